@@ -3,7 +3,7 @@ package affine
 import (
 	"math"
 
-	"github.com/downhill/downhill/internal/trig"
+	"github.com/downhill/downhill/internal/base/trig"
 )
 
 // Sincos returns the sine and cosine of an angle. Unlike package math, it gives

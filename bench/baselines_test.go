@@ -11,7 +11,7 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/bench"
 	"github.com/downhill/downhill/bench/internal/vector"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 func ExamplePointer() {

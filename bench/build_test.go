@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/scenegraph"
 )
 

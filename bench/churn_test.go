@@ -12,8 +12,8 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/shapes"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 

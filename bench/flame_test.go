@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 var frameShapes = []shapes.Shape{shapes.Nested, shapes.Rigs}

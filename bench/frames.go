@@ -2,7 +2,7 @@ package bench
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // Contender is one engine, set up to play one kind of frame again and again.

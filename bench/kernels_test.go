@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // eachKernel runs a sub-benchmark in which new graphs get each kernel that this CPU has.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // Levels is the chapter's literal method: six columns in pre-order, recomputed

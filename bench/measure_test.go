@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 

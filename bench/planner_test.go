@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/downhill/downhill/internal/shapes"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -2,7 +2,7 @@ package bench
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // Pointer is a scene graph as most engines build it: linked nodes from a pool,

@@ -3,7 +3,7 @@ package bench
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // preorder numbers a scene's nodes so that every subtree is a range of slots.

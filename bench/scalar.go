@@ -3,7 +3,7 @@ package bench
 import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/bench/internal/vector"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // Scalar keeps one record for each node, in pre-order, and sweeps them in one

@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/scenario"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/scenario"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 )
 
 func BenchmarkBees(b *testing.B) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/scenario"
+	"github.com/downhill/downhill/internal/lab/scenario"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 	"github.com/downhill/downhill/tick"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/downhill/downhill/bench"
 	"github.com/downhill/downhill/bench/internal/vector"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/scenegraph"
 )
 

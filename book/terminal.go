@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/downhill/downhill/internal/report"
+	"github.com/downhill/downhill/internal/learn/report"
 )
 
 var (

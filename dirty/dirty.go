@@ -8,7 +8,7 @@ package dirty
 import (
 	"math/bits"
 
-	"github.com/downhill/downhill/internal/bitset"
+	"github.com/downhill/downhill/internal/base/bitset"
 )
 
 // Range is the indices from Start up to, and without, End.

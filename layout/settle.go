@@ -3,7 +3,7 @@ package layout
 import (
 	"cmp"
 
-	"github.com/downhill/downhill/internal/prefetch"
+	"github.com/downhill/downhill/internal/base/prefetch"
 	"github.com/downhill/downhill/internal/slot"
 )
 

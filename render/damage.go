@@ -2,8 +2,8 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/bitset"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )

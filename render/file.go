@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/downhill/downhill/internal/sections"
+	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/sections"
+	"github.com/downhill/downhill/internal/base/sections"
 )
 
 // Every release must read this, whatever fields Style has gained.

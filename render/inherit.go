@@ -4,7 +4,7 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/bitset"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"

@@ -3,11 +3,11 @@ package render
 import (
 	"fmt"
 
-	"github.com/downhill/downhill/internal/bitset"
-	"github.com/downhill/downhill/internal/inside"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/inside"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/internal/store"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/radix"
+	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/scenegraph"
 )
 

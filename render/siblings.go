@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/downhill/downhill/internal/radix"
+	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )

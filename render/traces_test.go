@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/testenv"
+	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
 func TestTheListHasTheOrderOfPixiJS(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"

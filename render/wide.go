@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // wide is a matrix in float64. The conversions around its products keep the compiler

@@ -3,8 +3,8 @@ package render
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/kernel"
-	"github.com/downhill/downhill/internal/radix"
+	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )

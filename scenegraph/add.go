@@ -2,7 +2,7 @@ package scenegraph
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )

@@ -1,7 +1,7 @@
 package scenegraph
 
 import (
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/layout"
 )
 

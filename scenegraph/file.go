@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/sections"
+	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/layout"
 )
 

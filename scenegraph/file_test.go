@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/sections"
+	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/scenegraph"
 )
 

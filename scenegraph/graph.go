@@ -5,12 +5,12 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/bitset"
-	"github.com/downhill/downhill/internal/inside"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/inside"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/engine/zorder"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/internal/store"
-	"github.com/downhill/downhill/internal/zorder"
 	"github.com/downhill/downhill/layout"
 )
 

@@ -3,7 +3,7 @@ package scenegraph
 import (
 	"math"
 
-	"github.com/downhill/downhill/internal/bitset"
+	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )

@@ -3,7 +3,7 @@ package scenegraph
 import (
 	"iter"
 
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // marking decides how long the setters go on marking what is stale. Under Auto they

@@ -13,7 +13,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/testenv"
+	"github.com/downhill/downhill/internal/lab/testenv"
 	"github.com/downhill/downhill/scenegraph"
 )
 

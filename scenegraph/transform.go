@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // SetLocal gives n a raw matrix, and discards its pose.

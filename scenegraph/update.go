@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // Strategy is a way to bring the worlds up to date. All give the same bits.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/kernel"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // View is the worlds of one subtree in tree order, its top node first. It holds no

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 )
 
 const (

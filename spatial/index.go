@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/sample"
+	"github.com/downhill/downhill/internal/lab/sample"
 	"github.com/downhill/downhill/svg"
 )
 

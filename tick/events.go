@@ -1,6 +1,6 @@
 package tick
 
-import "github.com/downhill/downhill/internal/lineup"
+import "github.com/downhill/downhill/internal/system/lineup"
 
 // unmount queues the Unmount of r's behavior, if it was mounted and wants one.
 func (r *record) unmount(queue []lineup.Entry[Unmounter]) []lineup.Entry[Unmounter] {

@@ -3,7 +3,7 @@ package tick
 import (
 	"iter"
 
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 

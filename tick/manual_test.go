@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/testenv"
+	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
 func TestTheManualShowsTheExample(t *testing.T) {

@@ -3,7 +3,7 @@ package tick
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -1,7 +1,7 @@
 package tick
 
 import (
-	"github.com/downhill/downhill/internal/lineup"
+	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 

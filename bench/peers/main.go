@@ -13,8 +13,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/downhill/downhill/internal/shapes"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 

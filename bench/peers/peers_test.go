@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/shapes"
-	"github.com/downhill/downhill/internal/testenv"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
 func started(t *testing.T) *pixi {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // pixi is a Node process that runs pixi.js. After an error its calls do nothing.

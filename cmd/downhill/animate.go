@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/animate"
+	"github.com/downhill/downhill/cmd/downhill/internal/animate"
 	"github.com/downhill/downhill/scenegraph"
 )
 

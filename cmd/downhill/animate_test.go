@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/animate"
+	"github.com/downhill/downhill/cmd/downhill/internal/animate"
 	"github.com/downhill/downhill/scenegraph"
 )
 

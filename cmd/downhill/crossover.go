@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/downhill/downhill/cmd/downhill/internal/plot"
 	"github.com/downhill/downhill/crossover/calibrate"
-	"github.com/downhill/downhill/internal/output"
-	"github.com/downhill/downhill/internal/plot"
-	"github.com/downhill/downhill/internal/shapes"
-	"github.com/downhill/downhill/internal/survey"
+	"github.com/downhill/downhill/internal/base/output"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/survey"
 	"github.com/downhill/downhill/scenegraph"
 )
 

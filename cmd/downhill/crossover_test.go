@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/survey"
+	"github.com/downhill/downhill/internal/lab/survey"
 	"github.com/downhill/downhill/scenegraph"
 )
 

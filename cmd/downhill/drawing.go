@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/sample"
+	"github.com/downhill/downhill/internal/lab/sample"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg"
 )

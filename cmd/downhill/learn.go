@@ -9,8 +9,8 @@ import (
 
 	"github.com/downhill/downhill/book"
 	"github.com/downhill/downhill/exercises"
-	"github.com/downhill/downhill/internal/report"
-	"github.com/downhill/downhill/internal/workspace"
+	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
 func newLearnCommand() *cobra.Command {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/experiment"
-	"github.com/downhill/downhill/internal/notebook"
-	"github.com/downhill/downhill/internal/report"
-	"github.com/downhill/downhill/internal/workspace"
+	"github.com/downhill/downhill/internal/learn/experiment"
+	"github.com/downhill/downhill/internal/learn/notebook"
+	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
 // learnProgress reports steps on standard error: in a terminal as a bar,

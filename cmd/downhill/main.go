@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/report"
+	"github.com/downhill/downhill/internal/learn/report"
 )
 
 func main() {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/listing"
-	"github.com/downhill/downhill/internal/raster"
+	"github.com/downhill/downhill/cmd/downhill/internal/listing"
+	"github.com/downhill/downhill/cmd/downhill/internal/raster"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/output"
+	"github.com/downhill/downhill/internal/base/output"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/output"
-	"github.com/downhill/downhill/internal/raster"
+	"github.com/downhill/downhill/cmd/downhill/internal/raster"
+	"github.com/downhill/downhill/internal/base/output"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/output"
+	"github.com/downhill/downhill/internal/base/output"
 )
 
 // checkOutputs refuses, before any time is spent, the files that flags name and that cannot be written.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/output"
-	"github.com/downhill/downhill/internal/scenario"
+	"github.com/downhill/downhill/internal/base/output"
+	"github.com/downhill/downhill/internal/lab/scenario"
 )
 
 type scenarioFlags struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/scenario"
+	"github.com/downhill/downhill/internal/lab/scenario"
 )
 
 func TestScenarioWritesJSONAndARowForEachFrame(t *testing.T) {

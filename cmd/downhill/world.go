@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/listing"
+	"github.com/downhill/downhill/cmd/downhill/internal/listing"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/scenegraph"
 )
 

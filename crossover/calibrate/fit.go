@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/stopwatch"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 )
 
 // fit returns the costs that explain the observations at one size.

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
 // observed returns what a machine with the given costs shows, when noise

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/kernel"
-	"github.com/downhill/downhill/internal/shapes"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/scenegraph"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/testenv"
+	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
 var screenshotPath = flag.String("screenshot", "", "write the window's picture to this PNG file")

@@ -1,0 +1,153 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/downhill/downhill/internal/engine/kernel"
+)
+
+// tileAddresses is the registers that point into the columns for one tile.
+type tileAddresses struct{ columns, table, local, world reg.Register }
+
+type matrix [matrixColumns]vector
+
+func (x isa) compose() {
+	TEXT("compose"+x.name, NOSPLIT, "func(c *byte, spans []byte) int")
+	columns, composed := Load(Param("c"), GP64()), AllocLocal(8)
+	MOVQ(U32(0), composed)
+	eachTileUpTo(func(tile reg.Register) { prefetchTile(columns, tile) }, func(tile reg.Register, end Mem) {
+		t := addressesOf(columns, tile)
+		live := t.mask(atLive)
+		POPCNTL(live.As32(), live.As32())
+		ADDQ(live, composed)
+		prefetchStream(t, tile, end)
+		x.freshenLocals(t, tile, "")
+		method := Mem{Base: t.table, Disp: atLevels}
+		CMPB(method, U8(kernel.MaxLevels))
+		JHI(LabelRef("deep"))
+		for part := range x.parts() {
+			x.composeByLevels(part, t)
+		}
+		JMP(LabelRef("tile_done"))
+
+		Label("deep")
+		if x == avx512 {
+			CMPB(method, U8(kernel.Chained))
+			JNE(LabelRef("serial"))
+			composeChains(t)
+			Label("serial")
+		}
+		composeSerially(t)
+
+		Label("tile_done")
+	})
+	result := GP64()
+	MOVQ(composed, result)
+	Store(result, ReturnIndex(0))
+	RET()
+}
+
+func addressesOf(columns, tile reg.Register) tileAddresses {
+	return tileAddresses{
+		columns: columns,
+		table:   element(columns, atTables, tile, tableSize),
+		local:   element(columns, atLocal, tile, matricesSize),
+		world:   element(columns, atWorld, tile, matricesSize),
+	}
+}
+
+// prefetchStream fetches a long span ahead, if the columns are too large for the caches.
+// Where they fit, the processor's own prefetch does better.
+func prefetchStream(t tileAddresses, tile reg.Register, end Mem) {
+	const ahead = 12
+	CMPQ(Mem{Base: t.columns, Disp: atTables + 8}, U32(kernel.CachedTiles))
+	JLT(LabelRef("fetched"))
+	later := GP64()
+	LEAQ(Mem{Base: tile, Disp: ahead}, later)
+	CMPQ(later, end)
+	JGE(LabelRef("fetched"))
+	for column := range matrixColumns {
+		PREFETCHT1(Mem{Base: t.local, Disp: ahead*matricesSize + column*columnSize})
+		PREFETCHT1(Mem{Base: t.world, Disp: ahead*matricesSize + column*columnSize})
+	}
+	PREFETCHT0(Mem{Base: t.table, Disp: 2 * ahead * tableSize})
+	PREFETCHT0(Mem{Base: t.table, Disp: 2*ahead*tableSize + columnSize})
+	// That tile's table was fetched earlier, and names the slot that it will look up first.
+	slots := GP64()
+	MOVL(Mem{Base: t.table, Disp: ahead*tableSize + atUp}, later.As32())
+	MOVQ(Mem{Base: t.columns, Disp: atSlots}, slots)
+	PREFETCHT0(Mem{Base: slots, Index: later, Scale: 4})
+	Label("fetched")
+}
+
+func prefetchTile(columns, tile reg.Register) {
+	PREFETCHT0(Mem{Base: element(columns, atTables, tile, tableSize), Disp: tableSize - 1})
+	for _, field := range []int{atLocal, atWorld} {
+		matrices := element(columns, field, tile, matricesSize)
+		for column := range matrixColumns {
+			PREFETCHT0(Mem{Base: matrices, Disp: column * columnSize})
+		}
+	}
+}
+
+func (t tileAddresses) mask(field int) reg.GPVirtual {
+	mask := GP64()
+	MOVWLZX(Mem{Base: t.table, Disp: field}, mask.As32())
+	return mask
+}
+
+func (t tileAddresses) up(lane reg.Register) reg.GPVirtual {
+	up := GP64()
+	MOVL(Mem{Base: t.table, Disp: atUp, Index: lane, Scale: 4}, up.As32())
+	return up
+}
+
+// worldOf turns an ID into the address of that node's A in the world columns.
+func (t tileAddresses) worldOf(id reg.GPVirtual) {
+	scratch := GP64()
+	MOVQ(Mem{Base: t.columns, Disp: atSlots}, scratch)
+	MOVL(Mem{Base: scratch, Index: id, Scale: 4}, id.As32())
+	// With 16 slots to a tile, this is 4·slot + 20·(slot &^ 15) bytes in.
+	MOVL(id.As32(), scratch.As32())
+	ANDL(I32(-kernel.Lanes), scratch.As32())
+	LEAQ(Mem{Base: scratch, Index: scratch, Scale: 4}, scratch)
+	ADDQ(scratch, id)
+	SHLQ(U8(2), id)
+	ADDQ(Mem{Base: t.columns, Disp: atWorld}, id)
+}
+
+// parentOf returns the address of the world of a lane's parent, with no branch.
+func (t tileAddresses) parentOf(lane reg.GPVirtual) reg.GPVirtual {
+	up, near, inside := t.up(lane), GP64(), t.mask(atInside)
+	MOVL(up.As32(), near.As32())
+	ANDL(U8(kernel.Lanes-1), near.As32())
+	LEAQ(Mem{Base: t.world, Index: near, Scale: 4}, near)
+	// An inside lane looks up ID 0, for nothing.
+	SHRXL(lane.As32(), inside.As32(), inside.As32())
+	ANDL(U8(1), inside.As32())
+	DECL(inside.As32())
+	ANDL(inside.As32(), up.As32())
+	t.worldOf(up)
+	TESTL(inside.As32(), inside.As32())
+	CMOVQEQ(near, up)
+	return up
+}
+
+func takeLowest(mask reg.GPVirtual) reg.GPVirtual {
+	lane := GP64()
+	TZCNTL(mask.As32(), lane.As32())
+	BLSRL(mask.As32(), mask.As32())
+	return lane
+}
+
+func jumpIfZero(mask reg.GPVirtual, label string) {
+	TESTL(mask.As32(), mask.As32())
+	JEQ(LabelRef(label))
+}
+
+func jumpUnlessZero(mask reg.GPVirtual, label string) {
+	TESTL(mask.As32(), mask.As32())
+	JNE(LabelRef(label))
+}

@@ -1,0 +1,183 @@
+package kernel_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+func Example() {
+	// A root at x = 1 and its child at x = 2, in the first lanes of one tile.
+	depths := [kernel.Lanes]int32(slot.Resized([]int32{0, 1}, kernel.Lanes, slot.GapDepth))
+	c := kernel.Columns{Tables: make([]kernel.Table, 1), Local: make([]kernel.Matrices, 1), World: make([]kernel.Matrices, 1)}
+	c.Slots = []slot.Slot{0, 0, 1}
+	k := kernel.Chosen()
+	k.Describe(&c.Tables[0], &depths)
+	c.Tables[0].NameParents(func(int) slot.ID { return 0 })
+	c.Local[0].Set(0, affine.Translate(affine.Vec{X: 1}))
+	c.Local[0].Set(1, affine.Translate(affine.Vec{X: 2}))
+
+	composed := k.Compose(&c, []kernel.Span{{End: 1}})
+	fmt.Println(composed, c.World[0].TX[1])
+	// Output: 2 3
+}
+
+// scene is a random forest in tiles, and the answers computed one node at a time.
+type scene struct {
+	kernel.Columns
+	worlds []affine.Matrix // by slot
+	nodes  int
+}
+
+func newScene(k kernel.Kernel, r *rand.Rand, tiles int) *scene {
+	s := &scene{worlds: make([]affine.Matrix, tiles*kernel.Lanes)}
+	s.Tables, s.Local, s.World = make([]kernel.Table, tiles), make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles)
+	s.Poses, s.Pivots = make([]kernel.Poses, tiles), make([]kernel.Pivots, tiles)
+	s.LocalBoxes, s.WorldBoxes = make([]kernel.Boxes, tiles), make([]kernel.Boxes, tiles)
+	s.Slots, s.IDs = []slot.Slot{0}, make([]slot.ID, len(s.worlds))
+	s.Depths = slot.Resized(nil, len(s.worlds), int32(slot.GapDepth))
+
+	oddness := 20 << r.IntN(8)
+	number := func() float32 {
+		if r.IntN(oddness) == 0 {
+			return []float32{0, math.Float32frombits(1 << 31), 1e-42, 3e38, -1e9, float32(math.Inf(1)), float32(math.NaN())}[r.IntN(7)]
+		}
+		return float32(r.Float32()*4) - 2
+	}
+	vec := func() affine.Vec { return affine.Vec{X: number(), Y: number()} }
+	parents, path := []slot.ID{0}, []slot.ID{0}
+	deeper, gaps := r.IntN(101), []int{0, 10, 90}[r.IntN(3)]
+	for at := range s.worlds {
+		if r.IntN(100) < gaps {
+			continue
+		}
+		if r.IntN(100) >= deeper {
+			path = path[:max(len(path)-1-r.IntN(4)/3*r.IntN(5), min(len(path), 2)-r.IntN(oddness)/(oddness-1), 1)]
+		}
+		id, parent := slot.ID(len(parents)), path[len(path)-1]
+		s.IDs[at], s.Depths[at], s.Slots = id, int32(len(path)-1), append(s.Slots, slot.Slot(at))
+		parents, path = append(parents, parent), append(path, id)
+
+		tile, lane := kernel.Locate(slot.Slot(at))
+		flags := []kernel.Flags{0, kernel.Moved | kernel.Turned | kernel.Concealed, kernel.Moved | kernel.Posed | kernel.Turned, kernel.Moved | kernel.Posed | kernel.Turned | kernel.Pivoted}[r.IntN(4)]
+		if r.IntN(oddness) == 0 {
+			flags |= kernel.OwnLinear | kernel.OwnOffset*kernel.Flags(r.IntN(2))
+		}
+		s.Tables[tile].Flags[lane] = flags
+		local := affine.Matrix{A: number(), B: number(), C: number(), D: number(), TX: number(), TY: number()}
+		s.Local[tile].Set(lane, local)
+		poses, pivots, corner := &s.Poses[tile], &s.Pivots[tile], vec()
+		poses.Rotation[lane], poses.ScaleX[lane], poses.ScaleY[lane], poses.Skew[lane] = number()*5000, number(), number(), number()
+		pivots.X[lane], pivots.Y[lane], pivots.PivotX[lane], pivots.PivotY[lane] = number(), number(), 1, number()
+		s.LocalBoxes[tile].Set(lane, affine.Rect{Min: corner, Max: corner.Add(affine.Vec{X: float32(r.IntN(3)), Y: 1})})
+		if flags&kernel.Posed != 0 {
+			local = s.Pose(slot.Slot(at)).Matrix()
+		}
+		switch s.worlds[at] = local; {
+		case parent == 0 || flags&kernel.OwnOffset != 0:
+		case flags&kernel.OwnLinear != 0:
+			origin := s.worlds[s.Slots[parent]].Apply(local.Offset())
+			s.worlds[at].TX, s.worlds[at].TY = origin.X, origin.Y
+		default:
+			s.worlds[at] = s.worlds[s.Slots[parent]].Mul(local)
+		}
+		s.nodes++
+	}
+	for tile := range tiles {
+		first := tile * kernel.Lanes
+		k.Describe(&s.Tables[tile], (*[kernel.Lanes]int32)(s.Depths[first:]))
+		s.Tables[tile].NameParents(func(lane int) slot.ID { return parents[s.IDs[first+lane]] })
+	}
+	return s
+}
+
+func bitsOf(numbers ...float32) (bits []uint32) {
+	for _, x := range numbers {
+		if math.IsNaN(float64(x)) {
+			x = float32(math.NaN())
+		}
+		bits = append(bits, math.Float32bits(x))
+	}
+	return bits
+}
+
+func matrixBits(m affine.Matrix) []uint32 { return bitsOf(m.A, m.B, m.C, m.D, m.TX, m.TY) }
+func rectBits(r affine.Rect) []uint32     { return bitsOf(r.Min.X, r.Min.Y, r.Max.X, r.Max.Y) }
+
+// run runs every loop of k over the scene, and compares the bits.
+func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.Boxes) {
+	t.Helper()
+	var spans []kernel.Span
+	for start := 0; start < len(s.Tables); start = spans[len(spans)-1].End {
+		spans = append(spans, kernel.Span{Start: start, End: min(len(s.Tables), start+1+r.IntN(3))})
+	}
+	require.Zero(t, k.Compose(&s.Columns, nil))
+	require.Equal(t, s.nodes, k.Compose(&s.Columns, spans))
+	k.Bound(&s.Columns, spans)
+	k.Enclose(outer, s.WorldBoxes, spans)
+
+	view := affine.Rect{Min: affine.Vec{X: -1, Y: 0}, Max: affine.Vec{X: 2, Y: []float32{1, float32(math.Inf(1))}[r.IntN(2)]}}
+	for tile := range s.Tables {
+		require.False(t, s.Tables[tile].Any(kernel.Moved|kernel.Turned))
+		around, overlaps := kernel.NoBox(), uint16(0)
+		for lane := range kernel.Lanes {
+			at, box := tile*kernel.Lanes+lane, kernel.NoBox()
+			if want, got := s.worlds[at], s.World[tile].Get(lane); s.IDs[at] != 0 && !slices.Equal(matrixBits(want), matrixBits(got)) {
+				t.Fatalf("%v: slot %d has world %v, not %v", k, at, got, want)
+			}
+			if s.IDs[at] != 0 && s.Tables[tile].Flags[lane]&kernel.Concealed == 0 {
+				box = kernel.WorldBox(s.worlds[at], s.LocalBoxes[tile].Get(lane))
+			}
+			if got := s.WorldBoxes[tile].Get(lane); !slices.Equal(rectBits(box), rectBits(got)) {
+				t.Fatalf("%v: slot %d has box %v, not %v", k, at, got, box)
+			}
+			if around = around.Union(box); box.Overlaps(view) {
+				overlaps |= 1 << lane
+			}
+		}
+		require.Equal(t, rectBits(around), rectBits(outer[tile/kernel.Lanes].Get(tile)))
+		require.Equal(t, overlaps, k.Overlap(&s.WorldBoxes[tile], &view))
+	}
+}
+
+func TestEveryKernelGivesTheBitsOfPackageAffine(t *testing.T) {
+	for _, k := range kernel.Available() {
+		r := rand.New(rand.NewPCG(1, 1))
+		for range 300 {
+			newScene(k, r, 1+r.IntN(20)).run(t, k, r, make([]kernel.Boxes, 2))
+		}
+	}
+}
+
+func TestTheEnvironmentForcesAKernelOrFallsBack(t *testing.T) {
+	best := kernel.Available()[len(kernel.Available())-1]
+	for _, k := range []kernel.Kernel{kernel.Go, kernel.AVX2, kernel.AVX512, kernel.NEON} {
+		t.Setenv(kernel.EnvName, k.String())
+		if !slices.Contains(kernel.Available(), k) {
+			k = best
+		}
+		require.Equal(t, k, kernel.Chosen())
+	}
+}
+
+func TestEveryKernelOutlinesATileAlike(t *testing.T) {
+	for _, k := range kernel.Available() {
+		for seed := range uint64(200) {
+			want, got := newScene(kernel.Go, rand.New(rand.NewPCG(seed, 5)), 4), newScene(k, rand.New(rand.NewPCG(seed, 5)), 4)
+			for i, table := range got.Tables {
+				if k != kernel.AVX512 {
+					table.Heads, table.Levels = want.Tables[i].Heads, want.Tables[i].Levels
+				}
+				require.True(t, table.Serves(&want.Tables[i]) && table.Levels == want.Tables[i].Levels, "%v: %+v, not %+v", k, table, want.Tables[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package zorder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/layout"
+)
+
+// compare orders siblings. A NaN comes before every number.
+func (o *Order) compare(a, b layout.ID) int {
+	if c := cmp.Compare(o.entries[a].z, o.entries[b].z); c != 0 {
+		return c
+	}
+	return cmp.Compare(o.entries[a].key, o.entries[b].key)
+}
+
+// check lists id as unsorted, unless it is plain to see that it is in order.
+func (o *Order) check(id layout.ID) {
+	fits := func(neighbour layout.ID, side int) bool {
+		return neighbour == none || !o.entries[neighbour].unsorted && o.compare(neighbour, id) == side
+	}
+	if e := &o.entries[id]; !e.unsorted && (!fits(o.tree.PrevSibling(id), -1) || !fits(o.tree.NextSibling(id), 1)) {
+		// Removed nodes leave their IDs behind, and these must not pile up.
+		if len(o.unsorted) > 2*o.size {
+			o.tidy()
+		}
+		e.unsorted = true
+		o.unsorted = append(o.unsorted, id)
+	}
+}
+
+// tidy leaves each unsorted node listed once, by parent and then in its final order.
+func (o *Order) tidy() {
+	o.unsorted = slices.DeleteFunc(o.unsorted, func(id layout.ID) bool { return !o.entries[id].unsorted })
+	o.sortByFinalOrder(o.unsorted)
+	o.unsorted = slices.Compact(o.unsorted)
+}
+
+// Sorted reports whether Sort has nothing to do.
+func (o *Order) Sorted() bool { return len(o.unsorted) == 0 }
+
+// Sort relinks the unsorted nodes, and no others.
+func (o *Order) Sort() {
+	o.tidy()
+	// Each parent's nodes are merged in from the last, in one walk back through its
+	// children. before is the first sorted sibling passed so far, and at the next to look at.
+	var parent, before, at layout.ID
+	for _, id := range slices.Backward(o.unsorted) {
+		if p := o.tree.Parent(id); p != parent {
+			parent, at, before = p, id, o.tree.NextSibling(id)
+			for steps := 1; before != none && (o.entries[before].unsorted || o.compare(before, id) < 0); steps++ {
+				if steps == longWalk {
+					below, _ := o.around(id)
+					before = cmp.Or(below, before)
+				}
+				at, before = before, o.tree.NextSibling(before)
+			}
+		}
+		for steps := 1; at != none && (o.entries[at].unsorted || o.compare(at, id) > 0); steps++ {
+			if steps == longWalk {
+				if _, above := o.around(id); above != none && (before == none || o.compare(above, before) < 0) {
+					at = above
+				}
+			}
+			if !o.entries[at].unsorted {
+				before = at
+			}
+			at = o.tree.PrevSibling(at)
+		}
+		// Among siblings there is no cycle to refuse.
+		_ = o.tree.Move(id, parent, before)
+		before = id
+	}
+	// Until here the flags keep around from trusting the slots of those that moved.
+	for _, id := range o.unsorted {
+		o.entries[id].unsorted = false
+	}
+	o.unsorted = o.unsorted[:0]
+}
+
+// longWalk is the number of steps among siblings that cost about as much as a search.
+const longWalk = 64
+
+// around returns sorted siblings that come before and after id, or none, as near to it as
+// a binary search of the slots finds them. Edits since the layout last settled can make
+// them less near, but not wrong.
+func (o *Order) around(id layout.ID) (below, above layout.ID) {
+	parent := o.tree.Parent(id)
+	start, end := o.tree.Subtree(parent)
+	for start++; start < end; {
+		middle := start + (end-start)/2
+		switch probe, at := o.sortedChildFrom(parent, middle, end); {
+		case probe == none:
+			end = middle
+		case o.compare(probe, id) < 0:
+			below, start = probe, at+1
+		default:
+			above, end = probe, middle
+		}
+	}
+	return below, above
+}
+
+// sortedChildFrom returns one of the first sorted children in the slots from at to end, or none.
+func (o *Order) sortedChildFrom(parent layout.ID, at, end layout.Slot) (layout.ID, layout.Slot) {
+	const tries = 8
+	for range tries {
+		if at = o.tree.Seek(at, o.tree.Depth(parent)+1); at >= end {
+			break
+		}
+		if id := o.tree.At(at); o.tree.Parent(id) == parent && !o.entries[id].unsorted {
+			return id, at
+		}
+		at++
+	}
+	return none, end
+}
+
+// sortByFinalOrder sorts by parent, then by z, then by place.
+func (o *Order) sortByFinalOrder(ids []layout.ID) {
+	z := func(id layout.ID) uint32 { return radix.Ordinal(o.entries[id].z) }
+	o.sortStably(ids, z)
+	if slices.ContainsFunc(ids, func(id layout.ID) bool { return o.tree.Parent(id) != o.tree.Parent(ids[0]) }) {
+		o.sortStably(ids, func(id layout.ID) uint32 { return uint32(o.tree.Parent(id)) })
+	}
+	for start, end := 0, 1; start < len(ids); start, end = end, end+1 {
+		for end < len(ids) && z(ids[end]) == z(ids[start]) && o.tree.Parent(ids[end]) == o.tree.Parent(ids[start]) {
+			end++
+		}
+		if end-start > 1 {
+			slices.SortFunc(ids[start:end], func(a, b layout.ID) int { return cmp.Compare(o.entries[a].key, o.entries[b].key) })
+		}
+	}
+}
+
+func (o *Order) sortStably(ids []layout.ID, rank func(layout.ID) uint32) {
+	keys := o.sorter.Buffer(len(ids))
+	for i, id := range ids {
+		keys[i] = uint64(rank(id))<<32 | uint64(i)
+	}
+	o.scratch = append(o.scratch[:0], ids...)
+	for i, key := range o.sorter.Sort(keys) {
+		ids[i] = o.scratch[uint32(key)]
+	}
+}

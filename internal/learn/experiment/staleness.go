@@ -1,0 +1,124 @@
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	crossover "github.com/downhill/downhill/exercises/05_crossover/solution"
+	"github.com/downhill/downhill/exercises/scene"
+	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
+	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+func percentDirty(fraction float64) string { return percent(fraction) + " dirty" }
+
+// workload returns the random shape with a fraction of it stale, packed as the settings say.
+func (t *trial) workload(fraction float64) shapes.Workload {
+	packing, _ := packingOf(t.Settings) // The settings are valid.
+	return shapes.Random.Workload(t.Size, packing, fraction)
+}
+
+func crossovers(t *trial) (report.Report, error) {
+	fractions := []float64{0.001, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 1}
+	published := []string{"510×", "180×", "–", "18×", "5×", "1.6×", "about 1×", "below 1×"}
+	ways := methods()
+	table := report.Table{
+		Caption: fmt.Sprintf("How many times faster incremental is than full: %s, %s", nodes(t.Size), t.Packing),
+		Header:  []string{"dirty", ways[0].name, ways[1].name, ways[2].name, "published (packed)"},
+	}
+	chart := &report.Chart{XLabel: "dirty, %", YLabel: "full ÷ incremental"}
+	samples := make([][]crossover.Sample, len(ways))
+	for i, fraction := range steps(t, fractions, percentDirty) {
+		w, row := t.workload(fraction), []string{percent(fraction)}
+		for m, way := range ways {
+			if err := t.ctx.Err(); err != nil {
+				return report.Report{}, err
+			}
+			ns := t.time(way.frames(w))
+			samples[m] = append(samples[m], crossover.Sample{Dirty: fraction, Incremental: ns[1] / ns[0], Full: 1})
+			row = append(row, times(ns[0]/ns[1]))
+			chart.Add(way.name, 100*fraction, ns[0]/ns[1])
+		}
+		table.Add(append(row, published[i])...)
+	}
+	chart.Add("break-even", 100*fractions[0], 1)
+	chart.Add("break-even", 100, 1)
+
+	row := []string{"crossover"}
+	for _, curve := range samples {
+		if dirty, ok := crossover.Find(curve); ok {
+			row = append(row, percent(math.Round(1000*dirty)/1000))
+		} else {
+			row = append(row, "none")
+		}
+	}
+	table.Add(append(row, "about 67%")...)
+	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: []string{
+		"Both ways include setting the nodes that move, and noting them. The published figures are numpy's, for one packed subtree of a million nodes; the Rust edition crosses at 40–50%.",
+		"With one packed subtree, incremental here runs the sweep's own loop on a shorter range, so at 100% the two are level, and noise decides which leads. Scattered changes must each be noted, put in order and jumped to, and that is what brings the crossover down.",
+	}}, nil
+}
+
+func packings(t *trial) (report.Report, error) {
+	var workloads []shapes.Workload
+	for _, packing := range shapes.Packings() {
+		workloads = append(workloads, shapes.Random.Workload(t.Size, packing, t.Dirty))
+	}
+	tree, stale := scene.Random(t.Size), len(workloads[shapes.Scattered].Moved(0))
+	alone := method{"composing alone", func(w shapes.Workload) (_, _ func()) { return nil, tree.Frame(stale, len(w.Moved(0))) }}
+
+	header := []string{"", "packed", "clustered", "scattered", "scattered ÷ packed"}
+	composing := report.Table{Caption: fmt.Sprintf("Recomputing %s of %s", percent(t.Dirty), nodes(t.Size)), Header: header}
+	whole := report.Table{Caption: "A whole incremental frame, with its setters and bookkeeping", Header: header}
+	chart := &report.Chart{XLabel: "separate places that moved", YLabel: "microseconds a frame"}
+	table := &composing
+	for _, way := range steps(t, append([]method{alone}, methods()...), func(m method) string { return m.name }) {
+		var frames []func()
+		for _, w := range workloads {
+			_, incremental := way.frames(w)
+			frames = append(frames, incremental)
+		}
+		ns := t.time(frames...)
+		table.Add(way.name, stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]), times(ns[2]/ns[0]))
+		table = &whole
+		for i, w := range workloads {
+			chart.Add(way.name, float64(len(w.Moved(0))), ns[i]/1000)
+		}
+	}
+	composing.Add("published (numpy)", "", "", "", "4.4×")
+	composing.Add("published (Rust)", "", "", "", "about 10×")
+	return report.Report{Tables: []report.Table{composing, whole}, Chart: chart, Notes: []string{
+		"The same number of nodes is stale in one place, in 32, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.",
+		"Whole frames lie further apart. Scattered changes pay a setter and a note for every node, and the one subtree that moves stays in the cache. The engine also recomputes a whole tile for each lone node: see chapter 8.",
+	}}, nil
+}
+
+func planner(t *trial) (report.Report, error) {
+	fractions := []float64{MinDirty, 0.001, 0.01, 0.1, 0.4, 1, t.Dirty}
+	slices.Sort(fractions)
+	table := report.Table{
+		Caption: fmt.Sprintf("A frame, setters included: %s, %s", nodes(t.Size), t.Packing),
+		Header:  []string{"dirty", "full", "incremental", "auto", "auto chose", "auto ÷ better"},
+	}
+	chart := &report.Chart{XLabel: "dirty, %", YLabel: "microseconds a frame", Mark: 100 * t.Dirty}
+	var notes []string
+	for _, fraction := range steps(t, slices.Compact(fractions), percentDirty) {
+		var ignored, auto scenegraph.Stats
+		w := t.workload(fraction)
+		ns := t.time(engineFrame(w, scenegraph.Full, &ignored), engineFrame(w, scenegraph.Incremental, &ignored), engineFrame(w, scenegraph.Auto, &auto))
+		table.Add(percent(fraction), stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]),
+			auto.Strategy.String(), fmt.Sprintf("%.2f", ns[2]/min(ns[0], ns[1])))
+		for i, name := range table.Header[1:4] {
+			chart.Add(name, 100*fraction, ns[i]/1000)
+		}
+		if fraction == t.Dirty {
+			notes = append(notes, fmt.Sprintf("At %s the planner chose %v, and composed %s. For the update alone, it predicted %s by a sweep and %s by ranges.",
+				percentDirty(fraction), auto.Strategy, nodes(auto.Composed), stopwatch.Format(auto.Plan.SweepNanos), stopwatch.Format(auto.Plan.IncrementalNanos)))
+		}
+	}
+	notes = append(notes, "A planner that is always right has 1.00 in the last column. Near the crossover either choice costs about the same, so a wrong one there is cheap.")
+	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: notes}, nil
+}

@@ -1,0 +1,108 @@
+package notebook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/book"
+	"github.com/downhill/downhill/internal/learn/experiment"
+	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/internal/learn/workspace"
+)
+
+func quietly(int, int, string) {}
+
+func given(x experiment.Experiment) (report.Report, error) {
+	return report.Report{Notes: []string{fmt.Sprint("result of experiment ", x.Number)}}, nil
+}
+
+func readPage(t *testing.T, dir string, chapter book.Chapter) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(dir, pageName(chapter.File)))
+	require.NoError(t, err)
+	return string(data)
+}
+
+// This is also the test that every cell of the book compiles and runs.
+func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
+	needGo(t)
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "new")
+	index, err := export(t.Context(), dir, quietly, given)
+	require.NoError(t, err)
+	assert.FileExists(t, index)
+
+	chapters := book.Chapters()
+	for _, chapter := range chapters {
+		html := readPage(t, dir, chapter)
+		assert.Equal(t, strings.Contains(chapter.Markdown, "scene.Plot("), strings.Contains(html, `class="chart"`), chapter.File)
+		assert.NotContains(t, html, "data-run", chapter.File)
+		if chapter.Number > 0 {
+			assert.Contains(t, html, fmt.Sprint("result of experiment ", chapter.Number))
+		}
+		for _, link := range regexp.MustCompile(`<(\w+) [^>]*(?:src|href)="([^"]*)"`).FindAllStringSubmatch(html, -1) {
+			outward := link[1] == "a" && strings.HasPrefix(link[2], "https:")
+			if !outward && !strings.HasPrefix(link[2], "#") && !strings.HasPrefix(link[2], "data:") {
+				assert.FileExists(t, filepath.Join(dir, link[2]), chapter.File)
+			}
+		}
+	}
+	assert.Contains(t, readPage(t, dir, chapters[0]), "the gun is at (100, 60)")
+	assert.Contains(t, readPage(t, dir, chapters[1]), "hand     (3, 0) → (5, 1)  stale: true")
+	assert.Contains(t, readPage(t, dir, chapters[7]), "· · · · ■ ■  power")
+}
+
+func TestExportReplacesOnlyAnEarlierExportAndOnlyWhenComplete(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	dir, first := t.TempDir(), book.Chapters()[1]
+	for range 2 {
+		_, err := export(t.Context(), dir, quietly, given)
+		require.NoError(t, err)
+	}
+	before := readPage(t, dir, first)
+	assert.Contains(t, before, "This cell was not run: Go was not installed")
+
+	_, err := export(t.Context(), dir, quietly, func(x experiment.Experiment) (report.Report, error) {
+		if x.Number == 3 {
+			return report.Report{}, errors.New("interrupted")
+		}
+		return report.Report{}, nil
+	})
+	require.ErrorContains(t, err, "interrupted")
+	assert.Equal(t, before, readPage(t, dir, first))
+
+	require.NoError(t, os.Remove(filepath.Join(dir, exportMark)))
+	_, err = export(t.Context(), dir, quietly, given)
+	assert.ErrorContains(t, err, "holds other files")
+}
+
+func TestHighlightingColoursCodeAndEscapesIt(t *testing.T) {
+	html, err := highlight("for format := len(\"<b>//\") + 1 // if\n")
+	require.NoError(t, err)
+	assert.EqualValues(t, `<span class="k">for</span> format := <span class="nb">len</span>(<span class="s">&#34;&lt;b&gt;//&#34;</span>) + `+
+		`<span class="m">1</span> <span class="c">// if</span>`+"\n", html)
+}
+
+func ExampleListen() {
+	dir, _ := os.MkdirTemp("", "learn")
+	defer func() { _ = os.RemoveAll(dir) }()
+	w, _, _ := workspace.Init(dir)
+	server, _ := Listen(w, 0)
+	fmt.Println(strings.HasPrefix(server.URL(), "http://127.0.0.1:"))
+
+	ctx, stop := context.WithCancel(context.Background())
+	stop()
+	fmt.Println(server.Serve(ctx))
+	// Output:
+	// true
+	// <nil>
+}

@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/downhill/downhill/exercises"
+	"github.com/downhill/downhill/internal/base/output"
+	"github.com/downhill/downhill/internal/learn/scratch"
+)
+
+// ErrChanged means that a file is no longer the version that an edit started from.
+var ErrChanged = errors.New("the file has changed on disk since it was opened")
+
+// Version identifies a text, whatever its line endings.
+func Version(text string) string {
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n")))
+	return fmt.Sprintf("%x", sum[:12])
+}
+
+// Read returns a file of the workspace, or original if there is no such file.
+func (w *Workspace) Read(name, original string) (string, error) {
+	text, err := readSource(w.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return original, nil
+	}
+	return text, err
+}
+
+// Save replaces a file, provided that what Read gives is still the version
+// base. So the notebook never overwrites what was typed in another editor.
+func (w *Workspace) Save(name, original, base, text string) error {
+	w.saving.Lock()
+	defer w.saving.Unlock()
+	current, err := w.Read(name, original)
+	switch {
+	case err != nil:
+		return err
+	case Version(current) == Version(text):
+		return nil
+	case Version(current) != base:
+		return ErrChanged
+	default:
+		return replace(w.path(name), text)
+	}
+}
+
+func replace(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return output.Write(path, []byte(text))
+}
+
+func readSource(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, scratch.MaxSource+1))
+	if len(data) > scratch.MaxSource {
+		return "", fmt.Errorf("%s is larger than the limit of %d KiB", path, scratch.MaxSource>>10)
+	}
+	if text := string(data); strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return "", fmt.Errorf("%s is saved as UTF-16, and Go reads only UTF-8: save it again as UTF-8", path)
+	}
+	return string(data), err
+}
+
+// answer returns the learner's Go files for an exercise, by their names.
+func (w *Workspace) answer(e exercises.Exercise) (map[string]string, error) {
+	entries, err := os.ReadDir(w.path(e.Folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	files := map[string]string{}
+	for _, entry := range entries {
+		name := entry.Name()
+		// As for the go command, editors' hidden lock and backup files do not count.
+		if entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || strings.ContainsAny(name[:1], "._") {
+			continue
+		}
+		if files[name], err = readSource(w.path(e.Folder + "/" + name)); err != nil {
+			return nil, err
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf(`%s is missing: "downhill learn init ." in %s restores the starter`, e.Path(), w.dir)
+	}
+	return files, nil
+}
