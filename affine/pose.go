@@ -32,6 +32,20 @@ func (p Pose) Matrix() (m Matrix) {
 	return m
 }
 
+// Lerp returns the pose that lies the share t of the way from p to q: exactly p at 0, and
+// exactly q at 1. The rotation takes the shorter way, and every other field a straight one.
+func (p Pose) Lerp(q Pose, t float32) Pose {
+	if t == 1 {
+		return q
+	}
+	turn := float64(q.Rotation) - float64(p.Rotation)
+	turn -= float64(2 * math.Pi * math.RoundToEven(turn/(2*math.Pi)))
+	return Pose{
+		Position: p.Position.Lerp(q.Position, t), Scale: p.Scale.Lerp(q.Scale, t), Pivot: p.Pivot.Lerp(q.Pivot, t),
+		Rotation: p.Rotation + float32(turn*float64(t)), Skew: lerp(p.Skew, q.Skew, t),
+	}
+}
+
 // Pose returns a pose without a pivot that composes back to m. Any matrix has
 // one, a flat one too. A mirror negates the axis that leaves the smaller
 // |Rotation|, x on a tie.

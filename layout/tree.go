@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -24,7 +25,7 @@ type ID = slot.ID
 type Slot = slot.Slot
 
 // None is no node. As a parent it stands for the top of the forest.
-const None ID = 0
+const None = slot.None
 
 // ErrCycle is the error for a move of a node beneath itself.
 var ErrCycle = errors.New("the new parent is the node itself or lies beneath it")
@@ -40,81 +41,67 @@ type Columns interface {
 	Rearrange(from []int32)
 }
 
-// Tree is an ordered forest and its flat layout.
-type Tree struct {
-	index   *slot.Index
-	columns Columns
-	sharer  slot.Sharer
-	links   []links
-	floors  floors
-	len     int
-
-	// The nodes below end are in order. New and displaced nodes wait, in any
-	// order, in the slots from stageStart to stageEnd.
-	end, stageStart, stageEnd Slot
-	displaced                 []ID // tops of the subtrees that are out of order
-	mustRebuild               bool
-	reordered                 bool // some edit did more than add a last child, or remove
-	edits                     int  // nodes added, moved or removed since the last Settle
-
-	spacing    Slot // one slot in this many is left empty
-	shifted    int  // nodes pushed aside since all were spaced out
-	compactAt  Slot // where the running compaction goes on, or 0
-	loosenAt   Slot // likewise for the pass that loosens
-	nodeBudget int  // nodes that the slots were sized for
-
-	openings [8]window // where crowded nodes made room, the latest first
+// nodeByNode turns the forest's moves of runs into those of single nodes.
+type nodeByNode struct {
+	Columns
+	index slot.Index
 }
+
+func (*nodeByNode) Prefetch(Slot) {}
+
+func (c *nodeByNode) Slide(to, from, count Slot) {
+	for i := range count {
+		if to > from {
+			i = count - 1 - i
+		}
+		if c.index.IDs[to+i] != None {
+			c.Move(to+i, from+i)
+		}
+	}
+}
+
+// Tree is an ordered forest and its flat layout.
+type Tree struct{ forest forest.Forest }
 
 // New returns an empty forest that keeps columns in step with its slots.
 func New(columns Columns) *Tree {
-	t := &Tree{index: new(slot.Index), columns: columns, spacing: tightSpacing}
-	if sharer, ok := columns.(slot.Sharer); ok {
-		t.index, t.sharer = sharer.SharedIndex(), sharer
-	}
-	t.Resize(1, 0)
-	t.links[None].family = 1
+	t, c := new(Tree), &nodeByNode{Columns: columns}
+	t.forest.Init(&c.index, c)
 	return t
 }
 
 // Len returns the number of nodes.
-func (t *Tree) Len() int { return t.len }
+func (t *Tree) Len() int { return t.forest.Len() }
 
 // Has reports whether id is in the forest.
-func (t *Tree) Has(id ID) bool { return id > None && int(id) < len(t.links) && t.links[id].family > 0 }
+func (t *Tree) Has(id ID) bool { return t.forest.Has(id) }
 
 // Parent returns id's parent, or None at the top.
-func (t *Tree) Parent(id ID) ID { return t.links[id].parent }
+func (t *Tree) Parent(id ID) ID { return t.forest.Parent(id) }
 
 // ChildCount returns the number of id's children.
-func (t *Tree) ChildCount(id ID) int { return int(t.links[id].family) - 1 }
+func (t *Tree) ChildCount(id ID) int { return t.forest.ChildCount(id) }
 
 // FirstChild returns id's first child, or None.
-func (t *Tree) FirstChild(id ID) ID { return t.links[id].first }
+func (t *Tree) FirstChild(id ID) ID { return t.forest.FirstChild(id) }
 
 // LastChild returns id's last child, or None.
-func (t *Tree) LastChild(id ID) ID { return t.links[id].last }
+func (t *Tree) LastChild(id ID) ID { return t.forest.LastChild(id) }
 
 // NextSibling returns the sibling after id, or None.
-func (t *Tree) NextSibling(id ID) ID { return t.links[id].next }
+func (t *Tree) NextSibling(id ID) ID { return t.forest.NextSibling(id) }
 
 // PrevSibling returns the sibling before id, or None.
-func (t *Tree) PrevSibling(id ID) ID { return t.links[id].prev }
+func (t *Tree) PrevSibling(id ID) ID { return t.forest.PrevSibling(id) }
 
 // Next returns the node after id in a pre-order walk of top's subtree, or None
 // at its end. Unless descend is set, it passes over what lies beneath id. It
 // follows links, so it needs no Settle.
-func (t *Tree) Next(id, top ID, descend bool) ID {
-	if first := t.links[id].first; descend && first != None {
-		return first
-	}
-	for ; id != top; id = t.links[id].parent {
-		if next := t.links[id].next; next != None {
-			return next
-		}
-	}
-	return None
-}
+func (t *Tree) Next(id, top ID, descend bool) ID { return t.forest.Next(id, top, descend) }
+
+// Encloses reports whether id is top or lies beneath it. It takes no more steps
+// than id's depth or the size of top's subtree, whichever is less.
+func (t *Tree) Encloses(top, id ID) bool { return t.forest.Encloses(top, id) }
 
 // Insert adds id as a child of parent, before the child called before, or last
 // if that is None. It returns the slot for the node's data. It may settle first,
@@ -123,26 +110,17 @@ func (t *Tree) Insert(id, parent, before ID) Slot {
 	if id <= None || t.Has(id) {
 		panic(fmt.Sprintf("layout: Insert: ID %d is taken or not positive", id))
 	}
-	if before != None || !t.Has(parent) {
-		t.checkPlace("Insert", parent, before)
+	t.checkPlace("Insert", parent, before)
+	if ids, nodes := t.forest.Room(); int(id) >= ids {
+		t.Resize(2*int(id), nodes)
 	}
-	if t.stageEnd == 0 || int(t.stageEnd) == len(t.index.IDs) || int(id) >= len(t.links) || t.len >= t.nodeBudget {
-		t.makeRoomToStage(id)
+	if ids, nodes := t.forest.Room(); t.Len() >= nodes {
+		t.Resize(ids, 2*t.Len()+1)
 	}
-	t.links[id].family = 1
-	t.link(id, parent, before)
-	t.reordered = t.reordered || before != None
-	t.len++
-	t.edits++
-	// A node beneath a waiting parent is placed along with it.
-	t.mustRebuild = t.mustRebuild || int(t.stageEnd-t.stageStart) > localLimit(t.len)
-	if !t.mustRebuild && (parent == None || !t.staged(parent)) {
-		t.displace(id)
+	if t.forest.StageFull() {
+		t.forest.EmptyStage()
 	}
-	s := t.stageEnd
-	t.stageEnd++
-	t.index.IDs[s], t.index.Slots[id] = id, s
-	return s
+	return t.forest.Insert(id, parent, before)
 }
 
 // Move makes id, with all beneath it, a child of parent, at a place given as for
@@ -151,57 +129,61 @@ func (t *Tree) Insert(id, parent, before ID) Slot {
 func (t *Tree) Move(id, parent, before ID) error {
 	t.checkPresent("Move", id)
 	t.checkPlace("Move", parent, before)
-	if l := &t.links[id]; l.parent == parent {
-		if before == id || before == l.next {
-			return nil
-		}
-	} else if t.Encloses(id, parent) {
+	if t.Parent(id) != parent && t.Encloses(id, parent) {
 		return ErrCycle
 	}
-	t.unlink(id)
-	t.link(id, parent, before)
-	t.reordered = true
-	t.edits++
-	t.displace(id)
-	return nil
-}
-
-// Encloses reports whether id is top or lies beneath it. It takes no more steps
-// than id's depth or the size of top's subtree, whichever is less.
-func (t *Tree) Encloses(top, id ID) bool {
-	for below := top; id != None && below != None; below = t.Next(below, top, true) {
-		if id == top {
-			return true
-		}
-		id = t.links[id].parent
+	if t.Parent(id) != parent || before != id && before != t.NextSibling(id) {
+		t.forest.Move(id, parent, before)
 	}
-	return false
+	return nil
 }
 
 // Remove removes id and all beneath it. It calls removed, unless that is nil,
 // with each node and the slot that it leaves, children before their parent.
 func (t *Tree) Remove(id ID, removed func(ID, Slot)) {
 	t.checkPresent("Remove", id)
-	t.unlink(id)
-	for at := id; ; {
-		for t.links[at].first != None {
-			at = t.links[at].first
+	t.forest.Remove(id, func(ids []ID) {
+		for i := 0; removed != nil && i < len(ids); i++ {
+			removed(ids[i], t.Slot(ids[i]))
 		}
-		l, s := t.links[at], t.index.Slots[at]
-		t.links[at] = links{}
-		t.vacate(s)
-		t.len--
-		t.edits++
-		if removed != nil {
-			removed(at, s)
-		}
-		if at == id {
-			return
-		}
-		t.links[l.parent].first = l.next
-		at = l.parent
-	}
+	})
 }
+
+// Settled reports whether nothing was edited since the last Settle.
+func (t *Tree) Settled() bool { return t.forest.Settled() }
+
+// Settle brings the slots into pre-order. Its cost follows the size of the edits
+// since the last call, averaged over calls.
+func (t *Tree) Settle() { t.forest.Settle() }
+
+// Slot returns where id's data lies. It holds until the next call that settles.
+func (t *Tree) Slot(id ID) Slot { return t.forest.Slots[id] }
+
+// At returns the node in slot s, or None if it is empty.
+func (t *Tree) At(s Slot) ID { return t.forest.IDs[s] }
+
+// End returns the slot after the last node, as of the last Settle.
+func (t *Tree) End() Slot { return t.forest.End() }
+
+// Depth returns id's level as of the last Settle: 0 at the top of the forest.
+func (t *Tree) Depth(id ID) int { return t.forest.Depth(id) }
+
+// Subtree returns the slots of id and all beneath it as of the last Settle, in
+// logarithmic time. The range may hold empty slots, but no other node.
+func (t *Tree) Subtree(id ID) (start, end Slot) { return t.forest.Subtree(id) }
+
+// Seek returns the first slot from s on whose node is no deeper than depth, or
+// [Tree.End] if there is none. A walk skips a subtree with it.
+func (t *Tree) Seek(s Slot, depth int) Slot { return t.forest.Seek(s, depth) }
+
+// Resize makes room for IDs below ids and for the given number of nodes, so that
+// edits within those bounds allocate nothing. It gives back what is beyond them
+// and not in use; to do that it may settle. Insert grows a Tree by itself.
+func (t *Tree) Resize(ids, nodes int) { t.forest.Resize(ids, nodes) }
+
+// Validate checks every invariant, in linear time, and changes nothing. An error
+// is a fault in this package.
+func (t *Tree) Validate() error { return t.forest.Validate() }
 
 func (t *Tree) checkPresent(call string, id ID) {
 	if !t.Has(id) {
@@ -213,7 +195,7 @@ func (t *Tree) checkPlace(call string, parent, before ID) {
 	if parent != None {
 		t.checkPresent(call, parent)
 	}
-	if before != None && (!t.Has(before) || t.links[before].parent != parent) {
+	if before != None && (!t.Has(before) || t.Parent(before) != parent) {
 		panic(fmt.Sprintf("layout: %s: %d is no child of %d", call, before, parent))
 	}
 }

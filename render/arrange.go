@@ -3,8 +3,8 @@ package render
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 // arranger takes the slots that survived culling from tree order to draw order, in
@@ -21,7 +21,7 @@ type arranger struct {
 }
 
 type unit struct {
-	id                         layout.ID
+	id                         slot.ID
 	outer, first, count, shift int32
 }
 
@@ -46,14 +46,14 @@ func (s *Scene) arrangeSiblings() {
 	for i := 1; i < len(a.units); i++ {
 		a.units[i].shift += a.units[a.units[i].outer].shift
 	}
-	a.spare = sized(a.spare, len(s.slots))
+	a.spare = grow.Scratch(a.spare, len(s.slots))
 	for i, at := range s.slots {
-		a.spare[int32(i)+a.units[a.unitAt[s.inherited[s.store.IDs[at]].unit]].shift] = at
+		a.spare[int32(i)+a.units[a.unitAt[s.inherited[s.nodes.ID(at)].unit]].shift] = at
 	}
 	s.slots, a.spare = a.spare, s.slots
 }
 
-func (a *arranger) has(id layout.ID) bool {
+func (a *arranger) has(id slot.ID) bool {
 	return int(a.unitAt[id]) < len(a.units) && a.units[a.unitAt[id]].id == id
 }
 
@@ -67,9 +67,9 @@ func (s *Scene) findUnits() {
 	clear(a.families)
 	a.units, a.families = append(a.units[:0], unit{}), a.families[:0]
 	for i, at := range s.slots {
-		innermost, known := s.inherited[s.store.IDs[at]].unit, len(a.units)
+		innermost, known := s.inherited[s.nodes.ID(at)].unit, len(a.units)
 		id := innermost
-		for ; !a.has(id); id = s.inherited[s.tree.Parent(id)].unit {
+		for ; !a.has(id); id = s.inherited[s.nodes.Parent(id)].unit {
 			a.units = append(a.units, unit{id: id, first: int32(i)})
 		}
 		slices.Reverse(a.units[known:])
@@ -121,7 +121,7 @@ func (s *Scene) arrangeLayers() {
 	a := &s.arranger
 	keys, below := s.sorting.keys.Buffer(len(s.slots))[:0], 0
 	for i, at := range s.slots {
-		if layer := s.inherited[s.store.IDs[at]].layer; layer != 0 {
+		if layer := s.inherited[s.nodes.ID(at)].layer; layer != 0 {
 			keys = append(keys, uint64(uint32(layer)^1<<31)<<32|uint64(i))
 			below += count(layer < 0)
 		}
@@ -130,7 +130,7 @@ func (s *Scene) arrangeLayers() {
 		return
 	}
 	const taken = -1
-	a.spare = sized(a.spare, len(s.slots))
+	a.spare = grow.Scratch(a.spare, len(s.slots))
 	for i, key := range s.sorting.keys.Sort(keys) {
 		if i >= below {
 			i += len(s.slots) - len(keys)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -28,7 +28,7 @@ type Clip struct {
 type clips struct {
 	list   []Clip
 	placed []int32 // by ID: the place in list, if the clip there has that node
-	path   []layout.ID
+	path   []slot.ID
 	leave  []bool // for each of list: whether it leaves the point that is being picked
 }
 
@@ -37,32 +37,32 @@ func (c *clips) reset(viewport affine.Rect) {
 	c.leave = append(c.leave[:0], true)
 }
 
-func (c *clips) has(id layout.ID) bool {
+func (c *clips) has(id slot.ID) bool {
 	return int(c.placed[id]) < len(c.list) && idOf(c.list[c.placed[id]].Node) == id
 }
 
 // clipOf returns the place in s.clips of the innermost clip around a node.
-func (s *Scene) clipOf(id layout.ID) int {
+func (s *Scene) clipOf(id slot.ID) int {
 	if s.clipped == 0 {
 		return 0
 	}
 	return s.placeClip(s.inherited[id].clip)
 }
 
-func (s *Scene) placeClip(clipper layout.ID) int {
+func (s *Scene) placeClip(clipper slot.ID) int {
 	// An endless side would come out of a matrix as NaN.
 	const far = 1 << 60
 	finite := affine.Rect{Min: affine.Vec{X: -far, Y: -far}, Max: affine.Vec{X: far, Y: far}}
 
 	c := &s.clips
 	fit(s, &c.placed)
-	for c.path = c.path[:0]; !c.has(clipper); clipper = s.inherited[s.tree.Parent(clipper)].clip {
+	for c.path = c.path[:0]; !c.has(clipper); clipper = s.inherited[s.nodes.Parent(clipper)].clip {
 		c.path = append(c.path, clipper)
 	}
 	place := int(c.placed[clipper])
 	for _, id := range slices.Backward(c.path) {
 		n, outer := s.node(id), &c.list[place]
-		box, m := s.styleOf(n).Clip.Intersect(finite), s.screenMatrix(s.store.Slots[id])
+		box, m := s.styleOf(n).Clip.Intersect(finite), s.screenMatrix(s.nodes.Slot(slot.ID(id)))
 		c.list = append(c.list, Clip{
 			Scissor: outer.Scissor.Intersect(m.ApplyRect(box)),
 			Exact:   outer.Exact && (m.B == 0 && m.C == 0 || m.A == 0 && m.D == 0),

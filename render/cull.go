@@ -7,7 +7,6 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 // cull fills s.runs, in tree order, with the drawn nodes that may touch a part of the
@@ -15,14 +14,14 @@ import (
 // costs nothing, even if it has the same parent as what lies in view.
 func (s *Scene) cull(screen affine.Rect) {
 	s.runs = s.runs[:0]
-	if s.view.blind || screen.Empty() || s.store.BoxLevels == nil {
+	if s.view.blind || screen.Empty() || !s.nodes.HasBounds() {
 		return
 	}
 	region := s.worldRegion(screen)
 	if region.Empty() {
 		return
 	}
-	s.descend(len(s.store.BoxLevels)-1, 0, &region)
+	s.runs = s.nodes.Cull(s.runs, &region)
 	if s.view.blended {
 		s.addMoving()
 	}
@@ -50,27 +49,7 @@ func (s *Scene) worldRegion(screen affine.Rect) affine.Rect {
 	}
 }
 
-// descend recurses once for each level of boxes, of which there are at most eight.
-// There are always two, and level must be above the first.
-func (s *Scene) descend(level, tile int, region *affine.Rect) {
-	k := s.store.Kernel
-	for lanes := k.Overlap(&s.store.BoxLevels[level][tile], region); lanes != 0; lanes &= lanes - 1 {
-		if inner := tile*kernel.Lanes + bits.TrailingZeros16(lanes); level > 1 {
-			s.descend(level-1, inner, region)
-		} else {
-			s.addRun(inner, k.Overlap(&s.store.WorldBoxes[inner], region))
-		}
-	}
-}
-
-// addRun leaves out the root and what is detached, which have world boxes too.
 func (s *Scene) addRun(tile int, lanes uint16) {
-	if table := &s.store.Tables[tile]; lanes != 0 && table.Any(kernel.Detached) {
-		lanes &^= table.With(kernel.Detached)
-	}
-	if rootTile, lane := kernel.Locate(s.store.Slots[rootID]); tile == rootTile {
-		lanes &^= 1 << lane
-	}
 	if lanes != 0 {
 		s.runs = append(s.runs, kernel.Run{Tile: int32(tile), Lanes: lanes})
 	}
@@ -80,10 +59,10 @@ func (s *Scene) addRun(tile int, lanes uint16) {
 func (s *Scene) addMoving() {
 	inf := float32(math.Inf(1))
 	everywhere := affine.Rect{Min: affine.Vec{X: -inf, Y: -inf}, Max: affine.Vec{X: inf, Y: inf}}
-	drawn := func(tile int) uint16 { return s.store.Kernel.Overlap(&s.store.WorldBoxes[tile], &everywhere) }
+	drawn := func(tile int) uint16 { return s.nodes.Drawn(tile, &everywhere) }
 	if s.motion.all {
 		s.runs = s.runs[:0]
-		for tile := range s.store.Tiles() {
+		for tile := range (kernel.Slice{End: s.nodes.End()}).Tiles().End {
 			s.addRun(tile, drawn(tile))
 		}
 		return
@@ -94,8 +73,8 @@ func (s *Scene) addMoving() {
 		set.Add(int(at))
 	}
 	for id := s.motion.moving.Next(0); id >= 0; id = s.motion.moving.Next(id + 1) {
-		if s.tree.Has(layout.ID(id)) {
-			set.Add(int(s.store.Slots[id]))
+		if s.nodes.Has(slot.ID(id)) {
+			set.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}
 	s.runs = s.runs[:0]

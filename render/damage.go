@@ -4,7 +4,8 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -26,7 +27,7 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 		s.cull(v.viewport)
 		s.listSlots()
 		for _, at := range s.slots {
-			id := s.store.IDs[at]
+			id := s.nodes.ID(at)
 			d.shown[id] = shownBox{s.screenBox(id), d.epoch}
 		}
 		region = v.viewport
@@ -36,7 +37,7 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 			if d.shown[id].epoch == d.epoch {
 				region = region.Union(d.shown[id].box)
 			}
-			d.shown[id] = shownBox{s.screenBox(layout.ID(id)), d.epoch}
+			d.shown[id] = shownBox{s.screenBox(slot.ID(id)), d.epoch}
 			region = region.Union(d.shown[id].box)
 		}
 	}
@@ -87,14 +88,14 @@ func (d *damage) fit(s *Scene) {
 	}
 }
 
-func (d *damage) touch(s *Scene, id layout.ID) {
+func (d *damage) touch(s *Scene, id slot.ID) {
 	if d.tracking {
 		d.fit(s)
 		d.touched.Add(int(id))
 	}
 }
 
-func (s *Scene) damageSubtree(id layout.ID) {
+func (s *Scene) damageSubtree(id slot.ID) {
 	if d := &s.damage; d.tracking {
 		s.grow()
 		d.fit(s)
@@ -110,7 +111,7 @@ func (s *Scene) damageMoving() {
 	}
 	d.all = d.all || m.all
 	for id := m.moving.Next(0); id >= 0 && !d.all; id = m.moving.Next(id + 1) {
-		d.touch(s, layout.ID(id))
+		d.touch(s, slot.ID(id))
 	}
 }
 
@@ -125,7 +126,7 @@ func (s *Scene) noteDamage(changes *scenegraph.Changes) {
 			d.touch(s, idOf(n))
 		}
 	}
-	for _, n := range changes.Rearranged {
+	for _, n := range changes.Displaced {
 		s.damageSubtree(idOf(n))
 	}
 }
@@ -138,27 +139,27 @@ func (s *Scene) touchSubtrees() {
 	}
 	tops := s.emptySlotSet()
 	for id := d.subtrees.Next(0); id >= 0; id = d.subtrees.Next(id + 1) {
-		if s.tree.Has(layout.ID(id)) {
-			tops.Add(int(s.store.Slots[id]))
+		if s.nodes.Has(slot.ID(id)) {
+			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}
 	for at := tops.Next(0); at >= 0; {
-		start, end := s.tree.Subtree(s.store.IDs[at])
-		for _, id := range s.store.IDs[start:end] {
-			d.touched.Add(int(id))
+		start, end := s.nodes.Subtree(s.nodes.ID(slot.Slot(at)))
+		for ; start < end; start++ {
+			d.touched.Add(int(s.nodes.ID(start)))
 		}
 		at = tops.Next(int(end))
 	}
 }
 
 // screenBox returns the box around what shows of a node, which is empty if nothing does.
-func (s *Scene) screenBox(id layout.ID) affine.Rect {
-	if id <= rootID || !s.tree.Has(id) || s.view.blind {
+func (s *Scene) screenBox(id slot.ID) affine.Rect {
+	if id <= store.Root || !s.nodes.Has(id) || s.view.blind {
 		return nowhere
 	}
-	at := s.store.Slots[id]
-	bounds := s.store.BoundsOf(at)
-	if bounds.Empty() || *s.store.Flags(at)&(kernel.Concealed|kernel.Detached) != 0 {
+	at := s.nodes.Slot(slot.ID(id))
+	bounds := s.nodes.Bounds(at)
+	if bounds.Empty() || s.nodes.Flags(at)&(kernel.Concealed|kernel.Detached) != 0 {
 		return nowhere
 	}
 	clip := s.clipOf(id)

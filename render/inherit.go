@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -15,8 +15,8 @@ type inherited struct {
 	alpha float32
 	layer int32
 	depth int32
-	clip  layout.ID // the nearest node, from this one up, that clips
-	unit  layout.ID // the nearest node, from this one up, whose parent sorts it
+	clip  slot.ID // the nearest node, from this one up, that clips
+	unit  slot.ID // the nearest node, from this one up, whose parent sorts it
 	sorts bool
 }
 
@@ -26,34 +26,34 @@ func (s *Scene) inherit(changes *scenegraph.Changes) {
 		s.setInherited(idOf(n), inherited{})
 	}
 	first := s.restyled.Next(0)
-	if first < 0 && len(changes.Added)+len(changes.Rearranged) == 0 {
+	if first < 0 && len(changes.Added)+len(changes.Displaced) == 0 {
 		return
 	}
 	tops := s.emptySlotSet()
 	for id := first; id >= 0; id = s.restyled.Next(id + 1) {
-		if s.tree.Has(layout.ID(id)) {
-			tops.Add(int(s.store.Slots[id]))
+		if s.nodes.Has(slot.ID(id)) {
+			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}
 	s.restyled.Clear()
-	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Rearranged} {
+	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Displaced} {
 		for _, n := range nodes {
-			tops.Add(int(s.store.Slots[idOf(n)]))
+			tops.Add(int(s.nodes.Slot(idOf(n))))
 		}
 	}
 	// In the order of slots, a node's ancestors are final before its turn.
 	for at := tops.Next(0); at >= 0; at = tops.Next(at + 1) {
-		top := s.store.IDs[at]
-		for id := top; id != layout.None; {
-			id = s.tree.Next(id, top, s.resolve(id))
+		top := s.nodes.ID(slot.Slot(at))
+		for id := top; id != slot.None; {
+			id = s.nodes.Next(id, top, s.resolve(id))
 		}
 	}
 }
 
 // resolve recomputes what id inherits, and reports whether its children must follow.
-func (s *Scene) resolve(id layout.ID) bool {
+func (s *Scene) resolve(id slot.ID) bool {
 	n := s.node(id)
-	style, above := s.styleOf(n), &s.inherited[s.tree.Parent(id)]
+	style, above := s.styleOf(n), &s.inherited[s.nodes.Parent(id)]
 	next := inherited{
 		tint:  Tint{above.tint.R * style.Tint.R, above.tint.G * style.Tint.G, above.tint.B * style.Tint.B},
 		alpha: above.alpha * style.Alpha,
@@ -87,10 +87,10 @@ func (h *inherited) same(other *inherited) bool {
 		h.layer == other.layer && h.depth == other.depth && h.clip == other.clip && h.unit == other.unit && h.sorts == other.sorts
 }
 
-func (s *Scene) setInherited(id layout.ID, next inherited) {
+func (s *Scene) setInherited(id slot.ID, next inherited) {
 	was := &s.inherited[id]
 	s.layered += count(next.layer != 0) - count(was.layer != 0)
-	s.clipped += count(next.clip != layout.None) - count(was.clip != layout.None)
+	s.clipped += count(next.clip != slot.None) - count(was.clip != slot.None)
 	s.deepest = max(s.deepest, next.depth)
 	*was = next
 }

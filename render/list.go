@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
@@ -36,7 +37,7 @@ type Item struct {
 func (s *Scene) Draw(list *List, camera Camera) {
 	s.look("Draw", &camera)
 	s.gather(camera.Viewport)
-	items, n := sized(list.Items, len(s.slots)), 0
+	items, n := grow.Scratch(list.Items, len(s.slots)), 0
 	for _, at := range s.slots {
 		n += count(s.fillItem(&items[n], at))
 	}
@@ -45,7 +46,7 @@ func (s *Scene) Draw(list *List, camera Camera) {
 
 // fillItem reports whether the node shows.
 func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
-	id, m, box := s.store.IDs[at], &item.Matrix, &item.Bounds
+	id, m, box := s.nodes.ID(at), &item.Matrix, &item.Bounds
 	s.place(m, box, at)
 	h := &s.inherited[id]
 	item.Node, item.Clip = s.node(id), s.clipOf(id)

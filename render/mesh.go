@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -57,17 +58,17 @@ func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 	for _, run := range s.runs {
 		candidates += bits.OnesCount16(run.Lanes)
 	}
-	mesh.Vertices = sized(mesh.Vertices, 4*candidates)
+	mesh.Vertices = grow.Scratch(mesh.Vertices, 4*candidates)
 	quads, n := kernel.AsQuads(mesh.Vertices), 0
 
 	if s.view.stored() && s.clipped == 0 && !s.reorders() {
-		n = mesh.addBatch(0, s.quadsOfRuns(s.store.Kernel, quads, camera.Viewport), 0)
+		n = mesh.addBatch(0, s.quadsOfRuns(quads, camera.Viewport), 0)
 	} else {
 		s.listSlots()
 		s.arrange()
 		for slots := s.slots; len(slots) > 0; {
-			clip, same := s.clipOf(s.store.IDs[slots[0]]), 1
-			for same < len(slots) && (s.clipped == 0 || s.inherited[s.store.IDs[slots[same]]].clip == idOf(s.clips.list[clip].Node)) {
+			clip, same := s.clipOf(s.nodes.ID(slots[0])), 1
+			for same < len(slots) && (s.clipped == 0 || s.inherited[s.nodes.ID(slots[same])].clip == idOf(s.clips.list[clip].Node)) {
 				same++
 			}
 			n = mesh.addBatch(n, s.quadsOfSlots(quads[n:], slots[:same], s.clips.list[clip].Scissor), clip)
@@ -96,9 +97,9 @@ func (m *Mesh) addBatch(before, more, clip int) int {
 	return before + more
 }
 
-func (s *Scene) quadsOfRuns(k kernel.Kernel, dst []kernel.Quad, scissor affine.Rect) int {
-	job := kernel.QuadJob{Columns: &s.store.Columns, Paints: s.paints, View: s.view.matrix, Scissor: scissor}
-	return k.Quads(dst, &job, s.runs)
+func (s *Scene) quadsOfRuns(dst []kernel.Quad, scissor affine.Rect) int {
+	job := kernel.QuadJob{Paints: s.paints, View: s.view.matrix, Scissor: scissor}
+	return s.nodes.Quads(dst, job, s.runs)
 }
 
 func (s *Scene) quadsOfSlots(dst []kernel.Quad, slots []slot.Slot, scissor affine.Rect) (n int) {
@@ -110,7 +111,7 @@ func (s *Scene) quadsOfSlots(dst []kernel.Quad, slots []slot.Slot, scissor affin
 		var bounds affine.Rect
 		for _, at := range slots {
 			s.place(&m, &bounds, at)
-			dst[n].Set(&m, &bounds, &s.paints[s.store.IDs[at]])
+			dst[n].Set(&m, &bounds, &s.paints[s.nodes.ID(at)])
 			n += count(dst[n].Touches(&scissor))
 		}
 		return n
@@ -124,9 +125,5 @@ func (s *Scene) quadsOfSlots(dst []kernel.Quad, slots []slot.Slot, scissor affin
 			s.runs = append(s.runs, kernel.Run{Tile: int32(tile), Lanes: 1 << lane})
 		}
 	}
-	// A vector kernel places a whole tile for each run, which does not pay for a lane or two.
-	if len(slots) < 2*len(s.runs) {
-		return s.quadsOfRuns(kernel.Go, dst, scissor)
-	}
-	return s.quadsOfRuns(s.store.Kernel, dst, scissor)
+	return s.quadsOfRuns(dst, scissor)
 }

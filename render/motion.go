@@ -7,7 +7,6 @@ import (
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -19,15 +18,15 @@ func (s *Scene) BeginStep() {
 	m := &s.motion
 	if !m.begun || m.all {
 		m.fit(s)
-		for _, id := range s.store.IDs[:s.tree.End()] {
-			if id != layout.None {
+		for at := range s.nodes.End() {
+			if id := s.nodes.ID(at); id != slot.None {
 				s.remember(id)
 			}
 		}
 	} else {
 		for id := m.moving.Next(0); id >= 0; id = m.moving.Next(id + 1) {
-			if s.tree.Has(layout.ID(id)) {
-				s.remember(layout.ID(id))
+			if s.nodes.Has(slot.ID(id)) {
+				s.remember(slot.ID(id))
 			}
 		}
 	}
@@ -60,7 +59,7 @@ func (s *Scene) Teleport(n scenegraph.Node) {
 	}
 	s.grow()
 	s.motion.fit(s)
-	for id := top; id != layout.None; id = s.tree.Next(id, top, true) {
+	for id := top; id != slot.None; id = s.nodes.Next(id, top, true) {
 		s.motion.jump(id)
 	}
 	s.damageSubtree(top)
@@ -93,21 +92,20 @@ func (m *motion) fit(s *Scene) {
 
 func (m *motion) blends() bool { return m.blend < 1 && (m.all || m.moving.Next(0) >= 0) }
 
-func (m *motion) moves(id layout.ID) bool { return m.all || m.moving.Has(int(id)) }
+func (m *motion) moves(id slot.ID) bool { return m.all || m.moving.Has(int(id)) }
 
-func (m *motion) jump(id layout.ID) {
+func (m *motion) jump(id slot.ID) {
 	m.starts[id].known = false
 	m.moving.Add(int(id))
 }
 
-func (s *Scene) remember(id layout.ID) {
-	at, from := s.store.Slots[id], &s.motion.starts[id]
-	tile, lane := kernel.Locate(at)
-	s.store.Local[tile].CopyTo(&from.local, lane)
-	s.store.World[tile].CopyTo(&from.world, lane)
-	from.parent, from.flags, from.known = s.node(s.tree.Parent(id)), *s.store.Flags(at), true
+func (s *Scene) remember(id slot.ID) {
+	at, from := s.nodes.Slot(slot.ID(id)), &s.motion.starts[id]
+	s.nodes.ReadLocal(&from.local, at)
+	s.nodes.ReadWorld(&from.world, at)
+	from.parent, from.flags, from.known = s.node(s.nodes.Parent(id)), s.nodes.Flags(at), true
 	if from.flags&kernel.Posed != 0 {
-		s.readPose(&from.pose, at)
+		from.pose = s.nodes.Pose(at)
 	}
 }
 
@@ -127,14 +125,14 @@ func (s *Scene) noteMotion(changes *scenegraph.Changes) {
 }
 
 // blend replaces a node's local matrix with the one to show.
-func (s *Scene) blend(local *affine.Matrix, id layout.ID) {
-	at, from, t := s.store.Slots[id], &s.motion.starts[id], s.motion.blend
-	flags := *s.store.Flags(at)
+func (s *Scene) blend(local *affine.Matrix, id slot.ID) {
+	at, from, t := s.nodes.Slot(slot.ID(id)), &s.motion.starts[id], s.motion.blend
+	flags := s.nodes.Flags(at)
 	// What comes back from a pool must not fly in from where it was put away.
 	if !from.known || (from.flags^flags)&(kernel.OwnLinear|kernel.OwnOffset|kernel.Detached) != 0 {
 		return
 	}
-	if parent := s.tree.Parent(id); s.node(parent) != from.parent && flags&kernel.OwnOffset == 0 {
+	if parent := s.nodes.Parent(id); s.node(parent) != from.parent && flags&kernel.OwnOffset == 0 {
 		rebased, ok := from.under(s.startWorld(parent))
 		if !ok {
 			return
@@ -148,7 +146,7 @@ func (s *Scene) blend(local *affine.Matrix, id layout.ID) {
 	}
 	// A node that has recovered from a NaN shows at once.
 	if sum := local.A + local.B + local.C + local.D + local.TX + local.TY; !(math.Abs(float64(sum)) <= math.MaxFloat32) {
-		*local = s.store.LocalOf(at)
+		*local = s.localAt(at)
 	}
 }
 
@@ -162,8 +160,7 @@ func (from *start) under(parent affine.Matrix) (start, bool) {
 }
 
 func (s *Scene) blendPoses(local *affine.Matrix, from *start, at slot.Slot) {
-	var b affine.Pose
-	s.readPose(&b, at)
+	b := s.nodes.Pose(at)
 	a, t := from.pose, s.motion.blend
 	if from.flags&kernel.Posed == 0 {
 		a = from.local.Pose()
@@ -173,7 +170,7 @@ func (s *Scene) blendPoses(local *affine.Matrix, from *start, at slot.Slot) {
 	}
 	flipsX, flipsY := flips(a.Scale.X, b.Scale.X), flips(a.Scale.Y, b.Scale.Y)
 	// A matrix does not say whether it is turned by half or negated on both axes.
-	if flipsX && flipsY && from.flags&*s.store.Flags(at)&kernel.Posed == 0 {
+	if flipsX && flipsY && from.flags&s.nodes.Flags(at)&kernel.Posed == 0 {
 		a.Scale, a.Rotation, flipsX, flipsY = a.Scale.Mul(-1), a.Rotation+math.Pi, false, false
 	}
 	if !flipsX && !flipsY {
@@ -190,30 +187,18 @@ func (s *Scene) blendPoses(local *affine.Matrix, from *start, at slot.Slot) {
 	local.TY = lerp(a.Position.Y, b.Position.Y, t) - (float32(local.B*b.Pivot.X) + float32(local.D*b.Pivot.Y))
 }
 
-// readPose is the store's PoseOf, with no copy on the stack in the common case.
-func (s *Scene) readPose(p *affine.Pose, at slot.Slot) {
-	if *s.store.Flags(at)&(kernel.Posed|kernel.Pivoted) != kernel.Posed {
-		*p = s.store.PoseOf(at)
-		return
-	}
-	tile, lane := kernel.Locate(at)
-	poses, locals := &s.store.Poses[tile], &s.store.Local[tile]
-	p.Position.X, p.Position.Y, p.Pivot = locals.TX[lane], locals.TY[lane], affine.Vec{}
-	p.Scale.X, p.Scale.Y, p.Rotation, p.Skew = poses.ScaleX[lane], poses.ScaleY[lane], poses.Rotation[lane], poses.Skew[lane]
-}
-
 // startWorld returns the world that a node shows at a blend of 0.
-func (s *Scene) startWorld(id layout.ID) affine.Matrix {
+func (s *Scene) startWorld(id slot.ID) affine.Matrix {
 	below := affine.Identity()
-	for ; id != layout.None; id = s.tree.Parent(id) {
-		at := s.store.Slots[id]
+	for ; id != slot.None; id = s.nodes.Parent(id) {
+		at := s.nodes.Slot(slot.ID(id))
 		switch {
 		case s.motion.starts[id].known:
 			return s.motion.starts[id].world.Mul(below)
-		case *s.store.Flags(at)&kernel.OwnLinear != 0:
-			return s.store.WorldOf(at).Mul(below)
+		case s.nodes.Flags(at)&kernel.OwnLinear != 0:
+			return s.worldAt(at).Mul(below)
 		}
-		below = s.store.LocalOf(at).Mul(below)
+		below = s.localAt(at).Mul(below)
 	}
 	return below
 }

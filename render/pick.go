@@ -25,8 +25,8 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 	s.gather(affine.Rect{Min: screen, Max: screen}.Intersect(camera.Viewport))
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
-		id := s.store.IDs[at]
-		if local, ok := within(screen, s.screenMatrix(at), s.boundsAt(at)); ok && s.clipsLeave(s.clipOf(id), screen) {
+		id := s.nodes.ID(at)
+		if local, ok := within(screen, s.screenMatrix(at), s.nodes.Bounds(at)); ok && s.clipsLeave(s.clipOf(id), screen) {
 			dst = append(dst, Hit{s.node(id), local})
 		}
 	}
@@ -48,8 +48,8 @@ func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rec
 	s.gather(screen)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
-		id := s.store.IDs[at]
-		s.polygon.set(s.boundsAt(at), widen(s.screenMatrix(at)))
+		id := s.nodes.ID(at)
+		s.polygon.set(s.nodes.Bounds(at), widen(s.screenMatrix(at)))
 		if s.polygon.cut(screen) && s.clipsLeavePolygon(s.clipOf(id)) {
 			dst = append(dst, s.node(id))
 		}

@@ -4,23 +4,19 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/internal/base/bitset"
-	"github.com/downhill/downhill/internal/engine/inside"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )
-
-const rootID layout.ID = 1
 
 // Scene holds what a graph's nodes need for drawing besides transforms and bounds.
 // Its answers are never stale: each call that needs to updates the graph first.
 // It is for one goroutine at a time, even to read. A call with a dead node panics.
 type Scene struct {
 	graph      *scenegraph.Graph
-	store      *store.Store
-	tree       *layout.Tree
+	nodes      store.View
 	watcher    *scenegraph.Watcher
 	hearsMoves bool
 	styles     *scenegraph.Column[ownStyle]
@@ -50,11 +46,11 @@ type Scene struct {
 // NewScene returns a scene in which every node of g has the default [Style]. It lives
 // as long as g, unless it is closed.
 func NewScene(g *scenegraph.Graph) *Scene {
-	s := &Scene{graph: g, store: inside.Store(g), watcher: scenegraph.NewTreeWatcher(g), styles: scenegraph.NewColumn[ownStyle](g)}
-	s.tree, s.motion.blend = s.store.Tree, 1
-	s.sorting.parents = map[layout.ID]*siblings{}
+	s := &Scene{graph: g, nodes: store.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g), styles: scenegraph.NewColumn[ownStyle](g)}
+	s.motion.blend = 1
+	s.sorting.parents = map[slot.ID]*siblings{}
 	s.grow()
-	s.inherited[layout.None] = inherited{tint: white, alpha: 1}
+	s.inherited[slot.None] = inherited{tint: white, alpha: 1}
 	return s
 }
 
@@ -95,10 +91,10 @@ func (s *Scene) hearMoves() {
 
 // grow makes room for every ID in use.
 func (s *Scene) grow() {
-	if ids := s.graph.IndexLimit() + 1; ids > len(s.inherited) {
+	if ids := s.nodes.IDLimit(); ids > len(s.inherited) {
 		ids += ids / 4
-		s.inherited = slot.ResizedZero(s.inherited, ids)
-		s.paints = slot.ResizedZero(s.paints, ids)
+		s.inherited = grow.Exactly(s.inherited, ids)
+		s.paints = grow.Exactly(s.paints, ids)
 		s.restyled.Resize(ids)
 	}
 }
@@ -106,25 +102,30 @@ func (s *Scene) grow() {
 // fit gives a slice that is made on first use room for every ID.
 func fit[T any](s *Scene, byID *[]T) {
 	if len(*byID) != len(s.inherited) {
-		*byID = slot.ResizedZero(*byID, len(s.inherited))
+		*byID = grow.Exactly(*byID, len(s.inherited))
 	}
 }
 
 // emptySlotSet returns the scene's scratch set, with room for every slot.
 func (s *Scene) emptySlotSet() *bitset.Set {
 	s.slotSet.Clear()
-	s.slotSet.Resize(len(s.store.IDs))
+	s.slotSet.Resize(s.nodes.SlotLimit())
 	return &s.slotSet
 }
 
-func idOf(n scenegraph.Node) layout.ID { return layout.ID(n.Index() + 1) }
+func idOf(n scenegraph.Node) slot.ID { return store.Handle(n).ID() }
 
-func (s *Scene) node(id layout.ID) scenegraph.Node { return s.graph.NodeAt(int(id) - 1) }
+func (s *Scene) node(id slot.ID) scenegraph.Node {
+	if id == slot.None {
+		return scenegraph.Node{}
+	}
+	return scenegraph.Node(s.nodes.Handle(id))
+}
 
 // live returns n's ID, or panics in the name of call.
-func (s *Scene) live(call string, n scenegraph.Node) layout.ID {
+func (s *Scene) live(call string, n scenegraph.Node) slot.ID {
 	if s.checkOpen(call); !s.graph.Alive(n) {
-		panic(fmt.Sprintf("render: %s: node %v is dead, or of another graph", call, n))
+		panic(fmt.Sprintf("render: %s: node %v is dead", call, n))
 	}
 	return idOf(n)
 }

@@ -175,9 +175,9 @@ func TestMisusePanicsInTheNameOfTheCall(t *testing.T) {
 	s := newStage()
 	dead := s.sprite(s.root, 0, 0)
 	s.g.Remove(dead)
-	assert.PanicsWithValue(t, "render: SetAlpha: node 1v0 is dead, or of another graph", func() { s.SetAlpha(dead, 1) })
+	assert.PanicsWithValue(t, "render: SetAlpha: node 1v0 is dead", func() { s.SetAlpha(dead, 1) })
 	s.camera.Anchor = dead
-	assert.PanicsWithValue(t, "render: Draw: the camera's anchor 1v0 is dead, or of another graph", func() { s.drawn() })
+	assert.PanicsWithValue(t, "render: Draw: the camera's anchor 1v0 is dead", func() { s.drawn() })
 	s.Close()
 	s.Close()
 	assert.PanicsWithValue(t, "render: Draw: the Scene is closed, or was not made by NewScene", func() { s.drawn() })

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/radix"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -39,7 +39,7 @@ func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []
 		s.sort(family)
 		return append(dst, family.order...)
 	}
-	for child := s.tree.FirstChild(id); child != layout.None; child = s.tree.NextSibling(child) {
+	for child := s.nodes.Links(id).First; child != slot.None; child = s.nodes.Links(child).Next {
 		dst = append(dst, s.node(child))
 	}
 	return dst
@@ -61,7 +61,7 @@ type siblings struct {
 
 // sorting is the state that all sorted parents share.
 type sorting struct {
-	parents   map[layout.ID]*siblings
+	parents   map[slot.ID]*siblings
 	spare     []*siblings // of parents that are gone, for their memory
 	latest    *siblings   // saves a look-up for each of a run of siblings
 	ranks     []int32     // by ID: the place in the parent's order
@@ -82,7 +82,7 @@ func (o *sorting) add(parent scenegraph.Node, compare func(a, b scenegraph.Node)
 	o.parents[idOf(parent)] = family
 }
 
-func (o *sorting) drop(id layout.ID) {
+func (o *sorting) drop(id slot.ID) {
 	if family := o.parents[id]; family != nil {
 		delete(o.parents, id)
 		*family = siblings{order: family.order[:0], byY: family.byY, shown: family.shown[:0]}
@@ -121,14 +121,14 @@ func (s *Scene) siblingsUnder(parent scenegraph.Node) *siblings {
 }
 
 // siblingsOf returns nil unless id's parent sorts it. The scene must be in sync.
-func (s *Scene) siblingsOf(id layout.ID) *siblings {
+func (s *Scene) siblingsOf(id slot.ID) *siblings {
 	if s.inherited[id].unit != id {
 		return nil
 	}
-	return s.siblingsUnder(s.node(s.tree.Parent(id)))
+	return s.siblingsUnder(s.node(s.nodes.Parent(id)))
 }
 
-func (s *Scene) comparatorOf(id layout.ID) func(a, b scenegraph.Node) int {
+func (s *Scene) comparatorOf(id slot.ID) func(a, b scenegraph.Node) int {
 	if family := s.siblingsUnder(s.node(id)); family != nil {
 		return family.compare
 	}
@@ -157,7 +157,7 @@ func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 			}
 		}
 	}
-	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Rearranged} {
+	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Displaced} {
 		for _, n := range nodes {
 			if family := s.siblingsOf(idOf(n)); family != nil {
 				family.regrouped = true
@@ -170,7 +170,7 @@ func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 func (s *Scene) sort(family *siblings) {
 	o := &s.sorting
 	// A child that left is not reported to its old parent, but the count gives it away.
-	regrouped := family.regrouped || len(family.order) != s.tree.ChildCount(idOf(family.parent))
+	regrouped := family.regrouped || len(family.order) != s.graph.ChildCount(family.parent)
 	if !regrouped && !family.moved && family.upheavals == o.upheavals {
 		return
 	}
@@ -189,11 +189,11 @@ func (s *Scene) sort(family *siblings) {
 func (s *Scene) regroup(family *siblings) {
 	parent := idOf(family.parent)
 	family.order = slices.DeleteFunc(family.order, func(n scenegraph.Node) bool {
-		return !s.graph.Alive(n) || s.tree.Parent(idOf(n)) != parent
+		return !s.graph.Alive(n) || s.nodes.Parent(idOf(n)) != parent
 	})
 	family.ranked = false
 	ranks := s.ranksOf(family)
-	for id := s.tree.FirstChild(parent); id != layout.None; id = s.tree.NextSibling(id) {
+	for id := s.nodes.Links(parent).First; id != slot.None; id = s.nodes.Links(id).Next {
 		if rank := int(ranks[id]); rank >= len(family.order) || idOf(family.order[rank]) != id {
 			family.order = append(family.order, s.node(id))
 		}
@@ -203,12 +203,12 @@ func (s *Scene) regroup(family *siblings) {
 // sortByComparator takes out each pair of neighbours that is out of order, sorts
 // these strays and merges them back. With k nodes out of place that is n + k·log k.
 func (s *Scene) sortByComparator(family *siblings) {
-	o, slots := &s.sorting, s.store.Slots
+	o := &s.sorting
 	compare := func(a, b scenegraph.Node) int {
 		if c := family.compare(a, b); c != 0 {
 			return c
 		}
-		return cmp.Compare(slots[idOf(a)], slots[idOf(b)])
+		return cmp.Compare(s.nodes.Slot(idOf(a)), s.nodes.Slot(idOf(b)))
 	}
 	// If the comparator panics, the next sort starts afresh.
 	order := family.order

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -25,7 +23,7 @@ type view struct {
 	// Where the stored worlds will not do, those of this call are composed on demand.
 	call   uint64
 	worlds []shownWorld // by ID
-	path   []layout.ID
+	path   []slot.ID
 }
 
 type shownWorld struct {
@@ -38,7 +36,7 @@ type shownWorld struct {
 func (s *Scene) ScreenMatrix(camera Camera, n scenegraph.Node) affine.Matrix {
 	id := s.live("ScreenMatrix", n)
 	s.look("ScreenMatrix", &camera)
-	return s.screenMatrix(s.store.Slots[id])
+	return s.screenMatrix(s.nodes.Slot(slot.ID(id)))
 }
 
 // look brings the scene up to date, and sets its view.
@@ -51,12 +49,12 @@ func (s *Scene) look(call string, camera *Camera) {
 	if !v.stored() {
 		v.call++
 		fit(s, &v.worlds)
-		v.worlds[layout.None] = shownWorld{wide{a: 1, d: 1}, v.call}
+		v.worlds[slot.None] = shownWorld{wide{a: 1, d: 1}, v.call}
 	}
 	invertible := true
 	if v.anchored {
 		if !s.graph.Alive(camera.Anchor) {
-			panic(fmt.Sprintf("render: %s: the camera's anchor %v is dead, or of another graph", call, camera.Anchor))
+			panic(fmt.Sprintf("render: %s: the camera's anchor %v is dead", call, camera.Anchor))
 		}
 		var toAnchor wide
 		toAnchor, invertible = s.shownWorld(idOf(camera.Anchor)).inverse()
@@ -81,13 +79,12 @@ func (s *Scene) screenMatrix(at slot.Slot) (m affine.Matrix) {
 
 // place stores a node's transform to the screen, and unless that is nil, its bounds.
 func (s *Scene) place(m *affine.Matrix, bounds *affine.Rect, at slot.Slot) {
-	tile, lane := kernel.Locate(at)
 	if bounds != nil {
-		s.store.LocalBoxes[tile].CopyTo(bounds, lane)
+		*bounds = s.nodes.Bounds(at)
 	}
-	id := s.store.IDs[at]
+	id := s.nodes.ID(at)
 	if s.isStored(id) {
-		s.store.World[tile].ViewInto(m, &s.view.matrix, lane)
+		*m = s.view.matrix.Mul(s.worldAt(at))
 		return
 	}
 	var shown wide
@@ -97,39 +94,44 @@ func (s *Scene) place(m *affine.Matrix, bounds *affine.Rect, at slot.Slot) {
 	shown.narrow(m)
 }
 
-func (s *Scene) isStored(id layout.ID) bool {
+func (s *Scene) isStored(id slot.ID) bool {
 	return !s.view.anchored && (!s.view.blended || !s.motion.moves(id))
 }
 
 // shownWorld composes id's world in float64, in which what it shares with the anchor
 // cancels, and leaves the nodes that it had to compose in the view's path.
-func (s *Scene) shownWorld(id layout.ID) *wide {
+func (s *Scene) shownWorld(id slot.ID) *wide {
 	v := &s.view
 	var m affine.Matrix
-	for v.path = v.path[:0]; v.worlds[id].call != v.call; id = s.tree.Parent(id) {
+	for v.path = v.path[:0]; v.worlds[id].call != v.call; id = s.nodes.Parent(id) {
 		if s.isStored(id) {
-			v.worlds[id] = shownWorld{widen(s.store.WorldOf(s.store.Slots[id])), v.call}
+			v.worlds[id] = shownWorld{widen(s.worldAt(s.nodes.Slot(slot.ID(id)))), v.call}
 			break
 		}
 		v.path = append(v.path, id)
 	}
 	world := &v.worlds[id]
 	for _, id := range slices.Backward(v.path) {
-		tile, lane := kernel.Locate(s.store.Slots[id])
-		s.store.Local[tile].CopyTo(&m, lane)
+		at := s.nodes.Slot(id)
+		s.nodes.ReadLocal(&m, at)
 		if v.blended && s.motion.moves(id) {
 			s.blend(&m, id)
 		}
 		parent := world
 		world = &v.worlds[id]
 		world.set(&m)
-		world.under(&parent.wide, s.store.Tables[tile].Flags[lane])
+		world.under(&parent.wide, s.nodes.Flags(at))
 		world.call = v.call
 	}
 	return &world.wide
 }
 
-func (s *Scene) boundsAt(at slot.Slot) affine.Rect {
-	tile, lane := kernel.Locate(at)
-	return s.store.LocalBoxes[tile].Get(lane)
+func (s *Scene) localAt(at slot.Slot) (m affine.Matrix) {
+	s.nodes.ReadLocal(&m, at)
+	return m
+}
+
+func (s *Scene) worldAt(at slot.Slot) (m affine.Matrix) {
+	s.nodes.ReadWorld(&m, at)
+	return m
 }

@@ -1,11 +1,10 @@
 package render
 
 import (
-	"slices"
-
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -20,13 +19,13 @@ func (s *Scene) sortByY(family *siblings, regrouped bool) {
 	y := &family.byY
 	if regrouped {
 		y.children = y.children[:0]
-		for id := s.tree.FirstChild(idOf(family.parent)); id != layout.None; id = s.tree.NextSibling(id) {
+		for id := s.nodes.Links(idOf(family.parent)).First; id != slot.None; id = s.nodes.Links(id).Next {
 			y.children = append(y.children, s.node(id))
 		}
-		y.heights, y.keys = sized(y.heights, len(y.children)), sized(y.keys, len(y.children))
-		family.order = sized(family.order, len(y.children))
+		y.heights, y.keys = grow.Scratch(y.heights, len(y.children)), grow.Scratch(y.keys, len(y.children))
+		family.order = grow.Scratch(family.order, len(y.children))
 	}
-	if changed := y.measure(&s.store.Columns); !changed && !regrouped {
+	if changed := y.measure(s.nodes); !changed && !regrouped {
 		return
 	}
 	if regrouped || !y.repair() {
@@ -45,25 +44,11 @@ func (s *Scene) sortByY(family *siblings, regrouped bool) {
 }
 
 // measure reads each child's height, and reports whether any has changed.
-func (y *ySorter) measure(c *kernel.Columns) bool {
+func (y *ySorter) measure(nodes store.View) bool {
 	var difference uint32
-	children, slots, locals := y.children, c.Slots, c.Local
-	heights := y.heights[:len(children)]
-	if c.Pivots != nil {
-		for place, child := range children {
-			tile, lane := kernel.Locate(slots[idOf(child)])
-			position := locals[tile].TY[lane]
-			if c.Tables[tile].Flags[lane]&kernel.Pivoted != 0 {
-				position = c.Pivots[tile].Y[lane]
-			}
-			height := radix.Ordinal(position)
-			difference, heights[place] = difference|(height^heights[place]), height
-		}
-		return difference != 0
-	}
-	for place, child := range children {
-		tile, lane := kernel.Locate(slots[idOf(child)])
-		height := radix.Ordinal(locals[tile].TY[lane])
+	heights := y.heights[:len(y.children)]
+	for place, child := range y.children {
+		height := radix.Ordinal(nodes.Position(nodes.Slot(idOf(child))).Y)
 		difference, heights[place] = difference|(height^heights[place]), height
 	}
 	return difference != 0
@@ -103,6 +88,3 @@ func (y *ySorter) repair() bool {
 	copy(keys[len(keys)-held:], []uint64{a, b, c, d})
 	return true
 }
-
-// sized returns s with length n and any contents, in the same memory if that suffices.
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -2,9 +2,11 @@ package scenegraph
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // Block is a run of nodes that were added together. Offsets and handles convert both
@@ -29,17 +31,18 @@ func (g *Graph) addBlock(call string, parent Node, count int, local func(offset 
 	if count == 0 {
 		return Block{}
 	}
-	first := g.handles.lowestRun(count)
-	g.makeRoom(first+count, g.tree.Len()+count)
+	first := g.store.NextRun(count)
+	g.makeRoom(int(first)+count, g.tree.Len()+count)
 	// One generation for all is what makes a handle computable from its offset.
 	var generation uint32
-	for id := first; id < first+count; id++ {
-		generation = max(generation, g.handles.nextGeneration(id))
+	for offset := range slot.ID(count) {
+		generation = max(generation, g.store.NextGeneration(first+offset))
 	}
 	for offset := range count {
-		g.insert(g.handles.take(first+offset, generation), parentID, layout.None, new(local(offset)))
+		id := g.store.Take(first+slot.ID(offset), generation).ID()
+		g.store.Fill(g.insert(id, parentID, none), new(local(offset)), g.presenceUnder(parentID, id))
 	}
-	return Block{First: Node{layout.ID(first), generation}, Len: count}
+	return Block{First: g.node(first), Len: count}
 }
 
 // RemoveBlock removes those of b's nodes that are still alive, with all beneath them.
@@ -54,11 +57,11 @@ func (b Block) Node(offset int) Node {
 	if uint(offset) >= uint(b.Len) {
 		panic(offsetError{offset, b.Len})
 	}
-	if b.First == (Node{}) {
+	if b.First == (Node{}) || offset > math.MaxInt32-int(b.First.id()) {
 		// Its generation would pass for that of an index that was never used.
 		return Node{}
 	}
-	return Node{b.First.id + layout.ID(offset), b.First.generation}
+	return Node(store.NewHandle(b.First.id()+slot.ID(offset), b.First.generation()))
 }
 
 type offsetError struct{ offset, len int }
@@ -69,7 +72,7 @@ func (o offsetError) Error() string {
 
 // Offset returns n's offset, and whether n is one of b's nodes.
 func (b Block) Offset(n Node) (int, bool) {
-	if offset := int(n.id - b.First.id); n != (Node{}) && n.generation == b.First.generation && uint(offset) < uint(b.Len) {
+	if offset := int(n.id() - b.First.id()); n != (Node{}) && n.generation() == b.First.generation() && uint(offset) < uint(b.Len) {
 		return offset, true
 	}
 	return 0, false

@@ -4,49 +4,61 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/engine/store"
 )
 
 // SetPositions is [Graph.SetPosition] for each node in turn. The bulk calls are
 // fastest when the nodes come in tree order. They panic if the slices differ in
 // length, and at the first dead node, having dealt with those before it.
+//
+//go:noinline
 func (g *Graph) SetPositions(nodes []Node, positions []affine.Vec) {
-	checkLengths("SetPositions", len(nodes), len(positions))
-	for i := 0; i < len(nodes); {
-		at, count := g.run("SetPositions", nodes[i:])
-		if count == 1 {
-			g.SetPosition(nodes[i], positions[i])
-		} else {
-			g.store.SetPositions(at, positions[i:i+count])
-			count += follow(g, at, nodes[i+count:], positions[i+count:])
-		}
-		i += count
-	}
+	setEach(g, "SetPositions", store.Positions, nodes, positions, (*Graph).SetPosition)
 }
 
 // SetRotations is [Graph.SetRotation] for each node in turn.
+//
+//go:noinline
 func (g *Graph) SetRotations(nodes []Node, rotations []float32) {
-	checkLengths("SetRotations", len(nodes), len(rotations))
+	setEach(g, "SetRotations", store.Rotations, nodes, rotations, (*Graph).SetRotation)
+}
+
+// SetScales is [Graph.SetScale] for each node in turn.
+//
+//go:noinline
+func (g *Graph) SetScales(nodes []Node, scales []affine.Vec) {
+	setEach(g, "SetScales", store.Scales, nodes, scales, (*Graph).SetScale)
+}
+
+// setEach lets the kernel take the nodes that lie side by side, and sets the others singly.
+// Its callers are not inlined, because their arguments would then escape to the heap.
+func setEach[V float32 | affine.Vec](g *Graph, call string, field store.Field, nodes []Node, values []V, set func(*Graph, Node, V)) {
+	checkLengths(call, len(nodes), len(values))
 	for i := 0; i < len(nodes); {
-		at, count := g.run("SetRotations", nodes[i:])
-		if count == 1 {
-			g.SetRotation(nodes[i], rotations[i])
-		} else {
-			g.store.SetRotations(at, rotations[i:i+count])
-			count += follow(g, at, nodes[i+count:], rotations[i+count:])
+		if at := g.slot(call, nodes[i]); g.store.StartsBulk(at) {
+			if count := store.SetInBulk(&g.store, field, at, nodes[i:], values[i:]); count > 0 {
+				i += count
+				continue
+			}
 		}
-		i += count
+		set(g, nodes[i], values[i])
+		i++
+	}
+}
+
+// SetPoses is [Graph.SetPose] for each node in turn.
+func (g *Graph) SetPoses(nodes []Node, poses []affine.Pose) {
+	checkLengths("SetPoses", len(nodes), len(poses))
+	for i, n := range nodes {
+		g.store.SetPose(g.live("SetPoses", n), &poses[i])
 	}
 }
 
 // SetLocals is [Graph.SetLocal] for each node in turn.
 func (g *Graph) SetLocals(nodes []Node, locals []affine.Matrix) {
 	checkLengths("SetLocals", len(nodes), len(locals))
-	for i := 0; i < len(nodes); {
-		at, count := g.run("SetLocals", nodes[i:])
-		g.store.SetLocals(at, locals[i:i+count])
-		i += count
+	for i, n := range nodes {
+		g.store.SetLocal(g.live("SetLocals", n), &locals[i])
 	}
 }
 
@@ -54,35 +66,10 @@ func (g *Graph) SetLocals(nodes []Node, locals []affine.Matrix) {
 func (g *Graph) Worlds(nodes []Node, worlds []affine.Matrix) {
 	checkLengths("Worlds", len(nodes), len(worlds))
 	g.refresh()
+	view := store.ViewOf(g)
 	for i, n := range nodes {
-		tile, lane := kernel.Locate(g.slot("Worlds", n))
-		g.store.World[tile].CopyTo(&worlds[i], lane)
+		view.ReadWorld(&worlds[i], g.slot("Worlds", n))
 	}
-}
-
-// run returns the slot of the first node, and how many of the nodes lie from there on
-// side by side in its tile. Those need no look-up of their own.
-func (g *Graph) run(call string, nodes []Node) (at slot.Slot, count int) {
-	at = g.slot(call, nodes[0])
-	ids, generations := g.store.IDs[at:at|(kernel.Lanes-1)+1], g.handles.generations
-	nodes = nodes[:min(len(nodes), len(ids))]
-	ids = ids[:len(nodes)]
-	for i, n := range nodes {
-		if ids[i] != n.id || generations[n.id] != n.generation {
-			return at, i
-		}
-	}
-	return at, len(nodes)
-}
-
-// follow lets the kernel set the tiles after that of at, and returns how many nodes it took.
-func follow[V float32 | affine.Vec](g *Graph, at slot.Slot, nodes []Node, values []V) int {
-	start := int(at/kernel.Lanes) + 1
-	set, end := kernel.Follow(g.store.Kernel, &g.store.Columns, start, g.handles.generations, nodes, values)
-	for tile := start; tile < end; tile++ {
-		g.store.Mark(tile)
-	}
-	return set
 }
 
 func checkLengths(call string, nodes, values int) {

@@ -17,12 +17,6 @@ type capacity struct {
 	growths    int // since the last Update
 }
 
-// follower is data indexed by node that the graph keeps in step.
-type follower interface {
-	resize(indices int)
-	forget(index int)
-}
-
 // Reserve makes room for n more nodes, so that adding them, and any edits among
 // that many, need no larger arrays. Only a [Block] may: its indices are neighbours, so
 // it cannot use those that single nodes left free.
@@ -30,19 +24,20 @@ func (g *Graph) Reserve(n int) {
 	checkCount("Reserve", n, g.tree.Len())
 	c := &g.capacity
 	c.reserved = max(c.reserved, g.tree.Len()+n)
-	ids := g.handles.limit + max(0, n-g.handles.freeCount)
+	ids := g.store.IDLimit() + max(0, n-g.store.FreeIDs())
 	if ids > c.ids || c.reserved > c.nodes {
 		g.resize(roomFor(c.ids, ids, 0), roomFor(c.nodes, c.reserved, 0))
 	}
+	g.store.ReserveMoves(c.nodes)
 }
 
 // Compact gives back the memory of removed nodes, and what Reserve set aside.
 // Live handles stay valid, and dead ones stay dead. A few bytes remain for each
 // index below the highest that is alive.
 func (g *Graph) Compact() {
-	g.handles.dropFreeTail()
-	g.capacity = capacity{}
-	g.resize(g.handles.limit, g.tree.Len())
+	g.store.DropFreeTail()
+	g.capacity.reserved, g.capacity.growths = 0, 0
+	g.resize(g.store.IDLimit(), g.tree.Len())
 	g.cursors.idle = nil
 	for _, w := range g.watchers {
 		w.compact()
@@ -94,20 +89,22 @@ func (g *Graph) trim() {
 		return have
 	}
 	// Nodes that came and went within the burst still show in the IDs.
-	need := max(g.handles.limit, c.reserved+1)
+	need := max(g.store.IDLimit(), c.reserved+1)
 	if ids, nodes := fit(c.ids, need), fit(c.nodes, need); ids != c.ids || nodes != c.nodes {
 		g.resize(ids, nodes)
 	}
 }
 
 func (g *Graph) resize(ids, nodes int) {
+	if nodes < g.capacity.nodes {
+		g.cursors.freezeWalks(g)
+	}
 	g.capacity.ids, g.capacity.nodes = ids, nodes
-	g.handles.resize(ids)
 	g.order.Resize(ids)
 	g.hidden.Resize(ids)
-	g.tree.Resize(ids, nodes)
+	g.store.Resize(ids, nodes)
 	for _, c := range g.columns {
-		c.resize(ids - 1)
+		c.resize(ids)
 	}
 	for _, w := range g.watchers {
 		w.resize(ids)

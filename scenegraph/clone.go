@@ -1,11 +1,8 @@
 package scenegraph
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // Clone adds a copy of n's subtree as the last child of parent, which may lie within
@@ -14,21 +11,31 @@ import (
 // the copy is complete, Clone calls copied, unless it is nil, with each original and
 // its clone, parents first.
 func (g *Graph) Clone(n, parent Node, copied func(original, clone Node)) Node {
-	top, at := g.live("Clone", n), g.live("Clone", parent)
+	top, under := g.live("Clone", n), g.live("Clone", parent)
 	originals, clones := g.cursors.borrow(), g.cursors.borrow()
 	defer g.cursors.giveBack(originals)
 	defer g.cursors.giveBack(clones)
-	g.eachByPlace(top, func(id layout.ID, depth int) {
-		originals.rest = append(originals.rest, pending{g.node(id), int32(depth)})
+	g.eachByPlace(top, func(id slot.ID, depth int) {
+		originals.path, originals.rest = append(originals.path, id), append(originals.rest, pending{Node(g.store.Handle(id)), int32(depth)})
 	})
 
-	// The path holds the latest clone on each level, after their parent.
-	clones.path = append(clones.path, at)
+	// Each clone hangs from the one before, or from an ancestor of that.
+	last, lastDepth := under, int32(-1)
 	for _, original := range originals.rest {
-		clone := g.add(clones.path[original.depth], layout.None, &affine.Matrix{})
-		g.restore(clone, g.record(original.node))
-		clones.path = append(clones.path[:original.depth+1], clone.id)
-		clones.rest = append(clones.rest, pending{node: clone})
+		for ; lastDepth >= original.depth; lastDepth-- {
+			last = g.tree.Parent(last)
+		}
+		clone := g.newHandle()
+		g.insert(clone.id(), last, none)
+		last, lastDepth = clone.id(), original.depth
+		clones.path, clones.rest = append(clones.path, last), append(clones.rest, pending{node: clone})
+	}
+	g.store.FillFrom(clones.path, originals.path, g.presenceUnder(under, clones.path[0]))
+	for i := 0; (g.hadAbsent || g.order.Used()) && i < len(clones.path); i++ {
+		g.order.SetZ(clones.path[i], g.order.Z(originals.path[i]))
+		if g.hidden.Has(int(originals.path[i])) {
+			g.SetVisible(clones.rest[i].node, false)
+		}
 	}
 	for i := 0; copied != nil && i < len(clones.rest); i++ {
 		copied(originals.rest[i].node, clones.rest[i].node)
@@ -38,14 +45,14 @@ func (g *Graph) Clone(n, parent Node, copied func(original, clone Node)) Node {
 
 // eachByPlace visits a subtree in pre-order, with siblings by place alone. Adding
 // nodes in that order, and then their z, gives the same tree and the same places.
-func (g *Graph) eachByPlace(top layout.ID, visit func(id layout.ID, depth int)) {
+func (g *Graph) eachByPlace(top slot.ID, visit func(id slot.ID, depth int)) {
 	for id, depth := top, 0; ; {
 		visit(id, depth)
-		if first := g.order.First(id); first != layout.None {
+		if first := g.order.First(id); first != none {
 			id, depth = first, depth+1
 			continue
 		}
-		for id != top && g.order.After(id) == layout.None {
+		for id != top && g.order.After(id) == none {
 			id, depth = g.tree.Parent(id), depth-1
 		}
 		if id == top {
@@ -67,34 +74,13 @@ type record struct {
 }
 
 func (g *Graph) record(n Node) record {
-	at := g.store.Slots[n.id]
-	r := record{z: g.Z(n), inherit: g.Inherit(n), hidden: !g.Visible(n), posed: *g.store.Flags(at)&kernel.Posed != 0}
+	at := g.tree.Slots[n.id()]
+	r := record{z: g.Z(n), inherit: g.Inherit(n), hidden: !g.Visible(n), posed: g.store.HasPose(at)}
 	r.bounds, r.bounded = g.Bounds(n)
 	if r.posed {
 		r.pose = g.store.Pose(at)
 	} else {
-		r.local = g.store.LocalOf(at)
+		r.local = g.store.Local(at)
 	}
 	return r
-}
-
-// restore gives a new node what a record holds.
-func (g *Graph) restore(n Node, r record) {
-	if r.posed {
-		g.SetPose(n, r.pose)
-	} else {
-		g.SetLocal(n, r.local)
-	}
-	if r.bounded {
-		g.SetBounds(n, r.bounds)
-	}
-	if math.Float32bits(r.z) != 0 {
-		g.SetZ(n, r.z)
-	}
-	if r.inherit != InheritAll {
-		g.SetInherit(n, r.inherit)
-	}
-	if r.hidden {
-		g.SetVisible(n, false)
-	}
 }

@@ -1,6 +1,11 @@
 package scenegraph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
+)
 
 const columnPage = 256
 
@@ -9,44 +14,112 @@ const columnPage = 256
 // its methods panic on a dead node.
 type Column[T any] struct {
 	graph *Graph
-	// Pages never move, so the pointers from Ref survive growth.
-	pages []*[columnPage]T
+	// Pages never move, so the pointers from Ref survive growth. They go by ID.
+	pages    []*[columnPage]T
+	onRemove func(Node, T)
+	removed  []removedValue[T] // that onRemove has yet to hear of, from reported on
+	reported int
+}
+
+type removedValue[T any] struct {
+	node  Node
+	value T
+}
+
+// anyColumn is a Column of any type, as its graph sees it.
+type anyColumn interface {
+	resize(ids int)
+	forget(removed []slot.ID)
+	reportRemoved()
 }
 
 // NewColumn returns a column for g. It lives as long as g, unless it is closed.
 func NewColumn[T any](g *Graph) *Column[T] {
 	c := &Column[T]{graph: g}
-	c.resize(g.capacity.ids - 1)
+	c.resize(g.capacity.ids)
 	g.columns = append(g.columns, c)
 	return c
 }
 
 // Get returns n's value.
-func (c *Column[T]) Get(n Node) T { return *c.at(int(c.graph.live("Column.Get", n)) - 1) }
+func (c *Column[T]) Get(n Node) T { return *c.ref("Column.Get", n) }
 
 // Set sets n's value.
-func (c *Column[T]) Set(n Node, value T) { *c.at(int(c.graph.live("Column.Set", n)) - 1) = value }
+func (c *Column[T]) Set(n Node, value T) { *c.ref("Column.Set", n) = value }
 
 // Ref returns a pointer to n's value, which is valid until n is removed.
-func (c *Column[T]) Ref(n Node) *T { return c.at(int(c.graph.live("Column.Ref", n)) - 1) }
+func (c *Column[T]) Ref(n Node) *T { return c.ref("Column.Ref", n) }
+
+// OnRemove has release called with each node that is removed from now on and its last
+// value, which may be the zero value, so that it can free what that holds. The calls come
+// at the end of [Graph.Remove], children first, and may use the graph. Nil stops them.
+func (c *Column[T]) OnRemove(release func(n Node, value T)) {
+	c.checkOpen("Column.OnRemove")
+	c.onRemove = release
+}
 
 // Close frees the values. The Column must not be used afterwards.
 func (c *Column[T]) Close() {
-	c.graph.columns = slices.DeleteFunc(c.graph.columns, func(other follower) bool { return other == follower(c) })
-	c.pages = nil
+	if g := c.graph; g != nil {
+		g.columns = slices.DeleteFunc(g.columns, func(other anyColumn) bool { return other == anyColumn(c) })
+		*c = Column[T]{}
+	}
 }
 
-func (c *Column[T]) at(index int) *T { return &c.pages[uint(index)/columnPage][uint(index)%columnPage] }
+// columnError is the value of the panic about a closed column, or else a dead node.
+type columnError struct {
+	call  string
+	graph *Graph
+	node  Node
+}
 
-func (c *Column[T]) forget(index int) {
+func (e columnError) Error() string {
+	if e.graph == nil {
+		return "scenegraph: " + e.call + ": the Column is closed, or was not made by NewColumn"
+	}
+	return store.DeadError{Call: e.call, Handle: store.Handle(e.node)}.Error()
+}
+
+func (c *Column[T]) checkOpen(call string) {
+	if c.graph == nil {
+		panic(columnError{call: call})
+	}
+}
+
+func (c *Column[T]) ref(call string, n Node) *T {
+	if c.graph == nil || !c.graph.Alive(n) {
+		panic(columnError{call, c.graph, n})
+	}
+	return c.at(n.id())
+}
+
+func (c *Column[T]) at(id slot.ID) *T { return &c.pages[id>>8][uint8(id)] }
+
+func (c *Column[T]) forget(removed []slot.ID) {
 	var zero T
-	*c.at(index) = zero
+	for _, id := range removed {
+		if c.onRemove != nil {
+			c.removed = append(c.removed, removedValue[T]{c.graph.node(id), *c.at(id)})
+		}
+		*c.at(id) = zero
+	}
 }
 
-func (c *Column[T]) resize(indices int) {
-	pages := (indices + columnPage - 1) / columnPage
+// reportRemoved goes on where it was, if onRemove removes more or has panicked.
+func (c *Column[T]) reportRemoved() {
+	for c.reported < len(c.removed) && c.onRemove != nil {
+		r := c.removed[c.reported]
+		c.reported++
+		c.onRemove(r.node, r.value)
+	}
+	clear(c.removed)
+	c.removed, c.reported = c.removed[:0], 0
+}
+
+func (c *Column[T]) resize(ids int) {
+	pages := (ids + columnPage - 1) / columnPage
 	if pages < len(c.pages) {
-		c.pages = slices.Clone(c.pages[:pages])
+		c.pages, c.removed = slices.Clone(c.pages[:pages]), append([]removedValue[T](nil), c.removed...)
 	}
 	for len(c.pages) < pages {
 		c.pages = append(c.pages, new([columnPage]T))

@@ -4,24 +4,23 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 // cursor is the state of one running loop. A loop reads the graph in place. Only
 // when an edit in its body is about to disturb what lies ahead is the cursor frozen:
 // it takes a copy of the nodes still to come.
 type cursor struct {
-	next, end slot.Slot    // the slots that a walk has yet to visit
-	skip      kernel.Flags // a walk passes over the nodes with one of these
-	parent    layout.ID    // for a loop over children; None in a walk
-	sibling   layout.ID    // the next of those children
+	next, end slot.Slot      // the slots that a walk has yet to visit
+	skip      store.Presence // a walk passes over the nodes with one of these
+	parent    slot.ID        // for a loop over children; None in a walk
+	sibling   slot.ID        // the next of those children
 
 	frozen bool
 	rest   []pending
-	taken  int         // of rest, by a walk
-	path   []layout.ID // scratch space for a borrowed cursor
+	taken  int       // of rest, by a walk
+	path   []slot.ID // scratch space for a borrowed cursor
 }
 
 type pending struct {
@@ -73,9 +72,6 @@ func (cs *cursors) finish(c *cursor) {
 	cs.mutex.Lock()
 	defer cs.mutex.Unlock()
 	cs.idle = append(cs.idle, c)
-	if c.frozen && c.parent == layout.None {
-		return
-	}
 	last := len(cs.open) - 1
 	if cs.open[last] != c {
 		cs.open[slices.Index(cs.open, c)] = cs.open[last]
@@ -83,42 +79,31 @@ func (cs *cursors) finish(c *cursor) {
 	cs.open = cs.open[:last]
 }
 
-// freezeWalks comes before nodes change their slots. A frozen walk needs to hear of
-// no further edit, so one that a panic left open is forgotten here too.
+// freezeWalks comes before nodes change their slots.
 func (cs *cursors) freezeWalks(g *Graph) {
-	cs.open = slices.DeleteFunc(cs.open, func(c *cursor) bool {
-		if c.parent != layout.None {
-			return false
+	for _, c := range cs.open {
+		if c.parent != none || c.frozen {
+			continue
 		}
 		for c.frozen = true; c.next < c.end; c.next++ {
-			if id := g.store.IDs[c.next]; id != layout.None {
-				c.rest = append(c.rest, pending{g.node(id), g.store.Depths[c.next]})
+			if id := g.tree.IDs[c.next]; id != none {
+				c.rest = append(c.rest, pending{g.node(id), g.tree.Depths[c.next]})
 			}
-		}
-		return true
-	})
-}
-
-// freezeSiblings comes before a sort.
-func (cs *cursors) freezeSiblings(g *Graph) {
-	for _, c := range cs.open {
-		if c.parent != layout.None {
-			c.freezeSiblings(g)
 		}
 	}
 }
 
 // willLink comes before parent gets a child, or one of its children a new place.
-func (cs *cursors) willLink(g *Graph, parent layout.ID) {
+func (cs *cursors) willLink(g *Graph, parent slot.ID) {
 	for _, c := range cs.open {
-		if c.parent == parent && parent != layout.None {
+		if c.parent == parent && parent != none {
 			c.freezeSiblings(g)
 		}
 	}
 }
 
 // willUnlink comes before id leaves its parent.
-func (cs *cursors) willUnlink(g *Graph, id layout.ID) {
+func (cs *cursors) willUnlink(g *Graph, id slot.ID) {
 	for _, c := range cs.open {
 		if c.sibling == id {
 			c.sibling = g.tree.NextSibling(id)
@@ -126,17 +111,17 @@ func (cs *cursors) willUnlink(g *Graph, id layout.ID) {
 	}
 }
 
-// willDie comes before the ID of a removed node can be used again.
-func (cs *cursors) willDie(id layout.ID) {
+// willDie comes before the IDs of removed nodes can be used again.
+func (cs *cursors) willDie(removed []slot.ID) {
 	for _, c := range cs.open {
-		if c.parent == id {
-			c.frozen, c.sibling = true, layout.None
+		if c.parent != none && slices.Contains(removed, c.parent) {
+			c.frozen, c.sibling = true, none
 		}
 	}
 }
 
 func (c *cursor) freezeSiblings(g *Graph) {
-	for c.frozen = true; c.sibling != layout.None; c.sibling = g.tree.NextSibling(c.sibling) {
+	for c.frozen = true; c.sibling != none; c.sibling = g.tree.NextSibling(c.sibling) {
 		c.rest = append(c.rest, pending{node: g.node(c.sibling)})
 	}
 }

@@ -6,7 +6,8 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // SetZ sets n's rank among its siblings: a higher z comes later, and so is drawn
@@ -18,9 +19,7 @@ func (g *Graph) SetZ(n Node, z float32) {
 		return
 	}
 	g.order.SetZ(id, z)
-	for _, w := range g.watchers {
-		w.note(id, rearranged)
-	}
+	g.note(id, rearranged)
 }
 
 // Z returns n's rank among its siblings.
@@ -34,8 +33,9 @@ func (g *Graph) SetVisible(n Node, visible bool) {
 		g.hidden.Remove(int(id))
 	} else {
 		g.hidden.Add(int(id))
+		g.hadAbsent = true
 	}
-	g.refreshStanding(id)
+	g.refreshPresence(id)
 }
 
 // Visible returns what [Graph.SetVisible] set for n itself. The default is true.
@@ -43,11 +43,11 @@ func (g *Graph) Visible(n Node) bool { return !g.hidden.Has(int(g.live("Visible"
 
 // Drawn reports whether n is attached, and neither it nor an ancestor is hidden, in
 // constant time.
-func (g *Graph) Drawn(n Node) bool { return *g.store.Flags(g.slot("Drawn", n))&standingFlags == 0 }
+func (g *Graph) Drawn(n Node) bool { return g.store.Presence(g.slot("Drawn", n)) == 0 }
 
 // DrawOrder yields the drawn nodes from back to front, without the root.
 func (g *Graph) DrawOrder() iter.Seq[Node] {
-	return g.beneath(g.Root(), standingFlags)
+	return func(yield func(Node) bool) { g.eachBeneath(g.Root(), store.Absent, yield) }
 }
 
 // SetBounds sets the box of what n itself shows, in its own space. An empty box,
@@ -55,30 +55,19 @@ func (g *Graph) DrawOrder() iter.Seq[Node] {
 // box: an infinite one comes out as NaN wherever the world matrix has a zero.
 func (g *Graph) SetBounds(n Node, local affine.Rect) {
 	g.store.SetBounds(g.slot("SetBounds", n), local)
-	for _, w := range g.watchers {
-		w.note(n.id, moved)
-	}
+	g.note(n.id(), moved)
 }
 
 // Bounds returns what [Graph.SetBounds] set, and whether n has bounds.
 func (g *Graph) Bounds(n Node) (affine.Rect, bool) {
-	return unlessEmpty(g.store.BoundsOf(g.slot("Bounds", n)))
+	return unlessEmpty(g.store.Bounds(g.slot("Bounds", n)))
 }
 
 // WorldBounds returns the box around n's own bounds in world space, visible or
 // not. It reports false if n has none, or if they come out as NaN. Like
 // [Graph.World], it is never stale and changes nothing.
 func (g *Graph) WorldBounds(n Node) (affine.Rect, bool) {
-	at := g.slot("WorldBounds", n)
-	if g.store.BoxLevels != nil && g.store.Idle() && *g.store.Flags(at)&kernel.Concealed == 0 {
-		tile, lane := kernel.Locate(at)
-		return unlessEmpty(g.store.WorldBoxes[tile].Get(lane))
-	}
-	local := g.store.BoundsOf(at)
-	if local.Empty() {
-		return affine.Rect{}, false
-	}
-	return unlessEmpty(kernel.WorldBox(g.world(n.id), local))
+	return unlessEmpty(g.store.WorldBounds(g.live("WorldBounds", n)))
 }
 
 // SubtreeBounds returns the box in world space around the bounds of n and all
@@ -91,6 +80,34 @@ func (g *Graph) SubtreeBounds(n Node) (affine.Rect, bool) {
 	return unlessEmpty(g.store.Around(g.tree.Subtree(id)))
 }
 
+// SubtreeBoundsIn is [Graph.SubtreeBounds] in the space of another node, or of n itself. The
+// box fits each node's bounds as they lie there, so it takes time for each node of the subtree.
+// It also reports false if the space has no inverse.
+func (g *Graph) SubtreeBoundsIn(n, space Node) (affine.Rect, bool) {
+	top := g.live("SubtreeBoundsIn", n)
+	g.live("SubtreeBoundsIn", space)
+	toSpace, ok := g.Relative(n, space)
+	if !ok {
+		return affine.Rect{}, false
+	}
+	var buffer [shallowPath]affine.Matrix
+	path, box := buffer[:0], kernel.NoBox()
+	g.walk(top, func(n Node, depth int) Step {
+		at, m := g.tree.Slots[n.id()], toSpace
+		switch {
+		case g.store.Presence(at)&store.Concealed != 0:
+			return Skip
+		case depth > 0 && g.ownsLinear(n.id()):
+			m, _ = g.relative(g.world(n.id()), space.id())
+		case depth > 0:
+			m = path[depth-1].Mul(g.store.Local(at))
+		}
+		path, box = append(path[:depth], m), box.Union(m.ApplyRect(g.store.Bounds(at)))
+		return Descend
+	})
+	return unlessEmpty(box)
+}
+
 func unlessEmpty(box affine.Rect) (affine.Rect, bool) {
 	if box.Empty() {
 		return affine.Rect{}, false
@@ -98,38 +115,34 @@ func unlessEmpty(box affine.Rect) (affine.Rect, bool) {
 	return box, true
 }
 
-// A node's standing is what it gets from all its ancestors besides the transform.
-const standingFlags = kernel.Concealed | kernel.Detached
-
-func (g *Graph) standingUnder(parent layout.ID) kernel.Flags {
-	if parent == layout.None {
-		return kernel.Detached
+// presenceUnder returns what id gets from a parent. In most graphs all nodes are present,
+// and looking up the parent's presence would be a cache miss.
+func (g *Graph) presenceUnder(parent, id slot.ID) store.Presence {
+	if parent == none && id != store.Root {
+		g.hadAbsent = true
+		return store.Detached
 	}
-	return *g.store.Flags(g.store.Slots[parent]) & standingFlags
+	if parent == none || !g.hadAbsent {
+		return 0
+	}
+	return g.store.Presence(g.tree.Slots[parent])
 }
 
-func (g *Graph) standing(id layout.ID) (standing kernel.Flags) {
-	if id != rootID {
-		standing = g.standingUnder(g.tree.Parent(id))
-	}
+func (g *Graph) presence(id slot.ID) store.Presence {
 	if g.hidden.Has(int(id)) {
-		standing |= kernel.Concealed
+		return g.presenceUnder(g.tree.Parent(id), id) | store.Concealed
 	}
-	return standing
+	return g.presenceUnder(g.tree.Parent(id), id)
 }
 
-// refreshStanding hands top's standing down as far as it changes anything.
-func (g *Graph) refreshStanding(top layout.ID) {
-	for id := top; id != layout.None; {
-		standing := g.standing(id)
-		at := g.store.Slots[id]
-		changed := *g.store.Flags(at)&standingFlags != standing
+// refreshPresence hands top's presence down as far as it changes anything.
+func (g *Graph) refreshPresence(top slot.ID) {
+	for id := top; id != none; {
+		at, presence := g.tree.Slots[id], g.presence(id)
+		changed := g.store.Presence(at) != presence
 		if changed {
-			g.hadStanding = true
-			g.store.SetStanding(at, standing)
-			for _, w := range g.watchers {
-				w.note(id, moved)
-			}
+			g.store.SetPresence(at, presence)
+			g.note(id, moved)
 		}
 		id = g.tree.Next(id, top, changed)
 	}

@@ -1,9 +1,6 @@
 package scenegraph
 
-import (
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
-)
+import "github.com/downhill/downhill/internal/engine/store"
 
 // Parent returns n's parent, or the zero Node for the root and for a detached node.
 func (g *Graph) Parent(n Node) Node { return g.node(g.tree.Parent(g.live("Parent", n))) }
@@ -13,39 +10,39 @@ func (g *Graph) ChildCount(n Node) int { return g.tree.ChildCount(g.live("ChildC
 
 // FirstChild returns n's first child in tree order, or the zero Node.
 func (g *Graph) FirstChild(n Node) Node {
-	g.sortSiblings()
-	return g.node(g.tree.FirstChild(g.live("FirstChild", n)))
+	g.sortChildren(g.live("FirstChild", n))
+	return g.node(g.tree.FirstChild(n.id()))
 }
 
 // LastChild returns n's last child in tree order, or the zero Node.
 func (g *Graph) LastChild(n Node) Node {
-	g.sortSiblings()
-	return g.node(g.tree.LastChild(g.live("LastChild", n)))
+	g.sortChildren(g.live("LastChild", n))
+	return g.node(g.tree.LastChild(n.id()))
 }
 
 // NextSibling returns the sibling after n in tree order, or the zero Node.
 func (g *Graph) NextSibling(n Node) Node {
 	id := g.live("NextSibling", n)
-	if g.tree.Parent(id) == layout.None {
+	if g.tree.Parent(id) == none {
 		return Node{}
 	}
-	g.sortSiblings()
+	g.sortChildren(g.tree.Parent(id))
 	return g.node(g.tree.NextSibling(id))
 }
 
 // PrevSibling returns the sibling before n in tree order, or the zero Node.
 func (g *Graph) PrevSibling(n Node) Node {
 	id := g.live("PrevSibling", n)
-	if g.tree.Parent(id) == layout.None {
+	if g.tree.Parent(id) == none {
 		return Node{}
 	}
-	g.sortSiblings()
+	g.sortChildren(g.tree.Parent(id))
 	return g.node(g.tree.PrevSibling(id))
 }
 
 // Attached reports whether n is the root or lies beneath it, in constant time.
 func (g *Graph) Attached(n Node) bool {
-	return *g.store.Flags(g.slot("Attached", n))&kernel.Detached == 0
+	return g.store.Presence(g.slot("Attached", n))&store.Detached == 0
 }
 
 // Compare orders two nodes as [Graph.Walk] meets them: negative if a comes first,
@@ -54,19 +51,4 @@ func (g *Graph) Attached(n Node) bool {
 func (g *Graph) Compare(a, b Node) int {
 	g.settleOrder()
 	return int(g.slot("Compare", a) - g.slot("Compare", b))
-}
-
-func (g *Graph) sortSiblings() {
-	if !g.order.Sorted() {
-		g.cursors.freezeSiblings(g)
-		g.order.Sort()
-	}
-}
-
-// settleOrder makes the slots follow tree order.
-func (g *Graph) settleOrder() {
-	g.sortSiblings()
-	if !g.tree.Settled() {
-		g.tree.Settle()
-	}
 }

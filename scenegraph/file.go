@@ -10,7 +10,8 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/sections"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // docs/file-formats.md describes the format.
@@ -73,15 +74,16 @@ var properties = [...]property{
 // values in any [Column]: store those beside it, by [Node].
 func Save(w io.Writer, g *Graph) error {
 	le := binary.LittleEndian
-	handleData := le.AppendUint32(nil, g.handles.floor)
-	for _, generation := range g.handles.generations[rootID:g.handles.limit] {
+	floor, generations := g.store.Generations()
+	handleData := le.AppendUint32(nil, floor)
+	for _, generation := range generations {
 		handleData = le.AppendUint32(handleData, generation)
 	}
 	var treeData []byte
 	var propertyData [len(properties)][]byte
 	var r record
-	for top := rootID; top != layout.None; top = g.tree.NextSibling(top) {
-		g.eachByPlace(top, func(id layout.ID, _ int) {
+	for top := store.Root; top != none; top = g.tree.NextSibling(top) {
+		g.eachByPlace(top, func(id slot.ID, _ int) {
 			treeData = le.AppendUint32(le.AppendUint32(treeData, uint32(id)), uint32(g.tree.Parent(id)))
 			r = g.record(g.node(id))
 			for i, p := range &properties {
@@ -150,38 +152,30 @@ func (g *Graph) loadNodes(handleData, treeData []byte) error {
 	if len(handleData)%4 != 0 || len(treeData)%8 != 0 || nodes < 1 || nodes >= ids || ids > MaxNodes+1 {
 		return fmt.Errorf("%d bytes of handles do not go with %d bytes of tree", len(handleData), len(treeData))
 	}
-	h := &g.handles
-	if h.floor = word(handleData, 0); h.floor%2 != 0 || h.floor >= retired {
-		return fmt.Errorf("%d is no generation for unused handles", h.floor)
-	}
-	if word(handleData, int(rootID)) != g.Root().generation || word(treeData, 0) != uint32(rootID) {
+	if word(handleData, int(store.Root)) != g.Root().generation() || word(treeData, 0) != uint32(store.Root) {
 		return errors.New("the first node is not the root")
 	}
 	g.resize(ids+ids/16, nodes+nodes/16)
-	alive := 0
-	for h.limit < ids {
-		switch id, generation := h.limit, word(handleData, h.limit); {
-		case generation > retired:
-			return fmt.Errorf("index %d has the impossible generation %d", id-1, generation)
-		case generation%2 == 1:
-			h.take(id, generation)
-			alive++
-		default:
-			h.release(h.take(id, generation-1).id)
-		}
+	generations := make([]uint32, ids-1)
+	for i := range generations {
+		generations[i] = word(handleData, i+1)
+	}
+	alive, err := g.store.SetGenerations(word(handleData, 0), generations)
+	if err != nil {
+		return err
 	}
 	if alive != nodes {
 		return fmt.Errorf("%d handles are alive, but the tree has %d nodes", alive, nodes)
 	}
 	for i := range nodes {
-		n, parent := g.NodeAt(int(layout.ID(word(treeData, 2*i)))-1), layout.ID(word(treeData, 2*i+1))
-		if n == (Node{}) || g.tree.Has(n.id) {
+		n, parent := g.node(slot.ID(word(treeData, 2*i))), slot.ID(word(treeData, 2*i+1))
+		if n == (Node{}) || g.tree.Has(n.id()) {
 			return fmt.Errorf("entry %d of the tree is a dead node, or one that came before", i)
 		}
-		if parent != layout.None && !g.tree.Has(parent) {
+		if parent != none && !g.tree.Has(parent) {
 			return fmt.Errorf("node %v does not come after its parent", n)
 		}
-		g.insert(n, parent, layout.None, new(affine.Identity()))
+		g.store.Fill(g.insert(n.id(), parent, none), new(affine.Identity()), g.presenceUnder(parent, n.id()))
 	}
 	return nil
 }
@@ -192,7 +186,7 @@ func (g *Graph) loadProperty(p property, data []byte) error {
 		return fmt.Errorf("has %d bytes, which is no multiple of %d", len(data), size)
 	}
 	for entry := range slices.Chunk(data, size) {
-		n := g.NodeAt(int(layout.ID(word(entry, 0))) - 1)
+		n := g.node(slot.ID(word(entry, 0)))
 		if n == (Node{}) {
 			return fmt.Errorf("names the ID %d, which is no node's", word(entry, 0))
 		}

@@ -1,42 +1,41 @@
 package scenegraph
 
 import (
-	"fmt"
-
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/crossover"
 	"github.com/downhill/downhill/internal/base/bitset"
-	"github.com/downhill/downhill/internal/engine/inside"
+	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/engine/zorder"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
-const rootID layout.ID = 1
+const none = slot.None
+
+// link lets package render ask for a read-only view of the store.
+type link = store.Link
 
 // Graph is a tree of transforms. Make one with [New], and do not copy it. It needs
 // no closing. After [Graph.Update], any number of goroutines may read until the
 // next write; otherwise it is for one goroutine at a time.
 type Graph struct {
-	handles handles
-	store   store.Store
-	tree    *layout.Tree
-	order   zorder.Order
-	hidden  bitset.Set // by ID
-	// hadStanding is set once a node was hidden or detached.
-	hadStanding bool
+	store  store.Store // first, which keeps the accessors small enough to inline
+	tree   *forest.Forest
+	order  zorder.Order
+	hidden bitset.Set // by ID
+	// hadAbsent is set once a node was hidden or detached.
+	hadAbsent bool
+	capacity  capacity
 
 	strategy Strategy
 	workers  int
 	planner  *crossover.Planner
-	capacity capacity
-	marking  marking
 
-	columns  []follower
+	columns  []anyColumn
 	watchers []*Watcher
 	cursors  cursors
+	link
 }
 
 // Option configures a new graph.
@@ -77,8 +76,7 @@ func Kernel() string { return kernel.Chosen().String() }
 // New returns a graph that holds only its root.
 func New(options ...Option) *Graph {
 	g := newEmpty(options)
-	g.makeRoom(int(rootID)+1, 1)
-	g.insert(g.handles.take(int(rootID), 1), layout.None, layout.None, new(affine.Identity()))
+	g.add(none, none, new(affine.Identity()))
 	g.Update()
 	return g
 }
@@ -95,83 +93,52 @@ func newEmpty(options []Option) *Graph {
 		panic("scenegraph: New: " + err.Error())
 	}
 	g := &Graph{strategy: s.strategy, workers: s.workers, planner: planner}
-	g.handles.limit = int(rootID)
-	g.store.Init(k, (*storeOwner)(g))
-	g.tree = g.store.Tree
+	g.store.Init(k)
+	g.tree, g.link = &g.store.Tree, g.store.Link()
 	g.order = zorder.New(g.tree)
 	return g
 }
 
 // Root returns the node above all that is drawn. It can be transformed and hidden
 // like any other, but neither removed nor moved.
-func (g *Graph) Root() Node { return Node{rootID, 1} }
+func (g *Graph) Root() Node { return Node(store.NewHandle(store.Root, 1)) }
 
 // Len returns the number of live nodes, detached ones too, without the root.
 func (g *Graph) Len() int { return g.tree.Len() - 1 }
 
-// Alive reports whether n is a node of g that was not removed.
-func (g *Graph) Alive(n Node) bool {
-	generations, id := g.handles.generations, uint(uint32(n.id))
-	return id < uint(len(generations)) && generations[id] == n.generation
-}
+// Alive reports whether n was not removed. It cannot tell a node of another graph from
+// its own with the same handle.
+func (g *Graph) Alive(n Node) bool { return g.store.Alive(store.Handle(n)) }
 
 // IndexLimit returns a number above every live node's [Node.Index].
-func (g *Graph) IndexLimit() int { return g.handles.limit - 1 }
+func (g *Graph) IndexLimit() int { return g.store.IDLimit() - int(store.Root) }
 
 // NodeAt returns the live node with the given [Node.Index], or the zero Node.
 func (g *Graph) NodeAt(index int) Node {
-	if index < 0 || index >= g.IndexLimit() || g.handles.generations[index+1]%2 == 0 {
+	if uint(index) >= uint(g.IndexLimit()) {
 		return Node{}
 	}
-	return g.node(layout.ID(index + 1))
+	return g.node(store.Root + slot.ID(index))
 }
 
-// node returns the handle of a live ID, or of none.
-func (g *Graph) node(id layout.ID) Node {
-	if id == layout.None {
-		return Node{}
-	}
-	return Node{id, g.handles.generations[id]}
-}
-
-// deadNodeError is the value of the panic about a handle that is not alive. As a
-// type, unlike a formatted string, it leaves the check cheap enough to inline.
-type deadNodeError struct {
-	call string
-	node Node
-}
-
-func (d deadNodeError) Error() string {
-	if d.node == (Node{}) {
-		return fmt.Sprintf("scenegraph: %s: the zero Node is no node", d.call)
-	}
-	return fmt.Sprintf("scenegraph: %s: node %v is dead, or of another graph", d.call, d.node)
-}
+// node returns the handle of an ID, or the zero Node if that is none or dead.
+func (g *Graph) node(id slot.ID) Node { return Node(g.store.HandleOrNone(id)) }
 
 // live returns n's ID, or panics in the name of call.
-func (g *Graph) live(call string, n Node) layout.ID {
+func (g *Graph) live(call string, n Node) slot.ID {
 	if !g.Alive(n) {
-		panic(deadNodeError{call, n})
+		panic(store.DeadError{Call: call, Handle: store.Handle(n)})
 	}
-	return n.id
+	return n.id()
 }
 
 // slot returns n's slot, or panics in the name of call.
-func (g *Graph) slot(call string, n Node) slot.Slot {
-	if !g.Alive(n) {
-		panic(deadNodeError{call, n})
-	}
-	return g.store.SlotOf(n.id)
-}
+func (g *Graph) slot(call string, n Node) slot.Slot { return g.store.Slot(call, store.Handle(n)) }
 
 // movable is live for calls that the root cannot take.
-func (g *Graph) movable(call string, n Node) layout.ID {
-	if g.live(call, n) == rootID {
+func (g *Graph) movable(call string, n Node) slot.ID {
+	if g.live(call, n) == store.Root {
 		panic("scenegraph: " + call + ": the root has no place to leave, and no siblings")
 	}
-	return n.id
-}
-
-func init() {
-	inside.Store = func(g any) *store.Store { return &g.(*Graph).store }
+	return n.id()
 }

@@ -3,9 +3,8 @@ package scenegraph
 import (
 	"iter"
 
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 // Children yields n's children in tree order: by z, then by place.
@@ -17,17 +16,20 @@ func (g *Graph) Children(n Node) iter.Seq[Node] {
 	return func(yield func(Node) bool) { g.eachChild(n, yield) }
 }
 
+// shallowPath is the longest path to the top that needs no buffer from the heap.
+const shallowPath = 32
+
 // fewChildren are quicker copied than followed with a cursor.
 const fewChildren = 12
 
 func (g *Graph) eachChild(n Node, yield func(Node) bool) {
 	parent := g.live("Children", n)
-	g.sortSiblings()
-	stillChild := func(child Node) bool { return g.Alive(child) && g.tree.Parent(child.id) == parent && g.Alive(n) }
+	g.sortChildren(parent)
+	stillChild := func(child Node) bool { return g.Alive(child) && g.tree.Parent(child.id()) == parent && g.Alive(n) }
 	if g.tree.ChildCount(parent) <= fewChildren {
 		var buffer [fewChildren]Node
 		children := buffer[:0]
-		for id := g.tree.FirstChild(parent); id != layout.None; id = g.tree.NextSibling(id) {
+		for id := g.tree.FirstChild(parent); id != none; id = g.tree.NextSibling(id) {
 			children = append(children, g.node(id))
 		}
 		for _, child := range children {
@@ -41,7 +43,7 @@ func (g *Graph) eachChild(n Node, yield func(Node) bool) {
 	c := g.cursors.begin()
 	defer g.cursors.finish(c)
 	c.parent, c.sibling = parent, g.tree.FirstChild(parent)
-	for id := c.sibling; id != layout.None; id = c.sibling {
+	for id := c.sibling; id != none; id = c.sibling {
 		c.sibling = g.tree.NextSibling(id)
 		if !yield(g.node(id)) {
 			return
@@ -64,14 +66,14 @@ func (g *Graph) eachAncestor(n Node, yield func(Node) bool) {
 	id := g.tree.Parent(g.live("Ancestors", n))
 	var buffer [shallowPath]Node
 	near := buffer[:0]
-	for ; id != layout.None && len(near) < shallowPath; id = g.tree.Parent(id) {
+	for ; id != none && len(near) < shallowPath; id = g.tree.Parent(id) {
 		near = append(near, g.node(id))
 	}
 	var far []pending
-	if id != layout.None {
+	if id != none {
 		c := g.cursors.borrow()
 		defer g.cursors.giveBack(c)
-		for ; id != layout.None; id = g.tree.Parent(id) {
+		for ; id != none; id = g.tree.Parent(id) {
 			c.rest = append(c.rest, pending{node: g.node(id)})
 		}
 		far = c.rest
@@ -92,44 +94,35 @@ func (g *Graph) eachAncestor(n Node, yield func(Node) bool) {
 // A node that the body moves elsewhere is still met where it was, but one that it
 // detaches from the root is not.
 func (g *Graph) Descendants(n Node) iter.Seq[Node] {
-	return g.beneath(n, 0)
+	return func(yield func(Node) bool) { g.eachBeneath(n, 0, yield) }
 }
 
-// beneath yields the nodes under n that have none of the flags. It is kept small and
-// free of defer, so that the compiler makes one loop of it and the caller's body.
-func (g *Graph) beneath(n Node, skip kernel.Flags) iter.Seq[Node] {
-	return func(yield func(Node) bool) {
-		c := g.beginBeneath(n, skip)
-	loop:
-		for g.advance(c) {
-			// The body may have made the graph grow, so no slice is held across it.
-			for at := c.next; at < c.end && *g.store.Flags(at)&c.skip == 0; at = c.next {
-				c.next = at + 1
-				if id := g.store.IDs[at]; id != layout.None && !yield(Node{id, g.handles.generations[id]}) {
-					break loop
-				}
+// eachBeneath yields the nodes under n that are not absent in one of the given ways.
+func (g *Graph) eachBeneath(n Node, skip store.Presence, yield func(Node) bool) {
+	c := g.beginWalk(g.live("Descendants", n), skip)
+	defer g.cursors.finish(c)
+	if g.skips(c, c.next) {
+		return
+	}
+	for c.next++; g.advance(c); {
+		// The body may have made the graph grow, so no slice is held across it.
+		for at := c.next; at < c.end && !g.skips(c, at); at = c.next {
+			c.next = at + 1
+			if id := g.store.ID(at); id != none && !yield(Node(g.store.Handle(id))) {
+				return
 			}
 		}
-		g.cursors.finish(c)
 	}
 }
 
-func (g *Graph) beginBeneath(n Node, skip kernel.Flags) *cursor {
-	c := g.beginWalk(g.live("Descendants", n), skip)
-	if *g.store.Flags(c.next)&c.skip != 0 {
-		// All beneath n has the flag too.
-		c.next = c.end - 1
-	}
-	c.next++
-	return c
-}
+func (g *Graph) skips(c *cursor, at slot.Slot) bool { return g.store.Presence(at)&c.skip != 0 }
 
 // beginWalk returns a cursor on the slot of top.
-func (g *Graph) beginWalk(top layout.ID, skip kernel.Flags) *cursor {
+func (g *Graph) beginWalk(top slot.ID, skip store.Presence) *cursor {
 	g.settleOrder()
 	c := g.cursors.begin()
 	c.next, c.end = g.tree.Subtree(top)
-	c.skip = skip | ^*g.store.Flags(c.next)&kernel.Detached
+	c.skip = skip | ^g.store.Presence(c.next)&store.Detached
 	return c
 }
 
@@ -137,7 +130,7 @@ func (g *Graph) beginWalk(top layout.ID, skip kernel.Flags) *cursor {
 // has the same flag.
 func (g *Graph) passOver(c *cursor, at slot.Slot) {
 	if g.tree.Settled() {
-		_, c.next = g.tree.Subtree(g.store.IDs[at])
+		_, c.next = g.tree.Subtree(g.tree.IDs[at])
 	}
 }
 
@@ -145,24 +138,24 @@ func (g *Graph) passOver(c *cursor, at slot.Slot) {
 // whether there is one. A frozen walk gets one slot at a time.
 func (g *Graph) advance(c *cursor) bool {
 	for at := c.next; at < c.end; at = c.next {
-		if *g.store.Flags(at)&c.skip == 0 {
+		if !g.skips(c, at) {
 			return true
 		}
-		if c.next++; g.store.IDs[at] != layout.None {
+		if c.next++; g.tree.IDs[at] != none {
 			g.passOver(c, at)
 		}
 	}
 	n := g.nextFrozen(c)
-	c.next = g.store.Slots[n.id]
+	c.next = g.tree.Slots[n.id()]
 	c.end = c.next + 1
-	return n.id != layout.None
+	return n.id() != none
 }
 
 // nextFrozen returns the next node of a frozen walk, or the zero Node.
 func (g *Graph) nextFrozen(c *cursor) Node {
 	for c.taken < len(c.rest) {
 		n := c.rest[c.taken].node
-		if c.taken++; g.Alive(n) && *g.store.Flags(g.store.Slots[n.id])&c.skip == 0 {
+		if c.taken++; g.Alive(n) && !g.skips(c, g.tree.Slots[n.id()]) {
 			return n
 		}
 	}
@@ -187,21 +180,21 @@ func (g *Graph) Walk(n Node, visit func(n Node, depth int) Step) {
 	g.walk(g.live("Walk", n), visit)
 }
 
-func (g *Graph) walk(top layout.ID, visit func(Node, int) Step) {
+func (g *Graph) walk(top slot.ID, visit func(Node, int) Step) {
 	c := g.beginWalk(top, 0)
 	defer g.cursors.finish(c)
-	base := g.store.Depths[c.next]
+	base := g.tree.Depths[c.next]
 	for c.next < c.end {
 		at := c.next
-		id, depth := g.store.IDs[at], g.store.Depths[at]
-		if c.next++; id == layout.None {
+		id, depth := g.tree.IDs[at], g.tree.Depths[at]
+		if c.next++; id == none {
 			continue
 		}
-		if *g.store.Flags(at)&c.skip != 0 {
+		if g.skips(c, at) {
 			g.passOver(c, at)
 			continue
 		}
-		switch step := visit(Node{id, g.handles.generations[id]}, int(depth-base)); {
+		switch step := visit(Node(g.store.Handle(id)), int(depth-base)); {
 		case step == Stop:
 			return
 		case step == Descend:
@@ -211,7 +204,7 @@ func (g *Graph) walk(top layout.ID, visit func(Node, int) Step) {
 			c.next = g.slotAfterSubtree(at, depth)
 		}
 	}
-	for next := g.nextFrozen(c); next.id != layout.None; next = g.nextFrozen(c) {
+	for next := g.nextFrozen(c); next.id() != none; next = g.nextFrozen(c) {
 		depth := c.rest[c.taken-1].depth
 		switch visit(next, int(depth-base)) {
 		case Stop:
@@ -225,7 +218,7 @@ func (g *Graph) walk(top layout.ID, visit func(Node, int) Step) {
 
 func (g *Graph) slotAfterSubtree(at slot.Slot, depth int32) slot.Slot {
 	if g.tree.Settled() {
-		_, end := g.tree.Subtree(g.store.IDs[at])
+		_, end := g.tree.Subtree(g.tree.IDs[at])
 		return end
 	}
 	return g.tree.Seek(at+1, int(depth))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )
 
@@ -24,17 +26,18 @@ func failure(call string, n Node, cause error) error {
 // attaches a detached node. On [ErrCycle] the graph is as it was.
 func (g *Graph) Reparent(n, parent Node) error {
 	const call = "Reparent"
-	return g.move(call, g.movable(call, n), g.live(call, parent), layout.None)
+	return g.move(call, g.movable(call, n), g.live(call, parent), none)
 }
 
 // ReparentKeepWorld is [Graph.Reparent], but keeps the world transform, shear and
-// mirrors included. Under a new parent, n gets a raw matrix in place of its pose.
-// On [ErrCycle] or [ErrSingular] the graph is as it was.
+// mirrors included. Under a new parent, a pose with a pivot or a negative scale keeps
+// them, and any other gives way to a raw matrix. On [ErrCycle] or [ErrSingular] the
+// graph is as it was.
 func (g *Graph) ReparentKeepWorld(n, parent Node) error {
 	const call = "ReparentKeepWorld"
 	id, parentID := g.movable(call, n), g.live(call, parent)
 	if g.tree.Parent(id) == parentID {
-		return g.move(call, id, parentID, layout.None)
+		return g.move(call, id, parentID, none)
 	}
 	if g.tree.Encloses(id, parentID) {
 		return failure(call, n, ErrCycle)
@@ -43,8 +46,17 @@ func (g *Graph) ReparentKeepWorld(n, parent Node) error {
 	if !ok {
 		return failure(call, n, ErrSingular)
 	}
-	g.store.SetLocal(g.store.Slots[id], &local)
-	return g.move(call, id, parentID, layout.None)
+	if pivot, scale := g.Pivot(n), g.Scale(n); g.HasPose(n) && (pivot != affine.Vec{} || scale.X < 0 || scale.Y < 0) {
+		from := affine.Identity()
+		if old := g.tree.Parent(id); old != none {
+			from = g.world(old)
+		}
+		change, _ := from.RelativeTo(g.world(parentID))
+		g.repose(id, local, change)
+	} else {
+		g.store.SetLocal(id, &local)
+	}
+	return g.move(call, id, parentID, none)
 }
 
 // MoveBefore puts n just before sibling, or as near as their z allows, and under
@@ -60,15 +72,15 @@ func (g *Graph) MoveAfter(n, sibling Node) error { return g.moveBeside("MoveAfte
 // MoveToFront makes n the last of its siblings with the same z, so that it is drawn over them.
 func (g *Graph) MoveToFront(n Node) {
 	id := g.movable("MoveToFront", n)
-	if parent := g.tree.Parent(id); parent != layout.None {
-		g.relink(id, parent, layout.None)
+	if parent := g.tree.Parent(id); parent != none {
+		g.relink(id, parent, none)
 	}
 }
 
 // MoveToBack makes n the first of its siblings with the same z, so that they are drawn over it.
 func (g *Graph) MoveToBack(n Node) {
 	id := g.movable("MoveToBack", n)
-	if parent := g.tree.Parent(id); parent != layout.None {
+	if parent := g.tree.Parent(id); parent != none {
 		g.relink(id, parent, g.order.First(parent))
 	}
 }
@@ -78,8 +90,8 @@ func (g *Graph) MoveToBack(n Node) {
 // the root, and n reads as if it had no parent. [Graph.Reparent], [Graph.MoveBefore]
 // and their kin attach it again.
 func (g *Graph) Detach(n Node) {
-	if id := g.movable("Detach", n); g.tree.Parent(id) != layout.None {
-		g.relink(id, layout.None, layout.None)
+	if id := g.movable("Detach", n); g.tree.Parent(id) != none {
+		g.relink(id, none, none)
 	}
 }
 
@@ -93,14 +105,14 @@ func (g *Graph) moveBeside(call string, n, sibling Node, after bool) error {
 }
 
 // beside returns the place that is nearest to sibling for a node with the given z.
-func (g *Graph) beside(call string, sibling Node, z float32, after bool) (parent, before layout.ID) {
+func (g *Graph) beside(call string, sibling Node, z float32, after bool) (parent, before slot.ID) {
 	id := g.live(call, sibling)
-	if parent = g.tree.Parent(id); parent == layout.None {
+	if parent = g.tree.Parent(id); parent == none {
 		panic(fmt.Sprintf("scenegraph: %s: node %v has no parent, and so no siblings", call, sibling))
 	}
 	switch order := cmp.Compare(z, g.order.Z(id)); {
 	case order < 0:
-		return parent, layout.None
+		return parent, none
 	case order > 0:
 		return parent, g.order.First(parent)
 	case after:
@@ -110,32 +122,10 @@ func (g *Graph) beside(call string, sibling Node, z float32, after bool) (parent
 	}
 }
 
-func (g *Graph) move(call string, id, parent, before layout.ID) error {
+func (g *Graph) move(call string, id, parent, before slot.ID) error {
 	if g.tree.Parent(id) != parent && g.tree.Encloses(id, parent) {
 		return failure(call, g.node(id), ErrCycle)
 	}
 	g.relink(id, parent, before)
 	return nil
-}
-
-// relink moves id to a place that is known to make no cycle.
-func (g *Graph) relink(id, parent, before layout.ID) {
-	from := g.tree.Parent(id)
-	if from == parent && (before == id || before == g.order.After(id)) {
-		return
-	}
-	if len(g.cursors.open) > 0 {
-		g.cursors.willLink(g, parent)
-		g.cursors.willUnlink(g, id)
-	}
-	g.order.Leave(id, from)
-	_ = g.tree.Move(id, parent, before)
-	g.order.Enter(id, before)
-	if from != parent {
-		g.store.Touch(g.store.Slots[id])
-		g.refreshStanding(id)
-	}
-	for _, w := range g.watchers {
-		w.note(id, rearranged)
-	}
 }

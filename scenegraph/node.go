@@ -7,29 +7,26 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // Node is a handle to a node of one [Graph]. It is comparable, and the zero Node
 // is no node. Once its node is removed, a handle never reaches another: calls that
-// need a live node panic. Handles stay valid through [Save] and [Load].
-type Node struct {
-	id         layout.ID
-	generation uint32 // odd in every handle that a graph gives out
-}
+// need a live node panic. Handles stay valid through [Save] and [Load], and so do
+// not know their graph: one of another graph may reach a node of this one.
+type Node store.Handle
+
+func (n Node) id() slot.ID        { return store.Handle(n).ID() }
+func (n Node) generation() uint32 { return store.Handle(n).Generation() }
 
 // Index returns a small number that no other live node of the graph has, for
 // use in your own slices. The root's is 0, and all are below [Graph.IndexLimit].
 // The index of a removed node is used again. The zero Node's is −1.
-func (n Node) Index() int { return int(n.id) - 1 }
+func (n Node) Index() int { return store.Handle(n).Index() }
 
 // String returns the index and how often it was used before, such as "12v0".
-func (n Node) String() string {
-	if n == (Node{}) {
-		return "none"
-	}
-	return strconv.Itoa(n.Index()) + "v" + strconv.FormatUint(uint64(n.generation/2), 10)
-}
+func (n Node) String() string { return store.Handle(n).String() }
 
 // MarshalText returns the same text as [Node.String].
 func (n Node) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
@@ -46,13 +43,13 @@ func (n *Node) UnmarshalText(text []byte) error {
 	if indexErr != nil || usesErr != nil || index == math.MaxInt32 {
 		return fmt.Errorf("scenegraph: %q is not a node's handle", text)
 	}
-	*n = Node{layout.ID(index + 1), uint32(2*uses + 1)}
+	*n = Node(store.NewHandle(store.Root+slot.ID(index), uint32(2*uses+1)))
 	return nil
 }
 
 // MarshalBinary returns the handle in eight bytes.
 func (n Node) MarshalBinary() ([]byte, error) {
-	return binary.LittleEndian.AppendUint64(nil, uint64(n.generation)<<32|uint64(n.id)), nil
+	return binary.LittleEndian.AppendUint64(nil, uint64(n.generation())<<32|uint64(n.id())), nil
 }
 
 // UnmarshalBinary reads what [Node.MarshalBinary] wrote.
@@ -60,8 +57,8 @@ func (n *Node) UnmarshalBinary(data []byte) error {
 	if len(data) != 8 {
 		return fmt.Errorf("scenegraph: a node's handle has 8 bytes, not %d", len(data))
 	}
-	read := Node{layout.ID(binary.LittleEndian.Uint32(data)), binary.LittleEndian.Uint32(data[4:])}
-	if read != (Node{}) && (read.id <= 0 || read.generation%2 == 0) {
+	read := Node(store.NewHandle(slot.ID(binary.LittleEndian.Uint32(data)), binary.LittleEndian.Uint32(data[4:])))
+	if read != (Node{}) && (read.id() <= 0 || read.generation()%2 == 0) {
 		return fmt.Errorf("scenegraph: %x is not a node's handle", data)
 	}
 	*n = read

@@ -44,7 +44,9 @@ func TestOneGoldenHashHoldsEverywhere(t *testing.T) {
 				g.SetRotation(nodes[intn(len(nodes))], 5000*number())
 			}
 			moved := nodes[2000+intn(1000)]
-			require.NoError(t, g.ReparentKeepWorld(moved, nodes[intn(1000)]))
+			world := g.World(moved)
+			require.NoError(t, g.Reparent(moved, nodes[intn(1000)]))
+			require.NoError(t, g.SetWorld(moved, world))
 			g.SetSkew(moved, number())
 			g.Update()
 			for _, n := range nodes {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/crossover"
-	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // Strategy is a way to bring the worlds up to date. All give the same bits.
@@ -43,7 +42,8 @@ type Stats struct {
 	// Workers is the number of goroutines that were to share the work.
 	Workers int
 	// Frame is what the planner was shown, and Plan what it predicted for each way.
-	// Once marking has stopped, all counts as stale. Both are zero in an idle frame.
+	// If a sample of the moved nodes decided for the sweep, Frame is that estimate, and has
+	// Marks. If the sweep was asked for, all counts as stale. Both are zero in an idle frame.
 	Frame crossover.Frame
 	Plan  crossover.Plan
 }
@@ -63,8 +63,7 @@ func (g *Graph) UpdateWith(s Strategy) Stats {
 	s.check("UpdateWith")
 	if s == Full {
 		g.settle()
-		g.tellWatchers()
-		return g.sweep(g.explain(g.slots(), 1))
+		return g.sweep(g.explain(g.store.WholeFrame()))
 	}
 	if g.idle() {
 		return g.idleStats()
@@ -90,56 +89,48 @@ func (g *Graph) refresh() {
 
 func (g *Graph) update(s Strategy) Stats {
 	g.settle()
-	if g.store.Fresh() {
-		g.compose(nil, 1)
+	switch {
+	case g.store.Fresh():
+		g.store.Finish()
 		return g.idleStats()
+	case s == Full || g.strategy == Full:
+		return g.sweep(g.explain(g.store.WholeFrame()))
 	}
-	g.tellWatchers()
-	if s == Full || g.strategy == Full || g.store.GaveUp() && !g.gaveUpTooSoon() {
-		return g.sweep(g.explain(g.slots(), 1))
+	if guess, ok := g.store.Guess(); ok && s == Auto {
+		if stats := g.explain(guess); g.sweepWins(stats.Plan) {
+			return g.sweep(stats)
+		}
 	}
-	spans, stale, ranges := g.store.StaleSpans()
-	stats := g.explain(stale, ranges)
-	if s == Auto && (stats.Plan.Sweep || g.sharedSweepWins(stats.Plan)) {
+	stats := g.explain(g.store.Examine())
+	if s == Auto && g.sweepWins(stats.Plan) {
 		return g.sweep(stats)
 	}
-	stats.Strategy, stats.Workers = Incremental, 1
-	stats.Composed = g.compose(spans, 1)
+	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale()
 	return stats
 }
 
+// settle brings the structure up to date, and tells the watchers what has moved.
 func (g *Graph) settle() {
 	g.settleOrder()
 	if g.capacity.growths > 0 {
 		g.trim()
 	}
-	g.store.Settle()
+	g.store.Describe()
+	g.tellWatchers()
 }
 
 func (g *Graph) sweep(stats Stats) Stats {
 	stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
-	stats.Composed = g.compose(g.store.AllSpans(), stats.Workers)
+	stats.Composed = g.store.Sweep(stats.Workers)
 	return stats
 }
 
-func (g *Graph) sharedSweepWins(plan crossover.Plan) bool {
+func (g *Graph) sweepWins(plan crossover.Plan) bool {
 	workers := g.planner.Workers(plan.SweepNanos, g.workers)
 	// Memory is shared, so each further worker is counted as half of one.
-	return workers > 1 && 2*plan.SweepNanos/float64(workers+1) < plan.IncrementalNanos
+	return plan.Sweep || workers > 1 && 2*plan.SweepNanos/float64(workers+1) < plan.IncrementalNanos
 }
 
-func (g *Graph) compose(spans []kernel.Span, workers int) int {
-	g.store.SetPatience(g.firstPatience())
-	return g.store.Compose(spans, workers)
-}
-
-func (g *Graph) slots() int { return g.store.Tiles() * kernel.Lanes }
-
-func (g *Graph) frame(stale, ranges int) crossover.Frame {
-	return crossover.Frame{Slots: g.slots(), Stale: stale, Ranges: ranges, Levels: g.store.MeanLevels()}
-}
-
-func (g *Graph) explain(stale, ranges int) Stats {
-	frame := g.frame(stale, ranges)
+func (g *Graph) explain(frame crossover.Frame) Stats {
 	return Stats{Frame: frame, Plan: g.planner.Plan(frame)}
 }

@@ -2,11 +2,9 @@ package scenegraph
 
 import (
 	"iter"
-	"math/bits"
-	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // View is the worlds of one subtree in tree order, its top node first. It holds no
@@ -23,9 +21,9 @@ func (g *Graph) View(n Node) View {
 }
 
 // Len returns the number of nodes in the subtree.
-func (v View) Len() (count int) {
-	v.eachTile("View.Len", func(_ int, lanes uint16) { count += bits.OnesCount16(lanes) })
-	return count
+func (v View) Len() int {
+	top := v.refresh("View.Len")
+	return v.graph.store.SubtreeLen(top)
 }
 
 // All yields each node with its world. The body may edit, as in [Graph.Descendants].
@@ -34,11 +32,9 @@ func (v View) All() iter.Seq2[Node, affine.Matrix] {
 }
 
 func (v View) each(yield func(Node, affine.Matrix) bool) {
-	g := v.graph
-	top := g.live("View.All", v.top)
-	g.refresh()
+	g, top := v.graph, v.refresh("View.All")
 	g.walk(top, func(n Node, _ int) Step {
-		if yield(n, g.world(n.id)) {
+		if yield(n, g.world(n.id())) {
 			return Descend
 		}
 		return Stop
@@ -47,42 +43,29 @@ func (v View) each(yield func(Node, affine.Matrix) bool) {
 
 // AppendWorlds appends the worlds to dst, and returns the longer slice.
 func (v View) AppendWorlds(dst []affine.Matrix) []affine.Matrix {
-	v.eachTile("View.AppendWorlds", func(tile int, lanes uint16) {
-		worlds, i, count := &v.graph.store.World[tile], len(dst), bits.OnesCount16(lanes)
-		dst = slices.Grow(dst, count)[:i+count]
-		for out := dst; lanes != 0; lanes, i = lanes&(lanes-1), i+1 {
-			worlds.CopyTo(&out[i], bits.TrailingZeros16(lanes))
-		}
-	})
-	return dst
+	top := v.refresh("View.AppendWorlds")
+	return v.graph.store.AppendWorlds(dst, top)
 }
 
 // AppendNodes appends the nodes, in the order of their worlds, and returns the
 // longer slice.
 func (v View) AppendNodes(dst []Node) []Node {
-	v.eachTile("View.AppendNodes", func(tile int, lanes uint16) {
-		for ; lanes != 0; lanes &= lanes - 1 {
-			dst = append(dst, v.graph.node(v.graph.store.IDs[tile*kernel.Lanes+bits.TrailingZeros16(lanes)]))
+	g, top := v.graph, v.refresh("View.AppendNodes")
+	start, end := g.tree.Subtree(top)
+	for _, id := range g.tree.IDs[start:end] {
+		if id != none {
+			dst = append(dst, Node(g.store.Handle(id)))
 		}
-	})
+	}
 	return dst
 }
 
-func (v View) eachTile(call string, visit func(tile int, lanes uint16)) {
-	g := v.graph
-	top := g.live(call, v.top)
-	g.refresh()
-	start, end := g.tree.Subtree(top)
-	first, firstLane := kernel.Locate(start)
-	last, lastLane := kernel.Locate(end - 1)
-	for tile := first; tile <= last; tile++ {
-		lanes := g.store.Tables[tile].Live
-		if tile == first {
-			lanes &= 0xffff << firstLane
-		}
-		if tile == last {
-			lanes &= 0xffff >> (kernel.Lanes - 1 - lastLane)
-		}
-		visit(tile, lanes)
+// refresh updates the graph, and returns the ID of the top node.
+func (v View) refresh(call string) slot.ID {
+	if v.graph == nil {
+		panic("scenegraph: " + call + ": the View was not made by Graph.View")
 	}
+	top := v.graph.live(call, v.top)
+	v.graph.refresh()
+	return top
 }

@@ -3,8 +3,9 @@ package scenegraph
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 // Changes is what happened to a graph since a [Watcher] last asked. No list holds
@@ -25,6 +26,10 @@ type Changes struct {
 	// Rearranged holds the nodes that got another parent, place or z, or were
 	// detached. Their subtrees went with them, and are not listed.
 	Rearranged []Node
+	// Displaced is for a consumer that keeps nodes in tree order: all that are neither in
+	// it nor beneath one of it have kept their parents, and their order among themselves. A z
+	// that changes no order displaces nothing, and a large subtree that passes small ones displaces those.
+	Displaced []Node
 }
 
 // Watcher collects the changes of a graph for one consumer, however many updates
@@ -32,8 +37,8 @@ type Changes struct {
 // graph with no watcher pays nothing for them.
 type Watcher struct {
 	graph      *Graph
-	notes      []note      // by ID
-	noted      []layout.ID // the IDs that have a note
+	notes      []note    // by ID
+	noted      []slot.ID // the IDs that have a note
 	removed    []Node
 	everything bool
 	treeOnly   bool
@@ -48,6 +53,7 @@ const (
 	moved
 	added
 	rearranged
+	displaced
 )
 
 // NewWatcher starts to watch g. Its first answer has every node, the root too, as
@@ -55,7 +61,7 @@ const (
 func NewWatcher(g *Graph) *Watcher {
 	w := &Watcher{graph: g}
 	w.resize(g.capacity.ids)
-	for id := rootID; id != layout.None; id = g.tree.Next(id, layout.None, true) {
+	for id := store.Root; id != none; id = g.tree.Next(id, none, true) {
 		w.note(id, added)
 	}
 	g.watchers = append(g.watchers, w)
@@ -97,16 +103,16 @@ func (w *Watcher) Changes() Changes {
 	}
 	w.edited = false
 	a := &w.answer
-	a.Moved, a.Added, a.Rearranged = a.Moved[:0], a.Added[:0], a.Rearranged[:0]
+	a.Moved, a.Added, a.Rearranged, a.Displaced = a.Moved[:0], a.Added[:0], a.Rearranged[:0], a.Displaced[:0]
 	a.Removed, w.removed = w.removed, a.Removed[:0]
 	if cap(w.removed) > 4*len(w.notes) {
 		// It held the nodes of a larger graph, and they were not yet asked for in Compact.
 		w.removed = nil
 	}
 	a.Everything, w.everything = w.everything, false
-	notes, generations, movers := w.notes, g.handles.generations, a.Moved
+	notes, movers := w.notes, a.Moved
 	for _, id := range w.noted {
-		n, what := Node{id, generations[id]}, notes[id]
+		n, what := Node(g.store.Handle(id)), notes[id]
 		notes[id] = 0
 		if what&added != 0 {
 			a.Added = append(a.Added, n)
@@ -118,6 +124,9 @@ func (w *Watcher) Changes() Changes {
 		if what&rearranged != 0 {
 			a.Rearranged = append(a.Rearranged, n)
 		}
+		if what&displaced != 0 {
+			a.Displaced = append(a.Displaced, n)
+		}
 	}
 	a.Moved, w.noted = movers, w.noted[:0]
 	g.sortBySlot(a.Added)
@@ -125,26 +134,26 @@ func (w *Watcher) Changes() Changes {
 }
 
 func (g *Graph) sortBySlot(nodes []Node) {
-	slots := g.store.Slots
+	slots := g.tree.Slots
 	for i := 1; i < len(nodes); i++ {
-		if slots[nodes[i-1].id] > slots[nodes[i].id] {
-			slices.SortFunc(nodes, func(m, n Node) int { return int(slots[m.id] - slots[n.id]) })
+		if slots[nodes[i-1].id()] > slots[nodes[i].id()] {
+			slices.SortFunc(nodes, func(m, n Node) int { return int(slots[m.id()] - slots[n.id()]) })
 			return
 		}
 	}
 }
 
 func (w *Watcher) resize(ids int) {
-	w.noted = slices.DeleteFunc(w.noted, func(id layout.ID) bool { return int(id) >= ids })
-	w.notes = slot.ResizedZero(w.notes, ids)
+	w.noted = slices.DeleteFunc(w.noted, func(id slot.ID) bool { return int(id) >= ids })
+	w.notes = grow.Exactly(w.notes, ids)
 }
 
 // compact lets go of the buffers. The last answer stays valid for whoever holds it.
 func (w *Watcher) compact() {
-	w.noted, w.removed, w.answer = append([]layout.ID(nil), w.noted...), append([]Node(nil), w.removed...), Changes{}
+	w.noted, w.removed, w.answer = append([]slot.ID(nil), w.noted...), append([]Node(nil), w.removed...), Changes{}
 }
 
-func (w *Watcher) note(id layout.ID, what note) {
+func (w *Watcher) note(id slot.ID, what note) {
 	if what != moved {
 		w.edited = true
 	} else if w.treeOnly {
@@ -156,51 +165,39 @@ func (w *Watcher) note(id layout.ID, what note) {
 	w.notes[id] |= what | listed
 }
 
-func (w *Watcher) noteRemoved(n Node) {
+func (w *Watcher) noteRemoved(removed []slot.ID) {
 	w.edited = true
-	if w.notes[n.id]&added == 0 {
-		w.removed = append(w.removed, n)
+	for _, id := range removed {
+		if w.notes[id]&added == 0 {
+			w.removed = append(w.removed, Node(w.graph.store.Handle(id)))
+		}
+		w.notes[id] &= listed
 	}
-	w.notes[n.id] &= listed
 }
 
 // tellWatchers lists the moved nodes, while the flags still say which they are.
 func (g *Graph) tellWatchers() {
-	if g.store.Fresh() || !slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) {
+	if !slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) || g.store.Fresh() {
 		return
 	}
 	// Past this, a consumer does better to start afresh than to read a list.
-	budget := g.tree.Len()/2 + 256
-	if budget >= g.store.CountMoved(budget) {
-		var from, to slot.Slot // neighbouring subtrees are noted as one
-		g.store.EachMoved(func(start, end slot.Slot) bool {
-			if start > to {
-				g.noteMoved(g.store.IDs[from:to])
-				from = start
-			}
-			to, budget = end, budget-int(end-start)
-			return budget >= 0
-		})
-		if budget >= 0 {
-			g.noteMoved(g.store.IDs[from:to])
-			return
+	if !g.store.EachMoved(g.tree.Len()/2+256, g.noteMoved) {
+		for _, w := range g.watchers {
+			w.everything = !w.treeOnly
 		}
-	}
-	for _, w := range g.watchers {
-		w.everything = !w.treeOnly
 	}
 }
 
 func (w *Watcher) awaitsMoves() bool { return !w.treeOnly && !w.everything }
 
-func (g *Graph) noteMoved(ids []layout.ID) {
+func (g *Graph) noteMoved(ids []slot.ID) {
 	for _, w := range g.watchers {
 		if !w.awaitsMoves() {
 			continue
 		}
 		notes, noted := w.notes, w.noted
 		for _, id := range ids {
-			if id == layout.None {
+			if id == none {
 				continue
 			}
 			if notes[id] == 0 {

@@ -5,56 +5,30 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 )
 
-// World returns n's transform to world space. It is never stale: before an Update
-// it composes the same bits from n's ancestors, and changes nothing. After one it
-// takes constant time.
+// World returns n's transform to world space. It is never stale: if n or an ancestor has
+// moved since the last Update, it composes the same bits from there down. Otherwise it takes
+// constant time.
 func (g *Graph) World(n Node) (world affine.Matrix) {
-	g.readWorld(&world, n)
+	g.store.ReadWorld("World", store.Handle(n), &world)
 	return world
 }
 
-// Here and below, matrices are filled in place. Go copies one with wide loads, which
-// stall on the narrow stores that made it, at several times the cost of a product.
-func (g *Graph) readWorld(world *affine.Matrix, n Node) {
-	tile, lane := kernel.Locate(g.slot("World", n))
-	if g.store.Fresh() {
-		g.store.World[tile].CopyTo(world, lane)
-	} else {
-		g.composeWorld(world, n.id)
-	}
+// ReadWorld stores [Graph.World] in world. In a hot loop it is several times faster, since
+// Go stalls on copying a matrix that was just written.
+func (g *Graph) ReadWorld(n Node, world *affine.Matrix) {
+	g.store.ReadWorld("ReadWorld", store.Handle(n), world)
 }
 
-func (g *Graph) world(id layout.ID) affine.Matrix { return g.World(g.node(id)) }
-
-// shallowPath is the longest path to the top that needs no buffer from the heap.
-const shallowPath = 32
-
-func (g *Graph) composeWorld(world *affine.Matrix, id layout.ID) {
-	var buffer [shallowPath]layout.ID
-	near := buffer[:0]
-	for ; g.tree.Parent(id) != layout.None && len(near) < shallowPath; id = g.tree.Parent(id) {
-		near = append(near, id)
-	}
-	if g.tree.Parent(id) == layout.None {
-		g.store.ReadLocal(world, g.store.Slots[id])
-	} else {
-		c := g.cursors.borrow()
-		far := g.pathToTop(id, c)
-		g.store.ReadLocal(world, g.store.Slots[far[len(far)-1]])
-		g.composeDown(world, far[:len(far)-1])
-		g.cursors.giveBack(c)
-	}
-	g.composeDown(world, near)
-}
+func (g *Graph) world(id slot.ID) affine.Matrix { return g.World(g.node(id)) }
 
 // composeDown follows a path that lists each node before its parent.
-func (g *Graph) composeDown(world *affine.Matrix, path []layout.ID) {
+func (g *Graph) composeDown(world *affine.Matrix, path []slot.ID) {
 	for _, id := range slices.Backward(path) {
-		g.store.Descend(world, g.store.Slots[id])
+		g.store.Descend(world, g.tree.Slots[id])
 	}
 }
 
@@ -66,22 +40,12 @@ func (g *Graph) SetWorld(n Node, m affine.Matrix) error {
 	if !ok {
 		return failure("SetWorld", n, ErrSingular)
 	}
-	g.store.SetLocal(g.store.Slots[id], &local)
+	g.store.SetLocal(id, &local)
 	return nil
 }
 
 // WorldPosition returns where n's pivot, or without one its origin, lies in the world.
-func (g *Graph) WorldPosition(n Node) affine.Vec {
-	at := g.slot("WorldPosition", n)
-	switch tile, lane := kernel.Locate(at); {
-	case *g.store.Flags(at)&kernel.Pivoted != 0:
-		return g.World(n).Apply(g.Pivot(n))
-	case g.store.Fresh():
-		return affine.Vec{X: g.store.World[tile].TX[lane], Y: g.store.World[tile].TY[lane]}
-	default:
-		return g.World(n).Offset()
-	}
-}
+func (g *Graph) WorldPosition(n Node) affine.Vec { return g.store.WorldPosition(store.Handle(n)) }
 
 // SetWorldPosition sets n's position so that [Graph.WorldPosition] is p, and leaves
 // the rest of its transform. On [ErrSingular] the graph is as it was.
@@ -89,15 +53,15 @@ func (g *Graph) SetWorldPosition(n Node, p affine.Vec) error {
 	at := g.slot("SetWorldPosition", n)
 	// A node that keeps its own linear part keeps the way from its origin to its pivot too.
 	var toPivot affine.Vec
-	if flags := *g.store.Flags(at); flags&kernel.Pivoted != 0 && flags&kernel.OwnLinear != 0 {
-		toPivot = g.store.LocalOf(at).ApplyVector(g.store.Pose(at).Pivot)
+	if pivot := g.store.Pivot(at); pivot != (affine.Vec{}) && g.ownsLinear(n.id()) {
+		toPivot = g.store.Local(at).ApplyVector(pivot)
 	}
 	origin := p.Sub(toPivot)
-	local, ok := g.localFor(n.id, g.tree.Parent(n.id), affine.Matrix{TX: origin.X, TY: origin.Y})
+	local, ok := g.localFor(n.id(), g.tree.Parent(n.id()), affine.Matrix{TX: origin.X, TY: origin.Y})
 	if !ok {
 		return failure("SetWorldPosition", n, ErrSingular)
 	}
-	g.store.SetPosition(at, local.Offset().Add(toPivot))
+	g.SetPosition(n, local.Offset().Add(toPivot))
 	return nil
 }
 
@@ -122,7 +86,7 @@ func (g *Graph) Relative(from, to Node) (affine.Matrix, bool) {
 	}
 	// What inherits less than everything is placed in world space, not in its ancestor's.
 	if slices.ContainsFunc(a, g.ownsLinear) || slices.ContainsFunc(b, g.ownsLinear) {
-		return g.relative(g.world(from.id), to.id)
+		return g.relative(g.world(from.id()), to.id())
 	}
 	if slices.ContainsFunc(b, g.flattens) {
 		return affine.Matrix{}, false
@@ -142,24 +106,23 @@ func (g *Graph) ConvertPoint(p affine.Vec, from, to Node) (affine.Vec, bool) {
 	return m.Apply(p), ok
 }
 
-func (g *Graph) pathToTop(id layout.ID, c *cursor) []layout.ID {
-	for ; id != layout.None; id = g.tree.Parent(id) {
+func (g *Graph) pathToTop(id slot.ID, c *cursor) []slot.ID {
+	for ; id != none; id = g.tree.Parent(id) {
 		c.path = append(c.path, id)
 	}
 	return c.path
 }
 
-func (g *Graph) ownsLinear(id layout.ID) bool {
-	return *g.store.Flags(g.store.Slots[id])&kernel.OwnLinear != 0
+func (g *Graph) ownsLinear(id slot.ID) bool {
+	return Inherit(g.store.Inheritance(g.tree.Slots[id])) != InheritAll
 }
 
 // localFor returns the local matrix that gives id the world m under parent.
-func (g *Graph) localFor(id, parent layout.ID, m affine.Matrix) (affine.Matrix, bool) {
-	flags := *g.store.Flags(g.store.Slots[id])
-	switch {
-	case parent == layout.None || flags&kernel.OwnOffset != 0:
+func (g *Graph) localFor(id, parent slot.ID, m affine.Matrix) (affine.Matrix, bool) {
+	switch inherit := Inherit(g.store.Inheritance(g.tree.Slots[id])); {
+	case parent == none || inherit == InheritNothing:
 		return m, true
-	case flags&kernel.OwnLinear != 0:
+	case inherit == InheritPosition:
 		origin, ok := g.relative(affine.Matrix{TX: m.TX, TY: m.TY}, parent)
 		m.TX, m.TY = origin.TX, origin.TY
 		return m, ok
@@ -169,11 +132,11 @@ func (g *Graph) localFor(id, parent layout.ID, m affine.Matrix) (affine.Matrix, 
 }
 
 // relative returns the world matrix m as seen from a node.
-func (g *Graph) relative(m affine.Matrix, id layout.ID) (affine.Matrix, bool) {
+func (g *Graph) relative(m affine.Matrix, id slot.ID) (affine.Matrix, bool) {
 	frame := g.world(id)
 	// Turned after a zero scale, a world is flat only up to rounding. The locals know.
 	if nearlyFlat(frame, 1e-3) {
-		for at := id; at != layout.None; at = g.tree.Parent(at) {
+		for at := id; at != none; at = g.tree.Parent(at) {
 			if g.flattens(at) {
 				return affine.Matrix{}, false
 			}
@@ -186,13 +149,13 @@ func (g *Graph) relative(m affine.Matrix, id layout.ID) (affine.Matrix, bool) {
 }
 
 // flattens reports whether a node's local transform has no inverse.
-func (g *Graph) flattens(id layout.ID) bool {
-	at := g.store.Slots[id]
-	if *g.store.Flags(at)&kernel.Posed != 0 {
+func (g *Graph) flattens(id slot.ID) bool {
+	at := g.tree.Slots[id]
+	if g.store.HasPose(at) {
 		scale := g.store.Pose(at).Scale
 		return scale.X == 0 || scale.Y == 0
 	}
-	return nearlyFlat(g.store.LocalOf(at), 1.0/(1<<23))
+	return nearlyFlat(g.store.Local(at), 1.0/(1<<23))
 }
 
 // nearlyFlat reports whether m's determinant is at most the given share of its terms.

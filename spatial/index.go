@@ -64,7 +64,7 @@ func NewIndex(g *scenegraph.Graph) *Index {
 // Set makes n a body, or changes its filter. It panics if n is dead.
 func (x *Index) Set(n scenegraph.Node, f Filter) {
 	if x.checkOpen("Set"); !x.graph.Alive(n) {
-		panic(fmt.Sprintf("spatial: Set: node %v is dead, or of another graph", n))
+		panic(fmt.Sprintf("spatial: Set: node %v is dead", n))
 	}
 	i := int32(n.Index())
 	if int(i) >= len(x.bodies) {
@@ -151,7 +151,7 @@ func (x *Index) catchUp(call string) {
 	for _, n := range changes.Removed {
 		x.Remove(n)
 	}
-	x.subtrees.Walk(x.graph, changes.Rearranged, func(n scenegraph.Node) bool {
+	x.subtrees.Walk(x.graph, changes.Displaced, func(n scenegraph.Node) bool {
 		if x.has(n) {
 			x.touch(int32(n.Index()))
 		}

@@ -103,7 +103,7 @@ func TestAFrameOfQuestionsAllocatesNothing(t *testing.T) {
 
 func TestMisuseNamesTheCall(t *testing.T) {
 	s := newScene()
-	assert.PanicsWithValue(t, "spatial: Set: node none is dead, or of another graph", func() { s.Set(scenegraph.Node{}, anything) })
+	assert.PanicsWithValue(t, "spatial: Set: node none is dead", func() { s.Set(scenegraph.Node{}, anything) })
 	assert.Empty(t, s.Touching(nil, scenegraph.Node{}))
 	s.Close()
 	s.Close()

@@ -69,7 +69,7 @@ func LoadFile(g *scenegraph.Graph, parent scenegraph.Node, path string, options 
 
 func checkParent(call string, g *scenegraph.Graph, parent scenegraph.Node) {
 	if !g.Alive(parent) {
-		panic(fmt.Sprintf("svg: %s: node %v is dead, or of another graph", call, parent))
+		panic(fmt.Sprintf("svg: %s: node %v is dead", call, parent))
 	}
 }
 

@@ -198,7 +198,7 @@ func TestSwitchGoesByTheLanguage(t *testing.T) {
 func TestADeadParentPanicsInTheNameOfTheCall(t *testing.T) {
 	g, d := load(t, page(""))
 	g.Remove(d.Root())
-	message := " node " + d.Root().String() + " is dead, or of another graph"
+	message := " node " + d.Root().String() + " is dead"
 	assert.PanicsWithValue(t, "svg: Load:"+message, func() { _, _ = svg.Load(g, d.Root(), strings.NewReader("")) })
 	assert.PanicsWithValue(t, "svg: LoadFile:"+message, func() { _, _ = svg.LoadFile(g, d.Root(), "") })
 	assert.PanicsWithValue(t, "svg: Copy:"+message, func() { d.Copy(g, d.Root()) })

@@ -223,7 +223,7 @@ func (l *Loop) forgetSetting(n scenegraph.Node) {
 }
 
 func panicDead(call string, n scenegraph.Node) {
-	panic(fmt.Sprintf("tick: %s: node %v is dead, or of another graph", call, n))
+	panic(fmt.Sprintf("tick: %s: node %v is dead", call, n))
 }
 
 func (l *Loop) pace(call string, n scenegraph.Node) *pace {

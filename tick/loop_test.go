@@ -233,8 +233,8 @@ func TestNodesWithoutABehaviorCostLittleMemory(t *testing.T) {
 func TestMisuseNamesTheCall(t *testing.T) {
 	s := newStage()
 	root, tag := s.g.Root(), tick.NewTag(s.Loop)
-	assert.PanicsWithValue(t, "tick: Set: node none is dead, or of another graph", func() { s.Set(scenegraph.Node{}, nil) })
-	assert.PanicsWithValue(t, "tick: Tag.Add: node none is dead, or of another graph", func() { tag.Add(scenegraph.Node{}) })
+	assert.PanicsWithValue(t, "tick: Set: node none is dead", func() { s.Set(scenegraph.Node{}, nil) })
+	assert.PanicsWithValue(t, "tick: Tag.Add: node none is dead", func() { tag.Add(scenegraph.Node{}) })
 	assert.PanicsWithValue(t, "tick: SetTimeScale: -1 is negative or not finite", func() { s.SetTimeScale(root, -1) })
 	assert.PanicsWithValue(t, "tick: SetStagger: 0 groups are not between 1 and 2147483647", func() { s.SetStagger(root, 0) })
 	assert.PanicsWithValue(t, "tick: Tick: the time step is NaN", func() { s.Tick(float32(math.NaN())) })

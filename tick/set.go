@@ -31,7 +31,7 @@ func (c *census) followEdits() {
 	for _, s := range c.sets {
 		s.forgetAll(changes.Removed)
 	}
-	c.subtrees.Walk(c.graph, changes.Rearranged, func(n scenegraph.Node) bool {
+	c.subtrees.Walk(c.graph, changes.Displaced, func(n scenegraph.Node) bool {
 		for _, s := range c.sets {
 			s.displace(n)
 		}

@@ -45,7 +45,7 @@ func (l *Loop) followEdits() {
 			l.release(r)
 		}
 	}
-	c.subtrees.Walk(g, changes.Rearranged, l.displace)
+	c.subtrees.Walk(g, changes.Displaced, l.displace)
 	// A handler's panic may have left mounts waiting.
 	c.mounts = slices.DeleteFunc(c.mounts, func(e lineup.Entry[struct{}]) bool { return !g.Alive(e.Node) })
 

@@ -1,11 +1,14 @@
-// Package slot holds the arrays that package layout keeps and the kernels read,
-// so that they need not be part of layout's public face.
+// Package slot names nodes and their places, and holds the arrays that the forest keeps
+// and the kernels read.
 package slot
 
 import "math"
 
-// ID names a node for as long as it lives. Zero is no node.
+// ID names a node for as long as it lives.
 type ID int32
+
+// None is no node. As a parent it stands for the top of a forest.
+const None ID = 0
 
 // Slot is a position in the flat order.
 type Slot int32
@@ -14,39 +17,17 @@ type Slot int32
 // so a gap never ends a subtree.
 const GapDepth = math.MaxInt32
 
-// Index says which node lies where.
+// Links are the truth about structure. The slots follow them when a forest settles.
+type Links struct {
+	Parent, First, Last, Next, Prev ID
+	// Family counts the node and its children, so it is 0 for an absent one.
+	Family int32
+}
+
+// Index says how the nodes hang together, and which lies where.
 type Index struct {
 	Slots  []Slot  // by ID
-	IDs    []ID    // by Slot; zero in a gap
+	Links  []Links // by ID
+	IDs    []ID    // by Slot; None in a gap
 	Depths []int32 // by Slot; GapDepth in a gap, and for a node not yet in order
-}
-
-// Sharer is implemented by columns that want the layout to keep its Index
-// where they can read it.
-type Sharer interface {
-	SharedIndex() *Index
-	// WillSettle is the last moment before nodes change their slots.
-	WillSettle()
-	// WillTouch says that the data about a slot will soon be moved.
-	WillTouch(s Slot)
-}
-
-// Resized returns s with length and capacity n, filled up with fill. It copies
-// whenever the length changes, so shrinking gives memory back.
-func Resized[T any](s []T, n int, fill T) []T {
-	resized := ResizedZero(s, n)
-	for i := len(s); i < n; i++ {
-		resized[i] = fill
-	}
-	return resized
-}
-
-// ResizedZero is [Resized] with the zero value, and leaves new memory untouched.
-func ResizedZero[T any](s []T, n int) []T {
-	if len(s) == n && s != nil {
-		return s
-	}
-	resized := make([]T, n)
-	copy(resized, s)
-	return resized
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/base/grow"
 )
 
 // Set holds integers from 0 to its size. The zero Set has size 0.
@@ -21,8 +21,8 @@ func (s *Set) Resize(size int) {
 	for i := s.Next(size); i >= 0; i = s.Next(i) {
 		s.Remove(i)
 	}
-	s.words = slot.ResizedZero(s.words, (size+63)/64)
-	s.used = slot.ResizedZero(s.used, (len(s.words)+63)/64)
+	s.words = grow.Exactly(s.words, (size+63)/64)
+	s.used = grow.Exactly(s.used, (len(s.words)+63)/64)
 }
 
 // Add makes i a member.

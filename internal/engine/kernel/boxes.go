@@ -61,13 +61,15 @@ func WorldBox(world affine.Matrix, local affine.Rect) affine.Rect {
 func boundGo(c *Columns, spans []Span) {
 	for _, span := range spans {
 		for tile := span.Start; tile < span.End; tile++ {
-			t, boxes := &c.Tables[tile], &c.WorldBoxes[tile]
+			shown, boxes := c.Tables[tile].Live&^c.FlagsOf(tile).With(Concealed), &c.WorldBoxes[tile]
 			for lane := range Lanes {
-				if t.Live>>lane&1 == 0 || t.Flags[lane]&Concealed != 0 {
+				if shown>>lane&1 == 0 {
 					boxes.Set(lane, NoBox())
-				} else {
-					boxes.Set(lane, WorldBox(c.World[tile].Get(lane), c.LocalBoxes[tile].Get(lane)))
+					continue
 				}
+				var world affine.Matrix
+				c.World[tile].CopyTo(&world, lane)
+				boxes.Set(lane, WorldBox(world, c.LocalBoxes[tile].Get(lane)))
 			}
 		}
 	}

@@ -7,6 +7,7 @@
 package kernel
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/downhill/downhill/affine"
@@ -21,6 +22,21 @@ const Lanes = 16
 // Span is the tiles from Start up to, and without, End.
 type Span = struct{ Start, End int }
 
+// Slice is the slots from Start up to, and without, End.
+type Slice struct{ Start, End slot.Slot }
+
+// Slots returns the slots of a span.
+func Slots(s Span) Slice { return Slice{slot.Slot(s.Start * Lanes), slot.Slot(s.End * Lanes)} }
+
+// Tiles returns the tiles that hold a part of s.
+func (s Slice) Tiles() Span { return Span{int(s.Start >> 4), int((s.End + Lanes - 1) >> 4)} }
+
+// Lanes returns the mask of the lanes of a tile that lie in s.
+func (s Slice) Lanes(tile int) uint16 {
+	first := slot.Slot(tile * Lanes)
+	return uint16(uint32(1)<<min(s.End-first, Lanes) - uint32(1)<<max(s.Start-first, 0))
+}
+
 // Column is one number for each lane of a tile.
 type Column [Lanes]float32
 
@@ -28,16 +44,41 @@ type Column [Lanes]float32
 // those after World are nil until a node needs them.
 type Columns struct {
 	slot.Index
-	Tables       []Table
-	Local, World []Matrices
-	Poses        []Poses
-	Pivots       []Pivots
+	Flags  []Flags // by slot
+	Tables []Table
+	// Local holds each node's position as TX and TY. A [Pivoted] node's offset differs from that.
+	Local, World Tiles[Matrices]
+	Poses        Tiles[Poses]
+	Pivots       Tiles[Pivots]
 	// LocalBoxes holds NaN for a node without bounds.
-	LocalBoxes, WorldBoxes []Boxes
+	LocalBoxes Tiles[Boxes]
+	WorldBoxes []Boxes
+}
+
+// Arrays lists the tiles that move with their nodes. Growing, sliding, rearranging and
+// copying all go by this list.
+func (c *Columns) Arrays() [5]Array {
+	return [...]Array{&c.World, &c.Local, &c.Poses, &c.Pivots, &c.LocalBoxes}
 }
 
 // Locate returns the tile and the lane of a slot.
 func Locate(s slot.Slot) (tile, lane int) { return int(uint32(s) / Lanes), int(uint32(s) % Lanes) }
+
+// Pair is one lane of two neighbouring columns.
+type Pair struct {
+	X float32
+	_ [Lanes - 1]float32
+	Y float32
+}
+
+// PairAt returns the pair that begins at a lane of a column.
+func PairAt(x *float32) *Pair { return (*Pair)(unsafe.Pointer(x)) }
+
+// Get returns both numbers.
+func (p *Pair) Get() affine.Vec { return affine.Vec{X: p.X, Y: p.Y} }
+
+// Set sets both numbers.
+func (p *Pair) Set(v affine.Vec) { p.X, p.Y = v.X, v.Y }
 
 // Matrices is a tile of affine matrices.
 type Matrices struct{ A, B, C, D, TX, TY Column }
@@ -63,71 +104,61 @@ func (t *Matrices) lane(lane int) *laneMatrix {
 	return (*laneMatrix)(unsafe.Pointer(&t.A[lane&(Lanes-1)]))
 }
 
-// Get returns the matrix in a lane.
-func (t *Matrices) Get(lane int) (m affine.Matrix) {
-	t.CopyTo(&m, lane)
-	return m
-}
-
-// Set stores a matrix in a lane.
-func (t *Matrices) Set(lane int, m affine.Matrix) { t.CopyFrom(lane, &m) }
-
-// CopyTo is Get with no copy on the stack in between.
+// CopyTo stores the matrix of a lane in m.
 func (t *Matrices) CopyTo(m *affine.Matrix, lane int) {
 	l := t.lane(lane)
 	m.A, m.B, m.C, m.D, m.TX, m.TY = l.A, l.B, l.C, l.D, l.TX, l.TY
 }
 
-// CopyFrom is Set with no copy on the stack in between.
+// CopyFrom stores m in a lane.
 func (t *Matrices) CopyFrom(lane int, m *affine.Matrix) {
 	l := t.lane(lane)
-	l.A, l.B, l.C, l.D, l.TX, l.TY = m.A, m.B, m.C, m.D, m.TX, m.TY
-}
-
-// CopyLane copies a matrix from a lane of another tile, or of the same.
-func (t *Matrices) CopyLane(lane int, from *Matrices, fromLane int) {
-	l, m := t.lane(lane), from.lane(fromLane)
 	l.A, l.B, l.C, l.D, l.TX, l.TY = m.A, m.B, m.C, m.D, m.TX, m.TY
 }
 
 // Poses is a tile of what makes the linear part of a [Posed] node's matrix.
 type Poses struct{ Rotation, ScaleX, ScaleY, Skew Column }
 
-// Pivots is a tile of what makes the offset of a [Pivoted] node's matrix. Any
-// other node's position is that offset itself.
-type Pivots struct{ X, Y, PivotX, PivotY Column }
+// Pivots is a tile of the pivots of [Pivoted] nodes.
+type Pivots struct{ X, Y Column }
 
-// Pose returns the pose of the [Posed] node in a slot.
-func (c *Columns) Pose(s slot.Slot) affine.Pose {
+// ReadPose sets p to the pose of the [Posed] node in a slot.
+func (c *Columns) ReadPose(p *affine.Pose, s slot.Slot) {
 	tile, lane := Locate(s)
-	p, local := &c.Poses[tile], &c.Local[tile]
-	pose := affine.Pose{
-		Position: affine.Vec{X: local.TX[lane], Y: local.TY[lane]},
-		Scale:    affine.Vec{X: p.ScaleX[lane], Y: p.ScaleY[lane]},
-		Rotation: p.Rotation[lane],
-		Skew:     p.Skew[lane],
-	}
-	if c.Tables[tile].Flags[lane]&Pivoted != 0 {
-		p := &c.Pivots[tile]
-		pose.Position = affine.Vec{X: p.X[lane], Y: p.Y[lane]}
-		pose.Pivot = affine.Vec{X: p.PivotX[lane], Y: p.PivotY[lane]}
-	}
-	return pose
+	poses, local := &c.Poses[tile], &c.Local[tile]
+	p.Position.X, p.Position.Y, p.Pivot = local.TX[lane], local.TY[lane], c.Pivot(s)
+	p.Scale.X, p.Scale.Y, p.Rotation, p.Skew = poses.ScaleX[lane], poses.ScaleY[lane], poses.Rotation[lane], poses.Skew[lane]
 }
 
-// PoseMatrix sets m to the matrix of the pose in a slot: affine.Pose.Matrix with no copies.
-func (c *Columns) PoseMatrix(m *affine.Matrix, s slot.Slot) {
-	tile, lane := Locate(s)
-	p := &c.Poses[tile]
-	sin, cos := affine.Sincos(p.Rotation[lane])
-	a, b := float32(cos*p.ScaleX[lane]), float32(sin*p.ScaleX[lane])
-	m.A, m.C = a, float32(a*p.Skew[lane])-float32(sin*p.ScaleY[lane])
-	m.B, m.D = b, float32(b*p.Skew[lane])+float32(cos*p.ScaleY[lane])
-	if c.Tables[tile].Flags[lane]&Pivoted == 0 {
-		m.TX, m.TY = c.Local[tile].TX[lane], c.Local[tile].TY[lane]
-		return
+// Pivot returns the pivot of the node in a slot.
+func (c *Columns) Pivot(s slot.Slot) affine.Vec {
+	if c.Flags[s]&Pivoted == 0 {
+		return affine.Vec{}
 	}
-	v := &c.Pivots[tile]
-	m.TX = v.X[lane] - (float32(a*v.PivotX[lane]) + float32(m.C*v.PivotY[lane]))
-	m.TY = v.Y[lane] - (float32(b*v.PivotX[lane]) + float32(m.D*v.PivotY[lane]))
+	return PairAt(&c.Pivots[s>>4].X[s&15]).Get()
+}
+
+// HasPivot reports whether a pose with this pivot is [Pivoted].
+func HasPivot(pivot affine.Vec) bool { return math.Float32bits(pivot.X)|math.Float32bits(pivot.Y) != 0 }
+
+// ReadLocal sets m to the local matrix that Compose takes for a slot.
+func (c *Columns) ReadLocal(m *affine.Matrix, s slot.Slot) {
+	tile, lane := Locate(s)
+	c.Local[tile].CopyTo(m, lane)
+	flags := c.Flags[s]
+	if flags&(Posed|Turned) == Posed|Turned {
+		m.A, m.B, m.C, m.D = c.Poses[tile].linear(lane)
+	}
+	if flags&Pivoted != 0 {
+		x, y := turn(m.A, m.B, m.C, m.D, c.Pivots[tile].X[lane], c.Pivots[tile].Y[lane])
+		m.TX, m.TY = m.TX-x, m.TY-y
+	}
+}
+
+// linear returns what affine.Pose.Matrix does for a lane, in registers.
+func (p *Poses) linear(lane int) (a, b, c, d float32) {
+	lane &= Lanes - 1
+	sin, cos := affine.Sincos(p.Rotation[lane])
+	a, b = float32(cos*p.ScaleX[lane]), float32(sin*p.ScaleX[lane])
+	return a, b, float32(a*p.Skew[lane]) - float32(sin*p.ScaleY[lane]), float32(b*p.Skew[lane]) + float32(cos*p.ScaleY[lane])
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/slot"
 )
 
 // Inherit turns a parent's world into that of its child. It is affine.Matrix.Mul in
@@ -26,29 +25,34 @@ func Inherit(world, local *affine.Matrix, flags Flags) {
 	}
 }
 
-func composeGo(c *Columns, spans []Span) (composed int) {
-	for _, span := range spans {
-		for tile := span.Start; tile < span.End; tile++ {
-			t := &c.Tables[tile]
-			if t.Any(Moved | Turned) {
+func composeGo(c *Columns, slices []Slice) (composed int) {
+	var shifted Matrices
+	for _, slice := range slices {
+		for tile, end := slice.Tiles().Start, slice.Tiles().End; tile < end; tile++ {
+			t, flags, local, world := &c.Tables[tile], c.FlagsOf(tile), &c.Local[tile], &c.World[tile]
+			if flags.Any(Moved | Turned) {
 				freshenLocals(c, tile)
 			}
+			if flags.Any(Pivoted) {
+				local = shiftByPivots(&shifted, c, tile)
+			}
+			lanes := t.Live & slice.Lanes(tile)
 			switch levels := t.Levels[0]; {
 			case levels == OneByOne:
-				composeAnyTile(c, tile)
-			case t.Outer == 1 && t.Live&^t.Inside == 1<<Lanes-1:
-				composeSiblings(c, t, &c.Local[tile], &c.World[tile])
+				composeAnyTile(c, tile, lanes, local)
+			case t.Outer == 1 && lanes&^t.Inside == 1<<Lanes-1:
+				composeSiblings(c, t, local, world)
 			case levels == Chained:
-				composeTopByLane(c, t, &c.Local[tile], &c.World[tile])
-				composeChains(t, &c.Local[tile], &c.World[tile])
+				composeTopByLane(c, t, lanes, local, world)
+				composeChains(t, lanes, local, world)
 			case levels == 1, levels == 2:
-				composeTop(c, t, &c.Local[tile], &c.World[tile])
-				composeInside(t, &c.Local[tile], &c.World[tile])
+				composeTop(c, t, lanes, local, world)
+				composeInside(t, lanes, local, world)
 			default:
-				composeTopByLane(c, t, &c.Local[tile], &c.World[tile])
-				composeInside(t, &c.Local[tile], &c.World[tile])
+				composeTopByLane(c, t, lanes, local, world)
+				composeInside(t, lanes, local, world)
 			}
-			composed += bits.OnesCount16(t.Live)
+			composed += bits.OnesCount16(lanes)
 		}
 	}
 	return composed
@@ -56,24 +60,36 @@ func composeGo(c *Columns, spans []Span) (composed int) {
 
 // freshenLocals turns the changed poses of a tile into matrices, and clears its marks.
 func freshenLocals(c *Columns, tile int) {
-	t := &c.Tables[tile]
-	for turned := t.With(Turned) & t.With(Posed); turned != 0; turned &= turned - 1 {
+	flags := c.FlagsOf(tile)
+	for turned := flags.With(Turned) & flags.With(Posed); turned != 0; turned &= turned - 1 {
 		lane := bits.TrailingZeros16(turned)
-		var m affine.Matrix
-		c.PoseMatrix(&m, slot.Slot(tile*Lanes+lane))
-		c.Local[tile].CopyFrom(lane, &m)
+		l := c.Local[tile].lane(lane)
+		l.A, l.B, l.C, l.D = c.Poses[tile].linear(lane)
 	}
-	t.Change(LanesFrom(0, Lanes), Moved|Turned, 0)
+	flags.clear(Moved | Turned)
+}
+
+// shiftByPivots fills shifted with a tile's local matrices, and returns it.
+func shiftByPivots(shifted *Matrices, c *Columns, tile int) *Matrices {
+	*shifted = c.Local[tile]
+	pivots := &c.Pivots[tile]
+	for pivoted := c.FlagsOf(tile).With(Pivoted); pivoted != 0; pivoted &= pivoted - 1 {
+		lane := bits.TrailingZeros16(pivoted) & (Lanes - 1)
+		l := shifted.lane(lane)
+		x, y := turn(l.A, l.B, l.C, l.D, pivots.X[lane], pivots.Y[lane])
+		l.TX, l.TY = l.TX-x, l.TY-y
+	}
+	return shifted
 }
 
 // composeAnyTile says what every kernel computes.
-func composeAnyTile(c *Columns, tile int) {
+func composeAnyTile(c *Columns, tile int, lanes uint16, locals *Matrices) {
 	t, world := &c.Tables[tile], &c.World[tile]
-	for live := t.Live; live != 0; live &= live - 1 {
-		lane := bits.TrailingZeros16(live)
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros16(lanes)
 		var m, local affine.Matrix
-		c.Local[tile].CopyTo(&local, lane)
-		flags := t.Flags[lane]
+		locals.CopyTo(&local, lane)
+		flags := c.Flags[tile*Lanes+lane]
 		switch up := t.Up[lane]; {
 		case t.Inside>>lane&1 != 0:
 			world.CopyTo(&m, int(up%Lanes))
@@ -90,8 +106,8 @@ func composeAnyTile(c *Columns, tile int) {
 
 // composeTop composes the nodes whose parent is outside the tile, and keeps it in
 // registers for all its children.
-func composeTop(c *Columns, t *Table, local, world *Matrices) {
-	top := uint32(t.Live &^ t.Inside)
+func composeTop(c *Columns, t *Table, lanes uint16, local, world *Matrices) {
+	top := uint32(lanes &^ t.Inside)
 	for heads := uint32(t.Outer); heads != 0; {
 		tile, lane := Locate(c.Slots[t.Up[bits.TrailingZeros32(heads)&(Lanes-1)]])
 		p := c.World[tile].lane(lane)
@@ -128,8 +144,8 @@ func composeSiblings(c *Columns, t *Table, local, world *Matrices) {
 
 // composeTopByLane is composeTop for a deep tile, in which few nodes share a parent.
 // Looking it up for each saves a loop whose length cannot be predicted.
-func composeTopByLane(c *Columns, t *Table, local, world *Matrices) {
-	for rest := uint32(t.Live &^ t.Inside); rest != 0; rest &= rest - 1 {
+func composeTopByLane(c *Columns, t *Table, lanes uint16, local, world *Matrices) {
+	for rest := uint32(lanes &^ t.Inside); rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest) & (Lanes - 1)
 		tile, lane := Locate(c.Slots[t.Up[i]])
 		p, l, w := c.World[tile].lane(lane), local.lane(i), world.lane(i)
@@ -142,8 +158,8 @@ func composeTopByLane(c *Columns, t *Table, local, world *Matrices) {
 }
 
 // composeInside composes the nodes whose parent is in the tile.
-func composeInside(t *Table, local, world *Matrices) {
-	for rest := uint32(t.Inside); rest != 0; rest &= rest - 1 {
+func composeInside(t *Table, lanes uint16, local, world *Matrices) {
+	for rest := uint32(lanes & t.Inside); rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest) & (Lanes - 1)
 		p, l, w := world.lane(int(t.Up[i]%Lanes)), local.lane(i), world.lane(i)
 		pa, pb, pc, pd := p.A, p.B, p.C, p.D
@@ -155,10 +171,10 @@ func composeInside(t *Table, local, world *Matrices) {
 }
 
 // composeChains is composeInside for a tile of chains, along which the parent stays in registers.
-func composeChains(t *Table, local, world *Matrices) {
+func composeChains(t *Table, lanes uint16, local, world *Matrices) {
 	var pa, pb, pc, pd, px, py float32
-	inRegisters := uint32(t.Chain) & (uint32(t.Inside) << 1)
-	for rest := uint32(t.Inside); rest != 0; rest &= rest - 1 {
+	inRegisters := uint32(t.Chain) & (uint32(lanes&t.Inside) << 1)
+	for rest := uint32(lanes & t.Inside); rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest) & (Lanes - 1)
 		if inRegisters>>i&1 == 0 {
 			p := world.lane(int(t.Up[i] % Lanes))

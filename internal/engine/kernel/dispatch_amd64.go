@@ -6,6 +6,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 func detect() []Kernel {
@@ -19,14 +20,14 @@ func detect() []Kernel {
 	return kernels
 }
 
-func (k Kernel) compose(c *Columns, spans []Span) int {
+func (k Kernel) compose(c *Columns, slices []Slice) int {
 	switch k {
 	case AVX512:
-		return composeAVX512(c, spans)
+		return composeAVX512(c, slices)
 	case AVX2:
-		return composeAVX2(c, spans)
+		return composeAVX2(c, slices)
 	default:
-		return composeGo(c, spans)
+		return composeGo(c, slices)
 	}
 }
 
@@ -64,17 +65,29 @@ func (k Kernel) overlap(t *Boxes, r *affine.Rect) uint16 {
 	return overlapAVX2(t, r)
 }
 
-func followTiles(f *Follower, rotations bool) {
-	if rotations {
-		followRotationsAVX512(f)
-	} else {
-		followPositionsAVX512(f)
+func (k Kernel) setInBulk(job *BulkJob, pairs bool) {
+	switch {
+	case k == Go:
+	case pairs:
+		setPairsAVX2(job)
+	default:
+		setSinglesAVX2(job)
 	}
 }
 
-func (k Kernel) outline(t *Table, depths *[Lanes]int32) (shallowest, deepest int32) {
-	if k == AVX512 {
-		return outlineAVX512(t, depths)
+func (k Kernel) outline(t *Table, ids *[Lanes]slot.ID, depths *[Lanes]int32, links []slot.Links) (shallowest, deepest int32) {
+	if k != Go {
+		if shallowest, deepest = outlineAVX2(t, ids, depths, &links[0]); deepest >= 0 {
+			return shallowest, deepest
+		}
 	}
-	return outlineGo(t, depths)
+	return k.outlineInGo(t, ids, depths, links)
+}
+
+func (k Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
+	if k == Go {
+		copyLanesGo(arrays, to, from, count)
+	} else {
+		copyLanesAVX2(arrays, to, from, count)
+	}
 }

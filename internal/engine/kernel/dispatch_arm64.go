@@ -7,11 +7,11 @@ import "github.com/downhill/downhill/affine"
 // Go requires NEON of every arm64 processor.
 func detect() []Kernel { return []Kernel{Go, NEON} }
 
-func (k Kernel) compose(c *Columns, spans []Span) int {
+func (k Kernel) compose(c *Columns, slices []Slice) int {
 	if k == NEON {
-		return composeNEON(c, spans)
+		return composeNEON(c, slices)
 	}
-	return composeGo(c, spans)
+	return composeGo(c, slices)
 }
 
 func (k Kernel) bound(c *Columns, spans []Span) {
@@ -33,7 +33,7 @@ func (k Kernel) enclose(outer, inner []Boxes, spans []Span) {
 func (Kernel) overlap(t *Boxes, r *affine.Rect) uint16 { return overlapGo(t, r) }
 
 //go:noescape
-func composeNEON(c *Columns, spans []Span) int
+func composeNEON(c *Columns, slices []Slice) int
 
 //go:noescape
 func boundNEON(c *Columns, spans []Span)

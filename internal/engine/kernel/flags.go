@@ -5,13 +5,14 @@ import (
 	"math/bits"
 )
 
-// Flags is the state of one slot. It moves with the node.
+// Flags is the state of one slot. It moves with the node. A gap has none, but for Moved,
+// which means nothing there.
 type Flags = uint8
 
 const (
 	// Moved says that the node's world, and its subtree's, is stale. Compose clears it.
 	Moved Flags = 1 << iota
-	// Turned says that more than the offset changed. In a Posed node, the pose is then
+	// Turned says that more than the position changed. In a Posed node, the pose is then
 	// newer than the local matrix. Compose clears it.
 	Turned
 	// Posed says that the node has a pose, and not only a matrix.
@@ -31,52 +32,48 @@ const (
 // EveryByte repeats a byte through a word when multiplied with it.
 const EveryByte = 0x0101010101010101
 
+// TileFlags is the flags of one tile.
+type TileFlags [Lanes]Flags
+
+// FlagsOf returns the flags of a tile.
+func (c *Columns) FlagsOf(tile int) *TileFlags { return (*TileFlags)(c.Flags[tile*Lanes:]) }
+
+func (f *TileFlags) words() (low, high uint64) {
+	return binary.LittleEndian.Uint64(f[:8]), binary.LittleEndian.Uint64(f[8:])
+}
+
 // With returns the mask of the lanes that have the given single flag.
-func (t *Table) With(flag Flags) uint16 {
+func (f *TileFlags) With(flag Flags) uint16 {
 	const gatherBits = 0x0102040810204080
+	low, high := f.words()
 	shift := bits.TrailingZeros8(flag) & 7
-	low := binary.LittleEndian.Uint64(t.Flags[:8]) >> shift & EveryByte
-	high := binary.LittleEndian.Uint64(t.Flags[8:]) >> shift & EveryByte
-	return uint16(low*gatherBits>>56 | high*gatherBits>>56<<8)
+	return uint16(low>>shift&EveryByte*gatherBits>>56 | high>>shift&EveryByte*gatherBits>>56<<8)
+}
+
+// CountMoved returns the number of lanes that are Moved.
+func (f *TileFlags) CountMoved() int {
+	low, high := f.words()
+	return int((low&EveryByte + high&EveryByte) * EveryByte >> 56)
 }
 
 // Any reports whether some lane has one of the flags.
-func (t *Table) Any(flags Flags) bool {
-	return (binary.LittleEndian.Uint64(t.Flags[:8])|binary.LittleEndian.Uint64(t.Flags[8:]))&(uint64(flags)*EveryByte) != 0
+func (f *TileFlags) Any(flags Flags) bool {
+	low, high := f.words()
+	return (low|high)&(uint64(flags)*EveryByte) != 0
 }
 
-// LaneBytes picks some of a table's flags: it has a byte of 1 for each of those lanes.
-type LaneBytes struct{ low, high uint64 }
+func (f *TileFlags) clear(flags Flags) {
+	low, high := f.words()
+	binary.LittleEndian.PutUint64(f[:8], low&^(uint64(flags)*EveryByte))
+	binary.LittleEndian.PutUint64(f[8:], high&^(uint64(flags)*EveryByte))
+}
 
-// lanesBelow holds the lanes below each number.
-var lanesBelow = func() (table [2 * Lanes]LaneBytes) {
-	for n := range Lanes + 1 {
-		table[n] = LaneBytes{uint64(EveryByte) >> (64 - 8*min(n, 8)), uint64(EveryByte) >> (64 - 8*max(n-8, 0))}
+// SetAll sets a flag in each of the slots, eight at a time.
+func SetAll(slots []Flags, flag Flags) {
+	for ; len(slots) >= 8; slots = slots[8:] {
+		binary.LittleEndian.PutUint64(slots, binary.LittleEndian.Uint64(slots)|uint64(flag)*EveryByte)
 	}
-	return table
-}()
-
-// LanesFrom returns count lanes from first on.
-func LanesFrom(first, count int) LaneBytes {
-	before, upTo := &lanesBelow[first&(Lanes-1)], &lanesBelow[(first+count)&(2*Lanes-1)]
-	return LaneBytes{upTo.low ^ before.low, upTo.high ^ before.high}
-}
-
-// AnyIn reports whether one of the lanes has the flag.
-func (t *Table) AnyIn(lanes LaneBytes, flag Flags) bool {
-	le := binary.LittleEndian
-	return le.Uint64(t.Flags[:8])&(lanes.low*uint64(flag))|le.Uint64(t.Flags[8:])&(lanes.high*uint64(flag)) != 0
-}
-
-// AllIn reports whether all of the lanes have the flag.
-func (t *Table) AllIn(lanes LaneBytes, flag Flags) bool {
-	le := binary.LittleEndian
-	return lanes.low*uint64(flag)&^le.Uint64(t.Flags[:8])|lanes.high*uint64(flag)&^le.Uint64(t.Flags[8:]) == 0
-}
-
-// Change clears and then sets flags in the lanes.
-func (t *Table) Change(lanes LaneBytes, unset, set Flags) {
-	le := binary.LittleEndian
-	le.PutUint64(t.Flags[:8], le.Uint64(t.Flags[:8])&^(lanes.low*uint64(unset))|lanes.low*uint64(set))
-	le.PutUint64(t.Flags[8:], le.Uint64(t.Flags[8:])&^(lanes.high*uint64(unset))|lanes.high*uint64(set))
+	for i := range slots {
+		slots[i] |= flag
+	}
 }

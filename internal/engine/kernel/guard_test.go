@@ -58,11 +58,12 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 			for placement := range 2 * kernel.Lanes {
 				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(k, r, tiles)
 				s.Slots, s.Tables, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Tables), fenced(f, s.Local), fenced(f, s.World)
-				s.Poses, s.Pivots = fenced(f, s.Poses), fenced(f, s.Pivots)
+				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)
 				s.run(t, k, r, fenced(f, make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)))
 				s.runTwins(t, k)
-				s.follow(t, k, f)
+				s.setInBulk(t, k, f)
+				s.copySlots(t, k, r)
 				f.free()
 			}
 		}
@@ -77,7 +78,7 @@ func TestFetchingAheadStopsAtTheEndOfLargeColumns(t *testing.T) {
 	for _, k := range kernel.Available() {
 		f, s := &fence{t: t, atEnd: true}, newScene(k, rand.New(rand.NewPCG(3, 3)), kernel.CachedTiles)
 		s.Slots, s.Tables, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Tables), fenced(f, s.Local), fenced(f, s.World)
-		require.Equal(t, s.nodes, k.Compose(&s.Columns, []kernel.Span{{End: len(s.Tables)}}))
+		require.Equal(t, s.nodes, k.Compose(&s.Columns, s.all()))
 		s.checkWorlds(t, k)
 		f.free()
 	}
@@ -93,32 +94,56 @@ func (s *scene) runTwins(t *testing.T, k kernel.Kernel) {
 func (s *scene) checkWorlds(t *testing.T, k kernel.Kernel) {
 	t.Helper()
 	for at, id := range s.IDs {
-		if got := s.World[at/kernel.Lanes].Get(at); id != 0 && !slices.Equal(matrixBits(s.worlds[at]), matrixBits(got)) {
+		if got := s.world(at); id != 0 && !slices.Equal(matrixBits(s.worlds[at]), matrixBits(got)) {
 			t.Fatalf("%v: slot %d has world %v, not %v", k, at, got, s.worlds[at])
 		}
 	}
 }
 
-// follow hands every node of the scene, in order, to the bulk setters.
-func (s *scene) follow(t *testing.T, k kernel.Kernel, f *fence) {
+// setInBulk hands every node of the scene, in order, to the bulk setters.
+func (s *scene) setInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	var handles [][2]uint32
 	for at, id := range s.IDs {
-		if tile, lane := kernel.Locate(slot.Slot(at)); id != 0 {
-			handles = append(handles, [2]uint32{uint32(id), 1})
-			s.Tables[tile].Flags[lane] = kernel.Posed
+		if id != slot.None {
+			handles, s.Flags[at] = append(handles, [2]uint32{uint32(id), 1}), kernel.Posed
 		}
 	}
 	if len(handles) == 0 {
 		return
 	}
 	s.IDs, handles = fenced(f, s.IDs), fenced(f, handles)
-	generations := fenced(f, slices.Repeat([]uint32{1}, len(s.Slots)))
-	turned, _ := kernel.Follow(k, &s.Columns, 0, generations, handles, fenced(f, slices.Repeat([]float32{7}, len(handles))))
-	moved, _ := kernel.Follow(k, &s.Columns, 0, generations, handles, fenced(f, slices.Repeat([]affine.Vec{{X: 8, Y: 9}}, len(handles))))
-	require.Equal(t, turned, moved)
-	for _, handle := range handles[:moved] {
-		pose := s.Pose(s.Slots[handle[0]])
-		require.True(t, pose.Rotation == 7 && pose.Position == affine.Vec{X: 8, Y: 9})
+	job := kernel.BulkJob{
+		Columns: &s.Columns, Generations: fenced(f, slices.Repeat([]uint32{1}, len(s.Slots))),
+		Target: s.Poses.Flat(), Need: kernel.Posed, Set: kernel.Moved, Moved: fenced(f, make([]slot.ID, 2*len(handles)))[:0],
+	}
+	turned, listed := kernel.SetInBulk(k, job, 0, handles, fenced(f, slices.Repeat([]float32{7}, len(handles))))
+	job.Target.Columns, job.Moved = job.Target.Columns[1:], job.Moved[:listed]
+	scaled, _ := kernel.SetInBulk(k, job, 0, handles, fenced(f, slices.Repeat([]affine.Vec{{X: 8, Y: 9}}, len(handles))))
+	require.Equal(t, turned, scaled)
+	require.Len(t, job.Moved, turned)
+	for i, handle := range handles[:turned] {
+		pose := s.pose(s.Slots[handle[0]])
+		require.True(t, pose.Rotation == 7 && pose.Scale == affine.Vec{X: 8, Y: 9} && job.Moved[i] == slot.ID(handle[0]))
+	}
+}
+
+// copySlots moves runs of worlds about, from the first slot and to the last too.
+func (s *scene) copySlots(t *testing.T, k kernel.Kernel, r *rand.Rand) {
+	for round := range 8 {
+		count := 1 + r.IntN(min(len(s.IDs), 4<<round))
+		spare := len(s.IDs) - count
+		to, from := []int{0, spare, r.IntN(spare + 1)}[r.IntN(3)], []int{0, spare, r.IntN(spare + 1)}[r.IntN(3)]
+		want := make([]affine.Matrix, len(s.IDs))
+		for at := range want {
+			want[at] = s.world(at)
+		}
+		copy(want[to:to+count], want[from:])
+		k.Copy([]kernel.Flat{s.Pivots.Flat(), s.World.Flat()}, slot.Slot(to), slot.Slot(from), slot.Slot(count))
+		for at, m := range want {
+			if !slices.Equal(matrixBits(m), matrixBits(s.world(at))) {
+				t.Fatalf("%v: slot %d is wrong after copying %d from %d to %d", k, at, count, from, to)
+			}
+		}
 	}
 }
 

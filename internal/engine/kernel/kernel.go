@@ -45,12 +45,16 @@ func Chosen() Kernel {
 	return available[len(available)-1]
 }
 
-// Compose brings the locals and worlds of the spans up to date, clears their
-// marks, and returns the number of nodes in them. The spans are in order, none
-// is empty, and all worlds outside them are final.
-func (k Kernel) Compose(c *Columns, spans []Span) (composed int) {
-	checkSpans(spans, min(len(c.Tables), len(c.Local), len(c.World)))
-	return k.compose(c, spans)
+// Compose brings the worlds of the slices up to date, in turn, and returns the number of
+// nodes in them. None is empty. It freshens the locals and clears the marks of whole tiles,
+// and may compose more of those too.
+func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
+	for _, s := range slices {
+		if s.Start < 0 || s.Tiles().End > len(c.Tables) {
+			panic("kernel: a slice lies outside the columns")
+		}
+	}
+	return k.compose(c, slices)
 }
 
 // PrefersTwins reports whether ComposeTwins would beat Compose on tiles like these,
@@ -91,7 +95,7 @@ func (k Kernel) ComposeTwins(c *Columns, span Span, distance int) (composed int)
 }
 
 func (k Kernel) composeInTurn(c *Columns, span Span, distance int) int {
-	return k.compose(c, []Span{span, {span.Start + distance, span.End + distance}})
+	return k.compose(c, []Slice{Slots(span), Slots(Span{span.Start + distance, span.End + distance})})
 }
 
 // Bound computes the world boxes of the spans from their worlds.

@@ -4,57 +4,90 @@
 
 #include "textflag.h"
 
-// func composeAVX512(c *byte, spans []byte) int
+// func composeAVX512(c *byte, slices []byte) int
 // Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·composeAVX512(SB), NOSPLIT, $16-40
+TEXT ·composeAVX512(SB), $480-40
 	MOVQ c+0(FP), AX
 	MOVQ $0x00000000, (SP)
-	MOVQ spans_base+8(FP), CX
-	MOVQ spans_len+16(FP), DX
+	MOVQ slices_base+8(FP), CX
+	MOVQ slices_len+16(FP), DX
 	MOVQ DX, 8(SP)
-	JMP  more_spans
+	JMP  more_slices
 
-span:
-	CMPQ       8(SP), $0x04
-	JLT        start_span
-	MOVQ       64(CX), DX
-	IMUL3Q     $0x00000060, DX, BX
-	ADDQ       72(AX), BX
-	PREFETCHT0 95(BX)
-	IMUL3Q     $0x00000180, DX, BX
-	ADDQ       96(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 320(BX)
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       120(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+slice:
+	CMPQ    8(SP), $0x03
+	JLT     start_slice
+	CMPQ    128(AX), $0x00000200
+	JLT     start_slice
+	MOVL    24(CX), DX
+	ADDQ    $+0, DX
+	SHRQ    $0x04, DX
+	MOVL    28(CX), BX
+	ADDQ    $-1, BX
+	SHRQ    $0x04, BX
+	LEAQ    2(DX), SI
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
 
-start_span:
-	MOVQ (CX), DX
+fetch:
+	IMUL3Q     $0x00000050, DX, SI
+	ADDQ       120(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 79(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       144(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       168(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	INCQ       DX
+	CMPQ       DX, BX
+	JLE        fetch
+
+start_slice:
+	MOVL  4(CX), BX
+	ADDQ  $+15, BX
+	SHRQ  $0x04, BX
+	MOVQ  BX, 24(SP)
+	MOVL  (CX), DX
+	MOVL  DX, BX
+	SHRQ  $0x04, DX
+	ANDL  $0x0f, BX
+	MOVL  $0xffffffff, SI
+	SHLXL BX, SI, SI
 
 tile:
-	IMUL3Q     $0x00000060, DX, BX
-	ADDQ       72(AX), BX
+	IMUL3L     $-16, DX, BX
+	ADDL       4(CX), BX
+	MOVL       $0x00000010, DI
+	CMPL       BX, DI
+	CMOVLGT    DI, BX
+	BZHIL      BX, SI, SI
+	MOVL       SI, 16(SP)
+	IMUL3Q     $0x00000050, DX, BX
+	ADDQ       120(AX), BX
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       96(AX), SI
+	ADDQ       144(AX), SI
 	IMUL3Q     $0x00000180, DX, DI
-	ADDQ       120(AX), DI
-	MOVWLZX    16(BX), R8
-	POPCNTL    R8, R8
+	ADDQ       168(AX), DI
+	MOVWLZX    (BX), R8
+	ANDL       R8, 16(SP)
+	POPCNTL    16(SP), R8
 	ADDQ       R8, (SP)
-	CMPQ       80(AX), $0x00005dc0
+	CMPQ       128(AX), $0x00005dc0
 	JLT        fetched
 	LEAQ       12(DX), R8
-	CMPQ       R8, 8(CX)
+	CMPQ       R8, 24(SP)
 	JGE        fetched
 	PREFETCHT1 4608(SI)
 	PREFETCHT1 4608(DI)
@@ -68,28 +101,30 @@ tile:
 	PREFETCHT1 4864(DI)
 	PREFETCHT1 4928(SI)
 	PREFETCHT1 4928(DI)
-	PREFETCHT0 2304(BX)
-	PREFETCHT0 2368(BX)
-	MOVL       1184(BX), R8
+	PREFETCHT0 1920(BX)
+	PREFETCHT0 1984(BX)
+	MOVL       976(BX), R8
 	MOVQ       (AX), R9
 	PREFETCHT0 (R9)(R8*4)
 
 fetched:
-	VMOVDQU   (BX), X0
+	IMUL3Q    $0x00000010, DX, R8
+	ADDQ      96(AX), R8
+	VMOVDQU   (R8), X0
 	VPTEST    constant0<>+0(SB), X0
-	JEQ       fresh
+	JEQ       prepared
 	VPSRLW    $0x01, X0, X1
 	VPAND     X0, X1, X1
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R8
-	ADDQ      144(AX), R8
-	VMOVUPS   (R8), Z1
+	IMUL3Q    $0x00000100, DX, R9
+	ADDQ      192(AX), R9
+	VMOVUPS   (R9), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
 	VSUBPS    constant3<>+0(SB), Z1, Z2
 	VMULPS    constant4<>+0(SB), Z2, Z3
-	VMOVUPS   (R8), Z4
+	VMOVUPS   (R9), Z4
 	VSUBPS    Z3, Z4, Z3
 	VMULPS    constant5<>+0(SB), Z2, Z4
 	VSUBPS    Z4, Z3, Z3
@@ -126,18 +161,18 @@ fetched:
 	VXORPS    Z1, Z5, Z2
 	VXORPS    Z4, Z1, Z1
 	VXORPS    Z1, Z3, Z1
-	VMULPS    64(R8), Z1, Z3
-	VMULPS    64(R8), Z2, Z4
-	VMULPS    192(R8), Z3, Z5
-	VMULPS    128(R8), Z2, Z2
+	VMULPS    64(R9), Z1, Z3
+	VMULPS    64(R9), Z2, Z4
+	VMULPS    192(R9), Z3, Z5
+	VMULPS    128(R9), Z2, Z2
 	VSUBPS    Z2, Z5, Z2
-	VMULPS    192(R8), Z4, Z5
-	VMULPS    128(R8), Z1, Z1
+	VMULPS    192(R9), Z4, Z5
+	VMULPS    128(R9), Z1, Z1
 	VADDPS    Z1, Z5, Z1
-	VPMOVZXBD (BX), Z5
+	VPMOVZXBD (R8), Z5
 	VPSLLD    $0x1e, Z5, Z5
 	VPMOVD2M  Z5, K1
-	VPMOVZXBD (BX), Z5
+	VPMOVZXBD (R8), Z5
 	VPSLLD    $0x1d, Z5, Z5
 	VPMOVD2M  Z5, K2
 	KANDW     K1, K2, K1
@@ -157,49 +192,55 @@ fetched:
 	VMOVAPS   Z2, Z2
 	VMOVUPS   Z1, K1, Z2
 	VMOVUPS   Z2, 192(SI)
-	VPTEST    constant17<>+0(SB), X0
-	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R8
-	ADDQ      168(AX), R8
-	VPMOVZXBD (BX), Z1
-	VPSLLD    $0x1c, Z1, Z1
-	VPMOVD2M  Z1, K1
-	VMOVUPS   (SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMULPS    128(R8), Z1, Z1
-	VMULPS    192(R8), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   (R8), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   256(SI), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 256(SI)
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   192(SI), Z2
-	VMULPS    128(R8), Z1, Z1
-	VMULPS    192(R8), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   64(R8), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   320(SI), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 320(SI)
 
 clear_marks:
-	VPAND   constant18<>+0(SB), X0, X0
-	VMOVDQU X0, (BX)
+	VPAND     constant17<>+0(SB), X0, X0
+	VMOVDQU   X0, (R8)
+	VPTEST    constant18<>+0(SB), X0
+	JEQ       prepared
+	IMUL3Q    $0x00000080, DX, R9
+	ADDQ      216(AX), R9
+	LEAQ      95(SP), R10
+	ANDQ      $-64, R10
+	VPMOVZXBD (R8), Z0
+	VPSLLD    $0x1c, Z0, Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   (SI), Z0
+	VMOVUPS   128(SI), Z1
+	VMOVUPS   256(SI), Z2
+	VMULPS    (R9), Z0, Z3
+	VMULPS    64(R9), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, (R10)
+	VMOVUPS   Z1, 128(R10)
+	VMOVUPS   Z2, 256(R10)
+	VMOVUPS   64(SI), Z0
+	VMOVUPS   192(SI), Z1
+	VMOVUPS   320(SI), Z2
+	VMULPS    (R9), Z0, Z3
+	VMULPS    64(R9), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, 64(R10)
+	VMOVUPS   Z1, 192(R10)
+	VMOVUPS   Z2, 320(R10)
+	MOVQ      R10, SI
 
-fresh:
-	CMPB         28(BX), $0x09
+prepared:
+	CMPB         12(BX), $0x09
 	JHI          deep
-	MOVWLZX      22(BX), R8
-	ANDL         $0x0000ffff, R8
+	MOVWLZX      6(BX), R8
+	TESTL        $0x0000ffff, 16(SP)
 	JEQ          part_done0
+	ANDL         $0x0000ffff, R8
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R9
+	MOVL         16(BX)(R9*4), R9
 	MOVQ         (AX), R10
 	MOVL         (R10)(R9*4), R9
 	MOVL         R9, R10
@@ -207,7 +248,7 @@ fresh:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         120(AX), R9
+	ADDQ         168(AX), R9
 	VBROADCASTSS (R9), Z0
 	VBROADCASTSS 64(R9), Z1
 	VBROADCASTSS 128(R9), Z2
@@ -224,7 +265,7 @@ head0:
 	KMOVW        R9, K1
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R9
+	MOVL         16(BX)(R9*4), R9
 	MOVQ         (AX), R10
 	MOVL         (R10)(R9*4), R9
 	MOVL         R9, R10
@@ -232,7 +273,7 @@ head0:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         120(AX), R9
+	ADDQ         168(AX), R9
 	VBROADCASTSS (R9), K1, Z0
 	VBROADCASTSS 64(R9), K1, Z1
 	VBROADCASTSS 128(R9), K1, Z2
@@ -247,7 +288,7 @@ levels0:
 	VMOVUPS 64(SI), Z7
 	VMOVUPS 128(SI), Z8
 	VMOVUPS 192(SI), Z9
-	MOVBLZX 28(BX), R8
+	MOVBLZX 12(BX), R8
 	DECL    R8
 	JNE     levels_inside0
 	VMULPS  Z6, Z0, Z10
@@ -281,9 +322,9 @@ levels_inside0:
 	DECL         R8
 	JEQ          parent_level0
 	IMUL3L       $-4, R9, R10
-	KMOVW        18(BX), K1
+	KMOVW        2(BX), K1
 	VMOVUPS      constant19<>+0(SB), Z10
-	VMOVUPS      32(BX), K1, Z10
+	VMOVUPS      16(BX), K1, Z10
 	VPBROADCASTD R10, Z11
 	VPROLVD      Z11, Z10, Z10
 
@@ -310,8 +351,8 @@ linear_level0:
 	JNE     linear_level0
 
 parent_level0:
-	KMOVW   18(BX), K1
-	VMOVUPS 32(BX), Z10
+	KMOVW   2(BX), K1
+	VMOVUPS 16(BX), Z10
 	VPERMPS Z6, Z10, Z11
 	VPERMPS Z7, Z10, Z12
 	VMULPS  Z11, Z0, Z13
@@ -369,7 +410,7 @@ part_done0:
 	JMP tile_done
 
 deep:
-	CMPB   28(BX), $0xfe
+	CMPB   12(BX), $0xfe
 	JNE    serial
 	KMOVW  constant21<>+4(SB), K1
 	KMOVW  constant21<>+8(SB), K2
@@ -381,7 +422,7 @@ deep:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	TESTB  $0x01, 24(BX)
+	TESTB  $0x01, 8(BX)
 	JEQ    chain0_restart0
 
 chain0_multiply0:
@@ -399,7 +440,7 @@ chain0_multiply0:
 chain0_next0:
 	PREFETCHT0 1536(SI)
 	PREFETCHT0 1536(DI)
-	TESTB      $0x02, 24(BX)
+	TESTB      $0x02, 8(BX)
 	JEQ        chain0_restart1
 
 chain0_multiply1:
@@ -417,7 +458,7 @@ chain0_multiply1:
 chain0_next1:
 	PREFETCHT0 1600(SI)
 	PREFETCHT0 1600(DI)
-	TESTB      $0x04, 24(BX)
+	TESTB      $0x04, 8(BX)
 	JEQ        chain0_restart2
 
 chain0_multiply2:
@@ -435,7 +476,7 @@ chain0_multiply2:
 chain0_next2:
 	PREFETCHT0 1664(SI)
 	PREFETCHT0 1664(DI)
-	TESTB      $0x08, 24(BX)
+	TESTB      $0x08, 8(BX)
 	JEQ        chain0_restart3
 
 chain0_multiply3:
@@ -453,7 +494,7 @@ chain0_multiply3:
 chain0_next3:
 	PREFETCHT0 1728(SI)
 	PREFETCHT0 1728(DI)
-	TESTB      $0x10, 24(BX)
+	TESTB      $0x10, 8(BX)
 	JEQ        chain0_restart4
 
 chain0_multiply4:
@@ -471,7 +512,7 @@ chain0_multiply4:
 chain0_next4:
 	PREFETCHT0 1792(SI)
 	PREFETCHT0 1792(DI)
-	TESTB      $0x20, 24(BX)
+	TESTB      $0x20, 8(BX)
 	JEQ        chain0_restart5
 
 chain0_multiply5:
@@ -489,7 +530,7 @@ chain0_multiply5:
 chain0_next5:
 	PREFETCHT0 1856(SI)
 	PREFETCHT0 1856(DI)
-	TESTB      $0x40, 24(BX)
+	TESTB      $0x40, 8(BX)
 	JEQ        chain0_restart6
 
 chain0_multiply6:
@@ -505,7 +546,7 @@ chain0_multiply6:
 	VADDPS      Z2, Z3, K6, Z2
 
 chain0_next6:
-	TESTB $0x80, 24(BX)
+	TESTB $0x80, 8(BX)
 	JEQ   chain0_restart7
 
 chain0_multiply7:
@@ -531,7 +572,7 @@ chain0_next7:
 	VPERMPS       Z0, Z3, Z0
 	VPERMPS       Z1, Z3, Z1
 	VPERMPS       Z2, Z3, Z2
-	TESTB         $0x01, 25(BX)
+	TESTB         $0x01, 9(BX)
 	JEQ           chain0_restart8
 
 chain0_multiply8:
@@ -547,7 +588,7 @@ chain0_multiply8:
 	VADDPS      Z2, Z3, Z2
 
 chain0_next8:
-	TESTB $0x02, 25(BX)
+	TESTB $0x02, 9(BX)
 	JEQ   chain0_restart9
 
 chain0_multiply9:
@@ -563,7 +604,7 @@ chain0_multiply9:
 	VADDPS      Z2, Z3, K1, Z2
 
 chain0_next9:
-	TESTB $0x04, 25(BX)
+	TESTB $0x04, 9(BX)
 	JEQ   chain0_restart10
 
 chain0_multiply10:
@@ -579,7 +620,7 @@ chain0_multiply10:
 	VADDPS      Z2, Z3, K2, Z2
 
 chain0_next10:
-	TESTB $0x08, 25(BX)
+	TESTB $0x08, 9(BX)
 	JEQ   chain0_restart11
 
 chain0_multiply11:
@@ -595,7 +636,7 @@ chain0_multiply11:
 	VADDPS      Z2, Z3, K3, Z2
 
 chain0_next11:
-	TESTB $0x10, 25(BX)
+	TESTB $0x10, 9(BX)
 	JEQ   chain0_restart12
 
 chain0_multiply12:
@@ -611,7 +652,7 @@ chain0_multiply12:
 	VADDPS      Z2, Z3, K4, Z2
 
 chain0_next12:
-	TESTB $0x20, 25(BX)
+	TESTB $0x20, 9(BX)
 	JEQ   chain0_restart13
 
 chain0_multiply13:
@@ -627,7 +668,7 @@ chain0_multiply13:
 	VADDPS      Z2, Z3, K5, Z2
 
 chain0_next13:
-	TESTB $0x40, 25(BX)
+	TESTB $0x40, 9(BX)
 	JEQ   chain0_restart14
 
 chain0_multiply14:
@@ -643,7 +684,7 @@ chain0_multiply14:
 	VADDPS      Z2, Z3, K6, Z2
 
 chain0_next14:
-	TESTB $0x80, 25(BX)
+	TESTB $0x80, 9(BX)
 	JEQ   chain0_restart15
 
 chain0_multiply15:
@@ -668,9 +709,9 @@ chain0_next15:
 	JMP           tile_done
 
 chain0_restart0:
-	TESTB        $0x01, 16(BX)
+	TESTB        $0x01, (BX)
 	JEQ          chain0_next0
-	MOVL         32(BX), R8
+	MOVL         16(BX), R8
 	MOVQ         (AX), R9
 	MOVL         (R9)(R8*4), R8
 	MOVL         R8, R9
@@ -678,7 +719,7 @@ chain0_restart0:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z0
 	VBROADCASTSS 64(R8), Y1
 	VINSERTF32X8 $0x01, Y1, Z0, Z0
@@ -691,10 +732,10 @@ chain0_restart0:
 	JMP          chain0_multiply0
 
 chain0_restart1:
-	TESTB        $0x02, 16(BX)
+	TESTB        $0x02, (BX)
 	JEQ          chain0_next1
-	MOVL         36(BX), R8
-	TESTB        $0x02, 18(BX)
+	MOVL         20(BX), R8
+	TESTB        $0x02, 2(BX)
 	JEQ          chain0_outside1
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -712,7 +753,7 @@ chain0_outside1:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K1, Z0
@@ -725,10 +766,10 @@ chain0_outside1:
 	JMP          chain0_multiply1
 
 chain0_restart2:
-	TESTB        $0x04, 16(BX)
+	TESTB        $0x04, (BX)
 	JEQ          chain0_next2
-	MOVL         40(BX), R8
-	TESTB        $0x04, 18(BX)
+	MOVL         24(BX), R8
+	TESTB        $0x04, 2(BX)
 	JEQ          chain0_outside2
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -746,7 +787,7 @@ chain0_outside2:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K2, Z0
@@ -759,10 +800,10 @@ chain0_outside2:
 	JMP          chain0_multiply2
 
 chain0_restart3:
-	TESTB        $0x08, 16(BX)
+	TESTB        $0x08, (BX)
 	JEQ          chain0_next3
-	MOVL         44(BX), R8
-	TESTB        $0x08, 18(BX)
+	MOVL         28(BX), R8
+	TESTB        $0x08, 2(BX)
 	JEQ          chain0_outside3
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -780,7 +821,7 @@ chain0_outside3:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K3, Z0
@@ -793,10 +834,10 @@ chain0_outside3:
 	JMP          chain0_multiply3
 
 chain0_restart4:
-	TESTB        $0x10, 16(BX)
+	TESTB        $0x10, (BX)
 	JEQ          chain0_next4
-	MOVL         48(BX), R8
-	TESTB        $0x10, 18(BX)
+	MOVL         32(BX), R8
+	TESTB        $0x10, 2(BX)
 	JEQ          chain0_outside4
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -814,7 +855,7 @@ chain0_outside4:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K4, Z0
@@ -827,10 +868,10 @@ chain0_outside4:
 	JMP          chain0_multiply4
 
 chain0_restart5:
-	TESTB        $0x20, 16(BX)
+	TESTB        $0x20, (BX)
 	JEQ          chain0_next5
-	MOVL         52(BX), R8
-	TESTB        $0x20, 18(BX)
+	MOVL         36(BX), R8
+	TESTB        $0x20, 2(BX)
 	JEQ          chain0_outside5
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -848,7 +889,7 @@ chain0_outside5:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K5, Z0
@@ -861,10 +902,10 @@ chain0_outside5:
 	JMP          chain0_multiply5
 
 chain0_restart6:
-	TESTB        $0x40, 16(BX)
+	TESTB        $0x40, (BX)
 	JEQ          chain0_next6
-	MOVL         56(BX), R8
-	TESTB        $0x40, 18(BX)
+	MOVL         40(BX), R8
+	TESTB        $0x40, 2(BX)
 	JEQ          chain0_outside6
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -882,7 +923,7 @@ chain0_outside6:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K6, Z0
@@ -895,10 +936,10 @@ chain0_outside6:
 	JMP          chain0_multiply6
 
 chain0_restart7:
-	TESTB        $0x80, 16(BX)
+	TESTB        $0x80, (BX)
 	JEQ          chain0_next7
-	MOVL         60(BX), R8
-	TESTB        $0x80, 18(BX)
+	MOVL         44(BX), R8
+	TESTB        $0x80, 2(BX)
 	JEQ          chain0_outside7
 	ANDL         $0x0f, R8
 	VPBROADCASTD R8, Z3
@@ -916,7 +957,7 @@ chain0_outside7:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         120(AX), R8
+	ADDQ         168(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K7, Z0
@@ -929,10 +970,10 @@ chain0_outside7:
 	JMP          chain0_multiply7
 
 chain0_restart8:
-	TESTB $0x01, 17(BX)
+	TESTB $0x01, 1(BX)
 	JEQ   chain0_next8
-	MOVL  64(BX), R8
-	TESTB $0x01, 19(BX)
+	MOVL  48(BX), R8
+	TESTB $0x01, 3(BX)
 	JEQ   chain0_outside8
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -957,7 +998,7 @@ chain0_outside8:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load8:
 	VBROADCASTSS (R8), Z0
@@ -972,10 +1013,10 @@ chain0_load8:
 	JMP          chain0_multiply8
 
 chain0_restart9:
-	TESTB $0x02, 17(BX)
+	TESTB $0x02, 1(BX)
 	JEQ   chain0_next9
-	MOVL  68(BX), R8
-	TESTB $0x02, 19(BX)
+	MOVL  52(BX), R8
+	TESTB $0x02, 3(BX)
 	JEQ   chain0_outside9
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1000,7 +1041,7 @@ chain0_outside9:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load9:
 	VBROADCASTSS (R8), Z3
@@ -1015,10 +1056,10 @@ chain0_load9:
 	JMP          chain0_multiply9
 
 chain0_restart10:
-	TESTB $0x04, 17(BX)
+	TESTB $0x04, 1(BX)
 	JEQ   chain0_next10
-	MOVL  72(BX), R8
-	TESTB $0x04, 19(BX)
+	MOVL  56(BX), R8
+	TESTB $0x04, 3(BX)
 	JEQ   chain0_outside10
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1043,7 +1084,7 @@ chain0_outside10:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load10:
 	VBROADCASTSS (R8), Z3
@@ -1058,10 +1099,10 @@ chain0_load10:
 	JMP          chain0_multiply10
 
 chain0_restart11:
-	TESTB $0x08, 17(BX)
+	TESTB $0x08, 1(BX)
 	JEQ   chain0_next11
-	MOVL  76(BX), R8
-	TESTB $0x08, 19(BX)
+	MOVL  60(BX), R8
+	TESTB $0x08, 3(BX)
 	JEQ   chain0_outside11
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1086,7 +1127,7 @@ chain0_outside11:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load11:
 	VBROADCASTSS (R8), Z3
@@ -1101,10 +1142,10 @@ chain0_load11:
 	JMP          chain0_multiply11
 
 chain0_restart12:
-	TESTB $0x10, 17(BX)
+	TESTB $0x10, 1(BX)
 	JEQ   chain0_next12
-	MOVL  80(BX), R8
-	TESTB $0x10, 19(BX)
+	MOVL  64(BX), R8
+	TESTB $0x10, 3(BX)
 	JEQ   chain0_outside12
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1129,7 +1170,7 @@ chain0_outside12:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load12:
 	VBROADCASTSS (R8), Z3
@@ -1144,10 +1185,10 @@ chain0_load12:
 	JMP          chain0_multiply12
 
 chain0_restart13:
-	TESTB $0x20, 17(BX)
+	TESTB $0x20, 1(BX)
 	JEQ   chain0_next13
-	MOVL  84(BX), R8
-	TESTB $0x20, 19(BX)
+	MOVL  68(BX), R8
+	TESTB $0x20, 3(BX)
 	JEQ   chain0_outside13
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1172,7 +1213,7 @@ chain0_outside13:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load13:
 	VBROADCASTSS (R8), Z3
@@ -1187,10 +1228,10 @@ chain0_load13:
 	JMP          chain0_multiply13
 
 chain0_restart14:
-	TESTB $0x40, 17(BX)
+	TESTB $0x40, 1(BX)
 	JEQ   chain0_next14
-	MOVL  88(BX), R8
-	TESTB $0x40, 19(BX)
+	MOVL  72(BX), R8
+	TESTB $0x40, 3(BX)
 	JEQ   chain0_outside14
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1215,7 +1256,7 @@ chain0_outside14:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load14:
 	VBROADCASTSS (R8), Z3
@@ -1230,10 +1271,10 @@ chain0_load14:
 	JMP          chain0_multiply14
 
 chain0_restart15:
-	TESTB $0x80, 17(BX)
+	TESTB $0x80, 1(BX)
 	JEQ   chain0_next15
-	MOVL  92(BX), R8
-	TESTB $0x80, 19(BX)
+	MOVL  76(BX), R8
+	TESTB $0x80, 3(BX)
 	JEQ   chain0_outside15
 	ANDL  $0x0f, R8
 	CMPL  R8, $0x08
@@ -1258,7 +1299,7 @@ chain0_outside15:
 	LEAQ (BX)(BX*4), BX
 	ADDQ BX, R8
 	SHLQ $0x02, R8
-	ADDQ 120(AX), R8
+	ADDQ 168(AX), R8
 
 chain0_load15:
 	VBROADCASTSS (R8), Z3
@@ -1273,116 +1314,120 @@ chain0_load15:
 	JMP          chain0_multiply15
 
 serial:
-	MOVWLZX 16(BX), R8
-	MOVWLZX 24(BX), R9
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	TESTL   R8, R8
-	JEQ     serial_done
+	IMUL3Q $0x00000010, DX, R10
+	ADDQ   96(AX), R10
+	MOVL   16(SP), R8
+	BLSRL  R8, R9
+	ANDW   8(BX), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	TESTL  R8, R8
+	JEQ    serial_done
 
 node:
-	TZCNTL       R8, R10
+	TZCNTL       R8, R11
 	BLSRL        R8, R8
-	BTL          R10, R9
+	BTL          R11, R9
 	JCS          multiply
-	CMPL         32(BX)(R10*4), $0x00
+	CMPL         16(BX)(R11*4), $0x00
 	JEQ          own_all
-	MOVL         32(BX)(R10*4), R11
-	MOVWLZX      18(BX), R13
-	MOVL         R11, R12
-	ANDL         $0x0f, R12
-	LEAQ         (DI)(R12*4), R12
-	SHRXL        R10, R13, R13
-	ANDL         $0x01, R13
-	DECL         R13
-	ANDL         R13, R11
-	MOVQ         (AX), R14
-	MOVL         (R14)(R11*4), R11
-	MOVL         R11, R14
-	ANDL         $-16, R14
-	LEAQ         (R14)(R14*4), R14
-	ADDQ         R14, R11
-	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
-	TESTL        R13, R13
-	CMOVQEQ      R12, R11
-	VBROADCASTSS (R11), X0
-	VINSERTPS    $0x10, 64(R11), X0, X0
-	VBROADCASTSS 128(R11), X1
-	VINSERTPS    $0x10, 192(R11), X1, X1
-	VBROADCASTSS 256(R11), X2
-	VINSERTPS    $0x10, 320(R11), X2, X2
+	MOVL         16(BX)(R11*4), R12
+	MOVWLZX      2(BX), R14
+	MOVL         R12, R13
+	ANDL         $0x0f, R13
+	LEAQ         (DI)(R13*4), R13
+	SHRXL        R11, R14, R14
+	ANDL         $0x01, R14
+	DECL         R14
+	ANDL         R14, R12
+	MOVQ         (AX), R15
+	MOVL         (R15)(R12*4), R12
+	MOVL         R12, R15
+	ANDL         $-16, R15
+	LEAQ         (R15)(R15*4), R15
+	ADDQ         R15, R12
+	SHLQ         $0x02, R12
+	ADDQ         168(AX), R12
+	TESTL        R14, R14
+	CMOVQEQ      R13, R12
+	VBROADCASTSS (R12), X0
+	VINSERTPS    $0x10, 64(R12), X0, X0
+	VBROADCASTSS 128(R12), X1
+	VINSERTPS    $0x10, 192(R12), X1, X1
+	VBROADCASTSS 256(R12), X2
+	VINSERTPS    $0x10, 320(R12), X2, X2
 
 multiply:
-	VBROADCASTSS (SI)(R10*4), X3
+	VBROADCASTSS (SI)(R11*4), X3
 	VMULPS       X3, X0, X3
-	VBROADCASTSS 64(SI)(R10*4), X4
+	VBROADCASTSS 64(SI)(R11*4), X4
 	VMULPS       X4, X1, X4
-	VBROADCASTSS 128(SI)(R10*4), X5
+	VBROADCASTSS 128(SI)(R11*4), X5
 	VMULPS       X5, X0, X5
-	VBROADCASTSS 192(SI)(R10*4), X6
+	VBROADCASTSS 192(SI)(R11*4), X6
 	VMULPS       X6, X1, X6
-	VBROADCASTSS 256(SI)(R10*4), X7
+	VBROADCASTSS 256(SI)(R11*4), X7
 	VMULPS       X7, X0, X7
-	VBROADCASTSS 320(SI)(R10*4), X8
+	VBROADCASTSS 320(SI)(R11*4), X8
 	VMULPS       X8, X1, X8
 	VADDPS       X4, X3, X0
 	VADDPS       X6, X5, X1
 	VADDPS       X8, X7, X7
 	VADDPS       X2, X7, X2
-	TESTB        $0x10, (BX)(R10*1)
+	TESTB        $0x10, (R10)(R11*1)
 	JNE          own
 
 store:
-	VMOVSS     X0, (DI)(R10*4)
-	VEXTRACTPS $0x01, X0, 64(DI)(R10*4)
-	VMOVSS     X1, 128(DI)(R10*4)
-	VEXTRACTPS $0x01, X1, 192(DI)(R10*4)
-	VMOVSS     X2, 256(DI)(R10*4)
-	VEXTRACTPS $0x01, X2, 320(DI)(R10*4)
+	VMOVSS     X0, (DI)(R11*4)
+	VEXTRACTPS $0x01, X0, 64(DI)(R11*4)
+	VMOVSS     X1, 128(DI)(R11*4)
+	VEXTRACTPS $0x01, X1, 192(DI)(R11*4)
+	VMOVSS     X2, 256(DI)(R11*4)
+	VEXTRACTPS $0x01, X2, 320(DI)(R11*4)
 	TESTL      R8, R8
 	JNE        node
 	JMP        serial_done
 
 own:
-	TESTB $0x20, (BX)(R10*1)
+	TESTB $0x20, (R10)(R11*1)
 	JEQ   own_linear
 
 own_all:
-	VBROADCASTSS 256(SI)(R10*4), X2
-	VINSERTPS    $0x10, 320(SI)(R10*4), X2, X2
+	VBROADCASTSS 256(SI)(R11*4), X2
+	VINSERTPS    $0x10, 320(SI)(R11*4), X2, X2
 
 own_linear:
-	VBROADCASTSS (SI)(R10*4), X0
-	VINSERTPS    $0x10, 64(SI)(R10*4), X0, X0
-	VBROADCASTSS 128(SI)(R10*4), X1
-	VINSERTPS    $0x10, 192(SI)(R10*4), X1, X1
+	VBROADCASTSS (SI)(R11*4), X0
+	VINSERTPS    $0x10, 64(SI)(R11*4), X0, X0
+	VBROADCASTSS 128(SI)(R11*4), X1
+	VINSERTPS    $0x10, 192(SI)(R11*4), X1, X1
 	JMP          store
 
 serial_done:
 tile_done:
+	MOVL $0xffffffff, SI
 	INCQ DX
-	CMPQ DX, 8(CX)
+	CMPQ DX, 24(SP)
 	JLT  tile
-	ADDQ $0x10, CX
+	ADDQ $0x08, CX
 
-more_spans:
+more_slices:
 	SUBQ $0x01, 8(SP)
-	JGE  span
+	JGE  slice
 	VZEROUPPER
 	MOVQ (SP), AX
 	MOVQ AX, ret+32(FP)
 	RET
 
-DATA constant0<>+0(SB)/8, $0x0303030303030303
-DATA constant0<>+8(SB)/8, $0x0303030303030303
-DATA constant0<>+16(SB)/8, $0x0303030303030303
-DATA constant0<>+24(SB)/8, $0x0303030303030303
-DATA constant0<>+32(SB)/8, $0x0303030303030303
-DATA constant0<>+40(SB)/8, $0x0303030303030303
-DATA constant0<>+48(SB)/8, $0x0303030303030303
-DATA constant0<>+56(SB)/8, $0x0303030303030303
+DATA constant0<>+0(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+8(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+16(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+24(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+32(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+40(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+48(SB)/8, $0x0b0b0b0b0b0b0b0b
+DATA constant0<>+56(SB)/8, $0x0b0b0b0b0b0b0b0b
 GLOBL constant0<>(SB), RODATA|NOPTR, $64
 
 DATA constant1<>+0(SB)/8, $0x0202020202020202
@@ -1545,24 +1590,24 @@ DATA constant16<>+48(SB)/8, $0x8000000080000000
 DATA constant16<>+56(SB)/8, $0x8000000080000000
 GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
-DATA constant17<>+0(SB)/8, $0x0808080808080808
-DATA constant17<>+8(SB)/8, $0x0808080808080808
-DATA constant17<>+16(SB)/8, $0x0808080808080808
-DATA constant17<>+24(SB)/8, $0x0808080808080808
-DATA constant17<>+32(SB)/8, $0x0808080808080808
-DATA constant17<>+40(SB)/8, $0x0808080808080808
-DATA constant17<>+48(SB)/8, $0x0808080808080808
-DATA constant17<>+56(SB)/8, $0x0808080808080808
+DATA constant17<>+0(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+8(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+16(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+24(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+32(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+40(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+48(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant17<>+56(SB)/8, $0xfcfcfcfcfcfcfcfc
 GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
-DATA constant18<>+0(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+8(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+16(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+24(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+32(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+40(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+48(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA constant18<>+56(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA constant18<>+0(SB)/8, $0x0808080808080808
+DATA constant18<>+8(SB)/8, $0x0808080808080808
+DATA constant18<>+16(SB)/8, $0x0808080808080808
+DATA constant18<>+24(SB)/8, $0x0808080808080808
+DATA constant18<>+32(SB)/8, $0x0808080808080808
+DATA constant18<>+40(SB)/8, $0x0808080808080808
+DATA constant18<>+48(SB)/8, $0x0808080808080808
+DATA constant18<>+56(SB)/8, $0x0808080808080808
 GLOBL constant18<>(SB), RODATA|NOPTR, $64
 
 DATA constant19<>+0(SB)/8, $0xffffffffffffffff
@@ -1628,18 +1673,20 @@ span:
 	MOVQ (CX), DX
 
 tile:
-	IMUL3Q       $0x00000060, DX, BX
-	ADDQ         72(AX), BX
+	IMUL3Q       $0x00000050, DX, BX
+	ADDQ         120(AX), BX
 	IMUL3Q       $0x00000180, DX, SI
-	ADDQ         120(AX), SI
+	ADDQ         168(AX), SI
 	IMUL3Q       $0x00000100, DX, DI
-	ADDQ         192(AX), DI
+	ADDQ         240(AX), DI
 	IMUL3Q       $0x00000100, DX, R8
-	ADDQ         216(AX), R8
+	ADDQ         264(AX), R8
+	IMUL3Q       $0x00000010, DX, R9
+	ADDQ         96(AX), R9
 	VMOVUPS      constant24<>+0(SB), Z0
-	VPBROADCASTD 16(BX), Z1
+	VPBROADCASTD (BX), Z1
 	VPSLLVD      constant25<>+0(SB), Z1, Z1
-	VPMOVZXBD    (BX), Z2
+	VPMOVZXBD    (R9), Z2
 	VPSLLD       $0x19, Z2, Z2
 	VANDNPS      Z1, Z2, Z1
 	VPMOVD2M     Z1, K1
@@ -1776,9 +1823,9 @@ run:
 	MOVQ         (AX), R9
 	MOVL         (DX), R10
 	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         120(R9), R12
+	ADDQ         168(R9), R12
 	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         192(R9), R13
+	ADDQ         240(R9), R13
 	XORL         R11, R11
 	VBROADCASTSS 32(AX), Z2
 	VBROADCASTSS 40(AX), Z3
@@ -1893,7 +1940,7 @@ run:
 	SHLL         $0x00, R12
 	ORL          R12, R11
 	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         24(R9), R10
+	ADDQ         48(R9), R10
 	ANDW         4(DX), R11
 	JZ           next_run
 
@@ -1957,57 +2004,90 @@ DATA constant30<>+48(SB)/8, $0x0000001400000011
 DATA constant30<>+56(SB)/8, $0x0000000500000004
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
-// func composeAVX2(c *byte, spans []byte) int
+// func composeAVX2(c *byte, slices []byte) int
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·composeAVX2(SB), NOSPLIT, $16-40
+TEXT ·composeAVX2(SB), $480-40
 	MOVQ c+0(FP), AX
 	MOVQ $0x00000000, (SP)
-	MOVQ spans_base+8(FP), CX
-	MOVQ spans_len+16(FP), DX
+	MOVQ slices_base+8(FP), CX
+	MOVQ slices_len+16(FP), DX
 	MOVQ DX, 8(SP)
-	JMP  more_spans
+	JMP  more_slices
 
-span:
-	CMPQ       8(SP), $0x04
-	JLT        start_span
-	MOVQ       64(CX), DX
-	IMUL3Q     $0x00000060, DX, BX
-	ADDQ       72(AX), BX
-	PREFETCHT0 95(BX)
-	IMUL3Q     $0x00000180, DX, BX
-	ADDQ       96(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 320(BX)
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       120(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+slice:
+	CMPQ    8(SP), $0x03
+	JLT     start_slice
+	CMPQ    128(AX), $0x00000200
+	JLT     start_slice
+	MOVL    24(CX), DX
+	ADDQ    $+0, DX
+	SHRQ    $0x04, DX
+	MOVL    28(CX), BX
+	ADDQ    $-1, BX
+	SHRQ    $0x04, BX
+	LEAQ    2(DX), SI
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
 
-start_span:
-	MOVQ (CX), DX
+fetch:
+	IMUL3Q     $0x00000050, DX, SI
+	ADDQ       120(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 79(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       144(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       168(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	INCQ       DX
+	CMPQ       DX, BX
+	JLE        fetch
+
+start_slice:
+	MOVL  4(CX), BX
+	ADDQ  $+15, BX
+	SHRQ  $0x04, BX
+	MOVQ  BX, 24(SP)
+	MOVL  (CX), DX
+	MOVL  DX, BX
+	SHRQ  $0x04, DX
+	ANDL  $0x0f, BX
+	MOVL  $0xffffffff, SI
+	SHLXL BX, SI, SI
 
 tile:
-	IMUL3Q     $0x00000060, DX, BX
-	ADDQ       72(AX), BX
+	IMUL3L     $-16, DX, BX
+	ADDL       4(CX), BX
+	MOVL       $0x00000010, DI
+	CMPL       BX, DI
+	CMOVLGT    DI, BX
+	BZHIL      BX, SI, SI
+	MOVL       SI, 16(SP)
+	IMUL3Q     $0x00000050, DX, BX
+	ADDQ       120(AX), BX
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       96(AX), SI
+	ADDQ       144(AX), SI
 	IMUL3Q     $0x00000180, DX, DI
-	ADDQ       120(AX), DI
-	MOVWLZX    16(BX), R8
-	POPCNTL    R8, R8
+	ADDQ       168(AX), DI
+	MOVWLZX    (BX), R8
+	ANDL       R8, 16(SP)
+	POPCNTL    16(SP), R8
 	ADDQ       R8, (SP)
-	CMPQ       80(AX), $0x00005dc0
+	CMPQ       128(AX), $0x00005dc0
 	JLT        fetched
 	LEAQ       12(DX), R8
-	CMPQ       R8, 8(CX)
+	CMPQ       R8, 24(SP)
 	JGE        fetched
 	PREFETCHT1 4608(SI)
 	PREFETCHT1 4608(DI)
@@ -2021,28 +2101,30 @@ tile:
 	PREFETCHT1 4864(DI)
 	PREFETCHT1 4928(SI)
 	PREFETCHT1 4928(DI)
-	PREFETCHT0 2304(BX)
-	PREFETCHT0 2368(BX)
-	MOVL       1184(BX), R8
+	PREFETCHT0 1920(BX)
+	PREFETCHT0 1984(BX)
+	MOVL       976(BX), R8
 	MOVQ       (AX), R9
 	PREFETCHT0 (R9)(R8*4)
 
 fetched:
-	VMOVDQU   (BX), X0
+	IMUL3Q    $0x00000010, DX, R8
+	ADDQ      96(AX), R8
+	VMOVDQU   (R8), X0
 	VPTEST    constant0<>+0(SB), X0
-	JEQ       fresh
+	JEQ       prepared
 	VPSRLW    $0x01, X0, X1
 	VPAND     X0, X1, X1
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R8
-	ADDQ      144(AX), R8
-	VMOVUPS   (R8), Y1
+	IMUL3Q    $0x00000100, DX, R9
+	ADDQ      192(AX), R9
+	VMOVUPS   (R9), Y1
 	VMULPS    constant2<>+0(SB), Y1, Y1
 	VADDPS    constant3<>+0(SB), Y1, Y1
 	VSUBPS    constant3<>+0(SB), Y1, Y2
 	VMULPS    constant4<>+0(SB), Y2, Y3
-	VMOVUPS   (R8), Y4
+	VMOVUPS   (R9), Y4
 	VSUBPS    Y3, Y4, Y3
 	VMULPS    constant5<>+0(SB), Y2, Y4
 	VSUBPS    Y4, Y3, Y3
@@ -2076,17 +2158,17 @@ fetched:
 	VXORPS    Y1, Y5, Y3
 	VXORPS    Y4, Y1, Y1
 	VXORPS    Y1, Y2, Y1
-	VMULPS    64(R8), Y1, Y2
-	VMULPS    64(R8), Y3, Y4
-	VMULPS    192(R8), Y2, Y5
-	VMULPS    128(R8), Y3, Y3
+	VMULPS    64(R9), Y1, Y2
+	VMULPS    64(R9), Y3, Y4
+	VMULPS    192(R9), Y2, Y5
+	VMULPS    128(R9), Y3, Y3
 	VSUBPS    Y3, Y5, Y3
-	VMULPS    192(R8), Y4, Y5
-	VMULPS    128(R8), Y1, Y1
+	VMULPS    192(R9), Y4, Y5
+	VMULPS    128(R9), Y1, Y1
 	VADDPS    Y1, Y5, Y1
-	VPMOVZXBD (BX), Y5
+	VPMOVZXBD (R8), Y5
 	VPSLLD    $0x1e, Y5, Y5
-	VPMOVZXBD (BX), Y6
+	VPMOVZXBD (R8), Y6
 	VPSLLD    $0x1d, Y6, Y6
 	VANDPS    Y5, Y6, Y5
 	VMOVUPS   (SI), Y6
@@ -2101,12 +2183,12 @@ fetched:
 	VMOVUPS   192(SI), Y2
 	VBLENDVPS Y5, Y1, Y2, Y1
 	VMOVUPS   Y1, 192(SI)
-	VMOVUPS   32(R8), Y1
+	VMOVUPS   32(R9), Y1
 	VMULPS    constant2<>+0(SB), Y1, Y1
 	VADDPS    constant3<>+0(SB), Y1, Y1
 	VSUBPS    constant3<>+0(SB), Y1, Y2
 	VMULPS    constant4<>+0(SB), Y2, Y3
-	VMOVUPS   32(R8), Y4
+	VMOVUPS   32(R9), Y4
 	VSUBPS    Y3, Y4, Y3
 	VMULPS    constant5<>+0(SB), Y2, Y4
 	VSUBPS    Y4, Y3, Y3
@@ -2140,17 +2222,17 @@ fetched:
 	VXORPS    Y1, Y5, Y3
 	VXORPS    Y4, Y1, Y1
 	VXORPS    Y1, Y2, Y1
-	VMULPS    96(R8), Y1, Y2
-	VMULPS    96(R8), Y3, Y4
-	VMULPS    224(R8), Y2, Y5
-	VMULPS    160(R8), Y3, Y3
+	VMULPS    96(R9), Y1, Y2
+	VMULPS    96(R9), Y3, Y4
+	VMULPS    224(R9), Y2, Y5
+	VMULPS    160(R9), Y3, Y3
 	VSUBPS    Y3, Y5, Y3
-	VMULPS    224(R8), Y4, Y5
-	VMULPS    160(R8), Y1, Y1
+	VMULPS    224(R9), Y4, Y5
+	VMULPS    160(R9), Y1, Y1
 	VADDPS    Y1, Y5, Y1
-	VPMOVZXBD 8(BX), Y5
+	VPMOVZXBD 8(R8), Y5
 	VPSLLD    $0x1e, Y5, Y5
-	VPMOVZXBD 8(BX), Y6
+	VPMOVZXBD 8(R8), Y6
 	VPSLLD    $0x1d, Y6, Y6
 	VANDPS    Y5, Y6, Y5
 	VMOVUPS   32(SI), Y6
@@ -2165,68 +2247,76 @@ fetched:
 	VMOVUPS   224(SI), Y2
 	VBLENDVPS Y5, Y1, Y2, Y1
 	VMOVUPS   Y1, 224(SI)
-	VPTEST    constant17<>+0(SB), X0
-	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R8
-	ADDQ      168(AX), R8
-	VPMOVZXBD (BX), Y1
-	VPSLLD    $0x1c, Y1, Y1
-	VMOVUPS   (SI), Y2
-	VMOVUPS   128(SI), Y3
-	VMULPS    128(R8), Y2, Y2
-	VMULPS    192(R8), Y3, Y3
-	VADDPS    Y3, Y2, Y2
-	VMOVUPS   (R8), Y3
-	VSUBPS    Y2, Y3, Y2
-	VMOVUPS   256(SI), Y3
-	VBLENDVPS Y1, Y2, Y3, Y2
-	VMOVUPS   Y2, 256(SI)
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   192(SI), Y3
-	VMULPS    128(R8), Y2, Y2
-	VMULPS    192(R8), Y3, Y3
-	VADDPS    Y3, Y2, Y2
-	VMOVUPS   64(R8), Y3
-	VSUBPS    Y2, Y3, Y2
-	VMOVUPS   320(SI), Y3
-	VBLENDVPS Y1, Y2, Y3, Y1
-	VMOVUPS   Y1, 320(SI)
-	VPMOVZXBD 8(BX), Y1
-	VPSLLD    $0x1c, Y1, Y1
-	VMOVUPS   32(SI), Y2
-	VMOVUPS   160(SI), Y3
-	VMULPS    160(R8), Y2, Y2
-	VMULPS    224(R8), Y3, Y3
-	VADDPS    Y3, Y2, Y2
-	VMOVUPS   32(R8), Y3
-	VSUBPS    Y2, Y3, Y2
-	VMOVUPS   288(SI), Y3
-	VBLENDVPS Y1, Y2, Y3, Y2
-	VMOVUPS   Y2, 288(SI)
-	VMOVUPS   96(SI), Y2
-	VMOVUPS   224(SI), Y3
-	VMULPS    160(R8), Y2, Y2
-	VMULPS    224(R8), Y3, Y3
-	VADDPS    Y3, Y2, Y2
-	VMOVUPS   96(R8), Y3
-	VSUBPS    Y2, Y3, Y2
-	VMOVUPS   352(SI), Y3
-	VBLENDVPS Y1, Y2, Y3, Y1
-	VMOVUPS   Y1, 352(SI)
 
 clear_marks:
-	VPAND   constant18<>+0(SB), X0, X0
-	VMOVDQU X0, (BX)
+	VPAND     constant17<>+0(SB), X0, X0
+	VMOVDQU   X0, (R8)
+	VPTEST    constant18<>+0(SB), X0
+	JEQ       prepared
+	IMUL3Q    $0x00000080, DX, R9
+	ADDQ      216(AX), R9
+	LEAQ      95(SP), R10
+	ANDQ      $-64, R10
+	VPMOVZXBD (R8), Y0
+	VPSLLD    $0x1c, Y0, Y0
+	VMOVUPS   (SI), Y1
+	VMOVUPS   128(SI), Y2
+	VMOVUPS   256(SI), Y3
+	VMULPS    (R9), Y1, Y4
+	VMULPS    64(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
+	VMOVUPS   Y1, (R10)
+	VMOVUPS   Y2, 128(R10)
+	VMOVUPS   Y3, 256(R10)
+	VMOVUPS   64(SI), Y1
+	VMOVUPS   192(SI), Y2
+	VMOVUPS   320(SI), Y3
+	VMULPS    (R9), Y1, Y4
+	VMULPS    64(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y0
+	VMOVUPS   Y1, 64(R10)
+	VMOVUPS   Y2, 192(R10)
+	VMOVUPS   Y0, 320(R10)
+	VPMOVZXBD 8(R8), Y0
+	VPSLLD    $0x1c, Y0, Y0
+	VMOVUPS   32(SI), Y1
+	VMOVUPS   160(SI), Y2
+	VMOVUPS   288(SI), Y3
+	VMULPS    32(R9), Y1, Y4
+	VMULPS    96(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
+	VMOVUPS   Y1, 32(R10)
+	VMOVUPS   Y2, 160(R10)
+	VMOVUPS   Y3, 288(R10)
+	VMOVUPS   96(SI), Y1
+	VMOVUPS   224(SI), Y2
+	VMOVUPS   352(SI), Y3
+	VMULPS    32(R9), Y1, Y4
+	VMULPS    96(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y0
+	VMOVUPS   Y1, 96(R10)
+	VMOVUPS   Y2, 224(R10)
+	VMOVUPS   Y0, 352(R10)
+	MOVQ      R10, SI
 
-fresh:
-	CMPB         28(BX), $0x09
+prepared:
+	CMPB         12(BX), $0x09
 	JHI          deep
-	MOVWLZX      22(BX), R8
-	ANDL         $0x000000ff, R8
+	MOVWLZX      6(BX), R8
+	TESTL        $0x000000ff, 16(SP)
 	JEQ          part_done0
+	ANDL         $0x000000ff, R8
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R9
+	MOVL         16(BX)(R9*4), R9
 	MOVQ         (AX), R10
 	MOVL         (R10)(R9*4), R9
 	MOVL         R9, R10
@@ -2234,7 +2324,7 @@ fresh:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         120(AX), R9
+	ADDQ         168(AX), R9
 	VBROADCASTSS (R9), Y0
 	VBROADCASTSS 64(R9), Y1
 	VBROADCASTSS 128(R9), Y2
@@ -2247,7 +2337,7 @@ fresh:
 head0:
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R10
+	MOVL         16(BX)(R9*4), R10
 	MOVQ         (AX), R11
 	MOVL         (R11)(R10*4), R10
 	MOVL         R10, R11
@@ -2255,7 +2345,7 @@ head0:
 	LEAQ         (R11)(R11*4), R11
 	ADDQ         R11, R10
 	SHLQ         $0x02, R10
-	ADDQ         120(AX), R10
+	ADDQ         168(AX), R10
 	LEAQ         zerosThenOnes<>+0(SB), R11
 	NEGQ         R9
 	VMOVUPS      64(R11)(R9*4), Y6
@@ -2275,7 +2365,7 @@ head0:
 	JNE          head0
 
 levels0:
-	MOVBLZX 28(BX), R8
+	MOVBLZX 12(BX), R8
 	DECL    R8
 	JNE     levels_inside0
 	VMULPS  (SI), Y0, Y6
@@ -2307,10 +2397,10 @@ levels0:
 levels_inside0:
 	MOVL         R8, R9
 	IMUL3L       $-4, R9, R10
-	VPBROADCASTD 18(BX), Y6
+	VPBROADCASTD 2(BX), Y6
 	VPAND        constant31<>+0(SB), Y6, Y6
 	VPCMPEQD     constant24<>+0(SB), Y6, Y6
-	VPOR         32(BX), Y6, Y6
+	VPOR         16(BX), Y6, Y6
 	ADDL         $0x20, R10
 	VMOVD        R10, X7
 	VPSLLD       X7, Y6, Y6
@@ -2381,13 +2471,14 @@ store_offsets0:
 	VMOVUPS Y5, 320(DI)
 
 part_done0:
-	MOVWLZX      22(BX), R8
-	ANDL         $0x0000ff00, R8
+	MOVWLZX      6(BX), R8
+	TESTL        $0x0000ff00, 16(SP)
 	JEQ          part_done1
+	ANDL         $0x0000ff00, R8
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R10
-	MOVWLZX      18(BX), R12
+	MOVL         16(BX)(R9*4), R10
+	MOVWLZX      2(BX), R12
 	MOVL         R10, R11
 	ANDL         $0x0f, R11
 	LEAQ         (DI)(R11*4), R11
@@ -2402,7 +2493,7 @@ part_done0:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R10
 	SHLQ         $0x02, R10
-	ADDQ         120(AX), R10
+	ADDQ         168(AX), R10
 	TESTL        R12, R12
 	CMOVQEQ      R11, R10
 	VBROADCASTSS (R10), Y0
@@ -2417,8 +2508,8 @@ part_done0:
 head1:
 	TZCNTL       R8, R9
 	BLSRL        R8, R8
-	MOVL         32(BX)(R9*4), R10
-	MOVWLZX      18(BX), R12
+	MOVL         16(BX)(R9*4), R10
+	MOVWLZX      2(BX), R12
 	MOVL         R10, R11
 	ANDL         $0x0f, R11
 	LEAQ         (DI)(R11*4), R11
@@ -2433,7 +2524,7 @@ head1:
 	LEAQ         (R13)(R13*4), R13
 	ADDQ         R13, R10
 	SHLQ         $0x02, R10
-	ADDQ         120(AX), R10
+	ADDQ         168(AX), R10
 	TESTL        R12, R12
 	CMOVQEQ      R11, R10
 	LEAQ         zerosThenOnes<>+0(SB), R11
@@ -2455,7 +2546,7 @@ head1:
 	JNE          head1
 
 levels1:
-	MOVBLZX 29(BX), R8
+	MOVBLZX 13(BX), R8
 	DECL    R8
 	JNE     levels_inside1
 	VMULPS  32(SI), Y0, Y6
@@ -2487,10 +2578,10 @@ levels1:
 levels_inside1:
 	MOVL         R8, R9
 	IMUL3L       $-4, R9, R10
-	VPBROADCASTD 18(BX), Y6
+	VPBROADCASTD 2(BX), Y6
 	VPAND        constant32<>+0(SB), Y6, Y6
 	VPCMPEQD     constant24<>+0(SB), Y6, Y6
-	VPOR         64(BX), Y6, Y6
+	VPOR         48(BX), Y6, Y6
 	ADDL         $0x20, R10
 	VMOVD        R10, X7
 	VPSLLD       X7, Y6, Y6
@@ -2565,103 +2656,107 @@ part_done1:
 	JMP tile_done
 
 deep:
-	MOVWLZX 16(BX), R8
-	MOVWLZX 24(BX), R9
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	TESTL   R8, R8
-	JEQ     serial_done
+	IMUL3Q $0x00000010, DX, R10
+	ADDQ   96(AX), R10
+	MOVL   16(SP), R8
+	BLSRL  R8, R9
+	ANDW   8(BX), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	TESTL  R8, R8
+	JEQ    serial_done
 
 node:
-	TZCNTL       R8, R10
+	TZCNTL       R8, R11
 	BLSRL        R8, R8
-	BTL          R10, R9
+	BTL          R11, R9
 	JCS          multiply
-	CMPL         32(BX)(R10*4), $0x00
+	CMPL         16(BX)(R11*4), $0x00
 	JEQ          own_all
-	MOVL         32(BX)(R10*4), R11
-	MOVWLZX      18(BX), R13
-	MOVL         R11, R12
-	ANDL         $0x0f, R12
-	LEAQ         (DI)(R12*4), R12
-	SHRXL        R10, R13, R13
-	ANDL         $0x01, R13
-	DECL         R13
-	ANDL         R13, R11
-	MOVQ         (AX), R14
-	MOVL         (R14)(R11*4), R11
-	MOVL         R11, R14
-	ANDL         $-16, R14
-	LEAQ         (R14)(R14*4), R14
-	ADDQ         R14, R11
-	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
-	TESTL        R13, R13
-	CMOVQEQ      R12, R11
-	VBROADCASTSS (R11), X0
-	VINSERTPS    $0x10, 64(R11), X0, X0
-	VBROADCASTSS 128(R11), X1
-	VINSERTPS    $0x10, 192(R11), X1, X1
-	VBROADCASTSS 256(R11), X2
-	VINSERTPS    $0x10, 320(R11), X2, X2
+	MOVL         16(BX)(R11*4), R12
+	MOVWLZX      2(BX), R14
+	MOVL         R12, R13
+	ANDL         $0x0f, R13
+	LEAQ         (DI)(R13*4), R13
+	SHRXL        R11, R14, R14
+	ANDL         $0x01, R14
+	DECL         R14
+	ANDL         R14, R12
+	MOVQ         (AX), R15
+	MOVL         (R15)(R12*4), R12
+	MOVL         R12, R15
+	ANDL         $-16, R15
+	LEAQ         (R15)(R15*4), R15
+	ADDQ         R15, R12
+	SHLQ         $0x02, R12
+	ADDQ         168(AX), R12
+	TESTL        R14, R14
+	CMOVQEQ      R13, R12
+	VBROADCASTSS (R12), X0
+	VINSERTPS    $0x10, 64(R12), X0, X0
+	VBROADCASTSS 128(R12), X1
+	VINSERTPS    $0x10, 192(R12), X1, X1
+	VBROADCASTSS 256(R12), X2
+	VINSERTPS    $0x10, 320(R12), X2, X2
 
 multiply:
-	VBROADCASTSS (SI)(R10*4), X3
+	VBROADCASTSS (SI)(R11*4), X3
 	VMULPS       X3, X0, X3
-	VBROADCASTSS 64(SI)(R10*4), X4
+	VBROADCASTSS 64(SI)(R11*4), X4
 	VMULPS       X4, X1, X4
-	VBROADCASTSS 128(SI)(R10*4), X5
+	VBROADCASTSS 128(SI)(R11*4), X5
 	VMULPS       X5, X0, X5
-	VBROADCASTSS 192(SI)(R10*4), X6
+	VBROADCASTSS 192(SI)(R11*4), X6
 	VMULPS       X6, X1, X6
-	VBROADCASTSS 256(SI)(R10*4), X7
+	VBROADCASTSS 256(SI)(R11*4), X7
 	VMULPS       X7, X0, X7
-	VBROADCASTSS 320(SI)(R10*4), X8
+	VBROADCASTSS 320(SI)(R11*4), X8
 	VMULPS       X8, X1, X8
 	VADDPS       X4, X3, X0
 	VADDPS       X6, X5, X1
 	VADDPS       X8, X7, X7
 	VADDPS       X2, X7, X2
-	TESTB        $0x10, (BX)(R10*1)
+	TESTB        $0x10, (R10)(R11*1)
 	JNE          own
 
 store:
-	VMOVSS     X0, (DI)(R10*4)
-	VEXTRACTPS $0x01, X0, 64(DI)(R10*4)
-	VMOVSS     X1, 128(DI)(R10*4)
-	VEXTRACTPS $0x01, X1, 192(DI)(R10*4)
-	VMOVSS     X2, 256(DI)(R10*4)
-	VEXTRACTPS $0x01, X2, 320(DI)(R10*4)
+	VMOVSS     X0, (DI)(R11*4)
+	VEXTRACTPS $0x01, X0, 64(DI)(R11*4)
+	VMOVSS     X1, 128(DI)(R11*4)
+	VEXTRACTPS $0x01, X1, 192(DI)(R11*4)
+	VMOVSS     X2, 256(DI)(R11*4)
+	VEXTRACTPS $0x01, X2, 320(DI)(R11*4)
 	TESTL      R8, R8
 	JNE        node
 	JMP        serial_done
 
 own:
-	TESTB $0x20, (BX)(R10*1)
+	TESTB $0x20, (R10)(R11*1)
 	JEQ   own_linear
 
 own_all:
-	VBROADCASTSS 256(SI)(R10*4), X2
-	VINSERTPS    $0x10, 320(SI)(R10*4), X2, X2
+	VBROADCASTSS 256(SI)(R11*4), X2
+	VINSERTPS    $0x10, 320(SI)(R11*4), X2, X2
 
 own_linear:
-	VBROADCASTSS (SI)(R10*4), X0
-	VINSERTPS    $0x10, 64(SI)(R10*4), X0, X0
-	VBROADCASTSS 128(SI)(R10*4), X1
-	VINSERTPS    $0x10, 192(SI)(R10*4), X1, X1
+	VBROADCASTSS (SI)(R11*4), X0
+	VINSERTPS    $0x10, 64(SI)(R11*4), X0, X0
+	VBROADCASTSS 128(SI)(R11*4), X1
+	VINSERTPS    $0x10, 192(SI)(R11*4), X1, X1
 	JMP          store
 
 serial_done:
 tile_done:
+	MOVL $0xffffffff, SI
 	INCQ DX
-	CMPQ DX, 8(CX)
+	CMPQ DX, 24(SP)
 	JLT  tile
-	ADDQ $0x10, CX
+	ADDQ $0x08, CX
 
-more_spans:
+more_slices:
 	SUBQ $0x01, 8(SP)
-	JGE  span
+	JGE  slice
 	VZEROUPPER
 	MOVQ (SP), AX
 	MOVQ AX, ret+32(FP)
@@ -2728,18 +2823,20 @@ span:
 	MOVQ (CX), DX
 
 tile:
-	IMUL3Q       $0x00000060, DX, BX
-	ADDQ         72(AX), BX
+	IMUL3Q       $0x00000050, DX, BX
+	ADDQ         120(AX), BX
 	IMUL3Q       $0x00000180, DX, SI
-	ADDQ         120(AX), SI
+	ADDQ         168(AX), SI
 	IMUL3Q       $0x00000100, DX, DI
-	ADDQ         192(AX), DI
+	ADDQ         240(AX), DI
 	IMUL3Q       $0x00000100, DX, R8
-	ADDQ         216(AX), R8
+	ADDQ         264(AX), R8
+	IMUL3Q       $0x00000010, DX, R9
+	ADDQ         96(AX), R9
 	VMOVUPS      constant24<>+0(SB), Y0
-	VPBROADCASTD 16(BX), Y1
+	VPBROADCASTD (BX), Y1
 	VPSLLVD      constant25<>+0(SB), Y1, Y1
-	VPMOVZXBD    (BX), Y2
+	VPMOVZXBD    (R9), Y2
 	VPSLLD       $0x19, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      (SI), Y2
@@ -2795,9 +2892,9 @@ tile:
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VMOVUPS      Y0, 192(R8)
 	VMOVUPS      constant24<>+0(SB), Y0
-	VPBROADCASTD 16(BX), Y1
+	VPBROADCASTD (BX), Y1
 	VPSLLVD      constant34<>+0(SB), Y1, Y1
-	VPMOVZXBD    8(BX), Y2
+	VPMOVZXBD    8(R9), Y2
 	VPSLLD       $0x19, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      32(SI), Y2
@@ -2889,9 +2986,9 @@ run:
 	MOVQ         (AX), R9
 	MOVL         (DX), R10
 	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         120(R9), R12
+	ADDQ         168(R9), R12
 	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         192(R9), R13
+	ADDQ         240(R9), R13
 	XORL         R11, R11
 	VBROADCASTSS 32(AX), Y0
 	VBROADCASTSS 40(AX), Y1
@@ -3118,7 +3215,7 @@ run:
 	SHLL         $0x08, R12
 	ORL          R12, R11
 	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         24(R9), R10
+	ADDQ         48(R9), R10
 	ANDW         4(DX), R11
 	JZ           next_run
 
@@ -3163,7 +3260,7 @@ next_run:
 
 // func composeTwinsAVX512(c *byte, spans []byte, distance int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·composeTwinsAVX512(SB), NOSPLIT, $8-40
+TEXT ·composeTwinsAVX512(SB), $904-40
 	MOVQ c+0(FP), AX
 	MOVQ spans_base+8(FP), CX
 	MOVQ spans_len+16(FP), DX
@@ -3176,27 +3273,29 @@ span:
 tile:
 	MOVQ      distance+32(FP), BX
 	ADDQ      DX, BX
-	IMUL3Q    $0x00000060, BX, SI
-	ADDQ      72(AX), SI
+	IMUL3Q    $0x00000050, BX, SI
+	ADDQ      120(AX), SI
 	IMUL3Q    $0x00000180, BX, DI
-	ADDQ      96(AX), DI
+	ADDQ      144(AX), DI
 	IMUL3Q    $0x00000180, BX, R8
-	ADDQ      120(AX), R8
-	VMOVDQU   (SI), X0
+	ADDQ      168(AX), R8
+	IMUL3Q    $0x00000010, BX, R9
+	ADDQ      96(AX), R9
+	VMOVDQU   (R9), X0
 	VPTEST    constant0<>+0(SB), X0
-	JEQ       twin_fresh
+	JEQ       twin_prepared
 	VPSRLW    $0x01, X0, X1
 	VPAND     X0, X1, X1
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       twin_clear_marks
-	IMUL3Q    $0x00000100, BX, R9
-	ADDQ      144(AX), R9
-	VMOVUPS   (R9), Z1
+	IMUL3Q    $0x00000100, BX, R10
+	ADDQ      192(AX), R10
+	VMOVUPS   (R10), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
 	VSUBPS    constant3<>+0(SB), Z1, Z2
 	VMULPS    constant4<>+0(SB), Z2, Z3
-	VMOVUPS   (R9), Z4
+	VMOVUPS   (R10), Z4
 	VSUBPS    Z3, Z4, Z3
 	VMULPS    constant5<>+0(SB), Z2, Z4
 	VSUBPS    Z4, Z3, Z3
@@ -3233,18 +3332,18 @@ tile:
 	VXORPS    Z1, Z5, Z2
 	VXORPS    Z4, Z1, Z1
 	VXORPS    Z1, Z3, Z1
-	VMULPS    64(R9), Z1, Z3
-	VMULPS    64(R9), Z2, Z4
-	VMULPS    192(R9), Z3, Z5
-	VMULPS    128(R9), Z2, Z2
+	VMULPS    64(R10), Z1, Z3
+	VMULPS    64(R10), Z2, Z4
+	VMULPS    192(R10), Z3, Z5
+	VMULPS    128(R10), Z2, Z2
 	VSUBPS    Z2, Z5, Z2
-	VMULPS    192(R9), Z4, Z5
-	VMULPS    128(R9), Z1, Z1
+	VMULPS    192(R10), Z4, Z5
+	VMULPS    128(R10), Z1, Z1
 	VADDPS    Z1, Z5, Z1
-	VPMOVZXBD (SI), Z5
+	VPMOVZXBD (R9), Z5
 	VPSLLD    $0x1e, Z5, Z5
 	VPMOVD2M  Z5, K1
-	VPMOVZXBD (SI), Z5
+	VPMOVZXBD (R9), Z5
 	VPSLLD    $0x1d, Z5, Z5
 	VPMOVD2M  Z5, K2
 	KANDW     K1, K2, K1
@@ -3264,62 +3363,69 @@ tile:
 	VMOVAPS   Z2, Z2
 	VMOVUPS   Z1, K1, Z2
 	VMOVUPS   Z2, 192(DI)
-	VPTEST    constant17<>+0(SB), X0
-	JEQ       twin_clear_marks
-	IMUL3Q    $0x00000100, BX, BX
-	ADDQ      168(AX), BX
-	VPMOVZXBD (SI), Z1
-	VPSLLD    $0x1c, Z1, Z1
-	VPMOVD2M  Z1, K1
-	VMOVUPS   (DI), Z1
-	VMOVUPS   128(DI), Z2
-	VMULPS    128(BX), Z1, Z1
-	VMULPS    192(BX), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   (BX), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   256(DI), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 256(DI)
-	VMOVUPS   64(DI), Z1
-	VMOVUPS   192(DI), Z2
-	VMULPS    128(BX), Z1, Z1
-	VMULPS    192(BX), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   64(BX), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   320(DI), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 320(DI)
 
 twin_clear_marks:
-	VPAND   constant18<>+0(SB), X0, X0
-	VMOVDQU X0, (SI)
+	VPAND     constant17<>+0(SB), X0, X0
+	VMOVDQU   X0, (R9)
+	VPTEST    constant18<>+0(SB), X0
+	JEQ       twin_prepared
+	IMUL3Q    $0x00000080, BX, BX
+	ADDQ      216(AX), BX
+	LEAQ      71(SP), R10
+	ANDQ      $-64, R10
+	VPMOVZXBD (R9), Z0
+	VPSLLD    $0x1c, Z0, Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   (DI), Z0
+	VMOVUPS   128(DI), Z1
+	VMOVUPS   256(DI), Z2
+	VMULPS    (BX), Z0, Z3
+	VMULPS    64(BX), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, (R10)
+	VMOVUPS   Z1, 128(R10)
+	VMOVUPS   Z2, 256(R10)
+	VMOVUPS   64(DI), Z0
+	VMOVUPS   192(DI), Z1
+	VMOVUPS   320(DI), Z2
+	VMULPS    (BX), Z0, Z3
+	VMULPS    64(BX), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, 64(R10)
+	VMOVUPS   Z1, 192(R10)
+	VMOVUPS   Z2, 320(R10)
+	MOVQ      R10, DI
 
-twin_fresh:
-	IMUL3Q    $0x00000060, DX, BX
-	ADDQ      72(AX), BX
+twin_prepared:
+	IMUL3Q    $0x00000050, DX, BX
+	ADDQ      120(AX), BX
 	IMUL3Q    $0x00000180, DX, R9
-	ADDQ      96(AX), R9
+	ADDQ      144(AX), R9
 	IMUL3Q    $0x00000180, DX, R10
-	ADDQ      120(AX), R10
-	VMOVDQU   (BX), X0
+	ADDQ      168(AX), R10
+	IMUL3Q    $0x00000010, DX, R11
+	ADDQ      96(AX), R11
+	VMOVDQU   (R11), X0
 	VPTEST    constant0<>+0(SB), X0
-	JEQ       fresh
+	JEQ       prepared
 	VPSRLW    $0x01, X0, X1
 	VPAND     X0, X1, X1
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R11
-	ADDQ      144(AX), R11
-	VMOVUPS   (R11), Z1
+	IMUL3Q    $0x00000100, DX, R12
+	ADDQ      192(AX), R12
+	VMOVUPS   (R12), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
 	VSUBPS    constant3<>+0(SB), Z1, Z2
 	VMULPS    constant4<>+0(SB), Z2, Z3
-	VMOVUPS   (R11), Z4
+	VMOVUPS   (R12), Z4
 	VSUBPS    Z3, Z4, Z3
 	VMULPS    constant5<>+0(SB), Z2, Z4
 	VSUBPS    Z4, Z3, Z3
@@ -3356,18 +3462,18 @@ twin_fresh:
 	VXORPS    Z1, Z5, Z2
 	VXORPS    Z4, Z1, Z1
 	VXORPS    Z1, Z3, Z1
-	VMULPS    64(R11), Z1, Z3
-	VMULPS    64(R11), Z2, Z4
-	VMULPS    192(R11), Z3, Z5
-	VMULPS    128(R11), Z2, Z2
+	VMULPS    64(R12), Z1, Z3
+	VMULPS    64(R12), Z2, Z4
+	VMULPS    192(R12), Z3, Z5
+	VMULPS    128(R12), Z2, Z2
 	VSUBPS    Z2, Z5, Z2
-	VMULPS    192(R11), Z4, Z5
-	VMULPS    128(R11), Z1, Z1
+	VMULPS    192(R12), Z4, Z5
+	VMULPS    128(R12), Z1, Z1
 	VADDPS    Z1, Z5, Z1
-	VPMOVZXBD (BX), Z5
+	VPMOVZXBD (R11), Z5
 	VPSLLD    $0x1e, Z5, Z5
 	VPMOVD2M  Z5, K1
-	VPMOVZXBD (BX), Z5
+	VPMOVZXBD (R11), Z5
 	VPSLLD    $0x1d, Z5, Z5
 	VPMOVD2M  Z5, K2
 	KANDW     K1, K2, K1
@@ -3387,41 +3493,46 @@ twin_fresh:
 	VMOVAPS   Z2, Z2
 	VMOVUPS   Z1, K1, Z2
 	VMOVUPS   Z2, 192(R9)
-	VPTEST    constant17<>+0(SB), X0
-	JEQ       clear_marks
-	IMUL3Q    $0x00000100, DX, R11
-	ADDQ      168(AX), R11
-	VPMOVZXBD (BX), Z1
-	VPSLLD    $0x1c, Z1, Z1
-	VPMOVD2M  Z1, K1
-	VMOVUPS   (R9), Z1
-	VMOVUPS   128(R9), Z2
-	VMULPS    128(R11), Z1, Z1
-	VMULPS    192(R11), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   (R11), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   256(R9), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 256(R9)
-	VMOVUPS   64(R9), Z1
-	VMOVUPS   192(R9), Z2
-	VMULPS    128(R11), Z1, Z1
-	VMULPS    192(R11), Z2, Z2
-	VADDPS    Z2, Z1, Z1
-	VMOVUPS   64(R11), Z2
-	VSUBPS    Z1, Z2, Z1
-	VMOVUPS   320(R9), Z2
-	VMOVAPS   Z2, Z2
-	VMOVUPS   Z1, K1, Z2
-	VMOVUPS   Z2, 320(R9)
 
 clear_marks:
-	VPAND   constant18<>+0(SB), X0, X0
-	VMOVDQU X0, (BX)
+	VPAND     constant17<>+0(SB), X0, X0
+	VMOVDQU   X0, (R11)
+	VPTEST    constant18<>+0(SB), X0
+	JEQ       prepared
+	IMUL3Q    $0x00000080, DX, R12
+	ADDQ      216(AX), R12
+	LEAQ      519(SP), R13
+	ANDQ      $-64, R13
+	VPMOVZXBD (R11), Z0
+	VPSLLD    $0x1c, Z0, Z0
+	VPMOVD2M  Z0, K1
+	VMOVUPS   (R9), Z0
+	VMOVUPS   128(R9), Z1
+	VMOVUPS   256(R9), Z2
+	VMULPS    (R12), Z0, Z3
+	VMULPS    64(R12), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, (R13)
+	VMOVUPS   Z1, 128(R13)
+	VMOVUPS   Z2, 256(R13)
+	VMOVUPS   64(R9), Z0
+	VMOVUPS   192(R9), Z1
+	VMOVUPS   320(R9), Z2
+	VMULPS    (R12), Z0, Z3
+	VMULPS    64(R12), Z1, Z4
+	VADDPS    Z4, Z3, Z3
+	VSUBPS    Z3, Z2, Z3
+	VMOVAPS   Z2, Z2
+	VMOVUPS   Z3, K1, Z2
+	VMOVUPS   Z0, 64(R13)
+	VMOVUPS   Z1, 192(R13)
+	VMOVUPS   Z2, 320(R13)
+	MOVQ      R13, R9
 
-fresh:
+prepared:
 	KMOVW  constant21<>+4(SB), K1
 	KMOVW  constant21<>+8(SB), K2
 	KMOVW  constant21<>+12(SB), K3
@@ -3435,7 +3546,7 @@ fresh:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	TESTB  $0x01, 24(BX)
+	TESTB  $0x01, 8(BX)
 	JEQ    chain0_restart0
 
 chain0_multiply0:
@@ -3453,7 +3564,7 @@ chain0_multiply0:
 chain0_next0:
 	PREFETCHT0 1536(R9)
 	PREFETCHT0 1536(R10)
-	TESTB      $0x01, 24(SI)
+	TESTB      $0x01, 8(SI)
 	JEQ        chain1_restart0
 
 chain1_multiply0:
@@ -3471,7 +3582,7 @@ chain1_multiply0:
 chain1_next0:
 	PREFETCHT0 1536(DI)
 	PREFETCHT0 1536(R8)
-	TESTB      $0x02, 24(BX)
+	TESTB      $0x02, 8(BX)
 	JEQ        chain0_restart1
 
 chain0_multiply1:
@@ -3489,7 +3600,7 @@ chain0_multiply1:
 chain0_next1:
 	PREFETCHT0 1600(R9)
 	PREFETCHT0 1600(R10)
-	TESTB      $0x02, 24(SI)
+	TESTB      $0x02, 8(SI)
 	JEQ        chain1_restart1
 
 chain1_multiply1:
@@ -3507,7 +3618,7 @@ chain1_multiply1:
 chain1_next1:
 	PREFETCHT0 1600(DI)
 	PREFETCHT0 1600(R8)
-	TESTB      $0x04, 24(BX)
+	TESTB      $0x04, 8(BX)
 	JEQ        chain0_restart2
 
 chain0_multiply2:
@@ -3525,7 +3636,7 @@ chain0_multiply2:
 chain0_next2:
 	PREFETCHT0 1664(R9)
 	PREFETCHT0 1664(R10)
-	TESTB      $0x04, 24(SI)
+	TESTB      $0x04, 8(SI)
 	JEQ        chain1_restart2
 
 chain1_multiply2:
@@ -3543,7 +3654,7 @@ chain1_multiply2:
 chain1_next2:
 	PREFETCHT0 1664(DI)
 	PREFETCHT0 1664(R8)
-	TESTB      $0x08, 24(BX)
+	TESTB      $0x08, 8(BX)
 	JEQ        chain0_restart3
 
 chain0_multiply3:
@@ -3561,7 +3672,7 @@ chain0_multiply3:
 chain0_next3:
 	PREFETCHT0 1728(R9)
 	PREFETCHT0 1728(R10)
-	TESTB      $0x08, 24(SI)
+	TESTB      $0x08, 8(SI)
 	JEQ        chain1_restart3
 
 chain1_multiply3:
@@ -3579,7 +3690,7 @@ chain1_multiply3:
 chain1_next3:
 	PREFETCHT0 1728(DI)
 	PREFETCHT0 1728(R8)
-	TESTB      $0x10, 24(BX)
+	TESTB      $0x10, 8(BX)
 	JEQ        chain0_restart4
 
 chain0_multiply4:
@@ -3597,7 +3708,7 @@ chain0_multiply4:
 chain0_next4:
 	PREFETCHT0 1792(R9)
 	PREFETCHT0 1792(R10)
-	TESTB      $0x10, 24(SI)
+	TESTB      $0x10, 8(SI)
 	JEQ        chain1_restart4
 
 chain1_multiply4:
@@ -3615,7 +3726,7 @@ chain1_multiply4:
 chain1_next4:
 	PREFETCHT0 1792(DI)
 	PREFETCHT0 1792(R8)
-	TESTB      $0x20, 24(BX)
+	TESTB      $0x20, 8(BX)
 	JEQ        chain0_restart5
 
 chain0_multiply5:
@@ -3633,7 +3744,7 @@ chain0_multiply5:
 chain0_next5:
 	PREFETCHT0 1856(R9)
 	PREFETCHT0 1856(R10)
-	TESTB      $0x20, 24(SI)
+	TESTB      $0x20, 8(SI)
 	JEQ        chain1_restart5
 
 chain1_multiply5:
@@ -3651,7 +3762,7 @@ chain1_multiply5:
 chain1_next5:
 	PREFETCHT0 1856(DI)
 	PREFETCHT0 1856(R8)
-	TESTB      $0x40, 24(BX)
+	TESTB      $0x40, 8(BX)
 	JEQ        chain0_restart6
 
 chain0_multiply6:
@@ -3667,7 +3778,7 @@ chain0_multiply6:
 	VADDPS      Z2, Z6, K6, Z2
 
 chain0_next6:
-	TESTB $0x40, 24(SI)
+	TESTB $0x40, 8(SI)
 	JEQ   chain1_restart6
 
 chain1_multiply6:
@@ -3683,7 +3794,7 @@ chain1_multiply6:
 	VADDPS      Z5, Z6, K6, Z5
 
 chain1_next6:
-	TESTB $0x80, 24(BX)
+	TESTB $0x80, 8(BX)
 	JEQ   chain0_restart7
 
 chain0_multiply7:
@@ -3709,7 +3820,7 @@ chain0_next7:
 	VPERMPS       Z0, Z6, Z0
 	VPERMPS       Z1, Z6, Z1
 	VPERMPS       Z2, Z6, Z2
-	TESTB         $0x80, 24(SI)
+	TESTB         $0x80, 8(SI)
 	JEQ           chain1_restart7
 
 chain1_multiply7:
@@ -3735,7 +3846,7 @@ chain1_next7:
 	VPERMPS       Z3, Z6, Z3
 	VPERMPS       Z4, Z6, Z4
 	VPERMPS       Z5, Z6, Z5
-	TESTB         $0x01, 25(BX)
+	TESTB         $0x01, 9(BX)
 	JEQ           chain0_restart8
 
 chain0_multiply8:
@@ -3751,7 +3862,7 @@ chain0_multiply8:
 	VADDPS      Z2, Z6, Z2
 
 chain0_next8:
-	TESTB $0x01, 25(SI)
+	TESTB $0x01, 9(SI)
 	JEQ   chain1_restart8
 
 chain1_multiply8:
@@ -3767,7 +3878,7 @@ chain1_multiply8:
 	VADDPS      Z5, Z6, Z5
 
 chain1_next8:
-	TESTB $0x02, 25(BX)
+	TESTB $0x02, 9(BX)
 	JEQ   chain0_restart9
 
 chain0_multiply9:
@@ -3783,7 +3894,7 @@ chain0_multiply9:
 	VADDPS      Z2, Z6, K1, Z2
 
 chain0_next9:
-	TESTB $0x02, 25(SI)
+	TESTB $0x02, 9(SI)
 	JEQ   chain1_restart9
 
 chain1_multiply9:
@@ -3799,7 +3910,7 @@ chain1_multiply9:
 	VADDPS      Z5, Z6, K1, Z5
 
 chain1_next9:
-	TESTB $0x04, 25(BX)
+	TESTB $0x04, 9(BX)
 	JEQ   chain0_restart10
 
 chain0_multiply10:
@@ -3815,7 +3926,7 @@ chain0_multiply10:
 	VADDPS      Z2, Z6, K2, Z2
 
 chain0_next10:
-	TESTB $0x04, 25(SI)
+	TESTB $0x04, 9(SI)
 	JEQ   chain1_restart10
 
 chain1_multiply10:
@@ -3831,7 +3942,7 @@ chain1_multiply10:
 	VADDPS      Z5, Z6, K2, Z5
 
 chain1_next10:
-	TESTB $0x08, 25(BX)
+	TESTB $0x08, 9(BX)
 	JEQ   chain0_restart11
 
 chain0_multiply11:
@@ -3847,7 +3958,7 @@ chain0_multiply11:
 	VADDPS      Z2, Z6, K3, Z2
 
 chain0_next11:
-	TESTB $0x08, 25(SI)
+	TESTB $0x08, 9(SI)
 	JEQ   chain1_restart11
 
 chain1_multiply11:
@@ -3863,7 +3974,7 @@ chain1_multiply11:
 	VADDPS      Z5, Z6, K3, Z5
 
 chain1_next11:
-	TESTB $0x10, 25(BX)
+	TESTB $0x10, 9(BX)
 	JEQ   chain0_restart12
 
 chain0_multiply12:
@@ -3879,7 +3990,7 @@ chain0_multiply12:
 	VADDPS      Z2, Z6, K4, Z2
 
 chain0_next12:
-	TESTB $0x10, 25(SI)
+	TESTB $0x10, 9(SI)
 	JEQ   chain1_restart12
 
 chain1_multiply12:
@@ -3895,7 +4006,7 @@ chain1_multiply12:
 	VADDPS      Z5, Z6, K4, Z5
 
 chain1_next12:
-	TESTB $0x20, 25(BX)
+	TESTB $0x20, 9(BX)
 	JEQ   chain0_restart13
 
 chain0_multiply13:
@@ -3911,7 +4022,7 @@ chain0_multiply13:
 	VADDPS      Z2, Z6, K5, Z2
 
 chain0_next13:
-	TESTB $0x20, 25(SI)
+	TESTB $0x20, 9(SI)
 	JEQ   chain1_restart13
 
 chain1_multiply13:
@@ -3927,7 +4038,7 @@ chain1_multiply13:
 	VADDPS      Z5, Z6, K5, Z5
 
 chain1_next13:
-	TESTB $0x40, 25(BX)
+	TESTB $0x40, 9(BX)
 	JEQ   chain0_restart14
 
 chain0_multiply14:
@@ -3943,7 +4054,7 @@ chain0_multiply14:
 	VADDPS      Z2, Z6, K6, Z2
 
 chain0_next14:
-	TESTB $0x40, 25(SI)
+	TESTB $0x40, 9(SI)
 	JEQ   chain1_restart14
 
 chain1_multiply14:
@@ -3959,7 +4070,7 @@ chain1_multiply14:
 	VADDPS      Z5, Z6, K6, Z5
 
 chain1_next14:
-	TESTB $0x80, 25(BX)
+	TESTB $0x80, 9(BX)
 	JEQ   chain0_restart15
 
 chain0_multiply15:
@@ -3981,7 +4092,7 @@ chain0_next15:
 	VEXTRACTF32X8 $0x01, Z1, 224(R10)
 	VMOVUPS       Y2, 288(R10)
 	VEXTRACTF32X8 $0x01, Z2, 352(R10)
-	TESTB         $0x80, 25(SI)
+	TESTB         $0x80, 9(SI)
 	JEQ           chain1_restart15
 
 chain1_multiply15:
@@ -4006,9 +4117,9 @@ chain1_next15:
 	JMP           tile_done
 
 chain0_restart0:
-	TESTB        $0x01, 16(BX)
+	TESTB        $0x01, (BX)
 	JEQ          chain0_next0
-	MOVL         32(BX), R11
+	MOVL         16(BX), R11
 	MOVQ         (AX), R12
 	MOVL         (R12)(R11*4), R11
 	MOVL         R11, R12
@@ -4016,7 +4127,7 @@ chain0_restart0:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z0
 	VBROADCASTSS 64(R11), Y1
 	VINSERTF32X8 $0x01, Y1, Z0, Z0
@@ -4029,9 +4140,9 @@ chain0_restart0:
 	JMP          chain0_multiply0
 
 chain1_restart0:
-	TESTB        $0x01, 16(SI)
+	TESTB        $0x01, (SI)
 	JEQ          chain1_next0
-	MOVL         32(SI), R11
+	MOVL         16(SI), R11
 	MOVQ         (AX), R12
 	MOVL         (R12)(R11*4), R11
 	MOVL         R11, R12
@@ -4039,7 +4150,7 @@ chain1_restart0:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z3
 	VBROADCASTSS 64(R11), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, Z3
@@ -4052,10 +4163,10 @@ chain1_restart0:
 	JMP          chain1_multiply0
 
 chain0_restart1:
-	TESTB        $0x02, 16(BX)
+	TESTB        $0x02, (BX)
 	JEQ          chain0_next1
-	MOVL         36(BX), R11
-	TESTB        $0x02, 18(BX)
+	MOVL         20(BX), R11
+	TESTB        $0x02, 2(BX)
 	JEQ          chain0_outside1
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4073,7 +4184,7 @@ chain0_outside1:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K1, Z0
@@ -4086,10 +4197,10 @@ chain0_outside1:
 	JMP          chain0_multiply1
 
 chain1_restart1:
-	TESTB        $0x02, 16(SI)
+	TESTB        $0x02, (SI)
 	JEQ          chain1_next1
-	MOVL         36(SI), R11
-	TESTB        $0x02, 18(SI)
+	MOVL         20(SI), R11
+	TESTB        $0x02, 2(SI)
 	JEQ          chain1_outside1
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4107,7 +4218,7 @@ chain1_outside1:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K1, Z3
@@ -4120,10 +4231,10 @@ chain1_outside1:
 	JMP          chain1_multiply1
 
 chain0_restart2:
-	TESTB        $0x04, 16(BX)
+	TESTB        $0x04, (BX)
 	JEQ          chain0_next2
-	MOVL         40(BX), R11
-	TESTB        $0x04, 18(BX)
+	MOVL         24(BX), R11
+	TESTB        $0x04, 2(BX)
 	JEQ          chain0_outside2
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4141,7 +4252,7 @@ chain0_outside2:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K2, Z0
@@ -4154,10 +4265,10 @@ chain0_outside2:
 	JMP          chain0_multiply2
 
 chain1_restart2:
-	TESTB        $0x04, 16(SI)
+	TESTB        $0x04, (SI)
 	JEQ          chain1_next2
-	MOVL         40(SI), R11
-	TESTB        $0x04, 18(SI)
+	MOVL         24(SI), R11
+	TESTB        $0x04, 2(SI)
 	JEQ          chain1_outside2
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4175,7 +4286,7 @@ chain1_outside2:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K2, Z3
@@ -4188,10 +4299,10 @@ chain1_outside2:
 	JMP          chain1_multiply2
 
 chain0_restart3:
-	TESTB        $0x08, 16(BX)
+	TESTB        $0x08, (BX)
 	JEQ          chain0_next3
-	MOVL         44(BX), R11
-	TESTB        $0x08, 18(BX)
+	MOVL         28(BX), R11
+	TESTB        $0x08, 2(BX)
 	JEQ          chain0_outside3
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4209,7 +4320,7 @@ chain0_outside3:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K3, Z0
@@ -4222,10 +4333,10 @@ chain0_outside3:
 	JMP          chain0_multiply3
 
 chain1_restart3:
-	TESTB        $0x08, 16(SI)
+	TESTB        $0x08, (SI)
 	JEQ          chain1_next3
-	MOVL         44(SI), R11
-	TESTB        $0x08, 18(SI)
+	MOVL         28(SI), R11
+	TESTB        $0x08, 2(SI)
 	JEQ          chain1_outside3
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4243,7 +4354,7 @@ chain1_outside3:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K3, Z3
@@ -4256,10 +4367,10 @@ chain1_outside3:
 	JMP          chain1_multiply3
 
 chain0_restart4:
-	TESTB        $0x10, 16(BX)
+	TESTB        $0x10, (BX)
 	JEQ          chain0_next4
-	MOVL         48(BX), R11
-	TESTB        $0x10, 18(BX)
+	MOVL         32(BX), R11
+	TESTB        $0x10, 2(BX)
 	JEQ          chain0_outside4
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4277,7 +4388,7 @@ chain0_outside4:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K4, Z0
@@ -4290,10 +4401,10 @@ chain0_outside4:
 	JMP          chain0_multiply4
 
 chain1_restart4:
-	TESTB        $0x10, 16(SI)
+	TESTB        $0x10, (SI)
 	JEQ          chain1_next4
-	MOVL         48(SI), R11
-	TESTB        $0x10, 18(SI)
+	MOVL         32(SI), R11
+	TESTB        $0x10, 2(SI)
 	JEQ          chain1_outside4
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4311,7 +4422,7 @@ chain1_outside4:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K4, Z3
@@ -4324,10 +4435,10 @@ chain1_outside4:
 	JMP          chain1_multiply4
 
 chain0_restart5:
-	TESTB        $0x20, 16(BX)
+	TESTB        $0x20, (BX)
 	JEQ          chain0_next5
-	MOVL         52(BX), R11
-	TESTB        $0x20, 18(BX)
+	MOVL         36(BX), R11
+	TESTB        $0x20, 2(BX)
 	JEQ          chain0_outside5
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4345,7 +4456,7 @@ chain0_outside5:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K5, Z0
@@ -4358,10 +4469,10 @@ chain0_outside5:
 	JMP          chain0_multiply5
 
 chain1_restart5:
-	TESTB        $0x20, 16(SI)
+	TESTB        $0x20, (SI)
 	JEQ          chain1_next5
-	MOVL         52(SI), R11
-	TESTB        $0x20, 18(SI)
+	MOVL         36(SI), R11
+	TESTB        $0x20, 2(SI)
 	JEQ          chain1_outside5
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4379,7 +4490,7 @@ chain1_outside5:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K5, Z3
@@ -4392,10 +4503,10 @@ chain1_outside5:
 	JMP          chain1_multiply5
 
 chain0_restart6:
-	TESTB        $0x40, 16(BX)
+	TESTB        $0x40, (BX)
 	JEQ          chain0_next6
-	MOVL         56(BX), R11
-	TESTB        $0x40, 18(BX)
+	MOVL         40(BX), R11
+	TESTB        $0x40, 2(BX)
 	JEQ          chain0_outside6
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4413,7 +4524,7 @@ chain0_outside6:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K6, Z0
@@ -4426,10 +4537,10 @@ chain0_outside6:
 	JMP          chain0_multiply6
 
 chain1_restart6:
-	TESTB        $0x40, 16(SI)
+	TESTB        $0x40, (SI)
 	JEQ          chain1_next6
-	MOVL         56(SI), R11
-	TESTB        $0x40, 18(SI)
+	MOVL         40(SI), R11
+	TESTB        $0x40, 2(SI)
 	JEQ          chain1_outside6
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4447,7 +4558,7 @@ chain1_outside6:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K6, Z3
@@ -4460,10 +4571,10 @@ chain1_outside6:
 	JMP          chain1_multiply6
 
 chain0_restart7:
-	TESTB        $0x80, 16(BX)
+	TESTB        $0x80, (BX)
 	JEQ          chain0_next7
-	MOVL         60(BX), R11
-	TESTB        $0x80, 18(BX)
+	MOVL         44(BX), R11
+	TESTB        $0x80, 2(BX)
 	JEQ          chain0_outside7
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4481,7 +4592,7 @@ chain0_outside7:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K7, Z0
@@ -4494,10 +4605,10 @@ chain0_outside7:
 	JMP          chain0_multiply7
 
 chain1_restart7:
-	TESTB        $0x80, 16(SI)
+	TESTB        $0x80, (SI)
 	JEQ          chain1_next7
-	MOVL         60(SI), R11
-	TESTB        $0x80, 18(SI)
+	MOVL         44(SI), R11
+	TESTB        $0x80, 2(SI)
 	JEQ          chain1_outside7
 	ANDL         $0x0f, R11
 	VPBROADCASTD R11, Z6
@@ -4515,7 +4626,7 @@ chain1_outside7:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         120(AX), R11
+	ADDQ         168(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K7, Z3
@@ -4528,10 +4639,10 @@ chain1_outside7:
 	JMP          chain1_multiply7
 
 chain0_restart8:
-	TESTB $0x01, 17(BX)
+	TESTB $0x01, 1(BX)
 	JEQ   chain0_next8
-	MOVL  64(BX), R11
-	TESTB $0x01, 19(BX)
+	MOVL  48(BX), R11
+	TESTB $0x01, 3(BX)
 	JEQ   chain0_outside8
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4556,7 +4667,7 @@ chain0_outside8:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load8:
 	VBROADCASTSS (R11), Z0
@@ -4571,10 +4682,10 @@ chain0_load8:
 	JMP          chain0_multiply8
 
 chain1_restart8:
-	TESTB $0x01, 17(SI)
+	TESTB $0x01, 1(SI)
 	JEQ   chain1_next8
-	MOVL  64(SI), R11
-	TESTB $0x01, 19(SI)
+	MOVL  48(SI), R11
+	TESTB $0x01, 3(SI)
 	JEQ   chain1_outside8
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4599,7 +4710,7 @@ chain1_outside8:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load8:
 	VBROADCASTSS (R11), Z3
@@ -4614,10 +4725,10 @@ chain1_load8:
 	JMP          chain1_multiply8
 
 chain0_restart9:
-	TESTB $0x02, 17(BX)
+	TESTB $0x02, 1(BX)
 	JEQ   chain0_next9
-	MOVL  68(BX), R11
-	TESTB $0x02, 19(BX)
+	MOVL  52(BX), R11
+	TESTB $0x02, 3(BX)
 	JEQ   chain0_outside9
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4642,7 +4753,7 @@ chain0_outside9:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load9:
 	VBROADCASTSS (R11), Z6
@@ -4657,10 +4768,10 @@ chain0_load9:
 	JMP          chain0_multiply9
 
 chain1_restart9:
-	TESTB $0x02, 17(SI)
+	TESTB $0x02, 1(SI)
 	JEQ   chain1_next9
-	MOVL  68(SI), R11
-	TESTB $0x02, 19(SI)
+	MOVL  52(SI), R11
+	TESTB $0x02, 3(SI)
 	JEQ   chain1_outside9
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4685,7 +4796,7 @@ chain1_outside9:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load9:
 	VBROADCASTSS (R11), Z6
@@ -4700,10 +4811,10 @@ chain1_load9:
 	JMP          chain1_multiply9
 
 chain0_restart10:
-	TESTB $0x04, 17(BX)
+	TESTB $0x04, 1(BX)
 	JEQ   chain0_next10
-	MOVL  72(BX), R11
-	TESTB $0x04, 19(BX)
+	MOVL  56(BX), R11
+	TESTB $0x04, 3(BX)
 	JEQ   chain0_outside10
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4728,7 +4839,7 @@ chain0_outside10:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load10:
 	VBROADCASTSS (R11), Z6
@@ -4743,10 +4854,10 @@ chain0_load10:
 	JMP          chain0_multiply10
 
 chain1_restart10:
-	TESTB $0x04, 17(SI)
+	TESTB $0x04, 1(SI)
 	JEQ   chain1_next10
-	MOVL  72(SI), R11
-	TESTB $0x04, 19(SI)
+	MOVL  56(SI), R11
+	TESTB $0x04, 3(SI)
 	JEQ   chain1_outside10
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4771,7 +4882,7 @@ chain1_outside10:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load10:
 	VBROADCASTSS (R11), Z6
@@ -4786,10 +4897,10 @@ chain1_load10:
 	JMP          chain1_multiply10
 
 chain0_restart11:
-	TESTB $0x08, 17(BX)
+	TESTB $0x08, 1(BX)
 	JEQ   chain0_next11
-	MOVL  76(BX), R11
-	TESTB $0x08, 19(BX)
+	MOVL  60(BX), R11
+	TESTB $0x08, 3(BX)
 	JEQ   chain0_outside11
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4814,7 +4925,7 @@ chain0_outside11:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load11:
 	VBROADCASTSS (R11), Z6
@@ -4829,10 +4940,10 @@ chain0_load11:
 	JMP          chain0_multiply11
 
 chain1_restart11:
-	TESTB $0x08, 17(SI)
+	TESTB $0x08, 1(SI)
 	JEQ   chain1_next11
-	MOVL  76(SI), R11
-	TESTB $0x08, 19(SI)
+	MOVL  60(SI), R11
+	TESTB $0x08, 3(SI)
 	JEQ   chain1_outside11
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4857,7 +4968,7 @@ chain1_outside11:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load11:
 	VBROADCASTSS (R11), Z6
@@ -4872,10 +4983,10 @@ chain1_load11:
 	JMP          chain1_multiply11
 
 chain0_restart12:
-	TESTB $0x10, 17(BX)
+	TESTB $0x10, 1(BX)
 	JEQ   chain0_next12
-	MOVL  80(BX), R11
-	TESTB $0x10, 19(BX)
+	MOVL  64(BX), R11
+	TESTB $0x10, 3(BX)
 	JEQ   chain0_outside12
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4900,7 +5011,7 @@ chain0_outside12:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load12:
 	VBROADCASTSS (R11), Z6
@@ -4915,10 +5026,10 @@ chain0_load12:
 	JMP          chain0_multiply12
 
 chain1_restart12:
-	TESTB $0x10, 17(SI)
+	TESTB $0x10, 1(SI)
 	JEQ   chain1_next12
-	MOVL  80(SI), R11
-	TESTB $0x10, 19(SI)
+	MOVL  64(SI), R11
+	TESTB $0x10, 3(SI)
 	JEQ   chain1_outside12
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4943,7 +5054,7 @@ chain1_outside12:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load12:
 	VBROADCASTSS (R11), Z6
@@ -4958,10 +5069,10 @@ chain1_load12:
 	JMP          chain1_multiply12
 
 chain0_restart13:
-	TESTB $0x20, 17(BX)
+	TESTB $0x20, 1(BX)
 	JEQ   chain0_next13
-	MOVL  84(BX), R11
-	TESTB $0x20, 19(BX)
+	MOVL  68(BX), R11
+	TESTB $0x20, 3(BX)
 	JEQ   chain0_outside13
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -4986,7 +5097,7 @@ chain0_outside13:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load13:
 	VBROADCASTSS (R11), Z6
@@ -5001,10 +5112,10 @@ chain0_load13:
 	JMP          chain0_multiply13
 
 chain1_restart13:
-	TESTB $0x20, 17(SI)
+	TESTB $0x20, 1(SI)
 	JEQ   chain1_next13
-	MOVL  84(SI), R11
-	TESTB $0x20, 19(SI)
+	MOVL  68(SI), R11
+	TESTB $0x20, 3(SI)
 	JEQ   chain1_outside13
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -5029,7 +5140,7 @@ chain1_outside13:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load13:
 	VBROADCASTSS (R11), Z6
@@ -5044,10 +5155,10 @@ chain1_load13:
 	JMP          chain1_multiply13
 
 chain0_restart14:
-	TESTB $0x40, 17(BX)
+	TESTB $0x40, 1(BX)
 	JEQ   chain0_next14
-	MOVL  88(BX), R11
-	TESTB $0x40, 19(BX)
+	MOVL  72(BX), R11
+	TESTB $0x40, 3(BX)
 	JEQ   chain0_outside14
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -5072,7 +5183,7 @@ chain0_outside14:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load14:
 	VBROADCASTSS (R11), Z6
@@ -5087,10 +5198,10 @@ chain0_load14:
 	JMP          chain0_multiply14
 
 chain1_restart14:
-	TESTB $0x40, 17(SI)
+	TESTB $0x40, 1(SI)
 	JEQ   chain1_next14
-	MOVL  88(SI), R11
-	TESTB $0x40, 19(SI)
+	MOVL  72(SI), R11
+	TESTB $0x40, 3(SI)
 	JEQ   chain1_outside14
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -5115,7 +5226,7 @@ chain1_outside14:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain1_load14:
 	VBROADCASTSS (R11), Z6
@@ -5130,10 +5241,10 @@ chain1_load14:
 	JMP          chain1_multiply14
 
 chain0_restart15:
-	TESTB $0x80, 17(BX)
+	TESTB $0x80, 1(BX)
 	JEQ   chain0_next15
-	MOVL  92(BX), R11
-	TESTB $0x80, 19(BX)
+	MOVL  76(BX), R11
+	TESTB $0x80, 3(BX)
 	JEQ   chain0_outside15
 	ANDL  $0x0f, R11
 	CMPL  R11, $0x08
@@ -5158,7 +5269,7 @@ chain0_outside15:
 	LEAQ (BX)(BX*4), BX
 	ADDQ BX, R11
 	SHLQ $0x02, R11
-	ADDQ 120(AX), R11
+	ADDQ 168(AX), R11
 
 chain0_load15:
 	VBROADCASTSS (R11), Z6
@@ -5173,10 +5284,10 @@ chain0_load15:
 	JMP          chain0_multiply15
 
 chain1_restart15:
-	TESTB $0x80, 17(SI)
+	TESTB $0x80, 1(SI)
 	JEQ   chain1_next15
-	MOVL  92(SI), BX
-	TESTB $0x80, 19(SI)
+	MOVL  76(SI), BX
+	TESTB $0x80, 3(SI)
 	JEQ   chain1_outside15
 	ANDL  $0x0f, BX
 	CMPL  BX, $0x08
@@ -5201,7 +5312,7 @@ chain1_outside15:
 	LEAQ (SI)(SI*4), SI
 	ADDQ SI, BX
 	SHLQ $0x02, BX
-	ADDQ 120(AX), BX
+	ADDQ 168(AX), BX
 
 chain1_load15:
 	VBROADCASTSS (BX), Z0
@@ -5227,455 +5338,934 @@ more_spans:
 	VZEROUPPER
 	RET
 
-// func followRotationsAVX512(f *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, POPCNT
-TEXT ·followRotationsAVX512(SB), NOSPLIT, $0-8
-	MOVQ f+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 8(AX), DX
-	MOVQ 16(AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 40(AX), R8
+DATA spreads<>+0(SB)/8, $0x0000000000000000
+DATA spreads<>+8(SB)/8, $0x0101010101010100
+DATA spreads<>+16(SB)/8, $0x0101010101010000
+DATA spreads<>+24(SB)/8, $0x0202020202020100
+DATA spreads<>+32(SB)/8, $0x0101010101000000
+DATA spreads<>+40(SB)/8, $0x0202020202010100
+DATA spreads<>+48(SB)/8, $0x0202020202010000
+DATA spreads<>+56(SB)/8, $0x0303030303020100
+DATA spreads<>+64(SB)/8, $0x0101010100000000
+DATA spreads<>+72(SB)/8, $0x0202020201010100
+DATA spreads<>+80(SB)/8, $0x0202020201010000
+DATA spreads<>+88(SB)/8, $0x0303030302020100
+DATA spreads<>+96(SB)/8, $0x0202020201000000
+DATA spreads<>+104(SB)/8, $0x0303030302010100
+DATA spreads<>+112(SB)/8, $0x0303030302010000
+DATA spreads<>+120(SB)/8, $0x0404040403020100
+DATA spreads<>+128(SB)/8, $0x0101010000000000
+DATA spreads<>+136(SB)/8, $0x0202020101010100
+DATA spreads<>+144(SB)/8, $0x0202020101010000
+DATA spreads<>+152(SB)/8, $0x0303030202020100
+DATA spreads<>+160(SB)/8, $0x0202020101000000
+DATA spreads<>+168(SB)/8, $0x0303030202010100
+DATA spreads<>+176(SB)/8, $0x0303030202010000
+DATA spreads<>+184(SB)/8, $0x0404040303020100
+DATA spreads<>+192(SB)/8, $0x0202020100000000
+DATA spreads<>+200(SB)/8, $0x0303030201010100
+DATA spreads<>+208(SB)/8, $0x0303030201010000
+DATA spreads<>+216(SB)/8, $0x0404040302020100
+DATA spreads<>+224(SB)/8, $0x0303030201000000
+DATA spreads<>+232(SB)/8, $0x0404040302010100
+DATA spreads<>+240(SB)/8, $0x0404040302010000
+DATA spreads<>+248(SB)/8, $0x0505050403020100
+DATA spreads<>+256(SB)/8, $0x0101000000000000
+DATA spreads<>+264(SB)/8, $0x0202010101010100
+DATA spreads<>+272(SB)/8, $0x0202010101010000
+DATA spreads<>+280(SB)/8, $0x0303020202020100
+DATA spreads<>+288(SB)/8, $0x0202010101000000
+DATA spreads<>+296(SB)/8, $0x0303020202010100
+DATA spreads<>+304(SB)/8, $0x0303020202010000
+DATA spreads<>+312(SB)/8, $0x0404030303020100
+DATA spreads<>+320(SB)/8, $0x0202010100000000
+DATA spreads<>+328(SB)/8, $0x0303020201010100
+DATA spreads<>+336(SB)/8, $0x0303020201010000
+DATA spreads<>+344(SB)/8, $0x0404030302020100
+DATA spreads<>+352(SB)/8, $0x0303020201000000
+DATA spreads<>+360(SB)/8, $0x0404030302010100
+DATA spreads<>+368(SB)/8, $0x0404030302010000
+DATA spreads<>+376(SB)/8, $0x0505040403020100
+DATA spreads<>+384(SB)/8, $0x0202010000000000
+DATA spreads<>+392(SB)/8, $0x0303020101010100
+DATA spreads<>+400(SB)/8, $0x0303020101010000
+DATA spreads<>+408(SB)/8, $0x0404030202020100
+DATA spreads<>+416(SB)/8, $0x0303020101000000
+DATA spreads<>+424(SB)/8, $0x0404030202010100
+DATA spreads<>+432(SB)/8, $0x0404030202010000
+DATA spreads<>+440(SB)/8, $0x0505040303020100
+DATA spreads<>+448(SB)/8, $0x0303020100000000
+DATA spreads<>+456(SB)/8, $0x0404030201010100
+DATA spreads<>+464(SB)/8, $0x0404030201010000
+DATA spreads<>+472(SB)/8, $0x0505040302020100
+DATA spreads<>+480(SB)/8, $0x0404030201000000
+DATA spreads<>+488(SB)/8, $0x0505040302010100
+DATA spreads<>+496(SB)/8, $0x0505040302010000
+DATA spreads<>+504(SB)/8, $0x0606050403020100
+DATA spreads<>+512(SB)/8, $0x0100000000000000
+DATA spreads<>+520(SB)/8, $0x0201010101010100
+DATA spreads<>+528(SB)/8, $0x0201010101010000
+DATA spreads<>+536(SB)/8, $0x0302020202020100
+DATA spreads<>+544(SB)/8, $0x0201010101000000
+DATA spreads<>+552(SB)/8, $0x0302020202010100
+DATA spreads<>+560(SB)/8, $0x0302020202010000
+DATA spreads<>+568(SB)/8, $0x0403030303020100
+DATA spreads<>+576(SB)/8, $0x0201010100000000
+DATA spreads<>+584(SB)/8, $0x0302020201010100
+DATA spreads<>+592(SB)/8, $0x0302020201010000
+DATA spreads<>+600(SB)/8, $0x0403030302020100
+DATA spreads<>+608(SB)/8, $0x0302020201000000
+DATA spreads<>+616(SB)/8, $0x0403030302010100
+DATA spreads<>+624(SB)/8, $0x0403030302010000
+DATA spreads<>+632(SB)/8, $0x0504040403020100
+DATA spreads<>+640(SB)/8, $0x0201010000000000
+DATA spreads<>+648(SB)/8, $0x0302020101010100
+DATA spreads<>+656(SB)/8, $0x0302020101010000
+DATA spreads<>+664(SB)/8, $0x0403030202020100
+DATA spreads<>+672(SB)/8, $0x0302020101000000
+DATA spreads<>+680(SB)/8, $0x0403030202010100
+DATA spreads<>+688(SB)/8, $0x0403030202010000
+DATA spreads<>+696(SB)/8, $0x0504040303020100
+DATA spreads<>+704(SB)/8, $0x0302020100000000
+DATA spreads<>+712(SB)/8, $0x0403030201010100
+DATA spreads<>+720(SB)/8, $0x0403030201010000
+DATA spreads<>+728(SB)/8, $0x0504040302020100
+DATA spreads<>+736(SB)/8, $0x0403030201000000
+DATA spreads<>+744(SB)/8, $0x0504040302010100
+DATA spreads<>+752(SB)/8, $0x0504040302010000
+DATA spreads<>+760(SB)/8, $0x0605050403020100
+DATA spreads<>+768(SB)/8, $0x0201000000000000
+DATA spreads<>+776(SB)/8, $0x0302010101010100
+DATA spreads<>+784(SB)/8, $0x0302010101010000
+DATA spreads<>+792(SB)/8, $0x0403020202020100
+DATA spreads<>+800(SB)/8, $0x0302010101000000
+DATA spreads<>+808(SB)/8, $0x0403020202010100
+DATA spreads<>+816(SB)/8, $0x0403020202010000
+DATA spreads<>+824(SB)/8, $0x0504030303020100
+DATA spreads<>+832(SB)/8, $0x0302010100000000
+DATA spreads<>+840(SB)/8, $0x0403020201010100
+DATA spreads<>+848(SB)/8, $0x0403020201010000
+DATA spreads<>+856(SB)/8, $0x0504030302020100
+DATA spreads<>+864(SB)/8, $0x0403020201000000
+DATA spreads<>+872(SB)/8, $0x0504030302010100
+DATA spreads<>+880(SB)/8, $0x0504030302010000
+DATA spreads<>+888(SB)/8, $0x0605040403020100
+DATA spreads<>+896(SB)/8, $0x0302010000000000
+DATA spreads<>+904(SB)/8, $0x0403020101010100
+DATA spreads<>+912(SB)/8, $0x0403020101010000
+DATA spreads<>+920(SB)/8, $0x0504030202020100
+DATA spreads<>+928(SB)/8, $0x0403020101000000
+DATA spreads<>+936(SB)/8, $0x0504030202010100
+DATA spreads<>+944(SB)/8, $0x0504030202010000
+DATA spreads<>+952(SB)/8, $0x0605040303020100
+DATA spreads<>+960(SB)/8, $0x0403020100000000
+DATA spreads<>+968(SB)/8, $0x0504030201010100
+DATA spreads<>+976(SB)/8, $0x0504030201010000
+DATA spreads<>+984(SB)/8, $0x0605040302020100
+DATA spreads<>+992(SB)/8, $0x0504030201000000
+DATA spreads<>+1000(SB)/8, $0x0605040302010100
+DATA spreads<>+1008(SB)/8, $0x0605040302010000
+DATA spreads<>+1016(SB)/8, $0x0706050403020100
+DATA spreads<>+1024(SB)/8, $0x0000000000000000
+DATA spreads<>+1032(SB)/8, $0x0101010101010100
+DATA spreads<>+1040(SB)/8, $0x0101010101010000
+DATA spreads<>+1048(SB)/8, $0x0202020202020100
+DATA spreads<>+1056(SB)/8, $0x0101010101000000
+DATA spreads<>+1064(SB)/8, $0x0202020202010100
+DATA spreads<>+1072(SB)/8, $0x0202020202010000
+DATA spreads<>+1080(SB)/8, $0x0303030303020100
+DATA spreads<>+1088(SB)/8, $0x0101010100000000
+DATA spreads<>+1096(SB)/8, $0x0202020201010100
+DATA spreads<>+1104(SB)/8, $0x0202020201010000
+DATA spreads<>+1112(SB)/8, $0x0303030302020100
+DATA spreads<>+1120(SB)/8, $0x0202020201000000
+DATA spreads<>+1128(SB)/8, $0x0303030302010100
+DATA spreads<>+1136(SB)/8, $0x0303030302010000
+DATA spreads<>+1144(SB)/8, $0x0404040403020100
+DATA spreads<>+1152(SB)/8, $0x0101010000000000
+DATA spreads<>+1160(SB)/8, $0x0202020101010100
+DATA spreads<>+1168(SB)/8, $0x0202020101010000
+DATA spreads<>+1176(SB)/8, $0x0303030202020100
+DATA spreads<>+1184(SB)/8, $0x0202020101000000
+DATA spreads<>+1192(SB)/8, $0x0303030202010100
+DATA spreads<>+1200(SB)/8, $0x0303030202010000
+DATA spreads<>+1208(SB)/8, $0x0404040303020100
+DATA spreads<>+1216(SB)/8, $0x0202020100000000
+DATA spreads<>+1224(SB)/8, $0x0303030201010100
+DATA spreads<>+1232(SB)/8, $0x0303030201010000
+DATA spreads<>+1240(SB)/8, $0x0404040302020100
+DATA spreads<>+1248(SB)/8, $0x0303030201000000
+DATA spreads<>+1256(SB)/8, $0x0404040302010100
+DATA spreads<>+1264(SB)/8, $0x0404040302010000
+DATA spreads<>+1272(SB)/8, $0x0505050403020100
+DATA spreads<>+1280(SB)/8, $0x0101000000000000
+DATA spreads<>+1288(SB)/8, $0x0202010101010100
+DATA spreads<>+1296(SB)/8, $0x0202010101010000
+DATA spreads<>+1304(SB)/8, $0x0303020202020100
+DATA spreads<>+1312(SB)/8, $0x0202010101000000
+DATA spreads<>+1320(SB)/8, $0x0303020202010100
+DATA spreads<>+1328(SB)/8, $0x0303020202010000
+DATA spreads<>+1336(SB)/8, $0x0404030303020100
+DATA spreads<>+1344(SB)/8, $0x0202010100000000
+DATA spreads<>+1352(SB)/8, $0x0303020201010100
+DATA spreads<>+1360(SB)/8, $0x0303020201010000
+DATA spreads<>+1368(SB)/8, $0x0404030302020100
+DATA spreads<>+1376(SB)/8, $0x0303020201000000
+DATA spreads<>+1384(SB)/8, $0x0404030302010100
+DATA spreads<>+1392(SB)/8, $0x0404030302010000
+DATA spreads<>+1400(SB)/8, $0x0505040403020100
+DATA spreads<>+1408(SB)/8, $0x0202010000000000
+DATA spreads<>+1416(SB)/8, $0x0303020101010100
+DATA spreads<>+1424(SB)/8, $0x0303020101010000
+DATA spreads<>+1432(SB)/8, $0x0404030202020100
+DATA spreads<>+1440(SB)/8, $0x0303020101000000
+DATA spreads<>+1448(SB)/8, $0x0404030202010100
+DATA spreads<>+1456(SB)/8, $0x0404030202010000
+DATA spreads<>+1464(SB)/8, $0x0505040303020100
+DATA spreads<>+1472(SB)/8, $0x0303020100000000
+DATA spreads<>+1480(SB)/8, $0x0404030201010100
+DATA spreads<>+1488(SB)/8, $0x0404030201010000
+DATA spreads<>+1496(SB)/8, $0x0505040302020100
+DATA spreads<>+1504(SB)/8, $0x0404030201000000
+DATA spreads<>+1512(SB)/8, $0x0505040302010100
+DATA spreads<>+1520(SB)/8, $0x0505040302010000
+DATA spreads<>+1528(SB)/8, $0x0606050403020100
+DATA spreads<>+1536(SB)/8, $0x0100000000000000
+DATA spreads<>+1544(SB)/8, $0x0201010101010100
+DATA spreads<>+1552(SB)/8, $0x0201010101010000
+DATA spreads<>+1560(SB)/8, $0x0302020202020100
+DATA spreads<>+1568(SB)/8, $0x0201010101000000
+DATA spreads<>+1576(SB)/8, $0x0302020202010100
+DATA spreads<>+1584(SB)/8, $0x0302020202010000
+DATA spreads<>+1592(SB)/8, $0x0403030303020100
+DATA spreads<>+1600(SB)/8, $0x0201010100000000
+DATA spreads<>+1608(SB)/8, $0x0302020201010100
+DATA spreads<>+1616(SB)/8, $0x0302020201010000
+DATA spreads<>+1624(SB)/8, $0x0403030302020100
+DATA spreads<>+1632(SB)/8, $0x0302020201000000
+DATA spreads<>+1640(SB)/8, $0x0403030302010100
+DATA spreads<>+1648(SB)/8, $0x0403030302010000
+DATA spreads<>+1656(SB)/8, $0x0504040403020100
+DATA spreads<>+1664(SB)/8, $0x0201010000000000
+DATA spreads<>+1672(SB)/8, $0x0302020101010100
+DATA spreads<>+1680(SB)/8, $0x0302020101010000
+DATA spreads<>+1688(SB)/8, $0x0403030202020100
+DATA spreads<>+1696(SB)/8, $0x0302020101000000
+DATA spreads<>+1704(SB)/8, $0x0403030202010100
+DATA spreads<>+1712(SB)/8, $0x0403030202010000
+DATA spreads<>+1720(SB)/8, $0x0504040303020100
+DATA spreads<>+1728(SB)/8, $0x0302020100000000
+DATA spreads<>+1736(SB)/8, $0x0403030201010100
+DATA spreads<>+1744(SB)/8, $0x0403030201010000
+DATA spreads<>+1752(SB)/8, $0x0504040302020100
+DATA spreads<>+1760(SB)/8, $0x0403030201000000
+DATA spreads<>+1768(SB)/8, $0x0504040302010100
+DATA spreads<>+1776(SB)/8, $0x0504040302010000
+DATA spreads<>+1784(SB)/8, $0x0605050403020100
+DATA spreads<>+1792(SB)/8, $0x0201000000000000
+DATA spreads<>+1800(SB)/8, $0x0302010101010100
+DATA spreads<>+1808(SB)/8, $0x0302010101010000
+DATA spreads<>+1816(SB)/8, $0x0403020202020100
+DATA spreads<>+1824(SB)/8, $0x0302010101000000
+DATA spreads<>+1832(SB)/8, $0x0403020202010100
+DATA spreads<>+1840(SB)/8, $0x0403020202010000
+DATA spreads<>+1848(SB)/8, $0x0504030303020100
+DATA spreads<>+1856(SB)/8, $0x0302010100000000
+DATA spreads<>+1864(SB)/8, $0x0403020201010100
+DATA spreads<>+1872(SB)/8, $0x0403020201010000
+DATA spreads<>+1880(SB)/8, $0x0504030302020100
+DATA spreads<>+1888(SB)/8, $0x0403020201000000
+DATA spreads<>+1896(SB)/8, $0x0504030302010100
+DATA spreads<>+1904(SB)/8, $0x0504030302010000
+DATA spreads<>+1912(SB)/8, $0x0605040403020100
+DATA spreads<>+1920(SB)/8, $0x0302010000000000
+DATA spreads<>+1928(SB)/8, $0x0403020101010100
+DATA spreads<>+1936(SB)/8, $0x0403020101010000
+DATA spreads<>+1944(SB)/8, $0x0504030202020100
+DATA spreads<>+1952(SB)/8, $0x0403020101000000
+DATA spreads<>+1960(SB)/8, $0x0504030202010100
+DATA spreads<>+1968(SB)/8, $0x0504030202010000
+DATA spreads<>+1976(SB)/8, $0x0605040303020100
+DATA spreads<>+1984(SB)/8, $0x0403020100000000
+DATA spreads<>+1992(SB)/8, $0x0504030201010100
+DATA spreads<>+2000(SB)/8, $0x0504030201010000
+DATA spreads<>+2008(SB)/8, $0x0605040302020100
+DATA spreads<>+2016(SB)/8, $0x0504030201000000
+DATA spreads<>+2024(SB)/8, $0x0605040302010100
+DATA spreads<>+2032(SB)/8, $0x0605040302010000
+DATA spreads<>+2040(SB)/8, $0x0706050403020100
+GLOBL spreads<>(SB), RODATA|NOPTR, $2048
 
-tile:
-	CMPQ        DI, $0x10
-	JLT         done
-	CMPQ        R8, 80(CX)
-	JGE         done
-	IMUL3Q      $0x00000040, R8, R9
-	ADDQ        24(CX), R9
-	VMOVUPS     (R9), Z0
-	VPTESTMD    Z0, Z0, K1
-	KMOVW       K1, R9
-	POPCNTL     R9, R9
-	JEQ         done
-	VMOVUPS     (BX), Z1
-	VMOVUPS     constant35<>+0(SB), Z2
-	VPERMT2PS   64(BX), Z2, Z1
-	VEXPANDPS.Z Z1, K1, Z1
-	VPCMPD      $0x04, Z1, Z0, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
+// func setSinglesAVX2(job *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·setSinglesAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
+	MOVQ         112(AX), SI
+	MOVL         120(AX), DI
+	VPBROADCASTB 64(AX), X0
+	VPMOVZXBD    X0, Y0
+	VPBROADCASTB 65(AX), X1
+	VPMOVZXBD    X1, Y1
+
+step:
+	CMPQ      SI, $0x08
+	JLT       done
+	CMPQ      DI, 56(CX)
+	JGE       done
+	IMUL3Q    $0x00000004, DI, R8
+	ADDQ      48(CX), R8
+	VMOVUPS   (R8), Y2
+	VPCMPGTD  constant24<>+0(SB), Y2, Y3
+	VMOVMSKPS Y3, R8
+	LEAQ      spreads<>+0(SB), R9
+	VPMOVZXBD (R9)(R8*8), Y4
+	POPCNTL   R8, R8
+	JEQ       done
+	VMOVUPS   (DX), Y5
+	VSHUFPS   $0x88, 32(DX), Y5, Y6
+	VPERMPD   $0xd8, Y6, Y6
+	VSHUFPS   $0xdd, 32(DX), Y5, Y5
+	VPERMPD   $0xd8, Y5, Y5
+	VPERMD    Y6, Y4, Y7
+	VPCMPEQD  Y7, Y2, Y7
+	VTESTPS   Y3, Y7
+	JCC       done
 
 	// Nodes that were added in order have neighbouring IDs, and need no gather.
-	MOVL         (BX), R10
-	VPBROADCASTD R10, Z1
-	VPADDD       constant36<>+0(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z0, K1, K2
-	KORTESTW     K2, K2
-	JNE          gather
-	VMOVUPS.Z    (DX)(R10*4), K1, Z1
+	MOVQ         8(AX), R9
+	MOVL         (DX), R10
+	VPBROADCASTD (DX), Y7
+	VPADDD       Y4, Y7, Y8
+	VPCMPEQD     Y8, Y2, Y8
+	VTESTPS      Y3, Y8
+	JCC          gather
+	ADDQ         $0x08, R10
+	CMPQ         R10, 16(AX)
+	JGT          gather
+	VPERMD       -32(R9)(R10*4), Y4, Y7
 	JMP          check
 
 gather:
-	KMOVW      K1, K2
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD (DX)(Z0*4), K2, Z1
+	VORPS      Y3, Y3, Y8
+	VPGATHERDD Y8, (R9)(Y2*4), Y7
 
 check:
-	VMOVUPS     (BX), Z0
-	VMOVUPS     constant37<>+0(SB), Z2
-	VPERMT2PS   64(BX), Z2, Z0
-	VEXPANDPS.Z Z0, K1, Z0
-	VPCMPD      $0x04, Z0, Z1, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
-	IMUL3Q      $0x00000060, R8, R10
-	ADDQ        72(CX), R10
-	VMOVDQU     (R10), X0
-	VMOVUPS     (SI), Z1
-	VEXPANDPS.Z Z1, K1, Z1
-	VPTESTNMB   constant38<>+0(SB), X0, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
-	IMUL3Q      $0x00000100, R8, R11
-	ADDQ        144(CX), R11
-	VMOVUPS     Z1, K1, (R11)
-	VMOVDQU8.Z  constant0<>+0(SB), K1, X1
-	VPOR        X0, X1, X1
-	VMOVDQU     X1, (R10)
-	LEAQ        (BX)(R9*8), BX
-	LEAQ        (SI)(R9*4), SI
-	SUBQ        R9, DI
-	INCQ        R8
-	JMP         tile
+	VPERMD    Y5, Y4, Y2
+	VPCMPEQD  Y2, Y7, Y2
+	VTESTPS   Y3, Y2
+	JCC       done
+	IMUL3Q    $0x00000001, DI, R11
+	ADDQ      96(CX), R11
+	VPMOVZXBD (R11), Y2
+	VANDPS    Y0, Y2, Y5
+	VPCMPEQD  Y5, Y0, Y5
+	VTESTPS   Y3, Y5
+	JCC       done
+	VPSLLD    $0x1f, Y2, Y5
+	VTESTPS   Y3, Y5
+	JCS       listed
+	JNE       done
+	MOVQ      72(AX), R9
+	MOVQ      80(AX), R10
+	VMOVUPS   Y6, (R9)(R10*4)
+	ADDQ      R8, R10
+	MOVQ      R10, 80(AX)
+
+listed:
+	VANDPS       Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKUSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (R11)
+	MOVQ         DI, R9
+	ANDQ         $-16, R9
+	IMULQ        56(AX), R9
+	MOVQ         DI, R10
+	ANDQ         $0x0f, R10
+	ADDQ         R10, R9
+	MOVQ         32(AX), R10
+	VMOVUPS      (BX), Y2
+	VPERMPS      Y2, Y4, Y2
+	VMOVUPS      Y2, (R10)(R9*4)
+	LEAQ         (DX)(R8*8), DX
+	LEAQ         (BX)(R8*4), BX
+	SUBQ         R8, SI
+	ADDQ         $0x08, DI
+	JMP          step
 
 done:
-	MOVQ DI, 32(AX)
-	MOVQ R8, 40(AX)
+	MOVQ SI, 112(AX)
 	VZEROUPPER
 	RET
 
-DATA constant35<>+0(SB)/8, $0x0000000200000000
-DATA constant35<>+8(SB)/8, $0x0000000600000004
-DATA constant35<>+16(SB)/8, $0x0000000a00000008
-DATA constant35<>+24(SB)/8, $0x0000000e0000000c
-DATA constant35<>+32(SB)/8, $0x0000001200000010
-DATA constant35<>+40(SB)/8, $0x0000001600000014
-DATA constant35<>+48(SB)/8, $0x0000001a00000018
-DATA constant35<>+56(SB)/8, $0x0000001e0000001c
+// func setPairsAVX2(job *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·setPairsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         96(AX), DX
+	MOVQ         104(AX), BX
+	MOVQ         112(AX), SI
+	MOVL         120(AX), DI
+	VPBROADCASTB 64(AX), X0
+	VPMOVZXBD    X0, Y0
+	VPBROADCASTB 65(AX), X1
+	VPMOVZXBD    X1, Y1
+
+step:
+	CMPQ      SI, $0x08
+	JLT       done
+	CMPQ      DI, 56(CX)
+	JGE       done
+	IMUL3Q    $0x00000004, DI, R8
+	ADDQ      48(CX), R8
+	VMOVUPS   (R8), Y2
+	VPCMPGTD  constant24<>+0(SB), Y2, Y3
+	VMOVMSKPS Y3, R8
+	LEAQ      spreads<>+0(SB), R9
+	VPMOVZXBD (R9)(R8*8), Y4
+	POPCNTL   R8, R8
+	JEQ       done
+	VMOVUPS   (DX), Y5
+	VSHUFPS   $0x88, 32(DX), Y5, Y6
+	VPERMPD   $0xd8, Y6, Y6
+	VSHUFPS   $0xdd, 32(DX), Y5, Y5
+	VPERMPD   $0xd8, Y5, Y5
+	VPERMD    Y6, Y4, Y7
+	VPCMPEQD  Y7, Y2, Y7
+	VTESTPS   Y3, Y7
+	JCC       done
+
+	// Nodes that were added in order have neighbouring IDs, and need no gather.
+	MOVQ         8(AX), R9
+	MOVL         (DX), R10
+	VPBROADCASTD (DX), Y7
+	VPADDD       Y4, Y7, Y8
+	VPCMPEQD     Y8, Y2, Y8
+	VTESTPS      Y3, Y8
+	JCC          gather
+	ADDQ         $0x08, R10
+	CMPQ         R10, 16(AX)
+	JGT          gather
+	VPERMD       -32(R9)(R10*4), Y4, Y7
+	JMP          check
+
+gather:
+	VORPS      Y3, Y3, Y8
+	VPGATHERDD Y8, (R9)(Y2*4), Y7
+
+check:
+	VPERMD    Y5, Y4, Y2
+	VPCMPEQD  Y2, Y7, Y2
+	VTESTPS   Y3, Y2
+	JCC       done
+	IMUL3Q    $0x00000001, DI, R11
+	ADDQ      96(CX), R11
+	VPMOVZXBD (R11), Y2
+	VANDPS    Y0, Y2, Y5
+	VPCMPEQD  Y5, Y0, Y5
+	VTESTPS   Y3, Y5
+	JCC       done
+	VPSLLD    $0x1f, Y2, Y5
+	VTESTPS   Y3, Y5
+	JCS       listed
+	JNE       done
+	MOVQ      72(AX), R9
+	MOVQ      80(AX), R10
+	VMOVUPS   Y6, (R9)(R10*4)
+	ADDQ      R8, R10
+	MOVQ      R10, 80(AX)
+
+listed:
+	VANDPS       Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKUSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (R11)
+	MOVQ         DI, R9
+	ANDQ         $-16, R9
+	IMULQ        56(AX), R9
+	MOVQ         DI, R10
+	ANDQ         $0x0f, R10
+	ADDQ         R10, R9
+	MOVQ         32(AX), R10
+	VMOVUPS      (BX), Y2
+	VSHUFPS      $0x88, 32(BX), Y2, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0xdd, 32(BX), Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VPERMPS      Y3, Y4, Y3
+	VMOVUPS      Y3, (R10)(R9*4)
+	VPERMPS      Y2, Y4, Y2
+	VMOVUPS      Y2, 64(R10)(R9*4)
+	LEAQ         (DX)(R8*8), DX
+	LEAQ         (BX)(R8*8), BX
+	SUBQ         R8, SI
+	ADDQ         $0x08, DI
+	JMP          step
+
+done:
+	MOVQ SI, 112(AX)
+	VZEROUPPER
+	RET
+
+// func outlineAVX2(t *byte, ids *byte, depths *byte, links *byte) (shallowest int32, deepest int32)
+// Requires: AVX, AVX2, BMI
+TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
+	MOVQ         t+0(FP), AX
+	MOVQ         depths+16(FP), CX
+	VMOVDQU      (CX), X0
+	VMOVDQU      16(CX), X1
+	VMOVDQU      32(CX), X2
+	VMOVDQU      48(CX), X3
+	VPMINSD      X1, X0, X4
+	VPMINSD      X3, X2, X5
+	VPMINSD      X5, X4, X4
+	VPSHUFD      $0x4e, X4, X5
+	VPMINSD      X5, X4, X4
+	VPSHUFD      $0xb1, X4, X5
+	VPMINSD      X5, X4, X4
+	VMOVD        X4, CX
+	MOVL         CX, shallowest+32(FP)
+	VPSUBD       X4, X0, X5
+	VPSUBD       X4, X1, X6
+	VPACKSSDW    X6, X5, X5
+	VPSUBD       X4, X2, X6
+	VPSUBD       X4, X3, X4
+	VPACKSSDW    X4, X6, X4
+	VPACKUSWB    X4, X5, X4
+	VXORPS       constant19<>+0(SB), X4, X4
+	VPCMPEQD     constant35<>+0(SB), X0, X0
+	VPCMPEQD     constant35<>+0(SB), X1, X1
+	VPACKSSDW    X1, X0, X0
+	VPCMPEQD     constant35<>+0(SB), X2, X1
+	VPCMPEQD     constant35<>+0(SB), X3, X2
+	VPACKSSDW    X2, X1, X1
+	VPACKSSWB    X1, X0, X0
+	VPMOVMSKB    X0, CX
+	VPCMPEQB     constant24<>+0(SB), X4, X1
+	VPMOVMSKB    X1, DX
+	CMPL         CX, DX
+	JNE          give_up
+	VPMOVMSKB    X0, CX
+	XORL         $0x0000ffff, CX
+	MOVW         CX, (AX)
+	VPSLLDQ      $0x01, X4, X1
+	VPMAXUB      X1, X4, X1
+	VPSLLDQ      $0x02, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSLLDQ      $0x04, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSLLDQ      $0x08, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSLLQ       $0x08, X4, X2
+	VPMAXUB      X2, X4, X2
+	VPSLLQ       $0x10, X2, X3
+	VPMAXUB      X3, X2, X2
+	VPSLLQ       $0x20, X2, X3
+	VPMAXUB      X3, X2, X2
+	VPSLLDQ      $0x01, X1, X3
+	VPCMPEQB     X3, X1, X3
+	VPMOVMSKB    X3, CX
+	XORL         $0x0000ffff, CX
+	MOVW         CX, 4(AX)
+	VPSLLQ       $0x08, X2, X3
+	VPCMPEQB     X3, X2, X3
+	VPMOVMSKB    X3, DX
+	XORL         $0x0000ffff, DX
+	MOVW         DX, 6(AX)
+	VPSRLDQ      $0x01, X4, X3
+	VPMAXUB      X3, X4, X3
+	VPSRLDQ      $0x02, X3, X5
+	VPMAXUB      X5, X3, X3
+	VPSRLDQ      $0x04, X3, X5
+	VPMAXUB      X5, X3, X3
+	VPSRLDQ      $0x08, X3, X5
+	VPMAXUB      X5, X3, X3
+	VPSRLDQ      $0x01, X3, X5
+	VPCMPEQB     X5, X3, X3
+	VPMOVMSKB    X3, DX
+	XORL         $0x0000ffff, DX
+	MOVW         DX, 10(AX)
+	VPCMPEQB     X4, X1, X3
+	VORPS        X3, X0, X3
+	VPMOVMSKB    X3, DX
+	XORL         $0x0000ffff, DX
+	MOVW         DX, 2(AX)
+	VPSUBB       X4, X2, X2
+	VANDNPS      X2, X0, X2
+	VPSRLQ       $0x08, X2, X5
+	VPMAXUB      X5, X2, X2
+	VPSRLQ       $0x10, X2, X5
+	VPMAXUB      X5, X2, X2
+	VPSRLQ       $0x20, X2, X5
+	VPMAXUB      X5, X2, X2
+	VPADDB       constant36<>+0(SB), X2, X2
+	VPSHUFB      constant37<>+0(SB), X2, X2
+	VMOVD        X2, 12(AX)
+	VPSUBB       X4, X1, X1
+	VANDNPS      X1, X0, X1
+	VPSRLDQ      $0x01, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSRLDQ      $0x02, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSRLDQ      $0x04, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPSRLDQ      $0x08, X1, X2
+	VPMAXUB      X2, X1, X1
+	VPEXTRB      $0x00, X1, DX
+	MOVL         DX, deepest+36(FP)
+	VPXOR        constant38<>+0(SB), X4, X1
+	VINSERTI128  $0x01, X1, Y1, Y1
+	VMOVUPS      constant39<>+0(SB), Y2
+	VPSHUFB      Y2, Y1, Y4
+	VPCMPGTB     Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y2
+	VMOVUPS      constant40<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant41<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant42<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant43<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant44<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant45<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant24<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y1
+	VANDPS       Y4, Y1, Y1
+	VPMAXUB      Y1, Y2, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMAXUB      X1, X2, X1
+	VANDPS       constant46<>+0(SB), X3, X2
+	VORPS        X2, X1, X1
+	VANDNPS      constant47<>+0(SB), X0, X0
+	VPSLLDQ      $0x01, X0, X2
+	VPMAXUB      X2, X0, X0
+	VPSLLDQ      $0x02, X0, X2
+	VPMAXUB      X2, X0, X0
+	VPSLLDQ      $0x04, X0, X2
+	VPMAXUB      X2, X0, X0
+	VPSLLDQ      $0x08, X0, X2
+	VPMAXUB      X2, X0, X0
+	VPSLLDQ      $0x01, X0, X0
+	VPCMPEQB     X0, X1, X0
+	VPMOVMSKB    X0, DX
+	MOVW         DX, 8(AX)
+	VORPS        constant48<>+0(SB), X1, X4
+	VPSHUFB      X4, X4, X0
+	VPSHUFB      X1, X4, X2
+	VPSLLW       $0x04, X0, X5
+	VORPS        X5, X4, X4
+	VPSLLW       $0x04, X2, X5
+	VORPS        X5, X1, X1
+	VPSHUFB      X2, X4, X5
+	VPSHUFB      X2, X0, X6
+	VPSHUFB      X6, X4, X2
+	VPSHUFB      X6, X0, X0
+	VPSHUFB      X0, X4, X4
+	VPUNPCKLBW   X5, X1, X6
+	VPUNPCKLBW   X4, X2, X7
+	VPUNPCKLWD   X7, X6, X0
+	VPUNPCKHWD   X7, X6, X6
+	VINSERTI128  $0x01, X6, Y0, Y0
+	VPUNPCKHBW   X5, X1, X1
+	VPUNPCKHBW   X4, X2, X2
+	VPUNPCKLWD   X2, X1, X5
+	VPUNPCKHWD   X2, X1, X1
+	VINSERTI128  $0x01, X1, Y5, Y5
+	MOVQ         ids+8(FP), DX
+	MOVQ         links+24(FP), BX
+	LEAQ         zerosThenOnes<>+0(SB), SI
+	VMOVUPS      constant24<>+0(SB), Y1
+	VMOVUPS      constant24<>+0(SB), Y2
+
+outer:
+	TZCNTL       CX, DI
+	BLSRL        CX, CX
+	MOVL         (DX)(DI*4), R8
+	IMUL3Q       $0x18, R8, R8
+	VBROADCASTSS (BX)(R8*1), Y4
+	NEGQ         DI
+	VMOVUPS      64(SI)(DI*4), Y6
+	VBLENDVPS    Y6, Y4, Y1, Y1
+	VMOVUPS      96(SI)(DI*4), Y6
+	VBLENDVPS    Y6, Y4, Y2, Y2
+	TESTL        CX, CX
+	JNE          outer
+	VPSRLDQ      $0x00, X3, X4
+	VPMOVSXBD    X4, Y4
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	VMOVUPS      Y0, 16(AX)
+	VPSRLDQ      $0x08, X3, X0
+	VPMOVSXBD    X0, Y0
+	VBLENDVPS    Y0, Y2, Y5, Y0
+	VMOVUPS      Y0, 48(AX)
+	VZEROUPPER
+	RET
+
+give_up:
+	MOVL $0xffffffff, DX
+	MOVL DX, deepest+36(FP)
+	VZEROUPPER
+	RET
+
+DATA constant35<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant35<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0x0000000100000000
-DATA constant36<>+8(SB)/8, $0x0000000300000002
-DATA constant36<>+16(SB)/8, $0x0000000500000004
-DATA constant36<>+24(SB)/8, $0x0000000700000006
-DATA constant36<>+32(SB)/8, $0x0000000900000008
-DATA constant36<>+40(SB)/8, $0x0000000b0000000a
-DATA constant36<>+48(SB)/8, $0x0000000d0000000c
-DATA constant36<>+56(SB)/8, $0x0000000f0000000e
+DATA constant36<>+0(SB)/8, $0x0101010101010101
+DATA constant36<>+8(SB)/8, $0x0101010101010101
+DATA constant36<>+16(SB)/8, $0x0101010101010101
+DATA constant36<>+24(SB)/8, $0x0101010101010101
+DATA constant36<>+32(SB)/8, $0x0101010101010101
+DATA constant36<>+40(SB)/8, $0x0101010101010101
+DATA constant36<>+48(SB)/8, $0x0101010101010101
+DATA constant36<>+56(SB)/8, $0x0101010101010101
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0x0000000300000001
-DATA constant37<>+8(SB)/8, $0x0000000700000005
-DATA constant37<>+16(SB)/8, $0x0000000b00000009
-DATA constant37<>+24(SB)/8, $0x0000000f0000000d
-DATA constant37<>+32(SB)/8, $0x0000001300000011
-DATA constant37<>+40(SB)/8, $0x0000001700000015
-DATA constant37<>+48(SB)/8, $0x0000001b00000019
-DATA constant37<>+56(SB)/8, $0x0000001f0000001d
+DATA constant37<>+0(SB)/8, $0xffffffffffff0800
+DATA constant37<>+8(SB)/8, $0xffffffffffffffff
+DATA constant37<>+16(SB)/8, $0xffffffffffffffff
+DATA constant37<>+24(SB)/8, $0xffffffffffffffff
+DATA constant37<>+32(SB)/8, $0xffffffffffff0800
+DATA constant37<>+40(SB)/8, $0xffffffffffffffff
+DATA constant37<>+48(SB)/8, $0xffffffffffffffff
+DATA constant37<>+56(SB)/8, $0xffffffffffffffff
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
-DATA constant38<>+0(SB)/8, $0x0404040404040404
-DATA constant38<>+8(SB)/8, $0x0404040404040404
-DATA constant38<>+16(SB)/8, $0x0404040404040404
-DATA constant38<>+24(SB)/8, $0x0404040404040404
-DATA constant38<>+32(SB)/8, $0x0404040404040404
-DATA constant38<>+40(SB)/8, $0x0404040404040404
-DATA constant38<>+48(SB)/8, $0x0404040404040404
-DATA constant38<>+56(SB)/8, $0x0404040404040404
+DATA constant38<>+0(SB)/8, $0x8080808080808080
+DATA constant38<>+8(SB)/8, $0x8080808080808080
+DATA constant38<>+16(SB)/8, $0x8080808080808080
+DATA constant38<>+24(SB)/8, $0x8080808080808080
+DATA constant38<>+32(SB)/8, $0x8080808080808080
+DATA constant38<>+40(SB)/8, $0x8080808080808080
+DATA constant38<>+48(SB)/8, $0x8080808080808080
+DATA constant38<>+56(SB)/8, $0x8080808080808080
 GLOBL constant38<>(SB), RODATA|NOPTR, $64
 
-// func followPositionsAVX512(f *byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, POPCNT
-TEXT ·followPositionsAVX512(SB), NOSPLIT, $0-8
-	MOVQ f+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 8(AX), DX
-	MOVQ 16(AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 40(AX), R8
-
-tile:
-	CMPQ        DI, $0x10
-	JLT         done
-	CMPQ        R8, 80(CX)
-	JGE         done
-	IMUL3Q      $0x00000040, R8, R9
-	ADDQ        24(CX), R9
-	VMOVUPS     (R9), Z0
-	VPTESTMD    Z0, Z0, K1
-	KMOVW       K1, R9
-	POPCNTL     R9, R9
-	JEQ         done
-	VMOVUPS     (BX), Z1
-	VMOVUPS     constant35<>+0(SB), Z2
-	VPERMT2PS   64(BX), Z2, Z1
-	VEXPANDPS.Z Z1, K1, Z1
-	VPCMPD      $0x04, Z1, Z0, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
-
-	// Nodes that were added in order have neighbouring IDs, and need no gather.
-	MOVL         (BX), R10
-	VPBROADCASTD R10, Z1
-	VPADDD       constant36<>+0(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z0, K1, K2
-	KORTESTW     K2, K2
-	JNE          gather
-	VMOVUPS.Z    (DX)(R10*4), K1, Z1
-	JMP          check
-
-gather:
-	KMOVW      K1, K2
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD (DX)(Z0*4), K2, Z1
-
-check:
-	VMOVUPS     (BX), Z0
-	VMOVUPS     constant37<>+0(SB), Z2
-	VPERMT2PS   64(BX), Z2, Z0
-	VEXPANDPS.Z Z0, K1, Z0
-	VPCMPD      $0x04, Z0, Z1, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
-	IMUL3Q      $0x00000060, R8, R10
-	ADDQ        72(CX), R10
-	VMOVDQU     (R10), X0
-	VMOVUPS     (SI), Z1
-	VMOVUPS     constant35<>+0(SB), Z2
-	VPERMT2PS   64(SI), Z2, Z1
-	VEXPANDPS.Z Z1, K1, Z1
-	VMOVUPS     (SI), Z2
-	VMOVUPS     constant37<>+0(SB), Z3
-	VPERMT2PS   64(SI), Z3, Z2
-	VEXPANDPS.Z Z2, K1, Z2
-	VPTEST      constant17<>+0(SB), X0
-	JEQ         plain
-	VPTESTNMB   constant17<>+0(SB), X0, K1, K2
-	KORTESTW    K2, K2
-	JNE         done
-	IMUL3Q      $0x00000100, R8, R11
-	ADDQ        168(CX), R11
-	VMOVUPS     Z1, K1, (R11)
-	VMOVUPS     Z2, K1, 64(R11)
-	VMOVDQU8.Z  constant0<>+0(SB), K1, X1
-	VPOR        X0, X1, X1
-	VMOVDQU     X1, (R10)
-	JMP         stored
-
-plain:
-	IMUL3Q     $0x00000180, R8, R11
-	ADDQ       96(CX), R11
-	VMOVUPS    Z1, K1, 256(R11)
-	VMOVUPS    Z2, K1, 320(R11)
-	VMOVDQU8.Z constant39<>+0(SB), K1, X1
-	VPOR       X0, X1, X1
-	VMOVDQU    X1, (R10)
-
-stored:
-	LEAQ (BX)(R9*8), BX
-	LEAQ (SI)(R9*8), SI
-	SUBQ R9, DI
-	INCQ R8
-	JMP  tile
-
-done:
-	MOVQ DI, 32(AX)
-	MOVQ R8, 40(AX)
-	VZEROUPPER
-	RET
-
-DATA constant39<>+0(SB)/8, $0x0101010101010101
-DATA constant39<>+8(SB)/8, $0x0101010101010101
-DATA constant39<>+16(SB)/8, $0x0101010101010101
-DATA constant39<>+24(SB)/8, $0x0101010101010101
-DATA constant39<>+32(SB)/8, $0x0101010101010101
-DATA constant39<>+40(SB)/8, $0x0101010101010101
-DATA constant39<>+48(SB)/8, $0x0101010101010101
-DATA constant39<>+56(SB)/8, $0x0101010101010101
+DATA constant39<>+0(SB)/8, $0x0605040302010000
+DATA constant39<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA constant39<>+16(SB)/8, $0x0504030201000000
+DATA constant39<>+24(SB)/8, $0x0d0c0b0a09080706
+DATA constant39<>+32(SB)/8, $0x0605040302010000
+DATA constant39<>+40(SB)/8, $0x0e0d0c0b0a090807
+DATA constant39<>+48(SB)/8, $0x0504030201000000
+DATA constant39<>+56(SB)/8, $0x0d0c0b0a09080706
 GLOBL constant39<>(SB), RODATA|NOPTR, $64
 
-// func outlineAVX512(t *byte, depths *byte) (shallowest int32, deepest int32)
-// Requires: AVX, AVX512CD, AVX512F
-TEXT ·outlineAVX512(SB), NOSPLIT, $0-24
-	MOVQ     t+0(FP), AX
-	MOVQ     depths+8(FP), CX
-	VMOVUPS  (CX), Z0
-	VMOVUPS  constant40<>+0(SB), Z1
-	VPCMPD   $0x04, Z1, Z0, K1
-	VALIGND  $0x0f, Z1, Z0, Z2
-	VPMINSD  Z2, Z0, Z2
-	VALIGND  $0x0e, Z1, Z2, Z3
-	VPMINSD  Z3, Z2, Z2
-	VALIGND  $0x0c, Z1, Z2, Z3
-	VPMINSD  Z3, Z2, Z2
-	VALIGND  $0x08, Z1, Z2, Z3
-	VPMINSD  Z3, Z2, Z2
-	VALIGND  $0x01, Z0, Z1, Z3
-	VPMINSD  Z3, Z0, Z3
-	VALIGND  $0x02, Z3, Z1, Z4
-	VPMINSD  Z4, Z3, Z3
-	VALIGND  $0x04, Z3, Z1, Z4
-	VPMINSD  Z4, Z3, Z3
-	VALIGND  $0x08, Z3, Z1, Z4
-	VPMINSD  Z4, Z3, Z3
-	VALIGND  $0x0f, Z1, Z2, Z4
-	VPCMPD   $0x06, Z4, Z0, K1, K2
-	VPSUBD.Z Z2, Z0, K1, Z2
-	KMOVW    K1, 16(AX)
-	KMOVW    K2, 18(AX)
-	VPCMPD   $0x01, Z4, Z0, K3
-	KMOVW    K3, 20(AX)
-	VALIGND  $0x01, Z3, Z1, Z1
-	VPCMPD   $0x01, Z1, Z0, K3
-	KMOVW    K3, 26(AX)
-
-	// A node's parent is the last lane before it that is less deep.
-	VMOVUPS      constant24<>+0(SB), Z1
-	VMOVUPS      constant24<>+0(SB), Z4
-	VPCMPD.BCST  $0x06, (CX), Z0, K3
-	VPORD.BCST   constant31<>+0(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 4(CX), Z0, K3
-	VPORD.BCST   constant31<>+4(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 8(CX), Z0, K3
-	VPORD.BCST   constant31<>+8(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 12(CX), Z0, K3
-	VPORD.BCST   constant31<>+12(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 16(CX), Z0, K3
-	VPORD.BCST   constant31<>+16(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 20(CX), Z0, K3
-	VPORD.BCST   constant31<>+20(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 24(CX), Z0, K3
-	VPORD.BCST   constant31<>+24(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 28(CX), Z0, K3
-	VPORD.BCST   constant31<>+28(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 32(CX), Z0, K3
-	VPORD.BCST   constant31<>+32(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 36(CX), Z0, K3
-	VPORD.BCST   constant31<>+36(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 40(CX), Z0, K3
-	VPORD.BCST   constant31<>+40(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 44(CX), Z0, K3
-	VPORD.BCST   constant31<>+44(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 48(CX), Z0, K3
-	VPORD.BCST   constant31<>+48(SB), Z1, K3, Z1
-	VPCMPD.BCST  $0x06, 52(CX), Z0, K3
-	VPORD.BCST   constant31<>+52(SB), Z4, K3, Z4
-	VPCMPD.BCST  $0x06, 56(CX), Z0, K3
-	VPORD.BCST   constant31<>+56(SB), Z1, K3, Z1
-	VPORD        Z4, Z1, Z0
-	VPANDD       constant41<>+0(SB), Z0, Z0
-	VPLZCNTD     Z0, Z0
-	VPXORD       constant42<>+0(SB), Z0, Z0
-	KMOVW        K1, CX
-	VPBROADCASTD CX, Z1
-	VPANDD       constant41<>+0(SB), Z1, Z1
-	VPLZCNTD     Z1, Z1
-	VPXORD       constant42<>+0(SB), Z1, Z1
-	VPCMPD       $0x00, Z1, Z0, K2, K1
-	KMOVW        K1, 24(AX)
-
-	// Each step doubles the ancestors that a path holds.
-	VMOVUPS       constant19<>+0(SB), Z1
-	VPORD         constant43<>+0(SB), Z0, K2, Z1
-	VPERMD        Z1, Z0, Z4
-	VPSLLD        $0x04, Z4, Z4
-	VPANDD        constant44<>+0(SB), Z1, Z5
-	VPCMPD        $0x05, constant45<>+0(SB), Z2, K1
-	VPORD         Z5, Z4, K1, Z1
-	VPERMD        Z0, Z0, Z0
-	VPERMD        Z1, Z0, Z4
-	VPSLLD        $0x08, Z4, Z4
-	VPANDD        constant46<>+0(SB), Z1, Z5
-	VPCMPD        $0x05, constant47<>+0(SB), Z2, K1
-	VPORD         Z5, Z4, K1, Z1
-	VPERMD        Z0, Z0, Z0
-	VPERMD        Z1, Z0, Z4
-	VPSLLD        $0x10, Z4, Z4
-	VPANDD        constant48<>+0(SB), Z1, Z5
-	VPCMPD        $0x05, constant49<>+0(SB), Z2, K1
-	VPORD         Z5, Z4, K1, Z1
-	VPERMD        Z0, Z0, Z0
-	VMOVUPS       Z1, 32(AX)
-	VALIGND       $0x01, Z2, Z2, Z0
-	VPMAXSD       Z0, Z2, Z0
-	VALIGND       $0x02, Z0, Z2, Z1
-	VPMAXSD       Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z2, Z1
-	VPMAXSD       Z1, Z0, Z0
-	VALIGND       $0x08, Z0, Z2, Z1
-	VPMAXSD       Z1, Z0, Z0
-	VEXTRACTI32X4 $0x00, Z3, X1
-	VMOVD         X1, AX
-	MOVL          AX, shallowest+16(FP)
-	VEXTRACTI32X4 $0x00, Z0, X0
-	VMOVD         X0, AX
-	MOVL          AX, deepest+20(FP)
-	VZEROUPPER
-	RET
-
-DATA constant40<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constant40<>+56(SB)/8, $0x7fffffff7fffffff
+DATA constant40<>+0(SB)/8, $0x0403020100000000
+DATA constant40<>+8(SB)/8, $0x0c0b0a0908070605
+DATA constant40<>+16(SB)/8, $0x0302010000000000
+DATA constant40<>+24(SB)/8, $0x0b0a090807060504
+DATA constant40<>+32(SB)/8, $0x0403020100000000
+DATA constant40<>+40(SB)/8, $0x0c0b0a0908070605
+DATA constant40<>+48(SB)/8, $0x0302010000000000
+DATA constant40<>+56(SB)/8, $0x0b0a090807060504
 GLOBL constant40<>(SB), RODATA|NOPTR, $64
 
-DATA constant41<>+0(SB)/8, $0x0000000100000000
-DATA constant41<>+8(SB)/8, $0x0000000700000003
-DATA constant41<>+16(SB)/8, $0x0000001f0000000f
-DATA constant41<>+24(SB)/8, $0x0000007f0000003f
-DATA constant41<>+32(SB)/8, $0x000001ff000000ff
-DATA constant41<>+40(SB)/8, $0x000007ff000003ff
-DATA constant41<>+48(SB)/8, $0x00001fff00000fff
-DATA constant41<>+56(SB)/8, $0x00007fff00003fff
+DATA constant41<>+0(SB)/8, $0x0201000000000000
+DATA constant41<>+8(SB)/8, $0x0a09080706050403
+DATA constant41<>+16(SB)/8, $0x0100000000000000
+DATA constant41<>+24(SB)/8, $0x0908070605040302
+DATA constant41<>+32(SB)/8, $0x0201000000000000
+DATA constant41<>+40(SB)/8, $0x0a09080706050403
+DATA constant41<>+48(SB)/8, $0x0100000000000000
+DATA constant41<>+56(SB)/8, $0x0908070605040302
 GLOBL constant41<>(SB), RODATA|NOPTR, $64
 
-DATA constant42<>+0(SB)/8, $0x0000001f0000001f
-DATA constant42<>+8(SB)/8, $0x0000001f0000001f
-DATA constant42<>+16(SB)/8, $0x0000001f0000001f
-DATA constant42<>+24(SB)/8, $0x0000001f0000001f
-DATA constant42<>+32(SB)/8, $0x0000001f0000001f
-DATA constant42<>+40(SB)/8, $0x0000001f0000001f
-DATA constant42<>+48(SB)/8, $0x0000001f0000001f
-DATA constant42<>+56(SB)/8, $0x0000001f0000001f
+DATA constant42<>+0(SB)/8, $0x0000000000000000
+DATA constant42<>+8(SB)/8, $0x0807060504030201
+DATA constant42<>+16(SB)/8, $0x0000000000000000
+DATA constant42<>+24(SB)/8, $0x0706050403020100
+DATA constant42<>+32(SB)/8, $0x0000000000000000
+DATA constant42<>+40(SB)/8, $0x0807060504030201
+DATA constant42<>+48(SB)/8, $0x0000000000000000
+DATA constant42<>+56(SB)/8, $0x0706050403020100
 GLOBL constant42<>(SB), RODATA|NOPTR, $64
 
-DATA constant43<>+0(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+8(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+16(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+24(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+32(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+40(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+48(SB)/8, $0xfffffff0fffffff0
-DATA constant43<>+56(SB)/8, $0xfffffff0fffffff0
+DATA constant43<>+0(SB)/8, $0x0000000000000000
+DATA constant43<>+8(SB)/8, $0x0605040302010000
+DATA constant43<>+16(SB)/8, $0x0000000000000000
+DATA constant43<>+24(SB)/8, $0x0504030201000000
+DATA constant43<>+32(SB)/8, $0x0000000000000000
+DATA constant43<>+40(SB)/8, $0x0605040302010000
+DATA constant43<>+48(SB)/8, $0x0000000000000000
+DATA constant43<>+56(SB)/8, $0x0504030201000000
 GLOBL constant43<>(SB), RODATA|NOPTR, $64
 
-DATA constant44<>+0(SB)/8, $0x0000000f0000000f
-DATA constant44<>+8(SB)/8, $0x0000000f0000000f
-DATA constant44<>+16(SB)/8, $0x0000000f0000000f
-DATA constant44<>+24(SB)/8, $0x0000000f0000000f
-DATA constant44<>+32(SB)/8, $0x0000000f0000000f
-DATA constant44<>+40(SB)/8, $0x0000000f0000000f
-DATA constant44<>+48(SB)/8, $0x0000000f0000000f
-DATA constant44<>+56(SB)/8, $0x0000000f0000000f
+DATA constant44<>+0(SB)/8, $0x0000000000000000
+DATA constant44<>+8(SB)/8, $0x0403020100000000
+DATA constant44<>+16(SB)/8, $0x0000000000000000
+DATA constant44<>+24(SB)/8, $0x0302010000000000
+DATA constant44<>+32(SB)/8, $0x0000000000000000
+DATA constant44<>+40(SB)/8, $0x0403020100000000
+DATA constant44<>+48(SB)/8, $0x0000000000000000
+DATA constant44<>+56(SB)/8, $0x0302010000000000
 GLOBL constant44<>(SB), RODATA|NOPTR, $64
 
-DATA constant45<>+0(SB)/8, $0x0000000100000001
-DATA constant45<>+8(SB)/8, $0x0000000100000001
-DATA constant45<>+16(SB)/8, $0x0000000100000001
-DATA constant45<>+24(SB)/8, $0x0000000100000001
-DATA constant45<>+32(SB)/8, $0x0000000100000001
-DATA constant45<>+40(SB)/8, $0x0000000100000001
-DATA constant45<>+48(SB)/8, $0x0000000100000001
-DATA constant45<>+56(SB)/8, $0x0000000100000001
+DATA constant45<>+0(SB)/8, $0x0000000000000000
+DATA constant45<>+8(SB)/8, $0x0201000000000000
+DATA constant45<>+16(SB)/8, $0x0000000000000000
+DATA constant45<>+24(SB)/8, $0x0100000000000000
+DATA constant45<>+32(SB)/8, $0x0000000000000000
+DATA constant45<>+40(SB)/8, $0x0201000000000000
+DATA constant45<>+48(SB)/8, $0x0000000000000000
+DATA constant45<>+56(SB)/8, $0x0100000000000000
 GLOBL constant45<>(SB), RODATA|NOPTR, $64
 
-DATA constant46<>+0(SB)/8, $0x000000ff000000ff
-DATA constant46<>+8(SB)/8, $0x000000ff000000ff
-DATA constant46<>+16(SB)/8, $0x000000ff000000ff
-DATA constant46<>+24(SB)/8, $0x000000ff000000ff
-DATA constant46<>+32(SB)/8, $0x000000ff000000ff
-DATA constant46<>+40(SB)/8, $0x000000ff000000ff
-DATA constant46<>+48(SB)/8, $0x000000ff000000ff
-DATA constant46<>+56(SB)/8, $0x000000ff000000ff
+DATA constant46<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant46<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL constant46<>(SB), RODATA|NOPTR, $64
 
-DATA constant47<>+0(SB)/8, $0x0000000200000002
-DATA constant47<>+8(SB)/8, $0x0000000200000002
-DATA constant47<>+16(SB)/8, $0x0000000200000002
-DATA constant47<>+24(SB)/8, $0x0000000200000002
-DATA constant47<>+32(SB)/8, $0x0000000200000002
-DATA constant47<>+40(SB)/8, $0x0000000200000002
-DATA constant47<>+48(SB)/8, $0x0000000200000002
-DATA constant47<>+56(SB)/8, $0x0000000200000002
+DATA constant47<>+0(SB)/8, $0x0706050403020100
+DATA constant47<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant47<>+16(SB)/8, $0x1716151413121110
+DATA constant47<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constant47<>+32(SB)/8, $0x0706050403020100
+DATA constant47<>+40(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant47<>+48(SB)/8, $0x1716151413121110
+DATA constant47<>+56(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL constant47<>(SB), RODATA|NOPTR, $64
 
-DATA constant48<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+24(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+32(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+40(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+48(SB)/8, $0x0000ffff0000ffff
-DATA constant48<>+56(SB)/8, $0x0000ffff0000ffff
+DATA constant48<>+0(SB)/8, $0x0000000000000000
+DATA constant48<>+8(SB)/8, $0x0f00000000000000
+DATA constant48<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant48<>+24(SB)/8, $0x1e1e0f0f0f0f0f0f
+DATA constant48<>+32(SB)/8, $0x0000000000000000
+DATA constant48<>+40(SB)/8, $0x0f00000000000000
+DATA constant48<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant48<>+56(SB)/8, $0x1e1e0f0f0f0f0f0f
 GLOBL constant48<>(SB), RODATA|NOPTR, $64
 
-DATA constant49<>+0(SB)/8, $0x0000000400000004
-DATA constant49<>+8(SB)/8, $0x0000000400000004
-DATA constant49<>+16(SB)/8, $0x0000000400000004
-DATA constant49<>+24(SB)/8, $0x0000000400000004
-DATA constant49<>+32(SB)/8, $0x0000000400000004
-DATA constant49<>+40(SB)/8, $0x0000000400000004
-DATA constant49<>+48(SB)/8, $0x0000000400000004
-DATA constant49<>+56(SB)/8, $0x0000000400000004
-GLOBL constant49<>(SB), RODATA|NOPTR, $64
+// func copyLanesAVX2(arrays []byte, to int32, from int32, count int32)
+// Requires: AVX
+TEXT ·copyLanesAVX2(SB), NOSPLIT, $0-36
+	MOVQ arrays_base+0(FP), AX
+	MOVQ arrays_len+8(FP), CX
+	MOVL to+24(FP), DX
+	MOVL DX, BX
+	ANDL $-16, DX
+	ANDL $0x0f, BX
+	MOVL from+28(FP), SI
+	MOVL SI, DI
+	ANDL $-16, SI
+	ANDL $0x0f, DI
+	MOVL count+32(FP), R8
+	CMPQ R8, $0x01
+	JNE  several
+
+one_array:
+	MOVQ  24(AX), R8
+	MOVQ  R8, R9
+	IMULQ DX, R9
+	SHLQ  $0x02, R9
+	ADDQ  (AX), R9
+	MOVQ  R8, R10
+	IMULQ SI, R10
+	SHLQ  $0x02, R10
+	ADDQ  (AX), R10
+
+one_pair:
+	MOVL (R10)(DI*4), R11
+	MOVL R11, (R9)(BX*4)
+	MOVL 64(R10)(DI*4), R11
+	MOVL R11, 64(R9)(BX*4)
+	SUBQ $-128, R9
+	SUBQ $-128, R10
+	SUBQ $0x02, R8
+	JNE  one_pair
+	ADDQ $0x20, AX
+	DECQ CX
+	JNE  one_array
+	RET
+
+several:
+	LEAQ    zerosThenOnes<>+0(SB), R9
+	SUBQ    BX, DI
+	ADDQ    BX, R8
+	NEGQ    BX
+	NEGQ    R8
+	VMOVUPS 64(R9)(R8*4), Y0
+	VANDNPS 64(R9)(BX*4), Y0, Y0
+	VMOVUPS 96(R9)(R8*4), Y1
+	VANDNPS 96(R9)(BX*4), Y1, Y1
+
+several_array:
+	MOVQ  24(AX), BX
+	MOVQ  BX, R8
+	IMULQ DX, R8
+	SHLQ  $0x02, R8
+	ADDQ  (AX), R8
+	MOVQ  BX, R9
+	IMULQ SI, R9
+	SHLQ  $0x02, R9
+	ADDQ  (AX), R9
+
+several_pair:
+	VMASKMOVPS (R9)(DI*4), Y0, Y2
+	VMASKMOVPS 32(R9)(DI*4), Y1, Y3
+	VANDNPS    (R8), Y0, Y4
+	VORPS      Y4, Y2, Y2
+	VMOVUPS    Y2, (R8)
+	VANDNPS    32(R8), Y1, Y2
+	VORPS      Y2, Y3, Y2
+	VMOVUPS    Y2, 32(R8)
+	VMASKMOVPS 64(R9)(DI*4), Y0, Y2
+	VMASKMOVPS 96(R9)(DI*4), Y1, Y3
+	VANDNPS    64(R8), Y0, Y4
+	VORPS      Y4, Y2, Y2
+	VMOVUPS    Y2, 64(R8)
+	VANDNPS    96(R8), Y1, Y2
+	VORPS      Y2, Y3, Y2
+	VMOVUPS    Y2, 96(R8)
+	SUBQ       $-128, R8
+	SUBQ       $-128, R9
+	SUBQ       $0x02, BX
+	JNE        several_pair
+	ADDQ       $0x20, AX
+	DECQ       CX
+	JNE        several_array
+	VZEROUPPER
+	RET
 
 // func encloseAVX2(outer []byte, inner []byte, spans []byte)
 // Requires: AVX

@@ -17,7 +17,7 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 	kept, dropped := 0, 0
 	for round := range 200 {
 		s := newScene(kernel.Go, r, 1+r.IntN(6))
-		kernel.Go.Compose(&s.Columns, []kernel.Span{{End: len(s.Tables)}})
+		kernel.Go.Compose(&s.Columns, s.all())
 		job := kernel.QuadJob{
 			Columns: &s.Columns,
 			View:    affine.Matrix{A: r.Float32(), B: -r.Float32(), C: r.Float32(), D: 2, TX: r.Float32(), TY: 1},

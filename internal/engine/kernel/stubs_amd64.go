@@ -2,16 +2,19 @@
 
 package kernel
 
-import "github.com/downhill/downhill/affine"
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
+)
 
 //go:noescape
-func composeAVX512(c *Columns, spans []Span) int
+func composeAVX512(c *Columns, slices []Slice) int
 
 //go:noescape
 func composeTwinsAVX512(c *Columns, spans []Span, distance int)
 
 //go:noescape
-func composeAVX2(c *Columns, spans []Span) int
+func composeAVX2(c *Columns, slices []Slice) int
 
 //go:noescape
 func boundAVX512(c *Columns, spans []Span)
@@ -26,10 +29,15 @@ func encloseAVX2(outer, inner []Boxes, spans []Span)
 func overlapAVX2(t *Boxes, r *affine.Rect) uint16
 
 //go:noescape
-func followRotationsAVX512(f *Follower)
+func setSinglesAVX2(job *BulkJob)
 
 //go:noescape
-func followPositionsAVX512(f *Follower)
+func setPairsAVX2(job *BulkJob)
+
+// outlineAVX2 returns a negative deepest for a tile that is empty, or spans too many levels.
+//
+//go:noescape
+func outlineAVX2(t *Table, ids *[Lanes]slot.ID, depths *[Lanes]int32, links *slot.Links) (shallowest, deepest int32)
 
 //go:noescape
-func outlineAVX512(t *Table, depths *[Lanes]int32) (shallowest, deepest int32)
+func copyLanesAVX2(arrays []Flat, to, from, count slot.Slot)

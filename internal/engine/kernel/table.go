@@ -29,8 +29,6 @@ const (
 // there are few, and they are final by the time that the tile is composed. A
 // kernel whose vectors are narrower than a tile treats each part of it that way.
 type Table struct {
-	Flags [Lanes]Flags
-
 	Live   uint16 // lanes that hold a node
 	Inside uint16 // lanes whose parent is in this tile
 	Outer  uint16 // the first lane under each parent outside the tile
@@ -45,24 +43,40 @@ type Table struct {
 	Up [Lanes]uint32
 }
 
-// Describe fills a table for k from a tile's depths, which are in pre-order. It leaves
-// the parents outside the tile to NameParents.
-func (k Kernel) Describe(t *Table, depths *[Lanes]int32) {
-	shallowest, deepest := k.outline(t, depths)
-	t.Heads, t.Levels = t.Outer, [4]uint8{uint8(deepest + 1)}
-	switch width := k.width(); {
-	case shallowest == 0 || t.Any(OwnLinear):
-		t.Levels[0] = OneByOne
-	case width < Lanes:
-		t.describeParts(depths, width)
-	case deepest >= MaxLevels:
-		t.Levels[0] = Chained
+// Describe fills t with the structure of a tile, as k needs it.
+func (k Kernel) Describe(t *Table, c *Columns, tile int) {
+	ids, depths := (*[Lanes]slot.ID)(c.IDs[tile*Lanes:]), (*[Lanes]int32)(c.Depths[tile*Lanes:])
+	shallowest, deepest := k.outline(t, ids, depths, c.Links)
+	switch narrow := k.width() < Lanes; {
+	case shallowest == 0 || c.FlagsOf(tile).Any(OwnLinear):
+		t.Heads, t.Levels = t.Outer, [4]uint8{OneByOne}
+	case narrow && bits.OnesCount16(t.Chain) >= longChain, !narrow && deepest >= MaxLevels:
+		t.Heads, t.Levels = t.Outer, [4]uint8{Chained}
+	case !narrow:
+		t.Heads, t.Levels = t.Outer, [4]uint8{uint8(deepest + 1)}
 	}
 }
 
-// outlineGo fills the masks that all kernels share, and the paths. It returns the least
+// outlineInGo fills all of a table, as if the tile went level by level.
+func (k Kernel) outlineInGo(t *Table, ids *[Lanes]slot.ID, depths *[Lanes]int32, links []slot.Links) (shallowest, deepest int32) {
+	shallowest, deepest = outlinePaths(t, depths)
+	var parent slot.ID
+	for top := t.Live &^ t.Inside; top != 0; top &= top - 1 {
+		lane := bits.TrailingZeros16(top) & (Lanes - 1)
+		if t.Outer>>lane&1 != 0 {
+			parent = links[ids[lane]].Parent
+		}
+		t.Up[lane] = uint32(parent)
+	}
+	if k.width() < Lanes {
+		t.outlineParts(depths, k.width())
+	}
+	return shallowest, deepest
+}
+
+// outlinePaths fills the masks that all kernels share, and the paths. It returns the least
 // depth, and the deepest level within the tile.
-func outlineGo(t *Table, depths *[Lanes]int32) (shallowest, deepest int32) {
+func outlinePaths(t *Table, depths *[Lanes]int32) (shallowest, deepest int32) {
 	// For a node on each level: its path below, and above that the lanes of its ancestors.
 	var above [2 * Lanes]uint64
 	above[0] = 1<<32 - 1
@@ -91,25 +105,12 @@ func outlineGo(t *Table, depths *[Lanes]int32) (shallowest, deepest int32) {
 
 func sign(n int32) uint64 { return uint64(uint32(n) >> 31) }
 
-// NameParents completes a table with the IDs of the parents outside the tile.
-func (t *Table) NameParents(parentOf func(lane int) slot.ID) {
-	var parent slot.ID
-	for top := t.Live &^ t.Inside; top != 0; top &= top - 1 {
-		lane := bits.TrailingZeros16(top) & (Lanes - 1)
-		if t.Outer>>lane&1 != 0 {
-			parent = parentOf(lane)
-		}
-		t.Up[lane] = uint32(parent)
-	}
-}
-
 // Drop empties the lane of a removed node whose children went before it. It reports
 // whether the table still serves, if perhaps with more Levels than needed.
 func (t *Table) Drop(lane int) bool {
 	lane &= Lanes - 1
 	bit := uint16(1) << lane
-	serves := t.Live&^(t.Outer|t.Heads|t.Spine)&bit != 0
-	t.Flags[lane] = 0
+	serves := t.Live&^(t.Outer|t.Heads|t.Spine)&bit != 0 && t.Levels[0] != OneByOne
 	t.Live, t.Inside = t.Live&^bit, t.Inside&^bit
 	if t.Chain&bit != 0 {
 		t.Chain &^= bit
@@ -121,14 +122,6 @@ func (t *Table) Drop(lane int) bool {
 	return serves
 }
 
-// OnlyLeaves reports whether the table shows that the given live lanes have no
-// children, and that ComposeLeaves can take them.
-func (t *Table) OnlyLeaves(lanes uint16) bool {
-	// The carry runs from each lane over the gaps after it, to the next node.
-	next := (^t.Live + lanes<<1) & t.Live
-	return next&t.Chain|lanes&t.Spine == 0 && t.Levels[0] != OneByOne
-}
-
 // Serves reports whether t gives the same worlds as a table that was just described.
 func (t *Table) Serves(fresh *Table) bool {
 	for lane := range Lanes {
@@ -136,43 +129,41 @@ func (t *Table) Serves(fresh *Table) bool {
 			return false
 		}
 	}
-	for part, levels := range t.Levels {
-		if levels < fresh.Levels[part] && t.Live != 0 && fresh.Levels[0] != Chained {
-			return false
+	// A tile that goes node by node needs neither levels nor heads.
+	if t.Levels[0] <= MaxLevels && fresh.Levels[0] != Chained && t.Live != 0 {
+		for part, levels := range t.Levels {
+			if levels < fresh.Levels[part] || t.Heads != fresh.Heads {
+				return false
+			}
 		}
 	}
 	return t.Live == fresh.Live && t.Inside == fresh.Inside && t.Outer == fresh.Outer && t.Spine == fresh.Spine &&
-		t.Chain == fresh.Chain && (t.Heads == fresh.Heads || t.Levels[0] == OneByOne)
+		t.Chain == fresh.Chain && (t.Levels[0] == OneByOne) == (fresh.Levels[0] == OneByOne)
 }
 
-func (t *Table) describeParts(depths *[Lanes]int32, width int) {
-	var heads uint32
+func (t *Table) outlineParts(depths *[Lanes]int32, width int) {
+	t.Heads, t.Levels = 0, [4]uint8{}
 	for part := range Lanes / width {
 		base, deepest := int32(slot.GapDepth), int32(0)
 		for lane := part * width; lane < (part+1)*width; lane++ {
 			if depth := depths[lane]; depth != slot.GapDepth {
-				heads |= uint32(depth-base) >> 31 << lane
+				t.Heads |= uint16(sign(depth-base)) << lane
 				base = min(base, depth)
 				deepest = max(deepest, depth-base)
 			}
 		}
 		t.Levels[part] = uint8(deepest + 1)
 	}
-	if t.Heads = uint16(heads); bits.OnesCount16(t.Chain) >= longChain {
-		t.Levels[0] = Chained
-	}
 }
 
 // ExtraLevels returns the rounds that the tile takes beyond the first of each part, or
 // about as many as cost the same if it goes node by node.
-func (t *Table) ExtraLevels() (levels int) {
+func (t *Table) ExtraLevels() int {
 	if t.Levels[0] > MaxLevels {
 		return MaxLevels
 	}
-	for _, part := range t.Levels {
-		levels += max(int(part)-1, 0)
-	}
-	return levels
+	l := &t.Levels
+	return int(max(l[0], 1)+max(l[1], 1)+max(l[2], 1)+max(l[3], 1)) - len(l)
 }
 
 // plain reports whether the tile has nodes, and all inherit everything from a parent.

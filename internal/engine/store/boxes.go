@@ -4,13 +4,21 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/dirty"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// A subtree is a range of slots, so its bounds are a range query. The box levels
+// boxes is the world boxes. A subtree is a range of slots, so its bounds are a range query. The box levels
 // answer that in logarithmic time whatever the tree's shape, and a moved leaf
 // refreshes one box on each level instead of one for each ancestor.
+type boxes struct {
+	// levels starts with the world boxes. Each further level has one box around each tile of
+	// the level before, and the last is one tile. It is nil until a node has bounds.
+	levels [][]kernel.Boxes
+	stale  dirty.Set // tiles whose world boxes are out of date, though their worlds may not be
+}
 
 func noBounds() affine.Rect {
 	nan := float32(math.NaN())
@@ -27,42 +35,51 @@ func boxTile(box affine.Rect) (tile kernel.Boxes) {
 // SetBounds gives a node its local box, or takes it away if that is empty.
 func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 	if box.Empty() {
-		if s.BoxLevels == nil {
+		if s.boxes.levels == nil {
 			return
 		}
 		box = noBounds()
 	}
-	if s.BoxLevels == nil {
+	if s.boxes.levels == nil {
+		s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(noBounds()))
+		s.fitScratch()
 		s.resizeBoxes()
 	}
 	tile, lane := kernel.Locate(at)
-	s.LocalBoxes[tile].Set(lane, box)
-	s.unboxed.Mark(tile)
+	s.c.LocalBoxes[tile].Set(lane, box)
+	s.boxes.stale.Mark(tile)
 }
 
-// BoundsOf returns a node's local box, which is empty if it has none.
-func (s *Store) BoundsOf(at slot.Slot) affine.Rect {
-	if s.BoxLevels == nil {
+// Bounds returns a node's local box, which is empty if it has none.
+func (s *Store) Bounds(at slot.Slot) affine.Rect {
+	if s.boxes.levels == nil {
 		return noBounds()
 	}
 	tile, lane := kernel.Locate(at)
-	return s.LocalBoxes[tile].Get(lane)
+	return s.c.LocalBoxes[tile].Get(lane)
 }
 
-// SetStanding sets a node's Concealed and Detached flags.
-func (s *Store) SetStanding(at slot.Slot, standing kernel.Flags) {
-	flags := s.Flags(at)
-	*flags = *flags&^(kernel.Concealed|kernel.Detached) | standing
-	if s.BoxLevels != nil {
-		s.unboxed.Mark(int(at / kernel.Lanes))
+// WorldBounds returns the box around a live node's own bounds in the world, hidden or not.
+// It is empty if there is none.
+func (s *Store) WorldBounds(id slot.ID) affine.Rect {
+	at := s.c.Slots[id]
+	if s.boxes.levels != nil && s.Idle() && s.c.Flags[at]&kernel.Concealed == 0 {
+		return s.c.WorldBoxes[at>>4].Get(int(at))
 	}
+	local := s.Bounds(at)
+	if local.Empty() {
+		return local
+	}
+	var world affine.Matrix
+	s.composeWorld(&world, id)
+	return kernel.WorldBox(world, local)
 }
 
 // Around returns the box around all world boxes from start to end, which is empty
 // if there are none. The store must be idle.
 func (s *Store) Around(start, end slot.Slot) affine.Rect {
 	box, lo, hi := kernel.NoBox(), int(start), int(end)
-	for _, level := range s.BoxLevels {
+	for _, level := range s.boxes.levels {
 		first, last := lo/kernel.Lanes, (hi-1)/kernel.Lanes
 		if first == last {
 			return level[first].Around(box, lo%kernel.Lanes, hi-first*kernel.Lanes)
@@ -77,27 +94,26 @@ func (s *Store) Around(start, end slot.Slot) affine.Rect {
 }
 
 func (s *Store) resizeBoxes() {
-	tiles, nothing := len(s.Tables), boxTile(kernel.NoBox())
-	s.LocalBoxes = slot.Resized(s.LocalBoxes, tiles, boxTile(noBounds()))
-	s.WorldBoxes = slot.Resized(s.WorldBoxes, tiles, nothing)
-	s.unboxed.Resize(tiles)
-	s.BoxLevels = [][]kernel.Boxes{s.WorldBoxes}
-	for inner := s.WorldBoxes; len(inner) > 1; {
-		outer := slot.Resized(nil, (len(inner)+kernel.Lanes-1)/kernel.Lanes, nothing)
-		s.Kernel.Enclose(outer, inner, []kernel.Span{{End: len(inner)}})
-		s.BoxLevels, inner = append(s.BoxLevels, outer), outer
+	tiles, nothing := len(s.c.Tables), boxTile(kernel.NoBox())
+	s.c.WorldBoxes = grow.Filled(s.c.WorldBoxes, tiles, nothing)
+	s.boxes.stale.Resize(tiles)
+	s.boxes.levels = [][]kernel.Boxes{s.c.WorldBoxes}
+	for inner := s.c.WorldBoxes; len(inner) > 1; {
+		outer := grow.Filled(nil, (len(inner)+kernel.Lanes-1)/kernel.Lanes, nothing)
+		inPieces([]kernel.Span{{End: len(inner)}}, func(spans []kernel.Span) { s.kernel.Enclose(outer, inner, spans) })
+		s.boxes.levels, inner = append(s.boxes.levels, outer), outer
 	}
 }
 
 // bound refreshes the first two levels.
 func (s *Store) bound(spans []kernel.Span) {
-	s.Kernel.Bound(&s.Columns, spans)
-	s.Kernel.Enclose(s.BoxLevels[1], s.BoxLevels[0], spans)
+	s.kernel.Bound(&s.c, spans)
+	s.kernel.Enclose(s.boxes.levels[1], s.boxes.levels[0], spans)
 }
 
 // encloseAbove refreshes the further levels, and overwrites spans.
 func (s *Store) encloseAbove(spans []kernel.Span) {
-	for level := 2; level < len(s.BoxLevels); level++ {
+	for level := 2; level < len(s.boxes.levels); level++ {
 		above := spans[:0]
 		for _, span := range spans {
 			start, end := span.Start/kernel.Lanes, (span.End+kernel.Lanes-1)/kernel.Lanes
@@ -108,26 +124,34 @@ func (s *Store) encloseAbove(spans []kernel.Span) {
 			}
 		}
 		spans = above
-		s.Kernel.Enclose(s.BoxLevels[level], s.BoxLevels[level-1], spans)
+		inPieces(spans, func(spans []kernel.Span) { s.kernel.Enclose(s.boxes.levels[level], s.boxes.levels[level-1], spans) })
 	}
 }
 
-// refreshUnboxed follows changes of structure, visibility and bounds.
-func (s *Store) refreshUnboxed(swept bool) {
-	if s.unboxed.Empty() {
+// refreshBoxes follows changes of structure, visibility and bounds, in the tiles from done on.
+func (s *Store) refreshBoxes(done int) {
+	if s.boxes.stale.Empty() {
 		return
 	}
-	done := 0
-	if swept {
-		done = s.Tiles()
+	spans, _ := s.boxes.stale.Merge(nil)
+	for len(spans) > 0 && spans[0].End <= done {
+		spans = spans[1:]
 	}
-	spans, _ := s.unboxed.Merge(func(tile int) int {
-		if tile < done {
-			return tile
-		}
-		return tile + 1
-	})
-	s.bound(spans)
+	inPieces(spans, s.bound)
 	s.encloseAbove(spans)
-	s.unboxed.Clear()
+	s.boxes.stale.Clear()
+}
+
+// inPieces is inBatches, but cuts a long span too. It leaves spans as they were.
+func inPieces(spans []kernel.Span, do func([]kernel.Span)) {
+	inBatches(spans, func(batch []kernel.Span) {
+		whole := batch[0]
+		for batch[0].End-batch[0].Start > batchTiles {
+			batch[0].End = batch[0].Start + batchTiles
+			do(batch)
+			batch[0] = kernel.Span{Start: batch[0].End, End: whole.End}
+		}
+		do(batch)
+		batch[0] = whole
+	})
 }

@@ -10,56 +10,83 @@ import (
 
 // batchTiles bounds one call of a kernel: assembly cannot be preempted, and the
 // boxes should find the worlds still in the cache.
-const batchTiles = 512
+const batchTiles, batchSpans = 512, 64
 
-// Compose brings the spans up to date, which must hold all that is stale, and
-// returns the number of nodes in them. It may overwrite the slice. Only a sweep of
-// everything is shared among workers.
-func (s *Store) Compose(spans []kernel.Span, workers int) (composed int) {
-	everything := len(spans) == 1 && spans[0] == kernel.Span{End: s.Tiles()}
-	if workers > 1 && everything {
+// Sweep composes everything, with so many goroutines, and returns the number of nodes.
+func (s *Store) Sweep(workers int) (composed int) {
+	all := s.allTiles()
+	if workers > 1 {
 		composed = s.sweepTogether(workers)
 	} else {
-		composed = s.composeAlone(spans)
+		composed = s.composeLong(all[0])
 	}
-	composed += kernel.ComposeLeaves(&s.Columns, s.leaves)
-	if s.BoxLevels != nil {
-		for _, leaf := range s.leaves {
-			s.unboxed.Mark(int(leaf.At / kernel.Lanes))
-		}
-		s.encloseAbove(spans)
-		s.refreshUnboxed(everything)
-	}
-	s.stale.Clear()
-	s.leaves, s.lastMarked, s.gaveUp, s.worldsLost = s.leaves[:0], -1, false, false
+	s.finish(all, s.Tiles())
 	return composed
 }
 
-func (s *Store) composeAlone(spans []kernel.Span) (composed int) {
-	for len(spans) > 0 {
-		count, tiles := 0, 0
-		for count < len(spans) && tiles+spans[count].End-spans[count].Start <= batchTiles {
-			tiles += spans[count].End - spans[count].Start
-			count++
-		}
-		if count > 0 {
-			composed += s.composeBatch(spans[:count])
-		} else {
-			composed += s.composeLong(spans[0])
-		}
-		spans = spans[max(count, 1):]
+// ComposeStale composes what Examine found, and returns the number of nodes.
+func (s *Store) ComposeStale() (composed int) {
+	w := &s.stale.work
+	kernel.ComposeLeaves(&s.c, w.leaves)
+	for batch := range slices.Chunk(w.short, batchTiles*kernel.Lanes/shortSlice) {
+		composed += s.kernel.Compose(&s.c, batch)
 	}
-	return composed
+	if s.c.LocalBoxes != nil {
+		for _, leaf := range w.leaves {
+			s.boxes.stale.Mark(int(leaf.At >> 4))
+		}
+		for _, slice := range w.short {
+			for tile := slice.Tiles().Start; tile < slice.Tiles().End; tile++ {
+				s.boxes.stale.Mark(tile)
+			}
+		}
+	}
+	inBatches(w.spans, func(batch []kernel.Span) {
+		if len(batch) == 1 {
+			composed += s.composeLong(batch[0])
+		} else {
+			composed += s.composeBatch(batch)
+		}
+	})
+	s.finish(w.spans, 0)
+	// A leaf may lie in a span too.
+	return min(composed+len(w.leaves), s.Tree.Len())
+}
+
+// Finish ends an update that has no worlds to compose.
+func (s *Store) Finish() { s.finish(nil, 0) }
+
+// finish follows the composing of spans, which it overwrites. The tiles below swept are all among them.
+func (s *Store) finish(spans []kernel.Span, swept int) {
+	s.forgetStale()
+	if s.c.LocalBoxes != nil {
+		s.encloseAbove(spans)
+		s.refreshBoxes(swept)
+	}
+}
+
+// inBatches passes on a few short spans at a time, or one of any length.
+func inBatches(spans []kernel.Span, do func([]kernel.Span)) {
+	for len(spans) > 0 {
+		count, tiles := 1, spans[0].End-spans[0].Start
+		for ; count < min(len(spans), batchSpans); count++ {
+			if tiles += spans[count].End - spans[count].Start; tiles > batchTiles {
+				break
+			}
+		}
+		do(spans[:count])
+		spans = spans[count:]
+	}
 }
 
 // composeLong composes a span of chains as two halves side by side.
 func (s *Store) composeLong(span kernel.Span) (composed int) {
 	half := (span.End - span.Start) / 2
-	if s.Kernel.PrefersTwins(s.Tables[span.Start:span.End]) && s.composeAncestors(span.Start, span.Start+half, nil) {
+	if s.kernel.PrefersTwins(s.c.Tables[span.Start:span.End]) && s.composeAncestors(span.Start, span.Start+half, nil) {
 		for start := span.Start; start < span.Start+half; start += batchTiles / 2 {
 			end := min(start+batchTiles/2, span.Start+half)
-			composed += s.Kernel.ComposeTwins(&s.Columns, kernel.Span{Start: start, End: end}, half)
-			if s.BoxLevels != nil {
+			composed += s.kernel.ComposeTwins(&s.c, kernel.Span{Start: start, End: end}, half)
+			if s.boxes.levels != nil {
 				s.bound([]kernel.Span{{Start: start, End: end}, {Start: start + half, End: end + half}})
 			}
 		}
@@ -84,25 +111,25 @@ func (s *Store) composeAncestors(start, cut int, done func(slot.Slot)) bool {
 		return false
 	}
 	var buffer [maxAncestors]slot.Slot
-	path, id := buffer[:0], s.Tree.Parent(s.IDs[first])
-	for ; id != 0 && int(s.Slots[id]) >= start*kernel.Lanes && s.isLive(s.Slots[id]); id = s.Tree.Parent(id) {
+	path, id := buffer[:0], s.Tree.Parent(s.c.IDs[first])
+	for ; id != slot.None && int(s.c.Slots[id]) >= start*kernel.Lanes && s.isLive(s.c.Slots[id]); id = s.Tree.Parent(id) {
 		if len(path) == maxAncestors {
 			return false
 		}
-		path = append(path, s.Slots[id])
+		path = append(path, s.c.Slots[id])
 	}
 	var world affine.Matrix
-	if id != 0 {
-		world = s.WorldOf(s.Slots[id])
+	if id != slot.None {
+		s.c.World[s.c.Slots[id]>>4].CopyTo(&world, int(s.c.Slots[id]))
 	}
 	for _, at := range slices.Backward(path) {
-		if s.Depths[at] == 0 {
+		if s.c.Depths[at] == 0 {
 			s.ReadLocal(&world, at)
 		} else {
 			s.Descend(&world, at)
 		}
 		tile, lane := kernel.Locate(at)
-		if s.World[tile].CopyFrom(lane, &world); done != nil {
+		if s.c.World[tile].CopyFrom(lane, &world); done != nil {
 			done(at)
 		}
 	}
@@ -112,12 +139,16 @@ func (s *Store) composeAncestors(start, cut int, done func(slot.Slot)) bool {
 // isLive is false for a node that was spared.
 func (s *Store) isLive(at slot.Slot) bool {
 	tile, lane := kernel.Locate(at)
-	return s.Tables[tile].Live>>lane&1 != 0
+	return s.c.Tables[tile].Live>>lane&1 != 0
 }
 
 func (s *Store) composeBatch(spans []kernel.Span) int {
-	composed := s.Kernel.Compose(&s.Columns, spans)
-	if s.BoxLevels != nil {
+	var batch [batchSpans]kernel.Slice
+	for i, span := range spans {
+		batch[i] = kernel.Slots(span)
+	}
+	composed := s.kernel.Compose(&s.c, batch[:len(spans)])
+	if s.boxes.levels != nil {
 		s.bound(spans)
 	}
 	return composed

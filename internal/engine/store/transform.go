@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math"
 	"unsafe"
 
 	"github.com/downhill/downhill/affine"
@@ -9,159 +8,192 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-const (
-	poseFlags = kernel.Posed | kernel.Pivoted
-	newPose   = kernel.Posed | kernel.Turned
-)
+// The calls that take a Handle are those of every frame. They check it themselves and call
+// nothing in the usual case, and the first few are small enough for the compiler to inline.
 
-// Fill gives a new node its data.
-func (s *Store) Fill(at slot.Slot, local *affine.Matrix, flags kernel.Flags) {
-	tile, lane := kernel.Locate(at)
-	s.Tables[tile].Flags[lane] = flags | kernel.Moved | kernel.Turned
-	s.Local[tile].CopyFrom(lane, local)
-	if s.LocalBoxes != nil {
-		s.LocalBoxes[tile].Set(lane, noBounds())
+// deadInSetPosition is a DeadError that takes less of the budget for inlining.
+type deadInSetPosition Handle
+
+func (d deadInSetPosition) Error() string {
+	return DeadError{"SetPosition", Handle(d)}.Error()
+}
+
+// SetPosition moves a node, and leaves the rest of its pose or matrix.
+func (s *Store) SetPosition(h Handle, p affine.Vec) {
+	if s.generations[min(h.id, s.lastID)] != h.generation {
+		panic(deadInSetPosition(h))
 	}
-	s.Mark(tile)
+	at := s.c.Slots[h.id]
+	(*kernel.Pair)(unsafe.Pointer(&s.c.Local[at>>4].TX[at&15])).Set(p)
+	if s.c.Flags[at]&kernel.Moved == 0 {
+		s.c.Flags[at] |= kernel.Moved
+		s.moved = append(s.moved, h.id)
+	}
+}
+
+// Slot returns the slot of a node, or panics in the name of call.
+func (s *Store) Slot(call string, h Handle) slot.Slot {
+	if s.generations[min(h.id, s.lastID)] != h.generation {
+		panic(DeadError{call, h})
+	}
+	return s.c.Slots[h.id]
+}
+
+// Position returns the position in a slot.
+func (s *Store) Position(at slot.Slot) affine.Vec {
+	return kernel.PairAt(&s.c.Local[at>>4].TX[at&15]).Get()
+}
+
+// SetRotation sets a node's rotation.
+func (s *Store) SetRotation(h Handle, r float32) {
+	at := s.Slot("SetRotation", h)
+	if flags := s.c.Flags[at]; flags&(kernel.Posed|kernel.Moved) != kernel.Posed|kernel.Moved {
+		s.turn(h.id)
+	} else {
+		s.c.Flags[at] = flags | kernel.Turned
+	}
+	s.c.Poses[at>>4].Rotation[at&15] = r
+}
+
+// SetScale sets a live node's scale.
+func (s *Store) SetScale(id slot.ID, scale affine.Vec) {
+	at := s.turn(id)
+	kernel.PairAt(&s.c.Poses[at>>4].ScaleX[at&15]).Set(scale)
+}
+
+// SetSkew sets a live node's skew.
+func (s *Store) SetSkew(id slot.ID, skew float32) {
+	at := s.turn(id)
+	s.c.Poses[at>>4].Skew[at&15] = skew
+}
+
+// turn comes before a change of a node's pose, and returns its slot. A node with only a
+// matrix is decomposed first.
+func (s *Store) turn(id slot.ID) slot.Slot {
+	at := s.c.Slots[id]
+	if s.c.Flags[at]&kernel.Posed == 0 {
+		s.SetPose(id, new(s.Pose(at)))
+	}
+	s.touch(id, at, 0, kernel.Turned)
+	return at
+}
+
+// touch makes a node stale, and changes its other flags.
+func (s *Store) touch(id slot.ID, at slot.Slot, unset, set kernel.Flags) {
+	flags := &s.c.Flags[at]
+	if *flags&kernel.Moved == 0 {
+		s.moved = append(s.moved, id)
+	}
+	*flags = *flags&^unset | set | kernel.Moved
 }
 
 // Touch makes a node's world, and its subtree's, stale.
-func (s *Store) Touch(at slot.Slot) {
-	tile, lane := kernel.Locate(at)
-	s.Tables[tile].Flags[lane] |= kernel.Moved | kernel.Turned
-	s.Mark(tile)
+func (s *Store) Touch(id slot.ID) { s.touch(id, s.c.Slots[id], 0, kernel.Turned) }
+
+// SetLocal replaces a live node's matrix and discards its pose.
+func (s *Store) SetLocal(id slot.ID, m *affine.Matrix) {
+	at := s.c.Slots[id]
+	s.c.Local[at>>4].CopyFrom(int(at), m)
+	s.touch(id, at, kernel.Posed|kernel.Pivoted, kernel.Turned)
 }
 
-// ReadLocal sets m to a node's local matrix as Compose will store it.
-func (s *Store) ReadLocal(m *affine.Matrix, at slot.Slot) {
+// SetPose replaces a live node's pose. The kernel makes the matrix.
+func (s *Store) SetPose(id slot.ID, p *affine.Pose) {
+	at := s.c.Slots[id]
 	tile, lane := kernel.Locate(at)
-	if s.Tables[tile].Flags[lane]&newPose == newPose {
-		s.PoseMatrix(m, at)
-	} else {
-		s.Local[tile].CopyTo(m, lane)
+	if s.c.Poses == nil {
+		s.use(&s.c.Poses)
 	}
+	poses, flags := &s.c.Poses[tile], kernel.Posed|kernel.Turned
+	poses.Rotation[lane], poses.ScaleX[lane], poses.ScaleY[lane], poses.Skew[lane] = p.Rotation, p.Scale.X, p.Scale.Y, p.Skew
+	kernel.PairAt(&s.c.Local[tile].TX[lane]).Set(p.Position)
+	if kernel.HasPivot(p.Pivot) {
+		if s.c.Pivots == nil {
+			s.use(&s.c.Pivots)
+		}
+		kernel.PairAt(&s.c.Pivots[tile].X[lane]).Set(p.Pivot)
+		flags |= kernel.Pivoted
+	}
+	s.touch(id, at, kernel.Pivoted, flags)
 }
 
-// LocalOf returns what ReadLocal reads.
-func (s *Store) LocalOf(at slot.Slot) (m affine.Matrix) {
-	s.ReadLocal(&m, at)
+// HasPose reports whether the node in a slot has a pose rather than a raw matrix.
+func (s *Store) HasPose(at slot.Slot) bool { return s.c.Flags[at]&kernel.Posed != 0 }
+
+// Pose returns the pose in a slot, or else the decomposition of its matrix.
+func (s *Store) Pose(at slot.Slot) (p affine.Pose) {
+	if !s.HasPose(at) {
+		return s.Local(at).Pose()
+	}
+	s.c.ReadPose(&p, at)
+	return p
+}
+
+// Rotation returns the Rotation of Pose.
+func (s *Store) Rotation(h Handle) float32 {
+	at := s.Slot("Rotation", h)
+	if !s.HasPose(at) {
+		return s.Pose(at).Rotation
+	}
+	return s.c.Poses[at>>4].Rotation[at&15]
+}
+
+// Scale returns the Scale of Pose.
+func (s *Store) Scale(h Handle) affine.Vec {
+	at := s.Slot("Scale", h)
+	if !s.HasPose(at) {
+		return s.Pose(at).Scale
+	}
+	return kernel.PairAt(&s.c.Poses[at>>4].ScaleX[at&15]).Get()
+}
+
+// Pivot returns the Pivot of Pose.
+func (s *Store) Pivot(at slot.Slot) affine.Vec { return s.c.Pivot(at) }
+
+// ReadLocal sets m to the local matrix in a slot.
+func (s *Store) ReadLocal(m *affine.Matrix, at slot.Slot) { s.c.ReadLocal(m, at) }
+
+// Local returns what ReadLocal reads.
+func (s *Store) Local(at slot.Slot) (m affine.Matrix) {
+	s.c.ReadLocal(&m, at)
 	return m
 }
 
-// Descend turns the world of a node's parent into the node's own.
-func (s *Store) Descend(world *affine.Matrix, at slot.Slot) {
-	var local affine.Matrix
-	s.ReadLocal(&local, at)
-	kernel.Inherit(world, &local, *s.Flags(at))
+// Inheritance is what a node takes from its parent, numbered as in package scenegraph.
+type Inheritance = uint8
+
+var ownFlags = [...]kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.OwnOffset}
+
+// SetInheritance sets what a live node takes from its parent.
+func (s *Store) SetInheritance(id slot.ID, inherit Inheritance) {
+	at := s.c.Slots[id]
+	s.touch(id, at, kernel.OwnLinear|kernel.OwnOffset, ownFlags[inherit]|kernel.Turned)
+	s.reshaped.Mark(int(at >> 4))
 }
 
-// WorldOf returns a node's world as last composed.
-func (s *Store) WorldOf(at slot.Slot) affine.Matrix {
-	tile, lane := kernel.Locate(at)
-	return s.World[tile].Get(lane)
+// Inheritance returns what the node in a slot takes from its parent.
+func (s *Store) Inheritance(at slot.Slot) Inheritance {
+	return s.c.Flags[at]/kernel.OwnLinear&1 + s.c.Flags[at]/kernel.OwnOffset&1
 }
 
-// PoseOf returns a node's pose, or else the decomposition of its matrix.
-func (s *Store) PoseOf(at slot.Slot) affine.Pose {
-	if *s.Flags(at)&kernel.Posed != 0 {
-		return s.Pose(at)
+// Presence is what a node gets from all its ancestors besides the transform. It is 0 for
+// one that is drawn.
+type Presence kernel.Flags
+
+// The reasons why a node is not drawn.
+const (
+	Concealed = Presence(kernel.Concealed)
+	Detached  = Presence(kernel.Detached)
+	Absent    = Concealed | Detached
+)
+
+// Presence returns the presence of the node in a slot.
+func (s *Store) Presence(at slot.Slot) Presence { return Presence(s.c.Flags[at]) & Absent }
+
+// SetPresence sets the presence of the node in a slot.
+func (s *Store) SetPresence(at slot.Slot, presence Presence) {
+	s.c.Flags[at] = s.c.Flags[at]&^kernel.Flags(Absent) | kernel.Flags(presence)
+	if s.c.LocalBoxes != nil {
+		s.boxes.stale.Mark(int(at >> 4))
 	}
-	return s.LocalOf(at).Pose()
-}
-
-// PositionOf returns the Position of PoseOf.
-func (s *Store) PositionOf(at slot.Slot) affine.Vec {
-	tile, lane := kernel.Locate(at)
-	if s.Tables[tile].Flags[lane]&kernel.Pivoted != 0 {
-		return affine.Vec{X: s.Pivots[tile].X[lane], Y: s.Pivots[tile].Y[lane]}
-	}
-	return affine.Vec{X: s.Local[tile].TX[lane], Y: s.Local[tile].TY[lane]}
-}
-
-// SetLocal replaces a node's matrix and discards its pose.
-func (s *Store) SetLocal(at slot.Slot, m *affine.Matrix) {
-	tile, lane := kernel.Locate(at)
-	flags := &s.Tables[tile].Flags[lane]
-	*flags = *flags&^poseFlags | kernel.Moved | kernel.Turned
-	s.Local[tile].CopyFrom(lane, m)
-	s.Mark(tile)
-}
-
-// SetPose replaces a node's pose. The kernel makes the matrix.
-func (s *Store) SetPose(at slot.Slot, p *affine.Pose) {
-	tile, lane := kernel.Locate(at)
-	if s.Poses == nil {
-		s.Poses = make([]kernel.Poses, len(s.Tables))
-	}
-	poses, flags := &s.Poses[tile], &s.Tables[tile].Flags[lane]
-	poses.Rotation[lane], poses.ScaleX[lane], poses.ScaleY[lane], poses.Skew[lane] = p.Rotation, p.Scale.X, p.Scale.Y, p.Skew
-	*flags = *flags&^kernel.Pivoted | kernel.Posed | kernel.Turned | kernel.Moved
-	if math.Float32bits(p.Pivot.X)|math.Float32bits(p.Pivot.Y) == 0 {
-		s.Local[tile].TX[lane], s.Local[tile].TY[lane] = p.Position.X, p.Position.Y
-	} else {
-		if s.Pivots == nil {
-			s.Pivots = make([]kernel.Pivots, len(s.Tables))
-		}
-		pivots := &s.Pivots[tile]
-		pivots.X[lane], pivots.Y[lane], pivots.PivotX[lane], pivots.PivotY[lane] = p.Position.X, p.Position.Y, p.Pivot.X, p.Pivot.Y
-		*flags |= kernel.Pivoted
-	}
-	s.Mark(tile)
-}
-
-// The setters of every frame skip the bounds checks, which cost as much as all the
-// rest. A slot from the layout always lies within the columns.
-func unchecked[T any](tiles []T, at slot.Slot) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(tiles)), uintptr(uint32(at)/kernel.Lanes)*unsafe.Sizeof(tiles[0])))
-}
-
-// SlotOf returns the slot of a node that is known to live.
-func (s *Store) SlotOf(id slot.ID) slot.Slot {
-	return *(*slot.Slot)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.Slots)), uintptr(uint32(id))*unsafe.Sizeof(s.Slots[0])))
-}
-
-// Cell returns a node's flags, and its lane.
-func (s *Store) Cell(at slot.Slot) (flags *kernel.Flags, lane uint32) {
-	lane = uint32(at) % kernel.Lanes
-	return &unchecked(s.Tables, at).Flags[lane], lane
-}
-
-// LocalTile returns the tile of a node's local matrix.
-func (s *Store) LocalTile(at slot.Slot) *kernel.Matrices { return unchecked(s.Local, at) }
-
-// PoseTile returns the tile of a Posed node's pose.
-func (s *Store) PoseTile(at slot.Slot) *kernel.Poses { return unchecked(s.Poses, at) }
-
-// SetPosition moves a node, and leaves the rest of its pose or matrix.
-func (s *Store) SetPosition(at slot.Slot, p affine.Vec) {
-	tile, lane := kernel.Locate(at)
-	if flags := &s.Tables[tile].Flags[lane]; *flags&kernel.Pivoted == 0 {
-		*flags |= kernel.Moved
-		s.Local[tile].TX[lane], s.Local[tile].TY[lane] = p.X, p.Y
-	} else {
-		*flags |= kernel.Moved | kernel.Turned
-		s.Pivots[tile].X[lane], s.Pivots[tile].Y[lane] = p.X, p.Y
-	}
-	s.Mark(tile)
-}
-
-// Turn returns the place of a node's pose, for the caller to change. A node with
-// only a matrix is decomposed first.
-func (s *Store) Turn(at slot.Slot) (poses *kernel.Poses, lane int) {
-	tile, lane := kernel.Locate(at)
-	flags := &s.Tables[tile].Flags[lane]
-	if *flags&kernel.Posed == 0 {
-		s.SetPose(at, new(s.PoseOf(at)))
-	}
-	*flags |= kernel.Moved | kernel.Turned
-	s.Mark(tile)
-	return &s.Poses[tile], lane
-}
-
-// SetOwn sets a node's OwnLinear and OwnOffset flags.
-func (s *Store) SetOwn(at slot.Slot, own kernel.Flags) {
-	flags := s.Flags(at)
-	*flags = *flags&^(kernel.OwnLinear|kernel.OwnOffset) | own
-	s.reshaped.Mark(int(at / kernel.Lanes))
-	s.Touch(at)
 }

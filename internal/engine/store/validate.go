@@ -15,16 +15,18 @@ func (s *Store) Validate() error {
 	if err := s.Tree.Validate(); err != nil {
 		return err
 	}
+	if err := s.validateHandles(); err != nil {
+		return err
+	}
 	idle := s.Idle()
-	for i, id := range s.IDs {
+	for i, id := range s.c.IDs {
 		at := slot.Slot(i)
-		flags := *s.Flags(at)
-		switch {
-		case id == 0 && flags != 0:
+		switch flags := s.c.Flags[at]; {
+		case id == slot.None && flags&^kernel.Moved != 0:
 			return fmt.Errorf("empty slot %d has flags %08b", at, flags)
 		case flags&kernel.Pivoted != 0 && flags&kernel.Posed == 0,
 			flags&kernel.Turned != 0 && flags&kernel.Moved == 0,
-			flags&kernel.Moved != 0 && s.Fresh():
+			flags&kernel.Moved != 0 && idle && id != slot.None:
 			return fmt.Errorf("node %d has impossible flags %08b", id, flags)
 		}
 		if idle {
@@ -37,19 +39,18 @@ func (s *Store) Validate() error {
 		return nil
 	}
 	levels := 0
-	for tile, table := range s.Tables {
+	for tile, table := range s.c.Tables {
 		levels += table.ExtraLevels()
-		s.Kernel.Describe(&table, s.depths(tile))
-		if s.nameParents(tile, &table); !s.Tables[tile].Serves(&table) {
+		if s.kernel.Describe(&table, &s.c, tile); !s.c.Tables[tile].Serves(&table) {
 			return fmt.Errorf("the table of tile %d is out of date", tile)
 		}
 	}
 	if levels != s.extraLevels {
 		return fmt.Errorf("the tiles have %d extra levels, but %d are counted", levels, s.extraLevels)
 	}
-	for level := 1; level < len(s.BoxLevels); level++ {
-		for tile := range s.BoxLevels[level-1] {
-			if s.BoxLevels[level][tile/kernel.Lanes].Get(tile) != s.BoxLevels[level-1][tile].Around(kernel.NoBox(), 0, kernel.Lanes) {
+	for level := 1; level < len(s.boxes.levels); level++ {
+		for tile := range s.boxes.levels[level-1] {
+			if s.boxes.levels[level][tile/kernel.Lanes].Get(tile) != s.boxes.levels[level-1][tile].Around(kernel.NoBox(), 0, kernel.Lanes) {
 				return fmt.Errorf("box %d of level %d is out of date", tile, level)
 			}
 		}
@@ -57,26 +58,46 @@ func (s *Store) Validate() error {
 	return nil
 }
 
+func (s *Store) validateHandles() error {
+	h, free := &s.handles, 0
+	for id := int(Root); id < len(s.generations); id++ {
+		generation := s.generations[id]
+		alive := generation%2 == 1
+		isFree := !alive && id < h.limit && generation != retired
+		if alive != s.Tree.Has(slot.ID(id)) || isFree != h.free.Has(id) || isFree && id < h.lowestFree || id >= h.limit && generation != 0 {
+			return fmt.Errorf("index %d with generation %d is in the wrong lists", id-1, generation)
+		}
+		if isFree {
+			free++
+		}
+	}
+	if free != h.freeCount {
+		return fmt.Errorf("%d indices are free, but %d are counted", free, h.freeCount)
+	}
+	return nil
+}
+
 func (s *Store) validateResults(at slot.Slot) error {
-	id, flags, box := s.IDs[at], *s.Flags(at), kernel.NoBox()
-	if id != 0 {
-		world := s.LocalOf(at)
+	id, flags, box := s.c.IDs[at], s.c.Flags[at], kernel.NoBox()
+	if id != slot.None {
+		var stored affine.Matrix
+		world := s.Local(at)
 		if flags&kernel.Posed != 0 && !same(world, s.Pose(at).Matrix()) {
 			return fmt.Errorf("the local matrix of node %d is not that of its pose", id)
 		}
-		if parent := s.Tree.Parent(id); parent != 0 {
-			world = s.WorldOf(s.Slots[parent])
+		if parent := s.Tree.Parent(id); parent != slot.None {
+			s.c.World[s.c.Slots[parent]>>4].CopyTo(&world, int(s.c.Slots[parent]))
 			s.Descend(&world, at)
 		}
-		if !same(world, s.WorldOf(at)) {
-			return fmt.Errorf("the world of node %d is %v, not %v", id, s.WorldOf(at), world)
+		if s.c.World[at>>4].CopyTo(&stored, int(at)); !same(world, stored) {
+			return fmt.Errorf("the world of node %d is %v, not %v", id, stored, world)
 		}
 		if flags&kernel.Concealed == 0 {
-			box = kernel.WorldBox(world, s.BoundsOf(at))
+			box = kernel.WorldBox(world, s.Bounds(at))
 		}
 	}
-	if tile, lane := kernel.Locate(at); s.BoxLevels != nil && s.WorldBoxes[tile].Get(lane) != box {
-		return fmt.Errorf("the world box in slot %d is %v, not %v", at, s.WorldBoxes[tile].Get(lane), box)
+	if tile, lane := kernel.Locate(at); s.boxes.levels != nil && s.c.WorldBoxes[tile].Get(lane) != box {
+		return fmt.Errorf("the world box in slot %d is %v, not %v", at, s.c.WorldBoxes[tile].Get(lane), box)
 	}
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// crew is the shared state of one parallel Compose. Its goroutines end with the
+// workers is the shared state of one parallel Compose. Its goroutines end with the
 // call, so a store needs no closing.
-type crew struct {
+type workers struct {
 	borders  []int // the tile at which each share begins, and where the last ends
 	spared   []slot.Slot
 	next     atomic.Int32
@@ -24,9 +24,9 @@ const sharesPerWorker = 8
 
 // sweepTogether cuts the tiles into shares. A share depends on those before it
 // only through the ancestors of its first node, so these are composed beforehand.
-func (s *Store) sweepTogether(workers int) int {
-	c := &s.crew
-	s.cutShares(workers * sharesPerWorker)
+func (s *Store) sweepTogether(count int) int {
+	c := &s.workers
+	s.cutShares(count * sharesPerWorker)
 	if c.work == nil {
 		c.work = func() {
 			defer c.done.Done()
@@ -37,9 +37,9 @@ func (s *Store) sweepTogether(workers int) int {
 	}
 	c.next.Store(0)
 	c.composed.Store(int64(len(c.spared)))
-	workers = min(workers, len(c.borders)-1)
-	c.done.Add(workers)
-	for range workers - 1 {
+	count = min(count, len(c.borders)-1)
+	c.done.Add(count)
+	for range count - 1 {
 		go c.work()
 	}
 	c.work()
@@ -48,8 +48,7 @@ func (s *Store) sweepTogether(workers int) int {
 	for _, at := range c.spared {
 		tile, _ := kernel.Locate(at)
 		s.describe(tile)
-		s.nameParents(tile, &s.Tables[tile])
-		if s.BoxLevels != nil {
+		if s.boxes.levels != nil {
 			s.bound([]kernel.Span{{Start: tile, End: tile + 1}})
 		}
 	}
@@ -57,7 +56,7 @@ func (s *Store) sweepTogether(workers int) int {
 }
 
 func (s *Store) cutShares(shares int) {
-	c := &s.crew
+	c := &s.workers
 	c.borders, c.spared = append(c.borders[:0], 0), c.spared[:0]
 	size := s.Tiles()/shares + 1
 	for tile := size; tile < s.Tiles(); tile += size {
@@ -71,8 +70,8 @@ func (s *Store) cutShares(shares int) {
 // spare keeps the kernels from writing a world that another worker may be reading.
 func (s *Store) spare(at slot.Slot) {
 	tile, lane := kernel.Locate(at)
-	s.extraLevels -= s.Tables[tile].ExtraLevels()
-	s.Tables[tile].Spare(lane)
-	s.extraLevels += s.Tables[tile].ExtraLevels()
-	s.crew.spared = append(s.crew.spared, at)
+	s.extraLevels -= s.c.Tables[tile].ExtraLevels()
+	s.c.Tables[tile].Spare(lane)
+	s.extraLevels += s.c.Tables[tile].ExtraLevels()
+	s.workers.spared = append(s.workers.spared, at)
 }

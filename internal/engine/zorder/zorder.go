@@ -1,7 +1,7 @@
-// Package zorder keeps siblings in a layout sorted by z, then by place.
+// Package zorder keeps siblings in a forest sorted by z, then by place.
 //
 // A node's place is where it would be if every z were equal. Under a parent whose
-// children never had a z, the layout's links are that order, and nothing is kept
+// children never had a z, the forest's links are that order, and nothing is kept
 // here. Otherwise the parent is ranked: its children form a second list, by
 // place, with keys that compare in constant time.
 package zorder
@@ -11,13 +11,14 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/layout"
 )
 
 const (
-	none = layout.None
+	none = slot.None
 	// keyStep leaves room for many insertions between two neighbours.
 	keyStep = 1 << 24
 )
@@ -25,23 +26,26 @@ const (
 type entry struct {
 	key        int64
 	z          float32
-	prev, next layout.ID // a ring, by place
-	first      layout.ID // of this node's children by place, if it is ranked
-	unsorted   bool      // all other siblings are in order among themselves
+	prev, next slot.ID // a ring, by place
+	first      slot.ID // of this node's children by place, if it is ranked
+	unsorted   bool    // all other siblings are in order among themselves
+	pending    bool    // one of its children may be unsorted
 }
 
 // Order holds z and place for the nodes of one tree.
 type Order struct {
-	tree     *layout.Tree
+	tree     *forest.Forest
 	size     int
 	entries  []entry // nil until a z is set
-	unsorted []layout.ID
-	scratch  []layout.ID
-	sorter   radix.Sorter
+	unsorted []slot.ID
+
+	// Scratch space.
+	family, scratch []slot.ID
+	sorter          radix.Sorter
 }
 
 // New returns the order of a tree in which no node has a z.
-func New(tree *layout.Tree) Order { return Order{tree: tree} }
+func New(tree *forest.Forest) Order { return Order{tree: tree} }
 
 // Resize makes room for the IDs below size.
 func (o *Order) Resize(size int) {
@@ -50,13 +54,16 @@ func (o *Order) Resize(size int) {
 	}
 	o.tidy()
 	if size < len(o.entries) {
-		o.unsorted, o.scratch, o.sorter = append([]layout.ID(nil), o.unsorted...), nil, radix.Sorter{}
+		o.unsorted, o.family, o.scratch, o.sorter = append([]slot.ID(nil), o.unsorted...), nil, nil, radix.Sorter{}
 	}
-	o.entries = slot.ResizedZero(o.entries, size)
+	o.entries = grow.Exactly(o.entries, size)
 }
 
+// Used reports whether a z was ever set.
+func (o *Order) Used() bool { return o.entries != nil }
+
 // Z returns a node's z.
-func (o *Order) Z(id layout.ID) float32 {
+func (o *Order) Z(id slot.ID) float32 {
 	if o.entries == nil {
 		return 0
 	}
@@ -64,7 +71,7 @@ func (o *Order) Z(id layout.ID) float32 {
 }
 
 // SetZ sets a node's z. The node moves in the next Sort.
-func (o *Order) SetZ(id layout.ID, z float32) {
+func (o *Order) SetZ(id slot.ID, z float32) {
 	if math.Float32bits(z) == math.Float32bits(o.Z(id)) {
 		return
 	}
@@ -78,12 +85,12 @@ func (o *Order) SetZ(id layout.ID, z float32) {
 	}
 }
 
-func (o *Order) ranked(parent layout.ID) bool {
+func (o *Order) ranked(parent slot.ID) bool {
 	return o.entries != nil && o.entries[parent].first != none
 }
 
 // First returns parent's first child by place.
-func (o *Order) First(parent layout.ID) layout.ID {
+func (o *Order) First(parent slot.ID) slot.ID {
 	if o.ranked(parent) {
 		return o.entries[parent].first
 	}
@@ -91,7 +98,7 @@ func (o *Order) First(parent layout.ID) layout.ID {
 }
 
 // After returns the sibling after id by place.
-func (o *Order) After(id layout.ID) layout.ID {
+func (o *Order) After(id slot.ID) slot.ID {
 	parent := o.tree.Parent(id)
 	if !o.ranked(parent) {
 		return o.tree.NextSibling(id)
@@ -103,7 +110,7 @@ func (o *Order) After(id layout.ID) layout.ID {
 }
 
 // Leave takes id out of the places under parent, which it has left or is about to.
-func (o *Order) Leave(id, parent layout.ID) {
+func (o *Order) Leave(id, parent slot.ID) {
 	if !o.ranked(parent) {
 		return
 	}
@@ -117,10 +124,13 @@ func (o *Order) Leave(id, parent layout.ID) {
 }
 
 // Enter follows the linking of id before a sibling, or last if that is none.
-func (o *Order) Enter(id, before layout.ID) {
-	if o.entries == nil {
-		return
+func (o *Order) Enter(id, before slot.ID) {
+	if o.entries != nil {
+		o.enter(id, before)
 	}
+}
+
+func (o *Order) enter(id, before slot.ID) {
 	switch parent := o.tree.Parent(id); {
 	case o.ranked(parent):
 		o.place(id, parent, before)
@@ -133,14 +143,14 @@ func (o *Order) Enter(id, before layout.ID) {
 	o.check(id)
 }
 
-// Forget clears the entry of a removed node.
-func (o *Order) Forget(id layout.ID) {
-	if o.entries != nil {
-		o.entries[id] = entry{}
+// Forget clears the entries of removed nodes.
+func (o *Order) Forget(removed []slot.ID) {
+	for i := 0; o.entries != nil && i < len(removed); i++ {
+		o.entries[removed[i]] = entry{}
 	}
 }
 
-func (o *Order) rank(parent layout.ID) {
+func (o *Order) rank(parent slot.ID) {
 	if !o.ranked(parent) {
 		for id := o.tree.FirstChild(parent); id != none; id = o.tree.NextSibling(id) {
 			o.place(id, parent, none)
@@ -148,7 +158,7 @@ func (o *Order) rank(parent layout.ID) {
 	}
 }
 
-func (o *Order) place(id, parent, before layout.ID) {
+func (o *Order) place(id, parent, before slot.ID) {
 	e, p := &o.entries[id], &o.entries[parent]
 	if p.first == none {
 		p.first, e.prev, e.next, e.key = id, id, id, 0
@@ -170,9 +180,9 @@ func (o *Order) place(id, parent, before layout.ID) {
 	}
 }
 
-// spreadKeys gives id a key, and new keys to as few of its followers as leave
+// spreadKeys gives id a key, and new keys to as few of the siblings after it as leave
 // room for later insertions (Dietz and Sleator's rule: n nodes need a span of n²).
-func (o *Order) spreadKeys(id, first layout.ID) {
+func (o *Order) spreadKeys(id, first slot.ID) {
 	base, count, step := o.entries[o.entries[id].prev].key, int64(1), int64(keyStep)
 	for next := o.entries[id].next; next != first; next = o.entries[next].next {
 		if span := o.entries[next].key - base; span > (count+1)*(count+1) {
@@ -184,7 +194,7 @@ func (o *Order) spreadKeys(id, first layout.ID) {
 	o.setKeys(id, count, base, step)
 }
 
-func (o *Order) setKeys(id layout.ID, count, base, step int64) {
+func (o *Order) setKeys(id slot.ID, count, base, step int64) {
 	for ; count > 0; count, id = count-1, o.entries[id].next {
 		base += step
 		o.entries[id].key = base
@@ -192,7 +202,7 @@ func (o *Order) setKeys(id layout.ID, count, base, step int64) {
 }
 
 // Validate checks that the sorted children of parent are in order, and their places too.
-func (o *Order) Validate(parent layout.ID) error {
+func (o *Order) Validate(parent slot.ID) error {
 	if o.entries == nil {
 		return nil
 	}

@@ -10,47 +10,43 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/zorder"
-	"github.com/downhill/downhill/layout"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 type noColumns struct{}
 
-func (noColumns) Resize(int)            {}
-func (noColumns) Move(_, _ layout.Slot) {}
-func (noColumns) Rearrange([]int32)     {}
+func (noColumns) Resize(int)              {}
+func (noColumns) Slide(_, _, _ slot.Slot) {}
+func (noColumns) Prefetch(slot.Slot)      {}
+func (noColumns) Rearrange([]int32)       {}
 
 const parent = 1
 
 // family returns a parent with the children 2, 3 and so on.
-func family(children int) (*layout.Tree, *zorder.Order) {
-	tree := layout.New(noColumns{})
-	tree.Insert(parent, layout.None, layout.None)
+func family(children int) (*forest.Forest, *zorder.Order) {
+	tree := new(forest.Forest)
+	tree.Init(new(slot.Index), noColumns{})
+	tree.Resize(children+2, 2*children+2)
+	tree.Insert(parent, slot.None, slot.None)
 	for i := range children {
-		tree.Insert(layout.ID(i+2), parent, layout.None)
+		tree.Insert(slot.ID(i+2), parent, slot.None)
 	}
 	order := zorder.New(tree)
 	order.Resize(children + 2)
 	return tree, &order
 }
 
-func children(tree *layout.Tree) (ids []layout.ID) {
-	for id := tree.FirstChild(parent); id != layout.None; id = tree.NextSibling(id) {
+func children(tree *forest.Forest) (ids []slot.ID) {
+	for id := tree.FirstChild(parent); id != slot.None; id = tree.NextSibling(id) {
 		ids = append(ids, id)
 	}
 	return ids
 }
 
-func Example() {
-	tree, order := family(3)
-	for _, z := range []float32{1, 0} {
-		order.SetZ(2, z)
-		order.Sort()
-		fmt.Println(children(tree))
-	}
-	// Output:
-	// [3 4 2]
-	// [2 3 4]
+func mover(tree *forest.Forest) zorder.Move {
+	return func(id, parent, before slot.ID) { tree.Move(id, parent, before) }
 }
 
 func TestSortEqualsAStableSortFromThePlaces(t *testing.T) {
@@ -68,14 +64,20 @@ func TestSortEqualsAStableSortFromThePlaces(t *testing.T) {
 			id := places[i]
 			places = append(slices.Delete(places, i, i+1), id)
 			order.Leave(id, parent)
-			require.NoError(t, tree.Move(id, parent, layout.None))
-			order.Enter(id, layout.None)
+			if tree.NextSibling(id) != slot.None {
+				tree.Move(id, parent, slot.None)
+			}
+			order.Enter(id, slot.None)
 		}
 		for range 1 << r.IntN(11) {
 			order.SetZ(places[r.IntN(len(places))], []float32{odd[r.IntN(len(odd))], float32(r.NormFloat64())}[r.IntN(2)])
 		}
-		order.Sort()
-		want := slices.SortedStableFunc(slices.Values(places), func(a, b layout.ID) int { return cmp.Compare(order.Z(a), order.Z(b)) })
+		if r.IntN(2) == 0 {
+			order.Sort(mover(tree))
+		} else if order.Pending(parent) {
+			order.SortChildren(parent, mover(tree))
+		}
+		want := slices.SortedStableFunc(slices.Values(places), func(a, b slot.ID) int { return cmp.Compare(order.Z(a), order.Z(b)) })
 		require.Equal(t, want, children(tree))
 		require.NoError(t, order.Validate(parent))
 	}
@@ -87,13 +89,13 @@ func BenchmarkOneNewZ(b *testing.B) {
 			r := rand.New(rand.NewPCG(1, 1))
 			tree, order := family(count)
 			for i := range count {
-				order.SetZ(layout.ID(i+2), r.Float32())
+				order.SetZ(slot.ID(i+2), r.Float32())
 			}
-			order.Sort()
+			order.Sort(mover(tree))
 			tree.Settle()
 			for b.Loop() {
-				order.SetZ(layout.ID(2+r.IntN(count)), r.Float32())
-				order.Sort()
+				order.SetZ(slot.ID(2+r.IntN(count)), r.Float32())
+				order.Sort(mover(tree))
 				tree.Settle()
 			}
 		})

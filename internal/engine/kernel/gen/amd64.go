@@ -23,8 +23,10 @@ func generateAMD64(path string) error {
 		x.quads()
 	}
 	composeTwinsAVX512()
-	followersAVX512()
-	outlineAVX512()
+	setInBulkAVX2("setSinglesAVX2", 1)
+	setInBulkAVX2("setPairsAVX2", 2)
+	outlineAVX2()
+	copyLanesAVX2()
 	encloseAVX2()
 	overlapAVX2()
 
@@ -148,9 +150,9 @@ func (x isa) choose(mask reg.Register, yes Op, no vector) vector {
 }
 
 // flagBit returns a vector whose top bits are one flag of a part's lanes.
-func (x isa) flagBit(table reg.Register, part int, flag kernel.Flags) vector {
+func (x isa) flagBit(flags reg.Register, part int, flag kernel.Flags) vector {
 	v := x.vector()
-	VPMOVZXBD(Mem{Base: table, Disp: part * x.lanes}, v)
+	VPMOVZXBD(Mem{Base: flags, Disp: part * x.lanes}, v)
 	return x.shiftLeft(v, toSignBit(flag))
 }
 
@@ -188,34 +190,19 @@ func element(columns reg.Register, field int, index reg.Register, size int) reg.
 	return p
 }
 
-// eachTile emits a loop over the tiles of the parameter "spans". Before each span,
-// it runs ahead with the first tile of a later one, unless that is nil.
-func eachTile(ahead, body func(tile reg.Register)) {
-	eachTileUpTo(ahead, func(tile reg.Register, _ Mem) { body(tile) })
-}
-
-// eachTileUpTo is eachTile for a body that needs the end of the span.
-func eachTileUpTo(ahead func(tile reg.Register), body func(tile reg.Register, end Mem)) {
-	const spansAhead = 4
+// eachTile emits a loop over the tiles of the parameter "spans".
+func eachTile(body func(tile reg.Register)) {
 	span, tile := Load(Param("spans").Base(), GP64()), GP64()
 	left := AllocLocal(8)
 	MOVQ(Load(Param("spans").Len(), GP64()), left)
 	JMP(LabelRef("more_spans"))
 
 	Label("span")
-	if ahead != nil {
-		CMPQ(left, U8(spansAhead))
-		JLT(LabelRef("start_span"))
-		MOVQ(Mem{Base: span, Disp: spansAhead * spanSize}, tile)
-		ahead(tile)
-		Label("start_span")
-	}
 	MOVQ(Mem{Base: span}, tile)
 	Label("tile")
-	end := Mem{Base: span, Disp: 8}
-	body(tile, end)
+	body(tile)
 	INCQ(tile)
-	CMPQ(tile, end)
+	CMPQ(tile, Mem{Base: span, Disp: 8})
 	JLT(LabelRef("tile"))
 	ADDQ(U8(spanSize), span)
 
@@ -223,4 +210,20 @@ func eachTileUpTo(ahead func(tile reg.Register), body func(tile reg.Register, en
 	SUBQ(U8(1), left)
 	JGE(LabelRef("span"))
 	VZEROUPPER()
+}
+
+// alignedLocal points a register at new room on the stack, which begins a cache line.
+func alignedLocal(size int, to reg.Register) {
+	LEAQ(AllocLocal(size+columnSize).Offset(columnSize-1), to)
+	ANDQ(I8(-columnSize), to)
+}
+
+// bytesOf returns the address of a constant vector of 32 bytes.
+func bytesOf(value func(i int) int) Mem {
+	return byLane(func(lane int) (word uint32) {
+		for i := range 4 {
+			word |= uint32(uint8(value((4*lane+i)%32))) << (8 * i)
+		}
+		return word
+	})
 }

@@ -14,9 +14,10 @@ import (
 func (x isa) bound() {
 	TEXT("bound"+x.name, NOSPLIT, "func(c *byte, spans []byte)")
 	columns := Load(Param("c"), GP64())
-	eachTile(nil, func(tile reg.Register) {
+	eachTile(func(tile reg.Register) {
 		table, world := element(columns, atTables, tile, tableSize), element(columns, atWorld, tile, matricesSize)
 		from, to := element(columns, atLocalBoxes, tile, quadSize), element(columns, atWorldBoxes, tile, quadSize)
+		flags := element(columns, atFlags, tile, kernel.Lanes)
 		for part := range x.parts() {
 			zero := x.load(splat(0))
 			span := func(column, axis int) (least, most vector) {
@@ -25,7 +26,7 @@ func (x isa) bound() {
 				negative := x.compare(k, less, zero)
 				return x.choose(negative, hi, lo), x.choose(negative, lo, hi)
 			}
-			shown := x.shownLanes(table, part)
+			shown := x.shownLanes(table, flags, part)
 			var box [4]vector
 			for row := range 2 {
 				lo0, hi0 := span(colA+row, 0)
@@ -45,18 +46,18 @@ func (x isa) bound() {
 }
 
 // shownLanes returns the mask of a part's live lanes that are not concealed.
-func (x isa) shownLanes(table reg.Register, part int) reg.Register {
+func (x isa) shownLanes(table, flags reg.Register, part int) reg.Register {
 	live := x.vector()
 	VPBROADCASTD(Mem{Base: table, Disp: atLive}, live)
 	live = x.apply(VPSLLVD, live, byLane(func(lane int) uint32 { return uint32(31 - lane - part*x.lanes) }))
-	return x.signMask(x.apply(VANDNPS, x.flagBit(table, part, kernel.Concealed), live))
+	return x.signMask(x.apply(VANDNPS, x.flagBit(flags, part, kernel.Concealed), live))
 }
 
 func encloseAVX2() {
 	x := avx2
 	TEXT("encloseAVX2", NOSPLIT, "func(outer, inner, spans []byte)")
 	outer, inner := Load(Param("outer").Base(), GP64()), Load(Param("inner").Base(), GP64())
-	eachTile(nil, func(tile reg.Register) {
+	eachTile(func(tile reg.Register) {
 		from, to, lane := GP64(), GP64(), GP64()
 		IMUL3Q(U32(quadSize), tile, from)
 		ADDQ(inner, from)

@@ -11,15 +11,15 @@ import (
 )
 
 func composeTwinsAVX512() {
-	TEXT("composeTwinsAVX512", NOSPLIT, "func(c *byte, spans []byte, distance int)")
+	TEXT("composeTwinsAVX512", 0, "func(c *byte, spans []byte, distance int)")
 	columns := Load(Param("c"), GP64())
-	eachTile(nil, func(tile reg.Register) {
+	eachTile(func(tile reg.Register) {
 		twin := Load(Param("distance"), GP64())
 		ADDQ(tile, twin)
 		second := addressesOf(columns, twin)
-		avx512.freshenLocals(second, twin, "twin_")
+		avx512.prepareLocals(second, twin, "twin_")
 		first := addressesOf(columns, tile)
-		avx512.freshenLocals(first, tile, "")
+		avx512.prepareLocals(first, tile, "")
 		composeChains(first, second)
 		Label("tile_done")
 	})

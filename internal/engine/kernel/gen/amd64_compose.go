@@ -14,21 +14,22 @@ type tileAddresses struct{ columns, table, local, world reg.Register }
 type matrix [matrixColumns]vector
 
 func (x isa) compose() {
-	TEXT("compose"+x.name, NOSPLIT, "func(c *byte, spans []byte) int")
+	TEXT("compose"+x.name, 0, "func(c *byte, slices []byte) int")
 	columns, composed := Load(Param("c"), GP64()), AllocLocal(8)
 	MOVQ(U32(0), composed)
-	eachTileUpTo(func(tile reg.Register) { prefetchTile(columns, tile) }, func(tile reg.Register, end Mem) {
-		t := addressesOf(columns, tile)
-		live := t.mask(atLive)
-		POPCNTL(live.As32(), live.As32())
-		ADDQ(live, composed)
+	eachTileOfSlices(columns, func(tile reg.Register, wanted, end Mem) {
+		t, lanes := addressesOf(columns, tile), GP64()
+		MOVWLZX(Mem{Base: t.table, Disp: atLive}, lanes.As32())
+		ANDL(lanes.As32(), wanted)
+		POPCNTL(wanted, lanes.As32())
+		ADDQ(lanes, composed)
 		prefetchStream(t, tile, end)
-		x.freshenLocals(t, tile, "")
+		x.prepareLocals(t, tile, "")
 		method := Mem{Base: t.table, Disp: atLevels}
 		CMPB(method, U8(kernel.MaxLevels))
 		JHI(LabelRef("deep"))
 		for part := range x.parts() {
-			x.composeByLevels(part, t)
+			x.composeByLevels(part, t, wanted)
 		}
 		JMP(LabelRef("tile_done"))
 
@@ -39,7 +40,7 @@ func (x isa) compose() {
 			composeChains(t)
 			Label("serial")
 		}
-		composeSerially(t)
+		composeSerially(t, tile, wanted)
 
 		Label("tile_done")
 	})
@@ -47,6 +48,70 @@ func (x isa) compose() {
 	MOVQ(composed, result)
 	Store(result, ReturnIndex(0))
 	RET()
+}
+
+// eachTileOfSlices emits a loop over the tiles of the parameter "slices". The body gets the
+// mask of the lanes in the slice, and the tile after its last.
+func eachTileOfSlices(columns reg.Register, body func(tile reg.Register, lanes, end Mem)) {
+	const ahead, cachedTiles = 3, 512
+	slice, tile, scratch := Load(Param("slices").Base(), GP64()), GP64(), GP64()
+	left, lanes, end := AllocLocal(8), AllocLocal(8), AllocLocal(8)
+	MOVQ(Load(Param("slices").Len(), GP64()), left)
+	JMP(LabelRef("more_slices"))
+	tileOf := func(at Mem, add int, to reg.GPVirtual) {
+		MOVL(at, to.As32())
+		ADDQ(I32(add), to)
+		SHRQ(U8(4), to)
+	}
+
+	Label("slice")
+	CMPQ(left, U8(ahead))
+	JLT(LabelRef("start_slice"))
+	CMPQ(Mem{Base: columns, Disp: atTables + 8}, U32(cachedTiles))
+	JLT(LabelRef("start_slice"))
+	tileOf(Mem{Base: slice, Disp: ahead * sliceSize}, 0, tile)
+	tileOf(Mem{Base: slice, Disp: ahead*sliceSize + 4}, -1, scratch)
+	limit := GP64()
+	LEAQ(Mem{Base: tile, Disp: 2}, limit)
+	CMPQ(scratch, limit)
+	CMOVQGT(limit, scratch)
+	Label("fetch")
+	prefetchTile(columns, tile)
+	INCQ(tile)
+	CMPQ(tile, scratch)
+	JLE(LabelRef("fetch"))
+
+	Label("start_slice")
+	tileOf(Mem{Base: slice, Disp: 4}, kernel.Lanes-1, scratch)
+	MOVQ(scratch, end)
+	MOVL(Mem{Base: slice}, tile.As32())
+	mask := GP32()
+	MOVL(tile.As32(), scratch.As32())
+	SHRQ(U8(4), tile)
+	ANDL(U8(kernel.Lanes-1), scratch.As32())
+	MOVL(U32(1<<32-1), mask)
+	SHLXL(scratch.As32(), mask, mask)
+
+	Label("tile")
+	rest, most := GP32(), GP32()
+	IMUL3L(I32(-kernel.Lanes), tile.As32(), rest)
+	ADDL(Mem{Base: slice, Disp: 4}, rest)
+	MOVL(U32(kernel.Lanes), most)
+	CMPL(rest, most)
+	CMOVLGT(most, rest)
+	BZHIL(rest, mask, mask)
+	MOVL(mask, lanes)
+	body(tile, lanes, end)
+	MOVL(U32(1<<32-1), mask)
+	INCQ(tile)
+	CMPQ(tile, end)
+	JLT(LabelRef("tile"))
+	ADDQ(U8(sliceSize), slice)
+
+	Label("more_slices")
+	SUBQ(U8(1), left)
+	JGE(LabelRef("slice"))
+	VZEROUPPER()
 }
 
 func addressesOf(columns, tile reg.Register) tileAddresses {
@@ -83,7 +148,9 @@ func prefetchStream(t tileAddresses, tile reg.Register, end Mem) {
 }
 
 func prefetchTile(columns, tile reg.Register) {
-	PREFETCHT0(Mem{Base: element(columns, atTables, tile, tableSize), Disp: tableSize - 1})
+	table := element(columns, atTables, tile, tableSize)
+	PREFETCHT0(Mem{Base: table})
+	PREFETCHT0(Mem{Base: table, Disp: tableSize - 1})
 	for _, field := range []int{atLocal, atWorld} {
 		matrices := element(columns, field, tile, matricesSize)
 		for column := range matrixColumns {

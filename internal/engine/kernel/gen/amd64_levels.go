@@ -15,11 +15,12 @@ import (
 // linear parts on its path down from there, so it repeats its ancestors' arithmetic bit
 // for bit. Only locals are permuted, and they are known from the start: no round waits
 // for a permute. The offsets follow in rounds of their own, which need no product.
-func (x isa) composeByLevels(part int, t tileAddresses) {
+func (x isa) composeByLevels(part int, t tileAddresses, wanted Mem) {
 	label := func(name string) string { return fmt.Sprint(name, part) }
-	heads := t.mask(atHeads)
-	ANDL(U32((1<<x.lanes-1)<<(part*x.lanes)), heads.As32())
+	heads, inPart := t.mask(atHeads), U32((1<<x.lanes-1)<<(part*x.lanes))
+	TESTL(inPart, wanted)
 	JEQ(LabelRef(label("part_done")))
+	ANDL(inPart, heads.As32())
 	w := levelWork{x: x, t: t, part: part, p: x.outerParents(t, part, heads, label)}
 	w.loadLocals()
 
@@ -246,3 +247,6 @@ func (x isa) nextAncestors(paths vector, part int) (ancestors vector, update fun
 		}
 	}
 }
+
+// below is a predicate of VPCMPUD.
+const below = 1

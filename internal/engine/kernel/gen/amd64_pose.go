@@ -10,12 +10,13 @@ import (
 
 func everyLane(flags kernel.Flags) Mem { return splatBits(uint32(flags) * 0x01010101) }
 
-// freshenLocals turns the changed poses of a tile into matrices, and clears its marks.
-func (x isa) freshenLocals(t tileAddresses, tile reg.Register, name string) {
-	flags := XMM()
-	VMOVDQU(Mem{Base: t.table}, flags)
-	VPTEST(everyLane(kernel.Moved|kernel.Turned), flags)
-	JEQ(LabelRef(name + "fresh"))
+// prepareLocals turns the changed poses of a tile into matrices, and clears its marks. If
+// the tile has pivots, it points t.local at a copy that is shifted by them.
+func (x isa) prepareLocals(t tileAddresses, tile reg.Register, name string) {
+	at, flags := element(t.columns, atFlags, tile, kernel.Lanes), XMM()
+	VMOVDQU(Mem{Base: at}, flags)
+	VPTEST(everyLane(kernel.Moved|kernel.Turned|kernel.Pivoted), flags)
+	JEQ(LabelRef(name + "prepared"))
 	turnedPoses := XMM()
 	VPSRLW(U8(posedOverTurned), flags, turnedPoses)
 	VPAND(flags, turnedPoses, turnedPoses)
@@ -25,29 +26,31 @@ func (x isa) freshenLocals(t tileAddresses, tile reg.Register, name string) {
 	poses := element(t.columns, atPoses, tile, quadSize)
 	for part := range x.parts() {
 		linear := linearPart(x86Arithmetic{x}, func(column int) Op { return x.column(poses, column, part) })
-		turned := x.both(x.signMask(x.flagBit(t.table, part, kernel.Turned)), x.signMask(x.flagBit(t.table, part, kernel.Posed)))
+		turned := x.both(x.signMask(x.flagBit(at, part, kernel.Turned)), x.signMask(x.flagBit(at, part, kernel.Posed)))
 		for column, value := range linear {
 			x.storeWhere(turned, value, x.column(t.local, column, part))
 		}
 	}
 
-	VPTEST(everyLane(kernel.Pivoted), flags)
-	JEQ(LabelRef(name + "clear_marks"))
-	pivots := element(t.columns, atPivots, tile, quadSize)
-	for part := range x.parts() {
-		pivot := func(column int) Mem { return x.column(pivots, column, part) }
-		local := func(column int) Mem { return x.column(t.local, column, part) }
-		pivoted := x.signMask(x.flagBit(t.table, part, kernel.Pivoted))
-		for row := range 2 {
-			shift := x.dot(x.load(local(colA+row)), pivot(colPivotX), x.load(local(colC+row)), pivot(colPivotY))
-			x.storeWhere(pivoted, x.sub(x.load(pivot(colX+row)), shift), local(colTX+row))
-		}
-	}
-
 	Label(name + "clear_marks")
 	VPAND(everyLane(^(kernel.Moved | kernel.Turned)), flags, flags)
-	VMOVDQU(flags, Mem{Base: t.table})
-	Label(name + "fresh")
+	VMOVDQU(flags, Mem{Base: at})
+	VPTEST(everyLane(kernel.Pivoted), flags)
+	JEQ(LabelRef(name + "prepared"))
+	pivots, shifted := element(t.columns, atPivots, tile, pivotsSize), GP64()
+	alignedLocal(matricesSize, shifted)
+	for part := range x.parts() {
+		pivoted := x.signMask(x.flagBit(at, part, kernel.Pivoted))
+		for row := range 2 {
+			a, c, position := x.load(x.column(t.local, colA+row, part)), x.load(x.column(t.local, colC+row, part)), x.load(x.column(t.local, colTX+row, part))
+			offset := x.sub(position, x.dot(a, x.column(pivots, colX, part), c, x.column(pivots, colY, part)))
+			for i, value := range []vector{a, c, x.choose(pivoted, offset, position)} {
+				VMOVUPS(value, x.column(shifted, 2*i+row, part))
+			}
+		}
+	}
+	MOVQ(shifted, t.local)
+	Label(name + "prepared")
 }
 
 // storeWhere blends and stores whole: a masked store cannot be forwarded to the load that follows.

@@ -36,8 +36,7 @@ func (x isa) quads() {
 	job, to := Load(Param("job"), GP64()), Load(Param("dst").Base(), GP64())
 	run, left := Load(Param("runs").Base(), GP64()), Load(Param("runs").Len(), GP64())
 	points, count := GP64(), GP64()
-	LEAQ(AllocLocal(2*pointsSize+columnSize).Offset(columnSize-1), points)
-	ANDQ(I8(-columnSize), points)
+	alignedLocal(2*pointsSize, points)
 	XORL(count.As32(), count.As32())
 
 	copyQuad := x.quadCopier()

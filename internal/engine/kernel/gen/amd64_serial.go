@@ -11,8 +11,12 @@ import (
 // composeSerially composes the nodes one by one, two columns to a register.
 // Along a chain the parent stays in those registers, so a node waits for one
 // product and one sum only.
-func composeSerially(t tileAddresses) {
-	lanes, chain := t.mask(atLive), t.mask(atChain)
+func composeSerially(t tileAddresses, tile reg.Register, wanted Mem) {
+	lanes, chain, allFlags := GP64(), GP64(), element(t.columns, atFlags, tile, kernel.Lanes)
+	MOVL(wanted, lanes.As32())
+	// The first node's parent is in no register.
+	BLSRL(lanes.As32(), chain.As32())
+	ANDW(Mem{Base: t.table, Disp: atChain}, chain.As16())
 	pairs := [3]vector{XMM(), XMM(), XMM()}
 	for _, pair := range pairs {
 		VXORPS(pair, pair, pair)
@@ -48,7 +52,7 @@ func composeSerially(t tileAddresses) {
 	VADDPS(products[colD], products[colC], pairs[1])
 	VADDPS(products[colTY], products[colTX], products[colTX])
 	VADDPS(pairs[2], products[colTX], pairs[2])
-	flags := Mem{Base: t.table, Index: lane, Scale: 1}
+	flags := Mem{Base: allFlags, Index: lane, Scale: 1}
 	TESTB(U8(kernel.OwnLinear), flags)
 	JNE(LabelRef("own"))
 	Label("store")

@@ -26,7 +26,7 @@ const (
 	rColumns, rSpan, rSpansLeft, rTile, rComposed = "R0", "R1", "R2", "R3", "R4"
 	rTable, rLocal, rWorld, rFrom, rTo            = "R5", "R6", "R7", "R8", "R9"
 	rLanes, rLane, rParent, rFlags                = "R10", "R11", "R12", "R13"
-	rScratch, rOther                              = "R14", "R15"
+	rScratch, rOther, rTileFlags, rEnd            = "R14", "R15", "R19", "R20"
 )
 
 // value is a vector. Below firstTemporary it is that register. From there on it is
@@ -118,8 +118,8 @@ func (n *neon) label(name string) {
 	fmt.Fprintf(&n.text, "\n%s:\n", name)
 }
 
-func (n *neon) function(name string, argumentSize int) {
-	fmt.Fprintf(&n.text, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", name, argumentSize)
+func (n *neon) function(name string, frameSize, argumentSize int) {
+	fmt.Fprintf(&n.text, "\nTEXT ·%s(SB), 0, $%d-%d\n", name, frameSize, argumentSize)
 	n.line("VMOVQ $0x200000001, $0x800000004, V%d", vLaneBits)
 }
 
@@ -170,7 +170,7 @@ func (n *neon) laneMask(bits string, part int) value {
 
 // flagMask returns the mask of a part's lanes that have a flag.
 func (n *neon) flagMask(part int, flag uint8) value {
-	flags := n.loadOne(fmt.Sprintf("%d(%s)", part*neonLanes, rTable))
+	flags := n.loadOne(fmt.Sprintf("%d(%s)", part*neonLanes, rTileFlags))
 	flags = n.emit("VUXTL V%[2]d.H4, V%[1]d.S4", n.emit("VUXTL V%[2]d.B8, V%[1]d.H8", flags))
 	return n.signMask(n.shiftLeft(flags, toSignBit(flag)))
 }
@@ -184,19 +184,23 @@ func (n *neon) element(register string, field, size int) {
 
 // eachTile emits a loop over the tiles of the parameter "spans", which lies at the given offset.
 func (n *neon) eachTile(spansAt int, body func()) {
-	n.line("MOVD spans_base+%d(FP), %s", spansAt, rSpan)
-	n.line("MOVD spans_len+%d(FP), %s", spansAt+8, rSpansLeft)
+	n.eachRange("spans", spansAt, spanSize, func() { n.line("LDP (%s), (%s, %s)", rSpan, rTile, rEnd) }, body)
+}
+
+// eachRange emits a loop over ranges, for each of which begin sets rTile and rEnd.
+func (n *neon) eachRange(name string, at, size int, begin, body func()) {
+	n.line("MOVD %s_base+%d(FP), %s", name, at, rSpan)
+	n.line("MOVD %s_len+%d(FP), %s", name, at+8, rSpansLeft)
 	n.line("CBZ %s, done", rSpansLeft)
-	n.label("span")
-	n.line("MOVD (%s), %s", rSpan, rTile)
+	n.label("range")
+	begin()
 	n.label("tile")
 	body()
 	n.line("ADD $1, %s", rTile)
-	n.line("MOVD 8(%s), %s", rSpan, rScratch)
-	n.line("CMP %s, %s", rScratch, rTile)
+	n.line("CMP %s, %s", rEnd, rTile)
 	n.line("BLT tile")
-	n.line("ADD $%d, %s", spanSize, rSpan)
+	n.line("ADD $%d, %s", size, rSpan)
 	n.line("SUB $1, %s", rSpansLeft)
-	n.line("CBNZ %s, span", rSpansLeft)
+	n.line("CBNZ %s, range", rSpansLeft)
 	n.label("done")
 }

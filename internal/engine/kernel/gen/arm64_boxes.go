@@ -8,10 +8,11 @@ import (
 
 // bound is kernel.WorldBox for every lane of the spans.
 func (n *neon) bound() {
-	n.function("boundNEON", 32)
+	n.function("boundNEON", 0, 32)
 	n.line("MOVD c+0(FP), %s", rColumns)
 	n.eachTile(8, func() {
 		n.element(rTable, atTables, tableSize)
+		n.element(rTileFlags, atFlags, kernel.Lanes)
 		n.element(rWorld, atWorld, matricesSize)
 		n.element(rFrom, atLocalBoxes, quadSize)
 		n.element(rTo, atWorldBoxes, quadSize)
@@ -43,7 +44,7 @@ func (n *neon) bound() {
 }
 
 func (n *neon) enclose() {
-	n.function("encloseNEON", 72)
+	n.function("encloseNEON", 0, 72)
 	n.eachTile(48, func() {
 		n.line("MOVD $%d, %s", quadSize, rScratch)
 		n.line("MOVD inner_base+24(FP), %s", rFrom)

@@ -6,19 +6,25 @@ import (
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
-// compose follows the AVX2 kernel, with four parts to a tile.
+// compose follows the AVX2 kernel, with four parts to a tile. It composes whole tiles.
 func (n *neon) compose() {
-	n.function("composeNEON", 40)
+	n.function("composeNEON", matricesSize+16, 40)
 	n.line("MOVD c+0(FP), %s", rColumns)
 	n.line("MOVD ZR, %s", rComposed)
-	n.eachTile(8, func() {
+	n.eachRange("slices", 8, sliceSize, func() {
+		n.line("LDPW (%s), (%s, %s)", rSpan, rTile, rEnd)
+		n.line("LSR $4, %s", rTile)
+		n.line("ADD $%d, %s", kernel.Lanes-1, rEnd)
+		n.line("LSR $4, %s", rEnd)
+	}, func() {
+		n.element(rTileFlags, atFlags, kernel.Lanes)
 		n.element(rTable, atTables, tableSize)
 		n.element(rLocal, atLocal, matricesSize)
 		n.element(rWorld, atWorld, matricesSize)
 		n.mask(atLive, rLanes)
 		n.emit(fmt.Sprintf("FMOVD %s, F%%[1]d\n\tVCNT V%%[1]d.B8, V%%[1]d.B8\n\tVUADDLV V%%[1]d.B8, V%%[1]d\n\tFMOVD F%%[1]d, %s", rLanes, rScratch))
 		n.line("ADD %s, %s", rScratch, rComposed)
-		n.freshenLocals()
+		n.prepareLocals()
 
 		n.line("MOVBU %d(%s), %s", atLevels, rTable, rScratch)
 		n.line("CMP $%d, %s", kernel.MaxLevels, rScratch)
@@ -41,42 +47,46 @@ func (n *neon) jumpUnlessAny(flags kernel.Flags, label string) {
 	n.line("BEQ %s", label)
 }
 
-func (n *neon) freshenLocals() {
-	n.line("LDP (%s), (%s, %s)", rTable, rFlags, rOther)
+func (n *neon) prepareLocals() {
+	n.line("LDP (%s), (%s, %s)", rTileFlags, rFlags, rOther)
 	n.line("ORR %s, %s", rOther, rFlags)
 	n.jumpUnlessAny(kernel.Moved|kernel.Turned, "fresh")
 	n.jumpUnlessAny(kernel.Turned, "clear_marks")
 	n.jumpUnlessAny(kernel.Posed, "clear_marks")
-	storeWhere := func(mask, v value, at string) { n.store(n.choose(mask, v, n.load(at)), at) }
-
 	n.element(rFrom, atPoses, quadSize)
 	for part := range neonParts {
 		linear := linearPart(n, func(column int) value { return n.load(address(rFrom, column, part)) })
 		turned := n.and(n.flagMask(part, kernel.Turned), n.flagMask(part, kernel.Posed))
 		for column, v := range linear {
-			storeWhere(turned, v, address(rLocal, column, part))
-		}
-	}
-
-	n.jumpUnlessAny(kernel.Pivoted, "clear_marks")
-	n.element(rFrom, atPivots, quadSize)
-	for part := range neonParts {
-		pivot := func(column int) value { return n.load(address(rFrom, column, part)) }
-		local := func(column int) value { return n.load(address(rLocal, column, part)) }
-		pivoted := n.flagMask(part, kernel.Pivoted)
-		for row := range 2 {
-			shift := n.dot(local(colA+row), pivot(colPivotX), local(colC+row), pivot(colPivotY))
-			storeWhere(pivoted, n.sub(pivot(colX+row), shift), address(rLocal, colTX+row, part))
+			at := address(rLocal, column, part)
+			n.store(n.choose(turned, v, n.load(at)), at)
 		}
 	}
 
 	n.label("clear_marks")
-	n.line("LDP (%s), (%s, %s)", rTable, rFlags, rOther)
-	for _, half := range []string{rFlags, rOther} {
+	n.line("LDP (%s), (%s, %s)", rTileFlags, rLane, rOther)
+	for _, half := range []string{rLane, rOther} {
 		n.line("BIC $0x%x, %s", uint64(kernel.Moved|kernel.Turned)*kernel.EveryByte, half)
 	}
-	n.line("STP (%s, %s), (%s)", rFlags, rOther, rTable)
+	n.line("STP (%s, %s), (%s)", rLane, rOther, rTileFlags)
+
 	n.label("fresh")
+	n.jumpUnlessAny(kernel.Pivoted, "prepared")
+	n.element(rFrom, atPivots, pivotsSize)
+	n.line("MOVD $shifted-%d(SP), %s", matricesSize, rTo)
+	for part := range neonParts {
+		pivoted := n.flagMask(part, kernel.Pivoted)
+		for row := range 2 {
+			local := func(column int) value { return n.load(address(rLocal, column+row, part)) }
+			a, c, position := local(colA), local(colC), local(colTX)
+			offset := n.sub(position, n.dot(a, n.load(address(rFrom, colX, part)), c, n.load(address(rFrom, colY, part))))
+			for i, v := range []value{a, c, n.choose(pivoted, offset, position)} {
+				n.store(v, address(rTo, 2*i+row, part))
+			}
+		}
+	}
+	n.line("MOVD %s, %s", rTo, rLocal)
+	n.label("prepared")
 }
 
 // takeLowest moves the lowest of rLanes to rLane.
@@ -206,7 +216,7 @@ func (n *neon) composeSerially() {
 	n.assign(vParent, n.add(products[colA], products[colB]))
 	n.assign(vParent+1, n.add(products[colC], products[colD]))
 	n.assign(vParent+2, n.add(n.add(products[colTX], products[colTY]), vParent+2))
-	n.line("MOVBU (%s)(%s), %s", rTable, rLane, rFlags)
+	n.line("MOVBU (%s)(%s), %s", rTileFlags, rLane, rFlags)
 	n.jumpUnlessAny(kernel.OwnLinear, name+"_store")
 	n.jumpUnlessAny(kernel.OwnOffset, name+"_own_linear")
 	n.label(name + "_own_all")

@@ -10,6 +10,7 @@ import (
 const (
 	atSlots      = int(unsafe.Offsetof(kernel.Columns{}.Slots))
 	atIDs        = int(unsafe.Offsetof(kernel.Columns{}.IDs))
+	atFlags      = int(unsafe.Offsetof(kernel.Columns{}.Flags))
 	atTables     = int(unsafe.Offsetof(kernel.Columns{}.Tables))
 	atLocal      = int(unsafe.Offsetof(kernel.Columns{}.Local))
 	atWorld      = int(unsafe.Offsetof(kernel.Columns{}.World))
@@ -30,9 +31,11 @@ const (
 	columnSize   = int(unsafe.Sizeof(kernel.Column{}))
 	tableSize    = int(unsafe.Sizeof(kernel.Table{}))
 	matricesSize = int(unsafe.Sizeof(kernel.Matrices{}))
-	// Poses, Pivots and Boxes are four columns each.
-	quadSize = 4 * columnSize
-	spanSize = int(unsafe.Sizeof(kernel.Span{}))
+	pivotsSize   = int(unsafe.Sizeof(kernel.Pivots{}))
+	// Poses and Boxes are four columns each.
+	quadSize  = 4 * columnSize
+	sliceSize = int(unsafe.Sizeof(kernel.Slice{}))
+	spanSize  = int(unsafe.Sizeof(kernel.Span{}))
 )
 
 // The columns of a tile of matrices.
@@ -50,8 +53,8 @@ const (
 const (
 	colRotation, colX, colMinX = iota, iota, iota
 	colScaleX, colY, colMinY
-	colScaleY, colPivotX, colMaxX
-	colSkew, colPivotY, colMaxY
+	colScaleY, _, colMaxX
+	colSkew, _, colMaxY
 )
 
 const signBit = 1 << 31

@@ -1,6 +1,9 @@
-package layout
+package forest
 
-import "github.com/downhill/downhill/internal/slot"
+import (
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/slot"
+)
 
 const floorFan = 16
 
@@ -10,27 +13,27 @@ const floorFan = 16
 type floors struct{ rows [][]int32 }
 
 // reset builds the rows over depths, which has no node from end on.
-func (f *floors) reset(depths []int32, end Slot) {
-	f.rows = [][]int32{depths}
-	for n := len(depths); len(f.rows) == 1 || n > floorFan; {
+func (l *floors) reset(depths []int32, end Slot) {
+	l.rows = [][]int32{depths}
+	for n := len(depths); len(l.rows) == 1 || n > floorFan; {
 		n = (n/floorFan + floorFan - 1) / floorFan * floorFan
-		f.rows = append(f.rows, slot.Resized(nil, n, int32(slot.GapDepth)))
+		l.rows = append(l.rows, grow.Filled(nil, n, int32(slot.GapDepth)))
 	}
-	f.refresh(0, end)
+	l.refresh(0, end)
 }
 
 // refresh follows a change of the depths from start to end.
-func (f *floors) refresh(start, end Slot) {
+func (l *floors) refresh(start, end Slot) {
 	lo, hi := int(start), int(end)-1
-	for r := 1; r < len(f.rows) && lo <= hi; r++ {
+	for r := 1; r < len(l.rows) && lo <= hi; r++ {
 		lo, hi = lo/floorFan, hi/floorFan
 		changed := false
 		for i := lo; i <= hi; i++ {
-			g := (*[floorFan]int32)(f.rows[r-1][i*floorFan:])
+			g := (*[floorFan]int32)(l.rows[r-1][i*floorFan:])
 			least := min(min(g[0], g[1], g[2], g[3]), min(g[4], g[5], g[6], g[7]),
 				min(g[8], g[9], g[10], g[11]), min(g[12], g[13], g[14], g[15]))
-			changed = changed || f.rows[r][i] != least
-			f.rows[r][i] = least
+			changed = changed || l.rows[r][i] != least
+			l.rows[r][i] = least
 		}
 		if !changed {
 			return
@@ -39,22 +42,22 @@ func (f *floors) refresh(start, end Slot) {
 }
 
 // forget follows the departure of a node of the given depth.
-func (f *floors) forget(s Slot, depth int32) {
+func (l *floors) forget(s Slot, depth int32) {
 	// Among siblings, a neighbour often shows at once that the least depth stays.
-	if f.rows[0][s^1] != depth && f.rows[1][s/floorFan] == depth && f.rows[0][s|(floorFan-2)] != depth {
-		f.refresh(s, s+1)
+	if l.rows[0][s^1] != depth && l.rows[1][s/floorFan] == depth && l.rows[0][s|(floorFan-2)] != depth {
+		l.refresh(s, s+1)
 	}
 }
 
 // find returns the first slot from i on that is no deeper than depth, or −1.
-func (f *floors) find(i int, depth int32) int {
-	for r, row := range f.rows {
+func (l *floors) find(i int, depth int32) int {
+	for r, row := range l.rows {
 		if i >= len(row) {
 			break
 		}
 		for stop := i | (floorFan - 1); i <= stop; i++ {
 			if row[i] <= depth {
-				return f.descend(r, i, depth)
+				return l.descend(r, i, depth)
 			}
 		}
 		i /= floorFan
@@ -62,9 +65,9 @@ func (f *floors) find(i int, depth int32) int {
 	return -1
 }
 
-func (f *floors) descend(r, i int, depth int32) int {
+func (l *floors) descend(r, i int, depth int32) int {
 	for r--; r >= 0; r-- {
-		for i *= floorFan; f.rows[r][i] > depth; {
+		for i *= floorFan; l.rows[r][i] > depth; {
 			i++
 		}
 	}
@@ -72,8 +75,8 @@ func (f *floors) descend(r, i int, depth int32) int {
 }
 
 // findBack returns the last slot up to i that holds a node in order, or −1.
-func (f *floors) findBack(i int) int {
-	for r, row := range f.rows {
+func (l *floors) findBack(i int) int {
+	for r, row := range l.rows {
 		if i < 0 {
 			break
 		}
@@ -82,7 +85,7 @@ func (f *floors) findBack(i int) int {
 				continue
 			}
 			for r--; r >= 0; r-- {
-				for i = i*floorFan + floorFan - 1; f.rows[r][i] == slot.GapDepth; {
+				for i = i*floorFan + floorFan - 1; l.rows[r][i] == slot.GapDepth; {
 					i--
 				}
 			}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"math/bits"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Link is embedded in a graph, so that [ViewOf] can reach its store with no exported method.
+type Link struct{ store *Store }
+
+// Link returns the link to s.
+func (s *Store) Link() Link { return Link{s} }
+
+func (l Link) view() View { return View{l.store} }
+
+// Linked is a type that embeds a [Link].
+type Linked interface{ view() View }
+
+// View reads a store, and cannot change it. Worlds and boxes are those of the last update.
+type View struct{ s *Store }
+
+// ViewOf returns the view of a graph's store.
+func ViewOf(graph Linked) View { return graph.view() }
+
+// Handle returns the handle of a live ID.
+func (v View) Handle(id slot.ID) Handle { return v.s.Handle(id) }
+
+// IDLimit returns a number above every live ID.
+func (v View) IDLimit() int { return v.s.IDLimit() }
+
+// Has reports whether id is alive.
+func (v View) Has(id slot.ID) bool { return v.s.Tree.Has(id) }
+
+// Links returns a node's relatives.
+func (v View) Links(id slot.ID) slot.Links { return v.s.c.Links[id] }
+
+// Parent returns a node's parent, or none.
+func (v View) Parent(id slot.ID) slot.ID { return v.s.c.Links[id].Parent }
+
+// Next is that of the forest.
+func (v View) Next(id, top slot.ID, descend bool) slot.ID { return v.s.Tree.Next(id, top, descend) }
+
+// Slot returns where a node lies.
+func (v View) Slot(id slot.ID) slot.Slot { return v.s.c.Slots[id] }
+
+// ID returns the node in a slot, or none.
+func (v View) ID(at slot.Slot) slot.ID { return v.s.c.IDs[at] }
+
+// Subtree returns the slots of a node and all beneath it.
+func (v View) Subtree(id slot.ID) (start, end slot.Slot) { return v.s.Tree.Subtree(id) }
+
+// End returns the slot after the last node.
+func (v View) End() slot.Slot { return v.s.Tree.End() }
+
+// SlotLimit returns a number above every slot.
+func (v View) SlotLimit() int { return len(v.s.c.IDs) }
+
+// Flags returns the flags of a slot.
+func (v View) Flags(at slot.Slot) kernel.Flags { return v.s.c.Flags[at] }
+
+// Position returns the position in a slot.
+func (v View) Position(at slot.Slot) affine.Vec { return v.s.Position(at) }
+
+// ReadLocal sets m to the local matrix in a slot.
+func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.s.c.ReadLocal(m, at) }
+
+// ReadWorld sets m to the world in a slot.
+func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.s.c.World[at>>4].CopyTo(m, int(at)) }
+
+// Pose returns the pose in a slot, or else the decomposition of its matrix.
+func (v View) Pose(at slot.Slot) affine.Pose { return v.s.Pose(at) }
+
+// Bounds returns the local box in a slot, which is empty if it has none.
+func (v View) Bounds(at slot.Slot) affine.Rect { return v.s.Bounds(at) }
+
+// Cull appends, in tree order, the drawn nodes whose world boxes touch a region, which is not
+// empty. It descends the hierarchy of boxes, so what lies far from there costs nothing, even
+// if it has the same parent as what lies inside.
+func (v View) Cull(runs []kernel.Run, region *affine.Rect) []kernel.Run {
+	if levels := len(v.s.boxes.levels); levels > 0 {
+		return v.descend(runs, levels-1, 0, region)
+	}
+	return runs
+}
+
+// descend recurses once for each level of boxes, of which there are from two to eight.
+func (v View) descend(runs []kernel.Run, level, tile int, region *affine.Rect) []kernel.Run {
+	s := v.s
+	for lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region); lanes != 0; lanes &= lanes - 1 {
+		inner := tile*kernel.Lanes + bits.TrailingZeros16(lanes)
+		if level > 1 {
+			runs = v.descend(runs, level-1, inner, region)
+		} else if shown := v.Drawn(inner, region); shown != 0 {
+			runs = append(runs, kernel.Run{Tile: int32(inner), Lanes: shown})
+		}
+	}
+	return runs
+}
+
+// Drawn returns the lanes of a tile whose world boxes touch a region, without the root and
+// what is detached. Some node must have bounds.
+func (v View) Drawn(tile int, region *affine.Rect) uint16 {
+	s := v.s
+	lanes := s.kernel.Overlap(&s.c.WorldBoxes[tile], region)
+	if flags := s.c.FlagsOf(tile); flags.Any(kernel.Detached) {
+		lanes &^= flags.With(kernel.Detached)
+	}
+	if rootTile, lane := kernel.Locate(s.c.Slots[Root]); tile == rootTile {
+		lanes &^= 1 << lane
+	}
+	return lanes
+}
+
+// HasBounds reports whether some node ever had bounds.
+func (v View) HasBounds() bool { return v.s.boxes.levels != nil }
+
+// Quads is that of the kernel, for the store's columns.
+func (v View) Quads(dst []kernel.Quad, job kernel.QuadJob, runs []kernel.Run) int {
+	job.Columns = &v.s.c
+	return v.s.kernel.Quads(dst, &job, runs)
+}

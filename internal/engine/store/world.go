@@ -1,0 +1,103 @@
+package store
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Matrices are filled in place. Go copies one with wide loads, which stall on the narrow
+// stores that made it, at several times the cost of a product.
+
+// ReadWorld sets m to a node's world, stale or not, or panics in the name of call.
+func (s *Store) ReadWorld(call string, h Handle, m *affine.Matrix) {
+	if at := s.Slot(call, h); s.flagsTellAll() && s.c.Flags[at]&kernel.Moved == 0 {
+		s.c.World[at>>4].CopyTo(m, int(at))
+	} else {
+		s.composeWorld(m, h.id)
+	}
+}
+
+// WorldPosition returns where a node's pivot lies in the world.
+func (s *Store) WorldPosition(h Handle) affine.Vec {
+	if at := s.Slot("WorldPosition", h); s.flagsTellAll() && s.c.Flags[at]&(kernel.Moved|kernel.Pivoted) == 0 {
+		return kernel.PairAt(&s.c.World[at>>4].TX[at&15]).Get()
+	}
+	return s.composeWorldPosition(h.id)
+}
+
+func (s *Store) composeWorldPosition(id slot.ID) affine.Vec {
+	var m affine.Matrix
+	s.composeWorld(&m, id)
+	if at := s.c.Slots[id]; s.c.Flags[at]&kernel.Pivoted != 0 {
+		return m.Apply(s.c.Pivot(at))
+	}
+	return affine.Vec{X: m.TX, Y: m.TY}
+}
+
+// composeWorld starts from the lowest stored world above a node that is right. Only a
+// stale graph has a path to compose, and that has one user at a time.
+func (s *Store) composeWorld(m *affine.Matrix, id slot.ID) {
+	t := &s.stale
+	exact := s.flagsTellAll() || s.flagSubtrees()
+	if at := s.c.Slots[id]; exact && s.c.Flags[at]&kernel.Moved == 0 {
+		s.c.World[at>>4].CopyTo(m, int(at))
+		return
+	}
+	path, stale := t.path[:0], 0
+	for ; id != slot.None; id = s.c.Links[id].Parent {
+		at := s.c.Slots[id]
+		if path = append(path, at); t.worldsLost || s.c.Flags[at]&kernel.Moved != 0 {
+			stale = len(path)
+		} else if exact {
+			break
+		}
+	}
+	if t.path = path; stale == len(path) {
+		stale--
+		s.c.ReadLocal(m, path[stale])
+	} else {
+		s.c.World[path[stale]>>4].CopyTo(m, int(path[stale]))
+	}
+	for _, at := range slices.Backward(path[:stale]) {
+		s.Descend(m, at)
+	}
+}
+
+// Descend turns the world of the parent of the node in a slot into the node's own.
+func (s *Store) Descend(world *affine.Matrix, at slot.Slot) {
+	var local affine.Matrix
+	s.c.ReadLocal(&local, at)
+	kernel.Inherit(world, &local, s.c.Flags[at])
+}
+
+// eachTile calls visit with the tiles that hold id's subtree, and its lanes in them. The
+// store must be idle.
+func (s *Store) eachTile(id slot.ID, visit func(tile int, lanes uint16)) {
+	var subtree kernel.Slice
+	subtree.Start, subtree.End = s.Tree.Subtree(id)
+	for tile := subtree.Tiles().Start; tile < subtree.Tiles().End; tile++ {
+		visit(tile, s.c.Tables[tile].Live&subtree.Lanes(tile))
+	}
+}
+
+// SubtreeLen returns the number of nodes in id's subtree. The store must be idle.
+func (s *Store) SubtreeLen(id slot.ID) (count int) {
+	s.eachTile(id, func(_ int, lanes uint16) { count += bits.OnesCount16(lanes) })
+	return count
+}
+
+// AppendWorlds appends the worlds of id's subtree. The store must be idle.
+func (s *Store) AppendWorlds(dst []affine.Matrix, id slot.ID) []affine.Matrix {
+	s.eachTile(id, func(tile int, lanes uint16) {
+		worlds, i, count := &s.c.World[tile], len(dst), bits.OnesCount16(lanes)
+		dst = slices.Grow(dst, count)[:i+count]
+		for out := dst; lanes != 0; lanes, i = lanes&(lanes-1), i+1 {
+			worlds.CopyTo(&out[i], bits.TrailingZeros16(lanes))
+		}
+	})
+	return dst
+}

@@ -1,0 +1,106 @@
+package scenegraph
+
+import "github.com/downhill/downhill/internal/slot"
+
+// Every change of the tree goes through this file, which tells the running loops, the
+// order by z, the presence of subtrees, the columns and the watchers.
+
+// insert links the node of a handle just taken, and returns the slot for its data.
+func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
+	if g.tree.StageFull() {
+		g.cursors.freezeWalks(g)
+		g.tree.EmptyStage()
+	}
+	g.cursors.willLink(g, parent)
+	at := g.tree.Insert(id, parent, before)
+	g.order.Enter(id, before)
+	g.note(id, added)
+	return at
+}
+
+// relink gives id a place that is known to make no cycle.
+func (g *Graph) relink(id, parent, before slot.ID) {
+	from := g.tree.Parent(id)
+	if from == parent && (before == id || before == g.order.After(id)) {
+		return
+	}
+	g.order.Leave(id, from)
+	// Among siblings with a z, another place may be the same in the tree.
+	if from != parent || before != g.tree.NextSibling(id) {
+		g.displace(id, parent, before)
+	}
+	g.order.Enter(id, before)
+	g.note(id, rearranged)
+	if from != parent {
+		g.store.Touch(id)
+		g.refreshPresence(id)
+	}
+}
+
+// displace changes where id stands in tree order, and leaves its place by z to the caller.
+func (g *Graph) displace(id, parent, before slot.ID) {
+	g.cursors.willLink(g, parent)
+	g.cursors.willUnlink(g, id)
+	first, last := g.tree.Move(id, parent, before)
+	for g.note(first, displaced); first != last; g.note(first, displaced) {
+		first = g.tree.NextSibling(first)
+	}
+}
+
+func (g *Graph) remove(id slot.ID) {
+	g.cursors.willUnlink(g, id)
+	g.order.Leave(id, g.tree.Parent(id))
+	g.tree.Remove(id, g.forget)
+	for i := 0; i < len(g.columns); i++ {
+		g.columns[i].reportRemoved()
+	}
+}
+
+func (g *Graph) forget(removed []slot.ID) {
+	for _, w := range g.watchers {
+		w.noteRemoved(removed)
+	}
+	g.cursors.willDie(removed)
+	for _, c := range g.columns {
+		c.forget(removed)
+	}
+	for i := 0; g.hadAbsent && i < len(removed); i++ {
+		g.hidden.Remove(int(removed[i]))
+	}
+	g.order.Forget(removed)
+	g.store.Vacate(removed)
+}
+
+func (g *Graph) note(id slot.ID, what note) {
+	for _, w := range g.watchers {
+		w.note(id, what)
+	}
+}
+
+// sortChildren makes the links among a parent's children follow tree order.
+func (g *Graph) sortChildren(parent slot.ID) {
+	if !g.order.Pending(parent) {
+		return
+	}
+	// A node finds its place among many siblings by a search of the slots, if few are out of order.
+	const many = 128
+	if g.tree.ChildCount(parent) > many && g.tree.Edits() > many {
+		g.settleSlots()
+	}
+	g.order.SortChildren(parent, g.displace)
+}
+
+// settleOrder makes all links, and the slots, follow tree order.
+func (g *Graph) settleOrder() {
+	if !g.order.Sorted() {
+		g.order.Sort(g.displace)
+	}
+	if !g.tree.Settled() {
+		g.settleSlots()
+	}
+}
+
+func (g *Graph) settleSlots() {
+	g.cursors.freezeWalks(g)
+	g.tree.Settle()
+}

@@ -1,0 +1,111 @@
+package scenegraph
+
+import (
+	"math"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// WorldRotation returns the direction of n's x axis in the world, from −π to π. Unlike the
+// Rotation of its world's decomposition, it does not jump by π under a mirror.
+func (g *Graph) WorldRotation(n Node) float32 {
+	world := g.world(g.live("WorldRotation", n))
+	return affine.Vec{X: world.A, Y: world.B}.Angle()
+}
+
+// SetWorldRotation sets n's rotation so that [Graph.WorldRotation] is r, and leaves the rest
+// of its pose. On [ErrSingular] the graph is as it was.
+func (g *Graph) SetWorldRotation(n Node, r float32) error {
+	const call = "SetWorldRotation"
+	g.live(call, n)
+	return g.aim(call, n, affine.Vec{X: 1}.Rotate(r))
+}
+
+// LookAt sets n's rotation so that its x axis points from its [Graph.WorldPosition] to a
+// point of the world, under mirrors and unequal scales too. If n lies on the point, it stays
+// as it is. On [ErrSingular] the graph is as it was.
+func (g *Graph) LookAt(n Node, world affine.Vec) error {
+	id, from := g.live("LookAt", n), g.WorldPosition(n)
+	// The pivot's place is the same by way of the parent, but for rounding that depends on the rotation.
+	if parent := g.tree.Parent(id); parent == none || g.Inherit(n) == InheritNothing {
+		from = g.Position(n)
+	} else if g.Inherit(n) == InheritAll {
+		from = g.world(parent).Apply(g.Position(n))
+	}
+	return g.aim("LookAt", n, world.Sub(from))
+}
+
+// aim turns n's x axis in a direction of the world.
+func (g *Graph) aim(call string, n Node, direction affine.Vec) error {
+	if parent := g.tree.Parent(n.id()); parent != none && g.Inherit(n) == InheritAll {
+		axis, ok := g.relative(affine.Matrix{A: direction.X, B: direction.Y}, parent)
+		if !ok {
+			return failure(call, n, ErrSingular)
+		}
+		direction = affine.Vec{X: axis.A, Y: axis.B}
+	}
+	if g.Scale(n).X < 0 {
+		direction = direction.Mul(-1)
+	}
+	if direction != (affine.Vec{}) {
+		g.SetRotation(n, direction.Angle())
+	}
+	return nil
+}
+
+// TransformAbout applies change to n in world space, with the origin at a point of the
+// world, as an editor's handle does. A pose stays one, with its pivot and the signs of its
+// scale, of which a mirror changes one. On [ErrSingular] the graph is as it was.
+func (g *Graph) TransformAbout(n Node, world affine.Vec, change affine.Matrix) error {
+	id := g.live("TransformAbout", n)
+	m := g.world(id)
+	m.TX, m.TY = m.TX-world.X, m.TY-world.Y
+	m = change.Mul(m)
+	m.TX, m.TY = m.TX+world.X, m.TY+world.Y
+	local, ok := g.localFor(id, g.tree.Parent(id), m)
+	switch {
+	case !ok:
+		return failure("TransformAbout", n, ErrSingular)
+	case change == affine.Identity():
+	case g.HasPose(n):
+		g.repose(id, local, change)
+	default:
+		g.store.SetLocal(id, &local)
+	}
+	return nil
+}
+
+// MovePivot is [Graph.SetPivot], but changes n's position too, so that n stays where it is.
+func (g *Graph) MovePivot(n Node, pivot affine.Vec) {
+	at := g.slot("MovePivot", n)
+	if pose := g.store.Pose(at); pose.Pivot != pivot {
+		pose.Position, pose.Pivot = g.store.Local(at).Apply(pivot), pivot
+		g.store.SetPose(n.id(), &pose)
+	}
+}
+
+// repose gives a posed node the pose with its own pivot whose matrix is local. The scale keeps
+// its signs, but for the axis that change, which led from the old matrix to this, mirrors.
+func (g *Graph) repose(id slot.ID, local, change affine.Matrix) {
+	at := g.tree.Slots[id]
+	pose, was := g.store.Pose(at), g.store.Local(at)
+	if local == was {
+		return
+	}
+	pose.Position = local.Apply(pose.Pivot)
+	if was.TX, was.TY = local.TX, local.TY; local != was {
+		next := local.Pose()
+		flipped := next.Scale.X < 0 != (pose.Scale.X < 0 != (change.Pose().Scale.X < 0))
+		if next.Scale.X == 0 {
+			flipped = next.Scale.Y < 0 != (pose.Scale.Y < 0)
+		}
+		// Half a turn makes up for the other signs.
+		if flipped {
+			next.Scale = affine.Vec{}.Sub(next.Scale)
+			next.Rotation = float32(float64(next.Rotation) - math.Copysign(math.Pi, float64(next.Rotation)))
+		}
+		pose.Scale, pose.Rotation, pose.Skew = next.Scale, next.Rotation, next.Skew
+	}
+	g.store.SetPose(id, &pose)
+}
