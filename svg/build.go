@@ -111,6 +111,8 @@ func (b *builder) visit(e xmltree.ID, at site) (extent, error) {
 	}
 	if at.via != noPart {
 		b.copies -= len(s.ID) / idBytesPerCopy
+	} else {
+		b.plan.file.Originals++
 	}
 	index := b.plan.add()
 	p := b.plan.at(index)

@@ -77,6 +77,6 @@ func (d *Drawing) Find(id string) (Element, bool) {
 // Copy adds the drawing, as the file has it, to g as the last child of parent. The
 // copy has nodes of its own, and shares everything else.
 func (d *Drawing) Copy(g *scenegraph.Graph, parent scenegraph.Node) *Drawing {
-	checkParent("Copy", g, parent)
+	checkAlive("Copy", g, parent)
 	return d.plan.addTo(g, parent)
 }

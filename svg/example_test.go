@@ -1,11 +1,13 @@
 package svg_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"strings"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg"
 )
@@ -60,4 +62,38 @@ func ExampleDrawing_Element() {
 	// {300 100}
 	// {300 110}
 	// {280 100}
+}
+
+// A click finds a line by its stroke, and a clone of the line as well.
+func ExamplePicker() {
+	const road = `<svg xmlns="http://www.w3.org/2000/svg">
+	  <line id="road" x1="10" y1="50" x2="200" y2="50" stroke="gray" stroke-width="20"/>
+	</svg>`
+	g := scenegraph.New()
+	drawing, err := svg.Load(g, g.Root(), strings.NewReader(road))
+	if err != nil {
+		log.Fatal(err)
+	}
+	picker := svg.NewPicker(g, render.NewScene(g))
+	picker.Add(drawing)
+
+	original, _ := drawing.Find("road")
+	clone := g.Clone(original.Node(), drawing.Root(), picker.CopyElement)
+	g.SetPosition(clone, affine.Vec{Y: 100})
+
+	camera := render.NewCamera(800, 600)
+	for _, click := range []affine.Vec{{X: 100, Y: 58}, {X: 100, Y: 62}, {X: 100, Y: 158}} {
+		hits, err := picker.Pick(context.Background(), nil, camera, click)
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, hit := range hits {
+			if e, ok := picker.Element(hit.Node); ok {
+				fmt.Println(click, e.ID(), "clone:", hit.Node == clone)
+			}
+		}
+	}
+	// Output:
+	// {100 58} road clone: false
+	// {100 158} road clone: true
 }

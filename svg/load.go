@@ -48,13 +48,13 @@ func settle(name string, options []Option) settings {
 // parent. An error names the file, the line and the cause, and leaves g as it was.
 // A dead parent panics, as in the graph's own calls.
 func Load(g *scenegraph.Graph, parent scenegraph.Node, r io.Reader, options ...Option) (*Drawing, error) {
-	checkParent("Load", g, parent)
+	checkAlive("Load", g, parent)
 	return settle("svg", options).load(g, parent, r)
 }
 
 // LoadFile is [Load] for the file at path.
 func LoadFile(g *scenegraph.Graph, parent scenegraph.Node, path string, options ...Option) (*Drawing, error) {
-	checkParent("LoadFile", g, parent)
+	checkAlive("LoadFile", g, parent)
 	s := settle(path, options)
 	file, err := os.Open(path)
 	if err != nil {
@@ -67,9 +67,9 @@ func LoadFile(g *scenegraph.Graph, parent scenegraph.Node, path string, options 
 	return s.load(g, parent, file)
 }
 
-func checkParent(call string, g *scenegraph.Graph, parent scenegraph.Node) {
-	if !g.Alive(parent) {
-		panic(fmt.Sprintf("svg: %s: node %v is dead", call, parent))
+func checkAlive(call string, g *scenegraph.Graph, n scenegraph.Node) {
+	if !g.Alive(n) {
+		panic(fmt.Sprintf("svg: %s: node %v is dead, or of another graph", call, n))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/region"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg/internal/outline"
 	"github.com/downhill/downhill/svg/internal/xmltree"
@@ -17,6 +18,7 @@ type plan struct {
 	count    partIndex
 	size     affine.Vec
 	warnings []Warning
+	file     region.File
 
 	indexIDs sync.Once
 	byID     map[string]partIndex

@@ -2,33 +2,24 @@ package raster
 
 import (
 	"context"
-	"slices"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/svg"
 )
 
-// Pick returns the shapes whose fill or stroke covers a point of the window, and
-// the images whose box does, front first. As in a browser, a transparent paint
-// counts and "none" does not.
+// Pick returns the elements that [svg.Picker.Pick] finds at a point of the window, front first.
 func (s *Stage) Pick(ctx context.Context, at affine.Vec) ([]svg.Element, error) {
 	// A viewport of just the point leaves the coordinates as they are, and reaches where a drawing is larger than the window.
 	camera := render.Camera{Viewport: affine.Rect{Min: at, Max: at}, Center: at}
+	hits, err := s.picker.Pick(ctx, nil, camera, at)
 	var found []svg.Element
-	work := s.newBudget(ctx, 0)
-	s.scene.Pick(nil, camera, at, func(hit render.Hit) bool {
-		e, ok := s.drawing.Element(hit.Node)
-		if !ok || work.err() != nil {
-			return false
-		}
-		covers := func(l layer) bool { return l.contains(widen(at)) }
-		if ok = e.Tag() == "image" || slices.ContainsFunc(layers(e, s.graph.World(hit.Node), work), covers); ok {
+	for _, hit := range hits {
+		if e, ok := s.picker.Element(hit.Node); ok {
 			found = append(found, e)
 		}
-		return ok
-	})
-	return found, work.err()
+	}
+	return found, err
 }
 
 // Holder returns the id of the nearest element around e that has one, or "".

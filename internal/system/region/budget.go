@@ -1,26 +1,16 @@
-package raster
+package region
 
 import (
 	"context"
 	"fmt"
-
-	"github.com/downhill/downhill/svg"
-)
-
-// The limits on a picture.
-const (
-	MaxSide   = 16_384
-	MaxPixels = 64 << 20
 )
 
 // Work is counted in steps, each about a nanosecond of a fast core, so that a file
 // is refused on every machine or on none.
 const (
+	StepsPerPoint = 100
 	stepsPerShape = 1000
 	stepsPerUse   = 10 // through which a shape is reached
-	stepsPerPoint = 100
-	stepsPerCell  = 16 // a pixel that an edge crosses
-	stepsPerPixel = 3
 )
 
 // The limits on the work for one picture or one pick.
@@ -28,10 +18,9 @@ const (
 	maxShapePoints = 2_000_000
 	maxSteps       = 30_000_000_000
 	// Through a <use> inside a <use>, a few lines can ask for hours. So such copies get
-	// much less, though more in a large file or a large picture.
+	// much less, though more in a large file.
 	nestedSteps           = 500_000_000
 	nestedStepsPerElement = 100_000
-	nestedStepsPerPixel   = 4 * stepsPerPixel
 )
 
 var (
@@ -39,38 +28,45 @@ var (
 	errSteps       = fmt.Errorf("the shapes take more than the limit of %d steps of work", int64(maxSteps))
 )
 
-// budget counts the work done so far.
-type budget struct {
+// Budget counts the work done so far for one picture or one pick.
+type Budget struct {
 	ctx                context.Context
 	shapePoints        int
 	steps              int64
 	isNested           bool // the present shape
 	nested, mostNested int64
+	// counted are the files whose elements have raised mostNested.
+	counted map[*File]bool
 }
 
-func (s *Stage) newBudget(ctx context.Context, pixels float64) *budget {
-	return &budget{ctx: ctx, mostNested: nestedSteps + nestedStepsPerElement*int64(s.originals) + nestedStepsPerPixel*int64(pixels)}
+// NewBudget returns a budget that ends with ctx, and allows copies within copies some extra steps.
+func NewBudget(ctx context.Context, extraNestedSteps int64) *Budget {
+	return &Budget{ctx: ctx, mostNested: nestedSteps + extraNestedSteps, counted: map[*File]bool{}}
 }
 
-func (b *budget) beginShape(e svg.Element) {
-	uses := len(e.Via())
-	b.shapePoints, b.isNested = 0, uses > 1
-	b.add(stepsPerShape + stepsPerUse*int64(uses))
+func (b *Budget) beginShape(s *Shape) {
+	b.shapePoints, b.isNested = 0, s.Uses > 1
+	if b.isNested && !b.counted[s.File] {
+		b.counted[s.File] = true
+		b.mostNested += nestedStepsPerElement * int64(s.File.Originals)
+	}
+	b.Add(stepsPerShape + stepsPerUse*int64(s.Uses))
 }
 
-func (b *budget) add(steps int64) {
+// Add counts work on the present shape.
+func (b *Budget) Add(steps int64) {
 	if b.steps += steps; b.isNested {
 		b.nested += steps
 	}
 }
 
-func (b *budget) addPoints(n int) {
+func (b *Budget) addPoints(n int) {
 	b.shapePoints += n
-	b.add(stepsPerPoint * int64(n))
+	b.Add(StepsPerPoint * int64(n))
 }
 
-// err says why the work has to stop, if it has to.
-func (b *budget) err() error {
+// Err says why the work has to stop, if it has to.
+func (b *Budget) Err() error {
 	switch {
 	case b.shapePoints > maxShapePoints:
 		return errShapePoints

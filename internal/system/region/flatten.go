@@ -1,0 +1,99 @@
+package region
+
+import (
+	"math"
+
+	"github.com/downhill/downhill/affine"
+)
+
+// vertex is a point of a flattened outline. A smooth one lies inside a curve, so it takes no join.
+type vertex struct {
+	Point
+	smooth bool
+}
+
+// contour is a flattened subpath, in which no vertex repeats the one before.
+type contour struct {
+	vertices []vertex
+	closed   bool
+}
+
+// Pen takes an outline, and turns its curves into lines that stray by less than a tolerance.
+type Pen struct {
+	contours  []contour
+	current   Point
+	begun     bool // the last contour is that of the present subpath
+	tolerance float64
+	work      *Budget
+}
+
+// MoveTo begins a subpath.
+func (p *Pen) MoveTo(to affine.Vec) {
+	p.work.addPoints(1)
+	p.current, p.begun = widen(to), false
+}
+
+// LineTo adds a line.
+func (p *Pen) LineTo(to affine.Vec) {
+	p.work.addPoints(1)
+	p.add(widen(to), false)
+}
+
+// CubicTo adds a curve with two control points.
+func (p *Pen) CubicTo(controls [2]affine.Vec, to affine.Vec) {
+	p.work.addPoints(1)
+	flattenCubic([4]Point{p.current, widen(controls[0]), widen(controls[1]), widen(to)}, p.tolerance, p.add)
+}
+
+// Close ends a subpath at start, where it began.
+func (p *Pen) Close(start affine.Vec) {
+	p.LineTo(start)
+	c := &p.contours[len(p.contours)-1]
+	c.vertices, c.closed = c.vertices[:max(len(c.vertices)-1, 1)], true
+}
+
+// Stopped reports whether the budget is used up, so that the rest of the outline must be left out.
+func (p *Pen) Stopped() bool { return p.work.Err() != nil }
+
+func (p *Pen) add(to Point, smooth bool) {
+	if !p.begun {
+		p.contours, p.begun = append(p.contours, contour{vertices: []vertex{{Point: p.current}}}), true
+	}
+	if c := &p.contours[len(p.contours)-1]; to != p.current {
+		c.vertices = append(c.vertices, vertex{to, smooth})
+	}
+	p.current = to
+	p.work.addPoints(1)
+}
+
+func flattenCubic(p [4]Point, tolerance float64, lineTo func(p Point, smooth bool)) {
+	const maxSteps = 256
+	// Wang's formula, from the largest second difference.
+	bend := max(p[0].sub(p[1]).add(p[2].sub(p[1])).length(), p[1].sub(p[2]).add(p[3].sub(p[2])).length())
+	steps := min(math.Ceil(math.Sqrt(0.75*bend/tolerance)), maxSteps)
+	at := func(t float64) Point {
+		a, b, c := p[0].toward(p[1], t), p[1].toward(p[2], t), p[2].toward(p[3], t)
+		return a.toward(b, t).toward(b.toward(c, t), t)
+	}
+	if steps > 1 {
+		// Short first and last lines give caps and joins the curve's own direction.
+		lineTo(at(1/(16*steps)), true)
+		for i := 1.0; i < steps; i++ {
+			lineTo(at(i/steps), true)
+		}
+		lineTo(at(1-1/(16*steps)), true)
+	}
+	lineTo(p[3], false)
+}
+
+func fillRegion(contours []contour, evenOdd bool) Region {
+	r := Region{EvenOdd: evenOdd}
+	for _, c := range contours {
+		corners := make(Polygon, len(c.vertices))
+		for i, v := range c.vertices {
+			corners[i] = v.Point
+		}
+		r.Polygons = append(r.Polygons, corners)
+	}
+	return r
+}

@@ -1,0 +1,55 @@
+// Package region turns the fill and the stroke of an SVG shape into polygons,
+// within limits on the work. Package svg picks with them and the command paints
+// them, so what is hit is what is seen.
+package region
+
+import "github.com/downhill/downhill/affine"
+
+// Shape is what the regions of an element are made from.
+type Shape struct {
+	// Trace gives the outline to a pen.
+	Trace           func(*Pen)
+	Filled, EvenOdd bool
+	Stroke          Stroke
+	// Uses is the number of <use> elements through which the shape is reached.
+	Uses int
+	File *File
+}
+
+// File is what the limits need to know of the file that holds a shape.
+type File struct {
+	// Originals is the number of displayed elements that are no copies.
+	Originals int
+}
+
+// ShapeOf returns the shape of an svg.Element. Package svg sets it, so that the
+// command can paint without Shape becoming public.
+var ShapeOf func(element any) Shape
+
+// Regions returns the fill and the stroke as m places them, to within a thirtieth
+// of a pixel. Both are empty if the budget is used up.
+func (s Shape) Regions(m affine.Matrix, work *Budget) (fill, stroke Region) {
+	const pixels = 1.0 / 30
+	stroked := s.Stroke.Width > 0
+	if !s.Filled && !stroked {
+		return fill, stroke
+	}
+	scale := max(Point{float64(m.A), float64(m.B)}.length(), Point{float64(m.C), float64(m.D)}.length())
+	pen := Pen{tolerance: pixels / scale, work: work}
+	work.beginShape(&s)
+	if s.Trace(&pen); pen.Stopped() {
+		return fill, stroke
+	}
+	if s.Filled {
+		fill = fillRegion(pen.contours, s.EvenOdd)
+	}
+	if stroked {
+		stroke = strokeRegion(pen.contours, s.Stroke, pen.tolerance, work)
+	}
+	if work.Err() != nil {
+		return Region{}, Region{}
+	}
+	fill.transform(m)
+	stroke.transform(m)
+	return fill, stroke
+}
