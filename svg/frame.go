@@ -133,14 +133,11 @@ func (b *builder) transform(p *part, s *style.Style, f frame, content extent) va
 	if s.Origin != nil {
 		origin = *s.Origin
 	}
-	m := value.Identity()
-	for _, t := range [...]*value.Transform{s.Translate, s.Rotate, s.Scale, s.Transform} {
-		if t != nil {
-			m = m.Mul(t.Resolve(box.Size, s.Font()))
-		}
+	m, exact := value.Compose([]*value.Transform{s.Translate, s.Rotate, s.Scale, s.Transform}, origin, box, s.Font())
+	if !exact {
+		b.log.Warnf(b.tree.Offset(p.source), "the transform of <%s> is not exact: its perspective is left out", tagNames[p.tag])
 	}
-	centre := ruler{box.Size, s.Font()}.point(origin.X, origin.Y)
-	return m.About(box.X+centre.X, box.Y+centre.Y)
+	return m
 }
 
 // ownBox returns the box for transform-box: fill-box or stroke-box.

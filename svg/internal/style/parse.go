@@ -295,13 +295,13 @@ func parsePaint(text string, r *reader) (p Paint, err error) {
 	return p, err
 }
 
-func parseOpacity(text string, _ *reader) (float64, error) {
-	n, err := value.ParseNumber(text)
+func parseOpacity(text string, r *reader) (float64, error) {
+	n, err := value.ParseNumber(text, &r.Context)
 	return max(0, min(n, 1)), err
 }
 
-func parseMiterLimit(text string, _ *reader) (float64, error) {
-	n, err := value.ParseNumber(text)
+func parseMiterLimit(text string, r *reader) (float64, error) {
+	n, err := value.ParseNumber(text, &r.Context)
 	if n < 0 {
 		err = errNegative
 	}

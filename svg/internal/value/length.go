@@ -1,9 +1,6 @@
 package value
 
-import (
-	"errors"
-	"math"
-)
+import "math"
 
 // Size is a width and a height.
 type Size struct{ W, H float64 }
@@ -47,102 +44,10 @@ type Context struct {
 	Guessed bool
 }
 
-var errLength = errors.New("not a length")
-
-// ParseLength reads a length or a percentage, which may be a calc().
-func ParseLength(text string, c *Context) (Length, error) {
-	s := Scan(text)
-	l, err := s.length(c)
-	if err == nil && !s.Done() {
-		err = errLength
-	}
-	return l, err
-}
-
-func (s *Scanner) length(c *Context) (Length, error) {
-	if s.Peek() == '(' {
-		return Length{}, errLength
-	}
-	t, err := s.operand(c, 0)
-	if err == nil && t.bare && t.Px != 0 && !c.Unitless {
-		err = errors.New("a length needs a unit here")
-	}
-	return t.Length, err
-}
-
-// term is a part of a calc(). A bare one is a number, held in Px.
-type term struct {
-	Length
-	bare bool
-}
-
-const maxCalcDepth = 32
-
-func (s *Scanner) operand(c *Context, depth int) (term, error) {
-	if name, ok := s.function(); ok {
-		if name != "" && name != "calc" || depth == maxCalcDepth {
-			return term{}, ErrUnread
-		}
-		t, err := s.sum(c, depth+1)
-		if err == nil && !s.Accept(')') {
-			err = errLength
-		}
-		return t, err
-	}
-	n, name, ok := s.dimension()
-	if !ok {
-		return term{}, errLength
-	}
-	unit, ok := c.unit(name)
-	if !ok {
-		return term{}, errLength
-	}
-	return term{unit.times(n), name == ""}, nil
-}
-
-func (s *Scanner) sum(c *Context, depth int) (term, error) {
-	total, err := s.product(c, depth)
-	for err == nil && (s.Peek() == '+' || s.Peek() == '-') {
-		if !isSpace(s.at(s.pos-1)) || !isSpace(s.at(s.pos+1)) {
-			return term{}, errLength
-		}
-		sign := 1.0
-		if !s.Accept('+') && s.Accept('-') {
-			sign = -1
-		}
-		var next term
-		if next, err = s.product(c, depth); err == nil && next.bare != total.bare {
-			err = errLength
-		}
-		total.Length = total.plus(next.times(sign))
-	}
-	return total, err
-}
-
-func (s *Scanner) product(c *Context, depth int) (term, error) {
-	total, err := s.operand(c, depth)
-	for err == nil && (s.Peek() == '*' || s.Peek() == '/') {
-		divide := !s.Accept('*') && s.Accept('/')
-		var next term
-		switch next, err = s.operand(c, depth); {
-		case err != nil:
-		case !divide && next.bare:
-			total.Length = total.times(next.Px)
-		case !divide && total.bare:
-			total = term{Length: next.times(total.Px)}
-		case divide && next.bare && next.Px != 0:
-			total.Length = total.times(1 / next.Px)
-		default:
-			err = ErrUnread
-		}
-	}
-	return total, err
-}
-
 func (c *Context) unit(name string) (Length, bool) {
 	const inch = 96.0
 	switch name {
-	case "", "px":
+	case "px":
 		return Length{Px: 1}, true
 	case "%":
 		return Length{Fraction: 0.01}, true

@@ -134,7 +134,11 @@ func (s *Scanner) dimension() (n float64, unit string, ok bool) {
 // function reads a CSS function's name, in lower case, and its opening bracket.
 func (s *Scanner) function() (string, bool) {
 	start := s.pos
-	name := s.word()
+	if s.Peek() == '-' && isLetter(s.at(s.pos+1)) {
+		s.pos++ // a vendor's prefix
+	}
+	s.word()
+	name := s.text[start:s.pos]
 	if !s.Accept('(') {
 		s.pos = start
 		return "", false
@@ -172,24 +176,4 @@ func Trim(text string) string {
 // Is reports whether text is the CSS keyword.
 func Is(text, keyword string) bool {
 	return len(text) == len(keyword) && strings.EqualFold(text, keyword)
-}
-
-var errNumber = errors.New("not a number")
-
-// ParseNumber reads one number, or a percentage as a fraction.
-func ParseNumber(text string) (float64, error) {
-	s := Scan(text)
-	n, ok := s.fraction()
-	if !ok || !s.Done() {
-		return 0, errNumber
-	}
-	return n, nil
-}
-
-func (s *Scanner) fraction() (float64, bool) {
-	n, unit, ok := s.dimension()
-	if unit == "%" {
-		return n / 100, ok
-	}
-	return n, ok && unit == ""
 }
