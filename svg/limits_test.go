@@ -62,6 +62,7 @@ func bombs() []bomb {
 		{"elements", page(strings.Repeat("<g/>", 4_000_000)), "more than the limit of 4000000 elements", true},
 		{"attributes", page(`<g ` + levels(20_000, `a%[1]d="%[2]d" `) + `/>`), "more than the limit of 10000 attributes", false},
 		{"declarations", page(`<style>g{` + strings.Repeat("x:1;", 600_000) + `}</style>`), "the CSS has more than the limit", true},
+		{"selectors in selectors", page(`<style>` + strings.Repeat(":is(", 30) + "a" + strings.Repeat(" *)", 30) + `{x:1}</style>` + nested(100, "")), "matching the style sheets takes more", true},
 		{"selectors", page(`<style>` + strings.Repeat("a *{x:1}", 5000) + `</style>` + nested(5000, "")), "matching the style sheets takes more", true},
 	}
 }

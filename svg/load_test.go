@@ -118,9 +118,11 @@ func TestWhatIsNotReadGetsAWarningWithItsLine(t *testing.T) {
 		"\n<g transform='scale(1e30)scale(1e30)'/>":                  "too large for float32",
 		"\n<text style='rotate:1deg;transform-box:fill-box'/>":       "needs the size of text",
 		"<style>g{\nanimation:a 1s}</style>":                         "does not read this property",
-		"<style><![CDATA[\n]]>g:not(.a){display:none}</style>":       `the rule for "g:not(.a)" is not applied in full`,
+		"<style><![CDATA[\n]]>g:has(.a){display:none}</style>":       `the rule for "g:has(.a)" is not applied in full`,
 		"<style>@media (width>9px){\ng{display:none}}</style>":       `does not read rules inside "@media (width>9px)"`,
 		"<style>g{\nrect{display:none}}</style>":                     `does not read rules inside "g"`,
+		"<style>\n:where(g,:has(a)){display:none}</style>":           "does not read this kind of selector",
+		"<style>\n@namespace 'urn:x';</style>":                       "applies the sheet's rules to SVG elements",
 		"<style>\n@import url(a.css);</style>":                       "other files are never opened",
 		"\n<?xml-stylesheet href='a.css'?>":                          "other files are never opened",
 		"<g id='a'\ntransform='x'/><use href='#a'/><use href='#a'/>": "is ignored",
@@ -134,7 +136,7 @@ func TestWhatIsNotReadGetsAWarningWithItsLine(t *testing.T) {
 }
 
 func TestWhatChangesNothingGetsNoWarning(t *testing.T) {
-	_, d := load(t, page(`<style>@font-face{src:url(a)} g:not(.a){cursor:pointer} g:hover{display:none} @keyframes k{to{x:1}}</style>
+	_, d := load(t, page(`<style>@namespace url(http://www.w3.org/2000/svg); @namespace x "urn:x"; @font-face{src:url(a)} g:has(.a){cursor:pointer} g:hover{display:none} @keyframes k{to{x:1}}</style>
 		<g x="a" style="-inkscape-font-specification:'a;b';animation:none"><text x="1 2 3"/></g>`))
 	assert.Empty(t, d.Warnings())
 	assert.Equal(t, 3, d.Len())

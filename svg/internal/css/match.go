@@ -2,6 +2,7 @@ package css
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/downhill/downhill/svg/internal/xmltree"
@@ -20,7 +21,7 @@ var ErrTooSlow = fmt.Errorf("matching the style sheets takes more than the limit
 type Matcher[T any] struct {
 	walker
 	// buckets files each selector under one test of its last compound, so that few are tried.
-	buckets map[test][]entry[T]
+	buckets map[simple][]entry[T]
 }
 
 type entry[T any] struct {
@@ -32,18 +33,13 @@ type entry[T any] struct {
 func NewMatcher[T any](tree *xmltree.Tree) *Matcher[T] {
 	return &Matcher[T]{
 		walker:  walker{tree: tree, steps: freeSteps + StepsPerElement*int64(tree.Len())},
-		buckets: map[test][]entry[T]{},
+		buckets: map[simple][]entry[T]{},
 	}
 }
 
 // Add adds a selector.
 func (m *Matcher[T]) Add(s Selector, payload T) {
-	var key test
-	for _, t := range s.compounds[len(s.compounds)-1].tests {
-		if t.kind == named || t.kind == equals && t.name == "id" || t.kind == hasWord && t.name == "class" {
-			key = t
-		}
-	}
+	key := s.key()
 	m.buckets[key] = append(m.buckets[key], entry[T]{s, payload})
 }
 
@@ -54,7 +50,7 @@ func (m *Matcher[T]) Match(e, scope xmltree.ID, found func(T)) error {
 		return nil
 	}
 	m.scope = scope
-	try := func(key test) {
+	try := func(key simple) {
 		m.steps -= 1 + int64(len(key.value)/8)
 		for _, candidate := range m.buckets[key] {
 			if m.steps >= 0 && m.match(candidate.selector.compounds, e) == matched {
@@ -63,19 +59,25 @@ func (m *Matcher[T]) Match(e, scope xmltree.ID, found func(T)) error {
 			}
 		}
 	}
-	try(test{})
-	try(test{kind: named, value: m.tree.Name(e)})
+	try(simple{})
+	try(simple{kind: named, value: m.tree.Name(e)})
 	if id, ok := m.attr(e, "id"); ok {
-		try(test{equals, "id", id})
+		try(simple{equals, "id", id})
 	}
 	classes, _ := m.attr(e, "class")
 	for class := range strings.FieldsSeq(classes) {
-		try(test{hasWord, "class", class})
+		try(simple{hasWord, "class", class})
 	}
 	if m.steps < 0 {
 		return ErrTooSlow
 	}
 	return nil
+}
+
+// MatchesRoot reports whether the root matches s.
+func (m *Matcher[T]) MatchesRoot(s Selector) bool {
+	m.scope = 0
+	return m.match(s.compounds, 0) == matched
 }
 
 // walker matches one selector, and pays for each step.
@@ -150,18 +152,24 @@ func (w *walker) passes(t test, e xmltree.ID) bool {
 	case isRoot:
 		return e == 0
 	case isFirst:
-		return e == w.scope || e == w.tree.Parent(e)+1
+		return w.isFirst(e)
 	case isLast:
-		return e == w.scope || w.tree.IsLast(e)
+		return w.isLast(e)
 	case isOnly:
-		return w.passes(test{kind: isFirst}, e) && w.passes(test{kind: isLast}, e)
+		return w.isFirst(e) && w.isLast(e)
+	case anyOf, noneOf:
+		found := slices.ContainsFunc(t.selectors, func(s Selector) bool { return w.match(s.compounds, e) == matched })
+		return found == (t.kind == anyOf)
 	default:
 		text, ok := w.attr(e, t.name)
 		return ok && t.accepts(text)
 	}
 }
 
-func (t test) accepts(text string) bool {
+func (w *walker) isFirst(e xmltree.ID) bool { return e == w.scope || e == w.tree.Parent(e)+1 }
+func (w *walker) isLast(e xmltree.ID) bool  { return e == w.scope || w.tree.IsLast(e) }
+
+func (t simple) accepts(text string) bool {
 	switch t.kind {
 	case equals:
 		return text == t.value

@@ -90,7 +90,9 @@ func (p *Parser) next(betweenRules, nested bool) statement {
 		case css.ErrorToken:
 			ends, brackets = true, 0
 		case css.CommentToken:
-			continue
+			if data = []byte(emptyComment); text.Len() == 0 {
+				continue
+			}
 		case css.WhitespaceToken, css.CDOToken, css.CDCToken:
 			if text.Len() == 0 {
 				continue
@@ -129,7 +131,7 @@ func (p *Parser) ruleList(within string, depth int) {
 }
 
 func (p *Parser) block(head statement, within string, depth int) {
-	keyword, condition := atRule(head.text)
+	keyword, condition := AtRule(head.text)
 	switch {
 	case depth > maxNesting:
 		p.skipBlock()
@@ -155,12 +157,14 @@ func (p *Parser) block(head statement, within string, depth int) {
 	}
 }
 
-func atRule(prelude string) (keyword, condition string) {
+// AtRule splits a prelude into its keyword, in lower case, and the rest. That of a plain rule has none.
+func AtRule(prelude string) (keyword, condition string) {
 	rest, ok := strings.CutPrefix(prelude, "@")
 	if !ok {
 		return "", ""
 	}
-	end := strings.IndexAny(rest+" ", " \t\r\n(")
+	rest = WithoutComments(rest)
+	end := strings.IndexAny(rest+" ", " \t\r\n(\"'")
 	return strings.ToLower(rest[:end]), rest[end:]
 }
 
@@ -198,7 +202,7 @@ func (p *Parser) declarations(prelude string, depth int) []Declaration {
 }
 
 func declaration(s statement) (Declaration, bool) {
-	name, text, ok := strings.Cut(s.text, ":")
+	name, text, ok := strings.Cut(WithoutComments(s.text), ":")
 	d := Declaration{Name: strings.ToLower(unescape(strings.TrimSpace(name))), Offset: s.offset}
 	if bang := strings.LastIndexByte(text, '!'); bang >= 0 && strings.EqualFold(strings.TrimSpace(text[bang+1:]), "important") {
 		text, d.Important = text[:bang], true

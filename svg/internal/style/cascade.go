@@ -109,8 +109,12 @@ func (c *Cascade) appendAttribute(settings []setting, tag string, a xmltree.Attr
 		if !p.appliesTo(tag) {
 			continue
 		}
+		text := a.Value
+		if !p.ownSyntax {
+			text = css.WithoutComments(text)
+		}
 		c.Unitless = true
-		set, err := c.parse(p, value.Trim(a.Value))
+		set, err := c.parse(p, value.Trim(text))
 		if err != nil {
 			c.warn(a.Offset, report.Text(a.Name).String()+`="`+report.Text(a.Value).String()+`"`, set != nil, err)
 		}

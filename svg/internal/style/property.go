@@ -24,6 +24,8 @@ type property struct {
 	wide func(text string) setter
 	// tags, if there are any, are the elements on which the attribute has this meaning.
 	tags []string
+	// ownSyntax says that the attribute is not written in CSS, and so holds no comments.
+	ownSyntax bool
 }
 
 // partlyError marks an error after which the value still counts.
@@ -85,6 +87,12 @@ func (p property) on(tags ...string) property {
 func (p property) plain() property {
 	p.wide = nil
 	return p
+}
+
+// notCSS is plain for an attribute that does not even have the syntax of CSS.
+func (p property) notCSS() property {
+	p.ownSyntax = true
+	return p.plain()
 }
 
 func (p property) appliesTo(tag string) bool { return p.tags == nil || slices.Contains(p.tags, tag) }

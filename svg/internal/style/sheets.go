@@ -1,6 +1,7 @@
 package style
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -21,8 +22,14 @@ type rule struct {
 func (c *Cascade) readSheets() error {
 	var parser css.Parser
 	var place rank
+	var preferred string
 	for _, sheet := range c.tree.Sheets {
-		if !c.applies(sheet.Element) {
+		if kind, _ := c.tree.Attr(sheet.Element, "type"); kind != "" && !value.Is(kind, "text/css") {
+			continue
+		}
+		// Sheets with titles are alternatives, of which those with the first title count.
+		title, _ := c.tree.Attr(sheet.Element, "title")
+		if preferred = cmp.Or(preferred, title); title != "" && title != preferred || !c.isForScreen(sheet.Element) {
 			continue
 		}
 		rules, err := parser.Sheet(sheet.Text)
@@ -37,11 +44,8 @@ func (c *Cascade) readSheets() error {
 	return nil
 }
 
-// applies reports whether a <style> element holds CSS for the screen.
-func (c *Cascade) applies(e xmltree.ID) bool {
-	if kind, _ := c.tree.Attr(e, "type"); kind != "" && !value.Is(kind, "text/css") {
-		return false
-	}
+// isForScreen reports whether the media of a <style> element include ours.
+func (c *Cascade) isForScreen(e xmltree.ID) bool {
 	media, _ := c.tree.Attr(e, "media")
 	applies, known := css.Media(media)
 	if !known {
@@ -52,8 +56,11 @@ func (c *Cascade) applies(e xmltree.ID) bool {
 
 func (c *Cascade) addRule(parser *css.Parser, r css.Rule, place rank, sheet *xmltree.Sheet) error {
 	offset := sheet.Offset(r.Offset)
-	if strings.HasPrefix(strings.ToLower(r.Prelude), "@import") {
+	switch keyword, rest := css.AtRule(r.Prelude); {
+	case keyword == "import":
 		c.log.Warnf(offset, "%s is ignored: other files are never opened", report.Text(r.Prelude))
+	case keyword == "namespace" && isForeignDefault(rest):
+		c.log.Warnf(offset, "%s is ignored: downhill applies the sheet's rules to SVG elements", report.Text(r.Prelude))
 	}
 	if !slices.ContainsFunc(r.Declarations, matters) {
 		return nil
@@ -74,6 +81,16 @@ func (c *Cascade) addRule(parser *css.Parser, r css.Rule, place rank, sheet *xml
 		c.rules.Add(s, rule{settings, rank(s.Specificity)<<specificityShift | place})
 	}
 	return nil
+}
+
+// isForeignDefault reports whether what follows @namespace has no prefix, and is not SVG's namespace.
+func isForeignDefault(text string) bool {
+	text = value.Trim(text)
+	if uri, _, ok := cutFunction(text, "url"); ok {
+		return uri != xmltree.SVGURI
+	}
+	uri := strings.Trim(text, `"'`)
+	return strings.IndexAny(text, `"'`) == 0 && uri != xmltree.SVGURI
 }
 
 func matters(d css.Declaration) bool {

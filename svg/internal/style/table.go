@@ -8,7 +8,7 @@ import (
 )
 
 func (t *table) addStructure() {
-	t.attribute("id", own(t, func(s *Style) *string { return &s.ID }).readBy(parseID).plain())
+	t.attribute("id", own(t, func(s *Style) *string { return &s.ID }).readBy(parseID).notCSS())
 	t.both("display", own(t, func(s *Style) *Display { return &s.Display }).readBy(parseDisplay))
 	t.both("visibility", inherited(t, func(s *Style) *bool { return &s.Hidden }).
 		readBy(oneOf(map[string]bool{"visible": false, "hidden": true, "collapse": true})))
@@ -19,17 +19,17 @@ func (t *table) addStructure() {
 		"a", "circle", "defs", "ellipse", "foreignObject", "g", "image", "line", "mask", "path", "pattern",
 		"polygon", "polyline", "rect", "svg", "switch", "symbol", "text", "use",
 	}
-	t.attribute("systemLanguage", own(t, func(s *Style) *bool { return &s.Foreign }).readBy(parseLanguages).plain().on(conditional...))
-	t.attribute("requiredExtensions", own(t, func(s *Style) *bool { return &s.Unsupported }).readBy(parseExtensions).plain().on(conditional...))
+	t.attribute("systemLanguage", own(t, func(s *Style) *bool { return &s.Foreign }).readBy(parseLanguages).notCSS().on(conditional...))
+	t.attribute("requiredExtensions", own(t, func(s *Style) *bool { return &s.Unsupported }).readBy(parseExtensions).notCSS().on(conditional...))
 
-	href := own(t, func(s *Style) *Reference { return &s.Href }).readBy(parseReference).plain().on("use", "linearGradient", "radialGradient")
+	href := own(t, func(s *Style) *Reference { return &s.Href }).readBy(parseReference).notCSS().on("use", "linearGradient", "radialGradient")
 	t.attribute("href", href)
 	t.attribute("xlink:href", href)
 }
 
 func (t *table) addTransforms() {
 	transform := own(t, func(s *Style) **value.Transform { return &s.Transform })
-	t.attribute("transform", transform.readBy(parseTransformAttribute).plain())
+	t.attribute("transform", transform.readBy(parseTransformAttribute).notCSS())
 	t.css["transform"] = transform.readBy(needingUnits(value.ParseTransform))
 	t.css["translate"] = own(t, func(s *Style) **value.Transform { return &s.Translate }).readBy(needingUnits(value.ParseTranslate))
 	t.css["rotate"] = own(t, func(s *Style) **value.Transform { return &s.Rotate }).readBy(needingUnits(value.ParseRotate))
@@ -63,9 +63,9 @@ func (t *table) addGeometry() {
 	t.geometric("width", own(t, func(s *Style) *Extent { return &s.Width }).readBy(parseExtent).on("rect", "image", "foreignObject"))
 	t.geometric("height", own(t, func(s *Style) *Extent { return &s.Height }).readBy(parseExtent).on("rect", "image", "foreignObject"))
 
-	t.attribute("points", own(t, func(s *Style) **outline.Shape { return &s.Points }).readBy(shape(outline.Polyline)).plain().on("polyline", "polygon"))
+	t.attribute("points", own(t, func(s *Style) **outline.Shape { return &s.Points }).readBy(shape(outline.Polyline)).notCSS().on("polyline", "polygon"))
 	path := own(t, func(s *Style) **outline.Shape { return &s.Path })
-	t.attribute("d", path.readBy(parsePathAttribute).plain().on("path"))
+	t.attribute("d", path.readBy(parsePathAttribute).notCSS().on("path"))
 	t.css["d"] = path.readBy(parsePathProperty)
 }
 
@@ -78,8 +78,8 @@ func (t *table) addFrames() {
 	t.attribute("height", height.readBy(parseFrameExtent).plain().on("svg", "symbol"))
 	t.attribute("width", width.readBy(parseUseExtent).plain().on("use"))
 	t.attribute("height", height.readBy(parseUseExtent).plain().on("use"))
-	t.attribute("viewBox", own(t, func(s *Style) *value.ViewBox { return &s.ViewBox }).readBy(inContext(value.ParseViewBox)).plain().on("svg", "symbol"))
-	t.attribute("preserveAspectRatio", own(t, func(s *Style) *value.Fit { return &s.Fit }).readBy(inContext(value.ParseFit)).plain().on("svg", "symbol"))
+	t.attribute("viewBox", own(t, func(s *Style) *value.ViewBox { return &s.ViewBox }).readBy(inContext(value.ParseViewBox)).notCSS().on("svg", "symbol"))
+	t.attribute("preserveAspectRatio", own(t, func(s *Style) *value.Fit { return &s.Fit }).readBy(inContext(value.ParseFit)).notCSS().on("svg", "symbol"))
 	t.both("overflow", own(t, func(s *Style) *bool { return &s.Overflows }).
 		readBy(oneOf(map[string]bool{"visible": true, "auto": true, "hidden": false, "scroll": false, "clip": false})))
 

@@ -94,11 +94,11 @@ func (p *parser) openElement(name string, offset int) error {
 	case len(p.open) > 0:
 		e.parent = p.open[len(p.open)-1].id
 	case e.space == None:
-		p.log.Warnf(offset, `<svg> lacks xmlns="%s"; read as SVG, though a browser shows no drawing`, svgURI)
+		p.log.Warnf(offset, `<svg> lacks xmlns="%s"; read as SVG, though a browser shows no drawing`, SVGURI)
 		p.scope.bind("", SVG)
 		e.space = SVG
 	case e.space != SVG:
-		return report.Errorf(offset, "not an SVG file: <%s> is not in the namespace %s", report.Text(name), svgURI)
+		return report.Errorf(offset, "not an SVG file: <%s> is not in the namespace %s", report.Text(name), SVGURI)
 	}
 	if local == "style" && (e.space == SVG || e.space == XHTML) {
 		open.sheet = &Sheet{Element: open.id}
@@ -181,13 +181,14 @@ func splitName(name string) (prefix, local string) {
 	return "", name
 }
 
-const svgURI = "http://www.w3.org/2000/svg"
+// SVGURI names the namespace [SVG].
+const SVGURI = "http://www.w3.org/2000/svg"
 
 func namespaceOf(uri string) Namespace {
 	switch uri {
 	case "":
 		return None
-	case svgURI:
+	case SVGURI:
 		return SVG
 	case "http://www.w3.org/1999/xlink":
 		return XLink
