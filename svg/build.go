@@ -154,6 +154,9 @@ func (b *builder) content(p *part, s *style.Style, inside site) (extent, error) 
 	case p.tag == tagSwitch:
 		return b.choice(p.source, inside)
 	case !p.tag.isGroup():
+		if s.Vertical && s.LogicalSize && p.tag != tagText {
+			b.log.Warnf(b.tree.Offset(p.source), "the vertical writing-mode of <%s> is ignored: inline-size is read as its width", tagNames[p.tag])
+		}
 		return measure(p, s, inside.viewport), nil
 	}
 	all := noExtent

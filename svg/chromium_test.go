@@ -78,8 +78,9 @@ func compareAnswers(t *testing.T, want, got []answer) {
 	}
 }
 
-func TestCasesAgreeWithChromium(t *testing.T) {
-	files, err := filepath.Glob(filepath.Join(testenv.Cases(t, "svg"), "*", "*.svg"))
+// eachCase loads each drawing that a pattern finds in a folder of the shared cases, and gives it to check.
+func eachCase(t *testing.T, folder, pattern string, check func(t *testing.T, want, got []answer, warnings []svg.Warning)) {
+	files, err := filepath.Glob(filepath.Join(testenv.Cases(t, folder), pattern))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
@@ -92,9 +93,23 @@ func TestCasesAgreeWithChromium(t *testing.T) {
 			g := scenegraph.New()
 			d, err := svg.LoadFile(g, g.Root(), file)
 			require.NoError(t, err)
-			compareAnswers(t, want.Elements, answersOf(g, d))
+			check(t, want.Elements, answersOf(g, d), d.Warnings())
 		})
 	}
+}
+
+func TestCasesAgreeWithChromium(t *testing.T) {
+	agree := func(t *testing.T, want, got []answer, _ []svg.Warning) { compareAnswers(t, want, got) }
+	eachCase(t, "svg", filepath.Join("*", "*.svg"), agree)
+	eachCase(t, "svg-corners", "*.svg", agree)
+}
+
+func TestRareCasesAgreeWithChromiumOrWarn(t *testing.T) {
+	eachCase(t, "svg-corners", filepath.Join("rare", "*.svg"), func(t *testing.T, want, got []answer, warnings []svg.Warning) {
+		if len(warnings) == 0 {
+			compareAnswers(t, want, got)
+		}
+	})
 }
 
 // The corners are small drawings on which the specifications are silent or

@@ -27,6 +27,10 @@ func (d *Drawing) Root() scenegraph.Node { return d.nodes[0] }
 // Size returns the width and the height that the drawing takes up in the window, in pixels.
 func (d *Drawing) Size() affine.Vec { return d.plan.size }
 
+// Corner returns where the top left corner of that area lies in the window. It is
+// (0, 0) unless the outermost <svg> has a margin, or runs from right to left.
+func (d *Drawing) Corner() affine.Vec { return d.plan.corner }
+
 // Len returns the number of elements, which is the number of nodes that were added.
 func (d *Drawing) Len() int { return len(d.nodes) }
 

@@ -11,15 +11,16 @@ import (
 
 // frame is how an element sets up coordinates for what it holds, its transform aside.
 type frame struct {
-	inner    value.Matrix // applied before the transform
-	viewport value.Size   // what percentages refer to inside
-	outer    value.Size   // what the transform's percentages refer to
+	inner    value.Matrix  // applied before the transform
+	corner   outline.Point // a shift after the transform: the root's place in the window
+	viewport value.Size    // what percentages refer to inside
+	outer    value.Size    // what the transform's percentages refer to
 }
 
 var whole = value.Length{Fraction: 1}
 
 func (b *builder) frame(p *part, s *style.Style, at site) frame {
-	f := frame{value.Identity(), at.viewport, at.viewport}
+	f := frame{inner: value.Identity(), viewport: at.viewport, outer: at.viewport}
 	r := ruler{at.viewport, s.Font()}
 	switch {
 	case s.Display == style.Contents:
@@ -27,11 +28,9 @@ func (b *builder) frame(p *part, s *style.Style, at site) frame {
 		shift := r.point(s.X, s.Y)
 		f.inner = value.Translate(shift.X, shift.Y)
 	case p.source == 0:
-		if s.Displaced {
-			b.log.Warnf(b.tree.Offset(0), "the margin, border, padding and position of the outermost <svg> are ignored")
-		}
-		f.outer = rootSize(s, r)
-		b.plan.size = outline.Point{X: f.outer.W, Y: f.outer.H}.Round()
+		box := b.rootBox(s, r)
+		f.corner, f.outer = outline.Point{X: box.X, Y: box.Y}, box.Size
+		b.plan.corner, b.plan.size = f.corner.Round(), outline.Point{X: box.W, Y: box.H}.Round()
 		f.inner, f.viewport = view(s, f.outer)
 		// A page of its own is clipped whatever its overflow.
 		p.clipTo(f.outer, f.inner)
@@ -65,52 +64,13 @@ func view(s *style.Style, viewport value.Size) (value.Matrix, value.Size) {
 	return s.ViewBox.Into(viewport, s.Fit), s.ViewBox.Size
 }
 
-// rootSize lays out the outermost <svg> as a browser does with a page of its own.
-func rootSize(s *style.Style, r ruler) value.Size {
-	attribute := func(e style.Extent) value.Length {
-		if e.Negative() {
-			return whole
-		}
-		return e.Or(whole)
-	}
-	attributeW, attributeH := attribute(s.FrameWidth), attribute(s.FrameHeight)
-	size := r.size(s.Width.Or(attributeW), s.Height.Or(attributeH))
-	low := r.size(s.MinWidth.Length, s.MinHeight.Length)
-	unbounded := value.Length{Px: math.Inf(1)}
-	high := r.size(s.MaxWidth.Or(unbounded), s.MaxHeight.Or(unbounded))
-	clamp := func() { size.X, size.Y = max(low.X, min(size.X, high.X)), max(low.Y, min(size.Y, high.Y)) }
-
-	// In CSS, "auto" goes by the size or the shape that the attributes give.
-	fixedW, fixedH := attributeW.Fraction == 0, attributeH.Fraction == 0
-	shape := s.ViewBox
-	if natural := r.size(attributeW, attributeH); fixedW && fixedH {
-		shape.Size = value.Size{W: natural.X, H: natural.Y}
-	}
-	clamp()
-	switch {
-	case shape.Empty():
-		if s.Width.Auto && !fixedW {
-			size.X = 300
-		}
-		if s.Height.Auto && !fixedH {
-			size.Y = 150
-		}
-	case s.Width.Auto && (!s.Height.Auto || fixedH && !fixedW):
-		size.X = size.Y * shape.W / shape.H
-	case s.Height.Auto:
-		size.Y = size.X * shape.H / shape.W
-	}
-	clamp()
-	// Browsers lay out in 64ths of a pixel.
-	return value.Size{W: math.Floor(float64(float32(size.X))*64) / 64, H: math.Floor(float64(float32(size.Y))*64) / 64}
-}
-
 // local returns an element's whole local transform.
 func (b *builder) local(p *part, s *style.Style, f frame, content extent) affine.Matrix {
 	m := f.inner
 	if s.Display != style.Contents && (s.Transform != nil || s.Translate != nil || s.Rotate != nil || s.Scale != nil) {
 		m = b.transform(p, s, f, content).Mul(m)
 	}
+	m.TX, m.TY = m.TX+f.corner.X, m.TY+f.corner.Y
 	local := m.Round()
 	box := p.shape.Bounds
 	for _, x := range [...]float32{local.A, local.B, local.C, local.D, local.TX, local.TY, box.Min.X, box.Min.Y, box.Max.X, box.Max.Y} {
@@ -125,9 +85,7 @@ func (b *builder) local(p *part, s *style.Style, f frame, content extent) affine
 func (b *builder) transform(p *part, s *style.Style, f frame, content extent) value.Matrix {
 	box := value.ViewBox{Size: f.outer}
 	var origin value.Origin
-	if p.source == 0 {
-		origin = value.Origin{X: value.Length{Fraction: 0.5}, Y: value.Length{Fraction: 0.5}}
-	} else if s.Box != style.ViewBox {
+	if p.source != 0 && s.Box != style.ViewBox {
 		box = b.ownBox(p, s, content)
 	}
 	if s.Origin != nil {
@@ -146,7 +104,8 @@ func (b *builder) ownBox(p *part, s *style.Style, content extent) value.ViewBox 
 		b.log.Warnf(b.tree.Offset(p.source), "the transform of <%s> is not exact: its transform-box needs the size of text or of an image", tagNames[p.tag])
 	}
 	var margin float64
-	if s.Box == style.StrokeBox {
+	// A stroke that does not scale would make the box depend on the transform.
+	if s.Box == style.StrokeBox && !s.NonScalingStroke {
 		if p.stroke.Present {
 			margin = float64(p.stroke.Width / 2)
 		}

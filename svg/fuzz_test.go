@@ -76,8 +76,11 @@ func FuzzCSS(f *testing.F) {
 	f.Add(`@import "x"; @media screen, print { :root { width: calc(5em + (2 * 3%)); height: auto; max-width: 9vw } g { rect { x: 1 } } }`)
 	f.Add(`transform: translate(1px, 2%) rotate(3rad) matrix(1,2,3,4,5,6); transform-origin: top 1px; transform-box: fill-box; font: 3px/2 a`)
 	f.Add(`d: path("M0 0h1"); rotate: z 3deg; scale: 1 2; translate: 1px; stroke: url(#b) #abc; marker: none; /* */ \64 isplay: contents`)
+	f.Add(`@namespace url(a); :where(svg, :not(g/**/>.a)) { margin: 1px/**/auto; direction: rtl; font: oblique 9deg 700 2em/1 "a", b c }`)
+	f.Add(`rotate: 1 2 3 calc(pi * 1rad / min(2, sqrt(9))); transform: perspective(9em) matrix3d(1,0,0,0,0,1,0,0,0,0,1,0,1,2,3,1); margin-inline: 1% auto`)
 	f.Fuzz(func(t *testing.T, text string) {
 		text = html.EscapeString(text)
+		checkLoad(t, []byte(styledRoot(text)))
 		checkLoad(t, []byte(page(`<style>`+text+`</style><g id="g"><rect id="b" class="a c" width="1" height="1"/><path style="`+text+`"/></g><use href="#g"/>`)))
 	})
 }

@@ -108,6 +108,12 @@ func TestWhatIsNotReadGetsAWarningWithItsLine(t *testing.T) {
 		"\n<g style='transform:perspective(9px) rotateY(9deg)'/>":            "its perspective is left out",
 		"\n<g style='transform:perspective(9px);transform-origin:0 0 1px'/>": "its perspective is left out",
 		"\n<g style='transform:matrix3d(1,0,0,1,0,1,0,0,0,0,1,0,0,0,0,1)'/>": "its perspective is left out",
+		"\n<g style='font:20px'/>":                                           "not a font with a size and a family",
+		"\n<g style='font:caption'/>":                                        "the size of a system font is not known",
+		"\n<g style='font:9px var(--a)'/>":                                   "does not read var()",
+		"\n<g style='content-visibility:hidden'/>":                           "does not read this property",
+		"\n<g style='-webkit-transform-origin-y:1px'/>":                      "does not read this property",
+		"<g writing-mode='tb'>\n<rect style='inline-size:1px'/></g>":         "inline-size is read as its width",
 		"\n<g style='scale:calc(1/0)'/>":                                     "does not read this form",
 		"<g>\n<animateTransform/></g>":                                       "does not read animation",
 		"<foreignObject>\n<svg/></foreignObject>":                            "does not lay out",
@@ -137,16 +143,10 @@ func TestWhatIsNotReadGetsAWarningWithItsLine(t *testing.T) {
 
 func TestWhatChangesNothingGetsNoWarning(t *testing.T) {
 	_, d := load(t, page(`<style>@namespace url(http://www.w3.org/2000/svg); @namespace x "urn:x"; @font-face{src:url(a)} g:has(.a){cursor:pointer} g:hover{display:none} @keyframes k{to{x:1}}</style>
-		<g x="a" style="-inkscape-font-specification:'a;b';animation:none"><text x="1 2 3"/></g>`))
+		<g x="a" style="-inkscape-font-specification:'a;b';animation:none"><text x="1 2 3" font-family="Icons 5 Free"
+		style="writing-mode:tb;inline-size:80.5;font:italic 700 9px/2ex 'A B',serif;font-family:var(--f);vector-effect:default"/></g>`))
 	assert.Empty(t, d.Warnings())
 	assert.Equal(t, 3, d.Len())
-}
-
-func TestAMarginOnTheRootGetsAWarning(t *testing.T) {
-	for style, warnings := range map[string]int{"margin:5px;padding:0": 1, "margin:0;border:none": 0} {
-		_, d := load(t, page(`<style>*{`+style+`}</style><g/>`))
-		assert.Len(t, d.Warnings(), warnings, style)
-	}
 }
 
 func TestManyWarningsOfOneKindDoNotHideAnother(t *testing.T) {

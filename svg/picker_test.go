@@ -2,13 +2,17 @@ package svg_test
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/region"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg"
@@ -94,6 +98,25 @@ func TestTheFarthestPointsOfAStrokeArePicked(t *testing.T) {
 		p := loadPickable(t, `<`+shape+` fill="none" stroke="red" stroke-width="20"/>`)
 		assert.Len(t, p.nodesAt(at.X, at.Y), 1, shape)
 	}
+}
+
+func TestWidenedBoundsHoldTheWholeStroke(t *testing.T) {
+	shapes := []string{
+		`rect x="%d" y="%d" width="%d" height="%d"`, `ellipse cx="%d" cy="%d" rx="5.%d" ry="9.%d"`, `line x1="%d" y1="%d" x2="%d" y2="%d"`,
+		`polygon points="9 9 %d %d %d %d"`, `path d="M9 9Q%d %d %d %dL0 5"`,
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		number := func() int { return rapid.IntRange(0, 50).Draw(r, "number") }
+		oneOf := func(words ...string) string { return rapid.SampledFrom(words).Draw(r, "word") }
+		p := loadPickable(t, fmt.Sprintf(`<`+oneOf(shapes...)+` id="a" stroke="red" stroke-width="%d" stroke-miterlimit="%d" stroke-linecap="%s" stroke-linejoin="%s"/>`,
+			number(), number(), number(), number(), number(), number(), oneOf("butt", "round", "square"), oneOf("miter", "round", "bevel")))
+		box, _ := p.graph.Bounds(p.node("a"))
+		_, stroke := region.ShapeOf(find(t, p.drawing, "a")).Regions(affine.Identity(), region.NewBudget(t.Context(), 0))
+		for _, corner := range slices.Concat(stroke.Polygons...) {
+			x, y := float32(corner.X), float32(corner.Y)
+			require.Less(r, max(box.Min.X-x, box.Min.Y-y, x-box.Max.X, y-box.Max.Y), float32(1.0/30), "%v lies outside %v", corner, box)
+		}
+	})
 }
 
 func TestACloneIsPickedLikeItsOriginal(t *testing.T) {

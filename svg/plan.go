@@ -14,11 +14,11 @@ import (
 // so that a refusal changes nothing, and all copies share it.
 type plan struct {
 	// pages hold the parts in paint order. They never move, so growing makes no garbage.
-	pages    [][]part
-	count    partIndex
-	size     affine.Vec
-	warnings []Warning
-	file     region.File
+	pages        [][]part
+	count        partIndex
+	corner, size affine.Vec
+	warnings     []Warning
+	file         region.File
 
 	indexIDs sync.Once
 	byID     map[string]partIndex

@@ -22,9 +22,9 @@ func newPickCommand() *cobra.Command {
 		Use:   "pick [FILE.svg] X Y",
 		Short: "List the shapes under a point, front first",
 		Long: `List the ids of the shapes whose fill or stroke covers a point, front first, one
-to a line. X and Y are pixels of the window, as in "world" and "render". A shape
-without an id is shown as its tag, its index and the nearest id around it, as in
-"<path> 12 in #wheel".
+to a line. X and Y are pixels of the window, as in "world" and "render --viewport".
+A shape without an id is shown as its tag, its index and the nearest id around it,
+as in "<path> 12 in #wheel".
 
 The file may be gzipped; "-" is standard input, and no file means the sample.`,
 		Example: "  downhill pick 84 60\n  downhill pick logo.svg 120.5 80 --json",

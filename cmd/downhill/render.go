@@ -26,8 +26,8 @@ func newRenderCommand() *cobra.Command {
 full SVG renderer: what it leaves out, such as text and filters, it names on
 standard error.
 
-The picture has the drawing's own size, or that of --viewport if you give it or
-the drawing has none: at most %d pixels a side and %d in all.
+The picture shows the drawing's own area, without its margins, or the whole window
+if you give --viewport: at most %d pixels a side and %d in all.
 
 The file may be gzipped; "-" is standard input, and no file means the sample.`, raster.MaxSide, raster.MaxPixels),
 		Example: "  downhill render -o fair.png\n  downhill render icon.svg --viewport 256x256 --transparent -o icon.png",
@@ -51,6 +51,8 @@ The file may be gzipped; "-" is standard input, and no file means the sample.`, 
 		size := drawing.Size()
 		if cmd.Flags().Changed("viewport") {
 			size = affine.Vec{X: float32(viewport.width), Y: float32(viewport.height)}
+		} else {
+			g.SetPosition(g.Root(), drawing.Corner().Mul(-1))
 		}
 		background := color.Color(color.White)
 		if *transparent {

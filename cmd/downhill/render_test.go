@@ -37,6 +37,17 @@ func TestRenderFillsAGivenViewport(t *testing.T) {
 	assert.Equal(t, color.NRGBA{}, picture.At(2, 2))
 }
 
+func TestRenderLeavesOutTheMarginsUnlessAViewportIsGiven(t *testing.T) {
+	for flags, red := range map[string]image.Point{"": {2, 2}, "--viewport 100x50": {42, 22}} {
+		args := append([]string{"render", "-", "-o", "-"}, strings.Fields(flags)...)
+		stdout, _, status := runOnDrawing(t, `width="20" height="10" style="margin:20px auto"`, `<rect width="5" height="5" fill="red"/>`, args...)
+		require.Zero(t, status)
+		picture, err := png.Decode(strings.NewReader(stdout))
+		require.NoError(t, err)
+		assert.Equal(t, color.RGBA{R: 255, A: 255}, picture.At(red.X, red.Y), flags)
+	}
+}
+
 func TestARefusedRenderLeavesTheOutputAlone(t *testing.T) {
 	for name, want := range map[string]string{"old.png": "<stdin>: a picture of 99999x600 pixels passes the limit", "old.svg": "should end in .png"} {
 		path := filepath.Join(t.TempDir(), name)

@@ -60,9 +60,9 @@ func (b *Budget) Add(steps int64) {
 	}
 }
 
-func (b *Budget) addPoints(n int) {
-	b.shapePoints += n
-	b.Add(StepsPerPoint * int64(n))
+func (b *Budget) addPoint() {
+	b.shapePoints++
+	b.Add(StepsPerPoint)
 }
 
 // Err says why the work has to stop, if it has to.

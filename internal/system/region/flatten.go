@@ -29,19 +29,19 @@ type Pen struct {
 
 // MoveTo begins a subpath.
 func (p *Pen) MoveTo(to affine.Vec) {
-	p.work.addPoints(1)
+	p.work.addPoint()
 	p.current, p.begun = widen(to), false
 }
 
 // LineTo adds a line.
 func (p *Pen) LineTo(to affine.Vec) {
-	p.work.addPoints(1)
+	p.work.addPoint()
 	p.add(widen(to), false)
 }
 
 // CubicTo adds a curve with two control points.
 func (p *Pen) CubicTo(controls [2]affine.Vec, to affine.Vec) {
-	p.work.addPoints(1)
+	p.work.addPoint()
 	flattenCubic([4]Point{p.current, widen(controls[0]), widen(controls[1]), widen(to)}, p.tolerance, p.add)
 }
 
@@ -63,7 +63,7 @@ func (p *Pen) add(to Point, smooth bool) {
 		c.vertices = append(c.vertices, vertex{to, smooth})
 	}
 	p.current = to
-	p.work.addPoints(1)
+	p.work.addPoint()
 }
 
 func flattenCubic(p [4]Point, tolerance float64, lineTo func(p Point, smooth bool)) {

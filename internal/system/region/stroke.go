@@ -121,7 +121,7 @@ func (s *stroker) round(centre, from, to Point, depth int) {
 	if depth == maxDepth || !(s.radius*chord.dot(chord) > 4*s.tolerance) || s.work.Err() != nil {
 		return
 	}
-	s.work.addPoints(1)
+	s.work.addPoint()
 	middle := outward(chord).unit()
 	s.round(centre, from, middle, depth+1)
 	s.outline = append(s.outline, s.beside(centre, middle))

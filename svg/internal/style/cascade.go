@@ -63,7 +63,7 @@ func (c *Cascade) Compute(s, parent *Style, e, scope xmltree.ID) error {
 	if err != nil {
 		return err
 	}
-	s.Inherited, s.Own = parent.Inherited, initial.Own
+	s.Inherited, s.Own = parent.Inherited, unstyled.Own
 	clear(c.ranks[:])
 	apply := func(settings []setting, base rank) {
 		for _, setting := range settings {
@@ -78,6 +78,9 @@ func (c *Cascade) Compute(s, parent *Style, e, scope xmltree.ID) error {
 		return report.Errorf(c.tree.Offset(e), "%v", err)
 	}
 	s.settleFont(parent, e == 0)
+	if e == 0 && s.Origin == nil {
+		s.Origin = &centre
+	}
 	return nil
 }
 
@@ -86,13 +89,13 @@ func (c *Cascade) settingsOf(e xmltree.ID, copied bool) ([]setting, error) {
 	if settings, ok := c.copied[e]; ok {
 		return settings, nil
 	}
-	settings, tag := c.scratch[:0], c.tree.Name(e)
+	settings := c.scratch[:0]
 	for a := range c.tree.Attrs(e) {
 		if a.Name != "style" {
-			settings = c.appendAttribute(settings, tag, a)
+			settings = c.appendAttribute(settings, e, a)
 			continue
 		}
-		inline, err := c.inlineSettings(a)
+		inline, err := c.inlineSettings(a, e == 0)
 		if err != nil {
 			return nil, report.Errorf(a.Offset, "%v", err)
 		}
@@ -104,9 +107,9 @@ func (c *Cascade) settingsOf(e xmltree.ID, copied bool) ([]setting, error) {
 	return settings, nil
 }
 
-func (c *Cascade) appendAttribute(settings []setting, tag string, a xmltree.Attr) []setting {
+func (c *Cascade) appendAttribute(settings []setting, e xmltree.ID, a xmltree.Attr) []setting {
 	for _, p := range properties.attributes[a.Name] {
-		if !p.appliesTo(tag) {
+		if !p.appliesTo(c.tree.Name(e)) || p.rootOnly && e != 0 {
 			continue
 		}
 		text := a.Value
@@ -129,8 +132,8 @@ func (c *Cascade) appendAttribute(settings []setting, tag string, a xmltree.Attr
 	return settings
 }
 
-func (c *Cascade) inlineSettings(a xmltree.Attr) ([]setting, error) {
-	if settings, ok := c.inline[a.Value]; ok {
+func (c *Cascade) inlineSettings(a xmltree.Attr, root bool) ([]setting, error) {
+	if settings, ok := c.inline[a.Value]; ok && !root {
 		return settings, nil
 	}
 	declarations, err := css.Inline(a.Value)
@@ -138,7 +141,7 @@ func (c *Cascade) inlineSettings(a xmltree.Attr) ([]setting, error) {
 		return nil, err
 	}
 	faults := c.faults
-	settings := c.compile(declarations, fromInline, func(int) int { return a.Offset })
+	settings := c.compile(declarations, fromInline, root, func(int) int { return a.Offset })
 	// A faulty attribute is read again, so that each of its lines gets a warning.
 	if c.faults == faults {
 		const kept = 1024
@@ -150,14 +153,16 @@ func (c *Cascade) inlineSettings(a xmltree.Attr) ([]setting, error) {
 	return settings, nil
 }
 
-// compile parses declarations, and keeps the one that wins each slot.
-func (c *Cascade) compile(declarations []css.Declaration, origin rank, locate func(int) int) []setting {
+// compile parses declarations, and keeps the one that wins each slot. If root, they may reach the root.
+func (c *Cascade) compile(declarations []css.Declaration, origin rank, root bool, locate func(int) int) []setting {
 	var settings []setting
 	for _, d := range declarations {
-		for name, text := range c.longhands(d) {
+		for _, p := range properties.css[d.Name] {
+			if p.rootOnly && !root {
+				continue
+			}
 			c.Unitless = origin == fromInline
-			p := properties.css[name]
-			set, err := c.parse(p, text)
+			set, err := c.parse(p, d.Value)
 			if err != nil {
 				c.warn(locate(d.Offset), `"`+report.Text(d.Name+": "+d.Value).String()+`"`, set != nil, err)
 			}
@@ -178,7 +183,10 @@ func (c *Cascade) compile(declarations []css.Declaration, origin rank, locate fu
 	return settings
 }
 
-var errGuessed = errors.New("the unit needs a font's metrics, so the length is an estimate")
+var (
+	errGuessed  = errors.New("the unit needs a font's metrics, so the length is an estimate")
+	errVariable = errors.New("downhill does not read var()")
+)
 
 func (c *Cascade) parse(p property, text string) (setter, error) {
 	if p.wide != nil {
@@ -195,7 +203,7 @@ func (c *Cascade) parse(p property, text string) (setter, error) {
 	case errors.Is(err, errNoEffect):
 		err = nil
 	case set == nil && strings.Contains(text, "var("):
-		err = errors.New("downhill does not read var()")
+		err = errVariable
 	}
 	return set, err
 }

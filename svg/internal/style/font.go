@@ -1,75 +1,82 @@
 package style
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/downhill/downhill/svg/internal/css"
 	"github.com/downhill/downhill/svg/internal/value"
 )
 
-const (
-	medium = 16
-	// mediumMonospace is the default size that browsers keep for font-family: monospace.
-	mediumMonospace = 13
-)
+// sizeKeywords are the absolute sizes. Browsers keep a smaller set for font-family: monospace.
+var sizeKeywords = []sizeKeyword{
+	{"xx-small", 9, 9}, {"x-small", 10, 10}, {"small", 13, 12}, medium,
+	{"large", 18, 16}, {"x-large", 24, 20}, {"xx-large", 32, 26}, {"xxx-large", 48, 39},
+}
+
+var medium = sizeKeyword{"medium", 16, 13}
+
+type sizeKeyword struct {
+	name              string
+	usual, monospaced float64
+}
 
 type fontSize struct {
 	value.Length
-	// keyword says that the size stems from the browser's default, not from a length.
-	keyword bool
+	// keyword, unless nil, gives the size in place of the length.
+	keyword *sizeKeyword
+	// absolute says that the size stems from a length, not from a keyword further up.
+	absolute bool
 }
 
 // Font returns the sizes that em and rem refer to.
-func (s *Style) Font() value.Font {
-	em := s.fontSize.Px
-	if s.monospace && s.fontSize.keyword {
-		em = em * mediumMonospace / medium
-	}
-	return value.Font{Em: em, Rem: s.rootEm}
-}
+func (s *Style) Font() value.Font { return value.Font{Em: s.fontSize.Px, Rem: s.rootEm} }
 
 // settleFont turns what depends on a font into pixels, which is how it is inherited.
 func (s *Style) settleFont(parent *Style, root bool) {
-	size, base := s.fontSize, parent.fontSize
-	s.fontSize = fontSize{
-		Length:  value.Length{Px: max(0, size.Resolve(base.Px, value.Font{Em: base.Px, Rem: s.rootEm}))},
-		keyword: size.keyword || base.keyword && size.Px == 0 && size.Rem == 0,
+	size := &s.fontSize
+	if size.keyword == nil {
+		size.absolute = size.absolute || parent.fontSize.absolute
 	}
+	px := max(0, size.Resolve(parent.fontSize.Px, parent.Font()))
+	switch {
+	case size.keyword != nil && s.monospace:
+		px = size.keyword.monospaced
+	case size.keyword != nil:
+		px = size.keyword.usual
+	case size.absolute, s.monospace == parent.monospace:
+	case s.monospace:
+		px = px * medium.monospaced / medium.usual
+	default:
+		px = px * medium.usual / medium.monospaced
+	}
+	size.Length = value.Length{Px: px}
 	if root {
-		s.rootEm = s.Font().Em
+		s.rootEm = px
 	}
 	s.StrokeWidth = s.StrokeWidth.WithFont(s.Font())
 }
 
-var fontSizes = map[string]value.Length{
-	"xx-small": {Px: 9}, "x-small": {Px: 10}, "small": {Px: 13}, "medium": {Px: medium},
-	"large": {Px: 18}, "x-large": {Px: 24}, "xx-large": {Px: 32}, "xxx-large": {Px: 48},
-	"smaller": {Em: 1 / 1.2}, "larger": {Em: 1.2},
-}
-
 func parseFontSize(text string, r *reader) (fontSize, error) {
-	if size, ok := fontSizes[strings.ToLower(text)]; ok {
-		return fontSize{size, size.Px != 0}, nil
+	if i := slices.IndexFunc(sizeKeywords, func(k sizeKeyword) bool { return value.Is(text, k.name) }); i >= 0 {
+		return fontSize{keyword: &sizeKeywords[i]}, nil
+	}
+	const step = 1.2
+	switch strings.ToLower(text) {
+	case "smaller":
+		return fontSize{Length: value.Length{Em: 1 / step}}, nil
+	case "larger":
+		return fontSize{Length: value.Length{Em: step}}, nil
 	}
 	size, err := parseSize(text, r)
-	return fontSize{Length: size}, err
+	// Chromium takes any calc() for absolute.
+	return fontSize{Length: size, absolute: size.Em == 0 && size.Fraction == 0 || strings.Contains(text, "(")}, err
 }
 
+// parseFontFamily passes over a fault in silence, since only text would show it.
 func parseFontFamily(text string, _ *reader) (monospace bool, err error) {
-	return value.Is(text, "monospace"), nil
-}
-
-// splitFont picks the size and the family out of the shorthand font.
-func splitFont(text string, r *reader) (size, family string, ok bool) {
-	r.Unitless = false
-	for word := range strings.FieldsSeq(text) {
-		size, _, _ = strings.Cut(word, "/")
-		if _, err := parseFontSize(size, r); err == nil {
-			family = text[strings.LastIndexByte(text, ' ')+1:]
-			if strings.Contains(text, ",") {
-				family = text
-			}
-			return size, family, true
-		}
+	if !isFamilyList(css.Words(text)) {
+		return false, errNoEffect
 	}
-	return "", "", false
+	return value.Is(text, "monospace"), nil
 }

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/downhill/downhill/svg/internal/outline"
@@ -47,11 +48,11 @@ func inContext[T any](parse func(string, *value.Context) (T, error)) parser[T] {
 	return func(text string, r *reader) (T, error) { return parse(text, &r.Context) }
 }
 
-// needingUnits is for the properties that take no bare numbers even in a style attribute.
-func needingUnits[T any](parse func(string, *value.Context) (T, error)) parser[T] {
+// withUnits is for the properties that take no bare numbers even in a style attribute.
+func withUnits[T any](parse parser[T]) parser[T] {
 	return func(text string, r *reader) (T, error) {
 		r.Unitless = false
-		return parse(text, &r.Context)
+		return parse(text, r)
 	}
 }
 
@@ -60,6 +61,25 @@ func unitless[T any](parse parser[T]) parser[T] {
 	return func(text string, r *reader) (T, error) {
 		r.Unitless = true
 		return parse(text, r)
+	}
+}
+
+// quietly drops what is not one of the keywords without a warning, for properties that seldom matter.
+func quietly[T any](parse parser[T]) parser[T] {
+	return func(text string, r *reader) (T, error) {
+		v, err := parse(text, r)
+		if err != nil && !strings.Contains(text, "(") {
+			err = errNoEffect
+		}
+		return v, err
+	}
+}
+
+// partOf reads a shorthand, and keeps one of its parts.
+func partOf[Whole, Part any](parse parser[Whole], part func(Whole) Part) parser[Part] {
+	return func(text string, r *reader) (Part, error) {
+		whole, err := parse(text, r)
+		return part(whole), err
 	}
 }
 
@@ -86,11 +106,8 @@ func otherThan(neutral ...string) parser[bool] {
 	}
 }
 
-func refuse(text string, _ *reader) (setter, error) {
-	if slices.Contains([]string{"none", "normal", "1"}, strings.ToLower(text)) {
-		return nil, nil
-	}
-	return nil, errors.New("downhill does not read this property")
+func isAnyOf(word string, keywords []string) bool {
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return value.Is(word, keyword) })
 }
 
 func parseID(text string, _ *reader) (string, error) { return text, nil }
@@ -178,11 +195,12 @@ func parseExtent(text string, r *reader) (Extent, error) {
 	return Extent{Length: l, Known: true}, err
 }
 
-func parseBound(text string, r *reader) (Extent, error) {
-	if value.Is(text, "none") {
-		return Extent{}, nil
+// parseLogicalSize drops a bare number in silence: Inkscape gives text such an inline-size.
+func parseLogicalSize(text string, r *reader) (Extent, error) {
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n != 0 {
+		return Extent{}, errNoEffect
 	}
-	return parseExtent(text, r)
+	return withUnits(parseExtent)(text, r)
 }
 
 // parseFrameExtent keeps a negative size, which is no size on the root and an empty one elsewhere.
@@ -210,17 +228,6 @@ func parseRadiusAttribute(text string, r *reader) (Extent, error) {
 		err = errNegative
 	}
 	return e, err
-}
-
-// parseDisplacement reports whether a property of CSS's boxes has any effect. One
-// that has none sets nothing, so it cannot undo another that shares its slot.
-func parseDisplacement(text string, _ *reader) (bool, error) {
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		if !slices.Contains([]string{"0", "0px", "0%", "none", "ltr", "initial"}, word) {
-			return true, nil
-		}
-	}
-	return false, errNoEffect
 }
 
 // errNoEffect drops a declaration without a warning.

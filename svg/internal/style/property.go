@@ -3,6 +3,7 @@ package style
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/downhill/downhill/svg/internal/value"
 )
@@ -13,7 +14,7 @@ type setter func(s, parent *Style)
 // slot numbers a field of [Style]. Of the values for one slot, the cascade picks one.
 type slot uint8
 
-const maxSlots = 80
+const maxSlots = 96
 
 // property is one way to set a field.
 type property struct {
@@ -26,6 +27,8 @@ type property struct {
 	tags []string
 	// ownSyntax says that the attribute is not written in CSS, and so holds no comments.
 	ownSyntax bool
+	// rootOnly says that the property is not even parsed for other elements, so that they get no warning.
+	rootOnly bool
 }
 
 // partlyError marks an error after which the value still counts.
@@ -54,7 +57,7 @@ func inherited[T any](t *table, at func(*Style) *T) field[T] {
 // readBy returns the property that sets f to what parse makes of a value.
 func (f field[T]) readBy(parse func(string, *reader) (T, error)) property {
 	inherit := func(s, parent *Style) { *f.at(s) = *f.at(parent) }
-	reset := func(s, _ *Style) { *f.at(s) = *f.at(&initial) }
+	resetTo := func(model *Style) setter { return func(s, _ *Style) { *f.at(s) = *f.at(model) } }
 	return property{
 		slot: f.slot,
 		parse: func(text string, r *reader) (setter, error) {
@@ -65,12 +68,14 @@ func (f field[T]) readBy(parse func(string, *reader) (T, error)) property {
 			return func(s, _ *Style) { *f.at(s) = v }, err
 		},
 		wide: func(text string) setter {
-			unset := value.Is(text, "unset") || value.Is(text, "revert")
+			unset, revert := value.Is(text, "unset"), value.Is(text, "revert")
 			switch {
-			case value.Is(text, "inherit"), unset && f.inherited:
+			case value.Is(text, "inherit"), f.inherited && (unset || revert):
 				return inherit
 			case value.Is(text, "initial"), unset:
-				return reset
+				return resetTo(&initial)
+			case revert:
+				return resetTo(&reverted)
 			}
 			return nil
 		},
@@ -80,6 +85,12 @@ func (f field[T]) readBy(parse func(string, *reader) (T, error)) property {
 // on limits an attribute to some elements.
 func (p property) on(tags ...string) property {
 	p.tags = tags
+	return p
+}
+
+// ofRoot limits a property to the outermost <svg>.
+func (p property) ofRoot() property {
+	p.rootOnly = true
 	return p
 }
 
@@ -97,22 +108,29 @@ func (p property) notCSS() property {
 
 func (p property) appliesTo(tag string) bool { return p.tags == nil || slices.Contains(p.tags, tag) }
 
-// table holds the properties by name.
+// table holds the properties by name. A shorthand has several, each of which reads the whole value.
 type table struct {
 	slots      slot
-	css        map[string]property
+	css        map[string][]property
 	attributes map[string][]property
+}
+
+// declare adds a CSS property under each of some names, which have spaces between them.
+func (t *table) declare(names string, p property) {
+	for name := range strings.FieldsSeq(names) {
+		t.css[name] = append(t.css[name], p)
+	}
 }
 
 // both adds a property with its presentation attribute.
 func (t *table) both(name string, p property) {
-	t.css[name] = p
+	t.declare(name, p)
 	t.attribute(name, p)
 }
 
 // geometric is both for a length whose attribute does not take "inherit" and its like.
 func (t *table) geometric(name string, p property) {
-	t.css[name] = p
+	t.declare(name, p)
 	t.attribute(name, p.plain())
 }
 
@@ -123,12 +141,15 @@ func (t *table) attribute(name string, p property) {
 var properties = newTable()
 
 func newTable() *table {
-	t := &table{css: map[string]property{}, attributes: map[string][]property{}}
+	t := &table{css: map[string][]property{}, attributes: map[string][]property{}}
 	t.addStructure()
+	t.addFont()
 	t.addTransforms()
 	t.addGeometry()
 	t.addFrames()
+	t.addLayout()
 	t.addPaint()
 	t.addEffects()
+	t.addUnapplied()
 	return t
 }

@@ -3,7 +3,6 @@ package style
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"slices"
 	"strings"
 
@@ -62,21 +61,26 @@ func (c *Cascade) addRule(parser *css.Parser, r css.Rule, place rank, sheet *xml
 	case keyword == "namespace" && isForeignDefault(rest):
 		c.log.Warnf(offset, "%s is ignored: downhill applies the sheet's rules to SVG elements", report.Text(r.Prelude))
 	}
-	if !slices.ContainsFunc(r.Declarations, matters) {
-		return nil
-	}
-	if r.Within != "" {
-		c.log.Warnf(offset, `the rule for "%s" is ignored: downhill does not read rules inside "%s"`, report.Text(r.Prelude), report.Text(r.Within))
+	if !matters(r.Declarations, true) {
 		return nil
 	}
 	selectors, err := parser.Selectors(r.Prelude)
 	if errors.Is(err, css.ErrTooLong) {
 		return err
 	}
-	if err != nil {
+	root := slices.ContainsFunc(selectors, c.rules.MatchesRoot)
+	// What a rule nested in another selects is not known from its own prelude.
+	nested := r.Within != "" && !strings.HasPrefix(r.Within, "@")
+	switch {
+	case !matters(r.Declarations, root || nested || errors.Is(err, css.ErrComplex)):
+		return nil
+	case r.Within != "":
+		c.log.Warnf(offset, `the rule for "%s" is ignored: downhill does not read rules inside "%s"`, report.Text(r.Prelude), report.Text(r.Within))
+		return nil
+	case err != nil:
 		c.log.Warnf(offset, `the rule for "%s" is not applied in full: %v`, report.Text(r.Prelude), err)
 	}
-	settings := c.compile(r.Declarations, fromSheet, sheet.Offset)
+	settings := c.compile(r.Declarations, fromSheet, root, sheet.Offset)
 	for _, s := range selectors {
 		c.rules.Add(s, rule{settings, rank(s.Specificity)<<specificityShift | place})
 	}
@@ -93,30 +97,10 @@ func isForeignDefault(text string) bool {
 	return strings.IndexAny(text, `"'`) == 0 && uri != xmltree.SVGURI
 }
 
-func matters(d css.Declaration) bool {
-	_, known := properties.css[d.Name]
-	return known || d.Name == "font" || d.Name == "marker"
-}
-
-// longhands yields the known properties that a declaration sets, with their values.
-func (c *Cascade) longhands(d css.Declaration) iter.Seq2[string, string] {
-	return func(yield func(name, text string) bool) {
-		switch {
-		case d.Name == "marker":
-			for _, name := range markerProperties {
-				if !yield(name, d.Value) {
-					return
-				}
-			}
-		case d.Name == "font":
-			size, family, ok := splitFont(d.Value, &c.reader)
-			if !ok {
-				// A keyword such as inherit, or a fault that font-size will report.
-				size, family = d.Value, "inherit"
-			}
-			_ = yield("font-size", size) && yield("font-family", family)
-		case matters(d):
-			yield(d.Name, d.Value)
-		}
-	}
+// matters reports whether any of the declarations has a known property. If root, they may reach the root.
+func matters(declarations []css.Declaration, root bool) bool {
+	return slices.ContainsFunc(declarations, func(d css.Declaration) bool {
+		known := properties.css[d.Name]
+		return known != nil && (root || !known[0].rootOnly)
+	})
 }

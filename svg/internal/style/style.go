@@ -14,6 +14,7 @@ import (
 type Style struct {
 	Inherited
 	Own
+	Layout
 }
 
 // Inherited are the properties that pass to children.
@@ -27,6 +28,7 @@ type Inherited struct {
 	EvenOdd, Hidden            bool
 	Dashed, StrokeFirst        bool
 	Markers                    [3]bool
+	Vertical                   bool // the writing mode
 
 	fontSize  fontSize
 	monospace bool
@@ -57,9 +59,8 @@ type Own struct {
 	Fit                     value.Fit
 	Overflows               bool
 
-	// These matter on the root only.
-	MinWidth, MinHeight, MaxWidth, MaxHeight Extent
-	Displaced                                bool
+	// LogicalSize says that Width or Height may stem from inline-size or block-size.
+	LogicalSize bool
 
 	Clipped, Masked, Filtered, Blended, NonScalingStroke bool
 
@@ -91,6 +92,8 @@ const (
 type Extent struct {
 	value.Length
 	Known, Auto bool
+	// Reverted says that the browser's own value counts, and not the attribute.
+	Reverted bool
 }
 
 // Or returns the extent's length, or fallback if it has none.
@@ -118,14 +121,32 @@ type Paint struct {
 
 var black = color.NRGBA{A: 0xff}
 
-var initial = Style{
-	Inherited{
+// unstyled is the style of an element about which nothing is said.
+var unstyled = Style{
+	Inherited: Inherited{
 		Color: black, Fill: Paint{Color: black, Present: true}, FillOpacity: 1, StrokeOpacity: 1,
 		StrokeWidth: value.Length{Px: 1}, MiterLimit: 4,
-		fontSize: fontSize{Length: value.Length{Px: medium}, keyword: true}, rootEm: medium,
+		fontSize: fontSize{Length: value.Length{Px: medium.usual}, keyword: &medium}, rootEm: medium.usual,
 	},
-	Own{Opacity: 1, Href: Reference{Target: xmltree.NoID}, StopColor: Paint{Color: black}, StopOpacity: 1},
+	Own: Own{Opacity: 1, Href: Reference{Target: xmltree.NoID}, StopColor: Paint{Color: black}, StopOpacity: 1},
 }
+
+var centre = value.Origin{X: value.Length{Fraction: 0.5}, Y: value.Length{Fraction: 0.5}}
+
+// initial holds CSS's initial values. For a few properties a browser gives SVG elements others.
+var initial = func() Style {
+	s := unstyled
+	s.Origin, s.Overflows = &centre, true
+	s.Width.Auto, s.Height.Auto = true, true
+	return s
+}()
+
+// reverted holds what the keyword revert gives.
+var reverted = func() Style {
+	s := unstyled
+	s.Width.Reverted, s.Height.Reverted = true, true
+	return s
+}()
 
 // Initial returns the style from which the root inherits.
 func Initial() *Style {

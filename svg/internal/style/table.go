@@ -12,8 +12,6 @@ func (t *table) addStructure() {
 	t.both("display", own(t, func(s *Style) *Display { return &s.Display }).readBy(parseDisplay))
 	t.both("visibility", inherited(t, func(s *Style) *bool { return &s.Hidden }).
 		readBy(oneOf(map[string]bool{"visible": false, "hidden": true, "collapse": true})))
-	t.both("font-size", inherited(t, func(s *Style) *fontSize { return &s.fontSize }).readBy(parseFontSize))
-	t.both("font-family", inherited(t, func(s *Style) *bool { return &s.monospace }).readBy(parseFontFamily))
 
 	conditional := []string{
 		"a", "circle", "defs", "ellipse", "foreignObject", "g", "image", "line", "mask", "path", "pattern",
@@ -27,27 +25,41 @@ func (t *table) addStructure() {
 	t.attribute("xlink:href", href)
 }
 
+func (t *table) addFont() {
+	size, monospace := inherited(t, func(s *Style) *fontSize { return &s.fontSize }), inherited(t, func(s *Style) *bool { return &s.monospace })
+	t.both("font-size", size.readBy(parseFontSize))
+	t.both("font-family", monospace.readBy(parseFontFamily))
+	t.declare("font", size.readBy(partOf(parseFont, func(f font) fontSize { return f.size })))
+	t.declare("font", monospace.readBy(partOf(parseFont, func(f font) bool { return f.monospace })))
+
+	vertical := inherited(t, func(s *Style) *bool { return &s.Vertical }).readBy(quietly(oneOf(map[string]bool{
+		"horizontal-tb": false, "lr": false, "lr-tb": false, "rl": false, "rl-tb": false,
+		"vertical-rl": true, "vertical-lr": true, "sideways-rl": true, "sideways-lr": true, "tb": true, "tb-rl": true,
+	})))
+	t.both("writing-mode", vertical)
+	t.declare("-webkit-writing-mode", vertical)
+}
+
 func (t *table) addTransforms() {
 	transform := own(t, func(s *Style) **value.Transform { return &s.Transform })
 	t.attribute("transform", transform.readBy(parseTransformAttribute).notCSS())
-	t.css["transform"] = transform.readBy(needingUnits(value.ParseTransform))
-	t.css["translate"] = own(t, func(s *Style) **value.Transform { return &s.Translate }).readBy(needingUnits(value.ParseTranslate))
-	t.css["rotate"] = own(t, func(s *Style) **value.Transform { return &s.Rotate }).readBy(needingUnits(value.ParseRotate))
-	t.css["scale"] = own(t, func(s *Style) **value.Transform { return &s.Scale }).readBy(needingUnits(value.ParseScale))
+	t.declare("transform -webkit-transform", transform.readBy(withUnits(inContext(value.ParseTransform))))
+	t.declare("translate", own(t, func(s *Style) **value.Transform { return &s.Translate }).readBy(withUnits(inContext(value.ParseTranslate))))
+	t.declare("rotate", own(t, func(s *Style) **value.Transform { return &s.Rotate }).readBy(withUnits(inContext(value.ParseRotate))))
+	t.declare("scale", own(t, func(s *Style) **value.Transform { return &s.Scale }).readBy(withUnits(inContext(value.ParseScale))))
 
 	origin := own(t, func(s *Style) **value.Origin { return &s.Origin })
 	t.attribute("transform-origin", origin.readBy(pointer(inContext(value.ParseOrigin))))
-	t.css["transform-origin"] = origin.readBy(pointer(needingUnits(value.ParseOrigin)))
-	t.css["transform-box"] = own(t, func(s *Style) *Box { return &s.Box }).readBy(oneOf(map[string]Box{
+	t.declare("transform-origin -webkit-transform-origin", origin.readBy(pointer(withUnits(inContext(value.ParseOrigin)))))
+	t.declare("transform-box", own(t, func(s *Style) *Box { return &s.Box }).readBy(oneOf(map[string]Box{
 		"view-box": ViewBox, "fill-box": FillBox, "content-box": FillBox, "stroke-box": StrokeBox, "border-box": StrokeBox,
-	}))
-	t.css["-webkit-transform"], t.css["-webkit-transform-origin"] = t.css["transform"], t.css["transform-origin"]
+	})))
 }
 
 func (t *table) addGeometry() {
 	coordinate := func(at func(*Style) *value.Length) property { return own(t, at).readBy(unitless(parseLength)) }
-	t.geometric("x", coordinate(func(s *Style) *value.Length { return &s.X }).on("rect", "image", "foreignObject", "use"))
-	t.geometric("y", coordinate(func(s *Style) *value.Length { return &s.Y }).on("rect", "image", "foreignObject", "use"))
+	t.geometric("x", coordinate(func(s *Style) *value.Length { return &s.X }).on("rect", "image", "foreignObject", "use", "svg"))
+	t.geometric("y", coordinate(func(s *Style) *value.Length { return &s.Y }).on("rect", "image", "foreignObject", "use", "svg"))
 	t.geometric("cx", coordinate(func(s *Style) *value.Length { return &s.CX }).on("circle", "ellipse"))
 	t.geometric("cy", coordinate(func(s *Style) *value.Length { return &s.CY }).on("circle", "ellipse"))
 	t.attribute("x1", coordinate(func(s *Style) *value.Length { return &s.X1 }).plain().on("line"))
@@ -57,16 +69,23 @@ func (t *table) addGeometry() {
 
 	t.geometric("r", own(t, func(s *Style) *value.Length { return &s.R }).readBy(unitless(parseSize)).on("circle"))
 	rx, ry := own(t, func(s *Style) *Extent { return &s.RX }), own(t, func(s *Style) *Extent { return &s.RY })
-	t.css["rx"], t.css["ry"] = rx.readBy(unitless(parseExtent)), ry.readBy(unitless(parseExtent))
+	t.declare("rx", rx.readBy(unitless(parseExtent)))
+	t.declare("ry", ry.readBy(unitless(parseExtent)))
 	t.attribute("rx", rx.readBy(parseRadiusAttribute).plain().on("rect", "ellipse"))
 	t.attribute("ry", ry.readBy(parseRadiusAttribute).plain().on("rect", "ellipse"))
-	t.geometric("width", own(t, func(s *Style) *Extent { return &s.Width }).readBy(parseExtent).on("rect", "image", "foreignObject"))
-	t.geometric("height", own(t, func(s *Style) *Extent { return &s.Height }).readBy(parseExtent).on("rect", "image", "foreignObject"))
+	logical := own(t, func(s *Style) *bool { return &s.LogicalSize }).readBy(otherThan()).plain()
+	size := func(name, logicalNames string, f field[Extent]) {
+		t.geometric(name, f.readBy(parseExtent).on("rect", "image", "foreignObject"))
+		t.declare(logicalNames, f.readBy(parseLogicalSize))
+		t.declare(logicalNames, logical)
+	}
+	size("width", "inline-size -webkit-logical-width", own(t, func(s *Style) *Extent { return &s.Width }))
+	size("height", "block-size -webkit-logical-height", own(t, func(s *Style) *Extent { return &s.Height }))
 
 	t.attribute("points", own(t, func(s *Style) **outline.Shape { return &s.Points }).readBy(shape(outline.Polyline)).notCSS().on("polyline", "polygon"))
 	path := own(t, func(s *Style) **outline.Shape { return &s.Path })
 	t.attribute("d", path.readBy(parsePathAttribute).notCSS().on("path"))
-	t.css["d"] = path.readBy(parsePathProperty)
+	t.declare("d", path.readBy(parsePathProperty))
 }
 
 func (t *table) addFrames() {
@@ -82,20 +101,6 @@ func (t *table) addFrames() {
 	t.attribute("preserveAspectRatio", own(t, func(s *Style) *value.Fit { return &s.Fit }).readBy(inContext(value.ParseFit)).notCSS().on("svg", "symbol"))
 	t.both("overflow", own(t, func(s *Style) *bool { return &s.Overflows }).
 		readBy(oneOf(map[string]bool{"visible": true, "auto": true, "hidden": false, "scroll": false, "clip": false})))
-
-	t.css["min-width"] = own(t, func(s *Style) *Extent { return &s.MinWidth }).readBy(parseBound)
-	t.css["min-height"] = own(t, func(s *Style) *Extent { return &s.MinHeight }).readBy(parseBound)
-	t.css["max-width"] = own(t, func(s *Style) *Extent { return &s.MaxWidth }).readBy(parseBound)
-	t.css["max-height"] = own(t, func(s *Style) *Extent { return &s.MaxHeight }).readBy(parseBound)
-
-	displaced := own(t, func(s *Style) *bool { return &s.Displaced }).readBy(parseDisplacement).plain()
-	for _, name := range []string{"top", "left", "right", "bottom", "inset", "float", "aspect-ratio", "inline-size", "block-size", "direction"} {
-		t.css[name] = displaced
-	}
-	for _, side := range []string{"", "-top", "-left", "-right", "-bottom", "-inline", "-block"} {
-		t.css["margin"+side], t.css["padding"+side] = displaced, displaced
-		t.css["border"+side], t.css["border"+side+"-style"] = displaced, displaced
-	}
 }
 
 func (t *table) addPaint() {
@@ -121,19 +126,15 @@ func (t *table) addPaint() {
 func (t *table) addEffects() {
 	t.both("stroke-dasharray", inherited(t, func(s *Style) *bool { return &s.Dashed }).readBy(otherThan("none", "0")))
 	t.both("paint-order", inherited(t, func(s *Style) *bool { return &s.StrokeFirst }).readBy(parsePaintOrder))
-	for i, name := range markerProperties {
-		t.both(name, inherited(t, func(s *Style) *bool { return &s.Markers[i] }).readBy(otherThan("none")))
+	for i, name := range []string{"marker-start", "marker-mid", "marker-end"} {
+		marker := inherited(t, func(s *Style) *bool { return &s.Markers[i] }).readBy(otherThan("none"))
+		t.both(name, marker)
+		t.declare("marker", marker)
 	}
 	t.both("clip-path", own(t, func(s *Style) *bool { return &s.Clipped }).readBy(otherThan("none")))
 	t.both("mask", own(t, func(s *Style) *bool { return &s.Masked }).readBy(otherThan("none")))
 	t.both("filter", own(t, func(s *Style) *bool { return &s.Filtered }).readBy(otherThan("none")))
-	t.both("vector-effect", own(t, func(s *Style) *bool { return &s.NonScalingStroke }).readBy(otherThan("none")))
-	t.css["mix-blend-mode"] = own(t, func(s *Style) *bool { return &s.Blended }).readBy(otherThan("normal"))
-
-	// These move or hide things in a browser, so to pass over them takes a warning.
-	for _, name := range []string{"animation", "animation-name", "-webkit-animation", "-webkit-animation-name", "offset", "offset-path", "zoom", "all"} {
-		t.css[name] = property{parse: refuse}
-	}
+	t.both("vector-effect", own(t, func(s *Style) *bool { return &s.NonScalingStroke }).
+		readBy(quietly(oneOf(map[string]bool{"none": false, "non-scaling-stroke": true}))))
+	t.declare("mix-blend-mode", own(t, func(s *Style) *bool { return &s.Blended }).readBy(otherThan("normal")))
 }
-
-var markerProperties = []string{"marker-start", "marker-mid", "marker-end"}

@@ -29,6 +29,13 @@ func ParseNumber(text string, c *Context) (float64, error) {
 	return n, err
 }
 
+// IsAngle reports whether text is an angle with its unit.
+func IsAngle(text string) bool {
+	s := Scan(text)
+	q, err := s.quantity(&Context{})
+	return err == nil && q.kind == isAngle && s.Done()
+}
+
 // expect reads a quantity, and fails with wanted if something else is next.
 func (s *Scanner) expect(c *Context, wanted error) (quantity, error) {
 	q, err := s.quantity(c)
