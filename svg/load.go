@@ -69,7 +69,7 @@ func LoadFile(g *scenegraph.Graph, parent scenegraph.Node, path string, options 
 
 func checkAlive(call string, g *scenegraph.Graph, n scenegraph.Node) {
 	if !g.Alive(n) {
-		panic(fmt.Sprintf("svg: %s: node %v is dead, or of another graph", call, n))
+		panic(fmt.Sprintf("svg: %s: node %v is dead", call, n))
 	}
 }
 

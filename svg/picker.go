@@ -17,12 +17,13 @@ type Picker struct {
 	graph    *scenegraph.Graph
 	scene    *render.Scene
 	elements *scenegraph.Column[Element]
+	link
 }
 
 // NewPicker returns a picker for scene, which must be one of g. It knows no drawing
 // until [Picker.Add], and lives as long as g, unless it is closed.
 func NewPicker(g *scenegraph.Graph, scene *render.Scene) *Picker {
-	return &Picker{graph: g, scene: scene, elements: scenegraph.NewColumn[Element](g)}
+	return &Picker{graph: g, scene: scene, elements: scenegraph.NewColumn[Element](g), link: region.NewLink(Element.shape)}
 }
 
 // Add makes the picker know those of a drawing's nodes that are alive, and prepares

@@ -169,7 +169,7 @@ func TestAPickerServesManyDrawingsAndForgetsRemovedNodes(t *testing.T) {
 		_, known := p.Element(n)
 		assert.False(t, known, n)
 	}
-	assert.PanicsWithValue(t, "svg: Picker.CopyElement: node "+dead.String()+" is dead, or of another graph", func() { p.CopyElement(dead, p.node("b")) })
+	assert.PanicsWithValue(t, "svg: Picker.CopyElement: node "+dead.String()+" is dead", func() { p.CopyElement(dead, p.node("b")) })
 }
 
 func TestAFailedPickAppendsNothing(t *testing.T) {

@@ -7,9 +7,8 @@ import (
 	"github.com/downhill/downhill/internal/system/region"
 )
 
-func init() {
-	region.ShapeOf = func(e any) region.Shape { return e.(Element).shape() }
-}
+// link lets the command paint the shapes that a Picker picks.
+type link = region.Link[Element]
 
 // shape returns what the polygons of e's fill and stroke are made from.
 func (e Element) shape() region.Shape {

@@ -22,9 +22,17 @@ type File struct {
 	Originals int
 }
 
-// ShapeOf returns the shape of an svg.Element. Package svg sets it, so that the
-// command can paint without Shape becoming public.
-var ShapeOf func(element any) Shape
+// Link is embedded in a type that knows the shapes of elements E, so that [ShapeOf] can
+// ask it with no exported method.
+type Link[E any] struct{ shapeOf func(E) Shape }
+
+// NewLink returns the link to a function.
+func NewLink[E any](shapeOf func(E) Shape) Link[E] { return Link[E]{shapeOf} }
+
+func (l Link[E]) shape(element E) Shape { return l.shapeOf(element) }
+
+// ShapeOf returns the shape of an element, as a type that embeds a [Link] knows it.
+func ShapeOf[E any](linked interface{ shape(E) Shape }, element E) Shape { return linked.shape(element) }
 
 // Regions returns the fill and the stroke as m places them, to within a thirtieth
 // of a pixel. Both are empty if the budget is used up.

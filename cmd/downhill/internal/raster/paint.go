@@ -51,7 +51,7 @@ func (s *Stage) Paint(ctx context.Context, size affine.Vec, background color.Col
 		if !ok || item.Alpha == 0 {
 			continue
 		}
-		fill, stroke := region.ShapeOf(e).Regions(item.Matrix, c.work)
+		fill, stroke := region.ShapeOf(s.picker, e).Regions(item.Matrix, c.work)
 		for _, l := range [...]layer{{fill, e.Fill().Paint}, {stroke, e.Stroke().Paint}} {
 			if len(l.Polygons) == 0 {
 				continue
