@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -54,7 +53,7 @@ func TestLayersLiftANodeAboveOtherSubtrees(t *testing.T) {
 }
 
 func TestYSortOrdersEveryNumber(t *testing.T) {
-	for _, siblings := range []int{20, 3 * radix.FewKeys} {
+	for _, siblings := range []int{20, 768} {
 		s := newStage()
 		negativeZero := float32(math.Copysign(0, -1))
 		heights := []float32{3, nan, 0, negativeZero, -1e30, float32(math.Inf(-1)), 1e-40, -2, float32(math.Inf(1))}

@@ -31,18 +31,23 @@ func (g *Graph) Reserve(n int) {
 	g.store.ReserveMoves(c.nodes)
 }
 
-// Compact gives back the memory of removed nodes, and what Reserve set aside.
-// Live handles stay valid, and dead ones stay dead. A few bytes remain for each
+// Compact gives back the memory of removed nodes, and what Reserve set aside, in the graph
+// and in its systems. Live handles stay valid, and dead ones stay dead. A few bytes remain for each
 // index below the highest that is alive.
 func (g *Graph) Compact() {
 	g.store.DropFreeTail()
 	g.capacity.reserved, g.capacity.growths = 0, 0
 	g.resize(g.store.IDLimit(), g.tree.Len())
 	g.cursors.idle = nil
+	g.Update()
+	for _, a := range g.attachments {
+		if a.compact != nil {
+			a.compact()
+		}
+	}
 	for _, w := range g.watchers {
 		w.compact()
 	}
-	g.Update()
 }
 
 func checkCount(call string, count, present int) {

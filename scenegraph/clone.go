@@ -11,36 +11,54 @@ import (
 // the copy is complete, Clone calls copied, unless it is nil, with each original and
 // its clone, parents first.
 func (g *Graph) Clone(n, parent Node, copied func(original, clone Node)) Node {
-	top, under := g.live("Clone", n), g.live("Clone", parent)
+	return g.clone(g.live("Clone", n), g.live("Clone", parent), func(originals, clones []Node) {
+		for i := 0; copied != nil && i < len(clones); i++ {
+			copied(originals[i], clones[i])
+		}
+	})
+}
+
+// CloneAll is [Graph.Clone] with all that the graph's systems hold for the nodes: the values
+// in columns, styles, bodies, behaviors, tags and animations. Values are copied as Go assigns them.
+func (g *Graph) CloneAll(n, parent Node) Node {
+	return g.clone(g.live("CloneAll", n), g.live("CloneAll", parent), func(originals, clones []Node) {
+		for _, a := range g.attachments {
+			if a.clone != nil {
+				a.clone(originals, clones)
+			}
+		}
+	})
+}
+
+func (g *Graph) clone(top, under slot.ID, done func(originals, clones []Node)) Node {
 	originals, clones := g.cursors.borrow(), g.cursors.borrow()
 	defer g.cursors.giveBack(originals)
 	defer g.cursors.giveBack(clones)
 	g.eachByPlace(top, func(id slot.ID, depth int) {
-		originals.path, originals.rest = append(originals.path, id), append(originals.rest, pending{Node(g.store.Handle(id)), int32(depth)})
+		originals.path, originals.nodes = append(originals.path, id), append(originals.nodes, Node(g.store.Handle(id)))
+		originals.depths = append(originals.depths, int32(depth))
 	})
 
 	// Each clone hangs from the one before, or from an ancestor of that.
 	last, lastDepth := under, int32(-1)
-	for _, original := range originals.rest {
-		for ; lastDepth >= original.depth; lastDepth-- {
+	for _, depth := range originals.depths {
+		for ; lastDepth >= depth; lastDepth-- {
 			last = g.tree.Parent(last)
 		}
 		clone := g.newHandle()
 		g.insert(clone.id(), last, none)
-		last, lastDepth = clone.id(), original.depth
-		clones.path, clones.rest = append(clones.path, last), append(clones.rest, pending{node: clone})
+		last, lastDepth = clone.id(), depth
+		clones.path, clones.nodes = append(clones.path, last), append(clones.nodes, clone)
 	}
 	g.store.FillFrom(clones.path, originals.path, g.presenceUnder(under, clones.path[0]))
 	for i := 0; (g.hadAbsent || g.order.Used()) && i < len(clones.path); i++ {
 		g.order.SetZ(clones.path[i], g.order.Z(originals.path[i]))
 		if g.hidden.Has(int(originals.path[i])) {
-			g.SetVisible(clones.rest[i].node, false)
+			g.SetVisible(clones.nodes[i], false)
 		}
 	}
-	for i := 0; copied != nil && i < len(clones.rest); i++ {
-		copied(originals.rest[i].node, clones.rest[i].node)
-	}
-	return clones.rest[0].node
+	done(originals.nodes, clones.nodes)
+	return clones.nodes[0]
 }
 
 // eachByPlace visits a subtree in pre-order, with siblings by place alone. Adding

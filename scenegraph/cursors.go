@@ -3,6 +3,7 @@ package scenegraph
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -18,14 +19,10 @@ type cursor struct {
 	sibling   slot.ID        // the next of those children
 
 	frozen bool
-	rest   []pending
-	taken  int       // of rest, by a walk
+	nodes  []Node    // those still to come when it froze
+	depths []int32   // of those, in a walk
+	taken  int       // of those, by a walk
 	path   []slot.ID // scratch space for a borrowed cursor
-}
-
-type pending struct {
-	node  Node
-	depth int32
 }
 
 // cursors knows the running loops. Concurrent readers start loops, hence the lock;
@@ -34,6 +31,8 @@ type cursors struct {
 	mutex sync.Mutex
 	open  []*cursor
 	idle  []*cursor
+	// brief counts the running loops that need no cursor.
+	brief atomic.Int32
 }
 
 func (cs *cursors) takeIdle() *cursor {
@@ -43,9 +42,11 @@ func (cs *cursors) takeIdle() *cursor {
 	}
 	c := cs.idle[last]
 	cs.idle = cs.idle[:last]
-	*c = cursor{rest: c.rest[:0], path: c.path[:0]}
+	*c = cursor{nodes: c.nodes[:0], depths: c.depths[:0], path: c.path[:0]}
 	return c
 }
+
+func (cs *cursors) running() bool { return len(cs.open) > 0 || cs.brief.Load() > 0 }
 
 // borrow returns a cursor that edits do not know of, for the sake of its buffers.
 func (cs *cursors) borrow() *cursor {
@@ -87,7 +88,7 @@ func (cs *cursors) freezeWalks(g *Graph) {
 		}
 		for c.frozen = true; c.next < c.end; c.next++ {
 			if id := g.tree.IDs[c.next]; id != none {
-				c.rest = append(c.rest, pending{g.node(id), g.tree.Depths[c.next]})
+				c.nodes, c.depths = append(c.nodes, g.node(id)), append(c.depths, g.tree.Depths[c.next])
 			}
 		}
 	}
@@ -122,6 +123,6 @@ func (cs *cursors) willDie(removed []slot.ID) {
 
 func (c *cursor) freezeSiblings(g *Graph) {
 	for c.frozen = true; c.sibling != none; c.sibling = g.tree.NextSibling(c.sibling) {
-		c.rest = append(c.rest, pending{node: g.node(c.sibling)})
+		c.nodes = append(c.nodes, g.node(c.sibling))
 	}
 }

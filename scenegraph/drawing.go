@@ -19,7 +19,7 @@ func (g *Graph) SetZ(n Node, z float32) {
 		return
 	}
 	g.order.SetZ(id, z)
-	g.note(id, rearranged)
+	g.noteEdit(id, rearranged)
 }
 
 // Z returns n's rank among its siblings.
@@ -29,7 +29,10 @@ func (g *Graph) Z(n Node) float32 { return g.order.Z(g.live("Z", n)) }
 // fresh, but are not drawn and add nothing to any bounds.
 func (g *Graph) SetVisible(n Node, visible bool) {
 	id := g.live("SetVisible", n)
-	if visible {
+	if visible != g.hidden.Has(int(id)) {
+		return
+	}
+	if g.structure.version = 0; visible {
 		g.hidden.Remove(int(id))
 	} else {
 		g.hidden.Add(int(id))

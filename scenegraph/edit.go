@@ -14,7 +14,7 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 	g.cursors.willLink(g, parent)
 	at := g.tree.Insert(id, parent, before)
 	g.order.Enter(id, before)
-	g.note(id, added)
+	g.noteEdit(id, added)
 	return at
 }
 
@@ -30,7 +30,7 @@ func (g *Graph) relink(id, parent, before slot.ID) {
 		g.displace(id, parent, before)
 	}
 	g.order.Enter(id, before)
-	g.note(id, rearranged)
+	g.noteEdit(id, rearranged)
 	if from != parent {
 		g.store.Touch(id)
 		g.refreshPresence(id)
@@ -50,6 +50,7 @@ func (g *Graph) displace(id, parent, before slot.ID) {
 func (g *Graph) remove(id slot.ID) {
 	g.cursors.willUnlink(g, id)
 	g.order.Leave(id, g.tree.Parent(id))
+	g.structure.version = 0
 	g.tree.Remove(id, g.forget)
 	for i := 0; i < len(g.columns); i++ {
 		g.columns[i].reportRemoved()
@@ -69,6 +70,11 @@ func (g *Graph) forget(removed []slot.ID) {
 	}
 	g.order.Forget(removed)
 	g.store.Vacate(removed)
+}
+
+func (g *Graph) noteEdit(id slot.ID, what note) {
+	g.structure.version = 0
+	g.note(id, what)
 }
 
 func (g *Graph) note(id slot.ID, what note) {

@@ -52,3 +52,12 @@ func (g *Graph) Compare(a, b Node) int {
 	g.settleOrder()
 	return int(g.slot("Compare", a) - g.slot("Compare", b))
 }
+
+// Rank returns a number by which nodes sort as by [Graph.Compare]. Ranks are not negative, fit
+// an int32, and need not be consecutive. They hold until the tree is edited or compacted.
+func (g *Graph) Rank(n Node) int {
+	if !g.tree.Settled() || !g.order.Sorted() {
+		g.settleOrder()
+	}
+	return int(g.slot("Rank", n))
+}

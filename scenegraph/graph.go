@@ -27,14 +27,17 @@ type Graph struct {
 	// hadAbsent is set once a node was hidden or detached.
 	hadAbsent bool
 	capacity  capacity
+	structure structure
+	versions  uint64 // of the structure, which no restore turns back
 
 	strategy Strategy
 	workers  int
 	planner  *crossover.Planner
 
-	columns  []anyColumn
-	watchers []*Watcher
-	cursors  cursors
+	columns     []anyColumn
+	watchers    []*Watcher
+	attachments []*Attachment
+	cursors     cursors
 	link
 }
 

@@ -32,6 +32,8 @@ func (g *Graph) eachChild(n Node, yield func(Node) bool) {
 		for id := g.tree.FirstChild(parent); id != none; id = g.tree.NextSibling(id) {
 			children = append(children, g.node(id))
 		}
+		g.cursors.brief.Add(1)
+		defer g.cursors.brief.Add(-1)
 		for _, child := range children {
 			if stillChild(child) && !yield(child) {
 				return
@@ -49,8 +51,8 @@ func (g *Graph) eachChild(n Node, yield func(Node) bool) {
 			return
 		}
 	}
-	for _, child := range c.rest {
-		if stillChild(child.node) && !yield(child.node) {
+	for _, child := range c.nodes {
+		if stillChild(child) && !yield(child) {
 			return
 		}
 	}
@@ -69,22 +71,24 @@ func (g *Graph) eachAncestor(n Node, yield func(Node) bool) {
 	for ; id != none && len(near) < shallowPath; id = g.tree.Parent(id) {
 		near = append(near, g.node(id))
 	}
-	var far []pending
+	var far []Node
 	if id != none {
 		c := g.cursors.borrow()
 		defer g.cursors.giveBack(c)
 		for ; id != none; id = g.tree.Parent(id) {
-			c.rest = append(c.rest, pending{node: g.node(id)})
+			c.nodes = append(c.nodes, g.node(id))
 		}
-		far = c.rest
+		far = c.nodes
 	}
+	g.cursors.brief.Add(1)
+	defer g.cursors.brief.Add(-1)
 	for _, ancestor := range near {
 		if g.Alive(ancestor) && !yield(ancestor) {
 			return
 		}
 	}
 	for _, ancestor := range far {
-		if g.Alive(ancestor.node) && !yield(ancestor.node) {
+		if g.Alive(ancestor) && !yield(ancestor) {
 			return
 		}
 	}
@@ -153,8 +157,8 @@ func (g *Graph) advance(c *cursor) bool {
 
 // nextFrozen returns the next node of a frozen walk, or the zero Node.
 func (g *Graph) nextFrozen(c *cursor) Node {
-	for c.taken < len(c.rest) {
-		n := c.rest[c.taken].node
+	for c.taken < len(c.nodes) {
+		n := c.nodes[c.taken]
 		if c.taken++; g.Alive(n) && !g.skips(c, g.tree.Slots[n.id()]) {
 			return n
 		}
@@ -205,7 +209,7 @@ func (g *Graph) walk(top slot.ID, visit func(Node, int) Step) {
 		}
 	}
 	for next := g.nextFrozen(c); next.id() != none; next = g.nextFrozen(c) {
-		depth := c.rest[c.taken-1].depth
+		depth := c.depths[c.taken-1]
 		switch visit(next, int(depth-base)) {
 		case Stop:
 			return
@@ -226,7 +230,7 @@ func (g *Graph) slotAfterSubtree(at slot.Slot, depth int32) slot.Slot {
 
 // skipFrozen passes over what lay beneath a node at the given depth.
 func (c *cursor) skipFrozen(depth int32) {
-	for c.taken < len(c.rest) && c.rest[c.taken].depth > depth {
+	for c.taken < len(c.nodes) && c.depths[c.taken] > depth {
 		c.taken++
 	}
 }

@@ -57,8 +57,9 @@ func (n *Node) UnmarshalBinary(data []byte) error {
 	if len(data) != 8 {
 		return fmt.Errorf("scenegraph: a node's handle has 8 bytes, not %d", len(data))
 	}
-	read := Node(store.NewHandle(slot.ID(binary.LittleEndian.Uint32(data)), binary.LittleEndian.Uint32(data[4:])))
-	if read != (Node{}) && (read.id() <= 0 || read.generation()%2 == 0) {
+	stored := store.StoredHandle{ID: binary.LittleEndian.Uint32(data), Generation: binary.LittleEndian.Uint32(data[4:])}
+	read := Node(stored.Handle())
+	if read == (Node{}) && stored != (store.StoredHandle{}) {
 		return fmt.Errorf("scenegraph: %x is not a node's handle", data)
 	}
 	*n = read

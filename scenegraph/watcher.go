@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -44,6 +45,7 @@ type Watcher struct {
 	treeOnly   bool
 	edited     bool
 	answer     Changes
+	sorter     radix.Sorter
 }
 
 type note uint8
@@ -129,17 +131,24 @@ func (w *Watcher) Changes() Changes {
 		}
 	}
 	a.Moved, w.noted = movers, w.noted[:0]
-	g.sortBySlot(a.Added)
+	w.sortAdded()
 	return *a
 }
 
-func (g *Graph) sortBySlot(nodes []Node) {
-	slots := g.tree.Slots
-	for i := 1; i < len(nodes); i++ {
-		if slots[nodes[i-1].id()] > slots[nodes[i].id()] {
-			slices.SortFunc(nodes, func(m, n Node) int { return int(slots[m.id()] - slots[n.id()]) })
-			return
+func (w *Watcher) sortAdded() {
+	g, added := w.graph, w.answer.Added
+	for i := 1; i < len(added); i++ {
+		if g.tree.Slots[added[i-1].id()] < g.tree.Slots[added[i].id()] {
+			continue
 		}
+		keys := w.sorter.Buffer(len(added))
+		for i, n := range added {
+			keys[i] = uint64(g.tree.Slots[n.id()])<<32 | uint64(n.id())
+		}
+		for i, key := range w.sorter.Sort(keys) {
+			added[i] = Node(g.store.Handle(slot.ID(uint32(key))))
+		}
+		return
 	}
 }
 
@@ -151,6 +160,7 @@ func (w *Watcher) resize(ids int) {
 // compact lets go of the buffers. The last answer stays valid for whoever holds it.
 func (w *Watcher) compact() {
 	w.noted, w.removed, w.answer = append([]slot.ID(nil), w.noted...), append([]Node(nil), w.removed...), Changes{}
+	w.sorter = radix.Sorter{}
 }
 
 func (w *Watcher) note(id slot.ID, what note) {
@@ -180,11 +190,17 @@ func (g *Graph) tellWatchers() {
 	if !slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) || g.store.Fresh() {
 		return
 	}
-	// Past this, a consumer does better to start afresh than to read a list.
-	if !g.store.EachMoved(g.tree.Len()/2+256, g.noteMoved) {
-		for _, w := range g.watchers {
-			w.everything = !w.treeOnly
-		}
+	if !g.store.EachMoved(g.longestMovedList(), g.noteMoved) {
+		g.noteEverything()
+	}
+}
+
+// longestMovedList is where a consumer does better to start afresh than to read a list.
+func (g *Graph) longestMovedList() int { return g.tree.Len()/2 + 256 }
+
+func (g *Graph) noteEverything() {
+	for _, w := range g.watchers {
+		w.everything = !w.treeOnly
 	}
 }
 

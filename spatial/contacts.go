@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/downhill/downhill/internal/base/grow"
 )
 
 // Phase says how a contact has changed.
@@ -30,12 +32,13 @@ func (p Phase) String() string {
 type Contact struct {
 	Pair
 	Phase Phase
+	// Overlap is set if one of the two has a [Shape], and the phase is not Exit.
+	Overlap
 }
 
 type contactBook struct {
-	last    []Pair
-	ranked  []rankedPair // those of last that still have ranks
-	stayed  []bool       // by place in last
+	ranked  []rankedPair // those of lastPairs that still have ranks
+	stayed  []bool       // by place in lastPairs
 	current []Phase      // by place in the new pairs
 	answer  []Contact
 }
@@ -53,7 +56,7 @@ func (x *Index) Contacts() []Contact {
 	x.checkOpen("Contacts")
 	pairs, c := x.Pairs(), &x.contacts
 	ranked := x.rankLast()
-	c.stayed, c.current = roomy(c.stayed, len(c.last)), roomy(c.current, len(pairs))
+	c.stayed, c.current = grow.Scratch(c.stayed, len(x.lastPairs)), grow.Scratch(c.current, len(pairs))
 	clear(c.stayed)
 	stays := 0
 	for i, pair := range pairs {
@@ -68,28 +71,30 @@ func (x *Index) Contacts() []Contact {
 		}
 	}
 
-	answer := roomy(c.answer, len(c.last)-stays+len(pairs))[:0]
-	for i, pair := range c.last {
+	answer := grow.Scratch(c.answer, len(x.lastPairs)-stays+len(pairs))[:0]
+	for i, pair := range x.lastPairs {
 		if !c.stayed[i] {
-			answer = append(answer, Contact{pair, Exit})
+			answer = append(answer, Contact{Pair: pair, Phase: Exit})
 		}
 	}
 	for i, pair := range pairs {
-		answer = append(answer, Contact{pair, c.current[i]})
+		answer = append(answer, Contact{Pair: pair, Phase: c.current[i]})
+		if a, b := int32(pair.A.Index()), int32(pair.B.Index()); len(x.solids) > 0 && (x.bodies[a].shaped || x.bodies[b].shaped) {
+			answer[len(answer)-1].Overlap, _ = x.overlapOf(a, b)
+		}
 	}
-	c.answer, c.last = answer, roomy(c.last, len(pairs))
-	copy(c.last, pairs)
+	c.answer, x.lastPairs = answer, grow.Scratch(x.lastPairs, len(pairs))
+	copy(x.lastPairs, pairs)
 	return answer
 }
 
 // rankLast puts the last pairs in the order of today's tree.
 func (x *Index) rankLast() []rankedPair {
 	c := &x.contacts
-	ranked, sorted := roomy(c.ranked, len(c.last))[:0], true
+	ranked, sorted := grow.Scratch(c.ranked, len(x.lastPairs))[:0], true
 	var previous uint64
-	for place, pair := range c.last {
-		a, b := pair.A.Index(), pair.B.Index()
-		if first, second := &x.bodies[a], &x.bodies[b]; first.node != pair.A || second.node != pair.B || !first.filed || !second.filed {
+	for place, pair := range x.lastPairs {
+		if !x.filed(pair.A) || !x.filed(pair.B) {
 			continue
 		}
 		key := min(x.key(pair), x.key(Pair{pair.B, pair.A}))

@@ -1,12 +1,13 @@
 package spatial
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/system/lineup"
+	"github.com/downhill/downhill/internal/base/grow"
 )
 
 const (
@@ -14,6 +15,7 @@ const (
 	// Each level's cells are four times as wide as those below. The last holds
 	// whatever is larger still, infinite boxes too.
 	levelCount = 16
+	maxClasses = 16
 	// A box may be this much larger than the cells of its level.
 	overhang = 1.5
 	// Cells further out are merged, which keeps their numbers within an int32.
@@ -24,24 +26,85 @@ const (
 	insertWork    = 8 // filing a box costs as much as looking at so many
 )
 
-// grid is a spatial hash with levels. A box is filed once, in the cell of its Min
-// corner, on the level that suits its size. So no box can fill many cells, and a
-// search looks as far back as the level's boxes reach. Which level, cell or margin a
+// grid is a spatial hash with levels. A box is filed once, in the cell of its Min corner, on
+// the level that suits its size, among those of its class. So no box can fill many cells, and
+// a search looks as far back as the level's boxes reach. Which class, level, cell or margin a
 // body has changes times only, never answers.
 type grid struct {
+	gridCounts
+	classes []class
+	// Cells that are neighbours in a row are neighbours in heads.
+	heads []int32
+	items []item // by body
+	links []links
+	ring  [ringSize]lead // scratch space
+}
+
+type gridCounts struct {
 	cell     float64
-	levels   [levelCount]level
-	used     uint32 // the levels that hold a box
+	stride   uint32
 	count    int
 	work     int64 // boxes filed or looked at since the cell size was last checked
 	tunedFor int   // the count at that time
+}
 
-	// Cells that are neighbours in a row are neighbours in heads.
-	heads  []int32
-	stride uint32
-	items  []item // by body
-	links  []links
-	ring   [ringSize]lead
+// class is the bodies with one filter, or with several once there are maxClasses. A search
+// passes over a class that it cannot meet, however many bodies that has nearby.
+type class struct {
+	filter Filter // the union of its bodies'
+	count  int
+	used   uint32 // the levels that hold a box
+	levels [levelCount]level
+}
+
+// shelf is a level of a class.
+type shelf uint32
+
+func (g *grid) level(s shelf) *level { return &g.classes[s/levelCount].levels[s%levelCount] }
+
+// classFor returns the class for a filter: its own, an empty one, or that with the same layer.
+func (g *grid) classFor(f Filter) int {
+	empty, similar := none, int(f.Layer*0x9e3779b1>>16)%maxClasses
+	for i := range g.classes {
+		switch c := &g.classes[i]; {
+		case c.filter == f:
+			return i
+		case c.count == 0:
+			empty = i
+		case c.filter.Layer == f.Layer:
+			similar = i
+		}
+	}
+	switch {
+	case empty != none:
+		g.classes[empty].filter = f
+		return empty
+	case len(g.classes) == maxClasses:
+		c := &g.classes[similar]
+		c.filter = Filter{c.filter.Layer | f.Layer, c.filter.Mask | f.Mask}
+		return similar
+	}
+	g.classes = append(g.classes, class{filter: f})
+	for k := range levelCount {
+		g.classes[len(g.classes)-1].levels[k] = level{inverse: math.Ldexp(1/g.cell, -2*k), first: none}
+	}
+	return len(g.classes) - 1
+}
+
+// countOn returns at least the number of bodies on a layer of mask.
+func (g *grid) countOn(mask Layers) (count int) {
+	for i := range g.classes {
+		count += g.classes[i].count * bit(g.classes[i].filter.Layer&mask != 0)
+	}
+	return count
+}
+
+func (g *grid) copyTo(other *grid) {
+	other.gridCounts = g.gridCounts
+	grow.Copy(&other.classes, g.classes)
+	grow.Copy(&other.heads, g.heads)
+	grow.Copy(&other.items, g.items)
+	grow.Copy(&other.links, g.links)
 }
 
 // lead is a body that a search has yet to look at, and the row in which it was sought.
@@ -54,7 +117,6 @@ type level struct {
 	inverse        float64     // of the cell size
 	reachX, reachY float64     // no box is larger
 	bounds         affine.Rect // no box lies outside
-	layers         Layers      // no box is on another
 	first          int32
 	count          int
 }
@@ -64,7 +126,7 @@ type item struct {
 	loose  affine.Rect
 	filter Filter
 	next   int32  // in its bucket
-	row    uint32 // with its level in the top bits; other rows share the bucket
+	row    uint32 // with its shelf in the top bits; other rows share the bucket
 }
 
 type links struct {
@@ -73,7 +135,7 @@ type links struct {
 }
 
 func (g *grid) grow(bodies int) {
-	g.items, g.links = lineup.Extend(g.items, bodies), lineup.Extend(g.links, bodies)
+	g.items, g.links = grow.AtLeast(g.items, bodies), grow.AtLeast(g.links, bodies)
 }
 
 // reset empties the grid, and makes it suit so many boxes.
@@ -88,10 +150,7 @@ func (g *grid) reset(cell float64, boxes int) {
 	}
 	// This spreads rows evenly over the table, however many and however long they are.
 	g.stride = uint32(float64(size)*(math.Phi-1))&^7 | 5
-	g.cell, g.used, g.count = cell, 0, 0
-	for k := range g.levels {
-		g.levels[k] = level{inverse: math.Ldexp(1/cell, -2*k), first: none}
-	}
+	g.cell, g.classes, g.count = cell, g.classes[:0], 0
 }
 
 func (l *level) cellOf(v float64) int32 {
@@ -103,11 +162,11 @@ func (l *level) cellOf(v float64) int32 {
 	return int32(float64(v) + lastCell)
 }
 
-const levelShift = 28
+const shelfShift = 24
 
-func rowOf(k int, y int32) uint32 { return uint32(k)<<levelShift | uint32(y)&(1<<levelShift-1) }
+func rowOf(s shelf, y int32) uint32 { return uint32(s)<<shelfShift | uint32(y)&(1<<shelfShift-1) }
 
-func (g *grid) rowStart(row uint32) uint32 { return row*g.stride + row>>levelShift*0x9e3779b1 }
+func (g *grid) rowStart(row uint32) uint32 { return row*g.stride + row>>shelfShift*0x9e3779b1 }
 
 func (g *grid) insert(i int32, loose affine.Rect) {
 	width, height := extent(loose.Min.X, loose.Max.X), extent(loose.Min.Y, loose.Max.Y)
@@ -115,7 +174,9 @@ func (g *grid) insert(i int32, loose affine.Rect) {
 	for limit := g.cell * overhang; (width > limit || height > limit) && k < levelCount-1; limit *= 4 {
 		k++
 	}
-	l, it := &g.levels[k], &g.items[i]
+	it := &g.items[i]
+	s := shelf(g.classFor(it.filter)*levelCount + k)
+	c, l := &g.classes[s/levelCount], g.level(s)
 	if width > l.reachX {
 		l.reachX = width
 	}
@@ -127,7 +188,7 @@ func (g *grid) insert(i int32, loose affine.Rect) {
 	} else if loose.Min.X < b.Min.X || loose.Min.Y < b.Min.Y || loose.Max.X > b.Max.X || loose.Max.Y > b.Max.Y {
 		*b = b.Union(loose)
 	}
-	row := rowOf(k, l.cellOf(float64(loose.Min.Y)))
+	row := rowOf(s, l.cellOf(float64(loose.Min.Y)))
 	bucket := (g.rowStart(row) + uint32(l.cellOf(float64(loose.Min.X)))) & uint32(len(g.heads)-1)
 	it.loose, it.row, it.next = loose, row, g.heads[bucket]
 	g.links[i] = links{bucket: int32(bucket), prev: none, prevInLevel: none, nextInLevel: l.first}
@@ -138,8 +199,8 @@ func (g *grid) insert(i int32, loose affine.Rect) {
 		g.links[l.first].prevInLevel = i
 	}
 	g.heads[bucket], l.first = i, i
-	l.layers |= it.filter.Layer
-	g.used |= 1 << k
+	c.used |= 1 << k
+	c.count++
 	l.count++
 	g.count++
 	g.work += insertWork
@@ -155,8 +216,8 @@ func extent(low, high float32) float64 {
 
 func (g *grid) remove(i int32) {
 	it, link := &g.items[i], &g.links[i]
-	k := it.row >> levelShift
-	l := &g.levels[k]
+	s := shelf(it.row >> shelfShift)
+	c, l := &g.classes[s/levelCount], g.level(s)
 	if link.prev == none {
 		g.heads[link.bucket] = it.next
 	} else {
@@ -174,37 +235,59 @@ func (g *grid) remove(i int32) {
 		g.links[link.nextInLevel].prevInLevel = link.prevInLevel
 	}
 	if l.count--; l.count == 0 {
-		g.used &^= 1 << k
-		l.reachX, l.reachY, l.layers = 0, 0, 0
+		c.used &^= 1 << (s % levelCount)
+		l.reachX, l.reachY = 0, 0
 	}
+	c.count--
 	g.count--
+}
+
+// shelves yields those that may hold a body on a layer of mask. Unless layer is 0, they must
+// also hold one whose own mask admits that.
+func (g *grid) shelves(mask, layer Layers) iter.Seq[shelf] {
+	return func(yield func(shelf) bool) {
+		for i := range g.classes {
+			c := &g.classes[i]
+			if c.filter.Layer&mask == 0 || layer != 0 && c.filter.Mask&layer == 0 {
+				continue
+			}
+			for used := c.used; used != 0; used &= used - 1 {
+				if !yield(shelf(i*levelCount + bits.TrailingZeros32(used))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // search appends each body on one of the layers whose loose box overlaps box, once.
 func (g *grid) search(found []int32, box *affine.Rect, mask Layers) []int32 {
-	for used := g.used; used != 0; used &= used - 1 {
-		if k := bits.TrailingZeros32(used); g.levels[k].layers&mask != 0 {
-			found = g.searchLevel(found, k, box, mask)
-		}
+	return g.searchFor(found, box, Filter{Mask: mask})
+}
+
+// searchFor is search for f.Mask, but may leave out the bodies whose masks do not admit f.Layer.
+func (g *grid) searchFor(found []int32, box *affine.Rect, f Filter) []int32 {
+	for s := range g.shelves(f.Mask, f.Layer) {
+		found = g.searchLevel(found, s, box, f.Mask)
 	}
 	return found
 }
 
-func (g *grid) searchLevel(found []int32, k int, box *affine.Rect, mask Layers) []int32 {
-	l := &g.levels[k]
+func (g *grid) searchLevel(found []int32, s shelf, box *affine.Rect, mask Layers) []int32 {
+	l := g.level(s)
 	if overlap(&l.bounds, box) == 0 {
 		return found
 	}
 	left, right := l.cellOf(float64(box.Min.X)-l.reachX), l.cellOf(float64(box.Max.X))
 	top, bottom := l.cellOf(float64(box.Min.Y)-l.reachY), l.cellOf(float64(box.Max.Y))
 	columns, rows := int64(right-left)+1, int64(bottom-top)+1
-	if columns*rows > 2*int64(l.count) || columns > int64(len(g.heads)) || rows > 1<<levelShift {
-		return g.scanLevel(found, k, box, mask)
+	if columns*rows > 2*int64(l.count) || columns > int64(len(g.heads)) || rows > 1<<shelfShift {
+		return g.scanLevel(found, s, box, mask)
 	}
 	heads, wrap := g.heads, uint32(len(g.heads)-1)
 	var waiting uint
 	for y := range int32(rows) {
-		row := rowOf(k, top+y)
+		row := rowOf(s, top+y)
 		for at, end := g.rowStart(row)+uint32(left), g.rowStart(row)+uint32(right)+1; at != end; at++ {
 			if waiting == ringSize {
 				found, waiting = g.drain(found, waiting, box, mask), 0
@@ -236,9 +319,9 @@ func (g *grid) drain(found []int32, waiting uint, box *affine.Rect, mask Layers)
 	return found[:count]
 }
 
-func (g *grid) scanLevel(found []int32, k int, box *affine.Rect, mask Layers) []int32 {
-	g.work += int64(g.levels[k].count)
-	for i := g.levels[k].first; i != none; i = g.links[i].nextInLevel {
+func (g *grid) scanLevel(found []int32, s shelf, box *affine.Rect, mask Layers) []int32 {
+	g.work += int64(g.level(s).count)
+	for i := g.level(s).first; i != none; i = g.links[i].nextInLevel {
 		if it := &g.items[i]; overlap(&it.loose, box)&bit(it.filter.Layer&mask != 0) != 0 {
 			found = append(found, i)
 		}

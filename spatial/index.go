@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -28,26 +30,44 @@ func (f Filter) meets(other Filter) bool { return f.Mask&other.Layer != 0 && oth
 
 // Index holds the bodies of one graph.
 type Index struct {
-	graph    *scenegraph.Graph
-	watcher  *scenegraph.Watcher
-	subtrees lineup.Subtrees
+	graph      *scenegraph.Graph
+	watcher    *scenegraph.Watcher
+	attachment *scenegraph.Attachment
+	state
+	scratch
+}
 
-	// A body goes by the index of its node.
-	bodies  []body
-	boxes   []affine.Rect // exact, for those in the grid
-	ranks   []int32       // its place in order
-	order   lineup.List[struct{}]
-	touched []int32 // to be put in order, if they are still there
-	grid    grid
+// state is all that an index remembers. A body goes by the index of its node.
+type state struct {
+	bodies []body
+	boxes  []affine.Rect // exact, for those in the grid
+	ranks  []int32       // its place in order
+	// These are empty until a body has a shape.
+	shapes []Shape
+	solids []solid
 
-	pairs    pairFinder
+	order     lineup.List[struct{}]
+	touched   []int32 // to be put in order, if they are still there
+	grid      grid
+	pairs     pairFinder
+	lastPairs []Pair // as of the last Contacts
+}
+
+type scratch struct {
+	answer   []Pair
+	answered bool // answer holds the candidates that touch
 	contacts contactBook
 	found    []int32
 	keys     []uint64
+	impacts  []Impact
+	subtrees lineup.Subtrees
+	sorter   radix.Sorter
+	arrivals lineup.Sorter[struct{}]
 }
 
 type body struct {
 	node    scenegraph.Node
+	shaped  bool
 	touched bool
 	ordered bool // it is attached, and has a rank
 	filed   bool // it is in the grid as well
@@ -58,6 +78,7 @@ type body struct {
 func NewIndex(g *scenegraph.Graph) *Index {
 	x := &Index{graph: g, watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
+	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{Snapshot: x.snapshot, Restore: x.restore, Clone: x.clone, Compact: x.compact})
 	return x
 }
 
@@ -72,6 +93,7 @@ func (x *Index) Set(n scenegraph.Node, f Filter) {
 	}
 	if x.bodies[i].node != n || x.grid.items[i].filter != f {
 		x.touch(i)
+		x.bodies[i].shaped = x.bodies[i].shaped && x.bodies[i].node == n
 		x.bodies[i].node, x.grid.items[i].filter = n, f
 	}
 }
@@ -90,7 +112,7 @@ func (x *Index) Remove(n scenegraph.Node) {
 	if x.has(n) {
 		i := int32(n.Index())
 		x.withdraw(i)
-		x.bodies[i].node = scenegraph.Node{}
+		x.bodies[i].node, x.bodies[i].shaped = scenegraph.Node{}, false
 	}
 }
 
@@ -98,6 +120,7 @@ func (x *Index) Remove(n scenegraph.Node) {
 func (x *Index) Close() {
 	if x.graph != nil {
 		x.watcher.Close()
+		x.attachment.Close()
 		*x = Index{}
 	}
 }
@@ -113,12 +136,14 @@ func (x *Index) has(n scenegraph.Node) bool {
 	return i < uint(len(x.bodies)) && x.bodies[i].node == n
 }
 
+func (x *Index) filed(n scenegraph.Node) bool { return x.has(n) && x.bodies[n.Index()].filed }
+
 func (x *Index) grow(size int) {
-	x.bodies = lineup.Extend(x.bodies, size)
+	x.bodies = grow.AtLeast(x.bodies, size)
 	size = len(x.bodies)
-	x.boxes, x.ranks = lineup.Extend(x.boxes, size), lineup.Extend(x.ranks, size)
+	x.boxes, x.ranks = grow.AtLeast(x.boxes, size), grow.AtLeast(x.ranks, size)
 	x.grid.grow(size)
-	x.pairs.news = lineup.Extend(x.pairs.news, size)
+	x.pairs.news = grow.AtLeast(x.pairs.news, size)
 }
 
 func (x *Index) touch(i int32) {
@@ -193,15 +218,21 @@ func (x *Index) admitTouched() {
 		}
 	}
 	x.touched = x.touched[:0]
-	x.order.Settle(x.graph, x.ranks)
+	x.order.Settle(x.graph, x.ranks, &x.arrivals)
 }
 
 // follow reads a body's box. The grid holds a looser one, and hears nothing while
 // the box stays inside that.
 func (x *Index) follow(n scenegraph.Node) {
 	i := int32(n.Index())
-	box, ok := x.graph.WorldBounds(n)
 	b, old := &x.bodies[i], x.boxes[i]
+	var box affine.Rect
+	var ok bool
+	if b.shaped {
+		box, ok = x.place(i)
+	} else {
+		box, ok = x.graph.WorldBounds(n)
+	}
 	if !ok {
 		x.unfile(i)
 		return
@@ -211,7 +242,7 @@ func (x *Index) follow(n scenegraph.Node) {
 	case !b.filed:
 		b.filed = true
 		x.grid.insert(i, box)
-	case box == old:
+	case box == old && !b.shaped:
 		return
 	case fits(&box, &x.grid.items[i].loose):
 		x.pairs.noteMoved(i)

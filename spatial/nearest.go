@@ -8,24 +8,26 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// Hit is a body, and how far away its box begins: 0 from inside it.
+// Hit is a body, and how far away it begins: 0 from inside it.
 type Hit struct {
 	Node     scenegraph.Node
 	Distance float32
 }
 
-// Nearest appends the k bodies on a layer of mask whose boxes are nearest to p, or
+// Nearest appends the k bodies on a layer of mask that are nearest to p, or
 // all if there are fewer, and returns the longer slice. The nearest comes first, and
 // ties go by tree order. A p that is not finite finds nothing.
 func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 	x.catchUp("Nearest")
-	if k = min(k, x.grid.count); k <= 0 || !finite(p) {
+	count := x.grid.countOn(mask)
+	if k = min(k, count); k <= 0 || !finite(p) {
 		return dst
 	}
 	cell := x.grid.cell
-	for radius := cell * math.Sqrt(float64(k)); ; {
+	// The rarer the layers, the further away their nearest body is.
+	for radius := cell * math.Sqrt(float64(k)*float64(x.grid.count)/float64(count)); ; {
 		// With more cells than bodies in reach, it is quicker to look at every body.
-		if span := 2 * radius / cell; span*span > 2*float64(x.grid.count) {
+		if span := 2 * radius / cell; span*span > 2*float64(count) {
 			radius = math.Inf(1)
 		}
 		r := around(p, radius)
@@ -46,7 +48,7 @@ func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 func (x *Index) keepNearest(p affine.Vec, k int) {
 	keys, worst := x.keys[:0], uint64(math.MaxUint64)
 	for _, i := range x.found {
-		key := x.hitKey(i, distance(p, &x.boxes[i]))
+		key := x.hitKey(i, x.distance(p, i))
 		if key > worst {
 			continue
 		}

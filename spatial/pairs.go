@@ -3,7 +3,7 @@ package spatial
 import (
 	"slices"
 
-	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -18,8 +18,13 @@ type pairFinder struct {
 	news       []news  // by body
 	refiled    []int32 // the bodies with that news
 	moved      []int32 // the bodies with any
-	answer     []Pair
-	sorter     sorter
+}
+
+func (p *pairFinder) copyTo(other *pairFinder) {
+	grow.Copy(&other.candidates, p.candidates)
+	grow.Copy(&other.news, p.news)
+	grow.Copy(&other.refiled, p.refiled)
+	grow.Copy(&other.moved, p.moved)
 }
 
 type candidate struct {
@@ -47,16 +52,16 @@ func (p *pairFinder) noteRefiled(i int32) {
 	}
 }
 
-// Pairs returns every two bodies whose boxes overlap and whose filters agree, as a
+// Pairs returns every two bodies that overlap and whose filters agree, as a
 // double loop in tree order finds them: by A, then by B. The slice is valid until the
 // next Pairs or [Index.Contacts], whatever you edit or ask meanwhile. Do not change it.
 func (x *Index) Pairs() []Pair {
 	x.catchUp("Pairs")
 	p := &x.pairs
-	if len(p.moved) == 0 {
-		return p.answer
+	if len(p.moved) == 0 && x.answered {
+		return x.answer
 	}
-	p.review(x.boxes)
+	x.review()
 	x.findCandidates()
 	x.mergeCandidates()
 	for _, i := range p.moved {
@@ -64,37 +69,31 @@ func (x *Index) Pairs() []Pair {
 	}
 	p.moved, p.refiled = p.moved[:0], p.refiled[:0]
 
-	answer, count := roomy(p.answer, len(p.candidates)), 0
+	answer, count := grow.Scratch(x.answer, len(p.candidates)), 0
 	for i := range p.candidates {
 		answer[count] = p.candidates[i].Pair
 		count += int(p.candidates[i].touching)
 	}
-	p.answer = answer[:count]
-	return p.answer
+	x.answer, x.answered = answer[:count], true
+	return x.answer
 }
 
 // review drops the candidates of the refiled bodies, and tests those of the moved.
-func (p *pairFinder) review(boxes []affine.Rect) {
+func (x *Index) review() {
+	p, boxes, shapes := &x.pairs, x.boxes, len(x.solids) > 0
 	candidates, news, count, start := p.candidates, p.news, 0, 0
 	for i := range candidates {
 		c := &candidates[i]
 		a, b := c.A.Index(), c.B.Index()
 		if either := news[a] | news[b]; either == moved {
-			c.touching = int32(overlap(&boxes[a], &boxes[b]))
+			if c.touching = int32(overlap(&boxes[a], &boxes[b])); shapes {
+				c.touching = x.touching(int32(a), int32(b))
+			}
 		} else if either != 0 {
 			count, start = count+copy(candidates[count:], candidates[start:i]), i+1
 		}
 	}
 	p.candidates = candidates[:count+copy(candidates[count:], candidates[start:])]
-}
-
-// roomy returns a slice of the given length, in s's memory if that is enough. New
-// memory has so much to spare that a count which wavers will not outgrow it.
-func roomy[T any](s []T, length int) []T {
-	if length > cap(s) {
-		return make([]T, length, 2*length+64)
-	}
-	return s[:length]
 }
 
 func (x *Index) key(p Pair) uint64 {
@@ -109,7 +108,7 @@ func (x *Index) findCandidates() {
 		if !x.bodies[i].filed || items[i].filter.Layer == 0 {
 			continue
 		}
-		found = x.grid.search(found[:0], &items[i].loose, items[i].filter.Mask)
+		found = x.grid.searchFor(found[:0], &items[i].loose, items[i].filter)
 		layer, rank := items[i].filter.Layer, x.ranks[i]
 		for _, j := range found {
 			// Two refiled bodies find each other, and the first of them counts.
@@ -119,7 +118,7 @@ func (x *Index) findCandidates() {
 			keys = keys[:len(keys)-1+keep]
 		}
 	}
-	p.sorter.sort(keys, len(x.order.Entries))
+	x.sorter.Sort(keys)
 	x.keys, x.found = keys, found
 }
 
@@ -127,7 +126,7 @@ func (x *Index) findCandidates() {
 func (x *Index) mergeCandidates() {
 	p, order := &x.pairs, x.order.Entries
 	end := len(p.candidates)
-	all := roomy(p.candidates, end+len(x.keys))
+	all := grow.Scratch(p.candidates, end+len(x.keys))
 	if cap(all) != cap(p.candidates) {
 		copy(all, p.candidates)
 	}
@@ -135,7 +134,7 @@ func (x *Index) mergeCandidates() {
 		start := x.countBefore(all[:end], key, end/(i+1))
 		copy(all[start+i+1:], all[start:end])
 		a, b := order[key>>32].Node, order[uint32(key)].Node
-		all[start+i], end = candidate{Pair{a, b}, int32(overlap(&x.boxes[a.Index()], &x.boxes[b.Index()]))}, start
+		all[start+i], end = candidate{Pair{a, b}, x.touching(int32(a.Index()), int32(b.Index()))}, start
 	}
 	p.candidates = all
 }

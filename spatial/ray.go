@@ -2,13 +2,12 @@ package spatial
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
 )
 
-// Ray appends the bodies on a layer of mask whose boxes a ray meets within length,
+// Ray appends the bodies on a layer of mask that a ray meets within length,
 // which may be infinite, and returns the longer slice. The nearest comes first, and
 // ties go by tree order. Distances are in world units, however long direction is. An
 // origin or direction that is not finite finds nothing, and a zero direction finds
@@ -20,14 +19,16 @@ func (x *Index) Ray(dst []Hit, origin, direction affine.Vec, length float32, mas
 	}
 	r := newRay(origin, direction, length)
 	x.found = x.found[:0]
-	for used := x.grid.used; used != 0; used &= used - 1 {
-		if k := bits.TrailingZeros32(used); x.grid.levels[k].layers&mask != 0 {
-			x.found = x.grid.searchAlong(x.found, k, &r, mask)
-		}
+	for s := range x.grid.shelves(mask, 0) {
+		x.found = x.grid.searchAlong(x.found, s, &r, mask)
 	}
 	x.keys = x.keys[:0]
 	for _, i := range x.found {
-		if near, far := r.clip(&x.boxes[i]); near <= far && near < math.Inf(1) {
+		near, far := r.clip(&x.boxes[i])
+		if near <= far && x.bodies[i].shaped {
+			near, far = x.solids[i].meets(&r), r.length
+		}
+		if near <= far && near < math.Inf(1) {
 			x.keys = append(x.keys, x.hitKey(i, narrow(near)))
 		}
 	}
@@ -76,8 +77,8 @@ func (r *ray) piece(from, to float64) affine.Rect {
 }
 
 // searchAlong appends the bodies of one level that lie near a ray, some of them twice.
-func (g *grid) searchAlong(found []int32, k int, r *ray, mask Layers) []int32 {
-	l := &g.levels[k]
+func (g *grid) searchAlong(found []int32, s shelf, r *ray, mask Layers) []int32 {
+	l := g.level(s)
 	near, far := r.clip(&l.bounds)
 	if near > far {
 		return found
@@ -86,13 +87,13 @@ func (g *grid) searchAlong(found []int32, k int, r *ray, mask Layers) []int32 {
 	pieces := math.Floor((far-near)/step) + 1
 	// Far out, floats are coarser than cells, and each piece would search the same ones.
 	coarse := (math.Abs(r.x)+math.Abs(r.y)+far)*l.inverse > 1<<22
-	if !(pieces*8 < float64(l.count)) || coarse || k == levelCount-1 {
+	if !(pieces*8 < float64(l.count)) || coarse || s%levelCount == levelCount-1 {
 		everywhere := around(affine.Vec{}, math.Inf(1))
-		return g.scanLevel(found, k, &everywhere, mask)
+		return g.scanLevel(found, s, &everywhere, mask)
 	}
 	for range int(pieces) {
 		box := r.piece(near, min(near+step, far))
-		found, near = g.searchLevel(found, k, &box, mask), near+step
+		found, near = g.searchLevel(found, s, &box, mask), near+step
 	}
 	return found
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// InRect appends the bodies on a layer of mask whose boxes overlap r, in tree order,
+// InRect appends the bodies on a layer of mask that overlap r, in tree order,
 // and returns the longer slice.
 func (x *Index) InRect(dst []scenegraph.Node, r affine.Rect, mask Layers) []scenegraph.Node {
 	x.catchUp("InRect")
@@ -16,10 +16,12 @@ func (x *Index) InRect(dst []scenegraph.Node, r affine.Rect, mask Layers) []scen
 		return dst
 	}
 	x.found = x.grid.search(x.found[:0], &r, mask)
-	return x.appendInOrder(dst, func(i int32) bool { return overlap(&x.boxes[i], &r) != 0 })
+	return x.appendInOrder(dst, func(i int32) bool {
+		return overlap(&x.boxes[i], &r) != 0 && (!x.bodies[i].shaped || x.touchesBox(i, r))
+	})
 }
 
-// InRadius is [Index.InRect] for the boxes that come within radius of center. A
+// InRadius is [Index.InRect] for the bodies that come within radius of center. A
 // center that is not finite finds nothing.
 func (x *Index) InRadius(dst []scenegraph.Node, center affine.Vec, radius float32, mask Layers) []scenegraph.Node {
 	x.catchUp("InRadius")
@@ -28,7 +30,7 @@ func (x *Index) InRadius(dst []scenegraph.Node, center affine.Vec, radius float3
 	}
 	r := around(center, float64(radius))
 	x.found = x.grid.search(x.found[:0], &r, mask)
-	return x.appendInOrder(dst, func(i int32) bool { return distance(center, &x.boxes[i]) <= radius })
+	return x.appendInOrder(dst, func(i int32) bool { return x.distance(center, i) <= radius })
 }
 
 // Touching appends the bodies that n makes a pair with, in tree order, and returns
@@ -36,14 +38,14 @@ func (x *Index) InRadius(dst []scenegraph.Node, center affine.Vec, radius float3
 // n is dead or no body, there are none.
 func (x *Index) Touching(dst []scenegraph.Node, n scenegraph.Node) []scenegraph.Node {
 	x.catchUp("Touching")
-	if !x.has(n) || !x.bodies[n.Index()].filed {
+	if !x.filed(n) {
 		return dst
 	}
 	self := int32(n.Index())
 	box, filter := &x.boxes[self], x.grid.items[self].filter
-	x.found = x.grid.search(x.found[:0], box, filter.Mask)
+	x.found = x.grid.searchFor(x.found[:0], box, filter)
 	return x.appendInOrder(dst, func(i int32) bool {
-		return i != self && overlap(&x.boxes[i], box) != 0 && filter.meets(x.grid.items[i].filter)
+		return i != self && filter.meets(x.grid.items[i].filter) && x.touching(self, i) != 0
 	})
 }
 
@@ -80,6 +82,15 @@ func narrow(v float64) float32 {
 		return float32(math.Copysign(math.Inf(1), v))
 	}
 	return float32(v)
+}
+
+// distance returns how far a finite p is from the nearest point of a body.
+func (x *Index) distance(p affine.Vec, i int32) float32 {
+	if !x.bodies[i].shaped {
+		return distance(p, &x.boxes[i])
+	}
+	gap, _ := between(&x.solids[i], &solid{center: widen(p)}).separation()
+	return narrow(max(gap, 0))
 }
 
 // distance returns how far a finite p is from the nearest point of box.

@@ -111,7 +111,7 @@ func TestWidenedBoundsHoldTheWholeStroke(t *testing.T) {
 		p := loadPickable(t, fmt.Sprintf(`<`+oneOf(shapes...)+` id="a" stroke="red" stroke-width="%d" stroke-miterlimit="%d" stroke-linecap="%s" stroke-linejoin="%s"/>`,
 			number(), number(), number(), number(), number(), number(), oneOf("butt", "round", "square"), oneOf("miter", "round", "bevel")))
 		box, _ := p.graph.Bounds(p.node("a"))
-		_, stroke := region.ShapeOf(find(t, p.drawing, "a")).Regions(affine.Identity(), region.NewBudget(t.Context(), 0))
+		_, stroke := region.ShapeOf(p.Picker, find(t, p.drawing, "a")).Regions(affine.Identity(), region.NewBudget(t.Context(), 0))
 		for _, corner := range slices.Concat(stroke.Polygons...) {
 			x, y := float32(corner.X), float32(corner.Y)
 			require.Less(r, max(box.Min.X-x, box.Min.Y-y, x-box.Max.X, y-box.Max.Y), float32(1.0/30), "%v lies outside %v", corner, box)

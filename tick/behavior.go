@@ -3,7 +3,7 @@ package tick
 import "github.com/downhill/downhill/scenegraph"
 
 // Behavior is what a node does in each frame. It may also be a [Mounter], an
-// [Unmounter] or a [Barrier]. Any number of nodes may share one.
+// [Unmounter], a [Barrier] or a [Cloner]. Any number of nodes may share one.
 type Behavior interface {
 	// Tick advances n by the time dt, in which all time scales are included.
 	Tick(n scenegraph.Node, dt float32)
@@ -33,10 +33,18 @@ type Unmounter interface {
 	Unmount(n scenegraph.Node)
 }
 
+// Cloner is a behavior that is not shared with the clones of its node.
+type Cloner interface {
+	Behavior
+	// Clone returns the behavior for n, a clone that [scenegraph.Graph.CloneAll] has just made.
+	Clone(n scenegraph.Node) Behavior
+}
+
 // Barrier is a behavior that drives its own subtree.
 type Barrier interface {
 	Behavior
 	// Drive is called after the barrier's own Tick. The nodes beneath n tick once for
-	// each call of beneath, which may be none. That is valid until Drive returns.
+	// each call of beneath, which may be none. That is valid until Drive returns, even after
+	// a panic from it.
 	Drive(n scenegraph.Node, dt float32, beneath func(dt float32))
 }

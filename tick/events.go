@@ -15,38 +15,34 @@ func (r *record) unmount(queue []lineup.Entry[Unmounter]) []lineup.Entry[Unmount
 // next tick delivers the others, and no more.
 
 func (l *Loop) deliverUnmounts() {
-	c := &l.catchUp
-	for i, e := range c.unmounts {
+	for i, e := range l.unmounts {
 		if !e.Hole() {
-			c.unmounts[i] = lineup.Entry[Unmounter]{}
+			l.unmounts[i] = lineup.Entry[Unmounter]{}
 			e.Value.Unmount(e.Node)
 		}
 	}
-	c.unmounts = c.unmounts[:0]
+	l.unmounts = l.unmounts[:0]
 }
 
 func (l *Loop) deliverMounts() {
-	c := &l.catchUp
-	for _, e := range c.mounts {
-		r := l.record(e.Node)
-		if r == nil || !r.mounting {
-			continue
-		}
-		if l.present(r) {
+	for _, e := range l.mounts {
+		switch r := l.record(e.Node); {
+		case !r.mounting:
+		case l.present(r):
 			r.mounting = false
 			r.behavior.(Mounter).Mount(e.Node)
-		} else if l.graph.Alive(e.Node) {
+		case l.graph.Alive(e.Node):
 			// An earlier handler took it away, and a later one may bring it back.
 			r.replaced = true
-			l.touch(l.setting(e.Node))
+			l.touch(l.numberOf(e.Node))
 		}
 	}
-	c.mounts = c.mounts[:0]
+	l.mounts = l.mounts[:0]
 }
 
 func (l *Loop) unmountAll() {
-	for _, r := range l.records.rows {
-		if n := r.node; l.graph.Alive(n) {
+	for i := range l.records.rows {
+		if n := l.records.rows[i].node; l.graph.Alive(n) {
 			l.Set(n, nil)
 		}
 	}

@@ -3,81 +3,56 @@ package tick
 import (
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // Loop ticks the behaviors of one graph.
+//
+// Snapshots hold which behavior each node has, as Go assigns it, and not what a pointer among
+// them refers to. A behavior whose state is to roll back keeps it in a [scenegraph.Column].
 type Loop struct {
-	graph    *scenegraph.Graph
-	watcher  *scenegraph.Watcher
-	settings table[setting]
-	touched  []scenegraph.Node // whose record may lag behind the setting or the tree
+	graph      *scenegraph.Graph
+	watcher    *scenegraph.Watcher
+	attachment *scenegraph.Attachment
+	state
+	sets sets
 
-	// These change between walks only, except that Set makes holes.
-	records table[record]
-	places  []int32 // by node index: where its entry lies in its scope
-	top     scope
-	spare   []*scope
-
-	catchUp catchUp
-	stack   []visit
-	ticking bool
-	census  census
-}
-
-// setting is what the user asked for.
-type setting struct {
-	node     scenegraph.Node
-	behavior Behavior
-	pace     pace
-	paced    bool // pace was ever set
-	touched  bool
-}
-
-type pace struct {
-	scale  float32
-	groups int32
-	paused bool
-}
-
-var evenPace = pace{scale: 1, groups: 1}
-
-func (s setting) currentPace() pace {
-	if s.paced {
-		return s.pace
-	}
-	return evenPace
+	catchUp     catchUp
+	stack       []visit
+	drivers     []*driver // by scope
+	ticking     bool
+	mustCompact bool // once the tick is over
 }
 
 // NewLoop returns a loop for g, in which no node has a behavior yet. It lives as
 // long as g, unless it is closed.
 func NewLoop(g *scenegraph.Graph) *Loop {
-	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g)}
-	l.top.pace, l.census.graph = evenPace, g
+	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g), state: newState()}
+	l.attachment = scenegraph.Attach(g, scenegraph.System[state]{
+		Snapshot: l.snapshot, Restore: l.restore, Busy: l.busy, Clone: l.clone, Compact: l.compact,
+	})
 	return l
 }
 
 // Set gives n a behavior in place of the one it had, or with nil takes it away.
 // The old one ticks no more; the new one starts with the next [Loop.Tick].
 func (l *Loop) Set(n scenegraph.Node, b Behavior) {
-	s := l.change("Set", n)
-	s.behavior = b
-	if r := l.record(n); r != nil {
-		r.replaced = true
-		if r.own == nil {
-			l.unlist(r)
-		}
+	r := l.change("Set", n)
+	if r.asked, r.replaced = b, r.active; r.listed {
+		// Without a value, the walk looks at the record.
+		l.scopes[r.in].list.Entries[l.places[n.Index()]].Value = nil
 	}
-	for _, q := range l.census.sets {
+	for _, q := range l.sets.all {
 		q.offer(n, b)
 	}
 }
 
 // Get returns n's behavior, or nil.
-func (l *Loop) Get(n scenegraph.Node) Behavior { return l.read("Get", n).behavior }
+func (l *Loop) Get(n scenegraph.Node) Behavior {
+	l.checkLive("Get", n)
+	return l.record(n).asked
+}
 
 // SetTimeScale multiplies the time step of n and all beneath it, from the next
 // [Loop.Tick] on. With 0 the subtree is passed over in constant time. It panics
@@ -91,7 +66,7 @@ func (l *Loop) SetTimeScale(n scenegraph.Node, scale float32) {
 
 // TimeScale returns what [Loop.SetTimeScale] set for n itself. The default is 1.
 func (l *Loop) TimeScale(n scenegraph.Node) float32 {
-	return l.read("TimeScale", n).currentPace().scale
+	return l.paceOf("TimeScale", n).scale
 }
 
 // SetPaused stops or resumes n and all beneath it, from the next [Loop.Tick] on.
@@ -99,11 +74,11 @@ func (l *Loop) TimeScale(n scenegraph.Node) float32 {
 func (l *Loop) SetPaused(n scenegraph.Node, paused bool) { l.pace("SetPaused", n).paused = paused }
 
 // Paused returns what [Loop.SetPaused] set for n itself.
-func (l *Loop) Paused(n scenegraph.Node) bool { return l.read("Paused", n).currentPace().paused }
+func (l *Loop) Paused(n scenegraph.Node) bool { return l.paceOf("Paused", n).paused }
 
 // SetStagger deals the behaviors beneath n into groups that take turns, one group
 // to a tick, from the next [Loop.Tick] on. Each gets all the time since its last
-// turn, so none is lost, even if it moves elsewhere or the groups change. The
+// turn, so none is lost, even if it moves elsewhere, or groups or scales change. The
 // behavior of n itself ticks every time. A node beneath n that is a [Barrier], or
 // was given a time scale, pause or stagger, takes its turn with its whole subtree.
 // It panics unless groups is at least 1, and fits an int32.
@@ -112,11 +87,12 @@ func (l *Loop) SetStagger(n scenegraph.Node, groups int) {
 		panic(fmt.Sprintf("tick: SetStagger: %d groups are not between 1 and %d", groups, math.MaxInt32))
 	}
 	l.pace("SetStagger", n).groups = int32(groups)
+	l.staggered = l.staggered || groups > 1
 }
 
 // Stagger returns what [Loop.SetStagger] set for n itself. The default is 1.
 func (l *Loop) Stagger(n scenegraph.Node) int {
-	return int(l.read("Stagger", n).currentPace().groups)
+	return int(l.paceOf("Stagger", n).groups)
 }
 
 // Tick delivers the pending unmounts and mounts, and then ticks every behavior on
@@ -133,7 +109,7 @@ func (l *Loop) Tick(dt float32) {
 	l.begin("Tick")
 	defer l.end()
 	l.settle()
-	l.run(&l.top, dt)
+	l.run(&l.scopes[topScope], dt)
 }
 
 // Close unmounts every behavior, children first, and lets go of the graph. The
@@ -147,20 +123,28 @@ func (l *Loop) Close() {
 	defer l.end()
 	l.unmountAll()
 	l.watcher.Close()
-	l.census.close()
+	l.sets.close()
+	l.attachment.Close()
 	*l = Loop{}
 }
 
 func (l *Loop) begin(call string) {
-	l.checkOpen(call)
-	if l.ticking {
-		panic("tick: " + call + ": called from within a tick")
-	}
+	l.checkIdle(call)
 	l.ticking = true
 }
 
 // end leaves the loop fit for use even after a behavior has panicked.
-func (l *Loop) end() { l.ticking, l.stack = false, l.stack[:0] }
+func (l *Loop) end() {
+	if l.ticking, l.stack = false, l.stack[:0]; l.mustCompact {
+		l.compact()
+	}
+}
+
+func (l *Loop) checkIdle(call string) {
+	if l.checkOpen(call); l.ticking {
+		panic("tick: " + call + ": called from within a tick")
+	}
+}
 
 func (l *Loop) checkOpen(call string) {
 	if l.graph == nil {
@@ -174,99 +158,43 @@ func (l *Loop) checkLive(call string, n scenegraph.Node) {
 	}
 }
 
-// read returns a copy of n's setting.
-func (l *Loop) read(call string, n scenegraph.Node) setting {
-	l.checkLive(call, n)
-	if s := l.setting(n); s != nil {
-		return *s
-	}
-	return setting{}
-}
-
-// change returns n's setting, which the next tick will look at.
-func (l *Loop) change(call string, n scenegraph.Node) *setting {
-	l.checkLive(call, n)
-	if len(l.touched) == cap(l.touched) && len(l.touched) > 2*(l.graph.Len()+1) {
-		l.forgetDead()
-	}
-	s := l.settings.take(n)
-	if s.node != n {
-		*s = setting{node: n}
-	}
-	l.touch(s)
-	return s
-}
-
-// forgetDead keeps a loop that is not ticked from growing while nodes come and go.
-func (l *Loop) forgetDead() {
-	l.touched = slices.DeleteFunc(l.touched, func(n scenegraph.Node) bool {
-		dead := !l.graph.Alive(n)
-		if dead {
-			l.forgetSetting(n)
-		}
-		return dead
-	})
-}
-
-func (l *Loop) setting(n scenegraph.Node) *setting {
-	if s := l.settings.at(n); s != nil && s.node == n {
-		return s
-	}
-	return nil
-}
-
-func (l *Loop) forgetSetting(n scenegraph.Node) {
-	if s := l.setting(n); s != nil {
-		*s = setting{}
-		l.settings.giveBack(n)
-	}
-}
-
 func panicDead(call string, n scenegraph.Node) {
 	panic(fmt.Sprintf("tick: %s: node %v is dead", call, n))
 }
 
+func (l *Loop) paceOf(call string, n scenegraph.Node) pace {
+	if l.checkLive(call, n); l.record(n).paced {
+		return l.record(n).pace
+	}
+	return evenPace
+}
+
+// pace returns n's pace, for the caller to change.
 func (l *Loop) pace(call string, n scenegraph.Node) *pace {
-	s := l.change(call, n)
-	s.pace, s.paced = s.currentPace(), true
-	return &s.pace
+	r := l.change(call, n)
+	r.paced = true
+	return &r.pace
 }
 
-func (l *Loop) touch(s *setting) {
-	if !s.touched {
-		s.touched, l.touched = true, append(l.touched, s.node)
+// change returns n's record, which the next tick will look at.
+func (l *Loop) change(call string, n scenegraph.Node) *record {
+	l.checkLive(call, n)
+	i := l.records.find(n)
+	if r := &l.records.rows[i]; r.node != n {
+		// An active record of a dead node stays until the next tick has unmounted it.
+		earlier := r.earlier
+		if i == 0 || r.active {
+			earlier, i = i, l.records.add(n)
+			r = &l.records.rows[i]
+		}
+		r.node, r.asked, r.pace, r.paced, r.earlier = n, nil, evenPace, false, earlier
 	}
+	l.touch(i)
+	return &l.records.rows[i]
 }
 
-// scope is a subtree that keeps its own time. It lists the behaviors beneath its
-// top node, and stands for all of them as one entry in the scope around it.
-type scope struct {
-	list    lineup.List[Behavior] // a nested scope's entry has no value
-	pace    pace
-	barrier Barrier
-	beneath func(dt float32) // for the barrier; made once
-	driven  bool             // its barrier's Drive is running
-	dealt   int32            // the group of the next member
-	owing   bool             // a member may be owed time
-	fresh   bool             // its members are yet to be gathered
-	unruly  bool             // the list must settle
-}
-
-// record is what the walk knows of an attached node that has a behavior or a scope.
-type record struct {
-	node     scenegraph.Node
-	behavior Behavior
-	in, own  *scope  // the scope that it belongs to, and that which it tops
-	owed     float64 // time that has passed since its last turn
-	wait     int32   // ticks of its scope until its next turn
-	listed   bool
-	mounting bool // its Mount is yet to be called
-	replaced bool
-}
-
-func (l *Loop) record(n scenegraph.Node) *record {
-	if r := l.records.at(n); r != nil && r.node == n {
-		return r
+func (l *Loop) touch(i number) {
+	if r := &l.records.rows[i]; !r.touched {
+		r.touched, l.touched = true, append(l.touched, i)
 	}
-	return nil
 }

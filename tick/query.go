@@ -12,25 +12,22 @@ import (
 type Query[T any] struct{ set set[T] }
 
 // NewQuery returns the query for T, which is a behavior's type or an interface.
-// Making one looks at every node, so keep it. It lives as long as l, unless it is
+// Making one looks at every behavior, so keep it. It lives as long as l, unless it is
 // closed.
 func NewQuery[T any](l *Loop) *Query[T] {
 	l.checkOpen("NewQuery")
 	q := new(Query[T])
 	q.set.typed = true
-	q.set.open(&l.census)
-	for index := range l.graph.IndexLimit() {
-		if n := l.graph.NodeAt(index); l.graph.Alive(n) {
-			q.set.offer(n, l.Get(n))
-		}
-	}
+	q.set.open(l)
 	return q
 }
 
 // All yields the nodes with their behaviors in tree order. The body may edit: the
 // loop keeps the order that it began with, passes over a node that has left the
 // query, and meets none that was not in it then.
-func (q *Query[T]) All() iter.Seq2[scenegraph.Node, T] { return q.set.all() }
+func (q *Query[T]) All() iter.Seq2[scenegraph.Node, T] {
+	return func(yield func(scenegraph.Node, T) bool) { q.set.each(yield) }
+}
 
 // Len returns the number of nodes, without counting them.
 func (q *Query[T]) Len() int { return q.set.len() }
@@ -46,7 +43,7 @@ type Tag struct{ set set[struct{}] }
 func NewTag(l *Loop) *Tag {
 	l.checkOpen("NewTag")
 	t := new(Tag)
-	t.set.open(&l.census)
+	t.set.open(l)
 	return t
 }
 
@@ -63,17 +60,13 @@ func (t *Tag) Remove(n scenegraph.Node) { t.set.forget(n) }
 
 // Has reports whether n is alive and has the tag.
 func (t *Tag) Has(n scenegraph.Node) bool {
-	return t.set.graph("Tag.Has").Alive(n) && t.set.member(n) != nil
+	return t.set.graph("Tag.Has").Alive(n) && t.set.numberOf(n) != 0
 }
 
 // All yields the nodes in tree order. The body may edit, as in [Query.All].
 func (t *Tag) All() iter.Seq[scenegraph.Node] {
 	return func(yield func(scenegraph.Node) bool) {
-		for n := range t.set.all() {
-			if !yield(n) {
-				return
-			}
-		}
+		t.set.each(func(n scenegraph.Node, _ struct{}) bool { return yield(n) })
 	}
 }
 

@@ -3,43 +3,54 @@ package tick
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// census tells all queries and tags of a loop about edits. It has a watcher of its
+// sets tells all queries and tags of a loop about edits. It has a watcher of its
 // own, because they are read in the middle of a walk, whose lists must hold still.
-type census struct {
-	graph    *scenegraph.Graph
+type sets struct {
 	watcher  *scenegraph.Watcher // nil until there is a set
-	sets     []follower
+	all      []anySet
 	subtrees lineup.Subtrees
 }
 
-// follower is a set of any type.
-type follower interface {
+// anySet is a set of any type.
+type anySet interface {
 	offer(n scenegraph.Node, b Behavior)
 	forgetAll(dead []scenegraph.Node)
 	displace(n scenegraph.Node)
+	refill()
+	close()
 }
 
-func (c *census) followEdits() {
+func (c *sets) followEdits(g *scenegraph.Graph) {
 	if !c.watcher.Edited() {
 		return
 	}
 	changes := c.watcher.Changes()
-	for _, s := range c.sets {
+	for _, s := range c.all {
 		s.forgetAll(changes.Removed)
 	}
-	c.subtrees.Walk(c.graph, changes.Displaced, func(n scenegraph.Node) bool {
-		for _, s := range c.sets {
+	c.subtrees.Walk(g, changes.Displaced, func(n scenegraph.Node) bool {
+		for _, s := range c.all {
 			s.displace(n)
 		}
 		return true
 	})
 }
 
-func (c *census) close() {
+func (c *sets) refill() {
+	for _, s := range c.all {
+		s.refill()
+	}
+}
+
+func (c *sets) close() {
+	for len(c.all) > 0 {
+		c.all[0].close()
+	}
 	if c.watcher != nil {
 		c.watcher.Close()
 	}
@@ -48,17 +59,24 @@ func (c *census) close() {
 // set holds nodes with values. Counting them and ordering them are each put off
 // until somebody asks.
 type set[T any] struct {
-	census  *census
-	typed   bool // it takes the behaviors that are a T
+	loop       *Loop
+	attachment *scenegraph.Attachment
+	typed      bool // it takes the behaviors that are a T
+	setState[T]
+
+	sorter  lineup.Sorter[T]
+	reading *reading[T]
+	spare   []*reading[T]
+	loops   int // that are running
+}
+
+type setState[T any] struct {
 	members table[member[T]]
 	places  []int32 // by node index: where it lies in list
 	list    lineup.List[T]
 	count   int
-	// The rows of the members whose counted, and whose listed, may be wrong.
-	uncounted, unlisted []int32
-	lease               *lease[T]
-	single              [1]lineup.Entry[T] // for recheck
-	spare               []*lease[T]
+	// The members whose counted, and whose listed, may be wrong.
+	uncounted, unlisted []number
 }
 
 type member[T any] struct {
@@ -67,33 +85,58 @@ type member[T any] struct {
 	inUncounted, inUnlisted bool
 }
 
-func (s *set[T]) open(c *census) {
-	if c.watcher == nil {
-		c.watcher = scenegraph.NewTreeWatcher(c.graph)
+func (s *set[T]) open(l *Loop) {
+	if l.sets.watcher == nil {
+		l.sets.watcher = scenegraph.NewTreeWatcher(l.graph)
 	}
-	s.census, s.lease, c.sets = c, new(lease[T]), append(c.sets, s)
+	s.loop, s.reading, l.sets.all = l, new(reading[T]), append(l.sets.all, s)
+	s.attachment = scenegraph.Attach(l.graph, scenegraph.System[setState[T]]{
+		Snapshot: s.snapshot, Restore: s.restore, Busy: s.busy, Clone: s.clone, Compact: s.compact,
+	})
+	s.empty()
+	s.refill()
 }
 
 func (s *set[T]) close() {
-	if c := s.census; c != nil {
-		c.sets = slices.DeleteFunc(c.sets, func(other follower) bool { return other == follower(s) })
-		s.lease.retired = true
+	if l := s.loop; l != nil {
+		l.sets.all = slices.DeleteFunc(l.sets.all, func(other anySet) bool { return other == anySet(s) })
+		s.attachment.Close()
+		s.reading.outdated = true
 		*s = set[T]{}
 	}
 }
 
 func (s *set[T]) graph(call string) *scenegraph.Graph {
-	if s.census == nil || s.census.graph == nil {
+	if s.loop == nil {
 		panic("tick: " + call + ": it is closed, or its Loop is")
 	}
-	return s.census.graph
+	return s.loop.graph
 }
 
-func (s *set[T]) member(n scenegraph.Node) *member[T] {
-	if m := s.members.at(n); m != nil && m.Node == n {
-		return m
+func (s *set[T]) empty() {
+	s.willChange()
+	s.setState = setState[T]{members: newTable[member[T]]()}
+}
+
+// refill makes a query hold what its loop does.
+func (s *set[T]) refill() {
+	if !s.typed {
+		return
 	}
-	return nil
+	s.empty()
+	for i := range s.loop.records.rows {
+		if r := &s.loop.records.rows[i]; s.loop.graph.Alive(r.node) {
+			s.offer(r.node, r.asked)
+		}
+	}
+}
+
+// numberOf returns the number of n's member, or 0.
+func (s *set[T]) numberOf(n scenegraph.Node) number {
+	if i := s.members.find(n); i != 0 && s.members.rows[i].Node == n {
+		return i
+	}
+	return 0
 }
 
 func (s *set[T]) offer(n scenegraph.Node, b Behavior) {
@@ -108,24 +151,26 @@ func (s *set[T]) offer(n scenegraph.Node, b Behavior) {
 }
 
 func (s *set[T]) put(n scenegraph.Node, value T) {
-	if n.Index() >= len(s.places) {
-		s.places = lineup.Extend(s.places, n.Index()+1)
+	i := s.members.find(n)
+	if i == 0 {
+		i = s.members.add(n)
+		s.places = grow.AtLeast(s.places, n.Index()+1)
+		if rows := cap(s.members.rows); cap(s.unlisted) < rows {
+			s.uncounted, s.unlisted = slices.Grow(s.uncounted, rows), slices.Grow(s.unlisted, rows)
+		}
 	}
-	m := s.members.take(n)
-	if rows := cap(s.members.rows); cap(s.unlisted) < rows {
-		s.uncounted, s.unlisted = slices.Grow(s.uncounted, rows), slices.Grow(s.unlisted, rows)
-	}
-	if m.Node != n || s.typed {
+	if m := &s.members.rows[i]; m.Node != n || s.typed {
 		m.Node, m.Value = n, value
-		s.doubt(m)
+		s.doubt(i)
 	}
 }
 
 func (s *set[T]) forget(n scenegraph.Node) {
-	if m := s.member(n); m != nil {
+	if i := s.numberOf(n); i != 0 {
+		m := &s.members.rows[i]
 		s.withdraw(m)
-		s.members.giveBack(n)
-		*m = member[T]{inUncounted: m.inUncounted, inUnlisted: m.inUnlisted}
+		s.members.giveBack(n, i)
+		m.Entry = lineup.Entry[T]{}
 	}
 }
 
@@ -136,8 +181,8 @@ func (s *set[T]) forgetAll(dead []scenegraph.Node) {
 }
 
 func (s *set[T]) displace(n scenegraph.Node) {
-	if m := s.member(n); m != nil {
-		s.doubt(m)
+	if i := s.numberOf(n); i != 0 {
+		s.doubt(i)
 	}
 }
 
@@ -146,24 +191,24 @@ func (s *set[T]) withdraw(m *member[T]) {
 		s.count--
 	}
 	if m.listed {
-		s.retire()
+		s.willChange()
 		s.list.Drop(s.places[m.Node.Index()])
 	}
 	m.counted, m.listed = false, false
 }
 
-func (s *set[T]) doubt(m *member[T]) {
-	s.withdraw(m)
-	if !m.inUncounted {
-		m.inUncounted, s.uncounted = true, append(s.uncounted, s.members.place(m.Node))
+func (s *set[T]) doubt(i number) {
+	m := &s.members.rows[i]
+	if s.withdraw(m); !m.inUncounted {
+		m.inUncounted, s.uncounted = true, append(s.uncounted, i)
 	}
 }
 
 func (s *set[T]) len() int {
 	g := s.graph("Len")
-	s.census.followEdits()
-	for _, row := range s.uncounted {
-		m := &s.members.rows[row]
+	s.loop.sets.followEdits(g)
+	for _, i := range s.uncounted {
+		m := &s.members.rows[i]
 		m.inUncounted = false
 		// A watcher tells nothing of a node that came and went.
 		if !g.Alive(m.Node) {
@@ -171,10 +216,62 @@ func (s *set[T]) len() int {
 		} else if m.counted = g.Attached(m.Node); m.counted {
 			s.count++
 			if !m.inUnlisted {
-				m.inUnlisted, s.unlisted = true, append(s.unlisted, row)
+				m.inUnlisted, s.unlisted = true, append(s.unlisted, i)
 			}
 		}
 	}
 	s.uncounted = s.uncounted[:0]
 	return s.count
+}
+
+func (s *setState[T]) copyTo(other *setState[T]) {
+	s.members.copyTo(&other.members)
+	grow.Copy(&other.places, s.places)
+	s.list.CopyTo(&other.list)
+	grow.Copy(&other.uncounted, s.uncounted)
+	grow.Copy(&other.unlisted, s.unlisted)
+	other.count = s.count
+}
+
+func (s *set[T]) snapshot(into *setState[T]) {
+	s.loop.sets.followEdits(s.loop.graph)
+	s.copyTo(into)
+}
+
+func (s *set[T]) restore(from *setState[T]) {
+	s.loop.sets.watcher.Changes()
+	if from.members.rows == nil {
+		s.empty()
+		s.refill()
+	} else {
+		from.copyTo(&s.setState)
+	}
+}
+
+func (s *set[T]) busy() string {
+	if s.loops > 0 {
+		return "a loop over a query or a tag"
+	}
+	return ""
+}
+
+// clone serves a tag. A query hears of the clones from its loop.
+func (s *set[T]) clone(originals, clones []scenegraph.Node) {
+	for i := 0; !s.typed && i < len(clones); i++ {
+		if m := s.numberOf(originals[i]); m != 0 {
+			s.put(clones[i], s.members.rows[m].Value)
+		}
+	}
+}
+
+func (s *set[T]) compact() {
+	s.loop.sets.followEdits(s.loop.graph)
+	members := s.members.rows
+	s.empty()
+	s.sorter, s.spare, s.reading, s.loop.sets.subtrees = lineup.Sorter[T]{}, nil, new(reading[T]), lineup.Subtrees{}
+	for i := range members {
+		if s.loop.graph.Alive(members[i].Node) {
+			s.put(members[i].Node, members[i].Value)
+		}
+	}
 }

@@ -1,8 +1,10 @@
 package tick
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -11,245 +13,292 @@ import (
 type catchUp struct {
 	subtrees lineup.Subtrees
 	scoped   []scenegraph.Node // the tops of new scopes
-	unruly   []*scope
-	freed    []*scope
-	scopes   int     // in use, besides the loop's top one
-	around   []int32 // by node index: 1 + the place in found of where its children belong, or 0
-	found    []*scope
-	looked   []int32 // the indices set in around
+	unlisted []number          // records that are right but for their place
+	freed    []scopeID
+	known    []scopeID                 // whose pending time is known
+	around   []scopeID                 // by node index: where its children belong, or 0
+	looked   []int32                   // the indices set in around
+	leavers  []lineup.Entry[Unmounter] // live nodes to unmount
 
-	unmounts []lineup.Entry[Unmounter] // of dead nodes, in the watcher's order
-	leavers  []lineup.Entry[Unmounter] // of live nodes
-	mounts   []lineup.Entry[struct{}]
+	behaviors lineup.Sorter[Behavior]
+	unmounts  lineup.Sorter[Unmounter]
+	mounts    lineup.Sorter[struct{}]
 }
 
 // settle brings the records and lists up to date, and delivers the events. Their
 // handlers may edit, so it goes on until all is quiet.
 func (l *Loop) settle() {
-	for l.watcher.Edited() || len(l.touched) > 0 || len(l.catchUp.unmounts)+len(l.catchUp.mounts) > 0 {
+	for l.watcher.Edited() || len(l.touched)+len(l.removed)+len(l.displaced)+len(l.unmounts)+len(l.mounts) > 0 {
 		l.followEdits()
 		l.deliverUnmounts()
 		l.deliverMounts()
 	}
 }
 
+// hear takes the watcher's news into the state, and leaves acting on it to the next tick.
+func (l *Loop) hear() {
+	changes := l.watcher.Changes()
+	for _, n := range changes.Removed {
+		if l.numberOf(n) != 0 {
+			l.removed = append(l.removed, n)
+		}
+	}
+	if l.displaced = append(l.displaced, changes.Displaced...); len(l.displaced) > 2*(l.graph.Len()+1) {
+		l.forgetDeadDisplaced()
+		slices.SortFunc(l.displaced, func(a, b scenegraph.Node) int { return a.Index() - b.Index() })
+		l.displaced = slices.Compact(l.displaced)
+	}
+}
+
+func (l *Loop) forgetDeadDisplaced() {
+	l.displaced = slices.DeleteFunc(l.displaced, func(n scenegraph.Node) bool { return !l.graph.Alive(n) })
+}
+
 // followEdits runs none of the user's code.
 func (l *Loop) followEdits() {
 	g, c := l.graph, &l.catchUp
 	changes := l.watcher.Changes()
-	l.places = lineup.Extend(l.places, len(l.settings.numbers))
-	for _, n := range changes.Removed {
-		l.forgetSetting(n)
-		if r := l.record(n); r != nil {
-			c.unmounts = r.unmount(c.unmounts)
-			l.release(r)
-		}
-	}
+	l.places = grow.AtLeast(l.places, len(l.records.numbers))
+	l.dropRemoved(l.removed)
+	l.dropRemoved(changes.Removed)
+	l.forgetDeadDisplaced()
+	c.subtrees.Walk(g, l.displaced, l.displace)
 	c.subtrees.Walk(g, changes.Displaced, l.displace)
 	// A handler's panic may have left mounts waiting.
-	c.mounts = slices.DeleteFunc(c.mounts, func(e lineup.Entry[struct{}]) bool { return !g.Alive(e.Node) })
+	l.mounts = slices.DeleteFunc(l.mounts, func(e lineup.Entry[struct{}]) bool { return !g.Alive(e.Node) })
 
-	c.scoped = c.scoped[:0]
-	for _, n := range l.touched {
-		if g.Alive(n) {
-			l.apply(n)
-		} else {
-			l.forgetSetting(n) // A watcher tells nothing of a node that came and went.
-		}
+	for _, i := range l.touched {
+		l.apply(i)
 	}
 	c.subtrees.Walk(g, c.scoped, l.enclose)
-	for _, n := range l.touched {
-		if r := l.record(n); r != nil && !r.listed {
+	for _, i := range c.unlisted {
+		if r := &l.records.rows[i]; r.active && !r.listed {
 			l.list(r)
 		}
 	}
-	l.touched = l.touched[:0]
+	l.touched, l.removed, l.displaced, c.scoped, c.unlisted = l.touched[:0], l.removed[:0], l.displaced[:0], c.scoped[:0], c.unlisted[:0]
 	l.settleLists()
-	lineup.Sort(g, c.mounts)
-	lineup.Sort(g, c.leavers)
+	c.mounts.Sort(g, l.mounts)
+	c.unmounts.Sort(g, c.leavers)
 	slices.Reverse(c.leavers)
-	c.unmounts = append(c.unmounts, c.leavers...)
+	l.unmounts = append(l.unmounts, c.leavers...)
 	clear(c.leavers)
 	c.leavers = c.leavers[:0]
+}
+
+func (l *Loop) dropRemoved(removed []scenegraph.Node) {
+	for _, n := range removed {
+		if i := l.numberOf(n); i != 0 {
+			l.unmounts = l.deactivate(&l.records.rows[i], l.unmounts)
+			l.forget(i)
+		}
+	}
+}
+
+// forget gives back a record that is not active. It may still be among the touched.
+func (l *Loop) forget(i number) {
+	r := &l.records.rows[i]
+	if later := &l.records.rows[l.records.find(r.node)]; later.earlier == i {
+		later.earlier = 0
+	}
+	l.records.giveBack(r.node, i)
+	*r = record{touched: r.touched}
 }
 
 // displace takes a node that went elsewhere out of its list, and reports whether
 // those beneath it need that too. A scope that is still attached moves as one.
 func (l *Loop) displace(n scenegraph.Node) bool {
-	if s := l.setting(n); s != nil {
-		l.touch(s)
+	i := l.numberOf(n)
+	if i == 0 {
+		return true
 	}
-	r := l.record(n)
-	if r == nil {
+	r := &l.records.rows[i]
+	if !r.active || !l.graph.Attached(n) {
+		l.touch(i)
 		return true
 	}
 	l.unlist(r)
-	return r.own == nil || !l.graph.Attached(n)
+	l.catchUp.unlisted = append(l.catchUp.unlisted, i)
+	return r.own == 0
 }
 
-// apply makes n's record match its setting.
-func (l *Loop) apply(n scenegraph.Node) {
-	c, s, r := &l.catchUp, l.setting(n), l.record(n)
-	s.touched = false
-	if idle := s.behavior == nil && !s.paced && (r == nil || r.own == nil); idle || !l.graph.Attached(n) {
-		if r != nil {
-			c.leavers = r.unmount(c.leavers)
-			l.release(r)
-		}
-		if idle {
-			l.forgetSetting(n)
-		}
+// apply makes a record match what was asked for.
+func (l *Loop) apply(i number) {
+	c, r := &l.catchUp, &l.records.rows[i]
+	n := r.node
+	r.touched = false
+	switch idle := r.asked == nil && !r.paced && r.own == 0; {
+	case n == scenegraph.Node{}:
+		return
+	// A watcher tells nothing of a node that came and went.
+	case idle || !l.graph.Alive(n):
+		c.leavers = l.deactivate(r, c.leavers)
+		l.forget(i)
+		return
+	case !l.graph.Attached(n):
+		c.leavers = l.deactivate(r, c.leavers)
 		return
 	}
-	if r == nil {
-		r = l.records.take(n)
-	}
-	barrier, _ := s.behavior.(Barrier)
-	if r.node != n || r.replaced {
-		c.leavers = r.unmount(c.leavers)
-		r.node, r.behavior, r.replaced = n, s.behavior, false
-		if r.own == nil {
-			r.owed = 0
-		}
-		if _, ok := s.behavior.(Mounter); ok {
-			r.mounting = true
-			c.mounts = append(c.mounts, lineup.Entry[struct{}]{Node: n})
-		}
-	}
-	if r.own == nil && (s.paced || barrier != nil) {
+	if !r.active || r.replaced {
 		l.unlist(r)
-		r.own = l.newScope()
-		c.scoped = append(c.scoped, n)
+		c.leavers = r.unmount(c.leavers)
+		r.active, r.behavior, r.replaced, r.debt = true, r.asked, false, debt{}
+		if _, r.mounting = r.asked.(Mounter); r.mounting {
+			l.mounts = append(l.mounts, lineup.Entry[struct{}]{Node: n})
+		}
 	}
-	if r.own != nil {
-		r.own.barrier = barrier
-		l.setPace(r.own, s.currentPace())
+	if _, barrier := r.asked.(Barrier); barrier || r.paced || r.own != 0 {
+		l.applyPace(i, barrier)
 	}
+	if !r.listed {
+		c.unlisted = append(c.unlisted, i)
+	}
+}
+
+func (l *Loop) applyPace(i number, barrier bool) {
+	r := &l.records.rows[i]
+	if r.own == 0 {
+		l.unlist(r)
+		r.own = l.newScope(i)
+		l.catchUp.scoped = append(l.catchUp.scoped, r.node)
+	}
+	s := &l.scopes[r.own]
+	if l.staggered && s.pace.speed() != r.pace.speed() {
+		l.unlist(r)
+	}
+	if r.pace.groups != s.pace.groups {
+		s.regroup, s.owing = true, true
+		l.unsettle(r.own)
+	}
+	s.pace, s.barrier = r.pace, barrier
 }
 
 // enclose takes what lies in a new scope out of the list of the one around it.
 func (l *Loop) enclose(n scenegraph.Node) bool {
-	r := l.record(n)
-	if r == nil {
-		return true
-	}
+	i := l.numberOf(n)
+	r := &l.records.rows[i]
 	if r.listed {
 		l.unlist(r)
-		l.touched = append(l.touched, n)
+		l.catchUp.unlisted = append(l.catchUp.unlisted, i)
 	}
-	return r.own == nil || r.own.fresh
+	return r.own == 0 || l.scopes[r.own].fresh
 }
 
-func (l *Loop) newScope() *scope {
-	var s *scope
-	if last := len(l.spare) - 1; last >= 0 {
-		s, l.spare = l.spare[last], l.spare[:last]
+func (l *Loop) newScope(top number) (id scopeID) {
+	if last := len(l.freeScopes) - 1; last >= 0 {
+		id, l.freeScopes = l.freeScopes[last], l.freeScopes[:last]
 	} else {
-		s = new(scope)
-		s.beneath = l.beneath(s)
+		id, l.scopes = scopeID(len(l.scopes)), slices.Grow(l.scopes, 1)[:len(l.scopes)+1]
 	}
+	s := &l.scopes[id]
 	s.list.Reset()
-	s.pace, s.dealt, s.owing, s.fresh = evenPace, 0, false, true
-	l.catchUp.scopes++
-	l.unsettle(s)
-	return s
+	s.scopeTime = scopeTime{top: top, pace: evenPace, fresh: true}
+	l.unsettle(id)
+	return id
 }
 
-func (l *Loop) setPace(s *scope, p pace) {
-	regroup := p.groups != s.pace.groups
-	if s.pace = p; regroup {
-		s.dealt, s.owing = 0, true
-		for i := range s.list.Entries {
-			if e := &s.list.Entries[i]; !e.Hole() {
-				s.deal(l.records.at(e.Node))
-			}
-		}
-	}
-}
-
-func (s *scope) deal(r *record) {
-	r.wait = s.dealt
-	if s.dealt++; s.dealt == s.pace.groups {
-		s.dealt = 0
-	}
-}
+// noTurn is the wait of a record that is yet to be dealt into a group.
+const noTurn = -1
 
 func (l *Loop) list(r *record) {
-	s := l.scopeAround(r.node)
-	if r.in != s || r.wait >= s.pace.groups {
-		r.in, s.owing = s, s.owing || r.owed != 0
-		s.deal(r)
+	in := l.scopeAround(r.node)
+	s := &l.scopes[in]
+	if l.staggered {
+		l.rebaseDebt(r, in)
+	}
+	if r.in != in {
+		r.in, r.wait = in, noTurn
 	}
 	e := lineup.Entry[Behavior]{Node: r.node}
-	if r.own == nil {
+	if r.own == 0 {
 		e.Value = r.behavior
 	}
 	r.listed, s.list.Arrivals = true, append(s.list.Arrivals, e)
-	l.unsettle(s)
+	l.unsettle(in)
 }
 
 func (l *Loop) unlist(r *record) {
-	if r.listed {
-		r.listed = false
-		r.in.list.Drop(l.places[r.node.Index()])
-		l.unsettle(r.in)
+	if !r.listed {
+		return
 	}
+	if l.staggered {
+		l.noteDebt(r)
+	}
+	r.listed = false
+	l.scopes[r.in].list.Drop(l.places[r.node.Index()])
+	l.unsettle(r.in)
 }
 
-func (l *Loop) release(r *record) {
-	l.unlist(r)
-	if r.own != nil {
-		r.own.barrier = nil
+// deactivate leaves a record with only what was asked for, and queues its Unmount.
+func (l *Loop) deactivate(r *record, unmounts []lineup.Entry[Unmounter]) []lineup.Entry[Unmounter] {
+	if !r.active {
+		return unmounts
+	}
+	if l.unlist(r); r.own != 0 {
+		// Nodes that have left it are still to learn what it owed them.
+		l.pendingFor(r.own)
 		l.catchUp.freed = append(l.catchUp.freed, r.own)
-		l.catchUp.scopes--
 	}
-	l.records.giveBack(r.node)
-	*r = record{}
+	r.active, r.in, r.own = false, 0, 0
+	return r.unmount(unmounts)
 }
 
-func (l *Loop) unsettle(s *scope) {
-	if !s.unruly {
-		s.unruly, l.catchUp.unruly = true, append(l.catchUp.unruly, s)
+func (l *Loop) unsettle(id scopeID) {
+	if s := &l.scopes[id]; !s.unsettled {
+		s.unsettled, l.unsettled = true, append(l.unsettled, id)
 	}
 }
 
 func (l *Loop) settleLists() {
 	c := &l.catchUp
-	for _, s := range c.unruly {
-		s.list.Settle(l.graph, l.places)
-		s.unruly, s.fresh = false, false
+	for _, id := range l.unsettled {
+		s := &l.scopes[id]
+		// Dealing in tree order makes the groups independent of the order of the edits.
+		if s.pace.groups > 1 && !s.regroup {
+			c.behaviors.Sort(l.graph, s.list.Arrivals)
+			l.deal(s, s.list.Arrivals)
+		}
+		if s.list.Settle(l.graph, l.places, &c.behaviors); s.regroup {
+			s.nextTurn = 0
+			l.deal(s, s.list.Entries)
+		}
+		s.unsettled, s.fresh, s.regroup = false, false, false
 	}
 	for _, index := range c.looked {
 		c.around[index] = 0
 	}
+	l.forgetPending()
 	// Only here have all members of a freed scope left it.
-	l.spare = append(l.spare, c.freed...)
-	c.unruly, c.looked, c.found, c.freed = c.unruly[:0], c.looked[:0], c.found[:0], c.freed[:0]
+	l.freeScopes = append(l.freeScopes, c.freed...)
+	l.unsettled, c.looked, c.freed = l.unsettled[:0], c.looked[:0], c.freed[:0]
+}
+
+func (l *Loop) deal(s *scope, members []lineup.Entry[Behavior]) {
+	for i := range members {
+		if r := l.record(members[i].Node); !members[i].Hole() && (s.regroup || r.wait == noTurn) {
+			r.wait, s.nextTurn = s.nextTurn, (s.nextTurn+1)%s.pace.groups
+		}
+	}
 }
 
 // scopeAround returns the nearest scope above n. It remembers the way, so that a
 // batch climbs past each ancestor once.
-func (l *Loop) scopeAround(n scenegraph.Node) *scope {
-	c, found := &l.catchUp, &l.top
-	if c.scopes == 0 {
+func (l *Loop) scopeAround(n scenegraph.Node) scopeID {
+	c, found := &l.catchUp, topScope
+	if len(l.scopes)-len(l.freeScopes) == int(topScope)+1 {
 		return found
 	}
-	c.around = lineup.Extend(c.around, l.graph.IndexLimit())
+	c.around = grow.AtLeast(c.around, l.graph.IndexLimit())
 	first := len(c.looked)
 	for n = l.graph.Parent(n); n != (scenegraph.Node{}); n = l.graph.Parent(n) {
-		if r := l.record(n); r != nil && r.own != nil {
-			found = r.own
-			break
-		}
-		if number := c.around[n.Index()]; number != 0 {
-			found = c.found[number-1]
+		if known := cmp.Or(l.record(n).own, c.around[n.Index()]); known != 0 {
+			found = known
 			break
 		}
 		c.looked = append(c.looked, int32(n.Index()))
 	}
-	c.found = append(c.found, found)
 	for _, index := range c.looked[first:] {
-		c.around[index] = int32(len(c.found))
+		c.around[index] = found
 	}
 	return found
 }

@@ -3,48 +3,56 @@ package tick
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/system/lineup"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
+
+// number is the place of a row in its table. Row 0 is zero, and stands for none.
+type number int32
 
 // table has rows for some of a graph's node indices. The others cost four bytes
 // each, and hold no pointer for the garbage collector to look at.
 type table[T any] struct {
-	numbers []int32 // by node index: 1 + the place of its row, or 0
+	numbers []number // by node index
 	rows    []T
-	free    []int32
+	free    []number
 }
 
-// at returns the row for n's index, or nil. It may be that of an earlier node, and
-// is valid until the next take.
-func (t *table[T]) at(n scenegraph.Node) *T {
-	if i := uint(n.Index()); i < uint(len(t.numbers)) && t.numbers[i] != 0 {
-		return &t.rows[t.numbers[i]-1]
+// find returns the row for n's index, which may be that of an earlier node, or 0.
+func (t *table[T]) find(n scenegraph.Node) number {
+	if i := uint(n.Index()); i < uint(len(t.numbers)) {
+		return t.numbers[i]
 	}
-	return nil
+	return 0
 }
 
-// take is at, but finds the index a row if it has none: a new one, or one as it was
-// given back.
-func (t *table[T]) take(n scenegraph.Node) *T {
+// add gives n's index another row: a new one, or one as it was given back. Pointers to rows
+// are invalid afterwards.
+func (t *table[T]) add(n scenegraph.Node) (row number) {
 	if n.Index() >= len(t.numbers) {
-		t.numbers = lineup.Extend(t.numbers, n.Index()+1)
+		t.numbers = grow.AtLeast(t.numbers, n.Index()+1)
 	}
-	number := &t.numbers[n.Index()]
-	if last := len(t.free) - 1; *number == 0 && last >= 0 {
-		*number, t.free = t.free[last], t.free[:last]
-	} else if *number == 0 {
+	if last := len(t.free) - 1; last >= 0 {
+		row, t.free = t.free[last], t.free[:last]
+	} else {
 		var zero T
-		t.rows = append(t.rows, zero)
-		*number, t.free = int32(len(t.rows)), slices.Grow(t.free, cap(t.rows))
+		row, t.rows = number(len(t.rows)), append(t.rows, zero)
+		t.free = slices.Grow(t.free, cap(t.rows))
 	}
-	return &t.rows[*number-1]
+	t.numbers[n.Index()] = row
+	return row
 }
 
-// place returns where in rows the row for n's index lies.
-func (t *table[T]) place(n scenegraph.Node) int32 { return t.numbers[n.Index()] - 1 }
+func (t *table[T]) giveBack(n scenegraph.Node, row number) {
+	if t.free = append(t.free, row); t.numbers[n.Index()] == row {
+		t.numbers[n.Index()] = 0
+	}
+}
 
-func (t *table[T]) giveBack(n scenegraph.Node) {
-	number := &t.numbers[n.Index()]
-	t.free, *number = append(t.free, *number), 0
+func newTable[T any]() table[T] { return table[T]{rows: make([]T, 1)} }
+
+func (t *table[T]) copyTo(other *table[T]) {
+	grow.Copy(&other.numbers, t.numbers)
+	grow.Copy(&other.rows, t.rows)
+	grow.Copy(&other.free, t.free)
 }

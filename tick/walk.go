@@ -1,35 +1,29 @@
 package tick
 
 import (
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // visit is a scope that the walk is in.
 type visit struct {
-	scope     *scope
-	next      int
-	dt        float32
-	staggered bool
+	scope *scope
+	next  int
+	dt    float32
+	owing bool // a member will still be owed time afterwards
 }
-
-func (s *scope) visit(dt float32) visit {
-	v := visit{scope: s, dt: dt, staggered: s.owing}
-	s.owing = s.pace.groups > 1
-	return v
-}
-
-func (s *scope) stopped() bool { return s.pace.paused || s.pace.scale == 0 }
 
 // run ticks the members of a scope. Only barriers make it recurse.
 func (l *Loop) run(s *scope, dt float32) {
 	base := len(l.stack)
-	for v := s.visit(dt); ; {
+	for v := (visit{scope: s, dt: dt}); ; {
 		entries := v.scope.list.Entries
-		if !v.staggered {
+		if !v.scope.owing {
 			v.next += tickPlain(entries[v.next:], v.dt, l.watcher)
 		}
 		if v.next == len(entries) {
+			v.scope.owing = v.owing || v.scope.pace.groups > 1
 			last := len(l.stack) - 1
 			if last < base {
 				return
@@ -45,7 +39,7 @@ func (l *Loop) run(s *scope, dt float32) {
 		}
 		if inner, dt := l.tickWithCare(e, &v); inner != nil {
 			l.stack = append(l.stack, v)
-			v = inner.visit(dt)
+			v = visit{scope: inner, dt: dt}
 		}
 	}
 }
@@ -96,15 +90,14 @@ func countHoles(entries []lineup.Entry[Behavior]) (count int) {
 // tickWithCare ticks any one entry. It returns the scope to enter, if there is
 // one, with its time step.
 func (l *Loop) tickWithCare(e *lineup.Entry[Behavior], v *visit) (*scope, float32) {
-	n, dt := e.Node, v.dt
-	r := l.records.at(n)
-	own := r.own
-	if own != nil {
-		dt = float32(dt * own.pace.scale)
-	}
-	due := own == nil || !own.stopped()
-	if v.staggered {
-		dt, due = r.takeTurn(dt, due, v.scope)
+	n, i := e.Node, l.numberOf(e.Node)
+	r := &l.records.rows[i]
+	own, dt, membersDT, due := r.own, v.dt, v.dt, true
+	if v.scope.owing {
+		dt, membersDT, due = l.takeTurn(r, dt, v)
+	} else if own != 0 {
+		speed := l.scopes[own].pace.speed()
+		dt, membersDT, due = float32(dt*speed), float32(dt*speed), speed != 0
 	}
 	if !due {
 		return nil, 0
@@ -112,50 +105,55 @@ func (l *Loop) tickWithCare(e *lineup.Entry[Behavior], v *visit) (*scope, float3
 	if r.behavior != nil && l.present(r) {
 		r.behavior.Tick(n, dt)
 	}
-	if own != nil && own.barrier != nil && !r.replaced {
-		// What left a barrier that is gone has nobody to drive it in this tick.
-		if l.present(r) {
-			own.drive(n, dt)
-		}
-		return nil, 0
+	// The behavior may have made the records grow.
+	switch r = &l.records.rows[i]; {
+	case own == 0:
+	case !l.scopes[own].barrier:
+		return &l.scopes[own], membersDT
+	case r.replaced:
+		return &l.scopes[own], dt
+	// What left a barrier that is gone has nobody to drive it in this tick.
+	case l.present(r):
+		l.drive(r, dt)
 	}
-	return own, dt
+	return nil, 0
 }
 
 func (l *Loop) present(r *record) bool {
 	return !r.replaced && (!l.watcher.Edited() || l.graph.Alive(r.node) && l.graph.Attached(r.node))
 }
 
-// takeTurn counts down, and once it is r's turn returns all the time that it is owed.
-func (r *record) takeTurn(dt float32, running bool, s *scope) (owed float32, due bool) {
-	if running {
-		r.owed += float64(dt)
-	}
-	if r.wait--; r.wait >= 0 {
-		return 0, false
-	}
-	r.wait = s.pace.groups - 1
-	if !running {
-		s.owing = s.owing || r.owed != 0
-		return 0, false
-	}
-	owed, r.owed = float32(r.owed), 0
-	return owed, true
+// driver is what a barrier runs its scope with.
+type driver struct {
+	beneath func(dt float32) // made once
+	allowed bool             // the barrier's Drive is running, and beneath is not
 }
 
-func (s *scope) drive(n scenegraph.Node, dt float32) {
-	s.driven = true
-	defer func() { s.driven = false }()
-	s.barrier.Drive(n, dt, s.beneath)
+func (l *Loop) drive(r *record, dt float32) {
+	l.drivers = grow.AtLeast(l.drivers, len(l.scopes))
+	if l.drivers[r.own] == nil {
+		l.drivers[r.own] = l.newDriver(r.own)
+	}
+	d := l.drivers[r.own]
+	d.allowed = true
+	defer func() { d.allowed = false }()
+	r.behavior.(Barrier).Drive(r.node, dt, d.beneath)
 }
 
-func (l *Loop) beneath(s *scope) func(float32) {
-	return func(dt float32) {
-		if !s.driven {
+func (l *Loop) newDriver(id scopeID) *driver {
+	d := new(driver)
+	d.beneath = func(dt float32) {
+		if !d.allowed {
 			panic("tick: a Barrier's beneath was called outside its Drive")
 		}
-		s.driven = false
+		s, depth := &l.scopes[id], len(l.stack)
+		// The barrier may recover from a panic, and go on.
+		defer func() { l.stack, d.allowed = l.stack[:depth], true }()
+		// The members may be owed time from before it became their barrier.
+		if d.allowed = false; s.debt.owed != 0 {
+			dt, s.debt.owed = float32(float64(dt)+s.debt.owed), 0
+		}
 		l.run(s, dt)
-		s.driven = true
 	}
+	return d
 }

@@ -119,3 +119,15 @@ func (s *Set) Clear() {
 		s.used[u] = 0
 	}
 }
+
+// CopyTo makes other a copy of s.
+func (s *Set) CopyTo(other *Set) {
+	grow.Copy(&other.words, s.words)
+	grow.Copy(&other.used, s.used)
+}
+
+// Overwrite gives s the members of a set that is no larger, and keeps its size.
+func (s *Set) Overwrite(from *Set) {
+	grow.Overwrite(s.words, from.words, len(s.words))
+	grow.Overwrite(s.used, from.used, len(s.used))
+}

@@ -43,3 +43,19 @@ func Scratch[T any](s []T, n int) []T {
 	}
 	return s[:n]
 }
+
+// Copy makes *dst a copy of src, in its own memory if that is enough. New memory is as large
+// as that of src, so it lasts as long.
+func Copy[S ~[]T, T any](dst *S, src S) {
+	if len(src) > cap(*dst) {
+		*dst = make(S, 0, cap(src))
+	} else if len(src) < len(*dst) {
+		clear((*dst)[len(src):])
+	}
+	*dst = append((*dst)[:0], src...)
+}
+
+// Overwrite copies src to the start of dst, and zeroes what follows up to used.
+func Overwrite[T any](dst, src []T, used int) {
+	clear(dst[copy(dst, src):max(used, len(src))])
+}

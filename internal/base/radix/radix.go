@@ -1,10 +1,13 @@
-// Package radix sorts stably by a 32-bit rank, in linear time. A key holds the rank in its
-// high half, and the item's place in its low half.
+// Package radix sorts 64-bit keys in linear time. A key holds a rank in its high half, and
+// what decides between equal ranks, such as the item's place, in its low half.
 package radix
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/downhill/downhill/internal/base/grow"
 )
 
 // Ordinal maps a float to an integer with the same order: NaN first, and −0 as 0.
@@ -16,60 +19,102 @@ func Ordinal(x float32) uint32 {
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }
 
-// Sorter sorts keys whose low halves already ascend.
+// Sorter sorts keys. The zero Sorter is ready.
 type Sorter struct {
 	keys, spare []uint64
-	counts      *[passes][1 << digitBits]uint32
+	starts      []int32
 }
 
 const (
-	digitBits = 11
-	passes    = 3
-	// FewKeys is where the passes over the counts cost less than comparisons do.
-	FewKeys = 256
+	// FewKeys is the most that are sorted by insertion alone.
+	FewKeys = 24
+	// manyKeys is where the buckets of one pass no longer fit the cache.
+	manyKeys = 1 << 15
 )
 
 // Buffer returns room for n keys.
 func (k *Sorter) Buffer(n int) []uint64 {
-	k.keys = slices.Grow(k.keys[:0], n)[:n]
+	k.keys = grow.Scratch(k.keys, n)
 	return k.keys
 }
 
-// Sort returns the keys in order, in their own memory or the sorter's. It takes linear
-// time, and has no branch to mispredict.
+// Sort puts keys in order, and returns them.
 func (k *Sorter) Sort(keys []uint64) []uint64 {
-	if len(keys) < FewKeys {
-		slices.Sort(keys)
+	if len(keys) <= FewKeys {
+		return insertionSort(keys)
+	}
+	least, most := uint32(math.MaxUint32), uint32(0)
+	for _, key := range keys {
+		least, most = min(least, uint32(key>>32)), max(most, uint32(key>>32))
+	}
+	k.spare = grow.Scratch(k.spare, len(keys))
+	width, size := bits.Len32(most-least), bits.Len(uint(len(keys)))
+	// Ranks that are spread evenly need one pass, by their top bits.
+	if digit := min(width, size+1); len(keys) < manyKeys && k.count(keys, least, width-digit, digit) <= FewKeys {
+		k.deal(k.spare, keys, least, width-digit, digit)
+		copy(keys, insertionSort(k.spare))
 		return keys
 	}
-	if k.counts == nil {
-		k.counts = new([passes][1 << digitBits]uint32)
+	passes := (width + min(size, 11) - 1) / min(size, 11)
+	from, to := keys, k.spare
+	for pass := range passes {
+		digit := (width + passes - 1) / passes
+		k.count(from, least, pass*digit, digit)
+		k.deal(to, from, least, pass*digit, digit)
+		from, to = to, from
 	}
-	const mask = 1<<digitBits - 1
-	counts := k.counts
-	clear(counts[:])
+	copy(keys, from)
+	sortTies(keys)
+	return keys
+}
+
+// count finds where each value of a digit of the ranks starts, and returns the most keys that share one.
+func (k *Sorter) count(keys []uint64, least uint32, shift, digit int) (largest int) {
+	k.starts = grow.Scratch(k.starts, 1<<digit)
+	starts, mask := k.starts, uint32(1)<<digit-1
+	clear(starts)
 	for _, key := range keys {
-		counts[0][key>>32&mask]++
-		counts[1][key>>(32+digitBits)&mask]++
-		counts[2][key>>(32+2*digitBits)]++
+		starts[(uint32(key>>32)-least)>>(shift&31)&mask]++
 	}
-	k.spare = slices.Grow(k.spare[:0], cap(k.keys))
-	spare := k.spare[:len(keys)]
-	for pass := range counts {
-		next, shift := &counts[pass], uint(32+pass*digitBits)&63
-		if int(next[keys[0]>>shift&mask]) == len(keys) {
+	var sum, most int32
+	for i, n := range starts {
+		starts[i], sum, most = sum, sum+n, max(most, n)
+	}
+	return int(most)
+}
+
+func (k *Sorter) deal(to, from []uint64, least uint32, shift, digit int) {
+	starts, mask := k.starts, uint32(1)<<digit-1
+	for _, key := range from {
+		at := &starts[(uint32(key>>32)-least)>>(shift&31)&mask]
+		to[*at] = key
+		*at++
+	}
+}
+
+// sortTies completes the order of keys whose ranks ascend.
+func sortTies(keys []uint64) {
+	for i := 1; i < len(keys); i++ {
+		if keys[i] >= keys[i-1] {
 			continue
 		}
-		var sum uint32
-		for digit, n := range next {
-			next[digit], sum = sum, sum+n
+		start, rank := i-1, keys[i]>>32
+		for start > 0 && keys[start-1]>>32 == rank {
+			start--
 		}
-		for _, key := range keys {
-			at := &next[key>>shift&mask]
-			spare[*at] = key
-			*at++
+		for i < len(keys) && keys[i]>>32 == rank {
+			i++
 		}
-		keys, spare = spare, keys
+		slices.Sort(keys[start:i])
+	}
+}
+
+func insertionSort(keys []uint64) []uint64 {
+	for i, key := range keys {
+		for ; i > 0 && keys[i-1] > key; i-- {
+			keys[i] = keys[i-1]
+		}
+		keys[i] = key
 	}
 	return keys
 }

@@ -48,6 +48,12 @@ func NoBox() affine.Rect {
 	return affine.Rect{Min: affine.Vec{X: inf, Y: inf}, Max: affine.Vec{X: -inf, Y: -inf}}
 }
 
+// NoBoundsBox is the local box of a node without bounds.
+func NoBoundsBox() affine.Rect {
+	nan := math.Float32frombits(NoBounds)
+	return affine.Rect{Min: affine.Vec{X: nan, Y: nan}, Max: affine.Vec{X: nan, Y: nan}}
+}
+
 // WorldBox returns the box around local as world places it, or NoBox. It holds
 // neither NaN nor −0, so that every processor's min and max agree about it.
 func WorldBox(world affine.Matrix, local affine.Rect) affine.Rect {

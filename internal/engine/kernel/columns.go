@@ -57,9 +57,12 @@ type Columns struct {
 
 // Arrays lists the tiles that move with their nodes. Growing, sliding, rearranging and
 // copying all go by this list.
-func (c *Columns) Arrays() [5]Array {
+func (c *Columns) Arrays() [ArrayCount]Array {
 	return [...]Array{&c.World, &c.Local, &c.Poses, &c.Pivots, &c.LocalBoxes}
 }
+
+// ArrayCount is the length of [Columns.Arrays].
+const ArrayCount = 5
 
 // Locate returns the tile and the lane of a slot.
 func Locate(s slot.Slot) (tile, lane int) { return int(uint32(s) / Lanes), int(uint32(s) % Lanes) }

@@ -3,6 +3,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/downhill/downhill/affine"
@@ -90,4 +92,25 @@ func (k Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
 	} else {
 		copyLanesAVX2(arrays, to, from, count)
 	}
+}
+
+func (k Kernel) checksum(c *Columns, span Span) (sum Sum) {
+	if k == Go {
+		return checksumGo(c, span)
+	}
+	orBlank := func(a Flat) (start unsafe.Pointer, size int) {
+		if a.Columns == nil {
+			return unsafe.Pointer(&noBoundsTile), 0
+		}
+		return unsafe.Pointer(&a.Columns[0]), a.Width * int(unsafe.Sizeof(Column{}))
+	}
+	job := ChecksumJob{Columns: c}
+	job.Poses, job.PoseSize = orBlank(c.Poses.Flat())
+	job.Pivots, job.PivotSize = orBlank(c.Pivots.Flat())
+	job.Boxes, job.BoxSize = orBlank(c.LocalBoxes.Flat())
+	checksumAVX2(&job, []Span{span})
+	for lane := range job.Sums[0] {
+		sum = sum.Add(Sum{job.Sums[0][lane], job.Sums[1][lane]})
+	}
+	return sum
 }

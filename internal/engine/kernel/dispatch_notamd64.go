@@ -22,3 +22,5 @@ func (Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
 }
 
 func (Kernel) quads(dst []Quad, job *QuadJob, runs []Run) int { return quadsGo(dst, job, runs) }
+
+func (Kernel) checksum(c *Columns, span Span) Sum { return checksumGo(c, span) }

@@ -6267,6 +6267,247 @@ several_pair:
 	VZEROUPPER
 	RET
 
+// func checksumAVX2(job *byte, spans []byte)
+// Requires: AVX, AVX2
+TEXT ·checksumAVX2(SB), NOSPLIT, $8-32
+	MOVQ    job+0(FP), AX
+	MOVQ    (AX), CX
+	VMOVUPS constant49<>+0(SB), Y0
+	MOVQ    spans_base+8(FP), DX
+	MOVQ    spans_len+16(FP), BX
+	MOVQ    BX, (SP)
+	JMP     more_spans
+
+span:
+	MOVQ (DX), BX
+
+tile:
+	MOVQ      32(AX), SI
+	IMULQ     BX, SI
+	ADDQ      8(AX), SI
+	MOVQ      40(AX), DI
+	IMULQ     BX, DI
+	ADDQ      16(AX), DI
+	MOVQ      48(AX), R8
+	IMULQ     BX, R8
+	ADDQ      24(AX), R8
+	IMUL3Q    $0x00000180, BX, R9
+	ADDQ      144(CX), R9
+	IMUL3Q    $0x00000010, BX, R10
+	ADDQ      96(CX), R10
+	IMUL3Q    $0x00000040, BX, R11
+	ADDQ      48(CX), R11
+	VMOVUPS   (R11), Y1
+	VPMOVZXBD (R10), Y2
+	VPSLLD    $0x1d, Y2, Y3
+	VPSLLD    $0x1c, Y2, Y4
+	VPSRAD    $0x1f, Y4, Y4
+	VXORPS    constant24<>+0(SB), Y1, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    constant50<>+0(SB), Y2, Y2
+	VXORPS    Y2, Y5, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y6
+	VXORPS    Y6, Y2, Y2
+	VXORPS    256(R9), Y5, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    (DI), Y4, Y6
+	VXORPS    Y6, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y6
+	VXORPS    Y6, Y2, Y2
+	VXORPS    320(R9), Y5, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    64(DI), Y4, Y4
+	VXORPS    Y4, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VMOVUPS   (R9), Y4
+	VBLENDVPS Y3, (SI), Y4, Y4
+	VXORPS    Y4, Y5, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    (R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   64(R9), Y5
+	VBLENDVPS Y3, 64(SI), Y5, Y5
+	VXORPS    Y5, Y4, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    64(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   128(R9), Y5
+	VBLENDVPS Y3, 128(SI), Y5, Y5
+	VXORPS    Y5, Y4, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    128(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   192(R9), Y5
+	VBLENDVPS Y3, 192(SI), Y5, Y3
+	VXORPS    Y3, Y4, Y3
+	VPMULLD   Y0, Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VXORPS    192(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VXORPS    Y2, Y3, Y3
+	VPMULLD   Y0, Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VPSLLD    $0x10, Y3, Y4
+	VPSRLD    $0x10, Y3, Y5
+	VORPS     Y5, Y4, Y4
+	VXORPS    Y4, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VPCMPGTD  constant24<>+0(SB), Y1, Y1
+	VANDPS    Y1, Y3, Y3
+	VPADDD    56(AX), Y3, Y3
+	VMOVUPS   Y3, 56(AX)
+	VANDPS    Y1, Y2, Y1
+	VPADDD    88(AX), Y1, Y1
+	VMOVUPS   Y1, 88(AX)
+	VMOVUPS   32(R11), Y1
+	VPMOVZXBD 8(R10), Y2
+	VPSLLD    $0x1d, Y2, Y3
+	VPSLLD    $0x1c, Y2, Y4
+	VPSRAD    $0x1f, Y4, Y4
+	VXORPS    constant24<>+0(SB), Y1, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    constant50<>+0(SB), Y2, Y2
+	VXORPS    Y2, Y5, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y6
+	VXORPS    Y6, Y2, Y2
+	VXORPS    288(R9), Y5, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    32(DI), Y4, Y6
+	VXORPS    Y6, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y6
+	VXORPS    Y6, Y2, Y2
+	VXORPS    352(R9), Y5, Y5
+	VPMULLD   Y0, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VANDPS    96(DI), Y4, Y4
+	VXORPS    Y4, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VMOVUPS   32(R9), Y4
+	VBLENDVPS Y3, 32(SI), Y4, Y4
+	VXORPS    Y4, Y5, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    32(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   96(R9), Y5
+	VBLENDVPS Y3, 96(SI), Y5, Y5
+	VXORPS    Y5, Y4, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    96(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   160(R9), Y5
+	VBLENDVPS Y3, 160(SI), Y5, Y5
+	VXORPS    Y5, Y4, Y4
+	VPMULLD   Y0, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VXORPS    160(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y5
+	VXORPS    Y5, Y2, Y2
+	VMOVUPS   224(R9), Y5
+	VBLENDVPS Y3, 224(SI), Y5, Y3
+	VXORPS    Y3, Y4, Y3
+	VPMULLD   Y0, Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VXORPS    224(R8), Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VXORPS    Y2, Y3, Y3
+	VPMULLD   Y0, Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VPSLLD    $0x10, Y3, Y4
+	VPSRLD    $0x10, Y3, Y5
+	VORPS     Y5, Y4, Y4
+	VXORPS    Y4, Y2, Y2
+	VPMULLD   Y0, Y2, Y2
+	VPSRLD    $0x0f, Y2, Y4
+	VXORPS    Y4, Y2, Y2
+	VPCMPGTD  constant24<>+0(SB), Y1, Y1
+	VANDPS    Y1, Y3, Y3
+	VPADDD    56(AX), Y3, Y3
+	VMOVUPS   Y3, 56(AX)
+	VANDPS    Y1, Y2, Y1
+	VPADDD    88(AX), Y1, Y1
+	VMOVUPS   Y1, 88(AX)
+	INCQ      BX
+	CMPQ      BX, 8(DX)
+	JLT       tile
+	ADDQ      $0x10, DX
+
+more_spans:
+	SUBQ $0x01, (SP)
+	JGE  span
+	VZEROUPPER
+	RET
+
+DATA constant49<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+8(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+16(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+24(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+32(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+40(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+48(SB)/8, $0x9e3779b19e3779b1
+DATA constant49<>+56(SB)/8, $0x9e3779b19e3779b1
+GLOBL constant49<>(SB), RODATA|NOPTR, $64
+
+DATA constant50<>+0(SB)/8, $0x0000003400000034
+DATA constant50<>+8(SB)/8, $0x0000003400000034
+DATA constant50<>+16(SB)/8, $0x0000003400000034
+DATA constant50<>+24(SB)/8, $0x0000003400000034
+DATA constant50<>+32(SB)/8, $0x0000003400000034
+DATA constant50<>+40(SB)/8, $0x0000003400000034
+DATA constant50<>+48(SB)/8, $0x0000003400000034
+DATA constant50<>+56(SB)/8, $0x0000003400000034
+GLOBL constant50<>(SB), RODATA|NOPTR, $64
+
 // func encloseAVX2(outer []byte, inner []byte, spans []byte)
 // Requires: AVX
 TEXT ·encloseAVX2(SB), NOSPLIT, $8-72

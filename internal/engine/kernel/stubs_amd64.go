@@ -41,3 +41,6 @@ func outlineAVX2(t *Table, ids *[Lanes]slot.ID, depths *[Lanes]int32, links *slo
 
 //go:noescape
 func copyLanesAVX2(arrays []Flat, to, from, count slot.Slot)
+
+//go:noescape
+func checksumAVX2(job *ChecksumJob, spans []Span)

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/dirty"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -20,11 +18,6 @@ type boxes struct {
 	stale  dirty.Set // tiles whose world boxes are out of date, though their worlds may not be
 }
 
-func noBounds() affine.Rect {
-	nan := float32(math.NaN())
-	return affine.Rect{Min: affine.Vec{X: nan, Y: nan}, Max: affine.Vec{X: nan, Y: nan}}
-}
-
 func boxTile(box affine.Rect) (tile kernel.Boxes) {
 	for lane := range kernel.Lanes {
 		tile.Set(lane, box)
@@ -38,10 +31,10 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 		if s.boxes.levels == nil {
 			return
 		}
-		box = noBounds()
+		box = kernel.NoBoundsBox()
 	}
 	if s.boxes.levels == nil {
-		s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(noBounds()))
+		s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(kernel.NoBoundsBox()))
 		s.fitScratch()
 		s.resizeBoxes()
 	}
@@ -53,7 +46,7 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 // Bounds returns a node's local box, which is empty if it has none.
 func (s *Store) Bounds(at slot.Slot) affine.Rect {
 	if s.boxes.levels == nil {
-		return noBounds()
+		return kernel.NoBoundsBox()
 	}
 	tile, lane := kernel.Locate(at)
 	return s.c.LocalBoxes[tile].Get(lane)

@@ -35,6 +35,20 @@ func (h Handle) String() string {
 	return fmt.Sprintf("%dv%d", h.Index(), h.generation/2)
 }
 
+// StoredHandle is a Handle as files hold it.
+type StoredHandle struct{ ID, Generation uint32 }
+
+// Stored returns h as files hold it.
+func (h Handle) Stored() StoredHandle { return StoredHandle{uint32(h.id), h.generation} }
+
+// Handle returns the handle that was stored, or the zero Handle if no store gives out such a one.
+func (s StoredHandle) Handle() Handle {
+	if slot.ID(s.ID) <= slot.None || s.Generation%2 == 0 {
+		return Handle{}
+	}
+	return Handle{slot.ID(s.ID), s.Generation}
+}
+
 // DeadError is the value of the panic about a handle that is not alive. As a type, unlike
 // a formatted string, it leaves the check cheap enough to inline.
 type DeadError struct {

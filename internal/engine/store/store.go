@@ -70,7 +70,7 @@ func (s *Store) Fill(at slot.Slot, local *affine.Matrix, presence Presence) {
 	s.c.Flags[at] = kernel.Flags(presence) | kernel.Moved | kernel.Turned
 	s.c.Local[tile].CopyFrom(lane, local)
 	if s.c.LocalBoxes != nil {
-		s.c.LocalBoxes[tile].Set(lane, noBounds())
+		s.c.LocalBoxes[tile].Set(lane, kernel.NoBoundsBox())
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/system/lineup"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 )
@@ -78,7 +78,7 @@ func (a *arena) spawn(at affine.Vec, half, speed float32, f spatial.Filter) {
 	a.graph.SetBounds(n, square(half))
 	a.finder.Set(n, f)
 	a.loop.Set(n, m)
-	a.nodes, a.movers = append(a.nodes, n), lineup.Extend(a.movers, n.Index()+1)
+	a.nodes, a.movers = append(a.nodes, n), grow.AtLeast(a.movers, n.Index()+1)
 	a.movers[n.Index()] = m
 }
 

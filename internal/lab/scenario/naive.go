@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/system/lineup"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 )
@@ -37,7 +37,7 @@ func NewNaive(g *scenegraph.Graph) Finder {
 }
 
 func (f *naive) Set(n scenegraph.Node, filter spatial.Filter) {
-	f.byIndex = lineup.Extend(f.byIndex, n.Index()+1)
+	f.byIndex = grow.AtLeast(f.byIndex, n.Index()+1)
 	f.byIndex[n.Index()] = naiveBody{n, filter}
 }
 

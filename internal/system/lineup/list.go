@@ -5,6 +5,8 @@ package lineup
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -18,7 +20,7 @@ type Entry[T any] struct {
 func (e *Entry[T]) Hole() bool { return e.Node.Index() < 0 }
 
 // List is a flat list in tree order that is never rebuilt. A node that leaves
-// makes a hole, and one that comes moves its followers as far as the next hole.
+// makes a hole, and one that comes moves those after it as far as the next hole.
 //
 // The caller owns a slice of places by node index, which several lists may share.
 // It must drop each node that died or changed its place before the next Settle.
@@ -27,8 +29,43 @@ type List[T any] struct {
 	// Arrivals wait for Settle. Append attached nodes that are in no list.
 	Arrivals []Entry[T]
 	holes    int
-	targets  []int32 // where each arrival belongs among the entries
-	sorted   []Entry[T]
+}
+
+// Sorter holds the scratch space for lists of one type.
+type Sorter[T any] struct {
+	keys    radix.Sorter
+	ranks   []int32 // of the entries last sorted
+	targets []int32 // where each arrival belongs among the entries
+	sorted  []Entry[T]
+}
+
+// Sort puts entries in tree order.
+func (s *Sorter[T]) Sort(g *scenegraph.Graph, entries []Entry[T]) {
+	s.ranks = grow.Scratch(s.ranks, len(entries))
+	ranks, last, disorder := s.ranks, int32(-1), int32(0)
+	for i := range entries {
+		rank := int32(g.Rank(entries[i].Node))
+		ranks[i], last, disorder = rank, rank, disorder|(rank-last)
+	}
+	if disorder >= 0 {
+		return
+	}
+	keys := s.keys.Buffer(len(entries))
+	for i, rank := range ranks {
+		keys[i] = uint64(rank)<<32 | uint64(i)
+	}
+	s.sorted = append(s.sorted[:0], entries...)
+	for i, key := range s.keys.Sort(keys) {
+		entries[i], ranks[i] = s.sorted[uint32(key)], int32(key>>32)
+	}
+	clear(s.sorted)
+}
+
+// CopyTo makes other a copy of l.
+func (l *List[T]) CopyTo(other *List[T]) {
+	grow.Copy(&other.Entries, l.Entries)
+	grow.Copy(&other.Arrivals, l.Arrivals)
+	other.holes = l.holes
 }
 
 // Drop makes a hole of the entry in a place.
@@ -44,7 +81,7 @@ func (l *List[T]) Reset() {
 }
 
 // Settle puts the arrivals in their places.
-func (l *List[T]) Settle(g *scenegraph.Graph, places []int32) {
+func (l *List[T]) Settle(g *scenegraph.Graph, places []int32, s *Sorter[T]) {
 	end := len(l.Entries)
 	for end > 0 && l.Entries[end-1].Hole() {
 		end--
@@ -56,55 +93,13 @@ func (l *List[T]) Settle(g *scenegraph.Graph, places []int32) {
 	if len(l.Arrivals) == 0 {
 		return
 	}
-	l.sortArrivals(g, places)
-	l.findTargets(g)
+	s.Sort(g, l.Arrivals)
+	s.targets = l.findTargets(g, s.ranks, s.targets[:0])
 	for done := 0; done < len(l.Arrivals); {
-		done += l.insertRun(l.Arrivals[done:], l.targets[done:], places)
+		done += l.insertRun(l.Arrivals[done:], s.targets[done:], places)
 	}
 	clear(l.Arrivals)
 	l.Arrivals = l.Arrivals[:0]
-}
-
-// Sort puts entries in tree order.
-func Sort[T any](g *scenegraph.Graph, entries []Entry[T]) {
-	if !inOrder(g, entries) {
-		slices.SortFunc(entries, func(a, b Entry[T]) int { return g.Compare(a.Node, b.Node) })
-	}
-}
-
-func inOrder[T any](g *scenegraph.Graph, entries []Entry[T]) bool {
-	for i := 1; i < len(entries); i++ {
-		if g.Compare(entries[i-1].Node, entries[i].Node) > 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// sortArrivals picks them up along a walk, if they are so many that it beats a sort.
-func (l *List[T]) sortArrivals(g *scenegraph.Graph, places []int32) {
-	if len(l.Arrivals) < g.Len()/32+8 {
-		Sort(g, l.Arrivals)
-		return
-	}
-	if inOrder(g, l.Arrivals) {
-		return
-	}
-	for i := range l.Arrivals {
-		places[l.Arrivals[i].Node.Index()] = int32(^i)
-	}
-	sorted := l.sorted[:0]
-	if places[0] < 0 { // the root's
-		sorted = append(sorted, l.Arrivals[^places[0]])
-	}
-	for n := range g.Descendants(g.Root()) {
-		if i := n.Index(); i < len(places) && places[i] < 0 {
-			sorted = append(sorted, l.Arrivals[^places[i]])
-		}
-	}
-	copy(l.Arrivals, sorted)
-	clear(sorted)
-	l.sorted = sorted
 }
 
 func (l *List[T]) closeHoles(places []int32) {
@@ -124,28 +119,28 @@ func (l *List[T]) closeHoles(places []int32) {
 }
 
 // findTargets gives each arrival the place just after the last entry that precedes it.
-func (l *List[T]) findTargets(g *scenegraph.Graph) {
-	l.targets = l.targets[:0]
+func (l *List[T]) findTargets(g *scenegraph.Graph, ranks, targets []int32) []int32 {
 	entries, at := l.Entries, 0
-	if last := len(entries) - 1; last >= 0 && g.Compare(entries[last].Node, l.Arrivals[0].Node) < 0 {
+	if last := len(entries) - 1; last >= 0 && g.Rank(entries[last].Node) < int(ranks[0]) {
 		at = len(entries)
 	}
 	next := at // the first entry from at on that is no hole
-	for i := range l.Arrivals {
+	for i, rank := range ranks {
 		for next < len(entries) && entries[next].Hole() {
 			next++
 		}
-		if n := l.Arrivals[i].Node; next < len(entries) && g.Compare(entries[next].Node, n) < 0 {
-			at = l.search(g, n, next+1, (len(entries)-next)/(len(l.Arrivals)-i))
+		if next < len(entries) && g.Rank(entries[next].Node) < int(rank) {
+			at = l.search(g, int(rank), next+1, (len(entries)-next)/(len(ranks)-i))
 			next = at
 		}
-		l.targets = append(l.targets, int32(at))
+		targets = append(targets, int32(at))
 	}
+	return targets
 }
 
-// search gallops from low, which follows an entry that precedes n. So a whole
+// search gallops from low, which follows an entry that precedes the rank. So a whole
 // batch costs no more than one pass, however the holes lie.
-func (l *List[T]) search(g *scenegraph.Graph, n scenegraph.Node, low, stride int) int {
+func (l *List[T]) search(g *scenegraph.Graph, rank, low, stride int) int {
 	entries, high := l.Entries, len(l.Entries)
 	for stride = max(stride, 1); low < high; stride = min(2*stride, high) {
 		probe := low + min(stride-1, (high-low)/2)
@@ -153,7 +148,7 @@ func (l *List[T]) search(g *scenegraph.Graph, n scenegraph.Node, low, stride int
 		for found < high && entries[found].Hole() {
 			found++
 		}
-		if found < high && g.Compare(entries[found].Node, n) < 0 {
+		if found < high && g.Rank(entries[found].Node) < rank {
 			low = found + 1
 		} else {
 			high = probe

@@ -1,7 +1,6 @@
 package lineup_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -13,15 +12,6 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-func ExampleList() {
-	g := scenegraph.New()
-	first, second := g.Add(g.Root(), affine.Identity()), g.Add(g.Root(), affine.Identity())
-	list := lineup.List[string]{Arrivals: []lineup.Entry[string]{{Value: "second", Node: second}, {Value: "first", Node: first}}}
-	list.Settle(g, make([]int32, g.IndexLimit()))
-	fmt.Println(list.Entries[0].Value, list.Entries[1].Value)
-	// Output: first second
-}
-
 func TestListKeepsOrderPlacesAndFewHoles(t *testing.T) {
 	const size = 600
 	g := scenegraph.New()
@@ -29,6 +19,7 @@ func TestListKeepsOrderPlacesAndFewHoles(t *testing.T) {
 	for seed := range 8 {
 		rng := rand.New(rand.NewPCG(uint64(seed), 0))
 		var list lineup.List[int]
+		var sorter lineup.Sorter[int]
 		places, listed := make([]int32, g.IndexLimit()), make([]bool, size)
 		for range 100 {
 			start, arrivals := rng.IntN(size), 0
@@ -44,7 +35,7 @@ func TestListKeepsOrderPlacesAndFewHoles(t *testing.T) {
 					list.Drop(places[block.Node(i).Index()])
 				}
 			}
-			list.Settle(g, places)
+			list.Settle(g, places, &sorter)
 			var want, got []int
 			for i := range size {
 				if listed[i] {
@@ -68,12 +59,13 @@ func TestGrowthInSeveralPlacesKeepsOrderAndMovesFewEntries(t *testing.T) {
 	g, rng := scenegraph.New(), rand.New(rand.NewPCG(1, 1))
 	groups := g.AddBlock(g.Root(), make([]affine.Matrix, 4))
 	var list lineup.List[struct{}]
+	var sorter lineup.Sorter[struct{}]
 	places, before, moves := make([]int32, size+10), make([]int32, size+10), 0
 	for g.Len() < size {
 		for range 1 + rng.IntN(2) {
 			list.Arrivals = append(list.Arrivals, lineup.Entry[struct{}]{Node: g.Add(groups.Node(rng.IntN(4)), affine.Identity())})
 		}
-		list.Settle(g, places)
+		list.Settle(g, places, &sorter)
 		for i := range g.IndexLimit() {
 			if places[i] != before[i] {
 				before[i], moves = places[i], moves+1
@@ -91,16 +83,17 @@ func TestAnEditMovesFewEntries(t *testing.T) {
 	early := g.Add(g.Root(), affine.Identity())
 	block := g.AddBlock(g.Root(), make([]affine.Matrix, 10_000))
 	var list lineup.List[struct{}]
+	var sorter lineup.Sorter[struct{}]
 	places := make([]int32, 11_000)
 	for i := range block.Len {
 		list.Arrivals = append(list.Arrivals, lineup.Entry[struct{}]{Node: block.Node(i)})
 	}
-	list.Settle(g, places)
+	list.Settle(g, places, &sorter)
 	shifts := 0
 	for range 500 {
 		before := places[block.Node(5000).Index()]
 		list.Arrivals = append(list.Arrivals, lineup.Entry[struct{}]{Node: g.Add(early, affine.Identity())})
-		if list.Settle(g, places); places[block.Node(5000).Index()] != before {
+		if list.Settle(g, places, &sorter); places[block.Node(5000).Index()] != before {
 			shifts++
 		}
 	}

@@ -1,8 +1,7 @@
 package lineup
 
 import (
-	"slices"
-
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -19,7 +18,7 @@ func (s *Subtrees) Walk(g *scenegraph.Graph, tops []scenegraph.Node, visit func(
 	if len(tops) == 0 {
 		return
 	}
-	s.seen = Extend(s.seen, g.IndexLimit())
+	s.seen = grow.AtLeast(s.seen, g.IndexLimit())
 	once := func(n scenegraph.Node, _ int) scenegraph.Step {
 		if s.seen[n.Index()] {
 			return scenegraph.Skip
@@ -41,13 +40,4 @@ func (s *Subtrees) Walk(g *scenegraph.Graph, tops []scenegraph.Node, visit func(
 		s.seen[index] = false
 	}
 	s.visited = s.visited[:0]
-}
-
-// Extend returns s with zero values appended until it has at least the given length.
-func Extend[T any](s []T, length int) []T {
-	if length <= len(s) {
-		return s
-	}
-	s = slices.Grow(s, length-len(s))
-	return s[:cap(s)]
 }

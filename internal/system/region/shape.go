@@ -32,7 +32,9 @@ func NewLink[E any](shapeOf func(E) Shape) Link[E] { return Link[E]{shapeOf} }
 func (l Link[E]) shape(element E) Shape { return l.shapeOf(element) }
 
 // ShapeOf returns the shape of an element, as a type that embeds a [Link] knows it.
-func ShapeOf[E any](linked interface{ shape(E) Shape }, element E) Shape { return linked.shape(element) }
+func ShapeOf[E any](linked interface{ shape(E) Shape }, element E) Shape {
+	return linked.shape(element)
+}
 
 // Regions returns the fill and the stroke as m places them, to within a thirtieth
 // of a pixel. Both are empty if the budget is used up.

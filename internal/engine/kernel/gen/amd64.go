@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -27,6 +28,7 @@ func generateAMD64(path string) error {
 	setInBulkAVX2("setPairsAVX2", 2)
 	outlineAVX2()
 	copyLanesAVX2()
+	checksumAVX2()
 	encloseAVX2()
 	overlapAVX2()
 
@@ -226,4 +228,15 @@ func bytesOf(value func(i int) int) Mem {
 		}
 		return word
 	})
+}
+
+// fieldsOf returns what addresses the fields of the struct at a register, by their names.
+func fieldsOf[T any](base reg.Register) func(name string) Mem {
+	return func(name string) Mem {
+		field, ok := reflect.TypeFor[T]().FieldByName(name)
+		if !ok {
+			panic("there is no field " + name)
+		}
+		return Mem{Base: base, Disp: int(field.Offset)}
+	}
 }

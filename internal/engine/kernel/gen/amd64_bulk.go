@@ -2,7 +2,6 @@ package main
 
 import (
 	"math/bits"
-	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -47,10 +46,7 @@ func setInBulkAVX2(name string, numbers int) {
 	x, table := avx2, spreads()
 	TEXT(name, NOSPLIT, "func(job *byte)")
 	job := Load(Param("job"), GP64())
-	field := func(name string) Mem {
-		field, _ := reflect.TypeFor[kernel.BulkJob]().FieldByName(name)
-		return Mem{Base: job, Disp: int(field.Offset)}
-	}
+	field := fieldsOf[kernel.BulkJob](job)
 	columns, handles, values, left, at := GP64(), GP64(), GP64(), GP64(), GP64()
 	for i, name := range []string{"Columns", "handles", "values", "left"} {
 		MOVQ(field(name), []reg.Register{columns, handles, values, left}[i])

@@ -1,0 +1,86 @@
+package kernel
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Sum is a checksum in two halves, which vector lanes can add up.
+type Sum [2]uint32
+
+// Add returns the checksum of two sets of nodes together.
+func (s Sum) Add(t Sum) Sum { return Sum{s[0] + t[0], s[1] + t[1]} }
+
+// The constants of the checksum, which peers compare: a change breaks that between releases.
+const (
+	MixFactor = 0x9e3779b1
+	MixShift  = 15
+	// SummedFlags are those that a user has set.
+	SummedFlags = Posed | OwnLinear | OwnOffset
+	// NoBounds is each number of the local box of a node that has none.
+	NoBounds = 0x7fc00000
+)
+
+func mix(h, word uint32) uint32 {
+	h = (h ^ word) * MixFactor
+	return h ^ h>>MixShift
+}
+
+// SlotChecksum says what every kernel adds up for each node.
+func (c *Columns) SlotChecksum(s slot.Slot) Sum {
+	tile, lane := Locate(s)
+	l, flags := c.Local[tile].lane(lane), c.Flags[s]
+	linear, pivot := [...]float32{l.A, l.B, l.C, l.D}, c.Pivot(s)
+	if flags&Posed != 0 {
+		p := &c.Poses[tile]
+		linear = [...]float32{p.Rotation[lane], p.ScaleX[lane], p.ScaleY[lane], p.Skew[lane]}
+	}
+	box := noBoundsTile.lane(0)
+	if c.LocalBoxes != nil {
+		box = c.LocalBoxes[tile].lane(lane)
+	}
+	first := mix(uint32(c.IDs[s]), 0)
+	second := mix(first, uint32(flags&SummedFlags))
+	for _, x := range [...]float32{l.TX, l.TY, linear[0], linear[1], linear[2], linear[3]} {
+		first = mix(first, math.Float32bits(x))
+	}
+	for _, x := range [...]float32{pivot.X, pivot.Y, box.minX, box.minY, box.maxX, box.maxY} {
+		second = mix(second, math.Float32bits(x))
+	}
+	first = mix(first, second)
+	return Sum{first, mix(second, bits.RotateLeft32(first, 16))}
+}
+
+// noBoundsTile stands in for each array that is not in use.
+var noBoundsTile = func() (t Boxes) {
+	for lane := range Lanes {
+		t.Set(lane, NoBoundsBox())
+	}
+	return t
+}()
+
+// ChecksumJob is the arrays that may be missing, each as its start and the size of a tile.
+type ChecksumJob struct {
+	Columns                      *Columns
+	Poses, Pivots, Boxes         unsafe.Pointer
+	PoseSize, PivotSize, BoxSize int
+	Sums                         [2][8]uint32
+}
+
+// Checksum returns the sum of SlotChecksum over the nodes of a span, which is not empty.
+func (k Kernel) Checksum(c *Columns, span Span) Sum {
+	checkSpans([]Span{span}, len(c.Tables))
+	return k.checksum(c, span)
+}
+
+func checksumGo(c *Columns, span Span) (sum Sum) {
+	for at := Slots(span).Start; at < Slots(span).End; at++ {
+		if c.IDs[at] != slot.None {
+			sum = sum.Add(c.SlotChecksum(at))
+		}
+	}
+	return sum
+}

@@ -1,0 +1,127 @@
+package spatial
+
+import (
+	"io"
+
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/sections"
+	"github.com/downhill/downhill/internal/system/stored"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+func (s *state) copyTo(other *state) {
+	grow.Copy(&other.bodies, s.bodies)
+	grow.Copy(&other.boxes, s.boxes)
+	grow.Copy(&other.ranks, s.ranks)
+	grow.Copy(&other.shapes, s.shapes)
+	grow.Copy(&other.solids, s.solids)
+	s.order.CopyTo(&other.order)
+	grow.Copy(&other.touched, s.touched)
+	s.grid.copyTo(&other.grid)
+	s.pairs.copyTo(&other.pairs)
+	grow.Copy(&other.lastPairs, s.lastPairs)
+}
+
+func (x *Index) snapshot(into *state) {
+	x.catchUp("Snapshot")
+	x.state.copyTo(into)
+}
+
+func (x *Index) restore(from *state) {
+	if from.grid.heads == nil {
+		x.rebuild(nil, nil)
+		return
+	}
+	x.watcher.Changes()
+	from.copyTo(&x.state)
+	x.answered = false
+}
+
+func (x *Index) clone(originals, clones []scenegraph.Node) {
+	for i, clone := range clones {
+		if filter, ok := x.Get(originals[i]); ok {
+			x.Set(clone, filter)
+			x.SetShape(clone, x.Shape(originals[i]))
+		}
+	}
+}
+
+func (x *Index) compact() { x.rebuild(x.storedBodies(), append([]Pair(nil), x.lastPairs...)) }
+
+// rebuild replaces all state.
+func (x *Index) rebuild(bodies []storedBody, lastPairs []Pair) {
+	x.watcher.Changes()
+	x.state, x.scratch = state{lastPairs: lastPairs}, scratch{}
+	x.grid.reset(1, 0)
+	for _, b := range bodies {
+		x.Set(b.Node.Node(), b.Filter)
+		x.SetShape(b.Node.Node(), b.Shape)
+	}
+}
+
+// docs/file-formats.md describes the format.
+var indexFormat = sections.Format{Signature: "DHBODIES", Version: 1}
+
+const bodiesTag, contactsTag = "BODY", "MEET"
+
+type storedBody struct {
+	Node   stored.Node
+	Filter Filter
+	Shape  Shape
+}
+
+func (x *Index) storedBodies() (bodies []storedBody) {
+	for _, b := range x.bodies {
+		if filter, ok := x.Get(b.node); ok {
+			bodies = append(bodies, storedBody{stored.NodeOf(b.node), filter, x.Shape(b.node)})
+		}
+	}
+	return bodies
+}
+
+// Save writes the bodies with their filters and shapes, and the pairs that met at the last
+// [Index.Contacts]. Store it beside the graph, and [Index.Load] it into an index of the loaded one.
+func (x *Index) Save(w io.Writer) error {
+	x.checkOpen("Save")
+	var contacts []byte
+	for _, pair := range x.lastPairs {
+		contacts = sections.Append(contacts, [2]stored.Node{stored.NodeOf(pair.A), stored.NodeOf(pair.B)})
+	}
+	file := []sections.Section{{Tag: bodiesTag, Data: sections.Append(nil, x.storedBodies())}, {Tag: contactsTag, Data: contacts}}
+	return stored.Failure("spatial: Save", indexFormat.Write(w, file))
+}
+
+// Load reads what [Index.Save] wrote, and no further, and replaces all bodies and contacts with
+// it. If the data is damaged, or has a body that the graph lacks, it fails and changes nothing.
+func (x *Index) Load(r io.Reader) error {
+	x.checkOpen("Load")
+	data, err := indexFormat.ReadKnown(r, bodiesTag, contactsTag)
+	if err != nil {
+		return stored.Failure("spatial: Load", err)
+	}
+	var bodies []storedBody
+	fields := sections.NewFields(bodiesTag, data[0])
+	for fields.More() {
+		b := sections.Next[storedBody](fields)
+		if n, err := stored.Live(fields, x.graph, b.Node), b.Shape.check(); err != nil {
+			fields.Fail("has a shape for node %v: %w", n, err)
+		}
+		bodies = append(bodies, b)
+	}
+	if fields.Err() != nil {
+		return stored.Failure("spatial: Load", fields.Err())
+	}
+	var pairs []Pair
+	for fields = sections.NewFields(contactsTag, data[1]); fields.More(); {
+		nodes := sections.Next[[2]stored.Node](fields)
+		pair := Pair{nodes[0].Node(), nodes[1].Node()}
+		if pair.A == pair.B || pair.A == (scenegraph.Node{}) || pair.B == (scenegraph.Node{}) {
+			fields.Fail("has a contact of %v with %v", pair.A, pair.B)
+		}
+		pairs = append(pairs, pair)
+	}
+	if fields.Err() == nil {
+		x.rebuild(bodies, pairs)
+	}
+	return stored.Failure("spatial: Load", fields.Err())
+}
