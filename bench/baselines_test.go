@@ -134,7 +134,7 @@ func TestPointerEditsAgreeWithAPlainModel(t *testing.T) {
 				tree.Reparent(n, other)
 				parents[n] = other
 			case op == 6:
-				pose = affine.Pose{Position: v, Scale: v, Pivot: v, Rotation: v.X, Skew: 0.1}
+				pose = affine.Pose{Position: v, Scale: v, Rotation: v.X}
 				tree.SetPose(n, pose)
 			case op == 7:
 				pose.Position = v

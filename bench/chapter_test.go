@@ -58,7 +58,7 @@ func BenchmarkChapterBatched(b *testing.B) {
 						sweep = sweepOf(g)
 					}
 					ns := race(b, sweep, bench.NewScalar(scene).Sweep, tree.Sweep)
-					of := fmt.Sprint(shape, " ", count(n))
+					of := fmt.Sprint(shape, " ", abbreviate(n))
 					report(b, figure{row: "batched sweep: speed-up over a loop per node, " + method, of: of, unit: "x-pernode", value: ns[1] / ns[0], goal: published("numpy 26–51")})
 					report(b, figure{row: "batched sweep: speed-up over pointers, " + method, of: of, unit: "x-pointer", value: ns[2] / ns[0], goal: published("Rust 2.3–2.8")})
 				})

@@ -76,7 +76,7 @@ func BenchmarkChurn(b *testing.B) {
 				times = append(times, float64(time.Since(start)))
 			})
 			const what = "100 removals, 100 additions and `Update`: "
-			of := count(c.n)
+			of := abbreviate(c.n)
 			report(b, figure{row: what + "µs", of: of, value: ns[0] / 1000})
 			report(b, figure{row: what + "speed-up over Scalar's sweep", of: of, unit: "x-scalar", value: ns[3] / ns[0], goal: c.scalar})
 			report(b, figure{row: what + "speed-up over Pointer", of: of, unit: "x-pointer", value: ns[1] / ns[0], goal: c.pointer})
@@ -116,8 +116,8 @@ func BenchmarkAged(b *testing.B) {
 			runtime.KeepAlive(frame)
 			ns := race(b, sweepOf(g), sweepOf(rebuilt(g)))
 			const what = "after 10,000 such frames: "
-			report(b, figure{row: what + "sweep over a fresh build's", of: count(n), unit: "of-fresh", value: ns[0] / ns[1], goal: atMost(1.3)})
-			report(b, figure{row: what + "heap over that before them", of: count(n), unit: "heap-growth", value: 1 + grown/young, goal: atMost(1.01)})
+			report(b, figure{row: what + "sweep over a fresh build's", of: abbreviate(n), unit: "of-fresh", value: ns[0] / ns[1], goal: atMost(1.3)})
+			report(b, figure{row: what + "heap over that before them", of: abbreviate(n), unit: "heap-growth", value: 1 + grown/young, goal: atMost(1.01)})
 		})
 	}
 }

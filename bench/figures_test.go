@@ -38,6 +38,7 @@ type figure struct {
 	row, of string // what was measured, and on which case
 	unit    string // of the metric; with none, the figure is in the table only
 	value   float64
+	nanos   float64 // if set, the time that goes with a ratio
 	goal    goal
 	bench   string
 }

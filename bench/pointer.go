@@ -7,7 +7,7 @@ import (
 
 // Pointer is a scene graph as most engines build it: linked nodes from a pool,
 // with dirty flags. Reads are stale until [Pointer.Update], and nothing checks
-// for misuse.
+// for misuse. It has neither pivots nor skew, so a position is the offset of the matrix.
 type Pointer struct {
 	root   *PointerNode
 	slab   []PointerNode // not handed out yet
@@ -23,9 +23,11 @@ type PointerNode struct {
 	flags               pointerFlags
 	// ID is the caller's, to find its own data by.
 	ID         int32
-	pose       affine.Pose
+	rotation   float32
+	scale      affine.Vec
 	local      affine.Matrix
 	world      affine.Matrix
+	bounds     affine.Rect
 	last, prev *PointerNode
 }
 
@@ -34,7 +36,7 @@ const slabSize = 1024
 // NewPointer returns an empty tree whose Update walks from the root, skipping
 // the branches in which nothing changed.
 func NewPointer() *Pointer {
-	return &Pointer{root: &PointerNode{pose: affine.At(affine.Vec{}), local: affine.Identity(), world: affine.Identity()}}
+	return &Pointer{root: &PointerNode{scale: affine.Vec{X: 1, Y: 1}, local: affine.Identity(), world: affine.Identity()}}
 }
 
 // NewPointerQueue returns an empty tree whose Update starts from a list of the
@@ -59,9 +61,8 @@ func (t *Pointer) Load(scene shapes.Scene) []*PointerNode {
 		if p := scene.Parents[i]; p != shapes.Root {
 			parent = nodes[p]
 		}
-		// Starting from the engine's matrix, not math.Sincos, keeps the bits equal.
 		nodes[i] = t.Add(parent, scene.Poses[i].Matrix())
-		nodes[i].pose, nodes[i].ID = scene.Poses[i], int32(i)
+		nodes[i].rotation, nodes[i].scale, nodes[i].ID = scene.Poses[i].Rotation, scene.Poses[i].Scale, int32(i)
 	}
 	t.Update()
 	return nodes
@@ -70,8 +71,8 @@ func (t *Pointer) Load(scene shapes.Scene) []*PointerNode {
 // Root returns the node above all others.
 func (t *Pointer) Root() *PointerNode { return t.root }
 
-// Add makes a node, as the last child of parent. Its pose holds only the
-// matrix's offset: give it one with SetPose before setting its rotation or scale.
+// Add makes a node, as the last child of parent. It counts as neither turned nor scaled,
+// whatever the matrix says.
 func (t *Pointer) Add(parent *PointerNode, local affine.Matrix) *PointerNode {
 	n := t.free
 	if n != nil {
@@ -83,10 +84,21 @@ func (t *Pointer) Add(parent *PointerNode, local affine.Matrix) *PointerNode {
 		n, t.slab = &t.slab[0], t.slab[1:]
 	}
 	n.first, n.last, n.ID = nil, nil, 0
-	n.local, n.pose = local, affine.At(affine.Vec{X: local.TX, Y: local.TY})
+	n.local, n.rotation, n.scale = local, 0, affine.Vec{X: 1, Y: 1}
 	n.link(parent)
 	t.mark(n, staleWorld)
 	return n
+}
+
+// Clone adds a copy of n's subtree as the last child of parent.
+func (t *Pointer) Clone(n, parent *PointerNode) *PointerNode {
+	clone := t.Add(parent, n.local)
+	clone.rotation, clone.scale, clone.bounds = n.rotation, n.scale, n.bounds
+	clone.flags |= n.flags & staleLinear
+	for child := n.first; child != nil; child = child.next {
+		t.Clone(child, clone)
+	}
+	return clone
 }
 
 // Remove returns n and all beneath it to the pool.
@@ -150,5 +162,8 @@ func (n *PointerNode) NextSibling() *PointerNode { return n.next }
 // World returns n's world transform as of the last Update. The caller must not change it.
 func (n *PointerNode) World() *affine.Matrix { return &n.world }
 
-// Pose returns n's pose. The caller must not change it.
-func (n *PointerNode) Pose() *affine.Pose { return &n.pose }
+// Position returns where n lies in its parent.
+func (n *PointerNode) Position() affine.Vec { return affine.Vec{X: n.local.TX, Y: n.local.TY} }
+
+// SetBounds sets the box that [Pointer.Quads] draws.
+func (n *PointerNode) SetBounds(box affine.Rect) { n.bounds = box }

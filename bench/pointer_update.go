@@ -1,8 +1,6 @@
 package bench
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/affine"
 )
 
@@ -10,40 +8,39 @@ type pointerFlags uint32
 
 const (
 	staleWorld  pointerFlags = 1 << iota
-	staleOffset              // the position changed, which needs no sine
-	staleLinear              // the rest of the pose changed
+	staleLinear              // the rotation or the scale changed
 	staleBelow               // some descendant is stale
 )
 
 // SetLocal gives n a raw matrix, as Add does.
 func (t *Pointer) SetLocal(n *PointerNode, m affine.Matrix) {
-	n.local, n.pose = m, affine.At(affine.Vec{X: m.TX, Y: m.TY})
-	n.flags &^= staleOffset | staleLinear
+	n.local, n.rotation, n.scale = m, 0, affine.Vec{X: 1, Y: 1}
+	n.flags &^= staleLinear
 	t.mark(n, staleWorld)
 }
 
-// SetPose sets all of n's pose.
+// SetPose sets n's position, rotation and scale.
 func (t *Pointer) SetPose(n *PointerNode, p affine.Pose) {
-	n.pose = p
-	t.mark(n, staleWorld|staleOffset|staleLinear)
+	n.local.TX, n.local.TY, n.rotation, n.scale = p.Position.X, p.Position.Y, p.Rotation, p.Scale
+	t.mark(n, staleWorld|staleLinear)
 }
 
 // SetPosition moves n.
 func (t *Pointer) SetPosition(n *PointerNode, p affine.Vec) {
-	n.pose.Position = p
-	t.mark(n, staleWorld|staleOffset)
+	n.local.TX, n.local.TY = p.X, p.Y
+	t.mark(n, staleWorld)
 }
 
 // SetRotation turns n.
 func (t *Pointer) SetRotation(n *PointerNode, radians float32) {
-	n.pose.Rotation = radians
-	t.mark(n, staleWorld|staleOffset|staleLinear)
+	n.rotation = radians
+	t.mark(n, staleWorld|staleLinear)
 }
 
 // SetScale scales n.
 func (t *Pointer) SetScale(n *PointerNode, scale affine.Vec) {
-	n.pose.Scale = scale
-	t.mark(n, staleWorld|staleOffset|staleLinear)
+	n.scale = scale
+	t.mark(n, staleWorld|staleLinear)
 }
 
 func (t *Pointer) mark(n *PointerNode, flags pointerFlags) {
@@ -118,13 +115,15 @@ func (n *PointerNode) visit() {
 func (n *PointerNode) recompute() {
 	top := n
 	for {
-		if n.flags != 0 {
-			n.refreshLocal()
+		l, w := &n.local, &n.world
+		if n.flags&staleLinear != 0 {
+			sin, cos := affine.Sincos(n.rotation)
+			l.A, l.B, l.C, l.D = cos*n.scale.X, sin*n.scale.X, -sin*n.scale.Y, cos*n.scale.Y
 		}
-		if n.parent != nil {
-			p, l, w := &n.parent.world, &n.local, &n.world
-			w.A, w.B, w.C, w.D = linear(p, l)
-			w.TX, w.TY = offset(p, l)
+		if n.flags = 0; n.parent != nil {
+			x, y := offset(&n.parent.world, l)
+			w.A, w.B, w.C, w.D = linear(&n.parent.world, l)
+			w.TX, w.TY = x, y
 		} else {
 			n.world = n.local
 		}
@@ -140,19 +139,4 @@ func (n *PointerNode) recompute() {
 		}
 		n = n.next
 	}
-}
-
-func (n *PointerNode) refreshLocal() {
-	p, l := &n.pose, &n.local
-	if n.flags&staleLinear != 0 {
-		sin64, cos64 := math.Sincos(float64(p.Rotation))
-		sin, cos := float32(sin64), float32(cos64)
-		l.A, l.B = cos*p.Scale.X, sin*p.Scale.X
-		l.C, l.D = l.A*p.Skew-sin*p.Scale.Y, l.B*p.Skew+cos*p.Scale.Y
-	}
-	if n.flags&staleOffset != 0 {
-		l.TX = p.Position.X - (l.A*p.Pivot.X + l.C*p.Pivot.Y)
-		l.TY = p.Position.Y - (l.B*p.Pivot.X + l.D*p.Pivot.Y)
-	}
-	n.flags = 0
 }

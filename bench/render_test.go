@@ -113,19 +113,22 @@ func BenchmarkRenderYSort(b *testing.B) {
 	}
 }
 
-func TestRenderBaselinesGiveTheEnginesAnswers(t *testing.T) {
-	same := func(want, got []render.Vertex) {
-		require.NotEmpty(t, want)
-		require.Len(t, got, len(want))
-		for i, v := range got {
-			if gap := (affine.Vec{X: v.X - want[i].X, Y: v.Y - want[i].Y}); gap.Len() < 0.01 {
-				v.X, v.Y = want[i].X, want[i].Y
-			}
-			if v != want[i] {
-				require.Equal(t, want[i], v)
-			}
+func sameVertices(t *testing.T, want, got []render.Vertex, within float32) {
+	t.Helper()
+	require.NotEmpty(t, want)
+	require.Len(t, got, len(want))
+	for i, v := range got {
+		if gap := (affine.Vec{X: v.X - want[i].X, Y: v.Y - want[i].Y}); gap.Len() < within {
+			v.X, v.Y = want[i].X, want[i].Y
+		}
+		if v != want[i] {
+			require.Equal(t, want[i], v)
 		}
 	}
+}
+
+func TestRenderBaselinesGiveTheEnginesAnswers(t *testing.T) {
+	same := func(want, got []render.Vertex) { sameVertices(t, want, got, 0.01) }
 	w := newSprites(8000)
 	var mesh render.Mesh
 	camera := w.tour()()

@@ -61,8 +61,10 @@ func (s *Scalar) compose(from, to int32) {
 	for i := range part {
 		r := &part[i]
 		p, l, w := &records[r.Parent].World, &r.Local, &r.World
+		// With a store in between, the parent would have to be loaded again.
+		x, y := offset(p, l)
 		w.A, w.B, w.C, w.D = linear(p, l)
-		w.TX, w.TY = offset(p, l)
+		w.TX, w.TY = x, y
 	}
 }
 

@@ -61,7 +61,7 @@ func BenchmarkStream(b *testing.B) {
 				g, _ := shape.Scene(n).Build()
 				s := vector.NewStream(n)
 				ns := race(b, sweepOf(g), s.Columns, s.Blocks, s.Bypass)
-				stream, of := min(ns[1], ns[2]), fmt.Sprint(shape, " ", count(n))
+				stream, of := min(ns[1], ns[2]), fmt.Sprint(shape, " ", abbreviate(n))
 				b.ReportMetric(ns[0]/float64(n), "ns/node")
 				b.ReportMetric(stream/float64(n), "stream-ns/node")
 				report(b, figure{row: "full sweep: time over a loop that streams the same bytes", of: of, unit: "of-stream", value: ns[0] / stream, goal: atMost(1.3)})
@@ -92,8 +92,8 @@ func BenchmarkWorkers(b *testing.B) {
 	}
 }
 
-// count abbreviates a round number of nodes.
-func count(n int) string {
+// abbreviate shortens a round number of nodes.
+func abbreviate(n int) string {
 	if n >= million {
 		return fmt.Sprint(n/million, "M")
 	}
