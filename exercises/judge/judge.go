@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"regexp"
-	"runtime"
 	"strings"
 	"time"
 )
@@ -80,7 +78,7 @@ func attempt(step Step, limit time.Duration) Outcome {
 		outcome := Outcome{Name: step.Name}
 		defer func() {
 			if cause := recover(); cause != nil {
-				outcome.Failure = &Failure{Expected: "an answer", Got: fmt.Sprintf("a panic%s: %v", place(), cause)}
+				outcome.Failure = &Failure{Expected: "an answer", Got: fmt.Sprintf("a panic%s: %v", placeIn(stacks()), cause)}
 			}
 			done <- outcome
 		}()
@@ -95,25 +93,8 @@ func attempt(step Step, limit time.Duration) Outcome {
 	case outcome := <-done:
 		return outcome
 	case <-time.After(limit):
-		return Outcome{Name: step.Name, Failure: &Failure{
-			Expected: fmt.Sprintf("an answer within %v", limit),
-			Got:      "still running" + place(),
-			Advice:   "Is there a loop that never ends? Look for a variable in its condition that the body does not change.",
-		}}
+		return Outcome{Name: step.Name, Failure: overdue(limit)}
 	}
-}
-
-// The learner's files are compiled in the place of the solution.
-var learnerFrame = regexp.MustCompile(`/solution/([^/\n]+\.go:\d+)`)
-
-// place names the innermost line of the learner's code that is running.
-func place() string {
-	stacks := make([]byte, 1<<20)
-	frame := learnerFrame.FindStringSubmatch(string(stacks[:runtime.Stack(stacks, true)]))
-	if frame == nil {
-		return ""
-	}
-	return " at " + frame[1]
 }
 
 // Equal returns a failure when two values differ as printed, so an empty slice

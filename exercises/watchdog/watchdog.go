@@ -1,39 +1,23 @@
-// Package watchdog ends the program that imports it when that program runs
-// away. Every check and notebook cell is linked with it, so that a loop which
-// appends for ever does not take the machine's memory.
+// Package watchdog ends the program that starts it when that program runs
+// away: when it uses too much memory, or outlives whoever could stop it. Every
+// check and notebook cell is linked with it.
+//
+// It keeps no timer and no waiting goroutine in the program, since either would
+// keep the runtime from noticing a deadlock.
 //
 // Its names are not promised and may change in any release.
 package watchdog
 
-import (
-	"fmt"
-	"os"
-	"runtime/debug"
-	"runtime/metrics"
-	"time"
-)
+import "os"
 
-const (
-	maxHeap  = 1 << 30
-	maxStack = 64 << 20
-)
-
-// Start begins to watch. The program exits when its heap passes 1 GiB, and
-// when the process that started it is gone and so can no longer stop it.
+// Start sets the limits, and waits for a byte on standard input, which says that
+// the program has a guard. In the guard it never returns: see [GuardVariable].
 func Start() {
-	debug.SetMaxStack(maxStack)
-	parent := os.Getppid()
-	go func() {
-		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		for range time.Tick(20 * time.Millisecond) {
-			metrics.Read(heap)
-			if heap[0].Value.Uint64() > maxHeap {
-				_, _ = fmt.Fprintln(os.Stderr, "fatal error: more than 1 GiB of memory is in use")
-				os.Exit(2)
-			}
-			if os.Getppid() != parent {
-				os.Exit(2)
-			}
-		}
-	}()
+	if pid := os.Getenv(GuardVariable); pid != "" {
+		os.Exit(guard(pid))
+	}
+	limitMemory()
+	if _, err := os.Stdin.Read(make([]byte, 1)); err != nil {
+		os.Exit(2)
+	}
 }

@@ -7,13 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/parser"
+	"go/token"
+	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/downhill/downhill/exercises"
 )
@@ -21,20 +23,7 @@ import (
 // MaxSource is the size of the largest file that a learner may hand in.
 const MaxSource = 1 << 20
 
-// The first build on a machine also compiles part of the standard library.
-const buildLimit = 3 * time.Minute
-
-const startWatchdog = `package main
-
-import "` + exercises.Module + `/watchdog"
-
-func init() { watchdog.Start() }
-`
-
-// ErrNoGo means that the Go toolchain is not installed.
-var ErrNoGo = errors.New("the go command is not on PATH: install Go 1.24 or later to compile exercises and cells")
-
-// CompileError is the compiler's complaint about the code.
+// CompileError is a fault of the learner's code that keeps it from compiling.
 type CompileError struct{ Output string }
 
 func (e *CompileError) Error() string { return e.Output }
@@ -44,19 +33,22 @@ type Program struct{ dir string }
 
 // Build compiles the main package in the folder named main, from files given by
 // their slash-separated paths. They can import the standard library and the
-// exercises' kit; nothing is downloaded.
+// exercises' kit; nothing is downloaded. The error is a *CompileError only if
+// the files are at fault, and not the machine.
 func Build(ctx context.Context, files map[string]string, main string) (*Program, error) {
-	goCommand, err := exec.LookPath("go")
-	if err != nil {
-		return nil, ErrNoGo
-	}
-	dir, err := os.MkdirTemp("", "downhill-learn-")
+	goCommand, err := FindGo()
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{dir: dir}
-	added := map[string]string{"go.mod": exercises.GoMod, path.Join(main, "start_watchdog.go"): startWatchdog}
-	err = errors.Join(p.write(exercises.Sources("scene", "judge", "watchdog")), p.write(files), p.write(added))
+	imports, err := watchdogImports(files, main)
+	if err != nil {
+		return nil, err
+	}
+	p, err := newProgram()
+	if err != nil {
+		return nil, err
+	}
+	err = p.write(exercises.Sources("scene", "judge", "watchdog"), files, imports, map[string]string{"go.mod": exercises.GoMod})
 	if err == nil {
 		err = p.compile(ctx, goCommand, main)
 	}
@@ -65,6 +57,43 @@ func Build(ctx context.Context, files map[string]string, main string) (*Program,
 		return nil, err
 	}
 	return p, nil
+}
+
+func newProgram() (*Program, error) {
+	// Commands run inside the folder, where a relative path would lead elsewhere.
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(temp, "downhill-learn-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder to compile in: %w", err)
+	}
+	return &Program{dir: dir}, nil
+}
+
+const startWatchdog = `package start
+
+import "` + exercises.Module + `/watchdog"
+
+func init() { watchdog.Start() }
+`
+
+// watchdogImports returns files that make every package wait for the watchdog
+// to start, even with its variables. It refuses a main package of another name.
+func watchdogImports(files map[string]string, main string) (map[string]string, error) {
+	imports, positions := map[string]string{"watchdog/start/start.go": startWatchdog}, token.NewFileSet()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, err := parser.ParseFile(positions, name, files[name], parser.PackageClauseOnly)
+		if err != nil {
+			continue // The compiler will say why.
+		}
+		if path.Dir(name) == main && file.Name.Name != "main" {
+			return nil, &CompileError{fmt.Sprintf("%v: only package main can run, and this is package %s", positions.Position(file.Name.Pos()), file.Name)}
+		}
+		imports[path.Join(path.Dir(name), "zz_watchdog.go")] = fmt.Sprintf("package %s\n\nimport _ %q\n", file.Name, exercises.Module+"/watchdog/start")
+	}
+	return imports, nil
 }
 
 // Close removes the program and its sources.
@@ -76,41 +105,45 @@ func (p *Program) Path(name string) string { return filepath.Join(p.dir, filepat
 // The suffix is needed on Windows and harmless elsewhere.
 func (p *Program) executable() string { return p.Path("program.exe") }
 
-func (p *Program) write(files map[string]string) error {
-	for name, text := range files {
-		if err := os.MkdirAll(filepath.Dir(p.Path(name)), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(p.Path(name), []byte(text), 0o600); err != nil {
-			return err
+func (p *Program) write(sets ...map[string]string) error {
+	for _, files := range sets {
+		for name, text := range files {
+			if err := os.MkdirAll(filepath.Dir(p.Path(name)), 0o700); err != nil {
+				return err
+			}
+			if err := os.WriteFile(p.Path(name), []byte(text), 0o600); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-var packageHeading = regexp.MustCompile(`(?m)^# .*\n`)
-
 func (p *Program) compile(ctx context.Context, goCommand, main string) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, buildLimit, fmt.Errorf("compiling took more than %v", buildLimit))
-	defer cancel()
-	cmd := command(ctx, p.dir, goCommand, "build", "-ldflags=-s -w", "-o", p.executable(), "./"+main)
-	// The user's settings for other projects must not reach the network or another platform.
-	cmd.Env = append(cmd.Environ(), "GO111MODULE=on", "GOFLAGS=-buildvcs=false", "GOWORK=off", "GOPROXY=off",
-		"GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOOS=", "GOARCH=", "GOTMPDIR="+p.dir)
-	output, err := cmd.CombinedOutput()
-	var exit *exec.ExitError
-	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case errors.As(err, &exit):
-		text := packageHeading.ReplaceAllString(p.relative(string(output)), "")
-		if before, _, found := strings.Cut(text, "no required module provides package"); found {
-			text = before + "only the standard library and " + exercises.Module + "/scene can be imported here"
-		}
-		return &CompileError{Output: strings.TrimSpace(text)}
-	default:
+	err := p.goBuild(ctx, goCommand, main)
+	complaint, failed := errors.AsType[*goBuildError](err)
+	if !failed {
 		return err
 	}
+	// The go command fails in the same way for a broken setup as for broken
+	// code, so a program that is known to be right tells them apart.
+	if err := p.write(map[string]string{"control/main.go": "package main\n\nimport _ \"fmt\"\n\nfunc main() {}\n"}); err != nil {
+		return err
+	}
+	if err := p.goBuild(ctx, goCommand, "control"); err != nil {
+		return fmt.Errorf("the go command cannot build any program here, whatever your code: %w", err)
+	}
+	return &CompileError{Output: forLearner(complaint.output)}
+}
+
+var toolPrefix = regexp.MustCompile(`(?m)^(# .*\n|runtime\.main_main·f: )`)
+
+func forLearner(complaint string) string {
+	text := toolPrefix.ReplaceAllString(complaint, "")
+	if before, _, found := strings.Cut(text, "no required module provides package"); found {
+		text = before + "only the standard library and " + exercises.Module + "/scene can be imported here"
+	}
+	return strings.TrimSpace(text)
 }
 
 // relative takes the temporary folder out of the paths in a message.

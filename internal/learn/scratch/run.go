@@ -1,12 +1,14 @@
 package scratch
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"time"
+
+	"github.com/downhill/downhill/exercises/watchdog"
 )
 
 // Limits bound one run.
@@ -19,17 +21,21 @@ type Limits struct {
 }
 
 // ExitError says how a program ended, when it did not end well.
-type ExitError struct{ Reason string }
+type ExitError struct {
+	Reason string
+	Advice string // what to look for in the code; may be empty
+}
 
 func (e *ExitError) Error() string { return e.Reason }
 
 // Run runs the program, and passes what it prints to onOutput in whole lines.
-// The error is an *ExitError if the program failed or met a limit.
+// The error is an *ExitError if the program failed or met a limit. It stands in
+// for the runtime's trace of a fatal error, which is not passed on.
 func (p *Program) Run(ctx context.Context, limits Limits, onOutput func(text string), args ...string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time,
-		&ExitError{fmt.Sprintf("stopped: still running after %v", limits.Time)})
+		&ExitError{Reason: fmt.Sprintf("stopped: still running after %v", limits.Time)})
 	defer cancel()
 
 	out := &lineWriter{room: limits.Output, emit: func(text string) { onOutput(p.relative(text)) }}
@@ -37,23 +43,25 @@ func (p *Program) Run(ctx context.Context, limits Limits, onOutput func(text str
 		if limits.Drain {
 			onOutput("… and more\n")
 		} else {
-			stop(&ExitError{fmt.Sprintf("stopped: more than %d KiB of output", limits.Output>>10)})
+			stop(&ExitError{Reason: fmt.Sprintf("stopped: more than %d KiB of output", limits.Output>>10)})
 		}
 	}
-	cmd := command(ctx, p.dir, p.executable(), args...)
-	cmd.Stdout, cmd.Stderr = out, out
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = cmd.Cancel() // What it started in the background ends with it.
-	}
+	filter := &crashFilter{out: out}
+	cmd := p.command(ctx, p.executable(), args...)
+	cmd.Env = append(cmd.Env, "GOTRACEBACK=single")
+	cmd.Stdout, cmd.Stderr = filter, filter
+	err := p.runGuarded(ctx, cmd)
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	crash := filter.finish(failed && exit.ExitCode() == crashStatus, p.relative)
 	out.flush()
 
-	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case errors.As(err, &exit):
-		return &ExitError{exit.Error()}
+	case crash != nil:
+		return crash
+	case failed:
+		return &ExitError{Reason: exit.Error()}
 	case errors.Is(err, exec.ErrWaitDelay):
 		return nil
 	default:
@@ -61,45 +69,41 @@ func (p *Program) Run(ctx context.Context, limits Limits, onOutput func(text str
 	}
 }
 
-func command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
+// runGuarded runs cmd beside a guard, which kills it if this process dies first.
+func (p *Program) runGuarded(ctx context.Context, cmd *exec.Cmd) error {
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("cannot start a program in the temporary folder; set TMPDIR (TMP on Windows) to another: %w", err)
+	}
+	defer func() { _ = cmd.Cancel() }() // What it started in the background ends with it.
+
+	guard := p.command(ctx, p.executable())
+	guard.Env = append(guard.Env, fmt.Sprint(watchdog.GuardVariable, "=", cmd.Process.Pid))
+	// The pipe stays open until guard.Wait.
+	if _, err = guard.StdinPipe(); err == nil {
+		err = guard.Start()
+	}
+	if err != nil {
+		_, _ = cmd.Cancel(), cmd.Wait()
+		return fmt.Errorf("cannot start the program's guard: %w", err)
+	}
+	defer func() { _, _ = guard.Process.Kill(), guard.Wait() }()
+	// The watchdog waits for this byte. If it cannot be sent, the program has ended, and Wait says how.
+	_, _ = input.Write([]byte{'\n'})
+	_ = input.Close()
+	return cmd.Wait()
+}
+
+// command prepares a command that runs in the program's folder.
+func (p *Program) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir = dir
+	cmd.Dir = p.dir
+	temp := filepath.Dir(p.dir)
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp)
 	cmd.WaitDelay = time.Second
 	cancelWithChildren(cmd)
 	return cmd
-}
-
-// lineWriter emits whole lines until it has no more room.
-type lineWriter struct {
-	room     int
-	full     bool
-	pending  []byte
-	emit     func(text string)
-	overflow func()
-}
-
-func (w *lineWriter) Write(data []byte) (int, error) {
-	if w.full {
-		return len(data), nil
-	}
-	kept := data[:min(len(data), w.room)]
-	w.room -= len(kept)
-	w.pending = append(w.pending, kept...)
-	if end := bytes.LastIndexByte(w.pending, '\n') + 1; end > 0 {
-		w.emit(string(w.pending[:end]))
-		w.pending = w.pending[end:]
-	}
-	if len(kept) < len(data) {
-		w.full = true
-		w.flush()
-		w.overflow()
-	}
-	return len(data), nil
-}
-
-func (w *lineWriter) flush() {
-	if len(w.pending) > 0 {
-		w.emit(string(w.pending) + "\n")
-		w.pending = nil
-	}
 }

@@ -2,7 +2,6 @@ package scratch_test
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -15,46 +14,63 @@ import (
 	"github.com/downhill/downhill/internal/learn/scratch"
 )
 
-const unruly = `package main
+const runaway = `package main
 
 import (
 	"fmt"
 	"os"
+	"time"
 )
 
-func main() {
+func deeper(n int) int { return deeper(n+1) + 1 }
+
+// A variable is set before main and any init run, and must be watched all the same.
+var _ = func() int {
 	fmt.Print("started\n")
 	var hoard [][]byte
 	for {
 		switch os.Args[1] {
 		case "end":
 			fmt.Print("no newline")
-			return
+			return 0
 		case "panic":
 			panic("oh")
 		case "print":
 			fmt.Print("and on ")
 		case "hoard":
 			hoard = append(hoard, make([]byte, 64<<20))
+		case "deadlock":
+			fmt.Print("waiting")
+			<-make(chan int)
+		case "recurse":
+			deeper(0)
+		case "wait":
+			<-time.After(100 * time.Millisecond)
+			fmt.Println("fatal error: only words")
+			return 0
 		}
 	}
-}
+}()
+
+func main() {}
 `
 
-func build(t *testing.T, source string) (*scratch.Program, error) {
+func needGo(t *testing.T) {
 	t.Helper()
 	if testing.Short() || runtime.GOOS == "js" {
 		t.Skip("compiles and runs programs")
 	}
 	testenv.Program(t, "go")
+}
+
+func build(t *testing.T, source string) (*scratch.Program, error) {
+	t.Helper()
+	needGo(t)
 	return scratch.Build(t.Context(), map[string]string{"cell/main.go": source}, "cell")
 }
 
 func TestRunEndsEveryKindOfRunaway(t *testing.T) {
-	// What the user has set for other projects must not matter.
-	t.Setenv("GOOS", "plan9")
-	t.Setenv("GOFLAGS", "-mod=vendor")
-	program, err := build(t, unruly)
+	program, err := build(t, runaway)
 	require.NoError(t, err)
 	run := func(mode string, limit time.Duration) (output string, err error) {
 		err = program.Run(t.Context(), scratch.Limits{Time: limit, Output: 2 << 10}, func(text string) { output += text }, mode)
@@ -65,9 +81,21 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "started\nno newline\n", output)
 
+	output, err = run("wait", time.Minute)
+	require.NoError(t, err, "waiting for a timer is no deadlock")
+	assert.Equal(t, "started\nfatal error: only words\n", output)
+
 	output, err = run("panic", time.Minute)
-	assert.EqualError(t, err, "exit status 2")
-	assert.Contains(t, output, "\tcell/main.go:17")
+	assert.EqualError(t, err, "a panic at cell/main.go:21: oh")
+	assert.Contains(t, output, "\tcell/main.go:21")
+
+	output, err = run("deadlock", time.Minute)
+	assert.EqualError(t, err, "a deadlock at cell/main.go:28: every goroutine is waiting, so none can wake another")
+	assert.Equal(t, "started\nwaiting\n", output)
+
+	output, err = run("recurse", time.Minute)
+	assert.EqualError(t, err, "endless recursion at cell/main.go:9: the calls overflowed the stack")
+	assert.Equal(t, "started\n", output)
 
 	_, err = run("spin", 200*time.Millisecond)
 	assert.EqualError(t, err, "stopped: still running after 200ms")
@@ -76,9 +104,8 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 	assert.EqualError(t, err, "stopped: more than 2 KiB of output")
 	assert.Len(t, strings.TrimSuffix(output, "\n"), 2<<10)
 
-	output, err = run("hoard", time.Minute)
-	assert.Error(t, err)
-	assert.Contains(t, output, "memory")
+	_, err = run("hoard", time.Minute)
+	assert.EqualError(t, err, "more than 1 GiB of memory is in use")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -87,23 +114,4 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 
 	program.Close()
 	assert.NoDirExists(t, program.Path("."))
-}
-
-func TestImportOfAnotherModuleIsRefusedWithWhatIsAllowed(t *testing.T) {
-	_, err := build(t, "package main\nimport _ \"example.com/other\"\nfunc main() {}\n")
-	var complaint *scratch.CompileError
-	require.ErrorAs(t, err, &complaint)
-	assert.Regexp(t, `^cell.main.go:2:8: only the standard library and .*/scene can be imported`, complaint.Output)
-}
-
-func TestMissingGoIsNamed(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
-	_, err := scratch.Build(t.Context(), nil, "cell")
-	assert.ErrorIs(t, err, scratch.ErrNoGo)
-}
-
-func ExampleBuild() {
-	_, err := scratch.Build(context.Background(), map[string]string{"cell/main.go": "not Go"}, "cell")
-	fmt.Println("compiles:", err == nil)
-	// Output: compiles: false
 }

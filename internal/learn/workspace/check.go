@@ -81,30 +81,15 @@ func try(ctx context.Context, e exercises.Exercise, answer map[string]string, st
 	if data, err := os.ReadFile(outcomes); err != nil || json.Unmarshal(data, &verdict.Steps) != nil {
 		verdict.Steps = []judge.Outcome{{Name: "the program starts"}}
 	}
-	verdict.explainEarlyEnd(cmp.Or(exit, &scratch.ExitError{Reason: "it called os.Exit"}).Reason)
+	verdict.explainEarlyEnd(cmp.Or(exit, &scratch.ExitError{Reason: "it called os.Exit"}))
 	return verdict, nil
 }
 
-var (
-	fatalError   = regexp.MustCompile(`(?m)^(?:fatal error|panic): (.*)$`)
-	runtimeTrace = regexp.MustCompile(`(?ms)^(runtime: |fatal error: ).*`)
-)
-
 // explainEarlyEnd gives a failure to the step during which the program ended, if it did.
-func (v *Verdict) explainEarlyEnd(reason string) {
+func (v *Verdict) explainEarlyEnd(exit *scratch.ExitError) {
 	at := slices.IndexFunc(v.Steps, func(o judge.Outcome) bool { return !o.Passed })
-	if at < 0 || v.Steps[at].Failure != nil {
-		return
+	if at >= 0 && v.Steps[at].Failure == nil {
+		reason := solutionFolder.ReplaceAllString(exit.Reason, "$1")
+		v.Steps[at].Failure = &judge.Failure{Expected: "an answer", Got: "the program ended: " + reason, Advice: exit.Advice}
 	}
-	if fatal := fatalError.FindStringSubmatch(v.Printed); fatal != nil {
-		reason, v.Printed = fatal[1], runtimeTrace.ReplaceAllString(v.Printed, "")
-	}
-	failure := &judge.Failure{Expected: "an answer", Got: "the program ended: " + reason}
-	switch {
-	case strings.Contains(reason, "stack overflow"):
-		failure.Advice = "A function calls itself without end. Does each call get closer to a case that returns?"
-	case strings.Contains(reason, "memory"):
-		failure.Advice = "Is there a loop that appends and never ends?"
-	}
-	v.Steps[at].Failure = failure
 }

@@ -115,7 +115,8 @@ func TestCheckSurvivesCodeThatGoesAstray(t *testing.T) {
 		"panic":        {"_ = parent[99]", `✗ IsStale .* a panic at arm.go:5: .*index out of range \[99\]`, patience},
 		"endless loop": {"for node != -1 { _ = parent[node] }", `✗ IsStale .* still running at arm.go:\d`, time.Second},
 		"endless talk": {`for { os.Stdout.WriteString("\x1b[2Jagain\n") }`, `still running .* �\[2Jagain .* and more`, time.Second},
-		"recursion":    {"IsStale(parent, moved, node)", "stack overflow A function calls itself", patience},
+		"recursion":    {"IsStale(parent, moved, node)", `endless recursion at 01_arm.arm.go:\d: .* A function calls itself[^:]*$`, patience},
+		"deadlock":     {"<-make(chan int)", `still waiting at arm.go:5 Is it a deadlock`, time.Second},
 		"exit":         {"os.Exit(0)", "✗ IsStale .* it called os.Exit", patience},
 		"syntax":       {"if {", `✗ the code compiles 01_arm.arm.go:5:`, patience},
 	} {
