@@ -39,5 +39,6 @@ func (s Settings) Groups(count int) int {
 // the cell; a terminal shows the line that is printed.
 func Plot(curve string, x, y float64) { fmt.Printf("plot %q %g %g\n", curve, x, y) }
 
-// Axes names the axes of the cell's plot.
+// Axes names the axes of the cell's plot. An axis is linear, unless its name
+// ends in " (log scale)".
 func Axes(x, y string) { fmt.Printf("axes %q %q\n", x, y) }

@@ -22,7 +22,7 @@ func insert(full []bool, at int) int {
 
 func main() {
 	const slots, edits = 1 << 16, 200_000
-	scene.Axes("one slot in so many is a gap", "nodes shifted by an insertion")
+	scene.Axes("one slot in so many is a gap", "nodes shifted (log scale)")
 	for _, spacing := range []int{2, 4, 8, 16, 32} {
 		full := make([]bool, slots)
 		for slot := range full {

@@ -4,7 +4,7 @@ package main
 import "github.com/downhill/downhill/exercises/scene"
 
 func main() {
-	scene.Axes("nodes", "nanoseconds a node")
+	scene.Axes("nodes (log scale)", "nanoseconds a node")
 	for n := 1000; n <= 1_000_000; n *= 10 {
 		tree := scene.Random(n)
 		levels := tree.Levels()

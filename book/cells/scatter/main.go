@@ -8,7 +8,7 @@ func main() {
 	tree := scene.Random(sliders.Size)
 	count := max(1, int(sliders.Dirty*float64(tree.Len())))
 
-	scene.Axes("separate runs", "nanoseconds a stale node")
+	scene.Axes("separate runs (log scale)", "nanoseconds a stale node")
 	for runs := 1; runs <= count; runs *= 10 {
 		// A frame composes count slots, and other ones each time.
 		ns := scene.Time(tree.Frame(count, runs))

@@ -22,7 +22,7 @@ func churn(t *trial) (report.Report, error) {
 		Caption: "100 leaves go and 100 come, in random groups, and then all is made fresh",
 		Header:  append(append([]string{"nodes"}, names...), "engine over rebuilt"),
 	}
-	chart := &report.Chart{XLabel: "nodes", YLabel: "microseconds a frame"}
+	chart := &report.Chart{X: report.Log("nodes"), Y: report.Log("microseconds a frame")}
 	for _, n := range steps(t, []int{10_000, 100_000, MaxSize}, nodes) {
 		s := shapes.Nested.Scene(n)
 		pointers := bench.NewPointerQueue()

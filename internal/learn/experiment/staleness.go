@@ -29,7 +29,7 @@ func crossovers(t *trial) (report.Report, error) {
 		Caption: fmt.Sprintf("How many times faster incremental is than full: %s, %s", nodes(t.Size), t.Packing),
 		Header:  []string{"dirty", ways[0].name, ways[1].name, ways[2].name, "published (packed)"},
 	}
-	chart := &report.Chart{XLabel: "dirty, %", YLabel: "full ÷ incremental"}
+	chart := &report.Chart{X: report.Log("dirty, %"), Y: report.Log("full ÷ incremental")}
 	samples := make([][]crossover.Sample, len(ways))
 	for i, fraction := range steps(t, fractions, percentDirty) {
 		w, row := t.workload(fraction), []string{percent(fraction)}
@@ -73,7 +73,7 @@ func packings(t *trial) (report.Report, error) {
 	header := []string{"", "packed", "clustered", "scattered", "scattered ÷ packed"}
 	composing := report.Table{Caption: fmt.Sprintf("Recomputing %s of %s", percent(t.Dirty), nodes(t.Size)), Header: header}
 	whole := report.Table{Caption: "A whole incremental frame, with its setters and bookkeeping", Header: header}
-	chart := &report.Chart{XLabel: "separate places that moved", YLabel: "microseconds a frame"}
+	chart := &report.Chart{X: report.Log("separate places that moved"), Y: report.Log("microseconds a frame")}
 	table := &composing
 	for _, way := range steps(t, append([]method{alone}, methods()...), func(m method) string { return m.name }) {
 		var frames []func()
@@ -103,7 +103,10 @@ func planner(t *trial) (report.Report, error) {
 		Caption: fmt.Sprintf("A frame, setters included: %s, %s", nodes(t.Size), t.Packing),
 		Header:  []string{"dirty", "full", "incremental", "auto", "auto chose", "auto ÷ better"},
 	}
-	chart := &report.Chart{XLabel: "dirty, %", YLabel: "microseconds a frame", Mark: 100 * t.Dirty}
+	chart := &report.Chart{
+		X: report.Log("dirty, %"), Y: report.Log("microseconds a frame"),
+		Mark: &report.Mark{Name: "the setting: " + percentDirty(t.Dirty), X: 100 * t.Dirty},
+	}
 	var notes []string
 	for _, fraction := range steps(t, slices.Compact(fractions), percentDirty) {
 		var ignored, auto scenegraph.Stats

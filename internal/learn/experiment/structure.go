@@ -115,7 +115,7 @@ func subtrees(t *trial) (report.Report, error) {
 	agreement := report.Table{Caption: "Subtrees that are exactly one slice", Header: []string{"tree", "ours", "published"}}
 	agreement.Add("random", report.Count(agree)+" of "+report.Count(tree.Len()), "all")
 	timing := report.Table{Caption: "Time to list a subtree", Header: []string{"nodes in it", "walk", "slice"}}
-	chart := &report.Chart{XLabel: "nodes in the subtree", YLabel: "nanoseconds to list it"}
+	chart := &report.Chart{X: report.Log("nodes in the subtree"), Y: report.Log("nanoseconds to list it")}
 	var slice []int
 	for _, node := range steps(t, ofEverySize(tree), func(node int) string { return nodes(tree.Size[node]) }) {
 		ns := t.time(func() { found = found[:0]; walk(node) }, func() { slice = subtree.Of(slots, tree.Size, node) })

@@ -20,7 +20,7 @@ func sweeps(t *trial) (report.Report, error) {
 		Header:  []string{"", "10,000", "100,000", "published"},
 		Rows:    [][]string{{"by levels over flat loop"}, {"flat loop over pointers"}, {"engine over flat loop"}},
 	}
-	chart := &report.Chart{XLabel: "nodes", YLabel: "nanoseconds a node"}
+	chart := &report.Chart{X: report.Log("nodes"), Y: report.Linear("nanoseconds a node")}
 	for i, n := range steps(t, []int{1_000, 10_000, 100_000}, nodes) {
 		s, pointers := shapes.Random.Scene(n), bench.NewPointer()
 		pointers.Load(s)

@@ -138,8 +138,8 @@ func (s *Server) runCell(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.stream(w, r, func(ctx context.Context, send func(event)) (template.HTML, error) {
-		chart, runErr := runCell(ctx, request.Source, request.Settings, s.cellTime, func(text string) { send(event{Output: text}) })
-		html, err := render("chart", chart)
+		plot, runErr := runCell(ctx, request.Source, request.Settings, s.cellTime, func(text string) { send(event{Output: text}) })
+		html, err := render("report", plot)
 		return html, errors.Join(runErr, err)
 	})
 }

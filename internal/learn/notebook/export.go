@@ -95,7 +95,7 @@ type printed struct {
 
 func (p printed) cell(_, source string, sliders []experiment.Slider) (template.HTML, error) {
 	shown := ""
-	chart, err := runCell(p.ctx, source, experiment.Defaults(), CellTime, func(text string) { shown += text })
+	plot, err := runCell(p.ctx, source, experiment.Defaults(), CellTime, func(text string) { shown += text })
 	if errors.Is(err, scratch.ErrNoGo) {
 		shown = "This cell was not run: Go was not installed where the book was exported."
 	} else if err != nil {
@@ -104,8 +104,8 @@ func (p printed) cell(_, source string, sliders []experiment.Slider) (template.H
 	return render("printed-cell", struct {
 		Source, Output string
 		Sliders        []experiment.Slider
-		Chart          *report.Chart
-	}{source, shown, sliders, chart})
+		Plot           report.Report
+	}{source, shown, sliders, plot})
 }
 
 func (printed) exercise(e exercises.Exercise) (template.HTML, error) {

@@ -204,7 +204,8 @@ func TestClosingTheRequestStopsTheCell(t *testing.T) {
 func TestPlotLinesBecomeAChartAndOthersStayText(t *testing.T) {
 	needGo(t)
 	end := outcome(t, cellRequest(t, start(t, time.Minute), "fmt.Print(`plot \"<i>\" 1 2\nplot \"a\" 1 NaN\nplot twist\n`)"))
-	assert.Equal(t, "plot \"a\" 1 NaN\nplot twist\n", end.Output)
+	assert.Equal(t, "plot twist\n", end.Output)
+	assert.Contains(t, end.HTML, "not drawn: y is NaN")
 	assert.Contains(t, end.HTML, `<img class="chart" src="data:image/svg`)
 	assert.NotContains(t, end.HTML, "<i>")
 }

@@ -2,12 +2,13 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"image/color"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -17,12 +18,17 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Chart is a few curves over one pair of axes. An axis whose values are all
-// positive and far apart is logarithmic.
+// Chart is a few curves over one pair of axes.
 type Chart struct {
-	XLabel, YLabel string
-	Curves         []Curve
-	Mark           float64 // where to draw an upright line, unless it is 0
+	X, Y   Axis
+	Curves []Curve
+	Mark   *Mark // may be nil
+}
+
+// Mark is an upright dashed line, and its name in the legend.
+type Mark struct {
+	Name string
+	X    float64
 }
 
 // Curve is a named series of points.
@@ -44,20 +50,46 @@ var styles = []struct {
 	{color.RGBA{0xe6, 0x9f, 0x00, 0xff}, draw.TriangleGlyph{}},
 }
 
-// Add appends a point to the named curve. It refuses a point that no axis can
-// hold, and a seventh curve.
-func (c *Chart) Add(curve string, x, y float64) bool {
-	drawable := func(v float64) bool { return v == 0 || math.Abs(v) > 1e-30 && math.Abs(v) < 1e30 }
-	at := slices.IndexFunc(c.Curves, func(c Curve) bool { return c.Name == curve })
-	if !drawable(x) || !drawable(y) || at < 0 && len(c.Curves) == len(styles) {
-		return false
-	}
+// Add appends a point to the named curve.
+func (c *Chart) Add(curve string, x, y float64) {
+	at := c.find(curve)
 	if at < 0 {
 		at = len(c.Curves)
 		c.Curves = append(c.Curves, Curve{Name: curve})
 	}
 	c.Curves[at].Points = append(c.Curves[at].Points, plotter.XY{X: x, Y: y})
-	return true
+}
+
+// Admit returns why a point cannot be drawn, or nil if it may be added.
+func (c *Chart) Admit(curve string, x, y float64) error {
+	if c.find(curve) < 0 && len(c.Curves) >= len(styles) {
+		return errTooManyCurves
+	}
+	return cmp.Or(c.X.admit("x", x), c.Y.admit("y", y))
+}
+
+var errTooManyCurves = fmt.Errorf("a plot holds at most %d curves", len(styles))
+
+func (c *Chart) find(curve string) int {
+	return slices.IndexFunc(c.Curves, func(c Curve) bool { return c.Name == curve })
+}
+
+// check returns why the chart cannot be drawn.
+func (c *Chart) check() error {
+	if len(c.Curves) == 0 {
+		return errors.New("the chart has no points")
+	}
+	if len(c.Curves) > len(styles) {
+		return errTooManyCurves
+	}
+	for _, curve := range c.Curves {
+		for _, point := range curve.Points {
+			if err := c.Admit(curve.Name, point.X, point.Y); err != nil {
+				return fmt.Errorf("cannot plot %q: %w", curve.Name, err)
+			}
+		}
+	}
+	return nil
 }
 
 // gonum names the font that it measured with, which few readers have installed.
@@ -65,8 +97,8 @@ var fontFamily = regexp.MustCompile(`font-family:Liberation Sans`)
 
 // SVG draws the chart.
 func (c *Chart) SVG() ([]byte, error) {
-	if len(c.Curves) == 0 {
-		return nil, errors.New("the chart has no points")
+	if err := c.check(); err != nil {
+		return nil, err
 	}
 	p := plot.New()
 	grid := plotter.NewGrid()
@@ -84,17 +116,19 @@ func (c *Chart) SVG() ([]byte, error) {
 		p.Add(line, points)
 		legend.Add(Plain(curve.Name), line, points)
 	}
-	if c.Mark != 0 {
-		p.Add(&plotter.Line{
-			XYs:       plotter.XYs{{X: c.Mark, Y: p.Y.Min}, {X: c.Mark, Y: p.Y.Max}},
-			LineStyle: draw.LineStyle{Color: color.Gray{Y: 0x55}, Width: 1, Dashes: []vg.Length{4, 3}},
-		})
-	}
-	fit(&p.X)
-	fit(&p.Y)
-	if _, logarithmic := p.Y.Scale.(plot.LogScale); !logarithmic {
+	if !c.Y.Log {
 		p.Y.Min = min(p.Y.Min, 0)
 	}
+	c.Y.fit(&p.Y, labelsUp)
+	if c.Mark != nil {
+		mark := &plotter.Line{
+			XYs:       plotter.XYs{{X: c.Mark.X, Y: p.Y.Min}, {X: c.Mark.X, Y: p.Y.Max}},
+			LineStyle: draw.LineStyle{Color: color.Gray{Y: 0x55}, Width: 1, Dashes: []vg.Length{4, 3}},
+		}
+		p.Add(mark)
+		legend.Add(c.Mark.Name, mark)
+	}
+	c.X.fit(&p.X, labelsAcross)
 
 	// The legend has a strip of its own, so that it never hides a curve.
 	const width, height, margin, titleRoom = 420, 250, 8, 20
@@ -109,9 +143,9 @@ func (c *Chart) SVG() ([]byte, error) {
 	data := p.DataCanvas(area)
 	title, middle := legend.TextStyle, data.Center()
 	title.XAlign = draw.XCenter
-	canvas.FillText(title, vg.Point{X: middle.X, Y: canvas.Min.Y}, Plain(c.XLabel))
+	canvas.FillText(title, vg.Point{X: middle.X, Y: canvas.Min.Y}, c.X.Title())
 	title.Rotation, title.YAlign = math.Pi/2, draw.YTop
-	canvas.FillText(title, vg.Point{X: canvas.Min.X, Y: middle.Y}, Plain(c.YLabel))
+	canvas.FillText(title, vg.Point{X: canvas.Min.X, Y: middle.Y}, c.Y.Title())
 	var out bytes.Buffer
 	_, err := svg.WriteTo(&out)
 	return fontFamily.ReplaceAll(out.Bytes(), []byte("$0,Arial,sans-serif")), err
@@ -119,36 +153,4 @@ func (c *Chart) SVG() ([]byte, error) {
 
 func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
-func fit(axis *plot.Axis) {
-	axis.Tick.Label.Font = sans(11)
-	// gonum cannot place ticks on an axis whose ends are all but equal.
-	if pad := max(math.Abs(axis.Max), math.Abs(axis.Min)) / 1000; axis.Max-axis.Min < pad {
-		axis.Min, axis.Max = axis.Min-pad, axis.Max+pad
-	}
-	if axis.Min > 0 && axis.Max >= 30*axis.Min {
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decades)
-	}
-}
-
-func decades(lo, hi float64) []plot.Tick {
-	// A label beyond the axis is not drawn, but would still be given room.
-	ticks := slices.DeleteFunc(plot.LogTicks{Prec: -1}.Ticks(lo, hi), func(t plot.Tick) bool { return t.Value < 0.999*lo || t.Value > 1.001*hi })
-	for i, tick := range ticks {
-		ticks[i].Value = min(max(tick.Value, lo), hi) // Rounding must not push an end's label off the axis.
-		if !tick.IsMinor() && tick.Value >= 1 && tick.Value < 1e9 {
-			ticks[i].Label = Count(int(math.Round(tick.Value)))
-		}
-	}
-	return ticks
-}
-
-// Count writes a whole number with commas between its thousands.
-func Count(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
 }

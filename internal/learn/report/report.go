@@ -5,6 +5,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -58,4 +59,13 @@ func align(row []string, widths []int) string {
 		line += fmt.Sprintf("  %*s", widths[i+1], cell)
 	}
 	return strings.TrimRight(line, " ")
+}
+
+// Count writes a whole number with commas between its thousands.
+func Count(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
 }
