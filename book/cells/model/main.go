@@ -7,6 +7,23 @@ import (
 	"github.com/downhill/downhill/exercises/scene"
 )
 
+// costs are in nanoseconds.
+type costs struct{ node, jump float64 }
+
+// plan predicts the ranges, and sweeps unless their jumps cost less than they save.
+func (c costs) plan(all, stale, runs int) (predicted float64, sweep bool) {
+	jumps, skipped := float64(runs)*c.jump, float64(all-stale)*c.node
+	return float64(stale)*c.node + jumps, jumps >= skipped
+}
+
+func (c costs) String() string {
+	jump := fmt.Sprintf("%.1f ns", c.jump)
+	if c.jump < 0.1 { // In the cache, a lone node can be as quick as any.
+		jump = "too little to measure"
+	}
+	return fmt.Sprintf("a node costs %.1f ns, and a jump %s", c.node, jump)
+}
+
 func main() {
 	sliders := scene.Sliders()
 	tree := scene.Random(sliders.Size)
@@ -14,17 +31,15 @@ func main() {
 	// Calibrate: a sweep prices a node, and lone nodes price a jump.
 	lone := tree.Len() / 10
 	ns := scene.Time(tree.Sweep, tree.Frame(lone, lone))
-	sweep := ns[0]
-	node := sweep / float64(tree.Len())
-	jump := max(0, ns[1]/float64(lone)-node)
-	fmt.Printf("a node costs %.1f ns, and a jump %.1f ns\n", node, jump)
+	c := costs{node: ns[0] / float64(tree.Len())}
+	c.jump = max(0, ns[1]/float64(lone)-c.node)
+	fmt.Println(c)
 
-	// Plan: two multiplications and a comparison.
 	count := max(1, int(sliders.Dirty*float64(tree.Len())))
 	runs := sliders.Groups(count)
-	predicted := float64(count)*node + float64(runs)*jump
-	fmt.Printf("sweep:       %9.1f µs\n", sweep/1000)
+	predicted, sweep := c.plan(tree.Len(), count, runs)
+	fmt.Printf("sweep:       %9.1f µs\n", ns[0]/1000)
 	fmt.Printf("incremental: %9.1f µs predicted, %.1f µs measured\n",
 		predicted/1000, scene.Time(tree.Frame(count, runs))[0]/1000)
-	fmt.Println("the plan is to sweep:", sweep < predicted)
+	fmt.Println("the plan is to sweep:", sweep)
 }

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/downhill/downhill/affine"
@@ -23,7 +24,9 @@ func churn(t *trial) (report.Report, error) {
 		Header:  append(append([]string{"nodes"}, names...), "engine over rebuilt"),
 	}
 	chart := &report.Chart{X: report.Log("nodes"), Y: report.Log("microseconds a frame")}
-	for _, n := range steps(t, []int{10_000, 100_000, MaxSize}, nodes) {
+	sizes := []int{10_000, 100_000, MaxSize}
+	var measured [][]float64
+	for _, n := range steps(t, sizes, nodes) {
 		s := shapes.Nested.Scene(n)
 		pointers := bench.NewPointerQueue()
 		g, handles := load(s)
@@ -35,14 +38,21 @@ func churn(t *trial) (report.Report, error) {
 		if err := g.Validate(); err != nil {
 			return report.Report{}, err
 		}
+		measured = append(measured, ns)
 		table.Add(report.Count(n), stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]), times(ns[0]/ns[2]))
 		for i, name := range names {
 			chart.Add(name, float64(n), ns[i]/1000)
 		}
 	}
+	if err := t.ctx.Err(); err != nil {
+		return report.Report{}, err
+	}
+	last := len(sizes) - 1
+	growth := func(way int) string { return times(measured[last][way] / measured[0][way]) }
 	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: []string{
 		"The rebuilt array is allocated, laid out and swept afresh once a frame, so its cost follows the size of the scene. The tree of pointers, here with a queue of dirty nodes, pays only for the edits, which is the cost to come near.",
-		"The engine's time still grows with the scene, because each edit lands on memory that the cache is ever less likely to hold.",
+		fmt.Sprintf("With %d times the nodes, a frame took %s as long in the rebuilt array, %s with pointers and %s in the engine. ", sizes[last]/sizes[0], growth(0), growth(1), growth(2)) +
+			"Even the same few edits can cost more in a larger scene, as each lands on memory that the cache is less likely to hold.",
 	}}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -40,6 +41,10 @@ func run(t *testing.T, number int, c clock) report.Report {
 	}, c)
 	require.NoError(t, err)
 	assert.Greater(t, steps, 1, "it shows progress")
+	if result.Chart != nil {
+		_, err := result.Chart.SVG()
+		assert.NoError(t, err)
+	}
 	for _, table := range result.Tables {
 		for _, row := range table.Rows {
 			assert.Len(t, row, len(table.Header))
@@ -102,6 +107,34 @@ func TestCrossoverLiesWhereTheTimesCross(t *testing.T) {
 		return []float64{1000, 1000 * slope * fraction}
 	}).Tables[0].Rows
 	assert.Equal(t, []string{"crossover", "50%", "25%", "none", "about 67%"}, rows[len(rows)-1])
+}
+
+func TestNotesFollowTheMeasurements(t *testing.T) {
+	// scripted gives the last frame of each race the next of these times, and the others 1 µs.
+	scripted := func(last ...float64) clock {
+		return func(frames ...func()) []float64 {
+			ns := append(slices.Repeat([]float64{1000}, len(frames)-1), last[0])
+			last = last[1:]
+			return ns
+		}
+	}
+	assert.Contains(t, run(t, 8, scripted(500, 800, 100, 2000, 900)).Notes[1], "best on chains (10×) and worst on random (0.50×)")
+	assert.Contains(t, run(t, 6, scripted(9000, 3000, 2000, 4000)).Notes[1], "is 9.0× for composing alone, and from 2.0× to 4.0× for whole frames")
+	if !testing.Short() {
+		assert.Contains(t, run(t, 9, scripted(100, 4000, 1000, 3000, 9000, 2000)).Notes[1], "90× as long in the rebuilt array, 1.0× with pointers and 0.50× in the engine")
+	}
+}
+
+func TestPlanIsExplainedWithoutAPredictionThatWasNeverMade(t *testing.T) {
+	explain := func(fraction float64) string {
+		var stats scenegraph.Stats
+		frame := engineFrame(shapes.Random.Workload(100_000, shapes.Scattered, fraction), scenegraph.Auto, &stats)
+		frame()
+		frame()
+		return explainPlan(fraction, stats)
+	}
+	assert.Regexp(t, `chose incremental, .* by a sweep and .* by ranges\.$`, explain(0.001))
+	assert.Regexp(t, `chose full, .* by a sweep\. It has no prediction for ranges: .* marking has stopped\.$`, explain(0.4))
 }
 
 func TestEngineFramesMoveWhatTheWorkloadSays(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/internal/learn/report"
-	"github.com/downhill/downhill/scenegraph"
 )
 
 func percentDirty(fraction float64) string { return percent(fraction) + " dirty" }
@@ -58,7 +57,7 @@ func crossovers(t *trial) (report.Report, error) {
 	table.Add(append(row, "about 67%")...)
 	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: []string{
 		"Both ways include setting the nodes that move, and noting them. The published figures are numpy's, for one packed subtree of a million nodes; the Rust edition crosses at 40–50%.",
-		"With one packed subtree, incremental here runs the sweep's own loop on a shorter range, so at 100% the two are level, and noise decides which leads. Scattered changes must each be noted, put in order and jumped to, and that is what brings the crossover down.",
+		"With one packed subtree, incremental here runs the sweep's own loop on a shorter range, so at 100% the two do all but the same work, and noise can decide which leads. Scattered changes must each be noted and jumped to, and the more that costs, the earlier the crossover.",
 	}}, nil
 }
 
@@ -75,6 +74,7 @@ func packings(t *trial) (report.Report, error) {
 	whole := report.Table{Caption: "A whole incremental frame, with its setters and bookkeeping", Header: header}
 	chart := &report.Chart{X: report.Log("separate places that moved"), Y: report.Log("microseconds a frame")}
 	table := &composing
+	var gaps []float64 // scattered ÷ packed, for each way
 	for _, way := range steps(t, append([]method{alone}, methods()...), func(m method) string { return m.name }) {
 		var frames []func()
 		for _, w := range workloads {
@@ -83,45 +83,19 @@ func packings(t *trial) (report.Report, error) {
 		}
 		ns := t.time(frames...)
 		table.Add(way.name, stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]), times(ns[2]/ns[0]))
-		table = &whole
+		table, gaps = &whole, append(gaps, ns[2]/ns[0])
 		for i, w := range workloads {
 			chart.Add(way.name, float64(len(w.Moved(0))), ns[i]/1000)
 		}
+	}
+	if err := t.ctx.Err(); err != nil {
+		return report.Report{}, err
 	}
 	composing.Add("published (numpy)", "", "", "", "4.4×")
 	composing.Add("published (Rust)", "", "", "", "about 10×")
 	return report.Report{Tables: []report.Table{composing, whole}, Chart: chart, Notes: []string{
 		"The same number of nodes is stale in one place, in 32, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.",
-		"Whole frames lie further apart. Scattered changes pay a setter and a note for every node, and the one subtree that moves stays in the cache. The engine also recomputes a whole tile for each lone node: see chapter 8.",
+		fmt.Sprintf("Scattered ÷ packed is %s for composing alone, and from %s to %s for whole frames. ", times(gaps[0]), times(slices.Min(gaps[1:])), times(slices.Max(gaps[1:]))) +
+			"In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time (chapter 8), but lone leaves one by one (chapter 10).",
 	}}, nil
-}
-
-func planner(t *trial) (report.Report, error) {
-	fractions := []float64{MinDirty, 0.001, 0.01, 0.1, 0.4, 1, t.Dirty}
-	slices.Sort(fractions)
-	table := report.Table{
-		Caption: fmt.Sprintf("A frame, setters included: %s, %s", nodes(t.Size), t.Packing),
-		Header:  []string{"dirty", "full", "incremental", "auto", "auto chose", "auto ÷ better"},
-	}
-	chart := &report.Chart{
-		X: report.Log("dirty, %"), Y: report.Log("microseconds a frame"),
-		Mark: &report.Mark{Name: "the setting: " + percentDirty(t.Dirty), X: 100 * t.Dirty},
-	}
-	var notes []string
-	for _, fraction := range steps(t, slices.Compact(fractions), percentDirty) {
-		var ignored, auto scenegraph.Stats
-		w := t.workload(fraction)
-		ns := t.time(engineFrame(w, scenegraph.Full, &ignored), engineFrame(w, scenegraph.Incremental, &ignored), engineFrame(w, scenegraph.Auto, &auto))
-		table.Add(percent(fraction), stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]),
-			auto.Strategy.String(), fmt.Sprintf("%.2f", ns[2]/min(ns[0], ns[1])))
-		for i, name := range table.Header[1:4] {
-			chart.Add(name, 100*fraction, ns[i]/1000)
-		}
-		if fraction == t.Dirty {
-			notes = append(notes, fmt.Sprintf("At %s the planner chose %v, and composed %s. For the update alone, it predicted %s by a sweep and %s by ranges.",
-				percentDirty(fraction), auto.Strategy, nodes(auto.Composed), stopwatch.Format(auto.Plan.SweepNanos), stopwatch.Format(auto.Plan.IncrementalNanos)))
-		}
-	}
-	notes = append(notes, "A planner that is always right has 1.00 in the last column. Near the crossover either choice costs about the same, so a wrong one there is cheap.")
-	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: notes}, nil
 }

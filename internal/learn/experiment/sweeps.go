@@ -1,6 +1,9 @@
 package experiment
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/downhill/downhill/bench"
 	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/internal/learn/report"
@@ -51,17 +54,24 @@ func tiles(t *trial) (report.Report, error) {
 		Caption: "A full sweep of " + nodes(t.Size) + ", in nanoseconds a node",
 		Header:  []string{"shape", "flat loop", "by levels", "engine", "engine over loop"},
 	}
+	var gains []float64
 	for _, shape := range steps(t, shapes.All(), shapes.Shape.String) {
 		s := shape.Scene(t.Size)
 		ns := t.time(bench.NewScalar(s).Sweep, bench.NewLevels(s).Sweep, engineSweep(s))
 		table.Add(shape.String(), perNode(ns[0], t.Size), perNode(ns[1], t.Size), perNode(ns[2], t.Size), times(ns[0]/ns[2]))
+		gains = append(gains, ns[0]/ns[2])
 	}
+	if err := t.ctx.Err(); err != nil {
+		return report.Report{}, err
+	}
+	best, worst := slices.Index(gains, slices.Max(gains)), slices.Index(gains, slices.Min(gains))
 	notes := []string{
 		aboutShapes,
-		"The fewer levels a tile holds, the fewer rounds it needs. Once the tree outgrows the caches, memory sets the pace instead.",
+		fmt.Sprintf("Against the loop, the engine did best on %v (%s) and worst on %v (%s).", shapes.All()[best], times(gains[best]), shapes.All()[worst], times(gains[worst])),
+		"Rounds are only part of the cost. Chains go node by node, so what they gain is not from the lanes. A tile of a random tree has more parents to fetch from outside, and a shape unlike the last one's. In a tree that outgrows the caches, memory counts too.",
 	}
 	if scenegraph.Kernel() == "go" {
-		notes = append(notes, "This run used the plain Go kernel, which has no vector instructions, so expect the engine near the loop.")
+		notes = append(notes, "This run used the plain Go kernel, so no figure here owes anything to vector instructions.")
 	}
 	return report.Report{Tables: []report.Table{table}, Notes: notes}, nil
 }
