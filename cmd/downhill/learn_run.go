@@ -98,7 +98,7 @@ it prints holds a secret token: do not share it.`,
 			return server.Serve(cmd.Context())
 		},
 	}
-	cmd.Flags().Uint16Var(&port, "port", 0, "the port to listen on (default: any free one)")
+	cmd.Flags().Uint16Var(&port, "port", 0, "the port to listen on (default: a free one, the same for a folder each time if it can)")
 	return cmd
 }
 

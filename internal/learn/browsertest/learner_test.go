@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -15,6 +16,8 @@ import (
 	"github.com/downhill/downhill/internal/learn/notebook"
 	"github.com/downhill/downhill/internal/learn/workspace"
 )
+
+func TestMain(m *testing.M) { chromium.Main(m) }
 
 // learner has a new exercise folder, a notebook that serves it, and a browser.
 type learner struct {
@@ -64,4 +67,22 @@ func (l *learner) read(name string) string {
 	data, err := os.ReadFile(l.path(name))
 	require.NoError(l, err)
 	return string(data)
+}
+
+// awaitFile waits until a file of the learner's holds some text.
+func (l *learner) awaitFile(name, text string) {
+	l.Helper()
+	require.Eventually(l, func() bool {
+		data, _ := os.ReadFile(l.path(name))
+		return strings.Contains(string(data), text)
+	}, waitLimit, waitInterval, "%s should hold %q", name, text)
+}
+
+// copies returns the texts of the copies that the notebook has kept of a document.
+func (l *learner) copies(name string) []string {
+	var texts []string
+	for _, c := range l.workspace.Copies(workspace.Document{Name: name}) {
+		texts = append(texts, c.Text)
+	}
+	return texts
 }

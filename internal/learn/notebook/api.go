@@ -11,71 +11,8 @@ import (
 
 	"github.com/downhill/downhill/exercises"
 	"github.com/downhill/downhill/internal/learn/experiment"
-	"github.com/downhill/downhill/internal/learn/scratch"
 	"github.com/downhill/downhill/internal/learn/workspace"
 )
-
-// revision is the text of a document, and the version on disk that it is or started from.
-type revision struct {
-	Text    string `json:"text"`
-	Version string `json:"version"`
-}
-
-// decode reads a JSON request into body, or answers with the reason why not.
-func decode[Body any](w http.ResponseWriter, r *http.Request, body *Body) bool {
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, scratch.MaxSource)).Decode(body)
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		http.Error(w, fmt.Sprintf("the text is larger than the limit of %d KiB", scratch.MaxSource>>10), http.StatusRequestEntityTooLarge)
-		return false
-	}
-	return !refused(w, err, http.StatusBadRequest)
-}
-
-// refused answers with err, if there is one.
-func refused(w http.ResponseWriter, err error, status int) bool {
-	if err != nil {
-		http.Error(w, err.Error(), status)
-	}
-	return err != nil
-}
-
-func (s *Server) document(r *http.Request) (document, error) {
-	d, ok := s.documents[r.PathValue("name")]
-	if !ok {
-		return d, fmt.Errorf("the book has no cell or exercise %q", r.PathValue("name"))
-	}
-	return d, nil
-}
-
-func writeRevision(w http.ResponseWriter, text string) {
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(revision{text, workspace.Version(text)})
-}
-
-func (s *Server) load(w http.ResponseWriter, r *http.Request) {
-	d, err := s.document(r)
-	if refused(w, err, http.StatusNotFound) {
-		return
-	}
-	if text, err := s.workspace.Read(d.Path, d.Original); !refused(w, err, http.StatusInternalServerError) {
-		writeRevision(w, text)
-	}
-}
-
-func (s *Server) save(w http.ResponseWriter, r *http.Request) {
-	var edit revision
-	d, err := s.document(r)
-	if refused(w, err, http.StatusNotFound) || !decode(w, r, &edit) {
-		return
-	}
-	status := http.StatusInternalServerError
-	if err = s.workspace.Save(d.Path, d.Original, edit.Version, edit.Text); errors.Is(err, workspace.ErrChanged) {
-		status = http.StatusConflict
-	}
-	if !refused(w, err, status) {
-		writeRevision(w, edit.Text)
-	}
-}
 
 func (s *Server) hint(w http.ResponseWriter, r *http.Request) {
 	e, err := exercises.Find(r.PathValue("number"))
@@ -122,9 +59,12 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, run job) {
 	}
 	send(event{Status: "running"})
 	start := time.Now()
-	if html, err := run(r.Context(), send); err != nil {
+	switch html, err := run(r.Context(), send); {
+	case r.Context().Err() != nil:
+		// If it is the server that stops, the page learns that from the missing outcome.
+	case err != nil:
 		send(event{HTML: html, Outcome: "failed", Status: err.Error()})
-	} else {
+	default:
 		send(event{HTML: html, Outcome: "ok", Status: fmt.Sprintf("done in %.1f s", time.Since(start).Seconds())})
 	}
 }
@@ -150,6 +90,12 @@ func (s *Server) runCheck(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.stream(w, r, func(ctx context.Context, _ func(event)) (template.HTML, error) {
+		// The page shows the starter for a deleted file, so that is what is checked.
+		if d := s.documents[e.Folder]; s.workspace.Status(e) == workspace.Missing {
+			if _, err := s.workspace.Save(d, workspace.Edit{Text: d.Original}); err != nil {
+				return "", err
+			}
+		}
 		verdict, err := s.workspace.Check(ctx, e, workspace.StepLimit)
 		if err != nil {
 			return "", err

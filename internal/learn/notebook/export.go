@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/downhill/downhill/book"
 	"github.com/downhill/downhill/exercises"
@@ -37,6 +38,9 @@ func export(ctx context.Context, dir string, progress experiment.Progress, run f
 	if _, err := os.Stat(filepath.Join(dir, exportMark)); len(entries) > 0 && err != nil {
 		return "", fmt.Errorf("%s holds other files, which the pages could overwrite: name a new or empty folder", dir)
 	}
+	if _, err := scratch.FindGo(); err != nil {
+		return "", fmt.Errorf("nothing was exported: %w", err)
+	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -54,7 +58,7 @@ func export(ctx context.Context, dir string, progress experiment.Progress, run f
 		progress(i, len(chapters), chapter.Title)
 		html, err := page(pageView{Chapter: chapter}, printed{ctx, run})
 		if err != nil {
-			return "", fmt.Errorf("%s: %w", chapter.File, err)
+			return "", fmt.Errorf("nothing was exported: %s: %w", chapter.File, err)
 		}
 		contents[pageName(chapter.File)] = []byte(html)
 	}
@@ -93,19 +97,17 @@ type printed struct {
 	run func(experiment.Experiment) (report.Report, error)
 }
 
-func (p printed) cell(_, source string, sliders []experiment.Slider) (template.HTML, error) {
+func (p printed) cell(name, source string, sliders []experiment.Slider) (template.HTML, error) {
 	shown := ""
 	plot, err := runCell(p.ctx, source, experiment.Defaults(), CellTime, func(text string) { shown += text })
-	if errors.Is(err, scratch.ErrNoGo) {
-		shown = "This cell was not run: Go was not installed where the book was exported."
-	} else if err != nil {
-		return "", fmt.Errorf("%w\n%s", err, shown)
+	if err != nil {
+		return "", fmt.Errorf("cell %s: %w%s", name, err, strings.TrimRight("\n"+shown, "\n"))
 	}
 	return render("printed-cell", struct {
-		Source, Output string
-		Sliders        []experiment.Slider
-		Plot           report.Report
-	}{source, shown, sliders, plot})
+		Name, Path, Source, Output string
+		Sliders                    []experiment.Slider
+		Plot                       report.Report
+	}{name, book.CellFile(name), source, shown, sliders, plot})
 }
 
 func (printed) exercise(e exercises.Exercise) (template.HTML, error) {

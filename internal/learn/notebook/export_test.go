@@ -16,6 +16,7 @@ import (
 	"github.com/downhill/downhill/book"
 	"github.com/downhill/downhill/internal/learn/experiment"
 	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/internal/learn/scratch"
 	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
@@ -36,7 +37,7 @@ func readPage(t *testing.T, dir string, chapter book.Chapter) string {
 func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
 	needGo(t)
 	t.Parallel()
-	dir := filepath.Join(t.TempDir(), "new")
+	dir, _ := earlierExport(t)
 	index, err := export(t.Context(), dir, quietly, given)
 	require.NoError(t, err)
 	assert.FileExists(t, index)
@@ -46,7 +47,11 @@ func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
 		html := readPage(t, dir, chapter)
 		assert.Equal(t, strings.Contains(chapter.Markdown, "scene.Plot("), strings.Contains(html, `class="chart"`), chapter.File)
 		assert.NotContains(t, html, "data-run", chapter.File)
+		assertUniqueIDs(t, html)
+		assert.NotRegexp(t, `(?i)drag\sthe|press\s<strong>|measures\s(it|them)\son\syour`, html, chapter.File)
+		assert.Equal(t, strings.Count(html, `class="result"`), strings.Count(html, "A saved run."), chapter.File)
 		if chapter.Number > 0 {
+			assert.Contains(t, html, fmt.Sprint("<code>downhill learn run ", chapter.Number))
 			assert.Contains(t, html, fmt.Sprint("result of experiment ", chapter.Number))
 		}
 		for _, link := range regexp.MustCompile(`<(\w+) [^>]*(?:src|href)="([^"]*)"`).FindAllStringSubmatch(html, -1) {
@@ -59,29 +64,48 @@ func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
 	assert.Contains(t, readPage(t, dir, chapters[0]), "the gun is at (100, 60)")
 	assert.Contains(t, readPage(t, dir, chapters[1]), "hand     (3, 0) → (5, 1)  stale: true")
 	assert.Contains(t, readPage(t, dir, chapters[7]), "· · · · ■ ■  power")
+	assert.Contains(t, readPage(t, dir, chapters[5]), "<code>go run ./cells/flags -size=100000 -packing=packed</code>")
 }
 
-func TestExportReplacesOnlyAnEarlierExportAndOnlyWhenComplete(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
-	dir, first := t.TempDir(), book.Chapters()[1]
-	for range 2 {
-		_, err := export(t.Context(), dir, quietly, given)
+// earlierExport returns a folder that passes for one, and a check that it is as it was.
+func earlierExport(t *testing.T) (dir string, assertUntouched func()) {
+	t.Helper()
+	dir = t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, exportMark), nil, 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "index.html"), []byte("earlier"), 0o644))
+	return dir, func() {
+		t.Helper()
+		entries, err := os.ReadDir(dir)
 		require.NoError(t, err)
+		assert.Len(t, entries, 2)
+		assert.Equal(t, "earlier", readPage(t, dir, book.Chapters()[0]))
 	}
-	before := readPage(t, dir, first)
-	assert.Contains(t, before, "This cell was not run: Go was not installed")
+}
 
-	_, err := export(t.Context(), dir, quietly, func(x experiment.Experiment) (report.Report, error) {
-		if x.Number == 3 {
-			return report.Report{}, errors.New("interrupted")
-		}
-		return report.Report{}, nil
+func TestExportWithoutGoFailsAndWritesNothing(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	dir, assertUntouched := earlierExport(t)
+	for _, to := range []string{dir, filepath.Join(dir, "new")} {
+		_, err := export(t.Context(), to, quietly, given)
+		assert.ErrorIs(t, err, scratch.ErrNoGo)
+	}
+	assertUntouched()
+}
+
+func TestExportThatFailsHalfwayLeavesTheEarlierOne(t *testing.T) {
+	needGo(t)
+	dir, assertUntouched := earlierExport(t)
+	_, err := export(t.Context(), dir, quietly, func(experiment.Experiment) (report.Report, error) {
+		return report.Report{}, errors.New("interrupted")
 	})
 	require.ErrorContains(t, err, "interrupted")
-	assert.Equal(t, before, readPage(t, dir, first))
+	assertUntouched()
+}
 
+func TestExportRefusesAFolderOfOtherFiles(t *testing.T) {
+	dir, _ := earlierExport(t)
 	require.NoError(t, os.Remove(filepath.Join(dir, exportMark)))
-	_, err = export(t.Context(), dir, quietly, given)
+	_, err := export(t.Context(), dir, quietly, given)
 	assert.ErrorContains(t, err, "holds other files")
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/downhill/downhill/exercises"
 	"github.com/downhill/downhill/internal/learn/experiment"
 	"github.com/downhill/downhill/internal/learn/report"
+	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
 //go:embed assets templates
@@ -27,8 +28,8 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"highlight": highlight,
 		"page":      pageName,
-		"json": func(stops []experiment.Stop) (string, error) {
-			data, err := json.Marshal(stops)
+		"json": func(value any) (string, error) {
+			data, err := json.Marshal(value)
 			return string(data), err
 		},
 		// As an image, a chart can run no script, whatever a cell called its curves.
@@ -57,8 +58,8 @@ type pageView struct {
 	Chapters       []book.Chapter
 	Previous, Next *book.Chapter
 	Body           template.HTML
-	Folder         string       // the workspace; empty in an export
-	Done           map[int]bool // by the exercise's number
+	Folder         string                   // the workspace; empty in an export
+	Statuses       map[int]workspace.Status // by the exercise's number
 }
 
 // page renders a chapter as a whole HTML document.

@@ -6,18 +6,14 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
-	"html/template"
-	"io"
 	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/downhill/downhill/book"
 	"github.com/downhill/downhill/exercises"
-	"github.com/downhill/downhill/internal/learn/experiment"
 	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
@@ -33,17 +29,15 @@ type Server struct {
 	hosts     []string
 	token     string
 	routes    http.Handler
-	documents map[string]document // what the editors may save, by name
+	documents map[string]workspace.Document
 	cellTime  time.Duration
 	turn      chan struct{} // held while anything runs, since two timings would spoil each other
 }
 
-// document is a file of the workspace that has an editor.
-type document struct{ Path, Original string }
-
-// Listen opens the notebook on a loopback port; 0 picks a free one.
+// Listen opens the notebook on a loopback port. With 0 it picks a free one,
+// the same for a workspace each time if it can.
 func Listen(w *workspace.Workspace, port int) (*Server, error) {
-	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	listener, err := listen(port, w.Dir())
 	if err != nil {
 		return nil, err
 	}
@@ -51,15 +45,9 @@ func Listen(w *workspace.Workspace, port int) (*Server, error) {
 	// Browsers leave the default port out.
 	host := strings.TrimSuffix(address, ":80")
 	s := &Server{
-		workspace: w, listener: listener, token: rand.Text(), documents: map[string]document{},
+		workspace: w, listener: listener, token: rand.Text(), documents: documents(),
 		hosts:    []string{host, strings.Replace(host, "127.0.0.1", "localhost", 1)},
 		cellTime: CellTime, turn: make(chan struct{}, 1),
-	}
-	for _, e := range exercises.All() {
-		s.documents[e.Folder] = document{e.Path(), e.Starter()}
-	}
-	for name, source := range book.Cells() {
-		s.documents[name] = document{book.CellFile(name), source}
 	}
 	mux := http.NewServeMux()
 	for _, chapter := range book.Chapters() {
@@ -69,8 +57,11 @@ func Listen(w *workspace.Workspace, port int) (*Server, error) {
 	for folder, source := range static() {
 		mux.Handle("GET /"+folder+"/", http.FileServerFS(source))
 	}
-	mux.HandleFunc("GET /api/document/{name}", s.load)
-	mux.HandleFunc("PUT /api/document/{name}", s.save)
+	mux.HandleFunc("GET /api/document/{name}", s.withDocument(s.load))
+	mux.HandleFunc("PUT /api/document/{name}", s.withDocument(s.save))
+	mux.HandleFunc("GET /api/document/{name}/copies", s.withDocument(s.listCopies))
+	mux.HandleFunc("POST /api/document/{name}/copies", s.withDocument(s.keepCopy))
+	mux.HandleFunc("GET /api/progress", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.statuses()) })
 	mux.HandleFunc("POST /api/hint/{number}", s.hint)
 	mux.HandleFunc("POST /api/cell", s.runCell)
 	mux.HandleFunc("POST /api/check/{number}", s.runCheck)
@@ -121,54 +112,16 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) chapter(chapter book.Chapter) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		view := pageView{Chapter: chapter, Folder: s.workspace.Dir(), Done: map[int]bool{}}
-		for _, e := range exercises.All() {
-			view.Done[e.Number] = s.workspace.Status(e) == workspace.Done
-		}
-		html, err := page(view, live{s})
+		html, err := page(pageView{Chapter: chapter, Folder: s.workspace.Dir(), Statuses: s.statuses()}, live{s})
 		writeHTML(w, html, err)
 	}
 }
 
-func writeHTML(w http.ResponseWriter, html template.HTML, err error) {
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
+// statuses returns how far the learner is with each exercise, by its number.
+func (s *Server) statuses() map[int]workspace.Status {
+	all := map[int]workspace.Status{}
+	for _, e := range exercises.All() {
+		all[e.Number] = s.workspace.Status(e)
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, string(html))
-}
-
-// live is the edition in which each block runs when the reader says so.
-type live struct{ *Server }
-
-type editorView struct {
-	document
-	Name, Text, Version string
-	Unreadable          error
-}
-
-func (l live) editor(name string) editorView {
-	d := l.documents[name]
-	text, err := l.workspace.Read(d.Path, d.Original)
-	return editorView{document: d, Name: name, Text: text, Version: workspace.Version(text), Unreadable: err}
-}
-
-func (l live) cell(name, _ string, sliders []experiment.Slider) (template.HTML, error) {
-	return render("cell", struct {
-		Editor  editorView
-		Sliders []experiment.Slider
-	}{l.editor(name), sliders})
-}
-
-func (l live) exercise(e exercises.Exercise) (template.HTML, error) {
-	return render("exercise", struct {
-		exercises.Exercise
-		Editor   editorView
-		Revealed []string
-	}{e, l.editor(e.Folder), l.workspace.Hints(e)})
-}
-
-func (live) experiment(x experiment.Experiment) (template.HTML, error) {
-	return render("experiment", x)
+	return all
 }

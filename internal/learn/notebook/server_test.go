@@ -3,12 +3,15 @@ package notebook
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,12 +100,12 @@ func TestOnlyTheNotebooksOwnPagesAreAnswered(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "127.0.0.1", own.Hostname())
 	saved := func() string {
-		text, err := s.workspace.Read(book.CellFile("hello"), "")
+		revision, err := s.workspace.Read(s.documents["hello"])
 		require.NoError(t, err)
-		return text
+		return revision.Text
 	}
 	edit := jsonOf(t, map[string]string{"text": "edited", "version": workspace.Version(s.documents["hello"].Original)})
-	routes := [][2]string{{"GET", ""}, {"GET", "assets/book.css"}, {"POST", "api/cell"}, {"PUT", "api/document/hello"}}
+	routes := [][2]string{{"GET", ""}, {"GET", "assets/book.css"}, {"POST", "api/cell"}, {"PUT", "api/document/hello"}, {"POST", "api/document/hello/copies"}, {"GET", "api/progress"}}
 
 	for name, spoil := range map[string]func(*http.Request){
 		"no token":       func(r *http.Request) { r.URL.Path = strings.TrimPrefix(r.URL.Path, "/"+s.token) },
@@ -130,6 +133,31 @@ func TestOnlyTheNotebooksOwnPagesAreAnswered(t *testing.T) {
 	assert.Equal(t, "edited", saved())
 }
 
+func assertUniqueIDs(t *testing.T, html string) {
+	t.Helper()
+	ids := regexp.MustCompile(` id="[^"]*"`).FindAllString(html, -1)
+	slices.Sort(ids)
+	assert.Equal(t, slices.Compact(slices.Clone(ids)), ids)
+}
+
+func TestFolderGetsTheSamePortAgainUnlessItIsTaken(t *testing.T) {
+	if runtime.GOOS == "js" {
+		t.Skip("needs a network")
+	}
+	folder := t.TempDir()
+	first, err := listen(0, folder)
+	require.NoError(t, err)
+	second, err := listen(0, folder)
+	require.NoError(t, err)
+	assert.NotEqual(t, first.Addr(), second.Addr())
+	require.NoError(t, errors.Join(first.Close(), second.Close()))
+
+	again, err := listen(0, folder)
+	require.NoError(t, err)
+	assert.Equal(t, first.Addr(), again.Addr())
+	assert.NoError(t, again.Close())
+}
+
 func TestEveryChapterIsServed(t *testing.T) {
 	s := start(t, CellTime)
 	for _, chapter := range book.Chapters() {
@@ -137,6 +165,7 @@ func TestEveryChapterIsServed(t *testing.T) {
 		assert.Equal(t, http.StatusOK, status, body)
 		assert.Contains(t, body, `data-run="api/cell"`, chapter.File)
 		assert.NotContains(t, body, `.md"`, chapter.File)
+		assertUniqueIDs(t, body)
 	}
 	status, _ := do(t, newRequest(t, http.MethodGet, strings.TrimSuffix(s.URL(), "/"), ""))
 	assert.Equal(t, http.StatusOK, status)
@@ -145,8 +174,10 @@ func TestEveryChapterIsServed(t *testing.T) {
 func TestSavedCodeStaysTextInThePage(t *testing.T) {
 	s := start(t, CellTime)
 	require.NoError(t, os.WriteFile(filepath.Join(s.workspace.Dir(), "01_arm", "arm.go"), []byte("</textarea><script>1</script>"), 0o644))
+	require.NoError(t, s.workspace.KeepCopy(s.documents["01_arm"], "</pre><script>2</script>"))
 	_, body := do(t, newRequest(t, http.MethodGet, s.URL()+"01-arm.html", ""))
 	assert.Contains(t, body, "&lt;/textarea&gt;&lt;script&gt;")
+	assert.Contains(t, body, "&lt;/pre&gt;&lt;script&gt;")
 }
 
 func TestBadRequestsNameTheCause(t *testing.T) {
@@ -157,6 +188,7 @@ func TestBadRequestsNameTheCause(t *testing.T) {
 	}{
 		{"PUT", "api/document/go.mod", "{}", "no cell or exercise", http.StatusNotFound},
 		{"PUT", "api/document/hello", `{"text": "x", "version": "old"}`, "has changed on disk", http.StatusConflict},
+		{"POST", "api/document/go.mod/copies", "{}", "no cell or exercise", http.StatusNotFound},
 		{"POST", "api/cell", "{", "unexpected EOF", http.StatusBadRequest},
 		{"POST", "api/cell", `{"source": "` + strings.Repeat("x", 1<<20) + `"}`, "limit of 1024 KiB", http.StatusRequestEntityTooLarge},
 		{"POST", "api/experiment/5", `{"size": 1000000000}`, "size 1000000000 is not between", http.StatusBadRequest},
@@ -178,6 +210,9 @@ func TestCellsAreLimitedInTimeAndOutput(t *testing.T) {
 	end = outcome(t, cellRequest(t, s, `for { fmt.Println("1234567") }`))
 	assert.Equal(t, "stopped: more than 64 KiB of output", end.Status)
 	assert.Len(t, end.Output, CellOutput)
+
+	end = outcome(t, cellRequest(t, s, "select {}"))
+	assert.Equal(t, event{Outcome: "failed", Status: "a deadlock at main.go:5: every goroutine is waiting, so none can wake another"}, end)
 
 	end = outcome(t, cellRequest(t, s, "x := 1"))
 	assert.Equal(t, "does not compile", end.Status)

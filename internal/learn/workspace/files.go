@@ -15,40 +15,13 @@ import (
 	"github.com/downhill/downhill/internal/learn/scratch"
 )
 
-// ErrChanged means that a file is no longer the version that an edit started from.
-var ErrChanged = errors.New("the file has changed on disk since it was opened")
+// ErrMissing means that an exercise's folder holds no Go file.
+var ErrMissing = errors.New("is missing")
 
 // Version identifies a text, whatever its line endings.
 func Version(text string) string {
 	sum := sha256.Sum256([]byte(strings.ReplaceAll(text, "\r\n", "\n")))
 	return fmt.Sprintf("%x", sum[:12])
-}
-
-// Read returns a file of the workspace, or original if there is no such file.
-func (w *Workspace) Read(name, original string) (string, error) {
-	text, err := readSource(w.path(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return original, nil
-	}
-	return text, err
-}
-
-// Save replaces a file, provided that what Read gives is still the version
-// base. So the notebook never overwrites what was typed in another editor.
-func (w *Workspace) Save(name, original, base, text string) error {
-	w.saving.Lock()
-	defer w.saving.Unlock()
-	current, err := w.Read(name, original)
-	switch {
-	case err != nil:
-		return err
-	case Version(current) == Version(text):
-		return nil
-	case Version(current) != base:
-		return ErrChanged
-	default:
-		return replace(w.path(name), text)
-	}
 }
 
 func replace(path, text string) error {
@@ -92,7 +65,7 @@ func (w *Workspace) answer(e exercises.Exercise) (map[string]string, error) {
 		}
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf(`%s is missing: "downhill learn init ." in %s restores the starter`, e.Path(), w.dir)
+		return nil, fmt.Errorf(`%s %w: "downhill learn init ." in %s restores the starter`, e.Path(), ErrMissing, w.dir)
 	}
 	return files, nil
 }

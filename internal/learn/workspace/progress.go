@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -19,6 +20,7 @@ const (
 	Started   Status = "started"
 	Done      Status = "done"
 	Edited    Status = "edited since it passed"
+	Missing   Status = "missing"
 )
 
 // Each fact has a file of its own, so a terminal and a notebook can record
@@ -57,7 +59,10 @@ func (w *Workspace) version(e exercises.Exercise) string {
 
 // Status returns how far the learner is with an exercise.
 func (w *Workspace) Status(e exercises.Exercise) Status {
-	switch version, passed := w.version(e), w.recall(e, "passed"); {
+	files, err := w.answer(e)
+	switch version, passed := versionOf(files), w.recall(e, "passed"); {
+	case errors.Is(err, ErrMissing):
+		return Missing
 	case version == passed:
 		return Done
 	case version == versionOf(map[string]string{e.File: e.Starter()}):

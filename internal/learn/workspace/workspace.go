@@ -85,7 +85,7 @@ func Init(dir string) (w *Workspace, written []string, err error) {
 	files := exercises.Sources("scene")
 	files["go.mod"], files["README.md"] = exercises.GoMod, readme
 	// Git keeps no empty folder, and a cloned workspace must still be one.
-	files[stateFolder+"/README"] = "Your progress: one small file for each pass, and for each count of hints.\n"
+	files[stateFolder+"/README"] = "Your progress, a record of the notebook's last saves, and its copies of replaced versions.\n"
 	for _, e := range exercises.All() {
 		files[e.Path()] = e.Starter()
 	}

@@ -27,9 +27,7 @@ func TestInitKeepsWorkAndRestoresWhatIsMissing(t *testing.T) {
 	_, written, err := Init(w.Dir())
 	require.NoError(t, err)
 	assert.Equal(t, []string{all[1].Path()}, written)
-	text, err := w.Read(all[0].Path(), "")
-	require.NoError(t, err)
-	assert.Equal(t, "mine", text)
+	assert.Equal(t, "mine", onDisk(t, w, all[0].Path()))
 }
 
 func TestInitRefusesAnotherModule(t *testing.T) {
@@ -64,15 +62,6 @@ func TestFindClimbsToTheWorkspace(t *testing.T) {
 	assert.ErrorIs(t, err, ErrNotFound)
 }
 
-func TestSaveRefusesToOverwriteAnotherEditorsWork(t *testing.T) {
-	w := fresh(t)
-	require.NoError(t, w.Save("cells/a/main.go", "book", Version("book"), "first"))
-	assert.ErrorIs(t, w.Save("cells/a/main.go", "book", Version("book"), "second"), ErrChanged)
-	text, err := w.Read("cells/a/main.go", "book")
-	require.NoError(t, err)
-	assert.Equal(t, "first", text)
-}
-
 func TestUnreadableAnswersNameTheCause(t *testing.T) {
 	w, e := fresh(t), exercises.All()[0]
 	for text, cause := range map[string]string{"\xff\xfep\x00": "UTF-16", strings.Repeat(" ", 2<<20): "limit of 1024 KiB"} {
@@ -94,6 +83,8 @@ func TestStatusFollowsTheFile(t *testing.T) {
 	assert.Equal(t, 2, next.Number)
 	put(t, w, e.Path(), "broken")
 	assert.Equal(t, Edited, w.Status(e))
+	require.NoError(t, os.Remove(w.path(e.Path())))
+	assert.Equal(t, Missing, w.Status(e))
 }
 
 func TestHintsComeOneAtATimeAndAreRemembered(t *testing.T) {

@@ -2,14 +2,15 @@
 "use strict";
 
 function explore(picture) {
-  // Name, parent, length of the bone that leads to it, and its turn in degrees; in pre-order.
+  // Name, parent, length of the bone that leads to it, its turn in degrees, and how far a click swings it; in pre-order.
+  // The swings are such that no set of them takes a joint out of the picture or onto another.
   const joints = [
-    ["hips", -1, 0, -90], ["chest", 0, 62, 0], ["head", 1, 40, 0],
-    ["left elbow", 1, 50, -115], ["left hand", 3, 44, 45],
-    ["right elbow", 1, 50, 115], ["right hand", 5, 44, -45], ["torch", 6, 32, -55],
-    ["left knee", 0, 56, -152], ["left foot", 8, 52, -20],
-    ["right knee", 0, 56, 152], ["right foot", 10, 52, 20],
-  ].map(([name, parent, length, turn]) => ({ name, parent, length, turn, size: 1, swing: 0 }));
+    ["hips", -1, 0, -90, 14], ["chest", 0, 62, 0, 14], ["head", 1, 40, 0, -24],
+    ["left elbow", 1, 50, -115, 22], ["left hand", 3, 44, 45, 28],
+    ["right elbow", 1, 50, 115, -22], ["right hand", 5, 44, -45, -24], ["torch", 6, 32, -55, 35],
+    ["left knee", 0, 56, -152, 20], ["left foot", 8, 52, -20, 24],
+    ["right knee", 0, 56, 152, -20], ["right foot", 10, 52, 20, -24],
+  ].map(([name, parent, length, turn, fullSwing]) => ({ name, parent, length, turn, fullSwing, size: 1, swing: 0 }));
   for (let i = joints.length - 1; i > 0; i--) joints[joints[i].parent].size += joints[i].size;
 
   const fill = (element, attributes, children) => {
@@ -20,7 +21,7 @@ function explore(picture) {
   const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
   const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-  const status = html("p", { role: "status" }, "Click a joint, or its row, to move it.");
+  const status = html("p", { role: "status" }, "Nothing has moved, so no slot is stale.");
   joints.forEach((joint, slot) => {
     joint.bone = svg("line", {});
     joint.ghost = svg("circle", { class: "ghost", r: 0 });
@@ -36,7 +37,7 @@ function explore(picture) {
   // recompute is the whole lesson: one loop over one slice.
   function recompute(start, end) {
     for (const joint of joints.slice(start, end)) {
-      const above = joints[joint.parent] ?? { x: joint.swing / 2, y: 0, angle: 0 };
+      const above = joints[joint.parent] ?? { x: joint.swing, y: 0, angle: 0 };
       joint.angle = above.angle + joint.turn + (joint.parent < 0 ? 0 : joint.swing);
       joint.x = above.x + joint.length * Math.cos((joint.angle * Math.PI) / 180);
       joint.y = above.y + joint.length * Math.sin((joint.angle * Math.PI) / 180);
@@ -54,8 +55,7 @@ function explore(picture) {
       fill(joint.ghost, { cx: joint.x, cy: joint.y, r: stale ? 11 : 0 }, []);
       for (const element of [joint.bone, joint.dot, joint.row]) element.classList.toggle("stale", stale);
     });
-    moved.clicks = (moved.clicks ?? 0) + 1;
-    moved.swing = [0, 24, 0, -24][moved.clicks % 4];
+    moved.swing = moved.fullSwing - moved.swing;
     recompute(start, end);
     status.textContent = `The ${moved.name} moved, so world[${start}:${end}] is stale: ${moved.size} of ${joints.length} slots, side by side.`;
   }
@@ -63,7 +63,8 @@ function explore(picture) {
   recompute(0, joints.length);
   const header = ["slot", "joint", "parent", "size", "world"].map((name) => html("th", { scope: "col" }, name));
   picture.closest("p").replaceWith(html("section", { class: "panel explorer", "aria-label": "A tree beside its array" },
-    svg("svg", { viewBox: "-135 -165 270 300", "aria-hidden": "true" }, ...["ghost", "bone", "dot"].flatMap((part) => joints.map((joint) => joint[part]))),
+    html("header", {}, "Click a joint, or its row, to move it."),
+    svg("svg", { viewBox: "-120 -155 282 280", "aria-hidden": "true" }, ...["ghost", "bone", "dot"].flatMap((part) => joints.map((joint) => joint[part]))),
     html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, ...header)), html("tbody", {}, ...joints.map((joint) => joint.row)))),
     status));
 }

@@ -1,149 +1,94 @@
-// An editor whose text is a file in the learner's folder.
-"use strict";
+// An editor whose text is a file in the learner's folder, with what it has to say about that file.
+import { differences } from "./differences.js";
+import { SyncedFile } from "./file.js";
+import { request } from "./request.js";
+import { createView, replaceText } from "./view.js";
 
-// request calls the notebook's server, and throws its reason when it refuses.
-async function request(method, path, body, signal) {
-  let response;
-  try {
-    response = await fetch(path, { method, signal, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-  } catch (error) {
-    throw signal?.aborted ? error : new Error('no answer: is "downhill learn serve" still running?');
-  }
-  if (!response.ok) throw Object.assign(new Error((await response.text()).trim()), { status: response.status });
-  return response;
-}
+export class Editor {
+  // The texts that were loaded from another editor.
+  #outsideTexts = new Set();
 
-class Editor {
-  constructor(panel, area, run) {
-    this.path = `api/document/${area.dataset.name}`;
-    this.draftKey = `${document.body.dataset.folder}:${area.dataset.name}`;
-    this.disk = { text: area.value, version: area.dataset.version };
-    this.label = panel.querySelector(".saved");
-    this.conflict = panel.querySelector(".conflict");
-    this.queue = Promise.resolve();
-
-    this.view = CodeMirror.fromTextArea(area, {
-      mode: "go", lineNumbers: true, indentWithTabs: true, indentUnit: 4, tabSize: 4, matchBrackets: true,
-      viewportMargin: Infinity, screenReaderLabel: `${area.ariaLabel}. Tab indents; press Escape to leave the editor.`,
-      extraKeys: {
-        "Shift-Enter": run, "Ctrl-Enter": run, "Cmd-Enter": run, "Shift-Tab": "indentLess",
-        "Ctrl-S": () => this.saveQuietly(), "Cmd-S": () => this.saveQuietly(),
-        Esc: () => panel.querySelector(".run").focus(),
-      },
+  // run is called for Shift+Enter, and onState whenever the text or the file's state may have changed.
+  constructor(panel, area, { run, onState }) {
+    for (const part of ["saved", "notice", "conflict", "differences", "unsaved", "copies"]) this[part] = panel.querySelector(`.${part}`);
+    this.onState = onState;
+    const { name, version, missing } = area.dataset;
+    this.file = new SyncedFile(name, { text: area.value, version, missing: missing === "true" }, this);
+    const save = () => this.file.syncQuietly();
+    this.view = createView(area, {
+      "Shift-Enter": run, "Ctrl-Enter": run, "Cmd-Enter": run, "Ctrl-S": save, "Cmd-S": save,
+      Esc: () => panel.querySelector(".run").focus(),
     });
-    const narrow = matchMedia("(max-width: 40rem)");
-    const fit = () => {
-      this.view.setOption("lineWrapping", narrow.matches);
-      for (const option of ["tabSize", "indentUnit"]) this.view.setOption(option, narrow.matches ? 2 : 4);
-    };
-    fit();
-    narrow.addEventListener("change", fit);
-    this.view.on("change", () => this.changed());
-    this.restoreDraft();
-
-    panel.querySelector(".reset").addEventListener("click", () => {
-      if (this.text === area.dataset.original || !confirm("Replace your text with the book's? Undo brings it back until you leave this page.")) return;
-      this.view.setValue(area.dataset.original);
-      this.view.focus();
+    this.view.on("focus", save);
+    this.view.on("changes", () => this.file.changed());
+    this.view.on("cursorActivity", () => this.#uncoverCursor());
+    this.view.on("beforeChange", (_, { origin }) => {
+      // This undo takes back another editor's work.
+      if (origin === "undo" && this.#outsideTexts.has(this.text)) this.file.copyReplaced = true;
     });
-    for (const button of this.conflict.querySelectorAll("button")) {
-      button.addEventListener("click", () => this.resolve(button.dataset.keep).catch((error) => this.failed(error)));
-    }
-    addEventListener("focus", () => this.follow().catch(() => {}));
+
+    const onClick = (selector, act) => panel.querySelector(selector).addEventListener("click", () => {
+      act()?.then(() => this.view.focus(), () => {}); // A failure is shown as the file's problem.
+    });
+    onClick("[data-keep=disk]", () => this.file.loadTheirs());
+    onClick("[data-keep=editor]", () => this.file.keepMine());
+    onClick(".retry", () => this.file.sync());
+    onClick(".reset", () => this.#reset(area.dataset.original));
+    this.file.restore(JSON.parse(area.dataset.receipt));
+    this.show();
   }
 
   get text() {
     return this.view.getValue();
   }
 
-  // The browser keeps what the server has not got yet, so a reload loses no keystroke.
-  keepDraft() {
+  replace(text, { fromOutside = false } = {}) {
+    if (fromOutside) this.#outsideTexts.add(text);
+    replaceText(this.view, text);
+  }
+
+  #reset(original) {
+    if (this.text === original) return this.file.write();
+    if (confirm("Replace your text with the book's? Yours is kept as a copy.")) return this.file.startOver(original);
+  }
+
+  show() {
+    const { problem, unsaved, disk } = this.file;
+    this.hasEdited ||= unsaved;
+    this.saved.textContent = problem && unsaved ? "not saved"
+      : unsaved ? "edited"
+      : disk.missing ? "the file is missing, so this is the book's text"
+      : this.hasEdited ? "saved" : "";
+    this.saved.classList.toggle("failed", Boolean(problem));
+
+    this.notice.hidden = !problem;
+    this.conflict.hidden = !problem?.theirs;
+    this.unsaved.hidden = !problem?.error;
+    if (problem?.theirs) this.differences.replaceChildren(...differences(this.text, problem.theirs.text));
+    if (problem?.error) {
+      const message = `${unsaved ? "Your text is not saved" : "The file is out of reach"}: ${problem.error.message.replace(/\.$/, "")}.`;
+      const element = this.unsaved.querySelector("span");
+      // A screen reader would repeat the alert at each key.
+      if (element.textContent !== message) element.textContent = message;
+    }
+    this.#uncoverCursor();
+    this.onState();
+  }
+
+  async showCopies() {
     try {
-      if (this.text === this.disk.text) localStorage.removeItem(this.draftKey);
-      else localStorage.setItem(this.draftKey, JSON.stringify({ text: this.text, version: this.disk.version }));
+      // The server escapes whatever it puts into this HTML.
+      this.copies.innerHTML = await (await request("GET", `${this.file.path}/copies`)).text();
     } catch {
-      // Storage is full or forbidden; the file is still saved a moment later.
+      // The copies are on disk, and the next load of the page lists them.
     }
   }
 
-  restoreDraft() {
-    let draft;
-    try {
-      draft = JSON.parse(localStorage.getItem(this.draftKey));
-    } catch {
-      return;
-    }
-    if (typeof draft?.text !== "string" || draft.text === this.text) return this.keepDraft();
-    this.disk.version = draft.version;
-    this.view.setValue(draft.text);
-  }
-
-  changed() {
-    this.keepDraft();
-    this.label.textContent = "edited";
-    this.label.classList.remove("failed");
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.saveQuietly(), 400);
-  }
-
-  // inTurn keeps requests in order, since each names the version that the last one left.
-  inTurn(task) {
-    const result = this.queue.then(task);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
-  save() {
-    clearTimeout(this.timer);
-    return this.inTurn(async () => {
-      try {
-        this.disk = await (await request("PUT", this.path, { text: this.text, version: this.disk.version })).json();
-      } catch (error) {
-        this.failed(error);
-        throw error;
-      }
-      this.keepDraft();
-      this.conflict.hidden = true;
-      this.label.classList.remove("failed");
-      if (this.text === this.disk.text) this.label.textContent = "saved";
-    });
-  }
-
-  saveQuietly() {
-    this.save().catch(() => {}); // The label says what went wrong.
-  }
-
-  failed(error) {
-    this.conflict.hidden = error.status !== 409;
-    this.label.textContent = `not saved: ${error.message}`;
-    this.label.classList.add("failed");
-  }
-
-  async load() {
-    const disk = await (await request("GET", this.path)).json();
-    return { text: disk.text.replace(/\r\n?/g, "\n"), version: disk.version };
-  }
-
-  // follow shows what another editor saved, unless there are unsaved edits here.
-  follow() {
-    return this.inTurn(async () => {
-      const disk = await this.load();
-      if (this.text !== this.disk.text || disk.version === this.disk.version) return;
-      this.disk = disk;
-      this.view.setValue(disk.text);
-    });
-  }
-
-  // sync leaves the editor and the file with the same text.
-  async sync() {
-    await this.follow();
-    if (this.text !== this.disk.text) await this.save();
-  }
-
-  async resolve(keep) {
-    this.disk = await this.load();
-    if (keep === "disk") this.view.setValue(this.disk.text);
-    await this.save();
-    this.view.focus();
+  // The notice sticks to the bottom of the window, where it could hide what is being typed.
+  #uncoverCursor() {
+    if (this.notice.hidden || !this.view.hasFocus()) return;
+    const { bottom, top } = this.view.cursorCoords(null, "window");
+    const covered = bottom - this.notice.getBoundingClientRect().top;
+    if (covered > 0 && top < innerHeight) scrollBy(0, covered + (bottom - top));
   }
 }

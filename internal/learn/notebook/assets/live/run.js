@@ -1,40 +1,47 @@
 // Runs cells, checks and experiments, and shows what comes back.
-"use strict";
-
-async function* events(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
+import { Editor } from "./editor.js";
+import { refreshProgress } from "./progress.js";
+import { events, request, serverStopped } from "./request.js";
+import { tabStore } from "./storage.js";
 
 class Panel {
+  // The last run that ended: its outcome, status, html and output, and the source and sliders that it ran with.
+  last = null;
+
   constructor(element) {
     this.element = element;
-    for (const part of ["status", "output", "result"]) this[part] = element.querySelector(`.${part}`);
+    this.isExercise = "number" in element.dataset;
+    for (const part of ["status", "outdated", "output", "result"]) this[part] = element.querySelector(`.${part}`);
     this.progress = element.querySelector("progress");
     this.runButton = element.querySelector(".run");
     this.stopButton = element.querySelector(".stop");
     this.runButton.addEventListener("click", () => this.run());
     this.stopButton.addEventListener("click", () => this.running?.abort());
 
-    const area = element.querySelector(".source");
-    if (area) this.editor = new Editor(element, area, () => void this.run());
+    // The tab remembers results, so that turning the page does not lose them. The path holds the server's token.
+    this.storageKey = new URL(".", location).pathname + element.id;
+    const remembered = tabStore.get(this.storageKey);
     this.settings = {};
-    for (const slider of element.querySelectorAll("input[type=range]")) this.addSlider(slider);
-    if (element.dataset.number) this.addHints(element.querySelector(".hint"), element.querySelector(".hints"));
+    this.sliders = [...element.querySelectorAll("input[type=range]")];
+    this.sliders.forEach((slider, i) => this.addSlider(slider, remembered?.sliders[i] ?? slider.value));
+
+    const area = element.querySelector(".source");
+    if (area) this.editor = new Editor(element, area, { run: () => void this.run(), onState: () => this.editorChanged() });
+    if (this.isExercise) {
+      this.addHints(element.querySelector(".hint"), element.querySelector(".hints"));
+      element.addEventListener("status", () => this.markOutdated());
+    }
+    if (remembered) this.showEnd(remembered);
   }
 
-  addSlider(slider) {
+  addSlider(slider, position) {
     const stops = JSON.parse(slider.dataset.stops);
     const show = () => {
       const { value, label } = stops[slider.value];
       this.settings[slider.name] = isNaN(value) ? value : Number(value);
       slider.nextElementSibling.textContent = slider.ariaValueText = label;
     };
+    slider.value = position;
     show();
     slider.addEventListener("input", show);
     slider.addEventListener("change", () => {
@@ -61,29 +68,73 @@ class Panel {
     });
   }
 
+  editorChanged() {
+    const file = this.editor?.file;
+    if (!file) return; // The editor is still starting.
+    if (this.last?.blocked && !file.problem) this.showEnd(null);
+    if (this.isExercise && !file.unsaved) refreshProgress();
+    this.markOutdated();
+  }
+
+  // markOutdated says when the results are no longer those of the code.
+  markOutdated() {
+    const solved = this.isExercise && this.last?.outcome === "ok";
+    const edited = this.last?.source !== undefined && this.last.source !== this.editor?.text;
+    const outdated = edited || (solved && this.element.dataset.status !== "done");
+    this.outdated.textContent = !outdated ? ""
+      : !this.isExercise ? "edited since this run"
+      : solved ? "edited since it passed: check it again" : "edited since this check";
+    this.element.classList.toggle("unsolved", solved && outdated);
+    if (this.isExercise) this.element.querySelector(".exercise-status").textContent = this.element.dataset.status;
+  }
+
   async run() {
     this.running?.abort();
     const running = (this.running = new AbortController());
-    this.output.replaceChildren();
-    this.output.hidden = true;
+    this.last = null;
+    this.markOutdated();
+    this.showOutput("");
     this.progress.removeAttribute("value");
     this.setState("running", "starting");
-    let end = { outcome: "failed", status: "the notebook's server stopped" };
-    try {
-      // A check reads the file. A cell is sent along, and runs even if it cannot be saved.
-      if (this.element.dataset.number) await this.editor?.sync();
-      const response = await request("POST", this.element.dataset.run, { source: this.editor?.text, ...this.settings }, running.signal);
-      for await (const event of events(response)) {
-        if (event.outcome) end = event;
-        else if (this.running === running) this.show(event);
-      }
-    } catch (error) {
-      end = running.signal.aborted ? { outcome: "stopped", status: "stopped" } : { outcome: "failed", status: error.message };
-    }
-    if (this.running === running) this.finish(end);
+    const end = await this.readFile() ?? await this.send(running);
+    // The server brings back a deleted file to check it.
+    if (this.isExercise && !end.blocked) await Promise.allSettled([this.editor?.file.sync(), refreshProgress()]);
+    if (this.running !== running) return;
+    this.running = null;
+    this.showEnd({ ...end, output: this.output.textContent });
+    // Only a run that the server finished is worth showing again.
+    if (!end.sliders || !tabStore.set(this.storageKey, this.last)) tabStore.remove(this.storageKey);
+    if (this.element.contains(document.activeElement)) this.status.scrollIntoView({ block: "nearest" });
   }
 
-  show(event) {
+  // readFile brings the editor and its file together. It returns the end of the run, if that cannot go on.
+  async readFile() {
+    const unreadable = this.element.querySelector(".unreadable");
+    if (unreadable) return { outcome: "failed", status: "the file cannot be read: mend it, and reload this page" };
+    try {
+      await this.editor?.file.sync();
+    } catch {
+      // A check reads the file. A cell is sent along, and runs even if it cannot be saved.
+      if (this.isExercise) return { outcome: "failed", status: "not checked: see the message above", blocked: true };
+    }
+  }
+
+  // send asks the server for a run, shows it as it goes, and returns its end.
+  async send(running) {
+    const inputs = { source: this.editor?.text, sliders: this.sliders.map((slider) => slider.value) };
+    try {
+      const response = await request("POST", this.element.dataset.run, { source: inputs.source, ...this.settings }, { signal: running.signal });
+      for await (const event of events(response)) {
+        if (event.outcome) return { ...event, ...inputs };
+        if (this.running === running) this.showEvent(event);
+      }
+      throw serverStopped("stopped during this run");
+    } catch (error) {
+      return running.signal.aborted ? { outcome: "stopped", status: "stopped" } : { outcome: "failed", status: error.message };
+    }
+  }
+
+  showEvent(event) {
     if (event.status) this.status.textContent = event.status;
     if (event.progress) this.progress.value = event.progress;
     if (event.output) {
@@ -92,15 +143,18 @@ class Panel {
     }
   }
 
-  finish(end) {
-    this.running = null;
+  showOutput(text) {
+    this.output.textContent = text;
+    this.output.hidden = !text;
+  }
+
+  showEnd(end) {
+    this.last = end;
+    if (end?.output !== this.output.textContent) this.showOutput(end?.output ?? "");
     // The server escapes whatever it puts into this HTML.
-    this.result.innerHTML = end.html ?? "";
-    this.setState(end.outcome, end.status);
-    if (end.html && this.element.dataset.number) {
-      document.querySelector(`[data-chapter="${this.element.dataset.number}"]`).classList.toggle("done", end.outcome === "ok");
-    }
-    if (this.element.contains(document.activeElement)) this.status.scrollIntoView({ block: "nearest" });
+    this.result.innerHTML = end?.html ?? "";
+    this.setState(end?.outcome ?? "idle", end?.status ?? "");
+    this.markOutdated();
   }
 
   setState(state, status) {
