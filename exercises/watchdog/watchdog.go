@@ -2,8 +2,8 @@
 // away: when it uses too much memory, or outlives whoever could stop it. Every
 // check and notebook cell is linked with it.
 //
-// It keeps no timer and no waiting goroutine in the program, since either would
-// keep the runtime from noticing a deadlock.
+// In a program that stands still it keeps no timer and no waiting goroutine,
+// since either would keep the runtime from noticing a deadlock.
 //
 // Its names are not promised and may change in any release.
 package watchdog

@@ -28,6 +28,9 @@ func deeper(n int) int { return deeper(n+1) + 1 }
 var _ = func() int {
 	fmt.Print("started\n")
 	var hoard [][]byte
+	if os.Args[1] == "hoard" {
+		time.Sleep(time.Second) // The watchdog pauses, and has to wake again.
+	}
 	for {
 		switch os.Args[1] {
 		case "end":
@@ -44,6 +47,8 @@ var _ = func() int {
 			<-make(chan int)
 		case "recurse":
 			deeper(0)
+		case "spawn":
+			go func() { select {} }()
 		case "wait":
 			<-time.After(100 * time.Millisecond)
 			fmt.Println("fatal error: only words")
@@ -86,11 +91,11 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 	assert.Equal(t, "started\nfatal error: only words\n", output)
 
 	output, err = run("panic", time.Minute)
-	assert.EqualError(t, err, "a panic at cell/main.go:21: oh")
-	assert.Contains(t, output, "\tcell/main.go:21")
+	assert.EqualError(t, err, "a panic at cell/main.go:24: oh")
+	assert.Contains(t, output, "\tcell/main.go:24")
 
 	output, err = run("deadlock", time.Minute)
-	assert.EqualError(t, err, "a deadlock at cell/main.go:28: every goroutine is waiting, so none can wake another")
+	assert.EqualError(t, err, "a deadlock at cell/main.go:31: every goroutine is waiting, so none can wake another")
 	assert.Equal(t, "started\nwaiting\n", output)
 
 	output, err = run("recurse", time.Minute)
@@ -105,6 +110,9 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 	assert.Len(t, strings.TrimSuffix(output, "\n"), 2<<10)
 
 	_, err = run("hoard", time.Minute)
+	assert.EqualError(t, err, "more than 1 GiB of memory is in use")
+
+	_, err = run("spawn", time.Minute)
 	assert.EqualError(t, err, "more than 1 GiB of memory is in use")
 
 	ctx, cancel := context.WithCancel(t.Context())
