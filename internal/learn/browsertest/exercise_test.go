@@ -65,6 +65,7 @@ func TestDeletedFileIsNamedAndResetOrCheckBringsItBack(t *testing.T) {
 		b.awaitStatus(workspace.Missing)
 
 		b.click(arm + " " + button)
+		l.awaitFile(armExercise.Path(), "package arm")
 		b.awaitStatus(workspace.Untouched)
 		b.await("!(" + hasText(arm+" .saved", "missing") + ")")
 		assert.Equal(t, armExercise.Starter(), l.read(armExercise.Path()))

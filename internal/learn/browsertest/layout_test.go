@@ -47,10 +47,14 @@ func TestFigureHasItsInstructionAndItsAnswerOnAPhonesScreen(t *testing.T) {
 func TestWideTablesShowEveryColumnOnAPhone(t *testing.T) {
 	b := newLearner(t).open("")
 	b.do(chromedp.EmulateViewport(320, 640))
-	for _, number := range []int{2, 6, 8, 10} {
+	for _, number := range []int{2, 3, 6, 10} {
 		panel := fmt.Sprint("#experiment-", number)
 		b.visit(strings.Replace(book.Chapters()[number].File, ".md", ".html", 1))
-		b.press(panel+" input[name=size]", kb.Home)
+		if size := panel + " input[name=size]"; b.holds(find(size)) {
+			b.press(size, kb.Home)
+		} else {
+			b.click(panel + " .run")
+		}
 		b.await(find(panel + "[data-state=ok] table"))
 		assert.Empty(t, b.eval(`[...document.querySelectorAll(".result .scroll")].filter(s => s.scrollWidth > s.clientWidth).map(s => s.ariaLabel)`))
 	}

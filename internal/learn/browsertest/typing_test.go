@@ -45,7 +45,7 @@ func TestTypingLandsOnTheLineThatWasClickedAfterAnOutsideEdit(t *testing.T) {
 	b := newLearner(t).open("")
 	const line = hello + " .CodeMirror-code > :nth-child(12) .CodeMirror-line"
 	require.Contains(t, b.text(line), "whatever carries it")
-	b.eval(find(line) + `.scrollIntoView({block: "center"})`)
+	b.eval(find(hello) + ".scrollIntoView()")
 	box, err := chromedp.Run(b.ctx, chromedp.Evaluate[struct{ Right, Top float64 }](
 		"(({right, top}) => ({Right: right, Top: top}))("+find(line)+".getBoundingClientRect())"))
 	require.NoError(t, err)

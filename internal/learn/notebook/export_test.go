@@ -64,7 +64,7 @@ func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
 	assert.Contains(t, readPage(t, dir, chapters[0]), "the gun is at (100, 60)")
 	assert.Contains(t, readPage(t, dir, chapters[1]), "hand     (3, 0) → (5, 1)  stale: true")
 	assert.Contains(t, readPage(t, dir, chapters[7]), "· · · · ■ ■  power")
-	assert.Contains(t, readPage(t, dir, chapters[5]), "<code>go run ./cells/flags -size=100000 -packing=packed</code>")
+	assert.Regexp(t, "<code>go run ./cells/flags</code>.* It takes <code>-size</code> <code>-packing</code>", readPage(t, dir, chapters[5]))
 }
 
 // earlierExport returns a folder that passes for one, and a check that it is as it was.

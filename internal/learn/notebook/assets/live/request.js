@@ -13,7 +13,7 @@ export async function request(method, path, body, options = {}) {
 }
 
 export function serverStopped(when) {
-  return new Error(`the notebook's server ${when}: run "downhill learn serve" again, and open the address that it prints`);
+  return new Error(`the notebook's server ${when}; run "downhill learn serve" again, and open the address that it prints`);
 }
 
 // events yields the lines of JSON with which the server answers a run.
