@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/internal/base/output"
 	"github.com/downhill/downhill/internal/lab/testenv"
 	"github.com/downhill/downhill/internal/learn/browsertest/chromium"
 	"github.com/downhill/downhill/internal/learn/notebook"
@@ -59,7 +60,8 @@ func (l *learner) path(name string) string { return filepath.Join(l.workspace.Di
 // write changes a file as another editor would.
 func (l *learner) write(name, text string) {
 	l.Helper()
-	require.NoError(l, os.WriteFile(l.path(name), []byte(text), 0o644))
+	// In one step, or the page might read half of it.
+	require.NoError(l, output.Write(l.path(name), []byte(text)))
 }
 
 func (l *learner) read(name string) string {

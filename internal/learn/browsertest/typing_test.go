@@ -51,8 +51,10 @@ func TestTypingLandsOnTheLineThatWasClickedAfterAnOutsideEdit(t *testing.T) {
 	require.NoError(t, err)
 	// Lines come above the cursor and below it, and its own line changes.
 	theirs := "// One.\n// Two.\n" + strings.Replace(helloSource, "10 ahead", "20 ahead", 1) + "// Three.\n"
-	b.write(helloFile, theirs)
+	// The click that brings the window back comes before the page has read the file.
 	b.do(chromedp.MouseClickXY(box.Right-20, box.Top+5))
+	b.write(helloFile, theirs)
+	b.lookAgain()
 	b.await(editor(hello) + `.getValue().includes("Three")`)
 
 	b.do(chromedp.KeyEvent("!"))
@@ -188,7 +190,7 @@ func TestLoadingTheirsAndUndoingThatKeepBothVersions(t *testing.T) {
 func TestUndoingAnOutsideEditKeepsACopyOfIt(t *testing.T) {
 	b := newLearner(t).open("")
 	b.write(helloFile, "// theirs\n")
-	b.click(hello + " .CodeMirror")
+	b.eval(editor(hello) + ".focus()")
 	b.await(editor(hello) + `.getValue().includes("theirs")`)
 	b.undo()
 	b.await(hasText(hello+" .copies", "// theirs"))

@@ -24,7 +24,8 @@ export class SyncedFile {
     this.editor = editor;
     this.drafts = new Drafts(name, page);
 
-    for (const event of ["focus", "pageshow"]) addEventListener(event, () => this.syncQuietly());
+    addEventListener("focus", () => this.syncQuietly());
+    addEventListener("pageshow", (event) => event.persisted && this.syncQuietly());
     document.addEventListener("visibilitychange", () => this.syncQuietly());
     addEventListener("beforeunload", (event) => this.#safeToLeave || event.preventDefault());
     addEventListener("pagehide", () => this.#leave());
