@@ -6,7 +6,7 @@ import "fmt"
 const MaxNodes = 1 << 30
 
 // Below this many nodes, slack costs less than growing often.
-const smallGraph = 4096
+const smallGraph = 8192
 
 // capacity is what the arrays are sized for. The slack stays small, because it is
 // paid for each node; so that building is linear all the same, a burst of growth

@@ -11,9 +11,13 @@ import (
 // the copy is complete, Clone calls copied, unless it is nil, with each original and
 // its clone, parents first.
 func (g *Graph) Clone(n, parent Node, copied func(original, clone Node)) Node {
-	return g.clone(g.live("Clone", n), g.live("Clone", parent), func(originals, clones []Node) {
-		for i := 0; copied != nil && i < len(clones); i++ {
-			copied(originals[i], clones[i])
+	top, under := g.live("Clone", n), g.live("Clone", parent)
+	if copied == nil {
+		return g.clone(top, under, nil)
+	}
+	return g.clone(top, under, func(originals, clones []Node) {
+		for i, clone := range clones {
+			copied(originals[i], clone)
 		}
 	})
 }
@@ -31,34 +35,67 @@ func (g *Graph) CloneAll(n, parent Node) Node {
 }
 
 func (g *Graph) clone(top, under slot.ID, done func(originals, clones []Node)) Node {
-	originals, clones := g.cursors.borrow(), g.cursors.borrow()
-	defer g.cursors.giveBack(originals)
-	defer g.cursors.giveBack(clones)
-	g.eachByPlace(top, func(id slot.ID, depth int) {
-		originals.path, originals.nodes = append(originals.path, id), append(originals.nodes, Node(g.store.Handle(id)))
-		originals.depths = append(originals.depths, int32(depth))
-	})
+	buffers := g.cursors.borrow()
+	defer g.cursors.giveBack(buffers)
+	if !g.cloneSlice(top, under, buffers) {
+		g.cloneNodes(top, under, buffers)
+	}
+	count := len(buffers.path) / 2
+	originals, clones := buffers.path[:count], buffers.path[count:]
+	for i := 0; (g.hadAbsent || g.order.Used()) && i < count; i++ {
+		g.order.SetZ(clones[i], g.order.Z(originals[i]))
+		if g.hidden.Has(int(originals[i])) {
+			g.SetVisible(g.node(clones[i]), false)
+		}
+	}
+	clone := g.node(clones[0])
+	if done != nil {
+		for _, id := range buffers.path {
+			buffers.nodes = append(buffers.nodes, Node(g.store.Handle(id)))
+		}
+		done(buffers.nodes[:count], buffers.nodes[count:])
+	}
+	return clone
+}
 
+// cloneSlice copies the structure and the columns of a subtree at once, and lists the originals
+// and then the clones in the buffers' path. It reports false, with nothing done, if it cannot.
+func (g *Graph) cloneSlice(top, under slot.ID, buffers *cursor) bool {
+	plan, ok := g.tree.PlanCopy(top, under)
+	if !ok || g.order.AnyRanked(g.tree.IDs[plan.From:][:plan.Count]) {
+		return false
+	}
+	g.makeRoom(g.store.IDLimit()+max(0, plan.Nodes-g.store.FreeIDs()), g.tree.Len()+plan.Nodes)
+	ids := buffers.path
+	for _, id := range g.tree.IDs[plan.From:][:plan.Count] {
+		if id != none {
+			ids = append(ids, id)
+		}
+	}
+	buffers.path = g.store.TakeNext(ids, plan.Nodes)
+	clones := buffers.path[plan.Nodes:]
+	g.insertCopy(plan, under, clones)
+	g.store.FillCopy(plan, g.presenceUnder(under, clones[0]))
+	return true
+}
+
+// cloneNodes does the same node by node.
+func (g *Graph) cloneNodes(top, under slot.ID, buffers *cursor) {
+	g.eachByPlace(top, func(id slot.ID, depth int) {
+		buffers.path, buffers.depths = append(buffers.path, id), append(buffers.depths, int32(depth))
+	})
 	// Each clone hangs from the one before, or from an ancestor of that.
 	last, lastDepth := under, int32(-1)
-	for _, depth := range originals.depths {
+	for _, depth := range buffers.depths {
 		for ; lastDepth >= depth; lastDepth-- {
 			last = g.tree.Parent(last)
 		}
-		clone := g.newHandle()
-		g.insert(clone.id(), last, none)
-		last, lastDepth = clone.id(), depth
-		clones.path, clones.nodes = append(clones.path, last), append(clones.nodes, clone)
+		clone := g.newHandle().id()
+		g.insert(clone, last, none)
+		last, lastDepth, buffers.path = clone, depth, append(buffers.path, clone)
 	}
-	g.store.FillFrom(clones.path, originals.path, g.presenceUnder(under, clones.path[0]))
-	for i := 0; (g.hadAbsent || g.order.Used()) && i < len(clones.path); i++ {
-		g.order.SetZ(clones.path[i], g.order.Z(originals.path[i]))
-		if g.hidden.Has(int(originals.path[i])) {
-			g.SetVisible(clones.nodes[i], false)
-		}
-	}
-	done(originals.nodes, clones.nodes)
-	return clones.nodes[0]
+	originals, clones := buffers.path[:len(buffers.depths)], buffers.path[len(buffers.depths):]
+	g.store.FillFrom(clones, originals, g.presenceUnder(under, clones[0]))
 }
 
 // eachByPlace visits a subtree in pre-order, with siblings by place alone. Adding

@@ -1,21 +1,43 @@
 package scenegraph
 
-import "github.com/downhill/downhill/internal/slot"
+import (
+	"github.com/downhill/downhill/internal/engine/forest"
+	"github.com/downhill/downhill/internal/slot"
+)
 
 // Every change of the tree goes through this file, which tells the running loops, the
 // order by z, the presence of subtrees, the columns and the watchers.
 
 // insert links the node of a handle just taken, and returns the slot for its data.
 func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
-	if g.tree.StageFull() {
-		g.cursors.freezeWalks(g)
-		g.tree.EmptyStage()
+	at, placed := slot.Slot(0), false
+	if before == none && len(g.cursors.open) == 0 {
+		at, placed = g.tree.Append(id, parent)
 	}
-	g.cursors.willLink(g, parent)
-	at := g.tree.Insert(id, parent, before)
+	if !placed {
+		if g.tree.StageFull() {
+			g.cursors.freezeWalks(g)
+			g.tree.EmptyStage()
+		}
+		g.cursors.willLink(g, parent)
+		at = g.tree.Insert(id, parent, before)
+	}
 	g.order.Enter(id, before)
 	g.noteEdit(id, added)
 	return at
+}
+
+// insertCopy is insert for all the nodes of a copy.
+func (g *Graph) insertCopy(plan forest.Copy, parent slot.ID, clones []slot.ID) {
+	g.cursors.willLink(g, parent)
+	g.tree.InsertCopy(plan, parent, clones)
+	g.order.Enter(clones[0], none)
+	g.structure.version = 0
+	for _, w := range g.watchers {
+		for _, id := range clones {
+			w.note(id, added)
+		}
+	}
 }
 
 // relink gives id a place that is known to make no cycle.
@@ -32,7 +54,7 @@ func (g *Graph) relink(id, parent, before slot.ID) {
 	g.order.Enter(id, before)
 	g.noteEdit(id, rearranged)
 	if from != parent {
-		g.store.Touch(id)
+		g.store.Reparented(id)
 		g.refreshPresence(id)
 	}
 }

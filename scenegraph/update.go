@@ -115,7 +115,6 @@ func (g *Graph) settle() {
 	if g.capacity.growths > 0 {
 		g.trim()
 	}
-	g.store.Describe()
 	g.tellWatchers()
 }
 

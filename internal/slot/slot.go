@@ -30,4 +30,6 @@ type Index struct {
 	Links  []Links // by ID
 	IDs    []ID    // by Slot; None in a gap
 	Depths []int32 // by Slot; GapDepth in a gap, and for a node not yet in order
+	// Taken has a bit for each slot that holds a node, sixteen slots to a word.
+	Taken []uint16
 }

@@ -64,6 +64,21 @@ func (s *Set) Next(i int) int {
 	return -1
 }
 
+// TakeNext removes up to count of the least members, of which there is one and none below i, all
+// from one group of 64. It returns the group's first integer, and a bit for each that it took.
+func (s *Set) TakeNext(i, count int) (first int, taken uint64) {
+	w := s.Next(i) >> 6
+	taken = s.words[w]
+	left := taken
+	for ; left != 0 && count > 0; count-- {
+		left &= left - 1
+	}
+	if s.words[w] = left; left == 0 {
+		s.used[w>>6] &^= 1 << (uint(w) & 63)
+	}
+	return w << 6, taken &^ left
+}
+
 // Run returns the least integer, from i on, with which count members follow one another.
 // All from limit on count as members, and i must not lie beyond it. It looks at 64 at a time.
 func (s *Set) Run(i, count, limit int) int {

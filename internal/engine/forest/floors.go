@@ -41,6 +41,17 @@ func (l *floors) refresh(start, end Slot) {
 	}
 }
 
+// admit follows the arrival of a node in an empty slot.
+func (l *floors) admit(s Slot, depth int32) {
+	l.rows[0][s] = depth
+	for _, row := range l.rows[1:] {
+		if s >>= 4; row[s] <= depth {
+			return
+		}
+		row[s] = depth
+	}
+}
+
 // forget follows the departure of a node of the given depth.
 func (l *floors) forget(s Slot, depth int32) {
 	// Among siblings, a neighbour often shows at once that the least depth stays.
@@ -49,18 +60,19 @@ func (l *floors) forget(s Slot, depth int32) {
 	}
 }
 
-// find returns the first slot from i on that is no deeper than depth, or −1.
-func (l *floors) find(i int, depth int32) int {
+// find returns the first slot from i to last that is no deeper than depth, or −1. No node lies
+// beyond last.
+func (l *floors) find(i, last int, depth int32) int {
 	for r, row := range l.rows {
-		if i >= len(row) {
-			break
-		}
-		for stop := i | (floorFan - 1); i <= stop; i++ {
+		for stop := min(i|(floorFan-1), last); i <= stop; i++ {
 			if row[i] <= depth {
 				return l.descend(r, i, depth)
 			}
 		}
-		i /= floorFan
+		if i > last {
+			break
+		}
+		i, last = i>>4, last>>4
 	}
 	return -1
 }

@@ -86,6 +86,7 @@ func (f *Forest) Insert(id, parent, before ID) Slot {
 	}
 	f.stageEnd++
 	f.IDs[at], f.Slots[id] = id, at
+	f.flipTaken(at)
 	return at
 }
 

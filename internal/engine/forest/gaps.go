@@ -12,6 +12,8 @@ const (
 	// longShift is the window, in nodes, from which a place that keeps growing does better
 	// to fetch gaps from behind the last node.
 	longShift = 256
+	// steadyFills tells such a place from insertions all over, which fill an opening now and then.
+	steadyFills = 3
 )
 
 // window is a range of slots around the point where nodes are to be inserted.
@@ -22,6 +24,9 @@ type window struct {
 
 func (w window) nodes() Slot { return w.left + w.right }
 func (w window) gaps() Slot  { return w.end - w.start - w.nodes() }
+
+// opening is where crowded nodes made room, and how often that place was filled before.
+type opening struct{ start, end, fills Slot }
 
 // openGap makes count empty slots between the nodes before point and those from
 // it on, and returns the first.
@@ -47,9 +52,12 @@ func (f *Forest) openGap(point, count Slot) Slot {
 
 // openCrowded brings in more gaps than are needed, so that the next insertions nearby are cheap.
 func (f *Forest) openCrowded(w window, point, count Slot) Slot {
-	i := slices.IndexFunc(f.openings[:], func(o window) bool { return o.start-shortShift <= point && point <= o.end+shortShift })
-	growing := i >= 0
-	if !growing || w.nodes() < longShift || !f.startFetch(point) {
+	i := slices.IndexFunc(f.openings[:], func(o opening) bool { return o.start-shortShift <= point && point <= o.end+shortShift })
+	growing, fills := i >= 0, Slot(0)
+	if growing {
+		fills = f.openings[i].fills + 1
+	}
+	if fills < steadyFills || w.nodes() < longShift || !f.startFetch(point) {
 		before := w.nodes()
 		w = f.widen(w, count)
 		f.shifted = min(f.shifted+int(w.nodes()-before), f.len)
@@ -57,13 +65,13 @@ func (f *Forest) openCrowded(w window, point, count Slot) Slot {
 	// A place that has filled one opening gets nearly all the gaps, or it would keep
 	// fetching them from ever further away.
 	spare := w.gaps() - count
-	opening := count + spare - spare/8
+	size := count + spare - spare/8
 	if !growing {
-		opening, i = count+spare/3, len(f.openings)-1
+		size, i = count+spare/3, len(f.openings)-1
 	}
-	start := f.respace(w, opening)
+	start := f.respace(w, size)
 	copy(f.openings[1:], f.openings[:i])
-	f.openings[0] = window{start: start, end: start + opening}
+	f.openings[0] = opening{start, start + size, fills}
 	return start
 }
 

@@ -40,6 +40,7 @@ func (f *Forest) rebuild() {
 		}
 	}
 	f.floors.refresh(0, used)
+	f.retake(used)
 	f.end, f.upkeep = end, upkeep{spacing: f.spacing}
 }
 

@@ -29,7 +29,7 @@ func (f *Forest) Subtree(id ID) (start, end Slot) {
 // Seek returns the first slot from s on whose node is no deeper than depth, or
 // [Forest.End] if there is none.
 func (f *Forest) Seek(s Slot, depth int) Slot {
-	if found := f.floors.find(int(s), int32(min(depth, slot.GapDepth-1))); found >= 0 {
+	if found := f.floors.find(int(s), int(f.end)-1, int32(min(depth, slot.GapDepth-1))); found >= 0 {
 		return Slot(found)
 	}
 	return f.end
@@ -61,6 +61,7 @@ func (f *Forest) Resize(ids, nodes int) {
 	f.loosenAt, f.fetch = min(f.loosenAt, f.end), fetch{}
 	f.displaced = append(make([]ID, 0, max(len(f.displaced), localLimit(f.nodeBudget))), f.displaced...)
 	f.IDs, f.Depths = grow.Exactly(f.IDs, slots), grow.Filled(f.Depths, slots, slot.GapDepth)
+	f.Taken = grow.Exactly(f.Taken, slots/floorFan)
 	f.floors.reset(f.Depths, f.end)
 	f.columns.Resize(slots)
 }
@@ -71,11 +72,14 @@ func (f *Forest) StageFull() bool { return int(f.stageEnd) == len(f.IDs) || int(
 // EmptyStage settles, and makes sure that new nodes have slots to wait in.
 func (f *Forest) EmptyStage() {
 	f.Settle()
-	if free := len(f.IDs) - int(f.end); free < len(f.IDs)/32+2 {
+	if free := len(f.IDs) - int(f.end); free < f.leastFree() {
 		f.mustRebuild = true
 		f.Settle()
 	}
 }
+
+// leastFree is how many slots are to stay behind the last node.
+func (f *Forest) leastFree() int { return len(f.IDs)/32 + 2*floorFan }
 
 // openStage puts the waiting area far enough behind the ordered nodes for them
 // to grow by what will wait there.
@@ -95,6 +99,7 @@ func (f *Forest) vacate(removed []ID) {
 		depth := f.Depths[start]
 		f.IDs[start], f.Depths[start] = none, slot.GapDepth
 		f.floors.forget(start, depth)
+		f.flipTaken(start)
 		return
 	}
 	for _, id := range removed {
@@ -104,6 +109,7 @@ func (f *Forest) vacate(removed []ID) {
 			start, end = at, at
 		}
 		f.IDs[at], f.Depths[at] = none, slot.GapDepth
+		f.flipTaken(at)
 		start, end = min(start, at), max(end, at+1)
 	}
 	f.floors.refresh(start, end)
@@ -111,6 +117,14 @@ func (f *Forest) vacate(removed []ID) {
 
 // run is neighbouring slots that move by the same distance.
 type run struct{ to, from, count Slot }
+
+// left returns the first of the slots that r leaves empty.
+func (r run) left() Slot {
+	if r.to < r.from {
+		return max(r.to+r.count, r.from)
+	}
+	return r.from
+}
 
 // slide moves a run to slots that are empty, or its own. The caller refreshes the floors.
 func (f *Forest) slide(r run) {
@@ -129,7 +143,46 @@ func (f *Forest) slide(r run) {
 		from += step
 	}
 	slots[none] = 0
+	f.slideTaken(r)
 	f.columns.Slide(r.to, r.from, r.count)
+}
+
+func (f *Forest) flipTaken(at Slot) { f.Taken[at>>4] ^= 1 << (at & 15) }
+
+// slideTaken takes a run that has no gaps, or else is made of whole words.
+func (f *Forest) slideTaken(r run) {
+	// Where the two ranges overlap, nothing changes.
+	low, high := min(r.to, r.from), max(r.to, r.from)
+	changed := min(high-low, r.count)
+	switch {
+	case changed == 1:
+		f.flipTaken(low)
+		f.flipTaken(high + r.count - 1)
+	case (r.to|r.from|r.count)&15 == 0:
+		copy(f.Taken[r.to>>4:], f.Taken[r.from>>4:][:r.count>>4])
+		left := r.left()
+		clear(f.Taken[left>>4:][:changed>>4])
+	default:
+		f.flipAllTaken(low, changed)
+		f.flipAllTaken(high+r.count-changed, changed)
+	}
+}
+
+func (f *Forest) flipAllTaken(start, count Slot) {
+	for end := start + count; start < end; start = start | 15 + 1 {
+		f.Taken[start>>4] ^= uint16(uint32(1)<<min(end-start&^15, 16) - 1<<(start&15))
+	}
+}
+
+// retake follows a change of all the slots below end.
+func (f *Forest) retake(end Slot) {
+	for word := range roundUp(end) / floorFan {
+		var taken uint32
+		for i, id := range (*[floorFan]ID)(f.IDs[word*floorFan:]) {
+			taken |= uint32(-id) >> 31 << i
+		}
+		f.Taken[word] = uint16(taken)
+	}
 }
 
 // extend adds the move of one node to either end of a run. If it fits neither, the run

@@ -18,6 +18,7 @@ func (f *Forest) Snapshot(into *Snapshot, ids int) {
 	grow.Copy(&into.Slots, f.Slots[:ids])
 	grow.Copy(&into.IDs, f.IDs[:f.end])
 	grow.Copy(&into.Depths, f.Depths[:f.end])
+	grow.Copy(&into.Taken, f.Taken[:roundUp(f.end)/floorFan])
 }
 
 // Restore makes a settled forest, whose IDs lie below ids and which has at least as much
@@ -27,6 +28,7 @@ func (f *Forest) Restore(from *Snapshot, ids int) {
 	grow.Overwrite(f.Links, from.Links, ids)
 	copy(f.Slots, from.Slots)
 	grow.Overwrite(f.IDs, from.IDs, int(used))
+	grow.Overwrite(f.Taken, from.Taken, int(roundUp(used)/floorFan))
 	for at := copy(f.Depths, from.Depths); at < int(used); at++ {
 		f.Depths[at] = slot.GapDepth
 	}

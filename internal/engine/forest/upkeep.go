@@ -5,9 +5,8 @@ import "github.com/downhill/downhill/internal/slot"
 // One slot in so many is left empty. Gaps cost every sweep, so a forest starts
 // tight and loosens once its edits have shown the need. All are powers of two.
 const (
-	tightSpacing   = 32
-	compactSpacing = 16
-	looseSpacing   = 8
+	tightSpacing = 32
+	looseSpacing = 8
 )
 
 // upkeepPerEdit bounds the nodes that a pass over the forest visits for one edit.
@@ -22,7 +21,7 @@ type upkeep struct {
 	loosenAt  Slot // likewise for the pass that loosens
 	fetch     fetch
 
-	openings [8]window // where crowded nodes made room, the latest first
+	openings [8]opening // the latest first
 }
 
 // fetch is a block of gaps on its way from behind the last node to a place that keeps
@@ -30,8 +29,13 @@ type upkeep struct {
 // cheaper to move. All are multiples of floorFan; size is 0 if there is none.
 type fetch struct{ goal, at, size Slot }
 
-func (f *Forest) gaps() int    { return int(f.end) - f.len }
-func (f *Forest) maxGaps() int { return f.len/11*2 + 2*floorFan }
+func (f *Forest) gaps() int { return int(f.end) - f.len }
+
+// maxGaps is as many as the room allows, within reason: the more there are, the fewer nodes
+// a compaction moves to close one.
+func (f *Forest) maxGaps() int {
+	return max(f.len/11*2, min(f.len/10*3, len(f.IDs)-f.len-2*f.leastFree())) + 2*floorFan
+}
 
 func (f *Forest) maintainGaps() {
 	f.end = Slot(f.floors.findBack(int(f.end)-1)) + 1
@@ -82,7 +86,7 @@ func (f *Forest) fetchGaps() {
 		f.end = Slot(f.floors.findBack(int(max(f.end, p.at+p.size))-1)) + 1
 	}
 	if p.at = from; from == p.goal {
-		f.openings[0], f.shifted, p.size = window{start: from, end: from + p.size}, 0, 0
+		f.openings[0], f.shifted, p.size = opening{from, from + p.size, steadyFills}, 0, 0
 	}
 }
 
@@ -104,10 +108,10 @@ func (f *Forest) compact(budget int) {
 			}
 			continue
 		}
-		if to < from && (to+1)&(compactSpacing-1) == 0 {
+		if to < from && (to+1)&(tightSpacing-1) == 0 {
 			to++
 		}
-		count, most := Slot(1), min(compactSpacing-1-to&(compactSpacing-1), f.end-from)
+		count, most := Slot(1), min(tightSpacing-1-to&(tightSpacing-1), f.end-from)
 		for count < most && f.IDs[from+count] != none {
 			count++
 		}

@@ -18,6 +18,9 @@ func (f *Forest) Validate() error {
 		return fmt.Errorf("layout: %d slots are taken by %d nodes", n, f.len)
 	}
 	for s, id := range f.IDs {
+		if taken := f.Taken[s/floorFan]>>(s%floorFan)&1 != 0; taken != (id != none) {
+			return fmt.Errorf("layout: slot %d with node %d has the wrong bit", s, id)
+		}
 		ordered := id != none && Slot(s) < f.end
 		if ordered == (f.Depths[s] == slot.GapDepth) {
 			return fmt.Errorf("layout: slot %d with node %d has depth %d", s, id, f.Depths[s])

@@ -67,7 +67,7 @@ func WorldBox(world affine.Matrix, local affine.Rect) affine.Rect {
 func boundGo(c *Columns, spans []Span) {
 	for _, span := range spans {
 		for tile := span.Start; tile < span.End; tile++ {
-			shown, boxes := c.Tables[tile].Live&^c.FlagsOf(tile).With(Concealed), &c.WorldBoxes[tile]
+			shown, boxes := c.Taken[tile]&^c.FlagsOf(tile).With(Concealed), &c.WorldBoxes[tile]
 			for lane := range Lanes {
 				if shown>>lane&1 == 0 {
 					boxes.Set(lane, NoBox())

@@ -57,6 +57,7 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 		for tiles := 1; tiles <= kernel.Lanes+2; tiles++ {
 			for placement := range 2 * kernel.Lanes {
 				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(k, r, tiles)
+				s.Taken = fenced(f, s.Taken)
 				s.Slots, s.Tables, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Tables), fenced(f, s.Local), fenced(f, s.World)
 				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)

@@ -100,7 +100,7 @@ func (k Kernel) composeInTurn(c *Columns, span Span, distance int) int {
 
 // Bound computes the world boxes of the spans from their worlds.
 func (k Kernel) Bound(c *Columns, spans []Span) {
-	checkSpans(spans, min(len(c.Tables), len(c.World), len(c.LocalBoxes), len(c.WorldBoxes)))
+	checkSpans(spans, min(len(c.Taken), len(c.World), len(c.LocalBoxes), len(c.WorldBoxes)))
 	k.bound(c, spans)
 }
 

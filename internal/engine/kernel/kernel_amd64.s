@@ -17,7 +17,7 @@ TEXT ·composeAVX512(SB), $480-40
 slice:
 	CMPQ    8(SP), $0x03
 	JLT     start_slice
-	CMPQ    128(AX), $0x00000200
+	CMPQ    152(AX), $0x00000200
 	JLT     start_slice
 	MOVL    24(CX), DX
 	ADDQ    $+0, DX
@@ -31,11 +31,11 @@ slice:
 
 fetch:
 	IMUL3Q     $0x00000050, DX, SI
-	ADDQ       120(AX), SI
+	ADDQ       144(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 79(SI)
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       144(AX), SI
+	ADDQ       168(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 64(SI)
 	PREFETCHT0 128(SI)
@@ -43,7 +43,7 @@ fetch:
 	PREFETCHT0 256(SI)
 	PREFETCHT0 320(SI)
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       168(AX), SI
+	ADDQ       192(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 64(SI)
 	PREFETCHT0 128(SI)
@@ -75,16 +75,16 @@ tile:
 	BZHIL      BX, SI, SI
 	MOVL       SI, 16(SP)
 	IMUL3Q     $0x00000050, DX, BX
-	ADDQ       120(AX), BX
+	ADDQ       144(AX), BX
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       144(AX), SI
+	ADDQ       168(AX), SI
 	IMUL3Q     $0x00000180, DX, DI
-	ADDQ       168(AX), DI
+	ADDQ       192(AX), DI
 	MOVWLZX    (BX), R8
 	ANDL       R8, 16(SP)
 	POPCNTL    16(SP), R8
 	ADDQ       R8, (SP)
-	CMPQ       128(AX), $0x00005dc0
+	CMPQ       152(AX), $0x00005dc0
 	JLT        fetched
 	LEAQ       12(DX), R8
 	CMPQ       R8, 24(SP)
@@ -109,7 +109,7 @@ tile:
 
 fetched:
 	IMUL3Q    $0x00000010, DX, R8
-	ADDQ      96(AX), R8
+	ADDQ      120(AX), R8
 	VMOVDQU   (R8), X0
 	VPTEST    constant0<>+0(SB), X0
 	JEQ       prepared
@@ -118,7 +118,7 @@ fetched:
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
 	IMUL3Q    $0x00000100, DX, R9
-	ADDQ      192(AX), R9
+	ADDQ      216(AX), R9
 	VMOVUPS   (R9), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
@@ -199,7 +199,7 @@ clear_marks:
 	VPTEST    constant18<>+0(SB), X0
 	JEQ       prepared
 	IMUL3Q    $0x00000080, DX, R9
-	ADDQ      216(AX), R9
+	ADDQ      240(AX), R9
 	LEAQ      95(SP), R10
 	ANDQ      $-64, R10
 	VPMOVZXBD (R8), Z0
@@ -248,7 +248,7 @@ prepared:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         168(AX), R9
+	ADDQ         192(AX), R9
 	VBROADCASTSS (R9), Z0
 	VBROADCASTSS 64(R9), Z1
 	VBROADCASTSS 128(R9), Z2
@@ -273,7 +273,7 @@ head0:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         168(AX), R9
+	ADDQ         192(AX), R9
 	VBROADCASTSS (R9), K1, Z0
 	VBROADCASTSS 64(R9), K1, Z1
 	VBROADCASTSS 128(R9), K1, Z2
@@ -719,7 +719,7 @@ chain0_restart0:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z0
 	VBROADCASTSS 64(R8), Y1
 	VINSERTF32X8 $0x01, Y1, Z0, Z0
@@ -753,7 +753,7 @@ chain0_outside1:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K1, Z0
@@ -787,7 +787,7 @@ chain0_outside2:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K2, Z0
@@ -821,7 +821,7 @@ chain0_outside3:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K3, Z0
@@ -855,7 +855,7 @@ chain0_outside4:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K4, Z0
@@ -889,7 +889,7 @@ chain0_outside5:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K5, Z0
@@ -923,7 +923,7 @@ chain0_outside6:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K6, Z0
@@ -957,7 +957,7 @@ chain0_outside7:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R8
 	SHLQ         $0x02, R8
-	ADDQ         168(AX), R8
+	ADDQ         192(AX), R8
 	VBROADCASTSS (R8), Z3
 	VBROADCASTSS 64(R8), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, K7, Z0
@@ -998,7 +998,7 @@ chain0_outside8:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load8:
 	VBROADCASTSS (R8), Z0
@@ -1041,7 +1041,7 @@ chain0_outside9:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load9:
 	VBROADCASTSS (R8), Z3
@@ -1084,7 +1084,7 @@ chain0_outside10:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load10:
 	VBROADCASTSS (R8), Z3
@@ -1127,7 +1127,7 @@ chain0_outside11:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load11:
 	VBROADCASTSS (R8), Z3
@@ -1170,7 +1170,7 @@ chain0_outside12:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load12:
 	VBROADCASTSS (R8), Z3
@@ -1213,7 +1213,7 @@ chain0_outside13:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load13:
 	VBROADCASTSS (R8), Z3
@@ -1256,7 +1256,7 @@ chain0_outside14:
 	LEAQ (R9)(R9*4), R9
 	ADDQ R9, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load14:
 	VBROADCASTSS (R8), Z3
@@ -1299,7 +1299,7 @@ chain0_outside15:
 	LEAQ (BX)(BX*4), BX
 	ADDQ BX, R8
 	SHLQ $0x02, R8
-	ADDQ 168(AX), R8
+	ADDQ 192(AX), R8
 
 chain0_load15:
 	VBROADCASTSS (R8), Z3
@@ -1315,7 +1315,7 @@ chain0_load15:
 
 serial:
 	IMUL3Q $0x00000010, DX, R10
-	ADDQ   96(AX), R10
+	ADDQ   120(AX), R10
 	MOVL   16(SP), R8
 	BLSRL  R8, R9
 	ANDW   8(BX), R9
@@ -1348,7 +1348,7 @@ node:
 	LEAQ         (R15)(R15*4), R15
 	ADDQ         R15, R12
 	SHLQ         $0x02, R12
-	ADDQ         168(AX), R12
+	ADDQ         192(AX), R12
 	TESTL        R14, R14
 	CMOVQEQ      R13, R12
 	VBROADCASTSS (R12), X0
@@ -1661,7 +1661,7 @@ DATA constant23<>+56(SB)/8, $0x0000000800000008
 GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
 // func boundAVX512(c *byte, spans []byte)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·boundAVX512(SB), NOSPLIT, $8-32
 	MOVQ c+0(FP), AX
 	MOVQ spans_base+8(FP), CX
@@ -1673,18 +1673,18 @@ span:
 	MOVQ (CX), DX
 
 tile:
-	IMUL3Q       $0x00000050, DX, BX
-	ADDQ         120(AX), BX
+	IMUL3Q       $0x00000002, DX, BX
+	ADDQ         96(AX), BX
 	IMUL3Q       $0x00000180, DX, SI
-	ADDQ         168(AX), SI
+	ADDQ         192(AX), SI
 	IMUL3Q       $0x00000100, DX, DI
-	ADDQ         240(AX), DI
+	ADDQ         264(AX), DI
 	IMUL3Q       $0x00000100, DX, R8
-	ADDQ         264(AX), R8
+	ADDQ         288(AX), R8
 	IMUL3Q       $0x00000010, DX, R9
-	ADDQ         96(AX), R9
+	ADDQ         120(AX), R9
 	VMOVUPS      constant24<>+0(SB), Z0
-	VPBROADCASTD (BX), Z1
+	VPBROADCASTW (BX), Z1
 	VPSLLVD      constant25<>+0(SB), Z1, Z1
 	VPMOVZXBD    (R9), Z2
 	VPSLLD       $0x19, Z2, Z2
@@ -1823,9 +1823,9 @@ run:
 	MOVQ         (AX), R9
 	MOVL         (DX), R10
 	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         168(R9), R12
+	ADDQ         192(R9), R12
 	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         240(R9), R13
+	ADDQ         264(R9), R13
 	XORL         R11, R11
 	VBROADCASTSS 32(AX), Z2
 	VBROADCASTSS 40(AX), Z3
@@ -2017,7 +2017,7 @@ TEXT ·composeAVX2(SB), $480-40
 slice:
 	CMPQ    8(SP), $0x03
 	JLT     start_slice
-	CMPQ    128(AX), $0x00000200
+	CMPQ    152(AX), $0x00000200
 	JLT     start_slice
 	MOVL    24(CX), DX
 	ADDQ    $+0, DX
@@ -2031,11 +2031,11 @@ slice:
 
 fetch:
 	IMUL3Q     $0x00000050, DX, SI
-	ADDQ       120(AX), SI
+	ADDQ       144(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 79(SI)
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       144(AX), SI
+	ADDQ       168(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 64(SI)
 	PREFETCHT0 128(SI)
@@ -2043,7 +2043,7 @@ fetch:
 	PREFETCHT0 256(SI)
 	PREFETCHT0 320(SI)
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       168(AX), SI
+	ADDQ       192(AX), SI
 	PREFETCHT0 (SI)
 	PREFETCHT0 64(SI)
 	PREFETCHT0 128(SI)
@@ -2075,16 +2075,16 @@ tile:
 	BZHIL      BX, SI, SI
 	MOVL       SI, 16(SP)
 	IMUL3Q     $0x00000050, DX, BX
-	ADDQ       120(AX), BX
+	ADDQ       144(AX), BX
 	IMUL3Q     $0x00000180, DX, SI
-	ADDQ       144(AX), SI
+	ADDQ       168(AX), SI
 	IMUL3Q     $0x00000180, DX, DI
-	ADDQ       168(AX), DI
+	ADDQ       192(AX), DI
 	MOVWLZX    (BX), R8
 	ANDL       R8, 16(SP)
 	POPCNTL    16(SP), R8
 	ADDQ       R8, (SP)
-	CMPQ       128(AX), $0x00005dc0
+	CMPQ       152(AX), $0x00005dc0
 	JLT        fetched
 	LEAQ       12(DX), R8
 	CMPQ       R8, 24(SP)
@@ -2109,7 +2109,7 @@ tile:
 
 fetched:
 	IMUL3Q    $0x00000010, DX, R8
-	ADDQ      96(AX), R8
+	ADDQ      120(AX), R8
 	VMOVDQU   (R8), X0
 	VPTEST    constant0<>+0(SB), X0
 	JEQ       prepared
@@ -2118,7 +2118,7 @@ fetched:
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
 	IMUL3Q    $0x00000100, DX, R9
-	ADDQ      192(AX), R9
+	ADDQ      216(AX), R9
 	VMOVUPS   (R9), Y1
 	VMULPS    constant2<>+0(SB), Y1, Y1
 	VADDPS    constant3<>+0(SB), Y1, Y1
@@ -2254,7 +2254,7 @@ clear_marks:
 	VPTEST    constant18<>+0(SB), X0
 	JEQ       prepared
 	IMUL3Q    $0x00000080, DX, R9
-	ADDQ      216(AX), R9
+	ADDQ      240(AX), R9
 	LEAQ      95(SP), R10
 	ANDQ      $-64, R10
 	VPMOVZXBD (R8), Y0
@@ -2324,7 +2324,7 @@ prepared:
 	LEAQ         (R10)(R10*4), R10
 	ADDQ         R10, R9
 	SHLQ         $0x02, R9
-	ADDQ         168(AX), R9
+	ADDQ         192(AX), R9
 	VBROADCASTSS (R9), Y0
 	VBROADCASTSS 64(R9), Y1
 	VBROADCASTSS 128(R9), Y2
@@ -2345,7 +2345,7 @@ head0:
 	LEAQ         (R11)(R11*4), R11
 	ADDQ         R11, R10
 	SHLQ         $0x02, R10
-	ADDQ         168(AX), R10
+	ADDQ         192(AX), R10
 	LEAQ         zerosThenOnes<>+0(SB), R11
 	NEGQ         R9
 	VMOVUPS      64(R11)(R9*4), Y6
@@ -2493,7 +2493,7 @@ part_done0:
 	LEAQ         (R9)(R9*4), R9
 	ADDQ         R9, R10
 	SHLQ         $0x02, R10
-	ADDQ         168(AX), R10
+	ADDQ         192(AX), R10
 	TESTL        R12, R12
 	CMOVQEQ      R11, R10
 	VBROADCASTSS (R10), Y0
@@ -2524,7 +2524,7 @@ head1:
 	LEAQ         (R13)(R13*4), R13
 	ADDQ         R13, R10
 	SHLQ         $0x02, R10
-	ADDQ         168(AX), R10
+	ADDQ         192(AX), R10
 	TESTL        R12, R12
 	CMOVQEQ      R11, R10
 	LEAQ         zerosThenOnes<>+0(SB), R11
@@ -2657,7 +2657,7 @@ part_done1:
 
 deep:
 	IMUL3Q $0x00000010, DX, R10
-	ADDQ   96(AX), R10
+	ADDQ   120(AX), R10
 	MOVL   16(SP), R8
 	BLSRL  R8, R9
 	ANDW   8(BX), R9
@@ -2690,7 +2690,7 @@ node:
 	LEAQ         (R15)(R15*4), R15
 	ADDQ         R15, R12
 	SHLQ         $0x02, R12
-	ADDQ         168(AX), R12
+	ADDQ         192(AX), R12
 	TESTL        R14, R14
 	CMOVQEQ      R13, R12
 	VBROADCASTSS (R12), X0
@@ -2823,18 +2823,18 @@ span:
 	MOVQ (CX), DX
 
 tile:
-	IMUL3Q       $0x00000050, DX, BX
-	ADDQ         120(AX), BX
+	IMUL3Q       $0x00000002, DX, BX
+	ADDQ         96(AX), BX
 	IMUL3Q       $0x00000180, DX, SI
-	ADDQ         168(AX), SI
+	ADDQ         192(AX), SI
 	IMUL3Q       $0x00000100, DX, DI
-	ADDQ         240(AX), DI
+	ADDQ         264(AX), DI
 	IMUL3Q       $0x00000100, DX, R8
-	ADDQ         264(AX), R8
+	ADDQ         288(AX), R8
 	IMUL3Q       $0x00000010, DX, R9
-	ADDQ         96(AX), R9
+	ADDQ         120(AX), R9
 	VMOVUPS      constant24<>+0(SB), Y0
-	VPBROADCASTD (BX), Y1
+	VPBROADCASTW (BX), Y1
 	VPSLLVD      constant25<>+0(SB), Y1, Y1
 	VPMOVZXBD    (R9), Y2
 	VPSLLD       $0x19, Y2, Y2
@@ -2892,7 +2892,7 @@ tile:
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VMOVUPS      Y0, 192(R8)
 	VMOVUPS      constant24<>+0(SB), Y0
-	VPBROADCASTD (BX), Y1
+	VPBROADCASTW (BX), Y1
 	VPSLLVD      constant34<>+0(SB), Y1, Y1
 	VPMOVZXBD    8(R9), Y2
 	VPSLLD       $0x19, Y2, Y2
@@ -2986,9 +2986,9 @@ run:
 	MOVQ         (AX), R9
 	MOVL         (DX), R10
 	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         168(R9), R12
+	ADDQ         192(R9), R12
 	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         240(R9), R13
+	ADDQ         264(R9), R13
 	XORL         R11, R11
 	VBROADCASTSS 32(AX), Y0
 	VBROADCASTSS 40(AX), Y1
@@ -3274,13 +3274,13 @@ tile:
 	MOVQ      distance+32(FP), BX
 	ADDQ      DX, BX
 	IMUL3Q    $0x00000050, BX, SI
-	ADDQ      120(AX), SI
+	ADDQ      144(AX), SI
 	IMUL3Q    $0x00000180, BX, DI
-	ADDQ      144(AX), DI
+	ADDQ      168(AX), DI
 	IMUL3Q    $0x00000180, BX, R8
-	ADDQ      168(AX), R8
+	ADDQ      192(AX), R8
 	IMUL3Q    $0x00000010, BX, R9
-	ADDQ      96(AX), R9
+	ADDQ      120(AX), R9
 	VMOVDQU   (R9), X0
 	VPTEST    constant0<>+0(SB), X0
 	JEQ       twin_prepared
@@ -3289,7 +3289,7 @@ tile:
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       twin_clear_marks
 	IMUL3Q    $0x00000100, BX, R10
-	ADDQ      192(AX), R10
+	ADDQ      216(AX), R10
 	VMOVUPS   (R10), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
@@ -3370,7 +3370,7 @@ twin_clear_marks:
 	VPTEST    constant18<>+0(SB), X0
 	JEQ       twin_prepared
 	IMUL3Q    $0x00000080, BX, BX
-	ADDQ      216(AX), BX
+	ADDQ      240(AX), BX
 	LEAQ      71(SP), R10
 	ANDQ      $-64, R10
 	VPMOVZXBD (R9), Z0
@@ -3404,13 +3404,13 @@ twin_clear_marks:
 
 twin_prepared:
 	IMUL3Q    $0x00000050, DX, BX
-	ADDQ      120(AX), BX
+	ADDQ      144(AX), BX
 	IMUL3Q    $0x00000180, DX, R9
-	ADDQ      144(AX), R9
+	ADDQ      168(AX), R9
 	IMUL3Q    $0x00000180, DX, R10
-	ADDQ      168(AX), R10
+	ADDQ      192(AX), R10
 	IMUL3Q    $0x00000010, DX, R11
-	ADDQ      96(AX), R11
+	ADDQ      120(AX), R11
 	VMOVDQU   (R11), X0
 	VPTEST    constant0<>+0(SB), X0
 	JEQ       prepared
@@ -3419,7 +3419,7 @@ twin_prepared:
 	VPTEST    constant1<>+0(SB), X1
 	JEQ       clear_marks
 	IMUL3Q    $0x00000100, DX, R12
-	ADDQ      192(AX), R12
+	ADDQ      216(AX), R12
 	VMOVUPS   (R12), Z1
 	VMULPS    constant2<>+0(SB), Z1, Z1
 	VADDPS    constant3<>+0(SB), Z1, Z1
@@ -3500,7 +3500,7 @@ clear_marks:
 	VPTEST    constant18<>+0(SB), X0
 	JEQ       prepared
 	IMUL3Q    $0x00000080, DX, R12
-	ADDQ      216(AX), R12
+	ADDQ      240(AX), R12
 	LEAQ      519(SP), R13
 	ANDQ      $-64, R13
 	VPMOVZXBD (R11), Z0
@@ -4127,7 +4127,7 @@ chain0_restart0:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z0
 	VBROADCASTSS 64(R11), Y1
 	VINSERTF32X8 $0x01, Y1, Z0, Z0
@@ -4150,7 +4150,7 @@ chain1_restart0:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z3
 	VBROADCASTSS 64(R11), Y4
 	VINSERTF32X8 $0x01, Y4, Z3, Z3
@@ -4184,7 +4184,7 @@ chain0_outside1:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K1, Z0
@@ -4218,7 +4218,7 @@ chain1_outside1:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K1, Z3
@@ -4252,7 +4252,7 @@ chain0_outside2:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K2, Z0
@@ -4286,7 +4286,7 @@ chain1_outside2:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K2, Z3
@@ -4320,7 +4320,7 @@ chain0_outside3:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K3, Z0
@@ -4354,7 +4354,7 @@ chain1_outside3:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K3, Z3
@@ -4388,7 +4388,7 @@ chain0_outside4:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K4, Z0
@@ -4422,7 +4422,7 @@ chain1_outside4:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K4, Z3
@@ -4456,7 +4456,7 @@ chain0_outside5:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K5, Z0
@@ -4490,7 +4490,7 @@ chain1_outside5:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K5, Z3
@@ -4524,7 +4524,7 @@ chain0_outside6:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K6, Z0
@@ -4558,7 +4558,7 @@ chain1_outside6:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K6, Z3
@@ -4592,7 +4592,7 @@ chain0_outside7:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K7, Z0
@@ -4626,7 +4626,7 @@ chain1_outside7:
 	LEAQ         (R12)(R12*4), R12
 	ADDQ         R12, R11
 	SHLQ         $0x02, R11
-	ADDQ         168(AX), R11
+	ADDQ         192(AX), R11
 	VBROADCASTSS (R11), Z6
 	VBROADCASTSS 64(R11), Y7
 	VINSERTF32X8 $0x01, Y7, Z6, K7, Z3
@@ -4667,7 +4667,7 @@ chain0_outside8:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load8:
 	VBROADCASTSS (R11), Z0
@@ -4710,7 +4710,7 @@ chain1_outside8:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load8:
 	VBROADCASTSS (R11), Z3
@@ -4753,7 +4753,7 @@ chain0_outside9:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load9:
 	VBROADCASTSS (R11), Z6
@@ -4796,7 +4796,7 @@ chain1_outside9:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load9:
 	VBROADCASTSS (R11), Z6
@@ -4839,7 +4839,7 @@ chain0_outside10:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load10:
 	VBROADCASTSS (R11), Z6
@@ -4882,7 +4882,7 @@ chain1_outside10:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load10:
 	VBROADCASTSS (R11), Z6
@@ -4925,7 +4925,7 @@ chain0_outside11:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load11:
 	VBROADCASTSS (R11), Z6
@@ -4968,7 +4968,7 @@ chain1_outside11:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load11:
 	VBROADCASTSS (R11), Z6
@@ -5011,7 +5011,7 @@ chain0_outside12:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load12:
 	VBROADCASTSS (R11), Z6
@@ -5054,7 +5054,7 @@ chain1_outside12:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load12:
 	VBROADCASTSS (R11), Z6
@@ -5097,7 +5097,7 @@ chain0_outside13:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load13:
 	VBROADCASTSS (R11), Z6
@@ -5140,7 +5140,7 @@ chain1_outside13:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load13:
 	VBROADCASTSS (R11), Z6
@@ -5183,7 +5183,7 @@ chain0_outside14:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load14:
 	VBROADCASTSS (R11), Z6
@@ -5226,7 +5226,7 @@ chain1_outside14:
 	LEAQ (R12)(R12*4), R12
 	ADDQ R12, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain1_load14:
 	VBROADCASTSS (R11), Z6
@@ -5269,7 +5269,7 @@ chain0_outside15:
 	LEAQ (BX)(BX*4), BX
 	ADDQ BX, R11
 	SHLQ $0x02, R11
-	ADDQ 168(AX), R11
+	ADDQ 192(AX), R11
 
 chain0_load15:
 	VBROADCASTSS (R11), Z6
@@ -5312,7 +5312,7 @@ chain1_outside15:
 	LEAQ (SI)(SI*4), SI
 	ADDQ SI, BX
 	SHLQ $0x02, BX
-	ADDQ 168(AX), BX
+	ADDQ 192(AX), BX
 
 chain1_load15:
 	VBROADCASTSS (BX), Z0
@@ -5658,7 +5658,7 @@ check:
 	VTESTPS   Y3, Y2
 	JCC       done
 	IMUL3Q    $0x00000001, DI, R11
-	ADDQ      96(CX), R11
+	ADDQ      120(CX), R11
 	VPMOVZXBD (R11), Y2
 	VANDPS    Y0, Y2, Y5
 	VPCMPEQD  Y5, Y0, Y5
@@ -5764,7 +5764,7 @@ check:
 	VTESTPS   Y3, Y2
 	JCC       done
 	IMUL3Q    $0x00000001, DI, R11
-	ADDQ      96(CX), R11
+	ADDQ      120(CX), R11
 	VPMOVZXBD (R11), Y2
 	VANDPS    Y0, Y2, Y5
 	VPCMPEQD  Y5, Y0, Y5
@@ -6292,9 +6292,9 @@ tile:
 	IMULQ     BX, R8
 	ADDQ      24(AX), R8
 	IMUL3Q    $0x00000180, BX, R9
-	ADDQ      144(CX), R9
+	ADDQ      168(CX), R9
 	IMUL3Q    $0x00000010, BX, R10
-	ADDQ      96(CX), R10
+	ADDQ      120(CX), R10
 	IMUL3Q    $0x00000040, BX, R11
 	ADDQ      48(CX), R11
 	VMOVUPS   (R11), Y1

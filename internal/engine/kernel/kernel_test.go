@@ -80,6 +80,7 @@ func newScene(k kernel.Kernel, r *rand.Rand, tiles int) *scene {
 	}
 	for tile := range tiles {
 		k.Describe(&s.Tables[tile], &s.Columns, tile)
+		s.Taken = append(s.Taken, s.Tables[tile].Live)
 	}
 	return s
 }

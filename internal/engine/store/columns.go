@@ -31,6 +31,7 @@ func (s *columns) Resize(slots int) {
 
 // fitScratch follows a change of the number of tiles, or of the arrays in use.
 func (s *Store) fitScratch() {
+	s.repoint()
 	s.stale.resize(len(s.c.Tables))
 	s.reshaped.Resize(len(s.c.Tables))
 	s.arrays = s.arrays[:0]
@@ -50,23 +51,29 @@ func (s *Store) use(array kernel.Array) {
 func (s *columns) Slide(to, from, count slot.Slot) {
 	s.kernel.Copy(s.arrays, to, from, count)
 	flags := s.c.Flags
-	if count == 1 {
-		flags[to], flags[from] = flags[from], 0
-		s.reshaped.Mark(int(to >> 4))
-		s.reshaped.Mark(int(from >> 4))
+	switch to - from {
+	case 1:
+		for at := from + count; at > from; at-- {
+			flags[at] = flags[at-1]
+		}
+		flags[from] = 0
+	case -1:
+		for at := to; at < to+count; at++ {
+			flags[at] = flags[at+1]
+		}
+		flags[to+count] = 0
+	default:
+		copy(flags[to:to+count], flags[from:])
+		if to < from {
+			clear(flags[max(to+count, from) : from+count])
+		} else {
+			clear(flags[from:min(to, from+count)])
+		}
+		(*Store)(s).reshapeAll(from, count)
+		(*Store)(s).reshapeAll(to, count)
 		return
 	}
-	copy(flags[to:to+count], flags[from:])
-	left := kernel.Slice{Start: from, End: min(to, from+count)}
-	if to < from {
-		left = kernel.Slice{Start: max(to+count, from), End: from + count}
-	}
-	clear(flags[left.Start:left.End])
-	for _, changed := range [...]kernel.Slice{left, {Start: to, End: to + count}} {
-		for tile := changed.Tiles().Start; tile < changed.Tiles().End; tile++ {
-			s.reshaped.Mark(tile)
-		}
-	}
+	(*Store)(s).reshapeAll(min(to, from), count+1)
 }
 
 // Rearrange uses the worlds as scratch space, since a sweep restores them faster
@@ -80,9 +87,7 @@ func (s *columns) Rearrange(from []int32) {
 		}
 	}
 	kernel.RearrangeFlags(s.c.Flags, from, worlds)
-	for tile := range (len(from) + kernel.Lanes - 1) / kernel.Lanes {
-		s.reshaped.Mark(tile)
-	}
+	(*Store)(s).reshapeAll(0, slot.Slot(len(from)))
 }
 
 func (s *columns) Prefetch(at slot.Slot) {

@@ -15,6 +15,7 @@ const batchTiles, batchSpans = 512, 64
 // Sweep composes everything, with so many goroutines, and returns the number of nodes.
 func (s *Store) Sweep(workers int) (composed int) {
 	all := s.allTiles()
+	s.DescribeAll()
 	if workers > 1 {
 		composed = s.sweepTogether(workers)
 	} else {
@@ -27,19 +28,18 @@ func (s *Store) Sweep(workers int) (composed int) {
 // ComposeStale composes what Examine found, and returns the number of nodes.
 func (s *Store) ComposeStale() (composed int) {
 	w := &s.stale.work
-	kernel.ComposeLeaves(&s.c, w.leaves)
-	for batch := range slices.Chunk(w.short, batchTiles*kernel.Lanes/shortSlice) {
-		composed += s.kernel.Compose(&s.c, batch)
-	}
-	if s.c.LocalBoxes != nil {
-		for _, leaf := range w.leaves {
-			s.boxes.stale.Mark(int(leaf.At >> 4))
-		}
-		for _, slice := range w.short {
-			for tile := slice.Tiles().Start; tile < slice.Tiles().End; tile++ {
+	for _, slice := range w.short {
+		for tile := slice.Tiles().Start; tile < slice.Tiles().End; tile++ {
+			if s.describeIfReshaped(tile); s.c.LocalBoxes != nil {
 				s.boxes.stale.Mark(tile)
 			}
 		}
+	}
+	for batch := range slices.Chunk(w.short, batchTiles*kernel.Lanes/shortSlice) {
+		composed += s.kernel.Compose(&s.c, batch)
+	}
+	for _, span := range w.spans {
+		s.describeSpan(span.Start, span.End)
 	}
 	inBatches(w.spans, func(batch []kernel.Span) {
 		if len(batch) == 1 {
@@ -50,7 +50,7 @@ func (s *Store) ComposeStale() (composed int) {
 	})
 	s.finish(w.spans, 0)
 	// A leaf may lie in a span too.
-	return min(composed+len(w.leaves), s.Tree.Len())
+	return min(composed+w.leaves, s.Tree.Len())
 }
 
 // Finish ends an update that has no worlds to compose.

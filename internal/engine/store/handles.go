@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -11,21 +12,21 @@ import (
 
 // Handle names one life of an ID. A scenegraph.Node converts to it, and back, at no cost.
 type Handle struct {
-	id         slot.ID // never negative
-	generation uint32  // odd in every handle that a store gives out
+	id         uint32 // a slot.ID, as it indexes an array unchecked
+	generation uint32 // odd in every handle that a store gives out
 }
 
 // NewHandle returns the handle with the given parts.
-func NewHandle(id slot.ID, generation uint32) Handle { return Handle{id, generation} }
+func NewHandle(id slot.ID, generation uint32) Handle { return Handle{uint32(id), generation} }
 
 // ID returns the node that h names if it is alive.
-func (h Handle) ID() slot.ID { return h.id }
+func (h Handle) ID() slot.ID { return slot.ID(h.id) }
 
 // Generation tells h from the other handles with its ID.
 func (h Handle) Generation() uint32 { return h.generation }
 
 // Index returns the number by which users know h's ID: 0 for the root.
-func (h Handle) Index() int { return int(h.id - Root) }
+func (h Handle) Index() int { return int(h.ID() - Root) }
 
 // String returns the index and how often it was used before, such as "12v0".
 func (h Handle) String() string {
@@ -39,14 +40,14 @@ func (h Handle) String() string {
 type StoredHandle struct{ ID, Generation uint32 }
 
 // Stored returns h as files hold it.
-func (h Handle) Stored() StoredHandle { return StoredHandle{uint32(h.id), h.generation} }
+func (h Handle) Stored() StoredHandle { return StoredHandle{h.id, h.generation} }
 
 // Handle returns the handle that was stored, or the zero Handle if no store gives out such a one.
 func (s StoredHandle) Handle() Handle {
 	if slot.ID(s.ID) <= slot.None || s.Generation%2 == 0 {
 		return Handle{}
 	}
-	return Handle{slot.ID(s.ID), s.Generation}
+	return Handle{s.ID, s.Generation}
 }
 
 // DeadError is the value of the panic about a handle that is not alive. As a type, unlike
@@ -87,17 +88,19 @@ type counts struct {
 }
 
 func (s *Store) resizeHandles(ids int) {
-	s.generations, s.lastID = grow.Exactly(s.generations, ids+1), slot.ID(ids)
+	s.generations, s.lastID = grow.Exactly(s.generations, ids+1), uint32(ids)
 	s.handles.free.Resize(ids)
 	// The zero Handle must not match.
 	s.generations[slot.None] = retired
 }
 
 // Alive reports whether h's node is there.
-func (s *Store) Alive(h Handle) bool { return s.generations[min(h.id, s.lastID)] == h.generation }
+func (s *Store) Alive(h Handle) bool {
+	return s.lives[min(h.id, s.lastID)] == h.generation
+}
 
 // Handle returns the handle of a live ID.
-func (s *Store) Handle(id slot.ID) Handle { return Handle{id, s.generations[id]} }
+func (s *Store) Handle(id slot.ID) Handle { return Handle{uint32(id), s.generations[id]} }
 
 // HandleOrNone is Handle for an ID that may be none, or dead.
 func (s *Store) HandleOrNone(id slot.ID) Handle {
@@ -150,7 +153,25 @@ func (s *Store) Take(id slot.ID, generation uint32) Handle {
 		h.freeCount--
 	}
 	s.generations[id] = generation
-	return Handle{id, generation}
+	return Handle{uint32(id), generation}
+}
+
+// TakeNext appends the IDs of so many new nodes, for which there is room.
+func (s *Store) TakeNext(ids []slot.ID, count int) []slot.ID {
+	h := &s.handles
+	for count > 0 && h.freeCount > 0 {
+		first, taken := h.free.TakeNext(h.lowestFree, count)
+		h.lowestFree, h.freeCount, count = first, h.freeCount-bits.OnesCount64(taken), count-bits.OnesCount64(taken)
+		for ; taken != 0; taken &= taken - 1 {
+			id := first + bits.TrailingZeros64(taken)
+			s.generations[id]++
+			ids = append(ids, slot.ID(id))
+		}
+	}
+	for ; count > 0; count-- {
+		ids = append(ids, s.Take(slot.ID(h.limit), h.floor+1).ID())
+	}
+	return ids
 }
 
 func (s *Store) release(id slot.ID) {
@@ -193,7 +214,7 @@ func (s *Store) SetGenerations(floor uint32, byID []uint32) (alive int, err erro
 			s.Take(id, generation)
 			alive++
 		default:
-			s.release(s.Take(id, generation-1).id)
+			s.release(s.Take(id, generation-1).ID())
 		}
 	}
 	return alive, nil

@@ -25,6 +25,7 @@ type Snapshot struct {
 // Snapshot copies an idle store.
 func (s *Store) Snapshot(into *Snapshot) {
 	tiles := s.Tiles()
+	s.DescribeAll()
 	s.Tree.Snapshot(&into.Tree, s.handles.limit)
 	grow.Copy(&into.generations, s.generations[:s.handles.limit])
 	s.handles.free.CopyTo(&into.free)
@@ -41,6 +42,7 @@ func (s *Store) Snapshot(into *Snapshot) {
 // Restore makes an idle store, which has at least as much room, what it was.
 func (s *Store) Restore(from *Snapshot) {
 	tiles := max(s.Tiles(), len(from.tables))
+	s.DescribeAll()
 	s.Tree.Restore(&from.Tree, s.handles.limit)
 	grow.Overwrite(s.generations, from.generations, s.handles.limit)
 	s.handles.free.Overwrite(&from.free)
@@ -67,7 +69,7 @@ func (from *Snapshot) Handle(id slot.ID) Handle {
 	if int(id) >= len(from.generations) || from.generations[id]%2 == 0 {
 		return Handle{}
 	}
-	return Handle{id, from.generations[id]}
+	return Handle{uint32(id), from.generations[id]}
 }
 
 // EachMovedSince calls visit with the nodes that live now and lived then, and whose transform,

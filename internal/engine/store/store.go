@@ -4,7 +4,7 @@ package store
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/dirty"
+	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
@@ -15,10 +15,16 @@ const Root slot.ID = 1
 
 // Store is the data of all nodes. It must not be copied after [Store.Init].
 type Store struct {
-	// Each level of fields counts against the compiler's budget for inlining a setter, so
-	// these lie outside handles and stale, to which they belong.
+	// These are the arrays of the calls for single nodes once more, unchecked. They lie here, as
+	// does moved, since each level of fields counts against the budget for inlining a setter.
+	lives          *[kernel.Reach]uint32 // generations
+	slots          *[kernel.Reach]uint32
+	flags          *[kernel.Reach]kernel.Flags
+	locals, worlds *[kernel.Reach / kernel.Lanes]kernel.Matrices
+	poses          *[kernel.Reach / kernel.Lanes]kernel.Poses
+
 	generations []uint32  // by ID: odd while it lives, even otherwise
-	lastID      slot.ID   // its generation is no handle's
+	lastID      uint32    // its generation is no handle's
 	moved       []slot.ID // a setter lists a node as it flags it, and does no more
 
 	c       kernel.Columns
@@ -27,8 +33,8 @@ type Store struct {
 	boxes   boxes
 	stale   tracker
 
-	reshaped    dirty.Set // tiles whose table is out of date
-	extraLevels int       // of all tables
+	reshaped    bitset.Set // tiles whose table is out of date
+	extraLevels int        // of all tables
 
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use
@@ -48,6 +54,13 @@ func (s *Store) Resize(ids, nodes int) {
 	}
 	s.resizeHandles(ids)
 	s.Tree.Resize(ids, nodes)
+	s.repoint()
+}
+
+// repoint follows a change of the memory of an array.
+func (s *Store) repoint() {
+	s.lives, s.slots, s.flags = kernel.Unchecked(s.generations), s.c.UncheckedSlots(), kernel.Unchecked(s.c.Flags)
+	s.locals, s.worlds, s.poses = s.c.Local.Unchecked(), s.c.World.Unchecked(), s.c.Poses.Unchecked()
 }
 
 // ID returns the node in a slot, or none.
@@ -56,17 +69,17 @@ func (s *Store) ID(at slot.Slot) slot.ID { return s.c.IDs[at] }
 // Tiles returns the number of tiles in use.
 func (s *Store) Tiles() int { return (int(s.Tree.End()) + kernel.Lanes - 1) / kernel.Lanes }
 
-// MeanLevels returns the mean of the tiles' ExtraLevels, as of the last Settle.
+// MeanLevels returns the mean of the tiles' ExtraLevels, as they were last described.
 func (s *Store) MeanLevels() float64 { return float64(s.extraLevels) / float64(max(s.Tiles(), 1)) }
 
 // Idle reports whether every world and box is up to date, with nothing left to do.
-func (s *Store) Idle() bool {
-	return s.Fresh() && s.reshaped.Empty() && s.boxes.stale.Empty() && s.Tree.Settled()
-}
+func (s *Store) Idle() bool { return s.Fresh() && s.boxes.stale.Empty() && s.Tree.Settled() }
 
-// Fill gives a new node its data, in the slot where it waits.
+// Fill gives a new node its data.
 func (s *Store) Fill(at slot.Slot, local *affine.Matrix, presence Presence) {
 	tile, lane := kernel.Locate(at)
+	s.listNew(s.c.IDs[at])
+	s.reshape(tile)
 	s.c.Flags[at] = kernel.Flags(presence) | kernel.Moved | kernel.Turned
 	s.c.Local[tile].CopyFrom(lane, local)
 	if s.c.LocalBoxes != nil {
@@ -78,14 +91,29 @@ func (s *Store) Fill(at slot.Slot, local *affine.Matrix, presence Presence) {
 // neighbouring slots together.
 func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 	slots := s.c.Slots
+	s.listNew(clones[0])
 	for len(clones) > 0 {
 		to, from, count := slots[clones[0]], slots[originals[0]], slot.Slot(0)
 		for ; int(count) < len(clones) && slots[clones[count]] == to+count && slots[originals[count]] == from+count; count++ {
 			s.c.Flags[to+count] = s.c.Flags[from+count]&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
 		}
 		s.kernel.Copy(s.arrays, to, from, count)
+		s.reshapeAll(to, count)
 		clones, originals = clones[count:], originals[count:]
 	}
+}
+
+// FillCopy is FillFrom for the slots of a subtree that the forest has copied.
+func (s *Store) FillCopy(c forest.Copy, presence Presence) {
+	s.listNew(s.c.IDs[c.To])
+	flags, ids := s.c.Flags[c.To:][:c.Count], s.c.IDs[c.To:][:c.Count]
+	for i, original := range s.c.Flags[c.From:][:c.Count] {
+		if ids[i] != slot.None {
+			flags[i] = original&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
+		}
+	}
+	s.kernel.Copy(s.arrays, c.To, c.From, c.Count)
+	s.reshapeAll(c.To, c.Count)
 }
 
 // Vacate follows the removal of nodes from the forest, and kills their handles.
@@ -93,39 +121,11 @@ func (s *Store) Vacate(removed []slot.ID) {
 	for _, id := range removed {
 		at := s.c.Slots[id]
 		s.c.Flags[at] = 0
-		if tile, lane := kernel.Locate(at); !s.c.Tables[tile].Drop(lane) {
-			s.reshaped.Mark(tile)
+		if tile, lane := kernel.Locate(at); len(removed) > 1 || !s.c.Tables[tile].Drop(lane) {
+			s.reshape(tile)
 		} else if s.c.LocalBoxes != nil {
 			s.boxes.stale.Mark(tile)
 		}
 		s.release(id)
 	}
-}
-
-// Describe brings the tables up to date. The forest must be settled.
-func (s *Store) Describe() {
-	if s.reshaped.Empty() {
-		return
-	}
-	spans, _ := s.reshaped.Merge(nil)
-	for _, span := range spans {
-		for tile := span.Start; tile < span.End; tile++ {
-			s.describe(tile)
-			// New and reparented nodes are in no list, but have always just changed their slots.
-			if s.c.Tables[tile].Live != 0 && s.c.FlagsOf(tile).Any(kernel.Moved) {
-				s.stale.tiles.Mark(tile)
-			}
-			if s.c.LocalBoxes != nil {
-				s.boxes.stale.Mark(tile)
-			}
-		}
-	}
-	s.reshaped.Clear()
-}
-
-func (s *Store) describe(tile int) {
-	table := &s.c.Tables[tile]
-	s.extraLevels -= table.ExtraLevels()
-	s.kernel.Describe(table, &s.c, tile)
-	s.extraLevels += table.ExtraLevels()
 }

@@ -20,39 +20,41 @@ func (d deadInSetPosition) Error() string {
 
 // SetPosition moves a node, and leaves the rest of its pose or matrix.
 func (s *Store) SetPosition(h Handle, p affine.Vec) {
-	if s.generations[min(h.id, s.lastID)] != h.generation {
+	if s.lives[min(h.id, s.lastID)] != h.generation {
 		panic(deadInSetPosition(h))
 	}
-	at := s.c.Slots[h.id]
-	(*kernel.Pair)(unsafe.Pointer(&s.c.Local[at>>4].TX[at&15])).Set(p)
-	if s.c.Flags[at]&kernel.Moved == 0 {
-		s.c.Flags[at] |= kernel.Moved
-		s.moved = append(s.moved, h.id)
+	at := s.slots[h.id]
+	(*kernel.Pair)(unsafe.Pointer(&s.locals[at>>4].TX[at&15])).Set(p)
+	if s.flags[at]&kernel.Moved == 0 {
+		s.flags[at] |= kernel.Moved
+		s.moved = append(s.moved, slot.ID(h.id))
 	}
 }
 
 // Slot returns the slot of a node, or panics in the name of call.
 func (s *Store) Slot(call string, h Handle) slot.Slot {
-	if s.generations[min(h.id, s.lastID)] != h.generation {
+	if s.lives[min(h.id, s.lastID)] != h.generation {
 		panic(DeadError{call, h})
 	}
-	return s.c.Slots[h.id]
+	return slot.Slot(s.slots[h.id])
 }
 
 // Position returns the position in a slot.
 func (s *Store) Position(at slot.Slot) affine.Vec {
-	return kernel.PairAt(&s.c.Local[at>>4].TX[at&15]).Get()
+	return kernel.PairAt(&s.locals[uint32(at)>>4].TX[at&15]).Get()
 }
 
 // SetRotation sets a node's rotation.
 func (s *Store) SetRotation(h Handle, r float32) {
-	at := s.Slot("SetRotation", h)
-	if flags := s.c.Flags[at]; flags&(kernel.Posed|kernel.Moved) != kernel.Posed|kernel.Moved {
-		s.turn(h.id)
-	} else {
-		s.c.Flags[at] = flags | kernel.Turned
+	at := uint32(s.Slot("SetRotation", h))
+	flags := &s.flags[at]
+	if *flags&kernel.Posed == 0 {
+		s.turn(h.ID())
+	} else if *flags&kernel.Moved == 0 {
+		s.moved = append(s.moved, h.ID())
 	}
-	s.c.Poses[at>>4].Rotation[at&15] = r
+	*flags |= kernel.Moved | kernel.Turned
+	s.poses[at>>4].Rotation[at&15] = r
 }
 
 // SetScale sets a live node's scale.
@@ -87,9 +89,6 @@ func (s *Store) touch(id slot.ID, at slot.Slot, unset, set kernel.Flags) {
 	*flags = *flags&^unset | set | kernel.Moved
 }
 
-// Touch makes a node's world, and its subtree's, stale.
-func (s *Store) Touch(id slot.ID) { s.touch(id, s.c.Slots[id], 0, kernel.Turned) }
-
 // SetLocal replaces a live node's matrix and discards its pose.
 func (s *Store) SetLocal(id slot.ID, m *affine.Matrix) {
 	at := s.c.Slots[id]
@@ -118,7 +117,7 @@ func (s *Store) SetPose(id slot.ID, p *affine.Pose) {
 }
 
 // HasPose reports whether the node in a slot has a pose rather than a raw matrix.
-func (s *Store) HasPose(at slot.Slot) bool { return s.c.Flags[at]&kernel.Posed != 0 }
+func (s *Store) HasPose(at slot.Slot) bool { return s.flags[uint32(at)]&kernel.Posed != 0 }
 
 // Pose returns the pose in a slot, or else the decomposition of its matrix.
 func (s *Store) Pose(at slot.Slot) (p affine.Pose) {
@@ -135,7 +134,7 @@ func (s *Store) Rotation(h Handle) float32 {
 	if !s.HasPose(at) {
 		return s.Pose(at).Rotation
 	}
-	return s.c.Poses[at>>4].Rotation[at&15]
+	return s.poses[uint32(at)>>4].Rotation[at&15]
 }
 
 // Scale returns the Scale of Pose.
@@ -168,7 +167,7 @@ var ownFlags = [...]kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.
 func (s *Store) SetInheritance(id slot.ID, inherit Inheritance) {
 	at := s.c.Slots[id]
 	s.touch(id, at, kernel.OwnLinear|kernel.OwnOffset, ownFlags[inherit]|kernel.Turned)
-	s.reshaped.Mark(int(at >> 4))
+	s.reshape(int(at >> 4))
 }
 
 // Inheritance returns what the node in a slot takes from its parent.

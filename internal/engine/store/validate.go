@@ -41,7 +41,7 @@ func (s *Store) Validate() error {
 	levels := 0
 	for tile, table := range s.c.Tables {
 		levels += table.ExtraLevels()
-		if s.kernel.Describe(&table, &s.c, tile); !s.c.Tables[tile].Serves(&table) {
+		if s.kernel.Describe(&table, &s.c, tile); !s.reshaped.Has(tile) && !s.c.Tables[tile].Serves(&table) {
 			return fmt.Errorf("the table of tile %d is out of date", tile)
 		}
 	}

@@ -14,19 +14,19 @@ import (
 
 // ReadWorld sets m to a node's world, stale or not, or panics in the name of call.
 func (s *Store) ReadWorld(call string, h Handle, m *affine.Matrix) {
-	if at := s.Slot(call, h); s.flagsTellAll() && s.c.Flags[at]&kernel.Moved == 0 {
-		s.c.World[at>>4].CopyTo(m, int(at))
+	if at := uint32(s.Slot(call, h)); s.flagsTellAll() && s.flags[at]&kernel.Moved == 0 {
+		s.worlds[at>>4].CopyTo(m, int(at))
 	} else {
-		s.composeWorld(m, h.id)
+		s.composeWorld(m, h.ID())
 	}
 }
 
 // WorldPosition returns where a node's pivot lies in the world.
 func (s *Store) WorldPosition(h Handle) affine.Vec {
-	if at := s.Slot("WorldPosition", h); s.flagsTellAll() && s.c.Flags[at]&(kernel.Moved|kernel.Pivoted) == 0 {
-		return kernel.PairAt(&s.c.World[at>>4].TX[at&15]).Get()
+	if at := uint32(s.Slot("WorldPosition", h)); s.flagsTellAll() && s.flags[at]&(kernel.Moved|kernel.Pivoted) == 0 {
+		return kernel.PairAt(&s.worlds[at>>4].TX[at&15]).Get()
 	}
-	return s.composeWorldPosition(h.id)
+	return s.composeWorldPosition(h.ID())
 }
 
 func (s *Store) composeWorldPosition(id slot.ID) affine.Vec {
@@ -80,7 +80,7 @@ func (s *Store) eachTile(id slot.ID, visit func(tile int, lanes uint16)) {
 	var subtree kernel.Slice
 	subtree.Start, subtree.End = s.Tree.Subtree(id)
 	for tile := subtree.Tiles().Start; tile < subtree.Tiles().End; tile++ {
-		visit(tile, s.c.Tables[tile].Live&subtree.Lanes(tile))
+		visit(tile, s.c.Taken[tile]&subtree.Lanes(tile))
 	}
 }
 

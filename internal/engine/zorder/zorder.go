@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
@@ -83,6 +84,11 @@ func (o *Order) SetZ(id slot.ID, z float32) {
 		o.rank(parent)
 		o.check(id)
 	}
+}
+
+// AnyRanked reports whether one of the nodes keeps its children's places apart from their order.
+func (o *Order) AnyRanked(ids []slot.ID) bool {
+	return o.entries != nil && slices.ContainsFunc(ids, o.ranked)
 }
 
 func (o *Order) ranked(parent slot.ID) bool {

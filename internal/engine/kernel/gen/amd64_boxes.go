@@ -15,7 +15,7 @@ func (x isa) bound() {
 	TEXT("bound"+x.name, NOSPLIT, "func(c *byte, spans []byte)")
 	columns := Load(Param("c"), GP64())
 	eachTile(func(tile reg.Register) {
-		table, world := element(columns, atTables, tile, tableSize), element(columns, atWorld, tile, matricesSize)
+		taken, world := element(columns, atTaken, tile, 2), element(columns, atWorld, tile, matricesSize)
 		from, to := element(columns, atLocalBoxes, tile, quadSize), element(columns, atWorldBoxes, tile, quadSize)
 		flags := element(columns, atFlags, tile, kernel.Lanes)
 		for part := range x.parts() {
@@ -26,7 +26,7 @@ func (x isa) bound() {
 				negative := x.compare(k, less, zero)
 				return x.choose(negative, hi, lo), x.choose(negative, lo, hi)
 			}
-			shown := x.shownLanes(table, flags, part)
+			shown := x.shownLanes(taken, flags, part)
 			var box [4]vector
 			for row := range 2 {
 				lo0, hi0 := span(colA+row, 0)
@@ -46,9 +46,9 @@ func (x isa) bound() {
 }
 
 // shownLanes returns the mask of a part's live lanes that are not concealed.
-func (x isa) shownLanes(table, flags reg.Register, part int) reg.Register {
+func (x isa) shownLanes(taken, flags reg.Register, part int) reg.Register {
 	live := x.vector()
-	VPBROADCASTD(Mem{Base: table, Disp: atLive}, live)
+	VPBROADCASTW(Mem{Base: taken}, live)
 	live = x.apply(VPSLLVD, live, byLane(func(lane int) uint32 { return uint32(31 - lane - part*x.lanes) }))
 	return x.signMask(x.apply(VANDNPS, x.flagBit(flags, part, kernel.Concealed), live))
 }

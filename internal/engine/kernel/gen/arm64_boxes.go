@@ -11,12 +11,12 @@ func (n *neon) bound() {
 	n.function("boundNEON", 0, 32)
 	n.line("MOVD c+0(FP), %s", rColumns)
 	n.eachTile(8, func() {
-		n.element(rTable, atTables, tableSize)
+		n.element(rTable, atTaken, 2)
 		n.element(rTileFlags, atFlags, kernel.Lanes)
 		n.element(rWorld, atWorld, matricesSize)
 		n.element(rFrom, atLocalBoxes, quadSize)
 		n.element(rTo, atWorldBoxes, quadSize)
-		n.mask(atLive, rLanes)
+		n.mask(0, rLanes)
 		for part := range neonParts {
 			span := func(column, axis int) (least, most value) {
 				k := n.load(address(rWorld, column, part))

@@ -10,6 +10,7 @@ import (
 const (
 	atSlots      = int(unsafe.Offsetof(kernel.Columns{}.Slots))
 	atIDs        = int(unsafe.Offsetof(kernel.Columns{}.IDs))
+	atTaken      = int(unsafe.Offsetof(kernel.Columns{}.Taken))
 	atFlags      = int(unsafe.Offsetof(kernel.Columns{}.Flags))
 	atTables     = int(unsafe.Offsetof(kernel.Columns{}.Tables))
 	atLocal      = int(unsafe.Offsetof(kernel.Columns{}.Local))
