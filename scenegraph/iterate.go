@@ -108,15 +108,21 @@ func (g *Graph) eachBeneath(n Node, skip store.Presence, yield func(Node) bool) 
 	if g.skips(c, c.next) {
 		return
 	}
-	for c.next++; g.advance(c); {
-		// The body may have made the graph grow, so no slice is held across it.
-		for at := c.next; at < c.end && !g.skips(c, at); at = c.next {
-			c.next = at + 1
-			if id := g.store.ID(at); id != none && !yield(Node(g.store.Handle(id))) {
-				return
-			}
+	for c.next++; g.advance(c) && g.yieldStretch(c, yield); {
+	}
+}
+
+// yieldStretch goes on up to a slot that is to be passed over. It is apart from the defer,
+// which would make it spill more around each call.
+func (g *Graph) yieldStretch(c *cursor, yield func(Node) bool) bool {
+	// The body may have made the graph grow, so no slice is held across it.
+	for at := c.next; at < c.end && !g.skips(c, at); at = c.next {
+		c.next = at + 1
+		if h := g.store.HandleAt(at); h.ID() != none && !yield(Node(h)) {
+			return false
 		}
 	}
+	return true
 }
 
 func (g *Graph) skips(c *cursor, at slot.Slot) bool { return g.store.Presence(at)&c.skip != 0 }

@@ -16,16 +16,28 @@ type reading[T any] struct {
 func (s *set[T]) each(yield func(scenegraph.Node, T) bool) {
 	r := s.beginLoop()
 	defer s.endLoop(r)
-	entries, watcher := r.entries, s.loop.sets.watcher
-	for i := range entries {
-		e := &entries[i]
-		if !e.Hole() && (r.outdated || watcher.Edited()) {
-			e = s.recheck(e.Node)
+	plain := r.yieldUntilEdit(s.loop.sets.watcher, yield)
+	for i := plain; i >= 0 && i < len(r.entries); i++ {
+		if r.entries[i].Hole() {
+			continue
 		}
-		if !e.Hole() && !yield(e.Node, e.Value) {
+		if e := s.recheck(r.entries[i].Node); !e.Hole() && !yield(e.Node, e.Value) {
 			return
 		}
 	}
+}
+
+// yieldUntilEdit returns how many entries it has passed, or −1 if the loop was left.
+func (r *reading[T]) yieldUntilEdit(w *scenegraph.Watcher, yield func(scenegraph.Node, T) bool) int {
+	for i := 0; i < len(r.entries); i++ {
+		if r.outdated || w.Edited() {
+			return i
+		}
+		if e := &r.entries[i]; e.Node != (scenegraph.Node{}) && !yield(e.Node, e.Value) {
+			return -1
+		}
+	}
+	return len(r.entries)
 }
 
 // recheck returns n's entry as it is after edits, or a hole if it has left.

@@ -65,9 +65,10 @@ func (f *Forest) openNear(point Slot) Slot {
 	if left < right {
 		r, gap, opened = run{point - count - 1, point - count, count}, point-count-1, point-1
 	}
-	if count > 0 {
+	if f.fetch.follow(point, 1); count > 0 {
 		f.slide(r)
-		f.end, f.shifted = max(f.end, gap+1), min(f.shifted+int(count), f.len)
+		f.noteShifted(count)
+		f.end = max(f.end, gap+1)
 		// The least depth of a group changes only if a node has crossed its border.
 		if gap>>4 != opened>>4 {
 			f.floors.refresh(min(gap, opened), max(gap, opened)+1)

@@ -152,6 +152,13 @@ func (f *Forest) extent(id ID) Slot {
 func (f *Forest) Remove(id ID, removed func([]ID)) {
 	f.unlink(id)
 	links, batch := f.Links, f.removed[:0]
+	if links[id].First == none {
+		links[id], f.removed[0] = slot.Links{}, id
+		f.len, f.edits = f.len-1, f.edits+1
+		f.vacateOne(f.Slots[id])
+		removed(f.removed[:1])
+		return
+	}
 	for at := id; ; {
 		for links[at].First != none {
 			at = links[at].First

@@ -31,13 +31,14 @@ type opening struct{ start, end, fills Slot }
 // openGap makes count empty slots between the nodes before point and those from
 // it on, and returns the first.
 func (f *Forest) openGap(point, count Slot) Slot {
+	f.fetch.follow(point, count)
 	w := f.nearestGaps(point, count)
-	f.shifted = min(f.shifted+int(w.nodes()), f.len)
-	switch {
+	if w.nodes() > shortShift {
+		return f.openCrowded(w, point, count)
+	}
+	switch f.noteShifted(w.nodes()); {
 	case w.nodes() == 0:
 		return w.start
-	case w.nodes() > shortShift:
-		return f.openCrowded(w, point, count)
 	case count > 1:
 		return f.respace(w, count)
 	case w.left > 0:
@@ -50,6 +51,8 @@ func (f *Forest) openGap(point, count Slot) Slot {
 	return w.start + w.left
 }
 
+func (f *Forest) noteShifted(nodes Slot) { f.shifted = min(f.shifted+int(nodes), f.len) }
+
 // openCrowded brings in more gaps than are needed, so that the next insertions nearby are cheap.
 func (f *Forest) openCrowded(w window, point, count Slot) Slot {
 	i := slices.IndexFunc(f.openings[:], func(o opening) bool { return o.start-shortShift <= point && point <= o.end+shortShift })
@@ -58,9 +61,7 @@ func (f *Forest) openCrowded(w window, point, count Slot) Slot {
 		fills = f.openings[i].fills + 1
 	}
 	if fills < steadyFills || w.nodes() < longShift || !f.startFetch(point) {
-		before := w.nodes()
 		w = f.widen(w, count)
-		f.shifted = min(f.shifted+int(w.nodes()-before), f.len)
 	}
 	// A place that has filled one opening gets nearly all the gaps, or it would keep
 	// fetching them from ever further away.
@@ -68,6 +69,8 @@ func (f *Forest) openCrowded(w window, point, count Slot) Slot {
 	size := count + spare - spare/8
 	if !growing {
 		size, i = count+spare/3, len(f.openings)-1
+		// Gaps all over the forest would be of no use to a place that keeps growing.
+		f.noteShifted(w.nodes())
 	}
 	start := f.respace(w, size)
 	copy(f.openings[1:], f.openings[:i])

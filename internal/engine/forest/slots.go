@@ -92,16 +92,16 @@ func (f *Forest) openStage() {
 
 func (f *Forest) staged(id ID) bool { return f.stageEnd != 0 && f.Slots[id] >= f.stageStart }
 
+func (f *Forest) vacateOne(at Slot) {
+	depth := f.Depths[at]
+	f.IDs[at], f.Depths[at] = none, slot.GapDepth
+	f.flipTaken(at)
+	f.floors.forget(at, depth)
+}
+
 // vacate empties the slots of removed nodes.
 func (f *Forest) vacate(removed []ID) {
 	start, end := f.Slots[removed[0]], Slot(0)
-	if len(removed) == 1 {
-		depth := f.Depths[start]
-		f.IDs[start], f.Depths[start] = none, slot.GapDepth
-		f.floors.forget(start, depth)
-		f.flipTaken(start)
-		return
-	}
 	for _, id := range removed {
 		at := f.Slots[id]
 		if end != 0 && (at < start-floorFan || at > end+floorFan) {

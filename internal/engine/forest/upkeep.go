@@ -1,6 +1,10 @@
 package forest
 
-import "github.com/downhill/downhill/internal/slot"
+import (
+	"slices"
+
+	"github.com/downhill/downhill/internal/slot"
+)
 
 // One slot in so many is left empty. Gaps cost every sweep, so a forest starts
 // tight and loosens once its edits have shown the need. All are powers of two.
@@ -26,8 +30,18 @@ type upkeep struct {
 
 // fetch is a block of gaps on its way from behind the last node to a place that keeps
 // growing. The nodes that it passes keep their lanes, which makes them several times
-// cheaper to move. All are multiples of floorFan; size is 0 if there is none.
-type fetch struct{ goal, at, size Slot }
+// cheaper to move. At and size are multiples of floorFan; size is 0 if there is none, and
+// brought is then how many gaps the place had when the last arrived.
+type fetch struct{ goal, at, size, brought Slot }
+
+// follow keeps the goal behind the nodes that are inserted there meanwhile.
+func (p *fetch) follow(point, count Slot) {
+	if p.size > 0 && p.leadsTo(point) {
+		p.goal = min(point+count, p.at)
+	}
+}
+
+func (p *fetch) leadsTo(point Slot) bool { return max(point-p.goal, p.goal-point) < longShift }
 
 func (f *Forest) gaps() int { return int(f.end) - f.len }
 
@@ -39,16 +53,24 @@ func (f *Forest) maxGaps() int {
 
 func (f *Forest) maintainGaps() {
 	f.end = Slot(f.floors.findBack(int(f.end)-1)) + 1
+	// The next block sets out while half of the last is left.
+	if p := f.fetch; p.size == 0 && p.brought > 0 && f.IDs[p.goal+p.brought/2] != none {
+		f.fetch.brought = 0
+		if gap := slices.Index(f.IDs[p.goal:p.goal+p.brought], none); gap >= 0 {
+			f.startFetch(p.goal + Slot(gap))
+		}
+	}
 	switch {
 	case f.fetch.size > 0:
 		f.fetchGaps()
 	case f.compactAt > 0 || f.gaps() > f.maxGaps():
-		f.loosenAt = 0
+		f.loosenAt, f.fetch.brought = 0, 0
 		f.compact(upkeepPerEdit * f.edits)
 	case f.loosenAt > 0:
 		f.loosen(upkeepPerEdit * f.edits)
 	case f.shifted > f.len/16+floorFan && f.gaps() < f.len/10:
 		// The insertions are more than a few, and would soon use up the gaps near them.
+		f.fetch.brought = 0
 		f.spacing, f.shifted, f.loosenAt = looseSpacing, 0, Slot(f.len+f.len/(looseSpacing-1))
 		f.loosen(upkeepPerEdit * f.edits)
 	}
@@ -59,16 +81,16 @@ func roundUp(s Slot) Slot { return (s + floorFan - 1) &^ (floorFan - 1) }
 // startFetch reports whether a block of gaps is now on its way to point.
 func (f *Forest) startFetch(point Slot) bool {
 	if f.fetch.size == 0 && f.compactAt == 0 {
-		goal, at := roundUp(point), roundUp(f.end)
-		size := Slot(min(int(at-goal)/8, f.maxGaps()-f.gaps(), (len(f.IDs)-int(at))/2)) &^ (floorFan - 1)
+		goal, at := point, roundUp(f.end)
+		size := Slot(min(int(at-goal)/16, f.maxGaps()-f.gaps(), (len(f.IDs)-int(at))/2)) &^ (floorFan - 1)
 		if size > 0 && size >= (at-goal)/64 {
-			f.fetch, f.loosenAt = fetch{goal, at, size}, 0
+			f.fetch, f.loosenAt = fetch{goal, at, size, 0}, 0
 		}
 	}
-	return f.fetch.size > 0 && max(point-f.fetch.goal, f.fetch.goal-point) < longShift
+	return f.fetch.size > 0 && f.fetch.leadsTo(point)
 }
 
-// fetchGaps moves the block past an eighth of the nodes, so that no frame pays for all.
+// fetchGaps moves the block past a small part of the nodes, so that no frame pays for all.
 func (f *Forest) fetchGaps() {
 	p := &f.fetch
 	// Insertions since the last step may have taken some of the block.
@@ -79,14 +101,22 @@ func (f *Forest) fetchGaps() {
 	if next := f.Seek(p.at, slot.GapDepth); next < f.end || int(p.at+p.size) > len(f.IDs) {
 		p.size = max(0, min(p.size, next-p.at)) &^ (floorFan - 1)
 	}
-	from := max(p.goal, p.at-roundUp(Slot(f.len/8+4096)))
-	if p.size > 0 {
-		f.slide(run{from + p.size, from, p.at - from})
-		f.floors.refresh(from, p.at+p.size)
-		f.end = Slot(f.floors.findBack(int(max(f.end, p.at+p.size))-1)) + 1
+	if p.size == 0 {
+		return
 	}
-	if p.at = from; from == p.goal {
-		f.openings[0], f.shifted, p.size = opening{from, from + p.size, steadyFills}, 0, 0
+	from := max(roundUp(p.goal), p.at-roundUp(Slot(f.len/12+1024)))
+	f.slide(run{from + p.size, from, p.at - from})
+	arrived := from == roundUp(p.goal)
+	for ; arrived && from > p.goal; from-- {
+		if f.IDs[from-1] != none {
+			f.slide(run{from - 1 + p.size, from - 1, 1})
+		}
+	}
+	f.floors.refresh(from, p.at+p.size)
+	f.end = Slot(f.floors.findBack(int(max(f.end, p.at+p.size))-1)) + 1
+	if p.at = from; arrived {
+		end := f.Seek(from, slot.GapDepth)
+		f.openings[0], p.size, p.brought = opening{from, end, steadyFills}, 0, max(0, end-from)
 	}
 }
 

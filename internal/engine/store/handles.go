@@ -102,6 +102,12 @@ func (s *Store) Alive(h Handle) bool {
 // Handle returns the handle of a live ID.
 func (s *Store) Handle(id slot.ID) Handle { return Handle{uint32(id), s.generations[id]} }
 
+// HandleAt returns the handle of the node in a slot. That of a gap has the ID none.
+func (s *Store) HandleAt(at slot.Slot) Handle {
+	id := uint32(s.c.IDs[at])
+	return Handle{id, s.lives[id]}
+}
+
 // HandleOrNone is Handle for an ID that may be none, or dead.
 func (s *Store) HandleOrNone(id slot.ID) Handle {
 	if uint(id) >= uint(len(s.generations)) || s.generations[id]%2 == 0 {

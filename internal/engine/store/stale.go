@@ -52,6 +52,9 @@ func (s *Store) listEdited(id slot.ID) bool {
 func editedLimit(nodes int) int { return nodes/8 + 64 }
 
 func (s *Store) listNew(id slot.ID) {
+	if s.stale.worldsLost {
+		return
+	}
 	if parent := s.c.Links[id].Parent; parent == slot.None || s.c.Flags[s.c.Slots[parent]]&kernel.Moved == 0 {
 		s.listEdited(id)
 	}

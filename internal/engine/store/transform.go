@@ -187,7 +187,7 @@ const (
 )
 
 // Presence returns the presence of the node in a slot.
-func (s *Store) Presence(at slot.Slot) Presence { return Presence(s.c.Flags[at]) & Absent }
+func (s *Store) Presence(at slot.Slot) Presence { return Presence(s.flags[uint32(at)]) & Absent }
 
 // SetPresence sets the presence of the node in a slot.
 func (s *Store) SetPresence(at slot.Slot, presence Presence) {
