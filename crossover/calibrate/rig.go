@@ -2,7 +2,6 @@ package calibrate
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -60,13 +59,12 @@ func (r *rig) observe(ctx context.Context, turn time.Duration) (sweeps, updates 
 			}))
 		}
 		// These lie around the crossover, where the costs have to be right.
-		for _, leaves := range []int{tiles / 10, tiles / 4, tiles / 2, tiles} {
+		for _, leaves := range []int{tiles / 4, tiles / 2, tiles, 2 * tiles} {
 			updates = append(updates, r.time(turn, scenegraph.Incremental, func() int {
 				for range leaves {
 					r.graph.SetPosition(r.leaves[r.rng.IntN(len(r.leaves))], shapes.Position(leaves))
 				}
-				// Nodes in one tile share a mark, and this many tiles are hit on average.
-				return int(math.Round(-float64(tiles) * math.Expm1(-float64(leaves)/float64(tiles))))
+				return leaves
 			}))
 		}
 		// Many marks in few ranges tell the cost of the one from that of the other.
@@ -75,7 +73,7 @@ func (r *rig) observe(ctx context.Context, turn time.Duration) (sweeps, updates 
 				for _, n := range r.leaves[:len(r.leaves)/share] {
 					r.graph.SetPosition(n, shapes.Position(share))
 				}
-				return tiles / share
+				return len(r.leaves) / share / 2 // a node that comes in order is half a mark
 			}))
 		}
 	}
