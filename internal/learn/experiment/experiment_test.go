@@ -125,7 +125,7 @@ func TestNotesFollowTheMeasurements(t *testing.T) {
 	}
 }
 
-func TestPlanIsExplainedWithoutAPredictionThatWasNeverMade(t *testing.T) {
+func TestPlanSaysWhenASampleDecided(t *testing.T) {
 	explain := func(fraction float64) string {
 		var stats scenegraph.Stats
 		frame := engineFrame(shapes.Random.Workload(100_000, shapes.Scattered, fraction), scenegraph.Auto, &stats)
@@ -134,7 +134,7 @@ func TestPlanIsExplainedWithoutAPredictionThatWasNeverMade(t *testing.T) {
 		return explainPlan(fraction, stats)
 	}
 	assert.Regexp(t, `chose incremental, .* by a sweep and .* by ranges\.$`, explain(0.001))
-	assert.Regexp(t, `chose full, .* by a sweep\. It has no prediction for ranges: .* marking has stopped\.$`, explain(0.4))
+	assert.Regexp(t, `chose full, .* by ranges\. It went by a sample of the moved nodes.*$`, explain(0.8))
 }
 
 func TestEngineFramesMoveWhatTheWorkloadSays(t *testing.T) {

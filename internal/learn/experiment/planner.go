@@ -42,8 +42,9 @@ func planner(t *trial) (report.Report, error) {
 func explainPlan(fraction float64, stats scenegraph.Stats) string {
 	choice := fmt.Sprintf("At %s the planner chose %v, and composed %s. For the update alone, it predicted %s by a sweep",
 		percentDirty(fraction), stats.Strategy, nodes(stats.Composed), stopwatch.Format(stats.Plan.SweepNanos))
-	if stats.Frame.Stale >= stats.Frame.Slots {
-		return choice + ". It has no prediction for ranges: it counted every node as stale, as it does once the sweep has won and marking has stopped."
+	choice += " and " + stopwatch.Format(stats.Plan.IncrementalNanos) + " by ranges."
+	if stats.Frame.Marks > 0 {
+		return choice + " It went by a sample of the moved nodes, and never examined the rest."
 	}
-	return choice + " and " + stopwatch.Format(stats.Plan.IncrementalNanos) + " by ranges."
+	return choice
 }

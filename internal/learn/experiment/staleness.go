@@ -96,6 +96,6 @@ func packings(t *trial) (report.Report, error) {
 	return report.Report{Tables: []report.Table{composing, whole}, Chart: chart, Notes: []string{
 		"The same number of nodes is stale in one place, in 32, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.",
 		fmt.Sprintf("Scattered ÷ packed is %s for composing alone, and from %s to %s for whole frames. ", times(gaps[0]), times(slices.Min(gaps[1:])), times(slices.Max(gaps[1:]))) +
-			"In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time (chapter 8), but lone leaves one by one (chapter 10).",
+			"In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time, but lone leaves one by one (chapter 8).",
 	}}, nil
 }
