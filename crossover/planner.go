@@ -14,7 +14,7 @@ type Frame struct {
 	Slots int
 	// Stale is the number of slots that a recompute passes over, in so many Ranges.
 	Stale, Ranges int
-	// Marks is the number of marks that are still to be merged into those ranges.
+	// Marks is the number of moved nodes that are still to be looked up to find those ranges.
 	Marks int
 	// Levels is the mean number of levels that neighbouring slots span beyond their
 	// first. It is 0 for a row of siblings. Deep scenes cost more for each slot.
@@ -56,7 +56,8 @@ func (p *Planner) Plan(f Frame) Plan {
 }
 
 // Patience returns how many more marks are worth making before asking again, if
-// each can add slotsPerMark stale slots. It is 0 once the sweep has won.
+// each can add slotsPerMark stale slots. It is 0 once the sweep has won. It serves a
+// caller that plans while it marks: a graph does not, and plans in its update.
 func (p *Planner) Patience(f Frame, slotsPerMark int) int {
 	plan := p.Plan(f)
 	if plan.Sweep {

@@ -22,7 +22,7 @@ type Costs struct {
 	Level float64 `json:"level"`
 	// Range is the time to start on a range.
 	Range float64 `json:"range"`
-	// Mark is the time to make one mark and merge it.
+	// Mark is the time to look up one moved node.
 	Mark float64 `json:"mark"`
 }
 
