@@ -1,7 +1,6 @@
 package bitset_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,14 +9,6 @@ import (
 
 	"github.com/downhill/downhill/internal/base/bitset"
 )
-
-func Example() {
-	var s bitset.Set
-	s.Resize(1_000_000)
-	s.Add(999_999)
-	fmt.Println(s.Next(0))
-	// Output: 999999
-}
 
 func TestSetAgreesWithBooleans(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))

@@ -1,7 +1,6 @@
 package output_test
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,11 +11,6 @@ import (
 
 	"github.com/downhill/downhill/internal/base/output"
 )
-
-func ExampleCheck() {
-	fmt.Println(output.Check("."))
-	// Output: cannot write .: is a directory
-}
 
 func TestWriteKeepsLinksAndPermissionsAndNeverTouchesTheOldBytes(t *testing.T) {
 	dir := t.TempDir()
@@ -46,4 +40,8 @@ func TestAMissingFolderIsRefusedInTheNameOfTheFile(t *testing.T) {
 		require.ErrorIs(t, err, fs.ErrNotExist)
 		require.ErrorContains(t, err, "cannot write "+path+": ")
 	}
+}
+
+func TestAFolderIsRefused(t *testing.T) {
+	require.EqualError(t, output.Check("."), "cannot write .: is a directory")
 }

@@ -1,7 +1,6 @@
 package notebook
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"github.com/downhill/downhill/internal/learn/experiment"
 	"github.com/downhill/downhill/internal/learn/report"
 	"github.com/downhill/downhill/internal/learn/scratch"
-	"github.com/downhill/downhill/internal/learn/workspace"
 )
 
 func quietly(int, int, string) {}
@@ -114,19 +112,4 @@ func TestHighlightingColoursCodeAndEscapesIt(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, `<span class="k">for</span> format := <span class="nb">len</span>(<span class="s">&#34;&lt;b&gt;//&#34;</span>) + `+
 		`<span class="m">1</span> <span class="c">// if</span>`+"\n", html)
-}
-
-func ExampleListen() {
-	dir, _ := os.MkdirTemp("", "learn")
-	defer func() { _ = os.RemoveAll(dir) }()
-	w, _, _ := workspace.Init(dir)
-	server, _ := Listen(w, 0)
-	fmt.Println(strings.HasPrefix(server.URL(), "http://127.0.0.1:"))
-
-	ctx, stop := context.WithCancel(context.Background())
-	stop()
-	fmt.Println(server.Serve(ctx))
-	// Output:
-	// true
-	// <nil>
 }

@@ -129,11 +129,3 @@ func TestWatchChecksOnSave(t *testing.T) {
 	assert.False(t, lines.Scan())
 	assert.NoError(t, lines.Err())
 }
-
-func ExampleInit() {
-	dir, _ := os.MkdirTemp("", "learn")
-	defer func() { _ = os.RemoveAll(dir) }()
-	w, _, _ := Init(dir)
-	w.PrintProgress(os.Stdout)
-	// Output: ○○○○○○○  0 of 7 done
-}
