@@ -10,9 +10,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 )
 
-// goal is what a figure is held against: a bound to keep, a published figure, or nothing.
+// goal is what a figure is compared with: a bound to keep, a published figure, or nothing.
 type goal struct {
 	sign, published string
 	bound           float64
@@ -38,9 +40,23 @@ type figure struct {
 	row, of string // what was measured, and on which case
 	unit    string // of the metric; with none, the figure is in the table only
 	value   float64
-	nanos   float64 // if set, the time that goes with a ratio
+	nanos   float64 // if set, the time that goes with a ratio, or that stands in place of a value
 	goal    goal
 	bench   string
+}
+
+func (f figure) String() string {
+	text := threeDigits(f.value)
+	if strings.HasPrefix(f.unit, "x-") || strings.HasPrefix(f.unit, "of-") {
+		text += "×"
+	}
+	switch {
+	case f.nanos == 0:
+		return text
+	case f.value == 0:
+		return stopwatch.Format(f.nanos)
+	}
+	return stopwatch.Format(f.nanos) + ", " + text
 }
 
 var figures []figure
@@ -58,9 +74,9 @@ func report(b *testing.B, f figure) {
 	}
 }
 
-// printTable writes the figures as Markdown, one row for each thing measured.
+// printTable writes the figures with their goals, one row for each thing measured.
 func printTable(w io.Writer, all []figure) {
-	fmt.Fprintln(w, "\n| figure | measured | held against | `-bench` |\n|---|---|---|---|")
+	fmt.Fprintln(w, "\n| figure | measured | goal | `-bench` |\n|---|---|---|---|")
 	for len(all) > 0 {
 		first := all[0]
 		var rest []figure
@@ -70,7 +86,7 @@ func printTable(w io.Writer, all []figure) {
 				rest = append(rest, f)
 				continue
 			}
-			value := strings.TrimSpace(f.of + " **" + threeDigits(f.value) + "**")
+			value := strings.TrimSpace(f.of + " **" + f.String() + "**")
 			if f.goal.missedBy(f.value) {
 				value += " (missed)"
 			}
@@ -91,7 +107,9 @@ func threeDigits(value float64) string {
 
 func TestMain(m *testing.M) {
 	m.Run()
-	if len(figures) > 0 {
+	if *forManual {
+		printForManual(os.Stdout, figures)
+	} else if len(figures) > 0 {
 		printTable(os.Stdout, figures)
 	}
 }

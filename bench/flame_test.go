@@ -1,36 +1,25 @@
 package bench_test
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// BenchmarkFlame plays Flame's list beside Pointer, and ends with the whole table.
+// BenchmarkFlame plays Flame's list beside Pointer.
 func BenchmarkFlame(b *testing.B) {
-	list := newFlame[scenegraph.Node](nil).workloads()
-	rows := make([]string, len(list))
-	for i, w := range list {
+	for i, w := range newFlame[scenegraph.Node](nil).workloads() {
 		b.Run(w.name, func(b *testing.B) {
 			ours, theirs := newFlame(newEngineSide()).workloads()[i].setUp(), newFlame(newPointerSide()).workloads()[i].setUp()
 			ns := race(b, func() { ours() }, func() { theirs() })
-			b.ReportMetric(ns[1]/ns[0], "x-pointer")
-			outcome := "won"
-			if ns[0] >= ns[1] {
-				outcome = "**lost**"
-			}
-			rows[i] = fmt.Sprintf("| %s | %s | %s | %s | %.2f× | %s |\n", w.name, w.about, stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), ns[1]/ns[0], outcome)
+			report(b, figure{row: w.about, of: "downhill", nanos: ns[0]})
+			report(b, figure{row: w.about, of: "Pointer", nanos: ns[1]})
+			report(b, figure{row: w.about, of: "speed-up", unit: "x-pointer", value: ns[1] / ns[0]})
 		})
-	}
-	if table := strings.Join(rows, ""); table != "" {
-		fmt.Print("\n| workload | one frame of | downhill | Pointer | speed-up | |\n|---|---|---|---|---|---|\n", table, "\n")
 	}
 }
 

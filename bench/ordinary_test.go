@@ -91,8 +91,8 @@ type ordinaryFrame struct {
 const rigBones = 24
 
 var ordinaryFrames = []ordinaryFrame{
-	{"nested-1", "a scattered 1% of the leaves move", shapes.Nested, 0.55, func(t *twins) plays { return t.move(t.leaves(), 100) }},
-	{"rigs-1", "the same, in rigs", shapes.Rigs, 0.55, func(t *twins) plays { return t.move(t.leaves(), 100) }},
+	{"nested-1", "a scattered 1% move, all of them leaves", shapes.Nested, 0.55, func(t *twins) plays { return t.move(t.leaves(), 100) }},
+	{"rigs-1", "a scattered 1% move, all of them tips of rigs", shapes.Rigs, 0.55, func(t *twins) plays { return t.move(t.leaves(), 100) }},
 	{"nested-10", "a scattered 10% move", shapes.Nested, 0.8, func(t *twins) plays { return t.move(t.leaves(), 10) }},
 	{"figures", "a tenth of the rigs move", shapes.Rigs, 1, func(t *twins) plays { return t.move(t.tops(), 10*rigBones) }},
 	{"drift", "every position is read, added to and written", shapes.Nested, 1.3, (*twins).drift},
@@ -280,8 +280,9 @@ func BenchmarkOrdinary(b *testing.B) {
 				})
 			}
 		}
-		if count == 2*len(ordinaryFrames) && end == "quads" {
-			report(b, figure{row: "geometric mean of all twenty", of: "to quads, 100k", value: math.Exp(logSum / float64(count)), goal: atLeast(2.2)})
+		if count == 2*len(ordinaryFrames) {
+			target := map[string]goal{"quads": atLeast(2.2)}[end]
+			report(b, figure{row: "geometric mean of the twenty speed-ups", of: "to " + end, unit: "x-mean", value: math.Exp(logSum / float64(count)), goal: target})
 		}
 	}
 }

@@ -50,8 +50,8 @@ func BenchmarkPlanner(b *testing.B) {
 	slices.SortFunc(cells, func(x, y cell) int { return cmp.Compare(x.regret, y.regret) })
 	good, _ := slices.BinarySearchFunc(cells, closeEnough, func(c cell, bound float64) int { return cmp.Compare(c.regret, bound) })
 	worst := cells[len(cells)-1]
-	report(b, figure{row: "`Auto` within 1.10× of the better fixed strategy: % of cells", of: fmt.Sprintf("of %d:", len(cells)), value: 100 * float64(good) / float64(len(cells)), goal: atLeast(95)})
-	report(b, figure{row: "`Auto` over the better fixed strategy: worst cell", of: strings.ReplaceAll(worst.name, "/", " "), value: worst.regret, goal: atMost(1.25)})
+	report(b, figure{row: "`Auto` within 1.10× of the better fixed strategy: % of cells", of: fmt.Sprintf("of %d", len(cells)), value: 100 * float64(good) / float64(len(cells)), goal: atLeast(95)})
+	report(b, figure{row: "`Auto` over the better fixed strategy: worst cell", of: strings.ReplaceAll(worst.name, "/", " "), unit: "of-best", value: worst.regret, goal: atMost(1.25)})
 }
 
 // gridTurn is long enough for a graph to win back the caches, if it fits them.

@@ -72,13 +72,14 @@ func BenchmarkRenderPanning(b *testing.B) {
 	var mesh render.Mesh
 	var list render.List
 	vertices := make([]render.Vertex, 4*len(w.nodes))
-	ofMesh, ofScan, ofList, ofWalk := w.tour(), w.tour(), w.tour(), w.tour()
+	ofMesh, ofScan, ofList, ofWalk, ofChunks := w.tour(), w.tour(), w.tour(), w.tour(), w.tour()
 	frame := func() { w.scene.Quads(&mesh, ofMesh()) }
 	ns := race(b, frame, func() { w.scanQuads(vertices, ofScan()) }, func() { w.scene.Draw(&list, ofList()) },
-		func() { w.walkQuads(vertices, ofWalk()) })
+		func() { w.walkQuads(vertices, ofWalk()) }, func() { w.chunkQuads(vertices, ofChunks()) })
 	const what = "panning with 1% of the sprites in view"
 	reportAgainst(b, what, "quads", "testing every box of a flat slice", atLeast(20), frame, ns)
 	report(b, figure{row: what + ": speed-up over testing every node of Pointer", of: "quads", unit: "x-pointer", value: ns[3] / ns[0], goal: atLeast(20)})
+	report(b, figure{row: what + ": speed-up over testing a ready box for each chunk first", of: "quads", unit: "x-chunks", value: ns[4] / ns[0]})
 	report(b, figure{row: what + ": µs", of: "draw list", unit: "list-µs", value: ns[2] / 1000})
 }
 
@@ -95,8 +96,9 @@ func BenchmarkRenderPick(b *testing.B) {
 	camera, hits := render.NewCamera(w.size.X, w.size.Y), make([]render.Hit, 0, chunkSprites)
 	click := clicks(camera)
 	frame := func() { w.scene.Pick(hits, camera, click(), nil) }
-	ns := race(b, frame, func() { w.scanPick(hits, camera, click()) })
-	reportAgainst(b, "a pick", "anywhere", "a linear scan", atLeast(100), frame, ns)
+	ns := race(b, frame, func() { w.scanPick(hits, camera, click()) }, func() { w.chunkPick(hits, camera, click()) })
+	reportAgainst(b, "a pick", "", "a linear scan", atLeast(100), frame, ns)
+	report(b, figure{row: "a pick: speed-up over testing a ready box for each chunk first", unit: "x-chunks", value: ns[2] / ns[0]})
 }
 
 // BenchmarkRenderYSort has a third contender that only walks, whose time is taken from both others'.
@@ -104,11 +106,13 @@ func BenchmarkRenderYSort(b *testing.B) {
 	const siblings = 10_000
 	for _, height := range []float32{1000, 10_000} {
 		b.Run(fmt.Sprintf("n=%d/height=%v", siblings, height), func(b *testing.B) {
-			engine, library := newCrowd(siblings, height).sortedByEngine(), newCrowd(siblings, height).sortedByLibrary()
-			frame := func() { engine() }
-			ns := race(b, frame, func() { library() }, newCrowd(siblings, height).walk)
-			reportAgainst(b, "y-sorting 10,000 walkers", fmt.Sprintf("over %v pixels", height), "SortStableFunc", atLeast(3), frame,
-				[]float64{ns[0] - ns[2], ns[1] - ns[2]})
+			const what = "y-sorting 10,000 walkers"
+			engine := newCrowd(siblings, height).sortedByEngine()
+			library, insertion := newCrowd(siblings, height).sortedBy(sortByLibrary), newCrowd(siblings, height).sortedBy(sortByInsertion)
+			frame, of := func() { engine() }, fmt.Sprintf("over %v pixels", height)
+			ns := race(b, frame, func() { library() }, newCrowd(siblings, height).walk, func() { insertion() })
+			reportAgainst(b, what, of, "`slices.SortStableFunc`", atLeast(3), frame, []float64{ns[0] - ns[2], ns[1] - ns[2]})
+			report(b, figure{row: what + ": speed-up over an insertion sort", of: of, unit: "x-insertion", value: (ns[3] - ns[2]) / (ns[0] - ns[2])})
 		})
 	}
 }
@@ -134,12 +138,14 @@ func TestRenderBaselinesGiveTheEnginesAnswers(t *testing.T) {
 	camera := w.tour()()
 	w.scene.Quads(&mesh, camera)
 	same(mesh.Vertices, w.scanQuads(make([]render.Vertex, 4*len(w.nodes)), camera))
+	same(mesh.Vertices, w.chunkQuads(make([]render.Vertex, 4*len(w.nodes)), camera))
 	same(mesh.Vertices, w.walkQuads(make([]render.Vertex, 4*len(w.nodes)), camera))
 
 	click, hits := clicks(camera), 0
 	for range 200 {
 		at := click()
 		want, got := w.scanPick(nil, camera, at), w.scene.Pick(nil, camera, at, nil)
+		require.Equal(t, want, w.chunkPick(nil, camera, at))
 		require.Len(t, got, len(want))
 		for i := range want {
 			require.Equal(t, want[i].Node, got[i].Node)
@@ -155,12 +161,14 @@ func TestRenderBaselinesGiveTheEnginesAnswers(t *testing.T) {
 		same(vertices, pointer())
 	}
 
-	ours := newCrowd(500, 100)
-	engine, library := ours.sortedByEngine(), newCrowd(500, 100).sortedByLibrary()
-	for range 5 {
-		order := engine()
-		for i, walker := range library() {
-			require.Equal(t, walker.y, ours.graph.Position(order[i]).Y)
+	for _, sort := range []func([]walker){sortByLibrary, sortByInsertion} {
+		ours := newCrowd(500, 100)
+		engine, plain := ours.sortedByEngine(), newCrowd(500, 100).sortedBy(sort)
+		for range 5 {
+			order := engine()
+			for i, walker := range plain() {
+				require.Equal(t, walker.y, ours.graph.Position(order[i]).Y)
+			}
 		}
 	}
 }

@@ -34,6 +34,7 @@ type sprites struct {
 	pointers []*bench.PointerNode
 	looks    []spriteLook  // by ID, which is the place in pointers, or −1 for a group
 	boxes    []affine.Rect // in the world, as it was built
+	chunks   []affine.Rect // around each group's boxes
 }
 
 type spriteLook struct {
@@ -65,6 +66,13 @@ func newSprites(n int) *sprites {
 	w.tree.Update()
 	for _, pointer := range w.pointers {
 		w.boxes = append(w.boxes, pointer.World().ApplyRect(spriteBounds))
+	}
+	for boxes := range slices.Chunk(w.boxes, chunkSprites) {
+		around := boxes[0]
+		for _, box := range boxes {
+			around = around.Union(box)
+		}
+		w.chunks = append(w.chunks, around)
 	}
 	return w
 }
@@ -136,6 +144,26 @@ func (w *sprites) scanQuads(vertices []render.Vertex, camera render.Camera) []re
 	return vertices[:used]
 }
 
+// chunkQuads is what a game with a still map would write: it first tests a ready box for each chunk.
+func (w *sprites) chunkQuads(vertices []render.Vertex, camera render.Camera) []render.Vertex {
+	view, used := camera.Matrix(), 0
+	lo, hi := camera.ToWorld(camera.Viewport.Min), camera.ToWorld(camera.Viewport.Max)
+	seen := func(box *affine.Rect) bool {
+		return box.Min.Y <= hi.Y && box.Max.Y >= lo.Y && box.Min.X <= hi.X && box.Max.X >= lo.X
+	}
+	for chunk := range w.chunks {
+		if !seen(&w.chunks[chunk]) {
+			continue
+		}
+		for i := chunk * chunkSprites; i < (chunk+1)*chunkSprites; i++ {
+			if seen(&w.boxes[i]) && setQuad(vertices[used:], &view, w.pointers[i].World(), &w.looks[i], &camera.Viewport) {
+				used += 4
+			}
+		}
+	}
+	return vertices[:used]
+}
+
 // walkQuads tests the same boxes, but reaches them as a tree does.
 func (w *sprites) walkQuads(vertices []render.Vertex, camera render.Camera) []render.Vertex {
 	view, used := camera.Matrix(), 0
@@ -153,11 +181,26 @@ func (w *sprites) walkQuads(vertices []render.Vertex, camera render.Camera) []re
 
 // scanPick tests the same boxes, and exactly only the sprites that these leave.
 func (w *sprites) scanPick(hits []render.Hit, camera render.Camera, screen affine.Vec) []render.Hit {
+	return w.pickAmong(hits, camera.ToWorld(screen), 0, len(w.boxes))
+}
+
+// chunkPick scans only the chunks whose box holds the point.
+func (w *sprites) chunkPick(hits []render.Hit, camera render.Camera, screen affine.Vec) []render.Hit {
 	p := camera.ToWorld(screen)
-	for i := len(w.boxes) - 1; i >= 0; i-- {
-		if box := &w.boxes[i]; box.Min.Y <= p.Y && box.Max.Y >= p.Y && box.Min.X <= p.X && box.Max.X >= p.X {
-			if local, ok := affine.Translate(p).RelativeTo(*w.pointers[i].World()); ok && w.looks[i].bounds.Contains(local.Offset()) {
-				hits = append(hits, render.Hit{Node: w.nodes[i], Local: local.Offset()})
+	for i := len(w.chunks) - 1; i >= 0; i-- {
+		if box := &w.chunks[i]; box.Min.Y <= p.Y && box.Max.Y >= p.Y && box.Min.X <= p.X && box.Max.X >= p.X {
+			hits = w.pickAmong(hits, p, i*chunkSprites, (i+1)*chunkSprites)
+		}
+	}
+	return hits
+}
+
+func (w *sprites) pickAmong(hits []render.Hit, p affine.Vec, start, end int) []render.Hit {
+	boxes := w.boxes[start:end]
+	for i := len(boxes) - 1; i >= 0; i-- {
+		if box := &boxes[i]; box.Min.Y <= p.Y && box.Max.Y >= p.Y && box.Min.X <= p.X && box.Max.X >= p.X {
+			if local, ok := affine.Translate(p).RelativeTo(*w.pointers[start+i].World()); ok && w.looks[start+i].bounds.Contains(local.Offset()) {
+				hits = append(hits, render.Hit{Node: w.nodes[start+i], Local: local.Offset()})
 			}
 		}
 	}
@@ -211,8 +254,23 @@ type walker struct {
 	place int32
 }
 
-// sortedByLibrary sorts small records from their previous order, with each y read once.
-func (c *crowd) sortedByLibrary() func() []walker {
+func sortByLibrary(order []walker) {
+	slices.SortStableFunc(order, func(a, b walker) int { return cmp.Compare(a.y, b.y) })
+}
+
+// sortByInsertion is the fastest where few change places, and quadratic where many do.
+func sortByInsertion(order []walker) {
+	for i := 1; i < len(order); i++ {
+		next, at := order[i], i
+		for ; at > 0 && order[at-1].y > next.y; at-- {
+			order[at] = order[at-1]
+		}
+		order[at] = next
+	}
+}
+
+// sortedBy sorts small records from their previous order, with each y read once.
+func (c *crowd) sortedBy(sort func([]walker)) func() []walker {
 	order := make([]walker, len(c.nodes))
 	for i := range order {
 		order[i].place = int32(i)
@@ -222,7 +280,7 @@ func (c *crowd) sortedByLibrary() func() []walker {
 		for i := range order {
 			order[i].y = c.positions[order[i].place].Y
 		}
-		slices.SortStableFunc(order, func(a, b walker) int { return cmp.Compare(a.y, b.y) })
+		sort(order)
 		return order
 	}
 }
