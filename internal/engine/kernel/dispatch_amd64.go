@@ -15,7 +15,7 @@ func detect() []Kernel {
 	kernels := []Kernel{Go}
 	if cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT) {
 		kernels = append(kernels, AVX2)
-		if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512CD, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL) {
+		if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512CD, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL) && keepsMasks(darwinRelease()) {
 			kernels = append(kernels, AVX512)
 		}
 	}

@@ -1,0 +1,5 @@
+//go:build !purego && !darwin
+
+package kernel
+
+func darwinRelease() (release string, isDarwin bool) { return "", false }
