@@ -96,12 +96,15 @@ func (x *Index) place(i int32) (affine.Rect, bool) {
 	return box, finite(box.Min) && finite(box.Max)
 }
 
-// solidOf returns a filed body's shape in the world, or else its box.
-func (x *Index) solidOf(i int32) solid {
+// solidOf returns a filed body's shape in the world, or else its box. That is cut off far from
+// near, which it touches, since a solid as large as an endless floor would lose its near side to rounding.
+func (x *Index) solidOf(i int32, near *affine.Rect) solid {
+	const far = 1 << 28
 	if x.bodies[i].shaped {
 		return x.solids[i]
 	}
-	return solidOfBox(&x.boxes[i])
+	margin := affine.Vec{X: far, Y: far}
+	return solidOfBox(new(x.boxes[i].Intersect(affine.Rect{Min: near.Min.Sub(margin), Max: near.Max.Add(margin)})))
 }
 
 // touching is 1 if two filed bodies share a point.
@@ -134,7 +137,7 @@ type Overlap struct {
 // Overlap returns how two bodies overlap, and whether they do, whatever their filters say. One
 // without a shape counts as its upright box, and what is no body overlaps nothing.
 func (x *Index) Overlap(a, b scenegraph.Node) (Overlap, bool) {
-	if x.catchUp("Overlap"); !x.filed(a) || !x.filed(b) {
+	if x.catchUp("Overlap"); !x.filed(a) || !x.filed(b) || overlap(&x.boxes[a.Index()], &x.boxes[b.Index()]) == 0 {
 		return Overlap{}, false
 	}
 	if overlap, ok := x.overlapOf(int32(a.Index()), int32(b.Index())); ok {
@@ -145,7 +148,8 @@ func (x *Index) Overlap(a, b scenegraph.Node) (Overlap, bool) {
 
 func (x *Index) overlapOf(a, b int32) (Overlap, bool) {
 	// One order for the arithmetic makes the answer the same both ways round.
-	gap, normal := between(new(x.solidOf(min(a, b))), new(x.solidOf(max(a, b)))).separation()
+	first, second := min(a, b), max(a, b)
+	gap, normal := between(new(x.solidOf(first, &x.boxes[second])), new(x.solidOf(second, &x.boxes[first]))).separation()
 	if a > b {
 		normal = normal.mul(-1)
 	}

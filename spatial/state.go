@@ -99,29 +99,43 @@ func (x *Index) Load(r io.Reader) error {
 	if err != nil {
 		return stored.Failure("spatial: Load", err)
 	}
-	var bodies []storedBody
-	fields := sections.NewFields(bodiesTag, data[0])
-	for fields.More() {
+	bodies, err := x.readBodies(sections.NewFields(bodiesTag, data[0]))
+	if err != nil {
+		return stored.Failure("spatial: Load", err)
+	}
+	pairs, err := readContacts(sections.NewFields(contactsTag, data[1]))
+	if err == nil {
+		x.rebuild(bodies, pairs)
+	}
+	return stored.Failure("spatial: Load", err)
+}
+
+func (x *Index) readBodies(fields *sections.Fields) (bodies []storedBody, err error) {
+	for last := -1; fields.More(); {
 		b := sections.Next[storedBody](fields)
-		if n, err := stored.Live(fields, x.graph, b.Node), b.Shape.check(); err != nil {
+		n := stored.Live(fields, x.graph, b.Node)
+		if err := b.Shape.check(); err != nil {
 			fields.Fail("has a shape for node %v: %w", n, err)
 		}
-		bodies = append(bodies, b)
+		if n.Index() <= last {
+			fields.Fail("has node %v twice, or out of order", n)
+		}
+		bodies, last = append(bodies, b), n.Index()
 	}
-	if fields.Err() != nil {
-		return stored.Failure("spatial: Load", fields.Err())
-	}
-	var pairs []Pair
-	for fields = sections.NewFields(contactsTag, data[1]); fields.More(); {
+	return bodies, fields.Err()
+}
+
+func readContacts(fields *sections.Fields) (pairs []Pair, err error) {
+	for seen := map[Pair]bool{}; fields.More(); {
 		nodes := sections.Next[[2]stored.Node](fields)
 		pair := Pair{nodes[0].Node(), nodes[1].Node()}
 		if pair.A == pair.B || pair.A == (scenegraph.Node{}) || pair.B == (scenegraph.Node{}) {
 			fields.Fail("has a contact of %v with %v", pair.A, pair.B)
 		}
-		pairs = append(pairs, pair)
+		if seen[pair] || seen[Pair{pair.B, pair.A}] {
+			fields.Fail("has the contact of %v with %v twice", pair.A, pair.B)
+		}
+		pairs, seen[pair] = append(pairs, pair), true
 	}
-	if fields.Err() == nil {
-		x.rebuild(bodies, pairs)
-	}
-	return stored.Failure("spatial: Load", fields.Err())
+	return pairs, fields.Err()
 }

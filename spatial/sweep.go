@@ -28,22 +28,23 @@ func (x *Index) Sweep(dst []Impact, n scenegraph.Node, motion affine.Vec, mask L
 		return dst
 	}
 	self := int32(n.Index())
-	return x.sweep(dst, self, new(x.solidOf(self)), widen(motion), mask)
+	return x.sweep(dst, self, new(x.solidOf(self, &x.boxes[self])), widen(motion), mask)
 }
 
-// near leaves the bodies in found whose boxes a solid may touch on its way.
-func (x *Index) near(self int32, moving *solid, motion point, mask Layers) []int32 {
+// near returns the bodies whose boxes a solid may touch on its way, and the box around that way.
+func (x *Index) near(self int32, moving *solid, motion point, mask Layers) ([]int32, affine.Rect) {
 	end := *moving
 	end.center = end.center.add(motion)
 	box := moving.bounds().Union(end.bounds())
 	x.found = x.grid.search(x.found[:0], &box, mask)
-	return slices.DeleteFunc(x.found, func(i int32) bool { return i == self || overlap(&x.boxes[i], &box) == 0 })
+	return slices.DeleteFunc(x.found, func(i int32) bool { return i == self || overlap(&x.boxes[i], &box) == 0 }), box
 }
 
 func (x *Index) sweep(dst []Impact, self int32, moving *solid, motion point, mask Layers) []Impact {
 	first := len(dst)
-	for _, i := range x.near(self, moving, motion, mask) {
-		m, share := between(new(x.solidOf(i)), moving), 0.0
+	found, way := x.near(self, moving, motion, mask)
+	for _, i := range found {
+		m, share := between(new(x.solidOf(i, &way)), moving), 0.0
 		gap, normal := m.separation()
 		if gap >= 0 {
 			share, normal = m.cast(motion, false)
@@ -68,7 +69,7 @@ func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers) affine.
 		return motion
 	}
 	self := int32(n.Index())
-	moving, rest := x.solidOf(self), widen(motion)
+	moving, rest := x.solidOf(self, &x.boxes[self]), widen(motion)
 	start, box := moving.center, &x.boxes[self]
 	// The hair outlasts the rounding of a position to float32.
 	hair := float64((max(math.Abs(start.x), math.Abs(start.y))+rest.length())/(1<<21)) + float64(float64(girth(box))/(1<<14))
@@ -99,8 +100,9 @@ func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers) affine.
 // pushOut moves a solid out of the body that it overlaps most, and reports whether there was one.
 func (x *Index) pushOut(self int32, moving *solid, hair float64, mask Layers) bool {
 	deepest, direction, rank := 0.0, point{}, int32(math.MaxInt32)
-	for _, i := range x.near(self, moving, point{}, mask) {
-		if gap, normal := between(new(x.solidOf(i)), moving).separation(); gap < deepest || gap == deepest && x.ranks[i] < rank {
+	found, box := x.near(self, moving, point{}, mask)
+	for _, i := range found {
+		if gap, normal := between(new(x.solidOf(i, &box)), moving).separation(); gap < deepest || gap == deepest && x.ranks[i] < rank {
 			deepest, direction, rank = gap, normal, x.ranks[i]
 		}
 	}
