@@ -11,7 +11,7 @@ import (
 // sets tells all queries and tags of a loop about edits. It has a watcher of its
 // own, because they are read in the middle of a walk, whose lists must hold still.
 type sets struct {
-	watcher  *scenegraph.Watcher // nil until there is a set
+	watcher  *scenegraph.Watcher // nil while there is no set
 	all      []anySet
 	subtrees lineup.Subtrees
 }
@@ -51,8 +51,13 @@ func (c *sets) close() {
 	for len(c.all) > 0 {
 		c.all[0].close()
 	}
-	if c.watcher != nil {
+}
+
+func (c *sets) remove(s anySet) {
+	// With no set left, no restore would reach the watcher, whose news would then be wrong.
+	if c.all = slices.DeleteFunc(c.all, func(other anySet) bool { return other == s }); len(c.all) == 0 {
 		c.watcher.Close()
+		c.watcher = nil
 	}
 }
 
@@ -99,7 +104,7 @@ func (s *set[T]) open(l *Loop) {
 
 func (s *set[T]) close() {
 	if l := s.loop; l != nil {
-		l.sets.all = slices.DeleteFunc(l.sets.all, func(other anySet) bool { return other == anySet(s) })
+		l.sets.remove(s)
 		s.attachment.Close()
 		s.reading.outdated = true
 		*s = set[T]{}
