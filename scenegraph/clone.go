@@ -53,6 +53,8 @@ func (g *Graph) clone(top, under slot.ID, done func(originals, clones []Node)) N
 		for _, id := range buffers.path {
 			buffers.nodes = append(buffers.nodes, Node(g.store.Handle(id)))
 		}
+		g.cursors.brief.Add(1)
+		defer g.cursors.brief.Add(-1)
 		done(buffers.nodes[:count], buffers.nodes[count:])
 	}
 	return clone

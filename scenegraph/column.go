@@ -92,7 +92,8 @@ func (c *Column[T]) OnRemove(release func(n Node, value T)) {
 // Close frees the values. The Column must not be used afterwards.
 func (c *Column[T]) Close() {
 	if g := c.graph; g != nil {
-		g.columns = slices.DeleteFunc(g.columns, func(other anyColumn) bool { return other == anyColumn(c) })
+		// A removal may be going through the columns, and keeps the old slice.
+		g.columns = slices.DeleteFunc(slices.Clone(g.columns), func(other anyColumn) bool { return other == anyColumn(c) })
 		c.attachment.Close()
 		*c = Column[T]{}
 	}

@@ -70,12 +70,16 @@ func (g *Graph) displace(id, parent, before slot.ID) {
 }
 
 func (g *Graph) remove(id slot.ID) {
+	// Users hear of the nodes in the order of the links, which must not depend on the last update.
+	for at := id; !g.order.Sorted() && at != none; at = g.tree.Next(at, id, true) {
+		g.sortChildren(at)
+	}
 	g.cursors.willUnlink(g, id)
 	g.order.Leave(id, g.tree.Parent(id))
 	g.structure.version = 0
 	g.tree.Remove(id, g.forget)
-	for i := 0; i < len(g.columns); i++ {
-		g.columns[i].reportRemoved()
+	for _, c := range g.columns {
+		c.reportRemoved()
 	}
 }
 

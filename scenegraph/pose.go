@@ -26,14 +26,34 @@ func (g *Graph) SetWorldRotation(n Node, r float32) error {
 // point of the world, under mirrors and unequal scales too. If n lies on the point, it stays
 // as it is. On [ErrSingular] the graph is as it was.
 func (g *Graph) LookAt(n Node, world affine.Vec) error {
-	id, from := g.live("LookAt", n), g.WorldPosition(n)
-	// The pivot's place is the same by way of the parent, but for rounding that depends on the rotation.
-	if parent := g.tree.Parent(id); parent == none || g.Inherit(n) == InheritNothing {
-		from = g.Position(n)
-	} else if g.Inherit(n) == InheritAll {
-		from = g.world(parent).Apply(g.Position(n))
+	parent := g.tree.Parent(g.live("LookAt", n))
+	// Unlike the world position, from does not depend on the rotation that n has now.
+	from := g.Position(n)
+	if parent != none && g.Inherit(n) != InheritNothing {
+		above := g.world(parent)
+		if from = above.Apply(from); g.Inherit(n) == InheritPosition && g.Pivot(n) != (affine.Vec{}) {
+			from = pivotWhenFacing(g.Pose(n), above, world)
+		}
 	}
 	return g.aim("LookAt", n, world.Sub(from))
+}
+
+// pivotWhenFacing returns the world position of a node that inherits position only, once it
+// faces a point. Its parent carries its origin, so turning moves its pivot. Each round comes
+// closer, unless the point is nearer than the pivot can move.
+func pivotWhenFacing(pose affine.Pose, parent affine.Matrix, point affine.Vec) affine.Vec {
+	const rounds = 16
+	at := parent.Apply(pose.Position)
+	for range rounds {
+		direction := point.Sub(at)
+		if pose.Scale.X < 0 {
+			direction = direction.Mul(-1)
+		}
+		pose.Rotation = direction.Angle()
+		local := pose.Matrix()
+		at = parent.Apply(local.Offset()).Add(local.ApplyVector(pose.Pivot))
+	}
+	return at
 }
 
 // aim turns n's x axis in a direction of the world.

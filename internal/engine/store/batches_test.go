@@ -1,0 +1,66 @@
+package store
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Assembly cannot be preempted, so no call of it may take longer as a graph grows.
+
+func tilesOf(spans []kernel.Span) (tiles []int) {
+	for _, span := range spans {
+		for tile := span.Start; tile < span.End; tile++ {
+			tiles = append(tiles, tile)
+		}
+	}
+	return tiles
+}
+
+func TestPiecesAreShortAndCoverEachTileOnce(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
+		var spans []kernel.Span
+		for end := 0; len(spans) < 100; {
+			start := end + r.IntN(3)
+			end = start + 1 + r.IntN(1<<r.IntN(12))
+			spans = append(spans, kernel.Span{Start: start, End: end})
+		}
+		before, done := slices.Clone(spans), []int(nil)
+		inPieces(spans, func(piece []kernel.Span) {
+			require.LessOrEqual(t, len(tilesOf(piece)), batchTiles)
+			done = append(done, tilesOf(piece)...)
+		})
+		require.Equal(t, before, spans)
+		require.True(t, slices.Equal(tilesOf(spans), done))
+	}
+}
+
+func TestOneBulkCallSetsABoundedNumberOfNodes(t *testing.T) {
+	const count = 3 * bulkBatch
+	for _, k := range kernel.Available() {
+		s := new(Store)
+		s.Init(k)
+		s.Resize(2*count, 2*count)
+		var nodes []Handle
+		for parent := slot.None; len(nodes) < count; parent = Root {
+			h := s.Take(s.NextID(), 1)
+			if s.Tree.StageFull() {
+				s.Tree.EmptyStage()
+			}
+			s.Fill(s.Tree.Insert(h.ID(), parent, slot.None), new(affine.Identity()), 0)
+			nodes = append(nodes, h)
+		}
+		s.Tree.Settle()
+		set := SetInBulk(s, Positions, 0, nodes, make([]affine.Vec, count))
+		assert.LessOrEqual(t, set, bulkBatch, k)
+		assert.Equal(t, k.SetsInBulk(), set > bulkBatch/2, k)
+	}
+}

@@ -1,0 +1,149 @@
+package rollback
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"flag"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/scenegraph"
+	"github.com/downhill/downhill/tick"
+)
+
+var seeds = flag.Int("seeds", 24, "the number of games that each test plays")
+
+const steps = 250
+
+// match is the right inputs, and what a game saw that had only those.
+type match struct {
+	*testing.T
+	random *rand.Rand
+	size   int
+	inputs []uint64
+	truth  [][]string
+}
+
+func eachMatch(t *testing.T, play func(m *match)) {
+	count := *seeds
+	if testing.Short() {
+		count /= 6
+	}
+	for seed := range count {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { play(newMatch(t, seed)) })
+	}
+}
+
+func newMatch(t *testing.T, seed int) *match {
+	m := &match{T: t, random: rand.New(rand.NewPCG(uint64(seed), 2)), size: []int{8, 25, 60, 300}[seed%4]}
+	straight := newGame(scenegraph.New(), m.size)
+	for range steps {
+		input := m.random.Uint64()
+		m.inputs, m.truth = append(m.inputs, input), append(m.truth, straight.step(input))
+	}
+	return m
+}
+
+func (m *match) check(g *game, step int) {
+	if got := g.step(m.inputs[step]); !slices.Equal(got, m.truth[step]) {
+		require.Equal(m, strings.Join(m.truth[step], ""), strings.Join(got, ""), "step %d", step)
+	}
+}
+
+func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
+	eachMatch(t, func(m *match) {
+		g := newGame(scenegraph.New(), m.size)
+		var snapshots [4]scenegraph.Snapshot
+		var takenAt [len(snapshots)]int
+		for i := range snapshots {
+			g.g.Snapshot(&snapshots[i])
+		}
+		restore := func(i int) int {
+			g.transcript = nil
+			g.g.Restore(&snapshots[i])
+			require.Empty(m, g.transcript, "a restore calls no behavior")
+			require.NoError(m, g.g.Validate())
+			return takenAt[i]
+		}
+		for step, taken := 0, 0; step < steps; step++ {
+			newest := taken % len(snapshots)
+			switch kind := m.random.IntN(24); {
+			case kind < 8:
+				if g.g.Snapshot(&snapshots[newest]); kind < 4 {
+					for range 1 + m.random.IntN(12) {
+						g.step(m.random.Uint64())
+					}
+					restore(newest)
+				}
+				takenAt[newest], taken = step, taken+1
+			case kind == 8:
+				// This one may lie ahead, as for a redo.
+				g.step(m.random.Uint64())
+				step = restore(m.random.IntN(len(snapshots)))
+			}
+			m.check(g, step)
+		}
+	})
+}
+
+func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
+	eachMatch(t, func(m *match) {
+		g := newGame(scenegraph.New(), m.size)
+		for step := range steps {
+			switch m.random.IntN(12) {
+			case 0:
+				g.save(m)
+			case 1, 2:
+				g = load(m, g.save(m), m.size)
+				require.Empty(m, g.transcript, "loading calls no behavior")
+			}
+			m.check(g, step)
+		}
+	})
+}
+
+// The value also proves that the games do something.
+func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
+	hash, events := fnv.New64a(), map[string]int{}
+	for _, line := range slices.Concat(newMatch(t, 3).truth...) {
+		_, _ = hash.Write([]byte(line))
+		for _, word := range []string{"tick", "mount", "unmount", "cloned", "enter", "stay", "exit", "query"} {
+			events[word] += strings.Count(line, word)
+		}
+	}
+	for word, count := range events {
+		require.Greater(t, count, 20, word)
+	}
+	require.Equal(t, uint64(0xbb9dc058105727c), hash.Sum64())
+}
+
+func (m *game) save(t require.TestingT) *bytes.Buffer {
+	w := new(bytes.Buffer)
+	require.NoError(t, errors.Join(
+		scenegraph.Save(w, m.g),
+		m.energy.Save(w, func(e uint32) ([]byte, error) { return binary.LittleEndian.AppendUint32(nil, e), nil }),
+		m.loop.Save(w, func(_ scenegraph.Node, b tick.Behavior) ([]byte, error) { return []byte{kindOf(b)}, nil }),
+		m.tags[0].Save(w), m.tags[1].Save(w), m.index.Save(w),
+	))
+	return w
+}
+
+func load(t require.TestingT, r *bytes.Buffer, size int) *game {
+	g, err := scenegraph.Load(r)
+	require.NoError(t, err)
+	m := newGame(g, size)
+	require.NoError(t, errors.Join(
+		m.energy.Load(r, func(data []byte) (uint32, error) { return binary.LittleEndian.Uint32(data), nil }),
+		m.loop.Load(r, func(_ scenegraph.Node, data []byte) (tick.Behavior, error) { return m.behavior(data[0]), nil }),
+		m.tags[0].Load(r), m.tags[1].Load(r), m.index.Load(r),
+	))
+	require.Zero(t, r.Len())
+	return m
+}
