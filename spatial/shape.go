@@ -96,15 +96,12 @@ func (x *Index) place(i int32) (affine.Rect, bool) {
 	return box, finite(box.Min) && finite(box.Max)
 }
 
-// solidOf returns a filed body's shape in the world, or else its box. That is cut off far from
-// near, which it touches, since a solid as large as an endless floor would lose its near side to rounding.
+// solidOf returns a filed body's shape in the world, or else its box, to meet what lies in near.
 func (x *Index) solidOf(i int32, near *affine.Rect) solid {
-	const far = 1 << 28
 	if x.bodies[i].shaped {
 		return x.solids[i]
 	}
-	margin := affine.Vec{X: far, Y: far}
-	return solidOfBox(new(x.boxes[i].Intersect(affine.Rect{Min: near.Min.Sub(margin), Max: near.Max.Add(margin)})))
+	return solidOfBox(&x.boxes[i], near)
 }
 
 // touching is 1 if two filed bodies share a point.
@@ -120,9 +117,7 @@ func (x *Index) touching(a, b int32) int32 {
 }
 
 func (x *Index) touchesBox(i int32, box affine.Rect) bool {
-	// A far larger box would cost precision.
-	box = box.Intersect(x.boxes[i])
-	gap, _ := between(&x.solids[i], new(solidOfBox(&box))).separation()
+	gap, _ := between(&x.solids[i], new(solidOfBox(&box, &x.boxes[i]))).separation()
 	return gap <= 0
 }
 

@@ -3,7 +3,6 @@ package spatial_test
 import (
 	"cmp"
 	"math"
-	"math/cmplx"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -183,7 +182,7 @@ func TestSlidingNeverEndsInsideOrGoesFurtherThanAsked(t *testing.T) {
 			for step := 0; step < 4 && len(y.Touching(nil, n)) == 0; step++ {
 				motion := y.vec(8)
 				got := y.Slide(n, motion, 1)
-				require.Less(t, cmplx.Abs(wide(got)), cmplx.Abs(wide(motion))+slack)
+				require.Less(t, got.Len(), motion.Len()+0.01)
 				y.g.SetPosition(n, y.g.Position(n).Add(got))
 				for _, other := range y.Touching(nil, n) {
 					require.Greater(t, y.outline(n).against(y.outline(other)).gap(0), -slack)
@@ -191,6 +190,30 @@ func TestSlidingNeverEndsInsideOrGoesFurtherThanAsked(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestABodyThatTouchesATurnedWallMayGoAlongItButNotIn(t *testing.T) {
+	for i := range 200 {
+		along := vec(float32(1+i%7), float32(i/7%7-3))
+		into, s := vec(-along.Y, along.X), newScene()
+		axes := affine.Matrix{A: along.X, B: along.Y, C: into.X, D: into.Y}
+		wall := s.addShape(axes, spatial.Box(rect(-9, 1, 9, 2)))
+		n := s.addShape(affine.Translate(along.Mul(float32(i/49))).Mul(axes), spatial.Box(rect(-1, -1, 1, 1)))
+		impacts := s.Sweep(nil, n, into.Mul(9), 1)
+		require.Len(t, impacts, 1, along)
+		require.Equal(t, wall, impacts[0].Node)
+		require.InDelta(t, 0, impacts[0].Share, 1e-6)
+		require.Empty(t, s.Sweep(nil, n, along.Mul(3), 1), along)
+		require.Less(t, s.Slide(n, along.Add(into), 1).Distance(along), float32(0.01))
+	}
+}
+
+func TestABoxRegionFindsAFlatShape(t *testing.T) {
+	for i := range 100 {
+		s := newScene()
+		n := s.addShape(affine.Identity(), spatial.Box(rect(0, -3, 0, 7)))
+		require.Equal(t, []scenegraph.Node{n}, s.InRect(nil, rect(-1, float32(i)/17, 1, 6), 1))
+	}
 }
 
 func TestAFastBulletDoesNotPassAThinWall(t *testing.T) {

@@ -35,7 +35,11 @@ type solid struct {
 	radius float64
 }
 
-func solidOfBox(box *affine.Rect) solid {
+// solidOfBox cuts a box off far from near, which it touches: a solid as large as an endless
+// floor would lose its near side to rounding.
+func solidOfBox(whole, near *affine.Rect) solid {
+	far := affine.Vec{X: 1 << 28, Y: 1 << 28}
+	box := whole.Intersect(affine.Rect{Min: near.Min.Sub(far), Max: near.Max.Add(far)})
 	// An endless side would make NaN.
 	finite := func(v affine.Vec) point {
 		return widen(affine.Vec{X: max(-math.MaxFloat32, min(v.X, math.MaxFloat32)), Y: max(-math.MaxFloat32, min(v.Y, math.MaxFloat32))})
@@ -163,8 +167,9 @@ func (m *meeting) cast(motion point, grazing bool) (share float64, normal point)
 	switch {
 	case enter > leave || leave < 0 || enter == leave && !grazing && m.count > 1:
 		return never, normal
-	case enter >= 0 && (flat || m.radius == 0):
-		return enter, normal
+	// Where they touch already, rounding may put the entry just behind.
+	case (enter >= 0 || enter > -leave/(1<<30)) && (flat || m.radius == 0):
+		return max(enter, 0), normal
 	}
 	return m.castAtCorners(motion, grazing)
 }

@@ -41,7 +41,8 @@ func (x *Index) near(self int32, moving *solid, motion point, mask Layers) ([]in
 }
 
 func (x *Index) sweep(dst []Impact, self int32, moving *solid, motion point, mask Layers) []Impact {
-	first := len(dst)
+	// A normal in float32 could not tell a shallower approach from none.
+	first, grazing := len(dst), -motion.length()/(1<<22)
 	found, way := x.near(self, moving, motion, mask)
 	for _, i := range found {
 		m, share := between(new(x.solidOf(i, &way)), moving), 0.0
@@ -49,7 +50,7 @@ func (x *Index) sweep(dst []Impact, self int32, moving *solid, motion point, mas
 		if gap >= 0 {
 			share, normal = m.cast(motion, false)
 		}
-		if share <= 1 && normal.dot(motion) < 0 {
+		if share <= 1 && normal.dot(motion) < grazing {
 			dst = append(dst, Impact{x.bodies[i].node, float32(share), normal.narrow()})
 		}
 	}
