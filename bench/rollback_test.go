@@ -8,6 +8,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/lab/scenario"
+	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
@@ -115,19 +116,26 @@ func TestReplayedCollidersEndAsTheFirstTime(t *testing.T) {
 }
 
 func BenchmarkChecksum(b *testing.B) {
-	const row = "the checksum of 10,000 posed nodes with bounds: time over a full sweep"
-	b.Run("edits=0", func(b *testing.B) {
-		g := newOrbits().graph
-		ns := race(b, func() { g.Checksum() }, sweepOf(g))
-		report(b, figure{row: row, of: "after motion", unit: "of-sweep", value: ns[0] / ns[1], nanos: ns[0], goal: atMost(3)})
-	})
-	b.Run("edits=1", func(b *testing.B) {
-		g := newOrbits().graph
-		ns := race(b, func() {
-			g.Remove(g.LastChild(g.Root()))
-			g.Add(g.Root(), affine.Identity())
-			g.Checksum()
-		}, sweepOf(g))
-		report(b, figure{row: row, of: "after a spawn", unit: "of-sweep", value: ns[0] / ns[1], nanos: ns[0], goal: atMost(3)})
-	})
+	for _, scene := range []struct {
+		name  string
+		build func() *scenegraph.Graph
+	}{
+		{"with bounds", func() *scenegraph.Graph { return newOrbits().graph }},
+		{"nested", func() *scenegraph.Graph { g, _ := shapes.Nested.Scene(orbiters).BuildPosed(); return g }},
+		{"wide", func() *scenegraph.Graph { g, _ := shapes.Wide.Scene(orbiters).BuildPosed(); return g }},
+	} {
+		b.Run(scene.name, func(b *testing.B) {
+			g := scene.build()
+			last := g.Add(g.Root(), affine.Identity())
+			ns := race(b, func() {
+				g.Remove(last)
+				last = g.Add(g.Root(), affine.Identity())
+				g.Checksum()
+			}, sweepOf(g))
+			report(b, figure{
+				row: "the checksum of 10,000 posed nodes, after a spawn: time over a full sweep", of: scene.name,
+				unit: "of-sweep", value: ns[0] / ns[1], nanos: ns[0], goal: atMost(3),
+			})
+		})
+	}
 }

@@ -8,37 +8,22 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// structure tells the states of the tree apart: its handles, links, z and visibility.
-type structure struct {
-	version  uint64 // 0 after an edit
-	checksum uint64
-	summed   bool
-}
-
-func (g *Graph) currentStructure() *structure {
-	if g.structure.version == 0 {
-		g.versions++
-		g.structure = structure{version: g.versions}
-	}
-	return &g.structure
-}
-
 // Checksum updates the graph, and returns a number for what was set in it: the live handles,
 // the tree with its places and z, and each node's transform, inheritance, visibility and
 // bounds, bit for bit. Layout, kernel, architecture and the way there make no difference, and
 // columns and other systems are left out. It is no cryptographic hash, and counts as a write.
 func (g *Graph) Checksum() uint64 {
 	g.refresh()
-	s := g.currentStructure()
-	if !s.summed {
+	if g.treeSum.budget <= 0 {
+		g.treeSum.sum = 0
 		for id := store.Root; int(id) < g.store.IDLimit(); id++ {
 			if g.tree.Links[id].Family > 0 {
-				s.checksum += g.linkChecksum(id)
+				g.treeSum.sum += g.linkChecksum(id)
 			}
 		}
-		s.summed = true
 	}
-	return combine(s.checksum, g.store.Checksum())
+	g.treeSum.budget = g.tree.Len()/4 + 16
+	return combine(g.treeSum.sum, g.store.Checksum())
 }
 
 // AppendChecksums appends a checksum for each [Node.Index], with 0 for one that is not in
@@ -73,23 +58,60 @@ func (g *Graph) nodeChecksum(id slot.ID) uint64 {
 	return combine(g.linkChecksum(id), g.store.NodeChecksum(id)) | 1
 }
 
+// treeSum is the sum of every node's linkChecksum. Edits keep it right while budget is above
+// 0, and use that up, so a graph that is never asked, or seldom, pays nothing for it.
+type treeSum struct {
+	sum    uint64
+	budget int
+}
+
+// The signs of a node's share in the sum: before it is changed, and afterwards.
+const withdrawn, entered uint64 = math.MaxUint64, 1
+
+// sumPlace counts id, and what its place among its siblings adds.
+func (g *Graph) sumPlace(id slot.ID, sign uint64) {
+	if g.treeSum.budget > 0 {
+		g.sumShare(id, sign)
+	}
+}
+
+func (g *Graph) sumShare(id slot.ID, sign uint64) {
+	parent, previous := g.tree.Parent(id), g.order.Before(id)
+	g.treeSum.sum += sign * (g.linkChecksum(id) + neighbours(parent, previous, id) - neighbours(parent, previous, g.order.After(id)))
+	g.treeSum.budget--
+}
+
+// sumSubtree is sumPlace with all beneath top.
+func (g *Graph) sumSubtree(top slot.ID, sign uint64) {
+	g.sumShare(top, sign)
+	for id := g.tree.FirstChild(top); id != none && g.treeSum.budget > 0; id = g.tree.Next(id, top, true) {
+		g.treeSum.sum += sign * g.linkChecksum(id)
+		g.treeSum.budget--
+	}
+}
+
+// linkChecksum covers a node's handle, z and visibility, its first child and its next sibling.
 func (g *Graph) linkChecksum(id slot.ID) uint64 {
 	l := &g.tree.Links[id]
 	first, next, z := l.First, l.Next, uint32(0)
 	if g.order.Used() {
 		first, next, z = g.order.First(id), g.order.After(id), math.Float32bits(g.order.Z(id))
 	}
-	// Detached subtrees have no order that a user could set.
-	if l.Parent == none {
-		next = none
-	}
+	own := uint64(z) << 32
 	if g.hadAbsent && g.hidden.Has(int(id)) {
-		first = ^first
+		own++
 	}
-	pair := func(high, low uint32) uint64 { return uint64(high)<<32 | uint64(low) }
-	h := scramble(pair(g.store.Handle(id).Generation(), uint32(id)))
-	h = scramble(h ^ pair(uint32(l.Parent), uint32(next)))
-	return scramble(h ^ pair(uint32(first), z))
+	handle := uint64(g.store.Handle(id).Generation())<<32 | uint64(id)
+	return scramble(scramble(scramble(handle))^own) + neighbours(id, none, first) + neighbours(l.Parent, id, next)
+}
+
+// neighbours is the checksum of one child following another by place, where none is either
+// end of the row. Detached subtrees have no order that a user could set.
+func neighbours(parent, first, second slot.ID) uint64 {
+	if parent == none || first|second == none {
+		return 0
+	}
+	return scramble(scramble(scramble(uint64(first)<<32|uint64(second))) + uint64(parent))
 }
 
 func combine(links uint64, data kernel.Sum) uint64 {

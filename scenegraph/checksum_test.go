@@ -30,7 +30,7 @@ func everyFeatureOften() *scenegraph.Graph {
 func TestTheChecksumIsTheSameInEveryEngineAndRelease(t *testing.T) {
 	eachEngine(t, func(t *testing.T, options ...scenegraph.Option) {
 		g := reloaded(t, everyFeatureOften(), options...)
-		assert.Equal(t, uint64(0x1640b632ac92d5a3), g.Checksum())
+		assert.Equal(t, uint64(0xda3c636ac6149f47), g.Checksum())
 	})
 }
 

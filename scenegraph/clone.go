@@ -1,6 +1,8 @@
 package scenegraph
 
 import (
+	"math"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -43,7 +45,9 @@ func (g *Graph) clone(top, under slot.ID, done func(originals, clones []Node)) N
 	count := len(buffers.path) / 2
 	originals, clones := buffers.path[:count], buffers.path[count:]
 	for i := 0; (g.hadAbsent || g.order.Used()) && i < count; i++ {
-		g.order.SetZ(clones[i], g.order.Z(originals[i]))
+		if z := g.order.Z(originals[i]); math.Float32bits(z) != 0 {
+			g.SetZ(g.node(clones[i]), z)
+		}
 		if g.hidden.Has(int(originals[i])) {
 			g.SetVisible(g.node(clones[i]), false)
 		}

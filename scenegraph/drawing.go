@@ -18,7 +18,9 @@ func (g *Graph) SetZ(n Node, z float32) {
 	if math.Float32bits(z) == math.Float32bits(g.order.Z(id)) {
 		return
 	}
+	g.sumPlace(id, withdrawn)
 	g.order.SetZ(id, z)
+	g.sumPlace(id, entered)
 	g.noteEdit(id, rearranged)
 }
 
@@ -32,12 +34,14 @@ func (g *Graph) SetVisible(n Node, visible bool) {
 	if visible != g.hidden.Has(int(id)) {
 		return
 	}
-	if g.structure.version = 0; visible {
+	g.sumPlace(id, withdrawn)
+	if g.version = 0; visible {
 		g.hidden.Remove(int(id))
 	} else {
 		g.hidden.Add(int(id))
 		g.hadAbsent = true
 	}
+	g.sumPlace(id, entered)
 	g.refreshPresence(id)
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // Every change of the tree goes through this file, which tells the running loops, the
-// order by z, the presence of subtrees, the columns and the watchers.
+// order by z, the presence of subtrees, the checksum, the columns and the watchers.
 
 // insert links the node of a handle just taken, and returns the slot for its data.
 func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
@@ -23,6 +23,7 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 		at = g.tree.Insert(id, parent, before)
 	}
 	g.order.Enter(id, before)
+	g.sumPlace(id, entered)
 	g.noteEdit(id, added)
 	return at
 }
@@ -31,8 +32,10 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 func (g *Graph) insertCopy(plan forest.Copy, parent slot.ID, clones []slot.ID) {
 	g.cursors.willLink(g, parent)
 	g.tree.InsertCopy(plan, parent, clones)
-	g.order.Enter(clones[0], none)
-	g.structure.version = 0
+	if g.order.Enter(clones[0], none); g.treeSum.budget > 0 {
+		g.sumSubtree(clones[0], entered)
+	}
+	g.version = 0
 	for _, w := range g.watchers {
 		for _, id := range clones {
 			w.note(id, added)
@@ -46,12 +49,14 @@ func (g *Graph) relink(id, parent, before slot.ID) {
 	if from == parent && (before == id || before == g.order.After(id)) {
 		return
 	}
+	g.sumPlace(id, withdrawn)
 	g.order.Leave(id, from)
 	// Among siblings with a z, another place may be the same in the tree.
 	if from != parent || before != g.tree.NextSibling(id) {
 		g.displace(id, parent, before)
 	}
 	g.order.Enter(id, before)
+	g.sumPlace(id, entered)
 	g.noteEdit(id, rearranged)
 	if from != parent {
 		g.store.Reparented(id)
@@ -74,9 +79,12 @@ func (g *Graph) remove(id slot.ID) {
 	for at := id; !g.order.Sorted() && at != none; at = g.tree.Next(at, id, true) {
 		g.sortChildren(at)
 	}
+	if g.treeSum.budget > 0 {
+		g.sumSubtree(id, withdrawn)
+	}
 	g.cursors.willUnlink(g, id)
 	g.order.Leave(id, g.tree.Parent(id))
-	g.structure.version = 0
+	g.version = 0
 	g.tree.Remove(id, g.forget)
 	for _, c := range g.columns {
 		c.reportRemoved()
@@ -99,7 +107,7 @@ func (g *Graph) forget(removed []slot.ID) {
 }
 
 func (g *Graph) noteEdit(id slot.ID, what note) {
-	g.structure.version = 0
+	g.version = 0
 	g.note(id, what)
 }
 

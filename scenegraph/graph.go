@@ -27,8 +27,10 @@ type Graph struct {
 	// hadAbsent is set once a node was hidden or detached.
 	hadAbsent bool
 	capacity  capacity
-	structure structure
-	versions  uint64 // of the structure, which no restore turns back
+	treeSum   treeSum
+	// version tells the states of the tree apart: its handles, links, z and visibility. It is 0
+	// after an edit. No restore turns the count of versions back.
+	version, versions uint64
 
 	strategy Strategy
 	workers  int

@@ -14,13 +14,14 @@ import (
 // return. The zero Snapshot is ready to be filled, and one that is filled again reuses its
 // memory. Do not copy it. To keep a game beyond the life of its Graph, use [Save].
 type Snapshot struct {
-	graph     *Graph
-	store     store.Snapshot
-	order     zorder.Snapshot
-	hidden    bitset.Set
-	capacity  capacity
-	structure structure
-	systems   []savedSystem // in the order of their attaching
+	graph    *Graph
+	store    store.Snapshot
+	order    zorder.Snapshot
+	hidden   bitset.Set
+	capacity capacity
+	version  uint64
+	treeSum  treeSum
+	systems  []savedSystem // in the order of their attaching
 }
 
 // Snapshot updates the graph, and copies it with all its systems. It changes no later result.
@@ -28,7 +29,7 @@ type Snapshot struct {
 func (g *Graph) Snapshot(into *Snapshot) {
 	g.checkNotBusy("Snapshot")
 	g.refresh()
-	into.graph, into.capacity, into.structure = g, g.capacity, *g.currentStructure()
+	into.graph, into.capacity, into.version, into.treeSum = g, g.capacity, g.currentVersion(), g.treeSum
 	g.store.Snapshot(&into.store)
 	g.order.Snapshot(&into.order, g.store.IDLimit())
 	g.hidden.CopyTo(&into.hidden)
@@ -67,7 +68,7 @@ func (g *Graph) Restore(from *Snapshot) {
 	g.order.Restore(&from.order, g.store.IDLimit())
 	g.store.Restore(&from.store)
 	g.hidden.Overwrite(&from.hidden)
-	g.structure = from.structure
+	g.version, g.treeSum = from.version, from.treeSum
 
 	saved := from.systems
 	for _, a := range g.attachments {
@@ -80,6 +81,14 @@ func (g *Graph) Restore(from *Snapshot) {
 			a.newState().restore()
 		}
 	}
+}
+
+func (g *Graph) currentVersion() uint64 {
+	if g.version == 0 {
+		g.versions++
+		g.version = g.versions
+	}
+	return g.version
 }
 
 func (g *Graph) checkNotBusy(call string) {
@@ -98,7 +107,7 @@ func (g *Graph) noteRestore(from *Snapshot) {
 	if len(g.watchers) == 0 {
 		return
 	}
-	if g.currentStructure().version != from.structure.version {
+	if g.currentVersion() != from.version {
 		g.noteOtherTree(from)
 	}
 	if slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) {

@@ -115,6 +115,17 @@ func (o *Order) After(id slot.ID) slot.ID {
 	return none
 }
 
+// Before returns the sibling before id by place.
+func (o *Order) Before(id slot.ID) slot.ID {
+	switch parent := o.tree.Parent(id); {
+	case !o.ranked(parent):
+		return o.tree.PrevSibling(id)
+	case o.entries[parent].first == id:
+		return none
+	}
+	return o.entries[id].prev
+}
+
 // Leave takes id out of the places under parent, which it has left or is about to.
 func (o *Order) Leave(id, parent slot.ID) {
 	if !o.ranked(parent) {

@@ -121,7 +121,7 @@ func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
 	for word, count := range events {
 		require.Greater(t, count, 20, word)
 	}
-	require.Equal(t, uint64(0xbb9dc058105727c), hash.Sum64())
+	require.Equal(t, uint64(0xc1330323a46cca8f), hash.Sum64())
 }
 
 func (m *game) save(t require.TestingT) *bytes.Buffer {
