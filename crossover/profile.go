@@ -20,7 +20,7 @@ type Costs struct {
 	Stale float64 `json:"stale"`
 	// Level is what each of a [Frame]'s Levels adds to both of those.
 	Level float64 `json:"level"`
-	// Range is the time to start on a range.
+	// Range is the time to start on a range: a lone leaf, a small subtree or a run of tiles.
 	Range float64 `json:"range"`
 	// Mark is the time to look up one moved node.
 	Mark float64 `json:"mark"`

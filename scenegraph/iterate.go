@@ -108,7 +108,10 @@ func (g *Graph) eachBeneath(n Node, skip store.Presence, yield func(Node) bool) 
 	if g.skips(c, c.next) {
 		return
 	}
-	for c.next++; g.advance(c) && g.yieldStretch(c, yield); {
+	for c.next++; g.advance(c); {
+		if !g.yieldStretch(c, yield) {
+			return
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Changes is what happened to a graph since a [Watcher] last asked. No list holds
 // a node twice. A node that came and went in between is in none, and an added one
-// is in Added alone.
+// is in Added alone. Only after a [Graph.Restore] can one handle be in Removed and Added.
 type Changes struct {
 	// Everything says that any node may have moved. Moved is then empty, but the
 	// other lists are complete as always.

@@ -1,4 +1,4 @@
-// Package spatial finds the nodes of a scene graph whose world bounds overlap, or
+// Package spatial finds the nodes of a scene graph whose shapes or world bounds overlap, or
 // lie near a point or on a ray.
 //
 // Make an [Index] with [NewIndex], give nodes bounds with
@@ -11,13 +11,17 @@
 //
 //   - Find all that collide: [Index.Pairs]. Know when they begin and end: [Index.Contacts].
 //   - Keep bullets from hitting bullets: [Filter].
+//   - Collide as a turned box or a circle: [Index.SetShape].
+//   - Learn the normal and the depth: [Contact], [Index.Overlap].
+//   - Keep a fast bullet from passing a wall: [Index.Sweep]. Walk along one: [Index.Slide].
 //   - Check one body again after pushing it: [Index.Touching].
 //   - Select with a box, or find what a blast reaches: [Index.InRect], [Index.InRadius].
 //   - Shoot, or test a line of sight: [Index.Ray].
 //   - Find a target: [Index.Nearest].
+//   - Save a game: [Index.Save].
 //
-// Boxes include their edges. A body takes part while its node is attached and
-// [scenegraph.Graph.WorldBounds] has a box for it, hidden or not. Every question
+// Boxes and shapes include their edges. A body takes part while its node is attached, hidden
+// or not, and it has a shape or [scenegraph.Graph.WorldBounds] has a box for it. Every question
 // updates the graph first, so it is fastest to move everything and then ask. An Index
 // is for one goroutine at a time, even to ask.
 package spatial

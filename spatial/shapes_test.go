@@ -72,7 +72,7 @@ func (y *yard) matrix() affine.Matrix {
 	return affine.Matrix{A: y.number(2), B: y.number(1), C: y.number(1), D: y.number(2), TX: y.number(10), TY: y.number(10)}
 }
 
-func eachYard(t *testing.T, test func(y *yard)) {
+func eachYard(test func(y *yard)) {
 	count := uint64(200)
 	if testing.Short() {
 		count = 40
@@ -103,7 +103,7 @@ func requireSide(t *testing.T, gap float64, touches bool, what string) {
 }
 
 func TestOverlapsAgreeWithPlainGeometry(t *testing.T) {
-	eachYard(t, func(y *yard) {
+	eachYard(func(y *yard) {
 		contacts := slices.DeleteFunc(y.Contacts(), func(c spatial.Contact) bool { return c.Phase == spatial.Exit })
 		for i, a := range y.nodes {
 			touching := y.Touching(nil, a)
@@ -131,7 +131,7 @@ func TestOverlapsAgreeWithPlainGeometry(t *testing.T) {
 }
 
 func TestRaysAndRegionsMeetTheShapes(t *testing.T) {
-	eachYard(t, func(y *yard) {
+	eachYard(func(y *yard) {
 		origin, direction, radius := y.vec(10), y.vec(2), 4+y.number(3)
 		region := affine.Rect{Min: origin, Max: origin.Add(y.vec(3)).Add(vec(3, 3))}
 		hits, nearest := y.Ray(nil, origin, direction, 20, 1), y.Nearest(nil, origin, len(y.nodes), 1)
@@ -153,7 +153,7 @@ func TestRaysAndRegionsMeetTheShapes(t *testing.T) {
 }
 
 func TestSweepsStopWhereTheShapesFirstTouch(t *testing.T) {
-	eachYard(t, func(y *yard) {
+	eachYard(func(y *yard) {
 		for _, n := range y.nodes[:4] {
 			motion := y.vec(3).Mul(4)
 			impacts := y.Sweep(nil, n, motion, 1)
@@ -177,7 +177,7 @@ func TestSweepsStopWhereTheShapesFirstTouch(t *testing.T) {
 }
 
 func TestSlidingNeverEndsInsideOrGoesFurtherThanAsked(t *testing.T) {
-	eachYard(t, func(y *yard) {
+	eachYard(func(y *yard) {
 		for _, n := range y.nodes {
 			for step := 0; step < 4 && len(y.Touching(nil, n)) == 0; step++ {
 				motion := y.vec(8)

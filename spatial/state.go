@@ -24,7 +24,7 @@ func (s *state) copyTo(other *state) {
 
 func (x *Index) snapshot(into *state) {
 	x.catchUp("Snapshot")
-	x.state.copyTo(into)
+	x.copyTo(into)
 }
 
 func (x *Index) restore(from *state) {

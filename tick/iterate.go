@@ -29,7 +29,7 @@ func (s *set[T]) each(yield func(scenegraph.Node, T) bool) {
 
 // yieldUntilEdit returns how many entries it has passed, or −1 if the loop was left.
 func (r *reading[T]) yieldUntilEdit(w *scenegraph.Watcher, yield func(scenegraph.Node, T) bool) int {
-	for i := 0; i < len(r.entries); i++ {
+	for i := range r.entries {
 		if r.outdated || w.Edited() {
 			return i
 		}

@@ -1,13 +1,28 @@
 package tick_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
-func TestTheManualShowsTheExample(t *testing.T) {
-	require.Equal(t, testenv.Excerpt(t, "example_game_test.go", "func Example() {", "// Output:"), testenv.Excerpt(t, "../docs/game-loop.md", "```go", "```"))
+func TestAllCodeInTheManualComesFromAnExample(t *testing.T) {
+	words := func(paths ...string) (text string) {
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			require.NoError(t, err)
+			text += strings.Join(strings.Fields(string(data)), " ")
+		}
+		return text
+	}
+	examples := words("example_game_test.go", "example_save_test.go", "../scenegraph/example_snapshot_test.go", "../spatial/example_slide_test.go")
+	blocks := strings.Split(words("../docs/game-loop.md", "../docs/rollback.md"), "```go ")[1:]
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		code, _, _ := strings.Cut(block, " ```")
+		assert.Contains(t, examples, code)
+	}
 }

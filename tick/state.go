@@ -131,7 +131,7 @@ func (s *state) record(n scenegraph.Node) *record { return &s.records.rows[s.num
 
 func (l *Loop) snapshot(into *state) {
 	l.hear()
-	l.state.copyTo(into)
+	l.copyTo(into)
 }
 
 func (l *Loop) restore(from *state) {

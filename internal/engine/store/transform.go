@@ -11,17 +11,17 @@ import (
 // The calls that take a Handle are those of every frame. They check it themselves and call
 // nothing in the usual case, and the first few are small enough for the compiler to inline.
 
-// deadInSetPosition is a DeadError that takes less of the budget for inlining.
-type deadInSetPosition Handle
+// setPositionError is a DeadError that takes less of the budget for inlining.
+type setPositionError Handle
 
-func (d deadInSetPosition) Error() string {
+func (d setPositionError) Error() string {
 	return DeadError{"SetPosition", Handle(d)}.Error()
 }
 
 // SetPosition moves a node, and leaves the rest of its pose or matrix.
 func (s *Store) SetPosition(h Handle, p affine.Vec) {
 	if s.lives[min(h.id, s.lastID)] != h.generation {
-		panic(deadInSetPosition(h))
+		panic(setPositionError(h))
 	}
 	at := s.slots[h.id]
 	(*kernel.Pair)(unsafe.Pointer(&s.locals[at>>4].TX[at&15])).Set(p)

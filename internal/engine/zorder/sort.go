@@ -88,15 +88,8 @@ func (o *Order) merge(unsorted []slot.ID, move Move) {
 	var parent, before, at slot.ID
 	for _, id := range slices.Backward(unsorted) {
 		if p := o.tree.Parent(id); p != parent {
-			parent, at, before = p, id, o.tree.NextSibling(id)
-			o.entries[parent].pending = false
-			for steps := 1; before != none && (o.entries[before].unsorted || o.compare(before, id) < 0); steps++ {
-				if steps == longWalk {
-					below, _ := o.around(id)
-					before = cmp.Or(below, before)
-				}
-				at, before = before, o.tree.NextSibling(before)
-			}
+			parent, o.entries[p].pending = p, false
+			at, before = o.sortedAfter(id)
 		}
 		for steps := 1; at != none && (o.entries[at].unsorted || o.compare(at, id) > 0); steps++ {
 			if steps == longWalk {
@@ -118,6 +111,20 @@ func (o *Order) merge(unsorted []slot.ID, move Move) {
 	for _, id := range unsorted {
 		o.entries[id].unsorted = false
 	}
+}
+
+// sortedAfter returns the first sorted sibling behind id that belongs after it, or none, and the
+// sibling before that.
+func (o *Order) sortedAfter(id slot.ID) (previous, after slot.ID) {
+	previous, after = id, o.tree.NextSibling(id)
+	for steps := 1; after != none && (o.entries[after].unsorted || o.compare(after, id) < 0); steps++ {
+		if steps == longWalk {
+			below, _ := o.around(id)
+			after = cmp.Or(below, after)
+		}
+		previous, after = after, o.tree.NextSibling(after)
+	}
+	return previous, after
 }
 
 // longWalk is the number of steps among siblings that cost about as much as a search.

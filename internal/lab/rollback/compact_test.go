@@ -1,0 +1,59 @@
+package rollback
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/scenegraph"
+	"github.com/downhill/downhill/spatial"
+)
+
+func liveHeap() int {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+type idler struct{}
+
+func (idler) Tick(scenegraph.Node, float32) {}
+func (idler) Mount(scenegraph.Node)         {}
+
+func TestCompactGivesBackWhatEverySystemHeld(t *testing.T) {
+	for _, frameBetween := range []bool{false, true} {
+		m := newGame(scenegraph.New(), 0)
+		g, empty := m.g, liveHeap()
+		frame := func() {
+			m.loop.Tick(1)
+			m.index.Contacts()
+			_ = slices.Collect(m.tags[0].All())
+			m.mounted.Len()
+		}
+		level := g.Add(g.Root(), affine.Identity())
+		m.loop.SetStagger(level, 2)
+		for i := range 50_000 {
+			n := g.Add(level, affine.Translate(affine.Vec{X: float32(3 * i)}))
+			g.SetBounds(n, affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
+			g.SetZ(n, float32(i%2))
+			m.loop.Set(n, idler{})
+			m.tags[0].Add(n)
+			m.index.Set(n, spatial.Filter{Layer: 1, Mask: 1})
+			m.index.SetShape(n, spatial.Circle(affine.Vec{}, 1))
+		}
+		frame()
+		full := liveHeap() - empty
+		if g.Remove(level); frameBetween {
+			frame()
+		}
+		g.Compact()
+		assert.Less(t, liveHeap()-empty, full/200)
+		frame()
+		assert.Less(t, liveHeap()-empty, full/200)
+		runtime.KeepAlive(m)
+	}
+}
