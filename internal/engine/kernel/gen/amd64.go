@@ -31,7 +31,11 @@ func generateAMD64(path string) error {
 	checksumAVX2()
 	encloseAVX2()
 	overlapAVX2()
+	return writeAMD64(path)
+}
 
+// writeAMD64 writes the functions that were emitted.
+func writeAMD64(path string) error {
 	if err := flag.Set("out", path); err != nil {
 		return err
 	}

@@ -12,7 +12,14 @@ import (
 
 func main() {
 	dir := flag.String("dir", "..", "the folder of package kernel")
+	posingDir := flag.String("posing", "", "the folder of package posing, to write its assembly instead")
 	flag.Parse()
+	if *posingDir != "" {
+		if err := generatePosing(filepath.Join(*posingDir, "posing_amd64.s")); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if err := generateAMD64(filepath.Join(*dir, "kernel_amd64.s")); err != nil {
 		log.Fatal(err)
 	}

@@ -1,0 +1,223 @@
+package anim
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/downhill/downhill/internal/engine/posing"
+)
+
+// channel is one number of a property. A pose holds only those that some clip takes away from rest.
+type channel struct {
+	at                int32 // in a pose, or none
+	rest, least, most float32
+	tracked           bool
+}
+
+func setRest(channels []channel, values ...float32) {
+	for i, value := range values {
+		channels[i] = channel{at: none, rest: value, least: value, most: value}
+	}
+}
+
+func (c channel) varies() bool { return c.least != c.most }
+
+func (c *channel) in(pose []float32) float32 {
+	if c.at == none {
+		return c.rest
+	}
+	return pose[c.at]
+}
+
+// layout is the order of a pose: what moves bones, then colours, then what cannot be blended.
+// Each of the three is padded to whole vectors.
+type layout struct {
+	motionEnd, colorEnd int
+	rest, period, ones  []float32
+	owners              []int32 // by channel: its bone, or none
+}
+
+// channelsOf returns the number of a track's target, and the channels of its property.
+func (r *Rig) channelsOf(t *Track) (target int32, channels []channel, err error) {
+	spans := [...][2]int{
+		Position: {boneX, 2}, Rotation: {boneRotation, 1}, Scale: {boneScaleX, 2}, Skew: {boneSkew, 1}, BoneAlpha: {boneAlpha, 1},
+		Alpha: {slotAlpha, 1}, Tint: {slotRed, 3}, Shown: {slotShown, 1}, Order: {slotOrder, 1}, Deform: {},
+		Slack: {constraintSlack, 1}, Bend: {constraintBend, 1},
+	}
+	switch {
+	case t.Property <= BoneAlpha:
+		if target, err = r.boneNames.find(t.Target); err == nil {
+			channels = r.bones[target].channels[:]
+		}
+	case t.Property <= Deform:
+		if target, err = r.slotNames.find(t.Target); err == nil {
+			channels = r.slots[target].channels[:]
+		}
+	case t.Property <= Bend:
+		if target, err = r.constraintNames.find(t.Target); err == nil {
+			channels = r.constraints[target].channels[:]
+		}
+	default:
+		err = invalid("there is no Property %d", t.Property)
+	}
+	if err != nil {
+		return none, nil, err
+	}
+	return target, channels[spans[t.Property][0]:][:spans[t.Property][1]], nil
+}
+
+// surveyClips checks the clips, and finds the range of every channel.
+func (r *Rig) surveyClips(data *RigData) error {
+	checked := map[Ease]bool{}
+	for i := range data.Clips {
+		if err := r.surveyClip(&data.Clips[i], checked); err != nil {
+			return r.clipNames.fault(data.Clips[i].Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Rig) surveyClip(clip *Clip, checked map[Ease]bool) error {
+	if err := r.clipNames.add(clip.Name); err != nil {
+		return err
+	}
+	if !finite(clip.Duration) || clip.Duration < 0 || clip.Times < 0 || clip.Times > math.MaxInt32 {
+		return invalid("it cannot last %v seconds and play %d times", clip.Duration, clip.Times)
+	}
+	type subject struct {
+		target   string
+		property Property
+		image    int
+	}
+	seen := map[subject]bool{}
+	for i := range clip.Tracks {
+		t := &clip.Tracks[i]
+		what := subject{target: t.Target, property: t.Property}
+		if t.Property == Deform {
+			what.image = t.Image
+		}
+		err := r.surveyTrack(t, checked)
+		if err == nil && seen[what] {
+			err = invalid("an earlier track has the same target and property")
+		}
+		if seen[what] = true; err != nil {
+			return fmt.Errorf("track %d (%q): %w", i, t.Target, err)
+		}
+	}
+	for _, e := range clip.Events {
+		if !finite(e.Time) || e.Time < 0 || clip.Duration > 0 && e.Time > clip.Duration {
+			return invalid("event %q at %v seconds lies outside the clip", e.Name, e.Time)
+		}
+		if _, err := r.slotNames.find(e.Slot); err != nil && e.Slot != "" && e.Play != "" {
+			return fmt.Errorf("event %q: %w", e.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Rig) surveyTrack(t *Track, checked map[Ease]bool) error {
+	target, channels, err := r.channelsOf(t)
+	if err != nil {
+		return err
+	}
+	if len(t.Keys) == 0 {
+		return invalid("it has no keys")
+	}
+	offsets := 0
+	if t.Property == Deform {
+		images := r.slots[target].images
+		if t.Image < 0 || t.Image >= len(images) || images[t.Image].mesh == nil {
+			return invalid("image %d of the slot is no mesh", t.Image)
+		}
+		m := images[t.Image].mesh
+		m.keyed, offsets = true, max(m.vertices, len(m.weights))
+	}
+	earliest := float32(0)
+	for i := range t.Keys {
+		key := &t.Keys[i]
+		if err := checkKey(key, earliest, offsets, checked); err != nil {
+			return fmt.Errorf("key %d: %w", i, err)
+		}
+		earliest = key.Time
+		for j := range channels {
+			c := &channels[j]
+			c.least, c.most, c.tracked = min(c.least, key.Value[j]), max(c.most, key.Value[j]), true
+		}
+	}
+	return nil
+}
+
+func checkKey(key *Key, earliest float32, offsets int, checked map[Ease]bool) error {
+	switch {
+	case !finite(key.Time) || !finite(key.Value[:]...) || !finitePoints(key.Offsets...):
+		return errNotFinite
+	case key.Time < earliest:
+		return invalid("its time %v lies before %v", key.Time, earliest)
+	case len(key.Offsets) > offsets:
+		return invalid("it has %d offsets for %d points", len(key.Offsets), offsets)
+	case key.Ease.points == nil:
+	case checked[key.Ease]:
+		// Many keys may share one long polyline.
+		return nil
+	default:
+		checked[key.Ease] = true
+	}
+	return key.Ease.check()
+}
+
+func (r *Rig) layOut(data *RigData) error {
+	for i := range r.bones {
+		channels := r.bones[i].channels[:boneAlpha]
+		r.place(channels, int32(i))
+		for _, angle := range [...]channel{channels[boneRotation], channels[boneSkew]} {
+			if angle.at != none {
+				r.period[angle.at] = 2 * math.Pi
+			}
+		}
+	}
+	for i := range r.constraints {
+		c := &r.constraints[i]
+		if c.lower == none {
+			r.place(c.channels[:], c.upper)
+		} else {
+			r.place(c.channels[:], c.lower)
+		}
+	}
+	r.motionEnd = r.pad()
+	for i := range r.bones {
+		r.place(r.bones[i].channels[boneAlpha:], int32(i))
+	}
+	for i := range r.slots {
+		r.place(r.slots[i].channels[:slotShown], r.slots[i].bone)
+	}
+	r.colorEnd = r.pad()
+	for i := range r.slots {
+		r.place(r.slots[i].channels[slotShown:], r.slots[i].bone)
+	}
+	r.ones = slices.Repeat([]float32{1}, r.pad())
+	if columns := len(r.rest) + r.meshes; columns > 0 && len(data.Clips) > maxTable/columns {
+		return invalid("its %d clips of %d channels are more than %d in all", len(data.Clips), columns, maxTable)
+	}
+	return nil
+}
+
+func (l *layout) place(channels []channel, owner int32) {
+	for i := range channels {
+		if c := &channels[i]; c.varies() {
+			c.at = int32(len(l.rest))
+			l.extend(c.rest, owner)
+		}
+	}
+}
+
+func (l *layout) extend(rest float32, owner int32) {
+	l.rest, l.period, l.owners = append(l.rest, rest), append(l.period, 0), append(l.owners, owner)
+}
+
+func (l *layout) pad() int {
+	for len(l.rest)%posing.Lanes != 0 {
+		l.extend(0, none)
+	}
+	return len(l.rest)
+}

@@ -1,0 +1,105 @@
+package anim
+
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/posing"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+func (a *Animator) poseStale(c *crowd) {
+	var batch [posing.Lanes]int
+	count := 0
+	for i := range c.figures {
+		switch f := &c.figures[i]; {
+		case !f.stale:
+		case f.bound:
+			// Its nodes may lie anywhere, and a clip may be what fades them in.
+			f.stale = false
+			a.poseBound(c.member(i))
+		case a.graph.Drawn(f.node):
+			if batch[count], count = i, count+1; count == len(batch) {
+				a.pose(c, batch[:])
+				count = 0
+			}
+		}
+	}
+	if count > 0 {
+		a.pose(c, batch[:count])
+	}
+}
+
+// poseNow poses one figure, drawn or not, and those that have appeared in its slots.
+func (a *Animator) poseNow(m member) {
+	if m.bound {
+		m.stale = false
+		a.poseBound(m)
+		return
+	}
+	a.pose(m.crowd, []int{m.index})
+	for _, image := range m.crowd.rig.nested {
+		if nested, ok := a.shownFigure(m, image); ok && nested.stale {
+			a.poseNow(nested)
+		}
+	}
+}
+
+// pose poses a batch of spawned figures, one in each lane.
+func (a *Animator) pose(c *crowd, batch []int) {
+	s, k := c.solver, a.kernel
+	for lane, index := range batch {
+		m, pose := c.member(index), s.pose(lane)
+		if a.mix(m, pose); c.rig.dressed != nil {
+			a.dress(m, pose)
+		}
+		m.stale = false
+	}
+	k.Figures = len(batch)
+	s.solve(k)
+	for lane, index := range batch {
+		a.write(c.member(index), lane, len(s.locals))
+	}
+}
+
+// write gives a figure's first parts the locals in a lane, and its meshes their points.
+func (a *Animator) write(m member, lane, parts int) {
+	rig, s := m.crowd.rig, m.crowd.solver
+	if m.swapped {
+		m.swapped = false
+		for i, state := range m.slots() {
+			if slot := &rig.slots[i]; state.shown != slot.shownAtRest() {
+				bone, local := slot.placement(state.shown)
+				s.locals[i].Set(lane, s.frame(bone).Get(lane).Mul(local))
+				m.swapped = true
+			}
+		}
+	}
+	if a.poser.SetLocals(store.Handle(m.node), m.parts()[:parts], s.locals, lane); rig.shaped != nil {
+		a.reshape(m, lane)
+	}
+}
+
+// FollowBones moves a figure's slots and skins to where its bones' nodes now are. Call it after
+// you have moved bones through the graph. The next pose overwrites both.
+func (a *Animator) FollowBones(figure scenegraph.Node) {
+	if m := a.find("FollowBones", figure); !m.bound {
+		a.followBones(m)
+	}
+}
+
+func (a *Animator) followBones(m member) {
+	rig, s, k := m.crowd.rig, m.crowd.solver, a.kernel
+	for _, number := range rig.parentsFirst {
+		b, local := &rig.bones[number], affine.Identity()
+		if n := m.part(rig.bonePart(number)); a.graph.Alive(n) {
+			local = a.graph.Local(n)
+		}
+		if !b.loose {
+			local = s.frame(b.parent).Get(0).Mul(local)
+		}
+		s.frame(number).Set(0, local)
+	}
+	k.Figures = 1
+	k.Compose(s.slots)
+	a.write(m, 0, len(rig.slots))
+}

@@ -1,0 +1,125 @@
+package anim
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The limits of a rig, with all that is nested in it.
+const (
+	maxNodes   = 1 << 16
+	maxNesting = 16
+	// maxTable bounds the clips times their channels and meshes.
+	maxTable = 1 << 24
+)
+
+// Rig is bones, slots and clips that any number of figures share. It never changes, so
+// animators of different graphs and goroutines may share it too.
+type Rig struct {
+	name                                             string
+	boneNames, slotNames, constraintNames, clipNames names
+
+	bones       []bone
+	slots       []slot
+	constraints []constraint
+	clips       []timeline
+	meshes      int
+	nested      []*image // those with a rig
+
+	tasks        []int32 // in the order of solving: bones, and after their numbers the constraints
+	parentsFirst []int32
+	layout
+
+	dressed, shaped []int32 // the slots whose looks, and whose points, can change
+	fades, reorders bool    // some clip changes a BoneAlpha, or an Order
+	nodes, nesting  int
+}
+
+// names numbers the things of one kind.
+type names struct {
+	kind    string
+	list    []string
+	numbers map[string]int32
+}
+
+func (n *names) add(name string) error {
+	if _, taken := n.numbers[name]; taken {
+		return invalid("there are two of that name")
+	}
+	if n.numbers == nil {
+		n.numbers = map[string]int32{}
+	}
+	n.numbers[name], n.list = int32(len(n.list)), append(n.list, name)
+	return nil
+}
+
+func (n *names) find(name string) (int32, error) {
+	if number, ok := n.numbers[name]; ok {
+		return number, nil
+	}
+	return none, unknown(n.kind, name)
+}
+
+// fault says in which of the things an error lies.
+func (n *names) fault(name string, err error) error {
+	return fmt.Errorf("%s %q: %w", n.kind, name, err)
+}
+
+// none is the number of no bone, clip, image or channel.
+const none = -1
+
+// NewRig checks a description and makes a rig of it, which keeps none of its memory. It refuses
+// more than 65,536 nodes to a figure, nested ones included, and nesting deeper than 16.
+func NewRig(data RigData) (*Rig, error) {
+	r := &Rig{
+		name: data.Name, nodes: 1 + len(data.Bones) + len(data.Slots),
+		boneNames: names{kind: "bone"}, slotNames: names{kind: "slot"}, constraintNames: names{kind: "constraint"}, clipNames: names{kind: "clip"},
+	}
+	for _, step := range []func(*RigData) error{
+		r.checkSize, r.addBones, r.addConstraints, r.orderTasks, r.addSlots, r.checkSize, r.surveyClips, r.layOut, r.addClips,
+	} {
+		if err := step(&data); err != nil {
+			return nil, fmt.Errorf("anim: rig %q: %w", data.Name, err)
+		}
+	}
+	r.planBones()
+	r.planSlots()
+	return r, nil
+}
+
+func (r *Rig) checkSize(*RigData) error {
+	switch {
+	case r.nodes > maxNodes:
+		return invalid("a figure would have more than %d nodes", maxNodes)
+	case r.nesting > maxNesting:
+		return invalid("its rigs are nested more than %d deep", maxNesting)
+	}
+	return nil
+}
+
+// Name returns the name that the rig was given.
+func (r *Rig) Name() string { return r.name }
+
+// Bones returns the names of the bones, in the order in which they were given.
+func (r *Rig) Bones() []string { return slices.Clone(r.boneNames.list) }
+
+// Slots returns the names of the slots, from back to front at rest.
+func (r *Rig) Slots() []string { return slices.Clone(r.slotNames.list) }
+
+// Clips returns the names of the clips, in the order in which they were given.
+func (r *Rig) Clips() []string { return slices.Clone(r.clipNames.list) }
+
+// Duration returns the seconds that a clip takes to play once, and whether the rig has it.
+func (r *Rig) Duration(clip string) (float32, bool) {
+	number, ok := r.clipNames.numbers[clip]
+	if !ok {
+		return 0, false
+	}
+	return r.clips[number].duration, true
+}
+
+// A figure's parts are the nodes of its slots, of its bones, and of its nested figures, in that order.
+
+func (r *Rig) bonePart(bone int32) int { return len(r.slots) + int(bone) }
+func (r *Rig) posedParts() int         { return len(r.slots) + len(r.bones) }
+func (r *Rig) parts() int              { return r.posedParts() + len(r.nested) }

@@ -1,0 +1,69 @@
+package posing
+
+import "github.com/downhill/downhill/internal/base/trig"
+
+// In all these loops the length of the result is a multiple of Lanes.
+
+// Sample sets pose to start + change·progress. The segment holds start, and then change.
+func (k Kernel) Sample(pose, segment []float32, progress float32) {
+	if segment = segment[:2*len(pose)]; k.vector {
+		sampleAVX2(pose, segment, progress)
+		return
+	}
+	start, change := segment[:len(pose)], segment[len(pose):][:len(pose)]
+	for i := range pose {
+		pose[i] = start[i] + float32(change[i]*progress)
+	}
+}
+
+// Blend is a move from one pose toward another.
+type Blend struct {
+	// Each channel goes the share Tracked·Mask·Weight of the way.
+	Tracked, Mask []float32
+	// Period is 2π for an angle, which takes the shorter way, and otherwise 0.
+	Period []float32
+	Weight float32
+}
+
+// TurnsPerRadian is the inverse of an angle's Period.
+const TurnsPerRadian = trig.TwoOverPi / 4
+
+// Mix moves pose toward another.
+func (k Kernel) Mix(pose, toward []float32, b *Blend) {
+	n := len(pose)
+	toward, tracked, mask, period := toward[:n], b.Tracked[:n], b.Mask[:n], b.Period[:n]
+	if k.vector {
+		mixAVX2(pose, toward, b)
+		return
+	}
+	for i, from := range pose {
+		way := toward[i] - from
+		turns := float32(way*TurnsPerRadian) + trig.Rounder - trig.Rounder
+		way -= float32(turns * period[i])
+		pose[i] = from + float32(way*float32(float32(tracked[i]*mask[i])*b.Weight))
+	}
+}
+
+// AddScaled adds values·weight to the start of sum.
+func (k Kernel) AddScaled(sum, values []float32, weight float32) {
+	if sum = sum[:len(values)]; k.vector {
+		addScaledAVX2(sum, values, weight)
+		return
+	}
+	for i, value := range values {
+		sum[i] += float32(value * weight)
+	}
+}
+
+// Transpose sets the rows to the first channels of the poses, which begin stride numbers apart.
+func (k Kernel) Transpose(rows []Row, poses []float32, stride int) {
+	if poses = poses[:(Lanes-1)*stride+len(rows)]; k.vector {
+		transposeAVX2(rows, poses, stride)
+		return
+	}
+	for lane := range min(k.Figures, Lanes) {
+		for i, value := range poses[lane*stride:][:len(rows)] {
+			rows[i][lane] = value
+		}
+	}
+}

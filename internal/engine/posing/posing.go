@@ -1,0 +1,73 @@
+// Package posing holds the loops that pose rigs, once in plain Go and once for AVX2. The plain
+// Go loops are the specification, and both give the same bits.
+//
+// Clips are sampled and blended one figure at a time, across its channels. Eight such poses are
+// then transposed, and the bones are solved across the figures, where no lane waits for another.
+package posing
+
+import (
+	"unsafe"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+)
+
+//go:generate go run -C ../kernel/gen -tags purego . -posing ../../posing
+
+// Lanes is the number of figures that are solved together.
+const Lanes = 8
+
+// Padded rounds a number of channels up to whole vectors.
+func Padded(channels int) int { return (channels + Lanes - 1) &^ (Lanes - 1) }
+
+// Row is one number for each figure.
+type Row [Lanes]float32
+
+// Filled returns the row with x in every lane.
+func Filled(x float32) Row { return Row{x, x, x, x, x, x, x, x} }
+
+// Matrices is one affine matrix for each figure.
+type Matrices struct{ A, B, C, D, TX, TY Row }
+
+// Fill gives every figure the same matrix.
+func (m *Matrices) Fill(with affine.Matrix) {
+	for lane := range Lanes {
+		m.Set(lane, with)
+	}
+}
+
+// Get returns one figure's matrix.
+func (m *Matrices) Get(lane int) affine.Matrix {
+	return affine.Matrix{A: m.A[lane], B: m.B[lane], C: m.C[lane], D: m.D[lane], TX: m.TX[lane], TY: m.TY[lane]}
+}
+
+// Set sets one figure's matrix.
+func (m *Matrices) Set(lane int, to affine.Matrix) {
+	m.A[lane], m.B[lane], m.C[lane], m.D[lane], m.TX[lane], m.TY[lane] = to.A, to.B, to.C, to.D, to.TX, to.TY
+}
+
+// Directions is one unit vector for each figure.
+type Directions struct{ X, Y Row }
+
+// Frame is where a bone lies in the space of its figure.
+type Frame struct {
+	Matrices
+	// Heading is the direction of the x axis. It outlasts a scale of 0.
+	Heading Directions
+}
+
+// Kernel runs the loops. The vector loops work on all lanes, the plain ones on the first Figures.
+type Kernel struct {
+	vector  bool
+	Figures int
+}
+
+// For returns the loops that go with a graph's kernel.
+func For(k kernel.Kernel) Kernel {
+	return Kernel{vector: k == kernel.AVX2 || k == kernel.AVX512, Figures: Lanes}
+}
+
+// Points returns the same memory as pairs of numbers.
+func Points(numbers []float32) []affine.Vec {
+	return unsafe.Slice((*affine.Vec)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)/2)
+}
