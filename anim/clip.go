@@ -68,6 +68,7 @@ type Event struct {
 	Name string
 	// These are for your own use. All who hear of the event share the slices.
 	Bone    string
+	Sound   bool
 	Ints    []int
 	Floats  []float32
 	Strings []string

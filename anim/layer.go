@@ -68,7 +68,8 @@ func (l Layer) find(call string) member {
 }
 
 // Play starts a clip, even one that is playing, and poses the figure. On layer 0, the nested
-// figures that are shown and have a clip of that name start it too. After an error nothing has changed.
+// figures that are shown and have a clip of that name start it too, unless they are playing it.
+// After an error nothing has changed.
 func (l Layer) Play(clip string, how Playback) error {
 	m := l.find("Play")
 	rig := m.crowd.rig
@@ -95,7 +96,8 @@ func (l Layer) Play(clip string, how Playback) error {
 func (a *Animator) playNested(m member, clip string, how *Playback) {
 	for _, image := range m.crowd.rig.nested {
 		if nested, ok := a.shownFigure(m, image); ok {
-			if number, ok := image.rig.clipNames.numbers[clip]; ok {
+			number, ok := image.rig.clipNames.numbers[clip]
+			if p := nested.newest(0); ok && (p == nil || p.clip != number || p.ended) {
 				a.start(nested, 0, number, 0, how)
 				a.poseNow(nested)
 				a.playNested(nested, clip, how)

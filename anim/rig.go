@@ -106,6 +106,16 @@ func (r *Rig) Bones() []string { return slices.Clone(r.boneNames.list) }
 // Slots returns the names of the slots, from back to front at rest.
 func (r *Rig) Slots() []string { return slices.Clone(r.slotNames.list) }
 
+// Images returns the names of a slot's images by their index, or nil if there is no such slot.
+func (r *Rig) Images(slot string) (names []string) {
+	if number, ok := r.slotNames.numbers[slot]; ok {
+		for i := range r.slots[number].images {
+			names = append(names, r.slots[number].images[i].name)
+		}
+	}
+	return names
+}
+
 // Clips returns the names of the clips, in the order in which they were given.
 func (r *Rig) Clips() []string { return slices.Clone(r.clipNames.list) }
 
