@@ -76,7 +76,7 @@ type Slot struct {
 	Shown int
 	// Color is the colour at rest. Nil is opaque white.
 	Color *Color
-	Blend render.BlendMode
+	Blend uint8
 }
 
 // Color multiplies what a slot shows, and all beneath its node.

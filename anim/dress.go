@@ -23,7 +23,7 @@ func (a *Animator) dressAtRest(m member, number int32) {
 	if a.scene != nil {
 		a.scene.SetAlpha(n, s.channels[slotAlpha].rest)
 		a.scene.SetTint(n, s.tintIn(rig.rest))
-		a.scene.SetBlendMode(n, s.blend)
+		a.setBlendMode(n, s.blend)
 	}
 }
 
@@ -95,13 +95,13 @@ func (a *Animator) show(m member, number, shown int32) {
 
 func (a *Animator) setImage(n scenegraph.Node, i *image) {
 	if a.scene != nil {
-		var triangles *render.Triangles
+		var shape *triangles
 		if i.mesh != nil {
-			triangles = i.mesh.triangles
+			shape = i.mesh.triangles
 		}
-		a.scene.SetTriangles(n, triangles)
+		a.setTriangles(n, shape)
 		a.scene.SetRegion(n, i.region)
-		a.scene.SetTexture(n, i.texture)
+		a.setTexture(n, i.texture)
 	}
 	a.graph.SetBounds(n, i.bounds)
 }

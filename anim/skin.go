@@ -31,7 +31,7 @@ func (a *Animator) reshape(m member, lane int) {
 			points = s.skin(mesh, points, lane)
 		}
 		if points = points[:mesh.vertices]; a.scene != nil {
-			a.scene.SetPoints(n, points)
+			a.setPoints(n, points)
 		} else {
 			a.graph.SetBounds(n, around(points))
 		}
