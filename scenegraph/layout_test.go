@@ -210,3 +210,17 @@ func TestWhatIsNotDisplacedKeepsItsParentAndItsOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAChainThatMovesFromItsTipUpwardReadsRight(t *testing.T) {
+	g := scenegraph.New()
+	chain := []scenegraph.Node{g.Root()}
+	for range 500 {
+		chain = append(chain, g.Add(chain[len(chain)-1], at(0, 0)))
+	}
+	g.Update()
+	for i, n := range slices.Backward(chain) {
+		g.SetPosition(n, vec(1, 0))
+		equal(t, "tip", vec(float32(len(chain)-i), 0), g.WorldPosition(chain[500]))
+		equal(t, "parent", i == 0, g.WorldPosition(chain[max(0, i-1)]) != vec(0, 0))
+	}
+}

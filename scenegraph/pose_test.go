@@ -190,3 +190,15 @@ func TestSetScalesAndSetPosesEqualSingleCalls(t *testing.T) {
 		}
 	})
 }
+
+func TestTransformAboutLeavesARawMatrixRawAndAFlatPoseItsSigns(t *testing.T) {
+	g := scenegraph.New()
+	raw, flat := g.Add(g.Root(), at(3, 0)), addPosed(g, g.Root(), vec(3, 0), 0, vec(0, -2))
+	for _, n := range []scenegraph.Node{raw, flat} {
+		require.NoError(t, g.TransformAbout(n, vec(1, 0), affine.Rotate(90*degree)))
+		assertVec(t, g.WorldPosition(n), 1, 2)
+	}
+	assert.False(t, g.HasPose(raw))
+	assertVec(t, g.Scale(flat), 0, -2)
+	assert.InDelta(t, 90*degree, g.Rotation(flat), 1e-5)
+}

@@ -1,6 +1,7 @@
 package scenegraph_test
 
 import (
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -253,4 +254,56 @@ func TestARestoreFromACallbackOfCloneIsRefused(t *testing.T) {
 	assert.Equal(t, 2, g.Len())
 	g.Restore(&s)
 	assert.Equal(t, 1, g.Len())
+}
+
+func TestAWatcherHearsOfEverythingIfARestoreMovesMostNodes(t *testing.T) {
+	g := scenegraph.New()
+	addChildren(g, g.Root(), 1000)
+	w, tree := scenegraph.NewWatcher(g), scenegraph.NewTreeWatcher(g)
+	var before scenegraph.Snapshot
+	g.Snapshot(&before)
+	g.SetPosition(g.Root(), vec(1, 1))
+	w.Changes()
+	tree.Changes()
+	g.Restore(&before)
+	changes := w.Changes()
+	assert.True(t, changes.Everything)
+	assert.Empty(t, changes.Moved)
+	assert.False(t, tree.Changes().Everything)
+}
+
+// A loop that was left open would make the restore panic.
+func TestALoopThatIsLeftByABreakOrAPanicIsOver(t *testing.T) {
+	g := scenegraph.New()
+	parent := addChildren(g, g.Root(), 20)[0]
+	addChildren(g, parent, 3)
+	tip := parent
+	for range 40 {
+		tip = g.Add(tip, at(0, 0))
+	}
+	var before scenegraph.Snapshot
+	g.Snapshot(&before)
+	for _, loop := range []iter.Seq[scenegraph.Node]{g.Children(g.Root()), g.Children(parent), g.Ancestors(tip), g.Descendants(g.Root()), g.DrawOrder()} {
+		for i, last := range slices.Collect(loop) {
+			count, finished := 0, panicText(func() {
+				for n := range loop {
+					if n == last {
+						panic("left")
+					}
+				}
+			})
+			for n := range loop {
+				if i%2 == 0 {
+					g.AddBefore(parent, at(0, 0))
+					g.Update()
+				}
+				if count++; n == last {
+					break
+				}
+			}
+			require.Equal(t, "left", finished)
+			require.Equal(t, i+1, count)
+			g.Restore(&before)
+		}
+	}
 }

@@ -179,3 +179,13 @@ func FuzzTagLoad(f *testing.F) {
 		require.Len(t, slices.Collect(tag.All()), tag.Len())
 	})
 }
+
+func TestMountsThatAPanicLeftDueAreSaved(t *testing.T) {
+	s := newStage()
+	_, faulty := s.add(s.g.Root(), "faulty")
+	s.add(s.g.Root(), "next")
+	faulty.onMount = func() { panic("once") }
+	require.Panics(t, func() { s.frame() })
+	require.NoError(t, s.load(bytes.NewReader(s.file(t))))
+	assert.Equal(t, []string{"+next", "faulty", "next"}, s.frame())
+}

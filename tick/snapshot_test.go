@@ -94,3 +94,30 @@ func TestCloneAllCarriesBehaviorsPacesAndTags(t *testing.T) {
 	assert.Equal(t, []scenegraph.Node{s.g.FirstChild(clone)}, slices.Collect(tag.All()))
 	assert.Equal(t, 1, query.Len())
 }
+
+func TestManySnapshotsBetweenTwoTicksLoseNoEdit(t *testing.T) {
+	s := newStage()
+	a, _ := s.add(s.g.Root(), "a")
+	b, _ := s.add(s.g.Root(), "b")
+	s.frame()
+	var snapshot scenegraph.Snapshot
+	for i := range 41 {
+		s.g.MoveToFront([]scenegraph.Node{a, b}[i%2])
+		s.g.Snapshot(&snapshot)
+	}
+	s.g.Restore(&snapshot)
+	assert.Equal(t, []string{"b", "a"}, s.frame())
+}
+
+func TestAQueryThatIsClosedSinceTheSnapshotLeavesTheOthersWorking(t *testing.T) {
+	s := newStage()
+	n, _ := s.add(s.g.Root(), "a")
+	closed, open := tick.NewQuery[*named](s.Loop), tick.NewQuery[*named](s.Loop)
+	var before scenegraph.Snapshot
+	s.g.Snapshot(&before)
+	closed.Close()
+	s.g.Remove(n)
+	s.g.Restore(&before)
+	assert.Equal(t, 1, open.Len())
+	assert.PanicsWithValue(t, "tick: Len: it is closed, or its Loop is", func() { closed.Len() })
+}
