@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 	"github.com/downhill/downhill/tick"
@@ -20,6 +21,8 @@ type game struct {
 	tags    [2]*tick.Tag
 	mounted *tick.Query[tick.Mounter]
 	index   *spatial.Index
+	// These are nil in a game as a server plays it.
+	animator *anim.Animator
 
 	size       int // no node is added beyond it
 	random     *rand.Rand
@@ -29,6 +32,12 @@ type game struct {
 func newGame(g *scenegraph.Graph, size int) *game {
 	m := &game{g: g, size: size, energy: scenegraph.NewColumn[uint32](g), loop: tick.NewLoop(g), index: spatial.NewIndex(g)}
 	m.tags, m.mounted = [2]*tick.Tag{tick.NewTag(m.loop), tick.NewTag(m.loop)}, tick.NewQuery[tick.Mounter](m.loop)
+	return m
+}
+
+func newShownGame(g *scenegraph.Graph, size int) *game {
+	m := newGame(g, size)
+	m.animator = anim.NewAnimator(g, nil)
 	return m
 }
 
@@ -44,7 +53,10 @@ func (m *game) step(input uint64) []string {
 			m.edit()
 		}
 	case kind < 11:
-		m.loop.Tick(float32(1+m.intn(3)) / 60)
+		dt := float32(1+m.intn(3)) / 60
+		if m.loop.Tick(dt); m.animator != nil {
+			m.advanceFigures(dt)
+		}
 	case kind < 13:
 		m.say("contacts", m.index.Contacts())
 	case kind == 13:
@@ -76,6 +88,8 @@ func (m *game) pick() scenegraph.Node {
 
 func (m *game) edit() {
 	switch n, kind := m.pick(), m.intn(20); {
+	case m.animator != nil && m.intn(5) == 0:
+		m.animate(n)
 	case kind < 5 && m.g.Len() < m.size:
 		m.grow(n)
 	case kind < 8 && n != m.g.Root():

@@ -26,7 +26,7 @@ const steps = 250
 type match struct {
 	*testing.T
 	random *rand.Rand
-	size   int
+	start  func(*scenegraph.Graph) *game
 	inputs []uint64
 	truth  [][]string
 }
@@ -37,13 +37,16 @@ func eachMatch(t *testing.T, play func(m *match)) {
 		count /= 6
 	}
 	for seed := range count {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { play(newMatch(t, seed)) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			play(newMatch(t, seed, []func(*scenegraph.Graph, int) *game{newShownGame, newShownGame, newGame}[seed%3]))
+		})
 	}
 }
 
-func newMatch(t *testing.T, seed int) *match {
-	m := &match{T: t, random: rand.New(rand.NewPCG(uint64(seed), 2)), size: []int{8, 25, 60, 300}[seed%4]}
-	straight := newGame(scenegraph.New(), m.size)
+func newMatch(t *testing.T, seed int, setUp func(g *scenegraph.Graph, size int) *game) *match {
+	m := &match{T: t, random: rand.New(rand.NewPCG(uint64(seed), 2))}
+	m.start = func(g *scenegraph.Graph) *game { return setUp(g, []int{8, 25, 60, 300}[seed%4]) }
+	straight := m.start(scenegraph.New())
 	for range steps {
 		input := m.random.Uint64()
 		m.inputs, m.truth = append(m.inputs, input), append(m.truth, straight.step(input))
@@ -59,7 +62,7 @@ func (m *match) check(g *game, step int) {
 
 func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 	eachMatch(t, func(m *match) {
-		g := newGame(scenegraph.New(), m.size)
+		g := m.start(scenegraph.New())
 		var snapshots [4]scenegraph.Snapshot
 		var takenAt [len(snapshots)]int
 		for i := range snapshots {
@@ -95,13 +98,13 @@ func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 
 func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
 	eachMatch(t, func(m *match) {
-		g := newGame(scenegraph.New(), m.size)
+		g := m.start(scenegraph.New())
 		for step := range steps {
 			switch m.random.IntN(12) {
 			case 0:
 				g.save(m)
 			case 1, 2:
-				g = load(m, g.save(m), m.size)
+				g = m.load(g.save(m))
 				require.Empty(m, g.transcript, "loading calls no behavior")
 			}
 			m.check(g, step)
@@ -112,7 +115,7 @@ func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
 // The value also proves that the games do something.
 func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
 	hash, events := fnv.New64a(), map[string]int{}
-	for _, line := range slices.Concat(newMatch(t, 3).truth...) {
+	for _, line := range slices.Concat(newMatch(t, 3, newGame).truth...) {
 		_, _ = hash.Write([]byte(line))
 		for _, word := range []string{"tick", "mount", "unmount", "cloned", "enter", "stay", "exit", "query"} {
 			events[word] += strings.Count(line, word)
@@ -135,15 +138,15 @@ func (m *game) save(t require.TestingT) *bytes.Buffer {
 	return w
 }
 
-func load(t require.TestingT, r *bytes.Buffer, size int) *game {
+func (m *match) load(r *bytes.Buffer) *game {
 	g, err := scenegraph.Load(r)
-	require.NoError(t, err)
-	m := newGame(g, size)
-	require.NoError(t, errors.Join(
-		m.energy.Load(r, func(data []byte) (uint32, error) { return binary.LittleEndian.Uint32(data), nil }),
-		m.loop.Load(r, func(_ scenegraph.Node, data []byte) (tick.Behavior, error) { return m.behavior(data[0]), nil }),
-		m.tags[0].Load(r), m.tags[1].Load(r), m.index.Load(r),
+	require.NoError(m, err)
+	loaded := m.start(g)
+	require.NoError(m, errors.Join(
+		loaded.energy.Load(r, func(data []byte) (uint32, error) { return binary.LittleEndian.Uint32(data), nil }),
+		loaded.loop.Load(r, func(_ scenegraph.Node, data []byte) (tick.Behavior, error) { return loaded.behavior(data[0]), nil }),
+		loaded.tags[0].Load(r), loaded.tags[1].Load(r), loaded.index.Load(r),
 	))
-	require.Zero(t, r.Len())
-	return m
+	require.Zero(m, r.Len())
+	return loaded
 }
