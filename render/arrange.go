@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -10,109 +11,222 @@ import (
 // arranger takes the slots that survived culling from tree order to draw order, in
 // time that follows their number, whatever the size of the graph or the nesting of sorts.
 //
-// A unit is a child of a sorting parent, with all beneath it. In tree order a unit's
-// slots are one stretch of the list, so sorting shifts each stretch as a whole, and
-// a slot moves by the sum of the shifts of the units around it.
+// A subtree's slots are one stretch of the list, so putting siblings in another order shifts
+// each stretch as a whole, and a slot moves by the sum of the shifts of the stretches around it.
 type arranger struct {
-	units    []unit  // outer ones first; the first stands for the whole list
-	unitAt   []int32 // by ID: the place in units, if the unit there has that ID
-	families []*siblings
-	spare    []slot.Slot
+	shifts []int32 // for each slot, how much further it moves than the one before
+	spare  []slot.Slot
+	pass   uint64 // counts the lists
+
+	// The families around the slot at hand, outer ones first, and their units so far.
+	open   []openFamily
+	openAt []int32 // by ID: the place in open, if the family there is that node's
+	heads  []slot.ID
+	firsts []int32 // where each unit begins in the list
+	path   []slot.ID
+
+	heights []uint32
+	rows    []heightRow // by ID
+	groups  []slot.ID
+
+	behind    []uint64
+	met       bitset.Set // by ID
+	stretches []stretch
 }
 
+// unit is the nearest subtree around a node that a sort moves as a whole.
 type unit struct {
-	id                         slot.ID
-	outer, first, count, shift int32
+	head slot.ID
+	// family is the parent that sorts it. It is negated for the children that are drawn
+	// behind that parent, which are sorted among themselves.
+	family slot.ID
 }
 
-func (s *Scene) reorders() bool { return s.layered > 0 || len(s.sorting.parents) > 0 }
+type openFamily struct {
+	family slot.ID
+	base   int // of its units
+}
 
-// arrange puts s.slots into draw order.
-func (s *Scene) arrange() {
-	if len(s.slots) > 1 && len(s.sorting.parents) > 0 {
-		s.arrangeSiblings()
+// stretch is the places of a list from start up to, and without, end.
+type stretch struct{ start, end int32 }
+
+func (s *Scene) reorders() bool { return s.uses(layering) || s.uses(goingBehind) || s.sorts() }
+
+func (s *Scene) sorts() bool { return s.uses(sortingByY) || s.uses(comparing) }
+
+// arrange puts s.slots into draw order. Again says that much the same slots will come the next time.
+func (s *Scene) arrange(again bool) {
+	if len(s.slots) < 2 {
+		return
 	}
-	if len(s.slots) > 1 && s.layered > 0 {
+	if s.uses(goingBehind) {
+		s.arrangeBehind()
+	}
+	if s.sorts() {
+		s.arrangeSiblings(again)
+	}
+	if s.uses(layering) {
 		s.arrangeLayers()
 	}
 }
 
-func (s *Scene) arrangeSiblings() {
+func (s *Scene) beginShifts() {
 	a := &s.arranger
-	s.findUnits()
-	for _, family := range a.families {
-		s.shiftUnits(family)
-	}
-	for i := 1; i < len(a.units); i++ {
-		a.units[i].shift += a.units[a.units[i].outer].shift
-	}
+	a.shifts = grow.Scratch(a.shifts, len(s.slots)+1)
+	clear(a.shifts)
+}
+
+func (a *arranger) shift(part stretch, by int32) {
+	a.shifts[part.start] += by
+	a.shifts[part.end] -= by
+}
+
+func (s *Scene) applyShifts() {
+	a := &s.arranger
 	a.spare = grow.Scratch(a.spare, len(s.slots))
+	shifts, moved, to := a.shifts[:len(s.slots)], a.spare, int32(-1)
 	for i, at := range s.slots {
-		a.spare[int32(i)+a.units[a.unitAt[s.inherited[s.nodes.ID(at)].unit]].shift] = at
+		to += shifts[i] + 1
+		moved[to] = at
 	}
 	s.slots, a.spare = a.spare, s.slots
 }
 
-func (a *arranger) has(id slot.ID) bool {
-	return int(a.unitAt[id]) < len(a.units) && a.units[a.unitAt[id]].id == id
+// arrangeBehind moves each subtree that is drawn behind its parent to the front of the parent's.
+func (s *Scene) arrangeBehind() {
+	a := &s.arranger
+	a.met.Clear()
+	a.met.Resize(len(s.inherited))
+	keys := a.behind[:0]
+	for _, at := range s.slots {
+		for id := s.inherited[s.nodes.ID(at)].behind; id != slot.None && !a.met.Has(int(id)); id = s.inherited[s.nodes.Parent(id)].behind {
+			a.met.Add(int(id))
+			keys = append(keys, uint64(s.nodes.Slot(s.nodes.Parent(id)))<<32|uint64(s.nodes.Slot(id)))
+		}
+	}
+	if a.behind = keys; len(keys) == 0 {
+		return
+	}
+	s.beginShifts()
+	var front int32
+	for keys = s.sorting.keys.Sort(keys); len(keys) > 0; {
+		parent := keys[0] >> 32
+		front = s.seek(front, slot.Slot(parent))
+		parts, total, last := a.stretches[:0], int32(0), front
+		for ; len(keys) > 0 && keys[0]>>32 == parent; keys = keys[1:] {
+			start, end := s.nodes.Subtree(s.nodes.ID(slot.Slot(uint32(keys[0]))))
+			first := s.seek(last, start)
+			last = s.seek(first, end)
+			parts, total = append(parts, stretch{first, last}), total+last-first
+		}
+		last, a.stretches = front, parts
+		moved := int32(0)
+		for _, part := range parts {
+			a.shift(stretch{last, part.start}, total-moved)
+			a.shift(part, front+moved-part.start)
+			last, moved = part.end, moved+part.end-part.start
+		}
+	}
+	s.applyShifts()
 }
 
-// findUnits lists the units that hold a slot, measures them, and tells each family its own.
-func (s *Scene) findUnits() {
-	a := &s.arranger
-	fit(s, &a.unitAt)
-	for _, family := range a.families {
-		family.shown = family.shown[:0]
+// seek returns the first place of s.slots, from one on, that holds at or a later slot. It
+// looks near first. The slots must be in tree order.
+func (s *Scene) seek(from int32, at slot.Slot) int32 {
+	rest, reach := s.slots[from:], 1
+	for reach < len(rest) && rest[reach-1] < at {
+		reach *= 2
 	}
-	clear(a.families)
-	a.units, a.families = append(a.units[:0], unit{}), a.families[:0]
+	found, _ := slices.BinarySearch(rest[:min(reach, len(rest))], at)
+	return from + int32(found)
+}
+
+// arrangeSiblings finds the units of each family in one pass, and sorts them as the family ends.
+func (s *Scene) arrangeSiblings(again bool) {
+	a := &s.arranger
+	fit(s, &a.openAt)
+	s.beginShifts()
+	a.pass++
+	a.open = a.open[:0]
+	heads, firsts, ids, units := a.heads[:0], a.firsts[:0], s.nodes.Tiles().IDs, s.units
+	var last unit
 	for i, at := range s.slots {
-		innermost, known := s.inherited[s.nodes.ID(at)].unit, len(a.units)
-		id := innermost
-		for ; !a.has(id); id = s.inherited[s.nodes.Parent(id)].unit {
-			a.units = append(a.units, unit{id: id, first: int32(i)})
+		switch u := units[ids[at]]; {
+		case u.head == last.head:
+		case u.family == last.family:
+			last, heads, firsts = u, append(heads, u.head), append(firsts, int32(i))
+		default:
+			a.heads, a.firsts = heads, firsts
+			s.enterUnit(u.head, int32(i), again)
+			last, heads, firsts = u, a.heads, a.firsts
 		}
-		slices.Reverse(a.units[known:])
-		for at, outer := int32(known), a.unitAt[id]; int(at) < len(a.units); at, outer = at+1, at {
-			u := &a.units[at]
-			u.outer, a.unitAt[u.id] = outer, at
-			family := s.siblingsOf(u.id)
-			if len(family.shown) == 0 {
-				a.families = append(a.families, family)
-			}
-			family.shown = append(family.shown, uint64(at))
-		}
-		a.units[a.unitAt[innermost]].count++
 	}
-	for i := len(a.units) - 1; i > 0; i-- {
-		a.units[a.units[i].outer].count += a.units[i].count
+	a.heads, a.firsts = heads, firsts
+	s.enterUnit(slot.None, int32(len(s.slots)), again)
+	s.applyShifts()
+}
+
+func parentOf(family slot.ID) slot.ID { return max(family, -family) }
+
+func (a *arranger) isOpen(family slot.ID) bool {
+	at := int(a.openAt[parentOf(family)])
+	return at < len(a.open) && a.open[at].family == family
+}
+
+// enterUnit ends the families that are not around a unit which begins at a place, and opens those that are.
+func (s *Scene) enterUnit(head slot.ID, place int32, again bool) {
+	a := &s.arranger
+	path, kept := a.path[:0], 0
+	for ; head != slot.None && !a.isOpen(s.units[head].family); head = s.units[parentOf(s.units[head].family)].head {
+		path = append(path, head)
+	}
+	if a.path = path; head != slot.None {
+		kept = int(a.openAt[parentOf(s.units[head].family)]) + 1
+	}
+	for ; len(a.open) > kept; a.open = a.open[:len(a.open)-1] {
+		inner := a.open[len(a.open)-1]
+		if len(a.heads)-inner.base > 1 {
+			a.firsts = append(a.firsts, place)
+			s.shiftUnits(inner.family, a.heads[inner.base:], a.firsts[inner.base:], again)
+		}
+		a.heads, a.firsts = a.heads[:inner.base], a.firsts[:inner.base]
+	}
+	if head != slot.None && a.heads[len(a.heads)-1] != head {
+		a.heads, a.firsts = append(a.heads, head), append(a.firsts, place)
+	}
+	for _, head := range slices.Backward(path) {
+		family := s.units[head].family
+		a.openAt[parentOf(family)] = int32(len(a.open))
+		a.open = append(a.open, openFamily{family, len(a.heads)})
+		a.heads, a.firsts = append(a.heads, head), append(a.firsts, place)
 	}
 }
 
-// shiftUnits works out how far each of a family's units moves among the others.
-func (s *Scene) shiftUnits(family *siblings) {
-	if len(family.shown) < 2 {
-		return
-	}
-	s.sort(family)
-	a := &s.arranger
-	next := a.units[family.shown[0]].first
-	place := func(u *unit) { u.shift, next = next-u.first, next+u.count }
-	// With many in view, a pass over all of them is cheaper than a sort of those.
-	if 4*len(family.shown) > len(family.order) {
-		for _, n := range family.order {
-			if id := idOf(n); a.has(id) {
-				place(&a.units[a.unitAt[id]])
-			}
+// shiftUnits works out how far each of a family's units moves among the others. Firsts ends
+// with the end of the last.
+func (s *Scene) shiftUnits(family slot.ID, heads []slot.ID, firsts []int32, again bool) {
+	a, parent := &s.arranger, parentOf(family)
+	switch {
+	case s.inherited[parent].features.has(comparing):
+		siblings := s.sorting.under(s.node(parent))
+		s.sort(siblings)
+		ranks := s.ranksOf(siblings)
+		a.heights = grow.Scratch(a.heights, len(heads))
+		for i, head := range heads {
+			a.heights[i] = uint32(ranks[head])
 		}
-		return
+	case s.uses(sortingThrough):
+		s.measureThrough(heads, parent)
+	default:
+		s.measureChildren(heads)
 	}
-	keys, ranks := s.sorting.keys.Buffer(len(family.shown)), s.ranksOf(family)
-	for i, at := range family.shown {
-		keys[i] = uint64(ranks[a.units[at].id])<<32 | at
-	}
-	for _, key := range s.sorting.keys.Sort(keys) {
-		place(&a.units[uint32(key)])
+	keys := s.sortByHeight(parent, again && family == parent)
+	shifts, next := a.shifts, firsts[0]
+	for _, key := range keys {
+		start, end := firsts[uint32(key)], firsts[uint32(key)+1]
+		shifts[start] += next - start
+		shifts[end] -= next - start
+		next += end - start
 	}
 }
 

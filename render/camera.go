@@ -23,6 +23,11 @@ type Camera struct {
 	// own space. What lies near it stays exact however far both are from the origin.
 	// It must be alive. If its transform has no inverse, the camera sees nothing.
 	Anchor scenegraph.Node
+	// Without has a bit for each group that the camera leaves out, see [Scene.SetGroups].
+	Without uint32
+	// Snap rounds every corner in a [Mesh] to a whole pixel, and shifts each item of a
+	// [List] so that its first corner lies on one. Picking goes by the unrounded places.
+	Snap bool
 }
 
 // NewCamera returns the camera for a screen of the given size under which world and

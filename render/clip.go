@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
@@ -12,8 +13,8 @@ import (
 type Clip struct {
 	// Scissor is the upright box on the screen around what this clip and all outer ones leave.
 	Scissor affine.Rect
-	// Exact says that all of them are upright on the screen, so that Scissor is enough.
-	// Otherwise make a mask from the Box and Matrix of each.
+	// Exact says that all of them are upright on the screen, or turned by right angles, so
+	// that Scissor is enough. Otherwise make a mask from the Box and Matrix of each.
 	Exact bool
 	// Node is the node that clips, or the zero Node for the viewport.
 	Node scenegraph.Node
@@ -42,18 +43,17 @@ func (c *clips) has(id slot.ID) bool {
 }
 
 // clipOf returns the place in s.clips of the innermost clip around a node.
-func (s *Scene) clipOf(id slot.ID) int {
-	if s.clipped == 0 {
-		return 0
-	}
-	return s.placeClip(s.inherited[id].clip)
-}
+func (s *Scene) clipOf(id slot.ID) int { return s.placeClip(s.inherited[id].clip) }
+
+// An endless side would come out of a matrix as NaN.
+const far = 1 << 60
+
+var allFinite = affine.Rect{Min: affine.Vec{X: -far, Y: -far}, Max: affine.Vec{X: far, Y: far}}
 
 func (s *Scene) placeClip(clipper slot.ID) int {
-	// An endless side would come out of a matrix as NaN.
-	const far = 1 << 60
-	finite := affine.Rect{Min: affine.Vec{X: -far, Y: -far}, Max: affine.Vec{X: far, Y: far}}
-
+	if clipper == slot.None {
+		return 0
+	}
 	c := &s.clips
 	fit(s, &c.placed)
 	for c.path = c.path[:0]; !c.has(clipper); clipper = s.inherited[s.nodes.Parent(clipper)].clip {
@@ -62,14 +62,32 @@ func (s *Scene) placeClip(clipper slot.ID) int {
 	place := int(c.placed[clipper])
 	for _, id := range slices.Backward(c.path) {
 		n, outer := s.node(id), &c.list[place]
-		box, m := s.styleOf(n).Clip.Intersect(finite), s.screenMatrix(s.nodes.Slot(slot.ID(id)))
+		box, m := s.styles.of(n).Clip.Intersect(allFinite), s.screenMatrix(s.nodes.Slot(id))
+		if s.view.hasOneSpace && s.inherited[id].space != s.view.world.space {
+			box, m = allFinite, affine.Identity()
+		}
+		upright := straighten(&m)
 		c.list = append(c.list, Clip{
-			Scissor: outer.Scissor.Intersect(m.ApplyRect(box)),
-			Exact:   outer.Exact && (m.B == 0 && m.C == 0 || m.A == 0 && m.D == 0),
-			Node:    n, Box: box, Matrix: m, Outer: place,
+			Scissor: outer.Scissor.Intersect(m.ApplyRect(box)), Exact: outer.Exact && upright,
+			Node: n, Box: box, Matrix: m, Outer: place,
 		})
 		place = len(c.list) - 1
 		c.placed[id] = int32(place)
 	}
 	return place
+}
+
+// straighten reports whether m keeps both axes on the screen's, and then makes that exact. No
+// float32 is a right angle, so the cosine of one is only close to 0.
+func straighten(m *affine.Matrix) bool {
+	negligible := func(x, beside float32) bool { return math.Abs(float64(x)) <= math.Abs(float64(beside))/(1<<20) }
+	switch {
+	case negligible(m.B, m.A) && negligible(m.C, m.D):
+		m.B, m.C = 0, 0
+	case negligible(m.A, m.B) && negligible(m.D, m.C):
+		m.A, m.D = 0, 0
+	default:
+		return false
+	}
+	return true
 }

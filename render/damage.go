@@ -18,21 +18,23 @@ import (
 func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 	s.look("Damage", &camera)
 	s.hearMoves()
-	d, v := &s.damage, &s.view
+	d := &s.damage
 	d.fit(s)
-	region := nowhere
-	if !d.tracking || d.all || d.viewport != v.viewport || d.toScreen != v.toScreen || d.anchored != v.anchored {
-		d.tracking, d.viewport, d.toScreen, d.anchored = true, v.viewport, v.toScreen, v.anchored
+	s.touchMoving()
+	region, seen := nowhere, s.seen()
+	if !d.tracking || d.all || d.seen != seen {
+		d.tracking, d.seen = true, seen
 		d.epoch++
-		s.cull(v.viewport)
-		s.listSlots()
+		s.cull(camera.Viewport)
+		s.listSlots(s.runs)
 		for _, at := range s.slots {
 			id := s.nodes.ID(at)
 			d.shown[id] = shownBox{s.screenBox(id), d.epoch}
 		}
-		region = v.viewport
+		region = camera.Viewport
 	} else {
 		s.touchSubtrees()
+		region = d.lost
 		for id := d.touched.Next(0); id >= 0; id = d.touched.Next(id + 1) {
 			if d.shown[id].epoch == d.epoch {
 				region = region.Union(d.shown[id].box)
@@ -41,6 +43,7 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 			region = region.Union(d.shown[id].box)
 		}
 	}
+	d.lost = nowhere
 	d.all = false
 	d.touched.Clear()
 	d.subtrees.Clear()
@@ -56,8 +59,9 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 func (s *Scene) Invalidate(n scenegraph.Node) {
 	id := s.live("Invalidate", n)
 	s.damageSubtree(id)
-	if family := s.siblingsUnder(s.graph.Parent(n)); family != nil {
+	if family := s.sorting.under(s.graph.Parent(n)); family != nil && family.compare != nil {
 		family.moved = true
+		s.sorting.version++
 	}
 }
 
@@ -66,13 +70,34 @@ var nowhere = kernel.NoBox()
 // damage is what has changed since [Scene.Damage]. Before its first call, nothing is kept.
 type damage struct {
 	tracking, all     bool
-	touched, subtrees bitset.Set // by ID
-	shown             []shownBox // by ID
+	touched, subtrees bitset.Set  // by ID
+	shown             []shownBox  // by ID
+	lost              affine.Rect // where nodes showed whose IDs are gone
 
-	epoch    uint64 // counts the views
-	viewport affine.Rect
-	toScreen wide
-	anchored bool
+	between bitset.Set // by ID: what showed between two places
+	motion  uint64     // the version of that motion
+
+	epoch uint64 // counts the views
+	seen  seen
+}
+
+// seen is all of a view that changes the whole picture.
+type seen struct {
+	viewport       affine.Rect
+	toScreen       wide
+	center         affine.Vec
+	without        uint32
+	anchored, snap bool
+}
+
+func (s *Scene) seen() seen {
+	v := &s.view
+	now := seen{viewport: v.camera.Viewport, toScreen: v.world.toScreen, without: v.camera.Without, anchored: v.world.anchored, snap: v.camera.Snap}
+	// An anchor may undo a change of the centre for the world, but not for what is scrolled.
+	if now.anchored {
+		now.center = v.camera.Center
+	}
+	return now
 }
 
 type shownBox struct {
@@ -85,6 +110,7 @@ func (d *damage) fit(s *Scene) {
 		fit(s, &d.shown)
 		d.touched.Resize(len(d.shown))
 		d.subtrees.Resize(len(d.shown))
+		d.between.Resize(len(d.shown))
 	}
 }
 
@@ -103,15 +129,34 @@ func (s *Scene) damageSubtree(id slot.ID) {
 	}
 }
 
-// damageMoving follows a change of the blend, or of where it starts.
-func (s *Scene) damageMoving() {
-	d, m := &s.damage, &s.motion
-	if !d.tracking {
+// touchMoving follows a change of the blend, or of where it starts.
+func (s *Scene) touchMoving() {
+	d := &s.damage
+	changed := replace(&d.motion, s.motion.version)
+	if changed {
+		for id := d.between.Next(0); id >= 0; id = d.between.Next(id + 1) {
+			d.touched.Add(id)
+		}
+		d.between.Clear()
+	}
+	if !s.view.blended || !changed && d.tracking && !d.all && d.touched.Next(0) < 0 && d.subtrees.Next(0) < 0 {
 		return
 	}
-	d.all = d.all || m.all
-	for id := m.moving.Next(0); id >= 0 && !d.all; id = m.moving.Next(id + 1) {
-		d.touch(s, slot.ID(id))
+	s.motion.blender.EachMoving(func(start, end slot.Slot) {
+		for _, id := range s.view.tiles.IDs[start:end] {
+			if d.between.Add(int(id)); changed {
+				d.touched.Add(int(id))
+			}
+		}
+	})
+}
+
+// compact comes before the IDs from limit on cease to exist.
+func (d *damage) compact(limit int) {
+	for _, was := range d.shown[min(limit, len(d.shown)):] {
+		if was.epoch == d.epoch {
+			d.lost = d.lost.Union(was.box)
+		}
 	}
 }
 
@@ -139,7 +184,7 @@ func (s *Scene) touchSubtrees() {
 	}
 	tops := s.emptySlotSet()
 	for id := d.subtrees.Next(0); id >= 0; id = d.subtrees.Next(id + 1) {
-		if s.nodes.Has(slot.ID(id)) {
+		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
 			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}
@@ -154,14 +199,19 @@ func (s *Scene) touchSubtrees() {
 
 // screenBox returns the box around what shows of a node, which is empty if nothing does.
 func (s *Scene) screenBox(id slot.ID) affine.Rect {
-	if id <= store.Root || !s.nodes.Has(id) || s.view.blind {
+	if id <= store.Root || int(id) >= s.nodes.IDLimit() || !s.nodes.Has(id) {
 		return nowhere
 	}
-	at := s.nodes.Slot(slot.ID(id))
+	at, h := s.nodes.Slot(id), &s.inherited[id]
 	bounds := s.nodes.Bounds(at)
-	if bounds.Empty() || s.nodes.Flags(at)&(kernel.Concealed|kernel.Detached) != 0 {
+	if bounds.Empty() || s.nodes.Flags(at)&(kernel.Concealed|kernel.Detached) != 0 || h.groups&s.view.camera.Without != 0 || s.lensOf(h.space).blind {
 		return nowhere
 	}
 	clip := s.clipOf(id)
-	return s.screenMatrix(at).ApplyRect(bounds).Intersect(s.clips.list[clip].Scissor)
+	box := s.screenMatrix(at).ApplyRect(bounds)
+	if s.view.camera.Snap {
+		half := affine.Vec{X: 0.5, Y: 0.5}
+		box = affine.Rect{Min: box.Min.Sub(half), Max: box.Max.Add(half)}
+	}
+	return box.Intersect(s.clips.list[clip].Scissor)
 }

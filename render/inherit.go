@@ -3,6 +3,7 @@ package render
 import (
 	"image/color"
 	"math"
+	"math/bits"
 
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
@@ -15,28 +16,81 @@ type inherited struct {
 	alpha float32
 	layer int32
 	depth int32
-	clip  slot.ID // the nearest node, from this one up, that clips
-	unit  slot.ID // the nearest node, from this one up, whose parent sorts it
-	sorts bool
+	context
+	ordering
+
+	// color and material are those of a child without a style.
+	color    color.RGBA
+	material uint32
+	features features // the node's own
 }
+
+// ordering is what a node and its ancestors do to the order among siblings.
+type ordering struct {
+	behind slot.ID // the nearest node, from this one up, that is drawn behind its parent
+	sorter slot.ID // the outermost node, from this one up, that sorts
+	family slot.ID // the node in whose sort the children take part
+	byY    bool    // that sort is a y-sort
+}
+
+// feature is something that costs only those scenes in which some node has it.
+type feature uint8
+
+const (
+	layering feature = iota
+	sortingByY
+	comparing
+	sortingThrough
+	goingBehind
+	grouping
+	ownColoring
+	triangulating
+	featureCount
+)
+
+// features has a bit for each feature.
+type features uint8
+
+func (f features) has(one feature) bool { return f>>one&1 != 0 }
+
+func (f features) sorts() bool { return f.has(sortingByY) || f.has(comparing) }
+
+func (s *Scene) uses(one feature) bool { return s.users[one] > 0 }
 
 // inherit hands changes of style and structure down, as far as they change anything.
 func (s *Scene) inherit(changes *scenegraph.Changes) {
 	for _, n := range changes.Removed {
-		s.setInherited(idOf(n), inherited{})
+		s.forget(n)
 	}
+	if s.materials.outgrown(len(s.paints)) {
+		s.renumberMaterials()
+	}
+	// A new node has nothing old beneath it but what was displaced, and parents come first.
+	if len(changes.Displaced) == 0 {
+		for _, n := range changes.Added {
+			s.resolve(idOf(n))
+			s.restyled.Remove(int(idOf(n)))
+		}
+		s.resolveSubtrees()
+	} else {
+		s.resolveSubtrees(changes.Added, changes.Displaced)
+	}
+}
+
+// resolveSubtrees goes down from the restyled nodes, and from those in the lists.
+func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 	first := s.restyled.Next(0)
-	if first < 0 && len(changes.Added)+len(changes.Displaced) == 0 {
+	if first < 0 && len(lists) == 0 {
 		return
 	}
 	tops := s.emptySlotSet()
 	for id := first; id >= 0; id = s.restyled.Next(id + 1) {
-		if s.nodes.Has(slot.ID(id)) {
+		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
 			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}
 	s.restyled.Clear()
-	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Displaced} {
+	for _, nodes := range lists {
 		for _, n := range nodes {
 			tops.Add(int(s.nodes.Slot(idOf(n))))
 		}
@@ -45,55 +99,144 @@ func (s *Scene) inherit(changes *scenegraph.Changes) {
 	for at := tops.Next(0); at >= 0; at = tops.Next(at + 1) {
 		top := s.nodes.ID(slot.Slot(at))
 		for id := top; id != slot.None; {
-			id = s.nodes.Next(id, top, s.resolve(id))
+			before, unit := s.inherited[id], s.units[id]
+			s.resolve(id)
+			after := &s.inherited[id]
+			if before.layer != after.layer || before.ordering != after.ordering || unit != s.units[id] {
+				s.sorting.version++
+			}
+			changed := !before.same(after) || unit != s.units[id]
+			if changed {
+				s.damage.touch(s, id)
+			}
+			id = s.nodes.Next(id, top, changed)
 		}
 	}
 }
 
-// resolve recomputes what id inherits, and reports whether its children must follow.
-func (s *Scene) resolve(id slot.ID) bool {
-	n := s.node(id)
-	style, above := s.styleOf(n), &s.inherited[s.nodes.Parent(id)]
-	next := inherited{
-		tint:  Tint{above.tint.R * style.Tint.R, above.tint.G * style.Tint.G, above.tint.B * style.Tint.B},
-		alpha: above.alpha * style.Alpha,
-		layer: int32(max(math.MinInt32, min(math.MaxInt32, int64(above.layer)+int64(style.Layer)))),
-		depth: above.depth + 1,
-		clip:  above.clip,
-		unit:  above.unit,
-		sorts: s.siblingsUnder(n) != nil,
+// forget drops what the scene holds for a removed node, but for its style, which names its handle.
+func (s *Scene) forget(n scenegraph.Node) {
+	id := idOf(n)
+	if s.inherited[id].features != 0 {
+		s.countFeatures(s.inherited[id].features, -1)
+		s.inherited[id].features = 0
 	}
-	if style.Clipped {
-		next.clip = id
+	if s.spaces.Has(int(id)) {
+		s.spaces.Remove(int(id))
 	}
-	if above.sorts {
-		next.unit = id
-	}
-	paint := kernel.Paint{Region: style.Region, Color: premultiplied(next.tint, next.alpha)}
-	changed := !next.same(&s.inherited[id])
-	if changed || paint != s.paints[id] {
-		s.damage.touch(s, id)
-	}
-	s.paints[id] = paint
-	s.setInherited(id, next)
-	return changed
+	s.surfaces.remove(n)
 }
 
-// same is ==, but for NaN, which would have every walk go on to the leaves.
+func (s *Scene) countFeatures(f features, by int) {
+	for ; f != 0; f &= f - 1 {
+		s.users[bits.TrailingZeros8(uint8(f))] += by
+	}
+}
+
+// resolve recomputes what id inherits, and its paint.
+func (s *Scene) resolve(id slot.ID) {
+	n, parent := s.node(id), s.nodes.Parent(id)
+	h, above := &s.inherited[id], &s.inherited[parent]
+	had := h.features
+	*h = *above
+	h.depth, h.family, h.byY, h.features = above.depth+1, slot.None, false, 0
+	s.deepest = max(s.deepest, h.depth)
+	if s.units[id] = s.units[parent]; above.family != slot.None {
+		s.units[id] = unit{id, above.family}
+	}
+	paint := kernel.Paint{Region: defaultStyle.Region, Color: h.color, Material: h.material}
+	if style := s.styles.of(n); style != &defaultStyle {
+		s.applyStyle(n, style, &paint)
+	} else if s.spaces.Has(int(id)) {
+		s.spaces.Remove(int(id))
+	}
+	if had != h.features {
+		s.countFeatures(had, -1)
+		s.countFeatures(h.features, 1)
+	}
+	if (s.damage.tracking || len(s.buffers) > 0) && paint != s.paints[id] {
+		s.damage.touch(s, id)
+		for _, buffer := range s.buffers {
+			buffer.watcher.Tiles.Add(int(s.nodes.Slot(id) >> 4))
+		}
+	}
+	s.paints[id] = paint
+}
+
+// applyStyle changes what a node would inherit without a style.
+func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint) {
+	id := idOf(n)
+	h := &s.inherited[id]
+	if style.Tint != white || style.Alpha != 1 {
+		h.tint, h.alpha = h.tint.times(style.Tint), h.alpha*style.Alpha
+		h.color = premultiplied(h.tint, h.alpha)
+	}
+	h.layer = int32(max(math.MinInt32, min(math.MaxInt32, int64(h.layer)+int64(style.Layer))))
+	outer := h.context
+	if h.groups |= style.Groups; style.Clipped {
+		h.clip = id
+	}
+	if style.ScreenSpace || style.Scrolled {
+		h.space = id
+		s.spaces.Add(int(id))
+	} else if s.spaces.Has(int(id)) {
+		s.spaces.Remove(int(id))
+	}
+	if h.context != outer {
+		h.material = s.materials.number(material{context: h.context})
+	}
+	triangles := s.surfaces.of(n) != nil
+	for f, has := range [featureCount]bool{
+		layering: style.Layer != 0, sortingByY: style.YSort, comparing: s.comparatorOf(n) != nil, sortingThrough: style.SortThrough,
+		goingBehind: style.BehindParent, grouping: style.Groups != 0, ownColoring: style.OwnColored, triangulating: triangles,
+	} {
+		h.features |= features(count(has)) << f
+	}
+	s.applyOrder(id)
+
+	paint.Region, paint.Color, paint.Material = style.Region, h.color, h.material
+	if style.OwnColored {
+		paint.Color = premultiplied(h.tint.times(style.OwnTint), h.alpha*style.OwnAlpha)
+		// A list has the unrounded colour, which may change where the paint does not.
+		s.damage.touch(s, id)
+	}
+	if style.Texture != 0 || style.BlendMode != BlendNormal || triangles {
+		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles})
+	}
+}
+
+// applyOrder works out a node's ordering and unit from its features.
+func (s *Scene) applyOrder(id slot.ID) {
+	parent := s.nodes.Parent(id)
+	h, above := &s.inherited[id], &s.inherited[parent]
+	behind := h.features.has(goingBehind) && parent != slot.None
+	if behind {
+		if h.behind, s.units[id] = id, s.units[parent]; above.features.sorts() {
+			s.units[id] = unit{id, -parent}
+		}
+	}
+	switch {
+	case h.features.has(sortingThrough) && above.byY && !behind:
+		h.family, h.byY = above.family, true
+	case h.features.sorts():
+		h.family, h.byY = id, h.features.has(sortingByY)
+	}
+	if h.features.sorts() && h.sorter == slot.None {
+		h.sorter = id
+	}
+}
+
+// same reports whether children would inherit the same. It is not ==, with which a NaN
+// would have every walk go on to the leaves.
 func (h *inherited) same(other *inherited) bool {
 	equal := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
 	return equal(h.alpha, other.alpha) &&
 		equal(h.tint.R, other.tint.R) && equal(h.tint.G, other.tint.G) && equal(h.tint.B, other.tint.B) &&
-		h.layer == other.layer && h.depth == other.depth && h.clip == other.clip && h.unit == other.unit && h.sorts == other.sorts
+		h.layer == other.layer && h.depth == other.depth && h.context == other.context && h.ordering == other.ordering &&
+		h.material == other.material && h.features == other.features
 }
 
-func (s *Scene) setInherited(id slot.ID, next inherited) {
-	was := &s.inherited[id]
-	s.layered += count(next.layer != 0) - count(was.layer != 0)
-	s.clipped += count(next.clip != slot.None) - count(was.clip != slot.None)
-	s.deepest = max(s.deepest, next.depth)
-	*was = next
-}
+func (t Tint) times(other Tint) Tint { return Tint{t.R * other.R, t.G * other.G, t.B * other.B} }
 
 func count(condition bool) int {
 	if condition {

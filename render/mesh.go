@@ -2,19 +2,13 @@ package render
 
 import (
 	"image/color"
-	"math/bits"
-
-	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/internal/slot"
 )
 
 // Vertex is a corner of a quad, in 20 bytes.
 type Vertex struct {
 	// X and Y are on the screen.
 	X, Y float32
-	// U and V are a corner of the node's region.
+	// U and V are a point of the node's region.
 	U, V float32
 	// Color is the inherited tint and alpha, each held to between 0 and 1, and premultiplied.
 	Color color.RGBA
@@ -24,18 +18,18 @@ type Vertex struct {
 // frame, and a steady frame allocates nothing.
 type Mesh struct {
 	// Vertices holds four for each quad, from back to front. They start at the Min of
-	// the node's bounds, and go on along its x axis.
+	// the node's bounds, and go on along its x axis. A node with [Triangles] has one for each point.
 	Vertices []Vertex
-	// Indices holds two triangles for each quad. Do not change them: they are kept
-	// from frame to frame.
+	// Indices holds two triangles for each quad, or a node's own. Do not change them: they
+	// are kept from frame to frame.
 	Indices []uint32
-	// Batches holds one draw call for each stretch of quads with the same clip. A
-	// scene without clips needs at most one.
+	// Batches holds one draw call for each stretch of nodes with the same texture, blend mode and clip.
 	Batches []Batch
 	// Clips is as in a [List].
 	Clips []Clip
 
-	indices []uint32 // as many as were ever needed
+	quadIndices  []uint32 // as many as were ever needed
+	mixedIndices []uint32 // for a scene with triangles
 }
 
 // Batch is the part of a [Mesh] that one draw call takes.
@@ -44,86 +38,27 @@ type Batch struct {
 	Start, End int
 	// Clip is the place of its clip in Clips.
 	Clip int
+	// Texture and BlendMode are those of all its nodes.
+	Texture   uint32
+	BlendMode BlendMode
 }
 
-var quadIndices = [...]uint32{0, 1, 2, 0, 2, 3}
-
-// Quads fills mesh with one quad for each item that [Scene.Draw] would list. It is
-// several times faster than making them from the list.
+// Quads fills mesh with one quad, or the node's triangles, for each item that [Scene.Draw]
+// would list. It is several times faster than making them from the list, and corners that
+// coincide in the world have the same bits on the screen, so tiles leave no cracks.
 func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 	s.look("Quads", &camera)
-	mesh.Batches = mesh.Batches[:0]
 	s.cull(camera.Viewport)
-	candidates := 0
-	for _, run := range s.runs {
-		candidates += bits.OnesCount16(run.Lanes)
-	}
-	mesh.Vertices = grow.Scratch(mesh.Vertices, 4*candidates)
-	quads, n := kernel.AsQuads(mesh.Vertices), 0
-
-	if s.view.stored() && s.clipped == 0 && !s.reorders() {
-		n = mesh.addBatch(0, s.quadsOfRuns(quads, camera.Viewport), 0)
+	w := &s.writer
+	if s.reorders() {
+		s.listSlots(s.runs)
+		s.arrange(true)
+		w.begin(s, mesh, len(s.slots))
+		w.addSlots(s.slots)
 	} else {
-		s.listSlots()
-		s.arrange()
-		for slots := s.slots; len(slots) > 0; {
-			clip, same := s.clipOf(s.nodes.ID(slots[0])), 1
-			for same < len(slots) && (s.clipped == 0 || s.inherited[s.nodes.ID(slots[same])].clip == idOf(s.clips.list[clip].Node)) {
-				same++
-			}
-			n = mesh.addBatch(n, s.quadsOfSlots(quads[n:], slots[:same], s.clips.list[clip].Scissor), clip)
-			slots = slots[same:]
-		}
+		w.begin(s, mesh, countLanes(s.runs))
+		w.addRuns(s.runs)
 	}
-
-	for quad := len(mesh.indices) / len(quadIndices); quad < candidates; quad++ {
-		for _, corner := range quadIndices {
-			mesh.indices = append(mesh.indices, 4*uint32(quad)+corner)
-		}
-	}
-	end := n * len(quadIndices)
-	mesh.Vertices, mesh.Indices = mesh.Vertices[:4*n], mesh.indices[:end:end]
+	w.end()
 	mesh.Clips = append(mesh.Clips[:0], s.clips.list...)
-}
-
-// addBatch notes more quads after those before, and returns how many that makes.
-func (m *Mesh) addBatch(before, more, clip int) int {
-	start, end := before*len(quadIndices), (before+more)*len(quadIndices)
-	if last := len(m.Batches) - 1; last >= 0 && m.Batches[last].Clip == clip {
-		m.Batches[last].End = end
-	} else if more > 0 {
-		m.Batches = append(m.Batches, Batch{start, end, clip})
-	}
-	return before + more
-}
-
-func (s *Scene) quadsOfRuns(dst []kernel.Quad, scissor affine.Rect) int {
-	job := kernel.QuadJob{Paints: s.paints, View: s.view.matrix, Scissor: scissor}
-	return s.nodes.Quads(dst, job, s.runs)
-}
-
-func (s *Scene) quadsOfSlots(dst []kernel.Quad, slots []slot.Slot, scissor affine.Rect) (n int) {
-	if scissor.Empty() {
-		return 0
-	}
-	if !s.view.stored() {
-		var m affine.Matrix
-		var bounds affine.Rect
-		for _, at := range slots {
-			s.place(&m, &bounds, at)
-			dst[n].Set(&m, &bounds, &s.paints[s.nodes.ID(at)])
-			n += count(dst[n].Touches(&scissor))
-		}
-		return n
-	}
-	s.runs = s.runs[:0]
-	for i, at := range slots {
-		tile, lane := kernel.Locate(at)
-		if last := len(s.runs) - 1; i > 0 && at > slots[i-1] && int(s.runs[last].Tile) == tile {
-			s.runs[last].Lanes |= 1 << lane
-		} else {
-			s.runs = append(s.runs, kernel.Run{Tile: int32(tile), Lanes: 1 << lane})
-		}
-	}
-	return s.quadsOfRuns(dst, scissor)
 }

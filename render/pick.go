@@ -1,9 +1,12 @@
 package render
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -14,7 +17,7 @@ type Hit struct {
 	Local affine.Vec
 }
 
-// Pick appends the nodes whose bounds hold a point of the screen, front first: the
+// Pick appends the nodes whose bounds, or triangles, hold a point of the screen, front first: the
 // reverse of the draw list. It is exact for turned and sheared bounds and clips, edges
 // included, and finds nothing outside the viewport or in a node that is scaled flat.
 //
@@ -26,14 +29,18 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
 		id := s.nodes.ID(at)
-		if local, ok := within(screen, s.screenMatrix(at), s.nodes.Bounds(at)); ok && s.clipsLeave(s.clipOf(id), screen) {
+		local, ok := within(screen, s.screenMatrix(at), s.nodes.Bounds(at))
+		if ok && s.inherited[id].features.has(triangulating) {
+			ok = s.surfaces.of(s.node(id)).holds(local)
+		}
+		if ok && s.clipsLeave(s.clipOf(id), screen) {
 			dst = append(dst, Hit{s.node(id), local})
 		}
 	}
 	return filter(dst, before, keep)
 }
 
-// PickRect appends the nodes whose bounds, within their clips and the viewport, share a
+// PickRect appends the nodes whose bounds or triangles, within their clips and the viewport, share a
 // point with a box on the screen, front first. It is exact as [Scene.Pick] is. Any two
 // opposite corners will do for the box, as a drag gives them.
 //
@@ -48,13 +55,60 @@ func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rec
 	s.gather(screen)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
-		id := s.nodes.ID(at)
-		s.polygon.set(s.nodes.Bounds(at), widen(s.screenMatrix(at)))
-		if s.polygon.cut(screen) && s.clipsLeavePolygon(s.clipOf(id)) {
-			dst = append(dst, s.node(id))
+		for range s.shownParts(at, screen) {
+			dst = append(dst, s.node(s.nodes.ID(at)))
+			break
 		}
 	}
 	return filter(dst, before, keep)
+}
+
+// ShownBounds returns the box in world space around all that shows of n and what is beneath it:
+// clips cut it, those above n too, and what is hidden, detached, or has a screen space or scroll of
+// its own is left out. It reports false if nothing is left. It follows the blend, and takes time
+// for each node of the subtree.
+func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
+	top := s.live("ShownBounds", n)
+	s.look("ShownBounds", &Camera{Viewport: allFinite})
+	s.view.hasOneSpace, s.view.world.space, s.runs = true, s.inherited[top].space, s.runs[:0]
+	start, end := s.nodes.Subtree(top)
+	s.cullSlots(kernel.Slice{Start: start, End: end}, &allFinite)
+	s.listSlots(s.runs)
+	box := nowhere
+	for _, at := range s.slots {
+		if s.inherited[s.nodes.ID(at)].space != s.view.world.space {
+			continue
+		}
+		for part := range s.shownParts(at, allFinite) {
+			box = box.Union(part.box())
+		}
+	}
+	if box.Empty() {
+		return affine.Rect{}, false
+	}
+	return box, true
+}
+
+// shownParts yields what the clips and a box on the screen leave of a node's bounds, or of each of its triangles.
+func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] {
+	return func(yield func(*polygon) bool) {
+		id, p := s.nodes.ID(at), &s.polygon
+		m, clip, parts := widen(s.screenMatrix(at)), s.clipOf(id), 1
+		surface := s.surfaces.of(s.node(id))
+		if surface != nil {
+			parts = len(surface.triangles.indices) / 3
+		}
+		for i := range parts {
+			if surface == nil {
+				p.setBox(s.nodes.Bounds(at))
+			} else if p.setTriangle(surface.triangle(i)); !p.cut(s.nodes.Bounds(at)) {
+				continue
+			}
+			if p.transform(m); p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
+				return
+			}
+		}
+	}
 }
 
 // filter runs the user's hook last, when it is free to call the scene and edit the graph.

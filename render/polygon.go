@@ -6,10 +6,21 @@ import "github.com/downhill/downhill/affine"
 // It may be as thin as a line or a point.
 type polygon struct{ points, spare []point }
 
-func (p *polygon) set(box affine.Rect, m wide) {
+func (p *polygon) setBox(box affine.Rect) {
 	points := corners(box)
 	p.points = append(p.points[:0], points[:]...)
-	p.transform(m)
+}
+
+func (p *polygon) setTriangle(points [3]point) { p.points = append(p.points[:0], points[:]...) }
+
+// box returns the upright box around the polygon.
+func (p *polygon) box() affine.Rect {
+	box := nowhere
+	for _, at := range p.points {
+		corner := affine.Vec{X: float32(at.x), Y: float32(at.y)}
+		box = box.Union(affine.Rect{Min: corner, Max: corner})
+	}
+	return box
 }
 
 func (p *polygon) transform(m wide) {

@@ -1,9 +1,11 @@
 package render
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -15,182 +17,6 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// player makes the same seeded edits to a scene and to its model.
-type player struct {
-	model
-	random *rand.Rand
-	nodes  []node
-	styled bool
-}
-
-func newPlayer(seed uint64) *player {
-	strategy := []scenegraph.Strategy{scenegraph.Auto, scenegraph.Full, scenegraph.Incremental}[seed%3]
-	p := &player{random: rand.New(rand.NewPCG(seed, 6)), styled: seed%4 != 0}
-	p.model = model{stage: newStage(scenegraph.WithStrategy(strategy)), own: map[node]Style{}, byWidth: map[node]bool{}}
-	p.position = func(n node) affine.Matrix { return p.camera.Matrix().Mul(p.g.World(n)) }
-	p.nodes = []node{p.root}
-	for range []int{5, 40, 150, 300, 900}[seed%5] {
-		p.add()
-	}
-	p.moveCamera()
-	return p
-}
-
-func (p *player) between(lo, hi float32) float32 { return lo + float32((hi-lo)*p.random.Float32()) }
-func (p *player) oneIn(n int) bool               { return p.random.IntN(n) == 0 }
-
-// point has few values of y, for y-sort to meet ties.
-func (p *player) point(reach float32) affine.Vec {
-	return vec(p.between(-reach, reach), float32(float32(p.random.IntN(41)-20)*reach/20))
-}
-
-func (p *player) box(size float32) affine.Rect {
-	corner := p.point(size)
-	return affine.Rect{Min: corner, Max: corner.Add(vec(float32(float32(1+p.random.IntN(4))*size/2), p.between(1, 2*size)))}
-}
-
-func (p *player) anyNode() node { return p.nodes[p.random.IntN(len(p.nodes))] }
-
-// anyParent favours the first few nodes, so that some families are large.
-func (p *player) anyParent() node {
-	if p.oneIn(3) {
-		return p.anyNode()
-	}
-	return p.nodes[p.random.IntN(1+p.random.IntN(min(3, len(p.nodes))))]
-}
-
-func (p *player) add() {
-	n := p.g.Add(p.anyParent(), affine.Translate(p.point(150)))
-	if p.oneIn(2) {
-		p.turn(n)
-	}
-	if !p.oneIn(5) {
-		p.g.SetBounds(n, p.box(25))
-	}
-	p.nodes = append(p.nodes, n)
-}
-
-func (p *player) turn(n node) {
-	p.g.SetPose(n, affine.Pose{
-		Position: p.point(150), Pivot: p.point(5), Rotation: p.between(-4, 4), Skew: p.between(-0.4, 0.4),
-		Scale: vec(p.between(0.7, 1.3)*float32(1-2*count(p.oneIn(6))), p.between(0.7, 1.3)),
-	})
-}
-
-func (p *player) moveCamera() {
-	p.camera.Viewport, p.camera.Center, p.camera.Zoom = box(10, 20, 330, 260), p.point(100), p.between(0.4, 3)
-	p.camera.Rotation = p.between(-4, 4) * float32(count(p.oneIn(2)))
-}
-
-func (p *player) edit() {
-	n := p.anyNode()
-	switch kind := p.random.IntN(20); {
-	case kind < 3:
-		p.add()
-	case kind < 6:
-		p.g.SetPosition(n, p.point(150))
-	case kind == 6:
-		p.turn(n)
-	case kind == 7:
-		p.g.SetZ(n, float32(p.random.IntN(3)))
-	case kind == 8:
-		p.g.SetBounds(n, p.box(25))
-	case kind < 13 && n != p.root:
-		p.restructure(n)
-	case p.styled && p.oneIn(2):
-		p.restyle(p.anyParent())
-	case p.styled:
-		p.restyle(n)
-	}
-}
-
-func (p *player) restructure(n node) {
-	switch p.random.IntN(9) {
-	case 0, 1:
-		p.g.Remove(n)
-		p.nodes = slices.DeleteFunc(p.nodes, func(n node) bool { return !p.g.Alive(n) })
-	case 2:
-		p.g.Detach(n)
-	case 3:
-		p.g.SetVisible(n, !p.g.Visible(n))
-	case 4:
-		p.g.MoveToBack(n)
-	case 5:
-		p.g.SetInherit(n, scenegraph.Inherit(p.random.IntN(3)))
-	case 6:
-		p.g.Clone(n, p.anyParent(), func(original, clone node) {
-			p.CopyStyle(original, clone)
-			p.own[clone], p.byWidth[clone] = p.style(original), p.byWidth[original]
-			p.nodes = append(p.nodes, clone)
-		})
-	default:
-		_ = p.g.Reparent(n, p.anyParent()) // A cycle changes nothing.
-	}
-}
-
-func (p *player) restyle(n node) {
-	style := p.style(n)
-	switch p.random.IntN(9) {
-	case 0:
-		style.Alpha = p.between(0, 1)
-		p.SetAlpha(n, style.Alpha)
-	case 1:
-		style.Tint = Tint{p.between(0, 1), p.between(0, 1), p.between(0, 1.5)}
-		p.SetTint(n, style.Tint)
-	case 2:
-		style.Region = p.box(8)
-		p.SetRegion(n, style.Region)
-	case 3:
-		style.Layer = p.random.Int32N(5) - 2
-		p.SetLayer(n, style.Layer)
-	case 4:
-		style.Clip, style.Clipped = p.box(120), true
-		p.SetClip(n, style.Clip)
-	case 5:
-		style.Clip, style.Clipped = affine.Rect{}, false
-		p.RemoveClip(n)
-	case 6:
-		style.YSort, p.byWidth[n] = false, !p.oneIn(4)
-		p.SetSort(n, map[bool]func(a, b node) int{true: p.compareWidths}[p.byWidth[n]])
-	default:
-		style.YSort = !p.oneIn(5)
-		p.byWidth[n] = p.byWidth[n] && !style.YSort
-		p.SetYSort(n, style.YSort)
-	}
-	p.own[n] = style
-}
-
-func (p *player) frame() {
-	for range 1 + p.random.IntN(1+p.random.IntN(14)) {
-		if p.edit(); p.oneIn(10) {
-			p.g.Update()
-		}
-	}
-	if p.oneIn(8) {
-		for _, n := range p.nodes[1:] {
-			p.g.SetPosition(n, p.g.Position(n).Add(p.point(3)))
-		}
-	}
-	if p.oneIn(6) {
-		p.moveCamera()
-	}
-}
-
-// showExactly adds an anchor, interpolation, or both. The model then takes the matrices
-// from the scene, and tests all that is built on them.
-func (p *player) showExactly(anchored, blended bool) {
-	p.position = func(n node) affine.Matrix { return p.ScreenMatrix(p.camera, n) }
-	if anchored && (!p.g.Alive(p.camera.Anchor) || p.oneIn(5)) {
-		p.camera.Anchor = p.anyNode()
-	}
-	if blended && p.oneIn(2) {
-		p.SetBlend(p.between(0, 1.2))
-	}
-	if blended && p.oneIn(4) {
-		p.Teleport(p.anyNode())
-	}
-}
-
 func play(t *testing.T, check func(t *testing.T, p *player) func()) {
 	t.Helper()
 	seeds := uint64(40)
@@ -201,7 +27,17 @@ func play(t *testing.T, check func(t *testing.T, p *player) func()) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newPlayer(seed)
 			anchored, blended, afterFrame := seed%7 >= 5, seed%7 == 3 || seed%7 == 6 || seed%7 == 1, check(t, p)
+			var saved savedPlayer
+			p.save(&saved)
 			for range 30 {
+				switch p.random.IntN(20) {
+				case 0, 1:
+					p.save(&saved)
+				case 2:
+					p.rollBack(&saved)
+				case 3:
+					p.g.Compact()
+				}
 				if blended && p.oneIn(2) {
 					p.BeginStep()
 				}
@@ -233,21 +69,19 @@ func TestListAndQuadsEqualBruteForce(t *testing.T) {
 			want := slices.DeleteFunc(p.inView(), func(it modelItem) bool {
 				return !listed[it.Node] && !p.meets(&it, p.camera.Viewport, 0)
 			})
-			require.Equal(t, []int{len(want), 4 * len(want), 6 * len(want)}, []int{len(list.Items), len(mesh.Vertices), len(mesh.Indices)})
-			batches := mesh.Batches
+			require.Len(t, list.Items, len(want))
 			for i, item := range list.Items {
-				if batches[0].End == 6*i {
-					require.Equal(t, 6*i, batches[1].Start)
-					batches = batches[1:]
+				if want[i].Clip = item.Clip; p.camera.Snap {
+					corner, unsnapped := item.Matrix.Apply(item.Bounds.Min), want[i].Matrix.Offset()
+					require.Less(t, corner.Distance(vec(round(corner.X), round(corner.Y))), float32(0.01))
+					require.Less(t, unsnapped.Distance(item.Matrix.Offset()), float32(0.72))
+					item.Matrix.TX, item.Matrix.TY = unsnapped.X, unsnapped.Y
 				}
-				want[i].Clip = item.Clip
-				corner := item.Matrix.Apply(item.Bounds.Max)
-				if item != want[i].Item || list.Clips[item.Clip].Scissor != want[i].scissor ||
-					mesh.Clips[batches[0].Clip].Scissor != want[i].scissor || item.Quad() != [4]Vertex(mesh.Vertices[4*i:]) ||
-					corner != vec(mesh.Vertices[4*i+2].X, mesh.Vertices[4*i+2].Y) || mesh.Indices[6*i+5] != uint32(4*i+3) {
-					require.Failf(t, "wrong item", "number %d: want %v, got %v and %v", i, want[i], item, mesh.Vertices[4*i:4*i+4])
+				if item != want[i].Item || list.Clips[item.Clip].Scissor != want[i].scissor {
+					require.Failf(t, "wrong item", "number %d: want %v, got %v", i, want[i], item)
 				}
 			}
+			p.checkMesh(t, &mesh, want)
 			seen += len(want)
 			parent := p.anyParent()
 			require.Equal(t, p.children(parent), p.AppendChildren(nil, parent))
@@ -257,6 +91,42 @@ func TestListAndQuadsEqualBruteForce(t *testing.T) {
 	assert.Greater(t, seen, 2000)
 }
 
+func round(x float32) float32 { return float32(math.Round(float64(x))) }
+
+func (p *player) checkMesh(t *testing.T, mesh *Mesh, want []modelItem) {
+	t.Helper()
+	slack, vertex, index, batch := float32(0.02), 0, 0, -1
+	if p.camera.Snap {
+		slack = 0.73
+	}
+	for i, it := range want {
+		if i == 0 || it.Texture != want[i-1].Texture || it.BlendMode != want[i-1].BlendMode || !slices.Equal(it.clips, want[i-1].clips) {
+			batch++
+			require.Equal(t, index, mesh.Batches[batch].Start)
+		}
+		local, uvs, indices := it.vertices()
+		for _, corner := range indices {
+			if mesh.Indices[index] != uint32(vertex)+corner {
+				require.Fail(t, "wrong index", "of item %d", i)
+			}
+			index++
+		}
+		b, size := mesh.Batches[batch], it.Region.Max.Sub(it.Region.Min)
+		right := b.End >= index && b.Texture == it.Texture && b.BlendMode == it.BlendMode && mesh.Clips[b.Clip].Scissor == it.scissor
+		for j, at := range local {
+			v := mesh.Vertices[vertex]
+			right = right && it.Matrix.Apply(at).Distance(vec(v.X, v.Y)) < slack && v.Color == it.Quad()[0].Color &&
+				it.Region.Min.Add(vec(uvs[j].X*size.X, uvs[j].Y*size.Y)).Distance(vec(v.U, v.V)) < 1e-3 &&
+				(!p.camera.Snap || v.X == round(v.X) && v.Y == round(v.Y))
+			vertex++
+		}
+		if !right {
+			require.Failf(t, "wrong vertices", "number %d: want %v, got %v in %v", i, it, mesh.Vertices[vertex-len(local):vertex], b)
+		}
+	}
+	require.Equal(t, []int{vertex, index, batch + 1}, []int{len(mesh.Vertices), len(mesh.Indices), len(mesh.Batches)})
+}
+
 func TestPickingEqualsBruteForce(t *testing.T) {
 	const slack = 1e-3 // of a pixel, within which either answer is right
 	hits := 0
@@ -264,7 +134,7 @@ func TestPickingEqualsBruteForce(t *testing.T) {
 		check := func(items []modelItem, screen affine.Rect, got []node) {
 			var want []node
 			for _, it := range slices.Backward(items) {
-				if p.meets(&it, screen, slack) && (slices.Contains(got, it.Node) || p.meets(&it, screen, -slack)) {
+				if p.isHit(&it, screen, slack) && (slices.Contains(got, it.Node) || p.isHit(&it, screen, -slack)) {
 					want = append(want, it.Node)
 				}
 			}
@@ -287,7 +157,8 @@ func TestPickingEqualsBruteForce(t *testing.T) {
 func TestDamageCoversAllThatLooksDifferent(t *testing.T) {
 	type shownItem struct {
 		Item
-		box affine.Rect
+		box    affine.Rect
+		points []affine.Vec
 	}
 	partial := 0
 	play(t, func(t *testing.T, p *player) func() {
@@ -299,7 +170,7 @@ func TestDamageCoversAllThatLooksDifferent(t *testing.T) {
 			outside := func(items []modelItem) (kept []shownItem) {
 				for _, it := range items {
 					if shown := it.screenBox(); region.Union(shown) != region {
-						kept = append(kept, shownItem{it.Item, shown})
+						kept = append(kept, shownItem{it.Item, shown, it.points})
 					}
 				}
 				return kept
@@ -328,18 +199,18 @@ func TestEveryMachineDrawsTheSameBits(t *testing.T) {
 			require.NoError(t, binary.Write(sum, binary.LittleEndian, mesh.Vertices))
 		}
 	}
-	assert.Equal(t, "26566aab", fmt.Sprintf("%08x", sum.Sum32()))
+	assert.Equal(t, "0d79e80f", fmt.Sprintf("%08x", sum.Sum32()))
 }
 
 func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {
 	numbers := func(m affine.Matrix) []float32 { return []float32{m.A, m.B, m.C, m.D, m.TX / 100, m.TY / 100} }
 	for seed := range uint64(20) {
-		p := newPlayer(seed)
+		p := newPlayer(4 * seed)
 		for range 5 {
 			p.BeginStep()
 			started := map[node]affine.Matrix{}
 			for _, n := range p.nodes {
-				started[n] = p.position(n)
+				started[n] = p.g.World(n)
 			}
 			for range 1 + p.random.IntN(len(p.nodes)) {
 				n := p.anyNode()
@@ -357,7 +228,7 @@ func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {
 				require.InDeltaSlice(t, numbers(p.camera.Matrix().Mul(relative)), numbers(p.ScreenMatrix(anchored, n)), 1e-3)
 				p.SetBlend(0)
 				assertNearEnough := func(want, got affine.Vec) { require.InDelta(t, 0, want.Sub(got).Len(), 0.1, "seed %d", seed) }
-				if was, shown := started[n], p.ScreenMatrix(p.camera, n); !p.flipsOnTheWay(n) {
+				if was, shown := p.camera.Matrix().Mul(started[n]), p.ScreenMatrix(p.camera, n); !p.flipsOnTheWay(n, started) {
 					assertNearEnough(was.Apply(vec(5, 7)), shown.Apply(vec(5, 7)))
 				}
 			}
@@ -366,12 +237,131 @@ func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {
 }
 
 // flipsOnTheWay reports whether n or an ancestor was reparented into a mirror image, which snaps.
-func (p *player) flipsOnTheWay(n node) bool {
+func (p *player) flipsOnTheWay(n node, started map[node]affine.Matrix) bool {
 	mirrored := func(m affine.Matrix) bool { return m.A*m.D < m.B*m.C }
 	for ; n != (node{}); n = p.g.Parent(n) {
-		if mirrored(p.motion.starts[idOf(n)].world) != mirrored(p.g.World(n)) {
+		if mirrored(started[n]) != mirrored(p.g.World(n)) {
 			return true
 		}
 	}
 	return false
+}
+
+// A mirror is fed only the named ranges, as a GPU is, and must draw what a fresh list does.
+func TestAMirrorOfTheInstancesDrawsTheDrawList(t *testing.T) {
+	compared, uploaded, held := 0, 0, 0
+	play(t, func(t *testing.T, p *player) func() {
+		buffer := NewInstances(p.Scene)
+		var mirror []Instance
+		var list List
+		return func() {
+			// In half of the frames nodes only move, which keeps the order that is known.
+			for round := range 2 {
+				if round == 1 {
+					p.g.SetPosition(p.anyNode(), p.point(150))
+				}
+				camera := p.camera
+				camera.Snap = false
+				buffer.Update(camera)
+				for len(mirror) < len(buffer.Records) {
+					mirror = append(mirror, Instance{Index: 1 << 30})
+				}
+				mirror = mirror[:len(buffer.Records)]
+				for _, r := range buffer.Changed {
+					_, err := binary.Decode(buffer.Bytes(r), binary.NativeEndian, mirror[r.Start:r.End])
+					require.NoError(t, err)
+					uploaded += r.End - r.Start
+				}
+				held += len(mirror)
+				require.True(t, slices.Equal(buffer.Records, mirror))
+				p.Draw(&list, camera)
+				compared += p.checkInstances(t, buffer, list)
+			}
+			buffer.Update(NewCamera(p.between(1, 99), 7))
+			require.Empty(t, buffer.Changed, "for another camera")
+		}
+	})
+	assert.Greater(t, compared, 2000)
+	assert.Less(t, uploaded, held/2)
+}
+
+func (p *player) checkInstances(t *testing.T, buffer *Instances, list List) int {
+	t.Helper()
+	all, listed := p.everything(), list.Items
+	for _, batch := range buffer.Batches {
+		for _, record := range buffer.Records[batch.Start:batch.End] {
+			if record == (Instance{}) {
+				continue
+			}
+			require.NotEmpty(t, all)
+			it := all[0]
+			right := int(record.Index) == it.Node.Index() && (batch.Triangles == it.Node) == (it.Triangles != nil) &&
+				buffer.Clips[batch.Clip].Scissor == it.scissor
+			if all = all[1:]; len(listed) > 0 && listed[0].Node == it.Node {
+				item := listed[0]
+				listed = listed[1:]
+				right = right && record.Bounds == item.Bounds && record.Region == item.Region && record.Color == item.Quad()[0].Color &&
+					batch.Texture == item.Texture && batch.BlendMode == item.BlendMode &&
+					batch.View.Apply(record.World.Apply(vec(5, 7))).Distance(item.Matrix.Apply(vec(5, 7))) < 0.05
+			}
+			if !right {
+				require.Failf(t, "wrong record", "want %v, got %v in %v", it, record, batch)
+			}
+		}
+	}
+	require.Empty(t, all)
+	require.Empty(t, listed)
+	return len(list.Items)
+}
+
+func TestTheFutureRepeatsAfterARestore(t *testing.T) {
+	for seed := range uint64(12) {
+		p := newPlayer(2*seed + 1)
+		var source rand.PCG
+		future := func() (frames [][]Vertex) {
+			source.Seed(seed, 1)
+			p.random = rand.New(&source)
+			p.moveCamera()
+			for range 8 {
+				var mesh Mesh
+				p.Quads(&mesh, p.camera)
+				frames = append(frames, mesh.Vertices)
+				if p.oneIn(2) {
+					p.BeginStep()
+				}
+				p.frame()
+				p.showExactly(false, true)
+			}
+			return frames
+		}
+		for range seed % 3 {
+			future()
+		}
+		var saved savedPlayer
+		p.save(&saved)
+		want := future()
+		p.rollBack(&saved)
+		require.Equal(t, want, future(), "seed %d", seed)
+	}
+}
+
+func TestSavingCarriesEveryFeature(t *testing.T) {
+	for seed := range uint64(8) {
+		p := newPlayer(4*seed + 1)
+		for range 10 {
+			p.frame()
+		}
+		var file bytes.Buffer
+		require.NoError(t, scenegraph.Save(&file, p.g))
+		require.NoError(t, p.Save(&file))
+		g, err := scenegraph.Load(&file)
+		require.NoError(t, err)
+		loaded := NewScene(g)
+		require.NoError(t, loaded.Load(&file))
+		for _, n := range p.nodes {
+			require.Equal(t, p.style(n), loaded.Style(n))
+			require.Equal(t, p.meshes[n].triangles, loaded.Triangles(n))
+			require.Equal(t, p.meshes[n].points, loaded.AppendPoints(nil, n))
+		}
+	}
 }

@@ -17,51 +17,71 @@ import (
 type Scene struct {
 	graph      *scenegraph.Graph
 	nodes      store.View
+	attachment *scenegraph.Attachment
 	watcher    *scenegraph.Watcher
 	hearsMoves bool
-	styles     *scenegraph.Column[ownStyle]
 
-	// These are by ID, because slots move.
+	styles   styles
+	surfaces surfaces
+
+	// These follow from the styles. They are by ID, because slots move.
 	inherited []inherited
+	units     []unit
 	paints    []kernel.Paint
 	restyled  bitset.Set
+	spaces    bitset.Set // nodes in screen space, or scrolled
 
-	layered, clipped int   // nodes that inherit a layer or a clip
-	deepest          int32 // no node has ever lain deeper
+	materials materials
+	users     [featureCount]int // how many nodes have each feature
+	deepest   int32             // no node has ever lain deeper
 
 	sorting sorting
 	motion  motion
 	damage  damage
+	buffers []*Instances
 
-	// These are rebuilt by each call, and kept for their memory.
+	scratch
+}
+
+// scratch is rebuilt by each call, and kept for its memory.
+type scratch struct {
 	view     view
 	clips    clips
 	runs     []kernel.Run
 	slots    []slot.Slot
 	slotSet  bitset.Set
+	open     []openSpace
 	arranger arranger
 	polygon  polygon
+	writer   meshWriter
 }
 
 // NewScene returns a scene in which every node of g has the default [Style]. It lives
-// as long as g, unless it is closed.
+// as long as g, unless it is closed, and takes part in g's snapshots and in [scenegraph.Graph.CloneAll].
 func NewScene(g *scenegraph.Graph) *Scene {
-	s := &Scene{graph: g, nodes: store.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g), styles: scenegraph.NewColumn[ownStyle](g)}
+	s := &Scene{graph: g, nodes: store.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g)}
 	s.motion.blend = 1
 	s.sorting.parents = map[slot.ID]*siblings{}
+	s.materials.reset()
 	s.grow()
-	s.inherited[slot.None] = inherited{tint: white, alpha: 1}
+	s.inherited[slot.None] = inherited{tint: white, alpha: 1, color: premultiplied(white, 1)}
+	s.attach()
 	return s
 }
 
-// Close frees the scene's memory, and leaves the graph as it is. The Scene must not
-// be used afterwards.
+// Close frees the scene's memory, and leaves the graph as it is. The Scene and its
+// [Instances] must not be used afterwards.
 func (s *Scene) Close() {
-	if s.graph != nil {
-		s.watcher.Close()
-		s.styles.Close()
-		*s = Scene{}
+	if s.graph == nil {
+		return
 	}
+	for len(s.buffers) > 0 {
+		s.buffers[0].Close()
+	}
+	s.watcher.Close()
+	s.attachment.Close()
+	s.motion.stop()
+	*s = Scene{}
 }
 
 // sync updates the graph, and tells each part of the scene what has changed.
@@ -74,12 +94,12 @@ func (s *Scene) sync(call string) {
 	s.noteOrder(&changes)
 	s.noteMotion(&changes)
 	s.noteDamage(&changes)
-	if len(s.sorting.parents) > 0 {
+	if s.uses(comparing) {
 		s.hearMoves()
 	}
 }
 
-// hearMoves starts the lists of what moved, which only sorting, interpolation and damage
+// hearMoves starts the lists of what moved, which only comparators and damage
 // need, so that other scenes do not pay for them. The scene must be in sync.
 func (s *Scene) hearMoves() {
 	if !s.hearsMoves {
@@ -92,11 +112,14 @@ func (s *Scene) hearMoves() {
 // grow makes room for every ID in use.
 func (s *Scene) grow() {
 	if ids := s.nodes.IDLimit(); ids > len(s.inherited) {
-		ids += ids / 4
-		s.inherited = grow.Exactly(s.inherited, ids)
-		s.paints = grow.Exactly(s.paints, ids)
-		s.restyled.Resize(ids)
+		s.resize(ids + ids/4)
 	}
+}
+
+func (s *Scene) resize(ids int) {
+	s.inherited, s.units, s.paints = grow.Exactly(s.inherited, ids), grow.Exactly(s.units, ids), grow.Exactly(s.paints, ids)
+	s.restyled.Resize(ids)
+	s.spaces.Resize(ids)
 }
 
 // fit gives a slice that is made on first use room for every ID.

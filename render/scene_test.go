@@ -146,7 +146,8 @@ func TestANewNodeInheritsNothingFromItsIndex(t *testing.T) {
 	low, high := s.sprite(fresh, 0, 9), s.sprite(fresh, 0, 1)
 	assert.Equal(t, defaultStyle, s.Style(fresh))
 	assert.Equal(t, []node{fresh, low, high}, s.drawn())
-	assert.Zero(t, s.layered+s.clipped+len(s.sorting.parents))
+	assert.Zero(t, s.users)
+	assert.Empty(t, s.sorting.parents)
 }
 
 func TestBadNumbersSpoilOnlyTheirOwnNode(t *testing.T) {

@@ -13,10 +13,24 @@ import (
 // first, each with all beneath it. Ties keep tree order, so z only decides between
 // them, and a NaN comes first. It replaces a comparator, and moves no node in the graph.
 func (s *Scene) SetYSort(parent scenegraph.Node, on bool) {
-	if own := s.edit("SetYSort", parent); own.YSort != on {
-		own.YSort = on
-		s.sortChildren(parent, on, nil)
+	s.editSubtree("SetYSort", parent, func(own *Style) bool { return replace(&own.YSort, on) })
+	if on {
+		s.setComparator(parent, nil)
 	}
+}
+
+// SetSortThrough has the children of n take part in the y-sort that n is in, each with all
+// beneath it, by the y that the local matrices give its position in the sorting parent's space.
+// So a hero walks among the trees of a map's chunks. Such groups can nest, and n itself stays in
+// the sort. It does nothing while n is in no y-sort, or is drawn behind its parent.
+func (s *Scene) SetSortThrough(n scenegraph.Node, on bool) {
+	s.editSubtree("SetSortThrough", n, func(own *Style) bool { return replace(&own.SortThrough, on) })
+}
+
+// SetBehindParent has n, with all beneath it, drawn just before its parent, wherever a sort puts
+// that. Several such siblings keep the order that the parent gives its children.
+func (s *Scene) SetBehindParent(n scenegraph.Node, on bool) {
+	s.editSubtree("SetBehindParent", n, func(own *Style) bool { return replace(&own.BehindParent, on) })
 }
 
 // SetSort has the children of parent drawn in the order of compare, which is negative
@@ -26,8 +40,8 @@ func (s *Scene) SetYSort(parent scenegraph.Node, on bool) {
 // anything else, call [Scene.Invalidate] on the child for which that changes. It may
 // read the graph and [Scene.Style], and must not otherwise call either.
 func (s *Scene) SetSort(parent scenegraph.Node, compare func(a, b scenegraph.Node) int) {
-	s.edit("SetSort", parent).YSort = false
-	s.sortChildren(parent, false, compare)
+	s.editSubtree("SetSort", parent, func(own *Style) bool { return replace(&own.YSort, false) })
+	s.setComparator(parent, compare)
 }
 
 // AppendChildren appends the children of parent, hidden ones too, in the order that
@@ -35,80 +49,62 @@ func (s *Scene) SetSort(parent scenegraph.Node, compare func(a, b scenegraph.Nod
 func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []scenegraph.Node {
 	id := s.live("AppendChildren", parent)
 	s.sync("AppendChildren")
-	if family := s.siblingsUnder(parent); family != nil {
+	if s.inherited[id].features.has(comparing) {
+		family := s.sorting.under(parent)
 		s.sort(family)
 		return append(dst, family.order...)
 	}
+	a := &s.arranger
+	children := a.heads[:0]
 	for child := s.nodes.Links(id).First; child != slot.None; child = s.nodes.Links(child).Next {
-		dst = append(dst, s.node(child))
+		children = append(children, child)
+	}
+	a.heads, dst = children, slices.Grow(dst, len(children))
+	if !s.inherited[id].features.has(sortingByY) {
+		for _, child := range children {
+			dst = append(dst, s.node(child))
+		}
+		return dst
+	}
+	s.measureChildren(children)
+	for _, key := range s.sortByHeight(id, true) {
+		dst = append(dst, s.node(children[uint32(key)]))
 	}
 	return dst
 }
 
+type comparator = func(a, b scenegraph.Node) int
+
 // siblings is the children of a parent that sorts them. They are sorted only once
 // they are asked for, so a parent out of view costs nothing.
 type siblings struct {
-	parent  scenegraph.Node
-	compare func(a, b scenegraph.Node) int // nil for y-sort
-	order   []scenegraph.Node
+	parent scenegraph.Node
+	// keys is the last order of a y-sort, from which the next starts: the height above, and
+	// the place among those that were sorted below.
+	keys []uint64
 
+	compare          comparator
+	order            []scenegraph.Node
 	moved, regrouped bool
 	ranked           bool   // the ranks follow the order
-	upheavals        uint64 // as of the last sort
-	byY              ySorter
-	shown            []uint64 // for the arranger
+	allMoves         uint64 // as of the last sort
 }
 
 // sorting is the state that all sorted parents share.
 type sorting struct {
-	parents   map[slot.ID]*siblings
-	spare     []*siblings // of parents that are gone, for their memory
-	latest    *siblings   // saves a look-up for each of a run of siblings
-	ranks     []int32     // by ID: the place in the parent's order
-	upheavals uint64      // how often everything may have moved
-	sorts     int         // how often any parent was sorted
-	strays    []scenegraph.Node
-	keys      radix.Sorter
+	parents  map[slot.ID]*siblings // those with a comparator, and those that y-sort many
+	spare    []*siblings           // of parents that are gone, for their memory
+	latest   *siblings             // saves a look-up for each of a run of siblings
+	ranks    []int32               // by ID: the place in the parent's order
+	allMoves uint64                // how often everything may have moved
+	version  uint64                // counts the changes of order that no movement has caused
+	sorts    int                   // how often a comparator has sorted
+	strays   []scenegraph.Node
+	keys     radix.Sorter
 }
 
-func (o *sorting) add(parent scenegraph.Node, compare func(a, b scenegraph.Node) int) {
-	o.drop(idOf(parent))
-	if len(o.spare) == 0 {
-		o.spare = append(o.spare, new(siblings))
-	}
-	family := o.spare[len(o.spare)-1]
-	o.spare = o.spare[:len(o.spare)-1]
-	family.parent, family.compare, family.regrouped = parent, compare, true
-	o.parents[idOf(parent)] = family
-}
-
-func (o *sorting) drop(id slot.ID) {
-	if family := o.parents[id]; family != nil {
-		delete(o.parents, id)
-		*family = siblings{order: family.order[:0], byY: family.byY, shown: family.shown[:0]}
-		o.spare, o.latest = append(o.spare, family), nil
-	}
-}
-
-func (s *Scene) sortChildren(parent scenegraph.Node, byY bool, compare func(a, b scenegraph.Node) int) {
-	id, family := idOf(parent), s.siblingsUnder(parent)
-	switch {
-	case !byY && compare == nil && family == nil:
-		return
-	case !byY && compare == nil:
-		s.sorting.drop(id)
-	case family == nil:
-		s.sorting.add(parent, compare)
-	default:
-		family.compare, family.regrouped = compare, true
-	}
-	s.sorting.latest = nil
-	s.damageSubtree(id)
-}
-
-// siblingsUnder returns nil unless parent sorts its children.
-func (s *Scene) siblingsUnder(parent scenegraph.Node) *siblings {
-	o := &s.sorting
+// under returns the entry of a parent, if it has one.
+func (o *sorting) under(parent scenegraph.Node) *siblings {
 	if o.latest != nil && o.latest.parent == parent {
 		return o.latest
 	}
@@ -120,69 +116,104 @@ func (s *Scene) siblingsUnder(parent scenegraph.Node) *siblings {
 	return nil
 }
 
-// siblingsOf returns nil unless id's parent sorts it. The scene must be in sync.
-func (s *Scene) siblingsOf(id slot.ID) *siblings {
-	if s.inherited[id].unit != id {
-		return nil
+// add returns the entry of a parent, which it makes if there is none.
+func (o *sorting) add(parent scenegraph.Node) *siblings {
+	if family := o.under(parent); family != nil {
+		return family
 	}
-	return s.siblingsUnder(s.node(s.nodes.Parent(id)))
+	o.drop(idOf(parent))
+	if len(o.spare) == 0 {
+		o.spare = append(o.spare, new(siblings))
+	}
+	family := o.spare[len(o.spare)-1]
+	o.spare = o.spare[:len(o.spare)-1]
+	family.parent, o.parents[idOf(parent)] = parent, family
+	return family
 }
 
-func (s *Scene) comparatorOf(id slot.ID) func(a, b scenegraph.Node) int {
-	if family := s.siblingsUnder(s.node(id)); family != nil {
+func (o *sorting) drop(id slot.ID) {
+	if family := o.parents[id]; family != nil {
+		delete(o.parents, id)
+		*family = siblings{order: family.order[:0], keys: family.keys[:0]}
+		o.spare, o.latest = append(o.spare, family), nil
+	}
+}
+
+// setComparator needs a parent that has a style.
+func (s *Scene) setComparator(parent scenegraph.Node, compare comparator) {
+	if compare == nil && s.comparatorOf(parent) == nil {
+		return
+	}
+	family := s.sorting.add(parent)
+	family.compare, family.regrouped = compare, true
+	s.sorting.version++
+	s.restyle(idOf(parent))
+	s.damageSubtree(idOf(parent))
+}
+
+func (s *Scene) comparatorOf(parent scenegraph.Node) comparator {
+	if len(s.sorting.parents) == 0 {
+		return nil
+	}
+	if family := s.sorting.under(parent); family != nil {
 		return family.compare
+	}
+	return nil
+}
+
+// comparedAmong returns nil unless id's parent has a comparator. The scene must be in sync.
+func (s *Scene) comparedAmong(id slot.ID) *siblings {
+	if parent := s.nodes.Parent(id); s.inherited[parent].features.has(comparing) {
+		return s.sorting.under(s.node(parent))
 	}
 	return nil
 }
 
 func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 	o := &s.sorting
-	if len(o.parents) == 0 {
-		return
+	if len(changes.Displaced) > 0 {
+		o.version++
 	}
-	for _, n := range changes.Removed {
-		if s.siblingsUnder(n) != nil {
+	for i := 0; i < len(changes.Removed) && len(o.parents) > 0; i++ {
+		if n := changes.Removed[i]; o.under(n) != nil {
 			o.drop(idOf(n))
 		}
 	}
+	if !s.uses(comparing) {
+		return
+	}
 	if changes.Everything {
-		o.upheavals++
+		o.allMoves++
 	}
 	for _, n := range changes.Moved {
-		if family := s.siblingsOf(idOf(n)); family != nil {
+		if family := s.comparedAmong(idOf(n)); family != nil {
 			family.moved = true
 			// A comparator may read the bounds, which change without the subtree moving.
-			if family.compare != nil {
-				s.damageSubtree(idOf(n))
-			}
+			s.damageSubtree(idOf(n))
 		}
 	}
 	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Displaced} {
 		for _, n := range nodes {
-			if family := s.siblingsOf(idOf(n)); family != nil {
+			if family := s.comparedAmong(idOf(n)); family != nil {
 				family.regrouped = true
 			}
 		}
 	}
 }
 
-// sort brings a family's order up to date.
+// sort brings the order of a family with a comparator up to date.
 func (s *Scene) sort(family *siblings) {
 	o := &s.sorting
 	// A child that left is not reported to its old parent, but the count gives it away.
 	regrouped := family.regrouped || len(family.order) != s.graph.ChildCount(family.parent)
-	if !regrouped && !family.moved && family.upheavals == o.upheavals {
+	if !regrouped && !family.moved && family.allMoves == o.allMoves {
 		return
 	}
-	if family.compare == nil {
-		s.sortByY(family, regrouped)
-	} else {
-		if regrouped {
-			s.regroup(family)
-		}
-		s.sortByComparator(family)
+	if regrouped {
+		s.regroup(family)
 	}
-	family.moved, family.regrouped, family.upheavals = false, false, o.upheavals
+	s.sortByComparator(family)
+	family.moved, family.regrouped, family.allMoves = false, false, o.allMoves
 }
 
 // regroup drops the children that left, and appends those that came.

@@ -128,7 +128,7 @@ func TestSortingDoesLittle(t *testing.T) {
 			s.g.SetPosition(nodes[100], vec(0, 102.5))
 			assert.Equal(t, []node{nodes[99], nodes[101], nodes[102], nodes[100], nodes[103]}, s.drawn()[99:104])
 			s.picked(5, 105)
-			assert.Equal(t, 1, s.sorting.sorts, "for a list and a pick")
+			assert.Equal(t, count(way == "comparator"), s.sorting.sorts, "for a list and a pick")
 			assert.Less(t, comparisons, 2*siblings+100)
 
 			comparisons = 0

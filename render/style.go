@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -10,8 +11,8 @@ type Tint struct{ R, G, B float32 }
 
 var white = Tint{1, 1, 1}
 
-// Style is all that a [Scene] holds for one node, besides a comparator. Each field
-// is explained at its setter. The zero Style is transparent, so start from [Scene.Style].
+// Style is all that a [Scene] holds for one node, besides a comparator and triangles. Each
+// field is explained at its setter. The zero Style is transparent, so start from [Scene.Style].
 type Style struct {
 	Alpha  float32
 	Tint   Tint
@@ -21,42 +22,71 @@ type Style struct {
 	Clip    affine.Rect
 	Clipped bool
 	YSort   bool
+
+	SortThrough  bool
+	BehindParent bool
+	ScreenSpace  bool
+	// Scroll counts only if Scrolled is set.
+	Scrolled bool
+	// OwnTint and OwnAlpha count only if OwnColored is set.
+	OwnColored bool
+	BlendMode  BlendMode
+	Texture    uint32
+	Groups     uint32
+	Scroll     affine.Vec
+	OwnTint    Tint
+	OwnAlpha   float32
 }
 
 var defaultStyle = Style{Alpha: 1, Tint: white, Region: affine.Rect{Max: affine.Vec{X: 1, Y: 1}}}
 
-// ownStyle lets a column's zero value stand for the default style.
-type ownStyle struct {
-	Style
-	set bool
-}
+// BlendMode says how a node's colours mix with those behind it. The scene only hands it on. In
+// the formulas s is the node's premultiplied colour, a its alpha, and d what lies behind.
+type BlendMode uint8
+
+// The blend modes. A renderer may give higher numbers a meaning of its own.
+const (
+	BlendNormal   BlendMode = iota // s + d·(1 − a)
+	BlendAdd                       // s + d
+	BlendMultiply                  // s·d + d·(1 − a)
+	BlendScreen                    // s + d·(1 − s)
+	BlendErase                     // d·(1 − a)
+)
 
 // Style returns what was set for n itself.
 func (s *Scene) Style(n scenegraph.Node) Style {
 	s.live("Style", n)
-	return *s.styleOf(n)
+	return *s.styles.of(n)
 }
 
 // SetStyle sets all of n's style at once. A comparator stays, unless YSort is set.
 func (s *Scene) SetStyle(n scenegraph.Node, style Style) {
 	own := s.edit("SetStyle", n)
-	if style.YSort != own.YSort {
-		s.sortChildren(n, style.YSort, nil)
+	if style.YSort {
+		s.setComparator(n, nil)
 	}
-	if style.Clip != own.Clip {
+	if style.Clip != own.Clip || style.Scroll != own.Scroll || style.ScreenSpace != own.ScreenSpace || style.Scrolled != own.Scrolled ||
+		style.YSort != own.YSort || style.SortThrough != own.SortThrough || style.BehindParent != own.BehindParent {
 		s.damageSubtree(idOf(n))
 	}
 	*own = style
 }
 
-// CopyStyle gives one node the style and the comparator of another. Pass it to
-// [scenegraph.Graph.Clone] to have a copy look like its original.
+// CopyStyle gives one node the style, the comparator and the triangles of another, and with
+// triangles its bounds. Pass it to [scenegraph.Graph.Clone] to have a copy look like its
+// original; [scenegraph.Graph.CloneAll] does that by itself.
 func (s *Scene) CopyStyle(from, to scenegraph.Node) {
+	s.live("CopyStyle", from)
 	s.live("CopyStyle", to)
-	compare := s.comparatorOf(s.live("CopyStyle", from))
-	style := *s.styleOf(from)
-	s.SetStyle(to, style)
-	s.sortChildren(to, style.YSort, compare)
+	compare := s.comparatorOf(from)
+	s.SetStyle(to, *s.styles.of(from))
+	s.setComparator(to, compare)
+	if original := s.surfaces.of(from); original == nil {
+		s.setSurface(to, nil, nil)
+	} else {
+		s.setSurface(to, original.triangles, original.deformed)
+		s.graph.SetBounds(to, s.nodes.Bounds(s.nodes.Slot(idOf(from))))
+	}
 }
 
 // SetAlpha sets n's opacity, from 0 to the default of 1. It multiplies that of all
@@ -65,6 +95,28 @@ func (s *Scene) SetAlpha(n scenegraph.Node, alpha float32) { s.edit("SetAlpha", 
 
 // SetTint sets n's tint, by default 1 in each channel. It multiplies that of all beneath n.
 func (s *Scene) SetTint(n scenegraph.Node, tint Tint) { s.edit("SetTint", n).Tint = tint }
+
+// SetOwnColor sets a tint and an alpha that multiply n's colour alone, and are not inherited:
+// a panel can fade while its buttons stay. White and 1 undo it.
+func (s *Scene) SetOwnColor(n scenegraph.Node, tint Tint, alpha float32) {
+	own := s.edit("SetOwnColor", n)
+	if own.OwnTint, own.OwnAlpha, own.OwnColored = tint, alpha, true; tint == white && alpha == 1 {
+		own.OwnTint, own.OwnAlpha, own.OwnColored = Tint{}, 0, false
+	}
+}
+
+// SetTexture sets your own number for n's texture, by default 0, which [Item] and [Batch]
+// give back. It is not inherited.
+func (s *Scene) SetTexture(n scenegraph.Node, id uint32) { s.edit("SetTexture", n).Texture = id }
+
+// SetBlendMode sets how n mixes with what lies behind it. It is not inherited.
+func (s *Scene) SetBlendMode(n scenegraph.Node, mode BlendMode) {
+	s.edit("SetBlendMode", n).BlendMode = mode
+}
+
+// SetGroups puts n, and all beneath it, into the groups whose bits are set. A camera leaves
+// out what is in any group of its Without.
+func (s *Scene) SetGroups(n scenegraph.Node, groups uint32) { s.edit("SetGroups", n).Groups = groups }
 
 // SetRegion sets the part of a texture that fills n's bounds, in the units that your
 // renderer takes. The default is from (0, 0) to (1, 1). It is not inherited, and a
@@ -94,22 +146,27 @@ func (s *Scene) RemoveClip(n scenegraph.Node) {
 	own.Clip, own.Clipped = affine.Rect{}, false
 }
 
-// styleOf returns a style that must not be changed.
-func (s *Scene) styleOf(n scenegraph.Node) *Style {
-	if own := s.styles.Ref(n); own.set {
-		return &own.Style
-	}
-	return &defaultStyle
-}
-
 // edit returns n's style, for the caller to change.
 func (s *Scene) edit(call string, n scenegraph.Node) *Style {
-	id := s.live(call, n)
+	s.restyle(s.live(call, n))
+	return s.styles.edit(n)
+}
+
+// editSubtree is edit for what changes the place or the order of all beneath n.
+func (s *Scene) editSubtree(call string, n scenegraph.Node, changes func(*Style) bool) {
+	if changes(s.edit(call, n)) {
+		s.damageSubtree(idOf(n))
+	}
+}
+
+// replace sets a field, and reports whether that has changed it.
+func replace[T comparable](field *T, value T) bool {
+	changed := *field != value
+	*field = value
+	return changed
+}
+
+func (s *Scene) restyle(id slot.ID) {
 	s.grow()
 	s.restyled.Add(int(id))
-	own := s.styles.Ref(n)
-	if !own.set {
-		*own = ownStyle{defaultStyle, true}
-	}
-	return &own.Style
 }

@@ -6,116 +6,160 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // view is a camera, worked out for one call.
 type view struct {
-	viewport          affine.Rect
-	matrix            affine.Matrix // the camera's own
-	toScreen, toWorld wide          // with the anchor
-	blind             bool
-	anchored          bool
-	blended           bool
-	farthest          float64 // of the offsets on the way down to the anchor
+	camera  Camera
+	world   lens
+	other   lens // of the space that was last asked for
+	tiles   store.Tiles
+	blended bool
+	// hasOneSpace says that the worlds of world's space are shown as they are, and no others.
+	hasOneSpace bool
 
-	// Where the stored worlds will not do, those of this call are composed on demand.
+	toAnchor   wide
+	invertible bool
+	farthest   float64 // of the offsets on the way down to the anchor
+
+	// An anchored camera needs worlds in float64. Those of this call are composed on demand.
 	call   uint64
-	worlds []shownWorld // by ID
+	worlds []wideWorld // by ID
 	path   []slot.ID
 }
 
-type shownWorld struct {
+type wideWorld struct {
 	wide
 	call uint64
 }
 
-// ScreenMatrix returns the transform from n's own space to the screen, as the draw
-// list has it: with the camera's anchor, and between steps. The node need not be drawn.
+// lens takes the worlds of one space to the screen.
+type lens struct {
+	space             slot.ID       // the node that sets it, or none
+	matrix            affine.Matrix // without the anchor
+	toScreen, toWorld wide          // with it
+	anchored, blind   bool
+}
+
+// ScreenMatrix returns the transform from n's own space to the screen, as the draw list has it:
+// with n's scroll or screen space, the camera's anchor, and between steps. The node need not be drawn.
 func (s *Scene) ScreenMatrix(camera Camera, n scenegraph.Node) affine.Matrix {
 	id := s.live("ScreenMatrix", n)
 	s.look("ScreenMatrix", &camera)
-	return s.screenMatrix(s.nodes.Slot(slot.ID(id)))
+	return s.screenMatrix(s.nodes.Slot(id))
+}
+
+// Follow centres the camera on n's position as it shows between steps, so that what it follows
+// stands still on the screen. Call it after [Scene.SetBlend]. A camera whose anchor has no inverse stays.
+func (s *Scene) Follow(camera *Camera, n scenegraph.Node) {
+	id := s.live("Follow", n)
+	s.look("Follow", camera)
+	v, at := &s.view, s.nodes.Slot(id)
+	switch pivot := s.nodes.Pivot(at); {
+	case !v.world.anchored:
+		var world affine.Matrix
+		s.worldsAround(at).CopyTo(&world, int(at))
+		camera.Center = world.Apply(pivot)
+	case v.invertible:
+		p := v.toAnchor.apply(s.wideWorld(id).apply(point{float64(pivot.X), float64(pivot.Y)}))
+		camera.Center = affine.Vec{X: float32(p.x), Y: float32(p.y)}
+	}
 }
 
 // look brings the scene up to date, and sets its view.
 func (s *Scene) look(call string, camera *Camera) {
 	s.sync(call)
 	v := &s.view
-	v.viewport, v.matrix, v.farthest = camera.Viewport, camera.Matrix(), 0
-	v.toScreen = widen(v.matrix)
-	v.anchored, v.blended = camera.Anchor != scenegraph.Node{}, s.motion.blends()
-	if !v.stored() {
-		v.call++
-		fit(s, &v.worlds)
-		v.worlds[slot.None] = shownWorld{wide{a: 1, d: 1}, v.call}
+	v.camera, v.tiles, v.blended, v.farthest, v.invertible = *camera, s.nodes.Tiles(), s.motion.prepare(), 0, true
+	if v.blended {
+		v.tiles.Worlds = s.motion.blender.Worlds()
 	}
-	invertible := true
-	if v.anchored {
+	if camera.Anchor != (scenegraph.Node{}) {
 		if !s.graph.Alive(camera.Anchor) {
 			panic(fmt.Sprintf("render: %s: the camera's anchor %v is dead", call, camera.Anchor))
 		}
-		var toAnchor wide
-		toAnchor, invertible = s.shownWorld(idOf(camera.Anchor)).inverse()
-		toAnchor.under(&v.toScreen, 0)
-		v.toScreen = toAnchor
+		v.call++
+		fit(s, &v.worlds)
+		v.worlds[slot.None] = wideWorld{wide{a: 1, d: 1}, v.call}
+		v.toAnchor, v.invertible = s.wideWorld(idOf(camera.Anchor)).inverse()
 		for _, id := range v.path {
 			v.farthest = max(v.farthest, math.Abs(v.worlds[id].tx), math.Abs(v.worlds[id].ty))
 		}
 	}
-	toWorld, ok := v.toScreen.inverse()
-	v.toWorld, v.blind = toWorld, !ok || !invertible
-	s.clips.reset(v.viewport)
+	v.aim(&v.world, slot.None, camera.Matrix(), camera.Anchor != scenegraph.Node{})
+	v.other.space, v.hasOneSpace = slot.None, false
+	s.clips.reset(camera.Viewport)
 }
 
-// stored reports whether the graph's own worlds are the ones to show.
-func (v *view) stored() bool { return !v.anchored && !v.blended }
+func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) {
+	l.space, l.matrix, l.anchored = space, matrix, anchored
+	if l.toScreen.set(&matrix); anchored {
+		through := v.toAnchor
+		through.under(&l.toScreen, 0)
+		l.toScreen = through
+	}
+	toWorld, ok := l.toScreen.inverse()
+	l.toWorld, l.blind = toWorld, !ok || anchored && !v.invertible
+}
 
 func (s *Scene) screenMatrix(at slot.Slot) (m affine.Matrix) {
-	s.place(&m, nil, at)
+	s.place(&m, s.lensOf(s.inherited[s.nodes.ID(at)].space), at)
 	return m
 }
 
-// place stores a node's transform to the screen, and unless that is nil, its bounds.
-func (s *Scene) place(m *affine.Matrix, bounds *affine.Rect, at slot.Slot) {
-	if bounds != nil {
-		*bounds = s.nodes.Bounds(at)
-	}
-	id := s.nodes.ID(at)
-	if s.isStored(id) {
-		*m = s.view.matrix.Mul(s.worldAt(at))
+// place stores a node's transform to the screen.
+func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
+	if !l.anchored {
+		s.worldsAround(at).ViewInto(m, &l.matrix, int(at))
 		return
 	}
 	var shown wide
-	w := s.shownWorld(id)
+	w := s.wideWorld(s.nodes.ID(at))
 	shown.a, shown.b, shown.c, shown.d, shown.tx, shown.ty = w.a, w.b, w.c, w.d, w.tx, w.ty
-	shown.under(&s.view.toScreen, 0)
+	shown.under(&l.toScreen, 0)
 	shown.narrow(m)
 }
 
-func (s *Scene) isStored(id slot.ID) bool {
-	return !s.view.anchored && (!s.view.blended || !s.motion.moves(id))
+// placeQuad puts q on the corners of a node's bounds.
+func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
+	if !l.anchored {
+		q.PlaceSeen(&l.matrix, s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at))
+		return
+	}
+	world := s.wideWorld(s.nodes.ID(at))
+	for i, corner := range corners(s.nodes.Bounds(at)) {
+		p := l.toScreen.apply(world.apply(corner))
+		q[i].X, q[i].Y = float32(p.x), float32(p.y)
+	}
 }
 
-// shownWorld composes id's world in float64, in which what it shares with the anchor
+// worldsAround returns the tile of shown worlds that holds a slot.
+func (s *Scene) worldsAround(at slot.Slot) *kernel.Matrices {
+	if s.view.blended {
+		s.motion.blender.Compose(int(at >> 4))
+	}
+	return &s.view.tiles.Worlds[at>>4]
+}
+
+// wideWorld composes id's world in float64, in which what it shares with the anchor
 // cancels, and leaves the nodes that it had to compose in the view's path.
-func (s *Scene) shownWorld(id slot.ID) *wide {
+func (s *Scene) wideWorld(id slot.ID) *wide {
 	v := &s.view
 	var m affine.Matrix
 	for v.path = v.path[:0]; v.worlds[id].call != v.call; id = s.nodes.Parent(id) {
-		if s.isStored(id) {
-			v.worlds[id] = shownWorld{widen(s.worldAt(s.nodes.Slot(slot.ID(id)))), v.call}
-			break
-		}
 		v.path = append(v.path, id)
 	}
 	world := &v.worlds[id]
 	for _, id := range slices.Backward(v.path) {
 		at := s.nodes.Slot(id)
-		s.nodes.ReadLocal(&m, at)
-		if v.blended && s.motion.moves(id) {
-			s.blend(&m, id)
+		if v.blended {
+			s.motion.blender.ReadLocal(&m, at)
+		} else {
+			s.nodes.ReadLocal(&m, at)
 		}
 		parent := world
 		world = &v.worlds[id]
@@ -124,14 +168,4 @@ func (s *Scene) shownWorld(id slot.ID) *wide {
 		world.call = v.call
 	}
 	return &world.wide
-}
-
-func (s *Scene) localAt(at slot.Slot) (m affine.Matrix) {
-	s.nodes.ReadLocal(&m, at)
-	return m
-}
-
-func (s *Scene) worldAt(at slot.Slot) (m affine.Matrix) {
-	s.nodes.ReadWorld(&m, at)
-	return m
 }

@@ -21,6 +21,16 @@ func (Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
 	copyLanesGo(arrays, to, from, count)
 }
 
-func (Kernel) quads(dst []Quad, job *QuadJob, runs []Run) int { return quadsGo(dst, job, runs) }
+func (Kernel) quadsOfRuns(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
+	return quadsOfRunsGo(dst, job, runs)
+}
+
+func (Kernel) quadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
+	return quadsOfSlotsGo(dst, job, slots)
+}
+
+func (Kernel) blendOrdinary(job *BlendJob) (moved, turned, unblended uint16) {
+	return job.blendNone()
+}
 
 func (Kernel) checksum(c *Columns, span Span) Sum { return checksumGo(c, span) }

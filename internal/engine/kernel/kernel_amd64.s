@@ -1805,205 +1805,6 @@ DATA constant27<>+48(SB)/8, $0xff800000ff800000
 DATA constant27<>+56(SB)/8, $0xff800000ff800000
 GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
-// func quadsAVX512(dst []byte, job *byte, runs []byte) int
-// Requires: AVX, AVX512F, BMI, MMX+
-TEXT ·quadsAVX512(SB), $576-64
-	MOVQ    job+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVQ    runs_base+32(FP), DX
-	MOVQ    runs_len+40(FP), BX
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
-	XORL    DI, DI
-	LEAQ    constant28<>+0(SB), R8
-	VMOVUPS constant29<>+0(SB), Z0
-	VMOVUPS constant30<>+0(SB), Z1
-
-run:
-	MOVQ         (AX), R9
-	MOVL         (DX), R10
-	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         192(R9), R12
-	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         264(R9), R13
-	XORL         R11, R11
-	VBROADCASTSS 32(AX), Z2
-	VBROADCASTSS 40(AX), Z3
-	VMULPS       (R12), Z2, Z4
-	VMULPS       64(R12), Z3, Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       128(R12), Z2, Z5
-	VMULPS       192(R12), Z3, Z6
-	VADDPS       Z6, Z5, Z5
-	VMULPS       256(R12), Z2, Z2
-	VMULPS       320(R12), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS 48(AX), Z3
-	VADDPS       Z3, Z2, Z2
-	VMULPS       (R13), Z4, Z3
-	VMULPS       64(R13), Z5, Z6
-	VMULPS       128(R13), Z4, Z4
-	VMULPS       192(R13), Z5, Z5
-	VADDPS       Z6, Z3, Z7
-	VADDPS       Z2, Z7, Z7
-	VADDPS       Z6, Z4, Z6
-	VADDPS       Z2, Z6, Z6
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z2, Z4, Z4
-	VADDPS       Z5, Z3, Z3
-	VADDPS       Z2, Z3, Z2
-	VBROADCASTSS 56(AX), Z3
-	VCMPPS       $0x1d, Z3, Z7, K1
-	VCMPPS       $0x1d, Z3, Z6, K2
-	KORW         K2, K1, K1
-	VCMPPS       $0x1d, Z3, Z4, K2
-	KORW         K2, K1, K1
-	VCMPPS       $0x1d, Z3, Z2, K2
-	KORW         K2, K1, K1
-	VBROADCASTSS 64(AX), Z3
-	VCMPPS       $0x12, Z3, Z7, K2
-	VCMPPS       $0x12, Z3, Z6, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x12, Z3, Z4, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x12, Z3, Z2, K3
-	KORW         K3, K2, K2
-	KANDW        K1, K2, K1
-	VBROADCASTSS 36(AX), Z3
-	VBROADCASTSS 44(AX), Z5
-	VMULPS       (R12), Z3, Z8
-	VMULPS       64(R12), Z5, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       128(R12), Z3, Z9
-	VMULPS       192(R12), Z5, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       256(R12), Z3, Z3
-	VMULPS       320(R12), Z5, Z5
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 52(AX), Z5
-	VADDPS       Z5, Z3, Z3
-	VMULPS       (R13), Z8, Z5
-	VMULPS       64(R13), Z9, Z10
-	VMULPS       128(R13), Z8, Z8
-	VMULPS       192(R13), Z9, Z9
-	VADDPS       Z10, Z5, Z11
-	VADDPS       Z3, Z11, Z11
-	VADDPS       Z10, Z8, Z10
-	VADDPS       Z3, Z10, Z10
-	VADDPS       Z9, Z8, Z8
-	VADDPS       Z3, Z8, Z8
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z3, Z5, Z3
-	VBROADCASTSS 60(AX), Z5
-	VCMPPS       $0x1d, Z5, Z11, K2
-	VCMPPS       $0x1d, Z5, Z10, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x1d, Z5, Z8, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x1d, Z5, Z3, K3
-	KORW         K3, K2, K2
-	KANDW        K1, K2, K1
-	VBROADCASTSS 68(AX), Z5
-	VCMPPS       $0x12, Z5, Z11, K2
-	VCMPPS       $0x12, Z5, Z10, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x12, Z5, Z8, K3
-	KORW         K3, K2, K2
-	VCMPPS       $0x12, Z5, Z3, K3
-	KORW         K3, K2, K2
-	KANDW        K1, K2, K1
-	VUNPCKLPS    Z11, Z7, Z5
-	VUNPCKLPS    Z10, Z6, Z9
-	VUNPCKLPD    Z9, Z5, Z12
-	VMOVAPS      Z12, (SI)
-	VUNPCKHPD    Z9, Z5, Z5
-	VMOVAPS      Z5, 64(SI)
-	VUNPCKHPS    Z11, Z7, Z5
-	VUNPCKHPS    Z10, Z6, Z6
-	VUNPCKLPD    Z6, Z5, Z7
-	VMOVAPS      Z7, 128(SI)
-	VUNPCKHPD    Z6, Z5, Z5
-	VMOVAPS      Z5, 192(SI)
-	VUNPCKLPS    Z8, Z4, Z5
-	VUNPCKLPS    Z3, Z2, Z6
-	VUNPCKLPD    Z6, Z5, Z7
-	VMOVAPS      Z7, 256(SI)
-	VUNPCKHPD    Z6, Z5, Z5
-	VMOVAPS      Z5, 320(SI)
-	VUNPCKHPS    Z8, Z4, Z4
-	VUNPCKHPS    Z3, Z2, Z2
-	VUNPCKLPD    Z2, Z4, Z3
-	VMOVAPS      Z3, 384(SI)
-	VUNPCKHPD    Z2, Z4, Z2
-	VMOVAPS      Z2, 448(SI)
-	KMOVW        K1, R12
-	SHLL         $0x00, R12
-	ORL          R12, R11
-	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         48(R9), R10
-	ANDW         4(DX), R11
-	JZ           next_run
-
-lane:
-	PREFETCHT0      2048(CX)
-	PREFETCHT0      2112(CX)
-	TZCNTL          R11, R9
-	MOVL            (R10)(R9*4), R12
-	IMUL3Q          $0x14, R12, R12
-	ADDQ            8(AX), R12
-	MOVL            (R8)(R9*4), R9
-	VBROADCASTF32X4 (SI)(R9*1), Z2
-	VINSERTF32X4    $0x01, 256(SI)(R9*1), Z2, Z2
-	VBROADCASTSS    16(R12), Z4
-	VINSERTF32X4    $0x00, (R12), Z4, Z4
-	VMOVAPS         Z2, Z3
-	VPERMT2PS       Z4, Z0, Z2
-	VPERMT2PS       Z4, Z1, Z3
-	VMOVUPS         Z2, (CX)
-	VMOVUPS         X3, 64(CX)
-	ADDQ            $0x50, CX
-	INCQ            DI
-	BLSRL           R11, R11
-	JNZ             lane
-
-next_run:
-	ADDQ $0x08, DX
-	DECQ BX
-	JNZ  run
-	VZEROUPPER
-	MOVQ DI, ret+56(FP)
-	RET
-
-DATA constant28<>+0(SB)/8, $0x0000004000000000
-DATA constant28<>+8(SB)/8, $0x000000c000000080
-DATA constant28<>+16(SB)/8, $0x0000005000000010
-DATA constant28<>+24(SB)/8, $0x000000d000000090
-DATA constant28<>+32(SB)/8, $0x0000006000000020
-DATA constant28<>+40(SB)/8, $0x000000e0000000a0
-DATA constant28<>+48(SB)/8, $0x0000007000000030
-DATA constant28<>+56(SB)/8, $0x000000f0000000b0
-GLOBL constant28<>(SB), RODATA|NOPTR, $64
-
-DATA constant29<>+0(SB)/8, $0x0000000100000000
-DATA constant29<>+8(SB)/8, $0x0000001100000010
-DATA constant29<>+16(SB)/8, $0x0000000200000014
-DATA constant29<>+24(SB)/8, $0x0000001200000003
-DATA constant29<>+32(SB)/8, $0x0000001400000011
-DATA constant29<>+40(SB)/8, $0x0000000500000004
-DATA constant29<>+48(SB)/8, $0x0000001300000012
-DATA constant29<>+56(SB)/8, $0x0000000600000014
-GLOBL constant29<>(SB), RODATA|NOPTR, $64
-
-DATA constant30<>+0(SB)/8, $0x0000001000000007
-DATA constant30<>+8(SB)/8, $0x0000001400000013
-DATA constant30<>+16(SB)/8, $0x0000000100000000
-DATA constant30<>+24(SB)/8, $0x0000001100000010
-DATA constant30<>+32(SB)/8, $0x0000000200000014
-DATA constant30<>+40(SB)/8, $0x0000001200000003
-DATA constant30<>+48(SB)/8, $0x0000001400000011
-DATA constant30<>+56(SB)/8, $0x0000000500000004
-GLOBL constant30<>(SB), RODATA|NOPTR, $64
-
 // func composeAVX2(c *byte, slices []byte) int
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·composeAVX2(SB), $480-40
@@ -2398,7 +2199,7 @@ levels_inside0:
 	MOVL         R8, R9
 	IMUL3L       $-4, R9, R10
 	VPBROADCASTD 2(BX), Y6
-	VPAND        constant31<>+0(SB), Y6, Y6
+	VPAND        constant28<>+0(SB), Y6, Y6
 	VPCMPEQD     constant24<>+0(SB), Y6, Y6
 	VPOR         16(BX), Y6, Y6
 	ADDL         $0x20, R10
@@ -2579,7 +2380,7 @@ levels_inside1:
 	MOVL         R8, R9
 	IMUL3L       $-4, R9, R10
 	VPBROADCASTD 2(BX), Y6
-	VPAND        constant32<>+0(SB), Y6, Y6
+	VPAND        constant29<>+0(SB), Y6, Y6
 	VPCMPEQD     constant24<>+0(SB), Y6, Y6
 	VPOR         48(BX), Y6, Y6
 	ADDL         $0x20, R10
@@ -2588,7 +2389,7 @@ levels_inside1:
 
 linear_level1:
 	VPSRLD    $0x1c, Y6, Y7
-	VPADDD    constant33<>+0(SB), Y6, Y8
+	VPADDD    constant30<>+0(SB), Y6, Y8
 	VPAND     Y6, Y8, Y8
 	VPSLLD    $0x04, Y6, Y6
 	VPERMPS   32(SI), Y7, Y9
@@ -2780,35 +2581,35 @@ DATA zerosThenOnes<>+112(SB)/8, $0xffffffffffffffff
 DATA zerosThenOnes<>+120(SB)/8, $0xffffffffffffffff
 GLOBL zerosThenOnes<>(SB), RODATA|NOPTR, $128
 
-DATA constant31<>+0(SB)/8, $0x0000000200000001
-DATA constant31<>+8(SB)/8, $0x0000000800000004
-DATA constant31<>+16(SB)/8, $0x0000002000000010
-DATA constant31<>+24(SB)/8, $0x0000008000000040
-DATA constant31<>+32(SB)/8, $0x0000020000000100
-DATA constant31<>+40(SB)/8, $0x0000080000000400
-DATA constant31<>+48(SB)/8, $0x0000200000001000
-DATA constant31<>+56(SB)/8, $0x0000800000004000
-GLOBL constant31<>(SB), RODATA|NOPTR, $64
+DATA constant28<>+0(SB)/8, $0x0000000200000001
+DATA constant28<>+8(SB)/8, $0x0000000800000004
+DATA constant28<>+16(SB)/8, $0x0000002000000010
+DATA constant28<>+24(SB)/8, $0x0000008000000040
+DATA constant28<>+32(SB)/8, $0x0000020000000100
+DATA constant28<>+40(SB)/8, $0x0000080000000400
+DATA constant28<>+48(SB)/8, $0x0000200000001000
+DATA constant28<>+56(SB)/8, $0x0000800000004000
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0x0000020000000100
-DATA constant32<>+8(SB)/8, $0x0000080000000400
-DATA constant32<>+16(SB)/8, $0x0000200000001000
-DATA constant32<>+24(SB)/8, $0x0000800000004000
-DATA constant32<>+32(SB)/8, $0x0000000200000001
-DATA constant32<>+40(SB)/8, $0x0000000800000004
-DATA constant32<>+48(SB)/8, $0x0000002000000010
-DATA constant32<>+56(SB)/8, $0x0000008000000040
-GLOBL constant32<>(SB), RODATA|NOPTR, $64
+DATA constant29<>+0(SB)/8, $0x0000020000000100
+DATA constant29<>+8(SB)/8, $0x0000080000000400
+DATA constant29<>+16(SB)/8, $0x0000200000001000
+DATA constant29<>+24(SB)/8, $0x0000800000004000
+DATA constant29<>+32(SB)/8, $0x0000000200000001
+DATA constant29<>+40(SB)/8, $0x0000000800000004
+DATA constant29<>+48(SB)/8, $0x0000002000000010
+DATA constant29<>+56(SB)/8, $0x0000008000000040
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
-DATA constant33<>+0(SB)/8, $0x1000000010000000
-DATA constant33<>+8(SB)/8, $0x1000000010000000
-DATA constant33<>+16(SB)/8, $0x1000000010000000
-DATA constant33<>+24(SB)/8, $0x1000000010000000
-DATA constant33<>+32(SB)/8, $0x1000000010000000
-DATA constant33<>+40(SB)/8, $0x1000000010000000
-DATA constant33<>+48(SB)/8, $0x1000000010000000
-DATA constant33<>+56(SB)/8, $0x1000000010000000
-GLOBL constant33<>(SB), RODATA|NOPTR, $64
+DATA constant30<>+0(SB)/8, $0x1000000010000000
+DATA constant30<>+8(SB)/8, $0x1000000010000000
+DATA constant30<>+16(SB)/8, $0x1000000010000000
+DATA constant30<>+24(SB)/8, $0x1000000010000000
+DATA constant30<>+32(SB)/8, $0x1000000010000000
+DATA constant30<>+40(SB)/8, $0x1000000010000000
+DATA constant30<>+48(SB)/8, $0x1000000010000000
+DATA constant30<>+56(SB)/8, $0x1000000010000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
 // func boundAVX2(c *byte, spans []byte)
 // Requires: AVX, AVX2
@@ -2893,7 +2694,7 @@ tile:
 	VMOVUPS      Y0, 192(R8)
 	VMOVUPS      constant24<>+0(SB), Y0
 	VPBROADCASTW (BX), Y1
-	VPSLLVD      constant34<>+0(SB), Y1, Y1
+	VPSLLVD      constant31<>+0(SB), Y1, Y1
 	VPMOVZXBD    8(R9), Y2
 	VPSLLD       $0x19, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
@@ -2960,303 +2761,15 @@ more_spans:
 	VZEROUPPER
 	RET
 
-DATA constant34<>+0(SB)/8, $0x0000001600000017
-DATA constant34<>+8(SB)/8, $0x0000001400000015
-DATA constant34<>+16(SB)/8, $0x0000001200000013
-DATA constant34<>+24(SB)/8, $0x0000001000000011
-DATA constant34<>+32(SB)/8, $0x0000000e0000000f
-DATA constant34<>+40(SB)/8, $0x0000000c0000000d
-DATA constant34<>+48(SB)/8, $0x0000000a0000000b
-DATA constant34<>+56(SB)/8, $0x0000000800000009
-GLOBL constant34<>(SB), RODATA|NOPTR, $64
-
-// func quadsAVX2(dst []byte, job *byte, runs []byte) int
-// Requires: AVX, BMI, MMX+
-TEXT ·quadsAVX2(SB), $576-64
-	MOVQ job+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ runs_base+32(FP), DX
-	MOVQ runs_len+40(FP), BX
-	LEAQ 63(SP), SI
-	ANDQ $-64, SI
-	XORL DI, DI
-	LEAQ constant28<>+0(SB), R8
-
-run:
-	MOVQ         (AX), R9
-	MOVL         (DX), R10
-	IMUL3Q       $0x00000180, R10, R12
-	ADDQ         192(R9), R12
-	IMUL3Q       $0x00000100, R10, R13
-	ADDQ         264(R9), R13
-	XORL         R11, R11
-	VBROADCASTSS 32(AX), Y0
-	VBROADCASTSS 40(AX), Y1
-	VMULPS       (R12), Y0, Y2
-	VMULPS       64(R12), Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMULPS       128(R12), Y0, Y3
-	VMULPS       192(R12), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS       256(R12), Y0, Y0
-	VMULPS       320(R12), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 48(AX), Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       (R13), Y2, Y1
-	VMULPS       64(R13), Y3, Y4
-	VMULPS       128(R13), Y2, Y2
-	VMULPS       192(R13), Y3, Y3
-	VADDPS       Y4, Y1, Y5
-	VADDPS       Y0, Y5, Y5
-	VADDPS       Y4, Y2, Y4
-	VADDPS       Y0, Y4, Y4
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y0, Y2, Y2
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS 56(AX), Y1
-	VCMPPS       $0x1d, Y1, Y5, Y3
-	VCMPPS       $0x1d, Y1, Y4, Y6
-	VORPS        Y6, Y3, Y3
-	VCMPPS       $0x1d, Y1, Y2, Y6
-	VORPS        Y6, Y3, Y3
-	VCMPPS       $0x1d, Y1, Y0, Y1
-	VORPS        Y1, Y3, Y3
-	VBROADCASTSS 64(AX), Y1
-	VCMPPS       $0x12, Y1, Y5, Y6
-	VCMPPS       $0x12, Y1, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VCMPPS       $0x12, Y1, Y2, Y7
-	VORPS        Y7, Y6, Y6
-	VCMPPS       $0x12, Y1, Y0, Y1
-	VORPS        Y1, Y6, Y6
-	VANDPS       Y3, Y6, Y1
-	VBROADCASTSS 36(AX), Y3
-	VBROADCASTSS 44(AX), Y6
-	VMULPS       (R12), Y3, Y7
-	VMULPS       64(R12), Y6, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       128(R12), Y3, Y8
-	VMULPS       192(R12), Y6, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       256(R12), Y3, Y3
-	VMULPS       320(R12), Y6, Y6
-	VADDPS       Y6, Y3, Y3
-	VBROADCASTSS 52(AX), Y6
-	VADDPS       Y6, Y3, Y3
-	VMULPS       (R13), Y7, Y6
-	VMULPS       64(R13), Y8, Y9
-	VMULPS       128(R13), Y7, Y7
-	VMULPS       192(R13), Y8, Y8
-	VADDPS       Y9, Y6, Y10
-	VADDPS       Y3, Y10, Y10
-	VADDPS       Y9, Y7, Y9
-	VADDPS       Y3, Y9, Y9
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y3, Y7, Y7
-	VADDPS       Y8, Y6, Y6
-	VADDPS       Y3, Y6, Y3
-	VBROADCASTSS 60(AX), Y6
-	VCMPPS       $0x1d, Y6, Y10, Y8
-	VCMPPS       $0x1d, Y6, Y9, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x1d, Y6, Y7, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x1d, Y6, Y3, Y6
-	VORPS        Y6, Y8, Y8
-	VANDPS       Y1, Y8, Y1
-	VBROADCASTSS 68(AX), Y6
-	VCMPPS       $0x12, Y6, Y10, Y8
-	VCMPPS       $0x12, Y6, Y9, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x12, Y6, Y7, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x12, Y6, Y3, Y6
-	VORPS        Y6, Y8, Y8
-	VANDPS       Y1, Y8, Y1
-	VUNPCKLPS    Y10, Y5, Y6
-	VUNPCKLPS    Y9, Y4, Y8
-	VUNPCKLPD    Y8, Y6, Y11
-	VMOVAPS      Y11, (SI)
-	VUNPCKHPD    Y8, Y6, Y6
-	VMOVAPS      Y6, 64(SI)
-	VUNPCKHPS    Y10, Y5, Y5
-	VUNPCKHPS    Y9, Y4, Y4
-	VUNPCKLPD    Y4, Y5, Y6
-	VMOVAPS      Y6, 128(SI)
-	VUNPCKHPD    Y4, Y5, Y4
-	VMOVAPS      Y4, 192(SI)
-	VUNPCKLPS    Y7, Y2, Y4
-	VUNPCKLPS    Y3, Y0, Y5
-	VUNPCKLPD    Y5, Y4, Y6
-	VMOVAPS      Y6, 256(SI)
-	VUNPCKHPD    Y5, Y4, Y4
-	VMOVAPS      Y4, 320(SI)
-	VUNPCKHPS    Y7, Y2, Y2
-	VUNPCKHPS    Y3, Y0, Y0
-	VUNPCKLPD    Y0, Y2, Y3
-	VMOVAPS      Y3, 384(SI)
-	VUNPCKHPD    Y0, Y2, Y0
-	VMOVAPS      Y0, 448(SI)
-	VMOVMSKPS    Y1, R14
-	SHLL         $0x00, R14
-	ORL          R14, R11
-	VBROADCASTSS 32(AX), Y0
-	VBROADCASTSS 40(AX), Y1
-	VMULPS       32(R12), Y0, Y2
-	VMULPS       96(R12), Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMULPS       160(R12), Y0, Y3
-	VMULPS       224(R12), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS       288(R12), Y0, Y0
-	VMULPS       352(R12), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 48(AX), Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       32(R13), Y2, Y1
-	VMULPS       96(R13), Y3, Y4
-	VMULPS       160(R13), Y2, Y2
-	VMULPS       224(R13), Y3, Y3
-	VADDPS       Y4, Y1, Y5
-	VADDPS       Y0, Y5, Y5
-	VADDPS       Y4, Y2, Y4
-	VADDPS       Y0, Y4, Y4
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y0, Y2, Y2
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS 56(AX), Y1
-	VCMPPS       $0x1d, Y1, Y5, Y3
-	VCMPPS       $0x1d, Y1, Y4, Y6
-	VORPS        Y6, Y3, Y3
-	VCMPPS       $0x1d, Y1, Y2, Y6
-	VORPS        Y6, Y3, Y3
-	VCMPPS       $0x1d, Y1, Y0, Y1
-	VORPS        Y1, Y3, Y3
-	VBROADCASTSS 64(AX), Y1
-	VCMPPS       $0x12, Y1, Y5, Y6
-	VCMPPS       $0x12, Y1, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VCMPPS       $0x12, Y1, Y2, Y7
-	VORPS        Y7, Y6, Y6
-	VCMPPS       $0x12, Y1, Y0, Y1
-	VORPS        Y1, Y6, Y6
-	VANDPS       Y3, Y6, Y1
-	VBROADCASTSS 36(AX), Y3
-	VBROADCASTSS 44(AX), Y6
-	VMULPS       32(R12), Y3, Y7
-	VMULPS       96(R12), Y6, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       160(R12), Y3, Y8
-	VMULPS       224(R12), Y6, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       288(R12), Y3, Y3
-	VMULPS       352(R12), Y6, Y6
-	VADDPS       Y6, Y3, Y3
-	VBROADCASTSS 52(AX), Y6
-	VADDPS       Y6, Y3, Y3
-	VMULPS       32(R13), Y7, Y6
-	VMULPS       96(R13), Y8, Y9
-	VMULPS       160(R13), Y7, Y7
-	VMULPS       224(R13), Y8, Y8
-	VADDPS       Y9, Y6, Y10
-	VADDPS       Y3, Y10, Y10
-	VADDPS       Y9, Y7, Y9
-	VADDPS       Y3, Y9, Y9
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y3, Y7, Y7
-	VADDPS       Y8, Y6, Y6
-	VADDPS       Y3, Y6, Y3
-	VBROADCASTSS 60(AX), Y6
-	VCMPPS       $0x1d, Y6, Y10, Y8
-	VCMPPS       $0x1d, Y6, Y9, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x1d, Y6, Y7, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x1d, Y6, Y3, Y6
-	VORPS        Y6, Y8, Y8
-	VANDPS       Y1, Y8, Y1
-	VBROADCASTSS 68(AX), Y6
-	VCMPPS       $0x12, Y6, Y10, Y8
-	VCMPPS       $0x12, Y6, Y9, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x12, Y6, Y7, Y11
-	VORPS        Y11, Y8, Y8
-	VCMPPS       $0x12, Y6, Y3, Y6
-	VORPS        Y6, Y8, Y8
-	VANDPS       Y1, Y8, Y1
-	VUNPCKLPS    Y10, Y5, Y6
-	VUNPCKLPS    Y9, Y4, Y8
-	VUNPCKLPD    Y8, Y6, Y11
-	VMOVAPS      Y11, 32(SI)
-	VUNPCKHPD    Y8, Y6, Y6
-	VMOVAPS      Y6, 96(SI)
-	VUNPCKHPS    Y10, Y5, Y5
-	VUNPCKHPS    Y9, Y4, Y4
-	VUNPCKLPD    Y4, Y5, Y6
-	VMOVAPS      Y6, 160(SI)
-	VUNPCKHPD    Y4, Y5, Y4
-	VMOVAPS      Y4, 224(SI)
-	VUNPCKLPS    Y7, Y2, Y4
-	VUNPCKLPS    Y3, Y0, Y5
-	VUNPCKLPD    Y5, Y4, Y6
-	VMOVAPS      Y6, 288(SI)
-	VUNPCKHPD    Y5, Y4, Y4
-	VMOVAPS      Y4, 352(SI)
-	VUNPCKHPS    Y7, Y2, Y2
-	VUNPCKHPS    Y3, Y0, Y0
-	VUNPCKLPD    Y0, Y2, Y3
-	VMOVAPS      Y3, 416(SI)
-	VUNPCKHPD    Y0, Y2, Y0
-	VMOVAPS      Y0, 480(SI)
-	VMOVMSKPS    Y1, R12
-	SHLL         $0x08, R12
-	ORL          R12, R11
-	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         48(R9), R10
-	ANDW         4(DX), R11
-	JZ           next_run
-
-lane:
-	PREFETCHT0 2048(CX)
-	PREFETCHT0 2112(CX)
-	TZCNTL     R11, R9
-	MOVL       (R10)(R9*4), R12
-	IMUL3Q     $0x14, R12, R12
-	ADDQ       8(AX), R12
-	MOVL       (R8)(R9*4), R9
-	VMOVUPS    (R12), X0
-	MOVL       16(R12), R12
-	VMOVSD     (SI)(R9*1), X1
-	VSHUFPS    $0x44, X0, X1, X1
-	VMOVUPS    X1, (CX)
-	MOVL       R12, 16(CX)
-	VMOVSD     8(SI)(R9*1), X1
-	VSHUFPS    $0x64, X0, X1, X1
-	VMOVUPS    X1, 20(CX)
-	MOVL       R12, 36(CX)
-	VMOVSD     256(SI)(R9*1), X1
-	VSHUFPS    $0xe4, X0, X1, X1
-	VMOVUPS    X1, 40(CX)
-	MOVL       R12, 56(CX)
-	VMOVSD     264(SI)(R9*1), X1
-	VSHUFPS    $0xc4, X0, X1, X1
-	VMOVUPS    X1, 60(CX)
-	MOVL       R12, 76(CX)
-	ADDQ       $0x50, CX
-	INCQ       DI
-	BLSRL      R11, R11
-	JNZ        lane
-
-next_run:
-	ADDQ $0x08, DX
-	DECQ BX
-	JNZ  run
-	VZEROUPPER
-	MOVQ DI, ret+56(FP)
-	RET
+DATA constant31<>+0(SB)/8, $0x0000001600000017
+DATA constant31<>+8(SB)/8, $0x0000001400000015
+DATA constant31<>+16(SB)/8, $0x0000001200000013
+DATA constant31<>+24(SB)/8, $0x0000001000000011
+DATA constant31<>+32(SB)/8, $0x0000000e0000000f
+DATA constant31<>+40(SB)/8, $0x0000000c0000000d
+DATA constant31<>+48(SB)/8, $0x0000000a0000000b
+DATA constant31<>+56(SB)/8, $0x0000000800000009
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
 // func composeTwinsAVX512(c *byte, spans []byte, distance int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5840,11 +5353,11 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPACKSSDW    X4, X6, X4
 	VPACKUSWB    X4, X5, X4
 	VXORPS       constant19<>+0(SB), X4, X4
-	VPCMPEQD     constant35<>+0(SB), X0, X0
-	VPCMPEQD     constant35<>+0(SB), X1, X1
+	VPCMPEQD     constant32<>+0(SB), X0, X0
+	VPCMPEQD     constant32<>+0(SB), X1, X1
 	VPACKSSDW    X1, X0, X0
-	VPCMPEQD     constant35<>+0(SB), X2, X1
-	VPCMPEQD     constant35<>+0(SB), X3, X2
+	VPCMPEQD     constant32<>+0(SB), X2, X1
+	VPCMPEQD     constant32<>+0(SB), X3, X2
 	VPACKSSDW    X2, X1, X1
 	VPACKSSWB    X1, X0, X0
 	VPMOVMSKB    X0, CX
@@ -5905,8 +5418,8 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPMAXUB      X5, X2, X2
 	VPSRLQ       $0x20, X2, X5
 	VPMAXUB      X5, X2, X2
-	VPADDB       constant36<>+0(SB), X2, X2
-	VPSHUFB      constant37<>+0(SB), X2, X2
+	VPADDB       constant33<>+0(SB), X2, X2
+	VPSHUFB      constant34<>+0(SB), X2, X2
 	VMOVD        X2, 12(AX)
 	VPSUBB       X4, X1, X1
 	VANDNPS      X1, X0, X1
@@ -5920,12 +5433,27 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPMAXUB      X2, X1, X1
 	VPEXTRB      $0x00, X1, DX
 	MOVL         DX, deepest+36(FP)
-	VPXOR        constant38<>+0(SB), X4, X1
+	VPXOR        constant35<>+0(SB), X4, X1
 	VINSERTI128  $0x01, X1, Y1, Y1
-	VMOVUPS      constant39<>+0(SB), Y2
+	VMOVUPS      constant36<>+0(SB), Y2
 	VPSHUFB      Y2, Y1, Y4
 	VPCMPGTB     Y1, Y4, Y4
 	VANDPS       Y2, Y4, Y2
+	VMOVUPS      constant37<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant38<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
+	VMOVUPS      constant39<>+0(SB), Y4
+	VPSHUFB      Y4, Y1, Y6
+	VPCMPGTB     Y1, Y6, Y6
+	VANDPS       Y4, Y6, Y4
+	VPMAXUB      Y4, Y2, Y2
 	VMOVUPS      constant40<>+0(SB), Y4
 	VPSHUFB      Y4, Y1, Y6
 	VPCMPGTB     Y1, Y6, Y6
@@ -5941,21 +5469,6 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPCMPGTB     Y1, Y6, Y6
 	VANDPS       Y4, Y6, Y4
 	VPMAXUB      Y4, Y2, Y2
-	VMOVUPS      constant43<>+0(SB), Y4
-	VPSHUFB      Y4, Y1, Y6
-	VPCMPGTB     Y1, Y6, Y6
-	VANDPS       Y4, Y6, Y4
-	VPMAXUB      Y4, Y2, Y2
-	VMOVUPS      constant44<>+0(SB), Y4
-	VPSHUFB      Y4, Y1, Y6
-	VPCMPGTB     Y1, Y6, Y6
-	VANDPS       Y4, Y6, Y4
-	VPMAXUB      Y4, Y2, Y2
-	VMOVUPS      constant45<>+0(SB), Y4
-	VPSHUFB      Y4, Y1, Y6
-	VPCMPGTB     Y1, Y6, Y6
-	VANDPS       Y4, Y6, Y4
-	VPMAXUB      Y4, Y2, Y2
 	VMOVUPS      constant24<>+0(SB), Y4
 	VPSHUFB      Y4, Y1, Y6
 	VPCMPGTB     Y1, Y6, Y1
@@ -5963,9 +5476,9 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPMAXUB      Y1, Y2, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMAXUB      X1, X2, X1
-	VANDPS       constant46<>+0(SB), X3, X2
+	VANDPS       constant43<>+0(SB), X3, X2
 	VORPS        X2, X1, X1
-	VANDNPS      constant47<>+0(SB), X0, X0
+	VANDNPS      constant44<>+0(SB), X0, X0
 	VPSLLDQ      $0x01, X0, X2
 	VPMAXUB      X2, X0, X0
 	VPSLLDQ      $0x02, X0, X2
@@ -5978,7 +5491,7 @@ TEXT ·outlineAVX2(SB), NOSPLIT, $0-40
 	VPCMPEQB     X0, X1, X0
 	VPMOVMSKB    X0, DX
 	MOVW         DX, 8(AX)
-	VORPS        constant48<>+0(SB), X1, X4
+	VORPS        constant45<>+0(SB), X1, X4
 	VPSHUFB      X4, X4, X0
 	VPSHUFB      X1, X4, X2
 	VPSLLW       $0x04, X0, X5
@@ -6036,145 +5549,145 @@ give_up:
 	VZEROUPPER
 	RET
 
-DATA constant35<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constant35<>+56(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant32<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
+
+DATA constant33<>+0(SB)/8, $0x0101010101010101
+DATA constant33<>+8(SB)/8, $0x0101010101010101
+DATA constant33<>+16(SB)/8, $0x0101010101010101
+DATA constant33<>+24(SB)/8, $0x0101010101010101
+DATA constant33<>+32(SB)/8, $0x0101010101010101
+DATA constant33<>+40(SB)/8, $0x0101010101010101
+DATA constant33<>+48(SB)/8, $0x0101010101010101
+DATA constant33<>+56(SB)/8, $0x0101010101010101
+GLOBL constant33<>(SB), RODATA|NOPTR, $64
+
+DATA constant34<>+0(SB)/8, $0xffffffffffff0800
+DATA constant34<>+8(SB)/8, $0xffffffffffffffff
+DATA constant34<>+16(SB)/8, $0xffffffffffffffff
+DATA constant34<>+24(SB)/8, $0xffffffffffffffff
+DATA constant34<>+32(SB)/8, $0xffffffffffff0800
+DATA constant34<>+40(SB)/8, $0xffffffffffffffff
+DATA constant34<>+48(SB)/8, $0xffffffffffffffff
+DATA constant34<>+56(SB)/8, $0xffffffffffffffff
+GLOBL constant34<>(SB), RODATA|NOPTR, $64
+
+DATA constant35<>+0(SB)/8, $0x8080808080808080
+DATA constant35<>+8(SB)/8, $0x8080808080808080
+DATA constant35<>+16(SB)/8, $0x8080808080808080
+DATA constant35<>+24(SB)/8, $0x8080808080808080
+DATA constant35<>+32(SB)/8, $0x8080808080808080
+DATA constant35<>+40(SB)/8, $0x8080808080808080
+DATA constant35<>+48(SB)/8, $0x8080808080808080
+DATA constant35<>+56(SB)/8, $0x8080808080808080
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0x0101010101010101
-DATA constant36<>+8(SB)/8, $0x0101010101010101
-DATA constant36<>+16(SB)/8, $0x0101010101010101
-DATA constant36<>+24(SB)/8, $0x0101010101010101
-DATA constant36<>+32(SB)/8, $0x0101010101010101
-DATA constant36<>+40(SB)/8, $0x0101010101010101
-DATA constant36<>+48(SB)/8, $0x0101010101010101
-DATA constant36<>+56(SB)/8, $0x0101010101010101
+DATA constant36<>+0(SB)/8, $0x0605040302010000
+DATA constant36<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA constant36<>+16(SB)/8, $0x0504030201000000
+DATA constant36<>+24(SB)/8, $0x0d0c0b0a09080706
+DATA constant36<>+32(SB)/8, $0x0605040302010000
+DATA constant36<>+40(SB)/8, $0x0e0d0c0b0a090807
+DATA constant36<>+48(SB)/8, $0x0504030201000000
+DATA constant36<>+56(SB)/8, $0x0d0c0b0a09080706
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0xffffffffffff0800
-DATA constant37<>+8(SB)/8, $0xffffffffffffffff
-DATA constant37<>+16(SB)/8, $0xffffffffffffffff
-DATA constant37<>+24(SB)/8, $0xffffffffffffffff
-DATA constant37<>+32(SB)/8, $0xffffffffffff0800
-DATA constant37<>+40(SB)/8, $0xffffffffffffffff
-DATA constant37<>+48(SB)/8, $0xffffffffffffffff
-DATA constant37<>+56(SB)/8, $0xffffffffffffffff
+DATA constant37<>+0(SB)/8, $0x0403020100000000
+DATA constant37<>+8(SB)/8, $0x0c0b0a0908070605
+DATA constant37<>+16(SB)/8, $0x0302010000000000
+DATA constant37<>+24(SB)/8, $0x0b0a090807060504
+DATA constant37<>+32(SB)/8, $0x0403020100000000
+DATA constant37<>+40(SB)/8, $0x0c0b0a0908070605
+DATA constant37<>+48(SB)/8, $0x0302010000000000
+DATA constant37<>+56(SB)/8, $0x0b0a090807060504
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
 
-DATA constant38<>+0(SB)/8, $0x8080808080808080
-DATA constant38<>+8(SB)/8, $0x8080808080808080
-DATA constant38<>+16(SB)/8, $0x8080808080808080
-DATA constant38<>+24(SB)/8, $0x8080808080808080
-DATA constant38<>+32(SB)/8, $0x8080808080808080
-DATA constant38<>+40(SB)/8, $0x8080808080808080
-DATA constant38<>+48(SB)/8, $0x8080808080808080
-DATA constant38<>+56(SB)/8, $0x8080808080808080
+DATA constant38<>+0(SB)/8, $0x0201000000000000
+DATA constant38<>+8(SB)/8, $0x0a09080706050403
+DATA constant38<>+16(SB)/8, $0x0100000000000000
+DATA constant38<>+24(SB)/8, $0x0908070605040302
+DATA constant38<>+32(SB)/8, $0x0201000000000000
+DATA constant38<>+40(SB)/8, $0x0a09080706050403
+DATA constant38<>+48(SB)/8, $0x0100000000000000
+DATA constant38<>+56(SB)/8, $0x0908070605040302
 GLOBL constant38<>(SB), RODATA|NOPTR, $64
 
-DATA constant39<>+0(SB)/8, $0x0605040302010000
-DATA constant39<>+8(SB)/8, $0x0e0d0c0b0a090807
-DATA constant39<>+16(SB)/8, $0x0504030201000000
-DATA constant39<>+24(SB)/8, $0x0d0c0b0a09080706
-DATA constant39<>+32(SB)/8, $0x0605040302010000
-DATA constant39<>+40(SB)/8, $0x0e0d0c0b0a090807
-DATA constant39<>+48(SB)/8, $0x0504030201000000
-DATA constant39<>+56(SB)/8, $0x0d0c0b0a09080706
+DATA constant39<>+0(SB)/8, $0x0000000000000000
+DATA constant39<>+8(SB)/8, $0x0807060504030201
+DATA constant39<>+16(SB)/8, $0x0000000000000000
+DATA constant39<>+24(SB)/8, $0x0706050403020100
+DATA constant39<>+32(SB)/8, $0x0000000000000000
+DATA constant39<>+40(SB)/8, $0x0807060504030201
+DATA constant39<>+48(SB)/8, $0x0000000000000000
+DATA constant39<>+56(SB)/8, $0x0706050403020100
 GLOBL constant39<>(SB), RODATA|NOPTR, $64
 
-DATA constant40<>+0(SB)/8, $0x0403020100000000
-DATA constant40<>+8(SB)/8, $0x0c0b0a0908070605
-DATA constant40<>+16(SB)/8, $0x0302010000000000
-DATA constant40<>+24(SB)/8, $0x0b0a090807060504
-DATA constant40<>+32(SB)/8, $0x0403020100000000
-DATA constant40<>+40(SB)/8, $0x0c0b0a0908070605
-DATA constant40<>+48(SB)/8, $0x0302010000000000
-DATA constant40<>+56(SB)/8, $0x0b0a090807060504
+DATA constant40<>+0(SB)/8, $0x0000000000000000
+DATA constant40<>+8(SB)/8, $0x0605040302010000
+DATA constant40<>+16(SB)/8, $0x0000000000000000
+DATA constant40<>+24(SB)/8, $0x0504030201000000
+DATA constant40<>+32(SB)/8, $0x0000000000000000
+DATA constant40<>+40(SB)/8, $0x0605040302010000
+DATA constant40<>+48(SB)/8, $0x0000000000000000
+DATA constant40<>+56(SB)/8, $0x0504030201000000
 GLOBL constant40<>(SB), RODATA|NOPTR, $64
 
-DATA constant41<>+0(SB)/8, $0x0201000000000000
-DATA constant41<>+8(SB)/8, $0x0a09080706050403
-DATA constant41<>+16(SB)/8, $0x0100000000000000
-DATA constant41<>+24(SB)/8, $0x0908070605040302
-DATA constant41<>+32(SB)/8, $0x0201000000000000
-DATA constant41<>+40(SB)/8, $0x0a09080706050403
-DATA constant41<>+48(SB)/8, $0x0100000000000000
-DATA constant41<>+56(SB)/8, $0x0908070605040302
+DATA constant41<>+0(SB)/8, $0x0000000000000000
+DATA constant41<>+8(SB)/8, $0x0403020100000000
+DATA constant41<>+16(SB)/8, $0x0000000000000000
+DATA constant41<>+24(SB)/8, $0x0302010000000000
+DATA constant41<>+32(SB)/8, $0x0000000000000000
+DATA constant41<>+40(SB)/8, $0x0403020100000000
+DATA constant41<>+48(SB)/8, $0x0000000000000000
+DATA constant41<>+56(SB)/8, $0x0302010000000000
 GLOBL constant41<>(SB), RODATA|NOPTR, $64
 
 DATA constant42<>+0(SB)/8, $0x0000000000000000
-DATA constant42<>+8(SB)/8, $0x0807060504030201
+DATA constant42<>+8(SB)/8, $0x0201000000000000
 DATA constant42<>+16(SB)/8, $0x0000000000000000
-DATA constant42<>+24(SB)/8, $0x0706050403020100
+DATA constant42<>+24(SB)/8, $0x0100000000000000
 DATA constant42<>+32(SB)/8, $0x0000000000000000
-DATA constant42<>+40(SB)/8, $0x0807060504030201
+DATA constant42<>+40(SB)/8, $0x0201000000000000
 DATA constant42<>+48(SB)/8, $0x0000000000000000
-DATA constant42<>+56(SB)/8, $0x0706050403020100
+DATA constant42<>+56(SB)/8, $0x0100000000000000
 GLOBL constant42<>(SB), RODATA|NOPTR, $64
 
-DATA constant43<>+0(SB)/8, $0x0000000000000000
-DATA constant43<>+8(SB)/8, $0x0605040302010000
-DATA constant43<>+16(SB)/8, $0x0000000000000000
-DATA constant43<>+24(SB)/8, $0x0504030201000000
-DATA constant43<>+32(SB)/8, $0x0000000000000000
-DATA constant43<>+40(SB)/8, $0x0605040302010000
-DATA constant43<>+48(SB)/8, $0x0000000000000000
-DATA constant43<>+56(SB)/8, $0x0504030201000000
+DATA constant43<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant43<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL constant43<>(SB), RODATA|NOPTR, $64
 
-DATA constant44<>+0(SB)/8, $0x0000000000000000
-DATA constant44<>+8(SB)/8, $0x0403020100000000
-DATA constant44<>+16(SB)/8, $0x0000000000000000
-DATA constant44<>+24(SB)/8, $0x0302010000000000
-DATA constant44<>+32(SB)/8, $0x0000000000000000
-DATA constant44<>+40(SB)/8, $0x0403020100000000
-DATA constant44<>+48(SB)/8, $0x0000000000000000
-DATA constant44<>+56(SB)/8, $0x0302010000000000
+DATA constant44<>+0(SB)/8, $0x0706050403020100
+DATA constant44<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant44<>+16(SB)/8, $0x1716151413121110
+DATA constant44<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constant44<>+32(SB)/8, $0x0706050403020100
+DATA constant44<>+40(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant44<>+48(SB)/8, $0x1716151413121110
+DATA constant44<>+56(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL constant44<>(SB), RODATA|NOPTR, $64
 
 DATA constant45<>+0(SB)/8, $0x0000000000000000
-DATA constant45<>+8(SB)/8, $0x0201000000000000
-DATA constant45<>+16(SB)/8, $0x0000000000000000
-DATA constant45<>+24(SB)/8, $0x0100000000000000
+DATA constant45<>+8(SB)/8, $0x0f00000000000000
+DATA constant45<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant45<>+24(SB)/8, $0x1e1e0f0f0f0f0f0f
 DATA constant45<>+32(SB)/8, $0x0000000000000000
-DATA constant45<>+40(SB)/8, $0x0201000000000000
-DATA constant45<>+48(SB)/8, $0x0000000000000000
-DATA constant45<>+56(SB)/8, $0x0100000000000000
+DATA constant45<>+40(SB)/8, $0x0f00000000000000
+DATA constant45<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constant45<>+56(SB)/8, $0x1e1e0f0f0f0f0f0f
 GLOBL constant45<>(SB), RODATA|NOPTR, $64
-
-DATA constant46<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant46<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL constant46<>(SB), RODATA|NOPTR, $64
-
-DATA constant47<>+0(SB)/8, $0x0706050403020100
-DATA constant47<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constant47<>+16(SB)/8, $0x1716151413121110
-DATA constant47<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constant47<>+32(SB)/8, $0x0706050403020100
-DATA constant47<>+40(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constant47<>+48(SB)/8, $0x1716151413121110
-DATA constant47<>+56(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL constant47<>(SB), RODATA|NOPTR, $64
-
-DATA constant48<>+0(SB)/8, $0x0000000000000000
-DATA constant48<>+8(SB)/8, $0x0f00000000000000
-DATA constant48<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant48<>+24(SB)/8, $0x1e1e0f0f0f0f0f0f
-DATA constant48<>+32(SB)/8, $0x0000000000000000
-DATA constant48<>+40(SB)/8, $0x0f00000000000000
-DATA constant48<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constant48<>+56(SB)/8, $0x1e1e0f0f0f0f0f0f
-GLOBL constant48<>(SB), RODATA|NOPTR, $64
 
 // func copyLanesAVX2(arrays []byte, to int32, from int32, count int32)
 // Requires: AVX
@@ -6272,7 +5785,7 @@ several_pair:
 TEXT ·checksumAVX2(SB), NOSPLIT, $8-32
 	MOVQ    job+0(FP), AX
 	MOVQ    (AX), CX
-	VMOVUPS constant49<>+0(SB), Y0
+	VMOVUPS constant46<>+0(SB), Y0
 	MOVQ    spans_base+8(FP), DX
 	MOVQ    spans_len+16(FP), BX
 	MOVQ    BX, (SP)
@@ -6306,7 +5819,7 @@ tile:
 	VPMULLD   Y0, Y5, Y5
 	VPSRLD    $0x0f, Y5, Y6
 	VXORPS    Y6, Y5, Y5
-	VANDPS    constant50<>+0(SB), Y2, Y2
+	VANDPS    constant47<>+0(SB), Y2, Y2
 	VXORPS    Y2, Y5, Y2
 	VPMULLD   Y0, Y2, Y2
 	VPSRLD    $0x0f, Y2, Y6
@@ -6396,7 +5909,7 @@ tile:
 	VPMULLD   Y0, Y5, Y5
 	VPSRLD    $0x0f, Y5, Y6
 	VXORPS    Y6, Y5, Y5
-	VANDPS    constant50<>+0(SB), Y2, Y2
+	VANDPS    constant47<>+0(SB), Y2, Y2
 	VXORPS    Y2, Y5, Y2
 	VPMULLD   Y0, Y2, Y2
 	VPSRLD    $0x0f, Y2, Y6
@@ -6488,25 +6001,909 @@ more_spans:
 	VZEROUPPER
 	RET
 
-DATA constant49<>+0(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+8(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+16(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+24(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+32(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+40(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+48(SB)/8, $0x9e3779b19e3779b1
-DATA constant49<>+56(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+8(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+16(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+24(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+32(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+40(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+48(SB)/8, $0x9e3779b19e3779b1
+DATA constant46<>+56(SB)/8, $0x9e3779b19e3779b1
+GLOBL constant46<>(SB), RODATA|NOPTR, $64
+
+DATA constant47<>+0(SB)/8, $0x0000003400000034
+DATA constant47<>+8(SB)/8, $0x0000003400000034
+DATA constant47<>+16(SB)/8, $0x0000003400000034
+DATA constant47<>+24(SB)/8, $0x0000003400000034
+DATA constant47<>+32(SB)/8, $0x0000003400000034
+DATA constant47<>+40(SB)/8, $0x0000003400000034
+DATA constant47<>+48(SB)/8, $0x0000003400000034
+DATA constant47<>+56(SB)/8, $0x0000003400000034
+GLOBL constant47<>(SB), RODATA|NOPTR, $64
+
+// func quadsOfRunsAVX2(dst []byte, job *byte, runs []byte) (n int, done int)
+// Requires: AVX, BMI, MMX+
+TEXT ·quadsOfRunsAVX2(SB), $904-72
+	MOVQ         job+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         runs_base+32(FP), BX
+	MOVQ         runs_len+40(FP), DX
+	MOVQ         DX, (SP)
+	LEAQ         71(SP), DI
+	ANDQ         $-64, DI
+	VBROADCASTSS 96(AX), Y0
+	VMOVAPS      Y0, (DI)
+	VBROADCASTSS 100(AX), Y0
+	VMOVAPS      Y0, 32(DI)
+	VBROADCASTSS 104(AX), Y0
+	VMOVAPS      Y0, 64(DI)
+	VBROADCASTSS 108(AX), Y0
+	VMOVAPS      Y0, 96(DI)
+	VBROADCASTSS 112(AX), Y0
+	VMOVAPS      Y0, 128(DI)
+	VBROADCASTSS 116(AX), Y0
+	VMOVAPS      Y0, 160(DI)
+	VBROADCASTSS 120(AX), Y0
+	VMOVAPS      Y0, 192(DI)
+	VBROADCASTSS 124(AX), Y0
+	VMOVAPS      Y0, 224(DI)
+	VBROADCASTSS 128(AX), Y0
+	VMOVAPS      Y0, 256(DI)
+	VBROADCASTSS 132(AX), Y0
+	VMOVAPS      Y0, 288(DI)
+	XORL         DX, DX
+	XORL         SI, SI
+	LEAQ         constant48<>+0(SB), R8
+
+run:
+	MOVL      (BX), R9
+	IMUL3Q    $0x00000180, R9, R11
+	ADDQ      (AX), R11
+	IMUL3Q    $0x00000100, R9, R12
+	ADDQ      24(AX), R12
+	XORL      R10, R10
+	VMOVUPS   128(R11), Y0
+	VMULPS    64(R12), Y0, Y0
+	VMOVUPS   192(R11), Y1
+	VMULPS    64(R12), Y1, Y1
+	VMOVUPS   (R11), Y2
+	VMULPS    (R12), Y2, Y2
+	VADDPS    Y0, Y2, Y2
+	VADDPS    256(R11), Y2, Y2
+	VMOVUPS   64(R11), Y3
+	VMULPS    (R12), Y3, Y3
+	VADDPS    Y1, Y3, Y3
+	VADDPS    320(R11), Y3, Y3
+	VMULPS    (DI), Y2, Y4
+	VMULPS    64(DI), Y3, Y5
+	VADDPS    Y5, Y4, Y4
+	VADDPS    128(DI), Y4, Y4
+	VMULPS    32(DI), Y2, Y2
+	VMULPS    96(DI), Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VADDPS    160(DI), Y2, Y2
+	VCMPPS    $0x1d, 192(DI), Y4, Y3
+	VCMPPS    $0x1d, 224(DI), Y2, Y5
+	VCMPPS    $0x12, 256(DI), Y4, Y6
+	VCMPPS    $0x12, 288(DI), Y2, Y7
+	VMOVUPS   (R11), Y8
+	VMULPS    128(R12), Y8, Y8
+	VADDPS    Y0, Y8, Y0
+	VADDPS    256(R11), Y0, Y0
+	VMOVUPS   64(R11), Y8
+	VMULPS    128(R12), Y8, Y8
+	VADDPS    Y1, Y8, Y1
+	VADDPS    320(R11), Y1, Y1
+	VMULPS    (DI), Y0, Y8
+	VMULPS    64(DI), Y1, Y9
+	VADDPS    Y9, Y8, Y8
+	VADDPS    128(DI), Y8, Y8
+	VMULPS    32(DI), Y0, Y0
+	VMULPS    96(DI), Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VADDPS    160(DI), Y0, Y0
+	VCMPPS    $0x1d, 192(DI), Y8, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x1d, 224(DI), Y0, Y3
+	VORPS     Y5, Y3, Y3
+	VCMPPS    $0x12, 256(DI), Y8, Y5
+	VORPS     Y6, Y5, Y5
+	VCMPPS    $0x12, 288(DI), Y0, Y6
+	VORPS     Y7, Y6, Y6
+	VUNPCKLPS Y2, Y4, Y7
+	VUNPCKLPS Y0, Y8, Y9
+	VUNPCKLPD Y9, Y7, Y10
+	VMOVAPS   Y10, 320(DI)
+	VUNPCKHPD Y9, Y7, Y7
+	VMOVAPS   Y7, 384(DI)
+	VUNPCKHPS Y2, Y4, Y2
+	VUNPCKHPS Y0, Y8, Y0
+	VUNPCKLPD Y0, Y2, Y4
+	VMOVAPS   Y4, 448(DI)
+	VUNPCKHPD Y0, Y2, Y0
+	VMOVAPS   Y0, 512(DI)
+	VMOVUPS   128(R11), Y0
+	VMULPS    192(R12), Y0, Y0
+	VMOVUPS   192(R11), Y2
+	VMULPS    192(R12), Y2, Y2
+	VMOVUPS   (R11), Y4
+	VMULPS    128(R12), Y4, Y4
+	VADDPS    Y0, Y4, Y4
+	VADDPS    256(R11), Y4, Y4
+	VMOVUPS   64(R11), Y7
+	VMULPS    128(R12), Y7, Y7
+	VADDPS    Y2, Y7, Y7
+	VADDPS    320(R11), Y7, Y7
+	VMULPS    (DI), Y4, Y8
+	VMULPS    64(DI), Y7, Y9
+	VADDPS    Y9, Y8, Y8
+	VADDPS    128(DI), Y8, Y8
+	VMULPS    32(DI), Y4, Y4
+	VMULPS    96(DI), Y7, Y7
+	VADDPS    Y7, Y4, Y4
+	VADDPS    160(DI), Y4, Y4
+	VCMPPS    $0x1d, 192(DI), Y8, Y7
+	VORPS     Y1, Y7, Y7
+	VCMPPS    $0x1d, 224(DI), Y4, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x12, 256(DI), Y8, Y3
+	VORPS     Y5, Y3, Y3
+	VCMPPS    $0x12, 288(DI), Y4, Y5
+	VORPS     Y6, Y5, Y5
+	VMOVUPS   (R11), Y6
+	VMULPS    (R12), Y6, Y6
+	VADDPS    Y0, Y6, Y0
+	VADDPS    256(R11), Y0, Y0
+	VMOVUPS   64(R11), Y6
+	VMULPS    (R12), Y6, Y6
+	VADDPS    Y2, Y6, Y2
+	VADDPS    320(R11), Y2, Y2
+	VMULPS    (DI), Y0, Y6
+	VMULPS    64(DI), Y2, Y9
+	VADDPS    Y9, Y6, Y6
+	VADDPS    128(DI), Y6, Y6
+	VMULPS    32(DI), Y0, Y0
+	VMULPS    96(DI), Y2, Y2
+	VADDPS    Y2, Y0, Y0
+	VADDPS    160(DI), Y0, Y0
+	VCMPPS    $0x1d, 192(DI), Y6, Y2
+	VORPS     Y7, Y2, Y2
+	VCMPPS    $0x1d, 224(DI), Y0, Y7
+	VORPS     Y1, Y7, Y7
+	VCMPPS    $0x12, 256(DI), Y6, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x12, 288(DI), Y0, Y3
+	VORPS     Y5, Y3, Y3
+	VUNPCKLPS Y4, Y8, Y5
+	VUNPCKLPS Y0, Y6, Y9
+	VUNPCKLPD Y9, Y5, Y10
+	VMOVAPS   Y10, 576(DI)
+	VUNPCKHPD Y9, Y5, Y5
+	VMOVAPS   Y5, 640(DI)
+	VUNPCKHPS Y4, Y8, Y4
+	VUNPCKHPS Y0, Y6, Y0
+	VUNPCKLPD Y0, Y4, Y5
+	VMOVAPS   Y5, 704(DI)
+	VUNPCKHPD Y0, Y4, Y0
+	VMOVAPS   Y0, 768(DI)
+	VANDPS    Y2, Y7, Y0
+	VANDPS    Y1, Y3, Y1
+	VANDPS    Y0, Y1, Y0
+	VMOVMSKPS Y0, R13
+	SHLL      $0x00, R13
+	ORL       R13, R10
+	VMOVUPS   160(R11), Y0
+	VMULPS    96(R12), Y0, Y0
+	VMOVUPS   224(R11), Y1
+	VMULPS    96(R12), Y1, Y1
+	VMOVUPS   32(R11), Y2
+	VMULPS    32(R12), Y2, Y2
+	VADDPS    Y0, Y2, Y2
+	VADDPS    288(R11), Y2, Y2
+	VMOVUPS   96(R11), Y3
+	VMULPS    32(R12), Y3, Y3
+	VADDPS    Y1, Y3, Y3
+	VADDPS    352(R11), Y3, Y3
+	VMULPS    (DI), Y2, Y4
+	VMULPS    64(DI), Y3, Y5
+	VADDPS    Y5, Y4, Y4
+	VADDPS    128(DI), Y4, Y4
+	VMULPS    32(DI), Y2, Y2
+	VMULPS    96(DI), Y3, Y3
+	VADDPS    Y3, Y2, Y2
+	VADDPS    160(DI), Y2, Y2
+	VCMPPS    $0x1d, 192(DI), Y4, Y3
+	VCMPPS    $0x1d, 224(DI), Y2, Y5
+	VCMPPS    $0x12, 256(DI), Y4, Y6
+	VCMPPS    $0x12, 288(DI), Y2, Y7
+	VMOVUPS   32(R11), Y8
+	VMULPS    160(R12), Y8, Y8
+	VADDPS    Y0, Y8, Y0
+	VADDPS    288(R11), Y0, Y0
+	VMOVUPS   96(R11), Y8
+	VMULPS    160(R12), Y8, Y8
+	VADDPS    Y1, Y8, Y1
+	VADDPS    352(R11), Y1, Y1
+	VMULPS    (DI), Y0, Y8
+	VMULPS    64(DI), Y1, Y9
+	VADDPS    Y9, Y8, Y8
+	VADDPS    128(DI), Y8, Y8
+	VMULPS    32(DI), Y0, Y0
+	VMULPS    96(DI), Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VADDPS    160(DI), Y0, Y0
+	VCMPPS    $0x1d, 192(DI), Y8, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x1d, 224(DI), Y0, Y3
+	VORPS     Y5, Y3, Y3
+	VCMPPS    $0x12, 256(DI), Y8, Y5
+	VORPS     Y6, Y5, Y5
+	VCMPPS    $0x12, 288(DI), Y0, Y6
+	VORPS     Y7, Y6, Y6
+	VUNPCKLPS Y2, Y4, Y7
+	VUNPCKLPS Y0, Y8, Y9
+	VUNPCKLPD Y9, Y7, Y10
+	VMOVAPS   Y10, 352(DI)
+	VUNPCKHPD Y9, Y7, Y7
+	VMOVAPS   Y7, 416(DI)
+	VUNPCKHPS Y2, Y4, Y2
+	VUNPCKHPS Y0, Y8, Y0
+	VUNPCKLPD Y0, Y2, Y4
+	VMOVAPS   Y4, 480(DI)
+	VUNPCKHPD Y0, Y2, Y0
+	VMOVAPS   Y0, 544(DI)
+	VMOVUPS   160(R11), Y0
+	VMULPS    224(R12), Y0, Y0
+	VMOVUPS   224(R11), Y2
+	VMULPS    224(R12), Y2, Y2
+	VMOVUPS   32(R11), Y4
+	VMULPS    160(R12), Y4, Y4
+	VADDPS    Y0, Y4, Y4
+	VADDPS    288(R11), Y4, Y4
+	VMOVUPS   96(R11), Y7
+	VMULPS    160(R12), Y7, Y7
+	VADDPS    Y2, Y7, Y7
+	VADDPS    352(R11), Y7, Y7
+	VMULPS    (DI), Y4, Y8
+	VMULPS    64(DI), Y7, Y9
+	VADDPS    Y9, Y8, Y8
+	VADDPS    128(DI), Y8, Y8
+	VMULPS    32(DI), Y4, Y4
+	VMULPS    96(DI), Y7, Y7
+	VADDPS    Y7, Y4, Y4
+	VADDPS    160(DI), Y4, Y4
+	VCMPPS    $0x1d, 192(DI), Y8, Y7
+	VORPS     Y1, Y7, Y7
+	VCMPPS    $0x1d, 224(DI), Y4, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x12, 256(DI), Y8, Y3
+	VORPS     Y5, Y3, Y3
+	VCMPPS    $0x12, 288(DI), Y4, Y5
+	VORPS     Y6, Y5, Y5
+	VMOVUPS   32(R11), Y6
+	VMULPS    32(R12), Y6, Y6
+	VADDPS    Y0, Y6, Y0
+	VADDPS    288(R11), Y0, Y0
+	VMOVUPS   96(R11), Y6
+	VMULPS    32(R12), Y6, Y6
+	VADDPS    Y2, Y6, Y2
+	VADDPS    352(R11), Y2, Y2
+	VMULPS    (DI), Y0, Y6
+	VMULPS    64(DI), Y2, Y9
+	VADDPS    Y9, Y6, Y6
+	VADDPS    128(DI), Y6, Y6
+	VMULPS    32(DI), Y0, Y0
+	VMULPS    96(DI), Y2, Y2
+	VADDPS    Y2, Y0, Y0
+	VADDPS    160(DI), Y0, Y0
+	VCMPPS    $0x1d, 192(DI), Y6, Y2
+	VORPS     Y7, Y2, Y2
+	VCMPPS    $0x1d, 224(DI), Y0, Y7
+	VORPS     Y1, Y7, Y7
+	VCMPPS    $0x12, 256(DI), Y6, Y1
+	VORPS     Y3, Y1, Y1
+	VCMPPS    $0x12, 288(DI), Y0, Y3
+	VORPS     Y5, Y3, Y3
+	VUNPCKLPS Y4, Y8, Y5
+	VUNPCKLPS Y0, Y6, Y9
+	VUNPCKLPD Y9, Y5, Y10
+	VMOVAPS   Y10, 608(DI)
+	VUNPCKHPD Y9, Y5, Y5
+	VMOVAPS   Y5, 672(DI)
+	VUNPCKHPS Y4, Y8, Y4
+	VUNPCKHPS Y0, Y6, Y0
+	VUNPCKLPD Y0, Y4, Y5
+	VMOVAPS   Y5, 736(DI)
+	VUNPCKHPD Y0, Y4, Y0
+	VMOVAPS   Y0, 800(DI)
+	VANDPS    Y2, Y7, Y0
+	VANDPS    Y1, Y3, Y1
+	VANDPS    Y0, Y1, Y0
+	VMOVMSKPS Y0, R11
+	SHLL      $0x08, R11
+	ORL       R11, R10
+	IMUL3Q    $0x00000040, R9, R11
+	ADDQ      48(AX), R11
+	MOVWLZX   4(BX), R9
+
+lane:
+	TZCNTL   R9, R12
+	MOVL     (R11)(R12*4), R13
+	IMUL3Q   $0x00000018, R13, R14
+	ADDQ     72(AX), R14
+	MOVL     20(R14), R13
+	CMPL     R13, 136(AX)
+	JNE      stop
+	BTL      R12, R10
+	JCC      next_lane
+	MOVL     (R8)(R12*4), R12
+	VMOVAPS  (DI)(R12*1), X0
+	VMOVAPS  256(DI)(R12*1), X1
+	CMPB     140(AX), $0x00
+	JEQ      placed
+	VADDPS   constant49<>+0(SB), X0, X0
+	VROUNDPS $0x09, X0, X0
+	VADDPS   constant49<>+0(SB), X1, X1
+	VROUNDPS $0x09, X1, X1
+
+placed:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (R14), X2
+	MOVL       16(R14), R12
+	VSHUFPS    $0x44, X2, X0, X3
+	VMOVUPS    X3, (CX)
+	MOVL       R12, 16(CX)
+	VSHUFPS    $0x6e, X2, X0, X0
+	VMOVUPS    X0, 20(CX)
+	MOVL       R12, 36(CX)
+	VSHUFPS    $0xe4, X2, X1, X0
+	VMOVUPS    X0, 40(CX)
+	MOVL       R12, 56(CX)
+	VSHUFPS    $0xce, X2, X1, X0
+	VMOVUPS    X0, 60(CX)
+	MOVL       R12, 76(CX)
+	ADDQ       $0x50, CX
+	INCQ       DX
+
+next_lane:
+	BLSRL R9, R9
+	JNZ   lane
+	ADDQ  $0x08, BX
+	INCQ  SI
+	CMPQ  SI, (SP)
+	JLT   run
+	JMP   end
+
+stop:
+	MOVW R9, 4(BX)
+
+end:
+	VZEROUPPER
+	MOVQ DX, n+56(FP)
+	MOVQ SI, done+64(FP)
+	RET
+
+DATA constant48<>+0(SB)/8, $0x0000018000000140
+DATA constant48<>+8(SB)/8, $0x00000200000001c0
+DATA constant48<>+16(SB)/8, $0x0000019000000150
+DATA constant48<>+24(SB)/8, $0x00000210000001d0
+DATA constant48<>+32(SB)/8, $0x000001a000000160
+DATA constant48<>+40(SB)/8, $0x00000220000001e0
+DATA constant48<>+48(SB)/8, $0x000001b000000170
+DATA constant48<>+56(SB)/8, $0x00000230000001f0
+GLOBL constant48<>(SB), RODATA|NOPTR, $64
+
+DATA constant49<>+0(SB)/8, $0x3f0000003f000000
+DATA constant49<>+8(SB)/8, $0x3f0000003f000000
+DATA constant49<>+16(SB)/8, $0x3f0000003f000000
+DATA constant49<>+24(SB)/8, $0x3f0000003f000000
+DATA constant49<>+32(SB)/8, $0x3f0000003f000000
+DATA constant49<>+40(SB)/8, $0x3f0000003f000000
+DATA constant49<>+48(SB)/8, $0x3f0000003f000000
+DATA constant49<>+56(SB)/8, $0x3f0000003f000000
 GLOBL constant49<>(SB), RODATA|NOPTR, $64
 
-DATA constant50<>+0(SB)/8, $0x0000003400000034
-DATA constant50<>+8(SB)/8, $0x0000003400000034
-DATA constant50<>+16(SB)/8, $0x0000003400000034
-DATA constant50<>+24(SB)/8, $0x0000003400000034
-DATA constant50<>+32(SB)/8, $0x0000003400000034
-DATA constant50<>+40(SB)/8, $0x0000003400000034
-DATA constant50<>+48(SB)/8, $0x0000003400000034
-DATA constant50<>+56(SB)/8, $0x0000003400000034
+// func quadsOfSlotsAVX2(dst []byte, job *byte, slots []byte) (n int, done int)
+// Requires: AVX, BMI2, MMX+
+TEXT ·quadsOfSlotsAVX2(SB), $392-72
+	MOVQ         job+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         slots_base+32(FP), BX
+	MOVQ         slots_len+40(FP), DX
+	MOVQ         DX, (SP)
+	LEAQ         71(SP), DI
+	ANDQ         $-64, DI
+	VBROADCASTSS 96(AX), Y0
+	VMOVAPS      Y0, (DI)
+	VBROADCASTSS 100(AX), Y0
+	VMOVAPS      Y0, 32(DI)
+	VBROADCASTSS 104(AX), Y0
+	VMOVAPS      Y0, 64(DI)
+	VBROADCASTSS 108(AX), Y0
+	VMOVAPS      Y0, 96(DI)
+	VBROADCASTSS 112(AX), Y0
+	VMOVAPS      Y0, 128(DI)
+	VBROADCASTSS 116(AX), Y0
+	VMOVAPS      Y0, 160(DI)
+	VBROADCASTSS 120(AX), Y0
+	VMOVAPS      Y0, 192(DI)
+	VBROADCASTSS 124(AX), Y0
+	VMOVAPS      Y0, 224(DI)
+	VBROADCASTSS 128(AX), Y0
+	VMOVAPS      Y0, 256(DI)
+	VBROADCASTSS 132(AX), Y0
+	VMOVAPS      Y0, 288(DI)
+	XORL         DX, DX
+	XORL         SI, SI
+	VMOVAPS      (DI), X0
+	VMOVAPS      32(DI), X1
+	VMOVAPS      64(DI), X2
+	VMOVAPS      96(DI), X3
+	VMOVAPS      128(DI), X4
+	VMOVAPS      160(DI), X5
+
+slot:
+	MOVL         (BX), R8
+	MOVQ         48(AX), R9
+	MOVL         (R9)(R8*4), R9
+	IMUL3Q       $0x00000018, R9, R10
+	ADDQ         72(AX), R10
+	MOVL         20(R10), R9
+	CMPL         R9, 136(AX)
+	JNE          end
+	RORXL        $0x04, R8, R9
+	ANDL         $0x0fffffff, R9
+	ANDL         $0x0f, R8
+	IMUL3Q       $0x00000100, R9, R11
+	ADDQ         24(AX), R11
+	VBROADCASTSS 128(R11)(R8*4), X6
+	VBROADCASTSS (R11)(R8*4), X7
+	VBLENDPS     $0x06, X6, X7, X6
+	VBROADCASTSS 192(R11)(R8*4), X7
+	VBROADCASTSS 64(R11)(R8*4), X8
+	VBLENDPS     $0x0c, X7, X8, X7
+	IMUL3Q       $0x00000180, R9, R9
+	ADDQ         (AX), R9
+	VBROADCASTSS (R9)(R8*4), X8
+	VMULPS       X6, X8, X8
+	VBROADCASTSS 128(R9)(R8*4), X9
+	VMULPS       X7, X9, X9
+	VADDPS       X9, X8, X8
+	VBROADCASTSS 256(R9)(R8*4), X9
+	VADDPS       X9, X8, X8
+	VBROADCASTSS 64(R9)(R8*4), X9
+	VMULPS       X6, X9, X6
+	VBROADCASTSS 192(R9)(R8*4), X9
+	VMULPS       X7, X9, X7
+	VADDPS       X7, X6, X6
+	VBROADCASTSS 320(R9)(R8*4), X7
+	VADDPS       X7, X6, X6
+	VMULPS       X8, X0, X7
+	VMULPS       X6, X2, X9
+	VADDPS       X9, X7, X7
+	VADDPS       X4, X7, X7
+	VMULPS       X8, X1, X8
+	VMULPS       X6, X3, X6
+	VADDPS       X6, X8, X6
+	VADDPS       X5, X6, X6
+	VCMPPS       $0x1d, 192(DI), X7, X8
+	VTESTPS      X8, X8
+	JZ           next_slot
+	VCMPPS       $0x1d, 224(DI), X6, X8
+	VTESTPS      X8, X8
+	JZ           next_slot
+	VCMPPS       $0x12, 256(DI), X7, X8
+	VTESTPS      X8, X8
+	JZ           next_slot
+	VCMPPS       $0x12, 288(DI), X6, X8
+	VTESTPS      X8, X8
+	JZ           next_slot
+	VUNPCKLPS    X6, X7, X8
+	VUNPCKHPS    X6, X7, X6
+	CMPB         140(AX), $0x00
+	JEQ          placed
+	VADDPS       constant49<>+0(SB), X8, X8
+	VROUNDPS     $0x09, X8, X8
+	VADDPS       constant49<>+0(SB), X6, X6
+	VROUNDPS     $0x09, X6, X6
+
+placed:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (R10), X7
+	MOVL       16(R10), R8
+	VSHUFPS    $0x44, X7, X8, X9
+	VMOVUPS    X9, (CX)
+	MOVL       R8, 16(CX)
+	VSHUFPS    $0x6e, X7, X8, X8
+	VMOVUPS    X8, 20(CX)
+	MOVL       R8, 36(CX)
+	VSHUFPS    $0xe4, X7, X6, X8
+	VMOVUPS    X8, 40(CX)
+	MOVL       R8, 56(CX)
+	VSHUFPS    $0xce, X7, X6, X6
+	VMOVUPS    X6, 60(CX)
+	MOVL       R8, 76(CX)
+	ADDQ       $0x50, CX
+	INCQ       DX
+
+next_slot:
+	ADDQ $0x04, BX
+	INCQ SI
+	CMPQ SI, (SP)
+	JLT  slot
+
+end:
+	VZEROUPPER
+	MOVQ DX, n+56(FP)
+	MOVQ SI, done+64(FP)
+	RET
+
+// func blendAVX2(job *byte) (moved uint16, turned uint16, unblended uint16)
+// Requires: AVX, AVX2
+TEXT ·blendAVX2(SB), NOSPLIT, $0-14
+	MOVQ         job+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	VBROADCASTSS 40(AX), Y0
+	XORL         AX, AX
+	XORL         R8, R8
+	XORL         R9, R9
+	VMOVUPS      (DX), Y1
+	VCMPPS       $0x04, (BX), Y1, Y1
+	VMOVUPS      64(DX), Y2
+	VCMPPS       $0x04, 64(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVUPS      128(DX), Y2
+	VCMPPS       $0x04, 128(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVUPS      192(DX), Y2
+	VCMPPS       $0x04, 192(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVMSKPS    Y1, R10
+	SHLL         $0x00, R10
+	ORL          R10, R8
+	VTESTPS      Y1, Y1
+	JZ           straight0
+	VMOVUPS      64(SI), Y2
+	VXORPS       64(DI), Y2, Y2
+	VMOVUPS      128(SI), Y3
+	VXORPS       128(DI), Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VANDPS       Y1, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	SHLL         $0x00, R10
+	ORL          R10, R9
+	VMOVUPS      (DI), Y2
+	VSUBPS       (SI), Y2, Y2
+	VMULPS       constant50<>+0(SB), Y2, Y3
+	VADDPS       constant3<>+0(SB), Y3, Y3
+	VSUBPS       constant3<>+0(SB), Y3, Y3
+	VMULPS       constant51<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (SI), Y2, Y2
+	VMULPS       constant2<>+0(SB), Y2, Y3
+	VADDPS       constant3<>+0(SB), Y3, Y3
+	VSUBPS       constant3<>+0(SB), Y3, Y4
+	VMULPS       constant4<>+0(SB), Y4, Y5
+	VSUBPS       Y5, Y2, Y2
+	VMULPS       constant5<>+0(SB), Y4, Y5
+	VSUBPS       Y5, Y2, Y2
+	VMULPS       constant6<>+0(SB), Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMOVUPS      constant7<>+0(SB), Y4
+	VMOVUPS      constant8<>+0(SB), Y5
+	VMINPS       Y2, Y5, Y2
+	VMAXPS       Y2, Y4, Y4
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y4, Y2, Y5
+	VMULPS       constant9<>+0(SB), Y2, Y6
+	VADDPS       constant10<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y2, Y6
+	VADDPS       constant11<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y4, Y5, Y5
+	VMULPS       constant12<>+0(SB), Y2, Y4
+	VADDPS       constant13<>+0(SB), Y4, Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       constant14<>+0(SB), Y4, Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       constant15<>+0(SB), Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VADDPS       constant8<>+0(SB), Y2, Y6
+	VPSLLD       $0x1f, Y3, Y2
+	VPSLLD       $0x1e, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y3, Y3
+	VBLENDVPS    Y2, Y6, Y5, Y4
+	VBLENDVPS    Y2, Y5, Y6, Y5
+	VXORPS       Y3, Y4, Y4
+	VXORPS       Y2, Y3, Y2
+	VXORPS       Y2, Y5, Y5
+	VMOVUPS      64(DI), Y2
+	VSUBPS       64(SI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       64(SI), Y2, Y2
+	VMULPS       Y2, Y5, Y2
+	VMOVUPS      64(DI), Y3
+	VSUBPS       64(SI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       64(SI), Y3, Y3
+	VMULPS       Y3, Y4, Y3
+	VMOVUPS      192(DI), Y6
+	VSUBPS       192(SI), Y6, Y6
+	VMULPS       Y0, Y6, Y6
+	VADDPS       192(SI), Y6, Y6
+	VMULPS       Y6, Y2, Y6
+	VMOVUPS      128(DI), Y7
+	VSUBPS       128(SI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       128(SI), Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      192(DI), Y6
+	VSUBPS       192(SI), Y6, Y6
+	VMULPS       Y0, Y6, Y6
+	VADDPS       192(SI), Y6, Y6
+	VMULPS       Y6, Y3, Y6
+	VMOVUPS      128(DI), Y7
+	VSUBPS       128(SI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       128(SI), Y7, Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y6, Y5
+	VMOVUPS      (BX), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y2
+	VMOVUPS      64(BX), Y6
+	VBLENDVPS    Y1, Y3, Y6, Y3
+	VMOVUPS      128(BX), Y6
+	VBLENDVPS    Y1, Y4, Y6, Y4
+	VMOVUPS      192(BX), Y6
+	VBLENDVPS    Y1, Y5, Y6, Y5
+	JMP          blended0
+
+straight0:
+	VMOVUPS (BX), Y2
+	VMOVUPS 64(BX), Y3
+	VMOVUPS 128(BX), Y4
+	VMOVUPS 192(BX), Y5
+
+blended0:
+	VMOVUPS   256(DX), Y6
+	VCMPPS    $0x04, 256(BX), Y6, Y6
+	VMOVUPS   320(DX), Y7
+	VCMPPS    $0x04, 320(BX), Y7, Y7
+	VORPS     Y7, Y6, Y6
+	VORPS     Y6, Y1, Y1
+	VMOVMSKPS Y1, R10
+	SHLL      $0x00, R10
+	ORL       R10, AX
+	VMOVUPS   256(BX), Y6
+	VSUBPS    256(DX), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    256(DX), Y6, Y6
+	VMOVUPS   320(BX), Y7
+	VSUBPS    320(DX), Y7, Y7
+	VMULPS    Y0, Y7, Y7
+	VADDPS    320(DX), Y7, Y7
+	VADDPS    Y3, Y2, Y8
+	VADDPS    Y4, Y8, Y8
+	VADDPS    Y5, Y8, Y8
+	VADDPS    Y6, Y8, Y8
+	VADDPS    Y7, Y8, Y8
+	VSUBPS    Y8, Y8, Y8
+	VCMPPS    $0x00, constant24<>+0(SB), Y8, Y8
+	VANDPS    Y1, Y8, Y1
+	VMOVUPS   (BX), Y8
+	VBLENDVPS Y1, Y2, Y8, Y2
+	VMOVUPS   Y2, (CX)
+	VMOVUPS   64(BX), Y2
+	VBLENDVPS Y1, Y3, Y2, Y2
+	VMOVUPS   Y2, 64(CX)
+	VMOVUPS   128(BX), Y2
+	VBLENDVPS Y1, Y4, Y2, Y2
+	VMOVUPS   Y2, 128(CX)
+	VMOVUPS   192(BX), Y2
+	VBLENDVPS Y1, Y5, Y2, Y2
+	VMOVUPS   Y2, 192(CX)
+	VMOVUPS   256(BX), Y2
+	VBLENDVPS Y1, Y6, Y2, Y2
+	VMOVUPS   Y2, 256(CX)
+	VMOVUPS   320(BX), Y2
+	VBLENDVPS Y1, Y7, Y2, Y1
+	VMOVUPS   Y1, 320(CX)
+	VMOVUPS   32(DX), Y1
+	VCMPPS    $0x04, 32(BX), Y1, Y1
+	VMOVUPS   96(DX), Y2
+	VCMPPS    $0x04, 96(BX), Y2, Y2
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   160(DX), Y2
+	VCMPPS    $0x04, 160(BX), Y2, Y2
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   224(DX), Y2
+	VCMPPS    $0x04, 224(BX), Y2, Y2
+	VORPS     Y2, Y1, Y1
+	VMOVMSKPS Y1, R10
+	SHLL      $0x08, R10
+	ORL       R10, R8
+	VTESTPS   Y1, Y1
+	JZ        straight1
+	VMOVUPS   96(SI), Y2
+	VXORPS    96(DI), Y2, Y2
+	VMOVUPS   160(SI), Y3
+	VXORPS    160(DI), Y3, Y3
+	VORPS     Y3, Y2, Y2
+	VANDPS    Y1, Y2, Y2
+	VMOVMSKPS Y2, R10
+	SHLL      $0x08, R10
+	ORL       R10, R9
+	VMOVUPS   32(DI), Y2
+	VSUBPS    32(SI), Y2, Y2
+	VMULPS    constant50<>+0(SB), Y2, Y3
+	VADDPS    constant3<>+0(SB), Y3, Y3
+	VSUBPS    constant3<>+0(SB), Y3, Y3
+	VMULPS    constant51<>+0(SB), Y3, Y3
+	VSUBPS    Y3, Y2, Y2
+	VMULPS    Y0, Y2, Y2
+	VADDPS    32(SI), Y2, Y2
+	VMULPS    constant2<>+0(SB), Y2, Y3
+	VADDPS    constant3<>+0(SB), Y3, Y3
+	VSUBPS    constant3<>+0(SB), Y3, Y4
+	VMULPS    constant4<>+0(SB), Y4, Y5
+	VSUBPS    Y5, Y2, Y2
+	VMULPS    constant5<>+0(SB), Y4, Y5
+	VSUBPS    Y5, Y2, Y2
+	VMULPS    constant6<>+0(SB), Y4, Y4
+	VSUBPS    Y4, Y2, Y2
+	VMOVUPS   constant7<>+0(SB), Y4
+	VMOVUPS   constant8<>+0(SB), Y5
+	VMINPS    Y2, Y5, Y2
+	VMAXPS    Y2, Y4, Y4
+	VMULPS    Y4, Y4, Y2
+	VMULPS    Y4, Y2, Y5
+	VMULPS    constant9<>+0(SB), Y2, Y6
+	VADDPS    constant10<>+0(SB), Y6, Y6
+	VMULPS    Y6, Y2, Y6
+	VADDPS    constant11<>+0(SB), Y6, Y6
+	VMULPS    Y6, Y5, Y5
+	VADDPS    Y4, Y5, Y5
+	VMULPS    constant12<>+0(SB), Y2, Y4
+	VADDPS    constant13<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y2, Y4
+	VADDPS    constant14<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y2, Y4
+	VADDPS    constant15<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y2, Y2
+	VADDPS    constant8<>+0(SB), Y2, Y6
+	VPSLLD    $0x1f, Y3, Y2
+	VPSLLD    $0x1e, Y3, Y3
+	VANDPS    constant16<>+0(SB), Y3, Y3
+	VBLENDVPS Y2, Y6, Y5, Y4
+	VBLENDVPS Y2, Y5, Y6, Y5
+	VXORPS    Y3, Y4, Y4
+	VXORPS    Y2, Y3, Y2
+	VXORPS    Y2, Y5, Y5
+	VMOVUPS   96(DI), Y2
+	VSUBPS    96(SI), Y2, Y2
+	VMULPS    Y0, Y2, Y2
+	VADDPS    96(SI), Y2, Y2
+	VMULPS    Y2, Y5, Y2
+	VMOVUPS   96(DI), Y3
+	VSUBPS    96(SI), Y3, Y3
+	VMULPS    Y0, Y3, Y3
+	VADDPS    96(SI), Y3, Y3
+	VMULPS    Y3, Y4, Y3
+	VMOVUPS   224(DI), Y6
+	VSUBPS    224(SI), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    224(SI), Y6, Y6
+	VMULPS    Y6, Y2, Y6
+	VMOVUPS   160(DI), Y7
+	VSUBPS    160(SI), Y7, Y7
+	VMULPS    Y0, Y7, Y7
+	VADDPS    160(SI), Y7, Y7
+	VMULPS    Y7, Y4, Y4
+	VSUBPS    Y4, Y6, Y4
+	VMOVUPS   224(DI), Y6
+	VSUBPS    224(SI), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    224(SI), Y6, Y6
+	VMULPS    Y6, Y3, Y6
+	VMOVUPS   160(DI), Y7
+	VSUBPS    160(SI), Y7, Y7
+	VMULPS    Y0, Y7, Y7
+	VADDPS    160(SI), Y7, Y7
+	VMULPS    Y7, Y5, Y5
+	VADDPS    Y5, Y6, Y5
+	VMOVUPS   32(BX), Y6
+	VBLENDVPS Y1, Y2, Y6, Y2
+	VMOVUPS   96(BX), Y6
+	VBLENDVPS Y1, Y3, Y6, Y3
+	VMOVUPS   160(BX), Y6
+	VBLENDVPS Y1, Y4, Y6, Y4
+	VMOVUPS   224(BX), Y6
+	VBLENDVPS Y1, Y5, Y6, Y5
+	JMP       blended1
+
+straight1:
+	VMOVUPS 32(BX), Y2
+	VMOVUPS 96(BX), Y3
+	VMOVUPS 160(BX), Y4
+	VMOVUPS 224(BX), Y5
+
+blended1:
+	VMOVUPS   288(DX), Y6
+	VCMPPS    $0x04, 288(BX), Y6, Y6
+	VMOVUPS   352(DX), Y7
+	VCMPPS    $0x04, 352(BX), Y7, Y7
+	VORPS     Y7, Y6, Y6
+	VORPS     Y6, Y1, Y1
+	VMOVMSKPS Y1, SI
+	SHLL      $0x08, SI
+	ORL       SI, AX
+	VMOVUPS   288(BX), Y6
+	VSUBPS    288(DX), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    288(DX), Y6, Y6
+	VMOVUPS   352(BX), Y7
+	VSUBPS    352(DX), Y7, Y7
+	VMULPS    Y0, Y7, Y0
+	VADDPS    352(DX), Y0, Y0
+	VADDPS    Y3, Y2, Y7
+	VADDPS    Y4, Y7, Y7
+	VADDPS    Y5, Y7, Y7
+	VADDPS    Y6, Y7, Y7
+	VADDPS    Y0, Y7, Y7
+	VSUBPS    Y7, Y7, Y7
+	VCMPPS    $0x00, constant24<>+0(SB), Y7, Y7
+	VANDPS    Y1, Y7, Y1
+	VMOVUPS   32(BX), Y7
+	VBLENDVPS Y1, Y2, Y7, Y2
+	VMOVUPS   Y2, 32(CX)
+	VMOVUPS   96(BX), Y2
+	VBLENDVPS Y1, Y3, Y2, Y2
+	VMOVUPS   Y2, 96(CX)
+	VMOVUPS   160(BX), Y2
+	VBLENDVPS Y1, Y4, Y2, Y2
+	VMOVUPS   Y2, 160(CX)
+	VMOVUPS   224(BX), Y2
+	VBLENDVPS Y1, Y5, Y2, Y2
+	VMOVUPS   Y2, 224(CX)
+	VMOVUPS   288(BX), Y2
+	VBLENDVPS Y1, Y6, Y2, Y2
+	VMOVUPS   Y2, 288(CX)
+	VMOVUPS   352(BX), Y2
+	VBLENDVPS Y1, Y0, Y2, Y0
+	VMOVUPS   Y0, 352(CX)
+	VZEROUPPER
+	MOVW      AX, moved+8(FP)
+	MOVW      R8, turned+10(FP)
+	MOVW      R9, unblended+12(FP)
+	RET
+
+DATA constant50<>+0(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+8(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+16(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+24(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+32(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+40(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+48(SB)/8, $0x3e22f9833e22f983
+DATA constant50<>+56(SB)/8, $0x3e22f9833e22f983
 GLOBL constant50<>(SB), RODATA|NOPTR, $64
+
+DATA constant51<>+0(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+8(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+16(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+24(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+32(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+40(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+48(SB)/8, $0x40c90fdb40c90fdb
+DATA constant51<>+56(SB)/8, $0x40c90fdb40c90fdb
+GLOBL constant51<>(SB), RODATA|NOPTR, $64
 
 // func encloseAVX2(outer []byte, inner []byte, spans []byte)
 // Requires: AVX

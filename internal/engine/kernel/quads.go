@@ -2,10 +2,12 @@ package kernel
 
 import (
 	"image/color"
+	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // Vertex is a corner of a quad.
@@ -27,6 +29,8 @@ func AsQuads[V ~Vertex](vertices []V) []Quad {
 type Paint struct {
 	Region affine.Rect
 	Color  color.RGBA
+	// Material stands for all that quads must share to be drawn together.
+	Material uint32
 }
 
 // Run is some lanes of one tile.
@@ -35,12 +39,16 @@ type Run struct {
 	Lanes uint16
 }
 
-// QuadJob is what quads are made from.
+// QuadJob is what quads are made from. The loops stop at a node with another Material.
 type QuadJob struct {
-	Columns *Columns
-	Paints  []Paint // by ID
-	View    affine.Matrix
-	Scissor affine.Rect
+	Worlds   []Matrices
+	Boxes    []Boxes
+	IDs      []slot.ID // by slot
+	Paints   []Paint   // by ID
+	View     affine.Matrix
+	Scissor  affine.Rect // NaN if it is empty
+	Material uint32
+	Snap     bool // round the corners of the quads that touch the scissor
 }
 
 // ViewInto stores view.Mul of a lane's matrix in m. It works field by field, because
@@ -53,17 +61,57 @@ func (t *Matrices) ViewInto(m, view *affine.Matrix, lane int) {
 	m.TX, m.TY = x+view.TX, y+view.TY
 }
 
-// Set makes q the corners of box as [affine.Matrix.Apply] places them.
-func (q *Quad) Set(m *affine.Matrix, box *affine.Rect, paint *Paint) {
+// Place puts q on the corners of box, as [affine.Matrix.Apply] places them.
+func (q *Quad) Place(m *affine.Matrix, box *affine.Rect) {
 	ax0, ax1, cy0, cy1 := float32(m.A*box.Min.X), float32(m.A*box.Max.X), float32(m.C*box.Min.Y), float32(m.C*box.Max.Y)
 	bx0, bx1, dy0, dy1 := float32(m.B*box.Min.X), float32(m.B*box.Max.X), float32(m.D*box.Min.Y), float32(m.D*box.Max.Y)
-	set := func(v *Vertex, x, y, u, w float32) { v.X, v.Y, v.U, v.V, v.Color = x+m.TX, y+m.TY, u, w, paint.Color }
-	r := &paint.Region
-	set(&q[0], ax0+cy0, bx0+dy0, r.Min.X, r.Min.Y)
-	set(&q[1], ax1+cy0, bx1+dy0, r.Max.X, r.Min.Y)
-	set(&q[2], ax1+cy1, bx1+dy1, r.Max.X, r.Max.Y)
-	set(&q[3], ax0+cy1, bx0+dy1, r.Min.X, r.Max.Y)
+	q[0].X, q[0].Y = ax0+cy0+m.TX, bx0+dy0+m.TY
+	q[1].X, q[1].Y = ax1+cy0+m.TX, bx1+dy0+m.TY
+	q[2].X, q[2].Y = ax1+cy1+m.TX, bx1+dy1+m.TY
+	q[3].X, q[3].Y = ax0+cy1+m.TX, bx0+dy1+m.TY
 }
+
+// PlaceSeen puts q on the corners of box in a world, and takes those through a view. In
+// this order, corners that coincide in the world coincide on the screen.
+func (q *Quad) PlaceSeen(view *affine.Matrix, worlds *Matrices, boxes *Boxes, lane int) {
+	m, box := worlds.lane(lane), boxes.lane(lane)
+	ax0, ax1, cy0, cy1 := float32(m.A*box.minX), float32(m.A*box.maxX), float32(m.C*box.minY), float32(m.C*box.maxY)
+	bx0, bx1, dy0, dy1 := float32(m.B*box.minX), float32(m.B*box.maxX), float32(m.D*box.minY), float32(m.D*box.maxY)
+	q[0].X, q[0].Y = Apply(view, ax0+cy0+m.TX, bx0+dy0+m.TY)
+	q[1].X, q[1].Y = Apply(view, ax1+cy0+m.TX, bx1+dy0+m.TY)
+	q[2].X, q[2].Y = Apply(view, ax1+cy1+m.TX, bx1+dy1+m.TY)
+	q[3].X, q[3].Y = Apply(view, ax0+cy1+m.TX, bx0+dy1+m.TY)
+}
+
+// Apply is [affine.Matrix.Apply] with no copy of the matrix.
+func Apply(m *affine.Matrix, x, y float32) (placedX, placedY float32) {
+	return float32(m.A*x) + float32(m.C*y) + m.TX, float32(m.B*x) + float32(m.D*y) + m.TY
+}
+
+// ApplyLane is [Apply] for the matrix in a lane.
+func (t *Matrices) ApplyLane(lane int, x, y float32) (placedX, placedY float32) {
+	m := t.lane(lane)
+	return float32(m.A*x) + float32(m.C*y) + m.TX, float32(m.B*x) + float32(m.D*y) + m.TY
+}
+
+// Fill gives q's corners those of a region, and a colour.
+func (q *Quad) Fill(paint *Paint) {
+	r, c := &paint.Region, paint.Color
+	q[0].U, q[0].V, q[0].Color = r.Min.X, r.Min.Y, c
+	q[1].U, q[1].V, q[1].Color = r.Max.X, r.Min.Y, c
+	q[2].U, q[2].V, q[2].Color = r.Max.X, r.Max.Y, c
+	q[3].U, q[3].V, q[3].Color = r.Min.X, r.Max.Y, c
+}
+
+// Snap rounds the corners of q.
+func (q *Quad) Snap() {
+	for i := range q {
+		q[i].X, q[i].Y = Snapped(q[i].X), Snapped(q[i].Y)
+	}
+}
+
+// Snapped returns the nearest whole number. Halves all go up, so a whole width stays as it is.
+func Snapped(x float32) float32 { return float32(math.Floor(float64(x + 0.5))) }
 
 // Touches reports whether, for each side of r, some corner is not beyond it.
 func (q *Quad) Touches(r *affine.Rect) bool {
@@ -73,35 +121,55 @@ func (q *Quad) Touches(r *affine.Rect) bool {
 		(q[0].Y <= r.Max.Y || q[1].Y <= r.Max.Y || q[2].Y <= r.Max.Y || q[3].Y <= r.Max.Y)
 }
 
-// Quads stores, in order, the quad of each lane of the runs that touches the scissor,
-// and returns their number. The lanes must hold nodes with bounds, and dst have room for all.
-func (k Kernel) Quads(dst []Quad, job *QuadJob, runs []Run) (n int) {
-	if job.Scissor.Empty() {
-		return 0
-	}
-	// Assembly cannot be preempted, so one call must be short.
-	const batch = 512
-	for ; len(runs) > 0; runs = runs[min(batch, len(runs)):] {
-		n += k.quads(dst[n:], job, runs[:min(batch, len(runs))])
-	}
-	return n
+// runsPerCall keeps a call short, since assembly cannot be preempted.
+const runsPerCall = 512
+
+// QuadsOfRuns stores, in order, the quad of each lane of the first few runs that touches the
+// scissor. It returns their number, and that of the runs that it has finished. If it has stopped
+// at another material, it leaves in the next run the lanes that remain. There must be a run, each
+// must have lanes, those must hold nodes with bounds, and dst needs room for all.
+func (k Kernel) QuadsOfRuns(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
+	return k.quadsOfRuns(dst, job, runs[:min(runsPerCall, len(runs))])
 }
 
-func quadsGo(dst []Quad, job *QuadJob, runs []Run) (n int) {
-	c := job.Columns
-	var m affine.Matrix
-	var box affine.Rect
-	for _, run := range runs {
-		worlds, boxes, ids := &c.World[run.Tile], &c.LocalBoxes[run.Tile], c.IDs[int(run.Tile)*Lanes:][:Lanes]
+// QuadsOfSlots is [Kernel.QuadsOfRuns] for nodes in any order.
+func (k Kernel) QuadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
+	return k.quadsOfSlots(dst, job, slots[:min(runsPerCall*Lanes, len(slots))])
+}
+
+func quadsOfRunsGo(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
+	for i, run := range runs {
+		worlds, boxes, ids := &job.Worlds[run.Tile], &job.Boxes[run.Tile], job.IDs[int(run.Tile)*Lanes:][:Lanes]
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros16(lanes)
-			worlds.ViewInto(&m, &job.View, lane)
-			boxes.CopyTo(&box, lane)
-			dst[n].Set(&m, &box, &job.Paints[ids[lane]])
-			if dst[n].Touches(&job.Scissor) {
+			paint, q := &job.Paints[ids[lane]], &dst[n]
+			if paint.Material != job.Material {
+				runs[i].Lanes = lanes
+				return n, i
+			}
+			if q.PlaceSeen(&job.View, worlds, boxes, lane); q.Touches(&job.Scissor) {
+				if q.Fill(paint); job.Snap {
+					q.Snap()
+				}
 				n++
 			}
 		}
 	}
-	return n
+	return n, len(runs)
+}
+
+func quadsOfSlotsGo(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
+	for i, at := range slots {
+		paint, q := &job.Paints[job.IDs[at]], &dst[n]
+		if paint.Material != job.Material {
+			return n, i
+		}
+		if q.PlaceSeen(&job.View, &job.Worlds[at>>4], &job.Boxes[at>>4], int(at)); q.Touches(&job.Scissor) {
+			if q.Fill(paint); job.Snap {
+				q.Snap()
+			}
+			n++
+		}
+	}
+	return n, len(slots)
 }

@@ -4,12 +4,14 @@ import (
 	"image/color"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
@@ -19,36 +21,53 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		s := newScene(kernel.Go, r, 1+r.IntN(6))
 		kernel.Go.Compose(&s.Columns, s.all())
 		job := kernel.QuadJob{
-			Columns: &s.Columns,
+			Worlds: s.World, Boxes: s.LocalBoxes, IDs: s.IDs, Snap: round%3 == 0,
 			View:    affine.Matrix{A: r.Float32(), B: -r.Float32(), C: r.Float32(), D: 2, TX: r.Float32(), TY: 1},
 			Scissor: affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: 4}},
 		}
 		for id := range s.Slots {
 			region := affine.Rect{Min: affine.Vec{X: r.Float32(), Y: r.Float32()}, Max: affine.Vec{X: r.Float32(), Y: r.Float32()}}
-			job.Paints = append(job.Paints, kernel.Paint{Region: region, Color: color.RGBA{R: uint8(id), G: 1, B: 2, A: 3}})
+			job.Paints = append(job.Paints, kernel.Paint{Region: region, Color: color.RGBA{R: uint8(id), G: 1, B: 2, A: 3}, Material: uint32(r.IntN(20) / 19 * (round % 2))})
 		}
 		// Some rounds have more runs than one call of the assembly takes.
-		runs, lanes := make([]kernel.Run, r.IntN(8)+round/198*1100), 0
-		for i := range runs {
+		var runs []kernel.Run
+		var slots []slot.Slot
+		for range r.IntN(8) + round/198*1100 {
 			tile := r.IntN(len(s.Tables))
-			runs[i] = kernel.Run{Tile: int32(tile), Lanes: s.Tables[tile].Live & uint16(r.Uint32()|r.Uint32())}
-			lanes += bits.OnesCount16(runs[i].Lanes)
-		}
-		answer := func(k kernel.Kernel) (words []uint32) {
-			quads := make([]kernel.Quad, lanes+1)
-			n := k.Quads(quads[:lanes], &job, runs)
-			require.Zero(t, quads[lanes], "written past the end")
-			kept, dropped = kept+n, dropped+lanes-n
-			for _, quad := range quads[:n] {
-				for _, v := range quad {
-					words = append(append(words, bitsOf(v.X, v.Y, v.U, v.V)...), uint32(v.Color.R), uint32(v.Color.A))
+			if lanes := s.Tables[tile].Live & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
+				for runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
+					slots = append(slots, slot.Slot(tile*kernel.Lanes+bits.TrailingZeros16(lanes)))
 				}
 			}
+		}
+		answer := func(k kernel.Kernel, inRuns bool) (words []uint32) {
+			quads, left, rest := make([]kernel.Quad, len(slots)+1), slices.Clone(runs), slots
+			for room := quads[:len(slots)]; len(left) > 0 && len(rest) > 0; {
+				var n, done int
+				if inRuns {
+					job.Material = job.Paints[s.IDs[int(left[0].Tile)*kernel.Lanes+bits.TrailingZeros16(left[0].Lanes)]].Material
+					n, done = k.QuadsOfRuns(room, &job, left)
+					left = left[done:]
+				} else {
+					job.Material = job.Paints[s.IDs[rest[0]]].Material
+					n, done = k.QuadsOfSlots(room, &job, rest)
+					rest = rest[done:]
+				}
+				for _, quad := range room[:n] {
+					for _, v := range quad {
+						words = append(append(words, bitsOf(v.X, v.Y, v.U, v.V)...), uint32(v.Color.R), uint32(v.Color.A), job.Material)
+					}
+				}
+				room, kept, dropped = room[n:], kept+n, dropped-n
+			}
+			require.Zero(t, quads[len(slots)], "written past the end")
+			dropped += len(slots)
 			return words
 		}
-		want := answer(kernel.Go)
+		want := answer(kernel.Go, true)
 		for _, k := range kernel.Available() {
-			require.Equal(t, want, answer(k), "%v", k)
+			require.Equal(t, want, answer(k, true), "%v, in runs", k)
+			require.Equal(t, want, answer(k, false), "%v, by slots", k)
 		}
 	}
 	require.Greater(t, min(kept, dropped), 1000)

@@ -34,13 +34,17 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 		box = kernel.NoBoundsBox()
 	}
 	if s.boxes.levels == nil {
-		s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(kernel.NoBoundsBox()))
-		s.fitScratch()
-		s.resizeBoxes()
+		s.makeBoxes()
 	}
 	tile, lane := kernel.Locate(at)
 	s.c.LocalBoxes[tile].Set(lane, box)
 	s.boxes.stale.Mark(tile)
+}
+
+func (s *Store) makeBoxes() {
+	s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(kernel.NoBoundsBox()))
+	s.fitScratch()
+	s.resizeBoxes()
 }
 
 // Bounds returns a node's local box, which is empty if it has none.
@@ -90,6 +94,9 @@ func (s *Store) resizeBoxes() {
 	tiles, nothing := len(s.c.Tables), boxTile(kernel.NoBox())
 	s.c.WorldBoxes = grow.Filled(s.c.WorldBoxes, tiles, nothing)
 	s.boxes.stale.Resize(tiles)
+	for _, w := range s.tileWatchers {
+		w.Tiles.Resize(tiles)
+	}
 	s.boxes.levels = [][]kernel.Boxes{s.c.WorldBoxes}
 	for inner := s.c.WorldBoxes; len(inner) > 1; {
 		outer := grow.Filled(nil, (len(inner)+kernel.Lanes-1)/kernel.Lanes, nothing)

@@ -58,6 +58,9 @@ func (s *Store) Finish() { s.finish(nil, 0) }
 
 // finish follows the composing of spans, which it overwrites. The tiles below swept are all among them.
 func (s *Store) finish(spans []kernel.Span, swept int) {
+	if len(s.tileWatchers) > 0 {
+		s.tellTileWatchers(spans)
+	}
 	s.forgetStale()
 	if s.c.LocalBoxes != nil {
 		s.encloseAbove(spans)

@@ -59,6 +59,9 @@ func (s *Store) Restore(from *Snapshot) {
 	// The world boxes are computed faster than they could be copied there and back.
 	if s.c.LocalBoxes != nil {
 		s.stale.whole[0] = kernel.Span{End: tiles}
+		for _, w := range s.tileWatchers {
+			w.add(s.stale.whole[:])
+		}
 		inPieces(s.stale.whole[:], s.bound)
 		s.encloseAbove(s.stale.whole[:])
 	}

@@ -39,6 +39,8 @@ type Store struct {
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use
 	workers workers
+
+	tileWatchers []*TileWatcher
 }
 
 // Init readies an empty store.

@@ -19,7 +19,7 @@ func (l Link) view() View { return View{l.store} }
 // Linked is a type that embeds a [Link].
 type Linked interface{ view() View }
 
-// View reads a store, and cannot change it. Worlds and boxes are those of the last update.
+// View reads a store, and cannot change any node. Worlds and boxes are those of the last update.
 type View struct{ s *Store }
 
 // ViewOf returns the view of a graph's store.
@@ -55,6 +55,9 @@ func (v View) Subtree(id slot.ID) (start, end slot.Slot) { return v.s.Tree.Subtr
 // End returns the slot after the last node.
 func (v View) End() slot.Slot { return v.s.Tree.End() }
 
+// Depth returns the depth of the node in a slot.
+func (v View) Depth(at slot.Slot) int32 { return v.s.c.Depths[at] }
+
 // SlotLimit returns a number above every slot.
 func (v View) SlotLimit() int { return len(v.s.c.IDs) }
 
@@ -63,6 +66,9 @@ func (v View) Flags(at slot.Slot) kernel.Flags { return v.s.c.Flags[at] }
 
 // Position returns the position in a slot.
 func (v View) Position(at slot.Slot) affine.Vec { return v.s.Position(at) }
+
+// Pivot returns the pivot in a slot.
+func (v View) Pivot(at slot.Slot) affine.Vec { return v.s.Pivot(at) }
 
 // ReadLocal sets m to the local matrix in a slot.
 func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.s.c.ReadLocal(m, at) }
@@ -76,35 +82,38 @@ func (v View) Pose(at slot.Slot) affine.Pose { return v.s.Pose(at) }
 // Bounds returns the local box in a slot, which is empty if it has none.
 func (v View) Bounds(at slot.Slot) affine.Rect { return v.s.Bounds(at) }
 
-// Cull appends, in tree order, the drawn nodes whose world boxes touch a region, which is not
-// empty. It descends the hierarchy of boxes, so what lies far from there costs nothing, even
-// if it has the same parent as what lies inside.
-func (v View) Cull(runs []kernel.Run, region *affine.Rect) []kernel.Run {
-	if levels := len(v.s.boxes.levels); levels > 0 {
-		return v.descend(runs, levels-1, 0, region)
+// Cull appends, in tree order, the drawn nodes in some slots whose world boxes touch a region,
+// which is not empty. It descends the hierarchy of boxes, so what lies far from there costs
+// nothing, even if it has the same parent as what lies inside.
+func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
+	levels := len(v.s.boxes.levels)
+	if levels == 0 || slots.Start >= slots.End {
+		return runs
 	}
-	return runs
+	level, tiles := 1, slots.Tiles()
+	for ; level < levels-1 && tiles.Start>>(4*level) != (tiles.End-1)>>(4*level); level++ {
+	}
+	return v.descend(runs, level, tiles.Start>>(4*level), slots, region)
 }
 
 // descend recurses once for each level of boxes, of which there are from two to eight.
-func (v View) descend(runs []kernel.Run, level, tile int, region *affine.Rect) []kernel.Run {
+func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, region *affine.Rect) []kernel.Run {
 	s := v.s
-	for lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region); lanes != 0; lanes &= lanes - 1 {
+	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
+	for lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region) & covering.Lanes(tile); lanes != 0; lanes &= lanes - 1 {
 		inner := tile*kernel.Lanes + bits.TrailingZeros16(lanes)
 		if level > 1 {
-			runs = v.descend(runs, level-1, inner, region)
-		} else if shown := v.Drawn(inner, region); shown != 0 {
+			runs = v.descend(runs, level-1, inner, slots, region)
+		} else if shown := s.drawn(&s.c.WorldBoxes[inner], inner, region) & slots.Lanes(inner); shown != 0 {
 			runs = append(runs, kernel.Run{Tile: int32(inner), Lanes: shown})
 		}
 	}
 	return runs
 }
 
-// Drawn returns the lanes of a tile whose world boxes touch a region, without the root and
-// what is detached. Some node must have bounds.
-func (v View) Drawn(tile int, region *affine.Rect) uint16 {
-	s := v.s
-	lanes := s.kernel.Overlap(&s.c.WorldBoxes[tile], region)
+// drawn returns the lanes of a tile whose boxes touch a region, without the root and what is detached.
+func (s *Store) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16 {
+	lanes := s.kernel.Overlap(boxes, region)
 	if flags := s.c.FlagsOf(tile); flags.Any(kernel.Detached) {
 		lanes &^= flags.With(kernel.Detached)
 	}
@@ -114,11 +123,20 @@ func (v View) Drawn(tile int, region *affine.Rect) uint16 {
 	return lanes
 }
 
-// HasBounds reports whether some node ever had bounds.
-func (v View) HasBounds() bool { return v.s.boxes.levels != nil }
+// Drawn returns the lanes of a tile that are drawn anywhere. Some node must have bounds.
+func (v View) Drawn(tile int) uint16 { return v.s.drawn(&v.s.c.WorldBoxes[tile], tile, &everywhere) }
 
-// Quads is that of the kernel, for the store's columns.
-func (v View) Quads(dst []kernel.Quad, job kernel.QuadJob, runs []kernel.Run) int {
-	job.Columns = &v.s.c
-	return v.s.kernel.Quads(dst, &job, runs)
+var everywhere = affine.Rect{Min: kernel.NoBox().Max, Max: kernel.NoBox().Min}
+
+// Kernel returns the store's kernel.
+func (v View) Kernel() kernel.Kernel { return v.s.kernel }
+
+// Tiles is the columns that drawing reads. They must not be changed, and last until the next edit.
+type Tiles struct {
+	IDs            []slot.ID // by slot
+	Locals, Worlds []kernel.Matrices
+	Boxes          []kernel.Boxes // local; nil if no node ever had bounds
 }
+
+// Tiles returns the store's own.
+func (v View) Tiles() Tiles { return Tiles{v.s.c.IDs, v.s.c.Local, v.s.c.World, v.s.c.LocalBoxes} }

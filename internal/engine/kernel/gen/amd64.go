@@ -21,7 +21,6 @@ func generateAMD64(path string) error {
 	for _, x := range []isa{avx512, avx2} {
 		x.compose()
 		x.bound()
-		x.quads()
 	}
 	composeTwinsAVX512()
 	setInBulkAVX2("setSinglesAVX2", 1)
@@ -29,6 +28,9 @@ func generateAMD64(path string) error {
 	outlineAVX2()
 	copyLanesAVX2()
 	checksumAVX2()
+	quadsOfRunsAVX2()
+	quadsOfSlotsAVX2()
+	blendAVX2()
 	encloseAVX2()
 	overlapAVX2()
 	return writeAMD64(path)

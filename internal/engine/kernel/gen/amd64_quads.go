@@ -11,185 +11,261 @@ import (
 )
 
 const (
-	atJobColumns = int(unsafe.Offsetof(kernel.QuadJob{}.Columns))
-	atPaints     = int(unsafe.Offsetof(kernel.QuadJob{}.Paints))
-	atView       = int(unsafe.Offsetof(kernel.QuadJob{}.View))
-	atScissor    = int(unsafe.Offsetof(kernel.QuadJob{}.Scissor))
-	atRunLanes   = int(unsafe.Offsetof(kernel.Run{}.Lanes))
-	atPaintColor = int(unsafe.Offsetof(kernel.Paint{}.Color))
-	atColor      = int(unsafe.Offsetof(kernel.Vertex{}.Color))
+	atRunLanes = int(unsafe.Offsetof(kernel.Run{}.Lanes))
+	atColor    = int(unsafe.Offsetof(kernel.Vertex{}.Color))
 
 	runSize    = int(unsafe.Sizeof(kernel.Run{}))
 	paintSize  = int(unsafe.Sizeof(kernel.Paint{}))
 	vertexSize = int(unsafe.Sizeof(kernel.Vertex{}))
 	// pointsSize is the room for two corners of each lane.
 	pointsSize = 4 * columnSize
+
+	// greaterOrEqual is a predicate of VCMPPS that is false for NaN.
+	greaterOrEqual = 0x1d
+	// roundDown is the mode of VROUNDPS for the floor.
+	roundDown = 9
 )
 
 // quadCorners gives each corner's x and y as columns of a box.
 var quadCorners = [4][2]int{{colMinX, colMinY}, {colMaxX, colMinY}, {colMaxX, colMaxY}, {colMinX, colMaxY}}
 
-// quads is kernel.quadsGo for at least one run. It places the corners of a whole tile
-// on the stack, and then copies those of the lanes that show.
-func (x isa) quads() {
-	TEXT("quads"+x.name, 0, "func(dst []byte, job *byte, runs []byte) int")
-	job, to := Load(Param("job"), GP64()), Load(Param("dst").Base(), GP64())
-	run, left := Load(Param("runs").Base(), GP64()), Load(Param("runs").Len(), GP64())
-	points, count := GP64(), GP64()
-	alignedLocal(2*pointsSize, points)
-	XORL(count.As32(), count.As32())
+// quadLoop is what both loops that make quads keep at hand.
+type quadLoop struct {
+	field       func(name string) Mem
+	to, count   reg.GPVirtual
+	item, done  reg.GPVirtual
+	items       Mem
+	frame       reg.Register // the view and the scissor in all lanes, and then room for corners
+	atCorners   int
+	vectorBytes int
+}
 
-	copyQuad := x.quadCopier()
+func beginQuads(name, items string, room int) quadLoop {
+	const numbers, vectorBytes = matrixColumns + 4, 32
+	TEXT(name, 0, "func(dst []byte, job *byte, "+items+" []byte) (n, done int)")
+	q := quadLoop{
+		field: fieldsOf[kernel.QuadJob](Load(Param("job"), GP64())), to: GP64(), count: GP64(), item: GP64(), done: GP64(),
+		items: AllocLocal(8), frame: GP64(), atCorners: numbers * vectorBytes, vectorBytes: vectorBytes,
+	}
+	Load(Param("dst").Base(), q.to)
+	Load(Param(items).Base(), q.item)
+	MOVQ(Load(Param(items).Len(), GP64()), q.items)
+	alignedLocal(q.atCorners+room, q.frame)
+	for i := range numbers {
+		from, v := q.field("View").Offset(4*i), YMM()
+		if i >= matrixColumns {
+			from = q.field("Scissor").Offset(4 * (i - matrixColumns))
+		}
+		VBROADCASTSS(from, v)
+		VMOVAPS(v, q.view(i))
+	}
+	XORL(q.count.As32(), q.count.As32())
+	XORL(q.done.As32(), q.done.As32())
+	return q
+}
+
+func (q quadLoop) view(column int) Mem    { return Mem{Base: q.frame, Disp: column * q.vectorBytes} }
+func (q quadLoop) scissor(column int) Mem { return q.view(matrixColumns + column) }
+
+// tile returns the address of a tile of one of the job's slices.
+func (q quadLoop) tile(name string, index reg.Register, size int) reg.GPVirtual {
+	p := GP64()
+	IMUL3Q(U32(size), index, p)
+	ADDQ(q.field(name), p)
+	return p
+}
+
+// paint finds the paint of an ID, and jumps to a label if it is of another material.
+func (q quadLoop) paint(id Mem, otherwise string) func(name string) Mem {
+	index, material := GP64(), GP32()
+	MOVL(id, index.As32())
+	paint := fieldsOf[kernel.Paint](q.tile("Paints", index, paintSize))
+	MOVL(paint("Material"), material)
+	CMPL(material, q.field("Material"))
+	JNE(LabelRef(otherwise))
+	return paint
+}
+
+// write stores a quad, given its corners two to a vector.
+func (q quadLoop) write(corners [2]vector, paint func(name string) Mem) {
+	CMPB(q.field("Snap"), U8(0))
+	JEQ(LabelRef("placed"))
+	for _, pair := range corners {
+		VADDPS(splat(0.5), pair, pair)
+		VROUNDPS(U8(roundDown), pair, pair)
+	}
+	Label("placed")
+	// A large mesh does not fit the caches, and a store that misses them holds up the rest.
+	PREFETCHT0(Mem{Base: q.to, Disp: 2048})
+	PREFETCHT0(Mem{Base: q.to, Disp: 2048 + columnSize})
+	region, color := XMM(), GP32()
+	VMOVUPS(paint("Region"), region)
+	MOVL(paint("Color"), color)
+	for i, corner := range quadCorners {
+		vertex, x := XMM(), i%2*2
+		VSHUFPS(U8(x|(x+1)<<2|corner[0]<<4|corner[1]<<6), region, corners[i/2], vertex)
+		VMOVUPS(vertex, Mem{Base: q.to, Disp: i * vertexSize})
+		MOVL(color, Mem{Base: q.to, Disp: i*vertexSize + atColor})
+	}
+	ADDQ(U8(4*vertexSize), q.to)
+	INCQ(q.count)
+}
+
+// repeat goes on with the next item, if there is one.
+func (q quadLoop) repeat(label string, itemSize int) {
+	ADDQ(U8(itemSize), q.item)
+	INCQ(q.done)
+	CMPQ(q.done, q.items)
+	JLT(LabelRef(label))
+}
+
+func (q quadLoop) end() {
+	Label("end")
+	VZEROUPPER()
+	Store(q.count, ReturnIndex(0))
+	Store(q.done, ReturnIndex(1))
+	RET()
+}
+
+// quadsOfRunsAVX2 is kernel.quadsOfRunsGo for at least one run. It places the corners of a
+// whole tile on the stack, and then copies those of the lanes that show.
+func quadsOfRunsAVX2() {
+	x := avx2
+	q := beginQuads("quadsOfRunsAVX2", "runs", 2*pointsSize)
+	// Interleaving works within groups of four lanes, and puts each of the four in another column.
+	places := GP64()
+	LEAQ(byLane(func(lane int) uint32 { return uint32(q.atCorners + lane/4*16 + lane%4*columnSize) }), places)
 
 	Label("run")
-	columns, tile, lanes := GP64(), GP64(), GP64()
-	MOVQ(Mem{Base: job, Disp: atJobColumns}, columns)
-	MOVL(Mem{Base: run}, tile.As32())
-	world, boxes := element(columns, atWorld, tile, matricesSize), element(columns, atLocalBoxes, tile, quadSize)
-	XORL(lanes.As32(), lanes.As32())
+	tile, shown, lanes := GP64(), GP32(), GP32()
+	MOVL(Mem{Base: q.item}, tile.As32())
+	world, boxes := q.tile("Worlds", tile, matricesSize), q.tile("Boxes", tile, quadSize)
+	XORL(shown, shown)
 	for part := range x.parts() {
-		shown := x.placeCorners(job, world, boxes, points, part)
-		SHLL(U8(part*x.lanes), shown.As32())
-		ORL(shown.As32(), lanes.As32())
+		touching := q.placeCorners(world, boxes, part)
+		SHLL(U8(part*x.lanes), touching)
+		ORL(touching, shown)
 	}
-	ids := element(columns, atIDs, tile, columnSize)
-	ANDW(Mem{Base: run, Disp: atRunLanes}, lanes.As16())
-	JZ(LabelRef("next_run"))
+	ids := q.tile("IDs", tile, columnSize)
+	MOVWLZX(Mem{Base: q.item, Disp: atRunLanes}, lanes)
 
 	Label("lane")
-	// A large mesh does not fit the caches, and a store that misses them holds up the rest.
-	PREFETCHT0(Mem{Base: to, Disp: 2048})
-	PREFETCHT0(Mem{Base: to, Disp: 2048 + columnSize})
-	copyQuad(to, job, ids, points, lanes)
-	ADDQ(U8(4*vertexSize), to)
-	INCQ(count)
-	BLSRL(lanes.As32(), lanes.As32())
+	lane := GP64()
+	TZCNTL(lanes, lane.As32())
+	paint := q.paint(Mem{Base: ids, Index: lane, Scale: 4}, "stop")
+	BTL(lane.As32(), shown)
+	JCC(LabelRef("next_lane"))
+	MOVL(Mem{Base: places, Index: lane, Scale: 4}, lane.As32())
+	corners := [2]vector{XMM(), XMM()}
+	for i, pair := range corners {
+		VMOVAPS(Mem{Base: q.frame, Index: lane, Scale: 1, Disp: i * pointsSize}, pair)
+	}
+	q.write(corners, paint)
+	Label("next_lane")
+	BLSRL(lanes, lanes)
 	JNZ(LabelRef("lane"))
+	q.repeat("run", runSize)
+	JMP(LabelRef("end"))
 
-	Label("next_run")
-	ADDQ(U8(runSize), run)
-	DECQ(left)
-	JNZ(LabelRef("run"))
-	VZEROUPPER()
-	Store(count, ReturnIndex(0))
-	RET()
+	Label("stop")
+	MOVW(lanes.As16(), Mem{Base: q.item, Disp: atRunLanes})
+	q.end()
 }
 
 // placeCorners stores the corners of a part's lanes, two to a vector of four, and returns a
 // bit for each lane that touches the scissor.
-func (x isa) placeCorners(job, world, boxes, points reg.Register, part int) reg.GPVirtual {
-	broadcast := func(field, index int) vector {
-		v := x.vector()
-		VBROADCASTSS(Mem{Base: job, Disp: field + 4*index}, v)
+func (q quadLoop) placeCorners(world, boxes reg.Register, part int) reg.GPVirtual {
+	x := avx2
+	term := func(column, side int) vector {
+		return x.mul(x.load(x.column(world, column, part)), x.column(boxes, side, part))
+	}
+	var reaches [4]reg.Register // for each side of the scissor
+	for i := 0; i < len(quadCorners); i += 2 {
+		ofY := [2]vector{term(colC, quadCorners[i][1]), term(colD, quadCorners[i][1])}
+		var screen [2][2]vector
+		for j := range screen {
+			var corner [2]vector
+			for row := range corner {
+				corner[row] = x.add(x.add(term(colA+row, quadCorners[i+j][0]), ofY[row]), x.column(world, colTX+row, part))
+			}
+			for row := range corner {
+				screen[j][row] = x.add(x.dot(corner[0], q.view(colA+row), corner[1], q.view(colC+row)), q.view(colTX+row))
+			}
+			for side := range reaches {
+				within := x.compare(screen[j][side%2], [...]uint8{greaterOrEqual, lessOrEqual}[side/2], q.scissor(side))
+				if reaches[side] != nil {
+					VORPS(reaches[side], within, within)
+				}
+				reaches[side] = within
+			}
+		}
+		for half, interleave := range [...]func(...Op){VUNPCKLPS, VUNPCKHPS} {
+			first, second := x.apply(interleave, screen[0][0], screen[0][1]), x.apply(interleave, screen[1][0], screen[1][1])
+			for quarter, pair := range [...]func(...Op){VUNPCKLPD, VUNPCKHPD} {
+				VMOVAPS(x.apply(pair, first, second), x.column(q.frame, 2*i+2*half+quarter, part).Offset(q.atCorners))
+			}
+		}
+	}
+	touching := GP32()
+	VMOVMSKPS(x.both(x.both(reaches[0], reaches[1]), x.both(reaches[2], reaches[3])), touching)
+	return touching
+}
+
+// quadsOfSlotsAVX2 is kernel.quadsOfSlotsGo for at least one slot, with a corner in each of four lanes.
+func quadsOfSlotsAVX2() {
+	q := beginQuads("quadsOfSlotsAVX2", "slots", 0)
+	apply := func(instruction func(...Op), a vector, b Op) vector {
+		v := XMM()
+		instruction(b, a, v)
 		return v
 	}
-	var corners [2][4]vector
-	var touches reg.Register
-	for row := range corners {
-		left, right := broadcast(atView, colA+row), broadcast(atView, colC+row)
-		entry := func(column int) vector {
-			return x.dot(left, x.column(world, column, part), right, x.column(world, column+1, part))
+	var view [matrixColumns]vector
+	for column := range view {
+		view[column] = XMM()
+		VMOVAPS(q.view(column), view[column])
+	}
+	place := func(entry func(column int) vector, point [2]vector) (placed [2]vector) {
+		for row := range placed {
+			sum := apply(VADDPS, apply(VMULPS, entry(colA+row), point[0]), apply(VMULPS, entry(colC+row), point[1]))
+			placed[row] = apply(VADDPS, sum, entry(colTX+row))
 		}
-		axes, offset := [2]vector{entry(colA), entry(colC)}, x.add(entry(colTX), broadcast(atView, colTX+row))
-		var terms [4]vector
-		for column := range terms {
-			terms[column] = x.mul(axes[column%2], x.column(boxes, column, part))
+		return placed
+	}
+
+	Label("slot")
+	at, ids := GP64(), GP64()
+	MOVL(Mem{Base: q.item}, at.As32())
+	MOVQ(q.field("IDs"), ids)
+	paint := q.paint(Mem{Base: ids, Index: at, Scale: 4}, "end")
+	tile := GP64()
+	RORXL(U8(4), at.As32(), tile.As32())
+	ANDL(U32(1<<28-1), tile.As32())
+	ANDL(U8(kernel.Lanes-1), at.As32())
+	columnsOf := func(tile reg.Register) func(column int) vector {
+		return func(column int) vector {
+			v := XMM()
+			VBROADCASTSS(Mem{Base: tile, Index: at, Scale: 4, Disp: column * columnSize}, v)
+			return v
 		}
+	}
+	box := columnsOf(q.tile("Boxes", tile, quadSize))
+	local := [2]vector{XMM(), XMM()}
+	for axis, v := range local {
+		greatest := 0
 		for i, corner := range quadCorners {
-			corners[row][i] = x.add(x.add(terms[corner[0]], terms[corner[1]]), offset)
+			greatest |= corner[axis] / 2 << i
 		}
-		for side, predicate := range [...]uint8{greaterOrEqual, lessOrEqual} {
-			within := x.anyCompares(corners[row][:], predicate, broadcast(atScissor, 2*side+row))
-			if touches != nil {
-				within = x.both(touches, within)
-			}
-			touches = within
-		}
+		VBLENDPS(U8(greatest), box(colMaxX+axis), box(colMinX+axis), v)
 	}
-	for i := 0; i < len(quadCorners); i += 2 {
-		for half, interleave := range [...]func(...Op){VUNPCKLPS, VUNPCKHPS} {
-			first, second := x.apply(interleave, corners[0][i], corners[1][i]), x.apply(interleave, corners[0][i+1], corners[1][i+1])
-			for quarter, pair := range [...]func(...Op){VUNPCKLPD, VUNPCKHPD} {
-				VMOVAPS(x.apply(pair, first, second), x.column(points, 2*i+2*half+quarter, part))
-			}
-		}
+	screen := place(func(column int) vector { return view[column] }, place(columnsOf(q.tile("Worlds", tile, matricesSize)), local))
+	for side := range 4 {
+		within := XMM()
+		VCMPPS(U8([...]uint8{greaterOrEqual, lessOrEqual}[side/2]), q.scissor(side), screen[side%2], within)
+		VTESTPS(within, within)
+		JZ(LabelRef("next_slot"))
 	}
-	shown := GP64()
-	if x == avx2 {
-		VMOVMSKPS(touches, shown.As32())
-	} else {
-		KMOVW(touches, shown.As32())
-	}
-	return shown
-}
-
-// greaterOrEqual is a predicate of VCMPPS that is false for NaN.
-const greaterOrEqual = 0x1d
-
-func (x isa) anyCompares(values []vector, predicate uint8, limit vector) reg.Register {
-	mask := x.compare(values[0], predicate, limit)
-	for _, value := range values[1:] {
-		if x == avx2 {
-			VORPS(x.compare(value, predicate, limit), mask, mask)
-		} else {
-			KORW(x.compare(value, predicate, limit), mask, mask)
-		}
-	}
-	return mask
-}
-
-// quadCopier returns what emits the writing of the vertices of the lowest of the lanes.
-func (x isa) quadCopier() func(to, job, ids, points reg.Register, lanes reg.GPVirtual) {
-	// Interleaving works within groups of four lanes, and puts each of the four in another column.
-	places := GP64()
-	LEAQ(byLane(func(lane int) uint32 { return uint32(lane/4*16 + lane%4*columnSize) }), places)
-	write := writeQuadAVX2
-	if x == avx512 {
-		write = quadWriterAVX512()
-	}
-	return func(to, job, ids, points reg.Register, lanes reg.GPVirtual) {
-		lane, paint, place := GP64(), GP64(), GP64()
-		TZCNTL(lanes.As32(), lane.As32())
-		MOVL(Mem{Base: ids, Index: lane, Scale: 4}, paint.As32())
-		IMUL3Q(U8(paintSize), paint, paint)
-		ADDQ(Mem{Base: job, Disp: atPaints}, paint)
-		MOVL(Mem{Base: places, Index: lane, Scale: 4}, place.As32())
-		write(Mem{Base: to}, Mem{Base: points, Index: place, Scale: 1}, Mem{Base: paint})
-	}
-}
-
-func writeQuadAVX2(to, corners, paint Mem) {
-	region, color := XMM(), GP32()
-	VMOVUPS(paint, region)
-	MOVL(paint.Offset(atPaintColor), color)
-	for i, corner := range quadCorners {
-		vertex := XMM()
-		VMOVSD(corners.Offset(i/2*pointsSize+i%2*8), vertex)
-		VSHUFPS(U8(1<<2|corner[0]<<4|corner[1]<<6), region, vertex, vertex)
-		VMOVUPS(vertex, to.Offset(i*vertexSize))
-		MOVL(color, to.Offset(i*vertexSize+atColor))
-	}
-}
-
-// quadWriterAVX512 makes a quad's twenty words with two permutations of its corners and its paint.
-func quadWriterAVX512() func(to, corners, paint Mem) {
-	const vertexWords = vertexSize / 4
-	source := func(word int) uint32 {
-		i := word / vertexWords % len(quadCorners)
-		words := [vertexWords]int{2 * i, 2*i + 1, kernel.Lanes + quadCorners[i][0], kernel.Lanes + quadCorners[i][1], kernel.Lanes + atPaintColor/4}
-		return uint32(words[word%vertexWords])
-	}
-	head, tail := avx512.load(byLane(source)), avx512.load(byLane(func(word int) uint32 { return source(kernel.Lanes + word) }))
-	return func(to, corners, paint Mem) {
-		first, second, painted := ZMM(), ZMM(), ZMM()
-		VBROADCASTF32X4(corners, first)
-		VINSERTF32X4(U8(1), corners.Offset(pointsSize), first, first)
-		VBROADCASTSS(paint.Offset(atPaintColor), painted)
-		VINSERTF32X4(U8(0), paint, painted, painted)
-		VMOVAPS(first, second)
-		VPERMT2PS(painted, head, first)
-		VPERMT2PS(painted, tail, second)
-		VMOVUPS(first, to)
-		VMOVUPS(second.AsX(), to.Offset(columnSize))
-	}
+	q.write([2]vector{apply(VUNPCKLPS, screen[0], screen[1]), apply(VUNPCKHPS, screen[0], screen[1])}, paint)
+	Label("next_slot")
+	q.repeat("slot", 4)
+	q.end()
 }

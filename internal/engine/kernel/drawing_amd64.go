@@ -1,0 +1,39 @@
+//go:build !purego
+
+package kernel
+
+import "github.com/downhill/downhill/internal/slot"
+
+// The loops of drawing have no form for AVX-512, and use that for AVX2.
+
+func (k Kernel) quadsOfRuns(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
+	if k == Go {
+		return quadsOfRunsGo(dst, job, runs)
+	}
+	return quadsOfRunsAVX2(dst, job, runs)
+}
+
+func (k Kernel) quadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
+	if k == Go {
+		return quadsOfSlotsGo(dst, job, slots)
+	}
+	return quadsOfSlotsAVX2(dst, job, slots)
+}
+
+func (k Kernel) blendOrdinary(job *BlendJob) (moved, turned, unblended uint16) {
+	if k == Go {
+		return job.blendNone()
+	}
+	return blendAVX2(job)
+}
+
+//go:noescape
+func quadsOfRunsAVX2(dst []Quad, job *QuadJob, runs []Run) (n, done int)
+
+//go:noescape
+func quadsOfSlotsAVX2(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int)
+
+// blendAVX2 takes every lane as posed, with one pivot, and leaves those whose scale changes its sign.
+//
+//go:noescape
+func blendAVX2(job *BlendJob) (moved, turned, unblended uint16)

@@ -1,0 +1,276 @@
+package store
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Blender works out the worlds that show between the start of a step and now, with the store's
+// own kernels on a second set of columns. A mover is a node whose own transform is on its way.
+// Tiles with movers are composed for each blend, and all others only if they are asked for.
+// The store must be idle for every call but Jump.
+type Blender struct {
+	s       *Store
+	watcher *TileWatcher
+	step    Step
+
+	t        float32
+	prepared bool
+	blended  bitset.Set // tiles that have movers or, until prepared, may have
+	movers   []uint16   // by tile
+	unlinked bitset.Set // tiles with a node that inherits only part of its parent
+	pieces   []piece
+
+	// shown has the store's structure, flags, pivots and bounds, and the rest of its own.
+	shown   kernel.Columns
+	outer   []kernel.Boxes // one around each tile of shown's boxes
+	ready   []readiness    // by tile
+	version uint64         // counts the preparations
+
+	gathered kernel.Columns // one tile
+	links    []startLink
+	path     []slot.Slot
+	open     []piece
+}
+
+// readiness says which of a tile's shown worlds are those of a version, and whether its boxes are.
+type readiness struct {
+	version uint64
+	lanes   uint16
+	bounded bool
+}
+
+// NewBlender returns a blender whose step has just begun.
+func (v View) NewBlender() *Blender {
+	b := &Blender{s: v.s, watcher: v.WatchTiles()}
+	b.watcher.localsOnly = true
+	b.gathered = kernel.Columns{
+		Flags: make([]kernel.Flags, kernel.Lanes), Local: make([]kernel.Matrices, 1), Poses: make([]kernel.Poses, 1), Pivots: make([]kernel.Pivots, 1),
+	}
+	b.Begin()
+	return b
+}
+
+// Close ends the blender's tie to the store.
+func (b *Blender) Close() { b.watcher.Close() }
+
+// Begin starts a new step.
+func (b *Blender) Begin() {
+	b.catchUp()
+	b.step.begin(b.s)
+	b.blended.Clear()
+	b.prepared = false
+}
+
+// Jump has a node show where it is in its parent during this step. It must follow the adding of one.
+func (b *Blender) Jump(id slot.ID) {
+	b.step.fit(b.s)
+	b.step.jumped.Add(int(id))
+	b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
+}
+
+// Rearranged must follow whatever may have given a node another parent.
+func (b *Blender) Rearranged(id slot.ID) {
+	if b.step.fit(b.s); b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
+		b.step.reparented.Add(int(id))
+		b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
+	}
+}
+
+// Snapshot copies the step.
+func (b *Blender) Snapshot(into *Step) {
+	b.catchUp()
+	b.step.CopyTo(into)
+}
+
+// Restore follows that of the store.
+func (b *Blender) Restore(from *Step) {
+	b.catchUp()
+	from.CopyTo(&b.step)
+	b.step.fit(b.s)
+	b.blended.Clear()
+	for tile := b.step.written.Next(0); uint(tile) < uint(len(b.movers)); tile = b.step.written.Next(tile + 1) {
+		b.blended.Add(tile)
+	}
+	b.prepared = false
+}
+
+// Compact gives back the room that the store has given back, at the cost of moving every start.
+func (b *Blender) Compact() {
+	b.catchUp()
+	var step Step
+	step.fit(b.s)
+	for tile := range b.s.Tiles() {
+		b.step.gather(&b.gathered, b.s, tile, &b.links)
+		step.written.Add(tile)
+		*tileIDs(&step.start, tile), *step.start.FlagsOf(tile), step.start.Local[tile] = *tileIDs(&b.s.c, tile), *b.gathered.FlagsOf(0), b.gathered.Local[0]
+		if step.start.Poses != nil {
+			step.start.Poses[tile] = b.gathered.Poses[0]
+		}
+		if step.start.Pivots != nil {
+			step.start.Pivots[tile] = b.gathered.Pivots[0]
+		}
+		for lane, id := range tileIDs(&b.s.c, tile) {
+			step.start.Slots[id], step.parents[id] = slot.Slot(tile*kernel.Lanes+lane), b.s.c.Links[id].Parent
+			if b.step.jumped.Has(int(id)) {
+				step.jumped.Add(int(id))
+			}
+		}
+	}
+	b.step, b.pieces, b.links, b.path, b.open, b.prepared = step, nil, nil, nil, nil, false
+}
+
+// catchUp takes in what updates have written.
+func (b *Blender) catchUp() {
+	s, written := b.s, &b.watcher.Tiles
+	b.step.fit(s)
+	if tiles := len(s.c.Tables); tiles != len(b.movers) {
+		// The nodes that started in tiles which are gone lie elsewhere now.
+		for tile := tiles; tile < len(b.step.start.Local); tile++ {
+			b.step.written.Add(tile)
+		}
+		b.movers, b.ready, b.prepared = grow.Exactly(b.movers, tiles), grow.Exactly(b.ready, tiles), false
+		b.blended.Resize(tiles)
+		b.unlinked.Resize(tiles)
+	}
+	for tile := written.Next(0); tile >= 0; tile = written.Next(tile + 1) {
+		b.step.written.Add(tile)
+		b.blended.Add(tile)
+		if s.c.FlagsOf(tile).Any(kernel.OwnLinear) {
+			b.unlinked.Add(tile)
+		} else {
+			b.unlinked.Remove(tile)
+		}
+		b.prepared = false
+	}
+	written.Clear()
+}
+
+// Prepare sets the blend, below 1, and reports whether any node shows elsewhere than it is. The
+// calls that follow it here need that to be so, and hold until the store changes.
+func (b *Blender) Prepare(t float32) bool {
+	b.catchUp()
+	c, shown := &b.s.c, &b.shown
+	if tiles := len(c.Tables); len(shown.World) != tiles {
+		shown.Local, shown.World, shown.WorldBoxes = make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles), make([]kernel.Boxes, tiles)
+		b.outer = make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)
+	}
+	shown.Index, shown.Flags, shown.Tables, shown.Pivots, shown.LocalBoxes = c.Index, c.Flags, c.Tables, c.Pivots, c.LocalBoxes
+	if !b.prepared || t != b.t {
+		b.t, b.prepared = t, true
+		b.version++
+		b.findPieces()
+	}
+	return len(b.pieces) > 0
+}
+
+// Version changes whenever the shown worlds may have.
+func (b *Blender) Version() uint64 { return b.version }
+
+// blendTile fills a tile of the shown locals, and reports whether it has movers.
+func (b *Blender) blendTile(tile int) bool {
+	s, from, fromTile := b.s, &b.step.start, tile
+	if !b.step.startsInPlace(s, tile) {
+		b.step.gather(&b.gathered, s, tile, &b.links)
+		from, fromTile = &b.gathered, 0
+	}
+	if b.movers[tile] = s.kernel.Blend(&b.shown.Local[tile], from, fromTile, &s.c, tile, s.c.Taken[tile], b.t); b.movers[tile] == 0 {
+		b.blended.Remove(tile)
+	}
+	return b.movers[tile] != 0
+}
+
+// ReadLocal sets m to the local matrix that shows in a slot.
+func (b *Blender) ReadLocal(m *affine.Matrix, at slot.Slot) {
+	if b.blended.Has(int(at >> 4)) {
+		b.shown.ReadLocal(m, at)
+	} else {
+		b.s.c.ReadLocal(m, at)
+	}
+}
+
+// Worlds returns the shown worlds. Only the tiles that were culled or composed are right.
+func (b *Blender) Worlds() []kernel.Matrices { return b.shown.World }
+
+// Compose makes a tile of the shown worlds right.
+func (b *Blender) Compose(tile int) {
+	if !b.isComposed(tile) {
+		b.compose(kernel.Span{Start: tile, End: tile + 1})
+	}
+}
+
+func (b *Blender) isComposed(tile int) bool {
+	return b.ready[tile].version == b.version && b.ready[tile].bounded
+}
+
+// compose takes a few tiles, all of whose movers and those before are blended.
+func (b *Blender) compose(span kernel.Span) {
+	s := b.s
+	s.describeSpan(span.Start, span.End)
+	if first := s.Tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < s.Tree.End() {
+		b.composeAncestors(s.c.IDs[first])
+	}
+	for tile := span.Start; tile < span.End; tile++ {
+		if b.ready[tile] = (readiness{b.version, 1<<kernel.Lanes - 1, true}); !b.blended.Has(tile) {
+			b.shown.Local[tile] = s.c.Local[tile]
+		}
+	}
+	s.kernel.Compose(&b.shown, []kernel.Slice{kernel.Slots(span)})
+	s.kernel.Bound(&b.shown, []kernel.Span{span})
+}
+
+// composeAncestors composes, singly, those of a node's ancestors that are not ready.
+func (b *Blender) composeAncestors(id slot.ID) {
+	c, path := &b.s.c, b.path[:0]
+	var world, local affine.Matrix
+	for id = c.Links[id].Parent; id != slot.None; id = c.Links[id].Parent {
+		tile, lane := kernel.Locate(c.Slots[id])
+		if r := &b.ready[tile]; r.version == b.version && r.lanes>>lane&1 != 0 {
+			b.shown.World[tile].CopyTo(&world, lane)
+			break
+		}
+		path = append(path, c.Slots[id])
+	}
+	for _, at := range slices.Backward(path) {
+		if b.ReadLocal(&local, at); c.Depths[at] == 0 {
+			world = local
+		} else {
+			kernel.Inherit(&world, &local, c.Flags[at])
+		}
+		tile, lane := kernel.Locate(at)
+		b.shown.World[tile].CopyFrom(lane, &world)
+		if b.ready[tile].version != b.version {
+			b.ready[tile] = readiness{version: b.version}
+		}
+		b.ready[tile].lanes |= 1 << lane
+	}
+	b.path = path
+}
+
+// EachMoving calls visit with the slots of the subtree of each topmost mover.
+func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
+	var done slot.Slot
+	for tile := b.blended.Next(0); tile >= 0; tile = b.blended.Next(max(tile+1, int(done>>4))) {
+		for movers := b.movers[tile]; movers != 0; movers &= movers - 1 {
+			if at := slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(movers)); at >= done {
+				_, done = b.s.Tree.Subtree(b.s.c.IDs[at])
+				visit(at, done)
+			}
+		}
+	}
+}
+
+// AddMovingTiles adds to a set every tile in which a shown world may differ from the stored one.
+func (b *Blender) AddMovingTiles(set *bitset.Set) {
+	for _, p := range b.pieces {
+		for tile := p.Tiles().Start; tile < p.Tiles().End; tile++ {
+			set.Add(tile)
+		}
+	}
+}

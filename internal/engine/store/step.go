@@ -1,0 +1,179 @@
+package store
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// Step is where the nodes were when a step of a simulation began, in the slots that they had then.
+type Step struct {
+	start   kernel.Columns // only IDs, Slots, Flags, Local, Poses and Pivots
+	parents []slot.ID      // by ID
+
+	written            bitset.Set // tiles that may differ from their start
+	jumped, reparented bitset.Set // by ID; a new node has jumped
+}
+
+// CopyTo makes other a copy of the step, in its own memory if that is enough.
+func (p *Step) CopyTo(other *Step) {
+	grow.Copy(&other.start.IDs, p.start.IDs)
+	grow.Copy(&other.start.Slots, p.start.Slots)
+	grow.Copy(&other.start.Flags, p.start.Flags)
+	grow.Copy(&other.start.Local, p.start.Local)
+	grow.Copy(&other.start.Poses, p.start.Poses)
+	grow.Copy(&other.start.Pivots, p.start.Pivots)
+	grow.Copy(&other.parents, p.parents)
+	p.written.CopyTo(&other.written)
+	p.jumped.CopyTo(&other.jumped)
+	p.reparented.CopyTo(&other.reparented)
+}
+
+// fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
+func (p *Step) fit(s *Store) {
+	if tiles := len(s.c.Tables); tiles > len(p.start.Local) {
+		p.resizeTiles(tiles)
+	}
+	if ids := len(s.c.Slots); ids > len(p.parents) {
+		p.resizeIDs(ids)
+	}
+	if s.c.Poses != nil && len(p.start.Poses) != len(p.start.Local) {
+		p.start.Poses.Resize(len(p.start.Local))
+	}
+	if s.c.Pivots != nil && len(p.start.Pivots) != len(p.start.Local) {
+		p.start.Pivots.Resize(len(p.start.Local))
+	}
+}
+
+func (p *Step) resizeTiles(tiles int) {
+	c := &p.start
+	c.IDs, c.Flags = grow.Exactly(c.IDs, tiles*kernel.Lanes), grow.Exactly(c.Flags, tiles*kernel.Lanes)
+	c.Local.Resize(tiles)
+	p.written.Resize(tiles)
+}
+
+func (p *Step) resizeIDs(ids int) {
+	p.start.Slots, p.parents = grow.Exactly(p.start.Slots, ids), grow.Exactly(p.parents, ids)
+	p.jumped.Resize(ids)
+	p.reparented.Resize(ids)
+}
+
+func tileIDs(c *kernel.Columns, tile int) *[kernel.Lanes]slot.ID {
+	return (*[kernel.Lanes]slot.ID)(c.IDs[tile*kernel.Lanes:])
+}
+
+// begin copies the written tiles of an idle store.
+func (p *Step) begin(s *Store) {
+	from, to := &s.c, &p.start
+	for tile := p.written.Next(0); tile >= 0; tile = p.written.Next(tile + 1) {
+		if tile >= len(from.Tables) {
+			*tileIDs(to, tile) = [kernel.Lanes]slot.ID{}
+			continue
+		}
+		if ids := tileIDs(from, tile); *ids != *tileIDs(to, tile) {
+			*tileIDs(to, tile) = *ids
+			for lane, id := range ids {
+				to.Slots[id], p.parents[id] = slot.Slot(tile*kernel.Lanes+lane), from.Links[id].Parent
+			}
+		}
+		flags := from.FlagsOf(tile)
+		*to.FlagsOf(tile), to.Local[tile] = *flags, from.Local[tile]
+		if flags.Any(kernel.Posed) {
+			to.Poses[tile] = from.Poses[tile]
+		}
+		if flags.Any(kernel.Pivoted) {
+			to.Pivots[tile] = from.Pivots[tile]
+		}
+	}
+	p.written.Clear()
+	for _, set := range [...]*bitset.Set{&p.jumped, &p.reparented} {
+		for id := set.Next(0); id >= 0 && id < len(from.Links); id = set.Next(id + 1) {
+			p.parents[id] = from.Links[id].Parent
+		}
+		set.Clear()
+	}
+}
+
+// startsInPlace reports whether the same tile of the start holds all that a tile needs.
+func (p *Step) startsInPlace(s *Store, tile int) bool {
+	ids := tileIDs(&s.c, tile)
+	return *ids == *tileIDs(&p.start, tile) &&
+		!slices.ContainsFunc(ids[:], func(id slot.ID) bool { return p.jumped.Has(int(id)) || p.reparented.Has(int(id)) })
+}
+
+// gather fills the one tile of dst with the starts of a tile's nodes.
+func (p *Step) gather(dst *kernel.Columns, s *Store, tile int, path *[]startLink) {
+	for lanes := s.c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros16(lanes)
+		at := slot.Slot(tile*kernel.Lanes + lane)
+		switch id := s.c.IDs[at]; {
+		case p.jumped.Has(int(id)):
+			copyLocal(dst, lane, &s.c, at)
+		case !p.reparented.Has(int(id)) || !p.leftParent(s, id) || s.c.Flags[at]&kernel.OwnOffset != 0:
+			copyLocal(dst, lane, &p.start, p.start.Slots[id])
+		case !p.rebase(dst, lane, s, id, path):
+			copyLocal(dst, lane, &s.c, at)
+		}
+	}
+}
+
+// leftParent also holds for a new parent that has the ID of the old one.
+func (p *Step) leftParent(s *Store, id slot.ID) bool {
+	parent := s.c.Links[id].Parent
+	return parent != p.parents[id] || p.jumped.Has(int(parent))
+}
+
+func copyLocal(dst *kernel.Columns, lane int, from *kernel.Columns, at slot.Slot) {
+	var m affine.Matrix
+	tile, i := kernel.Locate(at)
+	from.Local[tile].CopyTo(&m, i)
+	dst.Local[0].CopyFrom(lane, &m)
+	if dst.Flags[lane] = from.Flags[at]; from.Flags[at]&kernel.Posed != 0 {
+		a, b := &dst.Poses[0], &from.Poses[tile]
+		a.Rotation[lane], a.ScaleX[lane], a.ScaleY[lane], a.Skew[lane] = b.Rotation[i], b.ScaleX[i], b.ScaleY[i], b.Skew[i]
+		kernel.PairAt(&dst.Pivots[0].X[lane]).Set(from.Pivot(at))
+	}
+}
+
+// rebase stores the same start in the world for a node that has another parent, if there is one.
+func (p *Step) rebase(dst *kernel.Columns, lane int, s *Store, id slot.ID, path *[]startLink) bool {
+	local, ok := p.startWorld(s, id, path).RelativeTo(p.startWorld(s, s.c.Links[id].Parent, path))
+	at := p.start.Slots[id]
+	if p.start.Flags[at]&kernel.OwnLinear != 0 {
+		var own affine.Matrix
+		p.start.ReadLocal(&own, at)
+		local.A, local.B, local.C, local.D = own.A, own.B, own.C, own.D
+	}
+	dst.Local[0].CopyFrom(lane, &local)
+	dst.Flags[lane] = p.start.Flags[at] &^ (kernel.Posed | kernel.Pivoted)
+	return ok
+}
+
+// startLink is one node on the way up from another, as the step found it or as it is.
+type startLink struct {
+	columns *kernel.Columns
+	at      slot.Slot
+}
+
+// startWorld returns the world that a node shows at a blend of 0.
+func (p *Step) startWorld(s *Store, id slot.ID, path *[]startLink) affine.Matrix {
+	links := (*path)[:0]
+	for ; id != slot.None && p.jumped.Has(int(id)); id = s.c.Links[id].Parent {
+		links = append(links, startLink{&s.c, s.c.Slots[id]})
+	}
+	for ; id != slot.None; id = p.parents[id] {
+		links = append(links, startLink{&p.start, p.start.Slots[id]})
+	}
+	world, local := affine.Identity(), affine.Matrix{}
+	for _, link := range slices.Backward(links) {
+		link.columns.ReadLocal(&local, link.at)
+		kernel.Inherit(&world, &local, link.columns.Flags[link.at])
+	}
+	*path = links
+	return world
+}

@@ -1,0 +1,140 @@
+package render
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// sceneSnapshot is all of a scene that does not follow from the rest.
+type sceneSnapshot struct {
+	styles      styles
+	surfaces    surfaces
+	comparators []comparingParent
+
+	taken, stepping bool
+	blend           float32
+	step            store.Step
+}
+
+type comparingParent struct {
+	parent  scenegraph.Node
+	compare comparator
+}
+
+func (s *Scene) attach() {
+	s.attachment = scenegraph.Attach(s.graph, scenegraph.System[sceneSnapshot]{
+		Snapshot: s.snapshot, Restore: s.restore, Clone: s.clone, Compact: s.compact,
+	})
+}
+
+func (s *Scene) snapshot(into *sceneSnapshot) {
+	s.sync("Snapshot")
+	s.styles.number()
+	s.styles.copyTo(&into.styles, nil)
+	s.surfaces.copyTo(&into.surfaces)
+	clear(into.comparators)
+	into.comparators = into.comparators[:0]
+	if s.uses(comparing) {
+		for _, family := range s.sorting.parents {
+			if family.compare != nil {
+				into.comparators = append(into.comparators, comparingParent{family.parent, family.compare})
+			}
+		}
+	}
+	if into.taken, into.stepping, into.blend = true, s.motion.blender != nil, s.motion.blend; into.stepping {
+		s.motion.blender.Snapshot(&into.step)
+	}
+}
+
+func (s *Scene) restore(from *sceneSnapshot) {
+	// What the restore has removed must be forgotten before what it has revived comes back.
+	s.sync("Restore")
+	from.styles.copyTo(&s.styles, func(id slot.ID) {
+		if int(id) < s.nodes.IDLimit() && s.nodes.Has(id) {
+			s.restyle(id)
+			s.damageSubtree(id)
+		}
+	})
+	s.restoreSurfaces(&from.surfaces)
+	if s.uses(comparing) {
+		for _, family := range s.sorting.parents {
+			s.setComparator(family.parent, nil)
+		}
+	}
+	for _, saved := range from.comparators {
+		s.setComparator(saved.parent, saved.compare)
+	}
+
+	m := &s.motion
+	if m.version++; !from.taken {
+		m.blend = 1
+	} else {
+		m.blend = from.blend
+	}
+	if !from.stepping {
+		m.stop()
+		return
+	}
+	if m.blender == nil {
+		m.blender = s.nodes.NewBlender()
+	}
+	m.blender.Restore(&from.step)
+}
+
+func (s *Scene) restoreSurfaces(from *surfaces) {
+	for i := len(s.surfaces.list) - 1; i >= 0; i-- {
+		if n := s.surfaces.list[i].node; from.of(n) == nil {
+			s.setSurface(n, nil, nil)
+		}
+	}
+	for i := range from.list {
+		saved := &from.list[i]
+		if own := s.surfaces.of(saved.node); own == nil || own.triangles != saved.triangles {
+			s.setSurface(saved.node, saved.triangles, saved.deformed)
+		} else {
+			own.deformed = append(own.deformed[:0], saved.deformed...)
+			s.damage.touch(s, idOf(saved.node))
+		}
+	}
+}
+
+func (s *Scene) clone(originals, clones []scenegraph.Node) {
+	for i, original := range originals {
+		if s.styles.of(original) != &defaultStyle {
+			s.CopyStyle(original, clones[i])
+		}
+	}
+}
+
+func (s *Scene) compact() {
+	s.sync("Compact")
+	ids := s.nodes.IDLimit()
+	s.damage.compact(ids)
+	s.resize(ids)
+	if s.damage.tracking {
+		s.damage.fit(s)
+	}
+	s.styles.compact(s.graph.Alive)
+	var surfaces surfaces
+	s.surfaces.copyTo(&surfaces)
+	s.surfaces, s.scratch = surfaces, scratch{}
+	s.renumberMaterials()
+
+	o := &s.sorting
+	o.parents, o.spare, o.ranks, o.strays, o.keys = maps.Collect(maps.All(o.parents)), nil, nil, nil, radix.Sorter{}
+	for _, family := range o.parents {
+		family.keys, family.ranked = nil, false
+		family.order = slices.Clone(slices.DeleteFunc(family.order, func(n scenegraph.Node) bool { return !s.graph.Alive(n) }))
+	}
+	if s.motion.blender != nil {
+		s.motion.blender.Compact()
+	}
+	for _, buffer := range s.buffers {
+		buffer.compact()
+	}
+}

@@ -1,0 +1,60 @@
+package render
+
+import "github.com/downhill/downhill/internal/slot"
+
+// context is what a node inherits that decides where, and whether, it shows.
+type context struct {
+	clip   slot.ID // the nearest node, from this one up, that clips
+	space  slot.ID // the nearest that is in screen space, or scrolled
+	groups uint32
+}
+
+// material is all that nodes must share to be drawn by one call of a kernel.
+type material struct {
+	context
+	texture   uint32
+	mode      BlendMode
+	triangles bool
+}
+
+// materials gives each material a number, so that a kernel compares only that. The zero material has 0.
+type materials struct {
+	list    []material
+	numbers map[material]uint32
+	latest  uint32
+}
+
+func (t *materials) reset() {
+	t.list, t.numbers, t.latest = []material{{}}, map[material]uint32{{}: 0}, 0
+}
+
+func (t *materials) number(m material) uint32 {
+	if t.list[t.latest] != m {
+		var known bool
+		if t.latest, known = t.numbers[m]; !known {
+			t.latest = uint32(len(t.list))
+			t.list, t.numbers[m] = append(t.list, m), t.latest
+		}
+	}
+	return t.latest
+}
+
+// outgrown reports whether most numbers must be out of use, as each node has at most two.
+func (t *materials) outgrown(ids int) bool { return len(t.list) > 4*ids+256 }
+
+// renumberMaterials forgets the materials that no node has.
+func (s *Scene) renumberMaterials() {
+	old := s.materials.list
+	s.materials.reset()
+	for id := range s.paints {
+		paint, h := &s.paints[id], &s.inherited[id]
+		if id >= s.nodes.IDLimit() || !s.nodes.Has(slot.ID(id)) {
+			paint.Material, h.material = 0, 0
+			continue
+		}
+		paint.Material, h.material = s.materials.number(old[paint.Material]), s.materials.number(old[h.material])
+	}
+	for _, buffer := range s.buffers {
+		buffer.refill, buffer.rebatch = true, true
+	}
+}
