@@ -1,0 +1,152 @@
+package model
+
+import "github.com/downhill/downhill/affine"
+
+// Mesh is triangles that several displays may share.
+type Mesh struct {
+	Points, UVs []affine.Vec
+	Indices     []uint32
+	// Influences is empty, or has one or more for each point, in the order of the points.
+	Influences []Influence
+	// toBone takes a point of the mesh into the space of a bone.
+	toBone map[int]affine.Matrix
+	// borrowers counts the displays that share it, each of which takes a copy of its keys.
+	borrowers int
+}
+
+// Influence is the pull of a bone on a point.
+type Influence struct {
+	Point, Bone int
+	Weight      float32
+	Offset      affine.Vec // the point in the bone's space
+}
+
+func (a *armatureReader) readMesh(v value) *Mesh {
+	m := &Mesh{Points: a.readPoints(v.Get("vertices")), UVs: a.readPoints(v.Get("uvs"))}
+	if len(m.UVs) < len(m.Points) {
+		v.Get("uvs").Fail("there are %d uvs for %d vertices", len(m.UVs), len(m.Points))
+	}
+	m.UVs = m.UVs[:len(m.Points)]
+	triangles := v.Get("triangles")
+	if triangles.Len()%3 != 0 {
+		triangles.Fail("%d indices do not make whole triangles", triangles.Len())
+	}
+	a.spend(triangles, triangles.Len(), 12)
+	for _, item := range triangles.Items() {
+		index := item.Int(0)
+		if index < 0 || index >= len(m.Points) {
+			item.Fail("vertex %d is out of range: the mesh has %d", index, len(m.Points))
+		}
+		m.Indices = append(m.Indices, uint32(index))
+	}
+	if v.Get("weights").Len() > 0 {
+		a.readBindPoses(m, v)
+		a.readWeights(m, v.Get("weights"))
+	}
+	return m
+}
+
+func (a *armatureReader) readPoints(list value) []affine.Vec {
+	a.spend(list, list.Len(), 12)
+	numbers := list.Floats()
+	if len(numbers)%2 != 0 {
+		list.Fail("%d numbers do not make pairs", len(numbers))
+	}
+	return Pairs(numbers)
+}
+
+// Pairs takes numbers as x and y in turn.
+func Pairs(numbers []float32) []affine.Vec {
+	points := make([]affine.Vec, len(numbers)/2)
+	for i := range points {
+		points[i] = affine.Vec{X: numbers[2*i], Y: numbers[2*i+1]}
+	}
+	return points
+}
+
+func matrixOf(n []float32) affine.Matrix {
+	return affine.Matrix{A: n[0], B: n[1], C: n[2], D: n[3], TX: n[4], TY: n[5]}
+}
+
+// readBindPoses reads where the mesh and its bones stood when they were bound.
+func (a *armatureReader) readBindPoses(m *Mesh, v value) {
+	const stride = 7 // a bone's number and its matrix
+	slotPose, list := v.Get("slotPose").Floats(), v.Get("bonePose")
+	if len(slotPose) != 6 {
+		v.Get("slotPose").Fail(`a mesh with weights needs a "slotPose" of 6 numbers, not %d`, len(slotPose))
+	}
+	a.spend(list, list.Len(), 12)
+	poses := list.Floats()
+	if len(poses) == 0 || len(poses)%stride != 0 {
+		list.Fail(`a mesh with weights needs a "bonePose" of %d numbers for each bone, not %d in all`, stride, len(poses))
+	}
+	m.toBone = map[int]affine.Matrix{}
+	for at := len(poses) - stride; at >= 0; at -= stride { // backward, so that the first of two counts
+		inverse, ok := matrixOf(poses[at+1:]).Inverse()
+		if !ok {
+			inverse = affine.Identity()
+		}
+		m.toBone[a.listedBone(list, poses, at)] = inverse.Mul(matrixOf(slotPose))
+	}
+}
+
+// listedBone returns the bone that numbers[at] names by its place in the file.
+func (a *armatureReader) listedBone(list value, numbers []float32, at int) int {
+	i := int(numbers[at])
+	if float32(i) != numbers[at] || i < 0 || i >= len(a.listedBones) {
+		list.Item(at).Fail("bone %g is out of range: the armature has %d", numbers[at], len(a.listedBones))
+	}
+	return a.listedBones[i]
+}
+
+// readWeights reads, for each point, a count and so many pairs of a bone and a weight.
+func (a *armatureReader) readWeights(m *Mesh, list value) {
+	a.spend(list, list.Len(), 48)
+	numbers, at := list.Floats(), 0
+	for point, p := range m.Points {
+		if at == len(numbers) {
+			list.Fail("the weights end after %d of %d vertices", point, len(m.Points))
+		}
+		count := int(numbers[at])
+		if float32(count) != numbers[at] || count < 0 || count > (len(numbers)-at-1)/2 {
+			list.Item(at).Fail("a count of %g bones is out of range: %d numbers follow", numbers[at], len(numbers)-at-1)
+		}
+		if at++; count == 0 { // The runtime puts such a point at the armature's origin.
+			m.Influences = append(m.Influences, Influence{Point: point})
+		}
+		for ; count > 0; count, at = count-1, at+2 {
+			bone := a.listedBone(list, numbers, at)
+			toBone, ok := m.toBone[bone]
+			if !ok {
+				list.Item(at).Fail(`the bone %s is not in "bonePose"`, quote(a.Bones[bone].Name))
+			}
+			m.Influences = append(m.Influences, Influence{point, bone, numbers[at+1], toBone.Apply(p)})
+		}
+	}
+}
+
+// width returns how many numbers a key of the mesh's deformation holds.
+func (m *Mesh) width() int { return 2 * max(len(m.Points), len(m.Influences)) }
+
+// readDeformation returns x and y for each point, or with weights for each influence in its bone's space.
+func (m *Mesh) readDeformation(frame value) []float32 {
+	shifts := make([]float32, 2*len(m.Points))
+	offset := frame.Get("offset").Int(0)
+	for i, item := range frame.Get("vertices").Or(frame.Get("value")).Items() {
+		if at := offset + i; at >= 0 && at < len(shifts) {
+			shifts[at] = item.Float(0)
+		} else if item.Float(0) != 0 {
+			frame.Warn("left out: it moves vertices past the mesh's %d", len(m.Points))
+			break
+		}
+	}
+	if len(m.Influences) == 0 {
+		return shifts
+	}
+	inBones := make([]float32, 0, m.width())
+	for _, in := range m.Influences {
+		shift := m.toBone[in.Bone].ApplyVector(affine.Vec{X: shifts[2*in.Point], Y: shifts[2*in.Point+1]})
+		inBones = append(inBones, shift.X, shift.Y)
+	}
+	return inBones
+}
