@@ -71,9 +71,15 @@ func (f *File) Atlases() []Atlas {
 	return atlases
 }
 
-// Picture reads and decodes the atlas's picture: a PNG, a JPEG, or any other format that
-// the program has registered with package image. It is the file that the atlas names, or
-// if that is not in the atlas's folder, the PNG with the atlas's own name.
+// PicturePath returns the path of the atlas's picture. It is the file that the atlas names,
+// or if that is not in the atlas's folder, the PNG with the atlas's own name.
+func (a Atlas) PicturePath() (string, error) {
+	from, err := a.findPicture()
+	return from.path, err
+}
+
+// Picture reads and decodes the file at [Atlas.PicturePath]: a PNG, a JPEG, or any
+// other format that the program has registered with package image.
 func (a Atlas) Picture() (image.Image, error) {
 	from, err := a.findPicture()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -37,21 +38,26 @@ func WithFirstTexture(id uint32) Option { return func(s *settings) { s.firstText
 // is hero_tex.json, or hero_tex_0.json and those that follow, or texture.json. If there is
 // none, it warns, and the rigs show no images. An error names the file, the place and the cause.
 func LoadFile(path string, options ...Option) (*File, error) {
-	return load(onDisk, path, options)
+	return load(onDisk(path), onDisk, options)
 }
 
 // LoadFS is [LoadFile] for a file of fsys, such as an [embed.FS].
 func LoadFS(fsys fs.FS, name string, options ...Option) (*File, error) {
-	return load(func(name string) source { return inFS(fsys, name) }, name, options)
+	return load(inFS(fsys, name), func(name string) source { return inFS(fsys, name) }, options)
 }
 
-func load(locate func(path string) source, path string, options []Option) (*File, error) {
+// Load is [LoadFile] for a skeleton that lies in no folder, and that messages call name.
+// It opens no file but those of [WithAtlas], which are on the disk, and their pictures.
+func Load(r io.Reader, name string, options ...Option) (*File, error) {
+	return load(inReader(r, name), onDisk, options)
+}
+
+func load(skeleton source, locate func(path string) source, options []Option) (*File, error) {
 	var s settings
 	for _, option := range options {
 		option(&s)
 	}
-	skeleton := locate(path)
-	f := &File{path: path, firstTexture: s.firstTexture, regions: map[string]placedRegion{}}
+	f := &File{path: skeleton.path, firstTexture: s.firstTexture, regions: map[string]placedRegion{}}
 	if err := f.read(skeleton, func(v document.Value) { f.model = model.Read(v) }); err != nil {
 		return nil, err
 	}
@@ -148,7 +154,7 @@ func (f *File) warnOfMissingImages(skeleton source) {
 	switch {
 	case len(missing) == 0:
 	case len(f.atlases) == 0:
-		f.warnings = append(f.warnings, Warning{File: f.path, Message: "left out: all images, since there is no atlas such as " + stem(skeleton.name) + "_tex.json beside the file"})
+		f.warnings = append(f.warnings, Warning{File: f.path, Message: "left out: all images, since no atlas was named, and none such as " + stem(skeleton.name) + "_tex.json lies beside the file"})
 	default:
 		f.warnings = append(f.warnings, Warning{File: f.path, Message: "left out: images that are not in the atlas: " + listNames(names)})
 	}

@@ -19,7 +19,7 @@ type source struct {
 	name   string // within the folder, with forward slashes
 	folder folder
 	// open is set for a file that the caller chose, which may be a link or a pipe.
-	open func() (fs.File, error)
+	open func() (io.ReadCloser, error)
 }
 
 type folder struct {
@@ -38,7 +38,7 @@ func onDisk(file string) source {
 	}
 	return source{
 		path: file, name: filepath.Base(file),
-		open: func() (fs.File, error) { return os.Open(file) },
+		open: func() (io.ReadCloser, error) { return os.Open(file) },
 		folder: folder{
 			join: func(name string) string { return filepath.Join(dir, filepath.FromSlash(name)) },
 			use: func(use func(fs.FS) error) error {
@@ -57,7 +57,7 @@ func inFS(fsys fs.FS, file string) source {
 	dir := path.Dir(file)
 	return source{
 		path: file, name: path.Base(file),
-		open: func() (fs.File, error) { return fsys.Open(file) },
+		open: func() (io.ReadCloser, error) { return fsys.Open(file) },
 		folder: folder{
 			join: func(name string) string { return path.Join(dir, name) },
 			use: func(use func(fs.FS) error) error {
@@ -68,6 +68,14 @@ func inFS(fsys fs.FS, file string) source {
 				return use(sub)
 			},
 		},
+	}
+}
+
+func inReader(r io.Reader, name string) source {
+	return source{
+		path: name, name: "NAME",
+		open:   func() (io.ReadCloser, error) { return io.NopCloser(r), nil },
+		folder: folder{join: path.Clean, use: func(func(fs.FS) error) error { return fs.ErrNotExist }},
 	}
 }
 
@@ -93,7 +101,7 @@ func (s source) read(limit int) (content []byte, err error) {
 			if info, err := fs.Stat(files, s.name); err == nil && !info.Mode().IsRegular() {
 				return errors.New("not a regular file")
 			}
-			content, err = readAll(func() (fs.File, error) { return files.Open(s.name) }, limit)
+			content, err = readAll(func() (io.ReadCloser, error) { return files.Open(s.name) }, limit)
 			return err
 		})
 	}
@@ -106,14 +114,18 @@ func (s source) read(limit int) (content []byte, err error) {
 	return content, nil
 }
 
-func readAll(open func() (fs.File, error), limit int) ([]byte, error) {
+func readAll(open func() (io.ReadCloser, error), limit int) ([]byte, error) {
 	file, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // The file is only read.
 	var content bytes.Buffer
-	if info, err := file.Stat(); err == nil {
+	if file, ok := file.(fs.File); ok {
+		info, err := file.Stat()
+		if err != nil {
+			return nil, err
+		}
 		if info.Size() > int64(limit) {
 			return nil, errTooLarge
 		}

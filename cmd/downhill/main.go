@@ -1,5 +1,5 @@
-// Command downhill loads drawings into a scene graph, measures the engine and
-// runs the book's exercises. Run "downhill help" for the commands.
+// Command downhill loads drawings and figures into a scene graph, measures the engine
+// and runs the book's exercises. Run "downhill help" for the commands.
 package main
 
 import (
@@ -74,6 +74,7 @@ func newRootCommand() *cobra.Command {
 		newWorldCommand(),
 		newRenderCommand(),
 		newPickCommand(),
+		newPoseCommand(),
 		newLearnCommand(),
 	)
 	return root

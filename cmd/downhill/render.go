@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"os"
@@ -64,18 +65,28 @@ The file may be gzipped; "-" is standard input, and no file means the sample.`, 
 			return fmt.Errorf("%s: %w", drawingName(files), err)
 		}
 		printOmissions(cmd, stage.Omissions())
-
-		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, picture); err != nil {
-			return err
-		}
-		if *path == "-" {
-			_, err = encoded.WriteTo(cmd.OutOrStdout())
-			return err
-		}
-		return output.Write(*path, encoded.Bytes())
+		return writePicture(cmd, *path, picture)
 	}
 	return cmd
+}
+
+// writePicture writes a PNG; the path "-" is standard output.
+func writePicture(cmd *cobra.Command, path string, picture image.Image) error {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, picture); err != nil {
+		return err
+	}
+	if path == "-" {
+		_, err := encoded.WriteTo(cmd.OutOrStdout())
+		return err
+	}
+	return output.Write(path, encoded.Bytes())
+}
+
+func sameFile(path, other string) bool {
+	one, oneErr := os.Stat(path)
+	two, twoErr := os.Stat(other)
+	return oneErr == nil && twoErr == nil && os.SameFile(one, two)
 }
 
 func checkPicturePath(path, drawing string) error {
@@ -85,9 +96,7 @@ func checkPicturePath(path, drawing string) error {
 	if ext := filepath.Ext(path); ext != "" && !strings.EqualFold(ext, ".png") {
 		return fmt.Errorf("%s: the picture is a PNG, so its name should end in .png", path)
 	}
-	picture, pictureErr := os.Stat(path)
-	source, sourceErr := os.Stat(drawing)
-	if pictureErr == nil && sourceErr == nil && os.SameFile(picture, source) {
+	if sameFile(path, drawing) {
 		return fmt.Errorf("%s: the picture would replace the drawing", path)
 	}
 	return output.Check(path)

@@ -167,7 +167,7 @@ func (a *animationReader) readDeformTimeline(timeline value) {
 func (a *animationReader) deform(timeline value, slot int, mesh *Mesh) {
 	a.set(Deform, slot, mesh, a.readTrack(timeline, timeline.Get("frame"), channel{
 		width: mesh.width(), extra: mesh.borrowers * (keyCost + 4*mesh.width()),
-		read:  func(frame value, _ int) []float32 { return mesh.readDeformation(frame) },
+		read: func(frame value, _ int) []float32 { return mesh.readDeformation(frame) },
 	}))
 }
 

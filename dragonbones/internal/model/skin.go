@@ -1,9 +1,9 @@
 package model
 
 import (
-"iter"
+	"iter"
 
-"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/affine"
 )
 
 // Skin says what slots can show.

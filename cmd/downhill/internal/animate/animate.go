@@ -1,5 +1,5 @@
-// Package animate moves parts of a drawing under each strategy, and reports
-// what the planner chose and how long the frames took.
+// Package animate moves parts of a drawing, or a crowd of figures, under each
+// strategy, and reports what the planner chose and how long the frames took.
 package animate
 
 import (
@@ -28,12 +28,12 @@ const (
 // Plan says what to play.
 type Plan struct {
 	Copies  *int     // nil for about DefaultNodes
-	Moving  *float64 // the fraction of elements that move; nil for a tour from none to all
+	Moving  *float64 // the fraction of elements or figures that move; nil for a tour from none to all
 	Frames  int
 	Options []scenegraph.Option // for the graph under Auto
 }
 
-func (p Plan) copies(elements int) (int, error) {
+func (p Plan) copies(elements int, unit string) (int, error) {
 	switch most := max(1, MaxNodes/elements); {
 	case p.Frames < 1 || p.Frames > MaxFrames:
 		return 0, fmt.Errorf("cannot play %d frames: choose from 1 to %d", p.Frames, MaxFrames)
@@ -42,7 +42,7 @@ func (p Plan) copies(elements int) (int, error) {
 	case p.Copies == nil:
 		return max(1, (DefaultNodes+elements/2)/elements), nil
 	case *p.Copies < 1 || *p.Copies > most:
-		return 0, fmt.Errorf("cannot make %d copies of %d elements: choose from 1 to %d", *p.Copies, elements, most)
+		return 0, fmt.Errorf("cannot make %d copies of %d %s: choose from 1 to %d", *p.Copies, elements, unit, most)
 	}
 	return *p.Copies, nil
 }
@@ -71,7 +71,7 @@ func (p Plan) acts(scene shapes.Scene) []act {
 
 // Run plays copies of the drawing. It fails if the strategies disagree on any bit.
 func (p Plan) Run(ctx context.Context, drawing *svg.Drawing) (Report, error) {
-	copies, err := p.copies(drawing.Len())
+	copies, err := p.copies(drawing.Len(), "elements")
 	if err != nil {
 		return Report{}, err
 	}

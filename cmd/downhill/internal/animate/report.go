@@ -13,19 +13,22 @@ import (
 
 // Report is what a run found.
 type Report struct {
-	CPU      string `json:"cpu"`
-	Kernel   string `json:"kernel"`
-	Elements int    `json:"elements"`
-	Copies   int    `json:"copies"`
-	Nodes    int    `json:"nodes"`
-	Frames   int    `json:"frames"` // in each act
-	Acts     []Act  `json:"acts"`
+	CPU    string `json:"cpu"`
+	Kernel string `json:"kernel"`
+	// Rig and Animation are set for a crowd. Its Elements are the nodes of one figure.
+	Rig       string `json:"rig,omitempty"`
+	Animation string `json:"animation,omitempty"`
+	Elements  int    `json:"elements"`
+	Copies    int    `json:"copies"`
+	Nodes     int    `json:"nodes"`
+	Frames    int    `json:"frames"` // in each act
+	Acts      []Act  `json:"acts"`
 }
 
 // Act is the outcome of one way of moving. Times are of the median frame, setters included.
 type Act struct {
 	Name     string  `json:"name"`
-	Moved    int     `json:"moved"`    // elements set in each frame
+	Moved    int     `json:"moved"`    // elements set, or figures played, in each frame
 	Composed float64 `json:"composed"` // nodes recomputed in the mean frame under Auto
 	// In the frames that neither counts, there was nothing to do.
 	FullFrames        int     `json:"fullFrames"`
@@ -60,7 +63,11 @@ func (a Act) choice() string {
 
 // Print writes the report as a table that fits 80 columns.
 func (r Report) Print(w io.Writer) {
-	fmt.Fprintf(w, "Scene    %s nodes: %s × a drawing of %s\n", grouped(r.Nodes), grouped(r.Copies), grouped(r.Elements))
+	each, work := "a drawing of "+grouped(r.Elements), "the setters"
+	if r.Animation != "" {
+		each, work = fmt.Sprintf("the figure %q of %s, playing %q", r.Rig, grouped(r.Elements), r.Animation), "Advance"
+	}
+	fmt.Fprintf(w, "Scene    %s nodes: %s × %s\n", grouped(r.Nodes), grouped(r.Copies), each)
 	fmt.Fprintf(w, "Kernel   %s\n\n", strings.TrimSuffix(r.Kernel+", on "+r.CPU, ", on "))
 	const row = "%-21s  %10s  %-11s  %8s │ %8s  %11s\n"
 	fmt.Fprintf(w, row, "", "nodes", "the planner", "median", "always", "always")
@@ -71,7 +78,7 @@ func (r Report) Print(w io.Writer) {
 		fmt.Fprintf(w, row, a.Name, grouped(composed), a.choice(),
 			stopwatch.Format(a.Auto), stopwatch.Format(a.Full), stopwatch.Format(a.Incremental))
 	}
-	fmt.Fprintln(w, "\nA frame is the setters and Update. All three ways gave the same bits.")
+	fmt.Fprintf(w, "\nA frame is %s and Update. All three ways gave the same bits.\n", work)
 }
 
 // grouped writes a count with commas between its thousands.
