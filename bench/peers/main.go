@@ -3,6 +3,11 @@
 // side. It needs Node and npm, and installs PixiJS beside its source on first use.
 //
 //	go run ./bench/peers
+//
+// With -rigs, it does the same for crowds of DragonBones figures, against that
+// format's own runtime. Without files it takes three from ../shared/cases.
+//
+//	go run ./bench/peers -rigs [FILE.json...]
 package main
 
 import (
@@ -22,8 +27,19 @@ func main() {
 	dir := flag.String("dir", "bench/peers", "the folder that holds pixi.js")
 	n := flag.Int("n", 100_000, "nodes in each scene")
 	names := flag.String("shapes", "nested,rigs", "some of wide,nested,chains,random,rigs")
+	rigs := flag.Bool("rigs", false, "play crowds of DragonBones figures instead")
+	figures := flag.Int("figures", 1000, "figures in each crowd")
 	flag.Parse()
-	if err := run(os.Stdout, *dir, *n, strings.Split(*names, ",")); err != nil {
+	var err error
+	switch {
+	case flag.NArg() > 0:
+		err = runCrowds(os.Stdout, *dir, *figures, flag.Args())
+	case *rigs:
+		err = runCrowds(os.Stdout, *dir, *figures, usualRigs)
+	default:
+		err = run(os.Stdout, *dir, *n, strings.Split(*names, ","))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "peers:", err)
 		os.Exit(1)
 	}
@@ -39,12 +55,7 @@ func run(out io.Writer, dir string, n int, names []string) (err error) {
 			return err
 		}
 	}
-	if !installed(dir) {
-		if err := install(dir); err != nil {
-			return err
-		}
-	}
-	p, err := startPixi(dir)
+	p, err := startInstalled(dir, "pixi.js")
 	if err != nil {
 		return err
 	}

@@ -11,20 +11,20 @@ import (
 	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
-func started(t *testing.T) *pixi {
+func started(t *testing.T, script string) *pixi {
 	t.Helper()
 	testenv.Program(t, "node")
 	if !installed(".") {
 		testenv.Missing(t, "needs PixiJS: npm ci --prefix bench/peers")
 	}
-	p, err := startPixi(".")
+	p, err := startPixi(".", script)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, p.close()) })
 	return p
 }
 
 func TestPixiGivesTheSameAnswers(t *testing.T) {
-	p := started(t)
+	p := started(t, "pixi.js")
 	for _, kind := range kinds {
 		for _, shape := range shapes.All() {
 			require.NoError(t, kind(shape, 500).check(p), shape)
@@ -35,7 +35,7 @@ func TestPixiGivesTheSameAnswers(t *testing.T) {
 func TestCheckNoticesADifferentScene(t *testing.T) {
 	m := kinds[0](shapes.Rigs, 100)
 	m.pixi.Poses[40].Rotation += 0.01
-	assert.ErrorContains(t, m.check(started(t)), "node 40 is at")
+	assert.ErrorContains(t, m.check(started(t, "pixi.js")), "node 40 is at")
 }
 
 func TestBadFlagsAreRefused(t *testing.T) {

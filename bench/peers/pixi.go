@@ -14,7 +14,7 @@ import (
 	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
-// pixi is a Node process that runs pixi.js. After an error its calls do nothing.
+// pixi is a Node process that runs pixi.js or rigs.js. After an error its calls do nothing.
 type pixi struct {
 	cmd     *exec.Cmd
 	stdin   io.WriteCloser
@@ -32,7 +32,8 @@ type pixiScene struct {
 
 func installed(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, "node_modules", "pixi.js"))
-	return err == nil
+	_, errRuntime := os.Stat(filepath.Join(dir, "node_modules", "pixi-dragonbones-runtime"))
+	return err == nil && errRuntime == nil
 }
 
 func install(dir string) error {
@@ -48,8 +49,18 @@ func install(dir string) error {
 	return nil
 }
 
-func startPixi(dir string) (*pixi, error) {
-	cmd := exec.Command("node", "pixi.js")
+// startInstalled is startPixi, after installing what is missing.
+func startInstalled(dir, script string) (*pixi, error) {
+	if !installed(dir) {
+		if err := install(dir); err != nil {
+			return nil, err
+		}
+	}
+	return startPixi(dir, script)
+}
+
+func startPixi(dir, script string) (*pixi, error) {
+	cmd := exec.Command("node", script)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
 	stdin, errIn := cmd.StdinPipe()
 	stdout, errOut := cmd.StdoutPipe()
