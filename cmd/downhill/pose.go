@@ -135,8 +135,8 @@ func (c *poseCommand) paint(cmd *cobra.Command, name string, file *dragonbones.F
 			return fmt.Errorf("%s: the picture would replace the atlas's own", c.output)
 		}
 	}
-	view := stage.Scene.ShownBounds(figure)
-	if view.Empty() {
+	view, shows := stage.Scene.ShownBounds(figure)
+	if !shows {
 		fmt.Fprintln(cmd.ErrOrStderr(), "downhill: warning: the figure shows nothing in this pose, so the picture is blank")
 		view = affine.Rect{}
 	}

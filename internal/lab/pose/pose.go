@@ -92,7 +92,7 @@ func (s *Stage) Read(figure scenegraph.Node) Pose {
 		if !isSlot {
 			continue
 		}
-		if nested := s.Animator.Nested(figure, name); nested != 0 {
+		if nested := s.Animator.Nested(figure, name); nested != (scenegraph.Node{}) {
 			p.Slots = append(p.Slots, Slot{Name: name, Armature: s.Animator.Rig(nested).Name(), Matrix: numbers(s.Graph.World(nested))})
 		} else if box, ok := s.Graph.Bounds(n); ok && s.Graph.Visible(n) {
 			p.Slots = append(p.Slots, s.readImage(n, name, rig.Images(name)[s.Animator.Shown(figure, name)], box))
