@@ -1,0 +1,14 @@
+// Package ebitengine draws a scene with Ebitengine, and reads its mouse and touches for
+// package pointer. It is a module of its own, so that the rest of downhill does not depend
+// on Ebitengine.
+//
+// # How do I…
+//
+//   - Draw a scene: [Renderer.Draw]. A mesh that I already have: [Renderer.DrawMesh].
+//   - Show a picture on a node: put it in a [Renderer]'s Textures, give the node that number
+//     with [render.Scene.SetTexture], and its pixels with [render.Scene.SetRegion] and [Rect].
+//   - Draw plain boxes: leave the texture nil, and use [render.Scene.SetTint].
+//   - Draw a minimap or a split screen: draw again with a camera whose Viewport is that part.
+//   - Click, drag and touch: give [AppendPointers] to [pointer.Router.Update].
+//   - Draw with a shader of my own: [render.Scene.Quads], [render.AppendEbitenVertices], [Blend].
+package ebitengine
