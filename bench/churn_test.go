@@ -115,9 +115,9 @@ func BenchmarkAged(b *testing.B) {
 			grown := liveHeap() - before
 			runtime.KeepAlive(frame)
 			ns := race(b, sweepOf(g), sweepOf(rebuilt(g)))
-			const what = "after 10,000 such frames: "
+			const what = "after 10,000 frames of churn: "
 			report(b, figure{row: what + "sweep over a fresh build's", of: abbreviate(n), unit: "of-fresh", value: ns[0] / ns[1], goal: atMost(1.3)})
-			report(b, figure{row: what + "heap over that before them", of: abbreviate(n), unit: "heap-growth", value: 1 + grown/young, goal: atMost(1.01)})
+			report(b, figure{row: what + "heap over that before them", of: abbreviate(n), unit: "of-young-heap", value: 1 + grown/young, goal: atMost(1.01)})
 		})
 	}
 }

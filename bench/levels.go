@@ -19,8 +19,14 @@ type Levels struct {
 
 type columns struct{ a, b, c, d, tx, ty []float32 }
 
-func newColumns(n int) columns {
-	column := func() []float32 { return make([]float32, n) }
+// newColumns starts each column at another cache line of a page, from the given one on.
+// Columns that all began a page would evict each other from the cache.
+func newColumns(n, line int) columns {
+	const perLine = 16
+	column := func() []float32 {
+		line += 5
+		return make([]float32, n+line*perLine)[line*perLine:]
+	}
 	return columns{column(), column(), column(), column(), column(), column()}
 }
 
@@ -34,7 +40,7 @@ func NewLevels(scene shapes.Scene) *Levels {
 	l := &Levels{
 		preorder: newPreorder(scene),
 		parents:  make([]int32, n), depths: make([]int32, n),
-		local: newColumns(n), world: newColumns(n),
+		local: newColumns(n, 0), world: newColumns(n, 30),
 	}
 	l.world.set(0, affine.Identity())
 	for i, slot := range l.slots {

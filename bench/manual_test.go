@@ -39,7 +39,7 @@ func manualRows(all []figure) (rows []manualRow) {
 		}
 	}
 	return slices.DeleteFunc(rows, func(r manualRow) bool {
-		return !slices.ContainsFunc(r, func(f figure) bool { return f.unit != "allocs/frame" || f.value > 0 })
+		return !slices.ContainsFunc(r, func(f figure) bool { return !strings.HasPrefix(f.unit, "allocs") || f.value > 0 })
 	})
 }
 

@@ -87,7 +87,7 @@ func BenchmarkWorkers(b *testing.B) {
 			})
 			limit := math.Round(100*ns[2]/ns[3]) / 100 // what memory allows
 			report(b, figure{row: "two workers at 1M: speed-up over one", of: shape.String(), unit: "x-one", value: ns[1] / ns[0], goal: atLeast(min(1.5, limit))})
-			report(b, figure{row: "the streaming loop beside it: speed-up on two cores", of: shape.String(), unit: "stream-x-one", value: ns[2] / ns[3]})
+			report(b, figure{row: "the streaming loop beside it: speed-up on two cores", of: shape.String(), unit: "x-one-stream", value: ns[2] / ns[3]})
 		})
 	}
 }
