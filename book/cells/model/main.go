@@ -12,8 +12,8 @@ type costs struct{ node, jump float64 }
 
 // plan predicts the ranges, and sweeps unless their jumps cost less than they save.
 func (c costs) plan(all, stale, runs int) (predicted float64, sweep bool) {
-	jumps, skipped := float64(runs)*c.jump, float64(all-stale)*c.node
-	return float64(stale)*c.node + jumps, jumps >= skipped
+	jumps, skipped := float64(float64(runs)*c.jump), float64(all-stale)*c.node
+	return float64(float64(stale)*c.node) + jumps, jumps >= skipped
 }
 
 func (c costs) String() string {
