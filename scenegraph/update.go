@@ -58,7 +58,7 @@ func (g *Graph) Update() Stats {
 }
 
 // UpdateWith is Update with a strategy for this once. [Full] sweeps even a clean
-// graph. Where no ranges were kept, every strategy sweeps.
+// graph. A graph whose own strategy is Full always sweeps.
 func (g *Graph) UpdateWith(s Strategy) Stats {
 	s.check("UpdateWith")
 	if s == Full {

@@ -26,14 +26,17 @@ const (
 // Guess returns what a few of the moved nodes suggest that Examine would find, and as
 // Marks the nodes that it would look up. It reports false if guessing does not pay.
 func (s *Store) Guess() (crossover.Frame, bool) {
-	const samples = 16
-	const inOrder, turnedLeaf = 0.5, 4 // what such a node costs, in marks
+	const mostSamples, leastSamples, perSample = 16, 4, 6
+	const inOrder, turnedLeaf, subtree = 0.5, 4, 4 // what such a node costs, in marks
 	moved := s.moved
-	if len(moved) < 4*samples || s.stale.worldsLost {
+	samples := min(mostSamples, len(moved)/perSample)
+	// A short list can rival the sweep only in a small graph.
+	if samples < leastSamples || len(moved) < min(64, s.Tiles()/4) || s.stale.worldsLost {
 		return crossover.Frame{}, false
 	}
 	var slots, ranges, marks float64
-	for i := range uint64(samples) {
+	scale, all := float64(len(moved))/float64(samples), s.Tiles()*kernel.Lanes
+	for i := uint64(0); i < uint64(samples) && int(slots*scale) < all; i++ {
 		// Steps of the golden ratio fall in with no pattern in the scene.
 		sample := uint64(uint32(i*0x9e3779b9)) * uint64(len(moved)-1) >> 32
 		id := moved[sample]
@@ -46,19 +49,18 @@ func (s *Store) Guess() (crossover.Frame, bool) {
 			slots, marks = slots+kernel.Lanes/inTile, marks+inOrder
 		case l.First == slot.None && s.c.Flags[at]&kernel.Turned == 0:
 			slots, ranges, marks = slots+1, ranges+1, marks+1
-		case inTile > fewInTile:
-			slots, marks = slots+kernel.Lanes/inTile, marks+1
+		case inTile > fewInTile: // shifted leaves drop out of the count, so the others share the tile
+			slots, marks = slots+2*kernel.Lanes/inTile, marks+1
 		case l.First == slot.None:
 			slots, ranges, marks = slots+1, ranges+1, marks+turnedLeaf
 		case s.c.Flags[s.c.Slots[l.Parent]]&kernel.Moved == 0:
 			start, end := s.Tree.Subtree(id)
-			slots, ranges, marks = slots+float64(min(end-start, shortSlice)+kernel.Lanes/2), ranges+1, marks+1
+			slots, ranges, marks = slots+float64(min(end-start, shortSlice)+kernel.Lanes/2), ranges+1, marks+subtree
 		default:
 			marks++
 		}
 	}
-	scale := float64(len(moved)) / samples
-	frame := s.frame(min(int(slots*scale), s.Tiles()*kernel.Lanes), int(ranges*scale))
+	frame := s.frame(min(int(slots*scale), all), int(ranges*scale))
 	frame.Marks = int(marks * scale)
 	return frame, true
 }
