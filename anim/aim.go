@@ -262,7 +262,7 @@ func (a *Animator) applyAims() {
 	}
 	for _, number := range order {
 		a.solveAim(&s.list[number])
-		if f, ok := a.lookUp(s.list[number].figure); ok {
+		if f, ok := a.lookUp(s.list[number].figure); ok && !f.bound {
 			a.followBones(f)
 		}
 	}

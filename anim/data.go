@@ -64,7 +64,7 @@ const (
 	IgnoreRotation
 	// IgnoreScale keeps the bone's own size and shear. A mirrored parent still mirrors it.
 	IgnoreScale
-	// IgnoreMirror, with IgnoreScale, has a mirrored parent only reverse the bone's rotation.
+	// IgnoreMirror has a mirrored parent only reverse the rotation of a bone that has IgnoreScale.
 	IgnoreMirror
 )
 
@@ -76,7 +76,7 @@ type Slot struct {
 	Shown int
 	// Color is the colour at rest. Nil is opaque white.
 	Color *Color
-	Blend uint8
+	Blend render.BlendMode
 }
 
 // Color multiplies what a slot shows, and all beneath its node.

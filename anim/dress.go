@@ -12,7 +12,7 @@ func (s *slot) tintIn(pose []float32) render.Tint {
 }
 
 // z keeps the slots behind the bones, and behind whatever else is added to the figure.
-func (r *Rig) z(order float32) float32 { return order - float32(len(r.slots)) }
+func (r *Rig) z(order float32) float32 { return order - r.front - 1 }
 
 func (a *Animator) dressAtRest(m member, number int32) {
 	rig := m.crowd.rig
@@ -23,7 +23,7 @@ func (a *Animator) dressAtRest(m member, number int32) {
 	if a.scene != nil {
 		a.scene.SetAlpha(n, s.channels[slotAlpha].rest)
 		a.scene.SetTint(n, s.tintIn(rig.rest))
-		a.setBlendMode(n, s.blend)
+		a.scene.SetBlendMode(n, s.blend)
 	}
 }
 
@@ -95,13 +95,13 @@ func (a *Animator) show(m member, number, shown int32) {
 
 func (a *Animator) setImage(n scenegraph.Node, i *image) {
 	if a.scene != nil {
-		var shape *triangles
+		var shape *render.Triangles
 		if i.mesh != nil {
 			shape = i.mesh.triangles
 		}
-		a.setTriangles(n, shape)
+		a.scene.SetTriangles(n, shape)
 		a.scene.SetRegion(n, i.region)
-		a.setTexture(n, i.texture)
+		a.scene.SetTexture(n, i.texture)
 	}
 	a.graph.SetBounds(n, i.bounds)
 }

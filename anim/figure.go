@@ -115,7 +115,9 @@ func (a *Animator) shownFigure(m member, i *image) (member, bool) {
 	if shown := m.slots()[i.slot].shown; i.rig == nil || shown == none || i != &m.crowd.rig.slots[i.slot].images[shown] {
 		return member{}, false
 	}
-	return a.lookUp(m.part(i.part))
+	// Only a damaged file has another rig there, but that could be one that holds m.
+	nested, ok := a.lookUp(m.part(i.part))
+	return nested, ok && nested.crowd.rig == i.rig
 }
 
 // SetImage has a slot show the first of its images with that name, whatever the clips say. An

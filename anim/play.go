@@ -52,16 +52,22 @@ func (f *figure) push(p play, seconds float32) {
 	f.dropFaded()
 }
 
-// makeRoom ends the fade that has come furthest, among those that would end another play.
+// makeRoom removes the play that shows least among those that are fading out.
 func (f *figure) makeRoom() {
-	furthest := -1
-	for i := 1; i < maxPlays; i++ {
-		if f.superseded(i-1) && (furthest < 0 || f.plays[i].fade > f.plays[furthest].fade) {
-			furthest = i
+	faintest, least, unfaded := 0, float32(2), float32(1)
+	for i := maxPlays - 1; i >= 0; i-- {
+		share := f.plays[i].fade
+		if !f.superseded(i) {
+			unfaded = 1
+		} else if share = float32(share * unfaded); share < least {
+			faintest, least = i, share
 		}
+		unfaded -= share
 	}
-	f.plays[furthest].fade = 1
-	f.dropFaded()
+	if f.plays[faintest].fade == 1 {
+		f.plays[faintest+1].fade = 1
+	}
+	f.count = uint8(len(slices.Delete(f.plays[:], faintest, faintest+1)))
 }
 
 // dropFaded removes the plays that no longer show.

@@ -32,6 +32,7 @@ type Rig struct {
 
 	dressed, shaped []int32 // the slots whose looks, and whose points, can change
 	fades, reorders bool    // some clip changes a BoneAlpha, or an Order
+	front           float32 // the highest Order
 	nodes, nesting  int
 }
 

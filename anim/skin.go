@@ -1,9 +1,12 @@
 package anim
 
 import (
+	"math"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
+	"github.com/downhill/downhill/scenegraph"
 )
 
 // paddedNumbers returns a copy of the points' coordinates, filled up with zeros to whole vectors.
@@ -30,12 +33,20 @@ func (a *Animator) reshape(m member, lane int) {
 		if state.deformed = deformed; mesh.weights != nil {
 			points = s.skin(mesh, points, lane)
 		}
-		if points = points[:mesh.vertices]; a.scene != nil {
-			a.setPoints(n, points)
-		} else {
-			a.graph.SetBounds(n, around(points))
-		}
+		a.setPoints(n, mesh, points[:mesh.vertices])
 	}
+}
+
+func (a *Animator) setPoints(n scenegraph.Node, mesh *mesh, points []affine.Vec) {
+	if a.scene == nil {
+		a.graph.SetBounds(n, around(points))
+		return
+	}
+	// A loaded scene has triangles of its own, which the rig may have changed since.
+	if a.scene.Triangles(n) != mesh.triangles {
+		a.scene.SetTriangles(n, mesh.triangles)
+	}
+	a.scene.SetPoints(n, points)
 }
 
 // deform returns a mesh's points with the offsets of a figure's plays, and whether there are any.
@@ -73,9 +84,12 @@ func (s *solver) skin(mesh *mesh, points []affine.Vec, lane int) []affine.Vec {
 
 // around returns the bounds that a scene gives a mesh with these points.
 func around(points []affine.Vec) affine.Rect {
-	box := noBounds
+	far := float32(math.Inf(1))
+	box := affine.Rect{Min: affine.Vec{X: far, Y: far}, Max: affine.Vec{X: -far, Y: -far}}
 	for _, p := range points {
-		box = box.Union(affine.Rect{Min: p, Max: p})
+		if !box.Contains(p) {
+			box.Min.X, box.Min.Y, box.Max.X, box.Max.Y = min(box.Min.X, p.X), min(box.Min.Y, p.Y), max(box.Max.X, p.X), max(box.Max.Y, p.Y)
+		}
 	}
 	return box
 }

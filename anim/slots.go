@@ -12,7 +12,7 @@ import (
 type slot struct {
 	bone     int32
 	images   []image
-	blend    uint8
+	blend    render.BlendMode
 	channels [slotChannels]channel
 }
 
@@ -42,7 +42,7 @@ type image struct {
 
 type mesh struct {
 	number    int32
-	triangles *triangles
+	triangles *render.Triangles
 	vertices  int
 	// points has an x and a y for each vertex, or for each weight, padded to whole vectors.
 	points  []float32
@@ -110,7 +110,7 @@ func (r *Rig) addSlot(number int32, from *Slot) (err error) {
 	switch {
 	case !finite(color.Alpha, color.Tint.R, color.Tint.G, color.Tint.B):
 		return errNotFinite
-	case from.Blend > 4:
+	case from.Blend > render.BlendErase:
 		return invalid("there is no blend mode %d", from.Blend)
 	}
 	setRest(s.channels[:], color.Alpha, color.Tint.R, color.Tint.G, color.Tint.B, float32(from.Shown), float32(number))
@@ -185,7 +185,7 @@ func (r *Rig) newMesh(from *Mesh) (*mesh, error) {
 		return nil, errNotFinite
 	}
 	var err error
-	if m.triangles, err = newTriangles(points[:m.vertices], from.UVs, from.Indices); err != nil {
+	if m.triangles, err = render.NewTriangles(points[:m.vertices], from.UVs, from.Indices); err != nil {
 		return nil, invalid("%v", err)
 	}
 	m.points = paddedNumbers(points)
@@ -201,6 +201,6 @@ func (r *Rig) planSlots() {
 		if slices.ContainsFunc(s.images, func(i image) bool { return i.skinned() || i.mesh != nil && i.mesh.keyed }) {
 			r.shaped = append(r.shaped, int32(i))
 		}
-		r.reorders = r.reorders || s.channels[slotOrder].varies()
+		r.reorders, r.front = r.reorders || s.channels[slotOrder].varies(), max(r.front, s.channels[slotOrder].most)
 	}
 }

@@ -120,7 +120,7 @@ func (b builder) shown(slot, display int) int {
 func (b builder) slot(index int) (anim.Slot, error) {
 	slot := b.armature.Slots[index]
 	built := anim.Slot{
-		Name: slot.Name, Bone: b.boneName(slot.Bone), Shown: b.shown(index, slot.Display), Blend: uint8(slot.Blend),
+		Name: slot.Name, Bone: b.boneName(slot.Bone), Shown: b.shown(index, slot.Display), Blend: slot.Blend,
 		Color: &anim.Color{Tint: render.Tint{R: slot.Color[0], G: slot.Color[1], B: slot.Color[2]}, Alpha: slot.Color[3] * slot.Alpha},
 	}
 	for _, d := range b.displays[index] {
