@@ -22,31 +22,32 @@ func TestABadFileIsRefusedInOneLine(t *testing.T) {
 	}
 	const bound = `"slotPose": [1,0,0,1,0,0], "bonePose": [0, 1,0,0,1,0,0], `
 	for text, want := range map[string]string{
-		" \n":                                    "the file is empty",
-		"<svg/>":                                 ":1:1: not valid JSON: invalid character '<'",
-		`{"a": 1,}`:                              ":1:9: not valid JSON",
-		"DBDT\x00\x00\x00\x02":                   "the binary format of DragonBones is not supported",
-		"\x89PNG\r\n":                            "this is a picture",
-		"PK\x03\x04":                             "this is a ZIP archive",
-		`[1]`:                                    `not a DragonBones file: it has no "armature"`,
-		smallAtlas:                               "this is an atlas",
-		`{"skeleton": {}, "bones": []}`:          "this is a Spine file",
-		`{"armature": []}`:                       `the file has no "version"`,
-		`{"version": "3.0", "armature": []}`:     `version: format "3.0" is not read`,
-		`{"version": "5.5", "armature": []}`:     "the file holds no armature",
-		`{"version": "5.5", "armature": {}}`:     "armature: want a list, not an object",
-		skeleton(`"frameRate": -3`):              "frameRate: -3 frames a second",
-		skeleton(`"bone": [7]`):                  "bone[0]: want an object, not 7",
-		skeleton(`"bone": [{"name": []}]`):       "bone[0], name: want a string, not a list",
-		skeleton(`"bone": [{"length": "a\nb"}]`): `length: want a number between -1e9 and 1e9, not "a\nb"`,
-		skeleton(`"bone": [{"length": 1e999}]`):  "length: want a number between -1e9 and 1e9, not 1e999",
-		skeleton(`"bone": [{"inheritScale": "perhaps"}]`):                                                       `inheritScale: want true or false, not "perhaps"`,
+		" \n":                                "the file is empty",
+		"<svg/>":                             ":1:1: not valid JSON: invalid character '<'",
+		`{"a": 1,}`:                          ":1:9: not valid JSON",
+		"DBDT\x00\x00\x00\x02":               "the binary format of DragonBones is not supported",
+		"\x89PNG\r\n":                        "this is a picture",
+		"PK\x03\x04":                         "this is a ZIP archive",
+		`[1]`:                                `not a DragonBones file: it has no "armature"`,
+		smallAtlas:                           "this is an atlas",
+		`{"skeleton": {}, "bones": []}`:      "this is a Spine file",
+		`{"armature": []}`:                   `the file has no "version"`,
+		`{"version": "3.0", "armature": []}`: `version: format "3.0" is not read`,
+		`{"version": "5.5", "armature": []}`: "the file holds no armature",
+		`{"version": "5.5", "armature": {}}`: "armature: want a list, not an object",
+		skeleton(`"frameRate": -3`):          "frameRate: -3 frames a second",
+		skeleton(`"bone": [{}]`):             `bone[0]: it has no "name"`,
+		skeleton(`"bone": [7]`):              "bone[0]: want an object, not 7",
+		skeleton(`"bone": [{"name": []}]`):   "bone[0], name: want a string, not a list",
+		skeleton(`"bone": [{"name": "b", "length": "a\nb"}]`):                                                   `length: want a number between -1e9 and 1e9, not "a\nb"`,
+		skeleton(`"bone": [{"name": "b", "length": 1e999}]`):                                                    "length: want a number between -1e9 and 1e9, not 1e999",
+		skeleton(`"bone": [{"name": "b", "inheritScale": "perhaps"}]`):                                          `inheritScale: want true or false, not "perhaps"`,
 		skeleton(`"slot": [{"name": "s"}]`):                                                                     `slot "s": it has no "parent" bone`,
 		skeleton(`"slot": [{"name": "s", "parent": "b"}]`):                                                      `slot "s", parent: there is no bone "b"`,
 		skeleton(`"bone": [{"name": "b", "parent": "b"}]`):                                                      `bone "b": the bones form a cycle: "b" is a child of "b"`,
 		skeleton(showing(`{"type": "armature", "name": "a"}`)):                                                  `armature "a": the armatures form a cycle: "a" holds "a"`,
 		skeleton(`"bone": [{"name": "b"}, {"name": "c", "parent": "b"}], "ik": [{"bone": "b", "target": "c"}]`): `"b" reaches for "c", "c" is a child of "b"`,
-		skeleton(`"bone": [{"name": "b"}], "slot": [{"parent": "b", "blendMode": 14}]`):                         "blend mode 14 is out of range",
+		skeleton(`"bone": [{"name": "b"}], "slot": [{"name": "s", "parent": "b", "blendMode": 14}]`):            "blend mode 14 is out of range",
 		skeleton(showing(`{"type": 9}`)):                                                                        "display[0], type: display type 9 is out of range",
 		skeleton(showing(`{"type": "mesh", "share": "cape"}`)):                                                  `share: the skin "default" has no mesh "cape"`,
 
@@ -88,8 +89,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		`"path": [{"name": "rail"}]`:                                                                   `armature "a", path "rail": left out: path constraints are not supported`,
 		`"bone": [{"name": "b"}, {"name": "b"}]`:                                                       `bone "b": left out: an earlier one has the same name`,
 		oneSlot + `, "ik": [{"name": "k", "bone": "b", "target": "gone"}]`:                             `ik "k", target: left out: there is no bone "gone"`,
-		`"bone": [{"name": "b"}], "slot": [{"parent": "b", "color": {"rO": 9}}]`:                       "colour offsets are not supported",
-		`"bone": [{"name": "b"}], "slot": [{"parent": "b", "blendMode": "overlay"}]`:                   `the blend mode "overlay" is not supported`,
+		`"bone": [{"name": "b"}], "slot": [{"name": "s", "parent": "b", "color": {"rO": 9}}]`:          "colour offsets are not supported",
+		`"bone": [{"name": "b"}], "slot": [{"name": "s", "parent": "b", "blendMode": "overlay"}]`:      `the blend mode "overlay" is not supported`,
 		showing(`{"name": "hit", "type": "boundingBox"}`):                                              `display "hit": left out: bounding boxes`,
 		showing(`{"name": "rail", "type": "path"}`):                                                    `display "rail": left out: paths`,
 		showing(`{"name": "plain", "type": "video"}`):                                                  `"video" is unknown, and taken as "image"`,
@@ -121,7 +122,7 @@ func TestASurfaceRefusesOnlyItsOwnArmature(t *testing.T) {
 }
 
 func TestAFloodOfWarningsHidesNoOtherKind(t *testing.T) {
-	lines := warningsOf(load(t, skeleton(`"bone": [{}`+strings.Repeat(`, {}`, 500)+`], "path": [{}]`)))
+	lines := warningsOf(load(t, skeleton(`"bone": [{"name": "b"}`+strings.Repeat(`, {"name": "b"}`, 500)+`], "path": [{}]`)))
 	assert.Len(t, lines, 51)
 	assert.Contains(t, lines[50], "path constraints")
 }

@@ -208,3 +208,17 @@ func TestAFileDescribesItsArmatures(t *testing.T) {
 	assert.Equal(t, "5.6", file.Version())
 	assert.Empty(t, poseOf(t, file, "small", "", 0).Bones)
 }
+
+func TestOfTwoMeshesWithOneNameTheHindmostIsDeformedAndTheOtherNamed(t *testing.T) {
+	const mesh = `"display": [{"name": "plain", ` + triangle + `}]`
+	const shift = `"name": "plain", "frame": [{"vertices": [5]}]`
+	file := load(t, skeleton(`"bone": [{"name": "b"}],
+		"slot": [{"name": "back", "parent": "b"}, {"name": "front", "parent": "b"}, {"name": "late", "parent": "b", "displayIndex": -1}],
+		"skin": [{"slot": [{"name": "back", `+mesh+`}, {"name": "front", `+mesh+`}, {"name": "late", `+mesh+`}]}],
+		"animation": [{"name": "c", "slot": [{"name": "late", "displayFrame": [{}]}],
+			"ffd": [{"slot": "front", `+shift+`}, {"slot": "back", `+shift+`}, {"slot": "late", `+shift+`}]}]`))
+	slots := poseOf(t, file, "", "c", 0).Slots
+	assert.Equal(t, []float32{5, 0, 5}, []float32{slots[0].Points[0], slots[1].Points[0], slots[2].Points[0]})
+	require.Len(t, file.Warnings(), 1)
+	assert.Contains(t, file.Warnings()[0].Message, `left out for the slot "front"`)
+}

@@ -126,7 +126,7 @@ func (a *author) skin(name string, slots int) object {
 	for slot := range slots {
 		var displays []object
 		for i := range 1 + a.IntN(3) {
-			d := object{"name": named("display", i), "path": named("image", a.IntN(randomImages+1)), "transform": a.transform(true)}
+			d := object{"name": named(name+"display", i), "path": named("image", a.IntN(randomImages+1)), "transform": a.transform(true)}
 			switch a.IntN(6) {
 			case 0:
 				d["type"], d["path"] = "armature", "inner"
@@ -197,7 +197,7 @@ func (a *author) timeline(members object) object {
 		members["offset"] = a.between(0, 0.9)
 	}
 	if a.IntN(8) == 0 && a.plays <= 1 {
-		members["scale"] = []float64{0.5, 0.25, 1.6}[a.IntN(2+a.plays)]
+		members["scale"] = []float64{0.5, 0.25}[a.IntN(2)]
 	}
 	return members
 }

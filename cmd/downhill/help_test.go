@@ -9,18 +9,18 @@ import (
 
 func TestAnUnknownTopicOrSubcommandIsAnErrorThatNamesIt(t *testing.T) {
 	for line, want := range map[string]string{
-		"help nope":            `unknown help topic "nope"; see "downhill --help"`,
-		"help learn nope":      `unknown help topic "learn nope"; see "downhill learn --help"`,
-		"help learn read nope": `unknown help topic "learn read nope"; see "downhill learn read --help"`,
-		"help completion nope": `unknown help topic "completion nope"; see "downhill completion --help"`,
-		"nope":                 `unknown command "nope" for "downhill"`,
-		"nope --help":          `unknown command "nope" for "downhill"`,
-		"--help nope":          `unknown command "nope" for "downhill"`,
-		"-- nope":              `unknown command "nope" for "downhill"`,
-		"learn nope":           `unknown command "nope" for "downhill learn"`,
-		"learn nope --help":    `unknown command "nope" for "downhill learn"`,
-		"learn -h nope":        `unknown command "nope" for "downhill learn"`,
-		"completion nope":      `unknown command "nope" for "downhill completion"`,
+		"help bogus":            `unknown help topic "bogus"; see "downhill --help"`,
+		"help learn bogus":      `unknown help topic "learn bogus"; see "downhill learn --help"`,
+		"help learn read bogus": `unknown help topic "learn read bogus"; see "downhill learn read --help"`,
+		"help completion bogus": `unknown help topic "completion bogus"; see "downhill completion --help"`,
+		"bogus":                 `unknown command "bogus" for "downhill"`,
+		"bogus --help":          `unknown command "bogus" for "downhill"`,
+		"--help bogus":          `unknown command "bogus" for "downhill"`,
+		"-- bogus":              `unknown command "bogus" for "downhill"`,
+		"learn bogus":           `unknown command "bogus" for "downhill learn"`,
+		"learn bogus --help":    `unknown command "bogus" for "downhill learn"`,
+		"learn -h bogus":        `unknown command "bogus" for "downhill learn"`,
+		"completion bogus":      `unknown command "bogus" for "downhill completion"`,
 	} {
 		assert.Equal(t, outcome{status: 1, stderr: "downhill: " + want + "\n"}, outcomeOf(t, strings.Fields(line)...), line)
 	}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 )
@@ -82,9 +81,7 @@ func (r *armatureReader) readAnimation(v value, name string) Animation {
 			a.readSlotTimelines(timeline, slot)
 		}
 	}
-	for _, timeline := range v.Get("ffd").Items() {
-		a.readDeformTimeline(timeline)
-	}
+	a.readDeformations(v.Get("ffd"))
 	for _, timeline := range v.Get("ik").Items() {
 		a.readReach(timeline, func(frame value) (bool, value) { return frame.Get("bendPositive").Bool(true), frame.Get("weight") })
 	}
@@ -149,27 +146,6 @@ var tint = channel{width: 4, extra: keyCost, read: func(frame value, _ int) []fl
 	color := readColor(source)
 	return color[:]
 }}
-
-func (a *animationReader) readDeformTimeline(timeline value) {
-	slot, ok := findOrWarn(a.slots, timeline.Get("slot"), "slot")
-	if !ok {
-		return
-	}
-	skin, name := nameOrDefault(timeline.Get("skin")), timeline.Get("name").Text("")
-	mesh := a.meshes[meshName{a.skins.find(skin), slot, name}]
-	if mesh == nil {
-		timeline.Warn("left out: the slot %s has no mesh %s in the skin %s", quote(a.Slots[slot].Name), quote(name), quote(skin))
-		return
-	}
-	a.deform(timeline, slot, mesh)
-}
-
-func (a *animationReader) deform(timeline value, slot int, mesh *Mesh) {
-	a.set(Deform, slot, mesh, a.readTrack(timeline, timeline.Get("frame"), channel{
-		width: mesh.width(), extra: mesh.borrowers * (keyCost + 4*mesh.width()),
-		read: func(frame value, _ int) []float32 { return mesh.readDeformation(frame) },
-	}))
-}
 
 // readReach reads the keys of an IK, which the runtime does not ease.
 func (a *animationReader) readReach(timeline value, read func(frame value) (bendPositive bool, weight value)) {
@@ -244,17 +220,5 @@ func (a *animationReader) readTypedTimeline(timeline value) {
 	case typeSurface: // Its armature is refused.
 	default:
 		timeline.Warn("left out: timelines of type %d are not supported", kind)
-	}
-}
-
-// readNamedDeform reads a deformation that names only its mesh, and so applies in every slot that has one of that name.
-func (a *animationReader) readNamedDeform(timeline value) {
-	slots := a.meshSlots[timeline.Get("name").Text("")]
-	if len(slots) == 0 {
-		timeline.Warn("left out: there is no mesh %s", quote(timeline.Get("name").Text("")))
-	}
-	for _, slot := range slices.Sorted(maps.Keys(slots)) {
-		a.spend(timeline, timeline.Size(), 8)
-		a.deform(timeline, slot, slots[slot])
 	}
 }

@@ -47,7 +47,8 @@ type armatureReader struct {
 	listedBones                          []int // the bone at each place of the file's list, by which weights name it
 	meshes                               map[meshName]*Mesh
 	meshSlots                            map[string]map[int]*Mesh // by a mesh's name and its slot
-	slotClips                            map[int]string           // what a slot's first armature plays
+	shownAtRest                          map[slotMesh]bool
+	slotClips                            map[int]string // what a slot's first armature plays
 }
 
 func (r *reader) readArmature(v value, frameRate float64) *Armature {
@@ -56,7 +57,7 @@ func (r *reader) readArmature(v value, frameRate float64) *Armature {
 		Armature:  &Armature{Name: v.Get("name").Text(""), DefaultSkin: None, DefaultAnimation: None},
 		frameRate: readFrameRate(v, frameRate),
 		bones:     names{}, iks: names{}, slots: names{}, skins: names{}, animations: names{},
-		meshes: map[meshName]*Mesh{}, meshSlots: map[string]map[int]*Mesh{}, slotClips: map[int]string{},
+		meshes: map[meshName]*Mesh{}, meshSlots: map[string]map[int]*Mesh{}, shownAtRest: map[slotMesh]bool{}, slotClips: map[int]string{},
 	}
 	sources := a.readBones(limited(v.Get("bone"), MaxBones, "bones"))
 	a.readIKs(limited(v.Get("ik"), MaxBones, "constraints"))
@@ -85,6 +86,9 @@ func (a *armatureReader) readBones(list value) (sources []value) {
 	a.spend(list, list.Len(), 256)
 	for _, v := range list.Items() {
 		name := v.Get("name").Text("")
+		if name == "" {
+			v.Fail(`it has no "name"`)
+		}
 		isNew := a.bones.add(v, name)
 		a.listedBones = append(a.listedBones, a.bones[name])
 		if !isNew {

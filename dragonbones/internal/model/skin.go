@@ -101,6 +101,13 @@ func (a *armatureReader) readSkins(list value) {
 	for _, b := range borrowers {
 		a.lendMesh(b)
 	}
+	for _, skin := range a.Skins {
+		for _, s := range skin.Slots {
+			if i := min(a.Slots[s.Slot].Display, len(s.Displays)-1); i >= 0 {
+				a.shownAtRest[slotMesh{s.Slot, s.Displays[i].Mesh}] = true
+			}
+		}
+	}
 }
 
 func (a *armatureReader) readSkin(v value, index int) (borrowers []borrower) {

@@ -11,6 +11,7 @@ type Slot struct {
 	Alpha   float32 // multiplies Color's
 	Blend   render.BlendMode
 	zIndex  float32
+	place   int // in Armature.Order
 }
 
 // Color holds the multipliers of red, green, blue and alpha.
@@ -20,6 +21,9 @@ func (a *armatureReader) readSlots(list value) {
 	a.spend(list, list.Len(), 256)
 	for _, v := range list.Items() {
 		name := v.Get("name").Text("")
+		if name == "" {
+			v.Fail(`it has no "name"`)
+		}
 		if !a.slots.add(v, name) {
 			continue
 		}
@@ -36,6 +40,9 @@ func (a *armatureReader) readSlots(list value) {
 		})
 	}
 	a.Order = sortByZIndex(inOrder(len(a.Slots)), func(slot int) float32 { return a.Slots[slot].zIndex })
+	for place, slot := range a.Order {
+		a.Slots[slot].place = place
+	}
 }
 
 func readColor(v value) (color Color) {
