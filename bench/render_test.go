@@ -172,39 +172,3 @@ func TestRenderBaselinesGiveTheEnginesAnswers(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkRenderFeatures shows what each feature makes of a frame in which all sprites
-// are in view and turn.
-func BenchmarkRenderFeatures(b *testing.B) {
-	motion := bench.NewMotion(standard)
-	for _, feature := range []string{"none", "list", "y-sort", "layers", "anchor", "blend"} {
-		b.Run("feature="+feature, func(b *testing.B) {
-			w, phase := newSprites(standard), 0
-			camera := w.wholeView()
-			var mesh render.Mesh
-			var list render.List
-			for i, n := range w.nodes {
-				switch feature {
-				case "y-sort":
-					w.scene.SetYSort(w.graph.Parent(n), true)
-				case "layers":
-					w.scene.SetLayer(n, int32(i%3))
-				case "anchor":
-					camera.Anchor = w.graph.Root()
-				}
-			}
-			frame := func() {
-				if phase = (phase + 1) % bench.Phases; feature == "blend" {
-					w.scene.BeginStep()
-					w.scene.SetBlend(0.5)
-				}
-				if w.graph.SetRotations(w.nodes, motion.Rotations[phase:][:standard]); feature == "list" {
-					w.scene.Draw(&list, camera)
-				} else {
-					w.scene.Quads(&mesh, camera)
-				}
-			}
-			report(b, figure{row: "all sprites turn, with one feature: ns per sprite", of: feature, unit: "ns/sprite", value: race(b, frame)[0] / standard})
-		})
-	}
-}

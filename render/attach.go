@@ -128,7 +128,7 @@ func (s *Scene) compact() {
 	o := &s.sorting
 	o.parents, o.spare, o.ranks, o.strays, o.keys = maps.Collect(maps.All(o.parents)), nil, nil, nil, radix.Sorter{}
 	for _, family := range o.parents {
-		family.keys, family.ranked = nil, false
+		family.keys, family.heights, family.children, family.listed, family.ranked = nil, nil, nil, 0, false
 		family.order = slices.Clone(slices.DeleteFunc(family.order, func(n scenegraph.Node) bool { return !s.graph.Alive(n) }))
 	}
 	if s.motion.blender != nil {

@@ -6,15 +6,18 @@
 //
 // # How do I…
 //
-//   - Look at the world: [NewCamera], [Camera.Pan], [Camera.ZoomAt], [Camera.ToWorld].
-//   - Draw node by node: [Scene.Draw]. In one call: [Scene.Quads], [Scene.SetRegion].
-//   - Fade or colour a subtree: [Scene.SetAlpha], [Scene.SetTint].
-//   - Change the order: [Scene.SetYSort], [Scene.SetSort], [Scene.SetLayer].
-//   - Scroll a panel: [Scene.SetClip].
-//   - Find what is under the mouse: [Scene.Pick], [Scene.PickRect].
+//   - Look at the world: [NewCamera], [Camera.Pan], [Camera.ZoomAt], [Camera.ToWorld], [Scene.Follow].
+//   - Draw node by node: [Scene.Draw]. In a few calls: [Scene.Quads].
+//   - Upload only what changed: [NewInstances].
+//   - Choose a node's picture: [Scene.SetTexture], [Scene.SetRegion], [Scene.SetBlendMode], [Scene.SetTriangles].
+//   - Fade or colour a subtree: [Scene.SetAlpha], [Scene.SetTint]. One node: [Scene.SetOwnColor].
+//   - Change the order: [Scene.SetYSort], [Scene.SetSortThrough], [Scene.SetBehindParent], [Scene.SetSort], [Scene.SetLayer].
+//   - Make a HUD: [Scene.SetScreenSpace]. Parallax: [Scene.SetScroll]. A minimap: [Scene.SetGroups].
+//   - Scroll a panel: [Scene.SetClip], [Scene.ShownBounds].
+//   - Find what is under the mouse: [Scene.Pick], [Scene.PickRect]. Package pointer makes events of that.
 //   - Repaint only what changed: [Scene.Damage], [Scene.Invalidate].
 //   - Draw between fixed steps: [Scene.BeginStep], [Scene.SetBlend], [Scene.Teleport].
 //   - Stay exact far from the origin: the Anchor of a [Camera].
-//   - Clone and store: [Scene.CopyStyle], [Scene.Save], [Scene.Load].
-//   - Use Ebitengine: [SetGeoM], [AppendEbitenVertices].
+//   - Clone and store: [scenegraph.Graph.CloneAll], [Scene.CopyStyle], [Scene.Save], [Scene.Load].
+//   - Use Ebitengine: the module ebitengine beside this one, or [SetGeoM] and [AppendEbitenVertices].
 package render

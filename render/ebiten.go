@@ -20,9 +20,9 @@ type EbitenVertex = struct {
 	Custom0, Custom1, Custom2, Custom3 float32
 }
 
-// AppendEbitenVertices appends vertices to a []ebiten.Vertex, for DrawTriangles32 with a
-// mesh's Indices. Give regions in pixels, and set the options' ColorScaleMode to
-// ColorScaleModePremultipliedAlpha.
+// AppendEbitenVertices appends vertices to a []ebiten.Vertex, for DrawTriangles32, which came with
+// Ebitengine 2.9, with the Indices of each of a mesh's Batches. Give regions in pixels, and set the
+// options' ColorScaleMode to ColorScaleModePremultipliedAlpha.
 func AppendEbitenVertices[V ~EbitenVertex](dst []V, vertices []Vertex) []V {
 	for i := range vertices {
 		v := &vertices[i]

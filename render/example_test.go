@@ -72,3 +72,67 @@ func ExampleScene_BeginStep() {
 	fmt.Println(scene.ScreenMatrix(render.NewCamera(800, 600), ship).Offset())
 	// Output: {2.5 0}
 }
+
+// A HUD stays where it is, hills pass slowly, and a minimap shows neither.
+func ExampleScene_SetScreenSpace() {
+	const scenery = 1
+	g := scenegraph.New()
+	scene := render.NewScene(g)
+	add := func(x float32) scenegraph.Node {
+		n := g.Add(g.Root(), affine.Translate(affine.Vec{X: x}))
+		g.SetBounds(n, affine.Rect{Max: affine.Vec{X: 50, Y: 50}})
+		return n
+	}
+	hills, _, button := add(300), add(300), add(10)
+	scene.SetScroll(hills, affine.Vec{X: 0.5, Y: 1})
+	scene.SetScreenSpace(button, true)
+	scene.SetGroups(hills, scenery)
+	scene.SetGroups(button, scenery)
+
+	camera := render.NewCamera(800, 600)
+	camera.Center.X += 200
+	minimap := camera
+	minimap.Without = scenery
+	var list render.List
+	for _, camera := range []render.Camera{camera, minimap} {
+		scene.Draw(&list, camera)
+		var places []float32
+		for _, item := range list.Items {
+			places = append(places, item.Matrix.TX)
+		}
+		fmt.Println(places)
+	}
+	// Output:
+	// [200 100 10]
+	// [100]
+}
+
+func ExampleInstances() {
+	g := scenegraph.New()
+	scene := render.NewScene(g)
+	var sprite scenegraph.Node
+	for range 1000 {
+		sprite = g.Add(g.Root(), affine.Identity())
+		g.SetBounds(sprite, affine.Rect{Max: affine.Vec{X: 16, Y: 16}})
+	}
+	buffer, camera := render.NewInstances(scene), render.NewCamera(800, 600)
+	var gpu []byte
+	upload := func() (bytes int) {
+		buffer.Update(camera)
+		// A real buffer that grows must keep what it holds, or be filled from all of Records.
+		gpu = append(gpu, make([]byte, max(0, len(buffer.Records)*render.InstanceSize-len(gpu)))...)
+		for _, r := range buffer.Changed {
+			bytes += copy(gpu[r.Start*render.InstanceSize:], buffer.Bytes(r))
+		}
+		return bytes
+	}
+	upload()
+
+	g.SetPosition(sprite, affine.Vec{X: 5})
+	fmt.Println("a sprite moves:", upload(), "bytes")
+	camera.Pan(affine.Vec{X: 50})
+	fmt.Println("the camera moves:", upload(), "bytes, and", len(buffer.Batches), "draw call with the view", buffer.Batches[0].View.Offset())
+	// Output:
+	// a sprite moves: 64 bytes
+	// the camera moves: 0 bytes, and 1 draw call with the view {50 0}
+}

@@ -2,12 +2,14 @@ package render
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/sections"
 )
 
@@ -31,6 +33,92 @@ func TestTheFirstFormatIsStillRead(t *testing.T) {
 	require.NoError(t, s.Load(firstFormat(t)))
 	want := Style{Alpha: 0.5, Tint: Tint{1, 0.5, 2}, Region: box(1, 2, 3, 4), Layer: -7, Clip: box(0, 0, 8, 8), Clipped: true, YSort: true}
 	assert.Equal(t, want, s.Style(parent))
+}
+
+// dressed returns what testdata/looks1.styles was saved from.
+func dressed(t testing.TB) *stage {
+	s, parent := family()
+	s.SetStyle(parent, Style{
+		Alpha: 1, Tint: white, Region: box(1, 2, 3, 4), SortThrough: true, BehindParent: true, ScreenSpace: true, Scrolled: true, OwnColored: true,
+		BlendMode: BlendScreen, Texture: 7, Groups: 9, Scroll: vec(0.5, 2), OwnTint: Tint{1, 0.5, 0}, OwnAlpha: 0.25,
+	})
+	shared := wedge(t)
+	for child := range s.g.Children(parent) {
+		s.SetTriangles(child, shared)
+	}
+	s.SetPoints(s.g.FirstChild(parent), []affine.Vec{vec(1, 1), vec(9, 2), vec(3, 8)})
+	return s
+}
+
+func looksFile(t require.TestingT) []byte {
+	data, err := os.ReadFile("testdata/looks1.styles")
+	require.NoError(t, err)
+	return data
+}
+
+func TestLooksAndTrianglesAreStillRead(t *testing.T) {
+	want := dressed(t)
+	s, parent := family()
+	require.NoError(t, s.Load(bytes.NewReader(looksFile(t))))
+	assert.Equal(t, want.Style(parent), s.Style(parent))
+	for child := range s.g.Children(parent) {
+		assert.Equal(t, want.Triangles(child), s.Triangles(child))
+		assert.Equal(t, want.AppendPoints(nil, child), s.AppendPoints(nil, child))
+		assert.Same(t, s.Triangles(s.g.FirstChild(parent)), s.Triangles(child), "shared")
+	}
+}
+
+func TestAFileWithoutNewFeaturesKeepsItsBytes(t *testing.T) {
+	s, _ := family()
+	require.NoError(t, s.Load(firstFormat(t)))
+	var file bytes.Buffer
+	require.NoError(t, s.Save(&file))
+	want, err := io.ReadAll(firstFormat(t))
+	require.NoError(t, err)
+	assert.Equal(t, want, file.Bytes())
+}
+
+func TestDamagedSectionsAreRefusedByName(t *testing.T) {
+	for _, c := range []struct {
+		section, at int
+		want        string
+	}{
+		{1, 0, "LOOK names style 200 of 3"},
+		{2, 3, "TRIS"},
+		{2, 56, "TRIS has triangles in which index 200 names none"},
+		{3, 4, "MESH names triangles 200 of 1"},
+		{3, 11, "MESH"},
+	} {
+		file, err := styleFormat.Read(bytes.NewReader(looksFile(t)))
+		require.NoError(t, err)
+		file[c.section].Data[c.at] = 200
+		var damaged bytes.Buffer
+		require.NoError(t, styleFormat.Write(&damaged, file))
+		s, parent := family()
+		require.ErrorContains(t, s.Load(&damaged), c.want)
+		assert.Equal(t, defaultStyle, s.Style(parent))
+	}
+}
+
+func FuzzLoadLooks(f *testing.F) {
+	seed, err := styleFormat.Read(bytes.NewReader(looksFile(f)))
+	require.NoError(f, err)
+	f.Add(seed[1].Data, seed[2].Data, seed[3].Data)
+	f.Fuzz(func(t *testing.T, looks, triangles, surfaces []byte) {
+		var file bytes.Buffer
+		require.NoError(t, styleFormat.Write(&file, []sections.Section{
+			seed[0], {Tag: looksTag, Data: looks}, {Tag: trianglesTag, Data: triangles}, {Tag: surfacesTag, Data: surfaces},
+		}))
+		s, _ := family()
+		if before := s.list(); s.Load(&file) != nil {
+			require.Equal(t, before, s.list())
+		}
+		mesh := s.mesh()
+		for _, index := range mesh.Indices {
+			require.Less(t, int(index), len(mesh.Vertices))
+		}
+		require.Subset(t, s.drawn(), s.picked(6, 6))
+	})
 }
 
 func FuzzLoad(f *testing.F) {

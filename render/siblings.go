@@ -54,21 +54,15 @@ func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []
 		s.sort(family)
 		return append(dst, family.order...)
 	}
-	a := &s.arranger
-	children := a.heads[:0]
-	for child := s.nodes.Links(id).First; child != slot.None; child = s.nodes.Links(child).Next {
-		children = append(children, child)
+	if s.inherited[id].features.has(sortingByY) {
+		return s.appendByY(dst, parent)
 	}
-	a.heads, dst = children, slices.Grow(dst, len(children))
-	if !s.inherited[id].features.has(sortingByY) {
-		for _, child := range children {
-			dst = append(dst, s.node(child))
-		}
-		return dst
-	}
-	s.measureChildren(children)
-	for _, key := range s.sortByHeight(id, true) {
-		dst = append(dst, s.node(children[uint32(key)]))
+	return s.appendInTreeOrder(dst, id)
+}
+
+func (s *Scene) appendInTreeOrder(dst []scenegraph.Node, parent slot.ID) []scenegraph.Node {
+	for child := s.nodes.Links(parent).First; child != slot.None; child = s.nodes.Links(child).Next {
+		dst = append(dst, s.node(child))
 	}
 	return dst
 }
@@ -81,7 +75,11 @@ type siblings struct {
 	parent scenegraph.Node
 	// keys is the last order of a y-sort, from which the next starts: the height above, and
 	// the place among those that were sorted below.
-	keys []uint64
+	keys    []uint64
+	heights []uint32 // from which keys were made
+
+	children []scenegraph.Node // in tree order, for AppendChildren
+	listed   uint64            // the edits as of which they are
 
 	compare          comparator
 	order            []scenegraph.Node
@@ -98,6 +96,7 @@ type sorting struct {
 	ranks    []int32               // by ID: the place in the parent's order
 	allMoves uint64                // how often everything may have moved
 	version  uint64                // counts the changes of order that no movement has caused
+	edits    uint64                // counts the changes of the tree
 	sorts    int                   // how often a comparator has sorted
 	strays   []scenegraph.Node
 	keys     radix.Sorter
@@ -134,7 +133,7 @@ func (o *sorting) add(parent scenegraph.Node) *siblings {
 func (o *sorting) drop(id slot.ID) {
 	if family := o.parents[id]; family != nil {
 		delete(o.parents, id)
-		*family = siblings{order: family.order[:0], keys: family.keys[:0]}
+		*family = siblings{order: family.order[:0], keys: family.keys[:0], heights: family.heights[:0], children: family.children[:0]}
 		o.spare, o.latest = append(o.spare, family), nil
 	}
 }
@@ -173,6 +172,9 @@ func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 	o := &s.sorting
 	if len(changes.Displaced) > 0 {
 		o.version++
+	}
+	if len(changes.Added)+len(changes.Removed)+len(changes.Rearranged)+len(changes.Displaced) > 0 {
+		o.edits++
 	}
 	for i := 0; i < len(changes.Removed) && len(o.parents) > 0; i++ {
 		if n := changes.Removed[i]; o.under(n) != nil {

@@ -7,33 +7,49 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
 )
 
-// measureChildren fills the arranger's heights with those of children in their parent's space.
-func (s *Scene) measureChildren(children []slot.ID) {
-	a := &s.arranger
-	a.heights = grow.Scratch(a.heights, len(children))
-	heights := a.heights[:len(children)]
-	for i, id := range children {
-		heights[i] = radix.Ordinal(s.nodes.Position(s.nodes.Slot(id)).Y)
+// heightOf returns the ordinal of a node's y in its parent's space.
+func (s *Scene) heightOf(id slot.ID) uint32 {
+	return radix.Ordinal(s.nodes.Position(s.nodes.Slot(id)).Y)
+}
+
+// measureThrough replaces the heights of the nodes that lie in groups beneath the sorting parent.
+func (s *Scene) measureThrough(heights []uint32, nodes []slot.ID, sorter slot.ID) {
+	group, row := sorter, heightRow{}
+	for i, id := range nodes {
+		parent := s.nodes.Parent(id)
+		if parent == sorter {
+			continue
+		}
+		if parent != group {
+			group, row = parent, s.heightRow(parent, sorter)
+		}
+		p := s.nodes.Position(s.nodes.Slot(id))
+		heights[i] = radix.Ordinal(row.height(p.X, p.Y))
 	}
 }
 
-// measureThrough is measureChildren for nodes that may lie in groups beneath the sorting parent.
-func (s *Scene) measureThrough(nodes []slot.ID, sorter slot.ID) {
-	a := &s.arranger
-	a.heights = grow.Scratch(a.heights, len(nodes))
-	group, row := sorter, heightRow{}
-	for i, id := range nodes {
-		p, parent := s.nodes.Position(s.nodes.Slot(id)), s.nodes.Parent(id)
-		if parent != sorter {
-			if parent != group {
-				group, row = parent, s.heightRow(parent, sorter)
-			}
-			p.Y = row.height(p.X, p.Y)
-		}
-		a.heights[i] = radix.Ordinal(p.Y)
+// appendByY is AppendChildren for a parent that y-sorts.
+func (s *Scene) appendByY(dst []scenegraph.Node, parent scenegraph.Node) []scenegraph.Node {
+	a, family := &s.arranger, s.sorting.add(parent)
+	if family.listed != s.sorting.edits {
+		family.children, family.listed = s.appendInTreeOrder(family.children[:0], idOf(parent)), s.sorting.edits
 	}
+	children := family.children
+	a.units = 0
+	a.makeRoom(len(children))
+	heights := a.heights[:len(children)]
+	for i, child := range children {
+		heights[i] = s.heightOf(idOf(child))
+	}
+	dst = slices.Grow(dst, len(children))
+	sorted := dst[len(dst):][:len(children)]
+	for i, key := range s.sortByHeight(heights, idOf(parent), true) {
+		sorted[i] = children[uint32(key)]
+	}
+	return dst[:len(dst)+len(children)]
 }
 
 // heightRow is the row of a matrix that gives y.
@@ -66,13 +82,17 @@ func (s *Scene) heightRow(group, sorter slot.ID) heightRow {
 	return row
 }
 
-// sortByHeight returns keys for the arranger's heights, in order. If the same nodes are likely to
-// come again, it keeps that order for the parent, and starts from it the next time.
-func (s *Scene) sortByHeight(parent slot.ID, again bool) []uint64 {
-	heights, o := s.arranger.heights, &s.sorting
+// sortByHeight returns keys for heights, in order. If the same nodes are likely to come
+// again, it keeps that order for the parent, and starts from it the next time.
+func (s *Scene) sortByHeight(heights []uint32, parent slot.ID, again bool) []uint64 {
+	o := &s.sorting
 	var family *siblings
 	if again && len(heights) > radix.FewKeys {
-		if family = o.add(s.node(parent)); len(family.keys) == len(heights) && repair(family.keys, heights) {
+		if family = o.add(s.node(parent)); slices.Equal(family.heights, heights) {
+			return family.keys
+		}
+		family.heights = grow.Scratch(family.heights, len(heights))
+		if copy(family.heights, heights); len(family.keys) == len(heights) && repair(family.keys, heights) {
 			return family.keys
 		}
 	}

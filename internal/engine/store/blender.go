@@ -123,7 +123,8 @@ func (b *Blender) Compact() {
 			}
 		}
 	}
-	b.step, b.pieces, b.links, b.path, b.open, b.prepared = step, nil, nil, nil, nil, false
+	b.step, b.shown, b.outer, b.prepared = step, kernel.Columns{}, nil, false
+	b.pieces, b.links, b.path, b.open = nil, nil, nil, nil
 }
 
 // catchUp takes in what updates have written.

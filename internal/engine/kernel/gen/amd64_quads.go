@@ -248,7 +248,17 @@ func quadsOfSlotsAVX2() {
 			return v
 		}
 	}
-	box := columnsOf(q.tile("Boxes", tile, quadSize))
+	boxes, worlds := q.tile("Boxes", tile, quadSize), q.tile("Worlds", tile, matricesSize)
+	// A sort leaves nodes near their place in tree order, in a pattern that the processor cannot
+	// follow. So each node fetches its share of a tile further on.
+	const ahead = 16
+	share := GP64()
+	LEAQ(Mem{Base: at, Index: at, Scale: 2}, share)
+	PREFETCHT0(Mem{Base: worlds, Index: share, Scale: 8, Disp: ahead * matricesSize})
+	LEAQ(Mem{Base: at, Index: at, Scale: 1}, share)
+	PREFETCHT0(Mem{Base: boxes, Index: share, Scale: 8, Disp: ahead * quadSize})
+	PREFETCHT0(paint("Region").Offset(ahead * kernel.Lanes * paintSize))
+	box := columnsOf(boxes)
 	local := [2]vector{XMM(), XMM()}
 	for axis, v := range local {
 		greatest := 0
@@ -257,7 +267,7 @@ func quadsOfSlotsAVX2() {
 		}
 		VBLENDPS(U8(greatest), box(colMaxX+axis), box(colMinX+axis), v)
 	}
-	screen := place(func(column int) vector { return view[column] }, place(columnsOf(q.tile("Worlds", tile, matricesSize)), local))
+	screen := place(func(column int) vector { return view[column] }, place(columnsOf(worlds), local))
 	for side := range 4 {
 		within := XMM()
 		VCMPPS(U8([...]uint8{greaterOrEqual, lessOrEqual}[side/2]), q.scissor(side), screen[side%2], within)

@@ -1,0 +1,118 @@
+package render
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// blendedPose is the float64 model of a pose on its way.
+func blendedPose(a, b affine.Pose, t float64) wide {
+	lerp := func(x, y float32) float64 { return float64(x) + (float64(y)-float64(x))*t }
+	sin, cos := math.Sincos(float64(a.Rotation) + math.Remainder(float64(b.Rotation)-float64(a.Rotation), 2*math.Pi)*t)
+	x, y, skew := lerp(a.Scale.X, b.Scale.X), lerp(a.Scale.Y, b.Scale.Y), lerp(a.Skew, b.Skew)
+	m := wide{a: cos * x, b: sin * x, c: cos*x*skew - sin*y, d: sin*x*skew + cos*y}
+	pivot := m.apply(point{float64(b.Pivot.X), float64(b.Pivot.Y)})
+	m.tx, m.ty = lerp(a.Position.X, b.Position.X)-pivot.x, lerp(a.Position.Y, b.Position.Y)-pivot.y
+	return m
+}
+
+// Large subtrees that follow few movers are culled by where they are stored, and slots shift beneath the step.
+func TestASmallViewOfABlendedWorldEqualsAFloat64Model(t *testing.T) {
+	seeds, seen := uint64(24), 0
+	if testing.Short() {
+		seeds = 4
+	}
+	for seed := range seeds {
+		s, random := newStage(), rand.New(rand.NewPCG(seed, 9))
+		within := func(limit float32) float32 { return float32((2*random.Float32() - 1) * limit) }
+		pose := func(n node, reach float32) affine.Pose {
+			return affine.Pose{
+				Position: vec(within(reach), within(reach)), Rotation: within(9), Skew: within(0.2),
+				Scale: vec(1+within(0.2), 1+within(0.2)), Pivot: s.g.Pivot(n),
+			}
+		}
+		nodes, groups := []node{s.root}, []node{s.root}
+		add := func() node {
+			n := s.sprite(groups[random.IntN(len(groups))], 0, 0)
+			s.g.SetPivot(n, vec(float32(random.IntN(2)*7), 0))
+			s.g.SetPose(n, pose(n, 300))
+			if random.IntN(150) == 0 {
+				s.g.SetInherit(n, scenegraph.Inherit(seed%3))
+			}
+			nodes = append(nodes, n)
+			return n
+		}
+		for i := range 1500 {
+			if n := add(); i%100 == 0 {
+				groups = append(groups, n)
+				s.g.SetInherit(n, scenegraph.Inherit(uint64(i/100%4/3)*seed%3))
+			}
+		}
+		for range 6 {
+			s.BeginStep()
+			starts := map[node]affine.Pose{}
+			for _, n := range nodes {
+				starts[n] = s.g.Pose(n)
+			}
+			for range 1 + random.IntN(3) {
+				group := groups[random.IntN(len(groups))]
+				s.g.SetPose(group, pose(group, 300))
+				if seed%2 == 0 {
+					s.g.WorldPosition(nodes[random.IntN(len(nodes))])
+				}
+			}
+			for range []int{0, 3, 300}[random.IntN(3)] {
+				n := nodes[random.IntN(len(nodes))]
+				s.g.SetPose(n, pose(n, 300))
+			}
+			for range random.IntN(2) * 30 {
+				n := add()
+				starts[n] = s.g.Pose(n)
+			}
+			for range 2 {
+				blend := random.Float32()
+				s.SetBlend(blend)
+				s.camera = Camera{Viewport: box(0, 0, 150, 150), Center: vec(within(400), within(400))}
+				seen += checkBlendedView(t, s, starts, float64(blend))
+			}
+		}
+	}
+	assert.Greater(t, seen, 50*int(seeds))
+}
+
+func checkBlendedView(t *testing.T, s *stage, starts map[node]affine.Pose, blend float64) int {
+	t.Helper()
+	const slack = 0.02
+	items, worlds := s.list().Items, map[node]wide{}
+	total := len(items)
+	for _, n := range slices.AppendSeq([]node{s.root}, s.g.Descendants(s.root)) {
+		world, parent := blendedPose(starts[n], s.g.Pose(n), blend), worlds[s.g.Parent(n)]
+		if n != s.root {
+			world.under(&parent, []kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.OwnOffset}[s.g.Inherit(n)])
+		}
+		worlds[n] = world
+		var want affine.Matrix
+		world.narrow(&want)
+		want = s.camera.Matrix().Mul(want)
+		if len(items) > 0 && items[0].Node == n {
+			require.Less(t, want.Apply(vec(10, 7)).Distance(items[0].Matrix.Apply(vec(10, 7))), float32(slack))
+			items = items[1:]
+		} else if n != s.root {
+			var shape polygon
+			shape.setBox(box(0, 0, 10, 10))
+			shape.transform(widen(want))
+			require.False(t, shape.cut(box(slack, slack, 150-slack, 150-slack)), "%v is missing", n)
+		}
+	}
+	require.Empty(t, items)
+	return total
+}
