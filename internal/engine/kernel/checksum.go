@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -76,11 +77,35 @@ func (k Kernel) Checksum(c *Columns, span Span) Sum {
 	return k.checksum(c, span)
 }
 
+// checksumGo is SlotChecksum for a tile at a time, in which the lanes do not wait for each other.
 func checksumGo(c *Columns, span Span) (sum Sum) {
-	for at := Slots(span).Start; at < Slots(span).End; at++ {
-		if c.IDs[at] != slot.None {
-			sum = sum.Add(c.SlotChecksum(at))
+	for tile := span.Start; tile < span.End; tile++ {
+		local, flags, ids, boxes := &c.Local[tile], c.FlagsOf(tile), (*[Lanes]slot.ID)(c.IDs[tile*Lanes:]), &noBoundsTile
+		if c.LocalBoxes != nil {
+			boxes = &c.LocalBoxes[tile]
+		}
+		for lanes := c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
+			lane := bits.TrailingZeros16(lanes) & (Lanes - 1)
+			l, box, linear := local.lane(lane), boxes.lane(lane), &local.A[lane]
+			if flags[lane]&Posed != 0 {
+				linear = &c.Poses[tile].Rotation[lane]
+			}
+			var pivot affine.Vec
+			if flags[lane]&Pivoted != 0 {
+				pivot = PairAt(&c.Pivots[tile].X[lane]).Get()
+			}
+			four := (*laneBox)(unsafe.Pointer(linear))
+			first := mix(uint32(ids[lane]), 0)
+			second := mix(first, uint32(flags[lane]&SummedFlags))
+			first, second = mixTwo(first, l.TX, l.TY), mixTwo(second, pivot.X, pivot.Y)
+			first, second = mixTwo(first, four.minX, four.minY), mixTwo(second, box.minX, box.minY)
+			first, second = mixTwo(first, four.maxX, four.maxY), mixTwo(second, box.maxX, box.maxY)
+			first = mix(first, second)
+			sum[0] += first
+			sum[1] += mix(second, bits.RotateLeft32(first, 16))
 		}
 	}
 	return sum
 }
+
+func mixTwo(h uint32, x, y float32) uint32 { return mix(mix(h, math.Float32bits(x)), math.Float32bits(y)) }
