@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 )
@@ -26,22 +27,32 @@ func (idler) Mount(scenegraph.Node)         {}
 
 func TestCompactGivesBackWhatEverySystemHeld(t *testing.T) {
 	for _, frameBetween := range []bool{false, true} {
-		m := newGame(scenegraph.New(), 0)
+		m := newShownGame(scenegraph.New(), 0)
 		g, empty := m.g, liveHeap()
 		frame := func() {
 			m.loop.Tick(1)
 			m.index.Contacts()
 			_ = slices.Collect(m.tags[0].All())
 			m.mounted.Len()
+			m.animator.Advance(1)
+			m.scene.BeginStep()
+			m.scene.Damage(camera)
+			m.scene.Quads(new(render.Mesh), camera)
+			m.screen.instances.Update(camera)
 		}
 		level := g.Add(g.Root(), affine.Identity())
 		m.loop.SetStagger(level, 2)
+		m.scene.SetYSort(level, true)
+		for range 2000 {
+			m.animator.Spawn(rigs()[2], level)
+		}
 		for i := range 50_000 {
 			n := g.Add(level, affine.Translate(affine.Vec{X: float32(3 * i)}))
 			g.SetBounds(n, affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
 			g.SetZ(n, float32(i%2))
 			m.loop.Set(n, idler{})
 			m.tags[0].Add(n)
+			m.scene.SetAlpha(n, float32(i)/50_000)
 			m.index.Set(n, spatial.Filter{Layer: 1, Mask: 1})
 			m.index.SetShape(n, spatial.Circle(affine.Vec{}, 1))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 	"github.com/downhill/downhill/tick"
@@ -21,10 +22,14 @@ type game struct {
 	tags    [2]*tick.Tag
 	mounted *tick.Query[tick.Mounter]
 	index   *spatial.Index
-	// These are nil in a game as a server plays it.
+	// These are zero in a game as a server plays it.
+	scene    *render.Scene
 	animator *anim.Animator
+	screen   screen
 
 	size       int // no node is added beyond it
+	toBeSaved  bool
+	faults     []string
 	random     *rand.Rand
 	transcript []string
 }
@@ -37,7 +42,8 @@ func newGame(g *scenegraph.Graph, size int) *game {
 
 func newShownGame(g *scenegraph.Graph, size int) *game {
 	m := newGame(g, size)
-	m.animator = anim.NewAnimator(g, nil)
+	m.scene = render.NewScene(g)
+	m.animator, m.screen.instances = anim.NewAnimator(g, m.scene), render.NewInstances(m.scene)
 	return m
 }
 
@@ -48,6 +54,8 @@ func (m *game) say(words ...any) { m.transcript = append(m.transcript, fmt.Sprin
 func (m *game) step(input uint64) []string {
 	m.random, m.transcript = rand.New(rand.NewPCG(input, 1)), nil
 	switch kind := m.intn(16); {
+	case m.scene != nil && m.intn(4) == 0:
+		m.draw()
 	case kind < 6:
 		for range 1 << m.intn(6) {
 			m.edit()
@@ -88,7 +96,9 @@ func (m *game) pick() scenegraph.Node {
 
 func (m *game) edit() {
 	switch n, kind := m.pick(), m.intn(20); {
-	case m.animator != nil && m.intn(5) == 0:
+	case m.scene != nil && m.intn(5) == 0:
+		m.style(n)
+	case m.animator != nil && m.intn(6) == 0:
 		m.animate(n)
 	case kind < 5 && m.g.Len() < m.size:
 		m.grow(n)

@@ -31,14 +31,19 @@ type match struct {
 	truth  [][]string
 }
 
-func eachMatch(t *testing.T, play func(m *match)) {
+func eachMatch(t *testing.T, toBeSaved bool, play func(m *match)) {
 	count := *seeds
 	if testing.Short() {
 		count /= 6
 	}
 	for seed := range count {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			play(newMatch(t, seed, []func(*scenegraph.Graph, int) *game{newShownGame, newShownGame, newGame}[seed%3]))
+			setUp := func(g *scenegraph.Graph, size int) *game {
+				m := []func(*scenegraph.Graph, int) *game{newShownGame, newShownGame, newGame}[seed%3](g, size)
+				m.toBeSaved = toBeSaved
+				return m
+			}
+			require.NotPanics(t, func() { play(newMatch(t, seed, setUp)) })
 		})
 	}
 }
@@ -51,6 +56,7 @@ func newMatch(t *testing.T, seed int, setUp func(g *scenegraph.Graph, size int) 
 		input := m.random.Uint64()
 		m.inputs, m.truth = append(m.inputs, input), append(m.truth, straight.step(input))
 	}
+	require.Empty(t, straight.faults)
 	return m
 }
 
@@ -58,10 +64,11 @@ func (m *match) check(g *game, step int) {
 	if got := g.step(m.inputs[step]); !slices.Equal(got, m.truth[step]) {
 		require.Equal(m, strings.Join(m.truth[step], ""), strings.Join(got, ""), "step %d", step)
 	}
+	require.Empty(m, g.faults, "step %d", step)
 }
 
 func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
-	eachMatch(t, func(m *match) {
+	eachMatch(t, false, func(m *match) {
 		g := m.start(scenegraph.New())
 		var snapshots [4]scenegraph.Snapshot
 		var takenAt [len(snapshots)]int
@@ -97,7 +104,7 @@ func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 }
 
 func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
-	eachMatch(t, func(m *match) {
+	eachMatch(t, true, func(m *match) {
 		g := m.start(scenegraph.New())
 		for step := range steps {
 			switch m.random.IntN(12) {
@@ -135,6 +142,9 @@ func (m *game) save(t require.TestingT) *bytes.Buffer {
 		m.loop.Save(w, func(_ scenegraph.Node, b tick.Behavior) ([]byte, error) { return []byte{kindOf(b)}, nil }),
 		m.tags[0].Save(w), m.tags[1].Save(w), m.index.Save(w),
 	))
+	if m.scene != nil {
+		require.NoError(t, errors.Join(m.scene.Save(w), m.animator.Save(w)))
+	}
 	return w
 }
 
@@ -147,6 +157,9 @@ func (m *match) load(r *bytes.Buffer) *game {
 		loaded.loop.Load(r, func(_ scenegraph.Node, data []byte) (tick.Behavior, error) { return loaded.behavior(data[0]), nil }),
 		loaded.tags[0].Load(r), loaded.tags[1].Load(r), loaded.index.Load(r),
 	))
+	if loaded.scene != nil {
+		require.NoError(m, errors.Join(loaded.scene.Load(r), loaded.animator.Load(r, rigs()...)))
+	}
 	require.Zero(m, r.Len())
 	return loaded
 }
