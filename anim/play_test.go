@@ -252,12 +252,21 @@ func TestBoundNodesGetOnlyWhatHasATrack(t *testing.T) {
 func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	s := newStage(t)
 	s.scene.SetYSort(s.g.Root(), true)
+	for range 13 { // so that the first figure's node and its parts lie in different tiles
+		s.nodeAt(s.g.Root(), 0, 0)
+	}
 	front, back := s.playing(walker(), "walk"), s.playing(walker(), "stand")
 	s.g.SetPosition(front, affine.Vec{Y: 1})
 	sword := s.g.Add(s.Bone(front, "hand"), affine.Identity())
 	s.g.SetBounds(sword, unitBox)
-	s.scene.BeginStep()
-	s.Advance(0.5)
+	for range 200 { // so that the step is a small part of the scene
+		s.nodeAt(s.g.Root(), 0, 0)
+	}
+	s.Seek(front, 0.25)
+	for range 2 {
+		s.scene.BeginStep()
+		s.Advance(0.25)
+	}
 	s.scene.SetBlend(0.5)
 
 	var list render.List
@@ -268,7 +277,7 @@ func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	}
 	require.Equal(t, []scenegraph.Node{s.Slot(back, "glove"), s.Slot(back, "coat"), s.Slot(front, "glove"), s.Slot(front, "coat"), sword}, nodes)
 	for _, item := range []render.Item{list.Items[2], list.Items[4]} {
-		assert.Equal(t, affine.Vec{X: 7.5, Y: 3.5}, item.Matrix.Offset())
+		assert.Equal(t, affine.Vec{X: 11.25, Y: 7.25}, item.Matrix.Offset())
 	}
 }
 

@@ -24,6 +24,8 @@ func (p Poser) SetLocals(top Handle, parts []Handle, locals []posing.Matrices, l
 	// A part that has left this range since the forest settled was marked by that edit.
 	start, end := s.Tree.Subtree(top.ID())
 	s.touch(top.ID(), start, 0, 0)
+	// As after a read that handed the flag down, locals change that are not listed.
+	s.stale.flaggedSlots = max(s.stale.flaggedSlots, 1)
 	for i := 0; i < len(parts); i++ {
 		if i += s.setBeneath(uint32(start), uint32(end-start), parts[i:], locals[i:], lane); i < len(parts) && s.Alive(parts[i]) {
 			s.SetLocal(slot.ID(parts[i].id), new(locals[i].Get(lane)))

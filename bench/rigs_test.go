@@ -1,0 +1,240 @@
+package bench_test
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/dragonbones"
+	"github.com/downhill/downhill/internal/lab/testenv"
+	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+const (
+	crowdSize  = 1000
+	frameStep  = float32(1.0 / 60)
+	dragonFile = "dragon/Dragon_ske.json"
+)
+
+// walkers is figures of one rig, each at its own time in the clip "walk".
+type walkers struct {
+	graph    *scenegraph.Graph
+	animator *anim.Animator
+	rig      *anim.Rig
+	figures  []scenegraph.Node
+}
+
+func walkerStart(i int) float32 { return float32(math.Mod(float64(i)*math.Phi, 1) * 0.8) }
+
+func walkerPlace(i int) affine.Vec {
+	return affine.Vec{X: float32(i % 40 * 300), Y: float32(i / 40 * 300)}
+}
+
+func newWalkers(t testing.TB, file string, count int) walkers {
+	loaded, err := dragonbones.LoadFile(testenv.Cases(t, "rigs", file))
+	require.NoError(t, err)
+	w := walkers{graph: scenegraph.New()}
+	w.animator = anim.NewAnimator(w.graph, render.NewScene(w.graph))
+	w.rig, err = loaded.Rig("")
+	require.NoError(t, err)
+	for i := range count {
+		figure := w.animator.Spawn(w.rig, w.graph.Root())
+		w.graph.SetPosition(figure, walkerPlace(i))
+		require.NoError(t, w.animator.Layer(figure, 0).Play("walk", anim.Playback{Start: walkerStart(i)}))
+		w.figures = append(w.figures, figure)
+	}
+	w.graph.Update()
+	return w
+}
+
+func (w walkers) frame() {
+	w.animator.Advance(frameStep)
+	w.graph.Update()
+}
+
+// setterPlayer is the player that a user would write for linear keys. Its figures share their
+// tracks and remember their places in them. Its images hang from their bones and are never
+// written, which is less work than keeping them in drawing order.
+type setterPlayer struct {
+	graph    *scenegraph.Graph
+	duration float32
+	tracks   []setterTrack
+	times    []float32         // by figure
+	nodes    []scenegraph.Node // by figure and track
+	places   []int32           // likewise
+	last     map[string]scenegraph.Node
+}
+
+type setterTrack struct {
+	bone  string
+	turns bool
+	keys  []setterKey
+}
+
+type setterKey struct {
+	start, end   float32
+	value, slope affine.Vec
+}
+
+type dragonKey struct{ Duration, X, Y, Rotate float32 }
+
+// dragonSource is as much of the format as the dragon uses.
+type dragonSource struct {
+	FrameRate float32
+	Armature  []struct {
+		Bone, Slot []struct{ Name, Parent string }
+		Animation  []struct {
+			Name string
+			Bone []struct {
+				Name                        string
+				TranslateFrame, RotateFrame []dragonKey
+			}
+		}
+	}
+}
+
+func newSetterTrack(bone string, turns bool, keys []dragonKey, frameRate float32, rest affine.Pose) setterTrack {
+	track, frame := setterTrack{bone: bone, turns: turns}, float32(0)
+	value := func(k dragonKey) affine.Vec {
+		if turns {
+			return affine.Vec{X: rest.Rotation + k.Rotate*math.Pi/180}
+		}
+		return rest.Position.Add(affine.Vec{X: k.X, Y: k.Y})
+	}
+	for i, k := range keys {
+		key := setterKey{start: frame / frameRate, end: math.MaxFloat32, value: value(k)}
+		if frame += k.Duration; i+1 < len(keys) {
+			key.end, key.slope = frame/frameRate, value(keys[i+1]).Sub(key.value).Mul(frameRate/k.Duration)
+		}
+		track.keys = append(track.keys, key)
+	}
+	return track
+}
+
+func newSetterPlayer(t testing.TB, count int) *setterPlayer {
+	var source dragonSource
+	text, err := os.ReadFile(testenv.Cases(t, "rigs", dragonFile))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &source))
+	armature, w := source.Armature[0], newWalkers(t, dragonFile, 0)
+	rest := w.animator.Spawn(w.rig, w.graph.Root())
+	p := &setterPlayer{graph: scenegraph.New()}
+	p.duration, _ = w.rig.Duration("walk")
+	for _, clip := range armature.Animation {
+		for _, b := range clip.Bone {
+			for i, keys := range [][]dragonKey{b.TranslateFrame, b.RotateFrame} {
+				if clip.Name == "walk" && keys != nil {
+					p.tracks = append(p.tracks, newSetterTrack(b.Name, i == 1, keys, source.FrameRate, w.graph.Pose(w.animator.Bone(rest, b.Name))))
+				}
+			}
+		}
+	}
+	for i := range count {
+		nodes := map[string]scenegraph.Node{"": p.graph.Add(p.graph.Root(), affine.Translate(walkerPlace(i)))}
+		for _, b := range armature.Bone {
+			nodes[b.Name] = p.graph.Add(nodes[b.Parent], w.graph.Local(w.animator.Bone(rest, b.Name)))
+		}
+		for _, s := range armature.Slot {
+			slot := w.animator.Slot(rest, s.Name)
+			local, _ := w.graph.World(slot).RelativeTo(w.graph.World(w.animator.Bone(rest, s.Parent)))
+			bounds, _ := w.graph.Bounds(slot)
+			nodes["slot "+s.Name] = p.graph.Add(nodes[s.Parent], local)
+			p.graph.SetBounds(nodes["slot "+s.Name], bounds)
+		}
+		for _, track := range p.tracks {
+			p.nodes, p.places = append(p.nodes, nodes[track.bone]), append(p.places, 0)
+		}
+		p.times, p.last = append(p.times, walkerStart(i)), nodes
+	}
+	p.graph.Update()
+	return p
+}
+
+func (p *setterPlayer) advance() {
+	g, tracks := p.graph, p.tracks
+	for figure, t := range p.times {
+		nodes, places := p.nodes[figure*len(tracks):][:len(tracks)], p.places[figure*len(tracks):][:len(tracks)]
+		if t += frameStep; t >= p.duration {
+			t -= p.duration
+			clear(places)
+		}
+		p.times[figure] = t
+		for i := range tracks {
+			key := &tracks[i].keys[places[i]]
+			for t >= key.end {
+				places[i]++
+				key = &tracks[i].keys[places[i]]
+			}
+			if tracks[i].turns {
+				g.SetRotation(nodes[i], key.value.X+key.slope.X*(t-key.start))
+			} else {
+				g.SetPosition(nodes[i], key.value.Add(key.slope.Mul(t-key.start)))
+			}
+		}
+	}
+}
+
+func (p *setterPlayer) frame() {
+	p.advance()
+	p.graph.Update()
+}
+
+func TestSetterPlayerPosesTheDragonAsTheAnimatorDoes(t *testing.T) {
+	w, p := newWalkers(t, dragonFile, 3), newSetterPlayer(t, 3)
+	for range 70 {
+		w.frame()
+		p.frame()
+		for _, name := range w.rig.Slots() {
+			corner := affine.Vec{X: 50, Y: 50}
+			got, want := p.graph.World(p.last["slot "+name]).Apply(corner), w.graph.World(w.animator.Slot(w.figures[2], name)).Apply(corner)
+			require.Less(t, got.Distance(want), float32(0.05), name)
+		}
+	}
+}
+
+func BenchmarkRigs(b *testing.B) {
+	const of = "1,000 dragons"
+	b.Run("setters", func(b *testing.B) {
+		w, p := newWalkers(b, dragonFile, crowdSize), newSetterPlayer(b, crowdSize)
+		times := race(b, w.frame, p.frame, func() { w.animator.Advance(frameStep) }, p.advance)
+		report(b, figure{row: "walking, to `Update`: speed-up over a Go player that calls the setters", of: of, unit: "x-setters", value: times[1] / times[0], nanos: times[0], goal: atLeast(3)})
+		report(b, figure{row: "the same without `Update`", of: of, unit: "x-setters-alone", value: times[3] / times[2], nanos: times[2]})
+		report(b, figure{row: "allocations in a frame", of: of, unit: "allocs/frame", value: allocations(100, w.frame), goal: atMost(0)})
+	})
+	for _, c := range []struct {
+		name, row string
+		count     int
+		goal      goal
+		change    func(w walkers, figure scenegraph.Node)
+	}{
+		{"fading", "all in a cross-fade", crowdSize, atMost(2), func(w walkers, n scenegraph.Node) { require.NoError(b, w.animator.Play(n, "stand", 1e6)) }},
+		{"tenfold", "ten times the figures", 10 * crowdSize, atMost(15), func(walkers, scenegraph.Node) {}},
+		{"paused", "all paused", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.animator.SetSpeed(n, 0) }},
+		{"hidden", "all hidden", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.graph.SetVisible(n, false) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			plain, changed := newWalkers(b, dragonFile, crowdSize), newWalkers(b, dragonFile, c.count)
+			for _, figure := range changed.figures {
+				c.change(changed, figure)
+			}
+			times := race(b, changed.frame, plain.frame)
+			report(b, figure{row: c.row + ": time over plain walking", of: of, unit: "of-walking", value: times[0] / times[1], nanos: times[0], goal: c.goal})
+		})
+	}
+}
+
+func BenchmarkRigKernels(b *testing.B) {
+	for _, rig := range [][2]string{{"dragon", dragonFile}, {"mecha-1406", "mecha-1406/mecha_1406_ske.json"}, {"ubbie-4.5", "ubbie-4.5/ubbie.json"}} {
+		b.Run(rig[0], func(b *testing.B) {
+			eachKernel(b, func(b *testing.B, kernel string) {
+				report(b, figure{row: "1,000 figures walking, to `Update`, with the kernel " + kernel, of: rig[0], nanos: race(b, newWalkers(b, rig[1], crowdSize).frame)[0]})
+			})
+		})
+	}
+}
