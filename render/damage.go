@@ -21,7 +21,7 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 	d := &s.damage
 	d.fit(s)
 	s.touchMoving()
-	region, seen := nowhere, s.seen()
+	region, seen := camera.Viewport, s.seen()
 	if !d.tracking || d.all || d.seen != seen {
 		d.tracking, d.seen = true, seen
 		d.epoch++
@@ -31,7 +31,6 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 			id := s.nodes.ID(at)
 			d.shown[id] = shownBox{s.screenBox(id), d.epoch}
 		}
-		region = camera.Viewport
 	} else {
 		s.touchSubtrees()
 		region = d.lost

@@ -92,14 +92,14 @@ func (w *meshWriter) addRuns(runs []kernel.Run) {
 
 func (w *meshWriter) addSlots(slots []slot.Slot) {
 	for len(slots) > 0 {
-		n, done := 0, 1
 		if w.use(slots[0]) {
-			n, done = w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
+			n, done := w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
+			w.addQuads(n)
+			slots = slots[done:]
 		} else {
-			n = w.addNode(slots[0])
+			w.addQuads(w.addNode(slots[0]))
+			slots = slots[1:]
 		}
-		w.addQuads(n)
-		slots = slots[done:]
 	}
 }
 

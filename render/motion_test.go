@@ -40,11 +40,19 @@ func TestASmallViewOfABlendedWorldEqualsAFloat64Model(t *testing.T) {
 				Scale: vec(1+within(0.2), 1+within(0.2)), Pivot: s.g.Pivot(n),
 			}
 		}
+		setPose := s.g.SetPose
+		// Animation writes raw matrices, which mostly turn little in a step.
+		if seed%4 == 3 {
+			setPose = func(n node, p affine.Pose) {
+				p.Rotation = s.g.Rotation(n) + p.Rotation/9
+				s.g.SetLocal(n, p.Matrix())
+			}
+		}
 		nodes, groups := []node{s.root}, []node{s.root}
 		add := func() node {
 			n := s.sprite(groups[random.IntN(len(groups))], 0, 0)
 			s.g.SetPivot(n, vec(float32(random.IntN(2)*7), 0))
-			s.g.SetPose(n, pose(n, 300))
+			setPose(n, pose(n, 300))
 			if random.IntN(150) == 0 {
 				s.g.SetInherit(n, scenegraph.Inherit(seed%3))
 			}
@@ -58,6 +66,7 @@ func TestASmallViewOfABlendedWorldEqualsAFloat64Model(t *testing.T) {
 			}
 		}
 		for range 6 {
+			setPose(s.root, pose(s.root, 9))
 			s.BeginStep()
 			starts := map[node]affine.Pose{}
 			for _, n := range nodes {
@@ -65,14 +74,14 @@ func TestASmallViewOfABlendedWorldEqualsAFloat64Model(t *testing.T) {
 			}
 			for range 1 + random.IntN(3) {
 				group := groups[random.IntN(len(groups))]
-				s.g.SetPose(group, pose(group, 300))
+				setPose(group, pose(group, 300))
 				if seed%2 == 0 {
 					s.g.WorldPosition(nodes[random.IntN(len(nodes))])
 				}
 			}
 			for range []int{0, 3, 300}[random.IntN(3)] {
 				n := nodes[random.IntN(len(nodes))]
-				s.g.SetPose(n, pose(n, 300))
+				setPose(n, pose(n, 300))
 			}
 			for range random.IntN(2) * 30 {
 				n := add()

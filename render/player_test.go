@@ -99,7 +99,7 @@ func (p *player) edit() {
 		p.g.SetBounds(n, p.box(25))
 	case kind < 13 && n != p.root:
 		p.restructure(n)
-	case p.styled && p.oneIn(2):
+	case p.styled && kind >= 16:
 		p.dress([]node{n, p.anyParent()}[p.random.IntN(2)])
 	case p.styled && p.oneIn(2):
 		p.restyle(p.anyParent())

@@ -199,7 +199,7 @@ func TestEveryMachineDrawsTheSameBits(t *testing.T) {
 			require.NoError(t, binary.Write(sum, binary.LittleEndian, mesh.Vertices))
 		}
 	}
-	assert.Equal(t, "0d79e80f", fmt.Sprintf("%08x", sum.Sum32()))
+	assert.Equal(t, "01499d08", fmt.Sprintf("%08x", sum.Sum32()))
 }
 
 func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {

@@ -84,7 +84,8 @@ func (s *Scene) eachSpace(visit func(kernel.Slice, *lens)) {
 	for id := s.spaces.Next(0); id >= 0; id = s.spaces.Next(id + 1) {
 		tops.Add(int(s.nodes.Slot(slot.ID(id))))
 	}
-	open := append(s.open[:0], openSpace{slot.None, s.nodes.End()})
+	s.open = append(s.open[:0], openSpace{slot.None, s.nodes.End()})
+	open := s.open
 	for at, next := slot.Slot(0), tops.Next(0); len(open) > 0; {
 		inner := open[len(open)-1]
 		end := inner.end

@@ -20,6 +20,8 @@ type BlendJob struct {
 	Between, From, To  *Matrices
 	FromPoses, ToPoses *Poses
 	T                  float32
+	// Posed is the lanes that have a pose at both ends, and Raw those that have one at neither.
+	Posed, Raw uint32
 }
 
 var noPoses Poses
@@ -35,12 +37,17 @@ func (c *Columns) posesOf(tile int) *Poses {
 // and returns those of the lanes that are on a way. The locals of both must be fresh. The result
 // holds positions, as Local does, and goes with to's pivots.
 func (k Kernel) Blend(between *Matrices, from *Columns, fromTile int, to *Columns, tile int, lanes uint16, t float32) (moved uint16) {
-	job := BlendJob{between, &from.Local[fromTile], &to.Local[tile], from.posesOf(fromTile), to.posesOf(tile), t}
-	moved, turned, single := k.blendOrdinary(&job)
 	was, is := from.FlagsOf(fromTile), to.FlagsOf(tile)
-	single |= turned &^ (was.With(Posed) & is.With(Posed))
+	wasPosed, isPosed := was.With(Posed), is.With(Posed)
+	job := BlendJob{
+		between, &from.Local[fromTile], &to.Local[tile], from.posesOf(fromTile), to.posesOf(tile), t,
+		uint32(wasPosed & isPosed & lanes), uint32(lanes &^ (wasPosed | isPosed)),
+	}
+	moved, single := k.blendOrdinary(&job)
 	if was.Any(jumpFlags) || is.Any(jumpFlags) {
-		single |= was.With(OwnLinear) ^ is.With(OwnLinear) | was.With(OwnOffset) ^ is.With(OwnOffset) | was.With(Detached) ^ is.With(Detached)
+		for _, flag := range [...]Flags{OwnLinear, OwnOffset, Detached} {
+			single |= was.With(flag) ^ is.With(flag)
+		}
 	}
 	first, fromFirst := slot.Slot(tile*Lanes), slot.Slot(fromTile*Lanes)
 	if was.Any(Pivoted) || is.Any(Pivoted) {
@@ -60,7 +67,7 @@ func (k Kernel) Blend(between *Matrices, from *Columns, fromTile int, to *Column
 }
 
 // blendNone leaves every lane to blendLane.
-func (*BlendJob) blendNone() (moved, turned, unblended uint16) { return 0, 0, 1<<Lanes - 1 }
+func (*BlendJob) blendNone() (moved, unblended uint16) { return 0, 1<<Lanes - 1 }
 
 // A node jumps if one of these changes: what comes back from a pool must not fly in from
 // where it was put away.
@@ -82,7 +89,7 @@ func (job *BlendJob) blendLane(from *Columns, start slot.Slot, to *Columns, at s
 		return false
 	}
 	m.TX, m.TY = lerp(x, is.TX, job.T), lerp(y, is.TY, job.T)
-	if turned {
+	if turned && (job.Raw>>(at&15)&1 == 0 || !blendSmallTurn(m, was, is, job.T)) {
 		blendLinear(m, from.linearPose(start), to.linearPose(at), from.Flags[start]&to.Flags[at]&Posed != 0, job.T)
 	}
 	// A node that has recovered from a NaN shows at once.
@@ -119,7 +126,51 @@ func blendLinear(m *laneMatrix, a, b linearPose, posed bool, t float32) {
 	turn := b.rotation - a.rotation
 	whole := float32(float32(turn*PerFullTurn)+trig.Rounder) - trig.Rounder
 	sin, cos := affine.Sincos(a.rotation + float32((turn-float32(whole*FullTurn))*t))
-	scaleX, scaleY, skew := lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t)
+	m.setLinear(sin, cos, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
+}
+
+// rawPose is a matrix taken apart as far as that needs no angle: x and y are the direction of its x axis.
+type rawPose struct{ x, y, scaleX, scaleY, skew float32 }
+
+func takeApart(m *laneMatrix) rawPose {
+	scale := float32(math.Sqrt(float64(float32(m.A*m.A) + float32(m.B*m.B))))
+	inverse := 1 / scale
+	x, y := float32(m.A*inverse), float32(m.B*inverse)
+	return rawPose{x, y, scale, float32(x*m.D) - float32(y*m.C), float32((float32(x*m.C) + float32(y*m.D)) * inverse)}
+}
+
+// The odd powers of the arc tangent up to the tangent of a sixteenth of a turn, as published
+// with Moshier's Cephes library.
+const (
+	AtanReach = 0.41421356
+	Atan3     = -3.33329491539e-1
+	Atan5     = 1.99777106478e-1
+	Atan7     = -1.38776856032e-1
+	Atan9     = 8.05374449538e-2
+)
+
+// blendSmallTurn is blendLinear for two raw matrices, as animation writes them, in steps that a
+// vector kernel can take. It reports false, and does nothing, if they are an eighth of a turn
+// apart, or if one is flat or the other's mirror image.
+func blendSmallTurn(m, was, is *laneMatrix, t float32) bool {
+	a, b := takeApart(was), takeApart(is)
+	h := (float32(a.x*b.y) - float32(a.y*b.x)) / (float32(a.x*b.x) + float32(a.y*b.y) + 1) // the tangent of half the turn
+	z := float32(h * h)
+	if !(z <= AtanReach*AtanReach && float32(a.scaleY*b.scaleY) > 0) {
+		return false
+	}
+	sum := float32(Atan9)
+	for _, c := range [...]float32{Atan7, Atan5, Atan3} {
+		sum = float32(z*sum) + c
+	}
+	half := float32(float32(z*h)*sum) + h
+	sin, cos := affine.Sincos(float32((half + half) * t))
+	x, y := float32(cos*a.x)-float32(sin*a.y), float32(sin*a.x)+float32(cos*a.y)
+	m.setLinear(y, x, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
+	return true
+}
+
+func (m *laneMatrix) setLinear(sin, cos, scaleX, scaleY, skew float32) {
 	m.A, m.B = float32(cos*scaleX), float32(sin*scaleX)
 	m.C, m.D = float32(m.A*skew)-float32(sin*scaleY), float32(m.B*skew)+float32(cos*scaleY)
 }

@@ -29,7 +29,7 @@ func (Kernel) quadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done
 	return quadsOfSlotsGo(dst, job, slots)
 }
 
-func (Kernel) blendOrdinary(job *BlendJob) (moved, turned, unblended uint16) {
+func (Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
 	return job.blendNone()
 }
 

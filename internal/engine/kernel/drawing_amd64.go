@@ -20,7 +20,7 @@ func (k Kernel) quadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, do
 	return quadsOfSlotsAVX2(dst, job, slots)
 }
 
-func (k Kernel) blendOrdinary(job *BlendJob) (moved, turned, unblended uint16) {
+func (k Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
 	if k == Go {
 		return job.blendNone()
 	}
@@ -33,7 +33,8 @@ func quadsOfRunsAVX2(dst []Quad, job *QuadJob, runs []Run) (n, done int)
 //go:noescape
 func quadsOfSlotsAVX2(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int)
 
-// blendAVX2 takes every lane as posed, with one pivot, and leaves those whose scale changes its sign.
+// blendAVX2 takes every lane as keeping its pivot and its flags. It leaves those that turn, unless they
+// are posed and keep the signs of their scale, or suit blendSmallTurn.
 //
 //go:noescape
-func blendAVX2(job *BlendJob) (moved, turned, unblended uint16)
+func blendAVX2(job *BlendJob) (moved, unblended uint16)

@@ -6545,9 +6545,9 @@ end:
 	MOVQ SI, done+64(FP)
 	RET
 
-// func blendAVX2(job *byte) (moved uint16, turned uint16, unblended uint16)
+// func blendAVX2(job *byte) (moved uint16, unblended uint16)
 // Requires: AVX, AVX2
-TEXT ·blendAVX2(SB), NOSPLIT, $0-14
+TEXT ·blendAVX2(SB), NOSPLIT, $0-12
 	MOVQ         job+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         8(AX), DX
@@ -6555,11 +6555,20 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-14
 	MOVQ         24(AX), SI
 	MOVQ         32(AX), DI
 	VBROADCASTSS 40(AX), Y0
-	XORL         AX, AX
 	XORL         R8, R8
 	XORL         R9, R9
-	VMOVUPS      (DX), Y1
-	VCMPPS       $0x04, (BX), Y1, Y1
+	VMOVUPS      (BX), Y1
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      64(BX), Y1
+	VMOVUPS      Y1, 64(CX)
+	VMOVUPS      128(BX), Y1
+	VMOVUPS      Y1, 128(CX)
+	VMOVUPS      192(BX), Y1
+	VMOVUPS      Y1, 192(CX)
+	VXORPS       Y0, Y0, Y1
+	VMOVUPS      (DX), Y2
+	VCMPPS       $0x04, (BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
 	VMOVUPS      64(DX), Y2
 	VCMPPS       $0x04, 64(BX), Y2, Y2
 	VORPS        Y2, Y1, Y1
@@ -6569,325 +6578,634 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-14
 	VMOVUPS      192(DX), Y2
 	VCMPPS       $0x04, 192(BX), Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVMSKPS    Y1, R10
-	SHLL         $0x00, R10
-	ORL          R10, R8
-	VTESTPS      Y1, Y1
-	JZ           straight0
-	VMOVUPS      64(SI), Y2
-	VXORPS       64(DI), Y2, Y2
-	VMOVUPS      128(SI), Y3
-	VXORPS       128(DI), Y3, Y3
+	VXORPS       Y0, Y0, Y2
+	VMOVUPS      256(DX), Y3
+	VCMPPS       $0x04, 256(BX), Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VANDPS       Y1, Y2, Y2
+	VMOVUPS      320(DX), Y3
+	VCMPPS       $0x04, 320(BX), Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VORPS        Y2, Y1, Y2
 	VMOVMSKPS    Y2, R10
 	SHLL         $0x00, R10
-	ORL          R10, R9
-	VMOVUPS      (DI), Y2
-	VSUBPS       (SI), Y2, Y2
-	VMULPS       constant50<>+0(SB), Y2, Y3
-	VADDPS       constant3<>+0(SB), Y3, Y3
-	VSUBPS       constant3<>+0(SB), Y3, Y3
-	VMULPS       constant51<>+0(SB), Y3, Y3
-	VSUBPS       Y3, Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VADDPS       (SI), Y2, Y2
-	VMULPS       constant2<>+0(SB), Y2, Y3
-	VADDPS       constant3<>+0(SB), Y3, Y3
-	VSUBPS       constant3<>+0(SB), Y3, Y4
-	VMULPS       constant4<>+0(SB), Y4, Y5
-	VSUBPS       Y5, Y2, Y2
-	VMULPS       constant5<>+0(SB), Y4, Y5
-	VSUBPS       Y5, Y2, Y2
-	VMULPS       constant6<>+0(SB), Y4, Y4
-	VSUBPS       Y4, Y2, Y2
-	VMOVUPS      constant7<>+0(SB), Y4
-	VMOVUPS      constant8<>+0(SB), Y5
-	VMINPS       Y2, Y5, Y2
-	VMAXPS       Y2, Y4, Y4
-	VMULPS       Y4, Y4, Y2
-	VMULPS       Y4, Y2, Y5
-	VMULPS       constant9<>+0(SB), Y2, Y6
-	VADDPS       constant10<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y2, Y6
-	VADDPS       constant11<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y4, Y5, Y5
-	VMULPS       constant12<>+0(SB), Y2, Y4
-	VADDPS       constant13<>+0(SB), Y4, Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       constant14<>+0(SB), Y4, Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       constant15<>+0(SB), Y4, Y4
-	VMULPS       Y4, Y2, Y2
-	VADDPS       constant8<>+0(SB), Y2, Y6
-	VPSLLD       $0x1f, Y3, Y2
-	VPSLLD       $0x1e, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y3, Y3
-	VBLENDVPS    Y2, Y6, Y5, Y4
-	VBLENDVPS    Y2, Y5, Y6, Y5
-	VXORPS       Y3, Y4, Y4
-	VXORPS       Y2, Y3, Y2
-	VXORPS       Y2, Y5, Y5
-	VMOVUPS      64(DI), Y2
-	VSUBPS       64(SI), Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VADDPS       64(SI), Y2, Y2
-	VMULPS       Y2, Y5, Y2
-	VMOVUPS      64(DI), Y3
-	VSUBPS       64(SI), Y3, Y3
+	ORL          R10, R8
+	VPBROADCASTD 44(AX), Y3
+	VPSLLVD      constant25<>+0(SB), Y3, Y3
+	VTESTPS      Y3, Y1
+	JZ           noPosed0
+	VMOVUPS      (DI), Y3
+	VSUBPS       (SI), Y3, Y3
+	VMULPS       constant50<>+0(SB), Y3, Y4
+	VADDPS       constant3<>+0(SB), Y4, Y4
+	VSUBPS       constant3<>+0(SB), Y4, Y4
+	VMULPS       constant51<>+0(SB), Y4, Y4
+	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       64(SI), Y3, Y3
-	VMULPS       Y3, Y4, Y3
-	VMOVUPS      192(DI), Y6
-	VSUBPS       192(SI), Y6, Y6
+	VADDPS       (SI), Y3, Y3
+	VMULPS       constant2<>+0(SB), Y3, Y4
+	VADDPS       constant3<>+0(SB), Y4, Y4
+	VSUBPS       constant3<>+0(SB), Y4, Y5
+	VMULPS       constant4<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y3, Y3
+	VMULPS       constant5<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y3, Y3
+	VMULPS       constant6<>+0(SB), Y5, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      constant7<>+0(SB), Y5
+	VMOVUPS      constant8<>+0(SB), Y6
+	VMINPS       Y3, Y6, Y3
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y3, Y5
+	VMULPS       Y3, Y5, Y6
+	VMULPS       constant9<>+0(SB), Y5, Y7
+	VADDPS       constant10<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       constant11<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VADDPS       Y3, Y6, Y3
+	VMULPS       constant12<>+0(SB), Y5, Y6
+	VADDPS       constant13<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VADDPS       constant14<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VADDPS       constant15<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       constant8<>+0(SB), Y5, Y5
+	VPSLLD       $0x1f, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y4
+	VANDPS       constant16<>+0(SB), Y4, Y4
+	VBLENDVPS    Y6, Y5, Y3, Y7
+	VBLENDVPS    Y6, Y3, Y5, Y3
+	VXORPS       Y4, Y7, Y5
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      64(DI), Y4
+	VSUBPS       64(SI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       64(SI), Y4, Y4
+	VMULPS       Y4, Y3, Y4
+	VMOVUPS      64(DI), Y6
+	VSUBPS       64(SI), Y6, Y6
 	VMULPS       Y0, Y6, Y6
-	VADDPS       192(SI), Y6, Y6
-	VMULPS       Y6, Y2, Y6
-	VMOVUPS      128(DI), Y7
-	VSUBPS       128(SI), Y7, Y7
+	VADDPS       64(SI), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VMOVUPS      192(DI), Y7
+	VSUBPS       192(SI), Y7, Y7
 	VMULPS       Y0, Y7, Y7
-	VADDPS       128(SI), Y7, Y7
-	VMULPS       Y7, Y4, Y4
-	VSUBPS       Y4, Y6, Y4
-	VMOVUPS      192(DI), Y6
-	VSUBPS       192(SI), Y6, Y6
+	VADDPS       192(SI), Y7, Y7
+	VMULPS       Y7, Y4, Y7
+	VMOVUPS      128(DI), Y8
+	VSUBPS       128(SI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       128(SI), Y8, Y8
+	VMULPS       Y8, Y5, Y5
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      192(DI), Y7
+	VSUBPS       192(SI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       192(SI), Y7, Y7
+	VMULPS       Y7, Y6, Y7
+	VMOVUPS      128(DI), Y8
+	VSUBPS       128(SI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       128(SI), Y8, Y8
+	VMULPS       Y8, Y3, Y3
+	VADDPS       Y3, Y7, Y3
+	VMOVUPS      64(SI), Y7
+	VXORPS       64(DI), Y7, Y7
+	VMOVUPS      128(SI), Y8
+	VXORPS       128(DI), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VXORPS       constant16<>+0(SB), Y7, Y7
+	VPBROADCASTD 44(AX), Y8
+	VPSLLVD      constant25<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y1, Y8
+	VANDPS       Y8, Y7, Y7
+	VMOVUPS      (CX), Y8
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      64(CX), Y4
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	VMOVUPS      Y4, 64(CX)
+	VMOVUPS      128(CX), Y4
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      192(CX), Y4
+	VBLENDVPS    Y7, Y3, Y4, Y3
+	VMOVUPS      Y3, 192(CX)
+	VANDNPS      Y1, Y7, Y1
+
+noPosed0:
+	VPBROADCASTD 48(AX), Y3
+	VPSLLVD      constant25<>+0(SB), Y3, Y3
+	VTESTPS      Y3, Y1
+	JZ           noRaw0
+	VMOVUPS      (DX), Y3
+	VMOVUPS      64(DX), Y4
+	VMULPS       Y3, Y3, Y5
+	VMULPS       Y4, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VMOVUPS      constant8<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       192(DX), Y3, Y7
+	VMULPS       128(DX), Y4, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       128(DX), Y3, Y8
+	VMULPS       192(DX), Y4, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y6, Y8, Y6
+	VMOVUPS      (BX), Y8
+	VMOVUPS      64(BX), Y9
+	VMULPS       Y8, Y8, Y10
+	VMULPS       Y9, Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VSQRTPS      Y10, Y10
+	VMOVUPS      constant8<>+0(SB), Y11
+	VDIVPS       Y10, Y11, Y11
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y11, Y9, Y9
+	VMULPS       192(BX), Y8, Y12
+	VMULPS       128(BX), Y9, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       128(BX), Y8, Y13
+	VMULPS       192(BX), Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y11, Y13, Y11
+	VMOVUPS      constant24<>+0(SB), Y13
+	VMULPS       Y12, Y7, Y14
+	VCMPPS       $0x11, Y14, Y13, Y13
+	VSUBPS       Y5, Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y5, Y10, Y5
+	VSUBPS       Y7, Y12, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y7, Y10, Y7
+	VSUBPS       Y6, Y11, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y6, Y10, Y6
+	VMULPS       Y9, Y3, Y10
+	VMULPS       Y8, Y4, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y9, Y4, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       constant8<>+0(SB), Y8, Y8
+	VDIVPS       Y8, Y10, Y8
+	VMULPS       Y8, Y8, Y9
+	VCMPPS       $0x12, constant52<>+0(SB), Y9, Y10
+	VANDPS       Y13, Y10, Y10
+	VMOVUPS      constant53<>+0(SB), Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant54<>+0(SB), Y11, Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant55<>+0(SB), Y11, Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant56<>+0(SB), Y11, Y11
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y11, Y9, Y9
+	VADDPS       Y8, Y9, Y8
+	VADDPS       Y8, Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VMULPS       constant2<>+0(SB), Y8, Y9
+	VADDPS       constant3<>+0(SB), Y9, Y9
+	VSUBPS       constant3<>+0(SB), Y9, Y11
+	VMULPS       constant4<>+0(SB), Y11, Y12
+	VSUBPS       Y12, Y8, Y8
+	VMULPS       constant5<>+0(SB), Y11, Y12
+	VSUBPS       Y12, Y8, Y8
+	VMULPS       constant6<>+0(SB), Y11, Y11
+	VSUBPS       Y11, Y8, Y8
+	VMOVUPS      constant7<>+0(SB), Y11
+	VMOVUPS      constant8<>+0(SB), Y12
+	VMINPS       Y8, Y12, Y8
+	VMAXPS       Y8, Y11, Y8
+	VMULPS       Y8, Y8, Y11
+	VMULPS       Y8, Y11, Y12
+	VMULPS       constant9<>+0(SB), Y11, Y13
+	VADDPS       constant10<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y11, Y13
+	VADDPS       constant11<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VADDPS       Y8, Y12, Y8
+	VMULPS       constant12<>+0(SB), Y11, Y12
+	VADDPS       constant13<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y12
+	VADDPS       constant14<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y12
+	VADDPS       constant15<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       constant8<>+0(SB), Y11, Y11
+	VPSLLD       $0x1f, Y9, Y12
+	VPSLLD       $0x1e, Y9, Y9
+	VANDPS       constant16<>+0(SB), Y9, Y9
+	VBLENDVPS    Y12, Y11, Y8, Y13
+	VBLENDVPS    Y12, Y8, Y11, Y8
+	VXORPS       Y9, Y13, Y11
+	VXORPS       Y12, Y9, Y9
+	VXORPS       Y9, Y8, Y8
+	VMULPS       Y8, Y3, Y9
+	VMULPS       Y11, Y4, Y12
+	VSUBPS       Y12, Y9, Y9
+	VMULPS       Y11, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y5, Y9, Y4
+	VMULPS       Y5, Y3, Y5
+	VMULPS       Y6, Y4, Y8
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y7, Y9, Y7
+	VADDPS       Y7, Y6, Y6
+	VPBROADCASTD 48(AX), Y7
+	VPSLLVD      constant25<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y1, Y7
+	VANDPS       Y7, Y10, Y7
+	VMOVUPS      (CX), Y8
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      64(CX), Y4
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VMOVUPS      Y4, 64(CX)
+	VMOVUPS      128(CX), Y4
+	VBLENDVPS    Y7, Y3, Y4, Y3
+	VMOVUPS      Y3, 128(CX)
+	VMOVUPS      192(CX), Y3
+	VBLENDVPS    Y7, Y6, Y3, Y3
+	VMOVUPS      Y3, 192(CX)
+	VANDNPS      Y1, Y7, Y1
+
+noRaw0:
+	VMOVMSKPS    Y1, R10
+	SHLL         $0x00, R10
+	ORL          R10, R9
+	VMOVUPS      (CX), Y1
+	VMOVUPS      64(CX), Y3
+	VADDPS       Y3, Y1, Y4
+	VMOVUPS      128(CX), Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      192(CX), Y6
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      256(BX), Y7
+	VSUBPS       256(DX), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       256(DX), Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      320(BX), Y8
+	VSUBPS       320(DX), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       320(DX), Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VSUBPS       Y4, Y4, Y4
+	VCMPPS       $0x00, constant24<>+0(SB), Y4, Y4
+	VANDPS       Y2, Y4, Y2
+	VMOVUPS      (BX), Y4
+	VBLENDVPS    Y2, Y1, Y4, Y1
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      64(BX), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VMOVUPS      Y1, 64(CX)
+	VMOVUPS      128(BX), Y1
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VMOVUPS      Y1, 128(CX)
+	VMOVUPS      192(BX), Y1
+	VBLENDVPS    Y2, Y6, Y1, Y1
+	VMOVUPS      Y1, 192(CX)
+	VMOVUPS      256(BX), Y1
+	VBLENDVPS    Y2, Y7, Y1, Y1
+	VMOVUPS      Y1, 256(CX)
+	VMOVUPS      320(BX), Y1
+	VBLENDVPS    Y2, Y8, Y1, Y1
+	VMOVUPS      Y1, 320(CX)
+	VMOVUPS      32(BX), Y1
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      96(BX), Y1
+	VMOVUPS      Y1, 96(CX)
+	VMOVUPS      160(BX), Y1
+	VMOVUPS      Y1, 160(CX)
+	VMOVUPS      224(BX), Y1
+	VMOVUPS      Y1, 224(CX)
+	VXORPS       Y0, Y0, Y1
+	VMOVUPS      32(DX), Y2
+	VCMPPS       $0x04, 32(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVUPS      96(DX), Y2
+	VCMPPS       $0x04, 96(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVUPS      160(DX), Y2
+	VCMPPS       $0x04, 160(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VMOVUPS      224(DX), Y2
+	VCMPPS       $0x04, 224(BX), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VXORPS       Y0, Y0, Y2
+	VMOVUPS      288(DX), Y3
+	VCMPPS       $0x04, 288(BX), Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      352(DX), Y3
+	VCMPPS       $0x04, 352(BX), Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VORPS        Y2, Y1, Y2
+	VMOVMSKPS    Y2, R10
+	SHLL         $0x08, R10
+	ORL          R10, R8
+	VPBROADCASTD 44(AX), Y3
+	VPSLLVD      constant31<>+0(SB), Y3, Y3
+	VTESTPS      Y3, Y1
+	JZ           noPosed1
+	VMOVUPS      32(DI), Y3
+	VSUBPS       32(SI), Y3, Y3
+	VMULPS       constant50<>+0(SB), Y3, Y4
+	VADDPS       constant3<>+0(SB), Y4, Y4
+	VSUBPS       constant3<>+0(SB), Y4, Y4
+	VMULPS       constant51<>+0(SB), Y4, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(SI), Y3, Y3
+	VMULPS       constant2<>+0(SB), Y3, Y4
+	VADDPS       constant3<>+0(SB), Y4, Y4
+	VSUBPS       constant3<>+0(SB), Y4, Y5
+	VMULPS       constant4<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y3, Y3
+	VMULPS       constant5<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y3, Y3
+	VMULPS       constant6<>+0(SB), Y5, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      constant7<>+0(SB), Y5
+	VMOVUPS      constant8<>+0(SB), Y6
+	VMINPS       Y3, Y6, Y3
+	VMAXPS       Y3, Y5, Y3
+	VMULPS       Y3, Y3, Y5
+	VMULPS       Y3, Y5, Y6
+	VMULPS       constant9<>+0(SB), Y5, Y7
+	VADDPS       constant10<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       constant11<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VADDPS       Y3, Y6, Y3
+	VMULPS       constant12<>+0(SB), Y5, Y6
+	VADDPS       constant13<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VADDPS       constant14<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VADDPS       constant15<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       constant8<>+0(SB), Y5, Y5
+	VPSLLD       $0x1f, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y4
+	VANDPS       constant16<>+0(SB), Y4, Y4
+	VBLENDVPS    Y6, Y5, Y3, Y7
+	VBLENDVPS    Y6, Y3, Y5, Y3
+	VXORPS       Y4, Y7, Y5
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      96(DI), Y4
+	VSUBPS       96(SI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       96(SI), Y4, Y4
+	VMULPS       Y4, Y3, Y4
+	VMOVUPS      96(DI), Y6
+	VSUBPS       96(SI), Y6, Y6
 	VMULPS       Y0, Y6, Y6
-	VADDPS       192(SI), Y6, Y6
-	VMULPS       Y6, Y3, Y6
-	VMOVUPS      128(DI), Y7
-	VSUBPS       128(SI), Y7, Y7
+	VADDPS       96(SI), Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VMOVUPS      224(DI), Y7
+	VSUBPS       224(SI), Y7, Y7
 	VMULPS       Y0, Y7, Y7
-	VADDPS       128(SI), Y7, Y7
-	VMULPS       Y7, Y5, Y5
-	VADDPS       Y5, Y6, Y5
-	VMOVUPS      (BX), Y6
-	VBLENDVPS    Y1, Y2, Y6, Y2
-	VMOVUPS      64(BX), Y6
-	VBLENDVPS    Y1, Y3, Y6, Y3
-	VMOVUPS      128(BX), Y6
-	VBLENDVPS    Y1, Y4, Y6, Y4
-	VMOVUPS      192(BX), Y6
-	VBLENDVPS    Y1, Y5, Y6, Y5
-	JMP          blended0
+	VADDPS       224(SI), Y7, Y7
+	VMULPS       Y7, Y4, Y7
+	VMOVUPS      160(DI), Y8
+	VSUBPS       160(SI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       160(SI), Y8, Y8
+	VMULPS       Y8, Y5, Y5
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      224(DI), Y7
+	VSUBPS       224(SI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       224(SI), Y7, Y7
+	VMULPS       Y7, Y6, Y7
+	VMOVUPS      160(DI), Y8
+	VSUBPS       160(SI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       160(SI), Y8, Y8
+	VMULPS       Y8, Y3, Y3
+	VADDPS       Y3, Y7, Y3
+	VMOVUPS      96(SI), Y7
+	VXORPS       96(DI), Y7, Y7
+	VMOVUPS      160(SI), Y8
+	VXORPS       160(DI), Y8, Y8
+	VORPS        Y8, Y7, Y7
+	VXORPS       constant16<>+0(SB), Y7, Y7
+	VPBROADCASTD 44(AX), Y8
+	VPSLLVD      constant31<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y1, Y8
+	VANDPS       Y8, Y7, Y7
+	VMOVUPS      32(CX), Y8
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMOVUPS      96(CX), Y4
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      160(CX), Y4
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VMOVUPS      Y4, 160(CX)
+	VMOVUPS      224(CX), Y4
+	VBLENDVPS    Y7, Y3, Y4, Y3
+	VMOVUPS      Y3, 224(CX)
+	VANDNPS      Y1, Y7, Y1
 
-straight0:
-	VMOVUPS (BX), Y2
-	VMOVUPS 64(BX), Y3
-	VMOVUPS 128(BX), Y4
-	VMOVUPS 192(BX), Y5
+noPosed1:
+	VPBROADCASTD 48(AX), Y3
+	VPSLLVD      constant31<>+0(SB), Y3, Y3
+	VTESTPS      Y3, Y1
+	JZ           noRaw1
+	VMOVUPS      32(DX), Y3
+	VMOVUPS      96(DX), Y4
+	VMULPS       Y3, Y3, Y5
+	VMULPS       Y4, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VMOVUPS      constant8<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       224(DX), Y3, Y7
+	VMULPS       160(DX), Y4, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       160(DX), Y3, Y8
+	VMULPS       224(DX), Y4, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y6, Y8, Y6
+	VMOVUPS      32(BX), Y8
+	VMOVUPS      96(BX), Y9
+	VMULPS       Y8, Y8, Y10
+	VMULPS       Y9, Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VSQRTPS      Y10, Y10
+	VMOVUPS      constant8<>+0(SB), Y11
+	VDIVPS       Y10, Y11, Y11
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y11, Y9, Y9
+	VMULPS       224(BX), Y8, Y12
+	VMULPS       160(BX), Y9, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       160(BX), Y8, Y13
+	VMULPS       224(BX), Y9, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y11, Y13, Y11
+	VMOVUPS      constant24<>+0(SB), Y13
+	VMULPS       Y12, Y7, Y14
+	VCMPPS       $0x11, Y14, Y13, Y13
+	VSUBPS       Y5, Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y5, Y10, Y5
+	VSUBPS       Y7, Y12, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y7, Y10, Y7
+	VSUBPS       Y6, Y11, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       Y6, Y10, Y6
+	VMULPS       Y9, Y3, Y10
+	VMULPS       Y8, Y4, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y9, Y4, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       constant8<>+0(SB), Y8, Y8
+	VDIVPS       Y8, Y10, Y8
+	VMULPS       Y8, Y8, Y9
+	VCMPPS       $0x12, constant52<>+0(SB), Y9, Y10
+	VANDPS       Y13, Y10, Y10
+	VMOVUPS      constant53<>+0(SB), Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant54<>+0(SB), Y11, Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant55<>+0(SB), Y11, Y11
+	VMULPS       Y11, Y9, Y11
+	VADDPS       constant56<>+0(SB), Y11, Y11
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y11, Y9, Y9
+	VADDPS       Y8, Y9, Y8
+	VADDPS       Y8, Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VMULPS       constant2<>+0(SB), Y8, Y9
+	VADDPS       constant3<>+0(SB), Y9, Y9
+	VSUBPS       constant3<>+0(SB), Y9, Y11
+	VMULPS       constant4<>+0(SB), Y11, Y12
+	VSUBPS       Y12, Y8, Y8
+	VMULPS       constant5<>+0(SB), Y11, Y12
+	VSUBPS       Y12, Y8, Y8
+	VMULPS       constant6<>+0(SB), Y11, Y11
+	VSUBPS       Y11, Y8, Y8
+	VMOVUPS      constant7<>+0(SB), Y11
+	VMOVUPS      constant8<>+0(SB), Y12
+	VMINPS       Y8, Y12, Y8
+	VMAXPS       Y8, Y11, Y8
+	VMULPS       Y8, Y8, Y11
+	VMULPS       Y8, Y11, Y12
+	VMULPS       constant9<>+0(SB), Y11, Y13
+	VADDPS       constant10<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y11, Y13
+	VADDPS       constant11<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VADDPS       Y8, Y12, Y8
+	VMULPS       constant12<>+0(SB), Y11, Y12
+	VADDPS       constant13<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y12
+	VADDPS       constant14<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y12
+	VADDPS       constant15<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       constant8<>+0(SB), Y11, Y11
+	VPSLLD       $0x1f, Y9, Y12
+	VPSLLD       $0x1e, Y9, Y9
+	VANDPS       constant16<>+0(SB), Y9, Y9
+	VBLENDVPS    Y12, Y11, Y8, Y13
+	VBLENDVPS    Y12, Y8, Y11, Y8
+	VXORPS       Y9, Y13, Y11
+	VXORPS       Y12, Y9, Y9
+	VXORPS       Y9, Y8, Y8
+	VMULPS       Y8, Y3, Y9
+	VMULPS       Y11, Y4, Y12
+	VSUBPS       Y12, Y9, Y9
+	VMULPS       Y11, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y5, Y9, Y4
+	VMULPS       Y5, Y3, Y5
+	VMULPS       Y6, Y4, Y8
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y7, Y9, Y7
+	VADDPS       Y7, Y6, Y6
+	VPBROADCASTD 48(AX), Y7
+	VPSLLVD      constant31<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y1, Y7
+	VANDPS       Y7, Y10, Y7
+	VMOVUPS      32(CX), Y8
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMOVUPS      96(CX), Y4
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      160(CX), Y4
+	VBLENDVPS    Y7, Y3, Y4, Y3
+	VMOVUPS      Y3, 160(CX)
+	VMOVUPS      224(CX), Y3
+	VBLENDVPS    Y7, Y6, Y3, Y3
+	VMOVUPS      Y3, 224(CX)
+	VANDNPS      Y1, Y7, Y1
 
-blended0:
-	VMOVUPS   256(DX), Y6
-	VCMPPS    $0x04, 256(BX), Y6, Y6
-	VMOVUPS   320(DX), Y7
-	VCMPPS    $0x04, 320(BX), Y7, Y7
-	VORPS     Y7, Y6, Y6
-	VORPS     Y6, Y1, Y1
-	VMOVMSKPS Y1, R10
-	SHLL      $0x00, R10
-	ORL       R10, AX
-	VMOVUPS   256(BX), Y6
-	VSUBPS    256(DX), Y6, Y6
-	VMULPS    Y0, Y6, Y6
-	VADDPS    256(DX), Y6, Y6
-	VMOVUPS   320(BX), Y7
-	VSUBPS    320(DX), Y7, Y7
+noRaw1:
+	VMOVMSKPS Y1, AX
+	SHLL      $0x08, AX
+	ORL       AX, R9
+	VMOVUPS   32(CX), Y1
+	VMOVUPS   96(CX), Y3
+	VADDPS    Y3, Y1, Y4
+	VMOVUPS   160(CX), Y5
+	VADDPS    Y5, Y4, Y4
+	VMOVUPS   224(CX), Y6
+	VADDPS    Y6, Y4, Y4
+	VMOVUPS   288(BX), Y7
+	VSUBPS    288(DX), Y7, Y7
 	VMULPS    Y0, Y7, Y7
-	VADDPS    320(DX), Y7, Y7
-	VADDPS    Y3, Y2, Y8
-	VADDPS    Y4, Y8, Y8
-	VADDPS    Y5, Y8, Y8
-	VADDPS    Y6, Y8, Y8
-	VADDPS    Y7, Y8, Y8
-	VSUBPS    Y8, Y8, Y8
-	VCMPPS    $0x00, constant24<>+0(SB), Y8, Y8
-	VANDPS    Y1, Y8, Y1
-	VMOVUPS   (BX), Y8
-	VBLENDVPS Y1, Y2, Y8, Y2
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   64(BX), Y2
-	VBLENDVPS Y1, Y3, Y2, Y2
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   128(BX), Y2
-	VBLENDVPS Y1, Y4, Y2, Y2
-	VMOVUPS   Y2, 128(CX)
-	VMOVUPS   192(BX), Y2
-	VBLENDVPS Y1, Y5, Y2, Y2
-	VMOVUPS   Y2, 192(CX)
-	VMOVUPS   256(BX), Y2
-	VBLENDVPS Y1, Y6, Y2, Y2
-	VMOVUPS   Y2, 256(CX)
-	VMOVUPS   320(BX), Y2
-	VBLENDVPS Y1, Y7, Y2, Y1
-	VMOVUPS   Y1, 320(CX)
-	VMOVUPS   32(DX), Y1
-	VCMPPS    $0x04, 32(BX), Y1, Y1
-	VMOVUPS   96(DX), Y2
-	VCMPPS    $0x04, 96(BX), Y2, Y2
-	VORPS     Y2, Y1, Y1
-	VMOVUPS   160(DX), Y2
-	VCMPPS    $0x04, 160(BX), Y2, Y2
-	VORPS     Y2, Y1, Y1
-	VMOVUPS   224(DX), Y2
-	VCMPPS    $0x04, 224(BX), Y2, Y2
-	VORPS     Y2, Y1, Y1
-	VMOVMSKPS Y1, R10
-	SHLL      $0x08, R10
-	ORL       R10, R8
-	VTESTPS   Y1, Y1
-	JZ        straight1
-	VMOVUPS   96(SI), Y2
-	VXORPS    96(DI), Y2, Y2
-	VMOVUPS   160(SI), Y3
-	VXORPS    160(DI), Y3, Y3
-	VORPS     Y3, Y2, Y2
-	VANDPS    Y1, Y2, Y2
-	VMOVMSKPS Y2, R10
-	SHLL      $0x08, R10
-	ORL       R10, R9
-	VMOVUPS   32(DI), Y2
-	VSUBPS    32(SI), Y2, Y2
-	VMULPS    constant50<>+0(SB), Y2, Y3
-	VADDPS    constant3<>+0(SB), Y3, Y3
-	VSUBPS    constant3<>+0(SB), Y3, Y3
-	VMULPS    constant51<>+0(SB), Y3, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMULPS    Y0, Y2, Y2
-	VADDPS    32(SI), Y2, Y2
-	VMULPS    constant2<>+0(SB), Y2, Y3
-	VADDPS    constant3<>+0(SB), Y3, Y3
-	VSUBPS    constant3<>+0(SB), Y3, Y4
-	VMULPS    constant4<>+0(SB), Y4, Y5
-	VSUBPS    Y5, Y2, Y2
-	VMULPS    constant5<>+0(SB), Y4, Y5
-	VSUBPS    Y5, Y2, Y2
-	VMULPS    constant6<>+0(SB), Y4, Y4
-	VSUBPS    Y4, Y2, Y2
-	VMOVUPS   constant7<>+0(SB), Y4
-	VMOVUPS   constant8<>+0(SB), Y5
-	VMINPS    Y2, Y5, Y2
-	VMAXPS    Y2, Y4, Y4
-	VMULPS    Y4, Y4, Y2
-	VMULPS    Y4, Y2, Y5
-	VMULPS    constant9<>+0(SB), Y2, Y6
-	VADDPS    constant10<>+0(SB), Y6, Y6
-	VMULPS    Y6, Y2, Y6
-	VADDPS    constant11<>+0(SB), Y6, Y6
-	VMULPS    Y6, Y5, Y5
-	VADDPS    Y4, Y5, Y5
-	VMULPS    constant12<>+0(SB), Y2, Y4
-	VADDPS    constant13<>+0(SB), Y4, Y4
-	VMULPS    Y4, Y2, Y4
-	VADDPS    constant14<>+0(SB), Y4, Y4
-	VMULPS    Y4, Y2, Y4
-	VADDPS    constant15<>+0(SB), Y4, Y4
-	VMULPS    Y4, Y2, Y2
-	VADDPS    constant8<>+0(SB), Y2, Y6
-	VPSLLD    $0x1f, Y3, Y2
-	VPSLLD    $0x1e, Y3, Y3
-	VANDPS    constant16<>+0(SB), Y3, Y3
-	VBLENDVPS Y2, Y6, Y5, Y4
-	VBLENDVPS Y2, Y5, Y6, Y5
-	VXORPS    Y3, Y4, Y4
-	VXORPS    Y2, Y3, Y2
-	VXORPS    Y2, Y5, Y5
-	VMOVUPS   96(DI), Y2
-	VSUBPS    96(SI), Y2, Y2
-	VMULPS    Y0, Y2, Y2
-	VADDPS    96(SI), Y2, Y2
-	VMULPS    Y2, Y5, Y2
-	VMOVUPS   96(DI), Y3
-	VSUBPS    96(SI), Y3, Y3
-	VMULPS    Y0, Y3, Y3
-	VADDPS    96(SI), Y3, Y3
-	VMULPS    Y3, Y4, Y3
-	VMOVUPS   224(DI), Y6
-	VSUBPS    224(SI), Y6, Y6
-	VMULPS    Y0, Y6, Y6
-	VADDPS    224(SI), Y6, Y6
-	VMULPS    Y6, Y2, Y6
-	VMOVUPS   160(DI), Y7
-	VSUBPS    160(SI), Y7, Y7
-	VMULPS    Y0, Y7, Y7
-	VADDPS    160(SI), Y7, Y7
-	VMULPS    Y7, Y4, Y4
-	VSUBPS    Y4, Y6, Y4
-	VMOVUPS   224(DI), Y6
-	VSUBPS    224(SI), Y6, Y6
-	VMULPS    Y0, Y6, Y6
-	VADDPS    224(SI), Y6, Y6
-	VMULPS    Y6, Y3, Y6
-	VMOVUPS   160(DI), Y7
-	VSUBPS    160(SI), Y7, Y7
-	VMULPS    Y0, Y7, Y7
-	VADDPS    160(SI), Y7, Y7
-	VMULPS    Y7, Y5, Y5
-	VADDPS    Y5, Y6, Y5
-	VMOVUPS   32(BX), Y6
-	VBLENDVPS Y1, Y2, Y6, Y2
-	VMOVUPS   96(BX), Y6
-	VBLENDVPS Y1, Y3, Y6, Y3
-	VMOVUPS   160(BX), Y6
-	VBLENDVPS Y1, Y4, Y6, Y4
-	VMOVUPS   224(BX), Y6
-	VBLENDVPS Y1, Y5, Y6, Y5
-	JMP       blended1
-
-straight1:
-	VMOVUPS 32(BX), Y2
-	VMOVUPS 96(BX), Y3
-	VMOVUPS 160(BX), Y4
-	VMOVUPS 224(BX), Y5
-
-blended1:
-	VMOVUPS   288(DX), Y6
-	VCMPPS    $0x04, 288(BX), Y6, Y6
-	VMOVUPS   352(DX), Y7
-	VCMPPS    $0x04, 352(BX), Y7, Y7
-	VORPS     Y7, Y6, Y6
-	VORPS     Y6, Y1, Y1
-	VMOVMSKPS Y1, SI
-	SHLL      $0x08, SI
-	ORL       SI, AX
-	VMOVUPS   288(BX), Y6
-	VSUBPS    288(DX), Y6, Y6
-	VMULPS    Y0, Y6, Y6
-	VADDPS    288(DX), Y6, Y6
-	VMOVUPS   352(BX), Y7
-	VSUBPS    352(DX), Y7, Y7
-	VMULPS    Y0, Y7, Y0
+	VADDPS    288(DX), Y7, Y7
+	VADDPS    Y7, Y4, Y4
+	VMOVUPS   352(BX), Y8
+	VSUBPS    352(DX), Y8, Y8
+	VMULPS    Y0, Y8, Y0
 	VADDPS    352(DX), Y0, Y0
-	VADDPS    Y3, Y2, Y7
-	VADDPS    Y4, Y7, Y7
-	VADDPS    Y5, Y7, Y7
-	VADDPS    Y6, Y7, Y7
-	VADDPS    Y0, Y7, Y7
-	VSUBPS    Y7, Y7, Y7
-	VCMPPS    $0x00, constant24<>+0(SB), Y7, Y7
-	VANDPS    Y1, Y7, Y1
-	VMOVUPS   32(BX), Y7
-	VBLENDVPS Y1, Y2, Y7, Y2
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   96(BX), Y2
-	VBLENDVPS Y1, Y3, Y2, Y2
-	VMOVUPS   Y2, 96(CX)
-	VMOVUPS   160(BX), Y2
-	VBLENDVPS Y1, Y4, Y2, Y2
-	VMOVUPS   Y2, 160(CX)
-	VMOVUPS   224(BX), Y2
-	VBLENDVPS Y1, Y5, Y2, Y2
-	VMOVUPS   Y2, 224(CX)
-	VMOVUPS   288(BX), Y2
-	VBLENDVPS Y1, Y6, Y2, Y2
-	VMOVUPS   Y2, 288(CX)
-	VMOVUPS   352(BX), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
+	VADDPS    Y0, Y4, Y4
+	VSUBPS    Y4, Y4, Y4
+	VCMPPS    $0x00, constant24<>+0(SB), Y4, Y4
+	VANDPS    Y2, Y4, Y2
+	VMOVUPS   32(BX), Y4
+	VBLENDVPS Y2, Y1, Y4, Y1
+	VMOVUPS   Y1, 32(CX)
+	VMOVUPS   96(BX), Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VMOVUPS   Y1, 96(CX)
+	VMOVUPS   160(BX), Y1
+	VBLENDVPS Y2, Y5, Y1, Y1
+	VMOVUPS   Y1, 160(CX)
+	VMOVUPS   224(BX), Y1
+	VBLENDVPS Y2, Y6, Y1, Y1
+	VMOVUPS   Y1, 224(CX)
+	VMOVUPS   288(BX), Y1
+	VBLENDVPS Y2, Y7, Y1, Y1
+	VMOVUPS   Y1, 288(CX)
+	VMOVUPS   352(BX), Y1
+	VBLENDVPS Y2, Y0, Y1, Y0
 	VMOVUPS   Y0, 352(CX)
 	VZEROUPPER
-	MOVW      AX, moved+8(FP)
-	MOVW      R8, turned+10(FP)
-	MOVW      R9, unblended+12(FP)
+	MOVW      R8, moved+8(FP)
+	MOVW      R9, unblended+10(FP)
 	RET
 
 DATA constant50<>+0(SB)/8, $0x3e22f9833e22f983
@@ -6909,6 +7227,56 @@ DATA constant51<>+40(SB)/8, $0x40c90fdb40c90fdb
 DATA constant51<>+48(SB)/8, $0x40c90fdb40c90fdb
 DATA constant51<>+56(SB)/8, $0x40c90fdb40c90fdb
 GLOBL constant51<>(SB), RODATA|NOPTR, $64
+
+DATA constant52<>+0(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+8(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+16(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+24(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+32(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+40(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+48(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA constant52<>+56(SB)/8, $0x3e2fb0cd3e2fb0cd
+GLOBL constant52<>(SB), RODATA|NOPTR, $64
+
+DATA constant53<>+0(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+8(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+16(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+24(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+32(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+40(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+48(SB)/8, $0x3da4f0d13da4f0d1
+DATA constant53<>+56(SB)/8, $0x3da4f0d13da4f0d1
+GLOBL constant53<>(SB), RODATA|NOPTR, $64
+
+DATA constant54<>+0(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+8(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+16(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+24(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+32(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+40(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+48(SB)/8, $0xbe0e1b85be0e1b85
+DATA constant54<>+56(SB)/8, $0xbe0e1b85be0e1b85
+GLOBL constant54<>(SB), RODATA|NOPTR, $64
+
+DATA constant55<>+0(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+8(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+16(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+24(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+32(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+40(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+48(SB)/8, $0x3e4c925f3e4c925f
+DATA constant55<>+56(SB)/8, $0x3e4c925f3e4c925f
+GLOBL constant55<>(SB), RODATA|NOPTR, $64
+
+DATA constant56<>+0(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+8(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+16(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+24(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+32(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+40(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+48(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA constant56<>+56(SB)/8, $0xbeaaaa2abeaaaa2a
+GLOBL constant56<>(SB), RODATA|NOPTR, $64
 
 // func encloseAVX2(outer []byte, inner []byte, spans []byte)
 // Requires: AVX

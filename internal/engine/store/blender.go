@@ -72,6 +72,7 @@ func (b *Blender) Begin() {
 func (b *Blender) Jump(id slot.ID) {
 	b.step.fit(b.s)
 	b.step.jumped.Add(int(id))
+	b.step.exceptions = true
 	b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
 }
 
@@ -79,6 +80,7 @@ func (b *Blender) Jump(id slot.ID) {
 func (b *Blender) Rearranged(id slot.ID) {
 	if b.step.fit(b.s); b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
 		b.step.reparented.Add(int(id))
+		b.step.exceptions = true
 		b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
 	}
 }
@@ -104,7 +106,7 @@ func (b *Blender) Restore(from *Step) {
 // Compact gives back the room that the store has given back, at the cost of moving every start.
 func (b *Blender) Compact() {
 	b.catchUp()
-	var step Step
+	step := Step{exceptions: b.step.exceptions}
 	step.fit(b.s)
 	for tile := range b.s.Tiles() {
 		b.step.gather(&b.gathered, b.s, tile, &b.links)

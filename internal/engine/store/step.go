@@ -18,6 +18,7 @@ type Step struct {
 
 	written            bitset.Set // tiles that may differ from their start
 	jumped, reparented bitset.Set // by ID; a new node has jumped
+	exceptions         bool       // one of those two has members
 }
 
 // CopyTo makes other a copy of the step, in its own memory if that is enough.
@@ -32,6 +33,7 @@ func (p *Step) CopyTo(other *Step) {
 	p.written.CopyTo(&other.written)
 	p.jumped.CopyTo(&other.jumped)
 	p.reparented.CopyTo(&other.reparented)
+	other.exceptions = p.exceptions
 }
 
 // fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
@@ -91,6 +93,7 @@ func (p *Step) begin(s *Store) {
 		}
 	}
 	p.written.Clear()
+	p.exceptions = false
 	for _, set := range [...]*bitset.Set{&p.jumped, &p.reparented} {
 		for id := set.Next(0); id >= 0 && id < len(from.Links); id = set.Next(id + 1) {
 			p.parents[id] = from.Links[id].Parent
@@ -102,8 +105,15 @@ func (p *Step) begin(s *Store) {
 // startsInPlace reports whether the same tile of the start holds all that a tile needs.
 func (p *Step) startsInPlace(s *Store, tile int) bool {
 	ids := tileIDs(&s.c, tile)
-	return *ids == *tileIDs(&p.start, tile) &&
-		!slices.ContainsFunc(ids[:], func(id slot.ID) bool { return p.jumped.Has(int(id)) || p.reparented.Has(int(id)) })
+	if *ids != *tileIDs(&p.start, tile) {
+		return false
+	}
+	for i := 0; p.exceptions && i < len(ids); i++ {
+		if p.jumped.Has(int(ids[i])) || p.reparented.Has(int(ids[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 // gather fills the one tile of dst with the starts of a tile's nodes.

@@ -91,7 +91,8 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 		return runs
 	}
 	level, tiles := 1, slots.Tiles()
-	for ; level < levels-1 && tiles.Start>>(4*level) != (tiles.End-1)>>(4*level); level++ {
+	for level < levels-1 && tiles.Start>>(4*level) != (tiles.End-1)>>(4*level) {
+		level++
 	}
 	return v.descend(runs, level, tiles.Start>>(4*level), slots, region)
 }

@@ -17,86 +17,147 @@ const (
 	unequal = 0x04
 )
 
-// blendAVX2 is kernel.BlendJob.blendLane for lanes that are posed and keep their pivot.
+// blendPart is half a tile of a kernel.BlendJob.
+type blendPart struct {
+	isa
+	field                                 func(name string) Mem
+	between, from, to, fromPoses, toPoses reg.Register
+	t                                     vector
+	part                                  int
+}
+
+func (b blendPart) at(tile reg.Register, column int) Mem { return b.column(tile, column, b.part) }
+
+func (b blendPart) lerp(from Op, to vector) vector { return b.add(b.mul(b.sub(to, from), b.t), from) }
+
+func (b blendPart) differ(first, end int) vector {
+	mask := YMM()
+	VXORPS(b.t, b.t, mask)
+	for column := first; column < end; column++ {
+		VORPS(b.compare(b.load(b.at(b.from, column)), unequal, b.at(b.to, column)), mask, mask)
+	}
+	return mask
+}
+
+// report adds the lanes of a mask to a result.
+func (b blendPart) report(result reg.GPVirtual, mask reg.Register) {
+	lanes := GP32()
+	VMOVMSKPS(mask, lanes)
+	SHLL(U8(b.part*b.lanes), lanes)
+	ORL(lanes, result)
+}
+
+// turn emits, for the lanes of a field that are left, a blend that says which it could take.
+func (b blendPart) turn(name string, left vector, blend func() (linear [4]Op, taken reg.Register)) {
+	skip := fmt.Sprint("no", name, b.part)
+	lanesOfField := func() reg.Register {
+		lanes := YMM()
+		VPBROADCASTD(b.field(name), lanes)
+		return b.apply(VPSLLVD, lanes, byLane(func(lane int) uint32 { return uint32(31 - lane - b.part*b.lanes) }))
+	}
+	VTESTPS(lanesOfField(), left)
+	JZ(LabelRef(skip))
+	linear, taken := blend()
+	taken = b.both(b.both(lanesOfField(), left), taken)
+	for column, value := range linear {
+		b.storeWhere(taken, value, b.at(b.between, column))
+	}
+	VANDNPS(left, taken, left)
+	Label(skip)
+}
+
+// poses is kernel.blendLinear for scales that keep their signs.
+func (b blendPart) poses() (linear [4]Op, taken reg.Register) {
+	linear = linearPart(x86Arithmetic{b.isa}, func(column int) Op {
+		from, to := b.at(b.fromPoses, column), b.load(b.at(b.toPoses, column))
+		if column != colRotation {
+			return b.lerp(from, to)
+		}
+		turn := b.sub(to, from)
+		whole := b.sub(b.add(b.mul(turn, splat(kernel.PerFullTurn)), splat(trig.Rounder)), splat(trig.Rounder))
+		return b.add(b.mul(b.sub(turn, b.mul(whole, splat(kernel.FullTurn))), b.t), from)
+	})
+	signs := func(column int) vector {
+		return b.apply(VXORPS, b.load(b.at(b.fromPoses, column)), b.at(b.toPoses, column))
+	}
+	return linear, b.apply(VXORPS, b.apply(VORPS, signs(colScaleX), signs(colScaleY)), splatBits(signBit))
+}
+
+// smallTurn is kernel.blendSmallTurn.
+func (b blendPart) smallTurn() (linear [4]Op, taken reg.Register) {
+	takeApart := func(tile reg.Register) (x, y vector, pose [4]vector) {
+		x, y, scale := b.load(b.at(tile, colA)), b.load(b.at(tile, colB)), YMM()
+		VSQRTPS(b.dot(x, x, y, y), scale)
+		inverse := b.apply(VDIVPS, b.load(splat(1)), scale)
+		x, y = b.mul(x, inverse), b.mul(y, inverse)
+		return x, y, [4]vector{
+			colScaleX: scale,
+			colScaleY: b.sub(b.mul(x, b.at(tile, colD)), b.mul(y, b.at(tile, colC))),
+			colSkew:   b.mul(b.dot(x, b.at(tile, colC), y, b.at(tile, colD)), inverse),
+		}
+	}
+	x0, y0, pose := takeApart(b.from)
+	x1, y1, end := takeApart(b.to)
+	taken = b.compare(b.load(splat(0)), less, b.mul(pose[colScaleY], end[colScaleY]))
+	for column := colScaleX; column <= colSkew; column++ {
+		pose[column] = b.lerp(pose[column], end[column])
+	}
+	h := b.apply(VDIVPS, b.sub(b.mul(x0, y1), b.mul(y0, x1)), b.add(b.dot(x0, x1, y0, y1), splat(1)))
+	z := b.mul(h, h)
+	taken = b.both(taken, b.compare(z, lessOrEqual, splat(kernel.AtanReach*kernel.AtanReach)))
+	sum := b.load(splat(kernel.Atan9))
+	for _, c := range []float32{kernel.Atan7, kernel.Atan5, kernel.Atan3} {
+		sum = b.add(b.mul(z, sum), splat(c))
+	}
+	half, arithmetic := b.add(b.mul(b.mul(z, h), sum), h), x86Arithmetic{b.isa}
+	sin, cos := sincos[Op](arithmetic, b.mul(b.add(half, half), b.t))
+	x, y := b.sub(b.mul(x0, cos), b.mul(y0, sin)), b.dot(x0, sin, y0, cos)
+	return turnedPart[Op](arithmetic, y, x, func(column int) Op { return pose[column] }), taken
+}
+
+// blendAVX2 is kernel.BlendJob.blendLane for the lanes that kernel.blendAVX2 names.
 func blendAVX2() {
-	x := avx2
-	TEXT("blendAVX2", NOSPLIT, "func(job *byte) (moved, turned, unblended uint16)")
+	TEXT("blendAVX2", NOSPLIT, "func(job *byte) (moved, unblended uint16)")
 	field := fieldsOf[kernel.BlendJob](Load(Param("job"), GP64()))
 	pointer := func(name string) reg.Register {
 		p := GP64()
 		MOVQ(field(name), p)
 		return p
 	}
-	between, from, to, fromPoses, toPoses := pointer("Between"), pointer("From"), pointer("To"), pointer("FromPoses"), pointer("ToPoses")
-	t := YMM()
-	VBROADCASTSS(field("T"), t)
-	results := [3]reg.GPVirtual{GP32(), GP32(), GP32()}
+	b := blendPart{avx2, field, pointer("Between"), pointer("From"), pointer("To"), pointer("FromPoses"), pointer("ToPoses"), YMM(), 0}
+	VBROADCASTSS(field("T"), b.t)
+	results := [2]reg.GPVirtual{GP32(), GP32()}
 	for _, r := range results {
 		XORL(r, r)
 	}
-	for part := range x.parts() {
-		report := func(result int, mask reg.Register) {
-			lanes := GP32()
-			VMOVMSKPS(mask, lanes)
-			SHLL(U8(part*x.lanes), lanes)
-			ORL(lanes, results[result])
+	for b.part = range b.parts() {
+		for column := range colTX {
+			VMOVUPS(b.load(b.at(b.to, column)), b.at(b.between, column))
 		}
-		differ := func(first, end int) vector {
-			mask := x.compare(x.load(x.column(from, first, part)), unequal, x.column(to, first, part)).(vector)
-			for column := first + 1; column < end; column++ {
-				VORPS(x.compare(x.load(x.column(from, column, part)), unequal, x.column(to, column, part)), mask, mask)
-			}
-			return mask
-		}
-		way := func(a, b reg.Register, column int) vector {
-			return x.sub(x.load(x.column(b, column, part)), x.column(a, column, part))
-		}
-		lerp := func(a, b reg.Register, column int) vector {
-			return x.add(x.mul(way(a, b, column), t), x.column(a, column, part))
-		}
-		turned := differ(colA, colTX)
-		report(1, turned)
+		left := b.differ(colA, colTX)
+		moved := b.apply(VORPS, left, b.differ(colTX, matrixColumns))
+		b.report(results[0], moved)
+		b.turn("Posed", left, b.poses)
+		b.turn("Raw", left, b.smallTurn)
+		b.report(results[1], left)
+
 		var m [matrixColumns]vector
-		for column := range colTX {
-			m[column] = YMM()
-		}
-		straight, blended := fmt.Sprint("straight", part), fmt.Sprint("blended", part)
-		VTESTPS(turned, turned)
-		JZ(LabelRef(straight))
-
-		signs := func(column int) vector {
-			return x.apply(VXORPS, x.load(x.column(fromPoses, column, part)), x.column(toPoses, column, part))
-		}
-		report(2, x.both(turned, x.apply(VORPS, signs(colScaleX), signs(colScaleY))))
-		linear := linearPart(x86Arithmetic{x}, func(column int) Op {
-			if column != colRotation {
-				return lerp(fromPoses, toPoses, column)
+		var sum vector
+		for column := range m {
+			if column < colTX {
+				m[column] = b.load(b.at(b.between, column))
+			} else {
+				m[column] = b.lerp(b.at(b.from, column), b.load(b.at(b.to, column)))
 			}
-			turn := way(fromPoses, toPoses, column)
-			whole := x.sub(x.add(x.mul(turn, splat(kernel.PerFullTurn)), splat(trig.Rounder)), splat(trig.Rounder))
-			return x.add(x.mul(x.sub(turn, x.mul(whole, splat(kernel.FullTurn))), t), x.column(fromPoses, column, part))
-		})
-		for column, value := range linear {
-			VBLENDVPS(turned, value, x.load(x.column(to, column, part)), m[column])
+			if column == 0 {
+				sum = m[0]
+			} else {
+				sum = b.add(sum, m[column])
+			}
 		}
-		JMP(LabelRef(blended))
-
-		Label(straight)
-		for column := range colTX {
-			VMOVUPS(x.column(to, column, part), m[column])
-		}
-
-		Label(blended)
-		moved := x.apply(VORPS, turned, differ(colTX, matrixColumns))
-		report(0, moved)
-		m[colTX], m[colTY] = lerp(from, to, colTX), lerp(from, to, colTY)
-		sum := m[0]
-		for _, value := range m[1:] {
-			sum = x.add(sum, value)
-		}
-		taken := x.both(moved, x.compare(x.sub(sum, sum), equal, splat(0)))
+		finite := b.both(moved, b.compare(b.sub(sum, sum), equal, splat(0)))
 		for column, value := range m {
-			VMOVUPS(x.choose(taken, value, x.load(x.column(to, column, part))), x.column(between, column, part))
+			VMOVUPS(b.choose(finite, value, b.load(b.at(b.to, column))), b.at(b.between, column))
 		}
 	}
 	VZEROUPPER()

@@ -57,6 +57,11 @@ func sincos[V any](x arithmetic[V], angle V) (sin, cos V) {
 // linearPart is A, B, C and D of affine.Pose.Matrix.
 func linearPart[V any](x arithmetic[V], pose func(column int) V) [4]V {
 	sin, cos := sincos(x, pose(colRotation))
+	return turnedPart(x, sin, cos, pose)
+}
+
+// turnedPart is linearPart for a rotation that is given by its sine and cosine.
+func turnedPart[V any](x arithmetic[V], sin, cos V, pose func(column int) V) [4]V {
 	a, b := x.mul(cos, pose(colScaleX)), x.mul(sin, pose(colScaleX))
 	return [4]V{
 		a, b,
