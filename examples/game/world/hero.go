@@ -1,0 +1,123 @@
+package world
+
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/examples/game/art"
+	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// Hero is the rig that the player plays, and the names in it that the game uses.
+type Hero struct {
+	Rig        *anim.Rig
+	Idle, Walk string // clips
+	Arm, Hand  string // bones: the one that aims and the one that holds the wand; either may be ""
+	Scale      float32
+	Feet       affine.Vec // the point of the rig that stands on the ground
+}
+
+const heroHeight = 80
+
+var start, wandTip = Camp.Add(vec(-50, 20)), vec(27, 0)
+
+// addFigure gives an actor its two looks: a rig as its first child, and a dot for the minimap.
+func (w *World) addFigure(n scenegraph.Node, rig *anim.Rig, dotColor render.Tint, dotScale float32) scenegraph.Node {
+	figure, dot := w.animator.Spawn(rig, n), w.addSprite(n, affine.Vec{}, art.Dot)
+	w.Scene.SetGroups(figure, closeUp)
+	w.Scene.SetGroups(dot, onMinimap)
+	w.Scene.SetTint(dot, dotColor)
+	w.Graph.SetScale(dot, vec(dotScale, dotScale))
+	return figure
+}
+
+func (w *World) addHero() {
+	g := w.Graph
+	w.Hero, w.Eye, w.Sight = w.add(w.Things, start), w.add(g.Root(), start), w.addSprite(w.Shots, start, art.Sight)
+	w.actors.Set(w.Hero, actor{Kind: player})
+	w.addBody(w.Hero, heroes, 12)
+	figure := w.addFigure(w.Hero, w.hero.Rig, render.Tint{R: 0.1, G: 0.3, B: 1}, 50)
+	g.SetPivot(figure, w.hero.Feet)
+	w.Scene.SetLayer(g.LastChild(w.Hero), 1)
+	if w.hero.Arm != "" {
+		must(w.animator.Aim(w.animator.Bone(figure, w.hero.Arm), w.Sight, anim.Aim{}))
+	}
+	w.Wand = w.addSprite(w.Things, Camp.Add(vec(-20, 55)), art.Wand)
+	w.addGlow(w.Wand, wandTip, 0.6)
+	w.addModels()
+}
+
+// Armed reports whether the hero holds the wand.
+func (w *World) Armed() bool { return w.Graph.Parent(w.Wand) != w.Things }
+
+func (w *World) tickHero(n scenegraph.Node, dt float32) {
+	g, a, in := w.Graph, w.actors.Ref(n), &w.input
+	at, figure := g.Position(n), g.FirstChild(n)
+	for _, move := range [...]affine.Vec{{X: a.Push.X}, {Y: a.Push.Y}} { // One at a time, he slides along the shore.
+		if groundAt(at.Add(move)) != sea {
+			at = at.Add(move)
+		}
+	}
+	if w.Health = min(1, w.Health+dt/20); a.Hit {
+		w.Health -= dt / 4
+		w.Scene.SetTint(figure, render.Tint{R: 1, G: 0.6, B: 0.6})
+	} else {
+		w.Scene.SetTint(figure, white)
+	}
+	if a.Hit = false; w.Health <= 0 {
+		at, w.Health, w.Score = start, 1, 0
+		w.Scene.Teleport(n)
+	}
+	w.Scene.SetClip(w.HealthBar, affine.Rect{Max: vec(w.Health*art.Bar.Bounds.Max.X, art.Bar.Bounds.Max.Y)})
+	g.SetPosition(n, at)
+	g.SetPosition(w.Eye, g.Position(w.Eye).Lerp(at, 0.1))
+	g.SetPosition(w.Sight, in.Aim)
+	g.SetScale(figure, vec(side(in.Aim.Sub(at)), 1).Mul(w.hero.Scale))
+
+	clip := w.hero.Idle
+	if in.Walk != (affine.Vec{}) {
+		clip = w.hero.Walk
+	}
+	if layer := w.animator.Layer(figure, 0); layer.Clip() != clip {
+		must(layer.Play(clip, anim.Playback{Fade: 0.15, Loop: true}))
+	}
+	if in.Use {
+		w.dropOrPickUp(figure, at)
+	}
+	if w.Reload -= dt; w.Armed() {
+		w.wield()
+	}
+}
+
+func (w *World) dropOrPickUp(figure scenegraph.Node, at affine.Vec) {
+	g := w.Graph
+	switch hand := w.animator.Bone(figure, w.hero.Hand); {
+	case w.Armed():
+		must(g.Reparent(w.Wand, w.Things))
+		g.SetPose(w.Wand, affine.At(at.Add(vec(10, 12))))
+	case g.Position(w.Wand).Distance(at) < 70:
+		var grip affine.Vec
+		if w.hero.Hand == "" {
+			hand, grip = figure, w.hero.Feet.Sub(vec(0, heroHeight/2/w.hero.Scale))
+		}
+		must(g.Reparent(w.Wand, hand))
+		size := g.World(hand).ApplyVector(vec(1, 0)).Len()
+		g.SetPose(w.Wand, affine.Pose{Position: grip, Scale: vec(1/size, 1/size)})
+	}
+}
+
+func (w *World) wield() {
+	g := w.Graph
+	if w.hero.Arm == "" {
+		_ = g.LookAt(w.Wand, w.input.Aim) // In a hand that is scaled flat it stays as it is.
+	}
+	if !w.input.Fire || w.Reload > 0 {
+		return
+	}
+	from := g.World(w.Wand).Apply(wandTip)
+	angle := w.input.Aim.Sub(g.WorldPosition(w.Wand)).Angle() + w.between(-0.09, 0.09)
+	shot := g.CloneAll(w.SparkModel, w.Shots)
+	g.SetPose(shot, affine.Pose{Position: from, Rotation: angle, Scale: vec(1, 1)})
+	w.actors.Ref(shot).Velocity = vec(sparkSpeed, 0).Rotate(angle)
+	w.Reload = 0.06
+}

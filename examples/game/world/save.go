@@ -1,0 +1,80 @@
+package world
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+type header struct {
+	State State
+	Parts Parts
+}
+
+// Save returns the game as bytes. Handles stay valid, so each system saves its own part.
+func (w *World) Save() ([]byte, error) {
+	var data bytes.Buffer
+	out, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // Only a wrong level fails.
+	err := errors.Join(
+		scenegraph.Save(out, w.Graph),
+		gob.NewEncoder(out).Encode(&header{w.State, w.Parts}),
+		w.Scene.Save(out),
+		w.bodies.Save(out),
+		w.animator.Save(out),
+		w.actors.Save(out, func(a actor) ([]byte, error) {
+			if a.Kind == scenery {
+				return nil, nil
+			}
+			return binary.Append(nil, binary.LittleEndian, a)
+		}),
+		out.Close(),
+	)
+	return data.Bytes(), err
+}
+
+// Load returns the game that [World.Save] gave as data. It needs the same hero.
+func Load(data []byte, hero Hero) (*World, error) {
+	// All is unpacked first, since the checksum comes at the end.
+	packed, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(packed)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("this is no saved game, or a damaged one: %w", err)
+	}
+	in := bytes.NewReader(data)
+	g, err := scenegraph.Load(in)
+	if err != nil {
+		return nil, err
+	}
+	w := attachTo(g, hero)
+	var h header
+	for _, load := range []func(io.Reader) error{
+		func(in io.Reader) error { return gob.NewDecoder(in).Decode(&h) },
+		w.Scene.Load,
+		w.bodies.Load,
+		func(in io.Reader) error {
+			return w.animator.Load(in, append([]*anim.Rig{hero.Rig}, mushrooms[:]...)...)
+		},
+		func(in io.Reader) error {
+			return w.actors.Load(in, func(data []byte) (a actor, err error) {
+				_, err = binary.Decode(data, binary.LittleEndian, &a)
+				return a, err
+			})
+		},
+	} {
+		if err := load(in); err != nil {
+			return nil, err
+		}
+	}
+	w.State, w.Parts = h.State, h.Parts
+	w.wire()
+	return w, nil
+}

@@ -1,0 +1,224 @@
+package world
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/dragonbones"
+	"github.com/downhill/downhill/internal/lab/sample"
+	"github.com/downhill/downhill/pointer"
+	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// script takes the wand, and then walks in circles through the crowd, firing all round.
+func script(w *World) Input {
+	turn := float32(w.Steps%600) / 600 * 6.2831855
+	return Input{
+		Use: w.Steps == 0, Fire: true,
+		Walk: vec(0, -1).Rotate(turn), Aim: w.Graph.Position(w.Hero).Add(vec(200, 0).Rotate(float32(5 * turn))),
+	}
+}
+
+func play(w *World, steps int) (inputs []Input) {
+	for range steps {
+		inputs = append(inputs, script(w))
+		w.Step(inputs[len(inputs)-1])
+	}
+	return inputs
+}
+
+// outcome is all that a player could tell two games apart by.
+type outcome struct {
+	State
+	checksum uint64
+	picture  []render.Vertex
+}
+
+func outcomeOf(w *World) outcome {
+	w.Look(1)
+	return outcome{w.State, w.Graph.Checksum(), slices.Clone(w.View.Vertices)}
+}
+
+func requireOutcome(t *testing.T, want outcome, w *World) {
+	t.Helper()
+	got := outcomeOf(w)
+	require.Equal(t, want.State, got.State)
+	require.Equal(t, want.checksum, got.checksum)
+	require.True(t, slices.Equal(want.picture, got.picture), "the pictures differ")
+}
+
+func TestARewindOf300StepsReplaysToTheSameChecksum(t *testing.T) {
+	w := New(Wizard, 2000)
+	play(w, 107)
+	before := outcomeOf(w)
+	inputs := play(w, 300)
+	after := outcomeOf(w)
+	require.Greater(t, after.Score, before.Score+10)
+
+	for _, steps := range []int{2, 2, 196, 100} {
+		require.Equal(t, steps, w.Rewind(steps))
+	}
+	requireOutcome(t, before, w)
+	for _, input := range inputs {
+		w.Step(input)
+	}
+	requireOutcome(t, after, w)
+}
+
+func TestARewindTakesBackNewMushroomsAndADroppedWand(t *testing.T) {
+	w := New(Wizard, 100)
+	play(w, 40)
+	before := outcomeOf(w)
+	w.Step(Input{Summon: true, Use: true})
+	require.False(t, w.Armed())
+	require.Equal(t, 600, w.Enemies)
+	w.Rewind(1)
+	require.True(t, w.Armed())
+	requireOutcome(t, before, w)
+}
+
+func TestALoadedGameGoesOnAsTheSavedOneDoes(t *testing.T) {
+	w := New(Wizard, 500)
+	play(w, 150)
+	w.Point([]pointer.State{{At: ButtonAt.Add(vec(5, 5))}})
+	require.NotEqual(t, white, w.Scene.Style(w.Button).Tint)
+	data, err := w.Save()
+	require.NoError(t, err)
+	loaded, err := Load(data, Wizard)
+	require.NoError(t, err)
+	w.Point(nil)
+	play(w, 100)
+	play(loaded, 100)
+	requireOutcome(t, outcomeOf(w), loaded)
+
+	data[len(data)/2] ^= 1
+	for _, damaged := range [][]byte{nil, data[:100], data} {
+		_, err = Load(damaged, Wizard)
+		assert.ErrorContains(t, err, "no saved game, or a damaged one")
+	}
+}
+
+func TestTheHeroStopsAtTheFireAndAtTheShore(t *testing.T) {
+	w := New(Wizard, 0)
+	for range 60 {
+		w.Step(Input{Walk: Camp.Sub(w.Graph.Position(w.Hero))})
+	}
+	assert.InDelta(t, 22+12, w.Graph.Position(w.Hero).Distance(Camp), 1)
+	for range 400 {
+		w.Step(Input{Walk: vec(-1, 1)})
+	}
+	assert.Equal(t, sand, groundAt(w.Graph.Position(w.Hero)))
+}
+
+func TestTheWandPointsAtTheAimOnEitherSide(t *testing.T) {
+	w := New(Wizard, 0)
+	w.Step(Input{Use: true})
+	for _, direction := range []affine.Vec{{X: 1, Y: 1}, {X: -2, Y: -1}} {
+		aim := start.Add(direction.Mul(200))
+		w.Step(Input{Aim: aim})
+		toAim := aim.Sub(w.Graph.WorldPosition(w.Wand)).Normalize()
+		assert.InDelta(t, 1, w.Graph.World(w.Wand).ApplyVector(vec(1, 0)).Normalize().Dot(toAim), 1e-3)
+	}
+}
+
+func TestAQuickDragMovesACrateAndFiresNothing(t *testing.T) {
+	w := New(Wizard, 0)
+	w.Step(Input{})
+	w.Look(1)
+	from := w.Camera.ToScreen(Camp.Add(vec(170, -10)))
+	to := from.Add(vec(0, 50).Mul(w.Camera.Zoom))
+	w.Point([]pointer.State{{At: from, Buttons: pointer.Primary}})
+	box := w.Router.Hovered(0)
+	w.Point([]pointer.State{{At: to}})
+	input := w.TakeInput()
+	w.Step(input)
+	assert.False(t, input.Fire)
+	assert.InDelta(t, 0, w.Graph.Position(box).Distance(Camp.Add(vec(170, 50))), 0.01)
+	assert.Equal(t, scenegraph.Node{}, w.TakeInput().Held)
+}
+
+func TestADragonBonesFigureCanBeTheHero(t *testing.T) {
+	file, err := dragonbones.LoadFS(sample.Figure(), sample.FigureName)
+	require.NoError(t, err)
+	rig, err := file.Rig("")
+	require.NoError(t, err)
+	hero, err := HeroOf(rig)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"idle", "walk"}, []string{hero.Idle, hero.Walk})
+
+	w := New(hero, 1000)
+	w.Step(Input{Aim: Camp})
+	box, _ := w.Graph.SubtreeBounds(w.Graph.FirstChild(w.Hero))
+	assert.InDelta(t, heroHeight, box.Size().Y, 2)
+	assert.InDelta(t, start.Y, box.Max.Y, 2)
+	w.Step(Input{Use: true})
+	play(w, 200)
+	assert.Positive(t, w.Score)
+
+	data, err := w.Save()
+	require.NoError(t, err)
+	_, err = Load(data, Wizard)
+	assert.ErrorContains(t, err, rig.Name())
+}
+
+// frame is all that the game does in a frame, but for Ebitengine's drawing and input.
+func frame(w *World) {
+	w.Point([]pointer.State{{At: vec(700, 300)}})
+	w.Step(script(w))
+	w.Look(0.5)
+}
+
+// warmedUp returns a game whose history is full, and whose buffers have grown.
+func warmedUp(enemies int) *World {
+	w := New(Wizard, enemies)
+	for range 1200 {
+		frame(w)
+	}
+	return w
+}
+
+func TestASteadyFrameAllocatesNothing(t *testing.T) {
+	w := warmedUp(300)
+	assert.Zero(t, testing.AllocsPerRun(10, func() {
+		for range Rate {
+			frame(w)
+		}
+	}))
+}
+
+func BenchmarkFrame(b *testing.B) {
+	w := warmedUp(2000)
+	times := make([]time.Duration, 0, 1<<20)
+	b.ReportAllocs()
+	for b.Loop() {
+		began := time.Now()
+		frame(w)
+		times = append(times, time.Since(began))
+	}
+	slices.Sort(times)
+	median, p95 := times[len(times)/2], times[len(times)*95/100]
+	b.ReportMetric(median.Seconds()*1e6, "µs-median")
+	b.ReportMetric(p95.Seconds()*1e6, "µs-p95")
+	b.ReportMetric(times[len(times)-1].Seconds()*1e6, "µs-worst")
+	b.ReportMetric(float64(p95)/float64(median), "p95/median")
+	b.ReportMetric(float64(w.Graph.Len()), "nodes")
+}
+
+// BenchmarkRewind is a frame with the rewind key held.
+func BenchmarkRewind(b *testing.B) {
+	w := warmedUp(2000)
+	for b.Loop() {
+		if w.Rewind(2) == 0 {
+			b.StopTimer()
+			play(w, 300)
+			b.StartTimer()
+		}
+		w.Look(1)
+	}
+}
