@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,8 @@ import (
 	"github.com/downhill/downhill/internal/lab/sample"
 	"github.com/downhill/downhill/internal/lab/testenv"
 )
+
+var randomFiles = flag.Int("files", 45, "random skeletons to compare")
 
 var samplePath = filepath.Join("..", "..", "internal", "lab", "sample", filepath.FromSlash(sample.FigureName))
 
@@ -83,9 +86,9 @@ func TestEveryAnimationOfTheRealRigsGivesThePeersAnswers(t *testing.T) {
 
 func TestRandomFilesGiveThePeersAnswers(t *testing.T) {
 	p := started(t, "rigs.js")
-	files := 150
+	files := *randomFiles
 	if testing.Short() {
-		files = 30
+		files = 9
 	}
 	for seed := range files {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -21,7 +21,10 @@ type author struct {
 	iks          int
 }
 
-const randomImages = 6
+const (
+	randomImages = 6
+	winterSlots  = 2
+)
 
 func randomFile(seed uint64) (skeleton, atlas object) {
 	a := author{Rand: rand.New(rand.NewPCG(seed, 1)), version: []string{"4.5", "5.5", "5.6"}[seed%3], bones: 7, slots: 5}
@@ -114,7 +117,7 @@ func (a *author) armature() object {
 		}
 		slots = append(slots, slot)
 	}
-	skins := []object{a.skin("", a.slots), a.skin("winter", 2)}
+	skins := []object{a.skin("", a.slots), a.skin("winter", winterSlots)}
 	return object{
 		"name": "outer", "bone": bones, "ik": append([]object{}, iks...), "slot": slots, "skin": skins,
 		"animation": []object{a.animation("once", 1), a.animation("loop", 0), a.animation("thrice", 3)},
@@ -126,7 +129,8 @@ func (a *author) skin(name string, slots int) object {
 	for slot := range slots {
 		var displays []object
 		for i := range 1 + a.IntN(3) {
-			d := object{"name": named(name+"display", i), "path": named("image", a.IntN(randomImages+1)), "transform": a.transform(true)}
+			// Meshes may share a name, except with those that the other skin replaces.
+			d := object{"name": fmt.Sprint(name, slot < winterSlots, i), "path": named("image", a.IntN(randomImages+1)), "transform": a.transform(true)}
 			switch a.IntN(6) {
 			case 0:
 				d["type"], d["path"] = "armature", "inner"

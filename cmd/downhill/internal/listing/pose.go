@@ -2,10 +2,12 @@ package listing
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/downhill/downhill/dragonbones"
 	"github.com/downhill/downhill/internal/lab/pose"
@@ -60,22 +62,34 @@ func PoseTable(w io.Writer, p pose.Pose, armature dragonbones.Armature) error {
 		}
 		writeNames(out, "Its animations: ", names)
 	}
-	fmt.Fprintf(out, "\n%-24s  %8s %8s %8s %8s %9s %9s\n", "bone", "A", "B", "C", "D", "TX", "TY")
+	numbers := func(a, b, c, d, tx, ty string) string {
+		return fmt.Sprintf("%8s %8s %8s %8s %9s %9s", a, b, c, d, tx, ty)
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\nbone\t%s\n", numbers("A", "B", "C", "D", "TX", "TY"))
 	for _, bone := range p.Bones {
 		m := bone.Matrix
-		fmt.Fprintf(out, "%-24s  %8s %8s %8s %8s %9s %9s\n", Printable(bone.Name), fixed(m[0], 4), fixed(m[1], 4), fixed(m[2], 4), fixed(m[3], 4), fixed(m[4], 2), fixed(m[5], 2))
+		fmt.Fprintf(table, "%s\t%s\n", cell(bone.Name), numbers(fixed(m[0], 4), fixed(m[1], 4), fixed(m[2], 4), fixed(m[3], 4), fixed(m[4], 2), fixed(m[5], 2)))
 	}
-	const row = "%-24s  %-24s  %-19s  %s\n"
-	fmt.Fprintf(out, "\n"+row, "slot, from the back", "shows", "colour", "box around it")
+	const row = "%s\t%s\t%s\t%s\n"
+	fmt.Fprintf(table, "\n"+row, "slot, back to front", "shows", "colour", "box around it")
 	for _, slot := range p.Slots {
-		if slot.Matrix != nil {
-			fmt.Fprintf(out, row, Printable(slot.Name), Printable(slot.Armature), "", "an armature at "+fixed(slot.Matrix[4], 1)+" "+fixed(slot.Matrix[5], 1))
-			continue
+		if c := slot.Color; slot.Matrix == nil {
+			fmt.Fprintf(table, row, cell(slot.Name), cell(slot.Image), fmt.Sprintf("%.2f %.2f %.2f %.2f", c[0], c[1], c[2], c[3]), boxAround(slot.Points))
+		} else {
+			fmt.Fprintf(table, row, cell(slot.Name), cell(slot.Armature), "", "an armature at "+fixed(slot.Matrix[4], 1)+" "+fixed(slot.Matrix[5], 1))
 		}
-		c := slot.Color
-		fmt.Fprintf(out, row, Printable(slot.Name), Printable(slot.Image), fmt.Sprintf("%.2f %.2f %.2f %.2f", c[0], c[1], c[2], c[3]), boxAround(slot.Points))
 	}
-	return out.Flush()
+	return cmp.Or(table.Flush(), out.Flush())
+}
+
+// cell shortens a name, so that one long one does not widen every row.
+func cell(name string) string {
+	const most = 60
+	if letters := []rune(name); len(letters) > most {
+		name = string(letters[:most]) + "…"
+	}
+	return Printable(name)
 }
 
 // fixed writes so many decimals, and no sign on a zero.
