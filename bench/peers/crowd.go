@@ -52,16 +52,10 @@ type crowd struct {
 // peerTimes are the two parts of a frame in PixiJS, in nanoseconds.
 type peerTimes struct{ Runtime, Transforms float64 }
 
-func runCrowds(out io.Writer, dir string, size int, paths []string) (err error) {
+func runCrowds(out io.Writer, dir string, size int, paths []string) error {
 	if size < 1 || size > 100_000 {
 		return fmt.Errorf("-figures is %d, and must be from 1 to 100000", size)
 	}
-	p, err := startInstalled(dir, "rigs.js")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, p.close()) }()
-
 	fmt.Fprintf(out, "%d figures, each at its own time, kernel %s. Median frames, and how many times longer than downhill's.\n\n", size, scenegraph.Kernel())
 	const row = "| %-20s | %5s | %8s | %20s | %24s |\n"
 	fmt.Fprintf(out, row, "figure", "bones", "downhill", "DragonBones runtime", "with PixiJS's transforms")
@@ -71,12 +65,9 @@ func runCrowds(out io.Writer, dir string, size int, paths []string) (err error) 
 		if err != nil {
 			return err
 		}
-		if err := c.check(p, 7); err != nil {
+		ours, theirs, err := c.race(dir)
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
-		}
-		ours, theirs := c.time(p)
-		if p.err != nil {
-			return p.err
 		}
 		against := func(ns float64) string { return fmt.Sprintf("%s %6.1f×", stopwatch.Format(ns), ns/ours) }
 		fmt.Fprintf(out, row, filepath.Base(filepath.Dir(path)), fmt.Sprint(len(c.Animator.Rig(c.nodes[0]).Bones())),
@@ -179,9 +170,18 @@ func (c *crowd) check(p *pixi, frames int) error {
 	return nil
 }
 
-// time returns the median frames, in nanoseconds.
-func (c *crowd) time(p *pixi) (ours float64, theirs peerTimes) {
-	const warmUp, perTurn, rounds = 20, 3, 9
+// race checks the crowd, and returns its median frames in nanoseconds. The peer gets a process of
+// its own, so that Node compiles it for this rig alone.
+func (c *crowd) race(dir string) (ours float64, theirs peerTimes, err error) {
+	const checked, warmUp, perTurn, rounds = 7, 30, 3, 9
+	p, err := startInstalled(dir, "rigs.js")
+	if err != nil {
+		return 0, theirs, err
+	}
+	defer func() { err = errors.Join(err, p.close()) }()
+	if err := c.check(p, checked); err != nil {
+		return 0, theirs, err
+	}
 	runPeer(p, warmUp)
 	runtime.GC()
 	race := stopwatch.NewRace(30*time.Millisecond, c.frame)
@@ -192,5 +192,5 @@ func (c *crowd) time(p *pixi) (ours float64, theirs peerTimes) {
 		times := runPeer(p, perTurn)
 		runtimes, transforms = append(runtimes, times.Runtime), append(transforms, times.Transforms)
 	}
-	return race.Medians(rounds)[0], peerTimes{stopwatch.Quantile(runtimes, 0.5), stopwatch.Quantile(transforms, 0.5)}
+	return race.Medians(rounds)[0], peerTimes{stopwatch.Quantile(runtimes, 0.5), stopwatch.Quantile(transforms, 0.5)}, p.err
 }
