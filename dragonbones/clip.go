@@ -106,11 +106,11 @@ func (c *clipBuilder) addDeformation(t model.Timeline) {
 
 // addOrder adds a track for each slot that ever leaves its place.
 func (c *clipBuilder) addOrder() {
-	if len(c.animation.Order) == 0 {
+	if len(c.animation.Reorders) == 0 {
 		return
 	}
 	keys, moves := make([][]anim.Key, len(c.armature.Slots)), make([]bool, len(c.armature.Slots))
-	for _, order := range c.animation.Order {
+	for _, order := range c.animation.Reorders {
 		for place, slot := range order.Slots {
 			key := anim.Key{Time: c.animation.Seconds(order.Frame), Value: [3]float32{float32(place)}, Ease: anim.Step()}
 			if n := len(keys[slot]); n == 0 || keys[slot][n-1].Value != key.Value {

@@ -3,6 +3,7 @@ package dragonbones_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +47,9 @@ var excesses = []struct {
 	{"values", "more than the limit of 8000000 values", func() string { return "[" + strings.Repeat("0,", 8_000_000) + "0]" }},
 	{"brackets", "nested deeper than the limit of 64", func() string { return strings.Repeat("[", 1_000_000) }},
 	{"closed brackets", "nested deeper than the limit of 64", func() string { return strings.Repeat("[", 65) + strings.Repeat("]", 65) }},
+	{"names", "bone[0], name: a value is longer than the limit of 4096 bytes", func() string {
+		return skeleton(`"bone": [{"name": "` + strings.Repeat("x", 4097) + `"}]`)
+	}},
 	{"bones", "10001 bones are more than the limit of 10000", func() string { return chain(10_001) }},
 	{"nesting", "nested in it deeper than the limit of 16", func() string { return nested(5000, 1) }},
 	{"copies", "more than the limit of 65536 bones, slots and displays", func() string { return nested(12, 10) }},
@@ -74,7 +78,7 @@ var excesses = []struct {
 
 func TestAFilePastALimitIsRefusedInLittleMemory(t *testing.T) {
 	for _, e := range excesses {
-		if testing.Short() && strings.Contains("size values curves laps", e.name) {
+		if testing.Short() && slices.Contains([]string{"size", "values", "curves", "laps"}, e.name) {
 			continue
 		}
 		files := filesOf(map[string]string{"a.json": e.text()})

@@ -44,6 +44,7 @@ func TestOtherSpellingsGiveTheSamePose(t *testing.T) {
 		"escapes":           strings.NewReplacer(`"name"`, `"n\u0061me"`, `"x"`, `"\u0078"`, `"hips"`, `"\u0068ips"`).Replace,
 		"quoted flags":      strings.NewReplacer("true", `"true"`).Replace,
 		"nulls":             strings.NewReplacer(`{"name"`, `{"userData": null, "color": null, "curve": null, "name"`).Replace,
+		"hollow values":     strings.NewReplacer(`{"name"`, `{"color": [], "curve": {}, "actions": {}, "name"`).Replace,
 		"a numeric version": strings.NewReplacer(`"5.5"`, "5.5").Replace,
 		"a later version":   strings.NewReplacer(`"version": "5.5"`, `"version": "5.7"`).Replace,
 		"UTF-16": func(s string) string {

@@ -176,6 +176,7 @@ func TestANestedArmaturePlaysWhatItsHostAsks(t *testing.T) {
 	for name, c := range map[string]struct{ slot, display, clip, want string }{
 		"nothing":         {want: "usual"},
 		"by its display":  {display: ", " + asking, want: "asked"},
+		"by a pair":       {display: `, "actions": [["gotoAndPlay", "asked"]]`, want: "asked"},
 		"by its slot":     {slot: ", " + asking, want: "asked"},
 		"by a slot's key": {clip: `, "slot": [{"name": "s", "displayFrame": [{}, {` + asking + `}]}]`, want: "asked"},
 		"by a bone's key": {clip: `, "bone": [{"name": "b", "frame": [{}, {"action": "asked"}]}]`, want: "asked"},

@@ -80,8 +80,11 @@ func (a *author) color() object {
 
 func (a *author) armature() object {
 	var bones, iks, slots []object
+	mirrored := map[string]bool{}
 	for i := range a.bones {
-		bone := object{"name": named("bone", i), "length": a.between(20, 70), "transform": a.transform(true)}
+		length, transform := a.between(20, 70), a.transform(true)
+		bone := object{"name": named("bone", i), "length": length, "transform": transform}
+		mirrored[named("bone", i)] = transform["scX"].(float64) < 0
 		switch {
 		case i == a.bones-1: // the target of the constraints
 			bone["parent"] = named("bone", 0)
@@ -107,6 +110,12 @@ func (a *author) armature() object {
 			iks = append(iks, ik)
 		}
 		bones = append(bones, bone)
+	}
+	for _, bone := range bones {
+		// The runtime turns such a bone half round or not, by its parent's angle before the constraints.
+		if parent, _ := bone["parent"].(string); iks != nil && mirrored[parent] {
+			delete(bone, "inheritRotation")
+		}
 	}
 	a.Shuffle(len(bones), func(i, j int) { bones[i], bones[j] = bones[j], bones[i] })
 	a.iks = len(iks)

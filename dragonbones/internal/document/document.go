@@ -114,27 +114,27 @@ func (d *document) index() error {
 				d.tokens = slices.Grow(d.tokens, min(len(d.tokens)+1024, MaxValues-len(d.tokens)))
 			}
 			d.tokens = append(d.tokens, token{int32(at), int32(len(d.tokens) + 1)})
-			at = d.end(at)
+			at += tokenLength(d.text[at:])
 		}
 	}
 	return nil
 }
 
-// end returns where the string, the word or the opening bracket at start ends.
-func (d *document) end(start int) int {
-	at := start + 1
-	switch d.text[start] {
+// tokenLength returns the length of the string, the word or the opening bracket with which text begins.
+func tokenLength(text []byte) int {
+	at := 1
+	switch text[0] {
 	case '{', '[':
 		return at
 	case '"':
-		for ; d.text[at] != '"'; at++ {
-			if d.text[at] == '\\' {
+		for ; at < len(text) && text[at] != '"'; at++ {
+			if text[at] == '\\' {
 				at++
 			}
 		}
 		return at + 1
 	}
-	for at < len(d.text) && d.text[at] > ' ' && d.text[at] != ',' && d.text[at] != ']' && d.text[at] != '}' {
+	for at < len(text) && text[at] > ' ' && text[at] != ',' && text[at] != ']' && text[at] != '}' {
 		at++
 	}
 	return at
@@ -175,7 +175,7 @@ func (d *document) place(target int32) string {
 // label tells an item of a list from the others: by its name if it has one.
 func (v Value) label(position int) string {
 	if v.first() == '{' {
-		if name := v.Get("name"); name.IsText() && name.Text("") != "" {
+		if name := v.Get("name"); name.IsText() && name.source() != nil && name.Text("") != "" {
 			return " " + Quote(name.Text(""))
 		}
 	}

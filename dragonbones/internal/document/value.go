@@ -10,8 +10,11 @@ import (
 	"unicode/utf8"
 )
 
-// MaxNumber is the largest magnitude of a number.
-const MaxNumber = 1e9
+// The limits on a value that is read.
+const (
+	MaxNumber = 1e9  // in magnitude
+	MaxText   = 4096 // bytes
+)
 
 // Value is a value of a document, or the absence of one. Null counts as absent.
 // A method that finds the wrong kind of value calls [Value.Fail].
@@ -29,14 +32,20 @@ func (v Value) first() byte {
 	return v.doc.text[v.doc.tokens[v.token].start]
 }
 
-// source returns the text of a value that is no list and no object.
+// source returns the text of a value that is no list and no object, or nil if that is longer than MaxText.
 func (v Value) source() []byte {
-	start := int(v.doc.tokens[v.token].start)
-	return v.doc.text[start:v.doc.end(start)]
+	text := v.doc.text[v.doc.tokens[v.token].start:]
+	if n := tokenLength(text[:min(len(text), MaxText+3)]); n <= MaxText+2 {
+		return text[:n]
+	}
+	return nil
 }
 
 // Exists reports whether v is there and is not null.
 func (v Value) Exists() bool { return v.first() != 'n' }
+
+// isHollow reports whether v is absent, [] or {}. Some encoders cannot tell the two apart.
+func (v Value) isHollow() bool { return !v.Exists() || (v.IsList() || v.IsObject()) && v.Size() == 1 }
 
 // IsText reports whether v is a string.
 func (v Value) IsText() bool { return v.first() == '"' }
@@ -73,7 +82,7 @@ func (v Value) want(kind string) {
 // Get returns a member of an object; of several with that key, the last.
 func (v Value) Get(key string) Value {
 	found := Value{v.doc, v.token, false}
-	if !v.Exists() {
+	if v.isHollow() {
 		return found
 	}
 	if !v.IsObject() {
@@ -93,7 +102,7 @@ func (v Value) spells(key string) bool {
 	text := v.doc.text[v.doc.tokens[v.token].start+1:]
 	for i := range len(key) {
 		if text[i] != key[i] {
-			return text[i] == '\\' && len(v.source()) <= len(`\u0000`)*len(key)+2 && v.Text("") == key
+			return text[i] == '\\' && v.source() != nil && v.Text("") == key
 		}
 	}
 	return text[len(key)] == '"'
@@ -102,7 +111,7 @@ func (v Value) spells(key string) bool {
 // Items yields the items of a list, with their positions.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		if !v.Exists() {
+		if v.isHollow() {
 			return
 		}
 		if !v.IsList() {
@@ -142,8 +151,12 @@ func (v Value) Text(absent string) string {
 		return absent
 	case '{', '[':
 		v.want("a string")
-	case '"':
-		source := v.source()
+	}
+	source := v.source()
+	if source == nil {
+		v.Fail("a value is longer than the limit of %d bytes", MaxText)
+	}
+	if v.IsText() {
 		if bytes.IndexByte(source, '\\') < 0 && utf8.Valid(source) {
 			return string(source[1 : len(source)-1])
 		}
@@ -151,7 +164,7 @@ func (v Value) Text(absent string) string {
 		_ = json.Unmarshal(source, &text) // Read has checked the syntax.
 		return text
 	}
-	return string(v.source())
+	return string(source)
 }
 
 // Number returns a number, which may be in quotes. "NaN" counts as absent.

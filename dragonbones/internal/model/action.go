@@ -68,7 +68,9 @@ func (a *armatureReader) readClip(v value) (clip string) {
 func (a *armatureReader) readActions(v value, usual Action) (actions []Action) {
 	if !v.IsList() {
 		if v.IsObject() {
-			v.Warn("left out: want a name or a list of actions")
+			if v.Size() > 1 {
+				v.Warn("left out: want a name or a list of actions")
+			}
 		} else if usual.Name = v.Text(""); usual.Name != "" {
 			a.spend(v, 1, actionCost)
 			return []Action{usual}
@@ -77,16 +79,25 @@ func (a *armatureReader) readActions(v value, usual Action) (actions []Action) {
 	}
 	for _, item := range v.Items() {
 		a.spend(item, 1, actionCost+16*item.Size())
-		if action := a.readAction(item, usual); action.Kind == Play || action.Kind == Event || action.Kind == Sound {
-			actions = append(actions, action)
-		} else {
+		switch action := a.readAction(item, usual); {
+		case action.Kind != Play && action.Kind != Event && action.Kind != Sound:
 			item.Warn("left out: actions of type %d are not supported", action.Kind)
+		case action.Name != "" || action.Kind != Play:
+			actions = append(actions, action)
 		}
 	}
 	return actions
 }
 
 func (a *armatureReader) readAction(v value, action Action) Action {
+	if v.IsList() && v.Len() == 2 && v.Item(0).Text("") == "gotoAndPlay" { // format 4.5
+		action.Kind, action.Name = Play, v.Item(1).Text("")
+		return action
+	}
+	if !v.IsObject() {
+		v.Warn("left out: an action must be an object")
+		return Action{}
+	}
 	action.Name = v.Get("name").Text("")
 	switch clip, kind := v.Get("gotoAndPlay"), v.Get("type"); {
 	case clip.Exists():

@@ -14,7 +14,7 @@ type Animation struct {
 	Plays     int     // 0 for ever
 	FadeIn    float32 // seconds
 	Timelines []Timeline
-	Order     []OrderKey
+	Reorders  []OrderKey
 	Actions   []Action // by time
 }
 
@@ -38,7 +38,7 @@ const (
 
 )
 
-// zIndex is a property of a slot that ends up in Animation.Order.
+// zIndex is a property of a slot that ends up in Animation.Reorders.
 const zIndex = 255
 
 // Timeline is the keys of one property of one thing.
@@ -151,6 +151,10 @@ var tint = channel{width: 4, extra: keyCost, read: func(frame value, _ int) []fl
 func (a *animationReader) readReach(timeline value, read func(frame value) (bendPositive bool, weight value)) {
 	ik, ok := findOrWarn(a.iks, timeline.Get("name"), "constraint")
 	if !ok {
+		return
+	}
+	if a.IKs[ik].Name == "" {
+		timeline.Warn("left out: its constraint has no name")
 		return
 	}
 	a.set(Reach, ik, nil, a.readTrack(timeline, timeline.Get("frame"), channel{width: 2, steps: true, read: func(frame value, _ int) []float32 {

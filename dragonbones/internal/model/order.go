@@ -53,8 +53,8 @@ func (a *animationReader) readOrder(animation value) {
 		}
 		order := slices.Clone(orders[int(track.at(frame, false)[0])])
 		sortByZIndex(order, func(slot int) float32 { return zIndices[slot] })
-		if i == 0 || !slices.Equal(order, a.Animation.Order[len(a.Animation.Order)-1].Slots) {
-			a.Animation.Order = append(a.Animation.Order, OrderKey{frames[i], order})
+		if i == 0 || !slices.Equal(order, a.Reorders[len(a.Reorders)-1].Slots) {
+			a.Reorders = append(a.Reorders, OrderKey{frames[i], order})
 		}
 	}
 }
