@@ -53,6 +53,7 @@ func TestABadFileIsRefusedInOneLine(t *testing.T) {
 
 		mesh(`"triangles": [0, 1, 3]`):        `display "plain", triangles[2]: vertex 3 is out of range: the mesh has 3`,
 		mesh(`"triangles": [0, 1, 1.5]`):      "triangles[2]: want a whole number, not 1.5",
+		mesh(`"triangles": [0, 1, null]`):     "triangles[2]: a vertex is missing",
 		mesh(`"triangles": [0, 1]`):           "2 indices do not make whole triangles",
 		mesh(`"uvs": [0, 0]`):                 "there are 1 uvs for 3 vertices",
 		mesh(`"vertices": [0]`):               "1 numbers do not make pairs",
@@ -95,6 +96,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		showing(`{"name": "rail", "type": "path"}`):                                                    `display "rail": left out: paths`,
 		showing(`{"name": "plain", "type": "video"}`):                                                  `"video" is unknown, and taken as "image"`,
 		showing(`{"name": "gone", "type": "armature"}`):                                                `left out: there is no armature "gone"`,
+		showing(`{"name": "plain", ` + triangle + `, "uvs": [0,0, 1,null, 0,1]}`):                      "uvs[3]: a number is missing, and taken as 0",
+		"\"bone\": [{\"name\": \"t\xeate\"}]":                                                          "a_ske.json: the file is not in UTF-8",
 		showing(`{"name": "gone"}`):                                                                    `a_ske.json: left out: images that are not in the atlas: "gone"`,
 		animated(`"bone": [{"name": "gone"}]`):                                                         `left out: there is no bone "gone"`,
 		animated(`"ffd": [{"name": "gone", "slot": "s"}]`):                                             `the slot "s" has no mesh "gone"`,

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -53,6 +54,9 @@ func Read(name string, text []byte, read func(Value)) (warnings []Warning, err e
 	}
 	if err := d.index(); err != nil {
 		return nil, err
+	}
+	if !utf8.Valid(text) {
+		Value{d, 0, true}.Warn("the file is not in UTF-8, so some letters of its names are lost")
 	}
 	defer func() {
 		switch stopped := recover().(type) {

@@ -203,11 +203,21 @@ func (v Value) Int(absent int) int {
 	return int(x)
 }
 
+// Listed returns an item of a list of numbers, in which none should be absent.
+func (v Value) Listed() float32 {
+	x := v.Number(math.Inf(1))
+	if math.IsInf(x, 1) {
+		v.Warn("a number is missing, and taken as 0")
+		return 0
+	}
+	return float32(x)
+}
+
 // Floats returns a list of numbers.
 func (v Value) Floats() []float32 {
 	numbers := make([]float32, 0, v.Len())
 	for _, item := range v.Items() {
-		numbers = append(numbers, item.Float(0))
+		numbers = append(numbers, item.Listed())
 	}
 	return numbers
 }

@@ -33,7 +33,10 @@ func (a *armatureReader) readMesh(v value) *Mesh {
 	}
 	a.spend(triangles, triangles.Len(), 12)
 	for _, item := range triangles.Items() {
-		index := item.Int(0)
+		index := item.Int(None)
+		if !item.Exists() {
+			item.Fail("a vertex is missing")
+		}
 		if index < 0 || index >= len(m.Points) {
 			item.Fail("vertex %d is out of range: the mesh has %d", index, len(m.Points))
 		}
@@ -134,7 +137,7 @@ func (m *Mesh) readDeformation(frame value) []float32 {
 	offset := frame.Get("offset").Int(0)
 	for i, item := range frame.Get("vertices").Or(frame.Get("value")).Items() {
 		if at := offset + i; at >= 0 && at < len(shifts) {
-			shifts[at] = item.Float(0)
+			shifts[at] = item.Listed()
 		} else if item.Float(0) != 0 {
 			frame.Warn("left out: it moves vertices past the mesh's %d", len(m.Points))
 			break
