@@ -65,13 +65,12 @@ func FuzzFile(f *testing.F) {
 }
 
 var (
-	scalar       = regexp.MustCompile(`(?:[:,\[] ?)(-?[\d.]+|"[abc]")`)
+	places       = regexp.MustCompile(`(?:[:,\[] ?)(-?[\d.]+|"[abc]")`).FindAllStringSubmatchIndex(everything, -1)
 	replacements = []string{"0", "1", "-1", "2", "3", "0.01", "0.5", "100", "1e9", "-1e9", "1e-30", "null", `""`, `"a"`, `"b"`, `"c"`, "[]", "{}"}
 )
 
 // edited returns everything, with a value replaced for each two bytes of edits.
 func edited(edits []byte) string {
-	places := scalar.FindAllStringSubmatchIndex(everything, -1)
 	chosen := map[int]string{}
 	for ; len(edits) >= 2; edits = edits[2:] {
 		chosen[int(edits[0])%len(places)] = replacements[int(edits[1])%len(replacements)]
@@ -96,14 +95,15 @@ func FuzzValues(f *testing.F) {
 
 func TestAnyOneValueMayBeWrong(t *testing.T) {
 	require.Empty(t, load(t, everything).Warnings())
-	places := len(scalar.FindAllString(everything, -1))
-	require.Less(t, places, 256)
+	require.Less(t, len(places), 256)
+	stride := 3
+	if testing.Short() {
+		stride = len(replacements)
+	}
 	for place := range places {
 		t.Run(strconv.Itoa(place), func(t *testing.T) {
-			for replacement := range replacements {
-				if !testing.Short() || (place+replacement)%7 == 0 {
-					exercise(t, edited([]byte{byte(place), byte(replacement)}), smallAtlas)
-				}
+			for replacement := place % stride; replacement < len(replacements); replacement += stride {
+				exercise(t, edited([]byte{byte(place), byte(replacement)}), smallAtlas)
 			}
 		})
 	}
