@@ -48,7 +48,7 @@ func (a *Animator) Aim(n, target scenegraph.Node, how Aim) error {
 	added := aim{Aim: how, node: n, upper: n, target: target}
 	if m, part, ok := a.owner(n); ok && part >= len(m.crowd.rig.slots) {
 		if added.figure = m.node; how.Length == 0 {
-			added.Length = m.crowd.rig.bones[part-len(m.crowd.rig.slots)].length
+			added.Length = m.crowd.rig.bones[m.crowd.rig.boneIn(part)].length
 		}
 	}
 	if how.TwoBones {
@@ -219,7 +219,7 @@ func (a *Animator) owner(n scenegraph.Node) (m member, part int, ok bool) {
 
 func (a *Animator) describe(n scenegraph.Node) string {
 	if m, part, ok := a.owner(n); ok && part >= len(m.crowd.rig.slots) {
-		return fmt.Sprintf("bone %q of figure %v", m.crowd.rig.boneNames.list[part-len(m.crowd.rig.slots)], m.node)
+		return fmt.Sprintf("bone %q of figure %v", m.crowd.rig.boneNames.list[m.crowd.rig.boneIn(part)], m.node)
 	}
 	return fmt.Sprintf("node %v", n)
 }

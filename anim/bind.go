@@ -35,8 +35,11 @@ func (a *Animator) Bind(rig *Rig, figure scenegraph.Node, nodes map[string]scene
 	}
 	m := a.join(a.crowdFor(rig), figure)
 	m.bound = true
-	for part, name := range slices.Concat(rig.slotNames.list, rig.boneNames.list) {
+	for part, name := range rig.slotNames.list {
 		m.parts()[part] = store.Handle(nodes[name])
+	}
+	for number, name := range rig.boneNames.list {
+		m.parts()[rig.bonePart(int32(number))] = store.Handle(nodes[name])
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package anim
 import (
 	"slices"
 
+	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -95,6 +96,8 @@ func (a *Animator) join(c *crowd, n scenegraph.Node) member {
 		f.layers[i] = layerState{speed: 1, weight: 1}
 	}
 	c.figures, c.looks = append(c.figures, f), append(c.looks, c.rig.restLooks()...)
+	// The vector loop reads beyond the last figure.
+	c.parts = slices.Grow(c.parts, c.rig.parts()+posing.Lanes)
 	for range c.rig.parts() {
 		c.parts = append(c.parts, store.Handle{})
 	}

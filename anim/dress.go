@@ -17,7 +17,7 @@ func (r *Rig) z(order float32) float32 { return order - r.front - 1 }
 func (a *Animator) dressAtRest(m member, number int32) {
 	rig := m.crowd.rig
 	s, n := &rig.slots[number], m.part(int(number))
-	if a.show(m, number, s.shownAtRest()); rig.reorders {
+	if a.show(m, number, s.shownAtRest); rig.reorders {
 		a.graph.SetZ(n, rig.z(float32(number)))
 	}
 	if a.scene != nil {

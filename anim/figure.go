@@ -38,10 +38,10 @@ func (a *Animator) spawn(rig *Rig, parent scenegraph.Node) member {
 		}
 		a.dressAtRest(m, int32(number))
 	}
-	for _, number := range rig.parentsFirst {
-		b, above := &rig.bones[number], m.node
-		if b.parent != none && !b.loose {
-			above = m.part(rig.bonePart(b.parent))
+	for _, number := range rig.treeOrder {
+		above := m.node
+		if bone := rig.bones[number].above(); bone != none {
+			above = m.part(rig.bonePart(bone))
 		}
 		parts[rig.bonePart(number)] = store.Handle(add(above))
 	}

@@ -96,6 +96,14 @@ func (r *Rig) identity() identity {
 	return identity{r.name, crc32.ChecksumIEEE(data)}
 }
 
+// storedPart returns the part that a file has in some place. There the bones are in the order given.
+func (r *Rig) storedPart(place int) int {
+	if place >= len(r.slots) && place < r.posedParts() {
+		return r.bonePart(int32(place - len(r.slots)))
+	}
+	return place
+}
+
 func appendNames(data []byte, names []string) []byte {
 	data = sections.Append(data, uint32(len(names)))
 	for _, name := range names {
@@ -146,8 +154,8 @@ func (a *Animator) appendFigure(data []byte, m member, id identity) []byte {
 		record.Layers[i].Speed, record.Layers[i].Weight = layer.speed, layer.weight
 	}
 	data = sections.AppendBytes(sections.Append(data, record), []byte(id.name))
-	for part := range m.parts() {
-		n := a.storedIfAlive(m.part(part))
+	for i := range m.parts() {
+		n := a.storedIfAlive(m.part(m.crowd.rig.storedPart(i)))
 		data = append(data, n[:]...)
 	}
 	for _, s := range m.slots() {

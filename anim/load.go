@@ -141,12 +141,14 @@ func (l *loader) readFigure(f *sections.Fields) error {
 }
 
 func (l *loader) readParts(f *sections.Fields, rig *Rig, into *roster) {
-	for part, n := range sections.NextSlice[stored.Node](f, uint32(rig.parts())) {
-		node := l.liveOrZero(f, n)
-		if into.parts = append(into.parts, store.Handle(node)); part >= rig.posedParts() {
+	parts := make([]store.Handle, rig.parts())
+	for i, n := range sections.NextSlice[stored.Node](f, uint32(len(parts))) {
+		part, node := rig.storedPart(i), l.liveOrZero(f, n)
+		if parts[part] = store.Handle(node); part >= rig.posedParts() {
 			l.awaited[node] = rig.nested[part-rig.posedParts()].rig
 		}
 	}
+	into.parts = append(into.parts, parts...)
 	for i, s := range sections.NextSlice[slotRecord](f, uint32(len(rig.slots))) {
 		if into.slots = append(into.slots, slotState{s.Shown, s.Pinned, s.Deformed}); s.Shown < none || int(s.Shown) >= len(rig.slots[i].images) {
 			f.Fail("shows image %d in slot %q", s.Shown, rig.slotNames.list[i])

@@ -265,7 +265,8 @@ func (m *model) placed(b anim.Bone, parent matrix) (world matrix) {
 	case b.Parent == "" || ignores == 0:
 		world = parent.mul(transform(rotation, skew, scale[0], scale[1]))
 	case ignores == anim.IgnoreRotation:
-		if m.value(b.Parent, anim.Scale)[0] < 0 {
+		above := m.bone(b.Parent)
+		if m.value(b.Parent, anim.Scale)[0] < 0 && (above.Parent == "" || above.Ignores&anim.IgnoreScale != 0 || parent.a < 0) {
 			rotation += math.Pi
 		}
 		world = parent.mul(transform(rotation-parent.angle(), skew, scale[0], scale[1]))

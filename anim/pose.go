@@ -56,26 +56,35 @@ func (a *Animator) pose(c *crowd, batch []int) {
 	}
 	k.Figures = len(batch)
 	s.solve(k)
+	a.write(c, batch, len(s.locals.Parts))
+}
+
+// write gives the first parts of a batch's figures their locals, and the meshes their points.
+func (a *Animator) write(c *crowd, batch []int, parts int) {
 	for lane, index := range batch {
-		a.write(c.member(index), lane, len(s.locals))
+		if m := c.member(index); m.swapped {
+			m.placeSwapped(lane)
+		}
+	}
+	a.kernel.Spread(&c.solver.locals)
+	for lane, index := range batch {
+		m := c.member(index)
+		if a.poser.SetLocals(a.kernel, store.Handle(m.node), m.parts()[:parts], &c.solver.locals, lane); c.rig.shaped != nil {
+			a.reshape(m, lane)
+		}
 	}
 }
 
-// write gives a figure's first parts the locals in a lane, and its meshes their points.
-func (a *Animator) write(m member, lane, parts int) {
+// placeSwapped corrects the slots that the solver has placed for their images at rest.
+func (m member) placeSwapped(lane int) {
 	rig, s := m.crowd.rig, m.crowd.solver
-	if m.swapped {
-		m.swapped = false
-		for i, state := range m.slots() {
-			if slot := &rig.slots[i]; state.shown != slot.shownAtRest() {
-				bone, local := slot.placement(state.shown)
-				s.locals[i].Set(lane, s.frame(bone).Get(lane).Mul(local))
-				m.swapped = true
-			}
+	m.swapped = false
+	for i, state := range m.slots() {
+		if slot := &rig.slots[i]; state.shown != slot.shownAtRest {
+			bone, local := slot.placement(state.shown)
+			s.locals.Parts[i].Set(lane, s.frame(bone).Get(lane).Mul(local))
+			m.swapped = true
 		}
-	}
-	if a.poser.SetLocals(store.Handle(m.node), m.parts()[:parts], s.locals, lane); rig.shaped != nil {
-		a.reshape(m, lane)
 	}
 }
 
@@ -101,5 +110,5 @@ func (a *Animator) followBones(m member) {
 	}
 	k.Figures = 1
 	k.Compose(s.slots)
-	a.write(m, 0, len(rig.slots))
+	a.write(m.crowd, []int{m.index}, len(rig.slots))
 }

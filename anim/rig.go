@@ -28,6 +28,7 @@ type Rig struct {
 
 	tasks        []int32 // in the order of solving: bones, and after their numbers the constraints
 	parentsFirst []int32
+	treeOrder    []int32 // of the bones' nodes
 	layout
 
 	dressed, shaped []int32 // the slots whose looks, and whose points, can change
@@ -84,6 +85,7 @@ func NewRig(data RigData) (*Rig, error) {
 		}
 	}
 	r.planBones()
+	r.rankBones()
 	r.planSlots()
 	return r, nil
 }
@@ -129,8 +131,9 @@ func (r *Rig) Duration(clip string) (float32, bool) {
 	return r.clips[number].duration, true
 }
 
-// A figure's parts are the nodes of its slots, of its bones, and of its nested figures, in that order.
+// A figure's parts are the nodes of its slots, of its bones in tree order, and of its nested figures, in that order.
 
-func (r *Rig) bonePart(bone int32) int { return len(r.slots) + int(bone) }
+func (r *Rig) bonePart(bone int32) int { return len(r.slots) + int(r.bones[bone].rank) }
 func (r *Rig) posedParts() int         { return len(r.slots) + len(r.bones) }
 func (r *Rig) parts() int              { return r.posedParts() + len(r.nested) }
+func (r *Rig) boneIn(part int) int32   { return r.treeOrder[part-len(r.slots)] }

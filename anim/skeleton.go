@@ -8,6 +8,7 @@ import (
 
 type bone struct {
 	parent   int32
+	rank     int32 // in the tree order of the bones' nodes
 	length   float32
 	ignores  Ignore
 	channels [boneChannels]channel
@@ -230,4 +231,28 @@ func (r *Rig) leftBehind(b *bone) bool {
 	}
 	onParent := r.bones[b.parent].turnedBy
 	return onParent[len(onParent)-len(b.bentBy)] != b.bentBy[0]
+}
+
+// above returns the bone from whose node b's hangs, or none for the figure's.
+func (b *bone) above() int32 {
+	if b.loose {
+		return none
+	}
+	return b.parent
+}
+
+// rankBones finds the order in which a graph keeps the bones' nodes, so that they are written in it.
+func (r *Rig) rankBones() {
+	// Both go by the number of a bone plus one, after the figure.
+	sizes, next := make([]int32, len(r.bones)+1), make([]int32, len(r.bones)+1)
+	for _, number := range slices.Backward(r.parentsFirst) {
+		sizes[number+1]++
+		sizes[r.bones[number].above()+1] += sizes[number+1]
+	}
+	r.treeOrder = make([]int32, len(r.bones))
+	for _, number := range r.parentsFirst {
+		b := &r.bones[number]
+		b.rank = next[b.above()+1]
+		next[b.above()+1], next[number+1], r.treeOrder[b.rank] = b.rank+sizes[number+1], b.rank+1, number
+	}
 }

@@ -10,10 +10,11 @@ import (
 )
 
 type slot struct {
-	bone     int32
-	images   []image
-	blend    render.BlendMode
-	channels [slotChannels]channel
+	bone        int32
+	images      []image
+	shownAtRest int32
+	blend       render.BlendMode
+	channels    [slotChannels]channel
 }
 
 // The channels of a slot.
@@ -69,8 +70,6 @@ func (s *slot) pick(shown float32) int32 {
 	return none
 }
 
-func (s *slot) shownAtRest() int32 { return s.pick(s.channels[slotShown].rest) }
-
 // placement returns the bone that carries an image, or none for the figure, and the image's matrix there.
 func (s *slot) placement(shown int32) (bone int32, local affine.Matrix) {
 	switch {
@@ -115,6 +114,7 @@ func (r *Rig) addSlot(number int32, from *Slot) (err error) {
 	}
 	setRest(s.channels[:], color.Alpha, color.Tint.R, color.Tint.G, color.Tint.B, float32(from.Shown), float32(number))
 	s.blend, s.images = from.Blend, make([]image, len(from.Images))
+	s.shownAtRest = s.pick(float32(from.Shown))
 	for i := range from.Images {
 		s.images[i].slot = number
 		if err := r.addImage(&s.images[i], &from.Images[i]); err != nil {

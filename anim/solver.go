@@ -16,8 +16,8 @@ type solver struct {
 
 	rows      []posing.Row // the poses' motion, transposed
 	constants map[float32]*posing.Row
-	frames    []posing.Frame    // the figure's, and then by bone
-	locals    []posing.Matrices // by part
+	frames    []posing.Frame // the figure's, and then by bone
+	locals    posing.Locals
 
 	channels    []posing.Local
 	steps       []func(posing.Kernel)
@@ -45,7 +45,7 @@ func newSolver(r *Rig) *solver {
 		poses:   make([]float32, posing.Lanes*len(r.rest)),
 		beneath: newPose(), result: newPose(), sample: newPose(), zeros: newPose(), alphas: make([]float32, len(r.bones)),
 		rows: make([]posing.Row, r.motionEnd), constants: map[float32]*posing.Row{},
-		frames: make([]posing.Frame, 1+len(r.bones)), locals: make([]posing.Matrices, r.posedParts()),
+		frames: make([]posing.Frame, 1+len(r.bones)), locals: posing.NewLocals(r.posedParts()),
 	}
 	s.frame(none).Fill(affine.Identity())
 	s.frame(none).Heading.X = posing.Filled(1)
@@ -57,7 +57,7 @@ func newSolver(r *Rig) *solver {
 		}
 	}
 	for number := range int32(len(r.bones)) {
-		b, frame, local := &r.bones[number], s.frame(number), &s.locals[r.bonePart(number)]
+		b, frame, local := &r.bones[number], s.frame(number), &s.locals.Parts[r.bonePart(number)]
 		if b.loose {
 			s.addStep(func(posing.Kernel) { *local = frame.Matrices })
 		} else if b.solved() {
@@ -67,9 +67,9 @@ func newSolver(r *Rig) *solver {
 	s.flush()
 	images := make([]posing.Matrices, len(r.slots))
 	for i := range r.slots {
-		bone, local := r.slots[i].placement(r.slots[i].shownAtRest())
+		bone, local := r.slots[i].placement(r.slots[i].shownAtRest)
 		images[i].Fill(local)
-		s.slots = append(s.slots, posing.Product{World: &s.locals[i], Parent: &s.frame(bone).Matrices, Local: &images[i]})
+		s.slots = append(s.slots, posing.Product{World: &s.locals.Parts[i], Parent: &s.frame(bone).Matrices, Local: &images[i]})
 	}
 	s.constants = nil
 	return s
@@ -98,7 +98,7 @@ func (s *solver) addStep(step func(posing.Kernel)) {
 
 func (s *solver) addBone(r *Rig, number int32) {
 	b := &r.bones[number]
-	frame, parent, local, c := s.frame(number), s.frame(b.parent), &s.locals[r.bonePart(number)], &b.channels
+	frame, parent, local, c := s.frame(number), s.frame(b.parent), &s.locals.Parts[r.bonePart(number)], &b.channels
 	job := posing.Local{
 		X: s.row(c[boneX]), Y: s.row(c[boneY]), Rotation: s.row(c[boneRotation]),
 		ScaleX: s.row(c[boneScaleX]), ScaleY: s.row(c[boneScaleY]), Matrix: local,
@@ -115,8 +115,9 @@ func (s *solver) addBone(r *Rig, number int32) {
 		}
 		s.addStep(func(k posing.Kernel) { k.PlaceUnscaled(unscaled) })
 	case b.ignores&IgnoreRotation != 0:
-		scaleX := s.row(r.bones[b.parent].channels[boneScaleX])
-		s.addStep(func(k posing.Kernel) { k.PlaceUnturned(frame, parent, scaleX, local) })
+		above := &r.bones[b.parent]
+		scaleX, product := s.row(above.channels[boneScaleX]), above.parent != none && above.ignores&IgnoreScale == 0
+		s.addStep(func(k posing.Kernel) { k.PlaceUnturned(frame, parent, scaleX, product, local) })
 	default:
 		s.pending = append(s.pending, posing.Product{World: &frame.Matrices, Parent: &parent.Matrices, Local: local})
 	}

@@ -107,9 +107,15 @@ func (k Kernel) PlaceUnscaled(j *Unscaled) {
 
 // PlaceUnturned places a bone that takes its parent's scale, and turns against its rotation. Few
 // rigs have one, so there is no vector loop.
-func (k Kernel) PlaceUnturned(bone, parent *Frame, parentScaleX *Row, local *Matrices) {
+//
+// A parent with a negative x scale is rotated half a turn from its Heading. If its matrix is a
+// product, and so does not tell, it is taken to have the rotation that is nearer to 0.
+func (k Kernel) PlaceUnturned(bone, parent *Frame, parentScaleX *Row, product bool, local *Matrices) {
 	for i := range min(k.Figures, Lanes) {
-		turn, m := parent.Heading.get(i).Mul(signOf(parentScaleX[i])), local.Get(i)
+		turn, m := parent.Heading.get(i), local.Get(i)
+		if parentScaleX[i] < 0 && (!product || turn.X < 0) {
+			turn = turn.Mul(-1)
+		}
 		x, y := turnedBack(local.xAxis(i), turn), turnedBack(local.yAxis(i), turn)
 		m.A, m.B, m.C, m.D = x.X, x.Y, y.X, y.Y
 		bone.Set(i, parent.Get(i).Mul(m))

@@ -34,3 +34,12 @@ func lookAVX2(job *Constraint)
 
 //go:noescape
 func reachAVX2(job *Constraint)
+
+//go:noescape
+func spreadAVX2(columns []float32, parts []Matrices)
+
+//go:noescape
+func writeAVX2(job *Writing)
+
+//go:noescape
+func aliveAVX2(handles []Handle, generations []uint32) bool

@@ -15,3 +15,6 @@ func placeUnscaledAVX2(_ *Unscaled)             { panic(noVectors) }
 func faceAVX2(_ *Frame)                         { panic(noVectors) }
 func lookAVX2(_ *Constraint)                    { panic(noVectors) }
 func reachAVX2(_ *Constraint)                   { panic(noVectors) }
+func spreadAVX2(_ []float32, _ []Matrices)      { panic(noVectors) }
+func writeAVX2(_ *Writing)                      { panic(noVectors) }
+func aliveAVX2(_ []Handle, _ []uint32) bool     { panic(noVectors) }

@@ -17,19 +17,30 @@ func PoserOf(graph Linked) Poser { return Poser(graph.view()) }
 // Kernel returns the kernel that the store runs.
 func (p Poser) Kernel() kernel.Kernel { return p.s.kernel }
 
-// SetLocals is SetLocal for each of the parts that is alive, with one lane of the locals. It
-// makes the live node top stale, which spares it the marking of the parts that lie beneath.
-func (p Poser) SetLocals(top Handle, parts []Handle, locals []posing.Matrices, lane int) {
+// SetLocals is SetLocal for each of the parts that is alive, with one lane of the locals, which k
+// has spread. It makes the live node top stale, which spares it the marking of the parts beneath.
+// It is fastest if they come in tree order.
+func (p Poser) SetLocals(k posing.Kernel, top Handle, parts []Handle, locals *posing.Locals, lane int) {
 	s := p.s
 	// A part that has left this range since the forest settled was marked by that edit.
 	start, end := s.Tree.Subtree(top.ID())
 	s.touch(top.ID(), start, 0, 0)
 	// As after a read that handed the flag down, locals change that are not listed.
 	s.stale.flaggedSlots = max(s.stale.flaggedSlots, 1)
-	for i := 0; i < len(parts); i++ {
-		if i += s.setBeneath(uint32(start), uint32(end-start), parts[i:], locals[i:], lane); i < len(parts) && s.Alive(parts[i]) {
-			s.SetLocal(slot.ID(parts[i].id), new(locals[i].Get(lane)))
+
+	handles := unsafe.Slice((*posing.Handle)(unsafe.Pointer(unsafe.SliceData(parts))), cap(parts))[:len(parts)]
+	vector := k.Vector() && len(parts) > 0 && cap(parts)-len(parts) >= posing.Lanes && posing.Alive(handles, s.generations)
+	for i := 0; i < len(parts); {
+		count := 0
+		if !vector {
+			count = s.setBeneath(uint32(start), uint32(end-start), parts[i:], locals.Parts[i:], lane)
+		} else if at := slot.Slot(s.slots[parts[i].id]); at > start && at < end {
+			count = posing.Write(posing.Writing{Columns: &s.c, From: at, End: end}, handles, i, locals, lane)
 		}
+		if count == 0 && s.Alive(parts[i]) {
+			s.SetLocal(parts[i].ID(), new(locals.Parts[i].Get(lane)))
+		}
+		i += max(count, 1)
 	}
 }
 

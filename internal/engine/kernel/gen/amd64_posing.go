@@ -19,6 +19,7 @@ func generatePosing(path string) error {
 	for _, function := range []func(){
 		sampleAVX2, mixAVX2, addScaledAVX2, transposeAVX2,
 		localsAVX2, composeBonesAVX2, compensateAVX2, placeUnscaledAVX2, faceAVX2, lookAVX2, reachAVX2,
+		spreadAVX2, aliveAVX2, writeAVX2,
 	} {
 		function()
 		VZEROUPPER()
@@ -107,11 +108,10 @@ func transposeAVX2() {
 
 	Label("channels")
 	var figures [4]vector
-	for i, pose := range []Mem{{}, {Index: stride, Scale: 1}, {Index: stride, Scale: 2}, {Index: three, Scale: 1}} {
-		figures[i], pose.Base = YMM(), low
-		VMOVUPS(pose, figures[i].AsX())
-		pose.Base = high
-		VINSERTF128(U8(1), pose, figures[i], figures[i])
+	for i := range figures {
+		figures[i] = YMM()
+		VMOVUPS(fourApart(low, stride, three)[i], figures[i].AsX())
+		VINSERTF128(U8(1), fourApart(high, stride, three)[i], figures[i], figures[i])
 	}
 	for i, row := range transposeHalves(figures) {
 		VMOVUPS(row, Mem{Base: rows, Disp: i * rowSize})
