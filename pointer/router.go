@@ -143,7 +143,8 @@ func (r *Router) Update(pointers []State, cameras ...render.Camera) {
 
 	r.endRestoredPresses()
 	for _, c := range r.cursors {
-		if c.gone = !slices.ContainsFunc(pointers, func(s State) bool { return s.ID == c.id && finite(s.At) }); c.gone {
+		if !slices.ContainsFunc(pointers, func(s State) bool { return s.ID == c.id && finite(s.At) }) {
+			c.gone = true
 			c.clear()
 			r.cancelPresses(c)
 			r.updateHovers(c)

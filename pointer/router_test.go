@@ -297,6 +297,17 @@ func TestARestoreIntoAnEndedDragCancelsIt(t *testing.T) {
 	}
 }
 
+func TestAPointerThatComesBackAfterARestoreHasNotMoved(t *testing.T) {
+	d := newDesk(t)
+	d.square("n", d.g.Root(), 0, 0, 20, hovering|pointer.Move)
+	var during scenegraph.Snapshot
+	d.expect("n enter", up(5, 5))
+	d.g.Snapshot(&during)
+	d.expect("n leave")
+	d.g.Restore(&during)
+	d.expect("n enter", up(5, 5))
+}
+
 func TestAHandlerMayRestore(t *testing.T) {
 	d := newDesk(t)
 	d.On(d.g.Root(), pointer.Click, func(e *pointer.Event) { d.heard = append(d.heard, fmt.Sprint("root ", d.g.Alive(e.Target))) })
