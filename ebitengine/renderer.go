@@ -20,6 +20,10 @@ type Renderer struct {
 	Textures []*ebiten.Image
 	// Filter is how textures are sampled. The default is the nearest pixel.
 	Filter ebiten.Filter
+	// Mipmaps says, by texture number, whether a linear filter may read smaller copies of the
+	// image. That smooths large pictures that are drawn small, but mixes an atlas's neighbours,
+	// and so gives tiles seams. The default is false.
+	Mipmaps []bool
 
 	mesh     render.Mesh
 	vertices []ebiten.Vertex
@@ -37,11 +41,7 @@ func (r *Renderer) Draw(dst *ebiten.Image, scene *render.Scene, camera render.Ca
 // DrawMesh draws what [render.Scene.Quads] has made. A clip, turned or not, leaves the pixels
 // whose centres lie inside it.
 func (r *Renderer) DrawMesh(dst *ebiten.Image, mesh *render.Mesh) {
-	options := ebiten.DrawTrianglesOptions{
-		ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha,
-		Filter:         r.Filter,
-		DisableMipmaps: true, // One level would serve a whole batch, and mix an atlas's neighbours.
-	}
+	options := ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, Filter: r.Filter}
 	for _, batch := range mesh.Batches {
 		clip := &mesh.Clips[batch.Clip]
 		scissor := pixelsIn(clip.Scissor, dst.Bounds())
@@ -52,11 +52,11 @@ func (r *Renderer) DrawMesh(dst *ebiten.Image, mesh *render.Mesh) {
 		if !clip.Exact {
 			r.vertices, r.indices = r.cutter.cut(r.vertices, r.indices, mesh.Clips, batch.Clip)
 		}
-		texture := r.texture(batch.Texture)
+		texture := entry(r.Textures, batch.Texture)
 		if texture == nil {
 			texture = r.plainColors()
 		}
-		options.Blend = Blend(batch.BlendMode)
+		options.Blend, options.DisableMipmaps = Blend(batch.BlendMode), !entry(r.Mipmaps, batch.Texture)
 		part := dst.RecyclableSubImage(scissor)
 		part.DrawTriangles32(r.vertices, r.indices, texture, &options)
 		part.Recycle()
@@ -76,11 +76,12 @@ func (r *Renderer) gather(vertices []render.Vertex, indices []uint32) {
 	}
 }
 
-func (r *Renderer) texture(number uint32) *ebiten.Image {
-	if uint64(number) < uint64(len(r.Textures)) {
-		return r.Textures[number]
+// entry returns the zero value for a number beyond the list.
+func entry[T any](list []T, number uint32) (found T) {
+	if uint64(number) < uint64(len(list)) {
+		found = list[number]
 	}
-	return nil
+	return found
 }
 
 // plainColors points the gathered vertices at a white texture, and returns that.

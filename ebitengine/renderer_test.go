@@ -99,6 +99,23 @@ func TestTrianglesAreDrawnBetweenQuads(t *testing.T) {
 		[]color.RGBA{picture.RGBAAt(5, 5), picture.RGBAAt(15, 15), picture.RGBAAt(25, 25), picture.RGBAAt(55, 55)})
 }
 
+func TestMipmapsAverageATextureThatIsDrawnSmall(t *testing.T) {
+	needScreen(t)
+	stripes := image.NewRGBA(image.Rect(0, 0, 64, 64))
+	for i := range 64 * 64 {
+		// The middle of each eight columns, which a plain filter reads, is black.
+		if column := i % 8; column < 2 || column >= 6 {
+			stripes.Set(i%64, i/64, color.White)
+		}
+	}
+	s := newStage()
+	s.Textures, s.Filter = []*ebiten.Image{ebiten.NewImageFromImage(stripes)}, ebiten.FilterLinear
+	s.scene.SetRegion(s.box(s.g.Root(), affine.Identity(), square(0, 0, 8)), square(0, 0, 64))
+	assert.Zero(t, s.picture(color.RGBA{}).RGBAAt(4, 4).R)
+	s.Mipmaps = []bool{true}
+	assert.InDelta(t, 128, s.picture(color.RGBA{}).RGBAAt(4, 4).R, 8)
+}
+
 // Picking is exact, and shares no code with the cutting of triangles.
 func TestEachPixelShowsTheTexelThatAPickFindsThere(t *testing.T) {
 	needScreen(t)
