@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -37,10 +38,13 @@ type game struct {
 }
 
 func newGame(hero world.Hero, enemies int, textures []*ebiten.Image, savePath string) *game {
+	mipmaps := slices.Repeat([]bool{true}, len(textures)) // A user's hero is drawn far smaller than its pictures.
+	mipmaps[0] = false
 	return &game{
 		world: world.New(hero, enemies), hero: hero, clock: tick.NewClock(time.Second/world.Rate, 4),
-		renderer: ebitengine.Renderer{Textures: textures, Filter: ebiten.FilterLinear},
+		renderer: ebitengine.Renderer{Textures: textures, Filter: ebiten.FilterLinear, Mipmaps: mipmaps},
 		saves:    saves{path: savePath}, font: newFont(),
+		notice: "Press E to take the wand. The circle keeps the mushrooms out.", noticeUntil: time.Now().Add(5 * time.Second),
 	}
 }
 

@@ -3,17 +3,21 @@ package main
 import (
 	"bytes"
 	"flag"
+	"image"
 	"image/color"
 	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/dragonbones"
 	"github.com/downhill/downhill/examples/game/world"
+	"github.com/downhill/downhill/internal/lab/sample"
 	"github.com/downhill/downhill/pointer"
 )
 
@@ -118,16 +122,29 @@ func TestTheGameIsPlayedInARealWindow(t *testing.T) {
 	p.awaitState("the hero is back", func(w *world.World) bool { return w.Graph.Position(w.Hero) == start && w.Enemies == 0 })
 }
 
-// awaitFrames returns once the game has drawn a few frames, and so has read what came before.
-func (p player) awaitFrames() {
-	for range 3 {
-		before := p.picture()
-		p.await("the picture changes", func() bool { return !bytes.Equal(before.Pix, p.picture().Pix) })
+func TestADragonBonesHeroIsDrawnFromItsOwnAtlas(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, sample.Figure()))
+	file, err := dragonbones.LoadFile(filepath.Join(dir, sample.FigureName))
+	require.NoError(t, err)
+	atlas, err := file.Atlases()[0].Picture()
+	require.NoError(t, err)
+	counts, commonest := map[color.RGBA]int{}, color.RGBA{}
+	for i := range atlas.Bounds().Dx() * atlas.Bounds().Dy() {
+		if c := color.RGBAModel.Convert(atlas.At(i%atlas.Bounds().Dx(), i/atlas.Bounds().Dx())).(color.RGBA); c.A == 0xff && c.R > c.B+60 {
+			if counts[c]++; counts[c] > counts[commonest] {
+				commonest = c
+			}
+		}
 	}
+	p := newPlayer(t, "-enemies", "0", "-hero", filepath.Join(dir, sample.FigureName))
+	p.await("the commonest warm colour of the atlas shows where the hero stands", func() bool {
+		return count(p.picture(), image.Rect(-15, -96, 15, 0).Add(image.Pt(world.Width/2, world.Height/2)), commonest) > 50
+	})
 }
 
 func TestBadArgumentsAreNamed(t *testing.T) {
-	assert.ErrorContains(t, run("", -1, ""), "-enemies must be from 0 to 10000, not -1")
+	assert.ErrorContains(t, run("", -1, ""), "-enemies must be from 0 to 5000, not -1")
 	assert.ErrorContains(t, run(filepath.Join(t.TempDir(), "missing_ske.json"), 0, ""), "missing_ske.json")
 }
 
@@ -135,15 +152,8 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 func TestTheFullCrowdGathersAtTheCamp(t *testing.T) {
 	p := newPlayer(t)
 	p.await("mushrooms of each colour are in view", func() bool {
-		picture, counts := p.picture(), [3]int{}
-		for i := range world.Width * world.Height {
-			for kind, want := range [3]color.RGBA{{R: 0xf0, G: 0x56, B: 0x4f}, {R: 0xf5, G: 0xa0, B: 0x3c}, {R: 0x9d, G: 0x72, B: 0xe0}} {
-				if near(picture.RGBAAt(i%world.Width, i/world.Width), want) {
-					counts[kind]++
-				}
-			}
-		}
-		return min(counts[0], counts[1], counts[2]) > 5000
+		picture, caps := p.picture(), []color.RGBA{{R: 0xf0, G: 0x56, B: 0x4f}, {R: 0xf5, G: 0xa0, B: 0x3c}, {R: 0x9d, G: 0x72, B: 0xe0}}
+		return !slices.ContainsFunc(caps, func(c color.RGBA) bool { return count(picture, picture.Rect, c) < 5000 })
 	})
 	if *screenshotPath == "" {
 		return

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"go/format"
+	"image"
 	"image/color"
 	"os"
 	"os/exec"
@@ -75,18 +76,12 @@ func TestTheGuideLeadsToAMovingPickedAnimatedSprite(t *testing.T) {
 	s.moveMouse(vec(324, 250))
 	s.do("mousedown 1")
 	s.awaitColor("the highlighted bee", vec(324, 250), orange)
-	player{screen: s}.awaitFrames()
+	s.awaitFrames()
 	s.moveMouse(vec(104, 110))
 	s.awaitColor("the dragged bee", vec(104, 110), orange)
 	s.do("mouseup 1 keydown Right")
 	s.await("the bee has flown from under the mouse", func() bool {
-		picture := s.picture()
-		for x := 200; x < 640; x++ {
-			if near(picture.RGBAAt(x, 110), yellow) {
-				return true
-			}
-		}
-		return false
+		return count(s.picture(), image.Rect(200, 100, 640, 120), yellow) > 0
 	})
 }
 

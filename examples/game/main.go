@@ -64,11 +64,13 @@ func loadHero(path string, textures []*ebiten.Image) (world.Hero, []*ebiten.Imag
 		log.Print(warning)
 	}
 	for _, atlas := range file.Atlases() {
-		picture, err := atlas.Picture()
-		if err != nil {
-			return world.Hero{}, nil, err
+		var texture *ebiten.Image
+		if picture, err := atlas.Picture(); err == nil {
+			texture = ebiten.NewImageFromImage(picture)
+		} else {
+			log.Printf("%v; its parts are drawn as plain shapes", err)
 		}
-		textures = append(textures, ebiten.NewImageFromImage(picture))
+		textures = append(textures, texture)
 	}
 	hero, err := world.HeroOf(rig)
 	return hero, textures, err

@@ -94,6 +94,25 @@ func (s *screen) awaitColor(what string, at affine.Vec, want color.RGBA) {
 	s.await(fmt.Sprintf("%s shows at %v", what, at), func() bool { return near(s.picture().RGBAAt(int(at.X), int(at.Y)), want) })
 }
 
+// awaitFrames returns once the game has drawn a few frames, and so has read what came before.
+func (s *screen) awaitFrames() {
+	for range 3 {
+		before := s.picture()
+		s.await("the picture changes", func() bool { return !bytes.Equal(before.Pix, s.picture().Pix) })
+	}
+}
+
+func count(picture *image.RGBA, within image.Rectangle, want color.RGBA) (found int) {
+	for y := within.Min.Y; y < within.Max.Y; y++ {
+		for x := within.Min.X; x < within.Max.X; x++ {
+			if near(picture.RGBAAt(x, y), want) {
+				found++
+			}
+		}
+	}
+	return found
+}
+
 func near(a, b color.RGBA) bool {
 	within := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 8 }
 	return within(a.R, b.R) && within(a.G, b.G) && within(a.B, b.B)

@@ -10,8 +10,8 @@ import (
 	"github.com/downhill/downhill/tick"
 )
 
-// MaxEnemies is the most that a game can have.
-const MaxEnemies = 10_000
+// MaxEnemies is the most that a game can have. Each is in every snapshot of the history.
+const MaxEnemies = 5000
 
 const heroSpeed, enemySpeed, sparkSpeed = 210, 42, 900 // in a second
 

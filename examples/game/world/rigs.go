@@ -36,7 +36,7 @@ var mushrooms = [...]*anim.Rig{mushroom("red", art.Caps[0]), mushroom("orange", 
 
 func mushroom(name string, top art.Sprite) *anim.Rig {
 	return newRig(anim.RigData{
-		Name: name,
+		Name: name + " mushroom",
 		Bones: []anim.Bone{
 			bone("root", "", 0, 0), bone("left", "root", -5, -2), bone("right", "root", 4, -2),
 			bone("stalk", "root", 0, -3), bone("cap", "stalk", 0, -15),

@@ -97,7 +97,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 	}
 	w.Camera.Zoom, w.Camera.Without = 1.2, onMinimap
 	w.random = rand.New(&w.Random)
-	w.history = tick.NewHistory(g, 6*Rate, Rate/2, w.step)
+	w.history = tick.NewHistory(g, 5*Rate, Rate/2, w.step)
 	scenegraph.Attach(g, scenegraph.System[State]{
 		Snapshot: func(into *State) { *into = w.State },
 		Restore:  func(from *State) { w.State = *from },
@@ -108,7 +108,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 // Step plays one step.
 func (w *World) Step(input Input) { w.history.Step(input) }
 
-// Rewind takes back so many steps, of the last six seconds, and returns how many it could.
+// Rewind takes back so many steps, of the last five seconds, and returns how many it could.
 func (w *World) Rewind(steps int) int { return w.history.Rewind(steps) }
 
 func (w *World) step(input Input) {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -177,7 +178,7 @@ func frame(w *World) {
 // warmedUp returns a game whose history is full, and whose buffers have grown.
 func warmedUp(enemies int) *World {
 	w := New(Wizard, enemies)
-	for range 1200 {
+	for range 900 {
 		frame(w)
 	}
 	return w
@@ -195,12 +196,15 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	w := warmedUp(2000)
 	times := make([]time.Duration, 0, 1<<20)
-	b.ReportAllocs()
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
 	for b.Loop() {
 		began := time.Now()
 		frame(w)
 		times = append(times, time.Since(began))
 	}
+	runtime.ReadMemStats(&after)
 	slices.Sort(times)
 	median, p95 := times[len(times)/2], times[len(times)*95/100]
 	b.ReportMetric(median.Seconds()*1e6, "µs-median")
@@ -208,11 +212,15 @@ func BenchmarkFrame(b *testing.B) {
 	b.ReportMetric(times[len(times)-1].Seconds()*1e6, "µs-worst")
 	b.ReportMetric(float64(p95)/float64(median), "p95/median")
 	b.ReportMetric(float64(w.Graph.Len()), "nodes")
+	// A buffer still grows when the game sets a new record, as of bullets in flight. The usual allocs/op would round that away.
+	b.ReportMetric(float64(after.Mallocs-before.Mallocs)/float64(len(times)), "allocs/frame")
+	b.ReportMetric(float64(after.HeapInuse>>20), "MB")
 }
 
 // BenchmarkRewind is a frame with the rewind key held.
 func BenchmarkRewind(b *testing.B) {
-	w := warmedUp(2000)
+	w := New(Wizard, 2000)
+	play(w, 400)
 	for b.Loop() {
 		if w.Rewind(2) == 0 {
 			b.StopTimer()
