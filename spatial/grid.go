@@ -99,12 +99,11 @@ func (g *grid) countOn(mask Layers) (count int) {
 	return count
 }
 
+// copyTo leaves out what goes by body.
 func (g *grid) copyTo(other *grid) {
 	other.gridCounts = g.gridCounts
 	grow.Copy(&other.classes, g.classes)
 	grow.Copy(&other.heads, g.heads)
-	grow.Copy(&other.items, g.items)
-	grow.Copy(&other.links, g.links)
 }
 
 // lead is a body that a search has yet to look at, and the row in which it was sought.

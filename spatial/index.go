@@ -78,7 +78,7 @@ type body struct {
 func NewIndex(g *scenegraph.Graph) *Index {
 	x := &Index{graph: g, watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
-	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{Snapshot: x.snapshot, Restore: x.restore, Clone: x.clone, Compact: x.compact})
+	x.attachment = scenegraph.Attach(g, scenegraph.System[snapshot]{Snapshot: x.snapshot, Restore: x.restore, Clone: x.clone, Compact: x.compact})
 	return x
 }
 

@@ -96,12 +96,14 @@ func (x *Index) place(i int32) (affine.Rect, bool) {
 	return box, finite(box.Min) && finite(box.Max)
 }
 
-// solidOf returns a filed body's shape in the world, or else its box, to meet what lies in near.
-func (x *Index) solidOf(i int32, near *affine.Rect) solid {
+// solidOf returns a filed body's shape in the world, which must not be changed. Without one, it
+// makes spare the body's box, to meet what lies in near.
+func (x *Index) solidOf(i int32, near *affine.Rect, spare *solid) *solid {
 	if x.bodies[i].shaped {
-		return x.solids[i]
+		return &x.solids[i]
 	}
-	return solidOfBox(&x.boxes[i], near)
+	*spare = solidOfBox(&x.boxes[i], near)
+	return spare
 }
 
 // touching is 1 if two filed bodies share a point.
@@ -112,8 +114,8 @@ func (x *Index) touching(a, b int32) int32 {
 	if len(x.solids) == 0 || !x.bodies[a].shaped && !x.bodies[b].shaped {
 		return 1
 	}
-	_, ok := x.overlapOf(min(a, b), max(a, b))
-	return int32(bit(ok))
+	gap, _ := x.separation(a, b)
+	return int32(bit(gap <= 0))
 }
 
 func (x *Index) touchesBox(i int32, box affine.Rect) bool {
@@ -142,11 +144,23 @@ func (x *Index) Overlap(a, b scenegraph.Node) (Overlap, bool) {
 }
 
 func (x *Index) overlapOf(a, b int32) (Overlap, bool) {
+	gap, normal := x.separation(a, b)
+	return Overlap{normal.narrow(), narrow(0 - gap)}, gap <= 0
+}
+
+// separation takes two filed bodies whose boxes overlap.
+func (x *Index) separation(a, b int32) (gap float64, normal point) {
 	// One order for the arithmetic makes the answer the same both ways round.
-	first, second := min(a, b), max(a, b)
-	gap, normal := between(new(x.solidOf(first, &x.boxes[second])), new(x.solidOf(second, &x.boxes[first]))).separation()
+	i, j := min(a, b), max(a, b)
+	var spares [2]solid
+	first, second := x.solidOf(i, &x.boxes[j], &spares[0]), x.solidOf(j, &x.boxes[i], &spares[1])
+	if first.isRound() && second.isRound() {
+		gap, normal = separationOfCircles(second.center.sub(first.center), first.radius+second.radius)
+	} else {
+		gap, normal = between(first, second).separation()
+	}
 	if a > b {
 		normal = normal.mul(-1)
 	}
-	return Overlap{normal.narrow(), narrow(0 - gap)}, gap <= 0
+	return gap, normal
 }

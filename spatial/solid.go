@@ -49,6 +49,16 @@ func solidOfBox(whole, near *affine.Rect) solid {
 	return solid{center: low.add(half), arms: [2]point{{x: half.x}, {y: half.y}}}
 }
 
+func (s *solid) isRound() bool { return s.arms[0] == point{} && s.arms[1] == point{} }
+
+// separationOfCircles is [meeting.separation] without arms.
+func separationOfCircles(offset point, radii float64) (gap float64, normal point) {
+	if offset == (point{}) {
+		return 0 - radii, point{x: 1}
+	}
+	return offset.length() - radii, offset.unit()
+}
+
 // bounds returns a box that holds s, however its sides round.
 func (s *solid) bounds() affine.Rect {
 	reach := point{math.Abs(s.arms[0].x) + math.Abs(s.arms[1].x) + s.radius, math.Abs(s.arms[0].y) + math.Abs(s.arms[1].y) + s.radius}

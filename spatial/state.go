@@ -3,39 +3,10 @@ package spatial
 import (
 	"io"
 
-	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/internal/system/stored"
 	"github.com/downhill/downhill/scenegraph"
 )
-
-func (s *state) copyTo(other *state) {
-	grow.Copy(&other.bodies, s.bodies)
-	grow.Copy(&other.boxes, s.boxes)
-	grow.Copy(&other.ranks, s.ranks)
-	grow.Copy(&other.shapes, s.shapes)
-	grow.Copy(&other.solids, s.solids)
-	s.order.CopyTo(&other.order)
-	grow.Copy(&other.touched, s.touched)
-	s.grid.copyTo(&other.grid)
-	s.pairs.copyTo(&other.pairs)
-	grow.Copy(&other.lastPairs, s.lastPairs)
-}
-
-func (x *Index) snapshot(into *state) {
-	x.catchUp("Snapshot")
-	x.copyTo(into)
-}
-
-func (x *Index) restore(from *state) {
-	if from.grid.heads == nil {
-		x.rebuild(nil, nil)
-		return
-	}
-	x.watcher.Changes()
-	from.copyTo(&x.state)
-	x.answered = false
-}
 
 func (x *Index) clone(originals, clones []scenegraph.Node) {
 	for i, clone := range clones {

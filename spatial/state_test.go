@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -133,4 +134,25 @@ func FuzzLoad(f *testing.F) {
 			require.Equal(t, spatial.Stay, c.Phase)
 		}
 	})
+}
+
+func TestASnapshotOfFewBodiesAmongManyNodesIsSmall(t *testing.T) {
+	const nodes = 20_000
+	sizeWith := func(bodies bool) int {
+		s := newScene()
+		for i := range nodes / 100 {
+			n := s.g.AddBlock(s.g.Root(), make([]affine.Matrix, 100)).First
+			if s.g.SetLocal(n, affine.Translate(vec(float32(i), 0))); bodies {
+				s.Set(n, anything)
+				s.SetShape(n, spatial.Circle(vec(0, 0), 1))
+			}
+		}
+		s.Pairs()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.g.Snapshot(new(scenegraph.Snapshot))
+		runtime.ReadMemStats(&after)
+		return int(after.TotalAlloc - before.TotalAlloc)
+	}
+	assert.Less(t, sizeWith(true)-sizeWith(false), 40*nodes)
 }

@@ -28,7 +28,7 @@ func (x *Index) Sweep(dst []Impact, n scenegraph.Node, motion affine.Vec, mask L
 		return dst
 	}
 	self := int32(n.Index())
-	return x.sweep(dst, self, new(x.solidOf(self, &x.boxes[self])), widen(motion), mask)
+	return x.sweep(dst, self, x.solidOf(self, &x.boxes[self], new(solid)), widen(motion), mask)
 }
 
 // near returns the bodies whose boxes a solid may touch on its way, and the box around that way.
@@ -45,7 +45,7 @@ func (x *Index) sweep(dst []Impact, self int32, moving *solid, motion point, mas
 	first, grazing := len(dst), -motion.length()/(1<<22)
 	found, way := x.near(self, moving, motion, mask)
 	for _, i := range found {
-		m, share := between(new(x.solidOf(i, &way)), moving), 0.0
+		m, share := between(x.solidOf(i, &way, new(solid)), moving), 0.0
 		gap, normal := m.separation()
 		if gap >= 0 {
 			share, normal = m.cast(motion, false)
@@ -70,7 +70,7 @@ func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers) affine.
 		return motion
 	}
 	self := int32(n.Index())
-	moving, rest := x.solidOf(self, &x.boxes[self]), widen(motion)
+	moving, rest := *x.solidOf(self, &x.boxes[self], new(solid)), widen(motion)
 	start, box := moving.center, &x.boxes[self]
 	// The hair outlasts the rounding of a position to float32.
 	hair := float64((max(math.Abs(start.x), math.Abs(start.y))+rest.length())/(1<<21)) + float64(float64(girth(box))/(1<<14))
@@ -103,7 +103,7 @@ func (x *Index) pushOut(self int32, moving *solid, hair float64, mask Layers) bo
 	deepest, direction, rank := 0.0, point{}, int32(math.MaxInt32)
 	found, box := x.near(self, moving, point{}, mask)
 	for _, i := range found {
-		if gap, normal := between(new(x.solidOf(i, &box)), moving).separation(); gap < deepest || gap == deepest && x.ranks[i] < rank {
+		if gap, normal := between(x.solidOf(i, &box, new(solid)), moving).separation(); gap < deepest || gap == deepest && x.ranks[i] < rank {
 			deepest, direction, rank = gap, normal, x.ranks[i]
 		}
 	}
