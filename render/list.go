@@ -75,7 +75,7 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 	// The test is that of a mesh. Most nodes lie well inside, and one corner settles it.
 	if !l.anchored {
 		x, y = s.view.tiles.Worlds[at>>4].ApplyLane(int(at), box.Min.X, box.Min.Y)
-		if x, y = kernel.Apply(&l.matrix, x, y); scissor.Min.X <= x && x <= scissor.Max.X && scissor.Min.Y <= y && y <= scissor.Max.Y {
+		if x, y = l.view.See(x, y); scissor.Min.X <= x && x <= scissor.Max.X && scissor.Min.Y <= y && y <= scissor.Max.Y {
 			return true
 		}
 	}

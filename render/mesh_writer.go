@@ -63,7 +63,7 @@ func (w *meshWriter) use(at slot.Slot) bool {
 		if w.material == nil || m.context != w.material.context {
 			w.batch.Clip = s.placeClip(m.clip)
 			w.lens = s.lensOf(m.space)
-			if w.job.View, w.job.Scissor = w.lens.matrix, s.clips.list[w.batch.Clip].Scissor; w.job.Scissor.Empty() {
+			if w.job.View, w.job.Scissor = w.lens.view, s.clips.list[w.batch.Clip].Scissor; w.job.Scissor.Empty() {
 				w.job.Scissor.Min.X = float32(math.NaN())
 			}
 		}
@@ -138,7 +138,7 @@ func (w *meshWriter) addTriangles(at slot.Slot) {
 		w.job.Worlds[at>>4].CopyTo(&world, int(at))
 		for i, p := range points {
 			x, y := kernel.Apply(&world, p.X, p.Y)
-			vertices[i].X, vertices[i].Y = kernel.Apply(&w.job.View, x, y)
+			vertices[i].X, vertices[i].Y = w.job.See(x, y)
 		}
 	}
 	corner, size := paint.Region.Min, paint.Region.Max.Sub(paint.Region.Min)

@@ -39,9 +39,9 @@ type wideWorld struct {
 
 // lens takes the worlds of one space to the screen.
 type lens struct {
-	space             slot.ID       // the node that sets it, or none
-	matrix            affine.Matrix // without the anchor
-	toScreen, toWorld wide          // with it
+	space             slot.ID     // the node that sets it, or none
+	view              kernel.View // without the anchor
+	toScreen, toWorld wide        // with it
 	anchored, blind   bool
 }
 
@@ -96,7 +96,7 @@ func (s *Scene) look(call string, camera *Camera) {
 }
 
 func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) {
-	l.space, l.matrix, l.anchored = space, matrix, anchored
+	l.space, l.view, l.anchored = space, kernel.ViewOf(matrix), anchored
 	if l.toScreen.set(&matrix); anchored {
 		through := v.toAnchor
 		through.under(&l.toScreen, 0)
@@ -114,7 +114,7 @@ func (s *Scene) screenMatrix(at slot.Slot) (m affine.Matrix) {
 // place stores a node's transform to the screen.
 func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
 	if !l.anchored {
-		s.worldsAround(at).ViewInto(m, &l.matrix, int(at))
+		s.worldsAround(at).ViewInto(m, &l.view.Matrix, int(at))
 		return
 	}
 	var shown wide
@@ -127,7 +127,7 @@ func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
 // placeQuad puts q on the corners of a node's bounds.
 func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
 	if !l.anchored {
-		q.PlaceSeen(&l.matrix, s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at))
+		q.PlaceSeen(&l.view, s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at))
 		return
 	}
 	world := s.wideWorld(s.nodes.ID(at))

@@ -108,4 +108,6 @@ func checksumGo(c *Columns, span Span) (sum Sum) {
 	return sum
 }
 
-func mixTwo(h uint32, x, y float32) uint32 { return mix(mix(h, math.Float32bits(x)), math.Float32bits(y)) }
+func mixTwo(h uint32, x, y float32) uint32 {
+	return mix(mix(h, math.Float32bits(x)), math.Float32bits(y))
+}

@@ -29,6 +29,10 @@ func (Kernel) quadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done
 	return quadsOfSlotsGo(dst, job, slots)
 }
 
+func (k Kernel) listDrawn(dst []Run, job *CullJob, tiles uint32) int {
+	return k.listDrawnSingly(dst, job, tiles)
+}
+
 func (Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
 	return job.blendNone()
 }

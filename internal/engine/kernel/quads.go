@@ -39,13 +39,31 @@ type Run struct {
 	Lanes uint16
 }
 
+// View takes worlds to the screen.
+type View struct {
+	affine.Matrix
+	// Upright says that B and C are 0, and are not to be multiplied with.
+	Upright bool
+}
+
+// ViewOf returns the view with a matrix.
+func ViewOf(m affine.Matrix) View { return View{m, m.B == 0 && m.C == 0} }
+
+// See returns where a point of the world lies on the screen.
+func (v *View) See(x, y float32) (screenX, screenY float32) {
+	if v.Upright {
+		return float32(v.A*x) + v.TX, float32(v.D*y) + v.TY
+	}
+	return float32(v.A*x) + float32(v.C*y) + v.TX, float32(v.B*x) + float32(v.D*y) + v.TY
+}
+
 // QuadJob is what quads are made from. The loops stop at a node with another Material.
 type QuadJob struct {
-	Worlds   []Matrices
-	Boxes    []Boxes
-	IDs      []slot.ID // by slot
-	Paints   []Paint   // by ID
-	View     affine.Matrix
+	Worlds []Matrices
+	Boxes  []Boxes
+	IDs    []slot.ID // by slot
+	Paints []Paint   // by ID
+	View
 	Scissor  affine.Rect // NaN if it is empty
 	Material uint32
 	Snap     bool // round the corners of the quads that touch the scissor
@@ -73,14 +91,14 @@ func (q *Quad) Place(m *affine.Matrix, box *affine.Rect) {
 
 // PlaceSeen puts q on the corners of box in a world, and takes those through a view. In
 // this order, corners that coincide in the world coincide on the screen.
-func (q *Quad) PlaceSeen(view *affine.Matrix, worlds *Matrices, boxes *Boxes, lane int) {
+func (q *Quad) PlaceSeen(view *View, worlds *Matrices, boxes *Boxes, lane int) {
 	m, box := worlds.lane(lane), boxes.lane(lane)
 	ax0, ax1, cy0, cy1 := float32(m.A*box.minX), float32(m.A*box.maxX), float32(m.C*box.minY), float32(m.C*box.maxY)
 	bx0, bx1, dy0, dy1 := float32(m.B*box.minX), float32(m.B*box.maxX), float32(m.D*box.minY), float32(m.D*box.maxY)
-	q[0].X, q[0].Y = Apply(view, ax0+cy0+m.TX, bx0+dy0+m.TY)
-	q[1].X, q[1].Y = Apply(view, ax1+cy0+m.TX, bx1+dy0+m.TY)
-	q[2].X, q[2].Y = Apply(view, ax1+cy1+m.TX, bx1+dy1+m.TY)
-	q[3].X, q[3].Y = Apply(view, ax0+cy1+m.TX, bx0+dy1+m.TY)
+	q[0].X, q[0].Y = view.See(ax0+cy0+m.TX, bx0+dy0+m.TY)
+	q[1].X, q[1].Y = view.See(ax1+cy0+m.TX, bx1+dy0+m.TY)
+	q[2].X, q[2].Y = view.See(ax1+cy1+m.TX, bx1+dy1+m.TY)
+	q[3].X, q[3].Y = view.See(ax0+cy1+m.TX, bx0+dy1+m.TY)
 }
 
 // Apply is [affine.Matrix.Apply] with no copy of the matrix.

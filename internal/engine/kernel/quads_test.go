@@ -20,10 +20,14 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 	for round := range 200 {
 		s := newScene(kernel.Go, r, 1+r.IntN(6))
 		kernel.Go.Compose(&s.Columns, s.all())
+		turn := r.Float32() * float32(r.IntN(2))
 		job := kernel.QuadJob{
 			Worlds: s.World, Boxes: s.LocalBoxes, IDs: s.IDs, Snap: round%3 == 0,
-			View:    affine.Matrix{A: r.Float32(), B: -r.Float32(), C: r.Float32(), D: 2, TX: r.Float32(), TY: 1},
+			View:    kernel.ViewOf(affine.Matrix{A: r.Float32(), B: -turn, C: turn, D: 2, TX: r.Float32(), TY: 1}),
 			Scissor: affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: 4}},
+		}
+		if round%5 == 4 {
+			job.Scissor.Min, job.Scissor.Max = job.Scissor.Min.Mul(1e6), job.Scissor.Max.Mul(1e6)
 		}
 		for id := range s.Slots {
 			region := affine.Rect{Min: affine.Vec{X: r.Float32(), Y: r.Float32()}, Max: affine.Vec{X: r.Float32(), Y: r.Float32()}}
@@ -71,4 +75,33 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		}
 	}
 	require.Greater(t, min(kept, dropped), 1000)
+}
+
+func TestEveryKernelListsTheSameDrawnNodes(t *testing.T) {
+	r, listed := rand.New(rand.NewPCG(4, 4)), 0
+	for range 200 {
+		s := newScene(kernel.Go, r, kernel.Lanes)
+		kernel.Go.Compose(&s.Columns, s.all())
+		kernel.Go.Bound(&s.Columns, []kernel.Span{{End: kernel.Lanes}})
+		region, tiles := affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: r.Float32()}}, uint16(r.Uint32())
+		want := []kernel.Run{{Tile: -1}}
+		for tile := range kernel.Lanes {
+			run := kernel.Run{Tile: int32(32 + tile)}
+			for lane := range kernel.Lanes {
+				if r.IntN(5) == 0 {
+					s.Flags[tile*kernel.Lanes+lane] |= kernel.Detached
+				} else if tiles>>tile&1 != 0 && s.WorldBoxes[tile].Get(lane).Overlaps(region) {
+					run.Lanes |= 1 << lane
+				}
+			}
+			if run.Lanes != 0 {
+				want = append(want, run)
+			}
+		}
+		for _, k := range kernel.Available() {
+			require.Equal(t, want, k.AppendDrawn([]kernel.Run{{Tile: -1}}, &kernel.CullJob{First: 32, Boxes: s.WorldBoxes, Flags: s.Flags, Region: &region}, tiles), "%v", k)
+		}
+		listed += len(want) - 1
+	}
+	require.Greater(t, listed, 200)
 }

@@ -101,15 +101,30 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, region *affine.Rect) []kernel.Run {
 	s := v.s
 	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
-	for lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region) & covering.Lanes(tile); lanes != 0; lanes &= lanes - 1 {
-		inner := tile*kernel.Lanes + bits.TrailingZeros16(lanes)
-		if level > 1 {
-			runs = v.descend(runs, level-1, inner, slots, region)
-		} else if shown := s.drawn(&s.c.WorldBoxes[inner], inner, region) & slots.Lanes(inner); shown != 0 {
-			runs = append(runs, kernel.Run{Tile: int32(inner), Lanes: shown})
+	lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region) & covering.Lanes(tile)
+	if level > 1 {
+		for ; lanes != 0; lanes &= lanes - 1 {
+			runs = v.descend(runs, level-1, tile*kernel.Lanes+bits.TrailingZeros16(lanes), slots, region)
+		}
+		return runs
+	}
+	first, known := tile*kernel.Lanes, len(runs)
+	job := kernel.CullJob{First: int32(first), Boxes: s.c.WorldBoxes[first:], Flags: s.c.Flags[first*kernel.Lanes:], Region: region}
+	runs = s.kernel.AppendDrawn(runs, &job, lanes)
+	root := s.c.Slots[Root]
+	if group := slot.Slot(tile); group != root>>8 && group != slots.Start>>8 && group != (slots.End-1)>>8 {
+		return runs
+	}
+	for _, run := range runs[known:] {
+		if run.Lanes &= slots.Lanes(int(run.Tile)); slot.Slot(run.Tile) == root>>4 {
+			run.Lanes &^= 1 << (root & 15)
+		}
+		if run.Lanes != 0 {
+			runs[known] = run
+			known++
 		}
 	}
-	return runs
+	return runs[:known]
 }
 
 // drawn returns the lanes of a tile whose boxes touch a region, without the root and what is detached.

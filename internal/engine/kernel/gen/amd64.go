@@ -33,6 +33,7 @@ func generateAMD64(path string) error {
 	blendAVX2()
 	encloseAVX2()
 	overlapAVX2()
+	listDrawnAVX2()
 	return writeAMD64(path)
 }
 

@@ -87,28 +87,69 @@ func encloseAVX2() {
 	RET()
 }
 
-func overlapAVX2() {
-	x := avx2
-	TEXT("overlapAVX2", NOSPLIT, "func(t, r *byte) uint16")
-	boxes, rect := Load(Param("t"), GP64()), Load(Param("r"), GP64())
-	var r [4]vector
+func broadcastRect(rect reg.Register) (r [4]vector) {
 	for i := range r {
 		r[i] = YMM()
 		VBROADCASTSS(Mem{Base: rect, Disp: 4 * i}, r[i])
 	}
+	return r
+}
+
+// overlapping returns the mask of a tile's boxes that share a point with r.
+func overlapping(boxes reg.Register, r [4]vector) reg.GPVirtual {
+	x := avx2
 	masks := [2]reg.GPVirtual{GP64(), GP64()}
 	for part, mask := range masks {
 		box := func(column int) Mem { return x.column(boxes, column, part) }
 		hit := x.compare(x.load(box(colMinX)), lessOrEqual, box(colMaxX))
 		for axis := range 2 {
-			hit = x.both(hit, x.compare(x.load(box(colMinX+axis)), lessOrEqual, r[colMaxX+axis]))
+			hit = x.both(hit, x.compare(r[colMaxX+axis], greaterOrEqual, box(colMinX+axis)))
 			hit = x.both(hit, x.compare(r[colMinX+axis], lessOrEqual, box(colMaxX+axis)))
 		}
 		VMOVMSKPS(hit, mask.As32())
 	}
 	SHLL(U8(x.lanes), masks[1].As32())
 	ORL(masks[1].As32(), masks[0].As32())
+	return masks[0]
+}
+
+func overlapAVX2() {
+	TEXT("overlapAVX2", NOSPLIT, "func(t, r *byte) uint16")
+	mask := overlapping(Load(Param("t"), GP64()), broadcastRect(Load(Param("r"), GP64())))
 	VZEROUPPER()
-	Store(masks[0].As16(), ReturnIndex(0))
+	Store(mask.As16(), ReturnIndex(0))
+	RET()
+}
+
+// listDrawnAVX2 is kernel.Kernel.listDrawnSingly for at least one tile.
+func listDrawnAVX2() {
+	TEXT("listDrawnAVX2", NOSPLIT, "func(dst []byte, job *byte, tiles uint32) int")
+	field, dst, tiles := fieldsOf[kernel.CullJob](Load(Param("job"), GP64())), Load(Param("dst").Base(), GP64()), Load(Param("tiles"), GP32())
+	region, n := GP64(), GP64()
+	MOVQ(field("Region"), region)
+	r := broadcastRect(region)
+	XORL(n.As32(), n.As32())
+
+	Label("tile")
+	tile, boxes, flags, detached, bytes := GP64(), GP64(), GP64(), GP32(), XMM()
+	TZCNTL(tiles, tile.As32())
+	IMUL3Q(U32(quadSize), tile, boxes)
+	ADDQ(field("Boxes"), boxes)
+	IMUL3Q(U8(kernel.Lanes), tile, flags)
+	ADDQ(field("Flags"), flags)
+	lanes := overlapping(boxes, r).As32()
+	// Detached is the top bit of a byte.
+	VMOVDQU(Mem{Base: flags}, bytes)
+	VPMOVMSKB(bytes, detached)
+	ADDL(field("First"), tile.As32())
+	ANDNL(lanes, detached, lanes)
+	MOVL(tile.As32(), Mem{Base: dst, Index: n, Scale: uint8(runSize)})
+	MOVL(lanes, Mem{Base: dst, Index: n, Scale: uint8(runSize), Disp: atRunLanes})
+	CMPL(lanes, U8(1))
+	SBBQ(I8(-1), n)
+	BLSRL(tiles, tiles)
+	JNZ(LabelRef("tile"))
+	VZEROUPPER()
+	Store(n, ReturnIndex(0))
 	RET()
 }

@@ -11,8 +11,11 @@ import (
 )
 
 const (
-	atRunLanes = int(unsafe.Offsetof(kernel.Run{}.Lanes))
-	atColor    = int(unsafe.Offsetof(kernel.Vertex{}.Color))
+	atRunLanes      = int(unsafe.Offsetof(kernel.Run{}.Lanes))
+	atColor         = int(unsafe.Offsetof(kernel.Vertex{}.Color))
+	atUpright       = int(unsafe.Offsetof(kernel.View{}.Upright))
+	atPaintColor    = int(unsafe.Offsetof(kernel.Paint{}.Color))
+	atPaintMaterial = int(unsafe.Offsetof(kernel.Paint{}.Material))
 
 	runSize    = int(unsafe.Sizeof(kernel.Run{}))
 	paintSize  = int(unsafe.Sizeof(kernel.Paint{}))
@@ -31,20 +34,20 @@ var quadCorners = [4][2]int{{colMinX, colMinY}, {colMaxX, colMinY}, {colMaxX, co
 
 // quadLoop is what both loops that make quads keep at hand.
 type quadLoop struct {
-	field       func(name string) Mem
-	to, count   reg.GPVirtual
-	item, done  reg.GPVirtual
-	items       Mem
-	frame       reg.Register // the view and the scissor in all lanes, and then room for corners
-	atCorners   int
-	vectorBytes int
+	field        func(name string) Mem
+	to, material reg.GPVirtual
+	item, done   reg.GPVirtual
+	items        Mem
+	frame        reg.Register // the view and the scissor in all lanes, and then room for corners
+	atCorners    int
+	vectorBytes  int
 }
 
 func beginQuads(name, items string, room int) quadLoop {
 	const numbers, vectorBytes = matrixColumns + 4, 32
-	TEXT(name, 0, "func(dst []byte, job *byte, "+items+" []byte) (n, done int)")
+	TEXT(name, 0, "func(dst []byte, job *byte, "+items+" []byte) (bytes, done int)")
 	q := quadLoop{
-		field: fieldsOf[kernel.QuadJob](Load(Param("job"), GP64())), to: GP64(), count: GP64(), item: GP64(), done: GP64(),
+		field: fieldsOf[kernel.QuadJob](Load(Param("job"), GP64())), to: GP64(), material: GP32(), item: GP64(), done: GP64(),
 		items: AllocLocal(8), frame: GP64(), atCorners: numbers * vectorBytes, vectorBytes: vectorBytes,
 	}
 	Load(Param("dst").Base(), q.to)
@@ -59,7 +62,7 @@ func beginQuads(name, items string, room int) quadLoop {
 		VBROADCASTSS(from, v)
 		VMOVAPS(v, q.view(i))
 	}
-	XORL(q.count.As32(), q.count.As32())
+	MOVL(q.field("Material"), q.material)
 	XORL(q.done.As32(), q.done.As32())
 	return q
 }
@@ -75,32 +78,30 @@ func (q quadLoop) tile(name string, index reg.Register, size int) reg.GPVirtual 
 	return p
 }
 
-// paint finds the paint of an ID, and jumps to a label if it is of another material.
-func (q quadLoop) paint(id Mem, otherwise string) func(name string) Mem {
-	index, material := GP64(), GP32()
-	MOVL(id, index.As32())
-	paint := fieldsOf[kernel.Paint](q.tile("Paints", index, paintSize))
-	MOVL(paint("Material"), material)
-	CMPL(material, q.field("Material"))
+// paint jumps to a label if the paint at an address is of another material.
+func (q quadLoop) paint(at Mem, otherwise string) {
+	CMPL(at.Offset(atPaintMaterial), q.material)
 	JNE(LabelRef(otherwise))
-	return paint
 }
 
-// write stores a quad, given its corners two to a vector.
-func (q quadLoop) write(corners [2]vector, paint func(name string) Mem) {
+// snap rounds corners if the job says so.
+func (q quadLoop) snap(corners [2]vector) {
 	CMPB(q.field("Snap"), U8(0))
-	JEQ(LabelRef("placed"))
+	JEQ(LabelRef("snapped"))
 	for _, pair := range corners {
 		VADDPS(splat(0.5), pair, pair)
 		VROUNDPS(U8(roundDown), pair, pair)
 	}
-	Label("placed")
+	Label("snapped")
+}
+
+// write stores a quad, given its corners two to a vector.
+func (q quadLoop) write(corners [2]vector, paint Mem) {
 	// A large mesh does not fit the caches, and a store that misses them holds up the rest.
 	PREFETCHT0(Mem{Base: q.to, Disp: 2048})
-	PREFETCHT0(Mem{Base: q.to, Disp: 2048 + columnSize})
 	region, color := XMM(), GP32()
-	VMOVUPS(paint("Region"), region)
-	MOVL(paint("Color"), color)
+	VMOVUPS(paint, region)
+	MOVL(paint.Offset(atPaintColor), color)
 	for i, corner := range quadCorners {
 		vertex, x := XMM(), i%2*2
 		VSHUFPS(U8(x|(x+1)<<2|corner[0]<<4|corner[1]<<6), region, corners[i/2], vertex)
@@ -108,7 +109,17 @@ func (q quadLoop) write(corners [2]vector, paint func(name string) Mem) {
 		MOVL(color, Mem{Base: q.to, Disp: i*vertexSize + atColor})
 	}
 	ADDQ(U8(4*vertexSize), q.to)
-	INCQ(q.count)
+}
+
+// eitherView emits a body for an upright view, and another for any.
+func (q quadLoop) eitherView(body func(upright bool)) {
+	CMPB(q.field("View").Offset(atUpright), U8(0))
+	JEQ(LabelRef("turned"))
+	body(true)
+	JMP(LabelRef("seen"))
+	Label("turned")
+	body(false)
+	Label("seen")
 }
 
 // repeat goes on with the next item, if there is one.
@@ -122,7 +133,8 @@ func (q quadLoop) repeat(label string, itemSize int) {
 func (q quadLoop) end() {
 	Label("end")
 	VZEROUPPER()
-	Store(q.count, ReturnIndex(0))
+	SUBQ(Load(Param("dst").Base(), GP64()), q.to)
+	Store(q.to, ReturnIndex(0))
 	Store(q.done, ReturnIndex(1))
 	RET()
 }
@@ -133,70 +145,118 @@ func quadsOfRunsAVX2() {
 	x := avx2
 	q := beginQuads("quadsOfRunsAVX2", "runs", 2*pointsSize)
 	// Interleaving works within groups of four lanes, and puts each of the four in another column.
-	places := GP64()
+	places, paints := GP64(), GP64()
 	LEAQ(byLane(func(lane int) uint32 { return uint32(q.atCorners + lane/4*16 + lane%4*columnSize) }), places)
+	MOVQ(q.field("Paints"), paints)
 
 	Label("run")
-	tile, shown, lanes := GP64(), GP32(), GP32()
+	tile, inside, lanes := GP64(), GP32(), GP32()
 	MOVL(Mem{Base: q.item}, tile.As32())
 	world, boxes := q.tile("Worlds", tile, matricesSize), q.tile("Boxes", tile, quadSize)
-	XORL(shown, shown)
-	for part := range x.parts() {
-		touching := q.placeCorners(world, boxes, part)
-		SHLL(U8(part*x.lanes), touching)
-		ORL(touching, shown)
-	}
+	XORL(inside, inside)
+	q.eitherView(func(upright bool) {
+		for part := range x.parts() {
+			within := q.placeCorners(world, boxes, part, upright)
+			SHLL(U8(part*x.lanes), within)
+			ORL(within, inside)
+		}
+	})
 	ids := q.tile("IDs", tile, columnSize)
 	MOVWLZX(Mem{Base: q.item, Disp: atRunLanes}, lanes)
+	nextLane := func() (corners [2]vector, paint Mem) {
+		lane, id := GP64(), GP64()
+		TZCNTL(lanes, lane.As32())
+		MOVL(Mem{Base: ids, Index: lane, Scale: 4}, id.As32())
+		LEAQ(Mem{Base: id, Index: id, Scale: uint8(paintSize/8 - 1)}, id)
+		paint = Mem{Base: paints, Index: id, Scale: 8}
+		q.paint(paint, "stop")
+		MOVL(Mem{Base: places, Index: lane, Scale: 4}, lane.As32())
+		for i := range corners {
+			corners[i] = XMM()
+			VMOVAPS(Mem{Base: q.frame, Index: lane, Scale: 1, Disp: i * pointsSize}, corners[i])
+		}
+		return corners, paint
+	}
+	ANDNL(lanes, inside, inside)
+	JNZ(LabelRef("lane"))
+	CMPB(q.field("Snap"), U8(0))
+	JNE(LabelRef("lane"))
+	Label("lane_inside")
+	q.write(nextLane())
+	BLSRL(lanes, lanes)
+	JNZ(LabelRef("lane_inside"))
+	Label("next_run")
+	q.repeat("run", runSize)
+	JMP(LabelRef("end"))
 
 	Label("lane")
-	lane := GP64()
-	TZCNTL(lanes, lane.As32())
-	paint := q.paint(Mem{Base: ids, Index: lane, Scale: 4}, "stop")
-	BTL(lane.As32(), shown)
-	JCC(LabelRef("next_lane"))
-	MOVL(Mem{Base: places, Index: lane, Scale: 4}, lane.As32())
-	corners := [2]vector{XMM(), XMM()}
-	for i, pair := range corners {
-		VMOVAPS(Mem{Base: q.frame, Index: lane, Scale: 1, Disp: i * pointsSize}, pair)
-	}
+	corners, paint := nextLane()
+	q.skipUnlessTouching(corners, "next_lane")
+	q.snap(corners)
 	q.write(corners, paint)
 	Label("next_lane")
 	BLSRL(lanes, lanes)
 	JNZ(LabelRef("lane"))
-	q.repeat("run", runSize)
-	JMP(LabelRef("end"))
+	JMP(LabelRef("next_run"))
 
 	Label("stop")
 	MOVW(lanes.As16(), Mem{Base: q.item, Disp: atRunLanes})
 	q.end()
 }
 
-// placeCorners stores the corners of a part's lanes, two to a vector of four, and returns a
-// bit for each lane that touches the scissor.
-func (q quadLoop) placeCorners(world, boxes reg.Register, part int) reg.GPVirtual {
-	x := avx2
-	term := func(column, side int) vector {
-		return x.mul(x.load(x.column(world, column, part)), x.column(boxes, side, part))
+// skipUnlessTouching is kernel.Quad.Touches.
+func (q quadLoop) skipUnlessTouching(corners [2]vector, label string) {
+	var reaches [2]vector
+	for side, predicate := range [...]uint8{greaterOrEqual, lessOrEqual} {
+		limit, other := XMM(), XMM()
+		reaches[side] = XMM()
+		VMOVDDUP(q.field("Scissor").Offset(8*side), limit)
+		VCMPPS(U8(predicate), limit, corners[0], reaches[side])
+		VCMPPS(U8(predicate), limit, corners[1], other)
+		VORPS(other, reaches[side], reaches[side])
 	}
-	var reaches [4]reg.Register // for each side of the scissor
+	even, odd, sides := XMM(), XMM(), GP32()
+	VUNPCKLPD(reaches[1], reaches[0], even)
+	VUNPCKHPD(reaches[1], reaches[0], odd)
+	VORPS(odd, even, even)
+	VMOVMSKPS(even, sides)
+	CMPL(sides, U8(15))
+	JNE(LabelRef(label))
+}
+
+// placeCorners stores the corners of a part's lanes, two to a vector of four, and returns a
+// bit for each lane whose first corner lies inside the scissor.
+func (q quadLoop) placeCorners(world, boxes reg.Register, part int, upright bool) reg.GPVirtual {
+	x := avx2
+	var terms [2][4]vector // by row of the world, and side of the box
+	for axis := range 2 {
+		sides := [2]vector{x.load(x.column(boxes, colMinX+axis, part)), x.load(x.column(boxes, colMaxX+axis, part))}
+		for row := range terms {
+			for i, side := range sides {
+				terms[row][2*i+axis] = x.mul(side, x.column(world, 2*axis+row, part))
+			}
+		}
+	}
+	inside := GP32()
 	for i := 0; i < len(quadCorners); i += 2 {
-		ofY := [2]vector{term(colC, quadCorners[i][1]), term(colD, quadCorners[i][1])}
 		var screen [2][2]vector
 		for j := range screen {
 			var corner [2]vector
-			for row := range corner {
-				corner[row] = x.add(x.add(term(colA+row, quadCorners[i+j][0]), ofY[row]), x.column(world, colTX+row, part))
+			for row, term := range terms {
+				corner[row] = x.add(x.add(term[quadCorners[i+j][0]], term[quadCorners[i+j][1]]), x.column(world, colTX+row, part))
 			}
 			for row := range corner {
-				screen[j][row] = x.add(x.dot(corner[0], q.view(colA+row), corner[1], q.view(colC+row)), q.view(colTX+row))
-			}
-			for side := range reaches {
-				within := x.compare(screen[j][side%2], [...]uint8{greaterOrEqual, lessOrEqual}[side/2], q.scissor(side))
-				if reaches[side] != nil {
-					VORPS(reaches[side], within, within)
+				if upright {
+					screen[j][row] = x.add(x.mul(corner[row], q.view(3*row)), q.view(colTX+row))
+				} else {
+					screen[j][row] = x.add(x.dot(corner[0], q.view(colA+row), corner[1], q.view(colC+row)), q.view(colTX+row))
 				}
-				reaches[side] = within
+			}
+			if i+j == 0 {
+				between := func(axis int) reg.Register {
+					return x.both(x.compare(screen[0][axis], greaterOrEqual, q.scissor(colMinX+axis)), x.compare(screen[0][axis], lessOrEqual, q.scissor(colMaxX+axis)))
+				}
+				VMOVMSKPS(x.both(between(0), between(1)), inside)
 			}
 		}
 		for half, interleave := range [...]func(...Op){VUNPCKLPS, VUNPCKHPS} {
@@ -206,9 +266,7 @@ func (q quadLoop) placeCorners(world, boxes reg.Register, part int) reg.GPVirtua
 			}
 		}
 	}
-	touching := GP32()
-	VMOVMSKPS(x.both(x.both(reaches[0], reaches[1]), x.both(reaches[2], reaches[3])), touching)
-	return touching
+	return inside
 }
 
 // quadsOfSlotsAVX2 is kernel.quadsOfSlotsGo for at least one slot, with a corner in each of four lanes.
@@ -236,10 +294,12 @@ func quadsOfSlotsAVX2() {
 	at, ids := GP64(), GP64()
 	MOVL(Mem{Base: q.item}, at.As32())
 	MOVQ(q.field("IDs"), ids)
-	paint := q.paint(Mem{Base: ids, Index: at, Scale: 4}, "end")
+	MOVL(Mem{Base: ids, Index: at, Scale: 4}, ids.As32())
+	paint := Mem{Base: q.tile("Paints", ids, paintSize)}
+	q.paint(paint, "end")
 	tile := GP64()
-	RORXL(U8(4), at.As32(), tile.As32())
-	ANDL(U32(1<<28-1), tile.As32())
+	MOVL(at.As32(), tile.As32())
+	SHRL(U8(4), tile.As32())
 	ANDL(U8(kernel.Lanes-1), at.As32())
 	columnsOf := func(tile reg.Register) func(column int) vector {
 		return func(column int) vector {
@@ -257,7 +317,7 @@ func quadsOfSlotsAVX2() {
 	PREFETCHT0(Mem{Base: worlds, Index: share, Scale: 8, Disp: ahead * matricesSize})
 	LEAQ(Mem{Base: at, Index: at, Scale: 1}, share)
 	PREFETCHT0(Mem{Base: boxes, Index: share, Scale: 8, Disp: ahead * quadSize})
-	PREFETCHT0(paint("Region").Offset(ahead * kernel.Lanes * paintSize))
+	PREFETCHT0(paint.Offset(ahead * kernel.Lanes * paintSize))
 	box := columnsOf(boxes)
 	local := [2]vector{XMM(), XMM()}
 	for axis, v := range local {
@@ -267,14 +327,22 @@ func quadsOfSlotsAVX2() {
 		}
 		VBLENDPS(U8(greatest), box(colMaxX+axis), box(colMinX+axis), v)
 	}
-	screen := place(func(column int) vector { return view[column] }, place(columnsOf(worlds), local))
-	for side := range 4 {
-		within := XMM()
-		VCMPPS(U8([...]uint8{greaterOrEqual, lessOrEqual}[side/2]), q.scissor(side), screen[side%2], within)
-		VTESTPS(within, within)
-		JZ(LabelRef("next_slot"))
-	}
-	q.write([2]vector{apply(VUNPCKLPS, screen[0], screen[1]), apply(VUNPCKHPS, screen[0], screen[1])}, paint)
+	world, corners := place(columnsOf(worlds), local), [2]vector{XMM(), XMM()}
+	q.eitherView(func(upright bool) {
+		var screen [2]vector
+		if upright {
+			for row := range screen {
+				screen[row] = apply(VADDPS, apply(VMULPS, world[row], view[3*row]), view[colTX+row])
+			}
+		} else {
+			screen = place(func(column int) vector { return view[column] }, world)
+		}
+		VUNPCKLPS(screen[1], screen[0], corners[0])
+		VUNPCKHPS(screen[1], screen[0], corners[1])
+	})
+	q.skipUnlessTouching(corners, "next_slot")
+	q.snap(corners)
+	q.write(corners, paint)
 	Label("next_slot")
 	q.repeat("slot", 4)
 	q.end()

@@ -1,0 +1,44 @@
+package kernel
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/downhill/downhill/affine"
+)
+
+// CullJob is up to sixteen neighbouring tiles, and a region that is not empty.
+type CullJob struct {
+	First  int32   // the number of the first tile
+	Boxes  []Boxes // from that tile on
+	Flags  []Flags
+	Region *affine.Rect
+}
+
+// AppendDrawn appends a run for each of some tiles, given as bits, that has nodes which are not
+// detached and whose boxes share a point with the region.
+func (k Kernel) AppendDrawn(runs []Run, job *CullJob, tiles uint16) []Run {
+	if tiles == 0 {
+		return runs
+	}
+	if last := bits.Len16(tiles); last > len(job.Boxes) || last*Lanes > len(job.Flags) {
+		panic("kernel: a tile lies outside the columns")
+	}
+	runs = slices.Grow(runs, Lanes)
+	return runs[:len(runs)+k.listDrawn(runs[len(runs):][:Lanes], job, uint32(tiles))]
+}
+
+func (k Kernel) listDrawnSingly(dst []Run, job *CullJob, tiles uint32) (n int) {
+	for ; tiles != 0; tiles &= tiles - 1 {
+		i := bits.TrailingZeros32(tiles)
+		lanes := k.overlap(&job.Boxes[i], job.Region)
+		if flags := (*TileFlags)(job.Flags[i*Lanes:]); flags.Any(Detached) {
+			lanes &^= flags.With(Detached)
+		}
+		if lanes != 0 {
+			dst[n] = Run{job.First + int32(i), lanes}
+			n++
+		}
+	}
+	return n
+}
