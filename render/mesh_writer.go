@@ -74,11 +74,15 @@ func (w *meshWriter) use(at slot.Slot) bool {
 
 // addRuns overwrites the runs.
 func (w *meshWriter) addRuns(runs []kernel.Run) {
-	s := w.scene
-	for len(runs) > 0 {
+	// With what it is made from, such a mesh is more than a core's share of the last cache. A call
+	// that streams waits for its stores at the end, so it must follow a long one.
+	const streamedVertices, longCall = 1 << 18, 32
+	s, large := w.scene, len(w.mesh.Vertices) >= streamedVertices
+	for w.job.Stream = large; len(runs) > 0; {
 		if w.use(slot.Slot(runs[0].Tile*kernel.Lanes) + slot.Slot(bits.TrailingZeros16(runs[0].Lanes))) {
 			n, done := s.nodes.Kernel().QuadsOfRuns(w.room(), &w.job, runs)
-			if w.addQuads(n); done > 0 {
+			w.addQuads(n)
+			if w.job.Stream = large && done >= longCall; done > 0 {
 				runs = runs[done:]
 				continue
 			}

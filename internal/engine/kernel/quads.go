@@ -67,6 +67,8 @@ type QuadJob struct {
 	Scissor  affine.Rect // NaN if it is empty
 	Material uint32
 	Snap     bool // round the corners of the quads that touch the scissor
+	// Stream says that the quads are too many for the caches, and may be written past them.
+	Stream bool
 }
 
 // ViewInto stores view.Mul of a lane's matrix in m. It works field by field, because

@@ -22,7 +22,7 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		kernel.Go.Compose(&s.Columns, s.all())
 		turn := r.Float32() * float32(r.IntN(2))
 		job := kernel.QuadJob{
-			Worlds: s.World, Boxes: s.LocalBoxes, IDs: s.IDs, Snap: round%3 == 0,
+			Worlds: s.World, Boxes: s.LocalBoxes, IDs: s.IDs, Snap: round%3 == 0, Stream: round%4 < 2,
 			View:    kernel.ViewOf(affine.Matrix{A: r.Float32(), B: -turn, C: turn, D: 2, TX: r.Float32(), TY: 1}),
 			Scissor: affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: 4}},
 		}

@@ -99,6 +99,7 @@ func (q quadLoop) snap(corners [2]vector) {
 func (q quadLoop) write(corners [2]vector, paint Mem) {
 	// A large mesh does not fit the caches, and a store that misses them holds up the rest.
 	PREFETCHT0(Mem{Base: q.to, Disp: 2048})
+	PREFETCHT0(Mem{Base: q.to, Disp: 2048 + columnSize})
 	region, color := XMM(), GP32()
 	VMOVUPS(paint, region)
 	MOVL(paint.Offset(atPaintColor), color)
@@ -107,6 +108,33 @@ func (q quadLoop) write(corners [2]vector, paint Mem) {
 		VSHUFPS(U8(x|(x+1)<<2|corner[0]<<4|corner[1]<<6), region, corners[i/2], vertex)
 		VMOVUPS(vertex, Mem{Base: q.to, Disp: i * vertexSize})
 		MOVL(color, Mem{Base: q.to, Disp: i*vertexSize + atColor})
+	}
+	ADDQ(U8(4*vertexSize), q.to)
+}
+
+// stream is write for a place that is a multiple of 16, past the caches.
+func (q quadLoop) stream(corners [2]vector, paint Mem) {
+	pick := func(low vector, a, b int, high vector, c, d int) vector {
+		v := XMM()
+		VSHUFPS(U8(a|b<<2|c<<4|d<<6), high, low, v)
+		return v
+	}
+	// A paint is u0, v0, u1, v1 and the colour. These begin at each of its first three.
+	var from [3]vector
+	for i := range from {
+		from[i] = XMM()
+		VMOVUPS(paint.Offset(4*i), from[i])
+	}
+	second, fourth := pick(corners[0], 2, 3, from[2], 0, 2), XMM()
+	VINSERTPS(U8(2<<6|3<<4), corners[1], from[2], fourth)
+	for i, words := range []vector{
+		pick(corners[0], 0, 1, from[0], 0, 1),
+		pick(second, 3, 0, second, 1, 2),
+		pick(from[1], 0, 3, corners[1], 0, 1),
+		fourth,
+		pick(pick(corners[1], 3, 3, from[0], 0, 0), 0, 2, from[1], 2, 3),
+	} {
+		VMOVNTPS(words, Mem{Base: q.to, Disp: 16 * i})
 	}
 	ADDQ(U8(4*vertexSize), q.to)
 }
@@ -132,6 +160,10 @@ func (q quadLoop) repeat(label string, itemSize int) {
 
 func (q quadLoop) end() {
 	Label("end")
+	CMPB(q.field("Stream"), U8(0))
+	JEQ(LabelRef("stored"))
+	SFENCE()
+	Label("stored")
 	VZEROUPPER()
 	SUBQ(Load(Param("dst").Base(), GP64()), q.to)
 	Store(q.to, ReturnIndex(0))
@@ -153,6 +185,13 @@ func quadsOfRunsAVX2() {
 	tile, inside, lanes := GP64(), GP32(), GP32()
 	MOVL(Mem{Base: q.item}, tile.As32())
 	world, boxes := q.tile("Worlds", tile, matricesSize), q.tile("Boxes", tile, quadSize)
+	// Tiles in view mostly follow one another.
+	for line := range matrixColumns {
+		PREFETCHT0(Mem{Base: world, Disp: 4*matricesSize + line*columnSize})
+		if line < quadSize/columnSize {
+			PREFETCHT0(Mem{Base: boxes, Disp: 4*quadSize + line*columnSize})
+		}
+	}
 	XORL(inside, inside)
 	q.eitherView(func(upright bool) {
 		for part := range x.parts() {
@@ -170,6 +209,7 @@ func quadsOfRunsAVX2() {
 		LEAQ(Mem{Base: id, Index: id, Scale: uint8(paintSize/8 - 1)}, id)
 		paint = Mem{Base: paints, Index: id, Scale: 8}
 		q.paint(paint, "stop")
+		PREFETCHT0(paint.Offset(4 * kernel.Lanes * paintSize))
 		MOVL(Mem{Base: places, Index: lane, Scale: 4}, lane.As32())
 		for i := range corners {
 			corners[i] = XMM()
@@ -181,6 +221,16 @@ func quadsOfRunsAVX2() {
 	JNZ(LabelRef("lane"))
 	CMPB(q.field("Snap"), U8(0))
 	JNE(LabelRef("lane"))
+	CMPB(q.field("Stream"), U8(0))
+	JEQ(LabelRef("lane_inside"))
+	TESTB(U8(15), q.to.As8())
+	JNZ(LabelRef("lane_inside"))
+	Label("lane_streamed")
+	q.stream(nextLane())
+	BLSRL(lanes, lanes)
+	JNZ(LabelRef("lane_streamed"))
+	JMP(LabelRef("next_run"))
+
 	Label("lane_inside")
 	q.write(nextLane())
 	BLSRL(lanes, lanes)
