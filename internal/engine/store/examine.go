@@ -27,7 +27,7 @@ const (
 // Marks the nodes that it would look up. It reports false if guessing does not pay.
 func (s *Store) Guess() (crossover.Frame, bool) {
 	const mostSamples, leastSamples, perSample = 16, 4, 6
-	const inOrder, turnedLeaf, subtree = 0.5, 4, 4 // what such a node costs, in marks
+	const inOrder, turnedLeaf, subtree = 0.5, 4, 2.5 // what such a node costs, in marks
 	moved := s.moved
 	samples := min(mostSamples, len(moved)/perSample)
 	// A short list can rival the sweep only in a small graph.
