@@ -50,7 +50,7 @@ func BenchmarkPlanner(b *testing.B) {
 	slices.SortFunc(cells, func(x, y cell) int { return cmp.Compare(x.regret, y.regret) })
 	good, _ := slices.BinarySearchFunc(cells, closeEnough, func(c cell, bound float64) int { return cmp.Compare(c.regret, bound) })
 	worst := cells[len(cells)-1]
-	report(b, figure{row: "`Auto` within 1.10× of the better fixed strategy: % of cells", of: fmt.Sprintf("of %d", len(cells)), value: 100 * float64(good) / float64(len(cells)), goal: atLeast(95)})
+	report(b, figure{row: fmt.Sprintf("`Auto` within 1.10× of the better fixed strategy: %% of %d cells", len(cells)), value: 100 * float64(good) / float64(len(cells)), goal: atLeast(95)})
 	report(b, figure{row: "`Auto` over the better fixed strategy: worst cell", of: strings.ReplaceAll(worst.name, "/", " "), unit: "of-best", value: worst.regret, goal: atMost(1.25)})
 }
 
@@ -91,7 +91,11 @@ func newTrial(w shapes.Workload, turn time.Duration) trial {
 	play := func(s scenegraph.Strategy) *shapes.Player { return w.Play(w.Build(scenegraph.WithStrategy(s))) }
 	auto, full, incremental := play(scenegraph.Auto), play(scenegraph.Full), play(scenegraph.Incremental)
 	runtime.GC()
-	ns := stopwatch.NewRace(turn, auto.Frame, full.Frame, incremental.Frame).Medians(7)
+	rounds := 7
+	if w.Len() >= million {
+		rounds = 3 // whose frames are long enough to even out the noise
+	}
+	ns := stopwatch.NewRace(turn, auto.Frame, full.Frame, incremental.Frame).Medians(rounds)
 	t := trial{auto: ns[0], full: ns[1], incremental: ns[2], regret: max(0, ns[0]-allowance) / min(ns[1], ns[2])}
 	if auto.Last.Strategy == scenegraph.Full {
 		t.swept = 1

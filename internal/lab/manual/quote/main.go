@@ -24,6 +24,7 @@ func ordinary(frame, row, column string) quote {
 }
 
 var quotes = []quote{
+	{"1,000 rigged dragons walk", "the DragonBones runtime for PixiJS", "runtime", "dragon", "downhill", "DragonBones runtime"},
 	{"100,000 nodes follow their top node", "PixiJS 8", "peers", "the top node moves|nested", "downhill", "PixiJS"},
 	{"100,000 nodes move and turn, by bulk setters", "a pointer tree", "peers", "the same, in bulk|nested", "downhill", "Pointer"},
 	{"the same by single setters", "a pointer tree", "peers", "all move and turn|nested", "downhill", "Pointer"},
