@@ -102,7 +102,8 @@ func (w *winder) next(angle float64, turns int) float64 {
 		} else if w.turns < 0 && angle <= w.angle {
 			w.turns++
 		}
-		angle += float64(2 * math.Pi * float64(w.turns))
+		// The runtime adds and subtracts the last angle, and that rounding settles a tie at the next key.
+		angle = w.angle + angle - w.angle + float64(2*math.Pi*float64(w.turns))
 	}
 	*w = winder{true, angle, turns}
 	return angle
