@@ -40,11 +40,11 @@ func (s *Scene) cullSlots(slots kernel.Slice, region *affine.Rect) {
 }
 
 func (s *Scene) dropGroups(groups uint32) {
-	kept := s.runs[:0]
+	kept, paints, materials := s.runs[:0], s.paints, s.materials.list
 	for _, run := range s.runs {
 		ids := s.view.tiles.IDs[int(run.Tile)*kernel.Lanes:]
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
-			if lane := bits.TrailingZeros16(lanes); s.inherited[ids[lane]].groups&groups != 0 {
+			if lane := bits.TrailingZeros16(lanes); materials[paints[ids[lane]].Material].groups&groups != 0 {
 				run.Lanes &^= 1 << lane
 			}
 		}

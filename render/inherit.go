@@ -59,9 +59,7 @@ func (s *Scene) uses(one feature) bool { return s.users[one] > 0 }
 
 // inherit hands changes of style and structure down, as far as they change anything.
 func (s *Scene) inherit(changes *scenegraph.Changes) {
-	for _, n := range changes.Removed {
-		s.forget(n)
-	}
+	s.forget(changes.Removed)
 	if s.materials.outgrown(len(s.paints)) {
 		s.renumberMaterials()
 	}
@@ -114,17 +112,22 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 	}
 }
 
-// forget drops what the scene holds for a removed node, but for its style, which names its handle.
-func (s *Scene) forget(n scenegraph.Node) {
-	id := idOf(n)
-	if s.inherited[id].features != 0 {
+// forget drops what the scene holds for removed nodes, but for their styles, which name their handles.
+func (s *Scene) forget(removed []scenegraph.Node) {
+	for _, n := range removed {
+		id := idOf(n)
+		// All that follows comes only with a style.
+		if s.styles.pageOrBlank(int(id/stylesInPage)) == &blankPage {
+			continue
+		}
 		s.countFeatures(s.inherited[id].features, -1)
 		s.inherited[id].features = 0
-	}
-	if s.spaces.Has(int(id)) {
 		s.spaces.Remove(int(id))
+		if len(s.sorting.parents) > 0 && s.sorting.under(n) != nil {
+			s.sorting.drop(id)
+		}
+		s.surfaces.remove(n)
 	}
-	s.surfaces.remove(n)
 }
 
 func (s *Scene) countFeatures(f features, by int) {

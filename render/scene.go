@@ -20,6 +20,7 @@ type Scene struct {
 	attachment *scenegraph.Attachment
 	watcher    *scenegraph.Watcher
 	hearsMoves bool
+	unheard    bool // triangles or a comparator may have been given to a node of which the watcher will tell nothing
 
 	styles   styles
 	surfaces surfaces

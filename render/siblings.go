@@ -144,7 +144,7 @@ func (s *Scene) setComparator(parent scenegraph.Node, compare comparator) {
 		return
 	}
 	family := s.sorting.add(parent)
-	family.compare, family.regrouped = compare, true
+	family.compare, family.regrouped, s.unheard = compare, true, true
 	s.sorting.version++
 	s.restyle(idOf(parent))
 	s.damageSubtree(idOf(parent))
@@ -175,11 +175,6 @@ func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 	}
 	if len(changes.Added)+len(changes.Removed)+len(changes.Rearranged)+len(changes.Displaced) > 0 {
 		o.edits++
-	}
-	for i := 0; i < len(changes.Removed) && len(o.parents) > 0; i++ {
-		if n := changes.Removed[i]; o.under(n) != nil {
-			o.drop(idOf(n))
-		}
 	}
 	if !s.uses(comparing) {
 		return

@@ -204,5 +204,6 @@ func (s *Scene) setSurface(n scenegraph.Node, triangles *Triangles, deformed []a
 		s.surfaces.remove(n)
 	} else {
 		s.surfaces.set(n, triangles, deformed)
+		s.unheard = true
 	}
 }
