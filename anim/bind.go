@@ -29,7 +29,8 @@ func (a *Animator) Bind(rig *Rig, figure scenegraph.Node, nodes map[string]scene
 	}
 	for _, name := range slices.Sorted(maps.Keys(nodes)) {
 		a.checkLive(fmt.Sprintf("Bind: %q", name), nodes[name])
-		if !slices.Contains(rig.boneNames.list, name) && !slices.Contains(rig.slotNames.list, name) {
+		_, isBone := rig.boneNames.numbers[name]
+		if _, isSlot := rig.slotNames.numbers[name]; !isBone && !isSlot {
 			return rig.failure("Bind", unknown("bone or slot", name))
 		}
 	}

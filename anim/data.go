@@ -70,6 +70,7 @@ const (
 
 // Slot is a place on a bone that shows one image at a time.
 type Slot struct {
+	// Without a Bone, the slot lies on the figure itself.
 	Name, Bone string
 	Images     []Image
 	// Shown is the index of the image at rest. One that is out of range shows nothing.

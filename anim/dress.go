@@ -82,6 +82,10 @@ func (a *Animator) show(m member, number, shown int32) {
 		a.graph.SetVisible(nested.node, false)
 		a.silence(nested)
 	}
+	if s := &m.crowd.rig.slots[number]; a.scene != nil && !m.bound && !s.placesAlike(state.shown, shown) {
+		// Between steps, the new image would swing in from where the old one lay.
+		a.scene.Teleport(n)
+	}
 	state.shown, state.deformed, m.swapped = shown, false, true
 	if shown == none {
 		a.setImage(n, &image{bounds: noBounds, region: wholeRegion})

@@ -17,6 +17,9 @@ func Example() {
 			{Name: "arm", Rest: anim.At(affine.Vec{})},
 			{Name: "hand", Parent: "arm", Rest: anim.At(affine.Vec{X: 40})},
 		},
+		Slots: []anim.Slot{
+			{Name: "sleeve", Bone: "arm", Images: []anim.Image{{Bounds: affine.Rect{Max: affine.Vec{X: 40, Y: 8}}}}},
+		},
 		Clips: []anim.Clip{{
 			Name: "swing",
 			Tracks: []anim.Track{{Target: "arm", Property: anim.Rotation, Keys: []anim.Key{

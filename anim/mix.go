@@ -66,9 +66,10 @@ func (a *Animator) blend(rig *Rig, pose, toward []float32, how *posing.Blend) {
 	}
 }
 
-// deformShares returns how much of each play's offsets a mesh on a bone gets. Offsets are zero
-// at rest and are no angles, so all that mix does comes to a weighted sum.
-func (m member) deformShares(mesh, bone int32) (shares [maxPlays]float32, some bool) {
+// deformShares finds how much of each play's offsets a mesh on a bone gets, and reports whether
+// any has some. Offsets are zero at rest and are no angles, so all that mix does comes to a
+// weighted sum.
+func (m member) deformShares(shares *[maxPlays]float32, mesh, bone int32) (some bool) {
 	// From the top down, left is what the layers above leave, and unfaded what the newer plays
 	// of this layer leave of that.
 	left, unfaded, layer := float32(1), float32(1), uint8(Layers)
@@ -87,5 +88,5 @@ func (m member) deformShares(mesh, bone int32) (shares [maxPlays]float32, some b
 			}
 		}
 	}
-	return shares, some
+	return some
 }

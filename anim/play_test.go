@@ -281,6 +281,15 @@ func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	}
 }
 
+func TestNewImageDoesNotSwingInBetweenSteps(t *testing.T) {
+	s := newStage(t)
+	figure := s.playing(walker(), "walk")
+	s.scene.BeginStep()
+	require.NoError(t, s.SetImage(figure, "glove", "fist"))
+	s.scene.SetBlend(0.5)
+	assert.Equal(t, affine.Vec{X: 7}, s.scene.ScreenMatrix(render.NewCamera(400, 400), s.Slot(figure, "glove")).Offset())
+}
+
 func TestMisuseIsNamed(t *testing.T) {
 	s := newStage(t)
 	figure := s.playing(walker(), "walk")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/internal/lab/testenv"
 )
 
 func TestFaultyDescriptionIsRefusedWithPlaceAndCause(t *testing.T) {
@@ -107,4 +108,9 @@ func TestLongChainWithScatteredKeys(t *testing.T) {
 	figure := s.playing(data, "grow")
 	s.Advance(1234.5)
 	require.Equal(t, float32(1234.5), s.g.WorldPosition(s.Bone(figure, "0")).X)
+}
+
+func TestManualShowsTheRigOfTheExample(t *testing.T) {
+	const start, end = "anim.NewRig(", `"hit"`
+	assert.Equal(t, testenv.Excerpt(t, "example_test.go", start, end), testenv.Excerpt(t, "../docs/animation.md", start, end))
 }

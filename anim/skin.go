@@ -1,8 +1,6 @@
 package anim
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
@@ -12,7 +10,10 @@ import (
 // paddedNumbers returns a copy of the points' coordinates, filled up with zeros to whole vectors.
 func paddedNumbers(points []affine.Vec) []float32 {
 	numbers := make([]float32, posing.Padded(2*len(points)))
-	copy(posing.Points(numbers), points)
+	for i, p := range points {
+		// Adding 0 does away with −0, so that the box around them has the same bits however it is found.
+		posing.Points(numbers)[i] = p.Add(affine.Vec{})
+	}
 	return numbers
 }
 
@@ -39,7 +40,7 @@ func (a *Animator) reshape(m member, lane int) {
 
 func (a *Animator) setPoints(n scenegraph.Node, mesh *mesh, points []affine.Vec) {
 	if a.scene == nil {
-		a.graph.SetBounds(n, around(points))
+		a.graph.SetBounds(n, a.kernel.Box(points))
 		return
 	}
 	// A loaded scene has triangles of its own, which the rig may have changed since.
@@ -51,8 +52,8 @@ func (a *Animator) setPoints(n scenegraph.Node, mesh *mesh, points []affine.Vec)
 
 // deform returns a mesh's points with the offsets of a figure's plays, and whether there are any.
 func (a *Animator) deform(m member, mesh *mesh, bone int32) ([]float32, bool) {
-	shares, some := m.deformShares(mesh.number, bone)
-	if !some {
+	var shares [maxPlays]float32
+	if !m.deformShares(&shares, mesh.number, bone) {
 		return mesh.points, false
 	}
 	s := m.crowd.solver
@@ -80,16 +81,4 @@ func (s *solver) skin(mesh *mesh, points []affine.Vec, lane int) []affine.Vec {
 		v.Y += float32((float32(f.B[lane]*p.X) + float32(f.D[lane]*p.Y) + f.TY[lane]) * w.weight)
 	}
 	return vertices
-}
-
-// around returns the bounds that a scene gives a mesh with these points.
-func around(points []affine.Vec) affine.Rect {
-	far := float32(math.Inf(1))
-	box := affine.Rect{Min: affine.Vec{X: far, Y: far}, Max: affine.Vec{X: -far, Y: -far}}
-	for _, p := range points {
-		if !box.Contains(p) {
-			box.Min.X, box.Min.Y, box.Max.X, box.Max.Y = min(box.Min.X, p.X), min(box.Min.Y, p.Y), max(box.Max.X, p.X), max(box.Max.Y, p.Y)
-		}
-	}
-	return box
 }

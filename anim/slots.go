@@ -81,6 +81,12 @@ func (s *slot) placement(shown int32) (bone int32, local affine.Matrix) {
 	return s.bone, s.images[shown].transform
 }
 
+func (s *slot) placesAlike(first, second int32) bool {
+	firstBone, firstLocal := s.placement(first)
+	secondBone, secondLocal := s.placement(second)
+	return firstBone == secondBone && firstLocal == secondLocal
+}
+
 func (i *image) skinned() bool { return i.mesh != nil && i.mesh.weights != nil }
 
 func (r *Rig) addSlots(data *RigData) error {
@@ -143,7 +149,7 @@ func (r *Rig) addImage(to *image, from *Image) (err error) {
 		return invalid("it has both a mesh and a rig")
 	case from.Mesh != nil:
 		if to.mesh, err = r.newMesh(from.Mesh); err == nil {
-			to.bounds = around(posing.Points(to.mesh.points)[:to.mesh.vertices])
+			to.bounds = posing.Kernel{}.Box(posing.Points(to.mesh.points)[:to.mesh.vertices])
 		}
 	case from.Rig != nil:
 		to.rig, to.clip, to.part = from.Rig, none, r.parts()

@@ -6,8 +6,6 @@
 package posing
 
 import (
-	"unsafe"
-
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
@@ -65,9 +63,4 @@ type Kernel struct {
 // For returns the loops that go with a graph's kernel.
 func For(k kernel.Kernel) Kernel {
 	return Kernel{vector: k == kernel.AVX2 || k == kernel.AVX512, Figures: Lanes}
-}
-
-// Points returns the same memory as pairs of numbers.
-func Points(numbers []float32) []affine.Vec {
-	return unsafe.Slice((*affine.Vec)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)/2)
 }

@@ -1745,3 +1745,41 @@ done:
 	MOVQ R8, 40(AX)
 	VZEROUPPER
 	RET
+
+// func boxAVX2(box *byte, points []uint64) (ordered bool)
+// Requires: AVX
+TEXT ·boxAVX2(SB), NOSPLIT, $0-33
+	MOVQ    points_base+8(FP), AX
+	MOVQ    points_len+16(FP), CX
+	VMOVUPS -32(AX)(CX*8), Y0
+	VMOVUPS -32(AX)(CX*8), Y1
+	VCMPPS  $0x03, Y0, Y0, Y2
+	JMP     more
+
+points:
+	VMOVUPS (AX), Y3
+	VMINPS  Y3, Y0, Y0
+	VMAXPS  Y3, Y1, Y1
+	VCMPPS  $0x03, Y3, Y3, Y3
+	VORPS   Y3, Y2, Y2
+	ADDQ    $0x20, AX
+
+more:
+	SUBQ         $0x04, CX
+	JGT          points
+	MOVQ         box+0(FP), AX
+	VEXTRACTF128 $0x01, Y0, X3
+	VMINPS       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMINPS       X0, X3, X3
+	VMOVQ        X3, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVQ        X0, 8(AX)
+	VTESTPS      Y2, Y2
+	SETEQ        AL
+	MOVB         AL, ordered+32(FP)
+	VZEROUPPER
+	RET

@@ -2,6 +2,8 @@
 
 package posing
 
+import "github.com/downhill/downhill/affine"
+
 //go:noescape
 func sampleAVX2(pose, segment []float32, progress float32)
 
@@ -43,3 +45,6 @@ func writeAVX2(job *Writing)
 
 //go:noescape
 func aliveAVX2(handles []Handle, generations []uint32) bool
+
+//go:noescape
+func boxAVX2(box *affine.Rect, points []affine.Vec) (ordered bool)

@@ -19,7 +19,7 @@ func generatePosing(path string) error {
 	for _, function := range []func(){
 		sampleAVX2, mixAVX2, addScaledAVX2, transposeAVX2,
 		localsAVX2, composeBonesAVX2, compensateAVX2, placeUnscaledAVX2, faceAVX2, lookAVX2, reachAVX2,
-		spreadAVX2, aliveAVX2, writeAVX2,
+		spreadAVX2, aliveAVX2, writeAVX2, boxAVX2,
 	} {
 		function()
 		VZEROUPPER()
@@ -122,4 +122,38 @@ func transposeAVX2() {
 	Label("more")
 	SUBQ(U8(4), left)
 	JGE(LabelRef("channels"))
+}
+
+// boxAVX2 needs four points or more. It begins with the last four, which the loop may then leave out.
+func boxAVX2() {
+	const unordered, perVector = 0x03, posing.Lanes / 2
+	TEXT("boxAVX2", NOSPLIT, "func(box *byte, points []uint64) (ordered bool)")
+	x, points, left := avx2, baseOf("points"), Load(Param("points").Len(), GP64())
+	last := Mem{Base: points, Index: left, Scale: 8, Disp: -rowSize}
+	least, most := x.load(last), x.load(last)
+	spoiled := x.compare(least, unordered, least)
+	JMP(LabelRef("more"))
+	Label("points")
+	next := x.load(Mem{Base: points})
+	VMINPS(next, least, least)
+	VMAXPS(next, most, most)
+	VORPS(x.compare(next, unordered, next), spoiled, spoiled)
+	ADDQ(U8(rowSize), points)
+	Label("more")
+	SUBQ(U8(perVector), left)
+	JGT(LabelRef("points"))
+
+	box := Load(Param("box"), GP64())
+	for i, extreme := range []func(...Op){VMINPS, VMAXPS} {
+		v, pairs, other := []vector{least, most}[i], XMM(), XMM()
+		VEXTRACTF128(U8(1), v, pairs)
+		extreme(v.AsX(), pairs, pairs)
+		VUNPCKHPD(pairs, pairs, other)
+		extreme(other, pairs, pairs)
+		VMOVQ(pairs, Mem{Base: box, Disp: 8 * i})
+	}
+	ordered := GP8()
+	VTESTPS(spoiled, spoiled)
+	SETEQ(ordered)
+	Store(ordered, Return("ordered"))
 }
