@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -19,7 +20,7 @@ import (
 
 func main() {
 	heroPath := flag.String("hero", "", "play the figure in this DragonBones `file`, such as hero_ske.json")
-	enemies := flag.Int("enemies", 2000, "the `number` of mushrooms at the start")
+	enemies := flag.Int("enemies", defaultEnemies(), "the `number` of mushrooms at the start")
 	savePath := flag.String("save", defaultSavePath(), "the `file` of the saved game")
 	flag.Parse()
 	log.SetFlags(0)
@@ -27,6 +28,13 @@ func main() {
 	if err := run(*heroPath, *enemies, *savePath); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func defaultEnemies() int {
+	if runtime.GOOS == "js" {
+		return 500 // WebAssembly has no vector kernel.
+	}
+	return 2000
 }
 
 func run(heroPath string, enemies int, savePath string) error {

@@ -196,6 +196,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	w := warmedUp(2000)
 	times := make([]time.Duration, 0, 1<<20)
+	b.ReportAllocs()
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
