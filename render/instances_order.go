@@ -13,7 +13,7 @@ import (
 type instanceOrder struct {
 	arranged bool
 	known    bool     // the rest is as of the last update
-	version  uint64   // of the scene's sorting
+	version  uint64   // the scene's changes of order, and of the tree
 	drawn    []uint16 // by tile
 	places   []int32  // by slot
 	taken    []slot.Slot
@@ -23,7 +23,7 @@ type instanceOrder struct {
 func (b *Instances) arrange(tiles int) {
 	s, o, stale := b.scene, &b.order, &b.watcher.Tiles
 	o.drawn, o.places = grow.AtLeast(o.drawn, tiles), grow.AtLeast(o.places, tiles*kernel.Lanes)
-	same := o.known && o.version == s.sorting.version
+	same := o.known && o.version == s.sorting.version+s.sorting.edits
 	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
 		same = !replace(&o.drawn[tile], s.nodes.Drawn(tile)) && same && b.holdsSameNodes(tile)
 	}
@@ -33,7 +33,7 @@ func (b *Instances) arrange(tiles int) {
 	} else if s.sorts() {
 		b.sortAgain(tiles)
 	}
-	o.known, o.version = true, s.sorting.version
+	o.known, o.version = true, s.sorting.version+s.sorting.edits
 }
 
 func (b *Instances) holdsSameNodes(tile int) bool {

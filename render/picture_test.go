@@ -288,6 +288,19 @@ func TestInstancesChangeOnlyWhereTheSceneDid(t *testing.T) {
 	assert.PanicsWithValue(t, "render: Instances.Update: the buffer is closed, or was not made by NewInstances", func() { changed() })
 }
 
+func TestANewNodeInTheSamePlaceGetsItsOwnRecord(t *testing.T) {
+	s := newStage()
+	first, old := s.sprite(s.root, 0, 0), s.sprite(s.root, 0, 0)
+	s.SetLayer(first, 1)
+	buffer := NewInstances(s.Scene)
+	buffer.Update(s.camera)
+	s.g.Remove(old)
+	fresh := s.sprite(s.root, 0, 0)
+	s.SetLayer(fresh, 2)
+	buffer.Update(s.camera)
+	assert.Equal(t, fresh.Index(), int(buffer.Records[buffer.Batches[0].End-1].Index))
+}
+
 func TestASteadyGameAllocatesNothing(t *testing.T) {
 	s, triangles := newStage(), wedge(t)
 	world, hud := s.group(s.root, 0, 0), s.sprite(s.root, 0, 0)

@@ -95,7 +95,7 @@ type sorting struct {
 	latest   *siblings             // saves a look-up for each of a run of siblings
 	ranks    []int32               // by ID: the place in the parent's order
 	allMoves uint64                // how often everything may have moved
-	version  uint64                // counts the changes of order that no movement has caused
+	version  uint64                // counts the changes of order that styles and comparators have caused
 	edits    uint64                // counts the changes of the tree
 	sorts    int                   // how often a comparator has sorted
 	strays   []scenegraph.Node
@@ -170,10 +170,7 @@ func (s *Scene) comparedAmong(id slot.ID) *siblings {
 
 func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 	o := &s.sorting
-	if len(changes.Displaced) > 0 {
-		o.version++
-	}
-	if len(changes.Added)+len(changes.Removed)+len(changes.Rearranged)+len(changes.Displaced) > 0 {
+	if len(changes.Added)+len(changes.Removed)+len(changes.Displaced) > 0 {
 		o.edits++
 	}
 	if !s.uses(comparing) {
