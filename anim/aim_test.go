@@ -134,3 +134,15 @@ func TestSlotsFollowABoneThatWasMovedByHand(t *testing.T) {
 	s.FollowBones(figure)
 	s.checkWorld(s.Slot(figure, "glove"), matrix{b: 1, c: -1, y: 5}, "the glove")
 }
+
+func TestAimedLimbTakesItsSkinAlong(t *testing.T) {
+	s, data := newStage(t), walker()
+	tip, elbow := []anim.Weight{{Bone: "hand", Point: affine.Vec{X: 5}, Weight: 1}}, []anim.Weight{{Bone: "hand", Weight: 1}}
+	data.Slots[1].Images[0].Mesh = &anim.Mesh{UVs: make([]affine.Vec, 3), Indices: []uint32{0, 1, 2}, Weights: [][]anim.Weight{tip, elbow, elbow}}
+	figure := s.Spawn(newRig(t, data), s.g.Root())
+	s.g.SetScale(figure, affine.Vec{X: -2, Y: 1})
+	require.NoError(t, s.Aim(s.Bone(figure, "hand"), s.nodeAt(s.g.Root(), -12, 0), anim.Aim{TwoBones: true}))
+	s.Advance(0)
+	points := s.scene.AppendPoints(nil, s.Slot(figure, "coat"))
+	s.check(floats(points[0].X, points[0].Y, points[1].X, points[1].Y), []float64{6, 0, 3, -4}, "the skin")
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// docs/animation.md describes the format.
+// docs/file-formats.md describes the format.
 var fileFormat = sections.Format{Signature: "DHANIMAT", Version: 1}
 
 const figuresTag, tweensTag, aimsTag = "FIGS", "TWNS", "AIMS"

@@ -249,6 +249,22 @@ func TestBoundNodesGetOnlyWhatHasATrack(t *testing.T) {
 	assert.ErrorIs(t, s.Bind(newRig(t, data), s.g.Root(), nil), anim.ErrInvalid)
 }
 
+func TestBoundNodeShowsImagesAndDeformsThem(t *testing.T) {
+	s, sprite := newStage(t), anim.Slot{Name: "sprite", Images: []anim.Image{{Bounds: unitBox, Texture: 4}, {}}}
+	sprite.Images[1].Mesh = &anim.Mesh{Points: make([]affine.Vec, 3), UVs: make([]affine.Vec, 3), Indices: []uint32{0, 1, 2}}
+	n := s.nodeAt(s.g.Root(), 0, 0)
+	require.NoError(t, s.Bind(newRig(t, &anim.RigData{Bones: []anim.Bone{{Name: "sprite"}}, Slots: []anim.Slot{sprite}, Clips: []anim.Clip{{Tracks: []anim.Track{
+		track("sprite", anim.Shown, 0, 0, 0.5, 1), track("sprite", anim.Scale, 0, 1, 1, 3), track("sprite", anim.Tint, 0, 1, 1, 0),
+		{Target: "sprite", Property: anim.Deform, Image: 1, Keys: []anim.Key{{}, {Time: 1, Offsets: []affine.Vec{{X: 8}}}}},
+	}}}}), n, map[string]scenegraph.Node{"sprite": n}))
+	require.NoError(t, s.Play(n, "", 0))
+	assert.Equal(t, uint32(4), s.scene.Style(n).Texture)
+	s.Advance(0.5)
+	assert.Equal(t, []affine.Vec{{X: 4}, {}, {}}, s.scene.AppendPoints(nil, n))
+	assert.Equal(t, affine.Vec{X: 2, Y: 2}, s.g.Scale(n))
+	assert.Equal(t, render.Tint{R: 0.5, G: 0.5, B: 0.5}, s.scene.Style(n).Tint)
+}
+
 func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	s := newStage(t)
 	s.scene.SetYSort(s.g.Root(), true)
