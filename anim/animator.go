@@ -31,7 +31,10 @@ type Animator struct {
 	fired  []firing
 	events []Fired // made from fired on demand
 
-	cloneOf []scenegraph.Node // by node index; scratch space
+	// These are scratch space.
+	cloneOf  []scenegraph.Node // by node index
+	dueBound []scenegraph.Node
+	revealed bool // some nested figure has appeared
 }
 
 type place struct{ crowd, index int32 }
@@ -71,9 +74,7 @@ func (a *Animator) Advance(dt float32) {
 	slices.SortStableFunc(a.fired, func(x, y firing) int { return cmp.Compare(x.node.Index(), y.node.Index()) })
 	a.obeyEvents()
 	a.dropEndedAims()
-	for _, c := range a.hostsFirst {
-		a.poseStale(c)
-	}
+	a.poseStale()
 	a.applyAims()
 }
 

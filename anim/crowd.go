@@ -15,6 +15,7 @@ type crowd struct {
 	roster
 	masks  []mask // the first holds all bones; none is ever taken away
 	solver *solver
+	due    []int // the figures to pose; scratch space
 }
 
 // roster is all that changes about a crowd. It has no pointers, and each slice has the same

@@ -126,6 +126,7 @@ func (a *Animator) reveal(host member, i *image) {
 	if !ok {
 		return
 	}
+	a.revealed = true
 	if a.graph.SetVisible(m.node, true); i.clip != none {
 		a.start(m, 0, i.clip, 0, &Playback{})
 	}

@@ -225,6 +225,20 @@ func TestNestedFigureRunsWhileItIsShown(t *testing.T) {
 	assert.Equal(t, "stand", s.Layer(nested, 0).Clip())
 }
 
+func TestFigureBeneathANestedOneIsPosedAsThatAppears(t *testing.T) {
+	s, data := newStage(t), walker()
+	data.Slots[0].Images[1] = anim.Image{Rig: newRig(t, walker())}
+	data.Clips[0].Tracks = append(data.Clips[0].Tracks, track("glove", anim.Shown, 0, 1, 0.25, 0, 0.5, 1))
+	rider := s.playing(data, "walk")
+	carrier := s.Spawn(s.Rig(rider), s.g.Root())
+	require.NoError(t, s.Play(carrier, "walk", 0))
+	require.NoError(t, s.g.Reparent(rider, s.Nested(carrier, "glove")))
+	s.Advance(0.25)
+	require.False(t, s.g.Drawn(rider))
+	s.Advance(0.25)
+	assert.Equal(t, float32(5), s.bodyX(rider))
+}
+
 func TestBoundNodesGetOnlyWhatHasATrack(t *testing.T) {
 	s, data := newStage(t), walker()
 	data.Slots = []anim.Slot{{Name: "body"}}
@@ -282,6 +296,7 @@ func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	for range 2 {
 		s.scene.BeginStep()
 		s.Advance(0.25)
+		s.g.UpdateWith(scenegraph.Full)
 	}
 	s.scene.SetBlend(0.5)
 

@@ -1,31 +1,46 @@
 package anim
 
 import (
+	"slices"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-func (a *Animator) poseStale(c *crowd) {
-	var batch [posing.Lanes]int
-	count := 0
+// poseStale gives a result that does not depend on the order of the figures, which a saved game
+// forgets. So it decides which are drawn before any of them shows or hides a nested one.
+func (a *Animator) poseStale() {
+	a.dueBound = a.dueBound[:0]
+	for a.revealed = true; a.revealed; {
+		a.revealed = false
+		for _, c := range a.hostsFirst {
+			a.findDue(c)
+		}
+		for _, c := range a.hostsFirst {
+			for batch := range slices.Chunk(c.due, posing.Lanes) {
+				a.pose(c, batch)
+			}
+		}
+	}
+	slices.SortFunc(a.dueBound, func(x, y scenegraph.Node) int { return x.Index() - y.Index() })
+	for _, n := range a.dueBound {
+		a.poseBound(a.find("Advance", n))
+	}
+}
+
+func (a *Animator) findDue(c *crowd) {
+	c.due = c.due[:0]
 	for i := range c.figures {
 		switch f := &c.figures[i]; {
 		case !f.stale:
 		case f.bound:
-			// Its nodes may lie anywhere, and a clip may be what fades them in.
-			f.stale = false
-			a.poseBound(c.member(i))
+			// Its nodes may lie anywhere, so it does not matter whether its own is drawn.
+			f.stale, a.dueBound = false, append(a.dueBound, f.node)
 		case a.graph.Drawn(f.node):
-			if batch[count], count = i, count+1; count == len(batch) {
-				a.pose(c, batch[:])
-				count = 0
-			}
+			c.due = append(c.due, i)
 		}
-	}
-	if count > 0 {
-		a.pose(c, batch[:count])
 	}
 }
 

@@ -140,7 +140,7 @@ func TestEveryKernelAndArchitectureGivesTheSameBits(t *testing.T) {
 		for seed := range 8 {
 			sum += newGame(t, seed).run(1000*seed, 80)
 		}
-		assert.Equal(t, uint64(0x393354f3682da756), sum, k.String())
+		assert.Equal(t, uint64(0x2763b58f0bf5b84f), sum, k.String())
 	}
 }
 

@@ -58,6 +58,7 @@ func (a *Animator) restore(from *state) {
 func (a *Animator) compact() {
 	for _, c := range a.crowds {
 		a.dropDead(c)
+		c.due = nil
 		c.roster = roster{slices.Clone(c.figures), slices.Clone(c.parts), slices.Clone(c.slots), slices.Clone(c.looks)}
 	}
 	a.places, a.cloneOf, a.events = nil, nil, nil
