@@ -10,7 +10,8 @@ import (
 type Strategy uint8
 
 const (
-	// Auto lets the planner pick the cheaper way for each frame.
+	// Auto lets the planner pick the cheaper way for each frame. On either way it computes only
+	// the offsets where nodes have moved without turning, and so may beat both of the others.
 	Auto Strategy = iota
 	// Full sweeps over every node.
 	Full
@@ -63,7 +64,7 @@ func (g *Graph) UpdateWith(s Strategy) Stats {
 	s.check("UpdateWith")
 	if s == Full {
 		g.settle()
-		return g.sweep(g.explain(g.store.WholeFrame()))
+		return g.sweep(g.explain(g.store.WholeFrame()), Full)
 	}
 	if g.idle() {
 		return g.idleStats()
@@ -94,18 +95,18 @@ func (g *Graph) update(s Strategy) Stats {
 		g.store.Finish()
 		return g.idleStats()
 	case s == Full || g.strategy == Full:
-		return g.sweep(g.explain(g.store.WholeFrame()))
+		return g.sweep(g.explain(g.store.WholeFrame()), Full)
 	}
 	if guess, ok := g.store.Guess(); ok && s == Auto {
 		if stats := g.explain(guess); g.sweepWins(stats.Plan) {
-			return g.sweep(stats)
+			return g.sweep(stats, s)
 		}
 	}
 	stats := g.explain(g.store.Examine())
 	if s == Auto && g.sweepWins(stats.Plan) {
-		return g.sweep(stats)
+		return g.sweep(stats, s)
 	}
-	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale()
+	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale(s == Auto)
 	return stats
 }
 
@@ -118,9 +119,9 @@ func (g *Graph) settle() {
 	g.tellWatchers()
 }
 
-func (g *Graph) sweep(stats Stats) Stats {
+func (g *Graph) sweep(stats Stats, asked Strategy) Stats {
 	stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
-	stats.Composed = g.store.Sweep(stats.Workers)
+	stats.Composed = g.store.Sweep(stats.Workers, asked == Auto)
 	return stats
 }
 

@@ -33,6 +33,13 @@ func (k Kernel) compose(c *Columns, slices []Slice) int {
 	}
 }
 
+func (k Kernel) shift(c *Columns, slices []Slice) int {
+	if k == AVX2 {
+		return shiftAVX2(c, slices)
+	}
+	return k.shiftWithoutAssembly(c, slices)
+}
+
 func (k Kernel) composeTwins(c *Columns, spans []Span, distance int) {
 	if k == AVX512 {
 		composeTwinsAVX512(c, spans, distance)

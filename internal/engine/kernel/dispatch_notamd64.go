@@ -10,6 +10,8 @@ func (k Kernel) composeTwins(c *Columns, spans []Span, distance int) {
 	k.composeInTurn(c, spans[0], distance)
 }
 
+func (k Kernel) shift(c *Columns, slices []Slice) int { return k.shiftWithoutAssembly(c, slices) }
+
 // setInBulk stops at once.
 func (Kernel) setInBulk(*BulkJob, bool) {}
 

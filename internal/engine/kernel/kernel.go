@@ -49,12 +49,31 @@ func Chosen() Kernel {
 // nodes in them. None is empty. It freshens the locals and clears the marks of whole tiles,
 // and may compose more of those too.
 func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
+	c.checkSlices(slices)
+	return k.compose(c, slices)
+}
+
+// Shift is Compose for slices in which every stored A, B, C and D is right, as it is beneath
+// a node that has moved without turning. It need compute only the offsets.
+func (k Kernel) Shift(c *Columns, slices []Slice) (composed int) {
+	c.checkSlices(slices)
+	return k.shift(c, slices)
+}
+
+// shiftWithoutAssembly leaves the work to a vector kernel's Compose, which beats plain Go's third of it.
+func (k Kernel) shiftWithoutAssembly(c *Columns, slices []Slice) int {
+	if k == Go {
+		return shiftGo(c, slices)
+	}
+	return k.compose(c, slices)
+}
+
+func (c *Columns) checkSlices(slices []Slice) {
 	for _, s := range slices {
 		if s.Start < 0 || s.Tiles().End > len(c.Tables) {
 			panic("kernel: a slice lies outside the columns")
 		}
 	}
-	return k.compose(c, slices)
 }
 
 // PrefersTwins reports whether ComposeTwins would beat Compose on tiles like these,

@@ -2771,6 +2771,725 @@ DATA constant31<>+48(SB)/8, $0x0000000a0000000b
 DATA constant31<>+56(SB)/8, $0x0000000800000009
 GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
+// func shiftAVX2(c *byte, slices []byte) int
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·shiftAVX2(SB), $480-40
+	MOVQ c+0(FP), AX
+	MOVQ $0x00000000, (SP)
+	MOVQ slices_base+8(FP), CX
+	MOVQ slices_len+16(FP), DX
+	MOVQ DX, 8(SP)
+	JMP  more_slices
+
+slice:
+	CMPQ    8(SP), $0x03
+	JLT     start_slice
+	CMPQ    152(AX), $0x00000200
+	JLT     start_slice
+	MOVL    24(CX), DX
+	ADDQ    $+0, DX
+	SHRQ    $0x04, DX
+	MOVL    28(CX), BX
+	ADDQ    $-1, BX
+	SHRQ    $0x04, BX
+	LEAQ    2(DX), SI
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+
+fetch:
+	IMUL3Q     $0x00000050, DX, SI
+	ADDQ       144(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 79(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       168(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       192(AX), SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 320(SI)
+	INCQ       DX
+	CMPQ       DX, BX
+	JLE        fetch
+
+start_slice:
+	MOVL  4(CX), BX
+	ADDQ  $+15, BX
+	SHRQ  $0x04, BX
+	MOVQ  BX, 24(SP)
+	MOVL  (CX), DX
+	MOVL  DX, BX
+	SHRQ  $0x04, DX
+	ANDL  $0x0f, BX
+	MOVL  $0xffffffff, SI
+	SHLXL BX, SI, SI
+
+tile:
+	IMUL3L     $-16, DX, BX
+	ADDL       4(CX), BX
+	MOVL       $0x00000010, DI
+	CMPL       BX, DI
+	CMOVLGT    DI, BX
+	BZHIL      BX, SI, SI
+	MOVL       SI, 16(SP)
+	IMUL3Q     $0x00000050, DX, BX
+	ADDQ       144(AX), BX
+	IMUL3Q     $0x00000180, DX, SI
+	ADDQ       168(AX), SI
+	IMUL3Q     $0x00000180, DX, DI
+	ADDQ       192(AX), DI
+	MOVWLZX    (BX), R8
+	ANDL       R8, 16(SP)
+	POPCNTL    16(SP), R8
+	ADDQ       R8, (SP)
+	CMPQ       152(AX), $0x00005dc0
+	JLT        fetched
+	LEAQ       12(DX), R8
+	CMPQ       R8, 24(SP)
+	JGE        fetched
+	PREFETCHT1 4608(SI)
+	PREFETCHT1 4608(DI)
+	PREFETCHT1 4672(SI)
+	PREFETCHT1 4672(DI)
+	PREFETCHT1 4736(SI)
+	PREFETCHT1 4736(DI)
+	PREFETCHT1 4800(SI)
+	PREFETCHT1 4800(DI)
+	PREFETCHT1 4864(SI)
+	PREFETCHT1 4864(DI)
+	PREFETCHT1 4928(SI)
+	PREFETCHT1 4928(DI)
+	PREFETCHT0 1920(BX)
+	PREFETCHT0 1984(BX)
+	MOVL       976(BX), R8
+	MOVQ       (AX), R9
+	PREFETCHT0 (R9)(R8*4)
+
+fetched:
+	IMUL3Q    $0x00000010, DX, R8
+	ADDQ      120(AX), R8
+	VMOVDQU   (R8), X0
+	VPTEST    constant0<>+0(SB), X0
+	JEQ       prepared
+	VPSRLW    $0x01, X0, X1
+	VPAND     X0, X1, X1
+	VPTEST    constant1<>+0(SB), X1
+	JEQ       clear_marks
+	IMUL3Q    $0x00000100, DX, R9
+	ADDQ      216(AX), R9
+	VMOVUPS   (R9), Y1
+	VMULPS    constant2<>+0(SB), Y1, Y1
+	VADDPS    constant3<>+0(SB), Y1, Y1
+	VSUBPS    constant3<>+0(SB), Y1, Y2
+	VMULPS    constant4<>+0(SB), Y2, Y3
+	VMOVUPS   (R9), Y4
+	VSUBPS    Y3, Y4, Y3
+	VMULPS    constant5<>+0(SB), Y2, Y4
+	VSUBPS    Y4, Y3, Y3
+	VMULPS    constant6<>+0(SB), Y2, Y2
+	VSUBPS    Y2, Y3, Y2
+	VMOVUPS   constant7<>+0(SB), Y3
+	VMOVUPS   constant8<>+0(SB), Y4
+	VMINPS    Y2, Y4, Y2
+	VMAXPS    Y2, Y3, Y2
+	VMULPS    Y2, Y2, Y3
+	VMULPS    Y2, Y3, Y4
+	VMULPS    constant9<>+0(SB), Y3, Y5
+	VADDPS    constant10<>+0(SB), Y5, Y5
+	VMULPS    Y5, Y3, Y5
+	VADDPS    constant11<>+0(SB), Y5, Y5
+	VMULPS    Y5, Y4, Y4
+	VADDPS    Y2, Y4, Y2
+	VMULPS    constant12<>+0(SB), Y3, Y4
+	VADDPS    constant13<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y4
+	VADDPS    constant14<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y4
+	VADDPS    constant15<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y3
+	VADDPS    constant8<>+0(SB), Y3, Y3
+	VPSLLD    $0x1f, Y1, Y4
+	VPSLLD    $0x1e, Y1, Y1
+	VANDPS    constant16<>+0(SB), Y1, Y1
+	VBLENDVPS Y4, Y3, Y2, Y5
+	VBLENDVPS Y4, Y2, Y3, Y2
+	VXORPS    Y1, Y5, Y3
+	VXORPS    Y4, Y1, Y1
+	VXORPS    Y1, Y2, Y1
+	VMULPS    64(R9), Y1, Y2
+	VMULPS    64(R9), Y3, Y4
+	VMULPS    192(R9), Y2, Y5
+	VMULPS    128(R9), Y3, Y3
+	VSUBPS    Y3, Y5, Y3
+	VMULPS    192(R9), Y4, Y5
+	VMULPS    128(R9), Y1, Y1
+	VADDPS    Y1, Y5, Y1
+	VPMOVZXBD (R8), Y5
+	VPSLLD    $0x1e, Y5, Y5
+	VPMOVZXBD (R8), Y6
+	VPSLLD    $0x1d, Y6, Y6
+	VANDPS    Y5, Y6, Y5
+	VMOVUPS   (SI), Y6
+	VBLENDVPS Y5, Y2, Y6, Y2
+	VMOVUPS   Y2, (SI)
+	VMOVUPS   64(SI), Y2
+	VBLENDVPS Y5, Y4, Y2, Y2
+	VMOVUPS   Y2, 64(SI)
+	VMOVUPS   128(SI), Y2
+	VBLENDVPS Y5, Y3, Y2, Y2
+	VMOVUPS   Y2, 128(SI)
+	VMOVUPS   192(SI), Y2
+	VBLENDVPS Y5, Y1, Y2, Y1
+	VMOVUPS   Y1, 192(SI)
+	VMOVUPS   32(R9), Y1
+	VMULPS    constant2<>+0(SB), Y1, Y1
+	VADDPS    constant3<>+0(SB), Y1, Y1
+	VSUBPS    constant3<>+0(SB), Y1, Y2
+	VMULPS    constant4<>+0(SB), Y2, Y3
+	VMOVUPS   32(R9), Y4
+	VSUBPS    Y3, Y4, Y3
+	VMULPS    constant5<>+0(SB), Y2, Y4
+	VSUBPS    Y4, Y3, Y3
+	VMULPS    constant6<>+0(SB), Y2, Y2
+	VSUBPS    Y2, Y3, Y2
+	VMOVUPS   constant7<>+0(SB), Y3
+	VMOVUPS   constant8<>+0(SB), Y4
+	VMINPS    Y2, Y4, Y2
+	VMAXPS    Y2, Y3, Y2
+	VMULPS    Y2, Y2, Y3
+	VMULPS    Y2, Y3, Y4
+	VMULPS    constant9<>+0(SB), Y3, Y5
+	VADDPS    constant10<>+0(SB), Y5, Y5
+	VMULPS    Y5, Y3, Y5
+	VADDPS    constant11<>+0(SB), Y5, Y5
+	VMULPS    Y5, Y4, Y4
+	VADDPS    Y2, Y4, Y2
+	VMULPS    constant12<>+0(SB), Y3, Y4
+	VADDPS    constant13<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y4
+	VADDPS    constant14<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y4
+	VADDPS    constant15<>+0(SB), Y4, Y4
+	VMULPS    Y4, Y3, Y3
+	VADDPS    constant8<>+0(SB), Y3, Y3
+	VPSLLD    $0x1f, Y1, Y4
+	VPSLLD    $0x1e, Y1, Y1
+	VANDPS    constant16<>+0(SB), Y1, Y1
+	VBLENDVPS Y4, Y3, Y2, Y5
+	VBLENDVPS Y4, Y2, Y3, Y2
+	VXORPS    Y1, Y5, Y3
+	VXORPS    Y4, Y1, Y1
+	VXORPS    Y1, Y2, Y1
+	VMULPS    96(R9), Y1, Y2
+	VMULPS    96(R9), Y3, Y4
+	VMULPS    224(R9), Y2, Y5
+	VMULPS    160(R9), Y3, Y3
+	VSUBPS    Y3, Y5, Y3
+	VMULPS    224(R9), Y4, Y5
+	VMULPS    160(R9), Y1, Y1
+	VADDPS    Y1, Y5, Y1
+	VPMOVZXBD 8(R8), Y5
+	VPSLLD    $0x1e, Y5, Y5
+	VPMOVZXBD 8(R8), Y6
+	VPSLLD    $0x1d, Y6, Y6
+	VANDPS    Y5, Y6, Y5
+	VMOVUPS   32(SI), Y6
+	VBLENDVPS Y5, Y2, Y6, Y2
+	VMOVUPS   Y2, 32(SI)
+	VMOVUPS   96(SI), Y2
+	VBLENDVPS Y5, Y4, Y2, Y2
+	VMOVUPS   Y2, 96(SI)
+	VMOVUPS   160(SI), Y2
+	VBLENDVPS Y5, Y3, Y2, Y2
+	VMOVUPS   Y2, 160(SI)
+	VMOVUPS   224(SI), Y2
+	VBLENDVPS Y5, Y1, Y2, Y1
+	VMOVUPS   Y1, 224(SI)
+
+clear_marks:
+	VPAND     constant17<>+0(SB), X0, X0
+	VMOVDQU   X0, (R8)
+	VPTEST    constant18<>+0(SB), X0
+	JEQ       prepared
+	IMUL3Q    $0x00000080, DX, R9
+	ADDQ      240(AX), R9
+	LEAQ      95(SP), R10
+	ANDQ      $-64, R10
+	VPMOVZXBD (R8), Y0
+	VPSLLD    $0x1c, Y0, Y0
+	VMOVUPS   (SI), Y1
+	VMOVUPS   128(SI), Y2
+	VMOVUPS   256(SI), Y3
+	VMULPS    (R9), Y1, Y4
+	VMULPS    64(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
+	VMOVUPS   Y1, (R10)
+	VMOVUPS   Y2, 128(R10)
+	VMOVUPS   Y3, 256(R10)
+	VMOVUPS   64(SI), Y1
+	VMOVUPS   192(SI), Y2
+	VMOVUPS   320(SI), Y3
+	VMULPS    (R9), Y1, Y4
+	VMULPS    64(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y0
+	VMOVUPS   Y1, 64(R10)
+	VMOVUPS   Y2, 192(R10)
+	VMOVUPS   Y0, 320(R10)
+	VPMOVZXBD 8(R8), Y0
+	VPSLLD    $0x1c, Y0, Y0
+	VMOVUPS   32(SI), Y1
+	VMOVUPS   160(SI), Y2
+	VMOVUPS   288(SI), Y3
+	VMULPS    32(R9), Y1, Y4
+	VMULPS    96(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
+	VMOVUPS   Y1, 32(R10)
+	VMOVUPS   Y2, 160(R10)
+	VMOVUPS   Y3, 288(R10)
+	VMOVUPS   96(SI), Y1
+	VMOVUPS   224(SI), Y2
+	VMOVUPS   352(SI), Y3
+	VMULPS    32(R9), Y1, Y4
+	VMULPS    96(R9), Y2, Y5
+	VADDPS    Y5, Y4, Y4
+	VSUBPS    Y4, Y3, Y4
+	VBLENDVPS Y0, Y4, Y3, Y0
+	VMOVUPS   Y1, 96(R10)
+	VMOVUPS   Y2, 224(R10)
+	VMOVUPS   Y0, 352(R10)
+	MOVQ      R10, SI
+
+prepared:
+	CMPB         12(BX), $0x09
+	JHI          deep
+	MOVWLZX      6(BX), R8
+	TESTL        $0x000000ff, 16(SP)
+	JEQ          part_done0
+	ANDL         $0x000000ff, R8
+	TZCNTL       R8, R9
+	BLSRL        R8, R8
+	MOVL         16(BX)(R9*4), R9
+	MOVQ         (AX), R10
+	MOVL         (R10)(R9*4), R9
+	MOVL         R9, R10
+	ANDL         $-16, R10
+	LEAQ         (R10)(R10*4), R10
+	ADDQ         R10, R9
+	SHLQ         $0x02, R9
+	ADDQ         192(AX), R9
+	VBROADCASTSS (R9), Y0
+	VBROADCASTSS 64(R9), Y1
+	VBROADCASTSS 128(R9), Y2
+	VBROADCASTSS 192(R9), Y3
+	VBROADCASTSS 256(R9), Y4
+	VBROADCASTSS 320(R9), Y5
+	TESTL        R8, R8
+	JEQ          levels0
+
+head0:
+	TZCNTL       R8, R9
+	BLSRL        R8, R8
+	MOVL         16(BX)(R9*4), R10
+	MOVQ         (AX), R11
+	MOVL         (R11)(R10*4), R10
+	MOVL         R10, R11
+	ANDL         $-16, R11
+	LEAQ         (R11)(R11*4), R11
+	ADDQ         R11, R10
+	SHLQ         $0x02, R10
+	ADDQ         192(AX), R10
+	LEAQ         zerosThenOnes<>+0(SB), R11
+	NEGQ         R9
+	VMOVUPS      64(R11)(R9*4), Y6
+	VBROADCASTSS (R10), Y7
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VBROADCASTSS 64(R10), Y7
+	VBLENDVPS    Y6, Y7, Y1, Y1
+	VBROADCASTSS 128(R10), Y7
+	VBLENDVPS    Y6, Y7, Y2, Y2
+	VBROADCASTSS 192(R10), Y7
+	VBLENDVPS    Y6, Y7, Y3, Y3
+	VBROADCASTSS 256(R10), Y7
+	VBLENDVPS    Y6, Y7, Y4, Y4
+	VBROADCASTSS 320(R10), Y7
+	VBLENDVPS    Y6, Y7, Y5, Y5
+	TESTL        R8, R8
+	JNE          head0
+
+levels0:
+	MOVBLZX 12(BX), R8
+	DECL    R8
+	JNE     levels_inside0
+	VMULPS  256(SI), Y0, Y0
+	VMULPS  320(SI), Y2, Y2
+	VADDPS  Y2, Y0, Y0
+	VADDPS  Y4, Y0, Y4
+	VMULPS  256(SI), Y1, Y0
+	VMULPS  320(SI), Y3, Y1
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y5, Y0, Y5
+	JMP     store_offsets0
+
+levels_inside0:
+	MOVL         $0x00000001, R9
+	IMUL3L       $-4, R9, R9
+	VPBROADCASTD 2(BX), Y6
+	VPAND        constant28<>+0(SB), Y6, Y6
+	VPCMPEQD     constant24<>+0(SB), Y6, Y6
+	VPOR         16(BX), Y6, Y6
+	ADDL         $0x20, R9
+	VMOVD        R9, X7
+	VPSLLD       X7, Y6, Y6
+	VPSRLD       $0x1c, Y6, Y7
+	VMOVDQA      Y6, Y8
+	VPSLLD       $0x04, Y6, Y6
+	VPERMPS      (DI), Y7, Y6
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VPERMPS      64(DI), Y7, Y6
+	VBLENDVPS    Y8, Y1, Y6, Y1
+	VPERMPS      128(DI), Y7, Y6
+	VBLENDVPS    Y8, Y2, Y6, Y2
+	VPERMPS      192(DI), Y7, Y6
+	VBLENDVPS    Y8, Y3, Y6, Y3
+	VMULPS       256(SI), Y0, Y0
+	VMULPS       320(SI), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y4, Y0, Y4
+	VMULPS       256(SI), Y1, Y1
+	VMULPS       320(SI), Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y5, Y1, Y5
+
+offset_level0:
+	VPERMPS   Y4, Y7, Y2
+	VADDPS    Y2, Y0, Y2
+	VBLENDVPS Y8, Y4, Y2, Y4
+	VPERMPS   Y5, Y7, Y2
+	VADDPS    Y2, Y1, Y2
+	VBLENDVPS Y8, Y5, Y2, Y5
+	DECL      R8
+	JNE       offset_level0
+
+store_offsets0:
+	VMOVUPS Y4, 256(DI)
+	VMOVUPS Y5, 320(DI)
+
+part_done0:
+	MOVWLZX      6(BX), R8
+	TESTL        $0x0000ff00, 16(SP)
+	JEQ          part_done1
+	ANDL         $0x0000ff00, R8
+	TZCNTL       R8, R9
+	BLSRL        R8, R8
+	MOVL         16(BX)(R9*4), R10
+	MOVWLZX      2(BX), R12
+	MOVL         R10, R11
+	ANDL         $0x0f, R11
+	LEAQ         (DI)(R11*4), R11
+	SHRXL        R9, R12, R12
+	ANDL         $0x01, R12
+	DECL         R12
+	ANDL         R12, R10
+	MOVQ         (AX), R9
+	MOVL         (R9)(R10*4), R10
+	MOVL         R10, R9
+	ANDL         $-16, R9
+	LEAQ         (R9)(R9*4), R9
+	ADDQ         R9, R10
+	SHLQ         $0x02, R10
+	ADDQ         192(AX), R10
+	TESTL        R12, R12
+	CMOVQEQ      R11, R10
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS 64(R10), Y1
+	VBROADCASTSS 128(R10), Y2
+	VBROADCASTSS 192(R10), Y3
+	VBROADCASTSS 256(R10), Y4
+	VBROADCASTSS 320(R10), Y5
+	TESTL        R8, R8
+	JEQ          levels1
+
+head1:
+	TZCNTL       R8, R9
+	BLSRL        R8, R8
+	MOVL         16(BX)(R9*4), R10
+	MOVWLZX      2(BX), R12
+	MOVL         R10, R11
+	ANDL         $0x0f, R11
+	LEAQ         (DI)(R11*4), R11
+	SHRXL        R9, R12, R12
+	ANDL         $0x01, R12
+	DECL         R12
+	ANDL         R12, R10
+	MOVQ         (AX), R13
+	MOVL         (R13)(R10*4), R10
+	MOVL         R10, R13
+	ANDL         $-16, R13
+	LEAQ         (R13)(R13*4), R13
+	ADDQ         R13, R10
+	SHLQ         $0x02, R10
+	ADDQ         192(AX), R10
+	TESTL        R12, R12
+	CMOVQEQ      R11, R10
+	LEAQ         zerosThenOnes<>+0(SB), R11
+	NEGQ         R9
+	VMOVUPS      96(R11)(R9*4), Y6
+	VBROADCASTSS (R10), Y7
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VBROADCASTSS 64(R10), Y7
+	VBLENDVPS    Y6, Y7, Y1, Y1
+	VBROADCASTSS 128(R10), Y7
+	VBLENDVPS    Y6, Y7, Y2, Y2
+	VBROADCASTSS 192(R10), Y7
+	VBLENDVPS    Y6, Y7, Y3, Y3
+	VBROADCASTSS 256(R10), Y7
+	VBLENDVPS    Y6, Y7, Y4, Y4
+	VBROADCASTSS 320(R10), Y7
+	VBLENDVPS    Y6, Y7, Y5, Y5
+	TESTL        R8, R8
+	JNE          head1
+
+levels1:
+	MOVBLZX 13(BX), R8
+	DECL    R8
+	JNE     levels_inside1
+	VMULPS  288(SI), Y0, Y0
+	VMULPS  352(SI), Y2, Y2
+	VADDPS  Y2, Y0, Y0
+	VADDPS  Y4, Y0, Y4
+	VMULPS  288(SI), Y1, Y0
+	VMULPS  352(SI), Y3, Y1
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y5, Y0, Y5
+	JMP     store_offsets1
+
+levels_inside1:
+	MOVL         $0x00000001, R9
+	IMUL3L       $-4, R9, R9
+	VPBROADCASTD 2(BX), Y6
+	VPAND        constant29<>+0(SB), Y6, Y6
+	VPCMPEQD     constant24<>+0(SB), Y6, Y6
+	VPOR         48(BX), Y6, Y6
+	ADDL         $0x20, R9
+	VMOVD        R9, X7
+	VPSLLD       X7, Y6, Y6
+	VPSRLD       $0x1c, Y6, Y7
+	VPADDD       constant30<>+0(SB), Y6, Y8
+	VPAND        Y6, Y8, Y8
+	VPSLLD       $0x04, Y6, Y6
+	VPERMPS      32(DI), Y7, Y6
+	VBLENDVPS    Y8, Y6, Y0, Y0
+	VPERMPS      96(DI), Y7, Y6
+	VBLENDVPS    Y8, Y6, Y1, Y1
+	VPERMPS      160(DI), Y7, Y6
+	VBLENDVPS    Y8, Y6, Y2, Y2
+	VPERMPS      224(DI), Y7, Y6
+	VBLENDVPS    Y8, Y6, Y3, Y3
+	VMULPS       288(SI), Y0, Y0
+	VMULPS       352(SI), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y4, Y0, Y4
+	VMULPS       288(SI), Y1, Y1
+	VMULPS       352(SI), Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y5, Y1, Y5
+
+offset_level1:
+	VPERMPS   Y4, Y7, Y2
+	VADDPS    Y2, Y0, Y2
+	VBLENDVPS Y8, Y2, Y4, Y4
+	VPERMPS   Y5, Y7, Y2
+	VADDPS    Y2, Y1, Y2
+	VBLENDVPS Y8, Y2, Y5, Y5
+	DECL      R8
+	JNE       offset_level1
+
+store_offsets1:
+	VMOVUPS Y4, 288(DI)
+	VMOVUPS Y5, 352(DI)
+
+part_done1:
+	JMP tile_done
+
+deep:
+	CMPB   12(BX), $0xfe
+	JNE    serial
+	MOVL   16(SP), R8
+	TESTL  R8, R8
+	JEQ    tile_done
+	BLSRL  R8, R9
+	ANDW   8(BX), R9
+	TZCNTL R8, R10
+
+shift_branch:
+	MOVL    16(BX)(R10*4), R11
+	MOVWLZX 2(BX), R13
+	MOVL    R11, R12
+	ANDL    $0x0f, R12
+	LEAQ    (DI)(R12*4), R12
+	SHRXL   R10, R13, R13
+	ANDL    $0x01, R13
+	DECL    R13
+	ANDL    R13, R11
+	MOVQ    (AX), R14
+	MOVL    (R14)(R11*4), R11
+	MOVL    R11, R14
+	ANDL    $-16, R14
+	LEAQ    (R14)(R14*4), R14
+	ADDQ    R14, R11
+	SHLQ    $0x02, R11
+	ADDQ    192(AX), R11
+	TESTL   R13, R13
+	CMOVQEQ R12, R11
+	VMOVSS  256(R11), X0
+	VMOVSS  320(R11), X1
+
+shift_node:
+	VMOVSS 256(SI)(R10*4), X2
+	VMOVSS 320(SI)(R10*4), X3
+	VMULSS (R11), X2, X4
+	VMULSS 128(R11), X3, X5
+	VADDSS X5, X4, X4
+	VADDSS X0, X4, X0
+	VMULSS 64(R11), X2, X2
+	VMULSS 192(R11), X3, X3
+	VADDSS X3, X2, X2
+	VADDSS X1, X2, X1
+	LEAQ   (DI)(R10*4), R11
+	VMOVSS X0, 256(R11)
+	VMOVSS X1, 320(R11)
+	BLSRL  R8, R8
+	JZ     shifted
+	TZCNTL R8, R10
+	BTL    R10, R9
+	JCS    shift_node
+	JMP    shift_branch
+
+shifted:
+	JMP tile_done
+
+serial:
+	IMUL3Q $0x00000010, DX, R10
+	ADDQ   120(AX), R10
+	MOVL   16(SP), R8
+	BLSRL  R8, R9
+	ANDW   8(BX), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	TESTL  R8, R8
+	JEQ    serial_done
+
+node:
+	TZCNTL       R8, R11
+	BLSRL        R8, R8
+	BTL          R11, R9
+	JCS          multiply
+	CMPL         16(BX)(R11*4), $0x00
+	JEQ          own_all
+	MOVL         16(BX)(R11*4), R12
+	MOVWLZX      2(BX), R14
+	MOVL         R12, R13
+	ANDL         $0x0f, R13
+	LEAQ         (DI)(R13*4), R13
+	SHRXL        R11, R14, R14
+	ANDL         $0x01, R14
+	DECL         R14
+	ANDL         R14, R12
+	MOVQ         (AX), R15
+	MOVL         (R15)(R12*4), R12
+	MOVL         R12, R15
+	ANDL         $-16, R15
+	LEAQ         (R15)(R15*4), R15
+	ADDQ         R15, R12
+	SHLQ         $0x02, R12
+	ADDQ         192(AX), R12
+	TESTL        R14, R14
+	CMOVQEQ      R13, R12
+	VBROADCASTSS (R12), X0
+	VINSERTPS    $0x10, 64(R12), X0, X0
+	VBROADCASTSS 128(R12), X1
+	VINSERTPS    $0x10, 192(R12), X1, X1
+	VBROADCASTSS 256(R12), X2
+	VINSERTPS    $0x10, 320(R12), X2, X2
+
+multiply:
+	VBROADCASTSS (SI)(R11*4), X3
+	VMULPS       X3, X0, X3
+	VBROADCASTSS 64(SI)(R11*4), X4
+	VMULPS       X4, X1, X4
+	VBROADCASTSS 128(SI)(R11*4), X5
+	VMULPS       X5, X0, X5
+	VBROADCASTSS 192(SI)(R11*4), X6
+	VMULPS       X6, X1, X6
+	VBROADCASTSS 256(SI)(R11*4), X7
+	VMULPS       X7, X0, X7
+	VBROADCASTSS 320(SI)(R11*4), X8
+	VMULPS       X8, X1, X8
+	VADDPS       X4, X3, X0
+	VADDPS       X6, X5, X1
+	VADDPS       X8, X7, X7
+	VADDPS       X2, X7, X2
+	TESTB        $0x10, (R10)(R11*1)
+	JNE          own
+
+store:
+	VMOVSS     X0, (DI)(R11*4)
+	VEXTRACTPS $0x01, X0, 64(DI)(R11*4)
+	VMOVSS     X1, 128(DI)(R11*4)
+	VEXTRACTPS $0x01, X1, 192(DI)(R11*4)
+	VMOVSS     X2, 256(DI)(R11*4)
+	VEXTRACTPS $0x01, X2, 320(DI)(R11*4)
+	TESTL      R8, R8
+	JNE        node
+	JMP        serial_done
+
+own:
+	TESTB $0x20, (R10)(R11*1)
+	JEQ   own_linear
+
+own_all:
+	VBROADCASTSS 256(SI)(R11*4), X2
+	VINSERTPS    $0x10, 320(SI)(R11*4), X2, X2
+
+own_linear:
+	VBROADCASTSS (SI)(R11*4), X0
+	VINSERTPS    $0x10, 64(SI)(R11*4), X0, X0
+	VBROADCASTSS 128(SI)(R11*4), X1
+	VINSERTPS    $0x10, 192(SI)(R11*4), X1, X1
+	JMP          store
+
+serial_done:
+tile_done:
+	MOVL $0xffffffff, SI
+	INCQ DX
+	CMPQ DX, 24(SP)
+	JLT  tile
+	ADDQ $0x08, CX
+
+more_slices:
+	SUBQ $0x01, 8(SP)
+	JGE  slice
+	VZEROUPPER
+	MOVQ (SP), AX
+	MOVQ AX, ret+32(FP)
+	RET
+
 // func composeTwinsAVX512(c *byte, spans []byte, distance int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·composeTwinsAVX512(SB), $904-40

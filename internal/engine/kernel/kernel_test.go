@@ -125,6 +125,15 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 	if composed := k.Compose(&s.Columns, pieces); k != kernel.NEON {
 		require.Equal(t, s.nodes, composed)
 	}
+	// Half of the time the offsets are spoilt, and must come back from the linear parts.
+	if r.IntN(2) == 0 {
+		for tile := range s.World {
+			s.World[tile].TX, s.World[tile].TY = s.Local[tile].A, kernel.Column{}
+		}
+		if composed := k.Shift(&s.Columns, pieces); k != kernel.NEON {
+			require.Equal(t, s.nodes, composed)
+		}
+	}
 	k.Bound(&s.Columns, spans)
 	k.Enclose(outer, s.WorldBoxes, spans)
 

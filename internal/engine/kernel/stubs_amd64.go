@@ -17,6 +17,9 @@ func composeTwinsAVX512(c *Columns, spans []Span, distance int)
 func composeAVX2(c *Columns, slices []Slice) int
 
 //go:noescape
+func shiftAVX2(c *Columns, slices []Slice) int
+
+//go:noescape
 func boundAVX512(c *Columns, spans []Span)
 
 //go:noescape

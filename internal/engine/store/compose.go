@@ -12,10 +12,13 @@ import (
 // boxes should find the worlds still in the cache.
 const batchTiles, batchSpans = 512, 64
 
-// Sweep composes everything, with so many goroutines, and returns the number of nodes.
-func (s *Store) Sweep(workers int) (composed int) {
+// Sweep composes everything, with so many goroutines, and returns the number of nodes. If it
+// may spare the linear parts, it does so up to the first node that has turned.
+func (s *Store) Sweep(workers int, spare bool) (composed int) {
 	all := s.allTiles()
-	s.DescribeAll()
+	if s.DescribeAll(); spare {
+		s.findUnturned(all)
+	}
 	if workers > 1 {
 		composed = s.sweepTogether(workers)
 	} else {
@@ -25,18 +28,34 @@ func (s *Store) Sweep(workers int) (composed int) {
 	return composed
 }
 
-// ComposeStale composes what Examine found, and returns the number of nodes.
-func (s *Store) ComposeStale() (composed int) {
+// ComposeStale composes what Examine found, and returns the number of nodes. Spare is as in Sweep.
+func (s *Store) ComposeStale(spare bool) (composed int) {
 	w := &s.stale.work
+	// Composing clears the flags of whole tiles, so all are read first.
+	if spare {
+		s.findUnturned(w.spans)
+	}
+	turning := w.short[:0]
 	for _, slice := range w.short {
+		turned := !spare
 		for tile := slice.Tiles().Start; tile < slice.Tiles().End; tile++ {
 			if s.describeIfReshaped(tile); s.c.LocalBoxes != nil {
 				s.boxes.stale.Mark(tile)
 			}
+			turned = turned || s.c.FlagsOf(tile).Any(kernel.Turned)
+		}
+		if turned {
+			turning = append(turning, slice)
+		} else {
+			w.shifts = append(w.shifts, slice)
 		}
 	}
-	for batch := range slices.Chunk(w.short, batchTiles*kernel.Lanes/shortSlice) {
+	const slicesInBatch = batchTiles * kernel.Lanes / shortSlice
+	for batch := range slices.Chunk(turning, slicesInBatch) {
 		composed += s.kernel.Compose(&s.c, batch)
+	}
+	for batch := range slices.Chunk(w.shifts, slicesInBatch) {
+		composed += s.kernel.Shift(&s.c, batch)
 	}
 	for _, span := range w.spans {
 		s.describeSpan(span.Start, span.End)
@@ -51,6 +70,16 @@ func (s *Store) ComposeStale() (composed int) {
 	s.finish(w.spans, 0)
 	// A leaf may lie in a span too.
 	return min(composed+w.leaves, s.Tree.Len())
+}
+
+func (s *Store) findUnturned(spans []kernel.Span) {
+	for i := 0; i < len(spans) && !s.stale.worldsLost; i++ {
+		for s.stale.unturned = spans[i].Start; s.stale.unturned < spans[i].End; s.stale.unturned++ {
+			if s.c.FlagsOf(s.stale.unturned).Any(kernel.Turned) {
+				return
+			}
+		}
+	}
 }
 
 // Finish ends an update that has no worlds to compose.
@@ -150,7 +179,12 @@ func (s *Store) composeBatch(spans []kernel.Span) int {
 	for i, span := range spans {
 		batch[i] = kernel.Slots(span)
 	}
-	composed := s.kernel.Compose(&s.c, batch[:len(spans)])
+	var composed int
+	if spans[len(spans)-1].End <= s.stale.unturned {
+		composed = s.kernel.Shift(&s.c, batch[:len(spans)])
+	} else {
+		composed = s.kernel.Compose(&s.c, batch[:len(spans)])
+	}
 	if s.boxes.levels != nil {
 		s.bound(spans)
 	}

@@ -13,6 +13,7 @@ import (
 type work struct {
 	leaves int            // that Examine has composed
 	short  []kernel.Slice // small subtrees, as they came
+	shifts []kernel.Slice // those in which nothing has turned, once they are picked out
 	spans  []kernel.Span  // the rest, sorted and merged
 }
 
@@ -44,7 +45,12 @@ func (s *Store) Guess() (crossover.Frame, bool) {
 		if l.Family == 0 {
 			continue
 		}
-		switch inTile := float64(s.c.FlagsOf(int(at >> 4)).CountMoved()); {
+		// Once reads have flagged a node's subtree, the flags of its tile say nothing of the list.
+		inTile := 1.0
+		if l.First == slot.None || int(sample) >= s.stale.flagged {
+			inTile = float64(s.c.FlagsOf(int(at >> 4)).CountMoved())
+		}
+		switch {
 		case inTile > fewInTile && s.c.Slots[moved[sample+1]]>>4 == at>>4:
 			slots, marks = slots+kernel.Lanes/inTile, marks+inOrder
 		case l.First == slot.None && s.c.Flags[at]&kernel.Turned == 0:
@@ -85,7 +91,7 @@ func (s *Store) frame(stale, ranges int) crossover.Frame {
 // one slot. The forest must be settled.
 func (s *Store) Examine() crossover.Frame {
 	t := &s.stale
-	if t.work = (work{short: t.work.short[:0]}); t.worldsLost {
+	if t.work = (work{short: t.work.short[:0], shifts: t.work.shifts[:0]}); t.worldsLost {
 		t.work.spans = s.allTiles()
 		return s.WholeFrame()
 	}

@@ -24,7 +24,7 @@ func (p Poser) SetLocals(k posing.Kernel, top Handle, parts []Handle, locals *po
 	s := p.s
 	// A part that has left this range since the forest settled was marked by that edit.
 	start, end := s.Tree.Subtree(top.ID())
-	s.touch(top.ID(), start, 0, 0)
+	s.touch(top.ID(), start, 0, kernel.Turned)
 	// As after a read that handed the flag down, locals change that are not listed.
 	s.stale.flaggedSlots = max(s.stale.flaggedSlots, 1)
 

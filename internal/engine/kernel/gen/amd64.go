@@ -19,9 +19,10 @@ import (
 func generateAMD64(path string) error {
 	ConstraintExpr("!purego")
 	for _, x := range []isa{avx512, avx2} {
-		x.compose()
+		x.compose("compose", false)
 		x.bound()
 	}
+	avx2.compose("shift", true)
 	composeTwinsAVX512()
 	setInBulkAVX2("setSinglesAVX2", 1)
 	setInBulkAVX2("setPairsAVX2", 2)

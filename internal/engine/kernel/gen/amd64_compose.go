@@ -13,8 +13,8 @@ type tileAddresses struct{ columns, table, local, world reg.Register }
 
 type matrix [matrixColumns]vector
 
-func (x isa) compose() {
-	TEXT("compose"+x.name, 0, "func(c *byte, slices []byte) int")
+func (x isa) compose(name string, onlyOffsets bool) {
+	TEXT(name+x.name, 0, "func(c *byte, slices []byte) int")
 	columns, composed := Load(Param("c"), GP64()), AllocLocal(8)
 	MOVQ(U32(0), composed)
 	eachTileOfSlices(columns, func(tile reg.Register, wanted, end Mem) {
@@ -29,7 +29,11 @@ func (x isa) compose() {
 		CMPB(method, U8(kernel.MaxLevels))
 		JHI(LabelRef("deep"))
 		for part := range x.parts() {
-			x.composeByLevels(part, t, wanted)
+			if onlyOffsets {
+				x.shiftByLevels(part, t, wanted)
+			} else {
+				x.composeByLevels(part, t, wanted)
+			}
 		}
 		JMP(LabelRef("tile_done"))
 
@@ -38,6 +42,13 @@ func (x isa) compose() {
 			CMPB(method, U8(kernel.Chained))
 			JNE(LabelRef("serial"))
 			composeChains(t)
+			Label("serial")
+		}
+		if onlyOffsets {
+			CMPB(method, U8(kernel.Chained))
+			JNE(LabelRef("serial"))
+			shiftSerially(t, wanted)
+			JMP(LabelRef("tile_done"))
 			Label("serial")
 		}
 		composeSerially(t, tile, wanted)

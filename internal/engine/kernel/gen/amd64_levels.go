@@ -17,13 +17,7 @@ import (
 // for a permute. The offsets follow in rounds of their own, which need no product.
 func (x isa) composeByLevels(part int, t tileAddresses, wanted Mem) {
 	label := func(name string) string { return fmt.Sprint(name, part) }
-	heads, inPart := t.mask(atHeads), U32((1<<x.lanes-1)<<(part*x.lanes))
-	TESTL(inPart, wanted)
-	JEQ(LabelRef(label("part_done")))
-	ANDL(inPart, heads.As32())
-	w := levelWork{x: x, t: t, part: part, p: x.outerParents(t, part, heads, label)}
-	w.loadLocals()
-
+	w := x.beginPart(part, t, wanted, label)
 	rounds, roundsAgain := GP64(), GP64()
 	MOVBLZX(Mem{Base: t.table, Disp: atLevels + part}, rounds.As32())
 	DECL(rounds.As32())
@@ -52,14 +46,50 @@ func (x isa) composeByLevels(part int, t tileAddresses, wanted Mem) {
 		w.descendLinear()
 	}
 	w.finishLinear()
+	w.endPart(roundsAgain, label)
+}
+
+// shiftByLevels is composeByLevels for lanes whose stored A, B, C and D are right.
+func (x isa) shiftByLevels(part int, t tileAddresses, wanted Mem) {
+	label := func(name string) string { return fmt.Sprint(name, part) }
+	w := x.beginPart(part, t, wanted, label)
+	rounds, one := GP64(), GP64()
+	MOVBLZX(Mem{Base: t.table, Disp: atLevels + part}, rounds.As32())
+	DECL(rounds.As32())
+	JNE(LabelRef(label("levels_inside")))
+	w.stepOffsets()
+	JMP(LabelRef(label("store_offsets")))
+
+	Label(label("levels_inside"))
+	MOVL(U32(1), one.As32())
+	w.ancestors, w.update = x.nextAncestors(x.paths(t, part, one), part)
+	for column := range colTX {
+		w.update(w.p[column], x.apply(VPERMPS, w.ancestors, x.column(t.world, column, part)), nil)
+	}
+	w.stepOffsets()
+	w.endPart(rounds, label)
+}
+
+func (x isa) beginPart(part int, t tileAddresses, wanted Mem, label func(string) string) *levelWork {
+	heads, inPart := t.mask(atHeads), U32((1<<x.lanes-1)<<(part*x.lanes))
+	TESTL(inPart, wanted)
+	JEQ(LabelRef(label("part_done")))
+	ANDL(inPart, heads.As32())
+	w := &levelWork{x: x, t: t, part: part, p: x.outerParents(t, part, heads, label)}
+	w.loadLocals()
+	return w
+}
+
+// endPart takes the offsets down so many levels, and stores them.
+func (w *levelWork) endPart(rounds reg.GPVirtual, label func(string) string) {
 	Label(label("offset_level"))
 	w.descendOffsets()
-	DECL(roundsAgain.As32())
+	DECL(rounds.As32())
 	JNE(LabelRef(label("offset_level")))
 
 	Label(label("store_offsets"))
 	for column := colTX; column < matrixColumns; column++ {
-		VMOVUPS(w.p[column], x.column(t.world, column, part))
+		VMOVUPS(w.p[column], w.x.column(w.t.world, column, w.part))
 	}
 	Label(label("part_done"))
 }
@@ -103,20 +133,27 @@ func (w *levelWork) descendLinear() {
 	}
 }
 
-// finishLinear stores A, B, C and D, given the parents'. It leaves the offsets right
-// in the lanes whose parent is outside the part.
+// finishLinear stores A, B, C and D, given the parents', and then does stepOffsets.
 func (w *levelWork) finishLinear() {
-	for column := colA; column < matrixColumns; column += 2 {
+	for column := colA; column < colTX; column += 2 {
 		for row := range 2 {
-			sum := w.x.dot(w.p[colA+row], w.local[column], w.p[colC+row], w.local[column+1])
-			if column < colTX {
-				VMOVUPS(sum, w.x.column(w.t.world, column+row, w.part))
-			} else {
-				w.steps[row] = sum
-				VADDPS(w.p[column+row], sum, w.p[column+row])
-			}
+			VMOVUPS(w.turned(column, row), w.x.column(w.t.world, column+row, w.part))
 		}
 	}
+	w.stepOffsets()
+}
+
+// stepOffsets makes the offsets right in the lanes whose parent is outside the part.
+func (w *levelWork) stepOffsets() {
+	for row := range w.steps {
+		w.steps[row] = w.turned(colTX, row)
+		VADDPS(w.p[colTX+row], w.steps[row], w.p[colTX+row])
+	}
+}
+
+// turned applies a row of the parents' linear part to two local columns.
+func (w *levelWork) turned(column, row int) vector {
+	return w.x.dot(w.p[colA+row], w.local[column], w.p[colC+row], w.local[column+1])
 }
 
 // descendOffsets makes the offsets right on one more level. The ancestors of the last

@@ -73,3 +73,45 @@ func composeSerially(t tileAddresses, tile reg.Register, wanted Mem) {
 	JMP(LabelRef("store"))
 	Label("serial_done")
 }
+
+// shiftSerially is composeSerially for nodes that inherit everything, and whose stored A, B, C and D are right.
+func shiftSerially(t tileAddresses, wanted Mem) {
+	lanes, chain, lane, parent := GP64(), GP64(), GP64(), GP64()
+	MOVL(wanted, lanes.As32())
+	jumpIfZero(lanes, "tile_done")
+	BLSRL(lanes.As32(), chain.As32())
+	ANDW(Mem{Base: t.table, Disp: atChain}, chain.As16())
+	TZCNTL(lanes.As32(), lane.As32())
+	offset := [2]vector{XMM(), XMM()}
+	of := func(column int) Mem { return Mem{Base: parent, Disp: column * columnSize} }
+
+	Label("shift_branch")
+	MOVQ(t.parentOf(lane), parent)
+	for row, v := range offset {
+		VMOVSS(of(colTX+row), v)
+	}
+	Label("shift_node")
+	var local [2]vector
+	for axis := range local {
+		local[axis] = XMM()
+		VMOVSS(Mem{Base: t.local, Index: lane, Scale: 4, Disp: (colTX + axis) * columnSize}, local[axis])
+	}
+	for row, v := range offset {
+		left, right := XMM(), XMM()
+		VMULSS(of(colA+row), local[0], left)
+		VMULSS(of(colC+row), local[1], right)
+		VADDSS(right, left, left)
+		VADDSS(v, left, v)
+	}
+	LEAQ(Mem{Base: t.world, Index: lane, Scale: 4}, parent)
+	for row, v := range offset {
+		VMOVSS(v, of(colTX+row))
+	}
+	BLSRL(lanes.As32(), lanes.As32())
+	JZ(LabelRef("shifted"))
+	TZCNTL(lanes.As32(), lane.As32())
+	BTL(lane.As32(), chain.As32())
+	JCS(LabelRef("shift_node"))
+	JMP(LabelRef("shift_branch"))
+	Label("shifted")
+}
