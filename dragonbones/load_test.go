@@ -173,15 +173,15 @@ func TestThePictureIsTheOneThatTheAtlasNames(t *testing.T) {
 
 func TestABadPictureIsNamedInTheError(t *testing.T) {
 	vast := []byte(pngOf(t, 1))
-	binary.BigEndian.PutUint32(vast[16:], 60_000)
-	binary.BigEndian.PutUint32(vast[20:], 60_000)
+	binary.BigEndian.PutUint32(vast[16:], 10_000)
+	binary.BigEndian.PutUint32(vast[20:], 10_000)
 	binary.BigEndian.PutUint32(vast[29:], crc32.ChecksumIEEE(vast[12:29]))
 	dir := onDisk(t, map[string]string{"a.json": skeleton(oneSlot), "text.png": "hello", "cut.png": pngOf(t, 9)[:45], "vast.png": string(vast), "folder/x": ""})
 	for imagePath, want := range map[string]string{
 		"gone.png": `a_tex.json: its picture "gone.png": file does not exist`,
 		"text.png": "text.png: not a PNG or JPEG picture",
 		"cut.png":  "cut.png: the picture is damaged",
-		"vast.png": "vast.png: a picture of 60000x60000 pixels passes the limit",
+		"vast.png": "vast.png: a picture of 10000x10000 pixels passes the limit",
 		"folder":   "folder: not a regular file",
 	} {
 		_, err := pictureNamed(t, dir, imagePath)
