@@ -34,7 +34,7 @@ func (s *Scene) attach() {
 
 func (s *Scene) snapshot(into *sceneSnapshot) {
 	s.sync("Snapshot")
-	s.forgetUnheard()
+	s.forgetUnreported()
 	s.styles.number()
 	s.styles.copyTo(&into.styles, nil)
 	s.surfaces.copyTo(&into.surfaces)
@@ -55,7 +55,7 @@ func (s *Scene) snapshot(into *sceneSnapshot) {
 func (s *Scene) restore(from *sceneSnapshot) {
 	// What the restore has removed must be forgotten before what it has revived comes back.
 	s.sync("Restore")
-	s.forgetUnheard()
+	s.forgetUnreported()
 	from.styles.copyTo(&s.styles, func(id slot.ID) {
 		if int(id) < s.nodes.IDLimit() && s.nodes.Has(id) {
 			s.restyle(id)
@@ -88,13 +88,13 @@ func (s *Scene) restore(from *sceneSnapshot) {
 	m.blender.Restore(&from.step)
 }
 
-// forgetUnheard drops the triangles and comparators of nodes that came and went between two
+// forgetUnreported drops the triangles and comparators of nodes that came and went between two
 // syncs, of which a watcher tells nothing. After a restore their handles may be given out again.
-func (s *Scene) forgetUnheard() {
-	if !s.unheard {
+func (s *Scene) forgetUnreported() {
+	if !s.unreported {
 		return
 	}
-	s.unheard = false
+	s.unreported = false
 	for i := len(s.surfaces.list) - 1; i >= 0; i-- {
 		if n := s.surfaces.list[i].node; !s.graph.Alive(n) {
 			s.surfaces.remove(n)
@@ -134,7 +134,7 @@ func (s *Scene) clone(originals, clones []scenegraph.Node) {
 
 func (s *Scene) compact() {
 	s.sync("Compact")
-	s.forgetUnheard()
+	s.forgetUnreported()
 	ids := s.nodes.IDLimit()
 	s.damage.compact(ids)
 	s.resize(ids)

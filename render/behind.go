@@ -12,9 +12,19 @@ func (s *Scene) arrangeBehind() {
 	a.met.Clear()
 	a.met.Resize(len(s.inherited))
 	keys := a.behind[:0]
+	// A subtree that holds every slot has nothing to change places with, nor has any around it.
+	holdsAll := func(id slot.ID) bool {
+		if s.nodes.Slot(id) > s.slots[0] {
+			return false
+		}
+		_, end := s.nodes.Subtree(id)
+		return end > s.slots[len(s.slots)-1]
+	}
 	for _, at := range s.slots {
 		for id := s.inherited[s.nodes.ID(at)].behind; id != slot.None && !a.met.Has(int(id)); id = s.inherited[s.nodes.Parent(id)].behind {
-			a.met.Add(int(id))
+			if a.met.Add(int(id)); holdsAll(id) {
+				break
+			}
 			keys = append(keys, uint64(s.nodes.Slot(s.nodes.Parent(id)))<<32|uint64(s.nodes.Slot(id)))
 		}
 	}

@@ -2,7 +2,6 @@ package render
 
 import (
 	"image/color"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -58,7 +57,8 @@ type Instances struct {
 	Records []Instance
 	// Changed holds, in order, what the last Update has changed in Records or added to them.
 	Changed []Range
-	// Batches holds the draw calls for the camera of the last Update, and Clips is as in a [List].
+	// Batches holds the draw calls for the camera of the last Update, without those of which a clip
+	// leaves nothing. Clips is as in a [List].
 	Batches []InstanceBatch
 	Clips   []Clip
 
@@ -71,20 +71,9 @@ type Instances struct {
 	blender *store.Blender
 	version uint64 // of that blender
 
-	order instanceOrder
-
-	materials []uint32 // by record
-	stretches []materialStretch
-	rebatch   bool
+	order     instanceOrder
+	materials recordMaterials
 }
-
-// materialStretch is neighbouring records that are blank, or of one material.
-type materialStretch struct {
-	Range
-	material uint32
-}
-
-const blankMaterial = math.MaxUint32
 
 // NewInstances returns an empty buffer for a scene. It lives as long as the scene, unless it is closed.
 func NewInstances(s *Scene) *Instances {
@@ -109,9 +98,13 @@ func (b *Instances) Bytes(r Range) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*InstanceSize)
 }
 
-// Update brings Records up to date, in time that follows what has changed, and fills the other
-// fields. The camera affects only Batches and Clips, and its Snap is left to the shader. Upload
-// the changed ranges after every call; for a second camera, call it again.
+// Update brings Records up to date, and fills the other fields. The camera affects only Batches
+// and Clips, and its Snap is left to the shader. Upload the changed ranges after every call; for
+// a second camera, call it again.
+//
+// Its time follows what has changed, and the number of batches. But a sorted subtree in which
+// anything moves is sorted as a whole. And where anything is drawn out of tree order, all nodes are
+// ordered again after one has come, gone, been hidden or shown, or been given another place.
 func (b *Instances) Update(camera Camera) {
 	s := b.scene
 	if s == nil {
@@ -144,14 +137,15 @@ func (b *Instances) resize(records int) {
 	if records == known {
 		return
 	}
-	b.Records, b.materials = grow.AtLeast(b.Records, records)[:records], grow.AtLeast(b.materials, records)[:records]
+	b.Records = grow.AtLeast(b.Records, records)[:records]
+	b.materials.resize(records)
 	b.changed.Resize(cap(b.Records))
 	for at := known; at < records; at++ {
-		b.Records[at], b.materials[at] = Instance{}, blankMaterial
+		b.Records[at] = Instance{}
 		b.changed.Add(at)
 		b.watcher.Tiles.Add(at / kernel.Lanes)
 	}
-	b.order.known, b.rebatch = false, true
+	b.order.known = false
 }
 
 // addMovingTiles follows a change of the blend, or of what is on its way.
@@ -184,8 +178,9 @@ func (b *Instances) writeTile(tile int) {
 			b.write(int(b.order.places[at]), at)
 		case drawn&1 != 0:
 			b.write(int(at), at)
-		case b.materials[at] != blankMaterial:
-			b.Records[at], b.materials[at], b.rebatch = Instance{}, blankMaterial, true
+		case b.materials.byRecord[at] != blankMaterial:
+			b.Records[at] = Instance{}
+			b.materials.set(int(at), blankMaterial)
 			b.changed.Add(int(at))
 		}
 	}
@@ -205,8 +200,8 @@ func (b *Instances) write(place int, at slot.Slot) {
 			break
 		}
 	}
-	if b.materials[place] != paint.Material {
-		b.materials[place], b.rebatch = paint.Material, true
+	if b.materials.byRecord[place] != paint.Material {
+		b.materials.set(place, paint.Material)
 	}
 }
 
@@ -228,45 +223,6 @@ func (b *Instances) listChanged() {
 		}
 	}
 	b.changed.Clear()
-}
-
-func (b *Instances) listBatches() {
-	s := b.scene
-	if b.rebatch {
-		b.findStretches()
-	}
-	b.Batches = b.Batches[:0]
-	for _, part := range b.stretches {
-		m := &s.materials.list[part.material]
-		if m.groups&s.view.camera.Without != 0 || s.lensOf(m.space).blind {
-			continue
-		}
-		batch := InstanceBatch{Range: part.Range, Clip: s.placeClip(m.clip), Texture: m.texture, BlendMode: m.mode}
-		if s.lensOf(m.space).toScreen.narrow(&batch.View); m.triangles {
-			batch.Triangles = s.graph.NodeAt(int(b.Records[part.Start].Index))
-		}
-		b.Batches = append(b.Batches, batch)
-	}
-	b.Clips = append(b.Clips[:0], s.clips.list...)
-}
-
-func (b *Instances) findStretches() {
-	b.stretches, b.rebatch = b.stretches[:0], false
-	for at, materials := 0, b.materials; at < len(materials); {
-		start, material := at, materials[at]
-		if at++; material == blankMaterial {
-			continue
-		}
-		end := at
-		for quads := !b.scene.materials.list[material].triangles; quads && at < len(materials); at++ {
-			if materials[at] == material {
-				end = at + 1
-			} else if materials[at] != blankMaterial {
-				break
-			}
-		}
-		b.stretches = append(b.stretches, materialStretch{Range{start, end}, material})
-	}
 }
 
 // compact lets go of the memory, so the next Update changes every record.

@@ -24,7 +24,8 @@ func (s *Scene) BeginStep() {
 //
 // Each node's pose is blended, so what turns keeps its size and carries its children in
 // an arc. A turn takes the shorter way, and a scale that changes its sign snaps. A new
-// node shows where it is in its parent, and a reparented one starts from where it was shown.
+// node shows where it is in its parent, and a reparented one starts from where it was in the
+// world. So [Scene.Teleport] one that moves to another screen space or scroll.
 func (s *Scene) SetBlend(t float32) {
 	s.checkOpen("SetBlend")
 	if t = clampToUnit(t); t != s.motion.blend {

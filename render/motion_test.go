@@ -125,3 +125,77 @@ func checkBlendedView(t *testing.T, s *stage, starts map[node]affine.Pose, blend
 	require.Empty(t, items)
 	return total
 }
+
+func (s *stage) shownAt(n node) affine.Vec { return s.ScreenMatrix(s.camera, n).Offset() }
+
+func TestADrawInMidStepChangesNoLaterBlend(t *testing.T) {
+	s := newStage()
+	crowd := s.group(s.root, 0, 0)
+	for range 100 {
+		s.sprite(crowd, 0, 0)
+	}
+	rider := s.sprite(s.root, 8, 0)
+	s.BeginStep()
+	horse := s.group(s.root, 0, 0)
+	for range 100 {
+		s.sprite(horse, 0, 0)
+	}
+	require.NoError(t, s.g.Reparent(rider, horse))
+	s.SetBlend(0.5)
+	assert.Equal(t, vec(8, 0), s.shownAt(rider))
+	s.g.SetPosition(horse, vec(100, 0))
+	assert.Equal(t, vec(58, 0), s.shownAt(rider), "half way from 8 to 108")
+}
+
+func TestCompactInMidStepKeepsTheStartOfAReparentedNode(t *testing.T) {
+	s := newStage()
+	old, flat := s.group(s.root, 100, 0), s.group(s.root, 0, 0)
+	n := s.sprite(old, 10, 0)
+	s.g.SetScale(flat, vec(0, 0))
+	s.BeginStep()
+	require.NoError(t, s.g.Reparent(n, flat))
+	s.g.Remove(old)
+	s.g.Compact()
+	require.NoError(t, s.g.Reparent(n, s.root))
+	s.SetBlend(0.5)
+	assert.Equal(t, vec(60, 0), s.shownAt(n))
+
+	s.BeginStep()
+	s.g.SetPosition(n, vec(20, 0))
+	assert.Equal(t, vec(15, 0), s.shownAt(n), "in the step that gives back the memory")
+}
+
+// With a cost for each node that followed its depth, this test would take minutes.
+func TestADeepChainStaysLinear(t *testing.T) {
+	depth := 50_000
+	if testing.Short() {
+		depth = 2000
+	}
+	s := newStage()
+	top := s.group(s.root, 0, 0)
+	last := top
+	for range depth {
+		sorted := s.sprite(last, 0, 0)
+		s.sprite(sorted, 0, 0)
+		s.SetYSort(sorted, true)
+		last = s.group(last, 0, 0)
+		s.SetBehindParent(last, true)
+	}
+	from, to := s.group(last, 0, 0), s.group(last, 8, 0)
+	leaves := make([]node, depth)
+	for i := range leaves {
+		leaves[i] = s.sprite(from, 0, 0)
+	}
+	buffer := NewInstances(s.Scene)
+	buffer.Update(s.camera)
+	s.g.SetPosition(top, vec(1, 0))
+	buffer.Update(s.camera)
+	assert.Equal(t, leaves[0].Index(), int(buffer.Records[buffer.Batches[0].Start].Index))
+
+	s.BeginStep()
+	for _, n := range leaves {
+		require.NoError(t, s.g.Reparent(n, to))
+	}
+	s.SetBlend(0.5)
+	assert.Equal(t, vec(5, 0), s.shownAt(leaves[0]))
+}

@@ -66,7 +66,7 @@ func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rec
 // ShownBounds returns the box in world space around all that shows of n and what is beneath it:
 // clips cut it, those above n too, and what is hidden, detached, or has a screen space or scroll of
 // its own is left out. It reports false if nothing is left. It follows the blend, and takes time
-// for each node of the subtree.
+// for each node of the subtree, and for each clip around that node which is not [Clip.Exact].
 func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
 	top := s.live("ShownBounds", n)
 	s.look("ShownBounds", &Camera{Viewport: allFinite})

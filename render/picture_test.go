@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -178,6 +179,22 @@ func TestACameraFollowsANodeBetweenSteps(t *testing.T) {
 	assert.Equal(t, vec(0, 20), s.camera.Center)
 }
 
+func TestFollowCentresWhatIsScrolledAndStaysWhereNothingWould(t *testing.T) {
+	s := newStage()
+	sky := s.group(s.root, 0, 0)
+	bird := s.sprite(sky, 1000, 70)
+	s.camera = NewCamera(800, 600)
+	s.SetScroll(sky, vec(0.5, 0))
+	s.Follow(&s.camera, bird)
+	assert.Equal(t, vec(1600, 300), s.camera.Center)
+	assert.Equal(t, vec(400, 70), s.shownAt(bird))
+
+	s.SetScreenSpace(sky, true)
+	s.Follow(&s.camera, bird)
+	s.Follow(&s.camera, s.group(s.root, nan, nan))
+	assert.Equal(t, vec(1600, 300), s.camera.Center)
+}
+
 func TestAnOwnColorIsNotInherited(t *testing.T) {
 	s := newStage()
 	panel := s.sprite(s.root, 0, 0)
@@ -286,6 +303,38 @@ func TestInstancesChangeOnlyWhereTheSceneDid(t *testing.T) {
 
 	s.Close()
 	assert.PanicsWithValue(t, "render: Instances.Update: the buffer is closed, or was not made by NewInstances", func() { changed() })
+}
+
+func TestInstancesHaveOneBatchForEachRunThatMayShow(t *testing.T) {
+	s := newStage()
+	nodes := make([]node, 1000)
+	for i := range nodes {
+		nodes[i] = s.sprite(s.root, 0, 0)
+	}
+	buffer := NewInstances(s.Scene)
+	sizes := func() (drawn []int) {
+		buffer.Update(s.camera)
+		for _, batch := range buffer.Batches {
+			records := slices.Clone(buffer.Records[batch.Start:batch.End])
+			drawn = append(drawn, len(slices.DeleteFunc(records, func(r Instance) bool { return r == Instance{} })))
+		}
+		return drawn
+	}
+	assert.Equal(t, []int{1000}, sizes())
+	s.SetTexture(nodes[500], 1)
+	assert.Equal(t, []int{500, 1, 499}, sizes())
+	s.SetClip(nodes[500], box(3000, 0, 3010, 10))
+	assert.Equal(t, []int{500, 499}, sizes(), "the clip lies outside the viewport")
+	for _, n := range nodes[200:700] {
+		s.g.SetVisible(n, false)
+	}
+	assert.Equal(t, []int{500}, sizes())
+	for _, n := range nodes[702:] {
+		s.g.Remove(n)
+	}
+	s.SetTriangles(nodes[700], wedge(t))
+	s.SetTriangles(nodes[701], wedge(t))
+	assert.Equal(t, []int{200, 1, 1}, sizes())
 }
 
 func TestANewNodeInTheSamePlaceGetsItsOwnRecord(t *testing.T) {

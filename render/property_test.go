@@ -287,7 +287,7 @@ func TestAMirrorOfTheInstancesDrawsTheDrawList(t *testing.T) {
 
 func (p *player) checkInstances(t *testing.T, buffer *Instances, list List) int {
 	t.Helper()
-	all, listed := p.everything(), list.Items
+	all, listed := slices.DeleteFunc(p.everything(), func(it modelItem) bool { return it.scissor.Empty() }), list.Items
 	for _, batch := range buffer.Batches {
 		for _, record := range buffer.Records[batch.Start:batch.End] {
 			if record == (Instance{}) {

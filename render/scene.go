@@ -20,7 +20,7 @@ type Scene struct {
 	attachment *scenegraph.Attachment
 	watcher    *scenegraph.Watcher
 	hearsMoves bool
-	unheard    bool // triangles or a comparator may have been given to a node of which the watcher will tell nothing
+	unreported bool // triangles or a comparator may have been given to a node that is removed before the watcher reports it
 
 	styles   styles
 	surfaces surfaces

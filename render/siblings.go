@@ -144,7 +144,7 @@ func (s *Scene) setComparator(parent scenegraph.Node, compare comparator) {
 		return
 	}
 	family := s.sorting.add(parent)
-	family.compare, family.regrouped, s.unheard = compare, true, true
+	family.compare, family.regrouped, s.unreported = compare, true, true
 	s.sorting.version++
 	s.restyle(idOf(parent))
 	s.damageSubtree(idOf(parent))

@@ -17,7 +17,8 @@ func (s *Scene) SetScreenSpace(n scenegraph.Node, on bool) {
 // SetScroll has n and all beneath it pass by at another pace than the world, as far hills do.
 // They are seen as if the camera's Center were h + factor·(Center − h), where h is half the
 // viewport's size: 0 stands still, and 1 goes with the world. Zoom and rotation apply as ever.
-// Factors do not multiply: the setting nearest above a node holds.
+// Factors do not multiply: the setting nearest above a node holds. The motion of a camera's
+// Anchor is not scaled, so for parallax follow a node with [Scene.Follow].
 func (s *Scene) SetScroll(n scenegraph.Node, factor affine.Vec) {
 	s.editSubtree("SetScroll", n, func(own *Style) bool {
 		began := replace(&own.Scrolled, true)
@@ -49,7 +50,7 @@ func (s *Scene) otherLens(space slot.ID) *lens {
 	if v.other.space == space {
 		return &v.other
 	}
-	camera, style := v.camera, s.styles.of(s.node(space))
+	camera, style := v.camera, s.spaceStyle(space)
 	if style.ScreenSpace {
 		v.aim(&v.other, space, affine.Translate(camera.Viewport.Min), false)
 		return &v.other
@@ -66,6 +67,22 @@ func scrolled(center, half, factor float32) float32 {
 		return center
 	}
 	return half + float32(factor*(center-half))
+}
+
+// unscrolled returns the centre that [scrolled] takes to a place.
+func unscrolled(place, half, factor float32) float32 {
+	if factor == 1 {
+		return place
+	}
+	return half + (place-half)/factor
+}
+
+// spaceStyle returns the style of the node that sets a space, or the default for the world's.
+func (s *Scene) spaceStyle(space slot.ID) *Style {
+	if space == slot.None {
+		return &defaultStyle
+	}
+	return s.styles.of(s.node(space))
 }
 
 // openSpace is a space whose subtree has begun.

@@ -60,7 +60,8 @@ func boxAround(points []affine.Vec) affine.Rect {
 }
 
 // SetTriangles has n drawn and picked as a mesh, and sets its bounds to the box around that.
-// With nil, n is a quad again, and keeps its bounds.
+// Culling, picking and damage look no further than the bounds, so any that you set afterwards
+// must enclose the points. With nil, n is a quad again, and keeps its bounds.
 func (s *Scene) SetTriangles(n scenegraph.Node, triangles *Triangles) {
 	s.edit("SetTriangles", n)
 	if triangles != nil && triangles.indices == nil {
@@ -204,6 +205,6 @@ func (s *Scene) setSurface(n scenegraph.Node, triangles *Triangles, deformed []a
 		s.surfaces.remove(n)
 	} else {
 		s.surfaces.set(n, triangles, deformed)
-		s.unheard = true
+		s.unreported = true
 	}
 }

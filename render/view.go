@@ -53,22 +53,40 @@ func (s *Scene) ScreenMatrix(camera Camera, n scenegraph.Node) affine.Matrix {
 	return s.screenMatrix(s.nodes.Slot(id))
 }
 
-// Follow centres the camera on n's position as it shows between steps, so that what it follows
-// stands still on the screen. Call it after [Scene.SetBlend]. A camera whose anchor has no inverse stays.
+// Follow centres the camera on n's position as it shows between steps, with its scroll, so that
+// it stands still on the screen. Call it after [Scene.SetBlend]. The camera stays along an axis
+// on which no centre would do: if n is in screen space, has a scroll of 0 or a position that is
+// not finite, or if the anchor has no inverse.
 func (s *Scene) Follow(camera *Camera, n scenegraph.Node) {
 	id := s.live("Follow", n)
 	s.look("Follow", camera)
 	v, at := &s.view, s.nodes.Slot(id)
-	switch pivot := s.nodes.Pivot(at); {
-	case !v.world.anchored:
+	space := s.spaceStyle(s.inherited[id].space)
+	if space.ScreenSpace || !v.invertible {
+		return
+	}
+	var position affine.Vec
+	if pivot := s.nodes.Pivot(at); v.world.anchored {
+		p := v.toAnchor.apply(s.wideWorld(id).apply(point{float64(pivot.X), float64(pivot.Y)}))
+		position = affine.Vec{X: float32(p.x), Y: float32(p.y)}
+	} else {
 		var world affine.Matrix
 		s.worldsAround(at).CopyTo(&world, int(at))
-		camera.Center = world.Apply(pivot)
-	case v.invertible:
-		p := v.toAnchor.apply(s.wideWorld(id).apply(point{float64(pivot.X), float64(pivot.Y)}))
-		camera.Center = affine.Vec{X: float32(p.x), Y: float32(p.y)}
+		position = world.Apply(pivot)
+	}
+	if space.Scrolled {
+		half := camera.Viewport.Size().Mul(0.5)
+		position = affine.Vec{X: unscrolled(position.X, half.X, space.Scroll.X), Y: unscrolled(position.Y, half.Y, space.Scroll.Y)}
+	}
+	if finite(position.X) {
+		camera.Center.X = position.X
+	}
+	if finite(position.Y) {
+		camera.Center.Y = position.Y
 	}
 }
+
+func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
 // look brings the scene up to date, and sets its view.
 func (s *Scene) look(call string, camera *Camera) {

@@ -22,10 +22,10 @@ type Blender struct {
 
 	t        float32
 	prepared bool
-	blended  bitset.Set // tiles that have movers or, until prepared, may have
+	blended  bitset.Set // tiles that may have movers
 	movers   []uint16   // by tile
 	unlinked bitset.Set // tiles with a node that inherits only part of its parent
-	pieces   []piece
+	pieces   []piece    // in the order of their slots
 
 	// shown has the store's structure, flags, pivots and bounds, and the rest of its own.
 	shown   kernel.Columns
@@ -34,7 +34,7 @@ type Blender struct {
 	version uint64         // counts the preparations
 
 	gathered kernel.Columns // one tile
-	links    []startLink
+	worlds   startWorlds
 	path     []slot.Slot
 	open     []piece
 }
@@ -65,7 +65,9 @@ func (b *Blender) Begin() {
 	b.catchUp()
 	b.step.begin(b.s)
 	b.blended.Clear()
-	b.prepared = false
+	if b.prepared = false; b.step.oversized {
+		b.compactStep()
+	}
 }
 
 // Jump has a node show where it is in its parent during this step. It must follow the adding of one.
@@ -103,13 +105,23 @@ func (b *Blender) Restore(from *Step) {
 	b.prepared = false
 }
 
-// Compact gives back the room that the store has given back, at the cost of moving every start.
+// Compact gives back the room that the store has given back.
 func (b *Blender) Compact() {
 	b.catchUp()
+	// A reparented node starts from where its old ancestors were, which may be gone: they are kept until the next step.
+	if b.step.oversized = b.step.reparented.Next(0) >= 0; !b.step.oversized {
+		b.compactStep()
+	}
+	b.shown, b.outer, b.prepared = kernel.Columns{}, nil, false
+	b.pieces, b.worlds, b.path, b.open = nil, startWorlds{}, nil, nil
+}
+
+// compactStep moves every start to the slot that its node has now. No node may have been reparented.
+func (b *Blender) compactStep() {
 	step := Step{exceptions: b.step.exceptions}
 	step.fit(b.s)
 	for tile := range b.s.Tiles() {
-		b.step.gather(&b.gathered, b.s, tile, &b.links)
+		b.step.gather(&b.gathered, b.s, tile, &b.worlds)
 		step.written.Add(tile)
 		*tileIDs(&step.start, tile), *step.start.FlagsOf(tile), step.start.Local[tile] = *tileIDs(&b.s.c, tile), *b.gathered.FlagsOf(0), b.gathered.Local[0]
 		if step.start.Poses != nil {
@@ -125,8 +137,7 @@ func (b *Blender) Compact() {
 			}
 		}
 	}
-	b.step, b.shown, b.outer, b.prepared = step, kernel.Columns{}, nil, false
-	b.pieces, b.links, b.path, b.open = nil, nil, nil, nil
+	b.step = step
 }
 
 // catchUp takes in what updates have written.
@@ -155,8 +166,8 @@ func (b *Blender) catchUp() {
 	written.Clear()
 }
 
-// Prepare sets the blend, below 1, and reports whether any node shows elsewhere than it is. The
-// calls that follow it here need that to be so, and hold until the store changes.
+// Prepare sets the blend, below 1, and reports whether any node may show elsewhere than it is.
+// Only then may the shown transforms be read or culled, and only until the store changes.
 func (b *Blender) Prepare(t float32) bool {
 	b.catchUp()
 	c, shown := &b.s.c, &b.shown
@@ -168,6 +179,7 @@ func (b *Blender) Prepare(t float32) bool {
 	if !b.prepared || t != b.t {
 		b.t, b.prepared = t, true
 		b.version++
+		clear(b.worlds.known)
 		b.findPieces()
 	}
 	return len(b.pieces) > 0
@@ -180,10 +192,12 @@ func (b *Blender) Version() uint64 { return b.version }
 func (b *Blender) blendTile(tile int) bool {
 	s, from, fromTile := b.s, &b.step.start, tile
 	if !b.step.startsInPlace(s, tile) {
-		b.step.gather(&b.gathered, s, tile, &b.links)
+		b.step.gather(&b.gathered, s, tile, &b.worlds)
 		from, fromTile = &b.gathered, 0
 	}
-	if b.movers[tile] = s.kernel.Blend(&b.shown.Local[tile], from, fromTile, &s.c, tile, s.c.Taken[tile], b.t); b.movers[tile] == 0 {
+	b.movers[tile] = s.kernel.Blend(&b.shown.Local[tile], from, fromTile, &s.c, tile, s.c.Taken[tile], b.t)
+	// A reparented node becomes a mover, with no write to its own tile, if its new parent moves after a jump.
+	if b.movers[tile] == 0 && !b.step.anyReparented(s, tile) {
 		b.blended.Remove(tile)
 	}
 	return b.movers[tile] != 0
@@ -212,7 +226,7 @@ func (b *Blender) isComposed(tile int) bool {
 	return b.ready[tile].version == b.version && b.ready[tile].bounded
 }
 
-// compose takes a few tiles, all of whose movers and those before are blended.
+// compose makes the shown worlds and boxes of a few tiles. They, and all tiles before them, must be blended.
 func (b *Blender) compose(span kernel.Span) {
 	s := b.s
 	s.describeSpan(span.Start, span.End)

@@ -19,6 +19,7 @@ type Step struct {
 	written            bitset.Set // tiles that may differ from their start
 	jumped, reparented bitset.Set // by ID; a new node has jumped
 	exceptions         bool       // one of those two has members
+	oversized          bool       // the store has given back room that the step still holds
 }
 
 // CopyTo makes other a copy of the step, in its own memory if that is enough.
@@ -33,7 +34,7 @@ func (p *Step) CopyTo(other *Step) {
 	p.written.CopyTo(&other.written)
 	p.jumped.CopyTo(&other.jumped)
 	p.reparented.CopyTo(&other.reparented)
-	other.exceptions = p.exceptions
+	other.exceptions, other.oversized = p.exceptions, p.oversized
 }
 
 // fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
@@ -116,8 +117,13 @@ func (p *Step) startsInPlace(s *Store, tile int) bool {
 	return true
 }
 
+// anyReparented reports whether a tile has a node whose start depends on that of another parent.
+func (p *Step) anyReparented(s *Store, tile int) bool {
+	return p.exceptions && slices.ContainsFunc(tileIDs(&s.c, tile)[:], func(id slot.ID) bool { return p.reparented.Has(int(id)) })
+}
+
 // gather fills the one tile of dst with the starts of a tile's nodes.
-func (p *Step) gather(dst *kernel.Columns, s *Store, tile int, path *[]startLink) {
+func (p *Step) gather(dst *kernel.Columns, s *Store, tile int, worlds *startWorlds) {
 	for lanes := s.c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
 		lane := bits.TrailingZeros16(lanes)
 		at := slot.Slot(tile*kernel.Lanes + lane)
@@ -126,7 +132,7 @@ func (p *Step) gather(dst *kernel.Columns, s *Store, tile int, path *[]startLink
 			copyLocal(dst, lane, &s.c, at)
 		case !p.reparented.Has(int(id)) || !p.leftParent(s, id) || s.c.Flags[at]&kernel.OwnOffset != 0:
 			copyLocal(dst, lane, &p.start, p.start.Slots[id])
-		case !p.rebase(dst, lane, s, id, path):
+		case !p.rebase(dst, lane, s, id, worlds):
 			copyLocal(dst, lane, &s.c, at)
 		}
 	}
@@ -151,8 +157,8 @@ func copyLocal(dst *kernel.Columns, lane int, from *kernel.Columns, at slot.Slot
 }
 
 // rebase stores the same start in the world for a node that has another parent, if there is one.
-func (p *Step) rebase(dst *kernel.Columns, lane int, s *Store, id slot.ID, path *[]startLink) bool {
-	local, ok := p.startWorld(s, id, path).RelativeTo(p.startWorld(s, s.c.Links[id].Parent, path))
+func (p *Step) rebase(dst *kernel.Columns, lane int, s *Store, id slot.ID, worlds *startWorlds) bool {
+	local, ok := worlds.of(p, s, id).RelativeTo(worlds.of(p, s, s.c.Links[id].Parent))
 	at := p.start.Slots[id]
 	if p.start.Flags[at]&kernel.OwnLinear != 0 {
 		var own affine.Matrix
@@ -164,26 +170,48 @@ func (p *Step) rebase(dst *kernel.Columns, lane int, s *Store, id slot.ID, path 
 	return ok
 }
 
-// startLink is one node on the way up from another, as the step found it or as it is.
-type startLink struct {
-	columns *kernel.Columns
-	at      slot.Slot
+// startWorlds works out the worlds that show at a blend of 0. It keeps those of the ancestors, so
+// that many reparented nodes deep in a tree do not each compose the whole way.
+type startWorlds struct {
+	known map[startLink]affine.Matrix // until the store or the step changes
+	path  []startLink
 }
 
-// startWorld returns the world that a node shows at a blend of 0.
-func (p *Step) startWorld(s *Store, id slot.ID, path *[]startLink) affine.Matrix {
-	links := (*path)[:0]
-	for ; id != slot.None && p.jumped.Has(int(id)); id = s.c.Links[id].Parent {
-		links = append(links, startLink{&s.c, s.c.Slots[id]})
+// startLink is a node as the step found it or, if it has jumped, as it is now.
+type startLink struct {
+	id  slot.ID
+	now bool
+}
+
+func (w *startWorlds) of(p *Step, s *Store, id slot.ID) affine.Matrix {
+	if w.known == nil {
+		w.known = map[startLink]affine.Matrix{}
 	}
-	for ; id != slot.None; id = p.parents[id] {
-		links = append(links, startLink{&p.start, p.start.Slots[id]})
+	world, path := affine.Identity(), w.path[:0]
+	for link := (startLink{id, true}); link.id != slot.None; {
+		// From the first node that has not jumped, the way up is that of the start.
+		link.now = link.now && p.jumped.Has(int(link.id))
+		if known, ok := w.known[link]; ok {
+			world = known
+			break
+		}
+		if path = append(path, link); link.now {
+			link.id = s.c.Links[link.id].Parent
+		} else {
+			link.id = p.parents[link.id]
+		}
 	}
-	world, local := affine.Identity(), affine.Matrix{}
-	for _, link := range slices.Backward(links) {
-		link.columns.ReadLocal(&local, link.at)
-		kernel.Inherit(&world, &local, link.columns.Flags[link.at])
+	var local affine.Matrix
+	for _, link := range slices.Backward(path) {
+		from := &p.start
+		if link.now {
+			from = &s.c
+		}
+		at := from.Slots[link.id]
+		from.ReadLocal(&local, at)
+		kernel.Inherit(&world, &local, from.Flags[at])
+		w.known[link] = world
 	}
-	*path = links
+	w.path = path
 	return world
 }
