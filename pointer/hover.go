@@ -54,19 +54,58 @@ func (r *Router) pick(c *cursor, cameras []render.Camera) {
 		}
 		front = max(front, place)
 		r.hits = r.scene.Pick(r.hits[:0], *camera, c.at, r.hitTest)
-		for _, hit := range r.hits {
-			if !r.trace(&c.route, hit.Node) && len(c.listeners) > 0 {
-				c.camera, c.cameraPlace = *camera, place
-				return
-			}
+		if target, found := r.firstTarget(r.hits); found {
+			r.trace(&c.route, target)
+			c.camera, c.cameraPlace = *camera, place
+			return
 		}
 	}
 	if front >= 0 {
 		c.camera, c.cameraPlace = cameras[front], front
 	}
-	if front < 0 || r.trace(&c.route, r.graph.Root()) || len(c.listeners) == 0 {
+	if root := r.graph.Root(); front >= 0 && (lineage{}).with(r.settings.Get(root)).takesEvents() {
+		r.trace(&c.route, root)
+	} else {
 		c.clear()
 	}
+}
+
+// lineage is what a node and its ancestors say about being a target.
+type lineage struct{ handled, passThrough bool }
+
+func (l lineage) with(s setting) lineage {
+	return lineage{l.handled || s.handlers != nil, l.passThrough || s.passThrough}
+}
+
+func (l lineage) takesEvents() bool { return l.handled && !l.passThrough }
+
+// firstTarget returns the front hit that takes events.
+func (r *Router) firstTarget(hits []render.Hit) (scenegraph.Node, bool) {
+	defer clear(r.lineages)
+	for _, hit := range hits {
+		if r.lineageOf(hit.Node).takesEvents() {
+			return hit.Node, true
+		}
+	}
+	return scenegraph.Node{}, false
+}
+
+// lineageOf keeps the ancestors' too, so that many hits deep in a tree do not each climb to the root.
+func (r *Router) lineageOf(n scenegraph.Node) (l lineage) {
+	path := r.path[:0]
+	for ; r.graph.Alive(n); n = r.graph.Parent(n) {
+		if above, known := r.lineages[n]; known {
+			l = above
+			break
+		}
+		path = append(path, n)
+	}
+	for _, n := range slices.Backward(path) {
+		l = l.with(r.settings.Get(n))
+		r.lineages[n] = l
+	}
+	r.path = path
+	return l
 }
 
 // updateHovers sends Leave and Enter, so that the nodes on c's route are the entered ones.

@@ -38,16 +38,14 @@ func (way *route) find(n scenegraph.Node) int {
 	return slices.IndexFunc(way.listeners, func(l listener) bool { return l.node == n })
 }
 
-// trace makes way lead to target, and reports whether that lets the pointer pass through.
-func (r *Router) trace(way *route, target scenegraph.Node) (passThrough bool) {
+// trace makes way lead to target.
+func (r *Router) trace(way *route, target scenegraph.Node) {
 	way.target, way.listeners = target, way.listeners[:0]
 	for n := target; r.graph.Alive(n); n = r.graph.Parent(n) {
-		s := r.settings.Get(n)
-		if passThrough = passThrough || s.passThrough; s.handlers != nil {
+		if r.settings.Get(n).handlers != nil {
 			way.listeners = append(way.listeners, listener{node: n})
 		}
 	}
-	return passThrough
 }
 
 // listens reports whether n is alive and has a handler for one of kinds.

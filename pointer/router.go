@@ -29,6 +29,8 @@ type Router struct {
 	event    Event
 	hits     []render.Hit
 	scratch  route
+	lineages map[scenegraph.Node]lineage // empty between picks
+	path     []scenegraph.Node
 }
 
 // setting is what was set for one node.
@@ -53,7 +55,7 @@ type handlers struct {
 // NewRouter returns a router for a scene of g, in which no node has a handler yet. It lives
 // as long as g, unless it is closed.
 func NewRouter(g *scenegraph.Graph, scene *render.Scene) *Router {
-	r := &Router{graph: g, scene: scene, settings: scenegraph.NewColumn[setting](g), threshold: 4}
+	r := &Router{graph: g, scene: scene, settings: scenegraph.NewColumn[setting](g), threshold: 4, lineages: map[scenegraph.Node]lineage{}}
 	r.attachment = scenegraph.Attach(g, scenegraph.System[told]{Snapshot: r.snapshot, Restore: r.restore})
 	return r
 }

@@ -370,3 +370,18 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	}))
 	assert.Greater(t, events, 200)
 }
+
+// If each hit climbed to the root, this test would take a minute.
+func TestAPointerOverADeepChainFindsWhatLiesBehindIt(t *testing.T) {
+	g := scenegraph.New()
+	router, bounds := pointer.NewRouter(g, render.NewScene(g)), affine.Rect{Max: affine.Vec{X: 10, Y: 10}}
+	button, last := g.Add(g.Root(), affine.Identity()), g.Root()
+	g.SetBounds(button, bounds)
+	router.On(button, pointer.Click, func(*pointer.Event) {})
+	for range 50_000 {
+		last = g.Add(last, affine.Identity())
+		g.SetBounds(last, bounds)
+	}
+	router.Update([]pointer.State{{At: affine.Vec{X: 5, Y: 5}}}, render.NewCamera(100, 100))
+	assert.Equal(t, button, router.Hovered(0))
+}

@@ -166,7 +166,7 @@ func TestCompactInMidStepKeepsTheStartOfAReparentedNode(t *testing.T) {
 }
 
 // With a cost for each node that followed its depth, this test would take minutes.
-func TestADeepChainStaysLinear(t *testing.T) {
+func TestReparentingAndSortingDeepInAChainTakeLinearTime(t *testing.T) {
 	depth := 50_000
 	if testing.Short() {
 		depth = 2000
@@ -198,4 +198,25 @@ func TestADeepChainStaysLinear(t *testing.T) {
 	}
 	s.SetBlend(0.5)
 	assert.Equal(t, vec(5, 0), s.shownAt(leaves[0]))
+}
+
+func TestRestoringAStepFromBeforeTheGraphGrewAllocatesNothing(t *testing.T) {
+	s := newStage()
+	hero := s.sprite(s.root, 0, 0)
+	s.BeginStep()
+	s.g.SetPosition(hero, vec(10, 0))
+	s.SetBlend(0.5)
+	var snapshot scenegraph.Snapshot
+	s.g.Snapshot(&snapshot)
+	retry := func() {
+		for range 500 {
+			s.g.SetRotation(s.sprite(s.root, 0, 0), 1)
+		}
+		s.BeginStep()
+		s.g.Restore(&snapshot)
+	}
+	retry()
+	retry()
+	assert.Zero(t, testing.AllocsPerRun(3, retry))
+	assert.Equal(t, vec(5, 0), s.shownAt(hero))
 }

@@ -70,7 +70,7 @@ func (b *Blender) Begin() {
 	}
 }
 
-// Jump has a node show where it is in its parent during this step. It must follow the adding of one.
+// Jump has a node show where it is in its parent during this step. Call it for every new node.
 func (b *Blender) Jump(id slot.ID) {
 	b.step.fit(b.s)
 	b.step.jumped.Add(int(id))
@@ -78,7 +78,7 @@ func (b *Blender) Jump(id slot.ID) {
 	b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
 }
 
-// Rearranged must follow whatever may have given a node another parent.
+// Rearranged must be called for every node that may have been given another parent.
 func (b *Blender) Rearranged(id slot.ID) {
 	if b.step.fit(b.s); b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
 		b.step.reparented.Add(int(id))
@@ -90,14 +90,13 @@ func (b *Blender) Rearranged(id slot.ID) {
 // Snapshot copies the step.
 func (b *Blender) Snapshot(into *Step) {
 	b.catchUp()
-	b.step.CopyTo(into)
+	b.step.copyTo(into)
 }
 
-// Restore follows that of the store.
+// Restore takes the step back. The store must have been restored first.
 func (b *Blender) Restore(from *Step) {
 	b.catchUp()
-	from.CopyTo(&b.step)
-	b.step.fit(b.s)
+	b.step.overwrite(from)
 	b.blended.Clear()
 	for tile := b.step.written.Next(0); uint(tile) < uint(len(b.movers)); tile = b.step.written.Next(tile + 1) {
 		b.blended.Add(tile)

@@ -22,8 +22,8 @@ type Step struct {
 	oversized          bool       // the store has given back room that the step still holds
 }
 
-// CopyTo makes other a copy of the step, in its own memory if that is enough.
-func (p *Step) CopyTo(other *Step) {
+// copyTo makes other a copy of the step, in its own memory if that is enough.
+func (p *Step) copyTo(other *Step) {
 	grow.Copy(&other.start.IDs, p.start.IDs)
 	grow.Copy(&other.start.Slots, p.start.Slots)
 	grow.Copy(&other.start.Flags, p.start.Flags)
@@ -37,33 +37,45 @@ func (p *Step) CopyTo(other *Step) {
 	other.exceptions, other.oversized = p.exceptions, p.oversized
 }
 
+// overwrite makes the step a copy of another, and keeps any room that it has beyond that.
+func (p *Step) overwrite(from *Step) {
+	p.reserve(len(from.start.Local), len(from.parents), len(from.start.Poses) > 0, len(from.start.Pivots) > 0)
+	grow.Overwrite(p.start.IDs, from.start.IDs, len(p.start.IDs))
+	copy(p.start.Slots, from.start.Slots)
+	copy(p.start.Flags, from.start.Flags)
+	copy(p.start.Local, from.start.Local)
+	copy(p.start.Poses, from.start.Poses)
+	copy(p.start.Pivots, from.start.Pivots)
+	copy(p.parents, from.parents)
+	p.written.Overwrite(&from.written)
+	p.jumped.Overwrite(&from.jumped)
+	p.reparented.Overwrite(&from.reparented)
+	p.exceptions, p.oversized = from.exceptions, from.oversized
+}
+
 // fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
 func (p *Step) fit(s *Store) {
-	if tiles := len(s.c.Tables); tiles > len(p.start.Local) {
-		p.resizeTiles(tiles)
-	}
-	if ids := len(s.c.Slots); ids > len(p.parents) {
-		p.resizeIDs(ids)
-	}
-	if s.c.Poses != nil && len(p.start.Poses) != len(p.start.Local) {
-		p.start.Poses.Resize(len(p.start.Local))
-	}
-	if s.c.Pivots != nil && len(p.start.Pivots) != len(p.start.Local) {
-		p.start.Pivots.Resize(len(p.start.Local))
-	}
+	p.reserve(len(s.c.Tables), len(s.c.Slots), s.c.Poses != nil, s.c.Pivots != nil)
 }
 
-func (p *Step) resizeTiles(tiles int) {
+func (p *Step) reserve(tiles, ids int, poses, pivots bool) {
 	c := &p.start
-	c.IDs, c.Flags = grow.Exactly(c.IDs, tiles*kernel.Lanes), grow.Exactly(c.Flags, tiles*kernel.Lanes)
-	c.Local.Resize(tiles)
-	p.written.Resize(tiles)
-}
-
-func (p *Step) resizeIDs(ids int) {
-	p.start.Slots, p.parents = grow.Exactly(p.start.Slots, ids), grow.Exactly(p.parents, ids)
-	p.jumped.Resize(ids)
-	p.reparented.Resize(ids)
+	if tiles > len(c.Local) {
+		c.IDs, c.Flags = grow.Exactly(c.IDs, tiles*kernel.Lanes), grow.Exactly(c.Flags, tiles*kernel.Lanes)
+		c.Local.Resize(tiles)
+		p.written.Resize(tiles)
+	}
+	if ids > len(p.parents) {
+		c.Slots, p.parents = grow.Exactly(c.Slots, ids), grow.Exactly(p.parents, ids)
+		p.jumped.Resize(ids)
+		p.reparented.Resize(ids)
+	}
+	if (poses || c.Poses != nil) && len(c.Poses) != len(c.Local) {
+		c.Poses.Resize(len(c.Local))
+	}
+	if (pivots || c.Pivots != nil) && len(c.Pivots) != len(c.Local) {
+		c.Pivots.Resize(len(c.Local))
+	}
 }
 
 func tileIDs(c *kernel.Columns, tile int) *[kernel.Lanes]slot.ID {
