@@ -103,8 +103,8 @@ func (b *Instances) Bytes(r Range) []byte {
 // a second camera, call it again.
 //
 // Its time follows what has changed, and the number of batches. But a sorted subtree in which
-// anything moves is sorted as a whole. And where anything is drawn out of tree order, all nodes are
-// ordered again after one has come, gone, been hidden or shown, or been given another place.
+// anything changes is sorted as a whole. All nodes are ordered again when a setting of the order
+// changes, and in a scene with layers also when a node comes, goes, or is hidden or shown.
 func (b *Instances) Update(camera Camera) {
 	s := b.scene
 	if s == nil {
@@ -145,7 +145,11 @@ func (b *Instances) resize(records int) {
 		b.changed.Add(at)
 		b.watcher.Tiles.Add(at / kernel.Lanes)
 	}
-	b.order.known = false
+	// Records that are cut off may have belonged to nodes that remain.
+	if records < known {
+		b.order.known = false
+		clear(b.order.drawn[min(records/kernel.Lanes, len(b.order.drawn)):])
+	}
 }
 
 // addMovingTiles follows a change of the blend, or of what is on its way.

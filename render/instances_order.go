@@ -2,6 +2,7 @@ package render
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -13,7 +14,9 @@ import (
 type instanceOrder struct {
 	arranged bool
 	known    bool     // the rest is as of the last update
-	version  uint64   // the scene's changes of order, and of the tree
+	version  uint64   // the scene's changes of order
+	edits    uint64   // and those of the tree
+	confined bool     // each node has the record of its own slot, or one of its outermost sorted subtree
 	drawn    []uint16 // by tile
 	places   []int32  // by slot
 	taken    []slot.Slot
@@ -23,17 +26,78 @@ type instanceOrder struct {
 func (b *Instances) arrange(tiles int) {
 	s, o, stale := b.scene, &b.order, &b.watcher.Tiles
 	o.drawn, o.places = grow.AtLeast(o.drawn, tiles), grow.AtLeast(o.places, tiles*kernel.Lanes)
-	same := o.known && o.version == s.sorting.version+s.sorting.edits
+	known := o.known && o.version == s.sorting.version
+	sameNodes := known && o.edits == s.sorting.edits
 	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
-		same = !replace(&o.drawn[tile], s.nodes.Drawn(tile)) && same && b.holdsSameNodes(tile)
+		sameNodes = !replace(&o.drawn[tile], s.nodes.Drawn(tile)) && sameNodes && b.holdsSameNodes(tile)
 	}
 	// A comparator may panic.
-	if o.known = false; !same {
+	o.known = false
+	switch {
+	case sameNodes:
+		if s.sorts() {
+			b.sortAgain(tiles)
+		}
+	case known && o.confined && b.staleAreConfined(tiles):
+		b.arrangeAroundEdits(tiles)
+	default:
 		b.arrangeSlots(kernel.Slice{End: s.nodes.End()}, false)
-	} else if s.sorts() {
-		b.sortAgain(tiles)
+		o.confined = !s.uses(layering) && (!s.uses(goingBehind) || !slices.ContainsFunc(s.slots, s.goesBehindOutsideSorts))
 	}
-	o.known, o.version = true, s.sorting.version+s.sorting.edits
+	o.known, o.version, o.edits = true, s.sorting.version, s.sorting.edits
+}
+
+// goesBehindOutsideSorts reports whether the node in a slot, or an ancestor, is drawn behind a parent that is in no sorted subtree.
+func (s *Scene) goesBehindOutsideSorts(at slot.Slot) bool {
+	h := &s.inherited[s.nodes.ID(at)]
+	if h.sorter != slot.None {
+		h = &s.inherited[h.sorter]
+	}
+	return h.behind != slot.None
+}
+
+func (b *Instances) staleAreConfined(tiles int) bool {
+	s, stale := b.scene, &b.watcher.Tiles
+	if s.uses(layering) {
+		return false
+	}
+	for tile := stale.Next(0); uint(tile) < uint(tiles) && s.uses(goingBehind); tile = stale.Next(tile + 1) {
+		for lanes := b.order.drawn[tile]; lanes != 0; lanes &= lanes - 1 {
+			if s.goesBehindOutsideSorts(slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(lanes))) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// arrangeAroundEdits hands out anew the records of the stale tiles, and of the sorted subtrees that they touch.
+func (b *Instances) arrangeAroundEdits(tiles int) {
+	s, stale := b.scene, &b.watcher.Tiles
+	var done slot.Slot
+	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(max(tile+1, int(done>>4))) {
+		// The node before the tile counts too: its subtree may have lost the nodes that it had there.
+		at := max(done, slot.Slot(tile*kernel.Lanes-1))
+		for at > done && s.nodes.ID(at) == slot.None {
+			at--
+		}
+		for ; int(at>>4) <= tile; at = done {
+			done = b.arrangeFrom(at)
+		}
+	}
+}
+
+// arrangeFrom arranges the outermost sorted subtree around a slot, or else that slot alone, and returns where that ends.
+func (b *Instances) arrangeFrom(at slot.Slot) slot.Slot {
+	s := b.scene
+	sorter := s.inherited[s.nodes.ID(at)].sorter
+	if sorter == slot.None {
+		b.order.places[at] = int32(at)
+		return at + 1
+	}
+	start, end := s.nodes.Subtree(sorter)
+	b.arrangeSlots(kernel.Slice{Start: start, End: end}, false)
+	return end
 }
 
 func (b *Instances) holdsSameNodes(tile int) bool {
@@ -61,7 +125,8 @@ func (b *Instances) sortAgain(tiles int) {
 	}
 }
 
-// arrangeSlots hands out, in draw order, the records that some slots have, or else those of the slots themselves.
+// arrangeSlots hands out records to the nodes in some slots, in draw order: with keepRecords
+// the records that those nodes have, and otherwise the ones that are numbered as their slots.
 func (b *Instances) arrangeSlots(slots kernel.Slice, keepRecords bool) {
 	s, o := b.scene, &b.order
 	s.runs = s.runs[:0]

@@ -285,6 +285,50 @@ func TestAMirrorOfTheInstancesDrawsTheDrawList(t *testing.T) {
 	assert.Less(t, uploaded, held/2)
 }
 
+// Without layers, an edit has only the sorted subtrees around it ordered again.
+func TestInstancesFollowEditsOfSortedChunks(t *testing.T) {
+	seeds, confined := uint64(20), 0
+	if testing.Short() {
+		seeds = 5
+	}
+	for seed := range seeds {
+		p := newPlayer(20 * seed)
+		set := func(n node, style Style) { p.SetStyle(n, style); p.own[n] = style }
+		for range 8 {
+			chunk := p.group(p.root, 0, 0)
+			set(chunk, Style{Alpha: 1, YSort: !p.oneIn(4)})
+			for p.nodes = append(p.nodes, chunk); !p.oneIn(25); {
+				p.nodes = append(p.nodes, p.sprite(chunk, 0, p.between(-99, 99)))
+			}
+		}
+		buffer := NewInstances(p.Scene)
+		for range 60 {
+			n := p.anyNode()
+			switch last := p.g.LastChild(n); p.random.IntN(6) {
+			case 0:
+				for ; p.g.Alive(last) && n != p.root && !p.oneIn(12); last = p.g.LastChild(n) {
+					p.g.Remove(last)
+				}
+				p.nodes = slices.DeleteFunc(p.nodes, func(n node) bool { return !p.g.Alive(n) })
+			case 1:
+				for range p.random.IntN(40) {
+					p.nodes = append(p.nodes, p.sprite(n, 0, p.between(-99, 99)))
+					if seed%2 == 1 && p.oneIn(30) {
+						set(p.nodes[len(p.nodes)-1], Style{Alpha: 1, BehindParent: true})
+					}
+				}
+			default:
+				p.edit()
+			}
+			p.camera.Snap = false
+			buffer.Update(p.camera)
+			p.checkInstances(t, buffer, p.list())
+			confined += count(buffer.order.confined)
+		}
+	}
+	assert.Greater(t, confined, 20*int(seeds))
+}
+
 func (p *player) checkInstances(t *testing.T, buffer *Instances, list List) int {
 	t.Helper()
 	all, listed := slices.DeleteFunc(p.everything(), func(it modelItem) bool { return it.scissor.Empty() }), list.Items
