@@ -175,7 +175,8 @@ func TestDamageCoversAllThatLooksDifferent(t *testing.T) {
 				}
 				return kept
 			}
-			after := p.inView()
+			// A turned node whose box only crosses a corner of the viewport does not show.
+			after := slices.DeleteFunc(p.inView(), func(it modelItem) bool { return !p.meets(&it, p.camera.Viewport, 0) })
 			require.Equal(t, outside(before), outside(after))
 			before = after
 			_, damaged := p.Damage(p.camera)
