@@ -25,6 +25,7 @@ func ordinary(frame, row, column string) quote {
 
 var quotes = []quote{
 	{"1,000 rigged dragons walk", "the DragonBones runtime for PixiJS", "runtime", "dragon", "downhill", "DragonBones runtime"},
+	{"the same", "a Go player that calls downhill's setters", "rigs", "walking, to `Update`", "measured", "measured"},
 	{"100,000 nodes follow their top node", "PixiJS 8", "peers", "the top node moves|nested", "downhill", "PixiJS"},
 	{"100,000 nodes move and turn, by bulk setters", "a pointer tree", "peers", "the same, in bulk|nested", "downhill", "Pointer"},
 	{"the same by single setters", "a pointer tree", "peers", "all move and turn|nested", "downhill", "Pointer"},
@@ -68,7 +69,8 @@ func (q quote) words(page, column string) ([]string, error) {
 			header = row
 		case strings.HasPrefix(strings.Join(row, "|"), q.row):
 			if i := slices.Index(header, column); i >= 0 && i < len(row) && row[i] != "" {
-				return strings.Fields(strings.ReplaceAll(row[i], ",", "")), nil
+				figure := row[i][strings.LastIndex(row[i], ":")+1:] // after the name of its case
+				return strings.Fields(strings.ReplaceAll(figure, ",", "")), nil
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func TestAFigureIsFoundByItsRowAndItsOwnTablesColumn(t *testing.T) {
 | other | 1 | 2 |
 
 | figure | a | b |
-| spin   | x | 3 µs, 0.5× |
+| spin   | x | 1,000 rigs: 3 µs, 0.5× |
 <!-- end -->`
 	q := quote{part: "p", row: "spin|x"}
 	words, err := q.words(page, "b")
