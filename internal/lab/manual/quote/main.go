@@ -16,7 +16,7 @@ import (
 type quote struct {
 	frame, against    string
 	part, row         string // the row is the first of the part whose cells begin so
-	timeIn, speedUpIn string // columns
+	timeIn, speedUpIn string // columns; a row that repeats a frame has no time
 }
 
 func ordinary(frame, row, column string) quote {
@@ -25,7 +25,7 @@ func ordinary(frame, row, column string) quote {
 
 var quotes = []quote{
 	{"1,000 rigged dragons walk", "the DragonBones runtime for PixiJS", "runtime", "dragon", "downhill", "DragonBones runtime"},
-	{"the same", "a Go player that calls downhill's setters", "rigs", "walking, to `Update`", "measured", "measured"},
+	{"the same", "a Go player that calls downhill's setters", "rigs", "walking, to `Update`", "", "measured"},
 	{"100,000 nodes follow their top node", "PixiJS 8", "peers", "the top node moves|nested", "downhill", "PixiJS"},
 	{"100,000 nodes move and turn, by bulk setters", "a pointer tree", "peers", "the same, in bulk|nested", "downhill", "Pointer"},
 	{"the same by single setters", "a pointer tree", "peers", "all move and turn|nested", "downhill", "Pointer"},
@@ -57,7 +57,7 @@ func cells(line string) []string {
 // words returns those of one cell of the quote's row.
 func (q quote) words(page, column string) ([]string, error) {
 	_, tables, _, err := block(page, q.part)
-	if err != nil {
+	if err != nil || column == "" {
 		return nil, err
 	}
 	var header []string
