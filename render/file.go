@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/sections"
+	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/internal/system/stored"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -157,7 +158,7 @@ func readTriangles(f *sections.Fields) (shared []*Triangles) {
 		if err := checkTriangles(points, uvs, indices); err != nil {
 			f.Fail("has triangles in which %v", err)
 		}
-		shared = append(shared, &Triangles{points, uvs, indices, boxAround(points)})
+		shared = append(shared, &Triangles{points, uvs, indices, posing.Kernel{}.Box(points)})
 	}
 	return shared
 }

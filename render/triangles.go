@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -24,7 +25,7 @@ func NewTriangles(points, uvs []affine.Vec, indices []uint32) (*Triangles, error
 	if err := checkTriangles(points, uvs, indices); err != nil {
 		return nil, fmt.Errorf("render: NewTriangles: %w", err)
 	}
-	return &Triangles{slices.Clone(points), slices.Clone(uvs), slices.Clone(indices), boxAround(points)}, nil
+	return &Triangles{slices.Clone(points), slices.Clone(uvs), slices.Clone(indices), posing.Kernel{}.Box(points)}, nil
 }
 
 func checkTriangles(points, uvs []affine.Vec, indices []uint32) error {
@@ -46,18 +47,6 @@ func (t *Triangles) AppendUVs(dst []affine.Vec) []affine.Vec { return append(dst
 
 // AppendIndices appends three indices of points for each triangle.
 func (t *Triangles) AppendIndices(dst []uint32) []uint32 { return append(dst, t.indices...) }
-
-// boxAround is empty if a point is NaN.
-func boxAround(points []affine.Vec) affine.Rect {
-	box := nowhere
-	for _, p := range points {
-		// Branches that are seldom taken beat min and max, which look out for NaN and −0 in every step.
-		if !(p.X >= box.Min.X && p.X <= box.Max.X && p.Y >= box.Min.Y && p.Y <= box.Max.Y) {
-			box.Min.X, box.Min.Y, box.Max.X, box.Max.Y = min(box.Min.X, p.X), min(box.Min.Y, p.Y), max(box.Max.X, p.X), max(box.Max.Y, p.Y)
-		}
-	}
-	return box
-}
 
 // SetTriangles has n drawn and picked as a mesh, and sets its bounds to the box around that.
 // Culling, picking and damage look no further than the bounds, so any that you set afterwards
@@ -93,7 +82,7 @@ func (s *Scene) SetPoints(n scenegraph.Node, points []affine.Vec) {
 		panic(fmt.Sprintf("render: SetPoints: %d points for triangles that have %d", len(points), len(own.triangles.points)))
 	}
 	own.deformed = append(own.deformed[:0], points...)
-	s.graph.SetBounds(n, boxAround(points))
+	s.graph.SetBounds(n, posing.For(s.nodes.Kernel()).Box(points))
 }
 
 // AppendPoints appends the points of n's triangles as they are deformed now, if it has any.
