@@ -54,7 +54,9 @@ func (s *Scene) snapshot(into *sceneSnapshot) {
 
 func (s *Scene) restore(from *sceneSnapshot) {
 	// What the restore has removed must be forgotten before what it has revived comes back.
+	s.damage.restoring = true
 	s.sync("Restore")
+	s.damage.restoring = false
 	s.forgetUnreported()
 	from.styles.copyTo(&s.styles, func(id slot.ID) {
 		if int(id) < s.nodes.IDLimit() && s.nodes.Has(id) {

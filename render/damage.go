@@ -69,6 +69,7 @@ var nowhere = kernel.NoBox()
 // damage is what has changed since [Scene.Damage]. Before its first call, nothing is kept.
 type damage struct {
 	tracking, all     bool
+	restoring         bool        // the changes at hand are those of a restore
 	touched, subtrees bitset.Set  // by ID
 	shown             []shownBox  // by ID
 	lost              affine.Rect // where nodes showed whose IDs are gone
@@ -172,6 +173,13 @@ func (s *Scene) noteDamage(changes *scenegraph.Changes) {
 	}
 	for _, n := range changes.Displaced {
 		s.damageSubtree(idOf(n))
+	}
+	// A restore reports only the nodes that differ. One that inherits no position stays where it is, but
+	// looks different if an ancestor that clips it, or by whose y it is sorted, has moved.
+	for i := 0; d.restoring && i < len(changes.Moved); i++ {
+		if id := idOf(changes.Moved[i]); s.inherited[id].clip == id || s.units[id].head == id {
+			s.damageSubtree(id)
+		}
 	}
 }
 

@@ -142,6 +142,24 @@ func TestShownBoundsFollowClips(t *testing.T) {
 	assert.Zero(t, shown(panel))
 }
 
+func TestARestoreDamagesWhatAMovedClipUncovers(t *testing.T) {
+	s := newStage()
+	for range 100 {
+		s.group(s.root, 0, 0)
+	}
+	window := s.group(s.root, 0, 0)
+	pinned := s.sprite(window, 5, 5)
+	s.g.SetInherit(pinned, scenegraph.InheritNothing)
+	s.SetClip(window, box(0, 0, 100, 100))
+	var snapshot scenegraph.Snapshot
+	s.g.Snapshot(&snapshot)
+	s.g.SetPosition(window, vec(500, 0))
+	s.Damage(s.camera)
+	s.g.Restore(&snapshot)
+	region, _ := s.Damage(s.camera)
+	assert.Equal(t, box(5, 5, 15, 15), region)
+}
+
 func TestAClipTurnedByRightAnglesIsAScissor(t *testing.T) {
 	s := newStage()
 	panel := s.group(s.root, 0, 0)
