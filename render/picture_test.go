@@ -160,6 +160,22 @@ func TestARestoreDamagesWhatAMovedClipUncovers(t *testing.T) {
 	assert.Equal(t, box(5, 5, 15, 15), region)
 }
 
+func TestAnOuterClipThatComesOrGoesDamagesWhatAnInnerOneHolds(t *testing.T) {
+	s := newStage()
+	outer := s.group(s.root, 0, 0)
+	s.SetClip(s.sprite(outer, 5, 5), box(0, 0, 10, 10))
+	s.Damage(s.camera)
+	for _, change := range []func(){
+		func() { s.SetClip(outer, affine.Rect{}) },
+		func() { s.RemoveClip(outer) },
+		func() { s.SetStyle(outer, Style{Alpha: 1, Tint: white, Clipped: true}) },
+	} {
+		change()
+		region, _ := s.Damage(s.camera)
+		assert.Equal(t, box(5, 5, 15, 15), region)
+	}
+}
+
 func TestAClipTurnedByRightAnglesIsAScissor(t *testing.T) {
 	s := newStage()
 	panel := s.group(s.root, 0, 0)

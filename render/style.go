@@ -65,7 +65,8 @@ func (s *Scene) SetStyle(n scenegraph.Node, style Style) {
 	if style.YSort {
 		s.setComparator(n, nil)
 	}
-	if style.Clip != own.Clip || style.Scroll != own.Scroll || style.ScreenSpace != own.ScreenSpace || style.Scrolled != own.Scrolled ||
+	if style.Clip != own.Clip || style.Clipped != own.Clipped ||
+		style.Scroll != own.Scroll || style.ScreenSpace != own.ScreenSpace || style.Scrolled != own.Scrolled ||
 		style.YSort != own.YSort || style.SortThrough != own.SortThrough || style.BehindParent != own.BehindParent {
 		s.damageSubtree(idOf(n))
 	}
@@ -134,7 +135,7 @@ func (s *Scene) SetLayer(n scenegraph.Node, layer int32) { s.edit("SetLayer", n)
 // n's own space. An empty box leaves nothing of them.
 func (s *Scene) SetClip(n scenegraph.Node, local affine.Rect) {
 	own := s.edit("SetClip", n)
-	if own.Clip != local {
+	if own.Clip != local || !own.Clipped {
 		s.damageSubtree(idOf(n))
 	}
 	own.Clip, own.Clipped = local, true
@@ -142,8 +143,10 @@ func (s *Scene) SetClip(n scenegraph.Node, local affine.Rect) {
 
 // RemoveClip undoes [Scene.SetClip].
 func (s *Scene) RemoveClip(n scenegraph.Node) {
-	own := s.edit("RemoveClip", n)
-	own.Clip, own.Clipped = affine.Rect{}, false
+	s.editSubtree("RemoveClip", n, func(own *Style) bool {
+		own.Clip = affine.Rect{}
+		return replace(&own.Clipped, false)
+	})
 }
 
 // edit returns n's style, for the caller to change.
