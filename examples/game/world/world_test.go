@@ -184,12 +184,14 @@ func warmedUp(enemies int) *World {
 	return w
 }
 
+// A buffer grows whenever the game sets a record, as of bullets in flight, so the same second is played again and again.
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	w := warmedUp(300)
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		for range Rate {
 			frame(w)
 		}
+		w.Rewind(Rate)
 	}))
 }
 
