@@ -3327,14 +3327,22 @@ part_done1:
 	JMP tile_done
 
 deep:
-	CMPB   12(BX), $0xfe
-	JNE    serial
-	MOVL   16(SP), R8
-	TESTL  R8, R8
-	JEQ    tile_done
-	BLSRL  R8, R9
-	ANDW   8(BX), R9
-	TZCNTL R8, R10
+	CMPB       12(BX), $0xfe
+	JNE        serial
+	PREFETCHT0 1536(DI)
+	PREFETCHT0 1600(DI)
+	PREFETCHT0 1664(DI)
+	PREFETCHT0 1728(DI)
+	PREFETCHT0 1792(DI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(DI)
+	PREFETCHT0 1856(SI)
+	MOVL       16(SP), R8
+	TESTL      R8, R8
+	JEQ        tile_done
+	BLSRL      R8, R9
+	ANDW       8(BX), R9
+	TZCNTL     R8, R10
 
 shift_branch:
 	MOVL    16(BX)(R10*4), R11

@@ -76,6 +76,14 @@ func composeSerially(t tileAddresses, tile reg.Register, wanted Mem) {
 
 // shiftSerially is composeSerially for nodes that inherit everything, and whose stored A, B, C and D are right.
 func shiftSerially(t tileAddresses, wanted Mem) {
+	// Each node waits for its parent's columns, which a tile that is only written would not.
+	const ahead = 4 * matricesSize
+	for column := range matrixColumns {
+		PREFETCHT0(Mem{Base: t.world, Disp: ahead + column*columnSize})
+		if column >= colTX {
+			PREFETCHT0(Mem{Base: t.local, Disp: ahead + column*columnSize})
+		}
+	}
 	lanes, chain, lane, parent := GP64(), GP64(), GP64(), GP64()
 	MOVL(wanted, lanes.As32())
 	jumpIfZero(lanes, "tile_done")
