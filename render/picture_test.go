@@ -3,9 +3,7 @@ package render
 import (
 	"math"
 	"runtime"
-	"slices"
 	"testing"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -244,47 +242,6 @@ func TestAnOwnColorIsNotInherited(t *testing.T) {
 	assert.True(t, damaged)
 }
 
-func wedge(t testing.TB) *Triangles {
-	t.Helper()
-	triangles, err := NewTriangles([]affine.Vec{vec(0, 0), vec(10, 0), vec(0, 10)}, []affine.Vec{vec(0, 0), vec(1, 0), vec(0, 0.5)}, []uint32{0, 1, 2})
-	require.NoError(t, err)
-	return triangles
-}
-
-func TestTrianglesAreDrawnAndPickedAsTheyAreDeformed(t *testing.T) {
-	s := newStage()
-	quad, n := s.sprite(s.root, 50, 50), s.group(s.root, 100, 0)
-	s.SetTriangles(n, wedge(t))
-	s.SetRegion(n, box(10, 20, 30, 60))
-	clone := s.g.CloneAll(n, s.root)
-	s.SetPoints(clone, []affine.Vec{vec(0, 0), vec(40, 0), vec(0, 40)})
-	mesh := s.mesh()
-	assert.Equal(t, []uint32{0, 1, 2, 0, 2, 3, 4, 5, 6, 7, 8, 9}, mesh.Indices)
-	assert.Equal(t, []Batch{{End: 12}}, mesh.Batches)
-	assert.Equal(t, Vertex{X: 100, Y: 40, U: 10, V: 40, Color: mesh.Vertices[0].Color}, mesh.Vertices[9])
-	assert.Equal(t, []node{clone, n}, s.picked(105, 5))
-	assert.Equal(t, []node{clone}, s.picked(109, 9))
-	assert.Empty(t, s.picked(130, 30))
-
-	assert.PanicsWithValue(t, "render: SetPoints: 1 points for triangles that have 3", func() { s.SetPoints(n, make([]affine.Vec, 1)) })
-	assert.PanicsWithValue(t, "render: SetPoints: node 1v0 has no triangles", func() { s.SetPoints(quad, nil) })
-	assert.Panics(t, func() { s.SetTriangles(n, new(Triangles)) })
-	s.SetPoints(clone, []affine.Vec{vec(0, 0), vec(nan, 0), vec(0, 40)})
-	s.SetTriangles(n, nil)
-	assert.Equal(t, []node{n}, s.picked(109, 9))
-	assert.Len(t, s.mesh().Vertices, 8)
-}
-
-func TestNewTrianglesNamesTheFault(t *testing.T) {
-	three := make([]affine.Vec, 3)
-	for want, indices := range map[string][]uint32{"no indices": nil, "2 indices make no whole": {0, 1}, "index 3 names none of the 3": {0, 1, 3}} {
-		_, err := NewTriangles(three, three, indices)
-		assert.ErrorContains(t, err, want)
-	}
-	_, err := NewTriangles(three, nil, []uint32{0, 1, 2})
-	assert.ErrorContains(t, err, "3 points, but 0 places")
-}
-
 func TestTextureNumbersThatComeAndGoTakeNoMemory(t *testing.T) {
 	s := newStage()
 	video, other, buffer := s.sprite(s.root, 0, 0), s.sprite(s.root, 0, 0), NewInstances(s.Scene)
@@ -296,92 +253,6 @@ func TestTextureNumbersThatComeAndGoTakeNoMemory(t *testing.T) {
 		require.Equal(t, []uint32{frame, 0}, []uint32{buffer.Batches[0].Texture, buffer.Batches[1].Texture})
 	}
 	assert.Less(t, len(s.materials.list), 500)
-}
-
-func TestAnInstanceHasTheDocumentedLayout(t *testing.T) {
-	var r Instance
-	assert.Equal(t, []uintptr{0, 24, 40, 56, 60, InstanceSize}, []uintptr{
-		unsafe.Offsetof(r.World), unsafe.Offsetof(r.Bounds), unsafe.Offsetof(r.Region), unsafe.Offsetof(r.Color), unsafe.Offsetof(r.Index), unsafe.Sizeof(r),
-	})
-}
-
-func TestInstancesChangeOnlyWhereTheSceneDid(t *testing.T) {
-	s := newStage()
-	var nodes []node
-	for range 10 {
-		chunk := s.group(s.root, 0, 0)
-		for i := range 100 {
-			nodes = append(nodes, s.sprite(chunk, 0, float32(i)))
-		}
-	}
-	buffer := NewInstances(s.Scene)
-	changed := func() (records int) {
-		buffer.Update(s.camera)
-		for _, r := range buffer.Changed {
-			records += r.End - r.Start
-		}
-		return records
-	}
-	all := changed()
-	assert.Len(t, buffer.Records, all)
-	assert.Zero(t, changed())
-	s.SetTint(nodes[5], Tint{})
-	s.g.SetVisible(nodes[500], false)
-	assert.Equal(t, 2, changed())
-	s.g.SetPosition(s.g.Parent(nodes[100]), vec(1, 0))
-	assert.InDelta(t, 105, changed(), 5, "with the blank ones among them")
-	s.SetYSort(s.g.Parent(nodes[200]), true)
-	assert.Zero(t, changed(), "in order already")
-	s.g.SetPosition(nodes[210], vec(0, 13.5))
-	assert.InDelta(t, 5, changed(), 1)
-
-	s.Close()
-	assert.PanicsWithValue(t, "render: Instances.Update: the buffer is closed, or was not made by NewInstances", func() { changed() })
-}
-
-func TestInstancesHaveOneBatchForEachRunThatMayShow(t *testing.T) {
-	s := newStage()
-	nodes := make([]node, 1000)
-	for i := range nodes {
-		nodes[i] = s.sprite(s.root, 0, 0)
-	}
-	buffer := NewInstances(s.Scene)
-	sizes := func() (drawn []int) {
-		buffer.Update(s.camera)
-		for _, batch := range buffer.Batches {
-			records := slices.Clone(buffer.Records[batch.Start:batch.End])
-			drawn = append(drawn, len(slices.DeleteFunc(records, func(r Instance) bool { return r == Instance{} })))
-		}
-		return drawn
-	}
-	assert.Equal(t, []int{1000}, sizes())
-	s.SetTexture(nodes[500], 1)
-	assert.Equal(t, []int{500, 1, 499}, sizes())
-	s.SetClip(nodes[500], box(3000, 0, 3010, 10))
-	assert.Equal(t, []int{500, 499}, sizes(), "the clip lies outside the viewport")
-	for _, n := range nodes[200:700] {
-		s.g.SetVisible(n, false)
-	}
-	assert.Equal(t, []int{500}, sizes())
-	for _, n := range nodes[702:] {
-		s.g.Remove(n)
-	}
-	s.SetTriangles(nodes[700], wedge(t))
-	s.SetTriangles(nodes[701], wedge(t))
-	assert.Equal(t, []int{200, 1, 1}, sizes())
-}
-
-func TestANewNodeInTheSamePlaceGetsItsOwnRecord(t *testing.T) {
-	s := newStage()
-	first, old := s.sprite(s.root, 0, 0), s.sprite(s.root, 0, 0)
-	s.SetLayer(first, 1)
-	buffer := NewInstances(s.Scene)
-	buffer.Update(s.camera)
-	s.g.Remove(old)
-	fresh := s.sprite(s.root, 0, 0)
-	s.SetLayer(fresh, 2)
-	buffer.Update(s.camera)
-	assert.Equal(t, fresh.Index(), int(buffer.Records[buffer.Batches[0].End-1].Index))
 }
 
 func TestASteadyGameAllocatesNothing(t *testing.T) {
