@@ -73,16 +73,6 @@ func TestAlternatingFramesEachGetTheirOwnChoice(t *testing.T) {
 	}
 }
 
-func TestPatienceEndsNearTheCrossoverAfterFewQuestions(t *testing.T) {
-	planner, marks, questions := givenPlanner(t), 0, 0
-	for more := 1; more > 0; questions++ {
-		marks += more
-		more = planner.Patience(crossover.Frame{Slots: 101_000, Stale: 16 * marks, Ranges: marks, Marks: marks}, 16)
-	}
-	assert.InEpsilon(t, 303_000/(16*3.25+110+25), marks, 0.2)
-	assert.LessOrEqual(t, questions, 4)
-}
-
 func TestEachWorkerMustSaveItsHandoff(t *testing.T) {
 	planner := givenPlanner(t)
 	assert.Equal(t, 1, planner.Workers(90_000, 8))
@@ -154,6 +144,5 @@ func FuzzLoad(f *testing.F) {
 		frame := crossover.Frame{Slots: int(size >> 1), Stale: int(size >> 4), Ranges: 1}
 		plan := planner.Plan(frame)
 		require.False(t, math.IsNaN(plan.SweepNanos-plan.IncrementalNanos))
-		require.Equal(t, plan.Sweep, planner.Patience(frame, 16) <= 0)
 	})
 }

@@ -3,10 +3,7 @@
 // [Profile] of measured costs. Results never depend on its choice, only times do.
 package crossover
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Frame is what is known of a frame before any work is done.
 type Frame struct {
@@ -53,21 +50,6 @@ func (p *Planner) Plan(f Frame) Plan {
 	sweep := float64((c.Sweep + deep) * float64(f.Slots))
 	incremental := float64((c.Stale+deep)*float64(f.Stale)) + float64(c.Range*float64(f.Ranges)) + float64(c.Mark*float64(f.Marks))
 	return Plan{Sweep: sweep <= incremental || f.Stale >= f.Slots, SweepNanos: sweep, IncrementalNanos: incremental}
-}
-
-// Patience returns how many more marks are worth making before asking again, if
-// each can add slotsPerMark stale slots. It is 0 once the sweep has won. It serves a
-// caller that plans while it marks: a graph does not, and plans in its update.
-func (p *Planner) Patience(f Frame, slotsPerMark int) int {
-	plan := p.Plan(f)
-	if plan.Sweep {
-		return 0
-	}
-	c := p.costsAt(f.Slots)
-	perMark := float64((c.Stale+float64(c.Level*f.Levels))*float64(slotsPerMark)) + c.Range + c.Mark
-	// Marks that change nothing must not make the question itself a cost.
-	headroom := max(plan.SweepNanos-plan.IncrementalNanos, plan.SweepNanos/5)
-	return int(min(headroom/perMark, math.MaxInt32/8)) + 1
 }
 
 // maxWorkers holds where the limit is huge and a profile says that goroutines cost nothing.

@@ -29,7 +29,6 @@ type Set struct {
 	ranges []Range
 	size   int
 	marked bool
-	all    bool
 }
 
 // Resize sets the number of indices. Marks beyond it are dropped.
@@ -45,20 +44,11 @@ func (s *Set) Mark(i int) {
 	s.marks.Add(i)
 }
 
-// MarkAll makes everything stale, in constant time.
-func (s *Set) MarkAll() { s.marked, s.all = true, true }
-
-// All reports whether [Set.MarkAll] was called, after which marking is pointless.
-func (s *Set) All() bool { return s.all }
-
 // Empty reports whether nothing is marked.
 func (s *Set) Empty() bool { return !s.marked }
 
 // Summary counts the marks as they stand, 64 at a time, without their subtrees.
 func (s *Set) Summary() Summary {
-	if s.all {
-		return Summary{Stale: s.size, Ranges: min(s.size, 1)}
-	}
 	var sum Summary
 	runEnd := -1
 	for first, word := range s.marks.Words() {
@@ -84,9 +74,6 @@ func (s *Set) Summary() Summary {
 // its own may begin. A nil reach stands for i+1.
 func (s *Set) Merge(reach func(i int) (end int)) ([]Range, Summary) {
 	ranges, stale, covered := s.ranges[:0], 0, -1
-	if s.all && s.size > 0 {
-		return append(ranges, Range{0, s.size}), s.Summary()
-	}
 	for first, word := range s.marks.Words() {
 		if first+64 < covered {
 			continue
@@ -119,6 +106,6 @@ func (s *Set) Merge(reach func(i int) (end int)) ([]Range, Summary) {
 func (s *Set) Clear() {
 	if s.marked {
 		s.marks.Clear()
-		s.marked, s.all = false, false
+		s.marked = false
 	}
 }

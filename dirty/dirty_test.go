@@ -68,9 +68,5 @@ func TestMergeEqualsMarkingEveryIndexOfEachSubtree(t *testing.T) {
 		ranges, sum := set.Merge(func(i int) int { return ends[i] })
 		require.Equal(t, wantRanges, ranges)
 		require.Equal(t, want, sum)
-
-		set.MarkAll()
-		ranges, _ = set.Merge(nil)
-		require.Equal(t, []dirty.Range{{End: size}}, ranges)
 	}
 }
