@@ -64,7 +64,7 @@ func (g *Graph) UpdateWith(s Strategy) Stats {
 	s.check("UpdateWith")
 	if s == Full {
 		g.settle()
-		return g.sweep(g.explain(g.store.WholeFrame()), Full)
+		return g.sweep(g.explain(g.store.WholeFrame()))
 	}
 	if g.idle() {
 		return g.idleStats()
@@ -95,18 +95,18 @@ func (g *Graph) update(s Strategy) Stats {
 		g.store.Finish()
 		return g.idleStats()
 	case s == Full || g.strategy == Full:
-		return g.sweep(g.explain(g.store.WholeFrame()), Full)
+		return g.sweep(g.explain(g.store.WholeFrame()))
 	}
 	if guess, ok := g.store.Guess(); ok && s == Auto {
 		if stats := g.explain(guess); g.sweepWins(stats.Plan) {
-			return g.sweep(stats, s)
+			return g.sweep(stats)
 		}
 	}
 	stats := g.explain(g.store.Examine())
 	if s == Auto && g.sweepWins(stats.Plan) {
-		return g.sweep(stats, s)
+		return g.sweep(stats)
 	}
-	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale(s == Auto)
+	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale()
 	return stats
 }
 
@@ -119,9 +119,9 @@ func (g *Graph) settle() {
 	g.tellWatchers()
 }
 
-func (g *Graph) sweep(stats Stats, asked Strategy) Stats {
+func (g *Graph) sweep(stats Stats) Stats {
 	stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
-	stats.Composed = g.store.Sweep(stats.Workers, asked == Auto)
+	stats.Composed = g.store.Sweep(stats.Workers)
 	return stats
 }
 

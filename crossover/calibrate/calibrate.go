@@ -60,7 +60,7 @@ func costsOf(ctx context.Context, shape shapes.Shape, n int) (shapeCosts, error)
 
 // between draws a line through the costs of a flat and of a deep scene.
 func between(flat, deep shapeCosts) crossover.Costs {
-	level := max(0, (deep.Sweep-flat.Sweep)/(deep.levels-flat.levels))
+	level := max(0, (deep.Sweep-flat.Sweep)/max(deep.levels-flat.levels, 1))
 	// Noise must not make a slot look free.
 	base := func(cost float64) float64 { return max(cost-level*flat.levels, cost/2) }
 	return crossover.Costs{

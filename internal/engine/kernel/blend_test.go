@@ -13,7 +13,7 @@ import (
 func TestABlendHasTheSameBitsInEveryKernel(t *testing.T) {
 	r, moving := rand.New(rand.NewPCG(5, 5)), 0
 	for round := range 600 {
-		from, to := newScene(kernel.Go, r, 1), newScene(kernel.Go, r, 1)
+		from, to := newScene(r, 1), newScene(r, 1)
 		// Two random scenes would leave nearly every lane to the plain loop.
 		for lane := range kernel.Lanes {
 			if a, b := &from.Poses[0], &to.Poses[0]; r.IntN(5) > 0 {

@@ -46,4 +46,4 @@ func SetInBulk[H any, V float32 | affine.Vec](k Kernel, job BulkJob, at slot.Slo
 const FirstOffsetColumn = int(unsafe.Offsetof(Matrices{}.TX) / unsafe.Sizeof(Column{}))
 
 // SetsInBulk reports whether k has the loop of [SetInBulk].
-func (k Kernel) SetsInBulk() bool { return k == AVX2 || k == AVX512 }
+func (k Kernel) SetsInBulk() bool { return false }

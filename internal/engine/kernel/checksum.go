@@ -73,7 +73,7 @@ type ChecksumJob struct {
 
 // Checksum returns the sum of SlotChecksum over the nodes of a span, which is not empty.
 func (k Kernel) Checksum(c *Columns, span Span) Sum {
-	checkSpans([]Span{span}, len(c.Tables))
+	checkSpans([]Span{span}, len(c.World))
 	return k.checksum(c, span)
 }
 

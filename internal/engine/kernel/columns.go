@@ -14,8 +14,6 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-//go:generate go run -C gen -tags purego . -dir ..
-
 // Lanes is the number of slots in a tile.
 const Lanes = 16
 
@@ -44,8 +42,7 @@ type Column [Lanes]float32
 // those after World are nil until a node needs them.
 type Columns struct {
 	slot.Index
-	Flags  []Flags // by slot
-	Tables []Table
+	Flags []Flags // by slot
 	// Local holds each node's position as TX and TY. A [Pivoted] node's offset differs from that.
 	Local, World Tiles[Matrices]
 	Poses        Tiles[Poses]

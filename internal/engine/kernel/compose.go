@@ -3,74 +3,94 @@ package kernel
 import (
 	"math/bits"
 
-	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 )
 
-// Inherit turns a parent's world into that of its child. It is affine.Matrix.Mul in
-// place, for a child that inherits everything.
-func Inherit(world, local *affine.Matrix, flags Flags) {
-	p, l := world, local
-	if flags&OwnOffset == 0 {
-		x, y := turn(p.A, p.B, p.C, p.D, l.TX, l.TY)
-		p.TX, p.TY = x+p.TX, y+p.TY
-	} else {
-		p.TX, p.TY = l.TX, l.TY
+// Compose is [Columns.ComposeNode] for the nodes of the slices, in turn, and returns their number.
+// No slice is empty, and the worlds of the parents outside a slice are final. Other nodes keep
+// their worlds and their marks.
+func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
+	for _, s := range slices {
+		if s.Start < 0 || s.Tiles().End > len(c.World) {
+			panic("kernel: a slice lies outside the columns")
+		}
 	}
-	if flags&OwnLinear == 0 {
-		a, b := turn(p.A, p.B, p.C, p.D, l.A, l.B)
-		c, d := turn(p.A, p.B, p.C, p.D, l.C, l.D)
-		p.A, p.B, p.C, p.D = a, b, c, d
-	} else {
-		p.A, p.B, p.C, p.D = l.A, l.B, l.C, l.D
-	}
+	return composeGo(c, slices)
 }
 
+// Window is the number of depths for which a sweep remembers the latest node. In pre-order, a
+// node's parent is the latest one of the depth above. At a depth outside the window, the sweep
+// looks the parent up through the links, and moves the window there.
+const Window = 128
+
 func composeGo(c *Columns, slices []Slice) (composed int) {
+	var latest [Window]*laneMatrix // by depth, from top on
 	var shifted Matrices
 	for _, slice := range slices {
+		top := int32(-Window)
 		for tile, end := slice.Tiles().Start, slice.Tiles().End; tile < end; tile++ {
-			t, flags, local, world := &c.Tables[tile], c.FlagsOf(tile), &c.Local[tile], &c.World[tile]
+			lanes, flags := c.Taken[tile]&slice.Lanes(tile), c.FlagsOf(tile)
+			composed += bits.OnesCount16(lanes)
+			local, world, depths := &c.Local[tile], &c.World[tile], (*[Lanes]int32)(c.Depths[tile*Lanes:])
 			if flags.Any(Moved | Turned) {
-				freshenLocals(c, tile)
+				c.freshenLocals(tile, lanes)
 			}
 			if flags.Any(Pivoted) {
-				local = shiftByPivots(&shifted, c, tile)
+				local = c.shiftByPivots(&shifted, tile)
 			}
-			lanes := t.Live & slice.Lanes(tile)
-			switch levels := t.Levels[0]; {
-			case levels == OneByOne:
-				composeAnyTile(c, tile, lanes, local)
-			case t.Outer == 1 && lanes&^t.Inside == 1<<Lanes-1:
-				composeSiblings(c, t, local, world)
-			case levels == Chained:
-				composeTopByLane(c, t, lanes, local, world)
-				composeChains(t, lanes, local, world)
-			case levels == 1, levels == 2:
-				composeTop(c, t, lanes, local, world)
-				composeInside(t, lanes, local, world)
-			default:
-				composeTopByLane(c, t, lanes, local, world)
-				composeInside(t, lanes, local, world)
+			var own uint16
+			if flags.Any(OwnLinear) {
+				own = flags.With(OwnLinear)
 			}
-			composed += bits.OnesCount16(lanes)
+			for rest := uint32(lanes); rest != 0; rest &= rest - 1 {
+				lane := bits.TrailingZeros32(rest) & (Lanes - 1)
+				above, w := uint32(depths[lane]-top), world.lane(lane)
+				if above >= Window-1 || own>>lane&1 != 0 {
+					top = c.restart(&latest, slot.Slot(tile*Lanes+lane), top)
+					continue
+				}
+				p, l := latest[above], local.lane(lane)
+				latest[above+1] = w
+				pa, pb, pc, pd := p.A, p.B, p.C, p.D
+				x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
+				w.TX, w.TY = x+p.TX, y+p.TY
+				w.A, w.B = turn(pa, pb, pc, pd, l.A, l.B)
+				w.C, w.D = turn(pa, pb, pc, pd, l.C, l.D)
+			}
 		}
 	}
 	return composed
 }
 
-// freshenLocals turns the changed poses of a tile into matrices, and clears its marks.
-func freshenLocals(c *Columns, tile int) {
+// restart composes a node by itself, moves the window to it if it lies outside, and returns the
+// least depth whose parent is in the window.
+func (c *Columns) restart(latest *[Window]*laneMatrix, at slot.Slot, top int32) int32 {
+	c.ComposeNode(at)
+	depth := c.Depths[at]
+	switch {
+	case depth == 0:
+		top = 1
+	case uint32(depth-top) >= Window-1:
+		parent := c.Slots[c.Links[c.IDs[at]].Parent]
+		top, latest[0] = depth, c.World[parent>>4].lane(int(parent))
+	}
+	latest[depth-top+1] = c.World[at>>4].lane(int(at))
+	return top
+}
+
+// freshenLocals turns the changed poses of some lanes into matrices, and clears their marks.
+func (c *Columns) freshenLocals(tile int, lanes uint16) {
 	flags := c.FlagsOf(tile)
-	for turned := flags.With(Turned) & flags.With(Posed); turned != 0; turned &= turned - 1 {
+	for turned := flags.With(Turned) & flags.With(Posed) & lanes; turned != 0; turned &= turned - 1 {
 		lane := bits.TrailingZeros16(turned)
 		l := c.Local[tile].lane(lane)
 		l.A, l.B, l.C, l.D = c.Poses[tile].linear(lane)
 	}
-	flags.clear(Moved | Turned)
+	flags.clear(Moved|Turned, lanes|^c.Taken[tile])
 }
 
 // shiftByPivots fills shifted with a tile's local matrices, and returns it.
-func shiftByPivots(shifted *Matrices, c *Columns, tile int) *Matrices {
+func (c *Columns) shiftByPivots(shifted *Matrices, tile int) *Matrices {
 	*shifted = c.Local[tile]
 	pivots := &c.Pivots[tile]
 	for pivoted := c.FlagsOf(tile).With(Pivoted); pivoted != 0; pivoted &= pivoted - 1 {
@@ -80,117 +100,4 @@ func shiftByPivots(shifted *Matrices, c *Columns, tile int) *Matrices {
 		l.TX, l.TY = l.TX-x, l.TY-y
 	}
 	return shifted
-}
-
-// composeAnyTile says what every kernel computes.
-func composeAnyTile(c *Columns, tile int, lanes uint16, locals *Matrices) {
-	t, world := &c.Tables[tile], &c.World[tile]
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := bits.TrailingZeros16(lanes)
-		var m, local affine.Matrix
-		locals.CopyTo(&local, lane)
-		flags := c.Flags[tile*Lanes+lane]
-		switch up := t.Up[lane]; {
-		case t.Inside>>lane&1 != 0:
-			world.CopyTo(&m, int(up%Lanes))
-		case up != 0:
-			parentTile, parentLane := Locate(c.Slots[up])
-			c.World[parentTile].CopyTo(&m, parentLane)
-		default:
-			flags = OwnLinear | OwnOffset
-		}
-		Inherit(&m, &local, flags)
-		world.CopyFrom(lane, &m)
-	}
-}
-
-// composeTop composes the nodes whose parent is outside the tile, and keeps it in
-// registers for all its children.
-func composeTop(c *Columns, t *Table, lanes uint16, local, world *Matrices) {
-	top := uint32(lanes &^ t.Inside)
-	for heads := uint32(t.Outer); heads != 0; {
-		tile, lane := Locate(c.Slots[t.Up[bits.TrailingZeros32(heads)&(Lanes-1)]])
-		p := c.World[tile].lane(lane)
-		pa, pb, pc, pd, px, py := p.A, p.B, p.C, p.D, p.TX, p.TY
-		// The lanes up to the next head hang from this parent.
-		heads &= heads - 1
-		children := top & (heads&-heads - 1)
-		for top &^= children; children != 0; children &= children - 1 {
-			i := bits.TrailingZeros32(children)
-			l, w := local.lane(i), world.lane(i)
-			w.A, w.B = turn(pa, pb, pc, pd, l.A, l.B)
-			w.C, w.D = turn(pa, pb, pc, pd, l.C, l.D)
-			x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
-			w.TX, w.TY = x+px, y+py
-		}
-	}
-}
-
-// composeSiblings is composeTop for a full tile under one parent. It saves the
-// search for the next lane, which is a tenth of the work.
-func composeSiblings(c *Columns, t *Table, local, world *Matrices) {
-	tile, lane := Locate(c.Slots[t.Up[0]])
-	p := c.World[tile].lane(lane)
-	pa, pb, pc, pd, px, py := p.A, p.B, p.C, p.D, p.TX, p.TY
-	_, _ = *local, *world // the nil checks, outside the loop
-	for i := range Lanes {
-		l, w := local.lane(i), world.lane(i)
-		w.A, w.B = turn(pa, pb, pc, pd, l.A, l.B)
-		w.C, w.D = turn(pa, pb, pc, pd, l.C, l.D)
-		x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
-		w.TX, w.TY = x+px, y+py
-	}
-}
-
-// composeTopByLane is composeTop for a deep tile, in which few nodes share a parent.
-// Looking it up for each saves a loop whose length cannot be predicted.
-func composeTopByLane(c *Columns, t *Table, lanes uint16, local, world *Matrices) {
-	for rest := uint32(lanes &^ t.Inside); rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros32(rest) & (Lanes - 1)
-		tile, lane := Locate(c.Slots[t.Up[i]])
-		p, l, w := c.World[tile].lane(lane), local.lane(i), world.lane(i)
-		pa, pb, pc, pd := p.A, p.B, p.C, p.D
-		w.A, w.B = turn(pa, pb, pc, pd, l.A, l.B)
-		w.C, w.D = turn(pa, pb, pc, pd, l.C, l.D)
-		x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
-		w.TX, w.TY = x+p.TX, y+p.TY
-	}
-}
-
-// composeInside composes the nodes whose parent is in the tile.
-func composeInside(t *Table, lanes uint16, local, world *Matrices) {
-	for rest := uint32(lanes & t.Inside); rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros32(rest) & (Lanes - 1)
-		p, l, w := world.lane(int(t.Up[i]%Lanes)), local.lane(i), world.lane(i)
-		pa, pb, pc, pd := p.A, p.B, p.C, p.D
-		w.A, w.B = turn(pa, pb, pc, pd, l.A, l.B)
-		w.C, w.D = turn(pa, pb, pc, pd, l.C, l.D)
-		x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
-		w.TX, w.TY = x+p.TX, y+p.TY
-	}
-}
-
-// composeChains is composeInside for a tile of chains, along which the parent stays in registers.
-func composeChains(t *Table, lanes uint16, local, world *Matrices) {
-	var pa, pb, pc, pd, px, py float32
-	inRegisters := uint32(t.Chain) & (uint32(lanes&t.Inside) << 1)
-	for rest := uint32(lanes & t.Inside); rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros32(rest) & (Lanes - 1)
-		if inRegisters>>i&1 == 0 {
-			p := world.lane(int(t.Up[i] % Lanes))
-			pa, pb, pc, pd, px, py = p.A, p.B, p.C, p.D, p.TX, p.TY
-		}
-		l, w := local.lane(i), world.lane(i)
-		x, y := turn(pa, pb, pc, pd, l.TX, l.TY)
-		a, b := turn(pa, pb, pc, pd, l.A, l.B)
-		pc, pd = turn(pa, pb, pc, pd, l.C, l.D)
-		pa, pb, px, py = a, b, x+px, y+py
-		w.A, w.B, w.C, w.D, w.TX, w.TY = pa, pb, pc, pd, px, py
-	}
-}
-
-// turn applies the linear part of a matrix to a vector. The loops call it three
-// times each, because a function for the whole product is too large to be inlined.
-func turn(a, b, c, d, x, y float32) (turnedX, turnedY float32) {
-	return float32(a*x) + float32(c*y), float32(b*x) + float32(d*y)
 }

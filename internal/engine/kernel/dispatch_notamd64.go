@@ -2,22 +2,15 @@
 
 package kernel
 
-import "github.com/downhill/downhill/internal/slot"
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
+)
 
 // Only amd64 has assembly for these.
 
-func (k Kernel) composeTwins(c *Columns, spans []Span, distance int) {
-	k.composeInTurn(c, spans[0], distance)
-}
-
-func (k Kernel) shift(c *Columns, slices []Slice) int { return k.shiftWithoutAssembly(c, slices) }
-
 // setInBulk stops at once.
 func (Kernel) setInBulk(*BulkJob, bool) {}
-
-func (k Kernel) outline(t *Table, ids *[Lanes]slot.ID, depths *[Lanes]int32, links []slot.Links) (shallowest, deepest int32) {
-	return k.outlineInGo(t, ids, depths, links)
-}
 
 func (Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
 	copyLanesGo(arrays, to, from, count)
@@ -40,3 +33,8 @@ func (Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
 }
 
 func (Kernel) checksum(c *Columns, span Span) Sum { return checksumGo(c, span) }
+
+func detect() []Kernel                                    { return []Kernel{Go} }
+func (Kernel) bound(c *Columns, spans []Span)             { boundGo(c, spans) }
+func (Kernel) enclose(outer, inner []Boxes, spans []Span) { encloseGo(outer, inner, spans) }
+func (Kernel) overlap(t *Boxes, r *affine.Rect) uint16    { return overlapGo(t, r) }

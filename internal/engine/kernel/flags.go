@@ -62,10 +62,16 @@ func (f *TileFlags) Any(flags Flags) bool {
 	return (low|high)&(uint64(flags)*EveryByte) != 0
 }
 
-func (f *TileFlags) clear(flags Flags) {
+func (f *TileFlags) clear(flags Flags, lanes uint16) {
 	low, high := f.words()
-	binary.LittleEndian.PutUint64(f[:8], low&^(uint64(flags)*EveryByte))
-	binary.LittleEndian.PutUint64(f[8:], high&^(uint64(flags)*EveryByte))
+	binary.LittleEndian.PutUint64(f[:8], low&^(uint64(flags)*bytesOf(uint8(lanes))))
+	binary.LittleEndian.PutUint64(f[8:], high&^(uint64(flags)*bytesOf(uint8(lanes>>8))))
+}
+
+// bytesOf returns a word that has a 1 in the byte of each lane of a mask.
+func bytesOf(lanes uint8) uint64 {
+	const ownBit = 0x8040201008040201
+	return (uint64(lanes)*EveryByte&ownBit + 0x7f*EveryByte) >> 7 & EveryByte
 }
 
 // SetAll sets a flag in each of the slots, eight at a time.

@@ -56,47 +56,16 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 	for _, k := range kernel.Available() {
 		for tiles := 1; tiles <= kernel.Lanes+2; tiles++ {
 			for placement := range 2 * kernel.Lanes {
-				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(k, r, tiles)
+				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(r, tiles)
 				s.Taken = fenced(f, s.Taken)
-				s.Slots, s.Tables, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Tables), fenced(f, s.Local), fenced(f, s.World)
+				s.Slots, s.Depths, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Depths), fenced(f, s.Local), fenced(f, s.World)
 				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)
 				s.run(t, k, r, fenced(f, make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)))
-				s.runTwins(t, k)
 				s.setInBulk(t, k, f)
 				s.copySlots(t, k, r)
 				f.free()
 			}
-		}
-	}
-}
-
-func TestFetchingAheadStopsAtTheEndOfLargeColumns(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds a large scene")
-	}
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	for _, k := range kernel.Available() {
-		f, s := &fence{t: t, atEnd: true}, newScene(k, rand.New(rand.NewPCG(3, 3)), kernel.CachedTiles)
-		s.Slots, s.Tables, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Tables), fenced(f, s.Local), fenced(f, s.World)
-		require.Equal(t, s.nodes, k.Compose(&s.Columns, s.all()))
-		s.checkWorlds(t, k)
-		f.free()
-	}
-}
-
-// runTwins composes the halves of a finished scene again, side by side, and expects no change.
-func (s *scene) runTwins(t *testing.T, k kernel.Kernel) {
-	half := len(s.Tables) / 2
-	k.ComposeTwins(&s.Columns, kernel.Span{Start: len(s.Tables) % 2, End: len(s.Tables) - half}, half)
-	s.checkWorlds(t, k)
-}
-
-func (s *scene) checkWorlds(t *testing.T, k kernel.Kernel) {
-	t.Helper()
-	for at, id := range s.IDs {
-		if got := s.world(at); id != 0 && !slices.Equal(matrixBits(s.worlds[at]), matrixBits(got)) {
-			t.Fatalf("%v: slot %d has world %v, not %v", k, at, got, s.worlds[at])
 		}
 	}
 }

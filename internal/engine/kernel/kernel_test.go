@@ -21,9 +21,9 @@ type scene struct {
 	nodes  int
 }
 
-func newScene(k kernel.Kernel, r *rand.Rand, tiles int) *scene {
+func newScene(r *rand.Rand, tiles int) *scene {
 	s := &scene{worlds: make([]affine.Matrix, tiles*kernel.Lanes)}
-	s.Tables, s.Local, s.World = make([]kernel.Table, tiles), make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles)
+	s.Taken, s.Local, s.World = make([]uint16, tiles), make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles)
 	s.Poses, s.Pivots = make([]kernel.Poses, tiles), make([]kernel.Pivots, tiles)
 	s.LocalBoxes, s.WorldBoxes = make([]kernel.Boxes, tiles), make([]kernel.Boxes, tiles)
 	s.Slots, s.IDs = []slot.Slot{0}, make([]slot.ID, len(s.worlds))
@@ -76,11 +76,8 @@ func newScene(k kernel.Kernel, r *rand.Rand, tiles int) *scene {
 		default:
 			s.worlds[at] = s.worlds[s.Slots[parent]].Mul(local)
 		}
+		s.Taken[tile] |= 1 << lane
 		s.nodes++
-	}
-	for tile := range tiles {
-		k.Describe(&s.Tables[tile], &s.Columns, tile)
-		s.Taken = append(s.Taken, s.Tables[tile].Live)
 	}
 	return s
 }
@@ -114,31 +111,20 @@ func rectBits(r affine.Rect) []uint32     { return bitsOf(r.Min.X, r.Min.Y, r.Ma
 func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.Boxes) {
 	t.Helper()
 	var spans []kernel.Span
-	for start := 0; start < len(s.Tables); start = spans[len(spans)-1].End {
-		spans = append(spans, kernel.Span{Start: start, End: min(len(s.Tables), start+1+r.IntN(3))})
+	for start := 0; start < len(s.World); start = spans[len(spans)-1].End {
+		spans = append(spans, kernel.Span{Start: start, End: min(len(s.World), start+1+r.IntN(3))})
 	}
 	require.Zero(t, k.Compose(&s.Columns, nil))
 	var pieces []kernel.Slice
 	for start := slot.Slot(0); int(start) < len(s.IDs); start = pieces[len(pieces)-1].End {
 		pieces = append(pieces, kernel.Slice{Start: start, End: slot.Slot(min(len(s.IDs), int(start)+1+r.IntN(50)))})
 	}
-	if composed := k.Compose(&s.Columns, pieces); k != kernel.NEON {
-		require.Equal(t, s.nodes, composed)
-	}
-	// Half of the time the offsets are spoilt, and must come back from the linear parts.
-	if r.IntN(2) == 0 {
-		for tile := range s.World {
-			s.World[tile].TX, s.World[tile].TY = s.Local[tile].A, kernel.Column{}
-		}
-		if composed := k.Shift(&s.Columns, pieces); k != kernel.NEON {
-			require.Equal(t, s.nodes, composed)
-		}
-	}
+	require.Equal(t, s.nodes, k.Compose(&s.Columns, pieces))
 	k.Bound(&s.Columns, spans)
 	k.Enclose(outer, s.WorldBoxes, spans)
 
 	view := affine.Rect{Min: affine.Vec{X: -1, Y: 0}, Max: affine.Vec{X: 2, Y: []float32{1, float32(math.Inf(1))}[r.IntN(2)]}}
-	for tile := range s.Tables {
+	for tile := range s.World {
 		require.False(t, s.FlagsOf(tile).Any(kernel.Moved|kernel.Turned))
 		around, overlaps := kernel.NoBox(), uint16(0)
 		for lane := range kernel.Lanes {
@@ -165,32 +151,18 @@ func TestEveryKernelGivesTheBitsOfPackageAffine(t *testing.T) {
 	for _, k := range kernel.Available() {
 		r := rand.New(rand.NewPCG(1, 1))
 		for range 300 {
-			newScene(k, r, 1+r.IntN(20)).run(t, k, r, make([]kernel.Boxes, 2))
+			newScene(r, 1+r.IntN(20)).run(t, k, r, make([]kernel.Boxes, 2))
 		}
 	}
 }
 
 func TestTheEnvironmentForcesAKernelOrFallsBack(t *testing.T) {
 	best := kernel.Available()[len(kernel.Available())-1]
-	for _, k := range []kernel.Kernel{kernel.Go, kernel.AVX2, kernel.AVX512, kernel.NEON} {
+	for _, k := range []kernel.Kernel{kernel.Go, kernel.AVX2} {
 		t.Setenv(kernel.EnvName, k.String())
 		if !slices.Contains(kernel.Available(), k) {
 			k = best
 		}
 		require.Equal(t, k, kernel.Chosen())
-	}
-}
-
-func TestEveryKernelOutlinesATileAlike(t *testing.T) {
-	for _, k := range kernel.Available() {
-		for seed := range uint64(200) {
-			want, got := newScene(kernel.Go, rand.New(rand.NewPCG(seed, 5)), 24), newScene(k, rand.New(rand.NewPCG(seed, 5)), 24)
-			for i, table := range got.Tables {
-				if k != kernel.AVX512 {
-					table.Heads, table.Levels = want.Tables[i].Heads, want.Tables[i].Levels
-				}
-				require.True(t, table.Serves(&want.Tables[i]) && table.Levels == want.Tables[i].Levels, "%v: %+v, not %+v", k, table, want.Tables[i])
-			}
-		}
 	}
 }

@@ -18,7 +18,7 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	kept, dropped := 0, 0
 	for round := range 200 {
-		s := newScene(kernel.Go, r, 1+r.IntN(6))
+		s := newScene(r, 1+r.IntN(6))
 		kernel.Go.Compose(&s.Columns, s.all())
 		turn := r.Float32() * float32(r.IntN(2))
 		job := kernel.QuadJob{
@@ -37,8 +37,8 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		var runs []kernel.Run
 		var slots []slot.Slot
 		for range r.IntN(8) + round/198*1100 {
-			tile := r.IntN(len(s.Tables))
-			if lanes := s.Tables[tile].Live & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
+			tile := r.IntN(len(s.World))
+			if lanes := s.Taken[tile] & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
 				for runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
 					slots = append(slots, slot.Slot(tile*kernel.Lanes+bits.TrailingZeros16(lanes)))
 				}
@@ -80,7 +80,7 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 func TestEveryKernelListsTheSameDrawnNodes(t *testing.T) {
 	r, listed := rand.New(rand.NewPCG(4, 4)), 0
 	for range 200 {
-		s := newScene(kernel.Go, r, kernel.Lanes)
+		s := newScene(r, kernel.Lanes)
 		kernel.Go.Compose(&s.Columns, s.all())
 		kernel.Go.Bound(&s.Columns, []kernel.Span{{End: kernel.Lanes}})
 		region, tiles := affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: r.Float32()}}, uint16(r.Uint32())

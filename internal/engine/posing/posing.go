@@ -10,8 +10,6 @@ import (
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
-//go:generate go run -C ../kernel/gen -tags purego . -posing ../../posing
-
 // Lanes is the number of figures that are solved together.
 const Lanes = 8
 
@@ -62,5 +60,5 @@ type Kernel struct {
 
 // For returns the loops that go with a graph's kernel.
 func For(k kernel.Kernel) Kernel {
-	return Kernel{vector: k == kernel.AVX2 || k == kernel.AVX512, Figures: Lanes}
+	return Kernel{vector: k == kernel.AVX2, Figures: Lanes}
 }

@@ -143,7 +143,7 @@ func (b *Blender) compactStep() {
 func (b *Blender) catchUp() {
 	s, written := b.s, &b.watcher.Tiles
 	b.step.fit(s)
-	if tiles := len(s.c.Tables); tiles != len(b.movers) {
+	if tiles := len(s.c.World); tiles != len(b.movers) {
 		// The nodes that started in tiles which are gone lie elsewhere now.
 		for tile := tiles; tile < len(b.step.start.Local); tile++ {
 			b.step.written.Add(tile)
@@ -170,11 +170,11 @@ func (b *Blender) catchUp() {
 func (b *Blender) Prepare(t float32) bool {
 	b.catchUp()
 	c, shown := &b.s.c, &b.shown
-	if tiles := len(c.Tables); len(shown.World) != tiles {
+	if tiles := len(c.World); len(shown.World) != tiles {
 		shown.Local, shown.World, shown.WorldBoxes = make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles), make([]kernel.Boxes, tiles)
 		b.outer = make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)
 	}
-	shown.Index, shown.Flags, shown.Tables, shown.Pivots, shown.LocalBoxes = c.Index, c.Flags, c.Tables, c.Pivots, c.LocalBoxes
+	shown.Index, shown.Flags, shown.Pivots, shown.LocalBoxes = c.Index, c.Flags, c.Pivots, c.LocalBoxes
 	if !b.prepared || t != b.t {
 		b.t, b.prepared = t, true
 		b.version++
@@ -228,7 +228,6 @@ func (b *Blender) isComposed(tile int) bool {
 // compose makes the shown worlds and boxes of a few tiles. They, and all tiles before them, must be blended.
 func (b *Blender) compose(span kernel.Span) {
 	s := b.s
-	s.describeSpan(span.Start, span.End)
 	if first := s.Tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < s.Tree.End() {
 		b.composeAncestors(s.c.IDs[first])
 	}

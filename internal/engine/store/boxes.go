@@ -42,7 +42,7 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 }
 
 func (s *Store) makeBoxes() {
-	s.c.LocalBoxes = grow.Filled(nil, len(s.c.Tables), boxTile(kernel.NoBoundsBox()))
+	s.c.LocalBoxes = grow.Filled(nil, len(s.c.World), boxTile(kernel.NoBoundsBox()))
 	s.fitScratch()
 	s.resizeBoxes()
 }
@@ -91,7 +91,7 @@ func (s *Store) Around(start, end slot.Slot) affine.Rect {
 }
 
 func (s *Store) resizeBoxes() {
-	tiles, nothing := len(s.c.Tables), boxTile(kernel.NoBox())
+	tiles, nothing := len(s.c.World), boxTile(kernel.NoBox())
 	s.c.WorldBoxes = grow.Filled(s.c.WorldBoxes, tiles, nothing)
 	s.boxes.stale.Resize(tiles)
 	for _, w := range s.tileWatchers {
@@ -154,4 +154,17 @@ func inPieces(spans []kernel.Span, do func([]kernel.Span)) {
 		do(batch)
 		batch[0] = whole
 	})
+}
+
+// reshape follows a change of the nodes in a tile.
+func (s *Store) reshape(tile int) {
+	if s.c.LocalBoxes != nil {
+		s.boxes.stale.Mark(tile)
+	}
+}
+
+func (s *Store) reshapeAll(start, count slot.Slot) {
+	for tile := start >> 4; s.c.LocalBoxes != nil && tile <= (start+count-1)>>4; tile++ {
+		s.boxes.stale.Mark(int(tile))
+	}
 }

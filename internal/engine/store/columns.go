@@ -12,10 +12,7 @@ type columns Store
 
 func (s *columns) Resize(slots int) {
 	tiles := slots / kernel.Lanes
-	for tile := tiles; tile < len(s.c.Tables); tile++ {
-		s.extraLevels -= s.c.Tables[tile].ExtraLevels()
-	}
-	s.c.Flags, s.c.Tables = grow.Exactly(s.c.Flags, slots), grow.Exactly(s.c.Tables, tiles)
+	s.c.Flags = grow.Exactly(s.c.Flags, slots)
 	s.c.World.Resize(tiles)
 	s.c.Local.Resize(tiles)
 	for _, array := range s.c.Arrays() {
@@ -32,8 +29,7 @@ func (s *columns) Resize(slots int) {
 // fitScratch follows a change of the number of tiles, or of the arrays in use.
 func (s *Store) fitScratch() {
 	s.repoint()
-	s.stale.resize(len(s.c.Tables))
-	s.reshaped.Resize(len(s.c.Tables))
+	s.stale.resize(len(s.c.World))
 	s.arrays = s.arrays[:0]
 	for _, array := range s.c.Arrays() {
 		if flat := array.Flat(); flat.Columns != nil {
@@ -44,7 +40,7 @@ func (s *Store) fitScratch() {
 
 // use makes an array that no node has needed so far.
 func (s *Store) use(array kernel.Array) {
-	array.Resize(len(s.c.Tables))
+	array.Resize(len(s.c.World))
 	s.fitScratch()
 }
 
@@ -92,7 +88,6 @@ func (s *columns) Rearrange(from []int32) {
 
 func (s *columns) Prefetch(at slot.Slot) {
 	tile, _ := kernel.Locate(at)
-	prefetch.Of(&s.c.Tables[tile])
 	prefetch.Of(&s.c.Flags[at])
 	for _, array := range s.arrays {
 		prefetch.All(array.Columns[tile*array.Width:][:array.Width])

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"math/bits"
-
 	"github.com/downhill/downhill/crossover"
 	"github.com/downhill/downhill/dirty"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -13,7 +11,6 @@ import (
 type work struct {
 	leaves int            // that Examine has composed
 	short  []kernel.Slice // small subtrees, as they came
-	shifts []kernel.Slice // those in which nothing has turned, once they are picked out
 	spans  []kernel.Span  // the rest, sorted and merged
 }
 
@@ -78,12 +75,11 @@ func (s *Store) allTiles() []kernel.Span {
 
 // WholeFrame returns the frame in which everything is stale. The forest must be settled.
 func (s *Store) WholeFrame() crossover.Frame {
-	s.DescribeAll()
 	return s.frame(s.Tiles()*kernel.Lanes, 1)
 }
 
 func (s *Store) frame(stale, ranges int) crossover.Frame {
-	return crossover.Frame{Slots: s.Tiles() * kernel.Lanes, Stale: stale, Ranges: ranges, Levels: s.MeanLevels()}
+	return crossover.Frame{Slots: s.Tiles() * kernel.Lanes, Stale: stale, Ranges: ranges}
 }
 
 // Examine works out what ComposeStale is to do, and returns how much that is. It composes
@@ -91,7 +87,7 @@ func (s *Store) frame(stale, ranges int) crossover.Frame {
 // one slot. The forest must be settled.
 func (s *Store) Examine() crossover.Frame {
 	t := &s.stale
-	if t.work = (work{short: t.work.short[:0], shifts: t.work.shifts[:0]}); t.worldsLost {
+	if t.work = (work{short: t.work.short[:0]}); t.worldsLost {
 		t.work.spans = s.allTiles()
 		return s.WholeFrame()
 	}
@@ -147,12 +143,20 @@ func (s *Store) composeShiftedLeaves() (others []slot.ID) {
 
 // reach returns the tile after the last that is stale because of this one.
 func (s *Store) reach(tile int) int {
-	s.describeIfReshaped(tile)
-	open := s.c.FlagsOf(tile).With(kernel.Moved) & s.c.Tables[tile].Spine
-	if open == 0 {
+	// Only the last node and its ancestors have subtrees that may go on. The topmost reaches furthest.
+	open, shallowest := slot.None, int32(slot.GapDepth)
+	for at := (tile+1)*kernel.Lanes - 1; at >= tile*kernel.Lanes; at-- {
+		if s.c.Depths[at] < shallowest {
+			shallowest = s.c.Depths[at]
+			if s.c.Flags[at]&kernel.Moved != 0 {
+				open = s.c.IDs[at]
+			}
+		}
+	}
+	if open == slot.None {
 		return tile + 1
 	}
-	_, end := s.Tree.Subtree(s.c.IDs[tile*kernel.Lanes+bits.TrailingZeros16(open)])
+	_, end := s.Tree.Subtree(open)
 	// The subtree may end just after the gaps with which a tile begins.
 	tile, lane := kernel.Locate(end)
 	if lane != 0 && s.c.Taken[tile]&(1<<lane-1) != 0 {

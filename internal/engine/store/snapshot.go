@@ -17,37 +17,31 @@ type Snapshot struct {
 	free        bitset.Set
 	counts      counts
 	flags       []kernel.Flags
-	tables      []kernel.Table
 	arrays      [kernel.ArrayCount]kernel.Flat
-	extraLevels int
 }
 
 // Snapshot copies an idle store.
 func (s *Store) Snapshot(into *Snapshot) {
 	tiles := s.Tiles()
-	s.DescribeAll()
 	s.Tree.Snapshot(&into.Tree, s.handles.limit)
 	grow.Copy(&into.generations, s.generations[:s.handles.limit])
 	s.handles.free.CopyTo(&into.free)
 	grow.Copy(&into.flags, s.c.Flags[:tiles*kernel.Lanes])
-	grow.Copy(&into.tables, s.c.Tables[:tiles])
 	for i, array := range s.c.Arrays() {
 		flat := array.Flat()
 		into.arrays[i].Width = flat.Width
 		grow.Copy(&into.arrays[i].Columns, flat.Columns[:min(len(flat.Columns), tiles*flat.Width)])
 	}
-	into.counts, into.extraLevels = s.handles.counts, s.extraLevels
+	into.counts = s.handles.counts
 }
 
 // Restore makes an idle store, which has at least as much room, what it was.
 func (s *Store) Restore(from *Snapshot) {
-	tiles := max(s.Tiles(), len(from.tables))
-	s.DescribeAll()
+	tiles := max(s.Tiles(), len(from.flags)/kernel.Lanes)
 	s.Tree.Restore(&from.Tree, s.handles.limit)
 	grow.Overwrite(s.generations, from.generations, s.handles.limit)
 	s.handles.free.Overwrite(&from.free)
 	grow.Overwrite(s.c.Flags, from.flags, tiles*kernel.Lanes)
-	grow.Overwrite(s.c.Tables, from.tables, tiles)
 	for i, array := range s.c.Arrays() {
 		if flat := array.Flat(); copy(flat.Columns, from.arrays[i].Columns) == 0 && array == &s.c.LocalBoxes {
 			for tile := range min(tiles, len(s.c.LocalBoxes)) {
@@ -55,7 +49,7 @@ func (s *Store) Restore(from *Snapshot) {
 			}
 		}
 	}
-	s.handles.counts, s.extraLevels = from.counts, from.extraLevels
+	s.handles.counts = from.counts
 	// The world boxes are computed faster than they could be copied there and back.
 	if s.c.LocalBoxes != nil {
 		s.stale.whole[0] = kernel.Span{End: tiles}

@@ -21,9 +21,6 @@ type tracker struct {
 	worldsLost   bool // all count as stale
 	unlisted     bool // some node has moved that is not listed
 
-	// unturned is the tile up to which the stored A, B, C and D are right in the spans to compose.
-	unturned int
-
 	tiles   dirty.Set // those with which Examine found a span to begin
 	work    work
 	whole   [1]kernel.Span
@@ -38,7 +35,6 @@ func (t *tracker) loseWorlds() { t.worldsLost, t.flagged = true, -1 }
 func (s *Store) forgetStale() {
 	t := &s.stale
 	s.moved, t.flagged, t.flaggedSlots, t.edited, t.worldsLost, t.unlisted = s.moved[:0], 0, 0, 0, false, false
-	t.unturned = 0
 	t.tiles.Clear()
 }
 

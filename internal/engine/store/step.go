@@ -55,7 +55,7 @@ func (p *Step) overwrite(from *Step) {
 
 // fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
 func (p *Step) fit(s *Store) {
-	p.reserve(len(s.c.Tables), len(s.c.Slots), s.c.Poses != nil, s.c.Pivots != nil)
+	p.reserve(len(s.c.World), len(s.c.Slots), s.c.Poses != nil, s.c.Pivots != nil)
 }
 
 func (p *Step) reserve(tiles, ids int, poses, pivots bool) {
@@ -86,7 +86,7 @@ func tileIDs(c *kernel.Columns, tile int) *[kernel.Lanes]slot.ID {
 func (p *Step) begin(s *Store) {
 	from, to := &s.c, &p.start
 	for tile := p.written.Next(0); tile >= 0; tile = p.written.Next(tile + 1) {
-		if tile >= len(from.Tables) {
+		if tile >= len(from.World) {
 			*tileIDs(to, tile) = [kernel.Lanes]slot.ID{}
 			continue
 		}

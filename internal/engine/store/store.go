@@ -4,7 +4,6 @@ package store
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
@@ -32,9 +31,6 @@ type Store struct {
 	handles handles
 	boxes   boxes
 	stale   tracker
-
-	reshaped    bitset.Set // tiles whose table is out of date
-	extraLevels int        // of all tables
 
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use
@@ -70,9 +66,6 @@ func (s *Store) ID(at slot.Slot) slot.ID { return s.c.IDs[at] }
 
 // Tiles returns the number of tiles in use.
 func (s *Store) Tiles() int { return (int(s.Tree.End()) + kernel.Lanes - 1) / kernel.Lanes }
-
-// MeanLevels returns the mean of the tiles' ExtraLevels, as they were last described.
-func (s *Store) MeanLevels() float64 { return float64(s.extraLevels) / float64(max(s.Tiles(), 1)) }
 
 // Idle reports whether every world and box is up to date, with nothing left to do.
 func (s *Store) Idle() bool { return s.Fresh() && s.boxes.stale.Empty() && s.Tree.Settled() }
@@ -123,11 +116,7 @@ func (s *Store) Vacate(removed []slot.ID) {
 	for _, id := range removed {
 		at := s.c.Slots[id]
 		s.c.Flags[at] = 0
-		if tile, lane := kernel.Locate(at); len(removed) > 1 || !s.c.Tables[tile].Drop(lane) {
-			s.reshape(tile)
-		} else if s.c.LocalBoxes != nil {
-			s.boxes.stale.Mark(tile)
-		}
+		s.reshape(int(at >> 4))
 		s.release(id)
 	}
 }

@@ -26,7 +26,7 @@ func (v View) WatchTiles() *TileWatcher {
 		s.makeBoxes()
 	}
 	w := &TileWatcher{s: s}
-	w.Tiles.Resize(len(s.c.Tables))
+	w.Tiles.Resize(len(s.c.World))
 	w.add([]kernel.Span{{End: s.Tiles()}})
 	s.tileWatchers = append(s.tileWatchers, w)
 	return w

@@ -167,7 +167,6 @@ var ownFlags = [...]kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.
 func (s *Store) SetInheritance(id slot.ID, inherit Inheritance) {
 	at := s.c.Slots[id]
 	s.touch(id, at, kernel.OwnLinear|kernel.OwnOffset, ownFlags[inherit]|kernel.Turned)
-	s.reshape(int(at >> 4))
 }
 
 // Inheritance returns what the node in a slot takes from its parent.

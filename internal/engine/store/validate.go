@@ -9,7 +9,7 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// Validate checks the layout and the flags and, if the store is idle, every table,
+// Validate checks the layout and the flags and, if the store is idle, every
 // world and box. It changes nothing.
 func (s *Store) Validate() error {
 	if err := s.Tree.Validate(); err != nil {
@@ -37,16 +37,6 @@ func (s *Store) Validate() error {
 	}
 	if !idle {
 		return nil
-	}
-	levels := 0
-	for tile, table := range s.c.Tables {
-		levels += table.ExtraLevels()
-		if s.kernel.Describe(&table, &s.c, tile); !s.reshaped.Has(tile) && !s.c.Tables[tile].Serves(&table) {
-			return fmt.Errorf("the table of tile %d is out of date", tile)
-		}
-	}
-	if levels != s.extraLevels {
-		return fmt.Errorf("the tiles have %d extra levels, but %d are counted", levels, s.extraLevels)
 	}
 	for level := 1; level < len(s.boxes.levels); level++ {
 		for tile := range s.boxes.levels[level-1] {

@@ -1,5 +1,0 @@
-//go:build !purego && !darwin
-
-package kernel
-
-func darwinRelease() (release string, isDarwin bool) { return "", false }
