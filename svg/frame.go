@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/svg/internal/outline"
 	"github.com/downhill/downhill/svg/internal/style"
 	"github.com/downhill/downhill/svg/internal/value"
@@ -11,26 +12,26 @@ import (
 
 // frame is how an element sets up coordinates for what it holds, its transform aside.
 type frame struct {
-	inner    value.Matrix  // applied before the transform
-	corner   outline.Point // a shift after the transform: the root's place in the window
-	viewport value.Size    // what percentages refer to inside
-	outer    value.Size    // what the transform's percentages refer to
+	inner    wide.Matrix // applied before the transform
+	corner   wide.Point  // a shift after the transform: the root's place in the window
+	viewport value.Size  // what percentages refer to inside
+	outer    value.Size  // what the transform's percentages refer to
 }
 
 var whole = value.Length{Fraction: 1}
 
 func (b *builder) frame(p *part, s *style.Style, at site) frame {
-	f := frame{inner: value.Identity(), viewport: at.viewport, outer: at.viewport}
+	f := frame{inner: wide.Identity(), viewport: at.viewport, outer: at.viewport}
 	r := ruler{at.viewport, s.Font()}
 	switch {
 	case s.Display == style.Contents:
 	case p.tag == tagUse:
 		shift := r.point(s.X, s.Y)
-		f.inner = value.Translate(shift.X, shift.Y)
+		f.inner = wide.Translate(shift.X, shift.Y)
 	case p.source == 0:
 		box := b.rootBox(s, r)
-		f.corner, f.outer = outline.Point{X: box.X, Y: box.Y}, box.Size
-		b.plan.corner, b.plan.size = f.corner.Round(), outline.Point{X: box.W, Y: box.H}.Round()
+		f.corner, f.outer = wide.Point{X: box.X, Y: box.Y}, box.Size
+		b.plan.corner, b.plan.size = f.corner.Round(), wide.Point{X: box.W, Y: box.H}.Round()
 		f.inner, f.viewport = view(s, f.outer)
 		// A page of its own is clipped whatever its overflow.
 		p.clipTo(f.outer, f.inner)
@@ -45,21 +46,21 @@ func (b *builder) frame(p *part, s *style.Style, at site) frame {
 		if !s.Overflows {
 			p.clipTo(value.Size{W: size.X, H: size.Y}, f.inner)
 		}
-		f.inner = value.Translate(corner.X, corner.Y).Mul(f.inner)
+		f.inner = wide.Translate(corner.X, corner.Y).Mul(f.inner)
 	}
 	return f
 }
 
 // clipTo notes a viewport as it is seen from inside, through m.
-func (p *part) clipTo(viewport value.Size, m value.Matrix) {
+func (p *part) clipTo(viewport value.Size, m wide.Matrix) {
 	p.clips = true
-	p.shape = outline.Box(outline.Point{X: -m.TX / m.A, Y: -m.TY / m.D}, outline.Point{X: viewport.W / m.A, Y: viewport.H / m.D})
+	p.shape = outline.Box(wide.Point{X: -m.TX / m.A, Y: -m.TY / m.D}, wide.Point{X: viewport.W / m.A, Y: viewport.H / m.D})
 }
 
 // view returns the transform into a viewport, and the viewport's size as seen from inside.
-func view(s *style.Style, viewport value.Size) (value.Matrix, value.Size) {
+func view(s *style.Style, viewport value.Size) (wide.Matrix, value.Size) {
 	if s.ViewBox.Empty() {
-		return value.Identity(), viewport
+		return wide.Identity(), viewport
 	}
 	return s.ViewBox.Into(viewport, s.Fit), s.ViewBox.Size
 }
@@ -82,7 +83,7 @@ func (b *builder) local(p *part, s *style.Style, f frame, content extent) affine
 	return local
 }
 
-func (b *builder) transform(p *part, s *style.Style, f frame, content extent) value.Matrix {
+func (b *builder) transform(p *part, s *style.Style, f frame, content extent) wide.Matrix {
 	box := value.ViewBox{Size: f.outer}
 	var origin value.Origin
 	if p.source != 0 && s.Box != style.ViewBox {

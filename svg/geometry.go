@@ -2,6 +2,7 @@ package svg
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/svg/internal/outline"
 	"github.com/downhill/downhill/svg/internal/style"
 	"github.com/downhill/downhill/svg/internal/value"
@@ -13,17 +14,17 @@ type ruler struct {
 	font  value.Font
 }
 
-func (r ruler) point(x, y value.Length) outline.Point {
-	return outline.Point{X: x.Resolve(r.whole.W, r.font), Y: y.Resolve(r.whole.H, r.font)}
+func (r ruler) point(x, y value.Length) wide.Point {
+	return wide.Point{X: x.Resolve(r.whole.W, r.font), Y: y.Resolve(r.whole.H, r.font)}
 }
 
-func (r ruler) size(width, height value.Length) outline.Point {
+func (r ruler) size(width, height value.Length) wide.Point {
 	p := r.point(width, height)
-	return outline.Point{X: max(p.X, 0), Y: max(p.Y, 0)}
+	return wide.Point{X: max(p.X, 0), Y: max(p.Y, 0)}
 }
 
 // radii lets a radius that is not given take the other's value.
-func (r ruler) radii(rx, ry style.Extent) outline.Point {
+func (r ruler) radii(rx, ry style.Extent) wide.Point {
 	p := r.size(rx.Length, ry.Length)
 	if !rx.Known {
 		p.X = p.Y
@@ -42,7 +43,7 @@ func measure(p *part, s *style.Style, viewport value.Size) extent {
 		p.shape = outline.Rect(r.point(s.X, s.Y), r.size(s.Width.Length, s.Height.Length), r.radii(s.RX, s.RY))
 	case tagCircle:
 		radius := max(s.R.Resolve(viewport.Diagonal(), r.font), 0)
-		p.shape = outline.Ellipse(r.point(s.CX, s.CY), outline.Point{X: radius, Y: radius})
+		p.shape = outline.Ellipse(r.point(s.CX, s.CY), wide.Point{X: radius, Y: radius})
 	case tagEllipse:
 		p.shape = outline.Ellipse(r.point(s.CX, s.CY), r.radii(s.RX, s.RY))
 	case tagLine:

@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/downhill/downhill/internal/system/region"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/svg/internal/style"
 	"github.com/downhill/downhill/svg/internal/value"
 	"github.com/downhill/downhill/svg/internal/xmltree"
@@ -36,23 +38,23 @@ type Stroke struct {
 }
 
 // Cap is the shape of a stroke's ends.
-type Cap uint8
+type Cap = region.Cap
 
 // The values of stroke-linecap.
 const (
-	ButtCap Cap = iota
-	RoundCap
-	SquareCap
+	ButtCap   Cap = region.ButtCap
+	RoundCap  Cap = region.RoundCap
+	SquareCap Cap = region.SquareCap
 )
 
 // Join is the shape of a stroke's corners.
-type Join uint8
+type Join = region.Join
 
 // The values of stroke-linejoin.
 const (
-	MiterJoin Join = iota
-	RoundJoin
-	BevelJoin
+	MiterJoin Join = region.MiterJoin
+	RoundJoin Join = region.RoundJoin
+	BevelJoin Join = region.BevelJoin
 )
 
 // features is a set of the things that [Element.Omitted] names.
@@ -99,12 +101,12 @@ func (b *builder) paint(p *part, s *style.Style, viewport value.Size) error {
 		return err
 	}
 	p.fill = Fill{fill, s.EvenOdd}
-	if width := value.Round(s.StrokeWidth.Resolve(viewport.Diagonal(), s.Font())); width > 0 {
+	if width := wide.Round(s.StrokeWidth.Resolve(viewport.Diagonal(), s.Font())); width > 0 {
 		stroke, err := b.paintOf(p, s, s.Stroke, s.StrokeOpacity)
 		if err != nil {
 			return err
 		}
-		p.stroke = Stroke{stroke, width, float32(s.MiterLimit), Cap(s.Cap), Join(s.Join)}
+		p.stroke = Stroke{stroke, width, float32(s.MiterLimit), s.Cap, s.Join}
 	}
 	stroked := p.stroke.Present
 	p.omitted |= usesMarker.when(s.Markers != [3]bool{} && p.tag >= tagLine) | usesDashes.when(stroked && s.Dashed) |

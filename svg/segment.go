@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/svg/internal/outline"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // Verb says what a [Segment] does.
@@ -42,14 +42,14 @@ type segmentPen struct {
 
 func (p *segmentPen) emit(s Segment) { p.stopped = p.stopped || !p.yield(s) }
 
-func (p *segmentPen) Move(to outline.Point) {
+func (p *segmentPen) Move(to wide.Point) {
 	p.start = to.Round()
 	p.emit(Segment{Verb: MoveTo, To: p.start})
 }
 
-func (p *segmentPen) Line(to outline.Point) { p.emit(Segment{Verb: LineTo, To: to.Round()}) }
+func (p *segmentPen) Line(to wide.Point) { p.emit(Segment{Verb: LineTo, To: to.Round()}) }
 
-func (p *segmentPen) Cubic(a, b, to outline.Point) {
+func (p *segmentPen) Cubic(a, b, to wide.Point) {
 	p.emit(Segment{Verb: CubicTo, Controls: [2]affine.Vec{a.Round(), b.Round()}, To: to.Round()})
 }
 

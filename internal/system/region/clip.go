@@ -5,44 +5,45 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // Clip cuts r to a box as m places it.
 func (r *Region) Clip(box affine.Rect, m affine.Matrix) {
-	for _, e := range edgesOf(box, m) {
+	for _, e := range edgesOf(box, wide.MatrixOf(m)) {
 		r.cut(e)
 	}
 }
 
 // edge keeps the points p for which normal·p is at least offset.
 type edge struct {
-	normal Point
+	normal wide.Point
 	offset float64
 }
 
-func (e edge) depth(p Point) float64 { return e.normal.dot(p) - e.offset }
+func (e edge) depth(p wide.Point) float64 { return e.normal.Dot(p) - e.offset }
 
 // edgesOf returns the four sides of a box as m places it.
-func edgesOf(box affine.Rect, m affine.Matrix) []edge {
-	corners := [4]Point{widen(box.Min), {float64(box.Max.X), float64(box.Min.Y)}, widen(box.Max), {float64(box.Min.X), float64(box.Max.Y)}}
+func edgesOf(box affine.Rect, m wide.Matrix) []edge {
+	corners := wide.Corners(box)
 	for i, p := range corners {
-		corners[i] = p.through(m)
+		corners[i] = m.Apply(p)
 	}
-	area := corners[1].sub(corners[0]).cross(corners[3].sub(corners[0]))
+	area := corners[1].Sub(corners[0]).Cross(corners[3].Sub(corners[0]))
 	if !(math.Abs(area) > 0) {
 		return []edge{{offset: 1}} // which keeps nothing
 	}
 	edges := make([]edge, len(corners))
 	for i, p := range corners {
-		normal := corners[(i+1)%4].sub(p).turned().times(math.Copysign(1, area))
-		edges[i] = edge{normal, normal.dot(p)}
+		normal := corners[(i+1)%4].Sub(p).Perp().Mul(math.Copysign(1, area))
+		edges[i] = edge{normal, normal.Dot(p)}
 	}
 	return edges
 }
 
 // cut takes off what lies beyond e. Winding numbers on the near side stay as they were.
 func (r *Region) cut(e edge) {
-	beyond := func(p Point) bool { return !(e.depth(p) >= 0) }
+	beyond := func(p wide.Point) bool { return !(e.depth(p) >= 0) }
 	for n, corners := range r.Polygons {
 		if !slices.ContainsFunc(corners, beyond) {
 			continue
@@ -55,7 +56,7 @@ func (r *Region) cut(e edge) {
 				kept = append(kept, a)
 			}
 			if (depthA >= 0) != (depthB >= 0) {
-				kept = append(kept, a.toward(b, depthA/(depthA-depthB)))
+				kept = append(kept, a.Lerp(b, depthA/(depthA-depthB)))
 			}
 		}
 		r.Polygons[n] = kept

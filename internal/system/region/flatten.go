@@ -4,11 +4,12 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // vertex is a point of a flattened outline. A smooth one lies inside a curve, so it takes no join.
 type vertex struct {
-	Point
+	wide.Point
 	smooth bool
 }
 
@@ -21,7 +22,7 @@ type contour struct {
 // Pen takes an outline, and turns its curves into lines that stray by less than a tolerance.
 type Pen struct {
 	contours  []contour
-	current   Point
+	current   wide.Point
 	begun     bool // the last contour is that of the present subpath
 	tolerance float64
 	work      *Budget
@@ -30,19 +31,19 @@ type Pen struct {
 // MoveTo begins a subpath.
 func (p *Pen) MoveTo(to affine.Vec) {
 	p.work.addPoint()
-	p.current, p.begun = widen(to), false
+	p.current, p.begun = wide.PointOf(to), false
 }
 
 // LineTo adds a line.
 func (p *Pen) LineTo(to affine.Vec) {
 	p.work.addPoint()
-	p.add(widen(to), false)
+	p.add(wide.PointOf(to), false)
 }
 
 // CubicTo adds a curve with two control points.
 func (p *Pen) CubicTo(controls [2]affine.Vec, to affine.Vec) {
 	p.work.addPoint()
-	flattenCubic([4]Point{p.current, widen(controls[0]), widen(controls[1]), widen(to)}, p.tolerance, p.add)
+	flattenCubic([4]wide.Point{p.current, wide.PointOf(controls[0]), wide.PointOf(controls[1]), wide.PointOf(to)}, p.tolerance, p.add)
 }
 
 // Close ends a subpath at start, where it began.
@@ -55,7 +56,7 @@ func (p *Pen) Close(start affine.Vec) {
 // Stopped reports whether the budget is used up, so that the rest of the outline must be left out.
 func (p *Pen) Stopped() bool { return p.work.Err() != nil }
 
-func (p *Pen) add(to Point, smooth bool) {
+func (p *Pen) add(to wide.Point, smooth bool) {
 	if !p.begun {
 		p.contours, p.begun = append(p.contours, contour{vertices: []vertex{{Point: p.current}}}), true
 	}
@@ -66,14 +67,14 @@ func (p *Pen) add(to Point, smooth bool) {
 	p.work.addPoint()
 }
 
-func flattenCubic(p [4]Point, tolerance float64, lineTo func(p Point, smooth bool)) {
+func flattenCubic(p [4]wide.Point, tolerance float64, lineTo func(p wide.Point, smooth bool)) {
 	const maxSteps = 256
 	// Wang's formula, from the largest second difference.
-	bend := max(p[0].sub(p[1]).add(p[2].sub(p[1])).length(), p[1].sub(p[2]).add(p[3].sub(p[2])).length())
+	bend := max(p[0].Sub(p[1]).Add(p[2].Sub(p[1])).Length(), p[1].Sub(p[2]).Add(p[3].Sub(p[2])).Length())
 	steps := min(math.Ceil(math.Sqrt(0.75*bend/tolerance)), maxSteps)
-	at := func(t float64) Point {
-		a, b, c := p[0].toward(p[1], t), p[1].toward(p[2], t), p[2].toward(p[3], t)
-		return a.toward(b, t).toward(b.toward(c, t), t)
+	at := func(t float64) wide.Point {
+		a, b, c := p[0].Lerp(p[1], t), p[1].Lerp(p[2], t), p[2].Lerp(p[3], t)
+		return a.Lerp(b, t).Lerp(b.Lerp(c, t), t)
 	}
 	if steps > 1 {
 		// Short first and last lines give caps and joins the curve's own direction.

@@ -3,7 +3,10 @@
 // them, so what is hit is what is seen.
 package region
 
-import "github.com/downhill/downhill/affine"
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
+)
 
 // Shape is what the regions of an element are made from.
 type Shape struct {
@@ -44,7 +47,8 @@ func (s Shape) Regions(m affine.Matrix, work *Budget) (fill, stroke Region) {
 	if !s.Filled && !stroked {
 		return fill, stroke
 	}
-	scale := max(Point{float64(m.A), float64(m.B)}.length(), Point{float64(m.C), float64(m.D)}.length())
+	place := wide.MatrixOf(m)
+	scale := max(wide.Pt(place.A, place.B).Length(), wide.Pt(place.C, place.D).Length())
 	pen := Pen{tolerance: pixels / scale, work: work}
 	work.beginShape(&s)
 	if s.Trace(&pen); pen.Stopped() {
@@ -59,7 +63,7 @@ func (s Shape) Regions(m affine.Matrix, work *Budget) (fill, stroke Region) {
 	if work.Err() != nil {
 		return Region{}, Region{}
 	}
-	fill.transform(m)
-	stroke.transform(m)
+	fill.transform(place)
+	stroke.transform(place)
 	return fill, stroke
 }

@@ -1,6 +1,10 @@
 package region
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/downhill/downhill/internal/system/wide"
+)
 
 // Stroke is the form of a stroke. Without a width there is none.
 type Stroke struct {
@@ -12,7 +16,7 @@ type Stroke struct {
 // Cap is the shape of a stroke's ends.
 type Cap uint8
 
-// The caps have the numbers of those in package svg.
+// The caps.
 const (
 	ButtCap Cap = iota
 	RoundCap
@@ -22,7 +26,7 @@ const (
 // Join is the shape of a stroke's corners.
 type Join uint8
 
-// The joins have the numbers of those in package svg.
+// The joins.
 const (
 	MiterJoin Join = iota
 	RoundJoin
@@ -48,8 +52,8 @@ func strokeRegion(contours []contour, stroke Stroke, tolerance float64, work *Bu
 		slices.Reverse(backward)
 		switch {
 		case len(c.vertices) == 1:
-			s.cap(c.vertices[0].Point, Point{1, 0})
-			s.cap(c.vertices[0].Point, Point{-1, 0})
+			s.cap(c.vertices[0].Point, wide.Pt(1, 0))
+			s.cap(c.vertices[0].Point, wide.Pt(-1, 0))
 		case c.closed:
 			s.closedSide(c.vertices)
 			finish()
@@ -64,10 +68,12 @@ func strokeRegion(contours []contour, stroke Stroke, tolerance float64, work *Bu
 }
 
 // beside returns the point at the stroke's edge in a direction from centre.
-func (s *stroker) beside(centre, direction Point) Point { return centre.add(direction.times(s.radius)) }
+func (s *stroker) beside(centre, direction wide.Point) wide.Point {
+	return centre.Add(direction.Mul(s.radius))
+}
 
 // outward is the side of a heading along which the outline runs.
-func outward(heading Point) Point { return heading.turned().times(-1) }
+func outward(heading wide.Point) wide.Point { return heading.Perp().Mul(-1) }
 
 func (s *stroker) closedSide(v []vertex) {
 	for i := range v {
@@ -80,49 +86,49 @@ func (s *stroker) openSide(v []vertex) {
 	for i := 1; i < last; i++ {
 		s.join(v[i-1].Point, v[i], v[i+1].Point)
 	}
-	s.cap(v[last].Point, v[last].sub(v[last-1].Point).unit())
+	s.cap(v[last].Point, v[last].Sub(v[last-1].Point).Unit())
 }
 
-func (s *stroker) cap(end, heading Point) {
+func (s *stroker) cap(end, heading wide.Point) {
 	side := outward(heading)
-	otherSide := side.times(-1)
+	otherSide := side.Mul(-1)
 	s.outline = append(s.outline, s.beside(end, side))
 	switch s.Cap {
 	case ButtCap:
 	case RoundCap:
 		s.round(end, side, otherSide, 0)
 	case SquareCap:
-		s.outline = append(s.outline, s.beside(end, side.add(heading)), s.beside(end, otherSide.add(heading)))
+		s.outline = append(s.outline, s.beside(end, side.Add(heading)), s.beside(end, otherSide.Add(heading)))
 	}
 	s.outline = append(s.outline, s.beside(end, otherSide))
 }
 
-func (s *stroker) join(before Point, corner vertex, after Point) {
-	from, to := outward(corner.sub(before).unit()), outward(after.sub(corner.Point).unit())
+func (s *stroker) join(before wide.Point, corner vertex, after wide.Point) {
+	from, to := outward(corner.Sub(before).Unit()), outward(after.Sub(corner.Point).Unit())
 	s.outline = append(s.outline, s.beside(corner.Point, from))
 	limit := float64(s.MiterLimit)
-	switch opening := 1 + from.dot(to); {
-	case from.cross(to) < 0:
+	switch opening := 1 + from.Dot(to); {
+	case from.Cross(to) < 0:
 		// On the inside of a turn, going by the corner keeps every winding number of one sign.
 		s.outline = append(s.outline, corner.Point)
 	case corner.smooth, s.Join == RoundJoin:
 		s.round(corner.Point, from, to, 0)
 	case s.Join == MiterJoin && opening*limit*limit >= 2:
-		s.outline = append(s.outline, s.beside(corner.Point, from.add(to).times(1/opening)))
+		s.outline = append(s.outline, s.beside(corner.Point, from.Add(to).Mul(1/opening)))
 	}
 	s.outline = append(s.outline, s.beside(corner.Point, to))
 }
 
 // round adds the points of an arc between two directions, by halving it.
-func (s *stroker) round(centre, from, to Point, depth int) {
+func (s *stroker) round(centre, from, to wide.Point, depth int) {
 	const maxDepth = 7
 	// The chord strays from the arc by at most a quarter of its square.
-	chord := to.sub(from)
-	if depth == maxDepth || !(s.radius*chord.dot(chord) > 4*s.tolerance) || s.work.Err() != nil {
+	chord := to.Sub(from)
+	if depth == maxDepth || !(s.radius*chord.Dot(chord) > 4*s.tolerance) || s.work.Err() != nil {
 		return
 	}
 	s.work.addPoint()
-	middle := outward(chord).unit()
+	middle := outward(chord).Unit()
 	s.round(centre, from, middle, depth+1)
 	s.outline = append(s.outline, s.beside(centre, middle))
 	s.round(centre, middle, to, depth+1)

@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // measurer is a tracer that finds the exact bounds of what it is given.
 type measurer struct {
-	min, max Point
-	current  Point
+	min, max wide.Point
+	current  wide.Point
 	drawn    bool
 	curved   bool
 }
@@ -23,34 +24,34 @@ func (m *measurer) bounds() affine.Rect {
 	return affine.Rect{Min: m.min.Round(), Max: m.max.Round()}
 }
 
-func (m *measurer) include(p Point) {
+func (m *measurer) include(p wide.Point) {
 	if !m.drawn {
 		m.min, m.max, m.drawn = p, p, true
 	}
-	m.min = Point{min(m.min.X, p.X), min(m.min.Y, p.Y)}
-	m.max = Point{max(m.max.X, p.X), max(m.max.Y, p.Y)}
+	m.min = wide.Pt(min(m.min.X, p.X), min(m.min.Y, p.Y))
+	m.max = wide.Pt(max(m.max.X, p.X), max(m.max.Y, p.Y))
 }
 
 // Move counts only once something is drawn from there.
-func (m *measurer) Move(to Point) { m.current = to }
+func (m *measurer) Move(to wide.Point) { m.current = to }
 
 func (m *measurer) Close() { m.include(m.current) }
 
-func (m *measurer) Line(to Point) {
+func (m *measurer) Line(to wide.Point) {
 	m.include(m.current)
 	m.include(to)
 	m.current = to
 }
 
-func (m *measurer) Cubic(a, b, to Point) {
+func (m *measurer) Cubic(a, b, to wide.Point) {
 	from := m.current
 	m.curved = true
 	m.Line(to)
 	for _, axis := range [2][4]float64{{from.X, a.X, b.X, to.X}, {from.Y, a.Y, b.Y, to.Y}} {
 		for _, t := range turningPoints(axis) {
 			if 0 < t && t < 1 {
-				p, q, r := from.toward(a, t), a.toward(b, t), b.toward(to, t)
-				m.include(p.toward(q, t).toward(q.toward(r, t), t))
+				p, q, r := from.Lerp(a, t), a.Lerp(b, t), b.Lerp(to, t)
+				m.include(p.Lerp(q, t).Lerp(q.Lerp(r, t), t))
 			}
 		}
 	}
@@ -68,10 +69,10 @@ func turningPoints(p [4]float64) [2]float64 {
 func (m *measurer) arc(a arc) {
 	m.curved = true
 	m.Line(a.end)
-	for _, row := range [2]Point{{a.ellipse.A, a.ellipse.C}, {a.ellipse.B, a.ellipse.D}} {
-		for _, extreme := range [2]Point{row.unit(), row.unit().times(-1)} {
+	for _, row := range [2]wide.Point{{X: a.ellipse.A, Y: a.ellipse.C}, {X: a.ellipse.B, Y: a.ellipse.D}} {
+		for _, extreme := range [2]wide.Point{row.Unit(), row.Unit().Mul(-1)} {
 			if a.covers(extreme) {
-				m.include(extreme.through(a.ellipse))
+				m.include(a.ellipse.Apply(extreme))
 			}
 		}
 	}

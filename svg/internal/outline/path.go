@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/svg/internal/report"
 	"github.com/downhill/downhill/svg/internal/value"
 )
@@ -13,9 +14,9 @@ type pathReader struct {
 	value.Scanner
 	pen            tracer
 	command        byte
-	start, current Point
-	control        Point // the last one, which S and T mirror
-	curve          byte  // 'C' or 'Q' if the last command drew such a curve
+	start, current wide.Point
+	control        wide.Point // the last one, which S and T mirror
+	curve          byte       // 'C' or 'Q' if the last command drew such a curve
 	closed         bool
 }
 
@@ -72,11 +73,11 @@ func (r *pathReader) segment() bool {
 	if !ok {
 		return false
 	}
-	var origin Point
+	var origin wide.Point
 	if command != r.command {
 		origin = r.current
 	}
-	point := func(i int) Point { return origin.add(Point{a[i], a[i+1]}) }
+	point := func(i int) wide.Point { return origin.Add(wide.Pt(a[i], a[i+1])) }
 	if r.closed && command != 'M' {
 		r.pen.Move(r.start)
 	}
@@ -92,9 +93,9 @@ func (r *pathReader) segment() bool {
 	case 'L':
 		r.line(point(0))
 	case 'H':
-		r.line(Point{origin.X + a[0], r.current.Y})
+		r.line(wide.Pt(origin.X+a[0], r.current.Y))
 	case 'V':
-		r.line(Point{r.current.X, origin.Y + a[0]})
+		r.line(wide.Pt(r.current.X, origin.Y+a[0]))
 	case 'C':
 		r.cubic(point(0), point(2), point(4))
 	case 'S':
@@ -104,32 +105,32 @@ func (r *pathReader) segment() bool {
 	case 'T':
 		r.quadratic(r.mirrored(before == 'Q'), point(0))
 	case 'A':
-		traceArc(r.pen, r.current, point(5), Point{a[0], a[1]}, a[2], a[3] == 1, a[4] == 1)
+		traceArc(r.pen, r.current, point(5), wide.Pt(a[0], a[1]), a[2], a[3] == 1, a[4] == 1)
 		r.current = point(5)
 	}
 	return true
 }
 
-func (r *pathReader) mirrored(smooth bool) Point {
+func (r *pathReader) mirrored(smooth bool) wide.Point {
 	if !smooth {
 		return r.current
 	}
-	return r.current.add(r.current.sub(r.control))
+	return r.current.Add(r.current.Sub(r.control))
 }
 
-func (r *pathReader) line(to Point) {
+func (r *pathReader) line(to wide.Point) {
 	r.pen.Line(to)
 	r.current = to
 }
 
-func (r *pathReader) cubic(a, b, to Point) {
+func (r *pathReader) cubic(a, b, to wide.Point) {
 	r.pen.Cubic(a, b, to)
 	r.current, r.control, r.curve = to, b, 'C'
 }
 
-func (r *pathReader) quadratic(control, to Point) {
+func (r *pathReader) quadratic(control, to wide.Point) {
 	const twoThirds = 2.0 / 3
-	r.pen.Cubic(r.current.toward(control, twoThirds), to.toward(control, twoThirds), to)
+	r.pen.Cubic(r.current.Lerp(control, twoThirds), to.Lerp(control, twoThirds), to)
 	r.current, r.control, r.curve = to, control, 'Q'
 }
 
@@ -148,7 +149,7 @@ func tracePoints(data string, pen Pen) (usable bool, err error) {
 			return false, fmt.Errorf(`no point is drawn, since "%s" is not one`, report.Text(rest))
 		}
 		s.Accept(',')
-		draw(Point{x, y})
+		draw(wide.Pt(x, y))
 	}
 	return true, nil
 }

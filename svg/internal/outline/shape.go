@@ -2,13 +2,16 @@
 // their outlines as lines and cubic curves.
 package outline
 
-import "github.com/downhill/downhill/affine"
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
+)
 
 // Pen receives an outline. Every subpath begins with a Move.
 type Pen interface {
-	Move(to Point)
-	Line(to Point)
-	Cubic(a, b, to Point)
+	Move(to wide.Point)
+	Line(to wide.Point)
+	Cubic(a, b, to wide.Point)
 	Close()
 }
 
@@ -41,22 +44,22 @@ type Shape struct {
 }
 
 // Box returns a shape that has bounds and no outline.
-func Box(corner, size Point) Shape {
-	return Shape{Bounds: affine.Rect{Min: corner.Round(), Max: corner.add(size).Round()}}
+func Box(corner, size wide.Point) Shape {
+	return Shape{Bounds: affine.Rect{Min: corner.Round(), Max: corner.Add(size).Round()}}
 }
 
 // Rect returns a rectangle whose corners are rounded by radii.
-func Rect(corner, size, radii Point) Shape {
+func Rect(corner, size, radii wide.Point) Shape {
 	s := Box(corner, size)
 	if size.X > 0 && size.Y > 0 {
-		s.kind, s.radii = rect, Point{min(radii.X, size.X/2), min(radii.Y, size.Y/2)}.Round()
+		s.kind, s.radii = rect, wide.Pt(min(radii.X, size.X/2), min(radii.Y, size.Y/2)).Round()
 	}
 	return s
 }
 
 // Ellipse returns an ellipse.
-func Ellipse(centre, radii Point) Shape {
-	s := Box(centre.sub(radii), radii.times(2))
+func Ellipse(centre, radii wide.Point) Shape {
+	s := Box(centre.Sub(radii), radii.Mul(2))
 	if radii.X > 0 && radii.Y > 0 {
 		s.kind = ellipse
 	}
@@ -64,7 +67,7 @@ func Ellipse(centre, radii Point) Shape {
 }
 
 // Line returns a line.
-func Line(from, to Point) Shape {
+func Line(from, to wide.Point) Shape {
 	m := measurer{current: from}
 	m.Line(to)
 	if (from.X < to.X) == (from.Y < to.Y) {
@@ -109,20 +112,20 @@ func (s *Shape) Drawn() bool { return s.kind != nothing }
 
 // Trace gives the outline to pen.
 func (s *Shape) Trace(pen Pen) {
-	low, high := widen(s.Bounds.Min), widen(s.Bounds.Max)
+	low, high := wide.PointOf(s.Bounds.Min), wide.PointOf(s.Bounds.Max)
 	// The faults in text were reported when the shape was made.
 	switch s.kind {
 	case nothing:
 	case rect:
-		traceRect(curves{pen}, low, high, widen(s.radii))
+		traceRect(curves{pen}, low, high, wide.PointOf(s.radii))
 	case ellipse:
-		traceRect(curves{pen}, low, high, high.sub(low).times(0.5))
+		traceRect(curves{pen}, low, high, high.Sub(low).Mul(0.5))
 	case fallingLine:
 		pen.Move(low)
 		pen.Line(high)
 	case risingLine:
-		pen.Move(Point{low.X, high.Y})
-		pen.Line(Point{high.X, low.Y})
+		pen.Move(wide.Pt(low.X, high.Y))
+		pen.Line(wide.Pt(high.X, low.Y))
 	case polyline:
 		_, _ = tracePoints(s.data, pen)
 	case polygon:
@@ -133,23 +136,23 @@ func (s *Shape) Trace(pen Pen) {
 	}
 }
 
-func traceRect(pen tracer, low, high, radii Point) {
+func traceRect(pen tracer, low, high, radii wide.Point) {
 	if radii.X <= 0 || radii.Y <= 0 {
 		pen.Move(low)
-		pen.Line(Point{high.X, low.Y})
+		pen.Line(wide.Pt(high.X, low.Y))
 		pen.Line(high)
-		pen.Line(Point{low.X, high.Y})
+		pen.Line(wide.Pt(low.X, high.Y))
 		pen.Close()
 		return
 	}
 	left, top, right, bottom := low.X+radii.X, low.Y+radii.Y, high.X-radii.X, high.Y-radii.Y
-	current := Point{left, low.Y}
+	current := wide.Pt(left, low.Y)
 	pen.Move(current)
-	for _, corner := range [4][2]Point{
-		{{right, low.Y}, {high.X, top}},
-		{{high.X, bottom}, {right, high.Y}},
-		{{left, high.Y}, {low.X, bottom}},
-		{{low.X, top}, current},
+	for _, corner := range [4][2]wide.Point{
+		{wide.Pt(right, low.Y), wide.Pt(high.X, top)},
+		{wide.Pt(high.X, bottom), wide.Pt(right, high.Y)},
+		{wide.Pt(left, high.Y), wide.Pt(low.X, bottom)},
+		{wide.Pt(low.X, top), current},
 	} {
 		if corner[0].Round() != current.Round() {
 			pen.Line(corner[0])

@@ -5,6 +5,7 @@ package style
 import (
 	"image/color"
 
+	"github.com/downhill/downhill/internal/system/region"
 	"github.com/downhill/downhill/svg/internal/outline"
 	"github.com/downhill/downhill/svg/internal/value"
 	"github.com/downhill/downhill/svg/internal/xmltree"
@@ -24,7 +25,8 @@ type Inherited struct {
 	FillOpacity, StrokeOpacity float64
 	StrokeWidth                value.Length
 	MiterLimit                 float64
-	Cap, Join                  uint8 // in the order of SVG's keywords
+	Cap                        region.Cap
+	Join                       region.Join
 	EvenOdd, Hidden            bool
 	Dashed, StrokeFirst        bool
 	Markers                    [3]bool

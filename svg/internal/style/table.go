@@ -3,6 +3,7 @@ package style
 import (
 	"image/color"
 
+	"github.com/downhill/downhill/internal/system/region"
 	"github.com/downhill/downhill/svg/internal/outline"
 	"github.com/downhill/downhill/svg/internal/value"
 )
@@ -116,10 +117,10 @@ func (t *table) addPaint() {
 		readBy(oneOf(map[string]bool{"nonzero": false, "evenodd": true})))
 	t.both("stroke-width", inherited(t, func(s *Style) *value.Length { return &s.StrokeWidth }).readBy(unitless(parseSize)))
 	t.both("stroke-miterlimit", inherited(t, func(s *Style) *float64 { return &s.MiterLimit }).readBy(parseMiterLimit))
-	t.both("stroke-linecap", inherited(t, func(s *Style) *uint8 { return &s.Cap }).
-		readBy(oneOf(map[string]uint8{"butt": 0, "round": 1, "square": 2})))
-	t.both("stroke-linejoin", inherited(t, func(s *Style) *uint8 { return &s.Join }).
-		readBy(oneOf(map[string]uint8{"miter": 0, "round": 1, "bevel": 2})))
+	t.both("stroke-linecap", inherited(t, func(s *Style) *region.Cap { return &s.Cap }).
+		readBy(oneOf(map[string]region.Cap{"butt": region.ButtCap, "round": region.RoundCap, "square": region.SquareCap})))
+	t.both("stroke-linejoin", inherited(t, func(s *Style) *region.Join { return &s.Join }).
+		readBy(oneOf(map[string]region.Join{"miter": region.MiterJoin, "round": region.RoundJoin, "bevel": region.BevelJoin})))
 }
 
 // addEffects adds the properties of which we note only whether they are in use.

@@ -3,63 +3,28 @@ package value
 import (
 	"math"
 
-	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
-// Matrix is an [affine.Matrix] in float64, so that a list of transforms is rounded once.
-type Matrix struct{ A, B, C, D, TX, TY float64 }
+func matrixOf(n []float64) wide.Matrix {
+	return wide.Matrix{A: n[0], B: n[1], C: n[2], D: n[3], TX: n[4], TY: n[5]}
+}
 
-// Identity returns the matrix that moves nothing.
-func Identity() Matrix { return Matrix{A: 1, D: 1} }
-
-// Translate returns a shift.
-func Translate(x, y float64) Matrix { return Matrix{1, 0, 0, 1, x, y} }
-
-func scale(x, y float64) Matrix { return Matrix{A: x, D: y} }
+func scale(x, y float64) wide.Matrix { return wide.Matrix{A: x, D: y} }
 
 // Rotate returns a turn from +x toward +y. Multiples of 90 degrees are exact.
-func Rotate(degrees float64) Matrix {
+func Rotate(degrees float64) wide.Matrix {
 	sin, cos := sincos(degrees)
-	return Matrix{A: cos, B: sin, C: -sin, D: cos}
+	return wide.Matrix{A: cos, B: sin, C: -sin, D: cos}
 }
 
-func skew(xDegrees, yDegrees float64) Matrix {
-	return Matrix{A: 1, B: tan(yDegrees), C: tan(xDegrees), D: 1}
+func skew(xDegrees, yDegrees float64) wide.Matrix {
+	return wide.Matrix{A: 1, B: tan(yDegrees), C: tan(xDegrees), D: 1}
 }
 
-// Mul returns the transform that applies n first, then m.
-func (m Matrix) Mul(n Matrix) Matrix {
-	var p Matrix
-	p.A, p.B = m.turn(n.A, n.B)
-	p.C, p.D = m.turn(n.C, n.D)
-	p.TX, p.TY = m.Apply(n.TX, n.TY)
-	return p
-}
-
-// Apply transforms a point.
-func (m Matrix) Apply(x, y float64) (px, py float64) {
-	px, py = m.turn(x, y)
-	return px + m.TX, py + m.TY
-}
-
-func (m Matrix) turn(x, y float64) (px, py float64) {
-	return float64(m.A*x) + float64(m.C*y), float64(m.B*x) + float64(m.D*y)
-}
-
-// About returns m as it acts with its origin at (x, y).
-func (m Matrix) About(x, y float64) Matrix { return Translate(x, y).Mul(m).Mul(Translate(-x, -y)) }
-
-// Round returns m in float32.
-func (m Matrix) Round() affine.Matrix {
-	return affine.Matrix{A: Round(m.A), B: Round(m.B), C: Round(m.C), D: Round(m.D), TX: Round(m.TX), TY: Round(m.TY)}
-}
-
-// Round returns x in float32, with no negative zero.
-func Round(x float64) float32 {
-	if rounded := float32(x); rounded != 0 {
-		return rounded
-	}
-	return 0
+// about returns m as it acts with its origin at (x, y).
+func about(m wide.Matrix, x, y float64) wide.Matrix {
+	return wide.Translate(x, y).Mul(m).Mul(wide.Translate(-x, -y))
 }
 
 // sincos sums the Taylor series, since math.Sincos differs between architectures.

@@ -1,17 +1,21 @@
 package value
 
-import "math"
+import (
+	"math"
+
+	"github.com/downhill/downhill/internal/system/wide"
+)
 
 // matrix3D is an affine transform of space: a row for each of x, y and z, which ends in its offset.
 type matrix3D [3][4]float64
 
-func (m Matrix) in3D() matrix3D {
+func in3D(m wide.Matrix) matrix3D {
 	return matrix3D{{m.A, m.C, 0, m.TX}, {m.B, m.D, 0, m.TY}, {2: 1}}
 }
 
 // flatten returns what m does to the plane, seen along the z axis.
-func (m *matrix3D) flatten() Matrix {
-	return Matrix{A: m[0][0], B: m[1][0], C: m[0][1], D: m[1][1], TX: m[0][3], TY: m[1][3]}
+func (m *matrix3D) flatten() wide.Matrix {
+	return wide.Matrix{A: m[0][0], B: m[1][0], C: m[0][1], D: m[1][1], TX: m[0][3], TY: m[1][3]}
 }
 
 // leavesPlane reports whether m gives some point of the plane a depth.
@@ -25,7 +29,7 @@ func scale3D(x, y, z float64) matrix3D { return matrix3D{{0: x}, {1: y}, {2: z}}
 func rotate3D(axis [3]float64, degrees float64) matrix3D {
 	length := math.Sqrt(float64(axis[0]*axis[0]) + float64(axis[1]*axis[1]) + float64(axis[2]*axis[2]))
 	if length == 0 {
-		return Identity().in3D()
+		return in3D(wide.Identity())
 	}
 	sin, cos := sincos(degrees)
 	var m matrix3D

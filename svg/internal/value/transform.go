@@ -1,5 +1,9 @@
 package value
 
+import (
+	"github.com/downhill/downhill/internal/system/wide"
+)
+
 // Transform is a list of transforms, multiplied out. Only its offset can depend
 // on where it is used, and that linearly, so using it costs the same however long
 // the list was.
@@ -11,7 +15,7 @@ type Transform struct {
 	perspective, inexact bool
 }
 
-func noTransform() *Transform { return &Transform{fixed: Identity().in3D()} }
+func noTransform() *Transform { return &Transform{fixed: in3D(wide.Identity())} }
 
 func (t *Transform) multiply(m matrix3D) {
 	t.inexact = t.inexact || t.perspective && m.leavesPlane()
@@ -48,7 +52,7 @@ func (t *Transform) resolve(box Size, font Font) matrix3D {
 // Compose returns the product of transforms about an origin, seen along the z axis.
 // A nil one is skipped, and percentages refer to box. It reports false if leaving
 // out a perspective has changed the result.
-func Compose(transforms []*Transform, origin Origin, box ViewBox, font Font) (m Matrix, exact bool) {
+func Compose(transforms []*Transform, origin Origin, box ViewBox, font Font) (m wide.Matrix, exact bool) {
 	x, y, z := box.X+origin.X.Resolve(box.W, font), box.Y+origin.Y.Resolve(box.H, font), origin.Z.Resolve(0, font)
 	all := Transform{fixed: translate3D(x, y, z)}
 	for _, t := range transforms {

@@ -3,6 +3,8 @@ package value
 import (
 	"errors"
 	"strings"
+
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // ViewBox is the part of user space that a viewport shows.
@@ -59,9 +61,9 @@ func ParseFit(text string, _ *Context) (Fit, error) {
 }
 
 // Into returns the transform from b to a viewport at the origin.
-func (b ViewBox) Into(viewport Size, fit Fit) Matrix {
+func (b ViewBox) Into(viewport Size, fit Fit) wide.Matrix {
 	if b.Empty() || viewport.W <= 0 || viewport.H <= 0 {
-		return Identity()
+		return wide.Identity()
 	}
 	x, y := viewport.W/b.W, viewport.H/b.H
 	switch {
@@ -72,6 +74,6 @@ func (b ViewBox) Into(viewport Size, fit Fit) Matrix {
 		x, y = min(x, y), min(x, y)
 	}
 	spareW, spareH := viewport.W-float64(b.W*x), viewport.H-float64(b.H*y)
-	m := Matrix{A: x, D: y, TX: float64(spareW * (fit.x + 0.5)), TY: float64(spareH * (fit.y + 0.5))}
-	return m.Mul(Translate(-b.X, -b.Y))
+	m := wide.Matrix{A: x, D: y, TX: float64(spareW * (fit.x + 0.5)), TY: float64(spareH * (fit.y + 0.5))}
+	return m.Mul(wide.Translate(-b.X, -b.Y))
 }

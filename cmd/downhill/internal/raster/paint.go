@@ -13,6 +13,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/system/region"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/svg"
 )
@@ -94,7 +95,7 @@ func (c *canvas) clip(r *region.Region, clips []render.Clip, place int) {
 func (c *canvas) fill(l layer) {
 	window := c.painter.Image.Rect
 	// Clipping a vast shape may round its corners to outside the window.
-	snap := func(p region.Point) fixed.Point26_6 {
+	snap := func(p wide.Point) fixed.Point26_6 {
 		return fixed.Point26_6{
 			X: fixed.Int26_6(math.Round(64 * max(0, min(p.X, float64(window.Max.X))))),
 			Y: fixed.Int26_6(math.Round(64 * max(0, min(p.Y, float64(window.Max.Y))))),
