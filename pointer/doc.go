@@ -16,6 +16,7 @@
 //   - Drag a new node out of a palette: [Event.Capture].
 //   - Find what a node is dropped on: [Router.SetPassThrough] while it is dragged, and the event's Over.
 //   - Hit a finer shape than the bounds: [Router.SetHitTest].
+//   - Put a menu in one graph over a level in another: give what the menu's [Router.Update] returns to the level's.
 //   - Ask instead of listening: [Router.Hovered].
 //
 // # Who hears an event

@@ -29,7 +29,7 @@ type State struct {
 	At affine.Vec
 	// Buttons are those that are down.
 	Buttons Buttons
-	// Wheel is how far the wheel has turned since the last update.
+	// Wheel is how far the wheel has turned since the last update, in notches.
 	Wheel affine.Vec
 }
 
@@ -109,7 +109,6 @@ type Event struct {
 
 	router  *Router
 	press   *press
-	grab    affine.Vec // Local when the press reached Node
 	stopped bool
 }
 
@@ -125,27 +124,4 @@ func (e *Event) Capture(n scenegraph.Node) {
 	if e.Kind&(Press|DragStart|Drag) != 0 {
 		e.press.heir = n
 	}
-}
-
-// MoveNode is a handler for [Drag] that keeps the point at which the event's Node was pressed
-// under the pointer, whatever the camera and the node's ancestors do. It stops the event, so
-// that they are not dragged too, and leaves a node that is scaled flat where it is.
-func MoveNode(e *Event) {
-	if e.Kind != Drag {
-		return
-	}
-	e.Stop()
-	r := e.router
-	// A node that glides between steps would trail the pointer, and overshoot in catching up.
-	r.scene.Teleport(e.Node)
-	local, ok := r.toLocal(&e.press.spot, e.Node)
-	if !ok {
-		return
-	}
-	toParent := r.graph.Local(e.Node)
-	if parent := r.graph.Parent(e.Node); r.graph.Inherit(e.Node) == scenegraph.InheritPosition && r.graph.Alive(parent) {
-		camera := e.press.camera
-		toParent, _ = r.scene.ScreenMatrix(camera, e.Node).RelativeTo(r.scene.ScreenMatrix(camera, parent)) // It is zero if there is none.
-	}
-	r.graph.SetPosition(e.Node, r.graph.Position(e.Node).Add(toParent.ApplyVector(local.Sub(e.grab))))
 }

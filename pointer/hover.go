@@ -12,6 +12,7 @@ import (
 type cursor struct {
 	route
 	buttons Buttons
+	taken   Buttons // those of buttons that Update keeps from the routers behind
 	gone    bool
 }
 

@@ -24,8 +24,9 @@ type route struct {
 }
 
 type listener struct {
-	node scenegraph.Node
-	grab affine.Vec // where a press took hold of node, in its own space
+	node  scenegraph.Node
+	grab  affine.Vec // where a press took hold of node, in its own space
+	moves bool       // MoveNode moves node for this press, and for no other
 }
 
 func (way *route) clear() { way.target, way.listeners = scenegraph.Node{}, way.listeners[:0] }
@@ -80,7 +81,7 @@ func (r *Router) call(from *spot, to listener, when phase, e *Event) {
 	}
 	given := &r.event
 	*given = *e
-	given.router, given.Node, given.grab = r, to.node, to.grab
+	given.router, given.Node = r, to.node
 	given.Pointer, given.Camera, given.Screen, given.World = from.id, from.cameraPlace, from.at, from.camera.ToWorld(from.at)
 	given.Local, _ = r.toLocal(from, to.node)
 	handler(given)

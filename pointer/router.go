@@ -27,6 +27,7 @@ type Router struct {
 
 	updating bool
 	event    Event
+	left     []State // what Update returns
 	hits     []render.Hit
 	scratch  route
 	lineages map[scenegraph.Node]lineage // empty between picks
@@ -138,9 +139,13 @@ func (r *Router) Hovered(id ID) scenegraph.Node {
 // A pointer that is left out, or whose place is not finite, has gone away. So list a lifted
 // finger once more, with no buttons, or its press is canceled. A pointer may be listed several
 // times, for what it did in turn. Update panics if a handler calls it.
-func (r *Router) Update(pointers []State, cameras ...render.Camera) {
+//
+// It returns the pointers that it did not take, for the router of a graph that is drawn behind
+// this one. The slice is valid until the next Update. A pointer is taken while it is over a
+// target, but a press stays with the router that it began in, up to its release.
+func (r *Router) Update(pointers []State, cameras ...render.Camera) []State {
 	r.checkIdle("Router.Update")
-	r.updating = true
+	r.updating, r.left = true, r.left[:0]
 	defer func() { r.updating = false }()
 
 	r.endRestoredPresses()
@@ -158,13 +163,16 @@ func (r *Router) Update(pointers []State, cameras ...render.Camera) {
 		}
 	}
 	r.sweepUp()
+	return r.left
 }
 
 // follow sends the events that take one pointer to its new state.
 func (r *Router) follow(c *cursor, state State, cameras []render.Camera) {
 	moved, pressed := state.At.Sub(c.at), state.Buttons&^c.buttons
-	c.at, c.buttons = state.At, state.Buttons
+	c.at = state.At
 	r.pick(c, cameras)
+	r.takeOrLeave(c, state)
+	c.buttons = state.Buttons
 	r.updateHovers(c)
 	if moved != (affine.Vec{}) {
 		r.send(&c.route, Event{Kind: Move, Delta: moved})
@@ -179,6 +187,22 @@ func (r *Router) follow(c *cursor, state State, cameras []render.Camera) {
 	}
 	for ; pressed != 0; pressed &= pressed - 1 {
 		r.beginPress(c, pressed&-pressed)
+	}
+}
+
+// takeOrLeave adds what this router does not take of a pointer to Update's result. c still has
+// the buttons of the state before.
+func (r *Router) takeOrLeave(c *cursor, state State) {
+	overTarget, heldBehind := c.target != scenegraph.Node{}, c.buttons&^c.taken != 0
+	leave := heldBehind || !overTarget && c.taken == 0
+	if overTarget || !leave {
+		c.taken |= state.Buttons &^ c.buttons
+		state.Wheel = affine.Vec{}
+	}
+	c.taken &= state.Buttons
+	if leave {
+		state.Buttons &^= c.taken
+		r.left = append(r.left, state)
 	}
 }
 
