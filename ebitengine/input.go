@@ -21,39 +21,61 @@ var mouseButtons = [...]ebiten.MouseButton{
 // [pointer.Router.Update].
 //
 // A finger that has just been lifted is listed once more, with no button, and when a mouse button
-// goes down the mouse is listed as it was before and after. The mouse is left out
-// while it rests at exactly (0, 0), which is what Ebitengine reports where there is none.
+// goes down the mouse is listed as it was before and after. The wheel counts notches, in a
+// browser too. A pointer is left out, which cancels its press, when the window loses the focus
+// or the browser cancels the touch. So is a mouse that is not there.
+//
+// Ebitengine gives no way to tell these from an ordinary release: a touch that a phone's system
+// cancels in a native app, and a loss of focus on a desktop after
+// [ebiten.SetRunnableOnUnfocused] has turned updates off. It never reports a touch that begins
+// and ends between two updates.
 func AppendPointers(dst []pointer.State) []pointer.State {
 	dst = appendMouse(dst)
 	var room [10]ebiten.TouchID
 	for _, id := range inpututil.AppendJustReleasedTouchIDs(room[:0]) {
-		dst = append(dst, pointer.State{ID: pointer.ID(id), At: vec(inpututil.TouchPositionFInPreviousTick(id))})
+		dst = appendTouch(dst, id, vec(inpututil.TouchPositionFInPreviousTick(id)), 0)
 	}
 	for _, id := range ebiten.AppendTouchIDs(room[:0]) {
-		dst = append(dst, pointer.State{ID: pointer.ID(id), At: vec(ebiten.TouchPositionF(id)), Buttons: pointer.Primary})
+		dst = appendTouch(dst, id, vec(ebiten.TouchPositionF(id)), pointer.Primary)
 	}
 	return dst
 }
 
-func appendMouse(dst []pointer.State) []pointer.State {
-	mouse := pointer.State{ID: Mouse, At: vec(ebiten.CursorPositionF()), Wheel: vec(ebiten.Wheel())}
-	var fresh pointer.Buttons
-	for bit, button := range mouseButtons {
-		if ebiten.IsMouseButtonPressed(button) {
-			mouse.Buttons |= 1 << bit
-		}
-		if inpututil.IsMouseButtonJustPressed(button) {
-			fresh |= 1 << bit
-		}
-	}
-	if mouse == (pointer.State{ID: Mouse}) {
+func appendTouch(dst []pointer.State, id ebiten.TouchID, at affine.Vec, buttons pointer.Buttons) []pointer.State {
+	if touchCanceled(id) {
 		return dst
 	}
-	// If a fresh button was down in the last tick too, it has been up in between, and that ended a click.
-	if fresh != 0 {
-		dst = append(dst, pointer.State{ID: Mouse, At: mouse.At, Buttons: mouse.Buttons &^ fresh})
+	return append(dst, pointer.State{ID: pointer.ID(id), At: at, Buttons: buttons})
+}
+
+func appendMouse(dst []pointer.State) []pointer.State {
+	x, y := ebiten.Wheel()
+	mouse := pointer.State{
+		ID: Mouse, At: vec(ebiten.CursorPositionF()), Buttons: buttonsWhere(ebiten.IsMouseButtonPressed), Wheel: vec(x/wheelNotch, y/wheelNotch),
+	}
+	pressed, released := buttonsWhere(inpututil.IsMouseButtonJustPressed), buttonsWhere(inpututil.IsMouseButtonJustReleased)
+	switch {
+	case pressed != 0:
+		noteMousePress()
+		// If the button was down in the last tick too, it has been up in between, and that ended a click.
+		dst = append(dst, pointer.State{ID: Mouse, At: mouse.At, Buttons: mouse.Buttons &^ pressed})
+	case released != 0:
+		if focusLostSincePress() { // Ebitengine has let go of the buttons, and the player has not.
+			return dst
+		}
+	case mouse.Buttons == 0 && mouse.Wheel == affine.Vec{} && !mousePresent(mouse.At):
+		return dst
 	}
 	return append(dst, mouse)
+}
+
+func buttonsWhere(holds func(ebiten.MouseButton) bool) (buttons pointer.Buttons) {
+	for bit, button := range mouseButtons {
+		if holds(button) {
+			buttons |= 1 << bit
+		}
+	}
+	return buttons
 }
 
 func vec(x, y float64) affine.Vec { return affine.Vec{X: float32(x), Y: float32(y)} }
