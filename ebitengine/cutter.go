@@ -12,8 +12,7 @@ import (
 type cutter struct {
 	sides         []side
 	polygon, next []ebiten.Vertex
-	vertices      []ebiten.Vertex
-	indices       []uint32
+	spare         triangles
 }
 
 // side is one edge of a clip on the screen. Inside it, x·X + y·Y + offset is not negative.
@@ -23,29 +22,32 @@ func (s side) depth(v *ebiten.Vertex) float64 {
 	return float64(s.x*float64(v.DstX)) + float64(s.y*float64(v.DstY)) + s.offset
 }
 
-// cut returns what a clip and those around it leave of some triangles. It keeps the slices
-// that it is given for its next answer.
-func (c *cutter) cut(vertices []ebiten.Vertex, indices []uint32, clips []render.Clip, clip int) ([]ebiten.Vertex, []uint32) {
+// cut replaces triangles with what a clip and those around it leave of them, besides the scissor.
+func (c *cutter) cut(t *triangles, clips []render.Clip, clip int) {
+	if clips[clip].Exact {
+		return
+	}
 	c.sides = c.sides[:0]
 	for ; !clips[clip].Exact; clip = clips[clip].Outer {
 		if !c.addSides(clips[clip].Box, clips[clip].Matrix) {
-			return vertices[:0], indices[:0]
+			t.clear()
+			return
 		}
 	}
-	left, triangles := c.vertices[:0], c.indices[:0]
+	vertices, indices, left := t.vertices, t.indices, c.spare
+	left.clear()
 	for i := 0; i+2 < len(indices); i += 3 {
 		c.polygon = append(c.polygon[:0], vertices[indices[i]], vertices[indices[i+1]], vertices[indices[i+2]])
 		for _, s := range c.sides {
 			c.cutPolygon(s)
 		}
-		first := uint32(len(left))
+		first := uint32(len(left.vertices))
 		for corner := 2; corner < len(c.polygon); corner++ {
-			triangles = append(triangles, first, first+uint32(corner)-1, first+uint32(corner))
+			left.indices = append(left.indices, first, first+uint32(corner)-1, first+uint32(corner))
 		}
-		left = append(left, c.polygon...)
+		left.vertices = append(left.vertices, c.polygon...)
 	}
-	c.vertices, c.indices = vertices, indices
-	return left, triangles
+	*t, c.spare = left, *t
 }
 
 // addSides reports false if the clip is flat, and so leaves nothing.
@@ -79,11 +81,13 @@ func (c *cutter) cutPolygon(s side) {
 	c.polygon, c.next = c.next, c.polygon
 }
 
-// between leaves the colour as it is, since all of a node's vertices have the same.
+// between leaves the colour as it is, since all of a piece's vertices have the same.
 func between(from, to *ebiten.Vertex, share float64) ebiten.Vertex {
 	mix := func(a, b float32) float32 { return float32(float64(a) + float64(share*(float64(b)-float64(a)))) }
 	v := *from
 	v.DstX, v.DstY = mix(from.DstX, to.DstX), mix(from.DstY, to.DstY)
 	v.SrcX, v.SrcY = mix(from.SrcX, to.SrcX), mix(from.SrcY, to.SrcY)
+	v.Custom0, v.Custom1 = mix(from.Custom0, to.Custom0), mix(from.Custom1, to.Custom1)
+	v.Custom2, v.Custom3 = mix(from.Custom2, to.Custom2), mix(from.Custom3, to.Custom3)
 	return v
 }

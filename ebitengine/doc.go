@@ -10,5 +10,5 @@
 //   - Draw plain boxes: leave the texture nil, and use [render.Scene.SetTint].
 //   - Draw a minimap or a split screen: draw again with a camera whose Viewport is that part.
 //   - Click, drag and touch: give [AppendPointers] to [pointer.Router.Update].
-//   - Draw with a shader of my own: [render.Scene.Quads], [render.AppendEbitenVertices], [Blend].
+//   - Smooth a texture, repeat it, or draw it with a shader of my own: a [Material] with its number.
 package ebitengine

@@ -2,7 +2,6 @@ package ebitengine
 
 import (
 	"image"
-	"image/color"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -11,25 +10,21 @@ import (
 	"github.com/downhill/downhill/render"
 )
 
-// Renderer draws scenes, with one call to Ebitengine for each batch. The zero Renderer is
+// Renderer draws scenes, as a rule with one call to Ebitengine for each batch. The zero Renderer is
 // ready. Use the same one for every frame, and its own part of a steady frame allocates
 // nothing. It is for one goroutine at a time.
 type Renderer struct {
 	// Textures holds the image for each number given to [render.Scene.SetTexture]. Regions are in
 	// its pixels. A node whose number has no image is drawn in its plain colour.
 	Textures []*ebiten.Image
-	// Filter is how textures are sampled. The default is the nearest pixel.
-	Filter ebiten.Filter
-	// Mipmaps says, by texture number, whether a linear filter may read smaller copies of the
-	// image. That smooths large pictures that are drawn small, but mixes an atlas's neighbours,
-	// and so gives tiles seams. The default is false.
-	Mipmaps []bool
+	// Materials holds, by the same numbers, how each is drawn. A number beyond it has the zero Material.
+	Materials []Material
 
-	mesh     render.Mesh
-	vertices []ebiten.Vertex
-	indices  []uint32
-	cutter   cutter
-	white    *ebiten.Image
+	mesh      render.Mesh
+	pieces    []piece
+	triangles triangles
+	cutter    cutter
+	sampler   sampler
 }
 
 // Draw draws what the camera sees over what dst holds. The viewport is in dst's pixels.
@@ -41,39 +36,48 @@ func (r *Renderer) Draw(dst *ebiten.Image, scene *render.Scene, camera render.Ca
 // DrawMesh draws what [render.Scene.Quads] has made. A clip, turned or not, leaves the pixels
 // whose centres lie inside it.
 func (r *Renderer) DrawMesh(dst *ebiten.Image, mesh *render.Mesh) {
-	options := ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, Filter: r.Filter}
-	for _, batch := range mesh.Batches {
-		clip := &mesh.Clips[batch.Clip]
-		scissor := pixelsIn(clip.Scissor, dst.Bounds())
-		if scissor.Empty() || batch.Start == batch.End {
+	for i := range mesh.Batches {
+		batch := &mesh.Batches[i]
+		scissor := pixelsIn(mesh.Clips[batch.Clip].Scissor, dst.Bounds())
+		if scissor.Empty() {
 			continue
 		}
-		r.gather(mesh.Vertices, mesh.Indices[batch.Start:batch.End])
-		if !clip.Exact {
-			r.vertices, r.indices = r.cutter.cut(r.vertices, r.indices, mesh.Clips, batch.Clip)
-		}
-		texture := entry(r.Textures, batch.Texture)
-		if texture == nil {
-			texture = r.plainColors()
-		}
-		options.Blend, options.DisableMipmaps = Blend(batch.BlendMode), !entry(r.Mipmaps, batch.Texture)
 		part := dst.RecyclableSubImage(scissor)
-		part.DrawTriangles32(r.vertices, r.indices, texture, &options)
+		r.drawBatch(part, mesh, batch)
 		part.Recycle()
 	}
 }
 
-// gather takes out the vertices of one batch, since Ebitengine copies all that it is given.
-func (r *Renderer) gather(vertices []render.Vertex, indices []uint32) {
-	first, last := indices[0], indices[0]
-	for _, i := range indices {
-		first, last = min(first, i), max(last, i)
+// drawBatch makes one call for each stretch of pieces with the same mipmap level.
+func (r *Renderer) drawBatch(dst *ebiten.Image, mesh *render.Mesh, batch *render.Batch) {
+	texture, material := entry(r.Textures, batch.Texture), entry(r.Materials, batch.Texture)
+	if texture == nil {
+		texture, material.Mipmaps, material.Repeat = white(), false, false
 	}
-	r.vertices = render.AppendEbitenVertices(r.vertices[:0], vertices[first:last+1])
-	r.indices = append(r.indices[:0], indices...)
-	for i := range r.indices {
-		r.indices[i] -= first
+	bounds, level := Rect(texture.Bounds()), 0
+	flush := func() {
+		r.cutter.cut(&r.triangles, mesh.Clips, batch.Clip)
+		if len(r.triangles.indices) > 0 {
+			r.sampler.draw(dst, &r.triangles, texture, &material, level, Blend(batch.BlendMode))
+		}
+		r.triangles.clear()
 	}
+	all := mesh.Indices[batch.Start:batch.End]
+	r.pieces = appendPieces(r.pieces[:0], all)
+	for _, p := range r.pieces {
+		vertices, indices := mesh.Vertices[p.first:p.last+1], all[p.start:p.end]
+		box, own := region(vertices), 0
+		// Beyond the image, Ebitengine's mipmaps would show its neighbours in Ebitengine's own atlas.
+		if material.Mipmaps && (material.Repeat || box.Intersect(bounds) == box) {
+			own = mipmapLevel(mesh.Vertices, indices)
+		}
+		if own != level {
+			flush()
+			level = own
+		}
+		r.triangles.add(vertices, indices, p.first, box, bounds)
+	}
+	flush()
 }
 
 // entry returns the zero value for a number beyond the list.
@@ -82,18 +86,6 @@ func entry[T any](list []T, number uint32) (found T) {
 		found = list[number]
 	}
 	return found
-}
-
-// plainColors points the gathered vertices at a white texture, and returns that.
-func (r *Renderer) plainColors() *ebiten.Image {
-	if r.white == nil {
-		r.white = ebiten.NewImage(3, 3)
-		r.white.Fill(color.White)
-	}
-	for i := range r.vertices {
-		r.vertices[i].SrcX, r.vertices[i].SrcY = 1.5, 1.5
-	}
-	return r.white
 }
 
 // pixelsIn returns the pixels of within whose centres lie in box.

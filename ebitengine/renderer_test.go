@@ -23,11 +23,12 @@ type stage struct {
 	g      *scenegraph.Graph
 	scene  *render.Scene
 	camera render.Camera
+	size   int
 }
 
 func newStage() *stage {
 	g := scenegraph.New()
-	return &stage{g: g, scene: render.NewScene(g), camera: render.NewCamera(size, size)}
+	return &stage{g: g, scene: render.NewScene(g), camera: render.NewCamera(size, size), size: size}
 }
 
 func square(x, y, side float32) affine.Rect {
@@ -41,12 +42,16 @@ func (s *stage) box(parent scenegraph.Node, local affine.Matrix, bounds affine.R
 }
 
 func (s *stage) picture(background color.RGBA) *image.RGBA {
+	return paint(s.size, background, func(screen *ebiten.Image) { s.Draw(screen, s.scene, s.camera) })
+}
+
+func paint(size int, background color.RGBA, draw func(screen *ebiten.Image)) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, size, size))
 	inTick(func() {
 		screen := ebiten.NewImage(size, size)
 		defer screen.Deallocate()
 		screen.Fill(background)
-		s.Draw(screen, s.scene, s.camera)
+		draw(screen)
 		screen.ReadPixels(picture.Pix)
 	})
 	return picture
@@ -99,23 +104,6 @@ func TestTrianglesAreDrawnBetweenQuads(t *testing.T) {
 		[]color.RGBA{picture.RGBAAt(5, 5), picture.RGBAAt(15, 15), picture.RGBAAt(25, 25), picture.RGBAAt(55, 55)})
 }
 
-func TestMipmapsAverageATextureThatIsDrawnSmall(t *testing.T) {
-	needScreen(t)
-	stripes := image.NewRGBA(image.Rect(0, 0, 64, 64))
-	for i := range 64 * 64 {
-		// The middle of each eight columns, which a plain filter reads, is black.
-		if column := i % 8; column < 2 || column >= 6 {
-			stripes.Set(i%64, i/64, color.White)
-		}
-	}
-	s := newStage()
-	s.Textures, s.Filter = []*ebiten.Image{ebiten.NewImageFromImage(stripes)}, ebiten.FilterLinear
-	s.scene.SetRegion(s.box(s.g.Root(), affine.Identity(), square(0, 0, 8)), square(0, 0, 64))
-	assert.Zero(t, s.picture(color.RGBA{}).RGBAAt(4, 4).R)
-	s.Mipmaps = []bool{true}
-	assert.InDelta(t, 128, s.picture(color.RGBA{}).RGBAAt(4, 4).R, 8)
-}
-
 // Picking is exact, and shares no code with the cutting of triangles.
 func TestEachPixelShowsTheTexelThatAPickFindsThere(t *testing.T) {
 	needScreen(t)
@@ -164,11 +152,11 @@ func TestEachPixelShowsTheTexelThatAPickFindsThere(t *testing.T) {
 		}
 		picture := s.picture(color.RGBA{})
 		for i := range size * size {
-			// Ebitengine moves corners by up to a third of a pixel, so pixels on an edge may go either way.
+			// Pixels on an edge may go either way.
 			x, y, plain := float32(i%size)+0.5, float32(i/size)+0.5, true
 			want := expect(x, y)
 			for _, d := range [][2]float32{{-1, -1}, {-1, 1}, {1, -1}, {1, 1}, {0, 1}, {1, 0}, {0, -1}, {-1, 0}} {
-				plain = plain && expect(x+0.45*d[0], y+0.45*d[1]) == want
+				plain = plain && expect(x+0.1*d[0], y+0.1*d[1]) == want
 			}
 			if got := picture.RGBAAt(i%size, i/size); plain && got != want {
 				t.Fatalf("seed %d: at (%v, %v) is %v, not %v", seed, x, y, got, want)

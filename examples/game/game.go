@@ -29,7 +29,7 @@ type game struct {
 	renderer ebitengine.Renderer
 	pointers []pointer.State
 	use      bool // E was pressed, and no step has seen it yet
-	saves    saves
+	savePath string
 
 	font        *font
 	notice      string
@@ -38,12 +38,13 @@ type game struct {
 }
 
 func newGame(hero world.Hero, enemies int, textures []*ebiten.Image, savePath string) *game {
-	mipmaps := slices.Repeat([]bool{true}, len(textures)) // A user's hero is drawn far smaller than its pictures.
-	mipmaps[0] = false
+	// A user's hero is drawn far smaller than its pictures.
+	materials := slices.Repeat([]ebitengine.Material{{Filter: ebiten.FilterLinear, Mipmaps: true}}, len(textures))
+	materials[0].Mipmaps = false
 	return &game{
 		world: world.New(hero, enemies), hero: hero, clock: tick.NewClock(time.Second/world.Rate, 4),
-		renderer: ebitengine.Renderer{Textures: textures, Filter: ebiten.FilterLinear, Mipmaps: mipmaps},
-		saves:    saves{path: savePath}, font: newFont(),
+		renderer: ebitengine.Renderer{Textures: textures, Materials: materials},
+		savePath: savePath, font: newFont(),
 		notice: "Press E to take the wand. The circle keeps the mushrooms out.", noticeUntil: time.Now().Add(5 * time.Second),
 	}
 }
