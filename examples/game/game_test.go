@@ -144,7 +144,7 @@ func TestADragonBonesHeroIsDrawnFromItsOwnAtlas(t *testing.T) {
 }
 
 func TestBadArgumentsAreNamed(t *testing.T) {
-	assert.ErrorContains(t, run("", -1, ""), "-enemies must be from 0 to 5000, not -1")
+	assert.ErrorContains(t, run("", -1, ""), "enemies must be from 0 to 5000, not -1")
 	assert.ErrorContains(t, run(filepath.Join(t.TempDir(), "missing_ske.json"), 0, ""), "missing_ske.json")
 }
 

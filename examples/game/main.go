@@ -9,7 +9,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -20,29 +19,21 @@ import (
 
 func main() {
 	heroPath := flag.String("hero", "", "play the figure in this DragonBones `file`, such as hero_ske.json")
-	enemies := flag.Int("enemies", defaultEnemies(), "the `number` of mushrooms at the start")
+	enemies := flag.Int("enemies", 2000, "the `number` of mushrooms at the start")
 	savePath := flag.String("save", defaultSavePath(), "the `file` of the saved game")
-	flag.Parse()
 	log.SetFlags(0)
 	log.SetPrefix("game: ")
+	if err := parseFlags(); err != nil {
+		fail(err)
+	}
 	if err := run(*heroPath, *enemies, *savePath); err != nil {
-		log.Fatal(err)
+		fail(err)
 	}
-}
-
-func defaultEnemies() int {
-	if runtime.GOOS == "js" {
-		return 500 // WebAssembly has no vector kernel.
-	}
-	return 2000
 }
 
 func run(heroPath string, enemies int, savePath string) error {
-	if flag.NArg() > 0 {
-		return fmt.Errorf("%q is no flag; to play a DragonBones file, use -hero", flag.Arg(0))
-	}
 	if enemies < 0 || enemies > world.MaxEnemies {
-		return fmt.Errorf("-enemies must be from 0 to %d, not %d", world.MaxEnemies, enemies)
+		return fmt.Errorf("enemies must be from 0 to %d, not %d", world.MaxEnemies, enemies)
 	}
 	hero, textures := world.Wizard, []*ebiten.Image{ebiten.NewImageFromImage(art.Atlas())}
 	if heroPath != "" {

@@ -4,53 +4,27 @@ import (
 	"errors"
 	"io/fs"
 	"log"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/downhill/downhill/examples/game/world"
 )
 
-// saves keeps one saved game: in a file, or without a path, as in a browser, in memory.
-type saves struct {
-	path string
-	data []byte
-}
-
-func defaultSavePath() string {
-	dir, err := os.UserConfigDir()
+func (g *game) save() error {
+	data, err := g.world.Save()
 	if err != nil {
-		return ""
+		return err
 	}
-	return filepath.Join(dir, "downhill", "mushrooms.save")
+	return writeSave(g.savePath, data)
 }
 
-func (g *game) save() (err error) {
-	s := &g.saves
-	if s.data, err = g.world.Save(); err != nil || s.path == "" {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o755); err != nil {
-		return err
-	}
-	// The old game stays until the new one is complete.
-	if err := os.WriteFile(s.path+".new", s.data, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(s.path+".new", s.path)
-}
-
-func (g *game) load() (err error) {
-	s := &g.saves
-	if s.path != "" {
-		if s.data, err = os.ReadFile(s.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if s.data == nil {
+func (g *game) load() error {
+	data, err := readSave(g.savePath)
+	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("no game has been saved")
+	} else if err != nil {
+		return err
 	}
-	loaded, err := world.Load(s.data, g.hero)
+	loaded, err := world.Load(data, g.hero)
 	if err == nil {
 		g.world = loaded
 	}

@@ -26,7 +26,6 @@ const page = `<!DOCTYPE html>
 <script src="wasm_exec.js"></script>
 <script>
 const go = new Go(), note = document.getElementById("status");
-for (const [flag, value] of new URLSearchParams(location.search)) go.argv.push("-" + flag + "=" + value);
 WebAssembly.instantiateStreaming(fetch("game.wasm"), go.importObject).then(
 	({instance}) => { note.remove(); go.run(instance); },
 	error => { note.textContent = "The game did not start: " + error; });
@@ -43,7 +42,7 @@ func main() {
 		log.Fatalf("%v; choose another with -port", err)
 	}
 	fmt.Println("Building the game for WebAssembly…")
-	site, err := build()
+	site, err := build(gamePackage)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -55,14 +54,14 @@ func listen(port int) (net.Listener, error) {
 	return net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 }
 
-// build returns the site, which is all in memory.
-func build() (http.Handler, error) {
+// build returns the site of a main package, all in memory.
+func build(program string) (http.Handler, error) {
 	dir, err := os.MkdirTemp("", "downhill-game-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // At worst a temporary file stays.
-	compile := exec.Command("go", "build", "-o", filepath.Join(dir, "game.wasm"), gamePackage)
+	compile := exec.Command("go", "build", "-o", filepath.Join(dir, "game.wasm"), program)
 	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if output, err := compile.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build, which must run inside the folder examples: %w\n%s", err, output)
