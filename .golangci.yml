@@ -67,6 +67,7 @@ linters:
             - github.com/downhill/downhill/affine$
             - github.com/downhill/downhill/crossover$
             - github.com/downhill/downhill/dirty$
+            - github.com/downhill/downhill/layout$
             - github.com/downhill/downhill/internal/base/
             - github.com/downhill/downhill/internal/engine/
             - github.com/downhill/downhill/internal/slot$
@@ -101,7 +102,6 @@ linters:
           files:
             - '$all'
             - '!${config-path}/internal/engine/**'
-            - '!${config-path}/layout/*.go'
             - '!${config-path}/scenegraph/*.go'
             - '!${config-path}/render/**'
             - '!${config-path}/anim/**'

@@ -1,10 +1,13 @@
-// Package layout decides which node of a forest lies in which slot of flat
-// arrays, so that the order is pre-order and every subtree is one range of slots.
-// It holds no data of its own: it tells your [Columns] what to move.
+// Package layout decides which node of a forest lies in which slot of flat arrays, so that
+// the order is pre-order and every subtree is one range of slots. It holds no data of its own:
+// it tells your [Columns] what to move. Every scenegraph.Graph runs on a [Tree].
 //
-// An edit only changes links, in constant time. [Tree.Settle] then repairs the
-// order, by moving a few neighbours or, when much has changed, by one rebuild.
-// To keep that cheap, some slots stay empty.
+// An edit only changes links, in constant time. [Tree.Settle] then repairs the order, by
+// sliding a few neighbours or, when much has changed, by one rebuild. To keep that cheap,
+// some slots stay empty.
+//
+// [New], [Tree.Insert], [Tree.Move], [Tree.Remove], [Tree.Settle] and the reads are for any
+// program. The rest is low-level, checks no arguments, and may change.
 //
 // A Tree is not safe for concurrent use, except for reads.
 package layout
@@ -13,12 +16,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// ID names a node. The caller chooses IDs, and should keep them small and
-// positive, because they index arrays.
+// ID names a node. The caller chooses IDs, and should keep them small and positive, because
+// they index arrays.
 type ID = slot.ID
 
 // Slot is a position in the flat arrays.
@@ -30,102 +32,86 @@ const None = slot.None
 // ErrCycle is the error for a move of a node beneath itself.
 var ErrCycle = errors.New("the new parent is the node itself or lies beneath it")
 
-// Columns is the caller's data, indexed by slot.
-type Columns interface {
-	// Resize makes room for exactly n slots, and keeps what lies in them.
-	Resize(n int)
-	// Move moves the data of one node to an empty slot.
-	Move(to, from Slot)
-	// Rearrange moves all data at once: slot s gets what lay in slot from[s],
-	// or is empty if that is negative. The slice is valid during the call only.
-	Rearrange(from []int32)
-}
-
-// nodeByNode turns the forest's moves of runs into those of single nodes.
-type nodeByNode struct {
-	Columns
-	index slot.Index
-}
-
-func (*nodeByNode) Prefetch(Slot) {}
-
-func (c *nodeByNode) Slide(to, from, count Slot) {
-	for i := range count {
-		if to > from {
-			i = count - 1 - i
-		}
-		if c.index.IDs[to+i] != None {
-			c.Move(to+i, from+i)
-		}
-	}
-}
-
 // Tree is an ordered forest and its flat layout.
-type Tree struct{ forest forest.Forest }
+type Tree struct {
+	*slot.Index
+	state
+	floors    floors
+	displaced []ID // tops of the subtrees that are out of order
+
+	columns Runs
+	removed [64]ID // scratch space
+}
+
+// state is what a Tree knows besides its arrays.
+type state struct {
+	len        int
+	nodeBudget int // nodes that the slots were sized for
+
+	// The nodes below end are in order. New and displaced nodes wait, in any
+	// order, in the slots from stageStart to stageEnd.
+	end, stageStart, stageEnd Slot
+	mustRebuild               bool
+	reordered                 bool // some edit did more than add a last child, or remove
+	edits                     int  // nodes added, moved or removed since the last Settle
+
+	upkeep
+}
 
 // New returns an empty forest that keeps columns in step with its slots.
 func New(columns Columns) *Tree {
 	t, c := new(Tree), &nodeByNode{Columns: columns}
-	t.forest.Init(&c.index, c)
+	t.Init(&c.index, c)
 	return t
 }
 
+// Init readies an empty forest, which keeps index and columns in step.
+func (t *Tree) Init(index *slot.Index, columns Runs) {
+	t.Index, t.columns, t.spacing = index, columns, tightSpacing
+	t.Resize(1, 0)
+	t.Links[None].Family = 1
+}
+
 // Len returns the number of nodes.
-func (t *Tree) Len() int { return t.forest.Len() }
+func (t *Tree) Len() int { return t.len }
 
-// Has reports whether id is in the forest.
-func (t *Tree) Has(id ID) bool { return t.forest.Has(id) }
-
-// Parent returns id's parent, or None at the top.
-func (t *Tree) Parent(id ID) ID { return t.forest.Parent(id) }
-
-// ChildCount returns the number of id's children.
-func (t *Tree) ChildCount(id ID) int { return t.forest.ChildCount(id) }
-
-// FirstChild returns id's first child, or None.
-func (t *Tree) FirstChild(id ID) ID { return t.forest.FirstChild(id) }
-
-// LastChild returns id's last child, or None.
-func (t *Tree) LastChild(id ID) ID { return t.forest.LastChild(id) }
-
-// NextSibling returns the sibling after id, or None.
-func (t *Tree) NextSibling(id ID) ID { return t.forest.NextSibling(id) }
-
-// PrevSibling returns the sibling before id, or None.
-func (t *Tree) PrevSibling(id ID) ID { return t.forest.PrevSibling(id) }
-
-// Next returns the node after id in a pre-order walk of top's subtree, or None
-// at its end. Unless descend is set, it passes over what lies beneath id. It
-// follows links, so it needs no Settle.
-func (t *Tree) Next(id, top ID, descend bool) ID { return t.forest.Next(id, top, descend) }
-
-// Encloses reports whether id is top or lies beneath it. It takes no more steps
-// than id's depth or the size of top's subtree, whichever is less.
-func (t *Tree) Encloses(top, id ID) bool { return t.forest.Encloses(top, id) }
-
-// Insert adds id as a child of parent, before the child called before, or last
-// if that is None. It returns the slot for the node's data. It may settle first,
-// and panics if id is taken or the place does not exist.
+// Insert adds id as a child of parent, before the child called before, or last if that is
+// None. It returns the slot for the node's data. It may settle first, and panics if id is
+// taken or the place does not exist.
 func (t *Tree) Insert(id, parent, before ID) Slot {
 	if id <= None || t.Has(id) {
 		panic(fmt.Sprintf("layout: Insert: ID %d is taken or not positive", id))
 	}
 	t.checkPlace("Insert", parent, before)
-	if ids, nodes := t.forest.Room(); int(id) >= ids {
-		t.Resize(2*int(id), nodes)
+	if int(id) >= len(t.Links) {
+		t.Resize(2*int(id), t.nodeBudget)
 	}
-	if ids, nodes := t.forest.Room(); t.Len() >= nodes {
-		t.Resize(ids, 2*t.Len()+1)
+	if t.len >= t.nodeBudget {
+		t.Resize(len(t.Links), 2*t.len+1)
 	}
-	if t.forest.StageFull() {
-		t.forest.EmptyStage()
+	if t.InsertSettles() {
+		t.emptyStage()
 	}
-	return t.forest.Insert(id, parent, before)
+	t.Links[id].Family = 1
+	t.link(id, parent, before)
+	t.reordered = t.reordered || before != None
+	t.len++
+	t.edits++
+	t.openStage()
+	at := t.stageEnd
+	t.mustRebuild = t.mustRebuild || int(at-t.stageStart) > localLimit(t.len)
+	// A node beneath a waiting parent is placed along with it.
+	if !t.mustRebuild && (parent == None || !t.staged(parent)) {
+		t.displace(id)
+	}
+	t.stageEnd++
+	t.IDs[at], t.Slots[id] = id, at
+	t.flipTaken(at)
+	return at
 }
 
-// Move makes id, with all beneath it, a child of parent, at a place given as for
-// [Tree.Insert]. It returns [ErrCycle], and changes nothing, if parent is id or
-// lies beneath it.
+// Move makes id, with all beneath it, a child of parent, at a place given as for [Tree.Insert].
+// It returns [ErrCycle], and changes nothing, if parent is id or lies beneath it.
 func (t *Tree) Move(id, parent, before ID) error {
 	t.checkPresent("Move", id)
 	t.checkPlace("Move", parent, before)
@@ -133,57 +119,104 @@ func (t *Tree) Move(id, parent, before ID) error {
 		return ErrCycle
 	}
 	if t.Parent(id) != parent || before != id && before != t.NextSibling(id) {
-		t.forest.Move(id, parent, before)
+		t.Relink(id, parent, before)
 	}
 	return nil
 }
 
-// Remove removes id and all beneath it. It calls removed, unless that is nil,
-// with each node and the slot that it leaves, children before their parent.
-func (t *Tree) Remove(id ID, removed func(ID, Slot)) {
-	t.checkPresent("Remove", id)
-	t.forest.Remove(id, func(ids []ID) {
-		for i := 0; removed != nil && i < len(ids); i++ {
-			removed(ids[i], t.Slot(ids[i]))
+// Relink is [Tree.Move] to a place that is known to be another, and to make no cycle.
+//
+// It returns the siblings, from first to last, that will change their slots. That is id
+// alone, unless it only passes siblings that are cheaper to move than itself.
+func (t *Tree) Relink(id, parent, before ID) (first, last ID) {
+	first, last = id, id
+	if t.Links[id].Parent == parent && t.Links[id].First != None && !t.staged(id) {
+		first, last = t.lighterSide(id, before)
+	}
+	t.unlink(id)
+	t.link(id, parent, before)
+	t.reordered = true
+	for moved := first; ; moved = t.Links[moved].Next {
+		t.edits++
+		t.displace(moved)
+		if moved == last {
+			return first, last
 		}
-	})
+	}
 }
 
-// Settled reports whether nothing was edited since the last Settle.
-func (t *Tree) Settled() bool { return t.forest.Settled() }
+// lighterSide returns the siblings between id and its new place, if they take fewer slots
+// than it does, and otherwise id. It takes no more steps than id has slots.
+func (t *Tree) lighterSide(id, before ID) (first, last ID) {
+	size := t.extent(id)
+	if size <= shortShift {
+		return id, id
+	}
+	l := &t.Links[id]
+	for sibling, passed := l.Next, Slot(0); sibling != None; sibling = t.Links[sibling].Next {
+		passed += t.extent(sibling)
+		if passed >= size {
+			break
+		}
+		if t.Links[sibling].Next == before {
+			return l.Next, sibling
+		}
+	}
+	for sibling, passed := l.Prev, Slot(0); sibling != None; sibling = t.Links[sibling].Prev {
+		passed += t.extent(sibling)
+		if passed >= size {
+			break
+		}
+		if sibling == before {
+			return sibling, l.Prev
+		}
+	}
+	return id, id
+}
 
-// Settle brings the slots into pre-order. Its cost follows the size of the edits
-// since the last call, averaged over calls.
-func (t *Tree) Settle() { t.forest.Settle() }
+// extent returns the slots from id to the last node beneath it, as of the last Settle.
+func (t *Tree) extent(id ID) Slot {
+	if t.Links[id].First == None || t.staged(id) {
+		return 1
+	}
+	start, end := t.Subtree(id)
+	return Slot(t.floors.findBack(int(end)-1)) + 1 - start
+}
 
-// Slot returns where id's data lies. It holds until the next call that settles.
-func (t *Tree) Slot(id ID) Slot { return t.forest.Slots[id] }
-
-// At returns the node in slot s, or None if it is empty.
-func (t *Tree) At(s Slot) ID { return t.forest.IDs[s] }
-
-// End returns the slot after the last node, as of the last Settle.
-func (t *Tree) End() Slot { return t.forest.End() }
-
-// Depth returns id's level as of the last Settle: 0 at the top of the forest.
-func (t *Tree) Depth(id ID) int { return t.forest.Depth(id) }
-
-// Subtree returns the slots of id and all beneath it as of the last Settle, in
-// logarithmic time. The range may hold empty slots, but no other node.
-func (t *Tree) Subtree(id ID) (start, end Slot) { return t.forest.Subtree(id) }
-
-// Seek returns the first slot from s on whose node is no deeper than depth, or
-// [Tree.End] if there is none. A walk skips a subtree with it.
-func (t *Tree) Seek(s Slot, depth int) Slot { return t.forest.Seek(s, depth) }
-
-// Resize makes room for IDs below ids and for the given number of nodes, so that
-// edits within those bounds allocate nothing. It gives back what is beyond them
-// and not in use; to do that it may settle. Insert grows a Tree by itself.
-func (t *Tree) Resize(ids, nodes int) { t.forest.Resize(ids, nodes) }
-
-// Validate checks every invariant, in linear time, and changes nothing. An error
-// is a fault in this package.
-func (t *Tree) Validate() error { return t.forest.Validate() }
+// Remove removes id and all beneath it, and passes them to removed, a few at a time and
+// children before their parent. During that call, [Tree.Slot] still tells where they lay.
+func (t *Tree) Remove(id ID, removed func([]ID)) {
+	t.checkPresent("Remove", id)
+	t.unlink(id)
+	links, batch := t.Links, t.removed[:0]
+	if links[id].First == None {
+		links[id], t.removed[0] = slot.Links{}, id
+		t.len, t.edits = t.len-1, t.edits+1
+		t.vacateOne(t.Slots[id])
+		removed(t.removed[:1])
+		return
+	}
+	for at := id; ; {
+		for links[at].First != None {
+			at = links[at].First
+		}
+		parent, next := links[at].Parent, links[at].Next
+		links[at], batch = slot.Links{}, append(batch, at)
+		if at == id || len(batch) == cap(batch) {
+			t.vacate(batch)
+			t.len, t.edits = t.len-len(batch), t.edits+len(batch)
+			removed(batch)
+			if at == id {
+				return
+			}
+			batch = batch[:0]
+		}
+		at = next
+		if next == None {
+			at, links[parent].First = parent, None
+		}
+	}
+}
 
 func (t *Tree) checkPresent(call string, id ID) {
 	if !t.Has(id) {

@@ -51,7 +51,11 @@ func (f *fixture) add(parent, before layout.ID) layout.ID {
 }
 
 func (f *fixture) remove(id layout.ID) {
-	f.Remove(id, func(_ layout.ID, s layout.Slot) { f.column.names[s] = "" })
+	f.Remove(id, func(removed []layout.ID) {
+		for _, id := range removed {
+			f.column.names[f.Slot(id)] = ""
+		}
+	})
 }
 
 func (f *fixture) check(t *testing.T) {

@@ -1,8 +1,8 @@
 package scenegraph
 
 import (
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 // Every change of the tree goes through this file, which tells the running loops, the
@@ -15,9 +15,8 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 		at, placed = g.tree.Append(id, parent)
 	}
 	if !placed {
-		if g.tree.StageFull() {
+		if g.tree.InsertSettles() {
 			g.cursors.freezeWalks(g)
-			g.tree.EmptyStage()
 		}
 		g.cursors.willLink(g, parent)
 		at = g.tree.Insert(id, parent, before)
@@ -29,7 +28,7 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 }
 
 // insertCopy is insert for all the nodes of a copy.
-func (g *Graph) insertCopy(plan forest.Copy, parent slot.ID, clones []slot.ID) {
+func (g *Graph) insertCopy(plan layout.Copy, parent slot.ID, clones []slot.ID) {
 	g.cursors.willLink(g, parent)
 	g.tree.InsertCopy(plan, parent, clones)
 	if g.order.Enter(clones[0], none); g.treeSum.budget > 0 {
@@ -68,7 +67,7 @@ func (g *Graph) relink(id, parent, before slot.ID) {
 func (g *Graph) displace(id, parent, before slot.ID) {
 	g.cursors.willLink(g, parent)
 	g.cursors.willUnlink(g, id)
-	first, last := g.tree.Move(id, parent, before)
+	first, last := g.tree.Relink(id, parent, before)
 	for g.note(first, displaced); first != last; g.note(first, displaced) {
 		first = g.tree.NextSibling(first)
 	}

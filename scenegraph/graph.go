@@ -4,11 +4,11 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/crossover"
 	"github.com/downhill/downhill/internal/base/bitset"
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/engine/zorder"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 const none = slot.None
@@ -21,7 +21,7 @@ type link = store.Link
 // next write; otherwise it is for one goroutine at a time.
 type Graph struct {
 	store  store.Store // first, which keeps the accessors small enough to inline
-	tree   *forest.Forest
+	tree   *layout.Tree
 	order  zorder.Order
 	hidden bitset.Set // by ID
 	// hadAbsent is set once a node was hidden or detached.

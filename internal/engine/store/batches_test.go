@@ -52,9 +52,6 @@ func TestOneBulkCallSetsABoundedNumberOfNodes(t *testing.T) {
 		var nodes []Handle
 		for parent := slot.None; len(nodes) < count; parent = Root {
 			h := s.Take(s.NextID(), 1)
-			if s.Tree.StageFull() {
-				s.Tree.EmptyStage()
-			}
 			s.Fill(s.Tree.Insert(h.ID(), parent, slot.None), new(affine.Identity()), 0)
 			nodes = append(nodes, h)
 		}

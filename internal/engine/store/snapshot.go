@@ -5,14 +5,14 @@ import (
 
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 // Snapshot is a copy of the used part of an idle store.
 type Snapshot struct {
-	Tree        forest.Snapshot
+	Tree        layout.Snapshot
 	generations []uint32
 	free        bitset.Set
 	counts      counts

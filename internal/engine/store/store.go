@@ -4,9 +4,9 @@ package store
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 // Root is the ID of the root.
@@ -27,7 +27,7 @@ type Store struct {
 	moved       []slot.ID // a setter lists a node as it flags it, and does no more
 
 	c       kernel.Columns
-	Tree    forest.Forest
+	Tree    layout.Tree
 	handles handles
 	boxes   boxes
 	stale   tracker
@@ -99,7 +99,7 @@ func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 }
 
 // FillCopy is FillFrom for the slots of a subtree that the forest has copied.
-func (s *Store) FillCopy(c forest.Copy, presence Presence) {
+func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 	s.listNew(s.c.IDs[c.To])
 	flags, ids := s.c.Flags[c.To:][:c.Count], s.c.IDs[c.To:][:c.Count]
 	for i, original := range s.c.Flags[c.From:][:c.Count] {

@@ -154,7 +154,8 @@ func (o *Order) around(id slot.ID) (below, above slot.ID) {
 func (o *Order) sortedChildFrom(parent slot.ID, at, end slot.Slot) (slot.ID, slot.Slot) {
 	const tries = 8
 	for range tries {
-		if at = o.tree.Seek(at, o.tree.Depth(parent)+1); at >= end {
+		at = o.tree.Seek(at, o.tree.Depth(parent)+1)
+		if at >= end {
 			break
 		}
 		if id := o.tree.IDs[at]; o.tree.Parent(id) == parent && !o.entries[id].unsorted {

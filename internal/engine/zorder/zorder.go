@@ -14,8 +14,8 @@ import (
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 const (
@@ -35,7 +35,7 @@ type entry struct {
 
 // Order holds z and place for the nodes of one tree.
 type Order struct {
-	tree     *forest.Forest
+	tree     *layout.Tree
 	size     int
 	entries  []entry // nil until a z is set
 	unsorted []slot.ID
@@ -46,11 +46,12 @@ type Order struct {
 }
 
 // New returns the order of a tree in which no node has a z.
-func New(tree *forest.Forest) Order { return Order{tree: tree} }
+func New(tree *layout.Tree) Order { return Order{tree: tree} }
 
 // Resize makes room for the IDs below size.
 func (o *Order) Resize(size int) {
-	if o.size = size; o.entries == nil {
+	o.size = size
+	if o.entries == nil {
 		return
 	}
 	o.tidy()
@@ -225,7 +226,8 @@ func (o *Order) Validate(parent slot.ID) error {
 	}
 	count, last := 0, none
 	for id := o.First(parent); id != none && count <= o.tree.ChildCount(parent); last, id = id, o.After(id) {
-		if count++; o.ranked(parent) && last != none && o.entries[last].key >= o.entries[id].key || !o.ranked(parent) && o.Z(id) != 0 {
+		count++
+		if o.ranked(parent) && last != none && o.entries[last].key >= o.entries[id].key || !o.ranked(parent) && o.Z(id) != 0 {
 			return fmt.Errorf("node %d has a wrong place", id)
 		}
 	}

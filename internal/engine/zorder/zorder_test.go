@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/internal/engine/forest"
 	"github.com/downhill/downhill/internal/engine/zorder"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
 type noColumns struct{}
@@ -25,8 +25,8 @@ func (noColumns) Rearrange([]int32)       {}
 const parent = 1
 
 // family returns a parent with the children 2, 3 and so on.
-func family(children int) (*forest.Forest, *zorder.Order) {
-	tree := new(forest.Forest)
+func family(children int) (*layout.Tree, *zorder.Order) {
+	tree := new(layout.Tree)
 	tree.Init(new(slot.Index), noColumns{})
 	tree.Resize(children+2, 2*children+2)
 	tree.Insert(parent, slot.None, slot.None)
@@ -38,15 +38,15 @@ func family(children int) (*forest.Forest, *zorder.Order) {
 	return tree, &order
 }
 
-func children(tree *forest.Forest) (ids []slot.ID) {
+func children(tree *layout.Tree) (ids []slot.ID) {
 	for id := tree.FirstChild(parent); id != slot.None; id = tree.NextSibling(id) {
 		ids = append(ids, id)
 	}
 	return ids
 }
 
-func mover(tree *forest.Forest) zorder.Move {
-	return func(id, parent, before slot.ID) { tree.Move(id, parent, before) }
+func mover(tree *layout.Tree) zorder.Move {
+	return func(id, parent, before slot.ID) { tree.Relink(id, parent, before) }
 }
 
 func TestSortEqualsAStableSortFromThePlaces(t *testing.T) {
@@ -65,7 +65,7 @@ func TestSortEqualsAStableSortFromThePlaces(t *testing.T) {
 			places = append(slices.Delete(places, i, i+1), id)
 			order.Leave(id, parent)
 			if tree.NextSibling(id) != slot.None {
-				tree.Move(id, parent, slot.None)
+				tree.Relink(id, parent, slot.None)
 			}
 			order.Enter(id, slot.None)
 		}

@@ -1,4 +1,4 @@
-package forest
+package layout
 
 import (
 	"slices"
@@ -43,95 +43,97 @@ func (p *fetch) follow(point, count Slot) {
 
 func (p *fetch) leadsTo(point Slot) bool { return max(point-p.goal, p.goal-point) < longShift }
 
-func (f *Forest) gaps() int { return int(f.end) - f.len }
+func (t *Tree) gaps() int { return int(t.end) - t.len }
 
 // maxGaps is as many as the room allows, within reason: the more there are, the fewer nodes
 // a compaction moves to close one.
-func (f *Forest) maxGaps() int {
-	return max(f.len/11*2, min(f.len/10*3, len(f.IDs)-f.len-2*f.leastFree())) + 2*floorFan
+func (t *Tree) maxGaps() int {
+	return max(t.len/11*2, min(t.len/10*3, len(t.IDs)-t.len-2*t.leastFree())) + 2*floorFan
 }
 
-func (f *Forest) maintainGaps() {
-	f.end = Slot(f.floors.findBack(int(f.end)-1)) + 1
+func (t *Tree) maintainGaps() {
+	t.end = Slot(t.floors.findBack(int(t.end)-1)) + 1
 	// The next block sets out while half of the last is left.
-	if p := f.fetch; p.size == 0 && p.brought > 0 && f.IDs[p.goal+p.brought/2] != none {
-		f.fetch.brought = 0
-		if gap := slices.Index(f.IDs[p.goal:p.goal+p.brought], none); gap >= 0 {
-			f.startFetch(p.goal + Slot(gap))
+	if p := t.fetch; p.size == 0 && p.brought > 0 && t.IDs[p.goal+p.brought/2] != None {
+		t.fetch.brought = 0
+		if gap := slices.Index(t.IDs[p.goal:p.goal+p.brought], None); gap >= 0 {
+			t.startFetch(p.goal + Slot(gap))
 		}
 	}
 	switch {
-	case f.fetch.size > 0:
-		f.fetchGaps()
-	case f.compactAt > 0 || f.gaps() > f.maxGaps():
-		f.loosenAt, f.fetch.brought = 0, 0
-		f.compact(upkeepPerEdit * f.edits)
-	case f.loosenAt > 0:
-		f.loosen(upkeepPerEdit * f.edits)
-	case f.shifted > f.len/16+floorFan && f.gaps() < f.len/10:
+	case t.fetch.size > 0:
+		t.fetchGaps()
+	case t.compactAt > 0 || t.gaps() > t.maxGaps():
+		t.loosenAt, t.fetch.brought = 0, 0
+		t.compact(upkeepPerEdit * t.edits)
+	case t.loosenAt > 0:
+		t.loosen(upkeepPerEdit * t.edits)
+	case t.shifted > t.len/16+floorFan && t.gaps() < t.len/10:
 		// The insertions are more than a few, and would soon use up the gaps near them.
-		f.fetch.brought = 0
-		f.spacing, f.shifted, f.loosenAt = looseSpacing, 0, Slot(f.len+f.len/(looseSpacing-1))
-		f.loosen(upkeepPerEdit * f.edits)
+		t.fetch.brought = 0
+		t.spacing, t.shifted, t.loosenAt = looseSpacing, 0, Slot(t.len+t.len/(looseSpacing-1))
+		t.loosen(upkeepPerEdit * t.edits)
 	}
 }
 
 func roundUp(s Slot) Slot { return (s + floorFan - 1) &^ (floorFan - 1) }
 
 // startFetch reports whether a block of gaps is now on its way to point.
-func (f *Forest) startFetch(point Slot) bool {
-	if f.fetch.size == 0 && f.compactAt == 0 {
-		goal, at := point, roundUp(f.end)
-		size := Slot(min(int(at-goal)/16, f.maxGaps()-f.gaps(), (len(f.IDs)-int(at))/2)) &^ (floorFan - 1)
+func (t *Tree) startFetch(point Slot) bool {
+	if t.fetch.size == 0 && t.compactAt == 0 {
+		goal, at := point, roundUp(t.end)
+		size := Slot(min(int(at-goal)/16, t.maxGaps()-t.gaps(), (len(t.IDs)-int(at))/2)) &^ (floorFan - 1)
 		if size > 0 && size >= (at-goal)/64 {
-			f.fetch, f.loosenAt = fetch{goal, at, size, 0}, 0
+			t.fetch, t.loosenAt = fetch{goal, at, size, 0}, 0
 		}
 	}
-	return f.fetch.size > 0 && f.fetch.leadsTo(point)
+	return t.fetch.size > 0 && t.fetch.leadsTo(point)
 }
 
 // fetchGaps moves the block past a small part of the nodes, so that no frame pays for all.
-func (f *Forest) fetchGaps() {
-	p := &f.fetch
+func (t *Tree) fetchGaps() {
+	p := &t.fetch
 	// Insertions since the last step may have taken some of the block.
-	for p.size > 0 && p.at < f.end && f.IDs[p.at] != none {
+	for p.size > 0 && p.at < t.end && t.IDs[p.at] != None {
 		p.at++
 	}
 	p.at = roundUp(p.at)
-	if next := f.Seek(p.at, slot.GapDepth); next < f.end || int(p.at+p.size) > len(f.IDs) {
+	if next := t.Seek(p.at, slot.GapDepth); next < t.end || int(p.at+p.size) > len(t.IDs) {
 		p.size = max(0, min(p.size, next-p.at)) &^ (floorFan - 1)
 	}
 	if p.size == 0 {
 		return
 	}
-	from := max(roundUp(p.goal), p.at-roundUp(Slot(f.len/12+1024)))
-	f.slide(run{from + p.size, from, p.at - from})
+	from := max(roundUp(p.goal), p.at-roundUp(Slot(t.len/12+1024)))
+	t.slide(run{from + p.size, from, p.at - from})
 	arrived := from == roundUp(p.goal)
 	for ; arrived && from > p.goal; from-- {
-		if f.IDs[from-1] != none {
-			f.slide(run{from - 1 + p.size, from - 1, 1})
+		if t.IDs[from-1] != None {
+			t.slide(run{from - 1 + p.size, from - 1, 1})
 		}
 	}
-	f.floors.refresh(from, p.at+p.size)
-	f.end = Slot(f.floors.findBack(int(max(f.end, p.at+p.size))-1)) + 1
-	if p.at = from; arrived {
-		end := f.Seek(from, slot.GapDepth)
-		f.openings[0], p.size, p.brought = opening{from, end, steadyFills}, 0, max(0, end-from)
+	t.floors.refresh(from, p.at+p.size)
+	t.end = Slot(t.floors.findBack(int(max(t.end, p.at+p.size))-1)) + 1
+	p.at = from
+	if arrived {
+		end := t.Seek(from, slot.GapDepth)
+		t.openings[0], p.size, p.brought = opening{from, end, steadyFills}, 0, max(0, end-from)
 	}
 }
 
 // compact goes on with a pass that draws all nodes toward slot 0, for at most
 // budget nodes.
-func (f *Forest) compact(budget int) {
-	start := min(f.compactAt, f.end)
+func (t *Tree) compact(budget int) {
+	start := min(t.compactAt, t.end)
 	to, from := start, start
 	pulled := from // the floors are right from here on
-	for budget > 0 && from < f.end {
-		if f.IDs[from] == none {
-			if from++; from < f.end && f.IDs[from] == none {
-				next := f.Seek(from, slot.GapDepth)
+	for budget > 0 && from < t.end {
+		if t.IDs[from] == None {
+			from++
+			if from < t.end && t.IDs[from] == None {
+				next := t.Seek(from, slot.GapDepth)
 				if next-from > floorFan {
-					f.floors.refresh(pulled, from)
+					t.floors.refresh(pulled, from)
 					pulled = next
 				}
 				from = next
@@ -141,45 +143,49 @@ func (f *Forest) compact(budget int) {
 		if to < from && (to+1)&(tightSpacing-1) == 0 {
 			to++
 		}
-		count, most := Slot(1), min(tightSpacing-1-to&(tightSpacing-1), f.end-from)
-		for count < most && f.IDs[from+count] != none {
+		count, most := Slot(1), min(tightSpacing-1-to&(tightSpacing-1), t.end-from)
+		for count < most && t.IDs[from+count] != None {
 			count++
 		}
-		f.slide(run{to, from, count})
+		t.slide(run{to, from, count})
 		to, from, budget = to+count, from+count, budget-int(count)
 	}
-	f.floors.refresh(start, to)
-	f.floors.refresh(pulled, from)
-	if f.compactAt = to; from >= f.end {
-		f.end, f.compactAt = to, 0
+	t.floors.refresh(start, to)
+	t.floors.refresh(pulled, from)
+	t.compactAt = to
+	if from >= t.end {
+		t.end, t.compactAt = to, 0
 	}
 }
 
 // loosen goes on with a pass that spreads all nodes out, from the last to the first,
 // for at most budget nodes. The gaps that are still to be dealt out travel ahead of it.
-func (f *Forest) loosen(budget int) {
-	end := f.loosenAt
+func (t *Tree) loosen(budget int) {
+	end := t.loosenAt
 	to := end
-	first := Slot(f.floors.findBack(int(end) - 1))
+	first := Slot(t.floors.findBack(int(end) - 1))
 	from := first
 	var r run
 	for ; budget > 0 && from >= 0; budget-- {
-		if to--; (to+1)&(looseSpacing-1) == 0 {
+		to--
+		if (to+1)&(looseSpacing-1) == 0 {
 			to--
 		}
 		if to <= from {
 			break
 		}
-		f.extend(&r, to, from)
-		f.end = max(f.end, to+1)
-		if from--; from >= 0 && f.IDs[from] == none {
-			from = Slot(f.floors.findBack(int(from)))
+		t.extend(&r, to, from)
+		t.end = max(t.end, to+1)
+		from--
+		if from >= 0 && t.IDs[from] == None {
+			from = Slot(t.floors.findBack(int(from)))
 		}
 	}
-	f.slide(r)
-	f.floors.refresh(max(from, 0), first+1)
-	f.floors.refresh(max(to, 0), end)
-	if f.loosenAt = to; budget > 0 {
-		f.loosenAt = 0
+	t.slide(r)
+	t.floors.refresh(max(from, 0), first+1)
+	t.floors.refresh(max(to, 0), end)
+	t.loosenAt = to
+	if budget > 0 {
+		t.loosenAt = 0
 	}
 }

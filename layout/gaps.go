@@ -1,4 +1,4 @@
-package forest
+package layout
 
 import "slices"
 
@@ -30,70 +30,73 @@ type opening struct{ start, end, fills Slot }
 
 // openGap makes count empty slots between the nodes before point and those from
 // it on, and returns the first.
-func (f *Forest) openGap(point, count Slot) Slot {
-	f.fetch.follow(point, count)
-	w := f.nearestGaps(point, count)
+func (t *Tree) openGap(point, count Slot) Slot {
+	t.fetch.follow(point, count)
+	w := t.nearestGaps(point, count)
 	if w.nodes() > shortShift {
-		return f.openCrowded(w, point, count)
+		return t.openCrowded(w, point, count)
 	}
-	switch f.noteShifted(w.nodes()); {
+	t.noteShifted(w.nodes())
+	switch {
 	case w.nodes() == 0:
 		return w.start
 	case count > 1:
-		return f.respace(w, count)
+		return t.respace(w, count)
 	case w.left > 0:
-		f.slide(run{w.start, w.start + 1, w.left})
+		t.slide(run{w.start, w.start + 1, w.left})
 	default:
-		f.slide(run{point + 1, point, w.right})
-		f.end = max(f.end, w.end)
+		t.slide(run{point + 1, point, w.right})
+		t.end = max(t.end, w.end)
 	}
-	f.floors.refresh(w.start, w.end)
+	t.floors.refresh(w.start, w.end)
 	return w.start + w.left
 }
 
-func (f *Forest) noteShifted(nodes Slot) { f.shifted = min(f.shifted+int(nodes), f.len) }
+func (t *Tree) noteShifted(nodes Slot) { t.shifted = min(t.shifted+int(nodes), t.len) }
 
 // openCrowded brings in more gaps than are needed, so that the next insertions nearby are cheap.
-func (f *Forest) openCrowded(w window, point, count Slot) Slot {
-	i := slices.IndexFunc(f.openings[:], func(o opening) bool { return o.start-shortShift <= point && point <= o.end+shortShift })
+func (t *Tree) openCrowded(w window, point, count Slot) Slot {
+	i := slices.IndexFunc(t.openings[:], func(o opening) bool { return o.start-shortShift <= point && point <= o.end+shortShift })
 	growing, fills := i >= 0, Slot(0)
 	if growing {
-		fills = f.openings[i].fills + 1
+		fills = t.openings[i].fills + 1
 	}
-	if fills < steadyFills || w.nodes() < longShift || !f.startFetch(point) {
-		w = f.widen(w, count)
+	if fills < steadyFills || w.nodes() < longShift || !t.startFetch(point) {
+		w = t.widen(w, count)
 	}
 	// A place that has filled one opening gets nearly all the gaps, or it would keep
 	// fetching them from ever further away.
 	spare := w.gaps() - count
 	size := count + spare - spare/8
 	if !growing {
-		size, i = count+spare/3, len(f.openings)-1
+		size, i = count+spare/3, len(t.openings)-1
 		// Gaps all over the forest would be of no use to a place that keeps growing.
-		f.noteShifted(w.nodes())
+		t.noteShifted(w.nodes())
 	}
-	start := f.respace(w, size)
-	copy(f.openings[1:], f.openings[:i])
-	f.openings[0] = opening{start, start + size, fills}
+	start := t.respace(w, size)
+	copy(t.openings[1:], t.openings[:i])
+	t.openings[0] = opening{start, start + size, fills}
 	return start
 }
 
 // nearestGaps returns the window with count gaps that holds the fewest nodes.
-func (f *Forest) nearestGaps(point, count Slot) window {
-	ids := f.IDs[:f.stageStart]
+func (t *Tree) nearestGaps(point, count Slot) window {
+	ids := t.IDs[:t.stageStart]
 	found := window{start: point, end: point}
 	// The next gap lies at before-1 or at after, past so many nodes.
 	before, after, left, right := point, point, Slot(0), Slot(0)
 	for count > 0 {
 		switch {
 		case int(after) < len(ids) && (right <= left || before == 0):
-			if after++; ids[after-1] != none {
+			after++
+			if ids[after-1] != None {
 				right++
 				continue
 			}
 			found.end, found.right = after, right
 		default:
-			if before--; ids[before] != none {
+			before--
+			if ids[before] != None {
 				left++
 				continue
 			}
@@ -104,8 +107,8 @@ func (f *Forest) nearestGaps(point, count Slot) window {
 	return found
 }
 
-func (f *Forest) widen(w window, count Slot) window {
-	ids := f.IDs[:f.stageStart]
+func (t *Tree) widen(w window, count Slot) window {
+	ids := t.IDs[:t.stageStart]
 	for limit := int(w.nodes()) * maxWidening; int(w.nodes()) < limit; {
 		if w.gaps()-count >= (w.end-w.start)/wantedSpacing || int(w.end-w.start) == len(ids) {
 			break
@@ -127,7 +130,7 @@ func countNodes(ids []ID) (n Slot) {
 
 // respace spreads the window's nodes evenly, in place, around an opening of the
 // given size at its point. It returns the opening's first slot.
-func (f *Forest) respace(w window, opening Slot) Slot {
+func (t *Tree) respace(w window, opening Slot) Slot {
 	nodes := w.nodes()
 	gapsPerNode := int64(w.gaps()-opening) << 32 / int64(nodes)
 	spread := func(i Slot) Slot { return w.start + i + Slot(int64(i)*gapsPerNode>>32) }
@@ -141,24 +144,24 @@ func (f *Forest) respace(w window, opening Slot) Slot {
 	// likewise to the right.
 	var leftward, rightward run
 	for s, i := w.start, Slot(0); i < nodes; s++ {
-		if f.IDs[s] != none {
+		if t.IDs[s] != None {
 			if to := target(i); to < s {
-				f.extend(&leftward, to, s)
+				t.extend(&leftward, to, s)
 			}
 			i++
 		}
 	}
-	f.slide(leftward)
+	t.slide(leftward)
 	for s, i := w.end-1, nodes-1; i >= 0; s-- {
-		if f.IDs[s] != none {
+		if t.IDs[s] != None {
 			if to := target(i); to > s {
-				f.extend(&rightward, to, s)
+				t.extend(&rightward, to, s)
 			}
 			i--
 		}
 	}
-	f.slide(rightward)
-	f.end = max(f.end, target(nodes-1)+1)
-	f.floors.refresh(w.start, w.end)
+	t.slide(rightward)
+	t.end = max(t.end, target(nodes-1)+1)
+	t.floors.refresh(w.start, w.end)
 	return spread(w.left)
 }

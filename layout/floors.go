@@ -1,4 +1,4 @@
-package forest
+package layout
 
 import (
 	"github.com/downhill/downhill/internal/base/grow"
@@ -45,7 +45,8 @@ func (l *floors) refresh(start, end Slot) {
 func (l *floors) admit(s Slot, depth int32) {
 	l.rows[0][s] = depth
 	for _, row := range l.rows[1:] {
-		if s >>= 4; row[s] <= depth {
+		s >>= 4
+		if row[s] <= depth {
 			return
 		}
 		row[s] = depth
