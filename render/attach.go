@@ -2,7 +2,6 @@ package render
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/store"
@@ -152,8 +151,7 @@ func (s *Scene) compact() {
 	o := &s.sorting
 	o.parents, o.spare, o.ranks, o.strays, o.keys = maps.Collect(maps.All(o.parents)), nil, nil, nil, radix.Sorter{}
 	for _, family := range o.parents {
-		family.keys, family.heights, family.children, family.listed, family.ranked = nil, nil, nil, 0, false
-		family.order = slices.Clone(slices.DeleteFunc(family.order, func(n scenegraph.Node) bool { return !s.graph.Alive(n) }))
+		family.keys, family.heights, family.children, family.listed = nil, nil, nil, 0
 	}
 	if s.motion.blender != nil {
 		s.motion.blender.Compact()

@@ -11,7 +11,8 @@ import (
 
 // Damage returns a box on the screen around all that looks different since the last
 // call: the old and the new place of each node that moved, came, went, or changed its
-// style or order. It reports false if there is none. Its cost follows what changed.
+// style or order. It reports false if there is none. Its cost follows what changed, and in
+// a scene with a comparator what is in view.
 //
 // The answer is the whole viewport on the first call, when the view has changed, and
 // when most nodes have moved. So it serves one camera.
@@ -22,24 +23,33 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 	d.fit(s)
 	s.touchMoving()
 	region, seen := camera.Viewport, s.seen()
-	if !d.tracking || d.all || d.seen != seen {
+	whole := !d.tracking || d.all || d.seen != seen
+	if whole {
 		d.tracking, d.seen = true, seen
 		d.epoch++
+	} else {
+		s.eachSubtree(&d.subtrees, func(slots kernel.Slice) {
+			for _, id := range s.view.tiles.IDs[slots.Start:slots.End] {
+				d.touched.Add(int(id))
+			}
+		})
+	}
+	if s.uses(comparing) {
+		s.touchResorted()
+	}
+	if whole {
 		s.cull(camera.Viewport)
 		s.listSlots(s.runs)
 		for _, at := range s.slots {
-			id := s.nodes.ID(at)
-			d.shown[id] = shownBox{s.screenBox(id), d.epoch}
+			s.noteShown(s.nodes.ID(at))
 		}
 	} else {
-		s.touchSubtrees()
 		region = d.lost
 		for id := d.touched.Next(0); id >= 0; id = d.touched.Next(id + 1) {
 			if d.shown[id].epoch == d.epoch {
 				region = region.Union(d.shown[id].box)
 			}
-			d.shown[id] = shownBox{s.screenBox(slot.ID(id)), d.epoch}
-			region = region.Union(d.shown[id].box)
+			region = region.Union(s.noteShown(slot.ID(id)))
 		}
 	}
 	d.lost = nowhere
@@ -52,17 +62,16 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 	return region, true
 }
 
-// Invalidate says that something about n has changed that the scene cannot see, such as
-// its picture or what a comparator reads. Its subtree counts as damaged, and it is
-// sorted among its siblings again.
-func (s *Scene) Invalidate(n scenegraph.Node) {
-	id := s.live("Invalidate", n)
-	s.damageSubtree(id)
-	if family := s.sorting.under(s.graph.Parent(n)); family != nil && family.compare != nil {
-		family.moved = true
-		s.sorting.version++
-	}
+// noteShown remembers the box around what shows of a node, and returns it.
+func (s *Scene) noteShown(id slot.ID) affine.Rect {
+	shown := &s.damage.shown[id]
+	shown.box, shown.epoch = s.screenBox(id), s.damage.epoch
+	return shown.box
 }
+
+// Invalidate says that something about n has changed that the scene cannot see, such as
+// its picture. Its subtree counts as damaged.
+func (s *Scene) Invalidate(n scenegraph.Node) { s.damageSubtree(s.live("Invalidate", n)) }
 
 var nowhere = kernel.NoBox()
 
@@ -73,6 +82,7 @@ type damage struct {
 	touched, subtrees bitset.Set  // by ID
 	shown             []shownBox  // by ID
 	lost              affine.Rect // where nodes showed whose IDs are gone
+	ranked            []uint64    // scratch
 
 	between bitset.Set // by ID: what showed between two places
 	motion  uint64     // the version of that motion
@@ -103,6 +113,7 @@ func (s *Scene) seen() seen {
 type shownBox struct {
 	box   affine.Rect
 	epoch uint64
+	rank  uint32 // its place in the draw order, in a scene with a comparator
 }
 
 func (d *damage) fit(s *Scene) {
@@ -153,6 +164,7 @@ func (s *Scene) touchMoving() {
 
 // compact comes before the IDs from limit on cease to exist.
 func (d *damage) compact(limit int) {
+	d.ranked = nil
 	for _, was := range d.shown[min(limit, len(d.shown)):] {
 		if was.epoch == d.epoch {
 			d.lost = d.lost.Union(was.box)
@@ -183,24 +195,21 @@ func (s *Scene) noteDamage(changes *scenegraph.Changes) {
 	}
 }
 
-// touchSubtrees touches each node of the damaged subtrees once, however they nest.
-func (s *Scene) touchSubtrees() {
+// touchResorted touches the nodes in view that a comparator has moved past others since the last call.
+func (s *Scene) touchResorted() {
 	d := &s.damage
-	if d.subtrees.Next(0) < 0 {
-		return
-	}
-	tops := s.emptySlotSet()
-	for id := d.subtrees.Next(0); id >= 0; id = d.subtrees.Next(id + 1) {
-		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
-			tops.Add(int(s.nodes.Slot(slot.ID(id))))
+	s.gather(s.view.camera.Viewport)
+	untouched := d.ranked[:0]
+	for rank, at := range s.slots {
+		id := s.nodes.ID(at)
+		if d.shown[id].epoch == d.epoch && !d.touched.Has(int(id)) {
+			untouched = append(untouched, uint64(d.shown[id].rank)<<32|uint64(id))
 		}
+		d.shown[id].rank = uint32(rank)
 	}
-	for at := tops.Next(0); at >= 0; {
-		start, end := s.nodes.Subtree(s.nodes.ID(slot.Slot(at)))
-		for ; start < end; start++ {
-			d.touched.Add(int(s.nodes.ID(start)))
-		}
-		at = tops.Next(int(end))
+	d.ranked = untouched
+	for _, key := range s.sorting.straysOf(untouched) {
+		d.touched.Add(int(uint32(key)))
 	}
 }
 

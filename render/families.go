@@ -107,13 +107,9 @@ func (s *Scene) sortUnits(inner openFamily, again bool) []uint64 {
 	a, parent := &s.arranger, parentOf(inner.family)
 	heads, heights := a.heads[inner.base:a.units], a.heights[inner.base:a.units]
 	if s.inherited[parent].features.has(comparing) {
-		siblings := s.sorting.under(s.node(parent))
-		s.sort(siblings)
-		ranks := s.ranksOf(siblings)
-		for i, head := range heads {
-			heights[i] = uint32(ranks[head])
-		}
-	} else if s.uses(sortingThrough) {
+		return s.sortByComparator(heads, parent, again)
+	}
+	if s.uses(sortingThrough) {
 		s.measureThrough(heights, heads, parent)
 	}
 	return s.sortByHeight(heights, parent, again && inner.family == parent)

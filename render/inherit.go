@@ -101,7 +101,9 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 			s.resolve(id)
 			after := &s.inherited[id]
 			if before.layer != after.layer || before.ordering != after.ordering || unit != s.units[id] {
-				s.sorting.version++
+				for _, buffer := range s.buffers {
+					buffer.displaced.Add(int(id))
+				}
 			}
 			changed := !before.same(after) || unit != s.units[id]
 			if changed {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"image/color"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -52,33 +53,41 @@ type InstanceBatch struct {
 // of which a frame uploads only those that have changed. The camera is left to the shader.
 // Do not change its fields.
 type Instances struct {
-	// Records lie from back to front. Blank ones lie among them, for the nodes that are not drawn
-	// and as room for new ones, so that an edit moves few others.
+	// Records lie from back to front. Blank ones lie among them, as room for new ones, so that
+	// an edit moves few others.
 	Records []Instance
-	// Changed holds, in order, what the last Update has changed in Records or added to them.
+	// Changed holds, in order, what Update has changed in Records or added to them, and
+	// [Instances.Bytes] had not yet been asked for. So several cameras can share one upload.
 	Changed []Range
-	// Batches holds the draw calls for the camera of the last Update, without those of which a clip
-	// leaves nothing. Clips is as in a [List].
+	// Batches holds the draw calls for the camera of the last Update, without those of which
+	// nothing is in view. Clips is as in a [List].
 	Batches []InstanceBatch
 	Clips   []Clip
 
-	scene   *Scene
-	watcher *store.TileWatcher // of the tiles whose records may be out of date
-	changed bitset.Set         // by record
-	refill  bool               // all may be out of date
+	scene     *Scene
+	watcher   *store.TileWatcher // of the tiles whose records may be out of date
+	displaced bitset.Set         // by ID: subtrees that may have another place in the order
+	refill    bool               // all may be out of date
+
+	changed bitset.Set // by record
+	fetches bool       // the program has called Bytes
+	camera  Camera     // of the last Update
 
 	moving  bitset.Set // tiles that show between two places
 	blender *store.Blender
 	version uint64 // of that blender
 
-	order     instanceOrder
-	materials recordMaterials
+	order   recordOrder
+	heights []uint32 // by ID: by which a y-sort has ordered it
+	search  orderSearch
+	blocks  recordBlocks
 }
 
 // NewInstances returns an empty buffer for a scene. It lives as long as the scene, unless it is closed.
 func NewInstances(s *Scene) *Instances {
 	s.sync("NewInstances")
 	b := &Instances{scene: s, watcher: s.nodes.WatchTiles()}
+	b.displaced.Resize(len(s.inherited))
 	s.buffers = append(s.buffers, b)
 	return b
 }
@@ -93,40 +102,36 @@ func (b *Instances) Close() {
 }
 
 // Bytes returns the memory of some records, to upload at the offset r.Start·[InstanceSize].
+// The next Update leaves them out of Changed, unless they change again.
 func (b *Instances) Bytes(r Range) []byte {
 	records := b.Records[r.Start:r.End]
+	b.changed.RemoveRange(r.Start, r.End)
+	b.fetches = true
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*InstanceSize)
 }
 
 // Update brings Records up to date, and fills the other fields. The camera affects only Batches
-// and Clips, and its Snap is left to the shader. Upload the changed ranges after every call; for
-// a second camera, call it again.
+// and Clips, and its Snap is left to the shader. For a second camera, call it again.
 //
-// Its time follows what has changed, and the number of batches. But a sorted subtree in which
-// anything changes is sorted as a whole. All nodes are ordered again when a setting of the order
-// changes, and in a scene with layers also when a node comes, goes, or is hidden or shown.
+// For a program that reads Records and never calls [Instances.Bytes], Changed starts afresh with
+// each call that has the viewport and the zoom of the one before.
+//
+// Its time follows what has changed, and a little the size of the buffer. A comparator is
+// asked about all its children in every call.
 func (b *Instances) Update(camera Camera) {
 	s := b.scene
 	if s == nil {
 		panic("render: Instances.Update: the buffer is closed, or was not made by NewInstances")
 	}
 	s.look("Instances.Update", &camera)
-	tiles, stale := kernel.Slice{End: s.nodes.End()}.Tiles().End, &b.watcher.Tiles
-	b.resize(tiles * kernel.Lanes)
-	if replace(&b.order.arranged, s.reorders()) || b.refill {
-		for tile := range tiles {
-			stale.Add(tile)
-		}
-		b.order.known, b.refill = false, false
+	if !b.fetches && camera.Viewport == b.camera.Viewport && camera.Zoom == b.camera.Zoom {
+		b.changed.Clear()
 	}
-	if b.order.arranged {
-		b.arrange(tiles)
-	}
+	b.camera = camera
 	b.addMovingTiles()
-	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
-		b.writeTile(tile)
-	}
-	stale.Clear()
+	b.reorder()
+	b.resize(len(b.order.owners))
+	b.writeRecords()
 	b.listChanged()
 	b.listBatches()
 }
@@ -137,18 +142,12 @@ func (b *Instances) resize(records int) {
 	if records == known {
 		return
 	}
+	b.changed.RemoveRange(records, known)
 	b.Records = grow.AtLeast(b.Records, records)[:records]
-	b.materials.resize(records)
 	b.changed.Resize(cap(b.Records))
+	b.blocks.resize(records)
 	for at := known; at < records; at++ {
-		b.Records[at] = Instance{}
 		b.changed.Add(at)
-		b.watcher.Tiles.Add(at / kernel.Lanes)
-	}
-	// Records that are cut off may have belonged to nodes that remain.
-	if records < known {
-		b.order.known = false
-		clear(b.order.drawn[min(records/kernel.Lanes, len(b.order.drawn)):])
 	}
 }
 
@@ -174,38 +173,55 @@ func (b *Instances) addMovingTiles() {
 	}
 }
 
-func (b *Instances) writeTile(tile int) {
-	drawn, first := b.scene.nodes.Drawn(tile), slot.Slot(tile*kernel.Lanes)
-	for at := first; at < first+kernel.Lanes; at, drawn = at+1, drawn>>1 {
-		switch {
-		case drawn&1 != 0 && b.order.arranged:
-			b.write(int(b.order.places[at]), at)
-		case drawn&1 != 0:
-			b.write(int(at), at)
-		case b.materials.byRecord[at] != blankMaterial:
-			b.Records[at] = Instance{}
-			b.materials.set(int(at), blankMaterial)
-			b.changed.Add(int(at))
+// eachStale calls visit with each node in the watched tiles, and whether it is drawn.
+func (b *Instances) eachStale(visit func(id slot.ID, drawn bool)) {
+	s, stale := b.scene, &b.watcher.Tiles
+	tiles := kernel.Slice{End: s.nodes.End()}.Tiles().End
+	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
+		drawn := s.nodes.Drawn(tile)
+		for lane, id := range s.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
+			if id != slot.None {
+				visit(id, drawn>>lane&1 != 0)
+			}
 		}
 	}
 }
 
-// write puts the node of a slot into a record.
-func (b *Instances) write(place int, at slot.Slot) {
-	s := b.scene
-	id, record := s.view.tiles.IDs[at], &b.Records[place]
-	paint, before := &s.paints[id], *record.words()
-	s.worldsAround(at).CopyTo(&record.World, int(at))
-	s.view.tiles.Boxes[at>>4].CopyTo(&record.Bounds, int(at))
-	record.Region, record.Color, record.Index = paint.Region, paint.Color, indexOf(id)
+// writeRecords writes those that have another owner, and those whose owners may have changed.
+func (b *Instances) writeRecords() {
+	o := &b.order
+	b.eachStale(func(id slot.ID, drawn bool) {
+		if drawn {
+			o.outdated.Add(int(o.places[id]))
+		}
+	})
+	b.watcher.Tiles.Clear()
+	for first, places := range o.outdated.Words() {
+		b.blocks.stale.Add(first / recordsInBlock)
+		for ; places != 0; places &= places - 1 {
+			b.write(first + bits.TrailingZeros64(places))
+		}
+	}
+	o.outdated.Clear()
+}
+
+func (b *Instances) write(place int) {
+	s, id, record := b.scene, b.order.owners[place], &b.Records[place]
+	before := *record.words()
+	if id == slot.None {
+		*record = Instance{}
+	} else {
+		at, paint := s.nodes.Slot(id), &s.paints[id]
+		s.worldsAround(at).CopyTo(&record.World, int(at))
+		s.view.tiles.Boxes[at>>4].CopyTo(&record.Bounds, int(at))
+		record.Region, record.Color, record.Index = paint.Region, paint.Color, indexOf(id)
+		s.view.tiles.WorldBoxes[at>>4].CopyTo(&b.blocks.boxes[place], int(at))
+	}
 	for i, word := range record.words() {
 		if word != before[i] {
 			b.changed.Add(place)
 			break
 		}
-	}
-	if b.materials.byRecord[place] != paint.Material {
-		b.materials.set(place, paint.Material)
 	}
 }
 
@@ -226,8 +242,9 @@ func (b *Instances) listChanged() {
 			b.Changed = append(b.Changed, Range{at, at + 1})
 		}
 	}
-	b.changed.Clear()
 }
 
 // compact lets go of the memory, so the next Update changes every record.
-func (b *Instances) compact() { *b = Instances{scene: b.scene, watcher: b.watcher} }
+func (b *Instances) compact() {
+	*b = Instances{scene: b.scene, watcher: b.watcher, displaced: b.displaced, refill: true, fetches: b.fetches}
+}

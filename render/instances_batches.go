@@ -1,114 +1,125 @@
 package render
 
 import (
-	"math"
-
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 )
 
-const (
-	// blankMaterial is that of a blank record, and mixedMaterials that of a block with several.
-	blankMaterial, mixedMaterials = math.MaxUint32, math.MaxUint32 - 1
+const recordsInBlock = 128
 
-	recordsInBlock = 128
-)
-
-// materialStretch is neighbouring records that are blank, or of one material. The first and the last are not blank.
-type materialStretch struct {
-	Range
-	material uint32
+// materialRun is neighbouring records of one block that are blank or of one material. The first
+// and the last are not blank. A node with triangles has a run of its own.
+type materialRun struct {
+	start, end int32
+	material   uint32
+	box        affine.Rect // in the world
 }
 
-// recordMaterials divides a buffer into stretches. It sums up each block of records, so that after
-// a change it need not read again those of the blocks that have one material.
-type recordMaterials struct {
-	byRecord    []uint32
-	blocks      []materialStretch
-	staleBlocks bitset.Set
-	stretches   []materialStretch
-	outdated    bool // the stretches are
+// recordBlocks sums up each block of records, so that listing the batches reads only those that have changed.
+type recordBlocks struct {
+	boxes []affine.Rect   // by record, in the world
+	runs  [][]materialRun // by block
+	stale bitset.Set      // by block
 }
 
-// resize makes new records blank.
-func (t *recordMaterials) resize(records int) {
-	known, blocks := len(t.byRecord), (records+recordsInBlock-1)/recordsInBlock
-	t.byRecord, t.blocks = grow.AtLeast(t.byRecord, records)[:records], grow.AtLeast(t.blocks, blocks)[:blocks]
-	t.staleBlocks.Resize(cap(t.blocks))
-	for at := known; at < records; at++ {
-		t.set(at, blankMaterial)
-	}
-	// The last block may have lost some.
-	t.set(records-1, t.byRecord[records-1])
+func (t *recordBlocks) resize(records int) {
+	blocks := records / recordsInBlock
+	t.boxes, t.runs = grow.AtLeast(t.boxes, records), grow.AtLeast(t.runs, blocks)[:blocks]
+	t.stale.Resize(cap(t.runs))
 }
 
-func (t *recordMaterials) set(record int, material uint32) {
-	t.byRecord[record], t.outdated = material, true
-	t.staleBlocks.Add(record / recordsInBlock)
-}
-
-func (t *recordMaterials) sumUp(block int) materialStretch {
-	sum, first := materialStretch{material: blankMaterial}, block*recordsInBlock
-	for i, material := range t.byRecord[first:min(first+recordsInBlock, len(t.byRecord))] {
-		switch {
-		case material == blankMaterial:
-			continue
-		case sum.material == blankMaterial:
-			sum.Start, sum.material = first+i, material
-		case material != sum.material:
-			sum.material = mixedMaterials
-		}
-		sum.End = first + i + 1
-	}
-	return sum
-}
-
-// findStretches gives each node with triangles a stretch of its own.
-func (t *recordMaterials) findStretches(materials []material) {
-	for block := t.staleBlocks.Next(0); uint(block) < uint(len(t.blocks)); block = t.staleBlocks.Next(block + 1) {
-		t.blocks[block] = t.sumUp(block)
-	}
-	t.staleBlocks.Clear()
-	found := t.stretches[:0]
-	add := func(part materialStretch) {
-		if last := len(found) - 1; last >= 0 && found[last].material == part.material && !materials[part.material].triangles {
-			found[last].End = part.End
-		} else if part.material != blankMaterial {
-			found = append(found, part)
-		}
-	}
-	for _, block := range t.blocks {
-		if block.material == blankMaterial || block.material != mixedMaterials && !materials[block.material].triangles {
-			add(block)
+func (b *Instances) findRuns(block int) {
+	s, first := b.scene, block*recordsInBlock
+	runs, boxes := b.blocks.runs[block][:0], b.blocks.boxes[first:][:recordsInBlock]
+	var run *materialRun
+	for i, id := range b.order.owners[first:][:recordsInBlock] {
+		if id == slot.None {
 			continue
 		}
-		for at := block.Start; at < block.End; at++ {
-			add(materialStretch{Range{at, at + 1}, t.byRecord[at]})
+		if material := s.paints[id].Material; run == nil || material != run.material || s.materials.list[material].triangles {
+			runs = append(runs, materialRun{start: int32(first + i), material: material, box: nowhere})
+			run = &runs[len(runs)-1]
 		}
+		run.end = int32(first + i + 1)
+		enclose(&run.box, &boxes[i])
 	}
-	t.stretches, t.outdated = found, false
+	b.blocks.runs[block] = runs
 }
 
+// enclose is a faster Union for world boxes, which hold no NaN.
+func enclose(around, box *affine.Rect) {
+	if box.Min.X < around.Min.X {
+		around.Min.X = box.Min.X
+	}
+	if box.Min.Y < around.Min.Y {
+		around.Min.Y = box.Min.Y
+	}
+	if box.Max.X > around.Max.X {
+		around.Max.X = box.Max.X
+	}
+	if box.Max.Y > around.Max.Y {
+		around.Max.Y = box.Max.Y
+	}
+}
+
+// touches is a faster Overlaps for boxes that are not empty, or are NaN.
+func touches(box, region *affine.Rect) bool {
+	return box.Min.X <= region.Max.X && box.Max.X >= region.Min.X && box.Min.Y <= region.Max.Y && box.Max.Y >= region.Min.Y
+}
+
+// listBatches joins the runs in view. Those between two of a batch may be out of view, if they have its material.
 func (b *Instances) listBatches() {
-	s := b.scene
-	if b.materials.outdated {
-		b.materials.findStretches(s.materials.list)
+	s, stale := b.scene, &b.blocks.stale
+	for block := stale.Next(0); block >= 0; block = stale.Next(block + 1) {
+		b.findRuns(block)
 	}
+	stale.Clear()
 	b.Batches = b.Batches[:0]
-	for _, part := range b.materials.stretches {
-		m := &s.materials.list[part.material]
-		if m.groups&s.view.camera.Without != 0 || s.lensOf(m.space).blind {
-			continue
+	var (
+		m        *material
+		batch    InstanceBatch
+		region   affine.Rect
+		joinable bool // the last batch reaches up to the run at hand
+	)
+	for _, runs := range b.blocks.runs {
+		for i := range runs {
+			run := &runs[i]
+			if next := &s.materials.list[run.material]; next != m {
+				if m == nil || next.context != m.context {
+					region = s.aimBatch(&batch, next.context)
+				}
+				m, joinable = next, false
+			}
+			switch {
+			case !touches(&run.box, &region):
+			case joinable:
+				b.Batches[len(b.Batches)-1].End = int(run.end)
+			default:
+				b.Batches = append(b.Batches, batch)
+				added := &b.Batches[len(b.Batches)-1]
+				added.Range, added.Texture, added.BlendMode, joinable = Range{int(run.start), int(run.end)}, m.texture, m.mode, !m.triangles
+				if m.triangles {
+					added.Triangles = s.node(b.order.owners[run.start])
+				}
+			}
 		}
-		batch := InstanceBatch{Range: part.Range, Clip: s.placeClip(m.clip), Texture: m.texture, BlendMode: m.mode}
-		// A GPU refuses a scissor of negative size, and would draw with the one before.
-		if s.clips.list[batch.Clip].Scissor.Empty() {
-			continue
-		}
-		if s.lensOf(m.space).toScreen.narrow(&batch.View); m.triangles {
-			batch.Triangles = s.graph.NodeAt(int(b.Records[part.Start].Index))
-		}
-		b.Batches = append(b.Batches, batch)
 	}
 	b.Clips = append(b.Clips[:0], s.clips.list...)
+}
+
+// aimBatch sets a batch's clip and view, and returns the part of the world that shows through them, or NaN.
+func (s *Scene) aimBatch(batch *InstanceBatch, c context) affine.Rect {
+	if c.groups&s.view.camera.Without != 0 {
+		return kernel.NoBoundsBox()
+	}
+	batch.Clip = s.placeClip(c.clip)
+	l, scissor := s.lensOf(c.space), s.clips.list[batch.Clip].Scissor
+	if l.blind || scissor.Empty() {
+		return kernel.NoBoundsBox()
+	}
+	l.toScreen.narrow(&batch.View)
+	return s.worldRegion(l, scissor)
 }

@@ -1,153 +1,182 @@
 package render
 
 import (
-	"math/bits"
 	"slices"
 
-	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
 )
 
-// instanceOrder says which record each drawn node has. In tree order that is the one of its slot.
-// In another order the drawn nodes take the same records, so a sort changes only those of its own subtree.
-type instanceOrder struct {
-	arranged bool
-	known    bool     // the rest is as of the last update
-	version  uint64   // the scene's changes of order
-	edits    uint64   // and those of the tree
-	confined bool     // each node has the record of its own slot, or one of its outermost sorted subtree
-	drawn    []uint16 // by tile
-	places   []int32  // by slot
-	taken    []slot.Slot
+// orderSearch is the memory with which reorder works.
+type orderSearch struct {
+	waiting   []slot.Slot // drawn nodes that have no record
+	newcomers []newcomer  // the same, in draw order
+	around    []Range     // records among which their neighbours lie
+	comparing bitset.Set  // by ID
+	keys      []uint64
 }
 
-// arrange moves the records of the nodes whose place in the order has changed.
-func (b *Instances) arrange(tiles int) {
-	s, o, stale := b.scene, &b.order, &b.watcher.Tiles
-	o.drawn, o.places = grow.AtLeast(o.drawn, tiles), grow.AtLeast(o.places, tiles*kernel.Lanes)
-	known := o.known && o.version == s.sorting.version
-	sameNodes := known && o.edits == s.sorting.edits
-	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
-		sameNodes = !replace(&o.drawn[tile], s.nodes.Drawn(tile)) && sameNodes && b.holdsSameNodes(tile)
+// displace notes subtrees that may have another place in the order, or are gone.
+func (b *Instances) displace(tops []scenegraph.Node) {
+	for _, n := range tops {
+		b.displaced.Add(int(idOf(n)))
+	}
+}
+
+// reorder gives each drawn node a record, in draw order. Whatever may have changed its place
+// gives up its record. The nodes that keep theirs are then still in order, and the others are
+// inserted among them.
+func (b *Instances) reorder() {
+	s, o := b.scene, &b.order
+	o.fit(len(s.inherited))
+	if b.refill || o.sparse() {
+		o.reset()
+		b.releaseSlots(kernel.Slice{End: s.nodes.End()})
 	}
 	// A comparator may panic.
-	o.known = false
-	switch {
-	case sameNodes:
-		if s.sorts() {
-			b.sortAgain(tiles)
+	b.refill = true
+	b.releaseDisplaced()
+	if s.uses(sortingByY) {
+		b.displaceByHeight()
+		b.releaseDisplaced()
+	}
+	b.search.waiting = b.search.waiting[:0]
+	b.eachStale(func(id slot.ID, drawn bool) {
+		if !drawn {
+			o.release(id)
+		} else if o.places[id] == noRecord {
+			b.search.waiting = append(b.search.waiting, s.nodes.Slot(id))
 		}
-	case known && o.confined && b.staleAreConfined(tiles):
-		b.arrangeAroundEdits(tiles)
-	default:
-		b.arrangeSlots(kernel.Slice{End: s.nodes.End()}, false)
-		o.confined = !s.uses(layering) && (!s.uses(goingBehind) || !slices.ContainsFunc(s.slots, s.goesBehindOutsideSorts))
+	})
+	if s.uses(comparing) {
+		b.releaseResorted()
 	}
-	o.known, o.version, o.edits = true, s.sorting.version, s.sorting.edits
+	if len(b.search.waiting) > 0 {
+		o.insert(b.findNeighbours())
+	}
+	b.refill = false
 }
 
-// goesBehindOutsideSorts reports whether the node in a slot, or an ancestor, is drawn behind a parent that is in no sorted subtree.
-func (s *Scene) goesBehindOutsideSorts(at slot.Slot) bool {
-	h := &s.inherited[s.nodes.ID(at)]
-	if h.sorter != slot.None {
-		h = &s.inherited[h.sorter]
+func (b *Instances) releaseDisplaced() {
+	// A removed node is in no subtree.
+	for id := b.displaced.Next(0); id >= 0; id = b.displaced.Next(id + 1) {
+		b.order.release(slot.ID(id))
 	}
-	return h.behind != slot.None
+	b.scene.eachSubtree(&b.displaced, b.releaseSlots)
+	b.displaced.Clear()
 }
 
-func (b *Instances) staleAreConfined(tiles int) bool {
-	s, stale := b.scene, &b.watcher.Tiles
-	if s.uses(layering) {
-		return false
+func (b *Instances) releaseSlots(slots kernel.Slice) {
+	for _, id := range b.scene.view.tiles.IDs[slots.Start:slots.End] {
+		b.order.release(id)
 	}
-	for tile := stale.Next(0); uint(tile) < uint(tiles) && s.uses(goingBehind); tile = stale.Next(tile + 1) {
-		for lanes := b.order.drawn[tile]; lanes != 0; lanes &= lanes - 1 {
-			if s.goesBehindOutsideSorts(slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(lanes))) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// arrangeAroundEdits hands out anew the records of the stale tiles, and of the sorted subtrees that they touch.
-func (b *Instances) arrangeAroundEdits(tiles int) {
-	s, stale := b.scene, &b.watcher.Tiles
-	var done slot.Slot
-	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(max(tile+1, int(done>>4))) {
-		// The node before the tile counts too: its subtree may have lost the nodes that it had there.
-		at := max(done, slot.Slot(tile*kernel.Lanes-1))
-		for at > done && s.nodes.ID(at) == slot.None {
-			at--
-		}
-		for ; int(at>>4) <= tile; at = done {
-			done = b.arrangeFrom(at)
-		}
-	}
-}
-
-// arrangeFrom arranges the outermost sorted subtree around a slot, or else that slot alone, and returns where that ends.
-func (b *Instances) arrangeFrom(at slot.Slot) slot.Slot {
-	s := b.scene
-	sorter := s.inherited[s.nodes.ID(at)].sorter
-	if sorter == slot.None {
-		b.order.places[at] = int32(at)
-		return at + 1
-	}
-	start, end := s.nodes.Subtree(sorter)
-	b.arrangeSlots(kernel.Slice{Start: start, End: end}, false)
-	return end
-}
-
-func (b *Instances) holdsSameNodes(tile int) bool {
-	for lanes := b.order.drawn[tile]; lanes != 0; lanes &= lanes - 1 {
-		at := slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(lanes))
-		if b.Records[b.order.places[at]].Index != indexOf(b.scene.nodes.ID(at)) {
-			return false
-		}
-	}
-	return true
-}
-
-// sortAgain arranges each outermost sorted subtree in which something may have moved.
-func (b *Instances) sortAgain(tiles int) {
-	s, stale := b.scene, &b.watcher.Tiles
-	var done slot.Slot
-	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(max(tile+1, int(done>>4))) {
-		for at := max(done, slot.Slot(tile*kernel.Lanes)); int(at>>4) == tile; at = max(at+1, done) {
-			if sorter := s.inherited[s.nodes.ID(at)].sorter; sorter != slot.None {
-				start, end := s.nodes.Subtree(sorter)
-				b.arrangeSlots(kernel.Slice{Start: start, End: end}, true)
-				done = end
-			}
-		}
-	}
-}
-
-// arrangeSlots hands out records to the nodes in some slots, in draw order: with keepRecords
-// the records that those nodes have, and otherwise the ones that are numbered as their slots.
-func (b *Instances) arrangeSlots(slots kernel.Slice, keepRecords bool) {
-	s, o := b.scene, &b.order
-	s.runs = s.runs[:0]
 	for tile := slots.Tiles().Start; tile < slots.Tiles().End; tile++ {
-		s.runs = append(s.runs, kernel.Run{Tile: int32(tile), Lanes: o.drawn[tile] & slots.Lanes(tile)})
+		b.watcher.Tiles.Add(tile)
 	}
-	s.listSlots(s.runs)
-	if o.taken = append(o.taken[:0], s.slots...); keepRecords {
-		set, next := s.emptySlotSet(), -1
-		for _, at := range s.slots {
-			set.Add(int(o.places[at]))
+}
+
+// displaceByHeight finds the subtrees that a y-sort sees at another height than before.
+func (b *Instances) displaceByHeight() {
+	s := b.scene
+	fit(s, &b.heights)
+	// The groups that are sorted through may have moved since the last pass.
+	s.arranger.pass++
+	b.eachStale(func(id slot.ID, _ bool) {
+		sorter := parentOf(s.units[id].family)
+		if s.units[id].head != id || s.inherited[sorter].features.has(comparing) {
+			return
 		}
-		for i := range o.taken {
-			next = set.Next(next + 1)
-			o.taken[i] = slot.Slot(next)
+		height := [1]uint32{s.heightOf(id)}
+		s.measureThrough(height[:], []slot.ID{id}, sorter)
+		if replace(&b.heights[id], height[0]) {
+			b.displaced.Add(int(id))
+		}
+	})
+}
+
+// releaseResorted finds the nodes that a comparator has moved past others. It may read anything, so all are asked about.
+func (b *Instances) releaseResorted() {
+	s, o, search := b.scene, &b.order, &b.search
+	search.comparing.Clear()
+	search.comparing.Resize(len(s.inherited))
+	for id := range s.sorting.parents {
+		if s.inherited[id].features.has(comparing) {
+			search.comparing.Add(int(id))
 		}
 	}
+	s.slots = s.slots[:0]
+	s.eachSubtree(&search.comparing, func(slots kernel.Slice) {
+		for at := slots.Start; at < slots.End; at++ {
+			if o.places[s.nodes.ID(at)] != noRecord {
+				s.slots = append(s.slots, at)
+			}
+		}
+	})
 	s.arrange(true)
-	for i, at := range s.slots {
-		if replace(&o.places[at], int32(o.taken[i])) {
-			b.write(int(o.taken[i]), at)
+	search.keys = search.keys[:0]
+	for _, at := range s.slots {
+		search.keys = append(search.keys, uint64(o.places[s.nodes.ID(at)])<<32|uint64(at))
+	}
+	for _, key := range s.sorting.straysOf(search.keys) {
+		at := slot.Slot(uint32(key))
+		o.release(s.nodes.ID(at))
+		search.waiting = append(search.waiting, at)
+	}
+}
+
+// findNeighbours returns the waiting nodes in draw order, each with the record that it follows.
+// It searches for all at once, and needs no order of its own: it arranges them as for a draw list
+// with a sample of the records, and then with ever finer samples between their neighbours.
+func (b *Instances) findNeighbours() []newcomer {
+	const finer = 8
+	s, o, search := b.scene, &b.order, &b.search
+	search.around = append(search.around[:0], Range{0, len(o.owners)})
+	// The first sample is about as large as what waits.
+	step := len(o.owners) / max(finer, len(search.waiting))
+	for ; ; step /= finer {
+		b.listWithSample(max(step, 1))
+		s.arrange(o.count == 0)
+		search.newcomers, search.around = search.newcomers[:0], search.around[:0]
+		previous, open := int32(noRecord), false
+		for _, at := range s.slots {
+			id := s.nodes.ID(at)
+			switch place := o.places[id]; {
+			case place == noRecord:
+				search.newcomers = append(search.newcomers, newcomer{id, previous})
+				if !open {
+					search.around, open = append(search.around, Range{max(int(previous), 0), len(o.owners)}), true
+				}
+			// Only a comparator that contradicts itself puts records out of order.
+			case place > previous:
+				if open {
+					search.around[len(search.around)-1].End = int(place) + 1
+				}
+				previous, open = place, false
+			}
 		}
+		if step <= 1 {
+			return search.newcomers
+		}
+	}
+}
+
+// listWithSample fills the scene's slots with those that wait, and with the owners of records
+// around them that lie a step apart. The first and the last of each range are among these.
+func (b *Instances) listWithSample(step int) {
+	s, o := b.scene, &b.order
+	set := s.emptySlotSet()
+	for _, at := range b.search.waiting {
+		set.Add(int(at))
+	}
+	for _, r := range b.search.around {
+		for place := o.taken.Next(r.Start); uint(place) < uint(r.End); place = o.taken.Next(max(place+1, min(place+step, r.End-1))) {
+			set.Add(int(s.nodes.Slot(o.owners[place])))
+		}
+	}
+	s.slots = slices.Grow(s.slots[:0], len(b.search.waiting))
+	for at := set.Next(0); at >= 0; at = set.Next(at + 1) {
+		s.slots = append(s.slots, slot.Slot(at))
 	}
 }

@@ -55,6 +55,6 @@ func (s *Scene) renumberMaterials() {
 		paint.Material, h.material = s.materials.number(old[paint.Material]), s.materials.number(old[h.material])
 	}
 	for _, buffer := range s.buffers {
-		buffer.refill, buffer.materials.outdated = true, true
+		buffer.refill = true
 	}
 }

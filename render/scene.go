@@ -95,13 +95,10 @@ func (s *Scene) sync(call string) {
 	s.noteOrder(&changes)
 	s.noteMotion(&changes)
 	s.noteDamage(&changes)
-	if s.uses(comparing) {
-		s.hearMoves()
-	}
 }
 
-// hearMoves starts the lists of what moved, which only comparators and damage
-// need, so that other scenes do not pay for them. The scene must be in sync.
+// hearMoves starts the lists of what moved, which only damage
+// needs, so that other scenes do not pay for them. The scene must be in sync.
 func (s *Scene) hearMoves() {
 	if !s.hearsMoves {
 		s.watcher.Close()
@@ -121,6 +118,9 @@ func (s *Scene) resize(ids int) {
 	s.inherited, s.units, s.paints = grow.Exactly(s.inherited, ids), grow.Exactly(s.units, ids), grow.Exactly(s.paints, ids)
 	s.restyled.Resize(ids)
 	s.spaces.Resize(ids)
+	for _, buffer := range s.buffers {
+		buffer.displaced.Resize(ids)
+	}
 }
 
 // fit gives a slice that is made on first use room for every ID.
@@ -135,6 +135,24 @@ func (s *Scene) emptySlotSet() *bitset.Set {
 	s.slotSet.Clear()
 	s.slotSet.Resize(s.nodes.SlotLimit())
 	return &s.slotSet
+}
+
+// eachSubtree visits, in tree order, the slots of the outermost subtrees of the live IDs in a set.
+func (s *Scene) eachSubtree(ids *bitset.Set, visit func(kernel.Slice)) {
+	if ids.Next(0) < 0 {
+		return
+	}
+	tops := s.emptySlotSet()
+	for id := ids.Next(0); id >= 0; id = ids.Next(id + 1) {
+		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
+			tops.Add(int(s.nodes.Slot(slot.ID(id))))
+		}
+	}
+	for at := tops.Next(0); at >= 0; {
+		start, end := s.nodes.Subtree(s.nodes.ID(slot.Slot(at)))
+		visit(kernel.Slice{Start: start, End: end})
+		at = tops.Next(int(end))
+	}
 }
 
 func idOf(n scenegraph.Node) slot.ID { return store.Handle(n).ID() }

@@ -86,18 +86,24 @@ func TestYSortFollowsACrowdAtAnySpeed(t *testing.T) {
 	}
 }
 
-func TestInvalidateSortsAndDamagesAgain(t *testing.T) {
+func TestAComparatorMayReadAnything(t *testing.T) {
 	s := newStage()
-	a, b := s.sprite(s.root, 0, 0), s.sprite(s.root, 5, 5)
-	rank := map[node]int{}
+	a, b, c := s.sprite(s.root, 0, 0), s.sprite(s.root, 5, 5), s.sprite(s.root, 100, 100)
+	rank, buffer := map[node]int{c: 9}, NewInstances(s.Scene)
 	s.SetSort(s.root, func(a, b node) int { return rank[a] - rank[b] })
-	assert.Equal(t, []node{a, b}, s.drawn())
+	assert.Equal(t, []node{a, b, c}, s.drawn())
 	s.Damage(s.camera)
+	buffer.Update(s.camera)
 	rank[a] = 1
-	s.Invalidate(a)
-	assert.Equal(t, []node{b, a}, s.drawn())
+	assert.Equal(t, []node{a, b}, s.picked(7, 7))
+	assert.Equal(t, []node{b, a, c}, s.drawn())
+	assert.Equal(t, []node{b, a, c}, s.AppendChildren(nil, s.root))
+	assert.Equal(t, []node{b, a, c}, s.retained(buffer))
 	region, _ := s.Damage(s.camera)
-	assert.Equal(t, box(0, 0, 10, 10), region)
+	assert.Equal(t, box(0, 0, 15, 15), region)
+	s.Invalidate(c)
+	region, _ = s.Damage(s.camera)
+	assert.Equal(t, box(100, 100, 110, 110), region)
 }
 
 func TestDamageIsTheOldAndTheNewPlace(t *testing.T) {

@@ -1,9 +1,6 @@
 package render
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
@@ -36,9 +33,9 @@ func (s *Scene) SetBehindParent(n scenegraph.Node, on bool) {
 // SetSort has the children of parent drawn in the order of compare, which is negative
 // if a lies behind b. Ties keep tree order. It replaces y-sort, and nil restores tree order.
 //
-// The children are sorted again after one has moved, come or gone. If compare reads
-// anything else, call [Scene.Invalidate] on the child for which that changes. It may
-// read the graph and [Scene.Style], and must not otherwise call either.
+// Each call that needs the order asks compare again, about once for each child in view if few
+// are out of place, so it may read any data of yours. It may read the graph and [Scene.Style],
+// and must not otherwise call either.
 func (s *Scene) SetSort(parent scenegraph.Node, compare func(a, b scenegraph.Node) int) {
 	s.editSubtree("SetSort", parent, func(own *Style) bool { return replace(&own.YSort, false) })
 	s.setComparator(parent, compare)
@@ -50,9 +47,7 @@ func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []
 	id := s.live("AppendChildren", parent)
 	s.sync("AppendChildren")
 	if s.inherited[id].features.has(comparing) {
-		family := s.sorting.under(parent)
-		s.sort(family)
-		return append(dst, family.order...)
+		return s.appendByComparator(dst, id)
 	}
 	if s.inherited[id].features.has(sortingByY) {
 		return s.appendByY(dst, parent)
@@ -81,25 +76,18 @@ type siblings struct {
 	children []scenegraph.Node // in tree order, for AppendChildren
 	listed   uint64            // the edits as of which they are
 
-	compare          comparator
-	order            []scenegraph.Node
-	moved, regrouped bool
-	ranked           bool   // the ranks follow the order
-	allMoves         uint64 // as of the last sort
+	compare comparator
 }
 
 // sorting is the state that all sorted parents share.
 type sorting struct {
-	parents  map[slot.ID]*siblings // those with a comparator, and those that y-sort many
-	spare    []*siblings           // of parents that are gone, for their memory
-	latest   *siblings             // saves a look-up for each of a run of siblings
-	ranks    []int32               // by ID: the place in the parent's order
-	allMoves uint64                // how often everything may have moved
-	version  uint64                // counts the changes of order that styles and comparators have caused
-	edits    uint64                // counts the changes of the tree
-	sorts    int                   // how often a comparator has sorted
-	strays   []scenegraph.Node
-	keys     radix.Sorter
+	parents map[slot.ID]*siblings // those with a comparator, and those that y-sort many
+	spare   []*siblings           // of parents that are gone, for their memory
+	latest  *siblings             // saves a look-up for each of a run of siblings
+	edits   uint64                // counts the changes of the tree
+	ranks   []uint32              // by ID: the place that a comparator last gave it among its siblings
+	strays  []uint64
+	keys    radix.Sorter
 }
 
 // under returns the entry of a parent, if it has one.
@@ -133,7 +121,7 @@ func (o *sorting) add(parent scenegraph.Node) *siblings {
 func (o *sorting) drop(id slot.ID) {
 	if family := o.parents[id]; family != nil {
 		delete(o.parents, id)
-		*family = siblings{order: family.order[:0], keys: family.keys[:0], heights: family.heights[:0], children: family.children[:0]}
+		*family = siblings{keys: family.keys[:0], heights: family.heights[:0], children: family.children[:0]}
 		o.spare, o.latest = append(o.spare, family), nil
 	}
 }
@@ -143,9 +131,7 @@ func (s *Scene) setComparator(parent scenegraph.Node, compare comparator) {
 	if compare == nil && s.comparatorOf(parent) == nil {
 		return
 	}
-	family := s.sorting.add(parent)
-	family.compare, family.regrouped, s.unreported = compare, true, true
-	s.sorting.version++
+	s.sorting.add(parent).compare, s.unreported = compare, true
 	s.restyle(idOf(parent))
 	s.damageSubtree(idOf(parent))
 }
@@ -160,111 +146,12 @@ func (s *Scene) comparatorOf(parent scenegraph.Node) comparator {
 	return nil
 }
 
-// comparedAmong returns nil unless id's parent has a comparator. The scene must be in sync.
-func (s *Scene) comparedAmong(id slot.ID) *siblings {
-	if parent := s.nodes.Parent(id); s.inherited[parent].features.has(comparing) {
-		return s.sorting.under(s.node(parent))
-	}
-	return nil
-}
-
 func (s *Scene) noteOrder(changes *scenegraph.Changes) {
-	o := &s.sorting
 	if len(changes.Added)+len(changes.Removed)+len(changes.Displaced) > 0 {
-		o.edits++
+		s.sorting.edits++
 	}
-	if !s.uses(comparing) {
-		return
+	for _, buffer := range s.buffers {
+		buffer.displace(changes.Removed)
+		buffer.displace(changes.Displaced)
 	}
-	if changes.Everything {
-		o.allMoves++
-	}
-	for _, n := range changes.Moved {
-		if family := s.comparedAmong(idOf(n)); family != nil {
-			family.moved = true
-			// A comparator may read the bounds, which change without the subtree moving.
-			s.damageSubtree(idOf(n))
-		}
-	}
-	for _, nodes := range [...][]scenegraph.Node{changes.Added, changes.Displaced} {
-		for _, n := range nodes {
-			if family := s.comparedAmong(idOf(n)); family != nil {
-				family.regrouped = true
-			}
-		}
-	}
-}
-
-// sort brings the order of a family with a comparator up to date.
-func (s *Scene) sort(family *siblings) {
-	o := &s.sorting
-	// A child that left is not reported to its old parent, but the count gives it away.
-	regrouped := family.regrouped || len(family.order) != s.graph.ChildCount(family.parent)
-	if !regrouped && !family.moved && family.allMoves == o.allMoves {
-		return
-	}
-	if regrouped {
-		s.regroup(family)
-	}
-	s.sortByComparator(family)
-	family.moved, family.regrouped, family.allMoves = false, false, o.allMoves
-}
-
-// regroup drops the children that left, and appends those that came.
-func (s *Scene) regroup(family *siblings) {
-	parent := idOf(family.parent)
-	family.order = slices.DeleteFunc(family.order, func(n scenegraph.Node) bool {
-		return !s.graph.Alive(n) || s.nodes.Parent(idOf(n)) != parent
-	})
-	family.ranked = false
-	ranks := s.ranksOf(family)
-	for id := s.nodes.Links(parent).First; id != slot.None; id = s.nodes.Links(id).Next {
-		if rank := int(ranks[id]); rank >= len(family.order) || idOf(family.order[rank]) != id {
-			family.order = append(family.order, s.node(id))
-		}
-	}
-}
-
-// sortByComparator takes out each pair of neighbours that is out of order, sorts
-// these strays and merges them back. With k nodes out of place that is n + k·log k.
-func (s *Scene) sortByComparator(family *siblings) {
-	o := &s.sorting
-	compare := func(a, b scenegraph.Node) int {
-		if c := family.compare(a, b); c != 0 {
-			return c
-		}
-		return cmp.Compare(s.nodes.Slot(idOf(a)), s.nodes.Slot(idOf(b)))
-	}
-	// If the comparator panics, the next sort starts afresh.
-	order := family.order
-	family.order = order[:0]
-	kept, strays := order[:0], o.strays[:0]
-	for _, n := range order {
-		if last := len(kept) - 1; last >= 0 && compare(kept[last], n) > 0 {
-			kept, strays = kept[:last], append(strays, kept[last], n)
-		} else {
-			kept = append(kept, n)
-		}
-	}
-	slices.SortFunc(strays, compare)
-	for left, end := len(strays), len(kept); left > 0; left-- {
-		for ; end > 0 && compare(order[end-1], strays[left-1]) > 0; end-- {
-			order[end+left-1] = order[end-1]
-		}
-		order[end+left-1] = strays[left-1]
-	}
-	family.order, family.ranked, o.strays = order, false, strays
-	o.sorts++
-}
-
-// ranksOf returns, by ID, the place of each of a family's nodes in its order.
-func (s *Scene) ranksOf(family *siblings) []int32 {
-	fit(s, &s.sorting.ranks)
-	if !family.ranked {
-		for rank, n := range family.order {
-			s.sorting.ranks[idOf(n)] = int32(rank)
-		}
-		family.ranked = true
-	}
-	return s.sorting.ranks
 }

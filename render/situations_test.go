@@ -121,14 +121,14 @@ func TestSortingDoesLittle(t *testing.T) {
 			}
 			require.Len(t, s.drawn(), siblings)
 
-			comparisons, s.sorting.sorts = 0, 0
+			comparisons = 0
 			s.drawn()
-			assert.Zero(t, comparisons+s.sorting.sorts, "an idle frame")
+			assert.Less(t, comparisons, siblings, "an idle frame")
+			comparisons = 0
 
 			s.g.SetPosition(nodes[100], vec(0, 102.5))
 			assert.Equal(t, []node{nodes[99], nodes[101], nodes[102], nodes[100], nodes[103]}, s.drawn()[99:104])
 			s.picked(5, 105)
-			assert.Equal(t, count(way == "comparator"), s.sorting.sorts, "for a list and a pick")
 			assert.Less(t, comparisons, 2*siblings+100)
 
 			comparisons = 0
@@ -138,6 +138,10 @@ func TestSortingDoesLittle(t *testing.T) {
 			order := s.drawn()
 			assert.Equal(t, []node{fresh, nodes[0]}, []node{order[0], order[siblings-1]})
 			assert.Less(t, comparisons, 2*siblings+100, "with one gone far, one removed and one added")
+
+			s.camera, comparisons = NewCamera(10, 100), 0
+			assert.Less(t, len(s.drawn()), 110)
+			assert.Less(t, comparisons, 110, "for what is in view")
 		})
 	}
 }

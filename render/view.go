@@ -94,7 +94,7 @@ func (s *Scene) look(call string, camera *Camera) {
 	v := &s.view
 	v.camera, v.tiles, v.blended, v.farthest, v.invertible = *camera, s.nodes.Tiles(), s.motion.prepare(), 0, true
 	if v.blended {
-		v.tiles.Worlds = s.motion.blender.Worlds()
+		v.tiles.Worlds, v.tiles.WorldBoxes = s.motion.blender.Worlds()
 	}
 	if camera.Anchor != (scenegraph.Node{}) {
 		if !s.graph.Alive(camera.Anchor) {

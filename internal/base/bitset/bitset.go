@@ -39,6 +39,20 @@ func (s *Set) Remove(i int) {
 	}
 }
 
+// RemoveRange makes sure that none from start up to, and without, end is a member.
+func (s *Set) RemoveRange(start, end int) {
+	for i := s.Next(start); i >= 0 && i < end; i = s.Next(i | 63 + 1) {
+		w, doomed := i>>6, uint64(math.MaxUint64)<<(uint(i)&63)
+		if w == end>>6 {
+			doomed &^= math.MaxUint64 << (uint(end) & 63)
+		}
+		s.words[w] &^= doomed
+		if s.words[w] == 0 {
+			s.used[w>>6] &^= 1 << (uint(w) & 63)
+		}
+	}
+}
+
 // Has reports whether i is a member. It may lie beyond the size.
 func (s *Set) Has(i int) bool {
 	w := uint(i) >> 6

@@ -26,11 +26,15 @@ func TestSetAgreesWithBooleans(t *testing.T) {
 		}
 		start, length, add := r.IntN(len(model)), 1<<r.IntN(9), r.IntN(3) == 0
 		for i := start; i < min(len(model), start+length); i++ {
-			if model[i] = add; add {
+			model[i] = add
+			if add {
 				s.Add(i)
-			} else {
+			} else if step%2 == 0 {
 				s.Remove(i)
 			}
+		}
+		if !add && step%2 == 1 {
+			s.RemoveRange(start, start+length)
 		}
 		i := r.IntN(len(model))
 		require.Equal(t, model[i], s.Has(i))

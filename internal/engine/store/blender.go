@@ -211,8 +211,10 @@ func (b *Blender) ReadLocal(m *affine.Matrix, at slot.Slot) {
 	}
 }
 
-// Worlds returns the shown worlds. Only the tiles that were culled or composed are right.
-func (b *Blender) Worlds() []kernel.Matrices { return b.shown.World }
+// Worlds returns the shown worlds and their boxes. Only the tiles that were culled or composed are right.
+func (b *Blender) Worlds() ([]kernel.Matrices, []kernel.Boxes) {
+	return b.shown.World, b.shown.WorldBoxes
+}
 
 // Compose makes a tile of the shown worlds right.
 func (b *Blender) Compose(tile int) {

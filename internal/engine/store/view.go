@@ -152,7 +152,10 @@ type Tiles struct {
 	IDs            []slot.ID // by slot
 	Locals, Worlds []kernel.Matrices
 	Boxes          []kernel.Boxes // local; nil if no node ever had bounds
+	WorldBoxes     []kernel.Boxes
 }
 
 // Tiles returns the store's own.
-func (v View) Tiles() Tiles { return Tiles{v.s.c.IDs, v.s.c.Local, v.s.c.World, v.s.c.LocalBoxes} }
+func (v View) Tiles() Tiles {
+	return Tiles{v.s.c.IDs, v.s.c.Local, v.s.c.World, v.s.c.LocalBoxes, v.s.c.WorldBoxes}
+}
