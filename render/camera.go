@@ -28,7 +28,13 @@ type Camera struct {
 	// Snap rounds every corner in a [Mesh] to a whole pixel, and shifts each item of a
 	// [List] so that its first corner lies on one. Picking goes by the unrounded places.
 	Snap bool
+
+	// Far from the origin a small step is less than Center can hold. It is carried to the next.
+	carry carry
 }
+
+// carry is what rounding took from a centre. It counts only while the camera still has that centre.
+type carry struct{ center, lost affine.Vec }
 
 // NewCamera returns the camera for a screen of the given size under which world and
 // screen coordinates are the same.
@@ -58,7 +64,38 @@ func (c Camera) ToWorld(screen affine.Vec) affine.Vec {
 }
 
 // Pan moves the camera so that the picture shifts by the given pixels, as in a drag.
-func (c *Camera) Pan(pixels affine.Vec) { c.Center = c.Center.Sub(c.worldVector(pixels)) }
+// Steps that are too small for Center to hold add up.
+func (c *Camera) Pan(pixels affine.Vec) { c.shift(c.worldVector(pixels).Mul(-1)) }
+
+// shift carries nothing where the centre holds nearly all of the step, so that cameras near the origin still compare equal.
+func (c *Camera) shift(by affine.Vec) {
+	const negligible = 1.0 / 1024
+	if c.carry.center == c.Center {
+		by = by.Add(c.carry.lost)
+	}
+	center := c.Center.Add(by)
+	lost := by.Sub(center.Sub(c.Center))
+	c.Center, c.carry = center, carry{}
+	if lost.Len() > by.Len()*negligible {
+		c.carry = carry{center, lost}
+	}
+}
+
+// Fit centres the camera on a box of the world, and zooms so that all of it shows, as large as it
+// can with margin pixels left on every side. The rotation stays, and so does the zoom if the box is
+// a point or the margin leaves no room. It does nothing if the box is empty or not finite.
+func (c *Camera) Fit(world affine.Rect, margin float32) {
+	size := world.Size()
+	if world.Empty() || !finite(size.X) || !finite(size.Y) {
+		return
+	}
+	c.Center, c.carry = world.Center(), carry{}
+	turned := affine.Rotate(-c.Rotation).ApplyRect(affine.Rect{Max: size}).Size()
+	room := c.Viewport.Size().Sub(affine.Vec{X: margin, Y: margin}.Mul(2))
+	if zoom := min(room.X/turned.X, room.Y/turned.Y); zoom > 0 && finite(zoom) {
+		c.Zoom = zoom
+	}
+}
 
 // ZoomAt multiplies the zoom by factor, and keeps what is under a point of the screen there.
 // It does nothing if the zoom would come to 0, or not be finite.
@@ -78,7 +115,7 @@ func (c *Camera) changeAbout(screen affine.Vec, zoom, rotation float32) {
 	arm := screen.Sub(c.Viewport.Center())
 	before := c.worldVector(arm)
 	c.Zoom, c.Rotation = zoom, rotation
-	c.Center = c.Center.Add(before.Sub(c.worldVector(arm)))
+	c.shift(before.Sub(c.worldVector(arm)))
 }
 
 func (c Camera) worldVector(pixels affine.Vec) affine.Vec {
