@@ -8,6 +8,7 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/system/timescale"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -17,6 +18,7 @@ import (
 type Animator struct {
 	graph      *scenegraph.Graph
 	scene      *render.Scene // may be nil
+	rates      *timescale.Rates
 	poser      store.Poser
 	kernel     posing.Kernel
 	attachment *scenegraph.Attachment
@@ -42,7 +44,7 @@ type place struct{ crowd, index int32 }
 // NewAnimator returns an animator for g, which lives as long as g unless it is closed. The scene
 // must be g's, or nil, as on a server: the graph then gets the same transforms, bounds and order.
 func NewAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
-	a := &Animator{graph: g, scene: scene, poser: store.PoserOf(g), crowdOf: map[*Rig]*crowd{}}
+	a := &Animator{graph: g, scene: scene, rates: timescale.For(g), poser: store.PoserOf(g), crowdOf: map[*Rig]*crowd{}}
 	a.kernel = posing.For(a.poser.Kernel())
 	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{Snapshot: a.snapshot, Restore: a.restore, Clone: a.clone, Compact: a.compact})
 	return a
@@ -60,12 +62,16 @@ func (a *Animator) Close() {
 // Advance moves the tweens on by dt seconds, then the figures, and then applies the aims. A
 // negative dt winds the clips back, and leaves the tweens where they are.
 //
-// A figure is posed only if its pose has changed and it is drawn. The clock of a hidden or
-// detached one runs and fires events, and the first Advance after it reappears poses it.
+// At each node dt is multiplied by the time scales of the graph's loop, so what is paused stands
+// still, as does what is detached.
+//
+// A figure is posed only if its pose has changed and it is drawn. The clock of a hidden
+// one runs and fires events, and the first Advance after it reappears poses it.
 func (a *Animator) Advance(dt float32) {
 	a.checkOpen("Advance")
 	mustBeFinite("Advance", dt)
 	a.fired = a.fired[:0]
+	a.rates.Refresh()
 	a.advanceTweens(max(dt, 0))
 	for _, c := range a.hostsFirst {
 		a.runClocks(c, dt)

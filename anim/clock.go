@@ -87,9 +87,9 @@ func (a *Animator) runClocks(c *crowd, dt float32) {
 			i--
 		case f.count == 0 || f.speed == 0:
 		case f.host == scenegraph.Node{}:
-			a.runClock(c.rig, f, bounded(float64(dt)*float64(f.speed)))
+			a.runClock(c.rig, f, bounded(float64(dt)*float64(a.rates.Of(f.node))*float64(f.speed)))
 		default:
-			a.runClock(c.rig, f, bounded(float64(dt)*float64(a.rateOf(f))))
+			a.runClock(c.rig, f, bounded(float64(dt)*float64(a.rates.Of(f.node))*float64(a.rateOf(f))))
 		}
 	}
 }

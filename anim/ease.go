@@ -66,7 +66,8 @@ func In(c Curve) Ease { return Ease{shape: easeIn, curve: c} }
 // Out returns [In] backward, which ends slowly.
 func Out(c Curve) Ease { return Ease{shape: easeOut, curve: c} }
 
-// InOut returns the ease that is [In] for its first half, and [Out] for its second.
+// InOut returns the ease that is [In] for its first half, and [Out] for its second. As is
+// usual, [Back] then has 1.525 times the overshoot, and [Elastic] a period of 0.45 for 0.3.
 func InOut(c Curve) Ease { return Ease{shape: easeInOut, curve: c} }
 
 // At returns the share of the way that is done at some progress: exactly 0 up to 0, and
@@ -89,14 +90,14 @@ func (e Ease) At(progress float32) float32 {
 		from, to := points[next-1], points[next]
 		return from.Lerp(to, (progress-from.X)/(to.X-from.X)).Y
 	case easeIn:
-		return float32(e.curve.at(t))
+		return float32(e.curve.at(t, oneSided))
 	case easeOut:
-		return float32(1 - e.curve.at(1-t))
+		return float32(1 - e.curve.at(1-t, oneSided))
 	case easeInOut:
 		if t < 0.5 {
-			return float32(e.curve.at(t+t) / 2)
+			return float32(e.curve.at(t+t, twoSided) / 2)
 		}
-		return float32(1 - float64(e.curve.at(2-t-t)/2))
+		return float32(1 - float64(e.curve.at(2-t-t, twoSided)/2))
 	default:
 		return progress
 	}
@@ -154,9 +155,17 @@ func bezierAt(controls [2]affine.Vec, x float64) float64 {
 	return horner(t, a, b, c, 0)
 }
 
+// swing is how far Back overshoots, and how fast Elastic turns, in radians.
+type swing struct{ overshoot, turn float64 }
+
+// By the usual definitions, Back goes a tenth too far in either case.
+var (
+	oneSided = swing{1.70158, 2 * math.Pi / 0.3}
+	twoSided = swing{1.70158 * 1.525, 2 * math.Pi / 0.45}
+)
+
 // at is the curve with its slow end at 0.
-func (c Curve) at(t float64) float64 {
-	const overshoot = 1.70158 // by a tenth
+func (c Curve) at(t float64, s swing) float64 {
 	switch c {
 	case Sine:
 		_, cos := affine.Sincos(float32(t * (math.Pi / 2)))
@@ -166,9 +175,9 @@ func (c Curve) at(t float64) float64 {
 	case Circ:
 		return 1 - math.Sqrt(1-float64(t*t))
 	case Back:
-		return horner(t, overshoot+1, -overshoot, 0, 0)
+		return horner(t, s.overshoot+1, -s.overshoot, 0, 0)
 	case Elastic:
-		_, cos := affine.Sincos(float32((1 - t) * (20 * math.Pi / 3)))
+		_, cos := affine.Sincos(float32((1 - t) * s.turn))
 		return float64(decay(1-t) * float64(cos))
 	case Bounce:
 		return bounce(1 - t)

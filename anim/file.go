@@ -6,16 +6,15 @@ import (
 	"io"
 	"slices"
 
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/internal/system/stored"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // docs/file-formats.md describes the format.
-var fileFormat = sections.Format{Signature: "DHANIMAT", Version: 1}
+var fileFormat = sections.Format{Signature: "DHANIMAT", Version: 2}
 
-const figuresTag, tweensTag, aimsTag = "FIGS", "TWNS", "AIMS"
+const figuresTag, aimsTag = "FIGS", "AIMS"
 
 type figureRecord struct {
 	Node, Host   stored.Node
@@ -39,20 +38,6 @@ type playRecord struct {
 	Bones                           uint32
 }
 
-type changeRecord struct {
-	Run            Run
-	Node           stored.Node
-	Kind           changeKind
-	Begun          bool
-	Start, Seconds float32
-	Elapsed        float64
-	From, To       [3]float32
-	Shape          easeShape
-	Curve          Curve
-	Controls       [2]affine.Vec
-	Points         uint32
-}
-
 type aimRecord struct {
 	Node, Target, Figure stored.Node
 	Aim                  Aim
@@ -66,7 +51,7 @@ func (a *Animator) Save(w io.Writer) error {
 	a.checkOpen("Save")
 	figures, err := a.saveFigures()
 	if err == nil {
-		err = fileFormat.Write(w, []sections.Section{{Tag: figuresTag, Data: figures}, {Tag: tweensTag, Data: a.saveTweens()}, {Tag: aimsTag, Data: a.saveAims()}})
+		err = fileFormat.Write(w, append([]sections.Section{{Tag: figuresTag, Data: figures}, {Tag: aimsTag, Data: a.saveAims()}}, a.saveTweens()...))
 	}
 	return stored.Failure("anim: Save", err)
 }
@@ -171,26 +156,6 @@ func (a *Animator) appendFigure(data []byte, m member, id identity) []byte {
 		for _, name := range slices.Concat([]string{clip}, tops) {
 			data = sections.AppendBytes(data, []byte(name))
 		}
-	}
-	return data
-}
-
-func (a *Animator) saveTweens() []byte {
-	data := sections.Append(nil, a.tweens.last)
-	for i := range a.tweens.changes {
-		c := &a.tweens.changes[i]
-		if !a.lasts(c) {
-			continue
-		}
-		var points []affine.Vec
-		if c.ease.points != nil {
-			points = (*c.ease.points)[1 : len(*c.ease.points)-1]
-		}
-		data = sections.Append(data, changeRecord{
-			c.run, stored.NodeOf(c.node), c.kind, c.begun, c.start, c.seconds, c.elapsed, c.from, c.to,
-			c.ease.shape, c.ease.curve, c.ease.controls, uint32(len(points)),
-		})
-		data = sections.AppendBytes(sections.Append(data, points), []byte(c.name))
 	}
 	return data
 }

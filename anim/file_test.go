@@ -19,7 +19,6 @@ type scene struct {
 	stage
 	rig    *anim.Rig
 	figure scenegraph.Node
-	run    anim.Run
 }
 
 func newScene(t testing.TB) scene {
@@ -31,7 +30,8 @@ func newScene(t testing.TB) scene {
 	require.NoError(t, s.Layer(s.figure, 2).Play("stand", anim.Playback{Fade: 2, Bones: []string{"hand"}}))
 	require.NoError(t, s.SetImage(s.figure, "glove", "fist"))
 	require.NoError(t, s.Aim(s.Bone(s.figure, "hand"), s.nodeAt(s.g.Root(), 3, 4), anim.Aim{Slack: 0.5}))
-	s.run = s.Start(anim.Sequence(anim.MoveTo(s.figure, affine.Vec{X: 8}, 1, anim.Polyline(affine.Vec{X: 0.5})), anim.Wait(1), anim.Signal(s.figure, "!")))
+	s.SetNumber(s.figure, "zoom", 2)
+	s.Start(anim.Sequence(anim.MoveTo(s.figure, affine.Vec{X: 8}, 1, anim.Polyline(affine.Vec{X: 0.5})), anim.Wait(1), anim.Signal(s.figure, "!")))
 	s.Advance(0.25)
 	return s
 }
@@ -49,9 +49,8 @@ func TestFixtureOfFormat1StillLoads(t *testing.T) {
 	s.Close()
 	s.Animator = anim.NewAnimator(s.g, s.scene)
 	require.NoError(t, s.Load(bytes.NewReader(file), s.rig))
-	assert.Equal(t, file, s.saved())
 	assert.Equal(t, "stand", s.Layer(s.figure, 2).Clip())
-	assert.True(t, s.Running(s.run))
+	assert.True(t, s.Running(1))
 	s.Advance(0.5)
 	assert.Equal(t, float32(4), s.g.Position(s.figure).X)
 	assert.Equal(t, float32(7.5), s.bodyX(s.Nested(s.figure, "coat")))
@@ -91,13 +90,13 @@ func TestLoadNamesWhatIsMissingAndChangesNothing(t *testing.T) {
 
 // FuzzLoad changes the sections, and gives them right checksums.
 func FuzzLoad(f *testing.F) {
-	format := sections.Format{Signature: "DHANIMAT", Version: 1}
-	data, err := format.ReadKnown(bytes.NewReader(newScene(f).saved()), "FIGS", "TWNS", "AIMS")
+	format := sections.Format{Signature: "DHANIMAT", Version: 2}
+	data, err := format.ReadKnown(bytes.NewReader(newScene(f).saved()), "FIGS", "RUNS", "AIMS", "NUMS")
 	require.NoError(f, err)
-	f.Add(data[0], data[1], data[2])
-	f.Fuzz(func(t *testing.T, figures, tweens, aims []byte) {
+	f.Add(data[0], data[1], data[2], data[3])
+	f.Fuzz(func(t *testing.T, figures, tweens, aims, numbers []byte) {
 		var file bytes.Buffer
-		require.NoError(t, format.Write(&file, []sections.Section{{Tag: "FIGS", Data: figures}, {Tag: "TWNS", Data: tweens}, {Tag: "AIMS", Data: aims}}))
+		require.NoError(t, format.Write(&file, []sections.Section{{Tag: "FIGS", Data: figures}, {Tag: "RUNS", Data: tweens}, {Tag: "NUMS", Data: numbers}, {Tag: "AIMS", Data: aims}}))
 		s := newScene(t)
 		if before := s.saved(); s.Load(&file, s.rig) != nil {
 			require.Equal(t, before, s.saved())

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/internal/engine/store"
@@ -42,23 +41,21 @@ func (l *loader) load(r io.Reader, rigs []*Rig) error {
 	if err := l.learn(rigs); err != nil {
 		return err
 	}
-	data, err := fileFormat.ReadKnown(r, figuresTag, tweensTag, aimsTag)
+	data, err := fileFormat.ReadKnown(r, figuresTag, aimsTag, runsTag, numbersTag, oldRunsTag)
 	if err != nil {
 		return err
 	}
-	figures, tweens, aims := sections.NewFields(figuresTag, data[0]), sections.NewFields(tweensTag, data[1]), sections.NewFields(aimsTag, data[2])
+	figures, aims := sections.NewFields(figuresTag, data[0]), sections.NewFields(aimsTag, data[1])
 	for figures.More() {
 		if err := l.readFigure(figures); err != nil {
 			return cmp.Or(figures.Err(), err)
 		}
 	}
-	for l.state.tweens.last = sections.Next[Run](tweens); tweens.More(); {
-		l.readChange(tweens)
-	}
+	l.state.tweens, err = readTweens(l.graph, data[2], data[3], data[4])
 	for aimed := map[scenegraph.Node]bool{}; aims.More(); {
 		l.readAim(aims, aimed)
 	}
-	return cmp.Or(figures.Err(), tweens.Err(), aims.Err())
+	return cmp.Or(figures.Err(), err, aims.Err())
 }
 
 func (l *loader) learn(given []*Rig) error {
@@ -174,25 +171,6 @@ func readPlay(f *sections.Fields, c *crowd) (p play, err error) {
 		p.time = min(r.Time, c.rig.clips[p.clip].duration)
 	}
 	return p, err
-}
-
-func (l *loader) readChange(f *sections.Fields) {
-	r, t := sections.Next[changeRecord](f), &l.state.tweens
-	c := change{
-		run: r.Run, kind: r.Kind, begun: r.Begun, start: r.Start, seconds: r.Seconds, elapsed: r.Elapsed, from: r.From, to: r.To,
-		ease: Ease{shape: r.Shape, curve: r.Curve, controls: r.Controls},
-	}
-	if points := sections.NextSlice[affine.Vec](f, r.Points); r.Shape == polyline {
-		c.ease = Polyline(points...)
-	}
-	if c.name = string(f.Bytes()); c.kind != waiting {
-		c.node = stored.Live(f, l.graph, r.Node)
-	}
-	inOrder := c.run > 0 && c.run <= t.last && (len(t.changes) == 0 || t.changes[len(t.changes)-1].run <= c.run)
-	if c.check() != nil || c.kind > tinting || !(c.elapsed >= 0) || min(c.start, c.seconds) < 0 || !inOrder {
-		f.Fail("has an impossible change in run %d", c.run)
-	}
-	t.changes = append(t.changes, c)
 }
 
 func (l *loader) readAim(f *sections.Fields, aimed map[scenegraph.Node]bool) {

@@ -140,7 +140,7 @@ func TestEveryKernelAndArchitectureGivesTheSameBits(t *testing.T) {
 		for seed := range 8 {
 			sum += newGame(t, seed).run(1000*seed, 80)
 		}
-		assert.Equal(t, uint64(0x2763b58f0bf5b84f), sum, k.String())
+		assert.Equal(t, uint64(0x348ec471a35c46e1), sum, k.String())
 	}
 }
 

@@ -23,11 +23,6 @@ func (r *roster) copyFrom(from *roster) {
 	grow.Copy(&r.looks, from.looks)
 }
 
-func (t *tweens) copyFrom(from *tweens) {
-	grow.Copy(&t.changes, from.changes)
-	t.last = from.last
-}
-
 func (a *Animator) snapshot(into *state) {
 	into.rosters = grow.AtLeast(into.rosters, len(a.crowds))
 	for i, c := range a.crowds {
@@ -49,7 +44,7 @@ func (a *Animator) restore(from *state) {
 			a.notePlace(c, index)
 		}
 	}
-	a.tweens.copyFrom(&from.tweens)
+	a.restoreTweens(&from.tweens)
 	grow.Copy(&a.aims.list, from.aims)
 	grow.Copy(&a.fired, from.fired)
 	a.noteAims()
@@ -67,7 +62,8 @@ func (a *Animator) compact() {
 			a.notePlace(c, index)
 		}
 	}
-	a.tweens.changes, a.aims = slices.Clone(a.tweens.changes), aims{list: slices.Clone(a.aims.list)}
+	a.compactTweens()
+	a.aims = aims{list: slices.Clone(a.aims.list)}
 	a.noteAims()
 }
 
@@ -90,7 +86,7 @@ func (a *Animator) clone(originals, clones []scenegraph.Node) {
 	for _, original := range originals {
 		a.cloneAim(original)
 	}
-	a.cloneTweens()
+	a.cloneTweens(a, originals, clones)
 	for _, original := range originals {
 		a.cloneOf[original.Index()] = scenegraph.Node{}
 	}
@@ -124,21 +120,5 @@ func (a *Animator) cloneAim(n scenegraph.Node) {
 	if m.upper != (scenegraph.Node{}) {
 		a.aims.list = append(a.aims.list, m)
 		a.noteAim(int32(len(a.aims.list) - 1))
-	}
-}
-
-// cloneTweens gives the copies' changes one run of their own.
-func (a *Animator) cloneTweens() {
-	t := &a.tweens
-	before := len(t.changes)
-	for i := range before {
-		if n := a.copyOf(t.changes[i].node); n != (scenegraph.Node{}) {
-			c := t.changes[i]
-			c.node, c.run = n, t.last+1
-			t.changes = append(t.changes, c)
-		}
-	}
-	if len(t.changes) > before {
-		t.last++
 	}
 }

@@ -32,11 +32,18 @@ func TestEasesFollowTheirFormulas(t *testing.T) {
 		anim.Elastic: func(x float64) float64 { return -math.Exp2(10*x-10) * math.Sin((10*x-10.75)*2*math.Pi/3) },
 		anim.Bounce:  func(x float64) float64 { return 1 - bounce(1-x) },
 	} {
+		twoSided := formula
+		switch curve {
+		case anim.Back:
+			twoSided = func(x float64) float64 { return x * x * ((1.70158*1.525+1)*x - 1.70158*1.525) }
+		case anim.Elastic:
+			twoSided = func(x float64) float64 { return -math.Exp2(10*x-10) * math.Sin((10*x-11.125)*2*math.Pi/4.5) }
+		}
 		for x := 1.0 / 64; x < 1; x += 1.0 / 64 {
 			assert.InDelta(t, formula(x), anim.In(curve).At(float32(x)), 1e-6, "curve %d at %v", curve, x)
 			assert.InDelta(t, 1-formula(1-x), anim.Out(curve).At(float32(x)), 1e-6)
-			assert.InDelta(t, formula(x)/2, anim.InOut(curve).At(float32(x/2)), 1e-6)
-			assert.InDelta(t, 1-formula(x)/2, anim.InOut(curve).At(float32(1-x/2)), 1e-6)
+			assert.InDelta(t, twoSided(x)/2, anim.InOut(curve).At(float32(x/2)), 1e-6)
+			assert.InDelta(t, 1-twoSided(x)/2, anim.InOut(curve).At(float32(1-x/2)), 1e-6)
 		}
 		assert.Equal(t, []float32{0, 0, 1, 1}, []float32{anim.In(curve).At(-1), anim.In(curve).At(0), anim.Out(curve).At(1), anim.Out(curve).At(2)})
 	}
@@ -93,6 +100,6 @@ func TestRemovingOrCancellingEndsATween(t *testing.T) {
 	assert.Empty(t, s.heard(1))
 	assert.Equal(t, float32(4), s.g.Position(kept).X)
 	assert.Zero(t, s.g.Position(heir))
-	assert.PanicsWithValue(t, "anim: Start: node 1v0 is dead", func() { s.Start(move) })
+	assert.PanicsWithValue(t, "anim: Start: node "+gone.String()+" is dead", func() { s.Start(move) })
 	assert.PanicsWithValue(t, "anim: Start: a number is NaN or infinite", func() { s.Start(anim.Wait(nan)) })
 }

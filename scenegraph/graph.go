@@ -39,6 +39,7 @@ type Graph struct {
 	columns     []anyColumn
 	watchers    []*Watcher
 	attachments []*Attachment
+	shared      []any // a pointer of each type
 	cursors     cursors
 	link
 }

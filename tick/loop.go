@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/downhill/downhill/internal/system/timescale"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -15,6 +16,8 @@ type Loop struct {
 	graph      *scenegraph.Graph
 	watcher    *scenegraph.Watcher
 	attachment *scenegraph.Attachment
+	rates      *timescale.Rates
+	leaveRates func()
 	state
 	sets sets
 
@@ -28,7 +31,8 @@ type Loop struct {
 // NewLoop returns a loop for g, in which no node has a behavior yet. It lives as
 // long as g, unless it is closed.
 func NewLoop(g *scenegraph.Graph) *Loop {
-	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g), state: newState()}
+	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g), rates: timescale.For(g), state: newState()}
+	l.leaveRates = l.rates.Add(l.scales)
 	l.attachment = scenegraph.Attach(g, scenegraph.System[state]{
 		Snapshot: l.snapshot, Restore: l.restore, Busy: l.busy, Clone: l.clone, Compact: l.compact,
 	})
@@ -55,8 +59,8 @@ func (l *Loop) Get(n scenegraph.Node) Behavior {
 }
 
 // SetTimeScale multiplies the time step of n and all beneath it, from the next
-// [Loop.Tick] on. With 0 the subtree is passed over in constant time. It panics
-// unless the scale is finite and not negative.
+// [Loop.Tick] on, for tweens and figures too. With 0 the subtree is passed over in
+// constant time. It panics unless the scale is finite and not negative.
 func (l *Loop) SetTimeScale(n scenegraph.Node, scale float32) {
 	if !(scale >= 0 && scale <= math.MaxFloat32) {
 		panic(fmt.Sprintf("tick: SetTimeScale: %v is negative or not finite", scale))
@@ -125,6 +129,7 @@ func (l *Loop) Close() {
 	l.watcher.Close()
 	l.sets.close()
 	l.attachment.Close()
+	l.leaveRates()
 	*l = Loop{}
 }
 
@@ -173,6 +178,7 @@ func (l *Loop) paceOf(call string, n scenegraph.Node) pace {
 func (l *Loop) pace(call string, n scenegraph.Node) *pace {
 	r := l.change(call, n)
 	r.paced = true
+	l.rates.Invalidate()
 	return &r.pace
 }
 

@@ -135,6 +135,7 @@ func (l *Loop) snapshot(into *state) {
 }
 
 func (l *Loop) restore(from *state) {
+	l.rates.Invalidate()
 	l.watcher.Changes()
 	if from.scopes == nil {
 		l.state = newState()

@@ -1,0 +1,174 @@
+package anim
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/downhill/downhill/internal/base/grow"
+)
+
+// Run names one start of a tween. It stays valid through snapshots and saved games, and one of a
+// future that they abandoned names no other. The zero Run is none.
+type Run uint64
+
+// run has the serial number, which rolls back, in its lower half, and the stamp in its upper.
+func (c *change) run() Run { return Run(c.stamp)<<32 | Run(uint32(c.serial)) }
+
+func (a *Animator) newStamp() uint32 { return 0 }
+
+// Start starts a tween with the next [Animator.Advance]. When a change's turn comes, it ends all
+// that earlier runs do to the same property of its node. Removing a node ends its changes, signals
+// and waits. Either way the rest of a run stays on time. Start panics on a NaN, or an ease that
+// [NewRig] would refuse.
+func (a *Animator) Start(t Tween) Run {
+	a.checkOpen("Start")
+	for i := range t.len() {
+		s := t.step(i)
+		if s.kind != waiting {
+			a.checkLive("Start", s.node)
+		}
+		if err := s.check(); err != nil {
+			panic("anim: Start: " + err.Error())
+		}
+	}
+	a.tweens.last++
+	c := change{serial: a.tweens.last, stamp: a.newStamp()}
+	for i := range t.len() {
+		c.step = *t.step(i)
+		a.tweens.add(&c)
+	}
+	return c.run()
+}
+
+// Cancel ends a run, and leaves its nodes as they stand. One that has ended is a no-op.
+func (a *Animator) Cancel(r Run) {
+	a.checkOpen("Cancel")
+	changes := a.tweens.named(r)
+	for i := range changes {
+		changes[i].replaced = true
+	}
+}
+
+// Running reports whether a run has anything left to do.
+func (a *Animator) Running(r Run) bool {
+	a.checkOpen("Running")
+	return a.anyLasts(a.tweens.named(r))
+}
+
+func (a *Animator) anyLasts(run []change) bool {
+	for i := range run {
+		if a.lasts(&run[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// named returns the changes of a run that is among the last 2³².
+func (t *tweens) named(r Run) []change {
+	changes := t.withSerial(t.last - uint64(uint32(t.last)-uint32(r)))
+	if len(changes) == 0 || changes[0].run() != r {
+		return nil
+	}
+	return changes
+}
+
+func (t *tweens) withSerial(serial uint64) []change {
+	from := t.changes[sort.Search(len(t.changes), func(i int) bool { return t.changes[i].serial >= serial }):]
+	return from[:sort.Search(len(from), func(i int) bool { return from[i].serial > serial })]
+}
+
+// firstRun returns the changes at the front that belong to one run.
+func firstRun(changes []change) []change {
+	end := 1
+	for end < len(changes) && changes[end].serial == changes[0].serial {
+		end++
+	}
+	return changes[:end]
+}
+
+func (a *Animator) advanceTweens(dt float32) {
+	t := &a.tweens
+	for first := 0; first < len(t.changes); {
+		run := firstRun(t.changes[first:])
+		t.gates.reset(run, float64(dt))
+		for i := range run {
+			left := t.gates[run[i].awaits]
+			if left != held {
+				left = a.advanceChange(first+i, left)
+			}
+			if opens := run[i].opens; opens != 0 {
+				t.gates[opens] = min(t.gates[opens], left)
+			}
+		}
+		first += len(run)
+	}
+	a.dropEndedChanges()
+}
+
+// gateTimes is scratch space with a time for each gate of one run.
+type gateTimes []float64
+
+func (g *gateTimes) reset(run []change, time float64) {
+	for i := range run {
+		c := &run[i]
+		if highest := int(max(c.awaits, c.opens)); highest >= len(*g) {
+			*g = grow.AtLeast(*g, highest+1)
+		}
+		(*g)[c.awaits], (*g)[c.opens] = time, time
+	}
+}
+
+func (a *Animator) dropEndedChanges() {
+	t, kept := &a.tweens, 0
+	for first := 0; first < len(t.changes); {
+		run := firstRun(t.changes[first:])
+		lasts := a.anyLasts(run)
+		for i := range run {
+			if !lasts || run[i].ended {
+				t.unlink()
+				continue
+			}
+			if kept != first+i {
+				t.changes[kept] = run[i]
+			}
+			kept++
+		}
+		first += len(run)
+	}
+	clear(t.changes[kept:])
+	t.changes = t.changes[:kept]
+	t.link()
+}
+
+// flatten replaces the gates of some changes of a run by delays, as if no node were paused or scaled.
+func (t *tweens) flatten(some, run []change) {
+	if !slices.ContainsFunc(some, func(c change) bool { return !c.begun && c.awaits != 0 }) {
+		run = nil
+	}
+	t.gates.reset(some, 0)
+	t.gates.reset(run, 0)
+	for i := range run {
+		if c := &run[i]; c.opens != 0 {
+			t.gates[c.opens] = max(t.gates[c.opens], t.gates[c.awaits]+float64(c.seconds)-c.elapsed)
+		}
+	}
+	for i := range some {
+		c := &some[i]
+		c.elapsed, c.awaits, c.opens = c.elapsed-t.gates[c.awaits], 0, 0
+	}
+}
+
+// renumberGates gives the gates of a run the lowest numbers, in the order in which it names them.
+func renumberGates(run []change) {
+	numbers := map[gate]gate{0: 0}
+	for i := range run {
+		for _, g := range [...]*gate{&run[i].awaits, &run[i].opens} {
+			if *g != 0 {
+				numbers[*g] = cmp.Or(numbers[*g], gate(len(numbers)))
+				*g = numbers[*g]
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package anim_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/scenegraph"
+	gameloop "github.com/downhill/downhill/tick"
+)
+
+func slideTo(n scenegraph.Node, x, seconds float32) anim.Tween {
+	return anim.MoveTo(n, affine.Vec{X: x}, seconds, anim.Ease{})
+}
+
+func (s stage) xOf(nodes ...scenegraph.Node) (xs []float32) {
+	for _, n := range nodes {
+		xs = append(xs, s.g.Position(n).X)
+	}
+	return xs
+}
+
+func TestChangeEndsWhatOlderRunsDoToItsProperty(t *testing.T) {
+	s := newStage(t)
+	n := s.nodeAt(s.g.Root(), 0, 0)
+	older := s.Start(anim.Sequence(slideTo(n, 8, 1), slideTo(n, 100, 1)))
+	other := s.Start(anim.Sequence(anim.Together(slideTo(n, 8, 1), anim.RotateTo(n, 2, 2, anim.Ease{})), anim.Signal(n, "on time")))
+	s.Advance(0.25)
+	s.Start(slideTo(n, 0, 0.5))
+	s.Advance(0.25)
+	assert.Equal(t, []float32{1}, s.xOf(n))
+	assert.False(t, s.Running(older))
+	assert.True(t, s.Running(other))
+	assert.Empty(t, s.heard(1.25))
+	assert.Equal(t, "on time", s.heard(0.25))
+	assert.Equal(t, affine.Pose{Rotation: 2, Scale: affine.Vec{X: 1, Y: 1}}, s.g.Pose(n))
+}
+
+func TestChangeTakesOverAtItsTurnWhateverTheSteps(t *testing.T) {
+	for _, steps := range [][]float32{{1.5}, {0.5, 0.5, 0.5}, {0.25, 1, 0.25}} {
+		s := newStage(t)
+		n := s.nodeAt(s.g.Root(), 0, 0)
+		s.Start(anim.Sequence(slideTo(n, 8, 1), slideTo(n, 100, 1)))
+		s.Start(anim.Sequence(anim.Wait(0.5), slideTo(n, 0, 2)))
+		s.heard(steps...)
+		assert.Equal(t, []float32{2}, s.xOf(n), "%v", steps)
+	}
+}
+
+func TestTweensAndFiguresGoByTheLoopsTime(t *testing.T) {
+	s := newStage(t)
+	loop, level := gameloop.NewLoop(s.g), s.nodeAt(s.g.Root(), 0, 0)
+	door, menu, figure := s.nodeAt(s.nodeAt(level, 0, 0), 0, 0), s.nodeAt(s.g.Root(), 0, 0), s.playing(walker(), "walk")
+	require.NoError(t, s.g.Reparent(figure, level))
+	s.Start(anim.Together(slideTo(door, 100, 1), slideTo(menu, 80, 8)))
+	after := func(dt float32) []float32 {
+		s.Advance(dt)
+		return append(s.xOf(door, menu), s.Layer(figure, 0).Time())
+	}
+	loop.SetPaused(level, true)
+	var paused scenegraph.Snapshot
+	s.g.Snapshot(&paused)
+	assert.Equal(t, []float32{0, 5, 0}, after(0.5))
+	loop.SetPaused(level, false)
+	loop.SetTimeScale(level, 0.5)
+	assert.Equal(t, []float32{25, 10, 0.25}, after(0.5))
+	s.g.Restore(&paused)
+	assert.Equal(t, []float32{0, 5, 0}, after(0.5))
+	loop.Close()
+	assert.Equal(t, []float32{50, 10, 0.5}, after(0.5))
+	s.g.Detach(level)
+	assert.Equal(t, []float32{50, 15, 0.5}, after(0.5))
+}
+
+func TestSequenceWaitsForAPausedNode(t *testing.T) {
+	s := newStage(t)
+	loop, a, b, c := gameloop.NewLoop(s.g), s.nodeAt(s.g.Root(), 0, 0), s.nodeAt(s.g.Root(), 0, 0), s.nodeAt(s.g.Root(), 0, 0)
+	s.Start(anim.Together(anim.Sequence(anim.Wait(1), slideTo(a, 8, 1), slideTo(b, 8, 1)), anim.Sequence(anim.Wait(1), slideTo(c, 8, 1))))
+	loop.SetPaused(a, true)
+	s.Advance(10)
+	assert.Equal(t, []float32{0, 0, 8}, s.xOf(a, b, c))
+	loop.SetPaused(a, false)
+	loop.SetTimeScale(a, 2)
+	s.Advance(1.5)
+	assert.Equal(t, []float32{8, 4, 8}, s.xOf(a, b, c))
+}
+
+func TestClonesOfAPrefabStartWhereItStands(t *testing.T) {
+	s := newStage(t)
+	prefab, other := s.nodeAt(s.g.Root(), 0, 0), s.nodeAt(s.g.Root(), 0, 0)
+	s.Start(anim.Sequence(slideTo(other, 8, 1), slideTo(prefab, 8, 1)))
+	s.Start(anim.Sequence(anim.Wait(1), anim.NumberTo(prefab, "glow", 4, 1, anim.Ease{})))
+	s.SetNumber(prefab, "glow", 2)
+	s.Advance(0.5)
+	s.g.Detach(prefab)
+	clone := s.g.CloneAll(prefab, s.g.Root())
+	s.Advance(1)
+	assert.Equal(t, []float32{0, 4}, s.xOf(prefab, clone))
+	assert.Equal(t, []float32{2, 3}, []float32{s.Number(prefab, "glow"), s.Number(clone, "glow")})
+}
+
+func TestWaitEndsWithItsNode(t *testing.T) {
+	s := newStage(t)
+	n := s.nodeAt(s.g.Root(), 0, 0)
+	run, timer := s.Start(anim.Sequence(slideTo(n, 8, 1), anim.Wait(100))), s.Start(anim.Wait(100))
+	s.SetNumber(n, "zoom", 2)
+	s.Advance(2)
+	assert.True(t, s.Running(run))
+	s.g.Remove(n)
+	assert.False(t, s.Running(run))
+	assert.True(t, s.Running(timer))
+	assert.Zero(t, s.Number(s.nodeAt(s.g.Root(), 0, 0), "zoom"))
+}
