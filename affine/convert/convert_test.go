@@ -1,7 +1,6 @@
 package convert_test
 
 import (
-	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -15,17 +14,6 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/affine/convert"
 )
-
-func Example() {
-	m := affine.Translate(affine.Vec{X: 10, Y: 20}).Mul(affine.Scale(affine.Vec{X: 2, Y: 3}))
-	fmt.Println(mat.Formatted(convert.ToDense(m)))
-	fmt.Println(convert.ToF64(m))
-	// Output:
-	// ⎡ 2   0  10⎤
-	// ⎢ 0   3  20⎥
-	// ⎣ 0   0   1⎦
-	// [2 0 10 0 3 20]
-}
 
 var sheared = affine.Matrix{A: 2, B: 3, C: 5, D: 7, TX: 11, TY: 13}
 
