@@ -13,6 +13,7 @@ import (
 type sceneSnapshot struct {
 	styles      styles
 	surfaces    surfaces
+	contents    contents
 	comparators []comparingParent
 
 	taken, stepping bool
@@ -35,7 +36,9 @@ func (s *Scene) snapshot(into *sceneSnapshot) {
 	s.sync("Snapshot")
 	s.forgetUnreported()
 	s.styles.number()
-	s.styles.copyTo(&into.styles, nil)
+	s.styles.copyTo(&into.styles.paged, nil)
+	s.contents.number()
+	s.contents.copyTo(&into.contents.paged, nil)
 	s.surfaces.copyTo(&into.surfaces)
 	clear(into.comparators)
 	into.comparators = into.comparators[:0]
@@ -57,12 +60,14 @@ func (s *Scene) restore(from *sceneSnapshot) {
 	s.sync("Restore")
 	s.damage.restoring = false
 	s.forgetUnreported()
-	from.styles.copyTo(&s.styles, func(id slot.ID) {
+	differs := func(id slot.ID) {
 		if int(id) < s.nodes.IDLimit() && s.nodes.Has(id) {
 			s.restyle(id)
 			s.damageSubtree(id)
 		}
-	})
+	}
+	from.styles.copyTo(&s.styles.paged, differs)
+	from.contents.copyTo(&s.contents.paged, differs)
 	s.restoreSurfaces(&from.surfaces)
 	if s.uses(comparing) {
 		for _, family := range s.sorting.parents {
@@ -143,6 +148,7 @@ func (s *Scene) compact() {
 		s.damage.fit(s)
 	}
 	s.styles.compact(s.graph.Alive)
+	s.contents.compact(s.graph.Alive)
 	var surfaces surfaces
 	s.surfaces.copyTo(&surfaces)
 	s.surfaces, s.scratch = surfaces, scratch{}

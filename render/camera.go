@@ -23,6 +23,10 @@ type Camera struct {
 	// own space. What lies near it stays exact however far both are from the origin.
 	// It must be alive. If its transform has no inverse, the camera sees nothing.
 	Anchor scenegraph.Node
+	// Only, unless it is the zero Node, has the camera see that node and what lies beneath it, and nothing
+	// else. It must be alive, and may be detached. All shows where and as it would among the rest: with
+	// its ancestors' transforms, colours, clips and groups.
+	Only scenegraph.Node
 	// Without has a bit for each group that the camera leaves out, see [Scene.SetGroups].
 	Without uint32
 	// Snap rounds every corner in a [Mesh] to a whole pixel, and shifts each item of a

@@ -8,6 +8,7 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
 )
 
 // cull fills s.runs, in tree order, with the drawn nodes that may touch a part of the
@@ -18,13 +19,50 @@ func (s *Scene) cull(screen affine.Rect) {
 	if screen.Empty() || s.view.tiles.Boxes == nil {
 		return
 	}
+	seen, detached := s.seenSlots()
 	s.eachSpace(func(slots kernel.Slice, l *lens) {
-		if region := s.worldRegion(l, screen); !l.blind && !region.Empty() {
+		slots = kernel.Slice{Start: max(slots.Start, seen.Start), End: min(slots.End, seen.End)}
+		if slots.Start >= slots.End || l.blind {
+			return
+		}
+		if detached {
+			s.cullDetached(slots, l, &screen)
+		} else if region := s.worldRegion(l, screen); !region.Empty() {
 			s.cullSlots(slots, &region)
 		}
 	})
 	if s.view.camera.Without != 0 && s.uses(grouping) {
 		s.dropGroups(s.view.camera.Without)
+	}
+}
+
+// seenSlots returns those of the subtree that the camera sees, and whether that is detached.
+func (s *Scene) seenSlots() (slots kernel.Slice, detached bool) {
+	only := s.view.camera.Only
+	if only == (scenegraph.Node{}) {
+		return kernel.Slice{End: s.nodes.End()}, false
+	}
+	slots.Start, slots.End = s.nodes.Subtree(idOf(only))
+	return slots, s.nodes.Flags(slots.Start)&kernel.Detached != 0
+}
+
+// cullDetached tests the nodes one by one, as the store culls only what is attached.
+func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
+	const sparePixels = 1
+	region := affine.Rect{Min: screen.Min.Sub(affine.Vec{X: sparePixels, Y: sparePixels}), Max: screen.Max.Add(affine.Vec{X: sparePixels, Y: sparePixels})}
+	var quad kernel.Quad
+	for at := slots.Start; at < slots.End; at++ {
+		if s.nodes.ID(at) == slot.None || s.nodes.Flags(at)&kernel.Concealed != 0 || s.nodes.Bounds(at).Empty() {
+			continue
+		}
+		s.placeQuad(&quad, l, at)
+		if !quad.Touches(&region) {
+			continue
+		}
+		if last := len(s.runs) - 1; last < 0 || s.runs[last].Tile != int32(at>>4) {
+			s.runs = append(s.runs, kernel.Run{Tile: int32(at >> 4)})
+		}
+		s.runs[len(s.runs)-1].Lanes |= 1 << (at & 15)
 	}
 }
 
@@ -59,22 +97,13 @@ func (s *Scene) dropGroups(groups uint32) {
 // part of the screen. It is wider by what float32 may have lost on each level of the tree.
 func (s *Scene) worldRegion(l *lens, screen affine.Rect) affine.Rect {
 	const sparePixels = 1.0 / 16
-	m, middle := &l.toWorld, screen.Center()
-	center := m.apply(point{float64(middle.X), float64(middle.Y)})
-	width := float64((float64(screen.Max.X)-float64(screen.Min.X))/2) + sparePixels
-	height := float64((float64(screen.Max.Y)-float64(screen.Min.Y))/2) + sparePixels
-	stretch := wide{a: math.Abs(m.a), b: math.Abs(m.b), c: math.Abs(m.c), d: math.Abs(m.d)}
-	half := stretch.apply(point{width, height})
-
+	center, half := l.toWorld.applyBox(screen, sparePixels)
 	levels := float64(spareLevels)
 	if l.anchored {
 		levels += float64(s.deepest)
 	}
 	margin := float64((math.Abs(center.x) + math.Abs(center.y) + half.x + half.y + s.view.farthest) * levels * lossPerLevel)
-	return affine.Rect{
-		Min: affine.Vec{X: float32(center.x - half.x - margin), Y: float32(center.y - half.y - margin)},
-		Max: affine.Vec{X: float32(center.x + half.x + margin), Y: float32(center.y + half.y + margin)},
-	}
+	return boxAround(center, half, margin)
 }
 
 func countLanes(runs []kernel.Run) (lanes int) {

@@ -45,11 +45,13 @@ const (
 	grouping
 	ownColoring
 	triangulating
+	emitting
+	preparing
 	featureCount
 )
 
 // features has a bit for each feature.
-type features uint8
+type features uint16
 
 func (f features) has(one feature) bool { return f>>one&1 != 0 }
 
@@ -119,7 +121,7 @@ func (s *Scene) forget(removed []scenegraph.Node) {
 	for _, n := range removed {
 		id := idOf(n)
 		// All that follows comes only with a style.
-		if s.styles.pageOrBlank(int(id/stylesInPage)) == &blankPage {
+		if s.styles.pageOrNil(int(id/nodesInPage)) == nil {
 			continue
 		}
 		s.countFeatures(s.inherited[id].features, -1)
@@ -129,12 +131,13 @@ func (s *Scene) forget(removed []scenegraph.Node) {
 			s.sorting.drop(id)
 		}
 		s.surfaces.remove(n)
+		s.setContent(n, nil)
 	}
 }
 
 func (s *Scene) countFeatures(f features, by int) {
 	for ; f != 0; f &= f - 1 {
-		s.users[bits.TrailingZeros8(uint8(f))] += by
+		s.users[bits.TrailingZeros16(uint16(f))] += by
 	}
 }
 
@@ -190,10 +193,13 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 	if h.context != outer {
 		h.material = s.materials.number(material{context: h.context})
 	}
-	triangles := s.surfaces.of(n) != nil
+	content := s.contents.of(n)
+	_, prepares := content.(Preparer)
+	triangles := content == nil && s.surfaces.of(n) != nil
 	for f, has := range [featureCount]bool{
 		layering: style.Layer != 0, sortingByY: style.YSort, comparing: s.comparatorOf(n) != nil, sortingThrough: style.SortThrough,
 		goingBehind: style.BehindParent, grouping: style.Groups != 0, ownColoring: style.OwnColored, triangulating: triangles,
+		emitting: content != nil, preparing: prepares,
 	} {
 		h.features |= features(count(has)) << f
 	}
@@ -205,8 +211,8 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 		// A list has the unrounded colour, which may change where the paint does not.
 		s.damage.touch(s, id)
 	}
-	if style.Texture != 0 || style.BlendMode != BlendNormal || triangles {
-		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles})
+	if style.Texture != 0 || style.BlendMode != BlendNormal || triangles || content != nil {
+		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles, content != nil, prepares})
 	}
 }
 
@@ -239,6 +245,16 @@ func (h *inherited) same(other *inherited) bool {
 		equal(h.tint.R, other.tint.R) && equal(h.tint.G, other.tint.G) && equal(h.tint.B, other.tint.B) &&
 		h.layer == other.layer && h.depth == other.depth && h.context == other.context && h.ordering == other.ordering &&
 		h.material == other.material && h.features == other.features
+}
+
+// colorOf returns the unrounded colour in which a node itself shows.
+func (s *Scene) colorOf(id slot.ID) (Tint, float32) {
+	h := &s.inherited[id]
+	if h.features.has(ownColoring) {
+		style := s.styles.of(s.node(id))
+		return h.tint.times(style.OwnTint), h.alpha * style.OwnAlpha
+	}
+	return h.tint, h.alpha
 }
 
 func (t Tint) times(other Tint) Tint { return Tint{t.R * other.R, t.G * other.G, t.B * other.B} }

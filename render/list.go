@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -15,9 +17,13 @@ type List struct {
 	Items []Item
 	// Clips holds the viewport, and after it the clips that the items refer to.
 	Clips []Clip
+
+	// For each item with triangles: its place in Items, and where its points begin.
+	meshes, firstPoints []int
+	points              []affine.Vec
 }
 
-// Item is one node to draw.
+// Item is one node to draw, or one piece of a node's [Content]. The fields are then those of the piece.
 type Item struct {
 	Node scenegraph.Node
 	// Matrix takes the node's own space to the screen.
@@ -32,8 +38,44 @@ type Item struct {
 	// Texture and BlendMode are the node's own.
 	Texture   uint32
 	BlendMode BlendMode
-	// Triangles, unless it is nil, is drawn in place of the bounds: see [Scene.AppendPoints].
+	// Custom says that the program is to draw the item itself: see [Emitter.Custom].
+	Custom bool
+	// Triangles, unless it is nil, is drawn in place of the bounds, at [List.Points].
 	Triangles *Triangles
+}
+
+// Points returns those of the Triangles of Items[i], as they are deformed, or nil if it has none. They
+// last until the list is filled again.
+func (l *List) Points(i int) []affine.Vec {
+	mesh, found := slices.BinarySearch(l.meshes, i)
+	if !found {
+		return nil
+	}
+	return slices.Clip(l.points[l.firstPoints[mesh]:][:len(l.Items[i].Triangles.points)])
+}
+
+func (l *List) addPoints(item int, points []affine.Vec) {
+	l.meshes, l.firstPoints, l.points = append(l.meshes, item), append(l.firstPoints, len(l.points)), append(l.points, points...)
+}
+
+// lister appends pieces to a list.
+type lister struct{ list *List }
+
+func (l *lister) take(e *Emitter, piece *Item, points []affine.Vec) {
+	s := e.scene
+	e.toScreen(piece)
+	var quad kernel.Quad
+	quad.Place(&piece.Matrix, &piece.Bounds)
+	if scissor := &s.clips.list[piece.Clip].Scissor; scissor.Empty() || !quad.Touches(scissor) {
+		return
+	}
+	if s.view.camera.Snap {
+		piece.snap()
+	}
+	if piece.Triangles != nil {
+		l.list.addPoints(len(l.list.Items), points)
+	}
+	l.list.Items = append(l.list.Items, *piece)
 }
 
 // Draw fills list with what the camera sees. Culling is by upright boxes, so a turned
@@ -42,9 +84,23 @@ type Item struct {
 func (s *Scene) Draw(list *List, camera Camera) {
 	s.look("Draw", &camera)
 	s.gather(camera.Viewport)
-	items, n := grow.Scratch(list.Items, len(s.slots)), 0
-	for _, at := range s.slots {
-		n += count(s.fillItem(&items[n], at))
+	s.lister.list = list
+	defer s.endContents()
+	s.beginContents(camera.Viewport, &s.lister)
+	list.meshes, list.firstPoints, list.points = list.meshes[:0], list.firstPoints[:0], list.points[:0]
+	items, n, emits := grow.Scratch(list.Items, len(s.slots)), 0, s.uses(emitting)
+	for i, at := range s.slots {
+		if emits && s.hasContent(at) {
+			list.Items = items[:n]
+			s.emit(at)
+			n = len(list.Items)
+			items = grow.AtLeast(list.Items[:cap(list.Items)], n+len(s.slots)-i)
+		} else if item := &items[n]; s.fillItem(item, at) {
+			if item.Triangles != nil {
+				list.addPoints(n, s.surfaces.of(item.Node).points())
+			}
+			n++
+		}
 	}
 	list.Items, list.Clips = items[:n], append(list.Clips[:0], s.clips.list...)
 }
@@ -58,30 +114,35 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 	s.place(m, l, at)
 	s.view.tiles.Boxes[at>>4].CopyTo(box, int(at))
 	item.Region, item.Tint, item.Alpha = paint.Region, h.tint, h.alpha
-	item.Texture, item.BlendMode, item.Triangles = material.texture, material.mode, nil
+	item.Texture, item.BlendMode, item.Custom, item.Triangles = material.texture, material.mode, false, nil
 	if h.features.has(ownColoring) {
-		style := s.styles.of(item.Node)
-		item.Tint, item.Alpha = h.tint.times(style.OwnTint), h.alpha*style.OwnAlpha
+		item.Tint, item.Alpha = s.colorOf(id)
 	}
 	if material.triangles {
 		item.Triangles = s.surfaces.of(item.Node).triangles
 	}
+	if s.view.camera.Snap {
+		item.snap()
+	}
 
 	scissor := &s.clips.list[item.Clip].Scissor
-	x, y := kernel.Apply(m, box.Min.X, box.Min.Y)
-	if s.view.camera.Snap {
-		m.TX, m.TY = m.TX+(kernel.Snapped(x)-x), m.TY+(kernel.Snapped(y)-y)
-	}
 	// The test is that of a mesh. Most nodes lie well inside, and one corner settles it.
 	if !l.anchored {
-		x, y = s.view.tiles.Worlds[at>>4].ApplyLane(int(at), box.Min.X, box.Min.Y)
-		if x, y = l.view.See(x, y); scissor.Min.X <= x && x <= scissor.Max.X && scissor.Min.Y <= y && y <= scissor.Max.Y {
+		x, y := l.view.See(s.view.tiles.Worlds[at>>4].ApplyLane(int(at), box.Min.X, box.Min.Y))
+		if scissor.Min.X <= x && x <= scissor.Max.X && scissor.Min.Y <= y && y <= scissor.Max.Y {
 			return true
 		}
 	}
 	var quad kernel.Quad
 	s.placeQuad(&quad, l, at)
 	return !scissor.Empty() && quad.Touches(scissor)
+}
+
+// snap shifts an item so that its first corner lies on a whole pixel.
+func (item *Item) snap() {
+	m := &item.Matrix
+	x, y := kernel.Apply(m, item.Bounds.Min.X, item.Bounds.Min.Y)
+	m.TX, m.TY = m.TX+(kernel.Snapped(x)-x), m.TY+(kernel.Snapped(y)-y)
 }
 
 // Quad returns the corners of the item's bounds as its Matrix places them, for renderers that

@@ -15,6 +15,8 @@ type material struct {
 	texture   uint32
 	mode      BlendMode
 	triangles bool
+	// content says that the node has one, and prepares that it is a Preparer.
+	content, prepares bool
 }
 
 // materials gives each material a number, so that a kernel compares only that. The zero material has 0.

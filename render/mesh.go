@@ -2,6 +2,8 @@ package render
 
 import (
 	"image/color"
+
+	"github.com/downhill/downhill/scenegraph"
 )
 
 // Vertex is a corner of a quad, in 20 bytes.
@@ -27,9 +29,13 @@ type Mesh struct {
 	Batches []Batch
 	// Clips is as in a [List].
 	Clips []Clip
+	// Customs holds what the program is to draw itself, in the batches that have a Node.
+	Customs []Custom
+	// Camera is the one that the mesh was made for.
+	Camera Camera
 
 	quadIndices  []uint32 // as many as were ever needed
-	mixedIndices []uint32 // for a scene with triangles
+	mixedIndices []uint32 // for a frame with triangles
 }
 
 // Batch is the part of a [Mesh] that one draw call takes.
@@ -41,6 +47,16 @@ type Batch struct {
 	// Texture and BlendMode are those of all its nodes.
 	Texture   uint32
 	BlendMode BlendMode
+	// Node, unless it is the zero Node, has asked for this batch with [Emitter.Custom]. It has no
+	// indices, and Custom is its place in Customs.
+	Node   scenegraph.Node
+	Custom int
+}
+
+// Custom is a piece that the program draws itself, and the content that has asked for it.
+type Custom struct {
+	Item
+	Content Content
 }
 
 // Quads fills mesh with one quad, or the node's triangles, for each item that [Scene.Draw]
@@ -49,10 +65,14 @@ type Batch struct {
 func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 	s.look("Quads", &camera)
 	s.cull(camera.Viewport)
-	w := &s.writer
-	if s.reorders() {
+	w, reorders := &s.writer, s.reorders()
+	if reorders || s.uses(preparing) {
 		s.listSlots(s.runs)
 		s.arrange(true)
+	}
+	defer s.endContents()
+	s.beginContents(camera.Viewport, nil)
+	if reorders {
 		w.begin(s, mesh, len(s.slots))
 		w.addSlots(s.slots)
 	} else {
@@ -60,5 +80,5 @@ func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 		w.addRuns(s.runs)
 	}
 	w.end()
-	mesh.Clips = append(mesh.Clips[:0], s.clips.list...)
+	mesh.Clips, mesh.Camera = append(mesh.Clips[:0], s.clips.list...), camera
 }

@@ -17,7 +17,7 @@ type Hit struct {
 	Local affine.Vec
 }
 
-// Pick appends the nodes whose bounds, or triangles, hold a point of the screen, front first: the
+// Pick appends the nodes whose bounds, triangles or pieces hold a point of the screen, front first: the
 // reverse of the draw list. It is exact for turned and sheared bounds and clips, edges
 // included, and finds nothing outside the viewport or in a node that is scaled flat.
 //
@@ -25,7 +25,9 @@ type Hit struct {
 // and keeps those for which it returns true. It may be nil.
 func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit) bool) []Hit {
 	s.look("Pick", &camera)
-	s.gather(affine.Rect{Min: screen, Max: screen}.Intersect(camera.Viewport))
+	spot := affine.Rect{Min: screen, Max: screen}
+	s.gather(spot.Intersect(camera.Viewport))
+	s.probeContents(holdsPoint, spot)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
 		id := s.nodes.ID(at)
@@ -40,7 +42,7 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 	return filter(dst, before, keep)
 }
 
-// PickRect appends the nodes whose bounds or triangles, within their clips and the viewport, share a
+// PickRect appends the nodes whose bounds, triangles or pieces, within their clips and the viewport, share a
 // point with a box on the screen, front first. It is exact as [Scene.Pick] is. Any two
 // opposite corners will do for the box, as a drag gives them.
 //
@@ -53,6 +55,7 @@ func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rec
 		Max: affine.Vec{X: max(screen.Min.X, screen.Max.X), Y: max(screen.Min.Y, screen.Max.Y)},
 	}.Intersect(camera.Viewport)
 	s.gather(screen)
+	s.probeContents(touchesBox, screen)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
 		for range s.shownParts(at, screen) {
@@ -74,11 +77,9 @@ func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
 	start, end := s.nodes.Subtree(top)
 	s.cullSlots(kernel.Slice{Start: start, End: end}, &allFinite)
 	s.listSlots(s.runs)
-	box := nowhere
+	s.slots = slices.DeleteFunc(s.slots, func(at slot.Slot) bool { return s.inherited[s.nodes.ID(at)].space != s.view.world.space })
+	box := s.probeContents(measuresBox, allFinite)
 	for _, at := range s.slots {
-		if s.inherited[s.nodes.ID(at)].space != s.view.world.space {
-			continue
-		}
 		for part := range s.shownParts(at, allFinite) {
 			box = box.Union(part.box())
 		}
@@ -94,8 +95,9 @@ func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] 
 	return func(yield func(*polygon) bool) {
 		id, p := s.nodes.ID(at), &s.polygon
 		m, clip, parts := widen(s.screenMatrix(at)), s.clipOf(id), 1
-		surface := s.surfaces.of(s.node(id))
-		if surface != nil {
+		var surface *surface
+		if s.inherited[id].features.has(triangulating) {
+			surface = s.surfaces.of(s.node(id))
 			parts = len(surface.triangles.indices) / 3
 		}
 		for i := range parts {

@@ -248,7 +248,7 @@ func TestTextureNumbersThatComeAndGoTakeNoMemory(t *testing.T) {
 	s.SetBlendMode(other, BlendAdd)
 	for frame := range uint32(2000) {
 		s.SetTexture(video, frame)
-		require.Equal(t, []Batch{{0, 6, 0, frame, BlendNormal}, {6, 12, 0, 0, BlendAdd}}, s.mesh().Batches)
+		require.Equal(t, []Batch{{End: 6, Texture: frame}, {Start: 6, End: 12, BlendMode: BlendAdd}}, s.mesh().Batches)
 		buffer.Update(s.camera)
 		require.Equal(t, []uint32{frame, 0}, []uint32{buffer.Batches[0].Texture, buffer.Batches[1].Texture})
 	}

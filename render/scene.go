@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"image/color"
 
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -24,6 +25,8 @@ type Scene struct {
 
 	styles   styles
 	surfaces surfaces
+	contents contents
+	emitting bool // a content may be running
 
 	// These follow from the styles. They are by ID, because slots move.
 	inherited []inherited
@@ -55,6 +58,14 @@ type scratch struct {
 	arranger arranger
 	polygon  polygon
 	writer   meshWriter
+
+	emitter Emitter
+	crowds  crowds
+	piece   Item
+	colors  []color.RGBA
+	probe   probe
+	tiles   tilePainter
+	lister  lister
 }
 
 // NewScene returns a scene in which every node of g has the default [Style]. It lives
@@ -88,6 +99,7 @@ func (s *Scene) Close() {
 // sync updates the graph, and tells each part of the scene what has changed.
 func (s *Scene) sync(call string) {
 	s.checkOpen(call)
+	s.checkNotEmitting(call)
 	s.graph.Update()
 	changes := s.watcher.Changes()
 	s.grow()
@@ -175,5 +187,11 @@ func (s *Scene) live(call string, n scenegraph.Node) slot.ID {
 func (s *Scene) checkOpen(call string) {
 	if s.graph == nil {
 		panic("render: " + call + ": the Scene is closed, or was not made by NewScene")
+	}
+}
+
+func (s *Scene) checkNotEmitting(call string) {
+	if s.emitting {
+		panic("render: " + call + ": called by a Content, which may only read the graph, styles and contents")
 	}
 }

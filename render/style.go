@@ -11,7 +11,7 @@ type Tint struct{ R, G, B float32 }
 
 var white = Tint{1, 1, 1}
 
-// Style is all that a [Scene] holds for one node, besides a comparator and triangles. Each
+// Style is all that a [Scene] holds for one node, besides a comparator, triangles and a content. Each
 // field is explained at its setter. The zero Style is transparent, so start from [Scene.Style].
 type Style struct {
 	Alpha  float32
@@ -73,7 +73,7 @@ func (s *Scene) SetStyle(n scenegraph.Node, style Style) {
 	*own = style
 }
 
-// CopyStyle gives one node the style, the comparator and the triangles of another, and with
+// CopyStyle gives one node the style, the comparator, the content and the triangles of another, and with
 // triangles its bounds. Pass it to [scenegraph.Graph.Clone] to have a copy look like its
 // original; [scenegraph.Graph.CloneAll] does that by itself.
 func (s *Scene) CopyStyle(from, to scenegraph.Node) {
@@ -82,6 +82,7 @@ func (s *Scene) CopyStyle(from, to scenegraph.Node) {
 	compare := s.comparatorOf(from)
 	s.SetStyle(to, *s.styles.of(from))
 	s.setComparator(to, compare)
+	s.setContent(to, s.contents.of(from))
 	if original := s.surfaces.of(from); original == nil {
 		s.setSurface(to, nil, nil)
 	} else {
@@ -151,6 +152,7 @@ func (s *Scene) RemoveClip(n scenegraph.Node) {
 
 // edit returns n's style, for the caller to change.
 func (s *Scene) edit(call string, n scenegraph.Node) *Style {
+	s.checkNotEmitting(call)
 	s.restyle(s.live(call, n))
 	return s.styles.edit(n)
 }

@@ -82,7 +82,11 @@ func (s *Scene) SetPoints(n scenegraph.Node, points []affine.Vec) {
 		panic(fmt.Sprintf("render: SetPoints: %d points for triangles that have %d", len(points), len(own.triangles.points)))
 	}
 	own.deformed = append(own.deformed[:0], points...)
-	s.graph.SetBounds(n, posing.For(s.nodes.Kernel()).Box(points))
+	s.graph.SetBounds(n, s.boxOf(points))
+}
+
+func (s *Scene) boxOf(points []affine.Vec) affine.Rect {
+	return posing.For(s.nodes.Kernel()).Box(points)
 }
 
 // AppendPoints appends the points of n's triangles as they are deformed now, if it has any.

@@ -96,6 +96,9 @@ func (s *Scene) look(call string, camera *Camera) {
 	if v.blended {
 		v.tiles.Worlds, v.tiles.WorldBoxes = s.motion.blender.Worlds()
 	}
+	if camera.Only != (scenegraph.Node{}) && !s.graph.Alive(camera.Only) {
+		panic(fmt.Sprintf("render: %s: the node %v, which the camera sees alone, is dead", call, camera.Only))
+	}
 	if camera.Anchor != (scenegraph.Node{}) {
 		if !s.graph.Alive(camera.Anchor) {
 			panic(fmt.Sprintf("render: %s: the camera's anchor %v is dead", call, camera.Anchor))
@@ -135,11 +138,21 @@ func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
 		s.worldsAround(at).ViewInto(m, &l.view.Matrix, int(at))
 		return
 	}
-	var shown wide
-	w := s.wideWorld(s.nodes.ID(at))
-	shown.a, shown.b, shown.c, shown.d, shown.tx, shown.ty = w.a, w.b, w.c, w.d, w.tx, w.ty
-	shown.under(&l.toScreen, 0)
+	shown := s.wideScreenMatrix(l, at)
 	shown.narrow(m)
+}
+
+func (s *Scene) wideScreenMatrix(l *lens, at slot.Slot) (shown wide) {
+	if l.anchored {
+		w := s.wideWorld(s.nodes.ID(at))
+		shown.a, shown.b, shown.c, shown.d, shown.tx, shown.ty = w.a, w.b, w.c, w.d, w.tx, w.ty
+	} else {
+		var world affine.Matrix
+		s.worldsAround(at).CopyTo(&world, int(at))
+		shown.set(&world)
+	}
+	shown.under(&l.toScreen, 0)
+	return shown
 }
 
 // placeQuad puts q on the corners of a node's bounds.

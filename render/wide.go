@@ -59,3 +59,17 @@ func corners(r affine.Rect) [4]point {
 	x0, y0, x1, y1 := float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)
 	return [4]point{{x0, y0}, {x1, y0}, {x1, y1}, {x0, y1}}
 }
+
+// applyBox returns the middle and half the size of the upright box around a box that is wider by a margin.
+func (m *wide) applyBox(box affine.Rect, margin float64) (center, half point) {
+	x0, y0, x1, y1 := float64(box.Min.X), float64(box.Min.Y), float64(box.Max.X), float64(box.Max.Y)
+	stretch := wide{a: math.Abs(m.a), b: math.Abs(m.b), c: math.Abs(m.c), d: math.Abs(m.d)}
+	return m.apply(point{(x0 + x1) / 2, (y0 + y1) / 2}), stretch.apply(point{float64((x1-x0)/2) + margin, float64((y1-y0)/2) + margin})
+}
+
+func boxAround(center, half point, margin float64) affine.Rect {
+	return affine.Rect{
+		Min: affine.Vec{X: float32(center.x - half.x - margin), Y: float32(center.y - half.y - margin)},
+		Max: affine.Vec{X: float32(center.x + half.x + margin), Y: float32(center.y + half.y + margin)},
+	}
+}

@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"image/color"
+	"unsafe"
+
+	"github.com/downhill/downhill/affine"
+)
+
+// Strided is a column whose entries lie Stride bytes apart. With 0, one entry stands for all.
+type Strided[T any] struct {
+	First  *T
+	Stride uintptr
+}
+
+// Set takes a column that has count entries, or one, or none and then otherwise. It reports whether it does.
+func (c *Strided[T]) Set(column []T, count int, otherwise *T) bool {
+	c.First, c.Stride = otherwise, 0
+	if len(column) > 0 {
+		c.First = &column[0]
+	}
+	if len(column) > 1 {
+		c.Stride = unsafe.Sizeof(column[0])
+	}
+	return len(column) <= 1 || len(column) >= count
+}
+
+// At returns an entry. It checks no bounds.
+func (c *Strided[T]) At(i int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(c.First), uintptr(i)*c.Stride))
+}
+
+// Numbers is a column of groups of floats, such as the A, B, C and D of matrices, which lie Step bytes apart.
+type Numbers struct {
+	Strided[float32]
+	Step uintptr
+}
+
+// pair returns numbers k and k+1 of an entry.
+func (c *Numbers) pair(i int, k uintptr) (float32, float32) {
+	first := unsafe.Add(unsafe.Pointer(c.First), uintptr(i)*c.Stride+k*c.Step)
+	return *(*float32)(first), *(*float32)(unsafe.Add(first, c.Step))
+}
+
+// PieceJob is the quads of one node, each with its own matrix.
+type PieceJob struct {
+	Count           int
+	Bounds, Regions Strided[affine.Rect]
+	Colors          Strided[color.RGBA]
+	Linear, Offsets Numbers
+
+	// A corner goes through its matrix, World and View in turn, so that those which coincide
+	// in one space do so in the next.
+	World affine.Matrix
+	View
+	Scissor affine.Rect // NaN if it is empty
+}
+
+const floatSize = 4
+
+// SetMatrices is [Strided.Set] for both parts of the matrices.
+func (job *PieceJob) SetMatrices(matrices []affine.Matrix, otherwise *affine.Matrix) bool {
+	var column Strided[affine.Matrix]
+	ok := column.Set(matrices, job.Count, otherwise)
+	job.Linear = Numbers{Strided[float32]{&column.First.A, column.Stride}, floatSize}
+	job.Offsets = Numbers{Strided[float32]{&column.First.TX, column.Stride}, floatSize}
+	return ok
+}
+
+// SetLanes takes number k of matrix i from numbers[(6*i+k)*width+lane], and reports whether all are there.
+func (job *PieceJob) SetLanes(numbers []float32, width, lane int) bool {
+	if lane < 0 || lane >= width || max(width, job.Count) > min(len(numbers), 1<<30) || 6*int64(job.Count)*int64(width) > int64(len(numbers)) {
+		return false
+	}
+	step := uintptr(width) * floatSize
+	job.Linear.First, job.Linear.Stride, job.Linear.Step = &numbers[lane], 6*step, step
+	job.Offsets.First, job.Offsets.Stride, job.Offsets.Step = &numbers[4*width+lane], 6*step, step
+	return true
+}
+
+// SetPositions is [Strided.Set] for the offsets alone. There must be one.
+func (job *PieceJob) SetPositions(positions []affine.Vec) bool {
+	var column Strided[affine.Vec]
+	ok := column.Set(positions, job.Count, nil)
+	job.Offsets = Numbers{Strided[float32]{&column.First.X, column.Stride}, floatSize}
+	return ok
+}
+
+// Matrix returns that of a piece.
+func (job *PieceJob) Matrix(i int) (m affine.Matrix) {
+	m.A, m.B = job.Linear.pair(i, 0)
+	m.C, m.D = job.Linear.pair(i, 2)
+	m.TX, m.TY = job.Offsets.pair(i, 0)
+	return m
+}
+
+// QuadsOfPieces stores, in order, the quad of each piece whose bounds are not empty and which
+// touches the scissor, and returns their number. dst needs room for all.
+func (k Kernel) QuadsOfPieces(dst []Quad, job *PieceJob) (n int) {
+	w := &job.World
+	for i := range job.Count {
+		box, q := job.Bounds.At(i), &dst[n]
+		if !(box.Min.X <= box.Max.X && box.Min.Y <= box.Max.Y) {
+			continue
+		}
+		a, b := job.Linear.pair(i, 0)
+		c, d := job.Linear.pair(i, 2)
+		tx, ty := job.Offsets.pair(i, 0)
+		ax0, ax1, cy0, cy1 := float32(a*box.Min.X), float32(a*box.Max.X), float32(c*box.Min.Y), float32(c*box.Max.Y)
+		bx0, bx1, dy0, dy1 := float32(b*box.Min.X), float32(b*box.Max.X), float32(d*box.Min.Y), float32(d*box.Max.Y)
+		q[0].X, q[0].Y = job.See(Apply(w, ax0+cy0+tx, bx0+dy0+ty))
+		q[1].X, q[1].Y = job.See(Apply(w, ax1+cy0+tx, bx1+dy0+ty))
+		q[2].X, q[2].Y = job.See(Apply(w, ax1+cy1+tx, bx1+dy1+ty))
+		q[3].X, q[3].Y = job.See(Apply(w, ax0+cy1+tx, bx0+dy1+ty))
+		if q.Touches(&job.Scissor) {
+			q.Fill(&Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
+			n++
+		}
+	}
+	return n
+}

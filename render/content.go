@@ -1,0 +1,177 @@
+package render
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// Content makes the quads and triangles of a node when they are seen. Any number of nodes may share one.
+type Content interface {
+	// Emit gives out the pieces of n, from back to front. It is called only if a camera sees n's
+	// bounds, which must hold them all, and may be called several times in a frame: to draw, to
+	// pick, and for each camera. So it must not change anything that a game depends on.
+	//
+	// It may read the graph, [Scene.Style] and [Scene.Content]. It must not edit or update the
+	// graph, call the scene otherwise, or keep out.
+	Emit(n scenegraph.Node, out *Emitter)
+}
+
+// Preparer is a [Content] that works on many nodes at once. It must be comparable, as a pointer is.
+type Preparer interface {
+	Content
+	// Prepare is told all the nodes for which Emit is about to be called, once each and in that
+	// order, and the blend between steps. The slice lasts until the last of those calls. What Emit
+	// must not do, Prepare must not either.
+	Prepare(nodes []scenegraph.Node, blend float32)
+}
+
+// SetContent has n show what c emits, in place of its quad or its triangles. With nil it shows
+// those again. The node needs bounds that hold all the pieces: see [scenegraph.Graph.SetBounds].
+//
+// Snapshots and clones refer to the same c, and copy nothing inside it. Files leave it out.
+func (s *Scene) SetContent(n scenegraph.Node, c Content) {
+	s.edit("SetContent", n)
+	if _, prepares := c.(Preparer); prepares && !reflect.ValueOf(c).Comparable() {
+		panic(fmt.Sprintf("render: SetContent: a Preparer must be comparable, and %T is not: pass a pointer", c))
+	}
+	s.setContent(n, c)
+}
+
+// Content returns what [Scene.SetContent] set, or nil.
+func (s *Scene) Content(n scenegraph.Node) Content {
+	s.live("Content", n)
+	return s.contents.of(n)
+}
+
+// setContent needs a node that has a style.
+func (s *Scene) setContent(n scenegraph.Node, c Content) {
+	if c != nil || s.contents.of(n) != nil {
+		*s.contents.change(n, &noContent) = c
+		s.damage.touch(s, idOf(n))
+	}
+}
+
+// contents holds the nodes' contents.
+type contents struct{ paged[Content] }
+
+var noContent Content
+
+func (t *contents) of(n scenegraph.Node) Content { return *t.find(n, &noContent) }
+
+// withID returns the entry of a node that is known to have a content.
+func (t *contents) withID(id slot.ID) *entry[Content] {
+	return &t.pages[uint32(id)/nodesInPage].entries[uint32(id)%nodesInPage]
+}
+
+func (s *Scene) hasContent(at slot.Slot) bool {
+	return s.materials.list[s.paints[s.nodes.ID(at)].Material].content
+}
+
+// asksContent reports whether the content in a slot, which culling has kept, may show in a part of the screen.
+func (s *Scene) asksContent(at slot.Slot, m *material, screen *affine.Rect) bool {
+	l := s.lensOf(m.space)
+	if m.clip == slot.None && l.view.Upright && !l.anchored {
+		return true
+	}
+	var quad kernel.Quad
+	s.placeQuad(&quad, l, at)
+	clip := s.placeClip(m.clip)
+	scissor := s.clips.list[clip].Scissor.Intersect(*screen)
+	return !scissor.Empty() && quad.Touches(&scissor)
+}
+
+// crowds sorts the nodes in view by their Preparers.
+type crowds struct {
+	list   []crowd // those beyond its length keep their memory for the next
+	places map[Content]int
+}
+
+type crowd struct {
+	content Content
+	nodes   []scenegraph.Node
+}
+
+func (t *crowds) of(c Content) *crowd {
+	// Among a few, comparing is faster than hashing.
+	const few = 8
+	for i := range t.list[:min(len(t.list), few)] {
+		if t.list[i].content == c {
+			return &t.list[i]
+		}
+	}
+	if len(t.list) >= few {
+		if place, known := t.places[c]; known {
+			return &t.list[place]
+		}
+		if t.places == nil {
+			t.places = map[Content]int{}
+		}
+		t.places[c] = len(t.list)
+	}
+	if len(t.list) == cap(t.list) {
+		t.list = append(t.list, crowd{})
+	} else {
+		t.list = t.list[:len(t.list)+1]
+	}
+	added := &t.list[len(t.list)-1]
+	added.content, added.nodes = c, added.nodes[:0]
+	return added
+}
+
+func (t *crowds) clear() {
+	for i := range t.list {
+		t.list[i].content = nil
+	}
+	t.list = t.list[:0]
+	clear(t.places)
+}
+
+// beginContents readies the emitter for a part of the screen, and tells each Preparer which of
+// s.slots it is about to be asked for. The pieces go to sink, or with nil to the mesh writer. Defer endContents.
+func (s *Scene) beginContents(screen affine.Rect, sink pieceSink) {
+	s.emitter = Emitter{scene: s, screen: screen, sink: sink}
+	s.emitting = true
+	if !s.uses(preparing) {
+		return
+	}
+	var last *crowd
+	ids, paints, materials := s.view.tiles.IDs, s.paints, s.materials.list
+	for _, at := range s.slots {
+		id := ids[at]
+		m := &materials[paints[id].Material]
+		if !m.prepares || !s.asksContent(at, m, &screen) {
+			continue
+		}
+		own := s.contents.withID(id)
+		if last == nil || last.content != own.value {
+			last = s.crowds.of(own.value)
+		}
+		last.nodes = append(last.nodes, own.node)
+	}
+	for _, crowd := range s.crowds.list {
+		crowd.content.(Preparer).Prepare(crowd.nodes, s.emitter.Blend()) //nolint:forcetypeassert // its material says so
+	}
+}
+
+func (s *Scene) endContents() {
+	s.emitter, s.lister, s.emitting = Emitter{}, lister{}, false
+	s.crowds.clear()
+}
+
+// emit asks the content in a slot for its pieces, if they may show.
+func (s *Scene) emit(at slot.Slot) {
+	e, id := &s.emitter, s.view.tiles.IDs[at]
+	paint := &s.paints[id]
+	m := &s.materials.list[paint.Material]
+	if !s.asksContent(at, m, &e.screen) {
+		return
+	}
+	own := s.contents.withID(id)
+	e.begin(at, m, paint.Color)
+	own.value.Emit(own.node, e)
+}

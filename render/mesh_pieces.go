@@ -1,0 +1,151 @@
+package render
+
+import (
+	"image/color"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
+)
+
+// The mesh writer's side of an Emitter. It has turned to the node's material.
+
+// beginPieces makes room for so many vertices, and sets the world that leads to them.
+func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
+	if need := w.reserved + vertices; need > len(w.mesh.Vertices) {
+		w.mesh.Vertices = grow.AtLeast(w.mesh.Vertices, need)
+	}
+	w.batch.Texture, w.batch.BlendMode = e.texture, e.mode
+	if w.lens.anchored {
+		w.world = *w.scene.wideWorld(e.id())
+		if e.transformed {
+			local := widen(e.transform)
+			local.under(&w.world, 0)
+			w.world = local
+		}
+		return
+	}
+	world := &w.pieces.World
+	w.job.Worlds[e.at>>4].CopyTo(world, int(e.at))
+	if e.transformed {
+		*world = world.Mul(e.transform)
+	}
+}
+
+// place takes a point of a piece to the screen.
+func (w *meshWriter) place(x, y float32) (screenX, screenY float32) {
+	if w.lens.anchored {
+		p := w.lens.toScreen.apply(w.world.apply(point{float64(x), float64(y)}))
+		return float32(p.x), float32(p.y)
+	}
+	return w.job.See(kernel.Apply(&w.pieces.World, x, y))
+}
+
+// placeCorners takes a quad that lies in the node's space to the screen, and reports whether it shows.
+func (w *meshWriter) placeCorners(q *kernel.Quad) bool {
+	for i := range q {
+		q[i].X, q[i].Y = w.place(q[i].X, q[i].Y)
+	}
+	return q.Touches(&w.job.Scissor)
+}
+
+// endQuads takes so many quads of pieces from the room.
+func (w *meshWriter) endQuads(n int) {
+	if w.job.Snap {
+		quads := w.room()[:n]
+		for i := range quads {
+			quads[i].Snap()
+		}
+	}
+	w.reserved += 4 * n
+	w.addQuads(n)
+}
+
+func (w *meshWriter) addQuad(e *Emitter, bounds, region *affine.Rect) {
+	if bounds.Empty() {
+		return
+	}
+	w.beginPieces(e, 4)
+	q := &w.room()[0]
+	q[0].X, q[0].Y, q[1].X, q[1].Y = bounds.Min.X, bounds.Min.Y, bounds.Max.X, bounds.Min.Y
+	q[2].X, q[2].Y, q[3].X, q[3].Y = bounds.Max.X, bounds.Max.Y, bounds.Min.X, bounds.Max.Y
+	if w.placeCorners(q) {
+		q.Fill(&kernel.Paint{Region: *region, Color: e.color})
+		w.endQuads(1)
+	}
+}
+
+func (w *meshWriter) addPieces(e *Emitter, p *Pieces) {
+	job := &w.pieces
+	p.fill(job)
+	if len(p.Colors) == 0 {
+		job.Colors.First = &e.color
+	} else if e.color != opaqueWhite {
+		job.Colors.First = &w.scene.modulate(p.Colors[:min(len(p.Colors), p.Count)], e.color)[0]
+	}
+	w.beginPieces(e, 4*p.Count)
+	if !w.lens.anchored {
+		w.endQuads(w.scene.nodes.Kernel().QuadsOfPieces(w.room(), job))
+		return
+	}
+	quads, n := w.room(), 0
+	for i := range job.Count {
+		m, bounds, q := job.Matrix(i), job.Bounds.At(i), &quads[n]
+		q.Place(&m, bounds)
+		if !bounds.Empty() && w.placeCorners(q) {
+			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
+			n++
+		}
+	}
+	w.endQuads(n)
+}
+
+// modulate returns the products of some colours and one other, in the scene's scratch memory.
+func (s *Scene) modulate(colors []color.RGBA, by color.RGBA) []color.RGBA {
+	times := func(a, b uint8) uint8 { return uint8((uint32(a)*uint32(b) + 128) * 257 >> 16) }
+	s.colors = grow.Scratch(s.colors, len(colors))
+	for i, c := range colors {
+		s.colors[i] = color.RGBA{R: times(c.R, by.R), G: times(c.G, by.G), B: times(c.B, by.B), A: times(c.A, by.A)}
+	}
+	return s.colors
+}
+
+func (w *meshWriter) addTriangles(e *Emitter, t *Triangles, points []affine.Vec, region *affine.Rect) {
+	w.beginPieces(e, len(points))
+	mesh, first := w.mesh, w.vertices
+	if !w.mixed {
+		w.mixed, mesh.mixedIndices = true, append(mesh.mixedIndices[:0], mesh.indicesOfQuads(first/4)...)
+	}
+	vertices, uvs := mesh.Vertices[first:][:len(points)], t.uvs[:len(points)]
+	corner, size := region.Min, region.Max.Sub(region.Min)
+	for i, p := range points {
+		v := &vertices[i]
+		if w.lens.anchored {
+			v.X, v.Y = w.place(p.X, p.Y)
+		} else {
+			v.X, v.Y = w.job.See(kernel.Apply(&w.pieces.World, p.X, p.Y))
+		}
+		v.U, v.V, v.Color = corner.X+float32(uvs[i].X*size.X), corner.Y+float32(uvs[i].Y*size.Y), e.color
+	}
+	for i := 0; w.job.Snap && i < len(vertices); i++ {
+		vertices[i].X, vertices[i].Y = kernel.Snapped(vertices[i].X), kernel.Snapped(vertices[i].Y)
+	}
+	indices := w.moreIndices(len(t.indices))
+	for i, index := range t.indices {
+		indices[i] = uint32(first) + index
+	}
+	w.vertices, w.reserved = first+len(points), w.reserved+len(points)
+	w.addIndices(len(indices))
+}
+
+func (w *meshWriter) addCustom(e *Emitter, piece *Item) {
+	e.toScreen(piece)
+	if w.job.Snap {
+		piece.snap()
+	}
+	mesh := w.mesh
+	mesh.Batches = append(mesh.Batches, Batch{
+		Start: w.indices, End: w.indices, Clip: piece.Clip, Texture: piece.Texture, BlendMode: piece.BlendMode, Node: piece.Node, Custom: len(mesh.Customs),
+	})
+	mesh.Customs = append(mesh.Customs, Custom{*piece, w.scene.contents.of(piece.Node)})
+}

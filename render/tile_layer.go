@@ -1,0 +1,287 @@
+package render
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// The bits that flip the tile in a cell, as in Tiled's files. The diagonal flip swaps x and y, and
+// comes first: with FlipHorizontal it turns a tile clockwise by a right angle.
+const (
+	FlipHorizontal uint32 = 1 << (31 - iota)
+	FlipVertical
+	FlipDiagonal
+)
+
+const (
+	// tileNumber leaves out the flips, and the bit with which Tiled turns hexagons.
+	tileNumber = 1<<28 - 1
+	flipsShift = 29
+)
+
+// TileLayer is a [Content] that shows a grid of tiles, row by row from the top, with its corner at the
+// node's origin. It takes time only for the cells in view, and empty cells are not picked. Change its
+// fields whenever you like. Give the node its [TileLayer.Bounds].
+type TileLayer struct {
+	Tileset *Tileset
+	// Columns is the number of cells in a row.
+	Columns int
+	// Cells holds a tile's number and its flips for each cell. 0, or a number that no tile has, shows nothing.
+	Cells []uint32
+	// Time chooses the frames of animated tiles.
+	Time float64
+}
+
+// Bounds returns the box around all that the cells could show.
+func (l *TileLayer) Bounds() affine.Rect {
+	rows := l.rows()
+	if rows == 0 {
+		return nowhere
+	}
+	set, last := l.Tileset, l.Tileset.cell(l.Columns-1, rows-1)
+	return last.Union(affine.Rect{Min: set.reach.Min, Max: last.Min.Add(set.reach.Max)})
+}
+
+func (l *TileLayer) rows() int {
+	if len(l.Cells) == 0 {
+		return 0
+	}
+	if l.Tileset == nil || l.Tileset.looks == nil || l.Columns <= 0 {
+		panic("render: a TileLayer with cells needs Columns, and a Tileset that NewTileset has made")
+	}
+	return (len(l.Cells)-1)/l.Columns + 1
+}
+
+func (set *Tileset) cell(column, row int) affine.Rect {
+	size := set.cellSize
+	return affine.Rect{
+		Min: affine.Vec{X: float32(float32(column) * size.X), Y: float32(float32(row) * size.Y)},
+		Max: affine.Vec{X: float32(float32(column+1) * size.X), Y: float32(float32(row+1) * size.Y)},
+	}
+}
+
+// Emit gives out the cells in view.
+func (l *TileLayer) Emit(_ scenegraph.Node, out *Emitter) {
+	rows, view := l.rows(), out.View()
+	if rows == 0 || view.Empty() {
+		return
+	}
+	set, p := l.Tileset, &out.scene.tiles
+	left, right := cellsIn(view.Min.X, view.Max.X, set.reach.Min.X, set.reach.Max.X, set.cellSize.X, l.Columns)
+	top, bottom := cellsIn(view.Min.Y, view.Max.Y, set.reach.Min.Y, set.reach.Max.Y, set.cellSize.Y, rows)
+	if left >= right || top >= bottom {
+		return
+	}
+	p.set, p.out, p.left, p.texture = set, out, left, out.texture
+	p.frames = grow.Scratch(p.frames, len(set.animations))
+	for i := range p.frames {
+		p.frames[i] = set.animations[i].at(l.Time)
+	}
+	for row := top; row < bottom; row++ {
+		first := row * l.Columns
+		cells := l.Cells[min(first+left, len(l.Cells)):min(first+right, len(l.Cells))]
+		switch {
+		case out.sink == nil:
+			p.writeRow(cells, row, row == top)
+		case out.Drawing():
+			for i, cell := range cells {
+				p.emitCell(cell, left+i, row)
+			}
+		case !out.scene.probe.answered():
+			p.outlineRow(cells, row)
+		}
+	}
+	p.set = nil
+}
+
+// cellsIn returns the cells along one axis that reach into a stretch of it.
+func cellsIn(from, to, reachFrom, reachTo, size float32, cells int) (start, end int) {
+	held := func(x float64) int { return int(max(0, min(x, float64(cells)))) }
+	return held(math.Ceil((float64(from) - float64(reachTo)) / float64(size))), held(math.Floor((float64(to)-float64(reachFrom))/float64(size)) + 1)
+}
+
+// tilePainter emits the rows of one layer.
+type tilePainter struct {
+	set     *Tileset
+	out     *Emitter
+	left    int      // the first column in view
+	texture uint32   // the node's
+	frames  []uint32 // for each animation, the look that shows
+
+	// The corners on the screen along both edges of a row. Each is placed once, for four cells.
+	above, below [][2]float32
+	turned       [2]affine.Rect // the bounds and the region of a tile that is flipped diagonally
+}
+
+// look returns nil for an empty cell.
+func (p *tilePainter) look(cell uint32) *tileLook {
+	looks, i := p.set.looks, uint(cell&tileNumber)-1
+	if i >= uint(len(looks)) {
+		return nil
+	}
+	if looks[i].animated {
+		i = uint(p.frames[looks[i].animation])
+	}
+	return &looks[i]
+}
+
+func (p *tilePainter) useTexture(texture uint32) {
+	if texture == 0 {
+		texture = p.texture
+	}
+	p.out.SetTexture(texture)
+}
+
+// flippedCorners holds, for each cell's flips, which corner of the region goes to each vertex.
+var flippedCorners = [8][4]uint8{{0, 1, 3, 2}, {0, 2, 3, 1}, {2, 3, 1, 0}, {1, 3, 2, 0}, {1, 0, 2, 3}, {2, 0, 1, 3}, {3, 2, 0, 1}, {3, 1, 0, 2}}
+
+func (p *tilePainter) emitCell(cell uint32, column, row int) {
+	look := p.look(cell)
+	if look == nil {
+		return
+	}
+	bounds, corners := p.set.cell(column, row), &flippedCorners[cell>>flipsShift]
+	if own := look.bounds; look.sized {
+		if cell&FlipDiagonal != 0 {
+			own = turnedTile(own)
+		}
+		bounds = affine.Rect{Min: bounds.Min.Add(own.Min), Max: bounds.Min.Add(own.Max)}
+	}
+	from, to := look.corners[corners[0]], look.corners[corners[2]]
+	region := affine.Rect{Min: affine.Vec{X: from[0], Y: from[1]}, Max: affine.Vec{X: to[0], Y: to[1]}}
+	p.useTexture(look.texture)
+	if cell&FlipDiagonal == 0 {
+		p.out.Quad(bounds, region)
+		return
+	}
+	p.turned = [...]affine.Rect{{Min: affine.Vec{X: bounds.Min.Y, Y: bounds.Min.X}, Max: affine.Vec{X: bounds.Max.Y, Y: bounds.Max.X}}, region}
+	p.out.Quads(&Pieces{Count: 1, Bounds: p.turned[:1], Regions: p.turned[1:], Matrices: swapAxes})
+}
+
+var swapAxes = []affine.Matrix{{B: 1, C: 1}}
+
+// outlineRow gives out neighbouring full cells as one quad.
+func (p *tilePainter) outlineRow(cells []uint32, row int) {
+	fills := func(i int) bool {
+		look := p.look(cells[i])
+		return look != nil && !look.sized
+	}
+	// The box around a row that nothing cuts depends on its ends alone.
+	endsOnly := p.out.scene.probe.question == measuresBox && p.out.material.clip == slot.None && p.set.reach == affine.Rect{Max: p.set.cellSize}
+	for start := 0; start < len(cells); {
+		if !fills(start) {
+			p.emitCell(cells[start], p.left+start, row)
+			start++
+			continue
+		}
+		end := start + 1
+		for last := len(cells) - 1; endsOnly && last >= end; last-- {
+			if fills(last) {
+				end = last + 1
+			}
+		}
+		for end < len(cells) && fills(end) {
+			end++
+		}
+		p.out.Quad(p.set.cell(p.left+start, row).Union(p.set.cell(p.left+end-1, row)), affine.Rect{})
+		start = end
+	}
+}
+
+// writeRow puts a row straight into the mesh, with the bits that emitCell would give. Unless it is
+// the first, it must follow the row above.
+func (p *tilePainter) writeRow(cells []uint32, row int, first bool) {
+	w, e := &p.out.scene.writer, p.out
+	w.beginPieces(e, 0)
+	upright := !w.lens.anchored && w.job.Upright && w.pieces.World.B == 0 && w.pieces.World.C == 0
+	if first {
+		p.above, p.below = grow.Scratch(p.above, len(cells)+1), grow.Scratch(p.below, len(cells)+1)
+		p.placeEdge(w, p.below, row)
+		copy(p.above, p.below)
+	}
+	p.above, p.below = p.below, p.above
+	if upright {
+		_, y := w.place(0, p.set.cell(0, row).Max.Y)
+		for i := range p.below {
+			p.below[i][1] = y
+		}
+	} else {
+		p.placeEdge(w, p.below, row+1)
+	}
+	for at := 0; at < len(cells); {
+		look := p.look(cells[at])
+		if look == nil || look.sized {
+			p.emitCell(cells[at], p.left+at, row)
+			at++
+			continue
+		}
+		p.useTexture(look.texture)
+		w.beginPieces(e, 4*(len(cells)-at))
+		quads := w.room()
+		n, done := p.writeCells(quads, cells[at:], at, look.texture)
+		if !upright {
+			n = keepTouching(quads[:n], &w.job.Scissor)
+		}
+		w.endQuads(n)
+		at += done
+	}
+}
+
+func (p *tilePainter) placeEdge(w *meshWriter, edge [][2]float32, row int) {
+	width, y := p.set.cellSize.X, p.set.cell(0, row).Min.Y
+	for i := range edge {
+		edge[i][0], edge[i][1] = w.place(float32(float32(p.left+i)*width), y)
+	}
+}
+
+// pairedVertex is a vertex whose pairs of numbers are each copied at once.
+type pairedVertex struct {
+	place, texel [2]float32
+	color        uint32
+}
+
+// writeCells goes on for as long as the tiles fill their cells and have one texture. It returns
+// the number of quads, and that of the cells which it has done.
+func (p *tilePainter) writeCells(quads []kernel.Quad, cells []uint32, column int, texture uint32) (n, done int) {
+	above, below := p.above[column:][:len(cells)+1], p.below[column:][:len(cells)+1]
+	looks, color := p.set.looks, *(*uint32)(unsafe.Pointer(&p.out.color))
+	for i, cell := range cells {
+		number := uint(cell&tileNumber) - 1
+		if number >= uint(len(looks)) {
+			continue
+		}
+		look := &looks[number]
+		if look.animated {
+			look = &looks[p.frames[look.animation]]
+		}
+		if look.sized || look.texture != texture {
+			return n, i
+		}
+		q, corners := (*[4]pairedVertex)(unsafe.Pointer(&quads[n])), &flippedCorners[cell>>flipsShift]
+		q[0].place, q[0].texel, q[0].color = above[i], look.corners[corners[0]&3], color
+		q[1].place, q[1].texel, q[1].color = above[i+1], look.corners[corners[1]&3], color
+		q[2].place, q[2].texel, q[2].color = below[i+1], look.corners[corners[2]&3], color
+		q[3].place, q[3].texel, q[3].color = below[i], look.corners[corners[3]&3], color
+		n++
+	}
+	return n, len(cells)
+}
+
+func keepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
+	for i := range quads {
+		if !quads[i].Touches(scissor) {
+			continue
+		}
+		if kept != i {
+			quads[kept] = quads[i]
+		}
+		kept++
+	}
+	return kept
+}
