@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 
@@ -72,18 +73,20 @@ func (f *crossoverFlags) run(cmd *cobra.Command) error {
 
 // prepare refuses bad flags before any time is spent, and gets the planner's costs.
 func (f *crossoverFlags) prepare(cmd *cobra.Command) (format plot.Format, err error) {
-	if f.plan.Shape, err = shapes.Parse(f.shape); err != nil {
+	f.plan.Shape, err = shapes.Parse(f.shape)
+	if err != nil {
 		return "", err
 	}
 	if err := f.plan.Check(); err != nil {
 		return "", err
 	}
 	if f.plot != "" {
-		if format, err = plot.FormatOf(f.plot); err != nil {
+		format, err = plot.FormatOf(f.plot)
+		if err != nil {
 			return "", err
 		}
 	}
-	if err := checkOutputs(f.plot, f.save); err != nil {
+	if err := cmp.Or(checkOutput(cmd, f.plot, f.save, f.profile.path), checkOutput(cmd, f.save)); err != nil {
 		return "", err
 	}
 	if f.save == "" {

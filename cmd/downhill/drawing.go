@@ -60,18 +60,15 @@ func loadDrawing(cmd *cobra.Command, g *scenegraph.Graph, parent scenegraph.Node
 		return nil, err
 	}
 	for _, warning := range drawing.Warnings() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "downhill: warning:", warning)
+		warn(cmd, "%s", warning)
 	}
 	return drawing, nil
 }
 
 // drawingName returns what messages call the drawing that loadDrawing reads.
 func drawingName(files []string) string {
-	switch {
-	case len(files) == 0:
+	if len(files) == 0 {
 		return sample.Name
-	case files[0] == "-":
-		return "<stdin>"
 	}
-	return files[0]
+	return inputName(files[0])
 }

@@ -46,7 +46,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := execute(ctx, root)
-	switch err = cmp.Or(err, watched.err); {
+	err = cmp.Or(err, watched.err)
+	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:

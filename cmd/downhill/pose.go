@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -68,7 +69,7 @@ func (c *poseCommand) check(cmd *cobra.Command, files []string) error {
 	case c.output == "-" && c.asJSON:
 		return errors.New("--json and the picture cannot both go to standard output")
 	case c.output != "":
-		return checkPicturePath(c.output, rigName(files))
+		return checkPicturePath(cmd, c.output, files...)
 	}
 	return nil
 }
@@ -131,13 +132,14 @@ func (c *poseCommand) paint(cmd *cobra.Command, name string, file *dragonbones.F
 		return fmt.Errorf("%s: there is no atlas to paint with; name one with --atlas", name)
 	}
 	for _, atlas := range atlases {
-		if path, err := atlas.PicturePath(); err == nil && sameFile(path, c.output) {
-			return fmt.Errorf("%s: the picture would replace the atlas's own", c.output)
+		picture, _ := atlas.PicturePath() // Painting reports a missing one, if it is needed.
+		if err := checkPicturePath(cmd, c.output, atlas.Path, picture); err != nil {
+			return err
 		}
 	}
 	view, shows := stage.Scene.ShownBounds(figure)
 	if !shows {
-		fmt.Fprintln(cmd.ErrOrStderr(), "downhill: warning: the figure shows nothing in this pose, so the picture is blank")
+		warn(cmd, "the figure shows nothing in this pose, so the picture is blank")
 		view = affine.Rect{}
 	}
 	margin := affine.Vec{X: 8 / c.zoom, Y: 8 / c.zoom}
@@ -155,15 +157,17 @@ func (c *poseCommand) paint(cmd *cobra.Command, name string, file *dragonbones.F
 
 // texturesOf decodes each picture when it is first drawn with.
 func texturesOf(atlases []dragonbones.Atlas) paint.Textures {
-	pictures, pixels := make([]*image.RGBA, len(atlases)), 0
+	pictures, pixels := map[uint32]*image.RGBA{}, 0
 	return func(id uint32) (*image.RGBA, error) {
 		if pictures[id] == nil {
-			picture, err := atlases[id].Picture()
+			atlas := atlases[slices.IndexFunc(atlases, func(a dragonbones.Atlas) bool { return a.Texture == id })]
+			picture, err := atlas.Picture()
 			if err != nil {
 				return nil, err
 			}
-			if pixels += picture.Bounds().Dx() * picture.Bounds().Dy(); pixels > 2*paint.MaxPixels {
-				return nil, fmt.Errorf("%s: the atlases' pictures pass the limit of %d pixels in all", atlases[id].Path, 2*paint.MaxPixels)
+			pixels += picture.Bounds().Dx() * picture.Bounds().Dy()
+			if pixels > 2*paint.MaxPixels {
+				return nil, fmt.Errorf("%s: the atlases' pictures pass the limit of %d pixels in all", atlas.Path, 2*paint.MaxPixels)
 			}
 			pictures[id] = paint.ToRGBA(picture)
 		}

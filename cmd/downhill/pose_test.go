@@ -121,7 +121,7 @@ func TestRigCommandsRefuseBadInputInOneLine(t *testing.T) {
 		"pose -o a.jpg":                            "should end in .png",
 		"pose --atlas rambler_tex.json":            "--atlas needs a skeleton",
 		"pose still.json -o a.png":                 "there is no atlas to paint with",
-		"pose rambler_ske.json -o rambler_tex.png": "the picture would replace the atlas's own",
+		"pose rambler_ske.json -o rambler_tex.png": "it would replace rambler_tex.png",
 		"animate still.json":                       `armature "a" has no animation to play`,
 		"animate a.svg --animation walk":           "--animation is for a DragonBones skeleton",
 		"animate --animation walk --copies 0":      "cannot make 0 copies",

@@ -31,12 +31,12 @@ func (p *profileFlag) options(cmd *cobra.Command) ([]scenegraph.Option, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // The file is only read.
-	profile, err := crossover.Load(file)
+	profile, err := crossover.Load(asUTF8(file))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.path, err)
 	}
 	if !profile.MeasuredHere(scenegraph.Kernel()) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "downhill: warning: %s was measured on %q with kernel %q, and this is %q with %q\n",
+		warn(cmd, "%s was measured on %q with kernel %q, and this is %q with %q",
 			p.path, profile.CPU, profile.Kernel, crossover.CPU(), scenegraph.Kernel())
 	}
 	return []scenegraph.Option{scenegraph.WithProfile(profile)}, nil

@@ -1,21 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"image"
 	"image/color"
-	"image/png"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/cmd/downhill/internal/raster"
-	"github.com/downhill/downhill/internal/base/output"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -41,7 +34,7 @@ The file may be gzipped; "-" is standard input, and no file means the sample.`, 
 		if *path == "" {
 			return errors.New("say where the picture goes, as in -o out.png")
 		}
-		if err := checkPicturePath(*path, drawingName(files)); err != nil {
+		if err := checkPicturePath(cmd, *path, files...); err != nil {
 			return err
 		}
 		g := scenegraph.New()
@@ -68,38 +61,6 @@ The file may be gzipped; "-" is standard input, and no file means the sample.`, 
 		return writePicture(cmd, *path, picture)
 	}
 	return cmd
-}
-
-// writePicture writes a PNG; the path "-" is standard output.
-func writePicture(cmd *cobra.Command, path string, picture image.Image) error {
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, picture); err != nil {
-		return err
-	}
-	if path == "-" {
-		_, err := encoded.WriteTo(cmd.OutOrStdout())
-		return err
-	}
-	return output.Write(path, encoded.Bytes())
-}
-
-func sameFile(path, other string) bool {
-	one, oneErr := os.Stat(path)
-	two, twoErr := os.Stat(other)
-	return oneErr == nil && twoErr == nil && os.SameFile(one, two)
-}
-
-func checkPicturePath(path, drawing string) error {
-	if path == "-" {
-		return nil
-	}
-	if ext := filepath.Ext(path); ext != "" && !strings.EqualFold(ext, ".png") {
-		return fmt.Errorf("%s: the picture is a PNG, so its name should end in .png", path)
-	}
-	if sameFile(path, drawing) {
-		return fmt.Errorf("%s: the picture would replace the drawing", path)
-	}
-	return output.Check(path)
 }
 
 // standIns say what is painted in place of a feature.

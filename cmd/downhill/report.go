@@ -2,28 +2,19 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/downhill/downhill/internal/base/output"
+	"github.com/downhill/downhill/internal/learn/report"
 )
 
-// checkOutputs refuses, before any time is spent, the files that flags name and that cannot be written.
-func checkOutputs(paths ...string) error {
-	for _, path := range paths {
-		switch path {
-		case "":
-		case "-":
-			return errors.New("cannot write to -: the report goes to standard output, so name a file")
-		default:
-			if err := output.Check(path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// warn prints one line on standard error. A file's name in it cannot command the terminal.
+func warn(cmd *cobra.Command, format string, args ...any) {
+	line := strings.ReplaceAll(report.Plain(fmt.Sprintf(format, args...)), "\n", "\ufffd")
+	fmt.Fprintln(cmd.ErrOrStderr(), "downhill: warning:", line)
 }
 
 // watchedWriter remembers its first failure, so that what prints a table need not check each line.
@@ -40,12 +31,12 @@ func (w *watchedWriter) Write(p []byte) (n int, err error) {
 }
 
 // printReport writes a command's findings as its table, or as JSON.
-func printReport(cmd *cobra.Command, report interface{ Print(io.Writer) }, asJSON bool) error {
+func printReport(cmd *cobra.Command, findings interface{ Print(io.Writer) }, asJSON bool) error {
 	if !asJSON {
-		report.Print(cmd.OutOrStdout())
+		findings.Print(cmd.OutOrStdout())
 		return nil
 	}
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return encoder.Encode(findings)
 }

@@ -12,11 +12,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/downhill/downhill/anim"
 	"github.com/downhill/downhill/dragonbones"
 	"github.com/downhill/downhill/internal/lab/sample"
-	"github.com/downhill/downhill/internal/learn/report"
 )
 
 // rigFlags choose a figure and an animation from a DragonBones file.
@@ -53,7 +54,7 @@ func (r *rigFlags) load(cmd *cobra.Command, files []string) (file *dragonbones.F
 		return nil, err
 	}
 	for _, warning := range file.Warnings() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "downhill: warning:", report.Plain(warning.String()))
+		warn(cmd, "%s", warning)
 	}
 	return file, nil
 }
@@ -63,7 +64,7 @@ func rigName(files []string) string {
 	if len(files) == 0 {
 		return sample.FigureName
 	}
-	return drawingName(files)
+	return inputName(files[0])
 }
 
 // choose returns the armature that the flags name, after checking that it has their animation.
@@ -116,7 +117,11 @@ func isRig(cmd *cobra.Command, files []string) bool {
 			_ = file.Close()
 		}
 	}
-	// Byte order marks and the zeros of UTF-16 come before the first character.
-	at := slices.IndexFunc(start, func(b byte) bool { return b > ' ' && b < 0x80 })
-	return at >= 0 && start[at] == '{' && !bytes.HasPrefix(start, []byte("\x1f\x8b")) || bytes.HasPrefix(start, []byte("DBDT"))
+	start, _ = io.ReadAll(asUTF8(bytes.NewReader(start)))
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) || bytes.HasPrefix(start, []byte("DBDT"))
+}
+
+// asUTF8 decodes text that begins with a byte order mark, as Windows' tools write it.
+func asUTF8(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -49,10 +49,11 @@ A budget is a ratio to a plain loop that is timed in the same run.`,
 }
 
 func (f *scenarioFlags) run(cmd *cobra.Command, names []string) (err error) {
-	if f.plan.Scenarios, err = scenario.Select(names); err != nil {
+	f.plan.Scenarios, err = scenario.Select(names)
+	if err != nil {
 		return err
 	}
-	if err := checkOutputs(f.csv); err != nil {
+	if err := checkOutput(cmd, f.csv); err != nil {
 		return err
 	}
 	if f.smoke {

@@ -13,11 +13,11 @@ import (
 // Check reports why Write would fail, as far as can be told without changing the
 // file, so that a command can refuse before it spends any time.
 func Check(path string) error {
-	target, old, err := resolve(path)
-	if err != nil || isStream(old) {
+	to, err := resolve(path)
+	if err != nil || to.isStream {
 		return explain(path, err)
 	}
-	draft, err := createBeside(target)
+	draft, err := createBeside(to.path)
 	if err != nil {
 		return explain(path, err)
 	}
@@ -25,40 +25,88 @@ func Check(path string) error {
 }
 
 // Write makes data the content of a file. A full disk or an interrupt leaves the older
-// content as it was. Links and permissions stay, and a device or a pipe is written to.
+// content as it was. Links and permissions stay. To a device, a pipe, or a file that the
+// process was given open, such as /dev/stdout, data is appended.
 func Write(path string, data []byte) error {
-	target, old, err := resolve(path)
+	to, err := resolve(path)
 	switch {
 	case err != nil:
-	case isStream(old):
-		err = os.WriteFile(path, data, 0o666)
+	case to.standard != nil:
+		_, err = to.standard.Write(data)
+	case to.isStream:
+		err = appendTo(path, data)
 	default:
-		err = replace(target, old, data)
+		err = replace(to.path, to.old, data)
 	}
 	return explain(path, err)
 }
 
-func isStream(info fs.FileInfo) bool { return info != nil && !info.Mode().IsRegular() }
+// destination is where a path leads.
+type destination struct {
+	path     string
+	old      fs.FileInfo // nil if there is no file yet
+	isStream bool
+	standard *os.File // if it is standard output or error, whose position the write must share
+}
 
-// resolve follows links, and describes the file if there is one.
-func resolve(path string) (target string, old fs.FileInfo, err error) {
-	switch old, err = os.Stat(path); {
+func resolve(path string) (destination, error) {
+	old, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return path, nil, nil
+		return followLinks(path)
 	case err != nil:
-		return "", nil, err
+		return destination{}, err
 	case old.IsDir():
-		return "", nil, errors.New("is a directory")
-	case isStream(old):
-		return path, old, nil
+		return destination{}, errors.New("is a directory")
+	}
+	for _, standard := range [...]*os.File{os.Stdout, os.Stderr} {
+		if info, err := standard.Stat(); err == nil && os.SameFile(info, old) {
+			return destination{isStream: true, standard: standard}, nil
+		}
+	}
+	if !old.Mode().IsRegular() {
+		return destination{isStream: true}, nil
 	}
 	// Renaming would replace even a file that is write-protected.
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return "", nil, err
+	if err := appendTo(path, nil); err != nil {
+		return destination{}, err
 	}
-	target, err = filepath.EvalSymlinks(path)
-	return target, old, errors.Join(err, file.Close())
+	to, err := followLinks(path)
+	to.old = old
+	return to, err
+}
+
+// followLinks is [filepath.EvalSymlinks] for a file that need not exist. It stops at one of
+// the process's descriptors. The path must have no loop, which [os.Stat] reports.
+func followLinks(path string) (destination, error) {
+	descriptors, _ := filepath.EvalSymlinks("/dev/fd") // Windows has none.
+	for {
+		// Dir and Join would drop a ".." together with the link before it.
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(dir + ".")
+		if err != nil {
+			return destination{}, err
+		}
+		path = filepath.Join(dir, name)
+		next, notLink := os.Readlink(path)
+		switch {
+		case notLink != nil || dir == descriptors:
+			return destination{path: path, isStream: dir == descriptors}, nil
+		case filepath.IsAbs(next):
+			path = next
+		default:
+			path = dir + string(filepath.Separator) + next
+		}
+	}
+}
+
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 func createBeside(path string) (*os.File, error) {
@@ -74,7 +122,8 @@ func replace(path string, old fs.FileInfo, data []byte) error {
 		_ = draft.Chmod(old.Mode().Perm()) // Some file systems have no permissions.
 	}
 	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Close()); err == nil {
+	err = errors.Join(err, draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

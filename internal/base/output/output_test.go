@@ -1,9 +1,11 @@
 package output_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +34,50 @@ func TestWriteKeepsLinksAndPermissionsAndNeverTouchesTheOldBytes(t *testing.T) {
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Len(t, entries, 3, "no draft is left")
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestALinkToAFileThatDoesNotExistYetStays(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.MkdirAll("far/inner", 0o700))
+	for link, target := range map[string]string{"first": "folder/second", "folder": "far/inner", "far/inner/second": "../file", "loop": "loop"} {
+		require.NoError(t, os.Symlink(target, link))
+	}
+	require.NoError(t, output.Check("first"))
+	require.NoError(t, output.Write("first", []byte("new")))
+	assert.Equal(t, "new", contentOf(t, "far/file"))
+	_, err := os.Readlink("first")
+	require.NoError(t, err)
+	require.ErrorContains(t, output.Write("loop", nil), "cannot write loop")
+}
+
+func TestAFileThatTheProcessHasOpenIsAppendedTo(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	log, err := os.Create(path)
+	require.NoError(t, err)
+	stdout := os.Stdout
+	t.Cleanup(func() {
+		os.Stdout = stdout //nolint:reassign // It is put back.
+		require.NoError(t, log.Close())
+	})
+
+	os.Stdout = log //nolint:reassign // As the shell's > does.
+	fmt.Print("before ")
+	require.NoError(t, output.Write(path, []byte("rows")))
+	fmt.Print(" after")
+	os.Stdout = stdout //nolint:reassign // It is put back.
+	assert.Equal(t, "before rows after", contentOf(t, path))
+
+	if runtime.GOOS == "linux" {
+		require.NoError(t, output.Write(fmt.Sprint("/dev/fd/", log.Fd()), []byte(" more")))
+		assert.Equal(t, "before rows after more", contentOf(t, path))
+	}
 }
 
 func TestAMissingFolderIsRefusedInTheNameOfTheFile(t *testing.T) {
