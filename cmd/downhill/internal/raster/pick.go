@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/svg"
 )
 
@@ -24,14 +25,25 @@ func (s *Stage) Pick(ctx context.Context, at affine.Vec) ([]svg.Element, error) 
 
 // Holder returns the id of the nearest element around e that has one, or "".
 func (s *Stage) Holder(e svg.Element) string {
-	for {
-		var ok bool
-		if e, ok = s.drawing.Element(s.graph.Parent(e.Node())); !ok {
-			return ""
+	if s.holders == nil {
+		s.findHolders()
+	}
+	return s.holders[s.graph.Parent(e.Node())]
+}
+
+// findHolders hands the ids down from group to group, so that no shape has to climb.
+func (s *Stage) findHolders() {
+	s.holders = map[scenegraph.Node]string{}
+	inCopy := map[scenegraph.Node]bool{}
+	for e := range s.drawing.Elements() {
+		if !e.IsGroup() {
+			continue
 		}
+		n, parent := e.Node(), s.graph.Parent(e.Node())
+		s.holders[n], inCopy[n] = s.holders[parent], inCopy[parent] || e.Tag() == "use"
 		// An id inside a <use> is the same in every copy.
-		if e.ID() != "" && e.Via() == nil {
-			return e.ID()
+		if e.ID() != "" && !inCopy[parent] {
+			s.holders[n] = e.ID()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -166,9 +167,29 @@ func TestCopiesOfCopiesGetLittleWork(t *testing.T) {
 }
 
 func TestAScribbleThatWouldTakeMinutesIsRefusedBeforeItIsPainted(t *testing.T) {
-	s := stage(t, `<path d="M0 0`+strings.Repeat("L800 600 0 1", 50_000)+`"/>`)
+	s := stage(t, `<path d="M0 0`+strings.Repeat("L800 600 0 1", 450_000)+`"/>`)
 	_, err := s.Paint(t.Context(), affine.Vec{X: 800, Y: 600}, color.White)
 	require.ErrorContains(t, err, "the shapes take more than the limit")
+}
+
+// BenchmarkChart should take about the same time for each point, whichever way the chart runs.
+func BenchmarkChart(b *testing.B) {
+	for _, points := range []int{500, 50_000} {
+		for way, transform := range map[string]string{"across": "", "down": "matrix(0 1 1 0 0 0)"} {
+			b.Run(fmt.Sprint(way, "/", points), func(b *testing.B) {
+				var line strings.Builder
+				noise := rand.New(rand.NewPCG(1, 2))
+				for i := range points {
+					fmt.Fprintf(&line, "%g,%g ", 600*float64(i)/float64(points), 600*noise.Float64())
+				}
+				s := stage(b, `<polyline fill="none" stroke="red" transform="`+transform+`" points="`+line.String()+`"/>`)
+				for b.Loop() {
+					_, err := s.Paint(b.Context(), affine.Vec{X: 600, Y: 600}, color.White)
+					require.NoError(b, err)
+				}
+			})
+		}
+	}
 }
 
 func TestPaintStopsWhenCancelled(t *testing.T) {

@@ -18,9 +18,10 @@ type Stage struct {
 	drawing *svg.Drawing
 	scene   *render.Scene
 	picker  *svg.Picker
+	holders map[scenegraph.Node]string // by group; made on first use
 }
 
-// New prepares a drawing. As [svg.Picker.Add] does, it widens the bounds of stroked shapes in g.
+// New prepares a drawing.
 func New(g *scenegraph.Graph, d *svg.Drawing) *Stage {
 	scene := render.NewScene(g)
 	s := &Stage{graph: g, drawing: d, scene: scene, picker: svg.NewPicker(g, scene)}
