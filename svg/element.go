@@ -44,7 +44,7 @@ func (e Element) Via() []int {
 }
 
 // Bounds returns the element's exact bounds in its own coordinates, without the
-// stroke; its node has the same, until [Picker.Add] widens those. It returns false
+// stroke. Those of its node hold the stroke too, with room for the longest miter. It returns false
 // for a group, which has none of its own, and where they cannot be known: for text,
 // and for an image without both width and height.
 func (e Element) Bounds() (affine.Rect, bool) {

@@ -2,6 +2,7 @@ package svg_test
 
 import (
 	"fmt"
+	"image/color"
 	"io"
 	"os"
 	"path/filepath"
@@ -63,7 +64,7 @@ func bombs() []bomb {
 		{"attributes", page(`<g ` + levels(20_000, `a%[1]d="%[2]d" `) + `/>`), "more than the limit of 10000 attributes", false},
 		{"declarations", page(`<style>g{` + strings.Repeat("x:1;", 600_000) + `}</style>`), "the CSS has more than the limit", true},
 		{"selectors in selectors", page(`<style>` + strings.Repeat(":is(", 30) + "a" + strings.Repeat(" *)", 30) + `{x:1}</style>` + nested(100, "")), "matching the style sheets takes more", true},
-		{"selectors", page(`<style>` + strings.Repeat("a *{x:1}", 5000) + `</style>` + nested(5000, "")), "matching the style sheets takes more", true},
+		{"selectors", page(`<style>` + levels(5000, "a%[1]d *{x:%[2]d}") + `</style>` + nested(5000, "")), "matching the style sheets takes more", true},
 	}
 }
 
@@ -73,6 +74,16 @@ func TestBombsAreRefused(t *testing.T) {
 			assert.Contains(t, refusal(t, b.file), b.refusal, b.name)
 		}
 	}
+}
+
+func TestIconsThatRepeatASelectorAreReadAndTheCascadeHolds(t *testing.T) {
+	const icon = `<svg><style>.cls-1{fill:red;stroke:#%06[1]d} .cls-2{fill:lime;stroke-width:%[2]d}</style>`
+	_, d := load(t, page(`<style>.cls-1{opacity:.5!important}</style><rect id="a" class="cls-1 cls-2"/>`+
+		levels(2000, icon+strings.Repeat(`<rect class="cls-1"/>`, 10)+`</svg>`)+`<style>.cls-1{opacity:1}</style>`))
+	a := find(t, d, "a")
+	assert.Equal(t, color.NRGBA{G: 255, A: 255}, a.Fill().Color, "a later rule for .cls-1 must not lift its earlier fill")
+	assert.Equal(t, color.NRGBA{G: 0x20, A: 255}, a.Stroke().Color)
+	assert.Equal(t, float32(0.5), a.Opacity())
 }
 
 func TestNestingUpToTheLimitIsRead(t *testing.T) {

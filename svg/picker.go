@@ -26,22 +26,17 @@ func NewPicker(g *scenegraph.Graph, scene *render.Scene) *Picker {
 	return &Picker{graph: g, scene: scene, elements: scenegraph.NewColumn[Element](g), link: region.NewLink(Element.shape)}
 }
 
-// Add makes the picker know those of a drawing's nodes that are alive, and prepares
-// them for the scene's own culling and picking: the node of a stroked shape gets
-// bounds that hold the stroke, with room for the longest miter, and that of a
-// viewport gets its [Element.Clip]. The drawing must be in the picker's graph.
+// Add makes the picker know those of a drawing's nodes that are alive, and gives the node of
+// each viewport its [Element.Clip] in the scene. The drawing must be in the picker's graph.
 func (p *Picker) Add(d *Drawing) {
 	for e := range d.Elements() {
-		n, part := e.Node(), e.part()
+		n := e.Node()
 		if !p.graph.Alive(n) {
 			continue
 		}
 		p.elements.Set(n, e)
 		if clip, ok := e.Clip(); ok {
 			p.scene.SetClip(n, clip)
-		}
-		if part.stroke.Present && part.shape.Drawn() {
-			p.graph.SetBounds(n, part.strokeBounds())
 		}
 	}
 }
@@ -95,6 +90,6 @@ func (p *Picker) Pick(ctx context.Context, dst []render.Hit, camera render.Camer
 	return hits, nil
 }
 
-// Close frees the picker's memory, and leaves the bounds and the clips as they are.
+// Close frees the picker's memory, and leaves the clips as they are.
 // The Picker must not be used afterwards.
 func (p *Picker) Close() { p.elements.Close() }

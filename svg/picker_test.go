@@ -68,18 +68,15 @@ func TestAThickLineIsPickedAndDrawnByItsStroke(t *testing.T) {
 	}
 }
 
-func TestOnlyAddWidensBoundsAndOnlyThoseOfTheNode(t *testing.T) {
+func TestANodesBoundsHoldItsStrokeAndAPickerChangesNoChecksum(t *testing.T) {
 	g, d := load(t, page(thickLine))
 	line := find(t, d, "a")
 	box, _ := g.Bounds(line.Node())
-	assert.Equal(t, rect(10, 50, 90, 50), box)
+	assert.Equal(t, rect(0, 40, 100, 60), box)
 
-	picker := svg.NewPicker(g, render.NewScene(g))
-	for range 2 {
-		picker.Add(d)
-		box, _ = g.Bounds(line.Node())
-		assert.Equal(t, rect(0, 40, 100, 60), box)
-	}
+	before := g.Checksum()
+	svg.NewPicker(g, render.NewScene(g)).Add(d)
+	assert.Equal(t, before, g.Checksum())
 	box, _ = line.Bounds()
 	assert.Equal(t, rect(10, 50, 90, 50), box)
 }

@@ -72,7 +72,7 @@ func (p *plan) addTo(g *scenegraph.Graph, parent scenegraph.Node) *Drawing {
 		}
 		nodes[i] = g.Add(parent, part.local)
 		if part.bounded {
-			g.SetBounds(nodes[i], part.shape.Bounds)
+			g.SetBounds(nodes[i], part.paintedBounds())
 		}
 		if part.hidden {
 			g.SetVisible(nodes[i], false)

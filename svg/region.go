@@ -41,8 +41,11 @@ func (e Element) trace(pen *region.Pen) {
 	}
 }
 
-// strokeBounds returns a box around a stroked shape, without tracing it.
-func (p *part) strokeBounds() affine.Rect {
+// paintedBounds returns a box around a shape and its stroke, without tracing it.
+func (p *part) paintedBounds() affine.Rect {
+	if !p.stroke.Present || !p.shape.Drawn() {
+		return p.shape.Bounds
+	}
 	// A limit that means "none", such as 1e30, must not make the box overflow.
 	const longestMiter = 1e6
 	radii := float32(1)

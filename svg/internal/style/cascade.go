@@ -36,6 +36,8 @@ type Cascade struct {
 	reader
 	log   *report.Log
 	rules *css.Matcher[rule]
+	// byPrelude joins the rules that have the same selectors, as the icons of a sheet do, so that each is matched once.
+	byPrelude map[string]*[]setting
 	// copied keeps the settings of elements under a <use>, which may be needed a million times.
 	copied map[xmltree.ID][]setting
 	// inline keeps recent style attributes, which editors repeat on every element.
@@ -48,11 +50,12 @@ type Cascade struct {
 // New reads the style sheets of tree.
 func New(tree *xmltree.Tree, window value.Size, language string, log *report.Log) (*Cascade, error) {
 	c := &Cascade{
-		reader: reader{Context: value.Context{Window: window}, tree: tree, language: language},
-		log:    log,
-		rules:  css.NewMatcher[rule](tree),
-		copied: map[xmltree.ID][]setting{},
-		inline: map[string][]setting{},
+		reader:    reader{Context: value.Context{Window: window}, tree: tree, language: language},
+		log:       log,
+		rules:     css.NewMatcher[rule](tree),
+		byPrelude: map[string]*[]setting{},
+		copied:    map[xmltree.ID][]setting{},
+		inline:    map[string][]setting{},
 	}
 	return c, c.readSheets()
 }
@@ -74,7 +77,7 @@ func (c *Cascade) Compute(s, parent *Style, e, scope xmltree.ID) error {
 		}
 	}
 	apply(settings, 0)
-	if err := c.rules.Match(e, scope, func(r rule) { apply(r.settings, r.rank) }); err != nil {
+	if err := c.rules.Match(e, scope, func(r rule) { apply(*r.settings, r.specificity) }); err != nil {
 		return report.Errorf(c.tree.Offset(e), "%v", err)
 	}
 	s.settleFont(parent, e == 0)
@@ -101,7 +104,8 @@ func (c *Cascade) settingsOf(e xmltree.ID, copied bool) ([]setting, error) {
 		}
 		settings = append(settings, inline...)
 	}
-	if c.scratch = settings; copied {
+	c.scratch = settings
+	if copied {
 		c.copied[e] = slices.Clone(settings)
 	}
 	return settings, nil
@@ -173,12 +177,20 @@ func (c *Cascade) compile(declarations []css.Declaration, origin rank, root bool
 			if d.Important {
 				next.rank |= important
 			}
-			if i := slices.IndexFunc(settings, func(s setting) bool { return s.slot == p.slot }); i < 0 {
-				settings = append(settings, next)
-			} else if next.rank >= settings[i].rank {
-				settings[i] = next
-			}
+			settings = with(settings, next)
 		}
+	}
+	return settings
+}
+
+// with adds a setting to a list that has only the winner for each slot.
+func with(settings []setting, next setting) []setting {
+	i := slices.IndexFunc(settings, func(s setting) bool { return s.slot == next.slot })
+	if i < 0 {
+		return append(settings, next)
+	}
+	if next.rank >= settings[i].rank {
+		settings[i] = next
 	}
 	return settings
 }

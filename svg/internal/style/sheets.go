@@ -14,8 +14,8 @@ import (
 
 // rule is what a selector brings to the elements that it matches.
 type rule struct {
-	settings []setting
-	rank     rank
+	settings    *[]setting
+	specificity rank
 }
 
 func (c *Cascade) readSheets() error {
@@ -28,7 +28,8 @@ func (c *Cascade) readSheets() error {
 		}
 		// Sheets with titles are alternatives, of which those with the first title count.
 		title, _ := c.tree.Attr(sheet.Element, "title")
-		if preferred = cmp.Or(preferred, title); title != "" && title != preferred || !c.isForScreen(sheet.Element) {
+		preferred = cmp.Or(preferred, title)
+		if title != "" && title != preferred || !c.isForScreen(sheet.Element) {
 			continue
 		}
 		rules, err := parser.Sheet(sheet.Text)
@@ -80,9 +81,17 @@ func (c *Cascade) addRule(parser *css.Parser, r css.Rule, place rank, sheet *xml
 	case err != nil:
 		c.log.Warnf(offset, `the rule for "%s" is not applied in full: %v`, report.Text(r.Prelude), err)
 	}
-	settings := c.compile(r.Declarations, fromSheet, root, sheet.Offset)
-	for _, s := range selectors {
-		c.rules.Add(s, rule{settings, rank(s.Specificity)<<specificityShift | place})
+	settings := c.byPrelude[r.Prelude]
+	if settings == nil {
+		settings = new([]setting)
+		c.byPrelude[r.Prelude] = settings
+		for _, s := range selectors {
+			c.rules.Add(s, rule{settings, rank(s.Specificity) << specificityShift})
+		}
+	}
+	for _, next := range c.compile(r.Declarations, fromSheet, root, sheet.Offset) {
+		next.rank |= place
+		*settings = with(*settings, next)
 	}
 	return nil
 }

@@ -31,14 +31,13 @@ func ReadText(r io.Reader, log *report.Log) (text string, size int64, err error)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", 0, err
 	}
-	var raw string
+	read := readAll
 	if string(magic) == "\x1f\x8b" {
-		raw, err = unpack(buffered, counted)
-	} else {
-		raw, err = readAll(buffered, func(int) error { return nil })
+		read = counted.unpack
 	}
+	raw, err := read(buffered)
 	if err != nil {
-		return raw, 0, err
+		return "", 0, err
 	}
 	text, err = decode(raw, log)
 	return text, counted.n, err
@@ -57,47 +56,41 @@ func (c *countingReader) Read(p []byte) (int, error) {
 
 var errGzipRatio = fmt.Errorf("the gzip data grows more than the limit of %d times; if you trust it, unpack it first", MaxGzipRatio)
 
-func unpack(r io.Reader, packed *countingReader) (string, error) {
+// unpack reads gzip data from r, which reads from c.
+func (c *countingReader) unpack(r io.Reader) (string, error) {
 	unpacked, err := gzip.NewReader(r)
 	if err != nil {
 		return "", fmt.Errorf("the gzip data is damaged: %w", err)
 	}
-	text, err := readAll(unpacked, func(size int) error {
-		if int64(size) > freeGrowth+MaxGzipRatio*packed.n {
-			return errGzipRatio
-		}
-		return nil
-	})
+	text, err := readAll(&growthLimit{packed: c, unpacked: countingReader{r: unpacked}})
 	if err != nil && !errors.Is(err, errGzipRatio) && !errors.Is(err, ErrTooLarge) {
 		err = fmt.Errorf("the gzip data is damaged or cut short: %w", err)
 	}
 	return text, err
 }
 
-// readAll reads in pieces and joins them once, so a refusal holds no more than
-// what was read.
-func readAll(r io.Reader, check func(size int) error) (string, error) {
-	var pieces []string
-	buffer := make([]byte, 32<<10)
-	for size := 0; ; {
-		n, err := r.Read(buffer)
-		if size += n; size > MaxBytes {
-			return "", ErrTooLarge
-		}
-		if err := check(size); err != nil {
-			return "", err
-		}
-		pieces = append(pieces, string(buffer[:n]))
-		if errors.Is(err, io.EOF) {
-			return strings.Join(pieces, ""), nil
-		}
-		if err != nil {
-			return "", err
-		}
-	}
+// growthLimit reads unpacked data, as long as that is within [MaxGzipRatio] of the packed.
+type growthLimit struct {
+	packed   *countingReader
+	unpacked countingReader
 }
 
-// signatures are the first bytes that settle an encoding, longest first.
+func (g *growthLimit) Read(p []byte) (int, error) {
+	if g.unpacked.n > freeGrowth+MaxGzipRatio*g.packed.n {
+		return 0, errGzipRatio
+	}
+	return g.unpacked.Read(p)
+}
+
+func readAll(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if len(data) > MaxBytes {
+		return "", ErrTooLarge
+	}
+	return string(data), err
+}
+
+// signatures are the first bytes that settle an encoding, longest first (XML 1.0, appendix F).
 var signatures = []struct {
 	prefix   string
 	encoding encoding.Encoding
@@ -146,7 +139,7 @@ func encodingNamed(name string) encoding.Encoding {
 }
 
 func convert(raw string, from encoding.Encoding) (string, error) {
-	return readAll(from.NewDecoder().Reader(strings.NewReader(raw)), func(int) error { return nil })
+	return readAll(from.NewDecoder().Reader(strings.NewReader(raw)))
 }
 
 func firstInvalid(s string) int {
