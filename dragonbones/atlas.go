@@ -25,7 +25,8 @@ const (
 
 // Atlas is one picture that holds many images.
 type Atlas struct {
-	// Texture is the number that [render.Batch] and [render.Item] give for its images.
+	// Texture is the number that [render.Batch] and [render.Item] give for its images. No other
+	// atlas has it, unless [WithFirstTexture] chose it.
 	Texture uint32
 	// Path is that of the JSON file that describes it.
 	Path    string
@@ -51,8 +52,8 @@ type placedRegion struct {
 }
 
 // addAtlas adds the next atlas. Of two images with one name, the first counts.
-func (f *File) addAtlas(read model.Atlas, from source) {
-	atlas := Atlas{Texture: f.firstTexture + uint32(len(f.atlases)), Path: from.path, from: from, picture: read.Picture}
+func (f *File) addAtlas(read model.Atlas, from source, texture uint32) {
+	atlas := Atlas{Texture: texture, Path: from.path, from: from, picture: read.Picture}
 	for _, r := range read.Regions {
 		if _, taken := f.regions[r.Name]; !taken {
 			f.regions[r.Name] = placedRegion{r, atlas.Texture}

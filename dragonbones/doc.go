@@ -4,7 +4,7 @@
 //   - Read a skeleton and the atlas beside it: [LoadFile], [LoadFS] for embedded files, or [Load].
 //   - Get a rig to spawn: [File.Rig], or [File.RigWithSkin].
 //   - Learn the names of animations, bones and skins: [File.Armature], [File.Armatures].
-//   - Get the pictures to draw with: [File.Atlases], [Atlas.Picture], [WithFirstTexture].
+//   - Get the pictures to draw with: [File.Atlases], [Atlas.Picture]; [WithFirstTexture] to number them yourself.
 //   - Learn what was left out: [File.Warnings].
 //
 // The loader opens nothing outside the file's own folder, and refuses a file that

@@ -24,7 +24,7 @@ func TestABadFileIsRefusedInOneLine(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                "the file is empty",
 		"<svg/>":                             ":1:1: not valid JSON: invalid character '<'",
-		`{"a": 1,}`:                          ":1:9: not valid JSON",
+		`{"a": 1,}`:                          ":1:8: not valid JSON",
 		"DBDT\x00\x00\x00\x02":               "the binary format of DragonBones is not supported",
 		"\x89PNG\r\n":                        "this is a picture",
 		"PK\x03\x04":                         "this is a ZIP archive",
@@ -51,16 +51,17 @@ func TestABadFileIsRefusedInOneLine(t *testing.T) {
 		skeleton(showing(`{"type": 9}`)):                       "display[0], type: display type 9 is out of range",
 		skeleton(showing(`{"type": "mesh", "share": "cape"}`)): `share: the skin "default" has no mesh "cape"`,
 
-		mesh(`"triangles": [0, 1, 3]`):        `display "plain", triangles[2]: vertex 3 is out of range: the mesh has 3`,
-		mesh(`"triangles": [0, 1, 1.5]`):      "triangles[2]: want a whole number, not 1.5",
-		mesh(`"triangles": [0, 1, null]`):     "triangles[2]: a vertex is missing",
-		mesh(`"triangles": [0, 1]`):           "2 indices do not make whole triangles",
-		mesh(`"uvs": [0, 0]`):                 "there are 1 uvs for 3 vertices",
-		mesh(`"vertices": [0]`):               "1 numbers do not make pairs",
-		mesh(`"weights": [1, 0, 1]`):          `needs a "slotPose"`,
-		mesh(bound + `"weights": [1, 0, 1]`):  "the weights end after 1 of 3 vertices",
-		mesh(bound + `"weights": [1, 4, 1]`):  "weights[1]: bone 4 is out of range: the armature has 1",
-		mesh(bound + `"weights": [70, 0, 1]`): "weights[0]: a count of 70 bones is out of range",
+		mesh(`"triangles": [0, 1, 3]`):                                  `display "plain", triangles[2]: vertex 3 is out of range: the mesh has 3`,
+		mesh(`"triangles": [0, 1, 1.5]`):                                "triangles[2]: want a whole number, not 1.5",
+		mesh(`"triangles": [0, 1, null]`):                               "triangles[2]: a vertex is missing",
+		mesh(`"triangles": [0, 1]`):                                     "2 indices do not make whole triangles",
+		mesh(`"uvs": [0, 0]`):                                           "there are 1 uvs for 3 vertices",
+		mesh(`"vertices": [0]`):                                         "1 numbers do not make pairs",
+		mesh(`"weights": [1, 0, 1]`):                                    `needs a "slotPose"`,
+		mesh(bound + `"weights": [1, 0, 1]`):                            "the weights end after 1 of 3 vertices",
+		mesh(bound + `"weights": [1, 4, 1]`):                            "weights[1]: bone 4 is out of range: the armature has 1",
+		mesh(`"bones": [0], "weights": [2, 0, 1, 0, 1, 2, 0, 1, 0, 1]`): "weights[8]: a mesh without a \"bonePose\" needs a vertex for each weight, and has only 3",
+		mesh(bound + `"weights": [70, 0, 1]`):                           "weights[0]: a count of 70 bones is out of range",
 
 		animated(`"duration": -1`):                                                    `animation "c", duration: -1 frames`,
 		animated(`"zOrder": {"frame": [{"zOrder": [1, -1]}]}`):                        "zOrder, frame[0], zOrder[0]: slot 1 is out of range: the armature has 1",
@@ -87,6 +88,9 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		return showing(`{"name": "plain", `+triangle+`}`) + `, "animation": [{"name": "c", "duration": 9, "playTimes": 0, ` + members + `}]`
 	}
 	for members, want := range map[string]string{
+		`"userData": {"hp": 3}`: `armature "a", userData: left out`,
+		`"bone": [{"name": "b", "userData": "x"}], "userData": {}`:                                           `bone "b", userData: left out`,
+		`"bone": [{"name": "b", "userData": null}], "slot": [{"name": "s", "parent": "b", "userData": [1]}]`: `slot "s", userData: left out`,
 		`"path": [{"name": "rail"}]`:                                                                   `armature "a", path "rail": left out: path constraints are not supported`,
 		`"bone": [{"name": "b"}, {"name": "b"}]`:                                                       `bone "b": left out: an earlier one has the same name`,
 		oneSlot + `, "ik": [{"name": "k", "bone": "b", "target": "gone"}]`:                             `ik "k", target: left out: there is no bone "gone"`,

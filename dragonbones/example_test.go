@@ -2,6 +2,7 @@ package dragonbones_test
 
 import (
 	"fmt"
+	"image"
 	"log"
 
 	"github.com/downhill/downhill/anim"
@@ -18,12 +19,12 @@ func Example() {
 	for _, warning := range file.Warnings() {
 		log.Print(warning)
 	}
+	textures := map[uint32]image.Image{} // Each batch names its picture by such a number.
 	for _, atlas := range file.Atlases() {
-		picture, err := atlas.Picture()
+		textures[atlas.Texture], err = atlas.Picture()
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println("texture", atlas.Texture, "is", picture.Bounds().Size()) // Give it to your renderer.
 	}
 	rig, err := file.Rig("")
 	if err != nil {
@@ -31,14 +32,19 @@ func Example() {
 	}
 
 	g := scenegraph.New()
-	animator := anim.NewAnimator(g, render.NewScene(g))
+	scene := render.NewScene(g)
+	animator := anim.NewAnimator(g, scene)
 	hero := animator.Spawn(rig, g.Root())
 	if err := animator.Play(hero, "walk", 0); err != nil {
 		log.Fatal(err)
 	}
 	animator.Advance(0.5)
 	fmt.Printf("the foot is at %.0f\n", g.WorldPosition(animator.Bone(hero, "foot-front")))
+
+	var mesh render.Mesh
+	scene.Quads(&mesh, render.NewCamera(800, 600))
+	fmt.Println("it is drawn from a picture of", textures[mesh.Batches[0].Texture].Bounds().Size())
 	// Output:
-	// texture 0 is (384,256)
 	// the foot is at {-29 -14}
+	// it is drawn from a picture of (384,256)
 }

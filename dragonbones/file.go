@@ -14,13 +14,12 @@ import (
 // File is a skeleton and its atlases, read and checked. It holds nothing open, and any
 // number of goroutines may use it.
 type File struct {
-	path         string
-	size         int // of the JSON that was read
-	model        *model.File
-	firstTexture uint32
-	atlases      []Atlas
-	regions      map[string]placedRegion
-	warnings     []Warning
+	path     string
+	size     int // of the JSON that was read
+	model    *model.File
+	atlases  []Atlas
+	regions  map[string]placedRegion
+	warnings []Warning
 
 	building sync.Mutex
 	rigs     map[rigName]*anim.Rig

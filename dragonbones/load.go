@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/downhill/downhill/dragonbones/internal/document"
 	"github.com/downhill/downhill/dragonbones/internal/model"
@@ -20,7 +21,22 @@ type Option func(*settings)
 
 type settings struct {
 	atlases      []string
-	firstTexture uint32
+	firstTexture *uint32
+}
+
+// FirstAutoTexture is the lowest texture number that an atlas gets by default. Those below it
+// are left to the program. The numbers follow the order in which the process loads atlases.
+const FirstAutoTexture = 4096
+
+// autoTextures counts the numbers that have been given out.
+var autoTextures atomic.Uint32
+
+// texture returns the number for a file's atlas.
+func (s settings) texture(atlas int) uint32 {
+	if s.firstTexture != nil {
+		return *s.firstTexture + uint32(atlas)
+	}
+	return FirstAutoTexture + autoTextures.Add(1) - 1
 }
 
 // WithAtlas names the JSON files of the atlases, in place of those that lie beside the
@@ -30,9 +46,9 @@ func WithAtlas(paths ...string) Option {
 	return func(s *settings) { s.atlases = append(s.atlases, paths...) }
 }
 
-// WithFirstTexture sets the texture number of the first atlas; further ones count
-// on from it. The default is 0. Use it to keep the pictures of several files apart.
-func WithFirstTexture(id uint32) Option { return func(s *settings) { s.firstTexture = id } }
+// WithFirstTexture chooses the texture number of the first atlas; further ones count on from it.
+// Without it, each atlas that is loaded gets a number of its own, from [FirstAutoTexture] up.
+func WithFirstTexture(id uint32) Option { return func(s *settings) { s.firstTexture = &id } }
 
 // LoadFile reads a skeleton, and the atlases that lie beside it: for hero_ske.json, that
 // is hero_tex.json, or hero_tex_0.json and those that follow, or texture.json. If there is
@@ -57,7 +73,7 @@ func load(skeleton source, locate func(path string) source, options []Option) (*
 	for _, option := range options {
 		option(&s)
 	}
-	f := &File{path: skeleton.path, firstTexture: s.firstTexture, regions: map[string]placedRegion{}}
+	f := &File{path: skeleton.path, regions: map[string]placedRegion{}}
 	if err := f.read(skeleton, func(v document.Value) { f.model = model.Read(v) }); err != nil {
 		return nil, err
 	}
@@ -67,7 +83,7 @@ func load(skeleton source, locate func(path string) source, options []Option) (*
 	}
 	if len(atlases) == 0 {
 		for _, atlas := range f.model.Atlases {
-			f.addAtlas(atlas, skeleton)
+			f.addAtlas(atlas, skeleton, s.texture(len(f.atlases)))
 		}
 	}
 	if len(atlases)+len(f.atlases) == 0 {
@@ -78,7 +94,8 @@ func load(skeleton source, locate func(path string) source, options []Option) (*
 		if err := f.read(from, func(v document.Value) { atlas = model.ReadAtlas(v) }); err != nil {
 			return nil, err
 		}
-		if f.addAtlas(atlas, from); len(f.regions) > model.MaxRegions {
+		f.addAtlas(atlas, from, s.texture(len(f.atlases)))
+		if len(f.regions) > model.MaxRegions {
 			return nil, fmt.Errorf("%s: the atlases have more than the limit of %d regions", from.path, model.MaxRegions)
 		}
 	}

@@ -28,7 +28,8 @@ func (f *File) RigWithSkin(armature, skin string) (*anim.Rig, error) {
 	a := f.model.Armatures[i]
 	name := rigName{i, a.DefaultSkin}
 	if skin != "" {
-		if name.skin, err = find("skin", skin, describe(a).Skins); err != nil {
+		name.skin, err = find("skin", skin, describe(a).Skins)
+		if err != nil {
 			return nil, fmt.Errorf("%s: armature %s: %w", f.path, document.Quote(a.Name), err)
 		}
 	}
@@ -149,7 +150,8 @@ func (b builder) slot(index int) (anim.Slot, error) {
 
 func (b builder) nested(d model.Display) (rig *anim.Rig, clip string, err error) {
 	a := b.file.model.Armatures[d.Armature]
-	if rig, err = b.file.rig(rigName{d.Armature, a.DefaultSkin}); err != nil {
+	rig, err = b.file.rig(rigName{d.Armature, a.DefaultSkin})
+	if err != nil {
 		return nil, "", err
 	}
 	if a.DefaultAnimation != model.None {
@@ -162,10 +164,12 @@ func (b builder) nested(d model.Display) (rig *anim.Rig, clip string, err error)
 }
 
 func (b builder) mesh(m *model.Mesh, region model.Region) *anim.Mesh {
-	built := &anim.Mesh{Points: m.Points, UVs: region.UVs(m.UVs), Indices: m.Indices}
-	if len(m.Influences) > 0 {
-		built.Weights = make([][]anim.Weight, len(m.Points))
+	built := &anim.Mesh{UVs: region.UVs(m.UVs), Indices: m.Indices}
+	if len(m.Influences) == 0 {
+		built.Points = m.Vertices
+		return built
 	}
+	built.Weights = make([][]anim.Weight, len(m.UVs))
 	for _, in := range m.Influences {
 		built.Weights[in.Point] = append(built.Weights[in.Point], anim.Weight{Bone: b.boneName(in.Bone), Point: in.Offset, Weight: in.Weight})
 	}

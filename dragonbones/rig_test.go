@@ -92,6 +92,17 @@ func TestASharedMeshTakesItsOwnersShapeAndMayTakeItsKeys(t *testing.T) {
 	assert.Equal(t, []pose.Slot{{Name: "s", Image: "trimmed", Points: []float32{0, 0, 10, 0, 0, 10}, Color: []float32{1, 1, 1, 1}}}, poseOf(t, file, "", "c", 0.15).Slots)
 }
 
+func TestWeightsWithoutABindPoseHaveAVertexInEachBone(t *testing.T) {
+	file := load(t, skeleton(`"bone": [{"name": "b", "transform": {"x": 100}}, {"name": "c", "transform": {"y": 50, "skX": 90, "skY": 90}}],
+		"slot": [{"name": "s", "parent": "b"}], "skin": [{"slot": [{"name": "s", "display": [{"name": "plain", "type": "mesh",
+			"uvs": [0,0, 1,0, 0,1], "triangles": [0,1,2], "bones": [0, 1],
+			"weights": [1, 0,1,  2, 0,0.5, 1,0.5,  1, 1,1], "vertices": [1,2,  10,0, 20,0,  4,0]}]}]}],
+		"animation": [{"name": "c", "ffd": [{"name": "plain", "slot": "s", "frame": [{"offset": 4, "vertices": [8, 0]}]}]}]`))
+	assert.Empty(t, file.Warnings())
+	assert.InDeltaSlice(t, []float32{101, 2, 55, 35, 0, 54}, poseOf(t, file, "", "", 0).Slots[0].Points, 1e-4)
+	assert.InDeltaSlice(t, []float32{101, 2, 55, 39, 0, 54}, poseOf(t, file, "", "c", 0).Slots[0].Points, 1e-4)
+}
+
 func TestFormat56NamesADeformationByItsMesh(t *testing.T) {
 	file := load(t, skeleton(showing(`{"name": "plain", `+triangle+`}`)+`, "animation": [{"name": "c", "duration": 2,
 		"timeline": [{"type": 22, "name": "plain", "frame": [{"duration": 2, "tweenEasing": 0}, {"offset": 5, "value": [8]}]}]}]`))

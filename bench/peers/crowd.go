@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/anim"
@@ -106,8 +108,9 @@ func readCast(path string) (*dragonbones.File, cast, error) {
 	}
 	read := func(path string) json.RawMessage {
 		text, readErr := os.ReadFile(path)
-		err = errors.Join(err, readErr)
-		return bytes.TrimPrefix(text, []byte("\ufeff"))
+		text, _, decodeErr := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+		err = errors.Join(err, readErr, decodeErr)
+		return text
 	}
 	c := cast{Skeleton: read(path), Atlases: []json.RawMessage{}}
 	for _, atlas := range file.Atlases() {

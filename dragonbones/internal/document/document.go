@@ -4,13 +4,14 @@ package document
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -36,8 +37,8 @@ type document struct {
 }
 
 type token struct {
-	start int32 // in the text
-	next  int32 // the first token that is not inside this one
+	start, end int32 // in the text; of a list or an object, only its first bracket
+	next       int32 // the first token that is not inside this one
 }
 
 // failure carries an error from [Value.Fail] to [Read].
@@ -45,13 +46,11 @@ type failure struct{ err error }
 
 // Read checks a text of at most MaxBytes, and passes its outermost value to read, which ends at the first [Value.Fail].
 func Read(name string, text []byte, read func(Value)) (warnings []Warning, err error) {
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	d := &document{name: name, text: text, warned: map[string]bool{}}
-	if err := d.checkSyntax(); err != nil {
-		return nil, err
-	}
 	if err := d.index(); err != nil {
 		return nil, err
 	}
@@ -71,77 +70,63 @@ func Read(name string, text []byte, read func(Value)) (warnings []Warning, err e
 	return d.warnings, nil
 }
 
-func (d *document) checkSyntax() error {
-	if json.Valid(d.text) {
-		return nil
-	}
-	if len(bytes.TrimSpace(d.text)) == 0 {
-		return fmt.Errorf("%s: the file is empty", d.name)
-	}
-	err := json.Unmarshal(d.text, new(struct{}))
-	syntax, ok := errors.AsType[*json.SyntaxError](err)
-	if !ok {
-		return fmt.Errorf("%s: %w", d.name, err)
-	}
-	// A text that is cut inside a number or a word is reported as if a space followed it.
-	if int(syntax.Offset) == len(d.text) && (strings.Contains(err.Error(), "unexpected end") || strings.Contains(err.Error(), "character ' '")) {
-		return d.errorAt(len(d.text), "the file is cut short: it ends inside its JSON")
-	}
-	if strings.Contains(err.Error(), "max depth") {
-		return d.errorAt(int(syntax.Offset)-1, tooDeep)
-	}
-	return d.errorAt(int(syntax.Offset)-1, "not valid JSON: "+err.Error())
-}
-
-var tooDeep = fmt.Sprintf("values are nested deeper than the limit of %d", MaxDepth)
-
+// index checks the syntax, and fills d.tokens.
 func (d *document) index() error {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(d.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var open []int
-	for at := 0; at < len(d.text); {
-		switch c := d.text[at]; c {
-		case ' ', '\t', '\r', '\n', ',', ':':
-			at++
-		case '}', ']':
+	for len(d.tokens) == 0 || len(open) > 0 {
+		kind, length, err := readToken(decoder)
+		if err != nil {
+			return d.syntaxError(err)
+		}
+		if kind == '}' || kind == ']' {
 			d.tokens[open[len(open)-1]].next = int32(len(d.tokens))
 			open = open[:len(open)-1]
-			at++
-		default:
-			if len(d.tokens) == MaxValues {
-				return d.errorAt(at, fmt.Sprintf("the file has more than the limit of %d values", MaxValues))
-			}
-			if c == '{' || c == '[' {
-				if open = append(open, len(d.tokens)); len(open) > MaxDepth {
-					return d.errorAt(at, tooDeep)
-				}
-			}
-			if len(d.tokens) == cap(d.tokens) {
-				d.tokens = slices.Grow(d.tokens, min(len(d.tokens)+1024, MaxValues-len(d.tokens)))
-			}
-			d.tokens = append(d.tokens, token{int32(at), int32(len(d.tokens) + 1)})
-			at += tokenLength(d.text[at:])
+			continue
 		}
+		end := int(decoder.InputOffset())
+		if kind == '{' || kind == '[' {
+			open = append(open, len(d.tokens))
+		}
+		switch len(d.tokens) {
+		case MaxValues:
+			return d.errorAt(end-length, fmt.Sprintf("the file has more than the limit of %d values", MaxValues))
+		case cap(d.tokens): // Append would grow by a quarter, and leave several times the garbage.
+			d.tokens = slices.Grow(d.tokens, min(len(d.tokens)+1024, MaxValues-len(d.tokens)))
+		}
+		if len(open) > MaxDepth {
+			return d.errorAt(end-length, fmt.Sprintf("values are nested deeper than the limit of %d", MaxDepth))
+		}
+		d.tokens = append(d.tokens, token{int32(end - length), int32(end), int32(len(d.tokens) + 1)})
+	}
+	if rest := bytes.TrimLeft(d.text[decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
+		return d.errorAt(len(d.text)-len(rest), "not valid JSON: more text follows its end")
 	}
 	return nil
 }
 
-// tokenLength returns the length of the string, the word or the opening bracket with which text begins.
-func tokenLength(text []byte) int {
-	at := 1
-	switch text[0] {
-	case '{', '[':
-		return at
-	case '"':
-		for ; at < len(text) && text[at] != '"'; at++ {
-			if text[at] == '\\' {
-				at++
-			}
-		}
-		return at + 1
+// readToken reads a bracket, a string, a number or a word.
+func readToken(decoder *jsontext.Decoder) (kind jsontext.Kind, length int, err error) {
+	switch kind = decoder.PeekKind(); kind {
+	case '{', '}', '[', ']':
+		_, err = decoder.ReadToken()
+		return kind, 1, err
+	default:
+		source, err := decoder.ReadValue()
+		return kind, len(source), err
 	}
-	for at < len(text) && text[at] > ' ' && text[at] != ',' && text[at] != ']' && text[at] != '}' {
-		at++
+}
+
+func (d *document) syntaxError(err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return d.errorAt(len(d.text), "the file is cut short: it ends inside its JSON")
+	case ok:
+		return d.errorAt(int(syntax.ByteOffset), "not valid JSON: "+syntax.Err.Error())
+	default: // In memory, all that is left is io.EOF before the first token.
+		return fmt.Errorf("%s: the file is empty", d.name)
 	}
-	return at
 }
 
 // errorAt counts columns in bytes, as Go's compiler does.

@@ -1,13 +1,12 @@
 package document
 
 import (
-	"bytes"
-	"encoding/json"
 	"iter"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The limits on a value that is read.
@@ -34,9 +33,9 @@ func (v Value) first() byte {
 
 // source returns the text of a value that is no list and no object, or nil if that is longer than MaxText.
 func (v Value) source() []byte {
-	text := v.doc.text[v.doc.tokens[v.token].start:]
-	if n := tokenLength(text[:min(len(text), MaxText+3)]); n <= MaxText+2 {
-		return text[:n]
+	const quotes = 2
+	if t := v.doc.tokens[v.token]; t.end-t.start <= MaxText+quotes {
+		return v.doc.text[t.start:t.end]
 	}
 	return nil
 }
@@ -44,8 +43,8 @@ func (v Value) source() []byte {
 // Exists reports whether v is there and is not null.
 func (v Value) Exists() bool { return v.first() != 'n' }
 
-// isHollow reports whether v is absent, [] or {}. Some encoders cannot tell the two apart.
-func (v Value) isHollow() bool { return !v.Exists() || (v.IsList() || v.IsObject()) && v.Size() == 1 }
+// IsHollow reports whether v is absent, [] or {}. Some encoders cannot tell the two apart.
+func (v Value) IsHollow() bool { return !v.Exists() || (v.IsList() || v.IsObject()) && v.Size() == 1 }
 
 // IsText reports whether v is a string.
 func (v Value) IsText() bool { return v.first() == '"' }
@@ -82,7 +81,7 @@ func (v Value) want(kind string) {
 // Get returns a member of an object; of several with that key, the last.
 func (v Value) Get(key string) Value {
 	found := Value{v.doc, v.token, false}
-	if v.isHollow() {
+	if v.IsHollow() {
 		return found
 	}
 	if !v.IsObject() {
@@ -111,7 +110,7 @@ func (v Value) spells(key string) bool {
 // Items yields the items of a list, with their positions.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		if v.isHollow() {
+		if v.IsHollow() {
 			return
 		}
 		if !v.IsList() {
@@ -157,12 +156,7 @@ func (v Value) Text(absent string) string {
 		v.Fail("a value is longer than the limit of %d bytes", MaxText)
 	}
 	if v.IsText() {
-		if bytes.IndexByte(source, '\\') < 0 && utf8.Valid(source) {
-			return string(source[1 : len(source)-1])
-		}
-		var text string
-		_ = json.Unmarshal(source, &text) // Read has checked the syntax.
-		return text
+		source, _ = jsontext.AppendUnquote(nil, source) // Read has warned of what is not UTF-8.
 	}
 	return string(source)
 }

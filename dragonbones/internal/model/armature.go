@@ -59,6 +59,7 @@ func (r *reader) readArmature(v value, frameRate float64) *Armature {
 		bones:     names{}, iks: names{}, slots: names{}, skins: names{}, animations: names{},
 		meshes: map[meshName]*Mesh{}, meshSlots: map[string]map[int]*Mesh{}, shownAtRest: map[slotMesh]bool{}, slotClips: map[int]string{},
 	}
+	warnOfUserData(v)
 	sources := a.readBones(limited(v.Get("bone"), MaxBones, "bones"))
 	a.readIKs(limited(v.Get("ik"), MaxBones, "constraints"))
 	a.sortBones(sources)
@@ -97,6 +98,7 @@ func (a *armatureReader) readBones(list value) (sources []value) {
 		if readKind(v.Get("type"), "bone", "surface") != 0 {
 			a.Surfaces = append(a.Surfaces, name)
 		}
+		warnOfUserData(v)
 		sources = append(sources, v)
 		a.Bones = append(a.Bones, Bone{
 			Name: name, Parent: None, Transform: readTransform(v.Get("transform")),

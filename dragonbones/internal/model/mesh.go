@@ -4,11 +4,14 @@ import "github.com/downhill/downhill/affine"
 
 // Mesh is triangles that several displays may share.
 type Mesh struct {
-	Points, UVs []affine.Vec
-	Indices     []uint32
+	// Vertices are as the file lists them: one for each point, or without a bind pose one for each influence.
+	Vertices []affine.Vec
+	// UVs has one for each point.
+	UVs     []affine.Vec
+	Indices []uint32
 	// Influences is empty, or has one or more for each point, in the order of the points.
 	Influences []Influence
-	// toBone takes a point of the mesh into the space of a bone.
+	// toBone takes a point of the mesh into the space of a bone. It is nil without a bind pose.
 	toBone map[int]affine.Matrix
 	// borrowers counts the displays that share it, each of which takes a copy of its keys.
 	borrowers int
@@ -17,16 +20,26 @@ type Mesh struct {
 // Influence is the pull of a bone on a point.
 type Influence struct {
 	Point, Bone int
+	Vertex      int // of Mesh.Vertices, or None if no bone pulls the point
 	Weight      float32
 	Offset      affine.Vec // the point in the bone's space
 }
 
 func (a *armatureReader) readMesh(v value) *Mesh {
-	m := &Mesh{Points: a.readPoints(v.Get("vertices")), UVs: a.readPoints(v.Get("uvs"))}
-	if len(m.UVs) < len(m.Points) {
-		v.Get("uvs").Fail("there are %d uvs for %d vertices", len(m.UVs), len(m.Points))
+	m := &Mesh{Vertices: a.readPoints(v.Get("vertices")), UVs: a.readPoints(v.Get("uvs"))}
+	points := len(m.Vertices)
+	switch weights := v.Get("weights"); {
+	case weights.Len() == 0:
+	case v.Get("bonePose").IsHollow() && v.Get("bones").Exists():
+		points = a.readWeightsInBones(m, weights)
+	default:
+		a.readBindPoses(m, v)
+		a.readBoundWeights(m, weights)
 	}
-	m.UVs = m.UVs[:len(m.Points)]
+	if len(m.UVs) < points {
+		v.Get("uvs").Fail("there are %d uvs for %d vertices", len(m.UVs), points)
+	}
+	m.UVs = m.UVs[:points]
 	triangles := v.Get("triangles")
 	if triangles.Len()%3 != 0 {
 		triangles.Fail("%d indices do not make whole triangles", triangles.Len())
@@ -37,14 +50,10 @@ func (a *armatureReader) readMesh(v value) *Mesh {
 		if !item.Exists() {
 			item.Fail("a vertex is missing")
 		}
-		if index < 0 || index >= len(m.Points) {
-			item.Fail("vertex %d is out of range: the mesh has %d", index, len(m.Points))
+		if index < 0 || index >= points {
+			item.Fail("vertex %d is out of range: the mesh has %d", index, points)
 		}
 		m.Indices = append(m.Indices, uint32(index))
-	}
-	if v.Get("weights").Len() > 0 {
-		a.readBindPoses(m, v)
-		a.readWeights(m, v.Get("weights"))
 	}
 	return m
 }
@@ -102,44 +111,83 @@ func (a *armatureReader) listedBone(list value, numbers []float32, at int) int {
 	return a.listedBones[i]
 }
 
-// readWeights reads, for each point, a count and so many pairs of a bone and a weight.
-func (a *armatureReader) readWeights(m *Mesh, list value) {
+// weightList reads a mesh's weights: for each point, a count and so many pairs of a bone and a weight.
+type weightList struct {
+	*armatureReader
+	source  value
+	numbers []float32
+	at      int
+}
+
+func (a *armatureReader) readWeightList(list value) *weightList {
 	a.spend(list, list.Len(), 48)
-	numbers, at := list.Floats(), 0
-	for point, p := range m.Points {
-		if at == len(numbers) {
-			list.Fail("the weights end after %d of %d vertices", point, len(m.Points))
-		}
-		count := int(numbers[at])
-		if float32(count) != numbers[at] || count < 0 || count > (len(numbers)-at-1)/2 {
-			list.Item(at).Fail("a count of %g bones is out of range: %d numbers follow", numbers[at], len(numbers)-at-1)
-		}
-		if at++; count == 0 { // The runtime puts such a point at the armature's origin.
-			m.Influences = append(m.Influences, Influence{Point: point})
-		}
-		for ; count > 0; count, at = count-1, at+2 {
-			bone := a.listedBone(list, numbers, at)
-			toBone, ok := m.toBone[bone]
-			if !ok {
-				list.Item(at).Fail(`the bone %s is not in "bonePose"`, quote(a.Bones[bone].Name))
-			}
-			m.Influences = append(m.Influences, Influence{point, bone, numbers[at+1], toBone.Apply(p)})
-		}
+	return &weightList{armatureReader: a, source: list, numbers: list.Floats()}
+}
+
+func (w *weightList) done() bool { return w.at == len(w.numbers) }
+
+// readPoint adds the next point's influences to m. For each one's bone, locate gives the vertex and its place in that bone.
+func (w *weightList) readPoint(m *Mesh, point int, locate func(bone int) (vertex int, offset affine.Vec)) {
+	count, left := int(w.numbers[w.at]), len(w.numbers)-w.at-1
+	if float32(count) != w.numbers[w.at] || count < 0 || count > left/2 {
+		w.source.Item(w.at).Fail("a count of %g bones is out of range: %d numbers follow", w.numbers[w.at], left)
+	}
+	w.at++
+	if count == 0 { // The runtime puts such a point at the armature's origin.
+		m.Influences = append(m.Influences, Influence{Point: point, Vertex: None})
+	}
+	for range count {
+		bone := w.listedBone(w.source, w.numbers, w.at)
+		vertex, offset := locate(bone)
+		m.Influences = append(m.Influences, Influence{point, bone, vertex, w.numbers[w.at+1], offset})
+		w.at += 2
 	}
 }
 
+// readBoundWeights is for vertices in the mesh's own space, which the bind pose takes into the bones'.
+func (a *armatureReader) readBoundWeights(m *Mesh, list value) {
+	w := a.readWeightList(list)
+	for point, p := range m.Vertices {
+		if w.done() {
+			list.Fail("the weights end after %d of %d vertices", point, len(m.Vertices))
+		}
+		w.readPoint(m, point, func(bone int) (int, affine.Vec) {
+			toBone, ok := m.toBone[bone]
+			if !ok {
+				list.Item(w.at).Fail(`the bone %s is not in "bonePose"`, quote(a.Bones[bone].Name))
+			}
+			return point, toBone.Apply(p)
+		})
+	}
+}
+
+// readWeightsInBones is for a vertex for each influence, in its bone's space. Only the weights tell how many points there are.
+func (a *armatureReader) readWeightsInBones(m *Mesh, list value) (points int) {
+	vertex := None
+	for w := a.readWeightList(list); !w.done(); points++ {
+		w.readPoint(m, points, func(int) (int, affine.Vec) {
+			vertex++
+			if vertex == len(m.Vertices) {
+				list.Item(w.at).Fail(`a mesh without a "bonePose" needs a vertex for each weight, and has only %d`, len(m.Vertices))
+			}
+			return vertex, m.Vertices[vertex]
+		})
+	}
+	return points
+}
+
 // width returns how many numbers a key of the mesh's deformation holds.
-func (m *Mesh) width() int { return 2 * max(len(m.Points), len(m.Influences)) }
+func (m *Mesh) width() int { return 2 * max(len(m.Vertices), len(m.Influences)) }
 
 // readDeformation returns x and y for each point, or with weights for each influence in its bone's space.
 func (m *Mesh) readDeformation(frame value) []float32 {
-	shifts := make([]float32, 2*len(m.Points))
+	shifts := make([]float32, 2*len(m.Vertices))
 	offset := frame.Get("offset").Int(0)
 	for i, item := range frame.Get("vertices").Or(frame.Get("value")).Items() {
 		if at := offset + i; at >= 0 && at < len(shifts) {
 			shifts[at] = item.Listed()
 		} else if item.Float(0) != 0 {
-			frame.Warn("left out: it moves vertices past the mesh's %d", len(m.Points))
+			frame.Warn("left out: it moves vertices past the mesh's %d", len(m.Vertices))
 			break
 		}
 	}
@@ -148,7 +196,13 @@ func (m *Mesh) readDeformation(frame value) []float32 {
 	}
 	inBones := make([]float32, 0, m.width())
 	for _, in := range m.Influences {
-		shift := m.toBone[in.Bone].ApplyVector(affine.Vec{X: shifts[2*in.Point], Y: shifts[2*in.Point+1]})
+		var shift affine.Vec
+		if in.Vertex != None {
+			shift = affine.Vec{X: shifts[2*in.Vertex], Y: shifts[2*in.Vertex+1]}
+		}
+		if toBone, bound := m.toBone[in.Bone]; bound {
+			shift = toBone.ApplyVector(shift)
+		}
 		inBones = append(inBones, shift.X, shift.Y)
 	}
 	return inBones

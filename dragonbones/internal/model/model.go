@@ -59,6 +59,7 @@ func Read(root value) *File {
 	if root.Get("isGlobal").Bool(false) {
 		root.Get("isGlobal").Warn("ignored: each transform is taken as relative to its parent")
 	}
+	warnOfUserData(root)
 	r := &reader{armatures: names{}}
 	var sources []value
 	for _, v := range limited(root.Get("armature"), MaxArmatures, "armatures").Items() {
@@ -116,6 +117,13 @@ func readFrameRate(v value, absent float64) float64 {
 		v.Get("frameRate").Fail("%g frames a second is not between 0.01 and 10000", rate)
 	}
 	return rate
+}
+
+// warnOfUserData is for the file, an armature, a bone or a slot.
+func warnOfUserData(v value) {
+	if data := v.Get("userData"); !data.IsHollow() {
+		data.Warn("left out, as in the reference runtime: only events carry data of your own")
+	}
 }
 
 // limited returns a list unless it is too long.

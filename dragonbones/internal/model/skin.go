@@ -163,7 +163,7 @@ func (a *armatureReader) lendMesh(b borrower) {
 	if mesh == nil {
 		b.source.Get("share").Fail("the skin %s has no mesh %s", quote(skinName), quote(name))
 	}
-	a.spend(b.source, len(mesh.Points)+len(mesh.Influences)+len(mesh.Indices)/3, 32)
+	a.spend(b.source, len(mesh.UVs)+len(mesh.Influences)+len(mesh.Indices)/3, 32)
 	entry.Displays[b.display].Mesh = mesh
 	mesh.borrowers++
 	a.nameMesh(meshName{b.skin, entry.Slot, b.source.Get("name").Text("")}, mesh)

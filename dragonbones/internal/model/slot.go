@@ -30,6 +30,7 @@ func (a *armatureReader) readSlots(list value) {
 		if !v.Get("parent").Exists() {
 			v.Fail(`it has no "parent" bone`)
 		}
+		warnOfUserData(v)
 		if clip := a.readClip(v.Get("actions")); clip != "" {
 			a.slotClips[len(a.Slots)] = clip
 		}
