@@ -60,7 +60,7 @@ func TestEachChapterHasItsCellExperimentAndExercise(t *testing.T) {
 
 func TestLinksAndFiguresExist(t *testing.T) {
 	for _, chapter := range book.Chapters() {
-		for _, link := range regexp.MustCompile(`\]\(([^):]+\.(?:md|svg))\)`).FindAllStringSubmatch(chapter.Markdown, -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):]+\.(?:md|svg))[)#]`).FindAllStringSubmatch(chapter.Markdown, -1) {
 			_, err := fs.Stat(book.Files, link[1])
 			assert.NoError(t, err, chapter.File)
 		}

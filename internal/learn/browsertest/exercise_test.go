@@ -52,6 +52,14 @@ func TestExerciseIsHintedSolvedEditedAndReset(t *testing.T) {
 	b.awaitStatus(workspace.Untouched)
 	assert.Equal(t, armExercise.Starter(), b.read(armExercise.Path()))
 	assert.Equal(t, []string{edited}, b.copies(armExercise.Folder))
+	assert.Empty(t, b.text(arm+" .outdated"))
+	b.retype(arm, "package arm", "package arm // anew")
+	b.awaitStatus(workspace.Started)
+
+	// A failure goes with the text that failed.
+	b.run(arm, "failed")
+	b.eval(fmt.Sprintf("%s.setValue(%q)", editor(arm), armExercise.Solution()))
+	b.await(find(arm + "[data-state=idle][data-status=done] .result:empty"))
 }
 
 func TestDeletedFileIsNamedAndResetOrCheckBringsItBack(t *testing.T) {

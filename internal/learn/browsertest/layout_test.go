@@ -89,3 +89,22 @@ func TestPagesFitAPhoneAndTurnByKeyboard(t *testing.T) {
 		assert.Equal(t, "true", b.eval("[...document.images].every(image => image.naturalWidth > 0)"), chapter.File)
 	}
 }
+
+func TestTheStatusLineHidesNoRowThatHasTheFocus(t *testing.T) {
+	b := newLearner(t).open("04-slices.html")
+	b.do(chromedp.EmulateViewport(360, 560))
+	b.await(`!document.querySelector(".contents details").open`)
+	b.eval(find(".explorer") + ".scrollIntoView()")
+	b.do(chromedp.Focus(chromedp.CSS(".explorer button")))
+	for row := range 12 {
+		b.do(chromedp.KeyEvent(kb.Enter))
+		assert.True(t, b.holds(inView(":focus")), "row %d", row)
+		b.do(chromedp.KeyEvent(kb.Tab))
+	}
+}
+
+func TestAWrongAddressLeadsBackToTheBook(t *testing.T) {
+	b := newLearner(t).open("no/such.html")
+	assert.Equal(t, "No such page", b.text("h1"))
+	assert.Equal(t, b.address, b.eval(find("main a")+".href"))
+}

@@ -79,6 +79,7 @@ func TestSliderChangesThePlot(t *testing.T) {
 func TestEndlessCellEndsByStopOrWithTheServer(t *testing.T) {
 	const cell = "#cell-outline"
 	b := newLearner(t).open("04-slices.html")
+	b.run(cell, "ok")
 	b.retype(cell, "tree := ", `for fmt.Println("spinning"); ; {}; tree := `)
 	b.click(cell + " .run")
 	b.await(find(cell+" .output") + ".textContent.includes('spinning')")
@@ -89,4 +90,25 @@ func TestEndlessCellEndsByStopOrWithTheServer(t *testing.T) {
 	b.await(hasText(cell+" .output", "spinning"))
 	b.stopServer()
 	b.await(hasText(cell+"[data-state=failed] .status", "the notebook's server stopped during this run"))
+}
+
+func TestStopKeepsTheLastResultAndWorksWhileTheServerIsSilent(t *testing.T) {
+	const cell = "#cell-levels"
+	b := newLearner(t).open("02-levels.html")
+	b.run(cell, "ok")
+	// A suspended server accepts requests, and answers them once it is resumed.
+	b.eval(`((send, resumed = new Promise((resolve) => window.resume = resolve)) =>
+		window.fetch = (...request) => resumed.then(() => send(...request)))(fetch)`)
+	b.run(cell, "running")
+	b.await(hasText(".silent", "does not answer"))
+	b.click(cell + " .stop")
+	b.await(hasText(cell+"[data-state=stopped] .status", "the run before"))
+	assert.Contains(t, b.text(cell+" .output"), "levels")
+	assert.True(t, b.holds(find(cell+" .chart")))
+	b.eval("resume()")
+	b.await(find(".silent") + ".hidden")
+
+	b.stopServer()
+	b.click("#exercise-2 .hint")
+	b.await(hasText("#exercise-2 .no-hint", "server has stopped"))
 }

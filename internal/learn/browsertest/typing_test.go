@@ -2,6 +2,9 @@ package browsertest
 
 import (
 	"fmt"
+	"net/url"
+	"os"
+	"path"
 	"strings"
 	"testing"
 
@@ -29,6 +32,8 @@ func (b tab) conflict(panel, file, theirs, old, typed string) {
 	// The editor has the focus already, so the page has no cause to read the file before the next key.
 	b.retype(panel, old, "Q")
 	b.await(find(panel+" .saved") + `.textContent === "saved"`)
+	// These tests count copies, and so do without that of the text which the notebook has just saved.
+	require.NoError(b, os.Remove(b.path(".downhill-learn/"+path.Base(path.Dir(file))+".text")))
 	b.write(file, theirs)
 	b.retype(panel, "Q", typed)
 	b.await(hasText(panel+" .conflict", "changed somewhere else"))
@@ -108,6 +113,10 @@ func TestTextTypedWhileTheServerIsStoppedComesBack(t *testing.T) {
 	l.stopServer()
 	b.retype(hello, gun, "offline")
 	b.await(hasText(hello+" .unsaved", "Your text is not saved: the notebook's server has stopped"))
+	address, err := url.Parse(l.address)
+	require.NoError(t, err)
+	assert.Contains(t, b.text(hello+" .unsaved"), "downhill learn serve --port "+address.Port()+" "+l.workspace.Dir())
+	assert.Contains(t, b.text(hello+" .unsaved"), "This browser holds your text")
 
 	l.startServer()
 	b.visit("")
@@ -115,6 +124,28 @@ func TestTextTypedWhileTheServerIsStoppedComesBack(t *testing.T) {
 	assert.Equal(t, page.DialogTypeBeforeunload, <-b.dialogs)
 	assert.Contains(t, b.code(hello), "offline")
 	l.awaitFile(helloFile, "offline")
+}
+
+func TestTheDraftsOfTwoTabsBothShowAfterOneLoad(t *testing.T) {
+	l := newLearner(t)
+	other, b := l.open(""), l.open("")
+	l.stopServer()
+	other.retype(hello, gun, "in A")
+	b.retype(hello, gun, "in B")
+	l.startServer()
+	b.visit("")
+	b.await(hasText(hello+" .set-aside", "another tab") + " && " + hasText(hello+" .copies", "in A"))
+	l.awaitFile(helloFile, "in B")
+}
+
+func TestAnOlderBufferOverTheNotebooksTextLeavesANoticeAndACopy(t *testing.T) {
+	b := newLearner(t).open("")
+	b.retype(hello, gun, "mine")
+	b.await(find(hello+" .saved") + `.textContent === "saved"`)
+	b.write(helloFile, helloSource+"// theirs\n")
+	b.lookAgain()
+	b.await(hasText(hello+" .set-aside", "Another editor") + " && " + hasText(hello+" .copies", "mine is at"))
+	assert.Contains(t, b.code(hello), "theirs")
 }
 
 func TestTextOfATabClosedDuringAConflictIsKept(t *testing.T) {

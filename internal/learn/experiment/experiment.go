@@ -134,7 +134,12 @@ func steps[Item any](t *trial, items []Item, name func(Item) string) iter.Seq2[i
 
 const aboutShapes = "Wide is one parent with all the rest as children; nested is groups of a parent and ten children; chains are 100 deep; random hangs each node from any earlier one; rigs are figures of 24 bones."
 
-func nodes(n int) string { return report.Count(n) + " nodes" }
+func nodes(n int) string {
+	if n == 1 {
+		return "1 node"
+	}
+	return report.Count(n) + " nodes"
+}
 
 // times writes a ratio with two or three significant digits.
 func times(ratio float64) string {

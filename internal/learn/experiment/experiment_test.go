@@ -85,7 +85,6 @@ func TestRatiosAreTheRightWayUp(t *testing.T) {
 	for number, want := range map[int][]string{
 		3:  {"by levels over flat loop", "0.67×", "0.67×", "26–51× (numpy)"},
 		5:  {"0.1%", "0.50×", "0.50×", "0.50×", "510×"},
-		6:  {"by levels", "1.00 µs", "2.00 µs", "3.00 µs", "3.0×"},
 		8:  {"wide", "1.00", "2.00", "3.00", "0.33×"},
 		9:  {"10,000", "1.00 µs", "1.00 µs", "2.00 µs", "0.50×"},
 		10: {"0.01%", "1.00 µs", "2.00 µs", "3.00 µs", "incremental", "3.00"},
@@ -96,6 +95,23 @@ func TestRatiosAreTheRightWayUp(t *testing.T) {
 		tables := run(t, number, inOrder).Tables
 		assert.Equal(t, want, tables[len(tables)-1].Rows[0], "experiment %d", number)
 	}
+}
+
+func TestPackingCountsThePlacesThatThereAre(t *testing.T) {
+	at := func(dirty float64) report.Report {
+		result, err := All()[5].runWith(t.Context(), Settings{Size: MinSize, Dirty: dirty, Packing: "packed"}, ignore, inOrder)
+		require.NoError(t, err)
+		return result
+	}
+	few := at(0.01)
+	assert.Equal(t, [][]string{{"nodes set", "1", "10", "10", ""}, {"by levels", "1.00 µs", "2.00 µs", "3.00 µs", "3.0×"}}, few.Tables[1].Rows[:2])
+	assert.Contains(t, few.Notes[0], "10 nodes are stale in one place, in 10, and")
+	one, all := at(MinDirty), at(1)
+	assert.Equal(t, "Recomputing 1 of 1,000 nodes", one.Tables[0].Caption)
+	assert.Equal(t, []string{"same work", "same work"}, []string{one.Tables[0].Rows[1][4], one.Tables[1].Rows[1][4]})
+	assert.Equal(t, []string{"separate runs", "1", "1", "1", ""}, all.Tables[0].Rows[0])
+	assert.Equal(t, []string{"same work", "3.0×"}, []string{all.Tables[0].Rows[1][4], all.Tables[1].Rows[1][4]})
+	assert.Equal(t, "1 node", nodes(1))
 }
 
 func TestCrossoverLiesWhereTheTimesCross(t *testing.T) {

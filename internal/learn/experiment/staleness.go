@@ -70,10 +70,17 @@ func packings(t *trial) (report.Report, error) {
 	alone := method{"composing alone", func(w shapes.Workload) (_, _ func()) { return nil, tree.Frame(stale, len(w.Moved(0))) }}
 
 	header := []string{"", "packed", "clustered", "scattered", "scattered ÷ packed"}
-	composing := report.Table{Caption: fmt.Sprintf("Recomputing %s of %s", percent(t.Dirty), nodes(t.Size)), Header: header}
+	composing := report.Table{Caption: fmt.Sprintf("Recomputing %s of %s", report.Count(stale), nodes(t.Size)), Header: header}
 	whole := report.Table{Caption: "A whole incremental frame, with its setters and bookkeeping", Header: header}
-	chart := &report.Chart{X: report.Log("separate places that moved"), Y: report.Log("microseconds a frame")}
-	table := &composing
+	// Each node that moves has a setter of its own, but neighbours among the stale slots make one run.
+	var runs, movers []int
+	for _, w := range workloads {
+		runs, movers = append(runs, countRuns(tree.Spread(stale, len(w.Moved(0)), 0))), append(movers, len(w.Moved(0)))
+	}
+	composing.Add(countsRow("separate runs", runs)...)
+	whole.Add(countsRow("nodes set", movers)...)
+	chart := &report.Chart{X: report.Log("separate runs, or nodes set"), Y: report.Log("microseconds a frame")}
+	table, places := &composing, runs
 	var gaps []float64 // scattered ÷ packed, for each way
 	for _, way := range steps(t, append([]method{alone}, methods()...), func(m method) string { return m.name }) {
 		var frames []func()
@@ -82,20 +89,48 @@ func packings(t *trial) (report.Report, error) {
 			frames = append(frames, incremental)
 		}
 		ns := t.time(frames...)
-		table.Add(way.name, stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]), times(ns[2]/ns[0]))
-		table, gaps = &whole, append(gaps, ns[2]/ns[0])
-		for i, w := range workloads {
-			chart.Add(way.name, float64(len(w.Moved(0))), ns[i]/1000)
+		gap := times(ns[2] / ns[0])
+		if places[2] == places[0] {
+			gap = "same work"
 		}
+		table.Add(way.name, stopwatch.Format(ns[0]), stopwatch.Format(ns[1]), stopwatch.Format(ns[2]), gap)
+		for i, count := range places {
+			chart.Add(way.name, float64(count), ns[i]/1000)
+		}
+		table, places, gaps = &whole, movers, append(gaps, ns[2]/ns[0])
 	}
 	if err := t.ctx.Err(); err != nil {
 		return report.Report{}, err
 	}
 	composing.Add("published (numpy)", "", "", "", "4.4×")
 	composing.Add("published (Rust)", "", "", "", "about 10×")
-	return report.Report{Tables: []report.Table{composing, whole}, Chart: chart, Notes: []string{
-		"The same number of nodes is stale in one place, in 32, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.",
-		fmt.Sprintf("Scattered ÷ packed is %s for composing alone, and from %s to %s for whole frames. ", times(gaps[0]), times(slices.Min(gaps[1:])), times(slices.Max(gaps[1:]))) +
-			"In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time, but lone leaves one by one (chapter 8).",
-	}}, nil
+	result := report.Report{Tables: []report.Table{composing, whole}}
+	if stale == 1 {
+		result.Notes = []string{"One stale node lies in one place, however it is packed, so the columns differ only by which node it is and by noise. Raise the size, or the share that is dirty."}
+		return result, nil
+	}
+	ratios := fmt.Sprintf("Scattered ÷ packed is %s for composing alone, and from %s to %s for whole frames. ", times(gaps[0]), times(slices.Min(gaps[1:])), times(slices.Max(gaps[1:])))
+	if runs[2] == 1 {
+		ratios = "The stale slots make one run, however they came to be stale, so composing alone differs only by noise. "
+	}
+	result.Chart, result.Notes = chart, []string{
+		fmt.Sprintf("The same %s are stale in one place, in %d, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.", nodes(stale), movers[1]),
+		ratios + "In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time, but lone leaves one by one (chapter 8).",
+	}
+	return result, nil
+}
+
+// countRuns returns the number of stretches of neighbours among ascending slots.
+func countRuns(slots []int) int {
+	runs := 1
+	for i := 1; i < len(slots); i++ {
+		if slots[i] != slots[i-1]+1 {
+			runs++
+		}
+	}
+	return runs
+}
+
+func countsRow(name string, counts []int) []string {
+	return []string{name, report.Count(counts[0]), report.Count(counts[1]), report.Count(counts[2]), ""}
 }

@@ -22,8 +22,9 @@ type editorView struct {
 func (l live) editor(name string) editorView {
 	d := l.documents[name]
 	// The receipt is read first: one newer than the text would have the page drop a draft that it cannot show.
-	view := editorView{Document: d, Receipt: l.workspace.Receipt(d), Copies: l.workspace.Copies(d)}
+	view := editorView{Document: d, Receipt: l.workspace.Receipt(d)}
 	view.Revision, view.Unreadable = l.workspace.Read(d)
+	view.Copies = l.workspace.Copies(d)
 	return view
 }
 

@@ -53,8 +53,8 @@ func prose(chapter book.Chapter, blocks blockRenderer) (template.HTML, error) {
 	document := markdown.Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // The visitor never fails.
 		if link, ok := n.(*ast.Link); ok && entering {
-			if target := string(link.Destination); strings.HasSuffix(target, ".md") && !strings.Contains(target, "/") {
-				link.Destination = []byte(pageName(target))
+			if file, _, _ := strings.Cut(string(link.Destination), "#"); strings.HasSuffix(file, ".md") && !strings.Contains(file, "/") {
+				link.Destination = append([]byte(pageName(file)), link.Destination[len(file):]...)
 			}
 		}
 		return ast.WalkContinue, nil

@@ -59,6 +59,7 @@ type pageView struct {
 	Previous, Next *book.Chapter
 	Body           template.HTML
 	Folder         string                   // the workspace; empty in an export
+	Command        string                   // that serves it again at the same address
 	Statuses       map[int]workspace.Status // by the exercise's number
 }
 

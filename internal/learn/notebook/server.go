@@ -6,8 +6,11 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +57,7 @@ func Listen(w *workspace.Workspace, port int) (*Server, error) {
 		mux.Handle("GET /"+pageName(chapter.File), s.chapter(chapter))
 	}
 	mux.Handle("GET /{$}", s.chapter(book.Chapters()[0]))
+	mux.HandleFunc("GET /", s.notFound)
 	for folder, source := range static() {
 		mux.Handle("GET /"+folder+"/", http.FileServerFS(source))
 	}
@@ -112,9 +116,32 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) chapter(chapter book.Chapter) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		html, err := page(pageView{Chapter: chapter, Folder: s.workspace.Dir(), Statuses: s.statuses()}, live{s})
+		html, err := page(pageView{Chapter: chapter, Folder: s.workspace.Dir(), Command: s.command(), Statuses: s.statuses()}, live{s})
 		writeHTML(w, html, err)
 	}
+}
+
+func (s *Server) notFound(w http.ResponseWriter, _ *http.Request) {
+	html, err := render("not-found", "/"+s.token+"/")
+	if !refused(w, err, http.StatusInternalServerError) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(http.StatusNotFound)
+		_, _ = io.WriteString(w, string(html))
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+// command returns the line for a shell that serves the same folder on the same port.
+func (s *Server) command() string {
+	folder := s.workspace.Dir()
+	if runtime.GOOS == "windows" {
+		folder = `"` + folder + `"`
+	} else if !plainWord.MatchString(folder) {
+		folder = "'" + strings.ReplaceAll(folder, "'", `'\''`) + "'"
+	}
+	_, port, _ := net.SplitHostPort(s.listener.Addr().String()) // A listener's address has a port.
+	return "downhill learn serve --port " + port + " " + folder
 }
 
 // statuses returns how far the learner is with each exercise, by its number.

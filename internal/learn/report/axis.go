@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 // Axis is one axis of a chart. Its scale is chosen by whoever makes the chart,
@@ -97,6 +99,27 @@ func (a Axis) fit(axis *plot.Axis, labels int) {
 		}
 	}
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+// markValues moves the ticks of a linear axis to the plotted values, if these are few and their
+// labels keep apart along so many points of length.
+func markValues(axis *plot.Axis, values []float64, length vg.Length) {
+	const fewest, most, space = 3, 8, 4
+	slices.Sort(values)
+	values = slices.Compact(values)
+	if len(values) < fewest || len(values) > most {
+		return
+	}
+	ticks, end := make(plot.ConstantTicks, len(values)), vg.Length(math.Inf(-1))
+	for i, v := range values {
+		ticks[i] = plot.Tick{Value: v, Label: tickLabel(v)}
+		middle, half := length*vg.Length(axis.Norm(v)), axis.Tick.Label.Width(ticks[i].Label)/2
+		if middle-half < end+space {
+			return
+		}
+		end = middle + half
+	}
+	axis.Tick.Marker = ticks
 }
 
 // logStops returns from two to limit round values that enclose lo and hi, as close together as fits.

@@ -9,6 +9,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -100,13 +101,19 @@ func (c *Chart) SVG() ([]byte, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
+	const width, height, margin, titleRoom = 420, 250, 8, 20
 	p := plot.New()
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xe6}, color.Gray{Y: 0xe6}
 	p.Add(grid)
 	legend := plot.NewLegend()
 	legend.TextStyle.Font, legend.Left, legend.Top, legend.Padding = sans(12), true, true, 3
+	nameRoom := width - 2*margin - 3*titleRoom - legend.ThumbnailWidth
+	var xs []float64
 	for i, curve := range c.Curves {
+		for _, point := range curve.Points {
+			xs = append(xs, point.X)
+		}
 		line, points, err := plotter.NewLinePoints(curve.Points)
 		if err != nil {
 			return nil, err
@@ -114,7 +121,11 @@ func (c *Chart) SVG() ([]byte, error) {
 		line.Color, line.Width = styles[i].color, 1.5
 		points.Color, points.Shape, points.Radius = styles[i].color, styles[i].glyph, 3
 		p.Add(line, points)
-		legend.Add(Plain(curve.Name), line, points)
+		names := linesOf(Plain(curve.Name), legend.TextStyle, nameRoom)
+		legend.Add(names[0], line, points)
+		for _, rest := range names[1:] {
+			legend.Add(rest)
+		}
 	}
 	if !c.Y.Log {
 		p.Y.Min = min(p.Y.Min, 0)
@@ -129,9 +140,11 @@ func (c *Chart) SVG() ([]byte, error) {
 		legend.Add(c.Mark.Name, mark)
 	}
 	c.X.fit(&p.X, labelsAcross)
+	if !c.X.Log {
+		markValues(&p.X, xs, width*3/4)
+	}
 
 	// The legend has a strip of its own, so that it never hides a curve.
-	const width, height, margin, titleRoom = 420, 250, 8, 20
 	strip := legend.Rectangle(draw.Canvas{}).Size().Y + margin
 	svg := vgsvg.New(width, height+strip)
 	canvas := draw.Crop(draw.New(svg), margin, -margin, margin, -margin)
@@ -143,12 +156,39 @@ func (c *Chart) SVG() ([]byte, error) {
 	data := p.DataCanvas(area)
 	title, middle := legend.TextStyle, data.Center()
 	title.XAlign = draw.XCenter
-	canvas.FillText(title, vg.Point{X: middle.X, Y: canvas.Min.Y}, c.X.Title())
+	canvas.FillText(shrunk(title, c.X.Title(), 2*(canvas.Max.X-middle.X)), vg.Point{X: middle.X, Y: canvas.Min.Y}, c.X.Title())
 	title.Rotation, title.YAlign = math.Pi/2, draw.YTop
-	canvas.FillText(title, vg.Point{X: canvas.Min.X, Y: middle.Y}, c.Y.Title())
+	canvas.FillText(shrunk(title, c.Y.Title(), 2*(canvas.Max.Y-middle.Y)), vg.Point{X: canvas.Min.X, Y: middle.Y}, c.Y.Title())
 	var out bytes.Buffer
 	_, err := svg.WriteTo(&out)
 	return fontFamily.ReplaceAll(out.Bytes(), []byte("$0,Arial,sans-serif")), err
+}
+
+// linesOf breaks a name into lines that fit, between words where it can. A name that is no name any more is cut short.
+func linesOf(name string, style draw.TextStyle, room vg.Length) []string {
+	const mostLines = 6
+	lines := []string{""}
+	for _, r := range strings.Join(strings.Fields(name), " ") {
+		last := len(lines) - 1
+		line := lines[last] + string(r)
+		if style.Width(line) <= room {
+			lines[last] = line
+			continue
+		}
+		if len(lines) == mostLines {
+			lines[last] += "…"
+			break
+		}
+		end := cmp.Or(strings.LastIndex(line, " ")+1, len(lines[last]))
+		lines = append(lines[:last], strings.TrimSpace(line[:end]), line[end:])
+	}
+	return lines
+}
+
+// shrunk returns a style in which a text fits.
+func shrunk(style draw.TextStyle, text string, room vg.Length) draw.TextStyle {
+	style.Font.Size *= min(1, room/style.Width(text))
+	return style
 }
 
 func sans(size vg.Length) font.Font {

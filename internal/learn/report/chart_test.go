@@ -69,7 +69,7 @@ func TestAnyPointsThatAChartAdmitsAreDrawnWithDistinctLabels(t *testing.T) {
 }
 
 func TestScaleIsTheOneAskedForAndSaysSo(t *testing.T) {
-	line := [][2]float64{{1, 1}, {500, 500}, {1000, 1000}}
+	line := [][2]float64{{1, 1}, {2, 2}, {500, 500}, {1000, 1000}}
 	assert.Equal(t, []string{"200", "600", "1,000", "0", "500", "1,000", "curve", "x"},
 		texts(t, curve(report.Linear("x"), report.Linear("y"), line...)))
 	assert.Equal(t, []string{"1", "10", "100", "1,000", "0", "500", "1,000", "curve", "x (log scale)"},
@@ -96,4 +96,19 @@ func TestChartWithAPointThatCannotBeDrawnIsAnError(t *testing.T) {
 	chart := curve(report.Log("x"), report.Linear("y"), [2]float64{0, 5})
 	_, err := chart.SVG()
 	assert.EqualError(t, err, `cannot plot "curve": x is 0 or less, which has no place on a log scale`)
+}
+
+func TestAFewValuesAreTheTicksThemselves(t *testing.T) {
+	lanes := curve(report.Linear("x"), report.Linear("y"), [2]float64{1, 1}, [2]float64{2, 1}, [2]float64{4, 1}, [2]float64{8, 1}, [2]float64{16, 1})
+	assert.Equal(t, []string{"1", "2", "4", "8", "16"}, texts(t, lanes)[:5])
+}
+
+func TestALongNameIsWrappedAndWhole(t *testing.T) {
+	for _, name := range []string{strings.Repeat("rather long ", 12) + "end", strings.Repeat("é", 120)} {
+		var chart report.Chart
+		chart.Add(name, 1, 1)
+		all := texts(t, chart)
+		assert.NotContains(t, all, name)
+		assert.Contains(t, strings.ReplaceAll(strings.Join(all, ""), " ", ""), strings.ReplaceAll(name, " ", ""))
+	}
 }

@@ -16,8 +16,9 @@ const (
 )
 
 var (
-	reportStart = regexp.MustCompile(`runtime: goroutine stack exceeds |fatal error: |(?m:^)panic: `)
-	reportCause = regexp.MustCompile(`(?m)^(fatal error|panic): (.*)$`)
+	// A report may begin in the middle of the program's own line. After a tab comes a panic during another.
+	reportStart = regexp.MustCompile(`runtime: goroutine stack exceeds |fatal error: |panic: `)
+	reportCause = regexp.MustCompile(`(?m)(?:^|[^\t])(fatal error|panic): (.*)$`)
 	// Frames in the temporary module have relative paths. Those of the kit are not the learner's.
 	relativeFrame = regexp.MustCompile(`(?m)^\t(\w[^:\n]*\.go:\d+)`)
 	kitFrame      = regexp.MustCompile(`^(scene|judge|watchdog)/`)
@@ -58,10 +59,11 @@ func (f *crashFilter) finish(crashed bool, relative func(string) string) *ExitEr
 	last := causes[len(causes)-1]
 	kind, cause, place := report[last[2]:last[3]], report[last[4]:last[5]], placeOf(report[last[1]:])
 	if kind == "panic" {
+		f.out.flush()
 		_, _ = f.out.Write(f.held) // Its trace is short, and shows the callers.
 		return &ExitError{Reason: "a panic" + place + ": " + cause}
 	}
-	own, _, _ := strings.Cut(report[:last[0]], "runtime: ")
+	own, _, _ := strings.Cut(report[:last[2]], "runtime: ")
 	_, _ = f.out.Write([]byte(own))
 	return explainFatal(cause, place)
 }

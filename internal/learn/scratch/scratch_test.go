@@ -53,6 +53,9 @@ var _ = func() int {
 			<-time.After(100 * time.Millisecond)
 			fmt.Println("fatal error: only words")
 			return 0
+		case "interrupt":
+			fmt.Print("no newline")
+			panic("oh")
 		}
 	}
 }()
@@ -93,6 +96,10 @@ func TestRunEndsEveryKindOfRunaway(t *testing.T) {
 	output, err = run("panic", time.Minute)
 	assert.EqualError(t, err, "a panic at cell/main.go:24: oh")
 	assert.Contains(t, output, "\tcell/main.go:24")
+
+	output, err = run("interrupt", time.Minute)
+	assert.EqualError(t, err, "a panic at cell/main.go:42: oh")
+	assert.Contains(t, output, "no newline\npanic: oh\n")
 
 	output, err = run("deadlock", time.Minute)
 	assert.EqualError(t, err, "a deadlock at cell/main.go:31: every goroutine is waiting, so none can wake another")

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 )
 
 // ErrChanged means that a file is no longer the version that an edit started from.
@@ -23,6 +24,8 @@ type Revision struct {
 	Text    string `json:"text"`
 	Version string `json:"version"`
 	Missing bool   `json:"missing,omitempty"` // there is no file, and Text is the book's
+	// Rescued says that another editor has dropped text that the notebook had saved, which is now a copy.
+	Rescued bool `json:"rescued,omitempty"`
 }
 
 // Edit is a text that a page of the notebook wants saved.
@@ -47,8 +50,46 @@ type Receipt struct {
 	Version string `json:"version"`
 }
 
-// Read returns a document as it is on disk.
+// Read returns a document as it is on disk. If that has lost lines which the notebook saved, as
+// when another editor saves an older buffer, it keeps the notebook's text as a copy.
 func (w *Workspace) Read(d Document) (Revision, error) {
+	w.saving.Lock()
+	defer w.saving.Unlock()
+	current, err := w.read(d)
+	if err != nil {
+		return Revision{}, err
+	}
+	saved, err := readSource(w.lastTextPath(d))
+	if err != nil || Version(saved) == current.Version {
+		return current, nil // The notebook has saved nothing else since the last look.
+	}
+	current.Rescued = Version(saved) != Version(d.Original) && !holdsLines(current.Text, saved)
+	if current.Rescued {
+		if err := w.KeepCopy(d, saved); err != nil {
+			return Revision{}, err
+		}
+	}
+	return current, os.Remove(w.lastTextPath(d))
+}
+
+// holdsLines reports whether text has every line of another as often, whatever its spacing.
+func holdsLines(text, other string) bool {
+	spare := map[string]int{}
+	squeezed := func(line string) string { return strings.Join(strings.Fields(line), "") }
+	for line := range strings.Lines(text) {
+		spare[squeezed(line)]++
+	}
+	for line := range strings.Lines(other) {
+		line = squeezed(line)
+		spare[line]--
+		if spare[line] < 0 && line != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *Workspace) read(d Document) (Revision, error) {
 	text, err := readSource(w.path(d.Path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Revision{Text: d.Original, Version: Version(d.Original), Missing: true}, nil
@@ -62,7 +103,7 @@ func (w *Workspace) Read(d Document) (Revision, error) {
 func (w *Workspace) Save(d Document, edit Edit) (Revision, error) {
 	w.saving.Lock()
 	defer w.saving.Unlock()
-	current, err := w.Read(d)
+	current, err := w.read(d)
 	if err != nil {
 		return Revision{}, err
 	}
@@ -97,7 +138,15 @@ func (w *Workspace) overwrite(d Document, current Revision, edit Edit) error {
 			return err
 		}
 	}
-	return replace(w.path(d.Path), edit.Text)
+	if err := replace(w.path(d.Path), edit.Text); err != nil {
+		return err
+	}
+	if Version(edit.Text) == Version(d.Original) {
+		if err := w.noteStarter(d.Path); err != nil {
+			return err
+		}
+	}
+	return replace(w.lastTextPath(d), edit.Text)
 }
 
 // Receipt returns the record of a document's last save, or the zero value.
@@ -111,4 +160,9 @@ func (w *Workspace) Receipt(d Document) Receipt {
 
 func (w *Workspace) receiptPath(d Document) string {
 	return w.path(path.Join(stateFolder, d.Name+".saved"))
+}
+
+// lastTextPath holds what the notebook saved last, until another editor is seen to have changed the file.
+func (w *Workspace) lastTextPath(d Document) string {
+	return w.path(path.Join(stateFolder, d.Name+".text"))
 }

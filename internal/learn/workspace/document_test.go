@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/exercises"
 )
 
 var cell = Document{Name: "a", Path: "cells/a/main.go", Original: "book"}
@@ -83,4 +85,56 @@ func TestSavingTheBooksTextBringsBackADeletedFile(t *testing.T) {
 	assert.Equal(t, Revision{Text: "book", Version: Version("book"), Missing: true}, revision)
 	require.NoError(t, save(w, Edit{Text: revision.Text, Base: revision.Version}))
 	assert.Equal(t, "book", onDisk(t, w, cell.Path))
+}
+
+func TestTextThatAnotherEditorDropsIsKeptOnce(t *testing.T) {
+	w := fresh(t)
+	require.NoError(t, save(w, Edit{Text: "a\nb := 1\n", Base: Version("book")}))
+	rescued := func(theirs string) bool {
+		put(t, w, cell.Path, theirs)
+		revision, err := w.Read(cell)
+		require.NoError(t, err)
+		assert.Equal(t, theirs, revision.Text)
+		return revision.Rescued
+	}
+	assert.False(t, rescued("a\n\tb:=1\nc\n"), "it went on from the notebook's text")
+	assert.Empty(t, w.Copies(cell))
+
+	require.NoError(t, save(w, Edit{Text: "a\nmine\n", Base: Version("a\n\tb:=1\nc\n")}))
+	assert.True(t, rescued("a\nolder\n"))
+	assert.False(t, rescued("a\nnewer\n"))
+	assert.Equal(t, []string{"a\nmine\n"}, copiedTexts(w))
+}
+
+func TestAFileInAnotherEncodingIsNeitherShownNorReplaced(t *testing.T) {
+	w := fresh(t)
+	require.NoError(t, create(w.path(cell.Path), "// caf\xe9\n"))
+	_, err := w.Read(cell)
+	require.ErrorContains(t, err, "save it again as UTF-8")
+	require.Error(t, save(w, Edit{Text: "// caf\ufffd!\n", Base: Version("// caf\xe9\n")}))
+	assert.Equal(t, "// caf\xe9\n", onDisk(t, w, cell.Path))
+}
+
+func TestStartingOverEndsTheEditsOfAnAnswerThatPassed(t *testing.T) {
+	e := exercises.All()[0]
+	for name, startOver := range map[string]func(w *Workspace) error{
+		"Reset": func(w *Workspace) error {
+			_, err := w.Save(Document{Name: e.Folder, Path: e.Path(), Original: e.Starter()}, Edit{Text: e.Starter(), Base: Version("right")})
+			return err
+		},
+		"init": func(w *Workspace) error {
+			require.NoError(t, os.Remove(w.path(e.Path())))
+			_, _, err := Init(w.Dir())
+			return err
+		},
+	} {
+		w := fresh(t)
+		put(t, w, e.Path(), "right")
+		require.NoError(t, w.record(e, "passed", w.version(e)))
+		require.NoError(t, startOver(w))
+		put(t, w, e.Path(), e.Starter()+"x")
+		assert.Equal(t, Started, w.Status(e), name)
+		put(t, w, e.Path(), "right")
+		assert.Equal(t, Done, w.Status(e), name)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/downhill/downhill/exercises"
 	"github.com/downhill/downhill/internal/base/output"
@@ -43,6 +44,10 @@ func readSource(path string) (string, error) {
 	}
 	if text := string(data); strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return "", fmt.Errorf("%s is saved as UTF-16, and Go reads only UTF-8: save it again as UTF-8", path)
+	}
+	// JSON and HTML would replace the other bytes, and the next save would lose them.
+	if err == nil && !utf8.Valid(data) {
+		return "", fmt.Errorf("%s is saved in another encoding than UTF-8, such as Windows-1252, and Go reads only UTF-8: save it again as UTF-8", path)
 	}
 	return string(data), err
 }

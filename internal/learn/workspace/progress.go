@@ -60,18 +60,33 @@ func (w *Workspace) version(e exercises.Exercise) string {
 // Status returns how far the learner is with an exercise.
 func (w *Workspace) Status(e exercises.Exercise) Status {
 	files, err := w.answer(e)
-	switch version, passed := versionOf(files), w.recall(e, "passed"); {
+	passed, startedOver := strings.CutSuffix(w.recall(e, "passed"), sinceStartedOver)
+	switch version := versionOf(files); {
 	case errors.Is(err, ErrMissing):
 		return Missing
 	case version == passed:
 		return Done
 	case version == versionOf(map[string]string{e.File: e.Starter()}):
 		return Untouched
-	case passed != "":
+	case passed != "" && !startedOver:
 		return Edited
 	default:
 		return Started
 	}
+}
+
+// sinceStartedOver follows the version that passed once the starter has replaced it.
+const sinceStartedOver = " and then started over"
+
+// noteStarter must follow the writing of the book's text to a file. What is typed from there is
+// no edit of an answer that passed, but that answer still counts if it comes back.
+func (w *Workspace) noteStarter(path string) error {
+	for _, e := range exercises.All() {
+		if passed := w.recall(e, "passed"); e.Path() == path && passed != "" {
+			return replace(w.fact(e, "passed"), strings.TrimSuffix(passed, sinceStartedOver)+sinceStartedOver+"\n")
+		}
+	}
+	return nil
 }
 
 // Next returns the first exercise that is not done.

@@ -96,6 +96,9 @@ func Init(dir string) (w *Workspace, written []string, err error) {
 		switch err := create(w.path(name), files[name]); {
 		case err == nil:
 			written = append(written, name)
+			if err := w.noteStarter(name); err != nil {
+				return nil, written, err
+			}
 		case !errors.Is(err, fs.ErrExist):
 			return nil, written, err
 		}

@@ -29,6 +29,11 @@ export class Drafts {
     for (const [key, edit] of this.all()) if (isSaved(edit)) browserStore.remove(key);
   }
 
+  // others returns the drafts of the other pages.
+  others() {
+    return [...this.all()].filter(([key]) => key !== this.key).map(([, edit]) => edit);
+  }
+
   // adopt makes an earlier page's draft this page's, if there is one: this tab's, or else any.
   adopt() {
     const all = this.all();

@@ -11,8 +11,10 @@ export class Editor {
   // run is called for Shift+Enter, and onState whenever the text or the file's state may have changed.
   constructor(panel, area, { run, onState }) {
     for (const part of ["saved", "notice", "conflict", "differences", "unsaved", "copies"]) this[part] = panel.querySelector(`.${part}`);
+    this.setAside = panel.querySelector(".set-aside");
     this.onState = onState;
-    const { name, version, missing } = area.dataset;
+    const { name, version, missing, rescued, original } = area.dataset;
+    this.original = original;
     this.file = new SyncedFile(name, { text: area.value, version, missing: missing === "true" }, this);
     const save = () => this.file.syncQuietly();
     this.view = createView(area, {
@@ -21,6 +23,7 @@ export class Editor {
     });
     this.view.on("focus", save);
     this.view.on("changes", () => this.file.changed());
+    this.view.on("inputRead", () => (this.setAside.hidden = true));
     this.view.on("cursorActivity", () => this.#uncoverCursor());
     this.view.on("beforeChange", (_, { origin }) => {
       // This undo takes back another editor's work.
@@ -33,8 +36,9 @@ export class Editor {
     onClick("[data-keep=disk]", () => this.file.loadTheirs());
     onClick("[data-keep=editor]", () => this.file.keepMine());
     onClick(".retry", () => this.file.sync());
-    onClick(".reset", () => this.#reset(area.dataset.original));
+    onClick(".reset", () => this.#reset());
     this.file.restore(JSON.parse(area.dataset.receipt));
+    if (rescued === "true") this.showRescued();
     this.show();
   }
 
@@ -47,9 +51,9 @@ export class Editor {
     replaceText(this.view, text);
   }
 
-  #reset(original) {
-    if (this.text === original) return this.file.write();
-    if (confirm("Replace your text with the book's? Yours is kept as a copy.")) return this.file.startOver(original);
+  #reset() {
+    if (this.text === this.original) return this.file.write();
+    if (confirm("Replace your text with the book's? Yours is kept as a copy.")) return this.file.startOver(this.original);
   }
 
   show() {
@@ -66,13 +70,26 @@ export class Editor {
     this.unsaved.hidden = !problem?.error;
     if (problem?.theirs) this.differences.replaceChildren(...differences(this.text, problem.theirs.text));
     if (problem?.error) {
-      const message = `${unsaved ? "Your text is not saved" : "The file is out of reach"}: ${problem.error.message.replace(/\.$/, "")}.`;
+      const cause = problem.error.message.replace(/\.$/, "");
+      const whereabouts = this.file.hasDraft ? "This browser holds your text, and saves it when you next open this chapter on this port."
+        : "Only this page holds your text: copy it before you leave.";
+      const message = unsaved ? `Your text is not saved: ${cause}. ${whereabouts}` : `The file is out of reach: ${cause}.`;
       const element = this.unsaved.querySelector("span");
       // A screen reader would repeat the alert at each key.
       if (element.textContent !== message) element.textContent = message;
     }
     this.#uncoverCursor();
     this.onState();
+  }
+
+  showRescued() {
+    this.showSetAside("Another editor replaced text that the notebook had saved. That text is kept as a copy.");
+  }
+
+  showSetAside(message) {
+    this.setAside.textContent = message;
+    this.setAside.hidden = false;
+    this.showCopies();
   }
 
   async showCopies() {

@@ -49,6 +49,16 @@ export class SyncedFile {
     this.copyReplaced = draft.copyReplaced === true;
     this.editor.replace(draft.text);
     this.syncQuietly();
+    this.#inTurn(() => this.#copyOtherDrafts()).catch(() => {}); // They stay in the browser.
+  }
+
+  // An editor shows one text, so what further tabs could not save is listed beneath it.
+  async #copyOtherDrafts() {
+    for (const { text } of this.drafts.others().filter(({ text }) => text !== this.editor.text)) {
+      await request("POST", `${this.path}/copies`, { text });
+      this.drafts.forget((edit) => edit.text === text && text !== this.editor.text);
+      this.editor.showSetAside("Text that another tab could not save is kept as a copy.");
+    }
   }
 
   changed() {
@@ -140,6 +150,7 @@ export class SyncedFile {
     // The editor may hold all that is left of a deleted file.
     if (!this.unsaved && disk.missing && disk.text !== this.editor.text) await this.#keepCopy();
     if (!this.unsaved) this.#accept(disk);
+    if (disk.rescued && !disk.missing) this.editor.showRescued();
   }
 
   #accept(disk) {

@@ -7,6 +7,8 @@ import { tabStore } from "./storage.js";
 class Panel {
   // The last run that ended: its outcome, status, html and output, and the source and sliders that it ran with.
   last = null;
+  // What last was when the present run began. Stop brings it back.
+  before = null;
 
   constructor(element) {
     this.element = element;
@@ -28,7 +30,7 @@ class Panel {
     const area = element.querySelector(".source");
     if (area) this.editor = new Editor(element, area, { run: () => void this.run(), onState: () => this.editorChanged() });
     if (this.isExercise) {
-      this.addHints(element.querySelector(".hint"), element.querySelector(".hints"));
+      this.addHints(element.querySelector(".hint"), element.querySelector(".hints"), element.querySelector(".no-hint"));
       element.addEventListener("status", () => this.markOutdated());
     }
     if (remembered) this.showEnd(remembered);
@@ -51,7 +53,7 @@ class Panel {
     });
   }
 
-  addHints(button, list) {
+  addHints(button, list, problem) {
     const label = () => {
       const left = button.dataset.hints - list.children.length;
       button.textContent = left ? `Hint (${left})` : "No more hints";
@@ -62,8 +64,11 @@ class Panel {
       try {
         list.innerHTML = await (await request("POST", `api/hint/${this.element.dataset.number}`, {})).text();
         label();
+        problem.hidden = true;
       } catch (error) {
-        this.status.textContent = error.message;
+        problem.textContent = `No hint: ${error.message}.`;
+        problem.hidden = false;
+        problem.scrollIntoView({ block: "nearest" });
       }
     });
   }
@@ -80,6 +85,13 @@ class Panel {
   markOutdated() {
     const solved = this.isExercise && this.last?.outcome === "ok";
     const edited = this.last?.source !== undefined && this.last.source !== this.editor?.text;
+    // Results say nothing about the book's text that replaced theirs, nor does a failure about an answer that has passed since.
+    const startedOver = edited && this.editor.text === this.editor.original;
+    const passedSince = this.last?.outcome === "failed" && this.element.dataset.status === "done" && (edited || this.last.progress !== "done");
+    if (startedOver || passedSince) {
+      tabStore.remove(this.storageKey);
+      return this.showEnd(null);
+    }
     const outdated = edited || (solved && this.element.dataset.status !== "done");
     this.outdated.textContent = !outdated ? ""
       : !this.isExercise ? "edited since this run"
@@ -89,6 +101,7 @@ class Panel {
   }
 
   async run() {
+    if (!this.running) this.before = this.last;
     this.running?.abort();
     const running = (this.running = new AbortController());
     this.last = null;
@@ -96,15 +109,35 @@ class Panel {
     this.showOutput("");
     this.progress.removeAttribute("value");
     this.setState("running", "starting");
+    // Stop must not wait for a server that does not answer.
+    const stopped = new Promise((resolve) => running.signal.addEventListener("abort", () => resolve(null)));
+    const end = await Promise.race([stopped, this.carryOut(running)]);
+    if (this.running !== running) return;
+    this.running = null;
+    if (end) {
+      this.showEnd({ ...end, output: this.output.textContent, progress: this.element.dataset.status });
+      // Only a run that the server finished is worth showing again.
+      if (!end.sliders || !tabStore.set(this.storageKey, this.last)) tabStore.remove(this.storageKey);
+    } else {
+      this.showStopped();
+    }
+    if (this.element.contains(document.activeElement)) this.status.scrollIntoView({ block: "nearest" });
+  }
+
+  async carryOut(running) {
     const end = await this.readFile() ?? await this.send(running);
     // The server brings back a deleted file to check it.
     if (this.isExercise && !end.blocked) await Promise.allSettled([this.editor?.file.sync(), refreshProgress()]);
-    if (this.running !== running) return;
-    this.running = null;
-    this.showEnd({ ...end, output: this.output.textContent });
-    // Only a run that the server finished is worth showing again.
-    if (!end.sliders || !tabStore.set(this.storageKey, this.last)) tabStore.remove(this.storageKey);
-    if (this.element.contains(document.activeElement)) this.status.scrollIntoView({ block: "nearest" });
+    return end;
+  }
+
+  // showStopped brings back the results of the run before, beneath anything that this one printed.
+  showStopped() {
+    const printed = this.output.textContent;
+    this.showEnd(this.before);
+    const earlier = this.last?.html?.trim() || (!printed && this.last?.output);
+    if (printed) this.showOutput(printed);
+    this.setState("stopped", earlier ? "stopped: the results are those of the run before" : "stopped");
   }
 
   // readFile brings the editor and its file together. It returns the end of the run, if that cannot go on.
@@ -130,7 +163,7 @@ class Panel {
       }
       throw serverStopped("stopped during this run");
     } catch (error) {
-      return running.signal.aborted ? { outcome: "stopped", status: "stopped" } : { outcome: "failed", status: error.message };
+      return { outcome: "failed", status: error.message };
     }
   }
 
