@@ -159,7 +159,7 @@ func (s *Scene) beginContents(screen affine.Rect, sink pieceSink) {
 }
 
 func (s *Scene) endContents() {
-	s.emitter, s.lister, s.emitting = Emitter{}, lister{}, false
+	s.emitter, s.emitting = Emitter{}, false
 	s.crowds.clear()
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/scenegraph"
 )
 
 // cull fills s.runs, in tree order, with the drawn nodes that may touch a part of the
@@ -19,13 +18,13 @@ func (s *Scene) cull(screen affine.Rect) {
 	if screen.Empty() || s.view.tiles.Boxes == nil {
 		return
 	}
-	seen, detached := s.seenSlots()
+	seen := s.view.subtree
 	s.eachSpace(func(slots kernel.Slice, l *lens) {
 		slots = kernel.Slice{Start: max(slots.Start, seen.Start), End: min(slots.End, seen.End)}
 		if slots.Start >= slots.End || l.blind {
 			return
 		}
-		if detached {
+		if s.view.detached {
 			s.cullDetached(slots, l, &screen)
 		} else if region := s.worldRegion(l, screen); !region.Empty() {
 			s.cullSlots(slots, &region)
@@ -36,23 +35,13 @@ func (s *Scene) cull(screen affine.Rect) {
 	}
 }
 
-// seenSlots returns those of the subtree that the camera sees, and whether that is detached.
-func (s *Scene) seenSlots() (slots kernel.Slice, detached bool) {
-	only := s.view.camera.Only
-	if only == (scenegraph.Node{}) {
-		return kernel.Slice{End: s.nodes.End()}, false
-	}
-	slots.Start, slots.End = s.nodes.Subtree(idOf(only))
-	return slots, s.nodes.Flags(slots.Start)&kernel.Detached != 0
-}
-
 // cullDetached tests the nodes one by one, as the store culls only what is attached.
 func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
 	const sparePixels = 1
 	region := affine.Rect{Min: screen.Min.Sub(affine.Vec{X: sparePixels, Y: sparePixels}), Max: screen.Max.Add(affine.Vec{X: sparePixels, Y: sparePixels})}
 	var quad kernel.Quad
 	for at := slots.Start; at < slots.End; at++ {
-		if s.nodes.ID(at) == slot.None || s.nodes.Flags(at)&kernel.Concealed != 0 || s.nodes.Bounds(at).Empty() {
+		if s.nodes.ID(at) == slot.None || !s.view.sees(at, s.nodes.Flags(at)) || s.nodes.Bounds(at).Empty() {
 			continue
 		}
 		s.placeQuad(&quad, l, at)

@@ -12,7 +12,8 @@ import (
 // Damage returns a box on the screen around all that looks different since the last
 // call: the old and the new place of each node that moved, came, went, or changed its
 // style or order. It reports false if there is none. Its cost follows what changed, and in
-// a scene with a comparator what is in view.
+// a scene with a comparator or contents what is in view: each [Content] there is asked for its
+// pieces, and its node counts as changed if they have.
 //
 // The answer is the whole viewport on the first call, when the view has changed, and
 // when most nodes have moved. So it serves one camera.
@@ -36,6 +37,9 @@ func (s *Scene) Damage(camera Camera) (affine.Rect, bool) {
 	}
 	if s.uses(comparing) {
 		s.touchResorted()
+	}
+	if s.uses(emitting) {
+		s.touchContents()
 	}
 	if whole {
 		s.cull(camera.Viewport)
@@ -83,6 +87,7 @@ type damage struct {
 	shown             []shownBox  // by ID
 	lost              affine.Rect // where nodes showed whose IDs are gone
 	ranked            []uint64    // scratch
+	hash              pieceHash
 
 	between bitset.Set // by ID: what showed between two places
 	motion  uint64     // the version of that motion
@@ -96,13 +101,17 @@ type seen struct {
 	viewport       affine.Rect
 	toScreen       wide
 	center         affine.Vec
+	only           scenegraph.Node
 	without        uint32
 	anchored, snap bool
 }
 
 func (s *Scene) seen() seen {
 	v := &s.view
-	now := seen{viewport: v.camera.Viewport, toScreen: v.world.toScreen, without: v.camera.Without, anchored: v.world.anchored, snap: v.camera.Snap}
+	now := seen{
+		viewport: v.camera.Viewport, toScreen: v.world.toScreen,
+		only: v.camera.Only, without: v.camera.Without, anchored: v.world.anchored, snap: v.camera.Snap,
+	}
 	// An anchor may undo a change of the centre for the world, but not for what is scrolled.
 	if now.anchored {
 		now.center = v.camera.Center
@@ -111,9 +120,10 @@ func (s *Scene) seen() seen {
 }
 
 type shownBox struct {
-	box   affine.Rect
-	epoch uint64
-	rank  uint32 // its place in the draw order, in a scene with a comparator
+	box    affine.Rect
+	epoch  uint64
+	pieces uint64 // the hash of those that its content has emitted
+	rank   uint32 // its place in the draw order, in a scene with a comparator
 }
 
 func (d *damage) fit(s *Scene) {
@@ -220,7 +230,7 @@ func (s *Scene) screenBox(id slot.ID) affine.Rect {
 	}
 	at, h := s.nodes.Slot(id), &s.inherited[id]
 	bounds := s.nodes.Bounds(at)
-	if bounds.Empty() || s.nodes.Flags(at)&(kernel.Concealed|kernel.Detached) != 0 || h.groups&s.view.camera.Without != 0 || s.lensOf(h.space).blind {
+	if bounds.Empty() || !s.view.sees(at, s.nodes.Flags(at)) || h.groups&s.view.camera.Without != 0 || s.lensOf(h.space).blind {
 		return nowhere
 	}
 	clip := s.clipOf(id)

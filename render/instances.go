@@ -47,6 +47,10 @@ type InstanceBatch struct {
 	// Triangles is the zero Node for quads. Otherwise the batch has one record, and this is its
 	// node: draw [Scene.Triangles] of it in place of the bounds.
 	Triangles scenegraph.Node
+	// Node, unless it is the zero Node, has a [Content] that has emitted triangles or a custom piece. The
+	// batch has no records: draw item number Piece of the buffer's Pieces, as from a draw list.
+	Node  scenegraph.Node
+	Piece int
 }
 
 // Instances is a buffer that stays on the GPU: a record for every drawn node, in view or not,
@@ -54,7 +58,8 @@ type InstanceBatch struct {
 // Do not change its fields.
 type Instances struct {
 	// Records lie from back to front. Blank ones lie among them, as room for new ones, so that
-	// an edit moves few others.
+	// an edit moves few others. Behind them all lie those that are made for the camera: the quads
+	// of the contents in view, or all that a camera with Only sees.
 	Records []Instance
 	// Changed holds, in order, what Update has changed in Records or added to them, and
 	// [Instances.Bytes] had not yet been asked for. So several cameras can share one upload.
@@ -63,6 +68,8 @@ type Instances struct {
 	// nothing is in view. Clips is as in a [List].
 	Batches []InstanceBatch
 	Clips   []Clip
+	// Pieces holds the items of the batches that have a Node. Their clips are among Clips.
+	Pieces List
 
 	scene     *Scene
 	watcher   *store.TileWatcher // of the tiles whose records may be out of date
@@ -77,10 +84,11 @@ type Instances struct {
 	blender *store.Blender
 	version uint64 // of that blender
 
-	order   recordOrder
-	heights []uint32 // by ID: by which a y-sort has ordered it
-	search  orderSearch
-	blocks  recordBlocks
+	order     recordOrder
+	heights   []uint32 // by ID: by which a y-sort has ordered it
+	search    orderSearch
+	blocks    recordBlocks
+	transient transient
 }
 
 // NewInstances returns an empty buffer for a scene. It lives as long as the scene, unless it is closed.
@@ -110,8 +118,9 @@ func (b *Instances) Bytes(r Range) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*InstanceSize)
 }
 
-// Update brings Records up to date, and fills the other fields. The camera affects only Batches
-// and Clips, and its Snap is left to the shader. For a second camera, call it again.
+// Update brings Records up to date, and fills the other fields. The camera affects only Batches,
+// Clips, Pieces and the records that are made for it, and its Snap is left to the shader. For a second
+// camera, call it again: with contents or Only, after the first one's batches have been drawn.
 //
 // For a program that reads Records and never calls [Instances.Bytes], Changed starts afresh with
 // each call that has the viewport and the zoom of the one before.
@@ -130,10 +139,21 @@ func (b *Instances) Update(camera Camera) {
 	b.camera = camera
 	b.addMovingTiles()
 	b.reorder()
-	b.resize(len(b.order.owners))
+	b.resize(max(len(b.Records), len(b.order.owners)))
+	b.blocks.resize(len(b.order.owners))
 	b.writeRecords()
+
+	b.Batches, b.transient.buffer, b.transient.records = b.Batches[:0], b, b.transient.records[:0]
+	b.Pieces.reset()
+	if camera.Only == (scenegraph.Node{}) {
+		b.listBatches()
+		b.listContents()
+	} else {
+		b.listSubtree()
+	}
+	b.writeTransient()
 	b.listChanged()
-	b.listBatches()
+	b.Clips = append(b.Clips[:0], s.clips.list...)
 }
 
 // resize counts all new records as changed, since the GPU's copy may hold anything there.
@@ -145,7 +165,6 @@ func (b *Instances) resize(records int) {
 	b.changed.RemoveRange(records, known)
 	b.Records = grow.AtLeast(b.Records, records)[:records]
 	b.changed.Resize(cap(b.Records))
-	b.blocks.resize(records)
 	for at := known; at < records; at++ {
 		b.changed.Add(at)
 	}
@@ -211,10 +230,11 @@ func (b *Instances) write(place int) {
 	if id == slot.None {
 		*record = Instance{}
 	} else {
-		at, paint := s.nodes.Slot(id), &s.paints[id]
-		s.worldsAround(at).CopyTo(&record.World, int(at))
-		s.view.tiles.Boxes[at>>4].CopyTo(&record.Bounds, int(at))
-		record.Region, record.Color, record.Index = paint.Region, paint.Color, indexOf(id)
+		at := s.nodes.Slot(id)
+		s.fillRecord(record, at)
+		if s.uses(emitting) && s.hasContent(at) {
+			*record = Instance{}
+		}
 		s.view.tiles.WorldBoxes[at>>4].CopyTo(&b.blocks.boxes[place], int(at))
 	}
 	for i, word := range record.words() {

@@ -11,7 +11,7 @@ import (
 const recordsInBlock = 128
 
 // materialRun is neighbouring records of one block that are blank or of one material. The first
-// and the last are not blank. A node with triangles has a run of its own.
+// and the last are not blank. A node with triangles or a content has a run of its own.
 type materialRun struct {
 	start, end int32
 	material   uint32
@@ -39,7 +39,7 @@ func (b *Instances) findRuns(block int) {
 		if id == slot.None {
 			continue
 		}
-		if material := s.paints[id].Material; run == nil || material != run.material || s.materials.list[material].triangles {
+		if material := s.paints[id].Material; run == nil || material != run.material || !s.materials.list[material].quad() {
 			runs = append(runs, materialRun{start: int32(first + i), material: material, box: nowhere})
 			run = &runs[len(runs)-1]
 		}
@@ -71,13 +71,13 @@ func touches(box, region *affine.Rect) bool {
 }
 
 // listBatches joins the runs in view. Those between two of a batch may be out of view, if they have its material.
+// A content gets a batch that stands for its pieces.
 func (b *Instances) listBatches() {
 	s, stale := b.scene, &b.blocks.stale
 	for block := stale.Next(0); block >= 0; block = stale.Next(block + 1) {
 		b.findRuns(block)
 	}
 	stale.Clear()
-	b.Batches = b.Batches[:0]
 	var (
 		m        *material
 		batch    InstanceBatch
@@ -100,14 +100,15 @@ func (b *Instances) listBatches() {
 			default:
 				b.Batches = append(b.Batches, batch)
 				added := &b.Batches[len(b.Batches)-1]
-				added.Range, added.Texture, added.BlendMode, joinable = Range{int(run.start), int(run.end)}, m.texture, m.mode, !m.triangles
+				added.Range, added.Texture, added.BlendMode, joinable = Range{int(run.start), int(run.end)}, m.texture, m.mode, m.quad()
 				if m.triangles {
 					added.Triangles = s.node(b.order.owners[run.start])
+				} else if m.content {
+					added.Node = s.node(b.order.owners[run.start])
 				}
 			}
 		}
 	}
-	b.Clips = append(b.Clips[:0], s.clips.list...)
 }
 
 // aimBatch sets a batch's clip and view, and returns the part of the world that shows through them, or NaN.

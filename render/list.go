@@ -58,10 +58,12 @@ func (l *List) addPoints(item int, points []affine.Vec) {
 	l.meshes, l.firstPoints, l.points = append(l.meshes, item), append(l.firstPoints, len(l.points)), append(l.points, points...)
 }
 
-// lister appends pieces to a list.
-type lister struct{ list *List }
+func (l *List) reset() {
+	l.Items, l.meshes, l.firstPoints, l.points = l.Items[:0], l.meshes[:0], l.firstPoints[:0], l.points[:0]
+}
 
-func (l *lister) take(e *Emitter, piece *Item, points []affine.Vec) {
+// take appends a piece that shows.
+func (l *List) take(e *Emitter, piece *Item, points []affine.Vec) {
 	s := e.scene
 	e.toScreen(piece)
 	var quad kernel.Quad
@@ -73,9 +75,9 @@ func (l *lister) take(e *Emitter, piece *Item, points []affine.Vec) {
 		piece.snap()
 	}
 	if piece.Triangles != nil {
-		l.list.addPoints(len(l.list.Items), points)
+		l.addPoints(len(l.Items), points)
 	}
-	l.list.Items = append(l.list.Items, *piece)
+	l.Items = append(l.Items, *piece)
 }
 
 // Draw fills list with what the camera sees. Culling is by upright boxes, so a turned
@@ -84,10 +86,9 @@ func (l *lister) take(e *Emitter, piece *Item, points []affine.Vec) {
 func (s *Scene) Draw(list *List, camera Camera) {
 	s.look("Draw", &camera)
 	s.gather(camera.Viewport)
-	s.lister.list = list
 	defer s.endContents()
-	s.beginContents(camera.Viewport, &s.lister)
-	list.meshes, list.firstPoints, list.points = list.meshes[:0], list.firstPoints[:0], list.points[:0]
+	s.beginContents(camera.Viewport, list)
+	list.reset()
 	items, n, emits := grow.Scratch(list.Items, len(s.slots)), 0, s.uses(emitting)
 	for i, at := range s.slots {
 		if emits && s.hasContent(at) {

@@ -19,6 +19,9 @@ type material struct {
 	content, prepares bool
 }
 
+// quad reports whether a node shows its own quad.
+func (m *material) quad() bool { return !m.triangles && !m.content }
+
 // materials gives each material a number, so that a kernel compares only that. The zero material has 0.
 type materials struct {
 	list    []material

@@ -86,7 +86,7 @@ func (w *meshWriter) use(at slot.Slot) bool {
 		}
 		w.job.Material, w.material, w.batch.Texture, w.batch.BlendMode = number, m, m.texture, m.mode
 	}
-	return !w.material.triangles && !w.material.content && !w.lens.anchored
+	return w.material.quad() && !w.lens.anchored
 }
 
 // addRuns overwrites the runs.

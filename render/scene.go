@@ -65,7 +65,6 @@ type scratch struct {
 	colors  []color.RGBA
 	probe   probe
 	tiles   tilePainter
-	lister  lister
 }
 
 // NewScene returns a scene in which every node of g has the default [Style]. It lives

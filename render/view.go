@@ -19,6 +19,9 @@ type view struct {
 	other   lens // of the space that was last asked for
 	tiles   store.Tiles
 	blended bool
+	// subtree is the slots that the camera sees, and detached says that they are a detached node's.
+	subtree  kernel.Slice
+	detached bool
 	// hasOneSpace says that the worlds of world's space are shown as they are, and no others.
 	hasOneSpace bool
 
@@ -96,8 +99,13 @@ func (s *Scene) look(call string, camera *Camera) {
 	if v.blended {
 		v.tiles.Worlds, v.tiles.WorldBoxes = s.motion.blender.Worlds()
 	}
-	if camera.Only != (scenegraph.Node{}) && !s.graph.Alive(camera.Only) {
-		panic(fmt.Sprintf("render: %s: the node %v, which the camera sees alone, is dead", call, camera.Only))
+	v.subtree, v.detached = kernel.Slice{End: s.nodes.End()}, false
+	if camera.Only != (scenegraph.Node{}) {
+		if !s.graph.Alive(camera.Only) {
+			panic(fmt.Sprintf("render: %s: the node %v, which the camera sees alone, is dead", call, camera.Only))
+		}
+		v.subtree.Start, v.subtree.End = s.nodes.Subtree(idOf(camera.Only))
+		v.detached = s.nodes.Flags(v.subtree.Start)&kernel.Detached != 0
 	}
 	if camera.Anchor != (scenegraph.Node{}) {
 		if !s.graph.Alive(camera.Anchor) {
@@ -114,6 +122,11 @@ func (s *Scene) look(call string, camera *Camera) {
 	v.aim(&v.world, slot.None, camera.Matrix(), camera.Anchor != scenegraph.Node{})
 	v.other.space, v.hasOneSpace = slot.None, false
 	s.clips.reset(camera.Viewport)
+}
+
+// sees reports whether the node in a slot is visible, and in the camera's part of the graph.
+func (v *view) sees(at slot.Slot, flags kernel.Flags) bool {
+	return v.subtree.Start <= at && at < v.subtree.End && flags&kernel.Concealed == 0 && (v.detached || flags&kernel.Detached == 0)
 }
 
 func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) {

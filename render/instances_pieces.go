@@ -1,0 +1,116 @@
+package render
+
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// transient is the records that are made for one camera, and lie behind all others.
+type transient struct {
+	buffer  *Instances
+	records []Instance
+	batch   InstanceBatch   // has the clip and the view of the node at hand
+	spare   []InstanceBatch // those that were listed before the contents were asked
+}
+
+// listContents replaces each batch that stands for a content with those of its pieces.
+func (b *Instances) listContents() {
+	s, t := b.scene, &b.transient
+	s.slots = s.slots[:0]
+	for i := range b.Batches {
+		if n := b.Batches[i].Node; n != (scenegraph.Node{}) {
+			s.slots = append(s.slots, s.nodes.Slot(idOf(n)))
+		}
+	}
+	if len(s.slots) == 0 {
+		return
+	}
+	defer s.endContents()
+	s.beginContents(s.view.camera.Viewport, t)
+	b.Batches, t.spare = t.spare[:0], b.Batches
+	for _, batch := range t.spare {
+		if batch.Node == (scenegraph.Node{}) {
+			b.Batches = append(b.Batches, batch)
+			continue
+		}
+		t.batch = InstanceBatch{View: batch.View, Clip: batch.Clip}
+		s.emit(s.nodes.Slot(idOf(batch.Node)))
+	}
+}
+
+// listSubtree lists all that a camera with Only sees. Its records need not be neighbours, and if it is detached there are none.
+func (b *Instances) listSubtree() {
+	s, t := b.scene, &b.transient
+	s.gather(s.view.camera.Viewport)
+	defer s.endContents()
+	s.beginContents(s.view.camera.Viewport, t)
+	for _, at := range s.slots {
+		id := s.nodes.ID(at)
+		m := &s.materials.list[s.paints[id].Material]
+		t.batch = InstanceBatch{}
+		switch region := s.aimBatch(&t.batch, m.context); {
+		case region.Empty():
+		case m.content:
+			s.emit(at)
+		default:
+			if m.triangles {
+				t.batch.Triangles = s.node(id)
+			}
+			s.fillRecord(t.add(m.texture, m.mode), at)
+		}
+	}
+}
+
+func (t *transient) take(e *Emitter, piece *Item, points []affine.Vec) {
+	s, b := e.scene, t.buffer
+	if piece.Triangles == nil && !piece.Custom {
+		record := t.add(piece.Texture, piece.BlendMode)
+		s.worldsAround(e.at).CopyTo(&record.World, int(e.at))
+		record.World, record.Bounds, record.Region = record.World.Mul(piece.Matrix), piece.Bounds, piece.Region
+		record.Color, record.Index = premultiplied(piece.Tint, piece.Alpha), indexOf(e.id())
+		return
+	}
+	batch := t.batch
+	batch.Texture, batch.BlendMode, batch.Node, batch.Piece = piece.Texture, piece.BlendMode, piece.Node, len(b.Pieces.Items)
+	b.Pieces.take(e, piece, points)
+	if len(b.Pieces.Items) > batch.Piece {
+		b.Batches = append(b.Batches, batch)
+	}
+}
+
+// add returns the next record, which it has put into a batch.
+func (t *transient) add(texture uint32, mode BlendMode) *Instance {
+	b, batch := t.buffer, t.batch
+	place := len(b.order.owners) + len(t.records)
+	batch.Range, batch.Texture, batch.BlendMode = Range{place, place}, texture, mode
+	last := len(b.Batches) - 1
+	if last >= 0 && b.Batches[last].End == place && batch.Triangles == (scenegraph.Node{}) {
+		batch.Start = b.Batches[last].Start
+	}
+	if last < 0 || b.Batches[last] != batch {
+		batch.Start = place
+		b.Batches, last = append(b.Batches, batch), last+1
+	}
+	b.Batches[last].End++
+	t.records = append(t.records, Instance{})
+	return &t.records[len(t.records)-1]
+}
+
+func (b *Instances) writeTransient() {
+	first := len(b.order.owners)
+	b.resize(first + len(b.transient.records))
+	for i := range b.transient.records {
+		if record := &b.transient.records[i]; *record.words() != *b.Records[first+i].words() {
+			b.Records[first+i] = *record
+			b.changed.Add(first + i)
+		}
+	}
+}
+
+func (s *Scene) fillRecord(record *Instance, at slot.Slot) {
+	id := s.nodes.ID(at)
+	s.worldsAround(at).CopyTo(&record.World, int(at))
+	s.view.tiles.Boxes[at>>4].CopyTo(&record.Bounds, int(at))
+	record.Region, record.Color, record.Index = s.paints[id].Region, s.paints[id].Color, indexOf(id)
+}
