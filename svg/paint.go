@@ -157,7 +157,8 @@ func (b *builder) gradientColor(gradient xmltree.ID, links int) (color.NRGBA, er
 		stops++
 	}
 	var err error
-	if b.gradients[gradient] = mean; alpha > 0 {
+	b.gradients[gradient] = mean
+	if alpha > 0 {
 		mean = color.NRGBA{R: uint8(red / alpha), G: uint8(green / alpha), B: uint8(blue / alpha), A: uint8(alpha / stops)}
 	} else if stops == 0 && own.Href.Target != xmltree.NoID {
 		mean, err = b.gradientColor(own.Href.Target, links+1)

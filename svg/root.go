@@ -23,7 +23,8 @@ func (b *builder) rootBox(s *style.Style, r ruler) value.ViewBox {
 	size := rootSize(s, r, max(room, 0))
 	if margins.Start.Auto && !s.Absolute {
 		spare := max(room-size.W, 0)
-		if x = spare; margins.End.Auto {
+		x = spare
+		if margins.End.Auto {
 			x = snapToLayout(spare / 2)
 		}
 	}
@@ -100,7 +101,8 @@ func keepShape(size, shape value.Size, w, h rootAxis, room float64) value.Size {
 	widthFor := func(height float64) float64 { return snapToLayout(height * shape.W / shape.H) }
 	heightFor := func(width float64) float64 { return snapToLayout(width * shape.H / shape.W) }
 	if w.automatic && !w.hasNatural {
-		if size.W = w.clamp(room); h.hasNatural {
+		size.W = w.clamp(room)
+		if h.hasNatural {
 			size.W = w.clamp(widthFor(roundToLayout(h.natural)))
 		}
 	}

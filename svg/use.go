@@ -28,7 +28,8 @@ func (b *builder) countCopy(at site) error {
 	if at.via == noPart {
 		return nil
 	}
-	if b.copies--; b.copies >= 0 {
+	b.copies--
+	if b.copies >= 0 {
 		return nil
 	}
 	outermost := b.plan.at(at.via)

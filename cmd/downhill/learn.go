@@ -46,7 +46,8 @@ func newLearnList() *cobra.Command {
 				exercise := "no exercise"
 				if chapter.Number <= len(all) {
 					e := all[chapter.Number-1]
-					if exercise = e.Path(); w != nil {
+					exercise = e.Path()
+					if w != nil {
 						exercise += "\t" + string(w.Status(e))
 					}
 				}
@@ -129,7 +130,8 @@ func newLearnCheck() *cobra.Command {
 			progress, done := learnProgress(cmd)
 			progress(0, 1, "checking "+e.Path())
 			verdict, err := w.Check(cmd.Context(), e, workspace.StepLimit)
-			if done(); err != nil {
+			done()
+			if err != nil {
 				return err
 			}
 			verdict.Print(cmd.OutOrStdout())

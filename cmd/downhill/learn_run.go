@@ -57,7 +57,8 @@ func newLearnRun() *cobra.Command {
 			settings.Packing = cmp.Or(settings.Packing, x.Defaults.Packing)
 			progress, done := learnProgress(cmd)
 			result, err := x.Run(cmd.Context(), settings, progress)
-			if done(); err != nil {
+			done()
+			if err != nil {
 				return err
 			}
 			out := cmd.OutOrStdout()
@@ -123,7 +124,8 @@ func newLearnExport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			progress, done := learnProgress(cmd)
 			index, err := notebook.Export(cmd.Context(), args[0], progress)
-			if done(); err == nil {
+			done()
+			if err == nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "The book starts at", report.Plain(index))
 			}
 			return err

@@ -107,7 +107,8 @@ func (d *document) index() error {
 
 // readToken reads a bracket, a string, a number or a word.
 func readToken(decoder *jsontext.Decoder) (kind jsontext.Kind, length int, err error) {
-	switch kind = decoder.PeekKind(); kind {
+	kind = decoder.PeekKind()
+	switch kind {
 	case '{', '}', '[', ']':
 		_, err = decoder.ReadToken()
 		return kind, 1, err

@@ -47,7 +47,8 @@ func (a *animationReader) addAction(at value, action Action) {
 	}
 	a.spend(at, len(a.Slots), 1)
 	for i, slot := range a.Slots {
-		if action.Slot = i; slot.Bone == action.Bone {
+		action.Slot = i
+		if slot.Bone == action.Bone {
 			a.spend(at, 1, actionCost)
 			a.Actions = append(a.Actions, action)
 		}
@@ -66,16 +67,18 @@ func (a *armatureReader) readClip(v value) (clip string) {
 
 // readActions reads a name or a list. What an action does not say is as in usual.
 func (a *armatureReader) readActions(v value, usual Action) (actions []Action) {
-	if !v.IsList() {
-		if v.IsObject() {
-			if v.Size() > 1 {
-				v.Warn("left out: want a name or a list of actions")
-			}
-		} else if usual.Name = v.Text(""); usual.Name != "" {
-			a.spend(v, 1, actionCost)
-			return []Action{usual}
-		}
+	switch {
+	case v.IsHollow():
 		return nil
+	case v.IsObject():
+		v.Warn("left out: want a name or a list of actions")
+		return nil
+	case !v.IsList() && v.Text("") == "":
+		return nil
+	case !v.IsList():
+		a.spend(v, 1, actionCost)
+		usual.Name = v.Text("")
+		return []Action{usual}
 	}
 	for _, item := range v.Items() {
 		a.spend(item, 1, actionCost+16*item.Size())

@@ -55,7 +55,8 @@ func (a *animationReader) angles(bone int, read func(frame value) (rotation, ske
 		read: func(frame value, start int) []float32 {
 			rotation, skew := read(frame)
 			// The runtime keeps keys in float32, and that rounding settles a half turn.
-			if last = [2]float64{float64(float32(rotation)), float64(float32(skew))}; start == 0 {
+			last = [2]float64{float64(float32(rotation)), float64(float32(skew))}
+			if start == 0 {
 				first = last
 			}
 			return []float32{float32(rest.Rotation + rotation), float32(rest.Skew + skew)}

@@ -93,7 +93,8 @@ func sampleCurve(curve value, count int) []float32 {
 func heightAt(piece [8]float32, x float64) float64 {
 	low, high, t := 0.0, 1.0, 0.0
 	for range 14 {
-		if t = float64((low + high) / 2); bezier(piece[:], t) < x {
+		t = float64((low + high) / 2)
+		if bezier(piece[:], t) < x {
 			low = t
 		} else {
 			high = t

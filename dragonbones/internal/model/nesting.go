@@ -58,7 +58,8 @@ func (n *nesting) measure(armature int) extent {
 func (n *nesting) add(armature int, e extent, skin Skin) extent {
 	for _, slot := range skin.Slots {
 		for _, d := range slot.Displays {
-			if e.parts++; d.Kind == Nested {
+			e.parts++
+			if d.Kind == Nested {
 				inner := n.measure(d.Armature)
 				e = extent{e.parts + inner.parts, max(e.depth, inner.depth+1)}
 			}

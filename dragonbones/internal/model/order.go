@@ -87,7 +87,8 @@ func (a *animationReader) readMoves(list value) []int {
 	var slot int
 	for i, item := range list.Items() {
 		if i%2 == 0 {
-			if slot = item.Int(0); slot < 0 || slot >= count {
+			slot = item.Int(0)
+			if slot < 0 || slot >= count {
 				item.Fail("slot %d is out of range: the armature has %d", slot, count)
 			}
 			continue

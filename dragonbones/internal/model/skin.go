@@ -184,7 +184,8 @@ func (a *armatureReader) readDisplay(v value) Display {
 			d.Pivot = affine.Vec{X: pivot.Get("x").Float(0), Y: pivot.Get("y").Float(0)}
 		}
 	case 1:
-		if d.Armature = a.armatures.find(d.Path); d.Armature == None {
+		d.Armature = a.armatures.find(d.Path)
+		if d.Armature == None {
 			v.Warn("left out: there is no armature %s", quote(d.Path))
 			break
 		}

@@ -42,12 +42,9 @@ func readSource(path string) (string, error) {
 	if len(data) > scratch.MaxSource {
 		return "", fmt.Errorf("%s is larger than the limit of %d KiB", path, scratch.MaxSource>>10)
 	}
-	if text := string(data); strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return "", fmt.Errorf("%s is saved as UTF-16, and Go reads only UTF-8: save it again as UTF-8", path)
-	}
 	// JSON and HTML would replace the other bytes, and the next save would lose them.
 	if err == nil && !utf8.Valid(data) {
-		return "", fmt.Errorf("%s is saved in another encoding than UTF-8, such as Windows-1252, and Go reads only UTF-8: save it again as UTF-8", path)
+		return "", fmt.Errorf("%s is saved in another encoding than UTF-8, such as UTF-16 or Windows-1252, and Go reads only UTF-8: save it again as UTF-8", path)
 	}
 	return string(data), err
 }

@@ -55,7 +55,8 @@ func (b *Budget) beginShape(s *Shape) {
 
 // Add counts work on the present shape.
 func (b *Budget) Add(steps int64) {
-	if b.steps += steps; b.isNested {
+	b.steps += steps
+	if b.isNested {
 		b.nested += steps
 	}
 }

@@ -51,7 +51,8 @@ func (s Shape) Regions(m affine.Matrix, work *Budget) (fill, stroke Region) {
 	scale := max(wide.Pt(place.A, place.B).Length(), wide.Pt(place.C, place.D).Length())
 	pen := Pen{tolerance: pixels / scale, work: work}
 	work.beginShape(&s)
-	if s.Trace(&pen); pen.Stopped() {
+	s.Trace(&pen)
+	if pen.Stopped() {
 		return fill, stroke
 	}
 	if s.Filled {

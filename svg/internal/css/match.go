@@ -99,7 +99,8 @@ const (
 func (w *walker) match(compounds []compound, e xmltree.ID) outcome {
 	last, before := compounds[len(compounds)-1], compounds[:len(compounds)-1]
 	for _, t := range last.tests {
-		if w.steps--; w.steps < 0 {
+		w.steps--
+		if w.steps < 0 {
 			return hopeless
 		}
 		if !w.passes(t, e) {

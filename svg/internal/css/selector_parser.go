@@ -100,7 +100,8 @@ func (s *selectorParser) selector(depth int) (selector Selector, err error) {
 	var current compound
 	s.advance()
 	for s.skipSpace(); ; {
-		if s.size++; s.size > maxTests {
+		s.size++
+		if s.size > maxTests {
 			return selector, ErrComplex
 		}
 		t, weight, err := s.test(len(current.tests) == 0)
@@ -167,7 +168,8 @@ func (s *selectorParser) pseudoClass() (test, uint32, error) {
 			s.skipSelector(depth)
 			continue
 		}
-		if t.selectors = append(t.selectors, selector); name != "where(" {
+		t.selectors = append(t.selectors, selector)
+		if name != "where(" {
 			weight = max(weight, selector.Specificity)
 		}
 	}
@@ -183,7 +185,8 @@ func (s *selectorParser) simple(first bool) (simple, uint32, error) {
 	case s.kind == css.HashToken && css.IsIdent([]byte(s.data[1:])):
 		return simple{equals, "id", unescape(s.data[1:])}, idWeight, nil
 	case s.data == ".":
-		if s.advance(); s.kind == css.IdentToken {
+		s.advance()
+		if s.kind == css.IdentToken {
 			return simple{hasWord, "class", unescape(s.data)}, classWeight, nil
 		}
 	case s.kind == css.LeftBracketToken:
@@ -197,14 +200,16 @@ func (s *selectorParser) simple(first bool) (simple, uint32, error) {
 
 func (s *selectorParser) attributeTest() (simple, error) {
 	next := func() { s.advance(); s.skipSpace() }
-	if next(); s.kind != css.IdentToken {
+	next()
+	if s.kind != css.IdentToken {
 		return simple{}, ErrComplex
 	}
 	t := simple{kind: hasAttr, name: unescape(s.data)}
 	next()
 	if kind, ok := operators[s.kind]; ok || s.data == "=" {
 		t.kind = max(kind, equals)
-		switch next(); s.kind {
+		next()
+		switch s.kind {
 		case css.IdentToken:
 			t.value = unescape(s.data)
 		case css.StringToken:

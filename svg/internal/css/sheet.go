@@ -90,7 +90,8 @@ func (p *Parser) next(betweenRules, nested bool) statement {
 		case css.ErrorToken:
 			ends, brackets = true, 0
 		case css.CommentToken:
-			if data = []byte(emptyComment); text.Len() == 0 {
+			data = []byte(emptyComment)
+			if text.Len() == 0 {
 				continue
 			}
 		case css.WhitespaceToken, css.CDOToken, css.CDCToken:

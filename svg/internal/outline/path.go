@@ -56,10 +56,12 @@ func (r *pathReader) arguments(command byte) (a [7]float64, ok bool) {
 		if command == 'A' && (i == 3 || i == 4) {
 			if r.Accept('1') {
 				a[i] = 1
-			} else if !r.Accept('0') {
-				return a, false
 			}
-		} else if a[i], ok = r.Number(); !ok {
+			ok = a[i] == 1 || r.Accept('0')
+		} else {
+			a[i], ok = r.Number()
+		}
+		if !ok {
 			return a, false
 		}
 		r.Accept(',')
@@ -141,7 +143,8 @@ func tracePoints(data string, pen Pen) (usable bool, err error) {
 	for draw := pen.Move; !s.Done(); draw = pen.Line {
 		rest := s.Rest()
 		x, xOK := s.Number()
-		if s.Accept(','); xOK && s.Done() {
+		s.Accept(',')
+		if xOK && s.Done() {
 			return true, fmt.Errorf(`the last point, "%s", lacks its y`, report.Text(rest))
 		}
 		y, yOK := s.Number()

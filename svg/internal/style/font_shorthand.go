@@ -30,7 +30,8 @@ func parseFont(text string, r *reader) (f font, err error) {
 	if !ok || len(words) < 2 {
 		return f, errFont
 	}
-	if f.size, err = parseFontSize(words[0], r); err != nil {
+	f.size, err = parseFontSize(words[0], r)
+	if err != nil {
 		return f, err
 	}
 	if strings.Contains(text, "var(") {
@@ -93,7 +94,8 @@ func skipFontTraits(words []string) ([]string, bool) {
 		default:
 			given[trait] = true
 		}
-		if words = words[1:]; value.Is(word, "oblique") && len(words) > 0 && value.IsAngle(words[0]) {
+		words = words[1:]
+		if value.Is(word, "oblique") && len(words) > 0 && value.IsAngle(words[0]) {
 			words = words[1:]
 		}
 	}

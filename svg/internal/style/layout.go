@@ -112,7 +112,10 @@ func sideOf(parse parser[Extent], side, sides int) parser[Extent] {
 		for i := range values {
 			if i >= len(words) {
 				values[i] = values[max(i-2, 0)]
-			} else if values[i], err = parse(words[i], r); err != nil {
+				continue
+			}
+			values[i], err = parse(words[i], r)
+			if err != nil {
 				return Extent{}, err
 			}
 		}

@@ -20,7 +20,8 @@ var displays = strings.Fields(`block inline inline-block flow flow-root list-ite
 	table-cell table-caption ruby ruby-text math -webkit-box -webkit-inline-box -webkit-flex -webkit-inline-flex`)
 
 func parseDisplay(text string, _ *reader) (Display, error) {
-	switch text = strings.ToLower(text); text {
+	text = strings.ToLower(text)
+	switch text {
 	case "none":
 		return None, nil
 	case "contents":
@@ -165,7 +166,8 @@ func parsePathProperty(text string, _ *reader) (*outline.Shape, error) {
 // cutFunction splits name(argument) from what follows, and takes the argument out of its quotes.
 func cutFunction(text, name string) (argument, rest string, ok bool) {
 	head, tail, _ := strings.Cut(text, "(")
-	if tail = value.Trim(tail); !value.Is(head, name) || tail == "" {
+	tail = value.Trim(tail)
+	if !value.Is(head, name) || tail == "" {
 		return "", "", false
 	}
 	if quote := tail[:1]; quote == `"` || quote == "'" {
@@ -187,8 +189,10 @@ func parseColor(text string, _ *reader) (color.NRGBA, error) {
 func parsePaint(text string, r *reader) (p Paint, err error) {
 	if link, fallback, ok := cutFunction(text, "url"); ok {
 		server, _ := parseReference(link, r)
-		if p.Server = max(server.Target, 0); fallback == "" {
-			if p.Present = p.Server != 0; !p.Present {
+		p.Server = max(server.Target, 0)
+		if fallback == "" {
+			p.Present = p.Server != 0
+			if !p.Present {
 				err = partlyError{errors.New("nothing in this file has that id")}
 			}
 			return p, err
@@ -196,7 +200,8 @@ func parsePaint(text string, r *reader) (p Paint, err error) {
 		text = fallback
 	}
 	p.Present = p.Server != 0 || !value.Is(text, "none")
-	if p.Current = value.Is(text, "currentColor"); !p.Current && !value.Is(text, "none") {
+	p.Current = value.Is(text, "currentColor")
+	if !p.Current && !value.Is(text, "none") {
 		p.Color, err = value.ParseColor(text)
 	}
 	return p, err

@@ -113,7 +113,8 @@ func (s *Scanner) sum(c *Context, depth int) (quantity, error) {
 			sign = -1
 		}
 		var next quantity
-		switch next, err = s.product(c, depth); {
+		next, err = s.product(c, depth)
+		switch {
 		case err != nil, next.kind == total.kind:
 		case next.spatial() && total.spatial():
 			total.kind = isLength
@@ -132,7 +133,8 @@ func (s *Scanner) product(c *Context, depth int) (quantity, error) {
 	for err == nil && (s.Peek() == '*' || s.Peek() == '/') {
 		divide := !s.Accept('*') && s.Accept('/')
 		var next quantity
-		switch next, err = s.operand(c, depth); {
+		next, err = s.operand(c, depth)
+		switch {
 		case err != nil:
 		case !divide && next.kind == isNumber:
 			total.Length = total.times(next.Px)

@@ -46,7 +46,8 @@ func ParseOrigin(text string, c *Context) (Origin, error) {
 	}
 	var z Length
 	if len(a) == 3 {
-		if z, err = a[2].asDepth(c); err != nil || a[2].axis != 0 {
+		z, err = a[2].asDepth(c)
+		if err != nil || a[2].axis != 0 {
 			return Origin{}, errOrigin
 		}
 	}

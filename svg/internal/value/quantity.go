@@ -127,7 +127,8 @@ func sequence[T any](s *Scanner, most int, read func() (T, error)) ([]T, error) 
 	var values []T
 	for len(values) < most {
 		v, err := read()
-		if values = append(values, v); err != nil || s.Done() {
+		values = append(values, v)
+		if err != nil || s.Done() {
 			return values, err
 		}
 	}
@@ -139,7 +140,8 @@ func each[T any](list []quantity, convert func(quantity) (T, error)) ([]T, error
 	converted := make([]T, len(list))
 	for i, q := range list {
 		var err error
-		if converted[i], err = convert(q); err != nil {
+		converted[i], err = convert(q)
+		if err != nil {
 			return nil, err
 		}
 	}

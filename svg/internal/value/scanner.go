@@ -120,7 +120,8 @@ func (s *Scanner) word() string {
 
 // dimension reads a number with its unit, in lower case.
 func (s *Scanner) dimension() (n float64, unit string, ok bool) {
-	if n, ok = s.bareNumber(); !ok {
+	n, ok = s.bareNumber()
+	if !ok {
 		return 0, "", false
 	}
 	if s.Accept('%') {

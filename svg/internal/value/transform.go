@@ -24,7 +24,8 @@ func (t *Transform) multiply(m matrix3D) {
 
 func (t *Transform) translate(by [3]Length) {
 	for axis, l := range by {
-		if l.Px = 0; l == (Length{}) {
+		l.Px = 0
+		if l == (Length{}) {
 			continue
 		}
 		if t.relative == nil {

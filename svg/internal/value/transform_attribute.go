@@ -13,7 +13,8 @@ func ParseTransformAttribute(text string) (*Transform, error) {
 	m := wide.Identity()
 	for s := Scan(text); !s.Done(); {
 		name := s.word()
-		if s.SkipSpace(); !s.Accept('(') {
+		s.SkipSpace()
+		if !s.Accept('(') {
 			return nil, errTransform
 		}
 		var buffer [6]float64

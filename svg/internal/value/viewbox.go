@@ -25,7 +25,8 @@ func ParseViewBox(text string, _ *Context) (ViewBox, error) {
 			s.Accept(',')
 		}
 		var ok bool
-		if *n, ok = s.Number(); !ok || n == &b.H && !s.Done() {
+		*n, ok = s.Number()
+		if !ok || n == &b.H && !s.Done() {
 			return ViewBox{}, errors.New("not four numbers")
 		}
 	}

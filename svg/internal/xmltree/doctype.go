@@ -82,7 +82,8 @@ func skipDeclaration(c *cursor) error {
 func atQuote(c *cursor) bool { return !c.done() && (c.text[c.pos] == '"' || c.text[c.pos] == '\'') }
 
 func (p *parser) declareEntity(c *cursor) error {
-	if c.skipSpace(); c.accept("%") {
+	c.skipSpace()
+	if c.accept("%") {
 		return skipDeclaration(c)
 	}
 	offset := c.offset()
@@ -132,7 +133,8 @@ func (p *parser) declareAttributes(c *cursor) error {
 	element := c.name()
 	for c.skipSpace(); !c.accept(">"); c.skipSpace() {
 		a := pendingAttr{offset: c.offset(), start: -1}
-		if a.name = c.name(); a.name == "" {
+		a.name = c.name()
+		if a.name == "" {
 			return c.expected("the name of an attribute")
 		}
 		if !skipToDefault(c) {
@@ -142,7 +144,8 @@ func (p *parser) declareAttributes(c *cursor) error {
 		if err != nil {
 			return err
 		}
-		if a.value, err = p.attributeValue(raw, a.offset); err != nil {
+		a.value, err = p.attributeValue(raw, a.offset)
+		if err != nil {
 			return err
 		}
 		p.doctype.defaults[element] = append(p.doctype.defaults[element], a)

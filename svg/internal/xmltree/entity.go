@@ -24,7 +24,8 @@ func reference(c *cursor) (characters, name string, err error) {
 		return characters, "", err
 	}
 	c.pos++
-	if name = c.name(); name == "" || !c.accept(";") {
+	name = c.name()
+	if name == "" || !c.accept(";") {
 		return "", "", report.Errorf(offset, `"&" begins no entity; write &amp;`)
 	}
 	if characters, ok := predefined[name]; ok {
@@ -90,7 +91,8 @@ func (p *parser) expand(name string, offset int, read func(*cursor) error) error
 }
 
 func (p *parser) grow(size, offset int) error {
-	if p.growth -= size; p.growth < 0 {
+	p.growth -= size
+	if p.growth < 0 {
 		return report.Errorf(offset, "entities expand to more than the limit of %d times the file's size", MaxEntityRatio)
 	}
 	return nil

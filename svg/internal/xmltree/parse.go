@@ -82,7 +82,8 @@ func (p *parser) lineOf(e ID) int { return report.Line(p.tree.source, p.tree.Off
 
 func (p *parser) characters(c *cursor) error {
 	if len(p.open) == 0 {
-		if c.skipSpace(); c.done() || c.text[c.pos] == '<' {
+		c.skipSpace()
+		if c.done() || c.text[c.pos] == '<' {
 			return nil
 		}
 		return p.outsideRoot(c)
@@ -148,7 +149,8 @@ func (p *parser) instruction(c *cursor) error {
 func (p *parser) endTag(c *cursor, depth int) error {
 	offset := c.offset()
 	name := c.name()
-	if c.skipSpace(); !c.accept(">") {
+	c.skipSpace()
+	if !c.accept(">") {
 		return c.expected(`">"`)
 	}
 	if len(p.open) == depth {

@@ -50,13 +50,15 @@ func (p *parser) startTag(c *cursor) error {
 
 func (p *parser) attribute(c *cursor) error {
 	a := pendingAttr{offset: c.offset(), start: -1}
-	if a.name = c.name(); a.name == "" {
+	a.name = c.name()
+	if a.name == "" {
 		return c.expected(`an attribute or ">"`)
 	}
 	if len(p.pending) == MaxAttrs {
 		return report.Errorf(a.offset, "an element has more than the limit of %d attributes", MaxAttrs)
 	}
-	if c.skipSpace(); !c.accept("=") {
+	c.skipSpace()
+	if !c.accept("=") {
 		return c.expected(`"=" after ` + report.Text(a.name).String())
 	}
 	c.skipSpace()
@@ -65,7 +67,8 @@ func (p *parser) attribute(c *cursor) error {
 	if err != nil {
 		return err
 	}
-	if a.value, err = p.attributeValue(raw, a.offset); err != nil {
+	a.value, err = p.attributeValue(raw, a.offset)
+	if err != nil {
 		return err
 	}
 	if c.entity == "" && a.value == raw {
@@ -163,7 +166,8 @@ func (p *parser) resolve(prefix string, offset int) Namespace {
 		return space
 	}
 	p.log.Warnf(offset, "the prefix %s: is not declared; a browser stops here", report.Text(prefix))
-	switch space = Other; prefix {
+	space = Other
+	switch prefix {
 	case "xlink":
 		space = XLink
 	case "svg":

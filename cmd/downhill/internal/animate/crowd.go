@@ -42,7 +42,8 @@ func (p Plan) RunCrowd(ctx context.Context, rig *anim.Rig, clip string) (Report,
 		Elements: each, Copies: figures, Nodes: each * figures, Frames: p.Frames,
 	}
 	for _, a := range p.crowdActs(figures) {
-		if a, err = playCrowds(ctx, a, p.Frames, crowds); err != nil {
+		a, err = playCrowds(ctx, a, p.Frames, crowds)
+		if err != nil {
 			return Report{}, err
 		}
 		report.Acts = append(report.Acts, a)

@@ -84,7 +84,8 @@ func (s *stage) agrees(other *stage) bool {
 // bitsOf makes all NaNs alike, since their payloads are not promised.
 func bitsOf(m affine.Matrix) (bits [6]uint32) {
 	for i, v := range [...]float32{m.A, m.B, m.C, m.D, m.TX, m.TY} {
-		if bits[i] = math.Float32bits(v); math.IsNaN(float64(v)) {
+		bits[i] = math.Float32bits(v)
+		if math.IsNaN(float64(v)) {
 			bits[i] = math.MaxUint32
 		}
 	}

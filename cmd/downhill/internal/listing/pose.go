@@ -30,7 +30,8 @@ func PoseJSON(w io.Writer, p pose.Pose) error {
 	}
 	b = append(b, "\n], \"slots\": ["...)
 	for i, slot := range p.Slots {
-		if begin(i, slot.Name); slot.Matrix != nil {
+		begin(i, slot.Name)
+		if slot.Matrix != nil {
 			b = appendList(appendText(append(b, ", "...), "armature", slot.Armature), "matrix", slot.Matrix, appendFloat)
 		} else {
 			b = appendList(appendText(append(b, ", "...), "image", slot.Image), "points", slot.Points, appendFloat)
@@ -113,7 +114,8 @@ func boxAround(points []float32) string {
 func writeNames(w io.Writer, heading string, names []string) {
 	line := heading
 	for i, name := range names {
-		if name = Printable(name); i < len(names)-1 {
+		name = Printable(name)
+		if i < len(names)-1 {
 			name += ","
 		}
 		if i > 0 && len(line)+len(name) > 80 {

@@ -62,7 +62,8 @@ func boxNumbers(r affine.Rect) []float32      { return []float32{r.Min.X, r.Min.
 func join(numbers []float32) string {
 	words := make([]string, len(numbers))
 	for i, x := range numbers {
-		if words[i] = "0"; x != 0 {
+		words[i] = "0"
+		if x != 0 {
 			words[i] = strconv.FormatFloat(float64(x), 'g', 6, 32)
 		}
 	}

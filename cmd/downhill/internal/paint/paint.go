@@ -40,7 +40,8 @@ func Scene(ctx context.Context, scene *render.Scene, view affine.Rect, zoom floa
 	var covered int64
 	for i := 0; i < len(mesh.Indices); i += 3 {
 		box := triangleAt(&mesh, i).box().Intersect(area)
-		if covered += int64(box.Dx() * box.Dy()); covered > maxCovered {
+		covered += int64(box.Dx() * box.Dy())
+		if covered > maxCovered {
 			return nil, fmt.Errorf("the triangles cover more than the limit of %d pixels; try a smaller --zoom", maxCovered)
 		}
 	}
