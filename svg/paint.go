@@ -38,23 +38,23 @@ type Stroke struct {
 }
 
 // Cap is the shape of a stroke's ends.
-type Cap = region.Cap
+type Cap region.Cap
 
 // The values of stroke-linecap.
 const (
-	ButtCap   Cap = region.ButtCap
-	RoundCap  Cap = region.RoundCap
-	SquareCap Cap = region.SquareCap
+	ButtCap   = Cap(region.ButtCap)
+	RoundCap  = Cap(region.RoundCap)
+	SquareCap = Cap(region.SquareCap)
 )
 
 // Join is the shape of a stroke's corners.
-type Join = region.Join
+type Join region.Join
 
 // The values of stroke-linejoin.
 const (
-	MiterJoin Join = region.MiterJoin
-	RoundJoin Join = region.RoundJoin
-	BevelJoin Join = region.BevelJoin
+	MiterJoin = Join(region.MiterJoin)
+	RoundJoin = Join(region.RoundJoin)
+	BevelJoin = Join(region.BevelJoin)
 )
 
 // features is a set of the things that [Element.Omitted] names.
@@ -106,7 +106,7 @@ func (b *builder) paint(p *part, s *style.Style, viewport value.Size) error {
 		if err != nil {
 			return err
 		}
-		p.stroke = Stroke{stroke, width, float32(s.MiterLimit), s.Cap, s.Join}
+		p.stroke = Stroke{stroke, width, float32(s.MiterLimit), Cap(s.Cap), Join(s.Join)}
 	}
 	stroked := p.stroke.Present
 	p.omitted |= usesMarker.when(s.Markers != [3]bool{} && p.tag >= tagLine) | usesDashes.when(stroked && s.Dashed) |

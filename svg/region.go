@@ -15,7 +15,7 @@ func (e Element) shape() region.Shape {
 	p, plan := e.part(), e.drawing.plan
 	s := region.Shape{Trace: e.trace, Filled: p.fill.Present, EvenOdd: p.fill.EvenOdd, File: &plan.file}
 	if stroke := p.stroke; stroke.Present {
-		s.Stroke = region.Stroke{Width: stroke.Width, MiterLimit: stroke.MiterLimit, Cap: stroke.Cap, Join: stroke.Join}
+		s.Stroke = region.Stroke{Width: stroke.Width, MiterLimit: stroke.MiterLimit, Cap: region.Cap(stroke.Cap), Join: region.Join(stroke.Join)}
 	}
 	for use := p.via; use != noPart; use = plan.at(use).via {
 		s.Uses++
