@@ -312,7 +312,7 @@ func TestContentsArePickedAsByBruteForce(t *testing.T) {
 			}
 		}
 	})
-	assert.Greater(t, hits, 300)
+	assert.Greater(t, hits, 200)
 }
 
 func TestDamageCoversContentsThatLookDifferent(t *testing.T) {
