@@ -16,6 +16,9 @@ var mouseButtons = [...]ebiten.MouseButton{
 	ebiten.MouseButtonLeft, ebiten.MouseButtonRight, ebiten.MouseButtonMiddle, ebiten.MouseButton3, ebiten.MouseButton4,
 }
 
+// touchRoom saves an allocation in each update.
+var touchRoom [10]ebiten.TouchID
+
 // AppendPointers appends the mouse and then the touches, in the pixels of the game's screen,
 // and returns the longer slice. Call it in every Update of the game, and give the result to
 // [pointer.Router.Update].
@@ -31,11 +34,10 @@ var mouseButtons = [...]ebiten.MouseButton{
 // and ends between two updates.
 func AppendPointers(dst []pointer.State) []pointer.State {
 	dst = appendMouse(dst)
-	var room [10]ebiten.TouchID
-	for _, id := range inpututil.AppendJustReleasedTouchIDs(room[:0]) {
+	for _, id := range inpututil.AppendJustReleasedTouchIDs(touchRoom[:0]) {
 		dst = appendTouch(dst, id, vec(inpututil.TouchPositionFInPreviousTick(id)), 0)
 	}
-	for _, id := range ebiten.AppendTouchIDs(room[:0]) {
+	for _, id := range ebiten.AppendTouchIDs(touchRoom[:0]) {
 		dst = appendTouch(dst, id, vec(ebiten.TouchPositionF(id)), pointer.Primary)
 	}
 	return dst

@@ -77,7 +77,7 @@ func inTick(f func()) {
 	<-done
 }
 
-func needScreen(t *testing.T) {
+func needScreen(t testing.TB) {
 	t.Helper()
 	if os.Getenv(onScreenEnv) == "" {
 		testenv.Missing(t, "needs xvfb-run on PATH")

@@ -19,8 +19,6 @@ var (
 	filters            = []ebiten.Filter{ebiten.FilterNearest, ebiten.FilterLinear, ebiten.FilterPixelated}
 )
 
-func xy(x, y float32) affine.Vec { return affine.Vec{X: x, Y: y} }
-
 func textureOf(side int, at func(x, y int) color.RGBA) *ebiten.Image {
 	pixels := image.NewRGBA(image.Rect(0, 0, side, side))
 	for i := range side * side {
@@ -51,12 +49,12 @@ func TestNoNeighbourInTheAtlasShows(t *testing.T) {
 	needScreen(t)
 	s := newStage()
 	s.size, s.Textures = 201, []*ebiten.Image{greenInRed()}
-	s.camera.Viewport, s.camera.Center = square(0, 0, 201), xy(150, 150)
+	s.camera.Viewport, s.camera.Center = square(0, 0, 201), vec(150, 150)
 	floor := s.g.Add(s.g.Root(), affine.Identity())
 	s.scene.SetYSort(floor, true)
 	s.scene.SetClip(floor, square(8, 8, 300))
 	for i := range 400 {
-		s.scene.SetRegion(s.box(floor, affine.Translate(xy(float32(i/20*16), float32(i%20*16))), square(0, 0, 16)), square(16, 16, 16))
+		s.scene.SetRegion(s.box(floor, affine.Translate(vec(float32(i/20*16), float32(i%20*16))), square(0, 0, 16)), square(16, 16, 16))
 	}
 	for _, filter := range filters {
 		s.Materials = []ebitengine.Material{{Filter: filter}}

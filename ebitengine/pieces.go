@@ -1,6 +1,7 @@
 package ebitengine
 
 import (
+	"image/color"
 	"math"
 	"slices"
 
@@ -51,7 +52,13 @@ func widen(low, high, value float32) (float32, float32) {
 	return low, high
 }
 
-// texels rounds an interval outward to at least one whole texel between the limits.
+// texelsOf rounds a region outward to at least one whole texel of a texture.
+func texelsOf(region, texture affine.Rect) (whole affine.Rect) {
+	whole.Min.X, whole.Max.X = texels(region.Min.X, region.Max.X, texture.Min.X, texture.Max.X)
+	whole.Min.Y, whole.Max.Y = texels(region.Min.Y, region.Max.Y, texture.Min.Y, texture.Max.Y)
+	return whole
+}
+
 func texels(low, high, lowLimit, highLimit float32) (float32, float32) {
 	const slack = 1.0 / 64 // for a region that rounding has taken just past a texel's edge
 	first, end := math.Floor(float64(low+slack)), math.Ceil(float64(high-slack))
@@ -87,10 +94,9 @@ type triangles struct {
 
 func (t *triangles) clear() { t.vertices, t.indices = t.vertices[:0], t.indices[:0] }
 
-// add appends a piece whose indices start at first, and whose vertices lie in a region of a texture.
-func (t *triangles) add(vertices []render.Vertex, indices []uint32, first uint32, region, texture affine.Rect) {
-	left, right := texels(region.Min.X, region.Max.X, texture.Min.X, texture.Max.X)
-	top, bottom := texels(region.Min.Y, region.Max.Y, texture.Min.Y, texture.Max.Y)
+// add appends a piece whose indices start at first, and which may read only the given texels.
+func (t *triangles) add(vertices []render.Vertex, indices []uint32, first uint32, texels affine.Rect) {
+	left, top, right, bottom := texels.Min.X, texels.Min.Y, texels.Max.X, texels.Max.Y
 	start := len(t.vertices)
 	t.vertices = slices.Grow(t.vertices, len(vertices))[:start+len(vertices)]
 	added := t.vertices[start:][:len(vertices)]
@@ -103,6 +109,18 @@ func (t *triangles) add(vertices []render.Vertex, indices []uint32, first uint32
 	for _, index := range indices {
 		t.indices = append(t.indices, index-first+uint32(start))
 	}
+}
+
+// addQuad appends a box, which m takes to the screen, filled with some whole texels.
+func (t *triangles) addQuad(m *affine.Matrix, box, texels affine.Rect, c color.RGBA) {
+	corner := func(x, y, u, v float32) render.Vertex {
+		at := m.Apply(affine.Vec{X: x, Y: y})
+		return render.Vertex{X: at.X, Y: at.Y, U: u, V: v, Color: c}
+	}
+	t.add([]render.Vertex{
+		corner(box.Min.X, box.Min.Y, texels.Min.X, texels.Min.Y), corner(box.Max.X, box.Min.Y, texels.Max.X, texels.Min.Y),
+		corner(box.Max.X, box.Max.Y, texels.Max.X, texels.Max.Y), corner(box.Min.X, box.Max.Y, texels.Min.X, texels.Max.Y),
+	}, []uint32{0, 1, 2, 0, 2, 3}, 0, texels)
 }
 
 // shares holds each byte divided by 255.

@@ -19,65 +19,99 @@ type Renderer struct {
 	Textures []*ebiten.Image
 	// Materials holds, by the same numbers, how each is drawn. A number beyond it has the zero Material.
 	Materials []Material
+	// Calls counts the draw calls that the renderer has made to Ebitengine, which may join some. Set it to 0 when you like.
+	Calls int
 
-	mesh      render.Mesh
+	levels    []*level
+	depth     int // levels in use
 	pieces    []piece
-	triangles triangles
+	triangles triangles // gathered for the next call
 	cutter    cutter
 	sampler   sampler
+	glyphs    glyphAtlas
+	geoM      ebiten.GeoM // A local one would be allocated.
+}
+
+// target is where a batch is drawn.
+type target struct {
+	image *ebiten.Image // cut to the batch's scissor
+	mesh  *render.Mesh
+	batch *render.Batch
+}
+
+// SetTexture puts an image into Textures, which it lengthens if need be.
+func (r *Renderer) SetTexture(number uint32, image *ebiten.Image) {
+	if missing := int(number) + 1 - len(r.Textures); missing > 0 {
+		r.Textures = append(r.Textures, make([]*ebiten.Image, missing)...)
+	}
+	r.Textures[number] = image
 }
 
 // Draw draws what the camera sees over what dst holds. The viewport is in dst's pixels.
 func (r *Renderer) Draw(dst *ebiten.Image, scene *render.Scene, camera render.Camera) {
-	scene.Quads(&r.mesh, camera)
-	r.DrawMesh(dst, &r.mesh)
+	l := r.descend()
+	defer r.ascend()
+	scene.Quads(&l.mesh, camera)
+	r.DrawMesh(dst, &l.mesh)
 }
 
 // DrawMesh draws what [render.Scene.Quads] has made. A clip, turned or not, leaves the pixels
-// whose centres lie inside it.
+// whose centres lie inside it. It panics at a custom batch whose content is no [Drawer].
 func (r *Renderer) DrawMesh(dst *ebiten.Image, mesh *render.Mesh) {
-	for i := range mesh.Batches {
-		batch := &mesh.Batches[i]
+	for rest := mesh.Batches; len(rest) > 0; {
+		batch, labels := &rest[0], rest[:labelsAtStart(mesh, rest)]
+		rest = rest[max(1, len(labels)):]
 		scissor := pixelsIn(mesh.Clips[batch.Clip].Scissor, dst.Bounds())
 		if scissor.Empty() {
 			continue
 		}
-		part := dst.RecyclableSubImage(scissor)
-		r.drawBatch(part, mesh, batch)
-		part.Recycle()
+		to := target{dst.RecyclableSubImage(scissor), mesh, batch}
+		switch {
+		case len(labels) > 0:
+			r.drawLabels(&to, labels)
+		case isCustom(batch):
+			r.drawCustom(&to, &mesh.Customs[batch.Custom])
+		default:
+			r.drawPieces(&to)
+		}
+		to.image.Recycle()
 	}
 }
 
-// drawBatch makes one call for each stretch of pieces with the same mipmap level.
-func (r *Renderer) drawBatch(dst *ebiten.Image, mesh *render.Mesh, batch *render.Batch) {
-	texture, material := entry(r.Textures, batch.Texture), entry(r.Materials, batch.Texture)
+// drawPieces makes one call for each stretch of a batch's pieces with the same mipmap level.
+func (r *Renderer) drawPieces(to *target) {
+	texture, material := entry(r.Textures, to.batch.Texture), entry(r.Materials, to.batch.Texture)
 	if texture == nil {
 		texture, material.Mipmaps, material.Repeat = white(), false, false
 	}
-	bounds, level := Rect(texture.Bounds()), 0
-	flush := func() {
-		r.cutter.cut(&r.triangles, mesh.Clips, batch.Clip)
-		if len(r.triangles.indices) > 0 {
-			r.sampler.draw(dst, &r.triangles, texture, &material, level, Blend(batch.BlendMode))
-		}
-		r.triangles.clear()
-	}
-	all := mesh.Indices[batch.Start:batch.End]
+	bounds, mipmap := Rect(texture.Bounds()), 0
+	all := to.mesh.Indices[to.batch.Start:to.batch.End]
 	r.pieces = appendPieces(r.pieces[:0], all)
 	for _, p := range r.pieces {
-		vertices, indices := mesh.Vertices[p.first:p.last+1], all[p.start:p.end]
+		vertices, indices := to.mesh.Vertices[p.first:p.last+1], all[p.start:p.end]
 		box, own := region(vertices), 0
 		// Beyond the image, Ebitengine's mipmaps would show its neighbours in Ebitengine's own atlas.
 		if material.Mipmaps && (material.Repeat || box.Intersect(bounds) == box) {
-			own = mipmapLevel(mesh.Vertices, indices)
+			own = mipmapLevel(to.mesh.Vertices, indices)
 		}
-		if own != level {
-			flush()
-			level = own
+		if own != mipmap {
+			r.flush(to, texture, &material, mipmap)
+			mipmap = own
 		}
-		r.triangles.add(vertices, indices, p.first, box, bounds)
+		r.triangles.add(vertices, indices, p.first, texelsOf(box, bounds))
 	}
-	flush()
+	r.flush(to, texture, &material, mipmap)
+}
+
+// flush draws the triangles that have been gathered.
+func (r *Renderer) flush(to *target, texture *ebiten.Image, material *Material, mipmap int) {
+	r.cutter.cut(&r.triangles, to.mesh.Clips, to.batch.Clip)
+	t := r.triangles
+	r.triangles.clear() // now, since Ebitengine panics at a wrong uniform
+	if len(t.indices) > 0 {
+		r.Calls++
+		r.sampler.draw(to.image, &t, texture, material, mipmap, Blend(to.batch.BlendMode))
+	}
 }
 
 // entry returns the zero value for a number beyond the list.

@@ -3,6 +3,7 @@ package ebitengine_test
 import (
 	"image"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -169,7 +170,7 @@ func TestEachPixelShowsTheTexelThatAPickFindsThere(t *testing.T) {
 	assert.Greater(t, compared, 20_000)
 }
 
-func TestASteadyFrameAllocatesNoMoreThanEbitengineDoes(t *testing.T) {
+func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	needScreen(t)
 	s := newStage()
 	panel := s.g.Add(s.g.Root(), affine.Rotate(0.3))
@@ -177,10 +178,19 @@ func TestASteadyFrameAllocatesNoMoreThanEbitengineDoes(t *testing.T) {
 	for i := range 100 {
 		s.box(panel, affine.Identity(), square(float32(i)/4, 0, 30))
 	}
-	inTick(func() {
-		screen, texture := ebiten.NewImage(size, size), ebiten.NewImage(3, 3)
-		vertices, indices := make([]ebiten.Vertex, 3), []uint32{0, 1, 2}
-		bare := testing.AllocsPerRun(100, func() { screen.DrawTriangles32(vertices, indices, texture, nil) })
-		assert.LessOrEqual(t, testing.AllocsPerRun(100, func() { s.Draw(screen, s.scene, s.camera) }), bare)
-	})
+	assert.Zero(t, s.steadyAllocations(func() {}))
+}
+
+// steadyAllocations returns those of an update and a frame, once Ebitengine's queues have grown.
+func (s *stage) steadyAllocations(update func()) float64 {
+	screen, least := ebiten.NewImage(s.size, s.size), math.Inf(1)
+	for range 8 {
+		inTick(func() {
+			least = min(least, testing.AllocsPerRun(5, func() {
+				update()
+				s.Draw(screen, s.scene, s.camera)
+			}))
+		})
+	}
+	return least
 }

@@ -194,3 +194,6 @@ func (s *Scene) checkNotEmitting(call string) {
 		panic("render: " + call + ": called by a Content, which may only read the graph, styles and contents")
 	}
 }
+
+// Graph returns the graph that the scene draws.
+func (s *Scene) Graph() *scenegraph.Graph { return s.graph }
