@@ -28,8 +28,9 @@ func main() {
 	sliders := scene.Sliders()
 	tree := scene.Random(sliders.Size)
 
-	// Calibrate: a sweep prices a node, and lone nodes price a jump.
-	lone := tree.Len() / 10
+	// Calibrate: a sweep prices a node, and lone nodes price a jump. Short jumps
+	// cost less than long ones, so price them where the choice comes close.
+	lone := tree.Len() / 2
 	ns := scene.Time(tree.Sweep, tree.Frame(lone, lone))
 	c := costs{node: ns[0] / float64(tree.Len())}
 	c.jump = max(0, ns[1]/float64(lone)-c.node)
