@@ -56,6 +56,17 @@ func (s *Scene) setContent(n scenegraph.Node, c Content) {
 	}
 }
 
+// forgetContents lets go of those whose nodes came and went since the last sync, of which a watcher tells nothing.
+func (s *Scene) forgetContents() {
+	for id := s.restyled.Next(0); id >= 0 && id < len(s.contents.pages)*nodesInPage; id = s.restyled.Next(id + 1) {
+		if page := s.contents.pageOrNil(id / nodesInPage); page != nil {
+			if own := &page.entries[id%nodesInPage]; own.value != nil && !s.graph.Alive(own.node) {
+				*own, page.version = entry[Content]{}, 0
+			}
+		}
+	}
+}
+
 // contents holds the nodes' contents.
 type contents struct{ paged[Content] }
 

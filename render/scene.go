@@ -102,6 +102,7 @@ func (s *Scene) sync(call string) {
 	s.graph.Update()
 	changes := s.watcher.Changes()
 	s.grow()
+	s.forgetContents()
 	s.inherit(&changes)
 	s.noteOrder(&changes)
 	s.noteMotion(&changes)

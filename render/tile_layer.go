@@ -173,7 +173,7 @@ func (p *tilePainter) outlineRow(cells []uint32, row int) {
 		return look != nil && !look.sized
 	}
 	// The box around a row that nothing cuts depends on its ends alone.
-	endsOnly := p.out.scene.probe.question == measuresBox && p.out.material.clip == slot.None && p.set.reach == affine.Rect{Max: p.set.cellSize}
+	endsOnly := p.out.scene.probe.question == measuresBox && p.out.material.clip == slot.None && !p.set.overhangs()
 	for start := 0; start < len(cells); {
 		if !fills(start) {
 			p.emitCell(cells[start], p.left+start, row)
@@ -225,7 +225,7 @@ func (p *tilePainter) writeRow(cells []uint32, row int, first bool) {
 		w.beginPieces(e, 4*(len(cells)-at))
 		quads := w.room()
 		n, done := p.writeCells(quads, cells[at:], at, look.texture)
-		if !upright {
+		if !upright || p.set.overhangs() {
 			n = keepTouching(quads[:n], &w.job.Scissor)
 		}
 		w.endQuads(n)

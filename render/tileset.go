@@ -95,6 +95,9 @@ func (set *Tileset) add(look *tileLook, tile *Tile) error {
 	return nil
 }
 
+// overhangs reports whether some tile reaches beyond its cell.
+func (set *Tileset) overhangs() bool { return set.reach != affine.Rect{Max: set.cellSize} }
+
 // turnedTile swaps the width and the height of a tile's bounds, and keeps its bottom left corner, as Tiled does.
 func turnedTile(b affine.Rect) affine.Rect {
 	size := b.Size()
