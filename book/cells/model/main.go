@@ -39,8 +39,8 @@ func main() {
 	count := max(1, int(sliders.Dirty*float64(tree.Len())))
 	runs := sliders.Groups(count)
 	predicted, sweep := c.plan(tree.Len(), count, runs)
-	fmt.Printf("sweep:       %9.1f µs\n", ns[0]/1000)
-	fmt.Printf("incremental: %9.1f µs predicted\n", predicted/1000)
-	fmt.Printf("             %9.1f µs measured\n", scene.Time(tree.Frame(count, runs))[0]/1000)
+	fmt.Printf("sweep:       %9.2f µs\n", ns[0]/1000)
+	fmt.Printf("incremental: %9.2f µs predicted\n", predicted/1000)
+	fmt.Printf("             %9.2f µs measured\n", scene.Time(tree.Frame(count, runs))[0]/1000)
 	fmt.Println("the plan is to sweep:", sweep)
 }

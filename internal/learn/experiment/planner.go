@@ -34,6 +34,9 @@ func planner(t *trial) (report.Report, error) {
 			notes = append(notes, explainPlan(fraction, auto))
 		}
 	}
+	if least := 1 / float64(t.Size); MinDirty < least {
+		notes = append(notes, fmt.Sprintf("At least one node moves, so all rows up to %s are the same frame.", percent(least)))
+	}
 	notes = append(notes, "A planner that is always right has 1.00 in the last column, give or take the noise of the clock. Near the crossover either choice costs about the same, so a wrong one there is cheap.")
 	return report.Report{Tables: []report.Table{table}, Chart: chart, Notes: notes}, nil
 }
