@@ -164,14 +164,17 @@ func (c *Chart) SVG() ([]byte, error) {
 	return fontFamily.ReplaceAll(out.Bytes(), []byte("$0,Arial,sans-serif")), err
 }
 
-// linesOf breaks a name into lines that fit, between words where it can. A name that is no name any more is cut short.
+// widerFont is how much more room text may take in the font that a reader has in place of gonum's.
+const widerFont = 1.2
+
+// linesOf breaks a name into lines that fit, between words where it can. One of many lines is cut short.
 func linesOf(name string, style draw.TextStyle, room vg.Length) []string {
 	const mostLines = 6
 	lines := []string{""}
 	for _, r := range strings.Join(strings.Fields(name), " ") {
 		last := len(lines) - 1
 		line := lines[last] + string(r)
-		if style.Width(line) <= room {
+		if style.Width(line)*widerFont <= room {
 			lines[last] = line
 			continue
 		}
@@ -187,7 +190,7 @@ func linesOf(name string, style draw.TextStyle, room vg.Length) []string {
 
 // shrunk returns a style in which a text fits.
 func shrunk(style draw.TextStyle, text string, room vg.Length) draw.TextStyle {
-	style.Font.Size *= min(1, room/style.Width(text))
+	style.Font.Size *= min(1, room/(style.Width(text)*widerFont))
 	return style
 }
 
