@@ -2,11 +2,9 @@ package render
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -114,9 +112,8 @@ type tilePainter struct {
 	texture uint32   // the node's
 	frames  []uint32 // for each animation, the look that shows
 
-	// The corners on the screen along both edges of a row. Each is placed once, for four cells.
-	above, below [][2]float32
-	turned       [2]affine.Rect // the bounds and the region of a tile that is flipped diagonally
+	edges  []cellEdge     // of the row at hand
+	turned [2]affine.Rect // the bounds and the region of a tile that is flipped diagonally
 }
 
 // look returns nil for an empty cell.
@@ -138,23 +135,22 @@ func (p *tilePainter) useTexture(texture uint32) {
 	p.out.SetTexture(texture)
 }
 
-// flippedCorners holds, for each cell's flips, which corner of the region goes to each vertex.
-var flippedCorners = [8][4]uint8{{0, 1, 3, 2}, {0, 2, 3, 1}, {2, 3, 1, 0}, {1, 3, 2, 0}, {1, 0, 2, 3}, {2, 0, 1, 3}, {3, 2, 0, 1}, {3, 1, 0, 2}}
+// flippedCorners holds, for each cell's flips, a hexadecimal digit for each vertex: which corner of the region goes there.
+var flippedCorners = [8]uint16{0x0132, 0x0231, 0x2310, 0x1320, 0x1023, 0x2013, 0x3201, 0x3102}
 
 func (p *tilePainter) emitCell(cell uint32, column, row int) {
 	look := p.look(cell)
 	if look == nil {
 		return
 	}
-	bounds, corners := p.set.cell(column, row), &flippedCorners[cell>>flipsShift]
+	bounds, corners := p.set.cell(column, row), flippedCorners[cell>>flipsShift]
 	if own := look.bounds; look.sized {
 		if cell&FlipDiagonal != 0 {
 			own = turnedTile(own)
 		}
 		bounds = affine.Rect{Min: bounds.Min.Add(own.Min), Max: bounds.Min.Add(own.Max)}
 	}
-	from, to := look.corners[corners[0]], look.corners[corners[2]]
-	region := affine.Rect{Min: affine.Vec{X: from[0], Y: from[1]}, Max: affine.Vec{X: to[0], Y: to[1]}}
+	region := affine.Rect{Min: look.corners[corners>>12&3].vec(), Max: look.corners[corners>>4&3].vec()}
 	p.useTexture(look.texture)
 	if cell&FlipDiagonal == 0 {
 		p.out.Quad(bounds, region)
@@ -192,96 +188,4 @@ func (p *tilePainter) outlineRow(cells []uint32, row int) {
 		p.out.Quad(p.set.cell(p.left+start, row).Union(p.set.cell(p.left+end-1, row)), affine.Rect{})
 		start = end
 	}
-}
-
-// writeRow puts a row straight into the mesh, with the bits that emitCell would give. Unless it is
-// the first, it must follow the row above.
-func (p *tilePainter) writeRow(cells []uint32, row int, first bool) {
-	w, e := &p.out.scene.writer, p.out
-	w.beginPieces(e, 0)
-	upright := !w.lens.anchored && w.job.Upright && w.pieces.World.B == 0 && w.pieces.World.C == 0
-	if first {
-		p.above, p.below = grow.Scratch(p.above, len(cells)+1), grow.Scratch(p.below, len(cells)+1)
-		p.placeEdge(w, p.below, row)
-		copy(p.above, p.below)
-	}
-	p.above, p.below = p.below, p.above
-	if upright {
-		_, y := w.place(0, p.set.cell(0, row).Max.Y)
-		for i := range p.below {
-			p.below[i][1] = y
-		}
-	} else {
-		p.placeEdge(w, p.below, row+1)
-	}
-	for at := 0; at < len(cells); {
-		look := p.look(cells[at])
-		if look == nil || look.sized {
-			p.emitCell(cells[at], p.left+at, row)
-			at++
-			continue
-		}
-		p.useTexture(look.texture)
-		w.beginPieces(e, 4*(len(cells)-at))
-		quads := w.room()
-		n, done := p.writeCells(quads, cells[at:], at, look.texture)
-		if !upright || p.set.overhangs() {
-			n = keepTouching(quads[:n], &w.job.Scissor)
-		}
-		w.endQuads(n)
-		at += done
-	}
-}
-
-func (p *tilePainter) placeEdge(w *meshWriter, edge [][2]float32, row int) {
-	width, y := p.set.cellSize.X, p.set.cell(0, row).Min.Y
-	for i := range edge {
-		edge[i][0], edge[i][1] = w.place(float32(float32(p.left+i)*width), y)
-	}
-}
-
-// pairedVertex is a vertex whose pairs of numbers are each copied at once.
-type pairedVertex struct {
-	place, texel [2]float32
-	color        uint32
-}
-
-// writeCells goes on for as long as the tiles fill their cells and have one texture. It returns
-// the number of quads, and that of the cells which it has done.
-func (p *tilePainter) writeCells(quads []kernel.Quad, cells []uint32, column int, texture uint32) (n, done int) {
-	above, below := p.above[column:][:len(cells)+1], p.below[column:][:len(cells)+1]
-	looks, color := p.set.looks, *(*uint32)(unsafe.Pointer(&p.out.color))
-	for i, cell := range cells {
-		number := uint(cell&tileNumber) - 1
-		if number >= uint(len(looks)) {
-			continue
-		}
-		look := &looks[number]
-		if look.animated {
-			look = &looks[p.frames[look.animation]]
-		}
-		if look.sized || look.texture != texture {
-			return n, i
-		}
-		q, corners := (*[4]pairedVertex)(unsafe.Pointer(&quads[n])), &flippedCorners[cell>>flipsShift]
-		q[0].place, q[0].texel, q[0].color = above[i], look.corners[corners[0]&3], color
-		q[1].place, q[1].texel, q[1].color = above[i+1], look.corners[corners[1]&3], color
-		q[2].place, q[2].texel, q[2].color = below[i+1], look.corners[corners[2]&3], color
-		q[3].place, q[3].texel, q[3].color = below[i], look.corners[corners[3]&3], color
-		n++
-	}
-	return n, len(cells)
-}
-
-func keepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
-	for i := range quads {
-		if !quads[i].Touches(scissor) {
-			continue
-		}
-		if kept != i {
-			quads[kept] = quads[i]
-		}
-		kept++
-	}
-	return kept
 }

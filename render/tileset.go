@@ -39,7 +39,7 @@ type Tileset struct {
 }
 
 type tileLook struct {
-	corners   [4][2]float32 // of the region: bit 0 of the index chooses x, and bit 1 y
+	corners   [4]pair // of the region: bit 0 of the index chooses x, and bit 1 y
 	texture   uint32
 	animation int32 // the place in animations, if it is animated
 	animated  bool
@@ -69,7 +69,7 @@ func NewTileset(cellSize affine.Vec, tiles []Tile) (*Tileset, error) {
 func (set *Tileset) add(look *tileLook, tile *Tile) error {
 	r, b := tile.Region, tile.Bounds
 	*look = tileLook{
-		corners: [4][2]float32{{r.Min.X, r.Min.Y}, {r.Max.X, r.Min.Y}, {r.Min.X, r.Max.Y}, {r.Max.X, r.Max.Y}},
+		corners: [4]pair{pairOf(r.Min.X, r.Min.Y), pairOf(r.Max.X, r.Min.Y), pairOf(r.Min.X, r.Max.Y), pairOf(r.Max.X, r.Max.Y)},
 		texture: tile.Texture, bounds: b, sized: b != affine.Rect{},
 	}
 	if look.sized {
