@@ -81,6 +81,7 @@ linters:
             - $gostd
             - github.com/downhill/downhill/affine$
             - github.com/downhill/downhill/crossover$
+            - github.com/downhill/downhill/dirty$
             - github.com/downhill/downhill/layout$
             - github.com/downhill/downhill/internal/base/
             - github.com/downhill/downhill/internal/engine/

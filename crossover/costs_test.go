@@ -29,9 +29,9 @@ func ExamplePlanner_Plan() {
 }
 
 func givenProfile() crossover.Profile {
-	return crossover.Profile{CPU: "Example CPU", Kernel: "avx2", Handoff: 50_000, Costs: []crossover.Costs{
-		{Slots: 1000, Sweep: 1, Stale: 1.25, Level: 0.5, Range: 10, Mark: 5},
-		{Slots: 101_000, Sweep: 3, Stale: 3.25, Level: 0.25, Range: 110, Mark: 25},
+	return crossover.Profile{CPU: "Example CPU", Kernel: "avx2", Handoff: 50_000, Scaling: 0.75, Costs: []crossover.Costs{
+		{Slots: 1000, Sweep: 1, Stale: 1.25, Range: 10, Mark: 5, Neighbor: 2, Leaf: 4, Turn: 8},
+		{Slots: 101_000, Sweep: 3, Stale: 3.25, Range: 110, Mark: 25, Neighbor: 3, Leaf: 14, Turn: 28},
 	}}
 }
 
@@ -53,15 +53,17 @@ func TestCostsAreInterpolatedBetweenSizesAndHeldBeyond(t *testing.T) {
 	}
 }
 
-func TestADeepSceneMovesTheCrossover(t *testing.T) {
-	planner, frame := givenPlanner(t), crossover.Frame{Slots: 1000, Stale: 400, Ranges: 60}
-	assert.True(t, planner.Plan(frame).Sweep)
-	frame.Levels = 2
-	assert.Equal(t, crossover.Plan{SweepNanos: 2000, IncrementalNanos: 900 + 600}, planner.Plan(frame))
+func TestTurnedLeavesAndWorkersMoveTheCrossover(t *testing.T) {
+	planner, frame := givenPlanner(t), crossover.Frame{Slots: 101_000, Stale: 10_000, Ranges: 10_000, Leaves: 10_000, Neighbors: 20_000}
+	assert.Equal(t, crossover.Plan{SweepNanos: 303_000, IncrementalNanos: 140_000 + 60_000}, planner.Plan(frame))
+	turned, shared := frame, frame
+	turned.Turned, shared.Workers = 5000, 2
+	assert.Equal(t, crossover.Plan{Sweep: true, SweepNanos: 303_000, IncrementalNanos: 340_000}, planner.Plan(turned))
+	assert.True(t, planner.Plan(shared).Sweep)
 }
 
 func TestAlternatingFramesEachGetTheirOwnChoice(t *testing.T) {
-	for _, kernel := range []string{"go", "avx2", "avx512", "neon", "unknown"} {
+	for _, kernel := range []string{"go", "avx2", "avx512", "neon", "wasm", "unknown"} {
 		planner, err := crossover.NewPlanner(crossover.BuiltIn(kernel))
 		require.NoError(t, err)
 		for slots := 1000; slots <= 10_000_000; slots *= 10 {
@@ -88,12 +90,26 @@ func TestEachWorkerMustSaveItsHandoff(t *testing.T) {
 
 func fixture(t *testing.T) string {
 	t.Helper()
-	text, err := os.ReadFile("testdata/profile-v1.json")
+	text, err := os.ReadFile("testdata/profile-v2.json")
 	require.NoError(t, err)
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
-func TestFormatOneIsWrittenAndReadInEverySpelling(t *testing.T) {
+func TestFormatOneGetsBuiltInValuesForTheCostsThatItLacks(t *testing.T) {
+	file, err := os.Open("testdata/profile-v1.json")
+	require.NoError(t, err)
+	defer file.Close() //nolint:errcheck // It is only read.
+	loaded, err := crossover.Load(file)
+	require.NoError(t, err)
+	builtIn := crossover.BuiltIn("avx2")
+	want := givenProfile().Costs[0]
+	want.Neighbor, want.Leaf, want.Turn = builtIn.Costs[0].Neighbor, builtIn.Costs[0].Leaf, builtIn.Costs[0].Turn
+	assert.Equal(t, want, loaded.Costs[0])
+	assert.Equal(t, 110.0, loaded.Costs[1].Range)
+	assert.Equal(t, builtIn.Scaling, loaded.Scaling)
+}
+
+func TestFormatTwoIsWrittenAndReadInEverySpelling(t *testing.T) {
 	var saved strings.Builder
 	require.NoError(t, givenProfile().Save(&saved))
 	text := fixture(t)
@@ -109,7 +125,7 @@ func TestBadProfilesAreRefusedWithTheCause(t *testing.T) {
 	text := fixture(t)
 	for want, bad := range map[string]string{
 		"damaged profile":        text[:len(text)/2],
-		"version 2, newer":       strings.Replace(text, `"version": 1`, `"version": 2`, 1),
+		"version 3, newer":       strings.Replace(text, `"version": 2`, `"version": 3`, 1),
 		"not a downhill profile": "{}",
 		`unknown field "rnge"`:   strings.Replace(text, "range", "rnge", 1),
 		"impossible costs":       strings.Replace(text, `"mark": 5`, `"mark": -5`, 1),

@@ -10,7 +10,7 @@ import (
 
 const (
 	formatName    = "downhill-profile"
-	formatVersion = 1
+	formatVersion = 2
 	maxFileSize   = 1 << 20
 )
 
@@ -33,7 +33,8 @@ func (p Profile) Save(w io.Writer) error {
 }
 
 // Load reads what [Profile.Save] wrote. It refuses a damaged profile, one from a
-// newer release and one above a mebibyte, and says which.
+// newer release and one above a mebibyte, and says which. Costs that an older
+// release did not measure get their built-in values.
 func Load(r io.Reader) (Profile, error) {
 	text, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
 	if err != nil {
@@ -56,15 +57,22 @@ func Load(r io.Reader) (Profile, error) {
 	var file struct {
 		header
 		Profile
+		Costs []struct {
+			Costs
+			Level float64 `json:"level"` // version 1 priced depth, which no longer costs
+		} `json:"costs"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	// A misspelt cost must not pass as zero.
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&file); err == nil {
-		err = file.Validate()
-	}
-	if err != nil {
+	if err := decoder.Decode(&file); err != nil {
 		return Profile{}, fmt.Errorf("damaged profile: %w", err)
 	}
-	return file.Profile, nil
+	for _, c := range file.Costs {
+		file.Profile.Costs = append(file.Profile.Costs, c.Costs)
+	}
+	if err := file.Validate(); err != nil {
+		return Profile{}, fmt.Errorf("damaged profile: %w", err)
+	}
+	return file.completed(), nil
 }

@@ -1,26 +1,34 @@
 // Package crossover decides, frame by frame, between a sweep of everything and a
 // recompute of the stale ranges alone. It predicts the time of each from a
 // [Profile] of measured costs. Results never depend on its choice, only times do.
+//
+// Profiles and the [Planner] are for any program. The kinds of work that a [Frame] counts and
+// [Costs] prices follow the engine, and more may come.
 package crossover
 
-import "slices"
-
-// Frame is what is known of a frame before any work is done.
+// Frame is what is known of a frame before any world is composed.
 type Frame struct {
 	// Slots is the length of the arrays that a sweep passes over.
 	Slots int
+	// Workers is the most goroutines that may share a sweep. Zero stands for one.
+	Workers int
 	// Stale is the number of slots that a recompute passes over, in so many Ranges.
 	Stale, Ranges int
-	// Marks is the number of moved nodes that are still to be looked up to find those ranges.
-	Marks int
-	// Levels is the mean number of levels that neighbouring slots span beyond their
-	// first. It is 0 for a row of siblings. Deep scenes cost more for each slot.
-	Levels float64
+	// Leaves is how many of those ranges are one leaf, which is composed by itself.
+	Leaves int
+
+	// The rest is set only in an estimate from a sample of the moved nodes.
+
+	// Turned is how many of the leaves have changed more than their position.
+	Turned int
+	// Marks is the number of moved nodes that are still to be looked up, anywhere in memory.
+	// Neighbors counts those instead that lie next to the one that moved before them.
+	Marks, Neighbors int
 }
 
 // Plan is a choice, and the reason for it.
 type Plan struct {
-	// Sweep is set if the sweep is predicted to be no slower.
+	// Sweep is set if the sweep is predicted to be no slower, with the workers that it may use.
 	Sweep bool
 	// SweepNanos and IncrementalNanos are the predicted times on one thread.
 	SweepNanos, IncrementalNanos float64
@@ -38,19 +46,23 @@ func NewPlanner(profile Profile) (*Planner, error) {
 	if err := profile.Validate(); err != nil {
 		return nil, err
 	}
-	profile.Costs = slices.Clone(profile.Costs)
+	profile = profile.completed()
 	return &Planner{profile: profile, costs: profile.Costs[0]}, nil
 }
 
 // Plan predicts both ways, and picks the cheaper.
 func (p *Planner) Plan(f Frame) Plan {
 	c := p.costsAt(f.Slots)
-	// The conversions forbid fusing, so that every machine makes the same choice.
-	deep := float64(c.Level * f.Levels)
-	sweep := float64((c.Sweep + deep) * float64(f.Slots))
-	incremental := float64((c.Stale+deep)*float64(f.Stale)) + float64(c.Range*float64(f.Ranges)) + float64(c.Mark*float64(f.Marks))
-	return Plan{Sweep: sweep <= incremental || f.Stale >= f.Slots, SweepNanos: sweep, IncrementalNanos: incremental}
+	sweep := times(f.Slots, c.Sweep)
+	incremental := times(f.Marks, c.Mark) + times(f.Neighbors, c.Neighbor) +
+		times(f.Leaves, c.Leaf) + times(f.Turned, c.Turn) +
+		times(f.Ranges-f.Leaves, c.Range) + times(f.Stale-f.Leaves, c.Stale)
+	speedUp := 1 + times(p.Workers(sweep, f.Workers)-1, p.profile.Scaling)
+	return Plan{Sweep: sweep <= incremental*speedUp || f.Stale >= f.Slots, SweepNanos: sweep, IncrementalNanos: incremental}
 }
+
+// times keeps the product from being fused, so that every machine makes the same choice.
+func times(count int, cost float64) float64 { return float64(float64(count) * cost) }
 
 // maxWorkers holds where the limit is huge and a profile says that goroutines cost nothing.
 const maxWorkers = 1024

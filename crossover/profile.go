@@ -1,10 +1,12 @@
 package crossover
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/klauspost/cpuid/v2"
 )
@@ -18,12 +20,23 @@ type Costs struct {
 	Sweep float64 `json:"sweep"`
 	// Stale is the time for each slot of a stale range.
 	Stale float64 `json:"stale"`
-	// Level is what each of a [Frame]'s Levels adds to both of those.
-	Level float64 `json:"level"`
-	// Range is the time to start on a range: a lone leaf, a small subtree or a run of tiles.
+	// Range is the time to find the end of a range, and to start on it.
 	Range float64 `json:"range"`
 	// Mark is the time to look up one moved node.
 	Mark float64 `json:"mark"`
+
+	// Each of the following takes its built-in value if it is zero.
+
+	// Neighbor is Mark for a node that lies next to the one that moved before it.
+	Neighbor float64 `json:"neighbor"`
+	// Leaf is the time to compose a leaf by itself, if only its position has changed.
+	Leaf float64 `json:"leaf"`
+	// Turn is what any other change adds to that, less what it adds to a sweep.
+	Turn float64 `json:"turn"`
+}
+
+func (c *Costs) all() [7]*float64 {
+	return [...]*float64{&c.Sweep, &c.Stale, &c.Range, &c.Mark, &c.Neighbor, &c.Leaf, &c.Turn}
 }
 
 // Profile is the costs of one kernel on one machine.
@@ -36,6 +49,9 @@ type Profile struct {
 	Costs []Costs `json:"costs"`
 	// Handoff is the time in nanoseconds that one more goroutine has to save.
 	Handoff float64 `json:"handoff"`
+	// Scaling is what each further goroutine adds to the speed of a sweep, as a share of the
+	// first one's. Memory is shared, so it is below 1. Zero stands for the built-in value.
+	Scaling float64 `json:"scaling"`
 }
 
 // CPU returns the name of this machine's processor, as a [Profile] records it.
@@ -56,41 +72,50 @@ func (p Profile) Validate() error {
 		return errors.New("profile has no costs")
 	}
 	valid := func(nanos float64) bool { return nanos >= 0 && nanos <= math.MaxFloat32 }
-	if !valid(p.Handoff) {
-		return fmt.Errorf("profile has a handoff of %g ns", p.Handoff)
+	if !valid(p.Handoff) || !valid(p.Scaling) {
+		return fmt.Errorf("profile has a handoff of %g ns, and a scaling of %g", p.Handoff, p.Scaling)
 	}
 	slots := 0
 	for _, c := range p.Costs {
 		if c.Slots <= slots {
 			return fmt.Errorf("profile's sizes must rise from 1, but %d follows %d", c.Slots, slots)
 		}
-		if slots = c.Slots; !(valid(c.Sweep) && valid(c.Stale) && valid(c.Level) && valid(c.Range) && valid(c.Mark)) || c.Sweep == 0 || c.Stale == 0 {
-			return fmt.Errorf("profile has impossible costs at %d slots: %+v", slots, c)
+		slots = c.Slots
+		for _, cost := range c.all() {
+			if !valid(*cost) || c.Sweep == 0 || c.Stale == 0 {
+				return fmt.Errorf("profile has impossible costs at %d slots: %+v", slots, c)
+			}
 		}
 	}
 	return nil
 }
 
+// completed returns a copy that has built-in values for those that p leaves out.
+func (p Profile) completed() Profile {
+	builtIn := BuiltIn(p.Kernel)
+	p.Costs, p.Scaling = slices.Clone(p.Costs), cmp.Or(p.Scaling, builtIn.Scaling)
+	for i := range p.Costs {
+		c, b := &p.Costs[i], builtIn.at(p.Costs[i].Slots)
+		c.Neighbor, c.Leaf, c.Turn = cmp.Or(c.Neighbor, b.Neighbor), cmp.Or(c.Leaf, b.Leaf), cmp.Or(c.Turn, b.Turn)
+	}
+	return p
+}
+
 // at interpolates linearly, and holds the first and the last costs beyond the ends.
 func (p Profile) at(slots int) Costs {
 	below, above := p.Costs[0], p.Costs[0]
-	for _, c := range p.Costs {
-		if above = c; c.Slots >= slots {
+	for _, above = range p.Costs {
+		if above.Slots >= slots {
 			break
 		}
-		below = c
+		below = above
 	}
-	share := 0.0
 	if above.Slots > below.Slots {
-		share = float64(slots-below.Slots) / float64(above.Slots-below.Slots)
+		share := float64(slots-below.Slots) / float64(above.Slots-below.Slots)
+		for i, cost := range below.all() {
+			*cost += float64((*above.all()[i] - *cost) * share)
+		}
 	}
-	mix := func(a, b float64) float64 { return a + float64((b-a)*share) }
-	return Costs{
-		Slots: slots,
-		Sweep: mix(below.Sweep, above.Sweep),
-		Stale: mix(below.Stale, above.Stale),
-		Level: mix(below.Level, above.Level),
-		Range: mix(below.Range, above.Range),
-		Mark:  mix(below.Mark, above.Mark),
-	}
+	below.Slots = slots
+	return below
 }

@@ -62,11 +62,19 @@ func TestMergeEqualsMarkingEveryIndexOfEachSubtree(t *testing.T) {
 				stale[i] = true
 			}
 		}
-		_, want := runs(marked)
-		require.Equal(t, want, set.Summary())
-		wantRanges, want := runs(stale)
-		ranges, sum := set.Merge(func(i int) int { return ends[i] })
-		require.Equal(t, wantRanges, ranges)
-		require.Equal(t, want, sum)
+		check := func(stale []bool, reach func(int) int) {
+			wantRanges, want := runs(stale)
+			ranges, sum := set.Merge(reach)
+			require.Equal(t, wantRanges, append([]dirty.Range{}, ranges...))
+			require.Equal(t, want, sum)
+		}
+		check(stale, func(i int) int { return ends[i] })
+		more := dirty.Range{Start: r.IntN(size)}
+		more.End = more.Start + r.IntN(size+1-more.Start)
+		set.MarkRange(more)
+		for i := more.Start; i < more.End; i++ {
+			marked[i] = true
+		}
+		check(marked, nil)
 	}
 }

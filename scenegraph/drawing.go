@@ -126,7 +126,10 @@ func unlessEmpty(box affine.Rect) (affine.Rect, bool) {
 // and looking up the parent's presence would be a cache miss.
 func (g *Graph) presenceUnder(parent, id slot.ID) store.Presence {
 	if parent == none && id != store.Root {
-		g.hadAbsent = true
+		// Validate comes here too, and must not write.
+		if !g.hadAbsent {
+			g.hadAbsent = true
+		}
 		return store.Detached
 	}
 	if parent == none || !g.hadAbsent {

@@ -1,6 +1,8 @@
 package scenegraph
 
 import (
+	"sync"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/crossover"
 	"github.com/downhill/downhill/internal/base/bitset"
@@ -38,6 +40,7 @@ type Graph struct {
 
 	columns     []anyColumn
 	watchers    []*Watcher
+	watching    sync.Mutex // held to start or close one
 	attachments []*Attachment
 	shared      []any // a pointer of each type
 	cursors     cursors
@@ -53,8 +56,8 @@ type settings struct {
 	profile  *crossover.Profile
 }
 
-// WithStrategy sets how [Graph.Update] works. The default is [Auto]. [Full] keeps
-// no stale ranges, and [Incremental] never stops keeping them.
+// WithStrategy sets how [Graph.Update] works. The default is [Auto]. A strategy
+// chooses which nodes are composed, never how, and setters cost the same under each.
 func WithStrategy(s Strategy) Option {
 	s.check("WithStrategy")
 	return func(o *settings) { o.strategy = s }

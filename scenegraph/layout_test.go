@@ -17,7 +17,7 @@ import (
 
 // These tests reach the short cuts by which edits and reads avoid work.
 
-func TestRemovingANodeThatInheritsLessLeavesItsTableRight(t *testing.T) {
+func TestRemovingANodeThatInheritsLessLeavesItsTileRight(t *testing.T) {
 	eachEngine(t, func(t *testing.T, options ...scenegraph.Option) {
 		for i := range 40 {
 			g := scenegraph.New(options...)
@@ -35,10 +35,14 @@ func TestTheAccessorsOfEveryFrameInline(t *testing.T) {
 	if testing.Short() || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		t.Skip("compiles the package once more")
 	}
-	out, err := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "build", "-gcflags=-m", ".").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "build", "-gcflags=-m", ".", "../internal/engine/store").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	for _, name := range []string{"Alive", "Position", "SetPosition", "Rotation", "SetRotation", "World", "ReadWorld", "WorldPosition"} {
 		assert.Regexp(t, `can inline \(\*Graph\)\.`+name+`\n`, out)
+	}
+	// A wrapper inlines whether or not what it calls does.
+	for _, name := range []string{"Alive", "Slot", "Position", "SetPosition"} {
+		assert.Regexp(t, `can inline \(\*Store\)\.`+name+`\n`, out)
 	}
 }
 

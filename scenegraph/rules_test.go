@@ -175,7 +175,7 @@ func TestAVeryDeepChainWorks(t *testing.T) {
 }
 
 func TestAutoChoosesAfreshEachFrame(t *testing.T) {
-	profile := crossover.Profile{Costs: []crossover.Costs{{Slots: 1, Sweep: 1, Stale: 1, Range: 10, Mark: 5}}}
+	profile := crossover.Profile{Costs: []crossover.Costs{{Slots: 1, Sweep: 1, Stale: 1, Range: 10, Mark: 5, Leaf: 11}}}
 	g := scenegraph.New(scenegraph.WithProfile(profile))
 	nodes := addChildren(g, g.Root(), 5000)
 	g.Update()
@@ -183,7 +183,7 @@ func TestAutoChoosesAfreshEachFrame(t *testing.T) {
 		g.SetPosition(nodes[frame*31*20+20], vec(1, 1))
 		stats := g.Update()
 		assert.Equal(t, scenegraph.Incremental, stats.Strategy)
-		assert.InDelta(t, 1+10, stats.Plan.IncrementalNanos, 0)
+		assert.InDelta(t, 11, stats.Plan.IncrementalNanos, 0)
 
 		if frame%2 == 0 {
 			g.SetPositions(nodes, make([]affine.Vec, len(nodes)))
@@ -197,7 +197,7 @@ func TestAutoChoosesAfreshEachFrame(t *testing.T) {
 }
 
 func TestALightFrameAfterAHeavyOneIsIncremental(t *testing.T) {
-	profile := crossover.Profile{Costs: []crossover.Costs{{Slots: 1, Sweep: 1, Stale: 1, Range: 10, Mark: 5}}}
+	profile := crossover.Profile{Costs: []crossover.Costs{{Slots: 1, Sweep: 1, Stale: 1, Range: 10, Mark: 5, Leaf: 11}}}
 	g := scenegraph.New(scenegraph.WithProfile(profile))
 	nodes := addChildren(g, g.Root(), 20_000)
 	for _, step := range []int{1, 1, 200, 1, 400, 400} {
@@ -209,17 +209,17 @@ func TestALightFrameAfterAHeavyOneIsIncremental(t *testing.T) {
 	}
 }
 
-func TestUpdateWithSweepsWhenAskedOrWithoutRanges(t *testing.T) {
-	for strategy, want := range map[scenegraph.Strategy]scenegraph.Strategy{
-		scenegraph.Auto: scenegraph.Incremental, scenegraph.Incremental: scenegraph.Incremental, scenegraph.Full: scenegraph.Full,
-	} {
+func TestUpdateWithDoesAsItIsTold(t *testing.T) {
+	for _, strategy := range []scenegraph.Strategy{scenegraph.Auto, scenegraph.Incremental, scenegraph.Full} {
 		g := scenegraph.New(scenegraph.WithStrategy(strategy))
 		nodes := addChildren(g, g.Root(), 500)
 		g.Update()
 		assert.Zero(t, g.Update().Composed)
 		assert.Equal(t, 501, g.UpdateWith(scenegraph.Full).Composed)
 		g.SetPosition(nodes[9], vec(1, 1))
-		assert.Equal(t, want, g.UpdateWith(scenegraph.Incremental).Strategy)
+		stats := g.UpdateWith(scenegraph.Incremental)
+		assert.Equal(t, scenegraph.Incremental, stats.Strategy)
+		assert.Equal(t, 1, stats.Composed)
 		for _, n := range nodes {
 			g.MoveToBack(n)
 		}

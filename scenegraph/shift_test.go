@@ -10,7 +10,7 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// Auto computes only offsets where nothing has turned, so frames here mostly just move.
+// A lone leaf that has not turned gets only new offsets, so frames here mostly just move.
 func TestMovingWithoutTurningGivesTheBitsOfASweep(t *testing.T) {
 	for seed := range uint64(12) {
 		r := rand.New(rand.NewPCG(seed, 14))

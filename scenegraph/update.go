@@ -1,6 +1,7 @@
 package scenegraph
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/downhill/downhill/crossover"
@@ -10,8 +11,7 @@ import (
 type Strategy uint8
 
 const (
-	// Auto lets the planner pick the cheaper way for each frame. On either way it computes only
-	// the offsets where nodes have moved without turning, and so may beat both of the others.
+	// Auto lets the planner pick the cheaper way for each frame.
 	Auto Strategy = iota
 	// Full sweeps over every node.
 	Full
@@ -38,48 +38,31 @@ type Stats struct {
 	// Strategy is what ran: Full or Incremental.
 	Strategy Strategy
 	// Composed is the number of nodes whose world was computed, the root included.
-	// It is at least the stale ones: their close neighbours come at no extra cost.
+	// Each counts once. An incremental update composes the stale ones only.
 	Composed int
 	// Workers is the number of goroutines that were to share the work.
 	Workers int
 	// Frame is what the planner was shown, and Plan what it predicted for each way.
 	// If a sample of the moved nodes decided for the sweep, Frame is that estimate, and has
-	// Marks. If the sweep was asked for, all counts as stale. Both are zero in an idle frame.
+	// Marks or Neighbors. If the sweep was asked for, all counts as stale. Both are zero in an idle frame.
 	Frame crossover.Frame
 	Plan  crossover.Plan
 }
 
 // Update brings every world transform, and all bounds, up to date. With nothing to
 // do it takes constant time and writes nothing.
-func (g *Graph) Update() Stats {
-	if g.idle() {
-		return g.idleStats()
-	}
-	return g.update(g.strategy)
-}
+func (g *Graph) Update() Stats { return g.update(g.strategy) }
 
-// UpdateWith is Update with a strategy for this once. [Full] sweeps even a clean
-// graph. A graph whose own strategy is Full always sweeps.
+// UpdateWith is Update with a strategy for this once. [Full] sweeps even a clean graph.
 func (g *Graph) UpdateWith(s Strategy) Stats {
 	s.check("UpdateWith")
 	if s == Full {
-		g.settle()
-		return g.sweep(g.explain(g.store.WholeFrame()))
-	}
-	if g.idle() {
-		return g.idleStats()
+		g.store.LoseWorlds()
 	}
 	return g.update(s)
 }
 
 func (g *Graph) idle() bool { return g.store.Idle() && g.order.Sorted() }
-
-func (g *Graph) idleStats() Stats {
-	if g.strategy == Full {
-		return Stats{Strategy: Full}
-	}
-	return Stats{Strategy: Incremental}
-}
 
 // refresh is Update for bulk reads.
 func (g *Graph) refresh() {
@@ -88,49 +71,48 @@ func (g *Graph) refresh() {
 	}
 }
 
-func (g *Graph) update(s Strategy) Stats {
+func (g *Graph) update(s Strategy) (stats Stats) {
+	stats.Strategy = cmp.Or(s, Incremental)
+	if g.idle() {
+		return stats
+	}
 	g.settle()
 	switch {
 	case g.store.Fresh():
-		g.store.Finish()
-		return g.idleStats()
-	case s == Full || g.strategy == Full:
-		return g.sweep(g.explain(g.store.WholeFrame()))
+	case g.plan(s, &stats) == Full:
+		stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
+		stats.Composed = g.store.Sweep(stats.Workers)
+	default:
+		stats.Workers, stats.Composed = 1, g.store.Recompute()
 	}
-	if guess, ok := g.store.Guess(); ok && s == Auto {
-		if stats := g.explain(guess); g.sweepWins(stats.Plan) {
-			return g.sweep(stats)
-		}
-	}
-	stats := g.explain(g.store.Examine())
-	if s == Auto && g.sweepWins(stats.Plan) {
-		return g.sweep(stats)
-	}
-	stats.Strategy, stats.Workers, stats.Composed = Incremental, 1, g.store.ComposeStale()
+	g.publish()
 	return stats
 }
 
-// settle brings the structure up to date, and tells the watchers what has moved.
+// settle brings the structure up to date.
 func (g *Graph) settle() {
 	g.settleOrder()
 	if g.capacity.growths > 0 {
 		g.trim()
 	}
-	g.tellWatchers()
 }
 
-func (g *Graph) sweep(stats Stats) Stats {
-	stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
-	stats.Composed = g.store.Sweep(stats.Workers)
-	return stats
-}
-
-func (g *Graph) sweepWins(plan crossover.Plan) bool {
-	workers := g.planner.Workers(plan.SweepNanos, g.workers)
-	// Memory is shared, so each further worker is counted as half of one.
-	return plan.Sweep || workers > 1 && 2*plan.SweepNanos/float64(workers+1) < plan.IncrementalNanos
-}
-
-func (g *Graph) explain(frame crossover.Frame) Stats {
-	return Stats{Frame: frame, Plan: g.planner.Plan(frame)}
+// plan finds out as much of what is stale as it takes to choose a way.
+func (g *Graph) plan(s Strategy, stats *Stats) Strategy {
+	blank := crossover.Frame{Slots: g.store.Slots(), Workers: g.workers}
+	stats.Frame = blank
+	switch {
+	case s == Full || g.store.WorldsLost():
+		stats.Frame.Stale, stats.Frame.Ranges = blank.Slots, 1
+	case s == Auto && g.store.Estimate(&stats.Frame) && g.planner.Plan(stats.Frame).Sweep:
+		// Reading a long list can take longer than the sweep.
+	default:
+		stats.Frame = blank
+		g.store.FindStale(&stats.Frame)
+	}
+	stats.Plan = g.planner.Plan(stats.Frame)
+	if s == Full || s == Auto && stats.Plan.Sweep {
+		return Full
+	}
+	return Incremental
 }

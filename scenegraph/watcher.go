@@ -3,6 +3,7 @@ package scenegraph
 import (
 	"slices"
 
+	"github.com/downhill/downhill/dirty"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/store"
@@ -59,13 +60,15 @@ const (
 )
 
 // NewWatcher starts to watch g. Its first answer has every node, the root too, as
-// added.
+// added. Concurrent readers of an updated graph may start and close watchers.
 func NewWatcher(g *Graph) *Watcher {
 	w := &Watcher{graph: g}
 	w.resize(g.capacity.ids)
 	for id := store.Root; id != none; id = g.tree.Next(id, none, true) {
 		w.note(id, added)
 	}
+	g.watching.Lock()
+	defer g.watching.Unlock()
 	g.watchers = append(g.watchers, w)
 	return w
 }
@@ -86,6 +89,8 @@ func (w *Watcher) Edited() bool { return w.edited }
 // Close stops the watching. The Watcher must not be asked afterwards.
 func (w *Watcher) Close() {
 	if g := w.graph; g != nil {
+		g.watching.Lock()
+		defer g.watching.Unlock()
 		g.watchers = slices.DeleteFunc(g.watchers, func(other *Watcher) bool { return other == w })
 		*w = Watcher{}
 	}
@@ -185,12 +190,19 @@ func (w *Watcher) noteRemoved(removed []slot.ID) {
 	}
 }
 
-// tellWatchers lists the moved nodes, while the flags still say which they are.
-func (g *Graph) tellWatchers() {
-	if !slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) || g.store.Fresh() {
+// publish ends an update, and tells the watchers what has moved.
+func (g *Graph) publish() {
+	if !slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) {
+		g.store.Publish(0)
 		return
 	}
-	if !g.store.EachMoved(g.longestMovedList(), g.noteMoved) {
+	ranges, ok := g.store.Publish(g.longestMovedList())
+	for _, w := range g.watchers {
+		if ok && w.awaitsMoves() {
+			w.noteMoved(ranges)
+		}
+	}
+	if !ok {
 		g.noteEverything()
 	}
 }
@@ -206,13 +218,10 @@ func (g *Graph) noteEverything() {
 
 func (w *Watcher) awaitsMoves() bool { return !w.treeOnly && !w.everything }
 
-func (g *Graph) noteMoved(ids []slot.ID) {
-	for _, w := range g.watchers {
-		if !w.awaitsMoves() {
-			continue
-		}
-		notes, noted := w.notes, w.noted
-		for _, id := range ids {
+func (w *Watcher) noteMoved(ranges []dirty.Range) {
+	ids, notes, noted := w.graph.tree.IDs, w.notes, w.noted
+	for _, r := range ranges {
+		for _, id := range ids[r.Start:r.End] {
 			if id == none {
 				continue
 			}
@@ -221,6 +230,6 @@ func (g *Graph) noteMoved(ids []slot.ID) {
 			}
 			notes[id] |= moved | listed
 		}
-		w.noted = noted
 	}
+	w.noted = noted
 }

@@ -1,17 +1,18 @@
-// Package calibrate measures this machine, and fits the planner's costs to it.
+// Package calibrate measures this machine, and works out the planner's costs for it.
 //
 // The built-in costs serve most machines. Calibration is for one whose caches or
-// vector units differ much, and changes times only, never results. It is a
-// package apart so that only its users link gonum.
+// vector units differ much, and changes times only, never results.
 package calibrate
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"runtime"
 	"time"
 
 	"github.com/downhill/downhill/crossover"
 	"github.com/downhill/downhill/internal/lab/shapes"
+	"github.com/downhill/downhill/internal/lab/stopwatch"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -20,55 +21,51 @@ var sizes = []int{1000, 10_000, 100_000, 1_000_000}
 
 // Measure times updates of graphs from a thousand to a million nodes, with the
 // kernel that a new graph runs, and returns a profile for [scenegraph.WithProfile].
-// It takes about a second and 200 MB. It runs on one goroutine, so the profile's
-// Handoff is the built-in one.
+// It takes a few seconds and 300 MB. The profile's Handoff is the built-in one, and so
+// is its Scaling on a single processor.
 func Measure(ctx context.Context) (crossover.Profile, error) {
 	profile := crossover.BuiltIn(scenegraph.Kernel())
 	profile.CPU, profile.Costs = crossover.CPU(), nil
 	for _, n := range sizes {
-		flat, err := costsOf(ctx, shapes.Nested, n)
-		if err != nil {
-			return crossover.Profile{}, err
+		var sum observations
+		for _, shape := range []shapes.Shape{shapes.Nested, shapes.Rigs} {
+			if err := newRig(shape, n).observe(ctx, time.Millisecond, &sum); err != nil {
+				return crossover.Profile{}, err
+			}
 		}
-		deep, err := costsOf(ctx, shapes.Rigs, n)
-		if err != nil {
-			return crossover.Profile{}, err
+		if sum[sweep].nanos <= 0 {
+			return crossover.Profile{}, errors.New("the clock is too coarse to time an update")
 		}
-		profile.Costs = append(profile.Costs, between(flat, deep))
+		profile.Costs = append(profile.Costs, solve(&sum))
+	}
+	if runtime.GOMAXPROCS(0) > 1 {
+		profile.Scaling = scaling(profile)
 	}
 	return profile, profile.Validate()
 }
 
-// shapeCosts is the costs of one shape, with its depth folded into Sweep and Stale.
-type shapeCosts struct {
-	crossover.Costs
-	levels float64
+// solve takes the kinds of frame in an order in which each has one cost that is not yet known.
+func solve(o *observations) crossover.Costs {
+	c := crossover.Costs{Slots: int(o[sweep].slots / o[sweep].count), Sweep: o[sweep].nanos / o[sweep].slots}
+	// Noise must not make any work look free.
+	each := func(nanos, count float64) float64 { return max(nanos/count, c.Sweep/16) }
+	c.Stale = each(o[groups].nanos, o[groups].slots)
+	c.Neighbor = each(o[row].nanos-c.Stale*o[row].slots, o[row].count)
+	c.Mark = each(o[covered].nanos-o[groups].nanos, o[covered].count)
+	c.Leaf = each(o[shifted].nanos-c.Mark*o[shifted].count, o[shifted].count)
+	c.Turn = each(o[turned].nanos-o[shifted].nanos-(o[turnedSweep].nanos-o[sweep].nanos), o[turned].count)
+	c.Range = each(o[subtrees].nanos-c.Mark*o[subtrees].count-c.Stale*o[subtrees].slots, o[subtrees].count)
+	return c
 }
 
-func costsOf(ctx context.Context, shape shapes.Shape, n int) (shapeCosts, error) {
-	r := newRig(shape, n)
-	sweeps, updates, err := r.observe(ctx, time.Millisecond)
-	if err != nil {
-		return shapeCosts{}, err
+// scaling returns what a second goroutine adds to a sweep that is long enough to share.
+func scaling(profile crossover.Profile) float64 {
+	profile.Handoff = 0
+	scene := shapes.Rigs.Scene(300_000)
+	sweepWith := func(workers int) func() {
+		g, _ := scene.Build(scenegraph.WithProfile(profile), scenegraph.WithWorkers(workers))
+		return func() { g.UpdateWith(scenegraph.Full) }
 	}
-	costs, err := fit(sweeps, updates)
-	if err != nil {
-		return shapeCosts{}, fmt.Errorf("calibrating at %d nodes: %w", n, err)
-	}
-	return shapeCosts{costs, r.graph.UpdateWith(scenegraph.Full).Frame.Levels}, nil
-}
-
-// between draws a line through the costs of a flat and of a deep scene.
-func between(flat, deep shapeCosts) crossover.Costs {
-	level := max(0, (deep.Sweep-flat.Sweep)/max(deep.levels-flat.levels, 1))
-	// Noise must not make a slot look free.
-	base := func(cost float64) float64 { return max(cost-level*flat.levels, cost/2) }
-	return crossover.Costs{
-		Slots: flat.Slots,
-		Sweep: base(flat.Sweep),
-		Stale: base(flat.Stale),
-		Level: level,
-		Range: (flat.Range + deep.Range) / 2,
-		Mark:  (flat.Mark + deep.Mark) / 2,
-	}
+	nanos := stopwatch.NewRace(4*time.Millisecond, sweepWith(1), sweepWith(2)).Medians(rounds)
+	return min(1, max(0.01, nanos[0]/nanos[1]-1))
 }

@@ -13,6 +13,9 @@ const None ID = 0
 // Slot is a position in the flat order.
 type Slot int32
 
+// Leaf is the slot of a node without children, and that of its parent.
+type Leaf struct{ At, Parent Slot }
+
 // GapDepth is the depth of a slot without a node. It is deeper than any node,
 // so a gap never ends a subtree.
 const GapDepth = math.MaxInt32

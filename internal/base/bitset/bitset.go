@@ -31,6 +31,14 @@ func (s *Set) Add(i int) {
 	s.used[uint(i)>>12] |= 1 << (uint(i) >> 6 & 63)
 }
 
+// AddRange makes members of the integers from start up to, and without, end.
+func (s *Set) AddRange(start, end int) {
+	for i := uint(start); int(i) < end; i = i | 63 + 1 {
+		s.words[i>>6] |= math.MaxUint64 >> (64 - min(uint(end)-i, 64)) << (i & 63)
+		s.used[i>>12] |= 1 << (i >> 6 & 63)
+	}
+}
+
 // Remove makes sure that i is no member.
 func (s *Set) Remove(i int) {
 	word := &s.words[uint(i)>>6]

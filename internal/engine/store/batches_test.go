@@ -34,7 +34,7 @@ func TestPiecesAreShortAndCoverEachTileOnce(t *testing.T) {
 			spans = append(spans, kernel.Span{Start: start, End: end})
 		}
 		before, done := slices.Clone(spans), []int(nil)
-		inPieces(spans, func(piece []kernel.Span) {
+		inBatches(make([]kernel.Span, 8), spans, batchTiles, func(piece []kernel.Span) {
 			require.LessOrEqual(t, len(tilesOf(piece)), batchTiles)
 			done = append(done, tilesOf(piece)...)
 		})

@@ -48,8 +48,7 @@ type readiness struct {
 
 // NewBlender returns a blender whose step has just begun.
 func (v View) NewBlender() *Blender {
-	b := &Blender{s: v.s, watcher: v.WatchTiles()}
-	b.watcher.localsOnly = true
+	b := &Blender{s: v.s, watcher: v.s.WatchTiles(true)}
 	b.gathered = kernel.Columns{
 		Flags: make([]kernel.Flags, kernel.Lanes), Local: make([]kernel.Matrices, 1), Poses: make([]kernel.Poses, 1), Pivots: make([]kernel.Pivots, 1),
 	}
@@ -239,7 +238,9 @@ func (b *Blender) compose(span kernel.Span) {
 		}
 	}
 	s.kernel.Compose(&b.shown, []kernel.Slice{kernel.Slots(span)})
-	s.kernel.Bound(&b.shown, []kernel.Span{span})
+	if s.boxes != nil {
+		s.kernel.Bound(&b.shown, []kernel.Span{span})
+	}
 }
 
 // composeAncestors composes, singly, those of a node's ancestors that are not ready.

@@ -8,15 +8,9 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// boxes is the world boxes. A subtree is a range of slots, so its bounds are a range query. The box levels
-// answer that in logarithmic time whatever the tree's shape, and a moved leaf
-// refreshes one box on each level instead of one for each ancestor.
-type boxes struct {
-	// levels starts with the world boxes. Each further level has one box around each tile of
-	// the level before, and the last is one tile. It is nil until a node has bounds.
-	levels [][]kernel.Boxes
-	stale  dirty.Set // tiles whose world boxes are out of date, though their worlds may not be
-}
+// A subtree is a range of slots, so its bounds are a range query. The levels of boxes answer that
+// in logarithmic time whatever the tree's shape, and a moved leaf refreshes one box on each level
+// instead of one for each ancestor.
 
 func boxTile(box affine.Rect) (tile kernel.Boxes) {
 	for lane := range kernel.Lanes {
@@ -28,28 +22,28 @@ func boxTile(box affine.Rect) (tile kernel.Boxes) {
 // SetBounds gives a node its local box, or takes it away if that is empty.
 func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 	if box.Empty() {
-		if s.boxes.levels == nil {
+		if s.boxes == nil {
 			return
 		}
 		box = kernel.NoBoundsBox()
 	}
-	if s.boxes.levels == nil {
+	if s.boxes == nil {
 		s.makeBoxes()
 	}
 	tile, lane := kernel.Locate(at)
 	s.c.LocalBoxes[tile].Set(lane, box)
-	s.boxes.stale.Mark(tile)
+	s.markTile(at)
 }
 
 func (s *Store) makeBoxes() {
 	s.c.LocalBoxes = grow.Filled(nil, len(s.c.World), boxTile(kernel.NoBoundsBox()))
-	s.fitScratch()
+	s.listArrays()
 	s.resizeBoxes()
 }
 
 // Bounds returns a node's local box, which is empty if it has none.
 func (s *Store) Bounds(at slot.Slot) affine.Rect {
-	if s.boxes.levels == nil {
+	if s.boxes == nil {
 		return kernel.NoBoundsBox()
 	}
 	tile, lane := kernel.Locate(at)
@@ -60,7 +54,7 @@ func (s *Store) Bounds(at slot.Slot) affine.Rect {
 // It is empty if there is none.
 func (s *Store) WorldBounds(id slot.ID) affine.Rect {
 	at := s.c.Slots[id]
-	if s.boxes.levels != nil && s.Idle() && s.c.Flags[at]&kernel.Concealed == 0 {
+	if s.boxes != nil && s.Idle() && s.c.Flags[at]&kernel.Concealed == 0 {
 		return s.c.WorldBoxes[at>>4].Get(int(at))
 	}
 	local := s.Bounds(at)
@@ -76,7 +70,7 @@ func (s *Store) WorldBounds(id slot.ID) affine.Rect {
 // if there are none. The store must be idle.
 func (s *Store) Around(start, end slot.Slot) affine.Rect {
 	box, lo, hi := kernel.NoBox(), int(start), int(end)
-	for _, level := range s.boxes.levels {
+	for _, level := range s.boxes {
 		first, last := lo/kernel.Lanes, (hi-1)/kernel.Lanes
 		if first == last {
 			return level[first].Around(box, lo%kernel.Lanes, hi-first*kernel.Lanes)
@@ -91,80 +85,52 @@ func (s *Store) Around(start, end slot.Slot) affine.Rect {
 }
 
 func (s *Store) resizeBoxes() {
-	tiles, nothing := len(s.c.World), boxTile(kernel.NoBox())
-	s.c.WorldBoxes = grow.Filled(s.c.WorldBoxes, tiles, nothing)
-	s.boxes.stale.Resize(tiles)
-	for _, w := range s.tileWatchers {
-		w.Tiles.Resize(tiles)
+	nothing := boxTile(kernel.NoBox())
+	s.c.WorldBoxes = grow.Filled(s.c.WorldBoxes, len(s.c.World), nothing)
+	s.boxes = [][]kernel.Boxes{s.c.WorldBoxes}
+	for tiles := len(s.c.World); tiles > 1; {
+		tiles = (tiles + kernel.Lanes - 1) / kernel.Lanes
+		s.boxes = append(s.boxes, grow.Filled(nil, tiles, nothing))
 	}
-	s.boxes.levels = [][]kernel.Boxes{s.c.WorldBoxes}
-	for inner := s.c.WorldBoxes; len(inner) > 1; {
-		outer := grow.Filled(nil, (len(inner)+kernel.Lanes-1)/kernel.Lanes, nothing)
-		inPieces([]kernel.Span{{End: len(inner)}}, func(spans []kernel.Span) { s.kernel.Enclose(outer, inner, spans) })
-		s.boxes.levels, inner = append(s.boxes.levels, outer), outer
+	s.enclose(1, []dirty.Range{{End: len(s.c.World)}})
+}
+
+// refreshBoxes follows a change of some tiles, and overwrites the list of them. A sweep has made
+// the first two levels itself, for the tiles in use.
+func (s *Store) refreshBoxes(spans []dirty.Range, swept bool) {
+	unbounded := spans
+	if swept && len(spans) > 0 {
+		unbounded = []dirty.Range{{Start: s.Tiles(), End: spans[len(spans)-1].End}}
 	}
+	inBatches(s.batch.spans[:], unbounded, batchTiles, s.bound)
+	s.enclose(2, enclosing(spans))
 }
 
 // bound refreshes the first two levels.
 func (s *Store) bound(spans []kernel.Span) {
 	s.kernel.Bound(&s.c, spans)
-	s.kernel.Enclose(s.boxes.levels[1], s.boxes.levels[0], spans)
+	s.kernel.Enclose(s.boxes[1], s.boxes[0], spans)
 }
 
-// encloseAbove refreshes the further levels, and overwrites spans.
-func (s *Store) encloseAbove(spans []kernel.Span) {
-	for level := 2; level < len(s.boxes.levels); level++ {
-		above := spans[:0]
-		for _, span := range spans {
-			start, end := span.Start/kernel.Lanes, (span.End+kernel.Lanes-1)/kernel.Lanes
-			if n := len(above); n > 0 && above[n-1].End >= start {
-				above[n-1].End = end
-			} else {
-				above = append(above, kernel.Span{Start: start, End: end})
-			}
+// enclose refreshes the levels from one on, given the changed tiles of the level beneath it.
+func (s *Store) enclose(level int, spans []dirty.Range) {
+	for ; level < len(s.boxes); level, spans = level+1, enclosing(spans) {
+		inBatches(s.batch.spans[:], spans, batchTiles, func(spans []kernel.Span) {
+			s.kernel.Enclose(s.boxes[level], s.boxes[level-1], spans)
+		})
+	}
+}
+
+// enclosing turns tiles of one level into those of the next that enclose them, in place.
+func enclosing(spans []dirty.Range) []dirty.Range {
+	above := spans[:0]
+	for _, span := range spans {
+		start, end := span.Start/kernel.Lanes, (span.End+kernel.Lanes-1)/kernel.Lanes
+		if last := len(above) - 1; last >= 0 && above[last].End >= start {
+			above[last].End = end
+		} else {
+			above = append(above, dirty.Range{Start: start, End: end})
 		}
-		spans = above
-		inPieces(spans, func(spans []kernel.Span) { s.kernel.Enclose(s.boxes.levels[level], s.boxes.levels[level-1], spans) })
 	}
-}
-
-// refreshBoxes follows changes of structure, visibility and bounds, in the tiles from done on.
-func (s *Store) refreshBoxes(done int) {
-	if s.boxes.stale.Empty() {
-		return
-	}
-	spans, _ := s.boxes.stale.Merge(nil)
-	for len(spans) > 0 && spans[0].End <= done {
-		spans = spans[1:]
-	}
-	inPieces(spans, s.bound)
-	s.encloseAbove(spans)
-	s.boxes.stale.Clear()
-}
-
-// inPieces is inBatches, but cuts a long span too. It leaves spans as they were.
-func inPieces(spans []kernel.Span, do func([]kernel.Span)) {
-	inBatches(spans, func(batch []kernel.Span) {
-		whole := batch[0]
-		for batch[0].End-batch[0].Start > batchTiles {
-			batch[0].End = batch[0].Start + batchTiles
-			do(batch)
-			batch[0] = kernel.Span{Start: batch[0].End, End: whole.End}
-		}
-		do(batch)
-		batch[0] = whole
-	})
-}
-
-// reshape follows a change of the nodes in a tile.
-func (s *Store) reshape(tile int) {
-	if s.c.LocalBoxes != nil {
-		s.boxes.stale.Mark(tile)
-	}
-}
-
-func (s *Store) reshapeAll(start, count slot.Slot) {
-	for tile := start >> 4; s.c.LocalBoxes != nil && tile <= (start+count-1)>>4; tile++ {
-		s.boxes.stale.Mark(int(tile))
-	}
+	return above
 }

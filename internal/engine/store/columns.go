@@ -20,16 +20,20 @@ func (s *columns) Resize(slots int) {
 			array.Resize(tiles)
 		}
 	}
-	(*Store)(s).fitScratch()
+	s.changes.stale.Resize(slots)
+	s.changes.tiles.Resize(tiles)
+	for _, w := range s.tileWatchers {
+		w.Tiles.Resize(tiles)
+	}
+	(*Store)(s).listArrays()
 	if s.c.LocalBoxes != nil {
 		(*Store)(s).resizeBoxes()
 	}
 }
 
-// fitScratch follows a change of the number of tiles, or of the arrays in use.
-func (s *Store) fitScratch() {
+// listArrays follows a change of the number of tiles, or of the arrays in use.
+func (s *Store) listArrays() {
 	s.repoint()
-	s.stale.resize(len(s.c.World))
 	s.arrays = s.arrays[:0]
 	for _, array := range s.c.Arrays() {
 		if flat := array.Flat(); flat.Columns != nil {
@@ -41,7 +45,7 @@ func (s *Store) fitScratch() {
 // use makes an array that no node has needed so far.
 func (s *Store) use(array kernel.Array) {
 	array.Resize(len(s.c.World))
-	s.fitScratch()
+	s.listArrays()
 }
 
 func (s *columns) Slide(to, from, count slot.Slot) {
@@ -65,17 +69,17 @@ func (s *columns) Slide(to, from, count slot.Slot) {
 		} else {
 			clear(flags[from:min(to, from+count)])
 		}
-		(*Store)(s).reshapeAll(from, count)
-		(*Store)(s).reshapeAll(to, count)
+		(*Store)(s).markTiles(from, count)
+		(*Store)(s).markTiles(to, count)
 		return
 	}
-	(*Store)(s).reshapeAll(min(to, from), count+1)
+	(*Store)(s).markTiles(min(to, from), count+1)
 }
 
 // Rearrange uses the worlds as scratch space, since a sweep restores them faster
 // than they could be moved.
 func (s *columns) Rearrange(from []int32) {
-	s.stale.loseWorlds()
+	(*Store)(s).LoseWorlds()
 	worlds := s.c.World.Flat()
 	for _, array := range s.arrays {
 		if &array.Columns[0] != &worlds.Columns[0] {
@@ -83,7 +87,7 @@ func (s *columns) Rearrange(from []int32) {
 		}
 	}
 	kernel.RearrangeFlags(s.c.Flags, from, worlds)
-	(*Store)(s).reshapeAll(0, slot.Slot(len(from)))
+	(*Store)(s).markTiles(0, slot.Slot(len(from)))
 }
 
 func (s *columns) Prefetch(at slot.Slot) {

@@ -51,14 +51,8 @@ func (s *Store) Restore(from *Snapshot) {
 	}
 	s.handles.counts = from.counts
 	// The world boxes are computed faster than they could be copied there and back.
-	if s.c.LocalBoxes != nil {
-		s.stale.whole[0] = kernel.Span{End: tiles}
-		for _, w := range s.tileWatchers {
-			w.add(s.stale.whole[:])
-		}
-		inPieces(s.stale.whole[:], s.bound)
-		s.encloseAbove(s.stale.whole[:])
-	}
+	s.markTiles(0, slot.Slot(tiles*kernel.Lanes))
+	s.Publish(0)
 }
 
 // Handle returns the handle that an ID had, or the zero Handle if it was not alive.

@@ -3,6 +3,8 @@
 package store
 
 import (
+	"sync"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
@@ -29,14 +31,22 @@ type Store struct {
 	c       kernel.Columns
 	Tree    layout.Tree
 	handles handles
-	boxes   boxes
 	stale   tracker
+	changes changes
+	// boxes starts with the world boxes. Each further level has one box around each tile of
+	// the level before, and the last is one tile. It is nil until a node has bounds.
+	boxes [][]kernel.Boxes
 
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use
 	workers workers
 
 	tileWatchers []*TileWatcher
+	watching     sync.Mutex // held to start or close one
+
+	// Scratch space.
+	batch batch
+	path  []slot.Slot
 }
 
 // Init readies an empty store.
@@ -68,13 +78,13 @@ func (s *Store) ID(at slot.Slot) slot.ID { return s.c.IDs[at] }
 func (s *Store) Tiles() int { return (int(s.Tree.End()) + kernel.Lanes - 1) / kernel.Lanes }
 
 // Idle reports whether every world and box is up to date, with nothing left to do.
-func (s *Store) Idle() bool { return s.Fresh() && s.boxes.stale.Empty() && s.Tree.Settled() }
+func (s *Store) Idle() bool { return s.Fresh() && s.changes.tiles.Empty() && s.Tree.Settled() }
 
 // Fill gives a new node its data.
 func (s *Store) Fill(at slot.Slot, local *affine.Matrix, presence Presence) {
 	tile, lane := kernel.Locate(at)
 	s.listNew(s.c.IDs[at])
-	s.reshape(tile)
+	s.markTile(at)
 	s.c.Flags[at] = kernel.Flags(presence) | kernel.Moved | kernel.Turned
 	s.c.Local[tile].CopyFrom(lane, local)
 	if s.c.LocalBoxes != nil {
@@ -93,7 +103,7 @@ func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 			s.c.Flags[to+count] = s.c.Flags[from+count]&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
 		}
 		s.kernel.Copy(s.arrays, to, from, count)
-		s.reshapeAll(to, count)
+		s.markTiles(to, count)
 		clones, originals = clones[count:], originals[count:]
 	}
 }
@@ -108,7 +118,7 @@ func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 		}
 	}
 	s.kernel.Copy(s.arrays, c.To, c.From, c.Count)
-	s.reshapeAll(c.To, c.Count)
+	s.markTiles(c.To, c.Count)
 }
 
 // Vacate follows the removal of nodes from the forest, and kills their handles.
@@ -116,7 +126,7 @@ func (s *Store) Vacate(removed []slot.ID) {
 	for _, id := range removed {
 		at := s.c.Slots[id]
 		s.c.Flags[at] = 0
-		s.reshape(int(at >> 4))
+		s.markTile(at)
 		s.release(id)
 	}
 }

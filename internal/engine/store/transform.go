@@ -191,7 +191,5 @@ func (s *Store) Presence(at slot.Slot) Presence { return Presence(s.flags[uint32
 // SetPresence sets the presence of the node in a slot.
 func (s *Store) SetPresence(at slot.Slot, presence Presence) {
 	s.c.Flags[at] = s.c.Flags[at]&^kernel.Flags(Absent) | kernel.Flags(presence)
-	if s.c.LocalBoxes != nil {
-		s.boxes.stale.Mark(int(at >> 4))
-	}
+	s.markTile(at)
 }

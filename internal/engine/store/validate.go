@@ -38,9 +38,9 @@ func (s *Store) Validate() error {
 	if !idle {
 		return nil
 	}
-	for level := 1; level < len(s.boxes.levels); level++ {
-		for tile := range s.boxes.levels[level-1] {
-			if s.boxes.levels[level][tile/kernel.Lanes].Get(tile) != s.boxes.levels[level-1][tile].Around(kernel.NoBox(), 0, kernel.Lanes) {
+	for level := 1; level < len(s.boxes); level++ {
+		for tile := range s.boxes[level-1] {
+			if s.boxes[level][tile/kernel.Lanes].Get(tile) != s.boxes[level-1][tile].Around(kernel.NoBox(), 0, kernel.Lanes) {
 				return fmt.Errorf("box %d of level %d is out of date", tile, level)
 			}
 		}
@@ -86,7 +86,7 @@ func (s *Store) validateResults(at slot.Slot) error {
 			box = kernel.WorldBox(world, s.Bounds(at))
 		}
 	}
-	if tile, lane := kernel.Locate(at); s.boxes.levels != nil && s.c.WorldBoxes[tile].Get(lane) != box {
+	if tile, lane := kernel.Locate(at); s.boxes != nil && s.c.WorldBoxes[tile].Get(lane) != box {
 		return fmt.Errorf("the world box in slot %d is %v, not %v", at, s.c.WorldBoxes[tile].Get(lane), box)
 	}
 	return nil

@@ -86,7 +86,7 @@ func (v View) Bounds(at slot.Slot) affine.Rect { return v.s.Bounds(at) }
 // which is not empty. It descends the hierarchy of boxes, so what lies far from there costs
 // nothing, even if it has the same parent as what lies inside.
 func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
-	levels := len(v.s.boxes.levels)
+	levels := len(v.s.boxes)
 	if levels == 0 || slots.Start >= slots.End {
 		return runs
 	}
@@ -101,7 +101,7 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, region *affine.Rect) []kernel.Run {
 	s := v.s
 	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
-	lanes := s.kernel.Overlap(&s.boxes.levels[level][tile], region) & covering.Lanes(tile)
+	lanes := s.kernel.Overlap(&s.boxes[level][tile], region) & covering.Lanes(tile)
 	if level > 1 {
 		for ; lanes != 0; lanes &= lanes - 1 {
 			runs = v.descend(runs, level-1, tile*kernel.Lanes+bits.TrailingZeros16(lanes), slots, region)
@@ -139,10 +139,18 @@ func (s *Store) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16
 	return lanes
 }
 
-// Drawn returns the lanes of a tile that are drawn anywhere. Some node must have bounds.
-func (v View) Drawn(tile int) uint16 { return v.s.drawn(&v.s.c.WorldBoxes[tile], tile, &everywhere) }
+// Drawn returns the lanes of a tile that are drawn anywhere.
+func (v View) Drawn(tile int) uint16 {
+	if v.s.boxes == nil {
+		return 0
+	}
+	return v.s.drawn(&v.s.c.WorldBoxes[tile], tile, &everywhere)
+}
 
 var everywhere = affine.Rect{Min: kernel.NoBox().Max, Max: kernel.NoBox().Min}
+
+// WatchTiles returns a watcher that holds every tile in use.
+func (v View) WatchTiles() *TileWatcher { return v.s.WatchTiles(false) }
 
 // Kernel returns the store's kernel.
 func (v View) Kernel() kernel.Kernel { return v.s.kernel }

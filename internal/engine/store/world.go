@@ -38,25 +38,37 @@ func (s *Store) composeWorldPosition(id slot.ID) affine.Vec {
 	return affine.Vec{X: m.TX, Y: m.TY}
 }
 
+// A read stores the worlds on a path longer than longPath, so that reads down a chain take linear
+// time. It leaves out the nearest nodes, which are likely to move next, and would have their
+// subtrees flagged again.
+const longPath, nearest = 16, 4
+
 // composeWorld starts from the lowest stored world above a node that is right. Only a
 // stale graph has a path to compose, and that has one user at a time.
 func (s *Store) composeWorld(m *affine.Matrix, id slot.ID) {
-	t := &s.stale
 	exact := s.flagsTellAll() || s.flagSubtrees()
 	if at := s.c.Slots[id]; exact && s.c.Flags[at]&kernel.Moved == 0 {
 		s.c.World[at>>4].CopyTo(m, int(at))
 		return
 	}
-	path, stale := t.path[:0], 0
+	path, stale := s.path[:0], 0
 	for ; id != slot.None; id = s.c.Links[id].Parent {
 		at := s.c.Slots[id]
-		if path = append(path, at); t.worldsLost || s.c.Flags[at]&kernel.Moved != 0 {
+		path = append(path, at)
+		if s.stale.worldsLost || s.c.Flags[at]&kernel.Moved != 0 {
 			stale = len(path)
 		} else if exact {
 			break
 		}
 	}
-	if t.path = path; stale == len(path) {
+	s.path = path
+	if exact && stale > longPath {
+		for _, at := range slices.Backward(path[nearest:stale]) {
+			s.c.ComposeNode(at)
+		}
+		stale = nearest
+	}
+	if stale == len(path) {
 		stale--
 		s.c.ReadLocal(m, path[stale])
 	} else {

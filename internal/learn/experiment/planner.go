@@ -46,7 +46,7 @@ func explainPlan(fraction float64, stats scenegraph.Stats) string {
 	choice := fmt.Sprintf("At %s the planner chose %v, and composed %s. For the update alone, it predicted %s by a sweep",
 		percentDirty(fraction), stats.Strategy, nodes(stats.Composed), stopwatch.Format(stats.Plan.SweepNanos))
 	choice += " and " + stopwatch.Format(stats.Plan.IncrementalNanos) + " by ranges."
-	if stats.Frame.Marks > 0 {
+	if stats.Frame.Marks+stats.Frame.Neighbors > 0 {
 		return choice + " It went by a sample of the moved nodes, and never examined the rest."
 	}
 	return choice

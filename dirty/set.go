@@ -1,11 +1,15 @@
-// Package dirty keeps track of which parts of a flat pre-order array are stale.
+// Package dirty finds which parts of a flat pre-order array are stale.
 //
-// Marking takes a few instructions and no search. The marks are sorted, extended
+// Marking in a [Set] takes a few instructions and no search. The marks are sorted, extended
 // over their subtrees and merged only when the ranges are asked for. An index may
 // stand for one slot or for a fixed number of neighbouring slots.
+//
+// [Subtrees] is how every scenegraph.Graph gets from its list of moved nodes to its stale
+// ranges. It is low-level, and may change.
 package dirty
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/downhill/downhill/internal/base/bitset"
@@ -22,8 +26,8 @@ type Summary struct {
 	Ranges int
 }
 
-// Set is a set of stale indices. The zero Set has size 0. After [Set.Resize],
-// no method allocates.
+// Set is a set of stale indices. The zero Set has size 0. It allocates only
+// to hold more ranges than ever before.
 type Set struct {
 	marks  bitset.Set
 	ranges []Range
@@ -35,7 +39,7 @@ type Set struct {
 func (s *Set) Resize(size int) {
 	s.size = size
 	s.marks.Resize(size)
-	s.ranges = make([]Range, 0, size/2+1)
+	s.ranges = make([]Range, 0, size/32+1)
 }
 
 // Mark makes index i stale.
@@ -44,26 +48,14 @@ func (s *Set) Mark(i int) {
 	s.marks.Add(i)
 }
 
+// MarkRange makes the indices of a range stale.
+func (s *Set) MarkRange(r Range) {
+	s.marked = true
+	s.marks.AddRange(r.Start, r.End)
+}
+
 // Empty reports whether nothing is marked.
 func (s *Set) Empty() bool { return !s.marked }
-
-// Summary counts the marks as they stand, 64 at a time, without their subtrees.
-func (s *Set) Summary() Summary {
-	var sum Summary
-	runEnd := -1
-	for first, word := range s.marks.Words() {
-		before := word << 1
-		if first == runEnd {
-			before |= 1
-		}
-		sum.Stale += bits.OnesCount64(word)
-		sum.Ranges += bits.OnesCount64(word &^ before)
-		if word>>63 != 0 {
-			runEnd = first + 64
-		}
-	}
-	return sum
-}
 
 // Merge returns the stale ranges in order, none touching another, and their
 // summary. The slice is valid until the next Merge.
@@ -73,19 +65,22 @@ func (s *Set) Summary() Summary {
 // an earlier range covers, except at that range's last index, where a subtree of
 // its own may begin. A nil reach stands for i+1.
 func (s *Set) Merge(reach func(i int) (end int)) ([]Range, Summary) {
+	if !s.marked {
+		return nil, Summary{}
+	}
 	ranges, stale, covered := s.ranges[:0], 0, -1
 	for first, word := range s.marks.Words() {
-		if first+64 < covered {
-			continue
-		}
-		for ; word != 0; word &= word - 1 {
+		for word != 0 {
 			i := first + bits.TrailingZeros64(word)
-			if i+1 < covered {
-				continue
-			}
-			end := i + 1
-			if reach != nil {
-				end = min(reach(i), s.size)
+			var end int
+			switch {
+			case reach == nil:
+				end = i + bits.TrailingZeros64(^(word >> (i - first)))
+				word &= math.MaxUint64 << (end - first)
+			case i+1 < covered:
+				word &= math.MaxUint64 << (covered - 1 - first)
+			default:
+				end, word = min(reach(i), s.size), word&(word-1)
 			}
 			switch {
 			case end <= max(i, covered):
@@ -99,6 +94,7 @@ func (s *Set) Merge(reach func(i int) (end int)) ([]Range, Summary) {
 			covered = end
 		}
 	}
+	s.ranges = ranges
 	return ranges, Summary{Stale: stale, Ranges: len(ranges)}
 }
 

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"github.com/downhill/downhill/crossover"
+	"github.com/downhill/downhill/dirty"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
+)
+
+// These calls are the steps of an update, and need a settled tree.
+
+// Slots returns how many slots a sweep passes over.
+func (s *Store) Slots() int { return s.Tiles() * kernel.Lanes }
+
+// Estimate fills in what a sample of the moved nodes suggests that FindStale would find, and
+// the work of finding it. It reports false, and does nothing, if they are too few to be worth it.
+func (s *Store) Estimate(f *crossover.Frame) bool {
+	const mostSamples, leastSamples, perSample = 16, 4, 6
+	// A large subtree is too rare to scale up. FindStale finds it soon enough.
+	const largestSubtree = 64
+	moved := s.moved
+	samples := min(mostSamples, len(moved)/perSample)
+	// A short list can rival the sweep only in a small graph.
+	if samples < leastSamples || len(moved) < min(64, s.Tiles()/4) {
+		return false
+	}
+	for i := range uint32(samples) {
+		// Steps of the golden ratio fall in with no pattern in the scene.
+		sample := uint64(i*0x9e3779b9) * uint64(len(moved)-1) >> 32
+		id := moved[sample]
+		at, l := s.c.Slots[id], &s.c.Links[id]
+		if dirty.Follows(&s.Tree, s.c.Slots[moved[sample+1]], at) {
+			f.Neighbors, f.Stale = f.Neighbors+1, f.Stale+1
+			continue
+		}
+		f.Marks++
+		switch {
+		case l.Family == 0 || s.c.Flags[s.c.Slots[l.Parent]]&kernel.Moved != 0:
+		case l.First == slot.None:
+			f.Stale, f.Ranges, f.Leaves = f.Stale+1, f.Ranges+1, f.Leaves+1
+			f.Turned += int(s.c.Flags[at] & kernel.Turned / kernel.Turned)
+		default:
+			start, end := s.Tree.Subtree(id)
+			f.Stale, f.Ranges = f.Stale+int(min(end-start, largestSubtree)), f.Ranges+1
+		}
+	}
+	scale := float64(len(moved)) / float64(samples)
+	for _, count := range [...]*int{&f.Stale, &f.Ranges, &f.Leaves, &f.Turned, &f.Marks, &f.Neighbors} {
+		*count = int(min(float64(*count)*scale, float64(f.Slots)))
+	}
+	return true
+}
+
+// FindStale turns the list of moved nodes into stale ranges and leaves, and fills in how many they are.
+func (s *Store) FindStale(f *crossover.Frame) {
+	c := &s.changes
+	sum := c.stale.Find(&s.Tree, s.moved)
+	c.found, f.Leaves = true, len(c.stale.Leaves)
+	f.Stale, f.Ranges = sum.Stale+f.Leaves, sum.Ranges+f.Leaves
+}
+
+// Recompute composes what FindStale found, each node once, and returns their number. The leaves
+// come last, when their parents are final and those that lay in a range are no longer Moved.
+func (s *Store) Recompute() (composed int) {
+	if s.stale.worldsLost {
+		return s.Sweep(1)
+	}
+	stale := &s.changes.stale
+	inBatches(s.batch.slices[:], stale.Ranges, batchTiles*kernel.Lanes, func(slices []kernel.Slice) {
+		composed += s.kernel.Compose(&s.c, slices)
+	})
+	return composed + s.c.ComposeLeaves(stale.Leaves)
+}
