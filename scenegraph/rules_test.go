@@ -223,7 +223,7 @@ func TestUpdateWithDoesAsItIsTold(t *testing.T) {
 		for _, n := range nodes {
 			g.MoveToBack(n)
 		}
-		assert.Equal(t, want, g.UpdateWith(scenegraph.Incremental).Strategy, "after a rebuild")
+		assert.Equal(t, scenegraph.Incremental, g.UpdateWith(scenegraph.Incremental).Strategy, "after a rebuild")
 	}
 }
 

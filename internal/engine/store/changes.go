@@ -67,7 +67,7 @@ func (s *Store) Publish(limit int) (moved []dirty.Range, ok bool) {
 func (s *Store) publishTiles(known bool) {
 	c := &s.changes
 	// Once reads have flagged the nodes beneath a moved one, setters no longer list those.
-	listed := known && !s.stale.flaggedBeneath
+	listed := known && s.stale.flaggingSteps == 0
 	for _, w := range s.tileWatchers {
 		if w.localsOnly && listed {
 			w.addEditedAndListed()

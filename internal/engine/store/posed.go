@@ -26,7 +26,7 @@ func (p Poser) SetLocals(k posing.Kernel, top Handle, parts []Handle, locals *po
 	start, end := s.Tree.Subtree(top.ID())
 	s.touch(top.ID(), start, 0, kernel.Turned)
 	// As after a read that handed the flag down, locals change that are not listed.
-	s.stale.flaggedBeneath = true
+	s.stale.flaggingSteps = max(s.stale.flaggingSteps, 1)
 
 	handles := unsafe.Slice((*posing.Handle)(unsafe.Pointer(unsafe.SliceData(parts))), cap(parts))[:len(parts)]
 	vector := k.Vector() && len(parts) > 0 && cap(parts)-len(parts) >= posing.Lanes && posing.Alive(handles, s.generations)

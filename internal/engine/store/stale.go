@@ -16,8 +16,8 @@ type tracker struct {
 
 	// flagged counts the entries of moved whose descendants already have the flag Moved.
 	flagged         int
-	flaggingSteps   int
-	flaggedBeneath  bool // some node has the flag from an ancestor
+	flaggingSteps   int  // above 0 once some node has the flag from an ancestor
+	flagByLinks     bool // whole ranges of slots no longer serve
 	stoppedFlagging bool
 }
 
@@ -88,26 +88,29 @@ func (s *Store) flagSubtrees() bool {
 	t := &s.stale
 	for last := min(len(s.moved), t.flagged+perRead); t.flagged < last && !t.stoppedFlagging; t.flagged++ {
 		if id := s.moved[t.flagged]; s.c.Links[id].First != slot.None {
-			// Whatever has joined the subtree since the tree settled is flagged by that edit.
-			s.flagBeneath(s.Tree.Subtree(id))
+			s.flagBeneath(id)
 		}
 	}
 	return s.flagsTellAll()
 }
 
-// flagBeneath passes over the subtrees of the flagged nodes that it meets, which are flagged
-// already or have their turn. It stops all flagging once that has cost as much as a few sweeps.
-func (s *Store) flagBeneath(top, end slot.Slot) {
-	const stride = 64
+// flagBeneath flags a subtree as one range of slots: whatever has joined it since the tree settled
+// was flagged by that edit. Once a read has cleared flags, or ranges have overlapped as those of a
+// chain do, it follows the links and passes over what is flagged. Once that too has cost about a
+// sweep, flagging stops.
+func (s *Store) flagBeneath(top slot.ID) {
 	t := &s.stale
-	for at := top + 1; at < end; t.flaggingSteps++ {
-		if id := s.c.IDs[at]; id != slot.None && s.c.Flags[at]&kernel.Moved != 0 && end-at > stride {
-			_, at = s.Tree.Subtree(id)
-			continue
-		}
-		next := min(at+stride, end)
-		kernel.SetAll(s.c.Flags[at:next], kernel.Moved)
-		at = next
+	if !t.flagByLinks {
+		start, end := s.Tree.Subtree(top)
+		kernel.SetAll(s.c.Flags[start:end], kernel.Moved)
+		t.flaggingSteps += int(end-start)/8 + 1
+		t.flagByLinks = t.flaggingSteps > len(s.c.Flags)
+		return
 	}
-	t.flaggedBeneath, t.stoppedFlagging = true, t.flaggingSteps > 2*len(s.c.Flags)
+	for id := s.c.Links[top].First; id != slot.None; t.flaggingSteps++ {
+		flags := &s.c.Flags[s.c.Slots[id]]
+		id = s.Tree.Next(id, top, *flags&kernel.Moved == 0)
+		*flags |= kernel.Moved
+	}
+	t.stoppedFlagging = t.flaggingSteps/4 > len(s.c.Flags)
 }

@@ -66,7 +66,7 @@ func (s *Store) composeWorld(m *affine.Matrix, id slot.ID) {
 		for _, at := range slices.Backward(path[nearest:stale]) {
 			s.c.ComposeNode(at)
 		}
-		stale = nearest
+		stale, s.stale.flagByLinks = nearest, true
 	}
 	if stale == len(path) {
 		stale--
