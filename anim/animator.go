@@ -44,6 +44,9 @@ type place struct{ crowd, index int32 }
 // NewAnimator returns an animator for g, which lives as long as g unless it is closed. The scene
 // must be g's, or nil, as on a server: the graph then gets the same transforms, bounds and order.
 func NewAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
+	if scene != nil && scene.Graph() != g {
+		panic("anim: NewAnimator: the scene is of another graph, or is closed")
+	}
 	a := &Animator{graph: g, scene: scene, rates: timescale.For(g), poser: store.PoserOf(g), crowdOf: map[*Rig]*crowd{}}
 	a.kernel = posing.For(a.poser.Kernel())
 	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{Snapshot: a.snapshot, Restore: a.restore, Clone: a.clone, Compact: a.compact})

@@ -4,7 +4,7 @@
 // Make an [Animator] with [NewAnimator] and a [Rig] with [NewRig]. [Animator.Spawn] figures of it,
 // have them [Animator.Play] clips, and call [Animator.Advance] once a frame. Figures of one rig
 // are posed eight at a time, with the same bits on every machine, and a steady frame allocates
-// nothing. Snapshots and [scenegraph.Graph.CloneAll] carry all of it, and removing a node ends
+// nothing. Snapshots and [scenegraph.Graph.Clone] carry all of it, and removing a node ends
 // whatever animates it.
 //
 // # How do I…

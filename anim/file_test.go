@@ -103,7 +103,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		for _, dt := range []float32{0.3, 5, -7} {
 			s.Advance(dt)
-			s.g.CloneAll(s.figure, s.g.Root())
+			s.g.Clone(s.figure, s.g.Root(), nil)
 		}
 		if s.Rig(s.figure) != nil {
 			s.Seek(s.figure, 0.5)

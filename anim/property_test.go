@@ -24,7 +24,7 @@ type stage struct {
 }
 
 func newStage(t testing.TB) stage {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	scene := render.NewScene(g)
 	return stage{anim.NewAnimator(g, scene), t, g, scene}
 }

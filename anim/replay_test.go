@@ -72,7 +72,7 @@ func (p game) act(d dice) {
 	case 0:
 		p.g.Remove(pick(d, n, figure))
 	case 1:
-		p.g.CloneAll(figure, p.g.Root())
+		p.g.Clone(figure, p.g.Root(), nil)
 	case 2:
 		_ = p.Aim(n, other, anim.Aim{TwoBones: d.oneIn(2), Length: 20, Slack: pick[float32](d, 0, 0.5)})
 	case 3:
@@ -123,7 +123,7 @@ func (p game) save() []byte {
 
 func (p game) loaded(data []byte) game {
 	file := bytes.NewReader(data)
-	g, err := scenegraph.Load(file)
+	g, err := scenegraph.Load(file, scenegraph.WithLockstep(0))
 	require.NoError(p.t, err)
 	p.g, p.scene = g, render.NewScene(g)
 	p.Animator = anim.NewAnimator(g, p.scene)
@@ -140,7 +140,7 @@ func TestEveryKernelAndArchitectureGivesTheSameBits(t *testing.T) {
 		for seed := range 8 {
 			sum += newGame(t, seed).run(1000*seed, 80)
 		}
-		assert.Equal(t, uint64(0x348ec471a35c46e1), sum, k.String())
+		assert.Equal(t, uint64(0xa7ea57b5080bab24), sum, k.String())
 	}
 }
 
@@ -195,7 +195,7 @@ func TestCloneMovesAsItsOriginalAndOutlivesIt(t *testing.T) {
 	require.NoError(t, p.Aim(p.Bone(figure, "bone 0"), target, anim.Aim{Slack: 0.5}))
 	p.Start(anim.MoveTo(figure, affine.Vec{Y: 50}, 2, anim.Ease{}))
 	p.Advance(0.1)
-	clone := p.g.CloneAll(figure, p.g.Root())
+	clone := p.g.Clone(figure, p.g.Root(), nil)
 	worlds := func(top scenegraph.Node) (all []affine.Matrix) {
 		for n := range p.g.Descendants(top) {
 			all = append(all, p.g.World(n))
@@ -210,7 +210,6 @@ func TestCloneMovesAsItsOriginalAndOutlivesIt(t *testing.T) {
 	before := worlds(clone)
 	p.Advance(0.1)
 	assert.NotEqual(t, before, worlds(clone))
-	assert.Nil(t, p.Rig(p.g.Clone(clone, p.g.Root(), nil)), "a plain clone is only nodes")
 }
 
 func TestSteadyFramesAllocateNothing(t *testing.T) {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/store"
 )
 
 // Run names one start of a tween. It stays valid through snapshots and saved games, and one of a
@@ -15,7 +17,7 @@ type Run uint64
 // run has the serial number, which rolls back, in its lower half, and the stamp in its upper.
 func (c *change) run() Run { return Run(c.stamp)<<32 | Run(uint32(c.serial)) }
 
-func (a *Animator) newStamp() uint32 { return 0 }
+func init() { deep.HashLowHalf[Run]() }
 
 // Start starts a tween with the next [Animator.Advance]. When a change's turn comes, it ends all
 // that earlier runs do to the same property of its node. Removing a node ends its changes, signals
@@ -33,7 +35,7 @@ func (a *Animator) Start(t Tween) Run {
 		}
 	}
 	a.tweens.last++
-	c := change{serial: a.tweens.last, stamp: a.newStamp()}
+	c := change{serial: a.tweens.last, stamp: store.ViewOf(a.graph).Generation()}
 	for i := range t.len() {
 		c.step = *t.step(i)
 		a.tweens.add(&c)

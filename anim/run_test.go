@@ -96,7 +96,7 @@ func TestClonesOfAPrefabStartWhereItStands(t *testing.T) {
 	s.SetNumber(prefab, "glow", 2)
 	s.Advance(0.5)
 	s.g.Detach(prefab)
-	clone := s.g.CloneAll(prefab, s.g.Root())
+	clone := s.g.Clone(prefab, s.g.Root(), nil)
 	s.Advance(1)
 	assert.Equal(t, []float32{0, 4}, s.xOf(prefab, clone))
 	assert.Equal(t, []float32{2, 3}, []float32{s.Number(prefab, "glow"), s.Number(clone, "glow")})

@@ -36,7 +36,7 @@
 // node. If the target of a press is removed or detached, or its pointer goes away, the drag and
 // the press end with events that are marked as canceled.
 //
-// Handlers are copied by [scenegraph.Graph.CloneAll] and roll back with
+// Handlers are copied by [scenegraph.Graph.Clone] and roll back with
 // [scenegraph.Graph.Restore]. The pointers are real, and do not: a press goes on if its target
 // is still there, and a restore never makes a press or a click. But it may take back what a
 // handler did, or bring it back. So the next update sends [Enter], [Leave], or a canceled

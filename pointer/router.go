@@ -56,7 +56,11 @@ type handlers struct {
 // NewRouter returns a router for a scene of g, in which no node has a handler yet. It lives
 // as long as g, unless it is closed.
 func NewRouter(g *scenegraph.Graph, scene *render.Scene) *Router {
-	r := &Router{graph: g, scene: scene, settings: scenegraph.NewColumn[setting](g), threshold: 4, lineages: map[scenegraph.Node]lineage{}}
+	if scene.Graph() != g {
+		panic("pointer: NewRouter: the scene is of another graph, or is closed")
+	}
+	r := &Router{graph: g, scene: scene, threshold: 4, lineages: map[scenegraph.Node]lineage{}}
+	r.settings = scenegraph.NewColumn[setting](g, scenegraph.LocalValues)
 	r.attachment = scenegraph.Attach(g, scenegraph.System[told]{Snapshot: r.snapshot, Restore: r.restore})
 	return r
 }

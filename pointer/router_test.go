@@ -32,7 +32,7 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) *desk {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	scene := render.NewScene(g)
 	return &desk{T: t, Router: pointer.NewRouter(g, scene), g: g, scene: scene, camera: render.NewCamera(640, 480)}
 }
@@ -324,7 +324,7 @@ func TestAHandlerMayRestore(t *testing.T) {
 func TestClonesHaveTheHandlersOfTheirOriginals(t *testing.T) {
 	d := newDesk(t)
 	original := d.square("first", d.g.Root(), 0, 0, 20, pointer.Enter)
-	d.g.SetPosition(d.g.CloneAll(original, d.g.Root()), vec(50, 0))
+	d.g.SetPosition(d.g.Clone(original, d.g.Root(), nil), vec(50, 0))
 	d.On(original, pointer.Enter, d.note("second"))
 	d.expect("first enter, second enter", up(55, 5), up(5, 5))
 	d.On(original, pointer.Enter, nil)
@@ -373,7 +373,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 
 // If each hit climbed to the root, this test would take a minute.
 func TestAPointerOverADeepChainFindsWhatLiesBehindIt(t *testing.T) {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	router, bounds := pointer.NewRouter(g, render.NewScene(g)), affine.Rect{Max: affine.Vec{X: 10, Y: 10}}
 	button, last := g.Add(g.Root(), affine.Identity()), g.Root()
 	g.SetBounds(button, bounds)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"maps"
+	"unsafe"
 
 	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/store"
@@ -11,9 +12,9 @@ import (
 
 // sceneSnapshot is all of a scene that does not follow from the rest.
 type sceneSnapshot struct {
-	styles      styles
+	styles      []savedPage[Style]
 	surfaces    surfaces
-	contents    contents
+	contents    []savedPage[Content]
 	comparators []comparingParent
 
 	taken, stepping bool
@@ -28,17 +29,16 @@ type comparingParent struct {
 
 func (s *Scene) attach() {
 	s.attachment = scenegraph.Attach(s.graph, scenegraph.System[sceneSnapshot]{
-		Snapshot: s.snapshot, Restore: s.restore, Clone: s.clone, Compact: s.compact,
+		Snapshot: s.snapshot, Restore: s.restore, Incremental: true,
+		CloneFrom: scenegraph.NewCloner(s, s.holds, s.cloneFrom), Checksum: s.checksum, Compact: s.compact,
 	})
 }
 
 func (s *Scene) snapshot(into *sceneSnapshot) {
 	s.sync("Snapshot")
 	s.forgetUnreported()
-	s.styles.number()
-	s.styles.copyTo(&into.styles.paged, nil)
-	s.contents.number()
-	s.contents.copyTo(&into.contents.paged, nil)
+	s.styles.snapshot(&into.styles)
+	s.contents.snapshot(&into.contents)
 	s.surfaces.copyTo(&into.surfaces)
 	clear(into.comparators)
 	into.comparators = into.comparators[:0]
@@ -49,7 +49,8 @@ func (s *Scene) snapshot(into *sceneSnapshot) {
 			}
 		}
 	}
-	if into.taken, into.stepping, into.blend = true, s.motion.blender != nil, s.motion.blend; into.stepping {
+	into.taken, into.stepping, into.blend = true, s.motion.blender != nil, s.motion.blend
+	if into.stepping {
 		s.motion.blender.Snapshot(&into.step)
 	}
 }
@@ -66,8 +67,8 @@ func (s *Scene) restore(from *sceneSnapshot) {
 			s.damageSubtree(id)
 		}
 	}
-	from.styles.copyTo(&s.styles.paged, differs)
-	from.contents.copyTo(&s.contents.paged, differs)
+	s.styles.restore(from.styles, differs)
+	s.contents.restore(from.contents, differs)
 	s.restoreSurfaces(&from.surfaces)
 	if s.uses(comparing) {
 		for _, family := range s.sorting.parents {
@@ -79,7 +80,8 @@ func (s *Scene) restore(from *sceneSnapshot) {
 	}
 
 	m := &s.motion
-	if m.version++; !from.taken {
+	m.version++
+	if !from.taken {
 		m.blend = 1
 	} else {
 		m.blend = from.blend
@@ -95,7 +97,7 @@ func (s *Scene) restore(from *sceneSnapshot) {
 }
 
 // forgetUnreported drops the triangles and comparators of nodes that came and went between two
-// syncs, of which a watcher tells nothing. After a restore their handles may be given out again.
+// syncs, of which a watcher tells nothing. In lockstep their handles may be given out again.
 func (s *Scene) forgetUnreported() {
 	if !s.unreported {
 		return
@@ -130,10 +132,39 @@ func (s *Scene) restoreSurfaces(from *surfaces) {
 	}
 }
 
-func (s *Scene) clone(originals, clones []scenegraph.Node) {
+// holds goes by the style, which a node gets with all else.
+func (s *Scene) holds(n scenegraph.Node) bool { return s.styles.of(n) != &defaultStyle }
+
+func (s *Scene) cloneFrom(from *Scene, originals, clones []scenegraph.Node) {
 	for i, original := range originals {
-		if s.styles.of(original) != &defaultStyle {
-			s.CopyStyle(original, clones[i])
+		if !from.holds(original) {
+			continue
+		}
+		clone := clones[i]
+		s.SetStyle(clone, *from.styles.of(original))
+		s.setComparator(clone, from.comparatorOf(original))
+		s.setContent(clone, from.contents.of(original))
+		if surface := from.surfaces.of(original); surface != nil {
+			s.setSurface(clone, surface.triangles, surface.deformed)
+		}
+	}
+}
+
+func (s *Scene) checksum(d *scenegraph.Digest) {
+	if !d.Local() {
+		return
+	}
+	s.styles.checksum(d)
+	s.contents.checksum(d)
+	for i := range s.surfaces.list {
+		if f := &s.surfaces.list[i]; s.graph.Alive(f.node) {
+			d.Add(f.node, uint64(uintptr(unsafe.Pointer(f.triangles))))
+			d.AddValue(f.node, &f.deformed)
+		}
+	}
+	for _, family := range s.sorting.parents {
+		if family.compare != nil && s.graph.Alive(family.parent) {
+			d.Add(family.parent)
 		}
 	}
 }

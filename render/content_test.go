@@ -156,7 +156,7 @@ func TestSnapshotsAndClonesShareAContentAndFilesLeaveItOut(t *testing.T) {
 	var snapshot scenegraph.Snapshot
 	s.g.Snapshot(&snapshot)
 	s.SetContent(n, second)
-	assert.Same(t, second, s.Content(s.g.CloneAll(n, s.root)))
+	assert.Same(t, second, s.Content(s.g.Clone(n, s.root, nil)))
 	assert.Len(t, s.drawn(), 8)
 	s.g.Remove(n)
 	s.drawn()

@@ -18,6 +18,6 @@
 //   - Repaint only what changed: [Scene.Damage], [Scene.Invalidate].
 //   - Draw between fixed steps: [Scene.BeginStep], [Scene.SetBlend], [Scene.Teleport].
 //   - Stay exact far from the origin: the Anchor of a [Camera].
-//   - Clone and store: [scenegraph.Graph.CloneAll], [Scene.CopyStyle], [Scene.Save], [Scene.Load].
+//   - Clone and store: [scenegraph.Graph.Clone], [Scene.Save], [Scene.Load].
 //   - Use Ebitengine: the module ebitengine beside this one, or [SetGeoM] and [AppendEbitenVertices].
 package render

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 
 	"github.com/downhill/downhill/affine"
@@ -19,6 +20,7 @@ const (
 	looksTag     = "LOOK"
 	trianglesTag = "TRIS"
 	surfacesTag  = "MESH"
+	comparedTag  = "COMP"
 )
 
 type styleRecord struct {
@@ -55,20 +57,21 @@ func split(n scenegraph.Node, s *Style) (styleRecord, looks) {
 		looks{s.SortThrough, s.BehindParent, s.ScreenSpace, s.Scrolled, s.OwnColored, s.BlendMode, s.Texture, s.Groups, s.Scroll, s.OwnTint, s.OwnAlpha}
 }
 
-// Save writes the style and the triangles of every node that was given any. Comparators are code,
-// and are left out, as is the current step. Handles stay valid when a graph is saved and loaded, so
+// Save writes the style and the triangles of every node that was given any. Comparators and
+// contents are code, and are left out, as is the current step. Handles stay valid when a graph is saved and loaded, so
 // store this beside the graph, and [Scene.Load] it into a new scene of the loaded one.
 func (s *Scene) Save(w io.Writer) error {
 	s.checkOpen("Save")
-	var styles, rest, meshes, surfaces []byte
+	var styles, rest, meshes, surfaces, compared []byte
 	numbers, written := map[*Triangles]uint32{}, uint32(0)
 	for index := range s.graph.IndexLimit() {
 		n := s.graph.NodeAt(index)
-		if !s.graph.Alive(n) || s.styles.of(n) == &defaultStyle {
+		if !s.graph.Alive(n) || !s.holds(n) {
 			continue
 		}
 		record, more := split(n, s.styles.of(n))
-		if styles = sections.Append(styles, record); more != (looks{}) {
+		styles = sections.Append(styles, record)
+		if more != (looks{}) {
 			rest = sections.Append(sections.Append(rest, written), more)
 		}
 		if own := s.surfaces.of(n); own != nil {
@@ -80,42 +83,64 @@ func (s *Scene) Save(w io.Writer) error {
 			}
 			surfaces = sections.Append(sections.Append(surfaces, [3]uint32{written, numbers[t], uint32(len(own.deformed))}), own.deformed)
 		}
+		if s.comparatorOf(n) != nil {
+			compared = sections.Append(compared, written)
+		}
 		written++
 	}
 	file := []sections.Section{{Tag: stylesTag, Data: styles}}
-	for _, section := range []sections.Section{{Tag: looksTag, Data: rest}, {Tag: trianglesTag, Data: meshes}, {Tag: surfacesTag, Data: surfaces}} {
+	for _, section := range []sections.Section{
+		{Tag: looksTag, Data: rest}, {Tag: trianglesTag, Data: meshes}, {Tag: surfacesTag, Data: surfaces}, {Tag: comparedTag, Data: compared},
+	} {
 		if len(section.Data) > 0 {
 			file = append(file, section)
 		}
 	}
-	return stored.Failure("render: Save", styleFormat.Write(w, file))
+	return stored.Failure("render: Save", stored.Write(styleFormat, w, s.graph, file))
 }
 
 // loadedNode is all that a file holds for one node.
 type loadedNode struct {
 	surface
-	record styleRecord
-	looks  looks
+	record   styleRecord
+	looks    looks
+	compared bool
 }
 
-// Load reads what [Scene.Save] wrote, and no further, and sets those styles and triangles. If
-// the data is damaged, or names a node that the graph lacks, it fails and changes nothing.
+// Load reads what [Scene.Save] wrote, and no further, and replaces all styles and triangles. If
+// the data is damaged, or is another graph's, it fails and changes nothing.
+//
+// It leaves comparators and contents as they are. A node that had a comparator needs
+// [Scene.SetSort] again, before or after: until then, ordering its children panics.
 func (s *Scene) Load(r io.Reader) error {
 	s.checkOpen("Load")
 	nodes, err := s.read(r)
 	if err != nil {
 		return stored.Failure("render: Load", err)
 	}
+	for index := range s.graph.IndexLimit() {
+		if n := s.graph.NodeAt(index); s.graph.Alive(n) && s.holds(n) {
+			s.SetStyle(n, defaultStyle)
+			s.setSurface(n, nil, nil)
+		}
+	}
 	for i := range nodes {
 		n := &nodes[i]
 		s.SetStyle(n.node, n.record.with(n.looks))
 		s.setSurface(n.node, n.triangles, n.deformed)
+		if n.compared && s.comparatorOf(n.node) == nil {
+			s.setComparator(n.node, s.askForComparator)
+		}
 	}
 	return nil
 }
 
+func (s *Scene) askForComparator(child, _ scenegraph.Node) int {
+	panic(fmt.Sprintf("render: node %v had a comparator when the scene was saved, which no file holds; call SetSort for it again", s.graph.Parent(child)))
+}
+
 func (s *Scene) read(r io.Reader) ([]loadedNode, error) {
-	data, err := styleFormat.ReadKnown(r, stylesTag, looksTag, trianglesTag, surfacesTag)
+	data, err := stored.Read(styleFormat, r, s.graph, stylesTag, looksTag, trianglesTag, surfacesTag, comparedTag)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +172,11 @@ func (s *Scene) read(r io.Reader) ([]loadedNode, error) {
 			surfaces.Fail("has %d points for triangles that have %d", len(n.deformed), len(n.triangles.points))
 		}
 	}
-	return nodes, cmp.Or(styles.Err(), rest.Err(), meshes.Err(), surfaces.Err())
+	compared := sections.NewFields(comparedTag, data[4])
+	for compared.More() {
+		nodeOf(compared).compared = true
+	}
+	return nodes, cmp.Or(styles.Err(), rest.Err(), meshes.Err(), surfaces.Err(), compared.Err())
 }
 
 func readTriangles(f *sections.Fields) (shared []*Triangles) {

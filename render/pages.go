@@ -1,6 +1,7 @@
 package render
 
 import (
+	"hash/maphash"
 	"unsafe"
 
 	"github.com/downhill/downhill/internal/base/grow"
@@ -12,13 +13,10 @@ const nodesInPage = 64
 
 // paged holds a value for some nodes by ID, in pages that are made when they are needed. The
 // values seldom change, so snapshots copy only the pages that have.
-type paged[T any] struct {
-	pages    []*page[T]
-	versions uint64
-}
+type paged[T any] struct{ pages []*page[T] }
 
 type page[T any] struct {
-	// version is the same for pages that hold the same, and 0 since the last edit.
+	// version is a hash of the entries, or 0 since the last edit.
 	version uint64
 	entries [nodesInPage]entry[T]
 }
@@ -67,45 +65,74 @@ func (t *paged[T]) change(n scenegraph.Node, initial *T) *T {
 	return &own.value
 }
 
-// copyTo gives other the same values, and calls differs with each ID for which that changes anything.
-func (t *paged[T]) copyTo(other *paged[T], differs func(slot.ID)) {
-	for index := range max(len(t.pages), len(other.pages)) {
-		from, to := t.pageOrNil(index), other.pageOrNil(index)
-		if from == to || from != nil && to != nil && from.version != 0 && from.version == to.version {
+// savedPage is a page in a snapshot, with no entries if it was never needed.
+type savedPage[T any] struct {
+	version uint64
+	entries []entry[T]
+}
+
+var pageSeed = maphash.MakeSeed()
+
+// versionOf returns 0 for a page that was never needed.
+func (t *paged[T]) versionOf(index int) uint64 {
+	page := t.pageOrNil(index)
+	if page == nil {
+		return 0
+	}
+	if page.version == 0 {
+		page.version = maphash.String(pageSeed, bytesOf(&page.entries)) | 1
+	}
+	return page.version
+}
+
+func (t *paged[T]) snapshot(into *[]savedPage[T]) {
+	*into = grow.AtLeast(*into, len(t.pages))
+	for index := range *into {
+		saved, version := &(*into)[index], t.versionOf(index)
+		if version == 0 {
+			*saved = savedPage[T]{}
+		} else if version != saved.version {
+			*saved = savedPage[T]{version, append(saved.entries[:0], t.pages[index].entries[:]...)}
+		}
+	}
+}
+
+// restore calls differs with each ID for which it changes anything.
+func (t *paged[T]) restore(from []savedPage[T], differs func(slot.ID)) {
+	for index := range max(len(t.pages), len(from)) {
+		var saved savedPage[T]
+		if index < len(from) {
+			saved = from[index]
+		}
+		if saved.version == t.versionOf(index) {
 			continue
 		}
-		var blank entry[T]
-		to = other.page(index)
-		for i := 0; differs != nil && i < nodesInPage; i++ {
-			own := &blank
-			if from != nil {
-				own = &from.entries[i]
+		page := t.page(index)
+		for i := range page.entries {
+			var then entry[T]
+			if saved.entries != nil {
+				then = saved.entries[i]
 			}
-			if own.bytes() != to.entries[i].bytes() {
+			if bytesOf(&then) != bytesOf(&page.entries[i]) {
 				differs(slot.ID(index*nodesInPage + i))
 			}
+			page.entries[i] = then
 		}
-		if from == nil {
-			*to = page[T]{}
-		} else {
-			*to = *from
+		page.version = saved.version
+	}
+}
+
+func (t *paged[T]) checksum(d *scenegraph.Digest) {
+	for index := range t.pages {
+		if version := t.versionOf(index); version != 0 {
+			d.Add(scenegraph.Node{}, version)
 		}
 	}
 }
 
-// bytes tells NaN from NaN, and 0 from −0, as == does not.
-func (e *entry[T]) bytes() string {
-	return unsafe.String((*byte)(unsafe.Pointer(e)), unsafe.Sizeof(*e))
-}
-
-// number gives a version to each page that has none.
-func (t *paged[T]) number() {
-	for _, page := range t.pages {
-		if page != nil && page.version == 0 {
-			t.versions++
-			page.version = t.versions
-		}
-	}
+// bytesOf tells NaN from NaN, and 0 from −0, as == does not.
+func bytesOf[T any](value *T) string {
+	return unsafe.String((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 }
 
 // compact drops the values of dead nodes, and the pages that hold no others.

@@ -68,7 +68,7 @@ type scratch struct {
 }
 
 // NewScene returns a scene in which every node of g has the default [Style]. It lives
-// as long as g, unless it is closed, and takes part in g's snapshots and in [scenegraph.Graph.CloneAll].
+// as long as g, unless it is closed, and takes part in g's snapshots and in [scenegraph.Graph.Clone].
 func NewScene(g *scenegraph.Graph) *Scene {
 	s := &Scene{graph: g, nodes: store.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g)}
 	s.motion.blend = 1

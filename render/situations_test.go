@@ -34,7 +34,7 @@ type stage struct {
 }
 
 func newStage(options ...scenegraph.Option) *stage {
-	g := scenegraph.New(options...)
+	g := scenegraph.New(append(options, scenegraph.WithLockstep(0))...)
 	return &stage{NewScene(g), g, g.Root(), Camera{Viewport: box(-2000, -2000, 2000, 2000)}}
 }
 

@@ -73,24 +73,6 @@ func (s *Scene) SetStyle(n scenegraph.Node, style Style) {
 	*own = style
 }
 
-// CopyStyle gives one node the style, the comparator, the content and the triangles of another, and with
-// triangles its bounds. Pass it to [scenegraph.Graph.Clone] to have a copy look like its
-// original; [scenegraph.Graph.CloneAll] does that by itself.
-func (s *Scene) CopyStyle(from, to scenegraph.Node) {
-	s.live("CopyStyle", from)
-	s.live("CopyStyle", to)
-	compare := s.comparatorOf(from)
-	s.SetStyle(to, *s.styles.of(from))
-	s.setComparator(to, compare)
-	s.setContent(to, s.contents.of(from))
-	if original := s.surfaces.of(from); original == nil {
-		s.setSurface(to, nil, nil)
-	} else {
-		s.setSurface(to, original.triangles, original.deformed)
-		s.graph.SetBounds(to, s.nodes.Bounds(s.nodes.Slot(idOf(from))))
-	}
-}
-
 // SetAlpha sets n's opacity, from 0 to the default of 1. It multiplies that of all
 // beneath n. A node of alpha 0 is still listed and picked, unlike a hidden one.
 func (s *Scene) SetAlpha(n scenegraph.Node, alpha float32) { s.edit("SetAlpha", n).Alpha = alpha }

@@ -21,7 +21,7 @@ func TestTrianglesAreDrawnAndPickedAsTheyAreDeformed(t *testing.T) {
 	quad, n := s.sprite(s.root, 50, 50), s.group(s.root, 100, 0)
 	s.SetTriangles(n, wedge(t))
 	s.SetRegion(n, box(10, 20, 30, 60))
-	clone := s.g.CloneAll(n, s.root)
+	clone := s.g.Clone(n, s.root, nil)
 	s.SetPoints(clone, []affine.Vec{vec(0, 0), vec(40, 0), vec(0, 40)})
 	mesh := s.mesh()
 	assert.Equal(t, []uint32{0, 1, 2, 0, 2, 3, 4, 5, 6, 7, 8, 9}, mesh.Indices)

@@ -33,10 +33,10 @@ func (g *Graph) add(parent, before slot.ID, local *affine.Matrix) Node {
 func (g *Graph) newHandle() Node {
 	id := g.store.NextID()
 	g.makeRoom(int(id)+1, g.tree.Len()+1)
-	return Node(g.store.Take(id, g.store.NextGeneration(id)))
+	return Node(g.store.Take(id))
 }
 
-// Remove removes n with all beneath it. A dead n is a no-op.
+// Remove removes n with all beneath it. A dead n, or one of another graph, is a no-op.
 func (g *Graph) Remove(n Node) {
 	if g.Alive(n) {
 		g.remove(g.movable("Remove", n))

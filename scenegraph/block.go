@@ -33,13 +33,9 @@ func (g *Graph) addBlock(call string, parent Node, count int, local func(offset 
 	}
 	first := g.store.NextRun(count)
 	g.makeRoom(int(first)+count, g.tree.Len()+count)
-	// One generation for all is what makes a handle computable from its offset.
-	var generation uint32
-	for offset := range slot.ID(count) {
-		generation = max(generation, g.store.NextGeneration(first+offset))
-	}
+	// They all get one generation, which is what makes a handle computable from its offset.
 	for offset := range count {
-		id := g.store.Take(first+slot.ID(offset), generation).ID()
+		id := g.store.Take(first + slot.ID(offset)).ID()
 		g.store.Fill(g.insert(id, parentID, none), new(local(offset)), g.presenceUnder(parentID, id))
 	}
 	return Block{First: g.node(first), Len: count}

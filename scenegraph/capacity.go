@@ -32,7 +32,7 @@ func (g *Graph) Reserve(n int) {
 }
 
 // Compact gives back the memory of removed nodes, and what Reserve set aside, in the graph
-// and in its systems. Live handles stay valid, and dead ones stay dead. A few bytes remain for each
+// and in its systems. It changes no result, and no later handle. A few bytes remain for each
 // index below the highest that is alive.
 func (g *Graph) Compact() {
 	g.store.DropFreeTail()
@@ -48,6 +48,7 @@ func (g *Graph) Compact() {
 	for _, w := range g.watchers {
 		w.compact()
 	}
+	g.runCleanups()
 }
 
 func checkCount(call string, count, present int) {

@@ -8,11 +8,21 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// Checksum updates the graph, and returns a number for what was set in it: the live handles,
-// the tree with its places and z, and each node's transform, inheritance, visibility and
-// bounds, bit for bit. Layout, kernel, architecture and the way there make no difference, and
-// columns and other systems are left out. It is no cryptographic hash, and counts as a write.
-func (g *Graph) Checksum() uint64 {
+// Checksum updates the graph, and returns a number for what was set in it and in its systems:
+// the tree with its places and z; each node's transform, inheritance, visibility and bounds, bit
+// for bit; and columns, behaviors, tags, bodies and animations. Nodes count by [Node.Index]. What
+// only draws is left out, and layout, kernel, architecture and the way there make no difference.
+// It is no cryptographic hash, and counts as a write.
+func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(false, nil) }
+
+// LocalChecksum is [Graph.Checksum] with what peers need not agree on: styles, columns of
+// [LocalValues], and which handles come next. It tells whether anything was edited since an earlier
+// call, and means nothing to another graph.
+func (g *Graph) LocalChecksum() uint64 {
+	return scramble(g.nodesChecksum()^uint64(g.store.Clock().Now)) + g.digestSystems(true, nil)
+}
+
+func (g *Graph) nodesChecksum() uint64 {
 	g.refresh()
 	if g.treeSum.budget <= 0 {
 		g.treeSum.sum = 0
@@ -29,19 +39,23 @@ func (g *Graph) Checksum() uint64 {
 // AppendChecksums appends a checksum for each [Node.Index], with 0 for one that is not in
 // use, and returns the longer slice. Send it to a peer for [Graph.FirstDifference].
 func (g *Graph) AppendChecksums(dst []uint64) []uint64 {
+	g.refresh()
+	start := len(dst)
 	for index := range g.IndexLimit() {
 		dst = append(dst, g.nodeChecksum(g.NodeAt(index).id()))
 	}
+	g.digestSystems(false, dst[start:])
 	return dst
 }
 
 // FirstDifference reports whether the graph differs from a peer's [Graph.AppendChecksums],
 // and returns the first node in tree order that does. A child or sibling that only the peer
 // has shows in the node before it. If only a detached subtree is missing, it is the zero Node.
+// What a system holds for no live node shows in the root.
 func (g *Graph) FirstDifference(peer []uint64) (first Node, differs bool) {
-	g.settleOrder()
+	own := g.AppendChecksums(nil)
 	for _, id := range g.tree.IDs[:g.tree.End()] {
-		if n := g.node(id); id != none && (n.Index() >= len(peer) || peer[n.Index()] != g.nodeChecksum(id)) {
+		if n := g.node(id); id != none && (n.Index() >= len(peer) || peer[n.Index()] != own[n.Index()]) {
 			return n, true
 		}
 	}
@@ -90,7 +104,7 @@ func (g *Graph) sumSubtree(top slot.ID, sign uint64) {
 	}
 }
 
-// linkChecksum covers a node's handle, z and visibility, its first child and its next sibling.
+// linkChecksum covers a node's ID, z and visibility, its first child and its next sibling.
 func (g *Graph) linkChecksum(id slot.ID) uint64 {
 	l := &g.tree.Links[id]
 	first, next, z := l.First, l.Next, uint32(0)
@@ -101,8 +115,7 @@ func (g *Graph) linkChecksum(id slot.ID) uint64 {
 	if g.hadAbsent && g.hidden.Has(int(id)) {
 		own++
 	}
-	handle := uint64(g.store.Handle(id).Generation())<<32 | uint64(id)
-	return scramble(scramble(scramble(handle))^own) + neighbours(id, none, first) + neighbours(l.Parent, id, next)
+	return scramble(scramble(scramble(1<<32|uint64(id)))^own) + neighbours(id, none, first) + neighbours(l.Parent, id, next)
 }
 
 // neighbours is the checksum of one child following another by place, where none is either

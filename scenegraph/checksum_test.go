@@ -30,7 +30,7 @@ func everyFeatureOften() *scenegraph.Graph {
 func TestTheChecksumIsTheSameInEveryEngineAndRelease(t *testing.T) {
 	eachEngine(t, func(t *testing.T, options ...scenegraph.Option) {
 		g := reloaded(t, everyFeatureOften(), options...)
-		assert.Equal(t, uint64(0xda3c636ac6149f47), g.Checksum())
+		assert.Equal(t, uint64(0xc21d7d20ed69348b), g.Checksum())
 	})
 }
 
@@ -43,6 +43,10 @@ func TestTheChecksumFollowsTheStateAlone(t *testing.T) {
 				p.edit()
 			}
 			peer := reloaded(t, p.g)
+			data := scenegraph.NewColumn[int](peer)
+			for _, n := range p.nodes {
+				data.Set(n.handle, n.data)
+			}
 			_, differs := p.g.FirstDifference(peer.AppendChecksums(nil))
 			require.False(t, differs)
 			equal(t, "Checksum", peer.Checksum(), p.g.Checksum())
@@ -73,7 +77,7 @@ func TestEveryDifferenceShowsInTheChecksumAndIsFound(t *testing.T) {
 	const tiny = math.SmallestNonzeroFloat32
 	type graph = *scenegraph.Graph
 	build := func() (graph, []scenegraph.Node) {
-		g := scenegraph.New()
+		g := scenegraph.New(scenegraph.WithLockstep(7))
 		nodes := addChildren(g, g.Root(), 40)
 		g.SetRotation(nodes[20], 0)
 		g.SetBounds(nodes[20], rect(0, 0, 1, 1))
@@ -100,14 +104,11 @@ func TestEveryDifferenceShowsInTheChecksumAndIsFound(t *testing.T) {
 		"child":      {func(g graph) { g.Add(n[20], at(0, 0)) }, n[20]},
 		"removal":    {func(g graph) { g.Remove(n[39]) }, n[38]},
 		"detaching":  {func(g graph) { g.Detach(n[0]) }, peer.Root()},
-		"handle":     {func(g graph) { g.Remove(n[39]); g.Add(g.Root(), at(39, 1)) }, scenegraph.Node{}},
+		"column":     {func(g graph) { scenegraph.NewColumn[int](g).Set(n[20], 1) }, n[20]},
 	} {
 		g, _ := build()
 		g.Checksum()
 		c.change(g)
-		if name == "handle" {
-			c.first = g.LastChild(g.Root())
-		}
 		first, differs := g.FirstDifference(sums)
 		assert.True(t, differs, name)
 		assert.Equal(t, c.first, first, name)

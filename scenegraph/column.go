@@ -2,8 +2,10 @@ package scenegraph
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -15,16 +17,21 @@ const columnPage = 256
 // zero value, and a removed node's is cleared at once. Like the graph's own calls,
 // its methods panic on a dead node.
 //
-// Snapshots and [Graph.CloneAll] copy the values as Go assigns them, so what a pointer, slice
-// or map among them refers to is shared, and does not roll back.
+// Snapshots and clones copy the values with the slices and maps in them, and [Graph.Checksum]
+// covers all that. What a pointer or a function refers to is shared, and so are the slices and
+// maps of a field with the tag `downhill:"shared"`. A field with the tag `downhill:"local"` stays
+// out of checksums. A [ColumnOption] says either of the whole value.
 type Column[T any] struct {
 	graph      *Graph
 	attachment *Attachment
 	// Pages never move, so the pointers from Ref survive growth. They go by ID.
-	pages    []*[columnPage]T
-	onRemove func(Node, T)
-	removed  []nodeValue[T] // that onRemove has yet to hear of, from reported on
-	reported int
+	pages       []*[columnPage]cell[T]
+	plan        *deep.Plan
+	copiesParts bool
+	saver       deep.Saver
+	onRemove    func(Node, T)
+	removed     []nodeValue[T] // that onRemove has yet to hear of, from reported on
+	reported    int
 }
 
 type nodeValue[T any] struct {
@@ -39,12 +46,38 @@ type anyColumn interface {
 	reportRemoved()
 }
 
+// cell hides a value's slices from [Undo], which gets them through the snapshot's memory.
+type cell[T any] struct {
+	value T `downhill:"shared"`
+}
+
+type columnSnapshot[T any] struct {
+	cells []cell[T]
+	parts deep.Memory
+}
+
+// ColumnOption configures a new column.
+type ColumnOption int
+
+const (
+	// SharedValues has snapshots and clones copy the values as Go assigns them, for slices and
+	// maps that never change.
+	SharedValues ColumnOption = iota + 1
+	// LocalValues keeps the column out of [Graph.Checksum], for what only draws, or differs
+	// between peers.
+	LocalValues
+)
+
 // NewColumn returns a column for g. It lives as long as g, unless it is closed.
-func NewColumn[T any](g *Graph) *Column[T] {
-	c := &Column[T]{graph: g}
+func NewColumn[T any](g *Graph, options ...ColumnOption) *Column[T] {
+	c := &Column[T]{graph: g, plan: deep.For[T]()}
+	c.copiesParts = c.plan.HasParts() && !slices.Contains(options, SharedValues)
 	c.resize(g.capacity.ids)
 	g.columns = append(g.columns, c)
-	c.attachment = Attach(g, System[[]T]{Snapshot: c.snapshot, Restore: c.restore, Clone: c.clone})
+	c.attachment = Attach(g, System[columnSnapshot[T]]{
+		Snapshot: c.snapshot, Restore: c.restore, Incremental: true, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), Checksum: c.checksum,
+	})
+	c.attachment.local = slices.Contains(options, LocalValues)
 	return c
 }
 
@@ -80,13 +113,13 @@ func (c *Column[T]) each(yield func(Node, *T) bool) {
 	}
 }
 
-// OnRemove has release called with each node that is removed from now on and its last
-// value, which may be the zero value, so that it can free what that holds. The calls come
-// at the end of [Graph.Remove], children first, and may use the graph. Nil stops them.
-// A restore makes none.
-func (c *Column[T]) OnRemove(release func(n Node, value T)) {
+// OnRemove has removed called with each node that is removed from now on and its last value,
+// which may be the zero value. The calls come at the end of [Graph.Remove], children first, and
+// may use the graph. Nil stops them. They are events of the game, which a restore takes back
+// and does not make: free what a node holds with [Graph.AddCleanup].
+func (c *Column[T]) OnRemove(removed func(n Node, value T)) {
 	c.checkOpen("Column.OnRemove")
-	c.onRemove = release
+	c.onRemove = removed
 }
 
 // Close frees the values. The Column must not be used afterwards.
@@ -126,7 +159,7 @@ func (c *Column[T]) ref(call string, n Node) *T {
 	return c.at(n.id())
 }
 
-func (c *Column[T]) at(id slot.ID) *T { return &c.pages[id>>8][uint8(id)] }
+func (c *Column[T]) at(id slot.ID) *T { return &c.pages[id>>8][uint8(id)].value }
 
 func (c *Column[T]) forget(removed []slot.ID) {
 	var zero T
@@ -155,27 +188,52 @@ func (c *Column[T]) resize(ids int) {
 		c.pages, c.removed = slices.Clone(c.pages[:pages]), append([]nodeValue[T](nil), c.removed...)
 	}
 	for len(c.pages) < pages {
-		c.pages = append(c.pages, new([columnPage]T))
+		c.pages = append(c.pages, new([columnPage]cell[T]))
 	}
 }
 
-func (c *Column[T]) snapshot(into *[]T) {
+func (c *Column[T]) snapshot(into *columnSnapshot[T]) {
 	limit := c.graph.store.IDLimit()
-	clear((*into)[min(limit, len(*into)):])
-	*into = grow.Scratch(*into, limit)
+	clear(into.cells[min(limit, len(into.cells)):])
+	into.cells = grow.Scratch(into.cells, limit)
 	for i := 0; i*columnPage < limit; i++ {
-		copy((*into)[i*columnPage:], c.pages[i][:])
+		copy(into.cells[i*columnPage:], c.pages[i][:])
+	}
+	if c.copiesParts {
+		c.saver.Begin(&into.parts)
+		for id := range into.cells {
+			deep.SaveParts(&c.saver, id, c.plan, &into.cells[id].value)
+		}
+		c.saver.End()
 	}
 }
 
-func (c *Column[T]) restore(from *[]T) {
+func (c *Column[T]) restore(from *columnSnapshot[T]) {
 	for i, page := range c.pages {
-		clear(page[copy(page[:], (*from)[min(i*columnPage, len(*from)):]):])
+		clear(page[copy(page[:], from.cells[min(i*columnPage, len(from.cells)):]):])
+	}
+	from.parts.Restore()
+}
+
+func (c *Column[T]) holds(n Node) bool { return !reflect.ValueOf(c.at(n.id())).Elem().IsZero() }
+
+func (c *Column[T]) cloneFrom(from *Column[T], originals, clones []Node) {
+	for i, clone := range clones {
+		value := c.at(clone.id())
+		*value = *from.at(originals[i].id())
+		if c.copiesParts {
+			*value = deep.Clone(c.plan, *value)
+		}
 	}
 }
 
-func (c *Column[T]) clone(originals, clones []Node) {
-	for i, clone := range clones {
-		*c.at(clone.id()) = *c.at(originals[i].id())
+func (c *Column[T]) checksum(d *Digest) {
+	if !c.plan.Hashable() {
+		return
+	}
+	for id := range slot.ID(c.graph.store.IDLimit()) {
+		if hash := deep.Hash(c.plan, c.at(id)); hash != 0 {
+			d.Add(Node(c.graph.store.Handle(id)), hash)
+		}
 	}
 }

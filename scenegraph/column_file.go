@@ -13,6 +13,10 @@ var columnFormat = sections.Format{Signature: "DHCOLUMN", Version: 1}
 
 const valuesTag = "VALS"
 
+func (c *Column[T]) owner() sections.Owner {
+	return sections.Owner{Graph: c.graph.Root().generation(), Ordinal: uint32(c.attachment.Ordinal())}
+}
+
 // Save writes each node's value as encode gives it, and leaves out those for which that is
 // empty. Store it beside the graph, and [Column.Load] it into a column of the loaded one.
 func (c *Column[T]) Save(w io.Writer, encode func(T) ([]byte, error)) error {
@@ -27,18 +31,18 @@ func (c *Column[T]) Save(w io.Writer, encode func(T) ([]byte, error)) error {
 			data = sections.AppendBytes(sections.Append(data, store.Handle(n).Stored()), encoded)
 		}
 	}
-	if err := columnFormat.Write(w, []sections.Section{{Tag: valuesTag, Data: data}}); err != nil {
+	if err := columnFormat.WriteOwned(w, c.owner(), []sections.Section{{Tag: valuesTag, Data: data}}); err != nil {
 		return fmt.Errorf("scenegraph: Column.Save: %w", err)
 	}
 	return nil
 }
 
 // Load reads what [Column.Save] wrote, and no further, and replaces all values: those left
-// out become zero. If the data is damaged, names a node that the graph lacks, or decode
-// fails, it fails and changes nothing.
+// out become zero. It fails and changes nothing if the data is damaged, is of another graph, or
+// of another of the graph's columns of this type, which go by the order of their making, or if decode fails.
 func (c *Column[T]) Load(r io.Reader, decode func([]byte) (T, error)) error {
 	c.checkOpen("Column.Load")
-	data, err := columnFormat.ReadKnown(r, valuesTag)
+	data, err := columnFormat.ReadOwned(r, c.owner(), valuesTag)
 	if err != nil {
 		return fmt.Errorf("scenegraph: Column.Load: %w", err)
 	}
@@ -58,7 +62,7 @@ func (c *Column[T]) Load(r io.Reader, decode func([]byte) (T, error)) error {
 		}
 		values = append(values, nodeValue[T]{n, value})
 	}
-	c.restore(new([]T))
+	c.restore(new(columnSnapshot[T]))
 	for _, v := range values {
 		c.Set(v.node, v.value)
 	}

@@ -96,9 +96,10 @@ type scores struct {
 }
 
 func newScores(values ...int) scores {
-	g := scenegraph.New()
-	g.Remove(g.Add(g.Root(), at(0, 0)))
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	s := scores{scenegraph.NewColumn[int](g), addChildren(g, g.Root(), len(values))}
+	g.Remove(s.nodes[0])
+	s.nodes[0] = g.Add(g.Root(), at(0, 0))
 	for i, value := range values {
 		s.Set(s.nodes[i], value)
 	}
@@ -134,7 +135,7 @@ func TestColumnFormat1StillOpensWhole(t *testing.T) {
 	require.NoError(t, s.load(stream))
 	assert.Equal(t, []int{-7, 0, 1200}, s.values())
 	assert.Equal(t, "mine", stream.String())
-	assert.Equal(t, file, s.file(t))
+	assert.Equal(t, damage.Sections(file), damage.Sections(s.file(t))[:1])
 }
 
 func TestADamagedColumnIsRefusedAndChangesNothing(t *testing.T) {

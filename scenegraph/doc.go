@@ -22,17 +22,19 @@
 //   - Keep a label upright: [Graph.SetInherit].
 //   - Change the tree: [Graph.Remove], [Graph.Reparent], [Graph.ReparentKeepWorld],
 //     [Graph.AddBefore], [Graph.MoveBefore], [Graph.MoveToFront].
-//   - Pool nodes or undo a deletion: [Graph.Detach]. Stamp a prefab: [Graph.Clone];
-//     with its columns, styles and behaviors, [Graph.CloneAll].
+//   - Pool nodes: [Graph.Detach]. Stamp a prefab: [Graph.Clone]. Copy and paste: [Graph.CloneFrom].
+//   - Work on a selection: [Graph.Beneath], [Graph.CommonAncestor], [Graph.Topmost].
 //   - Load a chunk of tiles: [Graph.AddBlock], [NewGrid].
 //   - Loop: [Graph.Children], [Graph.Descendants], [Graph.Ancestors], [Graph.Walk].
 //   - Draw: [Graph.SetZ], [Graph.SetVisible], [Graph.SetBounds], [Graph.DrawOrder],
 //     [Graph.SubtreeBounds], and package render.
 //   - Keep my own data for each node: [NewColumn], or slices by [Node.Index].
-//     Free what it holds: [Column.OnRemove].
+//     Free what it holds: [Graph.AddCleanup].
 //   - Learn what changed: [NewWatcher]; of the tree alone, [NewTreeWatcher].
-//   - Roll back, or undo: [Graph.Snapshot], [Graph.Restore]; with my own state, [Attach].
+//   - Undo and redo: [NewUndo].
+//   - Roll back: [Graph.Snapshot], [Graph.Restore]; with my own state, [Attach].
 //   - Check that two peers agree: [Graph.Checksum], [Graph.FirstDifference].
+//     Let them send each other handles: [WithLockstep].
 //   - Store a graph: [Save], [Load], [Column.Save]. Look at it: [Dump].
 //   - Control memory: [Graph.Reserve], [Graph.Compact].
 //   - Tune: [WithStrategy], [WithWorkers], [WithProfile], and the [Stats] of Update.
@@ -40,9 +42,8 @@
 // # Misuse
 //
 // A cycle or a singular parent is an error, and leaves the graph as it was. A dead
-// handle, or removing or moving the root, is a panic that names the call. A NaN
-// spoils its own subtree only. Nothing recurses, so any depth works. A handle does not
-// know its graph, so one of another graph may reach a node of this one.
+// handle, one of another graph, or removing or moving the root, is a panic that names the
+// call. A NaN spoils its own subtree only. Nothing recurses, so any depth works.
 //
 // # The same bits
 //

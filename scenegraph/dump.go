@@ -12,8 +12,8 @@ import (
 // maxIndent keeps the dump of a deep chain from growing with the square of its depth.
 const maxIndent = 32
 
-// Dump writes n's subtree for people to read, one line to a node, with all that
-// differs from the defaults. If name is not nil, it labels each node. The form of
+// Dump writes n's subtree for people to read, one line to a node, with its index and
+// all that differs from the defaults. If name is not nil, it labels each node. The form of
 // the text may change; [Save] is for programs.
 func Dump(w io.Writer, g *Graph, n Node, name func(Node) string) error {
 	g.live("Dump", n)
@@ -21,7 +21,7 @@ func Dump(w io.Writer, g *Graph, n Node, name func(Node) string) error {
 	out := bufio.NewWriter(w)
 	var err error
 	g.Walk(n, func(n Node, depth int) Step {
-		line := fmt.Appendf(nil, "%s%v", strings.Repeat("  ", min(depth, maxIndent)), n)
+		line := fmt.Appendf(nil, "%s%d", strings.Repeat("  ", min(depth, maxIndent)), n.Index())
 		if depth > maxIndent {
 			line = fmt.Appendf(line, " (depth %d)", depth)
 		}
@@ -32,7 +32,8 @@ func Dump(w io.Writer, g *Graph, n Node, name func(Node) string) error {
 		}
 		world := g.WorldPosition(n)
 		line = fmt.Appendf(g.record(n).appendText(line), " → world (%g, %g)\n", world.X, world.Y)
-		if _, err = out.Write(line); err != nil {
+		_, err = out.Write(line)
+		if err != nil {
 			return Stop
 		}
 		return Descend

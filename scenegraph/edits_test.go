@@ -139,8 +139,8 @@ func TestColumnPointersSurviveGrowth(t *testing.T) {
 
 func TestBulkCallsEqualSingleOnes(t *testing.T) {
 	eachEngine(t, func(t *testing.T, options ...scenegraph.Option) {
-		bulk := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 900, options...)
-		single := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 900, options...)
+		bulk := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 900, append(options, scenegraph.WithLockstep(1))...)
+		single := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 900, append(options, scenegraph.WithLockstep(1))...)
 		r := rand.New(rand.NewPCG(2, 10))
 		for round := range 5 + 5*rounds(5) {
 			for _, p := range []*player{bulk, single} {

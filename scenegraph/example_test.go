@@ -59,7 +59,7 @@ func ExampleGraph_Clone() {
 		fmt.Println(err)
 	}
 	// Output:
-	// 0v0 at (0, 0) → world (0, 0)
-	//   3v0 "tank" at (40, 0) → world (40, 0)
-	//     4v0 "turret" at (0, 3) → world (40, 3)
+	// 0 at (0, 0) → world (0, 0)
+	//   3 "tank" at (40, 0) → world (40, 0)
+	//     4 "turret" at (0, 3) → world (40, 3)
 }

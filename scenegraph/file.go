@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -15,12 +16,19 @@ import (
 )
 
 // docs/file-formats.md describes the format.
-var graphFormat = sections.Format{Signature: "DOWNHILL", Version: 1}
+var graphFormat = sections.Format{Signature: "DOWNHILL", Version: 2}
 
 const (
-	handlesTag = "HNDL"
-	treeTag    = "TREE"
+	handlesTag  = "HNDL"
+	treeTag     = "TREE"
+	lockstepTag = "LOCK"
 )
+
+// storedLockstep lets a graph that is loaded with the same id go on with the same handles.
+type storedLockstep struct {
+	ID    uint64
+	Clock store.Clock
+}
 
 // property is a section that lists the nodes which have something, each with its numbers.
 type property struct {
@@ -74,9 +82,8 @@ var properties = [...]property{
 // values in any [Column]: store those beside it, by [Node].
 func Save(w io.Writer, g *Graph) error {
 	le := binary.LittleEndian
-	floor, generations := g.store.Generations()
-	handleData := le.AppendUint32(nil, floor)
-	for _, generation := range generations {
+	handleData := le.AppendUint32(nil, 0) // that of the ID none
+	for _, generation := range g.store.Generations() {
 		handleData = le.AppendUint32(handleData, generation)
 	}
 	var treeData []byte
@@ -102,6 +109,9 @@ func Save(w io.Writer, g *Graph) error {
 			file = append(file, sections.Section{Tag: properties[i].tag, Data: data})
 		}
 	}
+	if g.lockstep != nil {
+		file = append(file, sections.Section{Tag: lockstepTag, Data: sections.Append(nil, storedLockstep{*g.lockstep, g.store.Clock()})})
+	}
 	if err := graphFormat.Write(w, file); err != nil {
 		return fmt.Errorf("scenegraph: Save: %w", err)
 	}
@@ -109,8 +119,8 @@ func Save(w io.Writer, g *Graph) error {
 }
 
 // Load reads what [Save] wrote, and not a byte more, and returns the graph updated.
-// Handles of the saved graph mean the same in it, dead ones too. A damaged file, or
-// one from a newer release, is refused with the cause.
+// Handles of the saved graph mean the same in it, dead ones too, and those that the saved
+// graph gave out later are dead. A damaged file, or one from a newer release, is refused with the cause.
 func Load(r io.Reader, options ...Option) (*Graph, error) {
 	g := newEmpty(options)
 	file, err := graphFormat.Read(r)
@@ -131,28 +141,49 @@ func (g *Graph) loadSections(file []sections.Section) error {
 	if err := g.loadNodes(file[0].Data, file[1].Data); err != nil {
 		return fmt.Errorf("it is damaged: %w", err)
 	}
+	g.startClock(uint64(crc32.ChecksumIEEE(file[1].Data))<<32 | uint64(g.Root().generation()))
 	for _, s := range file[2:] {
-		i := slices.IndexFunc(properties[:], func(p property) bool { return p.tag == s.Tag })
-		if i < 0 {
-			if err := s.Unknown(); err != nil {
-				return err
-			}
-		} else if err := g.loadProperty(properties[i], s.Data); err != nil {
-			return fmt.Errorf("it is damaged: section %s %w", s.Tag, err)
+		if err := g.loadSection(s); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+func (g *Graph) loadSection(s sections.Section) error {
+	if s.Tag == lockstepTag {
+		return g.loadLockstep(s.Data)
+	}
+	i := slices.IndexFunc(properties[:], func(p property) bool { return p.tag == s.Tag })
+	if i < 0 {
+		return s.Unknown()
+	}
+	if err := g.loadProperty(properties[i], s.Data); err != nil {
+		return fmt.Errorf("it is damaged: section %s %w", s.Tag, err)
+	}
+	return nil
+}
+
+func (g *Graph) loadLockstep(data []byte) error {
+	fields := sections.NewFields(lockstepTag, data)
+	saved := sections.Next[storedLockstep](fields)
+	if saved.Clock.First&saved.Clock.Now%2 == 0 || saved.Clock.Spent > uint32(g.store.IDLimit()) {
+		fields.Fail("has an impossible generation")
+	}
+	if g.lockstep != nil && *g.lockstep == saved.ID {
+		g.store.SetClock(saved.Clock)
+	}
+	return fields.Err()
+}
+
 func word(data []byte, i int) uint32 { return binary.LittleEndian.Uint32(data[4*i:]) }
 
 func (g *Graph) loadNodes(handleData, treeData []byte) error {
-	// The floor takes the place of ID 0.
 	ids, nodes := len(handleData)/4, len(treeData)/8
 	if len(handleData)%4 != 0 || len(treeData)%8 != 0 || nodes < 1 || nodes >= ids || ids > MaxNodes+1 {
 		return fmt.Errorf("%d bytes of handles do not go with %d bytes of tree", len(handleData), len(treeData))
 	}
-	if word(handleData, int(store.Root)) != g.Root().generation() || word(treeData, 0) != uint32(store.Root) {
+	if word(handleData, int(store.Root))%2 == 0 || word(treeData, 0) != uint32(store.Root) {
 		return errors.New("the first node is not the root")
 	}
 	g.resize(ids+ids/16, nodes+nodes/16)
@@ -160,11 +191,7 @@ func (g *Graph) loadNodes(handleData, treeData []byte) error {
 	for i := range generations {
 		generations[i] = word(handleData, i+1)
 	}
-	alive, err := g.store.SetGenerations(word(handleData, 0), generations)
-	if err != nil {
-		return err
-	}
-	if alive != nodes {
+	if alive := g.store.SetGenerations(generations); alive != nodes {
 		return fmt.Errorf("%d handles are alive, but the tree has %d nodes", alive, nodes)
 	}
 	for i := range nodes {

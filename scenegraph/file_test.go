@@ -22,7 +22,7 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-var graphFormat = sections.Format{Signature: "DOWNHILL", Version: 1}
+var graphFormat = sections.Format{Signature: "DOWNHILL", Version: 2}
 
 func saved(t require.TestingT, g *scenegraph.Graph) []byte {
 	var file bytes.Buffer
@@ -30,9 +30,9 @@ func saved(t require.TestingT, g *scenegraph.Graph) []byte {
 	return file.Bytes()
 }
 
-// everyFeature is the graph in testdata/format1.graph.
+// everyFeature is the graph in testdata/format1.graph and format2.graph.
 func everyFeature() (g *scenegraph.Graph, dead scenegraph.Node) {
-	g = scenegraph.New()
+	g = scenegraph.New(scenegraph.WithLockstep(0))
 	tank := g.Add(g.Root(), affine.Identity())
 	g.SetPose(tank, affine.Pose{Position: vec(100, 5), Scale: vec(-2, 2), Pivot: vec(1, 0), Rotation: 7, Skew: 0.25})
 	g.SetBounds(tank, rect(-1, -2, 3, 4))
@@ -50,24 +50,29 @@ func everyFeature() (g *scenegraph.Graph, dead scenegraph.Node) {
 	return g, dead
 }
 
-func TestFormat1StillOpensWhole(t *testing.T) {
-	file, err := os.ReadFile("testdata/format1.graph")
+func TestEveryFormatStillOpensWhole(t *testing.T) {
+	opensWhole(t, "testdata/format1.graph")
+	opensWhole(t, "testdata/format2.graph")
+}
+
+func opensWhole(t *testing.T, name string) {
+	file, err := os.ReadFile(name)
 	require.NoError(t, err)
 	g, err := scenegraph.Load(bytes.NewReader(file))
 	require.NoError(t, err)
 	want, dead := everyFeature()
-	assert.Equal(t, saved(t, want), saved(t, g))
+	assert.Equal(t, saved(t, reloaded(t, want)), saved(t, g))
 	assert.False(t, g.Alive(dead))
 
 	var text strings.Builder
 	require.NoError(t, scenegraph.Dump(&text, g, g.Root(), nil))
 	require.NoError(t, scenegraph.Dump(&text, g, g.NodeAt(5), nil))
-	assert.Equal(t, `0v0 at (0, 0) → world (0, 0)
-  1v0 at (100, 5) rotation 7 scale (-2, 2) skew 0.25 pivot (1, 0) bounds (-1, -2)–(3, 4) → world (100, 5)
-    4v0 at (9, 9) inherits nothing hidden → world (9, 9)
-    3v0 matrix(1, 2, 3, 4, 5, 6) inherits position z 2 → world (83.823235, 6.819975)
-5v0 at (1, 1) → world (1, 1)
-  6v0 at (2, 2) → world (3, 3)
+	assert.Equal(t, `0 at (0, 0) → world (0, 0)
+  1 at (100, 5) rotation 7 scale (-2, 2) skew 0.25 pivot (1, 0) bounds (-1, -2)–(3, 4) → world (100, 5)
+    4 at (9, 9) inherits nothing hidden → world (9, 9)
+    3 matrix(1, 2, 3, 4, 5, 6) inherits position z 2 → world (83.823235, 6.819975)
+5 at (1, 1) → world (1, 1)
+  6 at (2, 2) → world (3, 3)
 `, text.String())
 }
 
@@ -75,11 +80,11 @@ func TestALoadedGraphGoesOnAsTheSavedOneWould(t *testing.T) {
 	for seed := range uint64(rounds(6)) {
 		var files [2][]byte
 		for reload := range files {
-			p := newPlayer(t, rand.New(rand.NewPCG(seed, 3)).IntN, 300)
+			p := newPlayer(t, rand.New(rand.NewPCG(seed, 3)).IntN, 300, scenegraph.WithLockstep(seed))
 			for step := range 900 {
 				if p.edit(); reload == 1 && step%100 == 99 {
 					var err error
-					p.g, err = scenegraph.Load(iotest.OneByteReader(bytes.NewReader(saved(t, p.g))))
+					p.g, err = scenegraph.Load(iotest.OneByteReader(bytes.NewReader(saved(t, p.g))), scenegraph.WithLockstep(seed))
 					require.NoError(t, err)
 					p.data = scenegraph.NewColumn[int](p.g)
 					for _, n := range p.nodes {
@@ -142,12 +147,12 @@ func TestLoadNamesTheCause(t *testing.T) {
 	}
 	for cause, file := range map[string]io.Reader{
 		"another kind of file":       strings.NewReader("<svg/>"),
-		"version 2, newer":           strings.NewReader("DOWNHILL\x02\x00\x00\x00"),
+		"version 3, newer":           strings.NewReader("DOWNHILL\x03\x00\x00\x00"),
 		"only a newer release knows": rewritten(t, g, extra("NEXT")),
 		"comes twice":                rewritten(t, g, extra("POSE")),
 		"come after its parent":      rewritten(t, g, setWord(1, 3, 2)),
 		"is a dead node":             rewritten(t, g, setWord(1, 2, 3)),
-		"impossible generation":      rewritten(t, g, setWord(0, 2, math.MaxUint32)),
+		"impossible generation":      rewritten(t, g, setWord(9, 2, 0)),
 		"which is no node's":         rewritten(t, g, setWord(2, 0, 99)),
 		"timeout":                    iotest.TimeoutReader(bytes.NewReader(saved(t, g))),
 	} {
@@ -168,11 +173,13 @@ func TestADeclaredSizeIsNotTrusted(t *testing.T) {
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
 }
 
-func TestAnIndexIsRetiredBeforeItsGenerationWraps(t *testing.T) {
-	g := scenegraph.New()
-	first := g.Add(g.Root(), affine.Identity())
+func TestTheIndicesInUseAreRetiredWhenTheGenerationsComeRound(t *testing.T) {
+	lockstep := scenegraph.WithLockstep(0)
+	g := scenegraph.New(lockstep)
+	first, lasting := g.Add(g.Root(), affine.Identity()), g.Add(g.Root(), affine.Identity())
 	g.Remove(first)
-	g, err := scenegraph.Load(rewritten(t, g, setWord(0, 2, math.MaxUint32-5)))
+	const clockSection, now = 3, 3
+	g, err := scenegraph.Load(rewritten(t, g, setWord(clockSection, now, math.MaxUint32-2)), lockstep)
 	require.NoError(t, err)
 	var indices []int
 	for range 4 {
@@ -180,12 +187,12 @@ func TestAnIndexIsRetiredBeforeItsGenerationWraps(t *testing.T) {
 		indices = append(indices, n.Index())
 		require.False(t, g.Alive(first))
 		g.Remove(n)
-		g, err = scenegraph.Load(bytes.NewReader(saved(t, g)))
-		require.NoError(t, err)
+		g = reloaded(t, g, lockstep)
 	}
-	assert.Equal(t, []int{1, 1, 2, 2}, indices)
+	assert.Equal(t, []int{1, 1, 3, 3}, indices)
+	g.Remove(lasting)
 	g.Compact()
-	assert.Equal(t, 2, g.Add(g.Root(), affine.Identity()).Index())
+	assert.Equal(t, 3, g.Add(g.Root(), affine.Identity()).Index())
 	require.NoError(t, g.Validate())
 }
 

@@ -1,6 +1,7 @@
 package scenegraph
 
 import (
+	"math/rand/v2"
 	"sync"
 
 	"github.com/downhill/downhill/affine"
@@ -34,6 +35,7 @@ type Graph struct {
 	// after an edit. No restore turns the count of versions back.
 	version, versions uint64
 
+	lockstep *uint64 // its id, or nil
 	strategy Strategy
 	workers  int
 	planner  *crossover.Planner
@@ -42,6 +44,8 @@ type Graph struct {
 	watchers    []*Watcher
 	watching    sync.Mutex // held to start or close one
 	attachments []*Attachment
+	cleanups    *cleanups // nil until one is added
+	digest      Digest
 	shared      []any // a pointer of each type
 	cursors     cursors
 	link
@@ -54,6 +58,7 @@ type settings struct {
 	strategy Strategy
 	workers  int
 	profile  *crossover.Profile
+	lockstep *uint64
 }
 
 // WithStrategy sets how [Graph.Update] works. The default is [Auto]. A strategy
@@ -76,6 +81,12 @@ func WithProfile(p crossover.Profile) Option {
 	}
 	return func(o *settings) { o.profile = &p }
 }
+
+// WithLockstep makes handles repeatable, for peers that send them to each other: in graphs with
+// the same id, the same calls give the same handles, also after [Graph.Restore], and after a
+// [Load] with that id. The price is that those graphs take each other's handles, and that one
+// which a restore made dead is given out again. Equal checksums need none of this.
+func WithLockstep(id uint64) Option { return func(o *settings) { o.lockstep = &id } }
 
 // Kernel returns the name of the kernel that a new graph runs: "avx512", "avx2",
 // "neon" or "go". The environment variable DOWNHILL_KERNEL forces one, if the
@@ -101,22 +112,31 @@ func newEmpty(options []Option) *Graph {
 	if err != nil {
 		panic("scenegraph: New: " + err.Error())
 	}
-	g := &Graph{strategy: s.strategy, workers: s.workers, planner: planner}
+	g := &Graph{strategy: s.strategy, workers: s.workers, planner: planner, lockstep: s.lockstep}
 	g.store.Init(k)
+	g.startClock(0)
 	g.tree, g.link = &g.store.Tree, g.store.Link()
 	g.order = zorder.New(g.tree)
 	return g
 }
 
+// startClock chooses where generations begin. In lockstep that follows from the id and the salt.
+func (g *Graph) startClock(salt uint64) {
+	seed := rand.Uint32()
+	if g.lockstep != nil {
+		seed = uint32(scramble(scramble(*g.lockstep) + salt))
+	}
+	g.store.SetClock(store.NewClock(seed))
+}
+
 // Root returns the node above all that is drawn. It can be transformed and hidden
 // like any other, but neither removed nor moved.
-func (g *Graph) Root() Node { return Node(store.NewHandle(store.Root, 1)) }
+func (g *Graph) Root() Node { return Node(g.store.Handle(store.Root)) }
 
 // Len returns the number of live nodes, detached ones too, without the root.
 func (g *Graph) Len() int { return g.tree.Len() - 1 }
 
-// Alive reports whether n was not removed. It cannot tell a node of another graph from
-// its own with the same handle.
+// Alive reports whether n is a node of this graph, and was not removed.
 func (g *Graph) Alive(n Node) bool { return g.store.Alive(store.Handle(n)) }
 
 // IndexLimit returns a number above every live node's [Node.Index].

@@ -11,10 +11,10 @@ import (
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// Node is a handle to a node of one [Graph]. It is comparable, and the zero Node
-// is no node. Once its node is removed, a handle never reaches another: calls that
-// need a live node panic. Handles stay valid through [Save] and [Load], and so do
-// not know their graph: one of another graph may reach a node of this one.
+// Node is a handle to a node of one [Graph]. It is comparable, and the zero Node is no node.
+// A handle never reaches another node: not once its own is removed, or lost by a
+// [Graph.Restore], and not in another graph. Calls that need a live node then panic. Handles
+// stay valid through [Save] and [Load].
 type Node store.Handle
 
 func (n Node) id() slot.ID        { return store.Handle(n).ID() }
@@ -25,7 +25,8 @@ func (n Node) generation() uint32 { return store.Handle(n).Generation() }
 // The index of a removed node is used again. The zero Node's is −1.
 func (n Node) Index() int { return store.Handle(n).Index() }
 
-// String returns the index and how often it was used before, such as "12v0".
+// String returns the index and a generation, such as "12v907". The generation differs from run
+// to run, unless the graph was made [WithLockstep].
 func (n Node) String() string { return store.Handle(n).String() }
 
 // MarshalText returns the same text as [Node.String].
@@ -39,11 +40,11 @@ func (n *Node) UnmarshalText(text []byte) error {
 	}
 	before, after, _ := strings.Cut(string(text), "v")
 	index, indexErr := strconv.ParseUint(before, 10, 31)
-	uses, usesErr := strconv.ParseUint(after, 10, 31)
-	if indexErr != nil || usesErr != nil || index == math.MaxInt32 {
+	generation, generationErr := strconv.ParseUint(after, 10, 31)
+	if indexErr != nil || generationErr != nil || index == math.MaxInt32 {
 		return fmt.Errorf("scenegraph: %q is not a node's handle", text)
 	}
-	*n = Node(store.NewHandle(store.Root+slot.ID(index), uint32(2*uses+1)))
+	*n = Node(store.NewHandle(store.Root+slot.ID(index), uint32(2*generation+1)))
 	return nil
 }
 

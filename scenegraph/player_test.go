@@ -91,7 +91,7 @@ func (p *player) grow(n *modelNode) {
 		parent, clones := p.pick(), map[scenegraph.Node]*modelNode{}
 		top := n.clone(clones)
 		got := g.Clone(n.handle, parent.handle, func(original, clone scenegraph.Node) {
-			clones[original].handle = clone
+			clones[original].handle, clones[original].data = clone, p.data.Get(original)
 			p.nodes = append(p.nodes, clones[original])
 			delete(clones, original)
 		})

@@ -166,9 +166,9 @@ func TestUnderAFlatParentTheWorldSettersFailAndChangeNothing(t *testing.T) {
 
 func TestSetScalesAndSetPosesEqualSingleCalls(t *testing.T) {
 	eachEngine(t, func(t *testing.T, options ...scenegraph.Option) {
-		p := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 0, options...)
+		p := newPlayer(t, rand.New(rand.NewPCG(1, 10)).IntN, 0, append(options, scenegraph.WithLockstep(1))...)
 		// More than one call of a kernel takes.
-		bulk, single, count := p.g, scenegraph.New(), 9000
+		bulk, single, count := p.g, scenegraph.New(scenegraph.WithLockstep(1)), 9000
 		nodes := addChildren(bulk, bulk.Root(), count)
 		addChildren(single, single.Root(), count)
 		scales, poses := make([]affine.Vec, count), make([]affine.Pose, count)

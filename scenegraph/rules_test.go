@@ -86,14 +86,19 @@ func TestEveryCallWithADeadHandlePanicsInItsOwnName(t *testing.T) {
 	for i := range graph.NumMethod() {
 		name, method := graph.Type().Method(i).Name, graph.Method(i)
 		for bad := range method.Type().NumIn() {
-			if method.Type().In(bad) != nodeType || name == "Alive" || name == "Remove" {
+			if method.Type().In(bad) != nodeType || name == "Alive" || name == "Remove" || name == "CleanUp" {
 				continue
 			}
 			for _, handle := range []scenegraph.Node{dead, {}} {
 				var args []reflect.Value
 				for arg := range method.Type().Ins() {
-					if args = append(args, reflect.Zero(arg)); arg == nodeType {
-						args[len(args)-1] = reflect.ValueOf(live)
+					switch arg {
+					case nodeType:
+						args = append(args, reflect.ValueOf(live))
+					case graph.Type():
+						args = append(args, graph)
+					default:
+						args = append(args, reflect.Zero(arg))
 					}
 				}
 				args[bad] = reflect.ValueOf(handle)
@@ -109,7 +114,7 @@ func TestEveryCallWithADeadHandlePanicsInItsOwnName(t *testing.T) {
 	assert.Greater(t, calls, 100)
 	assert.Contains(t, panicText(func() { g.Remove(g.Root()) }), "Remove: the root")
 	assert.Contains(t, panicText(func() { _ = g.Reparent(g.Root(), live) }), "Reparent: the root")
-	assert.Contains(t, panicText(func() { g.SetPositions([]scenegraph.Node{live, dead}, make([]affine.Vec, 2)) }), "SetPositions: node 1v0 is dead")
+	assert.Contains(t, panicText(func() { g.SetPositions([]scenegraph.Node{live, dead}, make([]affine.Vec, 2)) }), "SetPositions: node "+dead.String()+" is dead")
 	assert.Contains(t, panicText(func() { g.Worlds([]scenegraph.Node{live}, nil) }), "Worlds: 1 nodes, but 0 values")
 	g.Remove(dead)
 	assert.Equal(t, 1, g.Len())

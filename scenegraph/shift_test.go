@@ -14,7 +14,10 @@ import (
 func TestMovingWithoutTurningGivesTheBitsOfASweep(t *testing.T) {
 	for seed := range uint64(12) {
 		r := rand.New(rand.NewPCG(seed, 14))
-		graphs := [2]*scenegraph.Graph{scenegraph.New(scenegraph.WithWorkers(1 + int(seed%2))), scenegraph.New(scenegraph.WithStrategy(scenegraph.Full))}
+		graphs := [2]*scenegraph.Graph{
+			scenegraph.New(scenegraph.WithWorkers(1+int(seed%2)), scenegraph.WithLockstep(seed)),
+			scenegraph.New(scenegraph.WithStrategy(scenegraph.Full), scenegraph.WithLockstep(seed)),
+		}
 		both := func(edit func(g *scenegraph.Graph)) {
 			edit(graphs[0])
 			edit(graphs[1])

@@ -11,55 +11,148 @@ import (
 )
 
 // Snapshot is a copy of a graph, and of all that is attached to it, to which that graph can
-// return. The zero Snapshot is ready to be filled, and one that is filled again reuses its
-// memory. Do not copy it. To keep a game beyond the life of its Graph, use [Save].
+// return. The zero Snapshot is ready to be filled. One that is filled again reuses its memory,
+// which a Snapshot assigned from it shares, so [Graph.Restore] then refuses that other one.
+// For a stack of edits use [Undo], and to keep a game beyond the life of its Graph, [Save].
 type Snapshot struct {
+	*contents
+	filling uint64 // that of its contents, unless they were filled again through another Snapshot
+}
+
+type contents struct {
 	graph    *Graph
+	fillings uint64
+	home     *Snapshot // through which they were last filled
+	nodes    savedNodes
+	systems  []savedSystem // in the order of their attaching
+}
+
+// savedNodes is a graph without its systems.
+type savedNodes struct {
 	store    store.Snapshot
+	clock    store.Clock
 	order    zorder.Snapshot
 	hidden   bitset.Set
 	capacity capacity
 	version  uint64
 	treeSum  treeSum
-	systems  []savedSystem // in the order of their attaching
+}
+
+// Reset empties the snapshot, and keeps its memory. The functions of [Graph.AddCleanup] that
+// only it held back are called.
+func (s *Snapshot) Reset() {
+	if s.contents != nil && s.filling == s.fillings && s.graph != nil {
+		g := s.graph
+		s.empty()
+		g.runCleanups()
+	}
+}
+
+func (c *contents) empty() {
+	for _, s := range c.systems {
+		s.discard()
+	}
+	c.graph = nil
 }
 
 // Snapshot updates the graph, and copies it with all its systems. It changes no later result.
 // It panics, and leaves into as it was, in the middle of a tick.
 func (g *Graph) Snapshot(into *Snapshot) {
 	g.checkNotBusy("Snapshot")
+	if into.contents == nil || into.home != into || into.filling != into.fillings {
+		into.contents = &contents{home: into}
+	}
+	into.fillings++
+	into.filling = into.fillings
+	g.fill(into.contents)
+	g.runCleanups()
+}
+
+func (g *Graph) fill(into *contents) {
 	g.refresh()
-	into.graph, into.capacity, into.version, into.treeSum = g, g.capacity, g.currentVersion(), g.treeSum
-	g.store.Snapshot(&into.store)
-	g.order.Snapshot(&into.order, g.store.IDLimit())
-	g.hidden.CopyTo(&into.hidden)
-	into.systems = slices.DeleteFunc(into.systems, func(s savedSystem) bool { return s.attachment.graph != g })
+	into.empty()
+	saved := &into.nodes
+	saved.clock, saved.capacity, saved.version, saved.treeSum = g.store.Clock(), g.capacity, g.currentVersion(), g.treeSum
+	g.store.Snapshot(&saved.store)
+	g.order.Snapshot(&saved.order, g.store.IDLimit())
+	g.hidden.CopyTo(&saved.hidden)
+	into.systems = slices.DeleteFunc(into.systems, func(s savedSystem) bool { return s.attachment().graph != g })
 	for _, a := range g.attachments[len(into.systems):] {
 		into.systems = append(into.systems, a.newState())
 	}
 	for _, s := range into.systems {
 		s.snapshot()
 	}
+	into.graph = g
 }
 
-// Restore takes the graph and its systems back to a snapshot, in place. From there the same
-// calls give the same results as they did, handles included: removed nodes live again, and
-// the handles of those added since are dead until they are given out once more. So drop any
-// that you keep outside the snapshot. Watchers hear of the difference as of any other change.
+// Restore takes the graph and its systems back to a snapshot, in place. Removed nodes live again,
+// with their handles, and the handles of those added since are dead. From there the same calls
+// give the same results and indices as they did, and [WithLockstep] the same handles. Watchers
+// hear of the difference as of any other change.
 //
 // A system that was attached since the snapshot is emptied, and one that was closed stays
 // closed. The snapshot stays usable. Restore panics, with nothing changed, if the snapshot is
 // empty or another graph's, and in the middle of a loop or a tick.
 func (g *Graph) Restore(from *Snapshot) {
+	g.checkSnapshot("Restore", from)
+	g.restore(from.contents)
+	g.runCleanups()
+}
+
+// Replay is [Graph.Restore] and then play, which repeats calls that followed the snapshot, and gets
+// the handles that they got then. Handles that are given out after it are new.
+func (g *Graph) Replay(from *Snapshot, play func()) {
+	g.checkSnapshot("Replay", from)
+	g.restore(from.contents)
+	latest := g.store.Clock()
+	g.store.SetClock(from.nodes.clock)
+	defer func() {
+		if g.lockstep == nil {
+			g.store.SetClock(latest.Later(g.store.Clock()))
+			g.store.NewGeneration()
+		}
+	}()
+	play()
+	g.runCleanups()
+}
+
+func (g *Graph) checkSnapshot(call string, s *Snapshot) {
 	switch {
-	case from.graph == nil:
-		panic("scenegraph: Restore: the Snapshot was never filled")
-	case from.graph != g:
-		panic("scenegraph: Restore: the Snapshot is of another graph")
-	case g.cursors.running():
-		panic("scenegraph: Restore: called in the middle of a loop over the graph")
+	case s.contents != nil && s.filling != s.fillings:
+		panic("scenegraph: " + call + ": the Snapshot was assigned from one that has been filled again, which overwrote both; " +
+			"fill a new Snapshot for each state that you keep, or use Undo")
+	case s.contents == nil || s.graph == nil:
+		panic("scenegraph: " + call + ": the Snapshot is empty")
+	case s.graph != g:
+		panic("scenegraph: " + call + ": the Snapshot is of another graph")
 	}
-	g.checkNotBusy("Restore")
+	g.checkRestorable(call)
+}
+
+func (g *Graph) checkRestorable(call string) {
+	if g.cursors.running() {
+		panic("scenegraph: " + call + ": called in the middle of a loop over the graph")
+	}
+	g.checkNotBusy(call)
+}
+
+func (g *Graph) restore(from *contents) {
+	g.restoreNodes(&from.nodes)
+	saved := from.systems
+	for _, a := range g.attachments {
+		for len(saved) > 0 && saved[0].attachment() != a {
+			saved = saved[1:]
+		}
+		if len(saved) > 0 {
+			saved[0].restore()
+		} else if a.graph != nil {
+			a.newState().restore()
+		}
+	}
+}
+
+func (g *Graph) restoreNodes(from *savedNodes) {
 	g.refresh()
 	if c := g.capacity; c.ids < from.capacity.ids || c.nodes < from.capacity.nodes {
 		g.resize(max(c.ids, from.capacity.ids), max(c.nodes, from.capacity.nodes))
@@ -69,17 +162,10 @@ func (g *Graph) Restore(from *Snapshot) {
 	g.store.Restore(&from.store)
 	g.hidden.Overwrite(&from.hidden)
 	g.version, g.treeSum = from.version, from.treeSum
-
-	saved := from.systems
-	for _, a := range g.attachments {
-		for len(saved) > 0 && saved[0].attachment != a {
-			saved = saved[1:]
-		}
-		if len(saved) > 0 {
-			saved[0].restore()
-		} else if a.graph != nil {
-			a.newState().restore()
-		}
+	if g.lockstep != nil {
+		g.store.SetClock(from.clock)
+	} else {
+		g.store.NewGeneration()
 	}
 }
 
@@ -103,7 +189,7 @@ func (g *Graph) checkNotBusy(call string) {
 }
 
 // noteRestore tells the watchers what a restore is about to change.
-func (g *Graph) noteRestore(from *Snapshot) {
+func (g *Graph) noteRestore(from *savedNodes) {
 	if len(g.watchers) == 0 {
 		return
 	}
@@ -113,7 +199,8 @@ func (g *Graph) noteRestore(from *Snapshot) {
 	if slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) {
 		left := g.longestMovedList()
 		g.store.EachMovedSince(&from.store, func(id slot.ID) bool {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				g.noteEverything()
 			}
 			g.note(id, moved)
@@ -122,7 +209,7 @@ func (g *Graph) noteRestore(from *Snapshot) {
 	}
 }
 
-func (g *Graph) noteOtherTree(from *Snapshot) {
+func (g *Graph) noteOtherTree(from *savedNodes) {
 	then := &from.store.Tree
 	lasts := func(id slot.ID) bool { return g.store.HandleOrNone(id) == from.store.Handle(id) }
 	for at := g.tree.End() - 1; at >= 0; at-- {

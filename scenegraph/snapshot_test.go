@@ -109,8 +109,8 @@ func TestAWatcherHearsOnlyWhatARestoreChanged(t *testing.T) {
 	assert.Empty(t, w.Changes().Moved)
 }
 
-func TestHandlesOfTheAbandonedFutureAreGivenOutAgain(t *testing.T) {
-	g := scenegraph.New()
+func TestInLockstepHandlesOfTheAbandonedFutureAreGivenOutAgain(t *testing.T) {
+	g := scenegraph.New(scenegraph.WithLockstep(5))
 	g.Remove(addChildren(g, g.Root(), 3)[1])
 	var before scenegraph.Snapshot
 	g.Snapshot(&before)
@@ -163,7 +163,7 @@ func TestARefusedRestoreNamesTheCauseAndChangesNothing(t *testing.T) {
 		assert.Contains(t, panicText(loop), "Restore: called in the middle of a loop", name)
 	}
 	assert.Contains(t, panicText(func() { g.Restore(&foreign) }), "Restore: the Snapshot is of another graph")
-	assert.Contains(t, panicText(func() { g.Restore(&empty) }), "Restore: the Snapshot was never filled")
+	assert.Contains(t, panicText(func() { g.Restore(&empty) }), "Restore: the Snapshot is empty")
 	busy = "a turn"
 	assert.Contains(t, panicText(func() { g.Restore(&own) }), "Restore: called in the middle of a turn")
 	assert.Contains(t, panicText(func() { g.Snapshot(&own) }), "Snapshot: called in the middle of a turn")
@@ -225,7 +225,7 @@ func TestOneSnapshotCanServeOneGraphAfterAnother(t *testing.T) {
 	assert.Equal(t, 1, data.Get(n))
 }
 
-func TestCloneAllCarriesColumnsAndTellsSystemsParentsFirst(t *testing.T) {
+func TestCloneCarriesColumnsAndTellsSystemsParentsFirst(t *testing.T) {
 	g := scenegraph.New()
 	names := scenegraph.NewColumn[string](g)
 	var heard [][]scenegraph.Node
@@ -237,9 +237,7 @@ func TestCloneAllCarriesColumnsAndTellsSystemsParentsFirst(t *testing.T) {
 	names.Set(tank, "tank")
 	names.Set(turret, "turret")
 
-	assert.Empty(t, names.Get(g.Clone(tank, g.Root(), nil)))
-	assert.Empty(t, heard)
-	clone := g.CloneAll(tank, turret)
+	clone := g.Clone(tank, turret, nil)
 	assert.Equal(t, [][]scenegraph.Node{{tank, turret}, {clone, g.FirstChild(clone)}}, heard)
 	assert.Equal(t, []string{"tank", "turret"}, []string{names.Get(clone), names.Get(g.FirstChild(clone))})
 	assertVec(t, g.WorldPosition(g.FirstChild(clone)), 6, 0)

@@ -20,7 +20,7 @@ type scene struct {
 }
 
 func newScene() scene {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	return scene{spatial.NewIndex(g), g}
 }
 

@@ -51,10 +51,10 @@ func TestAnIndexMadeSinceTheSnapshotIsEmptied(t *testing.T) {
 	assert.Empty(t, late.Contacts())
 }
 
-func TestCloneAllCarriesFiltersAndShapes(t *testing.T) {
+func TestCloneCarriesFiltersAndShapes(t *testing.T) {
 	s := newScene()
 	n := s.addBall(0, 0, 2)
-	clone := s.g.CloneAll(n, s.g.Root())
+	clone := s.g.Clone(n, s.g.Root(), nil)
 	assert.Equal(t, s.Shape(n), s.Shape(clone))
 	assert.Equal(t, []spatial.Pair{{A: n, B: clone}}, s.Pairs())
 }

@@ -9,7 +9,7 @@
 //     [Element.Outline], [Element.Fill] and [Element.Stroke].
 //   - Find the shapes under the mouse, by fill and stroke: [NewPicker], [Picker.Add], [Picker.Pick].
 //   - Keep a scene from culling a stroke, or have it clip to the viewports: [Picker.Add].
-//   - Clone a part: pass [Picker.CopyElement] to [scenegraph.Graph.Clone], and ask [Picker.Element].
+//   - Clone a part: [scenegraph.Graph.Clone], and ask [Picker.Element].
 //   - Learn where the result may differ from a browser's: [Drawing.Warnings] and [Element.Omitted].
 //
 // The loader opens no other file and no URL, and refuses a file that passes the

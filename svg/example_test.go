@@ -78,7 +78,7 @@ func ExamplePicker() {
 	picker.Add(drawing)
 
 	original, _ := drawing.Find("road")
-	clone := g.Clone(original.Node(), drawing.Root(), picker.CopyElement)
+	clone := g.Clone(original.Node(), drawing.Root(), nil)
 	g.SetPosition(clone, affine.Vec{Y: 100})
 
 	camera := render.NewCamera(800, 600)

@@ -23,7 +23,11 @@ type Picker struct {
 // NewPicker returns a picker for scene, which must be one of g. It knows no drawing
 // until [Picker.Add], and lives as long as g, unless it is closed.
 func NewPicker(g *scenegraph.Graph, scene *render.Scene) *Picker {
-	return &Picker{graph: g, scene: scene, elements: scenegraph.NewColumn[Element](g), link: region.NewLink(Element.shape)}
+	if scene.Graph() != g {
+		panic("svg: NewPicker: the scene is of another graph, or is closed")
+	}
+	elements := scenegraph.NewColumn[Element](g, scenegraph.SharedValues, scenegraph.LocalValues)
+	return &Picker{graph: g, scene: scene, elements: elements, link: region.NewLink(Element.shape)}
 }
 
 // Add makes the picker know those of a drawing's nodes that are alive, and gives the node of
@@ -39,16 +43,6 @@ func (p *Picker) Add(d *Drawing) {
 			p.scene.SetClip(n, clip)
 		}
 	}
-}
-
-// CopyElement gives one node the element of another, and does
-// [render.Scene.CopyStyle], which carries the clip. Pass it to
-// [scenegraph.Graph.Clone] to have a copy picked like its original. A dead node panics.
-func (p *Picker) CopyElement(from, to scenegraph.Node) {
-	checkAlive("Picker.CopyElement", p.graph, from)
-	checkAlive("Picker.CopyElement", p.graph, to)
-	p.elements.Set(to, p.elements.Get(from))
-	p.scene.CopyStyle(from, to)
 }
 
 // Element returns the element that n shows, if n is alive and the picker knows one.

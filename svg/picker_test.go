@@ -118,9 +118,9 @@ func TestWidenedBoundsHoldTheWholeStroke(t *testing.T) {
 
 func TestACloneIsPickedLikeItsOriginal(t *testing.T) {
 	p := loadPickable(t, `<svg id="frame" width="60" height="100">`+thickLine+`</svg>`)
-	frame := p.graph.Clone(p.node("frame"), p.graph.Root(), p.CopyElement)
+	frame := p.graph.Clone(p.node("frame"), p.graph.Root(), nil)
 	p.graph.SetPosition(frame, affine.Vec{Y: 200})
-	second := p.graph.Clone(p.graph.FirstChild(frame), p.graph.Root(), p.CopyElement)
+	second := p.graph.Clone(p.graph.FirstChild(frame), p.graph.Root(), nil)
 	p.graph.SetPosition(second, affine.Vec{Y: 400})
 	p.graph.Remove(p.drawing.Root())
 
@@ -166,7 +166,6 @@ func TestAPickerServesManyDrawingsAndForgetsRemovedNodes(t *testing.T) {
 		_, known := p.Element(n)
 		assert.False(t, known, n)
 	}
-	assert.PanicsWithValue(t, "svg: Picker.CopyElement: node "+dead.String()+" is dead", func() { p.CopyElement(dead, p.node("b")) })
 }
 
 func TestAFailedPickAppendsNothing(t *testing.T) {

@@ -4,10 +4,22 @@ import "github.com/downhill/downhill/scenegraph"
 
 // Behavior is what a node does in each frame. It may also be a [Mounter], an
 // [Unmounter], a [Barrier] or a [Cloner]. Any number of nodes may share one.
+//
+// Its own struct rolls back with the graph, is copied for a clone, and counts in checksums, with
+// the slices and maps in it, as the value of a [scenegraph.Column] does. What its pointers and
+// functions refer to is shared. To say otherwise, embed [Shared] or [Local].
 type Behavior interface {
 	// Tick advances n by the time dt, in which all time scales are included.
 	Tick(n scenegraph.Node, dt float32)
 }
+
+// Shared, as a field of a behavior's struct, says that this is no state of a node, as when one
+// game object serves many. A restore leaves it as it is, clones share it, and checksums leave out its fields.
+type Shared struct{}
+
+// Local, as a field of a behavior's struct, keeps that out of checksums altogether, for one that
+// only draws, or that some peers lack.
+type Local struct{}
 
 // Func is a function as a [Behavior].
 type Func func(n scenegraph.Node, dt float32)
@@ -29,14 +41,16 @@ type Unmounter interface {
 	Behavior
 	// Unmount is called at the start of the first [Loop.Tick] that finds a mounted
 	// behavior replaced, or its node removed or detached, so n may be dead. Children
-	// come before the parent that they left with, and all come before any Mount.
+	// come before the parent that they left with, and all come before any Mount. It is
+	// an event of the game, which a restore takes back and does not make: free what a node
+	// holds with [scenegraph.Graph.AddCleanup].
 	Unmount(n scenegraph.Node)
 }
 
-// Cloner is a behavior that is not shared with the clones of its node.
+// Cloner is a behavior that makes its own copy for the clone of its node.
 type Cloner interface {
 	Behavior
-	// Clone returns the behavior for n, a clone that [scenegraph.Graph.CloneAll] has just made.
+	// Clone returns the behavior for n, a clone that [scenegraph.Graph.Clone] has just made.
 	Clone(n scenegraph.Node) Behavior
 }
 

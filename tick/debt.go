@@ -48,7 +48,8 @@ func (l *Loop) shares(r *record, pending float64) (behavior, members float64) {
 		return pending, 0
 	}
 	own := &l.scopes[r.own]
-	if pending = float64(pending * float64(own.pace.speed())); own.barrier {
+	pending = float64(pending * float64(own.pace.speed()))
+	if own.barrier {
 		return pending, 0
 	}
 	return pending, pending
@@ -57,7 +58,8 @@ func (l *Loop) shares(r *record, pending float64) (behavior, members float64) {
 // noteDebt comes before a listed record is taken out of its list.
 func (l *Loop) noteDebt(r *record) {
 	behavior, members := l.shares(r, l.pendingFor(r.in))
-	if r.debt.above = behavior; r.own != 0 {
+	r.debt.above = behavior
+	if r.own != 0 {
 		l.scopes[r.own].debt.above = members
 	}
 }
@@ -86,10 +88,12 @@ func (l *Loop) takeTurn(r *record, dt float32, v *visit) (behavior, members floa
 		own = &l.scopes[r.own].debt
 		own.owed += float64(float32(dt * float32(membersShare)))
 	}
-	if r.wait--; r.wait >= 0 {
+	r.wait--
+	if r.wait >= 0 {
 		return 0, 0, false
 	}
-	if r.wait = v.scope.pace.groups - 1; share == 0 {
+	r.wait = v.scope.pace.groups - 1
+	if share == 0 {
 		v.owing = v.owing || r.debt.owed != 0 || own.owed != 0
 		return 0, 0, false
 	}

@@ -14,8 +14,7 @@
 //   - Know when a node joins the scene or leaves it: [Mounter], [Unmounter].
 //   - List or count all enemies: [NewQuery] by type, [NewTag] by hand.
 //   - Play in fixed steps on any screen: [Clock]. Turn time back: [History].
-//   - Roll a behavior's state back: keep it in a [scenegraph.Column].
-//   - Give each clone of a prefab its own behavior: [Cloner].
+//   - Keep a behavior from being rolled back and cloned: [Shared]. Clone it my own way: [Cloner].
 //   - Save a game: [Loop.Save], [Tag.Save].
 //
 // A Loop, with its queries and tags, is for one goroutine at a time. Like the

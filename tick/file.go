@@ -69,7 +69,7 @@ func (l *Loop) Save(w io.Writer, encode func(n scenegraph.Node, b Behavior) ([]b
 		}
 	}
 	if err == nil {
-		err = loopFormat.Write(w, []sections.Section{{Tag: recordsTag, Data: records}, {Tag: unmountsTag, Data: unmounts}})
+		err = stored.Write(loopFormat, w, l.graph, []sections.Section{{Tag: recordsTag, Data: records}, {Tag: unmountsTag, Data: unmounts}})
 	}
 	return stored.Failure("tick: Save", err)
 }
@@ -95,10 +95,10 @@ func (r *summarised) stored() storedRecord {
 
 // Load reads what [Loop.Save] wrote, and no further, and replaces the loop's state with it. It
 // calls neither Mount nor Unmount, and what was mounted then counts as mounted. If the data is
-// damaged, names a node that the graph lacks, or decode fails, it fails and changes nothing.
+// damaged or is another graph's, or decode fails, it fails and changes nothing.
 func (l *Loop) Load(r io.Reader, decode func(n scenegraph.Node, data []byte) (Behavior, error)) error {
 	l.checkIdle("Load")
-	data, err := loopFormat.ReadKnown(r, recordsTag, unmountsTag)
+	data, err := stored.Read(loopFormat, r, l.graph, recordsTag, unmountsTag)
 	if err != nil {
 		return stored.Failure("tick: Load", err)
 	}
@@ -119,7 +119,8 @@ func (l *Loop) Load(r io.Reader, decode func(n scenegraph.Node, data []byte) (Be
 			records.Fail("has node %v twice, or out of order", r.node)
 		}
 		r.asked = behavior(records, r.node, from.HasBehavior)
-		if r.behavior = behavior(records, r.node, from.HasReplaced); r.active && !r.replaced {
+		r.behavior = behavior(records, r.node, from.HasReplaced)
+		if r.active && !r.replaced {
 			r.behavior = r.asked
 		}
 		_, mounts := r.behavior.(Mounter)
@@ -132,7 +133,8 @@ func (l *Loop) Load(r io.Reader, decode func(n scenegraph.Node, data []byte) (Be
 			s.unmounts = append(s.unmounts, lineup.Entry[Unmounter]{Value: u, Node: n})
 		}
 	}
-	if err = cmp.Or(records.Err(), unmounts.Err(), err); err == nil {
+	err = cmp.Or(records.Err(), unmounts.Err(), err)
+	if err == nil {
 		l.adopt(s)
 		l.sets.refill()
 	}
@@ -170,14 +172,16 @@ func (t *Tag) Save(w io.Writer) error {
 			data = sections.Append(data, stored.NodeOf(n))
 		}
 	}
-	return stored.Failure("tick: Tag.Save", tagFormat.Write(w, []sections.Section{{Tag: nodesTag, Data: data}}))
+	owner := stored.Owner(g, t.set.attachment.Ordinal())
+	return stored.Failure("tick: Tag.Save", tagFormat.WriteOwned(w, owner, []sections.Section{{Tag: nodesTag, Data: data}}))
 }
 
-// Load reads what [Tag.Save] wrote, and no further, and gives the tag to those nodes alone. If
-// the data is damaged, or names a node that the graph lacks, it fails and changes nothing.
+// Load reads what [Tag.Save] wrote, and no further, and gives the tag to those nodes alone. It
+// fails and changes nothing if the data is damaged, or is of another graph or another of its
+// tags, which go by the order of their making.
 func (t *Tag) Load(r io.Reader) error {
 	g := t.set.graph("Tag.Load")
-	data, err := tagFormat.ReadKnown(r, nodesTag)
+	data, err := tagFormat.ReadOwned(r, stored.Owner(g, t.set.attachment.Ordinal()), nodesTag)
 	if err != nil {
 		return stored.Failure("tick: Tag.Load", err)
 	}

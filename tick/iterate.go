@@ -56,7 +56,8 @@ func (s *set[T]) beginLoop() *reading[T] {
 	}
 	for _, i := range s.unlisted {
 		m := &s.members.rows[i]
-		if m.inUnlisted, m.listed = false, m.counted; m.listed {
+		m.inUnlisted, m.listed = false, m.counted
+		if m.listed {
 			s.list.Arrivals = append(s.list.Arrivals, m.Entry)
 		}
 	}
@@ -72,7 +73,8 @@ func (s *set[T]) beginLoop() *reading[T] {
 
 func (s *set[T]) endLoop(r *reading[T]) {
 	s.loops--
-	if r.loops--; r.loops == 0 && r.outdated {
+	r.loops--
+	if r.loops == 0 && r.outdated {
 		clear(r.entries)
 		r.outdated, s.spare = false, append(s.spare, r)
 	}

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/system/timescale"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // Loop ticks the behaviors of one graph.
-//
-// Snapshots hold which behavior each node has, as Go assigns it, and not what a pointer among
-// them refers to. A behavior whose state is to roll back keeps it in a [scenegraph.Column].
 type Loop struct {
 	graph      *scenegraph.Graph
 	watcher    *scenegraph.Watcher
@@ -19,7 +17,9 @@ type Loop struct {
 	rates      *timescale.Rates
 	leaveRates func()
 	state
-	sets sets
+	sets  sets
+	kinds kinds
+	saver deep.Saver
 
 	catchUp     catchUp
 	stack       []visit
@@ -33,8 +33,9 @@ type Loop struct {
 func NewLoop(g *scenegraph.Graph) *Loop {
 	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g), rates: timescale.For(g), state: newState()}
 	l.leaveRates = l.rates.Add(l.scales)
-	l.attachment = scenegraph.Attach(g, scenegraph.System[state]{
-		Snapshot: l.snapshot, Restore: l.restore, Busy: l.busy, Clone: l.clone, Compact: l.compact,
+	l.attachment = scenegraph.Attach(g, scenegraph.System[savedLoop]{
+		Snapshot: l.snapshot, Restore: l.restore, Incremental: true, Busy: l.busy,
+		CloneFrom: scenegraph.NewCloner(l, l.holds, l.cloneFrom), Checksum: l.checksum, Compact: l.compact,
 	})
 	return l
 }
@@ -43,7 +44,8 @@ func NewLoop(g *scenegraph.Graph) *Loop {
 // The old one ticks no more; the new one starts with the next [Loop.Tick].
 func (l *Loop) Set(n scenegraph.Node, b Behavior) {
 	r := l.change("Set", n)
-	if r.asked, r.replaced = b, r.active; r.listed {
+	r.asked, r.replaced = b, r.active
+	if r.listed {
 		// Without a value, the walk looks at the record.
 		l.scopes[r.in].list.Entries[l.places[n.Index()]].Value = nil
 	}
@@ -140,13 +142,15 @@ func (l *Loop) begin(call string) {
 
 // end leaves the loop fit for use even after a behavior has panicked.
 func (l *Loop) end() {
-	if l.ticking, l.stack = false, l.stack[:0]; l.mustCompact {
+	l.ticking, l.stack = false, l.stack[:0]
+	if l.mustCompact {
 		l.compact()
 	}
 }
 
 func (l *Loop) checkIdle(call string) {
-	if l.checkOpen(call); l.ticking {
+	l.checkOpen(call)
+	if l.ticking {
 		panic("tick: " + call + ": called from within a tick")
 	}
 }
@@ -158,7 +162,8 @@ func (l *Loop) checkOpen(call string) {
 }
 
 func (l *Loop) checkLive(call string, n scenegraph.Node) {
-	if l.checkOpen(call); !l.graph.Alive(n) {
+	l.checkOpen(call)
+	if !l.graph.Alive(n) {
 		panicDead(call, n)
 	}
 }
@@ -168,7 +173,8 @@ func panicDead(call string, n scenegraph.Node) {
 }
 
 func (l *Loop) paceOf(call string, n scenegraph.Node) pace {
-	if l.checkLive(call, n); l.record(n).paced {
+	l.checkLive(call, n)
+	if l.record(n).paced {
 		return l.record(n).pace
 	}
 	return evenPace

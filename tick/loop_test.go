@@ -21,7 +21,7 @@ type stage struct {
 }
 
 func newStage() *stage {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	return &stage{Loop: tick.NewLoop(g), g: g}
 }
 
@@ -246,7 +246,7 @@ func TestMisuseNamesTheCall(t *testing.T) {
 }
 
 func TestALoopThatIsNotTickedDoesNotGrow(t *testing.T) {
-	g := scenegraph.New()
+	g := scenegraph.New(scenegraph.WithLockstep(0))
 	loop, ticks := tick.NewLoop(g), 0
 	var count tick.Behavior = tick.Func(func(scenegraph.Node, float32) { ticks++ })
 	loop.Set(g.Add(g.Root(), affine.Identity()), count)

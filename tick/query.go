@@ -9,17 +9,24 @@ import (
 // Query is the attached nodes whose behavior is a T, paused or not. It is never
 // stale: it follows [Loop.Set] and edits of the graph at once, at a cost that follows
 // their size.
-type Query[T any] struct{ set set[T] }
+type Query[T any] struct{ set *set[T] }
 
-// NewQuery returns the query for T, which is a behavior's type or an interface.
-// Making one looks at every behavior, so keep it. It lives as long as l, unless it is
-// closed.
-func NewQuery[T any](l *Loop) *Query[T] {
+// NewQuery returns the query for T, which is a behavior's type or an interface. The first for a
+// type looks at every behavior, and later ones share its work, so one can be made in each frame.
+// That lives as long as l, unless all of them are closed.
+func NewQuery[T any](l *Loop) *Query[T] { return &Query[T]{queried[T](l)} }
+
+func queried[T any](l *Loop) *set[T] {
 	l.checkOpen("NewQuery")
-	q := new(Query[T])
-	q.set.typed = true
-	q.set.open(l)
-	return q
+	for _, other := range l.sets.all {
+		if s, ok := other.(*set[T]); ok && s.typed {
+			s.queries++
+			return s
+		}
+	}
+	s := &set[T]{typed: true, queries: 1}
+	s.open(l, scenegraph.System[setState[T]]{})
+	return s
 }
 
 // All yields the nodes with their behaviors in tree order. The body may edit: the
@@ -33,7 +40,13 @@ func (q *Query[T]) All() iter.Seq2[scenegraph.Node, T] {
 func (q *Query[T]) Len() int { return q.set.len() }
 
 // Close frees the Query, which must not be used afterwards.
-func (q *Query[T]) Close() { q.set.close() }
+func (q *Query[T]) Close() {
+	q.set.queries--
+	if q.set.queries == 0 {
+		q.set.close()
+	}
+	q.set = new(set[T])
+}
 
 // Tag is a set of nodes that you choose, with or without a behavior. A removed node
 // leaves it. A detached one keeps the tag, but is neither listed nor counted.
@@ -43,8 +56,24 @@ type Tag struct{ set set[struct{}] }
 func NewTag(l *Loop) *Tag {
 	l.checkOpen("NewTag")
 	t := new(Tag)
-	t.set.open(l)
+	t.set.open(l, scenegraph.System[setState[struct{}]]{CloneFrom: scenegraph.NewCloner(t, t.Has, t.cloneFrom), Checksum: t.checksum})
 	return t
+}
+
+func (t *Tag) cloneFrom(from *Tag, originals, clones []scenegraph.Node) {
+	for i, clone := range clones {
+		if from.set.numberOf(originals[i]) != 0 {
+			t.set.put(clone, struct{}{})
+		}
+	}
+}
+
+func (t *Tag) checksum(d *scenegraph.Digest) {
+	for i := range t.set.members.rows {
+		if n := t.set.members.rows[i].Node; t.set.loop.graph.Alive(n) {
+			d.Add(n)
+		}
+	}
 }
 
 // Add gives n the tag.

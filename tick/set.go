@@ -54,8 +54,9 @@ func (c *sets) close() {
 }
 
 func (c *sets) remove(s anySet) {
+	c.all = slices.DeleteFunc(c.all, func(other anySet) bool { return other == s })
 	// With no set left, no restore would reach the watcher, whose news would then be wrong.
-	if c.all = slices.DeleteFunc(c.all, func(other anySet) bool { return other == s }); len(c.all) == 0 {
+	if len(c.all) == 0 {
 		c.watcher.Close()
 		c.watcher = nil
 	}
@@ -67,6 +68,7 @@ type set[T any] struct {
 	loop       *Loop
 	attachment *scenegraph.Attachment
 	typed      bool // it takes the behaviors that are a T
+	queries    int  // that share it, and are open
 	setState[T]
 
 	sorter  lineup.Sorter[T]
@@ -90,14 +92,14 @@ type member[T any] struct {
 	inUncounted, inUnlisted bool
 }
 
-func (s *set[T]) open(l *Loop) {
+// open completes the system, and attaches it.
+func (s *set[T]) open(l *Loop, system scenegraph.System[setState[T]]) {
 	if l.sets.watcher == nil {
 		l.sets.watcher = scenegraph.NewTreeWatcher(l.graph)
 	}
 	s.loop, s.reading, l.sets.all = l, new(reading[T]), append(l.sets.all, s)
-	s.attachment = scenegraph.Attach(l.graph, scenegraph.System[setState[T]]{
-		Snapshot: s.snapshot, Restore: s.restore, Busy: s.busy, Clone: s.clone, Compact: s.compact,
-	})
+	system.Snapshot, system.Restore, system.Incremental, system.Busy, system.Compact = s.snapshot, s.restore, true, s.busy, s.compact
+	s.attachment = scenegraph.Attach(l.graph, system)
 	s.empty()
 	s.refill()
 }
@@ -204,7 +206,8 @@ func (s *set[T]) withdraw(m *member[T]) {
 
 func (s *set[T]) doubt(i number) {
 	m := &s.members.rows[i]
-	if s.withdraw(m); !m.inUncounted {
+	s.withdraw(m)
+	if !m.inUncounted {
 		m.inUncounted, s.uncounted = true, append(s.uncounted, i)
 	}
 }
@@ -218,7 +221,10 @@ func (s *set[T]) len() int {
 		// A watcher tells nothing of a node that came and went.
 		if !g.Alive(m.Node) {
 			s.forget(m.Node)
-		} else if m.counted = g.Attached(m.Node); m.counted {
+			continue
+		}
+		m.counted = g.Attached(m.Node)
+		if m.counted {
 			s.count++
 			if !m.inUnlisted {
 				m.inUnlisted, s.unlisted = true, append(s.unlisted, i)
@@ -258,15 +264,6 @@ func (s *set[T]) busy() string {
 		return "a loop over a query or a tag"
 	}
 	return ""
-}
-
-// clone serves a tag. A query hears of the clones from its loop.
-func (s *set[T]) clone(originals, clones []scenegraph.Node) {
-	for i := 0; !s.typed && i < len(clones); i++ {
-		if m := s.numberOf(originals[i]); m != 0 {
-			s.put(clones[i], s.members.rows[m].Value)
-		}
-	}
 }
 
 func (s *set[T]) compact() {

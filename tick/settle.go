@@ -43,7 +43,8 @@ func (l *Loop) hear() {
 			l.removed = append(l.removed, n)
 		}
 	}
-	if l.displaced = append(l.displaced, changes.Displaced...); len(l.displaced) > 2*(l.graph.Len()+1) {
+	l.displaced = append(l.displaced, changes.Displaced...)
+	if len(l.displaced) > 2*(l.graph.Len()+1) {
 		l.forgetDeadDisplaced()
 		slices.SortFunc(l.displaced, func(a, b scenegraph.Node) int { return a.Index() - b.Index() })
 		l.displaced = slices.Compact(l.displaced)
@@ -143,7 +144,8 @@ func (l *Loop) apply(i number) {
 		l.unlist(r)
 		c.leavers = r.unmount(c.leavers)
 		r.active, r.behavior, r.replaced, r.debt = true, r.asked, false, debt{}
-		if _, r.mounting = r.asked.(Mounter); r.mounting {
+		_, r.mounting = r.asked.(Mounter)
+		if r.mounting {
 			l.mounts = append(l.mounts, lineup.Entry[struct{}]{Node: n})
 		}
 	}
@@ -234,7 +236,8 @@ func (l *Loop) deactivate(r *record, unmounts []lineup.Entry[Unmounter]) []lineu
 	if !r.active {
 		return unmounts
 	}
-	if l.unlist(r); r.own != 0 {
+	l.unlist(r)
+	if r.own != 0 {
 		// Nodes that have left it are still to learn what it owed them.
 		l.pendingFor(r.own)
 		l.catchUp.freed = append(l.catchUp.freed, r.own)
@@ -258,7 +261,8 @@ func (l *Loop) settleLists() {
 			c.behaviors.Sort(l.graph, s.list.Arrivals)
 			l.deal(s, s.list.Arrivals)
 		}
-		if s.list.Settle(l.graph, l.places, &c.behaviors); s.regroup {
+		s.list.Settle(l.graph, l.places, &c.behaviors)
+		if s.regroup {
 			s.nextTurn = 0
 			l.deal(s, s.list.Entries)
 		}

@@ -77,7 +77,7 @@ type ownClock struct{ clock }
 
 func (c *ownClock) Clone(scenegraph.Node) tick.Behavior { return new(*c) }
 
-func TestCloneAllCarriesBehaviorsPacesAndTags(t *testing.T) {
+func TestCloneCarriesBehaviorsPacesAndTags(t *testing.T) {
 	s := newStage()
 	tag, query := tick.NewTag(s.Loop), tick.NewQuery[*named](s.Loop)
 	prefab, _ := s.add(s.g.Root(), "shared")
@@ -87,7 +87,7 @@ func TestCloneAllCarriesBehaviorsPacesAndTags(t *testing.T) {
 	tag.Add(part)
 	s.g.Detach(prefab)
 
-	clone := s.g.CloneAll(prefab, s.g.Root())
+	clone := s.g.Clone(prefab, s.g.Root(), nil)
 	assert.Equal(t, []string{"+shared", "shared"}, s.frame())
 	assert.Equal(t, &ownClock{clock{12}}, s.Get(s.g.FirstChild(clone)))
 	assert.Equal(t, &ownClock{clock{10}}, s.Get(part))

@@ -119,7 +119,8 @@ func (s *state) copyTo(other *state) {
 func (s *state) numberOf(n scenegraph.Node) number {
 	i := s.records.find(n)
 	if r := &s.records.rows[i]; r.node != n {
-		if i = r.earlier; s.records.rows[i].node != n {
+		i = r.earlier
+		if s.records.rows[i].node != n {
 			return 0
 		}
 	}
@@ -128,46 +129,3 @@ func (s *state) numberOf(n scenegraph.Node) number {
 
 // record returns n's record, or a zero one that must not be changed.
 func (s *state) record(n scenegraph.Node) *record { return &s.records.rows[s.numberOf(n)] }
-
-func (l *Loop) snapshot(into *state) {
-	l.hear()
-	l.copyTo(into)
-}
-
-func (l *Loop) restore(from *state) {
-	l.rates.Invalidate()
-	l.watcher.Changes()
-	if from.scopes == nil {
-		l.state = newState()
-	} else {
-		from.copyTo(&l.state)
-	}
-}
-
-func (l *Loop) busy() string {
-	if l.ticking {
-		return "a tick"
-	}
-	return ""
-}
-
-func (l *Loop) clone(originals, clones []scenegraph.Node) {
-	for i, clone := range clones {
-		original := *l.record(originals[i])
-		if original.paced {
-			*l.pace("CloneAll", clone) = original.pace
-		}
-		if cloner, ok := original.asked.(Cloner); ok {
-			l.Set(clone, cloner.Clone(clone))
-		} else if original.asked != nil {
-			l.Set(clone, original.asked)
-		}
-	}
-}
-
-// compact builds the state anew, as if it were saved and loaded.
-func (l *Loop) compact() {
-	if l.mustCompact = l.ticking; !l.ticking {
-		l.adopt(l.summary())
-	}
-}

@@ -52,7 +52,8 @@ func (l *Loop) adopt(s summary) {
 		r := &l.records.rows[row]
 		*r = from.record
 		r.listed, r.touched, r.earlier = false, false, 0
-		if l.touch(row); r.own != 0 {
+		l.touch(row)
+		if r.own != 0 {
 			r.own = l.newScope(row)
 			own := &l.scopes[r.own]
 			own.pace, own.debt, own.nextTurn, own.barrier, own.owing = from.own.pace, from.own.debt, from.own.nextTurn, from.own.barrier, from.own.pace.groups > 1
@@ -63,9 +64,13 @@ func (l *Loop) adopt(s summary) {
 		l.staggered = l.staggered || r.pace.groups > 1 || from.own.pace.groups > 1 || r.debt != debt{} || from.own.debt != debt{}
 	}
 	for i := range s.nodes {
-		if r, in := l.record(s.nodes[i].node), s.nodes[i].in; r.active && in == (scenegraph.Node{}) {
+		r, in := l.record(s.nodes[i].node), s.nodes[i].in
+		if r.active && in == (scenegraph.Node{}) {
 			r.in = topScope
-		} else if r.in = l.record(in).own; r.in == 0 {
+		} else {
+			r.in = l.record(in).own
+		}
+		if r.in == 0 {
 			r.wait = noTurn
 		}
 	}

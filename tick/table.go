@@ -44,7 +44,8 @@ func (t *table[T]) add(n scenegraph.Node) (row number) {
 }
 
 func (t *table[T]) giveBack(n scenegraph.Node, row number) {
-	if t.free = append(t.free, row); t.numbers[n.Index()] == row {
+	t.free = append(t.free, row)
+	if t.numbers[n.Index()] == row {
 		t.numbers[n.Index()] = 0
 	}
 }

@@ -150,7 +150,8 @@ func (l *Loop) newDriver(id scopeID) *driver {
 		// The barrier may recover from a panic, and go on.
 		defer func() { l.stack, d.allowed = l.stack[:depth], true }()
 		// The members may be owed time from before it became their barrier.
-		if d.allowed = false; s.debt.owed != 0 {
+		d.allowed = false
+		if s.debt.owed != 0 {
 			dt, s.debt.owed = float32(float64(dt)+s.debt.owed), 0
 		}
 		l.run(s, dt)

@@ -132,7 +132,7 @@ func (w *World) tickEnemy(n scenegraph.Node, dt float32) {
 	g, a := w.Graph, w.actors.Ref(n)
 	at := g.Position(n)
 	if a.Hit { // It pops, and grows again out of sight.
-		g.SetPosition(g.CloneAll(w.PuffModel, w.Shots), at.Add(vec(0, -14)))
+		g.SetPosition(g.Clone(w.PuffModel, w.Shots, nil), at.Add(vec(0, -14)))
 		g.SetPosition(n, w.anyMeadow(900))
 		w.Scene.Teleport(n)
 		*a = actor{Kind: enemy}

@@ -116,7 +116,7 @@ func (w *World) wield() {
 	}
 	from := g.World(w.Wand).Apply(wandTip)
 	angle := w.input.Aim.Sub(g.WorldPosition(w.Wand)).Angle() + w.between(-0.09, 0.09)
-	shot := g.CloneAll(w.SparkModel, w.Shots)
+	shot := g.Clone(w.SparkModel, w.Shots, nil)
 	g.SetPose(shot, affine.Pose{Position: from, Rotation: angle, Scale: vec(1, 1)})
 	w.actors.Ref(shot).Velocity = vec(sparkSpeed, 0).Rotate(angle)
 	w.Reload = 0.06

@@ -26,6 +26,43 @@ func (f Format) ReadKnown(r io.Reader, tags ...string) ([][]byte, error) {
 	return data, nil
 }
 
+// Owner says whose a system's file is.
+type Owner struct {
+	// Graph is the generation of the graph's root.
+	Graph uint32
+	// Ordinal counts the earlier systems of the same type, where files could be mixed up.
+	Ordinal uint32
+}
+
+const ownerTag = "ownr"
+
+// WriteOwned is [Format.Write] with a last section for the owner.
+func (f Format) WriteOwned(w io.Writer, owner Owner, sections []Section) error {
+	return f.Write(w, append(slices.Clip(sections), Section{ownerTag, Append(nil, owner)}))
+}
+
+// ReadOwned is [Format.ReadKnown], and refuses a file that names another owner.
+func (f Format) ReadOwned(r io.Reader, owner Owner, tags ...string) ([][]byte, error) {
+	data, err := f.ReadKnown(r, append(slices.Clip(tags), ownerTag)...)
+	if err != nil {
+		return nil, err
+	}
+	fields, named := NewFields(ownerTag, data[len(tags)]), owner
+	if fields.More() {
+		named = Next[Owner](fields)
+	}
+	switch {
+	case fields.Err() != nil:
+		return nil, fields.Err()
+	case named.Graph != owner.Graph:
+		return nil, errors.New("it was saved from another graph; load that graph's file first, and make the systems for it")
+	case named.Ordinal != owner.Ordinal:
+		return nil, fmt.Errorf("it was saved from number %d of this kind, and this is number %d; make and load them in the order that they had",
+			uint64(named.Ordinal)+1, owner.Ordinal+1)
+	}
+	return data[:len(tags)], nil
+}
+
 // Append appends a value of fixed size, in little-endian order and without padding.
 func Append[T any](data []byte, value T) []byte {
 	data, err := binary.Append(data, binary.LittleEndian, value)

@@ -13,7 +13,7 @@ import (
 // Handle names one life of an ID. A scenegraph.Node converts to it, and back, at no cost.
 type Handle struct {
 	id         uint32 // a slot.ID, as it indexes an array unchecked
-	generation uint32 // odd in every handle that a store gives out
+	generation uint32 `downhill:"local"` // odd in every handle that a store gives out
 }
 
 // NewHandle returns the handle with the given parts.
@@ -28,7 +28,7 @@ func (h Handle) Generation() uint32 { return h.generation }
 // Index returns the number by which users know h's ID: 0 for the root.
 func (h Handle) Index() int { return int(h.ID() - Root) }
 
-// String returns the index and how often it was used before, such as "12v0".
+// String returns the index and the generation, such as "12v907".
 func (h Handle) String() string {
 	if h == (Handle{}) {
 		return "none"
@@ -61,11 +61,10 @@ func (d DeadError) Error() string {
 	if d.Handle == (Handle{}) {
 		return "scenegraph: " + d.Call + ": the zero Node is no node"
 	}
-	return fmt.Sprintf("scenegraph: %s: node %v is dead", d.Call, d.Handle)
+	return fmt.Sprintf("scenegraph: %s: node %v is dead, or of another graph", d.Call, d.Handle)
 }
 
-// retired is the generation of an ID that is never used again, because its next
-// would wrap around.
+// retired is the generation of a dead ID that is never used again. That of any other is 0.
 const retired = math.MaxUint32 - 1
 
 // handles gives out IDs. The lowest free one goes first, which keeps them dense,
@@ -74,13 +73,56 @@ const retired = math.MaxUint32 - 1
 type handles struct {
 	free bitset.Set
 	counts
+	clock Clock
+}
+
+// Clock says which generation new nodes get. All get the same, until a node that has it dies. It
+// starts anywhere and wraps around, so graphs, and the futures of one, have different handles.
+type Clock struct {
+	First, Now uint32
+	// Spent is how many IDs were in use when Now last came round to First. They are not used again.
+	Spent uint32
+}
+
+// NewClock returns a clock that starts where a seed says.
+func NewClock(seed uint32) Clock { return Clock{First: seed | 1, Now: seed | 1} }
+
+// Later returns whichever of the two has run longer.
+func (c Clock) Later(other Clock) Clock {
+	if other.Now-c.First > c.Now-c.First {
+		return other
+	}
+	return c
+}
+
+// Clock returns the state of the clock, which is no part of a [Snapshot].
+func (s *Store) Clock() Clock { return s.handles.clock }
+
+// SetClock sets the clock.
+func (s *Store) SetClock(c Clock) { s.handles.clock = c }
+
+// Generation returns the generation that a new node would get. A restore that makes handles
+// dead changes it, so it can mark other things that must not outlast one.
+func (v View) Generation() uint32 { return v.s.handles.clock.Now }
+
+// NewGeneration makes new handles differ from all that were given out.
+func (s *Store) NewGeneration() {
+	h := &s.handles
+	h.clock.Now += 2
+	if h.clock.Now != h.clock.First {
+		return
+	}
+	for id := h.free.Next(0); id >= 0; id = h.free.Next(id + 1) {
+		s.generations[id] = retired
+	}
+	h.free.Clear()
+	h.freeCount, h.clock.Spent = 0, uint32(h.limit)
 }
 
 type counts struct {
 	freeCount  int
-	lowestFree int    // no free ID lies below it
-	limit      int    // IDs from here on are unused
-	floor      uint32 // no dead handle with an unused ID has a later generation
+	lowestFree int // no free ID lies below it
+	limit      int // IDs from here on are unused
 
 	// No run of searchedFor free or unused IDs lies wholly below searchedTo, so that one
 	// block after another does not search the same holes.
@@ -142,24 +184,16 @@ func (s *Store) NextRun(count int) slot.ID {
 	return slot.ID(h.searchedTo)
 }
 
-// NextGeneration returns a generation that the free or unused id never had.
-func (s *Store) NextGeneration(id slot.ID) uint32 {
-	if int(id) >= s.handles.limit {
-		return s.handles.floor + 1
-	}
-	return s.generations[id] + 1
-}
-
 // Take makes a free ID, or the first unused one, live.
-func (s *Store) Take(id slot.ID, generation uint32) Handle {
+func (s *Store) Take(id slot.ID) Handle {
 	if h := &s.handles; int(id) == h.limit {
 		h.limit++
 	} else {
 		h.free.Remove(int(id))
 		h.freeCount--
 	}
-	s.generations[id] = generation
-	return Handle{uint32(id), generation}
+	s.generations[id] = s.handles.clock.Now
+	return Handle{uint32(id), s.handles.clock.Now}
 }
 
 // TakeNext appends the IDs of so many new nodes, for which there is room.
@@ -170,23 +204,33 @@ func (s *Store) TakeNext(ids []slot.ID, count int) []slot.ID {
 		h.lowestFree, h.freeCount, count = first, h.freeCount-bits.OnesCount64(taken), count-bits.OnesCount64(taken)
 		for ; taken != 0; taken &= taken - 1 {
 			id := first + bits.TrailingZeros64(taken)
-			s.generations[id]++
+			s.generations[id] = h.clock.Now
 			ids = append(ids, slot.ID(id))
 		}
 	}
 	for ; count > 0; count-- {
-		ids = append(ids, s.Take(slot.ID(h.limit), h.floor+1).ID())
+		ids = append(ids, s.Take(slot.ID(h.limit)).ID())
 	}
 	return ids
 }
 
 func (s *Store) release(id slot.ID) {
-	if s.generations[id]++; s.generations[id] != retired {
-		h := &s.handles
-		h.free.Add(int(id))
-		h.freeCount++
-		h.lowestFree, h.searchedTo = min(h.lowestFree, int(id)), min(h.searchedTo, int(id))
+	if s.generations[id] == s.handles.clock.Now {
+		s.NewGeneration()
 	}
+	if uint32(id) < s.handles.clock.Spent {
+		s.generations[id] = retired
+	} else {
+		s.free(id)
+	}
+}
+
+func (s *Store) free(id slot.ID) {
+	h := &s.handles
+	s.generations[id] = 0
+	h.free.Add(int(id))
+	h.freeCount++
+	h.lowestFree, h.searchedTo = min(h.lowestFree, int(id)), min(h.searchedTo, int(id))
 }
 
 // DropFreeTail turns the highest free IDs into unused ones.
@@ -195,33 +239,22 @@ func (s *Store) DropFreeTail() {
 		h.limit--
 		h.free.Remove(h.limit)
 		h.freeCount--
-		h.floor = max(h.floor, s.generations[h.limit])
-		s.generations[h.limit] = 0
 	}
 }
 
-// Generations returns the state of the handles: the last generation of any unused ID, and
-// that of each ID from the root's on. The slice must not be changed.
-func (s *Store) Generations() (floor uint32, byID []uint32) {
-	return s.handles.floor, s.generations[Root:s.handles.limit]
-}
+// Generations returns the generation of each ID from the root's on. The slice must not be changed.
+func (s *Store) Generations() []uint32 { return s.generations[Root:s.handles.limit] }
 
 // SetGenerations gives an empty store, which has room for them, the handles that
 // Generations told of. It returns how many are alive.
-func (s *Store) SetGenerations(floor uint32, byID []uint32) (alive int, err error) {
-	if s.handles.floor = floor; floor%2 != 0 || floor >= retired {
-		return 0, fmt.Errorf("%d is no generation for unused handles", floor)
-	}
+func (s *Store) SetGenerations(byID []uint32) (alive int) {
+	s.handles.limit += copy(s.generations[Root:], byID)
 	for index, generation := range byID {
-		switch id := Root + slot.ID(index); {
-		case generation > retired:
-			return 0, fmt.Errorf("index %d has the impossible generation %d", index, generation)
-		case generation%2 == 1:
-			s.Take(id, generation)
+		if generation%2 == 1 {
 			alive++
-		default:
-			s.release(s.Take(id, generation-1).ID())
+		} else if generation != retired {
+			s.free(Root + slot.ID(index))
 		}
 	}
-	return alive, nil
+	return alive
 }

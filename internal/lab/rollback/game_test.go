@@ -122,7 +122,7 @@ func (m *game) grow(n scenegraph.Node) {
 	case kind == 1:
 		added = g.AddBlock(n, slices.Repeat([]affine.Matrix{local}, 1+m.intn(12))).First
 	case kind < 4 && len(slices.Collect(g.Descendants(n))) < m.size/2:
-		m.say("cloned", g.CloneAll(n, m.pick()))
+		m.say("cloned", g.Clone(n, m.pick(), nil))
 		return
 	default:
 		added = g.Add(n, local)

@@ -22,6 +22,9 @@ var seeds = flag.Int("seeds", 24, "the number of games that each test plays")
 
 const steps = 250
 
+// The transcripts name handles.
+var lockstep = scenegraph.WithLockstep(0)
+
 // match is the right inputs, and what a game saw that had only those.
 type match struct {
 	*testing.T
@@ -51,7 +54,7 @@ func eachMatch(t *testing.T, toBeSaved bool, play func(m *match)) {
 func newMatch(t *testing.T, seed int, setUp func(g *scenegraph.Graph, size int) *game) *match {
 	m := &match{T: t, random: rand.New(rand.NewPCG(uint64(seed), 2))}
 	m.start = func(g *scenegraph.Graph) *game { return setUp(g, []int{8, 25, 60, 300}[seed%4]) }
-	straight := m.start(scenegraph.New())
+	straight := m.start(scenegraph.New(lockstep))
 	for range steps {
 		input := m.random.Uint64()
 		m.inputs, m.truth = append(m.inputs, input), append(m.truth, straight.step(input))
@@ -69,7 +72,7 @@ func (m *match) check(g *game, step int) {
 
 func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 	eachMatch(t, false, func(m *match) {
-		g := m.start(scenegraph.New())
+		g := m.start(scenegraph.New(lockstep))
 		var snapshots [4]scenegraph.Snapshot
 		var takenAt [len(snapshots)]int
 		for i := range snapshots {
@@ -105,7 +108,7 @@ func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 
 func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
 	eachMatch(t, true, func(m *match) {
-		g := m.start(scenegraph.New())
+		g := m.start(scenegraph.New(lockstep))
 		for step := range steps {
 			switch m.random.IntN(12) {
 			case 0:
@@ -131,7 +134,7 @@ func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
 	for word, count := range events {
 		require.Greater(t, count, 20, word)
 	}
-	require.Equal(t, uint64(0xc1330323a46cca8f), hash.Sum64())
+	require.Equal(t, uint64(0xa8237fb12dfad0b9), hash.Sum64())
 }
 
 func (m *game) save(t require.TestingT) *bytes.Buffer {
@@ -149,7 +152,7 @@ func (m *game) save(t require.TestingT) *bytes.Buffer {
 }
 
 func (m *match) load(r *bytes.Buffer) *game {
-	g, err := scenegraph.Load(r)
+	g, err := scenegraph.Load(r, lockstep)
 	require.NoError(m, err)
 	loaded := m.start(g)
 	require.NoError(m, errors.Join(

@@ -17,7 +17,7 @@ func (m *game) addPair(parent scenegraph.Node) []scenegraph.Node {
 }
 
 func TestARevivedNodeLosesAComparatorThatItGotLater(t *testing.T) {
-	m := newShownGame(scenegraph.New(), 0)
+	m := newShownGame(scenegraph.New(lockstep), 0)
 	parent := m.g.Add(m.g.Root(), affine.Identity())
 	children := m.addPair(parent)
 	m.scene.SetLayer(parent, 1)
@@ -31,7 +31,7 @@ func TestARevivedNodeLosesAComparatorThatItGotLater(t *testing.T) {
 }
 
 func TestAHandleThatIsGivenOutAgainHasNothingOfItsAbandonedLife(t *testing.T) {
-	m := newShownGame(scenegraph.New(), 0)
+	m := newShownGame(scenegraph.New(lockstep), 0)
 	var before scenegraph.Snapshot
 	m.g.Snapshot(&before)
 	brief := m.g.Add(m.g.Root(), affine.Identity())

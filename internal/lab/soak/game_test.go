@@ -19,6 +19,7 @@ const (
 
 // game keeps a root, groups that last, and a changing crowd beneath those.
 type game struct {
+	tick.Shared
 	r       *rand.Rand
 	g       *scenegraph.Graph
 	scene   *render.Scene
@@ -109,10 +110,7 @@ func (m *game) spawn() {
 	case kind < 12 && g.Len() > groupCount:
 		m.equip(g.Add(m.anyone(), affine.Translate(m.point(60))))
 	case kind < 14 && g.Len() > groupCount:
-		g.Clone(m.anyone(), m.group(), func(original, clone scenegraph.Node) {
-			m.scene.CopyStyle(original, clone)
-			m.equip(clone)
-		})
+		g.Clone(m.anyone(), m.group(), func(_, clone scenegraph.Node) { m.equip(clone) })
 	default:
 		m.equip(g.Add(m.group(), affine.Translate(m.point(400))))
 	}

@@ -2,7 +2,9 @@
 package stored
 
 import (
+	"encoding/binary"
 	"fmt"
+	"io"
 
 	"github.com/downhill/downhill/internal/base/sections"
 	"github.com/downhill/downhill/scenegraph"
@@ -30,6 +32,22 @@ func Live(f *sections.Fields, g *scenegraph.Graph, s Node) scenegraph.Node {
 		f.Fail("names node %v, which the graph does not have", n)
 	}
 	return n
+}
+
+// Owner returns the owner of the file of one of g's systems.
+func Owner(g *scenegraph.Graph, ordinal int) sections.Owner {
+	root := NodeOf(g.Root())
+	return sections.Owner{Graph: binary.LittleEndian.Uint32(root[4:]), Ordinal: uint32(ordinal)}
+}
+
+// Write writes the file of one of g's systems.
+func Write(format sections.Format, w io.Writer, g *scenegraph.Graph, file []sections.Section) error {
+	return format.WriteOwned(w, Owner(g, 0), file)
+}
+
+// Read returns the sections with the given tags, unless the file is another graph's.
+func Read(format sections.Format, r io.Reader, g *scenegraph.Graph, tags ...string) ([][]byte, error) {
+	return format.ReadOwned(r, Owner(g, 0), tags...)
 }
 
 // Failure puts the name of a call before an error, and keeps nil.

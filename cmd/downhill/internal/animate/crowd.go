@@ -133,10 +133,10 @@ func (c *crowd) play() {
 	c.last = c.graph.Update()
 }
 
-// agrees relies on crowds that were made alike having the same handles.
+// agrees relies on crowds that were made alike having the same indices.
 func (c *crowd) agrees(other *crowd) bool {
 	for n := range c.graph.Descendants(c.graph.Root()) {
-		if bitsOf(c.graph.World(n)) != bitsOf(other.graph.World(n)) {
+		if bitsOf(c.graph.World(n)) != bitsOf(other.graph.World(other.graph.NodeAt(n.Index()))) {
 			return false
 		}
 	}

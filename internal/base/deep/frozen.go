@@ -1,0 +1,164 @@
+package deep
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Frozen is a copy of a value and its slices that never changes, and shares with the copy
+// before it all that was the same. Maps and interfaces are kept as pointers are.
+//
+// A slice is a tree of pieces, and the value itself is a slice of one.
+type Frozen struct {
+	count int
+	// span is how many elements each of the parts holds, or 0 in a leaf.
+	span int
+	// image is a leaf's elements, with nil for their slices.
+	image
+	// parts is the shorter pieces or, in a leaf, the slices of its elements.
+	parts []*Frozen
+}
+
+const (
+	leafBytes = 2048
+	fanOut    = 32
+)
+
+// Freezer makes [Frozen] copies. The zero Freezer is ready.
+type Freezer struct {
+	leaf  image
+	parts []*Frozen // a stack
+}
+
+// Freeze copies a value. The copy before may be nil.
+func Freeze[T any](f *Freezer, value *T, before *Frozen) *Frozen {
+	return f.freeze(For[T](), unsafe.Pointer(value), 1, before)
+}
+
+// noPiece stands for a piece that was not there before.
+var noPiece = &Frozen{count: -1}
+
+func (f *Freezer) freeze(p *Plan, first unsafe.Pointer, count int, before *Frozen) *Frozen {
+	span := 0
+	for holds := max(1, leafBytes/max(1, int(p.size))); holds < count; holds *= fanOut {
+		span = holds
+	}
+	if before == nil {
+		before = noPiece
+	}
+	for before.span > span {
+		before = before.parts[0]
+	}
+	piece, base := Frozen{count: count, span: span}, len(f.parts)
+	if span == 0 {
+		piece.image = f.freezeLeaf(p, first, count, before)
+	}
+	for i := 0; span > 0 && i*span < count; i++ {
+		var earlier *Frozen
+		if before.span == span {
+			earlier = before.part(i)
+		} else if i == 0 {
+			earlier = before
+		}
+		part := f.freeze(p, p.element(first, i*span), min(span, count-i*span), earlier)
+		f.parts = append(f.parts, part)
+	}
+	parts := f.parts[base:]
+	f.parts = f.parts[:base]
+	defer clear(parts)
+	sameImage := string(piece.bytes) == string(before.bytes)
+	if sameImage && count == before.count && slices.Equal(parts, before.parts) {
+		return before
+	}
+	if sameImage {
+		return &Frozen{count, span, before.image, slices.Clone(parts)}
+	}
+	if !p.HasParts() && span == 0 {
+		f.leaf.reset()
+		f.leaf.add(p, first, count)
+		piece.pointers = f.leaf.pointers
+	}
+	return &Frozen{count, span, image{slices.Clone(piece.bytes), append([]unsafe.Pointer(nil), piece.pointers...)}, append([]*Frozen(nil), parts...)}
+}
+
+func (f *Frozen) part(i int) *Frozen {
+	if f == nil || i >= len(f.parts) {
+		return nil
+	}
+	return f.parts[i]
+}
+
+// freezeLeaf pushes the elements' slices, and returns the rest, which is valid until the next
+// call. For elements without parts that is their own bytes, with no list of the pointers.
+func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *Frozen) image {
+	if !p.HasParts() {
+		return image{bytes: p.bytesOf(first, count)}
+	}
+	base := len(f.parts)
+	p.eachSlice(count, func(offset uintptr, _ int, of *Plan) {
+		var part *Frozen
+		if s := (*sliceHeader)(unsafe.Add(first, offset)); s.data != nil {
+			part = f.freeze(of.elem, s.data, s.len, before.part(len(f.parts)-base))
+		}
+		f.parts = append(f.parts, part)
+	})
+	f.leaf.reset()
+	f.leaf.add(p, first, count)
+	p.eachSlice(count, func(offset uintptr, pointer int, _ *Plan) {
+		clear(f.leaf.bytes[offset:][:unsafe.Sizeof(sliceHeader{})])
+		f.leaf.pointers[pointer] = nil
+	})
+	return f.leaf
+}
+
+// eachSlice visits the slices in neighbouring values: where each lies, and which pointer is its own.
+func (p *Plan) eachSlice(count int, visit func(offset uintptr, pointer int, of *Plan)) {
+	for i := range count {
+		for _, f := range p.parts {
+			if f.kind == reflect.Slice {
+				pointer, _ := slices.BinarySearch(p.pointers, f.offset)
+				visit(uintptr(i)*p.size+f.offset, i*len(p.pointers)+pointer, f.plan)
+			}
+		}
+	}
+}
+
+// Thaw makes a value what was frozen. It writes into none of the value's slices, which others
+// may share. If the value is known to equal another copy, those of them that are right stay.
+func Thaw[T any](value *T, frozen, equal *Frozen) {
+	p, old, i := For[T](), new(*value), 0
+	leaf := frozen.image
+	leaf.take(p, unsafe.Pointer(value), 1)
+	p.eachSlice(1, func(offset uintptr, _ int, of *Plan) {
+		s := (*sliceHeader)(unsafe.Add(unsafe.Pointer(value), offset))
+		if part := frozen.parts[i]; part != nil && part == equal.part(i) {
+			*s = *(*sliceHeader)(unsafe.Add(unsafe.Pointer(old), offset))
+		} else {
+			part.thawSlice(of, s)
+		}
+		i++
+	})
+}
+
+func (f *Frozen) thawSlice(of *Plan, into *sliceHeader) {
+	if f != nil {
+		*into = of.makeSlice(f.count)
+		f.thaw(of.elem, into.data)
+	}
+}
+
+func (f *Frozen) thaw(p *Plan, first unsafe.Pointer) {
+	if f.span > 0 {
+		for i, part := range f.parts {
+			part.thaw(p, p.element(first, i*f.span))
+		}
+		return
+	}
+	leaf, parts := f.image, f.parts
+	leaf.take(p, first, f.count)
+	p.eachSlice(f.count, func(offset uintptr, _ int, of *Plan) {
+		parts[0].thawSlice(of, (*sliceHeader)(unsafe.Add(first, offset)))
+		parts = parts[1:]
+	})
+}
