@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -83,31 +84,34 @@ func (s *Scene) hasContent(at slot.Slot) bool {
 	return s.materials.list[s.paints[s.nodes.ID(at)].Material].content
 }
 
-// asksContent reports whether the content in a slot, which culling has kept, may show in a part of the screen.
-func (s *Scene) asksContent(at slot.Slot, m *material, screen *affine.Rect) bool {
-	l := s.lensOf(m.space)
-	if m.clip == slot.None && l.view.Upright && !l.anchored {
+// asksContent reports whether the content in a slot, which culling has kept, may show in the emitter's part of the screen.
+func (s *Scene) asksContent(at slot.Slot) bool { return s.emitter.asksAll || s.touchesScissor(at) }
+
+func (s *Scene) touchesScissor(at slot.Slot) bool {
+	h := &s.inherited[s.nodes.ID(at)]
+	l := s.lensOf(h.space)
+	if h.clip == slot.None && l.view.Upright && !l.anchored {
 		return true
 	}
 	var quad kernel.Quad
 	s.placeQuad(&quad, l, at)
-	clip := s.placeClip(m.clip)
-	scissor := s.clips.list[clip].Scissor.Intersect(*screen)
+	clip := s.placeClip(h.clip)
+	scissor := s.clips.list[clip].Scissor.Intersect(s.emitter.screen)
 	return !scissor.Empty() && quad.Touches(&scissor)
 }
 
 // crowds sorts the nodes in view by their Preparers.
 type crowds struct {
 	list   []crowd // those beyond its length keep their memory for the next
-	places map[Content]int
+	places map[Preparer]int
 }
 
 type crowd struct {
-	content Content
+	content Preparer
 	nodes   []scenegraph.Node
 }
 
-func (t *crowds) of(c Content) *crowd {
+func (t *crowds) of(c Preparer) *crowd {
 	// Among a few, comparing is faster than hashing.
 	const few = 8
 	for i := range t.list[:min(len(t.list), few)] {
@@ -120,7 +124,7 @@ func (t *crowds) of(c Content) *crowd {
 			return &t.list[place]
 		}
 		if t.places == nil {
-			t.places = map[Content]int{}
+			t.places = map[Preparer]int{}
 		}
 		t.places[c] = len(t.list)
 	}
@@ -145,27 +149,39 @@ func (t *crowds) clear() {
 // beginContents readies the emitter for a part of the screen, and tells each Preparer which of
 // s.slots it is about to be asked for. The pieces go to sink, or with nil to the mesh writer. Defer endContents.
 func (s *Scene) beginContents(screen affine.Rect, sink pieceSink) {
-	s.emitter = Emitter{scene: s, screen: screen, sink: sink}
+	world := &s.view.world
+	s.emitter = Emitter{scene: s, screen: screen, sink: sink, asksAll: world.view.Upright && !world.anchored && !s.uses(emittingInClip)}
 	s.emitting = true
-	if !s.uses(preparing) {
-		return
+	if s.uses(preparing) {
+		s.findCrowds()
+		for _, crowd := range s.crowds.list {
+			crowd.content.Prepare(crowd.nodes, s.emitter.Blend())
+		}
 	}
-	var last *crowd
-	ids, paints, materials := s.view.tiles.IDs, s.paints, s.materials.list
+}
+
+func (s *Scene) findCrowds() {
+	var last [2]uintptr // the bits of the content before, which are faster to compare
+	var its *crowd
+	ids, pages := s.view.tiles.IDs, s.contents.pages
 	for _, at := range s.slots {
-		id := ids[at]
-		m := &materials[paints[id].Material]
-		if !m.prepares || !s.asksContent(at, m, &screen) {
+		id := uint(ids[at])
+		if id/nodesInPage >= uint(len(pages)) || pages[id/nodesInPage] == nil {
 			continue
 		}
-		own := s.contents.withID(id)
-		if last == nil || last.content != own.value {
-			last = s.crowds.of(own.value)
+		own := &pages[id/nodesInPage].entries[id%nodesInPage]
+		if own.value == nil || !s.asksContent(at) {
+			continue
 		}
-		last.nodes = append(last.nodes, own.node)
-	}
-	for _, crowd := range s.crowds.list {
-		crowd.content.(Preparer).Prepare(crowd.nodes, s.emitter.Blend()) //nolint:forcetypeassert // its material says so
+		if bits := (*[2]uintptr)(unsafe.Pointer(&own.value)); bits[0] != last[0] || bits[1] != last[1] {
+			last, its = *bits, nil
+			if preparer, ok := own.value.(Preparer); ok {
+				its = s.crowds.of(preparer)
+			}
+		}
+		if its != nil {
+			its.nodes = append(its.nodes, own.node)
+		}
 	}
 }
 
@@ -176,13 +192,10 @@ func (s *Scene) endContents() {
 
 // emit asks the content in a slot for its pieces, if they may show.
 func (s *Scene) emit(at slot.Slot) {
-	e, id := &s.emitter, s.view.tiles.IDs[at]
-	paint := &s.paints[id]
-	m := &s.materials.list[paint.Material]
-	if !s.asksContent(at, m, &e.screen) {
-		return
+	if s.asksContent(at) {
+		id := s.view.tiles.IDs[at]
+		paint, own := &s.paints[id], s.contents.withID(id)
+		s.emitter.begin(at, &s.materials.list[paint.Material], paint.Color)
+		own.value.Emit(own.node, &s.emitter)
 	}
-	own := s.contents.withID(id)
-	e.begin(at, m, paint.Color)
-	own.value.Emit(own.node, e)
 }

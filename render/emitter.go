@@ -15,9 +15,10 @@ import (
 //
 // The setters hold for the pieces that follow, until Emit returns.
 type Emitter struct {
-	scene  *Scene
-	screen affine.Rect // the part that is asked about
-	sink   pieceSink   // nil while a mesh is written
+	scene   *Scene
+	screen  affine.Rect // the part that is asked about
+	sink    pieceSink   // nil while a mesh is written
+	asksAll bool        // culling has kept only contents that touch the screen
 
 	at       slot.Slot
 	material *material

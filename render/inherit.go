@@ -46,6 +46,7 @@ const (
 	ownColoring
 	triangulating
 	emitting
+	emittingInClip
 	preparing
 	featureCount
 )
@@ -199,7 +200,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 	for f, has := range [featureCount]bool{
 		layering: style.Layer != 0, sortingByY: style.YSort, comparing: s.comparatorOf(n) != nil, sortingThrough: style.SortThrough,
 		goingBehind: style.BehindParent, grouping: style.Groups != 0, ownColoring: style.OwnColored, triangulating: triangles,
-		emitting: content != nil, preparing: prepares,
+		emitting: content != nil, emittingInClip: content != nil && h.clip != slot.None, preparing: prepares,
 	} {
 		h.features |= features(count(has)) << f
 	}
@@ -212,7 +213,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 		s.damage.touch(s, id)
 	}
 	if style.Texture != 0 || style.BlendMode != BlendNormal || triangles || content != nil {
-		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles, content != nil, prepares})
+		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles, content != nil})
 	}
 }
 

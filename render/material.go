@@ -15,8 +15,7 @@ type material struct {
 	texture   uint32
 	mode      BlendMode
 	triangles bool
-	// content says that the node has one, and prepares that it is a Preparer.
-	content, prepares bool
+	content   bool
 }
 
 // quad reports whether a node shows its own quad.

@@ -24,7 +24,8 @@ type meshWriter struct {
 	material *material
 
 	pieces kernel.PieceJob
-	world  wide // takes the place of the pieces' World under an anchored camera
+	world  wide   // takes the place of the pieces' World under an anchored camera
+	read   uint32 // keeps the compiler from dropping the reads of addContents
 }
 
 const indicesInQuad = 6
@@ -113,27 +114,48 @@ func (w *meshWriter) addRuns(runs []kernel.Run) {
 
 func (w *meshWriter) addSlots(slots []slot.Slot) {
 	for len(slots) > 0 {
-		if w.use(slots[0]) {
-			n, done := w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
+		done := 1
+		switch {
+		case w.use(slots[0]):
+			var n int
+			n, done = w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
 			w.addQuads(n)
-			slots = slots[done:]
-		} else {
+		case w.material.content:
+			done = w.addContents(slots)
+		default:
 			w.addNode(slots[0])
-			slots = slots[1:]
 		}
+		slots = slots[done:]
 	}
+}
+
+// addContents emits a few nodes of the present material, and returns how many. In a sorted crowd each
+// lies far from the last, so it reads what they need first, while the cache misses can overlap.
+func (w *meshWriter) addContents(slots []slot.Slot) (n int) {
+	const ahead = 16
+	s, job, read := w.scene, &w.job, uint32(0)
+	for _, at := range slots[:min(len(slots), ahead)] {
+		id := job.IDs[at]
+		if job.Paints[id].Material != job.Material {
+			break
+		}
+		t, lane := &job.Worlds[at>>4], at&15
+		read ^= uint32(idOf(s.contents.withID(id).node)) ^ math.Float32bits(t.A[lane]) ^ math.Float32bits(t.B[lane]) ^
+			math.Float32bits(t.C[lane]) ^ math.Float32bits(t.D[lane]) ^ math.Float32bits(t.TX[lane]) ^ math.Float32bits(t.TY[lane])
+		n++
+	}
+	w.read = read
+	for _, at := range slots[:n] {
+		s.emit(at)
+	}
+	return n
 }
 
 func (w *meshWriter) room() []kernel.Quad { return kernel.AsQuads(w.mesh.Vertices[w.vertices:]) }
 
 // addNode draws what the kernels cannot.
 func (w *meshWriter) addNode(at slot.Slot) {
-	s := w.scene
-	if w.material.content {
-		s.emit(at)
-		return
-	}
-	id, quad := w.job.IDs[at], &w.room()[0]
+	s, id, quad := w.scene, w.job.IDs[at], &w.room()[0]
 	s.placeQuad(quad, w.lens, at)
 	switch paint := &s.paints[id]; {
 	case !quad.Touches(&w.job.Scissor):
