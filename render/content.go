@@ -188,6 +188,9 @@ func (s *Scene) findCrowds() {
 func (s *Scene) endContents() {
 	s.emitter, s.emitting = Emitter{}, false
 	s.crowds.clear()
+	if s.uses(emitting) && !s.nodes.Idle() {
+		panic("render: a Content has edited the graph, which it may only read")
+	}
 }
 
 // emit asks the content in a slot for its pieces, if they may show.

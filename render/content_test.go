@@ -127,6 +127,7 @@ func TestMisuseOfContentsPanicsAndLeavesTheSceneWorking(t *testing.T) {
 	for message, misuse := range map[string]emitFunc{
 		"SetAlpha: called by a Content": func(n node, _ *Emitter) { s.SetAlpha(n, 0) },
 		"Pick: called by a Content":     func(node, *Emitter) { s.picked(0, 0) },
+		"has edited the graph":          func(n node, _ *Emitter) { s.g.SetPosition(n, vec(1, 1)) },
 		"for 3 quads: there are 2":      func(_ node, out *Emitter) { out.Quads(&Pieces{Count: 3, Bounds: two}) },
 		"0 Bounds":                      func(_ node, out *Emitter) { out.Quads(&Pieces{Count: 1}) },
 		"23 Numbers for lane 1 of 2": func(_ node, out *Emitter) {

@@ -28,6 +28,9 @@ func ViewOf(graph Linked) View { return graph.view() }
 // Handle returns the handle of a live ID.
 func (v View) Handle(id slot.ID) Handle { return v.s.Handle(id) }
 
+// Idle reports whether nothing has been edited since the last update.
+func (v View) Idle() bool { return v.s.Idle() }
+
 // IDLimit returns a number above every live ID.
 func (v View) IDLimit() int { return v.s.IDLimit() }
 
