@@ -82,3 +82,30 @@ func BenchmarkPictureEditor(b *testing.B) {
 	report(b, figure{row: "most records to upload when one goes to a layer, or back", of: of, unit: "records", value: float64(most), goal: atMost(500)})
 	report(b, figure{row: "batches with one group in view, when textures alternate", of: of, unit: "batches", value: float64(len(w.buffer.Batches)), goal: atMost(10)})
 }
+
+// BenchmarkPictureShownBounds measures a whole document, as for zooming to fit it.
+func BenchmarkPictureShownBounds(b *testing.B) {
+	for _, has := range []string{"nothing else", "a HUD", "a clip on each group"} {
+		b.Run("with="+has, func(b *testing.B) {
+			w := newWhiteboard()
+			g, whole := w.graph, render.NewCamera(1600, 1000)
+			for group := range g.Children(g.Root()) {
+				if has == "a clip on each group" {
+					w.scene.SetClip(group, affine.Rect{Max: affine.Vec{X: boardCell / 4, Y: boardCell / 4}})
+				}
+			}
+			if has == "a HUD" {
+				hud := g.Add(g.Root(), affine.Identity())
+				g.SetBounds(hud, affine.Rect{Min: affine.Vec{X: -1e5, Y: -1e5}, Max: affine.Vec{X: 1e5, Y: 1e5}})
+				w.scene.SetScreenSpace(hud, true)
+			}
+			box, _ := w.scene.ShownBounds(g.Root())
+			whole.Fit(box, 0)
+			var list render.List
+			ns := race(b, func() { w.scene.ShownBounds(g.Root()) }, func() { w.scene.Draw(&list, whole) })
+			const what = "the shown bounds of 100,000 shapes: "
+			report(b, figure{row: what + "µs", of: has, value: ns[0] / 1000})
+			report(b, figure{row: what + "time over a Draw of all", of: has, unit: "of-draw", value: ns[0] / ns[1], goal: atMost(1)})
+		})
+	}
+}

@@ -79,6 +79,8 @@ func (s *Scene) restore(from *sceneSnapshot) {
 		s.setComparator(saved.parent, saved.compare)
 	}
 
+	// A node whose space is restored must not jump in the restored step.
+	s.sync("Restore")
 	m := &s.motion
 	m.version++
 	if !from.taken {

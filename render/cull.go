@@ -59,11 +59,13 @@ func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
 const lossPerLevel, spareLevels = 1.0 / (1 << 22), 8
 
 func (s *Scene) cullSlots(slots kernel.Slice, region *affine.Rect) {
+	known := len(s.runs)
 	if s.view.blended {
 		s.runs = s.motion.blender.Cull(s.runs, slots, region, float64(spareLevels+s.deepest)*lossPerLevel)
 	} else {
 		s.runs = s.nodes.Cull(s.runs, slots, region)
 	}
+	s.cullOverhangs(known, slots, region)
 }
 
 func (s *Scene) dropGroups(groups uint32) {

@@ -229,7 +229,7 @@ func (s *Scene) screenBox(id slot.ID) affine.Rect {
 		return nowhere
 	}
 	at, h := s.nodes.Slot(id), &s.inherited[id]
-	bounds := s.nodes.Bounds(at)
+	bounds := s.extent(at)
 	if bounds.Empty() || !s.view.sees(at, s.nodes.Flags(at)) || h.groups&s.view.camera.Without != 0 || s.lensOf(h.space).blind {
 		return nowhere
 	}

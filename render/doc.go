@@ -6,7 +6,7 @@
 //
 // # How do I…
 //
-//   - Look at the world: [NewCamera], [Camera.Pan], [Camera.ZoomAt], [Camera.ToWorld], [Scene.Follow].
+//   - Look at the world: [NewCamera], [Camera.Pan], [Camera.ZoomAt], [Camera.Fit], [Camera.ToWorld], [Scene.Follow].
 //   - Draw node by node: [Scene.Draw]. In a few calls: [Scene.Quads].
 //   - Upload only what changed: [NewInstances].
 //   - Choose a node's picture: [Scene.SetTexture], [Scene.SetRegion], [Scene.SetBlendMode], [Scene.SetTriangles].
@@ -14,9 +14,9 @@
 //   - Change the order: [Scene.SetYSort], [Scene.SetSortThrough], [Scene.SetBehindParent], [Scene.SetSort], [Scene.SetLayer].
 //   - Make a HUD: [Scene.SetScreenSpace]. Parallax: [Scene.SetScroll]. A minimap: [Scene.SetGroups].
 //   - Scroll a panel: [Scene.SetClip], [Scene.ShownBounds].
-//   - Find what is under the mouse: [Scene.Pick], [Scene.PickRect]. Package pointer makes events of that.
+//   - Find what is under the mouse: [Scene.Pick], [Scene.PickRect], [Scene.Marquee]. Package pointer makes events of that.
 //   - Repaint only what changed: [Scene.Damage], [Scene.Invalidate].
-//   - Draw between fixed steps: [Scene.BeginStep], [Scene.SetBlend], [Scene.Teleport].
+//   - Interpolate between fixed steps: [Scene.BeginStep], [Scene.SetBlend], [Scene.Teleport].
 //   - Stay exact far from the origin: the Anchor of a [Camera].
 //   - Clone and store: [scenegraph.Graph.Clone], [Scene.Save], [Scene.Load].
 //   - Use Ebitengine: the module ebitengine beside this one, or [SetGeoM] and [AppendEbitenVertices].

@@ -23,6 +23,7 @@ type inherited struct {
 	color    color.RGBA
 	material uint32
 	features features // the node's own
+	onScreen bool     // the space is screen space
 }
 
 // ordering is what a node and its ancestors do to the order among siblings.
@@ -108,6 +109,7 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 					buffer.displaced.Add(int(id))
 				}
 			}
+			s.noteSpace(id, &before, after)
 			changed := !before.same(after) || unit != s.units[id]
 			if changed {
 				s.damage.touch(s, id)
@@ -186,7 +188,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 		h.clip = id
 	}
 	if style.ScreenSpace || style.Scrolled {
-		h.space = id
+		h.space, h.onScreen = id, style.ScreenSpace
 		s.spaces.Add(int(id))
 	} else if s.spaces.Has(int(id)) {
 		s.spaces.Remove(int(id))
@@ -245,7 +247,7 @@ func (h *inherited) same(other *inherited) bool {
 	return equal(h.alpha, other.alpha) &&
 		equal(h.tint.R, other.tint.R) && equal(h.tint.G, other.tint.G) && equal(h.tint.B, other.tint.B) &&
 		h.layer == other.layer && h.depth == other.depth && h.context == other.context && h.ordering == other.ordering &&
-		h.material == other.material && h.features == other.features
+		h.material == other.material && h.features == other.features && h.onScreen == other.onScreen
 }
 
 // colorOf returns the unrounded colour in which a node itself shows.

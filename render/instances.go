@@ -192,57 +192,83 @@ func (b *Instances) addMovingTiles() {
 	}
 }
 
-// eachStale calls visit with each node in the watched tiles, and whether it is drawn.
-func (b *Instances) eachStale(visit func(id slot.ID, drawn bool)) {
+// eachStale calls visit with each watched tile, and its lanes that are drawn.
+func (b *Instances) eachStale(visit func(tile int, drawn uint16)) {
 	s, stale := b.scene, &b.watcher.Tiles
 	tiles := kernel.Slice{End: s.nodes.End()}.Tiles().End
 	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
-		drawn := s.nodes.Drawn(tile)
-		for lane, id := range s.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
-			if id != slot.None {
-				visit(id, drawn>>lane&1 != 0)
-			}
-		}
+		visit(tile, s.nodes.Drawn(tile))
 	}
 }
 
 // writeRecords writes those that have another owner, and those whose owners may have changed.
 func (b *Instances) writeRecords() {
-	o := &b.order
-	b.eachStale(func(id slot.ID, drawn bool) {
-		if drawn {
-			o.outdated.Add(int(o.places[id]))
-		}
-	})
-	b.watcher.Tiles.Clear()
+	s, o, stale := b.scene, &b.order, &b.watcher.Tiles
 	for first, places := range o.outdated.Words() {
 		b.blocks.stale.Add(first / recordsInBlock)
 		for ; places != 0; places &= places - 1 {
-			b.write(first + bits.TrailingZeros64(places))
+			place := first + bits.TrailingZeros64(places)
+			if id := o.owners[place]; id == slot.None {
+				b.put(place, &Instance{})
+			} else if at := s.nodes.Slot(id); !stale.Has(int(at >> 4)) {
+				b.write(int(at>>4), 1<<(at&15))
+			}
 		}
 	}
 	o.outdated.Clear()
+	b.eachStale(b.write)
+	stale.Clear()
 }
 
-func (b *Instances) write(place int) {
-	s, id, record := b.scene, b.order.owners[place], &b.Records[place]
-	before := *record.words()
-	if id == slot.None {
-		*record = Instance{}
-	} else {
-		at := s.nodes.Slot(id)
-		s.fillRecord(record, at)
-		if s.uses(emitting) && s.hasContent(at) {
-			*record = Instance{}
-		}
-		s.view.tiles.WorldBoxes[at>>4].CopyTo(&b.blocks.boxes[place], int(at))
+// write fills the records of the nodes in some lanes of a tile.
+func (b *Instances) write(tile int, lanes uint16) {
+	if lanes == 0 {
+		return
 	}
-	for i, word := range record.words() {
-		if word != before[i] {
-			b.changed.Add(place)
-			break
+	s, first := b.scene, slot.Slot(tile*kernel.Lanes)
+	ids, plain := s.view.tiles.IDs[first:][:kernel.Lanes], !s.uses(emitting) && !s.uses(triangulating)
+	worlds, bounds, boxes := s.worldsAround(first), &s.view.tiles.Boxes[tile], &s.view.tiles.WorldBoxes[tile]
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros16(lanes) % kernel.Lanes
+		id := ids[lane]
+		place, paint := uint(b.order.places[id]), &s.paints[id]
+		record, look := &b.Records[place], &b.blocks.looks[place]
+		before, lookBefore := *record.words(), *look
+		record.fill(worlds, bounds, lane, id, paint)
+		boxes.CopyTo(&look.box, lane)
+		look.material = paint.Material
+		if at := first + slot.Slot(lane); !plain {
+			s.readWorldBox(&look.box, at)
+			if s.hasContent(at) {
+				*record = Instance{}
+			}
+		}
+		if differ(record.words(), &before) {
+			b.changed.Add(int(place))
+		}
+		if !b.blocks.stale.Has(int(place / recordsInBlock)) {
+			b.blocks.follow(int(place), &lookBefore)
 		}
 	}
+}
+
+func (r *Instance) fill(worlds *kernel.Matrices, bounds *kernel.Boxes, lane int, id slot.ID, paint *kernel.Paint) {
+	worlds.CopyTo(&r.World, lane)
+	bounds.CopyTo(&r.Bounds, lane)
+	r.Region, r.Color, r.Index = paint.Region, paint.Color, indexOf(id)
+}
+
+func (b *Instances) put(place int, record *Instance) {
+	if differ(record.words(), b.Records[place].words()) {
+		b.Records[place] = *record
+		b.changed.Add(place)
+	}
+}
+
+// differ goes by bits, and begins with the offset, which changes most often.
+func differ(a, b *[InstanceSize / 4]uint32) bool {
+	return a[4] != b[4] || a[5] != b[5] || (a[0]^b[0])|(a[1]^b[1])|(a[2]^b[2])|(a[3]^b[3])|(a[6]^b[6])|(a[7]^b[7])|
+		(a[8]^b[8])|(a[9]^b[9])|(a[10]^b[10])|(a[11]^b[11])|(a[12]^b[12])|(a[13]^b[13])|(a[14]^b[14])|(a[15]^b[15]) != 0
 }
 
 func indexOf(id slot.ID) uint32 { return uint32(id - store.Root) }
@@ -255,11 +281,16 @@ func (b *Instances) listChanged() {
 	// Uploading a few records in between costs less than another call does.
 	const bridged = 8
 	b.Changed = b.Changed[:0]
-	for at := b.changed.Next(0); at >= 0; at = b.changed.Next(at + 1) {
-		if last := len(b.Changed) - 1; last >= 0 && at-b.Changed[last].End <= bridged {
-			b.Changed[last].End = at + 1
-		} else {
-			b.Changed = append(b.Changed, Range{at, at + 1})
+	for first, places := range b.changed.Words() {
+		for places != 0 {
+			skipped := bits.TrailingZeros64(places)
+			r := Range{first + skipped, first + skipped + bits.TrailingZeros64(^(places >> skipped))}
+			places &= places + 1<<skipped
+			if last := len(b.Changed) - 1; last >= 0 && r.Start-b.Changed[last].End <= bridged {
+				b.Changed[last].End = r.End
+			} else {
+				b.Changed = append(b.Changed, r)
+			}
 		}
 	}
 }

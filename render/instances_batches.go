@@ -1,6 +1,8 @@
 package render
 
 import (
+	"sort"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -20,31 +22,53 @@ type materialRun struct {
 
 // recordBlocks sums up each block of records, so that listing the batches reads only those that have changed.
 type recordBlocks struct {
-	boxes []affine.Rect   // by record, in the world
+	looks []recordLook    // by record
 	runs  [][]materialRun // by block
 	stale bitset.Set      // by block
 }
 
+// recordLook is what a batch needs of a record that has an owner.
+type recordLook struct {
+	box      affine.Rect // in the world
+	material uint32
+}
+
 func (t *recordBlocks) resize(records int) {
 	blocks := records / recordsInBlock
-	t.boxes, t.runs = grow.AtLeast(t.boxes, records), grow.AtLeast(t.runs, blocks)[:blocks]
+	t.looks, t.runs = grow.AtLeast(t.looks, records), grow.AtLeast(t.runs, blocks)[:blocks]
 	t.stale.Resize(cap(t.runs))
 }
 
+// follow takes in the new look of a record whose block is not stale. That is read again only if the run may split or shrink.
+func (t *recordBlocks) follow(place int, before *recordLook) {
+	look, runs := &t.looks[place], t.runs[place/recordsInBlock]
+	if *look == *before {
+		return
+	}
+	run := &runs[sort.Search(len(runs), func(i int) bool { return int(runs[i].end) > place })]
+	was, around := &before.box, &run.box
+	if look.material == before.material && was.Min.X > around.Min.X && was.Min.Y > around.Min.Y && was.Max.X < around.Max.X && was.Max.Y < around.Max.Y {
+		enclose(around, &look.box)
+	} else {
+		t.stale.Add(place / recordsInBlock)
+	}
+}
+
 func (b *Instances) findRuns(block int) {
-	s, first := b.scene, block*recordsInBlock
-	runs, boxes := b.blocks.runs[block][:0], b.blocks.boxes[first:][:recordsInBlock]
+	first, runs := block*recordsInBlock, b.blocks.runs[block][:0]
+	owners, looks := b.order.owners[first:][:recordsInBlock], b.blocks.looks[first:][:recordsInBlock]
 	var run *materialRun
-	for i, id := range b.order.owners[first:][:recordsInBlock] {
-		if id == slot.None {
+	joinable := false
+	for i := range looks {
+		if owners[i] == slot.None {
 			continue
 		}
-		if material := s.paints[id].Material; run == nil || material != run.material || !s.materials.list[material].quad() {
+		if material := looks[i].material; !joinable || material != run.material {
 			runs = append(runs, materialRun{start: int32(first + i), material: material, box: nowhere})
-			run = &runs[len(runs)-1]
+			run, joinable = &runs[len(runs)-1], b.scene.materials.list[material].quad()
 		}
 		run.end = int32(first + i + 1)
-		enclose(&run.box, &boxes[i])
+		enclose(&run.box, &looks[i].box)
 	}
 	b.blocks.runs[block] = runs
 }

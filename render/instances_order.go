@@ -43,13 +43,7 @@ func (b *Instances) reorder() {
 		b.releaseDisplaced()
 	}
 	b.search.waiting = b.search.waiting[:0]
-	b.eachStale(func(id slot.ID, drawn bool) {
-		if !drawn {
-			o.release(id)
-		} else if o.places[id] == noRecord {
-			b.search.waiting = append(b.search.waiting, s.nodes.Slot(id))
-		}
-	})
+	b.eachStale(b.followDrawn)
 	if s.uses(comparing) {
 		b.releaseResorted()
 	}
@@ -57,6 +51,20 @@ func (b *Instances) reorder() {
 		o.insert(b.findNeighbours())
 	}
 	b.refill = false
+}
+
+// followDrawn releases the nodes of a tile that are no longer drawn, and has those wait that lack a record.
+func (b *Instances) followDrawn(tile int, drawn uint16) {
+	places := b.order.places
+	for lane, id := range b.scene.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
+		switch placed := places[id] != noRecord; {
+		case placed == (drawn>>lane&1 != 0):
+		case placed:
+			b.order.release(id)
+		default:
+			b.search.waiting = append(b.search.waiting, slot.Slot(tile*kernel.Lanes+lane))
+		}
+	}
 }
 
 func (b *Instances) releaseDisplaced() {
@@ -83,15 +91,19 @@ func (b *Instances) displaceByHeight() {
 	fit(s, &b.heights)
 	// The groups that are sorted through may have moved since the last pass.
 	s.arranger.pass++
-	b.eachStale(func(id slot.ID, _ bool) {
-		sorter := parentOf(s.units[id].family)
-		if s.units[id].head != id || s.inherited[sorter].features.has(comparing) {
-			return
-		}
-		height := [1]uint32{s.heightOf(id)}
-		s.measureThrough(height[:], []slot.ID{id}, sorter)
-		if replace(&b.heights[id], height[0]) {
-			b.displaced.Add(int(id))
+	b.eachStale(func(tile int, _ uint16) {
+		for _, id := range s.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
+			sorter := parentOf(s.units[id].family)
+			if id == slot.None || s.units[id].head != id || s.inherited[sorter].features.has(comparing) {
+				continue
+			}
+			height := [1]uint32{s.heightOf(id)}
+			if s.uses(sortingThrough) {
+				s.measureThrough(height[:], []slot.ID{id}, sorter)
+			}
+			if replace(&b.heights[id], height[0]) {
+				b.displaced.Add(int(id))
+			}
 		}
 	})
 }

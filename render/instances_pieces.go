@@ -2,7 +2,6 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -57,7 +56,7 @@ func (b *Instances) listSubtree() {
 			if m.triangles {
 				t.batch.Triangles = s.node(id)
 			}
-			s.fillRecord(t.add(m.texture, m.mode), at)
+			t.add(m.texture, m.mode).fill(s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at), id, &s.paints[id])
 		}
 	}
 }
@@ -101,16 +100,6 @@ func (b *Instances) writeTransient() {
 	first := len(b.order.owners)
 	b.resize(first + len(b.transient.records))
 	for i := range b.transient.records {
-		if record := &b.transient.records[i]; *record.words() != *b.Records[first+i].words() {
-			b.Records[first+i] = *record
-			b.changed.Add(first + i)
-		}
+		b.put(first+i, &b.transient.records[i])
 	}
-}
-
-func (s *Scene) fillRecord(record *Instance, at slot.Slot) {
-	id := s.nodes.ID(at)
-	s.worldsAround(at).CopyTo(&record.World, int(at))
-	s.view.tiles.Boxes[at>>4].CopyTo(&record.Bounds, int(at))
-	record.Region, record.Color, record.Index = s.paints[id].Region, s.paints[id].Color, indexOf(id)
 }

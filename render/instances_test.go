@@ -123,6 +123,14 @@ func TestANewNodeInTheSamePlaceGetsItsOwnRecord(t *testing.T) {
 	assert.Equal(t, fresh.Index(), int(buffer.Records[buffer.Batches[0].End-1].Index))
 }
 
+func TestTheBufferIsEmptyWhileNoNodeHasBounds(t *testing.T) {
+	s := newStage()
+	n, buffer := s.group(s.root, 0, 0), NewInstances(s.Scene)
+	assert.Empty(t, s.retained(buffer))
+	s.g.SetBounds(n, box(0, 0, 1, 1))
+	assert.Equal(t, []node{n}, s.retained(buffer))
+}
+
 func TestTwoCamerasShareOneUpload(t *testing.T) {
 	s := newStage()
 	hero, marker, buffer := s.sprite(s.root, 0, 0), s.sprite(s.root, 0, 0), NewInstances(s.Scene)

@@ -18,14 +18,14 @@ func (s *Scene) BeginStep() {
 	}
 }
 
-// SetBlend sets how far drawing and picking are on the way from where the nodes were at
-// [Scene.BeginStep], at 0, to where they are, at the default of 1. It is held to that
-// range, and changes nothing in the graph.
+// SetBlend interpolates between fixed steps. It sets how far drawing and picking are on the way
+// from where the nodes were at [Scene.BeginStep], at 0, to where they are, at the default of 1. It
+// is held to that range, and changes nothing in the graph. For how colours mix, see [Scene.SetBlendMode].
 //
 // Each node's pose is blended, so what turns keeps its size and carries its children in
 // an arc. A turn takes the shorter way, and a scale that changes its sign snaps. A new
 // node shows where it is in its parent, and a reparented one starts from where it was in the
-// world. So [Scene.Teleport] one that moves to another screen space or scroll.
+// world. One that enters or leaves screen space or a scroll jumps, as with [Scene.Teleport].
 func (s *Scene) SetBlend(t float32) {
 	s.checkOpen("SetBlend")
 	if t = clampToUnit(t); t != s.motion.blend {
@@ -61,6 +61,13 @@ func (m *motion) stop() {
 	if m.blender != nil {
 		m.blender.Close()
 		m.blender = nil
+	}
+}
+
+// noteSpace has a node jump whose world has come to mean another place on the screen.
+func (s *Scene) noteSpace(id slot.ID, before, after *inherited) {
+	if s.motion.blender != nil && (before.onScreen != after.onScreen || !after.onScreen && before.space != after.space) {
+		s.motion.blender.Jump(id)
 	}
 }
 

@@ -220,3 +220,34 @@ func TestRestoringAStepFromBeforeTheGraphGrewAllocatesNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(3, retry))
 	assert.Equal(t, vec(5, 0), s.shownAt(hero))
 }
+
+func TestACoinJumpsIntoTheHUDAndGlidesWithinIt(t *testing.T) {
+	s := newStage()
+	s.camera = NewCamera(800, 600)
+	s.camera.Center = vec(5000, 5000)
+	hud, purse, hills := s.group(s.root, 0, 0), s.group(s.root, 100, 0), s.group(s.root, 0, 0)
+	s.SetScreenSpace(hud, true)
+	s.SetScreenSpace(purse, true)
+	s.SetScroll(hills, vec(0, 0))
+	coin := s.sprite(s.root, 5000, 5000)
+	halfway := func(position affine.Vec, change func()) affine.Vec {
+		s.BeginStep()
+		s.SetBlend(0.5)
+		change()
+		s.g.SetPosition(coin, position)
+		return s.ScreenMatrix(s.camera, coin).Offset()
+	}
+	under := func(parent node) func() { return func() { require.NoError(t, s.g.Reparent(coin, parent)) } }
+	assert.Equal(t, vec(20, 20), halfway(vec(20, 20), under(hud)))
+	assert.Equal(t, vec(70, 20), halfway(vec(20, 20), under(purse)))
+	assert.Equal(t, vec(400, 300), halfway(vec(5000, 5000), under(s.root)))
+	assert.Equal(t, vec(30, 30), halfway(vec(30, 30), under(hills)))
+	assert.Equal(t, vec(90, 90), halfway(vec(90, 90), func() { s.SetScreenSpace(coin, true) }))
+
+	assert.Equal(t, vec(95, 90), halfway(vec(100, 90), func() {}))
+	var snapshot scenegraph.Snapshot
+	s.g.Snapshot(&snapshot)
+	halfway(vec(0, 0), func() { s.SetScreenSpace(coin, false) })
+	s.g.Restore(&snapshot)
+	assert.Equal(t, vec(95, 90), s.ScreenMatrix(s.camera, coin).Offset())
+}

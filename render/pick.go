@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -31,7 +30,7 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 	before := len(dst)
 	for _, at := range slices.Backward(s.slots) {
 		id := s.nodes.ID(at)
-		local, ok := within(screen, s.screenMatrix(at), s.nodes.Bounds(at))
+		local, ok := within(screen, s.screenMatrix(at), s.extent(at))
 		if ok && s.inherited[id].features.has(triangulating) {
 			ok = s.surfaces.of(s.node(id)).holds(local)
 		}
@@ -50,10 +49,23 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 // [Scene.ScreenMatrix] tells it where a node is.
 func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rect, keep func(scenegraph.Node) bool) []scenegraph.Node {
 	s.look("PickRect", &camera)
-	screen = affine.Rect{
-		Min: affine.Vec{X: min(screen.Min.X, screen.Max.X), Y: min(screen.Min.Y, screen.Max.Y)},
-		Max: affine.Vec{X: max(screen.Min.X, screen.Max.X), Y: max(screen.Min.Y, screen.Max.Y)},
-	}.Intersect(camera.Viewport)
+	return s.pickRect(dst, between(screen.Min, screen.Max).Intersect(camera.Viewport), keep)
+}
+
+// Marquee is [Scene.PickRect] for a selection that goes on while the camera scrolls or zooms. It
+// takes two opposite corners in the world, as [Camera.ToWorld] gave them, and also finds what lies
+// outside the viewport. The box between them is upright on the screen.
+func (s *Scene) Marquee(dst []scenegraph.Node, camera Camera, from, to affine.Vec, keep func(scenegraph.Node) bool) []scenegraph.Node {
+	s.look("Marquee", &camera)
+	s.clips.reset(allFinite)
+	return s.pickRect(dst, between(camera.ToScreen(from), camera.ToScreen(to)).Intersect(allFinite), keep)
+}
+
+func between(a, b affine.Vec) affine.Rect {
+	return affine.Rect{Min: affine.Vec{X: min(a.X, b.X), Y: min(a.Y, b.Y)}, Max: affine.Vec{X: max(a.X, b.X), Y: max(a.Y, b.Y)}}
+}
+
+func (s *Scene) pickRect(dst []scenegraph.Node, screen affine.Rect, keep func(scenegraph.Node) bool) []scenegraph.Node {
 	s.gather(screen)
 	s.probeContents(touchesBox, screen)
 	before := len(dst)
@@ -64,30 +76,6 @@ func (s *Scene) PickRect(dst []scenegraph.Node, camera Camera, screen affine.Rec
 		}
 	}
 	return filter(dst, before, keep)
-}
-
-// ShownBounds returns the box in world space around all that shows of n and what is beneath it:
-// clips cut it, those above n too, and what is hidden, detached, or has a screen space or scroll of
-// its own is left out. It reports false if nothing is left. It follows the blend, and takes time
-// for each node of the subtree, and for each clip around that node which is not [Clip.Exact].
-func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
-	top := s.live("ShownBounds", n)
-	s.look("ShownBounds", &Camera{Viewport: allFinite})
-	s.view.hasOneSpace, s.view.world.space, s.runs = true, s.inherited[top].space, s.runs[:0]
-	start, end := s.nodes.Subtree(top)
-	s.cullSlots(kernel.Slice{Start: start, End: end}, &allFinite)
-	s.listSlots(s.runs)
-	s.slots = slices.DeleteFunc(s.slots, func(at slot.Slot) bool { return s.inherited[s.nodes.ID(at)].space != s.view.world.space })
-	box := s.probeContents(measuresBox, allFinite)
-	for _, at := range s.slots {
-		for part := range s.shownParts(at, allFinite) {
-			box = box.Union(part.box())
-		}
-	}
-	if box.Empty() {
-		return affine.Rect{}, false
-	}
-	return box, true
 }
 
 // shownParts yields what the clips and a box on the screen leave of a node's bounds, or of each of its triangles.
@@ -103,8 +91,8 @@ func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] 
 		for i := range parts {
 			if surface == nil {
 				p.setBox(s.nodes.Bounds(at))
-			} else if p.setTriangle(surface.triangle(i)); !p.cut(s.nodes.Bounds(at)) {
-				continue
+			} else {
+				p.setTriangle(surface.triangle(i))
 			}
 			if p.transform(m); p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
 				return

@@ -23,10 +23,11 @@ type Scene struct {
 	hearsMoves bool
 	unreported bool // triangles or a comparator may have been given to a node that is removed before the watcher reports it
 
-	styles   styles
-	surfaces surfaces
-	contents contents
-	emitting bool // a content may be running
+	styles    styles
+	surfaces  surfaces
+	overhangs overhangs
+	contents  contents
+	emitting  bool // a content may be running
 
 	// These follow from the styles. They are by ID, because slots move.
 	inherited []inherited
@@ -107,6 +108,9 @@ func (s *Scene) sync(call string) {
 	s.noteOrder(&changes)
 	s.noteMotion(&changes)
 	s.noteDamage(&changes)
+	if s.damage.restoring {
+		s.forgetMeasures()
+	}
 }
 
 // hearMoves starts the lists of what moved, which only damage

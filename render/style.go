@@ -78,6 +78,8 @@ func (s *Scene) SetStyle(n scenegraph.Node, style Style) {
 func (s *Scene) SetAlpha(n scenegraph.Node, alpha float32) { s.edit("SetAlpha", n).Alpha = alpha }
 
 // SetTint sets n's tint, by default 1 in each channel. It multiplies that of all beneath n.
+// Vertices and instances clamp the product to between 0 and 1, so there a tint cannot brighten a
+// picture. Only an [Item] has it unclamped.
 func (s *Scene) SetTint(n scenegraph.Node, tint Tint) { s.edit("SetTint", n).Tint = tint }
 
 // SetOwnColor sets a tint and an alpha that multiply n's colour alone, and are not inherited:
@@ -90,10 +92,12 @@ func (s *Scene) SetOwnColor(n scenegraph.Node, tint Tint, alpha float32) {
 }
 
 // SetTexture sets your own number for n's texture, by default 0, which [Item] and [Batch]
-// give back. It is not inherited.
+// give back. It is not inherited. The node needs a region too, see [Scene.SetRegion]: where that
+// counts pixels, as on Ebitengine, the default shows a single one.
 func (s *Scene) SetTexture(n scenegraph.Node, id uint32) { s.edit("SetTexture", n).Texture = id }
 
 // SetBlendMode sets how n mixes with what lies behind it. It is not inherited.
+// It has nothing to do with [Scene.SetBlend], which interpolates between fixed steps.
 func (s *Scene) SetBlendMode(n scenegraph.Node, mode BlendMode) {
 	s.edit("SetBlendMode", n).BlendMode = mode
 }

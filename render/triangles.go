@@ -49,8 +49,7 @@ func (t *Triangles) AppendUVs(dst []affine.Vec) []affine.Vec { return append(dst
 func (t *Triangles) AppendIndices(dst []uint32) []uint32 { return append(dst, t.indices...) }
 
 // SetTriangles has n drawn and picked as a mesh, and sets its bounds to the box around that.
-// Culling, picking and damage look no further than the bounds, so any that you set afterwards
-// must enclose the points. With nil, n is a quad again, and keeps its bounds.
+// Smaller bounds that you set afterwards hide nothing of it. With nil, n is a quad again, and keeps its bounds.
 func (s *Scene) SetTriangles(n scenegraph.Node, triangles *Triangles) {
 	s.edit("SetTriangles", n)
 	if triangles != nil && triangles.indices == nil {
@@ -82,7 +81,9 @@ func (s *Scene) SetPoints(n scenegraph.Node, points []affine.Vec) {
 		panic(fmt.Sprintf("render: SetPoints: %d points for triangles that have %d", len(points), len(own.triangles.points)))
 	}
 	own.deformed = append(own.deformed[:0], points...)
-	s.graph.SetBounds(n, s.boxOf(points))
+	own.box, own.measured = s.boxOf(points), true
+	s.graph.SetBounds(n, own.box)
+	s.overhangs.checked++ // These bounds need no look.
 }
 
 func (s *Scene) boxOf(points []affine.Vec) affine.Rect {
@@ -103,6 +104,8 @@ type surface struct {
 	node      scenegraph.Node
 	triangles *Triangles
 	deformed  []affine.Vec // empty until the points are set
+	box       affine.Rect  // around the points, once they are measured
+	measured  bool
 }
 
 func (f *surface) points() []affine.Vec {
@@ -165,7 +168,7 @@ func (t *surfaces) set(n scenegraph.Node, triangles *Triangles, deformed []affin
 		t.list = slices.Grow(t.list, 1)[:len(t.list)+1]
 		own = &t.list[len(t.list)-1]
 	}
-	own.node, own.triangles, own.deformed = n, triangles, append(own.deformed[:0], deformed...)
+	*own = surface{node: n, triangles: triangles, deformed: append(own.deformed[:0], deformed...)}
 }
 
 func (t *surfaces) remove(n scenegraph.Node) {
@@ -198,6 +201,6 @@ func (s *Scene) setSurface(n scenegraph.Node, triangles *Triangles, deformed []a
 		s.surfaces.remove(n)
 	} else {
 		s.surfaces.set(n, triangles, deformed)
-		s.unreported = true
+		s.unreported, s.overhangs.unknown = true, true
 	}
 }

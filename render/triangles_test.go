@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/scenegraph"
 )
 
 func wedge(t testing.TB) *Triangles {
@@ -48,4 +49,53 @@ func TestNewTrianglesNamesTheFault(t *testing.T) {
 	}
 	_, err := NewTriangles(three, nil, []uint32{0, 1, 2})
 	assert.ErrorContains(t, err, "3 points, but 0 places")
+}
+
+func TestSmallerBoundsHideNothingOfTriangles(t *testing.T) {
+	triangles, err := NewTriangles([]affine.Vec{{}, {X: 1000}, {X: 1000, Y: 100}}, make([]affine.Vec, 3), []uint32{0, 1, 2})
+	require.NoError(t, err)
+	for _, way := range []string{"plain", "blended", "anchored", "restored", "cloned"} {
+		s := newStage()
+		s.camera = NewCamera(200, 200)
+		s.camera.Center.X = 900
+		under, n, over := s.sprite(s.root, 900, 0), s.group(s.root, 0, 0), s.sprite(s.root, 900, 0)
+		s.SetTriangles(n, triangles)
+		buffer := NewInstances(s.Scene)
+		buffer.Update(s.camera)
+		s.g.SetBounds(n, box(0, 0, 10, 10))
+		want := []node{under, n, over}
+		switch way {
+		case "blended":
+			s.g.SetPosition(n, vec(-5000, 0))
+			s.BeginStep()
+			s.g.SetPosition(n, vec(5000, 0))
+			s.SetBlend(0.5)
+		case "anchored":
+			s.camera.Anchor = s.root
+		case "restored":
+			var snapshot scenegraph.Snapshot
+			s.g.Snapshot(&snapshot)
+			s.SetPoints(n, make([]affine.Vec, 3))
+			assert.Equal(t, []node{under, over}, s.drawn())
+			s.g.Restore(&snapshot)
+		case "cloned":
+			original := n
+			n = s.g.Clone(original, s.root, nil)
+			s.g.Remove(original)
+			want = []node{under, over, n}
+		}
+		assert.Equal(t, want, s.drawn(), way)
+		assert.Len(t, s.mesh().Vertices, 11, way)
+		assert.Equal(t, []node{n}, s.picked(150, 50), way)
+		assert.Equal(t, []node{n}, s.PickRect(nil, s.camera, box(150, 50, 160, 60), nil), way)
+		shown, _ := s.ShownBounds(s.root)
+		assert.Equal(t, box(0, 0, 1000, 100), shown, way)
+		buffer.Update(s.camera)
+		assert.Equal(t, n, buffer.Batches[1].Triangles, way)
+		s.Damage(s.camera)
+		s.g.SetVisible(n, false)
+		damaged, _ := s.Damage(s.camera)
+		assert.Equal(t, box(0, 0, 200, 100), damaged, way)
+		assert.Equal(t, []node{under, over}, s.drawn(), way)
+	}
 }

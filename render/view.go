@@ -94,6 +94,7 @@ func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 // look brings the scene up to date, and sets its view.
 func (s *Scene) look(call string, camera *Camera) {
 	s.sync(call)
+	s.findOverhangs()
 	v := &s.view
 	v.camera, v.tiles, v.blended, v.farthest, v.invertible = *camera, s.nodes.Tiles(), s.motion.prepare(), 0, true
 	if v.blended {
@@ -168,8 +169,13 @@ func (s *Scene) wideScreenMatrix(l *lens, at slot.Slot) (shown wide) {
 	return shown
 }
 
-// placeQuad puts q on the corners of a node's bounds.
+// placeQuad puts q on the corners of a node's extent.
 func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
+	if s.mayOverhang(at) {
+		m, extent := s.screenMatrix(at), s.extent(at)
+		q.Place(&m, &extent)
+		return
+	}
 	if !l.anchored {
 		q.PlaceSeen(&l.view, s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at))
 		return

@@ -33,7 +33,11 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 	tile, lane := kernel.Locate(at)
 	s.c.LocalBoxes[tile].Set(lane, box)
 	s.markTile(at)
+	s.boundsEdits++
 }
+
+// BoundsEdits counts how often bounds were set.
+func (v View) BoundsEdits() uint64 { return v.s.boundsEdits }
 
 func (s *Store) makeBoxes() {
 	s.c.LocalBoxes = grow.Filled(nil, len(s.c.World), boxTile(kernel.NoBoundsBox()))

@@ -35,7 +35,8 @@ type Store struct {
 	changes changes
 	// boxes starts with the world boxes. Each further level has one box around each tile of
 	// the level before, and the last is one tile. It is nil until a node has bounds.
-	boxes [][]kernel.Boxes
+	boxes       [][]kernel.Boxes
+	boundsEdits uint64
 
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use

@@ -1,0 +1,59 @@
+package render
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/downhill/downhill/internal/slot"
+)
+
+func TestAMarqueeReachesBeyondTheViewport(t *testing.T) {
+	s := newStage()
+	s.camera = NewCamera(800, 600)
+	first, second := s.sprite(s.root, 100, 100), s.sprite(s.root, 100, 5000)
+	s.SetClip(s.sprite(s.root, 100, 2000), box(50, 50, 60, 60))
+	s.sprite(s.root, 300, 2000)
+	start := s.camera.ToWorld(vec(90, 90))
+	s.camera.Pan(vec(0, -4700))
+	s.camera.ZoomAt(vec(100, 300), 2)
+	assert.Equal(t, []node{second, first}, s.Marquee(nil, s.camera, start, s.camera.ToWorld(vec(200, 400)), nil))
+	assert.Equal(t, []node{second}, s.PickRect(nil, s.camera, between(s.camera.ToScreen(start), vec(200, 400)), nil))
+	assert.Empty(t, s.Marquee(nil, s.camera, start, vec(nan, 0), nil))
+}
+
+// shownBoundsSingly measures every node, where ShownBounds passes over most.
+func (p *player) shownBoundsSingly(top node) (box [4]float32) {
+	p.ShownBounds(top) // It sets the view.
+	start, end := p.Scene.nodes.Subtree(idOf(top))
+	p.slots = p.slots[:0]
+	for at := start; at < end; at++ {
+		id := p.Scene.nodes.ID(at)
+		if id != slot.None && p.node(id) != p.root && p.g.Drawn(p.node(id)) && !p.Scene.nodes.Bounds(at).Empty() && p.inherited[id].space == p.inherited[idOf(top)].space {
+			p.slots = append(p.slots, at)
+		}
+	}
+	around := p.probeContents(measuresBox, allFinite)
+	for _, at := range p.slots {
+		for part := range p.shownParts(at, allFinite) {
+			around = around.Union(part.box())
+		}
+	}
+	if around.Empty() {
+		return box
+	}
+	return [4]float32{around.Min.X, around.Min.Y, around.Max.X, around.Max.Y}
+}
+
+func TestShownBoundsEqualThoseOfEveryNode(t *testing.T) {
+	play(t, func(t *testing.T, p *player) func() {
+		return func() {
+			for _, top := range []node{p.root, p.anyParent(), p.anyNode()} {
+				want := p.shownBoundsSingly(top)
+				got, _ := p.ShownBounds(top)
+				require.InDeltaSlice(t, want[:], []float32{got.Min.X, got.Min.Y, got.Max.X, got.Max.Y}, 0.01)
+			}
+		}
+	})
+}
