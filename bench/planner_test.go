@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -29,17 +30,23 @@ type cell struct {
 	regret float64 // Auto's time, less the allowance, over the better fixed strategy's
 }
 
-// BenchmarkPlanner has 420 cells. Run it with -benchtime 1x, which is one trial of each.
+// BenchmarkPlanner has 840 cells. Run it with -benchtime 1x, which measures each once.
 func BenchmarkPlanner(b *testing.B) {
 	var cells []cell
 	for _, shape := range shapes.All() {
 		for _, n := range gridSizes {
 			for _, packing := range shapes.Packings() {
 				for _, fraction := range gridFractions {
-					name := fmt.Sprintf("shape=%v/n=%d/packing=%v/dirty=%g%%", shape, n, packing, 100*fraction)
-					b.Run(name, func(b *testing.B) {
-						cells = append(cells, cell{name, regret(b, shape.Workload(n, packing, fraction), gridTurn(n, packing))})
+					player := sync.OnceValue(func() *shapes.Player {
+						w := shape.Workload(n, packing, fraction)
+						return w.Play(w.BuildPosed())
 					})
+					for _, motion := range []shapes.Motion{shapes.Shift, shapes.Turn} {
+						name := fmt.Sprintf("shape=%v/n=%d/packing=%v/dirty=%g%%/motion=%s", shape, n, packing, 100*fraction, motion)
+						b.Run(name, func(b *testing.B) {
+							cells = append(cells, cell{name, regret(b, player(), motion, gridTurn(n, packing))})
+						})
+					}
 				}
 			}
 		}
@@ -63,42 +70,25 @@ func gridTurn(n int, packing shapes.Packing) time.Duration {
 	return min(2*time.Millisecond, 100*time.Microsecond+time.Duration(10*n))
 }
 
-// regret measures one cell. Where a graph's memory happens to lie can cost as much
-// as a wrong choice, so a cell that seems to miss is measured twice more on new
-// graphs, and the median of the three counts.
-func regret(b *testing.B, w shapes.Workload, turn time.Duration) float64 {
+// regret measures one cell, with all three strategies on the same graph.
+func regret(b *testing.B, player *shapes.Player, motion shapes.Motion, turn time.Duration) float64 {
 	b.Helper()
-	var trials []trial
-	for b.Loop() {
-		trials = append(trials, newTrial(w, turn))
-	}
-	if len(trials) == 1 && trials[0].regret > closeEnough {
-		trials = append(trials, newTrial(w, turn), newTrial(w, turn))
-	}
-	slices.SortFunc(trials, func(x, y trial) int { return cmp.Compare(x.regret, y.regret) })
-	median := trials[len(trials)/2]
-	b.ReportMetric(median.auto, "ns/op")
-	b.ReportMetric(median.full, "full-ns")
-	b.ReportMetric(median.incremental, "incremental-ns")
-	b.ReportMetric(median.regret, "of-best")
-	b.ReportMetric(median.swept, "swept")
-	return median.regret
-}
-
-type trial struct{ auto, full, incremental, regret, swept float64 }
-
-func newTrial(w shapes.Workload, turn time.Duration) trial {
-	play := func(s scenegraph.Strategy) *shapes.Player { return w.Play(w.Build(scenegraph.WithStrategy(s))) }
-	auto, full, incremental := play(scenegraph.Auto), play(scenegraph.Full), play(scenegraph.Incremental)
+	const rounds = 7
 	runtime.GC()
-	rounds := 7
-	if w.Len() >= million {
-		rounds = 3 // whose frames are long enough to even out the noise
+	frame := func(s scenegraph.Strategy) func() { return player.FrameWith(motion, s) }
+	r := stopwatch.NewRace(turn, frame(scenegraph.Auto), frame(scenegraph.Full), frame(scenegraph.Incremental))
+	for b.Loop() {
+		r.Round()
 	}
-	ns := stopwatch.NewRace(turn, auto.Frame, full.Frame, incremental.Frame).Medians(rounds)
-	t := trial{auto: ns[0], full: ns[1], incremental: ns[2], regret: max(0, ns[0]-allowance) / min(ns[1], ns[2])}
-	if auto.Last.Strategy == scenegraph.Full {
-		t.swept = 1
+	ns := r.Medians(rounds)
+	regret, swept := max(0, ns[0]-allowance)/min(ns[1], ns[2]), 0.0
+	if player.Sweeps(motion) {
+		swept = 1
 	}
-	return t
+	b.ReportMetric(ns[0], "ns/op")
+	b.ReportMetric(ns[1], "full-ns")
+	b.ReportMetric(ns[2], "incremental-ns")
+	b.ReportMetric(regret, "of-best")
+	b.ReportMetric(swept, "swept")
+	return regret
 }

@@ -72,7 +72,12 @@ func (s *Subtrees) merge(tree *layout.Tree) (sum Summary) {
 		if depths[at+1] <= depths[at] {
 			return at + 1
 		}
-		return int(tree.Seek(layout.Slot(at+1), int(depths[at])))
+		end := tree.Seek(layout.Slot(at+1), int(depths[at]))
+		// One gap is taken along, so that neighbours merge. More may be a great many.
+		if depths[end-1] == slot.GapDepth && depths[end-2] == slot.GapDepth {
+			end = tree.EndBefore(end)
+		}
+		return int(end)
 	})
 	return sum
 }

@@ -15,7 +15,7 @@ func (t *Tree) PlanCopy(top, parent ID) (Copy, bool) {
 		return Copy{}, false
 	}
 	start, end := t.Subtree(top)
-	end = Slot(t.floors.findBack(int(end)-1)) + 1
+	end = t.EndBefore(end)
 	c, linked := Copy{From: start, Count: end - start}, 1
 	for _, id := range t.IDs[start:end] {
 		if id != None {

@@ -177,7 +177,7 @@ func (t *Tree) slotAfter(parent, prev ID, count Slot) Slot {
 	}
 	s := t.Seek(t.Slots[prev]+1, t.Depth(prev))
 	if s-count > 0 && t.IDs[s-1] == None {
-		s = Slot(t.floors.findBack(int(s)-1)) + 1
+		s = t.EndBefore(s)
 	}
 	return s
 }

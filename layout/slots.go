@@ -41,6 +41,9 @@ func (t *Tree) Seek(s Slot, depth int) Slot {
 	return t.end
 }
 
+// EndBefore returns the slot after the last node that lies before s, or 0 if there is none.
+func (t *Tree) EndBefore(s Slot) Slot { return Slot(t.floors.findBack(int(s)-1)) + 1 }
+
 // Resize makes room for IDs below ids and for the given number of nodes. It gives back
 // what is beyond them and not in use; to do that it may settle.
 func (t *Tree) Resize(ids, nodes int) {

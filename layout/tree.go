@@ -180,7 +180,7 @@ func (t *Tree) extent(id ID) Slot {
 		return 1
 	}
 	start, end := t.Subtree(id)
-	return Slot(t.floors.findBack(int(end)-1)) + 1 - start
+	return t.EndBefore(end) - start
 }
 
 // Remove removes id and all beneath it, and passes them to removed, a few at a time and

@@ -52,7 +52,7 @@ func (t *Tree) maxGaps() int {
 }
 
 func (t *Tree) maintainGaps() {
-	t.end = Slot(t.floors.findBack(int(t.end)-1)) + 1
+	t.end = t.EndBefore(t.end)
 	// The next block sets out while half of the last is left.
 	if p := t.fetch; p.size == 0 && p.brought > 0 && t.IDs[p.goal+p.brought/2] != None {
 		t.fetch.brought = 0
@@ -113,7 +113,7 @@ func (t *Tree) fetchGaps() {
 		}
 	}
 	t.floors.refresh(from, p.at+p.size)
-	t.end = Slot(t.floors.findBack(int(max(t.end, p.at+p.size))-1)) + 1
+	t.end = t.EndBefore(max(t.end, p.at+p.size))
 	p.at = from
 	if arrived {
 		end := t.Seek(from, slot.GapDepth)

@@ -22,6 +22,21 @@ func failure(call string, n Node, cause error) error {
 	return fmt.Errorf("scenegraph: %s: node %v: %w", call, n, cause)
 }
 
+// unreachable is the error for a world that no local transform gives n.
+func unreachable(call string, n Node, world affine.Matrix) error {
+	// Only a NaN or an infinity times zero is not zero.
+	if world.A*0+world.B*0+world.C*0+world.D*0+world.TX*0+world.TY*0 != 0 {
+		return failure(call, n, notFiniteError{})
+	}
+	return failure(call, n, ErrSingular)
+}
+
+// notFiniteError is an [ErrSingular] for which the parent need not be to blame.
+type notFiniteError struct{}
+
+func (notFiniteError) Error() string { return "the world transform that is asked for is not finite" }
+func (notFiniteError) Unwrap() error { return ErrSingular }
+
 // Reparent makes n the last child of parent, and keeps its local transform. It also
 // attaches a detached node. On [ErrCycle] the graph is as it was.
 func (g *Graph) Reparent(n, parent Node) error {
@@ -30,8 +45,8 @@ func (g *Graph) Reparent(n, parent Node) error {
 }
 
 // ReparentKeepWorld is [Graph.Reparent], but keeps the world transform, shear and
-// mirrors included. Under a new parent, a pose with a pivot or a negative scale keeps
-// them, and any other gives way to a raw matrix. On [ErrCycle] or [ErrSingular] the
+// mirrors included. A pose stays one, with its pivot, the signs of its scale and the whole
+// turns of its rotation. On [ErrCycle] or [ErrSingular] the
 // graph is as it was.
 func (g *Graph) ReparentKeepWorld(n, parent Node) error {
 	const call = "ReparentKeepWorld"
@@ -42,11 +57,12 @@ func (g *Graph) ReparentKeepWorld(n, parent Node) error {
 	if g.tree.Encloses(id, parentID) {
 		return failure(call, n, ErrCycle)
 	}
-	local, ok := g.localFor(id, parentID, g.world(id))
+	world := g.world(id)
+	local, ok := g.localFor(id, parentID, world)
 	if !ok {
-		return failure(call, n, ErrSingular)
+		return unreachable(call, n, world)
 	}
-	if pivot, scale := g.Pivot(n), g.Scale(n); g.HasPose(n) && (pivot != affine.Vec{} || scale.X < 0 || scale.Y < 0) {
+	if g.HasPose(n) {
 		from := affine.Identity()
 		if old := g.tree.Parent(id); old != none {
 			from = g.world(old)

@@ -124,7 +124,7 @@ func (p *player) restructure(n, other *modelNode) {
 	case kind == 2 && wellConditioned(g.World(other.handle)) && wellConditioned(g.World(n.handle)):
 		before := n.world()
 		if allowed(g.ReparentKeepWorld(n.handle, other.handle), other) {
-			if kept := n.pose != nil && (n.pose.Pivot != affine.Vec{} || n.pose.Scale.X < 0 || n.pose.Scale.Y < 0); kept {
+			if n.pose != nil {
 				equal(p.t, "pivot", n.pose.Pivot, g.Pivot(n.handle))
 				n.pose = new(g.Pose(n.handle))
 			} else if n.parent != other {

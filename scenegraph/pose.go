@@ -31,7 +31,8 @@ func (g *Graph) LookAt(n Node, world affine.Vec) error {
 	from := g.Position(n)
 	if parent != none && g.Inherit(n) != InheritNothing {
 		above := g.world(parent)
-		if from = above.Apply(from); g.Inherit(n) == InheritPosition && g.Pivot(n) != (affine.Vec{}) {
+		from = above.Apply(from)
+		if g.Inherit(n) == InheritPosition && g.Pivot(n) != (affine.Vec{}) {
 			from = pivotWhenFacing(g.Pose(n), above, world)
 		}
 	}
@@ -59,9 +60,10 @@ func pivotWhenFacing(pose affine.Pose, parent affine.Matrix, point affine.Vec) a
 // aim turns n's x axis in a direction of the world.
 func (g *Graph) aim(call string, n Node, direction affine.Vec) error {
 	if parent := g.tree.Parent(n.id()); parent != none && g.Inherit(n) == InheritAll {
-		axis, ok := g.relative(affine.Matrix{A: direction.X, B: direction.Y}, parent)
+		world := affine.Matrix{A: direction.X, B: direction.Y}
+		axis, ok := g.relative(world, parent)
 		if !ok {
-			return failure(call, n, ErrSingular)
+			return unreachable(call, n, world)
 		}
 		direction = affine.Vec{X: axis.A, Y: axis.B}
 	}
@@ -86,7 +88,7 @@ func (g *Graph) TransformAbout(n Node, world affine.Vec, change affine.Matrix) e
 	local, ok := g.localFor(id, g.tree.Parent(id), m)
 	switch {
 	case !ok:
-		return failure("TransformAbout", n, ErrSingular)
+		return unreachable("TransformAbout", n, m)
 	case change == affine.Identity():
 	case g.HasPose(n):
 		g.repose(id, local, change)
@@ -105,8 +107,13 @@ func (g *Graph) MovePivot(n Node, pivot affine.Vec) {
 	}
 }
 
+// maxTurns is the most whole turns that a rotation keeps. With more, float32 would round the rest
+// by over 1e-5.
+const maxTurns = 40
+
 // repose gives a posed node the pose with its own pivot whose matrix is local. The scale keeps
 // its signs, but for the axis that change, which led from the old matrix to this, mirrors.
+// The rotation is the one nearest to the old.
 func (g *Graph) repose(id slot.ID, local, change affine.Matrix) {
 	at := g.tree.Slots[id]
 	pose, was := g.store.Pose(at), g.store.Local(at)
@@ -114,18 +121,23 @@ func (g *Graph) repose(id slot.ID, local, change affine.Matrix) {
 		return
 	}
 	pose.Position = local.Apply(pose.Pivot)
-	if was.TX, was.TY = local.TX, local.TY; local != was {
+	was.TX, was.TY = local.TX, local.TY
+	if local != was {
 		next := local.Pose()
 		flipped := next.Scale.X < 0 != (pose.Scale.X < 0 != (change.Pose().Scale.X < 0))
 		if next.Scale.X == 0 {
 			flipped = next.Scale.Y < 0 != (pose.Scale.Y < 0)
 		}
 		// Half a turn makes up for the other signs.
+		rotation := float64(next.Rotation)
 		if flipped {
 			next.Scale = affine.Vec{}.Sub(next.Scale)
-			next.Rotation = float32(float64(next.Rotation) - math.Copysign(math.Pi, float64(next.Rotation)))
+			rotation -= math.Copysign(math.Pi, rotation)
 		}
-		pose.Scale, pose.Rotation, pose.Skew = next.Scale, next.Rotation, next.Skew
+		if turns := math.Round((float64(pose.Rotation) - rotation) / (2 * math.Pi)); math.Abs(turns) <= maxTurns {
+			rotation += float64(turns * 2 * math.Pi)
+		}
+		pose.Scale, pose.Rotation, pose.Skew = next.Scale, float32(rotation), next.Skew
 	}
 	g.store.SetPose(id, &pose)
 }

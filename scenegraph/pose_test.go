@@ -202,3 +202,29 @@ func TestTransformAboutLeavesARawMatrixRawAndAFlatPoseItsSigns(t *testing.T) {
 	assertVec(t, g.Scale(flat), 0, -2)
 	assert.InDelta(t, 90*degree, g.Rotation(flat), 1e-5)
 }
+
+func TestKeepingAWorldKeepsTheWholeTurnsOfARotation(t *testing.T) {
+	g := scenegraph.New()
+	n, plain, turned := g.Add(g.Root(), at(1, 2)), g.Add(g.Root(), at(0, 0)), g.Add(g.Root(), at(5, 5))
+	g.SetRotation(n, 4)
+	g.SetRotation(turned, 0.25)
+	require.NoError(t, g.ReparentKeepWorld(n, plain))
+	assert.Equal(t, float32(4), g.Rotation(n))
+	require.NoError(t, g.ReparentKeepWorld(n, turned))
+	assert.InDelta(t, 3.75, g.Rotation(n), 1e-5)
+	require.NoError(t, g.TransformAbout(n, vec(0, 0), affine.Pose{Rotation: 3, Scale: vec(1, 1)}.Matrix()))
+	assert.InDelta(t, 6.75, g.Rotation(n), 1e-5)
+}
+
+func TestAnInfiniteArgumentIsNotBlamedOnTheParent(t *testing.T) {
+	g := scenegraph.New()
+	n, far := g.Add(g.Root(), at(1, 2)), vec(float32(math.Inf(1)), 0)
+	for _, err := range []error{
+		g.TransformAbout(n, far, affine.Identity()), g.TransformAbout(n, vec(0, 0), at(far.X, 0)),
+		g.SetWorld(n, at(far.X, 0)), g.SetWorldPosition(n, far), g.LookAt(n, far), g.SetWorldRotation(n, far.X),
+	} {
+		assert.ErrorContains(t, err, "that is asked for is not finite")
+		assert.ErrorIs(t, err, scenegraph.ErrSingular)
+	}
+	assert.Equal(t, at(1, 2), g.Local(n))
+}

@@ -11,7 +11,7 @@ import (
 
 // World returns n's transform to world space. It is never stale: if n or an ancestor has
 // moved since the last Update, it composes the same bits from there down. Otherwise it takes
-// constant time.
+// constant time. Until that Update it also writes, as every read of a world does.
 func (g *Graph) World(n Node) (world affine.Matrix) {
 	g.store.ReadWorld("World", store.Handle(n), &world)
 	return world
@@ -38,7 +38,7 @@ func (g *Graph) SetWorld(n Node, m affine.Matrix) error {
 	id := g.live("SetWorld", n)
 	local, ok := g.localFor(id, g.tree.Parent(id), m)
 	if !ok {
-		return failure("SetWorld", n, ErrSingular)
+		return unreachable("SetWorld", n, m)
 	}
 	g.store.SetLocal(id, &local)
 	return nil
@@ -59,7 +59,7 @@ func (g *Graph) SetWorldPosition(n Node, p affine.Vec) error {
 	origin := p.Sub(toPivot)
 	local, ok := g.localFor(n.id(), g.tree.Parent(n.id()), affine.Matrix{TX: origin.X, TY: origin.Y})
 	if !ok {
-		return failure("SetWorldPosition", n, ErrSingular)
+		return unreachable("SetWorldPosition", n, affine.Matrix{TX: p.X, TY: p.Y})
 	}
 	g.SetPosition(n, local.Offset().Add(toPivot))
 	return nil

@@ -47,12 +47,46 @@ func (m Moves) Play(g *scenegraph.Graph, nodes []scenegraph.Node) *Player {
 
 // Frame gives each moving node a new position, and updates the graph.
 func (p *Player) Frame() {
+	p.move(Shift)
+	p.Last = p.graph.Update()
+}
+
+// Motion is what the moving nodes do.
+type Motion string
+
+// The motions. Turning needs a graph from [Scene.BuildPosed].
+const (
+	Shift Motion = "shift"
+	Turn  Motion = "turn"
+)
+
+// FrameWith returns a frame with the given motion and strategy. Strategies that are compared
+// on one graph are spared the luck of where its memory lies.
+func (p *Player) FrameWith(m Motion, s scenegraph.Strategy) func() {
+	return func() {
+		p.move(m)
+		p.Last = p.graph.UpdateWith(s)
+	}
+}
+
+func (p *Player) move(m Motion) {
 	g, position := p.graph, Position(p.frame)
+	p.frame++
+	if m == Turn {
+		for _, n := range p.script.Next() {
+			g.SetRotation(n, position.X/256)
+		}
+		return
+	}
 	for _, n := range p.script.Next() {
 		g.SetPosition(n, position)
 	}
-	p.frame++
-	p.Last = g.Update()
+}
+
+// Sweeps plays a frame under Auto, and reports whether that swept.
+func (p *Player) Sweeps(m Motion) bool {
+	p.FrameWith(m, scenegraph.Auto)()
+	return p.Last.Strategy == scenegraph.Full
 }
 
 // Position returns where the moving nodes go in a frame.

@@ -5,6 +5,7 @@ package survey
 import (
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"time"
 
@@ -30,7 +31,7 @@ type Plan struct {
 	Shape   shapes.Shape
 	Nodes   int
 	Quick   bool
-	Options []scenegraph.Option // for the graph under Auto
+	Options []scenegraph.Option
 }
 
 func (p Plan) fractions() []float64 {
@@ -82,22 +83,41 @@ func packingName(groups int) string {
 	}
 }
 
-func (p Plan) measure(groups int, fraction float64) Point {
+// Switches returns, for each curve of [Plan.Run], the fraction from which the planner sweeps.
+func (p Plan) Switches() (fractions []float64) {
+	for _, groups := range groupings {
+		low, high := p.fractions()[0], 1.0
+		for high > 1.02*low {
+			if middle := math.Sqrt(low * high); p.player(groups, middle).Sweeps(shapes.Shift) {
+				high = middle
+			} else {
+				low = middle
+			}
+		}
+		fractions = append(fractions, high)
+	}
+	return fractions
+}
+
+func (p Plan) player(groups int, fraction float64) *shapes.Player {
 	var w shapes.Workload
 	if groups == scattered {
 		w = p.Shape.Workload(p.Nodes, shapes.Scattered, fraction)
 	} else {
 		w = p.Shape.Grouped(p.Nodes, groups, fraction)
 	}
-	full := w.Play(w.Build(scenegraph.WithStrategy(scenegraph.Full)))
-	incremental := w.Play(w.Build(scenegraph.WithStrategy(scenegraph.Incremental)))
-	auto := w.Play(w.Build(p.Options...))
+	return w.Play(w.Build(p.Options...))
+}
+
+func (p Plan) measure(groups int, fraction float64) Point {
+	player := p.player(groups, fraction)
+	frame := func(s scenegraph.Strategy) func() { return player.FrameWith(shapes.Shift, s) }
 	// A turn must outlast the scattered frames that warm the caches again.
 	turn, rounds := 8*time.Millisecond, 9
 	if p.Quick {
 		rounds = 5
 	}
 	runtime.GC()
-	ns := stopwatch.NewRace(min(turn, time.Duration(200*p.Nodes)), full.Frame, incremental.Frame, auto.Frame).Medians(rounds)
-	return Point{Fraction: fraction, Full: ns[0], Incremental: ns[1], Auto: ns[2], Swept: auto.Last.Strategy == scenegraph.Full}
+	ns := stopwatch.NewRace(min(turn, time.Duration(200*p.Nodes)), frame(scenegraph.Full), frame(scenegraph.Incremental), frame(scenegraph.Auto)).Medians(rounds)
+	return Point{Fraction: fraction, Full: ns[0], Incremental: ns[1], Auto: ns[2], Swept: player.Sweeps(shapes.Shift)}
 }
