@@ -56,7 +56,7 @@ linters:
           list-mode: strict
           files:
             - '${config-path}/internal/engine/**'
-            - '!${config-path}/internal/engine/kernel/gen/*.go'
+            - '!${config-path}/internal/engine/kernel/gen/**'
             - '${config-path}/crossover/*.go'
             - '${config-path}/dirty/*.go'
             - '${config-path}/layout/*.go'
@@ -155,10 +155,10 @@ linters:
       # A failed write to a terminal or a hash leaves nothing to do.
       - linters: [errcheck]
         text: 'fmt\.Fprint(f|ln)?'
-      # avo programs are meant to read like the assembly that they write.
-      - linters: [revive]
-        text: dot-imports
-        path: amd64.*\.go
+      # The descriptions of loops are meant to read like programs.
+      - linters: [revive, staticcheck]
+        text: dot.imports
+        path: kernel/gen/
       - linters: [gocognit]
         path: _test\.go
 

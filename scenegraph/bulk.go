@@ -4,62 +4,62 @@ import (
 	"fmt"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 )
 
-// SetPositions is [Graph.SetPosition] for each node in turn. The bulk calls are
-// fastest when the nodes come in tree order. They panic if the slices differ in
-// length, and at the first dead node, having dealt with those before it.
-//
-//go:noinline
+// SetPositions is [Graph.SetPosition] for each node in turn. The bulk calls are fastest when the
+// nodes come in tree order with none left out, as [View.AppendNodes] lists them. They panic if the
+// slices differ in length, and at the first dead node, having dealt with those before it.
 func (g *Graph) SetPositions(nodes []Node, positions []affine.Vec) {
-	setEach(g, "SetPositions", store.Positions, nodes, positions, (*Graph).SetPosition)
+	checkLengths("SetPositions", len(nodes), len(positions))
+	store.InBulk(&g.store, kernel.SetPositions, nodes, positions, func(start, end int) {
+		for i := start; i < end; i++ {
+			g.live("SetPositions", nodes[i])
+			g.SetPosition(nodes[i], positions[i])
+		}
+	})
 }
 
 // SetRotations is [Graph.SetRotation] for each node in turn.
-//
-//go:noinline
 func (g *Graph) SetRotations(nodes []Node, rotations []float32) {
-	setEach(g, "SetRotations", store.Rotations, nodes, rotations, (*Graph).SetRotation)
+	checkLengths("SetRotations", len(nodes), len(rotations))
+	store.InBulk(&g.store, kernel.SetRotations, nodes, rotations, func(start, end int) {
+		for i := start; i < end; i++ {
+			g.live("SetRotations", nodes[i])
+			g.SetRotation(nodes[i], rotations[i])
+		}
+	})
 }
 
 // SetScales is [Graph.SetScale] for each node in turn.
-//
-//go:noinline
 func (g *Graph) SetScales(nodes []Node, scales []affine.Vec) {
-	setEach(g, "SetScales", store.Scales, nodes, scales, (*Graph).SetScale)
-}
-
-// setEach lets the kernel take the nodes that lie side by side, and sets the others singly.
-// Its callers are not inlined, because their arguments would then escape to the heap.
-func setEach[V float32 | affine.Vec](g *Graph, call string, field store.Field, nodes []Node, values []V, set func(*Graph, Node, V)) {
-	checkLengths(call, len(nodes), len(values))
-	for i := 0; i < len(nodes); {
-		if at := g.slot(call, nodes[i]); g.store.StartsBulk(at) {
-			if count := store.SetInBulk(&g.store, field, at, nodes[i:], values[i:]); count > 0 {
-				i += count
-				continue
-			}
+	checkLengths("SetScales", len(nodes), len(scales))
+	store.InBulk(&g.store, kernel.SetScales, nodes, scales, func(start, end int) {
+		for i := start; i < end; i++ {
+			g.store.SetScale(g.live("SetScales", nodes[i]), scales[i])
 		}
-		set(g, nodes[i], values[i])
-		i++
-	}
+	})
 }
 
 // SetPoses is [Graph.SetPose] for each node in turn.
 func (g *Graph) SetPoses(nodes []Node, poses []affine.Pose) {
 	checkLengths("SetPoses", len(nodes), len(poses))
-	for i, n := range nodes {
-		g.store.SetPose(g.live("SetPoses", n), &poses[i])
-	}
+	store.InBulk(&g.store, kernel.SetPoses, nodes, poses, func(start, end int) {
+		for i := start; i < end; i++ {
+			g.store.SetPose(g.live("SetPoses", nodes[i]), &poses[i])
+		}
+	})
 }
 
 // SetLocals is [Graph.SetLocal] for each node in turn.
 func (g *Graph) SetLocals(nodes []Node, locals []affine.Matrix) {
 	checkLengths("SetLocals", len(nodes), len(locals))
-	for i, n := range nodes {
-		g.store.SetLocal(g.live("SetLocals", n), &locals[i])
-	}
+	store.InBulk(&g.store, kernel.SetLocals, nodes, locals, func(start, end int) {
+		for i := start; i < end; i++ {
+			g.store.SetLocal(g.live("SetLocals", nodes[i]), &locals[i])
+		}
+	})
 }
 
 // Worlds updates the graph, and stores each node's world in worlds.
@@ -67,9 +67,11 @@ func (g *Graph) Worlds(nodes []Node, worlds []affine.Matrix) {
 	checkLengths("Worlds", len(nodes), len(worlds))
 	g.refresh()
 	view := store.ViewOf(g)
-	for i, n := range nodes {
-		view.ReadWorld(&worlds[i], g.slot("Worlds", n))
-	}
+	store.InBulk(&g.store, kernel.GetWorlds, nodes, worlds, func(start, end int) {
+		for i := start; i < end; i++ {
+			view.ReadWorld(&worlds[i], g.slot("Worlds", nodes[i]))
+		}
+	})
 }
 
 func checkLengths(call string, nodes, values int) {

@@ -62,6 +62,15 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 	}
 }
 
+func (k Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
+	// The vector loop reads a little of the tiles on both sides of the source.
+	if k == Vector && from >= Lanes && (int(from>>4)+1)*arrays[0].Width < len(arrays[0].Columns) {
+		copyLanesVector(arrays, int(to), int(from), int(count))
+	} else {
+		copyLanesGo(arrays, to, from, count)
+	}
+}
+
 func copyLanesGo(arrays []Flat, to, from, count slot.Slot) {
 	for _, a := range arrays {
 		target, source := a.Columns[int(to>>4)*a.Width:][:a.Width], a.Columns[int(from>>4)*a.Width:][:a.Width]

@@ -66,8 +66,15 @@ func (k Kernel) Blend(between *Matrices, from *Columns, fromTile int, to *Column
 	return moved
 }
 
-// blendNone leaves every lane to blendLane.
-func (*BlendJob) blendNone() (moved, unblended uint16) { return 0, 1<<Lanes - 1 }
+// blendOrdinary takes every lane as keeping its pivot and its flags. It leaves those that turn to
+// blendLane, unless they are posed and keep the signs of their scale, or suit blendSmallTurn.
+func (k Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
+	if k == Go {
+		return 0, 1<<Lanes - 1
+	}
+	moving, left := blendVector(job)
+	return uint16(moving), uint16(left)
+}
 
 // A node jumps if one of these changes: what comes back from a pool must not fly in from
 // where it was put away.

@@ -64,6 +64,22 @@ func WorldBox(world affine.Matrix, local affine.Rect) affine.Rect {
 	return affine.Rect{Min: box.Min.Add(affine.Vec{}), Max: box.Max.Add(affine.Vec{})}
 }
 
+// Bound computes the world boxes of the spans from their worlds.
+func (k Kernel) Bound(c *Columns, spans []Span) {
+	checkSpans(spans, min(len(c.Taken), len(c.World), len(c.LocalBoxes), len(c.WorldBoxes)))
+	if k == Vector {
+		boundVector(c, spans)
+	} else {
+		boundGo(c, spans)
+	}
+}
+
+func checkSpans(spans []Span, tiles int) {
+	if len(spans) > 0 && (spans[0].Start < 0 || spans[len(spans)-1].End > tiles) {
+		panic("kernel: a span lies outside the columns")
+	}
+}
+
 func boundGo(c *Columns, spans []Span) {
 	for _, span := range spans {
 		for tile := span.Start; tile < span.End; tile++ {
@@ -78,6 +94,17 @@ func boundGo(c *Columns, spans []Span) {
 				boxes.Set(lane, WorldBox(world, c.LocalBoxes[tile].Get(lane)))
 			}
 		}
+	}
+}
+
+// Enclose stores the box around each inner tile of the spans in the lane of outer
+// that has the tile's number.
+func (k Kernel) Enclose(outer, inner []Boxes, spans []Span) {
+	checkSpans(spans, min(len(inner), len(outer)*Lanes))
+	if k == Vector {
+		encloseVector(outer, inner, spans)
+	} else {
+		encloseGo(outer, inner, spans)
 	}
 }
 
@@ -108,6 +135,15 @@ func (t *Boxes) Around(box affine.Rect, start, end int) affine.Rect {
 		}
 	}
 	return box
+}
+
+// Overlap returns the mask of the world boxes that share a point with r, which
+// must not be empty.
+func (k Kernel) Overlap(t *Boxes, r *affine.Rect) uint16 {
+	if k == Vector {
+		return uint16(overlapVector(t, r))
+	}
+	return overlapGo(t, r)
 }
 
 func overlapGo(t *Boxes, r *affine.Rect) (mask uint16) {

@@ -63,18 +63,39 @@ var noBoundsTile = func() (t Boxes) {
 	return t
 }()
 
-// ChecksumJob is the arrays that may be missing, each as its start and the size of a tile.
+// ChecksumJob is what the vector kernel adds up.
 type ChecksumJob struct {
-	Columns                      *Columns
-	Poses, Pivots, Boxes         unsafe.Pointer
-	PoseSize, PivotSize, BoxSize int
-	Sums                         [2][8]uint32
+	Columns              *Columns
+	Span                 Span
+	Poses, Pivots, Boxes optionalTiles
+	Sums                 [2][8]uint32
 }
 
-// Checksum returns the sum of SlotChecksum over the nodes of a span, which is not empty.
-func (k Kernel) Checksum(c *Columns, span Span) Sum {
+// optionalTiles is an array or, if that is not in use, one tile of size 0.
+type optionalTiles struct {
+	Start    unsafe.Pointer
+	TileSize int
+}
+
+func (a Flat) optional() optionalTiles {
+	if a.Columns == nil {
+		return optionalTiles{unsafe.Pointer(&noBoundsTile), 0}
+	}
+	return optionalTiles{unsafe.Pointer(&a.Columns[0]), a.Width * int(unsafe.Sizeof(Column{}))}
+}
+
+// Checksum returns the sum of SlotChecksum over the nodes of a span.
+func (k Kernel) Checksum(c *Columns, span Span) (sum Sum) {
 	checkSpans([]Span{span}, len(c.World))
-	return k.checksum(c, span)
+	if k == Go {
+		return checksumGo(c, span)
+	}
+	job := ChecksumJob{Columns: c, Span: span, Poses: c.Poses.Flat().optional(), Pivots: c.Pivots.Flat().optional(), Boxes: c.LocalBoxes.Flat().optional()}
+	checksumVector(&job)
+	for lane := range job.Sums[0] {
+		sum = sum.Add(Sum{job.Sums[0][lane], job.Sums[1][lane]})
+	}
+	return sum
 }
 
 // checksumGo is SlotChecksum for a tile at a time, in which the lanes do not wait for each other.

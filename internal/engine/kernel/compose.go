@@ -15,8 +15,25 @@ func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 			panic("kernel: a slice lies outside the columns")
 		}
 	}
-	return composeGo(c, slices)
+	if k == Go {
+		return composeGo(c, slices)
+	}
+	done := 0
+	for i, s := range slices {
+		if s.End-s.Start < longSlice {
+			continue
+		}
+		composed += composeVector(c, slices[done:i])
+		done = i
+		if count, ok := composeLong(c, s); ok {
+			composed, done = composed+count, i+1
+		}
+	}
+	return composed + composeVector(c, slices[done:])
 }
+
+// MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.
+const MaxSlots = 8192
 
 // Window is the number of depths for which a sweep remembers the latest node. In pre-order, a
 // node's parent is the latest one of the depth above. At a depth outside the window, the sweep

@@ -25,13 +25,17 @@ func (k Kernel) AppendDrawn(runs []Run, job *CullJob, tiles uint16) []Run {
 		panic("kernel: a tile lies outside the columns")
 	}
 	runs = slices.Grow(runs, Lanes)
-	return runs[:len(runs)+k.listDrawn(runs[len(runs):][:Lanes], job, uint32(tiles))]
+	room := runs[len(runs):][:Lanes]
+	if k == Vector {
+		return runs[:len(runs)+listDrawnVector(room, job, int(tiles))]
+	}
+	return runs[:len(runs)+listDrawnGo(room, job, uint32(tiles))]
 }
 
-func (k Kernel) listDrawnSingly(dst []Run, job *CullJob, tiles uint32) (n int) {
+func listDrawnGo(dst []Run, job *CullJob, tiles uint32) (n int) {
 	for ; tiles != 0; tiles &= tiles - 1 {
 		i := bits.TrailingZeros32(tiles)
-		lanes := k.overlap(&job.Boxes[i], job.Region)
+		lanes := Go.Overlap(&job.Boxes[i], job.Region)
 		if flags := (*TileFlags)(job.Flags[i*Lanes:]); flags.Any(Detached) {
 			lanes &^= flags.With(Detached)
 		}

@@ -62,7 +62,7 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)
 				s.run(t, k, r, fenced(f, make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)))
-				s.setInBulk(t, k, f)
+				s.moveInBulk(t, k, f)
 				s.copySlots(t, k, r)
 				f.free()
 			}
@@ -70,30 +70,38 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 	}
 }
 
-// setInBulk hands every node of the scene, in order, to the bulk setters.
-func (s *scene) setInBulk(t *testing.T, k kernel.Kernel, f *fence) {
+// moveInBulk hands every node of the scene, in order, to the bulk calls.
+func (s *scene) moveInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	var handles [][2]uint32
+	var worlds []affine.Matrix
 	for at, id := range s.IDs {
 		if id != slot.None {
-			handles, s.Flags[at] = append(handles, [2]uint32{uint32(id), 1}), kernel.Posed
+			handles, worlds, s.Flags[at] = append(handles, [2]uint32{uint32(id), 1}), append(worlds, s.world(at)), kernel.Posed
 		}
 	}
-	if len(handles) == 0 {
+	n := len(handles)
+	if n == 0 || k == kernel.Go {
 		return
 	}
 	s.IDs, handles = fenced(f, s.IDs), fenced(f, handles)
-	job := kernel.BulkJob{
-		Columns: &s.Columns, Generations: fenced(f, slices.Repeat([]uint32{1}, len(s.Slots))),
-		Target: s.Poses.Flat(), Need: kernel.Posed, Set: kernel.Moved, Moved: fenced(f, make([]slot.ID, 2*len(handles)))[:0],
+	job := &kernel.BulkJob{Columns: &s.Columns, Generations: fenced(f, slices.Repeat([]uint32{1}, len(s.Slots))), Moved: fenced(f, make([]slot.ID, 2*n))[:0]}
+	listed, got := fenced(f, make([]affine.Matrix, n)), fenced(f, make([]affine.Matrix, n))
+	k.ListWorlds(listed, &s.Columns, 0)
+	done := kernel.InBulk(kernel.GetWorlds, job, 0, handles, got)
+	for i, want := range worlds {
+		require.Equal(t, matrixBits(want), matrixBits(listed[i]))
+		require.True(t, i >= done || slices.Equal(matrixBits(want), matrixBits(got[i])))
 	}
-	turned, listed := kernel.SetInBulk(k, job, 0, handles, fenced(f, slices.Repeat([]float32{7}, len(handles))))
-	job.Target.Columns, job.Moved = job.Target.Columns[1:], job.Moved[:listed]
-	scaled, _ := kernel.SetInBulk(k, job, 0, handles, fenced(f, slices.Repeat([]affine.Vec{{X: 8, Y: 9}}, len(handles))))
-	require.Equal(t, turned, scaled)
-	require.Len(t, job.Moved, turned)
-	for i, handle := range handles[:turned] {
-		pose := s.pose(s.Slots[handle[0]])
-		require.True(t, pose.Rotation == 7 && pose.Scale == affine.Vec{X: 8, Y: 9} && job.Moved[i] == slot.ID(handle[0]))
+	want := affine.Pose{Position: affine.Vec{X: 1, Y: 2}, Pivot: affine.Vec{Y: 3}, Skew: 4}
+	require.Equal(t, done, kernel.InBulk(kernel.SetLocals, job, 0, handles, got))
+	require.Equal(t, done, kernel.InBulk(kernel.SetPoses, job, 0, handles, fenced(f, slices.Repeat([]affine.Pose{want}, n))))
+	want.Rotation, want.Scale, want.Position = 7, affine.Vec{X: 8, Y: 9}, affine.Vec{X: 5, Y: 6}
+	require.Equal(t, done, kernel.InBulk(kernel.SetRotations, job, 0, handles, fenced(f, slices.Repeat([]float32{want.Rotation}, n))))
+	require.Equal(t, done, kernel.InBulk(kernel.SetScales, job, 0, handles, fenced(f, slices.Repeat([]affine.Vec{want.Scale}, n))))
+	require.Equal(t, done, kernel.InBulk(kernel.SetPositions, job, 0, handles, fenced(f, slices.Repeat([]affine.Vec{want.Position}, n))))
+	require.Len(t, job.Moved, done)
+	for i, handle := range handles[:done] {
+		require.True(t, s.pose(s.Slots[handle[0]]) == want && job.Moved[i] == slot.ID(handle[0]))
 	}
 }
 

@@ -116,10 +116,18 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 	}
 	require.Zero(t, k.Compose(&s.Columns, nil))
 	var pieces []kernel.Slice
+	longest := []int{5, 50, 5000, 5000}[r.IntN(4)]
 	for start := slot.Slot(0); int(start) < len(s.IDs); start = pieces[len(pieces)-1].End {
-		pieces = append(pieces, kernel.Slice{Start: start, End: slot.Slot(min(len(s.IDs), int(start)+1+r.IntN(50)))})
+		pieces = append(pieces, kernel.Slice{Start: start, End: slot.Slot(min(len(s.IDs), int(start)+1+r.IntN(longest)))})
 	}
-	require.Equal(t, s.nodes, k.Compose(&s.Columns, pieces))
+	// The later pieces must keep their marks and their worlds while the earlier ones are composed.
+	half := len(pieces) / 2
+	later := int(pieces[half].Start)
+	flags, world := slices.Clone(s.Flags[later:]), s.world(later)
+	composed := k.Compose(&s.Columns, pieces[:half])
+	require.Equal(t, flags, s.Flags[later:])
+	require.True(t, s.IDs[later] == slot.None || world == s.world(later))
+	require.Equal(t, s.nodes, composed+k.Compose(&s.Columns, pieces[half:]))
 	k.Bound(&s.Columns, spans)
 	k.Enclose(outer, s.WorldBoxes, spans)
 
@@ -150,19 +158,16 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 func TestEveryKernelGivesTheBitsOfPackageAffine(t *testing.T) {
 	for _, k := range kernel.Available() {
 		r := rand.New(rand.NewPCG(1, 1))
-		for range 300 {
-			newScene(r, 1+r.IntN(20)).run(t, k, r, make([]kernel.Boxes, 2))
+		for round := range 400 {
+			newScene(r, 1+r.IntN(20+round%4/3*200)).run(t, k, r, make([]kernel.Boxes, 14))
 		}
 	}
 }
 
 func TestTheEnvironmentForcesAKernelOrFallsBack(t *testing.T) {
 	best := kernel.Available()[len(kernel.Available())-1]
-	for _, k := range []kernel.Kernel{kernel.Go, kernel.AVX2} {
-		t.Setenv(kernel.EnvName, k.String())
-		if !slices.Contains(kernel.Available(), k) {
-			k = best
-		}
-		require.Equal(t, k, kernel.Chosen())
+	for name, want := range map[string]kernel.Kernel{"go": kernel.Go, " Go": kernel.Go, "": best, "avx2": best, "avx512": best, "neon": best, "wasm": best} {
+		t.Setenv(kernel.EnvName, name)
+		require.Equal(t, want, kernel.Chosen(), name)
 	}
 }

@@ -141,20 +141,27 @@ func (q *Quad) Touches(r *affine.Rect) bool {
 		(q[0].Y <= r.Max.Y || q[1].Y <= r.Max.Y || q[2].Y <= r.Max.Y || q[3].Y <= r.Max.Y)
 }
 
-// runsPerCall keeps a call short, since assembly cannot be preempted.
-const runsPerCall = 512
-
 // QuadsOfRuns stores, in order, the quad of each lane of the first few runs that touches the
 // scissor. It returns their number, and that of the runs that it has finished. If it has stopped
 // at another material, it leaves in the next run the lanes that remain. There must be a run, each
 // must have lanes, those must hold nodes with bounds, and dst needs room for all.
 func (k Kernel) QuadsOfRuns(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
-	return k.quadsOfRuns(dst, job, runs[:min(runsPerCall, len(runs))])
+	runs = runs[:min(MaxSlots/Lanes, len(runs))]
+	if k == Go {
+		return quadsOfRunsGo(dst, job, runs)
+	}
+	bytes, done := quadsOfRunsVector(dst, job, runs)
+	return bytes / int(unsafe.Sizeof(Quad{})), done
 }
 
 // QuadsOfSlots is [Kernel.QuadsOfRuns] for nodes in any order.
 func (k Kernel) QuadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
-	return k.quadsOfSlots(dst, job, slots[:min(runsPerCall*Lanes, len(slots))])
+	slots = slots[:min(MaxSlots, len(slots))]
+	if k == Go {
+		return quadsOfSlotsGo(dst, job, slots)
+	}
+	bytes, done := quadsOfSlotsVector(dst, job, slots)
+	return bytes / int(unsafe.Sizeof(Quad{})), done
 }
 
 func quadsOfRunsGo(dst []Quad, job *QuadJob, runs []Run) (n, done int) {

@@ -23,7 +23,7 @@ func NewLocals(parts int) Locals {
 }
 
 // Vector reports whether k has the loops of [Kernel.Spread] and [Write].
-func (k Kernel) Vector() bool { return k.vector }
+func (k Kernel) Vector() bool { return false }
 
 // Spread readies the Parts for [Write].
 func (k Kernel) Spread(l *Locals) {

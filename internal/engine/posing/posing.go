@@ -60,5 +60,5 @@ type Kernel struct {
 
 // For returns the loops that go with a graph's kernel.
 func For(k kernel.Kernel) Kernel {
-	return Kernel{vector: k == kernel.AVX2, Figures: Lanes}
+	return Kernel{vector: k.String() == "avx2", Figures: Lanes}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // batchTiles bounds one call of a kernel, since assembly cannot be preempted.
-const batchTiles = 512
+const batchTiles = kernel.MaxSlots / kernel.Lanes
 
 // batch is the room for the arguments of such a call.
 type batch struct {

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/internal/slot"
 )
 
 // Assembly cannot be preempted, so no call of it may take longer as a graph grows.
@@ -40,24 +37,5 @@ func TestPiecesAreShortAndCoverEachTileOnce(t *testing.T) {
 		})
 		require.Equal(t, before, spans)
 		require.True(t, slices.Equal(tilesOf(spans), done))
-	}
-}
-
-func TestOneBulkCallSetsABoundedNumberOfNodes(t *testing.T) {
-	const count = 3 * bulkBatch
-	for _, k := range kernel.Available() {
-		s := new(Store)
-		s.Init(k)
-		s.Resize(2*count, 2*count)
-		var nodes []Handle
-		for parent := slot.None; len(nodes) < count; parent = Root {
-			h := s.Take(s.NextID(), 1)
-			s.Fill(s.Tree.Insert(h.ID(), parent, slot.None), new(affine.Identity()), 0)
-			nodes = append(nodes, h)
-		}
-		s.Tree.Settle()
-		set := SetInBulk(s, Positions, 0, nodes, make([]affine.Vec, count))
-		assert.LessOrEqual(t, set, bulkBatch, k)
-		assert.Equal(t, k.SetsInBulk(), set > bulkBatch/2, k)
 	}
 }

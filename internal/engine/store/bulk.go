@@ -1,48 +1,40 @@
 package store
 
 import (
+	"math/bits"
 	"slices"
 
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/internal/slot"
 )
 
-// Field is a part of the pose that can be set in bulk.
-type Field uint8
-
-// The fields. Rotations takes float32, and the others affine.Vec.
-const (
-	Positions Field = iota
-	Rotations
-	Scales
-)
-
-// bulkBatch bounds one call of the kernel, since assembly cannot be preempted.
-const bulkBatch = 8192
-
-// StartsBulk reports whether SetInBulk may start at a slot.
-func (s *Store) StartsBulk(at slot.Slot) bool {
-	return s.kernel.SetsInBulk() && (at&(kernel.BulkStep-1) == 0 || s.c.IDs[at-1] == slot.None)
-}
-
-// SetInBulk sets a field of as many of the first nodes as lie side by side from a slot on,
-// and returns their number, which may be 0. H is a Handle.
-func SetInBulk[H any, V float32 | affine.Vec](s *Store, field Field, at slot.Slot, nodes []H, values []V) int {
-	if len(nodes) < kernel.BulkStep || field != Positions && s.c.Poses == nil {
-		return 0
+// InBulk lets the kernel take the nodes that lie side by side, and passes the ranges of the
+// others to singly, all in their order. H is a Handle.
+func InBulk[H, R any](s *Store, call kernel.Bulk, nodes []H, records []R, singly func(start, end int)) {
+	// After each miss the next try comes later, so nodes in no order pay for few.
+	const mostDelay = 32 * kernel.BulkStep
+	handles, delay, i := kernel.Recast[Handle](nodes), 0, 0
+	for s.kernel == kernel.Vector && len(nodes)-i >= kernel.BulkStep && s.Alive(handles[i]) {
+		at := s.c.Slots[handles[i].id]
+		lane := at % kernel.BulkStep
+		taken := uint8(s.c.Taken[at>>4] >> (at & 15 &^ lane))
+		if taken&(1<<lane-1) == 0 {
+			end := min(len(nodes), i+kernel.MaxSlots)
+			if call != kernel.GetWorlds {
+				s.moved = slices.Grow(s.moved, end-i)
+			}
+			job := kernel.BulkJob{Columns: &s.c, Generations: s.generations, Moved: s.moved}
+			done := kernel.InBulk(call, &job, at-lane, nodes[i:end], records[i:end])
+			if len(job.Moved) > len(s.moved) {
+				s.moved = job.Moved
+			}
+			if done > 0 {
+				i, delay = i+done, 0
+				continue
+			}
+		}
+		end := min(len(nodes), i+bits.OnesCount8(taken>>lane)+delay/kernel.BulkStep*kernel.BulkStep)
+		singly(i, end)
+		i, delay = end, min(delay+2, mostDelay)
 	}
-	count := min(len(nodes), bulkBatch)
-	s.moved = slices.Grow(s.moved, count)
-	job := kernel.BulkJob{Columns: &s.c, Generations: s.generations, Moved: s.moved}
-	if field == Positions {
-		job.Target, job.Set = s.c.Local.Flat(), kernel.Moved
-		job.Target.Columns = job.Target.Columns[kernel.FirstOffsetColumn:]
-	} else {
-		job.Target, job.Need, job.Set = s.c.Poses.Flat(), kernel.Posed, kernel.Moved|kernel.Turned
-		job.Target.Columns = job.Target.Columns[field-Rotations:]
-	}
-	count, listed := kernel.SetInBulk(s.kernel, job, at&^(kernel.BulkStep-1), nodes[:count], values[:count])
-	s.moved = s.moved[:listed]
-	return count
+	singly(i, len(nodes))
 }

@@ -104,12 +104,8 @@ func (s *Store) SubtreeLen(id slot.ID) (count int) {
 
 // AppendWorlds appends the worlds of id's subtree. The store must be idle.
 func (s *Store) AppendWorlds(dst []affine.Matrix, id slot.ID) []affine.Matrix {
-	s.eachTile(id, func(tile int, lanes uint16) {
-		worlds, i, count := &s.c.World[tile], len(dst), bits.OnesCount16(lanes)
-		dst = slices.Grow(dst, count)[:i+count]
-		for out := dst; lanes != 0; lanes, i = lanes&(lanes-1), i+1 {
-			worlds.CopyTo(&out[i], bits.TrailingZeros16(lanes))
-		}
-	})
+	known, count := len(dst), s.SubtreeLen(id)
+	dst = slices.Grow(dst, count)[:known+count]
+	s.kernel.ListWorlds(dst[known:], &s.c, s.c.Slots[id])
 	return dst
 }

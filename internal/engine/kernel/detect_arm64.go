@@ -1,0 +1,8 @@
+//go:build !purego
+
+package kernel
+
+const vectorName = "neon"
+
+// Go requires NEON of every arm64 processor.
+func hasVectors() bool { return true }

@@ -1,0 +1,7 @@
+//go:build purego || !(amd64 || arm64 || (wasm && go1.27))
+
+package kernel
+
+const vectorName = "none"
+
+func hasVectors() bool { return false }

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/downhill/downhill/internal/engine/kernel"
+	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
+)
+
+// listDrawn is kernel.listDrawnGo.
+func listDrawn() {
+	dst, _ := Slice[kernel.Run]("dst")
+	job, tiles := Pointer[kernel.CullJob]("job"), Integer("tiles")
+	region, n := splatRect(job.Field("Region").Deref()), NewVar(Int{})
+	EachBit(tiles, func(tile Int) {
+		lanes, flags := NewVar(overlapping(job.Field("Boxes").Index(tile), region)), As[[parts]uint64](job.Field("Flags").Deref()).Add(tile)
+		Rarely(flags.At(0).Int().Or(flags.At(1).Int()).Has(inEveryByte(kernel.Detached)), func() {
+			for part := range parts {
+				lanes.Set(lanes.Get().AndNot(flagged(flags.At(part).LoadBytes(), kernel.Detached).Bits().Shl(Const(Lanes * part))))
+			}
+		})
+		run := dst.Add(n.Get())
+		run.Field("Tile").SetInt(job.Field("First").Int().Add(tile))
+		run.Field("Lanes").SetInt(lanes.Get())
+		n.Set(Choose(lanes.Get().IsZero(), n.Get(), n.Get().Add(Const(1))))
+	})
+	Return(n.Get())
+}

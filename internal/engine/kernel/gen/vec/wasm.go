@@ -1,0 +1,245 @@
+package vec
+
+import (
+	"fmt"
+	"strings"
+)
+
+// wasm is WebAssembly with 128-bit vectors, as far as Go's assembler gives their operands. It
+// lacks the shuffle of two vectors, and all loads and stores but those of whole ones.
+type wasm struct{}
+
+func newWasm() target { return paired{wasm{}} }
+
+func (wasm) arch() string          { return "wasm" }
+func (wasm) constraint() string    { return "!purego && go1.27" }
+func (wasm) registers(c class) int { return [...]int{scalar: 15, vector: 16}[c] }
+
+// name returns the instruction that reads a register, as an inlined operand is its instructions.
+func (wasm) name(v *value) string { return fmt.Sprintf("Get %c%d", "RV"[v.class], v.register) }
+
+func (wasm) prologue() string {
+	if current.frameBytes == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Get SP; I64ExtendI32U; I64Const $%d; I64Add; I64Const $-%d; I64And; Set R15", cacheLine-1, cacheLine)
+}
+
+func (wasm) epilogue() string { return "RET" }
+
+func (wasm) inlines(_ *instruction, _ int, producer *instruction) bool { return !producer.isMove }
+
+func (wasm) move(to, from string, _ class) string { return from + "; S" + to[1:] }
+
+// op takes the instructions that leave the result on the stack. They read each operand once.
+func (x wasm) op(c class, e effect, template string, operands ...*value) *value {
+	text := lines("%s", template)
+	return emit(c, instruction{effect: e, text: func(result string, operands []string) string {
+		if result == "" {
+			return text("", operands)
+		}
+		return x.move(result, text("", operands), c)
+	}}, operands...)
+}
+
+// place returns the instructions that push an address whose base is the first operand, and
+// the offset that is left, which cannot be negative.
+func (wasm) place(at address) (push string, offset int) {
+	if at.offset < 0 {
+		return fmt.Sprintf("{0}; I32WrapI64; I32Const $%d; I32Add", at.offset), 0
+	}
+	return "{0}; I32WrapI64", at.offset
+}
+
+// load takes an instruction, and those that follow it.
+func (x wasm) load(c class, instr string, at address, then ...string) *value {
+	push, offset := x.place(at)
+	return x.op(c, reads, strings.Join(append([]string{push, fmt.Sprintf("%s $%d", instr, offset)}, then...), "; "), at.base)
+}
+
+// store takes the instructions that push the value, which is operand 1, and the store's name.
+func (x wasm) store(instrs string, at address, v *value) {
+	push, offset := x.place(at)
+	do(instruction{effect: writes, text: lines("%s; %s $%d", push, instrs, offset)}, at.base, v)
+}
+
+func (x wasm) reload(c class, from address) *value {
+	return x.load(c, [...]string{scalar: "I64Load", vector: "V128Load"}[c], from)
+}
+
+// The assembler takes the offset of a vector store, and the number of a lane, from a second operand.
+func (x wasm) spill(v *value, to address) {
+	x.store([...]string{scalar: "{1}; I64Store", vector: "{1}; V128Store $0,"}[v.class], to, v)
+}
+
+func (x wasm) parameter(name string) *value { return x.op(scalar, pure, "I64Load "+name) }
+
+func (wasm) result(name string, v *value) {
+	do(instruction{effect: writes, text: lines("Get SP; {0}; I64Store %s", name)}, v)
+}
+
+func (x wasm) number(n int) *value { return x.op(scalar, pure, fmt.Sprint("I64Const $", n)) }
+
+func (x wasm) constants() *value { return x.op(scalar, pure, "I64Const $"+current.pool()+"(SB)") }
+
+func (x wasm) integer(op intOp, a *value, b Int) *value {
+	return x.op(scalar, pure, "{0}; {1}; I64"+[...]string{"Add", "Sub", "Mul", "And", "Or", "Xor", "Shl", "ShrU"}[op], a, b.held())
+}
+
+func (x wasm) count(op intOp, a *value) *value {
+	return x.op(scalar, pure, "{0}; "+map[intOp]string{trailingZeros: "I64Ctz", leadingZeros: "I64Clz", onesCount: "I64Popcnt"}[op], a)
+}
+
+var wasmRelations = [...]string{
+	"I64Eq", "I64Ne", "I64LtS", "I64GeS", "I64GtS", "I64LeS", "I64LtU", "I64GeU", "I64And; I64Eqz", "I64And; I64Const $0; I64Ne",
+}
+
+func (x wasm) choose(c Cond, yes, no *value) *value {
+	return x.op(scalar, pure, "{0}; {1}; {2}; {3}; "+wasmRelations[c.relation]+"; Select", yes, no, c.a.held(), c.b.held())
+}
+
+func (wasm) structured() bool { return true }
+
+func (wasm) begin(_ int, loop bool) string {
+	return map[bool]string{false: "Block", true: "Loop"}[loop]
+}
+func (wasm) end(int, bool) string { return "End" }
+
+func (wasm) jump(label int, c *Cond) {
+	if c == nil {
+		do(instruction{effect: control, text: lines("Br $%d", current.depth(label))})
+		return
+	}
+	do(instruction{effect: control, text: lines("{0}; {1}; %s; BrIf $%d", wasmRelations[c.relation], current.depth(label))}, c.a.held(), c.b.held())
+}
+
+func (x wasm) indexed(at address, index *value, size int) address {
+	at.base = x.integer(intAdd, at.base, Int{v: x.integer(intMul, index, Const(size))})
+	return at
+}
+
+func (x wasm) pin(at address) *value { return x.integer(intAdd, at.base, Const(at.offset)) }
+
+func (x wasm) loadInt(at address, bytes int, signed bool) *value {
+	if bytes == 8 {
+		return x.reload(scalar, at)
+	}
+	return x.load(scalar, fmt.Sprint("I64Load", 8*bytes, map[bool]string{false: "U", true: "S"}[signed]), at)
+}
+
+func (x wasm) storeInt(at address, bytes int, v *value) {
+	x.store(strings.TrimSuffix(fmt.Sprint("{1}; I64Store", 8*bytes), "64"), at, v)
+}
+
+func (wasm) prefetch(address) {}
+func (wasm) fence()           {}
+
+var wasmNames = map[laneOp]string{
+	add: "F32x4Add", sub: "F32x4Sub", mul: "F32x4Mul", div: "F32x4Div", sqrt: "F32x4Sqrt", floor: "F32x4Floor",
+	minimum: "F32x4Pmin", maximum: "F32x4Pmax", equal: "F32x4Eq", unequal: "F32x4Ne", less: "F32x4Lt", lessOrEqual: "F32x4Le",
+	and: "V128And", or: "V128Or", xor: "V128Xor", andNot: "V128Andnot",
+	addInt: "I32x4Add", subInt: "I32x4Sub", mulInt: "I32x4Mul", minInt: "I32x4MinS", maxInt: "I32x4MaxS",
+	equalInt: "I32x4Eq", greaterInt: "I32x4GtS", toFloat: "F32x4ConvertI32x4S", toInt: "I32x4TruncSatF32x4S",
+	shl: "I32x4Shl", shr: "I32x4ShrU", sar: "I32x4ShrS", swizzle: "I8x16Swizzle",
+}
+
+func (x wasm) constant4(w [4]uint32) *value {
+	return x.op(vector, pure, fmt.Sprintf("V128Const $0x%08x%08x, $0x%08x%08x", w[1], w[0], w[3], w[2]))
+}
+
+func (x wasm) lanewise4(op laneOp, o ...*value) *value {
+	switch {
+	case len(o) == 1:
+		return x.op(vector, pure, "{0}; "+wasmNames[op], o...)
+	case op == minimum || op == maximum: // These prefer their first operand.
+		return x.op(vector, pure, "{1}; {0}; "+wasmNames[op], o...)
+	}
+	return x.op(vector, pure, "{0}; {1}; "+wasmNames[op], o...)
+}
+
+func (x wasm) shift4(op laneOp, v *value, by int) *value {
+	return x.op(vector, pure, fmt.Sprintf("{0}; I32Const $%d; %s", by, wasmNames[op]), v)
+}
+
+func (x wasm) selected4(mask, yes, no *value) *value {
+	return x.op(vector, pure, "{1}; {2}; {0}; V128Bitselect", mask, yes, no)
+}
+
+func (wasm) signs() bool { return false }
+
+func (x wasm) bits(mask registers, lanes int) *value {
+	if lanes < Lanes {
+		return x.op(scalar, pure, "{0}; I32x4Bitmask; I64ExtendI32U", mask[0])
+	}
+	return x.op(scalar, pure, "{0}; I32x4Bitmask; {1}; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U", mask[0], mask[1])
+}
+
+// shuffle4 serves if one number, or one pair of them, is repeated or replaces another.
+func (x wasm) shuffle4(a, b *value, picks [4]int) *value {
+	sources := [...]*value{a, b}
+	shape, units, count := "F32x4", picks[:], 4
+	if picks[0]%2 == 0 && picks[1] == picks[0]+1 && picks[2]%2 == 0 && picks[3] == picks[2]+1 {
+		shape, units, count = "F64x2", []int{picks[0] / 2, picks[2] / 2}, 2
+	}
+	extract := func(operand, unit int) string {
+		return fmt.Sprintf("{%d}; %sExtractLane $0, $%d; %[2]s", operand, shape, unit%count)
+	}
+	repeated := true
+	var changed [2][]int
+	for i, unit := range units {
+		repeated = repeated && unit == units[0]
+		for source := range changed {
+			if unit != source*count+i {
+				changed[source] = append(changed[source], i)
+			}
+		}
+	}
+	if repeated {
+		return x.op(vector, pure, extract(0, units[0])+"Splat", sources[units[0]/count])
+	}
+	for source, at := range changed {
+		if len(at) == 1 {
+			unit := units[at[0]]
+			return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $%d", extract(1, unit), at[0]), sources[source], sources[unit/count])
+		}
+	}
+	return nil
+}
+
+func (x wasm) splat4(v *value) *value { return x.op(vector, pure, "{0}; I32WrapI64; I32x4Splat", v) }
+
+func (x wasm) lane4(v *value, lane int) *value {
+	return x.op(scalar, pure, fmt.Sprintf("{0}; I32x4ExtractLane $0, $%d; I64ExtendI32U", lane), v)
+}
+
+var wasmShapes = [...]string{1: "F32x4", 2: "F64x2"}
+
+func (x wasm) load4(at address, lanes int) *value {
+	if lanes == 4 {
+		return x.reload(vector, at)
+	}
+	return x.load(vector, wasmShapes[lanes][:3]+"Load", at, wasmShapes[lanes]+"Splat")
+}
+
+func (x wasm) insert4(v *value, lane int, at address) *value {
+	push, offset := x.place(at)
+	return x.op(vector, reads, fmt.Sprintf("{1}; %s; F32Load $%d; F32x4ReplaceLane $0, $%d", push, offset, lane), at.base, v)
+}
+
+func (x wasm) store4(at address, v *value, first, count int) {
+	if count == 4 {
+		x.spill(v, at)
+	} else {
+		x.store(fmt.Sprintf("{1}; %sExtractLane $0, $%d; %sStore", wasmShapes[count], first/count, wasmShapes[count][:3]), at, v)
+	}
+}
+
+func (x wasm) loadBytes(at address) registers {
+	wide := x.op(vector, pure, "{0}; I16x8ExtendLowI8x16U", x.load4(at, 2))
+	return registers{x.op(vector, pure, "{0}; I32x4ExtendLowI16x8U", wide), x.op(vector, pure, "{0}; I32x4ExtendHighI16x8U", wide)}
+}
+
+func (x wasm) storeBytes(at address, v registers) {
+	halved := x.op(vector, pure, "{0}; {1}; I16x8NarrowI32x4U", v[0], v[1])
+	x.store4(at, x.op(vector, pure, "{0}; {1}; I8x16NarrowI16x8U", halved, halved), 0, 2)
+}
