@@ -13,7 +13,7 @@ import (
 
 // Blender works out the worlds that show between the start of a step and now, with the store's
 // own kernels on a second set of columns. A mover is a node whose own transform is on its way.
-// Tiles with movers are composed for each blend, and all others only if they are asked for.
+// A tile is blended and composed when it is asked for; culling asks for all that have movers.
 // The store must be idle for every call but Jump.
 type Blender struct {
 	s       *Store
@@ -26,6 +26,7 @@ type Blender struct {
 	movers   []uint16   // by tile
 	unlinked bitset.Set // tiles with a node that inherits only part of its parent
 	pieces   []piece    // in the order of their slots
+	piecesOf uint64     // the version for which those were found
 
 	// shown has the store's structure, flags, pivots and bounds, and the rest of its own.
 	shown   kernel.Columns
@@ -39,10 +40,10 @@ type Blender struct {
 	open     []piece
 }
 
-// readiness says which of a tile's shown worlds are those of a version, and whether its boxes are.
+// readiness says how much of a shown tile is that of a version. Its locals are.
 type readiness struct {
 	version uint64
-	lanes   uint16
+	lanes   uint16 // whose worlds are
 	bounded bool
 }
 
@@ -64,7 +65,8 @@ func (b *Blender) Begin() {
 	b.catchUp()
 	b.step.begin(b.s)
 	b.blended.Clear()
-	if b.prepared = false; b.step.oversized {
+	b.prepared = false
+	if b.step.oversized {
 		b.compactStep()
 	}
 }
@@ -79,7 +81,8 @@ func (b *Blender) Jump(id slot.ID) {
 
 // Rearranged must be called for every node that may have been given another parent.
 func (b *Blender) Rearranged(id slot.ID) {
-	if b.step.fit(b.s); b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
+	b.step.fit(b.s)
+	if b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
 		b.step.reparented.Add(int(id))
 		b.step.exceptions = true
 		b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
@@ -107,7 +110,8 @@ func (b *Blender) Restore(from *Step) {
 func (b *Blender) Compact() {
 	b.catchUp()
 	// A reparented node starts from where its old ancestors were, which may be gone: they are kept until the next step.
-	if b.step.oversized = b.step.reparented.Next(0) >= 0; !b.step.oversized {
+	b.step.oversized = b.step.reparented.Next(0) >= 0
+	if !b.step.oversized {
 		b.compactStep()
 	}
 	b.shown, b.outer, b.prepared = kernel.Columns{}, nil, false
@@ -178,16 +182,23 @@ func (b *Blender) Prepare(t float32) bool {
 		b.t, b.prepared = t, true
 		b.version++
 		clear(b.worlds.known)
-		b.findPieces()
 	}
-	return len(b.pieces) > 0
+	return b.blended.Next(0) >= 0
 }
 
 // Version changes whenever the shown worlds may have.
 func (b *Blender) Version() uint64 { return b.version }
 
-// blendTile fills a tile of the shown locals, and reports whether it has movers.
-func (b *Blender) blendTile(tile int) bool {
+// blendTile makes a tile of the shown locals right, and returns its movers.
+func (b *Blender) blendTile(tile int) uint16 {
+	if b.ready[tile].version == b.version {
+		return b.movers[tile]
+	}
+	b.ready[tile] = readiness{version: b.version}
+	if !b.blended.Has(tile) {
+		b.movers[tile], b.shown.Local[tile] = 0, b.s.c.Local[tile]
+		return 0
+	}
 	s, from, fromTile := b.s, &b.step.start, tile
 	if !b.step.startsInPlace(s, tile) {
 		b.step.gather(&b.gathered, s, tile, &b.worlds)
@@ -198,12 +209,12 @@ func (b *Blender) blendTile(tile int) bool {
 	if b.movers[tile] == 0 && !b.step.anyReparented(s, tile) {
 		b.blended.Remove(tile)
 	}
-	return b.movers[tile] != 0
+	return b.movers[tile]
 }
 
 // ReadLocal sets m to the local matrix that shows in a slot.
 func (b *Blender) ReadLocal(m *affine.Matrix, at slot.Slot) {
-	if b.blended.Has(int(at >> 4)) {
+	if tile := int(at >> 4); b.blended.Has(tile) && b.blendTile(tile) != 0 {
 		b.shown.ReadLocal(m, at)
 	} else {
 		b.s.c.ReadLocal(m, at)
@@ -226,16 +237,15 @@ func (b *Blender) isComposed(tile int) bool {
 	return b.ready[tile].version == b.version && b.ready[tile].bounded
 }
 
-// compose makes the shown worlds and boxes of a few tiles. They, and all tiles before them, must be blended.
+// compose makes the shown worlds and boxes of a few tiles.
 func (b *Blender) compose(span kernel.Span) {
 	s := b.s
 	if first := s.Tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < s.Tree.End() {
 		b.composeAncestors(s.c.IDs[first])
 	}
 	for tile := span.Start; tile < span.End; tile++ {
-		if b.ready[tile] = (readiness{b.version, 1<<kernel.Lanes - 1, true}); !b.blended.Has(tile) {
-			b.shown.Local[tile] = s.c.Local[tile]
-		}
+		b.blendTile(tile)
+		b.ready[tile] = readiness{b.version, 1<<kernel.Lanes - 1, true}
 	}
 	s.kernel.Compose(&b.shown, []kernel.Slice{kernel.Slots(span)})
 	if s.boxes != nil {
@@ -256,16 +266,15 @@ func (b *Blender) composeAncestors(id slot.ID) {
 		path = append(path, c.Slots[id])
 	}
 	for _, at := range slices.Backward(path) {
-		if b.ReadLocal(&local, at); c.Depths[at] == 0 {
+		tile, lane := kernel.Locate(at)
+		b.blendTile(tile)
+		b.shown.ReadLocal(&local, at)
+		if c.Depths[at] == 0 {
 			world = local
 		} else {
 			kernel.Inherit(&world, &local, c.Flags[at])
 		}
-		tile, lane := kernel.Locate(at)
 		b.shown.World[tile].CopyFrom(lane, &world)
-		if b.ready[tile].version != b.version {
-			b.ready[tile] = readiness{version: b.version}
-		}
 		b.ready[tile].lanes |= 1 << lane
 	}
 	b.path = path
@@ -275,7 +284,7 @@ func (b *Blender) composeAncestors(id slot.ID) {
 func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
 	var done slot.Slot
 	for tile := b.blended.Next(0); tile >= 0; tile = b.blended.Next(max(tile+1, int(done>>4))) {
-		for movers := b.movers[tile]; movers != 0; movers &= movers - 1 {
+		for movers := b.blendTile(tile); movers != 0; movers &= movers - 1 {
 			if at := slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(movers)); at >= done {
 				_, done = b.s.Tree.Subtree(b.s.c.IDs[at])
 				visit(at, done)
@@ -286,6 +295,7 @@ func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
 
 // AddMovingTiles adds to a set every tile in which a shown world may differ from the stored one.
 func (b *Blender) AddMovingTiles(set *bitset.Set) {
+	b.findPieces()
 	for _, p := range b.pieces {
 		for tile := p.Tiles().Start; tile < p.Tiles().End; tile++ {
 			set.Add(tile)

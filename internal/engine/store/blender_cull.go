@@ -29,7 +29,10 @@ const (
 // the movers whose subtrees are still open. A node that does not follow its parent rigidly
 // counts as a mover if it lies beneath one.
 func (b *Blender) findPieces() {
-	b.pieces, b.open = b.pieces[:0], b.open[:0]
+	if b.piecesOf == b.version {
+		return
+	}
+	b.pieces, b.open, b.piecesOf = b.pieces[:0], b.open[:0], b.version
 	var run kernel.Span
 	for tile := 0; ; tile++ {
 		next := b.blended.Next(tile)
@@ -43,7 +46,8 @@ func (b *Blender) findPieces() {
 		if next < 0 {
 			break
 		}
-		if tile = next; (!b.blended.Has(tile) || !b.blendTile(tile)) && !b.unlinked.Has(tile) {
+		tile = next
+		if b.blendTile(tile) == 0 && !b.unlinked.Has(tile) {
 			continue
 		}
 		if tile != run.End {
@@ -75,7 +79,7 @@ func (b *Blender) endRun(run kernel.Span) {
 	}
 	for id := s.Tree.Parent(s.c.IDs[next]); id != slot.None && s.c.Slots[id] >= slots.Start; id = s.Tree.Parent(id) {
 		tile, lane := kernel.Locate(s.c.Slots[id])
-		if at := s.c.Slots[id]; b.blended.Has(tile) && b.movers[tile]>>lane&1 != 0 || s.c.Flags[at]&kernel.OwnLinear != 0 {
+		if at := s.c.Slots[id]; b.movers[tile]>>lane&1 != 0 || s.c.Flags[at]&kernel.OwnLinear != 0 {
 			_, end := s.Tree.Subtree(id)
 			b.open = append(b.open, piece{kernel.Slice{Start: at, End: end}, at})
 		}
@@ -102,6 +106,7 @@ func (b *Blender) listFollowers(start, end slot.Slot) {
 // Cull is [View.Cull] for the shown worlds, and composes the tiles that it lists. Loss is the
 // part of a coordinate that rounding may have changed on the way down the tree.
 func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect, loss float64) []kernel.Run {
+	b.findPieces()
 	v, before := View{b.s}, len(runs)
 	first := sort.Search(len(b.pieces), func(i int) bool { return b.pieces[i].End > slots.Start })
 	for _, p := range b.pieces[first:] {
@@ -110,7 +115,8 @@ func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rec
 		}
 		runs = v.Cull(runs, kernel.Slice{Start: slots.Start, End: p.Start}, region)
 		part := kernel.Slice{Start: max(p.Start, slots.Start), End: min(p.End, slots.End)}
-		switch slots.Start = part.End; {
+		slots.Start = part.End
+		switch {
 		case p.mover == composedPiece:
 			runs = b.cullComposed(runs, part, region)
 		case part.End-part.Start <= 2*kernel.Lanes:
@@ -153,7 +159,8 @@ func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
 			}
 			b.compose(span)
 		}
-		if run.Lanes &= b.s.drawn(&b.shown.WorldBoxes[tile], tile, region); run.Lanes != 0 {
+		run.Lanes &= b.s.drawn(&b.shown.WorldBoxes[tile], tile, region)
+		if run.Lanes != 0 {
 			runs[kept] = run
 			kept++
 		}
