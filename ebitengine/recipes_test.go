@@ -266,34 +266,33 @@ func scrollingDialog(s trial, g *scenegraph.Graph, scene *render.Scene, _ *ebite
 	assert.False(s, s.hasTextIn(image.Rect(18, 0, 140, 30)))
 }
 
-type sparks struct {
-	at     []affine.Vec
-	colors []color.RGBA // premultiplied
-}
+type sparks struct{ render.Pieces }
 
 func (s *sparks) Emit(_ scenegraph.Node, out *render.Emitter) {
 	if out.Drawing() { // They are not picked.
-		out.Quads(&render.Pieces{
-			Count: len(s.at), Positions: s.at, Colors: s.colors,
-			Bounds: []affine.Rect{box(-3, -3, 6, 6)}, Regions: []affine.Rect{out.Region()},
-		})
+		out.Quads(&s.Pieces)
 	}
 }
 
 func particles(s trial, g *scenegraph.Graph, scene *render.Scene, _ *ebitengine.Renderer) {
-	burst := &sparks{}
+	var places []affine.Vec
+	var colors []color.RGBA
 	for i := range 400 {
 		fade := uint8(255 - i/2)
-		burst.at, burst.colors = append(burst.at, vec(float32(i)/6, 0).Rotate(2.4*float32(i))), append(burst.colors, color.RGBA{fade, fade, fade, fade})
+		places, colors = append(places, vec(float32(i)/6, 0).Rotate(2.4*float32(i))), append(colors, color.RGBA{fade, fade, fade, fade})
 	}
 	fountain := s.ball(g.Root(), vec(80, 80), 0)
 	g.SetBounds(fountain, box(-70, -70, 140, 140)) // as far as they can fly
 	scene.SetBlendMode(fountain, render.BlendAdd)
-	scene.SetContent(fountain, burst)
+	scene.SetContent(fountain, &sparks{render.Pieces{
+		Count: len(places), Positions: places, Colors: colors, // premultiplied
+		Bounds: []affine.Rect{box(-3, -3, 6, 6)}, Regions: []affine.Rect{box(48, 0, 16, 16)}, // one for all
+	}})
 
 	s.shows(white, 80, 80)
 	assert.Equal(s, 1, s.Calls)
 	assert.Empty(s, scene.Pick(nil, s.camera, vec(80, 80), nil))
+	assert.Zero(s, s.steadyAllocations(func() {}))
 }
 
 type unseen struct{}

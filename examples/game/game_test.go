@@ -40,7 +40,7 @@ type player struct {
 	savePath string
 }
 
-var button, buttonColor = world.ButtonAt.Add(vec(12, 17)), color.RGBA{R: 0xf2, G: 0xbb, B: 0x45}
+var button, buttonColor = buttonAt.Add(vec(12, 17)), color.RGBA{R: 0xf2, G: 0xbb, B: 0x45}
 
 func newPlayer(t *testing.T, args ...string) player {
 	p := player{newScreen(t, world.Width, world.Height), filepath.Join(t.TempDir(), "new", "game.save")}
@@ -78,8 +78,8 @@ func TestTheGameIsPlayedInARealWindow(t *testing.T) {
 	first := p.awaitState("a step has run", func(w *world.World) bool { return w.Steps > 0 })
 	start, toScreen := first.Graph.Position(first.Hero), first.Camera.ToScreen
 	p.awaitColor("the hero's hat", toScreen(start.Add(vec(0, -56))), color.RGBA{R: 0x41, G: 0x73, B: 0xe0})
-	p.awaitColor("the sea of the minimap", world.MapAt.Add(vec(12, 12)), seaColor)
-	p.awaitColor("the health bar", world.StatusAt.Add(vec(270, 50)), color.RGBA{R: 0xff, G: 0x6b, B: 0x73})
+	p.awaitColor("the sea of the minimap", mapAt.Add(vec(12, 12)), seaColor)
+	p.awaitColor("the health bar", statusAt.Add(vec(270, 50)), color.RGBA{R: 0xff, G: 0x6b, B: 0x73})
 
 	body, lid, from, goal := vec(0, -8), vec(0, -31), world.Camp.Add(vec(170, 0)), world.Camp.Add(vec(0, 100))
 	held := color.RGBA{R: 0xe8, G: 0x85, B: 0x3a}
@@ -122,7 +122,7 @@ func TestTheGameIsPlayedInARealWindow(t *testing.T) {
 	p.awaitState("the hero is back", func(w *world.World) bool { return w.Graph.Position(w.Hero) == start && w.Enemies == 0 })
 }
 
-func TestADragonBonesHeroIsDrawnFromItsOwnAtlas(t *testing.T) {
+func TestADragonBonesHeroIsDrawnFromItsOwnAtlasAndSaved(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, sample.Figure()))
 	file, err := dragonbones.LoadFile(filepath.Join(dir, sample.FigureName))
@@ -141,10 +141,26 @@ func TestADragonBonesHeroIsDrawnFromItsOwnAtlas(t *testing.T) {
 	p.await("the commonest warm colour of the atlas shows where the hero stands", func() bool {
 		return count(p.picture(), image.Rect(-15, -96, 15, 0).Add(image.Pt(world.Width/2, world.Height/2)), commonest) > 50
 	})
+
+	// The file of -save holds that hero, and the game loads it again.
+	rig, err := file.Rig("")
+	require.NoError(t, err)
+	hero, err := world.HeroOf(rig)
+	require.NoError(t, err)
+	withCrowd, err := world.New(hero, 33).Save()
+	require.NoError(t, err)
+	_, err = world.Load(p.save(), world.Wizard)
+	require.ErrorContains(t, err, rig.Name())
+	require.NoError(t, os.WriteFile(p.savePath, withCrowd, 0o644))
+	p.do("key l")
+	p.awaitFrames()
+	loaded, err := world.Load(p.save(), hero)
+	require.NoError(t, err)
+	assert.Equal(t, 33, loaded.Enemies)
 }
 
 func TestBadArgumentsAreNamed(t *testing.T) {
-	assert.ErrorContains(t, run("", -1, ""), "enemies must be from 0 to 5000, not -1")
+	assert.ErrorContains(t, run("", -1, ""), "enemies must be from 0 to 50000, not -1")
 	assert.ErrorContains(t, run(filepath.Join(t.TempDir(), "missing_ske.json"), 0, ""), "missing_ske.json")
 }
 

@@ -26,17 +26,18 @@ func (g *game) load() error {
 	}
 	loaded, err := world.Load(data, g.hero)
 	if err == nil {
-		g.world = loaded
+		g.enter(loaded)
 	}
 	return err
 }
 
 // report says on the screen and in the log how saving or loading went.
-func (g *game) report(done string, err error) {
-	g.notice, g.noticeUntil = done, time.Now().Add(3*time.Second)
+func (g *game) report(notice string, err error) {
 	if err != nil {
-		g.notice = "Failed: " + err.Error()
+		notice = "Failed: " + err.Error()
 	}
-	at := g.world.Graph.Position(g.world.Hero)
-	log.Printf("%s (step %d, hero at %.0f %.0f, score %d, %d mushrooms)", g.notice, g.world.Steps, at.X, at.Y, g.world.Score, g.world.Enemies)
+	g.hud.notify(notice, 3*time.Second)
+	w := g.world
+	at := w.Graph.Position(w.Hero)
+	log.Printf("%s (step %d, hero at %.0f %.0f, score %d, %d mushrooms, armed %t)", notice, w.Steps, at.X, at.Y, w.Score, w.Enemies, w.Armed())
 }

@@ -130,5 +130,3 @@ func (s *screen) picture() *image.RGBA {
 	}
 	return picture
 }
-
-func vec(x, y float32) affine.Vec { return affine.Vec{X: x, Y: y} }

@@ -10,10 +10,12 @@ import (
 	"github.com/downhill/downhill/affine"
 )
 
+// Density is the number of pixels of the atlas to a unit of the world.
+const Density = 2
+
 const (
 	atlasWidth = 2000
-	density    = 2 // pixels of the atlas to a unit of the world
-	margin     = 2 // pixels that are painted around each sprite, for the filter to read
+	margin     = 2 // pixels around each sprite. Saved games hold regions, so the layout must stay.
 )
 
 // Sprite is one picture.
@@ -45,13 +47,13 @@ var (
 
 // sprite finds a place in the atlas for a picture of some coats, from back to front.
 func sprite(left, top, right, bottom float32, coats ...coat) Sprite {
-	width, height := int((right-left)*density)+2*margin, int((bottom-top)*density)+2*margin
+	width, height := int((right-left)*Density)+2*margin, int((bottom-top)*Density)+2*margin
 	if shelf.X+width > atlasWidth {
 		shelf = image.Pt(0, atlasHeight)
 	}
 	corner := affine.Vec{X: float32(shelf.X + margin), Y: float32(shelf.Y + margin)}
 	bounds := affine.Rect{Min: affine.Vec{X: left, Y: top}, Max: affine.Vec{X: right, Y: bottom}}
-	s := Sprite{bounds, affine.Rect{Min: corner, Max: corner.Add(bounds.Size().Mul(density))}}
+	s := Sprite{bounds, affine.Rect{Min: corner, Max: corner.Add(bounds.Size().Mul(Density))}}
 	shelf.X, atlasHeight = shelf.X+width, max(atlasHeight, shelf.Y+height)
 	paintings = append(paintings, painting{s, coats})
 	return s
@@ -64,7 +66,7 @@ func Atlas() *image.RGBA {
 		corner, size := p.Region.Min, p.Region.Size()
 		for row := -margin; row < int(size.Y)+margin; row++ {
 			for column := -margin; column < int(size.X)+margin; column++ {
-				x, y := float64(p.Bounds.Min.X)+(float64(column)+0.5)/density, float64(p.Bounds.Min.Y)+(float64(row)+0.5)/density
+				x, y := float64(p.Bounds.Min.X)+(float64(column)+0.5)/Density, float64(p.Bounds.Min.Y)+(float64(row)+0.5)/Density
 				atlas.SetRGBA(int(corner.X)+column, int(corner.Y)+row, p.colorAt(x, y))
 			}
 		}

@@ -98,16 +98,10 @@ func mushroomCap(color uint32) Sprite {
 		fill(cream, disc(-6, -7, 3), disc(4, -9.5, 2.2), disc(8.5, -4, 2)))
 }
 
-// The HUD, whose parts have their origin at the top left, and the minimap's marks.
+// The HUD's boxes, which are stretched from their middles, and the minimap's mark.
 var (
-	Status   = panel(300, 150)
-	Keys     = panel(930, 34)
-	MapFrame = sprite(0, 0, 196, 196, fill(0x2b3049ff, box(0, 0, 196, 196, 10)), fill(0x3aa9c9ff, box(8, 8, 188, 188, 0)))
-	Button   = sprite(0, 0, 196, 38, fill(0xb07a22ff, box(0, 4, 196, 38, 10)), fill(0xf2bb45ff, box(0, 0, 196, 34, 10)))
-	Bar      = sprite(0, 0, 268, 12, fill(white, box(0, 0, 268, 12, 6)))
-	Dot      = sprite(-2, -2, 2, 2, fill(white, disc(0, 0, 1.8)))
+	Panel  = sprite(0, 0, 24, 24, fill(0x2b3049ff, box(0, 0, 24, 24, 10)))
+	Button = sprite(0, 0, 24, 32, fill(0xb07a22ff, box(0, 4, 24, 32, 10)), fill(0xf2bb45ff, box(0, 0, 24, 28, 10)))
+	Bar    = sprite(0, 0, 14, 12, fill(white, box(0, 0, 14, 12, 6)))
+	Dot    = sprite(-2, -2, 2, 2, fill(white, disc(0, 0, 1.8)))
 )
-
-func panel(width, height float32) Sprite {
-	return sprite(0, 0, width, height, fill(0x2b3049ff, box(0, 0, float64(width), float64(height), 10)))
-}

@@ -121,7 +121,7 @@ func (b tab) mouse(event input.DispatchMouseEventParams) {
 
 // evaluate returns the value of some JavaScript, which must be text.
 func (b tab) evaluate(script string) string {
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script, awaitPromise))
 	require.NoError(b, err)
 	return text
 }
@@ -135,3 +135,9 @@ func (b tab) leftButton(change input.DispatchMouseEventType, x, y float64) {
 }
 
 const press, move, release = input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseMoved, input.DispatchMouseEventTypeMouseReleased
+
+func awaitPromise(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }
+
+func (b tab) awaitFrames() {
+	b.evaluate(`new Promise(done => { let left = 4; (function next() { left-- ? requestAnimationFrame(next) : done("") })() })`)
+}

@@ -3,15 +3,13 @@ package world
 import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/examples/game/art"
-	"github.com/downhill/downhill/pointer"
-	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
 	"github.com/downhill/downhill/tick"
 )
 
 // MaxEnemies is the most that a game can have. Each is in every snapshot of the history.
-const MaxEnemies = 5000
+const MaxEnemies = 50_000
 
 const heroSpeed, enemySpeed, sparkSpeed = 210, 42, 900 // in a second
 
@@ -34,7 +32,7 @@ type actor struct {
 	Hit      bool
 	Timer    float32
 	Velocity affine.Vec
-	Push     affine.Vec // how far collisions move it in this step
+	Push     affine.Vec // how far collisions move it in this step; for a new spark, the way from the hero's middle to it
 }
 
 // The layers of collision, and which meet.
@@ -54,13 +52,19 @@ var filters = map[spatial.Layers]spatial.Filter{
 	sparks:  {Layer: sparks},
 }
 
+var bodyCenter = vec(0, -6)
+
 func (w *World) addBody(n scenegraph.Node, layer spatial.Layers, radius float32) {
 	w.bodies.Set(n, filters[layer])
-	w.bodies.SetShape(n, spatial.Circle(vec(0, -6), radius))
+	w.bodies.SetShape(n, spatial.Circle(bodyCenter, radius))
 }
 
-// wire gives every node its code, which a saved game does not hold.
+// wire gives the nodes their code and their tiles, which a saved game does not hold.
 func (w *World) wire() {
+	for i, n := range w.Backdrop {
+		w.Scene.SetContent(n, backdrop[i].tiles)
+	}
+	w.loop.Set(w.Crowd, tick.Func(w.tickCrowd))
 	for n := range w.actors.All() {
 		w.wireActor(n)
 	}
@@ -71,22 +75,17 @@ func (w *World) wireActor(n scenegraph.Node) {
 	switch w.actors.Get(n).Kind {
 	case player:
 		w.loop.Set(n, tick.Func(w.tickHero))
-	case enemy:
-		w.loop.Set(n, tick.Func(w.tickEnemy))
-		w.highlightOnHover(n)
 	case spark:
 		w.loop.Set(n, tick.Func(w.tickSpark))
 	case puff:
 		w.loop.Set(n, tick.Func(w.tickPuff))
 	case crate:
-		w.loop.Set(n, tick.Func(w.tickCrate))
-		w.highlightOnHover(n)
-		w.Router.On(n, pointer.Press|pointer.Drag|pointer.Release, w.dragCrate)
+		HighlightOnHover(w.Router, w.Scene, n)
 	case flame:
 		w.loop.Set(n, tick.Func(func(n scenegraph.Node, _ float32) { w.Graph.SetSkew(n, w.wave(40)/8) }))
 	case drifter:
 		w.loop.Set(n, tick.Func(func(n scenegraph.Node, _ float32) { w.Graph.SetPosition(n, vec(w.wave(60*Rate), 0).Mul(150)) }))
-	case scenery:
+	case scenery, enemy:
 	}
 }
 
@@ -107,24 +106,50 @@ func (w *World) collide() {
 	w.actors.Ref(w.Hero).Push = w.bodies.Slide(w.Hero, w.input.Walk.Normalize().Mul(heroSpeed*dt), solids)
 	for n := range w.Graph.Children(w.Shots) {
 		if shot := w.actors.Ref(n); shot.Kind == spark {
-			w.impacts = w.bodies.Sweep(w.impacts[:0], n, shot.Velocity.Mul(dt), solids|enemies)
-			if shot.Hit = len(w.impacts) > 0; shot.Hit {
-				w.actors.Ref(w.impacts[0].Node).Hit = true
-			}
+			w.strike(n, shot)
 		}
 	}
 }
 
+// strike marks a spark as hit, with the first thing in its way.
+func (w *World) strike(n scenegraph.Node, shot *actor) {
+	if reach := shot.Push; reach != (affine.Vec{}) { // The wand reaches past a mushroom that touches the hero.
+		shot.Push = affine.Vec{}
+		w.hits = w.bodies.Ray(w.hits[:0], w.Graph.Position(n).Sub(reach), reach, reach.Len(), enemies)
+		if len(w.hits) > 0 {
+			shot.Hit, w.actors.Ref(w.hits[0].Node).Hit = true, true
+			return
+		}
+	}
+	w.impacts = w.bodies.Sweep(w.impacts[:0], n, shot.Velocity.Mul(dt), solids|enemies)
+	if len(w.impacts) > 0 {
+		shot.Hit, w.actors.Ref(w.impacts[0].Node).Hit = true, true
+	}
+}
+
+// addCrowd adds the parent of all mushrooms.
+func (w *World) addCrowd() {
+	w.Crowd = w.add(w.Things, affine.Vec{})
+	w.Scene.SetSortThrough(w.Crowd, true) // so that they walk among the trees
+	w.Scene.SetGroups(w.Crowd, closeUp)
+}
+
+// addEnemies adds figures, each of which is one node.
 func (w *World) addEnemies(count int) {
 	for range count {
-		n := w.add(w.Things, w.anyMeadow(campRadius+30))
+		n := w.animator.Spawn(mushrooms[w.random.IntN(len(mushrooms))], w.Crowd)
+		w.Graph.SetPosition(n, w.anyMeadow(campRadius+30))
 		w.actors.Set(n, actor{Kind: enemy})
 		w.addBody(n, enemies, 13)
-		figure := w.addFigure(n, mushrooms[w.random.IntN(len(mushrooms))], render.Tint{R: 0.85, G: 0.25, B: 0.25}, 7)
-		must(w.animator.Play(figure, "walk", 0))
-		w.animator.Seek(figure, w.between(0, 1))
-		w.wireActor(n)
+		must(w.animator.Play(n, "walk", 0))
+		w.animator.Seek(n, w.between(0, 1))
 		w.Enemies++
+	}
+}
+
+func (w *World) tickCrowd(crowd scenegraph.Node, dt float32) {
+	for n := range w.Graph.Children(crowd) {
+		w.tickEnemy(n, dt)
 	}
 }
 
@@ -139,13 +164,14 @@ func (w *World) tickEnemy(n scenegraph.Node, dt float32) {
 		w.Score++
 		return
 	}
-	if a.Timer -= dt; a.Timer <= 0 {
+	a.Timer -= dt
+	if a.Timer <= 0 {
 		heading := w.anyDirection()
 		if toHero := g.Position(w.Hero).Sub(at); toHero.Len() < 330 {
 			heading = heading.Add(toHero.Normalize().Mul(1.5)).Normalize()
 		}
 		a.Timer, a.Velocity = w.between(0.5, 2), heading.Mul(enemySpeed)
-		g.SetScale(g.FirstChild(n), vec(side(heading), 1))
+		g.SetScale(n, vec(side(heading), 1))
 	}
 	if next := at.Add(a.Velocity.Mul(dt)).Add(a.Push); groundAt(next) != sea {
 		g.SetPosition(n, next)
@@ -177,7 +203,8 @@ func (w *World) addModels() {
 func (w *World) tickSpark(n scenegraph.Node, dt float32) {
 	a := w.actors.Ref(n)
 	w.Graph.SetPosition(n, w.Graph.Position(n).Add(a.Velocity.Mul(dt)))
-	if a.Timer -= dt; a.Timer <= 0 || a.Hit {
+	a.Timer -= dt
+	if a.Timer <= 0 || a.Hit {
 		w.Graph.Remove(n)
 	}
 }
@@ -186,14 +213,9 @@ func (w *World) tickPuff(n scenegraph.Node, dt float32) {
 	a := w.actors.Ref(n)
 	a.Timer += float32(3 * dt)
 	w.Graph.SetScale(n, vec(0.5+a.Timer, 0.5+a.Timer))
-	if w.Scene.SetAlpha(n, min(1, 2*(1-a.Timer))); a.Timer >= 1 {
+	w.Scene.SetAlpha(n, min(1, 2*(1-a.Timer)))
+	if a.Timer >= 1 {
 		w.Graph.Remove(n)
-	}
-}
-
-func (w *World) tickCrate(n scenegraph.Node, _ float32) {
-	if n == w.input.Held && groundAt(w.input.HeldAt) != sea {
-		w.Graph.SetPosition(n, w.input.HeldAt)
 	}
 }
 

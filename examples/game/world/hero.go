@@ -21,24 +21,14 @@ const heroHeight = 80
 
 var start, wandTip = Camp.Add(vec(-50, 20)), vec(27, 0)
 
-// addFigure gives an actor its two looks: a rig as its first child, and a dot for the minimap.
-func (w *World) addFigure(n scenegraph.Node, rig *anim.Rig, dotColor render.Tint, dotScale float32) scenegraph.Node {
-	figure, dot := w.animator.Spawn(rig, n), w.addSprite(n, affine.Vec{}, art.Dot)
-	w.Scene.SetGroups(figure, closeUp)
-	w.Scene.SetGroups(dot, onMinimap)
-	w.Scene.SetTint(dot, dotColor)
-	w.Graph.SetScale(dot, vec(dotScale, dotScale))
-	return figure
-}
-
 func (w *World) addHero() {
 	g := w.Graph
 	w.Hero, w.Eye, w.Sight = w.add(w.Things, start), w.add(g.Root(), start), w.addSprite(w.Shots, start, art.Sight)
 	w.actors.Set(w.Hero, actor{Kind: player})
 	w.addBody(w.Hero, heroes, 12)
-	figure := w.addFigure(w.Hero, w.hero.Rig, render.Tint{R: 0.1, G: 0.3, B: 1}, 50)
+	w.Scene.SetGroups(w.Hero, closeUp)
+	figure := w.animator.Spawn(w.hero.Rig, w.Hero)
 	g.SetPivot(figure, w.hero.Feet)
-	w.Scene.SetLayer(g.LastChild(w.Hero), 1)
 	if w.hero.Arm != "" {
 		must(w.animator.Aim(w.animator.Bone(figure, w.hero.Arm), w.Sight, anim.Aim{}))
 	}
@@ -58,17 +48,16 @@ func (w *World) tickHero(n scenegraph.Node, dt float32) {
 			at = at.Add(move)
 		}
 	}
-	if w.Health = min(1, w.Health+dt/20); a.Hit {
-		w.Health -= dt / 4
-		w.Scene.SetTint(figure, render.Tint{R: 1, G: 0.6, B: 0.6})
-	} else {
-		w.Scene.SetTint(figure, white)
+	w.Health = min(1, w.Health+dt/20)
+	tint := white
+	if a.Hit {
+		w.Health, tint, a.Hit = w.Health-dt/4, render.Tint{R: 1, G: 0.6, B: 0.6}, false
 	}
-	if a.Hit = false; w.Health <= 0 {
-		at, w.Health, w.Score = start, 1, 0
+	w.Scene.SetTint(figure, tint)
+	if w.Health <= 0 {
+		at, w.Health, w.Score, w.Deaths = start, 1, 0, w.Deaths+1
 		w.Scene.Teleport(n)
 	}
-	w.Scene.SetClip(w.HealthBar, affine.Rect{Max: vec(w.Health*art.Bar.Bounds.Max.X, art.Bar.Bounds.Max.Y)})
 	g.SetPosition(n, at)
 	g.SetPosition(w.Eye, g.Position(w.Eye).Lerp(at, 0.1))
 	g.SetPosition(w.Sight, in.Aim)
@@ -84,7 +73,8 @@ func (w *World) tickHero(n scenegraph.Node, dt float32) {
 	if in.Use {
 		w.dropOrPickUp(figure, at)
 	}
-	if w.Reload -= dt; w.Armed() {
+	w.Reload -= dt
+	if w.Armed() {
 		w.wield()
 	}
 }
@@ -118,6 +108,7 @@ func (w *World) wield() {
 	angle := w.input.Aim.Sub(g.WorldPosition(w.Wand)).Angle() + w.between(-0.09, 0.09)
 	shot := g.Clone(w.SparkModel, w.Shots, nil)
 	g.SetPose(shot, affine.Pose{Position: from, Rotation: angle, Scale: vec(1, 1)})
-	w.actors.Ref(shot).Velocity = vec(sparkSpeed, 0).Rotate(angle)
+	a := w.actors.Ref(shot)
+	a.Velocity, a.Push = vec(sparkSpeed, 0).Rotate(angle), from.Sub(g.Position(w.Hero).Add(bodyCenter))
 	w.Reload = 0.06
 }

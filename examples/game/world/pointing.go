@@ -1,75 +1,84 @@
 package world
 
 import (
+	"math"
+	"slices"
+
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/examples/game/art"
 	"github.com/downhill/downhill/pointer"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// pointing is what the pointers have asked for. Handlers only note it, and a step does it,
-// since a rewind replays steps and not events.
-type pointing struct {
-	Input
-	cursor, grip affine.Vec
-	pressed      bool // Fire and Held last until a step has seen them, and then while this is set.
+// press is a button that has gone down. Handlers only note it, and a step acts on it, since a
+// rewind replays steps and not events. It lasts until it is over and a step has seen it.
+type press struct {
+	pointer  pointer.ID
+	button   pointer.Buttons
+	target   scenegraph.Node // a crate to carry, or the root, to fire
+	at, grip affine.Vec      // on the screen, and on the target
+	over     bool
 }
 
 // Point sends the pointers' events, and keeps what they ask for until [World.TakeInput].
 func (w *World) Point(pointers []pointer.State) {
-	w.Router.Update(pointers, w.Camera)
-	for _, p := range pointers {
-		w.pointing.cursor = p.At
+	camera := w.Camera
+	camera.Without = closeUp // Only crates can be hit, so the crowd need not be asked.
+	w.Router.Update(pointers, camera)
+	for _, state := range pointers {
+		w.cursor = state.At
+	}
+	// A rewind sends the ends of old presses too, so the pointers themselves say which go on.
+	for i := range w.presses {
+		p, down := &w.presses[i], false
+		for _, state := range pointers {
+			if state.ID == p.pointer && !p.over {
+				p.at, down = state.At, state.Buttons&p.button != 0
+			}
+		}
+		p.over = !down
 	}
 }
 
-// TakeInput returns the pointers' part of the next step's input.
+// TakeInput returns the pointers' part of the next step's input. The oldest press of each kind counts.
 func (w *World) TakeInput() Input {
-	p := &w.pointing
-	input := p.Input
-	input.Aim = w.Camera.ToWorld(p.cursor)
-	if p.Summon = false; !p.pressed {
-		p.Fire, p.Held = false, scenegraph.Node{}
+	input := Input{Aim: w.Camera.ToWorld(w.cursor)}
+	for _, p := range slices.Backward(w.presses) {
+		if at := w.Camera.ToWorld(p.at); p.target == w.Graph.Root() {
+			input.Fire, input.Aim = true, at
+		} else {
+			input.Held, input.HeldAt = p.target, at.Sub(p.grip)
+		}
 	}
+	w.presses = slices.DeleteFunc(w.presses, func(p press) bool { return p.over })
 	return input
 }
 
 // wirePointers sets the handlers that are no actor's.
 func (w *World) wirePointers() {
-	r, p := w.Router, &w.pointing
-	p.cursor = vec(Width, Height/2)
-	r.SetPassThrough(w.Shots, true)
-	r.SetHitTest(func(hit render.Hit) bool { return w.Scene.Style(hit.Node).Region != art.Cloud.Region })
-	r.On(w.Graph.Root(), pointer.Press|pointer.Release, func(e *pointer.Event) {
-		p.pressed = e.Kind == pointer.Press
-		p.Fire = p.Fire || p.pressed
+	r, root := w.Router, w.Graph.Root()
+	r.SetHitTest(func(hit render.Hit) bool { return w.actors.Get(hit.Node).Kind == crate })
+	r.On(root, pointer.Press, func(e *pointer.Event) {
+		w.presses = slices.DeleteFunc(w.presses, func(p press) bool { return p.pointer == e.Pointer && p.button == e.Button })
+		w.presses = append(w.presses, press{e.Pointer, e.Button, e.Target, e.Screen, e.World.Sub(w.Graph.Position(e.Target)), false})
 	})
-	r.On(w.Graph.Root(), pointer.Wheel, func(e *pointer.Event) {
-		notch := min(max(e.Delta.Y, -1), 1)
-		w.Camera.Zoom = min(max(w.Camera.Zoom*(1+notch/10), 0.5), 2)
-	})
-	r.On(w.Panels, pointer.Press, (*pointer.Event).Stop)
-	w.highlightOnHover(w.Button)
-	r.On(w.Button, pointer.Click, func(*pointer.Event) { p.Summon = true })
-}
-
-func (w *World) highlightOnHover(n scenegraph.Node) {
-	w.Scene.SetTint(n, white) // It may have been saved with the mouse over it.
-	w.Router.On(n, pointer.Enter|pointer.Leave, func(e *pointer.Event) {
-		if e.Kind == pointer.Enter {
-			w.Scene.SetTint(n, render.Tint{R: 1, G: 0.75, B: 0.55})
-		} else {
-			w.Scene.SetTint(n, white)
-		}
+	r.On(root, pointer.Wheel, func(e *pointer.Event) {
+		w.Camera.Zoom = min(max(w.Camera.Zoom*float32(math.Pow(1.1, float64(e.Delta.Y))), 0.5), 2)
 	})
 }
 
-func (w *World) dragCrate(e *pointer.Event) {
-	p := &w.pointing
-	if e.Kind == pointer.Press {
-		p.Held, p.grip = e.Node, e.Local
+var white = render.Tint{R: 1, G: 1, B: 1}
+
+// HighlightOnHover tints a node while a pointer is over it.
+func HighlightOnHover(router *pointer.Router, scene *render.Scene, n scenegraph.Node) {
+	scene.SetTint(n, white) // It may have been saved with the mouse over it.
+	router.On(n, pointer.Enter, func(*pointer.Event) { scene.SetTint(n, render.Tint{R: 1, G: 0.75, B: 0.55}) })
+	router.On(n, pointer.Leave, func(*pointer.Event) { scene.SetTint(n, white) })
+}
+
+// carry puts the crate that is held where the input wants it.
+func (w *World) carry(input Input) {
+	if w.Graph.Alive(input.Held) && groundAt(input.HeldAt) != sea {
+		w.Graph.SetPosition(input.Held, input.HeldAt)
 	}
-	p.HeldAt, p.pressed = e.World.Sub(p.grip), e.Kind != pointer.Release
-	e.Stop()
 }

@@ -16,6 +16,7 @@ import (
 type header struct {
 	State State
 	Parts Parts
+	Zoom  float32
 }
 
 // Save returns the game as bytes. Handles stay valid, so each system saves its own part.
@@ -24,7 +25,7 @@ func (w *World) Save() ([]byte, error) {
 	out, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // Only a wrong level fails.
 	err := errors.Join(
 		scenegraph.Save(out, w.Graph),
-		gob.NewEncoder(out).Encode(&header{w.State, w.Parts}),
+		gob.NewEncoder(out).Encode(&header{w.State, w.Parts, w.Camera.Zoom}),
 		w.Scene.Save(out),
 		w.bodies.Save(out),
 		w.animator.Save(out),
@@ -55,7 +56,7 @@ func Load(data []byte, hero Hero) (*World, error) {
 		return nil, err
 	}
 	w := attachTo(g, hero)
-	var h header
+	h := header{Zoom: w.Camera.Zoom}
 	for _, load := range []func(io.Reader) error{
 		func(in io.Reader) error { return gob.NewDecoder(in).Decode(&h) },
 		w.Scene.Load,
@@ -74,7 +75,10 @@ func Load(data []byte, hero Hero) (*World, error) {
 			return nil, err
 		}
 	}
-	w.State, w.Parts = h.State, h.Parts
+	w.State, w.Parts, w.Camera.Zoom = h.State, h.Parts, h.Zoom
+	if w.Crowd == (scenegraph.Node{}) {
+		w.upgrade()
+	}
 	w.wire()
 	return w, nil
 }

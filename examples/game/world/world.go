@@ -37,14 +37,15 @@ type Input struct {
 
 // State is what belongs to no one node.
 type State struct {
-	Steps, Score, Enemies int
-	Health, Reload        float32
-	Random                rand.PCG
+	Steps, Score, Enemies, Deaths int
+	Health, Reload                float32
+	Random                        rand.PCG
 }
 
 // Parts are the nodes that the code refers to.
 type Parts struct {
-	Things, Shots, Hero, Wand, Sight, Eye, Panels, HealthBar, Button scenegraph.Node
+	Things, Crowd, Shots, Hero, Wand, Sight, Eye scenegraph.Node
+	Backdrop                                     [len(backdrop)]scenegraph.Node
 	// These are detached, and cloned when one is needed.
 	SparkModel, PuffModel scenegraph.Node
 }
@@ -61,9 +62,10 @@ type World struct {
 
 	// What follows is the player's view, and does not roll back.
 
-	Camera            render.Camera
-	View, MinimapView render.Mesh
-	pointing          pointing
+	Camera  render.Camera
+	View    render.Mesh
+	cursor  affine.Vec
+	presses []press
 
 	hero     Hero
 	history  *tick.History[Input]
@@ -74,6 +76,7 @@ type World struct {
 	random   *rand.Rand
 	input    Input
 	impacts  []spatial.Impact
+	hits     []spatial.Hit
 }
 
 // New returns a game at its start.
@@ -82,8 +85,8 @@ func New(hero Hero, enemies int) *World {
 	w.Health = 1
 	w.addIsland()
 	w.addHero()
+	w.addCrowd()
 	w.addEnemies(enemies)
-	w.addHUD()
 	w.wire()
 	return w
 }
@@ -95,7 +98,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 		Graph: g, Scene: scene, Router: pointer.NewRouter(g, scene), Camera: render.NewCamera(Width, Height), hero: hero,
 		loop: tick.NewLoop(g), bodies: spatial.NewIndex(g), animator: anim.NewAnimator(g, scene), actors: scenegraph.NewColumn[actor](g),
 	}
-	w.Camera.Zoom, w.Camera.Without = 1.2, onMinimap
+	w.Camera.Zoom, w.cursor = 1.2, vec(Width, Height/2)
 	w.random = rand.New(&w.Random)
 	w.history = tick.NewHistory(g, 5*Rate, Rate/2, w.step)
 	scenegraph.Attach(g, scenegraph.System[State]{
@@ -109,7 +112,12 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 func (w *World) Step(input Input) { w.history.Step(input) }
 
 // Rewind takes back so many steps, of the last five seconds, and returns how many it could.
-func (w *World) Rewind(steps int) int { return w.history.Rewind(steps) }
+// A crate that is held stays under its pointer.
+func (w *World) Rewind(steps int) int {
+	steps = w.history.Rewind(steps)
+	w.carry(w.TakeInput())
+	return steps
+}
 
 func (w *World) step(input Input) {
 	w.Scene.BeginStep()
@@ -120,17 +128,17 @@ func (w *World) step(input Input) {
 	if input.Summon {
 		w.addEnemies(min(500, MaxEnemies-w.Enemies))
 	}
+	w.carry(input)
 	w.loop.Tick(dt)
 	w.animator.Advance(dt)
 	w.Stats = w.Graph.Update()
 }
 
-// Look fills View and MinimapView with the world as it is part of the way through the last step.
+// Look fills View with the world as it is part of the way through the last step.
 func (w *World) Look(blend float32) {
 	w.Scene.SetBlend(blend)
 	w.Scene.Follow(&w.Camera, w.Eye)
 	w.Scene.Quads(&w.View, w.Camera)
-	w.Scene.Quads(&w.MinimapView, minimap)
 }
 
 // add adds a node that shows nothing.

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"flag"
+	"os"
 	"runtime"
 	"slices"
 	"testing"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/dragonbones"
+	"github.com/downhill/downhill/examples/game/art"
 	"github.com/downhill/downhill/internal/lab/sample"
 	"github.com/downhill/downhill/pointer"
 	"github.com/downhill/downhill/render"
@@ -87,8 +90,10 @@ func TestARewindTakesBackNewMushroomsAndADroppedWand(t *testing.T) {
 func TestALoadedGameGoesOnAsTheSavedOneDoes(t *testing.T) {
 	w := New(Wizard, 500)
 	play(w, 150)
-	w.Point([]pointer.State{{At: ButtonAt.Add(vec(5, 5))}})
-	require.NotEqual(t, white, w.Scene.Style(w.Button).Tint)
+	w.Look(1)
+	w.Point([]pointer.State{{At: vec(640, 360), Wheel: vec(0, -9)}})
+	w.Point([]pointer.State{{At: w.Camera.ToScreen(Camp.Add(crateA))}})
+	require.NotEqual(t, white, w.Scene.Style(w.Router.Hovered(0)).Tint)
 	data, err := w.Save()
 	require.NoError(t, err)
 	loaded, err := Load(data, Wizard)
@@ -128,20 +133,42 @@ func TestTheWandPointsAtTheAimOnEitherSide(t *testing.T) {
 	}
 }
 
-func TestAQuickDragMovesACrateAndFiresNothing(t *testing.T) {
-	w := New(Wizard, 0)
-	w.Step(Input{})
-	w.Look(1)
-	from := w.Camera.ToScreen(Camp.Add(vec(170, -10)))
-	to := from.Add(vec(0, 50).Mul(w.Camera.Zoom))
-	w.Point([]pointer.State{{At: from, Buttons: pointer.Primary}})
-	box := w.Router.Hovered(0)
-	w.Point([]pointer.State{{At: to}})
-	input := w.TakeInput()
-	w.Step(input)
-	assert.False(t, input.Fire)
-	assert.InDelta(t, 0, w.Graph.Position(box).Distance(Camp.Add(vec(170, 50))), 0.01)
-	assert.Equal(t, scenegraph.Node{}, w.TakeInput().Held)
+func TestAMushroomThatTouchesTheHeroCanBeShot(t *testing.T) {
+	for turn := range 8 {
+		w := New(Wizard, 1)
+		w.Step(Input{Use: true})
+		hero, mushroom := Camp.Add(vec(-170, -20)), w.Graph.FirstChild(w.Crowd)
+		at := hero.Add(vec(24, 0).Rotate(float32(turn) * 0.7854))
+		w.Graph.SetPosition(w.Hero, hero)
+		for step := range 4 {
+			w.Graph.SetPosition(mushroom, at)
+			w.Step(Input{Aim: at.Add(vec(0, -14)), Fire: step == 1})
+		}
+		assert.Equal(t, 1, w.Score, "at %v", at.Sub(hero))
+	}
+}
+
+func TestAGameOfTheFirstVersionOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.save")
+	require.NoError(t, err)
+	w, err := Load(data, Wizard)
+	require.NoError(t, err)
+	assert.Equal(t, []int{500, 9, 60}, []int{w.Steps, w.Score, w.Enemies})
+	assert.Len(t, slices.Collect(w.Graph.Children(w.Crowd)), 60)
+	assert.Equal(t, vec(1225.7893, 3386.1646), w.Graph.Position(w.Hero))
+	assert.True(t, w.Armed())
+	assert.Equal(t, art.Wand.Region, w.Scene.Style(w.Wand).Region, "the atlas has been rearranged")
+	assert.Equal(t, art.Sight.Region, w.Scene.Style(w.Sight).Region, "the atlas has been rearranged")
+	assert.Greater(t, len(outcomeOf(w).picture), 1400)
+
+	data, err = w.Save()
+	require.NoError(t, err)
+	again, err := Load(data, Wizard)
+	require.NoError(t, err)
+	play(w, 300)
+	play(again, 300)
+	assert.Greater(t, w.Score, 9)
+	requireOutcome(t, outcomeOf(w), again)
 }
 
 func TestADragonBonesFigureCanBeTheHero(t *testing.T) {
@@ -168,16 +195,36 @@ func TestADragonBonesFigureCanBeTheHero(t *testing.T) {
 	assert.ErrorContains(t, err, rig.Name())
 }
 
-// frame is all that the game does in a frame, but for Ebitengine's drawing and input.
-func frame(w *World) {
+// window does all that the game does in a frame, but for the HUD's text and Ebitengine's drawing and input.
+type window struct {
+	*World
+	hud     *render.Scene
+	minimap render.Mesh
+}
+
+func newWindow(enemies int) *window {
+	g := scenegraph.New()
+	w := &window{World: New(Wizard, enemies), hud: render.NewScene(g)}
+	dots := g.Add(g.Root(), affine.Identity())
+	g.SetBounds(dots, MapCamera.Viewport)
+	w.hud.SetContent(dots, &Dots{World: w.World})
+	return w
+}
+
+func (w *window) draw(blend float32) {
+	w.Look(blend)
+	w.hud.Quads(&w.minimap, render.NewCamera(Width, Height))
+}
+
+func frame(w *window) {
 	w.Point([]pointer.State{{At: vec(700, 300)}})
-	w.Step(script(w))
-	w.Look(0.5)
+	w.Step(script(w.World))
+	w.draw(0.5)
 }
 
 // warmedUp returns a game whose history is full, and whose buffers have grown.
-func warmedUp(enemies int) *World {
-	w := New(Wizard, enemies)
+func warmedUp(enemies int) *window {
+	w := newWindow(enemies)
 	for range 900 {
 		frame(w)
 	}
@@ -195,8 +242,10 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	}))
 }
 
+var crowd = flag.Int("enemies", 2000, "the size of the benchmarks' crowd")
+
 func BenchmarkFrame(b *testing.B) {
-	w := warmedUp(2000)
+	w := warmedUp(*crowd)
 	times := make([]time.Duration, 0, 1<<20)
 	b.ReportAllocs()
 	var before, after runtime.MemStats
@@ -222,14 +271,14 @@ func BenchmarkFrame(b *testing.B) {
 
 // BenchmarkRewind is a frame with the rewind key held.
 func BenchmarkRewind(b *testing.B) {
-	w := New(Wizard, 2000)
-	play(w, 400)
+	w := newWindow(*crowd)
+	play(w.World, 400)
 	for b.Loop() {
 		if w.Rewind(2) == 0 {
 			b.StopTimer()
-			play(w, 300)
+			play(w.World, 300)
 			b.StartTimer()
 		}
-		w.Look(1)
+		w.draw(1)
 	}
 }
