@@ -19,6 +19,7 @@ const orbiters = 10_000
 
 // orbits is posed, styled, ticking bodies, each of which goes round a small circle.
 type orbits struct {
+	tick.Shared
 	graph    *scenegraph.Graph
 	loop     *tick.Loop
 	index    *spatial.Index
@@ -120,7 +121,13 @@ func BenchmarkChecksum(b *testing.B) {
 		name  string
 		build func() *scenegraph.Graph
 	}{
-		{"with bounds", func() *scenegraph.Graph { return newOrbits().graph }},
+		{"with bounds", func() *scenegraph.Graph {
+			o := newOrbits()
+			o.loop.Close()
+			o.index.Close()
+			o.velocity.Close()
+			return o.graph
+		}},
 		{"nested", func() *scenegraph.Graph { g, _ := shapes.Nested.Scene(orbiters).BuildPosed(); return g }},
 		{"wide", func() *scenegraph.Graph { g, _ := shapes.Wide.Scene(orbiters).BuildPosed(); return g }},
 	} {

@@ -67,7 +67,7 @@ func (t *paged[T]) change(n scenegraph.Node, initial *T) *T {
 
 // savedPage is a page in a snapshot, with no entries if it was never needed.
 type savedPage[T any] struct {
-	version uint64
+	version uint64 `downhill:"version"`
 	entries []entry[T]
 }
 

@@ -28,7 +28,6 @@ type Column[T any] struct {
 	pages       []*[columnPage]cell[T]
 	plan        *deep.Plan
 	copiesParts bool
-	saver       deep.Saver
 	onRemove    func(Node, T)
 	removed     []nodeValue[T] // that onRemove has yet to hear of, from reported on
 	reported    int
@@ -54,6 +53,7 @@ type cell[T any] struct {
 type columnSnapshot[T any] struct {
 	cells []cell[T]
 	parts deep.Memory
+	saver *deep.Saver // scratch space
 }
 
 // ColumnOption configures a new column.
@@ -200,11 +200,14 @@ func (c *Column[T]) snapshot(into *columnSnapshot[T]) {
 		copy(into.cells[i*columnPage:], c.pages[i][:])
 	}
 	if c.copiesParts {
-		c.saver.Begin(&into.parts)
-		for id := range into.cells {
-			deep.SaveParts(&c.saver, id, c.plan, &into.cells[id].value)
+		if into.saver == nil {
+			into.saver = new(deep.Saver)
 		}
-		c.saver.End()
+		into.saver.Begin(&into.parts)
+		for id := range into.cells {
+			deep.SaveParts(into.saver, id, c.plan, &into.cells[id].value)
+		}
+		into.saver.End()
 	}
 }
 

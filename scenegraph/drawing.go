@@ -35,7 +35,8 @@ func (g *Graph) SetVisible(n Node, visible bool) {
 		return
 	}
 	g.sumPlace(id, withdrawn)
-	if g.version = 0; visible {
+	g.version.Advance()
+	if visible {
 		g.hidden.Remove(int(id))
 	} else {
 		g.hidden.Add(int(id))

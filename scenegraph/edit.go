@@ -34,7 +34,7 @@ func (g *Graph) insertCopy(plan layout.Copy, parent slot.ID, clones []slot.ID) {
 	if g.order.Enter(clones[0], none); g.treeSum.budget > 0 {
 		g.sumSubtree(clones[0], entered)
 	}
-	g.version = 0
+	g.version.Advance()
 	for _, w := range g.watchers {
 		for _, id := range clones {
 			w.note(id, added)
@@ -83,7 +83,7 @@ func (g *Graph) remove(id slot.ID) {
 	}
 	g.cursors.willUnlink(g, id)
 	g.order.Leave(id, g.tree.Parent(id))
-	g.version = 0
+	g.version.Advance()
 	g.tree.Remove(id, g.forget)
 	for _, c := range g.columns {
 		c.reportRemoved()
@@ -106,7 +106,7 @@ func (g *Graph) forget(removed []slot.ID) {
 }
 
 func (g *Graph) noteEdit(id slot.ID, what note) {
-	g.version = 0
+	g.version.Advance()
 	g.note(id, what)
 }
 

@@ -31,9 +31,7 @@ type Graph struct {
 	hadAbsent bool
 	capacity  capacity
 	treeSum   treeSum
-	// version tells the states of the tree apart: its handles, links, z and visibility. It is 0
-	// after an edit. No restore turns the count of versions back.
-	version, versions uint64
+	version   store.Version // of the tree: its handles, links, z and visibility
 
 	lockstep *uint64 // its id, or nil
 	strategy Strategy
@@ -112,7 +110,7 @@ func newEmpty(options []Option) *Graph {
 	if err != nil {
 		panic("scenegraph: New: " + err.Error())
 	}
-	g := &Graph{strategy: s.strategy, workers: s.workers, planner: planner, lockstep: s.lockstep}
+	g := &Graph{strategy: s.strategy, workers: s.workers, planner: planner, version: store.NewVersion(), lockstep: s.lockstep}
 	g.store.Init(k)
 	g.startClock(0)
 	g.tree, g.link = &g.store.Tree, g.store.Link()

@@ -31,11 +31,12 @@ type contents struct {
 type savedNodes struct {
 	store    store.Snapshot
 	clock    store.Clock
-	order    zorder.Snapshot
-	hidden   bitset.Set
 	capacity capacity
-	version  uint64
 	treeSum  treeSum
+
+	version uint64 `downhill:"version"`
+	order   zorder.Snapshot
+	hidden  bitset.Set
 }
 
 // Reset empties the snapshot, and keeps its memory. The functions of [Graph.AddCleanup] that
@@ -72,10 +73,13 @@ func (g *Graph) fill(into *contents) {
 	g.refresh()
 	into.empty()
 	saved := &into.nodes
-	saved.clock, saved.capacity, saved.version, saved.treeSum = g.store.Clock(), g.capacity, g.currentVersion(), g.treeSum
-	g.store.Snapshot(&saved.store)
-	g.order.Snapshot(&saved.order, g.store.IDLimit())
-	g.hidden.CopyTo(&saved.hidden)
+	saved.clock, saved.capacity, saved.treeSum = g.store.Clock(), g.capacity, g.treeSum
+	g.store.Snapshot(&saved.store, g.version.Now)
+	if saved.version != g.version.Now {
+		saved.version = g.version.Now
+		g.order.Snapshot(&saved.order, g.store.IDLimit())
+		g.hidden.CopyTo(&saved.hidden)
+	}
 	into.systems = slices.DeleteFunc(into.systems, func(s savedSystem) bool { return s.attachment().graph != g })
 	for _, a := range g.attachments[len(into.systems):] {
 		into.systems = append(into.systems, a.newState())
@@ -158,23 +162,17 @@ func (g *Graph) restoreNodes(from *savedNodes) {
 		g.resize(max(c.ids, from.capacity.ids), max(c.nodes, from.capacity.nodes))
 	}
 	g.noteRestore(from)
-	g.order.Restore(&from.order, g.store.IDLimit())
-	g.store.Restore(&from.store)
-	g.hidden.Overwrite(&from.hidden)
-	g.version, g.treeSum = from.version, from.treeSum
+	if from.version != g.version.Now {
+		g.order.Restore(&from.order, g.store.IDLimit())
+		g.hidden.Overwrite(&from.hidden)
+	}
+	g.store.Restore(&from.store, g.version.Now)
+	g.version.Now, g.treeSum = from.version, from.treeSum
 	if g.lockstep != nil {
 		g.store.SetClock(from.clock)
 	} else {
 		g.store.NewGeneration()
 	}
-}
-
-func (g *Graph) currentVersion() uint64 {
-	if g.version == 0 {
-		g.versions++
-		g.version = g.versions
-	}
-	return g.version
 }
 
 func (g *Graph) checkNotBusy(call string) {
@@ -193,7 +191,7 @@ func (g *Graph) noteRestore(from *savedNodes) {
 	if len(g.watchers) == 0 {
 		return
 	}
-	if g.currentVersion() != from.version {
+	if g.version.Now != from.version {
 		g.noteOtherTree(from)
 	}
 	if slices.ContainsFunc(g.watchers, (*Watcher).awaitsMoves) {

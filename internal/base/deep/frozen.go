@@ -96,16 +96,20 @@ func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *F
 		return image{bytes: p.bytesOf(first, count)}
 	}
 	base := len(f.parts)
-	p.eachSlice(count, func(offset uintptr, _ int, of *Plan) {
-		var part *Frozen
-		if s := (*sliceHeader)(unsafe.Add(first, offset)); s.data != nil {
-			part = f.freeze(of.elem, s.data, s.len, before.part(len(f.parts)-base))
+	now := p.bytesOf(first, count)
+	p.eachSlice(count, func(offset uintptr, _ int, of *field) {
+		part, version := before.part(len(f.parts)-base), offset-of.offset+of.version
+		switch s := (*sliceHeader)(unsafe.Add(first, offset)); {
+		case s.data == nil:
+			part = nil
+		case part == nil || !of.versioned || string(now[version:][:8]) != string(before.bytes[version:][:8]):
+			part = f.freeze(of.plan.elem, s.data, s.len, part)
 		}
 		f.parts = append(f.parts, part)
 	})
 	f.leaf.reset()
 	f.leaf.add(p, first, count)
-	p.eachSlice(count, func(offset uintptr, pointer int, _ *Plan) {
+	p.eachSlice(count, func(offset uintptr, pointer int, _ *field) {
 		clear(f.leaf.bytes[offset:][:unsafe.Sizeof(sliceHeader{})])
 		f.leaf.pointers[pointer] = nil
 	})
@@ -113,12 +117,12 @@ func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *F
 }
 
 // eachSlice visits the slices in neighbouring values: where each lies, and which pointer is its own.
-func (p *Plan) eachSlice(count int, visit func(offset uintptr, pointer int, of *Plan)) {
+func (p *Plan) eachSlice(count int, visit func(offset uintptr, pointer int, of *field)) {
 	for i := range count {
-		for _, f := range p.parts {
-			if f.kind == reflect.Slice {
+		for k := range p.parts {
+			if f := &p.parts[k]; f.kind == reflect.Slice {
 				pointer, _ := slices.BinarySearch(p.pointers, f.offset)
-				visit(uintptr(i)*p.size+f.offset, i*len(p.pointers)+pointer, f.plan)
+				visit(uintptr(i)*p.size+f.offset, i*len(p.pointers)+pointer, f)
 			}
 		}
 	}
@@ -130,12 +134,12 @@ func Thaw[T any](value *T, frozen, equal *Frozen) {
 	p, old, i := For[T](), new(*value), 0
 	leaf := frozen.image
 	leaf.take(p, unsafe.Pointer(value), 1)
-	p.eachSlice(1, func(offset uintptr, _ int, of *Plan) {
+	p.eachSlice(1, func(offset uintptr, _ int, of *field) {
 		s := (*sliceHeader)(unsafe.Add(unsafe.Pointer(value), offset))
 		if part := frozen.parts[i]; part != nil && part == equal.part(i) {
 			*s = *(*sliceHeader)(unsafe.Add(unsafe.Pointer(old), offset))
 		} else {
-			part.thawSlice(of, s)
+			part.thawSlice(of.plan, s)
 		}
 		i++
 	})
@@ -157,8 +161,8 @@ func (f *Frozen) thaw(p *Plan, first unsafe.Pointer) {
 	}
 	leaf, parts := f.image, f.parts
 	leaf.take(p, first, f.count)
-	p.eachSlice(f.count, func(offset uintptr, _ int, of *Plan) {
-		parts[0].thawSlice(of, (*sliceHeader)(unsafe.Add(first, offset)))
+	p.eachSlice(f.count, func(offset uintptr, _ int, of *field) {
+		parts[0].thawSlice(of.plan, (*sliceHeader)(unsafe.Add(first, offset)))
 		parts = parts[1:]
 	})
 }

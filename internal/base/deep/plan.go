@@ -3,6 +3,8 @@
 //
 // A struct's field may have the tag `downhill:"shared"`, which treats its slices and maps as
 // pointers, or `downhill:"local"`, which keeps it out of hashes, or both with a comma between.
+// A uint64 with the tag `downhill:"version"` promises that the slices after it in its struct hold
+// the same whenever it does, which spares a [Freezer] the comparing.
 package deep
 
 import (
@@ -35,6 +37,13 @@ type field struct {
 	offset, size, count uintptr
 	kind                reflect.Kind
 	plan                *Plan // of a slice, a map or an interface
+	tags
+}
+
+// tags is what the structs around a field say about it.
+type tags struct {
+	shared, local, versioned bool
+	version                  uintptr // its offset
 }
 
 var (
@@ -89,25 +98,30 @@ func (begun planner) plan(t reflect.Type) *Plan {
 		p.elem = begun.plan(t.Elem())
 	default:
 	}
-	begun.add(p, t, 0, false, false)
+	begun.add(p, t, 0, tags{})
 	if p.size == wordSize && len(p.pointers) == 1 {
 		p.direct = dataOf(reflect.Zero(t).Interface()) == nil
 	}
 	return p
 }
 
-func (begun planner) add(p *Plan, t reflect.Type, offset uintptr, shared, local bool) {
-	f := field{offset: offset, size: t.Size(), count: 1, kind: t.Kind()}
+func (begun planner) add(p *Plan, t reflect.Type, offset uintptr, around tags) {
+	f := field{offset: offset, size: t.Size(), count: 1, kind: t.Kind(), tags: around}
 	switch f.kind {
 	case reflect.Struct:
 		for member := range t.Fields() {
 			tag := strings.Split(member.Tag.Get("downhill"), ",")
-			begun.add(p, member.Type, offset+member.Offset, shared || slices.Contains(tag, "shared"), local || slices.Contains(tag, "local"))
+			if slices.Contains(tag, "version") {
+				around.versioned, around.version = true, offset+member.Offset
+			}
+			own := around
+			own.shared, own.local = own.shared || slices.Contains(tag, "shared"), own.local || slices.Contains(tag, "local")
+			begun.add(p, member.Type, offset+member.Offset, own)
 		}
 		return
 	case reflect.Array:
 		for i := range uintptr(t.Len()) {
-			begun.add(p, t.Elem(), offset+i*t.Elem().Size(), shared, local)
+			begun.add(p, t.Elem(), offset+i*t.Elem().Size(), around)
 		}
 		return
 	case reflect.Pointer, reflect.UnsafePointer, reflect.Func, reflect.Chan:
@@ -118,7 +132,7 @@ func (begun planner) add(p *Plan, t reflect.Type, offset uintptr, shared, local 
 		if f.kind == reflect.Interface {
 			p.pointers = append(p.pointers, offset+wordSize)
 		}
-		if shared {
+		if f.shared {
 			return
 		}
 		f.plan = begun.plan(t)
@@ -128,7 +142,7 @@ func (begun planner) add(p *Plan, t reflect.Type, offset uintptr, shared, local 
 	default:
 		f = asNumbers(f, t)
 	}
-	if !local {
+	if !f.local {
 		p.addHashed(f)
 	}
 }

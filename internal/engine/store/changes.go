@@ -20,12 +20,14 @@ type changes struct {
 
 // markTile follows a change of a slot's node, bounds or presence.
 func (s *Store) markTile(at slot.Slot) {
+	s.placement.Advance()
 	if s.tracksTiles() {
 		s.changes.tiles.Mark(int(at >> 4))
 	}
 }
 
 func (s *Store) markTiles(start, count slot.Slot) {
+	s.placement.Advance()
 	for tile := start >> 4; s.tracksTiles() && tile <= (start+count-1)>>4; tile++ {
 		s.changes.tiles.Mark(int(tile))
 	}

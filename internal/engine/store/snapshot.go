@@ -2,56 +2,90 @@ package store
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/layout"
 )
 
-// Snapshot is a copy of the used part of an idle store.
+// Version tells the states of something apart, through restores and among all graphs.
+type Version struct{ Now, last uint64 }
+
+// NewVersion returns the version of something new.
+func NewVersion() Version {
+	start := rand.Uint64()
+	return Version{start, start}
+}
+
+// Advance follows an edit. A restore sets Now.
+func (v *Version) Advance() {
+	v.last++
+	v.Now = v.last
+}
+
+// Snapshot is a copy of the used part of an idle store. It has no worlds, and none of their
+// boxes, which are computed faster than they could be copied there and back.
 type Snapshot struct {
+	flags  []kernel.Flags
+	locals kernel.Tiles[kernel.Matrices]
+	poses  kernel.Tiles[kernel.Poses]
+	pivots kernel.Tiles[kernel.Pivots]
+
+	// The rest does not change with motion, and is copied only if it has.
+	version     uint64 `downhill:"version"`
+	placement   uint64
 	Tree        layout.Snapshot
 	generations []uint32
 	free        bitset.Set
 	counts      counts
-	flags       []kernel.Flags
-	arrays      [kernel.ArrayCount]kernel.Flat
+	boxes       kernel.Tiles[kernel.Boxes]
 }
 
-// Snapshot copies an idle store.
-func (s *Store) Snapshot(into *Snapshot) {
+// restingVersion is the version of all that does not change with motion, given that of the links.
+func (s *Store) restingVersion(links uint64) uint64 {
+	return deep.Mix(deep.Mix(deep.Mix(0, links), s.placement.Now), uint64(s.handles.limit)<<32|uint64(s.Tree.End()))
+}
+
+// Snapshot copies an idle store, whose links have the given version.
+func (s *Store) Snapshot(into *Snapshot, links uint64) {
 	tiles := s.Tiles()
-	s.Tree.Snapshot(&into.Tree, s.handles.limit)
-	grow.Copy(&into.generations, s.generations[:s.handles.limit])
-	s.handles.free.CopyTo(&into.free)
 	grow.Copy(&into.flags, s.c.Flags[:tiles*kernel.Lanes])
-	for i, array := range s.c.Arrays() {
-		flat := array.Flat()
-		into.arrays[i].Width = flat.Width
-		grow.Copy(&into.arrays[i].Columns, flat.Columns[:min(len(flat.Columns), tiles*flat.Width)])
+	grow.Copy(&into.locals, s.c.Local[:tiles])
+	grow.Copy(&into.poses, s.c.Poses[:min(tiles, len(s.c.Poses))])
+	grow.Copy(&into.pivots, s.c.Pivots[:min(tiles, len(s.c.Pivots))])
+	if version := s.restingVersion(links); version != into.version {
+		into.version, into.placement, into.counts = version, s.placement.Now, s.handles.counts
+		s.Tree.Snapshot(&into.Tree, s.handles.limit)
+		grow.Copy(&into.generations, s.generations[:s.handles.limit])
+		s.handles.free.CopyTo(&into.free)
+		grow.Copy(&into.boxes, s.c.LocalBoxes[:min(tiles, len(s.c.LocalBoxes))])
 	}
-	into.counts = s.handles.counts
 }
 
-// Restore makes an idle store, which has at least as much room, what it was.
-func (s *Store) Restore(from *Snapshot) {
-	tiles := max(s.Tiles(), len(from.flags)/kernel.Lanes)
-	s.Tree.Restore(&from.Tree, s.handles.limit)
-	grow.Overwrite(s.generations, from.generations, s.handles.limit)
-	s.handles.free.Overwrite(&from.free)
+// Restore makes an idle store, which has at least as much room and whose links have the given
+// version, what it was.
+func (s *Store) Restore(from *Snapshot, links uint64) {
+	tiles := max(s.Tiles(), len(from.locals))
 	grow.Overwrite(s.c.Flags, from.flags, tiles*kernel.Lanes)
-	for i, array := range s.c.Arrays() {
-		if flat := array.Flat(); copy(flat.Columns, from.arrays[i].Columns) == 0 && array == &s.c.LocalBoxes {
-			for tile := range min(tiles, len(s.c.LocalBoxes)) {
-				s.c.LocalBoxes[tile] = boxTile(kernel.NoBoundsBox())
-			}
+	copy(s.c.Local, from.locals)
+	copy(s.c.Poses, from.poses)
+	copy(s.c.Pivots, from.pivots)
+	if s.restingVersion(links) != from.version {
+		s.Tree.Restore(&from.Tree, s.handles.limit)
+		grow.Overwrite(s.generations, from.generations, s.handles.limit)
+		s.handles.free.Overwrite(&from.free)
+		s.handles.counts = from.counts
+		for tile := copy(s.c.LocalBoxes, from.boxes); tile < min(tiles, len(s.c.LocalBoxes)); tile++ {
+			s.c.LocalBoxes[tile] = boxTile(kernel.NoBoundsBox())
 		}
 	}
-	s.handles.counts = from.counts
-	// The world boxes are computed faster than they could be copied there and back.
 	s.markTiles(0, slot.Slot(tiles*kernel.Lanes))
+	s.placement.Now = from.placement
+	s.Sweep(1)
 	s.Publish(0)
 }
 
@@ -63,43 +97,51 @@ func (from *Snapshot) Handle(id slot.ID) Handle {
 	return Handle{uint32(id), from.generations[id]}
 }
 
-// EachMovedSince calls visit with the nodes that live now and lived then, and whose transform,
-// world, bounds or presence differ, until it returns false.
+// EachMovedSince calls visit with the nodes that live now and lived then, and whose world, bounds
+// or presence may differ, until it returns false.
 func (s *Store) EachMovedSince(from *Snapshot, visit func(slot.ID) bool) {
-	arrays := s.c.Arrays()
-	var flats [kernel.ArrayCount]kernel.Flat
-	for i, array := range arrays {
-		flats[i] = array.Flat()
-	}
+	locals, poses, pivots, boxes := pair(&s.c.Local, &from.locals), pair(&s.c.Poses, &from.poses), pair(&s.c.Pivots, &from.pivots), pair(&s.c.LocalBoxes, &from.boxes)
+	lasts := func(id slot.ID) bool { return s.HandleOrNone(id) == from.Handle(id) }
+	movedDepth := int32(slot.GapDepth) // that of the highest moved node above this one
 	for then, id := range from.Tree.IDs {
-		if id == slot.None || s.HandleOrNone(id) != from.Handle(id) {
+		if id == slot.None {
+			continue
+		}
+		depth := from.Tree.Depths[then]
+		if depth <= movedDepth {
+			movedDepth = slot.GapDepth
+		}
+		if !lasts(id) {
+			movedDepth = min(movedDepth, depth)
 			continue
 		}
 		now := s.c.Slots[id]
 		flags := s.c.Flags[now]
-		differs := flags != from.flags[then]
-		for i := 0; i < len(flats) && !differs; i++ {
-			switch {
-			case arrays[i] == &s.c.Poses && flags&kernel.Posed == 0, arrays[i] == &s.c.Pivots && flags&kernel.Pivoted == 0:
-			case len(from.arrays[i].Columns) == 0:
-				differs = arrays[i] == &s.c.LocalBoxes && !s.Bounds(now).Empty()
-			default:
-				differs = !sameLane(flats[i], now, from.arrays[i], slot.Slot(then))
-			}
+		moved := depth > movedDepth || flags != from.flags[then] || s.Tree.Parent(id) != from.Tree.Links[id].Parent || locals.differ(now, then) ||
+			flags&kernel.Posed != 0 && poses.differ(now, then) || flags&kernel.Pivoted != 0 && pivots.differ(now, then)
+		resized := len(from.boxes) > 0 && boxes.differ(now, then) || len(from.boxes) == 0 && !s.Bounds(now).Empty()
+		if moved {
+			movedDepth = min(movedDepth, depth)
 		}
-		if differs && !visit(id) {
+		if (moved || resized) && !visit(id) {
 			return
 		}
 	}
 }
 
-func sameLane(a kernel.Flat, atA slot.Slot, b kernel.Flat, atB slot.Slot) bool {
-	tileA, tileB := a.Columns[int(atA>>4)*a.Width:][:a.Width], b.Columns[int(atB>>4)*a.Width:][:a.Width]
+// nowAndThen is one array, in a store and in a snapshot.
+type nowAndThen struct{ now, then kernel.Flat }
+
+func pair(now, then kernel.Array) nowAndThen { return nowAndThen{now.Flat(), then.Flat()} }
+
+func (p *nowAndThen) differ(now slot.Slot, then int) bool {
+	width := p.now.Width
+	a, b := p.now.Columns[int(now>>4)*width:][:width], p.then.Columns[then>>4*width:][:width]
 	var difference uint32
-	for column := range tileA {
-		difference |= math.Float32bits(tileA[column][atA&15]) ^ math.Float32bits(tileB[column][atB&15])
+	for column := range a {
+		difference |= math.Float32bits(a[column][now&15]) ^ math.Float32bits(b[column][then&15])
 	}
-	return difference == 0
+	return difference != 0
 }
 
 // Checksum returns the sum of the nodes' NodeChecksum. The store must be idle.

@@ -28,11 +28,12 @@ type Store struct {
 	lastID      uint32    // its generation is no handle's
 	moved       []slot.ID // a setter lists a node as it flags it, and does no more
 
-	c       kernel.Columns
-	Tree    layout.Tree
-	handles handles
-	stale   tracker
-	changes changes
+	c         kernel.Columns
+	Tree      layout.Tree
+	handles   handles
+	placement Version // of the nodes' slots, bounds and presence
+	stale     tracker
+	changes   changes
 	// boxes starts with the world boxes. Each further level has one box around each tile of
 	// the level before, and the last is one tile. It is nil until a node has bounds.
 	boxes       [][]kernel.Boxes
@@ -52,6 +53,7 @@ type Store struct {
 
 // Init readies an empty store.
 func (s *Store) Init(k kernel.Kernel) {
+	s.placement = NewVersion()
 	s.kernel, s.handles.limit = k, int(Root)
 	s.Tree.Init(&s.c.Index, (*columns)(s))
 }
