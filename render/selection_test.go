@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -24,7 +25,7 @@ func TestAMarqueeReachesBeyondTheViewport(t *testing.T) {
 }
 
 // shownBoundsSingly measures every node, where ShownBounds passes over most.
-func (p *player) shownBoundsSingly(top node) (box [4]float32) {
+func (p *player) shownBoundsSingly(top node) affine.Rect {
 	p.ShownBounds(top) // It sets the view.
 	start, end := p.Scene.nodes.Subtree(idOf(top))
 	p.slots = p.slots[:0]
@@ -41,9 +42,9 @@ func (p *player) shownBoundsSingly(top node) (box [4]float32) {
 		}
 	}
 	if around.Empty() {
-		return box
+		return affine.Rect{}
 	}
-	return [4]float32{around.Min.X, around.Min.Y, around.Max.X, around.Max.Y}
+	return around
 }
 
 func TestShownBoundsEqualThoseOfEveryNode(t *testing.T) {
@@ -52,7 +53,7 @@ func TestShownBoundsEqualThoseOfEveryNode(t *testing.T) {
 			for _, top := range []node{p.root, p.anyParent(), p.anyNode()} {
 				want := p.shownBoundsSingly(top)
 				got, _ := p.ShownBounds(top)
-				require.InDeltaSlice(t, want[:], []float32{got.Min.X, got.Min.Y, got.Max.X, got.Max.Y}, 0.01)
+				require.Less(t, want.Min.Distance(got.Min)+want.Max.Distance(got.Max), float32(0.02), "want %v, got %v", want, got)
 			}
 		}
 	})
