@@ -35,7 +35,7 @@ func (a *Animator) Start(t Tween) Run {
 		}
 	}
 	a.tweens.last++
-	c := change{serial: a.tweens.last, stamp: store.ViewOf(a.graph).Generation()}
+	c := change{serial: a.tweens.last, stamp: store.Of(a.graph).Generation()}
 	for i := range t.len() {
 		c.step = *t.step(i)
 		a.tweens.add(&c)

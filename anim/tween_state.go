@@ -91,7 +91,7 @@ func (a *Animator) cloneTweens(from *Animator, originals, clones []scenegraph.No
 	slices.SortFunc(found, func(x, y copied) int { return int(x.at - y.at) })
 	t := &a.tweens
 	for len(found) > 0 {
-		first, serial, stamp := len(t.changes), source.changes[found[0].at].serial, store.ViewOf(a.graph).Generation()
+		first, serial, stamp := len(t.changes), source.changes[found[0].at].serial, store.Of(a.graph).Generation()
 		t.last++
 		for ; len(found) > 0 && source.changes[found[0].at].serial == serial; found = found[1:] {
 			c := source.changes[found[0].at]

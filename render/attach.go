@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/downhill/downhill/internal/base/radix"
-	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -19,7 +19,7 @@ type sceneSnapshot struct {
 
 	taken, stepping bool
 	blend           float32
-	step            store.Step
+	step            draw.Step
 }
 
 type comparingParent struct {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
-	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -26,7 +26,7 @@ func (s *Scene) arrangeSiblings(again bool) {
 }
 
 // addSiblings goes on from a place for as long as the family is that of the last unit, and returns where it is another.
-func (s *Scene) addSiblings(tiles *store.Tiles, last unit, place int) int {
+func (s *Scene) addSiblings(tiles *draw.Tiles, last unit, place int) int {
 	a := &s.arranger
 	a.makeRoom(len(s.slots) - place)
 	n, slots, units, ids, locals := a.units, s.slots, s.units, tiles.IDs, tiles.Locals

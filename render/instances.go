@@ -9,6 +9,7 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -81,7 +82,7 @@ type Instances struct {
 	camera  Camera     // of the last Update
 
 	moving  bitset.Set // tiles that show between two places
-	blender *store.Blender
+	blender *draw.Blender
 	version uint64 // of that blender
 
 	order     recordOrder
@@ -173,7 +174,7 @@ func (b *Instances) resize(records int) {
 // addMovingTiles follows a change of the blend, or of what is on its way.
 func (b *Instances) addMovingTiles() {
 	s, stale := b.scene, &b.watcher.Tiles
-	var blender *store.Blender
+	var blender *draw.Blender
 	var version uint64
 	if s.view.blended {
 		blender, version = s.motion.blender, s.motion.blender.Version()

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -49,7 +49,7 @@ func (s *Scene) Teleport(n scenegraph.Node) {
 
 // motion is what the scene knows of the current step.
 type motion struct {
-	blender *store.Blender // nil before the first step
+	blender *draw.Blender // nil before the first step
 	blend   float32
 	version uint64 // counts the changes of the blend, and of where it starts
 }

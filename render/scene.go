@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -17,7 +18,7 @@ import (
 // It is for one goroutine at a time, even to read. A call with a dead node panics.
 type Scene struct {
 	graph      *scenegraph.Graph
-	nodes      store.View
+	nodes      draw.View
 	attachment *scenegraph.Attachment
 	watcher    *scenegraph.Watcher
 	hearsMoves bool
@@ -71,7 +72,7 @@ type scratch struct {
 // NewScene returns a scene in which every node of g has the default [Style]. It lives
 // as long as g, unless it is closed, and takes part in g's snapshots and in [scenegraph.Graph.Clone].
 func NewScene(g *scenegraph.Graph) *Scene {
-	s := &Scene{graph: g, nodes: store.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g)}
+	s := &Scene{graph: g, nodes: draw.ViewOf(g), watcher: scenegraph.NewTreeWatcher(g)}
 	s.motion.blend = 1
 	s.sorting.parents = map[slot.ID]*siblings{}
 	s.materials.reset()

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
-	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -17,7 +17,7 @@ type view struct {
 	camera  Camera
 	world   lens
 	other   lens // of the space that was last asked for
-	tiles   store.Tiles
+	tiles   draw.Tiles
 	blended bool
 	// subtree is the slots that the camera sees, and detached says that they are a detached node's.
 	subtree  kernel.Slice

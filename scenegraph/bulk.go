@@ -66,10 +66,9 @@ func (g *Graph) SetLocals(nodes []Node, locals []affine.Matrix) {
 func (g *Graph) Worlds(nodes []Node, worlds []affine.Matrix) {
 	checkLengths("Worlds", len(nodes), len(worlds))
 	g.refresh()
-	view := store.ViewOf(g)
 	store.InBulk(&g.store, kernel.GetWorlds, nodes, worlds, func(start, end int) {
 		for i := start; i < end; i++ {
-			view.ReadWorld(&worlds[i], g.slot("Worlds", nodes[i]))
+			g.store.ReadWorld("Worlds", store.Handle(nodes[i]), &worlds[i])
 		}
 	})
 }

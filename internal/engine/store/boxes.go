@@ -37,7 +37,10 @@ func (s *Store) SetBounds(at slot.Slot, box affine.Rect) {
 }
 
 // BoundsEdits counts how often bounds were set.
-func (v View) BoundsEdits() uint64 { return v.s.boundsEdits }
+func (s *Store) BoundsEdits() uint64 { return s.boundsEdits }
+
+// Boxes returns the levels of world boxes, which must not be changed.
+func (s *Store) Boxes() [][]kernel.Boxes { return s.boxes }
 
 func (s *Store) makeBoxes() {
 	s.c.LocalBoxes = grow.Filled(nil, len(s.c.World), boxTile(kernel.NoBoundsBox()))

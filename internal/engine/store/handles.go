@@ -103,7 +103,7 @@ func (s *Store) SetClock(c Clock) { s.handles.clock = c }
 
 // Generation returns the generation that a new node would get. A restore that makes handles
 // dead changes it, so it can mark other things that must not outlast one.
-func (v View) Generation() uint32 { return v.s.handles.clock.Now }
+func (s *Store) Generation() uint32 { return s.handles.clock.Now }
 
 // NewGeneration makes new handles differ from all that were given out.
 func (s *Store) NewGeneration() {

@@ -12,7 +12,7 @@ import (
 type Poser struct{ s *Store }
 
 // PoserOf returns the poser of a graph's store.
-func PoserOf(graph Linked) Poser { return Poser(graph.view()) }
+func PoserOf(graph Linked) Poser { return Poser{Of(graph)} }
 
 // Kernel returns the kernel that the store runs.
 func (p Poser) Kernel() kernel.Kernel { return p.s.kernel }

@@ -1,95 +1,99 @@
-package store
+// Package draw reads a store for drawing: it culls by the hierarchy of boxes, and blends the
+// nodes between two steps of a simulation.
+package draw
 
 import (
 	"math/bits"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/layout"
 )
 
-// Link is embedded in a graph, so that [ViewOf] can reach its store with no exported method.
-type Link struct{ store *Store }
-
-// Link returns the link to s.
-func (s *Store) Link() Link { return Link{s} }
-
-func (l Link) view() View { return View{l.store} }
-
-// Linked is a type that embeds a [Link].
-type Linked interface{ view() View }
-
 // View reads a store, and cannot change any node. Worlds and boxes are those of the last update.
-type View struct{ s *Store }
+type View struct {
+	store  *store.Store
+	c      *kernel.Columns
+	tree   *layout.Tree
+	kernel kernel.Kernel
+}
 
 // ViewOf returns the view of a graph's store.
-func ViewOf(graph Linked) View { return graph.view() }
+func ViewOf(graph store.Linked) View {
+	s := store.Of(graph)
+	return View{s, s.Columns(), &s.Tree, s.Kernel()}
+}
+
+// BoundsEdits counts how often bounds were set.
+func (v View) BoundsEdits() uint64 { return v.store.BoundsEdits() }
 
 // Handle returns the handle of a live ID.
-func (v View) Handle(id slot.ID) Handle { return v.s.Handle(id) }
+func (v View) Handle(id slot.ID) store.Handle { return v.store.Handle(id) }
 
 // Idle reports whether nothing has been edited since the last update.
-func (v View) Idle() bool { return v.s.Idle() }
+func (v View) Idle() bool { return v.store.Idle() }
 
 // IDLimit returns a number above every live ID.
-func (v View) IDLimit() int { return v.s.IDLimit() }
+func (v View) IDLimit() int { return v.store.IDLimit() }
 
 // Has reports whether id is alive.
-func (v View) Has(id slot.ID) bool { return v.s.Tree.Has(id) }
+func (v View) Has(id slot.ID) bool { return v.tree.Has(id) }
 
 // Links returns a node's relatives.
-func (v View) Links(id slot.ID) slot.Links { return v.s.c.Links[id] }
+func (v View) Links(id slot.ID) slot.Links { return v.c.Links[id] }
 
 // Parent returns a node's parent, or none.
-func (v View) Parent(id slot.ID) slot.ID { return v.s.c.Links[id].Parent }
+func (v View) Parent(id slot.ID) slot.ID { return v.c.Links[id].Parent }
 
-// Next is that of the forest.
-func (v View) Next(id, top slot.ID, descend bool) slot.ID { return v.s.Tree.Next(id, top, descend) }
+// Next is that of the layout.
+func (v View) Next(id, top slot.ID, descend bool) slot.ID { return v.tree.Next(id, top, descend) }
 
 // Slot returns where a node lies.
-func (v View) Slot(id slot.ID) slot.Slot { return v.s.c.Slots[id] }
+func (v View) Slot(id slot.ID) slot.Slot { return v.c.Slots[id] }
 
 // ID returns the node in a slot, or none.
-func (v View) ID(at slot.Slot) slot.ID { return v.s.c.IDs[at] }
+func (v View) ID(at slot.Slot) slot.ID { return v.c.IDs[at] }
 
 // Subtree returns the slots of a node and all beneath it.
-func (v View) Subtree(id slot.ID) (start, end slot.Slot) { return v.s.Tree.Subtree(id) }
+func (v View) Subtree(id slot.ID) (start, end slot.Slot) { return v.tree.Subtree(id) }
 
 // End returns the slot after the last node.
-func (v View) End() slot.Slot { return v.s.Tree.End() }
+func (v View) End() slot.Slot { return v.tree.End() }
 
 // Depth returns the depth of the node in a slot.
-func (v View) Depth(at slot.Slot) int32 { return v.s.c.Depths[at] }
+func (v View) Depth(at slot.Slot) int32 { return v.c.Depths[at] }
 
 // SlotLimit returns a number above every slot.
-func (v View) SlotLimit() int { return len(v.s.c.IDs) }
+func (v View) SlotLimit() int { return len(v.c.IDs) }
 
 // Flags returns the flags of a slot.
-func (v View) Flags(at slot.Slot) kernel.Flags { return v.s.c.Flags[at] }
+func (v View) Flags(at slot.Slot) kernel.Flags { return v.c.Flags[at] }
 
 // Position returns the position in a slot.
-func (v View) Position(at slot.Slot) affine.Vec { return v.s.Position(at) }
+func (v View) Position(at slot.Slot) affine.Vec { return v.store.Position(at) }
 
 // Pivot returns the pivot in a slot.
-func (v View) Pivot(at slot.Slot) affine.Vec { return v.s.Pivot(at) }
+func (v View) Pivot(at slot.Slot) affine.Vec { return v.store.Pivot(at) }
 
 // ReadLocal sets m to the local matrix in a slot.
-func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.s.c.ReadLocal(m, at) }
+func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.c.ReadLocal(m, at) }
 
 // ReadWorld sets m to the world in a slot.
-func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.s.c.World[at>>4].CopyTo(m, int(at)) }
+func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.c.World[at>>4].CopyTo(m, int(at)) }
 
 // Pose returns the pose in a slot, or else the decomposition of its matrix.
-func (v View) Pose(at slot.Slot) affine.Pose { return v.s.Pose(at) }
+func (v View) Pose(at slot.Slot) affine.Pose { return v.store.Pose(at) }
 
 // Bounds returns the local box in a slot, which is empty if it has none.
-func (v View) Bounds(at slot.Slot) affine.Rect { return v.s.Bounds(at) }
+func (v View) Bounds(at slot.Slot) affine.Rect { return v.store.Bounds(at) }
 
 // Cull appends, in tree order, the drawn nodes in some slots whose world boxes touch a region,
 // which is not empty. It descends the hierarchy of boxes, so what lies far from there costs
 // nothing, even if it has the same parent as what lies inside.
 func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
-	levels := len(v.s.boxes)
+	levels := len(v.store.Boxes())
 	if levels == 0 || slots.Start >= slots.End {
 		return runs
 	}
@@ -102,9 +106,8 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 
 // descend recurses once for each level of boxes, of which there are from two to eight.
 func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, region *affine.Rect) []kernel.Run {
-	s := v.s
 	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
-	lanes := s.kernel.Overlap(&s.boxes[level][tile], region) & covering.Lanes(tile)
+	lanes := v.kernel.Overlap(&v.store.Boxes()[level][tile], region) & covering.Lanes(tile)
 	if level > 1 {
 		for ; lanes != 0; lanes &= lanes - 1 {
 			runs = v.descend(runs, level-1, tile*kernel.Lanes+bits.TrailingZeros16(lanes), slots, region)
@@ -112,14 +115,15 @@ func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, re
 		return runs
 	}
 	first, known := tile*kernel.Lanes, len(runs)
-	job := kernel.CullJob{First: int32(first), Boxes: s.c.WorldBoxes[first:], Flags: s.c.Flags[first*kernel.Lanes:], Region: region}
-	runs = s.kernel.AppendDrawn(runs, &job, lanes)
-	root := s.c.Slots[Root]
+	job := kernel.CullJob{First: int32(first), Boxes: v.c.WorldBoxes[first:], Flags: v.c.Flags[first*kernel.Lanes:], Region: region}
+	runs = v.kernel.AppendDrawn(runs, &job, lanes)
+	root := v.c.Slots[store.Root]
 	if group := slot.Slot(tile); group != root>>8 && group != slots.Start>>8 && group != (slots.End-1)>>8 {
 		return runs
 	}
 	for _, run := range runs[known:] {
-		if run.Lanes &= slots.Lanes(int(run.Tile)); slot.Slot(run.Tile) == root>>4 {
+		run.Lanes &= slots.Lanes(int(run.Tile))
+		if slot.Slot(run.Tile) == root>>4 {
 			run.Lanes &^= 1 << (root & 15)
 		}
 		if run.Lanes != 0 {
@@ -131,12 +135,12 @@ func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, re
 }
 
 // drawn returns the lanes of a tile whose boxes touch a region, without the root and what is detached.
-func (s *Store) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16 {
-	lanes := s.kernel.Overlap(boxes, region)
-	if flags := s.c.FlagsOf(tile); flags.Any(kernel.Detached) {
+func (v View) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16 {
+	lanes := v.kernel.Overlap(boxes, region)
+	if flags := v.c.FlagsOf(tile); flags.Any(kernel.Detached) {
 		lanes &^= flags.With(kernel.Detached)
 	}
-	if rootTile, lane := kernel.Locate(s.c.Slots[Root]); tile == rootTile {
+	if rootTile, lane := kernel.Locate(v.c.Slots[store.Root]); tile == rootTile {
 		lanes &^= 1 << lane
 	}
 	return lanes
@@ -144,19 +148,19 @@ func (s *Store) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16
 
 // Drawn returns the lanes of a tile that are drawn anywhere.
 func (v View) Drawn(tile int) uint16 {
-	if v.s.boxes == nil {
+	if v.store.Boxes() == nil {
 		return 0
 	}
-	return v.s.drawn(&v.s.c.WorldBoxes[tile], tile, &everywhere)
+	return v.drawn(&v.c.WorldBoxes[tile], tile, &everywhere)
 }
 
 var everywhere = affine.Rect{Min: kernel.NoBox().Max, Max: kernel.NoBox().Min}
 
 // WatchTiles returns a watcher that holds every tile in use.
-func (v View) WatchTiles() *TileWatcher { return v.s.WatchTiles(false) }
+func (v View) WatchTiles() *store.TileWatcher { return v.store.WatchTiles(false) }
 
 // Kernel returns the store's kernel.
-func (v View) Kernel() kernel.Kernel { return v.s.kernel }
+func (v View) Kernel() kernel.Kernel { return v.kernel }
 
 // Tiles is the columns that drawing reads. They must not be changed, and last until the next edit.
 type Tiles struct {
@@ -168,5 +172,5 @@ type Tiles struct {
 
 // Tiles returns the store's own.
 func (v View) Tiles() Tiles {
-	return Tiles{v.s.c.IDs, v.s.c.Local, v.s.c.World, v.s.c.LocalBoxes, v.s.c.WorldBoxes}
+	return Tiles{v.c.IDs, v.c.Local, v.c.World, v.c.LocalBoxes, v.c.WorldBoxes}
 }

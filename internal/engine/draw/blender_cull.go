@@ -1,4 +1,4 @@
-package store
+package draw
 
 import (
 	"math"
@@ -56,7 +56,7 @@ func (b *Blender) findPieces() {
 		}
 		run.End = tile + 1
 	}
-	b.listFollowers(slot.Slot(run.End*kernel.Lanes), b.s.Tree.End())
+	b.listFollowers(slot.Slot(run.End*kernel.Lanes), b.v.tree.End())
 }
 
 // endRun composes neighbouring tiles, and opens the movers in them whose subtrees go on.
@@ -64,23 +64,23 @@ func (b *Blender) endRun(run kernel.Span) {
 	if run.Start == run.End {
 		return
 	}
-	s, slots := b.s, kernel.Slots(run)
+	v, slots := b.v, kernel.Slots(run)
 	b.compose(run)
-	s.kernel.Enclose(b.outer, b.shown.WorldBoxes, []kernel.Span{run})
+	v.kernel.Enclose(b.outer, b.shown.WorldBoxes, []kernel.Span{run})
 	if last := len(b.pieces) - 1; last >= 0 && b.pieces[last].mover == composedPiece && b.pieces[last].End == slots.Start {
 		b.pieces[last].End = slots.End
 	} else {
 		b.pieces = append(b.pieces, piece{slots, composedPiece})
 	}
 	b.closeBefore(slots.End)
-	next, known := s.Tree.Seek(slots.End, slot.GapDepth), len(b.open)
-	if next == s.Tree.End() {
+	next, known := v.tree.Seek(slots.End, slot.GapDepth), len(b.open)
+	if next == v.tree.End() {
 		return
 	}
-	for id := s.Tree.Parent(s.c.IDs[next]); id != slot.None && s.c.Slots[id] >= slots.Start; id = s.Tree.Parent(id) {
-		tile, lane := kernel.Locate(s.c.Slots[id])
-		if at := s.c.Slots[id]; b.movers[tile]>>lane&1 != 0 || s.c.Flags[at]&kernel.OwnLinear != 0 {
-			_, end := s.Tree.Subtree(id)
+	for id := v.tree.Parent(v.c.IDs[next]); id != slot.None && v.c.Slots[id] >= slots.Start; id = v.tree.Parent(id) {
+		tile, lane := kernel.Locate(v.c.Slots[id])
+		if at := v.c.Slots[id]; b.movers[tile]>>lane&1 != 0 || v.c.Flags[at]&kernel.OwnLinear != 0 {
+			_, end := v.tree.Subtree(id)
 			b.open = append(b.open, piece{kernel.Slice{Start: at, End: end}, at})
 		}
 	}
@@ -107,7 +107,7 @@ func (b *Blender) listFollowers(start, end slot.Slot) {
 // part of a coordinate that rounding may have changed on the way down the tree.
 func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect, loss float64) []kernel.Run {
 	b.findPieces()
-	v, before := View{b.s}, len(runs)
+	v, before := b.v, len(runs)
 	first := sort.Search(len(b.pieces), func(i int) bool { return b.pieces[i].End > slots.Start })
 	for _, p := range b.pieces[first:] {
 		if p.Start >= slots.End {
@@ -136,7 +136,7 @@ func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rec
 func (b *Blender) cullComposed(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
 	tiles := kernel.Slice{Start: slot.Slot(slots.Tiles().Start), End: slot.Slot(slots.Tiles().End)}
 	for group := tiles.Tiles().Start; group < tiles.Tiles().End; group++ {
-		for lanes := b.s.kernel.Overlap(&b.outer[group], region) & tiles.Lanes(group); lanes != 0; lanes &= lanes - 1 {
+		for lanes := b.v.kernel.Overlap(&b.outer[group], region) & tiles.Lanes(group); lanes != 0; lanes &= lanes - 1 {
 			tile := group*kernel.Lanes + bits.TrailingZeros16(lanes)
 			runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: slots.Lanes(tile)})
 		}
@@ -159,7 +159,7 @@ func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
 			}
 			b.compose(span)
 		}
-		run.Lanes &= b.s.drawn(&b.shown.WorldBoxes[tile], tile, region)
+		run.Lanes &= b.v.drawn(&b.shown.WorldBoxes[tile], tile, region)
 		if run.Lanes != 0 {
 			runs[kept] = run
 			kept++
@@ -172,7 +172,7 @@ func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
 func (b *Blender) whereStored(mover slot.Slot, region *affine.Rect, loss float64) affine.Rect {
 	var shown, stored affine.Matrix
 	b.shown.World[mover>>4].CopyTo(&shown, int(mover))
-	b.s.c.World[mover>>4].CopyTo(&stored, int(mover))
+	b.v.c.World[mover>>4].CopyTo(&stored, int(mover))
 	ad, bc := float64(float64(shown.A)*float64(shown.D)), float64(float64(shown.B)*float64(shown.C))
 	det := ad - bc
 	// The inverse of a matrix that is nearly flat magnifies what rounding has lost.

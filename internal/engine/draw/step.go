@@ -1,4 +1,4 @@
-package store
+package draw
 
 import (
 	"math/bits"
@@ -54,8 +54,8 @@ func (p *Step) overwrite(from *Step) {
 }
 
 // fit makes room for all of a store. It keeps what lies beyond, where nodes may have started.
-func (p *Step) fit(s *Store) {
-	p.reserve(len(s.c.World), len(s.c.Slots), s.c.Poses != nil, s.c.Pivots != nil)
+func (p *Step) fit(v View) {
+	p.reserve(len(v.c.World), len(v.c.Slots), v.c.Poses != nil, v.c.Pivots != nil)
 }
 
 func (p *Step) reserve(tiles, ids int, poses, pivots bool) {
@@ -83,8 +83,8 @@ func tileIDs(c *kernel.Columns, tile int) *[kernel.Lanes]slot.ID {
 }
 
 // begin copies the written tiles of an idle store.
-func (p *Step) begin(s *Store) {
-	from, to := &s.c, &p.start
+func (p *Step) begin(v View) {
+	from, to := v.c, &p.start
 	for tile := p.written.Next(0); tile >= 0; tile = p.written.Next(tile + 1) {
 		if tile >= len(from.World) {
 			*tileIDs(to, tile) = [kernel.Lanes]slot.ID{}
@@ -116,8 +116,8 @@ func (p *Step) begin(s *Store) {
 }
 
 // startsInPlace reports whether the same tile of the start holds all that a tile needs.
-func (p *Step) startsInPlace(s *Store, tile int) bool {
-	ids := tileIDs(&s.c, tile)
+func (p *Step) startsInPlace(v View, tile int) bool {
+	ids := tileIDs(v.c, tile)
 	if *ids != *tileIDs(&p.start, tile) {
 		return false
 	}
@@ -130,29 +130,29 @@ func (p *Step) startsInPlace(s *Store, tile int) bool {
 }
 
 // anyReparented reports whether a tile has a node whose start depends on that of another parent.
-func (p *Step) anyReparented(s *Store, tile int) bool {
-	return p.exceptions && slices.ContainsFunc(tileIDs(&s.c, tile)[:], func(id slot.ID) bool { return p.reparented.Has(int(id)) })
+func (p *Step) anyReparented(v View, tile int) bool {
+	return p.exceptions && slices.ContainsFunc(tileIDs(v.c, tile)[:], func(id slot.ID) bool { return p.reparented.Has(int(id)) })
 }
 
 // gather fills the one tile of dst with the starts of a tile's nodes.
-func (p *Step) gather(dst *kernel.Columns, s *Store, tile int, worlds *startWorlds) {
-	for lanes := s.c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
+func (p *Step) gather(dst *kernel.Columns, v View, tile int, worlds *startWorlds) {
+	for lanes := v.c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
 		lane := bits.TrailingZeros16(lanes)
 		at := slot.Slot(tile*kernel.Lanes + lane)
-		switch id := s.c.IDs[at]; {
+		switch id := v.c.IDs[at]; {
 		case p.jumped.Has(int(id)):
-			copyLocal(dst, lane, &s.c, at)
-		case !p.reparented.Has(int(id)) || !p.leftParent(s, id) || s.c.Flags[at]&kernel.OwnOffset != 0:
+			copyLocal(dst, lane, v.c, at)
+		case !p.reparented.Has(int(id)) || !p.leftParent(v, id) || v.c.Flags[at]&kernel.OwnOffset != 0:
 			copyLocal(dst, lane, &p.start, p.start.Slots[id])
-		case !p.rebase(dst, lane, s, id, worlds):
-			copyLocal(dst, lane, &s.c, at)
+		case !p.rebase(dst, lane, v, id, worlds):
+			copyLocal(dst, lane, v.c, at)
 		}
 	}
 }
 
 // leftParent also holds for a new parent that has the ID of the old one.
-func (p *Step) leftParent(s *Store, id slot.ID) bool {
-	parent := s.c.Links[id].Parent
+func (p *Step) leftParent(v View, id slot.ID) bool {
+	parent := v.c.Links[id].Parent
 	return parent != p.parents[id] || p.jumped.Has(int(parent))
 }
 
@@ -161,7 +161,8 @@ func copyLocal(dst *kernel.Columns, lane int, from *kernel.Columns, at slot.Slot
 	tile, i := kernel.Locate(at)
 	from.Local[tile].CopyTo(&m, i)
 	dst.Local[0].CopyFrom(lane, &m)
-	if dst.Flags[lane] = from.Flags[at]; from.Flags[at]&kernel.Posed != 0 {
+	dst.Flags[lane] = from.Flags[at]
+	if from.Flags[at]&kernel.Posed != 0 {
 		a, b := &dst.Poses[0], &from.Poses[tile]
 		a.Rotation[lane], a.ScaleX[lane], a.ScaleY[lane], a.Skew[lane] = b.Rotation[i], b.ScaleX[i], b.ScaleY[i], b.Skew[i]
 		kernel.PairAt(&dst.Pivots[0].X[lane]).Set(from.Pivot(at))
@@ -169,8 +170,8 @@ func copyLocal(dst *kernel.Columns, lane int, from *kernel.Columns, at slot.Slot
 }
 
 // rebase stores the same start in the world for a node that has another parent, if there is one.
-func (p *Step) rebase(dst *kernel.Columns, lane int, s *Store, id slot.ID, worlds *startWorlds) bool {
-	local, ok := worlds.of(p, s, id).RelativeTo(worlds.of(p, s, s.c.Links[id].Parent))
+func (p *Step) rebase(dst *kernel.Columns, lane int, v View, id slot.ID, worlds *startWorlds) bool {
+	local, ok := worlds.of(p, v, id).RelativeTo(worlds.of(p, v, v.c.Links[id].Parent))
 	at := p.start.Slots[id]
 	if p.start.Flags[at]&kernel.OwnLinear != 0 {
 		var own affine.Matrix
@@ -195,7 +196,7 @@ type startLink struct {
 	now bool
 }
 
-func (w *startWorlds) of(p *Step, s *Store, id slot.ID) affine.Matrix {
+func (w *startWorlds) of(p *Step, v View, id slot.ID) affine.Matrix {
 	if w.known == nil {
 		w.known = map[startLink]affine.Matrix{}
 	}
@@ -207,8 +208,9 @@ func (w *startWorlds) of(p *Step, s *Store, id slot.ID) affine.Matrix {
 			world = known
 			break
 		}
-		if path = append(path, link); link.now {
-			link.id = s.c.Links[link.id].Parent
+		path = append(path, link)
+		if link.now {
+			link.id = v.c.Links[link.id].Parent
 		} else {
 			link.id = p.parents[link.id]
 		}
@@ -217,7 +219,7 @@ func (w *startWorlds) of(p *Step, s *Store, id slot.ID) affine.Matrix {
 	for _, link := range slices.Backward(path) {
 		from := &p.start
 		if link.now {
-			from = &s.c
+			from = v.c
 		}
 		at := from.Slots[link.id]
 		from.ReadLocal(&local, at)

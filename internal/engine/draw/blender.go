@@ -1,4 +1,4 @@
-package store
+package draw
 
 import (
 	"math/bits"
@@ -8,6 +8,7 @@ import (
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -16,8 +17,8 @@ import (
 // A tile is blended and composed when it is asked for; culling asks for all that have movers.
 // The store must be idle for every call but Jump.
 type Blender struct {
-	s       *Store
-	watcher *TileWatcher
+	v       View
+	watcher *store.TileWatcher
 	step    Step
 
 	t        float32
@@ -49,7 +50,7 @@ type readiness struct {
 
 // NewBlender returns a blender whose step has just begun.
 func (v View) NewBlender() *Blender {
-	b := &Blender{s: v.s, watcher: v.s.WatchTiles(true)}
+	b := &Blender{v: v, watcher: v.store.WatchTiles(true)}
 	b.gathered = kernel.Columns{
 		Flags: make([]kernel.Flags, kernel.Lanes), Local: make([]kernel.Matrices, 1), Poses: make([]kernel.Poses, 1), Pivots: make([]kernel.Pivots, 1),
 	}
@@ -63,7 +64,7 @@ func (b *Blender) Close() { b.watcher.Close() }
 // Begin starts a new step.
 func (b *Blender) Begin() {
 	b.catchUp()
-	b.step.begin(b.s)
+	b.step.begin(b.v)
 	b.blended.Clear()
 	b.prepared = false
 	if b.step.oversized {
@@ -73,19 +74,19 @@ func (b *Blender) Begin() {
 
 // Jump has a node show where it is in its parent during this step. Call it for every new node.
 func (b *Blender) Jump(id slot.ID) {
-	b.step.fit(b.s)
+	b.step.fit(b.v)
 	b.step.jumped.Add(int(id))
 	b.step.exceptions = true
-	b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
+	b.watcher.Tiles.Add(int(b.v.c.Slots[id] >> 4))
 }
 
 // Rearranged must be called for every node that may have been given another parent.
 func (b *Blender) Rearranged(id slot.ID) {
-	b.step.fit(b.s)
-	if b.step.leftParent(b.s, id) || b.step.reparented.Has(int(id)) {
+	b.step.fit(b.v)
+	if b.step.leftParent(b.v, id) || b.step.reparented.Has(int(id)) {
 		b.step.reparented.Add(int(id))
 		b.step.exceptions = true
-		b.watcher.Tiles.Add(int(b.s.c.Slots[id] >> 4))
+		b.watcher.Tiles.Add(int(b.v.c.Slots[id] >> 4))
 	}
 }
 
@@ -121,19 +122,19 @@ func (b *Blender) Compact() {
 // compactStep moves every start to the slot that its node has now. No node may have been reparented.
 func (b *Blender) compactStep() {
 	step := Step{exceptions: b.step.exceptions}
-	step.fit(b.s)
-	for tile := range b.s.Tiles() {
-		b.step.gather(&b.gathered, b.s, tile, &b.worlds)
+	step.fit(b.v)
+	for tile := range b.v.store.Tiles() {
+		b.step.gather(&b.gathered, b.v, tile, &b.worlds)
 		step.written.Add(tile)
-		*tileIDs(&step.start, tile), *step.start.FlagsOf(tile), step.start.Local[tile] = *tileIDs(&b.s.c, tile), *b.gathered.FlagsOf(0), b.gathered.Local[0]
+		*tileIDs(&step.start, tile), *step.start.FlagsOf(tile), step.start.Local[tile] = *tileIDs(b.v.c, tile), *b.gathered.FlagsOf(0), b.gathered.Local[0]
 		if step.start.Poses != nil {
 			step.start.Poses[tile] = b.gathered.Poses[0]
 		}
 		if step.start.Pivots != nil {
 			step.start.Pivots[tile] = b.gathered.Pivots[0]
 		}
-		for lane, id := range tileIDs(&b.s.c, tile) {
-			step.start.Slots[id], step.parents[id] = slot.Slot(tile*kernel.Lanes+lane), b.s.c.Links[id].Parent
+		for lane, id := range tileIDs(b.v.c, tile) {
+			step.start.Slots[id], step.parents[id] = slot.Slot(tile*kernel.Lanes+lane), b.v.c.Links[id].Parent
 			if b.step.jumped.Has(int(id)) {
 				step.jumped.Add(int(id))
 			}
@@ -144,9 +145,9 @@ func (b *Blender) compactStep() {
 
 // catchUp takes in what updates have written.
 func (b *Blender) catchUp() {
-	s, written := b.s, &b.watcher.Tiles
-	b.step.fit(s)
-	if tiles := len(s.c.World); tiles != len(b.movers) {
+	v, written := b.v, &b.watcher.Tiles
+	b.step.fit(v)
+	if tiles := len(v.c.World); tiles != len(b.movers) {
 		// The nodes that started in tiles which are gone lie elsewhere now.
 		for tile := tiles; tile < len(b.step.start.Local); tile++ {
 			b.step.written.Add(tile)
@@ -158,7 +159,7 @@ func (b *Blender) catchUp() {
 	for tile := written.Next(0); tile >= 0; tile = written.Next(tile + 1) {
 		b.step.written.Add(tile)
 		b.blended.Add(tile)
-		if s.c.FlagsOf(tile).Any(kernel.OwnLinear) {
+		if v.c.FlagsOf(tile).Any(kernel.OwnLinear) {
 			b.unlinked.Add(tile)
 		} else {
 			b.unlinked.Remove(tile)
@@ -172,7 +173,7 @@ func (b *Blender) catchUp() {
 // Only then may the shown transforms be read or culled, and only until the store changes.
 func (b *Blender) Prepare(t float32) bool {
 	b.catchUp()
-	c, shown := &b.s.c, &b.shown
+	c, shown := b.v.c, &b.shown
 	if tiles := len(c.World); len(shown.World) != tiles {
 		shown.Local, shown.World, shown.WorldBoxes = make([]kernel.Matrices, tiles), make([]kernel.Matrices, tiles), make([]kernel.Boxes, tiles)
 		b.outer = make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)
@@ -196,17 +197,17 @@ func (b *Blender) blendTile(tile int) uint16 {
 	}
 	b.ready[tile] = readiness{version: b.version}
 	if !b.blended.Has(tile) {
-		b.movers[tile], b.shown.Local[tile] = 0, b.s.c.Local[tile]
+		b.movers[tile], b.shown.Local[tile] = 0, b.v.c.Local[tile]
 		return 0
 	}
-	s, from, fromTile := b.s, &b.step.start, tile
-	if !b.step.startsInPlace(s, tile) {
-		b.step.gather(&b.gathered, s, tile, &b.worlds)
+	v, from, fromTile := b.v, &b.step.start, tile
+	if !b.step.startsInPlace(v, tile) {
+		b.step.gather(&b.gathered, v, tile, &b.worlds)
 		from, fromTile = &b.gathered, 0
 	}
-	b.movers[tile] = s.kernel.Blend(&b.shown.Local[tile], from, fromTile, &s.c, tile, s.c.Taken[tile], b.t)
+	b.movers[tile] = v.kernel.Blend(&b.shown.Local[tile], from, fromTile, v.c, tile, v.c.Taken[tile], b.t)
 	// A reparented node becomes a mover, with no write to its own tile, if its new parent moves after a jump.
-	if b.movers[tile] == 0 && !b.step.anyReparented(s, tile) {
+	if b.movers[tile] == 0 && !b.step.anyReparented(v, tile) {
 		b.blended.Remove(tile)
 	}
 	return b.movers[tile]
@@ -217,7 +218,7 @@ func (b *Blender) ReadLocal(m *affine.Matrix, at slot.Slot) {
 	if tile := int(at >> 4); b.blended.Has(tile) && b.blendTile(tile) != 0 {
 		b.shown.ReadLocal(m, at)
 	} else {
-		b.s.c.ReadLocal(m, at)
+		b.v.c.ReadLocal(m, at)
 	}
 }
 
@@ -239,23 +240,23 @@ func (b *Blender) isComposed(tile int) bool {
 
 // compose makes the shown worlds and boxes of a few tiles.
 func (b *Blender) compose(span kernel.Span) {
-	s := b.s
-	if first := s.Tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < s.Tree.End() {
-		b.composeAncestors(s.c.IDs[first])
+	v := b.v
+	if first := v.tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < v.tree.End() {
+		b.composeAncestors(v.c.IDs[first])
 	}
 	for tile := span.Start; tile < span.End; tile++ {
 		b.blendTile(tile)
 		b.ready[tile] = readiness{b.version, 1<<kernel.Lanes - 1, true}
 	}
-	s.kernel.Compose(&b.shown, []kernel.Slice{kernel.Slots(span)})
-	if s.boxes != nil {
-		s.kernel.Bound(&b.shown, []kernel.Span{span})
+	v.kernel.Compose(&b.shown, []kernel.Slice{kernel.Slots(span)})
+	if v.store.Boxes() != nil {
+		v.kernel.Bound(&b.shown, []kernel.Span{span})
 	}
 }
 
 // composeAncestors composes, singly, those of a node's ancestors that are not ready.
 func (b *Blender) composeAncestors(id slot.ID) {
-	c, path := &b.s.c, b.path[:0]
+	c, path := b.v.c, b.path[:0]
 	var world, local affine.Matrix
 	for id = c.Links[id].Parent; id != slot.None; id = c.Links[id].Parent {
 		tile, lane := kernel.Locate(c.Slots[id])
@@ -286,7 +287,7 @@ func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
 	for tile := b.blended.Next(0); tile >= 0; tile = b.blended.Next(max(tile+1, int(done>>4))) {
 		for movers := b.blendTile(tile); movers != 0; movers &= movers - 1 {
 			if at := slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(movers)); at >= done {
-				_, done = b.s.Tree.Subtree(b.s.c.IDs[at])
+				_, done = b.v.tree.Subtree(b.v.c.IDs[at])
 				visit(at, done)
 			}
 		}
