@@ -98,7 +98,7 @@ linters:
             - github.com/downhill/downhill/scenegraph$
             - github.com/downhill/downhill/internal/base/
             - github.com/downhill/downhill/internal/system/
-        # Above the graph, only drawing, animation and measurements see the engine.
+        # Above the graph, only drawing, animation, collisions and measurements see the engine.
         engine-users:
           files:
             - '$all'
@@ -106,6 +106,7 @@ linters:
             - '!${config-path}/scenegraph/*.go'
             - '!${config-path}/render/**'
             - '!${config-path}/anim/**'
+            - '!${config-path}/spatial/**'
             - '!${config-path}/crossover/calibrate/*.go'
             - '!$test'
           deny:

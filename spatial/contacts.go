@@ -37,10 +37,9 @@ type Contact struct {
 }
 
 type contactBook struct {
-	ranked  []rankedPair // those of lastPairs that still have ranks
-	stayed  []bool       // by place in lastPairs
-	current []Phase      // by place in the new pairs
-	answer  []Contact
+	ranked []rankedPair // those of lastPairs whose nodes live
+	stayed []bool       // by place in lastPairs
+	answer []Contact
 }
 
 type rankedPair struct {
@@ -53,39 +52,36 @@ type rankedPair struct {
 // Enter gets one Exit, whether its bodies part, change their filters or are removed.
 // The slice is valid until the next call, whatever you edit or ask meanwhile.
 func (x *Index) Contacts() []Contact {
-	x.checkOpen("Contacts")
-	pairs, c := x.Pairs(), &x.contacts
+	x.updateCandidates("Contacts")
+	c, last, candidates := &x.contacts, x.lastPairs, x.pairs.candidates
 	ranked := x.rankLast()
-	c.stayed, c.current = grow.Scratch(c.stayed, len(x.lastPairs)), grow.Scratch(c.current, len(pairs))
+	c.stayed, c.answer = grow.Scratch(c.stayed, len(last)), grow.Scratch(c.answer, len(last)+len(candidates))
 	clear(c.stayed)
-	stays := 0
-	for i, pair := range pairs {
-		key := x.key(pair)
+	// The exits go before the others, once it is known how many they are.
+	start, end := len(last), len(last)
+	for i := range candidates {
+		now := &candidates[i]
+		if !now.touching {
+			continue
+		}
+		key, contact := x.key(now.Pair), &c.answer[end]
 		for len(ranked) > 0 && ranked[0].key < key {
 			ranked = ranked[1:]
 		}
-		c.current[i] = Enter
+		contact.Pair, contact.Phase, contact.Overlap = now.Pair, Enter, now.overlap
 		if len(ranked) > 0 && ranked[0].key == key {
-			c.current[i], c.stayed[ranked[0].place], ranked = Stay, true, ranked[1:]
-			stays++
+			contact.Phase, c.stayed[ranked[0].place], ranked = Stay, true, ranked[1:]
+		}
+		end++
+	}
+	for i, stayed := range slices.Backward(c.stayed) {
+		if !stayed {
+			start--
+			c.answer[start] = Contact{Pair: last[i], Phase: Exit}
 		}
 	}
-
-	answer := grow.Scratch(c.answer, len(x.lastPairs)-stays+len(pairs))[:0]
-	for i, pair := range x.lastPairs {
-		if !c.stayed[i] {
-			answer = append(answer, Contact{Pair: pair, Phase: Exit})
-		}
-	}
-	for i, pair := range pairs {
-		answer = append(answer, Contact{Pair: pair, Phase: c.current[i]})
-		if a, b := int32(pair.A.Index()), int32(pair.B.Index()); len(x.solids) > 0 && (x.bodies[a].shaped || x.bodies[b].shaped) {
-			answer[len(answer)-1].Overlap, _ = x.overlapOf(a, b)
-		}
-	}
-	c.answer, x.lastPairs = answer, grow.Scratch(x.lastPairs, len(pairs))
-	copy(x.lastPairs, pairs)
-	return answer
+	x.lastPairs = x.pairs.touching(last)
+	return c.answer[start:end:end]
 }
 
 // rankLast puts the last pairs in the order of today's tree.
@@ -94,10 +90,10 @@ func (x *Index) rankLast() []rankedPair {
 	ranked, sorted := grow.Scratch(c.ranked, len(x.lastPairs))[:0], true
 	var previous uint64
 	for place, pair := range x.lastPairs {
-		if !x.filed(pair.A) || !x.filed(pair.B) {
+		if !x.graph.Alive(pair.A) || !x.graph.Alive(pair.B) {
 			continue
 		}
-		key := min(x.key(pair), x.key(Pair{pair.B, pair.A}))
+		key := x.key(pair)
 		ranked, sorted, previous = append(ranked, rankedPair{key, place}), sorted && previous < key, key
 	}
 	if !sorted {

@@ -31,21 +31,19 @@ const (
 // a search looks as far back as the level's boxes reach. Which class, level, cell or margin a
 // body has changes times only, never answers.
 type grid struct {
-	gridCounts
-	classes []class
-	// Cells that are neighbours in a row are neighbours in heads.
-	heads []int32
-	items []item // by body
-	links []links
-	ring  [ringSize]lead // scratch space
-}
-
-type gridCounts struct {
 	cell     float64
 	stride   uint32
 	count    int
 	work     int64 // boxes filed or looked at since the cell size was last checked
 	tunedFor int   // the count at that time
+
+	classes []class
+	// Cells that are neighbours in a row are neighbours in heads.
+	heads []int32
+	holds []bool // by row
+	items []item
+	links []links
+	ring  [ringSize]lead // scratch space
 }
 
 // class is the bodies with one filter, or with several once there are maxClasses. A search
@@ -99,13 +97,6 @@ func (g *grid) countOn(mask Layers) (count int) {
 	return count
 }
 
-// copyTo leaves out what goes by body.
-func (g *grid) copyTo(other *grid) {
-	other.gridCounts = g.gridCounts
-	grow.Copy(&other.classes, g.classes)
-	grow.Copy(&other.heads, g.heads)
-}
-
 // lead is a body that a search has yet to look at, and the row in which it was sought.
 type lead struct {
 	body int32
@@ -134,6 +125,7 @@ type links struct {
 }
 
 func (g *grid) grow(bodies int) {
+	g.holds = grow.AtLeast(g.holds, bodies)
 	g.items, g.links = grow.AtLeast(g.items, bodies), grow.AtLeast(g.links, bodies)
 }
 
@@ -167,14 +159,15 @@ func rowOf(s shelf, y int32) uint32 { return uint32(s)<<shelfShift | uint32(y)&(
 
 func (g *grid) rowStart(row uint32) uint32 { return row*g.stride + row>>shelfShift*0x9e3779b1 }
 
-func (g *grid) insert(i int32, loose affine.Rect) {
+func (g *grid) insert(i int32, loose affine.Rect, f Filter) {
 	width, height := extent(loose.Min.X, loose.Max.X), extent(loose.Min.Y, loose.Max.Y)
 	k := 0
 	for limit := g.cell * overhang; (width > limit || height > limit) && k < levelCount-1; limit *= 4 {
 		k++
 	}
 	it := &g.items[i]
-	s := shelf(g.classFor(it.filter)*levelCount + k)
+	g.holds[i], it.filter = true, f
+	s := shelf(g.classFor(f)*levelCount + k)
 	c, l := &g.classes[s/levelCount], g.level(s)
 	if width > l.reachX {
 		l.reachX = width
@@ -237,6 +230,7 @@ func (g *grid) remove(i int32) {
 		c.used &^= 1 << (s % levelCount)
 		l.reachX, l.reachY = 0, 0
 	}
+	g.holds[i] = false
 	c.count--
 	g.count--
 }
@@ -259,13 +253,21 @@ func (g *grid) shelves(mask, layer Layers) iter.Seq[shelf] {
 	}
 }
 
-// search appends each body on one of the layers whose loose box overlaps box, once.
-func (g *grid) search(found []int32, box *affine.Rect, mask Layers) []int32 {
-	return g.searchFor(found, box, Filter{Mask: mask})
+// appendAll appends every body.
+func (g *grid) appendAll(rows []int32) []int32 {
+	for c := range g.classes {
+		for k := range levelCount {
+			for i := g.classes[c].levels[k].first; i != none; i = g.links[i].nextInLevel {
+				rows = append(rows, i)
+			}
+		}
+	}
+	return rows
 }
 
-// searchFor is search for f.Mask, but may leave out the bodies whose masks do not admit f.Layer.
-func (g *grid) searchFor(found []int32, box *affine.Rect, f Filter) []int32 {
+// search appends each body on a layer of f.Mask whose loose box overlaps box, once. It may leave
+// out those whose masks do not admit f.Layer.
+func (g *grid) search(found []int32, box *affine.Rect, f Filter) []int32 {
 	for s := range g.shelves(f.Mask, f.Layer) {
 		found = g.searchLevel(found, s, box, f.Mask)
 	}

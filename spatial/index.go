@@ -3,10 +3,12 @@ package spatial
 import (
 	"fmt"
 	"math"
+	"math/bits"
 
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -31,26 +33,45 @@ func (f Filter) meets(other Filter) bool { return f.Mask&other.Layer != 0 && oth
 // Index holds the bodies of one graph.
 type Index struct {
 	graph      *scenegraph.Graph
+	columns    *kernel.Columns
 	watcher    *scenegraph.Watcher
 	attachment *scenegraph.Attachment
+	versions   uint64 // how many were given out; no restore turns it back
 	state
+	cache
 	scratch
 }
 
-// state is all that an index remembers. A body goes by the index of its node.
+// state is what an index cannot work out again.
 type state struct {
-	bodies []body
-	boxes  []affine.Rect // exact, for those in the grid
-	ranks  []int32       // its place in order
-	// These are empty until a body has a shape.
-	shapes []Shape
-	solids []solid
-
-	order     lineup.List[struct{}]
-	touched   []int32 // to be put in order, if they are still there
-	grid      grid
-	pairs     pairFinder
+	bodies []body // by row; a free one is zero
+	// version tells the contents of bodies apart, which spares a snapshot the copy. It is 0 after an edit.
+	version   uint64
 	lastPairs []Pair // as of the last Contacts
+}
+
+type body struct {
+	node   scenegraph.Node
+	filter Filter
+	shape  packedShape
+}
+
+// cache follows from the bodies and the graph. Each body that has an outline lies either in the
+// strips or in the grid. Where it does changes times only, never answers.
+type cache struct {
+	rows    []int32 // by node index, counted from 1
+	free    []int32
+	onLayer [32]int // how many bodies
+
+	outlines  []outline // by row
+	isPending []bool    // by row
+	pending   []int32   // the rows whose outlines may be stale
+	allMoved  bool      // so may all others
+
+	strips  strips
+	grid    grid
+	pairs   pairFinder
+	planner planner
 }
 
 type scratch struct {
@@ -59,26 +80,20 @@ type scratch struct {
 	contacts contactBook
 	found    []int32
 	keys     []uint64
-	impacts  []Impact
+	slider   slider
 	subtrees lineup.Subtrees
 	sorter   radix.Sorter
-	arrivals lineup.Sorter[struct{}]
-}
-
-type body struct {
-	node    scenegraph.Node
-	shaped  bool
-	touched bool
-	ordered bool // it is attached, and has a rank
-	filed   bool // it is in the grid as well
 }
 
 // NewIndex returns an index for g, with no bodies yet. It lives as long as g, unless
 // it is closed. A graph may have several.
 func NewIndex(g *scenegraph.Graph) *Index {
-	x := &Index{graph: g, watcher: scenegraph.NewWatcher(g)}
+	x := &Index{graph: g, columns: store.Of(g).Columns(), watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
-	x.attachment = scenegraph.Attach(g, scenegraph.System[snapshot]{Snapshot: x.snapshot, Restore: x.restore, Clone: x.clone, Compact: x.compact})
+	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{
+		Snapshot: x.snapshot, Restore: x.restore, Incremental: true, Checksum: x.checksum, Compact: x.compact,
+		CloneFrom: scenegraph.NewCloner(x, x.holds, x.cloneFrom),
+	})
 	return x
 }
 
@@ -87,32 +102,28 @@ func (x *Index) Set(n scenegraph.Node, f Filter) {
 	if x.checkOpen("Set"); !x.graph.Alive(n) {
 		panic(fmt.Sprintf("spatial: Set: node %v is dead", n))
 	}
-	i := int32(n.Index())
-	if int(i) >= len(x.bodies) {
-		x.grow(int(i) + 1)
+	b := body{node: n, filter: f}
+	if i, ok := x.rowOf(n); ok {
+		b.shape = x.bodies[i].shape
 	}
-	if x.bodies[i].node != n || x.grid.items[i].filter != f {
-		x.touch(i)
-		x.bodies[i].shaped = x.bodies[i].shaped && x.bodies[i].node == n
-		x.bodies[i].node, x.grid.items[i].filter = n, f
-	}
+	x.set(b)
 }
 
 // Get returns n's filter, and whether n is a body. A dead n is none.
 func (x *Index) Get(n scenegraph.Node) (Filter, bool) {
-	if x.checkOpen("Get"); !x.has(n) || !x.graph.Alive(n) {
-		return Filter{}, false
+	x.checkOpen("Get")
+	if i, ok := x.liveRowOf(n); ok {
+		return x.bodies[i].filter, true
 	}
-	return x.grid.items[n.Index()].filter, true
+	return Filter{}, false
 }
 
 // Remove makes n no body; removing the node from the graph does so too. If it is
 // none, or dead, that is a no-op.
 func (x *Index) Remove(n scenegraph.Node) {
-	if x.has(n) {
-		i := int32(n.Index())
-		x.withdraw(i)
-		x.bodies[i].node, x.bodies[i].shaped = scenegraph.Node{}, false
+	if i, ok := x.rowOf(n); ok {
+		x.vacate(i)
+		x.free = append(x.free, i)
 	}
 }
 
@@ -131,158 +142,78 @@ func (x *Index) checkOpen(call string) {
 	}
 }
 
-func (x *Index) has(n scenegraph.Node) bool {
-	i := uint(n.Index())
-	return i < uint(len(x.bodies)) && x.bodies[i].node == n
+// rowOf finds a dead node too, until the index has heard of its removal.
+func (x *Index) rowOf(n scenegraph.Node) (row int32, ok bool) {
+	if index := uint(n.Index()); index < uint(len(x.rows)) {
+		row = x.rows[index] - 1
+		return row, row != none && x.bodies[row].node == n
+	}
+	return none, false
 }
 
-func (x *Index) filed(n scenegraph.Node) bool { return x.has(n) && x.bodies[n.Index()].filed }
-
-func (x *Index) grow(size int) {
-	x.bodies = grow.AtLeast(x.bodies, size)
-	size = len(x.bodies)
-	x.boxes, x.ranks = grow.AtLeast(x.boxes, size), grow.AtLeast(x.ranks, size)
-	x.grid.grow(size)
-	x.pairs.news = grow.AtLeast(x.pairs.news, size)
+func (x *Index) liveRowOf(n scenegraph.Node) (row int32, ok bool) {
+	row, ok = x.rowOf(n)
+	return row, ok && x.graph.Alive(n)
 }
 
-func (x *Index) touch(i int32) {
-	x.withdraw(i)
-	if b := &x.bodies[i]; !b.touched {
-		b.touched, x.touched = true, append(x.touched, i)
-	}
+// placedRowOf is rowOf for a body that takes part. The index has caught up.
+func (x *Index) placedRowOf(n scenegraph.Node) (row int32, ok bool) {
+	row, ok = x.rowOf(n)
+	return row, ok && !x.outlines[row].absent()
 }
 
-func (x *Index) withdraw(i int32) {
-	x.unfile(i)
-	if b := &x.bodies[i]; b.ordered {
-		b.ordered = false
-		x.order.Drop(x.ranks[i])
-	}
-}
+// rank returns a number by which live nodes sort into tree order. The index has caught up.
+func (x *Index) rank(n scenegraph.Node) uint32 { return uint32(x.columns.Slots[store.Handle(n).ID()]) }
 
-func (x *Index) unfile(i int32) {
-	if b := &x.bodies[i]; b.filed {
-		b.filed = false
-		x.grid.remove(i)
-		x.pairs.noteRefiled(i)
-	}
-}
+// rowAt returns the row of the body with a rank.
+func (x *Index) rowAt(rank uint32) int32 { return x.rows[x.columns.IDs[rank]-store.Root] - 1 }
 
-// catchUp comes before every question.
-func (x *Index) catchUp(call string) {
-	x.checkOpen(call)
-	changes, before := x.watcher.Changes(), x.grid.work
-	for _, n := range changes.Removed {
-		x.Remove(n)
-	}
-	x.subtrees.Walk(x.graph, changes.Displaced, func(n scenegraph.Node) bool {
-		if x.has(n) {
-			x.touch(int32(n.Index()))
-		}
-		return true
-	})
-	if changes.Everything {
-		x.followAll()
-	}
-	for _, n := range changes.Moved {
-		if x.has(n) && x.bodies[n.Index()].ordered {
-			x.follow(n)
-		}
-	}
-	x.admitTouched()
-	if x.grid.due(int((x.grid.work - before) / insertWork)) {
-		x.retune()
-	}
-}
-
-func (x *Index) followAll() {
-	for _, e := range x.order.Entries {
-		if !e.Hole() {
-			x.follow(e.Node)
-		}
-	}
-}
-
-func (x *Index) admitTouched() {
-	for _, i := range x.touched {
-		b := &x.bodies[i]
-		b.touched = false
-		// A watcher tells nothing of a node that came and went.
-		if !x.graph.Alive(b.node) {
-			b.node = scenegraph.Node{}
-		} else if x.graph.Attached(b.node) {
-			b.ordered = true
-			x.order.Arrivals = append(x.order.Arrivals, lineup.Entry[struct{}]{Node: b.node})
-			x.follow(b.node)
-		}
-	}
-	x.touched = x.touched[:0]
-	x.order.Settle(x.graph, x.ranks, &x.arrivals)
-}
-
-// follow reads a body's box. The grid holds a looser one, and hears nothing while
-// the box stays inside that.
-func (x *Index) follow(n scenegraph.Node) {
-	i := int32(n.Index())
-	b, old := &x.bodies[i], x.boxes[i]
-	var box affine.Rect
-	var ok bool
-	if b.shaped {
-		box, ok = x.place(i)
-	} else {
-		box, ok = x.graph.WorldBounds(n)
-	}
-	if !ok {
-		x.unfile(i)
+// set puts b in the row that its node's index has, or in a new one.
+func (x *Index) set(b body) {
+	i, _ := x.rowOf(b.node)
+	switch last := len(x.free) - 1; {
+	case i != none && x.bodies[i] == b:
 		return
-	}
-	x.boxes[i] = box
-	switch {
-	case !b.filed:
-		b.filed = true
-		x.grid.insert(i, box)
-	case box == old && !b.shaped:
-		return
-	case fits(&box, &x.grid.items[i].loose):
-		x.pairs.noteMoved(i)
-		return
+	case i != none:
+		x.vacate(i)
+	case last >= 0:
+		i, x.free = x.free[last], x.free[:last]
 	default:
-		x.grid.remove(i)
-		x.grid.insert(i, loosen(box, old, float32(x.grid.cell)))
+		i = int32(len(x.bodies))
+		x.addRows(1)
 	}
-	x.pairs.noteRefiled(i)
+	x.occupy(i, b)
 }
 
-// fits reports whether loose holds box, and is not much too large for it.
-func fits(box, loose *affine.Rect) bool {
-	return loose.Min.X <= box.Min.X && loose.Min.Y <= box.Min.Y && box.Max.X <= loose.Max.X && box.Max.Y <= loose.Max.Y &&
-		!(girth(loose) > 8*girth(box))
+func (x *Index) addRows(count int) {
+	for range count {
+		x.bodies, x.outlines = append(x.bodies, body{}), append(x.outlines, noOutline)
+	}
+	size := len(x.bodies)
+	x.isPending, x.pairs.news = grow.AtLeast(x.isPending, size), grow.AtLeast(x.pairs.news, size)
+	x.grid.grow(size)
 }
 
-func girth(box *affine.Rect) float32 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
+func (x *Index) occupy(i int32, b body) {
+	x.rows = grow.AtLeast(x.rows, b.node.Index()+1)
+	x.bodies[i], x.rows[b.node.Index()], x.version = b, i+1, 0
+	x.countOnLayers(b.filter.Layer, 1)
+	x.markPending(i)
+}
 
-// foresight is how many more steps like its last a loose box makes room for.
-const foresight = 16
+func (x *Index) vacate(i int32) {
+	b := &x.bodies[i]
+	x.withdraw(i)
+	x.countOnLayers(b.filter.Layer, -1)
+	x.rows[b.node.Index()], x.version = 0, 0
+	*b = body{}
+}
 
-// loosen returns a box with room for where a body that came from old is heading.
-func loosen(box, old affine.Rect, cell float32) affine.Rect {
-	most := min(girth(&box)/2, cell/2)
-	step := box.Min.Sub(old.Min)
-	speed := max(step.X, -step.X, step.Y, -step.Y)
-	// A margin would be wasted on what jumps.
-	if !(speed < most) {
-		return box
-	}
-	pad, ahead := most/8, step.Mul(foresight)
-	if speed*foresight > most {
-		ahead = step.Mul(most / speed)
-	}
-	if ahead.X-ahead.X != 0 || ahead.Y-ahead.Y != 0 {
-		return box
-	}
-	return affine.Rect{
-		Min: affine.Vec{X: box.Min.X - (pad - min(ahead.X, 0)), Y: box.Min.Y - (pad - min(ahead.Y, 0))},
-		Max: affine.Vec{X: box.Max.X + (pad + max(ahead.X, 0)), Y: box.Max.Y + (pad + max(ahead.Y, 0))},
+func (x *Index) countOnLayers(layers Layers, change int) {
+	for ; layers != 0; layers &= layers - 1 {
+		x.onLayer[bits.TrailingZeros32(uint32(layers))] += change
 	}
 }
+
+// count returns the number of bodies, placed or not.
+func (x *Index) count() int { return len(x.bodies) - len(x.free) }

@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
@@ -19,20 +20,24 @@ type Hit struct {
 // ties go by tree order. A p that is not finite finds nothing.
 func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 	x.catchUp("Nearest")
-	count := x.grid.countOn(mask)
+	// The first radius goes by the grid or the strips, whichever holds more of those sought.
+	count, cell, among := x.grid.countOn(mask), x.grid.cell, x.grid.count
+	inStrips := x.countInStrips(mask)
+	if inStrips > count {
+		cell, among = 2.5*float64(x.strips.size), x.strips.count
+	}
+	count += inStrips
 	if k = min(k, count); k <= 0 || !finite(p) {
 		return dst
 	}
-	cell := x.grid.cell
 	// The rarer the layers, the further away their nearest body is.
-	for radius := cell * math.Sqrt(float64(k)*float64(x.grid.count)/float64(count)); ; {
+	for radius := cell * math.Sqrt(float64(k)*float64(among)/float64(count)); ; {
 		// With more cells than bodies in reach, it is quicker to look at every body.
 		if span := 2 * radius / cell; span*span > 2*float64(count) {
 			radius = math.Inf(1)
 		}
 		r := around(p, radius)
-		x.found = x.grid.search(x.found[:0], &r, mask)
-		x.keepNearest(p, k)
+		x.keepNearest(x.search(&r, Filter{Mask: mask}), p, k)
 		switch {
 		case len(x.keys) < k && radius < math.Inf(1):
 			radius *= 2
@@ -44,10 +49,21 @@ func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 	}
 }
 
+// countInStrips returns at least the number of bodies there that are on a layer of mask.
+func (x *Index) countInStrips(mask Layers) (count int) {
+	if mask &= x.strips.layers; mask == x.strips.layers {
+		return x.strips.count * bit(mask != 0)
+	}
+	for ; mask != 0; mask &= mask - 1 {
+		count += x.onLayer[bits.TrailingZeros32(uint32(mask))]
+	}
+	return min(count, x.strips.count)
+}
+
 // keepNearest leaves the k nearest of the found bodies in keys, in order.
-func (x *Index) keepNearest(p affine.Vec, k int) {
+func (x *Index) keepNearest(found []int32, p affine.Vec, k int) {
 	keys, worst := x.keys[:0], uint64(math.MaxUint64)
-	for _, i := range x.found {
+	for _, i := range found {
 		key := x.hitKey(i, x.distance(p, i))
 		if key > worst {
 			continue
@@ -63,14 +79,14 @@ func (x *Index) keepNearest(p affine.Vec, k int) {
 
 // hitKey sorts by distance and then by rank: floats from +0 up sort as their bits do.
 func (x *Index) hitKey(i int32, distance float32) uint64 {
-	return uint64(math.Float32bits(distance)&^(1<<31))<<32 | uint64(x.ranks[i])
+	return uint64(math.Float32bits(distance)&^(1<<31))<<32 | uint64(x.rank(x.bodies[i].node))
 }
 
 func keyDistance(key uint64) float32 { return math.Float32frombits(uint32(key >> 32)) }
 
 func (x *Index) appendHits(dst []Hit) []Hit {
 	for _, key := range x.keys {
-		dst = append(dst, Hit{x.order.Entries[uint32(key)].Node, keyDistance(key)})
+		dst = append(dst, Hit{x.bodies[x.rowAt(uint32(key))].node, keyDistance(key)})
 	}
 	return dst
 }

@@ -10,26 +10,21 @@ import (
 // Pair is two bodies that meet. A comes before B in tree order.
 type Pair struct{ A, B scenegraph.Node }
 
-// pairFinder keeps the candidates: the pairs whose loose boxes overlap and whose
-// filters agree, in the order of the answer. Only a body that was filed anew has
-// its candidates looked up again, and only one that moved has them tested again.
+// pairFinder keeps the candidates, in the order of the answer: the pairs whose filters agree, and
+// that could touch with neither body filed anew. Only a body that was filed anew has its candidates
+// looked up again, and only one that moved has them tested again.
 type pairFinder struct {
 	candidates []candidate
-	news       []news  // by body
+	news       []news  // by row
 	refiled    []int32 // the bodies with that news
 	moved      []int32 // the bodies with any
 }
 
-func (p *pairFinder) copyTo(other *pairFinder) {
-	grow.Copy(&other.candidates, p.candidates)
-	grow.Copy(&other.news, p.news)
-	grow.Copy(&other.refiled, p.refiled)
-	grow.Copy(&other.moved, p.moved)
-}
-
 type candidate struct {
 	Pair
-	touching int32 // 0 or 1
+	a, b     int32 // their rows
+	overlap  Overlap
+	touching bool
 }
 
 // news is what has happened to a body since the last answer.
@@ -37,7 +32,7 @@ type news uint8
 
 const (
 	moved   news = 1 << iota
-	refiled      // or taken out of the grid
+	refiled      // or withdrawn
 )
 
 func (p *pairFinder) noteMoved(i int32) {
@@ -52,89 +47,111 @@ func (p *pairFinder) noteRefiled(i int32) {
 	}
 }
 
-// Pairs returns every two bodies that overlap and whose filters agree, as a
-// double loop in tree order finds them: by A, then by B. The slice is valid until the
-// next Pairs or [Index.Contacts], whatever you edit or ask meanwhile. Do not change it.
-func (x *Index) Pairs() []Pair {
-	x.catchUp("Pairs")
-	p := &x.pairs
-	if len(p.moved) == 0 && x.answered {
-		return x.answer
-	}
-	x.review()
-	x.findCandidates()
-	x.mergeCandidates()
+func (p *pairFinder) clearNews() {
 	for _, i := range p.moved {
 		p.news[i] = 0
 	}
 	p.moved, p.refiled = p.moved[:0], p.refiled[:0]
+}
 
-	answer, count := grow.Scratch(x.answer, len(p.candidates)), 0
-	for i := range p.candidates {
-		answer[count] = p.candidates[i].Pair
-		count += int(p.candidates[i].touching)
+func (p *pairFinder) forget() {
+	p.clearNews()
+	p.candidates = p.candidates[:0]
+}
+
+// Pairs returns every two bodies that overlap and whose filters agree, as a
+// double loop in tree order finds them: by A, then by B. The slice is valid until the
+// next Pairs or [Index.Contacts], whatever you edit or ask meanwhile. Do not change it.
+func (x *Index) Pairs() []Pair {
+	x.updateCandidates("Pairs")
+	if !x.answered {
+		x.answer, x.answered = x.pairs.touching(x.answer), true
 	}
-	x.answer, x.answered = answer[:count], true
 	return x.answer
+}
+
+// touching returns the candidates that touch, in the memory of spare.
+func (p *pairFinder) touching(spare []Pair) []Pair {
+	pairs, count := grow.Scratch(spare, len(p.candidates)), 0
+	for i := range p.candidates {
+		pairs[count] = p.candidates[i].Pair
+		count += bit(p.candidates[i].touching)
+	}
+	return pairs[:count]
+}
+
+func (x *Index) updateCandidates(call string) {
+	x.catchUp(call)
+	unswept := !x.strips.swept && x.strips.count > 0
+	if len(x.pairs.moved) == 0 && !unswept {
+		return
+	}
+	x.review()
+	x.keys = x.keys[:0]
+	if unswept {
+		x.keys = x.sweepStrips(x.keys)
+	}
+	x.keys = x.appendCandidatesOfRefiled(x.keys)
+	x.mergeCandidates(slices.Compact(x.sorter.Sort(x.keys)))
+	x.pairs.clearNews()
+	x.answered = false
 }
 
 // review drops the candidates of the refiled bodies, and tests those of the moved.
 func (x *Index) review() {
-	p, boxes, shapes := &x.pairs, x.boxes, len(x.solids) > 0
-	candidates, news, count, start := p.candidates, p.news, 0, 0
+	candidates, news, count, start := x.pairs.candidates, x.pairs.news, 0, 0
 	for i := range candidates {
 		c := &candidates[i]
-		a, b := c.A.Index(), c.B.Index()
-		if either := news[a] | news[b]; either == moved {
-			if c.touching = int32(overlap(&boxes[a], &boxes[b])); shapes {
-				c.touching = x.touching(int32(a), int32(b))
-			}
+		if either := news[c.a] | news[c.b]; either == moved {
+			c.overlap, c.touching = x.contact(c.a, c.b)
 		} else if either != 0 {
 			count, start = count+copy(candidates[count:], candidates[start:i]), i+1
 		}
 	}
-	p.candidates = candidates[:count+copy(candidates[count:], candidates[start:])]
+	x.pairs.candidates = candidates[:count+copy(candidates[count:], candidates[start:])]
 }
 
+// key sorts the pairs of live nodes as the answer has them, whichever of the two is A.
 func (x *Index) key(p Pair) uint64 {
-	return uint64(x.ranks[p.A.Index()])<<32 | uint64(x.ranks[p.B.Index()])
+	a, b := x.rank(p.A), x.rank(p.B)
+	return uint64(min(a, b))<<32 | uint64(max(a, b))
 }
 
-// findCandidates leaves the candidates of the refiled bodies in keys, sorted.
-func (x *Index) findCandidates() {
-	p, items := &x.pairs, x.grid.items
-	keys, found := x.keys[:0], x.found
-	for _, i := range p.refiled {
-		if !x.bodies[i].filed || items[i].filter.Layer == 0 {
+func (x *Index) appendCandidatesOfRefiled(keys []uint64) []uint64 {
+	for _, i := range x.pairs.refiled {
+		b := &x.bodies[i]
+		if !x.grid.holds[i] || b.filter.Layer == 0 {
 			continue
 		}
-		found = x.grid.searchFor(found[:0], &items[i].loose, items[i].filter)
-		layer, rank := items[i].filter.Layer, x.ranks[i]
-		for _, j := range found {
+		for _, j := range x.search(&x.grid.items[i].loose, b.filter) {
 			// Two refiled bodies find each other, and the first of them counts.
-			other := x.ranks[j]
-			keep := (bit(other > rank) | bit(p.news[j]&refiled == 0)) & bit(items[j].filter.Mask&layer != 0)
-			keys = append(keys, uint64(min(rank, other))<<32|uint64(max(rank, other)))
+			other := &x.bodies[j]
+			keep := (bit(j > i) | bit(x.pairs.news[j]&refiled == 0)) & bit(other.filter.Mask&b.filter.Layer != 0)
+			keys = append(keys, x.key(Pair{b.node, other.node}))
 			keys = keys[:len(keys)-1+keep]
 		}
 	}
-	x.sorter.Sort(keys)
-	x.keys, x.found = keys, found
+	return keys
 }
 
-// mergeCandidates merges the keys into the candidates, in place and from the end.
-func (x *Index) mergeCandidates() {
-	p, order := &x.pairs, x.order.Entries
+// mergeCandidates merges sorted keys into the candidates, in place and from the end.
+func (x *Index) mergeCandidates(keys []uint64) {
+	p := &x.pairs
 	end := len(p.candidates)
-	all := grow.Scratch(p.candidates, end+len(x.keys))
+	all := grow.Scratch(p.candidates, end+len(keys))
 	if cap(all) != cap(p.candidates) {
 		copy(all, p.candidates)
 	}
-	for i, key := range slices.Backward(x.keys) {
-		start := x.countBefore(all[:end], key, end/(i+1))
-		copy(all[start+i+1:], all[start:end])
-		a, b := order[key>>32].Node, order[uint32(key)].Node
-		all[start+i], end = candidate{Pair{a, b}, x.touching(int32(a.Index()), int32(b.Index()))}, start
+	for i, key := range slices.Backward(keys) {
+		if end > 0 {
+			start := x.countBefore(all[:end], key, end/(i+1))
+			copy(all[start+i+1:], all[start:end])
+			end = start
+		}
+		c := &all[end+i]
+		c.a, c.b = x.rowAt(uint32(key>>32)), x.rowAt(uint32(key))
+		c.A, c.B = x.bodies[c.a].node, x.bodies[c.b].node
+		c.overlap, c.touching = x.contact(c.a, c.b)
 	}
 	p.candidates = all
 }

@@ -130,11 +130,34 @@ type plainBody struct {
 func (w *world) bodies() (bodies []plainBody) {
 	for n := range w.g.Descendants(w.g.Root()) {
 		f, isBody := w.filters[n]
-		if box, ok := w.g.WorldBounds(n); ok && isBody {
+		if box, ok := w.worldBox(n); ok && isBody {
 			bodies = append(bodies, plainBody{n, box, f})
 		}
 	}
 	return bodies
+}
+
+// worldBox is WorldBounds, but that an infinite side is no obstacle.
+func (w *world) worldBox(n scenegraph.Node) (affine.Rect, bool) {
+	local, ok := w.g.Bounds(n)
+	m := w.g.World(n)
+	side := func(k, toward, low, high float32) float32 {
+		switch {
+		case k == 0:
+			return 0
+		case k*toward > 0:
+			return float32(k * high)
+		}
+		return float32(k * low)
+	}
+	corner := func(toward float32) affine.Vec {
+		return affine.Vec{
+			X: side(m.A, toward, local.Min.X, local.Max.X) + side(m.C, toward, local.Min.Y, local.Max.Y) + m.TX,
+			Y: side(m.B, toward, local.Min.X, local.Max.X) + side(m.D, toward, local.Min.Y, local.Max.Y) + m.TY,
+		}
+	}
+	box := affine.Rect{Min: corner(-1), Max: corner(1)}
+	return box, ok && !box.Empty()
 }
 
 func meet(a, b plainBody) bool {

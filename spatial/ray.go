@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -20,13 +21,21 @@ func (x *Index) Ray(dst []Hit, origin, direction affine.Vec, length float32, mas
 	r := newRay(origin, direction, length)
 	x.found = x.found[:0]
 	for s := range x.grid.shelves(mask, 0) {
-		x.found = x.grid.searchAlong(x.found, s, &r, mask)
+		l := x.grid.level(s)
+		for box := range r.pieces(&l.bounds, 3/l.inverse, l.count*bit(s%levelCount < levelCount-1)) {
+			x.found = x.grid.searchLevel(x.found, s, &box, mask)
+		}
+	}
+	if s := &x.strips; s.count > 0 && s.layers&mask != 0 {
+		for box := range r.pieces(x.stripBounds(), 2*stripSteps/s.scale, s.count) {
+			x.found = x.searchStrips(x.found, &box, mask)
+		}
 	}
 	x.keys = x.keys[:0]
 	for _, i := range x.found {
-		near, far := r.clip(&x.boxes[i])
-		if near <= far && x.bodies[i].shaped {
-			near, far = x.solids[i].meets(&r), r.length
+		near, far := r.clip(new(x.outlines[i].box()))
+		if near <= far && x.shaped(i) {
+			near, far = new(x.solidOf(i, nil)).meets(&r), r.length
 		}
 		if near <= far && near < math.Inf(1) {
 			x.keys = append(x.keys, x.hitKey(i, narrow(near)))
@@ -76,24 +85,21 @@ func (r *ray) piece(from, to float64) affine.Rect {
 	}
 }
 
-// searchAlong appends the bodies of one level that lie near a ray, some of them twice.
-func (g *grid) searchAlong(found []int32, s shelf, r *ray, mask Layers) []int32 {
-	l := g.level(s)
-	near, far := r.clip(&l.bounds)
-	if near > far {
-		return found
+// pieces yields boxes that cover the ray where it passes among so many bodies within bounds.
+func (r *ray) pieces(bounds *affine.Rect, step float64, bodies int) iter.Seq[affine.Rect] {
+	return func(yield func(affine.Rect) bool) {
+		near, far := r.clip(bounds)
+		if near > far {
+			return
+		}
+		pieces := math.Floor((far-near)/step) + 1
+		// Far out, floats are coarser than the pieces, and each would find the same bodies.
+		if !(pieces*8 < float64(bodies)) || math.Abs(r.x)+math.Abs(r.y)+far > step*(1<<20) {
+			yield(around(affine.Vec{}, math.Inf(1)))
+			return
+		}
+		for i := 0; i < int(pieces) && yield(r.piece(near, min(near+step, far))); i++ {
+			near += step
+		}
 	}
-	step := 3 / l.inverse
-	pieces := math.Floor((far-near)/step) + 1
-	// Far out, floats are coarser than cells, and each piece would search the same ones.
-	coarse := (math.Abs(r.x)+math.Abs(r.y)+far)*l.inverse > 1<<22
-	if !(pieces*8 < float64(l.count)) || coarse || s%levelCount == levelCount-1 {
-		everywhere := around(affine.Vec{}, math.Inf(1))
-		return g.scanLevel(found, s, &everywhere, mask)
-	}
-	for range int(pieces) {
-		box := r.piece(near, min(near+step, far))
-		found, near = g.searchLevel(found, s, &box, mask), near+step
-	}
-	return found
 }

@@ -2,9 +2,9 @@ package spatial
 
 import (
 	"math"
-	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -15,9 +15,9 @@ func (x *Index) InRect(dst []scenegraph.Node, r affine.Rect, mask Layers) []scen
 	if r.Empty() {
 		return dst
 	}
-	x.found = x.grid.search(x.found[:0], &r, mask)
-	return x.appendInOrder(dst, func(i int32) bool {
-		return overlap(&x.boxes[i], &r) != 0 && (!x.bodies[i].shaped || x.touchesBox(i, r))
+	return x.appendInOrder(dst, x.search(&r, Filter{Mask: mask}), func(i int32) bool {
+		box := x.outlines[i].box()
+		return overlap(&box, &r) != 0 && (!x.shaped(i) || x.gapTo(i, new(solidOfBox(&r, &box)), &r) <= 0)
 	})
 }
 
@@ -29,8 +29,7 @@ func (x *Index) InRadius(dst []scenegraph.Node, center affine.Vec, radius float3
 		return dst
 	}
 	r := around(center, float64(radius))
-	x.found = x.grid.search(x.found[:0], &r, mask)
-	return x.appendInOrder(dst, func(i int32) bool { return x.distance(center, i) <= radius })
+	return x.appendInOrder(dst, x.search(&r, Filter{Mask: mask}), func(i int32) bool { return x.distance(center, i) <= radius })
 }
 
 // Touching appends the bodies that n makes a pair with, in tree order, and returns
@@ -38,28 +37,30 @@ func (x *Index) InRadius(dst []scenegraph.Node, center affine.Vec, radius float3
 // n is dead or no body, there are none.
 func (x *Index) Touching(dst []scenegraph.Node, n scenegraph.Node) []scenegraph.Node {
 	x.catchUp("Touching")
-	if !x.filed(n) {
+	self, ok := x.placedRowOf(n)
+	if !ok {
 		return dst
 	}
-	self := int32(n.Index())
-	box, filter := &x.boxes[self], x.grid.items[self].filter
-	x.found = x.grid.searchFor(x.found[:0], box, filter)
-	return x.appendInOrder(dst, func(i int32) bool {
-		return i != self && filter.meets(x.grid.items[i].filter) && x.touching(self, i) != 0
+	filter := x.bodies[self].filter
+	return x.appendInOrder(dst, x.search(new(x.outlines[self].box()), filter), func(i int32) bool {
+		if i == self || !filter.meets(x.bodies[i].filter) {
+			return false
+		}
+		_, touching := x.contact(self, i)
+		return touching
 	})
 }
 
 // appendInOrder appends the found bodies that pass an exact test.
-func (x *Index) appendInOrder(dst []scenegraph.Node, passes func(int32) bool) []scenegraph.Node {
-	ranks := x.found[:0]
-	for _, i := range x.found {
+func (x *Index) appendInOrder(dst []scenegraph.Node, found []int32, passes func(int32) bool) []scenegraph.Node {
+	x.keys = x.keys[:0]
+	for _, i := range found {
 		if passes(i) {
-			ranks = append(ranks, x.ranks[i])
+			x.keys = append(x.keys, uint64(x.rank(x.bodies[i].node))<<32|uint64(i))
 		}
 	}
-	slices.Sort(ranks)
-	for _, rank := range ranks {
-		dst = append(dst, x.order.Entries[rank].Node)
+	for _, key := range x.sorter.Sort(x.keys) {
+		dst = append(dst, x.bodies[uint32(key)].node)
 	}
 	return dst
 }
@@ -86,11 +87,15 @@ func narrow(v float64) float32 {
 
 // distance returns how far a finite p is from the nearest point of a body.
 func (x *Index) distance(p affine.Vec, i int32) float32 {
-	if !x.bodies[i].shaped {
-		return distance(p, &x.boxes[i])
+	switch o := x.outlines[i]; {
+	case o.isCircle():
+		offset, radius := betweenCircles(o, outline{x: p.X, y: p.Y})
+		return narrow(max(offset.Length()-radius, 0))
+	case x.shaped(i):
+		return narrow(max(x.gapTo(i, &solid{center: wide.PointOf(p)}, nil), 0))
+	default:
+		return distance(p, new(o.box()))
 	}
-	gap, _ := between(&x.solids[i], &solid{center: widen(p)}).separation()
-	return narrow(max(gap, 0))
 }
 
 // distance returns how far a finite p is from the nearest point of box.

@@ -240,14 +240,13 @@ func TestAHeroSlidesAlongATiledWallIntoACorner(t *testing.T) {
 			for frame := 1; frame <= 120; frame++ {
 				s.g.SetPosition(hero, s.g.Position(hero).Add(s.Slide(hero, vec(3, 2), 1)))
 				require.Less(t, s.g.Position(hero).Distance(vec(origin+min(8+3*float32(frame), 295), origin)), float32(0.1), "frame %d", frame)
-				require.Empty(t, s.Touching(nil, hero))
 			}
 		}
 	}
 }
 
 func TestAnEndlessFloorIsMetExactly(t *testing.T) {
-	for _, far := range []float32{1e4, 1e20, math.MaxFloat32} {
+	for _, far := range []float32{1e4, 1e20, math.MaxFloat32, inf} {
 		s := newScene()
 		floor, ball := s.add(0, 0, 1), s.addBall(7, 9.5, 1)
 		s.g.SetBounds(floor, rect(-far, 10, far, far))

@@ -1,96 +1,99 @@
 package spatial
 
 import (
+	"math"
+
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// snapshot is a state whose larger arrays hold only the rows of its runs, one after another.
-// In a game of rigged figures, few nodes are bodies.
-type snapshot struct {
-	state
-	runs []run
-}
-
-// run is neighbouring node indices, among which lie bodies.
-type run struct{ start, end int }
-
-// longestGap is how many rows between two bodies are copied sooner than a new run is begun.
-const longestGap = 3
-
-func (x *Index) findRuns(runs []run) []run {
-	current := run{0, -longestGap - 1}
-	for i := range x.bodies {
-		if x.bodies[i].node == (scenegraph.Node{}) {
-			continue
-		}
-		if i > current.end+longestGap {
-			if current.end > 0 {
-				runs = append(runs, current)
-			}
-			current.start = i
-		}
-		current.end = i + 1
+func (x *Index) snapshot(into *state) {
+	x.hear()
+	if x.version == 0 {
+		x.versions++
+		x.version = x.versions
 	}
-	if current.end > 0 {
-		runs = append(runs, current)
+	if into.version != x.version {
+		grow.Copy(&into.bodies, x.bodies)
+		into.version = x.version
 	}
-	return runs
+	grow.Copy(&into.lastPairs, x.lastPairs)
 }
 
-// pack makes packed the rows of the runs, as far as rows reaches.
-func pack[T any](packed *[]T, rows []T, runs []run) {
-	kept := (*packed)[:0]
-	for _, r := range runs {
-		kept = append(kept, rows[min(r.start, len(rows)):min(r.end, len(rows))]...)
-	}
-	*packed = kept
-}
-
-// unpack undoes pack, and leaves anything in the other rows.
-func unpack[T any](rows *[]T, size int, packed []T, runs []run) {
-	if len(packed) > 0 {
-		*rows = grow.AtLeast(*rows, size)
-	}
-	for i := 0; len(packed) > 0; i++ {
-		packed = packed[copy((*rows)[runs[i].start:runs[i].end], packed):]
-	}
-}
-
-// copyTo leaves out the arrays that a snapshot packs.
-func (s *state) copyTo(other *state) {
-	grow.Copy(&other.bodies, s.bodies)
-	grow.Copy(&other.ranks, s.ranks)
-	s.order.CopyTo(&other.order)
-	grow.Copy(&other.touched, s.touched)
-	s.grid.copyTo(&other.grid)
-	s.pairs.copyTo(&other.pairs)
-	grow.Copy(&other.lastPairs, s.lastPairs)
-}
-
-func (x *Index) snapshot(into *snapshot) {
-	x.catchUp("Snapshot")
-	x.copyTo(&into.state)
-	into.runs = x.findRuns(into.runs[:0])
-	pack(&into.boxes, x.boxes, into.runs)
-	pack(&into.shapes, x.shapes, into.runs)
-	pack(&into.solids, x.solids, into.runs)
-	pack(&into.grid.items, x.grid.items, into.runs)
-	pack(&into.grid.links, x.grid.links, into.runs)
-}
-
-func (x *Index) restore(from *snapshot) {
-	if from.grid.heads == nil {
-		x.rebuild(nil, nil)
+// restore leaves it to the watcher to say what has moved.
+func (x *Index) restore(from *state) {
+	grow.Copy(&x.lastPairs, from.lastPairs)
+	if from.version == x.version && x.version != 0 {
 		return
 	}
+	x.addRows(len(from.bodies) - len(x.bodies))
+	wanted := func(i int) body {
+		if i < len(from.bodies) {
+			return from.bodies[i]
+		}
+		return body{}
+	}
+	// A node may have another row than it had, so all leave before any comes.
+	for i := range x.bodies {
+		if b := &x.bodies[i]; b.node != (scenegraph.Node{}) && *b != wanted(i) {
+			x.vacate(int32(i))
+		}
+	}
+	x.free = x.free[:0]
+	for i := len(x.bodies) - 1; i >= 0; i-- {
+		switch b := wanted(i); {
+		case b.node == scenegraph.Node{}:
+			x.free = append(x.free, int32(i))
+		case b.node != x.bodies[i].node:
+			x.occupy(int32(i), b)
+		}
+	}
+	x.version = from.version
+}
+
+func (x *Index) checksum(d *scenegraph.Digest) {
+	both := func(x, y float32) uint64 { return uint64(math.Float32bits(x))<<32 | uint64(math.Float32bits(y)) }
+	for i := range x.bodies {
+		if b, n := &x.bodies[i], &x.bodies[i].shape.numbers; x.graph.Alive(b.node) {
+			d.Add(b.node, uint64(b.filter.Layer)<<32|uint64(b.filter.Mask), uint64(b.shape.kind), both(n[0], n[1]), both(n[2], n[3]))
+		}
+	}
+	for _, pair := range x.lastPairs {
+		d.Add(pair.A, uint64(pair.B.Index()))
+	}
+}
+
+func (x *Index) holds(n scenegraph.Node) bool {
+	_, ok := x.rowOf(n)
+	return ok
+}
+
+func (x *Index) cloneFrom(from *Index, originals, clones []scenegraph.Node) {
+	for k, clone := range clones {
+		if i, ok := from.rowOf(originals[k]); ok {
+			x.set(body{clone, from.bodies[i].filter, from.bodies[i].shape})
+		}
+	}
+}
+
+func (x *Index) compact() { x.rebuild(x.liveBodies(), append([]Pair(nil), x.lastPairs...)) }
+
+// liveBodies goes by node index.
+func (x *Index) liveBodies() (bodies []body) {
+	for _, row := range x.rows {
+		if row != 0 && x.graph.Alive(x.bodies[row-1].node) {
+			bodies = append(bodies, x.bodies[row-1])
+		}
+	}
+	return bodies
+}
+
+// rebuild replaces all state.
+func (x *Index) rebuild(bodies []body, lastPairs []Pair) {
 	x.watcher.Changes()
-	from.copyTo(&x.state)
-	x.grow(len(x.bodies))
-	unpack(&x.boxes, len(x.bodies), from.boxes, from.runs)
-	unpack(&x.shapes, len(x.bodies), from.shapes, from.runs)
-	unpack(&x.solids, len(x.bodies), from.solids, from.runs)
-	unpack(&x.grid.items, len(x.bodies), from.grid.items, from.runs)
-	unpack(&x.grid.links, len(x.bodies), from.grid.links, from.runs)
-	x.answered = false
+	x.state, x.cache, x.scratch = state{lastPairs: lastPairs}, cache{}, scratch{}
+	x.grid.reset(1, 0)
+	for _, b := range bodies {
+		x.set(b)
+	}
 }

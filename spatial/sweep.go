@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -16,6 +17,8 @@ type Impact struct {
 	Share float32
 	// Normal has length 1, and points from Node toward the moving body.
 	Normal affine.Vec
+	// Depth is how far they overlap before the motion. It is 0 if they at most touch.
+	Depth float32
 }
 
 // Sweep appends the bodies on a layer of mask that n would run into if it moved by motion, in
@@ -24,91 +27,113 @@ type Impact struct {
 // it overlaps already is only if n moves further in. It moves nothing, and finds nothing if n
 // is no body or motion is not finite.
 func (x *Index) Sweep(dst []Impact, n scenegraph.Node, motion affine.Vec, mask Layers) []Impact {
-	if x.catchUp("Sweep"); !x.filed(n) || !finite(motion) {
+	x.catchUp("Sweep")
+	s := &x.slider
+	if !finite(motion) || !s.begin(x, n, mask) {
 		return dst
 	}
-	self := int32(n.Index())
-	return x.sweep(dst, self, x.solidOf(self, &x.boxes[self], new(solid)), widen(motion), mask)
-}
-
-// near returns the bodies whose boxes a solid may touch on its way, and the box around that way.
-func (x *Index) near(self int32, moving *solid, motion point, mask Layers) ([]int32, affine.Rect) {
-	end := *moving
-	end.center = end.center.add(motion)
-	box := moving.bounds().Union(end.bounds())
-	x.found = x.grid.search(x.found[:0], &box, mask)
-	return slices.DeleteFunc(x.found, func(i int32) bool { return i == self || overlap(&x.boxes[i], &box) == 0 }), box
-}
-
-func (x *Index) sweep(dst []Impact, self int32, moving *solid, motion point, mask Layers) []Impact {
-	// A normal in float32 could not tell a shallower approach from none.
-	first, grazing := len(dst), -motion.length()/(1<<22)
-	found, way := x.near(self, moving, motion, mask)
-	for _, i := range found {
-		m, share := between(x.solidOf(i, &way, new(solid)), moving), 0.0
-		gap, normal := m.separation()
-		if gap >= 0 {
-			share, normal = m.cast(motion, false)
-		}
-		if share <= 1 && normal.dot(motion) < grazing {
-			dst = append(dst, Impact{x.bodies[i].node, float32(share), normal.narrow()})
-		}
-	}
-	slices.SortFunc(dst[first:], func(a, b Impact) int {
-		return cmp.Or(cmp.Compare(a.Share, b.Share), cmp.Compare(x.ranks[a.Node.Index()], x.ranks[b.Node.Index()]))
+	hits := s.cast(wide.PointOf(motion))
+	slices.SortFunc(hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(float32(a.share), float32(b.share)), cmp.Compare(a.rank, b.rank))
 	})
+	for i := range hits {
+		dst = append(dst, hits[i].impact(hits[i].share))
+	}
 	return dst
 }
 
-// Slide returns how far n gets, in world space, if it tries to move by motion and slides along
-// the bodies on a layer of mask. It is first pushed out of those that it overlaps, and stops a
-// hair short of each, so that it does not catch on the seams of a tiled wall. Slide moves
-// nothing: add the result to n's world position. If n is no body, that is motion itself.
-func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers) affine.Vec {
-	const tries = 4
-	if x.catchUp("Slide"); !x.filed(n) || !finite(motion) {
-		return motion
-	}
-	self := int32(n.Index())
-	moving, rest := *x.solidOf(self, &x.boxes[self], new(solid)), widen(motion)
-	start, box := moving.center, &x.boxes[self]
-	// The hair outlasts the rounding of a position to float32.
-	hair := float64((max(math.Abs(start.x), math.Abs(start.y))+rest.length())/(1<<21)) + float64(float64(girth(box))/(1<<14))
-	free := true
-	for try := 0; try < tries && x.pushOut(self, &moving, hair, mask); try++ {
-		free = false
-	}
-	var last point
-	for range tries {
-		if x.impacts = x.sweep(x.impacts[:0], self, &moving, rest, mask); len(x.impacts) == 0 {
-			if free {
-				return motion
-			}
-			return moving.center.add(rest).sub(start).narrow()
-		}
-		normal := widen(x.impacts[0].Normal).unit()
-		share := max(0, float64(x.impacts[0].Share)+hair/normal.dot(rest))
-		moving.center, rest, free = moving.center.add(rest.mul(share)), rest.mul(1-share), false
-		// In a corner, sliding along one wall would lead into the other.
-		if rest = rest.sub(normal.mul(normal.dot(rest))); rest.dot(last) < 0 {
-			break
-		}
-		last = normal
-	}
-	return moving.center.sub(start).narrow()
+// slider is a body on its way among others.
+type slider struct {
+	index *Index
+	node  scenegraph.Node
+	mask  Layers
+	solid solid
+	// rounding is how far from where it was meant to be a position in float32 may lie. An overlap of up
+	// to skin, which is the same but for a thin body, counts as touching.
+	rounding, skin float64
+	passed         []scenegraph.Node // not in the way
+
+	// These are scratch space.
+	obstacles []obstacle
+	hits      []hit
+	exits     []exit
 }
 
-// pushOut moves a solid out of the body that it overlaps most, and reports whether there was one.
-func (x *Index) pushOut(self int32, moving *solid, hair float64, mask Layers) bool {
-	deepest, direction, rank := 0.0, point{}, int32(math.MaxInt32)
-	found, box := x.near(self, moving, point{}, mask)
-	for _, i := range found {
-		if gap, normal := between(x.solidOf(i, &box, new(solid)), moving).separation(); gap < deepest || gap == deepest && x.ranks[i] < rank {
-			deepest, direction, rank = gap, normal, x.ranks[i]
+type obstacle struct {
+	node  scenegraph.Node
+	rank  uint32
+	solid solid
+}
+
+type hit struct {
+	node   scenegraph.Node
+	rank   uint32
+	normal wide.Point
+	depth  float64
+	// After share of the motion they touch, and after deepShare they overlap by the skin.
+	share, deepShare float64
+}
+
+func (h *hit) impact(share float64) Impact {
+	return Impact{h.node, float32(share), h.normal.Round(), narrow(h.depth)}
+}
+
+// begin reports whether n takes part.
+func (s *slider) begin(x *Index, n scenegraph.Node, mask Layers) bool {
+	i, ok := x.placedRowOf(n)
+	if !ok {
+		return false
+	}
+	box, local := x.outlines[i].box(), x.graph.Position(n)
+	s.index, s.node, s.mask, s.solid, s.passed = x, n, mask, x.solidOf(i, &box), s.passed[:0]
+	far := max(abs(box.Min.X), abs(box.Min.Y), abs(box.Max.X), abs(box.Max.Y), abs(local.X), abs(local.Y))
+	s.rounding = float64(float64(min(far, math.MaxFloat32)) / (1 << 21))
+	s.skin = min(s.rounding, float64(s.solid.thickness()/4))
+	return true
+}
+
+// near returns the others that the body may touch on its way from one place to another.
+func (s *slider) near(from, to wide.Point) []obstacle {
+	x, moved := s.index, s.solid
+	moved.center = from
+	way := moved.bounds()
+	moved.center = to
+	way = way.Union(moved.bounds())
+	s.obstacles = s.obstacles[:0]
+	for _, i := range x.search(&way, Filter{Mask: s.mask}) {
+		if n := x.bodies[i].node; n != s.node && overlap(new(x.outlines[i].box()), &way) != 0 && !slices.Contains(s.passed, n) {
+			s.obstacles = append(s.obstacles, obstacle{n, x.rank(n), x.solidOf(i, &way)})
 		}
 	}
-	if deepest < 0 {
-		moving.center = moving.center.add(direction.mul(hair - deepest))
+	return s.obstacles
+}
+
+// cast returns, in any order, what the body touches during a motion and would go into. That it has to
+// go deeper than the skin keeps the seams between tiles from catching it.
+func (s *slider) cast(motion wide.Point) []hit {
+	// A normal in float32 could not tell a shallower approach from none.
+	grazing := -motion.Length() / (1 << 22)
+	s.hits = s.hits[:0]
+	near := s.near(s.solid.center, s.solid.center.Add(motion))
+	for i := range near {
+		m, h := between(&near[i].solid, &s.solid), hit{node: near[i].node, rank: near[i].rank}
+		gap, normal := m.separation()
+		if gap < -s.skin {
+			h.normal, h.depth = normal, -gap
+		} else {
+			inner := *m
+			inner.radius -= s.skin
+			h.deepShare, h.normal = inner.cast(motion, false)
+		}
+		if !(h.normal.Dot(motion) < grazing) || math.IsInf(h.deepShare, 1) {
+			continue
+		}
+		if gap > 0 {
+			h.share, _ = m.cast(motion, true)
+		}
+		if h.share = min(h.share, h.deepShare); h.share <= 1 {
+			s.hits = append(s.hits, h)
+		}
 	}
-	return deepest < 0
+	return s.hits
 }

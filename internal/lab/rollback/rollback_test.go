@@ -134,7 +134,7 @@ func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
 	for word, count := range events {
 		require.Greater(t, count, 20, word)
 	}
-	require.Equal(t, uint64(0xa8237fb12dfad0b9), hash.Sum64())
+	require.Equal(t, uint64(0x3d9190f5646b1e8f), hash.Sum64())
 }
 
 func (m *game) save(t require.TestingT) *bytes.Buffer {

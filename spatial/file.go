@@ -8,28 +8,6 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-func (x *Index) clone(originals, clones []scenegraph.Node) {
-	for i, clone := range clones {
-		if filter, ok := x.Get(originals[i]); ok {
-			x.Set(clone, filter)
-			x.SetShape(clone, x.Shape(originals[i]))
-		}
-	}
-}
-
-func (x *Index) compact() { x.rebuild(x.storedBodies(), append([]Pair(nil), x.lastPairs...)) }
-
-// rebuild replaces all state.
-func (x *Index) rebuild(bodies []storedBody, lastPairs []Pair) {
-	x.watcher.Changes()
-	x.state, x.scratch = state{lastPairs: lastPairs}, scratch{}
-	x.grid.reset(1, 0)
-	for _, b := range bodies {
-		x.Set(b.Node.Node(), b.Filter)
-		x.SetShape(b.Node.Node(), b.Shape)
-	}
-}
-
 // docs/file-formats.md describes the format.
 var indexFormat = sections.Format{Signature: "DHBODIES", Version: 1}
 
@@ -42,10 +20,8 @@ type storedBody struct {
 }
 
 func (x *Index) storedBodies() (bodies []storedBody) {
-	for _, b := range x.bodies {
-		if filter, ok := x.Get(b.node); ok {
-			bodies = append(bodies, storedBody{stored.NodeOf(b.node), filter, x.Shape(b.node)})
-		}
+	for _, b := range x.liveBodies() {
+		bodies = append(bodies, storedBody{stored.NodeOf(b.node), b.filter, b.shape.unpack()})
 	}
 	return bodies
 }
@@ -59,14 +35,14 @@ func (x *Index) Save(w io.Writer) error {
 		contacts = sections.Append(contacts, [2]stored.Node{stored.NodeOf(pair.A), stored.NodeOf(pair.B)})
 	}
 	file := []sections.Section{{Tag: bodiesTag, Data: sections.Append(nil, x.storedBodies())}, {Tag: contactsTag, Data: contacts}}
-	return stored.Failure("spatial: Save", indexFormat.Write(w, file))
+	return stored.Failure("spatial: Save", stored.Write(indexFormat, w, x.graph, file))
 }
 
 // Load reads what [Index.Save] wrote, and no further, and replaces all bodies and contacts with
-// it. If the data is damaged, or has a body that the graph lacks, it fails and changes nothing.
+// it. If the data is damaged, is another graph's, or has a body that the graph lacks, it fails and changes nothing.
 func (x *Index) Load(r io.Reader) error {
 	x.checkOpen("Load")
-	data, err := indexFormat.ReadKnown(r, bodiesTag, contactsTag)
+	data, err := stored.Read(indexFormat, r, x.graph, bodiesTag, contactsTag)
 	if err != nil {
 		return stored.Failure("spatial: Load", err)
 	}
@@ -81,7 +57,7 @@ func (x *Index) Load(r io.Reader) error {
 	return stored.Failure("spatial: Load", err)
 }
 
-func (x *Index) readBodies(fields *sections.Fields) (bodies []storedBody, err error) {
+func (x *Index) readBodies(fields *sections.Fields) (bodies []body, err error) {
 	for last := -1; fields.More(); {
 		b := sections.Next[storedBody](fields)
 		n := stored.Live(fields, x.graph, b.Node)
@@ -91,7 +67,7 @@ func (x *Index) readBodies(fields *sections.Fields) (bodies []storedBody, err er
 		if n.Index() <= last {
 			fields.Fail("has node %v twice, or out of order", n)
 		}
-		bodies, last = append(bodies, b), n.Index()
+		bodies, last = append(bodies, body{n, b.Filter, b.Shape.pack()}), n.Index()
 	}
 	return bodies, fields.Err()
 }

@@ -1,0 +1,193 @@
+package spatial
+
+import (
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// catchUp comes before every question. It brings the outlines up to date, by whichever way is cheaper.
+func (x *Index) catchUp(call string) {
+	x.checkOpen(call)
+	x.hear()
+	if len(x.pending) == 0 && !x.allMoved {
+		return
+	}
+	before := x.grid.work
+	if x.planner.prefersRefill(x.estimateMoved(), len(x.bodies), x.allMoved) {
+		x.refill()
+		before = x.grid.work
+	} else {
+		x.followMoved()
+	}
+	for _, i := range x.pending {
+		x.isPending[i] = false
+	}
+	x.pending, x.allMoved = x.pending[:0], false
+	if x.grid.due(int((x.grid.work - before) / insertWork)) {
+		x.retuneGrid()
+	}
+}
+
+// hear updates the graph, lets go of the dead, and notes whose outlines are stale.
+func (x *Index) hear() {
+	changes := x.watcher.Changes()
+	for _, n := range changes.Removed {
+		if x.graph.Alive(n) {
+			x.displace(n) // A restore has brought it back.
+		} else {
+			x.Remove(n)
+		}
+	}
+	if len(changes.Displaced) > 0 {
+		x.subtrees.Walk(x.graph, changes.Displaced, func(n scenegraph.Node) bool {
+			x.displace(n)
+			return true
+		})
+	}
+	// A watcher tells nothing of a node that came and went.
+	for _, i := range x.pending {
+		if n := x.bodies[i].node; !x.graph.Alive(n) {
+			x.Remove(n)
+		}
+	}
+	x.allMoved = x.allMoved || changes.Everything
+	for _, n := range changes.Moved {
+		if i, ok := x.rowOf(n); ok {
+			x.markPending(i)
+		}
+	}
+}
+
+// displace has a body filed anew, which puts its pairs in today's order.
+func (x *Index) displace(n scenegraph.Node) {
+	if i, ok := x.rowOf(n); ok {
+		x.withdraw(i)
+		x.markPending(i)
+	}
+}
+
+func (x *Index) markPending(i int32) {
+	if !x.isPending[i] {
+		x.isPending[i], x.pending = true, append(x.pending, i)
+	}
+}
+
+// withdraw takes a body out of the grid or the strips, and takes away its outline.
+func (x *Index) withdraw(i int32) {
+	switch {
+	case x.outlines[i].absent():
+		return
+	case x.grid.holds[i]:
+		x.grid.remove(i)
+	default:
+		x.strips.count--
+	}
+	x.outlines[i] = noOutline
+	x.pairs.noteRefiled(i)
+}
+
+// estimateMoved looks at a few bodies if the graph no longer says which have moved.
+func (x *Index) estimateMoved() int {
+	if !x.allMoved || len(x.bodies) == 0 {
+		return len(x.pending)
+	}
+	samples, moved := min(len(x.bodies), 24), 0
+	for s := range samples {
+		i := sampleOf(s, len(x.bodies))
+		moved += bit(!x.outlineNow(i).equals(x.outlines[i]))
+	}
+	return max(len(x.pending), int(int64(len(x.bodies))*int64(moved)/int64(samples)))
+}
+
+func (x *Index) outlineNow(i int32) outline {
+	var placed [1]outline
+	x.place(placed[:], x.bodies[i:i+1])
+	return placed[0]
+}
+
+func (x *Index) followMoved() {
+	if !x.allMoved {
+		for _, i := range x.pending {
+			x.follow(i, x.outlineNow(i))
+		}
+		return
+	}
+	var placed [batch]outline
+	for first := 0; first < len(x.bodies); first += batch {
+		bodies := x.bodies[first:min(first+batch, len(x.bodies))]
+		x.place(placed[:], bodies)
+		for k := range bodies {
+			x.follow(int32(first+k), placed[k])
+		}
+	}
+}
+
+// follow gives one body a new outline. If that differs, the body lies in the grid from then on,
+// which holds a looser box, and hears nothing while the body stays inside that.
+func (x *Index) follow(i int32, now outline) {
+	old := x.outlines[i]
+	if now.equals(old) {
+		// A box may turn or shear within the same outline.
+		if x.bodies[i].shape.kind == BoxShape {
+			x.pairs.noteMoved(i)
+		}
+		return
+	}
+	box := now.box()
+	switch {
+	case now.absent():
+		x.withdraw(i)
+	case x.grid.holds[i] && fits(&box, &x.grid.items[i].loose):
+		x.outlines[i] = now
+		x.pairs.noteMoved(i)
+	default:
+		x.withdraw(i)
+		x.outlines[i] = now
+		x.fileInGrid(i, loosen(box, old.box(), float32(x.grid.cell)))
+	}
+}
+
+func (x *Index) fileInGrid(i int32, loose affine.Rect) {
+	x.grid.insert(i, loose, x.bodies[i].filter)
+	x.pairs.noteRefiled(i)
+}
+
+// search returns each body on one of the layers of f.Mask that may overlap box, once. It may leave
+// out those whose masks do not admit f.Layer, unless that is 0. The next search overwrites the slice.
+func (x *Index) search(box *affine.Rect, f Filter) []int32 {
+	x.found = x.searchStrips(x.grid.search(x.found[:0], box, f), box, f.Mask)
+	return x.found
+}
+
+// fits reports whether loose holds box, and is not much too large for it.
+func fits(box, loose *affine.Rect) bool {
+	return loose.Min.X <= box.Min.X && loose.Min.Y <= box.Min.Y && box.Max.X <= loose.Max.X && box.Max.Y <= loose.Max.Y &&
+		!(girth(loose) > 8*girth(box))
+}
+
+func girth(box *affine.Rect) float32 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
+
+// foresight is how many more steps like its last a loose box makes room for.
+const foresight = 16
+
+// loosen returns a box with room for where a body that came from old is heading.
+func loosen(box, old affine.Rect, cell float32) affine.Rect {
+	most := min(girth(&box)/2, cell/2)
+	step := box.Min.Sub(old.Min)
+	speed := max(step.X, -step.X, step.Y, -step.Y)
+	// A margin would be wasted on what jumps.
+	if !(speed < most) {
+		return box
+	}
+	pad, ahead := most/8, step.Mul(foresight)
+	if speed*foresight > most {
+		ahead = step.Mul(most / speed)
+	}
+	if ahead.X-ahead.X != 0 || ahead.Y-ahead.Y != 0 {
+		return box
+	}
+	return affine.Rect{
+		Min: affine.Vec{X: box.Min.X - (pad - min(ahead.X, 0)), Y: box.Min.Y - (pad - min(ahead.Y, 0))},
+		Max: affine.Vec{X: box.Max.X + (pad + max(ahead.X, 0)), Y: box.Max.Y + (pad + max(ahead.Y, 0))},
+	}
+}
