@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/sections"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/system/stored"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -141,5 +142,13 @@ func giveOldWaitsNodes(run []change) {
 	t.giveWaitsNodes()
 	for i := range run {
 		run[i].node = t.steps[i].node
+	}
+}
+
+// abandonRuns comes before loaded tweens replace a's. The runs that have started since those were
+// saved give up their serial numbers, so the next need another stamp.
+func (a *Animator) abandonRuns(loaded *tweens) {
+	if loaded.last < a.tweens.last {
+		store.Of(a.graph).NewGeneration()
 	}
 }

@@ -104,3 +104,12 @@ func (a *Animator) cloneTweens(from *Animator, originals, clones []scenegraph.No
 	}
 	t.link()
 }
+
+// hasTweens reports whether a live node has a change or a number.
+func (a *Animator) hasTweens(n scenegraph.Node) bool {
+	t := &a.tweens
+	if n.Index() < len(t.latest) && t.latest[n.Index()] != 0 && t.changes[t.latest[n.Index()]-1].node == n {
+		return true
+	}
+	return len(t.numbersOf(nil, n)) > 0
+}
