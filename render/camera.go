@@ -29,8 +29,9 @@ type Camera struct {
 	Only scenegraph.Node
 	// Without has a bit for each group that the camera leaves out, see [Scene.SetGroups].
 	Without uint32
-	// Snap rounds every corner in a [Mesh] to a whole pixel, and shifts each item of a
-	// [List] so that its first corner lies on one. Picking goes by the unrounded places.
+	// Snap puts every corner in a [Mesh] on a whole pixel, and rounds a quad's size up, so that it
+	// keeps that size as it moves, and tiles may overlap by a pixel but leave no crack. It shifts
+	// each item of a [List] so that its first corner lies on one. Picking goes by the unrounded places.
 	Snap bool
 
 	// Far from the origin a small step is less than Center can hold. It is carried to the next.

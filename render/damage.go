@@ -236,8 +236,8 @@ func (s *Scene) screenBox(id slot.ID) affine.Rect {
 	clip := s.clipOf(id)
 	box := s.screenMatrix(at).ApplyRect(bounds)
 	if s.view.camera.Snap {
-		half := affine.Vec{X: 0.5, Y: 0.5}
-		box = affine.Rect{Min: box.Min.Sub(half), Max: box.Max.Add(half)}
+		// A corner is rounded, and so is the size, upward.
+		box = affine.Rect{Min: box.Min.Sub(affine.Vec{X: 0.5, Y: 0.5}), Max: box.Max.Add(affine.Vec{X: 1 + kernel.SnapBias, Y: 1 + kernel.SnapBias})}
 	}
 	return box.Intersect(s.clips.list[clip].Scissor)
 }

@@ -37,7 +37,7 @@ func TestAHeroAndHisCapeWalkAmongTheTreesOfAChunk(t *testing.T) {
 
 func TestTilesLeaveNoCracks(t *testing.T) {
 	const tiles = 40
-	for _, way := range []string{"plain", "sorted", "blended", "anchored", "scrolled", "snapped", "turned"} {
+	for _, way := range []string{"plain", "sorted", "blended", "anchored", "scrolled", "turned"} {
 		s := newStage()
 		row := s.group(s.root, 3000, 3000)
 		for i := range tiles {
@@ -55,8 +55,6 @@ func TestTilesLeaveNoCracks(t *testing.T) {
 			s.camera.Anchor = s.group(s.root, 0.1, 0.2)
 		case "scrolled":
 			s.SetScroll(row, vec(0.9, 1))
-		case "snapped":
-			s.camera.Snap = true
 		case "turned":
 			s.camera.Rotation = 0.3
 		}

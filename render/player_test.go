@@ -135,11 +135,7 @@ func (p *player) clone(n node) {
 		return
 	}
 	before := len(p.nodes)
-	if p.oneIn(2) {
-		list(p.g.Clone(n, p.anyParent(), nil), &p.nodes)
-	} else {
-		list(p.g.Clone(n, p.anyParent(), nil), &p.nodes)
-	}
+	list(p.g.Clone(n, p.anyParent(), nil), &p.nodes)
 	for i, clone := range p.nodes[before:] {
 		p.own[clone], p.byWidth[clone], p.meshes[clone] = p.style(originals[i]), p.byWidth[originals[i]], p.meshes[originals[i]]
 	}

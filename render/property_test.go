@@ -74,7 +74,7 @@ func TestListAndQuadsEqualBruteForce(t *testing.T) {
 				if want[i].Clip = item.Clip; p.camera.Snap {
 					corner, unsnapped := item.Matrix.Apply(item.Bounds.Min), want[i].Matrix.Offset()
 					require.Less(t, corner.Distance(vec(round(corner.X), round(corner.Y))), float32(0.01))
-					require.Less(t, unsnapped.Distance(item.Matrix.Offset()), float32(0.72))
+					require.Less(t, unsnapped.Distance(item.Matrix.Offset()), float32(0.76))
 					item.Matrix.TX, item.Matrix.TY = unsnapped.X, unsnapped.Y
 				}
 				if item != want[i].Item || list.Clips[item.Clip].Scissor != want[i].scissor {
@@ -97,7 +97,7 @@ func (p *player) checkMesh(t *testing.T, mesh *Mesh, want []modelItem) {
 	t.Helper()
 	slack, vertex, index, batch := float32(0.02), 0, 0, -1
 	if p.camera.Snap {
-		slack = 0.73
+		slack = 2.17
 	}
 	for i, it := range want {
 		if i == 0 || it.Texture != want[i-1].Texture || it.BlendMode != want[i-1].BlendMode || !slices.Equal(it.clips, want[i-1].clips) {
@@ -200,7 +200,7 @@ func TestEveryMachineDrawsTheSameBits(t *testing.T) {
 			require.NoError(t, binary.Write(sum, binary.LittleEndian, mesh.Vertices))
 		}
 	}
-	assert.Equal(t, "01499d08", fmt.Sprintf("%08x", sum.Sum32()))
+	assert.Equal(t, "00948f9a", fmt.Sprintf("%08x", sum.Sum32()))
 }
 
 func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {

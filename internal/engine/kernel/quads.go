@@ -123,15 +123,36 @@ func (q *Quad) Fill(paint *Paint) {
 	q[3].U, q[3].V, q[3].Color = r.Min.X, r.Max.Y, c
 }
 
-// Snap rounds the corners of q.
+const (
+	// SnapBias rounds halves up, and does so too if float32 has left them a little short. Else a
+	// centred sprite of an odd size would shake while the camera follows it.
+	SnapBias = 0.53
+	// SnapSlack is how much of a size, in pixels, counts as an error of float32.
+	SnapSlack = 1.0 / 256
+)
+
+// Snap rounds the corners of q, and then moves the furthest on by a pixel where the size would
+// otherwise be rounded down. So it is the same wherever q lies, and neighbours may overlap but never part.
 func (q *Quad) Snap() {
-	for i := range q {
-		q[i].X, q[i].Y = Snapped(q[i].X), Snapped(q[i].Y)
+	snapAxis(&q[0].X, &q[1].X, &q[2].X, &q[3].X)
+	snapAxis(&q[0].Y, &q[1].Y, &q[2].Y, &q[3].Y)
+}
+
+func snapAxis(a, b, c, d *float32) {
+	least, most := min(*a, *b, *c, *d), max(*a, *b, *c, *d)
+	edge := most - SnapSlack
+	short := Snapped(most) < Snapped(least)-float32(math.Floor(float64(least-edge)))
+	for _, x := range [...]*float32{a, b, c, d} {
+		snapped := Snapped(*x)
+		if short && edge <= *x {
+			snapped++
+		}
+		*x = snapped
 	}
 }
 
-// Snapped returns the nearest whole number. Halves all go up, so a whole width stays as it is.
-func Snapped(x float32) float32 { return float32(math.Floor(float64(x + 0.5))) }
+// Snapped returns the nearest whole number, but goes up from a little below a half.
+func Snapped(x float32) float32 { return float32(math.Floor(float64(x + SnapBias))) }
 
 // Touches reports whether, for each side of r, some corner is not beyond it.
 func (q *Quad) Touches(r *affine.Rect) bool {

@@ -7505,28 +7505,59 @@ l9:
 	VMOVMSKPS X2, R11
 	CMPQ R11, $15
 	JNE l11
+	VMOVUPS Y0, Y2
+	VMOVUPS Y1, Y3
 	MOVBQZX 144(CX), R11
 	CMPQ R11, $0
 	JEQ l12
-	VADDPS quadsOfRunsVectorConstants<>+0(SB), Y0, Y2
-	VROUNDPS $9, Y2, Y0
-	VADDPS quadsOfRunsVectorConstants<>+0(SB), Y1, Y2
-	VROUNDPS $9, Y2, Y1
+	VMINPS Y1, Y0, Y4
+	VMAXPS Y1, Y0, Y5
+	VCMPPS $0x00, Y0, Y0, Y6
+	VCMPPS $0x00, Y1, Y1, Y7
+	VANDPS Y7, Y6, Y6
+	VSHUFPS $0x4e, Y4, Y4, Y7
+	VMINPS Y7, Y4, Y4
+	VSHUFPS $0x4e, Y5, Y5, Y7
+	VMAXPS Y7, Y5, Y5
+	VSUBPS quadsOfRunsVectorConstants<>+0(SB), Y5, Y7
+	VADDPS quadsOfRunsVectorConstants<>+32(SB), Y5, Y5
+	VROUNDPS $9, Y5, Y5
+	VADDPS quadsOfRunsVectorConstants<>+32(SB), Y4, Y8
+	VROUNDPS $9, Y8, Y8
+	VSUBPS Y7, Y4, Y4
+	VROUNDPS $9, Y4, Y4
+	VSUBPS Y4, Y8, Y4
+	VCMPPS $0x11, Y4, Y5, Y4
+	VANDPS Y6, Y4, Y4
+	VSHUFPS $0x4e, Y6, Y6, Y5
+	VANDPS Y5, Y4, Y4
+	VADDPS quadsOfRunsVectorConstants<>+32(SB), Y0, Y5
+	VROUNDPS $9, Y5, Y5
+	VANDPS quadsOfRunsVectorConstants<>+64(SB), Y4, Y6
+	VCMPPS $0x12, Y0, Y7, Y0
+	VANDPS Y0, Y6, Y0
+	VADDPS Y0, Y5, Y2
+	VADDPS quadsOfRunsVectorConstants<>+32(SB), Y1, Y0
+	VROUNDPS $9, Y0, Y0
+	VANDPS quadsOfRunsVectorConstants<>+64(SB), Y4, Y4
+	VCMPPS $0x12, Y1, Y7, Y1
+	VANDPS Y1, Y4, Y1
+	VADDPS Y1, Y0, Y3
 l12:
 	PREFETCHT0 2048(DX)
 	PREFETCHT0 2112(DX)
-	VBROADCASTF128 0(R12), Y2
+	VBROADCASTF128 0(R12), Y0
 	MOVLQZX 16(R12), R11
-	VSHUFPS $0x44, Y2, Y0, Y3
-	VMOVUPS X3, 0(DX)
+	VSHUFPS $0x44, Y0, Y2, Y1
+	VMOVUPS X1, 0(DX)
 	MOVL R11, 16(DX)
-	VSHUFPS $0x6e, Y2, Y0, Y0
-	VMOVUPS X0, 20(DX)
+	VSHUFPS $0x6e, Y0, Y2, Y1
+	VMOVUPS X1, 20(DX)
 	MOVL R11, 36(DX)
-	VBLENDPS $0xcc, Y2, Y1, Y0
-	VMOVUPS X0, 40(DX)
+	VBLENDPS $0xcc, Y0, Y3, Y1
+	VMOVUPS X1, 40(DX)
 	MOVL R11, 56(DX)
-	VSHUFPS $0xce, Y2, Y1, Y0
+	VSHUFPS $0xce, Y0, Y3, Y0
 	VMOVUPS X0, 60(DX)
 	MOVL R11, 76(DX)
 	LEAQ 80(DX), DX
@@ -7646,11 +7677,19 @@ l20:
 	MOVW R10, 4(BX)(R8*8)
 	JMP l1
 	JMP l19
-DATA quadsOfRunsVectorConstants<>+0(SB)/8, $0x3f0000003f000000
-DATA quadsOfRunsVectorConstants<>+8(SB)/8, $0x3f0000003f000000
-DATA quadsOfRunsVectorConstants<>+16(SB)/8, $0x3f0000003f000000
-DATA quadsOfRunsVectorConstants<>+24(SB)/8, $0x3f0000003f000000
-GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $32
+DATA quadsOfRunsVectorConstants<>+0(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+8(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+16(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+24(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+32(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+40(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+48(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+56(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+64(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+72(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+80(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+88(SB)/8, $0x3f8000003f800000
+GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $96
 
 TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	LEAQ 63(SP), R15
@@ -7754,28 +7793,59 @@ l5:
 	VMOVMSKPS X1, R9
 	CMPQ R9, $15
 	JNE l6
+	VMOVUPS Y2, Y1
+	VMOVUPS Y0, Y3
 	MOVBQZX 144(CX), R9
 	CMPQ R9, $0
 	JEQ l7
-	VADDPS quadsOfSlotsVectorConstants<>+0(SB), Y2, Y1
-	VROUNDPS $9, Y1, Y2
-	VADDPS quadsOfSlotsVectorConstants<>+0(SB), Y0, Y1
-	VROUNDPS $9, Y1, Y0
+	VMINPS Y0, Y2, Y4
+	VMAXPS Y0, Y2, Y5
+	VCMPPS $0x00, Y2, Y2, Y6
+	VCMPPS $0x00, Y0, Y0, Y7
+	VANDPS Y7, Y6, Y6
+	VSHUFPS $0x4e, Y4, Y4, Y7
+	VMINPS Y7, Y4, Y4
+	VSHUFPS $0x4e, Y5, Y5, Y7
+	VMAXPS Y7, Y5, Y5
+	VSUBPS quadsOfSlotsVectorConstants<>+0(SB), Y5, Y7
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y5, Y5
+	VROUNDPS $9, Y5, Y5
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y4, Y8
+	VROUNDPS $9, Y8, Y8
+	VSUBPS Y7, Y4, Y4
+	VROUNDPS $9, Y4, Y4
+	VSUBPS Y4, Y8, Y4
+	VCMPPS $0x11, Y4, Y5, Y4
+	VANDPS Y6, Y4, Y4
+	VSHUFPS $0x4e, Y6, Y6, Y5
+	VANDPS Y5, Y4, Y4
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y2, Y5
+	VROUNDPS $9, Y5, Y5
+	VANDPS quadsOfSlotsVectorConstants<>+64(SB), Y4, Y6
+	VCMPPS $0x12, Y2, Y7, Y2
+	VANDPS Y2, Y6, Y2
+	VADDPS Y2, Y5, Y1
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y0, Y2
+	VROUNDPS $9, Y2, Y2
+	VANDPS quadsOfSlotsVectorConstants<>+64(SB), Y4, Y4
+	VCMPPS $0x12, Y0, Y7, Y0
+	VANDPS Y0, Y4, Y0
+	VADDPS Y0, Y2, Y3
 l7:
 	PREFETCHT0 2048(BX)
 	PREFETCHT0 2112(BX)
-	VBROADCASTF128 0(R10), Y1
+	VBROADCASTF128 0(R10), Y0
 	MOVLQZX 16(R10), R9
-	VSHUFPS $0x44, Y1, Y2, Y3
-	VMOVUPS X3, 0(BX)
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VMOVUPS X2, 0(BX)
 	MOVL R9, 16(BX)
-	VSHUFPS $0x6e, Y1, Y2, Y2
-	VMOVUPS X2, 20(BX)
+	VSHUFPS $0x6e, Y0, Y1, Y1
+	VMOVUPS X1, 20(BX)
 	MOVL R9, 36(BX)
-	VBLENDPS $0xcc, Y1, Y0, Y2
-	VMOVUPS X2, 40(BX)
+	VBLENDPS $0xcc, Y0, Y3, Y1
+	VMOVUPS X1, 40(BX)
 	MOVL R9, 56(BX)
-	VSHUFPS $0xce, Y1, Y0, Y0
+	VSHUFPS $0xce, Y0, Y3, Y0
 	VMOVUPS X0, 60(BX)
 	MOVL R9, 76(BX)
 	LEAQ 80(BX), BX
@@ -7859,28 +7929,59 @@ l9:
 	VMOVMSKPS X1, R9
 	CMPQ R9, $15
 	JNE l10
+	VMOVUPS Y2, Y1
+	VMOVUPS Y0, Y3
 	MOVBQZX 144(CX), R9
 	CMPQ R9, $0
 	JEQ l11
-	VADDPS quadsOfSlotsVectorConstants<>+0(SB), Y2, Y1
-	VROUNDPS $9, Y1, Y2
-	VADDPS quadsOfSlotsVectorConstants<>+0(SB), Y0, Y1
-	VROUNDPS $9, Y1, Y0
+	VMINPS Y0, Y2, Y4
+	VMAXPS Y0, Y2, Y5
+	VCMPPS $0x00, Y2, Y2, Y6
+	VCMPPS $0x00, Y0, Y0, Y7
+	VANDPS Y7, Y6, Y6
+	VSHUFPS $0x4e, Y4, Y4, Y7
+	VMINPS Y7, Y4, Y4
+	VSHUFPS $0x4e, Y5, Y5, Y7
+	VMAXPS Y7, Y5, Y5
+	VSUBPS quadsOfSlotsVectorConstants<>+0(SB), Y5, Y7
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y5, Y5
+	VROUNDPS $9, Y5, Y5
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y4, Y8
+	VROUNDPS $9, Y8, Y8
+	VSUBPS Y7, Y4, Y4
+	VROUNDPS $9, Y4, Y4
+	VSUBPS Y4, Y8, Y4
+	VCMPPS $0x11, Y4, Y5, Y4
+	VANDPS Y6, Y4, Y4
+	VSHUFPS $0x4e, Y6, Y6, Y5
+	VANDPS Y5, Y4, Y4
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y2, Y5
+	VROUNDPS $9, Y5, Y5
+	VANDPS quadsOfSlotsVectorConstants<>+64(SB), Y4, Y6
+	VCMPPS $0x12, Y2, Y7, Y2
+	VANDPS Y2, Y6, Y2
+	VADDPS Y2, Y5, Y1
+	VADDPS quadsOfSlotsVectorConstants<>+32(SB), Y0, Y2
+	VROUNDPS $9, Y2, Y2
+	VANDPS quadsOfSlotsVectorConstants<>+64(SB), Y4, Y4
+	VCMPPS $0x12, Y0, Y7, Y0
+	VANDPS Y0, Y4, Y0
+	VADDPS Y0, Y2, Y3
 l11:
 	PREFETCHT0 2048(BX)
 	PREFETCHT0 2112(BX)
-	VBROADCASTF128 0(R10), Y1
+	VBROADCASTF128 0(R10), Y0
 	MOVLQZX 16(R10), R9
-	VSHUFPS $0x44, Y1, Y2, Y3
-	VMOVUPS X3, 0(BX)
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VMOVUPS X2, 0(BX)
 	MOVL R9, 16(BX)
-	VSHUFPS $0x6e, Y1, Y2, Y2
-	VMOVUPS X2, 20(BX)
+	VSHUFPS $0x6e, Y0, Y1, Y1
+	VMOVUPS X1, 20(BX)
 	MOVL R9, 36(BX)
-	VBLENDPS $0xcc, Y1, Y0, Y2
-	VMOVUPS X2, 40(BX)
+	VBLENDPS $0xcc, Y0, Y3, Y1
+	VMOVUPS X1, 40(BX)
 	MOVL R9, 56(BX)
-	VSHUFPS $0xce, Y1, Y0, Y0
+	VSHUFPS $0xce, Y0, Y3, Y0
 	VMOVUPS X0, 60(BX)
 	MOVL R9, 76(BX)
 	LEAQ 80(BX), BX
@@ -7901,11 +8002,19 @@ l12:
 	MOVQ R8, ret1+64(FP)
 	VZEROUPPER
 	RET
-DATA quadsOfSlotsVectorConstants<>+0(SB)/8, $0x3f0000003f000000
-DATA quadsOfSlotsVectorConstants<>+8(SB)/8, $0x3f0000003f000000
-DATA quadsOfSlotsVectorConstants<>+16(SB)/8, $0x3f0000003f000000
-DATA quadsOfSlotsVectorConstants<>+24(SB)/8, $0x3f0000003f000000
-GLOBL quadsOfSlotsVectorConstants<>(SB), RODATA|NOPTR, $32
+DATA quadsOfSlotsVectorConstants<>+0(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+8(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+16(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+24(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+32(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+40(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+48(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+56(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+64(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+72(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+80(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+88(SB)/8, $0x3f8000003f800000
+GLOBL quadsOfSlotsVectorConstants<>(SB), RODATA|NOPTR, $96
 
 TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	MOVQ dst_base+0(FP), AX

@@ -12004,25 +12004,59 @@ l9:
 	MOVBU 144(R1), R11
 	CMP $0, R11
 	BEQ l12
+	WORD $0x6ea0e424 // fcmgt v4 v1 v0
+	WORD $0x6e611c04 // bsl v4 v0 v1
+	WORD $0x6ea1e405 // fcmgt v5 v0 v1
+	WORD $0x6e611c05 // bsl v5 v0 v1
+	WORD $0x4e20e406 // fcmeq v6 v0 v0
+	WORD $0x4e21e427 // fcmeq v7 v1 v1
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
 	FMOVQ 32(R26), F4
-	WORD $0x4e24d445 // fadd v5 v2 v4
-	WORD $0x4e24d404 // fadd v4 v0 v4
-	WORD $0x4e2198a2 // frintm v2 v5
-	WORD $0x4e219880 // frintm v0 v4
-	FMOVQ 32(R26), F0
-	WORD $0x4e20d464 // fadd v4 v3 v0
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 48(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 48(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 48(R26), F6
+	WORD $0x4e26d406 // fadd v6 v0 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 64(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ce0 // and v0 v7 v0
+	WORD $0x4e20d4c2 // fadd v2 v6 v0
+	FMOVQ 48(R26), F0
 	WORD $0x4e20d420 // fadd v0 v1 v0
-	WORD $0x4e219883 // frintm v3 v4
-	WORD $0x4e219801 // frintm v1 v0
+	WORD $0x4e219800 // frintm v0 v0
+	FMOVQ 64(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e421 // fcmge v1 v1 v4
+	WORD $0x4e211ca1 // and v1 v5 v1
+	WORD $0x4e21d403 // fadd v3 v0 v1
 l12:
 	FMOVQ 0(R12), F0
 	MOVWU 16(R12), R11
 	WORD $0x4ec03841 // zip1.2d v1 v2 v0
 	FMOVQ F1, 0(R3)
 	MOVW R11, 16(R3)
-	FMOVQ 48(R26), F1
+	FMOVQ 80(R26), F1
 	WORD $0x4e010041 // tbl v1 v2 v1
-	FMOVQ 64(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x4e020002 // tbl v2 v0 v2
 	WORD $0x4ea21c21 // orr v1 v1 v2
 	FMOVQ F1, 20(R3)
@@ -12031,9 +12065,9 @@ l12:
 	WORD $0x4ec07821 // zip2.2d v1 v1 v0
 	FMOVQ F1, 40(R3)
 	MOVW R11, 56(R3)
-	FMOVQ 48(R26), F1
+	FMOVQ 80(R26), F1
 	WORD $0x4e010061 // tbl v1 v3 v1
-	FMOVQ 80(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x4e020000 // tbl v0 v0 v2
 	WORD $0x4ea01c20 // orr v0 v1 v0
 	FMOVQ F0, 60(R3)
@@ -12071,9 +12105,9 @@ l16:
 	WORD $0x4e807800 // zip2 v0 v0 v0
 	WORD $0x4e841800 // uzp1 v0 v0 v4
 	WORD $0x6e006000 // ext #12 v0 v0 v0
-	FMOVQ 96(R26), F6
+	FMOVQ 128(R26), F6
 	WORD $0x4e060066 // tbl v6 v3 v6
-	FMOVQ 112(R26), F7
+	FMOVQ 144(R26), F7
 	WORD $0x4e070027 // tbl v7 v1 v7
 	WORD $0x4ea71cc6 // orr v6 v6 v7
 	WORD $0x4e817887 // zip2 v7 v4 v1
@@ -12113,9 +12147,9 @@ l19:
 	WORD $0x4ec23803 // zip1.2d v3 v0 v2
 	FMOVQ F3, 0(R3)
 	MOVW R11, 16(R3)
-	FMOVQ 48(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x4e030000 // tbl v0 v0 v3
-	FMOVQ 64(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x4e030043 // tbl v3 v2 v3
 	WORD $0x4ea31c00 // orr v0 v0 v3
 	FMOVQ F0, 20(R3)
@@ -12124,9 +12158,9 @@ l19:
 	WORD $0x4ec27800 // zip2.2d v0 v0 v2
 	FMOVQ F0, 40(R3)
 	MOVW R11, 56(R3)
-	FMOVQ 48(R26), F0
+	FMOVQ 80(R26), F0
 	WORD $0x4e000020 // tbl v0 v1 v0
-	FMOVQ 80(R26), F1
+	FMOVQ 112(R26), F1
 	WORD $0x4e010041 // tbl v1 v2 v1
 	WORD $0x4ea11c00 // orr v0 v0 v1
 	FMOVQ F0, 60(R3)
@@ -12167,19 +12201,23 @@ DATA quadsOfRunsVectorConstants<>+0(SB)/8, $0x0000000200000001
 DATA quadsOfRunsVectorConstants<>+8(SB)/8, $0x0000000800000004
 DATA quadsOfRunsVectorConstants<>+16(SB)/8, $0x0000002000000010
 DATA quadsOfRunsVectorConstants<>+24(SB)/8, $0x0000008000000040
-DATA quadsOfRunsVectorConstants<>+32(SB)/8, $0x3f0000003f000000
-DATA quadsOfRunsVectorConstants<>+40(SB)/8, $0x3f0000003f000000
-DATA quadsOfRunsVectorConstants<>+48(SB)/8, $0x0f0e0d0c0b0a0908
-DATA quadsOfRunsVectorConstants<>+56(SB)/8, $0x8080808080808080
-DATA quadsOfRunsVectorConstants<>+64(SB)/8, $0x8080808080808080
-DATA quadsOfRunsVectorConstants<>+72(SB)/8, $0x070605040b0a0908
-DATA quadsOfRunsVectorConstants<>+80(SB)/8, $0x8080808080808080
-DATA quadsOfRunsVectorConstants<>+88(SB)/8, $0x0f0e0d0c03020100
-DATA quadsOfRunsVectorConstants<>+96(SB)/8, $0x0f0e0d0c03020100
-DATA quadsOfRunsVectorConstants<>+104(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+32(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+40(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+48(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+56(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+64(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+72(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+80(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfRunsVectorConstants<>+88(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+96(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+104(SB)/8, $0x070605040b0a0908
 DATA quadsOfRunsVectorConstants<>+112(SB)/8, $0x8080808080808080
-DATA quadsOfRunsVectorConstants<>+120(SB)/8, $0x0706050403020100
-GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $128
+DATA quadsOfRunsVectorConstants<>+120(SB)/8, $0x0f0e0d0c03020100
+DATA quadsOfRunsVectorConstants<>+128(SB)/8, $0x0f0e0d0c03020100
+DATA quadsOfRunsVectorConstants<>+136(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+144(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+152(SB)/8, $0x0706050403020100
+GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $160
 
 TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	MOVD $quadsOfSlotsVectorConstants<>(SB), R26
@@ -12262,115 +12300,133 @@ l5:
 	ADD $128, R9, R10
 	VLD1R (R10), [V1.S4]
 	FMOVQ 0(R26), F2
-	WORD $0x4e020002 // tbl v2 v0 v2
-	FMOVQ 16(R26), F3
-	WORD $0x4e030021 // tbl v1 v1 v3
-	WORD $0x4ea11c41 // orr v1 v2 v1
+	WORD $0x4e020000 // tbl v0 v0 v2
+	FMOVQ 16(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	WORD $0x4ea11c00 // orr v0 v0 v1
 	ADD $64, R9, R10
-	VLD1R (R10), [V2.S4]
+	VLD1R (R10), [V1.S4]
 	ADD $192, R9, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x4ec23844 // zip1.2d v4 v2 v2
-	WORD $0x4ec37883 // zip2.2d v3 v4 v3
-	VLD1R (R7), [V4.S4]
-	ADD $128, R7, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e24dc26 // fmul v6 v1 v4
-	WORD $0x6e24dc04 // fmul v4 v0 v4
-	WORD $0x6e25dc67 // fmul v7 v3 v5
-	WORD $0x6e25dc45 // fmul v5 v2 v5
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	WORD $0x4e25d484 // fadd v4 v4 v5
-	ADD $256, R7, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x4e25d4c6 // fadd v6 v6 v5
-	WORD $0x4e25d484 // fadd v4 v4 v5
-	ADD $64, R7, R9
-	VLD1R (R9), [V5.S4]
-	ADD $192, R7, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	WORD $0x6e25dc00 // fmul v0 v0 v5
-	WORD $0x6e27dc63 // fmul v3 v3 v7
-	WORD $0x6e27dc42 // fmul v2 v2 v7
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	ADD $320, R7, R7
+	VLD1R (R9), [V2.S4]
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec27821 // zip2.2d v1 v1 v2
 	VLD1R (R7), [V2.S4]
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	FMOVQ 0(R25), F2
-	FMOVQ 16(R25), F3
-	WORD $0x6e22dcc2 // fmul v2 v6 v2
-	WORD $0x6e23dc83 // fmul v3 v4 v3
-	FMOVQ 128(R25), F4
-	FMOVQ 144(R25), F5
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	FMOVQ 96(R25), F4
-	FMOVQ 112(R25), F5
+	ADD $128, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $256, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $64, R7, R9
+	VLD1R (R9), [V3.S4]
+	ADD $192, R7, R9
+	VLD1R (R9), [V4.S4]
+	WORD $0x6e23dc00 // fmul v0 v0 v3
 	WORD $0x6e24dc21 // fmul v1 v1 v4
-	WORD $0x6e25dc00 // fmul v0 v0 v5
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	WORD $0x4e24d421 // fadd v1 v1 v4
-	WORD $0x4e25d400 // fadd v0 v0 v5
-	WORD $0x4e813844 // zip1 v4 v2 v1
-	WORD $0x4e803865 // zip1 v5 v3 v0
-	WORD $0x4e817841 // zip2 v1 v2 v1
-	WORD $0x4e807860 // zip2 v0 v3 v0
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $320, R7, R7
+	VLD1R (R7), [V1.S4]
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	FMOVQ 0(R25), F1
+	WORD $0x6e21dc41 // fmul v1 v2 v1
+	FMOVQ 128(R25), F2
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	FMOVQ 96(R25), F2
+	WORD $0x6e22dc00 // fmul v0 v0 v2
+	FMOVQ 160(R25), F2
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e803822 // zip1 v2 v1 v0
+	WORD $0x4e807820 // zip2 v0 v1 v0
 	ADD $124, R1, R7
-	VLD1R (R7), [V2.D2]
+	VLD1R (R7), [V1.D2]
 	ADD $132, R1, R7
 	VLD1R (R7), [V3.D2]
-	WORD $0x6e22e486 // fcmge v6 v4 v2
-	WORD $0x6e22e422 // fcmge v2 v1 v2
-	WORD $0x4ea21cc2 // orr v2 v6 v2
-	WORD $0x6e24e466 // fcmge v6 v3 v4
-	WORD $0x6e21e463 // fcmge v3 v3 v1
-	WORD $0x4ea31cc3 // orr v3 v6 v3
-	WORD $0x4ec33846 // zip1.2d v6 v2 v3
-	WORD $0x4ec37842 // zip2.2d v2 v2 v3
-	WORD $0x4ea21cc2 // orr v2 v6 v2
+	WORD $0x6e21e444 // fcmge v4 v2 v1
+	WORD $0x6e21e401 // fcmge v1 v0 v1
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	WORD $0x6e22e464 // fcmge v4 v3 v2
+	WORD $0x6e20e463 // fcmge v3 v3 v0
+	WORD $0x4ea31c83 // orr v3 v4 v3
+	WORD $0x4ec33824 // zip1.2d v4 v1 v3
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	WORD $0x4ea11c81 // orr v1 v4 v1
 	FMOVQ 32(R26), F3
-	WORD $0x4e231c42 // and v2 v2 v3
-	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R7
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R7
 	CMP $15, R7
 	BNE l6
+	VMOV V2.B16, V1.B16
+	VMOV V0.B16, V3.B16
 	MOVBU 144(R1), R7
 	CMP $0, R7
 	BEQ l7
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d483 // fadd v3 v4 v2
-	WORD $0x4e22d4a2 // fadd v2 v5 v2
-	WORD $0x4e219864 // frintm v4 v3
-	WORD $0x4e219845 // frintm v5 v2
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d423 // fadd v3 v1 v2
+	WORD $0x6ea2e404 // fcmgt v4 v0 v2
+	WORD $0x6e601c44 // bsl v4 v2 v0
+	WORD $0x6ea0e445 // fcmgt v5 v2 v0
+	WORD $0x6e601c45 // bsl v5 v2 v0
+	WORD $0x4e22e446 // fcmeq v6 v2 v2
+	WORD $0x4e20e407 // fcmeq v7 v0 v0
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
+	FMOVQ 64(R26), F4
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 80(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 80(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 80(R26), F6
+	WORD $0x4e26d446 // fadd v6 v2 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 96(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e442 // fcmge v2 v2 v4
+	WORD $0x4e221ce2 // and v2 v7 v2
+	WORD $0x4e22d4c1 // fadd v1 v6 v2
+	FMOVQ 80(R26), F2
 	WORD $0x4e22d402 // fadd v2 v0 v2
-	WORD $0x4e219861 // frintm v1 v3
-	WORD $0x4e219840 // frintm v0 v2
+	WORD $0x4e219842 // frintm v2 v2
+	FMOVQ 96(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ca0 // and v0 v5 v0
+	WORD $0x4e20d443 // fadd v3 v2 v0
 l7:
 	FMOVQ 0(R8), F0
 	MOVWU 16(R8), R7
-	WORD $0x4ec03882 // zip1.2d v2 v4 v0
+	WORD $0x4ec03822 // zip1.2d v2 v1 v0
 	FMOVQ F2, 0(R3)
 	MOVW R7, 16(R3)
-	FMOVQ 80(R26), F2
-	WORD $0x4e020082 // tbl v2 v4 v2
-	FMOVQ 96(R26), F3
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4ea31c42 // orr v2 v2 v3
-	FMOVQ F2, 20(R3)
-	MOVW R7, 36(R3)
-	WORD $0x4ec13822 // zip1.2d v2 v1 v1
-	WORD $0x4ec07842 // zip2.2d v2 v2 v0
-	FMOVQ F2, 40(R3)
-	MOVW R7, 56(R3)
-	FMOVQ 80(R26), F2
-	WORD $0x4e020021 // tbl v1 v1 v2
 	FMOVQ 112(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 128(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R7, 36(R3)
+	WORD $0x4ec33861 // zip1.2d v1 v3 v3
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R7, 56(R3)
+	FMOVQ 112(R26), F1
+	WORD $0x4e010061 // tbl v1 v3 v1
+	FMOVQ 144(R26), F2
 	WORD $0x4e020000 // tbl v0 v0 v2
 	WORD $0x4ea01c20 // orr v0 v1 v0
 	FMOVQ F0, 60(R3)
@@ -12410,127 +12466,139 @@ l9:
 	ADD $128, R9, R10
 	VLD1R (R10), [V1.S4]
 	FMOVQ 0(R26), F2
-	WORD $0x4e020002 // tbl v2 v0 v2
-	FMOVQ 16(R26), F3
-	WORD $0x4e030021 // tbl v1 v1 v3
-	WORD $0x4ea11c41 // orr v1 v2 v1
+	WORD $0x4e020000 // tbl v0 v0 v2
+	FMOVQ 16(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	WORD $0x4ea11c00 // orr v0 v0 v1
 	ADD $64, R9, R10
-	VLD1R (R10), [V2.S4]
+	VLD1R (R10), [V1.S4]
 	ADD $192, R9, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x4ec23844 // zip1.2d v4 v2 v2
-	WORD $0x4ec37883 // zip2.2d v3 v4 v3
-	VLD1R (R7), [V4.S4]
-	ADD $128, R7, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e24dc26 // fmul v6 v1 v4
-	WORD $0x6e24dc04 // fmul v4 v0 v4
-	WORD $0x6e25dc67 // fmul v7 v3 v5
-	WORD $0x6e25dc45 // fmul v5 v2 v5
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	WORD $0x4e25d484 // fadd v4 v4 v5
-	ADD $256, R7, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x4e25d4c6 // fadd v6 v6 v5
-	WORD $0x4e25d484 // fadd v4 v4 v5
-	ADD $64, R7, R9
-	VLD1R (R9), [V5.S4]
-	ADD $192, R7, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	WORD $0x6e25dc00 // fmul v0 v0 v5
-	WORD $0x6e27dc63 // fmul v3 v3 v7
-	WORD $0x6e27dc42 // fmul v2 v2 v7
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	ADD $320, R7, R7
+	VLD1R (R9), [V2.S4]
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec27821 // zip2.2d v1 v1 v2
 	VLD1R (R7), [V2.S4]
-	WORD $0x4e22d421 // fadd v1 v1 v2
+	ADD $128, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $256, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $64, R7, R9
+	VLD1R (R9), [V3.S4]
+	ADD $192, R7, R9
+	VLD1R (R9), [V4.S4]
+	WORD $0x6e23dc00 // fmul v0 v0 v3
+	WORD $0x6e24dc21 // fmul v1 v1 v4
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $320, R7, R7
+	VLD1R (R7), [V1.S4]
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	FMOVQ 0(R25), F1
+	FMOVQ 64(R25), F3
+	WORD $0x6e21dc41 // fmul v1 v2 v1
+	WORD $0x6e23dc03 // fmul v3 v0 v3
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 128(R25), F3
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 32(R25), F3
+	FMOVQ 96(R25), F4
+	WORD $0x6e23dc42 // fmul v2 v2 v3
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	FMOVQ 160(R25), F2
 	WORD $0x4e22d400 // fadd v0 v0 v2
-	FMOVQ 0(R25), F2
-	FMOVQ 16(R25), F3
-	FMOVQ 64(R25), F5
-	FMOVQ 80(R25), F7
-	WORD $0x6e22dcc2 // fmul v2 v6 v2
-	WORD $0x6e23dc83 // fmul v3 v4 v3
-	WORD $0x6e25dc25 // fmul v5 v1 v5
-	WORD $0x6e27dc07 // fmul v7 v0 v7
-	WORD $0x4e25d442 // fadd v2 v2 v5
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	FMOVQ 128(R25), F5
-	FMOVQ 144(R25), F7
-	WORD $0x4e25d442 // fadd v2 v2 v5
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	FMOVQ 32(R25), F5
-	FMOVQ 48(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e25dcc5 // fmul v5 v6 v5
-	WORD $0x6e27dc84 // fmul v4 v4 v7
-	WORD $0x6e28dc21 // fmul v1 v1 v8
-	WORD $0x6e29dc00 // fmul v0 v0 v9
-	WORD $0x4e21d4a1 // fadd v1 v5 v1
-	WORD $0x4e20d480 // fadd v0 v4 v0
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	WORD $0x4e24d421 // fadd v1 v1 v4
-	WORD $0x4e25d400 // fadd v0 v0 v5
-	WORD $0x4e813844 // zip1 v4 v2 v1
-	WORD $0x4e803865 // zip1 v5 v3 v0
-	WORD $0x4e817841 // zip2 v1 v2 v1
-	WORD $0x4e807860 // zip2 v0 v3 v0
+	WORD $0x4e803822 // zip1 v2 v1 v0
+	WORD $0x4e807820 // zip2 v0 v1 v0
 	ADD $124, R1, R7
-	VLD1R (R7), [V2.D2]
+	VLD1R (R7), [V1.D2]
 	ADD $132, R1, R7
 	VLD1R (R7), [V3.D2]
-	WORD $0x6e22e486 // fcmge v6 v4 v2
-	WORD $0x6e22e422 // fcmge v2 v1 v2
-	WORD $0x4ea21cc2 // orr v2 v6 v2
-	WORD $0x6e24e466 // fcmge v6 v3 v4
-	WORD $0x6e21e463 // fcmge v3 v3 v1
-	WORD $0x4ea31cc3 // orr v3 v6 v3
-	WORD $0x4ec33846 // zip1.2d v6 v2 v3
-	WORD $0x4ec37842 // zip2.2d v2 v2 v3
-	WORD $0x4ea21cc2 // orr v2 v6 v2
+	WORD $0x6e21e444 // fcmge v4 v2 v1
+	WORD $0x6e21e401 // fcmge v1 v0 v1
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	WORD $0x6e22e464 // fcmge v4 v3 v2
+	WORD $0x6e20e463 // fcmge v3 v3 v0
+	WORD $0x4ea31c83 // orr v3 v4 v3
+	WORD $0x4ec33824 // zip1.2d v4 v1 v3
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	WORD $0x4ea11c81 // orr v1 v4 v1
 	FMOVQ 32(R26), F3
-	WORD $0x4e231c42 // and v2 v2 v3
-	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R7
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R7
 	CMP $15, R7
 	BNE l10
+	VMOV V2.B16, V1.B16
+	VMOV V0.B16, V3.B16
 	MOVBU 144(R1), R7
 	CMP $0, R7
 	BEQ l11
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d483 // fadd v3 v4 v2
-	WORD $0x4e22d4a2 // fadd v2 v5 v2
-	WORD $0x4e219864 // frintm v4 v3
-	WORD $0x4e219845 // frintm v5 v2
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d423 // fadd v3 v1 v2
+	WORD $0x6ea2e404 // fcmgt v4 v0 v2
+	WORD $0x6e601c44 // bsl v4 v2 v0
+	WORD $0x6ea0e445 // fcmgt v5 v2 v0
+	WORD $0x6e601c45 // bsl v5 v2 v0
+	WORD $0x4e22e446 // fcmeq v6 v2 v2
+	WORD $0x4e20e407 // fcmeq v7 v0 v0
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
+	FMOVQ 64(R26), F4
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 80(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 80(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 80(R26), F6
+	WORD $0x4e26d446 // fadd v6 v2 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 96(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e442 // fcmge v2 v2 v4
+	WORD $0x4e221ce2 // and v2 v7 v2
+	WORD $0x4e22d4c1 // fadd v1 v6 v2
+	FMOVQ 80(R26), F2
 	WORD $0x4e22d402 // fadd v2 v0 v2
-	WORD $0x4e219861 // frintm v1 v3
-	WORD $0x4e219840 // frintm v0 v2
+	WORD $0x4e219842 // frintm v2 v2
+	FMOVQ 96(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ca0 // and v0 v5 v0
+	WORD $0x4e20d443 // fadd v3 v2 v0
 l11:
 	FMOVQ 0(R8), F0
 	MOVWU 16(R8), R7
-	WORD $0x4ec03882 // zip1.2d v2 v4 v0
+	WORD $0x4ec03822 // zip1.2d v2 v1 v0
 	FMOVQ F2, 0(R3)
 	MOVW R7, 16(R3)
-	FMOVQ 80(R26), F2
-	WORD $0x4e020082 // tbl v2 v4 v2
-	FMOVQ 96(R26), F3
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4ea31c42 // orr v2 v2 v3
-	FMOVQ F2, 20(R3)
-	MOVW R7, 36(R3)
-	WORD $0x4ec13822 // zip1.2d v2 v1 v1
-	WORD $0x4ec07842 // zip2.2d v2 v2 v0
-	FMOVQ F2, 40(R3)
-	MOVW R7, 56(R3)
-	FMOVQ 80(R26), F2
-	WORD $0x4e020021 // tbl v1 v1 v2
 	FMOVQ 112(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 128(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R7, 36(R3)
+	WORD $0x4ec33861 // zip1.2d v1 v3 v3
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R7, 56(R3)
+	FMOVQ 112(R26), F1
+	WORD $0x4e010061 // tbl v1 v3 v1
+	FMOVQ 144(R26), F2
 	WORD $0x4e020000 // tbl v0 v0 v2
 	WORD $0x4ea01c20 // orr v0 v1 v0
 	FMOVQ F0, 60(R3)
@@ -12559,15 +12627,19 @@ DATA quadsOfSlotsVectorConstants<>+32(SB)/8, $0x0000000200000001
 DATA quadsOfSlotsVectorConstants<>+40(SB)/8, $0x0000000800000004
 DATA quadsOfSlotsVectorConstants<>+48(SB)/8, $0x0000002000000010
 DATA quadsOfSlotsVectorConstants<>+56(SB)/8, $0x0000008000000040
-DATA quadsOfSlotsVectorConstants<>+64(SB)/8, $0x3f0000003f000000
-DATA quadsOfSlotsVectorConstants<>+72(SB)/8, $0x3f0000003f000000
-DATA quadsOfSlotsVectorConstants<>+80(SB)/8, $0x0f0e0d0c0b0a0908
-DATA quadsOfSlotsVectorConstants<>+88(SB)/8, $0x8080808080808080
-DATA quadsOfSlotsVectorConstants<>+96(SB)/8, $0x8080808080808080
-DATA quadsOfSlotsVectorConstants<>+104(SB)/8, $0x070605040b0a0908
-DATA quadsOfSlotsVectorConstants<>+112(SB)/8, $0x8080808080808080
-DATA quadsOfSlotsVectorConstants<>+120(SB)/8, $0x0f0e0d0c03020100
-GLOBL quadsOfSlotsVectorConstants<>(SB), RODATA|NOPTR, $128
+DATA quadsOfSlotsVectorConstants<>+64(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+72(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+80(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+88(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+96(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+104(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+112(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfSlotsVectorConstants<>+120(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+128(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+136(SB)/8, $0x070605040b0a0908
+DATA quadsOfSlotsVectorConstants<>+144(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+152(SB)/8, $0x0f0e0d0c03020100
+GLOBL quadsOfSlotsVectorConstants<>(SB), RODATA|NOPTR, $160
 
 TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	MOVD $listDrawnVectorConstants<>(SB), R26

@@ -5695,10 +5695,15 @@ TEXT ·quadsOfRunsVector(SB), 0, $1984-72
 	Get R1; I32WrapI64; I64Load8U $144; Set R11
 	Block
 	Get R11; I64Const $0; I64Eq; BrIf $0
-	Get V2; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V2
-	Get V0; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V0
-	Get V3; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V3
-	Get V1; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V1
+	Get V1; Get V0; F32x4Pmin; Set V4
+	Get V1; Get V0; F32x4Pmax; Set V5
+	Get V0; Get V0; F32x4Eq; Get V1; Get V1; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
+	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V2
+	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R12; I32WrapI64; V128Load $0; Set V0
 	Get R12; I32WrapI64; I64Load32U $16; Set R11
@@ -5843,38 +5848,33 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R7; I64Const $15; I64And; Set R7
 	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
 	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V1
-	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get V2; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V3
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V4
-	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V5
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V7
-	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V8
-	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V9
-	Get V1; Get V4; F32x4Mul; Get V3; Get V5; F32x4Mul; F32x4Add; Get V6; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V0; Get V4; F32x4Mul; Get V2; Get V5; F32x4Mul; F32x4Add; Get V6; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V4
-	Get V1; Get V7; F32x4Mul; Get V3; Get V8; F32x4Mul; F32x4Add; Get V9; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
-	Get V0; Get V7; F32x4Mul; Get V2; Get V8; F32x4Mul; F32x4Add; Get V9; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V0
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V4
-	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V5
-	Get V4; Get V2; F32x4Le; Get V4; Get V1; F32x4Le; V128Or; Set V4
-	Get V2; Get V5; F32x4Le; Get V1; Get V5; F32x4Le; V128Or; Set V5
-	Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
+	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
+	Get V2; Get V1; F32x4Le; Get V2; Get V0; F32x4Le; V128Or; Set V2
+	Get V1; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $15; I64Ne; BrIf $0
+	Get V1; Set V2
+	Get V0; Set V3
 	Get R1; I32WrapI64; I64Load8U $144; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get V2; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V2
-	Get V3; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V3
-	Get V1; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V1
-	Get V0; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V0
+	Get V0; Get V1; F32x4Pmin; Set V4
+	Get V0; Get V1; F32x4Pmax; Set V5
+	Get V1; Get V1; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
+	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V2
+	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R8; I32WrapI64; V128Load $0; Set V0
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
@@ -5882,9 +5882,9 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
 	Get R3; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -5904,52 +5904,45 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R7; I64Const $15; I64And; Set R7
 	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
 	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V1
-	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get V2; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V3
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V4
-	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V5
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V1; Get V4; F32x4Mul; Get V3; Get V5; F32x4Mul; F32x4Add; Get V6; F32x4Add; Set V7
-	Get V0; Get V4; F32x4Mul; Get V2; Get V5; F32x4Mul; F32x4Add; Get V6; F32x4Add; Set V4
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V5
-	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V6
-	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V8
-	Get V1; Get V5; F32x4Mul; Get V3; Get V6; F32x4Mul; F32x4Add; Get V8; F32x4Add; Set V1
-	Get V0; Get V5; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get V8; F32x4Add; Set V0
-	Get V7; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get V7; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
-	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
+	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V2
+	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V1
 	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
-	Get V2; Get V4; F32x4Le; Get V2; Get V1; F32x4Le; V128Or; Set V2
-	Get V4; Get V3; F32x4Le; Get V1; Get V3; F32x4Le; V128Or; Set V3
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get V1; Get V2; F32x4Le; Get V1; Get V0; F32x4Le; V128Or; Set V1
+	Get V2; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $15; I64Ne; BrIf $0
+	Get V2; Set V1
+	Get V0; Set V3
 	Get R1; I32WrapI64; I64Load8U $144; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get V4; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V4
-	Get V5; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V5
-	Get V1; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V1
-	Get V0; V128Const $0x3f0000003f000000, $0x3f0000003f000000; F32x4Add; F32x4Floor; Set V0
+	Get V0; Get V2; F32x4Pmin; Set V4
+	Get V0; Get V2; F32x4Pmax; Set V5
+	Get V2; Get V2; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
+	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V2; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V2; F32x4Le; V128And; F32x4Add; Set V1
+	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R8; I32WrapI64; V128Load $0; Set V0
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
-	Get R3; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
-	Get R3; I32WrapI64; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End

@@ -64,13 +64,28 @@ func touches(c corners, scissor Ptr) Cond {
 	return Shuffle(above, below, 0, 1, 4, 5).Or(Shuffle(above, below, 2, 3, 6, 7)).LowBits().Equal(Const(0b1111))
 }
 
+// snap is kernel.Quad.Snap.
+func snap(c corners) corners {
+	snapped := func(x Vec) Vec { return x.Add(Float(kernel.SnapBias)).Floor() }
+	least, most, numbers := c[0].Min(c[1]), c[0].Max(c[1]), c[0].Equal(c[0]).And(c[1].Equal(c[1]))
+	other := func(v Vec) Vec { return v.Swizzle(2, 3, 0, 1) }
+	least, most = least.Min(other(least)), most.Max(other(most))
+	edge := most.Sub(Float(kernel.SnapSlack))
+	// A NaN in any corner spoils Go's min and max, and then nothing is short.
+	short := snapped(most).Less(snapped(least).Sub(least.Sub(edge).Floor())).And(numbers).And(other(numbers))
+	for i, pair := range c {
+		c[i] = snapped(pair).Add(Float(1).And(short).And(edge.LessOrEqual(pair)))
+	}
+	return c
+}
+
 // writeIfSeen writes a quad that touches the scissor, snapped if the job says so.
 func (q quadLoop) writeIfSeen(c corners, paint Ptr) {
 	If(touches(c, q.job.Field("Scissor")), func() {
 		pairs := [2]Var[Vec]{NewVar(c[0]), NewVar(c[1])}
 		If(q.job.Field("Snap").Int().NotZero(), func() {
-			for _, pair := range pairs {
-				pair.Set(pair.Get().Add(Float(0.5)).Floor())
+			for i, pair := range snap(c) {
+				pairs[i].Set(pair)
 			}
 		})
 		q.write(corners{pairs[0].Get(), pairs[1].Get()}, paint)
