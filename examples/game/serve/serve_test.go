@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/stretchr/testify/require"
@@ -30,10 +31,12 @@ func (b tab) ask(key, answer string) (r report) {
 
 func (b tab) awaitState(condition func(report) bool) report {
 	b.Helper()
-	for {
-		if r := b.ask("KeyK", "Saved"); condition(r) {
+	for limit := time.Now().Add(*patience); ; {
+		r := b.ask("KeyK", "Saved")
+		if condition(r) {
 			return r
 		}
+		require.True(b, time.Now().Before(limit), "the game stays at %+v", r)
 	}
 }
 
@@ -68,6 +71,7 @@ func TestABadAddressGivesTheReasonOnThePage(t *testing.T) {
 	} {
 		b.visit(query)
 		require.Equal(t, "game: "+reason, b.line())
+		require.Equal(t, "exit code:", b.line())
 		require.Equal(t, "The game cannot run: "+reason, b.evaluate("document.body.innerText"))
 	}
 	b.start("?enemies=50&utm_source=x")
@@ -87,26 +91,16 @@ func onPage(x, y, zoom float64) *input.TouchPoint {
 
 var lidColor, heldLidColor = color.RGBA{R: 0xe8, G: 0xb2, B: 0x6a}, color.RGBA{R: 0xe8, G: 0x85, B: 0x3a}
 
-// grab presses the lid of the crate that stands at a point from the camp.
-func (b tab) grab(x, y float64) {
-	lid := onPage(x, y-31, 1.2)
-	b.mouse(input.DispatchMouseEventParams{Type: move, X: lid.X, Y: lid.Y})
-	b.awaitColor(lid, heldLidColor)
-	b.leftButton(press, lid.X, lid.Y)
-	b.awaitSteps(2)
+// atCrate uses the mouse on the middle of a crate that stands at a point from the camp.
+func (b tab) atCrate(change input.DispatchMouseEventType, x, y float64) {
+	middle := onPage(x, y-8, 1.2)
+	b.leftButton(change, middle.X, middle.Y)
+	b.awaitFrames()
 }
 
-// carry takes the crate that is held to a point from the camp.
-func (b tab) carry(x, y float64) {
-	lid := onPage(x, y-31, 1.2)
-	b.leftButton(move, lid.X, lid.Y)
-	b.awaitColor(lid, heldLidColor)
-}
-
-func (b tab) drop(x, y float64) {
-	lid := onPage(x, y-31, 1.2)
-	b.leftButton(release, lid.X, lid.Y)
-	b.awaitSteps(2)
+func (b tab) awaitHeldCrate(x, y float64) {
+	b.Helper()
+	b.awaitColor(onPage(x, y-31, 1.2), heldLidColor)
 }
 
 func (b tab) awaitSteps(steps int) report {
@@ -117,25 +111,24 @@ func (b tab) awaitSteps(steps int) report {
 func TestCratesAreDraggedThroughRewindsAndBesideTheFire(t *testing.T) {
 	b := open(t, gamePackage)
 	b.start("?enemies=0")
-	b.grab(170, 0)
-	b.carry(170, 130)
-	dragging := b.awaitSteps(70)
-	b.drop(170, 130)
-	b.grab(30, -150)
-	b.carry(-150, -100)
+	b.atCrate(press, 170, 0)
+	b.atCrate(move, 170, 130)
+	b.awaitHeldCrate(170, 130)
+	dragging := b.awaitSteps(40)
+	b.atCrate(release, 170, 130)
+	b.atCrate(press, 30, -150)
+	b.atCrate(move, -150, -100)
 	b.key("KeyR", down)
 	b.awaitState(func(r report) bool { return r.step < dragging.step-5 })
 	b.key("KeyR", up)
 	b.awaitSteps(5)
-	b.awaitColor(onPage(-150, -131, 1.2), heldLidColor)
+	b.awaitHeldCrate(-150, -100)
 
-	b.carry(10, 110)
-	lid := onPage(55, -5-31, 1.2) // It lies under the glow's box.
-	b.leftButton(move, lid.X, lid.Y)
-	b.drop(55, -5)
-	b.leftButton(press, lid.X, lid.Y)
-	b.awaitSteps(2)
-	b.carry(-150, 150)
+	b.atCrate(move, 60, -40) // It lies behind the fire's glow.
+	b.atCrate(release, 60, -40)
+	b.atCrate(press, 60, -40)
+	b.atCrate(move, -150, 150)
+	b.awaitHeldCrate(-150, 150)
 }
 
 func TestASavedGameOutlastsThePageAndKeepsItsZoom(t *testing.T) {

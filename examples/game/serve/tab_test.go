@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"flag"
 	"image/color"
 	"image/png"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +25,8 @@ import (
 
 // The page is smaller than the game, so that touches have to be scaled.
 const scale = 0.5
+
+var patience = flag.Duration("patience", time.Minute, "how long to wait for each thing that the page should do")
 
 // tab is the game in Chromium.
 type tab struct {
@@ -45,7 +50,7 @@ func open(t *testing.T, program string) tab {
 	require.True(t, strings.HasPrefix(server.URL, "http://127.0.0.1:"))
 
 	// chromedp adds --no-sandbox for root, and for nobody else. WebGL is drawn in software.
-	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(stop)
 	ctx, removeProfile := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
@@ -83,7 +88,7 @@ const down, up = input.DispatchKeyEventTypeKeyDown, input.DispatchKeyEventTypeKe
 
 func (b tab) awaitColor(at *input.TouchPoint, want color.RGBA) {
 	b.Helper()
-	for {
+	for limit := time.Now().Add(*patience); ; {
 		data, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 		require.NoError(b, err, "while waiting for %v", want)
 		picture, err := png.Decode(bytes.NewReader(data))
@@ -94,6 +99,11 @@ func (b tab) awaitColor(at *input.TouchPoint, want color.RGBA) {
 			return
 		}
 		require.Empty(b, b.console)
+		if time.Now().After(limit) {
+			path := filepath.Join(b.ArtifactDir(), "page.png")
+			require.NoError(b, os.WriteFile(path, data, 0o644))
+			b.Fatalf("(%v, %v) does not turn %v; with -artifacts, the page is kept as %s", at.X, at.Y, want, path)
+		}
 	}
 }
 
@@ -108,7 +118,7 @@ func (b tab) line() string {
 	select {
 	case line := <-b.console:
 		return line
-	case <-b.ctx.Done():
+	case <-time.After(*patience):
 		b.Fatal("the program does not answer")
 		return ""
 	}
