@@ -48,8 +48,8 @@ func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
 		if !quad.Touches(&region) {
 			continue
 		}
-		if last := len(s.runs) - 1; last < 0 || s.runs[last].Tile != int32(at>>4) {
-			s.runs = append(s.runs, kernel.Run{Tile: int32(at >> 4)})
+		if last := len(s.runs) - 1; last < 0 || s.runs[last].Tile != at.Tile() {
+			s.runs = append(s.runs, kernel.Run{Tile: at.Tile()})
 		}
 		s.runs[len(s.runs)-1].Lanes |= 1 << (at & 15)
 	}
@@ -71,7 +71,7 @@ func (s *Scene) cullSlots(slots kernel.Slice, region *affine.Rect) {
 func (s *Scene) dropGroups(groups uint32) {
 	kept, paints, materials := s.runs[:0], s.paints, s.materials.list
 	for _, run := range s.runs {
-		ids := s.view.tiles.IDs[int(run.Tile)*kernel.Lanes:]
+		ids := s.view.tiles.IDs[run.Tile.First():]
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
 			if lane := bits.TrailingZeros16(lanes); materials[paints[ids[lane]].Material].groups&groups != 0 {
 				run.Lanes &^= 1 << lane
@@ -109,7 +109,7 @@ func (s *Scene) listSlots(runs []kernel.Run) {
 	s.slots = grow.Scratch(s.slots, countLanes(runs))
 	slots, n := s.slots, 0
 	for _, run := range runs {
-		first := slot.Slot(run.Tile * kernel.Lanes)
+		first := run.Tile.First()
 		for lanes := uint32(run.Lanes); lanes != 0; lanes &= lanes - 1 {
 			slots[n] = first + slot.Slot(bits.TrailingZeros32(lanes))
 			n++

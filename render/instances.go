@@ -81,7 +81,7 @@ type Instances struct {
 	fetches bool       // the program has called Bytes
 	camera  Camera     // of the last Update
 
-	moving  bitset.Set // tiles that show between two places
+	moving  bitset.Of[slot.Tile] // tiles that show between two places
 	blender *draw.Blender
 	version uint64 // of that blender
 
@@ -194,7 +194,7 @@ func (b *Instances) addMovingTiles() {
 }
 
 // eachStale calls visit with each watched tile, and its lanes that are drawn.
-func (b *Instances) eachStale(visit func(tile int, drawn uint16)) {
+func (b *Instances) eachStale(visit func(tile slot.Tile, drawn uint16)) {
 	s, stale := b.scene, &b.watcher.Tiles
 	tiles := kernel.Slice{End: s.nodes.End()}.Tiles().End
 	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
@@ -211,8 +211,8 @@ func (b *Instances) writeRecords() {
 			place := first + bits.TrailingZeros64(places)
 			if id := o.owners[place]; id == slot.None {
 				b.put(place, &Instance{})
-			} else if at := s.nodes.Slot(id); !stale.Has(int(at >> 4)) {
-				b.write(int(at>>4), 1<<(at&15))
+			} else if at := s.nodes.Slot(id); !stale.Has(at.Tile()) {
+				b.write(at.Tile(), 1<<(at&15))
 			}
 		}
 	}
@@ -222,11 +222,11 @@ func (b *Instances) writeRecords() {
 }
 
 // write fills the records of the nodes in some lanes of a tile.
-func (b *Instances) write(tile int, lanes uint16) {
+func (b *Instances) write(tile slot.Tile, lanes uint16) {
 	if lanes == 0 {
 		return
 	}
-	s, first := b.scene, slot.Slot(tile*kernel.Lanes)
+	s, first := b.scene, tile.First()
 	ids, plain := s.view.tiles.IDs[first:][:kernel.Lanes], !s.uses(emitting) && !s.uses(triangulating)
 	worlds, bounds, boxes := s.worldsAround(first), &s.view.tiles.Boxes[tile], &s.view.tiles.WorldBoxes[tile]
 	for ; lanes != 0; lanes &= lanes - 1 {

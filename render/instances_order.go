@@ -54,15 +54,15 @@ func (b *Instances) reorder() {
 }
 
 // followDrawn releases the nodes of a tile that are no longer drawn, and has those wait that lack a record.
-func (b *Instances) followDrawn(tile int, drawn uint16) {
+func (b *Instances) followDrawn(tile slot.Tile, drawn uint16) {
 	places := b.order.places
-	for lane, id := range b.scene.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
+	for lane, id := range b.scene.view.tiles.IDs[tile.First():][:kernel.Lanes] {
 		switch placed := places[id] != noRecord; {
 		case placed == (drawn>>lane&1 != 0):
 		case placed:
 			b.order.release(id)
 		default:
-			b.search.waiting = append(b.search.waiting, slot.Slot(tile*kernel.Lanes+lane))
+			b.search.waiting = append(b.search.waiting, tile.First()+slot.Slot(lane))
 		}
 	}
 }
@@ -91,8 +91,8 @@ func (b *Instances) displaceByHeight() {
 	fit(s, &b.heights)
 	// The groups that are sorted through may have moved since the last pass.
 	s.arranger.pass++
-	b.eachStale(func(tile int, _ uint16) {
-		for _, id := range s.view.tiles.IDs[tile*kernel.Lanes:][:kernel.Lanes] {
+	b.eachStale(func(tile slot.Tile, _ uint16) {
+		for _, id := range s.view.tiles.IDs[tile.First():][:kernel.Lanes] {
 			sorter := parentOf(s.units[id].family)
 			if id == slot.None || s.units[id].head != id || s.inherited[sorter].features.has(comparing) {
 				continue

@@ -97,7 +97,7 @@ func (w *meshWriter) addRuns(runs []kernel.Run) {
 	const streamedVertices, longCall = 1 << 18, 32
 	s, large := w.scene, w.reserved >= streamedVertices
 	for w.job.Stream = large; len(runs) > 0; {
-		if w.use(slot.Slot(runs[0].Tile*kernel.Lanes) + slot.Slot(bits.TrailingZeros16(runs[0].Lanes))) {
+		if w.use(runs[0].Tile.First() + slot.Slot(bits.TrailingZeros16(runs[0].Lanes))) {
 			n, done := s.nodes.Kernel().QuadsOfRuns(w.room(), &w.job, runs)
 			w.addQuads(n)
 			if w.job.Stream = large && done >= longCall; done > 0 {

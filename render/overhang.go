@@ -88,7 +88,7 @@ func (s *Scene) cullOverhangs(from int, slots kernel.Slice, region *affine.Rect)
 		}
 		s.readWorldBox(&box, at)
 		if box.Overlaps(*region) {
-			s.runs = append(s.runs, kernel.Run{Tile: int32(at >> 4), Lanes: 1 << (at & 15)})
+			s.runs = append(s.runs, kernel.Run{Tile: at.Tile(), Lanes: 1 << (at & 15)})
 		}
 	}
 	if len(s.runs) == culled {

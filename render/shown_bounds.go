@@ -79,7 +79,7 @@ func (s *Scene) encloseShown(box *affine.Rect, slots kernel.Slice, region affine
 	var world affine.Rect
 	for _, run := range s.runs {
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
-			at := slot.Slot(int(run.Tile)*kernel.Lanes + bits.TrailingZeros16(lanes))
+			at := run.Tile.First() + slot.Slot(bits.TrailingZeros16(lanes))
 			s.readWorldBox(&world, at)
 			if !holds(box, &world) {
 				s.encloseNode(box, at, &world)

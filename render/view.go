@@ -190,7 +190,7 @@ func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
 // worldsAround returns the tile of shown worlds that holds a slot.
 func (s *Scene) worldsAround(at slot.Slot) *kernel.Matrices {
 	if s.view.blended {
-		s.motion.blender.Compose(int(at >> 4))
+		s.motion.blender.Compose(at.Tile())
 	}
 	return &s.view.tiles.Worlds[at>>4]
 }

@@ -13,6 +13,18 @@ const None ID = 0
 // Slot is a position in the flat order.
 type Slot int32
 
+// Lanes is the number of slots in a tile.
+const Lanes = 16
+
+// Tile is the number of a group of [Lanes] neighbouring slots.
+type Tile int32
+
+// Tile returns the tile that holds s.
+func (s Slot) Tile() Tile { return Tile(s >> 4) }
+
+// First returns the first slot of t.
+func (t Tile) First() Slot { return Slot(t) * Lanes }
+
 // Leaf is the slot of a node without children, and that of its parent.
 type Leaf struct{ At, Parent Slot }
 

@@ -10,15 +10,18 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 )
 
-// Set holds integers from 0 to its size. The zero Set has size 0.
-type Set struct {
+// Set is a set of plain integers.
+type Set = Of[int]
+
+// Of holds integers from 0 to its size. The zero value has size 0.
+type Of[T ~int | ~int32] struct {
 	words []uint64
 	used  []uint64 // one bit for each word that is not zero
 }
 
 // Resize sets the size, and drops the members beyond it.
-func (s *Set) Resize(size int) {
-	for i := s.Next(size); i >= 0; i = s.Next(i) {
+func (s *Of[T]) Resize(size int) {
+	for i := s.Next(T(size)); i >= 0; i = s.Next(i) {
 		s.Remove(i)
 	}
 	s.words = grow.Exactly(s.words, (size+63)/64)
@@ -26,21 +29,21 @@ func (s *Set) Resize(size int) {
 }
 
 // Add makes i a member.
-func (s *Set) Add(i int) {
+func (s *Of[T]) Add(i T) {
 	s.words[uint(i)>>6] |= 1 << (uint(i) & 63)
 	s.used[uint(i)>>12] |= 1 << (uint(i) >> 6 & 63)
 }
 
 // AddRange makes members of the integers from start up to, and without, end.
-func (s *Set) AddRange(start, end int) {
-	for i := uint(start); int(i) < end; i = i | 63 + 1 {
+func (s *Of[T]) AddRange(start, end T) {
+	for i := uint(start); i < uint(end); i = i | 63 + 1 {
 		s.words[i>>6] |= math.MaxUint64 >> (64 - min(uint(end)-i, 64)) << (i & 63)
 		s.used[i>>12] |= 1 << (i >> 6 & 63)
 	}
 }
 
 // Remove makes sure that i is no member.
-func (s *Set) Remove(i int) {
+func (s *Of[T]) Remove(i T) {
 	word := &s.words[uint(i)>>6]
 	if *word &^= 1 << (uint(i) & 63); *word == 0 {
 		s.used[uint(i)>>12] &^= 1 << (uint(i) >> 6 & 63)
@@ -48,7 +51,7 @@ func (s *Set) Remove(i int) {
 }
 
 // RemoveRange makes sure that none from start up to, and without, end is a member.
-func (s *Set) RemoveRange(start, end int) {
+func (s *Of[T]) RemoveRange(start, end T) {
 	for i := s.Next(start); i >= 0 && i < end; i = s.Next(i | 63 + 1) {
 		w, doomed := i>>6, uint64(math.MaxUint64)<<(uint(i)&63)
 		if w == end>>6 {
@@ -62,25 +65,25 @@ func (s *Set) RemoveRange(start, end int) {
 }
 
 // Has reports whether i is a member. It may lie beyond the size.
-func (s *Set) Has(i int) bool {
+func (s *Of[T]) Has(i T) bool {
 	w := uint(i) >> 6
 	return w < uint(len(s.words)) && s.words[w]>>(uint(i)&63)&1 != 0
 }
 
 // Next returns the least member from i on, or −1.
-func (s *Set) Next(i int) int {
-	w := i >> 6
+func (s *Of[T]) Next(i T) T {
+	w := int(i) >> 6
 	if w >= len(s.words) {
 		return -1
 	}
 	if rest := s.words[w] >> (uint(i) & 63); rest != 0 {
-		return i + bits.TrailingZeros64(rest)
+		return i + T(bits.TrailingZeros64(rest))
 	}
 	w++
 	for u, skip := w>>6, uint(w)&63; u < len(s.used); u, skip = u+1, 0 {
 		if rest := s.used[u] >> skip << skip; rest != 0 {
 			w = u<<6 + bits.TrailingZeros64(rest)
-			return w<<6 + bits.TrailingZeros64(s.words[w])
+			return T(w<<6 + bits.TrailingZeros64(s.words[w]))
 		}
 	}
 	return -1
@@ -88,8 +91,8 @@ func (s *Set) Next(i int) int {
 
 // TakeNext removes up to count of the least members, of which there is one and none below i, all
 // from one group of 64. It returns the group's first integer, and a bit for each that it took.
-func (s *Set) TakeNext(i, count int) (first int, taken uint64) {
-	w := s.Next(i) >> 6
+func (s *Of[T]) TakeNext(i, count int) (first int, taken uint64) {
+	w := int(s.Next(T(i))) >> 6
 	taken = s.words[w]
 	left := taken
 	for ; left != 0 && count > 0; count-- {
@@ -103,7 +106,7 @@ func (s *Set) TakeNext(i, count int) (first int, taken uint64) {
 
 // Run returns the least integer, from i on, with which count members follow one another.
 // All from limit on count as members, and i must not lie beyond it. It looks at 64 at a time.
-func (s *Set) Run(i, count, limit int) int {
+func (s *Of[T]) Run(i, count, limit int) int {
 	start := i // of the members that reach up to the word at hand
 	for w := i >> 6; w<<6 < limit; w++ {
 		word := s.words[w]
@@ -134,7 +137,7 @@ func (s *Set) Run(i, count, limit int) int {
 
 // Words yields, in order, each group of 64 that has members: its first integer,
 // and a bit for each member.
-func (s *Set) Words() iter.Seq2[int, uint64] {
+func (s *Of[T]) Words() iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
 		for u, used := range s.used {
 			for ; used != 0; used &= used - 1 {
@@ -148,7 +151,7 @@ func (s *Set) Words() iter.Seq2[int, uint64] {
 }
 
 // Clear removes every member.
-func (s *Set) Clear() {
+func (s *Of[T]) Clear() {
 	for u, used := range s.used {
 		for ; used != 0; used &= used - 1 {
 			s.words[u<<6+bits.TrailingZeros64(used)] = 0
@@ -158,13 +161,13 @@ func (s *Set) Clear() {
 }
 
 // CopyTo makes other a copy of s.
-func (s *Set) CopyTo(other *Set) {
+func (s *Of[T]) CopyTo(other *Of[T]) {
 	grow.Copy(&other.words, s.words)
 	grow.Copy(&other.used, s.used)
 }
 
 // Overwrite gives s the members of a set that is no larger, and keeps its size.
-func (s *Set) Overwrite(from *Set) {
+func (s *Of[T]) Overwrite(from *Of[T]) {
 	grow.Overwrite(s.words, from.words, len(s.words))
 	grow.Overwrite(s.used, from.used, len(s.used))
 }

@@ -23,11 +23,11 @@ type Blender struct {
 
 	t        float32
 	prepared bool
-	blended  bitset.Set // tiles that may have movers
-	movers   []uint16   // by tile
-	unlinked bitset.Set // tiles with a node that inherits only part of its parent
-	pieces   []piece    // in the order of their slots
-	piecesOf uint64     // the version for which those were found
+	blended  bitset.Of[slot.Tile] // tiles that may have movers
+	movers   []uint16             // by tile
+	unlinked bitset.Of[slot.Tile] // tiles with a node that inherits only part of its parent
+	pieces   []piece              // in the order of their slots
+	piecesOf uint64               // the version for which those were found
 
 	// shown has the store's structure, flags, pivots and bounds, and the rest of its own.
 	shown   kernel.Columns
@@ -77,7 +77,7 @@ func (b *Blender) Jump(id slot.ID) {
 	b.step.fit(b.v)
 	b.step.jumped.Add(int(id))
 	b.step.exceptions = true
-	b.watcher.Tiles.Add(int(b.v.c.Slots[id] >> 4))
+	b.watcher.Tiles.Add(b.v.c.Slots[id].Tile())
 }
 
 // Rearranged must be called for every node that may have been given another parent.
@@ -86,7 +86,7 @@ func (b *Blender) Rearranged(id slot.ID) {
 	if b.step.leftParent(b.v, id) || b.step.reparented.Has(int(id)) {
 		b.step.reparented.Add(int(id))
 		b.step.exceptions = true
-		b.watcher.Tiles.Add(int(b.v.c.Slots[id] >> 4))
+		b.watcher.Tiles.Add(b.v.c.Slots[id].Tile())
 	}
 }
 
@@ -134,7 +134,7 @@ func (b *Blender) compactStep() {
 			step.start.Pivots[tile] = b.gathered.Pivots[0]
 		}
 		for lane, id := range tileIDs(b.v.c, tile) {
-			step.start.Slots[id], step.parents[id] = slot.Slot(tile*kernel.Lanes+lane), b.v.c.Links[id].Parent
+			step.start.Slots[id], step.parents[id] = tile.First()+slot.Slot(lane), b.v.c.Links[id].Parent
 			if b.step.jumped.Has(int(id)) {
 				step.jumped.Add(int(id))
 			}
@@ -149,9 +149,7 @@ func (b *Blender) catchUp() {
 	b.step.fit(v)
 	if tiles := len(v.c.World); tiles != len(b.movers) {
 		// The nodes that started in tiles which are gone lie elsewhere now.
-		for tile := tiles; tile < len(b.step.start.Local); tile++ {
-			b.step.written.Add(tile)
-		}
+		b.step.written.AddRange(slot.Tile(tiles), slot.Tile(len(b.step.start.Local)))
 		b.movers, b.ready, b.prepared = grow.Exactly(b.movers, tiles), grow.Exactly(b.ready, tiles), false
 		b.blended.Resize(tiles)
 		b.unlinked.Resize(tiles)
@@ -191,7 +189,7 @@ func (b *Blender) Prepare(t float32) bool {
 func (b *Blender) Version() uint64 { return b.version }
 
 // blendTile makes a tile of the shown locals right, and returns its movers.
-func (b *Blender) blendTile(tile int) uint16 {
+func (b *Blender) blendTile(tile slot.Tile) uint16 {
 	if b.ready[tile].version == b.version {
 		return b.movers[tile]
 	}
@@ -215,7 +213,7 @@ func (b *Blender) blendTile(tile int) uint16 {
 
 // ReadLocal sets m to the local matrix that shows in a slot.
 func (b *Blender) ReadLocal(m *affine.Matrix, at slot.Slot) {
-	if tile := int(at >> 4); b.blended.Has(tile) && b.blendTile(tile) != 0 {
+	if tile := at.Tile(); b.blended.Has(tile) && b.blendTile(tile) != 0 {
 		b.shown.ReadLocal(m, at)
 	} else {
 		b.v.c.ReadLocal(m, at)
@@ -228,20 +226,20 @@ func (b *Blender) Worlds() ([]kernel.Matrices, []kernel.Boxes) {
 }
 
 // Compose makes a tile of the shown worlds right.
-func (b *Blender) Compose(tile int) {
+func (b *Blender) Compose(tile slot.Tile) {
 	if !b.isComposed(tile) {
 		b.compose(kernel.Span{Start: tile, End: tile + 1})
 	}
 }
 
-func (b *Blender) isComposed(tile int) bool {
+func (b *Blender) isComposed(tile slot.Tile) bool {
 	return b.ready[tile].version == b.version && b.ready[tile].bounded
 }
 
 // compose makes the shown worlds and boxes of a few tiles.
 func (b *Blender) compose(span kernel.Span) {
 	v := b.v
-	if first := v.tree.Seek(slot.Slot(span.Start*kernel.Lanes), slot.GapDepth); first < v.tree.End() {
+	if first := v.tree.Seek(span.Start.First(), slot.GapDepth); first < v.tree.End() {
 		b.composeAncestors(v.c.IDs[first])
 	}
 	for tile := span.Start; tile < span.End; tile++ {
@@ -284,9 +282,9 @@ func (b *Blender) composeAncestors(id slot.ID) {
 // EachMoving calls visit with the slots of the subtree of each topmost mover.
 func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
 	var done slot.Slot
-	for tile := b.blended.Next(0); tile >= 0; tile = b.blended.Next(max(tile+1, int(done>>4))) {
+	for tile := b.blended.Next(0); tile >= 0; tile = b.blended.Next(max(tile+1, done.Tile())) {
 		for movers := b.blendTile(tile); movers != 0; movers &= movers - 1 {
-			if at := slot.Slot(tile*kernel.Lanes + bits.TrailingZeros16(movers)); at >= done {
+			if at := tile.First() + slot.Slot(bits.TrailingZeros16(movers)); at >= done {
 				_, done = b.v.tree.Subtree(b.v.c.IDs[at])
 				visit(at, done)
 			}
@@ -295,11 +293,9 @@ func (b *Blender) EachMoving(visit func(start, end slot.Slot)) {
 }
 
 // AddMovingTiles adds to a set every tile in which a shown world may differ from the stored one.
-func (b *Blender) AddMovingTiles(set *bitset.Set) {
+func (b *Blender) AddMovingTiles(set *bitset.Of[slot.Tile]) {
 	b.findPieces()
 	for _, p := range b.pieces {
-		for tile := p.Tiles().Start; tile < p.Tiles().End; tile++ {
-			set.Add(tile)
-		}
+		set.AddRange(p.Tiles().Start, p.Tiles().End)
 	}
 }

@@ -34,12 +34,12 @@ func (b *Blender) findPieces() {
 	}
 	b.pieces, b.open, b.piecesOf = b.pieces[:0], b.open[:0], b.version
 	var run kernel.Span
-	for tile := 0; ; tile++ {
+	for tile := slot.Tile(0); ; tile++ {
 		next := b.blended.Next(tile)
 		if next != run.End || run.End-run.Start == tilesInCache {
 			b.endRun(run)
 			run.Start = run.End
-			if unlinked := b.unlinked.Next(tile); uint(unlinked) < uint(next) && len(b.open) > 0 && unlinked*kernel.Lanes < int(b.open[0].End) {
+			if unlinked := b.unlinked.Next(tile); uint(unlinked) < uint(next) && len(b.open) > 0 && unlinked.First() < b.open[0].End {
 				next = unlinked
 			}
 		}
@@ -51,12 +51,12 @@ func (b *Blender) findPieces() {
 			continue
 		}
 		if tile != run.End {
-			b.listFollowers(slot.Slot(run.End*kernel.Lanes), slot.Slot(tile*kernel.Lanes))
+			b.listFollowers(run.End.First(), tile.First())
 			run.Start = tile
 		}
 		run.End = tile + 1
 	}
-	b.listFollowers(slot.Slot(run.End*kernel.Lanes), b.v.tree.End())
+	b.listFollowers(run.End.First(), b.v.tree.End())
 }
 
 // endRun composes neighbouring tiles, and opens the movers in them whose subtrees go on.
@@ -121,7 +121,7 @@ func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rec
 			runs = b.cullComposed(runs, part, region)
 		case part.End-part.Start <= 2*kernel.Lanes:
 			for tile := part.Tiles().Start; tile < part.Tiles().End; tile++ {
-				runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: part.Lanes(tile)})
+				runs = append(runs, kernel.Run{Tile: tile, Lanes: part.Lanes(tile)})
 			}
 		default:
 			stored := b.whereStored(p.mover, region, loss)
@@ -137,8 +137,8 @@ func (b *Blender) cullComposed(runs []kernel.Run, slots kernel.Slice, region *af
 	tiles := kernel.Slice{Start: slot.Slot(slots.Tiles().Start), End: slot.Slot(slots.Tiles().End)}
 	for group := tiles.Tiles().Start; group < tiles.Tiles().End; group++ {
 		for lanes := b.v.kernel.Overlap(&b.outer[group], region) & tiles.Lanes(group); lanes != 0; lanes &= lanes - 1 {
-			tile := group*kernel.Lanes + bits.TrailingZeros16(lanes)
-			runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: slots.Lanes(tile)})
+			tile := group*kernel.Lanes + slot.Tile(bits.TrailingZeros16(lanes))
+			runs = append(runs, kernel.Run{Tile: tile, Lanes: slots.Lanes(tile)})
 		}
 	}
 	return runs
@@ -148,11 +148,11 @@ func (b *Blender) cullComposed(runs []kernel.Run, slots kernel.Slice, region *af
 // returns how many runs are left.
 func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
 	for i, run := range runs {
-		tile := int(run.Tile)
+		tile := run.Tile
 		if !b.isComposed(tile) {
 			span := kernel.Span{Start: tile, End: tile + 1}
 			for _, next := range runs[i+1 : min(len(runs), i+tilesInCache)] {
-				if int(next.Tile) != span.End || b.isComposed(span.End) {
+				if next.Tile != span.End || b.isComposed(span.End) {
 					break
 				}
 				span.End++
@@ -171,8 +171,8 @@ func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
 // whereStored returns a box around where the followers of a mover are that show in a region.
 func (b *Blender) whereStored(mover slot.Slot, region *affine.Rect, loss float64) affine.Rect {
 	var shown, stored affine.Matrix
-	b.shown.World[mover>>4].CopyTo(&shown, int(mover))
-	b.v.c.World[mover>>4].CopyTo(&stored, int(mover))
+	b.shown.World[mover.Tile()].CopyTo(&shown, int(mover))
+	b.v.c.World[mover.Tile()].CopyTo(&stored, int(mover))
 	ad, bc := float64(float64(shown.A)*float64(shown.D)), float64(float64(shown.B)*float64(shown.C))
 	det := ad - bc
 	// The inverse of a matrix that is nearly flat magnifies what rounding has lost.

@@ -16,10 +16,10 @@ type Step struct {
 	start   kernel.Columns // only IDs, Slots, Flags, Local, Poses and Pivots
 	parents []slot.ID      // by ID
 
-	written            bitset.Set // tiles that may differ from their start
-	jumped, reparented bitset.Set // by ID; a new node has jumped
-	exceptions         bool       // one of those two has members
-	oversized          bool       // the store has given back room that the step still holds
+	written            bitset.Of[slot.Tile] // tiles that may differ from their start
+	jumped, reparented bitset.Set           // by ID; a new node has jumped
+	exceptions         bool                 // one of those two has members
+	oversized          bool                 // the store has given back room that the step still holds
 }
 
 // copyTo makes other a copy of the step, in its own memory if that is enough.
@@ -78,22 +78,22 @@ func (p *Step) reserve(tiles, ids int, poses, pivots bool) {
 	}
 }
 
-func tileIDs(c *kernel.Columns, tile int) *[kernel.Lanes]slot.ID {
-	return (*[kernel.Lanes]slot.ID)(c.IDs[tile*kernel.Lanes:])
+func tileIDs(c *kernel.Columns, tile slot.Tile) *[kernel.Lanes]slot.ID {
+	return (*[kernel.Lanes]slot.ID)(c.IDs[tile.First():])
 }
 
 // begin copies the written tiles of an idle store.
 func (p *Step) begin(v View) {
 	from, to := v.c, &p.start
 	for tile := p.written.Next(0); tile >= 0; tile = p.written.Next(tile + 1) {
-		if tile >= len(from.World) {
+		if int(tile) >= len(from.World) {
 			*tileIDs(to, tile) = [kernel.Lanes]slot.ID{}
 			continue
 		}
 		if ids := tileIDs(from, tile); *ids != *tileIDs(to, tile) {
 			*tileIDs(to, tile) = *ids
 			for lane, id := range ids {
-				to.Slots[id], p.parents[id] = slot.Slot(tile*kernel.Lanes+lane), from.Links[id].Parent
+				to.Slots[id], p.parents[id] = tile.First()+slot.Slot(lane), from.Links[id].Parent
 			}
 		}
 		flags := from.FlagsOf(tile)
@@ -116,7 +116,7 @@ func (p *Step) begin(v View) {
 }
 
 // startsInPlace reports whether the same tile of the start holds all that a tile needs.
-func (p *Step) startsInPlace(v View, tile int) bool {
+func (p *Step) startsInPlace(v View, tile slot.Tile) bool {
 	ids := tileIDs(v.c, tile)
 	if *ids != *tileIDs(&p.start, tile) {
 		return false
@@ -130,15 +130,15 @@ func (p *Step) startsInPlace(v View, tile int) bool {
 }
 
 // anyReparented reports whether a tile has a node whose start depends on that of another parent.
-func (p *Step) anyReparented(v View, tile int) bool {
+func (p *Step) anyReparented(v View, tile slot.Tile) bool {
 	return p.exceptions && slices.ContainsFunc(tileIDs(v.c, tile)[:], func(id slot.ID) bool { return p.reparented.Has(int(id)) })
 }
 
 // gather fills the one tile of dst with the starts of a tile's nodes.
-func (p *Step) gather(dst *kernel.Columns, v View, tile int, worlds *startWorlds) {
+func (p *Step) gather(dst *kernel.Columns, v View, tile slot.Tile, worlds *startWorlds) {
 	for lanes := v.c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
 		lane := bits.TrailingZeros16(lanes)
-		at := slot.Slot(tile*kernel.Lanes + lane)
+		at := tile.First() + slot.Slot(lane)
 		switch id := v.c.IDs[at]; {
 		case p.jumped.Has(int(id)):
 			copyLocal(dst, lane, v.c, at)

@@ -81,7 +81,7 @@ func (v View) Pivot(at slot.Slot) affine.Vec { return v.store.Pivot(at) }
 func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.c.ReadLocal(m, at) }
 
 // ReadWorld sets m to the world in a slot.
-func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.c.World[at>>4].CopyTo(m, int(at)) }
+func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.c.World[at.Tile()].CopyTo(m, int(at)) }
 
 // Pose returns the pose in a slot, or else the decomposition of its matrix.
 func (v View) Pose(at slot.Slot) affine.Pose { return v.store.Pose(at) }
@@ -105,25 +105,25 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 }
 
 // descend recurses once for each level of boxes, of which there are from two to eight.
-func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, region *affine.Rect) []kernel.Run {
+func (v View) descend(runs []kernel.Run, level int, tile slot.Tile, slots kernel.Slice, region *affine.Rect) []kernel.Run {
 	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
 	lanes := v.kernel.Overlap(&v.store.Boxes()[level][tile], region) & covering.Lanes(tile)
 	if level > 1 {
 		for ; lanes != 0; lanes &= lanes - 1 {
-			runs = v.descend(runs, level-1, tile*kernel.Lanes+bits.TrailingZeros16(lanes), slots, region)
+			runs = v.descend(runs, level-1, tile*kernel.Lanes+slot.Tile(bits.TrailingZeros16(lanes)), slots, region)
 		}
 		return runs
 	}
 	first, known := tile*kernel.Lanes, len(runs)
-	job := kernel.CullJob{First: int32(first), Boxes: v.c.WorldBoxes[first:], Flags: v.c.Flags[first*kernel.Lanes:], Region: region}
+	job := kernel.CullJob{First: first, Boxes: v.c.WorldBoxes[first:], Flags: v.c.Flags[first.First():], Region: region}
 	runs = v.kernel.AppendDrawn(runs, &job, lanes)
 	root := v.c.Slots[store.Root]
 	if group := slot.Slot(tile); group != root>>8 && group != slots.Start>>8 && group != (slots.End-1)>>8 {
 		return runs
 	}
 	for _, run := range runs[known:] {
-		run.Lanes &= slots.Lanes(int(run.Tile))
-		if slot.Slot(run.Tile) == root>>4 {
+		run.Lanes &= slots.Lanes(run.Tile)
+		if run.Tile == root.Tile() {
 			run.Lanes &^= 1 << (root & 15)
 		}
 		if run.Lanes != 0 {
@@ -135,7 +135,7 @@ func (v View) descend(runs []kernel.Run, level, tile int, slots kernel.Slice, re
 }
 
 // drawn returns the lanes of a tile whose boxes touch a region, without the root and what is detached.
-func (v View) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16 {
+func (v View) drawn(boxes *kernel.Boxes, tile slot.Tile, region *affine.Rect) uint16 {
 	lanes := v.kernel.Overlap(boxes, region)
 	if flags := v.c.FlagsOf(tile); flags.Any(kernel.Detached) {
 		lanes &^= flags.With(kernel.Detached)
@@ -147,7 +147,7 @@ func (v View) drawn(boxes *kernel.Boxes, tile int, region *affine.Rect) uint16 {
 }
 
 // Drawn returns the lanes of a tile that are drawn anywhere.
-func (v View) Drawn(tile int) uint16 {
+func (v View) Drawn(tile slot.Tile) uint16 {
 	if v.store.Boxes() == nil {
 		return 0
 	}

@@ -26,7 +26,7 @@ type BlendJob struct {
 
 var noPoses Poses
 
-func (c *Columns) posesOf(tile int) *Poses {
+func (c *Columns) posesOf(tile slot.Tile) *Poses {
 	if c.Poses == nil {
 		return &noPoses
 	}
@@ -36,7 +36,7 @@ func (c *Columns) posesOf(tile int) *Poses {
 // Blend stores in between a tile of to's Local as it shows at t on the way from a tile of from,
 // and returns those of the lanes that are on a way. The locals of both must be fresh. The result
 // holds positions, as Local does, and goes with to's pivots.
-func (k Kernel) Blend(between *Matrices, from *Columns, fromTile int, to *Columns, tile int, lanes uint16, t float32) (moved uint16) {
+func (k Kernel) Blend(between *Matrices, from *Columns, fromTile slot.Tile, to *Columns, tile slot.Tile, lanes uint16, t float32) (moved uint16) {
 	was, is := from.FlagsOf(fromTile), to.FlagsOf(tile)
 	wasPosed, isPosed := was.With(Posed), is.With(Posed)
 	job := BlendJob{
@@ -49,7 +49,7 @@ func (k Kernel) Blend(between *Matrices, from *Columns, fromTile int, to *Column
 			single |= was.With(flag) ^ is.With(flag)
 		}
 	}
-	first, fromFirst := slot.Slot(tile*Lanes), slot.Slot(fromTile*Lanes)
+	first, fromFirst := tile.First(), fromTile.First()
 	if was.Any(Pivoted) || is.Any(Pivoted) {
 		for rest := (was.With(Pivoted) | is.With(Pivoted)) &^ single; rest != 0; rest &= rest - 1 {
 			if lane := slot.Slot(bits.TrailingZeros16(rest)); from.Pivot(fromFirst+lane) != to.Pivot(first+lane) {

@@ -75,7 +75,7 @@ func (k Kernel) Bound(c *Columns, spans []Span) {
 }
 
 func checkSpans(spans []Span, tiles int) {
-	if len(spans) > 0 && (spans[0].Start < 0 || spans[len(spans)-1].End > tiles) {
+	if len(spans) > 0 && (spans[0].Start < 0 || int(spans[len(spans)-1].End) > tiles) {
 		panic("kernel: a span lies outside the columns")
 	}
 }
@@ -111,7 +111,7 @@ func (k Kernel) Enclose(outer, inner []Boxes, spans []Span) {
 func encloseGo(outer, inner []Boxes, spans []Span) {
 	for _, span := range spans {
 		for tile := span.Start; tile < span.End; tile++ {
-			outer[tile/Lanes].Set(tile%Lanes, inner[tile].Around(NoBox(), 0, Lanes))
+			outer[tile/Lanes].Set(int(tile%Lanes), inner[tile].Around(NoBox(), 0, Lanes))
 		}
 	}
 }

@@ -101,7 +101,7 @@ func (k Kernel) Checksum(c *Columns, span Span) (sum Sum) {
 // checksumGo is SlotChecksum for a tile at a time, in which the lanes do not wait for each other.
 func checksumGo(c *Columns, span Span) (sum Sum) {
 	for tile := span.Start; tile < span.End; tile++ {
-		local, flags, ids, boxes := &c.Local[tile], c.FlagsOf(tile), (*[Lanes]slot.ID)(c.IDs[tile*Lanes:]), &noBoundsTile
+		local, flags, ids, boxes := &c.Local[tile], c.FlagsOf(tile), (*[Lanes]slot.ID)(c.IDs[tile.First():]), &noBoundsTile
 		if c.LocalBoxes != nil {
 			boxes = &c.LocalBoxes[tile]
 		}

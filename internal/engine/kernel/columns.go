@@ -15,23 +15,23 @@ import (
 )
 
 // Lanes is the number of slots in a tile.
-const Lanes = 16
+const Lanes = slot.Lanes
 
 // Span is the tiles from Start up to, and without, End.
-type Span = struct{ Start, End int }
+type Span struct{ Start, End slot.Tile }
 
 // Slice is the slots from Start up to, and without, End.
 type Slice struct{ Start, End slot.Slot }
 
 // Slots returns the slots of a span.
-func Slots(s Span) Slice { return Slice{slot.Slot(s.Start * Lanes), slot.Slot(s.End * Lanes)} }
+func Slots(s Span) Slice { return Slice{s.Start.First(), s.End.First()} }
 
 // Tiles returns the tiles that hold a part of s.
-func (s Slice) Tiles() Span { return Span{int(s.Start >> 4), int((s.End + Lanes - 1) >> 4)} }
+func (s Slice) Tiles() Span { return Span{s.Start.Tile(), (s.End + Lanes - 1).Tile()} }
 
 // Lanes returns the mask of the lanes of a tile that lie in s.
-func (s Slice) Lanes(tile int) uint16 {
-	first := slot.Slot(tile * Lanes)
+func (s Slice) Lanes(tile slot.Tile) uint16 {
+	first := tile.First()
 	return uint16(uint32(1)<<min(s.End-first, Lanes) - uint32(1)<<max(s.Start-first, 0))
 }
 
@@ -62,7 +62,7 @@ func (c *Columns) Arrays() [ArrayCount]Array {
 const ArrayCount = 5
 
 // Locate returns the tile and the lane of a slot.
-func Locate(s slot.Slot) (tile, lane int) { return int(uint32(s) / Lanes), int(uint32(s) % Lanes) }
+func Locate(s slot.Slot) (tile slot.Tile, lane int) { return s.Tile(), int(uint32(s) % Lanes) }
 
 // Pair is one lane of two neighbouring columns.
 type Pair struct {

@@ -11,7 +11,7 @@ import (
 // their worlds and their marks.
 func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 	for _, s := range slices {
-		if s.Start < 0 || s.Tiles().End > len(c.World) {
+		if s.Start < 0 || int(s.Tiles().End) > len(c.World) {
 			panic("kernel: a slice lies outside the columns")
 		}
 	}
@@ -48,7 +48,7 @@ func composeGo(c *Columns, slices []Slice) (composed int) {
 		for tile, end := slice.Tiles().Start, slice.Tiles().End; tile < end; tile++ {
 			lanes, flags := c.Taken[tile]&slice.Lanes(tile), c.FlagsOf(tile)
 			composed += bits.OnesCount16(lanes)
-			local, world, depths := &c.Local[tile], &c.World[tile], (*[Lanes]int32)(c.Depths[tile*Lanes:])
+			local, world, depths := &c.Local[tile], &c.World[tile], (*[Lanes]int32)(c.Depths[tile.First():])
 			if flags.Any(Moved | Turned) {
 				c.freshenLocals(tile, lanes)
 			}
@@ -63,7 +63,7 @@ func composeGo(c *Columns, slices []Slice) (composed int) {
 				lane := bits.TrailingZeros32(rest) & (Lanes - 1)
 				above, w := uint32(depths[lane]-top), world.lane(lane)
 				if above >= Window-1 || own>>lane&1 != 0 {
-					top = c.restart(&latest, slot.Slot(tile*Lanes+lane), top)
+					top = c.restart(&latest, tile.First()+slot.Slot(lane), top)
 					continue
 				}
 				p, l := latest[above], local.lane(lane)
@@ -96,7 +96,7 @@ func (c *Columns) restart(latest *[Window]*laneMatrix, at slot.Slot, top int32) 
 }
 
 // freshenLocals turns the changed poses of some lanes into matrices, and clears their marks.
-func (c *Columns) freshenLocals(tile int, lanes uint16) {
+func (c *Columns) freshenLocals(tile slot.Tile, lanes uint16) {
 	flags := c.FlagsOf(tile)
 	for turned := flags.With(Turned) & flags.With(Posed) & lanes; turned != 0; turned &= turned - 1 {
 		lane := bits.TrailingZeros16(turned)
@@ -107,7 +107,7 @@ func (c *Columns) freshenLocals(tile int, lanes uint16) {
 }
 
 // shiftByPivots fills shifted with a tile's local matrices, and returns it.
-func (c *Columns) shiftByPivots(shifted *Matrices, tile int) *Matrices {
+func (c *Columns) shiftByPivots(shifted *Matrices, tile slot.Tile) *Matrices {
 	*shifted = c.Local[tile]
 	pivots := &c.Pivots[tile]
 	for pivoted := c.FlagsOf(tile).With(Pivoted); pivoted != 0; pivoted &= pivoted - 1 {

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // CullJob is up to sixteen neighbouring tiles, and a region that is not empty.
 type CullJob struct {
-	First  int32   // the number of the first tile
+	First  slot.Tile
 	Boxes  []Boxes // from that tile on
 	Flags  []Flags
 	Region *affine.Rect
@@ -40,7 +41,7 @@ func listDrawnGo(dst []Run, job *CullJob, tiles uint32) (n int) {
 			lanes &^= flags.With(Detached)
 		}
 		if lanes != 0 {
-			dst[n] = Run{job.First + int32(i), lanes}
+			dst[n] = Run{job.First + slot.Tile(i), lanes}
 			n++
 		}
 	}

@@ -3,6 +3,8 @@ package kernel
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // Flags is the state of one slot. It moves with the node. A gap has none, but for Moved,
@@ -36,7 +38,7 @@ const EveryByte = 0x0101010101010101
 type TileFlags [Lanes]Flags
 
 // FlagsOf returns the flags of a tile.
-func (c *Columns) FlagsOf(tile int) *TileFlags { return (*TileFlags)(c.Flags[tile*Lanes:]) }
+func (c *Columns) FlagsOf(tile slot.Tile) *TileFlags { return (*TileFlags)(c.Flags[tile.First():]) }
 
 func (f *TileFlags) words() (low, high uint64) {
 	return binary.LittleEndian.Uint64(f[:8]), binary.LittleEndian.Uint64(f[8:])

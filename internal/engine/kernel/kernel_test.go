@@ -111,8 +111,8 @@ func rectBits(r affine.Rect) []uint32     { return bitsOf(r.Min.X, r.Min.Y, r.Ma
 func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.Boxes) {
 	t.Helper()
 	var spans []kernel.Span
-	for start := 0; start < len(s.World); start = spans[len(spans)-1].End {
-		spans = append(spans, kernel.Span{Start: start, End: min(len(s.World), start+1+r.IntN(3))})
+	for start, end := slot.Tile(0), slot.Tile(len(s.World)); start < end; start = spans[len(spans)-1].End {
+		spans = append(spans, kernel.Span{Start: start, End: min(end, start+1+slot.Tile(r.IntN(3)))})
 	}
 	require.Zero(t, k.Compose(&s.Columns, nil))
 	var pieces []kernel.Slice
@@ -133,7 +133,7 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 
 	view := affine.Rect{Min: affine.Vec{X: -1, Y: 0}, Max: affine.Vec{X: 2, Y: []float32{1, float32(math.Inf(1))}[r.IntN(2)]}}
 	for tile := range s.World {
-		require.False(t, s.FlagsOf(tile).Any(kernel.Moved|kernel.Turned))
+		require.False(t, s.FlagsOf(slot.Tile(tile)).Any(kernel.Moved|kernel.Turned))
 		around, overlaps := kernel.NoBox(), uint16(0)
 		for lane := range kernel.Lanes {
 			at, box := tile*kernel.Lanes+lane, kernel.NoBox()

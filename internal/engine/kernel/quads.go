@@ -35,7 +35,7 @@ type Paint struct {
 
 // Run is some lanes of one tile.
 type Run struct {
-	Tile  int32
+	Tile  slot.Tile
 	Lanes uint16
 }
 
@@ -187,7 +187,7 @@ func (k Kernel) QuadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, do
 
 func quadsOfRunsGo(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
 	for i, run := range runs {
-		worlds, boxes, ids := &job.Worlds[run.Tile], &job.Boxes[run.Tile], job.IDs[int(run.Tile)*Lanes:][:Lanes]
+		worlds, boxes, ids := &job.Worlds[run.Tile], &job.Boxes[run.Tile], job.IDs[run.Tile.First():][:Lanes]
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros16(lanes)
 			paint, q := &job.Paints[ids[lane]], &dst[n]

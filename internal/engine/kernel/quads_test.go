@@ -39,8 +39,8 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		for range r.IntN(8) + round/198*1100 {
 			tile := r.IntN(len(s.World))
 			if lanes := s.Taken[tile] & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
-				for runs = append(runs, kernel.Run{Tile: int32(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
-					slots = append(slots, slot.Slot(tile*kernel.Lanes+bits.TrailingZeros16(lanes)))
+				for runs = append(runs, kernel.Run{Tile: slot.Tile(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
+					slots = append(slots, tile*kernel.Lanes+slot.Slot(bits.TrailingZeros16(lanes)))
 				}
 			}
 		}
@@ -86,7 +86,7 @@ func TestEveryKernelListsTheSameDrawnNodes(t *testing.T) {
 		region, tiles := affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: r.Float32()}}, uint16(r.Uint32())
 		want := []kernel.Run{{Tile: -1}}
 		for tile := range kernel.Lanes {
-			run := kernel.Run{Tile: int32(32 + tile)}
+			run := kernel.Run{Tile: slot.Tile(32 + tile)}
 			for lane := range kernel.Lanes {
 				if r.IntN(5) == 0 {
 					s.Flags[tile*kernel.Lanes+lane] |= kernel.Detached

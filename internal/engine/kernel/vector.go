@@ -14,16 +14,10 @@ func composeVector(c *Columns, slices []Slice) int
 func composeStreamsVector(c *Columns, slices *[3]Slice) int
 
 //go:noescape
-func boundVector(c *Columns, spans []struct {
-	Start int
-	End   int
-})
+func boundVector(c *Columns, spans []Span)
 
 //go:noescape
-func encloseVector(outer []Boxes, inner []Boxes, spans []struct {
-	Start int
-	End   int
-})
+func encloseVector(outer []Boxes, inner []Boxes, spans []Span)
 
 //go:noescape
 func overlapVector(t *Boxes, r *affine.Rect) int

@@ -5104,12 +5104,12 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVD spans_len+16(FP), R2
 	FMOVQ 0(R26), F0
 	MOVD R1, R3
-	ADD R2<<4, R1, R1
+	ADD R2<<3, R1, R1
 	CMP R1, R3
 	BHS l1
 l2:
-	MOVD 0(R3), R2
-	MOVD 8(R3), R4
+	MOVW 0(R3), R2
+	MOVW 4(R3), R4
 	CMP R4, R2
 	BGE l3
 l4:
@@ -5428,7 +5428,7 @@ l4:
 	CMP R4, R2
 	BLT l4
 l3:
-	ADD $16, R3, R3
+	ADD $8, R3, R3
 	CMP R1, R3
 	BLO l2
 l1:
@@ -5451,12 +5451,12 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	MOVD spans_base+48(FP), R2
 	MOVD spans_len+56(FP), R3
 	MOVD R2, R4
-	ADD R3<<4, R2, R2
+	ADD R3<<3, R2, R2
 	CMP R2, R4
 	BHS l1
 l2:
-	MOVD 0(R4), R3
-	MOVD 8(R4), R5
+	MOVW 0(R4), R3
+	MOVW 4(R4), R5
 	CMP R5, R3
 	BGE l3
 l4:
@@ -5533,7 +5533,7 @@ l4:
 	CMP R5, R3
 	BLT l4
 l3:
-	ADD $16, R4, R4
+	ADD $8, R4, R4
 	CMP R2, R4
 	BLO l2
 l1:
@@ -5776,25 +5776,25 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	MOVD 0(R0), R1
 	FMOVQ 0(R26), F0
 	ADD $8, R0, R2
-	ADD $24, R0, R3
+	ADD $16, R0, R3
 	CMP R3, R2
 	BHS l1
 l2:
-	MOVD 0(R2), R4
-	MOVD 8(R2), R5
+	MOVW 0(R2), R4
+	MOVW 4(R2), R5
 	CMP R5, R4
 	BGE l3
 l4:
-	MOVD 24(R0), R6
-	MOVD 32(R0), R7
+	MOVD 16(R0), R6
+	MOVD 24(R0), R7
 	MUL R4, R7, R7
 	ADD R7<<0, R6, R6
-	MOVD 40(R0), R7
-	MOVD 48(R0), R8
+	MOVD 32(R0), R7
+	MOVD 40(R0), R8
 	MUL R4, R8, R8
 	ADD R8<<0, R7, R7
-	MOVD 56(R0), R8
-	MOVD 64(R0), R9
+	MOVD 48(R0), R8
+	MOVD 56(R0), R9
 	MUL R4, R9, R9
 	ADD R9<<0, R8, R8
 	MOVD 144(R1), R9
@@ -6013,20 +6013,20 @@ l4:
 	WORD $0x4ea73442 // cmgt v2 v2 v7
 	WORD $0x4e211ca5 // and v5 v5 v1
 	WORD $0x4e221cc6 // and v6 v6 v2
-	FMOVQ 72(R0), F7
-	FMOVQ 88(R0), F8
+	FMOVQ 64(R0), F7
+	FMOVQ 80(R0), F8
 	WORD $0x4ea784a5 // add v5 v5 v7
 	WORD $0x4ea884c6 // add v6 v6 v8
-	FMOVQ F5, 72(R0)
-	FMOVQ F6, 88(R0)
+	FMOVQ F5, 64(R0)
+	FMOVQ F6, 80(R0)
 	WORD $0x4e211c81 // and v1 v4 v1
 	WORD $0x4e221c62 // and v2 v3 v2
-	FMOVQ 104(R0), F3
-	FMOVQ 120(R0), F4
+	FMOVQ 96(R0), F3
+	FMOVQ 112(R0), F4
 	WORD $0x4ea38421 // add v1 v1 v3
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ F1, 104(R0)
-	FMOVQ F2, 120(R0)
+	FMOVQ F1, 96(R0)
+	FMOVQ F2, 112(R0)
 	MOVD $16, R10
 	MUL R10, R4, R10
 	ADD $8, R10, R10
@@ -6241,25 +6241,25 @@ l4:
 	WORD $0x4ea73442 // cmgt v2 v2 v7
 	WORD $0x4e211ca5 // and v5 v5 v1
 	WORD $0x4e221cc6 // and v6 v6 v2
-	FMOVQ 72(R0), F7
-	FMOVQ 88(R0), F8
+	FMOVQ 64(R0), F7
+	FMOVQ 80(R0), F8
 	WORD $0x4ea784a5 // add v5 v5 v7
 	WORD $0x4ea884c6 // add v6 v6 v8
-	FMOVQ F5, 72(R0)
-	FMOVQ F6, 88(R0)
+	FMOVQ F5, 64(R0)
+	FMOVQ F6, 80(R0)
 	WORD $0x4e211c81 // and v1 v4 v1
 	WORD $0x4e221c62 // and v2 v3 v2
-	FMOVQ 104(R0), F3
-	FMOVQ 120(R0), F4
+	FMOVQ 96(R0), F3
+	FMOVQ 112(R0), F4
 	WORD $0x4ea38421 // add v1 v1 v3
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ F1, 104(R0)
-	FMOVQ F2, 120(R0)
+	FMOVQ F1, 96(R0)
+	FMOVQ F2, 112(R0)
 	ADD $1, R4, R4
 	CMP R5, R4
 	BLT l4
 l3:
-	ADD $16, R2, R2
+	ADD $8, R2, R2
 	CMP R3, R2
 	BLO l2
 l1:

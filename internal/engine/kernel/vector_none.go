@@ -11,19 +11,9 @@ func composeVector(c *Columns, slices []Slice) int { panic("no vector kernel") }
 
 func composeStreamsVector(c *Columns, slices *[3]Slice) int { panic("no vector kernel") }
 
-func boundVector(c *Columns, spans []struct {
-	Start int
-	End   int
-}) {
-	panic("no vector kernel")
-}
+func boundVector(c *Columns, spans []Span) { panic("no vector kernel") }
 
-func encloseVector(outer []Boxes, inner []Boxes, spans []struct {
-	Start int
-	End   int
-}) {
-	panic("no vector kernel")
-}
+func encloseVector(outer []Boxes, inner []Boxes, spans []Span) { panic("no vector kernel") }
 
 func overlapVector(t *Boxes, r *affine.Rect) int { panic("no vector kernel") }
 

@@ -1868,12 +1868,12 @@ TEXT ·boundVector(SB), 0, $576-32
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $96
 	Get R1; Set R2
-	Get R1; I64Load spans_len+16(FP); I64Const $16; I64Mul; I64Add; Set R1
+	Get R1; I64Load spans_len+16(FP); I64Const $8; I64Mul; I64Add; Set R1
 	Block
 	Get R2; Get R1; I64GeU; BrIf $0
 	Loop
-	Get R2; I32WrapI64; I64Load $0; Set R3
-	Get R2; I32WrapI64; I64Load $8; Set R4
+	Get R2; I32WrapI64; I64Load32S $0; Set R3
+	Get R2; I32WrapI64; I64Load32S $4; Set R4
 	Block
 	Get R3; Get R4; I64GeS; BrIf $0
 	Loop
@@ -2010,7 +2010,7 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get R3; Get R4; I64LtS; BrIf $0
 	End
 	End
-	Get R2; I64Const $16; I64Add; Set R2
+	Get R2; I64Const $8; I64Add; Set R2
 	Get R2; Get R1; I64LtU; BrIf $0
 	End
 	End
@@ -2021,12 +2021,12 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	I64Load inner_base+24(FP); Set R1
 	I64Load spans_base+48(FP); Set R2
 	Get R2; Set R3
-	Get R2; I64Load spans_len+56(FP); I64Const $16; I64Mul; I64Add; Set R2
+	Get R2; I64Load spans_len+56(FP); I64Const $8; I64Mul; I64Add; Set R2
 	Block
 	Get R3; Get R2; I64GeU; BrIf $0
 	Loop
-	Get R3; I32WrapI64; I64Load $0; Set R4
-	Get R3; I32WrapI64; I64Load $8; Set R5
+	Get R3; I32WrapI64; I64Load32S $0; Set R4
+	Get R3; I32WrapI64; I64Load32S $4; Set R5
 	Block
 	Get R4; Get R5; I64GeS; BrIf $0
 	Loop
@@ -2052,7 +2052,7 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	Get R4; Get R5; I64LtS; BrIf $0
 	End
 	End
-	Get R3; I64Const $16; I64Add; Set R3
+	Get R3; I64Const $8; I64Add; Set R3
 	Get R3; Get R2; I64LtU; BrIf $0
 	End
 	End
@@ -2158,18 +2158,18 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	V128Const $0x9e3779b19e3779b1, $0x9e3779b19e3779b1; Set V0
 	V128Const $0x9e3779b19e3779b1, $0x9e3779b19e3779b1; Set V1
 	Get R0; I64Const $8; I64Add; Set R2
-	Get R0; I64Const $24; I64Add; Set R3
+	Get R0; I64Const $16; I64Add; Set R3
 	Block
 	Get R2; Get R3; I64GeU; BrIf $0
 	Loop
-	Get R2; I32WrapI64; I64Load $0; Set R4
-	Get R2; I32WrapI64; I64Load $8; Set R5
+	Get R2; I32WrapI64; I64Load32S $0; Set R4
+	Get R2; I32WrapI64; I64Load32S $4; Set R5
 	Block
 	Get R4; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $32; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $40; Get R0; I32WrapI64; I64Load $48; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $56; Get R0; I32WrapI64; I64Load $64; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; I64Load $16; Get R0; I32WrapI64; I64Load $24; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $32; Get R0; I32WrapI64; I64Load $40; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; I64Load $48; Get R0; I32WrapI64; I64Load $56; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R8
 	Get R1; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R9
 	Get R4; I64Const $16; I64Mul; Set R10
 	Get R1; I32WrapI64; I64Load $48; Get R10; I64Const $4; I64Mul; I64Add; Set R11
@@ -2222,12 +2222,12 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Get V4; Get V7; I32Const $16; I32x4Shl; Get V7; I32Const $16; I32x4ShrU; V128Or; V128Xor; Get V1; I32x4Mul; Set V4
 	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Set V2
 	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Set V3
-	Get V7; Get V3; V128And; Get R0; I32WrapI64; V128Load $88; I32x4Add; Set V7
-	Get R0; I32WrapI64; Get V6; Get V2; V128And; Get R0; I32WrapI64; V128Load $72; I32x4Add; V128Store $0, $72
-	Get R0; I32WrapI64; Get V7; V128Store $0, $88
-	Get V4; Get V4; I32Const $15; I32x4ShrU; V128Xor; Get V3; V128And; Get R0; I32WrapI64; V128Load $120; I32x4Add; Set V3
-	Get R0; I32WrapI64; Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V2; V128And; Get R0; I32WrapI64; V128Load $104; I32x4Add; V128Store $0, $104
-	Get R0; I32WrapI64; Get V3; V128Store $0, $120
+	Get V7; Get V3; V128And; Get R0; I32WrapI64; V128Load $80; I32x4Add; Set V7
+	Get R0; I32WrapI64; Get V6; Get V2; V128And; Get R0; I32WrapI64; V128Load $64; I32x4Add; V128Store $0, $64
+	Get R0; I32WrapI64; Get V7; V128Store $0, $80
+	Get V4; Get V4; I32Const $15; I32x4ShrU; V128Xor; Get V3; V128And; Get R0; I32WrapI64; V128Load $112; I32x4Add; Set V3
+	Get R0; I32WrapI64; Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V2; V128And; Get R0; I32WrapI64; V128Load $96; I32x4Add; V128Store $0, $96
+	Get R0; I32WrapI64; Get V3; V128Store $0, $112
 	Get R4; I64Const $16; I64Mul; I64Const $8; I64Add; Set R10
 	Get R1; I32WrapI64; I64Load $48; Get R10; I64Const $4; I64Mul; I64Add; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
@@ -2279,17 +2279,17 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Get V4; Get V7; I32Const $16; I32x4Shl; Get V7; I32Const $16; I32x4ShrU; V128Or; V128Xor; Get V1; I32x4Mul; Set V4
 	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Set V2
 	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Set V3
-	Get V7; Get V3; V128And; Get R0; I32WrapI64; V128Load $88; I32x4Add; Set V7
-	Get R0; I32WrapI64; Get V6; Get V2; V128And; Get R0; I32WrapI64; V128Load $72; I32x4Add; V128Store $0, $72
-	Get R0; I32WrapI64; Get V7; V128Store $0, $88
-	Get V4; Get V4; I32Const $15; I32x4ShrU; V128Xor; Get V3; V128And; Get R0; I32WrapI64; V128Load $120; I32x4Add; Set V3
-	Get R0; I32WrapI64; Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V2; V128And; Get R0; I32WrapI64; V128Load $104; I32x4Add; V128Store $0, $104
-	Get R0; I32WrapI64; Get V3; V128Store $0, $120
+	Get V7; Get V3; V128And; Get R0; I32WrapI64; V128Load $80; I32x4Add; Set V7
+	Get R0; I32WrapI64; Get V6; Get V2; V128And; Get R0; I32WrapI64; V128Load $64; I32x4Add; V128Store $0, $64
+	Get R0; I32WrapI64; Get V7; V128Store $0, $80
+	Get V4; Get V4; I32Const $15; I32x4ShrU; V128Xor; Get V3; V128And; Get R0; I32WrapI64; V128Load $112; I32x4Add; Set V3
+	Get R0; I32WrapI64; Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V2; V128And; Get R0; I32WrapI64; V128Load $96; I32x4Add; V128Store $0, $96
+	Get R0; I32WrapI64; Get V3; V128Store $0, $112
 	Get R4; I64Const $1; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0
 	End
 	End
-	Get R2; I64Const $16; I64Add; Set R2
+	Get R2; I64Const $8; I64Add; Set R2
 	Get R2; Get R3; I64LtU; BrIf $0
 	End
 	End

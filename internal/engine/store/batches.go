@@ -15,7 +15,7 @@ type batch struct {
 }
 
 // inBatches passes ranges on through a buffer, cut so that no batch covers more than limit indices.
-func inBatches[R ~struct{ Start, End I }, I ~int | ~int32](buffer []R, ranges []dirty.Range, limit int, do func([]R)) {
+func inBatches[R ~struct{ Start, End I }, I ~int32](buffer []R, ranges []dirty.Range, limit int, do func([]R)) {
 	count, room := 0, limit
 	for _, r := range ranges {
 		for r.Start < r.End {

@@ -7,15 +7,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/dirty"
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // Assembly cannot be preempted, so no call of it may take longer as a graph grows.
 
-func tilesOf(spans []kernel.Span) (tiles []int) {
+func tilesOf[R ~struct{ Start, End I }, I ~int | ~int32](spans []R) (tiles []int) {
 	for _, span := range spans {
-		for tile := span.Start; tile < span.End; tile++ {
-			tiles = append(tiles, tile)
+		bounds := struct{ Start, End I }(span)
+		for tile := bounds.Start; tile < bounds.End; tile++ {
+			tiles = append(tiles, int(tile))
 		}
 	}
 	return tiles
@@ -24,11 +26,11 @@ func tilesOf(spans []kernel.Span) (tiles []int) {
 func TestPiecesAreShortAndCoverEachTileOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 50 {
-		var spans []kernel.Span
+		var spans []dirty.Range
 		for end := 0; len(spans) < 100; {
 			start := end + r.IntN(3)
 			end = start + 1 + r.IntN(1<<r.IntN(12))
-			spans = append(spans, kernel.Span{Start: start, End: end})
+			spans = append(spans, dirty.Range{Start: start, End: end})
 		}
 		before, done := slices.Clone(spans), []int(nil)
 		inBatches(make([]kernel.Span, 8), spans, batchTiles, func(piece []kernel.Span) {

@@ -62,7 +62,7 @@ func (s *Store) Bounds(at slot.Slot) affine.Rect {
 func (s *Store) WorldBounds(id slot.ID) affine.Rect {
 	at := s.c.Slots[id]
 	if s.boxes != nil && s.Idle() && s.c.Flags[at]&kernel.Concealed == 0 {
-		return s.c.WorldBoxes[at>>4].Get(int(at))
+		return s.c.WorldBoxes[at.Tile()].Get(int(at))
 	}
 	local := s.Bounds(at)
 	if local.Empty() {
@@ -107,7 +107,7 @@ func (s *Store) resizeBoxes() {
 func (s *Store) refreshBoxes(spans []dirty.Range, swept bool) {
 	unbounded := spans
 	if swept && len(spans) > 0 {
-		unbounded = []dirty.Range{{Start: s.Tiles(), End: spans[len(spans)-1].End}}
+		unbounded = []dirty.Range{{Start: int(s.Tiles()), End: spans[len(spans)-1].End}}
 	}
 	inBatches(s.batch.spans[:], unbounded, batchTiles, s.bound)
 	s.enclose(2, enclosing(spans))

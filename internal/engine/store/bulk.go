@@ -16,7 +16,7 @@ func InBulk[H, R any](s *Store, call kernel.Bulk, nodes []H, records []R, singly
 	for s.kernel == kernel.Vector && len(nodes)-i >= kernel.BulkStep && s.Alive(handles[i]) {
 		at := s.c.Slots[handles[i].id]
 		lane := at % kernel.BulkStep
-		taken := uint8(s.c.Taken[at>>4] >> (at & 15 &^ lane))
+		taken := uint8(s.c.Taken[at.Tile()] >> (at & 15 &^ lane))
 		if taken&(1<<lane-1) == 0 {
 			end := min(len(nodes), i+kernel.MaxSlots)
 			if call != kernel.GetWorlds {

@@ -22,13 +22,13 @@ type changes struct {
 func (s *Store) markTile(at slot.Slot) {
 	s.placement.Advance()
 	if s.tracksTiles() {
-		s.changes.tiles.Mark(int(at >> 4))
+		s.changes.tiles.Mark(int(at.Tile()))
 	}
 }
 
 func (s *Store) markTiles(start, count slot.Slot) {
 	s.placement.Advance()
-	for tile := start >> 4; s.tracksTiles() && tile <= (start+count-1)>>4; tile++ {
+	for tile := start.Tile(); s.tracksTiles() && tile <= (start+count-1).Tile(); tile++ {
 		s.changes.tiles.Mark(int(tile))
 	}
 }
@@ -43,7 +43,7 @@ func (s *Store) Publish(limit int) (moved []dirty.Range, ok bool) {
 	// A sweep does not read the list. If that is long, its readers had better start afresh too.
 	worthFinding := limit
 	if len(s.tileWatchers) > 0 {
-		worthFinding = max(limit, s.Tiles())
+		worthFinding = max(limit, int(s.Tiles()))
 	}
 	if !c.found && worthFinding > 0 && len(s.moved)-s.stale.edited <= worthFinding {
 		c.stale.Find(&s.Tree, s.moved)
@@ -77,13 +77,13 @@ func (s *Store) publishTiles(known bool) {
 	}
 	if known {
 		for _, leaf := range c.stale.Leaves {
-			c.tiles.Mark(int(leaf.At >> 4))
+			c.tiles.Mark(int(leaf.At.Tile()))
 		}
 		for _, r := range c.stale.Ranges {
 			c.tiles.MarkRange(dirty.Range{Start: r.Start >> 4, End: (r.End + kernel.Lanes - 1) >> 4})
 		}
 	} else if c.swept {
-		c.tiles.MarkRange(dirty.Range{End: s.Tiles()})
+		c.tiles.MarkRange(dirty.Range{End: int(s.Tiles())})
 	}
 	spans, _ := c.tiles.Merge(nil)
 	for _, w := range s.tileWatchers {
@@ -100,7 +100,7 @@ func (s *Store) publishTiles(known bool) {
 // their transforms, worlds, bounds or presence. It may hold more.
 type TileWatcher struct {
 	// Tiles is for the owner to read and clear. It has room for every tile.
-	Tiles bitset.Set
+	Tiles bitset.Of[slot.Tile]
 
 	s          *Store
 	localsOnly bool
@@ -127,7 +127,7 @@ func (w *TileWatcher) Close() {
 
 func (w *TileWatcher) add(spans []dirty.Range) {
 	for _, span := range spans {
-		w.Tiles.AddRange(span.Start, span.End)
+		w.Tiles.AddRange(slot.Tile(span.Start), slot.Tile(span.End))
 	}
 }
 
@@ -137,7 +137,7 @@ func (w *TileWatcher) addEditedAndListed() {
 	w.add(edited)
 	for _, id := range s.moved {
 		if s.Tree.Has(id) {
-			w.Tiles.Add(int(s.c.Slots[id] >> 4))
+			w.Tiles.Add(s.c.Slots[id].Tile())
 		}
 	}
 }

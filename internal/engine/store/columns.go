@@ -91,7 +91,7 @@ func (s *columns) Rearrange(from []int32) {
 }
 
 func (s *columns) Prefetch(at slot.Slot) {
-	tile, _ := kernel.Locate(at)
+	tile := int(at.Tile())
 	prefetch.Of(&s.c.Flags[at])
 	for _, array := range s.arrays {
 		prefetch.All(array.Columns[tile*array.Width:][:array.Width])

@@ -10,7 +10,7 @@ import (
 // These calls are the steps of an update, and need a settled tree.
 
 // Slots returns how many slots a sweep passes over.
-func (s *Store) Slots() int { return s.Tiles() * kernel.Lanes }
+func (s *Store) Slots() int { return int(s.Tiles().First()) }
 
 // Estimate fills in what a sample of the moved nodes suggests that FindStale would find, and
 // the work of finding it. It reports false, and does nothing, if they are too few to be worth it.
@@ -21,7 +21,7 @@ func (s *Store) Estimate(f *crossover.Frame) bool {
 	moved := s.moved
 	samples := min(mostSamples, len(moved)/perSample)
 	// A short list can rival the sweep only in a small graph.
-	if samples < leastSamples || len(moved) < min(64, s.Tiles()/4) {
+	if samples < leastSamples || len(moved) < min(64, int(s.Tiles())/4) {
 		return false
 	}
 	for i := range uint32(samples) {

@@ -52,7 +52,7 @@ func (s *Store) restingVersion(links uint64) uint64 {
 
 // Snapshot copies an idle store, whose links have the given version.
 func (s *Store) Snapshot(into *Snapshot, links uint64) {
-	tiles := s.Tiles()
+	tiles := int(s.Tiles())
 	grow.Copy(&into.flags, s.c.Flags[:tiles*kernel.Lanes])
 	grow.Copy(&into.locals, s.c.Local[:tiles])
 	grow.Copy(&into.poses, s.c.Poses[:min(tiles, len(s.c.Poses))])
@@ -69,7 +69,7 @@ func (s *Store) Snapshot(into *Snapshot, links uint64) {
 // Restore makes an idle store, which has at least as much room and whose links have the given
 // version, what it was.
 func (s *Store) Restore(from *Snapshot, links uint64) {
-	tiles := max(s.Tiles(), len(from.locals))
+	tiles := max(int(s.Tiles()), len(from.locals))
 	grow.Overwrite(s.c.Flags, from.flags, tiles*kernel.Lanes)
 	copy(s.c.Local, from.locals)
 	copy(s.c.Poses, from.poses)
@@ -83,7 +83,7 @@ func (s *Store) Restore(from *Snapshot, links uint64) {
 			s.c.LocalBoxes[tile] = boxTile(kernel.NoBoundsBox())
 		}
 	}
-	s.markTiles(0, slot.Slot(tiles*kernel.Lanes))
+	s.markTiles(0, slot.Tile(tiles).First())
 	s.placement.Now = from.placement
 	s.Sweep(1)
 	s.Publish(0)
@@ -136,7 +136,7 @@ func pair(now, then kernel.Array) nowAndThen { return nowAndThen{now.Flat(), the
 
 func (p *nowAndThen) differ(now slot.Slot, then int) bool {
 	width := p.now.Width
-	a, b := p.now.Columns[int(now>>4)*width:][:width], p.then.Columns[then>>4*width:][:width]
+	a, b := p.now.Columns[int(now.Tile())*width:][:width], p.then.Columns[then>>4*width:][:width]
 	var difference uint32
 	for column := range a {
 		difference |= math.Float32bits(a[column][now&15]) ^ math.Float32bits(b[column][then&15])
@@ -146,7 +146,7 @@ func (p *nowAndThen) differ(now slot.Slot, then int) bool {
 
 // Checksum returns the sum of the nodes' NodeChecksum. The store must be idle.
 func (s *Store) Checksum() (sum kernel.Sum) {
-	for start := 0; start < s.Tiles(); start += batchTiles {
+	for start := slot.Tile(0); start < s.Tiles(); start += batchTiles {
 		sum = sum.Add(s.kernel.Checksum(&s.c, kernel.Span{Start: start, End: min(start+batchTiles, s.Tiles())}))
 	}
 	return sum

@@ -77,8 +77,8 @@ func (s *Store) repoint() {
 // ID returns the node in a slot, or none.
 func (s *Store) ID(at slot.Slot) slot.ID { return s.c.IDs[at] }
 
-// Tiles returns the number of tiles in use.
-func (s *Store) Tiles() int { return (int(s.Tree.End()) + kernel.Lanes - 1) / kernel.Lanes }
+// Tiles returns the tile after the last that is in use.
+func (s *Store) Tiles() slot.Tile { return (s.Tree.End() + kernel.Lanes - 1).Tile() }
 
 // Idle reports whether every world and box is up to date, with nothing left to do.
 func (s *Store) Idle() bool { return s.Fresh() && s.changes.tiles.Empty() && s.Tree.Settled() }

@@ -46,7 +46,7 @@ func (s *Store) sweepShare(share kernel.Span, ancestors []kernel.Slice) (compose
 // workers is the shared state of one parallel sweep. Its goroutines end with the
 // call, so a store needs no closing.
 type workers struct {
-	borders   []int          // the tile at which each share begins, and where the last ends
+	borders   []slot.Tile    // the tile at which each share begins, and where the last ends
 	ancestors []kernel.Slice // of the shares' first nodes, in order, one slot each
 	next      atomic.Int32
 	composed  atomic.Int64
@@ -91,14 +91,14 @@ const maxAncestors = 256
 func (s *Store) cutShares(shares int) {
 	w := &s.workers
 	w.borders, w.ancestors = append(w.borders[:0], 0), w.ancestors[:0]
-	size := s.Tiles()/shares + 1
+	size := s.Tiles()/slot.Tile(shares) + 1
 	for tile := size; tile < s.Tiles(); tile += size {
-		first := s.Tree.Seek(slot.Slot(tile*kernel.Lanes), slot.GapDepth)
+		first := s.Tree.Seek(tile.First(), slot.GapDepth)
 		if first == s.Tree.End() {
 			break
 		}
 		// Ancestors before the last border are those of its first node too.
-		known, border := len(w.ancestors), slot.Slot(w.borders[len(w.borders)-1]*kernel.Lanes)
+		known, border := len(w.ancestors), w.borders[len(w.borders)-1].First()
 		for id := s.Tree.Parent(s.c.IDs[first]); id != slot.None && s.c.Slots[id] >= border && len(w.ancestors)-known <= maxAncestors; id = s.Tree.Parent(id) {
 			w.ancestors = append(w.ancestors, kernel.Slice{Start: s.c.Slots[id], End: s.c.Slots[id] + 1})
 		}

@@ -60,13 +60,13 @@ func (s *Store) SetRotation(h Handle, r float32) {
 // SetScale sets a live node's scale.
 func (s *Store) SetScale(id slot.ID, scale affine.Vec) {
 	at := s.turn(id)
-	kernel.PairAt(&s.c.Poses[at>>4].ScaleX[at&15]).Set(scale)
+	kernel.PairAt(&s.c.Poses[at.Tile()].ScaleX[at&15]).Set(scale)
 }
 
 // SetSkew sets a live node's skew.
 func (s *Store) SetSkew(id slot.ID, skew float32) {
 	at := s.turn(id)
-	s.c.Poses[at>>4].Skew[at&15] = skew
+	s.c.Poses[at.Tile()].Skew[at&15] = skew
 }
 
 // turn comes before a change of a node's pose, and returns its slot. A node with only a
@@ -92,7 +92,7 @@ func (s *Store) touch(id slot.ID, at slot.Slot, unset, set kernel.Flags) {
 // SetLocal replaces a live node's matrix and discards its pose.
 func (s *Store) SetLocal(id slot.ID, m *affine.Matrix) {
 	at := s.c.Slots[id]
-	s.c.Local[at>>4].CopyFrom(int(at), m)
+	s.c.Local[at.Tile()].CopyFrom(int(at), m)
 	s.touch(id, at, kernel.Posed|kernel.Pivoted, kernel.Turned)
 }
 
@@ -143,7 +143,7 @@ func (s *Store) Scale(h Handle) affine.Vec {
 	if !s.HasPose(at) {
 		return s.Pose(at).Scale
 	}
-	return kernel.PairAt(&s.c.Poses[at>>4].ScaleX[at&15]).Get()
+	return kernel.PairAt(&s.c.Poses[at.Tile()].ScaleX[at&15]).Get()
 }
 
 // Pivot returns the Pivot of Pose.

@@ -48,7 +48,7 @@ const longPath, nearest = 16, 4
 func (s *Store) composeWorld(m *affine.Matrix, id slot.ID) {
 	exact := s.flagsTellAll() || s.flagSubtrees()
 	if at := s.c.Slots[id]; exact && s.c.Flags[at]&kernel.Moved == 0 {
-		s.c.World[at>>4].CopyTo(m, int(at))
+		s.c.World[at.Tile()].CopyTo(m, int(at))
 		return
 	}
 	path, stale := s.path[:0], 0
@@ -88,7 +88,7 @@ func (s *Store) Descend(world *affine.Matrix, at slot.Slot) {
 
 // eachTile calls visit with the tiles that hold id's subtree, and its lanes in them. The
 // store must be idle.
-func (s *Store) eachTile(id slot.ID, visit func(tile int, lanes uint16)) {
+func (s *Store) eachTile(id slot.ID, visit func(tile slot.Tile, lanes uint16)) {
 	var subtree kernel.Slice
 	subtree.Start, subtree.End = s.Tree.Subtree(id)
 	for tile := subtree.Tiles().Start; tile < subtree.Tiles().End; tile++ {
@@ -98,7 +98,7 @@ func (s *Store) eachTile(id slot.ID, visit func(tile int, lanes uint16)) {
 
 // SubtreeLen returns the number of nodes in id's subtree. The store must be idle.
 func (s *Store) SubtreeLen(id slot.ID) (count int) {
-	s.eachTile(id, func(_ int, lanes uint16) { count += bits.OnesCount16(lanes) })
+	s.eachTile(id, func(_ slot.Tile, lanes uint16) { count += bits.OnesCount16(lanes) })
 	return count
 }
 
