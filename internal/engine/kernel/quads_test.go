@@ -40,7 +40,7 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 			tile := r.IntN(len(s.World))
 			if lanes := s.Taken[tile] & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
 				for runs = append(runs, kernel.Run{Tile: slot.Tile(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
-					slots = append(slots, tile*kernel.Lanes+bits.TrailingZeros16(lanes))
+					slots = append(slots, slot.Slot(tile*kernel.Lanes+bits.TrailingZeros16(lanes)))
 				}
 			}
 		}
