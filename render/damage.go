@@ -165,7 +165,8 @@ func (s *Scene) touchMoving() {
 	}
 	s.motion.blender.EachMoving(func(start, end slot.Slot) {
 		for _, id := range s.view.tiles.IDs[start:end] {
-			if d.between.Add(int(id)); changed {
+			d.between.Add(int(id))
+			if changed {
 				d.touched.Add(int(id))
 			}
 		}

@@ -88,7 +88,8 @@ func (o *recordOrder) insert(newcomers []newcomer) {
 // findRoom returns a range around the first newcomer with enough blanks for all that belong inside it, and their number.
 func (o *recordOrder) findRoom(newcomers []newcomer) (room Range, inside int) {
 	room.Start = int(newcomers[0].after) + 1
-	if room.End = o.taken.Next(room.Start); room.End < 0 {
+	room.End = o.taken.Next(room.Start)
+	if room.End < 0 {
 		room.End = len(o.owners)
 	}
 	for held, reach := 0, 2; ; reach *= 2 {
