@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
@@ -85,7 +86,7 @@ func (w *meshWriter) addPieces(e *Emitter, p *Pieces) {
 	}
 	w.beginPieces(e, 4*p.Count)
 	if !w.lens.anchored {
-		w.endQuads(w.scene.nodes.Kernel().QuadsOfPieces(w.room(), job))
+		w.endQuads(draw.QuadsOfPieces(w.scene.nodes.Kernel(), w.room(), job))
 		return
 	}
 	quads, n := w.room(), 0

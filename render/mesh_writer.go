@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -23,7 +24,7 @@ type meshWriter struct {
 	lens     *lens
 	material *material
 
-	pieces kernel.PieceJob
+	pieces draw.PieceJob
 	world  wide   // takes the place of the pieces' World under an anchored camera
 	read   uint32 // keeps the compiler from dropping the reads of addContents
 }

@@ -5,7 +5,7 @@ import (
 	"image/color"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 )
 
 // Pieces is many quads in columns, for [Emitter.Quads]. A column has an entry for each quad, or a
@@ -40,7 +40,7 @@ var (
 )
 
 // fill points a job at the columns, or panics if one is too short. There must be a quad.
-func (p *Pieces) fill(job *kernel.PieceJob) {
+func (p *Pieces) fill(job *draw.PieceJob) {
 	count := p.Count
 	job.Count = count
 	if len(p.Bounds) == 0 || !job.Bounds.Set(p.Bounds, count, nil) || !job.Regions.Set(p.Regions, count, &defaultStyle.Region) ||

@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -15,12 +16,6 @@ const (
 	FlipHorizontal uint32 = 1 << (31 - iota)
 	FlipVertical
 	FlipDiagonal
-)
-
-const (
-	// tileNumber leaves out the flips, and the bit with which Tiled turns hexagons.
-	tileNumber = 1<<28 - 1
-	flipsShift = 29
 )
 
 // TileLayer is a [Content] that shows a grid of tiles, row by row from the top, with its corner at the
@@ -77,9 +72,9 @@ func (l *TileLayer) Emit(_ scenegraph.Node, out *Emitter) {
 		return
 	}
 	p.set, p.out, p.left, p.texture = set, out, left, out.texture
-	p.frames = grow.Scratch(p.frames, len(set.animations))
-	for i := range p.frames {
-		p.frames[i] = set.animations[i].at(l.Time)
+	p.job.Looks, p.job.Frames = set.looks, grow.Scratch(p.job.Frames, len(set.animations))
+	for i := range p.job.Frames {
+		p.job.Frames[i] = set.animations[i].at(l.Time)
 	}
 	for row := top; row < bottom; row++ {
 		first := row * l.Columns
@@ -95,7 +90,7 @@ func (l *TileLayer) Emit(_ scenegraph.Node, out *Emitter) {
 			p.outlineRow(cells, row)
 		}
 	}
-	p.set = nil
+	p.set, p.job = nil, draw.CellJob{Frames: p.job.Frames}
 }
 
 // cellsIn returns the cells along one axis that reach into a stretch of it.
@@ -108,24 +103,12 @@ func cellsIn(from, to, reachFrom, reachTo, size float32, cells int) (start, end 
 type tilePainter struct {
 	set     *Tileset
 	out     *Emitter
-	left    int      // the first column in view
-	texture uint32   // the node's
-	frames  []uint32 // for each animation, the look that shows
+	left    int    // the first column in view
+	texture uint32 // the node's
 
-	edges  []cellEdge     // of the row at hand
-	turned [2]affine.Rect // the bounds and the region of a tile that is flipped diagonally
-}
-
-// look returns nil for an empty cell.
-func (p *tilePainter) look(cell uint32) *tileLook {
-	looks, i := p.set.looks, uint(cell&tileNumber)-1
-	if i >= uint(len(looks)) {
-		return nil
-	}
-	if looks[i].animated {
-		i = uint(p.frames[looks[i].animation])
-	}
-	return &looks[i]
+	job    draw.CellJob
+	edges  []draw.CellEdge // of the row at hand: each corner is placed once, for four cells
+	turned [2]affine.Rect  // the bounds and the region of a tile that is flipped diagonally
 }
 
 func (p *tilePainter) useTexture(texture uint32) {
@@ -135,23 +118,19 @@ func (p *tilePainter) useTexture(texture uint32) {
 	p.out.SetTexture(texture)
 }
 
-// flippedCorners holds, for each cell's flips, a hexadecimal digit for each vertex: which corner of the region goes there.
-var flippedCorners = [8]uint16{0x0132, 0x0231, 0x2310, 0x1320, 0x1023, 0x2013, 0x3201, 0x3102}
-
 func (p *tilePainter) emitCell(cell uint32, column, row int) {
-	look := p.look(cell)
+	look := p.job.Look(cell)
 	if look == nil {
 		return
 	}
-	bounds, corners := p.set.cell(column, row), flippedCorners[cell>>flipsShift]
-	if own := look.bounds; look.sized {
+	bounds, region := p.set.cell(column, row), look.Region(cell)
+	if own := look.Bounds; look.Sized {
 		if cell&FlipDiagonal != 0 {
 			own = turnedTile(own)
 		}
 		bounds = affine.Rect{Min: bounds.Min.Add(own.Min), Max: bounds.Min.Add(own.Max)}
 	}
-	region := affine.Rect{Min: look.corners[corners>>12&3].vec(), Max: look.corners[corners>>4&3].vec()}
-	p.useTexture(look.texture)
+	p.useTexture(look.Texture)
 	if cell&FlipDiagonal == 0 {
 		p.out.Quad(bounds, region)
 		return
@@ -165,8 +144,8 @@ var swapAxes = []affine.Matrix{{B: 1, C: 1}}
 // outlineRow gives out neighbouring full cells as one quad.
 func (p *tilePainter) outlineRow(cells []uint32, row int) {
 	fills := func(i int) bool {
-		look := p.look(cells[i])
-		return look != nil && !look.sized
+		look := p.job.Look(cells[i])
+		return look != nil && !look.Sized
 	}
 	// The box around a row that nothing cuts depends on its ends alone.
 	endsOnly := p.out.scene.probe.question == measuresBox && p.out.material.clip == slot.None && !p.set.overhangs()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/draw"
 )
 
 // Tile is a picture that the cells of a [TileLayer] can show.
@@ -33,18 +34,9 @@ type Frame struct {
 // Tileset is the tiles of a map. It never changes, so any number of layers can share one.
 type Tileset struct {
 	cellSize   affine.Vec
-	looks      []tileLook
+	looks      []draw.TileLook
 	animations []tileAnimation
 	reach      affine.Rect // around all that a cell can show, from its corner
-}
-
-type tileLook struct {
-	corners   [4]pair // of the region: bit 0 of the index chooses x, and bit 1 y
-	texture   uint32
-	animation int32 // the place in animations, if it is animated
-	animated  bool
-	sized     bool // it has bounds of its own
-	bounds    affine.Rect
 }
 
 type tileAnimation struct {
@@ -57,7 +49,7 @@ func NewTileset(cellSize affine.Vec, tiles []Tile) (*Tileset, error) {
 	if !(cellSize.X > 0 && cellSize.Y > 0 && finite(cellSize.X) && finite(cellSize.Y)) {
 		return nil, fmt.Errorf("render: NewTileset: cells cannot be %v by %v", cellSize.X, cellSize.Y)
 	}
-	set := &Tileset{cellSize: cellSize, looks: make([]tileLook, len(tiles)), reach: affine.Rect{Max: cellSize}}
+	set := &Tileset{cellSize: cellSize, looks: make([]draw.TileLook, len(tiles)), reach: affine.Rect{Max: cellSize}}
 	for i := range tiles {
 		if err := set.add(&set.looks[i], &tiles[i]); err != nil {
 			return nil, fmt.Errorf("render: NewTileset: tile %d: %w", i+1, err)
@@ -66,13 +58,13 @@ func NewTileset(cellSize affine.Vec, tiles []Tile) (*Tileset, error) {
 	return set, nil
 }
 
-func (set *Tileset) add(look *tileLook, tile *Tile) error {
+func (set *Tileset) add(look *draw.TileLook, tile *Tile) error {
 	r, b := tile.Region, tile.Bounds
-	*look = tileLook{
-		corners: [4]pair{pairOf(r.Min.X, r.Min.Y), pairOf(r.Max.X, r.Min.Y), pairOf(r.Min.X, r.Max.Y), pairOf(r.Max.X, r.Max.Y)},
-		texture: tile.Texture, bounds: b, sized: b != affine.Rect{},
+	*look = draw.TileLook{
+		Corners: [4]affine.Vec{r.Min, {X: r.Max.X, Y: r.Min.Y}, {X: r.Min.X, Y: r.Max.Y}, r.Max},
+		Texture: tile.Texture, Bounds: b, Sized: b != affine.Rect{},
 	}
-	if look.sized {
+	if look.Sized {
 		if size := b.Size(); b.Empty() || !finite(size.X) || !finite(size.Y) {
 			return errors.New("its bounds are empty, or not finite")
 		}
@@ -91,7 +83,7 @@ func (set *Tileset) add(look *tileLook, tile *Tile) error {
 		}
 		animation.duration += frame.Duration
 	}
-	look.animated, look.animation, set.animations = true, int32(len(set.animations)), append(set.animations, animation)
+	look.Animated, look.Animation, set.animations = true, uint32(len(set.animations)), append(set.animations, animation)
 	return nil
 }
 

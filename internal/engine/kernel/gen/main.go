@@ -15,6 +15,7 @@ import (
 // packages lists the routines of each folder, as seen from package kernel.
 var packages = map[string][]vec.Routine{
 	".":         kernelRoutines,
+	"../draw":   drawRoutines,
 	"gen/probe": {probe.Everything},
 }
 

@@ -1,10 +1,11 @@
-package kernel
+package draw
 
 import (
 	"image/color"
 	"unsafe"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // Strided is a column whose entries lie Stride bytes apart. With 0, one entry stands for all.
@@ -52,7 +53,7 @@ type PieceJob struct {
 	// A corner goes through its matrix, World and View in turn, so that those which coincide
 	// in one space do so in the next.
 	World affine.Matrix
-	View
+	kernel.View
 	Scissor affine.Rect // NaN if it is empty
 }
 
@@ -95,8 +96,26 @@ func (job *PieceJob) Matrix(i int) (m affine.Matrix) {
 }
 
 // QuadsOfPieces stores, in order, the quad of each piece whose bounds are not empty and which
-// touches the scissor, and returns their number. dst needs room for all.
-func (k Kernel) QuadsOfPieces(dst []Quad, job *PieceJob) (n int) {
+// touches the scissor, and returns their number. There must be a piece.
+func QuadsOfPieces(k kernel.Kernel, dst []kernel.Quad, job *PieceJob) (n int) {
+	_ = dst[job.Count-1]
+	switch {
+	case k == kernel.Go:
+		return quadsOfPiecesGo(dst, job)
+	case job.Count <= kernel.MaxSlots:
+		return quadsOfPiecesVector(dst, job) / int(unsafe.Sizeof(dst[0]))
+	}
+	for first := 0; first < job.Count; first += kernel.MaxSlots {
+		part := *job
+		part.Count = min(kernel.MaxSlots, job.Count-first)
+		part.Bounds.First, part.Regions.First, part.Colors.First = job.Bounds.At(first), job.Regions.At(first), job.Colors.At(first)
+		part.Linear.First, part.Offsets.First = job.Linear.At(first), job.Offsets.At(first)
+		n += quadsOfPiecesVector(dst[n:], &part) / int(unsafe.Sizeof(dst[0]))
+	}
+	return n
+}
+
+func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
 	w := &job.World
 	for i := range job.Count {
 		box, q := job.Bounds.At(i), &dst[n]
@@ -108,12 +127,12 @@ func (k Kernel) QuadsOfPieces(dst []Quad, job *PieceJob) (n int) {
 		tx, ty := job.Offsets.pair(i, 0)
 		ax0, ax1, cy0, cy1 := float32(a*box.Min.X), float32(a*box.Max.X), float32(c*box.Min.Y), float32(c*box.Max.Y)
 		bx0, bx1, dy0, dy1 := float32(b*box.Min.X), float32(b*box.Max.X), float32(d*box.Min.Y), float32(d*box.Max.Y)
-		q[0].X, q[0].Y = job.See(Apply(w, ax0+cy0+tx, bx0+dy0+ty))
-		q[1].X, q[1].Y = job.See(Apply(w, ax1+cy0+tx, bx1+dy0+ty))
-		q[2].X, q[2].Y = job.See(Apply(w, ax1+cy1+tx, bx1+dy1+ty))
-		q[3].X, q[3].Y = job.See(Apply(w, ax0+cy1+tx, bx0+dy1+ty))
+		q[0].X, q[0].Y = job.See(kernel.Apply(w, ax0+cy0+tx, bx0+dy0+ty))
+		q[1].X, q[1].Y = job.See(kernel.Apply(w, ax1+cy0+tx, bx1+dy0+ty))
+		q[2].X, q[2].Y = job.See(kernel.Apply(w, ax1+cy1+tx, bx1+dy1+ty))
+		q[3].X, q[3].Y = job.See(kernel.Apply(w, ax0+cy1+tx, bx0+dy1+ty))
 		if q.Touches(&job.Scissor) {
-			q.Fill(&Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
+			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
 			n++
 		}
 	}
