@@ -78,7 +78,8 @@ func mipmapLevel(vertices []render.Vertex, indices []uint32) int {
 		from, to := &vertices[index], &vertices[indices[i-i%3+(i+1)%3]]
 		onScreen, inTexture := affine.Vec{X: to.X - from.X, Y: to.Y - from.Y}, affine.Vec{X: to.U - from.U, Y: to.V - from.V}
 		for !(onScreen.Dot(onScreen)*float32(int(1)<<(2*level)) < inTexture.Dot(inTexture)) {
-			if level--; level <= 0 {
+			level--
+			if level <= 0 {
 				return 0
 			}
 		}

@@ -124,7 +124,8 @@ func entry[T any](list []T, number uint32) (found T) {
 
 // pixelsIn returns the pixels of within whose centres lie in box.
 func pixelsIn(box affine.Rect, within image.Rectangle) image.Rectangle {
-	if box = box.Intersect(Rect(within)); box.Empty() {
+	box = box.Intersect(Rect(within))
+	if box.Empty() {
 		return image.Rectangle{}
 	}
 	edge := func(at float32) int { return int(math.Ceil(float64(at) - 0.5)) }

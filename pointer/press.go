@@ -44,7 +44,8 @@ func (r *Router) takeHold(p *press, l *listener) {
 func (r *Router) attached(n scenegraph.Node) bool { return r.graph.Alive(n) && r.graph.Attached(n) }
 
 func (r *Router) continuePress(p *press, c *cursor, cameras []render.Camera) {
-	if p.at = c.at; p.cameraPlace < len(cameras) {
+	p.at = c.at
+	if p.cameraPlace < len(cameras) {
 		p.camera = cameras[p.cameraPlace]
 	}
 	wantsDrag := func(l listener) bool { return r.listens(l.node, anyDrag) }
@@ -60,7 +61,8 @@ func (r *Router) continuePress(p *press, c *cursor, cameras []render.Camera) {
 	if !r.attached(p.target) {
 		r.endPress(p, true)
 	} else if c.buttons&p.button == 0 {
-		if r.endPress(p, false); !p.dragging {
+		r.endPress(p, false)
+		if !p.dragging {
 			r.click(p, c)
 		}
 	}

@@ -103,7 +103,8 @@ func (r *Router) setHandler(call string, n scenegraph.Node, when phase, kinds Ki
 			changed.kinds |= 1 << i
 		}
 	}
-	if s.handlers = changed; changed.kinds == 0 {
+	s.handlers = changed
+	if changed.kinds == 0 {
 		s.handlers = nil
 	}
 }
@@ -232,7 +233,8 @@ func keepFirst[T any](list []*T, keep func(*T) bool) []*T {
 // extend lengthens list by one element, a used one if there is any, and returns that.
 func extend[T any](list *[]*T) *T {
 	last := len(*list)
-	if *list = slices.Grow(*list, 1)[:last+1]; (*list)[last] == nil {
+	*list = slices.Grow(*list, 1)[:last+1]
+	if (*list)[last] == nil {
 		(*list)[last] = new(T)
 	}
 	return (*list)[last]
@@ -247,13 +249,15 @@ func (r *Router) checkOpen(call string) {
 }
 
 func (r *Router) checkIdle(call string) {
-	if r.checkOpen(call); r.updating {
+	r.checkOpen(call)
+	if r.updating {
 		panic("pointer: " + call + ": called from a handler")
 	}
 }
 
 func (r *Router) checkAlive(call string, n scenegraph.Node) {
-	if r.checkOpen(call); !r.graph.Alive(n) {
+	r.checkOpen(call)
+	if !r.graph.Alive(n) {
 		panic(fmt.Sprintf("pointer: %s: node %v is not alive", call, n))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/tick"
 )
 
 // stepTime is longer than a frame, so the smoothness comes from interpolation.
@@ -25,14 +26,14 @@ type game struct {
 	overlay *overlay
 	motion  motion
 
-	stepped time.Time
-	cursor  affine.Vec
-	grip    []render.Hit // the limb that is being dragged comes first
+	clock  *tick.Clock
+	cursor affine.Vec
+	grip   []render.Hit // the limb that is being dragged comes first
 }
 
 func newGame() *game {
 	m := newMeadow()
-	return &game{meadow: m, overlay: newOverlay(m.graph)}
+	return &game{meadow: m, overlay: newOverlay(m.graph), clock: tick.NewClock(stepTime, 3)}
 }
 
 func (g *game) frame(gtx layout.Context) {
@@ -49,11 +50,7 @@ func (g *game) frame(gtx layout.Context) {
 }
 
 func (g *game) advance(now time.Time) {
-	// A slow machine drops time instead of falling ever further behind.
-	if oldest := now.Add(-3 * stepTime); g.stepped.Before(oldest) {
-		g.stepped = oldest
-	}
-	for ; now.Sub(g.stepped) >= stepTime; g.stepped = g.stepped.Add(stepTime) {
+	for range g.clock.Steps(now) {
 		g.scene.BeginStep()
 		g.step(g.motion)
 		if len(g.grip) > 0 {
@@ -61,7 +58,7 @@ func (g *game) advance(now time.Time) {
 		}
 		g.overlay.update()
 	}
-	g.scene.SetBlend(float32(now.Sub(g.stepped)) / float32(stepTime))
+	g.scene.SetBlend(g.clock.Blend())
 }
 
 func (g *game) listen(gtx layout.Context) {

@@ -38,7 +38,8 @@ func run(heroPath string, enemies int, savePath string) error {
 	hero, textures := world.Wizard, []*ebiten.Image{ebiten.NewImageFromImage(art.Atlas())}
 	if heroPath != "" {
 		var err error
-		if hero, textures, err = loadHero(heroPath, textures); err != nil {
+		hero, textures, err = loadHero(heroPath, textures)
+		if err != nil {
 			return err
 		}
 	}

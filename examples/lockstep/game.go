@@ -81,7 +81,8 @@ func (m *game) steer(ship scenegraph.Node, dt float32) {
 	s.velocity = s.velocity.Sub(g.Position(ship).Mul(dt)).Mul(0.98)
 	g.SetPosition(ship, g.Position(ship).Add(s.velocity.Mul(dt)))
 
-	if s.timer -= dt; keys.fire && s.timer <= 0 {
+	s.timer -= dt
+	if keys.fire && s.timer <= 0 {
 		s.timer = 0.1
 		bullet := g.Add(g.Root(), affine.Translate(g.Position(ship)))
 		m.states.Set(bullet, state{velocity: ahead.Mul(300), timer: 1, owner: s.owner})
@@ -94,7 +95,8 @@ func (m *game) steer(ship scenegraph.Node, dt float32) {
 func (m *game) fly(bullet scenegraph.Node, dt float32) {
 	s := m.states.Ref(bullet)
 	m.graph.SetPosition(bullet, m.graph.Position(bullet).Add(s.velocity.Mul(dt)))
-	if s.timer -= dt; s.timer <= 0 {
+	s.timer -= dt
+	if s.timer <= 0 {
 		m.graph.Remove(bullet)
 	}
 }

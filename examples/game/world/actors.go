@@ -123,7 +123,8 @@ func (w *World) strike(n scenegraph.Node, shot *actor) {
 	}
 	w.impacts = w.bodies.Sweep(w.impacts[:0], n, shot.Velocity.Mul(dt), solids|enemies)
 	if len(w.impacts) > 0 {
-		shot.Hit, w.actors.Ref(w.impacts[0].Node).Hit = true, true
+		target := w.actors.Ref(w.impacts[0].Node)
+		shot.Hit, target.Hit = true, target.Kind == enemy
 	}
 }
 
