@@ -1,11 +1,12 @@
 package anim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -33,7 +34,14 @@ type aim struct {
 type aims struct {
 	list            []aim
 	byNode, byUpper []int32 // by node index; right only if the aim agrees. Only two bones have an upper.
-	ordering        ordering
+
+	// These are scratch space.
+	ordering ordering
+	own      memo[struct{}]        // by aim: those of one figure
+	turned   memo[scenegraph.Node] // by node index: the nearest above it that an aim turns
+	worlds   memo[affine.Matrix]   // by node index
+	path     []scenegraph.Node
+	trailing scenegraph.Node // the figure whose slots have yet to follow its aimed bones
 }
 
 // Aim has every [Animator.Advance] end by turning n toward the pivot of a target, which may be any
@@ -46,13 +54,12 @@ func (a *Animator) Aim(n, target scenegraph.Node, how Aim) error {
 	a.checkLive("Aim", n)
 	a.checkLive("Aim", target)
 	added := aim{Aim: how, node: n, upper: n, target: target}
-	if m, part, ok := a.owner(n); ok && part >= len(m.crowd.rig.slots) {
-		if added.figure = m.node; how.Length == 0 {
-			added.Length = m.crowd.rig.bones[m.crowd.rig.boneIn(part)].length
-		}
+	m, bone, isBone := a.boneOf(n)
+	if isBone {
+		added.figure, added.Length = m.node, cmp.Or(how.Length, m.crowd.rig.bones[bone].length)
 	}
 	if how.TwoBones {
-		added.upper = a.graph.Parent(n)
+		added.upper = a.upperOf(n)
 	}
 	err := a.checkAim(&added)
 	if err == nil {
@@ -61,7 +68,22 @@ func (a *Animator) Aim(n, target scenegraph.Node, how Aim) error {
 	if err != nil {
 		return fmt.Errorf("anim: Aim: %s: %w", a.describe(n), err)
 	}
+	if isBone {
+		a.fit(m)
+	}
 	return nil
+}
+
+// upperOf returns the node that two bones bend along with n. That is its parent, but while a parent
+// bone is scaled flat, a bone beneath may hang from its figure.
+func (a *Animator) upperOf(n scenegraph.Node) scenegraph.Node {
+	parent := a.graph.Parent(n)
+	if m, bone, ok := a.boneOf(n); ok && parent == m.node {
+		if above := m.crowd.rig.bones[bone].above(); above != none && a.graph.Alive(m.bone(above)) {
+			return m.bone(above)
+		}
+	}
+	return parent
 }
 
 func (a *Animator) checkAim(m *aim) error {
@@ -94,7 +116,7 @@ func (a *Animator) addAim(added aim) error {
 	}
 	s.list[number] = added
 	a.noteAim(number)
-	s.ordering.reset(len(s.list))
+	a.beginOrdering()
 	err := s.ordering.add(number, a.appendAimNeeds, func(i int32) string { return "the aim of " + a.describe(s.list[i].node) })
 	if err != nil {
 		s.list[number] = old
@@ -115,13 +137,13 @@ func (a *Animator) StopAiming(n scenegraph.Node) {
 }
 
 func (a *Animator) releaseFigure(m *aim) {
-	if f, ok := a.lookUp(m.figure); ok {
+	if f, ok := a.lookUp(m.figure); ok && f.crowd.size == jointed {
 		f.stale = true
 	}
 }
 
 func (a *Animator) holds(m *aim) bool {
-	return a.graph.Alive(m.node) && a.graph.Alive(m.target) && (!m.TwoBones || a.graph.Parent(m.node) == m.upper)
+	return a.graph.Alive(m.node) && a.graph.Alive(m.target) && (!m.TwoBones || a.graph.Parent(m.node) == m.upper || a.upperOf(m.node) == m.upper)
 }
 
 func (a *Animator) noteAim(number int32) {
@@ -131,7 +153,8 @@ func (a *Animator) noteAim(number int32) {
 		(*table)[n.Index()] = number
 	}
 	if m := &s.list[number]; a.holds(m) {
-		if note(&s.byNode, m.node); m.TwoBones {
+		note(&s.byNode, m.node)
+		if m.TwoBones {
 			note(&s.byUpper, m.upper)
 		}
 	}
@@ -161,65 +184,12 @@ func (a *Animator) bending(n scenegraph.Node) int32 {
 	return none
 }
 
-// appendAimNeeds appends the aims that move an aim's node or target.
-func (a *Animator) appendAimNeeds(dst []int32, number int32) []int32 {
-	m := &a.aims.list[number]
-	dst = a.appendCarriers(dst, m.target)
-	first := len(dst)
-	dst = a.appendCarriers(dst, m.node)
-	return dst[:first+len(slices.DeleteFunc(dst[first:], func(other int32) bool { return other == number }))]
-}
-
-// appendCarriers appends the aims that turn a node above n. A slot counts as beneath its bone.
-func (a *Animator) appendCarriers(dst []int32, n scenegraph.Node) []int32 {
-	for n = a.carrier(n); n != (scenegraph.Node{}); n = a.carrier(n) {
-		for _, number := range [...]int32{a.aiming(n), a.bending(n)} {
-			if number != none {
-				dst = append(dst, number)
-			}
-		}
-	}
-	return dst
-}
-
-func (a *Animator) carrier(n scenegraph.Node) scenegraph.Node {
-	parent := a.graph.Parent(n)
-	if m, ok := a.lookUp(parent); ok && !m.bound {
-		rig := m.crowd.rig
-		if slot := slices.Index(m.parts()[:len(rig.slots)], store.Handle(n)); slot >= 0 && rig.slots[slot].bone != none {
-			// A bone that was moved out of its figure could lie beneath its own slot.
-			if bone := m.part(rig.bonePart(rig.slots[slot].bone)); a.graph.Alive(bone) && a.amongBones(m, bone) {
-				return bone
-			}
-		}
-	}
-	return parent
-}
-
-// amongBones reports whether the way from a bone up to its figure passes no slot.
-func (a *Animator) amongBones(m member, bone scenegraph.Node) bool {
-	for above := a.graph.Parent(bone); above != (scenegraph.Node{}); bone, above = above, a.graph.Parent(above) {
-		if above == m.node {
-			return !slices.Contains(m.parts()[:len(m.crowd.rig.slots)], store.Handle(bone))
-		}
-	}
-	return false
-}
-
-// owner returns the spawned figure of which n is a slot or a bone, and the number of that part.
-func (a *Animator) owner(n scenegraph.Node) (m member, part int, ok bool) {
-	for above := a.graph.Parent(n); above != (scenegraph.Node{}); above = a.graph.Parent(above) {
-		if m, ok := a.lookUp(above); ok && !m.bound {
-			part = slices.Index(m.parts()[:m.crowd.rig.posedParts()], store.Handle(n))
-			return m, part, part >= 0
-		}
-	}
-	return member{}, 0, false
-}
+// turns reports whether an aim turns a node.
+func (a *Animator) turns(n scenegraph.Node) bool { return a.aiming(n) != none || a.bending(n) != none }
 
 func (a *Animator) describe(n scenegraph.Node) string {
-	if m, part, ok := a.owner(n); ok && part >= len(m.crowd.rig.slots) {
-		return fmt.Sprintf("bone %q of figure %v", m.crowd.rig.boneNames.list[m.crowd.rig.boneIn(part)], m.node)
+	if m, bone, ok := a.boneOf(n); ok {
+		return fmt.Sprintf("bone %q of figure %v", m.crowd.rig.boneNames.list[bone], m.node)
 	}
 	return fmt.Sprintf("node %v", n)
 }
@@ -243,27 +213,5 @@ func (a *Animator) dropEndedAims() {
 	})
 	if len(s.list) < before {
 		a.noteAims()
-	}
-}
-
-// applyAims orders the aims afresh, since any edit of the tree may change what they depend on.
-func (a *Animator) applyAims() {
-	s := &a.aims
-	s.ordering.reset(len(s.list))
-	for number := range s.list {
-		_ = s.ordering.add(int32(number), a.appendAimNeeds, nil)
-	}
-	order := slices.DeleteFunc(s.ordering.order, func(number int32) bool {
-		m := &s.list[number]
-		return a.graph.Alive(m.figure) && !a.graph.Drawn(m.figure)
-	})
-	for _, number := range slices.Backward(order) {
-		a.undoAim(&s.list[number])
-	}
-	for _, number := range order {
-		a.solveAim(&s.list[number])
-		if f, ok := a.lookUp(s.list[number].figure); ok && !f.bound {
-			a.followBones(f)
-		}
 	}
 }

@@ -40,9 +40,7 @@ func TestLookAtIsRightUnderMirrorsAndUnequalScales(t *testing.T) {
 	for seed := range 200 {
 		d, s := newDice(seed), newStage(t)
 		eye, target := s.distorted(d, s.distorted(d, s.g.Root(), d.vec(9)), d.vec(9)), s.distorted(d, s.g.Root(), affine.Vec{X: 60, Y: d.between(-99, 99)})
-		if s.g.Pivot(eye) == (affine.Vec{}) {
-			s.g.SetInherit(eye, scenegraph.Inherit(d.IntN(3)))
-		}
+		s.g.SetInherit(eye, scenegraph.Inherit(d.IntN(3)))
 		before := s.g.Pose(eye)
 		require.NoError(t, s.Aim(eye, target, anim.Aim{}))
 		s.Advance(0)
@@ -115,7 +113,7 @@ func TestCycleOfAimsIsRefusedByName(t *testing.T) {
 	require.NoError(t, s.Aim(s.Bone(left, "body"), s.Bone(right, "hand"), anim.Aim{}))
 	err := s.Aim(s.Bone(right, "body"), s.Slot(left, "glove"), anim.Aim{})
 	assert.ErrorIs(t, err, anim.ErrCycle)
-	assert.ErrorContains(t, err, `the aim of bone "body" of figure 6v0 depends on the aim of bone "body" of figure 1v0, which depends on`)
+	assert.ErrorContains(t, err, `the aim of bone "body" of figure 2v0 depends on the aim of bone "body" of figure 1v0, which depends on`)
 	assert.ErrorIs(t, s.Aim(s.Bone(left, "body"), s.Bone(left, "hand"), anim.Aim{}), anim.ErrCycle)
 	assert.ErrorIs(t, s.Aim(left, left, anim.Aim{}), anim.ErrCycle)
 	assert.ErrorIs(t, s.Aim(s.Bone(left, "body"), right, anim.Aim{TwoBones: true, Length: 1}), anim.ErrInvalid)

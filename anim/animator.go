@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/system/timescale"
@@ -19,14 +18,16 @@ type Animator struct {
 	graph      *scenegraph.Graph
 	scene      *render.Scene // may be nil
 	rates      *timescale.Rates
-	poser      store.Poser
 	kernel     posing.Kernel
 	attachment *scenegraph.Attachment
+	painter    *painter
+	step       uint64 // the scene's step in which the clocks last ran, or 0
 
-	crowds     []*crowd // in the order of their making, which no restore turns back
+	crowds     []*crowd
 	hostsFirst []*crowd
-	crowdOf    map[*Rig]*crowd
+	crowdOf    map[kind]*crowd
 	places     []place // by node index; right only for a live figure
+	mayBeBone  []bool  // by node index
 
 	tweens tweens
 	aims   aims
@@ -34,12 +35,13 @@ type Animator struct {
 	events []Fired // made from fired on demand
 
 	// These are scratch space.
+	mixer    mixer
+	surveyor surveyor
+	actions  []action
 	cloneOf  []scenegraph.Node // by node index
 	dueBound []scenegraph.Node
-	revealed bool // some nested figure has appeared
+	tweened  []scenegraph.Node // figures of which a tween has moved a bone
 }
-
-type place struct{ crowd, index int32 }
 
 // NewAnimator returns an animator for g, which lives as long as g unless it is closed. The scene
 // must be g's, or nil, as on a server: the graph then gets the same transforms, bounds and order.
@@ -47,20 +49,32 @@ func NewAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
 	if scene != nil && scene.Graph() != g {
 		panic("anim: NewAnimator: the scene is of another graph, or is closed")
 	}
-	a := &Animator{graph: g, scene: scene, rates: timescale.For(g), poser: store.PoserOf(g), crowdOf: map[*Rig]*crowd{}}
-	a.kernel = posing.For(a.poser.Kernel())
-	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{Snapshot: a.snapshot, Restore: a.restore, Clone: a.clone, Compact: a.compact})
+	a := newAnimator(g, scene)
+	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{
+		Snapshot: a.snapshot, Restore: a.restore, Incremental: true, Checksum: a.checksum, Compact: a.compact,
+		CloneFrom: scenegraph.NewCloner(a, a.animates, a.cloneFrom),
+	})
 	return a
 }
 
-// Close frees the animator's memory, and leaves the nodes as they stand. The Animator must not
-// be used afterwards.
+func newAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
+	a := &Animator{graph: g, scene: scene, rates: timescale.For(g), kernel: posing.For(store.Of(g).Kernel()), crowdOf: map[kind]*crowd{}}
+	a.painter, a.mixer.kernel = &painter{Animator: a}, a.kernel
+	return a
+}
+
+// Close leaves the nodes and the figures as they stand, and frees the memory that is not needed
+// to draw them. The Animator must not be used afterwards.
 func (a *Animator) Close() {
 	if a.graph != nil {
 		a.attachment.Close()
+		a.painter.Animator = &Animator{graph: a.graph, scene: a.scene, kernel: a.kernel, crowds: a.crowds, places: a.places, mixer: a.mixer}
 		*a = Animator{}
 	}
 }
+
+// idleAdvances is how long an empty crowd keeps its memory and its rig for the next figure.
+const idleAdvances = 1000
 
 // Advance moves the tweens on by dt seconds, then the figures, and then applies the aims. A
 // negative dt winds the clips back, and leaves the tweens where they are.
@@ -68,23 +82,44 @@ func (a *Animator) Close() {
 // At each node dt is multiplied by the time scales of the graph's loop, so what is paused stands
 // still, as does what is detached.
 //
-// A figure is posed only if its pose has changed and it is drawn. The clock of a hidden
-// one runs and fires events, and the first Advance after it reappears poses it.
+// It moves the nodes of a figure's bones and slots, whether they are seen or not. A figure that
+// has none is posed when a camera sees it.
 func (a *Animator) Advance(dt float32) {
 	a.checkOpen("Advance")
 	mustBeFinite("Advance", dt)
 	a.fired = a.fired[:0]
 	a.rates.Refresh()
 	a.advanceTweens(max(dt, 0))
+	carry := a.enterStep()
 	for _, c := range a.hostsFirst {
-		a.runClocks(c, dt)
+		a.runClocks(c, dt, carry)
+		c.idle++
+		if len(c.figures) > 0 {
+			c.idle = 0
+		}
 	}
 	// The order of the figures depends on which were removed when, and a saved game forgets that.
 	slices.SortStableFunc(a.fired, func(x, y firing) int { return cmp.Compare(x.node.Index(), y.node.Index()) })
 	a.obeyEvents()
 	a.dropEndedAims()
 	a.poseStale()
+	a.followTweens()
 	a.applyAims()
+	a.release(idleAdvances)
+}
+
+// inStep reports whether the clocks have run since the scene's last BeginStep.
+func (a *Animator) inStep() bool { return a.step != 0 && a.step == a.scene.Steps() }
+
+// enterStep returns 1 if they have, and otherwise 0.
+func (a *Animator) enterStep() float32 {
+	if a.inStep() {
+		return 1
+	}
+	if a.scene != nil {
+		a.step = a.scene.Steps()
+	}
+	return 0
 }
 
 func (a *Animator) checkOpen(call string) {
@@ -94,20 +129,29 @@ func (a *Animator) checkOpen(call string) {
 }
 
 func (a *Animator) checkLive(call string, n scenegraph.Node) {
-	if a.checkOpen(call); !a.graph.Alive(n) {
+	a.checkOpen(call)
+	if !a.graph.Alive(n) {
 		panic(fmt.Sprintf("anim: %s: node %v is dead", call, n))
 	}
 }
 
 // lookUp returns the figure whose node is n, if that is alive and there is one.
 func (a *Animator) lookUp(n scenegraph.Node) (member, bool) {
-	if index := n.Index(); uint(index) < uint(len(a.places)) && a.graph.Alive(n) {
-		at := a.places[index]
-		if c := a.crowds[at.crowd]; int(at.index) < len(c.figures) && c.figures[at.index].node == n {
-			return c.member(int(at.index)), true
-		}
+	if c, index := a.locate(n); c != nil && a.graph.Alive(n) {
+		return c.member(index), true
 	}
 	return member{}, false
+}
+
+// locate returns where the figure of a live node is kept, or nil.
+func (a *Animator) locate(n scenegraph.Node) (*crowd, int) {
+	if index := n.Index(); uint(index) < uint(len(a.places)) {
+		at := a.places[index]
+		if c := a.crowds[at.crowd]; int(at.index) < len(c.figures) && c.figures[at.index].node == n {
+			return c, int(at.index)
+		}
+	}
+	return nil, 0
 }
 
 // find is lookUp for a figure that must be there, and panics in the name of call.
@@ -118,12 +162,4 @@ func (a *Animator) find(call string, figure scenegraph.Node) member {
 		panic(fmt.Sprintf("anim: %s: node %v is no figure", call, figure))
 	}
 	return m
-}
-
-// notePlace lets lookUp find a figure, unless it is dead and its index may be another's.
-func (a *Animator) notePlace(c *crowd, index int) {
-	if n := c.figures[index].node; a.graph.Alive(n) {
-		a.places = grow.AtLeast(a.places, n.Index()+1)
-		a.places[n.Index()] = place{c.number, int32(index)}
-	}
 }

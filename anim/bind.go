@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -18,7 +17,8 @@ import (
 // a node's alpha, and Order its z. Your hierarchy holds, so the rig can have no constraints,
 // nested rigs, skinned meshes, or bones that ignore something. [Animator.Aim] works on any nodes.
 func (a *Animator) Bind(rig *Rig, figure scenegraph.Node, nodes map[string]scenegraph.Node) error {
-	if a.checkLive("Bind", figure); rig == nil {
+	a.checkLive("Bind", figure)
+	if rig == nil {
 		panic("anim: Bind: the Rig is nil")
 	}
 	if a.Rig(figure) != nil {
@@ -34,13 +34,13 @@ func (a *Animator) Bind(rig *Rig, figure scenegraph.Node, nodes map[string]scene
 			return rig.failure("Bind", unknown("bone or slot", name))
 		}
 	}
-	m := a.join(a.crowdFor(rig), figure)
-	m.bound = true
-	for part, name := range rig.slotNames.list {
-		m.parts()[part] = store.Handle(nodes[name])
+	m := a.join(a.crowdFor(rig, jointed), figure)
+	m.bound, m.slotted = true, true
+	for number, name := range rig.slotNames.list {
+		m.parts()[number] = part{node: nodes[name], asked: true}
 	}
 	for number, name := range rig.boneNames.list {
-		m.parts()[rig.bonePart(int32(number))] = store.Handle(nodes[name])
+		m.parts()[rig.bonePart(int32(number))] = part{node: nodes[name], asked: true}
 	}
 	return nil
 }
@@ -51,8 +51,8 @@ func (r *Rig) bindable() bool {
 }
 
 func (a *Animator) poseBound(m member) {
-	rig, pose := m.crowd.rig, m.crowd.solver.pose(0)
-	a.mix(m, pose)
+	rig, pose := m.crowd.rig, m.crowd.solver().pose(0)
+	a.mixer.mix(m.stance(), pose)
 	for number := range rig.bones {
 		if n := m.part(rig.bonePart(int32(number))); a.graph.Alive(n) {
 			a.moveBound(n, &rig.bones[number].channels, pose)

@@ -118,6 +118,9 @@ func (a *Animator) apply(c *change, elapsed float64) {
 			value[i] = from + float32((c.to[i]-from)*share)
 		}
 	}
+	if c.kind == moving || c.kind == rotating || c.kind == scaling {
+		a.noteMoved(c.node)
+	}
 	switch {
 	case c.kind == moving:
 		a.graph.SetPosition(c.node, affine.Vec{X: value[0], Y: value[1]})

@@ -10,14 +10,15 @@ import (
 
 // channel is one number of a property. A pose holds only those that some clip takes away from rest.
 type channel struct {
-	at                int32 // in a pose, or none
-	rest, least, most float32
-	tracked           bool
+	at      int32 // in a pose, or none
+	rest    float32
+	span    // of the rest and all that its tracks come to
+	tracked bool
 }
 
 func setRest(channels []channel, values ...float32) {
 	for i, value := range values {
-		channels[i] = channel{at: none, rest: value, least: value, most: value}
+		channels[i] = channel{at: none, rest: value, span: span{value, value}}
 	}
 }
 
@@ -33,10 +34,15 @@ func (c *channel) in(pose []float32) float32 {
 // layout is the order of a pose: what moves bones, then colours, then what cannot be blended.
 // Each of the three is padded to whole vectors.
 type layout struct {
+	// wide counts the first channels: the angles that range over half a turn or more, and so have
+	// two ways from one value to another.
+	wide                int
 	motionEnd, colorEnd int
-	rest, period, ones  []float32
+	rest, ones          []float32
 	owners              []int32 // by channel: its bone, or none
 }
+
+func (l *layout) restLooks() []float32 { return l.rest[l.motionEnd:] }
 
 // channelsOf returns the number of a track's target, and the channels of its property.
 func (r *Rig) channelsOf(t *Track) (target int32, channels []channel, err error) {
@@ -69,7 +75,7 @@ func (r *Rig) channelsOf(t *Track) (target int32, channels []channel, err error)
 
 // surveyClips checks the clips, and finds the range of every channel.
 func (r *Rig) surveyClips(data *RigData) error {
-	checked := map[Ease]bool{}
+	checked := easeSpans{}
 	for i := range data.Clips {
 		if err := r.surveyClip(&data.Clips[i], checked); err != nil {
 			return r.clipNames.fault(data.Clips[i].Name, err)
@@ -78,9 +84,12 @@ func (r *Rig) surveyClips(data *RigData) error {
 	return nil
 }
 
-func (r *Rig) surveyClip(clip *Clip, checked map[Ease]bool) error {
+func (r *Rig) surveyClip(clip *Clip, checked easeSpans) error {
 	if err := r.clipNames.add(clip.Name); err != nil {
 		return err
+	}
+	if !finite(clip.FadeIn) {
+		return errNotFinite
 	}
 	if !finite(clip.Duration) || clip.Duration < 0 || clip.Times < 0 || clip.Times > math.MaxInt32 {
 		return invalid("it cannot last %v seconds and play %d times", clip.Duration, clip.Times)
@@ -101,9 +110,10 @@ func (r *Rig) surveyClip(clip *Clip, checked map[Ease]bool) error {
 		if err == nil && seen[what] {
 			err = invalid("an earlier track has the same target and property")
 		}
-		if seen[what] = true; err != nil {
+		if err != nil {
 			return fmt.Errorf("track %d (%q): %w", i, t.Target, err)
 		}
+		seen[what] = true
 	}
 	for _, e := range clip.Events {
 		if !finite(e.Time) || e.Time < 0 || clip.Duration > 0 && e.Time > clip.Duration {
@@ -116,7 +126,7 @@ func (r *Rig) surveyClip(clip *Clip, checked map[Ease]bool) error {
 	return nil
 }
 
-func (r *Rig) surveyTrack(t *Track, checked map[Ease]bool) error {
+func (r *Rig) surveyTrack(t *Track, checked easeSpans) error {
 	target, channels, err := r.channelsOf(t)
 	if err != nil {
 		return err
@@ -140,15 +150,20 @@ func (r *Rig) surveyTrack(t *Track, checked map[Ease]bool) error {
 			return fmt.Errorf("key %d: %w", i, err)
 		}
 		earliest = key.Time
-		for j := range channels {
-			c := &channels[j]
-			c.least, c.most, c.tracked = min(c.least, key.Value[j]), max(c.most, key.Value[j]), true
-		}
+		checked.of(key.Ease)
+	}
+	for j := range channels {
+		c := &channels[j]
+		c.span, c.tracked = c.union(checked.ofValues(t, j)), true
+	}
+	if t.Property == Deform {
+		m := r.slots[target].images[t.Image].mesh
+		m.offsets = m.offsets.Union(checked.ofOffsets(t))
 	}
 	return nil
 }
 
-func checkKey(key *Key, earliest float32, offsets int, checked map[Ease]bool) error {
+func checkKey(key *Key, earliest float32, offsets int, checked easeSpans) error {
 	switch {
 	case !finite(key.Time) || !finite(key.Value[:]...) || !finitePoints(key.Offsets...):
 		return errNotFinite
@@ -156,25 +171,25 @@ func checkKey(key *Key, earliest float32, offsets int, checked map[Ease]bool) er
 		return invalid("its time %v lies before %v", key.Time, earliest)
 	case len(key.Offsets) > offsets:
 		return invalid("it has %d offsets for %d points", len(key.Offsets), offsets)
-	case key.Ease.points == nil:
-	case checked[key.Ease]:
+	}
+	if _, known := checked[key.Ease]; known {
 		// Many keys may share one long polyline.
 		return nil
-	default:
-		checked[key.Ease] = true
 	}
 	return key.Ease.check()
 }
 
 func (r *Rig) layOut(data *RigData) error {
 	for i := range r.bones {
-		channels := r.bones[i].channels[:boneAlpha]
-		r.place(channels, int32(i))
-		for _, angle := range [...]channel{channels[boneRotation], channels[boneSkew]} {
-			if angle.at != none {
-				r.period[angle.at] = 2 * math.Pi
+		for _, angle := range boneAngles {
+			if c := r.bones[i].channels[angle:][:1]; c[0].most-c[0].least >= math.Pi {
+				r.place(c, int32(i))
 			}
 		}
+	}
+	r.wide = len(r.rest)
+	for i := range r.bones {
+		r.place(r.bones[i].channels[:boneAlpha], int32(i))
 	}
 	for i := range r.constraints {
 		c := &r.constraints[i]
@@ -204,7 +219,7 @@ func (r *Rig) layOut(data *RigData) error {
 
 func (l *layout) place(channels []channel, owner int32) {
 	for i := range channels {
-		if c := &channels[i]; c.varies() {
+		if c := &channels[i]; c.varies() && c.at == none {
 			c.at = int32(len(l.rest))
 			l.extend(c.rest, owner)
 		}
@@ -212,7 +227,7 @@ func (l *layout) place(channels []channel, owner int32) {
 }
 
 func (l *layout) extend(rest float32, owner int32) {
-	l.rest, l.period, l.owners = append(l.rest, rest), append(l.period, 0), append(l.owners, owner)
+	l.rest, l.owners = append(l.rest, rest), append(l.owners, owner)
 }
 
 func (l *layout) pad() int {

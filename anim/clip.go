@@ -11,6 +11,8 @@ type Clip struct {
 	// and then holds its end.
 	Loop  bool
 	Times int
+	// FadeIn is the seconds over which it takes over when an [Event] plays it.
+	FadeIn float32
 	// Tracks has at most one for each property of a target.
 	Tracks []Track
 	Events []Event
@@ -73,6 +75,7 @@ type Event struct {
 	Floats  []float32
 	Strings []string
 	// Play names a clip that the event starts: on the figure shown in Slot, or without a Slot on
-	// this one. A figure that has no such clip goes on as it was.
+	// this one. It fades in over its FadeIn, unless that figure plays nothing. A figure that has no
+	// such clip goes on as it was.
 	Slot, Play string
 }

@@ -4,7 +4,7 @@ import "github.com/downhill/downhill/scenegraph"
 
 // Fired is an event that a figure has passed, or a tween's [Signal].
 type Fired struct {
-	// Node is the figure, or the node of the signal.
+	// Node is the figure, or the node of the signal. A nested figure that has no node goes by its host's.
 	Node scenegraph.Node
 	// Clip is empty for a signal.
 	Clip string
@@ -37,31 +37,45 @@ func (a *Animator) Events() []Fired {
 	return a.events
 }
 
+// action is an event that plays a clip.
+type action struct {
+	node  scenegraph.Node
+	inner *crowd // of the figure, if that is nested and has no node of its own
+	event *Event
+}
+
 // obeyEvents starts the clips that the events ask for.
 func (a *Animator) obeyEvents() {
-	for _, f := range a.fired {
-		if f.event == nil || f.event.Play == "" {
-			continue
+	for _, act := range a.actions {
+		m, ok := a.lookUp(act.node)
+		if ok && act.inner != nil {
+			m = act.inner.member(m.index)
 		}
-		m, ok := a.lookUp(f.node)
-		if ok && f.event.Slot != "" {
+		if ok && act.event.Slot != "" {
 			// The slot may have changed its image in this very step.
-			a.poseNow(m)
-			m, ok = a.nestedIn(m, m.crowd.rig.slotNames.numbers[f.event.Slot])
+			slot := m.crowd.rig.slotNames.numbers[act.event.Slot]
+			a.showNested(m, slot)
+			m, ok = a.nestedIn(m, slot)
 		}
 		if !ok {
 			continue
 		}
-		if clip, ok := m.crowd.rig.clipNames.numbers[f.event.Play]; ok {
-			a.start(m, 0, clip, 0, &Playback{})
+		if clip, ok := m.crowd.rig.clipNames.numbers[act.event.Play]; ok {
+			var how Playback
+			if m.newest(0) != nil {
+				how.Fade = m.crowd.rig.clips[clip].fadeIn
+			}
+			a.start(m, 0, clip, 0, &how)
 		}
 	}
+	clear(a.actions)
+	a.actions = a.actions[:0]
 }
 
 // rateOf returns a figure's speed times that of its hosts.
-func (a *Animator) rateOf(f *figure) float32 {
-	rate := f.speed
-	for host, ok := a.lookUp(f.host); ok; host, ok = a.lookUp(host.host) {
+func (a *Animator) rateOf(m member) float32 {
+	rate := m.speed
+	for host, ok := a.hostOf(m); ok; host, ok = a.hostOf(host) {
 		rate = bounded(float64(rate) * float64(host.speed))
 	}
 	return rate
@@ -79,47 +93,82 @@ func bounded(x float64) float32 {
 	return float32(x)
 }
 
-func (a *Animator) runClocks(c *crowd, dt float32) {
+// runClocks moves the clocks of a crowd on. Carry is 1 if they have run in this step before, and otherwise 0.
+func (a *Animator) runClocks(c *crowd, dt, carry float32) {
 	for i := 0; i < len(c.figures); i++ {
-		switch f := &c.figures[i]; {
-		case !a.graph.Alive(f.node):
+		f := &c.figures[i]
+		if !a.graph.Alive(f.node) {
 			a.drop(c, i)
 			i--
-		case f.count == 0 || f.speed == 0:
-		case f.host == scenegraph.Node{}:
-			a.runClock(c.rig, f, bounded(float64(dt)*float64(a.rates.Of(f.node))*float64(f.speed)))
-		default:
-			a.runClock(c.rig, f, bounded(float64(dt)*float64(a.rates.Of(f.node))*float64(a.rateOf(f))))
+			continue
+		}
+		scaled := float64(dt) * float64(a.rates.Of(f.node))
+		if c.size != small || f.count == 0 || !c.plays[i].glide(c.rig, float32(scaled*float64(f.speed)), carry) {
+			a.runClock(c.member(i), f.node, scaled, carry)
 		}
 	}
 }
 
-func (a *Animator) runClock(rig *Rig, f *figure, dt float32) {
-	faded := false
-	for i := range int(f.count) {
-		p := &f.plays[i]
+// glide moves a play on, unless that might pass an event or an end of its clip.
+func (p *play) glide(rig *Rig, step, carry float32) bool {
+	line, t := &rig.clips[p.clip], p.time+step
+	if !(t > 0 && t < line.duration) || step == 0 || line.events != nil {
+		return false
+	}
+	p.time, p.moved, p.fresh, p.ended = t, float32(p.moved*carry)+step, false, false
+	return true
+}
+
+// runClock moves a figure on, and those nested in it that have no nodes. Their events go by node.
+func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, carry float32) {
+	dt := bounded(scaled * float64(a.rateOf(m)))
+	elapsed, faded, plays := max(dt, -dt), false, m.plays()
+	m.elapsed = float32(m.elapsed*carry) + elapsed
+	for i := range plays {
+		p := &plays[i]
 		if p.fade < 1 && dt != 0 {
-			p.fade, f.stale = min(p.fade+float32(max(dt, -dt)*p.fadeRate), 1), true
+			p.fade, m.stale = min(p.fade+float32(elapsed*p.fadeRate), 1), true
 			faded = faded || p.fade == 1
 		}
-		step := bounded(float64(dt) * float64(f.layers[p.layer%Layers].speed))
+		p.moved *= carry
+		step := bounded(float64(dt) * float64(m.layers()[p.layer%Layers].speed))
 		if p.clip == none || step == 0 {
 			continue
 		}
-		line := &rig.clips[p.clip]
-		if t := p.time + step; t > 0 && t < line.duration && line.events == nil {
-			p.time, p.fresh, p.ended, f.stale = t, false, false, true
-			continue
+		before := p.time
+		if !p.glide(m.crowd.rig, step, 1) {
+			a.wind(m, node, i, step)
 		}
-		w, before := winding{play: p, line: line, node: f.node, forward: step > 0}, p.time
-		if line.events != nil && !f.superseded(i) {
-			w.fired = &a.fired
-		}
-		w.wind(p.time + step)
-		f.stale = f.stale || p.time != before
+		m.stale = m.stale || p.time != before
 	}
 	if faded {
-		f.dropFaded()
+		m.dropFaded()
+	}
+	for nested := range m.inlineFigures() {
+		a.runClock(nested, node, scaled, carry)
+	}
+}
+
+func (a *Animator) wind(m member, node scenegraph.Node, i int, step float32) {
+	p, heard := &m.plays()[i], len(a.fired)
+	w := winding{play: p, line: &m.crowd.rig.clips[p.clip], node: node, forward: step > 0}
+	if w.line.events != nil && !superseded(m.plays(), i) {
+		w.fired = &a.fired
+	}
+	time, lap := p.time, p.lap
+	w.wind(time + step)
+	if p.ended {
+		step = bounded(float64(float64(p.lap-lap)*float64(w.line.duration)) + float64(p.time-time))
+	}
+	p.moved += step
+	for _, f := range a.fired[heard:] {
+		if f.event.Play != "" {
+			act := action{node: node, event: f.event}
+			if m.crowd.outer != nil {
+				act.inner = m.crowd
+			}
+			a.actions = append(a.actions, act)
+		}
 	}
 }
 
@@ -150,7 +199,8 @@ func (w *winding) wind(t float32) {
 		laps = max(laps, -laps)
 	}
 	if w.laps > 0 {
-		if w.ended = laps > float64(lapsLeft) || laps == float64(lapsLeft) && rest == last; w.ended {
+		w.ended = laps > float64(lapsLeft) || laps == float64(lapsLeft) && rest == last
+		if w.ended {
 			laps, rest = float64(lapsLeft), last
 		}
 		if w.forward {

@@ -3,53 +3,89 @@ package anim
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/engine/posing"
-	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// crowd is the figures of one rig.
+// size says how much a figure has room for. Each has the least that it needs, so that a step and a
+// snapshot of the many that just play a clip touch little memory.
+type size uint8
+
+const (
+	small   size = iota // one clip alone
+	full                // layers, fades, images set by hand and nested figures
+	jointed             // those, and nodes for its parts
+)
+
+// kind is what the figures of a crowd have in common.
+type kind struct {
+	rig  *Rig
+	size size
+}
+
+// crowd is the figures of one kind.
 type crowd struct {
-	rig    *Rig
-	number int32
+	kind
+	number int32 // in the animator's list, or in the outer crowd's
+	idle   int   // for how many Advances it has been empty
 	roster
-	masks  []mask // the first holds all bones; none is ever taken away
-	solver *solver
-	due    []int // the figures to pose; scratch space
+	each widths
+
+	// A nested figure that has no node is inline. It is kept in an inner crowd, at its host's index.
+	inner []*crowd // by image with a rig
+	outer *crowd
+
+	poser   *solver // nil until it is needed
+	drawing drawing
 }
 
 // roster is all that changes about a crowd. It has no pointers, and each slice has the same
 // number of entries for every figure.
 type roster struct {
-	figures []figure
-	parts   []store.Handle // zero for one that a bound figure lacks
-	slots   []slotState
-	looks   []float32 // the colours and steps of the pose that was last applied
+	figures  []figure
+	plays    []play // by layer, and within one the oldest first
+	settings []settings
+	slots    []slotState
+	ways     []float32
+	parts    []part
+	looks    []float32 // the colours and steps that the slots' nodes were last given
 }
 
-// maxPlays is the most clips that one figure mixes.
-const maxPlays = 8
+// widths are those numbers.
+type widths struct{ plays, settings, slots, ways, parts, looks int }
 
 type figure struct {
-	node  scenegraph.Node
-	host  scenegraph.Node // the figure that it is nested in
-	speed float32
-	count uint8 // of plays
+	node    scenegraph.Node // zero if it is inline
+	speed   float32
+	elapsed float32 // how long its fades have run in this step, for blending
+	count   uint8   // of plays
 
-	stale   bool // the nodes are behind the plays
+	stale   bool // the plays have moved since it was settled
+	remixed bool // which plays count, or how, has changed since then
 	bound   bool
-	swapped bool // some slot may show another image than at rest
+	slotted bool // its slots have nodes, which show its pictures
+}
 
+type settings struct {
+	host   scenegraph.Node // the figure that it is nested in, unless it is inline
 	layers [Layers]layerState
-	plays  [maxPlays]play // by layer, and within one the oldest first
 }
 
 type layerState struct{ speed, weight float32 }
 
+var defaultSettings = settings{layers: [Layers]layerState{{1, 1}, {1, 1}, {1, 1}, {1, 1}}}
+
 type slotState struct {
-	shown    int32
-	pinned   bool // by SetImage
+	shown    int32 // none if the slot is not [member.tracks]
+	pinned   bool  // by SetImage
 	deformed bool
+}
+
+// part is the node of a slot, a bone or a nested figure. One that was asked for and is dead stays away.
+type part struct {
+	node  scenegraph.Node
+	asked bool
+	moved bool // it is a bone, and an aim or the program has moved its node since the last pose
 }
 
 // member is one figure of a crowd. It is valid until the next one joins or leaves.
@@ -63,28 +99,125 @@ func (c *crowd) member(index int) member { return member{&c.figures[index], c, i
 
 func entriesOf[T any](all []T, index, each int) []T { return all[index*each:][:each] }
 
-func (m member) parts() []store.Handle { return entriesOf(m.crowd.parts, m.index, m.crowd.rig.parts()) }
-func (m member) slots() []slotState    { return entriesOf(m.crowd.slots, m.index, len(m.crowd.rig.slots)) }
-func (m member) looks() []float32 {
-	return entriesOf(m.crowd.looks, m.index, len(m.crowd.rig.restLooks()))
+func (m member) plays() []play      { return m.crowd.plays[m.index*m.crowd.each.plays:][:m.count] }
+func (m member) slots() []slotState { return entriesOf(m.crowd.slots, m.index, m.crowd.each.slots) }
+func (m member) ways() []float32    { return entriesOf(m.crowd.ways, m.index, m.crowd.each.ways) }
+func (m member) parts() []part      { return entriesOf(m.crowd.parts, m.index, m.crowd.each.parts) }
+func (m member) looks() []float32   { return entriesOf(m.crowd.looks, m.index, m.crowd.each.looks) }
+
+// settings must not be changed for a small figure.
+func (m member) settings() *settings {
+	if m.crowd.size == small {
+		return &defaultSettings
+	}
+	return &m.crowd.settings[m.index]
 }
 
-func (m member) part(part int) scenegraph.Node { return scenegraph.Node(m.parts()[part]) }
+func (m member) layers() *[Layers]layerState { return &m.settings().layers }
 
-func (l *layout) restLooks() []float32 { return l.rest[l.motionEnd:] }
+// part returns the node of a part, which may be dead or zero.
+func (m member) part(number int) scenegraph.Node {
+	if m.crowd.size != jointed {
+		return scenegraph.Node{}
+	}
+	return m.parts()[number].node
+}
 
-func (a *Animator) crowdFor(rig *Rig) *crowd {
-	c := a.crowdOf[rig]
-	if c == nil {
-		c = &crowd{rig: rig, number: int32(len(a.crowds)), masks: []mask{{channels: rig.ones}}, solver: newSolver(rig)}
-		a.crowds, a.crowdOf[rig] = append(a.crowds, c), c
-		a.hostsFirst = append(a.hostsFirst, c)
-		slices.SortStableFunc(a.hostsFirst, func(x, y *crowd) int { return y.rig.nesting - x.rig.nesting })
+func (m member) bone(number int32) scenegraph.Node { return m.part(m.crowd.rig.bonePart(number)) }
+
+// bones returns the parts of a jointed figure's bones.
+func (m member) bones() []part { return m.parts()[len(m.crowd.rig.slots):m.crowd.rig.posedParts()] }
+
+func newCrowd(k kind) *crowd {
+	rig := k.rig
+	c := &crowd{kind: k, each: widths{plays: 1}}
+	if k.size >= full {
+		c.each = widths{plays: maxPlays, settings: 1, slots: len(rig.slots), ways: maxPlays * 2 * rig.wide}
+	}
+	if k.size == jointed {
+		c.each.parts, c.each.looks = rig.parts(), len(rig.restLooks())
+	}
+	for _, image := range rig.nested {
+		inner := newCrowd(kind{image.rig, full})
+		inner.number, inner.outer, c.inner = int32(image.nestedNumber), c, append(c.inner, inner)
 	}
 	return c
 }
 
-// join adds a figure at rest that has no parts yet.
+func (c *crowd) solver() *solver {
+	if c.poser == nil {
+		c.poser = newSolver(c.rig)
+	}
+	return c.poser
+}
+
+func (r *Rig) leastSize() size {
+	if r.nested != nil {
+		return full
+	}
+	return small
+}
+
+func (a *Animator) crowdFor(rig *Rig, s size) *crowd {
+	k := kind{rig, s}
+	c := a.crowdOf[k]
+	if c == nil {
+		c = newCrowd(k)
+		c.number, a.crowds, a.crowdOf[k] = int32(len(a.crowds)), append(a.crowds, c), c
+		// A loop over the old slice may be running.
+		a.hostsFirst = slices.SortedStableFunc(slices.Values(a.crowds), func(x, y *crowd) int { return y.rig.nesting - x.rig.nesting })
+	}
+	return c
+}
+
+// resize sets the number of figures. Those that it adds have any contents.
+func (c *crowd) resize(n int) {
+	c.figures, c.plays, c.settings = resized(c.figures, n), resized(c.plays, n*c.each.plays), resized(c.settings, n*c.each.settings)
+	c.slots, c.ways = resized(c.slots, n*c.each.slots), resized(c.ways, n*c.each.ways)
+	c.parts, c.looks = resized(c.parts, n*c.each.parts), resized(c.looks, n*c.each.looks)
+	for _, inner := range c.inner {
+		inner.resize(n)
+	}
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
+// reset leaves a figure at rest, with no node.
+func (m member) reset() {
+	*m.figure = figure{speed: 1, stale: true, remixed: true}
+	if m.crowd.size == small {
+		return
+	}
+	*m.settings() = defaultSettings
+	for i := range m.slots() {
+		m.slots()[i] = slotState{shown: none}
+	}
+	clear(m.ways())
+	clear(m.parts())
+	copy(m.looks(), m.crowd.rig.restLooks())
+	for _, inner := range m.crowd.inner {
+		inner.member(m.index).reset()
+	}
+}
+
+// become gives m all that another figure of its rig has, as far as both have room for it.
+func (m member) become(other member) {
+	*m.figure = *other.figure
+	copy(m.plays(), other.plays())
+	if m.crowd.size == small || other.crowd.size == small {
+		return
+	}
+	*m.settings() = *other.settings()
+	copy(m.slots(), other.slots())
+	copy(m.ways(), other.ways())
+	copy(m.parts(), other.parts())
+	copy(m.looks(), other.looks())
+	for i, inner := range m.crowd.inner {
+		inner.member(m.index).become(other.crowd.inner[i].member(other.index))
+	}
+}
+
+// join adds a figure at rest.
 func (a *Animator) join(c *crowd, n scenegraph.Node) member {
 	// Figures may come and go with no Advance between them. Half must stay free, or the next
 	// to join would search again.
@@ -92,44 +225,93 @@ func (a *Animator) join(c *crowd, n scenegraph.Node) member {
 		a.dropDead(c)
 		c.figures = slices.Grow(c.figures, len(c.figures))
 	}
-	f := figure{node: n, speed: 1}
-	for i := range f.layers {
-		f.layers[i] = layerState{speed: 1, weight: 1}
-	}
-	c.figures, c.looks = append(c.figures, f), append(c.looks, c.rig.restLooks()...)
-	// The vector loop reads beyond the last figure.
-	c.parts = slices.Grow(c.parts, c.rig.parts()+posing.Lanes)
-	for range c.rig.parts() {
-		c.parts = append(c.parts, store.Handle{})
-	}
-	for range c.rig.slots {
-		c.slots = append(c.slots, slotState{shown: none})
-	}
-	a.notePlace(c, len(c.figures)-1)
-	return c.member(len(c.figures) - 1)
+	c.resize(len(c.figures) + 1)
+	m := c.member(len(c.figures) - 1)
+	m.reset()
+	m.node = n
+	a.notePlace(c, m.index)
+	return m
 }
 
-// become gives m all that another figure of its crowd has.
-func (m member) become(other member) {
-	*m.figure = *other.figure
-	copy(m.parts(), other.parts())
-	copy(m.slots(), other.slots())
-	copy(m.looks(), other.looks())
+// move takes a figure to the crowd of another size.
+func (a *Animator) move(m member, to size) member {
+	moved := a.join(a.crowdFor(m.crowd.rig, to), m.node)
+	moved.become(m)
+	a.drop(m.crowd, m.index)
+	return moved
 }
 
-// drop puts the last figure in the place of a dead one.
+// enlarge sees to it that a figure has at least some size.
+func (a *Animator) enlarge(m member, least size) member {
+	if m.crowd.size >= least {
+		return m
+	}
+	return a.move(m, least)
+}
+
+// fitsSmall reports whether a figure has more room than it needs.
+func (m member) fitsSmall() bool {
+	plays := m.plays()
+	return m.crowd.size == full && !m.stale && m.crowd.rig.leastSize() == small && *m.settings() == defaultSettings &&
+		(len(plays) == 0 || len(plays) == 1 && plays[0].fade == 1 && plays[0].alone()) && !m.pins()
+}
+
+func (m member) pins() bool {
+	return slices.ContainsFunc(m.slots(), func(s slotState) bool { return s.pinned })
+}
+
+// drop puts the last figure in the place of one that leaves.
 func (a *Animator) drop(c *crowd, index int) {
 	last := len(c.figures) - 1
-	c.member(index).become(c.member(last))
-	a.notePlace(c, index)
-	c.figures, c.parts = c.figures[:last], c.parts[:last*c.rig.parts()]
-	c.slots, c.looks = c.slots[:last*len(c.rig.slots)], c.looks[:last*len(c.rig.restLooks())]
+	if index != last {
+		c.member(index).become(c.member(last))
+		a.notePlace(c, index)
+	}
+	c.resize(last)
 }
 
 func (a *Animator) dropDead(c *crowd) {
 	for i := len(c.figures) - 1; i >= 0; i-- {
 		if !a.graph.Alive(c.figures[i].node) {
 			a.drop(c, i)
+		}
+	}
+}
+
+// place is where a figure is kept.
+type place struct{ crowd, index int32 }
+
+// notePlace lets lookUp find a figure, unless it is dead and its index may be another's.
+func (a *Animator) notePlace(c *crowd, index int) {
+	if n := c.figures[index].node; a.graph.Alive(n) {
+		if n.Index() >= len(a.places) {
+			a.places = grow.AtLeast(a.places, n.Index()+1)
+		}
+		a.places[n.Index()] = place{c.number, int32(index)}
+	}
+}
+
+// release lets go of the crowds that have been empty for so many Advances, and so of their rigs.
+func (a *Animator) release(idle int) {
+	unused := func(c *crowd) bool { return len(c.figures) == 0 && c.idle >= idle }
+	if !slices.ContainsFunc(a.crowds, unused) {
+		return
+	}
+	a.crowds, a.hostsFirst = slices.DeleteFunc(a.crowds, unused), slices.DeleteFunc(a.hostsFirst, unused)
+	a.places = nil
+	a.painter.clearQueues()
+	clear(a.crowdOf)
+	for number, c := range a.crowds {
+		c.number, a.crowdOf[c.kind] = int32(number), c
+		a.notePlaces(c)
+	}
+}
+
+func (a *Animator) notePlaces(c *crowd) {
+	for index := range c.figures {
+		a.notePlace(c, index)
+		if c.size == jointed {
+			a.noteBones(c.member(index))
 		}
 	}
 }

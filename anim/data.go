@@ -46,7 +46,7 @@ type Bone struct {
 	Name string
 	// Parent names another bone, or is empty for one that hangs from the figure.
 	Parent string
-	// Rest holds wherever no clip says otherwise.
+	// Rest holds wherever no clip says otherwise. The zero Transform counts as [At] the origin.
 	Rest Transform
 	// Length is how far along the x axis the tip lies, which two bones reach out with.
 	Length  float32

@@ -1,6 +1,7 @@
 package anim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/downhill/downhill/render"
@@ -14,32 +15,50 @@ func (s *slot) tintIn(pose []float32) render.Tint {
 // z keeps the slots behind the bones, and behind whatever else is added to the figure.
 func (r *Rig) z(order float32) float32 { return order - r.front - 1 }
 
-func (a *Animator) dressAtRest(m member, number int32) {
+// redress gives the nodes of a figure's slots all that the rig has for them.
+func (a *Animator) redress(m member) {
 	rig := m.crowd.rig
-	s, n := &rig.slots[number], m.part(int(number))
-	if a.show(m, number, s.shownAtRest); rig.reorders {
-		a.graph.SetZ(n, rig.z(float32(number)))
+	for number, state := range m.slots() {
+		s, n := &rig.slots[number], m.part(number)
+		if !a.graph.Alive(n) {
+			continue
+		}
+		if state.shown != none {
+			a.setImage(n, s.image(state.shown))
+		}
+		if rig.reorders && !m.bound {
+			a.graph.SetZ(n, rig.z(float32(number)))
+		}
 	}
-	if a.scene != nil {
-		a.scene.SetAlpha(n, s.channels[slotAlpha].rest)
-		a.scene.SetTint(n, s.tintIn(rig.rest))
-		a.scene.SetBlendMode(n, s.blend)
+	if m.bound {
+		a.reshape(m, 0)
+		return
+	}
+	m.forgetLooks()
+	s := a.present(m)
+	a.dress(m, s.pose(0))
+	a.writeSlots(m, 0)
+}
+
+// forgetLooks has the next dress leave out nothing.
+func (m member) forgetLooks() {
+	for i := range m.looks() {
+		m.looks()[i] = float32(math.NaN())
 	}
 }
 
-// dress gives the slots those of a pose's colours, images and orders that differ from the last.
+// dress gives the slots' nodes those of a pose's colours, images and orders that differ from the last.
 func (a *Animator) dress(m member, pose []float32) {
-	rig, looks, alphas := m.crowd.rig, m.looks(), m.crowd.solver.alphas
+	rig, looks := m.crowd.rig, m.looks()
 	if slices.Equal(looks, pose[rig.motionEnd:]) {
 		return
 	}
 	changed := func(c *channel) bool { return c.at != none && pose[c.at] != looks[int(c.at)-rig.motionEnd] }
 	faded := false
-	for i := 0; rig.fades && i < len(rig.bones); i++ {
-		number := rig.parentsFirst[i]
-		b := &rig.bones[number]
-		alphas[number], faded = b.channels[boneAlpha].in(pose)*rig.alphaOf(b.parent, alphas), faded || changed(&b.channels[boneAlpha])
+	for i := 0; rig.fades && !faded && i < len(rig.bones); i++ {
+		faded = changed(&rig.bones[i].channels[boneAlpha])
 	}
+	a.mixer.fade(rig, pose)
 	for _, number := range rig.dressed {
 		s, n := &rig.slots[number], m.part(int(number))
 		c := &s.channels
@@ -56,7 +75,7 @@ func (a *Animator) dress(m member, pose []float32) {
 			continue
 		}
 		if faded || changed(&c[slotAlpha]) {
-			a.scene.SetAlpha(n, c[slotAlpha].in(pose)*rig.alphaOf(s.bone, alphas))
+			a.scene.SetAlpha(n, a.mixer.colorOf(rig, s, pose).Alpha)
 		}
 		if changed(&c[slotRed]) || changed(&c[slotGreen]) || changed(&c[slotBlue]) {
 			a.scene.SetTint(n, s.tintIn(pose))
@@ -65,35 +84,29 @@ func (a *Animator) dress(m member, pose []float32) {
 	copy(looks, pose[rig.motionEnd:])
 }
 
-func (r *Rig) alphaOf(bone int32, alphas []float32) float32 {
-	if bone == none || !r.fades {
-		return 1
-	}
-	return alphas[bone]
-}
-
 // show has a slot show an image, or none.
 func (a *Animator) show(m member, number, shown int32) {
-	state, n := &m.slots()[number], m.part(int(number))
-	if state.shown == shown || !a.graph.Alive(n) {
+	s, state, n := &m.crowd.rig.slots[number], &m.slots()[number], m.part(int(number))
+	if state.shown == shown || m.slotted && !a.graph.Alive(n) {
 		return
 	}
 	if nested, ok := a.nestedIn(m, number); ok {
-		a.graph.SetVisible(nested.node, false)
+		a.setVisible(nested, false)
 		a.silence(nested)
 	}
-	if s := &m.crowd.rig.slots[number]; a.scene != nil && !m.bound && !s.placesAlike(state.shown, shown) {
-		// Between steps, the new image would swing in from where the old one lay.
-		a.scene.Teleport(n)
+	if m.slotted {
+		if a.scene != nil && !m.bound && !s.placesAlike(state.shown, shown) {
+			// Between steps, the new image would swing in from where the old one lay.
+			a.scene.Teleport(n)
+		}
+		a.setImage(n, s.image(shown))
 	}
-	state.shown, state.deformed, m.swapped = shown, false, true
-	if shown == none {
-		a.setImage(n, &image{bounds: noBounds, region: wholeRegion})
-		return
-	}
-	image := &m.crowd.rig.slots[number].images[shown]
-	if a.setImage(n, image); image.rig != nil {
-		a.reveal(m, image)
+	state.shown, state.deformed = shown, false
+	if nested, ok := a.nestedIn(m, number); ok {
+		a.setVisible(nested, true)
+		if !a.dormant(m) {
+			a.reveal(m, s.image(shown))
+		}
 	}
 }
 
@@ -108,29 +121,4 @@ func (a *Animator) setImage(n scenegraph.Node, i *image) {
 		a.scene.SetTexture(n, i.texture)
 	}
 	a.graph.SetBounds(n, i.bounds)
-}
-
-// silence stops a figure that its host no longer shows, and those nested in it.
-func (a *Animator) silence(m member) {
-	m.count, m.stale = 0, true
-	for _, image := range m.crowd.rig.nested {
-		if nested, ok := a.shownFigure(m, image); ok {
-			a.silence(nested)
-		}
-	}
-}
-
-// reveal starts the figure of an image that is shown, and those that it shows in turn.
-func (a *Animator) reveal(host member, i *image) {
-	m, ok := a.shownFigure(host, i)
-	if !ok {
-		return
-	}
-	a.revealed = true
-	if a.graph.SetVisible(m.node, true); i.clip != none {
-		a.start(m, 0, i.clip, 0, &Playback{})
-	}
-	for _, inner := range i.rig.nested {
-		a.reveal(m, inner)
-	}
 }

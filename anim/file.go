@@ -2,7 +2,6 @@ package anim
 
 import (
 	"cmp"
-	"hash/crc32"
 	"io"
 	"slices"
 
@@ -14,15 +13,28 @@ import (
 // docs/file-formats.md describes the format.
 var fileFormat = sections.Format{Signature: "DHANIMAT", Version: 2}
 
-const figuresTag, aimsTag = "FIGS", "AIMS"
+const figuresTag, oldFiguresTag, aimsTag = "FIGU", "FIGS", "AIMS"
 
 type figureRecord struct {
-	Node, Host   stored.Node
-	Outline      uint32
+	Node, Host stored.Node
+	Outline    uint32
+}
+
+type formRecord struct {
+	Art              uint32
+	Jointed, Slotted bool
+}
+
+type clockRecord struct {
 	Speed        float32
 	Layers       [Layers]struct{ Speed, Weight float32 }
 	Stale, Bound bool
 	Plays        uint8
+}
+
+type partRecord struct {
+	Node         stored.Node
+	Asked, Moved bool
 }
 
 type slotRecord struct {
@@ -38,6 +50,13 @@ type playRecord struct {
 	Bones                           uint32
 }
 
+// wayRecord names its angle by the bone, since which angles are wide follows from the clips.
+type wayRecord struct {
+	Bone         uint32
+	Skew         bool
+	Fade, Weight float32
+}
+
 type aimRecord struct {
 	Node, Target, Figure stored.Node
 	Aim                  Aim
@@ -51,7 +70,7 @@ func (a *Animator) Save(w io.Writer) error {
 	a.checkOpen("Save")
 	figures, err := a.saveFigures()
 	if err == nil {
-		err = fileFormat.Write(w, append([]sections.Section{{Tag: figuresTag, Data: figures}, {Tag: aimsTag, Data: a.saveAims()}}, a.saveTweens()...))
+		err = stored.Write(fileFormat, w, a.graph, append([]sections.Section{{Tag: figuresTag, Data: figures}, {Tag: aimsTag, Data: a.saveAims()}}, a.saveTweens()...))
 	}
 	return stored.Failure("anim: Save", err)
 }
@@ -62,40 +81,7 @@ type identity struct {
 	outline uint32
 }
 
-// identity has a hash of all that a figure's state counts on. Keys, clips and pictures can change
-// under a saved game.
-func (r *Rig) identity() identity {
-	data := appendNames(appendNames(nil, r.boneNames.list), r.slotNames.list)
-	for i := range r.bones {
-		data = sections.Append(data, [...]bool{r.bones[i].channels[boneAlpha].varies(), r.bones[i].loose})
-	}
-	for i, name := range r.slotNames.list {
-		data = appendNames(data, r.Images(name))
-		for _, c := range r.slots[i].channels {
-			data = sections.Append(data, c.varies())
-		}
-		for j := range r.slots[i].images {
-			data = sections.Append(data, r.slots[i].images[j].rig != nil)
-		}
-	}
-	return identity{r.name, crc32.ChecksumIEEE(data)}
-}
-
-// storedPart returns the part that a file has in some place. There the bones are in the order given.
-func (r *Rig) storedPart(place int) int {
-	if place >= len(r.slots) && place < r.posedParts() {
-		return r.bonePart(int32(place - len(r.slots)))
-	}
-	return place
-}
-
-func appendNames(data []byte, names []string) []byte {
-	data = sections.Append(data, uint32(len(names)))
-	for _, name := range names {
-		data = sections.AppendBytes(data, []byte(name))
-	}
-	return data
-}
+func (r *Rig) identity() identity { return identity{r.name, r.fingerprint().outline} }
 
 func errTwins(name string) error {
 	return invalid("two rigs are called %q and have the same bones, slots and images", name)
@@ -104,9 +90,7 @@ func errTwins(name string) error {
 // saveFigures goes by nesting and then by index, so that equal games give equal files.
 func (a *Animator) saveFigures() (data []byte, err error) {
 	var members []member
-	identities, rigs := map[*Rig]identity{}, map[identity]*Rig{}
 	for _, c := range a.crowds {
-		identities[c.rig] = c.rig.identity()
 		for i := range c.figures {
 			if a.graph.Alive(c.figures[i].node) {
 				members = append(members, c.member(i))
@@ -116,48 +100,72 @@ func (a *Animator) saveFigures() (data []byte, err error) {
 	slices.SortFunc(members, func(x, y member) int {
 		return cmp.Or(y.crowd.rig.nesting-x.crowd.rig.nesting, x.node.Index()-y.node.Index())
 	})
+	rigs := map[identity]*Rig{}
 	for _, m := range members {
-		id := identities[m.crowd.rig]
-		if !a.graph.Alive(m.host) {
-			if other := rigs[id]; other != nil && other != m.crowd.rig {
-				return nil, errTwins(id.name)
+		rig, host := m.crowd.rig, m.settings().host
+		if !a.graph.Alive(host) {
+			if other := rigs[rig.identity()]; other != nil && other != rig {
+				return nil, errTwins(rig.name)
 			}
-			rigs[id] = m.crowd.rig
+			rigs[rig.identity()] = rig
 		}
-		data = a.appendFigure(data, m, id)
+		data = sections.Append(data, figureRecord{stored.NodeOf(m.node), a.storedIfAlive(host), rig.fingerprint().outline})
+		data = sections.Append(sections.AppendBytes(data, []byte(rig.name)), formRecord{rig.fingerprint().art, m.crowd.size == jointed, m.slotted})
+		for _, p := range m.parts() {
+			data = sections.Append(data, partRecord{a.storedIfAlive(p.node), p.asked, p.moved})
+		}
+		data = appendState(data, m)
 	}
 	return data, nil
 }
 
 func (a *Animator) storedIfAlive(n scenegraph.Node) stored.Node { return stored.NodeOf(a.ifAlive(n)) }
 
-func (a *Animator) appendFigure(data []byte, m member, id identity) []byte {
-	record := figureRecord{
-		Node: stored.NodeOf(m.node), Host: a.storedIfAlive(m.host), Outline: id.outline, Speed: m.speed, Stale: m.stale, Bound: m.bound, Plays: m.count,
-	}
-	for i, layer := range m.layers {
+// appendState appends what a figure has with nodes or without, and then that of the figures inline in it.
+func appendState(data []byte, m member) []byte {
+	settles := m.crowd.size != small
+	record := clockRecord{Speed: m.speed, Stale: m.stale && settles, Bound: m.bound, Plays: m.count}
+	for i, layer := range m.layers() {
 		record.Layers[i].Speed, record.Layers[i].Weight = layer.speed, layer.weight
 	}
-	data = sections.AppendBytes(sections.Append(data, record), []byte(id.name))
-	for i := range m.parts() {
-		n := a.storedIfAlive(m.part(m.crowd.rig.storedPart(i)))
-		data = append(data, n[:]...)
-	}
-	for _, s := range m.slots() {
-		data = sections.Append(data, slotRecord{s.shown, s.pinned, s.deformed})
-	}
-	data = sections.Append(data, m.looks())
-	for _, p := range m.plays[:m.count] {
-		clip, tops := "", m.crowd.masks[p.mask].tops
-		if p.clip != none {
-			clip = m.crowd.rig.clips[p.clip].name
+	var slots []slotRecord
+	if slices.ContainsFunc(m.slots(), func(s slotState) bool { return s != slotState{shown: none} }) {
+		for _, s := range m.slots() {
+			slots = append(slots, slotRecord{s.shown, s.pinned, s.deformed})
 		}
-		data = sections.Append(data, playRecord{p.time, p.fade, p.fadeRate, p.lap, p.laps, p.layer, p.clip == none, p.additive, p.fresh, p.ended, uint32(len(tops))})
-		for _, name := range slices.Concat([]string{clip}, tops) {
-			data = sections.AppendBytes(data, []byte(name))
-		}
+	}
+	data = appendCounted(sections.Append(sections.Append(data, record), m.remixed && settles), slots)
+	for _, p := range m.plays() {
+		data = appendPlay(data, m, &p)
+	}
+	for i := 0; !m.slotted && i < len(m.crowd.inner); i++ {
+		data = appendState(data, m.crowd.inner[i].member(m.index))
 	}
 	return data
+}
+
+func appendCounted[T any](data []byte, records []T) []byte {
+	return sections.Append(sections.Append(data, uint32(len(records))), records)
+}
+
+func appendPlay(data []byte, m member, p *play) []byte {
+	rig := m.crowd.rig
+	clip, tops := "", rig.mask(p.mask).tops
+	if p.clip != none {
+		clip = rig.clips[p.clip].name
+	}
+	data = sections.Append(data, playRecord{p.time, p.fade, p.fadeRate, p.lap, p.laps, p.layer, p.clip == none, p.additive, p.fresh, p.ended, uint32(len(tops))})
+	for _, name := range slices.Concat([]string{clip}, tops) {
+		data = sections.AppendBytes(data, []byte(name))
+	}
+	var records []wayRecord
+	for at := range rig.wide {
+		if fade, weight := m.waysAt(p, at); fade != 0 || weight != 0 {
+			bone := rig.owners[at]
+			records = append(records, wayRecord{uint32(bone), int(rig.bones[bone].channels[boneSkew].at) == at, fade, weight})
+		}
+	}
+	return appendCounted(data, records)
 }
 
 func (a *Animator) saveAims() (data []byte) {

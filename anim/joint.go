@@ -47,39 +47,75 @@ func (a *Animator) undoAim(m *aim) {
 // scale above it keeps points on their lines, so what is aimed there is aimed in the world.
 func (a *Animator) solveAim(m *aim) {
 	g := a.graph
-	target, ok := a.inSpaceAbove(m.upper, g.WorldPosition(m.target))
-	if !ok || !finitePoints(target) || m.Slack >= 1 {
+	if m.Slack >= 1 || m.TwoBones && g.Parent(m.node) != m.upper {
 		return
 	}
+	target, ok := a.targetAbove(m)
+	if !ok || !finitePoints(target) {
+		return
+	}
+	upperTurn, lowerTurn, lower := a.turnsToward(m, target, m.Slack)
+	a.turn(m.upper, &m.joints[0], upperTurn)
+	if lowerTurn == (affine.Vec{}) {
+		return
+	}
+	if local, ok := rotation(lowerTurn).Mul(lower).RelativeTo(g.Local(m.upper)); ok {
+		a.setLinear(m.node, &m.joints[1], local)
+	}
+}
+
+// turnsToward returns how the upper node and the lower must turn, or zero for one that must not.
+// It also returns the lower one's matrix in the space above the upper.
+func (a *Animator) turnsToward(m *aim, target affine.Vec, slack float32) (upperTurn, lowerTurn affine.Vec, lower affine.Matrix) {
+	g := a.graph
 	upper, root := g.Local(m.upper), g.Position(m.upper)
 	if !m.TwoBones {
 		if target != root {
-			a.turn(m.node, &m.joints[0], posing.Part(posing.Look(root, affine.Vec{X: upper.A, Y: upper.B}.Normalize(), target), m.Slack))
+			upperTurn = posing.Part(posing.Look(root, affine.Vec{X: upper.A, Y: upper.B}.Normalize(), target), slack)
 		}
-		return
+		return upperTurn, lowerTurn, lower
 	}
-	lower := upper.Mul(g.Local(m.node))
+	lower = upper.Mul(g.Local(m.node))
 	axis := affine.Vec{X: lower.A, Y: lower.B}
 	reach := axis.Mul(m.Length)
 	limb := posing.Limb{
 		Root: root, Joint: upper.Apply(g.Position(m.node)), Heading: axis.Normalize(), LowerSquared: reach.Dot(reach), Side: sideOf(m.BendNegative),
 	}
-	upperTurn, lowerTurn := limb.Reach(target, m.Slack)
-	a.turn(m.upper, &m.joints[0], upperTurn)
-	if local, ok := rotation(lowerTurn).Mul(lower).RelativeTo(g.Local(m.upper)); ok && lowerTurn != (affine.Vec{}) {
-		a.setLinear(m.node, &m.joints[1], local)
+	upperTurn, lowerTurn = limb.Reach(target, slack)
+	return upperTurn, lowerTurn, lower
+}
+
+// targetAbove returns where an aim's target lies in the space of the upper node's transform.
+func (a *Animator) targetAbove(m *aim) (affine.Vec, bool) {
+	g := a.graph
+	world, parent := a.pivotOf(m.target), a.worldOf(g.Parent(m.upper))
+	a.followAimsTo(m.upper)
+	switch g.Inherit(m.upper) {
+	case scenegraph.InheritNothing:
+		return world, true
+	case scenegraph.InheritPosition:
+		return a.targetAboveCarried(m, parent, world), true
+	default:
+		local, ok := affine.Translate(world).RelativeTo(parent)
+		return local.Offset(), ok
 	}
 }
 
-func (a *Animator) inSpaceAbove(n scenegraph.Node, world affine.Vec) (affine.Vec, bool) {
-	switch g, parent := a.graph, a.graph.Parent(n); {
-	case parent == scenegraph.Node{} || g.Inherit(n) == scenegraph.InheritNothing:
-		return world, true
-	case g.Inherit(n) == scenegraph.InheritPosition:
-		return world.Sub(g.WorldPosition(n)).Add(g.Position(n)), true
-	default:
-		return g.ToLocal(parent, world)
+// targetAboveCarried is targetAbove for a node whose origin alone the parent carries. With a pivot,
+// turning moves that origin, and so the space. It goes round until the turn and the space agree.
+func (a *Animator) targetAboveCarried(m *aim, parent affine.Matrix, world affine.Vec) (target affine.Vec) {
+	const mostRounds = 32
+	position := a.graph.Position(m.upper)
+	arm, turn := a.graph.Local(m.upper).ApplyVector(a.graph.Pivot(m.upper)), affine.Vec{X: 1}
+	for round := range mostRounds {
+		origin, before := position.Sub(product(turn, arm)), target
+		target = world.Sub(parent.Apply(origin)).Add(origin)
+		if round > 0 && target == before {
+			break
+		}
+		turn, _, _ = a.turnsToward(m, target, 0)
 	}
+	return target
 }
 
 func rotation(by affine.Vec) affine.Matrix {

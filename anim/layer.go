@@ -2,7 +2,6 @@ package anim
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -54,7 +53,8 @@ func (a *Animator) Speed(figure scenegraph.Node) float32 { return a.find("Speed"
 
 // Layer returns one of a figure's layers, from 0 up to [Layers].
 func (a *Animator) Layer(figure scenegraph.Node, index int) Layer {
-	if a.find("Layer", figure); index < 0 || index >= Layers {
+	a.find("Layer", figure)
+	if index < 0 || index >= Layers {
 		panic(fmt.Sprintf("anim: Layer: there is no layer %d, only 0 to %d", index, Layers-1))
 	}
 	return Layer{a, figure, uint8(index)}
@@ -67,7 +67,7 @@ func (l Layer) find(call string) member {
 	return l.animator.find(call, l.figure)
 }
 
-// Play starts a clip, even one that is playing, and poses the figure. On layer 0, the nested
+// Play starts a clip, even one that is playing. On layer 0, the nested
 // figures that are shown and have a clip of that name start it too, unless they are playing it.
 // After an error nothing has changed.
 func (l Layer) Play(clip string, how Playback) error {
@@ -82,12 +82,13 @@ func (l Layer) Play(clip string, how Playback) error {
 	case how.Loop && how.Once:
 		return rig.failure("Play", invalid("Loop and Once are both set"))
 	}
-	mask, err := m.crowd.maskOf(how.Bones)
+	mask, err := rig.maskOf(how.Bones)
 	if err != nil {
 		return rig.failure("Play", err)
 	}
-	l.animator.start(m, l.index, number, mask, &how)
-	if l.animator.poseNow(m); l.index == 0 {
+	m = l.animator.start(m, l.index, number, mask, &how)
+	l.animator.poseNow(m)
+	if l.index == 0 {
 		l.animator.playNested(m, clip, &how)
 	}
 	return nil
@@ -98,7 +99,7 @@ func (a *Animator) playNested(m member, clip string, how *Playback) {
 		if nested, ok := a.shownFigure(m, image); ok {
 			number, ok := image.rig.clipNames.numbers[clip]
 			if p := nested.newest(0); ok && (p == nil || p.clip != number || p.ended) {
-				a.start(nested, 0, number, 0, how)
+				nested = a.start(nested, 0, number, 0, how)
 				a.poseNow(nested)
 				a.playNested(nested, clip, how)
 			}
@@ -106,7 +107,7 @@ func (a *Animator) playNested(m member, clip string, how *Playback) {
 	}
 }
 
-func (a *Animator) start(m member, layer uint8, clip, mask int32, how *Playback) {
+func (a *Animator) start(m member, layer uint8, clip, mask int32, how *Playback) member {
 	line := &m.crowd.rig.clips[clip]
 	p := play{clip: clip, mask: mask, laps: line.laps, layer: layer, additive: how.Additive}
 	switch {
@@ -115,20 +116,21 @@ func (a *Animator) start(m member, layer uint8, clip, mask int32, how *Playback)
 	case how.Once:
 		p.laps = 1
 	}
-	if how.Start == 0 && a.rateOf(m.figure)*m.layers[layer].speed < 0 {
+	if how.Start == 0 && a.rateOf(m)*m.layers()[layer].speed < 0 {
 		p.time, p.lap, p.fresh = line.duration, max(p.laps-1, 0), true
 	} else {
 		p.seek(line.duration, how.Start)
 	}
-	m.push(p, how.Fade)
+	return a.push(m, p, how.Fade)
 }
 
-// Stop fades the layer out over so many seconds. Layer 0 fades to the rest pose.
+// Stop fades the layer out over so many seconds, unless it will be gone sooner. Layer 0 fades to
+// the rest pose.
 func (l Layer) Stop(fade float32) {
 	mustBeFinite("Stop", fade)
-	if m := l.find("Stop"); m.newest(l.index) != nil {
-		m.push(play{clip: none, layer: l.index}, fade)
-		l.animator.poseNow(m)
+	m := l.find("Stop")
+	if p := m.last(l.index); p != nil && (p.clip != none || float32(fade*p.fadeRate) < 1-p.fade) {
+		l.animator.poseNow(l.animator.push(m, play{clip: none, layer: l.index}, fade))
 	}
 }
 
@@ -158,11 +160,10 @@ func (a *Animator) seek(m member, layer uint8, seconds float32) {
 
 // shownFor returns how long a slot has shown its image, after the clip has played so many seconds.
 func (l *timeline) shownFor(slot int32, p *play, seconds float32) float32 {
-	i := slices.IndexFunc(l.showings, func(c curve) bool { return c.target == slot })
-	if i < 0 {
+	c := l.showing(slot)
+	if c == nil {
 		return seconds
 	}
-	c := &l.showings[i]
 	now := segmentAt(c.times, p.time)
 	lastOther := func(before int) int {
 		for before--; before >= 0 && c.values[before] == c.values[now]; {
@@ -191,7 +192,9 @@ func (l *timeline) shownFor(slot int32, p *play, seconds float32) float32 {
 // default is 1.
 func (l Layer) SetSpeed(speed float32) {
 	mustBeFinite("SetSpeed", speed)
-	l.find("SetSpeed").layers[l.index].speed = speed
+	if m := l.find("SetSpeed"); speed != m.layers()[l.index].speed {
+		l.animator.enlarge(m, full).layers()[l.index].speed = speed
+	}
 }
 
 // SetWeight sets how far the layer overrides those beneath, from 0 to the default of 1. It is held
@@ -199,10 +202,14 @@ func (l Layer) SetSpeed(speed float32) {
 func (l Layer) SetWeight(weight float32) {
 	mustBeFinite("SetWeight", weight)
 	m := l.find("SetWeight")
-	if weight = min(max(weight, 0), 1); weight != m.layers[l.index].weight {
-		if m.layers[l.index].weight = weight; m.count > 0 {
-			l.animator.poseNow(m)
-		}
+	weight = min(max(weight, 0), 1)
+	if weight == m.layers()[l.index].weight {
+		return
+	}
+	m = l.animator.enlarge(m, full)
+	m.layers()[l.index].weight, m.remixed = weight, true
+	if m.count > 0 {
+		l.animator.poseNow(m)
 	}
 }
 

@@ -6,71 +6,112 @@ import (
 	"io"
 	"slices"
 
-	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/sections"
-	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/system/stored"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // Load reads what [Animator.Save] wrote, and no further, in place of all that the animator has.
 // Load the graph and the scene first. It finds each figure's rig among the given ones, and those
-// nested in them, by name. The rig must have the same bones, slots and images as it had, with tracks
-// for the same colours, images and orders, and the clips that are playing. Its keys may differ.
+// nested in them, by name. The rig must have the same bones, slots and images as it had, and the
+// clips that are playing. Its keys and pictures may differ, and the figures then show the new ones.
 //
 // If the data is damaged, or names a node, rig or clip that is not there, Load fails and changes nothing.
 func (a *Animator) Load(r io.Reader, rigs ...*Rig) error {
 	a.checkOpen("Load")
-	l := loader{Animator: a, identities: map[*Rig]identity{}, rigs: map[identity]*Rig{}, loaded: map[scenegraph.Node]*Rig{}, awaited: map[scenegraph.Node]*Rig{}}
+	l := loader{Animator: newAnimator(a.graph, nil), named: map[string][]*Rig{}, awaited: map[scenegraph.Node]*Rig{}, fits: map[claim]bool{}}
 	err := l.load(r, rigs)
 	if err == nil {
-		a.restore(&l.state)
+		var loaded state
+		l.snapshot(&loaded)
+		a.abandonRuns(&loaded.tweens)
+		a.restore(&loaded)
+		a.resume(l.outdated)
 	}
 	return stored.Failure("anim: Load", err)
 }
 
+// resume makes again what no file holds. The outdated figures were saved with other pictures, or may have been.
+func (a *Animator) resume(outdated []scenegraph.Node) {
+	for _, c := range a.crowds {
+		for i := range c.figures {
+			switch m := c.member(i); {
+			case !m.slotted:
+				a.paint(m)
+			case m.stale:
+				m.forgetLooks()
+			default:
+				a.mixer.mix(m.stance(), c.solver().pose(0))
+				copy(m.looks(), c.solver().pose(0)[c.rig.motionEnd:])
+			}
+		}
+	}
+	for _, n := range outdated {
+		if m := a.find("Load", n); m.slotted {
+			a.redress(m)
+		} else {
+			a.fit(m)
+		}
+	}
+}
+
+// loader reads into an animator of its own, which touches neither graph nor scene.
 type loader struct {
 	*Animator
-	state           state
-	identities      map[*Rig]identity
-	rigs            map[identity]*Rig
-	loaded, awaited map[scenegraph.Node]*Rig // the figures so far, and those nested in them
+	named    map[string][]*Rig
+	awaited  map[scenegraph.Node]*Rig // the figures nested in those so far
+	fits     map[claim]bool
+	outdated []scenegraph.Node
+}
+
+// claim is that a rig had some sum in version 1 of the file.
+type claim struct {
+	rig *Rig
+	sum uint32
 }
 
 func (l *loader) load(r io.Reader, rigs []*Rig) error {
 	if err := l.learn(rigs); err != nil {
 		return err
 	}
-	data, err := fileFormat.ReadKnown(r, figuresTag, aimsTag, runsTag, numbersTag, oldRunsTag)
+	data, err := stored.Read(fileFormat, r, l.graph, figuresTag, oldFiguresTag, aimsTag, runsTag, numbersTag, oldRunsTag)
 	if err != nil {
 		return err
 	}
-	figures, aims := sections.NewFields(figuresTag, data[0]), sections.NewFields(aimsTag, data[1])
-	for figures.More() {
-		if err := l.readFigure(figures); err != nil {
-			return cmp.Or(figures.Err(), err)
-		}
+	if err := readAll(sections.NewFields(figuresTag, data[0]), l.readFigure); err != nil {
+		return err
 	}
-	l.state.tweens, err = readTweens(l.graph, data[2], data[3], data[4])
+	if err := readAll(sections.NewFields(oldFiguresTag, data[1]), l.readOldFigure); err != nil {
+		return err
+	}
+	l.tweens, err = readTweens(l.graph, data[3], data[4], data[5])
+	aims := sections.NewFields(aimsTag, data[2])
 	for aimed := map[scenegraph.Node]bool{}; aims.More(); {
 		l.readAim(aims, aimed)
 	}
-	return cmp.Or(figures.Err(), err, aims.Err())
+	return cmp.Or(err, aims.Err())
+}
+
+func readAll(f *sections.Fields, read func(*sections.Fields) error) error {
+	for f.More() {
+		if err := read(f); err != nil {
+			return cmp.Or(f.Err(), err)
+		}
+	}
+	return f.Err()
 }
 
 func (l *loader) learn(given []*Rig) error {
-	queue := slices.Clone(given)
+	queue, known := slices.Clone(given), map[*Rig]bool{nil: true}
 	for i := 0; i < len(queue); i++ {
 		rig := queue[i]
-		if _, known := l.identities[rig]; known || rig == nil {
+		if known[rig] {
 			continue
 		}
-		id := rig.identity()
-		if l.identities[rig] = id; l.rigs[id] == nil {
-			l.rigs[id] = rig
-		} else if i < len(given) {
-			return errTwins(id.name)
+		if i < len(given) && slices.ContainsFunc(l.named[rig.name], func(other *Rig) bool { return other.identity() == rig.identity() }) {
+			return errTwins(rig.name)
 		}
+		known[rig], l.named[rig.name] = true, append(l.named[rig.name], rig)
 		for _, image := range rig.nested {
 			queue = append(queue, image.rig)
 		}
@@ -78,19 +119,18 @@ func (l *loader) learn(given []*Rig) error {
 	return nil
 }
 
-func (l *loader) rigFor(n scenegraph.Node, id identity) (*Rig, error) {
-	if rig := l.awaited[n]; rig != nil && l.identities[rig] == id {
+// rigFor returns the first rig of a name that fits, after the one that the figure's host has for it.
+func (l *loader) rigFor(n scenegraph.Node, name string, fits func(*Rig) bool) (*Rig, error) {
+	if rig := l.awaited[n]; rig != nil && rig.name == name && fits(rig) {
 		return rig, nil
 	}
-	if rig := l.rigs[id]; rig != nil {
-		return rig, nil
+	if i := slices.IndexFunc(l.named[name], fits); i >= 0 {
+		return l.named[name][i], nil
 	}
-	for known := range l.rigs {
-		if known.name == id.name {
-			return nil, invalid("rig %q has other bones, slots or images than it had, or other tracks for their looks", id.name)
-		}
+	if l.named[name] != nil {
+		return nil, invalid("rig %q has other bones, slots or images than it had", name)
 	}
-	return nil, fmt.Errorf("%w among those given", unknown("rig", id.name))
+	return nil, fmt.Errorf("%w among those given", unknown("rig", name))
 }
 
 func (l *loader) liveOrZero(f *sections.Fields, n stored.Node) scenegraph.Node {
@@ -101,60 +141,147 @@ func (l *loader) liveOrZero(f *sections.Fields, n stored.Node) scenegraph.Node {
 }
 
 func (l *loader) readFigure(f *sections.Fields) error {
-	record, name := sections.Next[figureRecord](f), string(f.Bytes())
-	read := figure{
-		node: stored.Live(f, l.graph, record.Node), host: l.liveOrZero(f, record.Host),
-		speed: record.Speed, stale: record.Stale, bound: record.Bound, swapped: true,
-	}
-	rig, err := l.rigFor(read.node, identity{name, record.Outline})
+	record, name, form := sections.Next[figureRecord](f), string(f.Bytes()), sections.Next[formRecord](f)
+	rig, err := l.rigFor(record.Node.Node(), name, func(r *Rig) bool { return r.fingerprint().outline == record.Outline })
 	if err != nil {
 		return err
 	}
-	host := l.loaded[read.host]
-	sound := l.loaded[read.node] == nil && finite(read.speed) && record.Plays <= maxPlays && (!read.bound || rig.bindable()) &&
-		(read.host == scenegraph.Node{} || host != nil && host.nesting > rig.nesting)
-	for i, layer := range record.Layers {
-		read.layers[i] = layerState{layer.Speed, layer.Weight}
-		sound = sound && finite(layer.Speed) && layer.Weight >= 0 && layer.Weight <= 1
+	room := full
+	if form.Jointed || form.Slotted {
+		room = jointed
 	}
-	if !sound {
-		f.Fail("has an impossible figure at node %v", read.node)
+	m := l.add(f, &record, rig, room)
+	m.slotted = form.Slotted
+	for i, p := range sections.NextSlice[partRecord](f, uint32(len(m.parts()))) {
+		l.setPart(f, m, i, p)
 	}
-	c := l.crowdFor(rig)
-	l.loaded[read.node], l.state.rosters = rig, grow.AtLeast(l.state.rosters, len(l.crowds))
-	roster := &l.state.rosters[c.number]
-	l.readParts(f, rig, roster)
-	for ; read.count < record.Plays && f.Err() == nil; read.count++ {
-		if read.plays[read.count], err = readPlay(f, c); err != nil {
-			return fmt.Errorf("rig %q: %w", name, err)
-		}
-		if read.count > 0 && read.plays[read.count].layer < read.plays[read.count-1].layer {
-			f.Fail("has the layers of node %v out of order", read.node)
-		}
+	if form.Art != rig.fingerprint().art {
+		l.outdated = append(l.outdated, m.node)
 	}
-	read.dropFaded()
-	roster.figures = append(roster.figures, read)
-	return nil
+	err = readState(f, m)
+	if m.fitsSmall() && f.Err() == nil {
+		l.move(m, small)
+	}
+	return err
 }
 
-func (l *loader) readParts(f *sections.Fields, rig *Rig, into *roster) {
-	parts := make([]store.Handle, rig.parts())
-	for i, n := range sections.NextSlice[stored.Node](f, uint32(len(parts))) {
-		part, node := rig.storedPart(i), l.liveOrZero(f, n)
-		if parts[part] = store.Handle(node); part >= rig.posedParts() {
-			l.awaited[node] = rig.nested[part-rig.posedParts()].rig
+// readOldFigure reads one of version 1, in which every part has a node.
+func (l *loader) readOldFigure(f *sections.Fields) error {
+	record, clock, name := sections.Next[figureRecord](f), sections.Next[clockRecord](f), string(f.Bytes())
+	rig, err := l.rigFor(record.Node.Node(), name, func(r *Rig) bool {
+		c := claim{r, record.Outline}
+		l.fits[c] = l.fits[c] || r.fitsFormat1(c.sum)
+		return l.fits[c]
+	})
+	if err != nil {
+		if l.named[name] != nil {
+			err = fmt.Errorf("%w, or other tracks for their looks", err)
 		}
+		return err
 	}
-	into.parts = append(into.parts, parts...)
-	for i, s := range sections.NextSlice[slotRecord](f, uint32(len(rig.slots))) {
-		if into.slots = append(into.slots, slotState{s.Shown, s.Pinned, s.Deformed}); s.Shown < none || int(s.Shown) >= len(rig.slots[i].images) {
+	m := l.add(f, &record, rig, jointed)
+	m.slotted, l.outdated = true, append(l.outdated, m.node)
+	for i, n := range sections.NextSlice[stored.Node](f, uint32(rig.parts())) {
+		l.setPart(f, m, i, partRecord{Node: n, Asked: true})
+	}
+	setSlots(f, m, sections.NextSlice[slotRecord](f, uint32(len(rig.slots))))
+	sections.NextSlice[float32](f, uint32(len(rig.restLooks())))
+	return readPlays(f, m, &clock, func(*play) {})
+}
+
+func (l *loader) add(f *sections.Fields, record *figureRecord, rig *Rig, room size) member {
+	n, host := stored.Live(f, l.graph, record.Node), l.liveOrZero(f, record.Host)
+	if hostRig := l.Rig(host); l.Rig(n) != nil || host != (scenegraph.Node{}) && (hostRig == nil || hostRig.nesting <= rig.nesting) {
+		f.Fail("has an impossible figure at node %v", n)
+	}
+	m := l.join(l.crowdFor(rig, room), n)
+	m.settings().host = host
+	return m
+}
+
+func (l *loader) setPart(f *sections.Fields, m member, number int, record partRecord) {
+	rig, n := m.crowd.rig, l.liveOrZero(f, record.Node)
+	m.parts()[number] = part{n, record.Asked, record.Moved}
+	if number >= rig.posedParts() {
+		l.awaited[n] = rig.nested[number-rig.posedParts()].rig
+	} else if number >= len(rig.slots) && f.Err() == nil {
+		l.noteBone(n)
+	}
+}
+
+func readState(f *sections.Fields, m member) error {
+	clock, remixed := sections.Next[clockRecord](f), sections.Next[bool](f)
+	setSlots(f, m, sections.NextSlice[slotRecord](f, sections.Next[uint32](f)))
+	err := readPlays(f, m, &clock, func(p *play) { readWays(f, m, p) })
+	m.remixed = remixed
+	for i := 0; !m.slotted && i < len(m.crowd.inner) && err == nil && f.Err() == nil; i++ {
+		err = readState(f, m.crowd.inner[i].member(m.index))
+	}
+	return err
+}
+
+func setSlots(f *sections.Fields, m member, records []slotRecord) {
+	rig := m.crowd.rig
+	if len(records) != 0 && len(records) != len(rig.slots) {
+		f.Fail("has %d slots for rig %q", len(records), rig.name)
+		return
+	}
+	for i, s := range records {
+		m.slots()[i] = slotState{s.Shown, s.Pinned, s.Deformed}
+		if s.Shown < none || int(s.Shown) >= len(rig.slots[i].images) {
 			f.Fail("shows image %d in slot %q", s.Shown, rig.slotNames.list[i])
 		}
 	}
-	into.looks = append(into.looks, sections.NextSlice[float32](f, uint32(len(rig.restLooks())))...)
 }
 
-func readPlay(f *sections.Fields, c *crowd) (p play, err error) {
+// readPlays gives a figure its clocks. After each play it calls more for what follows that.
+func readPlays(f *sections.Fields, m member, clock *clockRecord, more func(*play)) error {
+	rig := m.crowd.rig
+	m.speed, m.bound = clock.Speed, clock.Bound
+	sound := finite(m.speed) && clock.Plays <= maxPlays && (!m.bound || m.slotted && rig.bindable())
+	for i, layer := range clock.Layers {
+		m.layers()[i] = layerState{layer.Speed, layer.Weight}
+		sound = sound && finite(layer.Speed) && layer.Weight >= 0 && layer.Weight <= 1
+	}
+	if !sound {
+		f.Fail("has an impossible figure at node %v", m.node)
+	}
+	for m.count < clock.Plays && f.Err() == nil {
+		p, err := readPlay(f, rig)
+		if err != nil {
+			return fmt.Errorf("rig %q: %w", rig.name, err)
+		}
+		if m.count > 0 && p.layer < m.plays()[m.count-1].layer {
+			f.Fail("has the layers of node %v out of order", m.node)
+		}
+		p.seat = m.count
+		more(&p)
+		m.count++
+		m.plays()[p.seat] = p
+	}
+	m.dropFaded()
+	m.stale, m.remixed = clock.Stale, false
+	return nil
+}
+
+func readWays(f *sections.Fields, m member, p *play) {
+	rig := m.crowd.rig
+	for _, r := range sections.NextSlice[wayRecord](f, sections.Next[uint32](f)) {
+		if r.Bone >= uint32(len(rig.bones)) || !finite(r.Fade, r.Weight) {
+			f.Fail("has an impossible fade at node %v", m.node)
+			return
+		}
+		angle := boneRotation
+		if r.Skew {
+			angle = boneSkew
+		}
+		if at := int(rig.bones[r.Bone].channels[angle].at); at != none && at < rig.wide {
+			m.waysOf(p)[at], m.waysOf(p)[rig.wide+at] = r.Fade, r.Weight
+		}
+	}
+}
+
+func readPlay(f *sections.Fields, rig *Rig) (p play, err error) {
 	r, clip := sections.Next[playRecord](f), string(f.Bytes())
 	p = play{clip: none, fade: r.Fade, fadeRate: r.FadeRate, lap: r.Lap, laps: r.Laps, layer: r.Layer, additive: r.Additive, fresh: r.Fresh, ended: r.Ended}
 	if !finite(r.Time, r.Fade, r.FadeRate) || min(r.Time, r.Fade, r.FadeRate) < 0 || r.Fade > 1 || r.Layer >= Layers || r.Laps < 0 || r.Lap < 0 || r.Lap >= max(r.Laps, 1) {
@@ -164,11 +291,13 @@ func readPlay(f *sections.Fields, c *crowd) (p play, err error) {
 	for ; r.Bones > 0 && f.Err() == nil; r.Bones-- {
 		tops = append(tops, string(f.Bytes()))
 	}
-	if p.mask, err = c.maskOf(tops); err != nil || r.Stopped {
+	p.mask, err = rig.maskOf(tops)
+	if err != nil || r.Stopped {
 		return p, err
 	}
-	if p.clip, err = c.rig.clipNames.find(clip); err == nil {
-		p.time = min(r.Time, c.rig.clips[p.clip].duration)
+	p.clip, err = rig.clipNames.find(clip)
+	if err == nil {
+		p.time = min(r.Time, rig.clips[p.clip].duration)
 	}
 	return p, err
 }
@@ -176,13 +305,14 @@ func readPlay(f *sections.Fields, c *crowd) (p play, err error) {
 func (l *loader) readAim(f *sections.Fields, aimed map[scenegraph.Node]bool) {
 	r := sections.Next[aimRecord](f)
 	m := aim{Aim: r.Aim, node: l.liveOrZero(f, r.Node), target: l.liveOrZero(f, r.Target), figure: l.liveOrZero(f, r.Figure), joints: r.Joints}
-	if m.upper = m.node; l.graph.Alive(m.node) {
+	m.upper = m.node
+	if l.graph.Alive(m.node) {
 		if m.TwoBones {
-			m.upper = l.graph.Parent(m.node)
+			m.upper = l.upperOf(m.node)
 		}
 		if aimed[m.node] || !l.graph.Alive(m.upper) || !finite(m.Length, m.Slack) {
 			f.Fail("has an impossible aim of node %v", m.node)
 		}
 	}
-	aimed[m.node], l.state.aims = true, append(l.state.aims, m)
+	aimed[m.node], l.aims.list = true, append(l.aims.list, m)
 }

@@ -5,9 +5,22 @@ import (
 	"slices"
 )
 
+// A table has a number for each channel at each time of any track. That may be out of all
+// proportion to the clip, whose tracks are then sampled one by one.
+const (
+	numbersPerKey   = 128
+	cornersPerKey   = 16
+	numbersInATable = 1 << 22
+)
+
 // merge moves the curves that are made of straight pieces into the table, unless that would
-// take more numbers than there is room for. Polylines count among them only if asked for.
-func (l *timeline) merge(rest []float32, room int, polylines bool) bool {
+// take too much memory. Polylines count among them only if asked for.
+func (l *timeline) merge(rest []float32, polylines bool) bool {
+	keys := 0
+	for i := range l.curves {
+		keys += len(l.curves[i].times)
+	}
+	room := min(keys, numbersInATable/numbersPerKey) * numbersPerKey
 	var straight, others []curve
 	times, corners := []float32{0}, 0
 	for _, c := range l.curves {
@@ -16,7 +29,8 @@ func (l *timeline) merge(rest []float32, room int, polylines bool) bool {
 			others = append(others, c)
 			continue
 		}
-		if corners += count; corners > room/16 {
+		corners += count
+		if corners/cornersPerKey > keys {
 			return false
 		}
 		c = c.straightened()
@@ -93,7 +107,8 @@ func (l *timeline) enter(c *curve, width int) {
 
 // fillBuckets makes so many that a search from one's start mostly ends at once, and so is predicted.
 func (l *timeline) fillBuckets() {
-	if l.perSecond = float32(16*len(l.times)) / l.duration; !finite(l.perSecond) {
+	l.perSecond = float32(16*len(l.times)) / l.duration
+	if !finite(l.perSecond) {
 		l.perSecond = 0
 	}
 	l.buckets = make([]int32, int(l.duration*l.perSecond)+1)

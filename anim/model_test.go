@@ -55,6 +55,8 @@ type modelPlay struct {
 	clip       *anim.Clip // nil once stopped
 	time, fade float64
 	how        anim.Playback
+	// These are how far each angle last had to turn, for the fade and for the weight.
+	fadeWays, weightWays map[subject]float64
 }
 
 type model struct {
@@ -66,6 +68,8 @@ type model struct {
 	frames map[string]matrix
 	// touchy says that rounding could decide the answer, as for a limb that is just stretched.
 	touchy bool
+	// lost says that it has decided the way round of an angle, which stays.
+	lost bool
 }
 
 func newModel(data *anim.RigData) *model {
@@ -137,19 +141,35 @@ func sampleTrack(t anim.Track, time float64, numbers int) (value []float64) {
 	return value
 }
 
-func (m *model) mixed(property anim.Property, from, to []float64, weight float64, shorter bool) (value []float64) {
-	if property == anim.Shown || property == anim.Order {
+// mixed turns an angle the way that is nearest to the last one in ways, unless that is nil.
+func (m *model) mixed(what subject, from, to []float64, weight float64, ways map[subject]float64) (value []float64) {
+	if what.property == anim.Shown || what.property == anim.Order {
 		weight = math.Round(weight)
 	}
 	for i := range from {
 		way := to[i] - from[i]
-		if shorter && (property == anim.Rotation || property == anim.Skew) {
-			way = wrapped(way)
-			m.touchy = m.touchy || math.Abs(way) > math.Pi-1e-3
+		if ways != nil && (what.property == anim.Rotation || what.property == anim.Skew) {
+			change := wrapped(way - ways[what])
+			// Only an additive layer takes a narrow angle so far, and it then goes straight.
+			m.lost = m.lost || math.Abs(change) > math.Pi-1e-3 || math.Abs(way-ways[what]) > math.Pi && m.narrow(what)
+			ways[what] += change
+			way = ways[what]
 		}
 		value = append(value, from[i]+way*weight)
 	}
 	return value
+}
+
+func (m *model) narrow(what subject) bool {
+	all := m.rest()[what]
+	for _, clip := range m.data.Clips {
+		for _, t := range clip.Tracks {
+			for i := 0; t.Target == what.target && t.Property == what.property && i < len(t.Keys); i++ {
+				all = append(all, float64(t.Keys[i].Value[0]))
+			}
+		}
+	}
+	return slices.Max(all)-slices.Min(all) < math.Pi
 }
 
 func (m *model) bone(name string) anim.Bone {
@@ -185,7 +205,11 @@ func (m *model) over(what subject, beneath, rest []float64, p modelPlay, layer i
 				value[j] += beneath[j] - rest[j]
 			}
 		}
-		return m.mixed(t.Property, beneath, value, m.weights[layer], !p.how.Additive && (layer > 0 || m.weights[0] < 1 || p.how.Bones != nil))
+		if weight := m.weights[layer]; p.how.Additive || weight == 0 || weight == 1 {
+			clear(p.weightWays)
+			return m.mixed(what, beneath, value, weight, nil)
+		}
+		return m.mixed(what, beneath, value, m.weights[layer], p.weightWays)
 	}
 	return beneath
 }
@@ -215,7 +239,7 @@ func (p *modelPlay) seek(time float64) {
 }
 
 func (m *model) play(layer int, clip *anim.Clip, how anim.Playback) {
-	p := modelPlay{clip: clip, how: how}
+	p := modelPlay{clip: clip, how: how, fadeWays: map[subject]float64{}, weightWays: map[subject]float64{}}
 	if clip != nil {
 		p.seek(float64(how.Start))
 	}
@@ -246,7 +270,7 @@ func (m *model) solve() {
 				if result := m.over(what, beneath, rest, p, layer); p.fade == 1 {
 					m.pose[what] = result
 				} else {
-					m.pose[what] = m.mixed(what.property, m.pose[what], result, p.fade, true)
+					m.pose[what] = m.mixed(what, m.pose[what], result, p.fade, p.fadeWays)
 				}
 			}
 		}

@@ -1,29 +1,24 @@
 package anim
 
-import (
-	"slices"
-
-	"github.com/downhill/downhill/internal/base/grow"
-)
+import "slices"
 
 // ordering puts numbered tasks after those that they depend on, without recursion.
 type ordering struct {
 	order []int32
-	marks []mark
+	marks memo[mark]
 	stack []int32
 }
 
 type mark uint8
 
 const (
-	unseen mark = iota
-	entered
+	entered mark = iota
 	ordered
 )
 
 func (o *ordering) reset(tasks int) {
-	o.order, o.marks = o.order[:0], grow.Scratch(o.marks, tasks)
-	clear(o.marks)
+	o.order = o.order[:0]
+	o.marks.reset(tasks)
 }
 
 // add orders a task and all that it depends on, which appendNeeds lists. It ignores a dependency
@@ -33,12 +28,14 @@ func (o *ordering) add(task int32, appendNeeds func(dst []int32, task int32) []i
 		last := len(o.stack) - 1
 		switch task := o.stack[last]; {
 		case task < 0:
-			o.stack, o.order, o.marks[^task] = o.stack[:last], append(o.order, ^task), ordered
-		case o.marks[task] == unseen:
+			o.stack, o.order = o.stack[:last], append(o.order, ^task)
+			o.marks.set(int(^task), ordered)
+		case !o.marks.has(int(task)):
 			// The complement stays on the stack until all above it is ordered.
-			o.stack[last], o.marks[task] = ^task, entered
+			o.stack[last] = ^task
+			o.marks.set(int(task), entered)
 			o.stack = appendNeeds(o.stack, task)
-		case o.marks[task] == entered && name != nil:
+		case o.marks.values[task] == entered && name != nil:
 			return o.cycle(task, name)
 		default:
 			o.stack = o.stack[:last]
@@ -54,7 +51,8 @@ func (o *ordering) cycle(start int32, name func(int32) string) error {
 		if task >= 0 {
 			continue
 		}
-		if names++; names > mostNames {
+		names++
+		if names > mostNames {
 			text += "others that depend on "
 			break
 		}

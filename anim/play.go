@@ -2,6 +2,7 @@ package anim
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -11,69 +12,103 @@ type play struct {
 	time           float32
 	fade, fadeRate float32 // it has taken over at 1
 	lap, laps      int32   // both 0 if it loops for ever
+	moved          float32 // how far time has gone in this step, for blending
 	layer          uint8
+	seat           uint8 // where its ways are kept
 
 	additive bool
 	fresh    bool // an event at exactly time has yet to fire
 	ended    bool
 }
 
-// newest returns the play that a layer started last, or nil if there is none or it was stopped.
-func (f *figure) newest(layer uint8) *play {
-	for i := int(f.count) - 1; i >= 0; i-- {
-		if p := &f.plays[i]; p.layer == layer {
-			if p.clip == none {
-				break
-			}
-			return p
+// maxPlays is the most clips that one figure mixes.
+const maxPlays = 8
+
+// last returns the play that a layer started last, or nil.
+func (m member) last(layer uint8) *play {
+	plays := m.plays()
+	for i := len(plays) - 1; i >= 0; i-- {
+		if plays[i].layer == layer {
+			return &plays[i]
 		}
 	}
 	return nil
 }
 
-// superseded reports whether a newer play of the same layer follows.
-func (f *figure) superseded(i int) bool {
-	return i+1 < int(f.count) && f.plays[i+1].layer == f.plays[i].layer
+// newest is last, but nil if the layer was stopped.
+func (m member) newest(layer uint8) *play {
+	if p := m.last(layer); p != nil && p.clip != none {
+		return p
+	}
+	return nil
 }
 
-// push has a play take over its layer.
-func (f *figure) push(p play, seconds float32) {
-	if p.fadeRate = 1 / seconds; seconds <= 0 || !finite(p.fadeRate) {
+// superseded reports whether a newer play of the same layer follows.
+func superseded(plays []play, i int) bool {
+	return i+1 < len(plays) && plays[i+1].layer == plays[i].layer
+}
+
+// alone reports whether a play needs nothing beneath it, at a layer's full weight.
+func (p *play) alone() bool { return p.layer == 0 && p.mask == 0 && !p.additive }
+
+// push has a play take over its layer. The figure may have to change its crowd for that.
+func (a *Animator) push(m member, p play, seconds float32) member {
+	p.fadeRate = 1 / seconds
+	if seconds <= 0 || !finite(p.fadeRate) {
 		p.fade, p.fadeRate = 1, 0
+		m.count = uint8(len(slices.DeleteFunc(m.plays(), func(other play) bool { return other.layer == p.layer })))
 	}
-	if f.count == maxPlays {
-		f.makeRoom()
+	if p.fade < 1 || !p.alone() {
+		m = a.enlarge(m, full)
 	}
-	at := int(f.count)
-	for ; at > 0 && f.plays[at-1].layer > p.layer; at-- {
-		f.plays[at] = f.plays[at-1]
+	if m.count == maxPlays {
+		m.makeRoom()
 	}
-	f.plays[at], f.count, f.stale = p, f.count+1, true
-	f.dropFaded()
+	var seats uint8
+	for _, other := range m.plays() {
+		seats |= 1 << other.seat
+	}
+	p.seat = uint8(bits.TrailingZeros8(^seats))
+	m.count++
+	plays := m.plays()
+	at := len(plays) - 1
+	for ; at > 0 && plays[at-1].layer > p.layer; at-- {
+		plays[at] = plays[at-1]
+	}
+	plays[at] = p
+	if m.crowd.size != small {
+		clear(m.waysOf(&p))
+	}
+	m.dropFaded()
+	return m
 }
 
 // makeRoom removes the play that shows least among those that are fading out.
-func (f *figure) makeRoom() {
+func (m member) makeRoom() {
+	plays := m.plays()
 	faintest, least, unfaded := 0, float32(2), float32(1)
 	for i := maxPlays - 1; i >= 0; i-- {
-		share := f.plays[i].fade
-		if !f.superseded(i) {
+		share := plays[i].fade
+		if superseded(plays, i) {
+			share = float32(share * unfaded)
+			if share < least {
+				faintest, least = i, share
+			}
+		} else {
 			unfaded = 1
-		} else if share = float32(share * unfaded); share < least {
-			faintest, least = i, share
 		}
 		unfaded -= share
 	}
-	if f.plays[faintest].fade == 1 {
-		f.plays[faintest+1].fade = 1
+	if plays[faintest].fade == 1 {
+		plays[faintest+1].fade = 1
 	}
-	f.count = uint8(len(slices.Delete(f.plays[:], faintest, faintest+1)))
+	m.count = uint8(len(slices.Delete(plays, faintest, faintest+1)))
 }
 
 // dropFaded removes the plays that no longer show.
-func (f *figure) dropFaded() {
-	kept := f.plays[:0]
-	for _, p := range f.plays[:f.count] {
+func (m member) dropFaded() {
+	kept := m.plays()[:0]
+	for _, p := range m.plays() {
 		for p.fade >= 1 && len(kept) > 0 && kept[len(kept)-1].layer == p.layer {
 			kept = kept[:len(kept)-1]
 		}
@@ -81,7 +116,20 @@ func (f *figure) dropFaded() {
 			kept = append(kept, p)
 		}
 	}
-	f.count = uint8(len(kept))
+	m.count, m.stale, m.remixed = uint8(len(kept)), true, true
+}
+
+// timeBefore returns the play's time as it was some share of this step ago.
+func (p *play) timeBefore(share, duration float32) float32 {
+	t := p.time - float32(share*p.moved)
+	switch {
+	case t >= 0 && t <= duration:
+	case p.laps == 1 || duration == 0:
+		t = min(max(t, 0), duration)
+	default:
+		_, t = divide(t, duration)
+	}
+	return t
 }
 
 // divide splits a time into whole laps, rounded down, and the rest.
@@ -89,6 +137,9 @@ func divide(t, duration float32) (laps float64, rest float32) {
 	whole, lap := float64(t), float64(duration)
 	if whole >= lap && whole < 2*lap {
 		return 1, t - duration
+	}
+	if whole < 0 && whole >= -lap {
+		return -1, t + duration
 	}
 	// Mod is exact, and so the same everywhere.
 	left := math.Mod(whole, lap)
@@ -99,7 +150,7 @@ func divide(t, duration float32) (laps float64, rest float32) {
 }
 
 func (p *play) seek(duration, seconds float32) {
-	p.time, p.lap, p.fresh, p.ended = 0, 0, true, false
+	p.time, p.moved, p.lap, p.fresh, p.ended = 0, 0, 0, true, false
 	if duration == 0 || p.laps > 0 && seconds <= 0 {
 		return
 	}
@@ -111,39 +162,4 @@ func (p *play) seek(duration, seconds float32) {
 	default:
 		p.time, p.lap, p.ended, p.fresh = duration, p.laps-1, true, seconds <= float32(p.laps)*duration
 	}
-}
-
-// mask is the part of a rig that a play is confined to.
-type mask struct {
-	tops     []string
-	bones    []bool    // nil for all
-	channels []float32 // 1 or 0
-}
-
-func (m *mask) has(bone int32) bool { return m.bones == nil || bone != none && m.bones[bone] }
-
-// maskOf returns the number of the mask for some bones and all beneath them.
-func (c *crowd) maskOf(tops []string) (int32, error) {
-	if i := slices.IndexFunc(c.masks, func(m mask) bool { return slices.Equal(m.tops, tops) }); i >= 0 {
-		return int32(i), nil
-	}
-	rig := c.rig
-	m := mask{bones: make([]bool, len(rig.bones)), channels: make([]float32, len(rig.rest))}
-	for _, name := range tops {
-		number, err := rig.boneNames.find(name)
-		if err != nil {
-			return 0, err
-		}
-		m.tops, m.bones[number] = append(m.tops, rig.boneNames.list[number]), true
-	}
-	for _, number := range rig.parentsFirst {
-		m.bones[number] = m.bones[number] || m.has(rig.bones[number].parent)
-	}
-	for i, owner := range rig.owners {
-		if m.has(owner) {
-			m.channels[i] = 1
-		}
-	}
-	c.masks = append(c.masks, m)
-	return int32(len(c.masks) - 1), nil
 }

@@ -126,19 +126,17 @@ func TestFadeInterruptedOverAndOverNeverJumpsFar(t *testing.T) {
 	assert.Equal(t, float32(100), s.bodyX(figure))
 }
 
-func TestPausedFinishedAndHiddenFiguresWriteNothing(t *testing.T) {
+func TestPausedAndFinishedFiguresWriteNothing(t *testing.T) {
 	s := newStage(t)
-	paused, hidden := s.playing(walker(), "walk"), s.playing(walker(), "walk")
-	s.playing(walker(), "twice")
+	paused, finished := s.playing(walker(), "walk"), s.playing(walker(), "twice")
+	s.playing(walker(), "walk")
+	s.Slot(paused, "coat")
+	s.Bone(finished, "hand")
 	s.Advance(5)
 	s.SetSpeed(paused, 0)
-	s.g.SetVisible(hidden, false)
 	s.g.Update()
-	assert.Equal(t, "b", s.heard(0.5), "the hidden one's clock runs")
+	assert.Equal(t, "b", s.heard(0.5), "the clock of the one without nodes runs")
 	assert.Zero(t, s.g.Update().Composed)
-	s.g.SetVisible(hidden, true)
-	s.Advance(0)
-	assert.Equal(t, float32(5), s.bodyX(hidden))
 	assert.Zero(t, s.bodyX(paused))
 }
 
@@ -147,6 +145,7 @@ func TestPartsMayBeRemovedMovedAwayAndGivenPoses(t *testing.T) {
 	figure := s.playing(walker(), "walk")
 	body, shelf := s.Bone(figure, "body"), s.g.Add(s.g.Root(), affine.Translate(affine.Vec{Y: 100}))
 	glove := s.Slot(figure, "glove")
+	s.Bone(figure, "hand")
 	s.g.Remove(glove)
 	heir := s.g.Add(figure, affine.Identity())
 	require.Equal(t, glove.Index(), heir.Index())
@@ -172,7 +171,13 @@ func TestBoneThatKeepsItsSizeOutlastsAParentScaledToNothing(t *testing.T) {
 
 	data.Clips[0].Tracks = []anim.Track{track("body", anim.Scale, 0, 0, 1, 1), track("body", anim.Rotation, 0, math.Pi/2)}
 	figure = s.playing(data, "walk")
-	s.checkWorld(s.Bone(figure, "hand"), matrix{b: 1, c: -1}, "the hand")
+	hand := s.Bone(figure, "hand")
+	s.checkWorld(hand, matrix{b: 1, c: -1}, "the hand")
+	s.Advance(0.5)
+	s.checkWorld(hand, matrix{b: 1, c: -1, y: 2.5}, "the hand")
+	assert.Equal(t, s.Bone(figure, "body"), s.g.Parent(hand))
+	s.Advance(0.5)
+	s.checkWorld(hand, matrix{b: 1, c: -1}, "the hand")
 }
 
 func TestOneBoneThenTwoOnTheSameLimb(t *testing.T) {
@@ -287,6 +292,8 @@ func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 	}
 	front, back := s.playing(walker(), "walk"), s.playing(walker(), "stand")
 	s.g.SetPosition(front, affine.Vec{Y: 1})
+	s.Slot(front, "coat")
+	s.Slot(back, "coat")
 	sword := s.g.Add(s.Bone(front, "hand"), affine.Identity())
 	s.g.SetBounds(sword, unitBox)
 	for range 200 { // so that the step is a small part of the scene
@@ -315,6 +322,7 @@ func TestFiguresAreDrawnWholeByTheirYAndBlendedBetweenSteps(t *testing.T) {
 func TestNewImageDoesNotSwingInBetweenSteps(t *testing.T) {
 	s := newStage(t)
 	figure := s.playing(walker(), "walk")
+	s.Slot(figure, "glove")
 	s.scene.BeginStep()
 	require.NoError(t, s.SetImage(figure, "glove", "fist"))
 	s.scene.SetBlend(0.5)

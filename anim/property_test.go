@@ -61,7 +61,12 @@ func (s stage) check(got, want []float64, what string) {
 
 func (s stage) checkWorld(n scenegraph.Node, want matrix, what string) {
 	s.t.Helper()
-	got := matrixOf(s.g.World(n))
+	s.checkMatrix(s.g.World(n), want, what)
+}
+
+func (s stage) checkMatrix(m affine.Matrix, want matrix, what string) {
+	s.t.Helper()
+	got := matrixOf(m)
 	s.check(got.numbers()[:4], want.numbers()[:4], "the linear part of "+what)
 	s.check([]float64{got.x, got.y, 50}, []float64{want.x, want.y, 50}, "the place of "+what)
 }
@@ -72,11 +77,12 @@ func (s stage) agrees(figure scenegraph.Node, m *model) bool {
 	for _, b := range m.data.Bones {
 		m.frame(b.Name)
 	}
-	if m.touchy {
+	if m.touchy || m.lost {
 		return false
 	}
 	world := matrixOf(s.g.World(figure))
 	for _, b := range m.data.Bones {
+		s.checkMatrix(s.BoneWorld(figure, b.Name), world.mul(m.frame(b.Name)), b.Name)
 		s.checkWorld(s.Bone(figure, b.Name), world.mul(m.frame(b.Name)), b.Name)
 	}
 	var order []scenegraph.Node
@@ -135,6 +141,7 @@ func TestFiguresAgreeWithTheModel(t *testing.T) {
 			for range 12 {
 				for i, figure := range figures {
 					s.command(d, figure, models[i])
+					models[i].solve()
 				}
 				dt := d.ticks(pick(d, 4, 4, 90)) * pick[float32](d, 1, 1, 1, -1)
 				if s.Advance(dt); d.oneIn(2) {

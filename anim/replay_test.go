@@ -23,6 +23,8 @@ type game struct {
 	stage
 	data []*anim.RigData
 	rigs []*anim.Rig
+	// watched has a camera look at some of it between the steps.
+	watched bool
 }
 
 func newGame(t testing.TB, seed int) game {
@@ -68,7 +70,7 @@ func (p game) act(d dice) {
 		return
 	}
 	data := p.data[p.Rig(figure).Name()[len("rig ")]-'0']
-	switch d.IntN(14) {
+	switch d.IntN(17) {
 	case 0:
 		p.g.Remove(pick(d, n, figure))
 	case 1:
@@ -90,6 +92,13 @@ func (p game) act(d dice) {
 	case 9:
 		p.StopAiming(n)
 		p.Layer(figure, d.IntN(anim.Layers)).Stop(0.5)
+	case 10, 11:
+		p.Bone(figure, pick(d, data.Bones...).Name)
+	case 12:
+		p.Slot(figure, "slot 0")
+		p.Nested(figure, "holder")
+	case 13:
+		p.Layer(figure, d.IntN(anim.Layers)).SetWeight(pick[float32](d, 0, 0.5, 1))
 	default:
 		require.NoError(p.t, p.Layer(figure, d.IntN(anim.Layers)).Play(pick(d, data.Clips...).Name, d.playback(data)))
 	}
@@ -104,6 +113,11 @@ func (p game) run(first, count int) uint64 {
 			p.act(d)
 		}
 		p.Advance(d.between(0, 0.1))
+		if p.watched {
+			p.scene.SetBlend(0.5)
+			p.scene.Quads(new(render.Mesh), render.NewCamera(d.between(1, 200), 100))
+			p.scene.BeginStep()
+		}
 		fmt.Fprintln(hash, p.g.Checksum())
 		for _, e := range p.Events() {
 			fmt.Fprintln(hash, e.Node, e.Clip, e.Name)
@@ -140,13 +154,15 @@ func TestEveryKernelAndArchitectureGivesTheSameBits(t *testing.T) {
 		for seed := range 8 {
 			sum += newGame(t, seed).run(1000*seed, 80)
 		}
-		assert.Equal(t, uint64(0xa7ea57b5080bab24), sum, k.String())
+		assert.Equal(t, uint64(0xe9a802745b33ce3f), sum, k.String())
 	}
 }
 
-func TestServerWithoutASceneHasTheSameGraph(t *testing.T) {
+func TestServerWithoutASceneHasTheChecksumsOfAPeerThatLooks(t *testing.T) {
 	for seed := range seeds(10) {
 		client, server := newGame(t, seed), newGame(t, seed)
+		client.watched = true
+		server.Close()
 		server.Animator = anim.NewAnimator(server.g, nil)
 		require.Equal(t, client.run(100*seed, 60), server.run(100*seed, 60), "seed %d", seed)
 	}
@@ -217,12 +233,14 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 	p.run(0, 100)
 	figure := p.Spawn(p.rigs[2], p.g.Root())
 	var snapshot scenegraph.Snapshot
+	var mesh render.Mesh
 	frame := func() {
 		_ = p.Play(figure, "clip 0", 0.25)
 		_ = p.Layer(figure, 1).Play("clip 1", anim.Playback{Bones: []string{"bone 0"}})
 		p.Start(anim.RotateTo(figure, 1, 0.25, anim.Out(anim.Back)))
 		p.Advance(tick)
 		p.Events()
+		p.scene.Quads(&mesh, render.NewCamera(400, 400))
 		p.g.Snapshot(&snapshot)
 		p.g.Restore(&snapshot)
 	}

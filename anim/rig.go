@@ -3,6 +3,7 @@ package anim
 import (
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // The limits of a rig, with all that is nested in it.
@@ -28,13 +29,18 @@ type Rig struct {
 
 	tasks        []int32 // in the order of solving: bones, and after their numbers the constraints
 	parentsFirst []int32
-	treeOrder    []int32 // of the bones' nodes
 	layout
 
 	dressed, shaped []int32 // the slots whose looks, and whose points, can change
+	nesters         []int32 // the slots that have an image with a rig
+	solved          []int32 // the bones that have a parent, and are solved
 	fades, reorders bool    // some clip changes a BoneAlpha, or an Order
 	front           float32 // the highest Order
 	nodes, nesting  int
+
+	masks       masks
+	reach       func() reach
+	fingerprint func() fingerprint
 }
 
 // names numbers the things of one kind.
@@ -85,8 +91,9 @@ func NewRig(data RigData) (*Rig, error) {
 		}
 	}
 	r.planBones()
-	r.rankBones()
 	r.planSlots()
+	r.masks.list.Store(&[]mask{{channels: r.ones}})
+	r.reach, r.fingerprint = sync.OnceValue(r.findReach), sync.OnceValue(r.findFingerprint)
 	return r, nil
 }
 
@@ -131,9 +138,10 @@ func (r *Rig) Duration(clip string) (float32, bool) {
 	return r.clips[number].duration, true
 }
 
-// A figure's parts are the nodes of its slots, of its bones in tree order, and of its nested figures, in that order.
+// A figure's parts are its slots, its bones and its nested figures, in that order.
 
-func (r *Rig) bonePart(bone int32) int { return len(r.slots) + int(r.bones[bone].rank) }
+func (r *Rig) bonePart(bone int32) int { return len(r.slots) + int(bone) }
 func (r *Rig) posedParts() int         { return len(r.slots) + len(r.bones) }
+func (r *Rig) nestedPart(i *image) int { return r.posedParts() + i.nestedNumber }
 func (r *Rig) parts() int              { return r.posedParts() + len(r.nested) }
-func (r *Rig) boneIn(part int) int32   { return r.treeOrder[part-len(r.slots)] }
+func (r *Rig) boneIn(part int) int32   { return int32(part - len(r.slots)) }

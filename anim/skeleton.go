@@ -1,14 +1,16 @@
 package anim
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/downhill/downhill/affine"
 )
 
 type bone struct {
 	parent   int32
-	rank     int32 // in the tree order of the bones' nodes
+	elder    int32 // the bone whose node comes just before its own, under the same node, or none
 	length   float32
 	ignores  Ignore
 	channels [boneChannels]channel
@@ -16,9 +18,8 @@ type bone struct {
 	turnedBy, bentBy []int32 // the constraints in which it is the upper bone, and the lower
 	// headed says that solving needs the direction of its x axis.
 	headed bool
-	// loose says that its node hangs from the figure's, because no local matrix under its
-	// parent's would always put it in its place.
-	loose bool
+	// apart says that its position is not one in its parent's space, so its node hangs from the figure's.
+	apart bool
 }
 
 // The channels of a bone.
@@ -32,6 +33,8 @@ const (
 	boneAlpha
 	boneChannels
 )
+
+var boneAngles = [...]int{boneRotation, boneSkew}
 
 type constraint struct {
 	upper, lower, target int32 // lower is none for one bone
@@ -47,7 +50,7 @@ const (
 
 func (r *Rig) addBones(data *RigData) error {
 	for _, b := range data.Bones {
-		rest := b.Rest
+		rest := cmp.Or(b.Rest, At(affine.Vec{}))
 		values := [boneChannels]float32{rest.Position.X, rest.Position.Y, rest.Rotation, rest.Scale.X, rest.Scale.Y, rest.Skew, 1}
 		err := r.boneNames.add(b.Name)
 		switch {
@@ -73,7 +76,8 @@ func (r *Rig) addBones(data *RigData) error {
 		if err != nil {
 			return r.boneNames.fault(b.Name, fmt.Errorf("its parent: %w", err))
 		}
-		if r.bones[i].parent, r.bones[i].ignores = parent, b.Ignores; b.Ignores&IgnoreScale == 0 {
+		r.bones[i].parent, r.bones[i].ignores = parent, b.Ignores
+		if b.Ignores&IgnoreScale == 0 {
 			r.bones[i].ignores &^= IgnoreMirror
 		}
 	}
@@ -134,7 +138,7 @@ func sideOf(bendNegative bool) float32 {
 func (r *Rig) orderTasks(*RigData) error {
 	var o ordering
 	o.reset(len(r.bones) + len(r.constraints))
-	for task := range int32(len(o.marks)) {
+	for task := range int32(len(r.bones) + len(r.constraints)) {
 		if err := o.add(task, r.appendNeeds, r.taskName); err != nil {
 			return err
 		}
@@ -158,7 +162,8 @@ func (r *Rig) taskName(task int32) string {
 func (r *Rig) appendNeeds(dst []int32, task int32) []int32 {
 	if number := int(task) - len(r.bones); number >= 0 {
 		c := &r.constraints[number]
-		if dst = append(dst, r.lastTask(c.target), r.taskBefore(c)); c.lower != none {
+		dst = append(dst, r.lastTask(c.target), r.taskBefore(c))
+		if c.lower != none {
 			dst = append(dst, c.lower)
 		}
 		return dst
@@ -199,29 +204,18 @@ func (b *bone) constrained() bool { return len(b.turnedBy)+len(b.bentBy) > 0 }
 func (b *bone) solved() bool { return b.ignores != 0 || b.constrained() }
 
 func (r *Rig) planBones() {
-	flattens := make([]bool, len(r.bones))
+	youngest := slices.Repeat([]int32{none}, len(r.bones)+1) // by bone plus one, after the figure
 	for _, number := range r.parentsFirst {
 		b := &r.bones[number]
-		b.headed, flattens[number] = b.constrained(), b.flattens()
-		r.fades = r.fades || b.channels[boneAlpha].varies()
-		if b.parent == none {
-			continue
-		}
+		b.headed, r.fades = b.constrained(), r.fades || b.channels[boneAlpha].varies()
 		if partial := b.ignores & (IgnoreRotation | IgnoreScale); partial == IgnoreRotation || partial == IgnoreScale {
 			r.bones[b.parent].headed = true
 		}
-		flattens[number] = flattens[number] || flattens[b.parent] && b.ignores&IgnoreScale == 0
-		b.loose = b.ignores&IgnorePosition != 0 || b.solved() && flattens[b.parent] || r.leftBehind(b)
+		if b.parent != none && b.solved() {
+			b.apart, r.solved = b.ignores&IgnorePosition != 0 || r.leftBehind(b), append(r.solved, number)
+		}
+		b.elder, youngest[b.above()+1] = youngest[b.above()+1], number
 	}
-}
-
-// flattens reports whether the bone's own matrix can come near to having no inverse.
-func (b *bone) flattens() bool {
-	const margin = 0.01
-	nearZero := func(c channel) bool { return c.least < margin && c.most > -margin }
-	halfTurns := func(angle float32) float64 { return math.Floor(float64(angle)/math.Pi - 0.5) }
-	skew := b.channels[boneSkew]
-	return nearZero(b.channels[boneScaleX]) || nearZero(b.channels[boneScaleY]) || halfTurns(skew.least-margin) != halfTurns(skew.most+margin)
 }
 
 // leftBehind reports whether a constraint turns b's parent, and not b, after b has its place.
@@ -233,26 +227,10 @@ func (r *Rig) leftBehind(b *bone) bool {
 	return onParent[len(onParent)-len(b.bentBy)] != b.bentBy[0]
 }
 
-// above returns the bone from whose node b's hangs, or none for the figure's.
+// above returns the bone from whose node b's usually hangs, or none for the figure's.
 func (b *bone) above() int32 {
-	if b.loose {
+	if b.apart {
 		return none
 	}
 	return b.parent
-}
-
-// rankBones finds the order in which a graph keeps the bones' nodes, so that they are written in it.
-func (r *Rig) rankBones() {
-	// Both go by the number of a bone plus one, after the figure.
-	sizes, next := make([]int32, len(r.bones)+1), make([]int32, len(r.bones)+1)
-	for _, number := range slices.Backward(r.parentsFirst) {
-		sizes[number+1]++
-		sizes[r.bones[number].above()+1] += sizes[number+1]
-	}
-	r.treeOrder = make([]int32, len(r.bones))
-	for _, number := range r.parentsFirst {
-		b := &r.bones[number]
-		b.rank = next[b.above()+1]
-		next[b.above()+1], next[number+1], r.treeOrder[b.rank] = b.rank+sizes[number+1], b.rank+1, number
-	}
 }

@@ -17,24 +17,20 @@ func paddedNumbers(points []affine.Vec) []float32 {
 	return numbers
 }
 
-// reshape deforms and skins the meshes that a figure shows. Its bones are those in a lane.
+// reshape deforms and skins the meshes of a figure whose slots have nodes. Its bones are those in a lane.
 func (a *Animator) reshape(m member, lane int) {
-	rig, s, states := m.crowd.rig, m.crowd.solver, m.slots()
+	rig, states := m.crowd.rig, m.slots()
 	for _, number := range rig.shaped {
 		slot, state, n := &rig.slots[number], &states[number], m.part(int(number))
-		if state.shown == none || slot.images[state.shown].mesh == nil || !a.graph.Alive(n) {
+		mesh := slot.image(state.shown).mesh
+		if mesh == nil || !a.graph.Alive(n) {
 			continue
 		}
-		mesh := slot.images[state.shown].mesh
-		numbers, deformed := a.deform(m, mesh, slot.bone)
-		if !deformed && !state.deformed && mesh.weights == nil {
-			continue
+		points, deformed := a.mixer.shape(m.stance(), mesh, slot.bone, m.crowd.solver(), lane)
+		if deformed || state.deformed || mesh.weights != nil {
+			a.setPoints(n, mesh, points)
 		}
-		points := posing.Points(numbers)
-		if state.deformed = deformed; mesh.weights != nil {
-			points = s.skin(mesh, points, lane)
-		}
-		a.setPoints(n, mesh, points[:mesh.vertices])
+		state.deformed = deformed
 	}
 }
 
@@ -43,36 +39,40 @@ func (a *Animator) setPoints(n scenegraph.Node, mesh *mesh, points []affine.Vec)
 		a.graph.SetBounds(n, a.kernel.Box(points))
 		return
 	}
-	// A loaded scene has triangles of its own, which the rig may have changed since.
+	// A loaded scene has triangles of its own.
 	if a.scene.Triangles(n) != mesh.triangles {
 		a.scene.SetTriangles(n, mesh.triangles)
 	}
 	a.scene.SetPoints(n, points)
 }
 
-// deform returns a mesh's points with the offsets of a figure's plays, and whether there are any.
-func (a *Animator) deform(m member, mesh *mesh, bone int32) ([]float32, bool) {
+// shape returns the vertices of a mesh on a bone, and whether the plays have offsets for it.
+func (x *mixer) shape(st stance, mesh *mesh, bone int32, s *solver, lane int) (vertices []affine.Vec, deformed bool) {
 	var shares [maxPlays]float32
-	if !m.deformShares(&shares, mesh.number, bone) {
-		return mesh.points, false
+	numbers, deformed := mesh.points, st.deformShares(&shares, mesh.number, bone)
+	if deformed {
+		x.points = append(x.points[:0], numbers...)
+		numbers = x.points
 	}
-	s := m.crowd.solver
-	s.points = append(s.points[:0], mesh.points...)
-	for i, share := range shares[:m.count] {
-		if p := &m.plays[i]; share != 0 {
-			c := m.crowd.rig.clips[p.clip].deforms[mesh.number]
+	for i := range st.plays {
+		if p, share := &st.plays[i], shares[i]; share != 0 {
+			c := st.rig.clips[p.clip].deforms[mesh.number]
 			from, to, way := c.at(p.time)
-			a.kernel.AddScaled(s.points, c.offsets[from], share*(1-way))
-			a.kernel.AddScaled(s.points, c.offsets[to], share*way)
+			x.kernel.AddScaled(numbers, c.offsets[from], share*(1-way))
+			x.kernel.AddScaled(numbers, c.offsets[to], share*way)
 		}
 	}
-	return s.points, true
+	if mesh.weights == nil {
+		return posing.Points(numbers)[:mesh.vertices], deformed
+	}
+	x.vertices = grow.Scratch(x.vertices, mesh.vertices)
+	s.skin(x.vertices, mesh, posing.Points(numbers), lane)
+	return x.vertices, deformed
 }
 
-// skin returns the vertices of a mesh, given the point of each weight.
-func (s *solver) skin(mesh *mesh, points []affine.Vec, lane int) []affine.Vec {
-	s.vertices = grow.Scratch(s.vertices, mesh.vertices)
-	vertices, frames := s.vertices, s.frames[1:]
+// skin sets the vertices of a mesh, given the point of each weight.
+func (s *solver) skin(vertices []affine.Vec, mesh *mesh, points []affine.Vec, lane int) {
+	frames := s.frames[1:]
 	clear(vertices)
 	points, lane = points[:len(mesh.weights)], lane&(posing.Lanes-1)
 	for i, w := range mesh.weights {
@@ -80,5 +80,4 @@ func (s *solver) skin(mesh *mesh, points []affine.Vec, lane int) []affine.Vec {
 		v.X += float32((float32(f.A[lane]*p.X) + float32(f.C[lane]*p.Y) + f.TX[lane]) * w.weight)
 		v.Y += float32((float32(f.B[lane]*p.X) + float32(f.D[lane]*p.Y) + f.TY[lane]) * w.weight)
 	}
-	return vertices
 }

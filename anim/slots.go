@@ -15,6 +15,7 @@ type slot struct {
 	shownAtRest int32
 	blend       render.BlendMode
 	channels    [slotChannels]channel
+	nests       bool // one of its images has a rig
 }
 
 // The channels of a slot.
@@ -35,10 +36,10 @@ type image struct {
 	texture        uint32
 	mesh           *mesh
 
-	rig  *Rig
-	clip int32 // that rig starts
-	slot int32
-	part int // of the nested figure
+	rig          *Rig
+	clip         int32 // that rig starts
+	slot         int32
+	nestedNumber int // among the images with a rig
 }
 
 type mesh struct {
@@ -49,6 +50,9 @@ type mesh struct {
 	points  []float32
 	weights []weight
 	keyed   bool
+	// offsets holds every offset that one clip can give a point.
+	offsets affine.Rect
+	cover   cover // if it is skinned
 }
 
 type weight struct {
@@ -59,6 +63,7 @@ type weight struct {
 var (
 	noBounds    = affine.Rect{Min: affine.Vec{X: 1, Y: 1}}
 	wholeRegion = affine.Rect{Max: affine.Vec{X: 1, Y: 1}}
+	noImage     = image{bounds: noBounds, region: wholeRegion}
 	white       = render.Tint{R: 1, G: 1, B: 1}
 )
 
@@ -68,6 +73,14 @@ func (s *slot) pick(shown float32) int32 {
 		return int32(shown)
 	}
 	return none
+}
+
+// image returns the image with an index, or for none one that shows nothing.
+func (s *slot) image(shown int32) *image {
+	if shown == none {
+		return &noImage
+	}
+	return &s.images[shown]
 }
 
 // placement returns the bone that carries an image, or none for the figure, and the image's matrix there.
@@ -82,6 +95,9 @@ func (s *slot) placement(shown int32) (bone int32, local affine.Matrix) {
 }
 
 func (s *slot) placesAlike(first, second int32) bool {
+	if first == second {
+		return true
+	}
 	firstBone, firstLocal := s.placement(first)
 	secondBone, secondLocal := s.placement(second)
 	return firstBone == secondBone && firstLocal == secondLocal
@@ -104,7 +120,8 @@ func (r *Rig) addSlot(number int32, from *Slot) (err error) {
 	if err := r.slotNames.add(from.Name); err != nil {
 		return err
 	}
-	if s.bone = none; from.Bone != "" {
+	s.bone = none
+	if from.Bone != "" {
 		if s.bone, err = r.boneNames.find(from.Bone); err != nil {
 			return err
 		}
@@ -152,9 +169,10 @@ func (r *Rig) addImage(to *image, from *Image) (err error) {
 			to.bounds = posing.Kernel{}.Box(posing.Points(to.mesh.points)[:to.mesh.vertices])
 		}
 	case from.Rig != nil:
-		to.rig, to.clip, to.part = from.Rig, none, r.parts()
+		to.rig, to.clip, to.nestedNumber = from.Rig, none, len(r.nested)
 		r.nested, r.nesting = append(r.nested, to), max(r.nesting, to.rig.nesting+1)
-		if r.nodes = min(r.nodes+to.rig.nodes, maxNodes+1); from.Clip != "" {
+		r.nodes = min(r.nodes+to.rig.nodes, maxNodes+1)
+		if from.Clip != "" {
 			to.clip, err = to.rig.clipNames.find(from.Clip)
 		}
 	}
@@ -195,6 +213,9 @@ func (r *Rig) newMesh(from *Mesh) (*mesh, error) {
 		return nil, invalid("%v", err)
 	}
 	m.points = paddedNumbers(points)
+	if m.weights != nil {
+		m.cover = m.findCover()
+	}
 	return m, nil
 }
 
@@ -206,6 +227,10 @@ func (r *Rig) planSlots() {
 		}
 		if slices.ContainsFunc(s.images, func(i image) bool { return i.skinned() || i.mesh != nil && i.mesh.keyed }) {
 			r.shaped = append(r.shaped, int32(i))
+		}
+		s.nests = slices.ContainsFunc(s.images, func(i image) bool { return i.rig != nil })
+		if s.nests {
+			r.nesters = append(r.nesters, int32(i))
 		}
 		r.reorders, r.front = r.reorders || s.channels[slotOrder].varies(), max(r.front, s.channels[slotOrder].most)
 	}

@@ -5,47 +5,73 @@ import (
 	"github.com/downhill/downhill/internal/engine/posing"
 )
 
-// solver turns the poses of up to eight figures of a rig into the local matrices of their nodes.
-// It holds the memory for that, and the jobs that point into it.
+// solver turns the poses of up to eight figures of a rig into the matrices of their bones and
+// slots. It holds the memory for that, and the jobs that point into it.
 type solver struct {
-	poses                          []float32 // one after another
-	beneath, result, sample, zeros []float32 // for mixing
-	alphas                         []float32 // by bone
-	points                         []float32 // of one mesh
-	vertices                       []affine.Vec
+	rig   *Rig
+	poses []float32 // one after another
 
 	rows      []posing.Row // the poses' motion, transposed
 	constants map[float32]*posing.Row
-	frames    []posing.Frame // the figure's, and then by bone
-	locals    posing.Locals
+	frames    []posing.Frame    // the figure's, and then by bone
+	locals    []posing.Matrices // by bone
+	slots     []posing.Matrices // in the figure's space, for the images at rest
 
 	channels    []posing.Local
 	steps       []func(posing.Kernel)
 	pending     []posing.Product // that the next step is to compose
 	compensated []posing.Product
-	slots       []posing.Product
+	images      []posing.Product
+
+	loose, steered []bool // by bone, of one lane
 }
 
-func (s *solver) pose(lane int) []float32        { return entriesOf(s.poses, lane, len(s.sample)) }
+func (s *solver) pose(lane int) []float32        { return entriesOf(s.poses, lane, len(s.rig.rest)) }
 func (s *solver) frame(bone int32) *posing.Frame { return &s.frames[bone+1] }
 
+// solve sets the frames and the slots. The locals of solved bones are left to compensate.
 func (s *solver) solve(k posing.Kernel) {
-	k.Transpose(s.rows, s.poses, len(s.sample))
+	k.Transpose(s.rows, s.poses, len(s.rig.rest))
 	k.Locals(s.channels)
 	for _, step := range s.steps {
 		step(k)
 	}
-	k.Compensate(s.compensated)
-	k.Compose(s.slots)
+	k.Compose(s.images)
+}
+
+// compensate finds the locals that put the solved bones in their frames.
+func (s *solver) compensate(k posing.Kernel) { k.Compensate(s.compensated) }
+
+// loosen finds the bones of a lane that must hang from the figure, because no local matrix under
+// their parents would put them in their places. Their locals become their frames.
+func (s *solver) loosen(lane int) {
+	for _, number := range s.rig.solved {
+		b := &s.rig.bones[number]
+		s.loose[number] = b.apart || nearlyFlat(s.frame(b.parent).Get(lane))
+		if s.loose[number] {
+			s.locals[number].Set(lane, s.frame(number).Get(lane))
+		}
+	}
+}
+
+// nearlyFlat reports whether going through m's inverse would cost a hundredth of a pixel or so.
+func nearlyFlat(m affine.Matrix) bool {
+	x, y := affine.Vec{X: m.A, Y: m.B}, affine.Vec{X: m.C, Y: m.D}
+	area := max(x.Cross(y), y.Cross(x))
+	return !(area > 1e-12 && area > 2e-3*(x.Dot(x)+y.Dot(y)))
+}
+
+// place puts a slot where an image of it lies.
+func (s *solver) place(lane int, slot, shown int32) {
+	bone, local := s.rig.slots[slot].placement(shown)
+	s.slots[slot].Set(lane, s.frame(bone).Get(lane).Mul(local))
 }
 
 func newSolver(r *Rig) *solver {
-	newPose := func() []float32 { return make([]float32, len(r.rest)) }
 	s := &solver{
-		poses:   make([]float32, posing.Lanes*len(r.rest)),
-		beneath: newPose(), result: newPose(), sample: newPose(), zeros: newPose(), alphas: make([]float32, len(r.bones)),
-		rows: make([]posing.Row, r.motionEnd), constants: map[float32]*posing.Row{},
-		frames: make([]posing.Frame, 1+len(r.bones)), locals: posing.NewLocals(r.posedParts()),
+		rig: r, poses: make([]float32, posing.Lanes*len(r.rest)), rows: make([]posing.Row, r.motionEnd), constants: map[float32]*posing.Row{},
+		frames: make([]posing.Frame, 1+len(r.bones)), locals: make([]posing.Matrices, len(r.bones)), slots: make([]posing.Matrices, len(r.slots)),
+		loose: make([]bool, len(r.bones)), steered: make([]bool, len(r.bones)),
 	}
 	s.frame(none).Fill(affine.Identity())
 	s.frame(none).Heading.X = posing.Filled(1)
@@ -56,20 +82,17 @@ func newSolver(r *Rig) *solver {
 			s.addConstraint(r, &r.constraints[int(task)-len(r.bones)])
 		}
 	}
+	s.flush()
 	for number := range int32(len(r.bones)) {
-		b, frame, local := &r.bones[number], s.frame(number), &s.locals.Parts[r.bonePart(number)]
-		if b.loose {
-			s.addStep(func(posing.Kernel) { *local = frame.Matrices })
-		} else if b.solved() {
-			s.compensated = append(s.compensated, posing.Product{World: &frame.Matrices, Parent: &s.frame(b.parent).Matrices, Local: local})
+		if b := &r.bones[number]; b.solved() {
+			s.compensated = append(s.compensated, posing.Product{World: &s.frame(number).Matrices, Parent: &s.frame(b.parent).Matrices, Local: &s.locals[number]})
 		}
 	}
-	s.flush()
 	images := make([]posing.Matrices, len(r.slots))
 	for i := range r.slots {
 		bone, local := r.slots[i].placement(r.slots[i].shownAtRest)
 		images[i].Fill(local)
-		s.slots = append(s.slots, posing.Product{World: &s.locals.Parts[i], Parent: &s.frame(bone).Matrices, Local: &images[i]})
+		s.images = append(s.images, posing.Product{World: &s.slots[i], Parent: &s.frame(bone).Matrices, Local: &images[i]})
 	}
 	s.constants = nil
 	return s
@@ -98,7 +121,7 @@ func (s *solver) addStep(step func(posing.Kernel)) {
 
 func (s *solver) addBone(r *Rig, number int32) {
 	b := &r.bones[number]
-	frame, parent, local, c := s.frame(number), s.frame(b.parent), &s.locals.Parts[r.bonePart(number)], &b.channels
+	frame, parent, local, c := s.frame(number), s.frame(b.parent), &s.locals[number], &b.channels
 	job := posing.Local{
 		X: s.row(c[boneX]), Y: s.row(c[boneY]), Rotation: s.row(c[boneRotation]),
 		ScaleX: s.row(c[boneScaleX]), ScaleY: s.row(c[boneScaleY]), Matrix: local,

@@ -4,45 +4,76 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/store"
-	"github.com/downhill/downhill/scenegraph"
 )
 
 // state is an animator in a snapshot.
 type state struct {
-	rosters []roster // by crowd
-	tweens  tweens
-	aims    []aim
-	fired   []firing
+	crowds []savedCrowd
+	inStep bool
+	tweens tweens
+	aims   []aim
+	fired  []firing
+}
+
+type savedCrowd struct {
+	kind // zero if it has no figures
+	roster
+	inner []savedCrowd
 }
 
 func (r *roster) copyFrom(from *roster) {
 	grow.Copy(&r.figures, from.figures)
-	grow.Copy(&r.parts, from.parts)
+	grow.Copy(&r.plays, from.plays)
+	grow.Copy(&r.settings, from.settings)
 	grow.Copy(&r.slots, from.slots)
+	grow.Copy(&r.ways, from.ways)
+	grow.Copy(&r.parts, from.parts)
 	grow.Copy(&r.looks, from.looks)
 }
 
-func (a *Animator) snapshot(into *state) {
-	into.rosters = grow.AtLeast(into.rosters, len(a.crowds))
-	for i, c := range a.crowds {
-		into.rosters[i].copyFrom(&c.roster)
+func saveCrowds(into *[]savedCrowd, crowds []*crowd) {
+	clear((*into)[min(len(*into), len(crowds)):])
+	*into = resized(*into, len(crowds))
+	for i, c := range crowds {
+		saved := &(*into)[i]
+		saved.kind = kind{}
+		if len(c.figures) > 0 {
+			saved.kind = c.kind
+		}
+		saved.copyFrom(&c.roster)
+		saveCrowds(&saved.inner, c.inner)
 	}
+}
+
+func (c *crowd) restore(from *savedCrowd) {
+	c.copyFrom(&from.roster)
+	for i, inner := range c.inner {
+		inner.restore(&from.inner[i])
+	}
+}
+
+func (a *Animator) snapshot(into *state) {
+	saveCrowds(&into.crowds, a.crowds)
+	into.inStep = a.inStep()
 	into.tweens.copyFrom(&a.tweens)
 	grow.Copy(&into.aims, a.aims.list)
 	grow.Copy(&into.fired, a.fired)
 }
 
 func (a *Animator) restore(from *state) {
-	for i, c := range a.crowds {
-		if i < len(from.rosters) {
-			c.copyFrom(&from.rosters[i])
-		} else {
-			c.copyFrom(&roster{})
+	for _, c := range a.crowds {
+		c.resize(0)
+	}
+	for i := range from.crowds {
+		if saved := &from.crowds[i]; saved.rig != nil {
+			c := a.crowdFor(saved.rig, saved.size)
+			c.restore(saved)
+			a.notePlaces(c)
 		}
-		for index := range c.figures {
-			a.notePlace(c, index)
-		}
+	}
+	a.step = 0
+	if from.inStep {
+		a.enterStep()
 	}
 	a.restoreTweens(&from.tweens)
 	grow.Copy(&a.aims.list, from.aims)
@@ -50,75 +81,30 @@ func (a *Animator) restore(from *state) {
 	a.noteAims()
 }
 
+func (c *crowd) compact() {
+	r := &c.roster
+	*r = roster{
+		slices.Clone(r.figures), slices.Clone(r.plays), slices.Clone(r.settings), slices.Clone(r.slots),
+		slices.Clone(r.ways), slices.Clone(r.parts), slices.Clone(r.looks),
+	}
+	c.poser, c.drawing = nil, drawing{}
+	for _, inner := range c.inner {
+		inner.compact()
+	}
+}
+
 func (a *Animator) compact() {
 	for _, c := range a.crowds {
 		a.dropDead(c)
-		c.due = nil
-		c.roster = roster{slices.Clone(c.figures), slices.Clone(c.parts), slices.Clone(c.slots), slices.Clone(c.looks)}
+		c.compact()
 	}
-	a.places, a.cloneOf, a.events = nil, nil, nil
+	a.release(0)
+	a.places, a.mayBeBone, a.cloneOf, a.events, a.fired = nil, nil, nil, nil, slices.Clone(a.fired)
+	a.mixer, a.surveyor, *a.painter = mixer{kernel: a.kernel}, surveyor{}, painter{Animator: a}
 	for _, c := range a.crowds {
-		for index := range c.figures {
-			a.notePlace(c, index)
-		}
+		a.notePlaces(c)
 	}
 	a.compactTweens()
 	a.aims = aims{list: slices.Clone(a.aims.list)}
 	a.noteAims()
-}
-
-// copyOf returns the copy of n during a call of clone, or the zero Node.
-func (a *Animator) copyOf(n scenegraph.Node) scenegraph.Node {
-	if a.graph.Alive(n) && n.Index() < len(a.cloneOf) {
-		return a.cloneOf[n.Index()]
-	}
-	return scenegraph.Node{}
-}
-
-func (a *Animator) clone(originals, clones []scenegraph.Node) {
-	a.cloneOf = grow.AtLeast(a.cloneOf, a.graph.IndexLimit())
-	for i, original := range originals {
-		a.cloneOf[original.Index()] = clones[i]
-	}
-	for _, original := range originals {
-		a.cloneFigure(original)
-	}
-	for _, original := range originals {
-		a.cloneAim(original)
-	}
-	a.cloneTweens(a, originals, clones)
-	for _, original := range originals {
-		a.cloneOf[original.Index()] = scenegraph.Node{}
-	}
-}
-
-func (a *Animator) cloneFigure(n scenegraph.Node) {
-	original, ok := a.lookUp(n)
-	if !ok {
-		return
-	}
-	m := a.join(original.crowd, a.copyOf(n))
-	original, _ = a.lookUp(n)
-	m.become(original)
-	m.node, m.host = a.copyOf(n), a.copyOf(m.host)
-	parts := m.parts()
-	for i, part := range parts {
-		parts[i] = store.Handle(a.copyOf(scenegraph.Node(part)))
-	}
-}
-
-func (a *Animator) cloneAim(n scenegraph.Node) {
-	number := a.aiming(n)
-	if number == none {
-		return
-	}
-	m := a.aims.list[number]
-	m.node, m.upper, m.figure = a.copyOf(m.node), a.copyOf(m.upper), a.copyOf(m.figure)
-	if target := a.copyOf(m.target); target != (scenegraph.Node{}) {
-		m.target = target
-	}
-	if m.upper != (scenegraph.Node{}) {
-		a.aims.list = append(a.aims.list, m)
-		a.noteAim(int32(len(a.aims.list) - 1))
-	}
 }

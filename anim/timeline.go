@@ -3,6 +3,7 @@ package anim
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/downhill/downhill/internal/engine/posing"
 )
@@ -11,6 +12,7 @@ import (
 type timeline struct {
 	name     string
 	duration float32
+	fadeIn   float32
 	laps     int32 // 0 for ever
 	events   []Event
 	tracked  []float32 // by channel: 1 or 0
@@ -23,13 +25,14 @@ type timeline struct {
 
 	curves   []curve  // the other tracks
 	deforms  []*curve // by mesh, or nil if it has none
-	showings []curve  // the Shown tracks once more, for seeking nested figures
+	showings []curve  // the Shown tracks once more, by slot
 }
 
 // curve is a track in the form that is sampled on its own.
 type curve struct {
 	target   int32
 	channels []channel
+	spans    [3]span // by channel
 	times    []float32
 	values   [][3]float32
 	eases    []Ease
@@ -81,31 +84,27 @@ func (l *timeline) sample(k posing.Kernel, pose, rest []float32, t float32) {
 }
 
 func (r *Rig) addClips(data *RigData) error {
-	// Merging takes memory by the times of all tracks times all channels. Past this many numbers,
-	// the tracks are sampled one by one.
-	room := 1 << 22
 	r.clips = make([]timeline, len(data.Clips))
+	eases := easeSpans{}
 	for i := range data.Clips {
 		l := &r.clips[i]
-		r.addTracks(l, &data.Clips[i])
+		r.addTracks(l, &data.Clips[i], eases)
 		l.addEvents(&data.Clips[i])
-		share := min(room, 4*room/(len(data.Clips)-i))
-		if !l.merge(r.rest, share, true) {
-			l.merge(r.rest, share, false)
+		if !l.merge(r.rest, true) {
+			l.merge(r.rest, false)
 		}
-		room -= len(l.table)
 	}
 	return nil
 }
 
-func (r *Rig) addTracks(l *timeline, clip *Clip) {
-	l.name, l.duration, l.tracked = clip.Name, clip.Duration, make([]float32, len(r.rest))
+func (r *Rig) addTracks(l *timeline, clip *Clip, eases easeSpans) {
+	l.name, l.duration, l.fadeIn, l.tracked = clip.Name, clip.Duration, clip.FadeIn, make([]float32, len(r.rest))
 	if !clip.Loop {
 		l.laps = int32(max(clip.Times, 1))
 	}
 	for i := range clip.Tracks {
 		t := &clip.Tracks[i]
-		c := r.newCurve(t)
+		c := r.newCurve(t, eases)
 		if clip.Duration == 0 {
 			l.duration = max(l.duration, c.times[len(c.times)-1])
 		}
@@ -115,7 +114,7 @@ func (r *Rig) addTracks(l *timeline, clip *Clip) {
 			}
 			l.deforms[r.slots[c.target].images[t.Image].mesh.number] = &c
 		}
-		if t.Property == Shown && len(r.nested) > 0 {
+		if t.Property == Shown {
 			l.showings = append(l.showings, c)
 		}
 		if slices.ContainsFunc(c.channels, channel.varies) {
@@ -127,10 +126,23 @@ func (r *Rig) addTracks(l *timeline, clip *Clip) {
 			}
 		}
 	}
+	slices.SortFunc(l.showings, func(a, b curve) int { return cmp.Compare(a.target, b.target) })
 }
 
-func (r *Rig) newCurve(t *Track) (c curve) {
+// showing returns the Shown track of a slot, or nil.
+func (l *timeline) showing(slot int32) *curve {
+	i := sort.Search(len(l.showings), func(i int) bool { return l.showings[i].target >= slot })
+	if i == len(l.showings) || l.showings[i].target != slot {
+		return nil
+	}
+	return &l.showings[i]
+}
+
+func (r *Rig) newCurve(t *Track, eases easeSpans) (c curve) {
 	c.target, c.channels, _ = r.channelsOf(t)
+	for j := range c.channels {
+		c.spans[j] = eases.ofValues(t, j)
+	}
 	c.times, c.values, c.eases = make([]float32, len(t.Keys)), make([][3]float32, len(t.Keys)), make([]Ease, len(t.Keys))
 	for i := range t.Keys {
 		key := &t.Keys[i]

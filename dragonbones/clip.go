@@ -21,7 +21,7 @@ func (b builder) clip(a model.Animation) anim.Clip {
 		c.addTimeline(timeline)
 	}
 	c.addOrder()
-	clip := anim.Clip{Name: a.Name, Duration: a.Seconds(float64(a.Frames)), Loop: a.Plays == 0, Times: a.Plays, Tracks: c.tracks}
+	clip := anim.Clip{Name: a.Name, Duration: a.Seconds(float64(a.Frames)), Loop: a.Plays == 0, Times: a.Plays, FadeIn: a.FadeIn, Tracks: c.tracks}
 	for _, action := range a.Actions {
 		clip.Events = append(clip.Events, c.event(action))
 	}

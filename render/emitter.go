@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/scenegraph"
 )
 
 // Emitter takes the pieces of one node from its [Content]. They lie in the node's space, and take its
@@ -79,6 +80,14 @@ func (e *Emitter) Matrix() affine.Matrix { return e.scene.screenMatrix(e.at) }
 
 // Blend returns what [Scene.SetBlend] set, for a content whose pieces move between steps.
 func (e *Emitter) Blend() float32 { return e.scene.motion.blend }
+
+// Local returns the local matrix of any live node as it is drawn, between steps, for a content whose
+// pieces follow other nodes.
+func (e *Emitter) Local(n scenegraph.Node) (local affine.Matrix) {
+	s := e.scene
+	s.readShownLocal(&local, s.nodes.Slot(s.live("Emitter.Local", n)))
+	return local
+}
 
 // Drawing reports whether the pieces are to be seen. If not, they are the shape by which the node is
 // picked and measured, and a content may emit another: a label its box, or a hit area anything at all.

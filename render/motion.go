@@ -11,12 +11,17 @@ import (
 func (s *Scene) BeginStep() {
 	s.sync("BeginStep")
 	m := &s.motion
+	m.steps++
 	if m.version++; m.blender == nil {
 		m.blender = s.nodes.NewBlender()
 	} else {
 		m.blender.Begin()
 	}
 }
+
+// Steps counts the calls of [Scene.BeginStep], by which a [Content] can tell what has happened in this
+// step. No restore turns it back.
+func (s *Scene) Steps() uint64 { return s.motion.steps }
 
 // SetBlend interpolates between fixed steps. It sets how far drawing and picking are on the way
 // from where the nodes were at [Scene.BeginStep], at 0, to where they are, at the default of 1. It
@@ -51,6 +56,7 @@ func (s *Scene) Teleport(n scenegraph.Node) {
 type motion struct {
 	blender *draw.Blender // nil before the first step
 	blend   float32
+	steps   uint64
 	version uint64 // counts the changes of the blend, and of where it starts
 }
 

@@ -206,11 +206,7 @@ func (s *Scene) wideWorld(id slot.ID) *wide {
 	world := &v.worlds[id]
 	for _, id := range slices.Backward(v.path) {
 		at := s.nodes.Slot(id)
-		if v.blended {
-			s.motion.blender.ReadLocal(&m, at)
-		} else {
-			s.nodes.ReadLocal(&m, at)
-		}
+		s.readShownLocal(&m, at)
 		parent := world
 		world = &v.worlds[id]
 		world.set(&m)
@@ -218,4 +214,13 @@ func (s *Scene) wideWorld(id slot.ID) *wide {
 		world.call = v.call
 	}
 	return &world.wide
+}
+
+// readShownLocal reads the local matrix in a slot as it is drawn, between steps.
+func (s *Scene) readShownLocal(m *affine.Matrix, at slot.Slot) {
+	if s.view.blended {
+		s.motion.blender.ReadLocal(m, at)
+	} else {
+		s.nodes.ReadLocal(m, at)
+	}
 }

@@ -21,10 +21,11 @@ func HeroOf(rig *anim.Rig) (Hero, error) {
 	hero.Walk = cmp.Or(named(clips, "walk", "run", "move"), hero.Idle)
 
 	g := scenegraph.New()
-	animator := anim.NewAnimator(g, render.NewScene(g))
+	scene := render.NewScene(g)
+	animator := anim.NewAnimator(g, scene)
 	figure := animator.Spawn(rig, g.Root())
 	must(animator.Play(figure, hero.Idle, 0))
-	box, ok := g.SubtreeBounds(figure)
+	box, ok := scene.ShownBounds(figure)
 	if !ok || box.Size().Y <= 0 {
 		return Hero{}, fmt.Errorf("the armature %q shows nothing in %q", rig.Name(), hero.Idle)
 	}

@@ -182,7 +182,7 @@ func TestADragonBonesFigureCanBeTheHero(t *testing.T) {
 
 	w := New(hero, 1000)
 	w.Step(Input{Aim: Camp})
-	box, _ := w.Graph.SubtreeBounds(w.Graph.FirstChild(w.Hero))
+	box, _ := w.Scene.ShownBounds(w.Graph.FirstChild(w.Hero))
 	assert.InDelta(t, heroHeight, box.Size().Y, 2)
 	assert.InDelta(t, start.Y, box.Max.Y, 2)
 	w.Step(Input{Use: true})

@@ -1,7 +1,5 @@
 package posing
 
-import "github.com/downhill/downhill/internal/base/trig"
-
 // In all these loops the length of the result is a multiple of Lanes.
 
 // Sample sets pose to start + change·progress. The segment holds start, and then change.
@@ -20,26 +18,15 @@ func (k Kernel) Sample(pose, segment []float32, progress float32) {
 type Blend struct {
 	// Each channel goes the share Tracked·Mask·Weight of the way.
 	Tracked, Mask []float32
-	// Period is 2π for an angle, which takes the shorter way, and otherwise 0.
-	Period []float32
-	Weight float32
+	Weight        float32
 }
-
-// TurnsPerRadian is the inverse of an angle's Period.
-const TurnsPerRadian = trig.TwoOverPi / 4
 
 // Mix moves pose toward another.
 func (k Kernel) Mix(pose, toward []float32, b *Blend) {
 	n := len(pose)
-	toward, tracked, mask, period := toward[:n], b.Tracked[:n], b.Mask[:n], b.Period[:n]
-	if k.vector {
-		mixAVX2(pose, toward, b)
-		return
-	}
+	toward, tracked, mask := toward[:n], b.Tracked[:n], b.Mask[:n]
 	for i, from := range pose {
 		way := toward[i] - from
-		turns := float32(way*TurnsPerRadian) + trig.Rounder - trig.Rounder
-		way -= float32(turns * period[i])
 		pose[i] = from + float32(way*float32(float32(tracked[i]*mask[i])*b.Weight))
 	}
 }

@@ -12,6 +12,12 @@ func Points(numbers []float32) []affine.Vec {
 	return unsafe.Slice((*affine.Vec)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)/2)
 }
 
+// Numbers returns the same memory as floats.
+func Numbers(matrices []Matrices) []float32 {
+	const each = int(unsafe.Sizeof(Matrices{}) / unsafe.Sizeof(float32(0)))
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(matrices))), each*len(matrices))
+}
+
 // Box returns the box around some points, with no −0. It is empty if there are none, or one is NaN.
 func (k Kernel) Box(points []affine.Vec) (box affine.Rect) {
 	if k.vector && len(points) >= Lanes/2 {

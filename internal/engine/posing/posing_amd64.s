@@ -28,65 +28,6 @@ more:
 	VZEROUPPER
 	RET
 
-// func mixAVX2(pose []float32, toward []float32, blend *byte)
-// Requires: AVX
-TEXT ·mixAVX2(SB), NOSPLIT, $0-56
-	MOVQ         blend+48(FP), AX
-	MOVQ         pose_base+0(FP), CX
-	MOVQ         toward_base+24(FP), DX
-	VBROADCASTSS 72(AX), Y0
-	MOVQ         (AX), BX
-	MOVQ         24(AX), SI
-	MOVQ         48(AX), AX
-	VMOVUPS      constant0<>+0(SB), Y1
-	VMOVUPS      constant1<>+0(SB), Y2
-	MOVQ         pose_len+8(FP), R8
-	XORQ         DI, DI
-	JMP          more
-
-vector:
-	VMOVUPS (CX)(DI*4), Y3
-	VMOVUPS (DX)(DI*4), Y4
-	VSUBPS  Y3, Y4, Y4
-	VMULPS  Y1, Y4, Y5
-	VADDPS  Y2, Y5, Y5
-	VSUBPS  Y2, Y5, Y5
-	VMULPS  (AX)(DI*4), Y5, Y5
-	VSUBPS  Y5, Y4, Y4
-	VMOVUPS (BX)(DI*4), Y5
-	VMULPS  (SI)(DI*4), Y5, Y5
-	VMULPS  Y0, Y5, Y5
-	VMULPS  Y5, Y4, Y4
-	VADDPS  Y4, Y3, Y3
-	VMOVUPS Y3, (CX)(DI*4)
-	ADDQ    $0x08, DI
-
-more:
-	CMPQ DI, R8
-	JLT  vector
-	VZEROUPPER
-	RET
-
-DATA constant0<>+0(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+8(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+16(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+24(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+32(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+40(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+48(SB)/8, $0x3e22f9833e22f983
-DATA constant0<>+56(SB)/8, $0x3e22f9833e22f983
-GLOBL constant0<>(SB), RODATA|NOPTR, $64
-
-DATA constant1<>+0(SB)/8, $0x4b4000004b400000
-DATA constant1<>+8(SB)/8, $0x4b4000004b400000
-DATA constant1<>+16(SB)/8, $0x4b4000004b400000
-DATA constant1<>+24(SB)/8, $0x4b4000004b400000
-DATA constant1<>+32(SB)/8, $0x4b4000004b400000
-DATA constant1<>+40(SB)/8, $0x4b4000004b400000
-DATA constant1<>+48(SB)/8, $0x4b4000004b400000
-DATA constant1<>+56(SB)/8, $0x4b4000004b400000
-GLOBL constant1<>(SB), RODATA|NOPTR, $64
-
 // func addScaledAVX2(sum []float32, values []float32, weight float32)
 // Requires: AVX
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
@@ -285,155 +226,20 @@ more:
 	VZEROUPPER
 	RET
 
-DATA constant2<>+0(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+8(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+16(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+24(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+32(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+40(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+48(SB)/8, $0x3f22f9833f22f983
-DATA constant2<>+56(SB)/8, $0x3f22f9833f22f983
-GLOBL constant2<>(SB), RODATA|NOPTR, $64
 
-DATA constant3<>+0(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+8(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+16(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+24(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+32(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+40(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+48(SB)/8, $0x3fc900003fc90000
-DATA constant3<>+56(SB)/8, $0x3fc900003fc90000
-GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
-DATA constant4<>+0(SB)/8, $0x39fda00039fda000
-DATA constant4<>+8(SB)/8, $0x39fda00039fda000
-DATA constant4<>+16(SB)/8, $0x39fda00039fda000
-DATA constant4<>+24(SB)/8, $0x39fda00039fda000
-DATA constant4<>+32(SB)/8, $0x39fda00039fda000
-DATA constant4<>+40(SB)/8, $0x39fda00039fda000
-DATA constant4<>+48(SB)/8, $0x39fda00039fda000
-DATA constant4<>+56(SB)/8, $0x39fda00039fda000
-GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
-DATA constant5<>+0(SB)/8, $0x33a2216933a22169
-DATA constant5<>+8(SB)/8, $0x33a2216933a22169
-DATA constant5<>+16(SB)/8, $0x33a2216933a22169
-DATA constant5<>+24(SB)/8, $0x33a2216933a22169
-DATA constant5<>+32(SB)/8, $0x33a2216933a22169
-DATA constant5<>+40(SB)/8, $0x33a2216933a22169
-DATA constant5<>+48(SB)/8, $0x33a2216933a22169
-DATA constant5<>+56(SB)/8, $0x33a2216933a22169
-GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
-DATA constant6<>+0(SB)/8, $0xbf800000bf800000
-DATA constant6<>+8(SB)/8, $0xbf800000bf800000
-DATA constant6<>+16(SB)/8, $0xbf800000bf800000
-DATA constant6<>+24(SB)/8, $0xbf800000bf800000
-DATA constant6<>+32(SB)/8, $0xbf800000bf800000
-DATA constant6<>+40(SB)/8, $0xbf800000bf800000
-DATA constant6<>+48(SB)/8, $0xbf800000bf800000
-DATA constant6<>+56(SB)/8, $0xbf800000bf800000
-GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
-DATA constant7<>+0(SB)/8, $0x3f8000003f800000
-DATA constant7<>+8(SB)/8, $0x3f8000003f800000
-DATA constant7<>+16(SB)/8, $0x3f8000003f800000
-DATA constant7<>+24(SB)/8, $0x3f8000003f800000
-DATA constant7<>+32(SB)/8, $0x3f8000003f800000
-DATA constant7<>+40(SB)/8, $0x3f8000003f800000
-DATA constant7<>+48(SB)/8, $0x3f8000003f800000
-DATA constant7<>+56(SB)/8, $0x3f8000003f800000
-GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
-DATA constant8<>+0(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+8(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+16(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+24(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+32(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+40(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+48(SB)/8, $0xb94ca1f9b94ca1f9
-DATA constant8<>+56(SB)/8, $0xb94ca1f9b94ca1f9
-GLOBL constant8<>(SB), RODATA|NOPTR, $64
 
-DATA constant9<>+0(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+8(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+16(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+24(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+32(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+40(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+48(SB)/8, $0x3c08839e3c08839e
-DATA constant9<>+56(SB)/8, $0x3c08839e3c08839e
-GLOBL constant9<>(SB), RODATA|NOPTR, $64
 
-DATA constant10<>+0(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+8(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+16(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+24(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+32(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+40(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+48(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA constant10<>+56(SB)/8, $0xbe2aaaa3be2aaaa3
-GLOBL constant10<>(SB), RODATA|NOPTR, $64
 
-DATA constant11<>+0(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+8(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+16(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+24(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+32(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+40(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+48(SB)/8, $0x37ccf5ce37ccf5ce
-DATA constant11<>+56(SB)/8, $0x37ccf5ce37ccf5ce
-GLOBL constant11<>(SB), RODATA|NOPTR, $64
 
-DATA constant12<>+0(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+8(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+16(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+24(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+32(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+40(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+48(SB)/8, $0xbab6061abab6061a
-DATA constant12<>+56(SB)/8, $0xbab6061abab6061a
-GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
-DATA constant13<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+32(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+40(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+48(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA constant13<>+56(SB)/8, $0x3d2aaaa53d2aaaa5
-GLOBL constant13<>(SB), RODATA|NOPTR, $64
 
-DATA constant14<>+0(SB)/8, $0xbf000000bf000000
-DATA constant14<>+8(SB)/8, $0xbf000000bf000000
-DATA constant14<>+16(SB)/8, $0xbf000000bf000000
-DATA constant14<>+24(SB)/8, $0xbf000000bf000000
-DATA constant14<>+32(SB)/8, $0xbf000000bf000000
-DATA constant14<>+40(SB)/8, $0xbf000000bf000000
-DATA constant14<>+48(SB)/8, $0xbf000000bf000000
-DATA constant14<>+56(SB)/8, $0xbf000000bf000000
-GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
-DATA constant15<>+0(SB)/8, $0x8000000080000000
-DATA constant15<>+8(SB)/8, $0x8000000080000000
-DATA constant15<>+16(SB)/8, $0x8000000080000000
-DATA constant15<>+24(SB)/8, $0x8000000080000000
-DATA constant15<>+32(SB)/8, $0x8000000080000000
-DATA constant15<>+40(SB)/8, $0x8000000080000000
-DATA constant15<>+48(SB)/8, $0x8000000080000000
-DATA constant15<>+56(SB)/8, $0x8000000080000000
-GLOBL constant15<>(SB), RODATA|NOPTR, $64
 
-DATA constant16<>+0(SB)/8, $0x0000000000000000
-DATA constant16<>+8(SB)/8, $0x0000000000000000
-DATA constant16<>+16(SB)/8, $0x0000000000000000
-DATA constant16<>+24(SB)/8, $0x0000000000000000
-DATA constant16<>+32(SB)/8, $0x0000000000000000
-DATA constant16<>+40(SB)/8, $0x0000000000000000
-DATA constant16<>+48(SB)/8, $0x0000000000000000
-DATA constant16<>+56(SB)/8, $0x0000000000000000
-GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
 // func composeAVX2(jobs []byte)
 // Requires: AVX
@@ -1010,6 +816,197 @@ TEXT ·reachAVX2(SB), NOSPLIT, $0-8
 	VZEROUPPER
 	RET
 
+
+// func boxAVX2(box *byte, points []uint64) (ordered bool)
+// Requires: AVX
+TEXT ·boxAVX2(SB), NOSPLIT, $0-33
+	MOVQ    points_base+8(FP), AX
+	MOVQ    points_len+16(FP), CX
+	VMOVUPS -32(AX)(CX*8), Y0
+	VMOVUPS -32(AX)(CX*8), Y1
+	VCMPPS  $0x03, Y0, Y0, Y2
+	JMP     more
+
+points:
+	VMOVUPS (AX), Y3
+	VMINPS  Y3, Y0, Y0
+	VMAXPS  Y3, Y1, Y1
+	VCMPPS  $0x03, Y3, Y3, Y3
+	VORPS   Y3, Y2, Y2
+	ADDQ    $0x20, AX
+
+more:
+	SUBQ         $0x04, CX
+	JGT          points
+	MOVQ         box+0(FP), AX
+	VEXTRACTF128 $0x01, Y0, X3
+	VMINPS       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMINPS       X0, X3, X3
+	VMOVQ        X3, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVQ        X0, 8(AX)
+	VTESTPS      Y2, Y2
+	SETEQ        AL
+	MOVB         AL, ordered+32(FP)
+	VZEROUPPER
+	RET
+DATA constant0<>+0(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+8(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+16(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+24(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+32(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+40(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+48(SB)/8, $0x3e22f9833e22f983
+DATA constant0<>+56(SB)/8, $0x3e22f9833e22f983
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
+DATA constant1<>+0(SB)/8, $0x4b4000004b400000
+DATA constant1<>+8(SB)/8, $0x4b4000004b400000
+DATA constant1<>+16(SB)/8, $0x4b4000004b400000
+DATA constant1<>+24(SB)/8, $0x4b4000004b400000
+DATA constant1<>+32(SB)/8, $0x4b4000004b400000
+DATA constant1<>+40(SB)/8, $0x4b4000004b400000
+DATA constant1<>+48(SB)/8, $0x4b4000004b400000
+DATA constant1<>+56(SB)/8, $0x4b4000004b400000
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
+DATA constant2<>+0(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+8(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+16(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+24(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+32(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+40(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+48(SB)/8, $0x3f22f9833f22f983
+DATA constant2<>+56(SB)/8, $0x3f22f9833f22f983
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
+DATA constant3<>+0(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+8(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+16(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+24(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+32(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+40(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+48(SB)/8, $0x3fc900003fc90000
+DATA constant3<>+56(SB)/8, $0x3fc900003fc90000
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
+DATA constant4<>+0(SB)/8, $0x39fda00039fda000
+DATA constant4<>+8(SB)/8, $0x39fda00039fda000
+DATA constant4<>+16(SB)/8, $0x39fda00039fda000
+DATA constant4<>+24(SB)/8, $0x39fda00039fda000
+DATA constant4<>+32(SB)/8, $0x39fda00039fda000
+DATA constant4<>+40(SB)/8, $0x39fda00039fda000
+DATA constant4<>+48(SB)/8, $0x39fda00039fda000
+DATA constant4<>+56(SB)/8, $0x39fda00039fda000
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
+DATA constant5<>+0(SB)/8, $0x33a2216933a22169
+DATA constant5<>+8(SB)/8, $0x33a2216933a22169
+DATA constant5<>+16(SB)/8, $0x33a2216933a22169
+DATA constant5<>+24(SB)/8, $0x33a2216933a22169
+DATA constant5<>+32(SB)/8, $0x33a2216933a22169
+DATA constant5<>+40(SB)/8, $0x33a2216933a22169
+DATA constant5<>+48(SB)/8, $0x33a2216933a22169
+DATA constant5<>+56(SB)/8, $0x33a2216933a22169
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
+DATA constant6<>+0(SB)/8, $0xbf800000bf800000
+DATA constant6<>+8(SB)/8, $0xbf800000bf800000
+DATA constant6<>+16(SB)/8, $0xbf800000bf800000
+DATA constant6<>+24(SB)/8, $0xbf800000bf800000
+DATA constant6<>+32(SB)/8, $0xbf800000bf800000
+DATA constant6<>+40(SB)/8, $0xbf800000bf800000
+DATA constant6<>+48(SB)/8, $0xbf800000bf800000
+DATA constant6<>+56(SB)/8, $0xbf800000bf800000
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
+DATA constant7<>+0(SB)/8, $0x3f8000003f800000
+DATA constant7<>+8(SB)/8, $0x3f8000003f800000
+DATA constant7<>+16(SB)/8, $0x3f8000003f800000
+DATA constant7<>+24(SB)/8, $0x3f8000003f800000
+DATA constant7<>+32(SB)/8, $0x3f8000003f800000
+DATA constant7<>+40(SB)/8, $0x3f8000003f800000
+DATA constant7<>+48(SB)/8, $0x3f8000003f800000
+DATA constant7<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constant7<>(SB), RODATA|NOPTR, $64
+DATA constant8<>+0(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+8(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+16(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+24(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+32(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+40(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+48(SB)/8, $0xb94ca1f9b94ca1f9
+DATA constant8<>+56(SB)/8, $0xb94ca1f9b94ca1f9
+GLOBL constant8<>(SB), RODATA|NOPTR, $64
+DATA constant9<>+0(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+8(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+16(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+24(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+32(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+40(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+48(SB)/8, $0x3c08839e3c08839e
+DATA constant9<>+56(SB)/8, $0x3c08839e3c08839e
+GLOBL constant9<>(SB), RODATA|NOPTR, $64
+DATA constant10<>+0(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+8(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+16(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+24(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+32(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+40(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+48(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA constant10<>+56(SB)/8, $0xbe2aaaa3be2aaaa3
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
+DATA constant11<>+0(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+8(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+16(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+24(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+32(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+40(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+48(SB)/8, $0x37ccf5ce37ccf5ce
+DATA constant11<>+56(SB)/8, $0x37ccf5ce37ccf5ce
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
+DATA constant12<>+0(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+8(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+16(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+24(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+32(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+40(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+48(SB)/8, $0xbab6061abab6061a
+DATA constant12<>+56(SB)/8, $0xbab6061abab6061a
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
+DATA constant13<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+32(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+40(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+48(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA constant13<>+56(SB)/8, $0x3d2aaaa53d2aaaa5
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
+DATA constant14<>+0(SB)/8, $0xbf000000bf000000
+DATA constant14<>+8(SB)/8, $0xbf000000bf000000
+DATA constant14<>+16(SB)/8, $0xbf000000bf000000
+DATA constant14<>+24(SB)/8, $0xbf000000bf000000
+DATA constant14<>+32(SB)/8, $0xbf000000bf000000
+DATA constant14<>+40(SB)/8, $0xbf000000bf000000
+DATA constant14<>+48(SB)/8, $0xbf000000bf000000
+DATA constant14<>+56(SB)/8, $0xbf000000bf000000
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
+DATA constant15<>+0(SB)/8, $0x8000000080000000
+DATA constant15<>+8(SB)/8, $0x8000000080000000
+DATA constant15<>+16(SB)/8, $0x8000000080000000
+DATA constant15<>+24(SB)/8, $0x8000000080000000
+DATA constant15<>+32(SB)/8, $0x8000000080000000
+DATA constant15<>+40(SB)/8, $0x8000000080000000
+DATA constant15<>+48(SB)/8, $0x8000000080000000
+DATA constant15<>+56(SB)/8, $0x8000000080000000
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
+DATA constant16<>+0(SB)/8, $0x0000000000000000
+DATA constant16<>+8(SB)/8, $0x0000000000000000
+DATA constant16<>+16(SB)/8, $0x0000000000000000
+DATA constant16<>+24(SB)/8, $0x0000000000000000
+DATA constant16<>+32(SB)/8, $0x0000000000000000
+DATA constant16<>+40(SB)/8, $0x0000000000000000
+DATA constant16<>+48(SB)/8, $0x0000000000000000
+DATA constant16<>+56(SB)/8, $0x0000000000000000
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
 DATA constant17<>+0(SB)/8, $0x4080000040800000
 DATA constant17<>+8(SB)/8, $0x4080000040800000
 DATA constant17<>+16(SB)/8, $0x4080000040800000
@@ -1019,342 +1016,6 @@ DATA constant17<>+40(SB)/8, $0x4080000040800000
 DATA constant17<>+48(SB)/8, $0x4080000040800000
 DATA constant17<>+56(SB)/8, $0x4080000040800000
 GLOBL constant17<>(SB), RODATA|NOPTR, $64
-
-// func spreadAVX2(columns []float32, parts []byte)
-// Requires: AVX
-TEXT ·spreadAVX2(SB), NOSPLIT, $0-48
-	MOVQ   columns_base+0(FP), AX
-	MOVQ   parts_base+24(FP), CX
-	MOVQ   parts_len+32(FP), DX
-	IMUL3Q $0x00000004, DX, BX
-	IMUL3Q $0x00000006, BX, SI
-	IMUL3Q $0x00000003, SI, DI
-	JMP    more
-
-parts:
-	MOVQ           AX, R8
-	VBROADCASTF128 (CX), Y0
-	VINSERTF128    $0x01, 768(CX), Y0, Y0
-	VBROADCASTF128 192(CX), Y1
-	VINSERTF128    $0x01, 960(CX), Y1, Y1
-	VBROADCASTF128 384(CX), Y2
-	VINSERTF128    $0x01, 1152(CX), Y2, Y2
-	VBROADCASTF128 576(CX), Y3
-	VINSERTF128    $0x01, 1344(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 32(CX), Y0
-	VINSERTF128    $0x01, 800(CX), Y0, Y0
-	VBROADCASTF128 224(CX), Y1
-	VINSERTF128    $0x01, 992(CX), Y1, Y1
-	VBROADCASTF128 416(CX), Y2
-	VINSERTF128    $0x01, 1184(CX), Y2, Y2
-	VBROADCASTF128 608(CX), Y3
-	VINSERTF128    $0x01, 1376(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 64(CX), Y0
-	VINSERTF128    $0x01, 832(CX), Y0, Y0
-	VBROADCASTF128 256(CX), Y1
-	VINSERTF128    $0x01, 1024(CX), Y1, Y1
-	VBROADCASTF128 448(CX), Y2
-	VINSERTF128    $0x01, 1216(CX), Y2, Y2
-	VBROADCASTF128 640(CX), Y3
-	VINSERTF128    $0x01, 1408(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 96(CX), Y0
-	VINSERTF128    $0x01, 864(CX), Y0, Y0
-	VBROADCASTF128 288(CX), Y1
-	VINSERTF128    $0x01, 1056(CX), Y1, Y1
-	VBROADCASTF128 480(CX), Y2
-	VINSERTF128    $0x01, 1248(CX), Y2, Y2
-	VBROADCASTF128 672(CX), Y3
-	VINSERTF128    $0x01, 1440(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 128(CX), Y0
-	VINSERTF128    $0x01, 896(CX), Y0, Y0
-	VBROADCASTF128 320(CX), Y1
-	VINSERTF128    $0x01, 1088(CX), Y1, Y1
-	VBROADCASTF128 512(CX), Y2
-	VINSERTF128    $0x01, 1280(CX), Y2, Y2
-	VBROADCASTF128 704(CX), Y3
-	VINSERTF128    $0x01, 1472(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 160(CX), Y0
-	VINSERTF128    $0x01, 928(CX), Y0, Y0
-	VBROADCASTF128 352(CX), Y1
-	VINSERTF128    $0x01, 1120(CX), Y1, Y1
-	VBROADCASTF128 544(CX), Y2
-	VINSERTF128    $0x01, 1312(CX), Y2, Y2
-	VBROADCASTF128 736(CX), Y3
-	VINSERTF128    $0x01, 1504(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	MOVQ           AX, R8
-	LEAQ           (R8)(SI*4), R8
-	VBROADCASTF128 16(CX), Y0
-	VINSERTF128    $0x01, 784(CX), Y0, Y0
-	VBROADCASTF128 208(CX), Y1
-	VINSERTF128    $0x01, 976(CX), Y1, Y1
-	VBROADCASTF128 400(CX), Y2
-	VINSERTF128    $0x01, 1168(CX), Y2, Y2
-	VBROADCASTF128 592(CX), Y3
-	VINSERTF128    $0x01, 1360(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 48(CX), Y0
-	VINSERTF128    $0x01, 816(CX), Y0, Y0
-	VBROADCASTF128 240(CX), Y1
-	VINSERTF128    $0x01, 1008(CX), Y1, Y1
-	VBROADCASTF128 432(CX), Y2
-	VINSERTF128    $0x01, 1200(CX), Y2, Y2
-	VBROADCASTF128 624(CX), Y3
-	VINSERTF128    $0x01, 1392(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 80(CX), Y0
-	VINSERTF128    $0x01, 848(CX), Y0, Y0
-	VBROADCASTF128 272(CX), Y1
-	VINSERTF128    $0x01, 1040(CX), Y1, Y1
-	VBROADCASTF128 464(CX), Y2
-	VINSERTF128    $0x01, 1232(CX), Y2, Y2
-	VBROADCASTF128 656(CX), Y3
-	VINSERTF128    $0x01, 1424(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 112(CX), Y0
-	VINSERTF128    $0x01, 880(CX), Y0, Y0
-	VBROADCASTF128 304(CX), Y1
-	VINSERTF128    $0x01, 1072(CX), Y1, Y1
-	VBROADCASTF128 496(CX), Y2
-	VINSERTF128    $0x01, 1264(CX), Y2, Y2
-	VBROADCASTF128 688(CX), Y3
-	VINSERTF128    $0x01, 1456(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 144(CX), Y0
-	VINSERTF128    $0x01, 912(CX), Y0, Y0
-	VBROADCASTF128 336(CX), Y1
-	VINSERTF128    $0x01, 1104(CX), Y1, Y1
-	VBROADCASTF128 528(CX), Y2
-	VINSERTF128    $0x01, 1296(CX), Y2, Y2
-	VBROADCASTF128 720(CX), Y3
-	VINSERTF128    $0x01, 1488(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	VBROADCASTF128 176(CX), Y0
-	VINSERTF128    $0x01, 944(CX), Y0, Y0
-	VBROADCASTF128 368(CX), Y1
-	VINSERTF128    $0x01, 1136(CX), Y1, Y1
-	VBROADCASTF128 560(CX), Y2
-	VINSERTF128    $0x01, 1328(CX), Y2, Y2
-	VBROADCASTF128 752(CX), Y3
-	VINSERTF128    $0x01, 1520(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKLPD      Y5, Y4, Y6
-	VUNPCKHPD      Y5, Y4, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKHPS      Y3, Y2, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VMOVUPS        Y6, (R8)
-	VMOVUPS        Y4, (R8)(SI*1)
-	VMOVUPS        Y2, (R8)(SI*2)
-	VMOVUPS        Y0, (R8)(DI*1)
-	ADDQ           BX, R8
-	ADDQ           $0x20, AX
-	ADDQ           $0x00000600, CX
-
-more:
-	SUBQ $0x08, DX
-	JGE  parts
-	VZEROUPPER
-	RET
-
-// func aliveAVX2(handles []uint64, generations []uint32) bool
-// Requires: AVX, AVX2
-TEXT ·aliveAVX2(SB), NOSPLIT, $0-49
-	MOVQ         handles_base+0(FP), AX
-	MOVQ         handles_len+8(FP), CX
-	MOVQ         generations_base+24(FP), DX
-	MOVQ         generations_len+32(FP), BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Y0
-	VMOVD        CX, X1
-	VPBROADCASTD X1, Y1
-	VMOVUPS      constant18<>+0(SB), Y2
-	SUBQ         $0x08, BX
-	MOVB         $0x00, DI
-
-handles:
-	VMOVUPS  (AX), Y3
-	VSHUFPS  $0x88, 32(AX), Y3, Y3
-	VPERMPD  $0xd8, Y3, Y3
-	VPCMPGTD Y2, Y1, Y4
-
-	// Nodes that were added in order have neighbouring IDs, and need no gather.
-	VBROADCASTSS (AX), Y5
-	VPADDD       Y2, Y5, Y5
-	VPCMPEQD     Y5, Y3, Y5
-	VTESTPS      Y4, Y5
-	JCC          gather
-	MOVL         (AX), SI
-	CMPQ         SI, BX
-	JGT          gather
-	VMOVUPS      (DX)(SI*4), Y5
-	JMP          check
-
-gather:
-	VPCMPGTD   Y3, Y0, Y5
-	VTESTPS    Y4, Y5
-	JCC        done
-	VXORPS     Y5, Y5, Y5
-	VORPS      Y4, Y4, Y6
-	VPGATHERDD Y6, (DX)(Y3*4), Y5
-
-check:
-	VMOVUPS  (AX), Y3
-	VSHUFPS  $0xdd, 32(AX), Y3, Y3
-	VPERMPD  $0xd8, Y3, Y3
-	VPCMPEQD Y3, Y5, Y3
-	VTESTPS  Y4, Y3
-	JCC      done
-	VPSUBD   constant19<>+0(SB), Y1, Y1
-	ADDQ     $0x40, AX
-	SUBQ     $0x08, CX
-	JGT      handles
-	MOVB     $0x01, DI
-
-done:
-	MOVB DI, ret+48(FP)
-	VZEROUPPER
-	RET
-
 DATA constant18<>+0(SB)/8, $0x0000000100000000
 DATA constant18<>+8(SB)/8, $0x0000000300000002
 DATA constant18<>+16(SB)/8, $0x0000000500000004
@@ -1364,7 +1025,6 @@ DATA constant18<>+40(SB)/8, $0x0000000b0000000a
 DATA constant18<>+48(SB)/8, $0x0000000d0000000c
 DATA constant18<>+56(SB)/8, $0x0000000f0000000e
 GLOBL constant18<>(SB), RODATA|NOPTR, $64
-
 DATA constant19<>+0(SB)/8, $0x0000000800000008
 DATA constant19<>+8(SB)/8, $0x0000000800000008
 DATA constant19<>+16(SB)/8, $0x0000000800000008
@@ -1374,7 +1034,6 @@ DATA constant19<>+40(SB)/8, $0x0000000800000008
 DATA constant19<>+48(SB)/8, $0x0000000800000008
 DATA constant19<>+56(SB)/8, $0x0000000800000008
 GLOBL constant19<>(SB), RODATA|NOPTR, $64
-
 DATA spreads<>+0(SB)/8, $0x0000000000000000
 DATA spreads<>+8(SB)/8, $0x0101010101010100
 DATA spreads<>+16(SB)/8, $0x0101010101010000
@@ -1632,154 +1291,3 @@ DATA spreads<>+2024(SB)/8, $0x0605040302010100
 DATA spreads<>+2032(SB)/8, $0x0605040302010000
 DATA spreads<>+2040(SB)/8, $0x0706050403020100
 GLOBL spreads<>(SB), RODATA|NOPTR, $2048
-
-// func writeAVX2(job *byte)
-// Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·writeAVX2(SB), NOSPLIT, $0-8
-	MOVQ         job+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         16(AX), DX
-	MOVQ         24(AX), BX
-	MOVQ         32(AX), SI
-	MOVQ         40(AX), R8
-	SHLQ         $0x02, SI
-	MOVL         8(AX), DI
-	ANDQ         $-8, DI
-	VBROADCASTSS 8(AX), Y0
-	VBROADCASTSS 12(AX), Y1
-	VMOVUPS      constant18<>+0(SB), Y2
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	VPADDD       Y2, Y3, Y3
-
-half:
-	IMUL3Q       $0x00000004, DI, R9
-	ADDQ         48(CX), R9
-	VMOVUPS      (R9), Y4
-	VPCMPGTD     Y3, Y0, Y5
-	VPCMPGTD     Y3, Y1, Y6
-	VPCMPGTD     constant16<>+0(SB), Y4, Y7
-	VANDPS       Y7, Y6, Y6
-	VANDNPS      Y6, Y5, Y7
-	VMOVMSKPS    Y7, R9
-	LEAQ         spreads<>+0(SB), R11
-	VPMOVZXBD    (R11)(R9*8), Y6
-	POPCNTL      R9, R9
-	IMUL3Q       $0x00000001, DI, R10
-	ADDQ         120(CX), R10
-	VPMOVZXBD    (R10), Y5
-	VMOVUPS      (DX), Y8
-	VSHUFPS      $0x88, 32(DX), Y8, Y8
-	VPERMPD      $0xd8, Y8, Y8
-	VPERMD       Y8, Y6, Y8
-	VPCMPEQD     Y8, Y4, Y4
-	VMOVD        R8, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     Y6, Y8, Y8
-	VANDPS       Y8, Y4, Y4
-	VPSLLD       $0x1d, Y5, Y5
-	VANDNPS      Y4, Y5, Y4
-	VANDNPS      Y7, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	TESTL        R10, R10
-	JEQ          write
-	TZCNTL       R10, R9
-	VMOVD        R9, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VANDPS       Y4, Y7, Y7
-	VMOVMSKPS    Y7, R9
-	POPCNTL      R9, R9
-
-write:
-	MOVQ      DI, R11
-	SHRQ      $0x04, R11
-	IMUL3Q    $0x00000180, R11, R12
-	ADDQ      168(CX), R12
-	MOVQ      DI, R11
-	ANDQ      $0x0f, R11
-	LEAQ      (R12)(R11*4), R12
-	MOVQ      BX, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   (R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, (R12)
-	ADDQ      SI, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   64(R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, 64(R12)
-	ADDQ      SI, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   128(R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, 128(R12)
-	ADDQ      SI, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   192(R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, 192(R12)
-	ADDQ      SI, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   256(R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, 256(R12)
-	ADDQ      SI, R11
-	VPERMPS   (R11), Y6, Y4
-	VMOVUPS   320(R12), Y5
-	VBLENDVPS Y7, Y4, Y5, Y4
-	VMOVUPS   Y4, 320(R12)
-	ADDQ      SI, R11
-	LEAQ      (DX)(R9*8), DX
-	LEAQ      (BX)(R9*4), BX
-	SUBQ      R9, R8
-	JEQ       done
-	TESTL     R10, R10
-	JNE       done
-	VPADDD    constant19<>+0(SB), Y3, Y3
-	ADDQ      $0x08, DI
-	CMPL      DI, 12(AX)
-	JLT       half
-
-done:
-	MOVQ R8, 40(AX)
-	VZEROUPPER
-	RET
-
-// func boxAVX2(box *byte, points []uint64) (ordered bool)
-// Requires: AVX
-TEXT ·boxAVX2(SB), NOSPLIT, $0-33
-	MOVQ    points_base+8(FP), AX
-	MOVQ    points_len+16(FP), CX
-	VMOVUPS -32(AX)(CX*8), Y0
-	VMOVUPS -32(AX)(CX*8), Y1
-	VCMPPS  $0x03, Y0, Y0, Y2
-	JMP     more
-
-points:
-	VMOVUPS (AX), Y3
-	VMINPS  Y3, Y0, Y0
-	VMAXPS  Y3, Y1, Y1
-	VCMPPS  $0x03, Y3, Y3, Y3
-	VORPS   Y3, Y2, Y2
-	ADDQ    $0x20, AX
-
-more:
-	SUBQ         $0x04, CX
-	JGT          points
-	MOVQ         box+0(FP), AX
-	VEXTRACTF128 $0x01, Y0, X3
-	VMINPS       X0, X3, X3
-	VUNPCKHPD    X3, X3, X0
-	VMINPS       X0, X3, X3
-	VMOVQ        X3, (AX)
-	VEXTRACTF128 $0x01, Y1, X0
-	VMAXPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VMAXPS       X1, X0, X0
-	VMOVQ        X0, 8(AX)
-	VTESTPS      Y2, Y2
-	SETEQ        AL
-	MOVB         AL, ordered+32(FP)
-	VZEROUPPER
-	RET

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -48,7 +47,7 @@ var loops = map[string]func(k Kernel, n numbers) string{
 	},
 	"Mix": func(k Kernel, n numbers) string {
 		pose := n.slice(24)
-		k.Mix(pose[:16], n.slice(16), &Blend{n.slice(16), n.slice(16), n.slice(16), n.next()})
+		k.Mix(pose[:16], n.slice(16), &Blend{n.slice(16), n.slice(16), n.next()})
 		return fmt.Sprint(pose)
 	},
 	"AddScaled": func(k Kernel, n numbers) string {
@@ -103,27 +102,4 @@ func TestBoxHoldsAllPointsOrNone(t *testing.T) {
 	assert.Equal(t, affine.Rect{Min: affine.Vec{X: -4, Y: -2}, Max: affine.Vec{X: 3, Y: 7}}, k.Box(points))
 	points[0].Y = float32(math.NaN())
 	assert.True(t, k.Box(points).Empty())
-}
-
-func TestAliveFindsAnyOneDeadHandle(t *testing.T) {
-	if !For(kernel.Chosen()).Vector() {
-		return // The store checks the handles itself then.
-	}
-	random, generations := rand.New(rand.NewPCG(1, 2)), make([]uint32, 30)
-	for i := range generations {
-		generations[i] = random.Uint32()
-	}
-	for range 500 {
-		handles, first := make([]Handle, 1+random.IntN(20), 20+Lanes), random.IntN(11)
-		for i := range handles {
-			handles[i] = Handle{uint32(first + i), generations[first+i]}
-		}
-		if random.IntN(2) == 0 {
-			slices.Reverse(handles)
-		}
-		require.True(t, Alive(handles, generations))
-		require.False(t, Alive(handles, generations[:first+len(handles)-1]))
-		handles[random.IntN(len(handles))].Generation++
-		require.False(t, Alive(handles, generations))
-	}
 }

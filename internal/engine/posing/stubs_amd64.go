@@ -8,9 +8,6 @@ import "github.com/downhill/downhill/affine"
 func sampleAVX2(pose, segment []float32, progress float32)
 
 //go:noescape
-func mixAVX2(pose, toward []float32, blend *Blend)
-
-//go:noescape
 func addScaledAVX2(sum, values []float32, weight float32)
 
 //go:noescape
@@ -36,15 +33,6 @@ func lookAVX2(job *Constraint)
 
 //go:noescape
 func reachAVX2(job *Constraint)
-
-//go:noescape
-func spreadAVX2(columns []float32, parts []Matrices)
-
-//go:noescape
-func writeAVX2(job *Writing)
-
-//go:noescape
-func aliveAVX2(handles []Handle, generations []uint32) bool
 
 //go:noescape
 func boxAVX2(box *affine.Rect, points []affine.Vec) (ordered bool)

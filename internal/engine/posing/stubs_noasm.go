@@ -7,7 +7,6 @@ import "github.com/downhill/downhill/affine"
 const noVectors = "posing: this build has no vector loops"
 
 func sampleAVX2(_, _ []float32, _ float32)        { panic(noVectors) }
-func mixAVX2(_, _ []float32, _ *Blend)            { panic(noVectors) }
 func addScaledAVX2(_, _ []float32, _ float32)     { panic(noVectors) }
 func transposeAVX2(_ []Row, _ []float32, _ int)   { panic(noVectors) }
 func localsAVX2(_ []Local)                        { panic(noVectors) }
@@ -17,7 +16,4 @@ func placeUnscaledAVX2(_ *Unscaled)               { panic(noVectors) }
 func faceAVX2(_ *Frame)                           { panic(noVectors) }
 func lookAVX2(_ *Constraint)                      { panic(noVectors) }
 func reachAVX2(_ *Constraint)                     { panic(noVectors) }
-func spreadAVX2(_ []float32, _ []Matrices)        { panic(noVectors) }
-func writeAVX2(_ *Writing)                        { panic(noVectors) }
-func aliveAVX2(_ []Handle, _ []uint32) bool       { panic(noVectors) }
 func boxAVX2(_ *affine.Rect, _ []affine.Vec) bool { panic(noVectors) }

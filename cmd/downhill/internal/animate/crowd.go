@@ -115,6 +115,7 @@ func (c *crowd) begin(playing int) error {
 	duration, _ := c.rig.Duration(c.clip)
 	for i := range c.size {
 		figure := c.animator.Spawn(c.rig, c.graph.Root())
+		c.addNodes(figure)
 		c.graph.SetPosition(figure, affine.Vec{X: float32(i % 40 * 100), Y: float32(i / 40 * 100)})
 		start := duration * float32(i*389%1000) / 1000
 		if err := c.animator.Layer(figure, 0).Play(c.clip, anim.Playback{Start: start, Loop: true}); err != nil {
@@ -126,6 +127,19 @@ func (c *crowd) begin(playing int) error {
 	}
 	c.play()
 	return nil
+}
+
+// addNodes gives every bone and slot its node. A figure without them leaves the update nothing to do.
+func (c *crowd) addNodes(figure scenegraph.Node) {
+	rig := c.animator.Rig(figure)
+	for _, name := range rig.Slots() {
+		for nested := range c.graph.Children(c.animator.Slot(figure, name)) {
+			c.addNodes(nested)
+		}
+	}
+	for _, name := range rig.Bones() {
+		c.animator.Bone(figure, name)
+	}
 }
 
 func (c *crowd) play() {

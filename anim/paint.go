@@ -1,0 +1,183 @@
+package anim
+
+import (
+	"slices"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/posing"
+	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
+)
+
+// painter is the content of every figure whose slots have no nodes. It poses those that a camera
+// sees, a batch at a time as their turn comes, and changes nothing that a game depends on.
+type painter struct {
+	*Animator
+	back    float32  // the share of the step by which the picture is behind the clocks
+	order   []int32  // for each node to come: the number of its crowd, or none
+	next    int      // in order
+	queued  []*crowd // those whose drawings have a queue
+	rewound [maxPlays]play
+}
+
+// drawing is a crowd's share in a picture.
+type drawing struct {
+	queue  []int32 // the indices of the figures, in the order of drawing
+	next   int     // in queue
+	solver *solver // has the batch that next lies in
+	outfit outfit
+	holder holder // of the inline figure that is being drawn
+}
+
+// paint has the scene ask the animator for a figure's pictures.
+func (a *Animator) paint(m member) {
+	if a.scene != nil {
+		a.scene.SetContent(m.node, a.painter)
+	}
+}
+
+// Prepare sorts the figures into the queues of their crowds.
+func (p *painter) Prepare(nodes []scenegraph.Node, blend float32) {
+	p.clearQueues()
+	p.back, p.order, p.next = 0, p.order[:0], 0
+	if p.inStep() {
+		p.back = 1 - blend
+	}
+	for _, n := range nodes {
+		c, index := p.locate(n)
+		if c == nil {
+			p.order = append(p.order, none)
+			continue
+		}
+		p.order = append(p.order, c.number)
+		p.enqueue(c, index)
+	}
+}
+
+func (p *painter) clearQueues() {
+	for _, c := range p.queued {
+		c.drawing.queue, c.drawing.next = c.drawing.queue[:0], 0
+	}
+	clear(p.queued)
+	p.queued = p.queued[:0]
+}
+
+func (p *painter) enqueue(c *crowd, index int) {
+	if len(c.drawing.queue) == 0 {
+		p.queued = append(p.queued, c)
+	}
+	c.drawing.queue = append(c.drawing.queue, int32(index))
+	if c.inner != nil {
+		for nested := range c.member(index).inlineFigures() {
+			p.enqueue(nested.crowd, index)
+		}
+	}
+}
+
+// Emit gives out the pictures of the next figure.
+func (p *painter) Emit(_ scenegraph.Node, out *render.Emitter) {
+	number := p.order[p.next]
+	p.next++
+	if number != none {
+		p.emit(p.crowds[number], nil, out)
+	}
+}
+
+// holder is the slot in which an inline figure is drawn.
+type holder struct {
+	matrix affine.Matrix // to the space of the node
+	color  Color
+}
+
+var plain = Color{white, 1}
+
+func (c Color) times(d Color) Color {
+	return Color{render.Tint{R: c.Tint.R * d.Tint.R, G: c.Tint.G * d.Tint.G, B: c.Tint.B * d.Tint.B}, c.Alpha * d.Alpha}
+}
+
+// emit gives out the pictures of the next figure in a crowd's queue.
+func (p *painter) emit(c *crowd, within *holder, out *render.Emitter) {
+	d := &c.drawing
+	lane := d.next & (posing.Lanes - 1)
+	if lane == 0 {
+		p.poseBatch(c, out)
+	}
+	m, s, o := c.member(int(d.queue[d.next])), d.solver, &d.outfit
+	d.next++
+	o.update(m, s, lane, &p.mixer)
+	// The emitter starts with the node's own transform and colour.
+	placed, colored := within == nil, within == nil
+	for i := range o.stretches {
+		stretch := &o.stretches[i]
+		if stretch.image.rig != nil {
+			d.holder = stretch.holder(s, lane, within)
+			p.emit(c.inner[stretch.image.nestedNumber], &d.holder, out)
+			placed, colored = false, false
+			continue
+		}
+		out.SetTexture(stretch.image.texture)
+		out.SetBlendMode(stretch.mode)
+		if !colored || !stretch.keepsColor {
+			color := stretch.color
+			if within != nil {
+				color = within.color.times(color)
+			}
+			out.SetColor(color.Tint, color.Alpha)
+			colored = true
+		}
+		if mesh := stretch.image.mesh; mesh != nil {
+			points, _ := p.mixer.shape(m.stanceBefore(p.back, &p.rewound), mesh, c.rig.slots[stretch.first].bone, s, lane)
+			out.SetTransform(stretch.holder(s, lane, within).matrix)
+			out.Triangles(mesh.triangles, points, stretch.image.region)
+			placed = false
+			continue
+		}
+		switch {
+		case placed:
+		case within != nil:
+			out.SetTransform(within.matrix)
+		default:
+			out.SetTransform(affine.Identity())
+		}
+		stretch.pieces.Lanes.Lane, placed = lane, true
+		out.Quads(&stretch.pieces)
+	}
+}
+
+// holder returns the place and colour of the stretch's first slot.
+func (t *stretch) holder(s *solver, lane int, within *holder) holder {
+	h := holder{s.slots[t.first].Get(lane), t.color}
+	if within != nil {
+		h = holder{within.matrix.Mul(h.matrix), within.color.times(h.color)}
+	}
+	return h
+}
+
+// poseBatch solves the next figures in a crowd's queue, at the time between the steps.
+func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
+	d, k, rig := &c.drawing, p.kernel, c.rig
+	if d.solver == nil {
+		d.solver = newSolver(rig)
+	}
+	s, batch := d.solver, d.queue[d.next:min(d.next+posing.Lanes, len(d.queue))]
+	for lane, index := range batch {
+		if c.size == small && c.figures[index].count == 1 {
+			only := &c.plays[index]
+			line := &rig.clips[only.clip]
+			line.sample(k, s.pose(lane), rig.rest, only.timeBefore(p.back, line.duration))
+		} else {
+			p.mixer.mix(c.member(int(index)).stanceBefore(p.back, &p.rewound), s.pose(lane))
+		}
+	}
+	k.Figures = len(batch)
+	s.solve(k)
+	if c.size != jointed {
+		return
+	}
+	s.compensate(k)
+	for lane, index := range batch {
+		if m := c.member(int(index)); slices.ContainsFunc(m.bones(), func(bone part) bool { return bone.moved }) {
+			p.steer(m, s, lane, out)
+		}
+	}
+}
