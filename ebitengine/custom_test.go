@@ -113,3 +113,15 @@ func Fragment(dst vec4, src vec2, color vec4) vec4 {
 		[]color.RGBA{picture.RGBAAt(8, 8), picture.RGBAAt(28, 28), picture.RGBAAt(39, 39), picture.RGBAAt(42, 42)})
 	assert.Zero(t, s.steadyAllocations(func() {}))
 }
+
+func TestADetachedPrefabIsDrawnToAnImageOfItsOwn(t *testing.T) {
+	needScreen(t)
+	s := newStage()
+	s.box(s.g.Root(), affine.Identity(), square(-500, -500, 1000))
+	prefab := s.box(s.g.Root(), affine.Translate(vec(300, 0)), square(0, 0, 10))
+	s.scene.SetTint(prefab, render.Tint{G: 1})
+	s.g.Detach(prefab)
+	s.camera.Only = prefab
+	s.camera.Fit(square(300, 0, 10), 2)
+	assert.Equal(t, map[color.RGBA]int{green: 60 * 60, transparent: size*size - 60*60}, colorsOf(s.picture(transparent)))
+}

@@ -1,8 +1,8 @@
 package ebitengine
 
 import (
+	"image"
 	"image/color"
-	"math"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -18,9 +18,13 @@ type piece struct {
 }
 
 func appendPieces(pieces []piece, indices []uint32) []piece {
-	for i := 0; i+2 < len(indices); i += 3 {
+	for i := 0; i+2 < len(indices); {
 		a, b, c := indices[i], indices[i+1], indices[i+2]
 		p := piece{i, i + 3, min(a, b, c), max(a, b, c)}
+		if rest := indices[i+3:]; len(rest) >= 3 && rest[0] == a && rest[1] == c && rest[2] == p.last+1 { // a quad's other half
+			p.end, p.last = i+6, rest[2]
+		}
+		i = p.end
 		for ; len(pieces) > 0 && pieces[len(pieces)-1].last >= p.first; pieces = pieces[:len(pieces)-1] {
 			before := &pieces[len(pieces)-1]
 			p.start, p.first, p.last = before.start, min(p.first, before.first), max(p.last, before.last)
@@ -52,20 +56,11 @@ func widen(low, high, value float32) (float32, float32) {
 	return low, high
 }
 
-// texelsOf rounds a region outward to at least one whole texel of a texture.
-func texelsOf(region, texture affine.Rect) (whole affine.Rect) {
-	whole.Min.X, whole.Max.X = texels(region.Min.X, region.Max.X, texture.Min.X, texture.Max.X)
-	whole.Min.Y, whole.Max.Y = texels(region.Min.Y, region.Max.Y, texture.Min.Y, texture.Max.Y)
-	return whole
-}
-
-func texels(low, high, lowLimit, highLimit float32) (float32, float32) {
+// texels rounds an interval outward to at least one whole texel between the limits.
+func texels(low, high float32, lowLimit, highLimit int64) (float32, float32) {
 	const slack = 1.0 / 64 // for a region that rounding has taken just past a texel's edge
-	first, end := math.Floor(float64(low+slack)), math.Ceil(float64(high-slack))
-	if first < float64(lowLimit) || end > float64(highLimit) || end <= first {
-		first = min(max(first, float64(lowLimit)), float64(highLimit-1))
-		end = min(max(end, first+1), float64(highLimit))
-	}
+	first := min(lowLimit+max(int64(low+slack-float32(lowLimit)), 0), highLimit-1)
+	end := max(highLimit-max(int64(float32(highLimit)-high+slack), 0), first+1)
 	return float32(first), float32(end)
 }
 
@@ -95,20 +90,41 @@ type triangles struct {
 
 func (t *triangles) clear() { t.vertices, t.indices = t.vertices[:0], t.indices[:0] }
 
-// add appends a piece whose indices start at first, and which may read only the given texels.
-func (t *triangles) add(vertices []render.Vertex, indices []uint32, first uint32, texels affine.Rect) {
-	left, top, right, bottom := texels.Min.X, texels.Min.Y, texels.Max.X, texels.Max.Y
-	start := len(t.vertices)
-	t.vertices = slices.Grow(t.vertices, len(vertices))[:start+len(vertices)]
-	added := t.vertices[start:][:len(vertices)]
-	for i := range vertices {
-		from, to := &vertices[i], &added[i]
-		to.DstX, to.DstY, to.SrcX, to.SrcY = from.X, from.Y, from.U, from.V
-		to.ColorR, to.ColorG, to.ColorB, to.ColorA = shares[from.Color.R], shares[from.Color.G], shares[from.Color.B], shares[from.Color.A]
-		to.Custom0, to.Custom1, to.Custom2, to.Custom3 = left-from.U, top-from.V, right-from.U, bottom-from.V
+// addPieces appends consecutive pieces, which may read only their own regions of a texture.
+func (t *triangles) addPieces(vertices []render.Vertex, indices []uint32, pieces []piece, texture image.Rectangle) {
+	first, last := &pieces[0], &pieces[len(pieces)-1]
+	added := t.extend(int(last.last-first.first)+1, indices[first.start:last.end], first.first)
+	for _, p := range pieces {
+		own := vertices[p.first : p.last+1]
+		box := region(own)
+		box.Min.X, box.Max.X = texels(box.Min.X, box.Max.X, int64(texture.Min.X), int64(texture.Max.X))
+		box.Min.Y, box.Max.Y = texels(box.Min.Y, box.Max.Y, int64(texture.Min.Y), int64(texture.Max.Y))
+		convert(added[p.first-first.first:], own, box)
 	}
-	for _, index := range indices {
-		t.indices = append(t.indices, index-first+uint32(start))
+}
+
+// extend appends indices that count from first, and returns room for their vertices.
+func (t *triangles) extend(vertices int, indices []uint32, first uint32) []ebiten.Vertex {
+	start := len(t.vertices)
+	t.vertices, t.indices = slices.Grow(t.vertices, vertices)[:start+vertices], append(t.indices, indices...)
+	if shift := uint32(start) - first; shift != 0 {
+		added := t.indices[len(t.indices)-len(indices):]
+		for i := range added {
+			added[i] += shift
+		}
+	}
+	return t.vertices[start:]
+}
+
+// convert fills dst with a piece's vertices, which may read only the given texels.
+func convert(dst []ebiten.Vertex, vertices []render.Vertex, texels affine.Rect) {
+	dst = dst[:len(vertices)]
+	for i := range vertices {
+		from, to := &vertices[i], &dst[i]
+		u, v := from.U, from.V
+		to.DstX, to.DstY, to.SrcX, to.SrcY = from.X, from.Y, u, v
+		to.ColorR, to.ColorG, to.ColorB, to.ColorA = shares[from.Color.R], shares[from.Color.G], shares[from.Color.B], shares[from.Color.A]
+		to.Custom0, to.Custom1, to.Custom2, to.Custom3 = texels.Min.X-u, texels.Min.Y-v, texels.Max.X-u, texels.Max.Y-v
 	}
 }
 
@@ -118,10 +134,10 @@ func (t *triangles) addQuad(m *affine.Matrix, box, texels affine.Rect, c color.R
 		at := m.Apply(affine.Vec{X: x, Y: y})
 		return render.Vertex{X: at.X, Y: at.Y, U: u, V: v, Color: c}
 	}
-	t.add([]render.Vertex{
+	convert(t.extend(4, []uint32{0, 1, 2, 0, 2, 3}, 0), []render.Vertex{
 		corner(box.Min.X, box.Min.Y, texels.Min.X, texels.Min.Y), corner(box.Max.X, box.Min.Y, texels.Max.X, texels.Min.Y),
 		corner(box.Max.X, box.Max.Y, texels.Max.X, texels.Max.Y), corner(box.Min.X, box.Max.Y, texels.Min.X, texels.Max.Y),
-	}, []uint32{0, 1, 2, 0, 2, 3}, 0, texels)
+	}, texels)
 }
 
 // shares holds each byte divided by 255.

@@ -84,23 +84,27 @@ func (r *Renderer) drawPieces(to *target) {
 	if texture == nil {
 		texture, material.Mipmaps, material.Repeat = white(), false, false
 	}
-	bounds, mipmap := Rect(texture.Bounds()), 0
-	all := to.mesh.Indices[to.batch.Start:to.batch.End]
-	r.pieces = appendPieces(r.pieces[:0], all)
-	for _, p := range r.pieces {
-		vertices, indices := to.mesh.Vertices[p.first:p.last+1], all[p.start:p.end]
-		box, own := region(vertices), 0
+	vertices, indices := to.mesh.Vertices, to.mesh.Indices[to.batch.Start:to.batch.End]
+	levelOf := func(p piece) int {
 		// Beyond the image, Ebitengine's mipmaps would show its neighbours in Ebitengine's own atlas.
-		if material.Mipmaps && (material.Repeat || box.Intersect(bounds) == box) {
-			own = mipmapLevel(to.mesh.Vertices, indices)
+		if box := region(vertices[p.first : p.last+1]); !material.Repeat && box.Intersect(Rect(texture.Bounds())) != box {
+			return 0
 		}
-		if own != mipmap {
-			r.flush(to, texture, &material, mipmap)
-			mipmap = own
-		}
-		r.triangles.add(vertices, indices, p.first, texelsOf(box, bounds))
+		return mipmapLevel(vertices, indices[p.start:p.end])
 	}
-	r.flush(to, texture, &material, mipmap)
+	r.pieces = appendPieces(r.pieces[:0], indices)
+	for rest := r.pieces; len(rest) > 0; {
+		count, mipmap := len(rest), 0
+		if material.Mipmaps {
+			count, mipmap = 1, levelOf(rest[0])
+			for count < len(rest) && levelOf(rest[count]) == mipmap {
+				count++
+			}
+		}
+		r.triangles.addPieces(vertices, indices, rest[:count], texture.Bounds())
+		r.flush(to, texture, &material, mipmap)
+		rest = rest[count:]
+	}
 }
 
 // flush draws the triangles that have been gathered.

@@ -194,3 +194,23 @@ func (s *stage) steadyAllocations(update func()) float64 {
 	}
 	return least
 }
+
+// BenchmarkSprites compares the renderer with handing Ebitengine the same vertices, which lets atlases bleed.
+func BenchmarkSprites(b *testing.B) {
+	needScreen(b)
+	s, screen := newStage(), ebiten.NewImage(size, size)
+	s.Textures = []*ebiten.Image{greenInRed()}
+	for i := range 12_800 {
+		s.scene.SetRegion(s.box(s.g.Root(), affine.Translate(vec(float32(i%128)/2, float32(i/128)/2)), square(0, 0, 0.5)), square(float32(i%3*16), 16, 16))
+	}
+	var mesh render.Mesh
+	var vertices []ebiten.Vertex
+	s.scene.Quads(&mesh, s.camera)
+	b.Run("Renderer", func(b *testing.B) { timeFrames(b, func() { s.DrawMesh(screen, &mesh) }) })
+	b.Run("DrawTriangles32", func(b *testing.B) {
+		timeFrames(b, func() {
+			vertices = render.AppendEbitenVertices(vertices[:0], mesh.Vertices)
+			screen.DrawTriangles32(vertices, mesh.Indices, s.Textures[0], &ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
+		})
+	})
+}
