@@ -37,7 +37,9 @@ func TestTheRecipesOnThePageAreThoseInThisFile(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	require.GreaterOrEqual(t, len(blocks), len(recipes))
 	for _, block := range blocks {
-		assert.True(t, strings.Contains(unindent.Replace(string(source)), unindent.Replace(block[1])), "no test has this:\n%s", block[1])
+		if !strings.Contains(unindent.Replace(string(source)), unindent.Replace(block[1])) {
+			t.Errorf("no test has this:\n%s", block[1])
+		}
 	}
 }
 
