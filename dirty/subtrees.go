@@ -33,6 +33,9 @@ func (s *Subtrees) Find(tree *layout.Tree, moved []layout.ID) Summary {
 	row, last := 0, layout.Slot(0)
 	for _, id := range moved {
 		at, l := slots[id], &links[id]
+		if l.Family == 0 {
+			continue
+		}
 		if !Follows(tree, at, last) {
 			row = 0
 		}
@@ -40,7 +43,7 @@ func (s *Subtrees) Find(tree *layout.Tree, moved []layout.ID) Summary {
 		switch {
 		case l.Family == 1 && l.Parent != layout.None && row < leastRow:
 			leaves = append(leaves, slot.Leaf{At: at, Parent: slots[l.Parent]})
-		case l.Family > 0:
+		default:
 			s.tops.Mark(int(at))
 		}
 	}

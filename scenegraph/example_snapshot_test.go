@@ -34,6 +34,7 @@ func ExampleAttach() {
 	scenegraph.Attach(g, scenegraph.System[match]{
 		Snapshot: func(into *match) { *into = state },
 		Restore:  func(from *match) { state = *from },
+		Checksum: func(d *scenegraph.Digest) { d.AddValue(g.Root(), &state) },
 	})
 
 	g.Snapshot(&before)
@@ -42,4 +43,19 @@ func ExampleAttach() {
 	g.Restore(&before)
 	fmt.Println(state.dice.Uint64() == roll, state.score)
 	// Output: true 0
+}
+
+func ExampleGraph_AddCleanup() {
+	g := scenegraph.New()
+	siren := g.Add(g.Root(), affine.Identity())
+	g.AddCleanup(siren, func() { fmt.Println("sound freed") })
+
+	var before scenegraph.Snapshot
+	g.Snapshot(&before)
+	g.Remove(siren)
+	fmt.Println("removed")
+	g.Snapshot(&before)
+	// Output:
+	// removed
+	// sound freed
 }

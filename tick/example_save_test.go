@@ -15,30 +15,32 @@ import (
 
 type level struct {
 	graph *scenegraph.Graph
-	fuses *scenegraph.Column[float32]
+	names *scenegraph.Column[string]
 	loop  *tick.Loop
 	index *spatial.Index
 }
 
 func newLevel(g *scenegraph.Graph) *level {
-	return &level{g, scenegraph.NewColumn[float32](g), tick.NewLoop(g), spatial.NewIndex(g)}
+	return &level{g, scenegraph.NewColumn[string](g), tick.NewLoop(g), spatial.NewIndex(g)}
 }
 
-// bomb has no state of its own: each node's fuse lies in a column.
-type bomb struct{ *level }
+type bomb struct {
+	level *level  // a pointer: shared
+	Fuse  float32 // rolls back, and each clone has its own
+}
 
-func (b bomb) Tick(n scenegraph.Node, dt float32) {
-	fuse := b.fuses.Ref(n)
-	if *fuse -= dt; *fuse <= 0 {
-		b.graph.Remove(n)
+func (b *bomb) Tick(n scenegraph.Node, dt float32) {
+	b.Fuse -= dt
+	if b.Fuse <= 0 {
+		b.level.graph.Remove(n)
 	}
 }
 
 func (l *level) save(w io.Writer) error {
 	return errors.Join(
 		scenegraph.Save(w, l.graph),
-		l.fuses.Save(w, func(fuse float32) ([]byte, error) { return json.Marshal(fuse) }),
-		l.loop.Save(w, func(scenegraph.Node, tick.Behavior) ([]byte, error) { return []byte("bomb"), nil }),
+		l.names.Save(w, func(name string) ([]byte, error) { return []byte(name), nil }),
+		l.loop.Save(w, func(_ scenegraph.Node, b tick.Behavior) ([]byte, error) { return json.Marshal(b) }),
 		l.index.Save(w),
 	)
 }
@@ -50,11 +52,11 @@ func loadLevel(r io.Reader) (*level, error) {
 	}
 	l := newLevel(g)
 	return l, errors.Join(
-		l.fuses.Load(r, func(data []byte) (fuse float32, err error) {
-			err = json.Unmarshal(data, &fuse)
-			return fuse, err
+		l.names.Load(r, func(data []byte) (string, error) { return string(data), nil }),
+		l.loop.Load(r, func(_ scenegraph.Node, data []byte) (tick.Behavior, error) {
+			b := &bomb{level: l}
+			return b, json.Unmarshal(data, b)
 		}),
-		l.loop.Load(r, func(scenegraph.Node, []byte) (tick.Behavior, error) { return bomb{l}, nil }),
 		l.index.Load(r),
 	)
 }
@@ -62,8 +64,8 @@ func loadLevel(r io.Reader) (*level, error) {
 func ExampleLoop_Save() {
 	l := newLevel(scenegraph.New())
 	n := l.graph.Add(l.graph.Root(), affine.Identity())
-	l.fuses.Set(n, 3)
-	l.loop.Set(n, bomb{l})
+	l.names.Set(n, "bomb")
+	l.loop.Set(n, &bomb{level: l, Fuse: 3})
 	l.loop.Tick(1)
 
 	var file bytes.Buffer
@@ -75,10 +77,10 @@ func ExampleLoop_Save() {
 		panic(err)
 	}
 	for loaded.graph.Alive(n) {
-		fmt.Println(loaded.fuses.Get(n), "to go")
+		fmt.Println(loaded.names.Get(n), loaded.loop.Get(n).(*bomb).Fuse)
 		loaded.loop.Tick(1)
 	}
 	// Output:
-	// 2 to go
-	// 1 to go
+	// bomb 2
+	// bomb 1
 }

@@ -3,12 +3,14 @@ package tick_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/tick"
 )
@@ -68,4 +70,71 @@ func TestAFilledHistoryAllocatesNothing(t *testing.T) {
 		history.Rewind(7)
 	}))
 	assert.PanicsWithValue(t, "tick: NewHistory: depth 5 and every 0 must both be at least 1", func() { tick.NewHistory(g, 5, 0, func(int) {}) })
+}
+
+func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
+	g := scenegraph.New()
+	scene, names := render.NewScene(g), scenegraph.NewColumn[string](g, scenegraph.LocalValues)
+	history := tick.NewHistory(g, 100, 30, func(int) {})
+	var late scenegraph.Node
+	for _, edit := range []func(){
+		func() {},
+		func() { late = g.Add(g.Root(), affine.Identity()) },
+		func() { g.SetPosition(late, affine.Vec{X: 1}) },
+		func() { names.Set(late, "late") },
+		func() { scene.SetAlpha(late, 0.5) },
+	} {
+		edit()
+		want := g.Checksum()
+		for range 3 {
+			history.Step(0)
+		}
+		require.Equal(t, 1, history.Rewind(1))
+		require.Equal(t, want, g.Checksum())
+		history.Step(0)
+	}
+	assert.Equal(t, "late", names.Get(late))
+	assert.InDelta(t, 0.5, scene.Style(late).Alpha, 0)
+	history.Rewind(100)
+	assert.False(t, g.Alive(late))
+}
+
+func TestAReplayHasTheHandlesAndTheInputsThatItHad(t *testing.T) {
+	g := scenegraph.New()
+	var nodes []scenegraph.Node
+	history := tick.NewHistory(g, 20, 8, func(keys []float32) {
+		g.Remove(g.Add(g.Root(), affine.Identity()))
+		g.Add(g.Root(), affine.Translate(affine.Vec{X: keys[0]}))
+	})
+	keys := make([]float32, 1)
+	play := func(steps int) {
+		for range steps {
+			keys[0] = float32(len(nodes))
+			history.Step(keys)
+			nodes = append(nodes, g.LastChild(g.Root()))
+		}
+	}
+	var abandoned []scenegraph.Node
+	for _, back := range []int{2, 1, 4, 9} {
+		play(5)
+		require.Equal(t, back, history.Rewind(back))
+		nodes, abandoned = nodes[:len(nodes)-back], append(abandoned, nodes[len(nodes)-back:]...)
+		play(1)
+		require.Equal(t, nodes, slices.Collect(g.Children(g.Root())))
+		require.False(t, slices.ContainsFunc(abandoned, g.Alive))
+		for i, n := range nodes {
+			require.Equal(t, affine.Vec{X: float32(i)}, g.Position(n))
+		}
+	}
+}
+
+func TestARefusedRewindChangesNothing(t *testing.T) {
+	g := scenegraph.New()
+	history := tick.NewHistory(g, 20, 4, func(int) { g.Add(g.Root(), affine.Identity()) })
+	for range 10 {
+		history.Step(0)
+	}
+	assert.Panics(t, func() { g.Descendants(g.Root())(func(scenegraph.Node) bool { return history.Rewind(5) > 0 }) })
+	assert.Equal(t, 1, history.Rewind(1))
+	assert.Equal(t, 9, g.Len())
 }

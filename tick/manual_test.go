@@ -18,7 +18,8 @@ func TestAllCodeInTheManualComesFromAnExample(t *testing.T) {
 		}
 		return text
 	}
-	examples := words("example_game_test.go", "example_save_test.go", "../scenegraph/example_snapshot_test.go", "../spatial/example_slide_test.go")
+	examples := words("example_game_test.go", "example_save_test.go", "../scenegraph/example_snapshot_test.go", "../scenegraph/example_editor_test.go",
+		"../spatial/example_slide_test.go")
 	blocks := strings.Split(words("../docs/game-loop.md", "../docs/rollback.md"), "```go ")[1:]
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {

@@ -69,9 +69,10 @@ func (t *Tag) cloneFrom(from *Tag, originals, clones []scenegraph.Node) {
 }
 
 func (t *Tag) checksum(d *scenegraph.Digest) {
+	const tagged = 2 // so that it does not pass for a behavior
 	for i := range t.set.members.rows {
 		if n := t.set.members.rows[i].Node; t.set.loop.graph.Alive(n) {
-			d.Add(n)
+			d.Add(n, tagged)
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 func Example() {
 	main()
 	// Output:
-	// peer 0: 40 rollbacks, scores [1 7], checksum 96420be4b1d1f877
-	// peer 1: 39 rollbacks, scores [1 7], checksum 96420be4b1d1f877
+	// peer 0: 40 rollbacks, scores [1 7], checksum 47af77a8d9519f37
+	// peer 1: 39 rollbacks, scores [1 7], checksum 47af77a8d9519f37
 }
 
 func TestPeersEndAsAGameThatKnewEveryInput(t *testing.T) {

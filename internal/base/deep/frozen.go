@@ -1,6 +1,7 @@
 package deep
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -21,7 +22,7 @@ type Frozen struct {
 }
 
 const (
-	leafBytes = 2048
+	leafBytes = 4096
 	fanOut    = 32
 )
 
@@ -40,46 +41,37 @@ func Freeze[T any](f *Freezer, value *T, before *Frozen) *Frozen {
 var noPiece = &Frozen{count: -1}
 
 func (f *Freezer) freeze(p *Plan, first unsafe.Pointer, count int, before *Frozen) *Frozen {
+	// Nearly all calls end here.
+	if before != nil && !p.sliced && before.count == count && string(before.bytes) == string(p.bytesOf(first, count)) {
+		return before
+	}
 	span := 0
 	for holds := max(1, leafBytes/max(1, int(p.size))); holds < count; holds *= fanOut {
 		span = holds
 	}
-	if before == nil {
-		before = noPiece
-	}
+	before = cmp.Or(before, noPiece)
 	for before.span > span {
 		before = before.parts[0]
 	}
-	piece, base := Frozen{count: count, span: span}, len(f.parts)
+	var own image
+	base := len(f.parts)
 	if span == 0 {
-		piece.image = f.freezeLeaf(p, first, count, before)
-	}
-	for i := 0; span > 0 && i*span < count; i++ {
-		var earlier *Frozen
-		if before.span == span {
-			earlier = before.part(i)
-		} else if i == 0 {
-			earlier = before
-		}
-		part := f.freeze(p, p.element(first, i*span), min(span, count-i*span), earlier)
-		f.parts = append(f.parts, part)
+		own = f.freezeLeaf(p, first, count, before)
+	} else {
+		f.freezePieces(p, first, count, span, before)
 	}
 	parts := f.parts[base:]
 	f.parts = f.parts[:base]
 	defer clear(parts)
-	sameImage := string(piece.bytes) == string(before.bytes)
-	if sameImage && count == before.count && slices.Equal(parts, before.parts) {
+	switch {
+	case string(own.bytes) != string(before.bytes):
+		own = image{append([]byte(nil), own.bytes...), append([]unsafe.Pointer(nil), own.pointers...)}
+	case count == before.count && slices.Equal(parts, before.parts):
 		return before
+	default:
+		own = before.image
 	}
-	if sameImage {
-		return &Frozen{count, span, before.image, slices.Clone(parts)}
-	}
-	if !p.HasParts() && span == 0 {
-		f.leaf.reset()
-		f.leaf.add(p, first, count)
-		piece.pointers = f.leaf.pointers
-	}
-	return &Frozen{count, span, image{slices.Clone(piece.bytes), append([]unsafe.Pointer(nil), piece.pointers...)}, append([]*Frozen(nil), parts...)}
+	return &Frozen{count, span, own, append([]*Frozen(nil), parts...)}
 }
 
 func (f *Frozen) part(i int) *Frozen {
@@ -89,14 +81,23 @@ func (f *Frozen) part(i int) *Frozen {
 	return f.parts[i]
 }
 
-// freezeLeaf pushes the elements' slices, and returns the rest, which is valid until the next
-// call. For elements without parts that is their own bytes, with no list of the pointers.
-func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *Frozen) image {
-	if !p.HasParts() {
-		return image{bytes: p.bytesOf(first, count)}
+// freezePieces pushes a piece for each span of the elements.
+func (f *Freezer) freezePieces(p *Plan, first unsafe.Pointer, count, span int, before *Frozen) {
+	for i := 0; i*span < count; i++ {
+		var earlier *Frozen
+		if before.span == span {
+			earlier = before.part(i)
+		} else if i == 0 {
+			earlier = before
+		}
+		piece := f.freeze(p, p.element(first, i*span), min(span, count-i*span), earlier)
+		f.parts = append(f.parts, piece)
 	}
-	base := len(f.parts)
-	now := p.bytesOf(first, count)
+}
+
+// freezeLeaf pushes the elements' slices, and returns the rest, which is valid until the next call.
+func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *Frozen) image {
+	base, now := len(f.parts), p.bytesOf(first, count)
 	p.eachSlice(count, func(offset uintptr, _ int, of *field) {
 		part, version := before.part(len(f.parts)-base), offset-of.offset+of.version
 		switch s := (*sliceHeader)(unsafe.Add(first, offset)); {
@@ -118,7 +119,7 @@ func (f *Freezer) freezeLeaf(p *Plan, first unsafe.Pointer, count int, before *F
 
 // eachSlice visits the slices in neighbouring values: where each lies, and which pointer is its own.
 func (p *Plan) eachSlice(count int, visit func(offset uintptr, pointer int, of *field)) {
-	for i := range count {
+	for i := 0; p.sliced && i < count; i++ {
 		for k := range p.parts {
 			if f := &p.parts[k]; f.kind == reflect.Slice {
 				pointer, _ := slices.BinarySearch(p.pointers, f.offset)

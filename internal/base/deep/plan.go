@@ -27,6 +27,7 @@ type Plan struct {
 
 	pointers []uintptr // the offsets of the words that the garbage collector follows
 	parts    []field   // the slices, maps and interfaces that are not shared
+	sliced   bool      // one of those is a slice
 	hashed   []field
 
 	idle idleCursors
@@ -136,7 +137,7 @@ func (begun planner) add(p *Plan, t reflect.Type, offset uintptr, around tags) {
 			return
 		}
 		f.plan = begun.plan(t)
-		p.parts = append(p.parts, f)
+		p.parts, p.sliced = append(p.parts, f), p.sliced || f.kind == reflect.Slice
 	case reflect.String:
 		p.pointers = append(p.pointers, offset)
 	default:

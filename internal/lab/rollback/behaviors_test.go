@@ -17,6 +17,25 @@ type (
 	repeater struct{ walker }
 )
 
+// fuse keeps its state in its own struct, in a map, and in a slice of a column.
+type fuse struct {
+	*game
+	left  int
+	beats map[float32]int
+}
+
+func (f *fuse) Tick(n scenegraph.Node, dt float32) {
+	f.left--
+	f.beats[dt]++
+	trail := f.trails.Ref(n)
+	*trail = append(*trail, uint32(f.left))
+	(*trail)[0]++
+	f.say("fuse", n, f.left, f.beats)
+	if f.left <= 0 {
+		f.loop.Set(n, nil)
+	}
+}
+
 func (m *game) behavior(kind byte) tick.Behavior {
 	w := walker{m}
 	return [...]tick.Behavior{w, greeter{w}, meddler{w}, repeater{w}, nil}[kind]

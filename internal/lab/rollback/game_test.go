@@ -3,6 +3,7 @@ package rollback
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 
 	"github.com/downhill/downhill/affine"
@@ -18,6 +19,7 @@ import (
 type game struct {
 	g       *scenegraph.Graph
 	energy  *scenegraph.Column[uint32]
+	trails  *scenegraph.Column[[]uint32]
 	loop    *tick.Loop
 	tags    [2]*tick.Tag
 	mounted *tick.Query[tick.Mounter]
@@ -29,6 +31,7 @@ type game struct {
 
 	size       int // no node is added beyond it
 	toBeSaved  bool
+	lockstep   bool // or else generations differ, and stay out of the transcript
 	faults     []string
 	random     *rand.Rand
 	transcript []string
@@ -36,6 +39,7 @@ type game struct {
 
 func newGame(g *scenegraph.Graph, size int) *game {
 	m := &game{g: g, size: size, energy: scenegraph.NewColumn[uint32](g), loop: tick.NewLoop(g), index: spatial.NewIndex(g)}
+	m.trails = scenegraph.NewColumn[[]uint32](g)
 	m.tags, m.mounted = [2]*tick.Tag{tick.NewTag(m.loop), tick.NewTag(m.loop)}, tick.NewQuery[tick.Mounter](m.loop)
 	return m
 }
@@ -47,7 +51,15 @@ func newShownGame(g *scenegraph.Graph, size int) *game {
 	return m
 }
 
-func (m *game) say(words ...any) { m.transcript = append(m.transcript, fmt.Sprintln(words...)) }
+var generation = regexp.MustCompile(`v\d+`)
+
+func (m *game) say(words ...any) {
+	line := fmt.Sprintln(words...)
+	if !m.lockstep {
+		line = generation.ReplaceAllString(line, "")
+	}
+	m.transcript = append(m.transcript, line)
+}
 
 // step plays a part of a frame, and returns all that could be seen meanwhile. Parts come in
 // any order, so that a snapshot may find any work pending.
@@ -86,8 +98,13 @@ func (m *game) box() affine.Rect {
 }
 
 func (m *game) pick() scenegraph.Node {
+	// Compact lowers the graph's limit to this.
+	limit := m.g.IndexLimit()
+	for !m.g.Alive(m.g.NodeAt(limit - 1)) {
+		limit--
+	}
 	for range 8 {
-		if n := m.g.NodeAt(m.intn(m.g.IndexLimit())); m.g.Alive(n) {
+		if n := m.g.NodeAt(m.intn(limit)); m.g.Alive(n) {
 			return n
 		}
 	}
@@ -178,6 +195,8 @@ func (m *game) transform(n scenegraph.Node) {
 
 func (m *game) direct(n scenegraph.Node) {
 	switch kind := m.intn(16); {
+	case kind == 0 && !m.toBeSaved:
+		m.loop.Set(n, &fuse{game: m, left: 1 + m.intn(9), beats: map[float32]int{}})
 	case kind < 7:
 		m.loop.Set(n, m.behavior(byte(m.intn(4))))
 	case kind == 7:
@@ -226,11 +245,11 @@ func (m *game) ask() {
 func (m *game) describe() {
 	g := m.g
 	box, _ := g.SubtreeBounds(g.Root())
-	m.say("graph", g.Checksum(), g.Len(), g.IndexLimit(), box, slices.Collect(g.DrawOrder()))
+	m.say("graph", g.Checksum(), g.Len(), box, slices.Collect(g.DrawOrder()))
 	for n, energy := range m.energy.All() {
 		if m.intn(4) == 0 {
 			filter, isBody := m.index.Get(n)
-			m.say(n, *energy, g.World(n), filter, isBody, m.index.Shape(n), m.tags[0].Has(n), m.tags[1].Has(n),
+			m.say(n, *energy, m.trails.Get(n), g.World(n), filter, isBody, m.index.Shape(n), m.tags[0].Has(n), m.tags[1].Has(n),
 				kindOf(m.loop.Get(n)), m.loop.Stagger(n), m.loop.TimeScale(n), m.loop.Paused(n))
 		}
 	}

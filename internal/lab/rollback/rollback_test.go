@@ -22,16 +22,16 @@ var seeds = flag.Int("seeds", 24, "the number of games that each test plays")
 
 const steps = 250
 
-// The transcripts name handles.
 var lockstep = scenegraph.WithLockstep(0)
 
 // match is the right inputs, and what a game saw that had only those.
 type match struct {
 	*testing.T
-	random *rand.Rand
-	start  func(*scenegraph.Graph) *game
-	inputs []uint64
-	truth  [][]string
+	random  *rand.Rand
+	start   func(*scenegraph.Graph) *game
+	options []scenegraph.Option
+	inputs  []uint64
+	truth   [][]string
 }
 
 func eachMatch(t *testing.T, toBeSaved bool, play func(m *match)) {
@@ -53,8 +53,15 @@ func eachMatch(t *testing.T, toBeSaved bool, play func(m *match)) {
 
 func newMatch(t *testing.T, seed int, setUp func(g *scenegraph.Graph, size int) *game) *match {
 	m := &match{T: t, random: rand.New(rand.NewPCG(uint64(seed), 2))}
-	m.start = func(g *scenegraph.Graph) *game { return setUp(g, []int{8, 25, 60, 300}[seed%4]) }
-	straight := m.start(scenegraph.New(lockstep))
+	if seed%5 < 2 {
+		m.options = append(m.options, lockstep)
+	}
+	m.start = func(g *scenegraph.Graph) *game {
+		started := setUp(g, []int{8, 25, 60, 300}[seed%4])
+		started.lockstep = m.options != nil
+		return started
+	}
+	straight := m.start(scenegraph.New(m.options...))
 	for range steps {
 		input := m.random.Uint64()
 		m.inputs, m.truth = append(m.inputs, input), append(m.truth, straight.step(input))
@@ -72,7 +79,7 @@ func (m *match) check(g *game, step int) {
 
 func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 	eachMatch(t, false, func(m *match) {
-		g := m.start(scenegraph.New(lockstep))
+		g := m.start(scenegraph.New(m.options...))
 		var snapshots [4]scenegraph.Snapshot
 		var takenAt [len(snapshots)]int
 		for i := range snapshots {
@@ -106,9 +113,62 @@ func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 	})
 }
 
+func TestUndoAndRedoArriveWhereTheGameWas(t *testing.T) {
+	eachMatch(t, false, func(m *match) {
+		g := m.start(scenegraph.New(m.options...))
+		undo := scenegraph.NewUndo(g.g)
+		// For each step of the Undo: how far the game was, and a whole snapshot.
+		type commit struct {
+			step     int
+			snapshot scenegraph.Snapshot
+		}
+		commits, now := []*commit{{}}, 0
+		g.g.Snapshot(&commits[0].snapshot)
+		for step, rounds := 0, 0; step < steps && rounds < 2*steps; step, rounds = step+1, rounds+1 {
+			switch kind := m.random.IntN(16); {
+			case kind < 8:
+				undo.Commit()
+				commits, now = append(commits[:now+1], &commit{step: step}), now+1
+				g.g.Snapshot(&commits[now].snapshot)
+			case kind == 8:
+				g.step(m.random.Uint64())
+				undo.Revert()
+				for range m.random.IntN(6) {
+					require.Equal(m, now > 0, undo.Undo())
+					now = max(now-1, 0)
+				}
+				for range m.random.IntN(6) {
+					require.Equal(m, now+1 < len(commits), undo.Redo())
+					now = min(now+1, len(commits)-1)
+				}
+				require.NoError(m, g.g.Validate())
+				sum, file := g.g.Checksum(), g.save(m).Bytes()
+				g.g.Restore(&commits[now].snapshot)
+				require.Equal(m, g.g.Checksum(), sum)
+				require.True(m, bytes.Equal(g.save(m).Bytes(), file), "step %d", step)
+				undo.Revert()
+				step = commits[now].step
+			}
+			m.check(g, step)
+		}
+	})
+}
+
+func TestCompactOnOnePeerChangesNoResult(t *testing.T) {
+	eachMatch(t, false, func(m *match) {
+		g := m.start(scenegraph.New(m.options...))
+		for step := range steps {
+			if m.random.IntN(4) == 0 {
+				g.g.Compact()
+			}
+			m.check(g, step)
+		}
+	})
+}
+
 func TestALoadedGameGoesOnAsTheOriginalDoes(t *testing.T) {
 	eachMatch(t, true, func(m *match) {
-		g := m.start(scenegraph.New(lockstep))
+		g := m.start(scenegraph.New(m.options...))
 		for step := range steps {
 			switch m.random.IntN(12) {
 			case 0:
@@ -134,7 +194,7 @@ func TestAWholeGameIsTheSameEverywhere(t *testing.T) {
 	for word, count := range events {
 		require.Greater(t, count, 20, word)
 	}
-	require.Equal(t, uint64(0x3d9190f5646b1e8f), hash.Sum64())
+	require.Equal(t, uint64(0xd4a2085fe5156092), hash.Sum64())
 }
 
 func (m *game) save(t require.TestingT) *bytes.Buffer {
@@ -152,7 +212,7 @@ func (m *game) save(t require.TestingT) *bytes.Buffer {
 }
 
 func (m *match) load(r *bytes.Buffer) *game {
-	g, err := scenegraph.Load(r, lockstep)
+	g, err := scenegraph.Load(r, m.options...)
 	require.NoError(m, err)
 	loaded := m.start(g)
 	require.NoError(m, errors.Join(

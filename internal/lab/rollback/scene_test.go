@@ -7,7 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
+	"github.com/downhill/downhill/pointer"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
+	"github.com/downhill/downhill/svg"
 )
 
 func backwards(a, b scenegraph.Node) int { return b.Index() - a.Index() }
@@ -65,4 +69,27 @@ func TestEveryBoneOfAFigureIsBlendedBetweenSteps(t *testing.T) {
 			require.NotEqual(t, start, m.scene.ScreenMatrix(camera, arm))
 		}
 	}
+}
+
+func TestNoSystemTakesTheSceneOfAnotherGraph(t *testing.T) {
+	g, scene := scenegraph.New(), render.NewScene(scenegraph.New())
+	const cause = ": the scene is of another graph, or is closed"
+	assert.PanicsWithValue(t, "anim: NewAnimator"+cause, func() { anim.NewAnimator(g, scene) })
+	assert.PanicsWithValue(t, "pointer: NewRouter"+cause, func() { pointer.NewRouter(g, scene) })
+	assert.PanicsWithValue(t, "svg: NewPicker"+cause, func() { svg.NewPicker(g, scene) })
+}
+
+func TestARunOfAnAbandonedFutureNamesNoOtherAndCountsByItsNumber(t *testing.T) {
+	m := newShownGame(scenegraph.New(), 0)
+	runs, tween := scenegraph.NewColumn[anim.Run](m.g), anim.RotateTo(m.g.Root(), 1, 1, anim.Ease{})
+	var before scenegraph.Snapshot
+	m.g.Snapshot(&before)
+	abandoned := m.animator.Start(tween)
+	runs.Set(m.g.Root(), abandoned)
+	want := m.g.Checksum()
+	m.g.Restore(&before)
+	runs.Set(m.g.Root(), m.animator.Start(tween))
+	m.animator.Cancel(abandoned)
+	assert.True(t, m.animator.Running(runs.Get(m.g.Root())))
+	assert.Equal(t, want, m.g.Checksum())
 }

@@ -15,6 +15,8 @@ func (m *game) check(t *testing.T) {
 	t.Helper()
 	g := m.g
 	require.NoError(t, g.Validate())
+	require.Zero(t, m.lost, "nodes that a stale handle removed")
+	require.Zero(t, m.misrestored)
 	require.Equal(t, g.Len()+1, m.watched)
 	require.Len(t, m.index.Pairs(), m.entered-m.exited)
 	for _, item := range m.list.Items {

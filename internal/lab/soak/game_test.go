@@ -30,8 +30,16 @@ type game struct {
 	// neglected is never asked, and must not pile up what it hears.
 	neglected *scenegraph.Watcher
 	cargo     *scenegraph.Column[*[4]int]
-	groups    []scenegraph.Node
-	camera    render.Camera
+	// trails is rolled back with its slices.
+	trails *scenegraph.Column[[]affine.Vec]
+	groups []scenegraph.Node
+
+	// other is a second game's graph. Stale holds its handles, and those of lost nodes.
+	other  *clipboard
+	stale  [64]scenegraph.Node
+	guess  scenegraph.Snapshot
+	sounds int // that are open
+	camera render.Camera
 
 	list  render.List
 	mesh  render.Mesh
@@ -40,6 +48,8 @@ type game struct {
 	hits  []spatial.Hit
 
 	born, watched, mounted, ticks, drawn, found, entered, exited int
+	// These count faults.
+	lost, misrestored int
 }
 
 func newGame() *game {
@@ -49,7 +59,7 @@ func newGame() *game {
 		watcher: scenegraph.NewWatcher(g), neglected: scenegraph.NewWatcher(g), cargo: scenegraph.NewColumn[*[4]int](g),
 		camera: render.NewCamera(800, 600),
 	}
-	m.marked = tick.NewTag(m.loop)
+	m.marked, m.trails, m.other = tick.NewTag(m.loop), scenegraph.NewColumn[[]affine.Vec](g), newClipboard()
 	for i := range groupCount {
 		group := g.Add(g.Root(), affine.Translate(m.point(worldSize)))
 		m.scene.SetYSort(group, i%3 == 0)
@@ -86,6 +96,20 @@ func (m *game) Tick(n scenegraph.Node, dt float32) {
 	}
 }
 
+// fuse is a behavior with state of its own.
+type fuse struct {
+	*game
+	left int
+}
+
+func (f *fuse) Tick(n scenegraph.Node, _ float32) {
+	f.trails.Set(n, append(f.trails.Get(n)[:min(len(f.trails.Get(n)), 3)], f.g.Position(n)))
+	f.left--
+	if f.left < 0 {
+		f.g.Remove(n)
+	}
+}
+
 func (m *game) equip(n scenegraph.Node) {
 	m.born++
 	m.g.SetBounds(n, affine.Rect{Max: affine.Vec{X: 8, Y: 6}})
@@ -94,8 +118,12 @@ func (m *game) equip(n scenegraph.Node) {
 		m.index.Set(n, spatial.Filter{Layer: 1, Mask: 1})
 	}
 	if m.r.IntN(4) == 0 {
-		m.loop.Set(n, m)
+		m.loop.Set(n, []tick.Behavior{m, &fuse{game: m, left: 40}}[m.r.IntN(2)])
 		m.marked.Add(n)
+	}
+	if m.r.IntN(8) == 0 {
+		m.sounds++
+		m.g.AddCleanup(n, func() { m.sounds-- })
 	}
 }
 
@@ -161,6 +189,7 @@ func (m *game) frame(population int) {
 	for range editsPerFrame {
 		m.edit(m.anyone())
 	}
+	m.useStaleHandles()
 	m.loop.Tick(0.02)
 	if m.r.IntN(2) == 0 {
 		g.Update()

@@ -57,5 +57,10 @@ func TestMemoryStaysFlatAndAnswersRight(t *testing.T) {
 		require.LessOrEqual(t, heap, warm+slackBytes, "live bytes after round %d", round)
 	}
 	require.Positive(t, min(m.ticks, m.drawn, m.found, m.entered))
+	for index := 1; index < m.g.IndexLimit(); index++ {
+		m.g.Remove(m.g.NodeAt(index))
+	}
+	m.other.Remove(m.other.held)
+	require.Zero(t, m.sounds)
 	t.Logf("%d frames, %d nodes, %d indices: at most %d KiB live", round*framesPerRound, m.born, indices, most>>10)
 }
