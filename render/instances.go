@@ -187,7 +187,8 @@ func (b *Instances) addMovingTiles() {
 	for tile := b.moving.Next(0); tile >= 0; tile = b.moving.Next(tile + 1) {
 		stale.Add(tile)
 	}
-	if b.moving.Clear(); blender != nil {
+	b.moving.Clear()
+	if blender != nil {
 		blender.AddMovingTiles(&b.moving)
 		blender.AddMovingTiles(stale)
 	}
