@@ -32,6 +32,27 @@ func BenchmarkPitfallReadAfterWrite(b *testing.B) {
 	report(b, figure{row: "reading all world positions of 1,000 rigs after an unrelated write: time over a clean graph's", unit: "of-clean", value: ns[0] / ns[1], goal: atMost(2)})
 }
 
+func BenchmarkPitfallNameTags(b *testing.B) {
+	tags := func(blend float32) func() {
+		g, nodes := shapes.Wide.Scene(6000).Build()
+		walkers, labels := nodes[:3000], nodes[3000:]
+		s, camera, frame := render.NewScene(g), render.NewCamera(800, 600), 0
+		s.SetBlend(blend)
+		return func() {
+			s.BeginStep()
+			frame++
+			for _, n := range walkers {
+				g.SetPosition(n, shapes.Position(frame))
+			}
+			for i, n := range walkers {
+				g.SetPosition(labels[i], s.ScreenMatrix(camera, n).Offset())
+			}
+		}
+	}
+	ns := race(b, tags(0.5), tags(1))
+	report(b, figure{row: "3,000 name tags, each placed by `ScreenMatrix` between steps: time over that at a blend of 1", unit: "of-unblended", value: ns[0] / ns[1], goal: atMost(2)})
+}
+
 func BenchmarkPitfallLoadWithZ(b *testing.B) {
 	for _, read := range []string{"its children", "its first sibling"} {
 		b.Run(read, func(b *testing.B) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -250,4 +251,44 @@ func TestACoinJumpsIntoTheHUDAndGlidesWithinIt(t *testing.T) {
 	halfway(vec(0, 0), func() { s.SetScreenSpace(coin, false) })
 	s.g.Restore(&snapshot)
 	assert.Equal(t, vec(95, 90), s.ScreenMatrix(s.camera, coin).Offset())
+}
+
+// Blending every mover again for each label would take minutes.
+func TestScreenMatrixBetweenSettersTakesLinearTime(t *testing.T) {
+	count := 200_000
+	if testing.Short() {
+		count /= 10
+	}
+	g := scenegraph.New()
+	s, camera := NewScene(g), NewCamera(0, 0)
+	var walkers, labels []scenegraph.Node
+	for range count {
+		walkers, labels = append(walkers, g.Add(g.Root(), affine.Identity())), append(labels, g.Add(g.Root(), affine.Identity()))
+	}
+	s.BeginStep()
+	for _, n := range walkers {
+		g.SetPosition(n, affine.Vec{X: 10})
+	}
+	s.SetBlend(0.5)
+	for i, n := range walkers {
+		g.SetPosition(labels[i], s.ScreenMatrix(camera, n).Offset())
+	}
+	require.Equal(t, affine.Vec{X: 5}, g.Position(labels[count-1]))
+}
+
+// This is for the race detector.
+func TestTwoScenesMayStartToTrackAnUpdatedGraphAtOnce(t *testing.T) {
+	g := scenegraph.New()
+	g.SetBounds(g.Add(g.Root(), affine.Identity()), affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
+	scenes := []*Scene{NewScene(g), NewScene(g)}
+	g.Update()
+	var readers sync.WaitGroup
+	for _, s := range scenes {
+		readers.Go(func() {
+			s.BeginStep()
+			_, damaged := s.Damage(NewCamera(10, 10))
+			assert.True(t, damaged)
+		})
+	}
+	readers.Wait()
 }

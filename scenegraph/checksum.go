@@ -17,7 +17,7 @@ func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(f
 
 // LocalChecksum is [Graph.Checksum] with what peers need not agree on: styles, columns of
 // [LocalValues], and which handles come next. It tells whether anything was edited since an earlier
-// call, and means nothing to another graph.
+// call, and means nothing to another graph. It counts as a write.
 func (g *Graph) LocalChecksum() uint64 {
 	return scramble(g.nodesChecksum()^uint64(g.store.Clock().Now)) + g.digestSystems(true, nil)
 }
@@ -51,7 +51,7 @@ func (g *Graph) AppendChecksums(dst []uint64) []uint64 {
 // FirstDifference reports whether the graph differs from a peer's [Graph.AppendChecksums],
 // and returns the first node in tree order that does. A child or sibling that only the peer
 // has shows in the node before it. If only a detached subtree is missing, it is the zero Node.
-// What a system holds for no live node shows in the root.
+// What a system holds for no live node shows in the root. It counts as a write.
 func (g *Graph) FirstDifference(peer []uint64) (first Node, differs bool) {
 	own := g.AppendChecksums(nil)
 	for _, id := range g.tree.IDs[:g.tree.End()] {

@@ -31,7 +31,8 @@ func (g *Graph) insert(id, parent, before slot.ID) slot.Slot {
 func (g *Graph) insertCopy(plan layout.Copy, parent slot.ID, clones []slot.ID) {
 	g.cursors.willLink(g, parent)
 	g.tree.InsertCopy(plan, parent, clones)
-	if g.order.Enter(clones[0], none); g.treeSum.budget > 0 {
+	g.order.Enter(clones[0], none)
+	if g.treeSum.budget > 0 {
 		g.sumSubtree(clones[0], entered)
 	}
 	g.version.Advance()

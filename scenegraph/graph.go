@@ -21,7 +21,8 @@ type link = store.Link
 
 // Graph is a tree of transforms. Make one with [New], and do not copy it. It needs
 // no closing. After [Graph.Update], any number of goroutines may read until the
-// next write; otherwise it is for one goroutine at a time.
+// next write; otherwise it is for one goroutine at a time, since reads then write too: they compose
+// worlds, sort siblings or update. A call that writes even to an updated graph says so.
 type Graph struct {
 	store  store.Store // first, which keeps the accessors small enough to inline
 	tree   *layout.Tree

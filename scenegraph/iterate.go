@@ -154,7 +154,8 @@ func (g *Graph) advance(c *cursor) bool {
 		if !g.skips(c, at) {
 			return true
 		}
-		if c.next++; g.tree.IDs[at] != none {
+		c.next++
+		if g.tree.IDs[at] != none {
 			g.passOver(c, at)
 		}
 	}
@@ -168,7 +169,8 @@ func (g *Graph) advance(c *cursor) bool {
 func (g *Graph) nextFrozen(c *cursor) Node {
 	for c.taken < len(c.nodes) {
 		n := c.nodes[c.taken]
-		if c.taken++; g.Alive(n) && !g.skips(c, g.tree.Slots[n.id()]) {
+		c.taken++
+		if g.Alive(n) && !g.skips(c, g.tree.Slots[n.id()]) {
 			return n
 		}
 	}
@@ -200,7 +202,8 @@ func (g *Graph) walk(top slot.ID, visit func(Node, int) Step) {
 	for c.next < c.end {
 		at := c.next
 		id, depth := g.tree.IDs[at], g.tree.Depths[at]
-		if c.next++; id == none {
+		c.next++
+		if id == none {
 			continue
 		}
 		if g.skips(c, at) {

@@ -123,7 +123,8 @@ func (g *Graph) moveBeside(call string, n, sibling Node, after bool) error {
 // beside returns the place that is nearest to sibling for a node with the given z.
 func (g *Graph) beside(call string, sibling Node, z float32, after bool) (parent, before slot.ID) {
 	id := g.live(call, sibling)
-	if parent = g.tree.Parent(id); parent == none {
+	parent = g.tree.Parent(id)
+	if parent == none {
 		panic(fmt.Sprintf("scenegraph: %s: node %v has no parent, and so no siblings", call, sibling))
 	}
 	switch order := cmp.Compare(z, g.order.Z(id)); {

@@ -57,7 +57,8 @@ func (c *contents) empty() {
 }
 
 // Snapshot updates the graph, and copies it with all its systems. It changes no later result.
-// It panics, and leaves into as it was, in the middle of a tick.
+// It panics, and leaves into as it was, in the middle of a tick. Of an updated graph it is a read,
+// but it counts as a write to each attached system that is for one goroutine, such as a scene.
 func (g *Graph) Snapshot(into *Snapshot) {
 	g.checkNotBusy("Snapshot")
 	if into.contents == nil || into.home != into || into.filling != into.fillings {

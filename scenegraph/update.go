@@ -71,6 +71,7 @@ func (g *Graph) refresh() {
 	}
 }
 
+// update settles, plans, sweeps or recomputes, and publishes.
 func (g *Graph) update(s Strategy) (stats Stats) {
 	stats.Strategy = cmp.Or(s, Incremental)
 	if g.idle() {
@@ -79,6 +80,7 @@ func (g *Graph) update(s Strategy) (stats Stats) {
 	g.settle()
 	switch {
 	case g.store.Fresh():
+		// Only the tree, or some bounds, have changed.
 	case g.plan(s, &stats) == Full:
 		stats.Strategy, stats.Workers = Full, g.planner.Workers(stats.Plan.SweepNanos, g.workers)
 		stats.Composed = g.store.Sweep(stats.Workers)

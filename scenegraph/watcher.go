@@ -97,7 +97,8 @@ func (w *Watcher) Close() {
 }
 
 // Changes updates the graph, and returns what happened since the last call. The
-// slices are valid until the next one; editing the graph does not disturb them.
+// slices are valid until the next one; editing the graph does not disturb them. It writes
+// to the Watcher, which is for one goroutine at a time.
 func (w *Watcher) Changes() Changes {
 	g := w.graph
 	if g == nil {

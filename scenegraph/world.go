@@ -11,7 +11,7 @@ import (
 
 // World returns n's transform to world space. It is never stale: if n or an ancestor has
 // moved since the last Update, it composes the same bits from there down. Otherwise it takes
-// constant time. Until that Update it also writes, as every read of a world does.
+// constant time. A read of a world between an edit and the next Update counts as a write.
 func (g *Graph) World(n Node) (world affine.Matrix) {
 	g.store.ReadWorld("World", store.Handle(n), &world)
 	return world

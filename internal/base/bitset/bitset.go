@@ -45,7 +45,8 @@ func (s *Of[T]) AddRange(start, end T) {
 // Remove makes sure that i is no member.
 func (s *Of[T]) Remove(i T) {
 	word := &s.words[uint(i)>>6]
-	if *word &^= 1 << (uint(i) & 63); *word == 0 {
+	*word &^= 1 << (uint(i) & 63)
+	if *word == 0 {
 		s.used[uint(i)>>12] &^= 1 << (uint(i) >> 6 & 63)
 	}
 }
@@ -98,7 +99,8 @@ func (s *Of[T]) TakeNext(i, count int) (first int, taken uint64) {
 	for ; left != 0 && count > 0; count-- {
 		left &= left - 1
 	}
-	if s.words[w] = left; left == 0 {
+	s.words[w] = left
+	if left == 0 {
 		s.used[w>>6] &^= 1 << (uint(w) & 63)
 	}
 	return w << 6, taken &^ left

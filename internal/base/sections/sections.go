@@ -108,7 +108,8 @@ func readSection(r io.Reader) (Section, error) {
 	}
 	s := Section{Tag: string(head[:tagSize])}
 	var sum []byte
-	if s.Data, err = read(r, binary.LittleEndian.Uint64(head[tagSize:])); err == nil {
+	s.Data, err = read(r, binary.LittleEndian.Uint64(head[tagSize:]))
+	if err == nil {
 		sum, err = read(r, 4)
 	}
 	if err != nil {

@@ -84,7 +84,8 @@ func (s *Store) Around(start, end slot.Slot) affine.Rect {
 		}
 		box = level[first].Around(box, lo%kernel.Lanes, kernel.Lanes)
 		box = level[last].Around(box, 0, hi-last*kernel.Lanes)
-		if lo, hi = first+1, last; lo == hi {
+		lo, hi = first+1, last
+		if lo == hi {
 			break
 		}
 	}

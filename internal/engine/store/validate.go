@@ -79,7 +79,8 @@ func (s *Store) validateResults(at slot.Slot) error {
 			s.c.World[s.c.Slots[parent]>>4].CopyTo(&world, int(s.c.Slots[parent]))
 			s.Descend(&world, at)
 		}
-		if s.c.World[at.Tile()].CopyTo(&stored, int(at)); !same(world, stored) {
+		s.c.World[at.Tile()].CopyTo(&stored, int(at))
+		if !same(world, stored) {
 			return fmt.Errorf("the world of node %d is %v, not %v", id, stored, world)
 		}
 		if flags&kernel.Concealed == 0 {
