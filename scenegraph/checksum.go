@@ -37,7 +37,7 @@ func (g *Graph) nodesChecksum() uint64 {
 }
 
 // AppendChecksums appends a checksum for each [Node.Index], with 0 for one that is not in
-// use, and returns the longer slice. Send it to a peer for [Graph.FirstDifference].
+// use, and returns the longer slice. Send it to a peer for [Graph.FirstDifference]. It counts as a write.
 func (g *Graph) AppendChecksums(dst []uint64) []uint64 {
 	g.refresh()
 	start := len(dst)

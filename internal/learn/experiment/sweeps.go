@@ -68,7 +68,7 @@ func tiles(t *trial) (report.Report, error) {
 	notes := []string{
 		aboutShapes,
 		fmt.Sprintf("Against the loop, the engine did best on %v (%s) and worst on %v (%s).", shapes.All()[best], times(gains[best]), shapes.All()[worst], times(gains[worst])),
-		"Rounds are only part of the cost. Chains go node by node, so what they gain is not from the lanes. A tile of a random tree has more parents to fetch from outside, and a shape unlike the last one's. In a tree that outgrows the caches, memory counts too.",
+		"Wide and nested trees are runs of siblings, which fill the lanes. The others go node by node, several streams in turn, and so gain about alike. In a tree that outgrows the caches, memory counts too.",
 	}
 	if scenegraph.Kernel() == "go" {
 		notes = append(notes, "This run used the plain Go kernel, so no figure here owes anything to vector instructions.")
