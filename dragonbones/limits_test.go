@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/dragonbones"
+	"github.com/downhill/downhill/internal/lab/pose"
 )
 
 func repeated(count int, item func(i int) string) string {
@@ -107,4 +108,50 @@ func BenchmarkRefusal(b *testing.B) {
 			}
 		})
 	}
+}
+
+// manyActions returns a figure of so many bones, whose clip tells the figure in its slot twice as often to play.
+func manyActions(bones int) string {
+	return `{"version": "5.5", "armature": [{"name": "a", "bone": [{"name": "b"},` +
+		repeated(bones-1, func(i int) string { return fmt.Sprintf(`{"name": "%d", "parent": "b"}`, i) }) + `],
+		"slot": [{"name": "s", "parent": "b"}], "skin": [{"slot": [{"name": "s", "display": [{"type": "armature", "name": "inner"}]}]}],
+		"animation": [{"name": "c", "duration": 24, "frame": [{}, {"actions": [` + repeated(2*bones, same(`{"gotoAndPlay": "d", "slot": "s"}`)) + `]}]}]},
+		{"name": "inner", "bone": [{"name": "b"}], "animation": [{"name": "idle", "duration": 24}, {"name": "d", "duration": 24}]}]}`
+}
+
+// BenchmarkActions should take about ten times as long at ten times the size.
+func BenchmarkActions(b *testing.B) {
+	for _, bones := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(bones), func(b *testing.B) {
+			file, err := tryLoad(manyActions(bones))
+			require.NoError(b, err)
+			rig, err := file.Rig("a")
+			require.NoError(b, err)
+			for b.Loop() {
+				stage := pose.NewStage(file)
+				figure, err := stage.Spawn(rig, "c", 0)
+				require.NoError(b, err)
+				stage.Animator.Advance(0.5)
+				require.Equal(b, "d", stage.Animator.Layer(stage.Animator.Nested(figure, "s"), 0).Clip())
+			}
+		})
+	}
+}
+
+func TestNestedArmaturesShareTheLimitOnMemory(t *testing.T) {
+	const armatures = 40
+	bones := `"bone": [` + repeated(101, func(i int) string { return fmt.Sprintf(`{"name": "%d", "transform": {"x": 1}}`, i) }) + `]`
+	still := repeated(100, func(i int) string { return fmt.Sprintf(`{"name": "%d", "translateFrame": [{"x": 1}]}`, i+1) })
+	text := `{"version": "5.5", "armature": [{"name": "a", ` +
+		showing(repeated(armatures, func(i int) string { return fmt.Sprintf(`{"type": "armature", "name": "%d"}`, i) })) + `},` +
+		repeated(armatures, func(i int) string {
+			return fmt.Sprintf(`{"name": "%d", %s, "animation": [{"name": "c", "duration": 9000, "bone": [%s,
+				{"name": "0", "translateFrame": [{"duration": 9000, "curve": [0.5,0, 0.5,1]}, {"x": 9}]}]}]}`, i, bones, still)
+		}) + `]}`
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := load(t, text).Rig("a")
+	runtime.ReadMemStats(&after)
+	require.NoError(t, err)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(128<<20))
 }

@@ -234,3 +234,22 @@ func TestOfTwoMeshesWithOneNameTheHindmostIsDeformedAndTheOtherNamed(t *testing.
 	require.Len(t, file.Warnings(), 1)
 	assert.Contains(t, file.Warnings()[0].Message, `left out for the slot "front"`)
 }
+
+func TestAnActionFadesInOverTheTimeOfTheAnimationThatItStarts(t *testing.T) {
+	const held = `{"name": "near", "duration": 20, "bone": [{"name": "b", "translateFrame": [{"x": 0}]}]},
+		{"name": "far", "duration": 20, "fadeInTime": 0.5, "bone": [{"name": "b", "translateFrame": [{"x": 100}]}]}`
+	file := load(t, `{"version": "5.5", "frameRate": 10, "armature": [{"name": "inner", "bone": [{"name": "b"}], "animation": [`+held+`]},
+		{"name": "a", `+showing(`{"type": "armature", "name": "inner"}`)+`, "animation": [`+held+`, {"name": "c", "duration": 20, "fadeInTime": 9,
+			"frame": [{"duration": 5}, {"actions": [{"gotoAndPlay": "far", "slot": "s"}, {"gotoAndPlay": "far"}]}]}]}]}`)
+	rig, err := file.Rig("a")
+	require.NoError(t, err)
+	stage := pose.NewStage(file)
+	figure, err := stage.Spawn(rig, "c", 0)
+	require.NoError(t, err)
+	for range 75 {
+		stage.Animator.Advance(0.01)
+	}
+	outer := stage.Animator.BoneWorld(figure, "b").TX
+	assert.InDelta(t, 50, outer, 3)
+	assert.InDelta(t, 50, stage.Animator.BoneWorld(stage.Animator.Nested(figure, "s"), "b").TX-outer, 3)
+}
