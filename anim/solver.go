@@ -139,8 +139,11 @@ func (s *solver) addBone(r *Rig, number int32) {
 		s.addStep(func(k posing.Kernel) { k.PlaceUnscaled(unscaled) })
 	case b.ignores&IgnoreRotation != 0:
 		above := &r.bones[b.parent]
-		scaleX, product := s.row(above.channels[boneScaleX]), above.parent != none && above.ignores&IgnoreScale == 0
-		s.addStep(func(k posing.Kernel) { k.PlaceUnturned(frame, parent, scaleX, product, local) })
+		unturned := &posing.Unturned{
+			Bone: frame, Parent: parent, ParentScaleX: s.row(above.channels[boneScaleX]), Local: local,
+			Product: above.parent != none && above.ignores&IgnoreScale == 0,
+		}
+		s.addStep(func(k posing.Kernel) { k.PlaceUnturned(unturned) })
 	default:
 		s.pending = append(s.pending, posing.Product{World: &frame.Matrices, Parent: &parent.Matrices, Local: local})
 	}

@@ -17,7 +17,7 @@ type Local struct {
 // Locals carries out the jobs.
 func (k Kernel) Locals(jobs []Local) {
 	if k.vector {
-		localsAVX2(jobs)
+		localsVector(jobs)
 		return
 	}
 	for i := range jobs {
@@ -43,7 +43,7 @@ type Product struct{ World, Parent, Local *Matrices }
 // Compose computes each World, in order.
 func (k Kernel) Compose(jobs []Product) {
 	if k.vector {
-		composeAVX2(jobs)
+		composeVector(jobs)
 		return
 	}
 	for _, j := range jobs {
@@ -60,7 +60,7 @@ func (k Kernel) Compose(jobs []Product) {
 // Compensate computes A, B, C and D of each Local, and leaves those under a flat Parent alone.
 func (k Kernel) Compensate(jobs []Product) {
 	if k.vector {
-		compensateAVX2(jobs)
+		compensateVector(jobs)
 		return
 	}
 	for _, j := range jobs {
@@ -90,7 +90,7 @@ type Unscaled struct {
 // PlaceUnscaled carries out the job.
 func (k Kernel) PlaceUnscaled(j *Unscaled) {
 	if k.vector {
-		placeUnscaledAVX2(j)
+		placeUnscaledVector(j)
 		return
 	}
 	for i := range min(k.Figures, Lanes) {
@@ -105,27 +105,38 @@ func (k Kernel) PlaceUnscaled(j *Unscaled) {
 	}
 }
 
-// PlaceUnturned places a bone that takes its parent's scale, and turns against its rotation. Few
-// rigs have one, so there is no vector loop.
+// Unturned places a bone that takes its parent's scale, and turns against its rotation.
 //
 // A parent with a negative x scale is rotated half a turn from its Heading. If its matrix is a
-// product, and so does not tell, it is taken to have the rotation that is nearer to 0.
-func (k Kernel) PlaceUnturned(bone, parent *Frame, parentScaleX *Row, product bool, local *Matrices) {
+// Product, and so does not tell, it is taken to have the rotation that is nearer to 0.
+type Unturned struct {
+	Bone, Parent *Frame
+	ParentScaleX *Row
+	Local        *Matrices
+	Product      bool
+}
+
+// PlaceUnturned carries out the job.
+func (k Kernel) PlaceUnturned(j *Unturned) {
+	if k.vector {
+		placeUnturnedVector(j)
+		return
+	}
 	for i := range min(k.Figures, Lanes) {
-		turn, m := parent.Heading.get(i), local.Get(i)
-		if parentScaleX[i] < 0 && (!product || turn.X < 0) {
+		turn, m := j.Parent.Heading.get(i), j.Local.Get(i)
+		if j.ParentScaleX[i] < 0 && (!j.Product || turn.X < 0) {
 			turn = turn.Mul(-1)
 		}
-		x, y := turnedBack(local.xAxis(i), turn), turnedBack(local.yAxis(i), turn)
+		x, y := turnedBack(j.Local.xAxis(i), turn), turnedBack(j.Local.yAxis(i), turn)
 		m.A, m.B, m.C, m.D = x.X, x.Y, y.X, y.Y
-		bone.Set(i, parent.Get(i).Mul(m))
+		j.Bone.Set(i, j.Parent.Get(i).Mul(m))
 	}
 }
 
 // Face sets a frame's Heading from its x axis, or from its y axis if that has no length.
 func (k Kernel) Face(f *Frame) {
 	if k.vector {
-		faceAVX2(f)
+		faceVector(f)
 		return
 	}
 	for i := range min(k.Figures, Lanes) {

@@ -1,11 +1,14 @@
 package posing
 
+import "math"
+
 // In all these loops the length of the result is a multiple of Lanes.
 
 // Sample sets pose to start + change·progress. The segment holds start, and then change.
 func (k Kernel) Sample(pose, segment []float32, progress float32) {
-	if segment = segment[:2*len(pose)]; k.vector {
-		sampleAVX2(pose, segment, progress)
+	segment = segment[:2*len(pose)]
+	if k.vector {
+		sampleVector(pose, segment, int(math.Float32bits(progress)))
 		return
 	}
 	start, change := segment[:len(pose)], segment[len(pose):][:len(pose)]
@@ -25,6 +28,10 @@ type Blend struct {
 func (k Kernel) Mix(pose, toward []float32, b *Blend) {
 	n := len(pose)
 	toward, tracked, mask := toward[:n], b.Tracked[:n], b.Mask[:n]
+	if k.vector {
+		mixVector(pose, toward, b)
+		return
+	}
 	for i, from := range pose {
 		way := toward[i] - from
 		pose[i] = from + float32(way*float32(float32(tracked[i]*mask[i])*b.Weight))
@@ -33,8 +40,9 @@ func (k Kernel) Mix(pose, toward []float32, b *Blend) {
 
 // AddScaled adds values·weight to the start of sum.
 func (k Kernel) AddScaled(sum, values []float32, weight float32) {
-	if sum = sum[:len(values)]; k.vector {
-		addScaledAVX2(sum, values, weight)
+	sum = sum[:len(values)]
+	if k.vector {
+		addScaledVector(sum, values, int(math.Float32bits(weight)))
 		return
 	}
 	for i, value := range values {
@@ -44,8 +52,9 @@ func (k Kernel) AddScaled(sum, values []float32, weight float32) {
 
 // Transpose sets the rows to the first channels of the poses, which begin stride numbers apart.
 func (k Kernel) Transpose(rows []Row, poses []float32, stride int) {
-	if poses = poses[:(Lanes-1)*stride+len(rows)]; k.vector {
-		transposeAVX2(rows, poses, stride)
+	poses = poses[:(Lanes-1)*stride+len(rows)]
+	if k.vector {
+		transposeVector(rows, poses, stride)
 		return
 	}
 	for lane := range min(k.Figures, Lanes) {

@@ -20,9 +20,9 @@ func (k Kernel) Constrain(c *Constraint) {
 	switch {
 	case !k.vector:
 	case c.Lower == nil:
-		lookAVX2(c)
+		lookVector(c)
 	default:
-		reachAVX2(c)
+		reachVector(c)
 	}
 	for i, slack := range c.Slack[:k.Figures] {
 		switch {

@@ -21,7 +21,7 @@ func Numbers(matrices []Matrices) []float32 {
 // Box returns the box around some points, with no −0. It is empty if there are none, or one is NaN.
 func (k Kernel) Box(points []affine.Vec) (box affine.Rect) {
 	if k.vector && len(points) >= Lanes/2 {
-		if !boxAVX2(&box, points) {
+		if boxVector(&box, points) != 0 {
 			return kernel.NoBox()
 		}
 	} else {

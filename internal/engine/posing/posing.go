@@ -1,5 +1,5 @@
-// Package posing holds the loops that pose rigs, once in plain Go and once for AVX2. The plain
-// Go loops are the specification, and both give the same bits.
+// Package posing holds the loops that pose rigs, in plain Go and as vector loops that package
+// kernel's generator writes. The plain Go loops are the specification, and all give the same bits.
 //
 // Clips are sampled and blended one figure at a time, across its channels. Eight such poses are
 // then transposed, and the bones are solved across the figures, where no lane waits for another.
@@ -60,5 +60,5 @@ type Kernel struct {
 
 // For returns the loops that go with a graph's kernel.
 func For(k kernel.Kernel) Kernel {
-	return Kernel{vector: k.String() == "avx2", Figures: Lanes}
+	return Kernel{vector: k == kernel.Vector, Figures: Lanes}
 }

@@ -77,6 +77,11 @@ var loops = map[string]func(k Kernel, n numbers) string{
 		k.Face(b)
 		return fmt.Sprint(a, b)
 	},
+	"PlaceUnturned": func(k Kernel, n numbers) string {
+		a := n.frame()
+		k.PlaceUnturned(&Unturned{a, n.frame(), n.row(), &n.frame().Matrices, n.IntN(2) == 0})
+		return fmt.Sprint(a)
+	},
 	"Constrain": func(k Kernel, n numbers) string {
 		a, b, c := n.frame(), n.frame(), n.frame()
 		k.Constrain(&Constraint{a, nil, n.frame(), n.frame(), n.row(), n.row(), 0})

@@ -16,6 +16,7 @@ import (
 var packages = map[string][]vec.Routine{
 	".":         kernelRoutines,
 	"../draw":   drawRoutines,
+	"../posing": posingRoutines,
 	"gen/probe": {probe.Everything},
 }
 
