@@ -37,7 +37,7 @@ func BenchmarkCollidersGrowth(b *testing.B) {
 	}
 }
 
-// plaza is bodies as dense as the colliders, of which a hundredth move in each frame.
+// plaza is bodies as dense as the colliders, of which some move in each frame.
 type plaza struct {
 	graph *scenegraph.Graph
 	nodes []scenegraph.Node
@@ -45,7 +45,7 @@ type plaza struct {
 }
 
 // newPlaza lets the same bodies walk on, or else draws others for each frame.
-func newPlaza(n int, same bool) *plaza {
+func newPlaza(n, percent int, same bool) *plaza {
 	c, rng := &plaza{graph: scenegraph.New()}, rand.New(rand.NewPCG(9, 10))
 	side := 40 * float32(math.Sqrt(float64(n)))
 	for range n {
@@ -53,7 +53,7 @@ func newPlaza(n int, same bool) *plaza {
 		c.graph.SetBounds(node, affine.Rect{Max: affine.Vec{X: size, Y: size}})
 		c.nodes = append(c.nodes, node)
 	}
-	order, steps, frame := rng.Perm(n), make([]affine.Vec, n/100), 0
+	order, steps, frame := rng.Perm(n), make([]affine.Vec, n*percent/100), 0
 	for i := range steps {
 		steps[i] = affine.Vec{X: rng.Float32() - 0.5, Y: rng.Float32() - 0.5}.Mul(4)
 	}
@@ -61,7 +61,7 @@ func newPlaza(n int, same bool) *plaza {
 		frame++
 		movers, way := order, float32(1-frame/500%2*2)
 		if !same {
-			movers = order[frame%100*len(steps):]
+			movers = order[frame%(100/percent)*len(steps):]
 		}
 		for i, step := range steps {
 			node := c.nodes[movers[i]]
@@ -169,7 +169,7 @@ func one(b bool) int {
 func BenchmarkStillBodies(b *testing.B) {
 	for _, movers := range []string{"same", "fresh"} {
 		b.Run("n=100000/movers="+movers, func(b *testing.B) {
-			ours, theirs := newPlaza(standard, movers == "same").updating(), newPlaza(standard, movers == "same").rebuilding()
+			ours, theirs := newPlaza(standard, 1, movers == "same").updating(), newPlaza(standard, 1, movers == "same").rebuilding()
 			for range 200 {
 				ours()
 			}
@@ -179,9 +179,22 @@ func BenchmarkStillBodies(b *testing.B) {
 	}
 }
 
+func BenchmarkMovingShare(b *testing.B) {
+	for _, percent := range []int{5, 15, 30, 100} {
+		b.Run(fmt.Sprintf("n=20000/moving=%d", percent), func(b *testing.B) {
+			ours, theirs := newPlaza(20_000, percent, true).updating(), newPlaza(20_000, percent, true).rebuilding()
+			for range 50 {
+				ours()
+			}
+			ns := race(b, func() { ours() }, func() { theirs() })
+			report(b, figure{row: "pairs of 20,000 bodies: speed-up over a rebuilt hash", of: fmt.Sprint(percent, "% moving"), unit: "x-rebuild", value: ns[1] / ns[0], goal: atLeast(1)})
+		})
+	}
+}
+
 func TestARebuiltHashFindsTheSamePairs(t *testing.T) {
 	for _, same := range []bool{true, false} {
-		ours, theirs := newPlaza(2600, same).updating(), newPlaza(2600, same).rebuilding()
+		ours, theirs := newPlaza(2600, 1, same).updating(), newPlaza(2600, 1, same).rebuilding()
 		for range 30 {
 			pairs := ours()
 			require.NotEmpty(t, pairs)

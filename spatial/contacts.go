@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,14 +36,11 @@ type Contact struct {
 }
 
 type contactBook struct {
-	ranked []rankedPair // those of lastPairs whose nodes live
-	stayed []bool       // by place in lastPairs
+	sorted []Pair  // lastPairs in today's order
+	places []int32 // where each of those is in lastPairs
+	exits  []int32
+	spare  []Pair
 	answer []Contact
-}
-
-type rankedPair struct {
-	key   uint64
-	place int
 }
 
 // Contacts compares [Index.Pairs] with what it was at the last call. The exits come
@@ -54,51 +50,84 @@ type rankedPair struct {
 func (x *Index) Contacts() []Contact {
 	x.updateCandidates("Contacts")
 	c, last, candidates := &x.contacts, x.lastPairs, x.pairs.candidates
-	ranked := x.rankLast()
-	c.stayed, c.answer = grow.Scratch(c.stayed, len(last)), grow.Scratch(c.answer, len(last)+len(candidates))
-	clear(c.stayed)
+	sorted := last
+	if x.reordered {
+		sorted = x.sortLast()
+	}
 	// The exits go before the others, once it is known how many they are.
-	start, end := len(last), len(last)
+	c.answer, c.exits = grow.Scratch(c.answer, len(last)+len(candidates)), c.exits[:0]
+	current, pairs, count, next := c.answer[len(last):], grow.Scratch(c.spare, len(candidates)), 0, 0
 	for i := range candidates {
 		now := &candidates[i]
 		if !now.touching {
 			continue
 		}
-		key, contact := x.key(now.Pair), &c.answer[end]
-		for len(ranked) > 0 && ranked[0].key < key {
-			ranked = ranked[1:]
+		phase := Enter
+		for ; next < len(sorted); next++ {
+			if sorted[next] == now.Pair {
+				phase, next = Stay, next+1
+				break
+			}
+			if x.keyIfAlive(sorted[next]) > x.key(now.Pair) {
+				break
+			}
+			c.exits = append(c.exits, int32(next))
 		}
-		contact.Pair, contact.Phase, contact.Overlap = now.Pair, Enter, now.overlap
-		if len(ranked) > 0 && ranked[0].key == key {
-			contact.Phase, c.stayed[ranked[0].place], ranked = Stay, true, ranked[1:]
-		}
-		end++
+		contact := &current[count]
+		contact.Pair, contact.Phase, contact.Overlap, pairs[count] = now.Pair, phase, now.overlap, now.Pair
+		count++
 	}
-	for i, stayed := range slices.Backward(c.stayed) {
-		if !stayed {
-			start--
-			c.answer[start] = Contact{Pair: last[i], Phase: Exit}
-		}
+	for ; next < len(sorted); next++ {
+		c.exits = append(c.exits, int32(next))
 	}
-	x.lastPairs = x.pairs.touching(last)
-	return c.answer[start:end:end]
+	answer := c.answer[len(last)-len(c.exits) : len(last)+count : len(last)+count]
+	x.writeExits(answer)
+	x.lastPairs, c.spare, x.reordered = pairs[:count], last, false
+	return answer
 }
 
-// rankLast puts the last pairs in the order of today's tree.
-func (x *Index) rankLast() []rankedPair {
+func (x *Index) writeExits(answer []Contact) {
 	c := &x.contacts
-	ranked, sorted := grow.Scratch(c.ranked, len(x.lastPairs))[:0], true
-	var previous uint64
-	for place, pair := range x.lastPairs {
-		if !x.graph.Alive(pair.A) || !x.graph.Alive(pair.B) {
-			continue
+	if x.reordered {
+		for i, at := range c.exits {
+			c.exits[i] = c.places[at]
 		}
-		key := x.key(pair)
-		ranked, sorted, previous = append(ranked, rankedPair{key, place}), sorted && previous < key, key
+		slices.Sort(c.exits)
 	}
-	if !sorted {
-		slices.SortFunc(ranked, func(a, b rankedPair) int { return cmp.Compare(a.key, b.key) })
+	for i, place := range c.exits {
+		answer[i] = Contact{Pair: x.lastPairs[place], Phase: Exit}
 	}
-	c.ranked = ranked
-	return ranked
+}
+
+// keyIfAlive is 0, and so before all others, for a pair with a dead node.
+func (x *Index) keyIfAlive(p Pair) uint64 {
+	if !x.graph.Alive(p.A) || !x.graph.Alive(p.B) {
+		return 0
+	}
+	return x.key(p)
+}
+
+// sortLast returns the last pairs as today's tree would order them.
+func (x *Index) sortLast() []Pair {
+	c, last := &x.contacts, x.lastPairs
+	c.sorted, c.places, x.keys = grow.Scratch(c.sorted, len(last)), grow.Scratch(c.places, len(last)), grow.Scratch(x.keys, len(last))
+	// They are sorted by their second nodes, and then, with those places for ties, by their first.
+	for i, pair := range last {
+		x.keys[i] = x.keyIfAlive(pair)<<32 | uint64(i)
+	}
+	for i, key := range x.sorter.Sort(x.keys) {
+		c.places[i] = int32(uint32(key))
+		x.keys[i] = x.keyIfAlive(last[c.places[i]])>>32<<32 | uint64(i)
+	}
+	for i, key := range x.sorter.Sort(x.keys) {
+		x.keys[i] = key>>32<<32 | uint64(c.places[uint32(key)])
+	}
+	for i, key := range x.keys {
+		pair := last[uint32(key)]
+		if x.graph.Alive(pair.A) && x.rank(pair.A) != uint32(key>>32) {
+			pair = Pair{pair.B, pair.A}
+		}
+		c.sorted[i], c.places[i] = pair, int32(uint32(key))
+	}
+	return c.sorted
 }

@@ -2,6 +2,9 @@ package spatial
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/broadphase"
+	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -13,7 +16,7 @@ func (x *Index) catchUp(call string) {
 		return
 	}
 	before := x.grid.work
-	if x.planner.prefersRefill(x.estimateMoved(), len(x.bodies), x.allMoved) {
+	if x.planner.prefersRefill(x.kernel, x.estimateMoved(), len(x.bodies), x.allMoved) {
 		x.refill()
 		before = x.grid.work
 	} else {
@@ -39,15 +42,21 @@ func (x *Index) hear() {
 		}
 	}
 	if len(changes.Displaced) > 0 {
+		x.reordered = true
 		x.subtrees.Walk(x.graph, changes.Displaced, func(n scenegraph.Node) bool {
 			x.displace(n)
 			return true
 		})
 	}
-	// A watcher tells nothing of a node that came and went.
+	// A watcher tells nothing of a node that came and went, nor where a new one went.
 	for _, i := range x.pending {
-		if n := x.bodies[i].node; !x.graph.Alive(n) {
+		switch n := x.bodies[i].node; {
+		case !x.graph.Alive(n):
 			x.Remove(n)
+		case x.graph.Attached(n):
+			x.sources[i].ID = store.Handle(n).ID()
+		default:
+			x.sources[i].ID = slot.None
 		}
 	}
 	x.allMoved = x.allMoved || changes.Everything
@@ -75,14 +84,14 @@ func (x *Index) markPending(i int32) {
 // withdraw takes a body out of the grid or the strips, and takes away its outline.
 func (x *Index) withdraw(i int32) {
 	switch {
-	case x.outlines[i].absent():
+	case x.outlines[i].Absent():
 		return
 	case x.grid.holds[i]:
 		x.grid.remove(i)
 	default:
 		x.strips.count--
 	}
-	x.outlines[i] = noOutline
+	x.outlines[i] = broadphase.Nowhere()
 	x.pairs.noteRefiled(i)
 }
 
@@ -94,48 +103,54 @@ func (x *Index) estimateMoved() int {
 	samples, moved := min(len(x.bodies), 24), 0
 	for s := range samples {
 		i := sampleOf(s, len(x.bodies))
-		moved += bit(!x.outlineNow(i).equals(x.outlines[i]))
+		moved += bit(!x.sources[i].Outline(x.columns).Equals(x.outlines[i]))
 	}
 	return max(len(x.pending), int(int64(len(x.bodies))*int64(moved)/int64(samples)))
 }
 
-func (x *Index) outlineNow(i int32) outline {
-	var placed [1]outline
-	x.place(placed[:], x.bodies[i:i+1])
-	return placed[0]
+// place works out the outlines of the bodies from some row on.
+func (x *Index) place(outlines []broadphase.Outline, first int) {
+	broadphase.Place(x.kernel, outlines, x.sources[first:first+len(outlines)], x.columns)
+}
+
+func (x *Index) eachBatch(do func(first, end int)) {
+	for first := 0; first < len(x.bodies); first += broadphase.Batch {
+		do(first, min(first+broadphase.Batch, len(x.bodies)))
+	}
 }
 
 func (x *Index) followMoved() {
 	if !x.allMoved {
 		for _, i := range x.pending {
-			x.follow(i, x.outlineNow(i))
+			x.follow(i, x.sources[i].Outline(x.columns))
 		}
 		return
 	}
-	var placed [batch]outline
-	for first := 0; first < len(x.bodies); first += batch {
-		bodies := x.bodies[first:min(first+batch, len(x.bodies))]
-		x.place(placed[:], bodies)
-		for k := range bodies {
-			x.follow(int32(first+k), placed[k])
+	var placed [broadphase.Batch]broadphase.Outline
+	x.eachBatch(func(first, end int) {
+		x.place(placed[:end-first], first)
+		for i := first; i < end; i++ {
+			if now := placed[i-first]; !now.Equals(x.outlines[i]) || x.sources[i].Kind == broadphase.Box {
+				x.follow(int32(i), now)
+			}
 		}
-	}
+	})
 }
 
 // follow gives one body a new outline. If that differs, the body lies in the grid from then on,
 // which holds a looser box, and hears nothing while the body stays inside that.
-func (x *Index) follow(i int32, now outline) {
+func (x *Index) follow(i int32, now broadphase.Outline) {
 	old := x.outlines[i]
-	if now.equals(old) {
+	if now.Equals(old) {
 		// A box may turn or shear within the same outline.
-		if x.bodies[i].shape.kind == BoxShape {
+		if x.sources[i].Kind == broadphase.Box {
 			x.pairs.noteMoved(i)
 		}
 		return
 	}
-	box := now.box()
+	box := now.Box()
 	switch {
-	case now.absent():
+	case now.Absent():
 		x.withdraw(i)
 	case x.grid.holds[i] && fits(&box, &x.grid.items[i].loose):
 		x.outlines[i] = now
@@ -143,7 +158,7 @@ func (x *Index) follow(i int32, now outline) {
 	default:
 		x.withdraw(i)
 		x.outlines[i] = now
-		x.fileInGrid(i, loosen(box, old.box(), float32(x.grid.cell)))
+		x.fileInGrid(i, loosen(box, old.Box(), float32(x.grid.cell)))
 	}
 }
 
@@ -160,9 +175,10 @@ func (x *Index) search(box *affine.Rect, f Filter) []int32 {
 }
 
 // fits reports whether loose holds box, and is not much too large for it.
-func fits(box, loose *affine.Rect) bool {
-	return loose.Min.X <= box.Min.X && loose.Min.Y <= box.Min.Y && box.Max.X <= loose.Max.X && box.Max.Y <= loose.Max.Y &&
-		!(girth(loose) > 8*girth(box))
+func fits(box, loose *affine.Rect) bool { return holds(loose, box) && !(girth(loose) > 8*girth(box)) }
+
+func holds(outer, inner *affine.Rect) bool {
+	return outer.Min.X <= inner.Min.X && outer.Min.Y <= inner.Min.Y && inner.Max.X <= outer.Max.X && inner.Max.Y <= outer.Max.Y
 }
 
 func girth(box *affine.Rect) float32 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }

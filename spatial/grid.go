@@ -8,6 +8,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 )
 
 const (
@@ -330,15 +331,5 @@ func (g *grid) scanLevel(found []int32, s shelf, box *affine.Rect, mask Layers) 
 	return found
 }
 
-// overlap is 1 if two boxes that are not empty share a point. It has no branch,
-// because none could be predicted.
-func overlap(a, b *affine.Rect) int {
-	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) & bit(b.Min.Y <= a.Max.Y)
-}
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
+func overlap(a, b *affine.Rect) int { return broadphase.Overlap(a, b) }
+func bit(b bool) int                { return broadphase.Bit(b) }

@@ -7,8 +7,10 @@ import (
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -34,6 +36,7 @@ func (f Filter) meets(other Filter) bool { return f.Mask&other.Layer != 0 && oth
 type Index struct {
 	graph      *scenegraph.Graph
 	columns    *kernel.Columns
+	kernel     kernel.Kernel
 	watcher    *scenegraph.Watcher
 	attachment *scenegraph.Attachment
 	versions   uint64 // how many were given out; no restore turns it back
@@ -48,6 +51,7 @@ type state struct {
 	// version tells the contents of bodies apart, which spares a snapshot the copy. It is 0 after an edit.
 	version   uint64
 	lastPairs []Pair // as of the last Contacts
+	reordered bool   // they may no longer be in tree order
 }
 
 type body struct {
@@ -63,10 +67,11 @@ type cache struct {
 	free    []int32
 	onLayer [32]int // how many bodies
 
-	outlines  []outline // by row
-	isPending []bool    // by row
-	pending   []int32   // the rows whose outlines may be stale
-	allMoved  bool      // so may all others
+	sources   []broadphase.Body    // by row: a body as the loops read it
+	outlines  []broadphase.Outline // by row
+	isPending []bool               // by row
+	pending   []int32              // the rows whose outlines may be stale
+	allMoved  bool                 // so may all others
 
 	strips  strips
 	grid    grid
@@ -88,7 +93,7 @@ type scratch struct {
 // NewIndex returns an index for g, with no bodies yet. It lives as long as g, unless
 // it is closed. A graph may have several.
 func NewIndex(g *scenegraph.Graph) *Index {
-	x := &Index{graph: g, columns: store.Of(g).Columns(), watcher: scenegraph.NewWatcher(g)}
+	x := &Index{graph: g, columns: store.Of(g).Columns(), kernel: store.Of(g).Kernel(), watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
 	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{
 		Snapshot: x.snapshot, Restore: x.restore, Incremental: true, Checksum: x.checksum, Compact: x.compact,
@@ -159,14 +164,16 @@ func (x *Index) liveRowOf(n scenegraph.Node) (row int32, ok bool) {
 // placedRowOf is rowOf for a body that takes part. The index has caught up.
 func (x *Index) placedRowOf(n scenegraph.Node) (row int32, ok bool) {
 	row, ok = x.rowOf(n)
-	return row, ok && !x.outlines[row].absent()
+	return row, ok && !x.outlines[row].Absent()
 }
 
 // rank returns a number by which live nodes sort into tree order. The index has caught up.
 func (x *Index) rank(n scenegraph.Node) uint32 { return uint32(x.columns.Slots[store.Handle(n).ID()]) }
 
-// rowAt returns the row of the body with a rank.
-func (x *Index) rowAt(rank uint32) int32 { return x.rows[x.columns.IDs[rank]-store.Root] - 1 }
+// nodeAt undoes rank.
+func (x *Index) nodeAt(rank uint32) scenegraph.Node {
+	return scenegraph.Node(store.Of(x.graph).HandleAt(slot.Slot(rank)))
+}
 
 // set puts b in the row that its node's index has, or in a new one.
 func (x *Index) set(b body) {
@@ -187,7 +194,8 @@ func (x *Index) set(b body) {
 
 func (x *Index) addRows(count int) {
 	for range count {
-		x.bodies, x.outlines = append(x.bodies, body{}), append(x.outlines, noOutline)
+		x.sources = append(x.sources, broadphase.Body{})
+		x.bodies, x.outlines = append(x.bodies, body{}), append(x.outlines, broadphase.Nowhere())
 	}
 	size := len(x.bodies)
 	x.isPending, x.pairs.news = grow.AtLeast(x.isPending, size), grow.AtLeast(x.pairs.news, size)
@@ -197,6 +205,7 @@ func (x *Index) addRows(count int) {
 func (x *Index) occupy(i int32, b body) {
 	x.rows = grow.AtLeast(x.rows, b.node.Index()+1)
 	x.bodies[i], x.rows[b.node.Index()], x.version = b, i+1, 0
+	x.sources[i] = broadphase.Body{Kind: broadphase.Kind(b.shape.kind), Layer: uint32(b.filter.Layer), Mask: uint32(b.filter.Mask), Numbers: b.shape.numbers}
 	x.countOnLayers(b.filter.Layer, 1)
 	x.markPending(i)
 }
@@ -206,7 +215,7 @@ func (x *Index) vacate(i int32) {
 	x.withdraw(i)
 	x.countOnLayers(b.filter.Layer, -1)
 	x.rows[b.node.Index()], x.version = 0, 0
-	*b = body{}
+	*b, x.sources[i] = body{}, broadphase.Body{}
 }
 
 func (x *Index) countOnLayers(layers Layers, change int) {

@@ -24,7 +24,7 @@ func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 	count, cell, among := x.grid.countOn(mask), x.grid.cell, x.grid.count
 	inStrips := x.countInStrips(mask)
 	if inStrips > count {
-		cell, among = 2.5*float64(x.strips.size), x.strips.count
+		cell, among = 2.5*float64(x.strips.Size), x.strips.count
 	}
 	count += inStrips
 	if k = min(k, count); k <= 0 || !finite(p) {
@@ -51,7 +51,8 @@ func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 
 // countInStrips returns at least the number of bodies there that are on a layer of mask.
 func (x *Index) countInStrips(mask Layers) (count int) {
-	if mask &= x.strips.layers; mask == x.strips.layers {
+	mask &= Layers(x.strips.Layers)
+	if mask == Layers(x.strips.Layers) {
 		return x.strips.count * bit(mask != 0)
 	}
 	for ; mask != 0; mask &= mask - 1 {
@@ -86,7 +87,7 @@ func keyDistance(key uint64) float32 { return math.Float32frombits(uint32(key >>
 
 func (x *Index) appendHits(dst []Hit) []Hit {
 	for _, key := range x.keys {
-		dst = append(dst, Hit{x.bodies[x.rowAt(uint32(key))].node, keyDistance(key)})
+		dst = append(dst, Hit{x.nodeAt(uint32(key)), keyDistance(key)})
 	}
 	return dst
 }

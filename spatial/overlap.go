@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/broadphase"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -37,8 +39,8 @@ func (x *Index) shaped(i int32) bool { return x.bodies[i].shape.kind != NoShape 
 // contact reports whether two placed bodies share a point, and how, if one has a shape.
 func (x *Index) contact(i, j int32) (Overlap, bool) {
 	a, b := x.outlines[i], x.outlines[j]
-	if !a.isCircle() || !b.isCircle() {
-		touching := overlap(new(a.box()), new(b.box())) != 0
+	if !a.IsCircle() || !b.IsCircle() {
+		touching := overlap(new(a.Box()), new(b.Box())) != 0
 		if touching && (x.shaped(i) || x.shaped(j)) {
 			return x.overlapOfSolids(i, j)
 		}
@@ -55,12 +57,12 @@ func (x *Index) contact(i, j int32) (Overlap, bool) {
 	return Overlap{offset.Mul(1 / distance).Round(), wide.Round(radii - distance)}, true
 }
 
-func betweenCircles(a, b outline) (offset wide.Point, radii float64) {
-	return wide.Point{X: float64(b.x) - float64(a.x), Y: float64(b.y) - float64(a.y)}, float64(a.u) + float64(b.u)
+func betweenCircles(a, b broadphase.Outline) (offset wide.Point, radii float64) {
+	return wide.Point{X: float64(b.X) - float64(a.X), Y: float64(b.Y) - float64(a.Y)}, float64(a.U) + float64(b.U)
 }
 
-func circlesTouch(a, b outline) bool {
-	x, y, radii := float64(b.x)-float64(a.x), float64(b.y)-float64(a.y), float64(a.u)+float64(b.u)
+func circlesTouch(a, b broadphase.Outline) bool {
+	x, y, radii := float64(b.X)-float64(a.X), float64(b.Y)-float64(a.Y), float64(a.U)+float64(b.U)
 	return float64(x*x)+float64(y*y) <= radii*radii
 }
 
@@ -75,7 +77,7 @@ func (x *Index) overlapOfSolids(i, j int32) (Overlap, bool) {
 	if !x.inIndexOrder(i, j) {
 		i, j, sign = j, i, -1
 	}
-	first, second := x.solidOf(i, new(x.outlines[j].box())), x.solidOf(j, new(x.outlines[i].box()))
+	first, second := x.solidOf(i, new(x.outlines[j].Box())), x.solidOf(j, new(x.outlines[i].Box()))
 	gap, normal := between(&first, &second).separation()
 	if gap > 0 {
 		return Overlap{}, false
@@ -87,4 +89,31 @@ func (x *Index) overlapOfSolids(i, j int32) (Overlap, bool) {
 func (x *Index) gapTo(i int32, s *solid, near *affine.Rect) float64 {
 	gap, _ := between(new(x.solidOf(i, near)), s).separation()
 	return gap
+}
+
+// placeBox sets s to the solid of a body with a [BoxShape].
+func (x *Index) placeBox(s *solid, b *body) {
+	at, n := x.rank(b.node), &b.shape.numbers
+	m, lane := &x.columns.World[at/kernel.Lanes], at%kernel.Lanes
+	column := func(x, y *kernel.Column) wide.Point { return wide.Pt(float64(x[lane]), float64(y[lane])) }
+	xAxis, yAxis := column(&m.A, &m.B), column(&m.C, &m.D)
+	low := wide.Pt(float64(n[0]), float64(n[1]))
+	half := wide.Pt(float64(n[2]), float64(n[3])).Sub(low).Mul(0.5)
+	center := low.Add(half)
+	s.center = xAxis.Mul(center.X).Add(yAxis.Mul(center.Y)).Add(column(&m.TX, &m.TY))
+	s.arms[0], s.arms[1], s.radius = xAxis.Mul(half.X), yAxis.Mul(half.Y), 0
+}
+
+// solidOf returns a placed body's shape in the world. Without one, that is as much of its box
+// as matters to what lies in near.
+func (x *Index) solidOf(i int32, near *affine.Rect) (s solid) {
+	switch b, o := &x.bodies[i], x.outlines[i]; b.shape.kind {
+	case CircleShape:
+		s.center, s.radius = wide.Pt(float64(o.X), float64(o.Y)), float64(o.U)
+	case BoxShape:
+		x.placeBox(&s, b)
+	default:
+		s = solidOfBox(new(o.Box()), near)
+	}
+	return s
 }

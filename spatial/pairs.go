@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -65,19 +66,15 @@ func (p *pairFinder) forget() {
 func (x *Index) Pairs() []Pair {
 	x.updateCandidates("Pairs")
 	if !x.answered {
-		x.answer, x.answered = x.pairs.touching(x.answer), true
+		candidates := x.pairs.candidates
+		pairs, count := grow.Scratch(x.answer, len(candidates)), 0
+		for i := range candidates {
+			pairs[count] = candidates[i].Pair
+			count += bit(candidates[i].touching)
+		}
+		x.answer, x.answered = pairs[:count], true
 	}
 	return x.answer
-}
-
-// touching returns the candidates that touch, in the memory of spare.
-func (p *pairFinder) touching(spare []Pair) []Pair {
-	pairs, count := grow.Scratch(spare, len(p.candidates)), 0
-	for i := range p.candidates {
-		pairs[count] = p.candidates[i].Pair
-		count += bit(p.candidates[i].touching)
-	}
-	return pairs[:count]
 }
 
 func (x *Index) updateCandidates(call string) {
@@ -113,21 +110,27 @@ func (x *Index) review() {
 
 // key sorts the pairs of live nodes as the answer has them, whichever of the two is A.
 func (x *Index) key(p Pair) uint64 {
-	a, b := x.rank(p.A), x.rank(p.B)
-	return uint64(min(a, b))<<32 | uint64(max(a, b))
+	return keyOf(slot.Slot(x.rank(p.A)), slot.Slot(x.rank(p.B)))
+}
+
+func keyOf(a, b slot.Slot) uint64 {
+	// With min and max, the compiler might branch.
+	swap := (a ^ b) & ((b - a) >> 31)
+	return uint64(uint32(a^swap))<<32 | uint64(uint32(b^swap))
 }
 
 func (x *Index) appendCandidatesOfRefiled(keys []uint64) []uint64 {
 	for _, i := range x.pairs.refiled {
-		b := &x.bodies[i]
-		if !x.grid.holds[i] || b.filter.Layer == 0 {
+		it := &x.grid.items[i]
+		if !x.grid.holds[i] || it.filter.Layer == 0 {
 			continue
 		}
-		for _, j := range x.search(&x.grid.items[i].loose, b.filter) {
+		own := x.columns.Slots[x.sources[i].ID]
+		for _, j := range x.search(&it.loose, it.filter) {
 			// Two refiled bodies find each other, and the first of them counts.
-			other := &x.bodies[j]
-			keep := (bit(j > i) | bit(x.pairs.news[j]&refiled == 0)) & bit(other.filter.Mask&b.filter.Layer != 0)
-			keys = append(keys, x.key(Pair{b.node, other.node}))
+			other := &x.sources[j]
+			keep := (bit(j > i) | bit(x.pairs.news[j]&refiled == 0)) & bit(Layers(other.Mask)&it.filter.Layer != 0)
+			keys = append(keys, keyOf(own, x.columns.Slots[other.ID]))
 			keys = keys[:len(keys)-1+keep]
 		}
 	}
@@ -149,8 +152,8 @@ func (x *Index) mergeCandidates(keys []uint64) {
 			end = start
 		}
 		c := &all[end+i]
-		c.a, c.b = x.rowAt(uint32(key>>32)), x.rowAt(uint32(key))
-		c.A, c.B = x.bodies[c.a].node, x.bodies[c.b].node
+		c.A, c.B = x.nodeAt(uint32(key>>32)), x.nodeAt(uint32(key))
+		c.a, c.b = x.rows[c.A.Index()]-1, x.rows[c.B.Index()]-1
 		c.overlap, c.touching = x.contact(c.a, c.b)
 	}
 	p.candidates = all

@@ -26,14 +26,14 @@ func (x *Index) Ray(dst []Hit, origin, direction affine.Vec, length float32, mas
 			x.found = x.grid.searchLevel(x.found, s, &box, mask)
 		}
 	}
-	if s := &x.strips; s.count > 0 && s.layers&mask != 0 {
-		for box := range r.pieces(x.stripBounds(), 2*stripSteps/s.scale, s.count) {
+	if s := &x.strips; s.count > 0 && Layers(s.Layers)&mask != 0 {
+		for box := range r.pieces(x.stripBounds(), 8*float64(s.Size), s.count) {
 			x.found = x.searchStrips(x.found, &box, mask)
 		}
 	}
 	x.keys = x.keys[:0]
 	for _, i := range x.found {
-		near, far := r.clip(new(x.outlines[i].box()))
+		near, far := r.clip(new(x.outlines[i].Box()))
 		if near <= far && x.shaped(i) {
 			near, far = new(x.solidOf(i, nil)).meets(&r), r.length
 		}

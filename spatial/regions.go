@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -16,7 +17,7 @@ func (x *Index) InRect(dst []scenegraph.Node, r affine.Rect, mask Layers) []scen
 		return dst
 	}
 	return x.appendInOrder(dst, x.search(&r, Filter{Mask: mask}), func(i int32) bool {
-		box := x.outlines[i].box()
+		box := x.outlines[i].Box()
 		return overlap(&box, &r) != 0 && (!x.shaped(i) || x.gapTo(i, new(solidOfBox(&r, &box)), &r) <= 0)
 	})
 }
@@ -42,7 +43,7 @@ func (x *Index) Touching(dst []scenegraph.Node, n scenegraph.Node) []scenegraph.
 		return dst
 	}
 	filter := x.bodies[self].filter
-	return x.appendInOrder(dst, x.search(new(x.outlines[self].box()), filter), func(i int32) bool {
+	return x.appendInOrder(dst, x.search(new(x.outlines[self].Box()), filter), func(i int32) bool {
 		if i == self || !filter.meets(x.bodies[i].filter) {
 			return false
 		}
@@ -88,13 +89,13 @@ func narrow(v float64) float32 {
 // distance returns how far a finite p is from the nearest point of a body.
 func (x *Index) distance(p affine.Vec, i int32) float32 {
 	switch o := x.outlines[i]; {
-	case o.isCircle():
-		offset, radius := betweenCircles(o, outline{x: p.X, y: p.Y})
+	case o.IsCircle():
+		offset, radius := betweenCircles(o, broadphase.Outline{X: p.X, Y: p.Y})
 		return narrow(max(offset.Length()-radius, 0))
 	case x.shaped(i):
 		return narrow(max(x.gapTo(i, &solid{center: wide.PointOf(p)}, nil), 0))
 	default:
-		return distance(p, new(o.box()))
+		return distance(p, new(o.Box()))
 	}
 }
 

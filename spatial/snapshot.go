@@ -18,11 +18,13 @@ func (x *Index) snapshot(into *state) {
 		into.version = x.version
 	}
 	grow.Copy(&into.lastPairs, x.lastPairs)
+	into.reordered = x.reordered
 }
 
 // restore leaves it to the watcher to say what has moved.
 func (x *Index) restore(from *state) {
 	grow.Copy(&x.lastPairs, from.lastPairs)
+	x.reordered = from.reordered
 	if from.version == x.version && x.version != 0 {
 		return
 	}
@@ -91,7 +93,7 @@ func (x *Index) liveBodies() (bodies []body) {
 // rebuild replaces all state.
 func (x *Index) rebuild(bodies []body, lastPairs []Pair) {
 	x.watcher.Changes()
-	x.state, x.cache, x.scratch = state{lastPairs: lastPairs}, cache{}, scratch{}
+	x.state, x.cache, x.scratch = state{lastPairs: lastPairs, reordered: true}, cache{}, scratch{}
 	x.grid.reset(1, 0)
 	for _, b := range bodies {
 		x.set(b)

@@ -96,40 +96,50 @@ func (m *meeting) set(a, b *solid) {
 	}
 }
 
-// side returns the outward normal and the middle of that side along an arm which faces a direction.
-func (m *meeting) side(arm int, facing wide.Point) (normal, middle wide.Point) {
-	normal = toward(m.arms[arm].Perp().Unit(), facing)
+// middle returns that of the side along an arm that has some outward normal.
+func (m *meeting) middle(arm int, outward wide.Point) (middle wide.Point) {
 	for other := range m.count {
 		if other != arm {
-			middle = middle.Add(toward(m.arms[other], normal))
+			middle = middle.Add(toward(m.arms[other], outward))
 		}
 	}
-	return normal, middle
+	return middle
 }
 
 // separation returns the gap between the two, which is minus the depth if they overlap, and
 // the direction in which the second gains on it fastest.
 func (m *meeting) separation() (gap float64, normal wide.Point) {
 	gap, normal = math.Inf(-1), wide.Point{X: 1}
-	away, nearest := m.offset, math.Inf(1)
-	for i, arm := range m.arms[:m.count] {
-		outward, middle := m.side(i, m.offset)
-		from := m.offset.Sub(middle)
-		if beyond := from.Dot(outward); beyond > gap {
-			gap, normal = beyond, outward
+	arms, outermost := m.arms[:m.count], 0
+	for i, arm := range arms {
+		across := arm.Perp().Unit()
+		beyond := math.Abs(m.offset.Dot(across))
+		for other := range arms {
+			if other != i {
+				beyond -= math.Abs(arms[other].Dot(across))
+			}
 		}
-		if from = from.Sub(arm.Mul(max(-1, min(1, from.Dot(arm)/arm.Dot(arm))))); from.Dot(from) < nearest {
-			away, nearest = from, from.Dot(from)
+		if beyond > gap {
+			gap, normal, outermost = beyond, across, i
 		}
 	}
-	switch {
-	case m.count > 1 && gap <= 0:
-	case away == wide.Point{}:
-		gap = 0
-	default:
-		gap, normal = away.Length(), away.Unit()
+	if m.count > 0 {
+		normal = toward(normal, m.offset)
 	}
-	return gap - m.radius, normal
+	if m.count > 1 && gap <= 0 {
+		return gap - m.radius, normal
+	}
+	// The nearest point lies on the side that is passed furthest.
+	away := m.offset
+	if m.count > 0 {
+		arm := arms[outermost]
+		away = away.Sub(m.middle(outermost, normal))
+		away = away.Sub(arm.Mul(max(-1, min(1, away.Dot(arm)/arm.Dot(arm)))))
+	}
+	if away == (wide.Point{}) {
+		return 0 - m.radius, normal
+	}
+	return away.Length() - m.radius, away.Unit()
 }
 
 // cast returns how many times motion the second solid, which lies outside the first, can move
@@ -158,7 +168,8 @@ func (m *meeting) cast(motion wide.Point, grazing bool) (share float64, normal w
 		return true
 	}
 	for i, arm := range m.arms[:m.count] {
-		if outward, middle := m.side(i, back); clip(outward, middle.Dot(outward)+m.radius) {
+		outward := toward(arm.Perp().Unit(), back)
+		if middle := m.middle(i, outward); clip(outward, middle.Dot(outward)+m.radius) {
 			flat = math.Abs(m.offset.Add(motion.Mul(enter)).Sub(middle).Dot(arm)) <= arm.Dot(arm)
 		}
 	}

@@ -1,213 +1,121 @@
 package spatial
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 )
 
-// A body's center is counted in steps, of which the largest body in the strips measures a little
-// less than a cell. So two that touch lie in the same cell or in neighbouring ones.
-const (
-	cellBits, stripBits = 5, 7
-	cellSteps           = 1 << cellBits
-	stripSteps          = 1 << stripBits
-	sizeSteps           = cellSteps - 1.25
-
-	// A spot has 24 bits for the steps along the strips, which lie end to end, and 8 for those across.
-	acrossBits = 8
-	spotShift  = acrossBits + cellBits // from a spot to its cell
-	maxCells   = 1 << (32 - spotShift)
-)
-
-// spot is the center of a body in its strip. The body's own entry is at least cellSteps across.
-type spot = uint32
-
-// strips holds the bodies of the usual size and layers, sorted by horizontal strip and then by cell.
-// One near the far edge of its strip has a second entry in the next, so that all its partners are
-// its neighbours in one array. The array is filled anew as a whole. A body that moves in between goes
-// to the grid, and its entries are passed over.
+// strips holds the bodies of the usual size and layers, as of the last refill. A body that moves in
+// between goes to the grid, and its entries are passed over.
 type strips struct {
-	stripLayout
-	spots  []spot  // with lookAhead more at the end
-	rows   []int32 // beside them
-	starts []int32 // by cell, and one more; cells wrap around
-	count  int     // of the bodies that are still here
-	swept  bool    // their pairs are among the candidates
+	broadphase.Strips
+	count int  // of the bodies that are still here
+	swept bool // their pairs are among the candidates
+	sweep *broadphase.Sweep
 
 	bounds    affine.Rect
 	hasBounds bool
-
-	unsorted []uint64 // a spot and a row
-	near     []uint32
-}
-
-type stripLayout struct {
-	size   float32 // no body is wider or higher
-	layers Layers  // nor on another layer
-	scale  float64 // steps to a unit
-	stride uint32  // cells from one strip to the next
-	cells  uint32  // a power of two
-}
-
-// steps rounds to a whole number, modulo 2³². It is no use beyond 2⁵⁰ steps, where bodies that
-// touch have the same center anyway.
-func (l *stripLayout) steps(v float64) uint32 { return uint32(math.Float64bits(v*l.scale + 3<<51)) }
-
-func (l *stripLayout) spotAt(x, y uint32) spot {
-	return (y>>stripBits*l.stride<<cellBits+x)<<acrossBits + y%stripSteps + cellSteps
-}
-
-func (o outline) center() (x, y float64) {
-	if o.isCircle() {
-		return float64(o.x), float64(o.y)
-	}
-	return (float64(o.x) + float64(o.u)) / 2, (float64(o.y) + float64(o.v)) / 2
 }
 
 // refill places every body, and files it anew.
 func (x *Index) refill() {
-	s := &x.strips
-	if x.planner.layoutDue(x.count()) {
-		x.place(x.outlines, x.bodies)
-		s.stripLayout = x.chooseLayout()
+	s, layoutDue := &x.strips, x.planner.layoutDue(x.count())
+	if layoutDue {
+		x.eachBatch(func(first, end int) { x.place(x.outlines[first:end], first) })
+		s.Layout = x.chooseLayout()
 	}
-	for _, i := range x.grid.appendAll(x.found[:0]) {
+	x.found = x.grid.appendAll(x.found[:0])
+	for _, i := range x.found {
 		x.grid.remove(i)
 	}
 	x.pairs.forget()
-	s.unsorted, s.count, x.found = grow.Scratch(s.unsorted, 2*len(x.bodies))[:0], 0, grow.Scratch(x.found, len(x.bodies))[:0]
-	for first := 0; first < len(x.bodies); first += batch {
-		end := min(first+batch, len(x.bodies))
-		x.place(x.outlines[first:end], x.bodies[first:end])
-		x.found = s.admit(x.outlines[first:end], x.bodies[first:end], first, x.found)
-	}
-	s.sort()
-	s.swept, s.hasBounds, x.answered = false, false, false
-	for _, i := range x.found {
-		x.fileInGrid(i, x.outlines[i].box())
-	}
-	x.planner.noteRefill(len(x.found))
-}
-
-// admit gives entries to the bodies from some row on that suit the layout. It appends the other
-// placed ones to refused, which has room for them.
-func (s *strips) admit(outlines []outline, bodies []body, first int, refused []int32) []int32 {
-	l, entries, count := s.stripLayout, s.unsorted[:cap(s.unsorted)], len(s.unsorted)
-	toNext := uint64(l.stride<<spotShift-stripSteps) << 32
-	bodies, admitted := bodies[:len(outlines)], len(outlines)
-	for i, o := range outlines {
-		width, height := o.u+o.u, float32(0)
-		if !o.isCircle() {
-			width, height = o.u-o.x, o.v-o.y
+	s.Begin(len(x.bodies))
+	x.eachBatch(func(first, end int) {
+		if !layoutDue {
+			x.place(x.outlines[first:end], first)
 		}
-		if !(width <= l.size && height <= l.size && height >= 0) || bodies[i].filter.Layer&^l.layers != 0 {
-			refused = refused[:len(refused)+1]
-			refused[len(refused)-1] = int32(first + i)
-			refused, admitted = refused[:len(refused)-bit(o.absent())], admitted-1
-			continue
-		}
-		x, y := o.center()
-		across := l.steps(y)
-		entry := uint64(l.spotAt(l.steps(x), across))<<32 | uint64(first+i)
-		entries[count+1], entries[count] = entry+toNext, entry
-		count += 1 + int((across%stripSteps+cellSteps)/stripSteps)
+		s.Admit(x.kernel, x.outlines[first:end], x.sources[first:end], first)
+	})
+	s.Sort()
+	s.count, s.swept, s.hasBounds, x.answered = s.Admitted, false, false, false
+	for _, i := range s.Refused.Rows[:s.Refused.Count] {
+		x.fileInGrid(i, x.outlines[i].Box())
 	}
-	s.unsorted, s.count = entries[:count], s.count+admitted
-	return refused
-}
-
-// sort is a counting sort by cell.
-func (s *strips) sort() {
-	entries, wrap := s.unsorted, uint64(s.cells-1)
-	s.starts = grow.Scratch(s.starts, int(s.cells)+1)
-	s.spots, s.rows = grow.Scratch(s.spots, len(entries)+lookAhead+1), grow.Scratch(s.rows, len(entries))
-	starts, spots, rows := s.starts, s.spots, s.rows
-	clear(starts)
-	for _, e := range entries {
-		starts[e>>(32+spotShift)&wrap]++
-	}
-	var sum int32
-	for i, count := range starts {
-		sum += count
-		starts[i] = sum
-	}
-	for _, e := range entries {
-		start := &starts[e>>(32+spotShift)&wrap]
-		at := *start - 1
-		*start, spots[at], rows[at] = at, spot(e>>32), int32(uint32(e))
-	}
+	x.planner.noteRefill(s.Refused.Count)
 }
 
 // inStrips reports whether the entries of a row still count.
-func (x *Index) inStrips(i int32) bool { return !x.grid.holds[i] && !x.outlines[i].absent() }
+func (x *Index) inStrips(i int32) bool { return !x.grid.holds[i] && !x.outlines[i].Absent() }
 
 // searchStrips appends each body on one of the layers whose box overlaps box, once.
 func (x *Index) searchStrips(found []int32, box *affine.Rect, mask Layers) []int32 {
-	s := &x.strips
-	if s.count == 0 || s.layers&mask == 0 {
+	if x.strips.count == 0 || Layers(x.strips.Layers)&mask == 0 {
 		return found
 	}
-	wanted := func(i int32) bool {
-		return x.bodies[i].filter.Layer&mask != 0 && !x.grid.holds[i] && overlap(new(x.outlines[i].box()), box) != 0 && !x.outlines[i].absent()
+	kept := len(found)
+	found, searched := x.strips.Search(found, box, x.outlines)
+	for i := int32(0); !searched && int(i) < len(x.bodies); i++ {
+		found = append(found, i)
 	}
-	// The margin is half a body, and what rounding may have taken from box.
-	far := float64(abs(box.Min.X)) + float64(abs(box.Max.X)) + float64(abs(box.Min.Y)) + float64(abs(box.Max.Y))
-	margin := (cellSteps/2)/s.scale + far/(1<<21)
-	x0, y0, x1, y1 := float64(box.Min.X)-margin, float64(box.Min.Y)-margin, float64(box.Max.X)+margin, float64(box.Max.Y)+margin
-	if columns, rows := (x1-x0)*s.scale/cellSteps+2, (y1-y0)*s.scale/stripSteps+2; !(columns*rows < float64(s.cells)) {
-		for i := range int32(len(x.bodies)) {
-			if wanted(i) {
-				found = append(found, i)
-			}
-		}
-		return found
-	}
-	left, top, bottom := s.steps(x0), s.steps(y0), s.steps(y1)
-	width := s.steps(x1) - left
-	for y, last := top, false; !last; y += stripSteps - y%stripSteps {
-		height := stripSteps - 1 - y%stripSteps
-		if last = bottom-y <= height; last {
-			height = bottom - y
-		}
-		from := s.spotAt(left, y)
-		for _, part := range s.between(from, from+width<<acrossBits) {
-			for k, at := range s.spots[part[0]:part[1]] {
-				// Entries of other strips may lie in the same cells.
-				if d := at - from; d>>acrossBits <= width && d%(1<<acrossBits) <= height {
-					if i := s.rows[int(part[0])+k]; wanted(i) && s.stripOf(x.outlines[i]) == y>>stripBits {
-						found = append(found, i)
-					}
-				}
-			}
+	for _, i := range found[kept:] {
+		if Layers(x.sources[i].Layer)&mask != 0 && x.inStrips(i) {
+			found[kept] = i
+			kept += overlap(new(x.outlines[i].Box()), box)
 		}
 	}
-	return found
+	return found[:kept]
 }
 
-func (l *stripLayout) stripOf(o outline) uint32 {
-	_, y := o.center()
-	return l.steps(y) >> stripBits
+// sweepStrips appends the keys of the candidates among the bodies in the strips, some of them twice. If
+// they lie so densely that the grid's classes might spare much of the work, it moves them all there.
+func (x *Index) sweepStrips(keys []uint64) []uint64 {
+	s, first := &x.strips, len(keys)
+	if s.sweep == nil {
+		s.sweep = new(broadphase.Sweep)
+	}
+	s.swept = true
+	finished := s.sweep.Run(x.kernel, &s.Strips, x.outlines, func(a, b []int32) bool {
+		keys = x.appendCandidates(keys, a, b)
+		return !x.planner.tooDense(s.sweep.Tests, s.sweep.Near, len(keys)-first, s.Admitted)
+	})
+	if !finished {
+		x.emptyStrips()
+		return keys[:first]
+	}
+	x.planner.noteSweep(s.sweep.Tests, s.sweep.Near, len(keys)-first)
+	return keys
 }
 
-// between returns the two ranges of entries in the cells from one spot to another.
-func (s *strips) between(from, to spot) [2][2]int32 {
-	first, last := from>>spotShift&(s.cells-1), to>>spotShift&(s.cells-1)
-	if first <= last {
-		return [2][2]int32{{s.starts[first], s.starts[last+1]}}
+func (x *Index) appendCandidates(keys []uint64, first, second []int32) []uint64 {
+	sources, slots, intact := x.sources, x.columns.Slots, x.strips.count == x.strips.Admitted
+	second = second[:len(first)]
+	for k, i := range first {
+		j := second[k]
+		if a, b := &sources[i], &sources[j]; a.Mask&b.Layer != 0 && b.Mask&a.Layer != 0 && i != j && (intact || x.inStrips(i) && x.inStrips(j)) {
+			keys = append(keys, keyOf(slots[a.ID], slots[b.ID]))
+		}
 	}
-	return [2][2]int32{{s.starts[first], s.starts[s.cells]}, {0, s.starts[last+1]}}
+	return keys
+}
+
+func (x *Index) emptyStrips() {
+	for i := range int32(len(x.bodies)) {
+		if x.inStrips(i) {
+			x.fileInGrid(i, x.outlines[i].Box())
+		}
+	}
+	x.strips.count = 0
+	x.retuneGrid()
 }
 
 // stripBounds returns a box around the bodies in the strips.
 func (x *Index) stripBounds() *affine.Rect {
 	s := &x.strips
 	if !s.hasBounds {
-		s.bounds, s.hasBounds = noOutline.box(), true
+		s.bounds, s.hasBounds = broadphase.Nowhere().Box(), true
 		for i, o := range x.outlines {
-			if box, all := o.box(), &s.bounds; x.inStrips(int32(i)) && (box.Min.X < all.Min.X || box.Min.Y < all.Min.Y || box.Max.X > all.Max.X || box.Max.Y > all.Max.Y) {
-				*all = all.Union(box)
+			if box := o.Box(); x.inStrips(int32(i)) && !holds(&s.bounds, &box) {
+				s.bounds = s.bounds.Union(box)
 			}
 		}
 	}

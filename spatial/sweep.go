@@ -84,9 +84,9 @@ func (s *slider) begin(x *Index, n scenegraph.Node, mask Layers) bool {
 	if !ok {
 		return false
 	}
-	box, local := x.outlines[i].box(), x.graph.Position(n)
+	box, local := x.outlines[i].Box(), x.graph.Position(n)
 	s.index, s.node, s.mask, s.solid, s.passed = x, n, mask, x.solidOf(i, &box), s.passed[:0]
-	far := max(abs(box.Min.X), abs(box.Min.Y), abs(box.Max.X), abs(box.Max.Y), abs(local.X), abs(local.Y))
+	far := max(-box.Min.X, -box.Min.Y, box.Max.X, box.Max.Y, local.X, -local.X, local.Y, -local.Y)
 	s.rounding = float64(float64(min(far, math.MaxFloat32)) / (1 << 21))
 	s.skin = min(s.rounding, float64(s.solid.thickness()/4))
 	return true
@@ -101,7 +101,7 @@ func (s *slider) near(from, to wide.Point) []obstacle {
 	way = way.Union(moved.bounds())
 	s.obstacles = s.obstacles[:0]
 	for _, i := range x.search(&way, Filter{Mask: s.mask}) {
-		if n := x.bodies[i].node; n != s.node && overlap(new(x.outlines[i].box()), &way) != 0 && !slices.Contains(s.passed, n) {
+		if n := x.bodies[i].node; n != s.node && overlap(new(x.outlines[i].Box()), &way) != 0 && !slices.Contains(s.passed, n) {
 			s.obstacles = append(s.obstacles, obstacle{n, x.rank(n), x.solidOf(i, &way)})
 		}
 	}

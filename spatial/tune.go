@@ -3,8 +3,10 @@ package spatial
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
+
+	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 )
 
 // sampleOf picks one of count things. Steps of the golden ratio fall in with no pattern in a scene.
@@ -12,16 +14,16 @@ func sampleOf(s, count int) int32 { return int32(uint64(uint32(s)*0x9e3779b9) * 
 
 // survey is what a sample says of some placed bodies.
 type survey struct {
-	sizes         [63]float64 // sorted
-	gap           float64     // from a body to its nearest neighbour; infinite if there is none
-	width, height float64     // of the box around them
+	sizes  [63]float64 // sorted
+	gap    float64     // from a body to its nearest neighbour; infinite if there is none
+	around affine.Rect
 }
 
 // survey takes linear time. There is at least one body.
 func (x *Index) survey(rows []int32) (s survey) {
-	all := noOutline.box()
+	all := broadphase.Nowhere().Box()
 	for k := range s.sizes {
-		box := x.outlines[rows[sampleOf(k, len(rows))]].box()
+		box := x.outlines[rows[sampleOf(k, len(rows))]].Box()
 		s.sizes[k], all = max(extent(box.Min.X, box.Max.X), extent(box.Min.Y, box.Max.Y)), all.Union(box)
 	}
 	slices.Sort(s.sizes[:])
@@ -30,7 +32,9 @@ func (x *Index) survey(rows []int32) (s survey) {
 		gaps[k] = x.gap(rows[sampleOf(k, len(rows))], rows)
 	}
 	slices.Sort(gaps[:])
-	s.gap, s.width, s.height = gaps[len(gaps)/3], extent(all.Min.X, all.Max.X), extent(all.Min.Y, all.Max.Y)
+	// The sample falls a little short of the edges.
+	margin := all.Max.Sub(all.Min).Mul(0.025)
+	s.gap, s.around = gaps[len(gaps)/3], affine.Rect{Min: all.Min.Sub(margin), Max: all.Max.Add(margin)}
 	return s
 }
 
@@ -39,7 +43,7 @@ func (x *Index) gap(i int32, rows []int32) float64 {
 	from, nearest := x.outlines[i], math.Inf(1)
 	for _, j := range rows {
 		to := &x.outlines[j]
-		dx, dy := float64(to.x-from.x), float64(to.y-from.y)
+		dx, dy := float64(to.X-from.X), float64(to.Y-from.Y)
 		if square := dx*dx + dy*dy; square < nearest && square > 0 {
 			nearest = square
 		}
@@ -84,26 +88,19 @@ func (x *Index) retuneGrid() {
 }
 
 // chooseLayout suits the strips to the outlines.
-func (x *Index) chooseLayout() stripLayout {
-	l, rows := stripLayout{layers: x.commonLayers()}, x.found[:0]
+func (x *Index) chooseLayout() broadphase.Layout {
+	layers, rows := x.commonLayers(), x.found[:0]
 	for i, o := range x.outlines {
-		if !o.absent() && x.bodies[i].filter.Layer&^l.layers == 0 {
+		if !o.Absent() && x.bodies[i].filter.Layer&^layers == 0 {
 			rows = append(rows, int32(i))
 		}
 	}
 	var s survey
-	if x.found = rows; len(rows) > 0 {
+	x.found = rows
+	if len(rows) > 0 {
 		s = x.survey(rows)
 	}
-	l.size = float32(largest(1, s.cheapestSize(), 0.4*s.gap))
-	l.scale = sizeSteps / float64(l.size)
-	l.cells = min(uint32(1)<<bits.Len(uint(max(len(rows)+len(rows)/4, 32))), maxCells)
-	// If the table has room for the whole scene, no two strips share cells. Otherwise they are spread evenly.
-	l.stride = uint32(float64(l.cells)*(math.Phi-1)) | 1
-	if columns := 1.05*s.width*l.scale/cellSteps + 4; columns*(s.height*l.scale/stripSteps+2) < 1.5*float64(l.cells) {
-		l.stride = uint32(columns) | 1
-	}
-	return l
+	return broadphase.NewLayout(float32(largest(1, s.cheapestSize(), 0.4*s.gap)), uint32(layers), len(rows), s.around)
 }
 
 // cheapestSize weighs the bodies that would be too large against the neighbours of the others.
