@@ -177,6 +177,7 @@ func (s *Scene) compact() {
 	ids := s.nodes.IDLimit()
 	s.damage.compact(ids)
 	s.resize(ids)
+	s.inherited.compact(ids, s.nodes.Has)
 	if s.damage.tracking {
 		s.damage.fit(s)
 	}

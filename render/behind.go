@@ -10,7 +10,7 @@ import (
 func (s *Scene) arrangeBehind() {
 	a := &s.arranger
 	a.met.Clear()
-	a.met.Resize(len(s.inherited))
+	a.met.Resize(len(s.paints))
 	keys := a.behind[:0]
 	// A subtree that holds every slot has nothing to change places with, nor has any around it.
 	holdsAll := func(id slot.ID) bool {
@@ -21,7 +21,7 @@ func (s *Scene) arrangeBehind() {
 		return end > s.slots[len(s.slots)-1]
 	}
 	for _, at := range s.slots {
-		for id := s.inherited[s.nodes.ID(at)].behind; id != slot.None && !a.met.Has(int(id)); id = s.inherited[s.nodes.Parent(id)].behind {
+		for id := s.inherited.at(s.nodes.ID(at)).behind; id != slot.None && !a.met.Has(int(id)); id = s.inherited.at(s.nodes.Parent(id)).behind {
 			if a.met.Add(int(id)); holdsAll(id) {
 				break
 			}

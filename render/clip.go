@@ -43,7 +43,7 @@ func (c *clips) has(id slot.ID) bool {
 }
 
 // clipOf returns the place in s.clips of the innermost clip around a node.
-func (s *Scene) clipOf(id slot.ID) int { return s.placeClip(s.inherited[id].clip) }
+func (s *Scene) clipOf(id slot.ID) int { return s.placeClip(s.inherited.at(id).clip) }
 
 // An endless side would come out of a matrix as NaN.
 const far = 1 << 60
@@ -56,14 +56,14 @@ func (s *Scene) placeClip(clipper slot.ID) int {
 	}
 	c := &s.clips
 	fit(s, &c.placed)
-	for c.path = c.path[:0]; !c.has(clipper); clipper = s.inherited[s.nodes.Parent(clipper)].clip {
+	for c.path = c.path[:0]; !c.has(clipper); clipper = s.inherited.at(s.nodes.Parent(clipper)).clip {
 		c.path = append(c.path, clipper)
 	}
 	place := int(c.placed[clipper])
 	for _, id := range slices.Backward(c.path) {
 		n, outer := s.node(id), &c.list[place]
 		box, m := s.styles.of(n).Clip.Intersect(allFinite), s.screenMatrix(s.nodes.Slot(id))
-		if s.view.hasOneSpace && s.inherited[id].space != s.view.world.space {
+		if s.view.hasOneSpace && s.inherited.at(id).space != s.view.world.space {
 			box, m = allFinite, affine.Identity()
 		}
 		upright := straighten(&m)

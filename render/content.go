@@ -88,7 +88,7 @@ func (s *Scene) hasContent(at slot.Slot) bool {
 func (s *Scene) asksContent(at slot.Slot) bool { return s.emitter.asksAll || s.touchesScissor(at) }
 
 func (s *Scene) touchesScissor(at slot.Slot) bool {
-	h := &s.inherited[s.nodes.ID(at)]
+	h := s.inherited.at(s.nodes.ID(at))
 	l := s.lensOf(h.space)
 	if h.clip == slot.None && l.view.Upright && !l.anchored {
 		return true

@@ -127,7 +127,7 @@ type shownBox struct {
 }
 
 func (d *damage) fit(s *Scene) {
-	if len(d.shown) != len(s.inherited) {
+	if len(d.shown) != len(s.paints) {
 		fit(s, &d.shown)
 		d.touched.Resize(len(d.shown))
 		d.subtrees.Resize(len(d.shown))
@@ -200,7 +200,7 @@ func (s *Scene) noteDamage(changes *scenegraph.Changes) {
 	// A restore reports only the nodes that differ. One that inherits no position stays where it is, but
 	// looks different if an ancestor that clips it, or by whose y it is sorted, has moved.
 	for i := 0; d.restoring && i < len(changes.Moved); i++ {
-		if id := idOf(changes.Moved[i]); s.inherited[id].clip == id || s.units[id].head == id {
+		if id := idOf(changes.Moved[i]); s.inherited.at(id).clip == id || s.units[id].head == id {
 			s.damageSubtree(id)
 		}
 	}
@@ -229,7 +229,7 @@ func (s *Scene) screenBox(id slot.ID) affine.Rect {
 	if id <= store.Root || int(id) >= s.nodes.IDLimit() || !s.nodes.Has(id) {
 		return nowhere
 	}
-	at, h := s.nodes.Slot(id), &s.inherited[id]
+	at, h := s.nodes.Slot(id), s.inherited.at(id)
 	bounds := s.extent(at)
 	if bounds.Empty() || !s.view.sees(at, s.nodes.Flags(at)) || h.groups&s.view.camera.Without != 0 || s.lensOf(h.space).blind {
 		return nowhere

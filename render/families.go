@@ -106,7 +106,7 @@ func (s *Scene) enterUnit(head slot.ID, place int32, again bool) {
 func (s *Scene) sortUnits(inner openFamily, again bool) []uint64 {
 	a, parent := &s.arranger, parentOf(inner.family)
 	heads, heights := a.heads[inner.base:a.units], a.heights[inner.base:a.units]
-	if s.inherited[parent].features.has(comparing) {
+	if s.inherited.at(parent).features.has(comparing) {
 		return s.sortByComparator(heads, parent, again)
 	}
 	if s.uses(sortingThrough) {

@@ -101,9 +101,9 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 	for at := tops.Next(0); at >= 0; at = tops.Next(at + 1) {
 		top := s.nodes.ID(slot.Slot(at))
 		for id := top; id != slot.None; {
-			before, unit := s.inherited[id], s.units[id]
+			before, unit := *s.inherited.at(id), s.units[id]
 			s.resolve(id)
-			after := &s.inherited[id]
+			after := s.inherited.at(id)
 			if before.layer != after.layer || before.ordering != after.ordering || unit != s.units[id] {
 				for _, buffer := range s.buffers {
 					buffer.displaced.Add(int(id))
@@ -127,8 +127,8 @@ func (s *Scene) forget(removed []scenegraph.Node) {
 		if s.styles.pageOrNil(int(id/nodesInPage)) == nil {
 			continue
 		}
-		s.countFeatures(s.inherited[id].features, -1)
-		s.inherited[id].features = 0
+		s.countFeatures(s.inherited.at(id).features, -1)
+		s.inherited.at(id).features = 0
 		s.spaces.Remove(int(id))
 		if len(s.sorting.parents) > 0 && s.sorting.under(n) != nil {
 			s.sorting.drop(id)
@@ -147,7 +147,7 @@ func (s *Scene) countFeatures(f features, by int) {
 // resolve recomputes what id inherits, and its paint.
 func (s *Scene) resolve(id slot.ID) {
 	n, parent := s.node(id), s.nodes.Parent(id)
-	h, above := &s.inherited[id], &s.inherited[parent]
+	h, above := s.inherited.edit(id), s.inherited.at(parent)
 	had := h.features
 	*h = *above
 	h.depth, h.family, h.byY, h.features = above.depth+1, slot.None, false, 0
@@ -177,7 +177,7 @@ func (s *Scene) resolve(id slot.ID) {
 // applyStyle changes what a node would inherit without a style.
 func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint) {
 	id := idOf(n)
-	h := &s.inherited[id]
+	h := s.inherited.at(id)
 	if style.Tint != white || style.Alpha != 1 {
 		h.tint, h.alpha = h.tint.times(style.Tint), h.alpha*style.Alpha
 		h.color = premultiplied(h.tint, h.alpha)
@@ -222,7 +222,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 // applyOrder works out a node's ordering and unit from its features.
 func (s *Scene) applyOrder(id slot.ID) {
 	parent := s.nodes.Parent(id)
-	h, above := &s.inherited[id], &s.inherited[parent]
+	h, above := s.inherited.at(id), s.inherited.at(parent)
 	behind := h.features.has(goingBehind) && parent != slot.None
 	if behind {
 		if h.behind, s.units[id] = id, s.units[parent]; above.features.sorts() {
@@ -252,7 +252,7 @@ func (h *inherited) same(other *inherited) bool {
 
 // colorOf returns the unrounded colour in which a node itself shows.
 func (s *Scene) colorOf(id slot.ID) (Tint, float32) {
-	h := &s.inherited[id]
+	h := s.inherited.at(id)
 	if h.features.has(ownColoring) {
 		style := s.styles.of(s.node(id))
 		return h.tint.times(style.OwnTint), h.alpha * style.OwnAlpha

@@ -96,7 +96,7 @@ type Instances struct {
 func NewInstances(s *Scene) *Instances {
 	s.sync("NewInstances")
 	b := &Instances{scene: s, watcher: s.nodes.WatchTiles()}
-	b.displaced.Resize(len(s.inherited))
+	b.displaced.Resize(len(s.paints))
 	s.buffers = append(s.buffers, b)
 	return b
 }

@@ -30,7 +30,7 @@ func (b *Instances) displace(tops []scenegraph.Node) {
 // inserted among them.
 func (b *Instances) reorder() {
 	s, o := b.scene, &b.order
-	o.fit(len(s.inherited))
+	o.fit(len(s.paints))
 	if b.refill || o.sparse() {
 		o.reset()
 		b.releaseSlots(kernel.Slice{End: s.nodes.End()})
@@ -94,7 +94,7 @@ func (b *Instances) displaceByHeight() {
 	b.eachStale(func(tile slot.Tile, _ uint16) {
 		for _, id := range s.view.tiles.IDs[tile.First():][:kernel.Lanes] {
 			sorter := parentOf(s.units[id].family)
-			if id == slot.None || s.units[id].head != id || s.inherited[sorter].features.has(comparing) {
+			if id == slot.None || s.units[id].head != id || s.inherited.at(sorter).features.has(comparing) {
 				continue
 			}
 			height := [1]uint32{s.heightOf(id)}
@@ -112,9 +112,9 @@ func (b *Instances) displaceByHeight() {
 func (b *Instances) releaseResorted() {
 	s, o, search := b.scene, &b.order, &b.search
 	search.comparing.Clear()
-	search.comparing.Resize(len(s.inherited))
+	search.comparing.Resize(len(s.paints))
 	for id := range s.sorting.parents {
-		if s.inherited[id].features.has(comparing) {
+		if s.inherited.at(id).features.has(comparing) {
 			search.comparing.Add(int(id))
 		}
 	}

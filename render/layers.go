@@ -7,7 +7,7 @@ func (s *Scene) arrangeLayers() {
 	a := &s.arranger
 	keys, below := s.sorting.keys.Buffer(len(s.slots))[:0], 0
 	for i, at := range s.slots {
-		if layer := s.inherited[s.nodes.ID(at)].layer; layer != 0 {
+		if layer := s.inherited.at(s.nodes.ID(at)).layer; layer != 0 {
 			keys = append(keys, uint64(uint32(layer)^1<<31)<<32|uint64(i))
 			below += count(layer < 0)
 		}

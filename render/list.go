@@ -109,7 +109,7 @@ func (s *Scene) Draw(list *List, camera Camera) {
 // fillItem reports whether the node shows.
 func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 	id, m, box := s.nodes.ID(at), &item.Matrix, &item.Bounds
-	h, paint := &s.inherited[id], &s.paints[id]
+	h, paint := s.inherited.at(id), &s.paints[id]
 	item.Node, item.Clip = s.node(id), s.placeClip(h.clip)
 	l, material := s.lensOf(h.space), &s.materials.list[paint.Material]
 	s.place(m, l, at)

@@ -51,7 +51,7 @@ func (s *Scene) renumberMaterials() {
 	old := s.materials.list
 	s.materials.reset()
 	for id := range s.paints {
-		paint, h := &s.paints[id], &s.inherited[id]
+		paint, h := &s.paints[id], s.inherited.at(slot.ID(id))
 		if id >= s.nodes.IDLimit() || !s.nodes.Has(slot.ID(id)) {
 			paint.Material, h.material = 0, 0
 			continue

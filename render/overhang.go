@@ -51,7 +51,7 @@ func (s *Scene) forgetMeasures() {
 }
 
 func (s *Scene) mayOverhang(at slot.Slot) bool {
-	return len(s.overhangs.nodes) > 0 && s.inherited[s.nodes.ID(at)].features.has(triangulating)
+	return len(s.overhangs.nodes) > 0 && s.inherited.at(s.nodes.ID(at)).features.has(triangulating)
 }
 
 // extent returns the box around a node's bounds and its triangles, which is empty if it has no bounds.

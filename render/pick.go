@@ -31,7 +31,7 @@ func (s *Scene) Pick(dst []Hit, camera Camera, screen affine.Vec, keep func(Hit)
 	for _, at := range slices.Backward(s.slots) {
 		id := s.nodes.ID(at)
 		local, ok := within(screen, s.screenMatrix(at), s.extent(at))
-		if ok && s.inherited[id].features.has(triangulating) {
+		if ok && s.inherited.at(id).features.has(triangulating) {
 			ok = s.surfaces.of(s.node(id)).holds(local)
 		}
 		if ok && s.clipsLeave(s.clipOf(id), screen) {
@@ -84,7 +84,7 @@ func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] 
 		id, p := s.nodes.ID(at), &s.polygon
 		m, clip, parts := widen(s.screenMatrix(at)), s.clipOf(id), 1
 		var surface *surface
-		if s.inherited[id].features.has(triangulating) {
+		if s.inherited.at(id).features.has(triangulating) {
 			surface = s.surfaces.of(s.node(id))
 			parts = len(surface.triangles.indices) / 3
 		}

@@ -31,7 +31,7 @@ type Scene struct {
 	emitting  bool // a content may be running
 
 	// These follow from the styles. They are by ID, because slots move.
-	inherited []inherited
+	inherited sparse[inherited]
 	units     []unit
 	paints    []kernel.Paint
 	restyled  bitset.Set
@@ -77,7 +77,7 @@ func NewScene(g *scenegraph.Graph) *Scene {
 	s.sorting.parents = map[slot.ID]*siblings{}
 	s.materials.reset()
 	s.grow()
-	s.inherited[slot.None] = inherited{tint: white, alpha: 1, color: premultiplied(white, 1)}
+	*s.inherited.edit(slot.None) = inherited{tint: white, alpha: 1, color: premultiplied(white, 1)}
 	s.attach()
 	return s
 }
@@ -126,13 +126,14 @@ func (s *Scene) hearMoves() {
 
 // grow makes room for every ID in use.
 func (s *Scene) grow() {
-	if ids := s.nodes.IDLimit(); ids > len(s.inherited) {
+	if ids := s.nodes.IDLimit(); ids > len(s.paints) {
 		s.resize(ids + ids/4)
 	}
 }
 
 func (s *Scene) resize(ids int) {
-	s.inherited, s.units, s.paints = grow.Exactly(s.inherited, ids), grow.Exactly(s.units, ids), grow.Exactly(s.paints, ids)
+	s.inherited.resize(ids)
+	s.units, s.paints = grow.Exactly(s.units, ids), grow.Exactly(s.paints, ids)
 	s.restyled.Resize(ids)
 	s.spaces.Resize(ids)
 	for _, buffer := range s.buffers {
@@ -142,8 +143,8 @@ func (s *Scene) resize(ids int) {
 
 // fit gives a slice that is made on first use room for every ID.
 func fit[T any](s *Scene, byID *[]T) {
-	if len(*byID) != len(s.inherited) {
-		*byID = grow.Exactly(*byID, len(s.inherited))
+	if len(*byID) != len(s.paints) {
+		*byID = grow.Exactly(*byID, len(s.paints))
 	}
 }
 

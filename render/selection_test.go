@@ -31,7 +31,7 @@ func (p *player) shownBoundsSingly(top node) affine.Rect {
 	p.slots = p.slots[:0]
 	for at := start; at < end; at++ {
 		id := p.Scene.nodes.ID(at)
-		if id != slot.None && p.node(id) != p.root && p.g.Drawn(p.node(id)) && !p.Scene.nodes.Bounds(at).Empty() && p.inherited[id].space == p.inherited[idOf(top)].space {
+		if id != slot.None && p.node(id) != p.root && p.g.Drawn(p.node(id)) && !p.Scene.nodes.Bounds(at).Empty() && p.inherited.at(id).space == p.inherited.at(idOf(top)).space {
 			p.slots = append(p.slots, at)
 		}
 	}

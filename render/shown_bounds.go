@@ -20,7 +20,7 @@ func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
 	if s.view.tiles.Boxes == nil {
 		return affine.Rect{}, false
 	}
-	s.view.hasOneSpace, s.view.world.space = true, s.inherited[top].space
+	s.view.hasOneSpace, s.view.world.space = true, s.inherited.at(top).space
 	var subtree kernel.Slice
 	subtree.Start, subtree.End = s.nodes.Subtree(top)
 
@@ -91,7 +91,7 @@ func (s *Scene) encloseShown(box *affine.Rect, slots kernel.Slice, region affine
 
 // encloseNode widens a box by what shows of a node with a world box. It leaves one with a content in s.slots.
 func (s *Scene) encloseNode(box *affine.Rect, at slot.Slot, world *affine.Rect) {
-	h := &s.inherited[s.nodes.ID(at)]
+	h := s.inherited.at(s.nodes.ID(at))
 	if h.space != s.view.world.space {
 		return
 	}

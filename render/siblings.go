@@ -46,10 +46,10 @@ func (s *Scene) SetSort(parent scenegraph.Node, compare func(a, b scenegraph.Nod
 func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []scenegraph.Node {
 	id := s.live("AppendChildren", parent)
 	s.sync("AppendChildren")
-	if s.inherited[id].features.has(comparing) {
+	if s.inherited.at(id).features.has(comparing) {
 		return s.appendByComparator(dst, id)
 	}
-	if s.inherited[id].features.has(sortingByY) {
+	if s.inherited.at(id).features.has(sortingByY) {
 		return s.appendByY(dst, parent)
 	}
 	return s.appendInTreeOrder(dst, id)

@@ -64,7 +64,7 @@ func (s *Scene) Follow(camera *Camera, n scenegraph.Node) {
 	id := s.live("Follow", n)
 	s.look("Follow", camera)
 	v, at := &s.view, s.nodes.Slot(id)
-	space := s.spaceStyle(s.inherited[id].space)
+	space := s.spaceStyle(s.inherited.at(id).space)
 	if space.ScreenSpace || !v.invertible {
 		return
 	}
@@ -142,7 +142,7 @@ func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) 
 }
 
 func (s *Scene) screenMatrix(at slot.Slot) (m affine.Matrix) {
-	s.place(&m, s.lensOf(s.inherited[s.nodes.ID(at)].space), at)
+	s.place(&m, s.lensOf(s.inherited.at(s.nodes.ID(at)).space), at)
 	return m
 }
 

@@ -32,8 +32,9 @@ func (g *Graph) Reserve(n int) {
 }
 
 // Compact gives back the memory of removed nodes, and what Reserve set aside, in the graph
-// and in its systems. It changes no result, and no later handle. A few bytes remain for each
-// index below the highest that is alive.
+// and in its systems. It changes no result, and no later handle. Nodes keep their indices, so
+// each free one below the highest that is alive still takes about 32 bytes, as many again with
+// a scene or with z, and a value in each column.
 func (g *Graph) Compact() {
 	g.store.DropFreeTail()
 	g.capacity.reserved, g.capacity.growths = 0, 0

@@ -68,3 +68,24 @@ func TestCompactGivesBackWhatEverySystemHeld(t *testing.T) {
 		runtime.KeepAlive(m)
 	}
 }
+
+func TestCompactKeepsLittleForAFreeIndex(t *testing.T) {
+	const indices = 50_000
+	g := scenegraph.New()
+	scene, empty := render.NewScene(g), liveHeap()
+	level := g.Add(g.Root(), affine.Identity())
+	for range indices {
+		scene.SetAlpha(g.Add(level, affine.Identity()), 0.5)
+	}
+	last := g.Add(g.Root(), affine.Identity())
+	scene.Quads(new(render.Mesh), camera)
+	g.Remove(level)
+	g.Compact()
+	assert.Less(t, liveHeap()-empty, 68*indices)
+
+	var list render.List
+	scene.SetAlpha(last, 0.25)
+	g.SetBounds(g.AddBlock(last, slices.Repeat([]affine.Matrix{affine.Identity()}, 600)).Node(500), affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
+	scene.Draw(&list, camera)
+	assert.InDelta(t, 0.25, list.Items[0].Alpha, 0)
+}
