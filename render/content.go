@@ -26,7 +26,8 @@ type Content interface {
 type Preparer interface {
 	Content
 	// Prepare is told all the nodes for which Emit is about to be called, once each and in that
-	// order, and the blend between steps. The slice lasts until the last of those calls. What Emit
+	// order (but see [Emitter.QuadsAcross]), and the blend between steps.
+	// The slice lasts until the last of those calls. What Emit
 	// must not do, Prepare must not either.
 	Prepare(nodes []scenegraph.Node, blend float32)
 }
@@ -79,6 +80,11 @@ func (t *contents) of(n scenegraph.Node) Content { return *t.find(n, &noContent)
 func (t *contents) withID(id slot.ID) *entry[Content] {
 	return &t.pages[uint32(id)/nodesInPage].entries[uint32(id)%nodesInPage]
 }
+
+// contentBits compares faster than a Content does, and never panics. Equal contents may differ in it.
+type contentBits struct{ kind, value uintptr }
+
+func bitsOf(c *Content) contentBits { return *(*contentBits)(unsafe.Pointer(c)) }
 
 func (s *Scene) hasContent(at slot.Slot) bool {
 	return s.materials.list[s.paints[s.nodes.ID(at)].Material].content
@@ -161,7 +167,7 @@ func (s *Scene) beginContents(screen affine.Rect, sink pieceSink) {
 }
 
 func (s *Scene) findCrowds() {
-	var last [2]uintptr // the bits of the content before, which are faster to compare
+	var last contentBits
 	var its *crowd
 	ids, pages := s.view.tiles.IDs, s.contents.pages
 	for _, at := range s.slots {
@@ -173,8 +179,8 @@ func (s *Scene) findCrowds() {
 		if own.value == nil || !s.asksContent(at) {
 			continue
 		}
-		if bits := (*[2]uintptr)(unsafe.Pointer(&own.value)); bits[0] != last[0] || bits[1] != last[1] {
-			last, its = *bits, nil
+		if bits := bitsOf(&own.value); bits != last {
+			last, its = bits, nil
 			if preparer, ok := own.value.(Preparer); ok {
 				its = s.crowds.of(preparer)
 			}

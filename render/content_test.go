@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 	"weak"
 
@@ -114,6 +115,56 @@ func TestAContentMayBePickedByAnotherShapeThanItShows(t *testing.T) {
 	assert.Equal(t, box(10, 10, 20, 30), shown)
 	s.SetContent(n, nil)
 	assert.Len(t, s.mesh().Vertices, 4)
+}
+
+// lanesCrowd gives each node two quads that are placed by its index, in lanes of sixteen.
+type lanesCrowd struct {
+	across      bool
+	nodes       []node
+	next, calls int
+}
+
+func (c *lanesCrowd) Prepare(nodes []node, _ float32) { c.nodes, c.next = nodes, 0 }
+
+func (c *lanesCrowd) Emit(n node, out *Emitter) {
+	if n != c.nodes[c.next] {
+		panic("asked out of turn")
+	}
+	lanes, batch := Lanes{Numbers: make([]float32, 2*6*16), Width: 16, Lane: c.next % 16}, c.nodes[c.next/16*16:]
+	for i := range lanes.Numbers {
+		if lane := i % 16; lane < len(batch) {
+			lanes.Numbers[i] = float32((batch[lane].Index()+i/16)%7) / 7
+		}
+	}
+	pieces, served := &Pieces{Count: 2, Bounds: []affine.Rect{box(0, 0, 4, 5)}, Lanes: lanes}, 1
+	if c.across {
+		served = out.QuadsAcross(pieces, 16-lanes.Lane)
+	} else {
+		out.Quads(pieces)
+	}
+	c.next, c.calls = c.next+served, c.calls+1
+}
+
+func TestQuadsAcrossDrawsWhatQuadsWould(t *testing.T) {
+	var calls [2]int
+	play(t, func(t *testing.T, p *player) func() {
+		crowds := [2]*lanesCrowd{{}, {}}
+		for _, n := range p.nodes {
+			if !p.oneIn(10) {
+				p.SetContent(n, crowds[count(p.oneIn(10))])
+			}
+		}
+		return func() {
+			var meshes [2]Mesh
+			for i := range meshes {
+				crowds[0].across, crowds[1].across, crowds[0].calls = i == 1, i == 1, 0
+				p.Quads(&meshes[i], p.camera)
+				calls[i] += crowds[0].calls
+			}
+			require.True(t, slices.Equal(meshes[0].Vertices, meshes[1].Vertices) && slices.Equal(meshes[0].Batches, meshes[1].Batches))
+		}
+	})
+	assert.Less(t, calls[1], calls[0]*3/4)
 }
 
 type preparerInASlice []node

@@ -158,6 +158,18 @@ func (e *Emitter) Quads(p *Pieces) {
 	}
 }
 
+// QuadsAcross is [Emitter.Quads] for a [Preparer] whose nodes differ only in their Lanes. It goes on to the
+// nodes that come next, each with the next lane, and draws eight to a vector operation. It returns how many nodes it has
+// drawn: from 1, as when something else lies between them, to at most nodes. Emit is then not called for the
+// others, and must emit nothing more.
+func (e *Emitter) QuadsAcross(p *Pieces, nodes int) int {
+	if e.sink == nil && p.Count > 0 && e.scene.writer.addCrowd(e, p, nodes) {
+		return e.scene.writer.served
+	}
+	e.Quads(p)
+	return 1
+}
+
 // Triangles emits a mesh that shows a region of the texture. Points, unless it is empty, deforms
 // it, and must be as many as it has. They are not kept.
 func (e *Emitter) Triangles(t *Triangles, points []affine.Vec, region affine.Rect) {

@@ -25,7 +25,10 @@ type meshWriter struct {
 	material *material
 
 	pieces draw.PieceJob
-	world  wide   // takes the place of the pieces' World under an anchored camera
+	world  wide        // takes the place of the pieces' World under an anchored camera
+	coming []slot.Slot // from the content at hand on
+	served int         // of those
+	crowd  draw.Crowd
 	read   uint32 // keeps the compiler from dropping the reads of addContents
 }
 
@@ -146,10 +149,12 @@ func (w *meshWriter) addContents(slots []slot.Slot) (n int) {
 		n++
 	}
 	w.read = read
-	for _, at := range slots[:n] {
-		s.emit(at)
+	done := 0
+	for ; done < n; done += w.served {
+		w.coming, w.served = slots[done:], 1
+		s.emit(slots[done])
 	}
-	return n
+	return done
 }
 
 func (w *meshWriter) room() []kernel.Quad { return kernel.AsQuads(w.mesh.Vertices[w.vertices:]) }

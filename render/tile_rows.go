@@ -1,10 +1,8 @@
 package render
 
 import (
-	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/draw"
-	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // writeRow puts a row straight into the mesh, with the bits that emitCell would give. Unless it is
@@ -31,7 +29,7 @@ func (p *tilePainter) writeRow(cells []uint32, row int, first bool) {
 		p.job.Cells, p.job.Edges, p.job.Texture, p.job.Color = cells[at:], p.edges[at:], look.Texture, e.color
 		n, done := draw.QuadsOfCells(w.scene.nodes.Kernel(), quads, &p.job)
 		if !upright || p.set.overhangs() {
-			n = keepTouching(quads[:n], &w.job.Scissor)
+			n = draw.KeepTouching(quads[:n], &w.job.Scissor)
 		}
 		w.endQuads(n)
 		at += done
@@ -53,17 +51,4 @@ func (p *tilePainter) lowerEdges(w *meshWriter, row int, keepX bool) {
 		edge.Top = edge.Bottom
 		edge.Bottom.X, edge.Bottom.Y = w.place(float32(float32(p.left+i)*width), y)
 	}
-}
-
-func keepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
-	for i := range quads {
-		if !quads[i].Touches(scissor) {
-			continue
-		}
-		if kept != i {
-			quads[kept] = quads[i]
-		}
-		kept++
-	}
-	return kept
 }

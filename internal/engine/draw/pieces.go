@@ -138,3 +138,17 @@ func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
 	}
 	return n
 }
+
+// KeepTouching moves the quads that touch a scissor to the front, and returns their number.
+func KeepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
+	for i := range quads {
+		if !quads[i].Touches(scissor) {
+			continue
+		}
+		if kept != i {
+			quads[kept] = quads[i]
+		}
+		kept++
+	}
+	return kept
+}

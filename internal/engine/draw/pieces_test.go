@@ -61,6 +61,28 @@ func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 	assert.Greater(t, all-kept, 500)
 }
 
+func TestACrowdHasTheBitsOfItsNodesInEveryKernel(t *testing.T) {
+	r := numbers{rand.New(rand.NewPCG(3, 3))}
+	for round := range 300 {
+		job := draw.PieceJob{Count: 1 + r.IntN(9), View: kernel.ViewOf(r.matrix()), Scissor: r.rect()}
+		if round%2 == 0 {
+			job.View = kernel.ViewOf(affine.Matrix{A: r.float(), D: r.float(), TX: r.float(), TY: r.float()})
+		}
+		if round%3 == 0 {
+			job.Scissor = affine.Rect{Min: affine.Vec{X: -999, Y: -999}, Max: affine.Vec{X: 999, Y: 999}}
+		}
+		crowd := draw.Crowd{Start: r.IntN(4), End: 4 + r.IntN(5), Colors: [8]color.RGBA(several(8, r.color))}
+		for i := range crowd.Worlds {
+			crowd.Worlds[i] = [8]float32(several(8, r.float))
+		}
+		require.True(t, job.Bounds.Set(several(job.Count, r.rect), job.Count, nil) && job.Regions.Set(several(job.Count, r.rect), job.Count, nil) &&
+			job.SetLanes(several(6*16*job.Count, r.float), 16, 8))
+		want, got := make([]kernel.Quad, 9*job.Count), make([]kernel.Quad, 9*job.Count)
+		want = want[:draw.QuadsOfCrowd(kernel.Go, want, &job, &crowd)]
+		require.Equal(t, want, got[:draw.QuadsOfCrowd(kernel.Chosen(), got, &job, &crowd)], "round %d", round)
+	}
+}
+
 func TestCellsHaveTheSameBitsInEveryKernel(t *testing.T) {
 	r := numbers{rand.New(rand.NewPCG(2, 2))}
 	looks := several(40, func() draw.TileLook { return draw.TileLook{Corners: [4]affine.Vec(several(4, r.vec))} })

@@ -10,4 +10,7 @@ import "github.com/downhill/downhill/internal/engine/kernel"
 func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int
 
 //go:noescape
+func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int
+
+//go:noescape
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int)

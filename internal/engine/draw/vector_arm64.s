@@ -8,24 +8,58 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	MOVD $quadsOfPiecesVectorConstants<>(SB), R26
 	MOVD dst_base+0(FP), R0
 	MOVD job+24(FP), R1
-	FMOVQ 104(R1), F0
-	FMOVQ 0(R26), F1
-	WORD $0x4e010001 // tbl v1 v0 v1
-	FMOVQ 16(R26), F2
-	WORD $0x4e020000 // tbl v0 v0 v2
+	ADD $104, R1, R2
+	VLD1R (R2), [V0.S4]
+	ADD $116, R1, R2
+	VLD1R (R2), [V1.S4]
+	WORD $0x4e802802 // trn1 v2 v0 v0
+	WORD $0x4e816842 // trn2 v2 v2 v1
+	WORD $0x4e802800 // trn1 v0 v0 v0
+	WORD $0x4e816800 // trn2 v0 v0 v1
+	ADD $112, R1, R2
+	VLD1R (R2), [V1.S4]
+	ADD $108, R1, R2
+	VLD1R (R2), [V3.S4]
+	WORD $0x4e812824 // trn1 v4 v1 v1
+	WORD $0x4e836884 // trn2 v4 v4 v3
+	WORD $0x4e812821 // trn1 v1 v1 v1
+	WORD $0x4e836821 // trn2 v1 v1 v3
 	ADD $120, R1, R2
-	VLD1R (R2), [V2.D2]
-	FMOVQ 128(R1), F3
-	FMOVQ 0(R26), F4
-	WORD $0x4e040064 // tbl v4 v3 v4
-	FMOVQ 16(R26), F5
-	WORD $0x4e050063 // tbl v3 v3 v5
+	VLD1R (R2), [V3.S4]
+	ADD $124, R1, R2
+	VLD1R (R2), [V5.S4]
+	WORD $0x4e832866 // trn1 v6 v3 v3
+	WORD $0x4e8568c6 // trn2 v6 v6 v5
+	WORD $0x4e832863 // trn1 v3 v3 v3
+	WORD $0x4e856863 // trn2 v3 v3 v5
+	ADD $128, R1, R2
+	VLD1R (R2), [V5.S4]
+	ADD $140, R1, R2
+	VLD1R (R2), [V7.S4]
+	WORD $0x4e8528a8 // trn1 v8 v5 v5
+	WORD $0x4e876908 // trn2 v8 v8 v7
+	WORD $0x4e8528a5 // trn1 v5 v5 v5
+	WORD $0x4e8768a5 // trn2 v5 v5 v7
+	ADD $136, R1, R2
+	VLD1R (R2), [V7.S4]
+	ADD $132, R1, R2
+	VLD1R (R2), [V9.S4]
+	WORD $0x4e8728ea // trn1 v10 v7 v7
+	WORD $0x4e89694a // trn2 v10 v10 v9
+	WORD $0x4e8728e7 // trn1 v7 v7 v7
+	WORD $0x4e8968e7 // trn2 v7 v7 v9
 	ADD $144, R1, R2
-	VLD1R (R2), [V5.D2]
+	VLD1R (R2), [V9.S4]
+	ADD $148, R1, R2
+	VLD1R (R2), [V11.S4]
+	WORD $0x4e89292c // trn1 v12 v9 v9
+	WORD $0x4e8b698c // trn2 v12 v12 v11
+	WORD $0x4e892929 // trn1 v9 v9 v9
+	WORD $0x4e8b6929 // trn2 v9 v9 v11
 	ADD $156, R1, R2
-	VLD1R (R2), [V6.D2]
+	VLD1R (R2), [V11.D2]
 	ADD $164, R1, R2
-	VLD1R (R2), [V7.D2]
+	VLD1R (R2), [V13.D2]
 	MOVD 8(R1), R2
 	MOVD 24(R1), R3
 	MOVD 40(R1), R4
@@ -37,98 +71,98 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	CMP $0, R9
 	BEQ l2
 l3:
-	FMOVQ 0(R2), F8
-	WORD $0x6e084109 // ext #8 v9 v8 v8
-	WORD $0x6e28e52a // fcmge v10 v9 v8
+	FMOVQ 0(R2), F14
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x6e2ee5f0 // fcmge v16 v15 v14
 	MOVD 72(R1), R9
-	WORD $0x4e88290b // trn1 v11 v8 v8
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	VLD1R (R5), [V13.S4]
+	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	VLD1R (R5), [V19.S4]
 	ADD R9<<0, R5, R10
-	VLD1R (R10), [V14.S4]
-	WORD $0x4e8d29af // trn1 v15 v13 v13
-	WORD $0x4e8e69ef // trn2 v15 v15 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8e69ad // trn2 v13 v13 v14
-	WORD $0x4e0c0508 // dup #1 v8 v8
-	WORD $0x4e0c0529 // dup #1 v9 v9
+	VLD1R (R10), [V20.S4]
+	WORD $0x4e932a75 // trn1 v21 v19 v19
+	WORD $0x4e946ab5 // trn2 v21 v21 v20
+	WORD $0x4e932a73 // trn1 v19 v19 v19
+	WORD $0x4e946a73 // trn2 v19 v19 v20
+	WORD $0x4e0c05ce // dup #1 v14 v14
+	WORD $0x4e0c05ef // dup #1 v15 v15
 	ADD R9, R9, R10
 	ADD R10<<0, R5, R10
-	VLD1R (R10), [V14.S4]
+	VLD1R (R10), [V20.S4]
 	ADD R9<<0, R10, R9
-	VLD1R (R9), [V16.S4]
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
-	WORD $0x4e906a31 // trn2 v17 v17 v16
-	WORD $0x4e8e29ce // trn1 v14 v14 v14
-	WORD $0x4e9069ce // trn2 v14 v14 v16
-	WORD $0x6e2fdd6b // fmul v11 v11 v15
-	WORD $0x6e2ddd8c // fmul v12 v12 v13
-	WORD $0x6e31dd08 // fmul v8 v8 v17
-	WORD $0x6e2edd29 // fmul v9 v9 v14
-	WORD $0x4e28d568 // fadd v8 v11 v8
-	WORD $0x4e29d589 // fadd v9 v12 v9
+	VLD1R (R9), [V22.S4]
+	WORD $0x4e942a97 // trn1 v23 v20 v20
+	WORD $0x4e966af7 // trn2 v23 v23 v22
+	WORD $0x4e942a94 // trn1 v20 v20 v20
+	WORD $0x4e966a94 // trn2 v20 v20 v22
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	WORD $0x6e33de52 // fmul v18 v18 v19
+	WORD $0x6e37ddce // fmul v14 v14 v23
+	WORD $0x6e34ddef // fmul v15 v15 v20
+	WORD $0x4e2ed62e // fadd v14 v17 v14
+	WORD $0x4e2fd64f // fadd v15 v18 v15
 	MOVD 96(R1), R9
-	VLD1R (R6), [V11.S4]
+	VLD1R (R6), [V17.S4]
 	ADD R9<<0, R6, R9
-	VLD1R (R9), [V12.S4]
-	WORD $0x4e8b296d // trn1 v13 v11 v11
-	WORD $0x4e8c69ad // trn2 v13 v13 v12
-	WORD $0x4e8b296b // trn1 v11 v11 v11
-	WORD $0x4e8c696b // trn2 v11 v11 v12
-	WORD $0x4e2dd508 // fadd v8 v8 v13
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4e88290b // trn1 v11 v8 v8
-	WORD $0x4e8b690b // trn2 v11 v8 v11
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	WORD $0x4e8c692c // trn2 v12 v9 v12
-	WORD $0x6e21dd08 // fmul v8 v8 v1
-	WORD $0x6e21dd29 // fmul v9 v9 v1
-	WORD $0x6e20dd6b // fmul v11 v11 v0
-	WORD $0x6e20dd8c // fmul v12 v12 v0
-	WORD $0x4e2bd508 // fadd v8 v8 v11
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	WORD $0x4e22d508 // fadd v8 v8 v2
-	WORD $0x4e22d529 // fadd v9 v9 v2
-	WORD $0x6e24dd08 // fmul v8 v8 v4
-	WORD $0x6e24dd29 // fmul v9 v9 v4
-	WORD $0x4e25d508 // fadd v8 v8 v5
-	WORD $0x4e25d529 // fadd v9 v9 v5
-	WORD $0x6e26e50b // fcmge v11 v8 v6
-	WORD $0x6e26e52c // fcmge v12 v9 v6
-	WORD $0x6e28e4ed // fcmge v13 v7 v8
-	WORD $0x6e29e4ee // fcmge v14 v7 v9
-	WORD $0x4e2d1d6f // and v15 v11 v13
-	WORD $0x4e2a1def // and v15 v15 v10
-	FMOVQ 32(R26), F16
-	WORD $0x4e301def // and v15 v15 v16
-	WORD $0x4eb1b9ef // addv v15 v15
-	VMOV V15.S[0], R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e926a73 // trn2 v19 v19 v18
+	WORD $0x4e912a31 // trn1 v17 v17 v17
+	WORD $0x4e926a31 // trn2 v17 v17 v18
+	WORD $0x4e33d5ce // fadd v14 v14 v19
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e22ddce // fmul v14 v14 v2
+	WORD $0x6e20ddef // fmul v15 v15 v0
+	WORD $0x6e24de31 // fmul v17 v17 v4
+	WORD $0x6e21de52 // fmul v18 v18 v1
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e26d5ce // fadd v14 v14 v6
+	WORD $0x4e23d5ef // fadd v15 v15 v3
+	WORD $0x6e28ddce // fmul v14 v14 v8
+	WORD $0x6e25ddef // fmul v15 v15 v5
+	WORD $0x4e2cd5ce // fadd v14 v14 v12
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x6e2be5d1 // fcmge v17 v14 v11
+	WORD $0x6e2be5f2 // fcmge v18 v15 v11
+	WORD $0x6e2ee5b3 // fcmge v19 v13 v14
+	WORD $0x6e2fe5b4 // fcmge v20 v13 v15
+	WORD $0x4e331e35 // and v21 v17 v19
+	WORD $0x4e301eb5 // and v21 v21 v16
+	FMOVQ 0(R26), F22
+	WORD $0x4e361eb5 // and v21 v21 v22
+	WORD $0x4eb1bab5 // addv v21 v21
+	VMOV V21.S[0], R9
 	AND $3, R9, R9
 	CMP $3, R9
 	BNE l6
 l5:
-	FMOVQ 0(R3), F10
-	WORD $0x6e0a414b // ext #8 v11 v10 v10
+	FMOVQ 0(R3), F16
+	WORD $0x6e104211 // ext #8 v17 v16 v16
 	MOVWU 0(R4), R9
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ecb392d // zip1.2d v13 v9 v11
-	FMOVQ 64(R26), F14
-	WORD $0x4e0e0108 // tbl v8 v8 v14
-	FMOVQ 80(R26), F14
-	WORD $0x4e0e014a // tbl v10 v10 v14
-	WORD $0x4eaa1d08 // orr v8 v8 v10
-	FMOVQ 64(R26), F10
-	WORD $0x4e0a0129 // tbl v9 v9 v10
-	FMOVQ 80(R26), F10
-	WORD $0x4e0a016a // tbl v10 v11 v10
-	WORD $0x4eaa1d29 // orr v9 v9 v10
-	FMOVQ F12, 0(R7)
+	WORD $0x4ed039d2 // zip1.2d v18 v14 v16
+	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
+	FMOVQ 32(R26), F20
+	WORD $0x4e1401ce // tbl v14 v14 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140210 // tbl v16 v16 v20
+	WORD $0x4eb01dce // orr v14 v14 v16
+	FMOVQ 32(R26), F16
+	WORD $0x4e1001ef // tbl v15 v15 v16
+	FMOVQ 48(R26), F16
+	WORD $0x4e100230 // tbl v16 v17 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	FMOVQ F18, 0(R7)
 	MOVW R9, 16(R7)
-	FMOVQ F8, 20(R7)
+	FMOVQ F14, 20(R7)
 	MOVW R9, 36(R7)
-	FMOVQ F13, 40(R7)
+	FMOVQ F19, 40(R7)
 	MOVW R9, 56(R7)
-	FMOVQ F9, 60(R7)
+	FMOVQ F15, 60(R7)
 	MOVW R9, 76(R7)
 	ADD $80, R7, R7
 l4:
@@ -148,106 +182,106 @@ l4:
 	JMP l1
 l2:
 l7:
-	FMOVQ 0(R2), F8
-	WORD $0x6e084109 // ext #8 v9 v8 v8
-	WORD $0x6e28e52a // fcmge v10 v9 v8
+	FMOVQ 0(R2), F14
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x6e2ee5f0 // fcmge v16 v15 v14
 	MOVD 72(R1), R9
-	WORD $0x4e88290b // trn1 v11 v8 v8
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	VLD1R (R5), [V13.S4]
+	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	VLD1R (R5), [V19.S4]
 	ADD R9<<0, R5, R10
-	VLD1R (R10), [V14.S4]
-	WORD $0x4e8d29af // trn1 v15 v13 v13
-	WORD $0x4e8e69ef // trn2 v15 v15 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8e69ad // trn2 v13 v13 v14
-	WORD $0x4e0c0508 // dup #1 v8 v8
-	WORD $0x4e0c0529 // dup #1 v9 v9
+	VLD1R (R10), [V20.S4]
+	WORD $0x4e932a75 // trn1 v21 v19 v19
+	WORD $0x4e946ab5 // trn2 v21 v21 v20
+	WORD $0x4e932a73 // trn1 v19 v19 v19
+	WORD $0x4e946a73 // trn2 v19 v19 v20
+	WORD $0x4e0c05ce // dup #1 v14 v14
+	WORD $0x4e0c05ef // dup #1 v15 v15
 	ADD R9, R9, R10
 	ADD R10<<0, R5, R10
-	VLD1R (R10), [V14.S4]
+	VLD1R (R10), [V20.S4]
 	ADD R9<<0, R10, R9
-	VLD1R (R9), [V16.S4]
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
-	WORD $0x4e906a31 // trn2 v17 v17 v16
-	WORD $0x4e8e29ce // trn1 v14 v14 v14
-	WORD $0x4e9069ce // trn2 v14 v14 v16
-	WORD $0x6e2fdd6b // fmul v11 v11 v15
-	WORD $0x6e2ddd8c // fmul v12 v12 v13
-	WORD $0x6e31dd08 // fmul v8 v8 v17
-	WORD $0x6e2edd29 // fmul v9 v9 v14
-	WORD $0x4e28d568 // fadd v8 v11 v8
-	WORD $0x4e29d589 // fadd v9 v12 v9
+	VLD1R (R9), [V22.S4]
+	WORD $0x4e942a97 // trn1 v23 v20 v20
+	WORD $0x4e966af7 // trn2 v23 v23 v22
+	WORD $0x4e942a94 // trn1 v20 v20 v20
+	WORD $0x4e966a94 // trn2 v20 v20 v22
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	WORD $0x6e33de52 // fmul v18 v18 v19
+	WORD $0x6e37ddce // fmul v14 v14 v23
+	WORD $0x6e34ddef // fmul v15 v15 v20
+	WORD $0x4e2ed62e // fadd v14 v17 v14
+	WORD $0x4e2fd64f // fadd v15 v18 v15
 	MOVD 96(R1), R9
-	VLD1R (R6), [V11.S4]
+	VLD1R (R6), [V17.S4]
 	ADD R9<<0, R6, R9
-	VLD1R (R9), [V12.S4]
-	WORD $0x4e8b296d // trn1 v13 v11 v11
-	WORD $0x4e8c69ad // trn2 v13 v13 v12
-	WORD $0x4e8b296b // trn1 v11 v11 v11
-	WORD $0x4e8c696b // trn2 v11 v11 v12
-	WORD $0x4e2dd508 // fadd v8 v8 v13
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4e88290b // trn1 v11 v8 v8
-	WORD $0x4e8b690b // trn2 v11 v8 v11
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	WORD $0x4e8c692c // trn2 v12 v9 v12
-	WORD $0x6e21dd08 // fmul v8 v8 v1
-	WORD $0x6e21dd29 // fmul v9 v9 v1
-	WORD $0x6e20dd6b // fmul v11 v11 v0
-	WORD $0x6e20dd8c // fmul v12 v12 v0
-	WORD $0x4e2bd508 // fadd v8 v8 v11
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	WORD $0x4e22d508 // fadd v8 v8 v2
-	WORD $0x4e22d529 // fadd v9 v9 v2
-	WORD $0x4e88290b // trn1 v11 v8 v8
-	WORD $0x4e8b690b // trn2 v11 v8 v11
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	WORD $0x4e8c692c // trn2 v12 v9 v12
-	WORD $0x6e24dd08 // fmul v8 v8 v4
-	WORD $0x6e24dd29 // fmul v9 v9 v4
-	WORD $0x6e23dd6b // fmul v11 v11 v3
-	WORD $0x6e23dd8c // fmul v12 v12 v3
-	WORD $0x4e2bd508 // fadd v8 v8 v11
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	WORD $0x4e25d508 // fadd v8 v8 v5
-	WORD $0x4e25d529 // fadd v9 v9 v5
-	WORD $0x6e26e50b // fcmge v11 v8 v6
-	WORD $0x6e26e52c // fcmge v12 v9 v6
-	WORD $0x6e28e4ed // fcmge v13 v7 v8
-	WORD $0x6e29e4ee // fcmge v14 v7 v9
-	WORD $0x4e2d1d6f // and v15 v11 v13
-	WORD $0x4e2a1def // and v15 v15 v10
-	FMOVQ 32(R26), F16
-	WORD $0x4e301def // and v15 v15 v16
-	WORD $0x4eb1b9ef // addv v15 v15
-	VMOV V15.S[0], R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e926a73 // trn2 v19 v19 v18
+	WORD $0x4e912a31 // trn1 v17 v17 v17
+	WORD $0x4e926a31 // trn2 v17 v17 v18
+	WORD $0x4e33d5ce // fadd v14 v14 v19
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e22ddce // fmul v14 v14 v2
+	WORD $0x6e20ddef // fmul v15 v15 v0
+	WORD $0x6e24de31 // fmul v17 v17 v4
+	WORD $0x6e21de52 // fmul v18 v18 v1
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e26d5ce // fadd v14 v14 v6
+	WORD $0x4e23d5ef // fadd v15 v15 v3
+	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e28ddce // fmul v14 v14 v8
+	WORD $0x6e25ddef // fmul v15 v15 v5
+	WORD $0x6e2ade31 // fmul v17 v17 v10
+	WORD $0x6e27de52 // fmul v18 v18 v7
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e2cd5ce // fadd v14 v14 v12
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x6e2be5d1 // fcmge v17 v14 v11
+	WORD $0x6e2be5f2 // fcmge v18 v15 v11
+	WORD $0x6e2ee5b3 // fcmge v19 v13 v14
+	WORD $0x6e2fe5b4 // fcmge v20 v13 v15
+	WORD $0x4e331e35 // and v21 v17 v19
+	WORD $0x4e301eb5 // and v21 v21 v16
+	FMOVQ 0(R26), F22
+	WORD $0x4e361eb5 // and v21 v21 v22
+	WORD $0x4eb1bab5 // addv v21 v21
+	VMOV V21.S[0], R9
 	AND $3, R9, R9
 	CMP $3, R9
 	BNE l10
 l9:
-	FMOVQ 0(R3), F10
-	WORD $0x6e0a414b // ext #8 v11 v10 v10
+	FMOVQ 0(R3), F16
+	WORD $0x6e104211 // ext #8 v17 v16 v16
 	MOVWU 0(R4), R9
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ecb392d // zip1.2d v13 v9 v11
-	FMOVQ 64(R26), F14
-	WORD $0x4e0e0108 // tbl v8 v8 v14
-	FMOVQ 80(R26), F14
-	WORD $0x4e0e014a // tbl v10 v10 v14
-	WORD $0x4eaa1d08 // orr v8 v8 v10
-	FMOVQ 64(R26), F10
-	WORD $0x4e0a0129 // tbl v9 v9 v10
-	FMOVQ 80(R26), F10
-	WORD $0x4e0a016a // tbl v10 v11 v10
-	WORD $0x4eaa1d29 // orr v9 v9 v10
-	FMOVQ F12, 0(R7)
+	WORD $0x4ed039d2 // zip1.2d v18 v14 v16
+	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
+	FMOVQ 32(R26), F20
+	WORD $0x4e1401ce // tbl v14 v14 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140210 // tbl v16 v16 v20
+	WORD $0x4eb01dce // orr v14 v14 v16
+	FMOVQ 32(R26), F16
+	WORD $0x4e1001ef // tbl v15 v15 v16
+	FMOVQ 48(R26), F16
+	WORD $0x4e100230 // tbl v16 v17 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	FMOVQ F18, 0(R7)
 	MOVW R9, 16(R7)
-	FMOVQ F8, 20(R7)
+	FMOVQ F14, 20(R7)
 	MOVW R9, 36(R7)
-	FMOVQ F13, 40(R7)
+	FMOVQ F19, 40(R7)
 	MOVW R9, 56(R7)
-	FMOVQ F9, 60(R7)
+	FMOVQ F15, 60(R7)
 	MOVW R9, 76(R7)
 	ADD $80, R7, R7
 l8:
@@ -269,30 +303,30 @@ l1:
 	MOVD R0, ret+32(FP)
 	RET
 l6:
-	FMOVQ 32(R26), F15
-	FMOVQ 48(R26), F16
-	WORD $0x4e2f1d6b // and v11 v11 v15
-	WORD $0x4e301d8c // and v12 v12 v16
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eb1b96b // addv v11 v11
-	VMOV V11.S[0], R9
-	FMOVQ 32(R26), F11
-	FMOVQ 48(R26), F12
-	WORD $0x4e2b1dab // and v11 v13 v11
-	WORD $0x4e2c1dcc // and v12 v14 v12
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eb1b96b // addv v11 v11
-	VMOV V11.S[0], R10
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4e351e31 // and v17 v17 v21
+	WORD $0x4e361e52 // and v18 v18 v22
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R9
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F18
+	WORD $0x4e311e71 // and v17 v19 v17
+	WORD $0x4e321e92 // and v18 v20 v18
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R10
 	LSL $8, R10, R10
 	ORR R10, R9, R9
 	LSR $4, R9, R10
 	ORR R10, R9, R9
 	LSR $2, R9, R10
 	ORR R10, R9, R9
-	FMOVQ 32(R26), F11
-	WORD $0x4e2b1d4a // and v10 v10 v11
-	WORD $0x4eb1b94a // addv v10 v10
-	VMOV V10.S[0], R10
+	FMOVQ 0(R26), F17
+	WORD $0x4e311e10 // and v16 v16 v17
+	WORD $0x4eb1ba10 // addv v16 v16
+	VMOV V16.S[0], R10
 	ORR $65280, R10, R10
 	AND R10, R9, R9
 	AND $771, R9, R9
@@ -300,49 +334,1270 @@ l6:
 	BNE l4
 	JMP l5
 l10:
-	FMOVQ 32(R26), F15
-	FMOVQ 48(R26), F16
-	WORD $0x4e2f1d6b // and v11 v11 v15
-	WORD $0x4e301d8c // and v12 v12 v16
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eb1b96b // addv v11 v11
-	VMOV V11.S[0], R9
-	FMOVQ 32(R26), F11
-	FMOVQ 48(R26), F12
-	WORD $0x4e2b1dab // and v11 v13 v11
-	WORD $0x4e2c1dcc // and v12 v14 v12
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	WORD $0x4eb1b96b // addv v11 v11
-	VMOV V11.S[0], R10
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4e351e31 // and v17 v17 v21
+	WORD $0x4e361e52 // and v18 v18 v22
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R9
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F18
+	WORD $0x4e311e71 // and v17 v19 v17
+	WORD $0x4e321e92 // and v18 v20 v18
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R10
 	LSL $8, R10, R10
 	ORR R10, R9, R9
 	LSR $4, R9, R10
 	ORR R10, R9, R9
 	LSR $2, R9, R10
 	ORR R10, R9, R9
-	FMOVQ 32(R26), F11
-	WORD $0x4e2b1d4a // and v10 v10 v11
-	WORD $0x4eb1b94a // addv v10 v10
-	VMOV V10.S[0], R10
+	FMOVQ 0(R26), F17
+	WORD $0x4e311e10 // and v16 v16 v17
+	WORD $0x4eb1ba10 // addv v16 v16
+	VMOV V16.S[0], R10
 	ORR $65280, R10, R10
 	AND R10, R9, R9
 	AND $771, R9, R9
 	CMP $771, R9
 	BNE l8
 	JMP l9
-DATA quadsOfPiecesVectorConstants<>+0(SB)/8, $0x0f0e0d0c03020100
-DATA quadsOfPiecesVectorConstants<>+8(SB)/8, $0x0f0e0d0c03020100
-DATA quadsOfPiecesVectorConstants<>+16(SB)/8, $0x070605040b0a0908
-DATA quadsOfPiecesVectorConstants<>+24(SB)/8, $0x070605040b0a0908
-DATA quadsOfPiecesVectorConstants<>+32(SB)/8, $0x0000000200000001
-DATA quadsOfPiecesVectorConstants<>+40(SB)/8, $0x0000000800000004
-DATA quadsOfPiecesVectorConstants<>+48(SB)/8, $0x0000002000000010
-DATA quadsOfPiecesVectorConstants<>+56(SB)/8, $0x0000008000000040
-DATA quadsOfPiecesVectorConstants<>+64(SB)/8, $0x0f0e0d0c0b0a0908
-DATA quadsOfPiecesVectorConstants<>+72(SB)/8, $0x8080808080808080
-DATA quadsOfPiecesVectorConstants<>+80(SB)/8, $0x8080808080808080
-DATA quadsOfPiecesVectorConstants<>+88(SB)/8, $0x070605040b0a0908
-GLOBL quadsOfPiecesVectorConstants<>(SB), RODATA|NOPTR, $96
+DATA quadsOfPiecesVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA quadsOfPiecesVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA quadsOfPiecesVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA quadsOfPiecesVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA quadsOfPiecesVectorConstants<>+32(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfPiecesVectorConstants<>+40(SB)/8, $0x8080808080808080
+DATA quadsOfPiecesVectorConstants<>+48(SB)/8, $0x8080808080808080
+DATA quadsOfPiecesVectorConstants<>+56(SB)/8, $0x070605040b0a0908
+GLOBL quadsOfPiecesVectorConstants<>(SB), RODATA|NOPTR, $64
+
+TEXT ·quadsOfCrowdVector(SB), NOSPLIT, $0-48
+	MOVD $quadsOfCrowdVectorConstants<>(SB), R26
+	MOVD dst_base+0(FP), R0
+	MOVD job+24(FP), R1
+	MOVD crowd+32(FP), R2
+	MOVD 8(R1), R3
+	MOVD 24(R1), R4
+	MOVD 56(R1), R5
+	MOVD R0, R6
+	MOVD 0(R1), R7
+	MOVD $255, R8
+	MOVD $8, R9
+	MUL R9, R7, R9
+	MOVD $80, R10
+	MADD R9, R0, R10, R0
+	MOVBU 152(R1), R9
+	CMP $0, R9
+	BEQ l2
+l3:
+	FMOVQ 0(R3), F0
+	WORD $0x6e004001 // ext #8 v1 v0 v0
+	WORD $0x6e20e420 // fcmge v0 v1 v0
+	FMOVQ 0(R26), F1
+	WORD $0x4e211c00 // and v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R9
+	AND $3, R9, R9
+	CMP $3, R9
+	BNE l4
+	MOVD 72(R1), R9
+	VLD1R (R3), [V0.S4]
+	MOVD $0, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F1
+	FMOVQ 16(R10), F2
+	WORD $0x6e21dc01 // fmul v1 v0 v1
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	MOVD $1, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x6e23dc03 // fmul v3 v0 v3
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	ADD $4, R3, R10
+	VLD1R (R10), [V4.S4]
+	MOVD $2, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 16(R10), F6
+	WORD $0x6e25dc85 // fmul v5 v4 v5
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	MOVD $3, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F7
+	FMOVQ 16(R10), F8
+	WORD $0x6e27dc87 // fmul v7 v4 v7
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	ADD $8, R3, R10
+	VLD1R (R10), [V8.S4]
+	MOVD $0, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x6e29dd09 // fmul v9 v8 v9
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	MOVD $1, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F11
+	FMOVQ 16(R10), F12
+	WORD $0x6e2bdd0b // fmul v11 v8 v11
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	ADD $12, R3, R10
+	VLD1R (R10), [V12.S4]
+	MOVD $2, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F13
+	FMOVQ 16(R10), F14
+	WORD $0x6e2ddd8d // fmul v13 v12 v13
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	MOVD $3, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x6e2fdd8f // fmul v15 v12 v15
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x4e25d430 // fadd v16 v1 v5
+	WORD $0x4e26d451 // fadd v17 v2 v6
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e27d472 // fadd v18 v3 v7
+	WORD $0x4e24d413 // fadd v19 v0 v4
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 16(R2), F20
+	FMOVQ 32(R2), F21
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e34de14 // fmul v20 v16 v20
+	WORD $0x6e35de35 // fmul v21 v17 v21
+	WORD $0x6e36de56 // fmul v22 v18 v22
+	WORD $0x6e37de77 // fmul v23 v19 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36de10 // fmul v16 v16 v22
+	WORD $0x6e37de31 // fmul v17 v17 v23
+	WORD $0x6e38de52 // fmul v18 v18 v24
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ 176(R2), F18
+	FMOVQ 192(R2), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	ADD $128, R1, R10
+	VLD1R (R10), [V18.S4]
+	WORD $0x6e32de93 // fmul v19 v20 v18
+	WORD $0x6e32deb2 // fmul v18 v21 v18
+	ADD $144, R1, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x4e34d673 // fadd v19 v19 v20
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	ADD $140, R1, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e34de31 // fmul v17 v17 v20
+	ADD $148, R1, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x4e34d610 // fadd v16 v16 v20
+	WORD $0x4e34d631 // fadd v17 v17 v20
+	ADD $156, R1, R10
+	VLD1R (R10), [V20.S4]
+	ADD $160, R1, R10
+	VLD1R (R10), [V21.S4]
+	ADD $164, R1, R10
+	VLD1R (R10), [V22.S4]
+	ADD $168, R1, R10
+	VLD1R (R10), [V23.S4]
+	WORD $0x6e34e678 // fcmge v24 v19 v20
+	WORD $0x6e34e654 // fcmge v20 v18 v20
+	WORD $0x6e33e6d9 // fcmge v25 v22 v19
+	WORD $0x6e32e6d6 // fcmge v22 v22 v18
+	WORD $0x4e391f18 // and v24 v24 v25
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x6e35e616 // fcmge v22 v16 v21
+	WORD $0x6e35e635 // fcmge v21 v17 v21
+	WORD $0x6e30e6f9 // fcmge v25 v23 v16
+	WORD $0x6e31e6f7 // fcmge v23 v23 v17
+	WORD $0x4e391ed6 // and v22 v22 v25
+	WORD $0x4e371eb5 // and v21 v21 v23
+	WORD $0x4e361f16 // and v22 v24 v22
+	WORD $0x4e351e94 // and v20 v20 v21
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F23
+	WORD $0x4e351ed5 // and v21 v22 v21
+	WORD $0x4e371e94 // and v20 v20 v23
+	WORD $0x4eb41eb4 // orr v20 v21 v20
+	WORD $0x4eb1ba94 // addv v20 v20
+	VMOV V20.S[0], R10
+	AND R10, R8, R8
+	WORD $0x4e903a74 // zip1 v20 v19 v16
+	WORD $0x4e913a55 // zip1 v21 v18 v17
+	WORD $0x4e907a70 // zip2 v16 v19 v16
+	WORD $0x4e917a51 // zip2 v17 v18 v17
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x4e32d4a5 // fadd v5 v5 v18
+	WORD $0x4e33d4c6 // fadd v6 v6 v19
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x4e32d4e7 // fadd v7 v7 v18
+	WORD $0x4e33d484 // fadd v4 v4 v19
+	FMOVQ 16(R2), F18
+	FMOVQ 32(R2), F19
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e32dcb2 // fmul v18 v5 v18
+	WORD $0x6e33dcd3 // fmul v19 v6 v19
+	WORD $0x6e36dcf6 // fmul v22 v7 v22
+	WORD $0x6e37dc97 // fmul v23 v4 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36dca5 // fmul v5 v5 v22
+	WORD $0x6e37dcc6 // fmul v6 v6 v23
+	WORD $0x6e38dce7 // fmul v7 v7 v24
+	WORD $0x6e39dc84 // fmul v4 v4 v25
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	FMOVQ 176(R2), F6
+	FMOVQ 192(R2), F7
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e27d484 // fadd v4 v4 v7
+	ADD $128, R1, R10
+	VLD1R (R10), [V6.S4]
+	WORD $0x6e26de47 // fmul v7 v18 v6
+	WORD $0x6e26de66 // fmul v6 v19 v6
+	ADD $144, R1, R10
+	VLD1R (R10), [V18.S4]
+	WORD $0x4e32d4e7 // fadd v7 v7 v18
+	WORD $0x4e32d4c6 // fadd v6 v6 v18
+	ADD $140, R1, R10
+	VLD1R (R10), [V18.S4]
+	WORD $0x6e32dca5 // fmul v5 v5 v18
+	WORD $0x6e32dc84 // fmul v4 v4 v18
+	ADD $148, R1, R10
+	VLD1R (R10), [V18.S4]
+	WORD $0x4e32d4a5 // fadd v5 v5 v18
+	WORD $0x4e32d484 // fadd v4 v4 v18
+	WORD $0x4e8538f2 // zip1 v18 v7 v5
+	WORD $0x4e8438d3 // zip1 v19 v6 v4
+	WORD $0x4e8578e5 // zip2 v5 v7 v5
+	WORD $0x4e8478c4 // zip2 v4 v6 v4
+	WORD $0x4e2dd526 // fadd v6 v9 v13
+	WORD $0x4e2ed547 // fadd v7 v10 v14
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x4e29d4c6 // fadd v6 v6 v9
+	WORD $0x4e2ad4e7 // fadd v7 v7 v10
+	WORD $0x4e2fd569 // fadd v9 v11 v15
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 16(R10), F11
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2bd508 // fadd v8 v8 v11
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x6e36dd36 // fmul v22 v9 v22
+	WORD $0x6e37dd17 // fmul v23 v8 v23
+	WORD $0x4e36d54a // fadd v10 v10 v22
+	WORD $0x4e37d56b // fadd v11 v11 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d54a // fadd v10 v10 v22
+	WORD $0x4e37d56b // fadd v11 v11 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36dcc6 // fmul v6 v6 v22
+	WORD $0x6e37dce7 // fmul v7 v7 v23
+	WORD $0x6e38dd29 // fmul v9 v9 v24
+	WORD $0x6e39dd08 // fmul v8 v8 v25
+	WORD $0x4e29d4c6 // fadd v6 v6 v9
+	WORD $0x4e28d4e7 // fadd v7 v7 v8
+	FMOVQ 176(R2), F8
+	FMOVQ 192(R2), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	ADD $128, R1, R10
+	VLD1R (R10), [V8.S4]
+	WORD $0x6e28dd49 // fmul v9 v10 v8
+	WORD $0x6e28dd68 // fmul v8 v11 v8
+	ADD $144, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	ADD $140, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x6e2adcc6 // fmul v6 v6 v10
+	WORD $0x6e2adce7 // fmul v7 v7 v10
+	ADD $148, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2ad4e7 // fadd v7 v7 v10
+	WORD $0x4e86392a // zip1 v10 v9 v6
+	WORD $0x4e87390b // zip1 v11 v8 v7
+	WORD $0x4e867926 // zip2 v6 v9 v6
+	WORD $0x4e877907 // zip2 v7 v8 v7
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	WORD $0x4e28d421 // fadd v1 v1 v8
+	WORD $0x4e29d442 // fadd v2 v2 v9
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9<<0, R5, R9
+	FMOVQ 0(R9), F8
+	FMOVQ 16(R9), F9
+	WORD $0x4e28d463 // fadd v3 v3 v8
+	WORD $0x4e29d400 // fadd v0 v0 v9
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	FMOVQ 80(R2), F12
+	FMOVQ 96(R2), F13
+	WORD $0x6e28dc28 // fmul v8 v1 v8
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc0d // fmul v13 v0 v13
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	WORD $0x4e2dd529 // fadd v9 v9 v13
+	FMOVQ 144(R2), F12
+	FMOVQ 160(R2), F13
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	WORD $0x4e2dd529 // fadd v9 v9 v13
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 112(R2), F14
+	FMOVQ 128(R2), F15
+	WORD $0x6e2cdc21 // fmul v1 v1 v12
+	WORD $0x6e2ddc42 // fmul v2 v2 v13
+	WORD $0x6e2edc63 // fmul v3 v3 v14
+	WORD $0x6e2fdc00 // fmul v0 v0 v15
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	FMOVQ 176(R2), F2
+	FMOVQ 192(R2), F3
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	WORD $0x4e23d400 // fadd v0 v0 v3
+	ADD $128, R1, R9
+	VLD1R (R9), [V2.S4]
+	WORD $0x6e22dd03 // fmul v3 v8 v2
+	WORD $0x6e22dd22 // fmul v2 v9 v2
+	ADD $144, R1, R9
+	VLD1R (R9), [V8.S4]
+	WORD $0x4e28d463 // fadd v3 v3 v8
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	ADD $140, R1, R9
+	VLD1R (R9), [V8.S4]
+	WORD $0x6e28dc21 // fmul v1 v1 v8
+	WORD $0x6e28dc00 // fmul v0 v0 v8
+	ADD $148, R1, R9
+	VLD1R (R9), [V8.S4]
+	WORD $0x4e28d421 // fadd v1 v1 v8
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e813868 // zip1 v8 v3 v1
+	WORD $0x4e803849 // zip1 v9 v2 v0
+	WORD $0x4e817861 // zip2 v1 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	ADD $640, R0, R0
+	FMOVQ 0(R4), F2
+	WORD $0x4ec23a83 // zip1.2d v3 v20 v2
+	WORD $0x4ec23aac // zip1.2d v12 v21 v2
+	FMOVQ 32(R26), F13
+	WORD $0x4e0d024d // tbl v13 v18 v13
+	FMOVQ 48(R26), F14
+	WORD $0x4e0e004e // tbl v14 v2 v14
+	WORD $0x4eae1dad // orr v13 v13 v14
+	FMOVQ 32(R26), F14
+	WORD $0x4e0e026e // tbl v14 v19 v14
+	FMOVQ 48(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	WORD $0x4eca394f // zip1.2d v15 v10 v10
+	WORD $0x4ec279ef // zip2.2d v15 v15 v2
+	WORD $0x4ecb3976 // zip1.2d v22 v11 v11
+	WORD $0x4ec27ad6 // zip2.2d v22 v22 v2
+	FMOVQ 32(R26), F23
+	WORD $0x4e170117 // tbl v23 v8 v23
+	FMOVQ 64(R26), F24
+	WORD $0x4e180058 // tbl v24 v2 v24
+	WORD $0x4eb81ef7 // orr v23 v23 v24
+	FMOVQ 32(R26), F24
+	WORD $0x4e180138 // tbl v24 v9 v24
+	FMOVQ 64(R26), F25
+	WORD $0x4e190059 // tbl v25 v2 v25
+	WORD $0x4eb91f18 // orr v24 v24 v25
+	MOVD 240(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 208(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F13, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F15, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F23, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 272(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 224(R2), R10
+	FMOVQ F12, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F14, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F22, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F24, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x6e024283 // ext #8 v3 v20 v2
+	WORD $0x6e0242ac // ext #8 v12 v21 v2
+	FMOVQ 80(R26), F13
+	WORD $0x4e0d024d // tbl v13 v18 v13
+	FMOVQ 48(R26), F14
+	WORD $0x4e0e004e // tbl v14 v2 v14
+	WORD $0x4eae1dad // orr v13 v13 v14
+	FMOVQ 80(R26), F14
+	WORD $0x4e0e026e // tbl v14 v19 v14
+	FMOVQ 48(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	WORD $0x4ec2794a // zip2.2d v10 v10 v2
+	WORD $0x4ec2796b // zip2.2d v11 v11 v2
+	FMOVQ 80(R26), F15
+	WORD $0x4e0f0108 // tbl v8 v8 v15
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1d08 // orr v8 v8 v15
+	FMOVQ 80(R26), F15
+	WORD $0x4e0f0129 // tbl v9 v9 v15
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1d29 // orr v9 v9 v15
+	MOVD 248(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 212(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F13, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F10, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F8, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 280(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 228(R2), R10
+	FMOVQ F12, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F14, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F11, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F9, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x4ec23a03 // zip1.2d v3 v16 v2
+	WORD $0x4ec23a28 // zip1.2d v8 v17 v2
+	FMOVQ 32(R26), F9
+	WORD $0x4e0900a9 // tbl v9 v5 v9
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a004a // tbl v10 v2 v10
+	WORD $0x4eaa1d29 // orr v9 v9 v10
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a008a // tbl v10 v4 v10
+	FMOVQ 48(R26), F11
+	WORD $0x4e0b004b // tbl v11 v2 v11
+	WORD $0x4eab1d4a // orr v10 v10 v11
+	WORD $0x4ec638cb // zip1.2d v11 v6 v6
+	WORD $0x4ec2796b // zip2.2d v11 v11 v2
+	WORD $0x4ec738ec // zip1.2d v12 v7 v7
+	WORD $0x4ec2798c // zip2.2d v12 v12 v2
+	FMOVQ 32(R26), F13
+	WORD $0x4e0d002d // tbl v13 v1 v13
+	FMOVQ 64(R26), F14
+	WORD $0x4e0e004e // tbl v14 v2 v14
+	WORD $0x4eae1dad // orr v13 v13 v14
+	FMOVQ 32(R26), F14
+	WORD $0x4e0e000e // tbl v14 v0 v14
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	MOVD 256(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 216(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F9, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F11, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F13, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 288(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 232(R2), R10
+	FMOVQ F8, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F10, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F12, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F14, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x6e024203 // ext #8 v3 v16 v2
+	WORD $0x6e024228 // ext #8 v8 v17 v2
+	FMOVQ 80(R26), F9
+	WORD $0x4e0900a5 // tbl v5 v5 v9
+	FMOVQ 48(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91ca5 // orr v5 v5 v9
+	FMOVQ 80(R26), F9
+	WORD $0x4e090084 // tbl v4 v4 v9
+	FMOVQ 48(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91c84 // orr v4 v4 v9
+	WORD $0x4ec278c6 // zip2.2d v6 v6 v2
+	WORD $0x4ec278e7 // zip2.2d v7 v7 v2
+	FMOVQ 80(R26), F9
+	WORD $0x4e090021 // tbl v1 v1 v9
+	FMOVQ 64(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91c21 // orr v1 v1 v9
+	FMOVQ 80(R26), F9
+	WORD $0x4e090000 // tbl v0 v0 v9
+	FMOVQ 64(R26), F9
+	WORD $0x4e090042 // tbl v2 v2 v9
+	WORD $0x4ea21c00 // orr v0 v0 v2
+	MOVD 264(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 220(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F5, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F6, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F1, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 296(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 236(R2), R10
+	FMOVQ F8, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F4, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F7, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F0, 60(R9)
+	MOVW R10, 76(R9)
+	ADD $80, R6, R6
+l4:
+	MOVD 16(R1), R9
+	ADD R9<<0, R3, R3
+	MOVD 32(R1), R9
+	ADD R9<<0, R4, R4
+	MOVD 64(R1), R9
+	ADD R9<<0, R5, R5
+	SUB $1, R7, R7
+	CMP $0, R7
+	BNE l3
+	JMP l1
+l2:
+l5:
+	FMOVQ 0(R3), F0
+	WORD $0x6e004001 // ext #8 v1 v0 v0
+	WORD $0x6e20e420 // fcmge v0 v1 v0
+	FMOVQ 0(R26), F1
+	WORD $0x4e211c00 // and v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R9
+	AND $3, R9, R9
+	CMP $3, R9
+	BNE l6
+	MOVD 72(R1), R9
+	VLD1R (R3), [V0.S4]
+	MOVD $0, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F1
+	FMOVQ 16(R10), F2
+	WORD $0x6e21dc01 // fmul v1 v0 v1
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	MOVD $1, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x6e23dc03 // fmul v3 v0 v3
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	ADD $4, R3, R10
+	VLD1R (R10), [V4.S4]
+	MOVD $2, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 16(R10), F6
+	WORD $0x6e25dc85 // fmul v5 v4 v5
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	MOVD $3, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F7
+	FMOVQ 16(R10), F8
+	WORD $0x6e27dc87 // fmul v7 v4 v7
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	ADD $8, R3, R10
+	VLD1R (R10), [V8.S4]
+	MOVD $0, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x6e29dd09 // fmul v9 v8 v9
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	MOVD $1, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F11
+	FMOVQ 16(R10), F12
+	WORD $0x6e2bdd0b // fmul v11 v8 v11
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	ADD $12, R3, R10
+	VLD1R (R10), [V12.S4]
+	MOVD $2, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F13
+	FMOVQ 16(R10), F14
+	WORD $0x6e2ddd8d // fmul v13 v12 v13
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	MOVD $3, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x6e2fdd8f // fmul v15 v12 v15
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x4e25d430 // fadd v16 v1 v5
+	WORD $0x4e26d451 // fadd v17 v2 v6
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e27d472 // fadd v18 v3 v7
+	WORD $0x4e24d413 // fadd v19 v0 v4
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 16(R2), F20
+	FMOVQ 32(R2), F21
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e34de14 // fmul v20 v16 v20
+	WORD $0x6e35de35 // fmul v21 v17 v21
+	WORD $0x6e36de56 // fmul v22 v18 v22
+	WORD $0x6e37de77 // fmul v23 v19 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36de10 // fmul v16 v16 v22
+	WORD $0x6e37de31 // fmul v17 v17 v23
+	WORD $0x6e38de52 // fmul v18 v18 v24
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ 176(R2), F18
+	FMOVQ 192(R2), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	ADD $128, R1, R10
+	VLD1R (R10), [V18.S4]
+	ADD $136, R1, R10
+	VLD1R (R10), [V19.S4]
+	WORD $0x6e32de96 // fmul v22 v20 v18
+	WORD $0x6e32deb2 // fmul v18 v21 v18
+	WORD $0x6e33de17 // fmul v23 v16 v19
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	ADD $144, R1, R10
+	VLD1R (R10), [V19.S4]
+	WORD $0x4e33d6d6 // fadd v22 v22 v19
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	ADD $132, R1, R10
+	VLD1R (R10), [V19.S4]
+	ADD $140, R1, R10
+	VLD1R (R10), [V23.S4]
+	WORD $0x6e33de94 // fmul v20 v20 v19
+	WORD $0x6e33deb3 // fmul v19 v21 v19
+	WORD $0x6e37de10 // fmul v16 v16 v23
+	WORD $0x6e37de31 // fmul v17 v17 v23
+	WORD $0x4e30d690 // fadd v16 v20 v16
+	WORD $0x4e31d671 // fadd v17 v19 v17
+	ADD $148, R1, R10
+	VLD1R (R10), [V19.S4]
+	WORD $0x4e33d610 // fadd v16 v16 v19
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	ADD $156, R1, R10
+	VLD1R (R10), [V19.S4]
+	ADD $160, R1, R10
+	VLD1R (R10), [V20.S4]
+	ADD $164, R1, R10
+	VLD1R (R10), [V21.S4]
+	ADD $168, R1, R10
+	VLD1R (R10), [V23.S4]
+	WORD $0x6e33e6d8 // fcmge v24 v22 v19
+	WORD $0x6e33e653 // fcmge v19 v18 v19
+	WORD $0x6e36e6b9 // fcmge v25 v21 v22
+	WORD $0x6e32e6b5 // fcmge v21 v21 v18
+	WORD $0x4e391f18 // and v24 v24 v25
+	WORD $0x4e351e73 // and v19 v19 v21
+	WORD $0x6e34e615 // fcmge v21 v16 v20
+	WORD $0x6e34e634 // fcmge v20 v17 v20
+	WORD $0x6e30e6f9 // fcmge v25 v23 v16
+	WORD $0x6e31e6f7 // fcmge v23 v23 v17
+	WORD $0x4e391eb5 // and v21 v21 v25
+	WORD $0x4e371e94 // and v20 v20 v23
+	WORD $0x4e351f15 // and v21 v24 v21
+	WORD $0x4e341e73 // and v19 v19 v20
+	FMOVQ 0(R26), F20
+	FMOVQ 16(R26), F23
+	WORD $0x4e341eb4 // and v20 v21 v20
+	WORD $0x4e371e73 // and v19 v19 v23
+	WORD $0x4eb31e93 // orr v19 v20 v19
+	WORD $0x4eb1ba73 // addv v19 v19
+	VMOV V19.S[0], R10
+	AND R10, R8, R8
+	WORD $0x4e903ad3 // zip1 v19 v22 v16
+	WORD $0x4e913a54 // zip1 v20 v18 v17
+	WORD $0x4e907ad0 // zip2 v16 v22 v16
+	WORD $0x4e917a51 // zip2 v17 v18 v17
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F21
+	WORD $0x4e32d4a5 // fadd v5 v5 v18
+	WORD $0x4e35d4c6 // fadd v6 v6 v21
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F21
+	WORD $0x4e32d4e7 // fadd v7 v7 v18
+	WORD $0x4e35d484 // fadd v4 v4 v21
+	FMOVQ 16(R2), F18
+	FMOVQ 32(R2), F21
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e32dcb2 // fmul v18 v5 v18
+	WORD $0x6e35dcd5 // fmul v21 v6 v21
+	WORD $0x6e36dcf6 // fmul v22 v7 v22
+	WORD $0x6e37dc97 // fmul v23 v4 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36dca5 // fmul v5 v5 v22
+	WORD $0x6e37dcc6 // fmul v6 v6 v23
+	WORD $0x6e38dce7 // fmul v7 v7 v24
+	WORD $0x6e39dc84 // fmul v4 v4 v25
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	FMOVQ 176(R2), F6
+	FMOVQ 192(R2), F7
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e27d484 // fadd v4 v4 v7
+	ADD $128, R1, R10
+	VLD1R (R10), [V6.S4]
+	ADD $136, R1, R10
+	VLD1R (R10), [V7.S4]
+	WORD $0x6e26de56 // fmul v22 v18 v6
+	WORD $0x6e26dea6 // fmul v6 v21 v6
+	WORD $0x6e27dcb7 // fmul v23 v5 v7
+	WORD $0x6e27dc87 // fmul v7 v4 v7
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $144, R1, R10
+	VLD1R (R10), [V7.S4]
+	WORD $0x4e27d6d6 // fadd v22 v22 v7
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $132, R1, R10
+	VLD1R (R10), [V7.S4]
+	ADD $140, R1, R10
+	VLD1R (R10), [V23.S4]
+	WORD $0x6e27de52 // fmul v18 v18 v7
+	WORD $0x6e27dea7 // fmul v7 v21 v7
+	WORD $0x6e37dca5 // fmul v5 v5 v23
+	WORD $0x6e37dc84 // fmul v4 v4 v23
+	WORD $0x4e25d645 // fadd v5 v18 v5
+	WORD $0x4e24d4e4 // fadd v4 v7 v4
+	ADD $148, R1, R10
+	VLD1R (R10), [V7.S4]
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e27d484 // fadd v4 v4 v7
+	WORD $0x4e853ac7 // zip1 v7 v22 v5
+	WORD $0x4e8438d2 // zip1 v18 v6 v4
+	WORD $0x4e857ac5 // zip2 v5 v22 v5
+	WORD $0x4e8478c4 // zip2 v4 v6 v4
+	WORD $0x4e2dd526 // fadd v6 v9 v13
+	WORD $0x4e2ed549 // fadd v9 v10 v14
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 16(R10), F21
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e35d529 // fadd v9 v9 v21
+	WORD $0x4e2fd56a // fadd v10 v11 v15
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	MOVD $5, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F11
+	FMOVQ 16(R10), F21
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e35d508 // fadd v8 v8 v21
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F21
+	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F23
+	WORD $0x6e2bdccb // fmul v11 v6 v11
+	WORD $0x6e35dd35 // fmul v21 v9 v21
+	WORD $0x6e36dd56 // fmul v22 v10 v22
+	WORD $0x6e37dd17 // fmul v23 v8 v23
+	WORD $0x4e36d56b // fadd v11 v11 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 144(R2), F22
+	FMOVQ 160(R2), F23
+	WORD $0x4e36d56b // fadd v11 v11 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 112(R2), F24
+	FMOVQ 128(R2), F25
+	WORD $0x6e36dcc6 // fmul v6 v6 v22
+	WORD $0x6e37dd29 // fmul v9 v9 v23
+	WORD $0x6e38dd4a // fmul v10 v10 v24
+	WORD $0x6e39dd08 // fmul v8 v8 v25
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e28d528 // fadd v8 v9 v8
+	FMOVQ 176(R2), F9
+	FMOVQ 192(R2), F10
+	WORD $0x4e29d4c6 // fadd v6 v6 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	ADD $128, R1, R10
+	VLD1R (R10), [V9.S4]
+	ADD $136, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x6e29dd76 // fmul v22 v11 v9
+	WORD $0x6e29dea9 // fmul v9 v21 v9
+	WORD $0x6e2adcd7 // fmul v23 v6 v10
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	ADD $144, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x4e2ad6d6 // fadd v22 v22 v10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	ADD $132, R1, R10
+	VLD1R (R10), [V10.S4]
+	ADD $140, R1, R10
+	VLD1R (R10), [V23.S4]
+	WORD $0x6e2add6b // fmul v11 v11 v10
+	WORD $0x6e2adeaa // fmul v10 v21 v10
+	WORD $0x6e37dcc6 // fmul v6 v6 v23
+	WORD $0x6e37dd08 // fmul v8 v8 v23
+	WORD $0x4e26d566 // fadd v6 v11 v6
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	ADD $148, R1, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e863aca // zip1 v10 v22 v6
+	WORD $0x4e88392b // zip1 v11 v9 v8
+	WORD $0x4e867ac6 // zip2 v6 v22 v6
+	WORD $0x4e887928 // zip2 v8 v9 v8
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	MOVD $4, R10
+	MUL R10, R9, R10
+	ADD R10<<0, R5, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F13
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e2dd442 // fadd v2 v2 v13
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9<<0, R5, R9
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F12
+	WORD $0x4e29d463 // fadd v3 v3 v9
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F12
+	FMOVQ 80(R2), F13
+	FMOVQ 96(R2), F14
+	WORD $0x6e29dc29 // fmul v9 v1 v9
+	WORD $0x6e2cdc4c // fmul v12 v2 v12
+	WORD $0x6e2ddc6d // fmul v13 v3 v13
+	WORD $0x6e2edc0e // fmul v14 v0 v14
+	WORD $0x4e2dd529 // fadd v9 v9 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ 144(R2), F13
+	FMOVQ 160(R2), F14
+	WORD $0x4e2dd529 // fadd v9 v9 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 112(R2), F15
+	FMOVQ 128(R2), F21
+	WORD $0x6e2ddc21 // fmul v1 v1 v13
+	WORD $0x6e2edc42 // fmul v2 v2 v14
+	WORD $0x6e2fdc63 // fmul v3 v3 v15
+	WORD $0x6e35dc00 // fmul v0 v0 v21
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	FMOVQ 176(R2), F2
+	FMOVQ 192(R2), F3
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	WORD $0x4e23d400 // fadd v0 v0 v3
+	ADD $128, R1, R9
+	VLD1R (R9), [V2.S4]
+	ADD $136, R1, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e22dd2d // fmul v13 v9 v2
+	WORD $0x6e22dd82 // fmul v2 v12 v2
+	WORD $0x6e23dc2e // fmul v14 v1 v3
+	WORD $0x6e23dc03 // fmul v3 v0 v3
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $144, R1, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d5ad // fadd v13 v13 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $132, R1, R9
+	VLD1R (R9), [V3.S4]
+	ADD $140, R1, R9
+	VLD1R (R9), [V14.S4]
+	WORD $0x6e23dd29 // fmul v9 v9 v3
+	WORD $0x6e23dd83 // fmul v3 v12 v3
+	WORD $0x6e2edc21 // fmul v1 v1 v14
+	WORD $0x6e2edc00 // fmul v0 v0 v14
+	WORD $0x4e21d521 // fadd v1 v9 v1
+	WORD $0x4e20d460 // fadd v0 v3 v0
+	ADD $148, R1, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e23d400 // fadd v0 v0 v3
+	WORD $0x4e8139a3 // zip1 v3 v13 v1
+	WORD $0x4e803849 // zip1 v9 v2 v0
+	WORD $0x4e8179a1 // zip2 v1 v13 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	ADD $640, R0, R0
+	FMOVQ 0(R4), F2
+	WORD $0x4ec23a6c // zip1.2d v12 v19 v2
+	WORD $0x4ec23a8d // zip1.2d v13 v20 v2
+	FMOVQ 32(R26), F14
+	WORD $0x4e0e00ee // tbl v14 v7 v14
+	FMOVQ 48(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	FMOVQ 32(R26), F15
+	WORD $0x4e0f024f // tbl v15 v18 v15
+	FMOVQ 48(R26), F21
+	WORD $0x4e150055 // tbl v21 v2 v21
+	WORD $0x4eb51def // orr v15 v15 v21
+	WORD $0x4eca3955 // zip1.2d v21 v10 v10
+	WORD $0x4ec27ab5 // zip2.2d v21 v21 v2
+	WORD $0x4ecb3976 // zip1.2d v22 v11 v11
+	WORD $0x4ec27ad6 // zip2.2d v22 v22 v2
+	FMOVQ 32(R26), F23
+	WORD $0x4e170077 // tbl v23 v3 v23
+	FMOVQ 64(R26), F24
+	WORD $0x4e180058 // tbl v24 v2 v24
+	WORD $0x4eb81ef7 // orr v23 v23 v24
+	FMOVQ 32(R26), F24
+	WORD $0x4e180138 // tbl v24 v9 v24
+	FMOVQ 64(R26), F25
+	WORD $0x4e190059 // tbl v25 v2 v25
+	WORD $0x4eb91f18 // orr v24 v24 v25
+	MOVD 240(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 208(R2), R10
+	FMOVQ F12, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F14, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F21, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F23, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 272(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 224(R2), R10
+	FMOVQ F13, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F15, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F22, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F24, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x6e02426c // ext #8 v12 v19 v2
+	WORD $0x6e02428d // ext #8 v13 v20 v2
+	FMOVQ 80(R26), F14
+	WORD $0x4e0e00e7 // tbl v7 v7 v14
+	FMOVQ 48(R26), F14
+	WORD $0x4e0e004e // tbl v14 v2 v14
+	WORD $0x4eae1ce7 // orr v7 v7 v14
+	FMOVQ 80(R26), F14
+	WORD $0x4e0e024e // tbl v14 v18 v14
+	FMOVQ 48(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	WORD $0x4ec2794a // zip2.2d v10 v10 v2
+	WORD $0x4ec2796b // zip2.2d v11 v11 v2
+	FMOVQ 80(R26), F15
+	WORD $0x4e0f0063 // tbl v3 v3 v15
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1c63 // orr v3 v3 v15
+	FMOVQ 80(R26), F15
+	WORD $0x4e0f0129 // tbl v9 v9 v15
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1d29 // orr v9 v9 v15
+	MOVD 248(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 212(R2), R10
+	FMOVQ F12, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F7, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F10, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F3, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 280(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 228(R2), R10
+	FMOVQ F13, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F14, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F11, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F9, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x4ec23a03 // zip1.2d v3 v16 v2
+	WORD $0x4ec23a27 // zip1.2d v7 v17 v2
+	FMOVQ 32(R26), F9
+	WORD $0x4e0900a9 // tbl v9 v5 v9
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a004a // tbl v10 v2 v10
+	WORD $0x4eaa1d29 // orr v9 v9 v10
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a008a // tbl v10 v4 v10
+	FMOVQ 48(R26), F11
+	WORD $0x4e0b004b // tbl v11 v2 v11
+	WORD $0x4eab1d4a // orr v10 v10 v11
+	WORD $0x4ec638cb // zip1.2d v11 v6 v6
+	WORD $0x4ec2796b // zip2.2d v11 v11 v2
+	WORD $0x4ec8390c // zip1.2d v12 v8 v8
+	WORD $0x4ec2798c // zip2.2d v12 v12 v2
+	FMOVQ 32(R26), F13
+	WORD $0x4e0d002d // tbl v13 v1 v13
+	FMOVQ 64(R26), F14
+	WORD $0x4e0e004e // tbl v14 v2 v14
+	WORD $0x4eae1dad // orr v13 v13 v14
+	FMOVQ 32(R26), F14
+	WORD $0x4e0e000e // tbl v14 v0 v14
+	FMOVQ 64(R26), F15
+	WORD $0x4e0f004f // tbl v15 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	MOVD 256(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 216(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F9, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F11, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F13, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 288(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 232(R2), R10
+	FMOVQ F7, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F10, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F12, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F14, 60(R9)
+	MOVW R10, 76(R9)
+	WORD $0x6e024203 // ext #8 v3 v16 v2
+	WORD $0x6e024227 // ext #8 v7 v17 v2
+	FMOVQ 80(R26), F9
+	WORD $0x4e0900a5 // tbl v5 v5 v9
+	FMOVQ 48(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91ca5 // orr v5 v5 v9
+	FMOVQ 80(R26), F9
+	WORD $0x4e090084 // tbl v4 v4 v9
+	FMOVQ 48(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91c84 // orr v4 v4 v9
+	WORD $0x4ec278c6 // zip2.2d v6 v6 v2
+	WORD $0x4ec27908 // zip2.2d v8 v8 v2
+	FMOVQ 80(R26), F9
+	WORD $0x4e090021 // tbl v1 v1 v9
+	FMOVQ 64(R26), F9
+	WORD $0x4e090049 // tbl v9 v2 v9
+	WORD $0x4ea91c21 // orr v1 v1 v9
+	FMOVQ 80(R26), F9
+	WORD $0x4e090000 // tbl v0 v0 v9
+	FMOVQ 64(R26), F9
+	WORD $0x4e090042 // tbl v2 v2 v9
+	WORD $0x4ea21c00 // orr v0 v0 v2
+	MOVD 264(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 220(R2), R10
+	FMOVQ F3, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F5, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F6, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F1, 60(R9)
+	MOVW R10, 76(R9)
+	MOVD 296(R2), R9
+	ADD R9<<0, R6, R9
+	MOVWU 236(R2), R10
+	FMOVQ F7, 0(R9)
+	MOVW R10, 16(R9)
+	FMOVQ F4, 20(R9)
+	MOVW R10, 36(R9)
+	FMOVQ F8, 40(R9)
+	MOVW R10, 56(R9)
+	FMOVQ F0, 60(R9)
+	MOVW R10, 76(R9)
+	ADD $80, R6, R6
+l6:
+	MOVD 16(R1), R9
+	ADD R9<<0, R3, R3
+	MOVD 32(R1), R9
+	ADD R9<<0, R4, R4
+	MOVD 64(R1), R9
+	ADD R9<<0, R5, R5
+	SUB $1, R7, R7
+	CMP $0, R7
+	BNE l5
+l1:
+	MOVD R8, ret+40(FP)
+	RET
+DATA quadsOfCrowdVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA quadsOfCrowdVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA quadsOfCrowdVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA quadsOfCrowdVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA quadsOfCrowdVectorConstants<>+32(SB)/8, $0x0706050403020100
+DATA quadsOfCrowdVectorConstants<>+40(SB)/8, $0x8080808080808080
+DATA quadsOfCrowdVectorConstants<>+48(SB)/8, $0x8080808080808080
+DATA quadsOfCrowdVectorConstants<>+56(SB)/8, $0x070605040b0a0908
+DATA quadsOfCrowdVectorConstants<>+64(SB)/8, $0x8080808080808080
+DATA quadsOfCrowdVectorConstants<>+72(SB)/8, $0x0f0e0d0c03020100
+DATA quadsOfCrowdVectorConstants<>+80(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfCrowdVectorConstants<>+88(SB)/8, $0x8080808080808080
+GLOBL quadsOfCrowdVectorConstants<>(SB), RODATA|NOPTR, $96
 
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	MOVD $quadsOfCellsVectorConstants<>(SB), R26

@@ -8,4 +8,8 @@ import "github.com/downhill/downhill/internal/engine/kernel"
 
 func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int { panic("no vector kernel") }
 
+func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int {
+	panic("no vector kernel")
+}
+
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int) { panic("no vector kernel") }

@@ -4,20 +4,42 @@
 
 #include "textflag.h"
 
-TEXT ·quadsOfPiecesVector(SB), 0, $160-40
+TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
-	Get R1; I32WrapI64; V128Load $104; Set V0
-	Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Set V1
-	Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; F64Load $120; F64x2Splat; Set V2
-	Get R1; I32WrapI64; V128Load $128; Set V3
-	Get V3; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Set V4
-	Get V3; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $0
-	Get R1; I32WrapI64; F64Load $144; F64x2Splat; Set V3
-	Get R1; I32WrapI64; F64Load $156; F64x2Splat; Set V5
+	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V1
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $64
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $96
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V1
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $128
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $160
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V1
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $192
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V2
+	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V4
+	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $0
+	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V4
+	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; F64Load $156; F64x2Splat; Set V4
 	Get R1; I32WrapI64; F64Load $164; F64x2Splat; Set V6
 	Get R1; I32WrapI64; I64Load $8; Set R2
 	Get R1; I32WrapI64; I64Load $24; Set R3
@@ -44,10 +66,10 @@ TEXT ·quadsOfPiecesVector(SB), 0, $160-40
 	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
 	Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V7
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V7; Get V1; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V2; F32x4Add; Get V4; F32x4Mul; Get V3; F32x4Add; Set V7
-	Get V8; Get V1; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V2; F32x4Add; Get V4; F32x4Mul; Get V3; F32x4Add; Set V8
-	Get V5; Get V7; F32x4Le; Set V10
-	Get V5; Get V8; F32x4Le; Set V11
+	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V3; F32x4Mul; Get V5; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V1; F32x4Mul; Get V2; F32x4Add; Set V8
+	Get V4; Get V7; F32x4Le; Set V10
+	Get V4; Get V8; F32x4Le; Set V11
 	Get V7; Get V6; F32x4Le; Set V12
 	Get V8; Get V6; F32x4Le; Set V13
 	Block
@@ -95,12 +117,12 @@ TEXT ·quadsOfPiecesVector(SB), 0, $160-40
 	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
 	Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V7
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V7; Get V1; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V7
-	Get V8; Get V1; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V8
-	Get V7; Get V4; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V7
-	Get V8; Get V4; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V8
-	Get V5; Get V7; F32x4Le; Set V10
-	Get V5; Get V8; F32x4Le; Set V11
+	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V8
+	Get V7; Get V3; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V7
+	Get V8; Get V1; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V8
+	Get V4; Get V7; F32x4Le; Set V10
+	Get V4; Get V8; F32x4Le; Set V11
 	Get V7; Get V6; F32x4Le; Set V12
 	Get V8; Get V6; F32x4Le; Set V13
 	Block
@@ -134,6 +156,480 @@ TEXT ·quadsOfPiecesVector(SB), 0, $160-40
 	End
 	End
 	Get SP; Get R7; Get R0; I64Sub; I64Store ret+32(FP)
+	RET
+
+TEXT ·quadsOfCrowdVector(SB), 0, $960-48
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load dst_base+0(FP); Set R0
+	I64Load job+24(FP); Set R1
+	I64Load crowd+32(FP); Set R2
+	Get R1; I32WrapI64; I64Load $8; Set R3
+	Get R1; I32WrapI64; I64Load $24; Set R4
+	Get R1; I32WrapI64; I64Load $56; Set R5
+	Get R0; Set R6
+	Get R1; I32WrapI64; I64Load $0; Set R7
+	I64Const $255; Set R8
+	Get R0; Get R7; I64Const $8; I64Mul; I64Const $80; I64Mul; I64Add; Set R0
+	Get R1; I32WrapI64; I64Load8U $152; Set R9
+	Block
+	Block
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R3; I32WrapI64; V128Load $0; Set V0
+	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Block
+	Get R9; I64Const $3; I64Ne; BrIf $0
+	Get R1; I32WrapI64; I64Load $72; Set R9
+	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R5; Get R9; I64Const $0; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $32
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $64
+	Get R5; Get R9; I64Const $1; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $96
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $0
+	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V0
+	Get R5; Get R9; I64Const $2; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V2
+	Get R5; Get R9; I64Const $3; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V3
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V0
+	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V4
+	Get R5; Get R9; I64Const $0; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V5
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get R5; Get R9; I64Const $1; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V7
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V4
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V8
+	Get R5; Get R9; I64Const $2; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V8; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $160
+	Get V8; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $192
+	Get R5; Get R9; I64Const $3; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V8; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $224
+	Get V8; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $128
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $32; Get V1; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $64; Get V2; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V9
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $96; Get V3; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $0; Get V0; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V11
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V12
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V13
+	Get V8; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V10; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Get V12; F32x4Mul; Get V13; F32x4Add; Set V14
+	Get V9; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Get V12; F32x4Mul; Get V13; F32x4Add; Set V12
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V13
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V15
+	Get V8; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V10; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Get V13; F32x4Mul; Get V15; F32x4Add; Set V8
+	Get V9; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V11; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Get V13; F32x4Mul; Get V15; F32x4Add; Set V9
+	Get R1; I32WrapI64; F32Load $156; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V11
+	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V13
+	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V15
+	Get R8; Get V10; Get V14; F32x4Le; Get V14; Get V13; F32x4Le; V128And; Get V11; Get V8; F32x4Le; Get V8; Get V15; F32x4Le; V128And; V128And; I32x4Bitmask; Get V10; Get V12; F32x4Le; Get V12; Get V13; F32x4Le; V128And; Get V11; Get V9; F32x4Le; Get V9; Get V15; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R8
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $288
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $256
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V5; Get V1; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V1
+	Get V6; Get V2; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V7; Get V3; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V3
+	Get V4; Get V0; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V8
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
+	Get V1; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Get V8; F32x4Mul; Get V9; F32x4Add; Set V12
+	Get V2; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Get V8; F32x4Mul; Get V9; F32x4Add; Set V8
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V13
+	Get V1; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Get V9; F32x4Mul; Get V13; F32x4Add; Set V1
+	Get V2; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V0; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Get V9; F32x4Mul; Get V13; F32x4Add; Set V0
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $352
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $320
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V5; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V0
+	Get V6; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V7; Get R15; I32WrapI64; V128Load $224; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V5
+	Get V4; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V7
+	Get V0; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Get V6; F32x4Mul; Get V7; F32x4Add; Set V8
+	Get V1; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Get V6; F32x4Mul; Get V7; F32x4Add; Set V6
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V7
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V9
+	Get V0; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Get V7; F32x4Mul; Get V9; F32x4Add; Set V0
+	Get V1; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V4; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Get V7; F32x4Mul; Get V9; F32x4Add; Set V1
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V7
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $224; F32x4Add; Get R9; I32WrapI64; V128Load $0; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R9; I32WrapI64; V128Load $16; F32x4Add; Set V9
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V12
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V13
+	Get V6; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Get V12; F32x4Mul; Get V13; F32x4Add; Set V14
+	Get V7; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Get V12; F32x4Mul; Get V13; F32x4Add; Set V12
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V13
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V15
+	Get V6; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Get V13; F32x4Mul; Get V15; F32x4Add; Set V6
+	Get V7; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Get V13; F32x4Mul; Get V15; F32x4Add; Set V7
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
+	Get R0; I64Const $640; I64Add; Set R0
+	Get R4; I32WrapI64; V128Load $0; Set V12
+	Get R6; Get R2; I32WrapI64; I64Load $240; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $208; Set R10
+	Get R9; I32WrapI64; Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V2; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V4; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V8; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $272; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $224; Set R10
+	Get R9; I32WrapI64; Get V11; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V3; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V5; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V9; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $248; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $212; Set R10
+	Get R9; I32WrapI64; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V12; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $280; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $228; Set R10
+	Get R9; I32WrapI64; Get V11; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V12; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $256; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $216; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $288; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $352; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V0; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V6; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $288; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $232; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $256; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $320; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V1; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V7; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $264; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $220; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $288; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $352; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $296; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $236; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $256; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $320; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V12; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V12; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; I64Const $80; I64Add; Set R6
+	End
+	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
+	Get R4; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R4
+	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R7; I64Const $1; I64Sub; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
+	End
+	Br $1
+	End
+	Loop
+	Get R3; I32WrapI64; V128Load $0; Set V0
+	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Block
+	Get R9; I64Const $3; I64Ne; BrIf $0
+	Get R1; I32WrapI64; I64Load $72; Set R9
+	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R5; Get R9; I64Const $0; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $416
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $448
+	Get R5; Get R9; I64Const $1; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $480
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $384
+	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V0
+	Get R5; Get R9; I64Const $2; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V1
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V2
+	Get R5; Get R9; I64Const $3; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V0; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V3
+	Get V0; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V0
+	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V4
+	Get R5; Get R9; I64Const $0; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V5
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get R5; Get R9; I64Const $1; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V7
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $640
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V4
+	Get R5; Get R9; I64Const $2; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $544
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $576
+	Get R5; Get R9; I64Const $3; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V4; Get R10; I32WrapI64; V128Load $0; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $608
+	Get V4; Get R10; I32WrapI64; V128Load $16; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $512
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $416; Get V1; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V8
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $480; Get V3; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $384; Get V0; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V10
+	Get V4; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Set V11
+	Get V8; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Set V12
+	Get V4; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Set V4
+	Get V8; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V10; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Set V8
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V13
+	Get V11; Get V9; F32x4Mul; Get V4; Get V10; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get V12; Get V9; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V9
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V13
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V15
+	Get V11; Get V10; F32x4Mul; Get V4; Get V13; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V4
+	Get V12; Get V10; F32x4Mul; Get V8; Get V13; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V8
+	Get R1; I32WrapI64; F32Load $156; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V11
+	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V12
+	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V13
+	Get R8; Get V10; Get V14; F32x4Le; Get V14; Get V12; F32x4Le; V128And; Get V11; Get V4; F32x4Le; Get V4; Get V13; F32x4Le; V128And; V128And; I32x4Bitmask; Get V10; Get V9; F32x4Le; Get V9; Get V12; F32x4Le; V128And; Get V11; Get V8; F32x4Le; Get V8; Get V13; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R8
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get R15; I32WrapI64; Get V11; V128Store $0, $800
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $704
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $672
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V5; Get V1; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V1
+	Get V6; Get V2; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V7; Get V3; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $640; Get V0; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V0
+	Get V1; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Set V4
+	Get V2; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Set V8
+	Get V1; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get V2; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V0; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
+	Get V4; Get V2; F32x4Mul; Get V1; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; Set V11
+	Get V8; Get V2; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; Set V2
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V12
+	Get V4; Get V3; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; Get V12; F32x4Add; Set V1
+	Get V8; Get V3; F32x4Mul; Get V0; Get V9; F32x4Mul; F32x4Add; Get V12; F32x4Add; Set V0
+	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $768
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $736
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V5; Get R15; I32WrapI64; V128Load $544; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V0
+	Get V6; Get R15; I32WrapI64; V128Load $576; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get V7; Get R15; I32WrapI64; V128Load $608; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $640; Get R15; I32WrapI64; V128Load $512; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get V0; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V2; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Set V6
+	Get V1; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Set V7
+	Get V0; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V2; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Set V0
+	Get V1; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V5; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Set V1
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V5
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V8
+	Get V6; Get V2; F32x4Mul; Get V0; Get V5; F32x4Mul; F32x4Add; Get V8; F32x4Add; Set V9
+	Get V7; Get V2; F32x4Mul; Get V1; Get V5; F32x4Mul; F32x4Add; Get V8; F32x4Add; Set V2
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V5
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V8
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V11
+	Get V6; Get V5; F32x4Mul; Get V0; Get V8; F32x4Mul; F32x4Add; Get V11; F32x4Add; Set V0
+	Get V7; Get V5; F32x4Mul; Get V1; Get V8; F32x4Mul; F32x4Add; Get V11; F32x4Add; Set V1
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R5; Get R9; I64Const $4; I64Mul; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $544; F32x4Add; Get R10; I32WrapI64; V128Load $0; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $576; F32x4Add; Get R10; I32WrapI64; V128Load $16; F32x4Add; Set V7
+	Get R5; Get R9; I64Const $5; I64Mul; I64Const $1; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $608; F32x4Add; Get R9; I32WrapI64; V128Load $0; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $384; Get R15; I32WrapI64; V128Load $512; F32x4Add; Get R9; I32WrapI64; V128Load $16; F32x4Add; Set V9
+	Get V2; Get R2; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R2; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $144; F32x4Add; Set V11
+	Get V7; Get R2; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $160; F32x4Add; Set V12
+	Get V2; Get R2; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R2; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V7; Get R2; I32WrapI64; V128Load $64; F32x4Mul; Get V9; Get R2; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $192; F32x4Add; Set V7
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V8
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V13
+	Get V11; Get V8; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get V12; Get V8; F32x4Mul; Get V7; Get V9; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V8
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V13
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V15
+	Get V11; Get V9; F32x4Mul; Get V2; Get V13; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V2
+	Get V12; Get V9; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V7
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
+	Get R0; I64Const $640; I64Add; Set R0
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get R6; Get R2; I32WrapI64; I64Load $240; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $208; Set R10
+	Get R9; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V3; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V5; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V9; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $272; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $224; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $800; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V4; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V6; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V11; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $248; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $212; Set R10
+	Get R9; I32WrapI64; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V8; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $280; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $228; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $800; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V11; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $256; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $216; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $704; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $768; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V2; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $288; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $232; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $672; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $736; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V1; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V7; V128Const $0x0706050403020100, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $264; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $220; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $704; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $768; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V8; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; Get R2; I32WrapI64; I64Load $296; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; I64Load32U $236; Set R10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $672; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get R10; I64Store32 $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $736; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R9; I32WrapI64; Get R10; I64Store32 $36
+	Get R9; I32WrapI64; Get V8; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R9; I32WrapI64; Get R10; I64Store32 $56
+	Get R9; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V8; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R9; I32WrapI64; Get R10; I64Store32 $76
+	Get R6; I64Const $80; I64Add; Set R6
+	End
+	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
+	Get R4; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R4
+	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R7; I64Const $1; I64Sub; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get SP; Get R8; I64Store ret+40(FP)
 	RET
 
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"unsafe"
+
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
@@ -8,8 +10,11 @@ import (
 
 var drawRoutines = []Routine{
 	{Name: "quadsOfPiecesVector", Describe: quadsOfPieces},
+	{Name: "quadsOfCrowdVector", Describe: quadsOfCrowd},
 	{Name: "quadsOfCellsVector", Describe: quadsOfCells},
 }
+
+const quadSize = int(unsafe.Sizeof(kernel.Quad{}))
 
 // cursor walks a draw.Strided.
 type cursor struct {
@@ -38,9 +43,10 @@ func opposed(box Ptr) (edges, ordered Vec) {
 // pointMatrix is a matrix for vectors of points, each an x and a y.
 type pointMatrix struct{ diagonal, across, offset Vec }
 
+// loadPointMatrix loads number by number, since a wider load would wait for all earlier stores.
 func loadPointMatrix(m Ptr) pointMatrix {
-	linear := m.LoadRepeated(4)
-	return pointMatrix{linear.Swizzle(0, 3, 0, 3), linear.Swizzle(2, 1, 2, 1), m.Field("TX").LoadRepeated(2)}
+	pair := func(x, y string) Vec { return Blend(m.Field(x).Splat(), m.Field(y).Splat(), 0b10101010) }
+	return pointMatrix{pair("A", "D"), pair("C", "B"), pair("TX", "TY")}
 }
 
 func (m pointMatrix) apply(points Vec) Vec {
@@ -73,6 +79,7 @@ func quadsOfPieces() {
 				})
 				region, _ := opposed(regions.at.Get())
 				quad, color := to.Get(), As[uint32](colors.at.Get()).Int()
+				fetchAhead(quad)
 				vertices := [2]Vec{Shuffle(points, region, 0, 1, 4, 5), Shuffle(points, region, 2, 3, 6, 5)}
 				for i := range 4 {
 					quad.At(i).StoreLanes(vertices[i%2], i/2*4, 4)
@@ -126,4 +133,89 @@ func quadsOfCells() {
 		})
 	})
 	Return(to.Get().Address().Sub(dst.Address()), done.Get())
+}
+
+// quadsOfCrowd is draw.quadsOfEach with a node in each lane, but keeps the quads that miss the scissor.
+// It returns the lanes in which every first corner lies inside.
+func quadsOfCrowd() {
+	dst, _ := Slice[kernel.Quad]("dst")
+	job, crowd := Pointer[draw.PieceJob]("job"), Pointer[draw.Crowd]("crowd")
+	bounds, regions, matrices := cursorOf(job.Field("Bounds")), cursorOf(job.Field("Regions")), cursorOf(job.Field("Linear"))
+	world := func(number int) Vec { return crowd.Field("Worlds").At(number).Load() }
+	view := func(number int) Vec { return job.Field("View").Bytes(4 * number).Splat() }
+	to, left, inside := NewVar(dst), NewVar(job.Field("Count").Int()), NewVar(Const(1<<Lanes-1))
+	next := NewVar(dst.Add(left.Get().Mul(Const(Lanes))))
+	each := func(see func(x, y Vec) [2]Vec) {
+		Loop(func(again Label) {
+			_, ordered := opposed(bounds.at.Get())
+			If(ordered.LowBits().And(Const(0b11)).Equal(Const(0b11)), func() {
+				step := matrices.column.Field("Step").Int()
+				own := func(number int) Vec { return bytesAfter(matrices.at.Get(), step.Mul(Const(number))).Load() }
+				var terms [2][4]Vec // by row of the matrix, and side of the box
+				for side := range 4 {
+					edge := bounds.at.Get().Bytes(4 * side).Splat()
+					for row := range terms {
+						terms[row][side] = edge.Mul(own(side%2*2 + row))
+					}
+				}
+				var pairs [4][2]Vec // by corner: x and y of lanes 0, 1, 4, 5, and of the others
+				for i, corner := range quadCorners {
+					inNode := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own(colTX + row)) }
+					inWorld := apply(world, inNode(0), inNode(1))
+					seen := see(inWorld[0], inWorld[1])
+					if i == 0 {
+						sides := splatRect(job.Field("Scissor"))
+						between := func(axis int) Vec {
+							return sides[axis].LessOrEqual(seen[axis]).And(seen[axis].LessOrEqual(sides[2+axis]))
+						}
+						inside.Set(inside.Get().And(between(0).And(between(1)).Bits()))
+					}
+					pairs[i] = [2]Vec{Shuffle(seen[0], seen[1], 0, 4, 1, 5), Shuffle(seen[0], seen[1], 2, 6, 3, 7)}
+				}
+				// The processor cannot follow eight places at once, so each round fetches its share of the next call's room.
+				for line := range Lanes * quadSize / cacheLine {
+					next.Get().Bytes(line * cacheLine).Prefetch()
+				}
+				next.Set(next.Get().Add(Const(Lanes)))
+				writeCrowd(to.Get(), crowd, pairs, regions.at.Get().LoadRepeated(4))
+				to.Set(to.Get().Add(Const(1)))
+			})
+			for _, c := range []cursor{bounds, regions, matrices} {
+				c.advance()
+			}
+			left.Set(left.Get().Sub(Const(1)))
+			again.JumpIf(left.Get().NotZero())
+		})
+	}
+	IfElse(job.Field("Upright").Int().NotZero(), func() {
+		each(func(x, y Vec) [2]Vec {
+			return [2]Vec{x.Mul(view(colA)).Add(view(colTX)), y.Mul(view(colD)).Add(view(colTY))}
+		})
+	}, func() { each(func(x, y Vec) [2]Vec { return apply(view, x, y) }) })
+	Return(inside.Get())
+}
+
+// writeCrowd writes one quad of each lane.
+func writeCrowd(first, crowd Ptr, pairs [4][2]Vec, region Vec) {
+	for lane := range Lanes / 2 {
+		var vertices [4]Vec
+		for i, corner := range quadCorners {
+			vertices[i] = Shuffle(pairs[i][lane/2], region, lane%2*2, lane%2*2+1, 4+corner[0], 4+corner[1])
+		}
+		for half := range 2 {
+			quad := As[kernel.Quad](bytesAfter(first, crowd.Field("Places").At(lane+4*half).Int())).Held()
+			color := crowd.Field("Colors").At(lane + 4*half).Int()
+			for i, vertex := range vertices {
+				quad.At(i).StoreLanes(vertex, 4*half, 4)
+				quad.At(i).Field("Color").SetInt(color)
+			}
+		}
+	}
+}
+
+// fetchAhead fetches the room of a quad that is to come, since a store that misses the caches holds up the rest.
+func fetchAhead(quad Ptr) {
+	const ahead = 2048
+	quad.Bytes(ahead).Prefetch()
+	quad.Bytes(ahead + cacheLine).Prefetch()
 }
