@@ -51,7 +51,7 @@ func (t *Tree) appendLimit() Slot {
 
 // openNear is openGap for one slot, if there is a gap close by. Otherwise it returns −1.
 func (t *Tree) openNear(point Slot) Slot {
-	const near = 15
+	const near, cachedNodes = 15, 8192
 	word := int(point >> 4)
 	// In a large forest, the cache misses of many insertions overlap if they wait.
 	if word == 0 || point+near >= t.appendLimit() || t.len > cachedNodes {

@@ -20,16 +20,12 @@ type Runs interface {
 	// Slide moves count neighbouring slots, and empties those that they leave. The two
 	// ranges may overlap. The Tree already shows the result.
 	Slide(to, from, count Slot)
-	// Prefetch says that the data around a slot will soon be moved.
-	Prefetch(s Slot)
 }
 
 type nodeByNode struct {
 	Columns
 	index slot.Index
 }
-
-func (*nodeByNode) Prefetch(Slot) {}
 
 func (c *nodeByNode) Slide(to, from, count Slot) {
 	for i := range count {

@@ -1,11 +1,6 @@
 package layout
 
-import (
-	"cmp"
-
-	"github.com/downhill/downhill/internal/base/prefetch"
-	"github.com/downhill/downhill/internal/slot"
-)
+import "github.com/downhill/downhill/internal/slot"
 
 // localLimit is the number of waiting nodes, among so many, beyond which one
 // rebuild is cheaper than finding a place for each.
@@ -81,10 +76,7 @@ func (t *Tree) stage(top ID, limit Slot) bool {
 
 // placeStaged moves the waiting nodes to their places, one row of siblings at a time.
 func (t *Tree) placeStaged() {
-	for i, id := range t.displaced {
-		if t.len > cachedNodes {
-			t.prefetchAfter(i)
-		}
+	for _, id := range t.displaced {
 		if !t.Has(id) || !t.staged(id) {
 			continue
 		}
@@ -97,38 +89,6 @@ func (t *Tree) placeStaged() {
 		}
 		t.placeRow(id, prev)
 	}
-}
-
-// cachedNodes is a size of forest that is sure to stay in the cache.
-const cachedNodes = 8192
-
-// prefetchAfter fetches the places of the nodes that are displaced after the ith. They
-// lie anywhere in memory, so each is fetched in two steps while others are dealt with.
-func (t *Tree) prefetchAfter(i int) {
-	const ahead, reach = 4, looseSpacing * 3 / 4
-	if i+2*ahead < len(t.displaced) {
-		prefetch.Of(t.slotNear(t.displaced[i+2*ahead]))
-	}
-	if i+ahead >= len(t.displaced) {
-		return
-	}
-	if s := *t.slotNear(t.displaced[i+ahead]); s < t.end {
-		prefetch.Of(&t.floors.rows[1][s/floorFan])
-		before, after := max(0, s-reach), min(s+reach, Slot(len(t.IDs)-1))
-		for near := before &^ (floorFan - 1); near <= after; near += floorFan {
-			prefetch.Of(&t.IDs[near])
-			prefetch.Of(&t.Depths[near])
-			t.columns.Prefetch(near)
-		}
-	}
-}
-
-// slotNear points to a slot that is likely to lie near id's new place.
-func (t *Tree) slotNear(id ID) *Slot {
-	if int(id) >= len(t.Links) {
-		id = None
-	}
-	return &t.Slots[cmp.Or(t.Links[id].Prev, t.Links[id].Parent)]
 }
 
 // placeRow places first, its waiting siblings after it, and all beneath them.

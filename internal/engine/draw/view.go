@@ -62,9 +62,6 @@ func (v View) Subtree(id slot.ID) (start, end slot.Slot) { return v.tree.Subtree
 // End returns the slot after the last node.
 func (v View) End() slot.Slot { return v.tree.End() }
 
-// Depth returns the depth of the node in a slot.
-func (v View) Depth(at slot.Slot) int32 { return v.c.Depths[at] }
-
 // SlotLimit returns a number above every slot.
 func (v View) SlotLimit() int { return len(v.c.IDs) }
 
@@ -79,12 +76,6 @@ func (v View) Pivot(at slot.Slot) affine.Vec { return v.store.Pivot(at) }
 
 // ReadLocal sets m to the local matrix in a slot.
 func (v View) ReadLocal(m *affine.Matrix, at slot.Slot) { v.c.ReadLocal(m, at) }
-
-// ReadWorld sets m to the world in a slot.
-func (v View) ReadWorld(m *affine.Matrix, at slot.Slot) { v.c.World[at.Tile()].CopyTo(m, int(at)) }
-
-// Pose returns the pose in a slot, or else the decomposition of its matrix.
-func (v View) Pose(at slot.Slot) affine.Pose { return v.store.Pose(at) }
 
 // Bounds returns the local box in a slot, which is empty if it has none.
 func (v View) Bounds(at slot.Slot) affine.Rect { return v.store.Bounds(at) }

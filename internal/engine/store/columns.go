@@ -2,12 +2,11 @@ package store
 
 import (
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/base/prefetch"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// columns is the Store as the forest sees it.
+// columns is the Store as the layout sees it.
 type columns Store
 
 func (s *columns) Resize(slots int) {
@@ -51,29 +50,14 @@ func (s *Store) use(array kernel.Array) {
 func (s *columns) Slide(to, from, count slot.Slot) {
 	s.kernel.Copy(s.arrays, to, from, count)
 	flags := s.c.Flags
-	switch to - from {
-	case 1:
-		for at := from + count; at > from; at-- {
-			flags[at] = flags[at-1]
-		}
-		flags[from] = 0
-	case -1:
-		for at := to; at < to+count; at++ {
-			flags[at] = flags[at+1]
-		}
-		flags[to+count] = 0
-	default:
-		copy(flags[to:to+count], flags[from:])
-		if to < from {
-			clear(flags[max(to+count, from) : from+count])
-		} else {
-			clear(flags[from:min(to, from+count)])
-		}
-		(*Store)(s).markTiles(from, count)
-		(*Store)(s).markTiles(to, count)
-		return
+	copy(flags[to:to+count], flags[from:])
+	if to < from {
+		clear(flags[max(to+count, from) : from+count])
+	} else {
+		clear(flags[from:min(to, from+count)])
 	}
-	(*Store)(s).markTiles(min(to, from), count+1)
+	(*Store)(s).markTiles(from, count)
+	(*Store)(s).markTiles(to, count)
 }
 
 // Rearrange uses the worlds as scratch space, since a sweep restores them faster
@@ -88,12 +72,4 @@ func (s *columns) Rearrange(from []int32) {
 	}
 	kernel.RearrangeFlags(s.c.Flags, from, worlds)
 	(*Store)(s).markTiles(0, slot.Slot(len(from)))
-}
-
-func (s *columns) Prefetch(at slot.Slot) {
-	tile := int(at.Tile())
-	prefetch.Of(&s.c.Flags[at])
-	for _, array := range s.arrays {
-		prefetch.All(array.Columns[tile*array.Width:][:array.Width])
-	}
 }

@@ -1,5 +1,5 @@
 // Package store holds the data of a graph's nodes: their handles, their columns and what
-// is stale in them. It keeps all that in step with the forest, and runs the kernels.
+// is stale in them. It keeps all that in step with the layout, and takes the steps of an update.
 package store
 
 import (
@@ -58,7 +58,7 @@ func (s *Store) Init(k kernel.Kernel) {
 	s.Tree.Init(&s.c.Index, (*columns)(s))
 }
 
-// Resize makes room for the IDs below ids, and for so many nodes. It may settle the forest.
+// Resize makes room for the IDs below ids, and for so many nodes. It may settle the layout.
 func (s *Store) Resize(ids, nodes int) {
 	if ids < int(s.lastID) {
 		s.forgetMovedFrom(slot.ID(ids))
@@ -111,7 +111,7 @@ func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 	}
 }
 
-// FillCopy is FillFrom for the slots of a subtree that the forest has copied.
+// FillCopy is FillFrom for the slots of a subtree that the layout has copied.
 func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 	s.listNew(s.c.IDs[c.To])
 	flags, ids := s.c.Flags[c.To:][:c.Count], s.c.IDs[c.To:][:c.Count]
@@ -124,7 +124,7 @@ func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 	s.markTiles(c.To, c.Count)
 }
 
-// Vacate follows the removal of nodes from the forest, and kills their handles.
+// Vacate follows the removal of nodes from the layout, and kills their handles.
 func (s *Store) Vacate(removed []slot.ID) {
 	for _, id := range removed {
 		at := s.c.Slots[id]

@@ -131,7 +131,7 @@ func (o *Order) sortedAfter(id slot.ID) (previous, after slot.ID) {
 const longWalk = 64
 
 // around returns sorted siblings that come before and after id, or none, as near to it as
-// a binary search of the slots finds them. Edits since the forest last settled can make
+// a binary search of the slots finds them. Edits since the tree last settled can make
 // them less near, but not wrong.
 func (o *Order) around(id slot.ID) (below, above slot.ID) {
 	parent := o.tree.Parent(id)

@@ -1,7 +1,7 @@
 // Package zorder keeps siblings in a forest sorted by z, then by place.
 //
 // A node's place is where it would be if every z were equal. Under a parent whose
-// children never had a z, the forest's links are that order, and nothing is kept
+// children never had a z, the tree's links are that order, and nothing is kept
 // here. Otherwise the parent is ranked: its children form a second list, by
 // place, with keys that compare in constant time.
 package zorder

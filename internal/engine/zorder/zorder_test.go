@@ -19,7 +19,6 @@ type noColumns struct{}
 
 func (noColumns) Resize(int)              {}
 func (noColumns) Slide(_, _, _ slot.Slot) {}
-func (noColumns) Prefetch(slot.Slot)      {}
 func (noColumns) Rearrange([]int32)       {}
 
 const parent = 1
