@@ -15,7 +15,7 @@ import (
 // It is no cryptographic hash, and counts as a write.
 func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(false, nil) }
 
-// LocalChecksum is [Graph.Checksum] with what peers need not agree on: styles, columns of
+// LocalChecksum is [Graph.Checksum] with what peers need not agree on: styles, pointers, columns of
 // [LocalValues], and which handles come next. It tells whether anything was edited since an earlier
 // call, and means nothing to another graph. It counts as a write.
 func (g *Graph) LocalChecksum() uint64 {

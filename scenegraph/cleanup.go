@@ -2,6 +2,7 @@ package scenegraph
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"weak"
@@ -67,7 +68,9 @@ func (g *Graph) useCleanups() *cleanups {
 	if g.cleanups == nil {
 		c := &cleanups{byID: map[slot.ID]*cleanup{}}
 		g.cleanups, g.columns = c, append(g.columns, c)
-		Attach(g, System[savedCleanups]{Snapshot: c.snapshot, Restore: c.restore, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), Compact: c.compact})
+		Attach(g, System[savedCleanups]{
+			Snapshot: c.snapshot, Restore: c.restore, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), Checksum: c.checksum, Compact: c.compact,
+		}).local = true
 	}
 	return g.cleanups
 }
@@ -163,6 +166,12 @@ func (c *cleanups) cloneFrom(from *cleanups, originals, clones []Node) {
 			}
 			tail.next = first.hold()
 		}
+	}
+}
+
+func (c *cleanups) checksum(d *Digest) {
+	for _, first := range c.byID {
+		d.Add(Node{}, uint64(reflect.ValueOf(first).Pointer()))
 	}
 }
 

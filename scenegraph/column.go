@@ -231,7 +231,12 @@ func (c *Column[T]) cloneFrom(from *Column[T], originals, clones []Node) {
 }
 
 func (c *Column[T]) checksum(d *Digest) {
-	if !c.plan.Hashable() {
+	if d.Local() {
+		for _, page := range c.pages[:(c.graph.store.IDLimit()+columnPage-1)/columnPage] {
+			d.Add(Node{}, deep.HashBytes(page))
+		}
+	}
+	if !c.plan.Hashable() || d.Local() && !c.copiesParts {
 		return
 	}
 	for id := range slot.ID(c.graph.store.IDLimit()) {

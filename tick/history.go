@@ -14,8 +14,9 @@ import (
 //
 // A step must depend only on its input and on what a [scenegraph.Snapshot] holds. An input is
 // copied with the slices and maps in it, as the value of a [scenegraph.Column] is. What is edited
-// between two steps shows in [scenegraph.Graph.LocalChecksum], and is kept at the cost of one
-// more snapshot. So make the edits of every frame inside the step.
+// between two steps shows in [scenegraph.Graph.LocalChecksum], for which a System of your own
+// needs its Checksum, and is kept at the cost of one more snapshot. So make the edits of every
+// frame inside the step.
 type History[Input any] struct {
 	graph        *scenegraph.Graph
 	step         func(Input)

@@ -76,6 +76,7 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 	g := scenegraph.New()
 	scene, names := render.NewScene(g), scenegraph.NewColumn[string](g, scenegraph.LocalValues)
 	history := tick.NewHistory(g, 100, 30, func(int) {})
+	pictures, freed := scenegraph.NewColumn[*int](g), false
 	var late scenegraph.Node
 	for _, edit := range []func(){
 		func() {},
@@ -83,6 +84,8 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 		func() { g.SetPosition(late, affine.Vec{X: 1}) },
 		func() { names.Set(late, "late") },
 		func() { scene.SetAlpha(late, 0.5) },
+		func() { pictures.Set(late, new(7)) },
+		func() { g.AddCleanup(late, func() { freed = true }) },
 	} {
 		edit()
 		want := g.Checksum()
@@ -95,7 +98,10 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 	}
 	assert.Equal(t, "late", names.Get(late))
 	assert.InDelta(t, 0.5, scene.Style(late).Alpha, 0)
+	assert.Equal(t, new(7), pictures.Get(late))
+	assert.False(t, freed)
 	history.Rewind(100)
+	assert.True(t, freed)
 	assert.False(t, g.Alive(late))
 }
 

@@ -2,6 +2,7 @@ package deep
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"reflect"
 	"unsafe"
 )
@@ -15,6 +16,14 @@ func Mix(h, word uint64) uint64 {
 // Hash returns a number for what a value of the plan's type holds, which is the same on every
 // architecture, and 0 for the zero value.
 func Hash[T any](p *Plan, value *T) uint64 { return p.hash(0, unsafe.Pointer(value), 0) }
+
+var seed = maphash.MakeSeed()
+
+// HashBytes returns a number for the bytes of a value, its pointers among them. It means
+// nothing to another process.
+func HashBytes[T any](value *T) uint64 {
+	return maphash.Bytes(seed, unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
+}
 
 // Hasher hashes values whose type is known only at run time. The zero Hasher is ready.
 type Hasher struct {

@@ -154,6 +154,32 @@ func TestUndoAndRedoArriveWhereTheGameWas(t *testing.T) {
 	})
 }
 
+func TestWhatGoesThroughAnotherGraphIsAsGoodAsAClone(t *testing.T) {
+	eachMatch(t, false, func(m *match) {
+		direct, pasting, clipboard := m.start(scenegraph.New(m.options...)), m.start(scenegraph.New(m.options...)), m.start(scenegraph.New())
+		for step := range steps / 2 {
+			m.check(direct, step)
+			m.check(pasting, step)
+		}
+		// The root has all that a tween or an aim can refer to, but for detached nodes.
+		for _, g := range []*game{direct, pasting} {
+			for index := 1; index < g.g.IndexLimit(); index++ {
+				if n := g.g.NodeAt(index); g.g.Alive(n) && g.g.Parent(n) == (scenegraph.Node{}) {
+					require.NoError(m, g.g.Reparent(n, g.g.Root()))
+				}
+			}
+		}
+		direct.g.Clone(direct.g.Root(), direct.g.Root(), nil)
+		copied := clipboard.g.CloneFrom(pasting.g, pasting.g.Root(), clipboard.g.Root(), nil)
+		pasting.g.CloneFrom(clipboard.g, copied, pasting.g.Root(), nil)
+		for range 30 {
+			require.Equal(m, direct.g.Checksum(), pasting.g.Checksum())
+			input := m.random.Uint64()
+			require.Equal(m, direct.step(input), pasting.step(input))
+		}
+	})
+}
+
 func TestCompactOnOnePeerChangesNoResult(t *testing.T) {
 	eachMatch(t, false, func(m *match) {
 		g := m.start(scenegraph.New(m.options...))
