@@ -10,9 +10,10 @@
 //   - Draw node by node: [Scene.Draw]. In a few calls: [Scene.Quads].
 //   - Upload only what changed: [NewInstances].
 //   - Choose a node's picture: [Scene.SetTexture], [Scene.SetRegion], [Scene.SetBlendMode], [Scene.SetTriangles].
+//   - Show many quads on one node: [Scene.SetContent], [TileLayer], [NineSlice].
 //   - Fade or colour a subtree: [Scene.SetAlpha], [Scene.SetTint]. One node: [Scene.SetOwnColor].
 //   - Change the order: [Scene.SetYSort], [Scene.SetSortThrough], [Scene.SetBehindParent], [Scene.SetSort], [Scene.SetLayer].
-//   - Make a HUD: [Scene.SetScreenSpace]. Parallax: [Scene.SetScroll]. A minimap: [Scene.SetGroups].
+//   - Make a HUD: [Scene.SetScreenSpace]. Parallax: [Scene.SetScroll]. A minimap: [Scene.SetGroups]. A thumbnail: the Only of a [Camera].
 //   - Scroll a panel: [Scene.SetClip], [Scene.ShownBounds].
 //   - Find what is under the mouse: [Scene.Pick], [Scene.PickRect], [Scene.Marquee]. Package pointer makes events of that.
 //   - Repaint only what changed: [Scene.Damage], [Scene.Invalidate].
