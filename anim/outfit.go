@@ -36,13 +36,16 @@ type swap struct{ slot, shown int32 }
 
 // update fits the outfit to the figure in a lane, and puts its slots where their images lie.
 func (o *outfit) update(m member, s *solver, lane int, x *mixer) {
-	if !o.known || (s.rig.dressed != nil || m.crowd.size != small) && !o.fits(m, s.pose(lane)) {
+	if !o.known || !looksAlike(m.crowd) && !o.fits(m, s.pose(lane)) {
 		o.remake(m, s, s.pose(lane), x)
 	}
 	for _, each := range o.swapped {
 		s.place(lane, each.slot, each.shown)
 	}
 }
+
+// looksAlike reports whether all of a crowd's figures always have the same outfit.
+func looksAlike(c *crowd) bool { return c.rig.dressed == nil && c.size == small }
 
 func (o *outfit) fits(m member, pose []float32) bool {
 	return slices.Equal(o.looks, pose[m.crowd.rig.motionEnd:]) && slices.Equal(o.states, m.slots())

@@ -140,8 +140,22 @@ func (p *painter) emit(c *crowd, within *holder, out *render.Emitter) {
 			out.SetTransform(affine.Identity())
 		}
 		stretch.pieces.Lanes.Lane, placed = lane, true
-		out.Quads(&stretch.pieces)
+		if within == nil && len(o.stretches) == 1 && len(o.swapped) == 0 && looksAlike(c) {
+			p.emitAlike(c, &stretch.pieces, out)
+		} else {
+			out.Quads(&stretch.pieces)
+		}
 	}
+}
+
+// emitAlike gives out a figure's only stretch, also for the figures of its batch that come right after it.
+func (p *painter) emitAlike(c *crowd, pieces *render.Pieces, out *render.Emitter) {
+	coming, alike := p.order[p.next:], 0
+	for alike < min(len(coming), posing.Lanes-1-pieces.Lanes.Lane) && coming[alike] == c.number {
+		alike++
+	}
+	more := out.QuadsAcross(pieces, 1+alike) - 1
+	p.next, c.drawing.next = p.next+more, c.drawing.next+more
 }
 
 // holder returns the place and colour of the stretch's first slot.
