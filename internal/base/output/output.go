@@ -88,9 +88,9 @@ func followLinks(path string) (destination, error) {
 			return destination{}, err
 		}
 		path = filepath.Join(dir, name)
-		next, notLink := os.Readlink(path)
+		next, _ := os.Readlink(path) // It is empty for what is no link.
 		switch {
-		case notLink != nil || dir == descriptors:
+		case next == "" || dir == descriptors:
 			return destination{path: path, isStream: dir == descriptors}, nil
 		case filepath.IsAbs(next):
 			path = next

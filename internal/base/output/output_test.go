@@ -63,15 +63,15 @@ func TestAFileThatTheProcessHasOpenIsAppendedTo(t *testing.T) {
 	require.NoError(t, err)
 	stdout := os.Stdout
 	t.Cleanup(func() {
-		os.Stdout = stdout //nolint:reassign // It is put back.
+		os.Stdout = stdout
 		require.NoError(t, log.Close())
 	})
 
-	os.Stdout = log //nolint:reassign // As the shell's > does.
+	os.Stdout = log // As the shell's > does.
 	fmt.Print("before ")
 	require.NoError(t, output.Write(path, []byte("rows")))
 	fmt.Print(" after")
-	os.Stdout = stdout //nolint:reassign // It is put back.
+	os.Stdout = stdout
 	assert.Equal(t, "before rows after", contentOf(t, path))
 
 	if runtime.GOOS == "linux" {

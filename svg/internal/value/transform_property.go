@@ -142,7 +142,7 @@ func (t *Transform) multiplyBy(args []quantity) error {
 	switch {
 	case err != nil:
 	case len(a) == 6:
-		t.multiply(in3D(matrixOf(a[:])))
+		t.multiply(in3D(matrixOf(a)))
 	default:
 		t.multiply(matrix3D{{a[0], a[4], a[8], a[12]}, {a[1], a[5], a[9], a[13]}, {a[2], a[6], a[10], a[14]}})
 		t.perspective = t.perspective || a[11] != 0
