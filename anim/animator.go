@@ -109,7 +109,7 @@ func (a *Animator) Advance(dt float32) {
 }
 
 // inStep reports whether the clocks have run since the scene's last BeginStep.
-func (a *Animator) inStep() bool { return a.step != 0 && a.step == a.scene.Steps() }
+func (a *Animator) inStep() bool { return a.step != 0 && a.step == a.scene.Step() }
 
 // enterStep returns 1 if they have, and otherwise 0.
 func (a *Animator) enterStep() float32 {
@@ -117,7 +117,7 @@ func (a *Animator) enterStep() float32 {
 		return 1
 	}
 	if a.scene != nil {
-		a.step = a.scene.Steps()
+		a.step = a.scene.Step()
 	}
 	return 0
 }

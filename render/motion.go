@@ -19,9 +19,14 @@ func (s *Scene) BeginStep() {
 	}
 }
 
-// Steps counts the calls of [Scene.BeginStep], by which a [Content] can tell what has happened in this
-// step. No restore turns it back.
-func (s *Scene) Steps() uint64 { return s.motion.steps }
+// Step returns a number that each [Scene.BeginStep] changes, by which a [Content] can tell what has
+// happened in this step. It is 0 before the first, and otherwise no restore turns it back.
+func (s *Scene) Step() uint64 {
+	if s.motion.blender == nil {
+		return 0
+	}
+	return s.motion.steps
+}
 
 // SetBlend interpolates between fixed steps. It sets how far drawing and picking are on the way
 // from where the nodes were at [Scene.BeginStep], at 0, to where they are, at the default of 1. It
