@@ -60,10 +60,15 @@ func (m *game) pickFigure() (n scenegraph.Node, ok bool) {
 	return n, ok
 }
 
+// ownsBounds reports whether the game may set n's. Those of a figure must hold its poses.
+func (m *game) ownsBounds(n scenegraph.Node) bool {
+	return m.animator == nil || m.animator.Rig(n) == nil
+}
+
 func (m *game) animate(n scenegraph.Node) {
 	a, clip := m.animator, []string{"walk", "wave"}[m.intn(2)]
 	figure, ok := m.pickFigure()
-	switch kind := m.intn(12); {
+	switch kind := m.intn(14); {
 	case kind < 3 && m.g.Len() < m.size:
 		m.say(a.Play(a.Spawn(rigs()[m.intn(3)], n), clip, 0))
 	case kind == 3:
@@ -76,6 +81,10 @@ func (m *game) animate(n scenegraph.Node) {
 		a.SetSpeed(figure, m.number(2))
 	case kind == 7:
 		m.say(a.SetImage(figure, "body", []string{"", "quad", "mesh"}[m.intn(3)]))
+	case kind == 9:
+		m.say(a.Bone(figure, []string{"hip", "arm"}[m.intn(2)]))
+	case kind == 10:
+		m.say(a.Slot(figure, "hand"))
 	case kind == 8:
 		m.say(a.Layer(figure, 1).Play(clip, anim.Playback{Fade: 0.1, Bones: []string{"arm"}, Additive: m.intn(2) == 0}))
 	default:

@@ -228,7 +228,9 @@ func (m *game) embody(n scenegraph.Node) {
 	case 2:
 		m.index.SetShape(n, spatial.Shape{})
 	default:
-		m.g.SetBounds(n, m.box())
+		if m.ownsBounds(n) {
+			m.g.SetBounds(n, m.box())
+		}
 	}
 }
 

@@ -49,10 +49,14 @@ func (m *game) style(n scenegraph.Node) {
 		s.SetTexture(n, uint32(m.intn(3)))
 		s.SetBlendMode(n, render.BlendMode(m.intn(2)))
 	case 12:
-		s.SetTriangles(n, wedge())
-		s.SetPoints(n, []affine.Vec{m.vec(9), m.vec(9), m.vec(9)})
+		if m.ownsBounds(n) {
+			s.SetTriangles(n, wedge())
+			s.SetPoints(n, []affine.Vec{m.vec(9), m.vec(9), m.vec(9)})
+		}
 	case 13:
-		s.SetTriangles(n, []*render.Triangles{nil, wedge()}[m.intn(2)])
+		if m.ownsBounds(n) {
+			s.SetTriangles(n, []*render.Triangles{nil, wedge()}[m.intn(2)])
+		}
 	case 14:
 		s.SetStyle(n, s.Style(m.pick()))
 	default:
