@@ -1,6 +1,7 @@
 package anim_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -113,4 +114,28 @@ func TestWaitEndsWithItsNode(t *testing.T) {
 	assert.False(t, s.Running(run))
 	assert.True(t, s.Running(timer))
 	assert.Zero(t, s.Number(s.nodeAt(s.g.Root(), 0, 0), "zoom"))
+}
+
+func TestRunOfAnAbandonedFutureNamesNoOther(t *testing.T) {
+	g := scenegraph.New()
+	s := stage{Animator: anim.NewAnimator(g, nil), t: t, g: g}
+	n, gone := s.nodeAt(s.g.Root(), 0, 0), s.nodeAt(s.g.Root(), 0, 0)
+	kept := s.Start(anim.Sequence(slideTo(gone, 8, 1), anim.NumberTo(n, "zoom", 4, 1, anim.Ease{})))
+	s.g.Remove(gone)
+	s.SetNumber(n, "zoom", 2)
+	var before scenegraph.Snapshot
+	s.g.Snapshot(&before)
+	file := s.saved()
+	for _, back := range []func(){func() { s.g.Restore(&before) }, func() { require.NoError(t, s.Load(bytes.NewReader(file))) }} {
+		back()
+		abandoned := s.Start(slideTo(n, 8, 1))
+		back()
+		later := s.Start(slideTo(n, 8, 1))
+		assert.False(t, s.Running(abandoned))
+		s.Cancel(abandoned)
+		assert.True(t, s.Running(later))
+		assert.True(t, s.Running(kept))
+		s.Advance(1.5)
+		assert.Equal(t, float32(3), s.Number(n, "zoom"))
+	}
 }

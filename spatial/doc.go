@@ -14,6 +14,7 @@
 //   - Collide as a turned box or a circle: [Index.SetShape].
 //   - Learn the normal and the depth: [Contact], [Index.Overlap].
 //   - Keep a fast bullet from passing a wall: [Index.Sweep]. Walk along one: [Index.Slide].
+//   - Stand on a slope, or jump through a ledge: the hook of [Index.Slide].
 //   - Check one body again after pushing it: [Index.Touching].
 //   - Select with a box, or find what a blast reaches: [Index.InRect], [Index.InRadius].
 //   - Shoot, or test a line of sight: [Index.Ray].
@@ -21,7 +22,7 @@
 //   - Save a game: [Index.Save].
 //
 // Boxes and shapes include their edges. A body takes part while its node is attached, hidden
-// or not, and it has a shape or [scenegraph.Graph.WorldBounds] has a box for it. Every question
+// or not, and it has a shape or bounds, which may be infinite. Every question
 // updates the graph first, so it is fastest to move everything and then ask. An Index
 // is for one goroutine at a time, even to ask.
 package spatial

@@ -9,7 +9,8 @@ import (
 )
 
 // Shape is what a body collides with, in its node's own space. The zero Shape is none: such a
-// body is the upright box around its node's bounds, which on a figure hold every pose.
+// body is the upright box around its node's bounds. A figure's hold every pose, until its slots
+// have nodes, which then have the bounds.
 type Shape struct {
 	// Kind says which of the other fields count.
 	Kind ShapeKind

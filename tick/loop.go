@@ -32,7 +32,7 @@ type Loop struct {
 // long as g, unless it is closed.
 func NewLoop(g *scenegraph.Graph) *Loop {
 	l := &Loop{graph: g, watcher: scenegraph.NewTreeWatcher(g), rates: timescale.For(g), state: newState()}
-	l.leaveRates = l.rates.Add(l.scales)
+	l.leaveRates = l.rates.Add(l.appendScales)
 	l.attachment = scenegraph.Attach(g, scenegraph.System[savedLoop]{
 		Snapshot: l.snapshot, Restore: l.restore, Incremental: true, Busy: l.busy,
 		CloneFrom: scenegraph.NewCloner(l, l.holds, l.cloneFrom), Checksum: l.checksum, Compact: l.compact,

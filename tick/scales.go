@@ -1,13 +1,13 @@
 package tick
 
-import "github.com/downhill/downhill/scenegraph"
+import "github.com/downhill/downhill/internal/system/timescale"
 
-// scales yields the pauses and time scales, for the other systems that obey them.
-func (l *Loop) scales(yield func(scenegraph.Node, float32) bool) {
+// appendScales appends the pauses and time scales, for the other systems that obey them.
+func (l *Loop) appendScales(dst []timescale.Scale) []timescale.Scale {
 	for i := range l.records.rows {
-		r := &l.records.rows[i]
-		if r.paced && r.pace.speed() != 1 && l.graph.Alive(r.node) && !yield(r.node, r.pace.speed()) {
-			return
+		if r := &l.records.rows[i]; r.paced && r.pace.speed() != 1 && l.graph.Alive(r.node) {
+			dst = append(dst, timescale.Scale{Node: r.node, Factor: r.pace.speed()})
 		}
 	}
+	return dst
 }

@@ -2,7 +2,6 @@
 package timescale
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -10,24 +9,25 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// Source yields the live nodes at which it multiplies time by something other than 1.
-type Source iter.Seq2[scenegraph.Node, float32]
+// Source appends the live nodes at which it multiplies time by something other than 1.
+type Source func(dst []Scale) []Scale
 
 // Rates multiplies the scales of all a graph's sources down its tree.
 type Rates struct {
 	graph   *scenegraph.Graph
 	sources []*Source
 	stale   bool // scales must be gathered again
-	scales  []scale
+	scales  []Scale
 
 	nodes []nodeRate // by node index
 	known []int32    // the indices whose entries are not zero
 	path  []int32
 }
 
-type scale struct {
-	node   scenegraph.Node
-	factor float32
+// Scale is what time is multiplied by at a node and beneath it.
+type Scale struct {
+	Node   scenegraph.Node
+	Factor float32
 }
 
 type nodeRate struct {
@@ -50,7 +50,7 @@ func (r *Rates) Add(s Source) (remove func()) {
 	}
 }
 
-// Invalidate says that a source may yield something else than it did.
+// Invalidate says that a source may give something else than it did.
 func (r *Rates) Invalidate() { r.stale = true }
 
 // Refresh must come between a change to the tree or to a source, and the next [Rates.Of].
@@ -62,22 +62,20 @@ func (r *Rates) Refresh() {
 		r.nodes[index] = nodeRate{}
 	}
 	r.known = r.known[:0]
-	r.scales = slices.DeleteFunc(r.scales, func(s scale) bool { return !r.graph.Alive(s.node) })
+	r.scales = slices.DeleteFunc(r.scales, func(s Scale) bool { return !r.graph.Alive(s.Node) })
 	for _, s := range r.scales {
-		entry := r.entry(s.node)
+		entry := r.entry(s.Node)
 		if entry.hasOwn {
-			s.factor = product(s.factor, entry.own)
+			s.Factor = product(s.Factor, entry.own)
 		}
-		entry.own, entry.hasOwn, r.known = s.factor, true, append(r.known, int32(s.node.Index()))
+		entry.own, entry.hasOwn, r.known = s.Factor, true, append(r.known, int32(s.Node.Index()))
 	}
 }
 
 func (r *Rates) gather() {
 	r.scales, r.stale = r.scales[:0], false
 	for _, source := range r.sources {
-		for n, factor := range *source {
-			r.scales = append(r.scales, scale{n, factor})
-		}
+		r.scales = (*source)(r.scales)
 	}
 }
 

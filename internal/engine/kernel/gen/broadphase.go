@@ -8,8 +8,6 @@ import (
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 )
 
-func init() { packages["../broadphase"] = broadphaseRoutines }
-
 var broadphaseRoutines = []Routine{
 	{Name: "placeVector", Describe: placeBodies},
 	{Name: "admitVector", Describe: admitBodies},

@@ -14,10 +14,11 @@ import (
 
 // packages lists the routines of each folder, as seen from package kernel.
 var packages = map[string][]vec.Routine{
-	".":         kernelRoutines,
-	"../draw":   drawRoutines,
-	"../posing": posingRoutines,
-	"gen/probe": {probe.Everything},
+	".":             kernelRoutines,
+	"../broadphase": broadphaseRoutines,
+	"../draw":       drawRoutines,
+	"../posing":     posingRoutines,
+	"gen/probe":     {probe.Everything},
 }
 
 func main() {
