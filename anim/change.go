@@ -36,10 +36,9 @@ const (
 // held, in place of the time that is left of a step, says that a change or a gate lets none through.
 const held = -1
 
-// advanceChange gives the change with an index some time, and returns what it leaves of that.
-func (a *Animator) advanceChange(index int, dt float64) (left float64) {
-	c, rate := &a.tweens.changes[index], 1.0
-	alive := a.graph.Alive(c.node)
+// advanceChange gives a change some time, and returns what it leaves of that.
+func (a *Animator) advanceChange(c *change, dt float64) (left float64) {
+	rate, alive := 1.0, a.graph.Alive(c.node)
 	if alive {
 		rate = float64(a.rates.Of(c.node))
 	}

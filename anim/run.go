@@ -91,22 +91,28 @@ func firstRun(changes []change) []change {
 }
 
 func (a *Animator) advanceTweens(dt float32) {
-	t := &a.tweens
-	for first := 0; first < len(t.changes); {
-		run := firstRun(t.changes[first:])
-		t.gates.reset(run, float64(dt))
-		for i := range run {
-			left := t.gates[run[i].awaits]
-			if left != held {
-				left = a.advanceChange(first+i, left)
-			}
-			if opens := run[i].opens; opens != 0 {
-				t.gates[opens] = min(t.gates[opens], left)
-			}
+	t, allLast := &a.tweens, true
+	var gated uint64 // the run whose gates are set
+	for i := range t.changes {
+		c, left := &t.changes[i], float64(dt)
+		if c.awaits|c.opens != 0 && c.serial != gated {
+			gated = c.serial
+			t.gates.reset(firstRun(t.changes[i:]), left)
 		}
-		first += len(run)
+		if c.awaits != 0 {
+			left = t.gates[c.awaits]
+		}
+		if left != held {
+			left = a.advanceChange(c, left)
+		}
+		if c.opens != 0 {
+			t.gates[c.opens] = min(t.gates[c.opens], left)
+		}
+		allLast = allLast && a.lasts(c)
 	}
-	a.dropEndedChanges()
+	if !allLast {
+		a.dropEndedChanges()
+	}
 }
 
 // gateTimes is scratch space with a time for each gate of one run.
@@ -124,24 +130,28 @@ func (g *gateTimes) reset(run []change, time float64) {
 
 func (a *Animator) dropEndedChanges() {
 	t, kept := &a.tweens, 0
-	for first := 0; first < len(t.changes); {
-		run := firstRun(t.changes[first:])
-		lasts := a.anyLasts(run)
-		for i := range run {
-			if !lasts || run[i].ended {
-				t.unlink()
-				continue
-			}
-			if kept != first+i {
-				t.changes[kept] = run[i]
-			}
-			kept++
+	var lasts bool
+	var serial uint64
+	for i := range t.changes {
+		c := &t.changes[i]
+		if c.serial != serial {
+			serial, lasts = c.serial, a.lasts(c) || a.anyLasts(firstRun(t.changes[i:]))
 		}
-		first += len(run)
+		// The chains are made anew, each from its first change on.
+		if index := c.node.Index(); index >= 0 && c.earlier == 0 {
+			t.latest[index] = 0
+		}
+		if !lasts || c.ended {
+			continue
+		}
+		if kept != i {
+			t.changes[kept] = *c
+		}
+		t.link(kept)
+		kept++
 	}
 	clear(t.changes[kept:])
 	t.changes = t.changes[:kept]
-	t.link()
 }
 
 // flatten replaces the gates of some changes of a run by delays, as if no node were paused or scaled.

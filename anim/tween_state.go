@@ -16,53 +16,53 @@ type tweens struct {
 
 	// The rest is made from the changes, and is in no snapshot.
 	latest []int32 // by node index: its last change, counted from 1
-	linked int     // how many changes are in those chains
 	gates  gateTimes
 }
 
 func (t *tweens) add(c *change) {
 	t.changes = append(t.changes, *c)
-	t.link()
+	t.linkFrom(len(t.changes) - 1)
 }
 
-// link puts each change that is not yet there into the chain of its node.
-func (t *tweens) link() {
-	for ; t.linked < len(t.changes); t.linked++ {
-		c := &t.changes[t.linked]
-		if index := c.node.Index(); index >= 0 {
-			t.latest = grow.AtLeast(t.latest, index+1)
-			c.earlier, t.latest[index] = t.latest[index], int32(t.linked+1)
-		}
+// link puts a change at the end of its node's chain.
+func (t *tweens) link(at int) {
+	if c := &t.changes[at]; c.node.Index() >= 0 {
+		latest := &t.latest[c.node.Index()]
+		c.earlier, *latest = *latest, int32(at+1)
 	}
 }
 
-// unlink empties the chains, before changes move.
-func (t *tweens) unlink() {
-	for i := range t.linked {
-		if index := t.changes[i].node.Index(); index >= 0 {
-			t.latest[index] = 0
+func (t *tweens) linkFrom(first int) {
+	for at := first; at < len(t.changes); at++ {
+		if size := t.changes[at].node.Index() + 1; size > len(t.latest) {
+			t.latest = grow.AtLeast(t.latest, size)
 		}
+		t.link(at)
 	}
-	t.linked = 0
 }
 
 func (t *tweens) copyFrom(from *tweens) {
-	t.unlink()
 	grow.Copy(&t.changes, from.changes)
 	grow.Copy(&t.numbers, from.numbers)
 	t.last = from.last
 }
 
 func (a *Animator) restoreTweens(from *tweens) {
-	a.tweens.copyFrom(from)
-	a.tweens.link()
+	t := &a.tweens
+	for i := range t.changes {
+		if index := t.changes[i].node.Index(); index >= 0 {
+			t.latest[index] = 0
+		}
+	}
+	t.copyFrom(from)
+	t.linkFrom(0)
 }
 
 func (a *Animator) compactTweens() {
 	a.dropEndedChanges()
 	a.dropDeadNumbers()
 	a.tweens = tweens{changes: slices.Clone(a.tweens.changes), last: a.tweens.last, numbers: slices.Clone(a.tweens.numbers)}
-	a.tweens.link()
+	a.tweens.linkFrom(0)
 	a.rates.Compact()
 }
 
@@ -89,7 +89,7 @@ func (a *Animator) cloneTweens(from *Animator, originals, clones []scenegraph.No
 		}
 	}
 	slices.SortFunc(found, func(x, y copied) int { return int(x.at - y.at) })
-	t := &a.tweens
+	t, before := &a.tweens, len(a.tweens.changes)
 	for len(found) > 0 {
 		first, serial, stamp := len(t.changes), source.changes[found[0].at].serial, store.Of(a.graph).Generation()
 		t.last++
@@ -102,7 +102,7 @@ func (a *Animator) cloneTweens(from *Animator, originals, clones []scenegraph.No
 			t.flatten(t.changes[first:], run)
 		}
 	}
-	t.link()
+	t.linkFrom(before)
 }
 
 // hasTweens reports whether a live node has a change or a number.

@@ -39,10 +39,14 @@ func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers, hook ..
 		return motion
 	}
 	x.slider = slider{}
-	start := s.solid.center
-	s.leaveOverlaps(hook)
+	start, wanted := s.solid.center, wide.PointOf(motion)
+	hits, overlaps := s.cast(wanted)
+	if overlaps {
+		s.leaveOverlaps(hook)
+		hits, _ = s.cast(wanted)
+	}
 	inPlace := s.solid.center == start
-	if unhindered := s.slide(wide.PointOf(motion), hook); !unhindered || !inPlace {
+	if unhindered := s.slide(wanted, hits, hook); !unhindered || !inPlace {
 		motion = s.solid.center.Sub(start).Round()
 	}
 	x.slider = s
@@ -71,8 +75,8 @@ func (s *slider) respond(hooks []func(Impact) Response, impact Impact) Response 
 // maxSurfaces is how many a slide follows.
 const maxSurfaces = 8
 
-// slide moves the solid, and reports whether nothing was in its way.
-func (s *slider) slide(motion wide.Point, hooks []func(Impact) Response) (unhindered bool) {
+// slide moves the solid, given what motion hits, and reports whether nothing was in its way.
+func (s *slider) slide(motion wide.Point, hits []hit, hooks []func(Impact) Response) (unhindered bool) {
 	start, heading, left := s.solid.center, motion, 1.0
 	// A body too thin to have a skin stays clear, so that rounding does not take it past a line.
 	clearance := 0.0
@@ -81,7 +85,7 @@ func (s *slider) slide(motion wide.Point, hooks []func(Impact) Response) (unhind
 	}
 	var against wide.Point // the normal of the last surface, while the body has not left the spot
 	for surface := range maxSurfaces {
-		h, response := s.firstHit(heading, left, hooks)
+		h, response := s.firstHit(hits, left, hooks)
 		if response == Through {
 			s.solid.center = s.solid.center.Add(heading)
 			return surface == 0
@@ -98,6 +102,7 @@ func (s *slider) slide(motion wide.Point, hooks []func(Impact) Response) (unhind
 			break
 		}
 		against = h.normal
+		hits, _ = s.cast(heading)
 	}
 	if s.solid.center.Sub(start).Length() <= s.rounding {
 		s.solid.center = start
@@ -105,9 +110,8 @@ func (s *slider) slide(motion wide.Point, hooks []func(Impact) Response) (unhind
 	return false
 }
 
-// firstHit answers [Through] if nothing is in the way. The share of the whole motion that heading stands for is left.
-func (s *slider) firstHit(heading wide.Point, left float64, hooks []func(Impact) Response) (hit, Response) {
-	hits := s.cast(heading)
+// firstHit answers [Through] if nothing is in the way. The hits are of the share of the whole motion that is left.
+func (s *slider) firstHit(hits []hit, left float64, hooks []func(Impact) Response) (hit, Response) {
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(a.deepShare, b.deepShare), cmp.Compare(a.rank, b.rank)) })
 	for i := range hits {
 		if response := s.respond(hooks, hits[i].impact(1-float64(left*(1-hits[i].share)))); response != Through {

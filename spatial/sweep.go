@@ -32,7 +32,7 @@ func (x *Index) Sweep(dst []Impact, n scenegraph.Node, motion affine.Vec, mask L
 	if !finite(motion) || !s.begin(x, n, mask) {
 		return dst
 	}
-	hits := s.cast(wide.PointOf(motion))
+	hits, _ := s.cast(wide.PointOf(motion))
 	slices.SortFunc(hits, func(a, b hit) int {
 		return cmp.Or(cmp.Compare(float32(a.share), float32(b.share)), cmp.Compare(a.rank, b.rank))
 	})
@@ -109,8 +109,9 @@ func (s *slider) near(from, to wide.Point) []obstacle {
 }
 
 // cast returns, in any order, what the body touches during a motion and would go into. That it has to
-// go deeper than the skin keeps the seams between tiles from catching it.
-func (s *slider) cast(motion wide.Point) []hit {
+// go deeper than the skin keeps the seams between tiles from catching it. It also reports whether the
+// body overlaps any other by more than that.
+func (s *slider) cast(motion wide.Point) (hits []hit, overlaps bool) {
 	// A normal in float32 could not tell a shallower approach from none.
 	grazing := -motion.Length() / (1 << 22)
 	s.hits = s.hits[:0]
@@ -119,7 +120,7 @@ func (s *slider) cast(motion wide.Point) []hit {
 		m, h := between(&near[i].solid, &s.solid), hit{node: near[i].node, rank: near[i].rank}
 		gap, normal := m.separation()
 		if gap < -s.skin {
-			h.normal, h.depth = normal, -gap
+			h.normal, h.depth, overlaps = normal, -gap, true
 		} else {
 			inner := *m
 			inner.radius -= s.skin
@@ -135,5 +136,5 @@ func (s *slider) cast(motion wide.Point) []hit {
 			s.hits = append(s.hits, h)
 		}
 	}
-	return s.hits
+	return s.hits, overlaps
 }
