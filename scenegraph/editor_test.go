@@ -133,9 +133,9 @@ func TestSelectionsAgreeWithClimbing(t *testing.T) {
 		beneath := func(n, above scenegraph.Node) bool { return slices.Contains(slices.Collect(g.Ancestors(n)), above) }
 		for range 200 {
 			p.edit()
-			nodes := make([]scenegraph.Node, 1+p.intn(4))
-			for i := range nodes {
-				nodes[i] = p.pick().handle
+			var nodes []scenegraph.Node
+			for range 1 + p.intn(4) {
+				nodes = append(nodes, p.pick().handle)
 			}
 			other := p.pick().handle
 			require.Equal(t, beneath(nodes[0], other), g.Beneath(nodes[0], other))

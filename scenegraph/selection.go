@@ -39,10 +39,11 @@ func (g *Graph) CommonAncestor(nodes ...Node) Node {
 // nodes are left out, as after an undo, and dst may be nodes[:0].
 func (g *Graph) Topmost(dst, nodes []Node) []Node {
 	g.settleOrder()
-	all := append(dst, nodes...)
-	live := slices.DeleteFunc(all[len(dst):], func(n Node) bool { return !g.Alive(n) })
+	start := len(dst)
+	dst = append(dst, nodes...)
+	live := slices.DeleteFunc(dst[start:], func(n Node) bool { return !g.Alive(n) })
 	slices.SortFunc(live, g.Compare)
-	dst, end := all[:len(dst)], slot.Slot(0)
+	dst, end := dst[:start], slot.Slot(0)
 	for _, n := range live {
 		if g.tree.Slots[n.id()] >= end {
 			_, end = g.tree.Subtree(n.id())

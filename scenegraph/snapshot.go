@@ -67,9 +67,11 @@ func (g *Graph) Snapshot(into *Snapshot) {
 	into.fillings++
 	into.filling = into.fillings
 	g.fill(into.contents)
+	g.store.Motion().CopyTo(&into.nodes.store.Motion)
 	g.runCleanups()
 }
 
+// fill copies all but the motion.
 func (g *Graph) fill(into *contents) {
 	g.refresh()
 	into.empty()

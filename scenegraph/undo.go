@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/internal/base/deep"
+	"github.com/downhill/downhill/internal/engine/store"
 )
 
 // Undo takes a graph and all its systems back and forth through an editor's steps. It needs the
@@ -16,7 +17,7 @@ type Undo struct {
 	now   int // the step that the graph was at last
 	limit int
 
-	// scratch is equal to that step, in the graph and in the incremental systems.
+	// scratch is equal to that step, in the graph and in the incremental systems. It may lack the motion.
 	scratch contents
 	freezer deep.Freezer
 }
@@ -59,7 +60,10 @@ func (u *Undo) Commit() {
 	if u.now >= 0 {
 		before = u.steps[u.now].nodes
 	}
+	// The largest arrays are read where they are.
+	u.scratch.nodes.store.Motion = u.graph.store.Motion()
 	step := undoStep{nodes: deep.Freeze(&u.freezer, &u.scratch.nodes, before)}
+	u.scratch.nodes.store.Motion = store.Motion{}
 	for i, s := range u.scratch.systems {
 		kept := undoSystem{savedSystem: s}
 		if a := s.attachment(); a.incremental {

@@ -13,12 +13,12 @@ type Behavior interface {
 	Tick(n scenegraph.Node, dt float32)
 }
 
-// Shared, as a field of a behavior's struct, says that this is no state of a node, as when one
-// game object serves many. A restore leaves it as it is, clones share it, and checksums leave out its fields.
+// Shared is embedded in a behavior whose struct is no state of a node, as when one game object
+// serves many. A restore leaves it as it is, clones share it, and checksums leave out its fields.
 type Shared struct{}
 
-// Local, as a field of a behavior's struct, keeps that out of checksums altogether, for one that
-// only draws, or that some peers lack.
+// Local is embedded in a behavior that only draws, or that some peers lack. It stays out of
+// checksums altogether.
 type Local struct{}
 
 // Func is a function as a [Behavior].

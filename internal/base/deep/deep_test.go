@@ -59,7 +59,7 @@ func spoil(s *sample) {
 	}
 }
 
-func eachSample(use func(make func() sample)) {
+func eachSample(use func(fresh func() sample)) {
 	for seed := range uint64(50) {
 		use(func() sample { return randomSample(rand.New(rand.NewPCG(seed, 1)), 3) })
 	}
@@ -67,14 +67,14 @@ func eachSample(use func(make func() sample)) {
 
 func TestACopySharesNoSliceOrMap(t *testing.T) {
 	var reused, scratch sample
-	eachSample(func(make func() sample) {
-		original := make()
+	eachSample(func(fresh func() sample) {
+		original := fresh()
 		clone, target := Clone(For[sample](), original), CloneTarget(&original)
 		Copy(For[sample](), &reused, &scratch, original)
 		spoil(&original)
-		require.Equal(t, make(), clone)
-		require.Equal(t, make(), reused)
-		require.Equal(t, new(make()), target)
+		require.Equal(t, fresh(), clone)
+		require.Equal(t, fresh(), reused)
+		require.Equal(t, new(fresh()), target)
 	})
 }
 
@@ -89,8 +89,8 @@ func TestPointersAndSharedFieldsAreNotFollowed(t *testing.T) {
 func TestMemoryIsRestoredWhereItWas(t *testing.T) {
 	var saver Saver
 	var memory Memory
-	eachSample(func(make func() sample) {
-		s := make()
+	eachSample(func(fresh func() sample) {
+		s := fresh()
 		byName := s.byName
 		saver.Begin(&memory)
 		saver.SaveTarget(70, &s)
@@ -99,8 +99,8 @@ func TestMemoryIsRestoredWhereItWas(t *testing.T) {
 		s = sample{}
 		runtime.GC()
 		memory.Restore()
-		require.Equal(t, make(), s)
-		require.Equal(t, make().byName, byName)
+		require.Equal(t, fresh(), s)
+		require.Equal(t, fresh().byName, byName)
 	})
 	s := randomSample(rand.New(rand.NewPCG(1, 1)), 4)
 	assert.Zero(t, testing.AllocsPerRun(5, func() {
@@ -127,10 +127,10 @@ func TestAValueThatContainsItselfIsSavedButNotCopied(t *testing.T) {
 func TestHashesFollowTheContentsOnEveryArchitecture(t *testing.T) {
 	var hasher Hasher
 	seen, sum := map[uint64]bool{}, uint64(0)
-	eachSample(func(make func() sample) {
-		s := make()
+	eachSample(func(fresh func() sample) {
+		s := fresh()
 		hash := Hash(For[sample](), &s)
-		require.Equal(t, hash, hasher.Hash(make()))
+		require.Equal(t, hash, hasher.Hash(fresh()))
 		require.False(t, seen[hash])
 		seen[hash], sum = true, sum+hash
 		s.byName["a"][0]++
@@ -153,8 +153,8 @@ func TestEveryFrozenCopyThawsToWhatItWas(t *testing.T) {
 	var frozen []*Frozen
 	var want []state
 	r, last := rand.New(rand.NewPCG(4, 4)), (*Frozen)(nil)
-	for range 120 {
-		switch size := r.IntN(1 << r.IntN(15)); r.IntN(4) {
+	for range 60 {
+		switch size := r.IntN(1 << r.IntN(16)); r.IntN(4) {
 		case 0:
 			live.numbers = append(live.numbers[:min(size, len(live.numbers))], make([]int64, size)...)
 		case 1:

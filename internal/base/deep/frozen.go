@@ -130,15 +130,15 @@ func (p *Plan) eachSlice(count int, visit func(offset uintptr, pointer int, of *
 }
 
 // Thaw makes a value what was frozen. It writes into none of the value's slices, which others
-// may share. If the value is known to equal another copy, those of them that are right stay.
+// may share. If those that are not nil are known to equal another copy's, the right ones stay.
 func Thaw[T any](value *T, frozen, equal *Frozen) {
 	p, old, i := For[T](), new(*value), 0
 	leaf := frozen.image
 	leaf.take(p, unsafe.Pointer(value), 1)
 	p.eachSlice(1, func(offset uintptr, _ int, of *field) {
 		s := (*sliceHeader)(unsafe.Add(unsafe.Pointer(value), offset))
-		if part := frozen.parts[i]; part != nil && part == equal.part(i) {
-			*s = *(*sliceHeader)(unsafe.Add(unsafe.Pointer(old), offset))
+		if part, had := frozen.parts[i], (*sliceHeader)(unsafe.Add(unsafe.Pointer(old), offset)); part == equal.part(i) && part != nil && had.data != nil {
+			*s = *had
 		} else {
 			part.thawSlice(of.plan, s)
 		}

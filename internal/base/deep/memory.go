@@ -149,7 +149,7 @@ func (s *Saver) drain(owner int) {
 		s.into.groups = append(s.into.groups, group{})
 	}
 	g := &s.into.groups[owner/ownersInGroup]
-	for i := 0; i < len(s.waiting); i++ {
+	for i := 0; i < len(s.waiting); i++ { //nolint:intrange // The list grows.
 		b := s.waiting[i]
 		if b.isMap {
 			b.count = s.saveEntries(&g.image, b)

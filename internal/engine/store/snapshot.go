@@ -30,10 +30,7 @@ func (v *Version) Advance() {
 // Snapshot is a copy of the used part of an idle store. It has no worlds, and none of their
 // boxes, which are computed faster than they could be copied there and back.
 type Snapshot struct {
-	flags  []kernel.Flags
-	locals kernel.Tiles[kernel.Matrices]
-	poses  kernel.Tiles[kernel.Poses]
-	pivots kernel.Tiles[kernel.Pivots]
+	Motion
 
 	// The rest does not change with motion, and is copied only if it has.
 	version     uint64 `downhill:"version"`
@@ -45,18 +42,36 @@ type Snapshot struct {
 	boxes       kernel.Tiles[kernel.Boxes]
 }
 
+// Motion is the arrays that change when nodes move.
+type Motion struct {
+	flags  []kernel.Flags
+	locals kernel.Tiles[kernel.Matrices]
+	poses  kernel.Tiles[kernel.Poses]
+	pivots kernel.Tiles[kernel.Pivots]
+}
+
+// Motion returns the used part of an idle store's own arrays.
+func (s *Store) Motion() Motion {
+	c, tiles := &s.c, int(s.Tiles())
+	return Motion{c.Flags[:tiles*kernel.Lanes], c.Local[:tiles], c.Poses[:min(tiles, len(c.Poses))], c.Pivots[:min(tiles, len(c.Pivots))]}
+}
+
+// CopyTo makes other a copy of m.
+func (m Motion) CopyTo(other *Motion) {
+	grow.Copy(&other.flags, m.flags)
+	grow.Copy(&other.locals, m.locals)
+	grow.Copy(&other.poses, m.poses)
+	grow.Copy(&other.pivots, m.pivots)
+}
+
 // restingVersion is the version of all that does not change with motion, given that of the links.
 func (s *Store) restingVersion(links uint64) uint64 {
 	return deep.Mix(deep.Mix(deep.Mix(0, links), s.placement.Now), uint64(s.handles.limit)<<32|uint64(s.Tree.End()))
 }
 
-// Snapshot copies an idle store, whose links have the given version.
+// Snapshot copies an idle store, whose links have the given version, but for its [Motion].
 func (s *Store) Snapshot(into *Snapshot, links uint64) {
 	tiles := int(s.Tiles())
-	grow.Copy(&into.flags, s.c.Flags[:tiles*kernel.Lanes])
-	grow.Copy(&into.locals, s.c.Local[:tiles])
-	grow.Copy(&into.poses, s.c.Poses[:min(tiles, len(s.c.Poses))])
-	grow.Copy(&into.pivots, s.c.Pivots[:min(tiles, len(s.c.Pivots))])
 	if version := s.restingVersion(links); version != into.version {
 		into.version, into.placement, into.counts = version, s.placement.Now, s.handles.counts
 		s.Tree.Snapshot(&into.Tree, s.handles.limit)
