@@ -137,21 +137,12 @@ func (a *Animator) checkLive(call string, n scenegraph.Node) {
 
 // lookUp returns the figure whose node is n, if that is alive and there is one.
 func (a *Animator) lookUp(n scenegraph.Node) (member, bool) {
-	if c, index := a.locate(n); c != nil && a.graph.Alive(n) {
-		return c.member(index), true
-	}
-	return member{}, false
-}
-
-// locate returns where the figure of a live node is kept, or nil.
-func (a *Animator) locate(n scenegraph.Node) (*crowd, int) {
-	if index := n.Index(); uint(index) < uint(len(a.places)) {
-		at := a.places[index]
-		if c := a.crowds[at.crowd]; int(at.index) < len(c.figures) && c.figures[at.index].node == n {
-			return c, int(at.index)
+	if index := n.Index(); uint(index) < uint(len(a.places)) && a.graph.Alive(n) {
+		if at := a.places[index]; a.crowds[at.crowd].has(at.index, n) {
+			return a.crowds[at.crowd].member(int(at.index)), true
 		}
 	}
-	return nil, 0
+	return member{}, false
 }
 
 // find is lookUp for a figure that must be there, and panics in the name of call.

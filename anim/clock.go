@@ -95,28 +95,39 @@ func bounded(x float64) float32 {
 
 // runClocks moves the clocks of a crowd on. Carry is 1 if they have run in this step before, and otherwise 0.
 func (a *Animator) runClocks(c *crowd, dt, carry float32) {
+	g, rates, clips := a.graph, a.rates, c.rig.clips
 	for i := 0; i < len(c.figures); i++ {
 		f := &c.figures[i]
-		if !a.graph.Alive(f.node) {
+		if !g.Alive(f.node) {
 			a.drop(c, i)
 			i--
 			continue
 		}
-		scaled := float64(dt) * float64(a.rates.Of(f.node))
-		if c.size != small || f.count == 0 || !c.plays[i].glide(c.rig, float32(scaled*float64(f.speed)), carry) {
-			a.runClock(c.member(i), f.node, scaled, carry)
+		scaled := float64(dt) * float64(rates.Of(f.node))
+		if c.size == small && f.count == 1 {
+			p, step := &c.plays[i], float32(scaled*float64(f.speed))
+			if clips[p.clip].uneventful(p.time, step) {
+				p.glide(step, carry)
+				continue
+			}
 		}
+		a.runClock(c.member(i), f.node, scaled, carry)
 	}
 }
 
-// glide moves a play on, unless that might pass an event or an end of its clip.
-func (p *play) glide(rig *Rig, step, carry float32) bool {
-	line, t := &rig.clips[p.clip], p.time+step
-	if !(t > 0 && t < line.duration) || step == 0 || line.events != nil {
-		return false
+// uneventful reports whether a step from some time moves, and touches neither an event nor an end of the clip.
+func (l *timeline) uneventful(from, step float32) bool {
+	to := from + step
+	for i := range l.events {
+		if t := l.events[i].Time; (t-from)*(t-to) <= 0 {
+			return false
+		}
 	}
-	p.time, p.moved, p.fresh, p.ended = t, float32(p.moved*carry)+step, false, false
-	return true
+	return to > 0 && to < l.duration && step != 0
+}
+
+func (p *play) glide(step, carry float32) {
+	p.time, p.moved, p.fresh, p.ended = p.time+step, float32(p.moved*carry)+step, false, false
 }
 
 // runClock moves a figure on, and those nested in it that have no nodes. Their events go by node.
@@ -136,7 +147,9 @@ func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, carr
 			continue
 		}
 		before := p.time
-		if !p.glide(m.crowd.rig, step, 1) {
+		if m.crowd.rig.clips[p.clip].uneventful(p.time, step) {
+			p.glide(step, 1)
+		} else {
 			a.wind(m, node, i, step)
 		}
 		m.stale = m.stale || p.time != before

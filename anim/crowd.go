@@ -97,6 +97,10 @@ type member struct {
 
 func (c *crowd) member(index int) member { return member{&c.figures[index], c, index} }
 
+func (c *crowd) has(index int32, n scenegraph.Node) bool {
+	return int(index) < len(c.figures) && c.figures[index].node == n
+}
+
 func entriesOf[T any](all []T, index, each int) []T { return all[index*each:][:each] }
 
 func (m member) plays() []play      { return m.crowd.plays[m.index*m.crowd.each.plays:][:m.count] }

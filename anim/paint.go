@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
@@ -14,7 +15,7 @@ import (
 type painter struct {
 	*Animator
 	back    float32  // the share of the step by which the picture is behind the clocks
-	order   []int32  // for each node to come: the number of its crowd, or none
+	order   []place  // of each node to come; its crowd is none if it is no figure
 	next    int      // in order
 	queued  []*crowd // those whose drawings have a queue
 	rewound [maxPlays]play
@@ -22,11 +23,19 @@ type painter struct {
 
 // drawing is a crowd's share in a picture.
 type drawing struct {
-	queue  []int32 // the indices of the figures, in the order of drawing
+	queue  []cue   // in the order of drawing
 	next   int     // in queue
 	solver *solver // has the batch that next lies in
 	outfit outfit
 	holder holder // of the inline figure that is being drawn
+}
+
+// cue is a figure that is about to be drawn.
+type cue struct {
+	index int32
+	// If it plays one clip alone, these say which and where, so that a batch need not fetch the figure.
+	clip int32
+	time float32
 }
 
 // paint has the scene ask the animator for a figure's pictures.
@@ -36,21 +45,54 @@ func (a *Animator) paint(m member) {
 	}
 }
 
-// Prepare sorts the figures into the queues of their crowds.
+// Prepare sorts the figures into the queues of their crowds. They lie in another order than they are
+// drawn in, so it goes over them in several short loops, whose cache misses overlap.
 func (p *painter) Prepare(nodes []scenegraph.Node, blend float32) {
 	p.clearQueues()
-	p.back, p.order, p.next = 0, p.order[:0], 0
+	p.back, p.next = 0, 0
 	if p.inStep() {
 		p.back = 1 - blend
 	}
-	for _, n := range nodes {
-		c, index := p.locate(n)
-		if c == nil {
-			p.order = append(p.order, none)
+	p.order = grow.Scratch(p.order, len(nodes))
+	order, places, crowds := p.order, p.places, p.crowds
+	for i, n := range nodes {
+		order[i] = place{crowd: none}
+		if index := n.Index(); uint(index) < uint(len(places)) {
+			order[i] = places[index]
+		}
+	}
+	for i, at := range order {
+		if at.crowd != none && !crowds[at.crowd].has(at.index, nodes[i]) {
+			order[i].crowd = none
+		}
+	}
+	for _, at := range order {
+		if at.crowd == none {
 			continue
 		}
-		p.order = append(p.order, c.number)
-		p.enqueue(c, index)
+		if c := crowds[at.crowd]; c.inner == nil && len(c.drawing.queue) > 0 {
+			c.drawing.queue = append(c.drawing.queue, cue{index: at.index, clip: none})
+		} else {
+			p.enqueue(c, at.index)
+		}
+	}
+	for _, c := range p.queued {
+		if c.size == small {
+			c.fillCues(p.back)
+		}
+	}
+}
+
+func (c *crowd) fillCues(back float32) {
+	queue, figures, plays, clips := c.drawing.queue, c.figures, c.plays, c.rig.clips
+	for i := range queue {
+		if next := &queue[i]; figures[next.index].count == 1 {
+			only := &plays[next.index]
+			next.clip, next.time = only.clip, only.time-float32(back*only.moved)
+			if duration := clips[only.clip].duration; !(next.time >= 0 && next.time <= duration) {
+				next.time = only.timeBefore(back, duration)
+			}
+		}
 	}
 }
 
@@ -62,21 +104,19 @@ func (p *painter) clearQueues() {
 	p.queued = p.queued[:0]
 }
 
-func (p *painter) enqueue(c *crowd, index int) {
+func (p *painter) enqueue(c *crowd, index int32) {
 	if len(c.drawing.queue) == 0 {
 		p.queued = append(p.queued, c)
 	}
-	c.drawing.queue = append(c.drawing.queue, int32(index))
-	if c.inner != nil {
-		for nested := range c.member(index).inlineFigures() {
-			p.enqueue(nested.crowd, index)
-		}
+	c.drawing.queue = append(c.drawing.queue, cue{index: index, clip: none})
+	for nested := range c.member(int(index)).inlineFigures() {
+		p.enqueue(nested.crowd, index)
 	}
 }
 
 // Emit gives out the pictures of the next figure.
 func (p *painter) Emit(_ scenegraph.Node, out *render.Emitter) {
-	number := p.order[p.next]
+	number := p.order[p.next].crowd
 	p.next++
 	if number != none {
 		p.emit(p.crowds[number], nil, out)
@@ -102,7 +142,7 @@ func (p *painter) emit(c *crowd, within *holder, out *render.Emitter) {
 	if lane == 0 {
 		p.poseBatch(c, out)
 	}
-	m, s, o := c.member(int(d.queue[d.next])), d.solver, &d.outfit
+	m, s, o := c.member(int(d.queue[d.next].index)), d.solver, &d.outfit
 	d.next++
 	o.update(m, s, lane, &p.mixer)
 	// The emitter starts with the node's own transform and colour.
@@ -151,7 +191,7 @@ func (p *painter) emit(c *crowd, within *holder, out *render.Emitter) {
 // emitAlike gives out a figure's only stretch, also for the figures of its batch that come right after it.
 func (p *painter) emitAlike(c *crowd, pieces *render.Pieces, out *render.Emitter) {
 	coming, alike := p.order[p.next:], 0
-	for alike < min(len(coming), posing.Lanes-1-pieces.Lanes.Lane) && coming[alike] == c.number {
+	for alike < min(len(coming), posing.Lanes-1-pieces.Lanes.Lane) && coming[alike].crowd == c.number {
 		alike++
 	}
 	more := out.QuadsAcross(pieces, 1+alike) - 1
@@ -174,14 +214,17 @@ func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
 		d.solver = newSolver(rig)
 	}
 	s, batch := d.solver, d.queue[d.next:min(d.next+posing.Lanes, len(d.queue))]
-	for lane, index := range batch {
-		if c.size == small && c.figures[index].count == 1 {
-			only := &c.plays[index]
-			line := &rig.clips[only.clip]
-			line.sample(k, s.pose(lane), rig.rest, only.timeBefore(p.back, line.duration))
+	for lane, next := range batch {
+		if next.clip == none {
+			p.mixer.mix(c.member(int(next.index)).stanceBefore(p.back, &p.rewound), s.pose(lane))
+		} else if line := &rig.clips[next.clip]; line.times == nil || line.curves != nil || rig.dressed != nil {
+			line.sample(k, s.pose(lane), rig.rest, next.time)
 		} else {
-			p.mixer.mix(c.member(int(index)).stanceBefore(p.back, &p.rewound), s.pose(lane))
+			segment, progress := line.segmentAt(next.time)
+			s.segments.Set(lane, segment, progress)
+			continue
 		}
+		s.usePose(lane)
 	}
 	k.Figures = len(batch)
 	s.solve(k)
@@ -189,8 +232,8 @@ func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
 		return
 	}
 	s.compensate(k)
-	for lane, index := range batch {
-		if m := c.member(int(index)); slices.ContainsFunc(m.bones(), func(bone part) bool { return bone.moved }) {
+	for lane, next := range batch {
+		if m := c.member(int(next.index)); slices.ContainsFunc(m.bones(), func(bone part) bool { return bone.moved }) {
 			p.steer(m, s, lane, out)
 		}
 	}

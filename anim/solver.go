@@ -9,7 +9,9 @@ import (
 // slots. It holds the memory for that, and the jobs that point into it.
 type solver struct {
 	rig   *Rig
-	poses []float32 // one after another
+	poses []float32 // one after another, each followed by as many zeros
+	// segments has the lanes' own poses, or where a table has all that matters of one.
+	segments posing.Segments
 
 	rows      []posing.Row // the poses' motion, transposed
 	constants map[float32]*posing.Row
@@ -26,12 +28,16 @@ type solver struct {
 	loose, steered []bool // by bone, of one lane
 }
 
-func (s *solver) pose(lane int) []float32        { return entriesOf(s.poses, lane, len(s.rig.rest)) }
+func (s *solver) pose(lane int) []float32 { return entriesOf(s.poses, 2*lane, s.segments.Width) }
+
+// usePose has solve take a lane's channels from its pose.
+func (s *solver) usePose(lane int) { s.segments.Set(lane, s.poses[2*lane*s.segments.Width:], 0) }
+
 func (s *solver) frame(bone int32) *posing.Frame { return &s.frames[bone+1] }
 
 // solve sets the frames and the slots. The locals of solved bones are left to compensate.
 func (s *solver) solve(k posing.Kernel) {
-	k.Transpose(s.rows, s.poses, len(s.rig.rest))
+	k.SampleRows(s.rows, &s.segments)
 	k.Locals(s.channels)
 	for _, step := range s.steps {
 		step(k)
@@ -69,9 +75,13 @@ func (s *solver) place(lane int, slot, shown int32) {
 
 func newSolver(r *Rig) *solver {
 	s := &solver{
-		rig: r, poses: make([]float32, posing.Lanes*len(r.rest)), rows: make([]posing.Row, r.motionEnd), constants: map[float32]*posing.Row{},
+		rig: r, poses: make([]float32, 2*posing.Lanes*len(r.rest)), rows: make([]posing.Row, r.motionEnd), constants: map[float32]*posing.Row{},
 		frames: make([]posing.Frame, 1+len(r.bones)), locals: make([]posing.Matrices, len(r.bones)), slots: make([]posing.Matrices, len(r.slots)),
 		loose: make([]bool, len(r.bones)), steered: make([]bool, len(r.bones)),
+	}
+	s.segments.Width = len(r.rest)
+	for lane := range posing.Lanes {
+		s.usePose(lane)
 	}
 	s.frame(none).Fill(affine.Identity())
 	s.frame(none).Heading.X = posing.Filled(1)

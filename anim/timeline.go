@@ -61,16 +61,22 @@ func (c *curve) at(t float32) (from, to int, share float32) {
 	return from, from + 1, c.eases[from].At((t - c.times[from]) / (c.times[from+1] - c.times[from]))
 }
 
+// segmentAt returns the table from the segment that holds a time on, and the progress within that.
+func (l *timeline) segmentAt(t float32) (segment []float32, progress float32) {
+	i := int(l.buckets[int(t*l.perSecond)])
+	for l.times[i+1] <= t {
+		i++
+	}
+	return l.table[2*i*len(l.tracked):], (t - l.times[i]) / (l.times[i+1] - l.times[i])
+}
+
 // sample sets pose to the clip at a time from 0 to its duration.
 func (l *timeline) sample(k posing.Kernel, pose, rest []float32, t float32) {
 	if l.times == nil {
 		copy(pose, rest)
 	} else {
-		i := int(l.buckets[int(t*l.perSecond)])
-		for l.times[i+1] <= t {
-			i++
-		}
-		k.Sample(pose, l.table[2*i*len(pose):], (t-l.times[i])/(l.times[i+1]-l.times[i]))
+		segment, progress := l.segmentAt(t)
+		k.Sample(pose, segment, progress)
 	}
 	for i := range l.curves {
 		c := &l.curves[i]

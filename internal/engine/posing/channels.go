@@ -1,6 +1,9 @@
 package posing
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // In all these loops the length of the result is a multiple of Lanes.
 
@@ -50,16 +53,30 @@ func (k Kernel) AddScaled(sum, values []float32, weight float32) {
 	}
 }
 
-// Transpose sets the rows to the first channels of the poses, which begin stride numbers apart.
-func (k Kernel) Transpose(rows []Row, poses []float32, stride int) {
-	poses = poses[:(Lanes-1)*stride+len(rows)]
+// Segments is where each figure's pose comes from: as for [Kernel.Sample], a start, and Width
+// numbers after that a change.
+type Segments struct {
+	starts   [Lanes]*float32
+	progress Row
+	Width    int
+}
+
+// Set gives a lane its segment.
+func (s *Segments) Set(lane int, segment []float32, progress float32) {
+	s.starts[lane], s.progress[lane] = unsafe.SliceData(segment[:2*s.Width]), progress
+}
+
+// SampleRows sets the rows to the first channels of the figures' poses. Every lane must have been set.
+func (k Kernel) SampleRows(rows []Row, from *Segments) {
 	if k.vector {
-		transposeVector(rows, poses, stride)
+		sampleRowsVector(rows[:min(len(rows), from.Width)], from)
 		return
 	}
 	for lane := range min(k.Figures, Lanes) {
-		for i, value := range poses[lane*stride:][:len(rows)] {
-			rows[i][lane] = value
+		segment, progress := unsafe.Slice(from.starts[lane], 2*from.Width), from.progress[lane]
+		start, change := segment[:len(rows)], segment[from.Width:][:len(rows)]
+		for i := range rows {
+			rows[i][lane] = start[i] + float32(change[i]*progress)
 		}
 	}
 }

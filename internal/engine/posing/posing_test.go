@@ -55,9 +55,13 @@ var loops = map[string]func(k Kernel, n numbers) string{
 		k.AddScaled(sum, n.slice(Lanes*n.IntN(4)), n.next())
 		return fmt.Sprint(sum)
 	},
-	"Transpose": func(k Kernel, n numbers) string {
+	"SampleRows": func(k Kernel, n numbers) string {
 		rows := make([]Row, Lanes*n.IntN(3))
-		k.Transpose(rows, n.slice(24*Lanes), 24)
+		from := Segments{Width: 24}
+		for lane := range Lanes {
+			from.Set(lane, n.slice(48), n.next())
+		}
+		k.SampleRows(rows, &from)
 		return fmt.Sprint(rows)
 	},
 	"Locals": func(k Kernel, n numbers) string {

@@ -16,7 +16,7 @@ func mixVector(pose []float32, toward []float32, how *Blend)
 func addScaledVector(sum []float32, values []float32, weight int)
 
 //go:noescape
-func transposeVector(rows []Row, poses []float32, stride int)
+func sampleRowsVector(rows []Row, from *Segments)
 
 //go:noescape
 func localsVector(jobs []Local)

@@ -107,89 +107,115 @@ l2:
 l1:
 	RET
 
-TEXT ·transposeVector(SB), NOSPLIT, $0-56
+TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	MOVD rows_base+0(FP), R0
 	MOVD rows_len+8(FP), R1
-	MOVD poses_base+24(FP), R2
-	MOVD stride+48(FP), R3
+	MOVD from+24(FP), R2
+	MOVD 96(R2), R3
+	FMOVQ 64(R2), F0
+	FMOVQ 80(R2), F1
 	MOVD $0, R4
 	CMP R1, R4
 	BGE l1
 l2:
-	ADD R4<<2, R2, R5
-	ADD R3<<2, R5, R6
-	ADD R3<<2, R6, R7
-	ADD R3<<2, R7, R8
-	ADD R3<<2, R8, R9
-	ADD R3<<2, R9, R10
-	ADD R3<<2, R10, R11
-	ADD R3<<2, R11, R12
-	ADD R4<<5, R0, R13
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R9), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R10), F3
+	MOVD 0(R2), R5
+	MOVD 32(R2), R6
+	ADD R3, R4, R7
+	ADD R7<<2, R5, R7
+	ADD R3, R4, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	ADD R4<<2, R5, R5
+	ADD R4<<2, R6, R6
+	FMOVQ 0(R5), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4e040406 // dup #0 v6 v0
+	WORD $0x4e040427 // dup #0 v7 v1
+	WORD $0x6e26dc42 // fmul v2 v2 v6
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x4e22d482 // fadd v2 v4 v2
+	WORD $0x4e23d4a3 // fadd v3 v5 v3
+	MOVD 8(R2), R5
+	MOVD 40(R2), R6
+	ADD R3, R4, R7
+	ADD R7<<2, R5, R7
+	ADD R3, R4, R8
+	ADD R8<<2, R6, R8
 	FMOVQ 0(R7), F4
-	FMOVQ 0(R11), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4e823808 // zip1 v8 v0 v2
-	WORD $0x4e833829 // zip1 v9 v1 v3
-	WORD $0x4e86388a // zip1 v10 v4 v6
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e827800 // zip2 v0 v0 v2
-	WORD $0x4e837821 // zip2 v1 v1 v3
-	WORD $0x4e867882 // zip2 v2 v4 v6
-	WORD $0x4e8778a3 // zip2 v3 v5 v7
-	WORD $0x4eca3904 // zip1.2d v4 v8 v10
-	WORD $0x4ecb3925 // zip1.2d v5 v9 v11
-	WORD $0x4eca7906 // zip2.2d v6 v8 v10
-	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
-	WORD $0x4ec23808 // zip1.2d v8 v0 v2
-	WORD $0x4ec33829 // zip1.2d v9 v1 v3
-	WORD $0x4ec27800 // zip2.2d v0 v0 v2
-	WORD $0x4ec37821 // zip2.2d v1 v1 v3
-	FMOVQ 16(R5), F2
-	FMOVQ 16(R9), F3
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R10), F11
-	FMOVQ 16(R7), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 16(R8), F14
-	FMOVQ 16(R12), F15
-	WORD $0x4e8a3850 // zip1 v16 v2 v10
-	WORD $0x4e8b3871 // zip1 v17 v3 v11
-	WORD $0x4e8e3992 // zip1 v18 v12 v14
-	WORD $0x4e8f39b3 // zip1 v19 v13 v15
-	WORD $0x4e8a7842 // zip2 v2 v2 v10
-	WORD $0x4e8b7863 // zip2 v3 v3 v11
-	WORD $0x4e8e798a // zip2 v10 v12 v14
-	WORD $0x4e8f79ab // zip2 v11 v13 v15
-	WORD $0x4ed23a0c // zip1.2d v12 v16 v18
-	WORD $0x4ed33a2d // zip1.2d v13 v17 v19
-	WORD $0x4ed27a0e // zip2.2d v14 v16 v18
-	WORD $0x4ed37a2f // zip2.2d v15 v17 v19
-	WORD $0x4eca3850 // zip1.2d v16 v2 v10
-	WORD $0x4ecb3871 // zip1.2d v17 v3 v11
-	WORD $0x4eca7842 // zip2.2d v2 v2 v10
-	WORD $0x4ecb7863 // zip2.2d v3 v3 v11
-	FMOVQ F4, 0(R13)
-	FMOVQ F5, 16(R13)
-	FMOVQ F6, 32(R13)
-	FMOVQ F7, 48(R13)
-	FMOVQ F8, 64(R13)
-	FMOVQ F9, 80(R13)
-	FMOVQ F0, 96(R13)
-	FMOVQ F1, 112(R13)
-	FMOVQ F12, 128(R13)
-	FMOVQ F13, 144(R13)
-	FMOVQ F14, 160(R13)
-	FMOVQ F15, 176(R13)
-	FMOVQ F16, 192(R13)
-	FMOVQ F17, 208(R13)
-	FMOVQ F2, 224(R13)
-	FMOVQ F3, 240(R13)
-	ADD $8, R4, R4
+	FMOVQ 0(R8), F5
+	ADD R4<<2, R5, R5
+	ADD R4<<2, R6, R6
+	FMOVQ 0(R5), F6
+	FMOVQ 0(R6), F7
+	WORD $0x4e0c0408 // dup #1 v8 v0
+	WORD $0x4e0c0429 // dup #1 v9 v1
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	MOVD 16(R2), R5
+	MOVD 48(R2), R6
+	ADD R3, R4, R7
+	ADD R7<<2, R5, R7
+	ADD R3, R4, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F7
+	ADD R4<<2, R5, R5
+	ADD R4<<2, R6, R6
+	FMOVQ 0(R5), F8
+	FMOVQ 0(R6), F9
+	WORD $0x4e14040a // dup #2 v10 v0
+	WORD $0x4e14042b // dup #2 v11 v1
+	WORD $0x6e2adcc6 // fmul v6 v6 v10
+	WORD $0x6e2bdce7 // fmul v7 v7 v11
+	WORD $0x4e26d506 // fadd v6 v8 v6
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	MOVD 24(R2), R5
+	MOVD 56(R2), R6
+	ADD R3, R4, R7
+	ADD R7<<2, R5, R7
+	ADD R3, R4, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R8), F9
+	ADD R4<<2, R5, R5
+	ADD R4<<2, R6, R6
+	FMOVQ 0(R5), F10
+	FMOVQ 0(R6), F11
+	WORD $0x4e1c040c // dup #3 v12 v0
+	WORD $0x4e1c042d // dup #3 v13 v1
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	ADD R4<<5, R0, R5
+	WORD $0x4e84384a // zip1 v10 v2 v4
+	WORD $0x4e85386b // zip1 v11 v3 v5
+	WORD $0x4e8838cc // zip1 v12 v6 v8
+	WORD $0x4e8938ed // zip1 v13 v7 v9
+	WORD $0x4e847842 // zip2 v2 v2 v4
+	WORD $0x4e857863 // zip2 v3 v3 v5
+	WORD $0x4e8878c4 // zip2 v4 v6 v8
+	WORD $0x4e8978e5 // zip2 v5 v7 v9
+	WORD $0x4ecc3946 // zip1.2d v6 v10 v12
+	WORD $0x4ecd3967 // zip1.2d v7 v11 v13
+	WORD $0x4ecc7948 // zip2.2d v8 v10 v12
+	WORD $0x4ecd7969 // zip2.2d v9 v11 v13
+	WORD $0x4ec4384a // zip1.2d v10 v2 v4
+	WORD $0x4ec5386b // zip1.2d v11 v3 v5
+	WORD $0x4ec47842 // zip2.2d v2 v2 v4
+	WORD $0x4ec57863 // zip2.2d v3 v3 v5
+	FMOVQ F6, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F8, 32(R5)
+	FMOVQ F9, 48(R5)
+	FMOVQ F10, 64(R5)
+	FMOVQ F11, 80(R5)
+	FMOVQ F2, 96(R5)
+	FMOVQ F3, 112(R5)
+	ADD $4, R4, R4
 	CMP R1, R4
 	BLT l2
 l1:

@@ -12,7 +12,7 @@ func mixVector(pose []float32, toward []float32, how *Blend) { panic("no vector 
 
 func addScaledVector(sum []float32, values []float32, weight int) { panic("no vector kernel") }
 
-func transposeVector(rows []Row, poses []float32, stride int) { panic("no vector kernel") }
+func sampleRowsVector(rows []Row, from *Segments) { panic("no vector kernel") }
 
 func localsVector(jobs []Local) { panic("no vector kernel") }
 

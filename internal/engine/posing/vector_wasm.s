@@ -75,78 +75,51 @@ TEXT ·addScaledVector(SB), NOSPLIT, $0-56
 	End
 	RET
 
-TEXT ·transposeVector(SB), 0, $256-56
-	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	I64Load rows_base+0(FP); Set R0
 	I64Load rows_len+8(FP); Set R1
-	I64Load poses_base+24(FP); Set R2
-	I64Load stride+48(FP); Set R3
+	I64Load from+24(FP); Set R2
+	Get R2; I32WrapI64; I64Load $96; Set R3
+	Get R2; I32WrapI64; V128Load $64; Set V0
+	Get R2; I32WrapI64; V128Load $80; Set V1
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R2; Get R4; I64Const $4; I64Mul; I64Add; Set R5
-	Get R5; Get R3; I64Const $4; I64Mul; I64Add; Set R6
-	Get R6; Get R3; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; Get R3; I64Const $4; I64Mul; I64Add; Set R8
-	Get R8; Get R3; I64Const $4; I64Mul; I64Add; Set R9
-	Get R9; Get R3; I64Const $4; I64Mul; I64Add; Set R10
-	Get R10; Get R3; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; Get R3; I64Const $4; I64Mul; I64Add; Set R12
-	Get R0; Get R4; I64Const $32; I64Mul; I64Add; Set R13
-	Get R5; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R6; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $0; Set V3
-	Get R7; I32WrapI64; V128Load $0; Set V4
-	Get R11; I32WrapI64; V128Load $0; Set V5
-	Get R8; I32WrapI64; V128Load $0; Set V6
-	Get R12; I32WrapI64; V128Load $0; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $32
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $64
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R5; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $16; Set V3
-	Get R6; I32WrapI64; V128Load $16; Set V4
-	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get R7; I32WrapI64; V128Load $16; Set V6
-	Get R11; I32WrapI64; V128Load $16; Set V7
-	Get R8; I32WrapI64; V128Load $16; Set V10
-	Get R12; I32WrapI64; V128Load $16; Set V11
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get R2; I32WrapI64; I64Load $0; Set R5
+	Get R2; I32WrapI64; I64Load $32; Set R6
+	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V2
+	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
+	Get R2; I32WrapI64; I64Load $8; Set R5
+	Get R2; I32WrapI64; I64Load $40; Set R6
+	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V4
+	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
+	Get R2; I32WrapI64; I64Load $16; Set R5
+	Get R2; I32WrapI64; I64Load $48; Set R6
+	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V6
+	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
+	Get R2; I32WrapI64; I64Load $24; Set R5
+	Get R2; I32WrapI64; I64Load $56; Set R6
+	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
+	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
+	Get R0; Get R4; I64Const $32; I64Mul; I64Add; Set R5
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
 	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $32; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $64; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R13; I32WrapI64; Get V8; Get R15; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
-	Get R13; I32WrapI64; Get V9; Get R15; I32WrapI64; V128Load $64; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $96; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
-	Get R13; I32WrapI64; Get V0; Get R15; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
-	Get R13; I32WrapI64; Get V1; Get R15; I32WrapI64; V128Load $96; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
-	Get R13; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R13; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R13; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
-	Get R13; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $176
-	Get R13; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
-	Get R13; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
-	Get R13; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $224
-	Get R13; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $240
-	Get R4; I64Const $8; I64Add; Set R4
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get R5; I32WrapI64; Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R5; I32WrapI64; Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
+	Get R5; I32WrapI64; Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
+	Get R5; I32WrapI64; Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
+	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
+	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
+	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
+	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R1; I64LtS; BrIf $0
 	End
 	End

@@ -13,7 +13,7 @@ var posingRoutines = []Routine{
 	{Name: "sampleVector", Describe: samplePose},
 	{Name: "mixVector", Describe: mixPoses},
 	{Name: "addScaledVector", Describe: addScaled},
-	{Name: "transposeVector", Describe: transposePoses},
+	{Name: "sampleRowsVector", Describe: sampleRows},
 	{Name: "localsVector", Describe: boneLocals},
 	{Name: "composeVector", Describe: composeBones},
 	{Name: "compensateVector", Describe: compensate},
@@ -49,17 +49,21 @@ func addScaled() {
 	For(Int{}, count, Lanes, func(i Int) { sum.Add(i).Store(sum.Add(i).Load().Add(values.Add(i).Load().Mul(weight))) })
 }
 
-func transposePoses() {
+func sampleRows() {
+	const half = Lanes / 2
 	rows, count := Slice[posing.Row]("rows")
-	poses, _ := Slice[float32]("poses")
-	stride := Integer("stride")
-	For(Int{}, count, Lanes, func(first Int) {
-		records := []Ptr{poses.Add(first).Held()}
-		for len(records) < Lanes {
-			records = append(records, records[len(records)-1].Add(stride).Held())
+	from := Pointer[posing.Segments]("from")
+	width, progress := from.Field("Width").Int(), from.Field("progress").Load()
+	For(Int{}, count, half, func(first Int) {
+		// Each vector has four channels of two figures.
+		var poses [half]Vec
+		for lane := range poses {
+			low, high := from.Field("starts").At(lane).Deref(), from.Field("starts").At(lane+half).Deref()
+			change := LoadHalves(low.Add(first.Add(width)), high.Add(first.Add(width)))
+			poses[lane] = LoadHalves(low.Add(first), high.Add(first)).Add(change.Mul(progress.Swizzle(lane, lane, lane, lane)))
 		}
 		to := rows.Add(first).Held()
-		for i, row := range LoadRecords(func(lane int) Ptr { return records[lane] }, Lanes) {
+		for i, row := range Transpose(poses) {
 			to.Add(Const(i)).Store(row)
 		}
 	})
