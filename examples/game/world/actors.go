@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/anim"
 	"github.com/downhill/downhill/examples/game/art"
 	"github.com/downhill/downhill/scenegraph"
 	"github.com/downhill/downhill/spatial"
@@ -135,17 +136,22 @@ func (w *World) addCrowd() {
 	w.Scene.SetGroups(w.Crowd, closeUp)
 }
 
-// addEnemies adds figures, each of which is one node.
 func (w *World) addEnemies(count int) {
 	for range count {
-		n := w.animator.Spawn(mushrooms[w.random.IntN(len(mushrooms))], w.Crowd)
-		w.Graph.SetPosition(n, w.anyMeadow(campRadius+30))
-		w.actors.Set(n, actor{Kind: enemy})
-		w.addBody(n, enemies, 13)
-		must(w.animator.Play(n, "walk", 0))
-		w.animator.Seek(n, w.between(0, 1))
-		w.Enemies++
+		w.addEnemy(mushrooms[w.random.IntN(len(mushrooms))], w.anyMeadow(campRadius+30), w.between(0, 1))
 	}
+	w.Enemies += count
+}
+
+// addEnemy adds a figure, which is one node, so many seconds into its walk.
+func (w *World) addEnemy(rig *anim.Rig, at affine.Vec, seconds float32) scenegraph.Node {
+	n := w.animator.Spawn(rig, w.Crowd)
+	w.Graph.SetPosition(n, at)
+	w.actors.Set(n, actor{Kind: enemy})
+	w.addBody(n, enemies, 13)
+	must(w.animator.Play(n, "walk", 0))
+	w.animator.Seek(n, seconds)
+	return n
 }
 
 func (w *World) tickCrowd(crowd scenegraph.Node, dt float32) {

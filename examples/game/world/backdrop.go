@@ -49,7 +49,7 @@ func newLayer(cellSize float32, side int, set []render.Tile, cell func(column, r
 }
 
 // groundLayer returns one kind of ground, but for where the next covers it all.
-func groundLayer(kind int) *render.TileLayer {
+func groundLayer(kind terrain) *render.TileLayer {
 	var set []render.Tile
 	for _, sprite := range art.Tiles[kind-sand][1:] {
 		set = append(set, render.Tile{Region: sprite.Region})

@@ -14,9 +14,11 @@ const (
 	campRadius = 120
 )
 
-// The kinds of ground. Each lies on top of the one before.
+// terrain is a kind of ground. Each lies on top of the one before.
+type terrain uint8
+
 const (
-	sea = iota
+	sea terrain = iota
 	sand
 	grass
 	forest
@@ -26,7 +28,7 @@ const (
 var Camp = vec(24*art.TileSize, 64.5*art.TileSize)
 
 // ground holds the kind of ground at each corner of a tile.
-var ground = func() (ground [tiles + 1][tiles + 1]int) {
+var ground = func() (ground [tiles + 1][tiles + 1]terrain) {
 	for row := range ground {
 		for column := range ground[row] {
 			at := vec(float32(column), float32(row))
@@ -48,16 +50,16 @@ var ground = func() (ground [tiles + 1][tiles + 1]int) {
 	return ground
 }()
 
-func cornersOf(column, row int) [4]int {
-	return [4]int{ground[row][column], ground[row][column+1], ground[row+1][column], ground[row+1][column+1]}
+func cornersOf(column, row int) [4]terrain {
+	return [4]terrain{ground[row][column], ground[row][column+1], ground[row+1][column], ground[row+1][column+1]}
 }
 
-func lowestAt(column, row int) int {
+func lowestAt(column, row int) terrain {
 	corners := cornersOf(column, row)
 	return min(corners[0], corners[1], corners[2], corners[3])
 }
 
-func groundAt(at affine.Vec) int {
+func groundAt(at affine.Vec) terrain {
 	column, row := int(at.X+art.TileSize/2)/art.TileSize, int(at.Y+art.TileSize/2)/art.TileSize
 	return ground[min(max(row, 0), tiles)][min(max(column, 0), tiles)]
 }

@@ -20,10 +20,11 @@ func (w *World) upgrade() {
 	g.Remove(g.LastChild(w.Hero))
 	for n := range g.Children(w.Things) {
 		if w.actors.Get(n).Kind == enemy {
-			g.Remove(g.LastChild(n))
-			g.SetScale(n, g.Scale(g.FirstChild(n)))
-			g.SetScale(g.FirstChild(n), vec(1, 1))
-			must(g.Reparent(n, w.Crowd))
+			figure := g.FirstChild(n)
+			mushroom := w.addEnemy(w.animator.Rig(figure), g.Position(n), w.animator.Layer(figure, 0).Time())
+			g.SetScale(mushroom, g.Scale(figure))
+			w.actors.Set(mushroom, w.actors.Get(n))
+			g.Remove(n)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 	}
 	w.Camera.Zoom, w.cursor = 1.2, vec(Width, Height/2)
 	w.random = rand.New(&w.Random)
-	w.history = tick.NewHistory(g, 5*Rate, Rate/2, w.step)
+	w.history = tick.NewHistory(g, 5*Rate, Rate/3, w.step)
 	scenegraph.Attach(g, scenegraph.System[State]{
 		Snapshot: func(into *State) { *into = w.State },
 		Restore:  func(from *State) { w.State = *from },

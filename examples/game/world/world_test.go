@@ -234,19 +234,23 @@ func warmedUp(enemies int) *window {
 // A buffer grows whenever the game sets a record, as of bullets in flight, so the same second is played again and again.
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	w := warmedUp(300)
-	assert.Zero(t, testing.AllocsPerRun(10, func() {
+	second := func() {
 		for range Rate {
 			frame(w)
 		}
 		w.Rewind(Rate)
-	}))
+	}
+	for range 5 {
+		second()
+	}
+	assert.Zero(t, testing.AllocsPerRun(10, second))
 }
 
 var crowd = flag.Int("enemies", 2000, "the size of the benchmarks' crowd")
 
 func BenchmarkFrame(b *testing.B) {
 	w := warmedUp(*crowd)
-	times := make([]time.Duration, 0, 1<<20)
+	times := make([]time.Duration, 0, 1<<16)
 	b.ReportAllocs()
 	var before, after runtime.MemStats
 	runtime.GC()
