@@ -194,7 +194,7 @@ func (p *painter) emitAlike(c *crowd, pieces *render.Pieces, out *render.Emitter
 	for alike < min(len(coming), posing.Lanes-1-pieces.Lanes.Lane) && coming[alike].crowd == c.number {
 		alike++
 	}
-	more := out.QuadsAcross(pieces, 1+alike) - 1
+	more := out.QuadsAcross(pieces, alike)
 	p.next, c.drawing.next = p.next+more, c.drawing.next+more
 }
 

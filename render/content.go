@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -81,11 +80,6 @@ func (t *contents) withID(id slot.ID) *entry[Content] {
 	return &t.pages[uint32(id)/nodesInPage].entries[uint32(id)%nodesInPage]
 }
 
-// contentBits compares faster than a Content does, and never panics. Equal contents may differ in it.
-type contentBits struct{ kind, value uintptr }
-
-func bitsOf(c *Content) contentBits { return *(*contentBits)(unsafe.Pointer(c)) }
-
 func (s *Scene) hasContent(at slot.Slot) bool {
 	return s.materials.list[s.paints[s.nodes.ID(at)].Material].content
 }
@@ -106,88 +100,20 @@ func (s *Scene) touchesScissor(at slot.Slot) bool {
 	return !scissor.Empty() && quad.Touches(&scissor)
 }
 
-// crowds sorts the nodes in view by their Preparers.
-type crowds struct {
-	list   []crowd // those beyond its length keep their memory for the next
-	places map[Preparer]int
-}
-
-type crowd struct {
-	content Preparer
-	nodes   []scenegraph.Node
-}
-
-func (t *crowds) of(c Preparer) *crowd {
-	// Among a few, comparing is faster than hashing.
-	const few = 8
-	for i := range t.list[:min(len(t.list), few)] {
-		if t.list[i].content == c {
-			return &t.list[i]
-		}
-	}
-	if len(t.list) >= few {
-		if place, known := t.places[c]; known {
-			return &t.list[place]
-		}
-		if t.places == nil {
-			t.places = map[Preparer]int{}
-		}
-		t.places[c] = len(t.list)
-	}
-	if len(t.list) == cap(t.list) {
-		t.list = append(t.list, crowd{})
-	} else {
-		t.list = t.list[:len(t.list)+1]
-	}
-	added := &t.list[len(t.list)-1]
-	added.content, added.nodes = c, added.nodes[:0]
-	return added
-}
-
-func (t *crowds) clear() {
-	for i := range t.list {
-		t.list[i].content = nil
-	}
-	t.list = t.list[:0]
-	clear(t.places)
-}
-
 // beginContents readies the emitter for a part of the screen, and tells each Preparer which of
 // s.slots it is about to be asked for. The pieces go to sink, or with nil to the mesh writer. Defer endContents.
 func (s *Scene) beginContents(screen affine.Rect, sink pieceSink) {
+	s.openEmitter(screen, sink)
+	s.prepareCrowds()
+}
+
+// openEmitter is the part of beginContents for which the slots need not be in order yet.
+func (s *Scene) openEmitter(screen affine.Rect, sink pieceSink) {
 	world := &s.view.world
 	s.emitter = Emitter{scene: s, screen: screen, sink: sink, asksAll: world.view.Upright && !world.anchored && !s.uses(emittingInClip)}
 	s.emitting = true
 	if s.uses(preparing) {
-		s.findCrowds()
-		for _, crowd := range s.crowds.list {
-			crowd.content.Prepare(crowd.nodes, s.emitter.Blend())
-		}
-	}
-}
-
-func (s *Scene) findCrowds() {
-	var last contentBits
-	var its *crowd
-	ids, pages := s.view.tiles.IDs, s.contents.pages
-	for _, at := range s.slots {
-		id := uint(ids[at])
-		if id/nodesInPage >= uint(len(pages)) || pages[id/nodesInPage] == nil {
-			continue
-		}
-		own := &pages[id/nodesInPage].entries[id%nodesInPage]
-		if own.value == nil || !s.asksContent(at) {
-			continue
-		}
-		if bits := bitsOf(&own.value); bits != last {
-			last, its = bits, nil
-			if preparer, ok := own.value.(Preparer); ok {
-				its = s.crowds.of(preparer)
-			}
-		}
-		if its != nil {
-			its.nodes = append(its.nodes, own.node)
-		}
+		s.markCrowds()
 	}
 }
 

@@ -138,7 +138,7 @@ func (c *lanesCrowd) Emit(n node, out *Emitter) {
 	}
 	pieces, served := &Pieces{Count: 2, Bounds: []affine.Rect{box(0, 0, 4, 5)}, Lanes: lanes}, 1
 	if c.across {
-		served = out.QuadsAcross(pieces, 16-lanes.Lane)
+		served += out.QuadsAcross(pieces, 15-lanes.Lane)
 	} else {
 		out.Quads(pieces)
 	}

@@ -158,16 +158,16 @@ func (e *Emitter) Quads(p *Pieces) {
 	}
 }
 
-// QuadsAcross is [Emitter.Quads] for a [Preparer] whose nodes differ only in their Lanes. It goes on to the
-// nodes that come next, each with the next lane, and draws eight to a vector operation. It returns how many nodes it has
-// drawn: from 1, as when something else lies between them, to at most nodes. Emit is then not called for the
-// others, and must emit nothing more.
-func (e *Emitter) QuadsAcross(p *Pieces, nodes int) int {
-	if e.sink == nil && p.Count > 0 && e.scene.writer.addCrowd(e, p, nodes) {
-		return e.scene.writer.served
+// QuadsAcross is [Emitter.Quads] for a [Preparer] whose nodes differ only in their Lanes. It goes on to at most
+// so many of the following nodes, each with the next lane, and draws eight to a vector operation. It
+// returns how many of those it has drawn, which may be none, as when something else lies between.
+// Emit is then not called for them, and must emit nothing more.
+func (e *Emitter) QuadsAcross(p *Pieces, following int) int {
+	if w := &e.scene.writer; e.sink == nil && p.Count > 0 && w.addAcross(e, p, following) {
+		return w.served - 1
 	}
 	e.Quads(p)
-	return 1
+	return 0
 }
 
 // Triangles emits a mesh that shows a region of the texture. Points, unless it is empty, deforms

@@ -68,10 +68,13 @@ func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 	w, reorders := &s.writer, s.reorders()
 	if reorders || s.uses(preparing) {
 		s.listSlots(s.runs)
-		s.arrange(true)
 	}
 	defer s.endContents()
-	s.beginContents(camera.Viewport, nil)
+	s.openEmitter(camera.Viewport, nil)
+	if reorders {
+		s.arrange(true)
+	}
+	s.prepareCrowds()
 	if reorders {
 		w.begin(s, mesh, len(s.slots))
 		w.addSlots(s.slots)

@@ -27,7 +27,11 @@ func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
 		return
 	}
 	world := &w.pieces.World
-	w.job.Worlds[e.at>>4].CopyTo(world, int(e.at))
+	if w.coming != nil {
+		*world = w.scene.crowds.placed[e.at].World
+	} else {
+		w.job.Worlds[e.at>>4].CopyTo(world, int(e.at))
+	}
 	if e.transformed {
 		*world = world.Mul(e.transform)
 	}
@@ -99,34 +103,6 @@ func (w *meshWriter) addPieces(e *Emitter, p *Pieces) {
 		}
 	}
 	w.endQuads(n)
-}
-
-// addCrowd draws the node at hand and some that follow it, if they are alike enough.
-func (w *meshWriter) addCrowd(e *Emitter, p *Pieces, nodes int) bool {
-	lanes, crowd := p.Lanes, &w.crowd
-	if len(lanes.Numbers) == 0 || lanes.Width%draw.CrowdLanes != 0 || len(p.Colors)+len(p.Positions) > 0 || e.colored || e.transformed || w.lens.anchored {
-		return false
-	}
-	p.fill(&w.pieces)
-	crowd.Start = lanes.Lane % draw.CrowdLanes
-	w.pieces.SetLanes(lanes.Numbers, lanes.Width, lanes.Lane-crowd.Start)
-	s, job, lane := w.scene, &w.job, crowd.Start
-	content := bitsOf(&s.contents.withID(e.id()).value)
-	for _, at := range w.coming[:max(1, min(nodes, len(w.coming), draw.CrowdLanes-lane))] {
-		id := job.IDs[at]
-		paint := &job.Paints[id]
-		if paint.Material != job.Material || bitsOf(&s.contents.withID(id).value) != content || !s.asksContent(at) {
-			break
-		}
-		from, i, to, j := &job.Worlds[at>>4], at&15, &crowd.Worlds, lane%draw.CrowdLanes
-		to[0][j], to[1][j], to[2][j], to[3][j], to[4][j], to[5][j] = from.A[i], from.B[i], from.C[i], from.D[i], from.TX[i], from.TY[i]
-		crowd.Colors[j] = paint.Color
-		lane++
-	}
-	crowd.End, w.served = lane, lane-crowd.Start
-	w.beginPieces(e, 4*p.Count*(w.served+1))
-	w.endQuads(draw.QuadsOfCrowd(s.nodes.Kernel(), w.room(), &w.pieces, crowd))
-	return true
 }
 
 // modulate returns the products of some colours and one other, in the scene's scratch memory.

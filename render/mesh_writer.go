@@ -26,10 +26,9 @@ type meshWriter struct {
 
 	pieces draw.PieceJob
 	world  wide        // takes the place of the pieces' World under an anchored camera
-	coming []slot.Slot // from the content at hand on
+	coming []slot.Slot // from the node at hand on, if that is a Preparer's
 	served int         // of those
 	crowd  draw.Crowd
-	read   uint32 // keeps the compiler from dropping the reads of addContents
 }
 
 const indicesInQuad = 6
@@ -124,37 +123,15 @@ func (w *meshWriter) addSlots(slots []slot.Slot) {
 			var n int
 			n, done = w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
 			w.addQuads(n)
-		case w.material.content:
-			done = w.addContents(slots)
-		default:
+		case !w.material.content:
 			w.addNode(slots[0])
+		case len(w.scene.crowds.list) > 0 && w.scene.crowds.marks[slots[0]].crowd != noCrowd:
+			done = w.addPrepared(slots)
+		default:
+			w.scene.emit(slots[0])
 		}
 		slots = slots[done:]
 	}
-}
-
-// addContents emits a few nodes of the present material, and returns how many. In a sorted crowd each
-// lies far from the last, so it reads what they need first, while the cache misses can overlap.
-func (w *meshWriter) addContents(slots []slot.Slot) (n int) {
-	const ahead = 16
-	s, job, read := w.scene, &w.job, uint32(0)
-	for _, at := range slots[:min(len(slots), ahead)] {
-		id := job.IDs[at]
-		if job.Paints[id].Material != job.Material {
-			break
-		}
-		t, lane := &job.Worlds[at>>4], at&15
-		read ^= uint32(idOf(s.contents.withID(id).node)) ^ math.Float32bits(t.A[lane]) ^ math.Float32bits(t.B[lane]) ^
-			math.Float32bits(t.C[lane]) ^ math.Float32bits(t.D[lane]) ^ math.Float32bits(t.TX[lane]) ^ math.Float32bits(t.TY[lane])
-		n++
-	}
-	w.read = read
-	done := 0
-	for ; done < n; done += w.served {
-		w.coming, w.served = slots[done:], 1
-		s.emit(slots[done])
-	}
-	return done
 }
 
 func (w *meshWriter) room() []kernel.Quad { return kernel.AsQuads(w.mesh.Vertices[w.vertices:]) }

@@ -4,19 +4,27 @@ import (
 	"image/color"
 	"unsafe"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // CrowdLanes is how many nodes of a crowd one vector holds.
 const CrowdLanes = 8
 
+// Placed is all that drawing needs of a node in a crowd. It fills half a cache line.
+type Placed struct {
+	World affine.Matrix
+	Color color.RGBA
+	_     uint32
+}
+
 // Crowd is nodes that show the same pieces, each with the matrices in its own lane.
 type Crowd struct {
-	// Start and End delimit the lanes in use.
+	Placed []Placed // by slot
+	// Start and End delimit the lanes in use. The others must hold some slot too.
 	Start, End int
-	// Worlds holds the columns A, B, C, D, TX and TY.
-	Worlds [6][CrowdLanes]float32
-	Colors [CrowdLanes]color.RGBA
+	Slots      [CrowdLanes]slot.Slot
 	// Places is set by QuadsOfCrowd, for the assembly: where each lane's quads begin, in bytes.
 	Places [CrowdLanes]uintptr
 }
@@ -48,12 +56,19 @@ func QuadsOfCrowd(k kernel.Kernel, dst []kernel.Quad, job *PieceJob, crowd *Crow
 }
 
 func quadsOfEach(k kernel.Kernel, dst []kernel.Quad, job PieceJob, crowd *Crowd) (n int) {
-	linear, offsets, m, columns := unsafe.Pointer(job.Linear.First), unsafe.Pointer(job.Offsets.First), &job.World, &crowd.Worlds
+	linear, offsets := unsafe.Pointer(job.Linear.First), unsafe.Pointer(job.Offsets.First)
 	for lane := crowd.Start; lane < crowd.End; lane++ {
-		m.A, m.B, m.C, m.D, m.TX, m.TY = columns[0][lane], columns[1][lane], columns[2][lane], columns[3][lane], columns[4][lane], columns[5][lane]
+		node := &crowd.Placed[crowd.Slots[lane]]
 		job.Linear.First, job.Offsets.First = (*float32)(unsafe.Add(linear, lane*floatSize)), (*float32)(unsafe.Add(offsets, lane*floatSize))
-		job.Colors.First, job.Colors.Stride = &crowd.Colors[lane], 0
+		job.World, job.Colors.First, job.Colors.Stride = node.World, &node.Color, 0
 		n += QuadsOfPieces(k, dst[n:], &job)
 	}
 	return n
+}
+
+// Fetch starts to bring some nodes into the caches.
+func Fetch(k kernel.Kernel, placed []Placed, slots []slot.Slot) {
+	if k != kernel.Go {
+		fetchVector(placed, slots)
+	}
 }

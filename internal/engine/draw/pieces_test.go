@@ -12,6 +12,7 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 func several[T any](n int, next func() T) []T {
@@ -71,10 +72,8 @@ func TestACrowdHasTheBitsOfItsNodesInEveryKernel(t *testing.T) {
 		if round%3 == 0 {
 			job.Scissor = affine.Rect{Min: affine.Vec{X: -999, Y: -999}, Max: affine.Vec{X: 999, Y: 999}}
 		}
-		crowd := draw.Crowd{Start: r.IntN(4), End: 4 + r.IntN(5), Colors: [8]color.RGBA(several(8, r.color))}
-		for i := range crowd.Worlds {
-			crowd.Worlds[i] = [8]float32(several(8, r.float))
-		}
+		crowd := draw.Crowd{Start: r.IntN(4), End: 4 + r.IntN(5), Slots: [8]slot.Slot(several(8, func() slot.Slot { return slot.Slot(r.IntN(9)) }))}
+		crowd.Placed = several(9, func() draw.Placed { return draw.Placed{World: r.matrix(), Color: r.color()} })
 		require.True(t, job.Bounds.Set(several(job.Count, r.rect), job.Count, nil) && job.Regions.Set(several(job.Count, r.rect), job.Count, nil) &&
 			job.SetLanes(several(6*16*job.Count, r.float), 16, 8))
 		want, got := make([]kernel.Quad, 9*job.Count), make([]kernel.Quad, 9*job.Count)

@@ -5,12 +5,16 @@
 package draw
 
 import "github.com/downhill/downhill/internal/engine/kernel"
+import "github.com/downhill/downhill/internal/slot"
 
 //go:noescape
 func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int
 
 //go:noescape
 func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int
+
+//go:noescape
+func fetchVector(placed []Placed, slots []slot.Slot)
 
 //go:noescape
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int)

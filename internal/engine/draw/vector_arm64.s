@@ -374,23 +374,159 @@ DATA quadsOfPiecesVectorConstants<>+48(SB)/8, $0x8080808080808080
 DATA quadsOfPiecesVectorConstants<>+56(SB)/8, $0x070605040b0a0908
 GLOBL quadsOfPiecesVectorConstants<>(SB), RODATA|NOPTR, $64
 
-TEXT ·quadsOfCrowdVector(SB), NOSPLIT, $0-48
+TEXT ·quadsOfCrowdVector(SB), 0, $992-48
 	MOVD $quadsOfCrowdVectorConstants<>(SB), R26
+	ADD $71, RSP, R25
+	AND $-64, R25
 	MOVD dst_base+0(FP), R0
 	MOVD job+24(FP), R1
 	MOVD crowd+32(FP), R2
 	MOVD 8(R1), R3
 	MOVD 24(R1), R4
 	MOVD 56(R1), R5
-	MOVD R0, R6
-	MOVD 0(R1), R7
-	MOVD $255, R8
-	MOVD $8, R9
-	MUL R9, R7, R9
-	MOVD $80, R10
-	MADD R9, R0, R10, R0
-	MOVBU 152(R1), R9
-	CMP $0, R9
+	MOVD 0(R2), R6
+	MOVW 40(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 56(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	MOVW 44(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 60(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	MOVW 48(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 64(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	MOVW 52(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 68(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F7
+	WORD $0x4e823808 // zip1 v8 v0 v2
+	WORD $0x4e833829 // zip1 v9 v1 v3
+	WORD $0x4e86388a // zip1 v10 v4 v6
+	WORD $0x4e8738ab // zip1 v11 v5 v7
+	WORD $0x4e827800 // zip2 v0 v0 v2
+	WORD $0x4e837821 // zip2 v1 v1 v3
+	WORD $0x4e867882 // zip2 v2 v4 v6
+	WORD $0x4e8778a3 // zip2 v3 v5 v7
+	WORD $0x4eca3904 // zip1.2d v4 v8 v10
+	WORD $0x4ecb3925 // zip1.2d v5 v9 v11
+	WORD $0x4eca7906 // zip2.2d v6 v8 v10
+	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
+	WORD $0x4ec23808 // zip1.2d v8 v0 v2
+	WORD $0x4ec33829 // zip1.2d v9 v1 v3
+	WORD $0x4ec27800 // zip2.2d v0 v0 v2
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	MOVW 40(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 56(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	MOVW 44(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 60(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 16(R7), F10
+	FMOVQ 16(R8), F11
+	MOVW 48(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 64(R2), R8
+	ADD R8<<5, R6, R8
+	FMOVQ 16(R7), F12
+	FMOVQ 16(R8), F13
+	MOVW 52(R2), R7
+	ADD R7<<5, R6, R7
+	MOVW 68(R2), R8
+	ADD R8<<5, R6, R6
+	FMOVQ 16(R7), F14
+	FMOVQ 16(R6), F15
+	WORD $0x4e8a3850 // zip1 v16 v2 v10
+	WORD $0x4e8b3871 // zip1 v17 v3 v11
+	WORD $0x4e8e3992 // zip1 v18 v12 v14
+	WORD $0x4e8f39b3 // zip1 v19 v13 v15
+	WORD $0x4e8a7842 // zip2 v2 v2 v10
+	WORD $0x4e8b7863 // zip2 v3 v3 v11
+	WORD $0x4e8e798a // zip2 v10 v12 v14
+	WORD $0x4e8f79ab // zip2 v11 v13 v15
+	WORD $0x4ed23a0c // zip1.2d v12 v16 v18
+	WORD $0x4ed33a2d // zip1.2d v13 v17 v19
+	WORD $0x4ed27a0e // zip2.2d v14 v16 v18
+	WORD $0x4ed37a2f // zip2.2d v15 v17 v19
+	WORD $0x4eca3842 // zip1.2d v2 v2 v10
+	WORD $0x4ecb3863 // zip1.2d v3 v3 v11
+	ADD $128, R1, R6
+	VLD1R (R6), [V10.S4]
+	ADD $132, R1, R6
+	VLD1R (R6), [V11.S4]
+	ADD $136, R1, R6
+	VLD1R (R6), [V16.S4]
+	ADD $140, R1, R6
+	VLD1R (R6), [V17.S4]
+	ADD $144, R1, R6
+	VLD1R (R6), [V18.S4]
+	ADD $148, R1, R6
+	VLD1R (R6), [V19.S4]
+	ADD $156, R1, R6
+	VLD1R (R6), [V20.S4]
+	ADD $160, R1, R6
+	VLD1R (R6), [V21.S4]
+	ADD $164, R1, R6
+	VLD1R (R6), [V22.S4]
+	ADD $168, R1, R6
+	VLD1R (R6), [V23.S4]
+	FMOVQ F4, 0(R25)
+	FMOVQ F5, 16(R25)
+	FMOVQ F6, 32(R25)
+	FMOVQ F7, 48(R25)
+	FMOVQ F8, 64(R25)
+	FMOVQ F9, 80(R25)
+	FMOVQ F0, 96(R25)
+	FMOVQ F1, 112(R25)
+	FMOVQ F12, 128(R25)
+	FMOVQ F13, 144(R25)
+	FMOVQ F14, 160(R25)
+	FMOVQ F15, 176(R25)
+	FMOVQ F2, 192(R25)
+	FMOVQ F3, 208(R25)
+	FMOVQ F10, 224(R25)
+	FMOVQ F10, 240(R25)
+	FMOVQ F11, 256(R25)
+	FMOVQ F11, 272(R25)
+	FMOVQ F16, 288(R25)
+	FMOVQ F16, 304(R25)
+	FMOVQ F17, 320(R25)
+	FMOVQ F17, 336(R25)
+	FMOVQ F18, 352(R25)
+	FMOVQ F18, 368(R25)
+	FMOVQ F19, 384(R25)
+	FMOVQ F19, 400(R25)
+	FMOVQ F20, 416(R25)
+	FMOVQ F20, 432(R25)
+	FMOVQ F21, 448(R25)
+	FMOVQ F21, 464(R25)
+	FMOVQ F22, 480(R25)
+	FMOVQ F22, 496(R25)
+	FMOVQ F23, 512(R25)
+	FMOVQ F23, 528(R25)
+	MOVD 72(R1), R6
+	MOVD R0, R7
+	MOVD 0(R1), R8
+	MOVD $255, R9
+	MOVD $8, R10
+	MUL R10, R8, R10
+	MOVD $80, R11
+	MADD R10, R0, R11, R0
+	MOVBU 152(R1), R10
+	CMP $0, R10
 	BEQ l2
 l3:
 	FMOVQ 0(R3), F0
@@ -399,568 +535,630 @@ l3:
 	FMOVQ 0(R26), F1
 	WORD $0x4e211c00 // and v0 v0 v1
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R9
-	AND $3, R9, R9
-	CMP $3, R9
+	VMOV V0.S[0], R10
+	AND $3, R10, R10
+	CMP $3, R10
 	BNE l4
-	MOVD 72(R1), R9
-	VLD1R (R3), [V0.S4]
-	MOVD $0, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F1
-	FMOVQ 16(R10), F2
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	MOVD $1, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x6e23dc03 // fmul v3 v0 v3
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	ADD $4, R3, R10
-	VLD1R (R10), [V4.S4]
-	MOVD $2, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F5
-	FMOVQ 16(R10), F6
-	WORD $0x6e25dc85 // fmul v5 v4 v5
-	WORD $0x6e26dc86 // fmul v6 v4 v6
-	MOVD $3, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F7
-	FMOVQ 16(R10), F8
-	WORD $0x6e27dc87 // fmul v7 v4 v7
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	ADD $8, R3, R10
-	VLD1R (R10), [V8.S4]
-	MOVD $0, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x6e29dd09 // fmul v9 v8 v9
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	MOVD $1, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F11
-	FMOVQ 16(R10), F12
-	WORD $0x6e2bdd0b // fmul v11 v8 v11
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	ADD $12, R3, R10
-	VLD1R (R10), [V12.S4]
-	MOVD $2, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F13
-	FMOVQ 16(R10), F14
-	WORD $0x6e2ddd8d // fmul v13 v12 v13
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	MOVD $3, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x6e2fdd8f // fmul v15 v12 v15
-	WORD $0x6e30dd8c // fmul v12 v12 v16
-	WORD $0x4e25d430 // fadd v16 v1 v5
-	WORD $0x4e26d451 // fadd v17 v2 v6
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e27d472 // fadd v18 v3 v7
-	WORD $0x4e24d413 // fadd v19 v0 v4
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 16(R2), F20
-	FMOVQ 32(R2), F21
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e34de14 // fmul v20 v16 v20
-	WORD $0x6e35de35 // fmul v21 v17 v21
-	WORD $0x6e36de56 // fmul v22 v18 v22
-	WORD $0x6e37de77 // fmul v23 v19 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36de10 // fmul v16 v16 v22
-	WORD $0x6e37de31 // fmul v17 v17 v23
-	WORD $0x6e38de52 // fmul v18 v18 v24
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ 176(R2), F18
-	FMOVQ 192(R2), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	ADD $128, R1, R10
-	VLD1R (R10), [V18.S4]
-	WORD $0x6e32de93 // fmul v19 v20 v18
-	WORD $0x6e32deb2 // fmul v18 v21 v18
-	ADD $144, R1, R10
-	VLD1R (R10), [V20.S4]
-	WORD $0x4e34d673 // fadd v19 v19 v20
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	ADD $140, R1, R10
-	VLD1R (R10), [V20.S4]
-	WORD $0x6e34de10 // fmul v16 v16 v20
-	WORD $0x6e34de31 // fmul v17 v17 v20
-	ADD $148, R1, R10
-	VLD1R (R10), [V20.S4]
-	WORD $0x4e34d610 // fadd v16 v16 v20
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	ADD $156, R1, R10
-	VLD1R (R10), [V20.S4]
-	ADD $160, R1, R10
-	VLD1R (R10), [V21.S4]
-	ADD $164, R1, R10
-	VLD1R (R10), [V22.S4]
-	ADD $168, R1, R10
-	VLD1R (R10), [V23.S4]
-	WORD $0x6e34e678 // fcmge v24 v19 v20
-	WORD $0x6e34e654 // fcmge v20 v18 v20
-	WORD $0x6e33e6d9 // fcmge v25 v22 v19
-	WORD $0x6e32e6d6 // fcmge v22 v22 v18
-	WORD $0x4e391f18 // and v24 v24 v25
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x6e35e616 // fcmge v22 v16 v21
-	WORD $0x6e35e635 // fcmge v21 v17 v21
-	WORD $0x6e30e6f9 // fcmge v25 v23 v16
-	WORD $0x6e31e6f7 // fcmge v23 v23 v17
-	WORD $0x4e391ed6 // and v22 v22 v25
-	WORD $0x4e371eb5 // and v21 v21 v23
-	WORD $0x4e361f16 // and v22 v24 v22
-	WORD $0x4e351e94 // and v20 v20 v21
-	FMOVQ 0(R26), F21
-	FMOVQ 16(R26), F23
-	WORD $0x4e351ed5 // and v21 v22 v21
-	WORD $0x4e371e94 // and v20 v20 v23
-	WORD $0x4eb41eb4 // orr v20 v21 v20
-	WORD $0x4eb1ba94 // addv v20 v20
-	VMOV V20.S[0], R10
-	AND R10, R8, R8
-	WORD $0x4e903a74 // zip1 v20 v19 v16
-	WORD $0x4e913a55 // zip1 v21 v18 v17
-	WORD $0x4e907a70 // zip2 v16 v19 v16
-	WORD $0x4e917a51 // zip2 v17 v18 v17
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x4e32d4a5 // fadd v5 v5 v18
-	WORD $0x4e33d4c6 // fadd v6 v6 v19
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x4e32d4e7 // fadd v7 v7 v18
-	WORD $0x4e33d484 // fadd v4 v4 v19
-	FMOVQ 16(R2), F18
-	FMOVQ 32(R2), F19
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e32dcb2 // fmul v18 v5 v18
-	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x6e36dcf6 // fmul v22 v7 v22
-	WORD $0x6e37dc97 // fmul v23 v4 v23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36dca5 // fmul v5 v5 v22
-	WORD $0x6e37dcc6 // fmul v6 v6 v23
-	WORD $0x6e38dce7 // fmul v7 v7 v24
-	WORD $0x6e39dc84 // fmul v4 v4 v25
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	FMOVQ 176(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x4e26d4a5 // fadd v5 v5 v6
-	WORD $0x4e27d484 // fadd v4 v4 v7
-	ADD $128, R1, R10
-	VLD1R (R10), [V6.S4]
-	WORD $0x6e26de47 // fmul v7 v18 v6
-	WORD $0x6e26de66 // fmul v6 v19 v6
-	ADD $144, R1, R10
-	VLD1R (R10), [V18.S4]
-	WORD $0x4e32d4e7 // fadd v7 v7 v18
-	WORD $0x4e32d4c6 // fadd v6 v6 v18
-	ADD $140, R1, R10
-	VLD1R (R10), [V18.S4]
-	WORD $0x6e32dca5 // fmul v5 v5 v18
-	WORD $0x6e32dc84 // fmul v4 v4 v18
-	ADD $148, R1, R10
-	VLD1R (R10), [V18.S4]
-	WORD $0x4e32d4a5 // fadd v5 v5 v18
-	WORD $0x4e32d484 // fadd v4 v4 v18
-	WORD $0x4e8538f2 // zip1 v18 v7 v5
-	WORD $0x4e8438d3 // zip1 v19 v6 v4
-	WORD $0x4e8578e5 // zip2 v5 v7 v5
-	WORD $0x4e8478c4 // zip2 v4 v6 v4
-	WORD $0x4e2dd526 // fadd v6 v9 v13
-	WORD $0x4e2ed547 // fadd v7 v10 v14
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x4e29d4c6 // fadd v6 v6 v9
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	WORD $0x4e2fd569 // fadd v9 v11 v15
-	WORD $0x4e2cd508 // fadd v8 v8 v12
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F10
-	FMOVQ 16(R10), F11
-	WORD $0x4e2ad529 // fadd v9 v9 v10
-	WORD $0x4e2bd508 // fadd v8 v8 v11
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x6e36dd36 // fmul v22 v9 v22
-	WORD $0x6e37dd17 // fmul v23 v8 v23
-	WORD $0x4e36d54a // fadd v10 v10 v22
-	WORD $0x4e37d56b // fadd v11 v11 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d54a // fadd v10 v10 v22
-	WORD $0x4e37d56b // fadd v11 v11 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36dcc6 // fmul v6 v6 v22
-	WORD $0x6e37dce7 // fmul v7 v7 v23
-	WORD $0x6e38dd29 // fmul v9 v9 v24
-	WORD $0x6e39dd08 // fmul v8 v8 v25
-	WORD $0x4e29d4c6 // fadd v6 v6 v9
-	WORD $0x4e28d4e7 // fadd v7 v7 v8
-	FMOVQ 176(R2), F8
-	FMOVQ 192(R2), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	ADD $128, R1, R10
-	VLD1R (R10), [V8.S4]
-	WORD $0x6e28dd49 // fmul v9 v10 v8
-	WORD $0x6e28dd68 // fmul v8 v11 v8
-	ADD $144, R1, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x4e2ad529 // fadd v9 v9 v10
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	ADD $140, R1, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x6e2adcc6 // fmul v6 v6 v10
-	WORD $0x6e2adce7 // fmul v7 v7 v10
-	ADD $148, R1, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	WORD $0x4e86392a // zip1 v10 v9 v6
-	WORD $0x4e87390b // zip1 v11 v8 v7
-	WORD $0x4e867926 // zip2 v6 v9 v6
-	WORD $0x4e877907 // zip2 v7 v8 v7
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	ADD R6<<0, R5, R10
+	FMOVQ 0(R10), F2
+	FMOVQ 16(R10), F3
+	ADD R6<<1, R5, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	ADD R6<<0, R10, R11
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	ADD R6<<1, R10, R10
 	FMOVQ 0(R10), F8
 	FMOVQ 16(R10), F9
-	WORD $0x4e28d421 // fadd v1 v1 v8
-	WORD $0x4e29d442 // fadd v2 v2 v9
-	WORD $0x4e2fd463 // fadd v3 v3 v15
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9<<0, R5, R9
-	FMOVQ 0(R9), F8
-	FMOVQ 16(R9), F9
-	WORD $0x4e28d463 // fadd v3 v3 v8
-	WORD $0x4e29d400 // fadd v0 v0 v9
-	FMOVQ 16(R2), F8
-	FMOVQ 32(R2), F9
-	FMOVQ 80(R2), F12
-	FMOVQ 96(R2), F13
-	WORD $0x6e28dc28 // fmul v8 v1 v8
-	WORD $0x6e29dc49 // fmul v9 v2 v9
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc0d // fmul v13 v0 v13
-	WORD $0x4e2cd508 // fadd v8 v8 v12
-	WORD $0x4e2dd529 // fadd v9 v9 v13
-	FMOVQ 144(R2), F12
-	FMOVQ 160(R2), F13
-	WORD $0x4e2cd508 // fadd v8 v8 v12
-	WORD $0x4e2dd529 // fadd v9 v9 v13
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 112(R2), F14
-	FMOVQ 128(R2), F15
-	WORD $0x6e2cdc21 // fmul v1 v1 v12
-	WORD $0x6e2ddc42 // fmul v2 v2 v13
-	WORD $0x6e2edc63 // fmul v3 v3 v14
-	WORD $0x6e2fdc00 // fmul v0 v0 v15
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e20d440 // fadd v0 v2 v0
-	FMOVQ 176(R2), F2
-	FMOVQ 192(R2), F3
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	WORD $0x4e23d400 // fadd v0 v0 v3
-	ADD $128, R1, R9
-	VLD1R (R9), [V2.S4]
-	WORD $0x6e22dd03 // fmul v3 v8 v2
-	WORD $0x6e22dd22 // fmul v2 v9 v2
-	ADD $144, R1, R9
-	VLD1R (R9), [V8.S4]
-	WORD $0x4e28d463 // fadd v3 v3 v8
-	WORD $0x4e28d442 // fadd v2 v2 v8
-	ADD $140, R1, R9
-	VLD1R (R9), [V8.S4]
-	WORD $0x6e28dc21 // fmul v1 v1 v8
-	WORD $0x6e28dc00 // fmul v0 v0 v8
-	ADD $148, R1, R9
-	VLD1R (R9), [V8.S4]
-	WORD $0x4e28d421 // fadd v1 v1 v8
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e813868 // zip1 v8 v3 v1
-	WORD $0x4e803849 // zip1 v9 v2 v0
-	WORD $0x4e817861 // zip2 v1 v3 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	ADD $640, R0, R0
-	FMOVQ 0(R4), F2
-	WORD $0x4ec23a83 // zip1.2d v3 v20 v2
-	WORD $0x4ec23aac // zip1.2d v12 v21 v2
-	FMOVQ 32(R26), F13
-	WORD $0x4e0d024d // tbl v13 v18 v13
-	FMOVQ 48(R26), F14
-	WORD $0x4e0e004e // tbl v14 v2 v14
-	WORD $0x4eae1dad // orr v13 v13 v14
-	FMOVQ 32(R26), F14
-	WORD $0x4e0e026e // tbl v14 v19 v14
-	FMOVQ 48(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	WORD $0x4eca394f // zip1.2d v15 v10 v10
-	WORD $0x4ec279ef // zip2.2d v15 v15 v2
-	WORD $0x4ecb3976 // zip1.2d v22 v11 v11
-	WORD $0x4ec27ad6 // zip2.2d v22 v22 v2
-	FMOVQ 32(R26), F23
-	WORD $0x4e170117 // tbl v23 v8 v23
-	FMOVQ 64(R26), F24
-	WORD $0x4e180058 // tbl v24 v2 v24
-	WORD $0x4eb81ef7 // orr v23 v23 v24
-	FMOVQ 32(R26), F24
-	WORD $0x4e180138 // tbl v24 v9 v24
-	FMOVQ 64(R26), F25
-	WORD $0x4e190059 // tbl v25 v2 v25
+	ADD R6<<0, R10, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 16(R10), F11
+	VLD1R (R3), [V12.S4]
+	WORD $0x6e20dd8d // fmul v13 v12 v0
+	WORD $0x6e21dd8e // fmul v14 v12 v1
+	WORD $0x6e22dd8f // fmul v15 v12 v2
+	WORD $0x6e23dd8c // fmul v12 v12 v3
+	ADD $4, R3, R10
+	VLD1R (R10), [V16.S4]
+	WORD $0x6e24de11 // fmul v17 v16 v4
+	WORD $0x6e25de12 // fmul v18 v16 v5
+	WORD $0x6e26de13 // fmul v19 v16 v6
+	WORD $0x6e27de10 // fmul v16 v16 v7
+	ADD $8, R3, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x6e20de80 // fmul v0 v20 v0
+	WORD $0x6e21de81 // fmul v1 v20 v1
+	WORD $0x6e22de82 // fmul v2 v20 v2
+	WORD $0x6e23de83 // fmul v3 v20 v3
+	ADD $12, R3, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x6e24de84 // fmul v4 v20 v4
+	WORD $0x6e25de85 // fmul v5 v20 v5
+	WORD $0x6e26de86 // fmul v6 v20 v6
+	WORD $0x6e27de87 // fmul v7 v20 v7
+	WORD $0x4e31d5b4 // fadd v20 v13 v17
+	WORD $0x4e32d5d5 // fadd v21 v14 v18
+	WORD $0x4e28d694 // fadd v20 v20 v8
+	WORD $0x4e29d6b5 // fadd v21 v21 v9
+	WORD $0x4e33d5f6 // fadd v22 v15 v19
+	WORD $0x4e30d597 // fadd v23 v12 v16
+	WORD $0x4e2ad6d6 // fadd v22 v22 v10
+	WORD $0x4e2bd6f7 // fadd v23 v23 v11
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38de98 // fmul v24 v20 v24
+	WORD $0x6e39deb9 // fmul v25 v21 v25
+	WORD $0x6e3adeda // fmul v26 v22 v26
+	WORD $0x6e3bdefb // fmul v27 v23 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3ade94 // fmul v20 v20 v26
+	WORD $0x6e3bdeb5 // fmul v21 v21 v27
+	WORD $0x6e3cded6 // fmul v22 v22 v28
+	WORD $0x6e3ddef7 // fmul v23 v23 v29
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 160(R25), F22
+	FMOVQ 176(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	WORD $0x6e36df16 // fmul v22 v24 v22
+	WORD $0x6e37df37 // fmul v23 v25 v23
+	FMOVQ 352(R25), F24
+	FMOVQ 368(R25), F25
+	WORD $0x4e38d6d6 // fadd v22 v22 v24
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F25
+	WORD $0x6e38de94 // fmul v20 v20 v24
+	WORD $0x6e39deb5 // fmul v21 v21 v25
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d694 // fadd v20 v20 v24
+	WORD $0x4e39d6b5 // fadd v21 v21 v25
+	FMOVQ 416(R25), F24
+	FMOVQ 432(R25), F25
+	WORD $0x6e38e6d8 // fcmge v24 v22 v24
+	WORD $0x6e39e6f9 // fcmge v25 v23 v25
+	FMOVQ 480(R25), F26
+	FMOVQ 496(R25), F27
+	WORD $0x6e36e75a // fcmge v26 v26 v22
+	WORD $0x6e37e77b // fcmge v27 v27 v23
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
+	FMOVQ 448(R25), F26
+	FMOVQ 464(R25), F27
+	WORD $0x6e3ae69a // fcmge v26 v20 v26
+	WORD $0x6e3be6bb // fcmge v27 v21 v27
+	FMOVQ 512(R25), F28
+	FMOVQ 528(R25), F29
+	WORD $0x6e34e79c // fcmge v28 v28 v20
+	WORD $0x6e35e7bd // fcmge v29 v29 v21
+	WORD $0x4e3c1f5a // and v26 v26 v28
+	WORD $0x4e3d1f7b // and v27 v27 v29
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
+	FMOVQ 0(R26), F26
+	FMOVQ 16(R26), F27
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
 	WORD $0x4eb91f18 // orr v24 v24 v25
-	MOVD 240(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 208(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F13, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F15, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F23, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 272(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 224(R2), R10
-	FMOVQ F12, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F14, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F22, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F24, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x6e024283 // ext #8 v3 v20 v2
-	WORD $0x6e0242ac // ext #8 v12 v21 v2
-	FMOVQ 80(R26), F13
-	WORD $0x4e0d024d // tbl v13 v18 v13
-	FMOVQ 48(R26), F14
-	WORD $0x4e0e004e // tbl v14 v2 v14
-	WORD $0x4eae1dad // orr v13 v13 v14
-	FMOVQ 80(R26), F14
-	WORD $0x4e0e026e // tbl v14 v19 v14
-	FMOVQ 48(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	WORD $0x4ec2794a // zip2.2d v10 v10 v2
-	WORD $0x4ec2796b // zip2.2d v11 v11 v2
-	FMOVQ 80(R26), F15
-	WORD $0x4e0f0108 // tbl v8 v8 v15
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1d08 // orr v8 v8 v15
-	FMOVQ 80(R26), F15
-	WORD $0x4e0f0129 // tbl v9 v9 v15
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1d29 // orr v9 v9 v15
-	MOVD 248(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 212(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F13, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F10, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F8, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 280(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 228(R2), R10
-	FMOVQ F12, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F14, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F11, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F9, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x4ec23a03 // zip1.2d v3 v16 v2
-	WORD $0x4ec23a28 // zip1.2d v8 v17 v2
-	FMOVQ 32(R26), F9
-	WORD $0x4e0900a9 // tbl v9 v5 v9
-	FMOVQ 48(R26), F10
-	WORD $0x4e0a004a // tbl v10 v2 v10
-	WORD $0x4eaa1d29 // orr v9 v9 v10
+	WORD $0x4eb1bb18 // addv v24 v24
+	VMOV V24.S[0], R10
+	AND R10, R9, R9
+	WORD $0x4e943ad8 // zip1 v24 v22 v20
+	FMOVQ F24, 672(R25)
+	WORD $0x4e953af8 // zip1 v24 v23 v21
+	WORD $0x4e947ad4 // zip2 v20 v22 v20
+	FMOVQ F20, 544(R25)
+	WORD $0x4e957af4 // zip2 v20 v23 v21
+	FMOVQ F20, 576(R25)
+	WORD $0x4e31d411 // fadd v17 v0 v17
+	WORD $0x4e32d432 // fadd v18 v1 v18
+	WORD $0x4e28d631 // fadd v17 v17 v8
+	WORD $0x4e29d652 // fadd v18 v18 v9
+	WORD $0x4e33d453 // fadd v19 v2 v19
+	WORD $0x4e30d470 // fadd v16 v3 v16
+	WORD $0x4e2ad673 // fadd v19 v19 v10
+	WORD $0x4e2bd610 // fadd v16 v16 v11
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e34de34 // fmul v20 v17 v20
+	WORD $0x6e35de55 // fmul v21 v18 v21
+	WORD $0x6e36de76 // fmul v22 v19 v22
+	WORD $0x6e37de17 // fmul v23 v16 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F25
+	FMOVQ 112(R25), F26
+	WORD $0x6e36de31 // fmul v17 v17 v22
+	WORD $0x6e37de52 // fmul v18 v18 v23
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e30d650 // fadd v16 v18 v16
+	FMOVQ 160(R25), F18
+	FMOVQ 176(R25), F19
+	WORD $0x4e32d631 // fadd v17 v17 v18
+	WORD $0x4e33d610 // fadd v16 v16 v19
+	FMOVQ 224(R25), F18
+	FMOVQ 240(R25), F19
+	WORD $0x6e32de92 // fmul v18 v20 v18
+	WORD $0x6e33deb3 // fmul v19 v21 v19
+	FMOVQ 352(R25), F20
+	FMOVQ 368(R25), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 320(R25), F20
+	FMOVQ 336(R25), F21
+	WORD $0x6e34de31 // fmul v17 v17 v20
+	WORD $0x6e35de10 // fmul v16 v16 v21
+	FMOVQ 384(R25), F20
+	FMOVQ 400(R25), F21
+	WORD $0x4e34d631 // fadd v17 v17 v20
+	WORD $0x4e35d610 // fadd v16 v16 v21
+	WORD $0x4e913a54 // zip1 v20 v18 v17
+	WORD $0x4e903a75 // zip1 v21 v19 v16
+	WORD $0x4e917a51 // zip2 v17 v18 v17
+	WORD $0x4e907a70 // zip2 v16 v19 v16
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e32dc12 // fmul v18 v0 v18
+	WORD $0x6e33dc33 // fmul v19 v1 v19
+	WORD $0x6e36dc56 // fmul v22 v2 v22
+	WORD $0x6e37dc77 // fmul v23 v3 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F25
+	FMOVQ 112(R25), F26
+	WORD $0x6e36dc00 // fmul v0 v0 v22
+	WORD $0x6e37dc21 // fmul v1 v1 v23
+	WORD $0x6e39dc42 // fmul v2 v2 v25
+	WORD $0x6e3adc63 // fmul v3 v3 v26
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 224(R25), F2
+	FMOVQ 240(R25), F3
+	WORD $0x6e22de42 // fmul v2 v18 v2
+	WORD $0x6e23de63 // fmul v3 v19 v3
+	FMOVQ 352(R25), F18
+	FMOVQ 368(R25), F19
+	WORD $0x4e32d442 // fadd v2 v2 v18
+	WORD $0x4e33d463 // fadd v3 v3 v19
+	FMOVQ 320(R25), F18
+	FMOVQ 336(R25), F19
+	WORD $0x6e32dc00 // fmul v0 v0 v18
+	WORD $0x6e33dc21 // fmul v1 v1 v19
+	FMOVQ 384(R25), F18
+	FMOVQ 400(R25), F19
+	WORD $0x4e32d400 // fadd v0 v0 v18
+	WORD $0x4e33d421 // fadd v1 v1 v19
+	WORD $0x4e803852 // zip1 v18 v2 v0
+	WORD $0x4e813873 // zip1 v19 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	FMOVQ F0, 640(R25)
+	WORD $0x4e817860 // zip2 v0 v3 v1
+	FMOVQ F0, 608(R25)
+	WORD $0x4e24d5a0 // fadd v0 v13 v4
+	WORD $0x4e25d5c1 // fadd v1 v14 v5
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e26d5e2 // fadd v2 v15 v6
+	WORD $0x4e27d583 // fadd v3 v12 v7
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	WORD $0x6e24dc04 // fmul v4 v0 v4
+	WORD $0x6e25dc25 // fmul v5 v1 v5
+	WORD $0x6e26dc46 // fmul v6 v2 v6
+	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 128(R25), F6
+	FMOVQ 144(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e26dc00 // fmul v0 v0 v6
+	WORD $0x6e27dc21 // fmul v1 v1 v7
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 224(R25), F2
+	FMOVQ 240(R25), F3
+	WORD $0x6e22dc82 // fmul v2 v4 v2
+	WORD $0x6e23dca3 // fmul v3 v5 v3
+	FMOVQ 352(R25), F4
+	FMOVQ 368(R25), F5
+	WORD $0x4e24d442 // fadd v2 v2 v4
+	WORD $0x4e25d463 // fadd v3 v3 v5
+	FMOVQ 320(R25), F4
+	FMOVQ 336(R25), F5
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e25dc21 // fmul v1 v1 v5
+	FMOVQ 384(R25), F4
+	FMOVQ 400(R25), F5
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e803844 // zip1 v4 v2 v0
+	WORD $0x4e813865 // zip1 v5 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	WORD $0x4e817861 // zip2 v1 v3 v1
+	ADD $640, R0, R0
+	FMOVQ 192(R25), F2
+	FMOVQ 208(R25), F3
+	FMOVQ 0(R4), F6
+	WORD $0x4e1404c7 // dup #2 v7 v6
+	WORD $0x4e0c04c8 // dup #1 v8 v6
+	WORD $0x4ec678c9 // zip2.2d v9 v6 v6
 	FMOVQ 32(R26), F10
-	WORD $0x4e0a008a // tbl v10 v4 v10
+	WORD $0x4e0a00ca // tbl v10 v6 v10
+	WORD $0x4e04044b // dup #0 v11 v2
+	WORD $0x4e04046c // dup #0 v12 v3
+	WORD $0x4e84388d // zip1 v13 v4 v4
+	WORD $0x6e0d41ad // ext #8 v13 v13 v13
+	WORD $0x4e8538ae // zip1 v14 v5 v5
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
+	FMOVQ 672(R25), F15
+	WORD $0x4ec639ef // zip1.2d v15 v15 v6
+	WORD $0x4ec63b16 // zip1.2d v22 v24 v6
+	WORD $0x6e0b20f7 // ext #4 v23 v7 v11
+	WORD $0x6e1762f7 // ext #12 v23 v23 v23
+	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
+	WORD $0x6e196339 // ext #12 v25 v25 v25
+	WORD $0x4e943a9a // zip1 v26 v20 v20
+	WORD $0x4e953abb // zip1 v27 v21 v21
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c02f7 // tbl v23 v23 v28
+	FMOVQ 64(R26), F28
+	WORD $0x4e1c035a // tbl v26 v26 v28
+	WORD $0x4eba1ef7 // orr v23 v23 v26
+	FMOVQ 48(R26), F26
+	WORD $0x4e1a0339 // tbl v25 v25 v26
+	FMOVQ 64(R26), F26
+	WORD $0x4e1a037a // tbl v26 v27 v26
+	WORD $0x4eba1f39 // orr v25 v25 v26
+	FMOVQ 80(R26), F26
+	WORD $0x4e1a011a // tbl v26 v8 v26
+	FMOVQ 96(R26), F27
+	WORD $0x4e1b017b // tbl v27 v11 v27
+	WORD $0x4ebb1f5a // orr v26 v26 v27
+	FMOVQ 80(R26), F27
+	WORD $0x4e1b011b // tbl v27 v8 v27
+	FMOVQ 96(R26), F28
+	WORD $0x4e1c019c // tbl v28 v12 v28
+	WORD $0x4ebc1f7b // orr v27 v27 v28
+	WORD $0x4ed23b5a // zip1.2d v26 v26 v18
+	WORD $0x4ed33b7b // zip1.2d v27 v27 v19
+	FMOVQ 112(R26), F28
+	WORD $0x4e1c013c // tbl v28 v9 v28
+	FMOVQ 128(R26), F29
+	WORD $0x4e1d017d // tbl v29 v11 v29
+	WORD $0x4ebd1f9c // orr v28 v28 v29
+	FMOVQ 112(R26), F29
+	WORD $0x4e1d013d // tbl v29 v9 v29
+	FMOVQ 128(R26), F30
+	WORD $0x4e1e019e // tbl v30 v12 v30
+	WORD $0x4ebe1fbd // orr v29 v29 v30
+	WORD $0x6e1c61bc // ext #12 v28 v13 v28
+	WORD $0x6e1c239c // ext #4 v28 v28 v28
+	WORD $0x6e1d61dd // ext #12 v29 v14 v29
+	WORD $0x6e1d23bd // ext #4 v29 v29 v29
+	WORD $0x6e0a616b // ext #12 v11 v11 v10
+	WORD $0x6e0b216b // ext #4 v11 v11 v11
+	WORD $0x6e0a618c // ext #12 v12 v12 v10
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e0d216b // ext #4 v11 v11 v13
+	WORD $0x6e0b616b // ext #12 v11 v11 v11
+	WORD $0x6e0e218c // ext #4 v12 v12 v14
+	WORD $0x6e0c618c // ext #12 v12 v12 v12
+	MOVD 72(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F23, 16(R10)
+	FMOVQ F26, 32(R10)
+	FMOVQ F28, 48(R10)
+	FMOVQ F11, 64(R10)
+	MOVD 104(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F22, 0(R10)
+	FMOVQ F25, 16(R10)
+	FMOVQ F27, 32(R10)
+	FMOVQ F29, 48(R10)
+	FMOVQ F12, 64(R10)
+	WORD $0x4e0c044b // dup #1 v11 v2
+	WORD $0x4e0c046c // dup #1 v12 v3
+	WORD $0x4e847884 // zip2 v4 v4 v4
+	WORD $0x6e044084 // ext #8 v4 v4 v4
+	WORD $0x4e8578a5 // zip2 v5 v5 v5
+	WORD $0x6e0540a5 // ext #8 v5 v5 v5
+	FMOVQ 672(R25), F13
+	WORD $0x6e0641ad // ext #8 v13 v13 v6
+	WORD $0x6e06430e // ext #8 v14 v24 v6
+	WORD $0x6e0b20ef // ext #4 v15 v7 v11
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	WORD $0x6e0c20f6 // ext #4 v22 v7 v12
+	WORD $0x6e1662d6 // ext #12 v22 v22 v22
+	WORD $0x4e947a94 // zip2 v20 v20 v20
+	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	FMOVQ 48(R26), F23
+	WORD $0x4e1701ef // tbl v15 v15 v23
+	FMOVQ 64(R26), F23
+	WORD $0x4e170294 // tbl v20 v20 v23
+	WORD $0x4eb41def // orr v15 v15 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e1402d4 // tbl v20 v22 v20
+	FMOVQ 64(R26), F22
+	WORD $0x4e1602b5 // tbl v21 v21 v22
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	FMOVQ 80(R26), F21
+	WORD $0x4e150115 // tbl v21 v8 v21
+	FMOVQ 96(R26), F22
+	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 80(R26), F22
+	WORD $0x4e160116 // tbl v22 v8 v22
+	FMOVQ 96(R26), F23
+	WORD $0x4e170197 // tbl v23 v12 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x4ed53ab5 // zip1.2d v21 v21 v21
+	WORD $0x4ed27ab2 // zip2.2d v18 v21 v18
+	WORD $0x4ed63ad5 // zip1.2d v21 v22 v22
+	WORD $0x4ed37ab3 // zip2.2d v19 v21 v19
+	FMOVQ 112(R26), F21
+	WORD $0x4e150135 // tbl v21 v9 v21
+	FMOVQ 128(R26), F22
+	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 112(R26), F22
+	WORD $0x4e160136 // tbl v22 v9 v22
+	FMOVQ 128(R26), F23
+	WORD $0x4e170197 // tbl v23 v12 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x6e156095 // ext #12 v21 v4 v21
+	WORD $0x6e1522b5 // ext #4 v21 v21 v21
+	WORD $0x6e1660b6 // ext #12 v22 v5 v22
+	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	WORD $0x6e0a616b // ext #12 v11 v11 v10
+	WORD $0x6e0b216b // ext #4 v11 v11 v11
+	WORD $0x6e0a618c // ext #12 v12 v12 v10
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e042164 // ext #4 v4 v11 v4
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x6e052185 // ext #4 v5 v12 v5
+	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	MOVD 80(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F13, 0(R10)
+	FMOVQ F15, 16(R10)
+	FMOVQ F18, 32(R10)
+	FMOVQ F21, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 112(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F14, 0(R10)
+	FMOVQ F20, 16(R10)
+	FMOVQ F19, 32(R10)
+	FMOVQ F22, 48(R10)
+	FMOVQ F5, 64(R10)
+	WORD $0x4e140444 // dup #2 v4 v2
+	WORD $0x4e140465 // dup #2 v5 v3
+	WORD $0x4e80380b // zip1 v11 v0 v0
+	WORD $0x6e0b416b // ext #8 v11 v11 v11
+	WORD $0x4e81382c // zip1 v12 v1 v1
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	FMOVQ 544(R25), F13
+	WORD $0x4ec639ad // zip1.2d v13 v13 v6
+	FMOVQ 576(R25), F14
+	WORD $0x4ec639ce // zip1.2d v14 v14 v6
+	WORD $0x6e0420ef // ext #4 v15 v7 v4
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	WORD $0x6e0520f2 // ext #4 v18 v7 v5
+	WORD $0x6e126252 // ext #12 v18 v18 v18
+	WORD $0x4e913a33 // zip1 v19 v17 v17
+	WORD $0x4e903a14 // zip1 v20 v16 v16
+	FMOVQ 48(R26), F21
+	WORD $0x4e1501ef // tbl v15 v15 v21
+	FMOVQ 64(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	WORD $0x4eb31def // orr v15 v15 v19
+	FMOVQ 48(R26), F19
+	WORD $0x4e130252 // tbl v18 v18 v19
+	FMOVQ 64(R26), F19
+	WORD $0x4e130293 // tbl v19 v20 v19
+	WORD $0x4eb31e52 // orr v18 v18 v19
+	FMOVQ 80(R26), F19
+	WORD $0x4e130113 // tbl v19 v8 v19
+	FMOVQ 96(R26), F20
+	WORD $0x4e140094 // tbl v20 v4 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 80(R26), F20
+	WORD $0x4e140114 // tbl v20 v8 v20
+	FMOVQ 96(R26), F21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	FMOVQ 640(R25), F21
+	WORD $0x4ed53a73 // zip1.2d v19 v19 v21
+	FMOVQ 608(R25), F21
+	WORD $0x4ed53a94 // zip1.2d v20 v20 v21
+	FMOVQ 112(R26), F21
+	WORD $0x4e150135 // tbl v21 v9 v21
+	FMOVQ 128(R26), F22
+	WORD $0x4e160096 // tbl v22 v4 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 112(R26), F22
+	WORD $0x4e160136 // tbl v22 v9 v22
+	FMOVQ 128(R26), F23
+	WORD $0x4e1700b7 // tbl v23 v5 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x6e156175 // ext #12 v21 v11 v21
+	WORD $0x6e1522b5 // ext #4 v21 v21 v21
+	WORD $0x6e166196 // ext #12 v22 v12 v22
+	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	WORD $0x6e0a6084 // ext #12 v4 v4 v10
+	WORD $0x6e042084 // ext #4 v4 v4 v4
+	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
+	WORD $0x6e0520a5 // ext #4 v5 v5 v5
+	WORD $0x6e0b2084 // ext #4 v4 v4 v11
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x6e0c20a5 // ext #4 v5 v5 v12
+	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	MOVD 88(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F13, 0(R10)
+	FMOVQ F15, 16(R10)
+	FMOVQ F19, 32(R10)
+	FMOVQ F21, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 120(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F14, 0(R10)
+	FMOVQ F18, 16(R10)
+	FMOVQ F20, 32(R10)
+	FMOVQ F22, 48(R10)
+	FMOVQ F5, 64(R10)
+	WORD $0x4e1c0442 // dup #3 v2 v2
+	WORD $0x4e1c0463 // dup #3 v3 v3
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x6e004000 // ext #8 v0 v0 v0
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	WORD $0x6e014021 // ext #8 v1 v1 v1
+	FMOVQ 544(R25), F4
+	WORD $0x6e064084 // ext #8 v4 v4 v6
+	FMOVQ 576(R25), F5
+	WORD $0x6e0640a5 // ext #8 v5 v5 v6
+	WORD $0x6e0220e6 // ext #4 v6 v7 v2
+	WORD $0x6e0660c6 // ext #12 v6 v6 v6
+	WORD $0x6e0320e7 // ext #4 v7 v7 v3
+	WORD $0x6e0760e7 // ext #12 v7 v7 v7
+	WORD $0x4e917a2b // zip2 v11 v17 v17
+	WORD $0x4e907a0c // zip2 v12 v16 v16
+	FMOVQ 48(R26), F13
+	WORD $0x4e0d00c6 // tbl v6 v6 v13
+	FMOVQ 64(R26), F13
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4eab1cc6 // orr v6 v6 v11
 	FMOVQ 48(R26), F11
-	WORD $0x4e0b004b // tbl v11 v2 v11
-	WORD $0x4eab1d4a // orr v10 v10 v11
-	WORD $0x4ec638cb // zip1.2d v11 v6 v6
-	WORD $0x4ec2796b // zip2.2d v11 v11 v2
-	WORD $0x4ec738ec // zip1.2d v12 v7 v7
-	WORD $0x4ec2798c // zip2.2d v12 v12 v2
-	FMOVQ 32(R26), F13
-	WORD $0x4e0d002d // tbl v13 v1 v13
-	FMOVQ 64(R26), F14
-	WORD $0x4e0e004e // tbl v14 v2 v14
-	WORD $0x4eae1dad // orr v13 v13 v14
-	FMOVQ 32(R26), F14
-	WORD $0x4e0e000e // tbl v14 v0 v14
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	MOVD 256(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 216(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F9, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F11, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F13, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 288(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 232(R2), R10
-	FMOVQ F8, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F10, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F12, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F14, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x6e024203 // ext #8 v3 v16 v2
-	WORD $0x6e024228 // ext #8 v8 v17 v2
-	FMOVQ 80(R26), F9
-	WORD $0x4e0900a5 // tbl v5 v5 v9
-	FMOVQ 48(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91ca5 // orr v5 v5 v9
-	FMOVQ 80(R26), F9
-	WORD $0x4e090084 // tbl v4 v4 v9
-	FMOVQ 48(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91c84 // orr v4 v4 v9
-	WORD $0x4ec278c6 // zip2.2d v6 v6 v2
-	WORD $0x4ec278e7 // zip2.2d v7 v7 v2
-	FMOVQ 80(R26), F9
-	WORD $0x4e090021 // tbl v1 v1 v9
-	FMOVQ 64(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91c21 // orr v1 v1 v9
-	FMOVQ 80(R26), F9
-	WORD $0x4e090000 // tbl v0 v0 v9
-	FMOVQ 64(R26), F9
-	WORD $0x4e090042 // tbl v2 v2 v9
-	WORD $0x4ea21c00 // orr v0 v0 v2
-	MOVD 264(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 220(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F5, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F6, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F1, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 296(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 236(R2), R10
-	FMOVQ F8, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F4, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F7, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F0, 60(R9)
-	MOVW R10, 76(R9)
-	ADD $80, R6, R6
+	WORD $0x4e0b00e7 // tbl v7 v7 v11
+	FMOVQ 64(R26), F11
+	WORD $0x4e0b018b // tbl v11 v12 v11
+	WORD $0x4eab1ce7 // orr v7 v7 v11
+	FMOVQ 80(R26), F11
+	WORD $0x4e0b010b // tbl v11 v8 v11
+	FMOVQ 96(R26), F12
+	WORD $0x4e0c004c // tbl v12 v2 v12
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	FMOVQ 80(R26), F12
+	WORD $0x4e0c0108 // tbl v8 v8 v12
+	FMOVQ 96(R26), F12
+	WORD $0x4e0c006c // tbl v12 v3 v12
+	WORD $0x4eac1d08 // orr v8 v8 v12
+	WORD $0x4ecb396b // zip1.2d v11 v11 v11
+	FMOVQ 640(R25), F12
+	WORD $0x4ecc796b // zip2.2d v11 v11 v12
+	WORD $0x4ec83908 // zip1.2d v8 v8 v8
+	FMOVQ 608(R25), F12
+	WORD $0x4ecc7908 // zip2.2d v8 v8 v12
+	FMOVQ 112(R26), F12
+	WORD $0x4e0c012c // tbl v12 v9 v12
+	FMOVQ 128(R26), F13
+	WORD $0x4e0d004d // tbl v13 v2 v13
+	WORD $0x4ead1d8c // orr v12 v12 v13
+	FMOVQ 112(R26), F13
+	WORD $0x4e0d0129 // tbl v9 v9 v13
+	FMOVQ 128(R26), F13
+	WORD $0x4e0d006d // tbl v13 v3 v13
+	WORD $0x4ead1d29 // orr v9 v9 v13
+	WORD $0x6e0c600c // ext #12 v12 v0 v12
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e096029 // ext #12 v9 v1 v9
+	WORD $0x6e092129 // ext #4 v9 v9 v9
+	WORD $0x6e0a6042 // ext #12 v2 v2 v10
+	WORD $0x6e022042 // ext #4 v2 v2 v2
+	WORD $0x6e0a6063 // ext #12 v3 v3 v10
+	WORD $0x6e032063 // ext #4 v3 v3 v3
+	WORD $0x6e002040 // ext #4 v0 v2 v0
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e012061 // ext #4 v1 v3 v1
+	WORD $0x6e016021 // ext #12 v1 v1 v1
+	MOVD 96(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F6, 16(R10)
+	FMOVQ F11, 32(R10)
+	FMOVQ F12, 48(R10)
+	FMOVQ F0, 64(R10)
+	MOVD 128(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F5, 0(R10)
+	FMOVQ F7, 16(R10)
+	FMOVQ F8, 32(R10)
+	FMOVQ F9, 48(R10)
+	FMOVQ F1, 64(R10)
+	ADD $80, R7, R7
 l4:
-	MOVD 16(R1), R9
-	ADD R9<<0, R3, R3
-	MOVD 32(R1), R9
-	ADD R9<<0, R4, R4
-	MOVD 64(R1), R9
-	ADD R9<<0, R5, R5
-	SUB $1, R7, R7
-	CMP $0, R7
+	MOVD 16(R1), R10
+	ADD R10<<0, R3, R3
+	MOVD 32(R1), R10
+	ADD R10<<0, R4, R4
+	MOVD 64(R1), R10
+	ADD R10<<0, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
 	BNE l3
 	JMP l1
 l2:
@@ -971,633 +1169,715 @@ l5:
 	FMOVQ 0(R26), F1
 	WORD $0x4e211c00 // and v0 v0 v1
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R9
-	AND $3, R9, R9
-	CMP $3, R9
+	VMOV V0.S[0], R10
+	AND $3, R10, R10
+	CMP $3, R10
 	BNE l6
-	MOVD 72(R1), R9
-	VLD1R (R3), [V0.S4]
-	MOVD $0, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F1
-	FMOVQ 16(R10), F2
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	MOVD $1, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x6e23dc03 // fmul v3 v0 v3
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	ADD $4, R3, R10
-	VLD1R (R10), [V4.S4]
-	MOVD $2, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F5
-	FMOVQ 16(R10), F6
-	WORD $0x6e25dc85 // fmul v5 v4 v5
-	WORD $0x6e26dc86 // fmul v6 v4 v6
-	MOVD $3, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F7
-	FMOVQ 16(R10), F8
-	WORD $0x6e27dc87 // fmul v7 v4 v7
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	ADD $8, R3, R10
-	VLD1R (R10), [V8.S4]
-	MOVD $0, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x6e29dd09 // fmul v9 v8 v9
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	MOVD $1, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F11
-	FMOVQ 16(R10), F12
-	WORD $0x6e2bdd0b // fmul v11 v8 v11
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	ADD $12, R3, R10
-	VLD1R (R10), [V12.S4]
-	MOVD $2, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F13
-	FMOVQ 16(R10), F14
-	WORD $0x6e2ddd8d // fmul v13 v12 v13
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	MOVD $3, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x6e2fdd8f // fmul v15 v12 v15
-	WORD $0x6e30dd8c // fmul v12 v12 v16
-	WORD $0x4e25d430 // fadd v16 v1 v5
-	WORD $0x4e26d451 // fadd v17 v2 v6
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e27d472 // fadd v18 v3 v7
-	WORD $0x4e24d413 // fadd v19 v0 v4
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 16(R2), F20
-	FMOVQ 32(R2), F21
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e34de14 // fmul v20 v16 v20
-	WORD $0x6e35de35 // fmul v21 v17 v21
-	WORD $0x6e36de56 // fmul v22 v18 v22
-	WORD $0x6e37de77 // fmul v23 v19 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36de10 // fmul v16 v16 v22
-	WORD $0x6e37de31 // fmul v17 v17 v23
-	WORD $0x6e38de52 // fmul v18 v18 v24
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ 176(R2), F18
-	FMOVQ 192(R2), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	ADD $128, R1, R10
-	VLD1R (R10), [V18.S4]
-	ADD $136, R1, R10
-	VLD1R (R10), [V19.S4]
-	WORD $0x6e32de96 // fmul v22 v20 v18
-	WORD $0x6e32deb2 // fmul v18 v21 v18
-	WORD $0x6e33de17 // fmul v23 v16 v19
-	WORD $0x6e33de33 // fmul v19 v17 v19
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	ADD $144, R1, R10
-	VLD1R (R10), [V19.S4]
-	WORD $0x4e33d6d6 // fadd v22 v22 v19
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	ADD $132, R1, R10
-	VLD1R (R10), [V19.S4]
-	ADD $140, R1, R10
-	VLD1R (R10), [V23.S4]
-	WORD $0x6e33de94 // fmul v20 v20 v19
-	WORD $0x6e33deb3 // fmul v19 v21 v19
-	WORD $0x6e37de10 // fmul v16 v16 v23
-	WORD $0x6e37de31 // fmul v17 v17 v23
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	WORD $0x4e31d671 // fadd v17 v19 v17
-	ADD $148, R1, R10
-	VLD1R (R10), [V19.S4]
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	ADD $156, R1, R10
-	VLD1R (R10), [V19.S4]
-	ADD $160, R1, R10
-	VLD1R (R10), [V20.S4]
-	ADD $164, R1, R10
-	VLD1R (R10), [V21.S4]
-	ADD $168, R1, R10
-	VLD1R (R10), [V23.S4]
-	WORD $0x6e33e6d8 // fcmge v24 v22 v19
-	WORD $0x6e33e653 // fcmge v19 v18 v19
-	WORD $0x6e36e6b9 // fcmge v25 v21 v22
-	WORD $0x6e32e6b5 // fcmge v21 v21 v18
-	WORD $0x4e391f18 // and v24 v24 v25
-	WORD $0x4e351e73 // and v19 v19 v21
-	WORD $0x6e34e615 // fcmge v21 v16 v20
-	WORD $0x6e34e634 // fcmge v20 v17 v20
-	WORD $0x6e30e6f9 // fcmge v25 v23 v16
-	WORD $0x6e31e6f7 // fcmge v23 v23 v17
-	WORD $0x4e391eb5 // and v21 v21 v25
-	WORD $0x4e371e94 // and v20 v20 v23
-	WORD $0x4e351f15 // and v21 v24 v21
-	WORD $0x4e341e73 // and v19 v19 v20
-	FMOVQ 0(R26), F20
-	FMOVQ 16(R26), F23
-	WORD $0x4e341eb4 // and v20 v21 v20
-	WORD $0x4e371e73 // and v19 v19 v23
-	WORD $0x4eb31e93 // orr v19 v20 v19
-	WORD $0x4eb1ba73 // addv v19 v19
-	VMOV V19.S[0], R10
-	AND R10, R8, R8
-	WORD $0x4e903ad3 // zip1 v19 v22 v16
-	WORD $0x4e913a54 // zip1 v20 v18 v17
-	WORD $0x4e907ad0 // zip2 v16 v22 v16
-	WORD $0x4e917a51 // zip2 v17 v18 v17
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F21
-	WORD $0x4e32d4a5 // fadd v5 v5 v18
-	WORD $0x4e35d4c6 // fadd v6 v6 v21
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F21
-	WORD $0x4e32d4e7 // fadd v7 v7 v18
-	WORD $0x4e35d484 // fadd v4 v4 v21
-	FMOVQ 16(R2), F18
-	FMOVQ 32(R2), F21
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e32dcb2 // fmul v18 v5 v18
-	WORD $0x6e35dcd5 // fmul v21 v6 v21
-	WORD $0x6e36dcf6 // fmul v22 v7 v22
-	WORD $0x6e37dc97 // fmul v23 v4 v23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36dca5 // fmul v5 v5 v22
-	WORD $0x6e37dcc6 // fmul v6 v6 v23
-	WORD $0x6e38dce7 // fmul v7 v7 v24
-	WORD $0x6e39dc84 // fmul v4 v4 v25
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	FMOVQ 176(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x4e26d4a5 // fadd v5 v5 v6
-	WORD $0x4e27d484 // fadd v4 v4 v7
-	ADD $128, R1, R10
-	VLD1R (R10), [V6.S4]
-	ADD $136, R1, R10
-	VLD1R (R10), [V7.S4]
-	WORD $0x6e26de56 // fmul v22 v18 v6
-	WORD $0x6e26dea6 // fmul v6 v21 v6
-	WORD $0x6e27dcb7 // fmul v23 v5 v7
-	WORD $0x6e27dc87 // fmul v7 v4 v7
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	ADD $144, R1, R10
-	VLD1R (R10), [V7.S4]
-	WORD $0x4e27d6d6 // fadd v22 v22 v7
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	ADD $132, R1, R10
-	VLD1R (R10), [V7.S4]
-	ADD $140, R1, R10
-	VLD1R (R10), [V23.S4]
-	WORD $0x6e27de52 // fmul v18 v18 v7
-	WORD $0x6e27dea7 // fmul v7 v21 v7
-	WORD $0x6e37dca5 // fmul v5 v5 v23
-	WORD $0x6e37dc84 // fmul v4 v4 v23
-	WORD $0x4e25d645 // fadd v5 v18 v5
-	WORD $0x4e24d4e4 // fadd v4 v7 v4
-	ADD $148, R1, R10
-	VLD1R (R10), [V7.S4]
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e27d484 // fadd v4 v4 v7
-	WORD $0x4e853ac7 // zip1 v7 v22 v5
-	WORD $0x4e8438d2 // zip1 v18 v6 v4
-	WORD $0x4e857ac5 // zip2 v5 v22 v5
-	WORD $0x4e8478c4 // zip2 v4 v6 v4
-	WORD $0x4e2dd526 // fadd v6 v9 v13
-	WORD $0x4e2ed549 // fadd v9 v10 v14
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	ADD R6<<0, R5, R10
+	FMOVQ 0(R10), F2
+	FMOVQ 16(R10), F3
+	ADD R6<<1, R5, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	ADD R6<<0, R10, R11
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	ADD R6<<1, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	ADD R6<<0, R10, R10
 	FMOVQ 0(R10), F10
-	FMOVQ 16(R10), F21
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e35d529 // fadd v9 v9 v21
-	WORD $0x4e2fd56a // fadd v10 v11 v15
-	WORD $0x4e2cd508 // fadd v8 v8 v12
-	MOVD $5, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F11
-	FMOVQ 16(R10), F21
-	WORD $0x4e2bd54a // fadd v10 v10 v11
-	WORD $0x4e35d508 // fadd v8 v8 v21
-	FMOVQ 16(R2), F11
-	FMOVQ 32(R2), F21
-	FMOVQ 80(R2), F22
-	FMOVQ 96(R2), F23
-	WORD $0x6e2bdccb // fmul v11 v6 v11
-	WORD $0x6e35dd35 // fmul v21 v9 v21
-	WORD $0x6e36dd56 // fmul v22 v10 v22
-	WORD $0x6e37dd17 // fmul v23 v8 v23
-	WORD $0x4e36d56b // fadd v11 v11 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 144(R2), F22
-	FMOVQ 160(R2), F23
-	WORD $0x4e36d56b // fadd v11 v11 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 48(R2), F22
-	FMOVQ 64(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	WORD $0x6e36dcc6 // fmul v6 v6 v22
-	WORD $0x6e37dd29 // fmul v9 v9 v23
-	WORD $0x6e38dd4a // fmul v10 v10 v24
-	WORD $0x6e39dd08 // fmul v8 v8 v25
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e28d528 // fadd v8 v9 v8
-	FMOVQ 176(R2), F9
-	FMOVQ 192(R2), F10
-	WORD $0x4e29d4c6 // fadd v6 v6 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	ADD $128, R1, R10
-	VLD1R (R10), [V9.S4]
-	ADD $136, R1, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x6e29dd76 // fmul v22 v11 v9
-	WORD $0x6e29dea9 // fmul v9 v21 v9
-	WORD $0x6e2adcd7 // fmul v23 v6 v10
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e2ad529 // fadd v9 v9 v10
-	ADD $144, R1, R10
-	VLD1R (R10), [V10.S4]
+	FMOVQ 16(R10), F11
+	VLD1R (R3), [V12.S4]
+	WORD $0x6e20dd8d // fmul v13 v12 v0
+	WORD $0x6e21dd8e // fmul v14 v12 v1
+	WORD $0x6e22dd8f // fmul v15 v12 v2
+	WORD $0x6e23dd8c // fmul v12 v12 v3
+	ADD $4, R3, R10
+	VLD1R (R10), [V16.S4]
+	WORD $0x6e24de11 // fmul v17 v16 v4
+	WORD $0x6e25de12 // fmul v18 v16 v5
+	WORD $0x6e26de13 // fmul v19 v16 v6
+	WORD $0x6e27de10 // fmul v16 v16 v7
+	ADD $8, R3, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x6e20de80 // fmul v0 v20 v0
+	WORD $0x6e21de81 // fmul v1 v20 v1
+	WORD $0x6e22de82 // fmul v2 v20 v2
+	WORD $0x6e23de83 // fmul v3 v20 v3
+	ADD $12, R3, R10
+	VLD1R (R10), [V20.S4]
+	WORD $0x6e24de84 // fmul v4 v20 v4
+	WORD $0x6e25de85 // fmul v5 v20 v5
+	WORD $0x6e26de86 // fmul v6 v20 v6
+	WORD $0x6e27de87 // fmul v7 v20 v7
+	WORD $0x4e31d5b4 // fadd v20 v13 v17
+	WORD $0x4e32d5d5 // fadd v21 v14 v18
+	WORD $0x4e28d694 // fadd v20 v20 v8
+	WORD $0x4e29d6b5 // fadd v21 v21 v9
+	WORD $0x4e33d5f6 // fadd v22 v15 v19
+	WORD $0x4e30d597 // fadd v23 v12 v16
 	WORD $0x4e2ad6d6 // fadd v22 v22 v10
-	WORD $0x4e2ad529 // fadd v9 v9 v10
-	ADD $132, R1, R10
-	VLD1R (R10), [V10.S4]
-	ADD $140, R1, R10
-	VLD1R (R10), [V23.S4]
-	WORD $0x6e2add6b // fmul v11 v11 v10
-	WORD $0x6e2adeaa // fmul v10 v21 v10
-	WORD $0x6e37dcc6 // fmul v6 v6 v23
-	WORD $0x6e37dd08 // fmul v8 v8 v23
-	WORD $0x4e26d566 // fadd v6 v11 v6
-	WORD $0x4e28d548 // fadd v8 v10 v8
-	ADD $148, R1, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e863aca // zip1 v10 v22 v6
-	WORD $0x4e88392b // zip1 v11 v9 v8
-	WORD $0x4e867ac6 // zip2 v6 v22 v6
-	WORD $0x4e887928 // zip2 v8 v9 v8
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	MOVD $4, R10
-	MUL R10, R9, R10
-	ADD R10<<0, R5, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F13
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e2dd442 // fadd v2 v2 v13
-	WORD $0x4e2fd463 // fadd v3 v3 v15
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9<<0, R5, R9
-	FMOVQ 0(R9), F9
-	FMOVQ 16(R9), F12
-	WORD $0x4e29d463 // fadd v3 v3 v9
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F12
-	FMOVQ 80(R2), F13
-	FMOVQ 96(R2), F14
-	WORD $0x6e29dc29 // fmul v9 v1 v9
-	WORD $0x6e2cdc4c // fmul v12 v2 v12
-	WORD $0x6e2ddc6d // fmul v13 v3 v13
-	WORD $0x6e2edc0e // fmul v14 v0 v14
-	WORD $0x4e2dd529 // fadd v9 v9 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ 144(R2), F13
-	FMOVQ 160(R2), F14
-	WORD $0x4e2dd529 // fadd v9 v9 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 112(R2), F15
-	FMOVQ 128(R2), F21
-	WORD $0x6e2ddc21 // fmul v1 v1 v13
-	WORD $0x6e2edc42 // fmul v2 v2 v14
-	WORD $0x6e2fdc63 // fmul v3 v3 v15
-	WORD $0x6e35dc00 // fmul v0 v0 v21
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e20d440 // fadd v0 v2 v0
-	FMOVQ 176(R2), F2
-	FMOVQ 192(R2), F3
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	WORD $0x4e23d400 // fadd v0 v0 v3
-	ADD $128, R1, R9
-	VLD1R (R9), [V2.S4]
-	ADD $136, R1, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e22dd2d // fmul v13 v9 v2
-	WORD $0x6e22dd82 // fmul v2 v12 v2
-	WORD $0x6e23dc2e // fmul v14 v1 v3
-	WORD $0x6e23dc03 // fmul v3 v0 v3
-	WORD $0x4e2ed5ad // fadd v13 v13 v14
-	WORD $0x4e23d442 // fadd v2 v2 v3
-	ADD $144, R1, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x4e23d5ad // fadd v13 v13 v3
-	WORD $0x4e23d442 // fadd v2 v2 v3
-	ADD $132, R1, R9
-	VLD1R (R9), [V3.S4]
-	ADD $140, R1, R9
-	VLD1R (R9), [V14.S4]
-	WORD $0x6e23dd29 // fmul v9 v9 v3
-	WORD $0x6e23dd83 // fmul v3 v12 v3
-	WORD $0x6e2edc21 // fmul v1 v1 v14
-	WORD $0x6e2edc00 // fmul v0 v0 v14
-	WORD $0x4e21d521 // fadd v1 v9 v1
-	WORD $0x4e20d460 // fadd v0 v3 v0
-	ADD $148, R1, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e23d400 // fadd v0 v0 v3
-	WORD $0x4e8139a3 // zip1 v3 v13 v1
-	WORD $0x4e803849 // zip1 v9 v2 v0
-	WORD $0x4e8179a1 // zip2 v1 v13 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	ADD $640, R0, R0
-	FMOVQ 0(R4), F2
-	WORD $0x4ec23a6c // zip1.2d v12 v19 v2
-	WORD $0x4ec23a8d // zip1.2d v13 v20 v2
-	FMOVQ 32(R26), F14
-	WORD $0x4e0e00ee // tbl v14 v7 v14
-	FMOVQ 48(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	FMOVQ 32(R26), F15
-	WORD $0x4e0f024f // tbl v15 v18 v15
-	FMOVQ 48(R26), F21
-	WORD $0x4e150055 // tbl v21 v2 v21
-	WORD $0x4eb51def // orr v15 v15 v21
-	WORD $0x4eca3955 // zip1.2d v21 v10 v10
-	WORD $0x4ec27ab5 // zip2.2d v21 v21 v2
-	WORD $0x4ecb3976 // zip1.2d v22 v11 v11
-	WORD $0x4ec27ad6 // zip2.2d v22 v22 v2
-	FMOVQ 32(R26), F23
-	WORD $0x4e170077 // tbl v23 v3 v23
-	FMOVQ 64(R26), F24
-	WORD $0x4e180058 // tbl v24 v2 v24
-	WORD $0x4eb81ef7 // orr v23 v23 v24
-	FMOVQ 32(R26), F24
-	WORD $0x4e180138 // tbl v24 v9 v24
-	FMOVQ 64(R26), F25
-	WORD $0x4e190059 // tbl v25 v2 v25
+	WORD $0x4e2bd6f7 // fadd v23 v23 v11
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38de98 // fmul v24 v20 v24
+	WORD $0x6e39deb9 // fmul v25 v21 v25
+	WORD $0x6e3adeda // fmul v26 v22 v26
+	WORD $0x6e3bdefb // fmul v27 v23 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3ade94 // fmul v20 v20 v26
+	WORD $0x6e3bdeb5 // fmul v21 v21 v27
+	WORD $0x6e3cded6 // fmul v22 v22 v28
+	WORD $0x6e3ddef7 // fmul v23 v23 v29
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 160(R25), F22
+	FMOVQ 176(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	FMOVQ 288(R25), F26
+	FMOVQ 304(R25), F27
+	WORD $0x6e36df16 // fmul v22 v24 v22
+	WORD $0x6e37df37 // fmul v23 v25 v23
+	WORD $0x6e3ade9a // fmul v26 v20 v26
+	WORD $0x6e3bdebb // fmul v27 v21 v27
+	WORD $0x4e3ad6d6 // fadd v22 v22 v26
+	WORD $0x4e3bd6f7 // fadd v23 v23 v27
+	FMOVQ 352(R25), F26
+	FMOVQ 368(R25), F27
+	WORD $0x4e3ad6d6 // fadd v22 v22 v26
+	WORD $0x4e3bd6f7 // fadd v23 v23 v27
+	FMOVQ 256(R25), F26
+	FMOVQ 272(R25), F27
+	FMOVQ 320(R25), F28
+	FMOVQ 336(R25), F29
+	WORD $0x6e3adf18 // fmul v24 v24 v26
+	WORD $0x6e3bdf39 // fmul v25 v25 v27
+	WORD $0x6e3cde94 // fmul v20 v20 v28
+	WORD $0x6e3ddeb5 // fmul v21 v21 v29
+	WORD $0x4e34d714 // fadd v20 v24 v20
+	WORD $0x4e35d735 // fadd v21 v25 v21
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d694 // fadd v20 v20 v24
+	WORD $0x4e39d6b5 // fadd v21 v21 v25
+	FMOVQ 416(R25), F24
+	FMOVQ 432(R25), F25
+	WORD $0x6e38e6d8 // fcmge v24 v22 v24
+	WORD $0x6e39e6f9 // fcmge v25 v23 v25
+	FMOVQ 480(R25), F26
+	FMOVQ 496(R25), F27
+	WORD $0x6e36e75a // fcmge v26 v26 v22
+	WORD $0x6e37e77b // fcmge v27 v27 v23
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
+	FMOVQ 448(R25), F26
+	FMOVQ 464(R25), F27
+	WORD $0x6e3ae69a // fcmge v26 v20 v26
+	WORD $0x6e3be6bb // fcmge v27 v21 v27
+	FMOVQ 512(R25), F28
+	FMOVQ 528(R25), F29
+	WORD $0x6e34e79c // fcmge v28 v28 v20
+	WORD $0x6e35e7bd // fcmge v29 v29 v21
+	WORD $0x4e3c1f5a // and v26 v26 v28
+	WORD $0x4e3d1f7b // and v27 v27 v29
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
+	FMOVQ 0(R26), F26
+	FMOVQ 16(R26), F27
+	WORD $0x4e3a1f18 // and v24 v24 v26
+	WORD $0x4e3b1f39 // and v25 v25 v27
 	WORD $0x4eb91f18 // orr v24 v24 v25
-	MOVD 240(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 208(R2), R10
-	FMOVQ F12, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F14, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F21, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F23, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 272(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 224(R2), R10
-	FMOVQ F13, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F15, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F22, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F24, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x6e02426c // ext #8 v12 v19 v2
-	WORD $0x6e02428d // ext #8 v13 v20 v2
-	FMOVQ 80(R26), F14
-	WORD $0x4e0e00e7 // tbl v7 v7 v14
-	FMOVQ 48(R26), F14
-	WORD $0x4e0e004e // tbl v14 v2 v14
-	WORD $0x4eae1ce7 // orr v7 v7 v14
-	FMOVQ 80(R26), F14
-	WORD $0x4e0e024e // tbl v14 v18 v14
-	FMOVQ 48(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	WORD $0x4ec2794a // zip2.2d v10 v10 v2
-	WORD $0x4ec2796b // zip2.2d v11 v11 v2
-	FMOVQ 80(R26), F15
-	WORD $0x4e0f0063 // tbl v3 v3 v15
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1c63 // orr v3 v3 v15
-	FMOVQ 80(R26), F15
-	WORD $0x4e0f0129 // tbl v9 v9 v15
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1d29 // orr v9 v9 v15
-	MOVD 248(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 212(R2), R10
-	FMOVQ F12, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F7, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F10, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F3, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 280(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 228(R2), R10
-	FMOVQ F13, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F14, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F11, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F9, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x4ec23a03 // zip1.2d v3 v16 v2
-	WORD $0x4ec23a27 // zip1.2d v7 v17 v2
-	FMOVQ 32(R26), F9
-	WORD $0x4e0900a9 // tbl v9 v5 v9
-	FMOVQ 48(R26), F10
-	WORD $0x4e0a004a // tbl v10 v2 v10
-	WORD $0x4eaa1d29 // orr v9 v9 v10
+	WORD $0x4eb1bb18 // addv v24 v24
+	VMOV V24.S[0], R10
+	AND R10, R9, R9
+	WORD $0x4e943ad8 // zip1 v24 v22 v20
+	FMOVQ F24, 832(R25)
+	WORD $0x4e953af8 // zip1 v24 v23 v21
+	WORD $0x4e947ad4 // zip2 v20 v22 v20
+	FMOVQ F20, 704(R25)
+	WORD $0x4e957af4 // zip2 v20 v23 v21
+	FMOVQ F20, 736(R25)
+	WORD $0x4e31d411 // fadd v17 v0 v17
+	WORD $0x4e32d432 // fadd v18 v1 v18
+	WORD $0x4e28d631 // fadd v17 v17 v8
+	WORD $0x4e29d652 // fadd v18 v18 v9
+	WORD $0x4e33d453 // fadd v19 v2 v19
+	WORD $0x4e30d470 // fadd v16 v3 v16
+	WORD $0x4e2ad673 // fadd v19 v19 v10
+	WORD $0x4e2bd610 // fadd v16 v16 v11
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e34de34 // fmul v20 v17 v20
+	WORD $0x6e35de55 // fmul v21 v18 v21
+	WORD $0x6e36de76 // fmul v22 v19 v22
+	WORD $0x6e37de17 // fmul v23 v16 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F25
+	FMOVQ 112(R25), F26
+	WORD $0x6e36de31 // fmul v17 v17 v22
+	WORD $0x6e37de52 // fmul v18 v18 v23
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e30d650 // fadd v16 v18 v16
+	FMOVQ 160(R25), F18
+	FMOVQ 176(R25), F19
+	WORD $0x4e32d631 // fadd v17 v17 v18
+	WORD $0x4e33d610 // fadd v16 v16 v19
+	FMOVQ 224(R25), F18
+	FMOVQ 240(R25), F19
+	FMOVQ 288(R25), F22
+	FMOVQ 304(R25), F23
+	WORD $0x6e32de92 // fmul v18 v20 v18
+	WORD $0x6e33deb3 // fmul v19 v21 v19
+	WORD $0x6e36de36 // fmul v22 v17 v22
+	WORD $0x6e37de17 // fmul v23 v16 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 352(R25), F22
+	FMOVQ 368(R25), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	FMOVQ 320(R25), F25
+	FMOVQ 336(R25), F26
+	WORD $0x6e36de94 // fmul v20 v20 v22
+	WORD $0x6e37deb5 // fmul v21 v21 v23
+	WORD $0x6e39de31 // fmul v17 v17 v25
+	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x4e31d691 // fadd v17 v20 v17
+	WORD $0x4e30d6b0 // fadd v16 v21 v16
+	FMOVQ 384(R25), F20
+	FMOVQ 400(R25), F21
+	WORD $0x4e34d631 // fadd v17 v17 v20
+	WORD $0x4e35d610 // fadd v16 v16 v21
+	WORD $0x4e913a54 // zip1 v20 v18 v17
+	WORD $0x4e903a75 // zip1 v21 v19 v16
+	WORD $0x4e917a51 // zip2 v17 v18 v17
+	WORD $0x4e907a70 // zip2 v16 v19 v16
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e32dc12 // fmul v18 v0 v18
+	WORD $0x6e33dc33 // fmul v19 v1 v19
+	WORD $0x6e36dc56 // fmul v22 v2 v22
+	WORD $0x6e37dc77 // fmul v23 v3 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F25
+	FMOVQ 112(R25), F26
+	WORD $0x6e36dc00 // fmul v0 v0 v22
+	WORD $0x6e37dc21 // fmul v1 v1 v23
+	WORD $0x6e39dc42 // fmul v2 v2 v25
+	WORD $0x6e3adc63 // fmul v3 v3 v26
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 224(R25), F2
+	FMOVQ 240(R25), F3
+	FMOVQ 288(R25), F22
+	FMOVQ 304(R25), F23
+	WORD $0x6e22de42 // fmul v2 v18 v2
+	WORD $0x6e23de63 // fmul v3 v19 v3
+	WORD $0x6e36dc16 // fmul v22 v0 v22
+	WORD $0x6e37dc37 // fmul v23 v1 v23
+	WORD $0x4e36d442 // fadd v2 v2 v22
+	WORD $0x4e37d463 // fadd v3 v3 v23
+	FMOVQ 352(R25), F22
+	FMOVQ 368(R25), F23
+	WORD $0x4e36d442 // fadd v2 v2 v22
+	WORD $0x4e37d463 // fadd v3 v3 v23
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	FMOVQ 320(R25), F25
+	FMOVQ 336(R25), F26
+	WORD $0x6e36de52 // fmul v18 v18 v22
+	WORD $0x6e37de73 // fmul v19 v19 v23
+	WORD $0x6e39dc00 // fmul v0 v0 v25
+	WORD $0x6e3adc21 // fmul v1 v1 v26
+	WORD $0x4e20d640 // fadd v0 v18 v0
+	WORD $0x4e21d661 // fadd v1 v19 v1
+	FMOVQ 384(R25), F18
+	FMOVQ 400(R25), F19
+	WORD $0x4e32d400 // fadd v0 v0 v18
+	WORD $0x4e33d421 // fadd v1 v1 v19
+	WORD $0x4e803852 // zip1 v18 v2 v0
+	WORD $0x4e813873 // zip1 v19 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	FMOVQ F0, 800(R25)
+	WORD $0x4e817860 // zip2 v0 v3 v1
+	FMOVQ F0, 768(R25)
+	WORD $0x4e24d5a0 // fadd v0 v13 v4
+	WORD $0x4e25d5c1 // fadd v1 v14 v5
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e26d5e2 // fadd v2 v15 v6
+	WORD $0x4e27d583 // fadd v3 v12 v7
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	WORD $0x6e24dc04 // fmul v4 v0 v4
+	WORD $0x6e25dc25 // fmul v5 v1 v5
+	WORD $0x6e26dc46 // fmul v6 v2 v6
+	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 128(R25), F6
+	FMOVQ 144(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e26dc00 // fmul v0 v0 v6
+	WORD $0x6e27dc21 // fmul v1 v1 v7
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 224(R25), F2
+	FMOVQ 240(R25), F3
+	FMOVQ 288(R25), F6
+	FMOVQ 304(R25), F7
+	WORD $0x6e22dc82 // fmul v2 v4 v2
+	WORD $0x6e23dca3 // fmul v3 v5 v3
+	WORD $0x6e26dc06 // fmul v6 v0 v6
+	WORD $0x6e27dc27 // fmul v7 v1 v7
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	FMOVQ 352(R25), F6
+	FMOVQ 368(R25), F7
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	FMOVQ 256(R25), F6
+	FMOVQ 272(R25), F7
+	FMOVQ 320(R25), F8
+	FMOVQ 336(R25), F9
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e27dca5 // fmul v5 v5 v7
+	WORD $0x6e28dc00 // fmul v0 v0 v8
+	WORD $0x6e29dc21 // fmul v1 v1 v9
+	WORD $0x4e20d480 // fadd v0 v4 v0
+	WORD $0x4e21d4a1 // fadd v1 v5 v1
+	FMOVQ 384(R25), F4
+	FMOVQ 400(R25), F5
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e803844 // zip1 v4 v2 v0
+	WORD $0x4e813865 // zip1 v5 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	WORD $0x4e817861 // zip2 v1 v3 v1
+	ADD $640, R0, R0
+	FMOVQ 192(R25), F2
+	FMOVQ 208(R25), F3
+	FMOVQ 0(R4), F6
+	WORD $0x4e1404c7 // dup #2 v7 v6
+	WORD $0x4e0c04c8 // dup #1 v8 v6
+	WORD $0x4ec678c9 // zip2.2d v9 v6 v6
 	FMOVQ 32(R26), F10
-	WORD $0x4e0a008a // tbl v10 v4 v10
+	WORD $0x4e0a00ca // tbl v10 v6 v10
+	WORD $0x4e04044b // dup #0 v11 v2
+	WORD $0x4e04046c // dup #0 v12 v3
+	WORD $0x4e84388d // zip1 v13 v4 v4
+	WORD $0x6e0d41ad // ext #8 v13 v13 v13
+	WORD $0x4e8538ae // zip1 v14 v5 v5
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
+	FMOVQ 832(R25), F15
+	WORD $0x4ec639ef // zip1.2d v15 v15 v6
+	WORD $0x4ec63b16 // zip1.2d v22 v24 v6
+	WORD $0x6e0b20f7 // ext #4 v23 v7 v11
+	WORD $0x6e1762f7 // ext #12 v23 v23 v23
+	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
+	WORD $0x6e196339 // ext #12 v25 v25 v25
+	WORD $0x4e943a9a // zip1 v26 v20 v20
+	WORD $0x4e953abb // zip1 v27 v21 v21
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c02f7 // tbl v23 v23 v28
+	FMOVQ 64(R26), F28
+	WORD $0x4e1c035a // tbl v26 v26 v28
+	WORD $0x4eba1ef7 // orr v23 v23 v26
+	FMOVQ 48(R26), F26
+	WORD $0x4e1a0339 // tbl v25 v25 v26
+	FMOVQ 64(R26), F26
+	WORD $0x4e1a037a // tbl v26 v27 v26
+	WORD $0x4eba1f39 // orr v25 v25 v26
+	FMOVQ 80(R26), F26
+	WORD $0x4e1a011a // tbl v26 v8 v26
+	FMOVQ 96(R26), F27
+	WORD $0x4e1b017b // tbl v27 v11 v27
+	WORD $0x4ebb1f5a // orr v26 v26 v27
+	FMOVQ 80(R26), F27
+	WORD $0x4e1b011b // tbl v27 v8 v27
+	FMOVQ 96(R26), F28
+	WORD $0x4e1c019c // tbl v28 v12 v28
+	WORD $0x4ebc1f7b // orr v27 v27 v28
+	WORD $0x4ed23b5a // zip1.2d v26 v26 v18
+	WORD $0x4ed33b7b // zip1.2d v27 v27 v19
+	FMOVQ 112(R26), F28
+	WORD $0x4e1c013c // tbl v28 v9 v28
+	FMOVQ 128(R26), F29
+	WORD $0x4e1d017d // tbl v29 v11 v29
+	WORD $0x4ebd1f9c // orr v28 v28 v29
+	FMOVQ 112(R26), F29
+	WORD $0x4e1d013d // tbl v29 v9 v29
+	FMOVQ 128(R26), F30
+	WORD $0x4e1e019e // tbl v30 v12 v30
+	WORD $0x4ebe1fbd // orr v29 v29 v30
+	WORD $0x6e1c61bc // ext #12 v28 v13 v28
+	WORD $0x6e1c239c // ext #4 v28 v28 v28
+	WORD $0x6e1d61dd // ext #12 v29 v14 v29
+	WORD $0x6e1d23bd // ext #4 v29 v29 v29
+	WORD $0x6e0a616b // ext #12 v11 v11 v10
+	WORD $0x6e0b216b // ext #4 v11 v11 v11
+	WORD $0x6e0a618c // ext #12 v12 v12 v10
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e0d216b // ext #4 v11 v11 v13
+	WORD $0x6e0b616b // ext #12 v11 v11 v11
+	WORD $0x6e0e218c // ext #4 v12 v12 v14
+	WORD $0x6e0c618c // ext #12 v12 v12 v12
+	MOVD 72(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F23, 16(R10)
+	FMOVQ F26, 32(R10)
+	FMOVQ F28, 48(R10)
+	FMOVQ F11, 64(R10)
+	MOVD 104(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F22, 0(R10)
+	FMOVQ F25, 16(R10)
+	FMOVQ F27, 32(R10)
+	FMOVQ F29, 48(R10)
+	FMOVQ F12, 64(R10)
+	WORD $0x4e0c044b // dup #1 v11 v2
+	WORD $0x4e0c046c // dup #1 v12 v3
+	WORD $0x4e847884 // zip2 v4 v4 v4
+	WORD $0x6e044084 // ext #8 v4 v4 v4
+	WORD $0x4e8578a5 // zip2 v5 v5 v5
+	WORD $0x6e0540a5 // ext #8 v5 v5 v5
+	FMOVQ 832(R25), F13
+	WORD $0x6e0641ad // ext #8 v13 v13 v6
+	WORD $0x6e06430e // ext #8 v14 v24 v6
+	WORD $0x6e0b20ef // ext #4 v15 v7 v11
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	WORD $0x6e0c20f6 // ext #4 v22 v7 v12
+	WORD $0x6e1662d6 // ext #12 v22 v22 v22
+	WORD $0x4e947a94 // zip2 v20 v20 v20
+	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	FMOVQ 48(R26), F23
+	WORD $0x4e1701ef // tbl v15 v15 v23
+	FMOVQ 64(R26), F23
+	WORD $0x4e170294 // tbl v20 v20 v23
+	WORD $0x4eb41def // orr v15 v15 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e1402d4 // tbl v20 v22 v20
+	FMOVQ 64(R26), F22
+	WORD $0x4e1602b5 // tbl v21 v21 v22
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	FMOVQ 80(R26), F21
+	WORD $0x4e150115 // tbl v21 v8 v21
+	FMOVQ 96(R26), F22
+	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 80(R26), F22
+	WORD $0x4e160116 // tbl v22 v8 v22
+	FMOVQ 96(R26), F23
+	WORD $0x4e170197 // tbl v23 v12 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x4ed53ab5 // zip1.2d v21 v21 v21
+	WORD $0x4ed27ab2 // zip2.2d v18 v21 v18
+	WORD $0x4ed63ad5 // zip1.2d v21 v22 v22
+	WORD $0x4ed37ab3 // zip2.2d v19 v21 v19
+	FMOVQ 112(R26), F21
+	WORD $0x4e150135 // tbl v21 v9 v21
+	FMOVQ 128(R26), F22
+	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 112(R26), F22
+	WORD $0x4e160136 // tbl v22 v9 v22
+	FMOVQ 128(R26), F23
+	WORD $0x4e170197 // tbl v23 v12 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x6e156095 // ext #12 v21 v4 v21
+	WORD $0x6e1522b5 // ext #4 v21 v21 v21
+	WORD $0x6e1660b6 // ext #12 v22 v5 v22
+	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	WORD $0x6e0a616b // ext #12 v11 v11 v10
+	WORD $0x6e0b216b // ext #4 v11 v11 v11
+	WORD $0x6e0a618c // ext #12 v12 v12 v10
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e042164 // ext #4 v4 v11 v4
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x6e052185 // ext #4 v5 v12 v5
+	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	MOVD 80(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F13, 0(R10)
+	FMOVQ F15, 16(R10)
+	FMOVQ F18, 32(R10)
+	FMOVQ F21, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 112(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F14, 0(R10)
+	FMOVQ F20, 16(R10)
+	FMOVQ F19, 32(R10)
+	FMOVQ F22, 48(R10)
+	FMOVQ F5, 64(R10)
+	WORD $0x4e140444 // dup #2 v4 v2
+	WORD $0x4e140465 // dup #2 v5 v3
+	WORD $0x4e80380b // zip1 v11 v0 v0
+	WORD $0x6e0b416b // ext #8 v11 v11 v11
+	WORD $0x4e81382c // zip1 v12 v1 v1
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	FMOVQ 704(R25), F13
+	WORD $0x4ec639ad // zip1.2d v13 v13 v6
+	FMOVQ 736(R25), F14
+	WORD $0x4ec639ce // zip1.2d v14 v14 v6
+	WORD $0x6e0420ef // ext #4 v15 v7 v4
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	WORD $0x6e0520f2 // ext #4 v18 v7 v5
+	WORD $0x6e126252 // ext #12 v18 v18 v18
+	WORD $0x4e913a33 // zip1 v19 v17 v17
+	WORD $0x4e903a14 // zip1 v20 v16 v16
+	FMOVQ 48(R26), F21
+	WORD $0x4e1501ef // tbl v15 v15 v21
+	FMOVQ 64(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	WORD $0x4eb31def // orr v15 v15 v19
+	FMOVQ 48(R26), F19
+	WORD $0x4e130252 // tbl v18 v18 v19
+	FMOVQ 64(R26), F19
+	WORD $0x4e130293 // tbl v19 v20 v19
+	WORD $0x4eb31e52 // orr v18 v18 v19
+	FMOVQ 80(R26), F19
+	WORD $0x4e130113 // tbl v19 v8 v19
+	FMOVQ 96(R26), F20
+	WORD $0x4e140094 // tbl v20 v4 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 80(R26), F20
+	WORD $0x4e140114 // tbl v20 v8 v20
+	FMOVQ 96(R26), F21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	FMOVQ 800(R25), F21
+	WORD $0x4ed53a73 // zip1.2d v19 v19 v21
+	FMOVQ 768(R25), F21
+	WORD $0x4ed53a94 // zip1.2d v20 v20 v21
+	FMOVQ 112(R26), F21
+	WORD $0x4e150135 // tbl v21 v9 v21
+	FMOVQ 128(R26), F22
+	WORD $0x4e160096 // tbl v22 v4 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
+	FMOVQ 112(R26), F22
+	WORD $0x4e160136 // tbl v22 v9 v22
+	FMOVQ 128(R26), F23
+	WORD $0x4e1700b7 // tbl v23 v5 v23
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	WORD $0x6e156175 // ext #12 v21 v11 v21
+	WORD $0x6e1522b5 // ext #4 v21 v21 v21
+	WORD $0x6e166196 // ext #12 v22 v12 v22
+	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	WORD $0x6e0a6084 // ext #12 v4 v4 v10
+	WORD $0x6e042084 // ext #4 v4 v4 v4
+	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
+	WORD $0x6e0520a5 // ext #4 v5 v5 v5
+	WORD $0x6e0b2084 // ext #4 v4 v4 v11
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x6e0c20a5 // ext #4 v5 v5 v12
+	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	MOVD 88(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F13, 0(R10)
+	FMOVQ F15, 16(R10)
+	FMOVQ F19, 32(R10)
+	FMOVQ F21, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 120(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F14, 0(R10)
+	FMOVQ F18, 16(R10)
+	FMOVQ F20, 32(R10)
+	FMOVQ F22, 48(R10)
+	FMOVQ F5, 64(R10)
+	WORD $0x4e1c0442 // dup #3 v2 v2
+	WORD $0x4e1c0463 // dup #3 v3 v3
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x6e004000 // ext #8 v0 v0 v0
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	WORD $0x6e014021 // ext #8 v1 v1 v1
+	FMOVQ 704(R25), F4
+	WORD $0x6e064084 // ext #8 v4 v4 v6
+	FMOVQ 736(R25), F5
+	WORD $0x6e0640a5 // ext #8 v5 v5 v6
+	WORD $0x6e0220e6 // ext #4 v6 v7 v2
+	WORD $0x6e0660c6 // ext #12 v6 v6 v6
+	WORD $0x6e0320e7 // ext #4 v7 v7 v3
+	WORD $0x6e0760e7 // ext #12 v7 v7 v7
+	WORD $0x4e917a2b // zip2 v11 v17 v17
+	WORD $0x4e907a0c // zip2 v12 v16 v16
+	FMOVQ 48(R26), F13
+	WORD $0x4e0d00c6 // tbl v6 v6 v13
+	FMOVQ 64(R26), F13
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4eab1cc6 // orr v6 v6 v11
 	FMOVQ 48(R26), F11
-	WORD $0x4e0b004b // tbl v11 v2 v11
-	WORD $0x4eab1d4a // orr v10 v10 v11
-	WORD $0x4ec638cb // zip1.2d v11 v6 v6
-	WORD $0x4ec2796b // zip2.2d v11 v11 v2
-	WORD $0x4ec8390c // zip1.2d v12 v8 v8
-	WORD $0x4ec2798c // zip2.2d v12 v12 v2
-	FMOVQ 32(R26), F13
-	WORD $0x4e0d002d // tbl v13 v1 v13
-	FMOVQ 64(R26), F14
-	WORD $0x4e0e004e // tbl v14 v2 v14
-	WORD $0x4eae1dad // orr v13 v13 v14
-	FMOVQ 32(R26), F14
-	WORD $0x4e0e000e // tbl v14 v0 v14
-	FMOVQ 64(R26), F15
-	WORD $0x4e0f004f // tbl v15 v2 v15
-	WORD $0x4eaf1dce // orr v14 v14 v15
-	MOVD 256(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 216(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F9, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F11, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F13, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 288(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 232(R2), R10
-	FMOVQ F7, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F10, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F12, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F14, 60(R9)
-	MOVW R10, 76(R9)
-	WORD $0x6e024203 // ext #8 v3 v16 v2
-	WORD $0x6e024227 // ext #8 v7 v17 v2
-	FMOVQ 80(R26), F9
-	WORD $0x4e0900a5 // tbl v5 v5 v9
-	FMOVQ 48(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91ca5 // orr v5 v5 v9
-	FMOVQ 80(R26), F9
-	WORD $0x4e090084 // tbl v4 v4 v9
-	FMOVQ 48(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91c84 // orr v4 v4 v9
-	WORD $0x4ec278c6 // zip2.2d v6 v6 v2
-	WORD $0x4ec27908 // zip2.2d v8 v8 v2
-	FMOVQ 80(R26), F9
-	WORD $0x4e090021 // tbl v1 v1 v9
-	FMOVQ 64(R26), F9
-	WORD $0x4e090049 // tbl v9 v2 v9
-	WORD $0x4ea91c21 // orr v1 v1 v9
-	FMOVQ 80(R26), F9
-	WORD $0x4e090000 // tbl v0 v0 v9
-	FMOVQ 64(R26), F9
-	WORD $0x4e090042 // tbl v2 v2 v9
-	WORD $0x4ea21c00 // orr v0 v0 v2
-	MOVD 264(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 220(R2), R10
-	FMOVQ F3, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F5, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F6, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F1, 60(R9)
-	MOVW R10, 76(R9)
-	MOVD 296(R2), R9
-	ADD R9<<0, R6, R9
-	MOVWU 236(R2), R10
-	FMOVQ F7, 0(R9)
-	MOVW R10, 16(R9)
-	FMOVQ F4, 20(R9)
-	MOVW R10, 36(R9)
-	FMOVQ F8, 40(R9)
-	MOVW R10, 56(R9)
-	FMOVQ F0, 60(R9)
-	MOVW R10, 76(R9)
-	ADD $80, R6, R6
+	WORD $0x4e0b00e7 // tbl v7 v7 v11
+	FMOVQ 64(R26), F11
+	WORD $0x4e0b018b // tbl v11 v12 v11
+	WORD $0x4eab1ce7 // orr v7 v7 v11
+	FMOVQ 80(R26), F11
+	WORD $0x4e0b010b // tbl v11 v8 v11
+	FMOVQ 96(R26), F12
+	WORD $0x4e0c004c // tbl v12 v2 v12
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	FMOVQ 80(R26), F12
+	WORD $0x4e0c0108 // tbl v8 v8 v12
+	FMOVQ 96(R26), F12
+	WORD $0x4e0c006c // tbl v12 v3 v12
+	WORD $0x4eac1d08 // orr v8 v8 v12
+	WORD $0x4ecb396b // zip1.2d v11 v11 v11
+	FMOVQ 800(R25), F12
+	WORD $0x4ecc796b // zip2.2d v11 v11 v12
+	WORD $0x4ec83908 // zip1.2d v8 v8 v8
+	FMOVQ 768(R25), F12
+	WORD $0x4ecc7908 // zip2.2d v8 v8 v12
+	FMOVQ 112(R26), F12
+	WORD $0x4e0c012c // tbl v12 v9 v12
+	FMOVQ 128(R26), F13
+	WORD $0x4e0d004d // tbl v13 v2 v13
+	WORD $0x4ead1d8c // orr v12 v12 v13
+	FMOVQ 112(R26), F13
+	WORD $0x4e0d0129 // tbl v9 v9 v13
+	FMOVQ 128(R26), F13
+	WORD $0x4e0d006d // tbl v13 v3 v13
+	WORD $0x4ead1d29 // orr v9 v9 v13
+	WORD $0x6e0c600c // ext #12 v12 v0 v12
+	WORD $0x6e0c218c // ext #4 v12 v12 v12
+	WORD $0x6e096029 // ext #12 v9 v1 v9
+	WORD $0x6e092129 // ext #4 v9 v9 v9
+	WORD $0x6e0a6042 // ext #12 v2 v2 v10
+	WORD $0x6e022042 // ext #4 v2 v2 v2
+	WORD $0x6e0a6063 // ext #12 v3 v3 v10
+	WORD $0x6e032063 // ext #4 v3 v3 v3
+	WORD $0x6e002040 // ext #4 v0 v2 v0
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e012061 // ext #4 v1 v3 v1
+	WORD $0x6e016021 // ext #12 v1 v1 v1
+	MOVD 96(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F6, 16(R10)
+	FMOVQ F11, 32(R10)
+	FMOVQ F12, 48(R10)
+	FMOVQ F0, 64(R10)
+	MOVD 128(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F5, 0(R10)
+	FMOVQ F7, 16(R10)
+	FMOVQ F8, 32(R10)
+	FMOVQ F9, 48(R10)
+	FMOVQ F1, 64(R10)
+	ADD $80, R7, R7
 l6:
-	MOVD 16(R1), R9
-	ADD R9<<0, R3, R3
-	MOVD 32(R1), R9
-	ADD R9<<0, R4, R4
-	MOVD 64(R1), R9
-	ADD R9<<0, R5, R5
-	SUB $1, R7, R7
-	CMP $0, R7
+	MOVD 16(R1), R10
+	ADD R10<<0, R3, R3
+	MOVD 32(R1), R10
+	ADD R10<<0, R4, R4
+	MOVD 64(R1), R10
+	ADD R10<<0, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
 	BNE l5
 l1:
-	MOVD R8, ret+40(FP)
+	MOVD R9, ret+40(FP)
 	RET
 DATA quadsOfCrowdVectorConstants<>+0(SB)/8, $0x0000000200000001
 DATA quadsOfCrowdVectorConstants<>+8(SB)/8, $0x0000000800000004
 DATA quadsOfCrowdVectorConstants<>+16(SB)/8, $0x0000002000000010
 DATA quadsOfCrowdVectorConstants<>+24(SB)/8, $0x0000008000000040
-DATA quadsOfCrowdVectorConstants<>+32(SB)/8, $0x0706050403020100
-DATA quadsOfCrowdVectorConstants<>+40(SB)/8, $0x8080808080808080
-DATA quadsOfCrowdVectorConstants<>+48(SB)/8, $0x8080808080808080
-DATA quadsOfCrowdVectorConstants<>+56(SB)/8, $0x070605040b0a0908
-DATA quadsOfCrowdVectorConstants<>+64(SB)/8, $0x8080808080808080
-DATA quadsOfCrowdVectorConstants<>+72(SB)/8, $0x0f0e0d0c03020100
-DATA quadsOfCrowdVectorConstants<>+80(SB)/8, $0x0f0e0d0c0b0a0908
-DATA quadsOfCrowdVectorConstants<>+88(SB)/8, $0x8080808080808080
-GLOBL quadsOfCrowdVectorConstants<>(SB), RODATA|NOPTR, $96
+DATA quadsOfCrowdVectorConstants<>+32(SB)/8, $0x0302010003020100
+DATA quadsOfCrowdVectorConstants<>+40(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA quadsOfCrowdVectorConstants<>+48(SB)/8, $0x8080808003020100
+DATA quadsOfCrowdVectorConstants<>+56(SB)/8, $0x0f0e0d0c80808080
+DATA quadsOfCrowdVectorConstants<>+64(SB)/8, $0x0706050480808080
+DATA quadsOfCrowdVectorConstants<>+72(SB)/8, $0x808080800b0a0908
+DATA quadsOfCrowdVectorConstants<>+80(SB)/8, $0x8080808003020100
+DATA quadsOfCrowdVectorConstants<>+88(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfCrowdVectorConstants<>+96(SB)/8, $0x0706050480808080
+DATA quadsOfCrowdVectorConstants<>+104(SB)/8, $0x8080808080808080
+DATA quadsOfCrowdVectorConstants<>+112(SB)/8, $0x0706050403020100
+DATA quadsOfCrowdVectorConstants<>+120(SB)/8, $0x0f0e0d0c80808080
+DATA quadsOfCrowdVectorConstants<>+128(SB)/8, $0x8080808080808080
+DATA quadsOfCrowdVectorConstants<>+136(SB)/8, $0x808080800b0a0908
+GLOBL quadsOfCrowdVectorConstants<>(SB), RODATA|NOPTR, $144
+
+TEXT ·fetchVector(SB), NOSPLIT, $0-48
+	MOVD slots_base+24(FP), R0
+	MOVD slots_len+32(FP), R1
+	MOVD R0, R2
+	ADD R1<<2, R0, R0
+	CMP R0, R2
+	BHS l1
+l2:
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLO l2
+l1:
+	RET
 
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	MOVD $quadsOfCellsVectorConstants<>(SB), R26

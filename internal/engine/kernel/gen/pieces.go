@@ -6,11 +6,13 @@ import (
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 var drawRoutines = []Routine{
 	{Name: "quadsOfPiecesVector", Describe: quadsOfPieces},
 	{Name: "quadsOfCrowdVector", Describe: quadsOfCrowd},
+	{Name: "fetchVector", Describe: fetch},
 	{Name: "quadsOfCellsVector", Describe: quadsOfCells},
 }
 
@@ -141,32 +143,46 @@ func quadsOfCrowd() {
 	dst, _ := Slice[kernel.Quad]("dst")
 	job, crowd := Pointer[draw.PieceJob]("job"), Pointer[draw.Crowd]("crowd")
 	bounds, regions, matrices := cursorOf(job.Field("Bounds")), cursorOf(job.Field("Regions")), cursorOf(job.Field("Linear"))
-	world := func(number int) Vec { return crowd.Field("Worlds").At(number).Load() }
-	view := func(number int) Vec { return job.Field("View").Bytes(4 * number).Splat() }
+	// The nodes' worlds and colours, and then the view and the scissor.
+	const colColor, colView, colScissor = matrixColumns, matrixColumns + 1, 2*matrixColumns + 1
+	columns, placed := Local[[colScissor + 4][Lanes]float32](), crowd.Field("Placed").Deref()
+	nodes := LoadRecords(func(lane int) Ptr { return placed.Add(crowd.Field("Slots").At(lane).Int()) }, Lanes)[:colView]
+	for number := range matrixColumns {
+		nodes = append(nodes, job.Field("View").Bytes(4*number).Splat())
+	}
+	sides := splatRect(job.Field("Scissor"))
+	for number, v := range append(nodes, sides[:]...) {
+		columns.At(number).Store(v)
+	}
+	world := func(number int) Vec { return columns.At(number).Load() }
+	view := func(number int) Vec { return world(colView + number) }
+	step := matrices.column.Field("Step").Int()
 	to, left, inside := NewVar(dst), NewVar(job.Field("Count").Int()), NewVar(Const(1<<Lanes-1))
 	next := NewVar(dst.Add(left.Get().Mul(Const(Lanes))))
 	each := func(see func(x, y Vec) [2]Vec) {
 		Loop(func(again Label) {
 			_, ordered := opposed(bounds.at.Get())
 			If(ordered.LowBits().And(Const(0b11)).Equal(Const(0b11)), func() {
-				step := matrices.column.Field("Step").Int()
-				own := func(number int) Vec { return bytesAfter(matrices.at.Get(), step.Mul(Const(number))).Load() }
+				var own [matrixColumns]Vec
+				for number, at := 0, matrices.at.Get(); number < matrixColumns; number += 2 {
+					own[number], own[number+1] = at.Load(), bytesAfter(at, step).Load()
+					at = As[uint16](at).Add(step).Held()
+				}
 				var terms [2][4]Vec // by row of the matrix, and side of the box
 				for side := range 4 {
 					edge := bounds.at.Get().Bytes(4 * side).Splat()
 					for row := range terms {
-						terms[row][side] = edge.Mul(own(side%2*2 + row))
+						terms[row][side] = edge.Mul(own[side%2*2+row])
 					}
 				}
 				var pairs [4][2]Vec // by corner: x and y of lanes 0, 1, 4, 5, and of the others
 				for i, corner := range quadCorners {
-					inNode := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own(colTX + row)) }
+					inNode := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own[colTX+row]) }
 					inWorld := apply(world, inNode(0), inNode(1))
 					seen := see(inWorld[0], inWorld[1])
 					if i == 0 {
-						sides := splatRect(job.Field("Scissor"))
 						between := func(axis int) Vec {
-							return sides[axis].LessOrEqual(seen[axis]).And(seen[axis].LessOrEqual(sides[2+axis]))
+							return world(colScissor + axis).LessOrEqual(seen[axis]).And(seen[axis].LessOrEqual(world(colScissor + 2 + axis)))
 						}
 						inside.Set(inside.Get().And(between(0).And(between(1)).Bits()))
 					}
@@ -177,7 +193,7 @@ func quadsOfCrowd() {
 					next.Get().Bytes(line * cacheLine).Prefetch()
 				}
 				next.Set(next.Get().Add(Const(Lanes)))
-				writeCrowd(to.Get(), crowd, pairs, regions.at.Get().LoadRepeated(4))
+				writeCrowd(to.Get(), crowd.Field("Places"), pairs, world(colColor), regions.at.Get().LoadRepeated(4))
 				to.Set(to.Get().Add(Const(1)))
 			})
 			for _, c := range []cursor{bounds, regions, matrices} {
@@ -195,22 +211,35 @@ func quadsOfCrowd() {
 	Return(inside.Get())
 }
 
-// writeCrowd writes one quad of each lane.
-func writeCrowd(first, crowd Ptr, pairs [4][2]Vec, region Vec) {
+// writeCrowd writes one quad of each lane, in five aligned stores.
+func writeCrowd(first, places Ptr, pairs [4][2]Vec, colors, region Vec) {
+	// The parts of the words that are the same for all. A region is u0, v0, u1, v1.
+	second, third, fourth, fifth := region.Swizzle(2, 2, 2, 2), region.Swizzle(1, 1, 1, 1), region.Swizzle(2, 3, 2, 3), region.Swizzle(0, 0, 3, 3)
 	for lane := range Lanes / 2 {
-		var vertices [4]Vec
-		for i, corner := range quadCorners {
-			vertices[i] = Shuffle(pairs[i][lane/2], region, lane%2*2, lane%2*2+1, 4+corner[0], 4+corner[1])
+		color, x, y := colors.Swizzle(lane, lane, lane, lane), lane%2*2, lane%2*2+1
+		corner := func(i int) Vec { return pairs[i][lane/2] }
+		last := corner(3).Swizzle(y, y, x, x)
+		words := [...]Vec{
+			Shuffle(corner(0), region, x, y, 4, 5),
+			Blend(Blend(second, color, 0x11), corner(1).Swizzle(x, x, y, y), 0x66),
+			Shuffle(Blend(third, color, 0x22), corner(2), 0, 1, 4+x, 4+y),
+			Blend(Blend(fourth, color, 0x44), last, 0x88),
+			Blend(Blend(fifth, color, 0x88), last, 0x11),
 		}
 		for half := range 2 {
-			quad := As[kernel.Quad](bytesAfter(first, crowd.Field("Places").At(lane+4*half).Int())).Held()
-			color := crowd.Field("Colors").At(lane + 4*half).Int()
-			for i, vertex := range vertices {
-				quad.At(i).StoreLanes(vertex, 4*half, 4)
-				quad.At(i).Field("Color").SetInt(color)
+			quad := bytesAfter(first, places.At(lane+4*half).Int())
+			for i, word := range words {
+				quad.Bytes(16*i).StoreLanes(word, 4*half, 4)
 			}
 		}
 	}
+}
+
+// fetch is draw.Fetch.
+func fetch() {
+	placed, _ := Slice[draw.Placed]("placed")
+	slots, count := Slice[slot.Slot]("slots")
+	Each(slots, count, func(at Ptr) { placed.Add(at.Int()).Prefetch() })
 }
 
 // fetchAhead fetches the room of a quad that is to come, since a store that misses the caches holds up the rest.
