@@ -71,10 +71,17 @@ func (g *Graph) refresh() {
 	}
 }
 
-// update settles, plans, sweeps or recomputes, and publishes.
-func (g *Graph) update(s Strategy) (stats Stats) {
+func (g *Graph) update(s Strategy) Stats {
+	if !g.order.Sorted() {
+		g.order.Sort(g.displace)
+	}
+	return g.updateWorlds(s)
+}
+
+// updateWorlds settles, plans, sweeps or recomputes, and publishes. It sorts no siblings.
+func (g *Graph) updateWorlds(s Strategy) (stats Stats) {
 	stats.Strategy = cmp.Or(s, Incremental)
-	if g.idle() {
+	if g.store.Idle() {
 		return stats
 	}
 	g.settle()
@@ -91,9 +98,11 @@ func (g *Graph) update(s Strategy) (stats Stats) {
 	return stats
 }
 
-// settle brings the structure up to date.
+// settle puts the edited nodes in their slots.
 func (g *Graph) settle() {
-	g.settleOrder()
+	if !g.tree.Settled() {
+		g.settleSlots()
+	}
 	if g.capacity.growths > 0 {
 		g.trim()
 	}

@@ -100,15 +100,33 @@ func (w *Watcher) Close() {
 // slices are valid until the next one; editing the graph does not disturb them. It writes
 // to the Watcher, which is for one goroutine at a time.
 func (w *Watcher) Changes() Changes {
-	g := w.graph
-	if g == nil {
-		panic("scenegraph: Changes: the Watcher is closed")
-	}
-	if w.treeOnly {
+	if g := w.openGraph("Changes"); w.treeOnly {
 		g.settleOrder()
 	} else {
 		g.refresh()
 	}
+	return w.collect()
+}
+
+// ChangesUnsorted is [Watcher.Changes] for a question to which the order of siblings makes no
+// difference. Those whose z has changed stay where they are, and are displaced in a later answer.
+// Sorting many at once is far cheaper than one between each two questions.
+func (w *Watcher) ChangesUnsorted() Changes {
+	if g := w.openGraph("ChangesUnsorted"); !g.store.Idle() {
+		g.updateWorlds(g.strategy)
+	}
+	return w.collect()
+}
+
+func (w *Watcher) openGraph(call string) *Graph {
+	if w.graph == nil {
+		panic("scenegraph: " + call + ": the Watcher is closed")
+	}
+	return w.graph
+}
+
+func (w *Watcher) collect() Changes {
+	g := w.graph
 	w.edited = false
 	a := &w.answer
 	a.Moved, a.Added, a.Rearranged, a.Displaced = a.Moved[:0], a.Added[:0], a.Rearranged[:0], a.Displaced[:0]

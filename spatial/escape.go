@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,10 +22,10 @@ func (s *slider) leaveOverlaps(hooks []func(Impact) Response) {
 	near := s.near(s.solid.center, s.solid.center)
 	for i := range near {
 		if gap, normal := between(&near[i].solid, &s.solid).separation(); gap < -s.skin {
-			s.hits = append(s.hits, hit{node: near[i].node, rank: near[i].rank, normal: normal, depth: -gap})
+			s.hits = append(s.hits, hit{node: near[i].node, normal: normal, depth: -gap})
 		}
 	}
-	slices.SortFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortFunc(s.hits, func(a, b hit) int { return a.node.Index() - b.node.Index() })
 	deepest := 0.0
 	for i := range s.hits {
 		if s.respond(hooks, s.hits[i].impact(0)) != Through {
@@ -77,7 +76,7 @@ func (s *slider) branch(offset wide.Point) bool {
 	least, away := -s.skin, wide.Point{}
 	near := s.near(moved.center, moved.center)
 	for i := range near {
-		if gap, normal := between(&near[i].solid, &moved).separation(); gap < least || gap == least && worst != nil && near[i].rank < worst.rank {
+		if gap, normal := between(&near[i].solid, &moved).separation(); gap < least || gap == least && worst != nil && near[i].node.Index() < worst.node.Index() {
 			worst, least, away = &near[i], gap, normal
 		}
 	}

@@ -8,10 +8,22 @@ import (
 	"github.com/downhill/downhill/scenegraph"
 )
 
-// catchUp comes before every question. It brings the outlines up to date, by whichever way is cheaper.
+// catchUp comes before every question.
 func (x *Index) catchUp(call string) {
 	x.checkOpen(call)
-	x.hear()
+	x.hear(x.watcher.Changes())
+	x.updateOutlines()
+}
+
+// catchUpUnsorted is catchUp for a question that goes by no rank.
+func (x *Index) catchUpUnsorted(call string) {
+	x.checkOpen(call)
+	x.hear(x.watcher.ChangesUnsorted())
+	x.updateOutlines()
+}
+
+// updateOutlines goes by whichever way is cheaper.
+func (x *Index) updateOutlines() {
 	if len(x.pending) == 0 && !x.allMoved {
 		return
 	}
@@ -31,9 +43,8 @@ func (x *Index) catchUp(call string) {
 	}
 }
 
-// hear updates the graph, lets go of the dead, and notes whose outlines are stale.
-func (x *Index) hear() {
-	changes := x.watcher.Changes()
+// hear lets go of the dead, and notes whose outlines are stale.
+func (x *Index) hear(changes scenegraph.Changes) {
 	for _, n := range changes.Removed {
 		if x.graph.Alive(n) {
 			x.displace(n) // A restore has brought it back.

@@ -21,7 +21,7 @@ type Overlap struct {
 // Overlap returns how two bodies overlap, and whether they do, whatever their filters say. One
 // without a shape counts as its upright box, and what is no body overlaps nothing.
 func (x *Index) Overlap(a, b scenegraph.Node) (Overlap, bool) {
-	x.catchUp("Overlap")
+	x.catchUpUnsorted("Overlap")
 	i, hasA := x.placedRowOf(a)
 	j, hasB := x.placedRowOf(b)
 	if !hasA || !hasB {

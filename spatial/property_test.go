@@ -83,7 +83,7 @@ func (w *world) edit() {
 		w.spawn()
 	}
 	g, n := w.g, w.pick()
-	switch w.IntN(18) {
+	switch w.IntN(20) {
 	case 0, 1, 2:
 		w.spawn()
 	case 3:
@@ -116,6 +116,8 @@ func (w *world) edit() {
 		g.Update()
 	case 15:
 		w.index.Touching(nil, n)
+	case 16, 17:
+		w.index.Slide(n, w.vec(w.unit), 1)
 	default:
 		g.SetPosition(n, g.Position(n).Add(w.vec(w.unit/4)))
 	}
@@ -317,6 +319,7 @@ func TestEveryAnswerEqualsBruteForceThroughMotionAndEdits(t *testing.T) {
 				}
 				// The index is asked first on a stale graph, and then on a settled one.
 				w.index.InRect(nil, affine.Rect{}, spatial.AllLayers)
+				require.NoError(t, w.g.Validate())
 				bodies := w.bodies()
 				if w.IntN(4) != 0 {
 					w.checkPairs(t, bodies)

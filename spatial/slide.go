@@ -32,7 +32,7 @@ const (
 // bodies that n overlaps come first, with a Depth, and n leaves them unless the answer is [Through].
 // Of several hooks, the first to answer other than [Along] decides.
 func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers, hook ...func(Impact) Response) affine.Vec {
-	x.catchUp("Slide")
+	x.catchUpUnsorted("Slide")
 	// A hook may slide another body meanwhile.
 	s := x.slider
 	if !finite(motion) || !s.begin(x, n, mask) {
@@ -63,7 +63,7 @@ func (s *slider) respond(hooks []func(Impact) Response, impact Impact) Response 
 		}
 		if hook != nil && response == Along {
 			response = hook(impact)
-			s.index.catchUp("Slide")
+			s.index.catchUpUnsorted("Slide")
 		}
 	}
 	if response == Through {
@@ -112,7 +112,7 @@ func (s *slider) slide(motion wide.Point, hits []hit, hooks []func(Impact) Respo
 
 // firstHit answers [Through] if nothing is in the way. The hits are of the share of the whole motion that is left.
 func (s *slider) firstHit(hits []hit, left float64, hooks []func(Impact) Response) (hit, Response) {
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(a.deepShare, b.deepShare), cmp.Compare(a.rank, b.rank)) })
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(a.deepShare, b.deepShare), a.node.Index()-b.node.Index()) })
 	for i := range hits {
 		if response := s.respond(hooks, hits[i].impact(1-float64(left*(1-hits[i].share)))); response != Through {
 			return hits[i], response

@@ -179,3 +179,18 @@ func TestTilesActAsTheSameMapInOnePiece(t *testing.T) {
 		}
 	}
 }
+
+func TestSlidingLeavesTheSortingByZForLater(t *testing.T) {
+	s := newScene()
+	a, b, c := s.add(0, 0, 10), s.add(10, 0, 10), s.add(20, 0, 10)
+	assert.Equal(t, []spatial.Pair{{A: a, B: b}, {A: b, B: c}}, s.Pairs())
+	watcher := scenegraph.NewWatcher(s.g)
+	watcher.Changes()
+	s.g.SetZ(a, 1)
+	assert.Equal(t, vec(0, 1), s.walk(a, vec(5, 1), 1))
+	last := s.add(-10, 0, 10)
+	assert.Equal(t, vec(0, 2), s.walk(a, vec(-5, 1), 1))
+	assert.Empty(t, watcher.ChangesUnsorted().Displaced)
+	assert.Equal(t, []spatial.Pair{{A: b, B: c}, {A: b, B: a}, {A: last, B: a}}, s.Pairs())
+	assert.NotEmpty(t, watcher.Changes().Displaced)
+}

@@ -8,7 +8,7 @@ import (
 )
 
 func (x *Index) snapshot(into *state) {
-	x.hear()
+	x.hear(x.watcher.Changes())
 	if x.version == 0 {
 		x.versions++
 		x.version = x.versions

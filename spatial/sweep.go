@@ -34,7 +34,7 @@ func (x *Index) Sweep(dst []Impact, n scenegraph.Node, motion affine.Vec, mask L
 	}
 	hits, _ := s.cast(wide.PointOf(motion))
 	slices.SortFunc(hits, func(a, b hit) int {
-		return cmp.Or(cmp.Compare(float32(a.share), float32(b.share)), cmp.Compare(a.rank, b.rank))
+		return cmp.Or(cmp.Compare(float32(a.share), float32(b.share)), cmp.Compare(x.rank(a.node), x.rank(b.node)))
 	})
 	for i := range hits {
 		dst = append(dst, hits[i].impact(hits[i].share))
@@ -61,13 +61,11 @@ type slider struct {
 
 type obstacle struct {
 	node  scenegraph.Node
-	rank  uint32
 	solid solid
 }
 
 type hit struct {
 	node   scenegraph.Node
-	rank   uint32
 	normal wide.Point
 	depth  float64
 	// After share of the motion they touch, and after deepShare they overlap by the skin.
@@ -102,7 +100,7 @@ func (s *slider) near(from, to wide.Point) []obstacle {
 	s.obstacles = s.obstacles[:0]
 	for _, i := range x.search(&way, Filter{Mask: s.mask}) {
 		if n := x.bodies[i].node; n != s.node && overlap(new(x.outlines[i].Box()), &way) != 0 && !slices.Contains(s.passed, n) {
-			s.obstacles = append(s.obstacles, obstacle{n, x.rank(n), x.solidOf(i, &way)})
+			s.obstacles = append(s.obstacles, obstacle{n, x.solidOf(i, &way)})
 		}
 	}
 	return s.obstacles
@@ -117,7 +115,7 @@ func (s *slider) cast(motion wide.Point) (hits []hit, overlaps bool) {
 	s.hits = s.hits[:0]
 	near := s.near(s.solid.center, s.solid.center.Add(motion))
 	for i := range near {
-		m, h := between(&near[i].solid, &s.solid), hit{node: near[i].node, rank: near[i].rank}
+		m, h := between(&near[i].solid, &s.solid), hit{node: near[i].node}
 		gap, normal := m.separation()
 		if gap < -s.skin {
 			h.normal, h.depth, overlaps = normal, -gap, true
