@@ -43,7 +43,8 @@ func (a *Animator) advanceChange(c *change, dt float64) (left float64) {
 		rate = float64(a.rates.Of(c.node))
 	}
 	passed := float64(dt * rate)
-	if c.elapsed += passed; rate == 0 || float32(c.elapsed) < 0 {
+	c.elapsed += passed
+	if rate == 0 || float32(c.elapsed) < 0 {
 		return held
 	}
 	if alive && !c.replaced {
@@ -53,7 +54,8 @@ func (a *Animator) advanceChange(c *change, dt float64) (left float64) {
 		}
 		a.apply(c, c.elapsed)
 	}
-	if c.ended = c.overAt(c.elapsed); !c.ended {
+	c.ended = c.overAt(c.elapsed)
+	if !c.ended {
 		return held
 	}
 	return min(max(c.elapsed-float64(c.seconds), 0)/rate, dt)

@@ -147,7 +147,8 @@ func bezierAt(controls [2]affine.Vec, x float64) float64 {
 		} else {
 			high = t
 		}
-		if t -= miss / horner(t, float64(3*a), b+b, c); !(low < t && t < high) {
+		t -= miss / horner(t, float64(3*a), b+b, c)
+		if !(low < t && t < high) {
 			t = (low + high) / 2
 		}
 	}

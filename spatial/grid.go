@@ -146,7 +146,8 @@ func (g *grid) reset(cell float64, boxes int) {
 }
 
 func (l *level) cellOf(v float64) int32 {
-	if v *= l.inverse; !(v > -lastCell) {
+	v *= l.inverse
+	if !(v > -lastCell) {
 		v = -lastCell
 	} else if v > lastCell-1 {
 		v = lastCell - 1
@@ -227,7 +228,8 @@ func (g *grid) remove(i int32) {
 	if link.nextInLevel != none {
 		g.links[link.nextInLevel].prevInLevel = link.prevInLevel
 	}
-	if l.count--; l.count == 0 {
+	l.count--
+	if l.count == 0 {
 		c.used &^= 1 << (s % levelCount)
 		l.reachX, l.reachY = 0, 0
 	}

@@ -104,7 +104,8 @@ func NewIndex(g *scenegraph.Graph) *Index {
 
 // Set makes n a body, or changes its filter. It panics if n is dead.
 func (x *Index) Set(n scenegraph.Node, f Filter) {
-	if x.checkOpen("Set"); !x.graph.Alive(n) {
+	x.checkOpen("Set")
+	if !x.graph.Alive(n) {
 		panic(fmt.Sprintf("spatial: Set: node %v is dead", n))
 	}
 	b := body{node: n, filter: f}

@@ -27,7 +27,8 @@ func (x *Index) Nearest(dst []Hit, p affine.Vec, k int, mask Layers) []Hit {
 		cell, among = 2.5*float64(x.strips.Size), x.strips.count
 	}
 	count += inStrips
-	if k = min(k, count); k <= 0 || !finite(p) {
+	k = min(k, count)
+	if k <= 0 || !finite(p) {
 		return dst
 	}
 	// The rarer the layers, the further away their nearest body is.
@@ -69,7 +70,8 @@ func (x *Index) keepNearest(found []int32, p affine.Vec, k int) {
 		if key > worst {
 			continue
 		}
-		if keys = append(keys, key); len(keys) == 2*k {
+		keys = append(keys, key)
+		if len(keys) == 2*k {
 			slices.Sort(keys)
 			keys, worst = keys[:k], keys[k-1]
 		}

@@ -43,7 +43,8 @@ func (p *pairFinder) noteMoved(i int32) {
 }
 
 func (p *pairFinder) noteRefiled(i int32) {
-	if p.noteMoved(i); p.news[i] == moved {
+	p.noteMoved(i)
+	if p.news[i] == moved {
 		p.news[i], p.refiled = moved|refiled, append(p.refiled, i)
 	}
 }

@@ -112,7 +112,9 @@ func (s *slider) slide(motion wide.Point, hits []hit, hooks []func(Impact) Respo
 
 // firstHit answers [Through] if nothing is in the way. The hits are of the share of the whole motion that is left.
 func (s *slider) firstHit(hits []hit, left float64, hooks []func(Impact) Response) (hit, Response) {
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(a.deepShare, b.deepShare), a.node.Index()-b.node.Index()) })
+	slices.SortFunc(hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(a.deepShare, b.deepShare), a.node.Index()-b.node.Index())
+	})
 	for i := range hits {
 		if response := s.respond(hooks, hits[i].impact(1-float64(left*(1-hits[i].share)))); response != Through {
 			return hits[i], response

@@ -201,7 +201,8 @@ func (m *meeting) castAtCorners(motion wide.Point, grazing bool) (share float64,
 			continue
 		}
 		if at := max(ahead-math.Sqrt(room), 0) / speed; at < share {
-			if share, normal = at, from.Add(motion.Mul(at)); m.radius > 0 {
+			share, normal = at, from.Add(motion.Mul(at))
+			if m.radius > 0 {
 				normal = normal.Unit()
 			}
 		}

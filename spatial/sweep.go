@@ -130,7 +130,8 @@ func (s *slider) cast(motion wide.Point) (hits []hit, overlaps bool) {
 		if gap > 0 {
 			h.share, _ = m.cast(motion, true)
 		}
-		if h.share = min(h.share, h.deepShare); h.share <= 1 {
+		h.share = min(h.share, h.deepShare)
+		if h.share <= 1 {
 			s.hits = append(s.hits, h)
 		}
 	}

@@ -130,7 +130,8 @@ func (x *Index) commonLayers() Layers {
 	slices.SortFunc(byCount[:], func(a, b int) int { return x.onLayer[a] - x.onLayer[b] })
 	common, room := AllLayers, x.count()/32
 	for _, layer := range byCount {
-		if room -= x.onLayer[layer]; room >= 0 {
+		room -= x.onLayer[layer]
+		if room >= 0 {
 			common &^= 1 << layer
 		}
 	}
