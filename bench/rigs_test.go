@@ -20,14 +20,33 @@ const (
 	crowdSize  = 1000
 	frameStep  = float32(1.0 / 60)
 	dragonFile = "dragon/Dragon_ske.json"
+	mechaFile  = "mecha-1406/mecha_1406_ske.json"
 )
 
-// walkers is figures of one rig, each at its own time in the clip "walk".
+// walkers is figures of some rigs in turn, each at its own time in the clip "walk".
 type walkers struct {
-	graph    *scenegraph.Graph
+	wholeView
 	animator *anim.Animator
-	rig      *anim.Rig
+	rigs     []*anim.Rig
 	figures  []scenegraph.Node
+}
+
+// wholeView is a graph that is drawn whole.
+type wholeView struct {
+	graph *scenegraph.Graph
+	scene *render.Scene
+	mesh  *render.Mesh
+}
+
+func newWholeView() wholeView {
+	g := scenegraph.New()
+	return wholeView{g, render.NewScene(g), new(render.Mesh)}
+}
+
+func (p wholeView) draw() {
+	camera := render.NewCamera(1920, 1080)
+	camera.Zoom = 0.005
+	p.scene.Quads(p.mesh, camera)
 }
 
 func walkerStart(i int) float32 { return float32(math.Mod(float64(i)*math.Phi, 1) * 0.8) }
@@ -36,33 +55,35 @@ func walkerPlace(i int) affine.Vec {
 	return affine.Vec{X: float32(i % 40 * 300), Y: float32(i / 40 * 300)}
 }
 
-func newWalkers(t testing.TB, file string, count int) walkers {
-	loaded, err := dragonbones.LoadFile(testenv.Cases(t, "rigs", file))
-	require.NoError(t, err)
-	w := walkers{graph: scenegraph.New()}
-	w.animator = anim.NewAnimator(w.graph, render.NewScene(w.graph))
-	w.rig, err = loaded.Rig("")
-	require.NoError(t, err)
+func newWalkers(t testing.TB, count int, files ...string) walkers {
+	w := walkers{wholeView: newWholeView()}
+	w.animator = anim.NewAnimator(w.graph, w.scene)
+	for _, file := range files {
+		loaded, err := dragonbones.LoadFile(testenv.Cases(t, "rigs", file), dragonbones.WithFirstTexture(0))
+		require.NoError(t, err)
+		rig, err := loaded.Rig("")
+		require.NoError(t, err)
+		w.rigs = append(w.rigs, rig)
+	}
 	for i := range count {
-		figure := w.animator.Spawn(w.rig, w.graph.Root())
+		figure := w.animator.Spawn(w.rigs[i%len(files)], w.graph.Root())
 		w.graph.SetPosition(figure, walkerPlace(i))
 		require.NoError(t, w.animator.Layer(figure, 0).Play("walk", anim.Playback{Start: walkerStart(i)}))
 		w.figures = append(w.figures, figure)
 	}
-	w.graph.Update()
 	return w
 }
 
 func (w walkers) frame() {
 	w.animator.Advance(frameStep)
-	w.graph.Update()
+	w.draw()
 }
 
 // setterPlayer is the player that a user would write for linear keys. Its figures share their
 // tracks and remember their places in them. Its images hang from their bones and are never
 // written, which is less work than keeping them in drawing order.
 type setterPlayer struct {
-	graph    *scenegraph.Graph
+	wholeView
 	duration float32
 	tracks   []setterTrack
 	times    []float32         // by figure
@@ -122,10 +143,10 @@ func newSetterPlayer(t testing.TB, count int) *setterPlayer {
 	text, err := os.ReadFile(testenv.Cases(t, "rigs", dragonFile))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &source))
-	armature, w := source.Armature[0], newWalkers(t, dragonFile, 0)
-	rest := w.animator.Spawn(w.rig, w.graph.Root())
-	p := &setterPlayer{graph: scenegraph.New()}
-	p.duration, _ = w.rig.Duration("walk")
+	armature, w := source.Armature[0], newWalkers(t, 0, dragonFile)
+	rest := w.animator.Spawn(w.rigs[0], w.graph.Root())
+	p := &setterPlayer{wholeView: newWholeView()}
+	p.duration, _ = w.rigs[0].Duration("walk")
 	for _, clip := range armature.Animation {
 		for _, b := range clip.Bone {
 			for i, keys := range [][]dragonKey{b.TranslateFrame, b.RotateFrame} {
@@ -182,15 +203,15 @@ func (p *setterPlayer) advance() {
 
 func (p *setterPlayer) frame() {
 	p.advance()
-	p.graph.Update()
+	p.draw()
 }
 
 func TestSetterPlayerPosesTheDragonAsTheAnimatorDoes(t *testing.T) {
-	w, p := newWalkers(t, dragonFile, 3), newSetterPlayer(t, 3)
+	w, p := newWalkers(t, 3, dragonFile), newSetterPlayer(t, 3)
 	for range 70 {
 		w.frame()
 		p.frame()
-		for _, name := range w.rig.Slots() {
+		for _, name := range w.rigs[0].Slots() {
 			corner := affine.Vec{X: 50, Y: 50}
 			got, want := p.graph.World(p.last["slot "+name]).Apply(corner), w.graph.World(w.animator.Slot(w.figures[2], name)).Apply(corner)
 			require.Less(t, got.Distance(want), float32(0.05), name)
@@ -201,10 +222,9 @@ func TestSetterPlayerPosesTheDragonAsTheAnimatorDoes(t *testing.T) {
 func BenchmarkRigs(b *testing.B) {
 	const of = "1,000 dragons"
 	b.Run("setters", func(b *testing.B) {
-		w, p := newWalkers(b, dragonFile, crowdSize), newSetterPlayer(b, crowdSize)
-		times := race(b, w.frame, p.frame, func() { w.animator.Advance(frameStep) }, p.advance)
-		report(b, figure{row: "walking, to `Update`: speed-up over a Go player that calls the setters", of: of, unit: "x-setters", value: times[1] / times[0], nanos: times[0], goal: atLeast(3)})
-		report(b, figure{row: "the same without `Update`", of: of, unit: "x-setters-alone", value: times[3] / times[2], nanos: times[2]})
+		w, p := newWalkers(b, crowdSize, dragonFile), newSetterPlayer(b, crowdSize)
+		times := race(b, w.frame, p.frame)
+		report(b, figure{row: "walking, to vertices: speed-up over a Go player that calls the setters", of: of, unit: "x-setters", value: times[1] / times[0], nanos: times[0], goal: atLeast(3)})
 		report(b, figure{row: "allocations in a frame", of: of, unit: "allocs/frame", value: allocations(100, w.frame), goal: atMost(0)})
 	})
 	for _, c := range []struct {
@@ -215,11 +235,17 @@ func BenchmarkRigs(b *testing.B) {
 	}{
 		{"fading", "all in a cross-fade", crowdSize, atMost(2), func(w walkers, n scenegraph.Node) { require.NoError(b, w.animator.Play(n, "stand", 1e6)) }},
 		{"tenfold", "ten times the figures", 10 * crowdSize, atMost(15), func(walkers, scenegraph.Node) {}},
-		{"paused", "all paused", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.animator.SetSpeed(n, 0) }},
-		{"hidden", "all hidden", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.graph.SetVisible(n, false) }},
+		{"hidden", "none in view", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.graph.SetPosition(n, affine.Vec{X: 1e7}) }},
+		{"hand", "each with a node for a hand", crowdSize, goal{}, func(w walkers, n scenegraph.Node) { w.animator.Bone(n, "handR") }},
+		{"nodes", "each with nodes for all bones and slots", crowdSize, goal{}, func(w walkers, n scenegraph.Node) {
+			w.animator.Slot(n, w.rigs[0].Slots()[0])
+			for _, name := range w.rigs[0].Bones() {
+				w.animator.Bone(n, name)
+			}
+		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			plain, changed := newWalkers(b, dragonFile, crowdSize), newWalkers(b, dragonFile, c.count)
+			plain, changed := newWalkers(b, crowdSize, dragonFile), newWalkers(b, c.count, dragonFile)
 			for _, figure := range changed.figures {
 				c.change(changed, figure)
 			}
@@ -230,10 +256,23 @@ func BenchmarkRigs(b *testing.B) {
 }
 
 func BenchmarkRigKernels(b *testing.B) {
-	for _, rig := range [][2]string{{"dragon", dragonFile}, {"mecha-1406", "mecha-1406/mecha_1406_ske.json"}, {"ubbie-4.5", "ubbie-4.5/ubbie.json"}} {
-		b.Run(rig[0], func(b *testing.B) {
+	for _, c := range []struct {
+		name   string
+		files  []string
+		fading bool
+	}{
+		{"dragon", []string{dragonFile}, false},
+		{"mecha-1406", []string{mechaFile}, false},
+		{"both, a third fading", []string{dragonFile, mechaFile}, true},
+		{"ubbie-4.5", []string{"ubbie-4.5/ubbie.json"}, false},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			eachKernel(b, func(b *testing.B, kernel string) {
-				report(b, figure{row: "1,000 figures walking, to `Update`, with the kernel " + kernel, of: rig[0], nanos: race(b, newWalkers(b, rig[1], crowdSize).frame)[0]})
+				w := newWalkers(b, crowdSize, c.files...)
+				for i := 0; c.fading && i < crowdSize; i += 3 {
+					require.NoError(b, w.animator.Play(w.figures[i], w.animator.Rig(w.figures[i]).Clips()[0], 1e6))
+				}
+				report(b, figure{row: "1,000 figures walking, to vertices, with the kernel " + kernel, of: c.name, nanos: race(b, w.frame)[0]})
 			})
 		})
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/downhill/downhill/dragonbones"
 	"github.com/downhill/downhill/internal/lab/pose"
 	"github.com/downhill/downhill/internal/lab/stopwatch"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -48,7 +49,9 @@ type member struct {
 type crowd struct {
 	cast
 	*pose.Stage
+	file  *dragonbones.File
 	nodes []scenegraph.Node
+	mesh  render.Mesh
 }
 
 // peerTimes are the two parts of a frame in PixiJS, in nanoseconds.
@@ -126,7 +129,7 @@ func newCrowd(file *dragonbones.File, c cast) (*crowd, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := &crowd{cast: c, Stage: pose.NewStage(file)}
+	made := &crowd{cast: c, Stage: pose.NewStage(file), file: file}
 	for _, m := range c.Figures {
 		figure := made.Animator.Spawn(rig, made.Graph.Root())
 		made.Graph.SetPosition(figure, m.Position)
@@ -139,9 +142,12 @@ func newCrowd(file *dragonbones.File, c cast) (*crowd, error) {
 	return made, nil
 }
 
+// frame goes on to vertices, which the peer is spared, because a figure is posed only when it is seen.
 func (c *crowd) frame() {
 	c.Animator.Advance(crowdStep)
-	c.Graph.Update()
+	camera := render.NewCamera(1920, 1080)
+	camera.Zoom = 0.002
+	c.Scene.Quads(&c.mesh, camera)
 }
 
 func runPeer(p *pixi, frames int) peerTimes {
@@ -185,9 +191,14 @@ func (c *crowd) race(dir string) (ours float64, theirs peerTimes, err error) {
 	if err := c.check(p, checked); err != nil {
 		return 0, theirs, err
 	}
+	// The check has given every bone and slot a node.
+	timed, err := newCrowd(c.file, c.cast)
+	if err != nil {
+		return 0, theirs, err
+	}
 	runPeer(p, warmUp)
 	runtime.GC()
-	race := stopwatch.NewRace(30*time.Millisecond, c.frame)
+	race := stopwatch.NewRace(30*time.Millisecond, timed.frame)
 	var runtimes, transforms []float64
 	for range rounds {
 		race.Round()
