@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·placeVector(SB), 0, $608-56
+TEXT ·placeVector(SB), 0, $672-56
 	MOVD $placeVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -174,16 +174,17 @@ l2:
 	VLD1R (R8), [V12.S4]
 	WORD $0x6e096189 // ext #12 v9 v12 v9
 	WORD $0x6e092129 // ext #4 v9 v9 v9
+	FMOVQ F9, 512(R25)
 	ADD $256, R7, R8
-	VLD1R (R8), [V12.S4]
-	WORD $0x6e0a618a // ext #12 v10 v12 v10
-	WORD $0x6e0a214a // ext #4 v10 v10 v10
-	FMOVQ F10, 96(R25)
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e0a6129 // ext #12 v9 v9 v10
+	WORD $0x6e092129 // ext #4 v9 v9 v9
+	FMOVQ F9, 96(R25)
 	ADD $320, R7, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6e0b614a // ext #12 v10 v10 v11
-	WORD $0x6e0a214a // ext #4 v10 v10 v10
-	FMOVQ F10, 64(R25)
+	VLD1R (R7), [V9.S4]
+	WORD $0x6e0b6129 // ext #12 v9 v9 v11
+	WORD $0x6e092129 // ext #4 v9 v9 v9
+	FMOVQ F9, 64(R25)
 	MOVW 128(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -196,28 +197,28 @@ l2:
 	MADD R8, R9, R10, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6e0a2000 // ext #4 v0 v0 v10
+	VLD1R (R7), [V9.S4]
+	WORD $0x6e092000 // ext #4 v0 v0 v9
 	WORD $0x6e006000 // ext #12 v0 v0 v0
 	ADD $64, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e0a2021 // ext #4 v1 v1 v10
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e092021 // ext #4 v1 v1 v9
 	WORD $0x6e016021 // ext #12 v1 v1 v1
 	ADD $128, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e0a2042 // ext #4 v2 v2 v10
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e092042 // ext #4 v2 v2 v9
 	WORD $0x6e026042 // ext #12 v2 v2 v2
 	ADD $192, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e0a2063 // ext #4 v3 v3 v10
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e092063 // ext #4 v3 v3 v9
 	WORD $0x6e036063 // ext #12 v3 v3 v3
 	ADD $256, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e0a2084 // ext #4 v4 v4 v10
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e092084 // ext #4 v4 v4 v9
 	WORD $0x6e046084 // ext #12 v4 v4 v4
 	ADD $320, R7, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6e0a20a5 // ext #4 v5 v5 v10
+	VLD1R (R7), [V9.S4]
+	WORD $0x6e0920a5 // ext #4 v5 v5 v9
 	WORD $0x6e0560a5 // ext #12 v5 v5 v5
 	MOVW 160(R6), R7
 	MOVD $1, R8
@@ -231,47 +232,47 @@ l2:
 	MADD R8, R9, R10, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b0000 // tbl v0 v0 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c00 // orr v0 v0 v10
+	VLD1R (R7), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a0000 // tbl v0 v0 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c00 // orr v0 v0 v9
 	ADD $64, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b0021 // tbl v1 v1 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c21 // orr v1 v1 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a0021 // tbl v1 v1 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c21 // orr v1 v1 v9
 	ADD $128, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b0042 // tbl v2 v2 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c42 // orr v2 v2 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a0042 // tbl v2 v2 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c42 // orr v2 v2 v9
 	ADD $192, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b0063 // tbl v3 v3 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c63 // orr v3 v3 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a0063 // tbl v3 v3 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c63 // orr v3 v3 v9
 	ADD $256, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b0084 // tbl v4 v4 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c84 // orr v4 v4 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a0084 // tbl v4 v4 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c84 // orr v4 v4 v9
 	ADD $320, R7, R7
-	VLD1R (R7), [V10.S4]
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b00a5 // tbl v5 v5 v11
-	FMOVQ 16(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1ca5 // orr v5 v5 v10
+	VLD1R (R7), [V9.S4]
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a00a5 // tbl v5 v5 v10
+	FMOVQ 16(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91ca5 // orr v5 v5 v9
 	MOVW 192(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -284,47 +285,47 @@ l2:
 	MADD R8, R9, R10, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b0000 // tbl v0 v0 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c00 // orr v0 v0 v10
+	VLD1R (R7), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a0000 // tbl v0 v0 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c00 // orr v0 v0 v9
 	ADD $64, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b0021 // tbl v1 v1 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c21 // orr v1 v1 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a0021 // tbl v1 v1 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c21 // orr v1 v1 v9
 	ADD $128, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b0042 // tbl v2 v2 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c42 // orr v2 v2 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a0042 // tbl v2 v2 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c42 // orr v2 v2 v9
 	ADD $192, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b0063 // tbl v3 v3 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c63 // orr v3 v3 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a0063 // tbl v3 v3 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c63 // orr v3 v3 v9
 	ADD $256, R7, R8
-	VLD1R (R8), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b0084 // tbl v4 v4 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c84 // orr v4 v4 v10
+	VLD1R (R8), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a0084 // tbl v4 v4 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91c84 // orr v4 v4 v9
 	ADD $320, R7, R7
-	VLD1R (R7), [V10.S4]
-	FMOVQ 32(R26), F11
-	WORD $0x4e0b00a5 // tbl v5 v5 v11
-	FMOVQ 48(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1ca5 // orr v5 v5 v10
+	VLD1R (R7), [V9.S4]
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a00a5 // tbl v5 v5 v10
+	FMOVQ 48(R26), F10
+	WORD $0x4e0a0129 // tbl v9 v9 v10
+	WORD $0x4ea91ca5 // orr v5 v5 v9
 	MOVW 224(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -337,184 +338,187 @@ l2:
 	MADD R8, R9, R10, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6e006140 // ext #12 v0 v10 v0
+	VLD1R (R7), [V9.S4]
+	WORD $0x6e006120 // ext #12 v0 v9 v0
 	WORD $0x6e002000 // ext #4 v0 v0 v0
 	ADD $64, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e016141 // ext #12 v1 v10 v1
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e016121 // ext #12 v1 v9 v1
 	WORD $0x6e012021 // ext #4 v1 v1 v1
 	ADD $128, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e026142 // ext #12 v2 v10 v2
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e026122 // ext #12 v2 v9 v2
 	WORD $0x6e022042 // ext #4 v2 v2 v2
 	ADD $192, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e036143 // ext #12 v3 v10 v3
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e036123 // ext #12 v3 v9 v3
 	WORD $0x6e032063 // ext #4 v3 v3 v3
 	ADD $256, R7, R8
-	VLD1R (R8), [V10.S4]
-	WORD $0x6e046144 // ext #12 v4 v10 v4
+	VLD1R (R8), [V9.S4]
+	WORD $0x6e046124 // ext #12 v4 v9 v4
 	WORD $0x6e042084 // ext #4 v4 v4 v4
+	FMOVQ F4, 480(R25)
 	ADD $320, R7, R7
-	VLD1R (R7), [V10.S4]
-	WORD $0x6e056145 // ext #12 v5 v10 v5
-	WORD $0x6e0520a5 // ext #4 v5 v5 v5
-	FMOVQ F5, 128(R25)
-	VLD1R (R6), [V5.D2]
+	VLD1R (R7), [V4.S4]
+	WORD $0x6e056084 // ext #12 v4 v4 v5
+	WORD $0x6e042084 // ext #4 v4 v4 v4
+	FMOVQ F4, 128(R25)
+	VLD1R (R6), [V4.D2]
 	ADD $32, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4ec538a5 // zip1.2d v5 v5 v5
-	WORD $0x4eca78a5 // zip2.2d v5 v5 v10
+	VLD1R (R7), [V5.D2]
+	WORD $0x4ec43884 // zip1.2d v4 v4 v4
+	WORD $0x4ec57884 // zip2.2d v4 v4 v5
 	ADD $128, R6, R7
-	VLD1R (R7), [V10.D2]
+	VLD1R (R7), [V5.D2]
 	ADD $160, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ec538a5 // zip1.2d v5 v5 v5
+	WORD $0x4ec978a5 // zip2.2d v5 v5 v9
+	ADD $64, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4ec93929 // zip1.2d v9 v9 v9
+	WORD $0x4eca7929 // zip2.2d v9 v9 v10
+	ADD $192, R6, R7
+	VLD1R (R7), [V10.D2]
+	ADD $224, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4eca394a // zip1.2d v10 v10 v10
 	WORD $0x4ecb794a // zip2.2d v10 v10 v11
-	ADD $64, R6, R7
-	VLD1R (R7), [V11.D2]
-	ADD $96, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4ecb396b // zip1.2d v11 v11 v11
-	WORD $0x4ecc796b // zip2.2d v11 v11 v12
-	ADD $192, R6, R7
-	VLD1R (R7), [V12.D2]
-	ADD $224, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4ecc398c // zip1.2d v12 v12 v12
-	WORD $0x4ecd798c // zip2.2d v12 v12 v13
-	WORD $0x4e8b18ad // uzp1 v13 v5 v11
-	FMOVQ F13, 0(R25)
-	WORD $0x4e8c194d // uzp1 v13 v10 v12
-	FMOVQ F13, 32(R25)
-	WORD $0x4e8b58a5 // uzp2 v5 v5 v11
-	WORD $0x4e8c594a // uzp2 v10 v10 v12
-	FMOVQ 16(R6), F11
-	FMOVQ 144(R6), F12
-	FMOVQ 48(R6), F13
-	FMOVQ 176(R6), F14
-	FMOVQ 80(R6), F15
-	FMOVQ 208(R6), F16
-	FMOVQ 112(R6), F17
-	FMOVQ 240(R6), F18
-	WORD $0x4e8d3973 // zip1 v19 v11 v13
-	WORD $0x4e8e3994 // zip1 v20 v12 v14
-	WORD $0x4e9139f5 // zip1 v21 v15 v17
-	WORD $0x4e923a16 // zip1 v22 v16 v18
-	WORD $0x4e8d796b // zip2 v11 v11 v13
-	WORD $0x4e8e798c // zip2 v12 v12 v14
-	WORD $0x4e9179ed // zip2 v13 v15 v17
-	WORD $0x4e927a0e // zip2 v14 v16 v18
-	WORD $0x4ed53a6f // zip1.2d v15 v19 v21
-	WORD $0x4ed63a90 // zip1.2d v16 v20 v22
-	WORD $0x4ed57a71 // zip2.2d v17 v19 v21
-	WORD $0x4ed67a92 // zip2.2d v18 v20 v22
-	WORD $0x4ecd3973 // zip1.2d v19 v11 v13
-	WORD $0x4ece3994 // zip1.2d v20 v12 v14
-	WORD $0x4ecd796b // zip2.2d v11 v11 v13
-	WORD $0x4ece798c // zip2.2d v12 v12 v14
-	FMOVQ 64(R26), F13
-	WORD $0x6ead8cae // cmeq v14 v5 v13
-	WORD $0x6ead8d4d // cmeq v13 v10 v13
-	WORD $0x6e26ddf5 // fmul v21 v15 v6
-	WORD $0x6e20de16 // fmul v22 v16 v0
-	WORD $0x6e28de37 // fmul v23 v17 v8
-	WORD $0x6e22de58 // fmul v24 v18 v2
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x4e89188b // uzp1 v11 v4 v9
+	FMOVQ F11, 0(R25)
+	WORD $0x4e8a18ab // uzp1 v11 v5 v10
+	FMOVQ F11, 32(R25)
+	WORD $0x4e895884 // uzp2 v4 v4 v9
+	WORD $0x4e8a58a5 // uzp2 v5 v5 v10
+	FMOVQ 16(R6), F9
+	FMOVQ 144(R6), F10
+	FMOVQ 48(R6), F11
+	FMOVQ 176(R6), F12
+	FMOVQ 80(R6), F13
+	FMOVQ 208(R6), F14
+	FMOVQ 112(R6), F15
+	FMOVQ 240(R6), F16
+	WORD $0x4e8b3931 // zip1 v17 v9 v11
+	WORD $0x4e8c3952 // zip1 v18 v10 v12
+	WORD $0x4e8f39b3 // zip1 v19 v13 v15
+	WORD $0x4e9039d4 // zip1 v20 v14 v16
+	WORD $0x4e8b7929 // zip2 v9 v9 v11
+	WORD $0x4e8c794a // zip2 v10 v10 v12
+	WORD $0x4e8f79ab // zip2 v11 v13 v15
+	WORD $0x4e9079cc // zip2 v12 v14 v16
+	WORD $0x4ed33a2d // zip1.2d v13 v17 v19
+	WORD $0x4ed43a4e // zip1.2d v14 v18 v20
+	WORD $0x4ed37a2f // zip2.2d v15 v17 v19
+	WORD $0x4ed47a50 // zip2.2d v16 v18 v20
+	WORD $0x4ecb3931 // zip1.2d v17 v9 v11
+	WORD $0x4ecc3952 // zip1.2d v18 v10 v12
+	WORD $0x4ecb7929 // zip2.2d v9 v9 v11
+	WORD $0x4ecc794a // zip2.2d v10 v10 v12
+	FMOVQ 64(R26), F11
+	WORD $0x6eab8c8c // cmeq v12 v4 v11
+	WORD $0x6eab8cab // cmeq v11 v5 v11
+	WORD $0x6e26ddb3 // fmul v19 v13 v6
+	WORD $0x6e20ddd4 // fmul v20 v14 v0
+	WORD $0x6e28ddf5 // fmul v21 v15 v8
+	WORD $0x6e22de16 // fmul v22 v16 v2
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	FMOVQ 96(R25), F21
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 480(R25), F21
+	WORD $0x4e35d694 // fadd v20 v20 v21
+	WORD $0x6e27ddb5 // fmul v21 v13 v7
+	WORD $0x6e21ddd6 // fmul v22 v14 v1
+	FMOVQ 512(R25), F23
+	WORD $0x6e37ddf8 // fmul v24 v15 v23
+	WORD $0x6e23de19 // fmul v25 v16 v3
+	WORD $0x4e38d6b5 // fadd v21 v21 v24
+	WORD $0x4e39d6d6 // fadd v22 v22 v25
+	FMOVQ 64(R25), F24
+	WORD $0x4e38d6b5 // fadd v21 v21 v24
+	FMOVQ 128(R25), F24
 	WORD $0x4e38d6d6 // fadd v22 v22 v24
-	FMOVQ 96(R25), F23
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x4e24d6d6 // fadd v22 v22 v4
-	WORD $0x6e27ddf7 // fmul v23 v15 v7
-	WORD $0x6e21de18 // fmul v24 v16 v1
-	WORD $0x6e29de39 // fmul v25 v17 v9
-	WORD $0x6e23de5a // fmul v26 v18 v3
-	WORD $0x4e39d6f7 // fadd v23 v23 v25
-	WORD $0x4e3ad718 // fadd v24 v24 v26
-	FMOVQ 64(R25), F25
-	WORD $0x4e39d6f7 // fadd v23 v23 v25
-	FMOVQ 128(R25), F25
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x6e28dd19 // fmul v25 v8 v8
-	WORD $0x6e22dc5a // fmul v26 v2 v2
-	WORD $0x6e29dd3b // fmul v27 v9 v9
-	WORD $0x6e23dc7c // fmul v28 v3 v3
+	WORD $0x6e28dd18 // fmul v24 v8 v8
+	WORD $0x6e22dc59 // fmul v25 v2 v2
+	WORD $0x6e37def7 // fmul v23 v23 v23
+	WORD $0x6e23dc7a // fmul v26 v3 v3
+	WORD $0x4e37d717 // fadd v23 v24 v23
+	WORD $0x4e3ad738 // fadd v24 v25 v26
+	WORD $0x6e26dcd9 // fmul v25 v6 v6
+	WORD $0x6e20dc1a // fmul v26 v0 v0
+	WORD $0x6e27dcfb // fmul v27 v7 v7
+	WORD $0x6e21dc3c // fmul v28 v1 v1
 	WORD $0x4e3bd739 // fadd v25 v25 v27
 	WORD $0x4e3cd75a // fadd v26 v26 v28
-	WORD $0x6e26dcdb // fmul v27 v6 v6
-	WORD $0x6e20dc1c // fmul v28 v0 v0
-	WORD $0x6e27dcfd // fmul v29 v7 v7
-	WORD $0x6e21dc3e // fmul v30 v1 v1
-	WORD $0x4e3dd77b // fadd v27 v27 v29
-	WORD $0x4e3ed79c // fadd v28 v28 v30
-	WORD $0x6ebbe73d // fcmgt v29 v25 v27
-	WORD $0x6e7b1f3d // bsl v29 v25 v27
-	WORD $0x6ebce759 // fcmgt v25 v26 v28
-	WORD $0x6e7c1f59 // bsl v25 v26 v28
-	WORD $0x6ea1fbba // fsqrt v26 v29
-	WORD $0x6ea1fb39 // fsqrt v25 v25
-	WORD $0x6e3ade7a // fmul v26 v19 v26
-	WORD $0x6e39de99 // fmul v25 v20 v25
-	VMOV V21.B16, V27.B16
-	FMOVQ F27, 352(R25)
-	VMOV V22.B16, V27.B16
-	FMOVQ F27, 384(R25)
-	VMOV V23.B16, V27.B16
-	FMOVQ F27, 192(R25)
-	VMOV V24.B16, V27.B16
-	FMOVQ F27, 288(R25)
-	VMOV V26.B16, V27.B16
-	FMOVQ F27, 160(R25)
-	VMOV V25.B16, V27.B16
-	FMOVQ F27, 224(R25)
-	FMOVQ 80(R26), F27
-	VMOV V27.B16, V28.B16
-	FMOVQ F28, 256(R25)
-	FMOVQ F27, 320(R25)
+	WORD $0x6eb9e6fb // fcmgt v27 v23 v25
+	WORD $0x6e791efb // bsl v27 v23 v25
+	WORD $0x6ebae717 // fcmgt v23 v24 v26
+	WORD $0x6e7a1f17 // bsl v23 v24 v26
+	WORD $0x6ea1fb78 // fsqrt v24 v27
+	WORD $0x6ea1faf7 // fsqrt v23 v23
+	WORD $0x6e38de38 // fmul v24 v17 v24
+	WORD $0x6e37de57 // fmul v23 v18 v23
+	VMOV V19.B16, V25.B16
+	FMOVQ F25, 352(R25)
+	VMOV V20.B16, V25.B16
+	FMOVQ F25, 384(R25)
+	VMOV V21.B16, V25.B16
+	FMOVQ F25, 192(R25)
+	VMOV V22.B16, V25.B16
+	FMOVQ F25, 288(R25)
+	VMOV V24.B16, V25.B16
+	FMOVQ F25, 160(R25)
+	VMOV V23.B16, V25.B16
+	FMOVQ F25, 224(R25)
+	FMOVQ 80(R26), F25
+	VMOV V25.B16, V26.B16
+	FMOVQ F26, 256(R25)
+	FMOVQ F25, 320(R25)
+	WORD $0x4eb3d673 // fsub v19 v19 v19
+	WORD $0x4eb4d694 // fsub v20 v20 v20
 	WORD $0x4eb5d6b5 // fsub v21 v21 v21
 	WORD $0x4eb6d6d6 // fsub v22 v22 v22
-	WORD $0x4eb7d6f7 // fsub v23 v23 v23
-	WORD $0x4eb8d718 // fsub v24 v24 v24
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x4e38d6d6 // fadd v22 v22 v24
-	WORD $0x4ebad757 // fsub v23 v26 v26
-	WORD $0x4eb9d738 // fsub v24 v25 v25
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x4e38d6d6 // fadd v22 v22 v24
-	FMOVQ 96(R26), F23
-	WORD $0x4e37e6b5 // fcmeq v21 v21 v23
-	FMOVQ F21, 416(R25)
-	WORD $0x4e37e6d5 // fcmeq v21 v22 v23
-	FMOVQ F21, 448(R25)
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F22
-	WORD $0x4e351dd5 // and v21 v14 v21
-	WORD $0x4e361db6 // and v22 v13 v22
-	WORD $0x4eb61eb5 // orr v21 v21 v22
-	WORD $0x4eb1bab5 // addv v21 v21
-	VMOV V21.S[0], R7
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4eb8d715 // fsub v21 v24 v24
+	WORD $0x4eb7d6f6 // fsub v22 v23 v23
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	FMOVQ 96(R26), F21
+	WORD $0x4e35e673 // fcmeq v19 v19 v21
+	FMOVQ F19, 416(R25)
+	WORD $0x4e35e693 // fcmeq v19 v20 v21
+	FMOVQ F19, 448(R25)
+	FMOVQ 112(R26), F19
+	FMOVQ 128(R26), F20
+	WORD $0x4e331d93 // and v19 v12 v19
+	WORD $0x4e341d74 // and v20 v11 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	WORD $0x4eb1ba73 // addv v19 v19
+	VMOV V19.S[0], R7
 	CMP $255, R7
 	BEQ l3
-	FMOVQ 96(R26), F21
-	WORD $0x6eb58ca5 // cmeq v5 v5 v21
-	WORD $0x6eb58d4a // cmeq v10 v10 v21
-	WORD $0x4ea51def // orr v15 v15 v5
-	WORD $0x4eaa1e10 // orr v16 v16 v10
-	WORD $0x4ea51e31 // orr v17 v17 v5
-	WORD $0x4eaa1e52 // orr v18 v18 v10
-	WORD $0x4ea51e73 // orr v19 v19 v5
-	WORD $0x4eaa1e94 // orr v20 v20 v10
-	WORD $0x4ea51d6b // orr v11 v11 v5
-	WORD $0x4eaa1d8c // orr v12 v12 v10
+	FMOVQ 96(R26), F19
+	WORD $0x6eb38c84 // cmeq v4 v4 v19
+	WORD $0x6eb38ca5 // cmeq v5 v5 v19
+	WORD $0x4ea41dad // orr v13 v13 v4
+	WORD $0x4ea51dce // orr v14 v14 v5
+	WORD $0x4ea41def // orr v15 v15 v4
+	WORD $0x4ea51e10 // orr v16 v16 v5
+	WORD $0x4ea41e31 // orr v17 v17 v4
+	WORD $0x4ea51e52 // orr v18 v18 v5
+	WORD $0x4ea41d29 // orr v9 v9 v4
+	WORD $0x4ea51d4a // orr v10 v10 v5
 	MOVD 248(R3), R7
-	FMOVQ 112(R26), F21
-	FMOVQ 128(R26), F22
-	WORD $0x4e351cb5 // and v21 v5 v21
-	WORD $0x4e361d56 // and v22 v10 v22
-	WORD $0x4eb61eb5 // orr v21 v21 v22
-	WORD $0x4eb1bab5 // addv v21 v21
-	VMOV V21.S[0], R8
+	FMOVQ 112(R26), F19
+	FMOVQ 128(R26), F20
+	WORD $0x4e331c93 // and v19 v4 v19
+	WORD $0x4e341cb4 // and v20 v5 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	WORD $0x4eb1ba73 // addv v19 v19
+	VMOV V19.S[0], R8
 	MOVD $0, R9
 	CMP $0, R7
 	CSEL EQ, R9, R8, R7
@@ -531,13 +535,13 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V21.S4]
+	VLD1R (R7), [V19.S4]
 	ADD $64, R7, R8
-	VLD1R (R8), [V22.S4]
+	VLD1R (R8), [V20.S4]
 	ADD $128, R7, R8
-	VLD1R (R8), [V23.S4]
+	VLD1R (R8), [V21.S4]
 	ADD $192, R7, R7
-	VLD1R (R7), [V24.S4]
+	VLD1R (R7), [V22.S4]
 	MOVW 32(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -549,33 +553,33 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V25.S4]
+	VLD1R (R7), [V23.S4]
+	FMOVQ 0(R26), F24
+	WORD $0x4e180278 // tbl v24 v19 v24
+	FMOVQ 16(R26), F25
+	WORD $0x4e1902f7 // tbl v23 v23 v25
+	WORD $0x4eb71f17 // orr v23 v24 v23
+	ADD $64, R7, R8
+	VLD1R (R8), [V24.S4]
+	FMOVQ 0(R26), F25
+	WORD $0x4e190299 // tbl v25 v20 v25
+	FMOVQ 16(R26), F26
+	WORD $0x4e1a0318 // tbl v24 v24 v26
+	WORD $0x4eb81f38 // orr v24 v25 v24
+	ADD $128, R7, R8
+	VLD1R (R8), [V25.S4]
 	FMOVQ 0(R26), F26
 	WORD $0x4e1a02ba // tbl v26 v21 v26
 	FMOVQ 16(R26), F27
 	WORD $0x4e1b0339 // tbl v25 v25 v27
 	WORD $0x4eb91f59 // orr v25 v26 v25
-	ADD $64, R7, R8
-	VLD1R (R8), [V26.S4]
+	ADD $192, R7, R7
+	VLD1R (R7), [V26.S4]
 	FMOVQ 0(R26), F27
 	WORD $0x4e1b02db // tbl v27 v22 v27
 	FMOVQ 16(R26), F28
 	WORD $0x4e1c035a // tbl v26 v26 v28
 	WORD $0x4eba1f7a // orr v26 v27 v26
-	ADD $128, R7, R8
-	VLD1R (R8), [V27.S4]
-	FMOVQ 0(R26), F28
-	WORD $0x4e1c02fc // tbl v28 v23 v28
-	FMOVQ 16(R26), F29
-	WORD $0x4e1d037b // tbl v27 v27 v29
-	WORD $0x4ebb1f9b // orr v27 v28 v27
-	ADD $192, R7, R7
-	VLD1R (R7), [V28.S4]
-	FMOVQ 0(R26), F29
-	WORD $0x4e1d031d // tbl v29 v24 v29
-	FMOVQ 16(R26), F30
-	WORD $0x4e1e039c // tbl v28 v28 v30
-	WORD $0x4ebc1fbc // orr v28 v29 v28
 	MOVW 64(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -587,33 +591,33 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e0339 // tbl v25 v25 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f39 // orr v25 v25 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c02f7 // tbl v23 v23 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1ef7 // orr v23 v23 v27
 	ADD $64, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e035a // tbl v26 v26 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f5a // orr v26 v26 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c0318 // tbl v24 v24 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1f18 // orr v24 v24 v27
 	ADD $128, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e037b // tbl v27 v27 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f7b // orr v27 v27 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c0339 // tbl v25 v25 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1f39 // orr v25 v25 v27
 	ADD $192, R7, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e039c // tbl v28 v28 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f9c // orr v28 v28 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c035a // tbl v26 v26 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1f5a // orr v26 v26 v27
 	MOVW 96(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -625,21 +629,21 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1963b9 // ext #12 v25 v29 v25
-	WORD $0x6e192339 // ext #4 v25 v25 v25
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e176377 // ext #12 v23 v27 v23
+	WORD $0x6e1722f7 // ext #4 v23 v23 v23
 	ADD $64, R7, R8
-	VLD1R (R8), [V29.S4]
-	WORD $0x6e1a63ba // ext #12 v26 v29 v26
-	WORD $0x6e1a235a // ext #4 v26 v26 v26
+	VLD1R (R8), [V27.S4]
+	WORD $0x6e186378 // ext #12 v24 v27 v24
+	WORD $0x6e182318 // ext #4 v24 v24 v24
 	ADD $128, R7, R8
-	VLD1R (R8), [V29.S4]
-	WORD $0x6e1b63bb // ext #12 v27 v29 v27
-	WORD $0x6e1b237b // ext #4 v27 v27 v27
+	VLD1R (R8), [V27.S4]
+	WORD $0x6e196379 // ext #12 v25 v27 v25
+	WORD $0x6e192339 // ext #4 v25 v25 v25
 	ADD $192, R7, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1c63bc // ext #12 v28 v29 v28
-	WORD $0x6e1c239c // ext #4 v28 v28 v28
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e1a637a // ext #12 v26 v27 v26
+	WORD $0x6e1a235a // ext #4 v26 v26 v26
 	MOVW 128(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -651,21 +655,21 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1d22b5 // ext #4 v21 v21 v29
-	WORD $0x6e1562b5 // ext #12 v21 v21 v21
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e1b2273 // ext #4 v19 v19 v27
+	WORD $0x6e136273 // ext #12 v19 v19 v19
 	ADD $64, R7, R8
-	VLD1R (R8), [V29.S4]
-	WORD $0x6e1d22d6 // ext #4 v22 v22 v29
-	WORD $0x6e1662d6 // ext #12 v22 v22 v22
+	VLD1R (R8), [V27.S4]
+	WORD $0x6e1b2294 // ext #4 v20 v20 v27
+	WORD $0x6e146294 // ext #12 v20 v20 v20
 	ADD $128, R7, R8
-	VLD1R (R8), [V29.S4]
-	WORD $0x6e1d22f7 // ext #4 v23 v23 v29
-	WORD $0x6e1762f7 // ext #12 v23 v23 v23
+	VLD1R (R8), [V27.S4]
+	WORD $0x6e1b22b5 // ext #4 v21 v21 v27
+	WORD $0x6e1562b5 // ext #12 v21 v21 v21
 	ADD $192, R7, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1d2318 // ext #4 v24 v24 v29
-	WORD $0x6e186318 // ext #12 v24 v24 v24
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e1b22d6 // ext #4 v22 v22 v27
+	WORD $0x6e1662d6 // ext #12 v22 v22 v22
 	MOVW 160(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -677,33 +681,33 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 0(R26), F30
-	WORD $0x4e1e02b5 // tbl v21 v21 v30
-	FMOVQ 16(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1eb5 // orr v21 v21 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c0273 // tbl v19 v19 v28
+	FMOVQ 16(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1e73 // orr v19 v19 v27
 	ADD $64, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 0(R26), F30
-	WORD $0x4e1e02d6 // tbl v22 v22 v30
-	FMOVQ 16(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1ed6 // orr v22 v22 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c0294 // tbl v20 v20 v28
+	FMOVQ 16(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1e94 // orr v20 v20 v27
 	ADD $128, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 0(R26), F30
-	WORD $0x4e1e02f7 // tbl v23 v23 v30
-	FMOVQ 16(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1ef7 // orr v23 v23 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c02b5 // tbl v21 v21 v28
+	FMOVQ 16(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1eb5 // orr v21 v21 v27
 	ADD $192, R7, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 0(R26), F30
-	WORD $0x4e1e0318 // tbl v24 v24 v30
-	FMOVQ 16(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f18 // orr v24 v24 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c02d6 // tbl v22 v22 v28
+	FMOVQ 16(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1ed6 // orr v22 v22 v27
 	MOVW 192(R6), R7
 	MOVD $1, R8
 	CMP $1, R7
@@ -715,33 +719,33 @@ l2:
 	ADD R8<<8, R9, R8
 	AND $15, R7, R7
 	ADD R7<<2, R8, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e02b5 // tbl v21 v21 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1eb5 // orr v21 v21 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c0273 // tbl v19 v19 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1e73 // orr v19 v19 v27
 	ADD $64, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e02d6 // tbl v22 v22 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1ed6 // orr v22 v22 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c0294 // tbl v20 v20 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1e94 // orr v20 v20 v27
 	ADD $128, R7, R8
-	VLD1R (R8), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e02f7 // tbl v23 v23 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1ef7 // orr v23 v23 v29
+	VLD1R (R8), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c02b5 // tbl v21 v21 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1eb5 // orr v21 v21 v27
 	ADD $192, R7, R7
-	VLD1R (R7), [V29.S4]
-	FMOVQ 32(R26), F30
-	WORD $0x4e1e0318 // tbl v24 v24 v30
-	FMOVQ 48(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f18 // orr v24 v24 v29
+	VLD1R (R7), [V27.S4]
+	FMOVQ 32(R26), F28
+	WORD $0x4e1c02d6 // tbl v22 v22 v28
+	FMOVQ 48(R26), F28
+	WORD $0x4e1c037b // tbl v27 v27 v28
+	WORD $0x4ebb1ed6 // orr v22 v22 v27
 	MOVW 224(R6), R6
 	MOVD $1, R7
 	CMP $1, R6
@@ -753,281 +757,277 @@ l2:
 	ADD R7<<8, R8, R7
 	AND $15, R6, R6
 	ADD R6<<2, R7, R6
-	VLD1R (R6), [V29.S4]
-	WORD $0x6e1563b5 // ext #12 v21 v29 v21
-	WORD $0x6e1522b5 // ext #4 v21 v21 v21
+	VLD1R (R6), [V27.S4]
+	WORD $0x6e136373 // ext #12 v19 v27 v19
+	WORD $0x6e132273 // ext #4 v19 v19 v19
 	ADD $64, R6, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1663b6 // ext #12 v22 v29 v22
-	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e146374 // ext #12 v20 v27 v20
+	WORD $0x6e142294 // ext #4 v20 v20 v20
 	ADD $128, R6, R7
-	VLD1R (R7), [V29.S4]
-	WORD $0x6e1763b7 // ext #12 v23 v29 v23
-	WORD $0x6e1722f7 // ext #4 v23 v23 v23
+	VLD1R (R7), [V27.S4]
+	WORD $0x6e156375 // ext #12 v21 v27 v21
+	WORD $0x6e1522b5 // ext #4 v21 v21 v21
 	ADD $192, R6, R6
-	VLD1R (R6), [V29.S4]
-	WORD $0x6e1863b8 // ext #12 v24 v29 v24
-	WORD $0x6e182318 // ext #4 v24 v24 v24
-	VMOV V5.B16, V29.B16
-	WORD $0x6e6f1f3d // bsl v29 v25 v15
-	VMOV V10.B16, V25.B16
-	WORD $0x6e701eb9 // bsl v25 v21 v16
-	VMOV V29.B16, V15.B16
-	VMOV V25.B16, V16.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x6e711f55 // bsl v21 v26 v17
-	VMOV V10.B16, V25.B16
-	WORD $0x6e721ed9 // bsl v25 v22 v18
-	VMOV V21.B16, V17.B16
-	VMOV V25.B16, V18.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x6e731f75 // bsl v21 v27 v19
-	VMOV V10.B16, V22.B16
-	WORD $0x6e741ef6 // bsl v22 v23 v20
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	WORD $0x6e6b1f95 // bsl v21 v28 v11
-	VMOV V10.B16, V22.B16
-	WORD $0x6e6c1f16 // bsl v22 v24 v12
-	VMOV V21.B16, V11.B16
-	VMOV V22.B16, V12.B16
+	VLD1R (R6), [V27.S4]
+	WORD $0x6e166376 // ext #12 v22 v27 v22
+	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	VMOV V4.B16, V27.B16
+	WORD $0x6e6d1efb // bsl v27 v23 v13
+	VMOV V5.B16, V23.B16
+	WORD $0x6e6e1e77 // bsl v23 v19 v14
+	VMOV V27.B16, V13.B16
+	VMOV V23.B16, V14.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x6e6f1f13 // bsl v19 v24 v15
+	VMOV V5.B16, V23.B16
+	WORD $0x6e701e97 // bsl v23 v20 v16
+	VMOV V19.B16, V15.B16
+	VMOV V23.B16, V16.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x6e711f33 // bsl v19 v25 v17
+	VMOV V5.B16, V20.B16
+	WORD $0x6e721eb4 // bsl v20 v21 v18
+	VMOV V19.B16, V17.B16
+	VMOV V20.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x6e691f53 // bsl v19 v26 v9
+	VMOV V5.B16, V20.B16
+	WORD $0x6e6a1ed4 // bsl v20 v22 v10
+	VMOV V19.B16, V9.B16
+	VMOV V20.B16, V10.B16
 l4:
-	WORD $0x6e2fe675 // fcmge v21 v19 v15
-	WORD $0x6e30e696 // fcmge v22 v20 v16
+	WORD $0x6e2de633 // fcmge v19 v17 v13
+	WORD $0x6e2ee654 // fcmge v20 v18 v14
+	FMOVQ 96(R26), F21
+	WORD $0x4e35e4d6 // fcmeq v22 v6 v21
+	WORD $0x4e35e415 // fcmeq v21 v0 v21
 	FMOVQ 96(R26), F23
-	WORD $0x4e37e4d8 // fcmeq v24 v6 v23
-	WORD $0x4e37e417 // fcmeq v23 v0 v23
-	FMOVQ 96(R26), F25
-	WORD $0x6ea6e73a // fcmgt v26 v25 v6
-	WORD $0x6ea0e739 // fcmgt v25 v25 v0
-	WORD $0x6e2fdcdb // fmul v27 v6 v15
-	WORD $0x6e30dc1c // fmul v28 v0 v16
-	WORD $0x4e781f7b // bic v27 v27 v24
-	WORD $0x4e771f9c // bic v28 v28 v23
-	WORD $0x6e33dcc6 // fmul v6 v6 v19
-	WORD $0x6e34dc00 // fmul v0 v0 v20
-	WORD $0x4e781cc6 // bic v6 v6 v24
-	WORD $0x4e771c00 // bic v0 v0 v23
-	VMOV V26.B16, V23.B16
-	WORD $0x6e7b1cd7 // bsl v23 v6 v27
-	VMOV V25.B16, V24.B16
-	WORD $0x6e7c1c18 // bsl v24 v0 v28
-	WORD $0x6e661f7a // bsl v26 v27 v6
-	WORD $0x6e601f99 // bsl v25 v28 v0
+	WORD $0x6ea6e6f8 // fcmgt v24 v23 v6
+	WORD $0x6ea0e6f7 // fcmgt v23 v23 v0
+	WORD $0x6e2ddcd9 // fmul v25 v6 v13
+	WORD $0x6e2edc1a // fmul v26 v0 v14
+	WORD $0x4e761f39 // bic v25 v25 v22
+	WORD $0x4e751f5a // bic v26 v26 v21
+	WORD $0x6e31dcc6 // fmul v6 v6 v17
+	WORD $0x6e32dc00 // fmul v0 v0 v18
+	WORD $0x4e761cc6 // bic v6 v6 v22
+	WORD $0x4e751c00 // bic v0 v0 v21
+	VMOV V24.B16, V21.B16
+	WORD $0x6e791cd5 // bsl v21 v6 v25
+	VMOV V23.B16, V22.B16
+	WORD $0x6e7a1c16 // bsl v22 v0 v26
+	WORD $0x6e661f38 // bsl v24 v25 v6
+	WORD $0x6e601f57 // bsl v23 v26 v0
 	FMOVQ 96(R26), F0
 	WORD $0x4e20e506 // fcmeq v6 v8 v0
 	WORD $0x4e20e440 // fcmeq v0 v2 v0
-	FMOVQ 96(R26), F27
-	WORD $0x6ea8e77c // fcmgt v28 v27 v8
-	WORD $0x6ea2e77b // fcmgt v27 v27 v2
-	WORD $0x6e31dd1d // fmul v29 v8 v17
-	WORD $0x6e32dc5e // fmul v30 v2 v18
-	WORD $0x4e661fbd // bic v29 v29 v6
-	WORD $0x4e601fde // bic v30 v30 v0
-	WORD $0x6e2bdd08 // fmul v8 v8 v11
-	WORD $0x6e2cdc42 // fmul v2 v2 v12
+	FMOVQ 96(R26), F25
+	WORD $0x6ea8e73a // fcmgt v26 v25 v8
+	WORD $0x6ea2e739 // fcmgt v25 v25 v2
+	WORD $0x6e2fdd1b // fmul v27 v8 v15
+	WORD $0x6e30dc5c // fmul v28 v2 v16
+	WORD $0x4e661f7b // bic v27 v27 v6
+	WORD $0x4e601f9c // bic v28 v28 v0
+	WORD $0x6e29dd08 // fmul v8 v8 v9
+	WORD $0x6e2adc42 // fmul v2 v2 v10
 	WORD $0x4e661d06 // bic v6 v8 v6
 	WORD $0x4e601c40 // bic v0 v2 v0
-	VMOV V28.B16, V2.B16
-	WORD $0x6e7d1cc2 // bsl v2 v6 v29
-	VMOV V27.B16, V8.B16
-	WORD $0x6e7e1c08 // bsl v8 v0 v30
-	WORD $0x6e661fbc // bsl v28 v29 v6
-	WORD $0x6e601fdb // bsl v27 v30 v0
+	VMOV V26.B16, V2.B16
+	WORD $0x6e7b1cc2 // bsl v2 v6 v27
+	VMOV V25.B16, V8.B16
+	WORD $0x6e7c1c08 // bsl v8 v0 v28
+	WORD $0x6e661f7a // bsl v26 v27 v6
+	WORD $0x6e601f99 // bsl v25 v28 v0
 	FMOVQ 144(R26), F0
-	WORD $0x4e201ee6 // and v6 v23 v0
-	WORD $0x4e201f00 // and v0 v24 v0
-	FMOVQ 144(R26), F29
-	WORD $0x4e3d1f5e // and v30 v26 v29
-	WORD $0x4e3d1f3d // and v29 v25 v29
-	WORD $0x4e3ed4c6 // fadd v6 v6 v30
-	WORD $0x4e3dd400 // fadd v0 v0 v29
-	FMOVQ 144(R26), F29
-	WORD $0x4e3d1c5e // and v30 v2 v29
-	WORD $0x4e3d1d1d // and v29 v8 v29
-	WORD $0x4e3ed4c6 // fadd v6 v6 v30
-	WORD $0x4e3dd400 // fadd v0 v0 v29
-	FMOVQ 144(R26), F29
-	WORD $0x4e3d1f9e // and v30 v28 v29
-	WORD $0x4e3d1f7d // and v29 v27 v29
-	WORD $0x4e3ed4c6 // fadd v6 v6 v30
-	WORD $0x4e3dd400 // fadd v0 v0 v29
-	FMOVQ 144(R26), F29
-	FMOVQ 96(R25), F30
-	WORD $0x4e3d1fde // and v30 v30 v29
-	WORD $0x4e3d1c9d // and v29 v4 v29
-	WORD $0x4e3ed4c6 // fadd v6 v6 v30
-	WORD $0x4e3dd400 // fadd v0 v0 v29
-	FMOVQ 160(R26), F29
-	WORD $0x6e3ddcc6 // fmul v6 v6 v29
-	WORD $0x6e3ddc00 // fmul v0 v0 v29
-	WORD $0x4ea6d4dd // fsub v29 v6 v6
-	WORD $0x4ea0d41e // fsub v30 v0 v0
+	WORD $0x4e201ea6 // and v6 v21 v0
+	WORD $0x4e201ec0 // and v0 v22 v0
+	FMOVQ 144(R26), F27
+	WORD $0x4e3b1f1c // and v28 v24 v27
+	WORD $0x4e3b1efb // and v27 v23 v27
+	WORD $0x4e3cd4c6 // fadd v6 v6 v28
+	WORD $0x4e3bd400 // fadd v0 v0 v27
+	FMOVQ 144(R26), F27
+	WORD $0x4e3b1c5c // and v28 v2 v27
+	WORD $0x4e3b1d1b // and v27 v8 v27
+	WORD $0x4e3cd4c6 // fadd v6 v6 v28
+	WORD $0x4e3bd400 // fadd v0 v0 v27
+	FMOVQ 144(R26), F27
+	WORD $0x4e3b1f5c // and v28 v26 v27
+	WORD $0x4e3b1f3b // and v27 v25 v27
+	WORD $0x4e3cd4c6 // fadd v6 v6 v28
+	WORD $0x4e3bd400 // fadd v0 v0 v27
+	FMOVQ 144(R26), F27
+	FMOVQ 96(R25), F28
+	WORD $0x4e3b1f9d // and v29 v28 v27
+	FMOVQ 480(R25), F30
+	WORD $0x4e3b1fdb // and v27 v30 v27
 	WORD $0x4e3dd4c6 // fadd v6 v6 v29
-	WORD $0x4e3ed400 // fadd v0 v0 v30
-	WORD $0x4e22d6e2 // fadd v2 v23 v2
-	WORD $0x4e28d708 // fadd v8 v24 v8
-	FMOVQ 96(R25), F23
-	WORD $0x4e37d442 // fadd v2 v2 v23
-	WORD $0x4e24d508 // fadd v8 v8 v4
-	WORD $0x4e3cd757 // fadd v23 v26 v28
-	WORD $0x4e3bd738 // fadd v24 v25 v27
-	FMOVQ 96(R25), F25
-	WORD $0x4e39d6f7 // fadd v23 v23 v25
-	WORD $0x4e24d704 // fadd v4 v24 v4
-	WORD $0x4ea6d458 // fsub v24 v2 v6
-	WORD $0x4ea0d519 // fsub v25 v8 v0
-	VMOV V5.B16, V26.B16
-	WORD $0x6e781c5a // bsl v26 v2 v24
-	VMOV V10.B16, V2.B16
-	WORD $0x6e791d02 // bsl v2 v8 v25
-	WORD $0x4e26d6e6 // fadd v6 v23 v6
-	WORD $0x4e20d480 // fadd v0 v4 v0
-	VMOV V5.B16, V8.B16
-	WORD $0x6e661ee8 // bsl v8 v23 v6
-	VMOV V10.B16, V6.B16
-	WORD $0x6e601c86 // bsl v6 v4 v0
-	WORD $0x6e3ae500 // fcmge v0 v8 v26
-	WORD $0x6e22e4c4 // fcmge v4 v6 v2
-	WORD $0x4e201ea0 // and v0 v21 v0
-	WORD $0x4e241ec4 // and v4 v22 v4
-	FMOVQ 352(R25), F21
-	VMOV V14.B16, V22.B16
-	WORD $0x6e7a1eb6 // bsl v22 v21 v26
-	FMOVQ 384(R25), F21
-	VMOV V13.B16, V23.B16
-	WORD $0x6e621eb7 // bsl v23 v21 v2
-	FMOVQ F22, 352(R25)
-	FMOVQ F23, 384(R25)
+	WORD $0x4e3bd400 // fadd v0 v0 v27
+	FMOVQ 160(R26), F27
+	WORD $0x6e3bdcc6 // fmul v6 v6 v27
+	WORD $0x6e3bdc00 // fmul v0 v0 v27
+	WORD $0x4ea6d4db // fsub v27 v6 v6
+	WORD $0x4ea0d41d // fsub v29 v0 v0
+	WORD $0x4e3bd4c6 // fadd v6 v6 v27
+	WORD $0x4e3dd400 // fadd v0 v0 v29
+	WORD $0x4e22d6a2 // fadd v2 v21 v2
+	WORD $0x4e28d6c8 // fadd v8 v22 v8
+	WORD $0x4e3cd442 // fadd v2 v2 v28
+	WORD $0x4e3ed508 // fadd v8 v8 v30
+	WORD $0x4e3ad715 // fadd v21 v24 v26
+	WORD $0x4e39d6f6 // fadd v22 v23 v25
+	WORD $0x4e3cd6b5 // fadd v21 v21 v28
+	WORD $0x4e3ed6d6 // fadd v22 v22 v30
+	WORD $0x4ea6d457 // fsub v23 v2 v6
+	WORD $0x4ea0d518 // fsub v24 v8 v0
+	VMOV V4.B16, V25.B16
+	WORD $0x6e771c59 // bsl v25 v2 v23
+	VMOV V5.B16, V2.B16
+	WORD $0x6e781d02 // bsl v2 v8 v24
+	WORD $0x4e26d6a6 // fadd v6 v21 v6
+	WORD $0x4e20d6c0 // fadd v0 v22 v0
+	VMOV V4.B16, V8.B16
+	WORD $0x6e661ea8 // bsl v8 v21 v6
+	VMOV V5.B16, V6.B16
+	WORD $0x6e601ec6 // bsl v6 v22 v0
+	WORD $0x6e39e500 // fcmge v0 v8 v25
+	WORD $0x6e22e4d5 // fcmge v21 v6 v2
+	WORD $0x4e201e60 // and v0 v19 v0
+	WORD $0x4e351e93 // and v19 v20 v21
+	FMOVQ 352(R25), F20
+	VMOV V12.B16, V21.B16
+	WORD $0x6e791e95 // bsl v21 v20 v25
+	FMOVQ 384(R25), F20
+	VMOV V11.B16, V22.B16
+	WORD $0x6e621e96 // bsl v22 v20 v2
+	FMOVQ F21, 352(R25)
+	FMOVQ F22, 384(R25)
 	FMOVQ 160(R25), F2
-	VMOV V14.B16, V21.B16
-	WORD $0x6e681c55 // bsl v21 v2 v8
+	VMOV V12.B16, V20.B16
+	WORD $0x6e681c54 // bsl v20 v2 v8
 	FMOVQ 224(R25), F2
-	VMOV V13.B16, V8.B16
+	VMOV V11.B16, V8.B16
 	WORD $0x6e661c48 // bsl v8 v2 v6
-	FMOVQ F21, 160(R25)
+	FMOVQ F20, 160(R25)
 	FMOVQ F8, 224(R25)
 	FMOVQ 96(R26), F2
 	WORD $0x4e22e4e6 // fcmeq v6 v7 v2
 	WORD $0x4e22e422 // fcmeq v2 v1 v2
 	FMOVQ 96(R26), F8
-	WORD $0x6ea7e515 // fcmgt v21 v8 v7
+	WORD $0x6ea7e514 // fcmgt v20 v8 v7
 	WORD $0x6ea1e508 // fcmgt v8 v8 v1
-	WORD $0x6e2fdcef // fmul v15 v7 v15
-	WORD $0x6e30dc30 // fmul v16 v1 v16
-	WORD $0x4e661def // bic v15 v15 v6
-	WORD $0x4e621e10 // bic v16 v16 v2
-	WORD $0x6e33dce7 // fmul v7 v7 v19
-	WORD $0x6e34dc21 // fmul v1 v1 v20
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edc2e // fmul v14 v1 v14
+	WORD $0x4e661dad // bic v13 v13 v6
+	WORD $0x4e621dce // bic v14 v14 v2
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x6e32dc21 // fmul v1 v1 v18
 	WORD $0x4e661ce6 // bic v6 v7 v6
 	WORD $0x4e621c21 // bic v1 v1 v2
-	VMOV V21.B16, V2.B16
-	WORD $0x6e6f1cc2 // bsl v2 v6 v15
+	VMOV V20.B16, V2.B16
+	WORD $0x6e6d1cc2 // bsl v2 v6 v13
 	VMOV V8.B16, V7.B16
-	WORD $0x6e701c27 // bsl v7 v1 v16
-	WORD $0x6e661df5 // bsl v21 v15 v6
-	WORD $0x6e611e08 // bsl v8 v16 v1
+	WORD $0x6e6e1c27 // bsl v7 v1 v14
+	WORD $0x6e661db4 // bsl v20 v13 v6
+	WORD $0x6e611dc8 // bsl v8 v14 v1
 	FMOVQ 96(R26), F1
-	WORD $0x4e21e526 // fcmeq v6 v9 v1
+	FMOVQ 512(R25), F6
+	WORD $0x4e21e4cd // fcmeq v13 v6 v1
 	WORD $0x4e21e461 // fcmeq v1 v3 v1
-	FMOVQ 96(R26), F15
-	WORD $0x6ea9e5f0 // fcmgt v16 v15 v9
-	WORD $0x6ea3e5ef // fcmgt v15 v15 v3
-	WORD $0x6e31dd31 // fmul v17 v9 v17
-	WORD $0x6e32dc72 // fmul v18 v3 v18
-	WORD $0x4e661e31 // bic v17 v17 v6
-	WORD $0x4e611e52 // bic v18 v18 v1
-	WORD $0x6e2bdd29 // fmul v9 v9 v11
-	WORD $0x6e2cdc63 // fmul v3 v3 v12
-	WORD $0x4e661d26 // bic v6 v9 v6
+	FMOVQ 96(R26), F14
+	WORD $0x6ea6e5d1 // fcmgt v17 v14 v6
+	WORD $0x6ea3e5ce // fcmgt v14 v14 v3
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x6e30dc70 // fmul v16 v3 v16
+	WORD $0x4e6d1def // bic v15 v15 v13
+	WORD $0x4e611e10 // bic v16 v16 v1
+	WORD $0x6e29dcc6 // fmul v6 v6 v9
+	WORD $0x6e2adc63 // fmul v3 v3 v10
+	WORD $0x4e6d1cc6 // bic v6 v6 v13
 	WORD $0x4e611c61 // bic v1 v3 v1
-	VMOV V16.B16, V3.B16
-	WORD $0x6e711cc3 // bsl v3 v6 v17
-	VMOV V15.B16, V9.B16
-	WORD $0x6e721c29 // bsl v9 v1 v18
-	WORD $0x6e661e30 // bsl v16 v17 v6
-	WORD $0x6e611e4f // bsl v15 v18 v1
+	VMOV V17.B16, V3.B16
+	WORD $0x6e6f1cc3 // bsl v3 v6 v15
+	VMOV V14.B16, V9.B16
+	WORD $0x6e701c29 // bsl v9 v1 v16
+	WORD $0x6e661df1 // bsl v17 v15 v6
+	WORD $0x6e611e0e // bsl v14 v16 v1
 	FMOVQ 144(R26), F1
 	WORD $0x4e211c46 // and v6 v2 v1
 	WORD $0x4e211ce1 // and v1 v7 v1
-	FMOVQ 144(R26), F11
-	WORD $0x4e2b1eac // and v12 v21 v11
-	WORD $0x4e2b1d0b // and v11 v8 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x4e2bd421 // fadd v1 v1 v11
-	FMOVQ 144(R26), F11
-	WORD $0x4e2b1c6c // and v12 v3 v11
-	WORD $0x4e2b1d2b // and v11 v9 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x4e2bd421 // fadd v1 v1 v11
-	FMOVQ 144(R26), F11
-	WORD $0x4e2b1e0c // and v12 v16 v11
-	WORD $0x4e2b1deb // and v11 v15 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x4e2bd421 // fadd v1 v1 v11
-	FMOVQ 144(R26), F11
-	FMOVQ 64(R25), F12
-	WORD $0x4e2b1d8c // and v12 v12 v11
-	FMOVQ 128(R25), F17
-	WORD $0x4e2b1e2b // and v11 v17 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x4e2bd421 // fadd v1 v1 v11
-	FMOVQ 160(R26), F11
-	WORD $0x6e2bdcc6 // fmul v6 v6 v11
-	WORD $0x6e2bdc21 // fmul v1 v1 v11
-	WORD $0x4ea6d4cb // fsub v11 v6 v6
-	WORD $0x4ea1d42c // fsub v12 v1 v1
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2cd421 // fadd v1 v1 v12
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1e8d // and v13 v20 v10
+	WORD $0x4e2a1d0a // and v10 v8 v10
+	WORD $0x4e2dd4c6 // fadd v6 v6 v13
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1c6d // and v13 v3 v10
+	WORD $0x4e2a1d2a // and v10 v9 v10
+	WORD $0x4e2dd4c6 // fadd v6 v6 v13
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1e2d // and v13 v17 v10
+	WORD $0x4e2a1dca // and v10 v14 v10
+	WORD $0x4e2dd4c6 // fadd v6 v6 v13
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ 144(R26), F10
+	FMOVQ 64(R25), F13
+	WORD $0x4e2a1daf // and v15 v13 v10
+	FMOVQ 128(R25), F16
+	WORD $0x4e2a1e0a // and v10 v16 v10
+	WORD $0x4e2fd4c6 // fadd v6 v6 v15
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ 160(R26), F10
+	WORD $0x6e2adcc6 // fmul v6 v6 v10
+	WORD $0x6e2adc21 // fmul v1 v1 v10
+	WORD $0x4ea6d4ca // fsub v10 v6 v6
+	WORD $0x4ea1d42f // fsub v15 v1 v1
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2fd421 // fadd v1 v1 v15
 	WORD $0x4e23d442 // fadd v2 v2 v3
 	WORD $0x4e29d4e3 // fadd v3 v7 v9
-	FMOVQ 64(R25), F7
-	WORD $0x4e27d442 // fadd v2 v2 v7
-	FMOVQ 128(R25), F7
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	WORD $0x4e30d6a7 // fadd v7 v21 v16
-	WORD $0x4e2fd508 // fadd v8 v8 v15
-	FMOVQ 64(R25), F9
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	FMOVQ 128(R25), F9
-	WORD $0x4e29d508 // fadd v8 v8 v9
+	WORD $0x4e2dd442 // fadd v2 v2 v13
+	WORD $0x4e30d463 // fadd v3 v3 v16
+	WORD $0x4e31d687 // fadd v7 v20 v17
+	WORD $0x4e2ed508 // fadd v8 v8 v14
+	WORD $0x4e2dd4e7 // fadd v7 v7 v13
+	WORD $0x4e30d508 // fadd v8 v8 v16
 	WORD $0x4ea6d449 // fsub v9 v2 v6
-	WORD $0x4ea1d46b // fsub v11 v3 v1
-	VMOV V5.B16, V12.B16
-	WORD $0x6e691c4c // bsl v12 v2 v9
-	VMOV V10.B16, V2.B16
-	WORD $0x6e6b1c62 // bsl v2 v3 v11
+	WORD $0x4ea1d46a // fsub v10 v3 v1
+	VMOV V4.B16, V13.B16
+	WORD $0x6e691c4d // bsl v13 v2 v9
+	VMOV V5.B16, V2.B16
+	WORD $0x6e6a1c62 // bsl v2 v3 v10
 	WORD $0x4e26d4e3 // fadd v3 v7 v6
 	WORD $0x4e21d501 // fadd v1 v8 v1
-	WORD $0x6e631ce5 // bsl v5 v7 v3
-	WORD $0x6e611d0a // bsl v10 v8 v1
-	WORD $0x6e2ce4a1 // fcmge v1 v5 v12
-	WORD $0x6e22e543 // fcmge v3 v10 v2
+	WORD $0x6e631ce4 // bsl v4 v7 v3
+	WORD $0x6e611d05 // bsl v5 v8 v1
+	WORD $0x6e2de481 // fcmge v1 v4 v13
+	WORD $0x6e22e4a3 // fcmge v3 v5 v2
 	WORD $0x4e211c00 // and v0 v0 v1
-	WORD $0x4e231c81 // and v1 v4 v3
+	WORD $0x4e231e61 // and v1 v19 v3
 	FMOVQ 192(R25), F3
-	VMOV V14.B16, V4.B16
-	WORD $0x6e6c1c64 // bsl v4 v3 v12
+	VMOV V12.B16, V6.B16
+	WORD $0x6e6d1c66 // bsl v6 v3 v13
 	FMOVQ 288(R25), F3
-	VMOV V13.B16, V6.B16
-	WORD $0x6e621c66 // bsl v6 v3 v2
-	FMOVQ F4, 192(R25)
-	FMOVQ F6, 288(R25)
+	VMOV V11.B16, V7.B16
+	WORD $0x6e621c67 // bsl v7 v3 v2
+	FMOVQ F6, 192(R25)
+	FMOVQ F7, 288(R25)
 	FMOVQ 256(R25), F2
-	VMOV V14.B16, V3.B16
-	WORD $0x6e651c43 // bsl v3 v2 v5
+	VMOV V12.B16, V3.B16
+	WORD $0x6e641c43 // bsl v3 v2 v4
 	FMOVQ 320(R25), F2
-	VMOV V13.B16, V4.B16
-	WORD $0x6e6a1c44 // bsl v4 v2 v10
+	VMOV V11.B16, V4.B16
+	WORD $0x6e651c44 // bsl v4 v2 v5
 	FMOVQ F3, 256(R25)
 	FMOVQ F4, 320(R25)
 	FMOVQ 416(R25), F2
-	WORD $0x6e601c4e // bsl v14 v2 v0
+	WORD $0x6e601c4c // bsl v12 v2 v0
 	FMOVQ 448(R25), F0
-	WORD $0x6e611c0d // bsl v13 v0 v1
-	FMOVQ F14, 416(R25)
-	FMOVQ F13, 448(R25)
+	WORD $0x6e611c0b // bsl v11 v0 v1
+	FMOVQ F12, 416(R25)
+	FMOVQ F11, 448(R25)
 l3:
 	FMOVQ 96(R26), F0
 	FMOVQ 0(R25), F1

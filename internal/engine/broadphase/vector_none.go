@@ -6,12 +6,18 @@ package broadphase
 
 import "github.com/downhill/downhill/internal/engine/kernel"
 
-func placeVector(outlines []Outline, bodies []Body, c *kernel.Columns) { panic("no vector kernel") }
+func placeVector(outlines []Outline, bodies []Body, c *kernel.Columns) {
+	panic("no vector kernel")
+}
 
-func admitVector(s *Strips, outlines []Outline, bodies []Body, first int) { panic("no vector kernel") }
+func admitVector(s *Strips, outlines []Outline, bodies []Body, first int) {
+	panic("no vector kernel")
+}
 
 func lookAheadVector(w *Sweep, entries *Entries, first int, end int, wrap int) {
 	panic("no vector kernel")
 }
 
-func keepCloseVector(p *Pairs, outlines []Outline, count int) int { panic("no vector kernel") }
+func keepCloseVector(p *Pairs, outlines []Outline, count int) int {
+	panic("no vector kernel")
+}

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·placeVector(SB), 0, $1312-56
+TEXT ·placeVector(SB), 0, $1536-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load outlines_base+0(FP); Set R0
 	I64Load bodies_base+24(FP); Set R1
@@ -79,91 +79,104 @@ TEXT ·placeVector(SB), 0, $1312-56
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $64
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $544
+	Get R15; I32WrapI64; Get V0; V128Store $0, $512
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get R6; I32WrapI64; V128Load $16; Set V1
-	Get R6; I32WrapI64; V128Load $144; Set V2
-	Get R6; I32WrapI64; V128Load $48; Set V3
-	Get R6; I32WrapI64; V128Load $176; Set V4
-	Get R6; I32WrapI64; V128Load $80; Set V5
-	Get R6; I32WrapI64; V128Load $208; Set V6
-	Get R6; I32WrapI64; V128Load $112; Set V7
-	Get R6; I32WrapI64; V128Load $240; Set V8
+	Get R15; I32WrapI64; Get V0; V128Store $0, $544
+	Get R6; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; V128Load $144; Set V1
+	Get R6; I32WrapI64; V128Load $48; Set V2
+	Get R6; I32WrapI64; V128Load $176; Set V3
+	Get R6; I32WrapI64; V128Load $80; Set V4
+	Get R6; I32WrapI64; V128Load $208; Set V5
+	Get R6; I32WrapI64; V128Load $112; Set V6
+	Get R6; I32WrapI64; V128Load $240; Set V7
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
 	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
 	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
-	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V8
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
-	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
-	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V2
-	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $384
-	Get V0; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $416
-	Get V5; Get R15; I32WrapI64; V128Load $352; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V6; Get R15; I32WrapI64; V128Load $480; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $448; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get V5; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V12
-	Get V9; Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $352; F32x4Mul; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V13
-	Get V10; Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $480; F32x4Mul; Get R15; I32WrapI64; V128Load $288; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $448; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $256; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V14
-	Get V3; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $512
-	Get V4; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $576
-	Get V11; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $608
-	Get V12; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $640
-	Get V13; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $672
-	Get V14; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $704
-	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $736
-	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $768
-	Get V3; Get V3; F32x4Sub; Get V11; Get V11; F32x4Sub; F32x4Add; Get V13; Get V13; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $640
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $672
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $576
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $608
+	Get R15; I32WrapI64; V128Load $512; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $384
+	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $416
+	Get R15; I32WrapI64; V128Load $320; Set V0
+	Get R15; I32WrapI64; V128Load $352; Set V1
+	Get V4; Get V1; F32x4Mul; Get V6; Get V0; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $448; Set V3
+	Get R15; I32WrapI64; V128Load $480; Set V8
+	Get V5; Get V8; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $192; Set V10
+	Get R15; I32WrapI64; V128Load $224; Set V11
+	Get V4; Get V11; F32x4Mul; Get V6; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V12
+	Get R15; I32WrapI64; V128Load $256; Set V13
+	Get R15; I32WrapI64; V128Load $288; Set V14
+	Get V5; Get V14; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V15
+	Get R15; I32WrapI64; V128Load $640; Get V1; Get V1; F32x4Mul; Get V11; Get V11; F32x4Mul; F32x4Add; Get V0; Get V0; F32x4Mul; Get V10; Get V10; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V0
+	Get R15; I32WrapI64; V128Load $672; Get V8; Get V8; F32x4Mul; Get V14; Get V14; F32x4Mul; F32x4Add; Get V3; Get V3; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V1
+	Get V2; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $704
+	Get V9; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $736
+	Get V12; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $768
+	Get V15; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $800
-	Get V4; Get V4; F32x4Sub; Get V12; Get V12; F32x4Sub; F32x4Add; Get V14; Get V14; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V3
+	Get V0; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $832
+	Get V1; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $864
+	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $896
+	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $928
+	Get V2; Get V2; F32x4Sub; Get V12; Get V12; F32x4Sub; F32x4Add; Get V0; Get V0; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $960
+	Get V9; Get V9; F32x4Sub; Get V15; Get V15; F32x4Sub; F32x4Add; Get V1; Get V1; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $992
 	Get R15; I32WrapI64; V128Load $384; I32x4Bitmask; Get R15; I32WrapI64; V128Load $416; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $255; I64Eq; BrIf $0
-	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V3
-	Get V0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V0
-	Get V5; Get V3; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $896
-	Get V6; Get V0; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $864
-	Get V7; Get V3; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $992
-	Get V8; Get V0; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1024
-	Get V9; Get V3; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $960
-	Get V10; Get V0; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $928
-	Get V1; Get V3; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1056
-	Get V2; Get V0; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1088
-	I64Const $0; Get V3; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I32WrapI64; I64Load $248; I64Const $0; I64Eq; Select; Set R7
+	Get R15; I32WrapI64; V128Load $512; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V0
+	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V1
+	Get V4; Get V0; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1056
+	Get V5; Get V1; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
+	Get V6; Get V0; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
+	Get V7; Get V1; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
+	Get R15; I32WrapI64; V128Load $640; Get V0; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
+	Get R15; I32WrapI64; V128Load $672; Get V1; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
+	Get R15; I32WrapI64; V128Load $576; Get V0; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
+	Get R15; I32WrapI64; V128Load $608; Get V1; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
+	I64Const $0; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I32WrapI64; I64Load $248; I64Const $0; I64Eq; Select; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Get R6; I32WrapI64; I64Load32S $0; Set R7
 	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $240; Get R7; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V3
 	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V4
 	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V5
 	Get R6; I32WrapI64; I64Load32S $32; Set R7
@@ -187,128 +200,144 @@ TEXT ·placeVector(SB), 0, $1312-56
 	Get R6; I32WrapI64; I64Load32S $224; Set R6
 	Get R4; I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
 	Get R3; I32WrapI64; I64Load $240; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R6
-	Get V1; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $896; Get V3; V128Bitselect; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $896
-	Get V1; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $864; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $864
-	Get V2; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $992; Get V3; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $992
-	Get V2; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1024
-	Get V4; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $960; Get V3; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $960
-	Get V4; Get R10; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $928; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $928
-	Get V5; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V3; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1056
-	Get V5; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1088
+	Get V2; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V0; V128Bitselect; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
+	Get V2; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
+	Get V3; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1152; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
+	Get V3; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1184; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
+	Get V4; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1120; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
+	Get V4; Get R10; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
+	Get V5; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1216; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
+	Get V5; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1248; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
 	End
-	Get R15; I32WrapI64; V128Load $352; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V1
-	Get R15; I32WrapI64; V128Load $480; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V2
-	Get R15; I32WrapI64; V128Load $352; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V4
-	Get R15; I32WrapI64; V128Load $480; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V5
-	Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $896; F32x4Mul; Get V1; V128Andnot; Set V6
-	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $864; F32x4Mul; Get V2; V128Andnot; Set V7
-	Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $960; F32x4Mul; Get V1; V128Andnot; Set V1
-	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $928; F32x4Mul; Get V2; V128Andnot; Set V2
-	Get V1; Get V6; Get V4; V128Bitselect; Set V8
-	Get V2; Get V7; Get V5; V128Bitselect; Set V9
-	Get V6; Get V1; Get V4; V128Bitselect; Set V1
-	Get V7; Get V2; Get V5; V128Bitselect; Set V2
-	Get R15; I32WrapI64; V128Load $320; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V4
-	Get R15; I32WrapI64; V128Load $448; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
-	Get R15; I32WrapI64; V128Load $320; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V6
-	Get R15; I32WrapI64; V128Load $448; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V7
-	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $992; F32x4Mul; Get V4; V128Andnot; Set V10
-	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V5; V128Andnot; Set V11
-	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V4; V128Andnot; Set V4
-	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V5; V128Andnot; Set V5
-	Get V4; Get V10; Get V6; V128Bitselect; Set V12
-	Get V5; Get V11; Get V7; V128Bitselect; Set V13
-	Get V10; Get V4; Get V6; V128Bitselect; Set V4
-	Get V11; Get V5; Get V7; V128Bitselect; Set V5
-	Get V8; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V1; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V12; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V6
-	Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V2; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V13; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $160; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V7
-	Get V6; Get V6; Get V6; F32x4Sub; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; F32x4Sub; F32x4Add; Set V7
-	Get V8; Get V12; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V9; Get V13; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get V1; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V2; Get V5; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V8; Get V8; Get V6; F32x4Sub; Get V3; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1152
-	Get V9; Get V9; Get V7; F32x4Sub; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1120
-	Get V1; Get V1; Get V6; F32x4Add; Get V3; V128Bitselect; Set V1
-	Get V2; Get V2; Get V7; F32x4Add; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; V128Load $512; Get R15; I32WrapI64; V128Load $1152; Get R15; I32WrapI64; V128Load $384; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $512
-	Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $1120; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $576
-	Get R15; I32WrapI64; V128Load $672; Get V1; Get R15; I32WrapI64; V128Load $384; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $672
-	Get R15; I32WrapI64; V128Load $704; Get V2; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $704
-	Get R15; I32WrapI64; V128Load $224; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V4
-	Get R15; I32WrapI64; V128Load $288; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
-	Get R15; I32WrapI64; V128Load $224; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V6
-	Get R15; I32WrapI64; V128Load $288; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V7
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $896; F32x4Mul; Get V4; V128Andnot; Set V8
-	Get R15; I32WrapI64; V128Load $288; Get R15; I32WrapI64; V128Load $864; F32x4Mul; Get V5; V128Andnot; Set V9
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $960; F32x4Mul; Get V4; V128Andnot; Set V4
-	Get R15; I32WrapI64; V128Load $288; Get R15; I32WrapI64; V128Load $928; F32x4Mul; Get V5; V128Andnot; Set V5
-	Get V4; Get V8; Get V6; V128Bitselect; Set V10
-	Get V5; Get V9; Get V7; V128Bitselect; Set V11
-	Get V8; Get V4; Get V6; V128Bitselect; Set V4
-	Get V9; Get V5; Get V7; V128Bitselect; Set V5
-	Get R15; I32WrapI64; V128Load $192; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V6
-	Get R15; I32WrapI64; V128Load $256; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V7
-	Get R15; I32WrapI64; V128Load $192; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V8
-	Get R15; I32WrapI64; V128Load $256; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V9
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $992; F32x4Mul; Get V6; V128Andnot; Set V12
-	Get R15; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V7; V128Andnot; Set V13
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V6; V128Andnot; Set V6
-	Get R15; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V7; V128Andnot; Set V7
-	Get V6; Get V12; Get V8; V128Bitselect; Set V14
-	Get V7; Get V13; Get V9; V128Bitselect; Set V15
-	Get V12; Get V6; Get V8; V128Bitselect; Set V6
-	Get V13; Get V7; Get V9; V128Bitselect; Set V7
-	Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V14; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V6; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $32; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V8
-	Get V11; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V15; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V7; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $96; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V9
-	Get V8; Get V8; Get V8; F32x4Sub; F32x4Add; Set V8
-	Get V9; Get V9; Get V9; F32x4Sub; F32x4Add; Set V9
-	Get V10; Get V14; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V10
-	Get V11; Get V15; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V11
-	Get V4; Get V6; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V4
-	Get V5; Get V7; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V5
-	Get V10; Get V10; Get V8; F32x4Sub; Get V3; V128Bitselect; Set V6
-	Get V11; Get V11; Get V9; F32x4Sub; Get V0; V128Bitselect; Set V7
-	Get V4; Get V4; Get V8; F32x4Add; Get V3; V128Bitselect; Set V3
-	Get V5; Get V5; Get V9; F32x4Add; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; V128Load $608; Get V6; Get R15; I32WrapI64; V128Load $384; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $608
-	Get R15; I32WrapI64; V128Load $640; Get V7; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $640
-	Get R15; I32WrapI64; V128Load $736; Get V3; Get R15; I32WrapI64; V128Load $384; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $352; Set V2
+	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V3
+	Get R15; I32WrapI64; V128Load $480; Set V4
+	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
+	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V6
+	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V7
+	Get V2; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V3; V128Andnot; Set V8
+	Get V4; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V5; V128Andnot; Set V9
+	Get V2; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V3; V128Andnot; Set V2
+	Get V4; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V5; V128Andnot; Set V3
+	Get V2; Get V8; Get V6; V128Bitselect; Set V4
+	Get V3; Get V9; Get V7; V128Bitselect; Set V5
+	Get V8; Get V2; Get V6; V128Bitselect; Set V2
+	Get V9; Get V3; Get V7; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $320; Set V6
+	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V7
+	Get R15; I32WrapI64; V128Load $448; Set V8
+	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V9
+	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V10
+	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V11
+	Get V6; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V7; V128Andnot; Set V12
+	Get V8; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V9; V128Andnot; Set V13
+	Get V6; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V7; V128Andnot; Set V6
+	Get V8; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V9; V128Andnot; Set V7
+	Get V6; Get V12; Get V10; V128Bitselect; Set V8
+	Get V7; Get V13; Get V11; V128Bitselect; Set V9
+	Get V12; Get V6; Get V10; V128Bitselect; Set V6
+	Get V13; Get V7; Get V11; V128Bitselect; Set V7
+	Get R15; I32WrapI64; V128Load $128; Set V10
+	Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V2; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V8; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V6; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V11
+	Get R15; I32WrapI64; V128Load $160; Set V12
+	Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V3; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V7; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V12; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V13
+	Get V11; Get V11; Get V11; F32x4Sub; F32x4Add; Set V11
+	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
+	Get V4; Get V8; F32x4Add; Get V10; F32x4Add; Set V4
+	Get V5; Get V9; F32x4Add; Get V12; F32x4Add; Set V5
+	Get V2; Get V6; F32x4Add; Get V10; F32x4Add; Set V2
+	Get V3; Get V7; F32x4Add; Get V12; F32x4Add; Set V3
+	Get V4; Get V4; Get V11; F32x4Sub; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1312
+	Get V5; Get V5; Get V13; F32x4Sub; Get V1; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1280
+	Get V2; Get V2; Get V11; F32x4Add; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1376
+	Get V3; Get V3; Get V13; F32x4Add; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1344
+	Get R15; I32WrapI64; V128Load $384; Set V2
+	Get R15; I32WrapI64; V128Load $704; Get R15; I32WrapI64; V128Load $1312; Get V2; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $704
+	Get R15; I32WrapI64; V128Load $416; Set V3
+	Get R15; I32WrapI64; V128Load $736; Get R15; I32WrapI64; V128Load $1280; Get V3; V128Bitselect; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $736
-	Get R15; I32WrapI64; V128Load $768; Get V0; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $832; Get R15; I32WrapI64; V128Load $1376; Get V2; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $832
+	Get R15; I32WrapI64; V128Load $864; Get R15; I32WrapI64; V128Load $1344; Get V3; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $864
+	Get R15; I32WrapI64; V128Load $224; Set V4
+	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
+	Get R15; I32WrapI64; V128Load $288; Set V6
+	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V7
+	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V8
+	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V9
+	Get V4; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V5; V128Andnot; Set V10
+	Get V6; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V7; V128Andnot; Set V11
+	Get V4; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V5; V128Andnot; Set V4
+	Get V6; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V7; V128Andnot; Set V5
+	Get V4; Get V10; Get V8; V128Bitselect; Set V6
+	Get V5; Get V11; Get V9; V128Bitselect; Set V7
+	Get V10; Get V4; Get V8; V128Bitselect; Set V4
+	Get V11; Get V5; Get V9; V128Bitselect; Set V5
+	Get R15; I32WrapI64; V128Load $192; Set V8
+	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V9
+	Get R15; I32WrapI64; V128Load $256; Set V10
+	Get V10; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V11
+	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V12
+	Get V10; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V13
+	Get V8; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V9; V128Andnot; Set V14
+	Get V10; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V11; V128Andnot; Set V15
+	Get V8; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V9; V128Andnot; Set V8
+	Get V10; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V11; V128Andnot; Set V9
+	Get V8; Get V14; Get V12; V128Bitselect; Set V10
+	Get V9; Get V15; Get V13; V128Bitselect; Set V11
+	Get V14; Get V8; Get V12; V128Bitselect; Set V8
+	Get V15; Get V9; Get V13; V128Bitselect; Set V9
+	Get R15; I32WrapI64; V128Load $32; Set V12
+	Get V6; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V8; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V12; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V13
+	Get R15; I32WrapI64; V128Load $96; Set V14
+	Get V7; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V11; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V14; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V15
+	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
+	Get V15; Get V15; Get V15; F32x4Sub; F32x4Add; Set V15
+	Get V6; Get V10; F32x4Add; Get V12; F32x4Add; Set V6
+	Get V7; Get V11; F32x4Add; Get V14; F32x4Add; Set V7
+	Get V4; Get V8; F32x4Add; Get V12; F32x4Add; Set V4
+	Get V5; Get V9; F32x4Add; Get V14; F32x4Add; Set V5
+	Get V6; Get V6; Get V13; F32x4Sub; Get V0; V128Bitselect; Set V6
+	Get V7; Get V7; Get V15; F32x4Sub; Get V1; V128Bitselect; Set V7
+	Get V4; Get V4; Get V13; F32x4Add; Get V0; V128Bitselect; Set V0
+	Get V5; Get V5; Get V15; F32x4Add; Get V1; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $768; Get V6; Get V2; V128Bitselect; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $768
-	Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $896; Get R15; I32WrapI64; V128Load $960; F32x4Le; Get R15; I32WrapI64; V128Load $1152; Get V1; F32x4Le; V128And; Get V6; Get V3; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $384; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $800
-	Get R15; I32WrapI64; V128Load $832; Get R15; I32WrapI64; V128Load $864; Get R15; I32WrapI64; V128Load $928; F32x4Le; Get R15; I32WrapI64; V128Load $1120; Get V2; F32x4Le; V128And; Get V7; Get V0; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $832
+	Get R15; I32WrapI64; V128Load $800; Get V7; Get V3; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $896; Get V0; Get V2; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $896
+	Get R15; I32WrapI64; V128Load $928; Get V1; Get V3; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $928
+	Get R15; I32WrapI64; V128Load $960; Get R15; I32WrapI64; V128Load $1056; Get R15; I32WrapI64; V128Load $1120; F32x4Le; Get R15; I32WrapI64; V128Load $1312; Get R15; I32WrapI64; V128Load $1376; F32x4Le; V128And; Get V6; Get V0; F32x4Le; V128And; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $960
+	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $1024; Get R15; I32WrapI64; V128Load $1088; F32x4Le; Get R15; I32WrapI64; V128Load $1280; Get R15; I32WrapI64; V128Load $1344; F32x4Le; V128And; Get V7; Get V1; F32x4Le; V128And; Get V3; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $992
 	End
-	Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V0
-	Get R15; I32WrapI64; V128Load $832; Get R15; I32WrapI64; V128Load $64; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V1
-	Get R15; I32WrapI64; V128Load $512; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; V128Load $576; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $608; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; V128Load $640; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V5
-	Get R15; I32WrapI64; V128Load $672; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V6
-	Get R15; I32WrapI64; V128Load $704; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V7
-	Get R15; I32WrapI64; V128Load $736; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; V128Load $768; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $960; Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V0
+	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $64; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V1
+	Get R15; I32WrapI64; V128Load $704; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; V128Load $736; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $768; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $800; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V5
+	Get R15; I32WrapI64; V128Load $832; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V6
+	Get R15; I32WrapI64; V128Load $864; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V7
+	Get R15; I32WrapI64; V128Load $896; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; V128Load $928; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V1
 	Get R0; Get R5; I64Const $16; I64Mul; I64Add; Set R6
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
@@ -332,7 +361,7 @@ TEXT ·placeVector(SB), 0, $1312-56
 	End
 	RET
 
-TEXT ·admitVector(SB), 0, $256-64
+TEXT ·admitVector(SB), 0, $448-64
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load s+0(FP); Set R0
 	I64Load outlines_base+8(FP); Set R1
@@ -369,98 +398,115 @@ TEXT ·admitVector(SB), 0, $256-64
 	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $64
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $96
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R15; I32WrapI64; Get V4; V128Store $0, $192
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $224
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $64
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $96
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
 	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V0; V128Store $0, $128
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $160
 	Get R2; Get R8; I64Const $32; I64Mul; I64Add; Set R9
-	Get V0; Get V0; F32x4Ne; Set V2
-	Get V1; Get V1; F32x4Ne; Set V3
-	Get R0; I32WrapI64; F32Load $16; F32x4Splat; Set V8
-	Get R0; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $128; F32x4Ne; Set V0
+	Get R15; I32WrapI64; V128Load $160; Set V1
+	Get V1; Get V1; F32x4Ne; Set V2
+	Get R0; I32WrapI64; F32Load $16; F32x4Splat; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $256
+	Get R0; I32WrapI64; F32Load $0; F32x4Splat; Set V3
+	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $288
+	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V6
+	Get R15; I32WrapI64; V128Load $192; Set V7
+	Get V7; Get V3; F32x4Sub; Get V7; Get V4; Get V0; V128Bitselect; Get V3; F32x4Sub; F32x4Add; Get V6; F32x4Mul; Set V8
+	Get R15; I32WrapI64; V128Load $224; Set V9
+	Get V9; Get V3; F32x4Sub; Get V9; Get V5; Get V2; V128Bitselect; Get V3; F32x4Sub; F32x4Add; Get V6; F32x4Mul; Set V3
+	Get R0; I32WrapI64; F32Load $4; F32x4Splat; Set V6
 	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V10
 	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V11
-	Get V4; Get V9; F32x4Sub; Get V4; Get V6; Get V2; V128Bitselect; Get V9; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V12
-	Get V5; Get V9; F32x4Sub; Get V5; Get V7; Get V3; V128Bitselect; Get V9; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V9
-	Get R0; I32WrapI64; F32Load $4; F32x4Splat; Set V11
-	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V13
-	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V14
-	Get R15; I32WrapI64; V128Load $64; Get V11; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get V0; Get V2; V128Bitselect; Get V11; F32x4Sub; F32x4Add; Get V14; F32x4Mul; Set V15
-	Get R15; I32WrapI64; V128Load $96; Get V11; F32x4Sub; Get R15; I32WrapI64; V128Load $96; Get V1; Get V3; V128Bitselect; Get V11; F32x4Sub; F32x4Add; Get V14; F32x4Mul; Set V11
-	Get R9; I32WrapI64; F64Load $8; F64x2Splat; Get R9; I32WrapI64; F64Load $40; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $72; F64x2Splat; Get R9; I32WrapI64; F64Load $104; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V8; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V6; Get V6; F32x4Add; Get V6; Get V4; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V6; Get V6; F32x4Add; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Get V2; V128Bitselect; Get V13; F32x4Le; V128And; Get V12; Get V12; F32x4Mul; Get V15; Get V15; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V2
-	Get R9; I32WrapI64; F64Load $136; F64x2Splat; Get R9; I32WrapI64; F64Load $168; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $200; F64x2Splat; Get R9; I32WrapI64; F64Load $232; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V8; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V7; Get V7; F32x4Add; Get V7; Get V5; F32x4Sub; Get V3; V128Bitselect; Get V10; F32x4Le; V128And; Get V7; Get V7; F32x4Add; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Get V3; V128Bitselect; Get V13; F32x4Le; V128And; Get V9; Get V9; F32x4Mul; Get V11; Get V11; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V3
-	Get V15; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
-	Get V11; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V6
+	Get R15; I32WrapI64; V128Load $64; Set V12
+	Get V12; Get V6; F32x4Sub; Get V12; Get R15; I32WrapI64; V128Load $128; Get V0; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V13
+	Get R15; I32WrapI64; V128Load $96; Set V14
+	Get V14; Get V6; F32x4Sub; Get V14; Get V1; Get V2; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V6
+	Get R15; I32WrapI64; V128Load $256; Set V11
+	Get R15; I32WrapI64; V128Load $288; Set V15
+	Get R9; I32WrapI64; F64Load $8; F64x2Splat; Get R9; I32WrapI64; F64Load $40; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $72; F64x2Splat; Get R9; I32WrapI64; F64Load $104; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V0
+	Get R9; I32WrapI64; F64Load $136; F64x2Splat; Get R9; I32WrapI64; F64Load $168; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $200; F64x2Splat; Get R9; I32WrapI64; F64Load $232; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V1
+	Get V13; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
+	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
+	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V5
+	Get V2; V128Const $0x0000007f0000007f, $0x0000007f0000007f; V128And; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V6
 	Get V4; V128Const $0x0000007f0000007f, $0x0000007f0000007f; V128And; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V7
-	Get V5; V128Const $0x0000007f0000007f, $0x0000007f0000007f; V128And; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V8
-	Get V4; I32Const $7; I32x4ShrU; Get V6; I32x4Mul; I32Const $5; I32x4Shl; Get V12; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V4
-	Get V5; I32Const $7; I32x4ShrU; Get V6; I32x4Mul; I32Const $5; I32x4Shl; Get V9; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V8; I32x4Add; Set V5
-	Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	Get V2; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V8; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V6; I32x4Add; Set V2
+	Get V4; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V3
+	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
 	Block
 	Get R9; I64Const $255; I64Ne; BrIf $0
 	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R9
-	Get R9; I32WrapI64; Get V4; V128Store $0, $0
-	Get R9; I32WrapI64; Get V5; V128Store $0, $16
+	Get R9; I32WrapI64; Get V2; V128Store $0, $0
+	Get R9; I32WrapI64; Get V3; V128Store $0, $16
 	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $0; V128Store $0, $0
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $16
 	Get R6; I64Const $8; I64Add; Set R6
 	Br $1
 	End
-	Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
-	Get V9; I32x4ExtendLowI16x8U; Set V10
-	Get V9; I32x4ExtendHighI16x8U; Set V9
+	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; Set V8
+	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get R10; I32WrapI64; Get V4; Get V11; I8x16Swizzle; Get V5; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V4; Get V12; I8x16Swizzle; Get V5; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
+	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
+	Get R10; I32WrapI64; Get V2; Get V9; I8x16Swizzle; Get V3; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V2; Get V10; I8x16Swizzle; Get V3; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V10; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V9; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
+	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $0; Set V9
+	Get R15; I32WrapI64; V128Load $32; Set V10
+	Get R10; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
 	Get R0; I32WrapI64; I64Load $136; Set R9
-	Get V2; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V3; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
-	I64Const $·admitVectorConstants(SB); Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V1; Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
+	I64Const $·admitVectorConstants(SB); Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get R0; I32WrapI64; I64Load $112; Get R9; I64Const $4; I64Mul; I64Add; Set R11
-	Get V0; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get V0; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V4; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
+	Get V4; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
+	Get R11; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R11; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R9; Get R10; I64Popcnt; I64Add; Set R9
 	Get R0; I32WrapI64; Get R9; I64Store $136
 	End
-	Get V4; Get V6; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V0
-	Get V5; Get V6; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V1
-	Get V7; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V2; V128And; I32x4Bitmask; Get V8; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V3; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	Get V2; Get V5; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V2
+	Get V3; Get V5; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V3
+	Get V6; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V0; V128And; I32x4Bitmask; Get V7; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V1; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
 	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R10; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V2; Get V6; I8x16Swizzle; Get V3; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V2; Get V7; I8x16Swizzle; Get V3; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
+	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $0; Set V4
+	Get R15; I32WrapI64; V128Load $32; Set V5
+	Get R10; I32WrapI64; Get V4; Get V2; I8x16Swizzle; Get V5; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V4; Get V3; I8x16Swizzle; Get V5; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
-	Get R7; Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Popcnt; I64Add; Set R7
-	Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
+	Get R7; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Popcnt; I64Add; Set R7
+	Get V4; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $32; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
+	Get V5; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $32
 	Get R8; I64Const $8; I64Add; Set R8
 	Get R8; Get R3; I64LtS; BrIf $0
@@ -1101,7 +1147,7 @@ DATA ·lookAheadVectorConstants+2032(SB)/8, $0x0807060504030201
 DATA ·lookAheadVectorConstants+2040(SB)/8, $0x0706050403020100
 GLOBL ·lookAheadVectorConstants(SB), RODATA|NOPTR, $2048
 
-TEXT ·keepCloseVector(SB), 0, $512-48
+TEXT ·keepCloseVector(SB), 0, $832-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load p+0(FP); Set R0
 	I64Load outlines_base+8(FP); Set R1
@@ -1160,42 +1206,64 @@ TEXT ·keepCloseVector(SB), 0, $512-48
 	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $288
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $320
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $384
 	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $256
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $352
+	Get R15; I32WrapI64; Get V4; V128Store $0, $448
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $480
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $256
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $288
 	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
-	Get R15; I32WrapI64; V128Load $288; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Set V2
-	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $128; F32x4Sub; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $160; F32x4Sub; Set V7
-	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V9
-	Get V2; Get V2; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; Get V8; Get V8; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V2
-	Get V3; Get V3; F32x4Mul; Get V7; Get V7; F32x4Mul; F32x4Add; Get V9; Get V9; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V3
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Get V0; Get V0; F32x4Ne; V128And; Set V6
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Get V1; Get V1; F32x4Ne; V128And; Set V7
-	Get V6; I32x4Bitmask; Get V7; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; Get V0; V128Store $0, $576
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Set V0
+	Get R15; I32WrapI64; V128Load $384; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Set V1
+	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $128; F32x4Sub; Set V2
+	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $160; F32x4Sub; Set V3
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $288; F32x4Add; Set V5
+	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; Get V4; Get V4; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $512
+	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Get V5; Get V5; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $608
+	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $576; F32x4Ne; V128And; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $544; F32x4Ne; V128And; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $416
+	Get R15; I32WrapI64; V128Load $352; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
 	Block
 	Get R5; I64Const $255; I64Eq; BrIf $0
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Set V8
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Set V9
-	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $96; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $160; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V11
-	Get V0; Get V0; F32x4Ne; Set V12
-	Get V1; Get V1; F32x4Ne; Set V13
-	Get R15; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $288; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V14
-	Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $320; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V15
-	Get V2; Get R15; I32WrapI64; V128Load $64; Get V10; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get V8; V128Bitselect; Get R15; I32WrapI64; V128Load $288; Get V14; F32x4Add; Get R15; I32WrapI64; V128Load $256; Get V12; V128Bitselect; F32x4Le; Get R15; I32WrapI64; V128Load $288; Get V14; F32x4Sub; Get R15; I32WrapI64; V128Load $288; Get V12; V128Bitselect; Get R15; I32WrapI64; V128Load $64; Get V10; F32x4Add; Get R15; I32WrapI64; V128Load $0; Get V8; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $128; Get V10; F32x4Sub; Get R15; I32WrapI64; V128Load $128; Get V8; V128Bitselect; Get V4; Get V14; F32x4Add; Get V0; Get V12; V128Bitselect; F32x4Le; Get V4; Get V14; F32x4Sub; Get V4; Get V12; V128Bitselect; Get R15; I32WrapI64; V128Load $128; Get V10; F32x4Add; Get R15; I32WrapI64; V128Load $192; Get V8; V128Bitselect; F32x4Le; V128And; V128And; Get V6; V128Bitselect; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $96; Get V11; F32x4Sub; Get R15; I32WrapI64; V128Load $96; Get V9; V128Bitselect; Get R15; I32WrapI64; V128Load $320; Get V15; F32x4Add; Get R15; I32WrapI64; V128Load $352; Get V13; V128Bitselect; F32x4Le; Get R15; I32WrapI64; V128Load $320; Get V15; F32x4Sub; Get R15; I32WrapI64; V128Load $320; Get V13; V128Bitselect; Get R15; I32WrapI64; V128Load $96; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $32; Get V9; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $160; Get V11; F32x4Sub; Get R15; I32WrapI64; V128Load $160; Get V9; V128Bitselect; Get V5; Get V15; F32x4Add; Get V1; Get V13; V128Bitselect; F32x4Le; Get V5; Get V15; F32x4Sub; Get V5; Get V13; V128Bitselect; Get R15; I32WrapI64; V128Load $160; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $224; Get V9; V128Bitselect; F32x4Le; V128And; V128And; Get V7; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $672
+	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $640
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $96; Set V1
+	Get R15; I32WrapI64; V128Load $160; Set V2
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get V1; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V2; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $576; Set V4
+	Get V4; Get V4; F32x4Ne; Set V5
+	Get R15; I32WrapI64; V128Load $544; Set V6
+	Get V6; Get V6; F32x4Ne; Set V7
+	Get R15; I32WrapI64; V128Load $256; Set V8
+	Get R15; I32WrapI64; V128Load $320; Set V9
+	Get R15; I32WrapI64; V128Load $448; Set V10
+	Get V8; Get V8; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $288; Set V12
+	Get R15; I32WrapI64; V128Load $384; Set V13
+	Get R15; I32WrapI64; V128Load $480; Set V14
+	Get V12; Get V12; Get V13; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V14; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V15
+	Get R15; I32WrapI64; V128Load $512; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V9; Get V11; F32x4Add; Get V8; Get V5; V128Bitselect; F32x4Le; Get V9; Get V11; F32x4Sub; Get V9; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V10; Get V11; F32x4Add; Get V4; Get V5; V128Bitselect; F32x4Le; Get V10; Get V11; F32x4Sub; Get V10; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $352; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $512
+	Get R15; I32WrapI64; V128Load $608; Get V1; Get V3; F32x4Sub; Get V1; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V13; Get V15; F32x4Add; Get V12; Get V7; V128Bitselect; F32x4Le; Get V13; Get V15; F32x4Sub; Get V13; Get V7; V128Bitselect; Get V1; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; Get V2; Get V3; F32x4Sub; Get V2; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V14; Get V15; F32x4Add; Get V6; Get V7; V128Bitselect; F32x4Le; Get V14; Get V15; F32x4Sub; Get V14; Get V7; V128Bitselect; Get V2; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $608
 	End
-	Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; V128Load $512; I32x4Bitmask; Get R15; I32WrapI64; V128Load $608; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
 	Get R0; Get R4; I64Const $4; I64Mul; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V0
 	Get R6; I32WrapI64; V128Load $16; Set V1

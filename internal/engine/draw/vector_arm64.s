@@ -374,7 +374,7 @@ DATA quadsOfPiecesVectorConstants<>+48(SB)/8, $0x8080808080808080
 DATA quadsOfPiecesVectorConstants<>+56(SB)/8, $0x070605040b0a0908
 GLOBL quadsOfPiecesVectorConstants<>(SB), RODATA|NOPTR, $64
 
-TEXT ·quadsOfCrowdVector(SB), 0, $992-48
+TEXT ·quadsOfCrowdVector(SB), 0, $1120-48
 	MOVD $quadsOfCrowdVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -664,6 +664,7 @@ l3:
 	WORD $0x4e943ad8 // zip1 v24 v22 v20
 	FMOVQ F24, 672(R25)
 	WORD $0x4e953af8 // zip1 v24 v23 v21
+	FMOVQ F24, 704(R25)
 	WORD $0x4e947ad4 // zip2 v20 v22 v20
 	FMOVQ F20, 544(R25)
 	WORD $0x4e957af4 // zip2 v20 v23 v21
@@ -692,12 +693,12 @@ l3:
 	WORD $0x4e37d6b5 // fadd v21 v21 v23
 	FMOVQ 32(R25), F22
 	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F25
-	FMOVQ 112(R25), F26
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
 	WORD $0x6e36de31 // fmul v17 v17 v22
 	WORD $0x6e37de52 // fmul v18 v18 v23
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x6e38de73 // fmul v19 v19 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x4e30d650 // fadd v16 v18 v16
 	FMOVQ 160(R25), F18
@@ -724,6 +725,7 @@ l3:
 	WORD $0x4e903a75 // zip1 v21 v19 v16
 	WORD $0x4e917a51 // zip2 v17 v18 v17
 	WORD $0x4e907a70 // zip2 v16 v19 v16
+	FMOVQ F16, 736(R25)
 	WORD $0x4e24d400 // fadd v0 v0 v4
 	WORD $0x4e25d421 // fadd v1 v1 v5
 	WORD $0x4e28d400 // fadd v0 v0 v8
@@ -732,28 +734,28 @@ l3:
 	WORD $0x4e27d463 // fadd v3 v3 v7
 	WORD $0x4e2ad442 // fadd v2 v2 v10
 	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F18
-	FMOVQ 16(R25), F19
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e32dc12 // fmul v18 v0 v18
-	WORD $0x6e33dc33 // fmul v19 v1 v19
-	WORD $0x6e36dc56 // fmul v22 v2 v22
-	WORD $0x6e37dc77 // fmul v23 v3 v23
+	FMOVQ 0(R25), F16
+	FMOVQ 16(R25), F18
+	FMOVQ 64(R25), F19
+	FMOVQ 80(R25), F22
+	WORD $0x6e30dc10 // fmul v16 v0 v16
+	WORD $0x6e32dc32 // fmul v18 v1 v18
+	WORD $0x6e33dc53 // fmul v19 v2 v19
+	WORD $0x6e36dc76 // fmul v22 v3 v22
+	WORD $0x4e33d610 // fadd v16 v16 v19
 	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
+	FMOVQ 128(R25), F19
+	FMOVQ 144(R25), F22
+	WORD $0x4e33d610 // fadd v16 v16 v19
 	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F25
-	FMOVQ 112(R25), F26
-	WORD $0x6e36dc00 // fmul v0 v0 v22
-	WORD $0x6e37dc21 // fmul v1 v1 v23
-	WORD $0x6e39dc42 // fmul v2 v2 v25
-	WORD $0x6e3adc63 // fmul v3 v3 v26
+	FMOVQ 32(R25), F19
+	FMOVQ 48(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 112(R25), F24
+	WORD $0x6e33dc00 // fmul v0 v0 v19
+	WORD $0x6e36dc21 // fmul v1 v1 v22
+	WORD $0x6e37dc42 // fmul v2 v2 v23
+	WORD $0x6e38dc63 // fmul v3 v3 v24
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 160(R25), F2
@@ -762,22 +764,22 @@ l3:
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 224(R25), F2
 	FMOVQ 240(R25), F3
-	WORD $0x6e22de42 // fmul v2 v18 v2
-	WORD $0x6e23de63 // fmul v3 v19 v3
-	FMOVQ 352(R25), F18
-	FMOVQ 368(R25), F19
-	WORD $0x4e32d442 // fadd v2 v2 v18
-	WORD $0x4e33d463 // fadd v3 v3 v19
-	FMOVQ 320(R25), F18
-	FMOVQ 336(R25), F19
-	WORD $0x6e32dc00 // fmul v0 v0 v18
-	WORD $0x6e33dc21 // fmul v1 v1 v19
-	FMOVQ 384(R25), F18
-	FMOVQ 400(R25), F19
-	WORD $0x4e32d400 // fadd v0 v0 v18
-	WORD $0x4e33d421 // fadd v1 v1 v19
-	WORD $0x4e803852 // zip1 v18 v2 v0
-	WORD $0x4e813873 // zip1 v19 v3 v1
+	WORD $0x6e22de02 // fmul v2 v16 v2
+	WORD $0x6e23de43 // fmul v3 v18 v3
+	FMOVQ 352(R25), F16
+	FMOVQ 368(R25), F18
+	WORD $0x4e30d442 // fadd v2 v2 v16
+	WORD $0x4e32d463 // fadd v3 v3 v18
+	FMOVQ 320(R25), F16
+	FMOVQ 336(R25), F18
+	WORD $0x6e30dc00 // fmul v0 v0 v16
+	WORD $0x6e32dc21 // fmul v1 v1 v18
+	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F18
+	WORD $0x4e30d400 // fadd v0 v0 v16
+	WORD $0x4e32d421 // fadd v1 v1 v18
+	WORD $0x4e803850 // zip1 v16 v2 v0
+	WORD $0x4e813872 // zip1 v18 v3 v1
 	WORD $0x4e807840 // zip2 v0 v2 v0
 	FMOVQ F0, 640(R25)
 	WORD $0x4e817860 // zip2 v0 v3 v1
@@ -854,19 +856,20 @@ l3:
 	WORD $0x4e8538ae // zip1 v14 v5 v5
 	WORD $0x6e0e41ce // ext #8 v14 v14 v14
 	FMOVQ 672(R25), F15
-	WORD $0x4ec639ef // zip1.2d v15 v15 v6
-	WORD $0x4ec63b16 // zip1.2d v22 v24 v6
-	WORD $0x6e0b20f7 // ext #4 v23 v7 v11
-	WORD $0x6e1762f7 // ext #12 v23 v23 v23
+	WORD $0x4ec639f3 // zip1.2d v19 v15 v6
+	FMOVQ 704(R25), F22
+	WORD $0x4ec63ad7 // zip1.2d v23 v22 v6
+	WORD $0x6e0b20f8 // ext #4 v24 v7 v11
+	WORD $0x6e186318 // ext #12 v24 v24 v24
 	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
 	WORD $0x6e196339 // ext #12 v25 v25 v25
 	WORD $0x4e943a9a // zip1 v26 v20 v20
 	WORD $0x4e953abb // zip1 v27 v21 v21
 	FMOVQ 48(R26), F28
-	WORD $0x4e1c02f7 // tbl v23 v23 v28
+	WORD $0x4e1c0318 // tbl v24 v24 v28
 	FMOVQ 64(R26), F28
 	WORD $0x4e1c035a // tbl v26 v26 v28
-	WORD $0x4eba1ef7 // orr v23 v23 v26
+	WORD $0x4eba1f18 // orr v24 v24 v26
 	FMOVQ 48(R26), F26
 	WORD $0x4e1a0339 // tbl v25 v25 v26
 	FMOVQ 64(R26), F26
@@ -882,8 +885,8 @@ l3:
 	FMOVQ 96(R26), F28
 	WORD $0x4e1c019c // tbl v28 v12 v28
 	WORD $0x4ebc1f7b // orr v27 v27 v28
-	WORD $0x4ed23b5a // zip1.2d v26 v26 v18
-	WORD $0x4ed33b7b // zip1.2d v27 v27 v19
+	WORD $0x4ed03b5a // zip1.2d v26 v26 v16
+	WORD $0x4ed23b7b // zip1.2d v27 v27 v18
 	FMOVQ 112(R26), F28
 	WORD $0x4e1c013c // tbl v28 v9 v28
 	FMOVQ 128(R26), F29
@@ -908,14 +911,14 @@ l3:
 	WORD $0x6e0c618c // ext #12 v12 v12 v12
 	MOVD 72(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F15, 0(R10)
-	FMOVQ F23, 16(R10)
+	FMOVQ F19, 0(R10)
+	FMOVQ F24, 16(R10)
 	FMOVQ F26, 32(R10)
 	FMOVQ F28, 48(R10)
 	FMOVQ F11, 64(R10)
 	MOVD 104(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F22, 0(R10)
+	FMOVQ F23, 0(R10)
 	FMOVQ F25, 16(R10)
 	FMOVQ F27, 32(R10)
 	FMOVQ F29, 48(R10)
@@ -926,53 +929,52 @@ l3:
 	WORD $0x6e044084 // ext #8 v4 v4 v4
 	WORD $0x4e8578a5 // zip2 v5 v5 v5
 	WORD $0x6e0540a5 // ext #8 v5 v5 v5
-	FMOVQ 672(R25), F13
-	WORD $0x6e0641ad // ext #8 v13 v13 v6
-	WORD $0x6e06430e // ext #8 v14 v24 v6
+	WORD $0x6e0641ed // ext #8 v13 v15 v6
+	WORD $0x6e0642ce // ext #8 v14 v22 v6
 	WORD $0x6e0b20ef // ext #4 v15 v7 v11
 	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0c20f6 // ext #4 v22 v7 v12
-	WORD $0x6e1662d6 // ext #12 v22 v22 v22
+	WORD $0x6e0c20f3 // ext #4 v19 v7 v12
+	WORD $0x6e136273 // ext #12 v19 v19 v19
 	WORD $0x4e947a94 // zip2 v20 v20 v20
 	WORD $0x4e957ab5 // zip2 v21 v21 v21
-	FMOVQ 48(R26), F23
-	WORD $0x4e1701ef // tbl v15 v15 v23
-	FMOVQ 64(R26), F23
-	WORD $0x4e170294 // tbl v20 v20 v23
+	FMOVQ 48(R26), F22
+	WORD $0x4e1601ef // tbl v15 v15 v22
+	FMOVQ 64(R26), F22
+	WORD $0x4e160294 // tbl v20 v20 v22
 	WORD $0x4eb41def // orr v15 v15 v20
 	FMOVQ 48(R26), F20
-	WORD $0x4e1402d4 // tbl v20 v22 v20
-	FMOVQ 64(R26), F22
-	WORD $0x4e1602b5 // tbl v21 v21 v22
+	WORD $0x4e140273 // tbl v19 v19 v20
+	FMOVQ 64(R26), F20
+	WORD $0x4e1402b4 // tbl v20 v21 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 80(R26), F20
+	WORD $0x4e140114 // tbl v20 v8 v20
+	FMOVQ 96(R26), F21
+	WORD $0x4e150175 // tbl v21 v11 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 80(R26), F21
 	WORD $0x4e150115 // tbl v21 v8 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4e160196 // tbl v22 v12 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 80(R26), F22
-	WORD $0x4e160116 // tbl v22 v8 v22
-	FMOVQ 96(R26), F23
-	WORD $0x4e170197 // tbl v23 v12 v23
-	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x4ed53ab5 // zip1.2d v21 v21 v21
-	WORD $0x4ed27ab2 // zip2.2d v18 v21 v18
-	WORD $0x4ed63ad5 // zip1.2d v21 v22 v22
-	WORD $0x4ed37ab3 // zip2.2d v19 v21 v19
+	WORD $0x4ed43a94 // zip1.2d v20 v20 v20
+	WORD $0x4ed07a90 // zip2.2d v16 v20 v16
+	WORD $0x4ed53ab4 // zip1.2d v20 v21 v21
+	WORD $0x4ed27a92 // zip2.2d v18 v20 v18
+	FMOVQ 112(R26), F20
+	WORD $0x4e140134 // tbl v20 v9 v20
+	FMOVQ 128(R26), F21
+	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 112(R26), F21
 	WORD $0x4e150135 // tbl v21 v9 v21
 	FMOVQ 128(R26), F22
-	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4e160196 // tbl v22 v12 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 112(R26), F22
-	WORD $0x4e160136 // tbl v22 v9 v22
-	FMOVQ 128(R26), F23
-	WORD $0x4e170197 // tbl v23 v12 v23
-	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x6e156095 // ext #12 v21 v4 v21
+	WORD $0x6e146094 // ext #12 v20 v4 v20
+	WORD $0x6e142294 // ext #4 v20 v20 v20
+	WORD $0x6e1560b5 // ext #12 v21 v5 v21
 	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e1660b6 // ext #12 v22 v5 v22
-	WORD $0x6e1622d6 // ext #4 v22 v22 v22
 	WORD $0x6e0a616b // ext #12 v11 v11 v10
 	WORD $0x6e0b216b // ext #4 v11 v11 v11
 	WORD $0x6e0a618c // ext #12 v12 v12 v10
@@ -985,15 +987,15 @@ l3:
 	ADD R10<<0, R7, R10
 	FMOVQ F13, 0(R10)
 	FMOVQ F15, 16(R10)
-	FMOVQ F18, 32(R10)
-	FMOVQ F21, 48(R10)
+	FMOVQ F16, 32(R10)
+	FMOVQ F20, 48(R10)
 	FMOVQ F4, 64(R10)
 	MOVD 112(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
-	FMOVQ F20, 16(R10)
-	FMOVQ F19, 32(R10)
-	FMOVQ F22, 48(R10)
+	FMOVQ F19, 16(R10)
+	FMOVQ F18, 32(R10)
+	FMOVQ F21, 48(R10)
 	FMOVQ F5, 64(R10)
 	WORD $0x4e140444 // dup #2 v4 v2
 	WORD $0x4e140465 // dup #2 v5 v3
@@ -1002,53 +1004,54 @@ l3:
 	WORD $0x4e81382c // zip1 v12 v1 v1
 	WORD $0x6e0c418c // ext #8 v12 v12 v12
 	FMOVQ 544(R25), F13
-	WORD $0x4ec639ad // zip1.2d v13 v13 v6
-	FMOVQ 576(R25), F14
-	WORD $0x4ec639ce // zip1.2d v14 v14 v6
-	WORD $0x6e0420ef // ext #4 v15 v7 v4
-	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0520f2 // ext #4 v18 v7 v5
+	WORD $0x4ec639ae // zip1.2d v14 v13 v6
+	FMOVQ 576(R25), F15
+	WORD $0x4ec639f0 // zip1.2d v16 v15 v6
+	WORD $0x6e0420f2 // ext #4 v18 v7 v4
 	WORD $0x6e126252 // ext #12 v18 v18 v18
-	WORD $0x4e913a33 // zip1 v19 v17 v17
-	WORD $0x4e903a14 // zip1 v20 v16 v16
-	FMOVQ 48(R26), F21
-	WORD $0x4e1501ef // tbl v15 v15 v21
-	FMOVQ 64(R26), F21
-	WORD $0x4e150273 // tbl v19 v19 v21
-	WORD $0x4eb31def // orr v15 v15 v19
-	FMOVQ 48(R26), F19
-	WORD $0x4e130252 // tbl v18 v18 v19
-	FMOVQ 64(R26), F19
-	WORD $0x4e130293 // tbl v19 v20 v19
-	WORD $0x4eb31e52 // orr v18 v18 v19
-	FMOVQ 80(R26), F19
-	WORD $0x4e130113 // tbl v19 v8 v19
-	FMOVQ 96(R26), F20
-	WORD $0x4e140094 // tbl v20 v4 v20
+	WORD $0x6e0520f3 // ext #4 v19 v7 v5
+	WORD $0x6e136273 // ext #12 v19 v19 v19
+	WORD $0x4e913a34 // zip1 v20 v17 v17
+	FMOVQ 736(R25), F21
+	WORD $0x4e953ab6 // zip1 v22 v21 v21
+	FMOVQ 48(R26), F23
+	WORD $0x4e170252 // tbl v18 v18 v23
+	FMOVQ 64(R26), F23
+	WORD $0x4e170294 // tbl v20 v20 v23
+	WORD $0x4eb41e52 // orr v18 v18 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140273 // tbl v19 v19 v20
+	FMOVQ 64(R26), F20
+	WORD $0x4e1402d4 // tbl v20 v22 v20
 	WORD $0x4eb41e73 // orr v19 v19 v20
 	FMOVQ 80(R26), F20
 	WORD $0x4e140114 // tbl v20 v8 v20
-	FMOVQ 96(R26), F21
-	WORD $0x4e1500b5 // tbl v21 v5 v21
-	WORD $0x4eb51e94 // orr v20 v20 v21
-	FMOVQ 640(R25), F21
-	WORD $0x4ed53a73 // zip1.2d v19 v19 v21
-	FMOVQ 608(R25), F21
-	WORD $0x4ed53a94 // zip1.2d v20 v20 v21
-	FMOVQ 112(R26), F21
-	WORD $0x4e150135 // tbl v21 v9 v21
-	FMOVQ 128(R26), F22
+	FMOVQ 96(R26), F22
 	WORD $0x4e160096 // tbl v22 v4 v22
-	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 112(R26), F22
-	WORD $0x4e160136 // tbl v22 v9 v22
-	FMOVQ 128(R26), F23
+	WORD $0x4eb61e94 // orr v20 v20 v22
+	FMOVQ 80(R26), F22
+	WORD $0x4e160116 // tbl v22 v8 v22
+	FMOVQ 96(R26), F23
 	WORD $0x4e1700b7 // tbl v23 v5 v23
 	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x6e156175 // ext #12 v21 v11 v21
-	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e166196 // ext #12 v22 v12 v22
-	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	FMOVQ 640(R25), F23
+	WORD $0x4ed73a94 // zip1.2d v20 v20 v23
+	FMOVQ 608(R25), F24
+	WORD $0x4ed83ad6 // zip1.2d v22 v22 v24
+	FMOVQ 112(R26), F25
+	WORD $0x4e190139 // tbl v25 v9 v25
+	FMOVQ 128(R26), F26
+	WORD $0x4e1a009a // tbl v26 v4 v26
+	WORD $0x4eba1f39 // orr v25 v25 v26
+	FMOVQ 112(R26), F26
+	WORD $0x4e1a013a // tbl v26 v9 v26
+	FMOVQ 128(R26), F27
+	WORD $0x4e1b00bb // tbl v27 v5 v27
+	WORD $0x4ebb1f5a // orr v26 v26 v27
+	WORD $0x6e196179 // ext #12 v25 v11 v25
+	WORD $0x6e192339 // ext #4 v25 v25 v25
+	WORD $0x6e1a619a // ext #12 v26 v12 v26
+	WORD $0x6e1a235a // ext #4 v26 v26 v26
 	WORD $0x6e0a6084 // ext #12 v4 v4 v10
 	WORD $0x6e042084 // ext #4 v4 v4 v4
 	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
@@ -1059,17 +1062,17 @@ l3:
 	WORD $0x6e0560a5 // ext #12 v5 v5 v5
 	MOVD 88(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F13, 0(R10)
-	FMOVQ F15, 16(R10)
-	FMOVQ F19, 32(R10)
-	FMOVQ F21, 48(R10)
-	FMOVQ F4, 64(R10)
-	MOVD 120(R2), R10
-	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
 	FMOVQ F18, 16(R10)
 	FMOVQ F20, 32(R10)
-	FMOVQ F22, 48(R10)
+	FMOVQ F25, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 120(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F19, 16(R10)
+	FMOVQ F22, 32(R10)
+	FMOVQ F26, 48(R10)
 	FMOVQ F5, 64(R10)
 	WORD $0x4e1c0442 // dup #3 v2 v2
 	WORD $0x4e1c0463 // dup #3 v3 v3
@@ -1077,16 +1080,14 @@ l3:
 	WORD $0x6e004000 // ext #8 v0 v0 v0
 	WORD $0x4e817821 // zip2 v1 v1 v1
 	WORD $0x6e014021 // ext #8 v1 v1 v1
-	FMOVQ 544(R25), F4
-	WORD $0x6e064084 // ext #8 v4 v4 v6
-	FMOVQ 576(R25), F5
-	WORD $0x6e0640a5 // ext #8 v5 v5 v6
+	WORD $0x6e0641a4 // ext #8 v4 v13 v6
+	WORD $0x6e0641e5 // ext #8 v5 v15 v6
 	WORD $0x6e0220e6 // ext #4 v6 v7 v2
 	WORD $0x6e0660c6 // ext #12 v6 v6 v6
 	WORD $0x6e0320e7 // ext #4 v7 v7 v3
 	WORD $0x6e0760e7 // ext #12 v7 v7 v7
 	WORD $0x4e917a2b // zip2 v11 v17 v17
-	WORD $0x4e907a0c // zip2 v12 v16 v16
+	WORD $0x4e957aac // zip2 v12 v21 v21
 	FMOVQ 48(R26), F13
 	WORD $0x4e0d00c6 // tbl v6 v6 v13
 	FMOVQ 64(R26), F13
@@ -1108,11 +1109,9 @@ l3:
 	WORD $0x4e0c006c // tbl v12 v3 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
 	WORD $0x4ecb396b // zip1.2d v11 v11 v11
-	FMOVQ 640(R25), F12
-	WORD $0x4ecc796b // zip2.2d v11 v11 v12
+	WORD $0x4ed7796b // zip2.2d v11 v11 v23
 	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	FMOVQ 608(R25), F12
-	WORD $0x4ecc7908 // zip2.2d v8 v8 v12
+	WORD $0x4ed87908 // zip2.2d v8 v8 v24
 	FMOVQ 112(R26), F12
 	WORD $0x4e0c012c // tbl v12 v9 v12
 	FMOVQ 128(R26), F13
@@ -1308,12 +1307,13 @@ l5:
 	VMOV V24.S[0], R10
 	AND R10, R9, R9
 	WORD $0x4e943ad8 // zip1 v24 v22 v20
-	FMOVQ F24, 832(R25)
+	FMOVQ F24, 896(R25)
 	WORD $0x4e953af8 // zip1 v24 v23 v21
+	FMOVQ F24, 928(R25)
 	WORD $0x4e947ad4 // zip2 v20 v22 v20
-	FMOVQ F20, 704(R25)
+	FMOVQ F20, 768(R25)
 	WORD $0x4e957af4 // zip2 v20 v23 v21
-	FMOVQ F20, 736(R25)
+	FMOVQ F20, 800(R25)
 	WORD $0x4e31d411 // fadd v17 v0 v17
 	WORD $0x4e32d432 // fadd v18 v1 v18
 	WORD $0x4e28d631 // fadd v17 v17 v8
@@ -1338,12 +1338,12 @@ l5:
 	WORD $0x4e37d6b5 // fadd v21 v21 v23
 	FMOVQ 32(R25), F22
 	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F25
-	FMOVQ 112(R25), F26
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
 	WORD $0x6e36de31 // fmul v17 v17 v22
 	WORD $0x6e37de52 // fmul v18 v18 v23
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x6e38de73 // fmul v19 v19 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x4e30d650 // fadd v16 v18 v16
 	FMOVQ 160(R25), F18
@@ -1366,12 +1366,12 @@ l5:
 	WORD $0x4e37d673 // fadd v19 v19 v23
 	FMOVQ 256(R25), F22
 	FMOVQ 272(R25), F23
-	FMOVQ 320(R25), F25
-	FMOVQ 336(R25), F26
+	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F25
 	WORD $0x6e36de94 // fmul v20 v20 v22
 	WORD $0x6e37deb5 // fmul v21 v21 v23
-	WORD $0x6e39de31 // fmul v17 v17 v25
-	WORD $0x6e3ade10 // fmul v16 v16 v26
+	WORD $0x6e38de31 // fmul v17 v17 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
 	WORD $0x4e31d691 // fadd v17 v20 v17
 	WORD $0x4e30d6b0 // fadd v16 v21 v16
 	FMOVQ 384(R25), F20
@@ -1382,6 +1382,7 @@ l5:
 	WORD $0x4e903a75 // zip1 v21 v19 v16
 	WORD $0x4e917a51 // zip2 v17 v18 v17
 	WORD $0x4e907a70 // zip2 v16 v19 v16
+	FMOVQ F16, 960(R25)
 	WORD $0x4e24d400 // fadd v0 v0 v4
 	WORD $0x4e25d421 // fadd v1 v1 v5
 	WORD $0x4e28d400 // fadd v0 v0 v8
@@ -1390,28 +1391,28 @@ l5:
 	WORD $0x4e27d463 // fadd v3 v3 v7
 	WORD $0x4e2ad442 // fadd v2 v2 v10
 	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F18
-	FMOVQ 16(R25), F19
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e32dc12 // fmul v18 v0 v18
-	WORD $0x6e33dc33 // fmul v19 v1 v19
-	WORD $0x6e36dc56 // fmul v22 v2 v22
-	WORD $0x6e37dc77 // fmul v23 v3 v23
+	FMOVQ 0(R25), F16
+	FMOVQ 16(R25), F18
+	FMOVQ 64(R25), F19
+	FMOVQ 80(R25), F22
+	WORD $0x6e30dc10 // fmul v16 v0 v16
+	WORD $0x6e32dc32 // fmul v18 v1 v18
+	WORD $0x6e33dc53 // fmul v19 v2 v19
+	WORD $0x6e36dc76 // fmul v22 v3 v22
+	WORD $0x4e33d610 // fadd v16 v16 v19
 	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
+	FMOVQ 128(R25), F19
+	FMOVQ 144(R25), F22
+	WORD $0x4e33d610 // fadd v16 v16 v19
 	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F25
-	FMOVQ 112(R25), F26
-	WORD $0x6e36dc00 // fmul v0 v0 v22
-	WORD $0x6e37dc21 // fmul v1 v1 v23
-	WORD $0x6e39dc42 // fmul v2 v2 v25
-	WORD $0x6e3adc63 // fmul v3 v3 v26
+	FMOVQ 32(R25), F19
+	FMOVQ 48(R25), F22
+	FMOVQ 96(R25), F23
+	FMOVQ 112(R25), F24
+	WORD $0x6e33dc00 // fmul v0 v0 v19
+	WORD $0x6e36dc21 // fmul v1 v1 v22
+	WORD $0x6e37dc42 // fmul v2 v2 v23
+	WORD $0x6e38dc63 // fmul v3 v3 v24
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 160(R25), F2
@@ -1420,38 +1421,38 @@ l5:
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 224(R25), F2
 	FMOVQ 240(R25), F3
-	FMOVQ 288(R25), F22
-	FMOVQ 304(R25), F23
-	WORD $0x6e22de42 // fmul v2 v18 v2
-	WORD $0x6e23de63 // fmul v3 v19 v3
-	WORD $0x6e36dc16 // fmul v22 v0 v22
-	WORD $0x6e37dc37 // fmul v23 v1 v23
-	WORD $0x4e36d442 // fadd v2 v2 v22
-	WORD $0x4e37d463 // fadd v3 v3 v23
-	FMOVQ 352(R25), F22
-	FMOVQ 368(R25), F23
-	WORD $0x4e36d442 // fadd v2 v2 v22
-	WORD $0x4e37d463 // fadd v3 v3 v23
-	FMOVQ 256(R25), F22
-	FMOVQ 272(R25), F23
-	FMOVQ 320(R25), F25
-	FMOVQ 336(R25), F26
+	FMOVQ 288(R25), F19
+	FMOVQ 304(R25), F22
+	WORD $0x6e22de02 // fmul v2 v16 v2
+	WORD $0x6e23de43 // fmul v3 v18 v3
+	WORD $0x6e33dc13 // fmul v19 v0 v19
+	WORD $0x6e36dc36 // fmul v22 v1 v22
+	WORD $0x4e33d442 // fadd v2 v2 v19
+	WORD $0x4e36d463 // fadd v3 v3 v22
+	FMOVQ 352(R25), F19
+	FMOVQ 368(R25), F22
+	WORD $0x4e33d442 // fadd v2 v2 v19
+	WORD $0x4e36d463 // fadd v3 v3 v22
+	FMOVQ 256(R25), F19
+	FMOVQ 272(R25), F22
+	FMOVQ 320(R25), F23
+	FMOVQ 336(R25), F24
+	WORD $0x6e33de10 // fmul v16 v16 v19
 	WORD $0x6e36de52 // fmul v18 v18 v22
-	WORD $0x6e37de73 // fmul v19 v19 v23
-	WORD $0x6e39dc00 // fmul v0 v0 v25
-	WORD $0x6e3adc21 // fmul v1 v1 v26
-	WORD $0x4e20d640 // fadd v0 v18 v0
-	WORD $0x4e21d661 // fadd v1 v19 v1
-	FMOVQ 384(R25), F18
-	FMOVQ 400(R25), F19
-	WORD $0x4e32d400 // fadd v0 v0 v18
-	WORD $0x4e33d421 // fadd v1 v1 v19
-	WORD $0x4e803852 // zip1 v18 v2 v0
-	WORD $0x4e813873 // zip1 v19 v3 v1
+	WORD $0x6e37dc00 // fmul v0 v0 v23
+	WORD $0x6e38dc21 // fmul v1 v1 v24
+	WORD $0x4e20d600 // fadd v0 v16 v0
+	WORD $0x4e21d641 // fadd v1 v18 v1
+	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F18
+	WORD $0x4e30d400 // fadd v0 v0 v16
+	WORD $0x4e32d421 // fadd v1 v1 v18
+	WORD $0x4e803850 // zip1 v16 v2 v0
+	WORD $0x4e813872 // zip1 v18 v3 v1
 	WORD $0x4e807840 // zip2 v0 v2 v0
-	FMOVQ F0, 800(R25)
+	FMOVQ F0, 864(R25)
 	WORD $0x4e817860 // zip2 v0 v3 v1
-	FMOVQ F0, 768(R25)
+	FMOVQ F0, 832(R25)
 	WORD $0x4e24d5a0 // fadd v0 v13 v4
 	WORD $0x4e25d5c1 // fadd v1 v14 v5
 	WORD $0x4e28d400 // fadd v0 v0 v8
@@ -1535,20 +1536,21 @@ l5:
 	WORD $0x6e0d41ad // ext #8 v13 v13 v13
 	WORD $0x4e8538ae // zip1 v14 v5 v5
 	WORD $0x6e0e41ce // ext #8 v14 v14 v14
-	FMOVQ 832(R25), F15
-	WORD $0x4ec639ef // zip1.2d v15 v15 v6
-	WORD $0x4ec63b16 // zip1.2d v22 v24 v6
-	WORD $0x6e0b20f7 // ext #4 v23 v7 v11
-	WORD $0x6e1762f7 // ext #12 v23 v23 v23
+	FMOVQ 896(R25), F15
+	WORD $0x4ec639f3 // zip1.2d v19 v15 v6
+	FMOVQ 928(R25), F22
+	WORD $0x4ec63ad7 // zip1.2d v23 v22 v6
+	WORD $0x6e0b20f8 // ext #4 v24 v7 v11
+	WORD $0x6e186318 // ext #12 v24 v24 v24
 	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
 	WORD $0x6e196339 // ext #12 v25 v25 v25
 	WORD $0x4e943a9a // zip1 v26 v20 v20
 	WORD $0x4e953abb // zip1 v27 v21 v21
 	FMOVQ 48(R26), F28
-	WORD $0x4e1c02f7 // tbl v23 v23 v28
+	WORD $0x4e1c0318 // tbl v24 v24 v28
 	FMOVQ 64(R26), F28
 	WORD $0x4e1c035a // tbl v26 v26 v28
-	WORD $0x4eba1ef7 // orr v23 v23 v26
+	WORD $0x4eba1f18 // orr v24 v24 v26
 	FMOVQ 48(R26), F26
 	WORD $0x4e1a0339 // tbl v25 v25 v26
 	FMOVQ 64(R26), F26
@@ -1564,8 +1566,8 @@ l5:
 	FMOVQ 96(R26), F28
 	WORD $0x4e1c019c // tbl v28 v12 v28
 	WORD $0x4ebc1f7b // orr v27 v27 v28
-	WORD $0x4ed23b5a // zip1.2d v26 v26 v18
-	WORD $0x4ed33b7b // zip1.2d v27 v27 v19
+	WORD $0x4ed03b5a // zip1.2d v26 v26 v16
+	WORD $0x4ed23b7b // zip1.2d v27 v27 v18
 	FMOVQ 112(R26), F28
 	WORD $0x4e1c013c // tbl v28 v9 v28
 	FMOVQ 128(R26), F29
@@ -1590,14 +1592,14 @@ l5:
 	WORD $0x6e0c618c // ext #12 v12 v12 v12
 	MOVD 72(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F15, 0(R10)
-	FMOVQ F23, 16(R10)
+	FMOVQ F19, 0(R10)
+	FMOVQ F24, 16(R10)
 	FMOVQ F26, 32(R10)
 	FMOVQ F28, 48(R10)
 	FMOVQ F11, 64(R10)
 	MOVD 104(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F22, 0(R10)
+	FMOVQ F23, 0(R10)
 	FMOVQ F25, 16(R10)
 	FMOVQ F27, 32(R10)
 	FMOVQ F29, 48(R10)
@@ -1608,53 +1610,52 @@ l5:
 	WORD $0x6e044084 // ext #8 v4 v4 v4
 	WORD $0x4e8578a5 // zip2 v5 v5 v5
 	WORD $0x6e0540a5 // ext #8 v5 v5 v5
-	FMOVQ 832(R25), F13
-	WORD $0x6e0641ad // ext #8 v13 v13 v6
-	WORD $0x6e06430e // ext #8 v14 v24 v6
+	WORD $0x6e0641ed // ext #8 v13 v15 v6
+	WORD $0x6e0642ce // ext #8 v14 v22 v6
 	WORD $0x6e0b20ef // ext #4 v15 v7 v11
 	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0c20f6 // ext #4 v22 v7 v12
-	WORD $0x6e1662d6 // ext #12 v22 v22 v22
+	WORD $0x6e0c20f3 // ext #4 v19 v7 v12
+	WORD $0x6e136273 // ext #12 v19 v19 v19
 	WORD $0x4e947a94 // zip2 v20 v20 v20
 	WORD $0x4e957ab5 // zip2 v21 v21 v21
-	FMOVQ 48(R26), F23
-	WORD $0x4e1701ef // tbl v15 v15 v23
-	FMOVQ 64(R26), F23
-	WORD $0x4e170294 // tbl v20 v20 v23
+	FMOVQ 48(R26), F22
+	WORD $0x4e1601ef // tbl v15 v15 v22
+	FMOVQ 64(R26), F22
+	WORD $0x4e160294 // tbl v20 v20 v22
 	WORD $0x4eb41def // orr v15 v15 v20
 	FMOVQ 48(R26), F20
-	WORD $0x4e1402d4 // tbl v20 v22 v20
-	FMOVQ 64(R26), F22
-	WORD $0x4e1602b5 // tbl v21 v21 v22
+	WORD $0x4e140273 // tbl v19 v19 v20
+	FMOVQ 64(R26), F20
+	WORD $0x4e1402b4 // tbl v20 v21 v20
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 80(R26), F20
+	WORD $0x4e140114 // tbl v20 v8 v20
+	FMOVQ 96(R26), F21
+	WORD $0x4e150175 // tbl v21 v11 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 80(R26), F21
 	WORD $0x4e150115 // tbl v21 v8 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4e160196 // tbl v22 v12 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 80(R26), F22
-	WORD $0x4e160116 // tbl v22 v8 v22
-	FMOVQ 96(R26), F23
-	WORD $0x4e170197 // tbl v23 v12 v23
-	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x4ed53ab5 // zip1.2d v21 v21 v21
-	WORD $0x4ed27ab2 // zip2.2d v18 v21 v18
-	WORD $0x4ed63ad5 // zip1.2d v21 v22 v22
-	WORD $0x4ed37ab3 // zip2.2d v19 v21 v19
+	WORD $0x4ed43a94 // zip1.2d v20 v20 v20
+	WORD $0x4ed07a90 // zip2.2d v16 v20 v16
+	WORD $0x4ed53ab4 // zip1.2d v20 v21 v21
+	WORD $0x4ed27a92 // zip2.2d v18 v20 v18
+	FMOVQ 112(R26), F20
+	WORD $0x4e140134 // tbl v20 v9 v20
+	FMOVQ 128(R26), F21
+	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 112(R26), F21
 	WORD $0x4e150135 // tbl v21 v9 v21
 	FMOVQ 128(R26), F22
-	WORD $0x4e160176 // tbl v22 v11 v22
+	WORD $0x4e160196 // tbl v22 v12 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 112(R26), F22
-	WORD $0x4e160136 // tbl v22 v9 v22
-	FMOVQ 128(R26), F23
-	WORD $0x4e170197 // tbl v23 v12 v23
-	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x6e156095 // ext #12 v21 v4 v21
+	WORD $0x6e146094 // ext #12 v20 v4 v20
+	WORD $0x6e142294 // ext #4 v20 v20 v20
+	WORD $0x6e1560b5 // ext #12 v21 v5 v21
 	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e1660b6 // ext #12 v22 v5 v22
-	WORD $0x6e1622d6 // ext #4 v22 v22 v22
 	WORD $0x6e0a616b // ext #12 v11 v11 v10
 	WORD $0x6e0b216b // ext #4 v11 v11 v11
 	WORD $0x6e0a618c // ext #12 v12 v12 v10
@@ -1667,15 +1668,15 @@ l5:
 	ADD R10<<0, R7, R10
 	FMOVQ F13, 0(R10)
 	FMOVQ F15, 16(R10)
-	FMOVQ F18, 32(R10)
-	FMOVQ F21, 48(R10)
+	FMOVQ F16, 32(R10)
+	FMOVQ F20, 48(R10)
 	FMOVQ F4, 64(R10)
 	MOVD 112(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
-	FMOVQ F20, 16(R10)
-	FMOVQ F19, 32(R10)
-	FMOVQ F22, 48(R10)
+	FMOVQ F19, 16(R10)
+	FMOVQ F18, 32(R10)
+	FMOVQ F21, 48(R10)
 	FMOVQ F5, 64(R10)
 	WORD $0x4e140444 // dup #2 v4 v2
 	WORD $0x4e140465 // dup #2 v5 v3
@@ -1683,54 +1684,55 @@ l5:
 	WORD $0x6e0b416b // ext #8 v11 v11 v11
 	WORD $0x4e81382c // zip1 v12 v1 v1
 	WORD $0x6e0c418c // ext #8 v12 v12 v12
-	FMOVQ 704(R25), F13
-	WORD $0x4ec639ad // zip1.2d v13 v13 v6
-	FMOVQ 736(R25), F14
-	WORD $0x4ec639ce // zip1.2d v14 v14 v6
-	WORD $0x6e0420ef // ext #4 v15 v7 v4
-	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0520f2 // ext #4 v18 v7 v5
+	FMOVQ 768(R25), F13
+	WORD $0x4ec639ae // zip1.2d v14 v13 v6
+	FMOVQ 800(R25), F15
+	WORD $0x4ec639f0 // zip1.2d v16 v15 v6
+	WORD $0x6e0420f2 // ext #4 v18 v7 v4
 	WORD $0x6e126252 // ext #12 v18 v18 v18
-	WORD $0x4e913a33 // zip1 v19 v17 v17
-	WORD $0x4e903a14 // zip1 v20 v16 v16
-	FMOVQ 48(R26), F21
-	WORD $0x4e1501ef // tbl v15 v15 v21
-	FMOVQ 64(R26), F21
-	WORD $0x4e150273 // tbl v19 v19 v21
-	WORD $0x4eb31def // orr v15 v15 v19
-	FMOVQ 48(R26), F19
-	WORD $0x4e130252 // tbl v18 v18 v19
-	FMOVQ 64(R26), F19
-	WORD $0x4e130293 // tbl v19 v20 v19
-	WORD $0x4eb31e52 // orr v18 v18 v19
-	FMOVQ 80(R26), F19
-	WORD $0x4e130113 // tbl v19 v8 v19
-	FMOVQ 96(R26), F20
-	WORD $0x4e140094 // tbl v20 v4 v20
+	WORD $0x6e0520f3 // ext #4 v19 v7 v5
+	WORD $0x6e136273 // ext #12 v19 v19 v19
+	WORD $0x4e913a34 // zip1 v20 v17 v17
+	FMOVQ 960(R25), F21
+	WORD $0x4e953ab6 // zip1 v22 v21 v21
+	FMOVQ 48(R26), F23
+	WORD $0x4e170252 // tbl v18 v18 v23
+	FMOVQ 64(R26), F23
+	WORD $0x4e170294 // tbl v20 v20 v23
+	WORD $0x4eb41e52 // orr v18 v18 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140273 // tbl v19 v19 v20
+	FMOVQ 64(R26), F20
+	WORD $0x4e1402d4 // tbl v20 v22 v20
 	WORD $0x4eb41e73 // orr v19 v19 v20
 	FMOVQ 80(R26), F20
 	WORD $0x4e140114 // tbl v20 v8 v20
-	FMOVQ 96(R26), F21
-	WORD $0x4e1500b5 // tbl v21 v5 v21
-	WORD $0x4eb51e94 // orr v20 v20 v21
-	FMOVQ 800(R25), F21
-	WORD $0x4ed53a73 // zip1.2d v19 v19 v21
-	FMOVQ 768(R25), F21
-	WORD $0x4ed53a94 // zip1.2d v20 v20 v21
-	FMOVQ 112(R26), F21
-	WORD $0x4e150135 // tbl v21 v9 v21
-	FMOVQ 128(R26), F22
+	FMOVQ 96(R26), F22
 	WORD $0x4e160096 // tbl v22 v4 v22
-	WORD $0x4eb61eb5 // orr v21 v21 v22
-	FMOVQ 112(R26), F22
-	WORD $0x4e160136 // tbl v22 v9 v22
-	FMOVQ 128(R26), F23
+	WORD $0x4eb61e94 // orr v20 v20 v22
+	FMOVQ 80(R26), F22
+	WORD $0x4e160116 // tbl v22 v8 v22
+	FMOVQ 96(R26), F23
 	WORD $0x4e1700b7 // tbl v23 v5 v23
 	WORD $0x4eb71ed6 // orr v22 v22 v23
-	WORD $0x6e156175 // ext #12 v21 v11 v21
-	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e166196 // ext #12 v22 v12 v22
-	WORD $0x6e1622d6 // ext #4 v22 v22 v22
+	FMOVQ 864(R25), F23
+	WORD $0x4ed73a94 // zip1.2d v20 v20 v23
+	FMOVQ 832(R25), F24
+	WORD $0x4ed83ad6 // zip1.2d v22 v22 v24
+	FMOVQ 112(R26), F25
+	WORD $0x4e190139 // tbl v25 v9 v25
+	FMOVQ 128(R26), F26
+	WORD $0x4e1a009a // tbl v26 v4 v26
+	WORD $0x4eba1f39 // orr v25 v25 v26
+	FMOVQ 112(R26), F26
+	WORD $0x4e1a013a // tbl v26 v9 v26
+	FMOVQ 128(R26), F27
+	WORD $0x4e1b00bb // tbl v27 v5 v27
+	WORD $0x4ebb1f5a // orr v26 v26 v27
+	WORD $0x6e196179 // ext #12 v25 v11 v25
+	WORD $0x6e192339 // ext #4 v25 v25 v25
+	WORD $0x6e1a619a // ext #12 v26 v12 v26
+	WORD $0x6e1a235a // ext #4 v26 v26 v26
 	WORD $0x6e0a6084 // ext #12 v4 v4 v10
 	WORD $0x6e042084 // ext #4 v4 v4 v4
 	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
@@ -1741,17 +1743,17 @@ l5:
 	WORD $0x6e0560a5 // ext #12 v5 v5 v5
 	MOVD 88(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F13, 0(R10)
-	FMOVQ F15, 16(R10)
-	FMOVQ F19, 32(R10)
-	FMOVQ F21, 48(R10)
-	FMOVQ F4, 64(R10)
-	MOVD 120(R2), R10
-	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
 	FMOVQ F18, 16(R10)
 	FMOVQ F20, 32(R10)
-	FMOVQ F22, 48(R10)
+	FMOVQ F25, 48(R10)
+	FMOVQ F4, 64(R10)
+	MOVD 120(R2), R10
+	ADD R10<<0, R7, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F19, 16(R10)
+	FMOVQ F22, 32(R10)
+	FMOVQ F26, 48(R10)
 	FMOVQ F5, 64(R10)
 	WORD $0x4e1c0442 // dup #3 v2 v2
 	WORD $0x4e1c0463 // dup #3 v3 v3
@@ -1759,16 +1761,14 @@ l5:
 	WORD $0x6e004000 // ext #8 v0 v0 v0
 	WORD $0x4e817821 // zip2 v1 v1 v1
 	WORD $0x6e014021 // ext #8 v1 v1 v1
-	FMOVQ 704(R25), F4
-	WORD $0x6e064084 // ext #8 v4 v4 v6
-	FMOVQ 736(R25), F5
-	WORD $0x6e0640a5 // ext #8 v5 v5 v6
+	WORD $0x6e0641a4 // ext #8 v4 v13 v6
+	WORD $0x6e0641e5 // ext #8 v5 v15 v6
 	WORD $0x6e0220e6 // ext #4 v6 v7 v2
 	WORD $0x6e0660c6 // ext #12 v6 v6 v6
 	WORD $0x6e0320e7 // ext #4 v7 v7 v3
 	WORD $0x6e0760e7 // ext #12 v7 v7 v7
 	WORD $0x4e917a2b // zip2 v11 v17 v17
-	WORD $0x4e907a0c // zip2 v12 v16 v16
+	WORD $0x4e957aac // zip2 v12 v21 v21
 	FMOVQ 48(R26), F13
 	WORD $0x4e0d00c6 // tbl v6 v6 v13
 	FMOVQ 64(R26), F13
@@ -1790,11 +1790,9 @@ l5:
 	WORD $0x4e0c006c // tbl v12 v3 v12
 	WORD $0x4eac1d08 // orr v8 v8 v12
 	WORD $0x4ecb396b // zip1.2d v11 v11 v11
-	FMOVQ 800(R25), F12
-	WORD $0x4ecc796b // zip2.2d v11 v11 v12
+	WORD $0x4ed7796b // zip2.2d v11 v11 v23
 	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	FMOVQ 768(R25), F12
-	WORD $0x4ecc7908 // zip2.2d v8 v8 v12
+	WORD $0x4ed87908 // zip2.2d v8 v8 v24
 	FMOVQ 112(R26), F12
 	WORD $0x4e0c012c // tbl v12 v9 v12
 	FMOVQ 128(R26), F13

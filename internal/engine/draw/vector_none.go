@@ -7,12 +7,18 @@ package draw
 import "github.com/downhill/downhill/internal/engine/kernel"
 import "github.com/downhill/downhill/internal/slot"
 
-func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int { panic("no vector kernel") }
+func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int {
+	panic("no vector kernel")
+}
 
 func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int {
 	panic("no vector kernel")
 }
 
-func fetchVector(placed []Placed, slots []slot.Slot) { panic("no vector kernel") }
+func fetchVector(placed []Placed, slots []slot.Slot) {
+	panic("no vector kernel")
+}
 
-func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int) { panic("no vector kernel") }
+func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int) {
+	panic("no vector kernel")
+}

@@ -158,7 +158,7 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; Get R7; Get R0; I64Sub; I64Store ret+32(FP)
 	RET
 
-TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
+TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -176,63 +176,83 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get R6; Get R2; I32WrapI64; I64Load32S $52; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V6
 	Get R6; Get R2; I32WrapI64; I64Load32S $68; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V7
 	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $640
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $672
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $704
 	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $736
+	Get R15; I32WrapI64; Get V8; V128Store $0, $832
 	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $768
+	Get R15; I32WrapI64; Get V8; V128Store $0, $864
 	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $608
 	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $704
+	Get R15; I32WrapI64; Get V0; V128Store $0, $640
 	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $800
+	Get R15; I32WrapI64; Get V0; V128Store $0, $736
 	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $832
+	Get R15; I32WrapI64; Get V0; V128Store $0, $768
 	Get R6; Get R2; I32WrapI64; I64Load32S $40; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $544
 	Get R6; Get R2; I32WrapI64; I64Load32S $56; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $576
 	Get R6; Get R2; I32WrapI64; I64Load32S $44; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $864
+	Get R15; I32WrapI64; Get V0; V128Store $0, $800
 	Get R6; Get R2; I32WrapI64; I64Load32S $60; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $896
 	Get R6; Get R2; I32WrapI64; I64Load32S $48; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
-	Get R6; Get R2; I32WrapI64; I64Load32S $64; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V1
-	Get R6; Get R2; I32WrapI64; I64Load32S $52; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V2
-	Get R6; Get R2; I32WrapI64; I64Load32S $68; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V3
-	Get R15; I32WrapI64; V128Load $544; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $864; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; V128Load $576; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
+	Get R15; I32WrapI64; Get V0; V128Store $0, $928
+	Get R6; Get R2; I32WrapI64; I64Load32S $64; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $960
+	Get R6; Get R2; I32WrapI64; I64Load32S $52; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $992
+	Get R6; Get R2; I32WrapI64; I64Load32S $68; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1024
+	Get R15; I32WrapI64; V128Load $544; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $800; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; V128Load $576; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; V128Load $928; Set V2
+	Get R15; I32WrapI64; V128Load $992; Set V3
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; V128Load $960; Set V5
+	Get R15; I32WrapI64; V128Load $1024; Set V6
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
 	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V8
 	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V9
 	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V10
 	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V11
 	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V12
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V13
-	Get R1; I32WrapI64; F32Load $156; F32x4Splat; Set V14
-	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $960
-	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $928
-	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V15
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $640; Get R15; I32WrapI64; V128Load $736; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $672; Get R15; I32WrapI64; V128Load $768; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $736; Get R15; I32WrapI64; V128Load $640; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $768; Get R15; I32WrapI64; V128Load $672; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $608; Get R15; I32WrapI64; V128Load $800; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $704; Get R15; I32WrapI64; V128Load $832; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $608; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $832; Get R15; I32WrapI64; V128Load $704; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
-	Get R15; I32WrapI64; Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R15; I32WrapI64; Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R15; I32WrapI64; Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
-	Get R15; I32WrapI64; Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $176
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $544; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $864; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $576; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1216
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1184
+	Get R1; I32WrapI64; F32Load $156; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1152
+	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1056
+	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1120
+	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1088
+	Get R15; I32WrapI64; V128Load $672; Set V12
+	Get R15; I32WrapI64; V128Load $832; Set V13
+	Get R15; I32WrapI64; Get V12; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $704; Set V14
+	Get R15; I32WrapI64; V128Load $864; Set V15
+	Get R15; I32WrapI64; Get V14; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
+	Get R15; I32WrapI64; Get V13; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
+	Get R15; I32WrapI64; Get V15; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $608; Set V12
+	Get R15; I32WrapI64; V128Load $736; Set V13
+	Get R15; I32WrapI64; Get V12; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $640; Set V14
+	Get R15; I32WrapI64; V128Load $768; Set V15
+	Get R15; I32WrapI64; Get V14; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
+	Get R15; I32WrapI64; Get V13; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
+	Get R15; I32WrapI64; Get V15; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R15; I32WrapI64; Get V1; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
+	Get R15; I32WrapI64; Get V7; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $176
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $544; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $800; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $576; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
 	Get R15; I32WrapI64; Get V8; V128Store $0, $224
 	Get R15; I32WrapI64; Get V8; V128Store $0, $240
 	Get R15; I32WrapI64; Get V9; V128Store $0, $256
@@ -241,18 +261,24 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get R15; I32WrapI64; Get V10; V128Store $0, $304
 	Get R15; I32WrapI64; Get V11; V128Store $0, $320
 	Get R15; I32WrapI64; Get V11; V128Store $0, $336
-	Get R15; I32WrapI64; Get V12; V128Store $0, $352
-	Get R15; I32WrapI64; Get V12; V128Store $0, $368
-	Get R15; I32WrapI64; Get V13; V128Store $0, $384
-	Get R15; I32WrapI64; Get V13; V128Store $0, $400
-	Get R15; I32WrapI64; Get V14; V128Store $0, $416
-	Get R15; I32WrapI64; Get V14; V128Store $0, $432
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $960; V128Store $0, $448
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $960; V128Store $0, $464
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $928; V128Store $0, $480
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $928; V128Store $0, $496
-	Get R15; I32WrapI64; Get V15; V128Store $0, $512
-	Get R15; I32WrapI64; Get V15; V128Store $0, $528
+	Get R15; I32WrapI64; V128Load $1216; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $352
+	Get R15; I32WrapI64; Get V0; V128Store $0, $368
+	Get R15; I32WrapI64; V128Load $1184; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $384
+	Get R15; I32WrapI64; Get V0; V128Store $0, $400
+	Get R15; I32WrapI64; V128Load $1152; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $416
+	Get R15; I32WrapI64; Get V0; V128Store $0, $432
+	Get R15; I32WrapI64; V128Load $1056; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $448
+	Get R15; I32WrapI64; Get V0; V128Store $0, $464
+	Get R15; I32WrapI64; V128Load $1120; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $480
+	Get R15; I32WrapI64; Get V0; V128Store $0, $496
+	Get R15; I32WrapI64; V128Load $1088; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $512
+	Get R15; I32WrapI64; Get V0; V128Store $0, $528
 	Get R1; I32WrapI64; I64Load $72; Set R6
 	Get R0; Set R7
 	Get R1; I32WrapI64; I64Load $0; Set R8
@@ -280,23 +306,23 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get R11; I32WrapI64; V128Load $16; Set V7
 	Get R10; Get R6; I64Const $2; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1376
 	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1152
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1408
 	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1184
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1472
 	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1216
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1536
 	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1024
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1280
 	Get V8; Get V1; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1312
 	Get V8; Get V2; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1088
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1344
 	Get V8; Get V3; F32x4Mul; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $992
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1248
 	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Set V9
 	Get V8; Get V5; F32x4Mul; Set V10
@@ -304,148 +330,188 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get V8; Get V7; F32x4Mul; Set V8
 	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V12
 	Get V12; Get V0; F32x4Mul; Set V0
-	Get V12; Get V1; F32x4Mul; Set V1
-	Get V12; Get V2; F32x4Mul; Set V2
-	Get V12; Get V3; F32x4Mul; Set V3
-	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V12
-	Get V12; Get V4; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1248
-	Get V12; Get V5; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1280
-	Get V12; Get V6; F32x4Mul; Set V4
-	Get V12; Get V7; F32x4Mul; Set V5
-	Get R15; I32WrapI64; V128Load $1024; Get V9; F32x4Add; Get R15; I32WrapI64; V128Load $1120; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1056; Get V10; F32x4Add; Get R15; I32WrapI64; V128Load $1152; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1088; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $1184; F32x4Add; Set V12
-	Get R15; I32WrapI64; V128Load $992; Get V8; F32x4Add; Get R15; I32WrapI64; V128Load $1216; F32x4Add; Set V13
-	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
-	Get V7; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
-	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V7
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get V14; F32x4Le; Get V14; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V15; F32x4Le; Get V15; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1536
-	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1472
-	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1344
-	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1312
-	Get V0; Get V9; F32x4Add; Get R15; I32WrapI64; V128Load $1120; F32x4Add; Set V6
-	Get V1; Get V10; F32x4Add; Get R15; I32WrapI64; V128Load $1152; F32x4Add; Set V7
-	Get V2; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $1184; F32x4Add; Set V9
-	Get V3; Get V8; F32x4Add; Get R15; I32WrapI64; V128Load $1216; F32x4Add; Set V8
-	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V10
-	Get V7; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V7
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1600
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1568
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1408
-	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1376
-	Get V0; Get R15; I32WrapI64; V128Load $1248; F32x4Add; Get R15; I32WrapI64; V128Load $1120; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $1280; F32x4Add; Get R15; I32WrapI64; V128Load $1152; F32x4Add; Set V1
-	Get V2; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $1184; F32x4Add; Set V2
-	Get V3; Get V5; F32x4Add; Get R15; I32WrapI64; V128Load $1216; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1728
+	Get V12; Get V1; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
+	Get V12; Get V2; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1664
+	Get V12; Get V3; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1632
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V0
+	Get V0; Get V4; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1440
+	Get V0; Get V5; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1504
+	Get V0; Get V6; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1568
+	Get V0; Get V7; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
+	Get R15; I32WrapI64; V128Load $1376; Set V0
+	Get R15; I32WrapI64; V128Load $1280; Get V9; F32x4Add; Get V0; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1408; Set V2
+	Get R15; I32WrapI64; V128Load $1312; Get V10; F32x4Add; Get V2; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1344; Set V4
+	Get R15; I32WrapI64; V128Load $1472; Set V5
+	Get V4; Get V11; F32x4Add; Get V5; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1248; Set V7
+	Get R15; I32WrapI64; V128Load $1536; Set V12
+	Get V7; Get V8; F32x4Add; Get V12; F32x4Add; Set V13
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V3
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get V14; F32x4Le; Get V14; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V1; F32x4Le; Get V1; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V15; F32x4Le; Get V15; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1856
+	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1824
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1760
+	Get R15; I32WrapI64; V128Load $1728; Set V1
+	Get V1; Get V9; F32x4Add; Get V0; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1696; Set V6
+	Get V6; Get V10; F32x4Add; Get V2; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $1664; Set V10
+	Get V10; Get V11; F32x4Add; Get V5; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $1632; Set V13
+	Get V13; Get V8; F32x4Add; Get V12; F32x4Add; Set V8
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
+	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V3
+	Get V9; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V8
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1984
+	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1952
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1920
+	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1888
+	Get R15; I32WrapI64; V128Load $1440; Set V3
+	Get V1; Get V3; F32x4Add; Get V0; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1504; Set V8
+	Get V6; Get V8; F32x4Add; Get V2; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1568; Set V9
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $1600; Set V11
+	Get V13; Get V11; F32x4Add; Get V12; F32x4Add; Set V13
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
+	Get V6; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
+	Get V6; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V6
+	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2176
+	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2144
+	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get V0; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1312; Get V8; F32x4Add; Get V2; F32x4Add; Set V1
+	Get V4; Get V9; F32x4Add; Get V5; F32x4Add; Set V2
+	Get V7; Get V11; F32x4Add; Get V12; F32x4Add; Set V3
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V4
+	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
 	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
 	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1504
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1440
-	Get R15; I32WrapI64; V128Load $1024; Get R15; I32WrapI64; V128Load $1248; F32x4Add; Get R15; I32WrapI64; V128Load $1120; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1056; Get R15; I32WrapI64; V128Load $1280; F32x4Add; Get R15; I32WrapI64; V128Load $1152; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1088; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $1184; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $992; Get V5; F32x4Add; Get R15; I32WrapI64; V128Load $1216; F32x4Add; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1632
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
 	Get R0; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; V128Load $192; Set V1
-	Get R15; I32WrapI64; V128Load $208; Set V6
-	Get R4; I32WrapI64; V128Load $0; Set V7
-	Get V7; F32x4ExtractLane $0, $2; F32x4Splat; Set V8
-	Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
-	Get V7; F64x2ExtractLane $0, $1; F64x2Splat; Set V10
-	Get V7; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V11
-	Get V1; F32x4ExtractLane $0, $0; F32x4Splat; Set V12
-	Get V6; F32x4ExtractLane $0, $0; F32x4Splat; Set V13
-	Get V4; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V14
-	Get V5; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V15
+	Get R15; I32WrapI64; V128Load $192; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2208
+	Get R15; I32WrapI64; V128Load $208; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2240
+	Get R4; I32WrapI64; V128Load $0; Set V0
+	Get V0; F32x4ExtractLane $0, $2; F32x4Splat; Set V1
+	Get V0; F32x4ExtractLane $0, $1; F32x4Splat; Set V4
+	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Set V5
+	Get V0; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V6
+	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $0; F32x4Splat; Set V7
+	Get R15; I32WrapI64; V128Load $2240; Set V8
+	Get V8; F32x4ExtractLane $0, $0; F32x4Splat; Set V9
+	Get V2; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V10
+	Get V3; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
 	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1536; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V12; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1600; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V12; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V12; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V14; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V12; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V14; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $1856; Set V12
+	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1984; Set V13
+	Get R10; I32WrapI64; Get V1; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2176; Set V14
+	Get R10; I32WrapI64; Get V4; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V7; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1472; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V13; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1568; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V13; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V13; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V15; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V13; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V15; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $1; F32x4Splat; Set V12
-	Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Set V13
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V4
-	Get V5; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V5
+	Get R15; I32WrapI64; V128Load $1824; Set V7
+	Get R10; I32WrapI64; Get V7; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1952; Set V10
+	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2144; Set V15
+	Get R10; I32WrapI64; Get V4; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
+	Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Set V11
+	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V2
+	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V3
 	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1536; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V7; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V12; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1600; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V12; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V12; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V12; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V4; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1472; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V7; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V13; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1568; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V13; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V13; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V13; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $2; F32x4Splat; Set V2
-	Get V6; F32x4ExtractLane $0, $2; F32x4Splat; Set V3
-	Get R15; I32WrapI64; V128Load $1632; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V4
-	Get V0; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V5
+	Get R10; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V4; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $2; F32x4Splat; Set V2
+	Get V8; F32x4ExtractLane $0, $2; F32x4Splat; Set V3
+	Get R15; I32WrapI64; V128Load $2080; Set V7
+	Get V7; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; V128Load $2112; Set V10
+	Get V10; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
 	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1344; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1408; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V2; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $1504; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V2; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $1792; Set V12
+	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1920; Set V13
+	Get R10; I32WrapI64; Get V1; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2048; Set V14
+	Get R10; I32WrapI64; Get V4; Get V2; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V2; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1312; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1376; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $1440; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $3; F32x4Splat; Set V1
-	Get V6; F32x4ExtractLane $0, $3; F32x4Splat; Set V2
-	Get R15; I32WrapI64; V128Load $1632; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V3
-	Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V0
+	Get R15; I32WrapI64; V128Load $1760; Set V2
+	Get R10; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1888; Set V9
+	Get R10; I32WrapI64; Get V1; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2016; Set V15
+	Get R10; I32WrapI64; Get V4; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $3; F32x4Splat; Set V3
+	Get V8; F32x4ExtractLane $0, $3; F32x4Splat; Set V8
+	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
+	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
 	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1344; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V7; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V1; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1408; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V1; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $1504; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V1; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V1; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V4; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1312; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V7; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $1376; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V2; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $1440; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V2; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V0; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V0; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V4; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V5; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V8; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; I64Const $80; I64Add; Set R7
 	End
 	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
@@ -474,85 +540,122 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get R11; I32WrapI64; V128Load $16; Set V7
 	Get R10; Get R6; I64Const $2; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1792
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2400
 	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2560
 	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V8
-	Get R10; I32WrapI64; V128Load $16; Set V9
-	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V10; Get V0; F32x4Mul; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $1696
-	Get V10; Get V1; F32x4Mul; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $1728
-	Get V10; Get V2; F32x4Mul; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $1760
-	Get V10; Get V3; F32x4Mul; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $1664
-	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V10
-	Get V10; Get V4; F32x4Mul; Set V11
-	Get V10; Get V5; F32x4Mul; Set V12
-	Get V10; Get V6; F32x4Mul; Set V13
-	Get V10; Get V7; F32x4Mul; Set V10
-	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V14
-	Get V14; Get V0; F32x4Mul; Set V0
-	Get V14; Get V1; F32x4Mul; Set V1
-	Get V14; Get V2; F32x4Mul; Set V2
-	Get V14; Get V3; F32x4Mul; Set V3
-	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V14
-	Get V14; Get V4; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1824
-	Get V14; Get V5; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
-	Get V14; Get V6; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1888
-	Get V14; Get V7; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $1696; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1728; Get V12; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1760; Get V13; F32x4Add; Get V8; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1664; Get V10; F32x4Add; Get V9; F32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
-	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
-	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V4
-	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V5
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2176
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2112
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2016
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1984
-	Get V0; Get V11; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Set V4
-	Get V1; Get V12; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Set V5
-	Get V2; Get V13; F32x4Add; Get V8; F32x4Add; Set V6
-	Get V3; Get V10; F32x4Add; Get V9; F32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V11
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get V10; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get V11; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
-	Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V4
-	Get V11; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V5
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2272
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2240
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2080
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2048
-	Get V0; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Get V8; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $1952; F32x4Add; Get V9; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2592
+	Get R10; I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2624
+	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
+	Get V8; Get V0; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2304
+	Get V8; Get V1; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2336
+	Get V8; Get V2; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2368
+	Get V8; Get V3; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2272
+	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
+	Get V8; Get V4; F32x4Mul; Set V9
+	Get V8; Get V5; F32x4Mul; Set V10
+	Get V8; Get V6; F32x4Mul; Set V11
+	Get V8; Get V7; F32x4Mul; Set V8
+	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V12
+	Get V12; Get V0; F32x4Mul; Set V0
+	Get V12; Get V1; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get V12; Get V2; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get V12; Get V3; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V1
+	Get V1; Get V4; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2432
+	Get V1; Get V5; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2464
+	Get V1; Get V6; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2496
+	Get V1; Get V7; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get R15; I32WrapI64; V128Load $2400; Set V1
+	Get R15; I32WrapI64; V128Load $2304; Get V9; F32x4Add; Get V1; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2560; Set V3
+	Get R15; I32WrapI64; V128Load $2336; Get V10; F32x4Add; Get V3; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2592; Set V5
+	Get R15; I32WrapI64; V128Load $2368; Get V11; F32x4Add; Get V5; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $2272; Set V7
+	Get R15; I32WrapI64; V128Load $2624; Set V12
+	Get V7; Get V8; F32x4Add; Get V12; F32x4Add; Set V13
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
+	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V4
+	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
+	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V13
+	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
+	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V4
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V13; F32x4Le; Get V13; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2912
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2816
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2784
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2752
+	Get V0; Get V9; F32x4Add; Get V1; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2720; Set V4
+	Get V4; Get V10; F32x4Add; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $2688; Set V9
+	Get V9; Get V11; F32x4Add; Get V5; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $2656; Set V11
+	Get V11; Get V8; F32x4Add; Get V12; F32x4Add; Set V8
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
+	Get V6; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V6; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
+	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V8
+	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V10
+	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
+	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V6
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $3040
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2880
+	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2848
+	Get R15; I32WrapI64; V128Load $2432; Set V2
+	Get V0; Get V2; F32x4Add; Get V1; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2464; Set V6
+	Get V4; Get V6; F32x4Add; Get V3; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2496; Set V8
+	Get V9; Get V8; F32x4Add; Get V5; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $2528; Set V10
+	Get V11; Get V10; F32x4Add; Get V12; F32x4Add; Set V11
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
+	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V4
+	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V9
+	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V11
+	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
+	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V4
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $3168
+	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $3136
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3008
+	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2976
+	Get R15; I32WrapI64; V128Load $2304; Get V2; F32x4Add; Get V1; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2336; Get V6; F32x4Add; Get V3; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $2368; Get V8; F32x4Add; Get V5; F32x4Add; Set V2
+	Get V7; Get V10; F32x4Add; Get V12; F32x4Add; Set V3
 	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
 	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
 	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
@@ -564,98 +667,98 @@ TEXT ·quadsOfCrowdVector(SB), 0, $2464-48
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
 	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2208
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3072
 	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2144
-	Get R15; I32WrapI64; V128Load $1696; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1728; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1760; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Get V8; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1664; Get R15; I32WrapI64; V128Load $1952; F32x4Add; Get V9; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get V6; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V2
-	Get V7; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V3
-	Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
-	Get V7; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2304
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3104
 	Get R0; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; V128Load $192; Set V1
-	Get R15; I32WrapI64; V128Load $208; Set V2
-	Get R4; I32WrapI64; V128Load $0; Set V3
-	Get V3; F32x4ExtractLane $0, $2; F32x4Splat; Set V8
-	Get V3; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
-	Get V3; F64x2ExtractLane $0, $1; F64x2Splat; Set V10
-	Get V3; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V11
-	Get V1; F32x4ExtractLane $0, $0; F32x4Splat; Set V12
-	Get V2; F32x4ExtractLane $0, $0; F32x4Splat; Set V13
-	Get V6; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V14
-	Get V7; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V15
+	Get R15; I32WrapI64; V128Load $192; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
+	Get R15; I32WrapI64; V128Load $208; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3232
+	Get R4; I32WrapI64; V128Load $0; Set V0
+	Get V0; F32x4ExtractLane $0, $2; F32x4Splat; Set V1
+	Get V0; F32x4ExtractLane $0, $1; F32x4Splat; Set V2
+	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Set V3
+	Get V0; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V6
+	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $0; F32x4Splat; Set V7
+	Get R15; I32WrapI64; V128Load $3232; Set V8
+	Get V8; F32x4ExtractLane $0, $0; F32x4Splat; Set V9
+	Get V4; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V10
+	Get V5; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
 	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2176; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V12; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2272; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V12; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V12; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V14; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V12; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V14; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2912; Set V12
+	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $3040; Set V13
+	Get R10; I32WrapI64; Get V1; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $3168; Set V14
+	Get R10; I32WrapI64; Get V2; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V7; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2112; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V13; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2240; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V13; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V13; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V15; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V13; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V15; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $1; F32x4Splat; Set V12
-	Get V2; F32x4ExtractLane $0, $1; F32x4Splat; Set V13
-	Get V6; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V6
-	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
+	Get R15; I32WrapI64; V128Load $2816; Set V7
+	Get R10; I32WrapI64; Get V7; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $2944; Set V10
+	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $3136; Set V15
+	Get R10; I32WrapI64; Get V2; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
+	Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Set V11
+	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V4
+	Get V5; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V5
 	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2176; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V12; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2272; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V12; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V12; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V6; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V12; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V6; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V2; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2112; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V13; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2240; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V13; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V13; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V13; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $2; F32x4Splat; Set V4
-	Get V2; F32x4ExtractLane $0, $2; F32x4Splat; Set V5
-	Get R15; I32WrapI64; V128Load $2304; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V6
-	Get V0; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V7
+	Get R10; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V2; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $2; F32x4Splat; Set V4
+	Get V8; F32x4ExtractLane $0, $2; F32x4Splat; Set V5
+	Get R15; I32WrapI64; V128Load $3072; Set V7
+	Get V7; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; V128Load $3104; Set V10
+	Get V10; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
 	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2016; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2080; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V4; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $2208; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V4; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V6; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V6; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2784; Set V12
+	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $2880; Set V13
+	Get R10; I32WrapI64; Get V1; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $3008; Set V14
+	Get R10; I32WrapI64; Get V2; Get V4; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V4; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2048; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $2144; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get V1; F32x4ExtractLane $0, $3; F32x4Splat; Set V1
-	Get V2; F32x4ExtractLane $0, $3; F32x4Splat; Set V2
-	Get R15; I32WrapI64; V128Load $2304; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V4
-	Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V0
+	Get R15; I32WrapI64; V128Load $2752; Set V4
+	Get R10; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $2848; Set V9
+	Get R10; I32WrapI64; Get V1; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2976; Set V15
+	Get R10; I32WrapI64; Get V2; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
+	Get V8; F32x4ExtractLane $0, $3; F32x4Splat; Set V8
+	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
+	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
 	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $2016; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V1; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2080; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V1; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $2208; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V1; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V1; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V2; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V8; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R15; I32WrapI64; V128Load $2048; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V9; Get V2; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R15; I32WrapI64; V128Load $2144; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V10; Get V2; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V0; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V11; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V0; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get R10; I32WrapI64; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V2; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R10; I32WrapI64; Get V3; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R10; I32WrapI64; Get V6; Get V8; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; I64Const $80; I64Add; Set R7
 	End
 	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3

@@ -20,20 +20,16 @@ func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 	}
 	done := 0
 	for i, s := range slices {
-		if s.End-s.Start < longSlice {
-			continue
-		}
-		composed += composeVector(c, slices[done:i])
-		done = i
-		if count, ok := composeLong(c, s); ok {
-			composed, done = composed+count, i+1
+		if s.End-s.Start >= longSlice {
+			composed += composeVector(c, slices[done:i]) + composeLong(c, s)
+			done = i + 1
 		}
 	}
 	return composed + composeVector(c, slices[done:])
 }
 
 // MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.
-const MaxSlots = 8192
+const MaxSlots = 16384
 
 // Window is the number of depths for which a sweep remembers the latest node. In pre-order, a
 // node's parent is the latest one of the depth above. At a depth outside the window, the sweep

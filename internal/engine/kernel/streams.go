@@ -1,81 +1,107 @@
 package kernel
 
-import "github.com/downhill/downhill/internal/slot"
+import (
+	"math/bits"
 
-// Streams is the number of pieces of a long slice that the vector kernel composes side by side.
-// In one piece, each child would wait for its parent.
-const Streams = 3
-
-const (
-	// longSlice is the least number of slots that is worth cutting.
-	longSlice = 768
-	// cutReach is how far a cut may move to find a shallow node.
-	cutReach = 52
-	// mostAncestors is how many are worth composing twice for one cut.
-	mostAncestors = 32
+	"github.com/downhill/downhill/internal/slot"
 )
 
-// composeLong composes a long slice as streams if that pays, and otherwise reports false.
-func composeLong(c *Columns, s Slice) (composed int, ok bool) {
-	if mostlySiblings(c.Depths[s.Start:s.End]) {
-		return 0, false
-	}
-	var streams [Streams]Slice
-	var ancestors [(Streams - 1) * mostAncestors]Slice
-	top := len(ancestors)
-	for i := Streams - 1; i > 0; i-- {
-		cut := shallowest(c.Depths, s.Start+(s.End-s.Start)/slot.Slot(i+1)*slot.Slot(i))
-		if c.IDs[cut] == slot.None {
-			return 0, false
-		}
-		// What follows a cut depends on what precedes it only through the ancestors of its first node.
-		for id := c.Links[c.IDs[cut]].Parent; id != slot.None && c.Slots[id] >= s.Start; id = c.Links[id].Parent {
-			if top == 0 {
-				return 0, false
-			}
-			top--
-			ancestors[top] = Slice{c.Slots[id], c.Slots[id] + 1}
-		}
-		streams[i], s.End = Slice{cut, s.End}, cut
-	}
-	streams[0] = s
-	composeVector(c, ancestors[top:])
-	composed = composeStreamsVector(c, &streams)
-	rest := streams[:0]
-	for _, s := range streams {
-		if s.Start < s.End {
-			rest = append(rest, s)
-		}
-	}
-	return composed + composeVector(c, rest), true
+// What the vector kernel's choices rest on.
+const (
+	// MostRuns is the most runs of siblings among eight slots that are composed as columns.
+	// With more, a node could return to a parent among those slots.
+	MostRuns = 3
+	// Streams is the number of pieces of a long and deep slice that are composed side by side.
+	Streams = 3
+	// CachedTiles is the size of columns up to which fetching ahead does not pay.
+	CachedTiles = 512
+
+	longSlice     = 384 // the least slots that are worth cutting into streams
+	mostAncestors = 128 // of a cut
+)
+
+// Stream is whole tiles that depend on what precedes them only through the ancestors of their first node.
+type Stream struct {
+	First slot.Tile
+	// Depth is that of the first node, and so the number of its Ancestors, from the root down.
+	Depth     int32
+	Ancestors [mostAncestors]slot.Slot
 }
 
-// mostlySiblings judges from a few places whether most vectors hold the children of one node.
+// composeLong composes a slice, as streams if that pays.
+func composeLong(c *Columns, s Slice) (composed int) {
+	compose := func(start, end slot.Slot) {
+		if start < end {
+			composed += composeVector(c, []Slice{{start, end}})
+		}
+	}
+	// The first tile stays out of the streams, since it may have a root or nodes of another slice.
+	head, end := s.Start.Tile()+1, s.End.Tile()
+	var streams [Streams]Stream
+	if mostlySiblings(c.Depths[s.Start:s.End]) || !c.cut(&streams, head, end) {
+		compose(s.Start, s.End)
+		return composed
+	}
+	compose(s.Start, head.First())
+	tiles := end - streams[Streams-1].First
+	for i := 1; i < Streams; i++ {
+		tiles = min(tiles, streams[i].First-streams[i-1].First)
+		for _, at := range streams[i].Ancestors[:streams[i].Depth] {
+			if at >= streams[i-1].First.First() {
+				c.ComposeNode(at)
+			}
+		}
+	}
+	tiles = slot.Tile(composeStreamsVector(c, streams[:], int(tiles)))
+	for i := range streams {
+		first, stop := streams[i].First, s.End
+		for _, taken := range c.Taken[first : first+tiles] {
+			composed += bits.OnesCount16(taken)
+		}
+		if i+1 < Streams {
+			stop = streams[i+1].First.First()
+		}
+		compose((first + tiles).First(), stop)
+	}
+	return composed
+}
+
+// cut divides some tiles into streams of about one length, and reports whether it could.
+func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) bool {
+	// A cut moves by a tile or two if that spares enough ancestors.
+	const reach, ancestorsPerTile = 2, 8
+	for i := range streams {
+		even, best, least := start+(end-start)*slot.Tile(i)/Streams, slot.Slot(-1), int64(slot.GapDepth)
+		for away := -reach * slot.Tile(min(i, 1)); away <= reach*slot.Tile(min(i, 1)); away++ {
+			at := (even + away).First() + slot.Slot(bits.TrailingZeros16(c.Taken[even+away])%Lanes)
+			if cost := int64(c.Depths[at]) + ancestorsPerTile*int64(max(away, -away)); cost < least {
+				best, least = at, cost
+			}
+		}
+		if best < 0 || c.Depths[best] > mostAncestors {
+			return false
+		}
+		s, id := &streams[i], c.IDs[best]
+		s.First, s.Depth = best.Tile(), c.Depths[best]
+		for depth := s.Depth - 1; depth >= 0; depth-- {
+			id = c.Links[id].Parent
+			s.Ancestors[depth] = c.Slots[id]
+		}
+	}
+	return true
+}
+
+// mostlySiblings judges from a few places whether most tiles have few runs of siblings.
 func mostlySiblings(depths []int32) bool {
 	const samples = 8
-	level := 0
+	runs := 0
 	for i := range samples {
-		at := depths[len(depths)/samples*i+i:][:BulkStep]
-		first, same := int32(slot.GapDepth), true
-		for _, depth := range at {
-			if first == slot.GapDepth {
-				first = depth
+		before := int32(slot.GapDepth)
+		for _, depth := range depths[len(depths)/samples*i+i:][:BulkStep] {
+			if depth != before && depth != slot.GapDepth {
+				runs, before = runs+1, depth
 			}
-			same = same && (depth == first || depth == slot.GapDepth)
-		}
-		if same {
-			level++
 		}
 	}
-	return level > samples/2
-}
-
-func shallowest(depths []int32, near slot.Slot) slot.Slot {
-	best := near
-	for at := near - cutReach; at < near+cutReach; at++ {
-		if depths[at] < depths[best] {
-			best = at
-		}
-	}
-	return best
+	return runs <= samples*MostRuns
 }

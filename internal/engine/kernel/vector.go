@@ -11,7 +11,7 @@ import "github.com/downhill/downhill/internal/slot"
 func composeVector(c *Columns, slices []Slice) int
 
 //go:noescape
-func composeStreamsVector(c *Columns, slices *[3]Slice) int
+func composeStreamsVector(c *Columns, streams []Stream, tiles int) int
 
 //go:noescape
 func boundVector(c *Columns, spans []Span)

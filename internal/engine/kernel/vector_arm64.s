@@ -4,1266 +4,2036 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $5152-40
+TEXT ·composeVector(SB), 0, $1696-40
 	MOVD $composeVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
 	MOVD c+0(FP), R0
 	MOVD slices_base+8(FP), R1
 	MOVD slices_len+16(FP), R2
-	MOVD $0, R3
+	ADD $8, R25, R3
 	MOVD $0, R4
-	FMOVQ 0(R26), F0
-	VMOV V0.B16, V1.B16
-	FMOVQ 0(R26), F2
-	FMOVQ F2, 4096(R25)
-	FMOVQ F2, 4112(R25)
 	MOVD $0, R5
+	ADD R2<<3, R1, R6
+	MOVD R6, 1472(R25)
 	MOVD R1, R6
 	ADD R2<<3, R1, R1
+	MOVD R1, 1504(R25)
+	MOVD 1504(R25), R1
 	CMP R1, R6
 	BHS l1
 l2:
-	MOVW 0(R6), R3
-	MOVW 4(R6), R4
-	FMOVQ 16(R26), F2
-	VMOV V2.B16, V1.B16
-	VMOV V2.B16, V0.B16
-l3:
-	MOVD R3, R2
-	AND $-8, R2, R7
-	MOVD 72(R0), R8
-	ADD R7<<2, R8, R8
-	FMOVQ 0(R8), F2
-	FMOVQ 16(R8), F3
-	MOVD 96(R0), R8
-	LSR $3, R7, R9
-	ADD R9<<0, R8, R8
-	MOVBU 0(R8), R8
-	MOVD R8, R9
-	MOVD $217020518514230019, R10
-	ADD $8, R7, R11
-	CMP R7, R2
+	ADD $24, R6, R1
+	MOVD 1472(R25), R2
+	CMP R2, R1
+	BHS l3
+	MOVD 176(R0), R1
+	CMP $512, R1
 	BGT l5
-	CMP R4, R11
-	BGT l5
-	WORD $0x6ea18444 // sub v4 v2 v1
-	WORD $0x6ea08465 // sub v5 v3 v0
-	FMOVQ 32(R26), F6
-	WORD $0x4ea434c7 // cmgt v7 v6 v4
-	WORD $0x4ea534c6 // cmgt v6 v6 v5
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x4e281ce8 // and v8 v7 v8
-	WORD $0x4e291cc9 // and v9 v6 v9
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R12
-	CMP R8, R12
-	BNE l5
-	WORD $0x4f255484 // shl #5 v4 v4
-	WORD $0x4f2554a5 // shl #5 v5 v5
-	FMOVQ 80(R26), F8
-	WORD $0x6e681c87 // bsl v7 v4 v8
-	WORD $0x6e681ca6 // bsl v6 v5 v8
-	FMOVQ F7, 4160(R25)
-	FMOVQ F6, 4176(R25)
-	MOVD R11, R3
-	JMP l4
-l5:
-	SUB R7, R2, R2
-	CMP R11, R4
-	CSEL LT, R4, R11, R11
-	SUB R7, R11, R11
-	MOVD $-1, R12
-	LSL R2, R12, R12
-	AND R12, R8, R12
-	MOVD $-1, R13
-	LSL R11, R13, R13
-	EOR $-1, R13, R13
-	AND R13, R12, R12
-	WORD $0x6ea18444 // sub v4 v2 v1
-	WORD $0x6ea08465 // sub v5 v3 v0
-	FMOVQ 32(R26), F6
-	WORD $0x4ea434c4 // cmgt v4 v6 v4
-	WORD $0x4ea534c5 // cmgt v5 v6 v5
-	FMOVQ 48(R26), F6
-	FMOVQ 64(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R13
-	EOR $-1, R13, R13
-	AND R13, R12, R13
-	SUB $1, R12, R14
-	AND R12, R14, R14
-	EOR R14, R12, R14
-	TST R14, R13
-	BEQ l6
-	RBIT R12, R13
-	CLZ R13, R13
-	ADD R13, R7, R13
-	MOVD 48(R0), R14
-	ADD R13<<2, R14, R14
-	MOVW 0(R14), R14
-	MOVD 24(R0), R15
-	MOVD $24, R19
-	MADD R14, R15, R19, R14
-	MOVW 0(R14), R14
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVW 0(R14), R14
-	LSR $4, R14, R15
-	MOVD 168(R0), R19
-	MOVD $384, R20
-	MADD R15, R19, R20, R15
-	AND $15, R14, R14
-	ADD R14<<2, R15, R14
-	VLD1R (R14), [V4.S4]
-	ADD $64, R14, R15
-	VLD1R (R15), [V5.S4]
-	WORD $0x4e842884 // trn1 v4 v4 v4
-	WORD $0x4e856884 // trn2 v4 v4 v5
-	ADD $128, R14, R15
-	VLD1R (R15), [V5.S4]
-	ADD $192, R14, R15
-	VLD1R (R15), [V6.S4]
-	WORD $0x4e8528a5 // trn1 v5 v5 v5
-	WORD $0x4e8668a5 // trn2 v5 v5 v6
-	WORD $0x4ec43884 // zip1.2d v4 v4 v4
-	WORD $0x4ec57884 // zip2.2d v4 v4 v5
-	ADD $256, R14, R15
-	VLD1R (R15), [V5.S4]
-	ADD $320, R14, R14
-	VLD1R (R14), [V6.S4]
-	WORD $0x4e8528a5 // trn1 v5 v5 v5
-	WORD $0x4e8668a5 // trn2 v5 v5 v6
-	FMOVQ F4, 0(R25)
-	FMOVQ F5, 16(R25)
-	MOVD 72(R0), R14
-	ADD R13<<2, R14, R13
-	VLD1R (R13), [V4.S4]
-	FMOVQ 96(R26), F5
-	WORD $0x4ea58481 // add v1 v4 v5
-	WORD $0x4ea58480 // add v0 v4 v5
-l6:
-	WORD $0x6ea18444 // sub v4 v2 v1
-	WORD $0x6ea08465 // sub v5 v3 v0
-	FMOVQ 32(R26), F6
-	WORD $0x4ea434c4 // cmgt v4 v6 v4
-	WORD $0x4ea534c5 // cmgt v5 v6 v5
-	FMOVQ 48(R26), F6
-	FMOVQ 64(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R13
-	EOR $-1, R13, R13
-	AND R13, R12, R13
-	RBIT R13, R13
-	CLZ R13, R13
-	CMP R11, R13
-	CSEL LT, R13, R11, R11
-	MOVD $-1, R13
-	LSL R11, R13, R13
-	EOR $-1, R13, R13
-	AND R13, R12, R9
-	LSL $3, R2, R2
-	LSL R2, R10, R2
-	LSL $3, R11, R12
-	MOVD $64, R13
-	SUB R12, R13, R12
-	MOVD $-1, R13
-	LSR R12, R13, R12
-	AND R12, R2, R10
-	WORD $0x6ea18444 // sub v4 v2 v1
-	WORD $0x6ea08465 // sub v5 v3 v0
-	VDUP R9, V6.S4
-	FMOVQ 48(R26), F7
-	FMOVQ 64(R26), F8
-	WORD $0x4e271cc7 // and v7 v6 v7
-	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	WORD $0x6ea98cc6 // cmeq v6 v6 v9
-	WORD $0x4f255484 // shl #5 v4 v4
-	WORD $0x4f2554a5 // shl #5 v5 v5
-	FMOVQ 80(R26), F8
-	WORD $0x6e681c87 // bsl v7 v4 v8
-	WORD $0x6e681ca6 // bsl v6 v5 v8
-	FMOVQ F7, 4160(R25)
-	FMOVQ F6, 4176(R25)
-	ADD R11, R7, R3
 l4:
-	FMOVD R9, F31
+l3:
+	MOVW 0(R6), R1
+	MOVW 4(R6), R2
+	SUB $1, R2, R2
+	LSR $4, R2, R7
+	AND $15, R2, R2
+	MOVD $2, R8
+	LSL R2, R8, R2
+	SUB $1, R2, R2
+	MOVD R2, 1536(R25)
+	LSR $4, R1, R2
+	AND $15, R1, R1
+	MOVD $-1, R8
+	LSL R1, R8, R1
+	MOVD $-128, R4
+	ADD $1032, R25, R3
+	FMOVQ 0(R26), F0
+	FMOVQ F0, 1056(R25)
+	FMOVQ F0, 1072(R25)
+l6:
+	MOVD $0, R8
+	MOVD 96(R0), R9
+	ADD R2<<1, R9, R9
+	MOVHU 0(R9), R9
+	MOVD 1536(R25), R10
+	CMP R7, R2
+	CSEL EQ, R10, R9, R10
+	AND R9, R10, R10
+	AND R1, R10, R10
+	FMOVD R10, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R2
-	ADD R2, R5, R5
-	MOVD $6, R2
-	MUL R2, R7, R2
-	AND $8, R7, R11
-	MOVD $5, R12
-	MUL R12, R11, R11
-	SUB R11, R2, R2
+	FMOVD F31, R11
+	ADD R11, R5, R5
 	MOVD 144(R0), R11
-	ADD R2<<2, R11, R11
-	MOVD 168(R0), R12
-	ADD R2<<2, R12, R2
-	FMOVQ 0(R26), F4
-	WORD $0x6ea48c42 // cmeq v2 v2 v4
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	FMOVQ 48(R26), F4
-	FMOVQ 64(R26), F5
+	MOVD $384, R12
+	MADD R2, R11, R12, R11
+	MOVD 120(R0), R12
+	ADD R2<<4, R12, R12
+	MOVD R11, R13
+	MOVD 0(R12), R14
+	MOVD 8(R12), R15
+	ORR R15, R14, R14
+	MOVD $1953184666628070171, R15
+	TST R15, R14
+	BEQ l7
+	MOVD $144680345676153346, R15
+	TST R15, R14
+	BEQ l8
+	MOVD $0, R15
+	CMP $16, R15
+	BGE l9
+l10:
+	ADD R15<<0, R12, R19
+	FMOVD 0(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	WORD $0x4f3e5422 // shl #30 v2 v1
+	WORD $0x4f3e5403 // shl #30 v3 v0
+	WORD $0x4f210442 // sshr #31 v2 v2
+	WORD $0x4f210463 // sshr #31 v3 v3
+	WORD $0x4f3d5421 // shl #29 v1 v1
+	WORD $0x4f3d5400 // shl #29 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x4e211c41 // and v1 v2 v1
+	WORD $0x4e201c60 // and v0 v3 v0
+	LSR R15, R10, R19
+	VDUP R19, V2.S4
+	FMOVQ 16(R26), F3
+	FMOVQ 32(R26), F4
+	WORD $0x4e231c43 // and v3 v2 v3
 	WORD $0x4e241c42 // and v2 v2 v4
-	WORD $0x4e251c63 // and v3 v3 v5
+	FMOVQ 16(R26), F4
+	FMOVQ 32(R26), F5
+	WORD $0x6ea48c63 // cmeq v3 v3 v4
+	WORD $0x6ea58c42 // cmeq v2 v2 v5
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4e221c00 // and v0 v0 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c22 // and v2 v1 v2
+	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R12
-	MOVD R11, R13
-	MOVD R12, R14
-	MOVD 120(R0), R15
-	ADD R7<<0, R15, R15
-	MOVD 0(R15), R19
-	MOVD $1953184666628070171, R20
-	TST R20, R19
-	BEQ l7
-	LSR $1, R19, R20
-	AND R19, R20, R20
-	AND R10, R20, R20
-	MOVD $144680345676153346, R21
-	TST R21, R20
-	BEQ l8
-	FMOVD 0(R15), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	WORD $0x4f3e5464 // shl #30 v4 v3
-	WORD $0x4f3e5445 // shl #30 v5 v2
-	WORD $0x4f210484 // sshr #31 v4 v4
-	WORD $0x4f2104a5 // sshr #31 v5 v5
-	WORD $0x4f3d5463 // shl #29 v3 v3
-	WORD $0x4f3d5442 // shl #29 v2 v2
-	WORD $0x4f210463 // sshr #31 v3 v3
-	WORD $0x4f210442 // sshr #31 v2 v2
-	WORD $0x4e231c83 // and v3 v4 v3
-	WORD $0x4e221ca2 // and v2 v5 v2
-	VDUP R9, V4.S4
-	FMOVQ 48(R26), F5
+	VMOV V2.S[0], R19
+	CMP $0, R19
+	BEQ l11
+	MOVD 192(R0), R19
+	ADD R2<<8, R19, R19
+	ADD R15<<2, R19, R19
+	FMOVQ 0(R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 48(R26), F4
+	WORD $0x6e24dc45 // fmul v5 v2 v4
+	WORD $0x6e24dc64 // fmul v4 v3 v4
 	FMOVQ 64(R26), F6
-	WORD $0x4e251c85 // and v5 v4 v5
-	WORD $0x4e261c84 // and v4 v4 v6
-	FMOVQ 48(R26), F6
-	FMOVQ 64(R26), F7
-	WORD $0x6ea68ca5 // cmeq v5 v5 v6
-	WORD $0x6ea78c84 // cmeq v4 v4 v7
-	WORD $0x4e251c63 // and v3 v3 v5
-	WORD $0x4e241c42 // and v2 v2 v4
-	LSR $4, R7, R20
-	MOVD 192(R0), R21
-	ADD R20<<8, R21, R20
-	AND $15, R7, R21
-	ADD R21<<2, R20, R20
-	FMOVQ 0(R20), F4
-	FMOVQ 16(R20), F5
-	FMOVQ 112(R26), F6
-	WORD $0x6e26dc87 // fmul v7 v4 v6
-	WORD $0x6e26dca6 // fmul v6 v5 v6
-	FMOVQ 128(R26), F8
-	WORD $0x4e28d4e7 // fadd v7 v7 v8
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	FMOVQ 128(R26), F8
-	WORD $0x4ea8d4e9 // fsub v9 v7 v8
-	WORD $0x4ea8d4c8 // fsub v8 v6 v8
-	FMOVQ 144(R26), F10
-	WORD $0x6e2add2b // fmul v11 v9 v10
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	WORD $0x4eabd484 // fsub v4 v4 v11
-	WORD $0x4eaad4a5 // fsub v5 v5 v10
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	FMOVQ 64(R26), F6
+	WORD $0x4ea6d4a7 // fsub v7 v5 v6
+	WORD $0x4ea6d486 // fsub v6 v4 v6
+	FMOVQ 80(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 96(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 112(R26), F8
+	WORD $0x6e28dce7 // fmul v7 v7 v8
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x4ea7d442 // fsub v2 v2 v7
+	WORD $0x4ea6d463 // fsub v3 v3 v6
+	FMOVQ 128(R26), F6
+	WORD $0x6ea6e447 // fcmgt v7 v2 v6
+	WORD $0x6e621cc7 // bsl v7 v6 v2
+	WORD $0x6ea6e462 // fcmgt v2 v3 v6
+	WORD $0x6e631cc2 // bsl v2 v6 v3
+	FMOVQ 144(R26), F3
+	WORD $0x6ea7e466 // fcmgt v6 v3 v7
+	WORD $0x6e671c66 // bsl v6 v3 v7
+	WORD $0x6ea2e467 // fcmgt v7 v3 v2
+	WORD $0x6e621c67 // bsl v7 v3 v2
+	WORD $0x6e26dcc2 // fmul v2 v6 v6
+	WORD $0x6e27dce3 // fmul v3 v7 v7
+	WORD $0x6e26dc48 // fmul v8 v2 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
 	FMOVQ 160(R26), F10
-	WORD $0x6e2add2b // fmul v11 v9 v10
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	WORD $0x4eabd484 // fsub v4 v4 v11
-	WORD $0x4eaad4a5 // fsub v5 v5 v10
-	FMOVQ 176(R26), F10
+	WORD $0x6e2adc4b // fmul v11 v2 v10
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 176(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdc4b // fmul v11 v2 v11
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 192(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdd08 // fmul v8 v8 v11
 	WORD $0x6e2add29 // fmul v9 v9 v10
-	WORD $0x6e2add08 // fmul v8 v8 v10
-	WORD $0x4ea9d484 // fsub v4 v4 v9
-	WORD $0x4ea8d4a5 // fsub v5 v5 v8
-	FMOVQ 192(R26), F8
-	WORD $0x6ea8e489 // fcmgt v9 v4 v8
-	WORD $0x6e641d09 // bsl v9 v8 v4
-	WORD $0x6ea8e4a4 // fcmgt v4 v5 v8
-	WORD $0x6e651d04 // bsl v4 v8 v5
-	FMOVQ 208(R26), F5
-	WORD $0x6ea9e4a8 // fcmgt v8 v5 v9
-	WORD $0x6e691ca8 // bsl v8 v5 v9
-	WORD $0x6ea4e4a9 // fcmgt v9 v5 v4
-	WORD $0x6e641ca9 // bsl v9 v5 v4
-	WORD $0x6e28dd04 // fmul v4 v8 v8
-	WORD $0x6e29dd25 // fmul v5 v9 v9
-	WORD $0x6e28dc8a // fmul v10 v4 v8
-	WORD $0x6e29dcab // fmul v11 v5 v9
-	FMOVQ 224(R26), F12
-	WORD $0x6e2cdc8d // fmul v13 v4 v12
-	WORD $0x6e2cdcac // fmul v12 v5 v12
-	FMOVQ 240(R26), F14
-	WORD $0x4e2ed5ad // fadd v13 v13 v14
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x6e2ddc8d // fmul v13 v4 v13
-	WORD $0x6e2cdcac // fmul v12 v5 v12
-	FMOVQ 256(R26), F14
-	WORD $0x4e2ed5ad // fadd v13 v13 v14
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x6e2ddd4a // fmul v10 v10 v13
-	WORD $0x6e2cdd6b // fmul v11 v11 v12
-	WORD $0x4e28d548 // fadd v8 v10 v8
-	WORD $0x4e29d569 // fadd v9 v11 v9
-	FMOVQ 272(R26), F10
-	WORD $0x6e2adc8b // fmul v11 v4 v10
-	WORD $0x6e2adcaa // fmul v10 v5 v10
-	FMOVQ 288(R26), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x6e2bdc8b // fmul v11 v4 v11
-	WORD $0x6e2adcaa // fmul v10 v5 v10
-	FMOVQ 304(R26), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x6e2bdc8b // fmul v11 v4 v11
-	WORD $0x6e2adcaa // fmul v10 v5 v10
-	FMOVQ 320(R26), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x6e2bdc84 // fmul v4 v4 v11
-	WORD $0x6e2adca5 // fmul v5 v5 v10
-	FMOVQ 192(R26), F10
-	WORD $0x4e2ad484 // fadd v4 v4 v10
-	WORD $0x4e2ad4a5 // fadd v5 v5 v10
-	WORD $0x4f3f54ea // shl #31 v10 v7
-	WORD $0x4f3f54cb // shl #31 v11 v6
+	WORD $0x4e26d506 // fadd v6 v8 v6
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	FMOVQ 208(R26), F8
+	WORD $0x6e28dc49 // fmul v9 v2 v8
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 224(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 240(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 256(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc42 // fmul v2 v2 v9
+	WORD $0x6e28dc63 // fmul v3 v3 v8
+	FMOVQ 128(R26), F8
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e28d463 // fadd v3 v3 v8
+	WORD $0x4f3f54a8 // shl #31 v8 v5
+	WORD $0x4f3f5489 // shl #31 v9 v4
+	WORD $0x4f210508 // sshr #31 v8 v8
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x6f3f04aa // ushr #1 v10 v5
+	WORD $0x6f3f048b // ushr #1 v11 v4
+	WORD $0x4f3f554a // shl #31 v10 v10
+	WORD $0x4f3f556b // shl #31 v11 v11
+	VMOV V8.B16, V12.B16
+	WORD $0x6e661c4c // bsl v12 v2 v6
+	VMOV V9.B16, V13.B16
+	WORD $0x6e671c6d // bsl v13 v3 v7
+	WORD $0x6e2a1d8c // eor v12 v12 v10
+	WORD $0x6e2b1dad // eor v13 v13 v11
+	WORD $0x6e621cc8 // bsl v8 v6 v2
+	WORD $0x6e631ce9 // bsl v9 v7 v3
+	WORD $0x4f3f54a2 // shl #31 v2 v5
+	WORD $0x4f3f5483 // shl #31 v3 v4
+	WORD $0x6e221d42 // eor v2 v10 v2
+	WORD $0x6e231d63 // eor v3 v11 v3
+	WORD $0x6e221d02 // eor v2 v8 v2
+	WORD $0x6e231d23 // eor v3 v9 v3
+	FMOVQ 64(R19), F4
+	FMOVQ 80(R19), F5
+	FMOVQ 128(R19), F6
+	FMOVQ 144(R19), F7
+	FMOVQ 192(R19), F8
+	FMOVQ 208(R19), F9
+	WORD $0x6e24dc4a // fmul v10 v2 v4
+	WORD $0x6e25dc6b // fmul v11 v3 v5
+	WORD $0x6e24dd84 // fmul v4 v12 v4
+	WORD $0x6e25dda5 // fmul v5 v13 v5
+	WORD $0x6e28dd4e // fmul v14 v10 v8
+	WORD $0x6e29dd6f // fmul v15 v11 v9
+	WORD $0x6e26dd8c // fmul v12 v12 v6
+	WORD $0x6e27ddad // fmul v13 v13 v7
+	WORD $0x4eacd5cc // fsub v12 v14 v12
+	WORD $0x4eadd5ed // fsub v13 v15 v13
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e26dc42 // fmul v2 v2 v6
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x4e22d502 // fadd v2 v8 v2
+	WORD $0x4e23d523 // fadd v3 v9 v3
+	ADD R15<<2, R11, R19
+	FMOVQ 0(R19), F6
+	FMOVQ 16(R19), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661d48 // bsl v8 v10 v6
+	VMOV V0.B16, V6.B16
+	WORD $0x6e671d66 // bsl v6 v11 v7
+	FMOVQ F8, 0(R19)
+	FMOVQ F6, 16(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 64(R19), F6
+	FMOVQ 80(R19), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	VMOV V0.B16, V4.B16
+	WORD $0x6e671ca4 // bsl v4 v5 v7
+	FMOVQ F8, 64(R19)
+	FMOVQ F4, 80(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 128(R19), F4
+	FMOVQ 144(R19), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x6e641d86 // bsl v6 v12 v4
+	VMOV V0.B16, V4.B16
+	WORD $0x6e651da4 // bsl v4 v13 v5
+	FMOVQ F6, 128(R19)
+	FMOVQ F4, 144(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F5
+	WORD $0x6e641c41 // bsl v1 v2 v4
+	WORD $0x6e651c60 // bsl v0 v3 v5
+	FMOVQ F1, 192(R19)
+	FMOVQ F0, 208(R19)
+l11:
+	ADD $8, R15, R15
+	CMP $16, R15
+	BLT l10
+l9:
+l8:
+	MOVD 0(R12), R15
+	AND $255, R10, R19
+	MOVD R26, R20
+	ADD R19<<3, R20, R19
+	MOVD 272(R19), R19
+	MOVD $217020518514230019, R20
+	AND R20, R19, R19
+	BIC R19, R15, R15
+	MOVD R15, 0(R12)
+	MOVD 8(R12), R15
+	LSR $8, R10, R19
+	AND $255, R19, R19
+	MOVD R26, R20
+	ADD R19<<3, R20, R19
+	MOVD 272(R19), R19
+	MOVD $217020518514230019, R20
+	AND R20, R19, R19
+	BIC R19, R15, R15
+	MOVD R15, 8(R12)
+	MOVD $578721382704613384, R15
+	TST R15, R14
+	BEQ l12
+	MOVD $0, R15
+	CMP $16, R15
+	BGE l13
+l14:
+	ADD R15<<0, R12, R19
+	FMOVD 0(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	ADD R15<<2, R11, R19
+	MOVD 216(R0), R20
+	ADD R2<<7, R20, R20
+	ADD R15<<2, R20, R20
+	FMOVQ 0(R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 128(R19), F4
+	FMOVQ 144(R19), F5
+	FMOVQ 256(R19), F6
+	FMOVQ 272(R19), F7
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 64(R20), F10
+	FMOVQ 80(R20), F11
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc69 // fmul v9 v3 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x6e2bdcab // fmul v11 v5 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4ea8d4c8 // fsub v8 v6 v8
+	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	WORD $0x4f3c542a // shl #28 v10 v1
+	WORD $0x4f3c540b // shl #28 v11 v0
 	WORD $0x4f21054a // sshr #31 v10 v10
 	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x6f3f04ec // ushr #1 v12 v7
-	WORD $0x6f3f04cd // ushr #1 v13 v6
-	WORD $0x4f3f558c // shl #31 v12 v12
-	WORD $0x4f3f55ad // shl #31 v13 v13
-	VMOV V10.B16, V14.B16
-	WORD $0x6e681c8e // bsl v14 v4 v8
-	VMOV V11.B16, V15.B16
-	WORD $0x6e691caf // bsl v15 v5 v9
-	WORD $0x6e2c1dce // eor v14 v14 v12
-	WORD $0x6e2d1def // eor v15 v15 v13
-	WORD $0x6e641d0a // bsl v10 v8 v4
-	WORD $0x6e651d2b // bsl v11 v9 v5
-	WORD $0x4f3f54e4 // shl #31 v4 v7
-	WORD $0x4f3f54c5 // shl #31 v5 v6
-	WORD $0x6e241d84 // eor v4 v12 v4
-	WORD $0x6e251da5 // eor v5 v13 v5
-	WORD $0x6e241d44 // eor v4 v10 v4
-	WORD $0x6e251d65 // eor v5 v11 v5
-	FMOVQ 64(R20), F6
-	FMOVQ 80(R20), F7
-	FMOVQ 128(R20), F8
-	FMOVQ 144(R20), F9
-	FMOVQ 192(R20), F10
-	FMOVQ 208(R20), F11
-	WORD $0x6e26dc8c // fmul v12 v4 v6
-	WORD $0x6e27dcad // fmul v13 v5 v7
-	WORD $0x6e26ddc6 // fmul v6 v14 v6
-	WORD $0x6e27dde7 // fmul v7 v15 v7
-	WORD $0x6e2add90 // fmul v16 v12 v10
-	WORD $0x6e2bddb1 // fmul v17 v13 v11
-	WORD $0x6e28ddce // fmul v14 v14 v8
-	WORD $0x6e29ddef // fmul v15 v15 v9
-	WORD $0x4eaed60e // fsub v14 v16 v14
-	WORD $0x4eafd62f // fsub v15 v17 v15
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	WORD $0x4e24d544 // fadd v4 v10 v4
-	WORD $0x4e25d565 // fadd v5 v11 v5
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	VMOV V3.B16, V10.B16
-	WORD $0x6e681d8a // bsl v10 v12 v8
-	VMOV V2.B16, V8.B16
-	WORD $0x6e691da8 // bsl v8 v13 v9
-	FMOVQ F10, 0(R11)
-	FMOVQ F8, 16(R11)
-	FMOVQ 64(R11), F8
-	FMOVQ 80(R11), F9
-	VMOV V3.B16, V10.B16
-	WORD $0x6e681cca // bsl v10 v6 v8
-	VMOV V2.B16, V6.B16
-	WORD $0x6e691ce6 // bsl v6 v7 v9
-	FMOVQ F10, 64(R11)
-	FMOVQ F6, 80(R11)
-	FMOVQ 128(R11), F6
-	FMOVQ 144(R11), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661dc8 // bsl v8 v14 v6
-	VMOV V2.B16, V6.B16
-	WORD $0x6e671de6 // bsl v6 v15 v7
-	FMOVQ F8, 128(R11)
-	FMOVQ F6, 144(R11)
-	FMOVQ 192(R11), F6
-	FMOVQ 208(R11), F7
-	WORD $0x6e661c83 // bsl v3 v4 v6
-	WORD $0x6e671ca2 // bsl v2 v5 v7
-	FMOVQ F3, 192(R11)
-	FMOVQ F2, 208(R11)
-l8:
-	EOR $-1, R10, R10
-	AND R10, R19, R10
-	MOVD R10, 0(R15)
-	MOVD $1157442765409226768, R10
-	AND R10, R19, R10
-	ORR R12, R10, R14
-	MOVD $578721382704613384, R10
-	TST R10, R19
-	BEQ l9
-	LSR $4, R7, R10
-	MOVD 216(R0), R12
-	ADD R10<<7, R12, R10
-	AND $15, R7, R12
-	ADD R12<<2, R10, R10
-	FMOVD 0(R15), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	WORD $0x4f3c5463 // shl #28 v3 v3
-	WORD $0x4f3c5442 // shl #28 v2 v2
-	WORD $0x4f210463 // sshr #31 v3 v3
-	WORD $0x4f210442 // sshr #31 v2 v2
-	FMOVQ 0(R11), F4
-	FMOVQ 16(R11), F5
-	FMOVQ 128(R11), F6
-	FMOVQ 144(R11), F7
-	FMOVQ 256(R11), F8
-	FMOVQ 272(R11), F9
-	FMOVQ 0(R10), F10
-	FMOVQ 16(R10), F11
-	FMOVQ 64(R10), F12
-	FMOVQ 80(R10), F13
+	WORD $0x6e661d0a // bsl v10 v8 v6
+	WORD $0x6e671d2b // bsl v11 v9 v7
+	ADD R15<<2, R25, R21
+	FMOVQ F2, 1088(R21)
+	FMOVQ F3, 1104(R21)
+	ADD R15<<2, R25, R21
+	FMOVQ F4, 1216(R21)
+	FMOVQ F5, 1232(R21)
+	ADD R15<<2, R25, R21
+	FMOVQ F10, 1344(R21)
+	FMOVQ F11, 1360(R21)
+	FMOVQ 64(R19), F2
+	FMOVQ 80(R19), F3
+	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F5
+	FMOVQ 320(R19), F6
+	FMOVQ 336(R19), F7
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 64(R20), F10
+	FMOVQ 80(R20), F11
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc69 // fmul v9 v3 v9
 	WORD $0x6e2adc8a // fmul v10 v4 v10
 	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6e2ddced // fmul v13 v7 v13
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4eaad50a // fsub v10 v8 v10
-	WORD $0x4eabd52b // fsub v11 v9 v11
-	VMOV V3.B16, V12.B16
-	WORD $0x6e681d4c // bsl v12 v10 v8
-	VMOV V2.B16, V8.B16
-	WORD $0x6e691d68 // bsl v8 v11 v9
-	FMOVQ F4, 4256(R25)
-	FMOVQ F5, 4272(R25)
-	FMOVQ F6, 4384(R25)
-	FMOVQ F7, 4400(R25)
-	FMOVQ F12, 4512(R25)
-	FMOVQ F8, 4528(R25)
-	FMOVQ 64(R11), F4
-	FMOVQ 80(R11), F5
-	FMOVQ 192(R11), F6
-	FMOVQ 208(R11), F7
-	FMOVQ 320(R11), F8
-	FMOVQ 336(R11), F9
-	FMOVQ 0(R10), F10
-	FMOVQ 16(R10), F11
-	FMOVQ 64(R10), F12
-	FMOVQ 80(R10), F13
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6e2ddced // fmul v13 v7 v13
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4eaad50a // fsub v10 v8 v10
-	WORD $0x4eabd52b // fsub v11 v9 v11
-	WORD $0x6e681d43 // bsl v3 v10 v8
-	WORD $0x6e691d62 // bsl v2 v11 v9
-	FMOVQ F4, 4320(R25)
-	FMOVQ F5, 4336(R25)
-	FMOVQ F6, 4448(R25)
-	FMOVQ F7, 4464(R25)
-	FMOVQ F3, 4576(R25)
-	FMOVQ F2, 4592(R25)
-	ADD $4256, R25, R13
-l9:
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4ea8d4c8 // fsub v8 v6 v8
+	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	WORD $0x4f3c5421 // shl #28 v1 v1
+	WORD $0x4f3c5400 // shl #28 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x6e661d01 // bsl v1 v8 v6
+	WORD $0x6e671d20 // bsl v0 v9 v7
+	ADD R15<<2, R25, R19
+	FMOVQ F2, 1152(R19)
+	FMOVQ F3, 1168(R19)
+	ADD R15<<2, R25, R19
+	FMOVQ F4, 1280(R19)
+	FMOVQ F5, 1296(R19)
+	ADD R15<<2, R25, R19
+	FMOVQ F1, 1408(R19)
+	FMOVQ F0, 1424(R19)
+	ADD $8, R15, R15
+	CMP $16, R15
+	BLT l14
+l13:
+	ADD $1088, R25, R13
+l12:
+	MOVD $1157442765409226768, R11
+	TST R11, R14
+	BNE l16
+l15:
 l7:
-	CMP $0, R9
-	BEQ l10
-	MOVD R2, R10
-	CMP R8, R9
-	BEQ l11
-	ADD $4640, R25, R10
-l11:
-	CMP $0, R14
-	BNE l13
 	MOVD 72(R0), R11
-	ADD R7<<2, R11, R11
+	ADD R2<<6, R11, R11
+	MOVD 168(R0), R12
+	MOVD $384, R14
+	MADD R2, R12, R14, R12
+	EOR R9, R10, R9
+	ORR R8, R9, R8
+	CMP $0, R8
+	BNE l18
+	FMOVQ 1056(R25), F0
+	FMOVQ 1072(R25), F1
 	FMOVQ 0(R11), F2
 	FMOVQ 16(R11), F3
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R11, R11
-	VLD1R (R11), [V4.S4]
-	WORD $0x6ea48c42 // cmeq v2 v2 v4
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	FMOVQ 48(R26), F4
-	FMOVQ 64(R26), F5
+	AND $255, R10, R8
+	MOVD R26, R9
+	ADD R8<<3, R9, R9
+	FMOVD 2320(R9), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V5.S4
+	VUXTL2 V4.H8, V4.S4
+	FMOVQ 4368(R26), F6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x4e261c84 // and v4 v4 v6
+	FMOVQ 4384(R26), F6
+	WORD $0x4ea69ca5 // mul v5 v5 v6
+	WORD $0x4ea69c84 // mul v4 v4 v6
+	FMOVQ 4400(R26), F6
+	WORD $0x4ea684a5 // add v5 v5 v6
+	WORD $0x4ea68484 // add v4 v4 v6
+	FMOVQ 4416(R26), F6
+	WORD $0x6e261ca7 // eor v7 v5 v6
+	WORD $0x6e261c86 // eor v6 v4 v6
+	WORD $0x4e050045 // tbl v5 v2 v5
+	WORD $0x4e070067 // tbl v7 v3 v7
+	WORD $0x4ea71ca5 // orr v5 v5 v7
+	WORD $0x4e040044 // tbl v4 v2 v4
+	WORD $0x4e060066 // tbl v6 v3 v6
+	WORD $0x4ea61c84 // orr v4 v4 v6
+	WORD $0x6ea08446 // sub v6 v2 v0
+	WORD $0x6ea18467 // sub v7 v3 v1
+	FMOVQ 4432(R26), F8
+	WORD $0x4ea63506 // cmgt v6 v8 v6
+	WORD $0x4ea73507 // cmgt v7 v8 v7
+	WORD $0x6ea58c48 // cmeq v8 v2 v5
+	WORD $0x6ea48c69 // cmeq v9 v3 v4
+	FMOVQ 16(R26), F10
+	FMOVQ 32(R26), F11
+	WORD $0x4e2a1d08 // and v8 v8 v10
+	WORD $0x4e2b1d29 // and v9 v9 v11
+	WORD $0x4ea91d08 // orr v8 v8 v9
+	WORD $0x4eb1b908 // addv v8 v8
+	VMOV V8.S[0], R9
+	BIC R9, R8, R8
+	FMOVQ 16(R26), F8
+	FMOVQ 32(R26), F9
+	WORD $0x4e281cc6 // and v6 v6 v8
+	WORD $0x4e291ce7 // and v7 v7 v9
+	WORD $0x4ea71cc6 // orr v6 v6 v7
+	WORD $0x4eb1b8c6 // addv v6 v6
+	VMOV V6.S[0], R9
+	WORD $0x4ea53442 // cmgt v2 v2 v5
+	WORD $0x4ea43463 // cmgt v3 v3 v4
+	FMOVQ 16(R26), F4
+	FMOVQ 32(R26), F5
 	WORD $0x4e241c42 // and v2 v2 v4
 	WORD $0x4e251c63 // and v3 v3 v5
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R11
-	AND R9, R11, R11
-	CMP R9, R11
-	BNE l14
-	CLZ R9, R11
-	EOR $63, R11, R11
-	ADD R11<<2, R25, R12
-	MOVW 4160(R12), R12
-	ADD R12<<0, R25, R12
-	VLD1R (R12), [V2.S4]
-	ADD $4, R12, R14
-	VLD1R (R14), [V3.S4]
-	ADD $8, R12, R14
-	VLD1R (R14), [V4.S4]
-	ADD $12, R12, R14
-	VLD1R (R14), [V5.S4]
-	ADD $16, R12, R14
-	VLD1R (R14), [V6.S4]
-	ADD $20, R12, R14
-	VLD1R (R14), [V7.S4]
-	FMOVQ 0(R13), F8
-	FMOVQ 16(R13), F9
-	FMOVQ 64(R13), F10
-	FMOVQ 80(R13), F11
-	WORD $0x6e28dc4c // fmul v12 v2 v8
-	WORD $0x6e29dc4d // fmul v13 v2 v9
-	WORD $0x6e2adc8e // fmul v14 v4 v10
-	WORD $0x6e2bdc8f // fmul v15 v4 v11
+	VMOV V2.S[0], R14
+	FMOVQ 32(R11), F2
+	FMOVQ 48(R11), F3
+	LSR $8, R10, R15
+	AND $255, R15, R15
+	MOVD R26, R19
+	ADD R15<<3, R19, R19
+	FMOVD 2320(R19), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V5.S4
+	VUXTL2 V4.H8, V4.S4
+	FMOVQ 4368(R26), F6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x4e261c84 // and v4 v4 v6
+	FMOVQ 4384(R26), F6
+	WORD $0x4ea69ca5 // mul v5 v5 v6
+	WORD $0x4ea69c84 // mul v4 v4 v6
+	FMOVQ 4400(R26), F6
+	WORD $0x4ea684a5 // add v5 v5 v6
+	WORD $0x4ea68484 // add v4 v4 v6
+	FMOVQ 4416(R26), F6
+	WORD $0x6e261ca7 // eor v7 v5 v6
+	WORD $0x6e261c86 // eor v6 v4 v6
+	WORD $0x4e050045 // tbl v5 v2 v5
+	WORD $0x4e070067 // tbl v7 v3 v7
+	WORD $0x4ea71ca5 // orr v5 v5 v7
+	WORD $0x4e040044 // tbl v4 v2 v4
+	WORD $0x4e060066 // tbl v6 v3 v6
+	WORD $0x4ea61c84 // orr v4 v4 v6
+	WORD $0x6ea08440 // sub v0 v2 v0
+	WORD $0x6ea18461 // sub v1 v3 v1
+	FMOVQ 4432(R26), F6
+	WORD $0x4ea034c0 // cmgt v0 v6 v0
+	WORD $0x4ea134c1 // cmgt v1 v6 v1
+	WORD $0x6ea58c46 // cmeq v6 v2 v5
+	WORD $0x6ea48c67 // cmeq v7 v3 v4
+	FMOVQ 16(R26), F8
+	FMOVQ 32(R26), F9
+	WORD $0x4e281cc6 // and v6 v6 v8
+	WORD $0x4e291ce7 // and v7 v7 v9
+	WORD $0x4ea71cc6 // orr v6 v6 v7
+	WORD $0x4eb1b8c6 // addv v6 v6
+	VMOV V6.S[0], R19
+	BIC R19, R15, R15
+	LSL $8, R15, R15
+	FMOVQ 16(R26), F6
+	FMOVQ 32(R26), F7
+	WORD $0x4e261c00 // and v0 v0 v6
+	WORD $0x4e271c21 // and v1 v1 v7
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R19
+	LSL $8, R19, R19
+	ORR R9, R19, R9
+	WORD $0x4ea53440 // cmgt v0 v2 v5
+	WORD $0x4ea43461 // cmgt v1 v3 v4
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R19
+	LSL $8, R19, R19
+	ORR R14, R19, R14
+	CMP R10, R9
+	BNE l19
+	FMOVD R8, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R9
+	CMP $3, R9
+	BGE l19
+	FMOVD R15, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R9
+	CMP $3, R9
+	BGE l19
+	AND $255, R10, R9
+	CMP $0, R9
+	BEQ l20
+	RBIT R9, R19
+	CLZ R19, R19
+	ADD R19<<2, R11, R19
+	MOVW 0(R19), R19
+	ADD R19<<3, R3, R19
+	MOVD 0(R19), R19
+	VLD1R (R19), [V0.S4]
+	VMOV V0.B16, V1.B16
+	ADD $64, R19, R20
+	VLD1R (R20), [V2.S4]
+	VMOV V2.B16, V3.B16
+	ADD $128, R19, R20
+	VLD1R (R20), [V4.S4]
+	VMOV V4.B16, V5.B16
+	ADD $192, R19, R20
+	VLD1R (R20), [V6.S4]
+	VMOV V6.B16, V7.B16
+	ADD $256, R19, R20
+	VLD1R (R20), [V8.S4]
+	VMOV V8.B16, V9.B16
+	ADD $320, R19, R19
+	VLD1R (R19), [V10.S4]
+	VMOV V10.B16, V11.B16
+	CMP $0, R8
+	BEQ l21
+l22:
+	RBIT R8, R19
+	CLZ R19, R19
+	ADD R19<<2, R11, R20
+	MOVW 0(R20), R20
+	ADD R20<<3, R3, R20
+	MOVD R26, R21
+	ADD R19<<5, R21, R21
+	FMOVQ 4448(R21), F12
+	FMOVQ 4464(R21), F13
+	LSR R19, R14, R21
+	TST $1, R21
+	BEQ l24
+	MOVD $-1, R21
+	LSL R19, R21, R19
+	BIC R19, R9, R19
+	CLZ R19, R19
+	EOR $63, R19, R19
+	ADD R19<<2, R12, R21
+	MOVD R21, 0(R20)
+	ADD R19<<2, R13, R21
+	VLD1R (R21), [V14.S4]
+	ADD R19<<2, R13, R21
+	ADD $64, R21, R21
+	VLD1R (R21), [V15.S4]
+	WORD $0x6e2edc30 // fmul v16 v1 v14
+	WORD $0x6e2edc11 // fmul v17 v0 v14
+	WORD $0x6e2fdcb2 // fmul v18 v5 v15
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e2edc72 // fmul v18 v3 v14
+	WORD $0x6e2edc4e // fmul v14 v2 v14
+	WORD $0x6e2fdcf3 // fmul v19 v7 v15
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	ADD R19<<2, R13, R21
+	ADD $128, R21, R21
+	VLD1R (R21), [V15.S4]
+	ADD R19<<2, R13, R21
+	ADD $192, R21, R21
+	VLD1R (R21), [V19.S4]
+	WORD $0x6e2fdc34 // fmul v20 v1 v15
+	WORD $0x6e2fdc15 // fmul v21 v0 v15
+	WORD $0x6e33dcb6 // fmul v22 v5 v19
+	WORD $0x6e33dc97 // fmul v23 v4 v19
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e2fdc76 // fmul v22 v3 v15
+	WORD $0x6e2fdc4f // fmul v15 v2 v15
+	WORD $0x6e33dcf7 // fmul v23 v7 v19
+	WORD $0x6e33dcd3 // fmul v19 v6 v19
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	ADD R19<<2, R13, R21
+	ADD $256, R21, R21
+	VLD1R (R21), [V19.S4]
+	ADD R19<<2, R13, R19
+	ADD $320, R19, R19
+	VLD1R (R19), [V23.S4]
+	WORD $0x6e33dc38 // fmul v24 v1 v19
+	WORD $0x6e33dc19 // fmul v25 v0 v19
+	WORD $0x6e37dcba // fmul v26 v5 v23
+	WORD $0x6e37dc9b // fmul v27 v4 v23
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x6e33dc7a // fmul v26 v3 v19
+	WORD $0x6e33dc53 // fmul v19 v2 v19
+	WORD $0x6e37dcfb // fmul v27 v7 v23
+	WORD $0x6e37dcd7 // fmul v23 v6 v23
+	WORD $0x4e3bd75a // fadd v26 v26 v27
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	WORD $0x4e29d717 // fadd v23 v24 v9
+	WORD $0x4e28d738 // fadd v24 v25 v8
+	WORD $0x4e2bd759 // fadd v25 v26 v11
+	WORD $0x4e2ad673 // fadd v19 v19 v10
+	VMOV V12.B16, V26.B16
+	WORD $0x6e611e1a // bsl v26 v16 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601e30 // bsl v16 v17 v0
+	VMOV V26.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6e631e50 // bsl v16 v18 v3
+	VMOV V13.B16, V17.B16
+	WORD $0x6e621dd1 // bsl v17 v14 v2
+	VMOV V16.B16, V3.B16
+	VMOV V17.B16, V2.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e651e8e // bsl v14 v20 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641eb0 // bsl v16 v21 v4
+	VMOV V14.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e671ece // bsl v14 v22 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661df0 // bsl v16 v15 v6
+	VMOV V14.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e691eee // bsl v14 v23 v9
+	VMOV V13.B16, V15.B16
+	WORD $0x6e681f0f // bsl v15 v24 v8
+	VMOV V14.B16, V9.B16
+	VMOV V15.B16, V8.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e6b1f2e // bsl v14 v25 v11
+	VMOV V13.B16, V15.B16
+	WORD $0x6e6a1e6f // bsl v15 v19 v10
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V10.B16
+	JMP l23
+l24:
+	MOVD 0(R20), R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e611dcf // bsl v15 v14 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601dd0 // bsl v16 v14 v0
+	VMOV V15.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	ADD $64, R19, R20
+	VLD1R (R20), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e631dcf // bsl v15 v14 v3
+	VMOV V13.B16, V16.B16
+	WORD $0x6e621dd0 // bsl v16 v14 v2
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V2.B16
+	ADD $128, R19, R20
+	VLD1R (R20), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e651dcf // bsl v15 v14 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641dd0 // bsl v16 v14 v4
+	VMOV V15.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	ADD $192, R19, R20
+	VLD1R (R20), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e671dcf // bsl v15 v14 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661dd0 // bsl v16 v14 v6
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	ADD $256, R19, R20
+	VLD1R (R20), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e691dcf // bsl v15 v14 v9
+	VMOV V13.B16, V16.B16
+	WORD $0x6e681dd0 // bsl v16 v14 v8
+	VMOV V15.B16, V9.B16
+	VMOV V16.B16, V8.B16
+	ADD $320, R19, R19
+	VLD1R (R19), [V14.S4]
+	WORD $0x6e6b1dcc // bsl v12 v14 v11
+	WORD $0x6e6a1dcd // bsl v13 v14 v10
+	VMOV V12.B16, V11.B16
+	VMOV V13.B16, V10.B16
+l23:
+	SUB $1, R8, R27
+	AND R27, R8, R8
+	CMP $0, R8
+	BNE l22
+l21:
+	CLZ R9, R8
+	EOR $63, R8, R8
+	ADD R8<<2, R11, R9
+	MOVW 0(R9), R9
+	ADD R9<<3, R3, R9
+	ADD R8<<2, R12, R8
+	MOVD R8, 8(R9)
+	FMOVQ 0(R13), F12
+	FMOVQ 16(R13), F13
+	FMOVQ 64(R13), F14
+	FMOVQ 80(R13), F15
+	WORD $0x6e2cdc30 // fmul v16 v1 v12
+	WORD $0x6e2ddc11 // fmul v17 v0 v13
+	WORD $0x6e2edcb2 // fmul v18 v5 v14
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc4d // fmul v13 v2 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e2ed58c // fadd v12 v12 v14
 	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 0(R10)
-	FMOVQ F13, 16(R10)
-	WORD $0x6e28dc68 // fmul v8 v3 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adcaa // fmul v10 v5 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ F8, 64(R10)
-	FMOVQ F9, 80(R10)
-	FMOVQ 128(R13), F8
-	FMOVQ 144(R13), F9
-	FMOVQ 192(R13), F10
-	FMOVQ 208(R13), F11
-	WORD $0x6e28dc4c // fmul v12 v2 v8
-	WORD $0x6e29dc4d // fmul v13 v2 v9
-	WORD $0x6e2adc8e // fmul v14 v4 v10
-	WORD $0x6e2bdc8f // fmul v15 v4 v11
+	FMOVQ 128(R13), F14
+	FMOVQ 144(R13), F15
+	FMOVQ 192(R13), F18
+	FMOVQ 208(R13), F19
+	WORD $0x6e2edc34 // fmul v20 v1 v14
+	WORD $0x6e2fdc15 // fmul v21 v0 v15
+	WORD $0x6e32dcb6 // fmul v22 v5 v18
+	WORD $0x6e33dc97 // fmul v23 v4 v19
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e2edc6e // fmul v14 v3 v14
+	WORD $0x6e2fdc4f // fmul v15 v2 v15
+	WORD $0x6e32dcf2 // fmul v18 v7 v18
+	WORD $0x6e33dcd3 // fmul v19 v6 v19
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	FMOVQ 256(R13), F18
+	FMOVQ 272(R13), F19
+	FMOVQ 320(R13), F22
+	FMOVQ 336(R13), F23
+	WORD $0x6e32dc21 // fmul v1 v1 v18
+	WORD $0x6e33dc00 // fmul v0 v0 v19
+	WORD $0x6e36dca5 // fmul v5 v5 v22
+	WORD $0x6e37dc84 // fmul v4 v4 v23
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x6e32dc63 // fmul v3 v3 v18
+	WORD $0x6e33dc42 // fmul v2 v2 v19
+	WORD $0x6e36dce4 // fmul v4 v7 v22
+	WORD $0x6e37dcc5 // fmul v5 v6 v23
+	WORD $0x4e24d463 // fadd v3 v3 v4
+	WORD $0x4e25d442 // fadd v2 v2 v5
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	FMOVQ F16, 0(R12)
+	FMOVQ F17, 16(R12)
+	FMOVQ F12, 64(R12)
+	FMOVQ F13, 80(R12)
+	FMOVQ F20, 128(R12)
+	FMOVQ F21, 144(R12)
+	FMOVQ F14, 192(R12)
+	FMOVQ F15, 208(R12)
+	FMOVQ F1, 256(R12)
+	FMOVQ F0, 272(R12)
+	FMOVQ F3, 320(R12)
+	FMOVQ F2, 336(R12)
+l20:
+	AND $65280, R10, R8
+	CMP $0, R8
+	BEQ l25
+	RBIT R8, R9
+	CLZ R9, R9
+	ADD R9<<2, R11, R9
+	MOVW 0(R9), R9
+	ADD R9<<3, R3, R9
+	MOVD 0(R9), R9
+	VLD1R (R9), [V0.S4]
+	VMOV V0.B16, V1.B16
+	ADD $64, R9, R19
+	VLD1R (R19), [V2.S4]
+	VMOV V2.B16, V3.B16
+	ADD $128, R9, R19
+	VLD1R (R19), [V4.S4]
+	VMOV V4.B16, V5.B16
+	ADD $192, R9, R19
+	VLD1R (R19), [V6.S4]
+	VMOV V6.B16, V7.B16
+	ADD $256, R9, R19
+	VLD1R (R19), [V8.S4]
+	VMOV V8.B16, V9.B16
+	ADD $320, R9, R9
+	VLD1R (R9), [V10.S4]
+	VMOV V10.B16, V11.B16
+	CMP $0, R15
+	BEQ l26
+l27:
+	RBIT R15, R9
+	CLZ R9, R9
+	ADD R9<<2, R11, R19
+	MOVW 0(R19), R19
+	ADD R19<<3, R3, R19
+	SUB $8, R9, R20
+	MOVD R26, R21
+	ADD R20<<5, R21, R20
+	FMOVQ 4448(R20), F12
+	FMOVQ 4464(R20), F13
+	LSR R9, R14, R20
+	TST $1, R20
+	BEQ l29
+	MOVD $-1, R20
+	LSL R9, R20, R9
+	BIC R9, R8, R9
+	CLZ R9, R9
+	EOR $63, R9, R9
+	ADD R9<<2, R12, R20
+	MOVD R20, 0(R19)
+	ADD R9<<2, R13, R20
+	VLD1R (R20), [V14.S4]
+	ADD R9<<2, R13, R20
+	ADD $64, R20, R20
+	VLD1R (R20), [V15.S4]
+	WORD $0x6e2edc30 // fmul v16 v1 v14
+	WORD $0x6e2edc11 // fmul v17 v0 v14
+	WORD $0x6e2fdcb2 // fmul v18 v5 v15
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e2edc72 // fmul v18 v3 v14
+	WORD $0x6e2edc4e // fmul v14 v2 v14
+	WORD $0x6e2fdcf3 // fmul v19 v7 v15
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	ADD R9<<2, R13, R20
+	ADD $128, R20, R20
+	VLD1R (R20), [V15.S4]
+	ADD R9<<2, R13, R20
+	ADD $192, R20, R20
+	VLD1R (R20), [V19.S4]
+	WORD $0x6e2fdc34 // fmul v20 v1 v15
+	WORD $0x6e2fdc15 // fmul v21 v0 v15
+	WORD $0x6e33dcb6 // fmul v22 v5 v19
+	WORD $0x6e33dc97 // fmul v23 v4 v19
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e2fdc76 // fmul v22 v3 v15
+	WORD $0x6e2fdc4f // fmul v15 v2 v15
+	WORD $0x6e33dcf7 // fmul v23 v7 v19
+	WORD $0x6e33dcd3 // fmul v19 v6 v19
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	ADD R9<<2, R13, R20
+	ADD $256, R20, R20
+	VLD1R (R20), [V19.S4]
+	ADD R9<<2, R13, R9
+	ADD $320, R9, R9
+	VLD1R (R9), [V23.S4]
+	WORD $0x6e33dc38 // fmul v24 v1 v19
+	WORD $0x6e33dc19 // fmul v25 v0 v19
+	WORD $0x6e37dcba // fmul v26 v5 v23
+	WORD $0x6e37dc9b // fmul v27 v4 v23
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x6e33dc7a // fmul v26 v3 v19
+	WORD $0x6e33dc53 // fmul v19 v2 v19
+	WORD $0x6e37dcfb // fmul v27 v7 v23
+	WORD $0x6e37dcd7 // fmul v23 v6 v23
+	WORD $0x4e3bd75a // fadd v26 v26 v27
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	WORD $0x4e29d717 // fadd v23 v24 v9
+	WORD $0x4e28d738 // fadd v24 v25 v8
+	WORD $0x4e2bd759 // fadd v25 v26 v11
+	WORD $0x4e2ad673 // fadd v19 v19 v10
+	VMOV V12.B16, V26.B16
+	WORD $0x6e611e1a // bsl v26 v16 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601e30 // bsl v16 v17 v0
+	VMOV V26.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6e631e50 // bsl v16 v18 v3
+	VMOV V13.B16, V17.B16
+	WORD $0x6e621dd1 // bsl v17 v14 v2
+	VMOV V16.B16, V3.B16
+	VMOV V17.B16, V2.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e651e8e // bsl v14 v20 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641eb0 // bsl v16 v21 v4
+	VMOV V14.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e671ece // bsl v14 v22 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661df0 // bsl v16 v15 v6
+	VMOV V14.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e691eee // bsl v14 v23 v9
+	VMOV V13.B16, V15.B16
+	WORD $0x6e681f0f // bsl v15 v24 v8
+	VMOV V14.B16, V9.B16
+	VMOV V15.B16, V8.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e6b1f2e // bsl v14 v25 v11
+	VMOV V13.B16, V15.B16
+	WORD $0x6e6a1e6f // bsl v15 v19 v10
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V10.B16
+	JMP l28
+l29:
+	MOVD 0(R19), R9
+	VLD1R (R9), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e611dcf // bsl v15 v14 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601dd0 // bsl v16 v14 v0
+	VMOV V15.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	ADD $64, R9, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e631dcf // bsl v15 v14 v3
+	VMOV V13.B16, V16.B16
+	WORD $0x6e621dd0 // bsl v16 v14 v2
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V2.B16
+	ADD $128, R9, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e651dcf // bsl v15 v14 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641dd0 // bsl v16 v14 v4
+	VMOV V15.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	ADD $192, R9, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e671dcf // bsl v15 v14 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661dd0 // bsl v16 v14 v6
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	ADD $256, R9, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e691dcf // bsl v15 v14 v9
+	VMOV V13.B16, V16.B16
+	WORD $0x6e681dd0 // bsl v16 v14 v8
+	VMOV V15.B16, V9.B16
+	VMOV V16.B16, V8.B16
+	ADD $320, R9, R9
+	VLD1R (R9), [V14.S4]
+	WORD $0x6e6b1dcc // bsl v12 v14 v11
+	WORD $0x6e6a1dcd // bsl v13 v14 v10
+	VMOV V12.B16, V11.B16
+	VMOV V13.B16, V10.B16
+l28:
+	SUB $1, R15, R27
+	AND R27, R15, R15
+	CMP $0, R15
+	BNE l27
+l26:
+	CLZ R8, R8
+	EOR $63, R8, R8
+	ADD R8<<2, R11, R9
+	MOVW 0(R9), R9
+	ADD R9<<3, R3, R9
+	ADD R8<<2, R12, R8
+	MOVD R8, 8(R9)
+	FMOVQ 32(R13), F12
+	FMOVQ 48(R13), F13
+	FMOVQ 96(R13), F14
+	FMOVQ 112(R13), F15
+	WORD $0x6e2cdc30 // fmul v16 v1 v12
+	WORD $0x6e2ddc11 // fmul v17 v0 v13
+	WORD $0x6e2edcb2 // fmul v18 v5 v14
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc4d // fmul v13 v2 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e2ed58c // fadd v12 v12 v14
 	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 128(R10)
-	FMOVQ F13, 144(R10)
-	WORD $0x6e28dc68 // fmul v8 v3 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adcaa // fmul v10 v5 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ F8, 192(R10)
-	FMOVQ F9, 208(R10)
-	FMOVQ 256(R13), F8
-	FMOVQ 272(R13), F9
-	FMOVQ 320(R13), F10
-	FMOVQ 336(R13), F11
-	WORD $0x6e28dc4c // fmul v12 v2 v8
-	WORD $0x6e29dc42 // fmul v2 v2 v9
-	WORD $0x6e2adc8d // fmul v13 v4 v10
-	WORD $0x6e2bdc84 // fmul v4 v4 v11
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e26d584 // fadd v4 v12 v6
-	WORD $0x4e26d442 // fadd v2 v2 v6
-	FMOVQ F4, 256(R10)
-	FMOVQ F2, 272(R10)
-	WORD $0x6e28dc62 // fmul v2 v3 v8
-	WORD $0x6e29dc63 // fmul v3 v3 v9
-	WORD $0x6e2adca4 // fmul v4 v5 v10
-	WORD $0x6e2bdca5 // fmul v5 v5 v11
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	WORD $0x4e27d442 // fadd v2 v2 v7
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	FMOVQ F2, 320(R10)
-	FMOVQ F3, 336(R10)
-	CMP R4, R3
-	BGE l15
-	MOVD 72(R0), R14
-	ADD R3<<2, R14, R15
+	FMOVQ 160(R13), F14
+	FMOVQ 176(R13), F15
+	FMOVQ 224(R13), F18
+	FMOVQ 240(R13), F19
+	WORD $0x6e2edc34 // fmul v20 v1 v14
+	WORD $0x6e2fdc15 // fmul v21 v0 v15
+	WORD $0x6e32dcb6 // fmul v22 v5 v18
+	WORD $0x6e33dc97 // fmul v23 v4 v19
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e2edc6e // fmul v14 v3 v14
+	WORD $0x6e2fdc4f // fmul v15 v2 v15
+	WORD $0x6e32dcf2 // fmul v18 v7 v18
+	WORD $0x6e33dcd3 // fmul v19 v6 v19
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	FMOVQ 288(R13), F18
+	FMOVQ 304(R13), F19
+	FMOVQ 352(R13), F22
+	FMOVQ 368(R13), F23
+	WORD $0x6e32dc21 // fmul v1 v1 v18
+	WORD $0x6e33dc00 // fmul v0 v0 v19
+	WORD $0x6e36dca5 // fmul v5 v5 v22
+	WORD $0x6e37dc84 // fmul v4 v4 v23
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x6e32dc63 // fmul v3 v3 v18
+	WORD $0x6e33dc42 // fmul v2 v2 v19
+	WORD $0x6e36dce4 // fmul v4 v7 v22
+	WORD $0x6e37dcc5 // fmul v5 v6 v23
+	WORD $0x4e24d463 // fadd v3 v3 v4
+	WORD $0x4e25d442 // fadd v2 v2 v5
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e2bd463 // fadd v3 v3 v11
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	FMOVQ F16, 32(R12)
+	FMOVQ F17, 48(R12)
+	FMOVQ F12, 96(R12)
+	FMOVQ F13, 112(R12)
+	FMOVQ F20, 160(R12)
+	FMOVQ F21, 176(R12)
+	FMOVQ F14, 224(R12)
+	FMOVQ F15, 240(R12)
+	FMOVQ F1, 288(R12)
+	FMOVQ F0, 304(R12)
+	FMOVQ F3, 352(R12)
+	FMOVQ F2, 368(R12)
+l25:
+	JMP l17
+l19:
+l18:
+	FMOVQ 4576(R26), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 4576(R26), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 4576(R26), F4
+	VMOV V4.B16, V5.B16
+	MOVD 120(R0), R8
+	ADD R2<<4, R8, R8
+	MOVD $-1, R9
+	CMP $0, R10
+	BEQ l30
+l31:
+	RBIT R10, R14
+	CLZ R14, R14
+	ADD R14<<2, R11, R15
 	MOVW 0(R15), R15
-	ADD R11, R7, R19
-	ADD R19<<2, R14, R14
-	MOVW 0(R14), R14
-	CMP R14, R15
-	BLE l16
-	ADD R11<<2, R10, R11
-	VLD1R (R11), [V2.S4]
-	ADD $64, R11, R14
-	VLD1R (R14), [V3.S4]
-	WORD $0x4e822842 // trn1 v2 v2 v2
-	WORD $0x4e836842 // trn2 v2 v2 v3
-	ADD $128, R11, R14
-	VLD1R (R14), [V3.S4]
-	ADD $192, R11, R14
-	VLD1R (R14), [V4.S4]
-	WORD $0x4e832863 // trn1 v3 v3 v3
-	WORD $0x4e846863 // trn2 v3 v3 v4
-	WORD $0x4ec23842 // zip1.2d v2 v2 v2
-	WORD $0x4ec37842 // zip2.2d v2 v2 v3
-	ADD $256, R11, R14
-	VLD1R (R14), [V3.S4]
-	ADD $320, R11, R11
-	VLD1R (R11), [V4.S4]
-	WORD $0x4e832863 // trn1 v3 v3 v3
-	WORD $0x4e846863 // trn2 v3 v3 v4
-	FMOVQ F2, 32(R12)
-	FMOVQ F3, 48(R12)
-l16:
-l15:
-	JMP l12
-l14:
-	FMOVQ 0(R13), F2
-	FMOVQ 256(R13), F3
-	FMOVQ 64(R13), F4
-	FMOVQ 320(R13), F5
-	FMOVQ 128(R13), F6
-	FMOVQ 192(R13), F7
-	MOVW 4160(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R11), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R11), [V14.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V15.D2]
-	WORD $0x6e28ddc8 // fmul v8 v14 v8
-	WORD $0x6e29ddc9 // fmul v9 v14 v9
-	WORD $0x6e2addea // fmul v10 v15 v10
-	WORD $0x6e2bddeb // fmul v11 v15 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4e2dd508 // fadd v8 v8 v13
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	FMOVQ F8, 32(R11)
-	FMOVQ F9, 48(R11)
-	MOVW 4164(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e86384a // zip1 v10 v2 v6
-	WORD $0x4e8a794a // zip2 v10 v10 v10
-	WORD $0x4e86386b // zip1 v11 v3 v6
-	WORD $0x4e8b796b // zip2 v11 v11 v11
-	WORD $0x4e87388c // zip1 v12 v4 v7
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8738ad // zip1 v13 v5 v7
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	FMOVQ 16(R11), F14
-	FMOVQ 96(R26), F15
-	VLD1R (R11), [V16.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V17.D2]
-	WORD $0x6e2ade0a // fmul v10 v16 v10
-	WORD $0x6e2bde0b // fmul v11 v16 v11
-	WORD $0x6e2cde2c // fmul v12 v17 v12
-	WORD $0x6e2dde2d // fmul v13 v17 v13
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2fd54a // fadd v10 v10 v15
-	WORD $0x4e2ed56b // fadd v11 v11 v14
-	FMOVQ F10, 32(R11)
-	FMOVQ F11, 48(R11)
-	MOVW 4168(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e86784c // zip2 v12 v2 v6
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e86786d // zip2 v13 v3 v6
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e87788e // zip2 v14 v4 v7
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8778af // zip2 v15 v5 v7
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R11), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R11), [V18.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 32(R11)
-	FMOVQ F13, 48(R11)
-	MOVW 4172(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e867842 // zip2 v2 v2 v6
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e867863 // zip2 v3 v3 v6
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	WORD $0x4e877884 // zip2 v4 v4 v7
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	FMOVQ 16(R11), F6
-	FMOVQ 96(R26), F7
-	VLD1R (R11), [V14.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V15.D2]
-	WORD $0x6e22ddc2 // fmul v2 v14 v2
-	WORD $0x6e23ddc3 // fmul v3 v14 v3
-	WORD $0x6e24dde4 // fmul v4 v15 v4
-	WORD $0x6e25dde5 // fmul v5 v15 v5
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	WORD $0x4e27d442 // fadd v2 v2 v7
-	WORD $0x4e26d463 // fadd v3 v3 v6
-	FMOVQ F2, 32(R11)
-	FMOVQ F3, 48(R11)
-	WORD $0x4e8a3904 // zip1 v4 v8 v10
-	WORD $0x4e8b3925 // zip1 v5 v9 v11
-	WORD $0x4e823986 // zip1 v6 v12 v2
-	WORD $0x4e8339a3 // zip1 v3 v13 v3
-	WORD $0x4e8a7907 // zip2 v7 v8 v10
-	WORD $0x4e827982 // zip2 v2 v12 v2
-	WORD $0x4ec63888 // zip1.2d v8 v4 v6
-	WORD $0x4ec338a9 // zip1.2d v9 v5 v3
-	WORD $0x4ec67884 // zip2.2d v4 v4 v6
-	WORD $0x4ec378a3 // zip2.2d v3 v5 v3
-	WORD $0x4ec238e5 // zip1.2d v5 v7 v2
-	WORD $0x4ec278e2 // zip2.2d v2 v7 v2
-	FMOVQ F8, 0(R10)
-	FMOVQ F4, 64(R10)
-	FMOVQ F5, 128(R10)
-	FMOVQ F2, 192(R10)
-	FMOVQ F9, 256(R10)
-	FMOVQ F3, 320(R10)
-	FMOVQ 16(R13), F2
-	FMOVQ 272(R13), F3
-	FMOVQ 80(R13), F4
-	FMOVQ 336(R13), F5
-	FMOVQ 144(R13), F6
-	FMOVQ 208(R13), F7
-	MOVW 4176(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R11), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R11), [V14.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V15.D2]
-	WORD $0x6e28ddc8 // fmul v8 v14 v8
-	WORD $0x6e29ddc9 // fmul v9 v14 v9
-	WORD $0x6e2addea // fmul v10 v15 v10
-	WORD $0x6e2bddeb // fmul v11 v15 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4e2dd508 // fadd v8 v8 v13
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	FMOVQ F8, 32(R11)
-	FMOVQ F9, 48(R11)
-	MOVW 4180(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e86384a // zip1 v10 v2 v6
-	WORD $0x4e8a794a // zip2 v10 v10 v10
-	WORD $0x4e86386b // zip1 v11 v3 v6
-	WORD $0x4e8b796b // zip2 v11 v11 v11
-	WORD $0x4e87388c // zip1 v12 v4 v7
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8738ad // zip1 v13 v5 v7
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	FMOVQ 16(R11), F14
-	FMOVQ 96(R26), F15
-	VLD1R (R11), [V16.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V17.D2]
-	WORD $0x6e2ade0a // fmul v10 v16 v10
-	WORD $0x6e2bde0b // fmul v11 v16 v11
-	WORD $0x6e2cde2c // fmul v12 v17 v12
-	WORD $0x6e2dde2d // fmul v13 v17 v13
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2fd54a // fadd v10 v10 v15
-	WORD $0x4e2ed56b // fadd v11 v11 v14
-	FMOVQ F10, 32(R11)
-	FMOVQ F11, 48(R11)
-	MOVW 4184(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e86784c // zip2 v12 v2 v6
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e86786d // zip2 v13 v3 v6
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e87788e // zip2 v14 v4 v7
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8778af // zip2 v15 v5 v7
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R11), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R11), [V18.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 32(R11)
-	FMOVQ F13, 48(R11)
-	MOVW 4188(R25), R11
-	ADD R11<<0, R25, R11
-	WORD $0x4e867842 // zip2 v2 v2 v6
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e867863 // zip2 v3 v3 v6
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	WORD $0x4e877884 // zip2 v4 v4 v7
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	FMOVQ 16(R11), F6
-	FMOVQ 96(R26), F7
-	VLD1R (R11), [V14.D2]
-	ADD $8, R11, R12
-	VLD1R (R12), [V15.D2]
-	WORD $0x6e22ddc2 // fmul v2 v14 v2
-	WORD $0x6e23ddc3 // fmul v3 v14 v3
-	WORD $0x6e24dde4 // fmul v4 v15 v4
-	WORD $0x6e25dde5 // fmul v5 v15 v5
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	WORD $0x4e27d442 // fadd v2 v2 v7
-	WORD $0x4e26d463 // fadd v3 v3 v6
-	FMOVQ F2, 32(R11)
-	FMOVQ F3, 48(R11)
-	WORD $0x4e8a3904 // zip1 v4 v8 v10
-	WORD $0x4e8b3925 // zip1 v5 v9 v11
-	WORD $0x4e823986 // zip1 v6 v12 v2
-	WORD $0x4e8339a3 // zip1 v3 v13 v3
-	WORD $0x4e8a7907 // zip2 v7 v8 v10
-	WORD $0x4e827982 // zip2 v2 v12 v2
-	WORD $0x4ec63888 // zip1.2d v8 v4 v6
-	WORD $0x4ec338a9 // zip1.2d v9 v5 v3
-	WORD $0x4ec67884 // zip2.2d v4 v4 v6
-	WORD $0x4ec378a3 // zip2.2d v3 v5 v3
-	WORD $0x4ec238e5 // zip1.2d v5 v7 v2
-	WORD $0x4ec278e2 // zip2.2d v2 v7 v2
-	FMOVQ F8, 16(R10)
-	FMOVQ F4, 80(R10)
-	FMOVQ F5, 144(R10)
-	FMOVQ F2, 208(R10)
-	FMOVQ F9, 272(R10)
-	FMOVQ F3, 336(R10)
-	JMP l12
-l13:
-	MOVD 120(R0), R11
-	ADD R7<<0, R11, R11
-	FMOVD 0(R11), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	MOVD 72(R0), R11
-	ADD R7<<2, R11, R7
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R26), F6
-	WORD $0x6ea68c84 // cmeq v4 v4 v6
-	WORD $0x6ea68ca5 // cmeq v5 v5 v6
-	WORD $0x4f3b5466 // shl #27 v6 v3
-	WORD $0x4f3b5447 // shl #27 v7 v2
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4ea41cc6 // orr v6 v6 v4
-	WORD $0x4ea51ce7 // orr v7 v7 v5
-	FMOVQ F6, 4192(R25)
-	FMOVQ F7, 4208(R25)
-	WORD $0x4f3a5463 // shl #26 v3 v3
-	WORD $0x4f3a5442 // shl #26 v2 v2
-	WORD $0x4f210463 // sshr #31 v3 v3
-	WORD $0x4f210442 // sshr #31 v2 v2
-	WORD $0x4ea41c63 // orr v3 v3 v4
-	WORD $0x4ea51c42 // orr v2 v2 v5
-	FMOVQ F3, 4224(R25)
-	FMOVQ F2, 4240(R25)
-	FMOVQ 0(R13), F2
-	FMOVQ 256(R13), F3
-	FMOVQ 64(R13), F4
-	FMOVQ 320(R13), F5
-	FMOVQ 128(R13), F6
-	FMOVQ 192(R13), F7
-	MOVW 4160(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V14.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V15.D2]
-	WORD $0x6e28ddd0 // fmul v16 v14 v8
-	WORD $0x6e29ddce // fmul v14 v14 v9
-	WORD $0x6e2addf1 // fmul v17 v15 v10
-	WORD $0x6e2bddef // fmul v15 v15 v11
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd60d // fadd v13 v16 v13
-	WORD $0x4e2cd5cc // fadd v12 v14 v12
-	ADD $4192, R25, R11
-	VLD1R (R11), [V14.S4]
-	ADD $4224, R25, R11
-	VLD1R (R11), [V15.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d0e // bsl v14 v8 v13
-	WORD $0x6e6c1d2f // bsl v15 v9 v12
-	FMOVQ F14, 32(R7)
-	FMOVQ F15, 48(R7)
-	MOVW 4164(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a794a // zip2 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b796b // zip2 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V16.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V17.D2]
-	WORD $0x6e28de12 // fmul v18 v16 v8
-	WORD $0x6e29de10 // fmul v16 v16 v9
-	WORD $0x6e2ade33 // fmul v19 v17 v10
-	WORD $0x6e2bde31 // fmul v17 v17 v11
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e2dd64d // fadd v13 v18 v13
-	WORD $0x4e2cd60c // fadd v12 v16 v12
-	ADD $4196, R25, R11
-	VLD1R (R11), [V16.S4]
-	ADD $4228, R25, R11
-	VLD1R (R11), [V17.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d10 // bsl v16 v8 v13
-	WORD $0x6e6c1d31 // bsl v17 v9 v12
-	FMOVQ F16, 32(R7)
-	FMOVQ F17, 48(R7)
-	MOVW 4168(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e867848 // zip2 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e867869 // zip2 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87788a // zip2 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8778ab // zip2 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V18.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V19.D2]
-	WORD $0x6e28de54 // fmul v20 v18 v8
-	WORD $0x6e29de52 // fmul v18 v18 v9
-	WORD $0x6e2ade75 // fmul v21 v19 v10
-	WORD $0x6e2bde73 // fmul v19 v19 v11
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e2dd68d // fadd v13 v20 v13
-	WORD $0x4e2cd64c // fadd v12 v18 v12
-	ADD $4200, R25, R11
-	VLD1R (R11), [V18.S4]
-	ADD $4232, R25, R11
-	VLD1R (R11), [V19.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d12 // bsl v18 v8 v13
-	WORD $0x6e6c1d33 // bsl v19 v9 v12
-	FMOVQ F18, 32(R7)
-	FMOVQ F19, 48(R7)
-	MOVW 4172(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e867842 // zip2 v2 v2 v6
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e867863 // zip2 v3 v3 v6
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	WORD $0x4e877884 // zip2 v4 v4 v7
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	FMOVQ 16(R7), F6
-	FMOVQ 96(R26), F7
-	VLD1R (R7), [V8.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V9.D2]
-	WORD $0x6e22dd0a // fmul v10 v8 v2
-	WORD $0x6e23dd08 // fmul v8 v8 v3
-	WORD $0x6e24dd2b // fmul v11 v9 v4
-	WORD $0x6e25dd29 // fmul v9 v9 v5
-	WORD $0x4e2bd54a // fadd v10 v10 v11
+	ADD R14<<0, R8, R19
+	MOVBU 0(R19), R19
+	SUB R4, R15, R20
+	CMP $127, R20
+	BHS l33
+l32:
+	ADD R15<<3, R3, R20
+	ADD R14<<2, R13, R21
+	ADD R14<<2, R12, R14
+	CMP R9, R15
+	BEQ l35
+	MOVD 0(R20), R22
+	VLD1R (R22), [V6.S4]
+	ADD $64, R22, R23
+	VLD1R (R23), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d01 // orr v1 v8 v7
+	VMOV V6.B16, V0.B16
+	ADD $128, R22, R23
+	VLD1R (R23), [V6.S4]
+	ADD $192, R22, R23
+	VLD1R (R23), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d03 // orr v3 v8 v7
+	VMOV V6.B16, V2.B16
+	ADD $256, R22, R23
+	VLD1R (R23), [V6.S4]
+	ADD $320, R22, R22
+	VLD1R (R22), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d05 // orr v5 v8 v7
+	VMOV V6.B16, V4.B16
+l35:
+	MOVD R14, 8(R20)
+	ADD $1, R15, R9
+	ADD $256, R21, R15
+	VLD1R (R15), [V6.S4]
+	ADD $320, R21, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x6e26dc28 // fmul v8 v1 v6
+	WORD $0x6e26dc06 // fmul v6 v0 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	WORD $0x6e27dc47 // fmul v7 v2 v7
 	WORD $0x4e29d508 // fadd v8 v8 v9
-	WORD $0x4e27d547 // fadd v7 v10 v7
-	WORD $0x4e26d506 // fadd v6 v8 v6
-	ADD $4204, R25, R11
-	VLD1R (R11), [V8.S4]
-	ADD $4236, R25, R11
-	VLD1R (R11), [V9.S4]
-	WORD $0x4e822842 // trn1 v2 v2 v2
-	WORD $0x4e846842 // trn2 v2 v2 v4
-	WORD $0x4e832863 // trn1 v3 v3 v3
-	WORD $0x4e856863 // trn2 v3 v3 v5
-	WORD $0x6e671c48 // bsl v8 v2 v7
-	WORD $0x6e661c69 // bsl v9 v3 v6
-	FMOVQ F8, 32(R7)
-	FMOVQ F9, 48(R7)
-	WORD $0x4e9039c2 // zip1 v2 v14 v16
-	WORD $0x4e9139e3 // zip1 v3 v15 v17
-	WORD $0x4e883a44 // zip1 v4 v18 v8
-	WORD $0x4e893a65 // zip1 v5 v19 v9
-	WORD $0x4e9079c6 // zip2 v6 v14 v16
-	WORD $0x4e887a47 // zip2 v7 v18 v8
-	WORD $0x4ec43848 // zip1.2d v8 v2 v4
-	WORD $0x4ec53869 // zip1.2d v9 v3 v5
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec57863 // zip2.2d v3 v3 v5
-	WORD $0x4ec738c4 // zip1.2d v4 v6 v7
-	WORD $0x4ec778c5 // zip2.2d v5 v6 v7
-	FMOVQ F8, 0(R10)
-	FMOVQ F2, 64(R10)
-	FMOVQ F4, 128(R10)
-	FMOVQ F5, 192(R10)
-	FMOVQ F9, 256(R10)
-	FMOVQ F3, 320(R10)
-	FMOVQ 16(R13), F2
-	FMOVQ 272(R13), F3
-	FMOVQ 80(R13), F4
-	FMOVQ 336(R13), F5
-	FMOVQ 144(R13), F6
-	FMOVQ 208(R13), F7
-	MOVW 4176(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V14.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V15.D2]
-	WORD $0x6e28ddd0 // fmul v16 v14 v8
-	WORD $0x6e29ddce // fmul v14 v14 v9
-	WORD $0x6e2addf1 // fmul v17 v15 v10
-	WORD $0x6e2bddef // fmul v15 v15 v11
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd60d // fadd v13 v16 v13
-	WORD $0x4e2cd5cc // fadd v12 v14 v12
-	ADD $4208, R25, R11
-	VLD1R (R11), [V14.S4]
-	ADD $4240, R25, R11
-	VLD1R (R11), [V15.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d0e // bsl v14 v8 v13
-	WORD $0x6e6c1d2f // bsl v15 v9 v12
-	FMOVQ F14, 32(R7)
-	FMOVQ F15, 48(R7)
-	MOVW 4180(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e863848 // zip1 v8 v2 v6
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e863869 // zip1 v9 v3 v6
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	WORD $0x4e87388a // zip1 v10 v4 v7
-	WORD $0x4e8a794a // zip2 v10 v10 v10
-	WORD $0x4e8738ab // zip1 v11 v5 v7
-	WORD $0x4e8b796b // zip2 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V16.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V17.D2]
-	WORD $0x6e28de12 // fmul v18 v16 v8
-	WORD $0x6e29de10 // fmul v16 v16 v9
-	WORD $0x6e2ade33 // fmul v19 v17 v10
-	WORD $0x6e2bde31 // fmul v17 v17 v11
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e2dd64d // fadd v13 v18 v13
-	WORD $0x4e2cd60c // fadd v12 v16 v12
-	ADD $4212, R25, R11
-	VLD1R (R11), [V16.S4]
-	ADD $4244, R25, R11
-	VLD1R (R11), [V17.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d10 // bsl v16 v8 v13
-	WORD $0x6e6c1d31 // bsl v17 v9 v12
-	FMOVQ F16, 32(R7)
-	FMOVQ F17, 48(R7)
-	MOVW 4184(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e867848 // zip2 v8 v2 v6
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e867869 // zip2 v9 v3 v6
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e87788a // zip2 v10 v4 v7
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8778ab // zip2 v11 v5 v7
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	FMOVQ 16(R7), F12
-	FMOVQ 96(R26), F13
-	VLD1R (R7), [V18.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V19.D2]
-	WORD $0x6e28de54 // fmul v20 v18 v8
-	WORD $0x6e29de52 // fmul v18 v18 v9
-	WORD $0x6e2ade75 // fmul v21 v19 v10
-	WORD $0x6e2bde73 // fmul v19 v19 v11
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e2dd68d // fadd v13 v20 v13
-	WORD $0x4e2cd64c // fadd v12 v18 v12
-	ADD $4216, R25, R11
-	VLD1R (R11), [V18.S4]
-	ADD $4248, R25, R11
-	VLD1R (R11), [V19.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e8a6908 // trn2 v8 v8 v10
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	WORD $0x6e6d1d12 // bsl v18 v8 v13
-	WORD $0x6e6c1d33 // bsl v19 v9 v12
-	FMOVQ F18, 32(R7)
-	FMOVQ F19, 48(R7)
-	MOVW 4188(R25), R7
-	ADD R7<<0, R25, R7
-	WORD $0x4e867842 // zip2 v2 v2 v6
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e867863 // zip2 v3 v3 v6
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	WORD $0x4e877884 // zip2 v4 v4 v7
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	FMOVQ 16(R7), F6
-	FMOVQ 96(R26), F7
-	VLD1R (R7), [V8.D2]
-	ADD $8, R7, R11
-	VLD1R (R11), [V9.D2]
-	WORD $0x6e22dd0a // fmul v10 v8 v2
-	WORD $0x6e23dd08 // fmul v8 v8 v3
-	WORD $0x6e24dd2b // fmul v11 v9 v4
-	WORD $0x6e25dd29 // fmul v9 v9 v5
-	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	WORD $0x4e25d505 // fadd v5 v8 v5
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	VLD1R (R21), [V6.S4]
+	ADD $64, R21, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x6e26dc28 // fmul v8 v1 v6
+	WORD $0x6e26dc06 // fmul v6 v0 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	WORD $0x6e27dc47 // fmul v7 v2 v7
 	WORD $0x4e29d508 // fadd v8 v8 v9
-	WORD $0x4e27d547 // fadd v7 v10 v7
-	WORD $0x4e26d506 // fadd v6 v8 v6
-	ADD $4220, R25, R11
-	VLD1R (R11), [V8.S4]
-	ADD $4252, R25, R11
-	VLD1R (R11), [V9.S4]
-	WORD $0x4e822842 // trn1 v2 v2 v2
-	WORD $0x4e846842 // trn2 v2 v2 v4
-	WORD $0x4e832863 // trn1 v3 v3 v3
-	WORD $0x4e856863 // trn2 v3 v3 v5
-	WORD $0x6e671c48 // bsl v8 v2 v7
-	WORD $0x6e661c69 // bsl v9 v3 v6
-	FMOVQ F8, 32(R7)
-	FMOVQ F9, 48(R7)
-	WORD $0x4e9039c2 // zip1 v2 v14 v16
-	WORD $0x4e9139e3 // zip1 v3 v15 v17
-	WORD $0x4e883a44 // zip1 v4 v18 v8
-	WORD $0x4e893a65 // zip1 v5 v19 v9
-	WORD $0x4e9079c6 // zip2 v6 v14 v16
-	WORD $0x4e887a47 // zip2 v7 v18 v8
-	WORD $0x4ec43848 // zip1.2d v8 v2 v4
-	WORD $0x4ec53869 // zip1.2d v9 v3 v5
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec57863 // zip2.2d v3 v3 v5
-	WORD $0x4ec738c4 // zip1.2d v4 v6 v7
-	WORD $0x4ec778c5 // zip2.2d v5 v6 v7
-	FMOVQ F8, 16(R10)
-	FMOVQ F2, 80(R10)
-	FMOVQ F4, 144(R10)
-	FMOVQ F5, 208(R10)
-	FMOVQ F9, 272(R10)
-	FMOVQ F3, 336(R10)
-l12:
-	CMP R8, R9
-	BNE l18
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $128, R21, R15
+	VLD1R (R15), [V7.S4]
+	ADD $192, R21, R15
+	VLD1R (R15), [V9.S4]
+	WORD $0x6e27dc2a // fmul v10 v1 v7
+	WORD $0x6e27dc07 // fmul v7 v0 v7
+	WORD $0x6e29dc6b // fmul v11 v3 v9
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x4e2bd543 // fadd v3 v10 v11
+	WORD $0x4e29d4e2 // fadd v2 v7 v9
+	VMOV V8.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	TST $16, R19
+	BNE l37
+l36:
+	FMOVS F1, 0(R14)
+	ADD $64, R14, R15
+	VST1 V1.S[1], (R15)
+	FMOVS F3, 128(R14)
+	ADD $192, R14, R15
+	VST1 V3.S[1], (R15)
+	FMOVS F5, 256(R14)
+	ADD $320, R14, R14
+	VST1 V5.S[1], (R14)
+	SUB $1, R10, R27
+	AND R27, R10, R10
+	CMP $0, R10
+	BNE l31
+l30:
 l17:
-l10:
-	CMP R4, R3
-	BLT l3
+	ADD $1, R2, R2
+	MOVD $-1, R1
+	CMP R7, R2
+	BLE l6
 	ADD $8, R6, R6
+	MOVD 1504(R25), R1
 	CMP R1, R6
 	BLO l2
 l1:
 	MOVD R5, ret+32(FP)
 	RET
-l18:
-	VDUP R9, V2.S4
+l5:
+	JMP l4
+l16:
+	MOVD $1, R8
+	JMP l15
+l33:
+	LSL $4, R2, R20
+	ADD R14, R20, R20
+	MOVD 48(R0), R21
+	ADD R20<<2, R21, R20
+	MOVW 0(R20), R20
+	MOVD 24(R0), R21
+	MOVD $24, R22
+	MADD R20, R21, R22, R20
+	MOVW 0(R20), R20
+	MOVD $1, R21
+	CMP $1, R15
+	CSEL LT, R21, R15, R21
+	MOVD R21, R4
+	MOVD $0, R22
+	SUB R21, R22, R22
+	ADD R22<<3, R25, R22
+	ADD $8, R22, R3
+	ADD $-2147483648, R21, R21
+	VDUP R21, V6.S4
+	FMOVQ F6, 1056(R25)
+	FMOVQ F6, 1072(R25)
+	ADD R15<<3, R3, R21
+	MOVD 0(R0), R22
+	ADD R20<<2, R22, R20
+	MOVW 0(R20), R20
+	LSR $4, R20, R22
+	MOVD 168(R0), R23
+	MOVD $384, R24
+	MADD R22, R23, R24, R22
+	AND $15, R20, R20
+	ADD R20<<2, R22, R20
+	MOVD R20, 0(R21)
+	MOVD $-1, R9
+	CMP $0, R15
+	BNE l34
+	MOVD $48, R19
+l34:
+	JMP l32
+l37:
+	VLD1R (R21), [V6.S4]
+	ADD $64, R21, R15
+	VLD1R (R15), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d01 // orr v1 v8 v7
+	VMOV V6.B16, V0.B16
+	ADD $128, R21, R15
+	VLD1R (R15), [V6.S4]
+	ADD $192, R21, R15
+	VLD1R (R15), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d03 // orr v3 v8 v7
+	VMOV V6.B16, V2.B16
+	TST $32, R19
+	BEQ l38
+	ADD $256, R21, R15
+	VLD1R (R15), [V6.S4]
+	ADD $320, R21, R15
+	VLD1R (R15), [V7.S4]
+	FMOVQ 4736(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 4752(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d05 // orr v5 v8 v7
+	VMOV V6.B16, V4.B16
+l38:
+	JMP l36
+DATA composeVectorConstants<>+0(SB)/8, $0x7fffff807fffff80
+DATA composeVectorConstants<>+8(SB)/8, $0x7fffff807fffff80
+DATA composeVectorConstants<>+16(SB)/8, $0x0000000200000001
+DATA composeVectorConstants<>+24(SB)/8, $0x0000000800000004
+DATA composeVectorConstants<>+32(SB)/8, $0x0000002000000010
+DATA composeVectorConstants<>+40(SB)/8, $0x0000008000000040
+DATA composeVectorConstants<>+48(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+56(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+64(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+72(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+80(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+88(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+96(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+104(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+112(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+120(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+128(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+136(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+144(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+152(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+160(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+168(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+176(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+184(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+192(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+200(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+208(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+216(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+224(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+232(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+240(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+248(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+256(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+264(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+272(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+280(SB)/8, $0x00000000000000ff
+DATA composeVectorConstants<>+288(SB)/8, $0x000000000000ff00
+DATA composeVectorConstants<>+296(SB)/8, $0x000000000000ffff
+DATA composeVectorConstants<>+304(SB)/8, $0x0000000000ff0000
+DATA composeVectorConstants<>+312(SB)/8, $0x0000000000ff00ff
+DATA composeVectorConstants<>+320(SB)/8, $0x0000000000ffff00
+DATA composeVectorConstants<>+328(SB)/8, $0x0000000000ffffff
+DATA composeVectorConstants<>+336(SB)/8, $0x00000000ff000000
+DATA composeVectorConstants<>+344(SB)/8, $0x00000000ff0000ff
+DATA composeVectorConstants<>+352(SB)/8, $0x00000000ff00ff00
+DATA composeVectorConstants<>+360(SB)/8, $0x00000000ff00ffff
+DATA composeVectorConstants<>+368(SB)/8, $0x00000000ffff0000
+DATA composeVectorConstants<>+376(SB)/8, $0x00000000ffff00ff
+DATA composeVectorConstants<>+384(SB)/8, $0x00000000ffffff00
+DATA composeVectorConstants<>+392(SB)/8, $0x00000000ffffffff
+DATA composeVectorConstants<>+400(SB)/8, $0x000000ff00000000
+DATA composeVectorConstants<>+408(SB)/8, $0x000000ff000000ff
+DATA composeVectorConstants<>+416(SB)/8, $0x000000ff0000ff00
+DATA composeVectorConstants<>+424(SB)/8, $0x000000ff0000ffff
+DATA composeVectorConstants<>+432(SB)/8, $0x000000ff00ff0000
+DATA composeVectorConstants<>+440(SB)/8, $0x000000ff00ff00ff
+DATA composeVectorConstants<>+448(SB)/8, $0x000000ff00ffff00
+DATA composeVectorConstants<>+456(SB)/8, $0x000000ff00ffffff
+DATA composeVectorConstants<>+464(SB)/8, $0x000000ffff000000
+DATA composeVectorConstants<>+472(SB)/8, $0x000000ffff0000ff
+DATA composeVectorConstants<>+480(SB)/8, $0x000000ffff00ff00
+DATA composeVectorConstants<>+488(SB)/8, $0x000000ffff00ffff
+DATA composeVectorConstants<>+496(SB)/8, $0x000000ffffff0000
+DATA composeVectorConstants<>+504(SB)/8, $0x000000ffffff00ff
+DATA composeVectorConstants<>+512(SB)/8, $0x000000ffffffff00
+DATA composeVectorConstants<>+520(SB)/8, $0x000000ffffffffff
+DATA composeVectorConstants<>+528(SB)/8, $0x0000ff0000000000
+DATA composeVectorConstants<>+536(SB)/8, $0x0000ff00000000ff
+DATA composeVectorConstants<>+544(SB)/8, $0x0000ff000000ff00
+DATA composeVectorConstants<>+552(SB)/8, $0x0000ff000000ffff
+DATA composeVectorConstants<>+560(SB)/8, $0x0000ff0000ff0000
+DATA composeVectorConstants<>+568(SB)/8, $0x0000ff0000ff00ff
+DATA composeVectorConstants<>+576(SB)/8, $0x0000ff0000ffff00
+DATA composeVectorConstants<>+584(SB)/8, $0x0000ff0000ffffff
+DATA composeVectorConstants<>+592(SB)/8, $0x0000ff00ff000000
+DATA composeVectorConstants<>+600(SB)/8, $0x0000ff00ff0000ff
+DATA composeVectorConstants<>+608(SB)/8, $0x0000ff00ff00ff00
+DATA composeVectorConstants<>+616(SB)/8, $0x0000ff00ff00ffff
+DATA composeVectorConstants<>+624(SB)/8, $0x0000ff00ffff0000
+DATA composeVectorConstants<>+632(SB)/8, $0x0000ff00ffff00ff
+DATA composeVectorConstants<>+640(SB)/8, $0x0000ff00ffffff00
+DATA composeVectorConstants<>+648(SB)/8, $0x0000ff00ffffffff
+DATA composeVectorConstants<>+656(SB)/8, $0x0000ffff00000000
+DATA composeVectorConstants<>+664(SB)/8, $0x0000ffff000000ff
+DATA composeVectorConstants<>+672(SB)/8, $0x0000ffff0000ff00
+DATA composeVectorConstants<>+680(SB)/8, $0x0000ffff0000ffff
+DATA composeVectorConstants<>+688(SB)/8, $0x0000ffff00ff0000
+DATA composeVectorConstants<>+696(SB)/8, $0x0000ffff00ff00ff
+DATA composeVectorConstants<>+704(SB)/8, $0x0000ffff00ffff00
+DATA composeVectorConstants<>+712(SB)/8, $0x0000ffff00ffffff
+DATA composeVectorConstants<>+720(SB)/8, $0x0000ffffff000000
+DATA composeVectorConstants<>+728(SB)/8, $0x0000ffffff0000ff
+DATA composeVectorConstants<>+736(SB)/8, $0x0000ffffff00ff00
+DATA composeVectorConstants<>+744(SB)/8, $0x0000ffffff00ffff
+DATA composeVectorConstants<>+752(SB)/8, $0x0000ffffffff0000
+DATA composeVectorConstants<>+760(SB)/8, $0x0000ffffffff00ff
+DATA composeVectorConstants<>+768(SB)/8, $0x0000ffffffffff00
+DATA composeVectorConstants<>+776(SB)/8, $0x0000ffffffffffff
+DATA composeVectorConstants<>+784(SB)/8, $0x00ff000000000000
+DATA composeVectorConstants<>+792(SB)/8, $0x00ff0000000000ff
+DATA composeVectorConstants<>+800(SB)/8, $0x00ff00000000ff00
+DATA composeVectorConstants<>+808(SB)/8, $0x00ff00000000ffff
+DATA composeVectorConstants<>+816(SB)/8, $0x00ff000000ff0000
+DATA composeVectorConstants<>+824(SB)/8, $0x00ff000000ff00ff
+DATA composeVectorConstants<>+832(SB)/8, $0x00ff000000ffff00
+DATA composeVectorConstants<>+840(SB)/8, $0x00ff000000ffffff
+DATA composeVectorConstants<>+848(SB)/8, $0x00ff0000ff000000
+DATA composeVectorConstants<>+856(SB)/8, $0x00ff0000ff0000ff
+DATA composeVectorConstants<>+864(SB)/8, $0x00ff0000ff00ff00
+DATA composeVectorConstants<>+872(SB)/8, $0x00ff0000ff00ffff
+DATA composeVectorConstants<>+880(SB)/8, $0x00ff0000ffff0000
+DATA composeVectorConstants<>+888(SB)/8, $0x00ff0000ffff00ff
+DATA composeVectorConstants<>+896(SB)/8, $0x00ff0000ffffff00
+DATA composeVectorConstants<>+904(SB)/8, $0x00ff0000ffffffff
+DATA composeVectorConstants<>+912(SB)/8, $0x00ff00ff00000000
+DATA composeVectorConstants<>+920(SB)/8, $0x00ff00ff000000ff
+DATA composeVectorConstants<>+928(SB)/8, $0x00ff00ff0000ff00
+DATA composeVectorConstants<>+936(SB)/8, $0x00ff00ff0000ffff
+DATA composeVectorConstants<>+944(SB)/8, $0x00ff00ff00ff0000
+DATA composeVectorConstants<>+952(SB)/8, $0x00ff00ff00ff00ff
+DATA composeVectorConstants<>+960(SB)/8, $0x00ff00ff00ffff00
+DATA composeVectorConstants<>+968(SB)/8, $0x00ff00ff00ffffff
+DATA composeVectorConstants<>+976(SB)/8, $0x00ff00ffff000000
+DATA composeVectorConstants<>+984(SB)/8, $0x00ff00ffff0000ff
+DATA composeVectorConstants<>+992(SB)/8, $0x00ff00ffff00ff00
+DATA composeVectorConstants<>+1000(SB)/8, $0x00ff00ffff00ffff
+DATA composeVectorConstants<>+1008(SB)/8, $0x00ff00ffffff0000
+DATA composeVectorConstants<>+1016(SB)/8, $0x00ff00ffffff00ff
+DATA composeVectorConstants<>+1024(SB)/8, $0x00ff00ffffffff00
+DATA composeVectorConstants<>+1032(SB)/8, $0x00ff00ffffffffff
+DATA composeVectorConstants<>+1040(SB)/8, $0x00ffff0000000000
+DATA composeVectorConstants<>+1048(SB)/8, $0x00ffff00000000ff
+DATA composeVectorConstants<>+1056(SB)/8, $0x00ffff000000ff00
+DATA composeVectorConstants<>+1064(SB)/8, $0x00ffff000000ffff
+DATA composeVectorConstants<>+1072(SB)/8, $0x00ffff0000ff0000
+DATA composeVectorConstants<>+1080(SB)/8, $0x00ffff0000ff00ff
+DATA composeVectorConstants<>+1088(SB)/8, $0x00ffff0000ffff00
+DATA composeVectorConstants<>+1096(SB)/8, $0x00ffff0000ffffff
+DATA composeVectorConstants<>+1104(SB)/8, $0x00ffff00ff000000
+DATA composeVectorConstants<>+1112(SB)/8, $0x00ffff00ff0000ff
+DATA composeVectorConstants<>+1120(SB)/8, $0x00ffff00ff00ff00
+DATA composeVectorConstants<>+1128(SB)/8, $0x00ffff00ff00ffff
+DATA composeVectorConstants<>+1136(SB)/8, $0x00ffff00ffff0000
+DATA composeVectorConstants<>+1144(SB)/8, $0x00ffff00ffff00ff
+DATA composeVectorConstants<>+1152(SB)/8, $0x00ffff00ffffff00
+DATA composeVectorConstants<>+1160(SB)/8, $0x00ffff00ffffffff
+DATA composeVectorConstants<>+1168(SB)/8, $0x00ffffff00000000
+DATA composeVectorConstants<>+1176(SB)/8, $0x00ffffff000000ff
+DATA composeVectorConstants<>+1184(SB)/8, $0x00ffffff0000ff00
+DATA composeVectorConstants<>+1192(SB)/8, $0x00ffffff0000ffff
+DATA composeVectorConstants<>+1200(SB)/8, $0x00ffffff00ff0000
+DATA composeVectorConstants<>+1208(SB)/8, $0x00ffffff00ff00ff
+DATA composeVectorConstants<>+1216(SB)/8, $0x00ffffff00ffff00
+DATA composeVectorConstants<>+1224(SB)/8, $0x00ffffff00ffffff
+DATA composeVectorConstants<>+1232(SB)/8, $0x00ffffffff000000
+DATA composeVectorConstants<>+1240(SB)/8, $0x00ffffffff0000ff
+DATA composeVectorConstants<>+1248(SB)/8, $0x00ffffffff00ff00
+DATA composeVectorConstants<>+1256(SB)/8, $0x00ffffffff00ffff
+DATA composeVectorConstants<>+1264(SB)/8, $0x00ffffffffff0000
+DATA composeVectorConstants<>+1272(SB)/8, $0x00ffffffffff00ff
+DATA composeVectorConstants<>+1280(SB)/8, $0x00ffffffffffff00
+DATA composeVectorConstants<>+1288(SB)/8, $0x00ffffffffffffff
+DATA composeVectorConstants<>+1296(SB)/8, $0xff00000000000000
+DATA composeVectorConstants<>+1304(SB)/8, $0xff000000000000ff
+DATA composeVectorConstants<>+1312(SB)/8, $0xff0000000000ff00
+DATA composeVectorConstants<>+1320(SB)/8, $0xff0000000000ffff
+DATA composeVectorConstants<>+1328(SB)/8, $0xff00000000ff0000
+DATA composeVectorConstants<>+1336(SB)/8, $0xff00000000ff00ff
+DATA composeVectorConstants<>+1344(SB)/8, $0xff00000000ffff00
+DATA composeVectorConstants<>+1352(SB)/8, $0xff00000000ffffff
+DATA composeVectorConstants<>+1360(SB)/8, $0xff000000ff000000
+DATA composeVectorConstants<>+1368(SB)/8, $0xff000000ff0000ff
+DATA composeVectorConstants<>+1376(SB)/8, $0xff000000ff00ff00
+DATA composeVectorConstants<>+1384(SB)/8, $0xff000000ff00ffff
+DATA composeVectorConstants<>+1392(SB)/8, $0xff000000ffff0000
+DATA composeVectorConstants<>+1400(SB)/8, $0xff000000ffff00ff
+DATA composeVectorConstants<>+1408(SB)/8, $0xff000000ffffff00
+DATA composeVectorConstants<>+1416(SB)/8, $0xff000000ffffffff
+DATA composeVectorConstants<>+1424(SB)/8, $0xff0000ff00000000
+DATA composeVectorConstants<>+1432(SB)/8, $0xff0000ff000000ff
+DATA composeVectorConstants<>+1440(SB)/8, $0xff0000ff0000ff00
+DATA composeVectorConstants<>+1448(SB)/8, $0xff0000ff0000ffff
+DATA composeVectorConstants<>+1456(SB)/8, $0xff0000ff00ff0000
+DATA composeVectorConstants<>+1464(SB)/8, $0xff0000ff00ff00ff
+DATA composeVectorConstants<>+1472(SB)/8, $0xff0000ff00ffff00
+DATA composeVectorConstants<>+1480(SB)/8, $0xff0000ff00ffffff
+DATA composeVectorConstants<>+1488(SB)/8, $0xff0000ffff000000
+DATA composeVectorConstants<>+1496(SB)/8, $0xff0000ffff0000ff
+DATA composeVectorConstants<>+1504(SB)/8, $0xff0000ffff00ff00
+DATA composeVectorConstants<>+1512(SB)/8, $0xff0000ffff00ffff
+DATA composeVectorConstants<>+1520(SB)/8, $0xff0000ffffff0000
+DATA composeVectorConstants<>+1528(SB)/8, $0xff0000ffffff00ff
+DATA composeVectorConstants<>+1536(SB)/8, $0xff0000ffffffff00
+DATA composeVectorConstants<>+1544(SB)/8, $0xff0000ffffffffff
+DATA composeVectorConstants<>+1552(SB)/8, $0xff00ff0000000000
+DATA composeVectorConstants<>+1560(SB)/8, $0xff00ff00000000ff
+DATA composeVectorConstants<>+1568(SB)/8, $0xff00ff000000ff00
+DATA composeVectorConstants<>+1576(SB)/8, $0xff00ff000000ffff
+DATA composeVectorConstants<>+1584(SB)/8, $0xff00ff0000ff0000
+DATA composeVectorConstants<>+1592(SB)/8, $0xff00ff0000ff00ff
+DATA composeVectorConstants<>+1600(SB)/8, $0xff00ff0000ffff00
+DATA composeVectorConstants<>+1608(SB)/8, $0xff00ff0000ffffff
+DATA composeVectorConstants<>+1616(SB)/8, $0xff00ff00ff000000
+DATA composeVectorConstants<>+1624(SB)/8, $0xff00ff00ff0000ff
+DATA composeVectorConstants<>+1632(SB)/8, $0xff00ff00ff00ff00
+DATA composeVectorConstants<>+1640(SB)/8, $0xff00ff00ff00ffff
+DATA composeVectorConstants<>+1648(SB)/8, $0xff00ff00ffff0000
+DATA composeVectorConstants<>+1656(SB)/8, $0xff00ff00ffff00ff
+DATA composeVectorConstants<>+1664(SB)/8, $0xff00ff00ffffff00
+DATA composeVectorConstants<>+1672(SB)/8, $0xff00ff00ffffffff
+DATA composeVectorConstants<>+1680(SB)/8, $0xff00ffff00000000
+DATA composeVectorConstants<>+1688(SB)/8, $0xff00ffff000000ff
+DATA composeVectorConstants<>+1696(SB)/8, $0xff00ffff0000ff00
+DATA composeVectorConstants<>+1704(SB)/8, $0xff00ffff0000ffff
+DATA composeVectorConstants<>+1712(SB)/8, $0xff00ffff00ff0000
+DATA composeVectorConstants<>+1720(SB)/8, $0xff00ffff00ff00ff
+DATA composeVectorConstants<>+1728(SB)/8, $0xff00ffff00ffff00
+DATA composeVectorConstants<>+1736(SB)/8, $0xff00ffff00ffffff
+DATA composeVectorConstants<>+1744(SB)/8, $0xff00ffffff000000
+DATA composeVectorConstants<>+1752(SB)/8, $0xff00ffffff0000ff
+DATA composeVectorConstants<>+1760(SB)/8, $0xff00ffffff00ff00
+DATA composeVectorConstants<>+1768(SB)/8, $0xff00ffffff00ffff
+DATA composeVectorConstants<>+1776(SB)/8, $0xff00ffffffff0000
+DATA composeVectorConstants<>+1784(SB)/8, $0xff00ffffffff00ff
+DATA composeVectorConstants<>+1792(SB)/8, $0xff00ffffffffff00
+DATA composeVectorConstants<>+1800(SB)/8, $0xff00ffffffffffff
+DATA composeVectorConstants<>+1808(SB)/8, $0xffff000000000000
+DATA composeVectorConstants<>+1816(SB)/8, $0xffff0000000000ff
+DATA composeVectorConstants<>+1824(SB)/8, $0xffff00000000ff00
+DATA composeVectorConstants<>+1832(SB)/8, $0xffff00000000ffff
+DATA composeVectorConstants<>+1840(SB)/8, $0xffff000000ff0000
+DATA composeVectorConstants<>+1848(SB)/8, $0xffff000000ff00ff
+DATA composeVectorConstants<>+1856(SB)/8, $0xffff000000ffff00
+DATA composeVectorConstants<>+1864(SB)/8, $0xffff000000ffffff
+DATA composeVectorConstants<>+1872(SB)/8, $0xffff0000ff000000
+DATA composeVectorConstants<>+1880(SB)/8, $0xffff0000ff0000ff
+DATA composeVectorConstants<>+1888(SB)/8, $0xffff0000ff00ff00
+DATA composeVectorConstants<>+1896(SB)/8, $0xffff0000ff00ffff
+DATA composeVectorConstants<>+1904(SB)/8, $0xffff0000ffff0000
+DATA composeVectorConstants<>+1912(SB)/8, $0xffff0000ffff00ff
+DATA composeVectorConstants<>+1920(SB)/8, $0xffff0000ffffff00
+DATA composeVectorConstants<>+1928(SB)/8, $0xffff0000ffffffff
+DATA composeVectorConstants<>+1936(SB)/8, $0xffff00ff00000000
+DATA composeVectorConstants<>+1944(SB)/8, $0xffff00ff000000ff
+DATA composeVectorConstants<>+1952(SB)/8, $0xffff00ff0000ff00
+DATA composeVectorConstants<>+1960(SB)/8, $0xffff00ff0000ffff
+DATA composeVectorConstants<>+1968(SB)/8, $0xffff00ff00ff0000
+DATA composeVectorConstants<>+1976(SB)/8, $0xffff00ff00ff00ff
+DATA composeVectorConstants<>+1984(SB)/8, $0xffff00ff00ffff00
+DATA composeVectorConstants<>+1992(SB)/8, $0xffff00ff00ffffff
+DATA composeVectorConstants<>+2000(SB)/8, $0xffff00ffff000000
+DATA composeVectorConstants<>+2008(SB)/8, $0xffff00ffff0000ff
+DATA composeVectorConstants<>+2016(SB)/8, $0xffff00ffff00ff00
+DATA composeVectorConstants<>+2024(SB)/8, $0xffff00ffff00ffff
+DATA composeVectorConstants<>+2032(SB)/8, $0xffff00ffffff0000
+DATA composeVectorConstants<>+2040(SB)/8, $0xffff00ffffff00ff
+DATA composeVectorConstants<>+2048(SB)/8, $0xffff00ffffffff00
+DATA composeVectorConstants<>+2056(SB)/8, $0xffff00ffffffffff
+DATA composeVectorConstants<>+2064(SB)/8, $0xffffff0000000000
+DATA composeVectorConstants<>+2072(SB)/8, $0xffffff00000000ff
+DATA composeVectorConstants<>+2080(SB)/8, $0xffffff000000ff00
+DATA composeVectorConstants<>+2088(SB)/8, $0xffffff000000ffff
+DATA composeVectorConstants<>+2096(SB)/8, $0xffffff0000ff0000
+DATA composeVectorConstants<>+2104(SB)/8, $0xffffff0000ff00ff
+DATA composeVectorConstants<>+2112(SB)/8, $0xffffff0000ffff00
+DATA composeVectorConstants<>+2120(SB)/8, $0xffffff0000ffffff
+DATA composeVectorConstants<>+2128(SB)/8, $0xffffff00ff000000
+DATA composeVectorConstants<>+2136(SB)/8, $0xffffff00ff0000ff
+DATA composeVectorConstants<>+2144(SB)/8, $0xffffff00ff00ff00
+DATA composeVectorConstants<>+2152(SB)/8, $0xffffff00ff00ffff
+DATA composeVectorConstants<>+2160(SB)/8, $0xffffff00ffff0000
+DATA composeVectorConstants<>+2168(SB)/8, $0xffffff00ffff00ff
+DATA composeVectorConstants<>+2176(SB)/8, $0xffffff00ffffff00
+DATA composeVectorConstants<>+2184(SB)/8, $0xffffff00ffffffff
+DATA composeVectorConstants<>+2192(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2200(SB)/8, $0xffffffff000000ff
+DATA composeVectorConstants<>+2208(SB)/8, $0xffffffff0000ff00
+DATA composeVectorConstants<>+2216(SB)/8, $0xffffffff0000ffff
+DATA composeVectorConstants<>+2224(SB)/8, $0xffffffff00ff0000
+DATA composeVectorConstants<>+2232(SB)/8, $0xffffffff00ff00ff
+DATA composeVectorConstants<>+2240(SB)/8, $0xffffffff00ffff00
+DATA composeVectorConstants<>+2248(SB)/8, $0xffffffff00ffffff
+DATA composeVectorConstants<>+2256(SB)/8, $0xffffffffff000000
+DATA composeVectorConstants<>+2264(SB)/8, $0xffffffffff0000ff
+DATA composeVectorConstants<>+2272(SB)/8, $0xffffffffff00ff00
+DATA composeVectorConstants<>+2280(SB)/8, $0xffffffffff00ffff
+DATA composeVectorConstants<>+2288(SB)/8, $0xffffffffffff0000
+DATA composeVectorConstants<>+2296(SB)/8, $0xffffffffffff00ff
+DATA composeVectorConstants<>+2304(SB)/8, $0xffffffffffffff00
+DATA composeVectorConstants<>+2312(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2320(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+2328(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2336(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+2344(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+2352(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+2360(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+2368(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+2376(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+2384(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+2392(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+2400(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+2408(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+2416(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+2424(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+2432(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+2440(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+2448(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+2456(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+2464(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+2472(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+2480(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+2488(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+2496(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+2504(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+2512(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+2520(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+2528(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+2536(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+2544(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+2552(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+2560(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+2568(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+2576(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+2584(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+2592(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+2600(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+2608(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+2616(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+2624(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+2632(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+2640(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+2648(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+2656(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+2664(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+2672(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+2680(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+2688(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+2696(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+2704(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+2712(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+2720(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+2728(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+2736(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+2744(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+2752(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+2760(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+2768(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+2776(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+2784(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+2792(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+2800(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+2808(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+2816(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+2824(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+2832(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+2840(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+2848(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+2856(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+2864(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+2872(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+2880(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+2888(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+2896(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+2904(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+2912(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+2920(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+2928(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+2936(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+2944(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+2952(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+2960(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+2968(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+2976(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+2984(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+2992(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+3000(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+3008(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+3016(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+3024(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+3032(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+3040(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+3048(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+3056(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+3064(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+3072(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+3080(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+3088(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+3096(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+3104(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+3112(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+3120(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+3128(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+3136(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+3144(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+3152(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+3160(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+3168(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+3176(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+3184(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+3192(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+3200(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+3208(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+3216(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+3224(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+3232(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+3240(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+3248(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+3256(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+3264(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+3272(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+3280(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+3288(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+3296(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+3304(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+3312(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+3320(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+3328(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+3336(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+3344(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+3352(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+3360(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+3368(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+3376(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+3384(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+3392(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+3400(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+3408(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+3416(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+3424(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+3432(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+3440(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+3448(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+3456(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+3464(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+3472(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+3480(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+3488(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+3496(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+3504(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+3512(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+3520(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+3528(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+3536(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+3544(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+3552(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+3560(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+3568(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+3576(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+3584(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+3592(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+3600(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+3608(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+3616(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+3624(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+3632(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+3640(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+3648(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+3656(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+3664(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+3672(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+3680(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+3688(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+3696(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+3704(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+3712(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+3720(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+3728(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+3736(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+3744(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+3752(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+3760(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+3768(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+3776(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+3784(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+3792(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+3800(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+3808(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+3816(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+3824(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+3832(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+3840(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+3848(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+3856(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+3864(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+3872(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+3880(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+3888(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+3896(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+3904(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+3912(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+3920(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+3928(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+3936(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+3944(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+3952(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+3960(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+3968(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+3976(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+3984(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+3992(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+4000(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+4008(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+4016(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+4024(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+4032(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+4040(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+4048(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+4056(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+4064(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+4072(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+4080(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+4088(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+4096(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+4104(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+4112(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+4120(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+4128(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+4136(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+4144(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+4152(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+4160(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+4168(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+4176(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+4184(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+4192(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+4200(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+4208(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+4216(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+4224(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+4232(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+4240(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+4248(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+4256(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+4264(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+4272(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+4280(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+4288(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+4296(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+4304(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+4312(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+4320(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+4328(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+4336(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+4344(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+4352(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+4360(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+4368(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+4376(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+4384(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+4392(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+4400(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+4408(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+4416(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+4424(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+4432(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+4440(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+4448(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4456(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4464(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4472(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4480(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+4488(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4496(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4504(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4512(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4520(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4528(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4536(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4544(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4552(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+4560(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4568(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4576(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4584(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4592(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4600(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4608(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4616(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4624(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+4632(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4640(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4648(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4656(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4664(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+4672(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4680(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4688(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4696(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+4704(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4712(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4720(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4728(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+4736(SB)/8, $0x8080808003020100
+DATA composeVectorConstants<>+4744(SB)/8, $0x0f0e0d0c0b0a0908
+DATA composeVectorConstants<>+4752(SB)/8, $0x0706050480808080
+DATA composeVectorConstants<>+4760(SB)/8, $0x8080808080808080
+GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $4768
+
+TEXT ·composeStreamsVector(SB), 0, $34464-48
+	MOVD $composeStreamsVectorConstants<>(SB), R26
+	ADD $71, RSP, R25
+	AND $-64, R25
+	MOVD c+0(FP), R0
+	MOVD streams_base+8(FP), R1
+	MOVD tiles+32(FP), R2
+	MOVD $0, R3
+	MOVD $0, R4
+	CMP $3, R4
+	BGE l1
+l2:
+	MOVD $520, R5
+	MADD R4, R1, R5, R5
+	MOVD $11392, R6
+	MADD R4, R25, R6, R6
+	MOVW 0(R5), R7
+	MOVD R7, 11360(R6)
+	FMOVQ 0(R26), F0
+	FMOVQ F0, 8160(R6)
+	FMOVQ F0, 8176(R6)
+	MOVW 4(R5), R7
+	MOVD $0, R8
+	CMP R7, R8
+	BGE l3
+l4:
+	ADD R8<<2, R5, R9
+	MOVW 8(R9), R9
+	LSR $4, R9, R10
+	MOVD 168(R0), R11
+	MOVD $384, R12
+	MADD R10, R11, R12, R10
+	AND $15, R9, R9
+	ADD R9<<2, R10, R9
+	ADD R8<<5, R6, R10
+	FMOVQ 0(R26), F0
+	FMOVQ F0, 32(R10)
+	FMOVQ F0, 48(R10)
+	MOVWU 0(R9), R11
+	MOVW R11, 32(R10)
+	MOVWU 64(R9), R11
+	MOVW R11, 36(R10)
+	MOVWU 128(R9), R11
+	MOVW R11, 40(R10)
+	MOVWU 192(R9), R11
+	MOVW R11, 44(R10)
+	MOVWU 256(R9), R11
+	MOVW R11, 48(R10)
+	MOVWU 320(R9), R9
+	MOVW R9, 52(R10)
+	ADD $1, R8, R8
+	CMP R7, R8
+	BLT l4
+l3:
+	ADD $1, R4, R4
+	CMP $3, R4
+	BLT l2
+l1:
+	CMP R2, R3
+	BGE l6
+l7:
+	SUB R3, R2, R1
+	MOVD $8, R4
+	CMP $8, R1
+	CSEL LT, R1, R4, R1
+	MOVD R25, R4
+	ADD $34176, R25, R5
+	CMP R5, R4
+	BHS l8
+l9:
+	MOVD 11360(R4), R6
+	ADD R3, R6, R6
+	MOVD $0, R7
+	CMP R1, R7
+	BGE l10
+l11:
+	ADD R7, R6, R8
+	MOVD 72(R0), R9
+	ADD R8<<6, R9, R9
+	FMOVQ 0(R9), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 16(R26), F2
+	WORD $0x6ea28400 // sub v0 v0 v2
+	WORD $0x6ea28421 // sub v1 v1 v2
+	FMOVQ 32(R26), F2
+	WORD $0x4ea03440 // cmgt v0 v2 v0
+	WORD $0x4ea13441 // cmgt v1 v2 v1
+	FMOVQ 48(R26), F2
+	FMOVQ 64(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R10
+	FMOVQ 32(R9), F0
+	FMOVQ 48(R9), F1
+	FMOVQ 16(R26), F2
+	WORD $0x6ea28400 // sub v0 v0 v2
+	WORD $0x6ea28421 // sub v1 v1 v2
+	FMOVQ 32(R26), F2
+	WORD $0x4ea03440 // cmgt v0 v2 v0
+	WORD $0x4ea13441 // cmgt v1 v2 v1
+	FMOVQ 48(R26), F2
+	FMOVQ 64(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R9
+	LSL $8, R9, R9
+	ORR R10, R9, R9
+	MOVD 96(R0), R10
+	ADD R8<<1, R10, R10
+	MOVHU 0(R10), R10
+	CMP R10, R9
+	BNE l5
+	ADD R7<<3, R4, R9
+	MOVD $384, R10
+	MADD R7, R4, R10, R10
+	MOVD 144(R0), R11
+	MOVD $384, R12
+	MADD R8, R11, R12, R11
+	MOVD 120(R0), R12
+	ADD R8<<4, R12, R12
+	MOVD R11, R13
+	MOVD 0(R12), R14
+	MOVD 8(R12), R15
+	ORR R15, R14, R14
+	MOVD $1953184666628070171, R15
+	TST R15, R14
+	BEQ l12
+	MOVD $144680345676153346, R15
+	TST R15, R14
+	BEQ l13
+	MOVD $0, R15
+	CMP $16, R15
+	BGE l14
+l15:
+	ADD R15<<0, R12, R19
+	FMOVD 0(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	WORD $0x4f3e5422 // shl #30 v2 v1
+	WORD $0x4f3e5403 // shl #30 v3 v0
+	WORD $0x4f210442 // sshr #31 v2 v2
+	WORD $0x4f210463 // sshr #31 v3 v3
+	WORD $0x4f3d5421 // shl #29 v1 v1
+	WORD $0x4f3d5400 // shl #29 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x4e211c41 // and v1 v2 v1
+	WORD $0x4e201c60 // and v0 v3 v0
+	MOVD $65535, R19
+	LSR R15, R19, R19
+	VDUP R19, V2.S4
 	FMOVQ 48(R26), F3
 	FMOVQ 64(R26), F4
 	WORD $0x4e231c43 // and v3 v2 v3
@@ -1272,3830 +2042,890 @@ l18:
 	FMOVQ 64(R26), F5
 	WORD $0x6ea48c63 // cmeq v3 v3 v4
 	WORD $0x6ea58c42 // cmeq v2 v2 v5
-	FMOVQ 4640(R25), F4
-	FMOVQ 4656(R25), F5
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661c88 // bsl v8 v4 v6
-	VMOV V2.B16, V4.B16
-	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ 4704(R25), F4
-	FMOVQ 4720(R25), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661c88 // bsl v8 v4 v6
-	VMOV V2.B16, V4.B16
-	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 64(R2)
-	FMOVQ F4, 80(R2)
-	FMOVQ 4768(R25), F4
-	FMOVQ 4784(R25), F5
-	FMOVQ 128(R2), F6
-	FMOVQ 144(R2), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661c88 // bsl v8 v4 v6
-	VMOV V2.B16, V4.B16
-	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 128(R2)
-	FMOVQ F4, 144(R2)
-	FMOVQ 4832(R25), F4
-	FMOVQ 4848(R25), F5
-	FMOVQ 192(R2), F6
-	FMOVQ 208(R2), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661c88 // bsl v8 v4 v6
-	VMOV V2.B16, V4.B16
-	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 192(R2)
-	FMOVQ F4, 208(R2)
-	FMOVQ 4896(R25), F4
-	FMOVQ 4912(R25), F5
-	FMOVQ 256(R2), F6
-	FMOVQ 272(R2), F7
-	VMOV V3.B16, V8.B16
-	WORD $0x6e661c88 // bsl v8 v4 v6
-	VMOV V2.B16, V4.B16
-	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 256(R2)
-	FMOVQ F4, 272(R2)
-	FMOVQ 4960(R25), F4
-	FMOVQ 4976(R25), F5
-	FMOVQ 320(R2), F6
-	FMOVQ 336(R2), F7
-	WORD $0x6e661c83 // bsl v3 v4 v6
-	WORD $0x6e671ca2 // bsl v2 v5 v7
-	FMOVQ F3, 320(R2)
-	FMOVQ F2, 336(R2)
-	JMP l17
-DATA composeVectorConstants<>+0(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+8(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+16(SB)/8, $0x7fffff7f7fffff7f
-DATA composeVectorConstants<>+24(SB)/8, $0x7fffff7f7fffff7f
-DATA composeVectorConstants<>+32(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+40(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+48(SB)/8, $0x0000000200000001
-DATA composeVectorConstants<>+56(SB)/8, $0x0000000800000004
-DATA composeVectorConstants<>+64(SB)/8, $0x0000002000000010
-DATA composeVectorConstants<>+72(SB)/8, $0x0000008000000040
-DATA composeVectorConstants<>+80(SB)/8, $0x0000100000001000
-DATA composeVectorConstants<>+88(SB)/8, $0x0000100000001000
-DATA composeVectorConstants<>+96(SB)/8, $0x8000000080000000
-DATA composeVectorConstants<>+104(SB)/8, $0x8000000080000000
-DATA composeVectorConstants<>+112(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+120(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+128(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+136(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+144(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+152(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+160(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+168(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+176(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+184(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+192(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+200(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+208(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+216(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+224(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+232(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+240(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+248(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+256(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+264(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+272(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+280(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+288(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+296(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+304(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+312(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+320(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+328(SB)/8, $0xbf000000bf000000
-GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $336
-
-TEXT ·composeStreamsVector(SB), 0, $15616-24
-	MOVD $composeStreamsVectorConstants<>(SB), R26
-	ADD $71, RSP, R25
-	AND $-64, R25
-	MOVD c+0(FP), R0
-	MOVD slices+8(FP), R1
-	MOVD R1, 15072(R25)
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD R2, 15296(R25)
-	MOVD $0, R2
-	MOVD R2, 15136(R25)
-	FMOVQ 0(R26), F0
-	VMOV V0.B16, V1.B16
-	FMOVQ 0(R26), F2
-	FMOVQ F2, 4096(R25)
-	FMOVQ F2, 4112(R25)
-	MOVD 15072(R25), R2
-	MOVW 0(R2), R2
-	MOVD R2, 15296(R25)
-	MOVD 15072(R25), R2
-	MOVW 4(R2), R2
-	MOVD R2, 15136(R25)
-	FMOVQ 16(R26), F2
-	VMOV V2.B16, V1.B16
-	VMOV V2.B16, V0.B16
-	MOVD $0, R2
-	MOVD R2, 15328(R25)
-	MOVD $0, R2
-	MOVD R2, 15168(R25)
-	FMOVQ 0(R26), F2
-	VMOV V2.B16, V3.B16
-	FMOVQ 0(R26), F4
-	FMOVQ F4, 9120(R25)
-	FMOVQ F4, 9136(R25)
-	MOVD 15072(R25), R2
-	MOVW 8(R2), R2
-	MOVD R2, 15328(R25)
-	MOVD 15072(R25), R2
-	MOVW 12(R2), R2
-	MOVD R2, 15168(R25)
-	FMOVQ 16(R26), F4
-	VMOV V4.B16, V3.B16
-	VMOV V4.B16, V2.B16
-	MOVD $0, R2
-	MOVD R2, 15360(R25)
-	MOVD $0, R2
-	MOVD R2, 15200(R25)
-	FMOVQ 0(R26), F4
-	VMOV V4.B16, V5.B16
-	FMOVQ 0(R26), F6
-	FMOVQ F6, 14144(R25)
-	FMOVQ F6, 14160(R25)
-	MOVD 15072(R25), R2
-	MOVW 16(R2), R2
-	MOVD R2, 15360(R25)
-	MOVD 15072(R25), R2
-	MOVW 20(R2), R2
-	MOVD R2, 15200(R25)
-	FMOVQ 16(R26), F6
-	VMOV V6.B16, V5.B16
-	VMOV V6.B16, V4.B16
-l2:
-	MOVD 15296(R25), R2
-	AND $-8, R2, R3
-	MOVD 72(R0), R4
-	ADD R3<<2, R4, R4
-	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F7
-	MOVD 96(R0), R4
-	LSR $3, R3, R5
-	ADD R5<<0, R4, R4
-	MOVBU 0(R4), R4
-	MOVD R4, 15232(R25)
-	MOVD 15232(R25), R4
-	MOVD $217020518514230019, R5
-	ADD $8, R3, R6
-	CMP R3, R2
-	BGT l4
-	MOVD 15136(R25), R7
-	CMP R7, R6
-	BGT l4
-	WORD $0x6ea184c8 // sub v8 v6 v1
-	WORD $0x6ea084e9 // sub v9 v7 v0
-	FMOVQ 32(R26), F10
-	WORD $0x4ea8354b // cmgt v11 v10 v8
-	WORD $0x4ea9354a // cmgt v10 v10 v9
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x4e2c1d6c // and v12 v11 v12
-	WORD $0x4e2d1d4d // and v13 v10 v13
-	WORD $0x4ead1d8c // orr v12 v12 v13
-	WORD $0x4eb1b98c // addv v12 v12
-	VMOV V12.S[0], R7
-	MOVD 15232(R25), R8
-	CMP R8, R7
-	BNE l4
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 4160(R25)
-	FMOVQ F10, 4176(R25)
-	MOVD R6, R7
-	MOVD R7, 15296(R25)
-	JMP l3
-l4:
-	SUB R3, R2, R2
-	MOVD 15136(R25), R7
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	SUB R3, R6, R6
-	MOVD $-1, R7
-	LSL R2, R7, R7
-	MOVD 15232(R25), R8
-	AND R7, R8, R7
-	MOVD $-1, R8
-	LSL R6, R8, R8
-	EOR $-1, R8, R8
-	AND R8, R7, R7
-	WORD $0x6ea184c8 // sub v8 v6 v1
-	WORD $0x6ea084e9 // sub v9 v7 v0
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R8
-	EOR $-1, R8, R8
-	AND R8, R7, R8
-	SUB $1, R7, R9
-	AND R7, R9, R9
-	EOR R9, R7, R9
-	TST R9, R8
-	BEQ l5
-	RBIT R7, R8
-	CLZ R8, R8
-	ADD R8, R3, R8
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R9
-	MOVW 0(R9), R9
-	MOVD 24(R0), R10
-	MOVD $24, R11
-	MADD R9, R10, R11, R9
-	MOVW 0(R9), R9
-	MOVD 0(R0), R10
-	ADD R9<<2, R10, R9
-	MOVW 0(R9), R9
-	LSR $4, R9, R10
-	MOVD 168(R0), R11
-	MOVD $384, R12
-	MADD R10, R11, R12, R10
-	AND $15, R9, R9
-	ADD R9<<2, R10, R9
-	VLD1R (R9), [V8.S4]
-	ADD $64, R9, R10
-	VLD1R (R10), [V9.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e896908 // trn2 v8 v8 v9
-	ADD $128, R9, R10
-	VLD1R (R10), [V9.S4]
-	ADD $192, R9, R10
-	VLD1R (R10), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	WORD $0x4ec97908 // zip2.2d v8 v8 v9
-	ADD $256, R9, R10
-	VLD1R (R10), [V9.S4]
-	ADD $320, R9, R9
-	VLD1R (R9), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	FMOVQ F8, 0(R25)
-	FMOVQ F9, 16(R25)
-	MOVD 72(R0), R9
-	ADD R8<<2, R9, R8
-	VLD1R (R8), [V8.S4]
-	FMOVQ 96(R26), F9
-	WORD $0x4ea98501 // add v1 v8 v9
-	WORD $0x4ea98500 // add v0 v8 v9
-l5:
-	WORD $0x6ea184c8 // sub v8 v6 v1
-	WORD $0x6ea084e9 // sub v9 v7 v0
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R8
-	EOR $-1, R8, R8
-	AND R8, R7, R8
-	RBIT R8, R8
-	CLZ R8, R8
-	CMP R6, R8
-	CSEL LT, R8, R6, R6
-	MOVD $-1, R8
-	LSL R6, R8, R8
-	EOR $-1, R8, R8
-	AND R8, R7, R4
-	LSL $3, R2, R2
-	LSL R2, R5, R2
-	LSL $3, R6, R7
-	MOVD $64, R8
-	SUB R7, R8, R7
-	MOVD $-1, R8
-	LSR R7, R8, R7
-	AND R7, R2, R5
-	WORD $0x6ea184c8 // sub v8 v6 v1
-	WORD $0x6ea084e9 // sub v9 v7 v0
-	VDUP R4, V10.S4
-	FMOVQ 48(R26), F11
-	FMOVQ 64(R26), F12
-	WORD $0x4e2b1d4b // and v11 v10 v11
-	WORD $0x4e2c1d4a // and v10 v10 v12
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x6eac8d6b // cmeq v11 v11 v12
-	WORD $0x6ead8d4a // cmeq v10 v10 v13
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 4160(R25)
-	FMOVQ F10, 4176(R25)
-	ADD R6, R3, R2
-	MOVD R2, 15296(R25)
-l3:
-	FMOVD R4, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R2
-	ADD R2, R1, R1
-	MOVD $6, R2
-	MUL R2, R3, R2
-	AND $8, R3, R6
-	MOVD $5, R7
-	MUL R7, R6, R6
-	SUB R6, R2, R2
-	MOVD 144(R0), R6
-	ADD R2<<2, R6, R6
-	MOVD 168(R0), R7
-	ADD R2<<2, R7, R2
-	MOVD R2, 15104(R25)
-	FMOVQ 0(R26), F8
-	WORD $0x6ea88cc6 // cmeq v6 v6 v8
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R2
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD 120(R0), R9
-	ADD R3<<0, R9, R9
-	MOVD 0(R9), R10
-	MOVD $1953184666628070171, R11
-	TST R11, R10
-	BEQ l6
-	LSR $1, R10, R11
-	AND R10, R11, R11
-	AND R5, R11, R11
-	MOVD $144680345676153346, R12
-	TST R12, R11
-	BEQ l7
-	FMOVD 0(R9), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3e54e8 // shl #30 v8 v7
-	WORD $0x4f3e54c9 // shl #30 v9 v6
-	WORD $0x4f210508 // sshr #31 v8 v8
-	WORD $0x4f210529 // sshr #31 v9 v9
-	WORD $0x4f3d54e7 // shl #29 v7 v7
-	WORD $0x4f3d54c6 // shl #29 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4e271d07 // and v7 v8 v7
-	WORD $0x4e261d26 // and v6 v9 v6
-	VDUP R4, V8.S4
-	FMOVQ 48(R26), F9
-	FMOVQ 64(R26), F10
-	WORD $0x4e291d09 // and v9 v8 v9
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x6eab8d08 // cmeq v8 v8 v11
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	LSR $4, R3, R11
-	MOVD 192(R0), R12
-	ADD R11<<8, R12, R11
-	AND $15, R3, R12
-	ADD R12<<2, R11, R11
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	FMOVQ 112(R26), F10
-	WORD $0x6e2add0b // fmul v11 v8 v10
-	WORD $0x6e2add2a // fmul v10 v9 v10
-	FMOVQ 128(R26), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	FMOVQ 128(R26), F12
-	WORD $0x4eacd56d // fsub v13 v11 v12
-	WORD $0x4eacd54c // fsub v12 v10 v12
-	FMOVQ 144(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 160(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 176(R26), F14
-	WORD $0x6e2eddad // fmul v13 v13 v14
-	WORD $0x6e2edd8c // fmul v12 v12 v14
-	WORD $0x4eadd508 // fsub v8 v8 v13
-	WORD $0x4eacd529 // fsub v9 v9 v12
-	FMOVQ 192(R26), F12
-	WORD $0x6eace50d // fcmgt v13 v8 v12
-	WORD $0x6e681d8d // bsl v13 v12 v8
-	WORD $0x6eace528 // fcmgt v8 v9 v12
-	WORD $0x6e691d88 // bsl v8 v12 v9
-	FMOVQ 208(R26), F9
-	WORD $0x6eade52c // fcmgt v12 v9 v13
-	WORD $0x6e6d1d2c // bsl v12 v9 v13
-	WORD $0x6ea8e52d // fcmgt v13 v9 v8
-	WORD $0x6e681d2d // bsl v13 v9 v8
-	WORD $0x6e2cdd88 // fmul v8 v12 v12
-	WORD $0x6e2ddda9 // fmul v9 v13 v13
-	WORD $0x6e2cdd0e // fmul v14 v8 v12
-	WORD $0x6e2ddd2f // fmul v15 v9 v13
-	FMOVQ 224(R26), F16
-	WORD $0x6e30dd11 // fmul v17 v8 v16
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 240(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31dd11 // fmul v17 v8 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 256(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31ddce // fmul v14 v14 v17
-	WORD $0x6e30ddef // fmul v15 v15 v16
-	WORD $0x4e2cd5cc // fadd v12 v14 v12
-	WORD $0x4e2dd5ed // fadd v13 v15 v13
-	FMOVQ 272(R26), F14
-	WORD $0x6e2edd0f // fmul v15 v8 v14
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 288(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 304(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 320(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd08 // fmul v8 v8 v15
-	WORD $0x6e2edd29 // fmul v9 v9 v14
-	FMOVQ 192(R26), F14
-	WORD $0x4e2ed508 // fadd v8 v8 v14
-	WORD $0x4e2ed529 // fadd v9 v9 v14
-	WORD $0x4f3f556e // shl #31 v14 v11
-	WORD $0x4f3f554f // shl #31 v15 v10
-	WORD $0x4f2105ce // sshr #31 v14 v14
-	WORD $0x4f2105ef // sshr #31 v15 v15
-	WORD $0x6f3f0570 // ushr #1 v16 v11
-	WORD $0x6f3f0551 // ushr #1 v17 v10
-	WORD $0x4f3f5610 // shl #31 v16 v16
-	WORD $0x4f3f5631 // shl #31 v17 v17
-	VMOV V14.B16, V18.B16
-	WORD $0x6e6c1d12 // bsl v18 v8 v12
-	VMOV V15.B16, V19.B16
-	WORD $0x6e6d1d33 // bsl v19 v9 v13
-	WORD $0x6e301e52 // eor v18 v18 v16
-	WORD $0x6e311e73 // eor v19 v19 v17
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e691daf // bsl v15 v13 v9
-	WORD $0x4f3f5568 // shl #31 v8 v11
-	WORD $0x4f3f5549 // shl #31 v9 v10
-	WORD $0x6e281e08 // eor v8 v16 v8
-	WORD $0x6e291e29 // eor v9 v17 v9
-	WORD $0x6e281dc8 // eor v8 v14 v8
-	WORD $0x6e291de9 // eor v9 v15 v9
-	FMOVQ 64(R11), F10
-	FMOVQ 80(R11), F11
-	FMOVQ 128(R11), F12
-	FMOVQ 144(R11), F13
-	FMOVQ 192(R11), F14
-	FMOVQ 208(R11), F15
-	WORD $0x6e2add10 // fmul v16 v8 v10
-	WORD $0x6e2bdd31 // fmul v17 v9 v11
-	WORD $0x6e2ade4a // fmul v10 v18 v10
-	WORD $0x6e2bde6b // fmul v11 v19 v11
-	WORD $0x6e2ede14 // fmul v20 v16 v14
-	WORD $0x6e2fde35 // fmul v21 v17 v15
-	WORD $0x6e2cde52 // fmul v18 v18 v12
-	WORD $0x6e2dde73 // fmul v19 v19 v13
-	WORD $0x4eb2d692 // fsub v18 v20 v18
-	WORD $0x4eb3d6b3 // fsub v19 v21 v19
-	WORD $0x6e2edd4e // fmul v14 v10 v14
-	WORD $0x6e2fdd6f // fmul v15 v11 v15
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	WORD $0x4e28d5c8 // fadd v8 v14 v8
-	WORD $0x4e29d5e9 // fadd v9 v15 v9
-	FMOVQ 0(R6), F12
-	FMOVQ 16(R6), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1e0e // bsl v14 v16 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1e2c // bsl v12 v17 v13
-	FMOVQ F14, 0(R6)
-	FMOVQ F12, 16(R6)
-	FMOVQ 64(R6), F12
-	FMOVQ 80(R6), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1d4e // bsl v14 v10 v12
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6d1d6a // bsl v10 v11 v13
-	FMOVQ F14, 64(R6)
-	FMOVQ F10, 80(R6)
-	FMOVQ 128(R6), F10
-	FMOVQ 144(R6), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1e4c // bsl v12 v18 v10
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6b1e6a // bsl v10 v19 v11
-	FMOVQ F12, 128(R6)
-	FMOVQ F10, 144(R6)
-	FMOVQ 192(R6), F10
-	FMOVQ 208(R6), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	FMOVQ F7, 192(R6)
-	FMOVQ F6, 208(R6)
-l7:
-	EOR $-1, R5, R5
-	AND R5, R10, R5
-	MOVD R5, 0(R9)
-	MOVD $1157442765409226768, R5
-	AND R5, R10, R5
-	ORR R2, R5, R8
-	MOVD $578721382704613384, R2
-	TST R2, R10
-	BEQ l8
-	LSR $4, R3, R2
-	MOVD 216(R0), R5
-	ADD R2<<7, R5, R2
-	AND $15, R3, R5
-	ADD R5<<2, R2, R2
-	FMOVD 0(R9), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3c54e7 // shl #28 v7 v7
-	WORD $0x4f3c54c6 // shl #28 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 128(R6), F10
-	FMOVQ 144(R6), F11
-	FMOVQ 256(R6), F12
-	FMOVQ 272(R6), F13
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 64(R2), F16
-	FMOVQ 80(R2), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	VMOV V7.B16, V16.B16
-	WORD $0x6e6c1dd0 // bsl v16 v14 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1dec // bsl v12 v15 v13
-	FMOVQ F8, 4256(R25)
-	FMOVQ F9, 4272(R25)
-	FMOVQ F10, 4384(R25)
-	FMOVQ F11, 4400(R25)
-	FMOVQ F16, 4512(R25)
-	FMOVQ F12, 4528(R25)
-	FMOVQ 64(R6), F8
-	FMOVQ 80(R6), F9
-	FMOVQ 192(R6), F10
-	FMOVQ 208(R6), F11
-	FMOVQ 320(R6), F12
-	FMOVQ 336(R6), F13
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 64(R2), F16
-	FMOVQ 80(R2), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	WORD $0x6e6c1dc7 // bsl v7 v14 v12
-	WORD $0x6e6d1de6 // bsl v6 v15 v13
-	FMOVQ F8, 4320(R25)
-	FMOVQ F9, 4336(R25)
-	FMOVQ F10, 4448(R25)
-	FMOVQ F11, 4464(R25)
-	FMOVQ F7, 4576(R25)
-	FMOVQ F6, 4592(R25)
-	ADD $4256, R25, R7
-l8:
-l6:
-	MOVD 15104(R25), R2
-	MOVD 15232(R25), R5
-	CMP R5, R4
-	BEQ l9
-	ADD $4640, R25, R2
-l9:
-	MOVD 15328(R25), R5
-	AND $-8, R5, R6
-	MOVD 72(R0), R9
-	ADD R6<<2, R9, R9
-	FMOVQ 0(R9), F6
-	FMOVQ 16(R9), F7
-	MOVD 96(R0), R9
-	LSR $3, R6, R10
-	ADD R10<<0, R9, R9
-	MOVBU 0(R9), R9
-	MOVD R9, 15392(R25)
-	MOVD 15392(R25), R9
-	MOVD $217020518514230019, R10
-	ADD $8, R6, R11
-	CMP R6, R5
-	BGT l11
-	MOVD 15168(R25), R12
-	CMP R12, R11
-	BGT l11
-	WORD $0x6ea384c8 // sub v8 v6 v3
-	WORD $0x6ea284e9 // sub v9 v7 v2
-	FMOVQ 32(R26), F10
-	WORD $0x4ea8354b // cmgt v11 v10 v8
-	WORD $0x4ea9354a // cmgt v10 v10 v9
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x4e2c1d6c // and v12 v11 v12
-	WORD $0x4e2d1d4d // and v13 v10 v13
-	WORD $0x4ead1d8c // orr v12 v12 v13
-	WORD $0x4eb1b98c // addv v12 v12
-	VMOV V12.S[0], R12
-	MOVD 15392(R25), R13
-	CMP R13, R12
-	BNE l11
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 9184(R25)
-	FMOVQ F10, 9200(R25)
-	MOVD R11, R12
-	MOVD R12, 15328(R25)
-	JMP l10
-l11:
-	SUB R6, R5, R5
-	MOVD 15168(R25), R12
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	SUB R6, R11, R11
-	MOVD $-1, R12
-	LSL R5, R12, R12
-	MOVD 15392(R25), R13
-	AND R12, R13, R12
-	MOVD $-1, R13
-	LSL R11, R13, R13
-	EOR $-1, R13, R13
-	AND R13, R12, R12
-	WORD $0x6ea384c8 // sub v8 v6 v3
-	WORD $0x6ea284e9 // sub v9 v7 v2
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R13
-	EOR $-1, R13, R13
-	AND R13, R12, R13
-	SUB $1, R12, R14
-	AND R12, R14, R14
-	EOR R14, R12, R14
-	TST R14, R13
-	BEQ l12
-	RBIT R12, R13
-	CLZ R13, R13
-	ADD R13, R6, R13
-	MOVD 48(R0), R14
-	ADD R13<<2, R14, R14
-	MOVW 0(R14), R14
-	MOVD 24(R0), R15
-	MOVD $24, R19
-	MADD R14, R15, R19, R14
-	MOVW 0(R14), R14
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVW 0(R14), R14
-	LSR $4, R14, R15
-	MOVD 168(R0), R19
-	MOVD $384, R20
-	MADD R15, R19, R20, R15
-	AND $15, R14, R14
-	ADD R14<<2, R15, R14
-	VLD1R (R14), [V8.S4]
-	ADD $64, R14, R15
-	VLD1R (R15), [V9.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e896908 // trn2 v8 v8 v9
-	ADD $128, R14, R15
-	VLD1R (R15), [V9.S4]
-	ADD $192, R14, R15
-	VLD1R (R15), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	WORD $0x4ec97908 // zip2.2d v8 v8 v9
-	ADD $256, R14, R15
-	VLD1R (R15), [V9.S4]
-	ADD $320, R14, R14
-	VLD1R (R14), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	FMOVQ F8, 5024(R25)
-	FMOVQ F9, 5040(R25)
-	MOVD 72(R0), R14
-	ADD R13<<2, R14, R13
-	VLD1R (R13), [V8.S4]
-	FMOVQ 96(R26), F9
-	WORD $0x4ea98503 // add v3 v8 v9
-	WORD $0x4ea98502 // add v2 v8 v9
-l12:
-	WORD $0x6ea384c8 // sub v8 v6 v3
-	WORD $0x6ea284e9 // sub v9 v7 v2
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R13
-	EOR $-1, R13, R13
-	AND R13, R12, R13
-	RBIT R13, R13
-	CLZ R13, R13
-	CMP R11, R13
-	CSEL LT, R13, R11, R11
-	MOVD $-1, R13
-	LSL R11, R13, R13
-	EOR $-1, R13, R13
-	AND R13, R12, R9
-	LSL $3, R5, R5
-	LSL R5, R10, R5
-	LSL $3, R11, R12
-	MOVD $64, R13
-	SUB R12, R13, R12
-	MOVD $-1, R13
-	LSR R12, R13, R12
-	AND R12, R5, R10
-	WORD $0x6ea384c8 // sub v8 v6 v3
-	WORD $0x6ea284e9 // sub v9 v7 v2
-	VDUP R9, V10.S4
-	FMOVQ 48(R26), F11
-	FMOVQ 64(R26), F12
-	WORD $0x4e2b1d4b // and v11 v10 v11
-	WORD $0x4e2c1d4a // and v10 v10 v12
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x6eac8d6b // cmeq v11 v11 v12
-	WORD $0x6ead8d4a // cmeq v10 v10 v13
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 9184(R25)
-	FMOVQ F10, 9200(R25)
-	ADD R11, R6, R5
-	MOVD R5, 15328(R25)
-l10:
-	FMOVD R9, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R5
-	ADD R5, R1, R1
-	MOVD $6, R5
-	MUL R5, R6, R5
-	AND $8, R6, R11
-	MOVD $5, R12
-	MUL R12, R11, R11
-	SUB R11, R5, R5
-	MOVD 144(R0), R11
-	ADD R5<<2, R11, R11
-	MOVD 168(R0), R12
-	ADD R5<<2, R12, R5
-	MOVD R5, 15264(R25)
-	FMOVQ 0(R26), F8
-	WORD $0x6ea88cc6 // cmeq v6 v6 v8
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R5
-	MOVD R11, R12
-	MOVD R5, R13
-	MOVD 120(R0), R14
-	ADD R6<<0, R14, R14
-	MOVD 0(R14), R15
-	MOVD $1953184666628070171, R19
-	TST R19, R15
-	BEQ l13
-	LSR $1, R15, R19
-	AND R15, R19, R19
-	AND R10, R19, R19
-	MOVD $144680345676153346, R20
-	TST R20, R19
-	BEQ l14
-	FMOVD 0(R14), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3e54e8 // shl #30 v8 v7
-	WORD $0x4f3e54c9 // shl #30 v9 v6
-	WORD $0x4f210508 // sshr #31 v8 v8
-	WORD $0x4f210529 // sshr #31 v9 v9
-	WORD $0x4f3d54e7 // shl #29 v7 v7
-	WORD $0x4f3d54c6 // shl #29 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4e271d07 // and v7 v8 v7
-	WORD $0x4e261d26 // and v6 v9 v6
-	VDUP R9, V8.S4
-	FMOVQ 48(R26), F9
-	FMOVQ 64(R26), F10
-	WORD $0x4e291d09 // and v9 v8 v9
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x6eab8d08 // cmeq v8 v8 v11
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	LSR $4, R6, R19
-	MOVD 192(R0), R20
-	ADD R19<<8, R20, R19
-	AND $15, R6, R20
-	ADD R20<<2, R19, R19
-	FMOVQ 0(R19), F8
-	FMOVQ 16(R19), F9
-	FMOVQ 112(R26), F10
-	WORD $0x6e2add0b // fmul v11 v8 v10
-	WORD $0x6e2add2a // fmul v10 v9 v10
-	FMOVQ 128(R26), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	FMOVQ 128(R26), F12
-	WORD $0x4eacd56d // fsub v13 v11 v12
-	WORD $0x4eacd54c // fsub v12 v10 v12
-	FMOVQ 144(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 160(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 176(R26), F14
-	WORD $0x6e2eddad // fmul v13 v13 v14
-	WORD $0x6e2edd8c // fmul v12 v12 v14
-	WORD $0x4eadd508 // fsub v8 v8 v13
-	WORD $0x4eacd529 // fsub v9 v9 v12
-	FMOVQ 192(R26), F12
-	WORD $0x6eace50d // fcmgt v13 v8 v12
-	WORD $0x6e681d8d // bsl v13 v12 v8
-	WORD $0x6eace528 // fcmgt v8 v9 v12
-	WORD $0x6e691d88 // bsl v8 v12 v9
-	FMOVQ 208(R26), F9
-	WORD $0x6eade52c // fcmgt v12 v9 v13
-	WORD $0x6e6d1d2c // bsl v12 v9 v13
-	WORD $0x6ea8e52d // fcmgt v13 v9 v8
-	WORD $0x6e681d2d // bsl v13 v9 v8
-	WORD $0x6e2cdd88 // fmul v8 v12 v12
-	WORD $0x6e2ddda9 // fmul v9 v13 v13
-	WORD $0x6e2cdd0e // fmul v14 v8 v12
-	WORD $0x6e2ddd2f // fmul v15 v9 v13
-	FMOVQ 224(R26), F16
-	WORD $0x6e30dd11 // fmul v17 v8 v16
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 240(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31dd11 // fmul v17 v8 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 256(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31ddce // fmul v14 v14 v17
-	WORD $0x6e30ddef // fmul v15 v15 v16
-	WORD $0x4e2cd5cc // fadd v12 v14 v12
-	WORD $0x4e2dd5ed // fadd v13 v15 v13
-	FMOVQ 272(R26), F14
-	WORD $0x6e2edd0f // fmul v15 v8 v14
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 288(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 304(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 320(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd08 // fmul v8 v8 v15
-	WORD $0x6e2edd29 // fmul v9 v9 v14
-	FMOVQ 192(R26), F14
-	WORD $0x4e2ed508 // fadd v8 v8 v14
-	WORD $0x4e2ed529 // fadd v9 v9 v14
-	WORD $0x4f3f556e // shl #31 v14 v11
-	WORD $0x4f3f554f // shl #31 v15 v10
-	WORD $0x4f2105ce // sshr #31 v14 v14
-	WORD $0x4f2105ef // sshr #31 v15 v15
-	WORD $0x6f3f0570 // ushr #1 v16 v11
-	WORD $0x6f3f0551 // ushr #1 v17 v10
-	WORD $0x4f3f5610 // shl #31 v16 v16
-	WORD $0x4f3f5631 // shl #31 v17 v17
-	VMOV V14.B16, V18.B16
-	WORD $0x6e6c1d12 // bsl v18 v8 v12
-	VMOV V15.B16, V19.B16
-	WORD $0x6e6d1d33 // bsl v19 v9 v13
-	WORD $0x6e301e52 // eor v18 v18 v16
-	WORD $0x6e311e73 // eor v19 v19 v17
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e691daf // bsl v15 v13 v9
-	WORD $0x4f3f5568 // shl #31 v8 v11
-	WORD $0x4f3f5549 // shl #31 v9 v10
-	WORD $0x6e281e08 // eor v8 v16 v8
-	WORD $0x6e291e29 // eor v9 v17 v9
-	WORD $0x6e281dc8 // eor v8 v14 v8
-	WORD $0x6e291de9 // eor v9 v15 v9
-	FMOVQ 64(R19), F10
-	FMOVQ 80(R19), F11
-	FMOVQ 128(R19), F12
-	FMOVQ 144(R19), F13
-	FMOVQ 192(R19), F14
-	FMOVQ 208(R19), F15
-	WORD $0x6e2add10 // fmul v16 v8 v10
-	WORD $0x6e2bdd31 // fmul v17 v9 v11
-	WORD $0x6e2ade4a // fmul v10 v18 v10
-	WORD $0x6e2bde6b // fmul v11 v19 v11
-	WORD $0x6e2ede14 // fmul v20 v16 v14
-	WORD $0x6e2fde35 // fmul v21 v17 v15
-	WORD $0x6e2cde52 // fmul v18 v18 v12
-	WORD $0x6e2dde73 // fmul v19 v19 v13
-	WORD $0x4eb2d692 // fsub v18 v20 v18
-	WORD $0x4eb3d6b3 // fsub v19 v21 v19
-	WORD $0x6e2edd4e // fmul v14 v10 v14
-	WORD $0x6e2fdd6f // fmul v15 v11 v15
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	WORD $0x4e28d5c8 // fadd v8 v14 v8
-	WORD $0x4e29d5e9 // fadd v9 v15 v9
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1e0e // bsl v14 v16 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1e2c // bsl v12 v17 v13
-	FMOVQ F14, 0(R11)
-	FMOVQ F12, 16(R11)
-	FMOVQ 64(R11), F12
-	FMOVQ 80(R11), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1d4e // bsl v14 v10 v12
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6d1d6a // bsl v10 v11 v13
-	FMOVQ F14, 64(R11)
-	FMOVQ F10, 80(R11)
-	FMOVQ 128(R11), F10
-	FMOVQ 144(R11), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1e4c // bsl v12 v18 v10
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6b1e6a // bsl v10 v19 v11
-	FMOVQ F12, 128(R11)
-	FMOVQ F10, 144(R11)
-	FMOVQ 192(R11), F10
-	FMOVQ 208(R11), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	FMOVQ F7, 192(R11)
-	FMOVQ F6, 208(R11)
-l14:
-	EOR $-1, R10, R10
-	AND R10, R15, R10
-	MOVD R10, 0(R14)
-	MOVD $1157442765409226768, R10
-	AND R10, R15, R10
-	ORR R5, R10, R13
-	MOVD $578721382704613384, R5
-	TST R5, R15
-	BEQ l15
-	LSR $4, R6, R5
-	MOVD 216(R0), R10
-	ADD R5<<7, R10, R5
-	AND $15, R6, R10
-	ADD R10<<2, R5, R5
-	FMOVD 0(R14), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3c54e7 // shl #28 v7 v7
-	WORD $0x4f3c54c6 // shl #28 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	FMOVQ 128(R11), F10
-	FMOVQ 144(R11), F11
-	FMOVQ 256(R11), F12
-	FMOVQ 272(R11), F13
-	FMOVQ 0(R5), F14
-	FMOVQ 16(R5), F15
-	FMOVQ 64(R5), F16
-	FMOVQ 80(R5), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	VMOV V7.B16, V16.B16
-	WORD $0x6e6c1dd0 // bsl v16 v14 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1dec // bsl v12 v15 v13
-	FMOVQ F8, 9280(R25)
-	FMOVQ F9, 9296(R25)
-	FMOVQ F10, 9408(R25)
-	FMOVQ F11, 9424(R25)
-	FMOVQ F16, 9536(R25)
-	FMOVQ F12, 9552(R25)
-	FMOVQ 64(R11), F8
-	FMOVQ 80(R11), F9
-	FMOVQ 192(R11), F10
-	FMOVQ 208(R11), F11
-	FMOVQ 320(R11), F12
-	FMOVQ 336(R11), F13
-	FMOVQ 0(R5), F14
-	FMOVQ 16(R5), F15
-	FMOVQ 64(R5), F16
-	FMOVQ 80(R5), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	WORD $0x6e6c1dc7 // bsl v7 v14 v12
-	WORD $0x6e6d1de6 // bsl v6 v15 v13
-	FMOVQ F8, 9344(R25)
-	FMOVQ F9, 9360(R25)
-	FMOVQ F10, 9472(R25)
-	FMOVQ F11, 9488(R25)
-	FMOVQ F7, 9600(R25)
-	FMOVQ F6, 9616(R25)
-	ADD $9280, R25, R12
-l15:
-l13:
-	MOVD 15264(R25), R5
-	MOVD 15392(R25), R10
-	CMP R10, R9
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4e221c00 // and v0 v0 v2
+	FMOVQ 48(R26), F2
+	FMOVQ 64(R26), F3
+	WORD $0x4e221c22 // and v2 v1 v2
+	WORD $0x4e231c03 // and v3 v0 v3
+	WORD $0x4ea31c42 // orr v2 v2 v3
+	WORD $0x4eb1b842 // addv v2 v2
+	VMOV V2.S[0], R19
+	CMP $0, R19
 	BEQ l16
-	ADD $9664, R25, R5
-l16:
-	ORR R8, R13, R8
-	MOVD 15360(R25), R10
-	AND $-8, R10, R11
-	MOVD 72(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F6
-	FMOVQ 16(R13), F7
-	MOVD 96(R0), R13
-	LSR $3, R11, R14
-	ADD R14<<0, R13, R13
-	MOVBU 0(R13), R13
-	MOVD R13, 15424(R25)
-	MOVD 15424(R25), R13
-	MOVD $217020518514230019, R14
-	ADD $8, R11, R15
-	CMP R11, R10
-	BGT l18
-	MOVD 15200(R25), R19
-	CMP R19, R15
-	BGT l18
-	WORD $0x6ea584c8 // sub v8 v6 v5
-	WORD $0x6ea484e9 // sub v9 v7 v4
-	FMOVQ 32(R26), F10
-	WORD $0x4ea8354b // cmgt v11 v10 v8
-	WORD $0x4ea9354a // cmgt v10 v10 v9
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x4e2c1d6c // and v12 v11 v12
-	WORD $0x4e2d1d4d // and v13 v10 v13
-	WORD $0x4ead1d8c // orr v12 v12 v13
-	WORD $0x4eb1b98c // addv v12 v12
-	VMOV V12.S[0], R19
-	MOVD 15424(R25), R20
-	CMP R20, R19
-	BNE l18
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 14208(R25)
-	FMOVQ F10, 14224(R25)
-	MOVD R15, R19
-	MOVD R19, 15360(R25)
-	JMP l17
-l18:
-	SUB R11, R10, R10
-	MOVD 15200(R25), R19
-	CMP R15, R19
-	CSEL LT, R19, R15, R15
-	SUB R11, R15, R15
-	MOVD $-1, R19
-	LSL R10, R19, R19
-	MOVD 15424(R25), R20
-	AND R19, R20, R19
-	MOVD $-1, R20
-	LSL R15, R20, R20
-	EOR $-1, R20, R20
-	AND R20, R19, R19
-	WORD $0x6ea584c8 // sub v8 v6 v5
-	WORD $0x6ea484e9 // sub v9 v7 v4
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R20
-	EOR $-1, R20, R20
-	AND R20, R19, R20
-	SUB $1, R19, R21
-	AND R19, R21, R21
-	EOR R21, R19, R21
-	TST R21, R20
-	BEQ l19
-	RBIT R19, R20
-	CLZ R20, R20
-	ADD R20, R11, R20
-	MOVD 48(R0), R21
-	ADD R20<<2, R21, R21
-	MOVW 0(R21), R21
-	MOVD 24(R0), R22
-	MOVD $24, R23
-	MADD R21, R22, R23, R21
-	MOVW 0(R21), R21
-	MOVD 0(R0), R22
-	ADD R21<<2, R22, R21
-	MOVW 0(R21), R21
-	LSR $4, R21, R22
-	MOVD 168(R0), R23
-	MOVD $384, R24
-	MADD R22, R23, R24, R22
-	AND $15, R21, R21
-	ADD R21<<2, R22, R21
-	VLD1R (R21), [V8.S4]
-	ADD $64, R21, R22
-	VLD1R (R22), [V9.S4]
-	WORD $0x4e882908 // trn1 v8 v8 v8
-	WORD $0x4e896908 // trn2 v8 v8 v9
-	ADD $128, R21, R22
-	VLD1R (R22), [V9.S4]
-	ADD $192, R21, R22
-	VLD1R (R22), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	WORD $0x4ec97908 // zip2.2d v8 v8 v9
-	ADD $256, R21, R22
-	VLD1R (R22), [V9.S4]
-	ADD $320, R21, R21
-	VLD1R (R21), [V10.S4]
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8a6929 // trn2 v9 v9 v10
-	FMOVQ F8, 10048(R25)
-	FMOVQ F9, 10064(R25)
-	MOVD 72(R0), R21
-	ADD R20<<2, R21, R20
-	VLD1R (R20), [V8.S4]
-	FMOVQ 96(R26), F9
-	WORD $0x4ea98505 // add v5 v8 v9
-	WORD $0x4ea98504 // add v4 v8 v9
-l19:
-	WORD $0x6ea584c8 // sub v8 v6 v5
-	WORD $0x6ea484e9 // sub v9 v7 v4
-	FMOVQ 32(R26), F10
-	WORD $0x4ea83548 // cmgt v8 v10 v8
-	WORD $0x4ea93549 // cmgt v9 v10 v9
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R20
-	EOR $-1, R20, R20
-	AND R20, R19, R20
-	RBIT R20, R20
-	CLZ R20, R20
-	CMP R15, R20
-	CSEL LT, R20, R15, R15
-	MOVD $-1, R20
-	LSL R15, R20, R20
-	EOR $-1, R20, R20
-	AND R20, R19, R13
-	LSL $3, R10, R10
-	LSL R10, R14, R10
-	LSL $3, R15, R19
-	MOVD $64, R20
-	SUB R19, R20, R19
-	MOVD $-1, R20
-	LSR R19, R20, R19
-	AND R19, R10, R14
-	WORD $0x6ea584c8 // sub v8 v6 v5
-	WORD $0x6ea484e9 // sub v9 v7 v4
-	VDUP R13, V10.S4
-	FMOVQ 48(R26), F11
-	FMOVQ 64(R26), F12
-	WORD $0x4e2b1d4b // and v11 v10 v11
-	WORD $0x4e2c1d4a // and v10 v10 v12
-	FMOVQ 48(R26), F12
-	FMOVQ 64(R26), F13
-	WORD $0x6eac8d6b // cmeq v11 v11 v12
-	WORD $0x6ead8d4a // cmeq v10 v10 v13
-	WORD $0x4f255508 // shl #5 v8 v8
-	WORD $0x4f255529 // shl #5 v9 v9
-	FMOVQ 80(R26), F12
-	WORD $0x6e6c1d0b // bsl v11 v8 v12
-	WORD $0x6e6c1d2a // bsl v10 v9 v12
-	FMOVQ F11, 14208(R25)
-	FMOVQ F10, 14224(R25)
-	ADD R15, R11, R10
-	MOVD R10, 15360(R25)
-l17:
-	FMOVD R13, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R10
-	ADD R10, R1, R1
-	MOVD $6, R10
-	MUL R10, R11, R10
-	AND $8, R11, R15
-	MOVD $5, R19
-	MUL R19, R15, R15
-	SUB R15, R10, R10
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	MOVD 168(R0), R19
-	ADD R10<<2, R19, R10
-	MOVD R10, 15456(R25)
-	FMOVQ 0(R26), F8
-	WORD $0x6ea88cc6 // cmeq v6 v6 v8
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R10
-	MOVD R15, R19
-	MOVD R10, R20
-	MOVD 120(R0), R21
-	ADD R11<<0, R21, R21
-	MOVD 0(R21), R22
-	MOVD $1953184666628070171, R23
-	TST R23, R22
-	BEQ l20
-	LSR $1, R22, R23
-	AND R22, R23, R23
-	AND R14, R23, R23
-	MOVD $144680345676153346, R24
-	TST R24, R23
-	BEQ l21
-	FMOVD 0(R21), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3e54e8 // shl #30 v8 v7
-	WORD $0x4f3e54c9 // shl #30 v9 v6
-	WORD $0x4f210508 // sshr #31 v8 v8
-	WORD $0x4f210529 // sshr #31 v9 v9
-	WORD $0x4f3d54e7 // shl #29 v7 v7
-	WORD $0x4f3d54c6 // shl #29 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4e271d07 // and v7 v8 v7
-	WORD $0x4e261d26 // and v6 v9 v6
-	VDUP R13, V8.S4
-	FMOVQ 48(R26), F9
-	FMOVQ 64(R26), F10
-	WORD $0x4e291d09 // and v9 v8 v9
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	FMOVQ 48(R26), F10
-	FMOVQ 64(R26), F11
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x6eab8d08 // cmeq v8 v8 v11
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	LSR $4, R11, R23
-	MOVD 192(R0), R24
-	ADD R23<<8, R24, R23
-	AND $15, R11, R24
-	ADD R24<<2, R23, R23
-	FMOVQ 0(R23), F8
-	FMOVQ 16(R23), F9
-	FMOVQ 112(R26), F10
-	WORD $0x6e2add0b // fmul v11 v8 v10
-	WORD $0x6e2add2a // fmul v10 v9 v10
-	FMOVQ 128(R26), F12
+	MOVD 192(R0), R19
+	ADD R8<<8, R19, R19
+	ADD R15<<2, R19, R19
+	FMOVQ 0(R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 80(R26), F4
+	WORD $0x6e24dc45 // fmul v5 v2 v4
+	WORD $0x6e24dc64 // fmul v4 v3 v4
+	FMOVQ 96(R26), F6
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	FMOVQ 96(R26), F6
+	WORD $0x4ea6d4a7 // fsub v7 v5 v6
+	WORD $0x4ea6d486 // fsub v6 v4 v6
+	FMOVQ 112(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 128(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 144(R26), F8
+	WORD $0x6e28dce7 // fmul v7 v7 v8
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x4ea7d442 // fsub v2 v2 v7
+	WORD $0x4ea6d463 // fsub v3 v3 v6
+	FMOVQ 160(R26), F6
+	WORD $0x6ea6e447 // fcmgt v7 v2 v6
+	WORD $0x6e621cc7 // bsl v7 v6 v2
+	WORD $0x6ea6e462 // fcmgt v2 v3 v6
+	WORD $0x6e631cc2 // bsl v2 v6 v3
+	FMOVQ 176(R26), F3
+	WORD $0x6ea7e466 // fcmgt v6 v3 v7
+	WORD $0x6e671c66 // bsl v6 v3 v7
+	WORD $0x6ea2e467 // fcmgt v7 v3 v2
+	WORD $0x6e621c67 // bsl v7 v3 v2
+	WORD $0x6e26dcc2 // fmul v2 v6 v6
+	WORD $0x6e27dce3 // fmul v3 v7 v7
+	WORD $0x6e26dc48 // fmul v8 v2 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	FMOVQ 192(R26), F10
+	WORD $0x6e2adc4b // fmul v11 v2 v10
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 208(R26), F12
 	WORD $0x4e2cd56b // fadd v11 v11 v12
 	WORD $0x4e2cd54a // fadd v10 v10 v12
-	FMOVQ 128(R26), F12
-	WORD $0x4eacd56d // fsub v13 v11 v12
-	WORD $0x4eacd54c // fsub v12 v10 v12
-	FMOVQ 144(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 160(R26), F14
-	WORD $0x6e2eddaf // fmul v15 v13 v14
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x4eafd508 // fsub v8 v8 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	FMOVQ 176(R26), F14
-	WORD $0x6e2eddad // fmul v13 v13 v14
-	WORD $0x6e2edd8c // fmul v12 v12 v14
-	WORD $0x4eadd508 // fsub v8 v8 v13
-	WORD $0x4eacd529 // fsub v9 v9 v12
-	FMOVQ 192(R26), F12
-	WORD $0x6eace50d // fcmgt v13 v8 v12
-	WORD $0x6e681d8d // bsl v13 v12 v8
-	WORD $0x6eace528 // fcmgt v8 v9 v12
-	WORD $0x6e691d88 // bsl v8 v12 v9
-	FMOVQ 208(R26), F9
-	WORD $0x6eade52c // fcmgt v12 v9 v13
-	WORD $0x6e6d1d2c // bsl v12 v9 v13
-	WORD $0x6ea8e52d // fcmgt v13 v9 v8
-	WORD $0x6e681d2d // bsl v13 v9 v8
-	WORD $0x6e2cdd88 // fmul v8 v12 v12
-	WORD $0x6e2ddda9 // fmul v9 v13 v13
-	WORD $0x6e2cdd0e // fmul v14 v8 v12
-	WORD $0x6e2ddd2f // fmul v15 v9 v13
-	FMOVQ 224(R26), F16
-	WORD $0x6e30dd11 // fmul v17 v8 v16
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 240(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31dd11 // fmul v17 v8 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	FMOVQ 256(R26), F18
-	WORD $0x4e32d631 // fadd v17 v17 v18
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x6e31ddce // fmul v14 v14 v17
-	WORD $0x6e30ddef // fmul v15 v15 v16
-	WORD $0x4e2cd5cc // fadd v12 v14 v12
-	WORD $0x4e2dd5ed // fadd v13 v15 v13
-	FMOVQ 272(R26), F14
-	WORD $0x6e2edd0f // fmul v15 v8 v14
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 288(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 304(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd0f // fmul v15 v8 v15
-	WORD $0x6e2edd2e // fmul v14 v9 v14
-	FMOVQ 320(R26), F16
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x6e2fdd08 // fmul v8 v8 v15
-	WORD $0x6e2edd29 // fmul v9 v9 v14
-	FMOVQ 192(R26), F14
-	WORD $0x4e2ed508 // fadd v8 v8 v14
-	WORD $0x4e2ed529 // fadd v9 v9 v14
-	WORD $0x4f3f556e // shl #31 v14 v11
-	WORD $0x4f3f554f // shl #31 v15 v10
-	WORD $0x4f2105ce // sshr #31 v14 v14
-	WORD $0x4f2105ef // sshr #31 v15 v15
-	WORD $0x6f3f0570 // ushr #1 v16 v11
-	WORD $0x6f3f0551 // ushr #1 v17 v10
-	WORD $0x4f3f5610 // shl #31 v16 v16
-	WORD $0x4f3f5631 // shl #31 v17 v17
-	VMOV V14.B16, V18.B16
-	WORD $0x6e6c1d12 // bsl v18 v8 v12
-	VMOV V15.B16, V19.B16
-	WORD $0x6e6d1d33 // bsl v19 v9 v13
-	WORD $0x6e301e52 // eor v18 v18 v16
-	WORD $0x6e311e73 // eor v19 v19 v17
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e691daf // bsl v15 v13 v9
-	WORD $0x4f3f5568 // shl #31 v8 v11
-	WORD $0x4f3f5549 // shl #31 v9 v10
-	WORD $0x6e281e08 // eor v8 v16 v8
-	WORD $0x6e291e29 // eor v9 v17 v9
-	WORD $0x6e281dc8 // eor v8 v14 v8
-	WORD $0x6e291de9 // eor v9 v15 v9
-	FMOVQ 64(R23), F10
-	FMOVQ 80(R23), F11
-	FMOVQ 128(R23), F12
-	FMOVQ 144(R23), F13
-	FMOVQ 192(R23), F14
-	FMOVQ 208(R23), F15
-	WORD $0x6e2add10 // fmul v16 v8 v10
-	WORD $0x6e2bdd31 // fmul v17 v9 v11
-	WORD $0x6e2ade4a // fmul v10 v18 v10
-	WORD $0x6e2bde6b // fmul v11 v19 v11
-	WORD $0x6e2ede14 // fmul v20 v16 v14
-	WORD $0x6e2fde35 // fmul v21 v17 v15
-	WORD $0x6e2cde52 // fmul v18 v18 v12
-	WORD $0x6e2dde73 // fmul v19 v19 v13
-	WORD $0x4eb2d692 // fsub v18 v20 v18
-	WORD $0x4eb3d6b3 // fsub v19 v21 v19
-	WORD $0x6e2edd4e // fmul v14 v10 v14
-	WORD $0x6e2fdd6f // fmul v15 v11 v15
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	WORD $0x4e28d5c8 // fadd v8 v14 v8
-	WORD $0x4e29d5e9 // fadd v9 v15 v9
-	FMOVQ 0(R15), F12
-	FMOVQ 16(R15), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1e0e // bsl v14 v16 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1e2c // bsl v12 v17 v13
-	FMOVQ F14, 0(R15)
-	FMOVQ F12, 16(R15)
-	FMOVQ 64(R15), F12
-	FMOVQ 80(R15), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x6e6c1d4e // bsl v14 v10 v12
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6d1d6a // bsl v10 v11 v13
-	FMOVQ F14, 64(R15)
-	FMOVQ F10, 80(R15)
-	FMOVQ 128(R15), F10
-	FMOVQ 144(R15), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1e4c // bsl v12 v18 v10
-	VMOV V6.B16, V10.B16
-	WORD $0x6e6b1e6a // bsl v10 v19 v11
-	FMOVQ F12, 128(R15)
-	FMOVQ F10, 144(R15)
-	FMOVQ 192(R15), F10
-	FMOVQ 208(R15), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	FMOVQ F7, 192(R15)
-	FMOVQ F6, 208(R15)
-l21:
-	EOR $-1, R14, R14
-	AND R14, R22, R14
-	MOVD R14, 0(R21)
-	MOVD $1157442765409226768, R14
-	AND R14, R22, R14
-	ORR R10, R14, R20
-	MOVD $578721382704613384, R10
-	TST R10, R22
-	BEQ l22
-	LSR $4, R11, R10
-	MOVD 216(R0), R14
-	ADD R10<<7, R14, R10
-	AND $15, R11, R14
-	ADD R14<<2, R10, R10
-	FMOVD 0(R21), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	WORD $0x4f3c54e7 // shl #28 v7 v7
-	WORD $0x4f3c54c6 // shl #28 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	FMOVQ 0(R15), F8
-	FMOVQ 16(R15), F9
-	FMOVQ 128(R15), F10
-	FMOVQ 144(R15), F11
-	FMOVQ 256(R15), F12
-	FMOVQ 272(R15), F13
-	FMOVQ 0(R10), F14
-	FMOVQ 16(R10), F15
-	FMOVQ 64(R10), F16
-	FMOVQ 80(R10), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	VMOV V7.B16, V16.B16
-	WORD $0x6e6c1dd0 // bsl v16 v14 v12
-	VMOV V6.B16, V12.B16
-	WORD $0x6e6d1dec // bsl v12 v15 v13
-	FMOVQ F8, 14304(R25)
-	FMOVQ F9, 14320(R25)
-	FMOVQ F10, 14432(R25)
-	FMOVQ F11, 14448(R25)
-	FMOVQ F16, 14560(R25)
-	FMOVQ F12, 14576(R25)
-	FMOVQ 64(R15), F8
-	FMOVQ 80(R15), F9
-	FMOVQ 192(R15), F10
-	FMOVQ 208(R15), F11
-	FMOVQ 320(R15), F12
-	FMOVQ 336(R15), F13
-	FMOVQ 0(R10), F14
-	FMOVQ 16(R10), F15
-	FMOVQ 64(R10), F16
-	FMOVQ 80(R10), F17
-	WORD $0x6e2edd0e // fmul v14 v8 v14
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4eaed58e // fsub v14 v12 v14
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	WORD $0x6e6c1dc7 // bsl v7 v14 v12
-	WORD $0x6e6d1de6 // bsl v6 v15 v13
-	FMOVQ F8, 14368(R25)
-	FMOVQ F9, 14384(R25)
-	FMOVQ F10, 14496(R25)
-	FMOVQ F11, 14512(R25)
-	FMOVQ F7, 14624(R25)
-	FMOVQ F6, 14640(R25)
-	ADD $14304, R25, R19
-l22:
+	WORD $0x6e2bdc4b // fmul v11 v2 v11
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 224(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdd08 // fmul v8 v8 v11
+	WORD $0x6e2add29 // fmul v9 v9 v10
+	WORD $0x4e26d506 // fadd v6 v8 v6
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	FMOVQ 240(R26), F8
+	WORD $0x6e28dc49 // fmul v9 v2 v8
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 256(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 272(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 288(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc42 // fmul v2 v2 v9
+	WORD $0x6e28dc63 // fmul v3 v3 v8
+	FMOVQ 160(R26), F8
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e28d463 // fadd v3 v3 v8
+	WORD $0x4f3f54a8 // shl #31 v8 v5
+	WORD $0x4f3f5489 // shl #31 v9 v4
+	WORD $0x4f210508 // sshr #31 v8 v8
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x6f3f04aa // ushr #1 v10 v5
+	WORD $0x6f3f048b // ushr #1 v11 v4
+	WORD $0x4f3f554a // shl #31 v10 v10
+	WORD $0x4f3f556b // shl #31 v11 v11
+	VMOV V8.B16, V12.B16
+	WORD $0x6e661c4c // bsl v12 v2 v6
+	VMOV V9.B16, V13.B16
+	WORD $0x6e671c6d // bsl v13 v3 v7
+	WORD $0x6e2a1d8c // eor v12 v12 v10
+	WORD $0x6e2b1dad // eor v13 v13 v11
+	WORD $0x6e621cc8 // bsl v8 v6 v2
+	WORD $0x6e631ce9 // bsl v9 v7 v3
+	WORD $0x4f3f54a2 // shl #31 v2 v5
+	WORD $0x4f3f5483 // shl #31 v3 v4
+	WORD $0x6e221d42 // eor v2 v10 v2
+	WORD $0x6e231d63 // eor v3 v11 v3
+	WORD $0x6e221d02 // eor v2 v8 v2
+	WORD $0x6e231d23 // eor v3 v9 v3
+	FMOVQ 64(R19), F4
+	FMOVQ 80(R19), F5
+	FMOVQ 128(R19), F6
+	FMOVQ 144(R19), F7
+	FMOVQ 192(R19), F8
+	FMOVQ 208(R19), F9
+	WORD $0x6e24dc4a // fmul v10 v2 v4
+	WORD $0x6e25dc6b // fmul v11 v3 v5
+	WORD $0x6e24dd84 // fmul v4 v12 v4
+	WORD $0x6e25dda5 // fmul v5 v13 v5
+	WORD $0x6e28dd4e // fmul v14 v10 v8
+	WORD $0x6e29dd6f // fmul v15 v11 v9
+	WORD $0x6e26dd8c // fmul v12 v12 v6
+	WORD $0x6e27ddad // fmul v13 v13 v7
+	WORD $0x4eacd5cc // fsub v12 v14 v12
+	WORD $0x4eadd5ed // fsub v13 v15 v13
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e26dc42 // fmul v2 v2 v6
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x4e22d502 // fadd v2 v8 v2
+	WORD $0x4e23d523 // fadd v3 v9 v3
+	ADD R15<<2, R11, R19
+	FMOVQ 0(R19), F6
+	FMOVQ 16(R19), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661d48 // bsl v8 v10 v6
+	VMOV V0.B16, V6.B16
+	WORD $0x6e671d66 // bsl v6 v11 v7
+	FMOVQ F8, 0(R19)
+	FMOVQ F6, 16(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 64(R19), F6
+	FMOVQ 80(R19), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	VMOV V0.B16, V4.B16
+	WORD $0x6e671ca4 // bsl v4 v5 v7
+	FMOVQ F8, 64(R19)
+	FMOVQ F4, 80(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 128(R19), F4
+	FMOVQ 144(R19), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x6e641d86 // bsl v6 v12 v4
+	VMOV V0.B16, V4.B16
+	WORD $0x6e651da4 // bsl v4 v13 v5
+	FMOVQ F6, 128(R19)
+	FMOVQ F4, 144(R19)
+	ADD R15<<2, R11, R19
+	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F5
+	WORD $0x6e641c41 // bsl v1 v2 v4
+	WORD $0x6e651c60 // bsl v0 v3 v5
+	FMOVQ F1, 192(R19)
+	FMOVQ F0, 208(R19)
+l16:
+	ADD $8, R15, R15
+	CMP $16, R15
+	BLT l15
+l14:
+l13:
+	MOVD 0(R12), R15
+	MOVD $-217020518514230020, R19
+	AND R19, R15, R15
+	MOVD R15, 0(R12)
+	MOVD 8(R12), R15
+	MOVD $-217020518514230020, R19
+	AND R19, R15, R15
+	MOVD R15, 8(R12)
+	MOVD $578721382704613384, R15
+	TST R15, R14
+	BEQ l17
+	MOVD $0, R15
+	CMP $16, R15
+	BGE l18
+l19:
+	ADD R15<<0, R12, R19
+	FMOVD 0(R19), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	ADD R15<<2, R11, R19
+	MOVD 216(R0), R20
+	ADD R8<<7, R20, R20
+	ADD R15<<2, R20, R20
+	FMOVQ 0(R19), F2
+	FMOVQ 16(R19), F3
+	FMOVQ 128(R19), F4
+	FMOVQ 144(R19), F5
+	FMOVQ 256(R19), F6
+	FMOVQ 272(R19), F7
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 64(R20), F10
+	FMOVQ 80(R20), F11
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc69 // fmul v9 v3 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x6e2bdcab // fmul v11 v5 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4ea8d4c8 // fsub v8 v6 v8
+	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	WORD $0x4f3c542a // shl #28 v10 v1
+	WORD $0x4f3c540b // shl #28 v11 v0
+	WORD $0x4f21054a // sshr #31 v10 v10
+	WORD $0x4f21056b // sshr #31 v11 v11
+	WORD $0x6e661d0a // bsl v10 v8 v6
+	WORD $0x6e671d2b // bsl v11 v9 v7
+	ADD R15<<2, R10, R21
+	FMOVQ F2, 8224(R21)
+	FMOVQ F3, 8240(R21)
+	ADD R15<<2, R10, R21
+	FMOVQ F4, 8352(R21)
+	FMOVQ F5, 8368(R21)
+	ADD R15<<2, R10, R21
+	FMOVQ F10, 8480(R21)
+	FMOVQ F11, 8496(R21)
+	FMOVQ 64(R19), F2
+	FMOVQ 80(R19), F3
+	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F5
+	FMOVQ 320(R19), F6
+	FMOVQ 336(R19), F7
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	FMOVQ 64(R20), F10
+	FMOVQ 80(R20), F11
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc69 // fmul v9 v3 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x6e2bdcab // fmul v11 v5 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4ea8d4c8 // fsub v8 v6 v8
+	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	WORD $0x4f3c5421 // shl #28 v1 v1
+	WORD $0x4f3c5400 // shl #28 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x6e661d01 // bsl v1 v8 v6
+	WORD $0x6e671d20 // bsl v0 v9 v7
+	ADD R15<<2, R10, R19
+	FMOVQ F2, 8288(R19)
+	FMOVQ F3, 8304(R19)
+	ADD R15<<2, R10, R19
+	FMOVQ F4, 8416(R19)
+	FMOVQ F5, 8432(R19)
+	ADD R15<<2, R10, R19
+	FMOVQ F1, 8544(R19)
+	FMOVQ F0, 8560(R19)
+	ADD $8, R15, R15
+	CMP $16, R15
+	BLT l19
+l18:
+	ADD $8224, R10, R13
+l17:
+	MOVD $1157442765409226768, R8
+	TST R8, R14
+	BNE l21
 l20:
-	MOVD 15456(R25), R10
-	MOVD 15424(R25), R14
-	CMP R14, R13
-	BEQ l23
-	ADD $14688, R25, R10
+l12:
+	MOVD R13, 11296(R9)
+	ADD $1, R7, R7
+	CMP R1, R7
+	BLT l11
+l10:
+	ADD $11392, R4, R4
+	CMP R5, R4
+	BLO l9
+l8:
+	MOVD $0, R4
+	CMP R1, R4
+	BGE l22
 l23:
-	ORR R8, R20, R8
-	CMP $0, R8
-	BNE l26
+	ADD R4, R3, R5
+	MOVD 11360(R25), R6
+	ADD R5, R6, R6
+	MOVD 72(R0), R7
+	ADD R6<<6, R7, R7
+	ADD R4<<3, R25, R8
+	MOVD 11296(R8), R8
+	MOVD 168(R0), R9
+	MOVD $384, R10
+	MADD R6, R9, R10, R6
+	MOVD 22752(R25), R9
+	ADD R5, R9, R9
+	MOVD 72(R0), R10
+	ADD R9<<6, R10, R10
+	ADD R4<<3, R25, R11
+	MOVD 22688(R11), R11
+	MOVD 168(R0), R12
+	MOVD $384, R13
+	MADD R9, R12, R13, R9
+	MOVD 34144(R25), R12
+	ADD R5, R12, R5
+	MOVD 72(R0), R12
+	ADD R5<<6, R12, R12
+	ADD R4<<3, R25, R13
+	MOVD 34080(R13), R13
+	MOVD 168(R0), R14
+	MOVD $384, R15
+	MADD R5, R14, R15, R5
+	MOVD $0, R14
+	CMP $16, R14
+	BGE l24
 l25:
-	FMOVQ 0(R7), F6
-	FMOVQ 256(R7), F7
-	FMOVQ 64(R7), F8
-	FMOVQ 320(R7), F9
-	FMOVQ 128(R7), F10
-	FMOVQ 192(R7), F11
-	MOVW 4160(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 32(R3)
-	FMOVQ F13, 48(R3)
-	MOVW 4164(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 16(R3), F18
-	FMOVQ 96(R26), F19
-	VLD1R (R3), [V20.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 32(R3)
-	FMOVQ F15, 48(R3)
-	MOVW 4168(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 16(R3), F20
-	FMOVQ 96(R26), F21
-	VLD1R (R3), [V22.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 32(R3)
-	FMOVQ F17, 48(R3)
-	MOVW 4172(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 16(R3), F10
-	FMOVQ 96(R26), F11
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 32(R3)
-	FMOVQ F7, 48(R3)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 0(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F9, 128(R2)
-	FMOVQ F6, 192(R2)
-	FMOVQ F13, 256(R2)
-	FMOVQ F7, 320(R2)
-	FMOVQ 0(R12), F6
-	FMOVQ 256(R12), F7
-	FMOVQ 64(R12), F8
-	FMOVQ 320(R12), F9
-	FMOVQ 128(R12), F10
-	FMOVQ 192(R12), F11
-	MOVW 9184(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 5056(R3)
-	FMOVQ F13, 5072(R3)
-	MOVW 9188(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 5040(R3), F18
-	FMOVQ 96(R26), F19
-	ADD $5024, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 5056(R3)
-	FMOVQ F15, 5072(R3)
-	MOVW 9192(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 5040(R3), F20
-	FMOVQ 96(R26), F21
-	ADD $5024, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 5056(R3)
-	FMOVQ F17, 5072(R3)
-	MOVW 9196(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 5040(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $5024, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 5056(R3)
-	FMOVQ F7, 5072(R3)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 0(R5)
-	FMOVQ F8, 64(R5)
-	FMOVQ F9, 128(R5)
-	FMOVQ F6, 192(R5)
-	FMOVQ F13, 256(R5)
-	FMOVQ F7, 320(R5)
-	FMOVQ 0(R19), F6
-	FMOVQ 256(R19), F7
-	FMOVQ 64(R19), F8
-	FMOVQ 320(R19), F9
-	FMOVQ 128(R19), F10
-	FMOVQ 192(R19), F11
-	MOVW 14208(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 10080(R3)
-	FMOVQ F13, 10096(R3)
-	MOVW 14212(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 10064(R3), F18
-	FMOVQ 96(R26), F19
-	ADD $10048, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 10080(R3)
-	FMOVQ F15, 10096(R3)
-	MOVW 14216(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 10064(R3), F20
-	FMOVQ 96(R26), F21
-	ADD $10048, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 10080(R3)
-	FMOVQ F17, 10096(R3)
-	MOVW 14220(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 10064(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $10048, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 10080(R3)
-	FMOVQ F7, 10096(R3)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 0(R10)
-	FMOVQ F8, 64(R10)
-	FMOVQ F9, 128(R10)
-	FMOVQ F6, 192(R10)
-	FMOVQ F13, 256(R10)
-	FMOVQ F7, 320(R10)
-	FMOVQ 16(R7), F6
-	FMOVQ 272(R7), F7
-	FMOVQ 80(R7), F8
-	FMOVQ 336(R7), F9
-	FMOVQ 144(R7), F10
-	FMOVQ 208(R7), F11
-	MOVW 4176(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 32(R3)
-	FMOVQ F13, 48(R3)
-	MOVW 4180(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 16(R3), F18
-	FMOVQ 96(R26), F19
-	VLD1R (R3), [V20.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 32(R3)
-	FMOVQ F15, 48(R3)
-	MOVW 4184(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 16(R3), F20
-	FMOVQ 96(R26), F21
-	VLD1R (R3), [V22.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 32(R3)
-	FMOVQ F17, 48(R3)
-	MOVW 4188(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 16(R3), F10
-	FMOVQ 96(R26), F11
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 32(R3)
-	FMOVQ F7, 48(R3)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 16(R2)
-	FMOVQ F8, 80(R2)
-	FMOVQ F9, 144(R2)
-	FMOVQ F6, 208(R2)
-	FMOVQ F13, 272(R2)
-	FMOVQ F7, 336(R2)
-	FMOVQ 16(R12), F6
-	FMOVQ 272(R12), F7
-	FMOVQ 80(R12), F8
-	FMOVQ 336(R12), F9
-	FMOVQ 144(R12), F10
-	FMOVQ 208(R12), F11
-	MOVW 9200(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R2), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R2, R3
-	VLD1R (R3), [V18.D2]
-	ADD $5032, R2, R3
-	VLD1R (R3), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 5056(R2)
-	FMOVQ F13, 5072(R2)
-	MOVW 9204(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 5040(R2), F18
-	FMOVQ 96(R26), F19
-	ADD $5024, R2, R3
-	VLD1R (R3), [V20.D2]
-	ADD $5032, R2, R3
-	VLD1R (R3), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 5056(R2)
-	FMOVQ F15, 5072(R2)
-	MOVW 9208(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 5040(R2), F20
-	FMOVQ 96(R26), F21
-	ADD $5024, R2, R3
-	VLD1R (R3), [V22.D2]
-	ADD $5032, R2, R3
-	VLD1R (R3), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 5056(R2)
-	FMOVQ F17, 5072(R2)
-	MOVW 9212(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 5040(R2), F10
-	FMOVQ 96(R26), F11
-	ADD $5024, R2, R3
-	VLD1R (R3), [V18.D2]
-	ADD $5032, R2, R3
-	VLD1R (R3), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 5056(R2)
-	FMOVQ F7, 5072(R2)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 16(R5)
-	FMOVQ F8, 80(R5)
-	FMOVQ F9, 144(R5)
-	FMOVQ F6, 208(R5)
-	FMOVQ F13, 272(R5)
-	FMOVQ F7, 336(R5)
-	FMOVQ 16(R19), F6
-	FMOVQ 272(R19), F7
-	FMOVQ 80(R19), F8
-	FMOVQ 336(R19), F9
+	ADD R14<<2, R8, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 0(R15), F0
+	FMOVQ 256(R19), F1
+	ADD R14<<2, R8, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 64(R15), F2
+	FMOVQ 320(R19), F3
+	ADD R14<<2, R7, R15
+	MOVBU 0(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 128(R19), F4
+	FMOVQ 144(R19), F5
+	WORD $0x4e843804 // zip1 v4 v0 v4
+	WORD $0x4e843884 // zip1 v4 v4 v4
+	WORD $0x4e853825 // zip1 v5 v1 v5
+	WORD $0x4e8538a5 // zip1 v5 v5 v5
+	ADD R14<<2, R8, R19
+	FMOVQ 192(R19), F6
+	FMOVQ 208(R19), F7
+	WORD $0x4e863846 // zip1 v6 v2 v6
+	WORD $0x4e8638c6 // zip1 v6 v6 v6
+	WORD $0x4e873867 // zip1 v7 v3 v7
+	WORD $0x4e8738e7 // zip1 v7 v7 v7
+	FMOVQ 16(R15), F8
+	FMOVQ 304(R26), F9
+	VLD1R (R15), [V10.D2]
+	ADD $8, R15, R19
+	VLD1R (R19), [V11.D2]
+	WORD $0x6e24dd44 // fmul v4 v10 v4
+	WORD $0x6e25dd45 // fmul v5 v10 v5
+	WORD $0x6e26dd66 // fmul v6 v11 v6
+	WORD $0x6e27dd67 // fmul v7 v11 v7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e29d484 // fadd v4 v4 v9
+	WORD $0x4e28d4a5 // fadd v5 v5 v8
+	FMOVQ F5, 34240(R25)
+	FMOVQ F4, 32(R15)
+	FMOVQ 34240(R25), F5
+	FMOVQ F5, 48(R15)
+	ADD R14<<2, R11, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 0(R15), F5
+	FMOVQ 256(R19), F6
+	ADD R14<<2, R11, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 64(R15), F7
+	FMOVQ 320(R19), F8
+	ADD R14<<2, R10, R15
+	MOVBU 0(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 128(R19), F9
 	FMOVQ 144(R19), F10
-	FMOVQ 208(R19), F11
-	MOVW 14224(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
+	WORD $0x4e8938a9 // zip1 v9 v5 v9
+	WORD $0x4e893929 // zip1 v9 v9 v9
+	WORD $0x4e8a38ca // zip1 v10 v6 v10
+	WORD $0x4e8a394a // zip1 v10 v10 v10
+	ADD R14<<2, R11, R19
+	FMOVQ 192(R19), F11
+	FMOVQ 208(R19), F12
+	WORD $0x4e8b38eb // zip1 v11 v7 v11
+	WORD $0x4e8b396b // zip1 v11 v11 v11
+	WORD $0x4e8c390c // zip1 v12 v8 v12
 	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
+	FMOVQ 11408(R15), F13
+	FMOVQ 304(R26), F14
+	ADD $11392, R15, R19
+	VLD1R (R19), [V15.D2]
+	ADD $11400, R15, R19
+	VLD1R (R19), [V16.D2]
+	WORD $0x6e29dde9 // fmul v9 v15 v9
+	WORD $0x6e2addea // fmul v10 v15 v10
+	WORD $0x6e2bde0b // fmul v11 v16 v11
+	WORD $0x6e2cde0c // fmul v12 v16 v12
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x4e2ed529 // fadd v9 v9 v14
+	FMOVQ F9, 34304(R25)
+	WORD $0x4e2dd549 // fadd v9 v10 v13
+	FMOVQ F9, 34208(R25)
+	FMOVQ 34304(R25), F9
+	FMOVQ F9, 11424(R15)
+	FMOVQ 34208(R25), F9
+	FMOVQ F9, 11440(R15)
+	ADD R14<<2, R13, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 0(R15), F9
+	FMOVQ 256(R19), F10
+	ADD R14<<2, R13, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 64(R15), F11
+	FMOVQ 320(R19), F12
+	ADD R14<<2, R12, R15
+	MOVBU 0(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 128(R19), F13
+	FMOVQ 144(R19), F14
+	WORD $0x4e8d392d // zip1 v13 v9 v13
 	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
+	WORD $0x4e8e394e // zip1 v14 v10 v14
 	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
+	ADD R14<<2, R13, R19
+	FMOVQ 192(R19), F15
+	FMOVQ 208(R19), F16
+	WORD $0x4e8f396f // zip1 v15 v11 v15
 	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R2), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R2, R3
-	VLD1R (R3), [V18.D2]
-	ADD $10056, R2, R3
-	VLD1R (R3), [V19.D2]
-	WORD $0x6e2cde4c // fmul v12 v18 v12
-	WORD $0x6e2dde4d // fmul v13 v18 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde6f // fmul v15 v19 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e31d58c // fadd v12 v12 v17
-	WORD $0x4e30d5ad // fadd v13 v13 v16
-	FMOVQ F12, 10080(R2)
-	FMOVQ F13, 10096(R2)
-	MOVW 14228(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a38ce // zip1 v14 v6 v10
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8a38ef // zip1 v15 v7 v10
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e8b3910 // zip1 v16 v8 v11
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e8b3931 // zip1 v17 v9 v11
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	FMOVQ 10064(R2), F18
-	FMOVQ 96(R26), F19
-	ADD $10048, R2, R3
-	VLD1R (R3), [V20.D2]
-	ADD $10056, R2, R3
-	VLD1R (R3), [V21.D2]
-	WORD $0x6e2ede8e // fmul v14 v20 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31deb1 // fmul v17 v21 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e33d5ce // fadd v14 v14 v19
-	WORD $0x4e32d5ef // fadd v15 v15 v18
-	FMOVQ F14, 10080(R2)
-	FMOVQ F15, 10096(R2)
-	MOVW 14232(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a78d0 // zip2 v16 v6 v10
+	WORD $0x4e903990 // zip1 v16 v12 v16
 	WORD $0x4e903a10 // zip1 v16 v16 v16
-	WORD $0x4e8a78f1 // zip2 v17 v7 v10
-	WORD $0x4e913a31 // zip1 v17 v17 v17
-	WORD $0x4e8b7912 // zip2 v18 v8 v11
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e8b7933 // zip2 v19 v9 v11
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	FMOVQ 10064(R2), F20
-	FMOVQ 96(R26), F21
-	ADD $10048, R2, R3
-	VLD1R (R3), [V22.D2]
-	ADD $10056, R2, R3
-	VLD1R (R3), [V23.D2]
-	WORD $0x6e30ded0 // fmul v16 v22 v16
+	FMOVQ 22800(R15), F17
+	FMOVQ 304(R26), F18
+	ADD $22784, R15, R19
+	VLD1R (R19), [V19.D2]
+	ADD $22792, R15, R19
+	VLD1R (R19), [V20.D2]
+	WORD $0x6e2dde6d // fmul v13 v19 v13
+	WORD $0x6e2ede6e // fmul v14 v19 v14
+	WORD $0x6e2fde8f // fmul v15 v20 v15
+	WORD $0x6e30de90 // fmul v16 v20 v16
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4e32d5ad // fadd v13 v13 v18
+	FMOVQ F13, 34272(R25)
+	WORD $0x4e31d5cd // fadd v13 v14 v17
+	FMOVQ F13, 34176(R25)
+	FMOVQ 34272(R25), F13
+	FMOVQ F13, 22816(R15)
+	FMOVQ 34176(R25), F13
+	FMOVQ F13, 22832(R15)
+	ADD R14<<2, R7, R15
+	MOVBU 4(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 128(R19), F13
+	FMOVQ 144(R19), F14
+	WORD $0x4e8d380d // zip1 v13 v0 v13
+	WORD $0x4e8d79ad // zip2 v13 v13 v13
+	WORD $0x4e8e382e // zip1 v14 v1 v14
+	WORD $0x4e8e79ce // zip2 v14 v14 v14
+	ADD R14<<2, R8, R19
+	FMOVQ 192(R19), F15
+	FMOVQ 208(R19), F16
+	WORD $0x4e8f384f // zip1 v15 v2 v15
+	WORD $0x4e8f79ef // zip2 v15 v15 v15
+	WORD $0x4e903870 // zip1 v16 v3 v16
+	WORD $0x4e907a10 // zip2 v16 v16 v16
+	FMOVQ 16(R15), F17
+	FMOVQ 304(R26), F18
+	VLD1R (R15), [V19.D2]
+	ADD $8, R15, R19
+	VLD1R (R19), [V20.D2]
+	WORD $0x6e2dde6d // fmul v13 v19 v13
+	WORD $0x6e2ede6e // fmul v14 v19 v14
+	WORD $0x6e2fde8f // fmul v15 v20 v15
+	WORD $0x6e30de90 // fmul v16 v20 v16
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4e32d5ad // fadd v13 v13 v18
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	FMOVQ F13, 32(R15)
+	FMOVQ F14, 48(R15)
+	ADD R14<<2, R10, R15
+	MOVBU 4(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 128(R19), F15
+	FMOVQ 144(R19), F16
+	WORD $0x4e8f38af // zip1 v15 v5 v15
+	WORD $0x4e8f79ef // zip2 v15 v15 v15
+	WORD $0x4e9038d0 // zip1 v16 v6 v16
+	WORD $0x4e907a10 // zip2 v16 v16 v16
+	ADD R14<<2, R11, R19
+	FMOVQ 192(R19), F17
+	FMOVQ 208(R19), F18
+	WORD $0x4e9138f1 // zip1 v17 v7 v17
+	WORD $0x4e917a31 // zip2 v17 v17 v17
+	WORD $0x4e923912 // zip1 v18 v8 v18
+	WORD $0x4e927a52 // zip2 v18 v18 v18
+	FMOVQ 11408(R15), F19
+	FMOVQ 304(R26), F20
+	ADD $11392, R15, R19
+	VLD1R (R19), [V21.D2]
+	ADD $11400, R15, R19
+	VLD1R (R19), [V22.D2]
+	WORD $0x6e2fdeaf // fmul v15 v21 v15
+	WORD $0x6e30deb0 // fmul v16 v21 v16
 	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33def3 // fmul v19 v23 v19
+	WORD $0x6e32ded2 // fmul v18 v22 v18
+	WORD $0x4e31d5ef // fadd v15 v15 v17
 	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e34d5ef // fadd v15 v15 v20
+	WORD $0x4e33d610 // fadd v16 v16 v19
+	FMOVQ F15, 11424(R15)
+	FMOVQ F16, 11440(R15)
+	ADD R14<<2, R12, R15
+	MOVBU 4(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 128(R19), F17
+	FMOVQ 144(R19), F18
+	WORD $0x4e913931 // zip1 v17 v9 v17
+	WORD $0x4e917a31 // zip2 v17 v17 v17
+	WORD $0x4e923952 // zip1 v18 v10 v18
+	WORD $0x4e927a52 // zip2 v18 v18 v18
+	ADD R14<<2, R13, R19
+	FMOVQ 192(R19), F19
+	FMOVQ 208(R19), F20
+	WORD $0x4e933973 // zip1 v19 v11 v19
+	WORD $0x4e937a73 // zip2 v19 v19 v19
+	WORD $0x4e943994 // zip1 v20 v12 v20
+	WORD $0x4e947a94 // zip2 v20 v20 v20
+	FMOVQ 22800(R15), F21
+	FMOVQ 304(R26), F22
+	ADD $22784, R15, R19
+	VLD1R (R19), [V23.D2]
+	ADD $22792, R15, R19
+	VLD1R (R19), [V24.D2]
+	WORD $0x6e31def1 // fmul v17 v23 v17
+	WORD $0x6e32def2 // fmul v18 v23 v18
+	WORD $0x6e33df13 // fmul v19 v24 v19
+	WORD $0x6e34df14 // fmul v20 v24 v20
 	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ F16, 10080(R2)
-	FMOVQ F17, 10096(R2)
-	MOVW 14236(R25), R2
-	ADD R2<<0, R25, R2
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 10064(R2), F10
-	FMOVQ 96(R26), F11
-	ADD $10048, R2, R3
-	VLD1R (R3), [V18.D2]
-	ADD $10056, R2, R3
-	VLD1R (R3), [V19.D2]
-	WORD $0x6e26de46 // fmul v6 v18 v6
-	WORD $0x6e27de47 // fmul v7 v18 v7
-	WORD $0x6e28de68 // fmul v8 v19 v8
-	WORD $0x6e29de69 // fmul v9 v19 v9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2bd4c6 // fadd v6 v6 v11
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 10080(R2)
-	FMOVQ F7, 10096(R2)
-	WORD $0x4e8e3988 // zip1 v8 v12 v14
-	WORD $0x4e8f39a9 // zip1 v9 v13 v15
-	WORD $0x4e863a0a // zip1 v10 v16 v6
-	WORD $0x4e873a27 // zip1 v7 v17 v7
-	WORD $0x4e8e798b // zip2 v11 v12 v14
-	WORD $0x4e867a06 // zip2 v6 v16 v6
-	WORD $0x4eca390c // zip1.2d v12 v8 v10
-	WORD $0x4ec7392d // zip1.2d v13 v9 v7
-	WORD $0x4eca7908 // zip2.2d v8 v8 v10
-	WORD $0x4ec77927 // zip2.2d v7 v9 v7
-	WORD $0x4ec63969 // zip1.2d v9 v11 v6
-	WORD $0x4ec67966 // zip2.2d v6 v11 v6
-	FMOVQ F12, 16(R10)
-	FMOVQ F8, 80(R10)
-	FMOVQ F9, 144(R10)
-	FMOVQ F6, 208(R10)
-	FMOVQ F13, 272(R10)
-	FMOVQ F7, 336(R10)
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e36d631 // fadd v17 v17 v22
+	WORD $0x4e35d652 // fadd v18 v18 v21
+	FMOVQ F17, 22816(R15)
+	FMOVQ F18, 22832(R15)
+	ADD R14<<2, R7, R15
+	MOVBU 8(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 128(R19), F19
+	FMOVQ 144(R19), F20
+	WORD $0x4e937813 // zip2 v19 v0 v19
+	WORD $0x4e933a73 // zip1 v19 v19 v19
+	WORD $0x4e947834 // zip2 v20 v1 v20
+	WORD $0x4e943a94 // zip1 v20 v20 v20
+	ADD R14<<2, R8, R19
+	FMOVQ 192(R19), F21
+	FMOVQ 208(R19), F22
+	WORD $0x4e957855 // zip2 v21 v2 v21
+	WORD $0x4e953ab5 // zip1 v21 v21 v21
+	WORD $0x4e967876 // zip2 v22 v3 v22
+	WORD $0x4e963ad6 // zip1 v22 v22 v22
+	FMOVQ 16(R15), F23
+	FMOVQ 304(R26), F24
+	VLD1R (R15), [V25.D2]
+	ADD $8, R15, R19
+	VLD1R (R19), [V26.D2]
+	WORD $0x6e33df33 // fmul v19 v25 v19
+	WORD $0x6e34df34 // fmul v20 v25 v20
+	WORD $0x6e35df55 // fmul v21 v26 v21
+	WORD $0x6e36df56 // fmul v22 v26 v22
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e38d673 // fadd v19 v19 v24
+	WORD $0x4e37d694 // fadd v20 v20 v23
+	FMOVQ F19, 32(R15)
+	FMOVQ F20, 48(R15)
+	ADD R14<<2, R10, R15
+	MOVBU 8(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 128(R19), F21
+	FMOVQ 144(R19), F22
+	WORD $0x4e9578b5 // zip2 v21 v5 v21
+	WORD $0x4e953ab5 // zip1 v21 v21 v21
+	WORD $0x4e9678d6 // zip2 v22 v6 v22
+	WORD $0x4e963ad6 // zip1 v22 v22 v22
+	ADD R14<<2, R11, R19
+	FMOVQ 192(R19), F23
+	FMOVQ 208(R19), F24
+	WORD $0x4e9778f7 // zip2 v23 v7 v23
+	WORD $0x4e973af7 // zip1 v23 v23 v23
+	WORD $0x4e987918 // zip2 v24 v8 v24
+	WORD $0x4e983b18 // zip1 v24 v24 v24
+	FMOVQ 11408(R15), F25
+	FMOVQ 304(R26), F26
+	ADD $11392, R15, R19
+	VLD1R (R19), [V27.D2]
+	ADD $11400, R15, R19
+	VLD1R (R19), [V28.D2]
+	WORD $0x6e35df75 // fmul v21 v27 v21
+	WORD $0x6e36df76 // fmul v22 v27 v22
+	WORD $0x6e37df97 // fmul v23 v28 v23
+	WORD $0x6e38df98 // fmul v24 v28 v24
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x4e38d6d6 // fadd v22 v22 v24
+	WORD $0x4e3ad6b5 // fadd v21 v21 v26
+	WORD $0x4e39d6d6 // fadd v22 v22 v25
+	FMOVQ F21, 11424(R15)
+	FMOVQ F22, 11440(R15)
+	ADD R14<<2, R12, R15
+	MOVBU 8(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 128(R19), F23
+	FMOVQ 144(R19), F24
+	WORD $0x4e977937 // zip2 v23 v9 v23
+	WORD $0x4e973af7 // zip1 v23 v23 v23
+	WORD $0x4e987958 // zip2 v24 v10 v24
+	WORD $0x4e983b18 // zip1 v24 v24 v24
+	ADD R14<<2, R13, R19
+	FMOVQ 192(R19), F25
+	FMOVQ 208(R19), F26
+	WORD $0x4e997979 // zip2 v25 v11 v25
+	WORD $0x4e993b39 // zip1 v25 v25 v25
+	WORD $0x4e9a799a // zip2 v26 v12 v26
+	WORD $0x4e9a3b5a // zip1 v26 v26 v26
+	FMOVQ 22800(R15), F27
+	FMOVQ 304(R26), F28
+	ADD $22784, R15, R19
+	VLD1R (R19), [V29.D2]
+	ADD $22792, R15, R19
+	VLD1R (R19), [V30.D2]
+	WORD $0x6e37dfb7 // fmul v23 v29 v23
+	WORD $0x6e38dfb8 // fmul v24 v29 v24
+	WORD $0x6e39dfd9 // fmul v25 v30 v25
+	WORD $0x6e3adfda // fmul v26 v30 v26
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3cd6f7 // fadd v23 v23 v28
+	WORD $0x4e3bd718 // fadd v24 v24 v27
+	FMOVQ F23, 22816(R15)
+	FMOVQ F24, 22832(R15)
+	ADD R14<<2, R7, R15
+	MOVBU 12(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R8, R19
+	FMOVQ 128(R19), F25
+	FMOVQ 144(R19), F26
+	WORD $0x4e997800 // zip2 v0 v0 v25
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x4e9a7821 // zip2 v1 v1 v26
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	ADD R14<<2, R8, R19
+	FMOVQ 192(R19), F25
+	FMOVQ 208(R19), F26
+	WORD $0x4e997842 // zip2 v2 v2 v25
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	WORD $0x4e9a7863 // zip2 v3 v3 v26
+	WORD $0x4e837863 // zip2 v3 v3 v3
+	FMOVQ 16(R15), F25
+	FMOVQ 304(R26), F26
+	VLD1R (R15), [V27.D2]
+	ADD $8, R15, R19
+	VLD1R (R19), [V28.D2]
+	WORD $0x6e20df60 // fmul v0 v27 v0
+	WORD $0x6e21df61 // fmul v1 v27 v1
+	WORD $0x6e22df82 // fmul v2 v28 v2
+	WORD $0x6e23df83 // fmul v3 v28 v3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e3ad400 // fadd v0 v0 v26
+	WORD $0x4e39d421 // fadd v1 v1 v25
+	FMOVQ F0, 32(R15)
+	FMOVQ F1, 48(R15)
+	WORD $0x4e8d3882 // zip1 v2 v4 v13
+	FMOVQ 34240(R25), F3
+	WORD $0x4e8e3863 // zip1 v3 v3 v14
+	WORD $0x4e803a6e // zip1 v14 v19 v0
+	WORD $0x4e813a81 // zip1 v1 v20 v1
+	WORD $0x4e8d7884 // zip2 v4 v4 v13
+	WORD $0x4e807a60 // zip2 v0 v19 v0
+	WORD $0x4ece384d // zip1.2d v13 v2 v14
+	WORD $0x4ec13873 // zip1.2d v19 v3 v1
+	WORD $0x4ece7842 // zip2.2d v2 v2 v14
+	WORD $0x4ec17861 // zip2.2d v1 v3 v1
+	WORD $0x4ec03883 // zip1.2d v3 v4 v0
+	WORD $0x4ec07880 // zip2.2d v0 v4 v0
+	ADD R14<<2, R6, R15
+	FMOVQ F13, 0(R15)
+	ADD R14<<2, R6, R15
+	FMOVQ F2, 64(R15)
+	ADD R14<<2, R6, R15
+	FMOVQ F3, 128(R15)
+	ADD R14<<2, R6, R15
+	FMOVQ F0, 192(R15)
+	ADD R14<<2, R6, R15
+	FMOVQ F19, 256(R15)
+	ADD R14<<2, R6, R15
+	FMOVQ F1, 320(R15)
+	ADD R14<<2, R10, R15
+	MOVBU 12(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R11, R19
+	FMOVQ 128(R19), F0
+	FMOVQ 144(R19), F1
+	WORD $0x4e8078a0 // zip2 v0 v5 v0
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x4e8178c1 // zip2 v1 v6 v1
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	ADD R14<<2, R11, R19
+	FMOVQ 192(R19), F2
+	FMOVQ 208(R19), F3
+	WORD $0x4e8278e2 // zip2 v2 v7 v2
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	WORD $0x4e837903 // zip2 v3 v8 v3
+	WORD $0x4e837863 // zip2 v3 v3 v3
+	FMOVQ 11408(R15), F4
+	FMOVQ 304(R26), F5
+	ADD $11392, R15, R19
+	VLD1R (R19), [V6.D2]
+	ADD $11400, R15, R19
+	VLD1R (R19), [V7.D2]
+	WORD $0x6e20dcc0 // fmul v0 v6 v0
+	WORD $0x6e21dcc1 // fmul v1 v6 v1
+	WORD $0x6e22dce2 // fmul v2 v7 v2
+	WORD $0x6e23dce3 // fmul v3 v7 v3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e25d400 // fadd v0 v0 v5
+	WORD $0x4e24d421 // fadd v1 v1 v4
+	FMOVQ F0, 11424(R15)
+	FMOVQ F1, 11440(R15)
+	FMOVQ 34304(R25), F2
+	WORD $0x4e8f3842 // zip1 v2 v2 v15
+	FMOVQ 34208(R25), F3
+	WORD $0x4e903863 // zip1 v3 v3 v16
+	WORD $0x4e803aa4 // zip1 v4 v21 v0
+	WORD $0x4e813ac1 // zip1 v1 v22 v1
+	FMOVQ 34304(R25), F5
+	WORD $0x4e8f78a5 // zip2 v5 v5 v15
+	WORD $0x4e807aa0 // zip2 v0 v21 v0
+	WORD $0x4ec43846 // zip1.2d v6 v2 v4
+	WORD $0x4ec13867 // zip1.2d v7 v3 v1
+	WORD $0x4ec47842 // zip2.2d v2 v2 v4
+	WORD $0x4ec17861 // zip2.2d v1 v3 v1
+	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
+	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
+	ADD R14<<2, R9, R15
+	FMOVQ F6, 0(R15)
+	ADD R14<<2, R9, R15
+	FMOVQ F2, 64(R15)
+	ADD R14<<2, R9, R15
+	FMOVQ F3, 128(R15)
+	ADD R14<<2, R9, R15
+	FMOVQ F0, 192(R15)
+	ADD R14<<2, R9, R15
+	FMOVQ F7, 256(R15)
+	ADD R14<<2, R9, R15
+	FMOVQ F1, 320(R15)
+	ADD R14<<2, R12, R15
+	MOVBU 12(R15), R15
+	ADD R15<<5, R25, R15
+	ADD R14<<2, R13, R19
+	FMOVQ 128(R19), F0
+	FMOVQ 144(R19), F1
+	WORD $0x4e807920 // zip2 v0 v9 v0
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x4e817941 // zip2 v1 v10 v1
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	ADD R14<<2, R13, R19
+	FMOVQ 192(R19), F2
+	FMOVQ 208(R19), F3
+	WORD $0x4e827962 // zip2 v2 v11 v2
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	WORD $0x4e837983 // zip2 v3 v12 v3
+	WORD $0x4e837863 // zip2 v3 v3 v3
+	FMOVQ 22800(R15), F4
+	FMOVQ 304(R26), F5
+	ADD $22784, R15, R19
+	VLD1R (R19), [V6.D2]
+	ADD $22792, R15, R19
+	VLD1R (R19), [V7.D2]
+	WORD $0x6e20dcc0 // fmul v0 v6 v0
+	WORD $0x6e21dcc1 // fmul v1 v6 v1
+	WORD $0x6e22dce2 // fmul v2 v7 v2
+	WORD $0x6e23dce3 // fmul v3 v7 v3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e25d400 // fadd v0 v0 v5
+	WORD $0x4e24d421 // fadd v1 v1 v4
+	FMOVQ F0, 22816(R15)
+	FMOVQ F1, 22832(R15)
+	FMOVQ 34272(R25), F2
+	WORD $0x4e913842 // zip1 v2 v2 v17
+	FMOVQ 34176(R25), F3
+	WORD $0x4e923863 // zip1 v3 v3 v18
+	WORD $0x4e803ae4 // zip1 v4 v23 v0
+	WORD $0x4e813b01 // zip1 v1 v24 v1
+	FMOVQ 34272(R25), F5
+	WORD $0x4e9178a5 // zip2 v5 v5 v17
+	WORD $0x4e807ae0 // zip2 v0 v23 v0
+	WORD $0x4ec43846 // zip1.2d v6 v2 v4
+	WORD $0x4ec13867 // zip1.2d v7 v3 v1
+	WORD $0x4ec47842 // zip2.2d v2 v2 v4
+	WORD $0x4ec17861 // zip2.2d v1 v3 v1
+	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
+	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
+	ADD R14<<2, R5, R15
+	FMOVQ F6, 0(R15)
+	ADD R14<<2, R5, R15
+	FMOVQ F2, 64(R15)
+	ADD R14<<2, R5, R15
+	FMOVQ F3, 128(R15)
+	ADD R14<<2, R5, R15
+	FMOVQ F0, 192(R15)
+	ADD R14<<2, R5, R15
+	FMOVQ F7, 256(R15)
+	ADD R14<<2, R5, R15
+	FMOVQ F1, 320(R15)
+	ADD $4, R14, R14
+	CMP $16, R14
+	BLT l25
 l24:
-	MOVD 15232(R25), R2
-	CMP R2, R4
-	BNE l28
-l27:
-	MOVD 15392(R25), R2
-	CMP R2, R9
-	BNE l30
-l29:
-	MOVD 15424(R25), R2
-	CMP R2, R13
-	BNE l32
-l31:
-	MOVD 15136(R25), R2
-	MOVD 15296(R25), R3
+	ADD $1, R4, R4
+	CMP R1, R4
+	BLT l23
+l22:
+	ADD R1, R3, R3
 	CMP R2, R3
-	BGE l1
-	MOVD 15168(R25), R2
-	MOVD 15328(R25), R3
-	CMP R2, R3
-	BGE l1
-	MOVD 15200(R25), R2
-	MOVD 15360(R25), R3
-	CMP R2, R3
-	BGE l1
-	JMP l2
-l1:
-	MOVD 15072(R25), R0
-	MOVD 15296(R25), R2
-	MOVW R2, 0(R0)
-	MOVD 15072(R25), R0
-	MOVD 15328(R25), R2
-	MOVW R2, 8(R0)
-	MOVD 15072(R25), R0
-	MOVD 15360(R25), R2
-	MOVW R2, 16(R0)
-	MOVD R1, ret+16(FP)
+	BLT l7
+l6:
+l5:
+	MOVD R3, ret+40(FP)
 	RET
-l26:
-	MOVD 120(R0), R8
-	ADD R3<<0, R8, R8
-	FMOVD 0(R8), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	MOVD 72(R0), R8
-	ADD R3<<2, R8, R3
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R3), F9
-	FMOVQ 0(R26), F10
-	WORD $0x6eaa8d08 // cmeq v8 v8 v10
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x4f3b54ea // shl #27 v10 v7
-	WORD $0x4f3b54cb // shl #27 v11 v6
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x4ea81d4a // orr v10 v10 v8
-	WORD $0x4ea91d6b // orr v11 v11 v9
-	FMOVQ F10, 4192(R25)
-	FMOVQ F11, 4208(R25)
-	WORD $0x4f3a54e7 // shl #26 v7 v7
-	WORD $0x4f3a54c6 // shl #26 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea91cc6 // orr v6 v6 v9
-	FMOVQ F7, 4224(R25)
-	FMOVQ F6, 4240(R25)
-	MOVD 120(R0), R3
-	ADD R6<<0, R3, R3
-	FMOVD 0(R3), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	MOVD 72(R0), R3
-	ADD R6<<2, R3, R3
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R3), F9
-	FMOVQ 0(R26), F10
-	WORD $0x6eaa8d08 // cmeq v8 v8 v10
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x4f3b54ea // shl #27 v10 v7
-	WORD $0x4f3b54cb // shl #27 v11 v6
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x4ea81d4a // orr v10 v10 v8
-	WORD $0x4ea91d6b // orr v11 v11 v9
-	FMOVQ F10, 9216(R25)
-	FMOVQ F11, 9232(R25)
-	WORD $0x4f3a54e7 // shl #26 v7 v7
-	WORD $0x4f3a54c6 // shl #26 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea91cc6 // orr v6 v6 v9
-	FMOVQ F7, 9248(R25)
-	FMOVQ F6, 9264(R25)
-	MOVD 120(R0), R3
-	ADD R11<<0, R3, R3
-	FMOVD 0(R3), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V7.S4
-	VUXTL2 V6.H8, V6.S4
-	MOVD 72(R0), R3
-	ADD R11<<2, R3, R3
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R3), F9
-	FMOVQ 0(R26), F10
-	WORD $0x6eaa8d08 // cmeq v8 v8 v10
-	WORD $0x6eaa8d29 // cmeq v9 v9 v10
-	WORD $0x4f3b54ea // shl #27 v10 v7
-	WORD $0x4f3b54cb // shl #27 v11 v6
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x4ea81d4a // orr v10 v10 v8
-	WORD $0x4ea91d6b // orr v11 v11 v9
-	FMOVQ F10, 14240(R25)
-	FMOVQ F11, 14256(R25)
-	WORD $0x4f3a54e7 // shl #26 v7 v7
-	WORD $0x4f3a54c6 // shl #26 v6 v6
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4f2104c6 // sshr #31 v6 v6
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4ea91cc6 // orr v6 v6 v9
-	FMOVQ F7, 14272(R25)
-	FMOVQ F6, 14288(R25)
-	FMOVQ 0(R7), F6
-	FMOVQ 256(R7), F7
-	FMOVQ 64(R7), F8
-	FMOVQ 320(R7), F9
-	FMOVQ 128(R7), F10
-	FMOVQ 192(R7), F11
-	MOVW 4160(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $4192, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $4224, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 32(R3)
-	FMOVQ F19, 48(R3)
-	MOVW 4164(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V20.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $4196, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $4228, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 32(R3)
-	FMOVQ F21, 48(R3)
-	MOVW 4168(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V22.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $4200, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $4232, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 32(R3)
-	FMOVQ F23, 48(R3)
-	MOVW 4172(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 16(R3), F10
-	FMOVQ 96(R26), F11
-	VLD1R (R3), [V12.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $4204, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $4236, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 32(R3)
-	FMOVQ F13, 48(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 0(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 192(R2)
-	FMOVQ F13, 256(R2)
-	FMOVQ F7, 320(R2)
-	FMOVQ 0(R12), F6
-	FMOVQ 256(R12), F7
-	FMOVQ 64(R12), F8
-	FMOVQ 320(R12), F9
-	FMOVQ 128(R12), F10
-	FMOVQ 192(R12), F11
-	MOVW 9184(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $9216, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $9248, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 5056(R3)
-	FMOVQ F19, 5072(R3)
-	MOVW 9188(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $9220, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $9252, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 5056(R3)
-	FMOVQ F21, 5072(R3)
-	MOVW 9192(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $9224, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $9256, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 5056(R3)
-	FMOVQ F23, 5072(R3)
-	MOVW 9196(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 5040(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $5024, R3, R6
-	VLD1R (R6), [V12.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $9228, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $9260, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 5056(R3)
-	FMOVQ F13, 5072(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 0(R5)
-	FMOVQ F6, 64(R5)
-	FMOVQ F8, 128(R5)
-	FMOVQ F9, 192(R5)
-	FMOVQ F13, 256(R5)
-	FMOVQ F7, 320(R5)
-	FMOVQ 0(R19), F6
-	FMOVQ 256(R19), F7
-	FMOVQ 64(R19), F8
-	FMOVQ 320(R19), F9
-	FMOVQ 128(R19), F10
-	FMOVQ 192(R19), F11
-	MOVW 14208(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $14240, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $14272, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 10080(R3)
-	FMOVQ F19, 10096(R3)
-	MOVW 14212(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $14244, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $14276, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 10080(R3)
-	FMOVQ F21, 10096(R3)
-	MOVW 14216(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $14248, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $14280, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 10080(R3)
-	FMOVQ F23, 10096(R3)
-	MOVW 14220(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 10064(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $10048, R3, R6
-	VLD1R (R6), [V12.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $14252, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $14284, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 10080(R3)
-	FMOVQ F13, 10096(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 0(R10)
-	FMOVQ F6, 64(R10)
-	FMOVQ F8, 128(R10)
-	FMOVQ F9, 192(R10)
-	FMOVQ F13, 256(R10)
-	FMOVQ F7, 320(R10)
-	FMOVQ 16(R7), F6
-	FMOVQ 272(R7), F7
-	FMOVQ 80(R7), F8
-	FMOVQ 336(R7), F9
-	FMOVQ 144(R7), F10
-	FMOVQ 208(R7), F11
-	MOVW 4176(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V18.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $4208, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $4240, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 32(R3)
-	FMOVQ F19, 48(R3)
-	MOVW 4180(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V20.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $4212, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $4244, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 32(R3)
-	FMOVQ F21, 48(R3)
-	MOVW 4184(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 16(R3), F16
-	FMOVQ 96(R26), F17
-	VLD1R (R3), [V22.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $4216, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $4248, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 32(R3)
-	FMOVQ F23, 48(R3)
-	MOVW 4188(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 16(R3), F10
-	FMOVQ 96(R26), F11
-	VLD1R (R3), [V12.D2]
-	ADD $8, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $4220, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $4252, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 32(R3)
-	FMOVQ F13, 48(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 16(R2)
-	FMOVQ F6, 80(R2)
-	FMOVQ F8, 144(R2)
-	FMOVQ F9, 208(R2)
-	FMOVQ F13, 272(R2)
-	FMOVQ F7, 336(R2)
-	FMOVQ 16(R12), F6
-	FMOVQ 272(R12), F7
-	FMOVQ 80(R12), F8
-	FMOVQ 336(R12), F9
-	FMOVQ 144(R12), F10
-	FMOVQ 208(R12), F11
-	MOVW 9200(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $9232, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $9264, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 5056(R3)
-	FMOVQ F19, 5072(R3)
-	MOVW 9204(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $9236, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $9268, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 5056(R3)
-	FMOVQ F21, 5072(R3)
-	MOVW 9208(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 5040(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $5024, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $9240, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $9272, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 5056(R3)
-	FMOVQ F23, 5072(R3)
-	MOVW 9212(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 5040(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $5024, R3, R6
-	VLD1R (R6), [V12.D2]
-	ADD $5032, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $9244, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $9276, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 5056(R3)
-	FMOVQ F13, 5072(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 16(R5)
-	FMOVQ F6, 80(R5)
-	FMOVQ F8, 144(R5)
-	FMOVQ F9, 208(R5)
-	FMOVQ F13, 272(R5)
-	FMOVQ F7, 336(R5)
-	FMOVQ 16(R19), F6
-	FMOVQ 272(R19), F7
-	FMOVQ 80(R19), F8
-	FMOVQ 336(R19), F9
-	FMOVQ 144(R19), F10
-	FMOVQ 208(R19), F11
-	MOVW 14224(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V18.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V19.D2]
-	WORD $0x6e2cde54 // fmul v20 v18 v12
-	WORD $0x6e2dde52 // fmul v18 v18 v13
-	WORD $0x6e2ede75 // fmul v21 v19 v14
-	WORD $0x6e2fde73 // fmul v19 v19 v15
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d650 // fadd v16 v18 v16
-	ADD $14256, R25, R6
-	VLD1R (R6), [V18.S4]
-	ADD $14288, R25, R6
-	VLD1R (R6), [V19.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d92 // bsl v18 v12 v17
-	WORD $0x6e701db3 // bsl v19 v13 v16
-	FMOVQ F18, 10080(R3)
-	FMOVQ F19, 10096(R3)
-	MOVW 14228(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a38cc // zip1 v12 v6 v10
-	WORD $0x4e8c798c // zip2 v12 v12 v12
-	WORD $0x4e8a38ed // zip1 v13 v7 v10
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8b390e // zip1 v14 v8 v11
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	WORD $0x4e8b392f // zip1 v15 v9 v11
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V20.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V21.D2]
-	WORD $0x6e2cde96 // fmul v22 v20 v12
-	WORD $0x6e2dde94 // fmul v20 v20 v13
-	WORD $0x6e2edeb7 // fmul v23 v21 v14
-	WORD $0x6e2fdeb5 // fmul v21 v21 v15
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e31d6d1 // fadd v17 v22 v17
-	WORD $0x4e30d690 // fadd v16 v20 v16
-	ADD $14260, R25, R6
-	VLD1R (R6), [V20.S4]
-	ADD $14292, R25, R6
-	VLD1R (R6), [V21.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d94 // bsl v20 v12 v17
-	WORD $0x6e701db5 // bsl v21 v13 v16
-	FMOVQ F20, 10080(R3)
-	FMOVQ F21, 10096(R3)
-	MOVW 14232(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78cc // zip2 v12 v6 v10
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	WORD $0x4e8a78ed // zip2 v13 v7 v10
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8b790e // zip2 v14 v8 v11
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x4e8b792f // zip2 v15 v9 v11
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	FMOVQ 10064(R3), F16
-	FMOVQ 96(R26), F17
-	ADD $10048, R3, R6
-	VLD1R (R6), [V22.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V23.D2]
-	WORD $0x6e2cded8 // fmul v24 v22 v12
-	WORD $0x6e2dded6 // fmul v22 v22 v13
-	WORD $0x6e2edef9 // fmul v25 v23 v14
-	WORD $0x6e2fdef7 // fmul v23 v23 v15
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e31d711 // fadd v17 v24 v17
-	WORD $0x4e30d6d0 // fadd v16 v22 v16
-	ADD $14264, R25, R6
-	VLD1R (R6), [V22.S4]
-	ADD $14296, R25, R6
-	VLD1R (R6), [V23.S4]
-	WORD $0x4e8c298c // trn1 v12 v12 v12
-	WORD $0x4e8e698c // trn2 v12 v12 v14
-	WORD $0x4e8d29ad // trn1 v13 v13 v13
-	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	WORD $0x6e711d96 // bsl v22 v12 v17
-	WORD $0x6e701db7 // bsl v23 v13 v16
-	FMOVQ F22, 10080(R3)
-	FMOVQ F23, 10096(R3)
-	MOVW 14236(R25), R3
-	ADD R3<<0, R25, R3
-	WORD $0x4e8a78c6 // zip2 v6 v6 v10
-	WORD $0x4e8678c6 // zip2 v6 v6 v6
-	WORD $0x4e8a78e7 // zip2 v7 v7 v10
-	WORD $0x4e8778e7 // zip2 v7 v7 v7
-	WORD $0x4e8b7908 // zip2 v8 v8 v11
-	WORD $0x4e887908 // zip2 v8 v8 v8
-	WORD $0x4e8b7929 // zip2 v9 v9 v11
-	WORD $0x4e897929 // zip2 v9 v9 v9
-	FMOVQ 10064(R3), F10
-	FMOVQ 96(R26), F11
-	ADD $10048, R3, R6
-	VLD1R (R6), [V12.D2]
-	ADD $10056, R3, R6
-	VLD1R (R6), [V13.D2]
-	WORD $0x6e26dd8e // fmul v14 v12 v6
-	WORD $0x6e27dd8c // fmul v12 v12 v7
-	WORD $0x6e28ddaf // fmul v15 v13 v8
-	WORD $0x6e29ddad // fmul v13 v13 v9
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2ad58a // fadd v10 v12 v10
-	ADD $14268, R25, R6
-	VLD1R (R6), [V12.S4]
-	ADD $14300, R25, R6
-	VLD1R (R6), [V13.S4]
-	WORD $0x4e8628c6 // trn1 v6 v6 v6
-	WORD $0x4e8868c6 // trn2 v6 v6 v8
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	WORD $0x6e6b1ccc // bsl v12 v6 v11
-	WORD $0x6e6a1ced // bsl v13 v7 v10
-	FMOVQ F12, 10080(R3)
-	FMOVQ F13, 10096(R3)
-	WORD $0x4e943a46 // zip1 v6 v18 v20
-	WORD $0x4e953a67 // zip1 v7 v19 v21
-	WORD $0x4e8c3ac8 // zip1 v8 v22 v12
-	WORD $0x4e8d3ae9 // zip1 v9 v23 v13
-	WORD $0x4e947a4a // zip2 v10 v18 v20
-	WORD $0x4e8c7acb // zip2 v11 v22 v12
-	WORD $0x4ec838cc // zip1.2d v12 v6 v8
-	WORD $0x4ec938ed // zip1.2d v13 v7 v9
-	WORD $0x4ec878c6 // zip2.2d v6 v6 v8
-	WORD $0x4ec978e7 // zip2.2d v7 v7 v9
-	WORD $0x4ecb3948 // zip1.2d v8 v10 v11
-	WORD $0x4ecb7949 // zip2.2d v9 v10 v11
-	FMOVQ F12, 16(R10)
-	FMOVQ F6, 80(R10)
-	FMOVQ F8, 144(R10)
-	FMOVQ F9, 208(R10)
-	FMOVQ F13, 272(R10)
-	FMOVQ F7, 336(R10)
-	JMP l24
-	JMP l25
-l28:
-	VDUP R4, V6.S4
-	FMOVQ 48(R26), F7
-	FMOVQ 64(R26), F8
-	WORD $0x4e271cc7 // and v7 v6 v7
-	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	WORD $0x6ea98cc6 // cmeq v6 v6 v9
-	FMOVQ 4640(R25), F8
-	FMOVQ 4656(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 0(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 16(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F12, 0(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F8, 16(R2)
-	FMOVQ 4704(R25), F8
-	FMOVQ 4720(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 64(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 80(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F12, 64(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F8, 80(R2)
-	FMOVQ 4768(R25), F8
-	FMOVQ 4784(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 128(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 144(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F12, 128(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F8, 144(R2)
-	FMOVQ 4832(R25), F8
-	FMOVQ 4848(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 192(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 208(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F12, 192(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F8, 208(R2)
-	FMOVQ 4896(R25), F8
-	FMOVQ 4912(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 256(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 272(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F12, 256(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F8, 272(R2)
-	FMOVQ 4960(R25), F8
-	FMOVQ 4976(R25), F9
-	MOVD 15104(R25), R2
-	FMOVQ 320(R2), F10
-	MOVD 15104(R25), R2
-	FMOVQ 336(R2), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	MOVD 15104(R25), R2
-	FMOVQ F7, 320(R2)
-	MOVD 15104(R25), R2
-	FMOVQ F6, 336(R2)
-	JMP l27
-l30:
-	VDUP R9, V6.S4
-	FMOVQ 48(R26), F7
-	FMOVQ 64(R26), F8
-	WORD $0x4e271cc7 // and v7 v6 v7
-	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	WORD $0x6ea98cc6 // cmeq v6 v6 v9
-	FMOVQ 9664(R25), F8
-	FMOVQ 9680(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 0(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 16(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F12, 0(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F8, 16(R2)
-	FMOVQ 9728(R25), F8
-	FMOVQ 9744(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 64(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 80(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F12, 64(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F8, 80(R2)
-	FMOVQ 9792(R25), F8
-	FMOVQ 9808(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 128(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 144(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F12, 128(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F8, 144(R2)
-	FMOVQ 9856(R25), F8
-	FMOVQ 9872(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 192(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 208(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F12, 192(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F8, 208(R2)
-	FMOVQ 9920(R25), F8
-	FMOVQ 9936(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 256(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 272(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F12, 256(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F8, 272(R2)
-	FMOVQ 9984(R25), F8
-	FMOVQ 10000(R25), F9
-	MOVD 15264(R25), R2
-	FMOVQ 320(R2), F10
-	MOVD 15264(R25), R2
-	FMOVQ 336(R2), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	MOVD 15264(R25), R2
-	FMOVQ F7, 320(R2)
-	MOVD 15264(R25), R2
-	FMOVQ F6, 336(R2)
-	JMP l29
-l32:
-	VDUP R13, V6.S4
-	FMOVQ 48(R26), F7
-	FMOVQ 64(R26), F8
-	WORD $0x4e271cc7 // and v7 v6 v7
-	WORD $0x4e281cc6 // and v6 v6 v8
-	FMOVQ 48(R26), F8
-	FMOVQ 64(R26), F9
-	WORD $0x6ea88ce7 // cmeq v7 v7 v8
-	WORD $0x6ea98cc6 // cmeq v6 v6 v9
-	FMOVQ 14688(R25), F8
-	FMOVQ 14704(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 0(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 16(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F12, 0(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F8, 16(R2)
-	FMOVQ 14752(R25), F8
-	FMOVQ 14768(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 64(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 80(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F12, 64(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F8, 80(R2)
-	FMOVQ 14816(R25), F8
-	FMOVQ 14832(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 128(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 144(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F12, 128(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F8, 144(R2)
-	FMOVQ 14880(R25), F8
-	FMOVQ 14896(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 192(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 208(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F12, 192(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F8, 208(R2)
-	FMOVQ 14944(R25), F8
-	FMOVQ 14960(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 256(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 272(R2), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x6e6a1d0c // bsl v12 v8 v10
-	VMOV V6.B16, V8.B16
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F12, 256(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F8, 272(R2)
-	FMOVQ 15008(R25), F8
-	FMOVQ 15024(R25), F9
-	MOVD 15456(R25), R2
-	FMOVQ 320(R2), F10
-	MOVD 15456(R25), R2
-	FMOVQ 336(R2), F11
-	WORD $0x6e6a1d07 // bsl v7 v8 v10
-	WORD $0x6e6b1d26 // bsl v6 v9 v11
-	MOVD 15456(R25), R2
-	FMOVQ F7, 320(R2)
-	MOVD 15456(R25), R2
-	FMOVQ F6, 336(R2)
-	JMP l31
+l21:
+	JMP l5
+	JMP l20
 DATA composeStreamsVectorConstants<>+0(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+8(SB)/8, $0x0000000000000000
-DATA composeStreamsVectorConstants<>+16(SB)/8, $0x7fffff7f7fffff7f
-DATA composeStreamsVectorConstants<>+24(SB)/8, $0x7fffff7f7fffff7f
-DATA composeStreamsVectorConstants<>+32(SB)/8, $0x8000007f8000007f
-DATA composeStreamsVectorConstants<>+40(SB)/8, $0x8000007f8000007f
+DATA composeStreamsVectorConstants<>+16(SB)/8, $0x8000000180000001
+DATA composeStreamsVectorConstants<>+24(SB)/8, $0x8000000180000001
+DATA composeStreamsVectorConstants<>+32(SB)/8, $0x800000fd800000fd
+DATA composeStreamsVectorConstants<>+40(SB)/8, $0x800000fd800000fd
 DATA composeStreamsVectorConstants<>+48(SB)/8, $0x0000000200000001
 DATA composeStreamsVectorConstants<>+56(SB)/8, $0x0000000800000004
 DATA composeStreamsVectorConstants<>+64(SB)/8, $0x0000002000000010
 DATA composeStreamsVectorConstants<>+72(SB)/8, $0x0000008000000040
-DATA composeStreamsVectorConstants<>+80(SB)/8, $0x0000100000001000
-DATA composeStreamsVectorConstants<>+88(SB)/8, $0x0000100000001000
-DATA composeStreamsVectorConstants<>+96(SB)/8, $0x8000000080000000
-DATA composeStreamsVectorConstants<>+104(SB)/8, $0x8000000080000000
-DATA composeStreamsVectorConstants<>+112(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+120(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+128(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+136(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+144(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+152(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+160(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+168(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+176(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+184(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+192(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+200(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+208(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+216(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+224(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+232(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+240(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+248(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+256(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+264(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+272(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+280(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+288(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+296(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+304(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+312(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+320(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+328(SB)/8, $0xbf000000bf000000
-GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $336
+DATA composeStreamsVectorConstants<>+80(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+88(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+96(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+104(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+112(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+120(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+128(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+136(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+144(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+152(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+160(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+168(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+176(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+184(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+192(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+200(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+208(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+216(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+224(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+232(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+240(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+248(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+256(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+264(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+272(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+280(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+288(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+296(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+304(SB)/8, $0x8000000080000000
+DATA composeStreamsVectorConstants<>+312(SB)/8, $0x8000000080000000
+GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $320
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVD $boundVectorConstants<>(SB), R26
@@ -8280,8 +6110,7 @@ l4:
 	WORD $0x4eb71def // orr v15 v15 v23
 	WORD $0x4eb1b9ef // addv v15 v15
 	VMOV V15.S[0], R9
-	EOR $-1, R9, R9
-	AND R9, R8, R9
+	BIC R9, R8, R9
 	CMP $0, R9
 	BEQ l7
 	MOVD 224(R4), R10
@@ -11960,8 +9789,7 @@ l5:
 l4:
 	MOVD 48(R1), R11
 	ADD R9<<6, R11, R9
-	EOR $-1, R13, R11
-	AND R11, R10, R11
+	BIC R13, R10, R11
 	MOVBU 144(R1), R12
 	ORR R12, R11, R11
 	CMP $0, R11
@@ -12074,8 +9902,8 @@ l12:
 	MOVW R11, 76(R3)
 	ADD $80, R3, R3
 l11:
-	SUB $1, R10, R11
-	AND R10, R11, R10
+	SUB $1, R10, R27
+	AND R27, R10, R10
 	CMP $0, R10
 	BNE l8
 	JMP l6
@@ -12122,8 +9950,8 @@ l16:
 	FMOVQ F4, 48(R3)
 	FMOVQ F1, 64(R3)
 	ADD $80, R3, R3
-	SUB $1, R10, R11
-	AND R10, R11, R10
+	SUB $1, R10, R27
+	AND R27, R10, R10
 	CMP $0, R10
 	BNE l15
 	JMP l13
@@ -12166,8 +9994,8 @@ l19:
 	FMOVQ F0, 60(R3)
 	MOVW R11, 76(R3)
 	ADD $80, R3, R3
-	SUB $1, R10, R11
-	AND R10, R11, R10
+	SUB $1, R10, R27
+	AND R27, R10, R10
 	CMP $0, R10
 	BNE l18
 l13:
@@ -12755,8 +10583,8 @@ l3:
 	ADD $1, R3, R4
 	CMP $0, R5
 	CSEL EQ, R3, R4, R3
-	SUB $1, R2, R4
-	AND R2, R4, R2
+	SUB $1, R2, R27
+	AND R27, R2, R2
 	CMP $0, R2
 	BNE l2
 l1:
@@ -12778,8 +10606,7 @@ l4:
 	WORD $0x4ea41ca4 // orr v4 v5 v4
 	WORD $0x4eb1b884 // addv v4 v4
 	VMOV V4.S[0], R7
-	EOR $-1, R7, R7
-	AND R7, R5, R5
+	BIC R7, R5, R5
 	FMOVD 8(R6), F4
 	VUXTL V4.B8, V4.H8
 	VUXTL V4.H4, V5.S4
@@ -12796,8 +10623,7 @@ l4:
 	WORD $0x4eb1b884 // addv v4 v4
 	VMOV V4.S[0], R6
 	LSL $8, R6, R6
-	EOR $-1, R6, R6
-	AND R6, R5, R5
+	BIC R6, R5, R5
 	JMP l3
 DATA listDrawnVectorConstants<>+0(SB)/8, $0x0000000200000001
 DATA listDrawnVectorConstants<>+8(SB)/8, $0x0000000800000004

@@ -7,19 +7,33 @@ package kernel
 import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/slot"
 
-func composeVector(c *Columns, slices []Slice) int { panic("no vector kernel") }
+func composeVector(c *Columns, slices []Slice) int {
+	panic("no vector kernel")
+}
 
-func composeStreamsVector(c *Columns, slices *[3]Slice) int { panic("no vector kernel") }
+func composeStreamsVector(c *Columns, streams []Stream, tiles int) int {
+	panic("no vector kernel")
+}
 
-func boundVector(c *Columns, spans []Span) { panic("no vector kernel") }
+func boundVector(c *Columns, spans []Span) {
+	panic("no vector kernel")
+}
 
-func encloseVector(outer []Boxes, inner []Boxes, spans []Span) { panic("no vector kernel") }
+func encloseVector(outer []Boxes, inner []Boxes, spans []Span) {
+	panic("no vector kernel")
+}
 
-func overlapVector(t *Boxes, r *affine.Rect) int { panic("no vector kernel") }
+func overlapVector(t *Boxes, r *affine.Rect) int {
+	panic("no vector kernel")
+}
 
-func copyLanesVector(arrays []Flat, to int, from int, count int) { panic("no vector kernel") }
+func copyLanesVector(arrays []Flat, to int, from int, count int) {
+	panic("no vector kernel")
+}
 
-func checksumVector(job *ChecksumJob) { panic("no vector kernel") }
+func checksumVector(job *ChecksumJob) {
+	panic("no vector kernel")
+}
 
 func setPositionsVector(job *BulkJob, handles [][2]uint32, records []affine.Vec, at int) int {
 	panic("no vector kernel")
@@ -49,12 +63,18 @@ func listWorldsVector(c *Columns, worlds []affine.Matrix, at int) (int, int) {
 	panic("no vector kernel")
 }
 
-func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int) { panic("no vector kernel") }
+func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int) {
+	panic("no vector kernel")
+}
 
 func quadsOfSlotsVector(dst []Quad, job *QuadJob, slots []slot.Slot) (int, int) {
 	panic("no vector kernel")
 }
 
-func listDrawnVector(dst []Run, job *CullJob, tiles int) int { panic("no vector kernel") }
+func listDrawnVector(dst []Run, job *CullJob, tiles int) int {
+	panic("no vector kernel")
+}
 
-func blendVector(job *BlendJob) (int, int) { panic("no vector kernel") }
+func blendVector(job *BlendJob) (int, int) {
+	panic("no vector kernel")
+}

@@ -4,109 +4,78 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $5312-40
+TEXT ·composeVector(SB), 0, $3328-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load slices_base+8(FP); Set R1
-	I64Const $0; Set R2
-	I64Const $0; Set R3
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $5120
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $5152
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $4096
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $4112
+	I64Load slices_len+16(FP); Set R2
+	Get R15; I64Const $8; I64Add; Set R3
 	I64Const $0; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $5088
+	Get R15; I32WrapI64; Get R4; I64Store $3168
+	I64Const $0; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $1632
+	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $1472
 	Get R1; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $5056
-	Get R1; I64Load slices_len+16(FP); I64Const $8; I64Mul; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $5024
+	Get R15; I32WrapI64; Get R4; I64Store $1568
+	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1504
 	Block
-	Get R15; I32WrapI64; I64Load $5056; Get R15; I32WrapI64; I64Load $5024; I64GeU; BrIf $0
+	Get R15; I32WrapI64; I64Load $1568; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $5056; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $5056; I32WrapI64; I64Load32S $4; Set R3
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $5120
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $5152
+	Get R15; I32WrapI64; I64Load $1568; I64Const $24; I64Add; Set R1
+	Block
+	Get R1; Get R15; I32WrapI64; I64Load $1472; I64GeU; BrIf $0
+	Get R0; I32WrapI64; I64Load $176; Set R1
+	Block
+	Get R1; I64Const $512; I64LeS; BrIf $0
+	End
+	End
+	Get R15; I32WrapI64; I64Load $1568; Set R1
+	Get R1; I32WrapI64; I64Load32S $0; Set R2
+	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
+	Get R1; I64Const $4; I64ShrU; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $1600
+	I64Const $2; Get R1; I64Const $15; I64And; I64Shl; I64Const $1; I64Sub; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1536
+	Get R2; I64Const $4; I64ShrU; Set R1
+	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1664
+	I64Const $-128; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $3168
+	Get R15; I64Const $1032; I64Add; Set R3
+	Get R15; I32WrapI64; V128Const $0x7fffff807fffff80, $0x7fffff807fffff80; V128Store $0, $1056
+	Get R15; I32WrapI64; V128Const $0x7fffff807fffff80, $0x7fffff807fffff80; V128Store $0, $1072
 	Loop
-	Get R2; Set R1
-	Get R1; I64Const $-8; I64And; Set R4
-	Get R0; I32WrapI64; I64Load $72; Get R4; I64Const $4; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; V128Load $0; Set V0
-	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; I64Load $96; Get R4; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R5
-	Get R5; Set R6
-	I64Const $217020518514230019; Set R7
+	I64Const $0; Set R2
+	Get R0; I32WrapI64; I64Load $96; Get R1; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R4
+	Get R15; I32WrapI64; I64Load $1536; Get R4; Get R1; Get R15; I32WrapI64; I64Load $1600; I64Eq; Select; Get R4; I64And; Get R15; I32WrapI64; I64Load $1664; I64And; Set R5
+	Get R15; I32WrapI64; I64Load $1632; Get R5; I64Popcnt; I64Add; Set R6
+	Get R15; I32WrapI64; Get R6; I64Store $1632
+	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $384; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R7
+	Get R6; Set R8
+	Get R7; I32WrapI64; I64Load $0; Get R7; I32WrapI64; I64Load $8; I64Or; Set R9
 	Block
-	Get R4; I64Const $8; I64Add; Set R8
+	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
 	Block
-	Get R1; Get R4; I64GtS; BrIf $0
-	Get R8; Get R3; I64GtS; BrIf $0
-	Get V0; Get R15; I32WrapI64; V128Load $5120; I32x4Sub; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $5152; I32x4Sub; Set V3
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; I32x4GtS; Set V4
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; I32x4GtS; Set V5
-	Get V4; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64Ne; BrIf $0
-	Get R15; I32WrapI64; Get V2; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V4; V128Bitselect; V128Store $0, $4160
-	Get R15; I32WrapI64; Get V3; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V5; V128Bitselect; V128Store $0, $4176
-	Get R8; Set R2
-	Br $1
-	End
-	Get R1; Get R4; I64Sub; Set R1
-	Get R3; Get R8; Get R3; Get R8; I64LtS; Select; Get R4; I64Sub; Set R8
-	Get R5; I64Const $-1; Get R1; I64Shl; I64And; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; Set R9
-	Get R9; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V0; Get R15; I32WrapI64; V128Load $5120; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $5152; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R10
-	Get R9; Get R9; I64Const $1; I64Sub; Get R9; I64And; I64Xor; Set R11
+	Get R9; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R10
 	Block
-	Get R10; Get R11; I64And; I64Eqz; BrIf $0
-	Get R4; Get R9; I64Ctz; I64Add; Set R10
-	Get R0; I32WrapI64; I64Load $0; Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R11
-	Get R0; I32WrapI64; I64Load $168; Get R11; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R11; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R11; I32WrapI64; F32Load $320; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get R11; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R11; I32WrapI64; F32Load $64; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get R11; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R11; I32WrapI64; F32Load $192; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; Get V2; V128Store $0, $16
-	Get R0; I32WrapI64; I64Load $72; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V2
-	Get V2; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $5120
-	Get V2; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $5152
-	End
-	Get R9; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V0; Get R15; I32WrapI64; V128Load $5120; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $5152; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Ctz; Set R10
-	Get R10; Get R8; Get R10; Get R8; I64LtS; Select; Set R8
-	Get R9; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; Set R6
-	Get R7; Get R1; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Const $64; Get R8; I64Const $3; I64Shl; I64Sub; I64ShrU; I64And; Set R7
-	Get R6; I32WrapI64; I32x4Splat; Set V2
-	Get R15; I32WrapI64; Get V0; Get R15; I32WrapI64; V128Load $5120; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Bitselect; V128Store $0, $4160
-	Get R15; I32WrapI64; Get V1; Get R15; I32WrapI64; V128Load $5152; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Bitselect; V128Store $0, $4176
-	Get R4; Get R8; I64Add; Set R2
-	End
-	Get R15; I32WrapI64; I64Load $5088; Get R6; I64Popcnt; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $5088
-	Get R4; I64Const $6; I64Mul; Get R4; I64Const $8; I64And; I64Const $5; I64Mul; I64Sub; Set R1
-	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $4; I64Mul; I64Add; Set R8
-	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $4; I64Mul; I64Add; Set R1
-	Get V0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get V1; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	Get R8; Set R10
-	Get R9; Set R11
-	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $1; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; I64Load $0; Set R13
-	Block
-	Get R13; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
-	Get R13; I64Const $1; I64ShrU; Get R13; I64And; Get R7; I64And; Set R14
-	Block
-	Get R14; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R10; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R6; I32WrapI64; I32x4Splat; Set V2
+	Get R5; Get R10; I64ShrU; I32WrapI64; I32x4Splat; Set V2
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V0
-	Get R0; I32WrapI64; I64Load $192; Get R4; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R4; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; V128Load $0; Set V2
-	Get R14; I32WrapI64; V128Load $16; Set V3
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R11
+	Block
+	Get R11; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $192; Get R1; I64Const $256; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R11; I32WrapI64; V128Load $16; Set V3
 	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
 	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
 	Get V4; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
@@ -127,1736 +96,1564 @@ TEXT ·composeVector(SB), 0, $5312-40
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R14; I32WrapI64; V128Load $64; Set V4
-	Get R14; I32WrapI64; V128Load $80; Set V5
-	Get R14; I32WrapI64; V128Load $128; Set V6
-	Get R14; I32WrapI64; V128Load $144; Set V7
-	Get R14; I32WrapI64; V128Load $192; Set V8
-	Get R14; I32WrapI64; V128Load $208; Set V9
+	Get R11; I32WrapI64; V128Load $64; Set V4
+	Get R11; I32WrapI64; V128Load $80; Set V5
+	Get R11; I32WrapI64; V128Load $128; Set V6
+	Get R11; I32WrapI64; V128Load $144; Set V7
+	Get R11; I32WrapI64; V128Load $192; Set V8
+	Get R11; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V11; Get R8; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R8; I32WrapI64; Get V10; Get R8; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R8; I32WrapI64; Get V14; V128Store $0, $16
-	Get V5; Get R8; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R8; I32WrapI64; Get V4; Get R8; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R8; I32WrapI64; Get V14; V128Store $0, $80
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R8; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R8; I32WrapI64; Get V11; V128Store $0, $144
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R8; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R8; I32WrapI64; Get V0; V128Store $0, $208
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V11; Get R11; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R11; I32WrapI64; Get V10; Get R11; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R11; I32WrapI64; Get V14; V128Store $0, $16
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V5; Get R11; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R11; I32WrapI64; Get V4; Get R11; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R11; I32WrapI64; Get V14; V128Store $0, $80
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R11; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R11; I32WrapI64; Get V11; V128Store $0, $144
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R11; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R11; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R12; I32WrapI64; Get R13; Get R7; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R13; I64Const $1157442765409226768; I64And; Get R9; I64Or; Set R11
-	Block
-	Get R13; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $216; Get R4; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R4; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
-	Get V0; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V0
-	Get R8; I32WrapI64; V128Load $0; Set V2
-	Get R8; I32WrapI64; V128Load $16; Set V3
-	Get R8; I32WrapI64; V128Load $128; Set V4
-	Get R8; I32WrapI64; V128Load $144; Set V5
-	Get R8; I32WrapI64; V128Load $256; Set V6
-	Get R8; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R7; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R7; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; V128Bitselect; Set V6
-	Get V7; Get V3; Get R7; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R7; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; V128Bitselect; Set V7
-	Get R15; I32WrapI64; Get V2; V128Store $0, $4256
-	Get R15; I32WrapI64; Get V3; V128Store $0, $4272
-	Get R15; I32WrapI64; Get V4; V128Store $0, $4384
-	Get R15; I32WrapI64; Get V5; V128Store $0, $4400
-	Get R15; I32WrapI64; Get V6; V128Store $0, $4512
-	Get R15; I32WrapI64; Get V7; V128Store $0, $4528
-	Get R8; I32WrapI64; V128Load $64; Set V2
-	Get R8; I32WrapI64; V128Load $80; Set V3
-	Get R8; I32WrapI64; V128Load $192; Set V4
-	Get R8; I32WrapI64; V128Load $208; Set V5
-	Get R8; I32WrapI64; V128Load $320; Set V6
-	Get R8; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R7; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R7; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; V128Bitselect; Set V1
-	Get V7; Get V3; Get R7; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R7; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V2; V128Store $0, $4320
-	Get R15; I32WrapI64; Get V3; V128Store $0, $4336
-	Get R15; I32WrapI64; Get V4; V128Store $0, $4448
-	Get R15; I32WrapI64; Get V5; V128Store $0, $4464
-	Get R15; I32WrapI64; Get V1; V128Store $0, $4576
-	Get R15; I32WrapI64; Get V0; V128Store $0, $4592
-	Get R15; I64Const $4256; I64Add; Set R10
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
 	End
+	End
+	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R5; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
+	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
-	Get R6; I64Const $0; I64Eq; BrIf $0
-	Get R1; Set R7
+	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R10
 	Block
-	Get R6; Get R5; I64Eq; BrIf $0
-	Get R15; I64Const $4640; I64Add; Set R7
+	Get R10; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; I32x4ExtendLowI16x8U; Set V1
+	Get V0; I32x4ExtendHighI16x8U; Set V0
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $216; Get R1; I64Const $128; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R12
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R11; I32WrapI64; V128Load $16; Set V3
+	Get R11; I32WrapI64; V128Load $128; Set V4
+	Get R11; I32WrapI64; V128Load $144; Set V5
+	Get R11; I32WrapI64; V128Load $256; Set V6
+	Get R11; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V2; V128Store $0, $1088
+	Get R13; I32WrapI64; Get V3; V128Store $0, $1104
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V4; V128Store $0, $1216
+	Get R13; I32WrapI64; Get V5; V128Store $0, $1232
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V6; V128Store $0, $1344
+	Get R13; I32WrapI64; Get V7; V128Store $0, $1360
+	Get R11; I32WrapI64; V128Load $64; Set V2
+	Get R11; I32WrapI64; V128Load $80; Set V3
+	Get R11; I32WrapI64; V128Load $192; Set V4
+	Get R11; I32WrapI64; V128Load $208; Set V5
+	Get R11; I32WrapI64; V128Load $320; Set V6
+	Get R11; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V2; V128Store $0, $1152
+	Get R11; I32WrapI64; Get V3; V128Store $0, $1168
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V4; V128Store $0, $1280
+	Get R11; I32WrapI64; Get V5; V128Store $0, $1296
+	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V1; V128Store $0, $1408
+	Get R11; I32WrapI64; Get V0; V128Store $0, $1424
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
+	End
+	End
+	Get R15; I64Const $1088; I64Add; Set R8
 	End
 	Block
+	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R2
+	End
+	End
+	Get R0; I32WrapI64; I64Load $72; Get R1; I64Const $64; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $384; I64Mul; I64Add; Set R7
 	Block
-	Get R11; I64Const $0; I64Ne; BrIf $0
-	Get R0; I32WrapI64; I64Load $72; Get R4; I64Const $4; I64Mul; I64Add; Set R8
-	Get R8; Get R6; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R8; I32WrapI64; V128Load $0; Get V0; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get V0; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; Set R8
+	Get R5; Get R4; I64Xor; Get R2; I64Or; Set R2
 	Block
-	Get R8; Get R6; I64Ne; BrIf $0
-	Get R6; I64Clz; I64Const $63; I64Xor; Set R8
-	Get R15; Get R15; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $4160; I64Const $1; I64Mul; I64Add; Set R9
+	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; V128Load $1056; Set V0
+	Get R15; I32WrapI64; V128Load $1072; Set V1
+	Get R6; I32WrapI64; V128Load $0; Set V2
+	Get R6; I32WrapI64; V128Load $16; Set V3
+	Get R5; I64Const $255; I64And; Set R2
+	I64Const $·composeVectorConstants(SB); Get R2; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
+	Get V4; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
+	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get R2; Get V2; Get V5; I32x4Eq; I32x4Bitmask; Get V3; Get V4; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
+	Get R6; I32WrapI64; V128Load $32; Set V6
+	Get R6; I32WrapI64; V128Load $48; Set V7
+	Get R5; I64Const $8; I64ShrU; I64Const $255; I64And; Set R4
+	I64Const $·composeVectorConstants(SB); Get R4; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V8
+	Get V8; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
+	Get V8; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
+	Get V6; Get V9; I8x16Swizzle; Get V7; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V6; Get V8; I8x16Swizzle; Get V7; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get R4; Get V6; Get V9; I32x4Eq; I32x4Bitmask; Get V7; Get V8; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Const $8; I64Shl; Set R4
+	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V6; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V7; Get V1; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; Get V1; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R9
+	Get V6; Get V9; I32x4GtS; I32x4Bitmask; Get V7; Get V8; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get V2; Get V5; I32x4GtS; I32x4Bitmask; Get V3; Get V4; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R10
+	Block
+	Get R9; Get R5; I64Ne; BrIf $0
+	Get R2; I64Popcnt; I64Const $3; I64GeS; BrIf $0
+	Get R4; I64Popcnt; I64Const $3; I64GeS; BrIf $0
+	Get R5; I64Const $255; I64And; Set R9
+	Block
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Get R3; Get R6; Get R9; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R11
+	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1824
+	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
+	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
+	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2016
+	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1728
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
+	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1760
+	Block
+	Get R2; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R2; I64Ctz; Set R11
+	Get R3; Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R12
+	I64Const $·composeVectorConstants(SB); Get R11; I64Const $32; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; V128Load $4096; Set V0
+	Get R13; I32WrapI64; V128Load $4112; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2272
+	Get R10; Get R11; I64ShrU; Set R13
+	Block
+	Block
+	Get R13; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $-1; Get R11; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R11
+	Get R12; I32WrapI64; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $1856; Set V5
+	Get R15; I32WrapI64; V128Load $1984; Set V6
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2080
+	Get R15; I32WrapI64; V128Load $1824; Set V7
+	Get R15; I32WrapI64; V128Load $1952; Set V8
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2112
+	Get R15; I32WrapI64; V128Load $1920; Set V9
+	Get R15; I32WrapI64; V128Load $2048; Set V10
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2144
+	Get R15; I32WrapI64; V128Load $1888; Set V11
+	Get R15; I32WrapI64; V128Load $2016; Set V12
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2176
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1728; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2208
+	Get R15; I32WrapI64; V128Load $1696; Set V13
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2240
+	Get R15; I32WrapI64; V128Load $1792; Set V14
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2304
+	Get R15; I32WrapI64; V128Load $1760; Set V15
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
+	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
+	Get R15; I32WrapI64; V128Load $2272; Set V4
+	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1824
+	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1920
+	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R15; I32WrapI64; V128Load $2080; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R15; I32WrapI64; V128Load $2112; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $2144; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get R15; I32WrapI64; V128Load $2176; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R15; I32WrapI64; V128Load $2208; Get R15; I32WrapI64; V128Load $1728; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1728
+	Get R15; I32WrapI64; V128Load $2240; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1696
+	Get R15; I32WrapI64; V128Load $2304; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1760
+	Br $1
+	End
+	Get R12; I32WrapI64; I64Load $0; Set R11
+	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1856
+	Get R15; I32WrapI64; V128Load $2272; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
+	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1920
+	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1984
+	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
+	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2048
+	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1728; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1728
+	Get V1; Get R15; I32WrapI64; V128Load $1696; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1696
+	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1792; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1792
+	Get V1; Get R15; I32WrapI64; V128Load $1760; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1760
+	End
+	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
+	Get R2; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get R9; I64Clz; I64Const $63; I64Xor; Set R2
+	Get R3; Get R6; Get R2; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R7; Get R2; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R8; I32WrapI64; V128Load $0; Set V0
+	Get R8; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2336
+	Get R8; I32WrapI64; V128Load $64; Set V1
+	Get R8; I32WrapI64; V128Load $80; Set V2
+	Get R8; I32WrapI64; V128Load $128; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2368
+	Get R8; I32WrapI64; V128Load $144; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2400
+	Get R8; I32WrapI64; V128Load $192; Set V3
+	Get R8; I32WrapI64; V128Load $208; Set V4
+	Get R8; I32WrapI64; V128Load $256; Set V5
+	Get R8; I32WrapI64; V128Load $272; Set V6
+	Get R8; I32WrapI64; V128Load $320; Set V7
+	Get R8; I32WrapI64; V128Load $336; Set V8
+	Get R15; I32WrapI64; V128Load $1856; Set V9
+	Get R15; I32WrapI64; V128Load $1984; Set V10
+	Get R7; I32WrapI64; Get V9; Get V0; F32x4Mul; Get V10; Get V1; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1824; Set V11
+	Get R15; I32WrapI64; V128Load $1952; Set V12
+	Get R15; I32WrapI64; V128Load $2336; Set V13
+	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $1920; Set V14
+	Get R15; I32WrapI64; V128Load $2048; Set V15
+	Get R7; I32WrapI64; Get V14; Get V0; F32x4Mul; Get V15; Get V1; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $1888; Set V0
+	Get R15; I32WrapI64; V128Load $2016; Set V1
+	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V2; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R15; I32WrapI64; V128Load $2368; Set V2
+	Get R7; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V3; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R15; I32WrapI64; V128Load $2400; Set V13
+	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R7; I32WrapI64; Get V14; Get V2; F32x4Mul; Get V15; Get V3; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V4; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R7; I32WrapI64; Get V9; Get V5; F32x4Mul; Get V10; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1728; F32x4Add; V128Store $0, $256
+	Get R7; I32WrapI64; Get V11; Get V6; F32x4Mul; Get V12; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1696; F32x4Add; V128Store $0, $272
+	Get R7; I32WrapI64; Get V14; Get V5; F32x4Mul; Get V15; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; V128Store $0, $320
+	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1760; F32x4Add; V128Store $0, $336
+	End
+	Get R5; I64Const $65280; I64And; Set R2
+	Block
+	Get R2; I64Const $0; I64Eq; BrIf $0
+	Get R3; Get R6; Get R2; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R9
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R9; I32WrapI64; F32Load $4; F32x4Splat; Set V1
-	Get R9; I32WrapI64; F32Load $8; F32x4Splat; Set V2
-	Get R9; I32WrapI64; F32Load $12; F32x4Splat; Set V3
-	Get R9; I32WrapI64; F32Load $16; F32x4Splat; Set V4
-	Get R9; I32WrapI64; F32Load $20; F32x4Splat; Set V5
-	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get R10; I32WrapI64; V128Load $64; Set V8
-	Get R10; I32WrapI64; V128Load $80; Set V9
-	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V2; Get V8; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R7; I32WrapI64; Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R7; I32WrapI64; Get V1; Get V6; F32x4Mul; Get V3; Get V8; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R7; I32WrapI64; Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R10; I32WrapI64; V128Load $128; Set V6
-	Get R10; I32WrapI64; V128Load $144; Set V7
-	Get R10; I32WrapI64; V128Load $192; Set V8
-	Get R10; I32WrapI64; V128Load $208; Set V9
-	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V2; Get V8; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R7; I32WrapI64; Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R7; I32WrapI64; Get V1; Get V6; F32x4Mul; Get V3; Get V8; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R7; I32WrapI64; Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R10; I32WrapI64; V128Load $256; Set V6
-	Get R10; I32WrapI64; V128Load $272; Set V7
-	Get R10; I32WrapI64; V128Load $320; Set V8
-	Get R10; I32WrapI64; V128Load $336; Set V9
-	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V2; Get V8; F32x4Mul; F32x4Add; Get V4; F32x4Add; V128Store $0, $256
-	Get R7; I32WrapI64; Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Get V4; F32x4Add; V128Store $0, $272
-	Get R7; I32WrapI64; Get V1; Get V6; F32x4Mul; Get V3; Get V8; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $320
-	Get R7; I32WrapI64; Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $336
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2432
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
 	Block
-	Get R2; Get R3; I64GeS; BrIf $0
-	Get R0; I32WrapI64; I64Load $72; Set R11
-	Get R11; Get R2; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
-	Get R11; Get R4; Get R8; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R11
+	Get R4; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R4; I64Ctz; Set R9
+	Get R3; Get R6; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R11
+	I64Const $·composeVectorConstants(SB); Get R9; I64Const $8; I64Sub; I64Const $32; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $4096; Set V0
+	Get R12; I32WrapI64; V128Load $4112; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3008
+	Get R10; Get R9; I64ShrU; Set R12
 	Block
-	Get R12; Get R11; I64LeS; BrIf $0
-	Get R7; Get R8; I64Const $4; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R8; I32WrapI64; F32Load $320; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R9; I32WrapI64; Get R8; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R8; I32WrapI64; F32Load $64; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get R8; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R8; I32WrapI64; F32Load $192; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R9; I32WrapI64; Get V0; V128Store $0, $48
+	Block
+	Get R12; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R2; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
+	Get R11; I32WrapI64; Get R7; Get R9; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $2592; Set V5
+	Get R15; I32WrapI64; V128Load $2720; Set V6
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2816
+	Get R15; I32WrapI64; V128Load $2560; Set V7
+	Get R15; I32WrapI64; V128Load $2688; Set V8
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2848
+	Get R15; I32WrapI64; V128Load $2656; Set V9
+	Get R15; I32WrapI64; V128Load $2784; Set V10
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2880
+	Get R15; I32WrapI64; V128Load $2624; Set V11
+	Get R15; I32WrapI64; V128Load $2752; Set V12
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2912
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
+	Get R15; I32WrapI64; V128Load $2432; Set V13
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2976
+	Get R15; I32WrapI64; V128Load $2528; Set V14
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $3040
+	Get R15; I32WrapI64; V128Load $2496; Set V15
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
+	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $3008; Set V4
+	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2560
+	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2656
+	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $2816; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; V128Load $2848; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get R15; I32WrapI64; V128Load $2880; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; V128Load $2912; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get R15; I32WrapI64; V128Load $2944; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R15; I32WrapI64; V128Load $2976; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R15; I32WrapI64; V128Load $3040; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Br $1
 	End
+	Get R11; I32WrapI64; I64Load $0; Set R9
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $3008; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2656
+	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
+	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
+	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2464
+	Get V1; Get R15; I32WrapI64; V128Load $2432; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
+	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
+	End
+	Get R4; I64Const $1; I64Sub; Get R4; I64And; Set R4
+	Get R4; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get R2; I64Clz; I64Const $63; I64Xor; Set R2
+	Get R3; Get R6; Get R2; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R7; Get R2; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R8; I32WrapI64; V128Load $32; Set V0
+	Get R8; I32WrapI64; V128Load $48; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
+	Get R8; I32WrapI64; V128Load $96; Set V1
+	Get R8; I32WrapI64; V128Load $112; Set V2
+	Get R8; I32WrapI64; V128Load $160; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $3104
+	Get R8; I32WrapI64; V128Load $176; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $3136
+	Get R8; I32WrapI64; V128Load $224; Set V3
+	Get R8; I32WrapI64; V128Load $240; Set V4
+	Get R8; I32WrapI64; V128Load $288; Set V5
+	Get R8; I32WrapI64; V128Load $304; Set V6
+	Get R8; I32WrapI64; V128Load $352; Set V7
+	Get R8; I32WrapI64; V128Load $368; Set V8
+	Get R15; I32WrapI64; V128Load $2592; Set V9
+	Get R15; I32WrapI64; V128Load $2720; Set V10
+	Get R7; I32WrapI64; Get V9; Get V0; F32x4Mul; Get V10; Get V1; F32x4Mul; F32x4Add; V128Store $0, $32
+	Get R15; I32WrapI64; V128Load $2560; Set V11
+	Get R15; I32WrapI64; V128Load $2688; Set V12
+	Get R15; I32WrapI64; V128Load $3072; Set V13
+	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $2656; Set V14
+	Get R15; I32WrapI64; V128Load $2784; Set V15
+	Get R7; I32WrapI64; Get V14; Get V0; F32x4Mul; Get V15; Get V1; F32x4Mul; F32x4Add; V128Store $0, $96
+	Get R15; I32WrapI64; V128Load $2624; Set V0
+	Get R15; I32WrapI64; V128Load $2752; Set V1
+	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V2; F32x4Mul; F32x4Add; V128Store $0, $112
+	Get R15; I32WrapI64; V128Load $3104; Set V2
+	Get R7; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V3; F32x4Mul; F32x4Add; V128Store $0, $160
+	Get R15; I32WrapI64; V128Load $3136; Set V13
+	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; V128Store $0, $176
+	Get R7; I32WrapI64; Get V14; Get V2; F32x4Mul; Get V15; Get V3; F32x4Mul; F32x4Add; V128Store $0, $224
+	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V4; F32x4Mul; F32x4Add; V128Store $0, $240
+	Get R7; I32WrapI64; Get V9; Get V5; F32x4Mul; Get V10; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $288
+	Get R7; I32WrapI64; Get V11; Get V6; F32x4Mul; Get V12; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2432; F32x4Add; V128Store $0, $304
+	Get R7; I32WrapI64; Get V14; Get V5; F32x4Mul; Get V15; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $352
+	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $368
 	End
 	Br $2
 	End
-	Get R10; I32WrapI64; V128Load $0; Set V0
-	Get R10; I32WrapI64; V128Load $256; Set V1
-	Get R10; I32WrapI64; V128Load $64; Set V2
-	Get R10; I32WrapI64; V128Load $320; Set V3
-	Get R10; I32WrapI64; V128Load $128; Set V4
-	Get R10; I32WrapI64; V128Load $192; Set V5
-	Get R15; Get R15; I32WrapI64; I64Load32S $4160; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V6
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V7
-	Get V6; Get V0; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V8
-	Get V6; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V6
-	Get R8; I32WrapI64; Get V8; V128Store $0, $32
-	Get R8; I32WrapI64; Get V6; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4164; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V7
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V9
-	Get V7; Get V0; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V9; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V10
-	Get V7; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V9; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V7
-	Get R8; I32WrapI64; Get V10; V128Store $0, $32
-	Get R8; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4168; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V9
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V11
-	Get V9; Get V0; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V11; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V12
-	Get V9; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V11; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V9
-	Get R8; I32WrapI64; Get V12; V128Store $0, $32
-	Get R8; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4172; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V11
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V11; Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V13; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V0
-	Get V11; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V13; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R8; I32WrapI64; Get V0; V128Store $0, $32
-	Get R8; I32WrapI64; Get V1; V128Store $0, $48
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R7; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R7; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; I32WrapI64; Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R7; I32WrapI64; Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R7; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R7; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R10; I32WrapI64; V128Load $16; Set V0
-	Get R10; I32WrapI64; V128Load $272; Set V1
-	Get R10; I32WrapI64; V128Load $80; Set V2
-	Get R10; I32WrapI64; V128Load $336; Set V3
-	Get R10; I32WrapI64; V128Load $144; Set V4
-	Get R10; I32WrapI64; V128Load $208; Set V5
-	Get R15; Get R15; I32WrapI64; I64Load32S $4176; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V6
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V7
-	Get V6; Get V0; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V8
-	Get V6; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V6
-	Get R8; I32WrapI64; Get V8; V128Store $0, $32
-	Get R8; I32WrapI64; Get V6; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4180; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V7
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V9
-	Get V7; Get V0; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V9; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V10
-	Get V7; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V9; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V7
-	Get R8; I32WrapI64; Get V10; V128Store $0, $32
-	Get R8; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4184; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V9
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V11
-	Get V9; Get V0; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V11; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V12
-	Get V9; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V11; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V9
-	Get R8; I32WrapI64; Get V12; V128Store $0, $32
-	Get R8; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4188; I64Const $1; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; Set V11
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V11; Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V13; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V0
-	Get V11; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V13; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R8; I32WrapI64; Get V0; V128Store $0, $32
-	Get R8; I32WrapI64; Get V1; V128Store $0, $48
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R7; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R7; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R7; I32WrapI64; Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R7; I32WrapI64; Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R7; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R7; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Br $1
 	End
-	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R0; I32WrapI64; I64Load $72; Get R4; I64Const $4; I64Mul; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V2
-	Get R4; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V3
-	Get R15; I32WrapI64; Get V1; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; V128Or; V128Store $0, $4192
-	Get R15; I32WrapI64; Get V0; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $4208
-	Get R15; I32WrapI64; Get V1; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; V128Or; V128Store $0, $4224
-	Get R15; I32WrapI64; Get V0; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $4240
-	Get R10; I32WrapI64; V128Load $0; Set V0
-	Get R10; I32WrapI64; V128Load $256; Set V1
-	Get R10; I32WrapI64; V128Load $64; Set V2
-	Get R10; I32WrapI64; V128Load $320; Set V3
-	Get R10; I32WrapI64; V128Load $128; Set V4
-	Get R10; I32WrapI64; V128Load $192; Set V5
-	Get R15; Get R15; I32WrapI64; I64Load32S $4160; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V6
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V10
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V8; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V10; Get V6; F32x4Mul; Get V11; Get V8; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4192; F32x4Splat; V128Bitselect; Set V6
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V10; Get V7; F32x4Mul; Get V11; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4224; F32x4Splat; V128Bitselect; Set V7
-	Get R4; I32WrapI64; Get V6; V128Store $0, $32
-	Get R4; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4164; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4196; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4228; F32x4Splat; V128Bitselect; Set V9
-	Get R4; I32WrapI64; Get V8; V128Store $0, $32
-	Get R4; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4168; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V14
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4200; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4232; F32x4Splat; V128Bitselect; Set V11
-	Get R4; I32WrapI64; Get V10; V128Store $0, $32
-	Get R4; I32WrapI64; Get V11; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4172; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V4
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V5
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4204; F32x4Splat; V128Bitselect; Set V0
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V4; Get V1; F32x4Mul; Get V5; Get V3; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4236; F32x4Splat; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V0; V128Store $0, $32
-	Get R4; I32WrapI64; Get V1; V128Store $0, $48
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R7; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R7; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; I32WrapI64; Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R7; I32WrapI64; Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R7; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R7; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R10; I32WrapI64; V128Load $16; Set V0
-	Get R10; I32WrapI64; V128Load $272; Set V1
-	Get R10; I32WrapI64; V128Load $80; Set V2
-	Get R10; I32WrapI64; V128Load $336; Set V3
-	Get R10; I32WrapI64; V128Load $144; Set V4
-	Get R10; I32WrapI64; V128Load $208; Set V5
-	Get R15; Get R15; I32WrapI64; I64Load32S $4176; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V6
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V10
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V8; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V10; Get V6; F32x4Mul; Get V11; Get V8; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4208; F32x4Splat; V128Bitselect; Set V6
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V10; Get V7; F32x4Mul; Get V11; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4240; F32x4Splat; V128Bitselect; Set V7
-	Get R4; I32WrapI64; Get V6; V128Store $0, $32
-	Get R4; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4180; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4212; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4244; F32x4Splat; V128Bitselect; Set V9
-	Get R4; I32WrapI64; Get V8; V128Store $0, $32
-	Get R4; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4184; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V14
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4216; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4248; F32x4Splat; V128Bitselect; Set V11
-	Get R4; I32WrapI64; Get V10; V128Store $0, $32
-	Get R4; I32WrapI64; Get V11; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4188; I64Const $1; I64Mul; I64Add; Set R4
-	Get V0; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get R4; I32WrapI64; F64Load $0; F64x2Splat; Set V4
-	Get R4; I32WrapI64; F64Load $8; F64x2Splat; Set V5
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4220; F32x4Splat; V128Bitselect; Set V0
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V4; Get V1; F32x4Mul; Get V5; Get V3; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4252; F32x4Splat; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V0; V128Store $0, $32
-	Get R4; I32WrapI64; Get V1; V128Store $0, $48
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R7; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R7; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R7; I32WrapI64; Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R7; I32WrapI64; Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R7; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R7; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	End
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
+	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R2
+	I64Const $-1; Set R4
 	Block
-	Get R6; Get R5; I64Eq; BrIf $0
-	Get R6; I32WrapI64; I32x4Splat; Set V0
-	Get V0; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V1
-	Get V0; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V0
-	Get R15; I32WrapI64; V128Load $4656; Get R1; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V2
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4640; Get R1; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R1; I32WrapI64; Get V2; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $4720; Get R1; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V2
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4704; Get R1; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R1; I32WrapI64; Get V2; V128Store $0, $80
-	Get R15; I32WrapI64; V128Load $4784; Get R1; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V2
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4768; Get R1; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R1; I32WrapI64; Get V2; V128Store $0, $144
-	Get R15; I32WrapI64; V128Load $4848; Get R1; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V2
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4832; Get R1; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R1; I32WrapI64; Get V2; V128Store $0, $208
-	Get R15; I32WrapI64; V128Load $4912; Get R1; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V2
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4896; Get R1; I32WrapI64; V128Load $256; Get V1; V128Bitselect; V128Store $0, $256
-	Get R1; I32WrapI64; Get V2; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $4976; Get R1; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $4960; Get R1; I32WrapI64; V128Load $320; Get V1; V128Bitselect; V128Store $0, $320
-	Get R1; I32WrapI64; Get V0; V128Store $0, $336
+	Get R5; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R5; I64Ctz; Set R9
+	Get R6; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
+	Get R2; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R11
+	Get R10; Get R15; I32WrapI64; I64Load $3168; I64Sub; Set R12
+	Block
+	Get R12; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R1; I64Const $4; I64Shl; Get R9; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
+	I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; Set R13
+	Get R13; Set R14
+	Get R15; I32WrapI64; Get R14; I64Store $3168
+	Get R15; I64Const $0; Get R13; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R3
+	Get R13; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
+	Get R0; I32WrapI64; I64Load $0; Get R12; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
+	Get R3; Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R12; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R12; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	I64Const $-1; Set R4
+	Block
+	Get R10; I64Const $0; I64Ne; BrIf $0
+	I64Const $48; Set R11
 	End
 	End
-	Get R2; Get R3; I64LtS; BrIf $0
+	Get R3; Get R10; I64Const $8; I64Mul; I64Add; Set R12
+	Get R8; Get R9; I64Const $4; I64Mul; I64Add; Set R13
+	Get R7; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Block
+	Get R10; Get R4; I64Eq; BrIf $0
+	Get R12; I32WrapI64; I64Load $0; Set R14
+	Get R14; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R14; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V6; Set V1
+	Get R14; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R14; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V6; Set V3
+	Get R14; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R14; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V6; Set V5
 	End
-	Get R15; I32WrapI64; I64Load $5056; I64Const $8; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $5056
-	Get R15; I32WrapI64; I64Load $5056; Get R15; I32WrapI64; I64Load $5024; I64LtU; BrIf $0
+	Get R12; I32WrapI64; Get R9; I64Store $8
+	Get R10; I64Const $1; I64Add; Set R4
+	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get R13; I32WrapI64; F32Load $320; F32x4Splat; Set V7
+	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
+	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V5
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V7
+	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Set V6
+	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R13; I32WrapI64; F32Load $192; F32x4Splat; Set V9
+	Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Set V3
+	Get V8; Set V0
+	Get V6; Set V1
+	Block
+	Get R11; I64Const $16; I64And; I64Eqz; BrIf $0
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V6; Set V1
+	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V6; Set V3
+	Block
+	Get R11; I64Const $32; I64And; I64Eqz; BrIf $0
+	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V6; Set V5
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $5088; I64Store ret+32(FP)
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
+	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $128
+	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $192
+	Get R9; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $256
+	Get R9; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $320
+	Get R5; I64Const $1; I64Sub; Get R5; I64And; Set R5
+	Get R5; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	End
+	Get R1; I64Const $1; I64Add; Set R1
+	I64Const $-1; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1664
+	Get R1; Get R15; I32WrapI64; I64Load $1600; I64LeS; BrIf $0
+	End
+	Get R15; I32WrapI64; I64Load $1568; I64Const $8; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1568
+	Get R1; Get R15; I32WrapI64; I64Load $1504; I64LtU; BrIf $0
+	End
+	End
+	Get SP; Get R15; I32WrapI64; I64Load $1632; I64Store ret+32(FP)
 	RET
+DATA ·composeVectorConstants+0(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+8(SB)/8, $0x00000000000000ff
+DATA ·composeVectorConstants+16(SB)/8, $0x000000000000ff00
+DATA ·composeVectorConstants+24(SB)/8, $0x000000000000ffff
+DATA ·composeVectorConstants+32(SB)/8, $0x0000000000ff0000
+DATA ·composeVectorConstants+40(SB)/8, $0x0000000000ff00ff
+DATA ·composeVectorConstants+48(SB)/8, $0x0000000000ffff00
+DATA ·composeVectorConstants+56(SB)/8, $0x0000000000ffffff
+DATA ·composeVectorConstants+64(SB)/8, $0x00000000ff000000
+DATA ·composeVectorConstants+72(SB)/8, $0x00000000ff0000ff
+DATA ·composeVectorConstants+80(SB)/8, $0x00000000ff00ff00
+DATA ·composeVectorConstants+88(SB)/8, $0x00000000ff00ffff
+DATA ·composeVectorConstants+96(SB)/8, $0x00000000ffff0000
+DATA ·composeVectorConstants+104(SB)/8, $0x00000000ffff00ff
+DATA ·composeVectorConstants+112(SB)/8, $0x00000000ffffff00
+DATA ·composeVectorConstants+120(SB)/8, $0x00000000ffffffff
+DATA ·composeVectorConstants+128(SB)/8, $0x000000ff00000000
+DATA ·composeVectorConstants+136(SB)/8, $0x000000ff000000ff
+DATA ·composeVectorConstants+144(SB)/8, $0x000000ff0000ff00
+DATA ·composeVectorConstants+152(SB)/8, $0x000000ff0000ffff
+DATA ·composeVectorConstants+160(SB)/8, $0x000000ff00ff0000
+DATA ·composeVectorConstants+168(SB)/8, $0x000000ff00ff00ff
+DATA ·composeVectorConstants+176(SB)/8, $0x000000ff00ffff00
+DATA ·composeVectorConstants+184(SB)/8, $0x000000ff00ffffff
+DATA ·composeVectorConstants+192(SB)/8, $0x000000ffff000000
+DATA ·composeVectorConstants+200(SB)/8, $0x000000ffff0000ff
+DATA ·composeVectorConstants+208(SB)/8, $0x000000ffff00ff00
+DATA ·composeVectorConstants+216(SB)/8, $0x000000ffff00ffff
+DATA ·composeVectorConstants+224(SB)/8, $0x000000ffffff0000
+DATA ·composeVectorConstants+232(SB)/8, $0x000000ffffff00ff
+DATA ·composeVectorConstants+240(SB)/8, $0x000000ffffffff00
+DATA ·composeVectorConstants+248(SB)/8, $0x000000ffffffffff
+DATA ·composeVectorConstants+256(SB)/8, $0x0000ff0000000000
+DATA ·composeVectorConstants+264(SB)/8, $0x0000ff00000000ff
+DATA ·composeVectorConstants+272(SB)/8, $0x0000ff000000ff00
+DATA ·composeVectorConstants+280(SB)/8, $0x0000ff000000ffff
+DATA ·composeVectorConstants+288(SB)/8, $0x0000ff0000ff0000
+DATA ·composeVectorConstants+296(SB)/8, $0x0000ff0000ff00ff
+DATA ·composeVectorConstants+304(SB)/8, $0x0000ff0000ffff00
+DATA ·composeVectorConstants+312(SB)/8, $0x0000ff0000ffffff
+DATA ·composeVectorConstants+320(SB)/8, $0x0000ff00ff000000
+DATA ·composeVectorConstants+328(SB)/8, $0x0000ff00ff0000ff
+DATA ·composeVectorConstants+336(SB)/8, $0x0000ff00ff00ff00
+DATA ·composeVectorConstants+344(SB)/8, $0x0000ff00ff00ffff
+DATA ·composeVectorConstants+352(SB)/8, $0x0000ff00ffff0000
+DATA ·composeVectorConstants+360(SB)/8, $0x0000ff00ffff00ff
+DATA ·composeVectorConstants+368(SB)/8, $0x0000ff00ffffff00
+DATA ·composeVectorConstants+376(SB)/8, $0x0000ff00ffffffff
+DATA ·composeVectorConstants+384(SB)/8, $0x0000ffff00000000
+DATA ·composeVectorConstants+392(SB)/8, $0x0000ffff000000ff
+DATA ·composeVectorConstants+400(SB)/8, $0x0000ffff0000ff00
+DATA ·composeVectorConstants+408(SB)/8, $0x0000ffff0000ffff
+DATA ·composeVectorConstants+416(SB)/8, $0x0000ffff00ff0000
+DATA ·composeVectorConstants+424(SB)/8, $0x0000ffff00ff00ff
+DATA ·composeVectorConstants+432(SB)/8, $0x0000ffff00ffff00
+DATA ·composeVectorConstants+440(SB)/8, $0x0000ffff00ffffff
+DATA ·composeVectorConstants+448(SB)/8, $0x0000ffffff000000
+DATA ·composeVectorConstants+456(SB)/8, $0x0000ffffff0000ff
+DATA ·composeVectorConstants+464(SB)/8, $0x0000ffffff00ff00
+DATA ·composeVectorConstants+472(SB)/8, $0x0000ffffff00ffff
+DATA ·composeVectorConstants+480(SB)/8, $0x0000ffffffff0000
+DATA ·composeVectorConstants+488(SB)/8, $0x0000ffffffff00ff
+DATA ·composeVectorConstants+496(SB)/8, $0x0000ffffffffff00
+DATA ·composeVectorConstants+504(SB)/8, $0x0000ffffffffffff
+DATA ·composeVectorConstants+512(SB)/8, $0x00ff000000000000
+DATA ·composeVectorConstants+520(SB)/8, $0x00ff0000000000ff
+DATA ·composeVectorConstants+528(SB)/8, $0x00ff00000000ff00
+DATA ·composeVectorConstants+536(SB)/8, $0x00ff00000000ffff
+DATA ·composeVectorConstants+544(SB)/8, $0x00ff000000ff0000
+DATA ·composeVectorConstants+552(SB)/8, $0x00ff000000ff00ff
+DATA ·composeVectorConstants+560(SB)/8, $0x00ff000000ffff00
+DATA ·composeVectorConstants+568(SB)/8, $0x00ff000000ffffff
+DATA ·composeVectorConstants+576(SB)/8, $0x00ff0000ff000000
+DATA ·composeVectorConstants+584(SB)/8, $0x00ff0000ff0000ff
+DATA ·composeVectorConstants+592(SB)/8, $0x00ff0000ff00ff00
+DATA ·composeVectorConstants+600(SB)/8, $0x00ff0000ff00ffff
+DATA ·composeVectorConstants+608(SB)/8, $0x00ff0000ffff0000
+DATA ·composeVectorConstants+616(SB)/8, $0x00ff0000ffff00ff
+DATA ·composeVectorConstants+624(SB)/8, $0x00ff0000ffffff00
+DATA ·composeVectorConstants+632(SB)/8, $0x00ff0000ffffffff
+DATA ·composeVectorConstants+640(SB)/8, $0x00ff00ff00000000
+DATA ·composeVectorConstants+648(SB)/8, $0x00ff00ff000000ff
+DATA ·composeVectorConstants+656(SB)/8, $0x00ff00ff0000ff00
+DATA ·composeVectorConstants+664(SB)/8, $0x00ff00ff0000ffff
+DATA ·composeVectorConstants+672(SB)/8, $0x00ff00ff00ff0000
+DATA ·composeVectorConstants+680(SB)/8, $0x00ff00ff00ff00ff
+DATA ·composeVectorConstants+688(SB)/8, $0x00ff00ff00ffff00
+DATA ·composeVectorConstants+696(SB)/8, $0x00ff00ff00ffffff
+DATA ·composeVectorConstants+704(SB)/8, $0x00ff00ffff000000
+DATA ·composeVectorConstants+712(SB)/8, $0x00ff00ffff0000ff
+DATA ·composeVectorConstants+720(SB)/8, $0x00ff00ffff00ff00
+DATA ·composeVectorConstants+728(SB)/8, $0x00ff00ffff00ffff
+DATA ·composeVectorConstants+736(SB)/8, $0x00ff00ffffff0000
+DATA ·composeVectorConstants+744(SB)/8, $0x00ff00ffffff00ff
+DATA ·composeVectorConstants+752(SB)/8, $0x00ff00ffffffff00
+DATA ·composeVectorConstants+760(SB)/8, $0x00ff00ffffffffff
+DATA ·composeVectorConstants+768(SB)/8, $0x00ffff0000000000
+DATA ·composeVectorConstants+776(SB)/8, $0x00ffff00000000ff
+DATA ·composeVectorConstants+784(SB)/8, $0x00ffff000000ff00
+DATA ·composeVectorConstants+792(SB)/8, $0x00ffff000000ffff
+DATA ·composeVectorConstants+800(SB)/8, $0x00ffff0000ff0000
+DATA ·composeVectorConstants+808(SB)/8, $0x00ffff0000ff00ff
+DATA ·composeVectorConstants+816(SB)/8, $0x00ffff0000ffff00
+DATA ·composeVectorConstants+824(SB)/8, $0x00ffff0000ffffff
+DATA ·composeVectorConstants+832(SB)/8, $0x00ffff00ff000000
+DATA ·composeVectorConstants+840(SB)/8, $0x00ffff00ff0000ff
+DATA ·composeVectorConstants+848(SB)/8, $0x00ffff00ff00ff00
+DATA ·composeVectorConstants+856(SB)/8, $0x00ffff00ff00ffff
+DATA ·composeVectorConstants+864(SB)/8, $0x00ffff00ffff0000
+DATA ·composeVectorConstants+872(SB)/8, $0x00ffff00ffff00ff
+DATA ·composeVectorConstants+880(SB)/8, $0x00ffff00ffffff00
+DATA ·composeVectorConstants+888(SB)/8, $0x00ffff00ffffffff
+DATA ·composeVectorConstants+896(SB)/8, $0x00ffffff00000000
+DATA ·composeVectorConstants+904(SB)/8, $0x00ffffff000000ff
+DATA ·composeVectorConstants+912(SB)/8, $0x00ffffff0000ff00
+DATA ·composeVectorConstants+920(SB)/8, $0x00ffffff0000ffff
+DATA ·composeVectorConstants+928(SB)/8, $0x00ffffff00ff0000
+DATA ·composeVectorConstants+936(SB)/8, $0x00ffffff00ff00ff
+DATA ·composeVectorConstants+944(SB)/8, $0x00ffffff00ffff00
+DATA ·composeVectorConstants+952(SB)/8, $0x00ffffff00ffffff
+DATA ·composeVectorConstants+960(SB)/8, $0x00ffffffff000000
+DATA ·composeVectorConstants+968(SB)/8, $0x00ffffffff0000ff
+DATA ·composeVectorConstants+976(SB)/8, $0x00ffffffff00ff00
+DATA ·composeVectorConstants+984(SB)/8, $0x00ffffffff00ffff
+DATA ·composeVectorConstants+992(SB)/8, $0x00ffffffffff0000
+DATA ·composeVectorConstants+1000(SB)/8, $0x00ffffffffff00ff
+DATA ·composeVectorConstants+1008(SB)/8, $0x00ffffffffffff00
+DATA ·composeVectorConstants+1016(SB)/8, $0x00ffffffffffffff
+DATA ·composeVectorConstants+1024(SB)/8, $0xff00000000000000
+DATA ·composeVectorConstants+1032(SB)/8, $0xff000000000000ff
+DATA ·composeVectorConstants+1040(SB)/8, $0xff0000000000ff00
+DATA ·composeVectorConstants+1048(SB)/8, $0xff0000000000ffff
+DATA ·composeVectorConstants+1056(SB)/8, $0xff00000000ff0000
+DATA ·composeVectorConstants+1064(SB)/8, $0xff00000000ff00ff
+DATA ·composeVectorConstants+1072(SB)/8, $0xff00000000ffff00
+DATA ·composeVectorConstants+1080(SB)/8, $0xff00000000ffffff
+DATA ·composeVectorConstants+1088(SB)/8, $0xff000000ff000000
+DATA ·composeVectorConstants+1096(SB)/8, $0xff000000ff0000ff
+DATA ·composeVectorConstants+1104(SB)/8, $0xff000000ff00ff00
+DATA ·composeVectorConstants+1112(SB)/8, $0xff000000ff00ffff
+DATA ·composeVectorConstants+1120(SB)/8, $0xff000000ffff0000
+DATA ·composeVectorConstants+1128(SB)/8, $0xff000000ffff00ff
+DATA ·composeVectorConstants+1136(SB)/8, $0xff000000ffffff00
+DATA ·composeVectorConstants+1144(SB)/8, $0xff000000ffffffff
+DATA ·composeVectorConstants+1152(SB)/8, $0xff0000ff00000000
+DATA ·composeVectorConstants+1160(SB)/8, $0xff0000ff000000ff
+DATA ·composeVectorConstants+1168(SB)/8, $0xff0000ff0000ff00
+DATA ·composeVectorConstants+1176(SB)/8, $0xff0000ff0000ffff
+DATA ·composeVectorConstants+1184(SB)/8, $0xff0000ff00ff0000
+DATA ·composeVectorConstants+1192(SB)/8, $0xff0000ff00ff00ff
+DATA ·composeVectorConstants+1200(SB)/8, $0xff0000ff00ffff00
+DATA ·composeVectorConstants+1208(SB)/8, $0xff0000ff00ffffff
+DATA ·composeVectorConstants+1216(SB)/8, $0xff0000ffff000000
+DATA ·composeVectorConstants+1224(SB)/8, $0xff0000ffff0000ff
+DATA ·composeVectorConstants+1232(SB)/8, $0xff0000ffff00ff00
+DATA ·composeVectorConstants+1240(SB)/8, $0xff0000ffff00ffff
+DATA ·composeVectorConstants+1248(SB)/8, $0xff0000ffffff0000
+DATA ·composeVectorConstants+1256(SB)/8, $0xff0000ffffff00ff
+DATA ·composeVectorConstants+1264(SB)/8, $0xff0000ffffffff00
+DATA ·composeVectorConstants+1272(SB)/8, $0xff0000ffffffffff
+DATA ·composeVectorConstants+1280(SB)/8, $0xff00ff0000000000
+DATA ·composeVectorConstants+1288(SB)/8, $0xff00ff00000000ff
+DATA ·composeVectorConstants+1296(SB)/8, $0xff00ff000000ff00
+DATA ·composeVectorConstants+1304(SB)/8, $0xff00ff000000ffff
+DATA ·composeVectorConstants+1312(SB)/8, $0xff00ff0000ff0000
+DATA ·composeVectorConstants+1320(SB)/8, $0xff00ff0000ff00ff
+DATA ·composeVectorConstants+1328(SB)/8, $0xff00ff0000ffff00
+DATA ·composeVectorConstants+1336(SB)/8, $0xff00ff0000ffffff
+DATA ·composeVectorConstants+1344(SB)/8, $0xff00ff00ff000000
+DATA ·composeVectorConstants+1352(SB)/8, $0xff00ff00ff0000ff
+DATA ·composeVectorConstants+1360(SB)/8, $0xff00ff00ff00ff00
+DATA ·composeVectorConstants+1368(SB)/8, $0xff00ff00ff00ffff
+DATA ·composeVectorConstants+1376(SB)/8, $0xff00ff00ffff0000
+DATA ·composeVectorConstants+1384(SB)/8, $0xff00ff00ffff00ff
+DATA ·composeVectorConstants+1392(SB)/8, $0xff00ff00ffffff00
+DATA ·composeVectorConstants+1400(SB)/8, $0xff00ff00ffffffff
+DATA ·composeVectorConstants+1408(SB)/8, $0xff00ffff00000000
+DATA ·composeVectorConstants+1416(SB)/8, $0xff00ffff000000ff
+DATA ·composeVectorConstants+1424(SB)/8, $0xff00ffff0000ff00
+DATA ·composeVectorConstants+1432(SB)/8, $0xff00ffff0000ffff
+DATA ·composeVectorConstants+1440(SB)/8, $0xff00ffff00ff0000
+DATA ·composeVectorConstants+1448(SB)/8, $0xff00ffff00ff00ff
+DATA ·composeVectorConstants+1456(SB)/8, $0xff00ffff00ffff00
+DATA ·composeVectorConstants+1464(SB)/8, $0xff00ffff00ffffff
+DATA ·composeVectorConstants+1472(SB)/8, $0xff00ffffff000000
+DATA ·composeVectorConstants+1480(SB)/8, $0xff00ffffff0000ff
+DATA ·composeVectorConstants+1488(SB)/8, $0xff00ffffff00ff00
+DATA ·composeVectorConstants+1496(SB)/8, $0xff00ffffff00ffff
+DATA ·composeVectorConstants+1504(SB)/8, $0xff00ffffffff0000
+DATA ·composeVectorConstants+1512(SB)/8, $0xff00ffffffff00ff
+DATA ·composeVectorConstants+1520(SB)/8, $0xff00ffffffffff00
+DATA ·composeVectorConstants+1528(SB)/8, $0xff00ffffffffffff
+DATA ·composeVectorConstants+1536(SB)/8, $0xffff000000000000
+DATA ·composeVectorConstants+1544(SB)/8, $0xffff0000000000ff
+DATA ·composeVectorConstants+1552(SB)/8, $0xffff00000000ff00
+DATA ·composeVectorConstants+1560(SB)/8, $0xffff00000000ffff
+DATA ·composeVectorConstants+1568(SB)/8, $0xffff000000ff0000
+DATA ·composeVectorConstants+1576(SB)/8, $0xffff000000ff00ff
+DATA ·composeVectorConstants+1584(SB)/8, $0xffff000000ffff00
+DATA ·composeVectorConstants+1592(SB)/8, $0xffff000000ffffff
+DATA ·composeVectorConstants+1600(SB)/8, $0xffff0000ff000000
+DATA ·composeVectorConstants+1608(SB)/8, $0xffff0000ff0000ff
+DATA ·composeVectorConstants+1616(SB)/8, $0xffff0000ff00ff00
+DATA ·composeVectorConstants+1624(SB)/8, $0xffff0000ff00ffff
+DATA ·composeVectorConstants+1632(SB)/8, $0xffff0000ffff0000
+DATA ·composeVectorConstants+1640(SB)/8, $0xffff0000ffff00ff
+DATA ·composeVectorConstants+1648(SB)/8, $0xffff0000ffffff00
+DATA ·composeVectorConstants+1656(SB)/8, $0xffff0000ffffffff
+DATA ·composeVectorConstants+1664(SB)/8, $0xffff00ff00000000
+DATA ·composeVectorConstants+1672(SB)/8, $0xffff00ff000000ff
+DATA ·composeVectorConstants+1680(SB)/8, $0xffff00ff0000ff00
+DATA ·composeVectorConstants+1688(SB)/8, $0xffff00ff0000ffff
+DATA ·composeVectorConstants+1696(SB)/8, $0xffff00ff00ff0000
+DATA ·composeVectorConstants+1704(SB)/8, $0xffff00ff00ff00ff
+DATA ·composeVectorConstants+1712(SB)/8, $0xffff00ff00ffff00
+DATA ·composeVectorConstants+1720(SB)/8, $0xffff00ff00ffffff
+DATA ·composeVectorConstants+1728(SB)/8, $0xffff00ffff000000
+DATA ·composeVectorConstants+1736(SB)/8, $0xffff00ffff0000ff
+DATA ·composeVectorConstants+1744(SB)/8, $0xffff00ffff00ff00
+DATA ·composeVectorConstants+1752(SB)/8, $0xffff00ffff00ffff
+DATA ·composeVectorConstants+1760(SB)/8, $0xffff00ffffff0000
+DATA ·composeVectorConstants+1768(SB)/8, $0xffff00ffffff00ff
+DATA ·composeVectorConstants+1776(SB)/8, $0xffff00ffffffff00
+DATA ·composeVectorConstants+1784(SB)/8, $0xffff00ffffffffff
+DATA ·composeVectorConstants+1792(SB)/8, $0xffffff0000000000
+DATA ·composeVectorConstants+1800(SB)/8, $0xffffff00000000ff
+DATA ·composeVectorConstants+1808(SB)/8, $0xffffff000000ff00
+DATA ·composeVectorConstants+1816(SB)/8, $0xffffff000000ffff
+DATA ·composeVectorConstants+1824(SB)/8, $0xffffff0000ff0000
+DATA ·composeVectorConstants+1832(SB)/8, $0xffffff0000ff00ff
+DATA ·composeVectorConstants+1840(SB)/8, $0xffffff0000ffff00
+DATA ·composeVectorConstants+1848(SB)/8, $0xffffff0000ffffff
+DATA ·composeVectorConstants+1856(SB)/8, $0xffffff00ff000000
+DATA ·composeVectorConstants+1864(SB)/8, $0xffffff00ff0000ff
+DATA ·composeVectorConstants+1872(SB)/8, $0xffffff00ff00ff00
+DATA ·composeVectorConstants+1880(SB)/8, $0xffffff00ff00ffff
+DATA ·composeVectorConstants+1888(SB)/8, $0xffffff00ffff0000
+DATA ·composeVectorConstants+1896(SB)/8, $0xffffff00ffff00ff
+DATA ·composeVectorConstants+1904(SB)/8, $0xffffff00ffffff00
+DATA ·composeVectorConstants+1912(SB)/8, $0xffffff00ffffffff
+DATA ·composeVectorConstants+1920(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+1928(SB)/8, $0xffffffff000000ff
+DATA ·composeVectorConstants+1936(SB)/8, $0xffffffff0000ff00
+DATA ·composeVectorConstants+1944(SB)/8, $0xffffffff0000ffff
+DATA ·composeVectorConstants+1952(SB)/8, $0xffffffff00ff0000
+DATA ·composeVectorConstants+1960(SB)/8, $0xffffffff00ff00ff
+DATA ·composeVectorConstants+1968(SB)/8, $0xffffffff00ffff00
+DATA ·composeVectorConstants+1976(SB)/8, $0xffffffff00ffffff
+DATA ·composeVectorConstants+1984(SB)/8, $0xffffffffff000000
+DATA ·composeVectorConstants+1992(SB)/8, $0xffffffffff0000ff
+DATA ·composeVectorConstants+2000(SB)/8, $0xffffffffff00ff00
+DATA ·composeVectorConstants+2008(SB)/8, $0xffffffffff00ffff
+DATA ·composeVectorConstants+2016(SB)/8, $0xffffffffffff0000
+DATA ·composeVectorConstants+2024(SB)/8, $0xffffffffffff00ff
+DATA ·composeVectorConstants+2032(SB)/8, $0xffffffffffffff00
+DATA ·composeVectorConstants+2040(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2048(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+2056(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2064(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+2072(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+2080(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+2088(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+2096(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+2104(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+2112(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+2120(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+2128(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+2136(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+2144(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+2152(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+2160(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+2168(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+2176(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+2184(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+2192(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+2200(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+2208(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+2216(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+2224(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+2232(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+2240(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+2248(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+2256(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+2264(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+2272(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+2280(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+2288(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+2296(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+2304(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+2312(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+2320(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+2328(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+2336(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+2344(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+2352(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+2360(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+2368(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+2376(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+2384(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+2392(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+2400(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+2408(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+2416(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+2424(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+2432(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+2440(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+2448(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+2456(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+2464(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+2472(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+2480(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+2488(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+2496(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+2504(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+2512(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+2520(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+2528(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+2536(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+2544(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+2552(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+2560(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+2568(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+2576(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+2584(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+2592(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+2600(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+2608(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+2616(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+2624(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+2632(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+2640(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+2648(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+2656(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+2664(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+2672(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+2680(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+2688(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+2696(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+2704(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+2712(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+2720(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+2728(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+2736(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+2744(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+2752(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+2760(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+2768(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+2776(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+2784(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+2792(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+2800(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+2808(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+2816(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+2824(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+2832(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+2840(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+2848(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+2856(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+2864(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+2872(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+2880(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+2888(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+2896(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+2904(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+2912(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+2920(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+2928(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+2936(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+2944(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+2952(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+2960(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+2968(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+2976(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+2984(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+2992(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+3000(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+3008(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+3016(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+3024(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+3032(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+3040(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+3048(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+3056(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+3064(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+3072(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+3080(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+3088(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+3096(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+3104(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+3112(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+3120(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+3128(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+3136(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+3144(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+3152(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+3160(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+3168(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+3176(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+3184(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+3192(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+3200(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+3208(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+3216(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+3224(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+3232(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+3240(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+3248(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+3256(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+3264(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+3272(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+3280(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+3288(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+3296(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+3304(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+3312(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+3320(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+3328(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+3336(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+3344(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+3352(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+3360(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+3368(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+3376(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+3384(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+3392(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+3400(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+3408(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+3416(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+3424(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+3432(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+3440(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+3448(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+3456(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+3464(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+3472(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+3480(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+3488(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+3496(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+3504(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+3512(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+3520(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+3528(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+3536(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+3544(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+3552(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+3560(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+3568(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+3576(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+3584(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+3592(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+3600(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+3608(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+3616(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+3624(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+3632(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+3640(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+3648(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+3656(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+3664(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+3672(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+3680(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+3688(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+3696(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+3704(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+3712(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+3720(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+3728(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+3736(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+3744(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+3752(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+3760(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+3768(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+3776(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+3784(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+3792(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+3800(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+3808(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+3816(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+3824(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+3832(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+3840(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+3848(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+3856(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+3864(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+3872(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+3880(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+3888(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+3896(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+3904(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+3912(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+3920(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+3928(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+3936(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+3944(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+3952(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+3960(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+3968(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+3976(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+3984(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+3992(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+4000(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+4008(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+4016(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+4024(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+4032(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+4040(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+4048(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+4056(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+4064(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+4072(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+4080(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+4088(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+4096(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4104(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4112(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4120(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4128(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4136(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4144(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4152(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4160(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4168(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4176(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4184(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4192(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4200(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4208(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4216(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4224(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4232(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4240(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4248(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4256(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4264(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4272(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4280(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4288(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4296(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4304(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4312(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4320(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4328(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4336(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4344(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4352(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4360(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4368(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4376(SB)/8, $0x0000000000000000
+GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $4384
 
-TEXT ·composeStreamsVector(SB), 0, $16160-24
+TEXT ·composeStreamsVector(SB), 0, $35040-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
-	I64Load slices+8(FP); Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15072
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15616
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15424
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15104
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15264
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15296
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $4096
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $4112
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15424
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $4; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15104
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15264
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15296
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15456
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15136
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15328
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15360
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $9120
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $9136
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $8; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15456
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $12; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15136
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15328
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15360
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15488
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15200
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $15392
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $14144
-	Get R15; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $14160
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $16; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15488
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; I64Load32S $20; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15200
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $15392
-	V128Const $0x7fffff7f7fffff7f, $0x7fffff7f7fffff7f; Set V0
+	I64Load streams_base+8(FP); Set R1
+	I64Load tiles+32(FP); Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34176
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34208
+	I64Const $0; Set R2
 	Block
+	Get R2; I64Const $3; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $15424; Set R1
-	Get R1; I64Const $-8; I64And; Set R2
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $4; I64Mul; I64Add; Set R3
-	Get R3; I32WrapI64; V128Load $0; Set V1
-	Get R3; I32WrapI64; V128Load $16; Set V2
-	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $15232
-	Get R15; I32WrapI64; I64Load $15232; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $15584
-	I64Const $217020518514230019; Set R3
+	Get R1; Get R2; I64Const $520; I64Mul; I64Add; Set R3
+	Get R15; Get R2; I64Const $11392; I64Mul; I64Add; Set R4
+	Get R4; I32WrapI64; Get R3; I32WrapI64; I64Load32S $0; I64Store $11360
+	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8160
+	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8176
+	Get R3; I32WrapI64; I64Load32S $4; Set R5
+	I64Const $0; Set R6
 	Block
-	Get R2; I64Const $8; I64Add; Set R4
-	Block
-	Get R1; Get R2; I64GtS; BrIf $0
-	Get R4; Get R15; I32WrapI64; I64Load $15104; I64GtS; BrIf $0
-	Get V1; Get R15; I32WrapI64; V128Load $15264; I32x4Sub; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $15296; I32x4Sub; Set V4
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; I32x4GtS; Set V5
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V4; I32x4GtS; Set V6
-	Get V5; I32x4Bitmask; Get V6; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R15; I32WrapI64; I64Load $15232; I64Ne; BrIf $0
-	Get R15; I32WrapI64; Get V3; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V5; V128Bitselect; V128Store $0, $4160
-	Get R15; I32WrapI64; Get V4; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V6; V128Bitselect; V128Store $0, $4176
-	Get R4; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15424
-	Br $1
-	End
-	Get R1; Get R2; I64Sub; Set R1
-	Get R15; I32WrapI64; I64Load $15104; Get R4; Get R15; I32WrapI64; I64Load $15104; Get R4; I64LtS; Select; Get R2; I64Sub; Set R4
-	Get R15; I32WrapI64; I64Load $15232; I64Const $-1; Get R1; I64Shl; I64And; I64Const $-1; Get R4; I64Shl; I64Const $-1; I64Xor; I64And; Set R5
-	Get R5; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15264; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get R15; I32WrapI64; V128Load $15296; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
-	Get R5; Get R5; I64Const $1; I64Sub; Get R5; I64And; I64Xor; Set R7
-	Block
-	Get R6; Get R7; I64And; I64Eqz; BrIf $0
-	Get R2; Get R5; I64Ctz; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $0; Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
+	Get R6; Get R5; I64GeS; BrIf $0
+	Loop
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8; Set R7
 	Get R0; I32WrapI64; I64Load $168; Get R7; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R7; I32WrapI64; F32Load $320; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get R7; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R7; I32WrapI64; F32Load $64; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get R7; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R7; I32WrapI64; F32Load $192; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; Get V3; V128Store $0, $16
-	Get R0; I32WrapI64; I64Load $72; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V3
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $15264
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $15296
+	Get R4; Get R6; I64Const $32; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $32
+	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $48
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $0; I64Store32 $32
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $64; I64Store32 $36
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $128; I64Store32 $40
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $192; I64Store32 $44
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $256; I64Store32 $48
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $320; I64Store32 $52
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0
 	End
-	Get R5; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15264; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get R15; I32WrapI64; V128Load $15296; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Ctz; Set R6
-	Get R6; Get R4; Get R6; Get R4; I64LtS; Select; Set R4
-	Get R5; I64Const $-1; Get R4; I64Shl; I64Const $-1; I64Xor; I64And; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15584
-	Get R3; Get R1; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Const $64; Get R4; I64Const $3; I64Shl; I64Sub; I64ShrU; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $15584; I32WrapI64; I32x4Splat; Set V3
-	Get R15; I32WrapI64; Get V1; Get R15; I32WrapI64; V128Load $15264; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Bitselect; V128Store $0, $4160
-	Get R15; I32WrapI64; Get V2; Get R15; I32WrapI64; V128Load $15296; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Bitselect; V128Store $0, $4176
-	Get R2; Get R4; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15424
 	End
-	Get R15; I32WrapI64; I64Load $15616; Get R15; I32WrapI64; I64Load $15584; I64Popcnt; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15616
-	Get R2; I64Const $6; I64Mul; Get R2; I64Const $8; I64And; I64Const $5; I64Mul; I64Sub; Set R1
-	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $4; I64Mul; I64Add; Set R4
-	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $4; I64Mul; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15168
-	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R1
-	Get R4; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15776
-	Get R1; Set R5
-	Get R0; I32WrapI64; I64Load $120; Get R2; I64Const $1; I64Mul; I64Add; Set R6
-	Get R6; I32WrapI64; I64Load $0; Set R7
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R2; I64Const $3; I64LtS; BrIf $0
+	End
+	End
 	Block
-	Get R7; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
-	Get R7; I64Const $1; I64ShrU; Get R7; I64And; Get R3; I64And; Set R8
 	Block
-	Get R8; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	Get R6; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R15; I32WrapI64; I64Load $15584; I32WrapI64; I32x4Splat; Set V3
-	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V1
-	Get R0; I32WrapI64; I64Load $192; Get R2; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R2; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V3
-	Get R8; I32WrapI64; V128Load $16; Set V4
-	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get V4; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V6
-	Get V5; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V7
-	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V8
-	Get V3; Get V7; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
-	Get V4; Get V8; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V4
-	Get V3; Get V3; F32x4Mul; Set V7
-	Get V4; Get V4; F32x4Mul; Set V8
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V8; Get V4; F32x4Mul; Get V8; Get V8; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get V7; Get V7; Get V7; Get V7; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V7
-	Get V8; Get V8; Get V8; Get V8; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V8
-	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
-	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
-	Get V5; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V11
-	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
-	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
-	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
-	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
-	Get R8; I32WrapI64; V128Load $64; Set V5
-	Get R8; I32WrapI64; V128Load $80; Set V6
-	Get R8; I32WrapI64; V128Load $128; Set V7
-	Get R8; I32WrapI64; V128Load $144; Set V8
-	Get R8; I32WrapI64; V128Load $192; Set V9
-	Get R8; I32WrapI64; V128Load $208; Set V10
-	Get V3; Get V5; F32x4Mul; Set V11
-	Get V4; Get V6; F32x4Mul; Set V12
-	Get V13; Get V5; F32x4Mul; Set V5
-	Get V14; Get V6; F32x4Mul; Set V6
-	Get V12; Get R4; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
-	Get R4; I32WrapI64; Get V11; Get R4; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R4; I32WrapI64; Get V15; V128Store $0, $16
-	Get V6; Get R4; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
-	Get R4; I32WrapI64; Get V5; Get R4; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R4; I32WrapI64; Get V15; V128Store $0, $80
-	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
-	Get R4; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R4; I32WrapI64; Get V12; V128Store $0, $144
-	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R4; I32WrapI64; Get V1; V128Store $0, $208
-	End
-	Get R6; I32WrapI64; Get R7; Get R3; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R7; I64Const $1157442765409226768; I64And; Get R1; I64Or; Set R5
+	Get R15; I32WrapI64; I64Load $34208; Get R15; I32WrapI64; I64Load $34176; I64GeS; BrIf $0
+	Loop
+	Get R15; I32WrapI64; I64Load $34176; Get R15; I32WrapI64; I64Load $34208; I64Sub; Set R1
+	Get R1; I64Const $8; Get R1; I64Const $8; I64LtS; Select; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $34272
+	Get R15; Set R1
+	Get R15; I64Const $34176; I64Add; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34240
 	Block
-	Get R7; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $216; Get R2; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R2; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R1
-	Get R6; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V2
-	Get V1; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
-	Get R4; I32WrapI64; V128Load $0; Set V3
-	Get R4; I32WrapI64; V128Load $16; Set V4
-	Get R4; I32WrapI64; V128Load $128; Set V5
-	Get R4; I32WrapI64; V128Load $144; Set V6
-	Get R4; I32WrapI64; V128Load $256; Set V7
-	Get R4; I32WrapI64; V128Load $272; Set V8
-	Get V7; Get V3; Get R1; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R1; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V7
-	Get V8; Get V4; Get R1; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R1; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V3; V128Store $0, $4256
-	Get R15; I32WrapI64; Get V4; V128Store $0, $4272
-	Get R15; I32WrapI64; Get V5; V128Store $0, $4384
-	Get R15; I32WrapI64; Get V6; V128Store $0, $4400
-	Get R15; I32WrapI64; Get V7; V128Store $0, $4512
-	Get R15; I32WrapI64; Get V8; V128Store $0, $4528
-	Get R4; I32WrapI64; V128Load $64; Set V3
-	Get R4; I32WrapI64; V128Load $80; Set V4
-	Get R4; I32WrapI64; V128Load $192; Set V5
-	Get R4; I32WrapI64; V128Load $208; Set V6
-	Get R4; I32WrapI64; V128Load $320; Set V7
-	Get R4; I32WrapI64; V128Load $336; Set V8
-	Get V7; Get V3; Get R1; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R1; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V2
-	Get V8; Get V4; Get R1; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R1; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V3; V128Store $0, $4320
-	Get R15; I32WrapI64; Get V4; V128Store $0, $4336
-	Get R15; I32WrapI64; Get V5; V128Store $0, $4448
-	Get R15; I32WrapI64; Get V6; V128Store $0, $4464
-	Get R15; I32WrapI64; Get V2; V128Store $0, $4576
-	Get R15; I32WrapI64; Get V1; V128Store $0, $4592
-	Get R15; I64Const $4256; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15776
-	End
-	End
-	Get R15; I32WrapI64; I64Load $15168; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15808
+	Get R1; Get R15; I32WrapI64; I64Load $34240; I64GeU; BrIf $0
+	Loop
+	Get R1; I32WrapI64; I64Load $11360; Get R15; I32WrapI64; I64Load $34208; I64Add; Set R2
+	I64Const $0; Set R3
 	Block
-	Get R15; I32WrapI64; I64Load $15584; Get R15; I32WrapI64; I64Load $15232; I64Eq; BrIf $0
-	Get R15; I64Const $4640; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15808
-	End
-	Get R15; I32WrapI64; I64Load $15456; Set R1
-	Get R1; I64Const $-8; I64And; Set R3
-	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $4; I64Mul; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V1
-	Get R4; I32WrapI64; V128Load $16; Set V2
-	Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $15520
-	Get R15; I32WrapI64; I64Load $15520; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $15680
-	I64Const $217020518514230019; Set R4
-	Block
-	Get R3; I64Const $8; I64Add; Set R6
-	Block
-	Get R1; Get R3; I64GtS; BrIf $0
-	Get R6; Get R15; I32WrapI64; I64Load $15136; I64GtS; BrIf $0
-	Get V1; Get R15; I32WrapI64; V128Load $15328; I32x4Sub; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $15360; I32x4Sub; Set V4
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; I32x4GtS; Set V5
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V4; I32x4GtS; Set V6
-	Get V5; I32x4Bitmask; Get V6; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R15; I32WrapI64; I64Load $15520; I64Ne; BrIf $0
-	Get R15; I32WrapI64; Get V3; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V5; V128Bitselect; V128Store $0, $9184
-	Get R15; I32WrapI64; Get V4; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V6; V128Bitselect; V128Store $0, $9200
-	Get R6; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $15456
-	Br $1
-	End
-	Get R1; Get R3; I64Sub; Set R1
-	Get R15; I32WrapI64; I64Load $15136; Get R6; Get R15; I32WrapI64; I64Load $15136; Get R6; I64LtS; Select; Get R3; I64Sub; Set R6
-	Get R15; I32WrapI64; I64Load $15520; I64Const $-1; Get R1; I64Shl; I64And; I64Const $-1; Get R6; I64Shl; I64Const $-1; I64Xor; I64And; Set R7
-	Get R7; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15328; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get R15; I32WrapI64; V128Load $15360; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
-	Get R7; Get R7; I64Const $1; I64Sub; Get R7; I64And; I64Xor; Set R9
-	Block
-	Get R8; Get R9; I64And; I64Eqz; BrIf $0
-	Get R3; Get R7; I64Ctz; I64Add; Set R8
-	Get R0; I32WrapI64; I64Load $0; Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R9
-	Get R0; I32WrapI64; I64Load $168; Get R9; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R9; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R9; I32WrapI64; F32Load $320; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get R9; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R9; I32WrapI64; F32Load $64; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get R9; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R9; I32WrapI64; F32Load $192; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $5024
-	Get R15; I32WrapI64; Get V3; V128Store $0, $5040
-	Get R0; I32WrapI64; I64Load $72; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V3
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $15328
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $15360
-	End
-	Get R7; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15328; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get R15; I32WrapI64; V128Load $15360; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Ctz; Set R8
-	Get R8; Get R6; Get R8; Get R6; I64LtS; Select; Set R6
-	Get R7; I64Const $-1; Get R6; I64Shl; I64Const $-1; I64Xor; I64And; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $15680
-	Get R4; Get R1; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Const $64; Get R6; I64Const $3; I64Shl; I64Sub; I64ShrU; I64And; Set R4
-	Get R15; I32WrapI64; I64Load $15680; I32WrapI64; I32x4Splat; Set V3
-	Get R15; I32WrapI64; Get V1; Get R15; I32WrapI64; V128Load $15328; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Bitselect; V128Store $0, $9184
-	Get R15; I32WrapI64; Get V2; Get R15; I32WrapI64; V128Load $15360; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Bitselect; V128Store $0, $9200
-	Get R3; Get R6; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15456
-	End
-	Get R15; I32WrapI64; I64Load $15616; Get R15; I32WrapI64; I64Load $15680; I64Popcnt; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15616
-	Get R3; I64Const $6; I64Mul; Get R3; I64Const $8; I64And; I64Const $5; I64Mul; I64Sub; Set R1
-	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $4; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $4; I64Mul; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $15552
-	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R1
-	Get R6; Set R7
-	Get R1; Set R8
-	Get R0; I32WrapI64; I64Load $120; Get R3; I64Const $1; I64Mul; I64Add; Set R9
-	Get R9; I32WrapI64; I64Load $0; Set R10
+	Get R3; Get R15; I32WrapI64; I64Load $34272; I64GeS; BrIf $0
+	Loop
+	Get R2; Get R3; I64Add; Set R4
+	Get R0; I32WrapI64; I64Load $72; Get R4; I64Const $64; I64Mul; I64Add; Set R5
+	V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $32; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $48; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $0; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $16; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R0; I32WrapI64; I64Load $96; Get R4; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Ne; BrIf $6
+	Get R1; Get R3; I64Const $8; I64Mul; I64Add; Set R5
+	Get R1; Get R3; I64Const $384; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $16; I64Mul; I64Add; Set R8
+	Get R7; Set R9
+	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R10
 	Block
 	Get R10; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
-	Get R10; I64Const $1; I64ShrU; Get R10; I64And; Get R4; I64And; Set R11
 	Block
-	Get R11; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	Get R9; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R15; I32WrapI64; I64Load $15680; I32WrapI64; I32x4Splat; Set V3
-	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V1
-	Get R0; I32WrapI64; I64Load $192; Get R3; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R3; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get R11; I32WrapI64; V128Load $16; Set V4
+	Get R10; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R11
+	Block
+	Get R11; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; I32x4ExtendLowI16x8U; Set V1
+	Get V0; I32x4ExtendHighI16x8U; Set V0
+	I64Const $65535; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
+	Block
+	Get R12; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $192; Get R4; I64Const $256; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R12; I32WrapI64; V128Load $16; Set V3
+	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
 	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get V4; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V6
+	Get V4; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
 	Get V5; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V7
-	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V8
+	Get V2; Get V6; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V2
 	Get V3; Get V7; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
-	Get V4; Get V8; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V4
+	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V4; Get V4; F32x4Mul; Set V8
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
 	Get V7; Get V3; F32x4Mul; Get V7; Get V7; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V8; Get V4; F32x4Mul; Get V8; Get V8; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get V6; Get V6; Get V6; Get V6; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V6
 	Get V7; Get V7; Get V7; Get V7; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V7
-	Get V8; Get V8; Get V8; Get V8; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V8
+	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
-	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
+	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
 	Get V5; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V11
-	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
+	Get V6; Get V2; Get V8; V128Bitselect; Get V10; V128Xor; Set V12
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
-	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
+	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
-	Get R11; I32WrapI64; V128Load $64; Set V5
-	Get R11; I32WrapI64; V128Load $80; Set V6
-	Get R11; I32WrapI64; V128Load $128; Set V7
-	Get R11; I32WrapI64; V128Load $144; Set V8
-	Get R11; I32WrapI64; V128Load $192; Set V9
-	Get R11; I32WrapI64; V128Load $208; Set V10
+	Get R12; I32WrapI64; V128Load $64; Set V4
+	Get R12; I32WrapI64; V128Load $80; Set V5
+	Get R12; I32WrapI64; V128Load $128; Set V6
+	Get R12; I32WrapI64; V128Load $144; Set V7
+	Get R12; I32WrapI64; V128Load $192; Set V8
+	Get R12; I32WrapI64; V128Load $208; Set V9
+	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
-	Get V4; Get V6; F32x4Mul; Set V12
+	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V14; Get V6; F32x4Mul; Set V6
-	Get V12; Get R6; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
-	Get R6; I32WrapI64; Get V11; Get R6; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R6; I32WrapI64; Get V15; V128Store $0, $16
-	Get V6; Get R6; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
-	Get R6; I32WrapI64; Get V5; Get R6; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R6; I32WrapI64; Get V15; V128Store $0, $80
-	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R6; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
-	Get R6; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R6; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R6; I32WrapI64; Get V12; V128Store $0, $144
-	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
-	Get R6; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R6; I32WrapI64; Get V1; V128Store $0, $208
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V11; Get R12; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R12; I32WrapI64; Get V10; Get R12; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R12; I32WrapI64; Get V14; V128Store $0, $16
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V5; Get R12; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R12; I32WrapI64; Get V4; Get R12; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R12; I32WrapI64; Get V14; V128Store $0, $80
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R12; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R12; I32WrapI64; Get V11; V128Store $0, $144
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R12; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R12; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R9; I32WrapI64; Get R10; Get R4; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R10; I64Const $1157442765409226768; I64And; Get R1; I64Or; Set R8
+	Get R11; I64Const $8; I64Add; Set R11
+	Get R11; I64Const $16; I64LtS; BrIf $0
+	End
+	End
+	End
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
 	Block
 	Get R10; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $216; Get R3; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R3; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R1
-	Get R9; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V2
-	Get V1; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
-	Get R6; I32WrapI64; V128Load $0; Set V3
-	Get R6; I32WrapI64; V128Load $16; Set V4
-	Get R6; I32WrapI64; V128Load $128; Set V5
-	Get R6; I32WrapI64; V128Load $144; Set V6
-	Get R6; I32WrapI64; V128Load $256; Set V7
-	Get R6; I32WrapI64; V128Load $272; Set V8
-	Get V7; Get V3; Get R1; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R1; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V7
-	Get V8; Get V4; Get R1; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R1; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V3; V128Store $0, $9280
-	Get R15; I32WrapI64; Get V4; V128Store $0, $9296
-	Get R15; I32WrapI64; Get V5; V128Store $0, $9408
-	Get R15; I32WrapI64; Get V6; V128Store $0, $9424
-	Get R15; I32WrapI64; Get V7; V128Store $0, $9536
-	Get R15; I32WrapI64; Get V8; V128Store $0, $9552
-	Get R6; I32WrapI64; V128Load $64; Set V3
-	Get R6; I32WrapI64; V128Load $80; Set V4
-	Get R6; I32WrapI64; V128Load $192; Set V5
-	Get R6; I32WrapI64; V128Load $208; Set V6
-	Get R6; I32WrapI64; V128Load $320; Set V7
-	Get R6; I32WrapI64; V128Load $336; Set V8
-	Get V7; Get V3; Get R1; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R1; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V2
-	Get V8; Get V4; Get R1; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R1; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V3; V128Store $0, $9344
-	Get R15; I32WrapI64; Get V4; V128Store $0, $9360
-	Get R15; I32WrapI64; Get V5; V128Store $0, $9472
-	Get R15; I32WrapI64; Get V6; V128Store $0, $9488
-	Get R15; I32WrapI64; Get V2; V128Store $0, $9600
-	Get R15; I32WrapI64; Get V1; V128Store $0, $9616
-	Get R15; I64Const $9280; I64Add; Set R7
-	End
-	End
-	Get R15; I32WrapI64; I64Load $15552; Set R1
+	I64Const $0; Set R11
 	Block
-	Get R15; I32WrapI64; I64Load $15680; Get R15; I32WrapI64; I64Load $15520; I64Eq; BrIf $0
-	Get R15; I64Const $9664; I64Add; Set R1
-	End
-	Get R8; Get R5; I64Or; Set R4
-	Get R15; I32WrapI64; I64Load $15488; Set R5
-	Get R5; I64Const $-8; I64And; Set R6
-	Get R0; I32WrapI64; I64Load $72; Get R6; I64Const $4; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V1
-	Get R8; I32WrapI64; V128Load $16; Set V2
-	Get R0; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
-	Get R15; I32WrapI64; Get R8; I64Store $15648
-	Get R15; I32WrapI64; I64Load $15648; Set R8
-	Get R15; I32WrapI64; Get R8; I64Store $15712
-	I64Const $217020518514230019; Set R8
-	Block
-	Get R6; I64Const $8; I64Add; Set R9
-	Block
-	Get R5; Get R6; I64GtS; BrIf $0
-	Get R9; Get R15; I32WrapI64; I64Load $15200; I64GtS; BrIf $0
-	Get V1; Get R15; I32WrapI64; V128Load $15392; I32x4Sub; Set V3
-	Get V2; Get V0; I32x4Sub; Set V4
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; I32x4GtS; Set V5
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V4; I32x4GtS; Set V6
-	Get V5; I32x4Bitmask; Get V6; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R15; I32WrapI64; I64Load $15648; I64Ne; BrIf $0
-	Get R15; I32WrapI64; Get V3; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V5; V128Bitselect; V128Store $0, $14208
-	Get R15; I32WrapI64; Get V4; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V6; V128Bitselect; V128Store $0, $14224
-	Get R9; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $15488
-	Br $1
-	End
-	Get R5; Get R6; I64Sub; Set R5
-	Get R15; I32WrapI64; I64Load $15200; Get R9; Get R15; I32WrapI64; I64Load $15200; Get R9; I64LtS; Select; Get R6; I64Sub; Set R9
-	Get R15; I32WrapI64; I64Load $15648; I64Const $-1; Get R5; I64Shl; I64And; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; Set R10
-	Get R10; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15392; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R11
-	Get R10; Get R10; I64Const $1; I64Sub; Get R10; I64And; I64Xor; Set R12
-	Block
-	Get R11; Get R12; I64And; I64Eqz; BrIf $0
-	Get R6; Get R10; I64Ctz; I64Add; Set R11
-	Get R0; I32WrapI64; I64Load $0; Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
-	Get R0; I32WrapI64; I64Load $168; Get R12; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R12; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; F32Load $256; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R12; I32WrapI64; F32Load $320; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get R12; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R12; I32WrapI64; F32Load $64; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get R12; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R12; I32WrapI64; F32Load $192; F32x4Splat; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $10048
-	Get R15; I32WrapI64; Get V3; V128Store $0, $10064
-	Get R0; I32WrapI64; I64Load $72; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V3
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $15392
-	Get V3; V128Const $0x8000000080000000, $0x8000000080000000; I32x4Add; Set V0
-	End
-	Get R10; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V1; Get R15; I32WrapI64; V128Load $15392; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Ctz; Set R11
-	Get R11; Get R9; Get R11; Get R9; I64LtS; Select; Set R9
-	Get R10; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $15712
-	Get R8; Get R5; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Const $64; Get R9; I64Const $3; I64Shl; I64Sub; I64ShrU; I64And; Set R8
-	Get R15; I32WrapI64; I64Load $15712; I32WrapI64; I32x4Splat; Set V3
-	Get R15; I32WrapI64; Get V1; Get R15; I32WrapI64; V128Load $15392; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Bitselect; V128Store $0, $14208
-	Get R15; I32WrapI64; Get V2; Get V0; I32x4Sub; I32Const $5; I32x4Shl; V128Const $0x0000100000001000, $0x0000100000001000; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Bitselect; V128Store $0, $14224
-	Get R6; Get R9; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15488
-	End
-	Get R15; I32WrapI64; I64Load $15616; Get R15; I32WrapI64; I64Load $15712; I64Popcnt; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15616
-	Get R6; I64Const $6; I64Mul; Get R6; I64Const $8; I64And; I64Const $5; I64Mul; I64Sub; Set R5
-	Get R0; I32WrapI64; I64Load $144; Get R5; I64Const $4; I64Mul; I64Add; Set R9
-	Get R0; I32WrapI64; I64Load $168; Get R5; I64Const $4; I64Mul; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $15744
-	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
-	Get R9; Set R10
-	Get R5; Set R11
-	Get R0; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; I64Load $0; Set R13
-	Block
-	Get R13; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
-	Get R13; I64Const $1; I64ShrU; Get R13; I64And; Get R8; I64And; Set R14
-	Block
-	Get R14; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R15; I32WrapI64; I64Load $15712; I32WrapI64; I32x4Splat; Set V3
-	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V1
-	Get R0; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; V128Load $0; Set V3
-	Get R14; I32WrapI64; V128Load $16; Set V4
-	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get V4; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V6
-	Get V5; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V7
-	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V8
-	Get V3; Get V7; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
-	Get V4; Get V8; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V4
-	Get V3; Get V3; F32x4Mul; Set V7
-	Get V4; Get V4; F32x4Mul; Set V8
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V8; Get V4; F32x4Mul; Get V8; Get V8; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get V7; Get V7; Get V7; Get V7; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V7
-	Get V8; Get V8; Get V8; Get V8; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V8
-	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
-	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
-	Get V5; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V11
-	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
-	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
-	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
-	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
-	Get R14; I32WrapI64; V128Load $64; Set V5
-	Get R14; I32WrapI64; V128Load $80; Set V6
-	Get R14; I32WrapI64; V128Load $128; Set V7
-	Get R14; I32WrapI64; V128Load $144; Set V8
-	Get R14; I32WrapI64; V128Load $192; Set V9
-	Get R14; I32WrapI64; V128Load $208; Set V10
-	Get V3; Get V5; F32x4Mul; Set V11
-	Get V4; Get V6; F32x4Mul; Set V12
-	Get V13; Get V5; F32x4Mul; Set V5
-	Get V14; Get V6; F32x4Mul; Set V6
-	Get V12; Get R9; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
-	Get R9; I32WrapI64; Get V11; Get R9; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R9; I32WrapI64; Get V15; V128Store $0, $16
-	Get V6; Get R9; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
-	Get R9; I32WrapI64; Get V5; Get R9; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R9; I32WrapI64; Get V15; V128Store $0, $80
-	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
-	Get R9; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R9; I32WrapI64; Get V12; V128Store $0, $144
-	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
-	Get R9; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R9; I32WrapI64; Get V1; V128Store $0, $208
-	End
-	Get R12; I32WrapI64; Get R13; Get R8; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R13; I64Const $1157442765409226768; I64And; Get R5; I64Or; Set R11
-	Block
-	Get R13; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $216; Get R6; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R5
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V2
-	Get V1; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
-	Get R9; I32WrapI64; V128Load $0; Set V3
-	Get R9; I32WrapI64; V128Load $16; Set V4
-	Get R9; I32WrapI64; V128Load $128; Set V5
-	Get R9; I32WrapI64; V128Load $144; Set V6
-	Get R9; I32WrapI64; V128Load $256; Set V7
-	Get R9; I32WrapI64; V128Load $272; Set V8
-	Get V7; Get V3; Get R5; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R5; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V7
-	Get V8; Get V4; Get R5; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R5; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V3; V128Store $0, $14304
-	Get R15; I32WrapI64; Get V4; V128Store $0, $14320
-	Get R15; I32WrapI64; Get V5; V128Store $0, $14432
-	Get R15; I32WrapI64; Get V6; V128Store $0, $14448
-	Get R15; I32WrapI64; Get V7; V128Store $0, $14560
-	Get R15; I32WrapI64; Get V8; V128Store $0, $14576
-	Get R9; I32WrapI64; V128Load $64; Set V3
-	Get R9; I32WrapI64; V128Load $80; Set V4
-	Get R9; I32WrapI64; V128Load $192; Set V5
-	Get R9; I32WrapI64; V128Load $208; Set V6
-	Get R9; I32WrapI64; V128Load $320; Set V7
-	Get R9; I32WrapI64; V128Load $336; Set V8
-	Get V7; Get V3; Get R5; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R5; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; V128Bitselect; Set V2
-	Get V8; Get V4; Get R5; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R5; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V3; V128Store $0, $14368
-	Get R15; I32WrapI64; Get V4; V128Store $0, $14384
-	Get R15; I32WrapI64; Get V5; V128Store $0, $14496
-	Get R15; I32WrapI64; Get V6; V128Store $0, $14512
-	Get R15; I32WrapI64; Get V2; V128Store $0, $14624
-	Get R15; I32WrapI64; Get V1; V128Store $0, $14640
-	Get R15; I64Const $14304; I64Add; Set R10
+	Get R11; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; I32x4ExtendLowI16x8U; Set V1
+	Get V0; I32x4ExtendHighI16x8U; Set V0
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R0; I32WrapI64; I64Load $216; Get R4; I64Const $128; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R12; I32WrapI64; V128Load $16; Set V3
+	Get R12; I32WrapI64; V128Load $128; Set V4
+	Get R12; I32WrapI64; V128Load $144; Set V5
+	Get R12; I32WrapI64; V128Load $256; Set V6
+	Get R12; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V2; V128Store $0, $8224
+	Get R14; I32WrapI64; Get V3; V128Store $0, $8240
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V4; V128Store $0, $8352
+	Get R14; I32WrapI64; Get V5; V128Store $0, $8368
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V6; V128Store $0, $8480
+	Get R14; I32WrapI64; Get V7; V128Store $0, $8496
+	Get R12; I32WrapI64; V128Load $64; Set V2
+	Get R12; I32WrapI64; V128Load $80; Set V3
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V5
+	Get R12; I32WrapI64; V128Load $320; Set V6
+	Get R12; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V2; V128Store $0, $8288
+	Get R12; I32WrapI64; Get V3; V128Store $0, $8304
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V4; V128Store $0, $8416
+	Get R12; I32WrapI64; Get V5; V128Store $0, $8432
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V1; V128Store $0, $8544
+	Get R12; I32WrapI64; Get V0; V128Store $0, $8560
+	Get R11; I64Const $8; I64Add; Set R11
+	Get R11; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $15744; Set R5
-	Block
-	Get R15; I32WrapI64; I64Load $15712; Get R15; I32WrapI64; I64Load $15648; I64Eq; BrIf $0
-	Get R15; I64Const $14688; I64Add; Set R5
-	End
-	Get R11; Get R4; I64Or; Set R4
-	Block
-	Block
-	Get R4; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; Get R2; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $4; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V3
-	Get R2; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
-	Get R15; I32WrapI64; Get V2; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $4192
-	Get R15; I32WrapI64; Get V1; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $4208
-	Get R15; I32WrapI64; Get V2; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $4224
-	Get R15; I32WrapI64; Get V1; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $4240
-	Get R0; I32WrapI64; I64Load $120; Get R3; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $4; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V3
-	Get R2; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
-	Get R15; I32WrapI64; Get V2; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $9216
-	Get R15; I32WrapI64; Get V1; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $9232
-	Get R15; I32WrapI64; Get V2; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $9248
-	Get R15; I32WrapI64; Get V1; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $9264
-	Get R0; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R0; I32WrapI64; I64Load $72; Get R6; I64Const $4; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V3
-	Get R2; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
-	Get R15; I32WrapI64; Get V2; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $14240
-	Get R15; I32WrapI64; Get V1; I32Const $27; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $14256
-	Get R15; I32WrapI64; Get V2; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V3; V128Or; V128Store $0, $14272
-	Get R15; I32WrapI64; Get V1; I32Const $26; I32x4Shl; I32Const $31; I32x4ShrS; Get V4; V128Or; V128Store $0, $14288
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $0; Set V1
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $256; Set V2
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $64; Set V3
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $320; Set V4
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $128; Set V5
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $4160; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4192; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4224; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $15840
-	Get R2; I32WrapI64; Get V7; V128Store $0, $32
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $15840; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4164; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4196; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4228; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $32
-	Get R2; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4168; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4200; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4232; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $32
-	Get R2; I32WrapI64; Get V11; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4172; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4204; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4236; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; Get V2; V128Store $0, $48
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $15840; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R7; I32WrapI64; V128Load $256; Set V2
-	Get R7; I32WrapI64; V128Load $64; Set V3
-	Get R7; I32WrapI64; V128Load $320; Set V4
-	Get R7; I32WrapI64; V128Load $128; Set V5
-	Get R7; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $9184; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9216; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9248; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $15872
-	Get R2; I32WrapI64; Get V7; V128Store $0, $5056
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $15872; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9188; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9220; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9252; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V9; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9192; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9224; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9256; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V11; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9196; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9228; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9260; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V2; V128Store $0, $5072
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $15872; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R1; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R1; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R1; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R1; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R1; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R1; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R10; I32WrapI64; V128Load $256; Set V2
-	Get R10; I32WrapI64; V128Load $64; Set V3
-	Get R10; I32WrapI64; V128Load $320; Set V4
-	Get R10; I32WrapI64; V128Load $128; Set V5
-	Get R10; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $14208; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14240; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14272; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $15904
-	Get R2; I32WrapI64; Get V7; V128Store $0, $10080
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $15904; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14212; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14244; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14276; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V9; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14216; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14248; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14280; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V11; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14220; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14252; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14284; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V2; V128Store $0, $10096
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $15904; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R5; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R5; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $16; Set V1
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $272; Set V2
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $80; Set V3
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $336; Set V4
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $144; Set V5
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $4176; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4208; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4240; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $15936
-	Get R2; I32WrapI64; Get V7; V128Store $0, $32
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $15936; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4180; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4212; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4244; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $32
-	Get R2; I32WrapI64; Get V9; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4184; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4216; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4248; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $32
-	Get R2; I32WrapI64; Get V11; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4188; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $4220; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Get R15; I32WrapI64; F32Load $4252; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; Get V2; V128Store $0, $48
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $15936; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get R7; I32WrapI64; V128Load $272; Set V2
-	Get R7; I32WrapI64; V128Load $80; Set V3
-	Get R7; I32WrapI64; V128Load $336; Set V4
-	Get R7; I32WrapI64; V128Load $144; Set V5
-	Get R7; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $9200; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9232; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9264; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $15968
-	Get R2; I32WrapI64; Get V7; V128Store $0, $5056
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $15968; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9204; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9236; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9268; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V9; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9208; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9240; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9272; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V11; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9212; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $9244; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Get R15; I32WrapI64; F32Load $9276; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V2; V128Store $0, $5072
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $15968; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R1; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R1; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R1; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R1; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R1; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R1; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Get R10; I32WrapI64; V128Load $16; Set V1
-	Get R10; I32WrapI64; V128Load $272; Set V2
-	Get R10; I32WrapI64; V128Load $80; Set V3
-	Get R10; I32WrapI64; V128Load $336; Set V4
-	Get R10; I32WrapI64; V128Load $144; Set V5
-	Get R10; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $14224; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V7
-	Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; Set V10
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V11
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V7; F32x4Mul; Get V12; Get V9; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14256; F32x4Splat; V128Bitselect; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V11; Get V8; F32x4Mul; Get V12; Get V10; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14288; F32x4Splat; V128Bitselect; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $16000
-	Get R2; I32WrapI64; Get V7; V128Store $0, $10080
-	Get R2; I32WrapI64; Get R15; I32WrapI64; V128Load $16000; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14228; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V8
-	Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V9
-	Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V10
-	Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; Set V11
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V10; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V8; F32x4Mul; Get V13; Get V10; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14260; F32x4Splat; V128Bitselect; Set V8
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V12; Get V9; F32x4Mul; Get V13; Get V11; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14292; F32x4Splat; V128Bitselect; Set V9
-	Get R2; I32WrapI64; Get V8; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V9; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14232; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V11
-	Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V12
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V13
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V14
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V15
-	Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V12; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V10; F32x4Mul; Get V15; Get V12; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14264; F32x4Splat; V128Bitselect; Set V10
-	Get V11; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V14; Get V11; F32x4Mul; Get V15; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14296; F32x4Splat; V128Bitselect; Set V11
-	Get R2; I32WrapI64; Get V10; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V11; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14236; I64Const $1; I64Mul; I64Add; Set R2
-	Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; Set V4
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V5
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Get R15; I32WrapI64; F32Load $14268; F32x4Splat; V128Bitselect; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Get R15; I32WrapI64; F32Load $14300; F32x4Splat; V128Bitselect; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V2; V128Store $0, $10096
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; V128Load $16000; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R5; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R5; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Br $1
-	End
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $0; Set V1
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $256; Set V2
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $64; Set V3
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $320; Set V4
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $128; Set V5
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $4160; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V7
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V7
-	Get R2; I32WrapI64; Get V9; V128Store $0, $32
-	Get R2; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4164; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V8
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V8
-	Get R2; I32WrapI64; Get V11; V128Store $0, $32
-	Get R2; I32WrapI64; Get V8; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4168; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V10
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V10
-	Get R2; I32WrapI64; Get V13; V128Store $0, $32
-	Get R2; I32WrapI64; Get V10; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4172; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; Get V2; V128Store $0, $48
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R7; I32WrapI64; V128Load $0; Set V1
-	Get R7; I32WrapI64; V128Load $256; Set V2
-	Get R7; I32WrapI64; V128Load $64; Set V3
-	Get R7; I32WrapI64; V128Load $320; Set V4
-	Get R7; I32WrapI64; V128Load $128; Set V5
-	Get R7; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $9184; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V7
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V7
-	Get R2; I32WrapI64; Get V9; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V7; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9188; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V8
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V8
-	Get R2; I32WrapI64; Get V11; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V8; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9192; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V10
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V10
-	Get R2; I32WrapI64; Get V13; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V10; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9196; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V2; V128Store $0, $5072
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R1; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R1; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R1; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R1; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R1; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R1; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R10; I32WrapI64; V128Load $0; Set V1
-	Get R10; I32WrapI64; V128Load $256; Set V2
-	Get R10; I32WrapI64; V128Load $64; Set V3
-	Get R10; I32WrapI64; V128Load $320; Set V4
-	Get R10; I32WrapI64; V128Load $128; Set V5
-	Get R10; I32WrapI64; V128Load $192; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $14208; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V7
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Set V7
-	Get R2; I32WrapI64; Get V9; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V7; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14212; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V8
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Set V8
-	Get R2; I32WrapI64; Get V11; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V8; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14216; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V10
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Set V10
-	Get R2; I32WrapI64; Get V13; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V10; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14220; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $10048; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $10056; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $10064; F32x4Add; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $10080
-	Get R2; I32WrapI64; Get V2; V128Store $0, $10096
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R5; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R5; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $16; Set V1
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $272; Set V2
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $80; Set V3
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $336; Set V4
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $144; Set V5
-	Get R15; I32WrapI64; I64Load $15776; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $4176; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V7
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V7
-	Get R2; I32WrapI64; Get V9; V128Store $0, $32
-	Get R2; I32WrapI64; Get V7; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4180; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V8
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V8
-	Get R2; I32WrapI64; Get V11; V128Store $0, $32
-	Get R2; I32WrapI64; Get V8; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4184; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V10
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V10
-	Get R2; I32WrapI64; Get V13; V128Store $0, $32
-	Get R2; I32WrapI64; Get V10; V128Store $0, $48
-	Get R15; Get R15; I32WrapI64; I64Load32S $4188; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $8; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $16; F32x4Add; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $32
-	Get R2; I32WrapI64; Get V2; V128Store $0, $48
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R15; I32WrapI64; I64Load $15808; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get R7; I32WrapI64; V128Load $272; Set V2
-	Get R7; I32WrapI64; V128Load $80; Set V3
-	Get R7; I32WrapI64; V128Load $336; Set V4
-	Get R7; I32WrapI64; V128Load $144; Set V5
-	Get R7; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $9200; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V7
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V7
-	Get R2; I32WrapI64; Get V9; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V7; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9204; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V8
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V8
-	Get R2; I32WrapI64; Get V11; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V8; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9208; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V10
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V10
-	Get R2; I32WrapI64; Get V13; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V10; V128Store $0, $5072
-	Get R15; Get R15; I32WrapI64; I64Load32S $9212; I64Const $1; I64Mul; I64Add; Set R2
-	Get R2; I32WrapI64; F64Load $5024; F64x2Splat; Set V12
-	Get R2; I32WrapI64; F64Load $5032; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $5040; F32x4Add; Set V2
-	Get R2; I32WrapI64; Get V1; V128Store $0, $5056
-	Get R2; I32WrapI64; Get V2; V128Store $0, $5072
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R1; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R1; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R1; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R1; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R1; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R1; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
-	Get R10; I32WrapI64; V128Load $16; Set V1
-	Get R10; I32WrapI64; V128Load $272; Set V2
-	Get R10; I32WrapI64; V128Load $80; Set V3
-	Get R10; I32WrapI64; V128Load $336; Set V4
-	Get R10; I32WrapI64; V128Load $144; Set V5
-	Get R10; I32WrapI64; V128Load $208; Set V6
-	Get R15; Get R15; I32WrapI64; I64Load32S $14224; I64Const $1; I64Mul; I64Add; Set R1
-	Get R1; I32WrapI64; F64Load $10048; F64x2Splat; Set V7
-	Get R1; I32WrapI64; F64Load $10056; F64x2Splat; Set V8
-	Get V7; Get V1; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V7; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V8; Get V4; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $10064; F32x4Add; Set V7
-	Get R1; I32WrapI64; Get V9; V128Store $0, $10080
-	Get R1; I32WrapI64; Get V7; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14228; I64Const $1; I64Mul; I64Add; Set R1
-	Get R1; I32WrapI64; F64Load $10048; F64x2Splat; Set V8
-	Get R1; I32WrapI64; F64Load $10056; F64x2Splat; Set V10
-	Get V8; Get V1; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V8; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V4; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $10064; F32x4Add; Set V8
-	Get R1; I32WrapI64; Get V11; V128Store $0, $10080
-	Get R1; I32WrapI64; Get V8; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14232; I64Const $1; I64Mul; I64Add; Set R1
-	Get R1; I32WrapI64; F64Load $10048; F64x2Splat; Set V10
-	Get R1; I32WrapI64; F64Load $10056; F64x2Splat; Set V12
-	Get V10; Get V1; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get V4; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $10064; F32x4Add; Set V10
-	Get R1; I32WrapI64; Get V13; V128Store $0, $10080
-	Get R1; I32WrapI64; Get V10; V128Store $0, $10096
-	Get R15; Get R15; I32WrapI64; I64Load32S $14236; I64Const $1; I64Mul; I64Add; Set R1
-	Get R1; I32WrapI64; F64Load $10048; F64x2Splat; Set V12
-	Get R1; I32WrapI64; F64Load $10056; F64x2Splat; Set V14
-	Get V12; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V1
-	Get V12; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V6; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $10064; F32x4Add; Set V2
-	Get R1; I32WrapI64; Get V1; V128Store $0, $10080
-	Get R1; I32WrapI64; Get V2; V128Store $0, $10096
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R5; I32WrapI64; Get V6; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R5; I32WrapI64; Get V1; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $208
-	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $272
-	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $336
+	Get R6; I64Const $8224; I64Add; Set R9
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $15584; Get R15; I32WrapI64; I64Load $15232; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $15584; I32WrapI64; I32x4Splat; Set V1
-	Get V1; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V2
-	Get V1; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V1
-	Get R15; I32WrapI64; V128Load $4656; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4640; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V3; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $4720; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4704; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V3; V128Store $0, $80
-	Get R15; I32WrapI64; V128Load $4784; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4768; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V3; V128Store $0, $144
-	Get R15; I32WrapI64; V128Load $4848; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4832; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V3; V128Store $0, $208
-	Get R15; I32WrapI64; V128Load $4912; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $272; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4896; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $256; Get V2; V128Bitselect; V128Store $0, $256
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V3; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $4976; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $336; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get R15; I32WrapI64; V128Load $4960; Get R15; I32WrapI64; I64Load $15168; I32WrapI64; V128Load $320; Get V2; V128Bitselect; V128Store $0, $320
-	Get R15; I32WrapI64; I64Load $15168; I32WrapI64; Get V1; V128Store $0, $336
+	Get R10; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Br $8
 	End
+	End
+	Get R5; I32WrapI64; Get R9; I64Store $11296
+	Get R3; I64Const $1; I64Add; Set R3
+	Get R3; Get R15; I32WrapI64; I64Load $34272; I64LtS; BrIf $0
+	End
+	End
+	Get R1; I64Const $11392; I64Add; Set R1
+	Get R1; Get R15; I32WrapI64; I64Load $34240; I64LtU; BrIf $0
+	End
+	End
+	I64Const $0; Set R1
 	Block
-	Get R15; I32WrapI64; I64Load $15680; Get R15; I32WrapI64; I64Load $15520; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $15680; I32WrapI64; I32x4Splat; Set V1
-	Get V1; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V2
-	Get V1; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V1
-	Get R15; I32WrapI64; V128Load $9680; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9664; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V3; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $9744; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9728; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V3; V128Store $0, $80
-	Get R15; I32WrapI64; V128Load $9808; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9792; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V3; V128Store $0, $144
-	Get R15; I32WrapI64; V128Load $9872; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9856; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V3; V128Store $0, $208
-	Get R15; I32WrapI64; V128Load $9936; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $272; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9920; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $256; Get V2; V128Bitselect; V128Store $0, $256
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V3; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $10000; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $336; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get R15; I32WrapI64; V128Load $9984; Get R15; I32WrapI64; I64Load $15552; I32WrapI64; V128Load $320; Get V2; V128Bitselect; V128Store $0, $320
-	Get R15; I32WrapI64; I64Load $15552; I32WrapI64; Get V1; V128Store $0, $336
-	End
+	Get R1; Get R15; I32WrapI64; I64Load $34272; I64GeS; BrIf $0
+	Loop
+	Get R15; I32WrapI64; I64Load $34208; Get R1; I64Add; Set R2
+	Get R15; I32WrapI64; I64Load $11360; Get R2; I64Add; Set R3
+	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $64; I64Mul; I64Add; Set R4
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $11296; Set R5
+	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R3
+	Get R15; I32WrapI64; I64Load $22752; Get R2; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $72; Get R6; I64Const $64; I64Mul; I64Add; Set R7
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $22688; Set R8
+	Get R0; I32WrapI64; I64Load $168; Get R6; I64Const $384; I64Mul; I64Add; Set R6
+	Get R15; I32WrapI64; I64Load $34144; Get R2; I64Add; Set R2
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R9
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $34080; Set R10
+	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
+	I64Const $0; Set R11
 	Block
-	Get R15; I32WrapI64; I64Load $15712; Get R15; I32WrapI64; I64Load $15648; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $15712; I32WrapI64; I32x4Splat; Set V1
-	Get V1; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V2
-	Get V1; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V1
-	Get R15; I32WrapI64; V128Load $14704; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $14688; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V3; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $14768; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $14752; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V3; V128Store $0, $80
-	Get R15; I32WrapI64; V128Load $14832; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $14816; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V3; V128Store $0, $144
-	Get R15; I32WrapI64; V128Load $14896; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $14880; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V3; V128Store $0, $208
-	Get R15; I32WrapI64; V128Load $14960; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $272; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $14944; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $256; Get V2; V128Bitselect; V128Store $0, $256
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V3; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $15024; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $336; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get R15; I32WrapI64; V128Load $15008; Get R15; I32WrapI64; I64Load $15744; I32WrapI64; V128Load $320; Get V2; V128Bitselect; V128Store $0, $320
-	Get R15; I32WrapI64; I64Load $15744; I32WrapI64; Get V1; V128Store $0, $336
+	Get R11; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34752
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34784
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34816
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34848
+	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $34464
+	Get R15; I32WrapI64; V128Load $34848; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34336
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34464; V128Store $0, $32
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34336; V128Store $0, $48
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34624
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34656
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34688
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34720
+	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $34400
+	Get R15; I32WrapI64; V128Load $34720; Set V3
+	Get V0; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34304
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34400; V128Store $0, $11424
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34304; V128Store $0, $11440
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34496
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34528
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34560
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34592
+	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $34368
+	Get V0; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $34432
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34368; V128Store $0, $22816
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34432; V128Store $0, $22832
+	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
+	Get V0; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V0
+	Get R12; I32WrapI64; Get V4; V128Store $0, $32
+	Get R12; I32WrapI64; Get V0; V128Store $0, $48
+	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V1
+	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V5
+	Get V1; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V6
+	Get V1; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V5; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V1
+	Get R12; I32WrapI64; Get V6; V128Store $0, $11424
+	Get R12; I32WrapI64; Get V1; V128Store $0, $11440
+	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V5
+	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $34880
+	Get R12; I32WrapI64; Get V8; V128Store $0, $22816
+	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34880; V128Store $0, $22832
+	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V5
+	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
+	Get V5; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get R12; I32WrapI64; Get V9; V128Store $0, $32
+	Get R12; I32WrapI64; Get V5; V128Store $0, $48
+	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V7
+	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V10
+	Get V7; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
+	Get V7; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V7
+	Get R12; I32WrapI64; Get V11; V128Store $0, $11424
+	Get R12; I32WrapI64; Get V7; V128Store $0, $11440
+	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V10
+	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V12
+	Get V10; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
+	Get V10; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V10
+	Get R12; I32WrapI64; Get V13; V128Store $0, $22816
+	Get R12; I32WrapI64; Get V10; V128Store $0, $22832
+	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V12
+	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V14
+	Get V12; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V15
+	Get V12; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get R12; I32WrapI64; Get V15; V128Store $0, $32
+	Get R12; I32WrapI64; Get V2; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $34464; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get R15; I32WrapI64; V128Load $34336; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V15; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; V128Load $34464; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V15; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
+	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
+	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
+	Get V0; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V2; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V0
+	Get R12; I32WrapI64; Get V4; V128Store $0, $11424
+	Get R12; I32WrapI64; Get V0; V128Store $0, $11440
+	Get R15; I32WrapI64; V128Load $34400; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; V128Load $34304; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; V128Load $34400; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
+	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
+	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V0
+	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V0
+	Get R12; I32WrapI64; Get V2; V128Store $0, $22816
+	Get R12; I32WrapI64; Get V0; V128Store $0, $22832
+	Get R15; I32WrapI64; V128Load $34368; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; V128Load $34432; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $34880; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; V128Load $34368; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V1; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
+	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
+	Get R11; I64Const $4; I64Add; Set R11
+	Get R11; I64Const $16; I64LtS; BrIf $0
 	End
-	Get R15; I32WrapI64; I64Load $15424; Get R15; I32WrapI64; I64Load $15104; I64GeS; BrIf $1
-	Get R15; I32WrapI64; I64Load $15456; Get R15; I32WrapI64; I64Load $15136; I64GeS; BrIf $1
-	Get R15; I32WrapI64; I64Load $15488; Get R15; I32WrapI64; I64Load $15200; I64GeS; BrIf $1
-	Br $0
+	End
+	Get R1; I64Const $1; I64Add; Set R1
+	Get R1; Get R15; I32WrapI64; I64Load $34272; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; Get R15; I32WrapI64; I64Load $15424; I64Store32 $0
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; Get R15; I32WrapI64; I64Load $15456; I64Store32 $8
-	Get R15; I32WrapI64; I64Load $15072; I32WrapI64; Get R15; I32WrapI64; I64Load $15488; I64Store32 $16
-	Get SP; Get R15; I32WrapI64; I64Load $15616; I64Store ret+16(FP)
+	Get R15; I32WrapI64; I64Load $34208; Get R15; I32WrapI64; I64Load $34272; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $34208
+	Get R1; Get R15; I32WrapI64; I64Load $34176; I64LtS; BrIf $0
+	End
+	End
+	End
+	Get SP; Get R15; I32WrapI64; I64Load $34208; I64Store ret+40(FP)
 	RET
 
 TEXT ·boundVector(SB), 0, $576-32
@@ -1905,13 +1702,13 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get R5; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V12
 	Get R5; I32WrapI64; V128Load $272; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V13
 	Get V4; Get V2; Get V0; V128Bitselect; Get V10; Get V8; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $192
+	Get R15; I32WrapI64; Get V14; V128Store $0, $128
 	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V14
 	Get R15; I32WrapI64; Get V14; V128Store $0, $224
 	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $128
-	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $160
+	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $192
 	Get R5; I32WrapI64; V128Load $64; Set V0
 	Get R5; I32WrapI64; V128Load $80; Set V1
 	Get V0; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V2
@@ -1934,16 +1731,22 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V15
 	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
 	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get R15; I32WrapI64; V128Load $32; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $128; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V2
-	Get R15; I32WrapI64; V128Load $0; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get R15; I32WrapI64; V128Load $32; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $160; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $192; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $224; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V3; V128Bitselect; V128Store $0, $16
-	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $64
-	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V3; V128Bitselect; V128Store $0, $80
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $128; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $128
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $160; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V3; V128Bitselect; V128Store $0, $144
-	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $192
-	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V3; V128Bitselect; V128Store $0, $208
+	Get R15; I32WrapI64; V128Load $0; Set V2
+	Get R15; I32WrapI64; V128Load $32; Set V3
+	Get R15; I32WrapI64; V128Load $128; Set V4
+	Get R15; I32WrapI64; V128Load $160; Set V5
+	Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V4; Get V5; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
+	Get R15; I32WrapI64; V128Load $192; Set V7
+	Get R15; I32WrapI64; V128Load $224; Set V8
+	Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
+	Get R7; I32WrapI64; Get V4; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $0
+	Get R7; I32WrapI64; Get V8; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $16
+	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $64
+	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $80
+	Get R7; I32WrapI64; Get V5; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $128
+	Get R7; I32WrapI64; Get V7; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $144
+	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $192
+	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $208
 	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $256
 	Get R8; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
@@ -1996,16 +1799,22 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V15
 	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
 	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $256; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get R15; I32WrapI64; V128Load $288; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get R15; I32WrapI64; V128Load $384; Get R15; I32WrapI64; V128Load $320; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V2
-	Get R15; I32WrapI64; V128Load $256; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get R15; I32WrapI64; V128Load $288; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $352; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $384; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $32
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $416; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V3; V128Bitselect; V128Store $0, $48
-	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $96
-	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V3; V128Bitselect; V128Store $0, $112
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $320; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $160
-	Get R7; I32WrapI64; Get R15; I32WrapI64; V128Load $352; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V3; V128Bitselect; V128Store $0, $176
-	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $224
-	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V3; V128Bitselect; V128Store $0, $240
+	Get R15; I32WrapI64; V128Load $256; Set V2
+	Get R15; I32WrapI64; V128Load $288; Set V3
+	Get R15; I32WrapI64; V128Load $320; Set V4
+	Get R15; I32WrapI64; V128Load $384; Set V5
+	Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V5; Get V4; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
+	Get R15; I32WrapI64; V128Load $352; Set V7
+	Get R15; I32WrapI64; V128Load $416; Set V8
+	Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
+	Get R7; I32WrapI64; Get V5; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $32
+	Get R7; I32WrapI64; Get V8; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $48
+	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $96
+	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $112
+	Get R7; I32WrapI64; Get V4; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $160
+	Get R7; I32WrapI64; Get V7; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $176
+	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $224
+	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $240
 	Get R3; I64Const $1; I64Add; Set R3
 	Get R3; Get R4; I64LtS; BrIf $0
 	End
@@ -3473,12 +3282,12 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
 	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
 	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $256
+	Get R15; I32WrapI64; Get V6; V128Store $0, $288
 	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
 	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
 	Get R15; I32WrapI64; Get V7; V128Store $0, $224
 	Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $288
+	Get R15; I32WrapI64; Get V7; V128Store $0, $256
 	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
 	Get R15; I32WrapI64; Get V7; V128Store $0, $160
 	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
@@ -3555,12 +3364,15 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $256; Get V4; I8x16Swizzle; Get V6; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $256; Get V5; I8x16Swizzle; Get V6; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get R15; I32WrapI64; V128Load $288; Set V7
+	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V6; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V6; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $224; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $288; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $224; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $288; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get R15; I32WrapI64; V128Load $224; Set V6
+	Get R15; I32WrapI64; V128Load $256; Set V7
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
@@ -3568,12 +3380,16 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R9; I32WrapI64; Get V11; Get V5; I8x16Swizzle; Get V12; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $160; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $192; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $160; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $192; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get R15; I32WrapI64; V128Load $160; Set V6
+	Get R15; I32WrapI64; V128Load $192; Set V7
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $96; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $96; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get R15; I32WrapI64; V128Load $96; Set V6
+	Get R15; I32WrapI64; V128Load $128; Set V7
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
 	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
 	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
 	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
@@ -5253,7 +5069,7 @@ DATA ·listWorldsVectorConstants+2032(SB)/8, $0x0807060504030201
 DATA ·listWorldsVectorConstants+2040(SB)/8, $0x0706050403020100
 GLOBL ·listWorldsVectorConstants(SB), RODATA|NOPTR, $2048
 
-TEXT ·quadsOfRunsVector(SB), 0, $1984-72
+TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -5336,68 +5152,80 @@ TEXT ·quadsOfRunsVector(SB), 0, $1984-72
 	Get R12; I32WrapI64; V128Load $192; Set V4
 	Get R12; I32WrapI64; V128Load $208; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
-	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V7
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1120
+	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1152
 	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
-	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V5
-	Get R15; I32WrapI64; V128Load $864; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $896; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $832; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $928; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V11
-	Get R15; I32WrapI64; V128Load $992; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1024; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $960; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1056; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V11; F32x4Le; Get V11; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1088
+	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1184
+	Get R15; I32WrapI64; V128Load $864; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $896; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $832; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $928; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $992; Set V8
+	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1024; Set V9
+	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $960; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1056; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
 	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
 	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
 	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
 	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V1; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get R15; I32WrapI64; V128Load $992; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1024; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $960; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1056; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $864; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $896; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $1120; Set V0
+	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1152; Set V2
+	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1088; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1184; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $864; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $896; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
 	Get R15; I32WrapI64; V128Load $832; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $928; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; V128Load $928; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
 	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
 	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
 	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
 	Get R12; I32WrapI64; V128Load $32; Set V0
 	Get R12; I32WrapI64; V128Load $48; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
 	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1280
 	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1088
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1216
 	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1184
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1312
 	Get R12; I32WrapI64; V128Load $96; Set V0
 	Get R12; I32WrapI64; V128Load $112; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
@@ -5407,80 +5235,92 @@ TEXT ·quadsOfRunsVector(SB), 0, $1984-72
 	Get R12; I32WrapI64; V128Load $160; Set V4
 	Get R12; I32WrapI64; V128Load $176; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1248
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1376
 	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1280
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1408
 	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1216
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1344
 	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1312
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1440
 	Get R12; I32WrapI64; V128Load $224; Set V4
 	Get R12; I32WrapI64; V128Load $240; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
-	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V7
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1504
+	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1536
 	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
-	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V5
-	Get R15; I32WrapI64; V128Load $1120; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1152; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $1088; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $1184; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V11
-	Get R15; I32WrapI64; V128Load $1248; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1216; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V11; F32x4Le; Get V11; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1472
+	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1568
+	Get R15; I32WrapI64; V128Load $1248; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1216; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $1376; Set V8
+	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1408; Set V9
+	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1344; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1440; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
 	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
 	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
 	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
 	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V1; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get R15; I32WrapI64; V128Load $1248; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1280; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1216; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1312; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1120; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1152; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1088; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1184; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $1504; Set V0
+	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1536; Set V2
+	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1472; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1568; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $1248; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1280; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1216; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1312; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
 	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
 	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
 	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
 	Br $1
 	End
 	Get R12; I32WrapI64; V128Load $0; Set V0
 	Get R12; I32WrapI64; V128Load $16; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1376
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1632
 	Get V1; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1408
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1664
 	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1344
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
 	Get V1; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1440
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
 	Get R12; I32WrapI64; V128Load $64; Set V0
 	Get R12; I32WrapI64; V128Load $80; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V2
@@ -5490,94 +5330,106 @@ TEXT ·quadsOfRunsVector(SB), 0, $1984-72
 	Get R12; I32WrapI64; V128Load $128; Set V4
 	Get R12; I32WrapI64; V128Load $144; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
-	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V7
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1920
+	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1888
 	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1568
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1824
 	Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $192; Set V5
-	Get R12; I32WrapI64; V128Load $208; Set V8
-	Get V5; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1504
-	Get V8; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1536
-	Get V5; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1472
-	Get V8; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V5
-	Get R15; I32WrapI64; V128Load $1376; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1408; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $1344; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $1440; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V11
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
-	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V9; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1760
+	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1792
+	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1728
+	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $1632; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1664; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1600; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1696; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1920; Set V6
 	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1888; Set V7
 	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1568; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
-	Get V4; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $1824; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1856; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
 	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
 	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V12; F32x4Le; Get V12; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V13; F32x4Le; Get V13; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
 	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
 	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
 	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V1; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get V6; Get R15; I32WrapI64; V128Load $1504; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V0
-	Get V7; Get R15; I32WrapI64; V128Load $1536; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1568; Get R15; I32WrapI64; V128Load $1472; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V2
-	Get V4; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V6
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1376; Get R15; I32WrapI64; V128Load $1504; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1408; Get R15; I32WrapI64; V128Load $1536; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1344; Get R15; I32WrapI64; V128Load $1472; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1440; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V5
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $1760; Set V0
+	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1792; Set V2
+	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1728; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1952; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1632; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1664; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1600; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1696; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get V5; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
-	Get R15; I32WrapI64; Get V10; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
-	Get R15; I32WrapI64; Get V7; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
-	Get R15; I32WrapI64; Get V11; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
+	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
+	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
 	Get R12; I32WrapI64; V128Load $32; Set V0
 	Get R12; I32WrapI64; V128Load $48; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1632
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
 	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1664
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2048
 	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
 	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
 	Get R12; I32WrapI64; V128Load $96; Set V0
 	Get R12; I32WrapI64; V128Load $112; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
@@ -5587,84 +5439,96 @@ TEXT ·quadsOfRunsVector(SB), 0, $1984-72
 	Get R12; I32WrapI64; V128Load $160; Set V4
 	Get R12; I32WrapI64; V128Load $176; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
-	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V7
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2304
+	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2272
 	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1824
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2208
 	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $224; Set V5
-	Get R12; I32WrapI64; V128Load $240; Set V8
-	Get V5; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1760
-	Get V8; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1792
-	Get V5; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1728
-	Get V8; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V5
-	Get R15; I32WrapI64; V128Load $1632; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1664; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $1600; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $1696; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V11
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
-	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V9; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2240
+	Get R12; I32WrapI64; V128Load $224; Set V4
+	Get R12; I32WrapI64; V128Load $240; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2144
+	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2176
+	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2112
+	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2336
+	Get R15; I32WrapI64; V128Load $2016; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2048; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1984; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $2080; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2304; Set V6
 	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2272; Set V7
 	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1824; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
-	Get V4; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $2208; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2240; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
 	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
 	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V12; F32x4Le; Get V12; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V13; F32x4Le; Get V13; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
 	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
 	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
 	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V1; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get V6; Get R15; I32WrapI64; V128Load $1760; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V0
-	Get V7; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1824; Get R15; I32WrapI64; V128Load $1728; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V2
-	Get V4; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V6
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1632; Get R15; I32WrapI64; V128Load $1760; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1664; Get R15; I32WrapI64; V128Load $1792; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1600; Get R15; I32WrapI64; V128Load $1728; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1696; Get V5; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V5
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $2144; Set V0
+	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $2176; Set V2
+	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2112; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2336; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2016; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2048; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1984; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2080; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get V5; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
-	Get R15; I32WrapI64; Get V10; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
-	Get R15; I32WrapI64; Get V7; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
-	Get R15; I32WrapI64; Get V11; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
+	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
+	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
 	End
 	Get R1; I32WrapI64; I64Load $48; Get R9; I64Const $64; I64Mul; I64Add; Set R9
 	Get R10; Get R13; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
@@ -5996,7 +5860,7 @@ TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	Get SP; Get R3; I64Store ret+40(FP)
 	RET
 
-TEXT ·blendVector(SB), 0, $608-24
+TEXT ·blendVector(SB), 0, $672-24
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	Get R0; I32WrapI64; F32Load $40; F32x4Splat; Set V0
@@ -6038,60 +5902,61 @@ TEXT ·blendVector(SB), 0, $608-24
 	Get R9; I32WrapI64; V128Load $16; Set V1
 	Get R10; I32WrapI64; V128Load $0; Get V0; F32x4Sub; Set V2
 	Get R10; I32WrapI64; V128Load $16; Get V1; F32x4Sub; Set V3
-	Get V2; Get V2; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V3; Get V3; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $128; Set V4
+	Get V2; Get V2; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V3; Get V3; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V1; F32x4Add; Set V1
 	Get V0; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
 	Get V1; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V3
-	Get V2; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V4
-	Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V5
-	Get V0; Get V4; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V0
-	Get V1; Get V5; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V1
-	Get V0; Get V0; F32x4Mul; Set V4
-	Get V1; Get V1; F32x4Mul; Set V5
-	Get V4; Get V0; F32x4Mul; Get V4; Get V4; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V5; Get V1; F32x4Mul; Get V5; Get V5; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get V4; Get V4; Get V4; Get V4; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V4
+	Get V2; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V5
+	Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
+	Get V0; Get V5; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V0
+	Get V1; Get V6; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V1
+	Get V0; Get V0; F32x4Mul; Set V5
+	Get V1; Get V1; F32x4Mul; Set V6
+	Get V5; Get V0; F32x4Mul; Get V5; Get V5; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V6; Get V1; F32x4Mul; Get V6; Get V6; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
 	Get V5; Get V5; Get V5; Get V5; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V5
-	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
-	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
-	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V8
-	Get V3; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V9
-	Get V4; Get V0; Get V6; V128Bitselect; Get V8; V128Xor; Set V10
-	Get V5; Get V1; Get V7; V128Bitselect; Get V9; V128Xor; Set V11
-	Get V0; Get V4; Get V6; V128Bitselect; Get V8; Get V2; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V0
-	Get V1; Get V5; Get V7; V128Bitselect; Get V9; Get V3; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V1
+	Get V6; Get V6; Get V6; Get V6; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V6
+	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
+	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
+	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V9
+	Get V3; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
+	Get V5; Get V0; Get V7; V128Bitselect; Get V9; V128Xor; Set V11
+	Get V6; Get V1; Get V8; V128Bitselect; Get V10; V128Xor; Set V12
+	Get V0; Get V5; Get V7; V128Bitselect; Get V9; Get V2; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V0
+	Get V1; Get V6; Get V8; V128Bitselect; Get V10; Get V3; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V1
 	Get R9; I32WrapI64; V128Load $64; Set V2
 	Get R9; I32WrapI64; V128Load $80; Set V3
-	Get R10; I32WrapI64; V128Load $64; Get V2; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get R10; I32WrapI64; V128Load $80; Get V3; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get R9; I32WrapI64; V128Load $128; Set V4
-	Get R9; I32WrapI64; V128Load $144; Set V5
-	Get R10; I32WrapI64; V128Load $128; Get V4; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get R10; I32WrapI64; V128Load $144; Get V5; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V5; F32x4Add; Set V5
-	Get R9; I32WrapI64; V128Load $192; Set V6
-	Get R9; I32WrapI64; V128Load $208; Set V7
-	Get R10; I32WrapI64; V128Load $192; Get V6; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V6; F32x4Add; Set V6
-	Get R10; I32WrapI64; V128Load $208; Get V7; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R10; I32WrapI64; V128Load $64; Get V2; F32x4Sub; Get V4; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get R10; I32WrapI64; V128Load $80; Get V3; F32x4Sub; Get V4; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get R9; I32WrapI64; V128Load $128; Set V5
+	Get R9; I32WrapI64; V128Load $144; Set V6
+	Get R10; I32WrapI64; V128Load $128; Get V5; F32x4Sub; Get V4; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R10; I32WrapI64; V128Load $144; Get V6; F32x4Sub; Get V4; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R9; I32WrapI64; V128Load $192; Set V7
+	Get R9; I32WrapI64; V128Load $208; Set V8
+	Get R10; I32WrapI64; V128Load $192; Get V7; F32x4Sub; Get V4; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R10; I32WrapI64; V128Load $208; Get V8; F32x4Sub; Get V4; F32x4Mul; Get V8; F32x4Add; Set V4
 	Get V0; Get V2; F32x4Mul; Set V8
 	Get V1; Get V3; F32x4Mul; Set V9
-	Get V10; Get V2; F32x4Mul; Set V2
-	Get V11; Get V3; F32x4Mul; Set V3
-	Get R8; I32WrapI64; I32x4Splat; Set V12
-	Get R9; I32WrapI64; V128Load $64; Get R10; I32WrapI64; V128Load $64; V128Xor; Get R9; I32WrapI64; V128Load $128; Get R10; I32WrapI64; V128Load $128; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V12; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V13
-	Get R9; I32WrapI64; V128Load $80; Get R10; I32WrapI64; V128Load $80; V128Xor; Get R9; I32WrapI64; V128Load $144; Get R10; I32WrapI64; V128Load $144; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V12; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V12
-	Get V9; Get R4; I32WrapI64; V128Load $16; Get V12; V128Bitselect; Set V14
+	Get V11; Get V2; F32x4Mul; Set V2
+	Get V12; Get V3; F32x4Mul; Set V3
+	Get R8; I32WrapI64; I32x4Splat; Set V10
+	Get R9; I32WrapI64; V128Load $64; Get R10; I32WrapI64; V128Load $64; V128Xor; Get R9; I32WrapI64; V128Load $128; Get R10; I32WrapI64; V128Load $128; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V10; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V13
+	Get R9; I32WrapI64; V128Load $80; Get R10; I32WrapI64; V128Load $80; V128Xor; Get R9; I32WrapI64; V128Load $144; Get R10; I32WrapI64; V128Load $144; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V10; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V10
+	Get V9; Get R4; I32WrapI64; V128Load $16; Get V10; V128Bitselect; Set V14
 	Get R4; I32WrapI64; Get V8; Get R4; I32WrapI64; V128Load $0; Get V13; V128Bitselect; V128Store $0, $0
 	Get R4; I32WrapI64; Get V14; V128Store $0, $16
-	Get V3; Get R4; I32WrapI64; V128Load $80; Get V12; V128Bitselect; Set V14
+	Get V3; Get R4; I32WrapI64; V128Load $80; Get V10; V128Bitselect; Set V14
 	Get R4; I32WrapI64; Get V2; Get R4; I32WrapI64; V128Load $64; Get V13; V128Bitselect; V128Store $0, $64
 	Get R4; I32WrapI64; Get V14; V128Store $0, $80
-	Get V9; Get V7; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V12; V128Bitselect; Set V9
-	Get R4; I32WrapI64; Get V8; Get V6; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V13; V128Bitselect; V128Store $0, $128
+	Get V9; Get V4; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V10; V128Bitselect; Set V9
+	Get R4; I32WrapI64; Get V8; Get V7; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V13; V128Bitselect; V128Store $0, $128
 	Get R4; I32WrapI64; Get V9; V128Store $0, $144
-	Get V3; Get V7; F32x4Mul; Get V1; Get V5; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V12; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V2; Get V6; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V13; V128Bitselect; V128Store $0, $192
+	Get V3; Get V4; F32x4Mul; Get V1; Get V6; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V10; V128Bitselect; Set V1
+	Get R4; I32WrapI64; Get V2; Get V7; F32x4Mul; Get V0; Get V5; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V13; V128Bitselect; V128Store $0, $192
 	Get R4; I32WrapI64; Get V1; V128Store $0, $208
-	Get R7; Get V13; I32x4Bitmask; Get V12; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Xor; Set R7
+	Get R7; Get V13; I32x4Bitmask; Get V10; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Xor; Set R7
 	End
 	Get R0; I32WrapI64; I64Load32U $48; Get R3; I64ShrU; Get R7; I64And; Set R8
 	Block
@@ -6107,15 +5972,19 @@ TEXT ·blendVector(SB), 0, $608-24
 	Get V0; Get V6; F32x4Mul; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $192
 	Get V1; Get V7; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $448
+	Get R15; I32WrapI64; Get V0; V128Store $0, $224
 	Get V2; Get V6; F32x4Mul; Set V0
-	Get V3; Get V7; F32x4Mul; Set V1
-	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $192; F32x4Mul; Get V0; Get R5; I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $448; Get R5; I32WrapI64; V128Load $208; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; Set V2
+	Get R15; I32WrapI64; Get V0; V128Store $0, $256
+	Get V3; Get V7; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $288
+	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $192; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $224; Set V0
+	Get R15; I32WrapI64; V128Load $288; Set V1
+	Get V0; Get R5; I32WrapI64; V128Load $208; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $96
-	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $128; F32x4Mul; Get V0; Get R5; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V6; F32x4Mul; Set V2
-	Get R15; I32WrapI64; V128Load $448; Get R5; I32WrapI64; V128Load $144; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V7; F32x4Mul; Set V3
+	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $128; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V6; F32x4Mul; Set V2
+	Get V0; Get R5; I32WrapI64; V128Load $144; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V7; F32x4Mul; Set V3
 	Get R6; I32WrapI64; V128Load $0; Set V6
 	Get R6; I32WrapI64; V128Load $16; Set V7
 	Get R6; I32WrapI64; V128Load $64; Set V8
@@ -6131,27 +6000,28 @@ TEXT ·blendVector(SB), 0, $608-24
 	Get V6; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Get V8; Get R6; I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Set V14
 	Get R15; I32WrapI64; Get V14; V128Store $0, $160
 	Get V7; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $352
-	Get V10; Get V4; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V14; V128Store $0, $320
+	Get R15; I32WrapI64; V128Load $128; Set V14
+	Get V10; Get V4; F32x4Sub; Get V14; F32x4Mul; Get V4; F32x4Add; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $384
-	Get V11; Get V5; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V5; F32x4Add; Set V4
+	Get V11; Get V5; F32x4Sub; Get V14; F32x4Mul; Get V5; F32x4Add; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $416
-	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $224
-	Get R15; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $288
-	Get V6; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Get V8; Get R6; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V12; F32x4Mul; Get V2; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $256
-	Get V7; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V13; F32x4Mul; Get V3; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V3; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $320
-	Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Mul; Get V0; Get V6; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Mul; Get V0; Get V8; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V2
-	Get R15; I32WrapI64; V128Load $448; Get V9; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $448; Get V7; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V3
+	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $448
+	Get V6; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Get V8; Get R6; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V12; F32x4Mul; Get V2; F32x4Sub; Get V14; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $480
+	Get V7; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V13; F32x4Mul; Get V3; F32x4Sub; Get V14; F32x4Mul; Get V3; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $512
+	Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V6; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V8; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V2
+	Get V0; Get V9; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Sub; Get V0; Get V7; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V3
 	Get V2; Get V2; F32x4Mul; Set V4
 	Get V3; Get V3; F32x4Mul; Set V5
 	Get V4; Get V2; F32x4Mul; Get V4; Get V4; Get V4; V128Const $0x3da4f0d13da4f0d1, $0x3da4f0d13da4f0d1; F32x4Mul; V128Const $0xbe0e1b85be0e1b85, $0xbe0e1b85be0e1b85; F32x4Add; F32x4Mul; V128Const $0x3e4c925f3e4c925f, $0x3e4c925f3e4c925f; F32x4Add; F32x4Mul; V128Const $0xbeaaaa2abeaaaa2a, $0xbeaaaa2abeaaaa2a; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
 	Get V5; Get V3; F32x4Mul; Get V5; Get V5; Get V5; V128Const $0x3da4f0d13da4f0d1, $0x3da4f0d13da4f0d1; F32x4Mul; V128Const $0xbe0e1b85be0e1b85, $0xbe0e1b85be0e1b85; F32x4Add; F32x4Mul; V128Const $0x3e4c925f3e4c925f, $0x3e4c925f3e4c925f; F32x4Add; F32x4Mul; V128Const $0xbeaaaa2abeaaaa2a, $0xbeaaaa2abeaaaa2a; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V2; Get V2; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Set V2
-	Get V3; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Set V3
+	Get V2; Get V2; F32x4Add; Get V14; F32x4Mul; Set V2
+	Get V3; Get V3; F32x4Add; Get V14; F32x4Mul; Set V3
 	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V6
 	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V7
 	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V8
@@ -6172,71 +6042,80 @@ TEXT ·blendVector(SB), 0, $608-24
 	Get V9; Get V3; Get V11; V128Bitselect; Get V13; V128Xor; Set V15
 	Get V2; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V9; Get V11; V128Bitselect; Get V13; Get V7; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R15; I32WrapI64; V128Load $192; Get V14; F32x4Mul; Get V0; Get V2; F32x4Mul; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $448; Get V15; F32x4Mul; Get V1; Get V3; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $192; Get V2; F32x4Mul; Get V0; Get V14; F32x4Mul; F32x4Sub; Set V0
-	Get R15; I32WrapI64; V128Load $448; Get V3; F32x4Mul; Get V1; Get V15; F32x4Mul; F32x4Sub; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $384; F32x4Mul; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $416; F32x4Mul; Set V3
-	Get V6; Get R15; I32WrapI64; V128Load $384; F32x4Mul; Set V8
-	Get V7; Get R15; I32WrapI64; V128Load $416; F32x4Mul; Set V9
+	Get R15; I32WrapI64; V128Load $192; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V2; F32x4Mul; F32x4Add; Set V6
+	Get V0; Get V15; F32x4Mul; Get V1; Get V3; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $192; Get V2; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V14; F32x4Mul; F32x4Sub; Set V2
+	Get V0; Get V3; F32x4Mul; Get V1; Get V15; F32x4Mul; F32x4Sub; Set V0
+	Get R15; I32WrapI64; V128Load $384; Set V1
+	Get V2; Get V1; F32x4Mul; Set V3
+	Get R15; I32WrapI64; V128Load $416; Set V8
+	Get V0; Get V8; F32x4Mul; Set V9
+	Get V6; Get V1; F32x4Mul; Set V1
+	Get V7; Get V8; F32x4Mul; Set V8
 	Get R8; I32WrapI64; I32x4Splat; Set V10
 	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Lt; Get V4; V128Const $0x3e2fb0cd3e2fb0cd, $0x3e2fb0cd3e2fb0cd; F32x4Le; V128And; Get V10; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V4
-	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $352; F32x4Mul; F32x4Lt; Get V5; V128Const $0x3e2fb0cd3e2fb0cd, $0x3e2fb0cd3e2fb0cd; F32x4Le; V128And; Get V10; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V5
-	Get V3; Get R4; I32WrapI64; V128Load $16; Get V5; V128Bitselect; Set V10
-	Get R4; I32WrapI64; Get V2; Get R4; I32WrapI64; V128Load $0; Get V4; V128Bitselect; V128Store $0, $0
+	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Lt; Get V5; V128Const $0x3e2fb0cd3e2fb0cd, $0x3e2fb0cd3e2fb0cd; F32x4Le; V128And; Get V10; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V5
+	Get V9; Get R4; I32WrapI64; V128Load $16; Get V5; V128Bitselect; Set V10
+	Get R4; I32WrapI64; Get V3; Get R4; I32WrapI64; V128Load $0; Get V4; V128Bitselect; V128Store $0, $0
 	Get R4; I32WrapI64; Get V10; V128Store $0, $16
-	Get V9; Get R4; I32WrapI64; V128Load $80; Get V5; V128Bitselect; Set V10
-	Get R4; I32WrapI64; Get V8; Get R4; I32WrapI64; V128Load $64; Get V4; V128Bitselect; V128Store $0, $64
+	Get V8; Get R4; I32WrapI64; V128Load $80; Get V5; V128Bitselect; Set V10
+	Get R4; I32WrapI64; Get V1; Get R4; I32WrapI64; V128Load $64; Get V4; V128Bitselect; V128Store $0, $64
 	Get R4; I32WrapI64; Get V10; V128Store $0, $80
-	Get V3; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V5; V128Bitselect; Set V3
-	Get R4; I32WrapI64; Get V2; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $224; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V4; V128Bitselect; V128Store $0, $128
-	Get R4; I32WrapI64; Get V3; V128Store $0, $144
-	Get V9; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V5; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $224; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V4; V128Bitselect; V128Store $0, $192
-	Get R4; I32WrapI64; Get V1; V128Store $0, $208
+	Get R15; I32WrapI64; V128Load $448; Set V10
+	Get R15; I32WrapI64; V128Load $512; Set V11
+	Get V9; Get V11; F32x4Mul; Get V7; Get V10; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V5; V128Bitselect; Set V7
+	Get R15; I32WrapI64; V128Load $352; Set V9
+	Get R15; I32WrapI64; V128Load $480; Set V12
+	Get R4; I32WrapI64; Get V3; Get V12; F32x4Mul; Get V6; Get V9; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V4; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V7; V128Store $0, $144
+	Get V8; Get V11; F32x4Mul; Get V0; Get V10; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V5; V128Bitselect; Set V0
+	Get R4; I32WrapI64; Get V1; Get V12; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V4; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V0; V128Store $0, $208
 	Get R7; Get V4; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Xor; Set R7
 	End
-	Get R1; Get R15; I32WrapI64; V128Load $0; I32x4Bitmask; Get R15; I32WrapI64; V128Load $32; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I64Shl; I64Or; Set R1
+	Get R15; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; V128Load $32; Set V1
+	Get R1; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I64Shl; I64Or; Set R1
 	Get R2; Get R7; Get R3; I64Shl; I64Or; Set R2
-	Get R4; I32WrapI64; V128Load $0; Set V0
-	Get R4; I32WrapI64; V128Load $16; Set V1
-	Get R4; I32WrapI64; V128Load $64; Set V2
-	Get R4; I32WrapI64; V128Load $80; Set V3
-	Get R4; I32WrapI64; V128Load $128; Set V4
-	Get R4; I32WrapI64; V128Load $144; Set V5
-	Get R4; I32WrapI64; V128Load $192; Set V6
-	Get R4; I32WrapI64; V128Load $208; Set V7
-	Get R5; I32WrapI64; V128Load $256; Set V8
-	Get R5; I32WrapI64; V128Load $272; Set V9
-	Get R6; I32WrapI64; V128Load $256; Get V8; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V8; F32x4Add; Set V8
-	Get R6; I32WrapI64; V128Load $272; Get V9; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V9; F32x4Add; Set V9
-	Get R5; I32WrapI64; V128Load $320; Set V10
-	Get R5; I32WrapI64; V128Load $336; Set V11
-	Get R6; I32WrapI64; V128Load $320; Get V10; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V10; F32x4Add; Set V10
-	Get R6; I32WrapI64; V128Load $336; Get V11; F32x4Sub; Get R15; I32WrapI64; V128Load $128; F32x4Mul; Get V11; F32x4Add; Set V11
-	Get V0; Get V2; F32x4Add; Get V4; F32x4Add; Get V6; F32x4Add; Get V8; F32x4Add; Get V10; F32x4Add; Set V12
-	Get V1; Get V3; F32x4Add; Get V5; F32x4Add; Get V7; F32x4Add; Get V9; F32x4Add; Get V11; F32x4Add; Set V13
-	Get R15; I32WrapI64; V128Load $0; Get V12; Get V12; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V12
-	Get R15; I32WrapI64; V128Load $32; Get V13; Get V13; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V13
-	Get V1; Get R6; I32WrapI64; V128Load $16; Get V13; V128Bitselect; Set V1
-	Get R4; I32WrapI64; Get V0; Get R6; I32WrapI64; V128Load $0; Get V12; V128Bitselect; V128Store $0, $0
-	Get R4; I32WrapI64; Get V1; V128Store $0, $16
-	Get V3; Get R6; I32WrapI64; V128Load $80; Get V13; V128Bitselect; Set V0
-	Get R4; I32WrapI64; Get V2; Get R6; I32WrapI64; V128Load $64; Get V12; V128Bitselect; V128Store $0, $64
-	Get R4; I32WrapI64; Get V0; V128Store $0, $80
-	Get V5; Get R6; I32WrapI64; V128Load $144; Get V13; V128Bitselect; Set V0
-	Get R4; I32WrapI64; Get V4; Get R6; I32WrapI64; V128Load $128; Get V12; V128Bitselect; V128Store $0, $128
-	Get R4; I32WrapI64; Get V0; V128Store $0, $144
-	Get V7; Get R6; I32WrapI64; V128Load $208; Get V13; V128Bitselect; Set V0
-	Get R4; I32WrapI64; Get V6; Get R6; I32WrapI64; V128Load $192; Get V12; V128Bitselect; V128Store $0, $192
-	Get R4; I32WrapI64; Get V0; V128Store $0, $208
-	Get V9; Get R6; I32WrapI64; V128Load $272; Get V13; V128Bitselect; Set V0
-	Get R4; I32WrapI64; Get V8; Get R6; I32WrapI64; V128Load $256; Get V12; V128Bitselect; V128Store $0, $256
-	Get R4; I32WrapI64; Get V0; V128Store $0, $272
-	Get V11; Get R6; I32WrapI64; V128Load $336; Get V13; V128Bitselect; Set V0
-	Get R4; I32WrapI64; Get V10; Get R6; I32WrapI64; V128Load $320; Get V12; V128Bitselect; V128Store $0, $320
-	Get R4; I32WrapI64; Get V0; V128Store $0, $336
+	Get R4; I32WrapI64; V128Load $0; Set V2
+	Get R4; I32WrapI64; V128Load $16; Set V3
+	Get R4; I32WrapI64; V128Load $64; Set V4
+	Get R4; I32WrapI64; V128Load $80; Set V5
+	Get R4; I32WrapI64; V128Load $128; Set V6
+	Get R4; I32WrapI64; V128Load $144; Set V7
+	Get R4; I32WrapI64; V128Load $192; Set V8
+	Get R4; I32WrapI64; V128Load $208; Set V9
+	Get R5; I32WrapI64; V128Load $256; Set V10
+	Get R5; I32WrapI64; V128Load $272; Set V11
+	Get R15; I32WrapI64; V128Load $128; Set V12
+	Get R6; I32WrapI64; V128Load $256; Get V10; F32x4Sub; Get V12; F32x4Mul; Get V10; F32x4Add; Set V10
+	Get R6; I32WrapI64; V128Load $272; Get V11; F32x4Sub; Get V12; F32x4Mul; Get V11; F32x4Add; Set V11
+	Get R5; I32WrapI64; V128Load $320; Set V13
+	Get R5; I32WrapI64; V128Load $336; Set V14
+	Get R6; I32WrapI64; V128Load $320; Get V13; F32x4Sub; Get V12; F32x4Mul; Get V13; F32x4Add; Set V13
+	Get R6; I32WrapI64; V128Load $336; Get V14; F32x4Sub; Get V12; F32x4Mul; Get V14; F32x4Add; Set V12
+	Get V2; Get V4; F32x4Add; Get V6; F32x4Add; Get V8; F32x4Add; Get V10; F32x4Add; Get V13; F32x4Add; Set V14
+	Get V3; Get V5; F32x4Add; Get V7; F32x4Add; Get V9; F32x4Add; Get V11; F32x4Add; Get V12; F32x4Add; Set V15
+	Get V0; Get V14; Get V14; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V0
+	Get V1; Get V15; Get V15; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V1
+	Get V3; Get R6; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V3
+	Get R4; I32WrapI64; Get V2; Get R6; I32WrapI64; V128Load $0; Get V0; V128Bitselect; V128Store $0, $0
+	Get R4; I32WrapI64; Get V3; V128Store $0, $16
+	Get V5; Get R6; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V4; Get R6; I32WrapI64; V128Load $64; Get V0; V128Bitselect; V128Store $0, $64
+	Get R4; I32WrapI64; Get V2; V128Store $0, $80
+	Get V7; Get R6; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V6; Get R6; I32WrapI64; V128Load $128; Get V0; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V2; V128Store $0, $144
+	Get V9; Get R6; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V8; Get R6; I32WrapI64; V128Load $192; Get V0; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V2; V128Store $0, $208
+	Get V11; Get R6; I32WrapI64; V128Load $272; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V10; Get R6; I32WrapI64; V128Load $256; Get V0; V128Bitselect; V128Store $0, $256
+	Get R4; I32WrapI64; Get V2; V128Store $0, $272
+	Get V12; Get R6; I32WrapI64; V128Load $336; Get V1; V128Bitselect; Set V1
+	Get R4; I32WrapI64; Get V13; Get R6; I32WrapI64; V128Load $320; Get V0; V128Bitselect; V128Store $0, $320
+	Get R4; I32WrapI64; Get V1; V128Store $0, $336
 	Get R3; I64Const $8; I64Add; Set R3
 	Get R3; I64Const $16; I64LtS; BrIf $0
 	End

@@ -6,28 +6,54 @@ package posing
 
 import "github.com/downhill/downhill/affine"
 
-func sampleVector(pose []float32, segment []float32, progress int) { panic("no vector kernel") }
+func sampleVector(pose []float32, segment []float32, progress int) {
+	panic("no vector kernel")
+}
 
-func mixVector(pose []float32, toward []float32, how *Blend) { panic("no vector kernel") }
+func mixVector(pose []float32, toward []float32, how *Blend) {
+	panic("no vector kernel")
+}
 
-func addScaledVector(sum []float32, values []float32, weight int) { panic("no vector kernel") }
+func addScaledVector(sum []float32, values []float32, weight int) {
+	panic("no vector kernel")
+}
 
-func sampleRowsVector(rows []Row, from *Segments) { panic("no vector kernel") }
+func sampleRowsVector(rows []Row, from *Segments) {
+	panic("no vector kernel")
+}
 
-func localsVector(jobs []Local) { panic("no vector kernel") }
+func localsVector(jobs []Local) {
+	panic("no vector kernel")
+}
 
-func composeVector(jobs []Product) { panic("no vector kernel") }
+func composeVector(jobs []Product) {
+	panic("no vector kernel")
+}
 
-func compensateVector(jobs []Product) { panic("no vector kernel") }
+func compensateVector(jobs []Product) {
+	panic("no vector kernel")
+}
 
-func placeUnscaledVector(job *Unscaled) { panic("no vector kernel") }
+func placeUnscaledVector(job *Unscaled) {
+	panic("no vector kernel")
+}
 
-func placeUnturnedVector(job *Unturned) { panic("no vector kernel") }
+func placeUnturnedVector(job *Unturned) {
+	panic("no vector kernel")
+}
 
-func faceVector(frame *Frame) { panic("no vector kernel") }
+func faceVector(frame *Frame) {
+	panic("no vector kernel")
+}
 
-func lookVector(job *Constraint) { panic("no vector kernel") }
+func lookVector(job *Constraint) {
+	panic("no vector kernel")
+}
 
-func reachVector(job *Constraint) { panic("no vector kernel") }
+func reachVector(job *Constraint) {
+	panic("no vector kernel")
+}
 
-func boxVector(box *affine.Rect, points []affine.Vec) int { panic("no vector kernel") }
+func boxVector(box *affine.Rect, points []affine.Vec) int {
+	panic("no vector kernel")
+}

@@ -636,34 +636,36 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get R1; I32WrapI64; V128Load $16; Set V3
 	Get R1; I32WrapI64; V128Load $32; Set V8
 	Get R1; I32WrapI64; V128Load $48; Set V9
-	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V12
-	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V13
-	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V3
-	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $0
-	Get R1; I32WrapI64; Get V12; V128Store $0, $16
-	Get R1; I32WrapI64; Get V13; V128Store $0, $32
+	Get R15; I32WrapI64; V128Load $288; Set V12
+	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $16; Get V12; V128Bitselect; Set V13
+	Get R15; I32WrapI64; V128Load $256; Set V14
+	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $32; Get V14; V128Bitselect; Set V15
+	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $48; Get V12; V128Bitselect; Set V3
+	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $0; Get V14; V128Bitselect; V128Store $0, $0
+	Get R1; I32WrapI64; Get V13; V128Store $0, $16
+	Get R1; I32WrapI64; Get V15; V128Store $0, $32
 	Get R1; I32WrapI64; Get V3; V128Store $0, $48
 	Get R1; I32WrapI64; V128Load $64; Set V2
 	Get R1; I32WrapI64; V128Load $80; Set V3
 	Get R1; I32WrapI64; V128Load $96; Set V8
 	Get R1; I32WrapI64; V128Load $112; Set V9
-	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $80; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V12
-	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V13
-	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $112; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V3
-	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $64
-	Get R1; I32WrapI64; Get V12; V128Store $0, $80
-	Get R1; I32WrapI64; Get V13; V128Store $0, $96
+	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $80; Get V12; V128Bitselect; Set V13
+	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $96; Get V14; V128Bitselect; Set V15
+	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $112; Get V12; V128Bitselect; Set V3
+	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $64; Get V14; V128Bitselect; V128Store $0, $64
+	Get R1; I32WrapI64; Get V13; V128Store $0, $80
+	Get R1; I32WrapI64; Get V15; V128Store $0, $96
 	Get R1; I32WrapI64; Get V3; V128Store $0, $112
 	Get R1; I32WrapI64; V128Load $192; Set V2
 	Get R1; I32WrapI64; V128Load $208; Set V3
 	Get R1; I32WrapI64; V128Load $224; Set V8
 	Get R1; I32WrapI64; V128Load $240; Set V9
-	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $208; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V12
-	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V13
-	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $240; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V3
-	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $192
-	Get R1; I32WrapI64; Get V12; V128Store $0, $208
-	Get R1; I32WrapI64; Get V13; V128Store $0, $224
+	Get V3; Get V11; F32x4Mul; Get V9; Get V5; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $208; Get V12; V128Bitselect; Set V13
+	Get V2; Get V4; F32x4Mul; Get V8; Get V10; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $224; Get V14; V128Bitselect; Set V15
+	Get V3; Get V5; F32x4Mul; Get V9; Get V11; F32x4Mul; F32x4Add; Get R1; I32WrapI64; V128Load $240; Get V12; V128Bitselect; Set V3
+	Get R1; I32WrapI64; Get V2; Get V10; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Sub; Get R1; I32WrapI64; V128Load $192; Get V14; V128Bitselect; V128Store $0, $192
+	Get R1; I32WrapI64; Get V13; V128Store $0, $208
+	Get R1; I32WrapI64; Get V15; V128Store $0, $224
 	Get R1; I32WrapI64; Get V3; V128Store $0, $240
 	Get R15; I32WrapI64; V128Load $0; Get V6; F32x4Sub; Set V2
 	Get R15; I32WrapI64; V128Load $32; Get V7; F32x4Sub; Set V3
@@ -683,18 +685,18 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get R2; I32WrapI64; V128Load $208; Set V9
 	Get R2; I32WrapI64; V128Load $224; Set V10
 	Get R2; I32WrapI64; V128Load $240; Set V11
-	Get V2; Get V8; F32x4Mul; Get V4; Get V10; F32x4Mul; F32x4Add; Set V12
-	Get V3; Get V9; F32x4Mul; Get V5; Get V11; F32x4Mul; F32x4Add; Set V13
+	Get V2; Get V8; F32x4Mul; Get V4; Get V10; F32x4Mul; F32x4Add; Set V13
+	Get V3; Get V9; F32x4Mul; Get V5; Get V11; F32x4Mul; F32x4Add; Set V15
 	Get V4; Get V8; F32x4Mul; Get V2; Get V10; F32x4Mul; F32x4Sub; Set V2
 	Get V5; Get V9; F32x4Mul; Get V3; Get V11; F32x4Mul; F32x4Sub; Set V3
 	Get R2; I32WrapI64; V128Load $0; Set V4
 	Get R2; I32WrapI64; V128Load $16; Set V5
 	Get R2; I32WrapI64; V128Load $32; Set V8
 	Get R2; I32WrapI64; V128Load $48; Set V9
-	Get V5; Get V13; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V10
-	Get V4; Get V2; F32x4Mul; Get V8; Get V12; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V11
-	Get V5; Get V3; F32x4Mul; Get V9; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V5
-	Get R2; I32WrapI64; Get V4; Get V12; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $0
+	Get V5; Get V15; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $16; Get V12; V128Bitselect; Set V10
+	Get V4; Get V2; F32x4Mul; Get V8; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $32; Get V14; V128Bitselect; Set V11
+	Get V5; Get V3; F32x4Mul; Get V9; Get V15; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $48; Get V12; V128Bitselect; Set V5
+	Get R2; I32WrapI64; Get V4; Get V13; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $0; Get V14; V128Bitselect; V128Store $0, $0
 	Get R2; I32WrapI64; Get V10; V128Store $0, $16
 	Get R2; I32WrapI64; Get V11; V128Store $0, $32
 	Get R2; I32WrapI64; Get V5; V128Store $0, $48
@@ -702,10 +704,10 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get R2; I32WrapI64; V128Load $80; Set V5
 	Get R2; I32WrapI64; V128Load $96; Set V8
 	Get R2; I32WrapI64; V128Load $112; Set V9
-	Get V5; Get V13; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $80; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V10
-	Get V4; Get V2; F32x4Mul; Get V8; Get V12; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V11
-	Get V5; Get V3; F32x4Mul; Get V9; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $112; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V5
-	Get R2; I32WrapI64; Get V4; Get V12; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $64
+	Get V5; Get V15; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $80; Get V12; V128Bitselect; Set V10
+	Get V4; Get V2; F32x4Mul; Get V8; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $96; Get V14; V128Bitselect; Set V11
+	Get V5; Get V3; F32x4Mul; Get V9; Get V15; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $112; Get V12; V128Bitselect; Set V5
+	Get R2; I32WrapI64; Get V4; Get V13; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $64; Get V14; V128Bitselect; V128Store $0, $64
 	Get R2; I32WrapI64; Get V10; V128Store $0, $80
 	Get R2; I32WrapI64; Get V11; V128Store $0, $96
 	Get R2; I32WrapI64; Get V5; V128Store $0, $112
@@ -713,17 +715,17 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get R2; I32WrapI64; V128Load $208; Set V5
 	Get R2; I32WrapI64; V128Load $224; Set V8
 	Get R2; I32WrapI64; V128Load $240; Set V9
-	Get V5; Get V13; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $208; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V10
-	Get V4; Get V2; F32x4Mul; Get V8; Get V12; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V11
-	Get V5; Get V3; F32x4Mul; Get V9; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $240; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V3
-	Get R2; I32WrapI64; Get V4; Get V12; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $192
+	Get V5; Get V15; F32x4Mul; Get V9; Get V3; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $208; Get V12; V128Bitselect; Set V10
+	Get V4; Get V2; F32x4Mul; Get V8; Get V13; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $224; Get V14; V128Bitselect; Set V11
+	Get V5; Get V3; F32x4Mul; Get V9; Get V15; F32x4Mul; F32x4Add; Get R2; I32WrapI64; V128Load $240; Get V12; V128Bitselect; Set V3
+	Get R2; I32WrapI64; Get V4; Get V13; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Sub; Get R2; I32WrapI64; V128Load $192; Get V14; V128Bitselect; V128Store $0, $192
 	Get R2; I32WrapI64; Get V10; V128Store $0, $208
 	Get R2; I32WrapI64; Get V11; V128Store $0, $224
 	Get R2; I32WrapI64; Get V3; V128Store $0, $240
-	Get V7; Get R2; I32WrapI64; V128Load $144; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V2
-	Get V0; Get R2; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $256; V128Bitselect; Set V0
-	Get V1; Get R2; I32WrapI64; V128Load $176; Get R15; I32WrapI64; V128Load $288; V128Bitselect; Set V1
-	Get R2; I32WrapI64; Get V6; Get R2; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $256; V128Bitselect; V128Store $0, $128
+	Get V7; Get R2; I32WrapI64; V128Load $144; Get V12; V128Bitselect; Set V2
+	Get V0; Get R2; I32WrapI64; V128Load $160; Get V14; V128Bitselect; Set V0
+	Get V1; Get R2; I32WrapI64; V128Load $176; Get V12; V128Bitselect; Set V1
+	Get R2; I32WrapI64; Get V6; Get R2; I32WrapI64; V128Load $128; Get V14; V128Bitselect; V128Store $0, $128
 	Get R2; I32WrapI64; Get V2; V128Store $0, $144
 	Get R2; I32WrapI64; Get V0; V128Store $0, $160
 	Get R2; I32WrapI64; Get V1; V128Store $0, $176

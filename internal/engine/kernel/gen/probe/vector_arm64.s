@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·run(SB), 0, $2016-8
+TEXT ·run(SB), 0, $2912-8
 	MOVD $runConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -358,600 +358,656 @@ TEXT ·run(SB), 0, $2016-8
 	FMOVQ 48(R0), F3
 	FMOVQ 80(R26), F4
 	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1056(R25)
 	WORD $0x4ea48424 // add v4 v1 v4
-	FMOVQ 96(R26), F6
-	WORD $0x4ea68407 // add v7 v0 v6
-	WORD $0x4ea68426 // add v6 v1 v6
-	FMOVQ 112(R26), F8
-	WORD $0x4ea88409 // add v9 v0 v8
-	WORD $0x4ea88428 // add v8 v1 v8
-	FMOVQ 128(R26), F10
-	WORD $0x4eaa840b // add v11 v0 v10
-	WORD $0x4eaa842a // add v10 v1 v10
-	FMOVQ 144(R26), F12
-	WORD $0x4eac840d // add v13 v0 v12
-	WORD $0x4eac842c // add v12 v1 v12
-	FMOVQ 160(R26), F14
-	WORD $0x4eae840f // add v15 v0 v14
-	WORD $0x4eae842e // add v14 v1 v14
-	FMOVQ 176(R26), F16
-	WORD $0x4eb08411 // add v17 v0 v16
-	WORD $0x4eb08430 // add v16 v1 v16
-	FMOVQ 192(R26), F18
-	WORD $0x4eb28413 // add v19 v0 v18
-	WORD $0x4eb28432 // add v18 v1 v18
-	FMOVQ 208(R26), F20
-	WORD $0x4eb48415 // add v21 v0 v20
-	WORD $0x4eb48434 // add v20 v1 v20
-	FMOVQ 224(R26), F22
-	WORD $0x4eb68417 // add v23 v0 v22
-	WORD $0x4eb68436 // add v22 v1 v22
-	FMOVQ 240(R26), F24
-	WORD $0x4eb88419 // add v25 v0 v24
-	WORD $0x4eb88438 // add v24 v1 v24
-	FMOVQ 256(R26), F26
-	WORD $0x4eba841b // add v27 v0 v26
-	WORD $0x4eba843a // add v26 v1 v26
-	FMOVQ 272(R26), F28
-	WORD $0x4ebc841d // add v29 v0 v28
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 256(R25)
-	FMOVQ 288(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 224(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 320(R25)
-	FMOVQ 304(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 288(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 384(R25)
-	FMOVQ 320(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 352(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 448(R25)
-	FMOVQ 336(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 416(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 512(R25)
-	FMOVQ 352(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 480(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 576(R25)
-	FMOVQ 368(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 544(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 640(R25)
-	FMOVQ 384(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 608(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 704(R25)
-	FMOVQ 400(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 672(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 768(R25)
-	FMOVQ 416(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 736(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 832(R25)
-	FMOVQ 432(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 800(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 896(R25)
-	FMOVQ 448(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 864(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 960(R25)
-	FMOVQ 464(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 928(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1024(R25)
-	FMOVQ 480(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 992(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1088(R25)
-	FMOVQ 496(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1056(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1152(R25)
-	FMOVQ 512(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1120(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1216(R25)
-	FMOVQ 528(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1184(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1280(R25)
-	FMOVQ 544(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1248(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1344(R25)
-	FMOVQ 560(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1312(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1408(R25)
-	FMOVQ 576(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1376(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1472(R25)
-	FMOVQ 592(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1440(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1536(R25)
-	FMOVQ 608(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1504(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1600(R25)
-	FMOVQ 624(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1568(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1664(R25)
-	FMOVQ 640(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1632(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1728(R25)
-	FMOVQ 656(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1696(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1792(R25)
-	FMOVQ 672(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1760(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ F28, 1856(R25)
-	FMOVQ 688(R26), F28
-	WORD $0x4ebc841e // add v30 v0 v28
-	FMOVQ F30, 1824(R25)
-	WORD $0x4ebc843c // add v28 v1 v28
-	FMOVQ 704(R26), F30
-	WORD $0x4ebe8400 // add v0 v0 v30
-	WORD $0x4ebe8421 // add v1 v1 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e251c42 // eor v2 v2 v5
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e271c42 // eor v2 v2 v7
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e291c42 // eor v2 v2 v9
-	WORD $0x6e281c63 // eor v3 v3 v8
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2b1c42 // eor v2 v2 v11
-	WORD $0x6e2a1c63 // eor v3 v3 v10
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2d1c42 // eor v2 v2 v13
-	WORD $0x6e2c1c63 // eor v3 v3 v12
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2f1c42 // eor v2 v2 v15
-	WORD $0x6e2e1c63 // eor v3 v3 v14
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e311c42 // eor v2 v2 v17
-	WORD $0x6e301c63 // eor v3 v3 v16
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e331c42 // eor v2 v2 v19
-	WORD $0x6e321c63 // eor v3 v3 v18
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e351c42 // eor v2 v2 v21
-	WORD $0x6e341c63 // eor v3 v3 v20
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e371c42 // eor v2 v2 v23
-	WORD $0x6e361c63 // eor v3 v3 v22
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e391c42 // eor v2 v2 v25
-	WORD $0x6e381c63 // eor v3 v3 v24
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e3b1c42 // eor v2 v2 v27
-	WORD $0x6e3a1c63 // eor v3 v3 v26
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e3d1c42 // eor v2 v2 v29
-	FMOVQ 256(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 224(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 320(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 288(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 384(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 352(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 448(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 416(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 512(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 480(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 576(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 544(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 640(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 608(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 704(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 672(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 768(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 736(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 832(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 800(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 896(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 864(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 960(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 928(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1024(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 992(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1088(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
+	FMOVQ F4, 1024(R25)
+	FMOVQ 96(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 992(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 960(R25)
+	FMOVQ 112(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 928(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 896(R25)
+	FMOVQ 128(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 864(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 832(R25)
+	FMOVQ 144(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 800(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 768(R25)
+	FMOVQ 160(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 736(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 704(R25)
+	FMOVQ 176(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 672(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 640(R25)
+	FMOVQ 192(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 608(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 576(R25)
+	FMOVQ 208(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 544(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 512(R25)
+	FMOVQ 224(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 480(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 448(R25)
+	FMOVQ 240(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 416(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 384(R25)
+	FMOVQ 256(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 352(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 320(R25)
+	FMOVQ 272(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 288(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 256(R25)
+	FMOVQ 288(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 224(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1952(R25)
+	FMOVQ 304(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1920(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1856(R25)
+	FMOVQ 320(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1824(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1792(R25)
+	FMOVQ 336(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1760(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 352(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1696(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1664(R25)
+	FMOVQ 368(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1632(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1600(R25)
+	FMOVQ 384(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1568(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1536(R25)
+	FMOVQ 400(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1504(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1472(R25)
+	FMOVQ 416(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1440(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1408(R25)
+	FMOVQ 432(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1376(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1344(R25)
+	FMOVQ 448(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1312(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1280(R25)
+	FMOVQ 464(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1248(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1216(R25)
+	FMOVQ 480(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1184(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1152(R25)
+	FMOVQ 496(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 1120(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 1088(R25)
+	FMOVQ 512(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2752(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2720(R25)
+	FMOVQ 528(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2688(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2656(R25)
+	FMOVQ 544(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2624(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2592(R25)
+	FMOVQ 560(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2560(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2528(R25)
+	FMOVQ 576(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2496(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2464(R25)
+	FMOVQ 592(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2432(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2400(R25)
+	FMOVQ 608(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2368(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2336(R25)
+	FMOVQ 624(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2304(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2272(R25)
+	FMOVQ 640(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2240(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2208(R25)
+	FMOVQ 656(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2176(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2144(R25)
+	FMOVQ 672(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2112(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2080(R25)
+	FMOVQ 688(R26), F4
+	WORD $0x4ea48405 // add v5 v0 v4
+	FMOVQ F5, 2048(R25)
+	WORD $0x4ea48424 // add v4 v1 v4
+	FMOVQ F4, 2016(R25)
+	FMOVQ 704(R26), F4
+	WORD $0x4ea48400 // add v0 v0 v4
+	FMOVQ F0, 1888(R25)
+	WORD $0x4ea48420 // add v0 v1 v4
+	FMOVQ F0, 1984(R25)
+	WORD $0x4f215440 // shl #1 v0 v2
+	WORD $0x4f215461 // shl #1 v1 v3
+	FMOVQ 1056(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1024(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 992(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 960(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 928(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 896(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 864(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 832(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 800(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 768(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 736(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 704(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 672(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 640(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 608(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 576(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 544(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 512(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 480(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 448(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 416(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 384(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 352(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 320(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 288(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 256(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 224(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1952(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1920(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1856(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1824(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1792(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1760(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1728(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1696(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1664(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1632(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1600(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1568(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1536(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1504(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1472(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1440(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1408(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1376(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1344(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1312(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1280(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1248(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1216(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1184(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1152(R25), F2
+	WORD $0x6e221c21 // eor v1 v1 v2
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1120(R25), F2
+	WORD $0x6e221c00 // eor v0 v0 v2
+	FMOVQ 1088(R25), F3
+	WORD $0x6e231c21 // eor v1 v1 v3
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2752(R25), F4
+	WORD $0x6e241c00 // eor v0 v0 v4
+	FMOVQ 2720(R25), F5
+	WORD $0x6e251c21 // eor v1 v1 v5
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2688(R25), F6
+	WORD $0x6e261c00 // eor v0 v0 v6
+	FMOVQ 2656(R25), F7
+	WORD $0x6e271c21 // eor v1 v1 v7
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2624(R25), F8
+	WORD $0x6e281c00 // eor v0 v0 v8
+	FMOVQ 2592(R25), F9
+	WORD $0x6e291c21 // eor v1 v1 v9
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2560(R25), F10
+	WORD $0x6e2a1c00 // eor v0 v0 v10
+	FMOVQ 2528(R25), F11
+	WORD $0x6e2b1c21 // eor v1 v1 v11
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2496(R25), F12
+	WORD $0x6e2c1c00 // eor v0 v0 v12
+	FMOVQ 2464(R25), F13
+	WORD $0x6e2d1c21 // eor v1 v1 v13
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2432(R25), F14
+	WORD $0x6e2e1c00 // eor v0 v0 v14
+	FMOVQ 2400(R25), F15
+	WORD $0x6e2f1c21 // eor v1 v1 v15
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2368(R25), F16
+	WORD $0x6e301c00 // eor v0 v0 v16
+	FMOVQ 2336(R25), F17
+	WORD $0x6e311c21 // eor v1 v1 v17
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2304(R25), F18
+	WORD $0x6e321c00 // eor v0 v0 v18
+	FMOVQ 2272(R25), F19
+	WORD $0x6e331c21 // eor v1 v1 v19
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2240(R25), F20
+	WORD $0x6e341c00 // eor v0 v0 v20
+	FMOVQ 2208(R25), F21
+	WORD $0x6e351c21 // eor v1 v1 v21
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2176(R25), F22
+	WORD $0x6e361c00 // eor v0 v0 v22
+	FMOVQ 2144(R25), F23
+	WORD $0x6e371c21 // eor v1 v1 v23
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2112(R25), F24
+	WORD $0x6e381c00 // eor v0 v0 v24
+	FMOVQ 2080(R25), F25
+	WORD $0x6e391c21 // eor v1 v1 v25
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 2048(R25), F26
+	WORD $0x6e3a1c00 // eor v0 v0 v26
+	FMOVQ 2016(R25), F27
+	WORD $0x6e3b1c21 // eor v1 v1 v27
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1888(R25), F28
+	WORD $0x6e3c1c00 // eor v0 v0 v28
+	FMOVQ 1984(R25), F29
+	WORD $0x6e3d1c21 // eor v1 v1 v29
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
 	FMOVQ 1056(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1152(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1120(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1216(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1184(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1280(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1248(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1344(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1312(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1408(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1376(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1472(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1440(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1536(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1504(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1600(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1568(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1664(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1632(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1728(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1696(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	FMOVQ 1792(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1760(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1024(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 992(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 960(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 928(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 896(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 864(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 832(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 800(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 768(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 736(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 704(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 672(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 640(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 608(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 576(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 544(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 512(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 480(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 448(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 416(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 384(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 352(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 320(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 288(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 256(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 224(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1952(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1920(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
 	FMOVQ 1856(R25), F30
-	WORD $0x6e3e1c63 // eor v3 v3 v30
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
 	FMOVQ 1824(R25), F30
-	WORD $0x6e3e1c42 // eor v2 v2 v30
-	WORD $0x6e3c1c63 // eor v3 v3 v28
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e201c42 // eor v2 v2 v0
-	WORD $0x6e211c63 // eor v3 v3 v1
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e251c42 // eor v2 v2 v5
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e271c42 // eor v2 v2 v7
-	WORD $0x6e261c63 // eor v3 v3 v6
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e291c42 // eor v2 v2 v9
-	WORD $0x6e281c63 // eor v3 v3 v8
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2b1c42 // eor v2 v2 v11
-	WORD $0x6e2a1c63 // eor v3 v3 v10
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2d1c42 // eor v2 v2 v13
-	WORD $0x6e2c1c63 // eor v3 v3 v12
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e2f1c42 // eor v2 v2 v15
-	WORD $0x6e2e1c63 // eor v3 v3 v14
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e311c42 // eor v2 v2 v17
-	WORD $0x6e301c63 // eor v3 v3 v16
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e331c42 // eor v2 v2 v19
-	WORD $0x6e321c63 // eor v3 v3 v18
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e351c42 // eor v2 v2 v21
-	WORD $0x6e341c63 // eor v3 v3 v20
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e371c42 // eor v2 v2 v23
-	WORD $0x6e361c63 // eor v3 v3 v22
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e391c42 // eor v2 v2 v25
-	WORD $0x6e381c63 // eor v3 v3 v24
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e3b1c42 // eor v2 v2 v27
-	WORD $0x6e3a1c63 // eor v3 v3 v26
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e3d1c42 // eor v2 v2 v29
-	FMOVQ 256(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 224(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 320(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 288(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 384(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 352(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 448(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 416(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 512(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 480(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 576(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 544(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 640(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 608(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 704(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 672(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 768(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 736(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 832(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 800(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 896(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 864(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 960(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 928(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1024(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 992(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1088(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1056(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1152(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1120(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1216(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1184(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1280(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1248(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1344(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1312(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1408(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1376(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1472(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1440(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1536(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1504(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1600(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1568(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1664(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1632(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1728(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1696(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1792(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1760(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	FMOVQ 1856(R25), F4
-	WORD $0x6e241c63 // eor v3 v3 v4
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	FMOVQ 1824(R25), F4
-	WORD $0x6e241c42 // eor v2 v2 v4
-	WORD $0x6e3c1c63 // eor v3 v3 v28
-	WORD $0x4f215442 // shl #1 v2 v2
-	WORD $0x4f215463 // shl #1 v3 v3
-	WORD $0x6e201c40 // eor v0 v2 v0
-	WORD $0x6e211c61 // eor v1 v3 v1
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1792(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1760(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1728(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1696(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1664(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1632(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1600(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1568(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1536(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1504(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1472(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1440(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1408(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1376(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1344(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1312(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1280(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1248(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1216(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	FMOVQ 1184(R25), F30
+	WORD $0x6e3e1c00 // eor v0 v0 v30
+	FMOVQ 1152(R25), F30
+	WORD $0x6e3e1c21 // eor v1 v1 v30
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e221c00 // eor v0 v0 v2
+	WORD $0x6e231c21 // eor v1 v1 v3
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e241c00 // eor v0 v0 v4
+	WORD $0x6e251c21 // eor v1 v1 v5
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e261c00 // eor v0 v0 v6
+	WORD $0x6e271c21 // eor v1 v1 v7
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e281c00 // eor v0 v0 v8
+	WORD $0x6e291c21 // eor v1 v1 v9
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e2a1c00 // eor v0 v0 v10
+	WORD $0x6e2b1c21 // eor v1 v1 v11
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e2c1c00 // eor v0 v0 v12
+	WORD $0x6e2d1c21 // eor v1 v1 v13
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e2e1c00 // eor v0 v0 v14
+	WORD $0x6e2f1c21 // eor v1 v1 v15
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e301c00 // eor v0 v0 v16
+	WORD $0x6e311c21 // eor v1 v1 v17
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e321c00 // eor v0 v0 v18
+	WORD $0x6e331c21 // eor v1 v1 v19
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e341c00 // eor v0 v0 v20
+	WORD $0x6e351c21 // eor v1 v1 v21
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e361c00 // eor v0 v0 v22
+	WORD $0x6e371c21 // eor v1 v1 v23
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e381c00 // eor v0 v0 v24
+	WORD $0x6e391c21 // eor v1 v1 v25
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e3a1c00 // eor v0 v0 v26
+	WORD $0x6e3b1c21 // eor v1 v1 v27
+	WORD $0x4f215400 // shl #1 v0 v0
+	WORD $0x4f215421 // shl #1 v1 v1
+	WORD $0x6e3c1c00 // eor v0 v0 v28
+	WORD $0x6e3d1c21 // eor v1 v1 v29
 	FMOVQ F0, 928(R1)
 	FMOVQ F1, 944(R1)
 	MOVD 80(R0), R1
@@ -1695,8 +1751,7 @@ TEXT ·run(SB), 0, $2016-8
 	ORR R2, R3, R5
 	ADD R5, R4, R4
 	EOR R2, R4, R2
-	EOR $-1, R3, R3
-	AND R3, R2, R2
+	BIC R3, R2, R2
 	MOVD R2, 2848(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
@@ -1704,8 +1759,7 @@ TEXT ·run(SB), 0, $2016-8
 	ORR $1, R2, R4
 	ADD R4, R3, R3
 	EOR $1, R3, R3
-	EOR $-1, R2, R2
-	AND R2, R3, R2
+	BIC R2, R3, R2
 	MOVD R2, 2880(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
@@ -1713,8 +1767,7 @@ TEXT ·run(SB), 0, $2016-8
 	ORR $24, R2, R4
 	ADD R4, R3, R3
 	EOR $24, R3, R3
-	EOR $-1, R2, R2
-	AND R2, R3, R2
+	BIC R2, R3, R2
 	MOVD R2, 2912(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
@@ -1722,8 +1775,7 @@ TEXT ·run(SB), 0, $2016-8
 	ORR $-8, R2, R4
 	ADD R4, R3, R3
 	EOR $-8, R3, R3
-	EOR $-1, R2, R2
-	AND R2, R3, R2
+	BIC R2, R3, R2
 	MOVD R2, 2944(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
@@ -1734,8 +1786,7 @@ TEXT ·run(SB), 0, $2016-8
 	ADD R4, R3, R3
 	MOVD $9223372036854775807, R4
 	EOR R4, R3, R3
-	EOR $-1, R2, R2
-	AND R2, R3, R2
+	BIC R2, R3, R2
 	MOVD R2, 2976(R1)
 	MOVD 80(R0), R1
 	MOVD 72(R0), R2
@@ -1750,48 +1801,32 @@ TEXT ·run(SB), 0, $2016-8
 	MOVD R2, 3008(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
-	MOVD $1, R3
-	AND $63, R3, R3
-	LSL R3, R2, R3
-	MOVD $1, R4
-	AND $63, R4, R4
-	LSR R4, R2, R4
+	LSL $1, R2, R3
+	LSR $1, R2, R4
 	EOR R4, R3, R3
 	LSR $3, R2, R2
 	EOR R2, R3, R2
 	MOVD R2, 3040(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
-	MOVD $24, R3
-	AND $63, R3, R3
-	LSL R3, R2, R3
-	MOVD $24, R4
-	AND $63, R4, R4
-	LSR R4, R2, R4
+	LSL $24, R2, R3
+	LSR $24, R2, R4
 	EOR R4, R3, R3
 	LSR $3, R2, R2
 	EOR R2, R3, R2
 	MOVD R2, 3072(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
-	MOVD $-8, R3
-	AND $63, R3, R3
-	LSL R3, R2, R3
-	MOVD $-8, R4
-	AND $63, R4, R4
-	LSR R4, R2, R4
+	LSL $56, R2, R3
+	LSR $56, R2, R4
 	EOR R4, R3, R3
 	LSR $3, R2, R2
 	EOR R2, R3, R2
 	MOVD R2, 3104(R1)
 	MOVD 80(R0), R1
 	MOVD 64(R0), R2
-	MOVD $9223372036854775807, R3
-	AND $63, R3, R3
-	LSL R3, R2, R3
-	MOVD $9223372036854775807, R4
-	AND $63, R4, R4
-	LSR R4, R2, R4
+	LSL $63, R2, R3
+	LSR $63, R2, R4
 	EOR R4, R3, R3
 	LSR $3, R2, R2
 	EOR R2, R3, R2
@@ -2090,8 +2125,8 @@ l37:
 	SUB R6, R5, R5
 	EOR R2, R5, R4
 	MOVD R6, R2
-	SUB $1, R3, R5
-	AND R3, R5, R3
+	SUB $1, R3, R27
+	AND R27, R3, R3
 	CMP $0, R3
 	BNE l37
 l36:
@@ -2110,8 +2145,8 @@ l39:
 	SUB R6, R5, R5
 	EOR R4, R5, R3
 	MOVD R6, R4
-	SUB $1, R2, R5
-	AND R2, R5, R2
+	SUB $1, R2, R27
+	AND R27, R2, R2
 	CMP $0, R2
 	BNE l39
 l38:
@@ -2130,8 +2165,8 @@ l41:
 	SUB R6, R5, R5
 	EOR R4, R5, R3
 	MOVD R6, R4
-	SUB $1, R2, R5
-	AND R2, R5, R2
+	SUB $1, R2, R27
+	AND R27, R2, R2
 	CMP $0, R2
 	BNE l41
 l40:
@@ -2150,8 +2185,8 @@ l43:
 	SUB R6, R5, R5
 	EOR R4, R5, R3
 	MOVD R6, R4
-	SUB $1, R2, R5
-	AND R2, R5, R2
+	SUB $1, R2, R27
+	AND R27, R2, R2
 	CMP $0, R2
 	BNE l43
 l42:
@@ -2170,8 +2205,8 @@ l45:
 	SUB R6, R5, R5
 	EOR R4, R5, R3
 	MOVD R6, R4
-	SUB $1, R2, R5
-	AND R2, R5, R2
+	SUB $1, R2, R27
+	AND R27, R2, R2
 	CMP $0, R2
 	BNE l45
 l44:

@@ -4,4 +4,6 @@
 
 package probe
 
-func run(job *Job) { panic("no vector kernel") }
+func run(job *Job) {
+	panic("no vector kernel")
+}

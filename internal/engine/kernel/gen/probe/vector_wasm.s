@@ -537,13 +537,13 @@ TEXT ·run(SB), 0, $2400-8
 	Get R0; I32WrapI64; I64Load $64; Set R2
 	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R2; Get R1; I64Const $63; I64And; I64Shl; Get R2; Get R1; I64Const $63; I64And; I64ShrU; I64Xor; Get R2; I64Const $3; I64ShrU; I64Xor; I64Store $3008
 	Get R0; I32WrapI64; I64Load $64; Set R1
-	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $1; I64Const $63; I64And; I64Shl; Get R1; I64Const $1; I64Const $63; I64And; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3040
+	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $1; I64Shl; Get R1; I64Const $1; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3040
 	Get R0; I32WrapI64; I64Load $64; Set R1
-	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $24; I64Const $63; I64And; I64Shl; Get R1; I64Const $24; I64Const $63; I64And; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3072
+	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $24; I64Shl; Get R1; I64Const $24; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3072
 	Get R0; I32WrapI64; I64Load $64; Set R1
-	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $-8; I64Const $63; I64And; I64Shl; Get R1; I64Const $-8; I64Const $63; I64And; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3104
+	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $56; I64Shl; Get R1; I64Const $56; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3104
 	Get R0; I32WrapI64; I64Load $64; Set R1
-	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $9223372036854775807; I64Const $63; I64And; I64Shl; Get R1; I64Const $9223372036854775807; I64Const $63; I64And; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3136
+	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Const $63; I64Shl; Get R1; I64Const $63; I64ShrU; I64Xor; Get R1; I64Const $3; I64ShrU; I64Xor; I64Store $3136
 	Get R0; I32WrapI64; I64Load $64; Set R1
 	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R1; I64Ctz; Get R0; I32WrapI64; I64Load $72; I64Popcnt; I64Const $8; I64Shl; I64Add; Get R1; I64Const $1; I64Or; I64Clz; I64Const $63; I64Xor; I64Const $16; I64Shl; I64Add; I64Store $3168
 	Get R0; I32WrapI64; I64Load $64; Set R1

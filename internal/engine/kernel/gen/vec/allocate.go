@@ -51,7 +51,7 @@ func cheapest(values []*value, lives map[*value]*life) (victim *value) {
 	least := math.Inf(1)
 	for _, v := range values {
 		l := lives[v]
-		if cost := l.cost / float64(l.end-l.start+1); !v.reloaded && cost < least {
+		if cost := l.cost / float64(l.end-l.start+1); !v.brief && cost < least {
 			victim, least = v, cost
 		}
 	}
@@ -61,31 +61,55 @@ func cheapest(values []*value, lives map[*value]*life) (victim *value) {
 	return victim
 }
 
-// spill stores a value after each write, and loads it before each read.
+// spill stores a value after each write, and loads it once for each stretch of code without a
+// label. If that copy is spilled in its turn, it is loaded for each read.
 func (r *routine) spill(v *value) {
-	home := address{base: r.frame, offset: r.reserve(32)}
+	home, isCopy := v.home, v.home != nil
+	if !isCopy {
+		home = &address{base: r.frame, offset: r.reserve(4 * Lanes)}
+	}
 	var code []*instruction
-	for _, in := range r.code {
-		var loaded *value
-		in.eachOperand(func(of *instruction, i int) {
-			if of.operands[i].value != v {
+	var loaded *value
+	for i, in := range r.code {
+		in.eachOperand(func(of *instruction, at int) {
+			if of.operands[at].value != v {
 				return
 			}
 			if loaded == nil {
-				load := r.aside(in, func() { loaded = r.target.reload(v.class, home) })[0]
-				if r.target.inlines(of, i, load) {
-					of.operands[i], loaded = operand{inlined: load}, nil
+				load := r.aside(in, func() { loaded = r.target.reload(v.class, *home) })[0]
+				loaded.home, loaded.brief = home, isCopy || !readAgain(v, r.code[i:])
+				if loaded.brief && r.target.inlines(of, at, load) {
+					of.operands[at], loaded = operand{inlined: load}, nil
 					return
 				}
-				loaded.reloaded, code = true, append(code, load)
+				code = append(code, load)
 			}
-			of.operands[i].value = loaded
+			of.operands[at].value = loaded
 		})
-		code = append(code, in)
-		if in.result == v {
-			in.result = &value{class: v.class, reloaded: true}
-			code = append(code, r.aside(in, func() { r.target.spill(in.result, home) })...)
+		if isCopy || in.endsCopiesOf(v) || loaded != nil && loaded.brief {
+			loaded = nil
+		}
+		switch {
+		case in.result != v:
+			code = append(code, in)
+		case !isCopy:
+			in.result = &value{class: v.class, brief: true}
+			code = append(append(code, in), r.aside(in, func() { r.target.spill(in.result, *home) })...)
+			// An instruction that follows at once need not wait for the store.
+			loaded = in.result
 		}
 	}
 	r.code = code
+}
+
+func (in *instruction) endsCopiesOf(v *value) bool { return in.effect >= control || in.result == v }
+
+// readAgain reports whether a copy that is loaded for the first instruction could serve a later one.
+func readAgain(v *value, code []*instruction) bool {
+	for i := 1; i < len(code) && !code[i-1].endsCopiesOf(v); i++ {
+		if code[i].uses(v) {
+			return true
+		}
+	}
+	return false
 }

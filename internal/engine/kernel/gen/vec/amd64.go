@@ -106,8 +106,10 @@ func (amd64) constants() *value {
 }
 
 func (x amd64) integer(op intOp, a *value, b Int) *value {
-	name := [...]string{"ADD", "SUB", "IMUL", "AND", "OR", "XOR", "SHL", "SHR"}[op]
+	name := [...]string{"ADD", "SUB", "IMUL", "AND", "OR", "XOR", "SHL", "SHR", "ANDN"}[op]
 	switch {
+	case op == intAndNot:
+		return emit(scalar, instruction{fromMemory: 0b1, text: lines("ANDNQ {0}, {1}, {r}")}, a, b.held())
 	case !b.small() && op == intAdd:
 		return x.pin(address{base: a, index: b.held(), scale: 1})
 	case !b.small() && op >= intShl:
@@ -126,8 +128,8 @@ func (x amd64) integer(op intOp, a *value, b Int) *value {
 	return emit(scalar, instruction{tied: true, text: lines("%sQ $%d, {r}", name, b.n)}, a)
 }
 
-func (amd64) count(op intOp, a *value) *value {
-	name := map[intOp]string{trailingZeros: "TZCNTQ", leadingZeros: "LZCNTQ", onesCount: "POPCNTQ"}[op]
+func (amd64) unaryInt(op intOp, a *value) *value {
+	name := map[intOp]string{trailingZeros: "TZCNTQ", leadingZeros: "LZCNTQ", onesCount: "POPCNTQ", withoutLowest: "BLSRQ"}[op]
 	return emit(scalar, instruction{text: lines("%s {0}, {r}", name)}, a)
 }
 
@@ -162,6 +164,9 @@ func (x amd64) jump(label int, c *Cond) {
 func (x amd64) indexed(at address, index *value, size int) address {
 	if at.index != nil {
 		at = address{base: x.pin(address{at.base, at.index, at.scale, 0}), offset: at.offset}
+	}
+	if at.base == current.frame && size > 8 {
+		return address{at.base, x.integer(intMul, index, Const(size)), 1, at.offset}
 	}
 	if size > 8 || bits.OnesCount(uint(size)) > 1 {
 		return address{base: x.integer(intAdd, x.integer(intMul, index, Const(size)), Int{v: at.base}), offset: at.offset}

@@ -78,16 +78,17 @@ func (x arm64) number(n int) *value { return x.op(fmt.Sprintf("MOVD $%d, {r}", n
 func (x arm64) constants() *value { return x.op("MOVD " + arm64Constants + ", {r}") }
 
 func (x arm64) integer(op intOp, a *value, b Int) *value {
-	name := [...]string{"ADD", "SUB", "MUL", "AND", "ORR", "EOR", "LSL", "LSR"}[op]
+	name := [...]string{"ADD", "SUB", "MUL", "AND", "ORR", "EOR", "LSL", "LSR", "BIC"}[op]
 	if b.small() && op != intMul {
 		return x.op(fmt.Sprintf("%s $%d, {0}, {r}", name, b.n), a)
 	}
 	return x.op(name+" {1}, {0}, {r}", a, b.held())
 }
 
-func (x arm64) count(op intOp, a *value) *value {
+func (x arm64) unaryInt(op intOp, a *value) *value {
 	return x.op(map[intOp]string{
 		trailingZeros: "RBIT {0}, {r}\nCLZ {r}, {r}",
+		withoutLowest: "SUB $1, {0}, R27\nAND R27, {0}, {r}",
 		leadingZeros:  "CLZ {0}, {r}",
 		onesCount:     "FMOVD {0}, F31\nVCNT V31.B8, V31.B8\nVUADDLV V31.B8, V31\nFMOVD F31, {r}",
 	}[op], a)

@@ -15,8 +15,9 @@ type value struct {
 	class class
 	// variable says that it is assigned more than once.
 	variable bool
-	// reloaded says that it only carries a spilled value to or from one instruction.
-	reloaded bool
+	// home is where a spilled value lies, of which this is a copy. A brief one serves one instruction.
+	home  *address
+	brief bool
 	// register is set by allocation, but from the start for the frame pointer.
 	register int
 }

@@ -89,7 +89,7 @@ func Write(dir string, routines ...Routine) error {
 	}
 	pkg := filepath.Base(absolute)
 	files["vector.go"] = fmt.Sprintf(header, hasVectors) + declarations(pkg, compiled, "//go:noescape\n%s")
-	files["vector_none.go"] = fmt.Sprintf(header, "!("+hasVectors+")") + declarations(pkg, compiled, "%s { panic(\"no vector kernel\") }")
+	files["vector_none.go"] = fmt.Sprintf(header, "!("+hasVectors+")") + declarations(pkg, compiled, "%s {\npanic(\"no vector kernel\")\n}")
 	for name, text := range files {
 		content := []byte(text)
 		if strings.HasSuffix(name, ".go") {

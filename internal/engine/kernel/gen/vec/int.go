@@ -23,6 +23,9 @@ func (a Int) apply(op intOp, b Int) Int {
 	if b == (Int{}) && op != intMul && op != intAnd {
 		return a
 	}
+	if a.v == nil && b.v == nil {
+		return Const([...]int{a.n + b.n, a.n - b.n, a.n * b.n, a.n & b.n, a.n | b.n, a.n ^ b.n, a.n << (b.n & 63), int(uint(a.n) >> (b.n & 63))}[op])
+	}
 	return Int{v: current.target.integer(op, a.held(), b)}
 }
 
@@ -45,7 +48,12 @@ func (a Int) Or(b Int) Int { return a.apply(intOr, b) }
 func (a Int) Xor(b Int) Int { return a.apply(intXor, b) }
 
 // AndNot returns a &^ b.
-func (a Int) AndNot(b Int) Int { return a.And(b.Xor(Const(-1))) }
+func (a Int) AndNot(b Int) Int {
+	if b.v == nil {
+		return a.And(Const(^b.n))
+	}
+	return Int{v: current.target.integer(intAndNot, a.held(), b)}
+}
 
 // Shl returns a << b, for b below 64.
 func (a Int) Shl(b Int) Int { return a.apply(intShl, b) }
@@ -54,18 +62,18 @@ func (a Int) Shl(b Int) Int { return a.apply(intShl, b) }
 func (a Int) Shr(b Int) Int { return a.apply(intShr, b) }
 
 // TrailingZeros is that of package bits.
-func (a Int) TrailingZeros() Int { return Int{v: current.target.count(trailingZeros, a.held())} }
+func (a Int) TrailingZeros() Int { return Int{v: current.target.unaryInt(trailingZeros, a.held())} }
 
 // Highest returns the number of the highest bit that is set.
 func (a Int) Highest() Int {
-	return Int{v: current.target.count(leadingZeros, a.held())}.Xor(Const(63))
+	return Int{v: current.target.unaryInt(leadingZeros, a.held())}.Xor(Const(63))
 }
 
 // OnesCount is that of package bits.
-func (a Int) OnesCount() Int { return Int{v: current.target.count(onesCount, a.held())} }
+func (a Int) OnesCount() Int { return Int{v: current.target.unaryInt(onesCount, a.held())} }
 
 // WithoutLowest returns a & (a − 1).
-func (a Int) WithoutLowest() Int { return a.Sub(Const(1)).And(a) }
+func (a Int) WithoutLowest() Int { return Int{v: current.target.unaryInt(withoutLowest, a.held())} }
 
 // Min returns the lesser.
 func (a Int) Min(b Int) Int { return Choose(a.Less(b), a, b) }

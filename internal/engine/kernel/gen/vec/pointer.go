@@ -88,6 +88,9 @@ func (p Ptr) Int() Int {
 // SetInt stores the low bits of n.
 func (p Ptr) SetInt(n Int) { current.target.storeInt(p.at, int(p.to.Size()), n.held()) }
 
+// SetPtr stores an address in a [Local].
+func (p Ptr) SetPtr(to Ptr) { p.SetInt(to.Address()) }
+
 // Prefetch fetches the cache line, if the processor can. The address need not be valid.
 func (p Ptr) Prefetch() { current.target.prefetch(p.at) }
 

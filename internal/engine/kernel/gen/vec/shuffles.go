@@ -1,8 +1,8 @@
 package vec
 
 import (
+	"math"
 	"math/bits"
-	"reflect"
 )
 
 // Transpose exchanges rows and columns of four vectors, in each half by itself.
@@ -91,11 +91,54 @@ func Expanding(lanes Int) Vec {
 	return lookUp(lanes, func(lanes uint8, lane int) int { return bits.OnesCount8(lanes & (1<<lane - 1)) })
 }
 
+// Preceding returns the lanes with which [Vec.Permute] gives each lane the nearest before it among
+// those of some bits, or else itself.
+func Preceding(lanes Int) Vec {
+	return lookUp(lanes, func(lanes uint8, lane int) int {
+		if before := lanes & (1<<lane - 1); before != 0 {
+			return bits.Len8(before) - 1
+		}
+		return lane
+	})
+}
+
 func lookUp(lanes Int, entry func(lanes uint8, lane int) int) Vec {
 	table := make([]uint32, 1<<Lanes*Lanes/4)
 	for i := range 4 * len(table) {
 		table[i/4] |= uint32(entry(uint8(i/Lanes), i%Lanes)) << (i % 4 * 8)
 	}
-	first := Ptr{address{base: current.target.constants(), offset: current.constant(table)}, reflect.TypeFor[[Lanes]byte]()}
-	return first.Add(lanes).LoadBytes()
+	return As[[Lanes]byte](constants(table)).Add(lanes).LoadBytes()
+}
+
+// MaskFrom returns the mask of the lanes from one on, which is at most 8.
+func MaskFrom(lane Int) Vec {
+	ramp := make([]uint32, (Lanes+1)*Lanes)
+	for i := range ramp {
+		if i%Lanes >= i/Lanes {
+			ramp[i] = math.MaxUint32
+		}
+	}
+	return As[[Lanes]uint32](constants(ramp)).Add(lane).Load()
+}
+
+// BytesOf returns the word that has all bits of the byte of each of eight lanes.
+func BytesOf(lanes Int) Int {
+	word := func(lanes int) (bytes uint64) {
+		for lane := range Lanes {
+			bytes |= uint64(lanes>>lane&1) * 0xff << (8 * lane)
+		}
+		return bytes
+	}
+	if lanes.v == nil {
+		return Const(int(word(lanes.n)))
+	}
+	var table []uint32
+	for lanes := range 1 << Lanes {
+		table = append(table, uint32(word(lanes)), uint32(word(lanes)>>32))
+	}
+	return As[uint64](constants(table)).Add(lanes).Int()
+}
+
+func constants(words []uint32) Ptr {
+	return Ptr{at: address{base: current.target.constants(), offset: current.constant(words)}}
 }

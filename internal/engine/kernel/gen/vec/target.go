@@ -28,7 +28,7 @@ type machine interface {
 	// constants returns the address of the routine's constants.
 	constants() *value
 	integer(op intOp, a *value, b Int) *value
-	count(op intOp, a *value) *value
+	unaryInt(op intOp, a *value) *value
 	choose(c Cond, yes, no *value) *value
 	// indexed returns the address of an element, and pin that of an address in a register.
 	indexed(at address, index *value, size int) address
@@ -97,9 +97,11 @@ const (
 	intXor
 	intShl
 	intShr
+	intAndNot
 	trailingZeros
 	leadingZeros
 	onesCount
+	withoutLowest
 )
 
 type laneOp uint8

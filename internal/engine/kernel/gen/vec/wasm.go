@@ -83,10 +83,13 @@ func (x wasm) number(n int) *value { return x.op(scalar, pure, fmt.Sprint("I64Co
 func (x wasm) constants() *value { return x.op(scalar, pure, "I64Const $"+current.pool()+"(SB)") }
 
 func (x wasm) integer(op intOp, a *value, b Int) *value {
-	return x.op(scalar, pure, "{0}; {1}; I64"+[...]string{"Add", "Sub", "Mul", "And", "Or", "Xor", "Shl", "ShrU"}[op], a, b.held())
+	return x.op(scalar, pure, "{0}; {1}; I64"+[...]string{"Add", "Sub", "Mul", "And", "Or", "Xor", "Shl", "ShrU", "Const $-1; I64Xor; I64And"}[op], a, b.held())
 }
 
-func (x wasm) count(op intOp, a *value) *value {
+func (x wasm) unaryInt(op intOp, a *value) *value {
+	if op == withoutLowest {
+		return x.integer(intAnd, x.integer(intSub, a, Const(1)), Int{v: a})
+	}
 	return x.op(scalar, pure, "{0}; "+map[intOp]string{trailingZeros: "I64Ctz", leadingZeros: "I64Clz", onesCount: "I64Popcnt"}[op], a)
 }
 
