@@ -12,6 +12,9 @@ import (
 // MaxEnemies is the most that a game can have. Each is in every snapshot of the history.
 const MaxEnemies = 50_000
 
+// elbowRoom is how many mushrooms the island has room for side by side. Any more walk through the others.
+const elbowRoom = 8000
+
 const heroSpeed, enemySpeed, sparkSpeed = 210, 42, 900 // in a second
 
 type kind uint8
@@ -138,9 +141,12 @@ func (w *World) addCrowd() {
 
 func (w *World) addEnemies(count int) {
 	for range count {
-		w.addEnemy(mushrooms[w.random.IntN(len(mushrooms))], w.anyMeadow(campRadius+30), w.between(0, 1))
+		n := w.addEnemy(mushrooms[w.random.IntN(len(mushrooms))], w.anyMeadow(campRadius+30), w.between(0, 1))
+		w.Enemies++
+		if w.Enemies > elbowRoom {
+			w.bodies.Set(n, spatial.Filter{Layer: enemies, Mask: solids | fences | heroes})
+		}
 	}
-	w.Enemies += count
 }
 
 // addEnemy adds a figure, which is one node, so many seconds into its walk.
