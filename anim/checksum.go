@@ -3,6 +3,7 @@ package anim
 import (
 	"math"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -38,6 +39,11 @@ const (
 
 // checksum takes in what a file would, so which crowd a figure is in makes no difference.
 func (a *Animator) checksum(d *scenegraph.Digest) {
+	if d.Local() {
+		addCrowds(d, a.crowds)
+		d.Add(scenegraph.Node{}, deep.Fingerprint(a.aims.list), deep.Fingerprint(a.tweens.changes), deep.Fingerprint(a.tweens.numbers))
+		return
+	}
 	for _, c := range a.crowds {
 		for i := range c.figures {
 			if n := c.figures[i].node; a.graph.Alive(n) {
@@ -51,6 +57,15 @@ func (a *Animator) checksum(d *scenegraph.Digest) {
 		}
 	}
 	a.checksumTweens(d)
+}
+
+// addCrowds goes by the bytes, since a history asks twice in every step.
+func addCrowds(d *scenegraph.Digest, crowds []*crowd) {
+	for _, c := range crowds {
+		d.Add(scenegraph.Node{}, deep.Fingerprint(c.figures), deep.Fingerprint(c.plays), deep.Fingerprint(c.settings),
+			deep.Fingerprint(c.slots), deep.Fingerprint(c.ways), deep.Fingerprint(c.parts))
+		addCrowds(d, c.inner)
+	}
 }
 
 // digest adds a figure to its node's checksum. The path tells those inline in it apart.

@@ -156,6 +156,8 @@ func (s *Scene) checksum(d *scenegraph.Digest) {
 	if !d.Local() {
 		return
 	}
+	// Or else the next drawing would count as an edit, for dropping what removed nodes had.
+	s.sync("LocalChecksum")
 	s.styles.checksum(d)
 	s.contents.checksum(d)
 	for i := range s.surfaces.list {

@@ -1,9 +1,9 @@
 package render
 
 import (
+	"hash/maphash"
 	"unsafe"
 
-	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
@@ -71,6 +71,8 @@ type savedPage[T any] struct {
 	entries []entry[T]
 }
 
+var pageSeed = maphash.MakeSeed()
+
 // versionOf returns 0 for a page that was never needed.
 func (t *paged[T]) versionOf(index int) uint64 {
 	page := t.pageOrNil(index)
@@ -78,7 +80,7 @@ func (t *paged[T]) versionOf(index int) uint64 {
 		return 0
 	}
 	if page.version == 0 {
-		page.version = deep.HashBytes(&page.entries) | 1
+		page.version = maphash.String(pageSeed, bytesOf(&page.entries)) | 1
 	}
 	return page.version
 }

@@ -107,6 +107,7 @@ func (g *Graph) resize(ids, nodes int) {
 		g.cursors.freezeWalks(g)
 	}
 	g.capacity.ids, g.capacity.nodes = ids, nodes
+	g.version.Advance()
 	g.order.Resize(ids)
 	g.hidden.Resize(ids)
 	g.store.Resize(ids, nodes)

@@ -232,8 +232,8 @@ func (c *Column[T]) cloneFrom(from *Column[T], originals, clones []Node) {
 
 func (c *Column[T]) checksum(d *Digest) {
 	if d.Local() {
-		for _, page := range c.pages[:(c.graph.store.IDLimit()+columnPage-1)/columnPage] {
-			d.Add(Node{}, deep.HashBytes(page))
+		for i, page := range c.pages[:(c.graph.store.IDLimit()+columnPage-1)/columnPage] {
+			d.Add(Node{}, uint64(i), deep.Fingerprint(page[:]))
 		}
 	}
 	if !c.plan.Hashable() || d.Local() && !c.copiesParts {

@@ -32,7 +32,7 @@ type Graph struct {
 	hadAbsent bool
 	capacity  capacity
 	treeSum   treeSum
-	version   store.Version // of the tree: its handles, links, z and visibility
+	version   store.Version // of the tree: its handles, links, z, visibility and capacity
 
 	lockstep *uint64 // its id, or nil
 	strategy Strategy

@@ -3,17 +3,22 @@ package spatial
 import (
 	"math"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
 
-func (x *Index) snapshot(into *state) {
-	x.hear(x.watcher.Changes())
+func (x *Index) currentVersion() uint64 {
 	if x.version == 0 {
 		x.versions++
 		x.version = x.versions
 	}
-	if into.version != x.version {
+	return x.version
+}
+
+func (x *Index) snapshot(into *state) {
+	x.hear(x.watcher.Changes())
+	if into.version != x.currentVersion() {
 		grow.Copy(&into.bodies, x.bodies)
 		into.version = x.version
 	}
@@ -54,6 +59,10 @@ func (x *Index) restore(from *state) {
 }
 
 func (x *Index) checksum(d *scenegraph.Digest) {
+	if d.Local() {
+		d.Add(scenegraph.Node{}, x.currentVersion(), deep.Fingerprint(x.lastPairs))
+		return
+	}
 	both := func(x, y float32) uint64 { return uint64(math.Float32bits(x))<<32 | uint64(math.Float32bits(y)) }
 	for i := range x.bodies {
 		if b, n := &x.bodies[i], &x.bodies[i].shape.numbers; x.graph.Alive(b.node) {

@@ -2,7 +2,7 @@ package deep
 
 import (
 	"encoding/binary"
-	"hash/maphash"
+	"hash/crc32"
 	"reflect"
 	"unsafe"
 )
@@ -17,12 +17,11 @@ func Mix(h, word uint64) uint64 {
 // architecture, and 0 for the zero value.
 func Hash[T any](p *Plan, value *T) uint64 { return p.hash(0, unsafe.Pointer(value), 0) }
 
-var seed = maphash.MakeSeed()
-
-// HashBytes returns a number for the bytes of a value, its pointers among them. It means
-// nothing to another process.
-func HashBytes[T any](value *T) uint64 {
-	return maphash.Bytes(seed, unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
+// Fingerprint returns a checksum of the bytes of some values, their pointers among them. It is
+// several times faster than a hash, and means nothing to another process.
+func Fingerprint[T any](values []T) uint64 {
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(values[0]))
+	return uint64(len(values))<<32 | uint64(crc32.ChecksumIEEE(bytes))
 }
 
 // Hasher hashes values whose type is known only at run time. The zero Hasher is ready.
