@@ -104,6 +104,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 	scenegraph.Attach(g, scenegraph.System[State]{
 		Snapshot: func(into *State) { *into = w.State },
 		Restore:  func(from *State) { w.State = *from },
+		Checksum: func(d *scenegraph.Digest) { d.AddValue(g.Root(), &w.State) },
 	})
 	return w
 }

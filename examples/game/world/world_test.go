@@ -148,6 +148,17 @@ func TestAMushroomThatTouchesTheHeroCanBeShot(t *testing.T) {
 	}
 }
 
+func TestAHeroWithoutHealthStartsAgain(t *testing.T) {
+	w := New(Wizard, 1)
+	for step := 0; w.Deaths == 0; step++ {
+		require.Less(t, step, 10*Rate)
+		w.Graph.SetPosition(w.Hero, Camp.Add(vec(-200, 0)))
+		w.Graph.SetPosition(w.Graph.FirstChild(w.Crowd), Camp.Add(vec(-220, 0)))
+		w.Step(Input{})
+	}
+	assert.Equal(t, start, w.Graph.Position(w.Hero))
+}
+
 func TestAGameOfTheFirstVersionOpensWhole(t *testing.T) {
 	data, err := os.ReadFile("testdata/version1.save")
 	require.NoError(t, err)
