@@ -29,7 +29,7 @@ func (a *Animator) fit(m member) {
 	switch {
 	case anyAimed || st.additions() > 0:
 		box = box.Union(a.surveyor.blended(st, aimed))
-	case st.blends() || m.pins():
+	case st.blends() || m.pins:
 		box = rig.reach().blended
 	}
 	if m.crowd.size == jointed {
@@ -54,7 +54,7 @@ func (a *Animator) setBounds(n scenegraph.Node, box affine.Rect) {
 	}
 }
 
-func (st stance) additions() (count int) {
+func (st *stance) additions() (count int) {
 	for i := range st.plays {
 		if st.plays[i].additive && st.plays[i].layer > 0 {
 			count++
@@ -150,7 +150,7 @@ func (i *image) boxAround(bone int32, deforms float32, where func(bone int32, po
 func anyImage(s *slot) span { return span{0, float32(len(s.images))} }
 
 // boxIn returns a box around every image of the rig, with the bones as in lane 0.
-func (r *Rig) boxIn(s *solver, st stance) affine.Rect {
+func (r *Rig) boxIn(s *solver, st *stance) affine.Rect {
 	return r.boxAround(1+st.additions(), anyImage, func(bone int32, point affine.Vec) affine.Rect { return pointBox(s.frame(bone).Get(0).Apply(point)) })
 }
 
@@ -176,7 +176,7 @@ func notAimed(int32) bool { return false }
 func (r *Rig) findReach() reach {
 	const budget, mostSlices = 1 << 15, 12
 	var v surveyor
-	blended := v.blended(stance{rig: r}, notAimed)
+	blended := v.blended(&stance{rig: r}, notAimed)
 	parts := len(r.bones) + len(r.rest) + 1
 	for i := range r.slots {
 		parts += len(r.slots[i].images)
@@ -231,7 +231,7 @@ func (l *timeline) survey(spans []span, during span) {
 }
 
 // blended returns the box for any blend of the rig's clips, with the additive plays of a stance on top.
-func (v *surveyor) blended(st stance, aimed func(bone int32) bool) affine.Rect {
+func (v *surveyor) blended(st *stance, aimed func(bone int32) bool) affine.Rect {
 	r := st.rig
 	v.setToRest(r)
 	for number := range r.bones {

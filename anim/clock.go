@@ -1,6 +1,10 @@
 package anim
 
-import "github.com/downhill/downhill/scenegraph"
+import (
+	"math"
+
+	"github.com/downhill/downhill/scenegraph"
+)
 
 // Fired is an event that a figure has passed, or a tween's [Signal].
 type Fired struct {
@@ -74,21 +78,17 @@ func (a *Animator) obeyEvents() {
 
 // rateOf returns a figure's speed times that of its hosts.
 func (a *Animator) rateOf(m member) float32 {
-	rate := m.speed
-	for host, ok := a.hostOf(m); ok; host, ok = a.hostOf(host) {
-		rate = bounded(float64(rate) * float64(host.speed))
+	if host, ok := a.hostOf(m); ok {
+		return bounded(float64(a.rateOf(host)) * float64(m.speed))
 	}
-	return rate
+	return m.speed
 }
 
 // bounded keeps a product of speeds and times finite.
 func bounded(x float64) float32 {
 	const limit = 1e30
-	switch {
-	case x > limit:
-		return limit
-	case x < -limit:
-		return -limit
+	if math.Abs(x) > limit {
+		x = math.Copysign(limit, x)
 	}
 	return float32(x)
 }
@@ -111,7 +111,8 @@ func (a *Animator) runClocks(c *crowd, dt, carry float32) {
 				continue
 			}
 		}
-		a.runClock(c.member(i), f.node, scaled, carry)
+		m := c.member(i)
+		a.runClock(m, f.node, scaled, a.rateOf(m), carry)
 	}
 }
 
@@ -131,9 +132,17 @@ func (p *play) glide(step, carry float32) {
 }
 
 // runClock moves a figure on, and those nested in it that have no nodes. Their events go by node.
-func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, carry float32) {
-	dt := bounded(scaled * float64(a.rateOf(m)))
-	elapsed, faded, plays := max(dt, -dt), false, m.plays()
+func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, rate, carry float32) {
+	if m.count > 0 {
+		a.runPlays(m, node, bounded(scaled*float64(rate)), carry)
+	}
+	for nested := range m.inlineFigures() {
+		a.runClock(nested, node, scaled, bounded(float64(rate)*float64(nested.speed)), carry)
+	}
+}
+
+func (a *Animator) runPlays(m member, node scenegraph.Node, dt, carry float32) {
+	elapsed, faded, plays, layers := float32(math.Abs(float64(dt))), false, m.plays(), m.layers()
 	m.elapsed = float32(m.elapsed*carry) + elapsed
 	for i := range plays {
 		p := &plays[i]
@@ -142,23 +151,21 @@ func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, carr
 			faded = faded || p.fade == 1
 		}
 		p.moved *= carry
-		step := bounded(float64(dt) * float64(m.layers()[p.layer%Layers].speed))
+		step := bounded(float64(dt) * float64(layers[p.layer%Layers].speed))
 		if p.clip == none || step == 0 {
 			continue
 		}
 		before := p.time
-		if m.crowd.rig.clips[p.clip].uneventful(p.time, step) {
+		switch line := &m.crowd.rig.clips[p.clip]; {
+		case line.uneventful(p.time, step):
 			p.glide(step, 1)
-		} else {
+		case !p.ended || p.fresh || step < 0 || p.time < line.duration:
 			a.wind(m, node, i, step)
 		}
 		m.stale = m.stale || p.time != before
 	}
 	if faded {
 		m.dropFaded()
-	}
-	for nested := range m.inlineFigures() {
-		a.runClock(nested, node, scaled, carry)
 	}
 }
 

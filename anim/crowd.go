@@ -62,6 +62,7 @@ type figure struct {
 
 	stale   bool // the plays have moved since it was settled
 	remixed bool // which plays count, or how, has changed since then
+	pins    bool // some slot is pinned
 	bound   bool
 	slotted bool // its slots have nodes, which show its pictures
 }
@@ -255,13 +256,12 @@ func (a *Animator) enlarge(m member, least size) member {
 
 // fitsSmall reports whether a figure has more room than it needs.
 func (m member) fitsSmall() bool {
-	plays := m.plays()
-	return m.crowd.size == full && !m.stale && m.crowd.rig.leastSize() == small && *m.settings() == defaultSettings &&
-		(len(plays) == 0 || len(plays) == 1 && plays[0].fade == 1 && plays[0].alone()) && !m.pins()
+	return m.count <= 1 && m.crowd.size == full && m.crowd.rig.leastSize() == small && !m.stale && !m.pins &&
+		!m.stance().blends() && *m.settings() == defaultSettings
 }
 
-func (m member) pins() bool {
-	return slices.ContainsFunc(m.slots(), func(s slotState) bool { return s.pinned })
+func (m member) notePins() {
+	m.pins = slices.ContainsFunc(m.slots(), func(s slotState) bool { return s.pinned })
 }
 
 // drop puts the last figure in the place of one that leaves.

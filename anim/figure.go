@@ -82,6 +82,7 @@ func (a *Animator) SetImage(figure scenegraph.Node, slot, name string) error {
 	}
 	m = a.enlarge(m, full)
 	m.slots()[number].pinned, m.remixed = name != "", true
+	m.notePins()
 	if !m.tracks(number) {
 		shown = none
 	}

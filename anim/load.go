@@ -232,6 +232,7 @@ func setSlots(f *sections.Fields, m member, records []slotRecord) {
 			f.Fail("shows image %d in slot %q", s.Shown, rig.slotNames.list[i])
 		}
 	}
+	m.notePins()
 }
 
 // readPlays gives a figure its clocks. After each play it calls more for what follows that.

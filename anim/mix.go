@@ -19,9 +19,14 @@ type stance struct {
 	remember bool // mixing updates the ways
 }
 
-func (m member) stance() stance {
-	return stance{rig: m.crowd.rig, plays: m.plays(), layers: m.layers(), ways: m.ways()}
+// set makes st a figure's, and returns it. It works in place, since copying a struct that was just
+// written stalls the processor.
+func (st *stance) set(m member) *stance {
+	st.rig, st.plays, st.layers, st.ways, st.remember = m.crowd.rig, m.plays(), m.layers(), m.ways(), false
+	return st
 }
+
+func (m member) stance() *stance { return new(stance).set(m) }
 
 // waysOf returns those of a play's fade, and then those of its weight.
 func (m member) waysOf(p *play) []float32 {
@@ -39,19 +44,29 @@ func (m member) waysAt(p *play, at int) (fade, weight float32) {
 	return fade, weight
 }
 
-// stanceBefore returns a figure's stance as it was some share of this step ago, in the given memory.
-func (m member) stanceBefore(share float32, plays *[maxPlays]play) stance {
-	st := m.stance()
-	st.plays = plays[:copy(plays[:], st.plays)]
+// rewinder is the memory for a stance between two steps.
+type rewinder struct {
+	stance stance
+	plays  [maxPlays]play
+}
+
+// rewind returns a figure's stance as it was some share of this step ago.
+func (r *rewinder) rewind(m member, share float32) *stance {
+	st := r.stance.set(m)
+	if share == 0 {
+		return st
+	}
 	for i := range st.plays {
-		p := &plays[i]
+		p, earlier := &st.plays[i], &r.plays[i]
+		*earlier = *p
 		if p.clip != none {
-			p.time = p.timeBefore(share, st.rig.clips[p.clip].duration)
+			earlier.time = p.timeBefore(share, st.rig.clips[p.clip].duration)
 		}
 		if p.fade < 1 {
-			p.fade = max(p.fade-float32(float32(share*m.elapsed)*p.fadeRate), 0)
+			earlier.fade = max(p.fade-float32(float32(share*m.elapsed)*p.fadeRate), 0)
 		}
 	}
+	st.plays = r.plays[:len(st.plays)]
 	return st
 }
 
@@ -73,7 +88,7 @@ type mixer struct {
 }
 
 // mix sets pose to what a figure's layers come to.
-func (x *mixer) mix(st stance, pose []float32) {
+func (x *mixer) mix(st *stance, pose []float32) {
 	rig, plays := st.rig, st.plays
 	if len(plays) > 0 && plays[0].fade >= 1 && st.whole(&plays[0]) {
 		rig.clips[plays[0].clip].sample(x.kernel, pose, rig.rest, plays[0].time)
@@ -95,13 +110,13 @@ func (x *mixer) mix(st stance, pose []float32) {
 		switch {
 		case p.fade >= 1:
 			// It is the first of its layer, so pose still holds what lies beneath.
-			x.overlay(&st, p, pose)
+			x.overlay(st, p, pose)
 			continue
 		case st.whole(p):
 			rig.clips[p.clip].sample(x.kernel, x.result, rig.rest, p.time)
 		default:
 			copy(x.result, beneath)
-			x.overlay(&st, p, x.result)
+			x.overlay(st, p, x.result)
 		}
 		st.unwrap(x.result, pose, 2*int(p.seat))
 		x.blend(rig, pose, x.result, &posing.Blend{Tracked: rig.ones, Mask: rig.ones, Weight: p.fade})
@@ -169,7 +184,7 @@ func (x *mixer) blend(rig *Rig, pose, toward []float32, how *posing.Blend) {
 }
 
 // shown returns the image that mix would give a slot, without mixing the rest.
-func (st stance) shown(number int32) int32 {
+func (st *stance) shown(number int32) int32 {
 	s := &st.rig.slots[number]
 	value := s.channels[slotShown].rest
 	beneath, layer := value, uint8(0)

@@ -15,6 +15,7 @@ type outfit struct {
 	known  bool
 	looks  []float32 // that it was made for
 	states []slotState
+	pins   bool
 
 	stretches       []stretch
 	swapped         []swap        // the slots whose images lie elsewhere than those at rest
@@ -24,12 +25,11 @@ type outfit struct {
 
 // stretch is a mesh, a nested figure, or the rectangles of neighbouring slots that are drawn alike.
 type stretch struct {
-	first      int32  // slot
-	image      *image // of that slot
-	mode       render.BlendMode
-	color      Color
-	keepsColor bool // of the stretch before it, or else of the node
-	pieces     render.Pieces
+	first  int32  // slot
+	image  *image // of that slot
+	mode   render.BlendMode
+	color  Color
+	pieces render.Pieces
 }
 
 type swap struct{ slot, shown int32 }
@@ -48,7 +48,13 @@ func (o *outfit) update(m member, s *solver, lane int, x *mixer) {
 func looksAlike(c *crowd) bool { return c.rig.dressed == nil && c.size == small }
 
 func (o *outfit) fits(m member, pose []float32) bool {
-	return slices.Equal(o.looks, pose[m.crowd.rig.motionEnd:]) && slices.Equal(o.states, m.slots())
+	rig, states := m.crowd.rig, m.slots()
+	for _, slot := range rig.nesters {
+		if states[slot].shown != o.states[slot].shown {
+			return false
+		}
+	}
+	return slices.Equal(o.looks, pose[rig.motionEnd:]) && m.pins == o.pins && (!m.pins || slices.Equal(o.states, states))
 }
 
 func (o *outfit) remake(m member, s *solver, pose []float32, x *mixer) {
@@ -60,7 +66,7 @@ func (o *outfit) remake(m member, s *solver, pose []float32, x *mixer) {
 		}
 	}
 	o.looks, o.states = append(o.looks[:0], pose[rig.motionEnd:]...), append(o.states[:0], m.slots()...)
-	o.stretches, o.swapped = o.stretches[:0], o.swapped[:0]
+	o.stretches, o.swapped, o.pins = o.stretches[:0], o.swapped[:0], m.pins
 	if rig.reorders {
 		rank := func(slot int32) float32 { return rig.z(rig.slots[slot].channels[slotOrder].in(pose)) }
 		slices.SortFunc(o.order, func(a, b int32) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), int(a-b)) })
@@ -90,17 +96,16 @@ func (o *outfit) remake(m member, s *solver, pose []float32, x *mixer) {
 func (i *image) rectangular() bool { return i.rig == nil && i.mesh == nil }
 
 func (o *outfit) add(s *solver, i *image, color Color, adjoins bool) {
-	mode, before := s.rig.slots[i.slot].blend, plain
+	mode := s.rig.slots[i.slot].blend
 	if len(o.stretches) > 0 {
 		last := &o.stretches[len(o.stretches)-1]
 		if adjoins && i.rectangular() && last.image.texture == i.texture && last.mode == mode && last.color == color {
 			last.pieces.Count = int(i.slot-last.first) + 1
 			return
 		}
-		before = last.color
 	}
 	o.stretches = append(o.stretches, stretch{
-		first: i.slot, image: i, mode: mode, color: color, keepsColor: color == before,
+		first: i.slot, image: i, mode: mode, color: color,
 		pieces: render.Pieces{
 			Count: 1, Bounds: o.bounds[i.slot:], Regions: o.regions[i.slot:],
 			Lanes: render.Lanes{Numbers: posing.Numbers(s.slots[i.slot:]), Width: posing.Lanes},

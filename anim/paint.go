@@ -14,11 +14,14 @@ import (
 // sees, a batch at a time as their turn comes, and changes nothing that a game depends on.
 type painter struct {
 	*Animator
-	back    float32  // the share of the step by which the picture is behind the clocks
-	order   []place  // of each node to come; its crowd is none if it is no figure
-	next    int      // in order
-	queued  []*crowd // those whose drawings have a queue
-	rewound [maxPlays]play
+	back   float32  // the share of the step by which the picture is behind the clocks
+	order  []place  // of each node to come; its crowd is none if it is no figure
+	next   int      // in order
+	queued []*crowd // those whose drawings have a queue
+	// These are as the emitter has them. Telling it of no change would cost it some work.
+	transformed bool
+	color       Color
+	rewinder
 }
 
 // drawing is a crowd's share in a picture.
@@ -27,7 +30,7 @@ type drawing struct {
 	next   int     // in queue
 	solver *solver // has the batch that next lies in
 	outfit outfit
-	holder holder // of the inline figure that is being drawn
+	holder holder // of the mesh or the inline figure that is being drawn
 }
 
 // cue is a figure that is about to be drawn.
@@ -118,6 +121,7 @@ func (p *painter) enqueue(c *crowd, index int32) {
 func (p *painter) Emit(_ scenegraph.Node, out *render.Emitter) {
 	number := p.order[p.next].crowd
 	p.next++
+	p.color, p.transformed = plain, false
 	if number != none {
 		p.emit(p.crowds[number], nil, out)
 	}
@@ -145,41 +149,40 @@ func (p *painter) emit(c *crowd, within *holder, out *render.Emitter) {
 	m, s, o := c.member(int(d.queue[d.next].index)), d.solver, &d.outfit
 	d.next++
 	o.update(m, s, lane, &p.mixer)
-	// The emitter starts with the node's own transform and colour.
-	placed, colored := within == nil, within == nil
+	for i := 0; within != nil && i < len(s.slots); i++ {
+		s.slots[i].Under(lane, &within.matrix)
+	}
 	for i := range o.stretches {
 		stretch := &o.stretches[i]
+		color := stretch.color
+		if within != nil {
+			color = within.color.times(color)
+		}
 		if stretch.image.rig != nil {
-			d.holder = stretch.holder(s, lane, within)
+			d.holder.color = color
+			s.slots[stretch.first].CopyTo(&d.holder.matrix, lane)
 			p.emit(c.inner[stretch.image.nestedNumber], &d.holder, out)
-			placed, colored = false, false
 			continue
 		}
 		out.SetTexture(stretch.image.texture)
 		out.SetBlendMode(stretch.mode)
-		if !colored || !stretch.keepsColor {
-			color := stretch.color
-			if within != nil {
-				color = within.color.times(color)
-			}
+		if color != p.color {
+			p.color = color
 			out.SetColor(color.Tint, color.Alpha)
-			colored = true
 		}
 		if mesh := stretch.image.mesh; mesh != nil {
-			points, _ := p.mixer.shape(m.stanceBefore(p.back, &p.rewound), mesh, c.rig.slots[stretch.first].bone, s, lane)
-			out.SetTransform(stretch.holder(s, lane, within).matrix)
+			s.slots[stretch.first].CopyTo(&d.holder.matrix, lane)
+			points, _ := p.mixer.shape(p.rewind(m, p.back), mesh, c.rig.slots[stretch.first].bone, s, lane)
+			out.SetTransform(d.holder.matrix)
 			out.Triangles(mesh.triangles, points, stretch.image.region)
-			placed = false
+			p.transformed = true
 			continue
 		}
-		switch {
-		case placed:
-		case within != nil:
-			out.SetTransform(within.matrix)
-		default:
+		if p.transformed {
+			p.transformed = false
 			out.SetTransform(affine.Identity())
 		}
-		stretch.pieces.Lanes.Lane, placed = lane, true
+		stretch.pieces.Lanes.Lane = lane
 		if within == nil && len(o.stretches) == 1 && len(o.swapped) == 0 && looksAlike(c) {
 			p.emitAlike(c, &stretch.pieces, out)
 		} else {
@@ -198,15 +201,6 @@ func (p *painter) emitAlike(c *crowd, pieces *render.Pieces, out *render.Emitter
 	p.next, c.drawing.next = p.next+more, c.drawing.next+more
 }
 
-// holder returns the place and colour of the stretch's first slot.
-func (t *stretch) holder(s *solver, lane int, within *holder) holder {
-	h := holder{s.slots[t.first].Get(lane), t.color}
-	if within != nil {
-		h = holder{within.matrix.Mul(h.matrix), within.color.times(h.color)}
-	}
-	return h
-}
-
 // poseBatch solves the next figures in a crowd's queue, at the time between the steps.
 func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
 	d, k, rig := &c.drawing, p.kernel, c.rig
@@ -216,7 +210,7 @@ func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
 	s, batch := d.solver, d.queue[d.next:min(d.next+posing.Lanes, len(d.queue))]
 	for lane, next := range batch {
 		if next.clip == none {
-			p.mixer.mix(c.member(int(next.index)).stanceBefore(p.back, &p.rewound), s.pose(lane))
+			p.mixer.mix(p.rewind(c.member(int(next.index)), p.back), s.pose(lane))
 		} else if line := &rig.clips[next.clip]; line.times == nil || line.curves != nil || rig.dressed != nil {
 			line.sample(k, s.pose(lane), rig.rest, next.time)
 		} else {

@@ -53,6 +53,9 @@ func (p *play) alone() bool { return p.layer == 0 && p.mask == 0 && !p.additive 
 
 // push has a play take over its layer. The figure may have to change its crowd for that.
 func (a *Animator) push(m member, p play, seconds float32) member {
+	if m.count == 0 {
+		m.elapsed = 0
+	}
 	p.fadeRate = 1 / seconds
 	if seconds <= 0 || !finite(p.fadeRate) {
 		p.fade, p.fadeRate = 1, 0

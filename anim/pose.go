@@ -16,7 +16,9 @@ func (a *Animator) settle(m member) {
 			a.rememberWays(m)
 		}
 		for _, slot := range rig.nesters {
-			a.showNested(m, slot)
+			if m.remixed || rig.slots[slot].channels[slotShown].varies() {
+				a.showNested(m, slot)
+			}
 		}
 	}
 	if m.remixed {
@@ -196,7 +198,7 @@ func (a *Animator) steer(m member, s *solver, lane int, out *render.Emitter) {
 		}
 		s.steered[number] = moved || above != none && s.steered[above]
 		if s.steered[number] {
-			s.frame(number).Set(lane, s.frame(above).Get(lane).Mul(local))
+			s.frame(number).SetProduct(lane, &s.frame(above).Matrices, &local)
 			some = true
 		}
 	}

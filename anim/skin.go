@@ -47,7 +47,7 @@ func (a *Animator) setPoints(n scenegraph.Node, mesh *mesh, points []affine.Vec)
 }
 
 // shape returns the vertices of a mesh on a bone, and whether the plays have offsets for it.
-func (x *mixer) shape(st stance, mesh *mesh, bone int32, s *solver, lane int) (vertices []affine.Vec, deformed bool) {
+func (x *mixer) shape(st *stance, mesh *mesh, bone int32, s *solver, lane int) (vertices []affine.Vec, deformed bool) {
 	var shares [maxPlays]float32
 	numbers, deformed := mesh.points, st.deformShares(&shares, mesh.number, bone)
 	if deformed {

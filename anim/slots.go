@@ -63,7 +63,7 @@ type weight struct {
 var (
 	noBounds    = affine.Rect{Min: affine.Vec{X: 1, Y: 1}}
 	wholeRegion = affine.Rect{Max: affine.Vec{X: 1, Y: 1}}
-	noImage     = image{bounds: noBounds, region: wholeRegion}
+	noImage     = image{transform: affine.Identity(), bounds: noBounds, region: wholeRegion}
 	white       = render.Tint{R: 1, G: 1, B: 1}
 )
 
@@ -84,14 +84,14 @@ func (s *slot) image(shown int32) *image {
 }
 
 // placement returns the bone that carries an image, or none for the figure, and the image's matrix there.
-func (s *slot) placement(shown int32) (bone int32, local affine.Matrix) {
+func (s *slot) placement(shown int32) (bone int32, local *affine.Matrix) {
 	switch {
 	case shown == none:
-		return s.bone, affine.Identity()
+		return s.bone, &noImage.transform
 	case s.images[shown].skinned():
-		return none, affine.Identity()
+		return none, &noImage.transform
 	}
-	return s.bone, s.images[shown].transform
+	return s.bone, &s.images[shown].transform
 }
 
 func (s *slot) placesAlike(first, second int32) bool {
@@ -100,7 +100,7 @@ func (s *slot) placesAlike(first, second int32) bool {
 	}
 	firstBone, firstLocal := s.placement(first)
 	secondBone, secondLocal := s.placement(second)
-	return firstBone == secondBone && firstLocal == secondLocal
+	return firstBone == secondBone && *firstLocal == *secondLocal
 }
 
 func (i *image) skinned() bool { return i.mesh != nil && i.mesh.weights != nil }

@@ -70,7 +70,7 @@ func nearlyFlat(m affine.Matrix) bool {
 // place puts a slot where an image of it lies.
 func (s *solver) place(lane int, slot, shown int32) {
 	bone, local := s.rig.slots[slot].placement(shown)
-	s.slots[slot].Set(lane, s.frame(bone).Get(lane).Mul(local))
+	s.slots[slot].SetProduct(lane, &s.frame(bone).Matrices, local)
 }
 
 func newSolver(r *Rig) *solver {
@@ -101,7 +101,7 @@ func newSolver(r *Rig) *solver {
 	images := make([]posing.Matrices, len(r.slots))
 	for i := range r.slots {
 		bone, local := r.slots[i].placement(r.slots[i].shownAtRest)
-		images[i].Fill(local)
+		images[i].Fill(*local)
 		s.images = append(s.images, posing.Product{World: &s.slots[i], Parent: &s.frame(bone).Matrices, Local: &images[i]})
 	}
 	s.constants = nil

@@ -42,6 +42,28 @@ func (m *Matrices) Set(lane int, to affine.Matrix) {
 	m.A[lane], m.B[lane], m.C[lane], m.D[lane], m.TX[lane], m.TY[lane] = to.A, to.B, to.C, to.D, to.TX, to.TY
 }
 
+// CopyTo is Get in place. Copying a matrix that was just written stalls the processor.
+func (m *Matrices) CopyTo(to *affine.Matrix, lane int) {
+	lane &= Lanes - 1
+	to.A, to.B, to.C, to.D, to.TX, to.TY = m.A[lane], m.B[lane], m.C[lane], m.D[lane], m.TX[lane], m.TY[lane]
+}
+
+// SetProduct sets one figure's matrix to its parent's times a local one.
+func (m *Matrices) SetProduct(lane int, parent *Matrices, l *affine.Matrix) {
+	lane &= Lanes - 1
+	a, b, c, d := parent.A[lane], parent.B[lane], parent.C[lane], parent.D[lane]
+	m.TX[lane], m.TY[lane] = dot(a, l.TX, c, l.TY)+parent.TX[lane], dot(b, l.TX, d, l.TY)+parent.TY[lane]
+	m.A[lane], m.B[lane], m.C[lane], m.D[lane] = dot(a, l.A, c, l.B), dot(b, l.A, d, l.B), dot(a, l.C, c, l.D), dot(b, l.C, d, l.D)
+}
+
+// Under puts another matrix above one figure's.
+func (m *Matrices) Under(lane int, p *affine.Matrix) {
+	lane &= Lanes - 1
+	a, b, c, d, x, y := m.A[lane], m.B[lane], m.C[lane], m.D[lane], m.TX[lane], m.TY[lane]
+	m.TX[lane], m.TY[lane] = dot(p.A, x, p.C, y)+p.TX, dot(p.B, x, p.D, y)+p.TY
+	m.A[lane], m.B[lane], m.C[lane], m.D[lane] = dot(p.A, a, p.C, b), dot(p.B, a, p.D, b), dot(p.A, c, p.C, d), dot(p.B, c, p.D, d)
+}
+
 // Directions is one unit vector for each figure.
 type Directions struct{ X, Y Row }
 
