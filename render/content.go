@@ -52,7 +52,7 @@ func (s *Scene) Content(n scenegraph.Node) Content {
 // setContent needs a node that has a style.
 func (s *Scene) setContent(n scenegraph.Node, c Content) {
 	if c != nil || s.contents.of(n) != nil {
-		*s.contents.change(n, &noContent) = c
+		*s.contents.change(n, &noEntry.value) = c
 		s.damage.touch(s, idOf(n))
 	}
 }
@@ -71,13 +71,16 @@ func (s *Scene) forgetContents() {
 // contents holds the nodes' contents.
 type contents struct{ paged[Content] }
 
-var noContent Content
+func (t *contents) of(n scenegraph.Node) Content { return *t.find(n, &noEntry.value) }
 
-func (t *contents) of(n scenegraph.Node) Content { return *t.find(n, &noContent) }
+var noEntry entry[Content]
 
-// withID returns the entry of a node that is known to have a content.
-func (t *contents) withID(id slot.ID) *entry[Content] {
-	return &t.pages[uint32(id)/nodesInPage].entries[uint32(id)%nodesInPage]
+// ofID returns an entry that must not be changed. The scene must be in sync.
+func (t *contents) ofID(id slot.ID) *entry[Content] {
+	if page := t.pageOrNil(int(uint32(id) / nodesInPage)); page != nil {
+		return &page.entries[uint32(id)%nodesInPage]
+	}
+	return &noEntry
 }
 
 func (s *Scene) hasContent(at slot.Slot) bool {
@@ -129,7 +132,7 @@ func (s *Scene) endContents() {
 func (s *Scene) emit(at slot.Slot) {
 	if s.asksContent(at) {
 		id := s.view.tiles.IDs[at]
-		paint, own := &s.paints[id], s.contents.withID(id)
+		paint, own := &s.paints[id], s.contents.ofID(id)
 		s.emitter.begin(at, &s.materials.list[paint.Material], paint.Color)
 		own.value.Emit(own.node, &s.emitter)
 	}

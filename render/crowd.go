@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/draw"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -17,11 +18,17 @@ type crowds struct {
 	// These are by slot, and count for the slots in view. They are filled in tree order, so that a
 	// sorted crowd, which lies scattered in memory, has little to read.
 	marks  []crowdMark
-	placed []draw.Placed // only for a mesh
+	placed []draw.Placed // with worlds only for a mesh
+	tile   slot.Tile     // the last that has been placed
 }
 
-// crowdMark is the same for nodes that can be drawn together.
 type crowdMark struct {
+	crowdKind
+	node scenegraph.Node
+}
+
+// crowdKind is the same for nodes that can be drawn together.
+type crowdKind struct {
 	crowd    int32 // its place in the list, or noCrowd
 	material uint32
 }
@@ -29,8 +36,9 @@ type crowdMark struct {
 const noCrowd = -1
 
 type crowd struct {
-	content Preparer
-	nodes   []scenegraph.Node
+	content     Preparer
+	nodes       []scenegraph.Node // of which the first are taken
+	room, taken int
 }
 
 // placeOf returns the place of a Preparer in the list, to which it adds a new one.
@@ -57,7 +65,7 @@ func (t *crowds) placeOf(c Preparer) int {
 		t.list = t.list[:len(t.list)+1]
 	}
 	added := &t.list[len(t.list)-1]
-	added.content, added.nodes = c, added.nodes[:0]
+	added.content, added.room, added.taken = c, 0, 0
 	return len(t.list) - 1
 }
 
@@ -69,40 +77,58 @@ func (t *crowds) clear() {
 	clear(t.places)
 }
 
+// markCrowds finds out which of s.slots belong to which Preparer.
+func (s *Scene) markCrowds() {
+	t := &s.crowds
+	t.marks, t.placed = grow.Scratch(t.marks, s.nodes.SlotLimit()), grow.Scratch(t.placed, s.nodes.SlotLimit())
+	t.tile = -1
+	for slots := s.slots; len(slots) > 0; {
+		preparer, ok := s.contents.ofID(s.nodes.ID(slots[0])).value.(Preparer)
+		alike := s.markAlike(slots)
+		if ok {
+			s.joinCrowd(preparer, slots[:alike])
+		}
+		slots = slots[alike:]
+	}
+}
+
 // contentBits compares faster than a Content does, and never panics. Equal contents may differ in it.
 type contentBits struct{ kind, value uintptr }
 
-// markCrowds finds out which of s.slots belong to which Preparer.
-func (s *Scene) markCrowds() {
-	t, writes := &s.crowds, s.emitter.sink == nil
-	t.marks = grow.Scratch(t.marks, s.nodes.SlotLimit())
-	if writes {
-		t.placed = grow.Scratch(t.placed, len(t.marks))
-	}
-	var last contentBits
-	its, marks, ids, pages := int32(noCrowd), t.marks, s.view.tiles.IDs, s.contents.pages
-	for _, at := range s.slots {
-		id, mark := uint(ids[at]), &marks[at]
+func bitsOf(c *Content) contentBits { return *(*contentBits)(unsafe.Pointer(c)) }
+
+// markAlike marks slots, as in no crowd yet, for as long as they have the content of the first, and returns how many.
+func (s *Scene) markAlike(slots []slot.Slot) int {
+	ids, paints, marks, contents := s.view.tiles.IDs, s.paints, s.crowds.marks, s.contents
+	first, placed := bitsOf(&contents.ofID(ids[slots[0]]).value), s.crowds.placed[:len(marks)]
+	for i, at := range slots {
+		id, mark := ids[at], &marks[at]
+		own := contents.ofID(id)
+		if bitsOf(&own.value) != first {
+			return i
+		}
 		mark.crowd = noCrowd
-		if id/nodesInPage >= uint(len(pages)) || pages[id/nodesInPage] == nil {
+		if own.value != nil {
+			mark.material, mark.node, placed[at].Color = paints[id].Material, own.node, paints[id].Color
+		}
+	}
+	return len(slots)
+}
+
+func (s *Scene) joinCrowd(preparer Preparer, slots []slot.Slot) {
+	t, place := &s.crowds, int32(noCrowd)
+	for _, at := range slots {
+		if !s.asksContent(at) {
 			continue
 		}
-		content := &pages[id/nodesInPage].entries[id%nodesInPage].value
-		if *content == nil || !s.asksContent(at) {
-			continue
+		if place == noCrowd {
+			place = int32(t.placeOf(preparer))
+			t.list[place].room += len(slots)
 		}
-		if bits := *(*contentBits)(unsafe.Pointer(content)); bits != last {
-			last, its = bits, noCrowd
-			if preparer, ok := (*content).(Preparer); ok {
-				its = int32(t.placeOf(preparer))
-			}
-		}
-		paint := &s.paints[id]
-		mark.crowd, mark.material = its, paint.Material
-		if writes {
-			placed := &t.placed[at]
-			s.view.tiles.Worlds[at>>4].CopyTo(&placed.World, int(at))
-			placed.Color = paint.Color
+		t.marks[at].crowd = place
+		if tile := at.Tile(); tile != t.tile && s.emitter.sink == nil {
+			t.tile = tile
+			draw.PlaceTile(s.nodes.Kernel(), (*[kernel.Lanes]draw.Placed)(t.placed[tile.First():]), &s.view.tiles.Worlds[tile])
 		}
 	}
 }
@@ -113,38 +139,49 @@ func (s *Scene) prepareCrowds() {
 	if len(t.list) == 0 {
 		return
 	}
+	for i := range t.list {
+		t.list[i].nodes = grow.Scratch(t.list[i].nodes, t.list[i].room)
+	}
 	for slots := s.slots; len(slots) > 0; {
-		place := t.marks[slots[0]].crowd
-		if place == noCrowd {
+		if place := t.marks[slots[0]].crowd; place == noCrowd {
 			slots = slots[1:]
-			continue
+		} else {
+			slots = t.list[place].take(slots, t.marks)
 		}
-		nodes := t.list[place].nodes
-		for ; len(slots) > 0 && t.marks[slots[0]].crowd == place; slots = slots[1:] {
-			nodes = append(nodes, scenegraph.Node(s.nodes.Handle(s.nodes.ID(slots[0]))))
-		}
-		t.list[place].nodes = nodes
 	}
 	for _, crowd := range t.list {
-		crowd.content.Prepare(crowd.nodes, s.emitter.Blend())
+		crowd.content.Prepare(crowd.nodes[:crowd.taken], s.emitter.Blend())
 	}
+}
+
+// take lists the nodes of slots for as long as they are the crowd's, as the first is, and returns the rest.
+func (c *crowd) take(slots []slot.Slot, marks []crowdMark) []slot.Slot {
+	room, place := c.nodes[c.taken:], marks[slots[0]].crowd
+	n := 0
+	for ; n < len(room) && n < len(slots) && marks[slots[n]].crowd == place; n++ {
+		room[n] = marks[slots[n]].node
+	}
+	c.taken += n
+	return slots[n:]
 }
 
 // addPrepared emits nodes for as long as they are marked like the first, and returns how many.
 func (w *meshWriter) addPrepared(slots []slot.Slot) (done int) {
 	const ahead = draw.CrowdLanes
 	s, t := w.scene, &w.scene.crowds
-	mark := t.marks[slots[0]]
+	mark := t.marks[slots[0]].crowdKind
 	content, e := t.list[mark.crowd].content, &s.emitter
-	for fetched := ahead; done < len(slots) && t.marks[slots[done]] == mark; done += w.served {
+	for fetched := ahead; done < len(slots) && t.marks[slots[done]].crowdKind == mark; done += w.served {
 		if done+ahead >= fetched && fetched < len(slots) {
-			draw.Fetch(s.nodes.Kernel(), t.placed, slots[fetched:min(fetched+ahead, len(slots))])
+			next := slots[fetched:min(fetched+ahead, len(slots))]
+			draw.Fetch(s.nodes.Kernel(), t.marks, next)
+			draw.Fetch(s.nodes.Kernel(), t.placed, next)
 			fetched += ahead
 		}
 		at := slots[done]
 		w.coming, w.served = slots[done:], 1
 		e.begin(at, w.material, t.placed[at].Color)
-		content.Emit(s.node(s.nodes.ID(at)), e)
+		content.Emit(t.marks[at].node, e)
 	}
 	w.coming = nil
 	return done
@@ -158,7 +195,7 @@ func (w *meshWriter) addAcross(e *Emitter, p *Pieces, following int) bool {
 		return false
 	}
 	first, served := lanes.Lane%draw.CrowdLanes, 1
-	for most := min(following, len(w.coming)-1, draw.CrowdLanes-1-first); served <= most && marks[w.coming[served]] == marks[e.at]; {
+	for most := min(following, len(w.coming)-1, draw.CrowdLanes-1-first); served <= most && marks[w.coming[served]].crowdKind == marks[e.at].crowdKind; {
 		served++
 	}
 	if served == 1 {

@@ -118,7 +118,11 @@ func (e *Emitter) fullColor() (Tint, float32) {
 }
 
 // SetTransform places pieces in the node's space, as a child's local matrix would.
-func (e *Emitter) SetTransform(m affine.Matrix) { e.transform, e.transformed = m, true }
+func (e *Emitter) SetTransform(m affine.Matrix) {
+	// Copying a struct that was just written stalls the processor.
+	t := &e.transform
+	t.A, t.B, t.C, t.D, t.TX, t.TY, e.transformed = m.A, m.B, m.C, m.D, m.TX, m.TY, true
+}
 
 // Quad emits a box that shows a region of the texture, as a child with those bounds would be drawn.
 func (e *Emitter) Quad(bounds, region affine.Rect) {

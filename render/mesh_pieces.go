@@ -33,7 +33,7 @@ func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
 		w.job.Worlds[e.at>>4].CopyTo(world, int(e.at))
 	}
 	if e.transformed {
-		*world = world.Mul(e.transform)
+		kernel.Inherit(world, &e.transform, 0)
 	}
 }
 
@@ -121,26 +121,22 @@ func (w *meshWriter) addTriangles(e *Emitter, t *Triangles, points []affine.Vec,
 	if !w.mixed {
 		w.mixed, mesh.mixedIndices = true, append(mesh.mixedIndices[:0], mesh.indicesOfQuads(first/4)...)
 	}
-	vertices, uvs := mesh.Vertices[first:][:len(points)], t.uvs[:len(points)]
-	corner, size := region.Min, region.Max.Sub(region.Min)
-	for i, p := range points {
-		v := &vertices[i]
-		if w.lens.anchored {
-			v.X, v.Y = w.place(p.X, p.Y)
-		} else {
-			v.X, v.Y = w.job.See(kernel.Apply(&w.pieces.World, p.X, p.Y))
+	k, vertices := w.scene.nodes.Kernel(), draw.AsVertices(mesh.Vertices[first:][:len(points)])
+	paint := draw.PointPaint{Corner: region.Min, Size: region.Max.Sub(region.Min), Color: e.color}
+	if w.lens.anchored {
+		for i, p := range points {
+			vertices[i].X, vertices[i].Y = w.place(p.X, p.Y)
+			paint.Apply(&vertices[i], t.uvs[i])
 		}
-		v.U, v.V, v.Color = corner.X+float32(uvs[i].X*size.X), corner.Y+float32(uvs[i].Y*size.Y), e.color
+	} else {
+		draw.VerticesOfPoints(k, vertices, &w.pieces, &paint, points, t.uvs)
 	}
 	for i := 0; w.job.Snap && i < len(vertices); i++ {
 		vertices[i].X, vertices[i].Y = kernel.Snapped(vertices[i].X), kernel.Snapped(vertices[i].Y)
 	}
-	indices := w.moreIndices(len(t.indices))
-	for i, index := range t.indices {
-		indices[i] = uint32(first) + index
-	}
+	draw.ShiftIndices(k, w.moreIndices(len(t.indices)), t.indices, first)
 	w.vertices, w.reserved = first+len(points), w.reserved+len(points)
-	w.addIndices(len(indices))
+	w.addIndices(len(t.indices))
 }
 
 func (w *meshWriter) addCustom(e *Emitter, piece *Item) {

@@ -155,7 +155,7 @@ func (w *meshWriter) addNode(at slot.Slot) {
 // addQuads takes so many quads from the room.
 func (w *meshWriter) addQuads(n int) {
 	if w.mixed {
-		setQuadIndices(w.moreIndices(n*indicesInQuad), w.vertices)
+		draw.ShiftIndices(w.scene.nodes.Kernel(), w.moreIndices(n*indicesInQuad), w.mesh.indicesOfQuads(n), w.vertices)
 	}
 	w.vertices += 4 * n
 	w.addIndices(n * indicesInQuad)
@@ -165,12 +165,14 @@ func (w *meshWriter) addIndices(n int) {
 	if n == 0 {
 		return
 	}
-	w.batch.Start, w.batch.End, w.indices = w.indices, w.indices+n, w.indices+n
+	w.indices += n
 	if batches := w.mesh.Batches; len(batches) > 0 {
 		if last := &batches[len(batches)-1]; last.Clip == w.batch.Clip && last.Texture == w.batch.Texture && last.BlendMode == w.batch.BlendMode && last.Start < last.End {
 			last.End = w.indices
 			return
 		}
 	}
-	w.mesh.Batches = append(w.mesh.Batches, w.batch)
+	w.mesh.Batches = append(w.mesh.Batches, Batch{})
+	added := &w.mesh.Batches[len(w.mesh.Batches)-1]
+	added.Start, added.End, added.Clip, added.Texture, added.BlendMode = w.indices-n, w.indices, w.batch.Clip, w.batch.Texture, w.batch.BlendMode
 }

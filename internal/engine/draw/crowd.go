@@ -66,9 +66,20 @@ func quadsOfEach(k kernel.Kernel, dst []kernel.Quad, job PieceJob, crowd *Crowd)
 	return n
 }
 
-// Fetch starts to bring some nodes into the caches.
-func Fetch(k kernel.Kernel, placed []Placed, slots []slot.Slot) {
+// Fetch starts to bring the values of some slots into the caches.
+func Fetch[T any](k kernel.Kernel, bySlot []T, slots []slot.Slot) {
 	if k != kernel.Go {
-		fetchVector(placed, slots)
+		fetchVector((*byte)(unsafe.Pointer(&bySlot[0])), int(unsafe.Sizeof(bySlot[0])), slots)
+	}
+}
+
+// PlaceTile sets the worlds of a tile's nodes.
+func PlaceTile(k kernel.Kernel, dst *[kernel.Lanes]Placed, worlds *kernel.Matrices) {
+	if k != kernel.Go {
+		placeTileVector(&dst[0], worlds)
+		return
+	}
+	for lane := range dst {
+		worlds.CopyTo(&dst[lane].World, lane)
 	}
 }

@@ -99,3 +99,23 @@ func TestCellsHaveTheSameBitsInEveryKernel(t *testing.T) {
 		require.Equal(t, want, got, "round %d", round)
 	}
 }
+
+func TestTrianglesHaveTheSameBitsInEveryKernel(t *testing.T) {
+	r := numbers{rand.New(rand.NewPCG(4, 4))}
+	for round := range 100 {
+		n := round%25 + round/98*kernel.MaxSlots
+		job := draw.PieceJob{World: r.matrix(), View: kernel.View{Matrix: r.matrix(), Upright: round%2 == 0}}
+		paint := draw.PointPaint{Corner: r.vec(), Size: r.vec(), Color: r.color()}
+		points, uvs, indices := several(n, r.vec), several(n, r.vec), several(n, r.Uint32)
+		answer := func(k kernel.Kernel) ([]kernel.Vertex, []uint32) {
+			vertices, shifted := make([]kernel.Vertex, n+1), make([]uint32, n+1)
+			draw.VerticesOfPoints(k, vertices, &job, &paint, points, uvs)
+			draw.ShiftIndices(k, shifted, indices, round)
+			return vertices, shifted
+		}
+		wantVertices, wantIndices := answer(kernel.Go)
+		gotVertices, gotIndices := answer(kernel.Chosen())
+		require.Equal(t, wantVertices, gotVertices, "round %d", round)
+		require.Equal(t, wantIndices, gotIndices, "round %d", round)
+	}
+}

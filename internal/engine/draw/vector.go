@@ -4,6 +4,7 @@
 
 package draw
 
+import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/engine/kernel"
 import "github.com/downhill/downhill/internal/slot"
 
@@ -14,7 +15,16 @@ func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int
 func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int
 
 //go:noescape
-func fetchVector(placed []Placed, slots []slot.Slot)
+func placeTileVector(dst *Placed, worlds *kernel.Matrices)
+
+//go:noescape
+func verticesOfPointsVector(dst *kernel.Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec)
+
+//go:noescape
+func shiftIndicesVector(dst *uint32, indices []uint32, first int)
+
+//go:noescape
+func fetchVector(first *uint8, size int, slots []slot.Slot)
 
 //go:noescape
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int)

@@ -32,34 +32,10 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	WORD $0x4e8568c6 // trn2 v6 v6 v5
 	WORD $0x4e832863 // trn1 v3 v3 v3
 	WORD $0x4e856863 // trn2 v3 v3 v5
-	ADD $128, R1, R2
-	VLD1R (R2), [V5.S4]
-	ADD $140, R1, R2
-	VLD1R (R2), [V7.S4]
-	WORD $0x4e8528a8 // trn1 v8 v5 v5
-	WORD $0x4e876908 // trn2 v8 v8 v7
-	WORD $0x4e8528a5 // trn1 v5 v5 v5
-	WORD $0x4e8768a5 // trn2 v5 v5 v7
-	ADD $136, R1, R2
-	VLD1R (R2), [V7.S4]
-	ADD $132, R1, R2
-	VLD1R (R2), [V9.S4]
-	WORD $0x4e8728ea // trn1 v10 v7 v7
-	WORD $0x4e89694a // trn2 v10 v10 v9
-	WORD $0x4e8728e7 // trn1 v7 v7 v7
-	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	ADD $144, R1, R2
-	VLD1R (R2), [V9.S4]
-	ADD $148, R1, R2
-	VLD1R (R2), [V11.S4]
-	WORD $0x4e89292c // trn1 v12 v9 v9
-	WORD $0x4e8b698c // trn2 v12 v12 v11
-	WORD $0x4e892929 // trn1 v9 v9 v9
-	WORD $0x4e8b6929 // trn2 v9 v9 v11
 	ADD $156, R1, R2
-	VLD1R (R2), [V11.D2]
+	VLD1R (R2), [V5.D2]
 	ADD $164, R1, R2
-	VLD1R (R2), [V13.D2]
+	VLD1R (R2), [V7.D2]
 	MOVD 8(R1), R2
 	MOVD 24(R1), R3
 	MOVD 40(R1), R4
@@ -67,15 +43,39 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	MOVD 80(R1), R6
 	MOVD R0, R7
 	MOVD 0(R1), R8
+	ADD $128, R1, R9
+	VLD1R (R9), [V8.S4]
+	ADD $140, R1, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x4e88290a // trn1 v10 v8 v8
+	WORD $0x4e89694a // trn2 v10 v10 v9
+	WORD $0x4e882908 // trn1 v8 v8 v8
+	WORD $0x4e896908 // trn2 v8 v8 v9
+	ADD $136, R1, R9
+	VLD1R (R9), [V9.S4]
+	ADD $132, R1, R9
+	VLD1R (R9), [V11.S4]
+	WORD $0x4e89292c // trn1 v12 v9 v9
+	WORD $0x4e8b698c // trn2 v12 v12 v11
+	WORD $0x4e892929 // trn1 v9 v9 v9
+	WORD $0x4e8b6929 // trn2 v9 v9 v11
+	ADD $144, R1, R9
+	VLD1R (R9), [V11.S4]
+	ADD $148, R1, R9
+	VLD1R (R9), [V13.S4]
+	WORD $0x4e8b296e // trn1 v14 v11 v11
+	WORD $0x4e8d69ce // trn2 v14 v14 v13
+	WORD $0x4e8b296b // trn1 v11 v11 v11
+	WORD $0x4e8d696b // trn2 v11 v11 v13
 	MOVBU 152(R1), R9
 	CMP $0, R9
 	BEQ l2
 l3:
-	FMOVQ 0(R2), F14
-	WORD $0x6e0e41cf // ext #8 v15 v14 v14
-	WORD $0x6e2ee5f0 // fcmge v16 v15 v14
+	FMOVQ 0(R2), F13
+	WORD $0x6e0d41af // ext #8 v15 v13 v13
+	WORD $0x6e2de5f0 // fcmge v16 v15 v13
 	MOVD 72(R1), R9
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
 	WORD $0x4e8f29f2 // trn1 v18 v15 v15
 	VLD1R (R5), [V19.S4]
 	ADD R9<<0, R5, R10
@@ -84,7 +84,7 @@ l3:
 	WORD $0x4e946ab5 // trn2 v21 v21 v20
 	WORD $0x4e932a73 // trn1 v19 v19 v19
 	WORD $0x4e946a73 // trn2 v19 v19 v20
-	WORD $0x4e0c05ce // dup #1 v14 v14
+	WORD $0x4e0c05ad // dup #1 v13 v13
 	WORD $0x4e0c05ef // dup #1 v15 v15
 	ADD R9, R9, R10
 	ADD R10<<0, R5, R10
@@ -97,9 +97,9 @@ l3:
 	WORD $0x4e966a94 // trn2 v20 v20 v22
 	WORD $0x6e35de31 // fmul v17 v17 v21
 	WORD $0x6e33de52 // fmul v18 v18 v19
-	WORD $0x6e37ddce // fmul v14 v14 v23
+	WORD $0x6e37ddad // fmul v13 v13 v23
 	WORD $0x6e34ddef // fmul v15 v15 v20
-	WORD $0x4e2ed62e // fadd v14 v17 v14
+	WORD $0x4e2dd62d // fadd v13 v17 v13
 	WORD $0x4e2fd64f // fadd v15 v18 v15
 	MOVD 96(R1), R9
 	VLD1R (R6), [V17.S4]
@@ -109,28 +109,28 @@ l3:
 	WORD $0x4e926a73 // trn2 v19 v19 v18
 	WORD $0x4e912a31 // trn1 v17 v17 v17
 	WORD $0x4e926a31 // trn2 v17 v17 v18
-	WORD $0x4e33d5ce // fadd v14 v14 v19
+	WORD $0x4e33d5ad // fadd v13 v13 v19
 	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
-	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
 	WORD $0x4e8f29f2 // trn1 v18 v15 v15
 	WORD $0x4e9269f2 // trn2 v18 v15 v18
-	WORD $0x6e22ddce // fmul v14 v14 v2
+	WORD $0x6e22ddad // fmul v13 v13 v2
 	WORD $0x6e20ddef // fmul v15 v15 v0
 	WORD $0x6e24de31 // fmul v17 v17 v4
 	WORD $0x6e21de52 // fmul v18 v18 v1
-	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x4e31d5ad // fadd v13 v13 v17
 	WORD $0x4e32d5ef // fadd v15 v15 v18
-	WORD $0x4e26d5ce // fadd v14 v14 v6
+	WORD $0x4e26d5ad // fadd v13 v13 v6
 	WORD $0x4e23d5ef // fadd v15 v15 v3
-	WORD $0x6e28ddce // fmul v14 v14 v8
-	WORD $0x6e25ddef // fmul v15 v15 v5
-	WORD $0x4e2cd5ce // fadd v14 v14 v12
-	WORD $0x4e29d5ef // fadd v15 v15 v9
-	WORD $0x6e2be5d1 // fcmge v17 v14 v11
-	WORD $0x6e2be5f2 // fcmge v18 v15 v11
-	WORD $0x6e2ee5b3 // fcmge v19 v13 v14
-	WORD $0x6e2fe5b4 // fcmge v20 v13 v15
+	WORD $0x6e2addad // fmul v13 v13 v10
+	WORD $0x6e28ddef // fmul v15 v15 v8
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2bd5ef // fadd v15 v15 v11
+	WORD $0x6e25e5b1 // fcmge v17 v13 v5
+	WORD $0x6e25e5f2 // fcmge v18 v15 v5
+	WORD $0x6e2de4f3 // fcmge v19 v7 v13
+	WORD $0x6e2fe4f4 // fcmge v20 v7 v15
 	WORD $0x4e331e35 // and v21 v17 v19
 	WORD $0x4e301eb5 // and v21 v21 v16
 	FMOVQ 0(R26), F22
@@ -143,22 +143,22 @@ l3:
 l5:
 	FMOVQ 0(R3), F16
 	WORD $0x6e104211 // ext #8 v17 v16 v16
-	MOVWU 0(R4), R9
-	WORD $0x4ed039d2 // zip1.2d v18 v14 v16
+	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
 	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
 	FMOVQ 32(R26), F20
-	WORD $0x4e1401ce // tbl v14 v14 v20
+	WORD $0x4e1401ad // tbl v13 v13 v20
 	FMOVQ 48(R26), F20
 	WORD $0x4e140210 // tbl v16 v16 v20
-	WORD $0x4eb01dce // orr v14 v14 v16
+	WORD $0x4eb01dad // orr v13 v13 v16
 	FMOVQ 32(R26), F16
 	WORD $0x4e1001ef // tbl v15 v15 v16
 	FMOVQ 48(R26), F16
 	WORD $0x4e100230 // tbl v16 v17 v16
 	WORD $0x4eb01def // orr v15 v15 v16
+	MOVWU 0(R4), R9
 	FMOVQ F18, 0(R7)
 	MOVW R9, 16(R7)
-	FMOVQ F14, 20(R7)
+	FMOVQ F13, 20(R7)
 	MOVW R9, 36(R7)
 	FMOVQ F19, 40(R7)
 	MOVW R9, 56(R7)
@@ -182,11 +182,11 @@ l4:
 	JMP l1
 l2:
 l7:
-	FMOVQ 0(R2), F14
-	WORD $0x6e0e41cf // ext #8 v15 v14 v14
-	WORD $0x6e2ee5f0 // fcmge v16 v15 v14
+	FMOVQ 0(R2), F13
+	WORD $0x6e0d41af // ext #8 v15 v13 v13
+	WORD $0x6e2de5f0 // fcmge v16 v15 v13
 	MOVD 72(R1), R9
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
 	WORD $0x4e8f29f2 // trn1 v18 v15 v15
 	VLD1R (R5), [V19.S4]
 	ADD R9<<0, R5, R10
@@ -195,7 +195,7 @@ l7:
 	WORD $0x4e946ab5 // trn2 v21 v21 v20
 	WORD $0x4e932a73 // trn1 v19 v19 v19
 	WORD $0x4e946a73 // trn2 v19 v19 v20
-	WORD $0x4e0c05ce // dup #1 v14 v14
+	WORD $0x4e0c05ad // dup #1 v13 v13
 	WORD $0x4e0c05ef // dup #1 v15 v15
 	ADD R9, R9, R10
 	ADD R10<<0, R5, R10
@@ -208,9 +208,9 @@ l7:
 	WORD $0x4e966a94 // trn2 v20 v20 v22
 	WORD $0x6e35de31 // fmul v17 v17 v21
 	WORD $0x6e33de52 // fmul v18 v18 v19
-	WORD $0x6e37ddce // fmul v14 v14 v23
+	WORD $0x6e37ddad // fmul v13 v13 v23
 	WORD $0x6e34ddef // fmul v15 v15 v20
-	WORD $0x4e2ed62e // fadd v14 v17 v14
+	WORD $0x4e2dd62d // fadd v13 v17 v13
 	WORD $0x4e2fd64f // fadd v15 v18 v15
 	MOVD 96(R1), R9
 	VLD1R (R6), [V17.S4]
@@ -220,36 +220,36 @@ l7:
 	WORD $0x4e926a73 // trn2 v19 v19 v18
 	WORD $0x4e912a31 // trn1 v17 v17 v17
 	WORD $0x4e926a31 // trn2 v17 v17 v18
-	WORD $0x4e33d5ce // fadd v14 v14 v19
+	WORD $0x4e33d5ad // fadd v13 v13 v19
 	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
-	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
 	WORD $0x4e8f29f2 // trn1 v18 v15 v15
 	WORD $0x4e9269f2 // trn2 v18 v15 v18
-	WORD $0x6e22ddce // fmul v14 v14 v2
+	WORD $0x6e22ddad // fmul v13 v13 v2
 	WORD $0x6e20ddef // fmul v15 v15 v0
 	WORD $0x6e24de31 // fmul v17 v17 v4
 	WORD $0x6e21de52 // fmul v18 v18 v1
-	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x4e31d5ad // fadd v13 v13 v17
 	WORD $0x4e32d5ef // fadd v15 v15 v18
-	WORD $0x4e26d5ce // fadd v14 v14 v6
+	WORD $0x4e26d5ad // fadd v13 v13 v6
 	WORD $0x4e23d5ef // fadd v15 v15 v3
-	WORD $0x4e8e29d1 // trn1 v17 v14 v14
-	WORD $0x4e9169d1 // trn2 v17 v14 v17
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
 	WORD $0x4e8f29f2 // trn1 v18 v15 v15
 	WORD $0x4e9269f2 // trn2 v18 v15 v18
-	WORD $0x6e28ddce // fmul v14 v14 v8
-	WORD $0x6e25ddef // fmul v15 v15 v5
-	WORD $0x6e2ade31 // fmul v17 v17 v10
-	WORD $0x6e27de52 // fmul v18 v18 v7
-	WORD $0x4e31d5ce // fadd v14 v14 v17
+	WORD $0x6e2addad // fmul v13 v13 v10
+	WORD $0x6e28ddef // fmul v15 v15 v8
+	WORD $0x6e2cde31 // fmul v17 v17 v12
+	WORD $0x6e29de52 // fmul v18 v18 v9
+	WORD $0x4e31d5ad // fadd v13 v13 v17
 	WORD $0x4e32d5ef // fadd v15 v15 v18
-	WORD $0x4e2cd5ce // fadd v14 v14 v12
-	WORD $0x4e29d5ef // fadd v15 v15 v9
-	WORD $0x6e2be5d1 // fcmge v17 v14 v11
-	WORD $0x6e2be5f2 // fcmge v18 v15 v11
-	WORD $0x6e2ee5b3 // fcmge v19 v13 v14
-	WORD $0x6e2fe5b4 // fcmge v20 v13 v15
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2bd5ef // fadd v15 v15 v11
+	WORD $0x6e25e5b1 // fcmge v17 v13 v5
+	WORD $0x6e25e5f2 // fcmge v18 v15 v5
+	WORD $0x6e2de4f3 // fcmge v19 v7 v13
+	WORD $0x6e2fe4f4 // fcmge v20 v7 v15
 	WORD $0x4e331e35 // and v21 v17 v19
 	WORD $0x4e301eb5 // and v21 v21 v16
 	FMOVQ 0(R26), F22
@@ -262,22 +262,22 @@ l7:
 l9:
 	FMOVQ 0(R3), F16
 	WORD $0x6e104211 // ext #8 v17 v16 v16
-	MOVWU 0(R4), R9
-	WORD $0x4ed039d2 // zip1.2d v18 v14 v16
+	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
 	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
 	FMOVQ 32(R26), F20
-	WORD $0x4e1401ce // tbl v14 v14 v20
+	WORD $0x4e1401ad // tbl v13 v13 v20
 	FMOVQ 48(R26), F20
 	WORD $0x4e140210 // tbl v16 v16 v20
-	WORD $0x4eb01dce // orr v14 v14 v16
+	WORD $0x4eb01dad // orr v13 v13 v16
 	FMOVQ 32(R26), F16
 	WORD $0x4e1001ef // tbl v15 v15 v16
 	FMOVQ 48(R26), F16
 	WORD $0x4e100230 // tbl v16 v17 v16
 	WORD $0x4eb01def // orr v15 v15 v16
+	MOVWU 0(R4), R9
 	FMOVQ F18, 0(R7)
 	MOVW R9, 16(R7)
-	FMOVQ F14, 20(R7)
+	FMOVQ F13, 20(R7)
 	MOVW R9, 36(R7)
 	FMOVQ F19, 40(R7)
 	MOVW R9, 56(R7)
@@ -1863,9 +1863,334 @@ DATA quadsOfCrowdVectorConstants<>+128(SB)/8, $0x8080808080808080
 DATA quadsOfCrowdVectorConstants<>+136(SB)/8, $0x808080800b0a0908
 GLOBL quadsOfCrowdVectorConstants<>(SB), RODATA|NOPTR, $144
 
-TEXT ·fetchVector(SB), NOSPLIT, $0-48
-	MOVD slots_base+24(FP), R0
-	MOVD slots_len+32(FP), R1
+TEXT ·placeTileVector(SB), NOSPLIT, $0-16
+	MOVD dst+0(FP), R0
+	MOVD worlds+8(FP), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 80(R1), F3
+	FMOVQ 128(R1), F4
+	FMOVQ 144(R1), F5
+	FMOVQ 192(R1), F6
+	FMOVQ 208(R1), F7
+	FMOVQ 256(R1), F8
+	FMOVQ 272(R1), F9
+	FMOVQ 320(R1), F10
+	FMOVQ 336(R1), F11
+	WORD $0x4e82380c // zip1 v12 v0 v2
+	WORD $0x4e83382d // zip1 v13 v1 v3
+	WORD $0x4e86388e // zip1 v14 v4 v6
+	WORD $0x4e8738af // zip1 v15 v5 v7
+	WORD $0x4e827800 // zip2 v0 v0 v2
+	WORD $0x4e837821 // zip2 v1 v1 v3
+	WORD $0x4e867882 // zip2 v2 v4 v6
+	WORD $0x4e8778a3 // zip2 v3 v5 v7
+	WORD $0x4ece3984 // zip1.2d v4 v12 v14
+	WORD $0x4ecf39a5 // zip1.2d v5 v13 v15
+	WORD $0x4ece7986 // zip2.2d v6 v12 v14
+	WORD $0x4ecf79a7 // zip2.2d v7 v13 v15
+	WORD $0x4ec2380c // zip1.2d v12 v0 v2
+	WORD $0x4ec3382d // zip1.2d v13 v1 v3
+	WORD $0x4ec27800 // zip2.2d v0 v0 v2
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	FMOVQ F4, 0(R0)
+	FMOVQ F6, 32(R0)
+	FMOVQ F12, 64(R0)
+	FMOVQ F0, 96(R0)
+	FMOVQ F5, 128(R0)
+	FMOVQ F7, 160(R0)
+	FMOVQ F13, 192(R0)
+	FMOVQ F1, 224(R0)
+	WORD $0x4e8a3900 // zip1 v0 v8 v10
+	WORD $0x4e8b3921 // zip1 v1 v9 v11
+	WORD $0x4e8a7902 // zip2 v2 v8 v10
+	WORD $0x4e8b7923 // zip2 v3 v9 v11
+	FMOVD F0, 16(R0)
+	ADD $48, R0, R2
+	VST1 V0.D[1], (R2)
+	FMOVD F2, 80(R0)
+	ADD $112, R0, R2
+	VST1 V2.D[1], (R2)
+	FMOVD F1, 144(R0)
+	ADD $176, R0, R2
+	VST1 V1.D[1], (R2)
+	FMOVD F3, 208(R0)
+	ADD $240, R0, R2
+	VST1 V3.D[1], (R2)
+	FMOVQ 32(R1), F0
+	FMOVQ 48(R1), F1
+	FMOVQ 96(R1), F2
+	FMOVQ 112(R1), F3
+	FMOVQ 160(R1), F4
+	FMOVQ 176(R1), F5
+	FMOVQ 224(R1), F6
+	FMOVQ 240(R1), F7
+	FMOVQ 288(R1), F8
+	FMOVQ 304(R1), F9
+	FMOVQ 352(R1), F10
+	FMOVQ 368(R1), F11
+	WORD $0x4e82380c // zip1 v12 v0 v2
+	WORD $0x4e83382d // zip1 v13 v1 v3
+	WORD $0x4e86388e // zip1 v14 v4 v6
+	WORD $0x4e8738af // zip1 v15 v5 v7
+	WORD $0x4e827800 // zip2 v0 v0 v2
+	WORD $0x4e837821 // zip2 v1 v1 v3
+	WORD $0x4e867882 // zip2 v2 v4 v6
+	WORD $0x4e8778a3 // zip2 v3 v5 v7
+	WORD $0x4ece3984 // zip1.2d v4 v12 v14
+	WORD $0x4ecf39a5 // zip1.2d v5 v13 v15
+	WORD $0x4ece7986 // zip2.2d v6 v12 v14
+	WORD $0x4ecf79a7 // zip2.2d v7 v13 v15
+	WORD $0x4ec2380c // zip1.2d v12 v0 v2
+	WORD $0x4ec3382d // zip1.2d v13 v1 v3
+	WORD $0x4ec27800 // zip2.2d v0 v0 v2
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	FMOVQ F4, 256(R0)
+	FMOVQ F6, 288(R0)
+	FMOVQ F12, 320(R0)
+	FMOVQ F0, 352(R0)
+	FMOVQ F5, 384(R0)
+	FMOVQ F7, 416(R0)
+	FMOVQ F13, 448(R0)
+	FMOVQ F1, 480(R0)
+	WORD $0x4e8a3900 // zip1 v0 v8 v10
+	WORD $0x4e8b3921 // zip1 v1 v9 v11
+	WORD $0x4e8a7902 // zip2 v2 v8 v10
+	WORD $0x4e8b7923 // zip2 v3 v9 v11
+	FMOVD F0, 272(R0)
+	ADD $304, R0, R1
+	VST1 V0.D[1], (R1)
+	FMOVD F2, 336(R0)
+	ADD $368, R0, R1
+	VST1 V2.D[1], (R1)
+	FMOVD F1, 400(R0)
+	ADD $432, R0, R1
+	VST1 V1.D[1], (R1)
+	FMOVD F3, 464(R0)
+	ADD $496, R0, R0
+	VST1 V3.D[1], (R0)
+	RET
+
+TEXT ·verticesOfPointsVector(SB), NOSPLIT, $0-56
+	MOVD dst+0(FP), R0
+	MOVD job+8(FP), R1
+	MOVD paint+16(FP), R2
+	MOVD points_base+24(FP), R3
+	MOVD points_len+32(FP), R4
+	MOVD uvs+48(FP), R5
+	ADD $104, R1, R6
+	VLD1R (R6), [V0.S4]
+	ADD $116, R1, R6
+	VLD1R (R6), [V1.S4]
+	WORD $0x4e802802 // trn1 v2 v0 v0
+	WORD $0x4e816842 // trn2 v2 v2 v1
+	WORD $0x4e802800 // trn1 v0 v0 v0
+	WORD $0x4e816800 // trn2 v0 v0 v1
+	ADD $112, R1, R6
+	VLD1R (R6), [V1.S4]
+	ADD $108, R1, R6
+	VLD1R (R6), [V3.S4]
+	WORD $0x4e812824 // trn1 v4 v1 v1
+	WORD $0x4e836884 // trn2 v4 v4 v3
+	WORD $0x4e812821 // trn1 v1 v1 v1
+	WORD $0x4e836821 // trn2 v1 v1 v3
+	ADD $120, R1, R6
+	VLD1R (R6), [V3.S4]
+	ADD $124, R1, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x4e832866 // trn1 v6 v3 v3
+	WORD $0x4e8568c6 // trn2 v6 v6 v5
+	WORD $0x4e832863 // trn1 v3 v3 v3
+	WORD $0x4e856863 // trn2 v3 v3 v5
+	MOVWU 16(R2), R6
+	VLD1R (R2), [V5.S4]
+	ADD $4, R2, R7
+	VLD1R (R7), [V7.S4]
+	WORD $0x4e8528a8 // trn1 v8 v5 v5
+	WORD $0x4e876908 // trn2 v8 v8 v7
+	WORD $0x4e8528a5 // trn1 v5 v5 v5
+	WORD $0x4e8768a5 // trn2 v5 v5 v7
+	ADD $8, R2, R7
+	VLD1R (R7), [V7.S4]
+	ADD $12, R2, R2
+	VLD1R (R2), [V9.S4]
+	WORD $0x4e8728ea // trn1 v10 v7 v7
+	WORD $0x4e89694a // trn2 v10 v10 v9
+	WORD $0x4e8728e7 // trn1 v7 v7 v7
+	WORD $0x4e8968e7 // trn2 v7 v7 v9
+	ADD $128, R1, R2
+	VLD1R (R2), [V9.S4]
+	ADD $140, R1, R2
+	VLD1R (R2), [V11.S4]
+	WORD $0x4e89292c // trn1 v12 v9 v9
+	WORD $0x4e8b698c // trn2 v12 v12 v11
+	WORD $0x4e892929 // trn1 v9 v9 v9
+	WORD $0x4e8b6929 // trn2 v9 v9 v11
+	ADD $136, R1, R2
+	VLD1R (R2), [V11.S4]
+	ADD $132, R1, R2
+	VLD1R (R2), [V13.S4]
+	WORD $0x4e8b296e // trn1 v14 v11 v11
+	WORD $0x4e8d69ce // trn2 v14 v14 v13
+	WORD $0x4e8b296b // trn1 v11 v11 v11
+	WORD $0x4e8d696b // trn2 v11 v11 v13
+	ADD $144, R1, R2
+	VLD1R (R2), [V13.S4]
+	ADD $148, R1, R2
+	VLD1R (R2), [V15.S4]
+	WORD $0x4e8d29b0 // trn1 v16 v13 v13
+	WORD $0x4e8f6a10 // trn2 v16 v16 v15
+	WORD $0x4e8d29ad // trn1 v13 v13 v13
+	WORD $0x4e8f69ad // trn2 v13 v13 v15
+	MOVBU 152(R1), R1
+	CMP $0, R1
+	BEQ l2
+	SUB $4, R4, R1
+	MOVD $0, R2
+	CMP R4, R2
+	BGE l3
+l4:
+	CMP R1, R2
+	CSEL LT, R2, R1, R7
+	ADD R7<<3, R3, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e936a33 // trn2 v19 v17 v19
+	WORD $0x6e22ddef // fmul v15 v15 v2
+	WORD $0x6e20de31 // fmul v17 v17 v0
+	WORD $0x6e24de52 // fmul v18 v18 v4
+	WORD $0x6e21de73 // fmul v19 v19 v1
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e26d5ef // fadd v15 v15 v6
+	WORD $0x4e23d631 // fadd v17 v17 v3
+	WORD $0x6e2cddef // fmul v15 v15 v12
+	WORD $0x6e29de31 // fmul v17 v17 v9
+	WORD $0x4e30d5ef // fadd v15 v15 v16
+	WORD $0x4e2dd631 // fadd v17 v17 v13
+	ADD R7<<3, R5, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x6e2ade52 // fmul v18 v18 v10
+	WORD $0x6e27de73 // fmul v19 v19 v7
+	WORD $0x4e32d512 // fadd v18 v8 v18
+	WORD $0x4e33d4b3 // fadd v19 v5 v19
+	MOVD $20, R8
+	MADD R7, R0, R8, R7
+	WORD $0x4ed239f4 // zip1.2d v20 v15 v18
+	WORD $0x4ed33a35 // zip1.2d v21 v17 v19
+	WORD $0x4ed279ef // zip2.2d v15 v15 v18
+	WORD $0x4ed37a31 // zip2.2d v17 v17 v19
+	FMOVQ F20, 0(R7)
+	MOVW R6, 16(R7)
+	FMOVQ F15, 20(R7)
+	MOVW R6, 36(R7)
+	FMOVQ F21, 40(R7)
+	MOVW R6, 56(R7)
+	FMOVQ F17, 60(R7)
+	MOVW R6, 76(R7)
+	ADD $4, R2, R2
+	CMP R4, R2
+	BLT l4
+l3:
+	JMP l1
+l2:
+	SUB $4, R4, R1
+	MOVD $0, R2
+	CMP R4, R2
+	BGE l5
+l6:
+	CMP R1, R2
+	CSEL LT, R2, R1, R7
+	ADD R7<<3, R3, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e936a33 // trn2 v19 v17 v19
+	WORD $0x6e22ddef // fmul v15 v15 v2
+	WORD $0x6e20de31 // fmul v17 v17 v0
+	WORD $0x6e24de52 // fmul v18 v18 v4
+	WORD $0x6e21de73 // fmul v19 v19 v1
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e26d5ef // fadd v15 v15 v6
+	WORD $0x4e23d631 // fadd v17 v17 v3
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e936a33 // trn2 v19 v17 v19
+	WORD $0x6e2cddef // fmul v15 v15 v12
+	WORD $0x6e29de31 // fmul v17 v17 v9
+	WORD $0x6e2ede52 // fmul v18 v18 v14
+	WORD $0x6e2bde73 // fmul v19 v19 v11
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e30d5ef // fadd v15 v15 v16
+	WORD $0x4e2dd631 // fadd v17 v17 v13
+	ADD R7<<3, R5, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x6e2ade52 // fmul v18 v18 v10
+	WORD $0x6e27de73 // fmul v19 v19 v7
+	WORD $0x4e32d512 // fadd v18 v8 v18
+	WORD $0x4e33d4b3 // fadd v19 v5 v19
+	MOVD $20, R8
+	MADD R7, R0, R8, R7
+	WORD $0x4ed239f4 // zip1.2d v20 v15 v18
+	WORD $0x4ed33a35 // zip1.2d v21 v17 v19
+	WORD $0x4ed279ef // zip2.2d v15 v15 v18
+	WORD $0x4ed37a31 // zip2.2d v17 v17 v19
+	FMOVQ F20, 0(R7)
+	MOVW R6, 16(R7)
+	FMOVQ F15, 20(R7)
+	MOVW R6, 36(R7)
+	FMOVQ F21, 40(R7)
+	MOVW R6, 56(R7)
+	FMOVQ F17, 60(R7)
+	MOVW R6, 76(R7)
+	ADD $4, R2, R2
+	CMP R4, R2
+	BLT l6
+l5:
+l1:
+	RET
+
+TEXT ·shiftIndicesVector(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD indices_base+8(FP), R1
+	MOVD indices_len+16(FP), R2
+	MOVD first+32(FP), R3
+	VDUP R3, V0.S4
+	SUB $8, R2, R3
+	MOVD $0, R4
+	CMP R2, R4
+	BGE l1
+l2:
+	CMP R3, R4
+	CSEL LT, R4, R3, R5
+	ADD R5<<2, R0, R6
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	WORD $0x4ea08421 // add v1 v1 v0
+	WORD $0x4ea08442 // add v2 v2 v0
+	FMOVQ F1, 0(R6)
+	FMOVQ F2, 16(R6)
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l2
+l1:
+	RET
+
+TEXT ·fetchVector(SB), NOSPLIT, $0-40
+	MOVD slots_base+16(FP), R0
+	MOVD slots_len+24(FP), R1
 	MOVD R0, R2
 	ADD R1<<2, R0, R0
 	CMP R0, R2

@@ -4,6 +4,7 @@
 
 package draw
 
+import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/engine/kernel"
 import "github.com/downhill/downhill/internal/slot"
 
@@ -15,7 +16,19 @@ func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int {
 	panic("no vector kernel")
 }
 
-func fetchVector(placed []Placed, slots []slot.Slot) {
+func placeTileVector(dst *Placed, worlds *kernel.Matrices) {
+	panic("no vector kernel")
+}
+
+func verticesOfPointsVector(dst *kernel.Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec) {
+	panic("no vector kernel")
+}
+
+func shiftIndicesVector(dst *uint32, indices []uint32, first int) {
+	panic("no vector kernel")
+}
+
+func fetchVector(first *uint8, size int, slots []slot.Slot) {
 	panic("no vector kernel")
 }
 

@@ -25,22 +25,8 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $192
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V2
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V2; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V2
-	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V4
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $0
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $32
-	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V2
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V4
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R1; I32WrapI64; F64Load $156; F64x2Splat; Set V4
-	Get R1; I32WrapI64; F64Load $164; F64x2Splat; Set V6
+	Get R1; I32WrapI64; F64Load $156; F64x2Splat; Set V1
+	Get R1; I32WrapI64; F64Load $164; F64x2Splat; Set V2
 	Get R1; I32WrapI64; I64Load $8; Set R2
 	Get R1; I32WrapI64; I64Load $24; Set R3
 	Get R1; I32WrapI64; I64Load $40; Set R4
@@ -48,14 +34,28 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R1; I32WrapI64; I64Load $80; Set R6
 	Get R0; Set R7
 	Get R1; I32WrapI64; I64Load $0; Set R8
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V4
+	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V4
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V6
+	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $0
+	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $32
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V4
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V6
+	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
+	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
 	Get R1; I32WrapI64; I64Load8U $152; Set R9
 	Block
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V7
-	Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V7; Get V8; F32x4Le; Set V9
+	Get R2; I32WrapI64; V128Load $0; Set V6
+	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
+	Get V6; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
@@ -64,14 +64,14 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
 	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
-	Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V3; F32x4Mul; Get V5; F32x4Add; Set V7
-	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V1; F32x4Mul; Get V2; F32x4Add; Set V8
-	Get V4; Get V7; F32x4Le; Set V10
-	Get V4; Get V8; F32x4Le; Set V11
-	Get V7; Get V6; F32x4Le; Set V12
-	Get V8; Get V6; F32x4Le; Set V13
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V3; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Le; Set V10
+	Get V1; Get V8; F32x4Le; Set V11
+	Get V6; Get V2; F32x4Le; Set V12
+	Get V8; Get V2; F32x4Le; Set V13
 	Block
 	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
 	Block
@@ -83,9 +83,9 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R3; I32WrapI64; V128Load $0; Set V9
 	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
@@ -104,9 +104,9 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Br $1
 	End
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V7
-	Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V7; Get V8; F32x4Le; Set V9
+	Get R2; I32WrapI64; V128Load $0; Set V6
+	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
+	Get V6; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
@@ -115,16 +115,16 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
 	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
-	Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
 	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V8
-	Get V7; Get V3; F32x4Mul; Get V7; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V7
-	Get V8; Get V1; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V8
-	Get V4; Get V7; F32x4Le; Set V10
-	Get V4; Get V8; F32x4Le; Set V11
-	Get V7; Get V6; F32x4Le; Set V12
-	Get V8; Get V6; F32x4Le; Set V13
+	Get V6; Get V5; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V7; F32x4Add; Set V6
+	Get V8; Get V3; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Le; Set V10
+	Get V1; Get V8; F32x4Le; Set V11
+	Get V6; Get V2; F32x4Le; Set V12
+	Get V8; Get V2; F32x4Le; Set V13
 	Block
 	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
 	Block
@@ -136,9 +136,9 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R3; I32WrapI64; V128Load $0; Set V9
 	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
@@ -771,10 +771,227 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get SP; Get R9; I64Store ret+40(FP)
 	RET
 
-TEXT ·fetchVector(SB), NOSPLIT, $0-48
-	I64Load slots_base+24(FP); Set R0
+TEXT ·placeTileVector(SB), NOSPLIT, $0-16
+	I64Load dst+0(FP); Set R0
+	I64Load worlds+8(FP); Set R1
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $64; Set V2
+	Get R1; I32WrapI64; V128Load $80; Set V3
+	Get R1; I32WrapI64; V128Load $128; Set V4
+	Get R1; I32WrapI64; V128Load $144; Set V5
+	Get R1; I32WrapI64; V128Load $192; Set V6
+	Get R1; I32WrapI64; V128Load $208; Set V7
+	Get R1; I32WrapI64; V128Load $256; Set V8
+	Get R1; I32WrapI64; V128Load $272; Set V9
+	Get R1; I32WrapI64; V128Load $320; Set V10
+	Get R1; I32WrapI64; V128Load $336; Set V11
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
+	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R0; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
+	Get R0; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
+	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
+	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $224
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $16
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $48
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $80
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $112
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $144
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $176
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $208
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $240
+	Get R1; I32WrapI64; V128Load $32; Set V0
+	Get R1; I32WrapI64; V128Load $48; Set V1
+	Get R1; I32WrapI64; V128Load $96; Set V2
+	Get R1; I32WrapI64; V128Load $112; Set V3
+	Get R1; I32WrapI64; V128Load $160; Set V4
+	Get R1; I32WrapI64; V128Load $176; Set V5
+	Get R1; I32WrapI64; V128Load $224; Set V6
+	Get R1; I32WrapI64; V128Load $240; Set V7
+	Get R1; I32WrapI64; V128Load $288; Set V8
+	Get R1; I32WrapI64; V128Load $304; Set V9
+	Get R1; I32WrapI64; V128Load $352; Set V10
+	Get R1; I32WrapI64; V128Load $368; Set V11
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
+	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $288
+	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R0; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R0; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $272
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $304
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $336
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $368
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $400
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $432
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $464
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $496
+	RET
+
+TEXT ·verticesOfPointsVector(SB), 0, $256-56
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load dst+0(FP); Set R0
+	I64Load job+8(FP); Set R1
+	I64Load paint+16(FP); Set R2
+	I64Load points_base+24(FP); Set R3
+	I64Load points_len+32(FP); Set R4
+	I64Load uvs+48(FP); Set R5
+	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V1
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $64
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $96
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V1
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V3
+	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R2; I32WrapI64; I64Load32U $16; Set R6
+	Get R2; I32WrapI64; F32Load $0; F32x4Splat; Set V3
+	Get R2; I32WrapI64; F32Load $4; F32x4Splat; Set V5
+	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V5; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
+	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V5; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get R2; I32WrapI64; F32Load $8; F32x4Splat; Set V5
+	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V7
+	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
+	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V10
+	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V11
+	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $0
+	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $32
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V11
+	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
+	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
+	Get R1; I32WrapI64; I64Load8U $152; Set R1
+	Block
+	Block
+	Get R1; I64Const $0; I64Eq; BrIf $0
+	Get R4; I64Const $4; I64Sub; Set R1
+	I64Const $0; Set R2
+	Block
+	Get R2; Get R4; I64GeS; BrIf $0
+	Loop
+	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
+	Get R3; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V11
+	Get R8; I32WrapI64; V128Load $16; Set V13
+	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Get V10; F32x4Mul; Get V12; F32x4Add; Set V11
+	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Get V7; F32x4Mul; Get V9; F32x4Add; Set V13
+	Get R5; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
+	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
+	Get R0; Get R7; I64Const $20; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get R6; I64Store32 $16
+	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get R6; I64Store32 $36
+	Get R7; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get R6; I64Store32 $56
+	Get R7; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get R6; I64Store32 $76
+	Get R2; I64Const $4; I64Add; Set R2
+	Get R2; Get R4; I64LtS; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Get R4; I64Const $4; I64Sub; Set R1
+	I64Const $0; Set R2
+	Block
+	Get R2; Get R4; I64GeS; BrIf $0
+	Loop
+	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
+	Get R3; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V11
+	Get R8; I32WrapI64; V128Load $16; Set V13
+	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V11
+	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V13
+	Get V11; Get V10; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V12; F32x4Add; Set V11
+	Get V13; Get V7; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V9; F32x4Add; Set V13
+	Get R5; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
+	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
+	Get R0; Get R7; I64Const $20; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get R6; I64Store32 $16
+	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get R6; I64Store32 $36
+	Get R7; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get R6; I64Store32 $56
+	Get R7; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get R6; I64Store32 $76
+	Get R2; I64Const $4; I64Add; Set R2
+	Get R2; Get R4; I64LtS; BrIf $0
+	End
+	End
+	End
+	RET
+
+TEXT ·shiftIndicesVector(SB), NOSPLIT, $0-40
+	I64Load dst+0(FP); Set R0
+	I64Load indices_base+8(FP); Set R1
+	I64Load indices_len+16(FP); Set R2
+	I64Load first+32(FP); I32WrapI64; I32x4Splat; Set V0
+	Get R2; I64Const $8; I64Sub; Set R3
+	I64Const $0; Set R4
+	Block
+	Get R4; Get R2; I64GeS; BrIf $0
+	Loop
+	Get R4; Get R3; Get R4; Get R3; I64LtS; Select; Set R5
+	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R6
+	Get R1; Get R5; I64Const $4; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $16; Get V0; I32x4Add; Set V1
+	Get R6; I32WrapI64; Get R5; I32WrapI64; V128Load $0; Get V0; I32x4Add; V128Store $0, $0
+	Get R6; I32WrapI64; Get V1; V128Store $0, $16
+	Get R4; I64Const $8; I64Add; Set R4
+	Get R4; Get R2; I64LtS; BrIf $0
+	End
+	End
+	RET
+
+TEXT ·fetchVector(SB), NOSPLIT, $0-40
+	I64Load slots_base+16(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load slots_len+32(FP); I64Const $4; I64Mul; I64Add; Set R0
+	Get R0; I64Load slots_len+24(FP); I64Const $4; I64Mul; I64Add; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop

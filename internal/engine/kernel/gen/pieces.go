@@ -12,6 +12,9 @@ import (
 var drawRoutines = []Routine{
 	{Name: "quadsOfPiecesVector", Describe: quadsOfPieces},
 	{Name: "quadsOfCrowdVector", Describe: quadsOfCrowd},
+	{Name: "placeTileVector", Describe: placeTile},
+	{Name: "verticesOfPointsVector", Describe: verticesOfPoints},
+	{Name: "shiftIndicesVector", Describe: shiftIndices},
 	{Name: "fetchVector", Describe: fetch},
 	{Name: "quadsOfCellsVector", Describe: quadsOfCells},
 }
@@ -55,16 +58,32 @@ func (m pointMatrix) apply(points Vec) Vec {
 	return dot(points, m.diagonal, points.Swizzle(1, 0, 3, 2), m.across).Add(m.offset)
 }
 
+// seeingPoints emits a body for a job with an upright view, and another for any.
+func seeingPoints(job Ptr, body func(see func(points Vec) Vec)) {
+	view := loadPointMatrix(job.Field("View"))
+	IfElse(job.Field("Upright").Int().NotZero(), func() {
+		body(func(points Vec) Vec { return points.Mul(view.diagonal).Add(view.offset) })
+	}, func() { body(view.apply) })
+}
+
+// writeVertices writes four, given the places and texels of the first and third, and of the second and fourth.
+func writeVertices(quad Ptr, even, odd Vec, color Int) {
+	for i := range 4 {
+		quad.At(i).StoreLanes([]Vec{even, odd}[i%2], i/2*4, 4)
+		quad.At(i).Field("Color").SetInt(color)
+	}
+}
+
 // quadsOfPieces is draw.quadsOfPiecesGo, with the four corners of a quad in one vector.
 func quadsOfPieces() {
 	dst, _ := Slice[kernel.Quad]("dst")
 	job := Pointer[draw.PieceJob]("job")
-	world, view := loadPointMatrix(job.Field("World")), loadPointMatrix(job.Field("View"))
+	world := loadPointMatrix(job.Field("World"))
 	low, high := job.Field("Scissor").Field("Min").LoadRepeated(2), job.Field("Scissor").Field("Max").LoadRepeated(2)
 	bounds, regions, colors := cursorOf(job.Field("Bounds")), cursorOf(job.Field("Regions")), cursorOf(job.Field("Colors"))
 	linear, offsets := cursorOf(job.Field("Linear")), cursorOf(job.Field("Offsets"))
 	to, left := NewVar(dst), NewVar(job.Field("Count").Int())
-	each := func(see func(points Vec) Vec) {
+	seeingPoints(job, func(see func(points Vec) Vec) {
 		Loop(func(again Label) {
 			box, ordered := opposed(bounds.at.Get())
 			step, ab := linear.column.Field("Step").Int(), linear.at.Get()
@@ -80,13 +99,9 @@ func quadsOfPieces() {
 					skip.JumpIf(sides.And(Const(0x303)).Equal(Const(0x303)).Not())
 				})
 				region, _ := opposed(regions.at.Get())
-				quad, color := to.Get(), As[uint32](colors.at.Get()).Int()
+				quad := to.Get()
 				fetchAhead(quad)
-				vertices := [2]Vec{Shuffle(points, region, 0, 1, 4, 5), Shuffle(points, region, 2, 3, 6, 5)}
-				for i := range 4 {
-					quad.At(i).StoreLanes(vertices[i%2], i/2*4, 4)
-					quad.At(i).Field("Color").SetInt(color)
-				}
+				writeVertices(quad, Shuffle(points, region, 0, 1, 4, 5), Shuffle(points, region, 2, 3, 6, 5), As[uint32](colors.at.Get()).Int())
 				to.Set(quad.Add(Const(1)))
 			})
 			for _, c := range []cursor{bounds, regions, colors, linear, offsets} {
@@ -95,10 +110,7 @@ func quadsOfPieces() {
 			left.Set(left.Get().Sub(Const(1)))
 			again.JumpIf(left.Get().NotZero())
 		})
-	}
-	IfElse(job.Field("Upright").Int().NotZero(), func() {
-		each(func(points Vec) Vec { return points.Mul(view.diagonal).Add(view.offset) })
-	}, func() { each(view.apply) })
+	})
 	Return(to.Get().Address().Sub(dst.Address()))
 }
 
@@ -235,11 +247,23 @@ func writeCrowd(first, places Ptr, pairs [4][2]Vec, colors, region Vec) {
 	}
 }
 
+// placeTile is draw.PlaceTile.
+func placeTile() {
+	dst, worlds := Pointer[draw.Placed]("dst"), Pointer[kernel.Matrices]("worlds")
+	for part := range parts {
+		var columns []Vec
+		for number := range matrixColumns {
+			columns = append(columns, column(partOf(worlds, part), number).Load())
+		}
+		dst.Add(Const(Lanes * part)).StoreColumns(columns...)
+	}
+}
+
 // fetch is draw.Fetch.
 func fetch() {
-	placed, _ := Slice[draw.Placed]("placed")
+	first, size := Pointer[byte]("first"), Integer("size")
 	slots, count := Slice[slot.Slot]("slots")
-	Each(slots, count, func(at Ptr) { placed.Add(at.Int()).Prefetch() })
+	Each(slots, count, func(at Ptr) { first.Add(at.Int().Mul(size)).Prefetch() })
 }
 
 // fetchAhead fetches the room of a quad that is to come, since a store that misses the caches holds up the rest.
