@@ -188,6 +188,7 @@ func (s *Scene) compact() {
 	var surfaces surfaces
 	s.surfaces.copyTo(&surfaces)
 	s.surfaces, s.scratch = surfaces, scratch{}
+	s.forgetMeasures()
 	s.renumberMaterials()
 
 	o := &s.sorting

@@ -77,9 +77,17 @@ func (m *motion) stop() {
 
 // noteSpace has a node jump whose world has come to mean another place on the screen.
 func (s *Scene) noteSpace(id slot.ID, before, after *inherited) {
-	if s.motion.blender != nil && (before.onScreen != after.onScreen || !after.onScreen && before.space != after.space) {
-		s.motion.blender.Jump(id)
+	if from, to := before.frame(), after.frame(); s.motion.blender != nil && from != to {
+		s.motion.blender.Cross(id, from, to)
 	}
+}
+
+// frame names the space in which a node's world is meant. All of screen space is one.
+func (h *inherited) frame() slot.ID {
+	if h.onScreen {
+		return -1
+	}
+	return h.space
 }
 
 func (s *Scene) noteMotion(changes *scenegraph.Changes) {

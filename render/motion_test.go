@@ -246,6 +246,11 @@ func TestACoinJumpsIntoTheHUDAndGlidesWithinIt(t *testing.T) {
 	assert.Equal(t, vec(90, 90), halfway(vec(90, 90), func() { s.SetScreenSpace(coin, true) }))
 
 	assert.Equal(t, vec(95, 90), halfway(vec(100, 90), func() {}))
+	assert.Equal(t, vec(95, 90), halfway(vec(90, 90), func() {
+		s.SetScreenSpace(coin, false)
+		s.ScreenMatrix(s.camera, coin)
+		s.SetScreenSpace(coin, true)
+	}), "it is back in its space, though it was seen in another")
 	var snapshot scenegraph.Snapshot
 	s.g.Snapshot(&snapshot)
 	halfway(vec(0, 0), func() { s.SetScreenSpace(coin, false) })

@@ -42,7 +42,7 @@ func (s *Scene) findOverhangs() {
 	}
 }
 
-// forgetMeasures follows a restore, which may change any bounds and any points.
+// forgetMeasures follows a restore, which may change any bounds and any points, or a copy of the surfaces.
 func (s *Scene) forgetMeasures() {
 	s.overhangs.unknown = true
 	for i := range s.surfaces.list {

@@ -20,6 +20,7 @@ type Blender struct {
 	v       View
 	watcher *store.TileWatcher
 	step    Step
+	crossed map[slot.ID]int // where a node is among the step's crossings
 
 	t        float32
 	prepared bool
@@ -50,7 +51,7 @@ type readiness struct {
 
 // NewBlender returns a blender whose step has just begun.
 func (v View) NewBlender() *Blender {
-	b := &Blender{v: v, watcher: v.store.WatchTiles(true)}
+	b := &Blender{v: v, crossed: map[slot.ID]int{}, watcher: v.store.WatchTiles(true)}
 	b.gathered = kernel.Columns{
 		Flags: make([]kernel.Flags, kernel.Lanes), Local: make([]kernel.Matrices, 1), Poses: make([]kernel.Poses, 1), Pivots: make([]kernel.Pivots, 1),
 	}
@@ -65,6 +66,7 @@ func (b *Blender) Close() { b.watcher.Close() }
 func (b *Blender) Begin() {
 	b.catchUp()
 	b.step.begin(b.v)
+	clear(b.crossed)
 	b.blended.Clear()
 	b.prepared = false
 	if b.step.oversized {
@@ -74,6 +76,28 @@ func (b *Blender) Begin() {
 
 // Jump has a node show where it is in its parent during this step. Call it for every new node.
 func (b *Blender) Jump(id slot.ID) {
+	if i, ok := b.crossed[id]; ok {
+		b.step.crossings[i].jumped = true
+	}
+	b.jump(id)
+}
+
+// Cross has a node jump for as long as it is in another space than at the start. So it does not
+// matter whether anybody looked while a node was away.
+func (b *Blender) Cross(id, from, to slot.ID) {
+	p := &b.step
+	i, ok := b.crossed[id]
+	if !ok {
+		i = len(p.crossings)
+		b.crossed[id], p.crossings = i, append(p.crossings, crossing{id, from, p.jumped.Has(int(id))})
+	}
+	b.jump(id)
+	if c := p.crossings[i]; c.space == to && !c.jumped {
+		p.jumped.Remove(int(id))
+	}
+}
+
+func (b *Blender) jump(id slot.ID) {
 	b.step.fit(b.v)
 	b.step.jumped.Add(int(id))
 	b.step.exceptions = true
@@ -100,6 +124,10 @@ func (b *Blender) Snapshot(into *Step) {
 func (b *Blender) Restore(from *Step) {
 	b.catchUp()
 	b.step.overwrite(from)
+	clear(b.crossed)
+	for i, c := range b.step.crossings {
+		b.crossed[c.id] = i
+	}
 	b.blended.Clear()
 	for tile := b.step.written.Next(0); uint(tile) < uint(len(b.movers)); tile = b.step.written.Next(tile + 1) {
 		b.blended.Add(tile)
@@ -110,8 +138,9 @@ func (b *Blender) Restore(from *Step) {
 // Compact gives back the room that the store has given back.
 func (b *Blender) Compact() {
 	b.catchUp()
-	// A reparented node starts from where its old ancestors were, which may be gone: they are kept until the next step.
-	b.step.oversized = b.step.reparented.Next(0) >= 0
+	// A reparented node starts from where its old ancestors were, which may be gone, and one that has
+	// crossed may come back to its start. Those are kept until the next step.
+	b.step.oversized = b.step.reparented.Next(0) >= 0 || slices.ContainsFunc(b.step.crossings, func(c crossing) bool { return !c.jumped })
 	if !b.step.oversized {
 		b.compactStep()
 	}
@@ -140,7 +169,7 @@ func (b *Blender) compactStep() {
 			}
 		}
 	}
-	b.step = step
+	b.step, b.crossed = step, map[slot.ID]int{}
 }
 
 // catchUp takes in what updates have written.

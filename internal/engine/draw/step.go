@@ -20,6 +20,14 @@ type Step struct {
 	jumped, reparented bitset.Set           // by ID; a new node has jumped
 	exceptions         bool                 // one of those two has members
 	oversized          bool                 // the store has given back room that the step still holds
+
+	crossings []crossing
+}
+
+// crossing is a node that has left the space in which it started.
+type crossing struct {
+	id, space slot.ID
+	jumped    bool // for another reason too
 }
 
 // copyTo makes other a copy of the step, in its own memory if that is enough.
@@ -31,6 +39,7 @@ func (p *Step) copyTo(other *Step) {
 	grow.Copy(&other.start.Poses, p.start.Poses)
 	grow.Copy(&other.start.Pivots, p.start.Pivots)
 	grow.Copy(&other.parents, p.parents)
+	grow.Copy(&other.crossings, p.crossings)
 	p.written.CopyTo(&other.written)
 	p.jumped.CopyTo(&other.jumped)
 	p.reparented.CopyTo(&other.reparented)
@@ -47,6 +56,7 @@ func (p *Step) overwrite(from *Step) {
 	copy(p.start.Poses, from.start.Poses)
 	copy(p.start.Pivots, from.start.Pivots)
 	copy(p.parents, from.parents)
+	grow.Copy(&p.crossings, from.crossings)
 	p.written.Overwrite(&from.written)
 	p.jumped.Overwrite(&from.jumped)
 	p.reparented.Overwrite(&from.reparented)
@@ -106,7 +116,7 @@ func (p *Step) begin(v View) {
 		}
 	}
 	p.written.Clear()
-	p.exceptions = false
+	p.exceptions, p.crossings = false, p.crossings[:0]
 	for _, set := range [...]*bitset.Set{&p.jumped, &p.reparented} {
 		for id := set.Next(0); id >= 0 && id < len(from.Links); id = set.Next(id + 1) {
 			p.parents[id] = from.Links[id].Parent
