@@ -107,6 +107,9 @@ func BenchmarkPictureInstances(b *testing.B) {
 					}
 					camera.Pan(affine.Vec{X: float32(step%2*2 - 1)})
 					buffer.Update(camera)
+					for _, r := range buffer.Changed {
+						buffer.Bytes(r)
+					}
 				}
 				return frame, func() (records float64) {
 					for _, r := range buffer.Changed {

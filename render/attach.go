@@ -4,7 +4,6 @@ import (
 	"maps"
 	"unsafe"
 
-	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
@@ -192,9 +191,9 @@ func (s *Scene) compact() {
 	s.renumberMaterials()
 
 	o := &s.sorting
-	o.parents, o.spare, o.ranks, o.strays, o.keys = maps.Collect(maps.All(o.parents)), nil, nil, nil, radix.Sorter{}
+	*o = sorting{parents: maps.Collect(maps.All(o.parents)), edits: o.edits}
 	for _, family := range o.parents {
-		family.keys, family.heights, family.children, family.listed = nil, nil, nil, 0
+		*family = siblings{parent: family.parent, compare: family.compare}
 	}
 	if s.motion.blender != nil {
 		s.motion.blender.Compact()

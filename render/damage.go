@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/kernel"
@@ -219,7 +221,8 @@ func (s *Scene) touchResorted() {
 		d.shown[id].rank = uint32(rank)
 	}
 	d.ranked = untouched
-	for _, key := range s.sorting.straysOf(untouched) {
+	s.sorting.strays = takeStrays(untouched, s.sorting.strays, func(a, b uint64) int { return cmp.Compare(a>>32, b>>32) })
+	for _, key := range s.sorting.strays {
 		d.touched.Add(int(uint32(key)))
 	}
 }

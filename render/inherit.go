@@ -168,7 +168,7 @@ func (s *Scene) resolve(id slot.ID) {
 	if (s.damage.tracking || len(s.buffers) > 0) && paint != s.paints[id] {
 		s.damage.touch(s, id)
 		for _, buffer := range s.buffers {
-			buffer.watcher.Tiles.Add(s.nodes.Slot(id).Tile())
+			buffer.order.outdate(id)
 		}
 	}
 	s.paints[id] = paint

@@ -59,11 +59,12 @@ type InstanceBatch struct {
 // Do not change its fields.
 type Instances struct {
 	// Records lie from back to front. Blank ones lie among them, as room for new ones, so that
-	// an edit moves few others. Behind them all lie those that are made for the camera: the quads
+	// an edit moves few others. Behind them all lie those that are made for a camera: the quads
 	// of the contents in view, or all that a camera with Only sees.
 	Records []Instance
-	// Changed holds, in order, what Update has changed in Records or added to them, and
-	// [Instances.Bytes] had not yet been asked for. So several cameras can share one upload.
+	// Changed holds, in order, the records that Update has changed or added and that
+	// [Instances.Bytes] had not returned since. So a second Update loses no upload.
+	// In a program that never calls Bytes, an Update with the very camera of the one before starts it afresh.
 	Changed []Range
 	// Batches holds the draw calls for the camera of the last Update, without those of which
 	// nothing is in view. Clips is as in a [List].
@@ -120,13 +121,13 @@ func (b *Instances) Bytes(r Range) []byte {
 }
 
 // Update brings Records up to date, and fills the other fields. The camera affects only Batches,
-// Clips, Pieces and the records that are made for it, and its Snap is left to the shader. For a second
-// camera, call it again: with contents or Only, after the first one's batches have been drawn.
+// Clips, Pieces and the records that are made for it, and its Snap is left to the shader.
 //
-// For a program that reads Records and never calls [Instances.Bytes], Changed starts afresh with
-// each call that has the viewport and the zoom of the one before.
+// For a second camera, call it again. Until the scene is edited, a copy of the first one's batches
+// can still be drawn, before or after the upload: up to eight cameras that differ in Viewport,
+// Only or Without each keep the records that were made for them.
 //
-// Its time follows what has changed, and a little the size of the buffer. A comparator is
+// Its time follows what has changed, and the number of batches in view or not. A comparator is
 // asked about all its children in every call.
 func (b *Instances) Update(camera Camera) {
 	s := b.scene
@@ -134,10 +135,10 @@ func (b *Instances) Update(camera Camera) {
 		panic("render: Instances.Update: the buffer is closed, or was not made by NewInstances")
 	}
 	s.look("Instances.Update", &camera)
-	if !b.fetches && camera.Viewport == b.camera.Viewport && camera.Zoom == b.camera.Zoom {
+	repeated := !replace(&b.camera, camera)
+	if repeated && !b.fetches {
 		b.changed.Clear()
 	}
-	b.camera = camera
 	b.addMovingTiles()
 	b.reorder()
 	b.resize(max(len(b.Records), len(b.order.owners)))
@@ -194,89 +195,12 @@ func (b *Instances) addMovingTiles() {
 	}
 }
 
-// eachStale calls visit with each watched tile, and its lanes that are drawn.
-func (b *Instances) eachStale(visit func(tile slot.Tile, drawn uint16)) {
-	s, stale := b.scene, &b.watcher.Tiles
-	tiles := kernel.Slice{End: s.nodes.End()}.Tiles().End
+// eachStale calls visit with each watched tile.
+func (b *Instances) eachStale(visit func(slot.Tile)) {
+	stale, tiles := &b.watcher.Tiles, kernel.Slice{End: b.scene.nodes.End()}.Tiles().End
 	for tile := stale.Next(0); uint(tile) < uint(tiles); tile = stale.Next(tile + 1) {
-		visit(tile, s.nodes.Drawn(tile))
+		visit(tile)
 	}
-}
-
-// writeRecords writes those that have another owner, and those whose owners may have changed.
-func (b *Instances) writeRecords() {
-	s, o, stale := b.scene, &b.order, &b.watcher.Tiles
-	for first, places := range o.outdated.Words() {
-		b.blocks.stale.Add(first / recordsInBlock)
-		for ; places != 0; places &= places - 1 {
-			place := first + bits.TrailingZeros64(places)
-			if id := o.owners[place]; id == slot.None {
-				b.put(place, &Instance{})
-			} else if at := s.nodes.Slot(id); !stale.Has(at.Tile()) {
-				b.write(at.Tile(), 1<<(at&15))
-			}
-		}
-	}
-	o.outdated.Clear()
-	b.eachStale(b.write)
-	stale.Clear()
-}
-
-// write fills the records of the nodes in some lanes of a tile.
-func (b *Instances) write(tile slot.Tile, lanes uint16) {
-	if lanes == 0 {
-		return
-	}
-	s, first := b.scene, tile.First()
-	ids, plain := s.view.tiles.IDs[first:][:kernel.Lanes], !s.uses(emitting) && !s.uses(triangulating)
-	worlds, bounds, boxes := s.worldsAround(first), &s.view.tiles.Boxes[tile], &s.view.tiles.WorldBoxes[tile]
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := bits.TrailingZeros16(lanes) % kernel.Lanes
-		id := ids[lane]
-		place, paint := uint(b.order.places[id]), &s.paints[id]
-		record, look := &b.Records[place], &b.blocks.looks[place]
-		before, lookBefore := *record.words(), *look
-		record.fill(worlds, bounds, lane, id, paint)
-		boxes.CopyTo(&look.box, lane)
-		look.material = paint.Material
-		if at := first + slot.Slot(lane); !plain {
-			s.readWorldBox(&look.box, at)
-			if s.hasContent(at) {
-				*record = Instance{}
-			}
-		}
-		if differ(record.words(), &before) {
-			b.changed.Add(int(place))
-		}
-		if !b.blocks.stale.Has(int(place / recordsInBlock)) {
-			b.blocks.follow(int(place), &lookBefore)
-		}
-	}
-}
-
-func (r *Instance) fill(worlds *kernel.Matrices, bounds *kernel.Boxes, lane int, id slot.ID, paint *kernel.Paint) {
-	worlds.CopyTo(&r.World, lane)
-	bounds.CopyTo(&r.Bounds, lane)
-	r.Region, r.Color, r.Index = paint.Region, paint.Color, indexOf(id)
-}
-
-func (b *Instances) put(place int, record *Instance) {
-	if differ(record.words(), b.Records[place].words()) {
-		b.Records[place] = *record
-		b.changed.Add(place)
-	}
-}
-
-// differ goes by bits, and begins with the offset, which changes most often.
-func differ(a, b *[InstanceSize / 4]uint32) bool {
-	return a[4] != b[4] || a[5] != b[5] || (a[0]^b[0])|(a[1]^b[1])|(a[2]^b[2])|(a[3]^b[3])|(a[6]^b[6])|(a[7]^b[7])|
-		(a[8]^b[8])|(a[9]^b[9])|(a[10]^b[10])|(a[11]^b[11])|(a[12]^b[12])|(a[13]^b[13])|(a[14]^b[14])|(a[15]^b[15]) != 0
-}
-
-func indexOf(id slot.ID) uint32 { return uint32(id - store.Root) }
-
-func (r *Instance) words() *[InstanceSize / 4]uint32 {
-	return (*[InstanceSize / 4]uint32)(unsafe.Pointer(r))
 }
 
 func (b *Instances) listChanged() {

@@ -1,76 +1,153 @@
 package render
 
 import (
-	"sort"
+	"slices"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
 const recordsInBlock = 128
 
-// materialRun is neighbouring records of one block that are blank or of one material. The first
-// and the last are not blank. A node with triangles or a content has a run of its own.
+// materialRun is neighbouring records that are blank or of one material. The first and the last
+// are not blank. A node with triangles or a content has a run of its own.
 type materialRun struct {
-	start, end int32
-	material   uint32
-	box        affine.Rect // in the world
+	Range
+	material uint32
 }
 
 // recordBlocks sums up each block of records, so that listing the batches reads only those that have changed.
 type recordBlocks struct {
-	looks []recordLook    // by record
-	runs  [][]materialRun // by block
-	stale bitset.Set      // by block
+	materials []uint32 // by record, for those that have an owner
+	list      []recordBlock
+	stale     bitset.Set // blocks whose runs may be others
+	joined    []joinedRun
+	found     []materialRun
 }
 
-// recordLook is what a batch needs of a record that has an owner.
-type recordLook struct {
-	box      affine.Rect // in the world
-	material uint32
+// recordBlock has boxes in the world. They are measured only when reach does not settle what is in view.
+type recordBlock struct {
+	reach    affine.Rect // around all its records, and perhaps where they have been
+	measured bool        // boxes is up to date
+	runs     []materialRun
+	boxes    []affine.Rect // around each run
+}
+
+// joinedRun is a run that goes on across blocks. It becomes a batch if any of its parts is in view.
+type joinedRun struct {
+	materialRun
+	part int // the place of its first part among that block's runs
+	seen int // the block whose part was last found in view, and is tried first
 }
 
 func (t *recordBlocks) resize(records int) {
 	blocks := records / recordsInBlock
-	t.looks, t.runs = grow.AtLeast(t.looks, records), grow.AtLeast(t.runs, blocks)[:blocks]
-	t.stale.Resize(cap(t.runs))
-}
-
-// follow takes in the new look of a record whose block is not stale. That is read again only if the run may split or shrink.
-func (t *recordBlocks) follow(place int, before *recordLook) {
-	look, runs := &t.looks[place], t.runs[place/recordsInBlock]
-	if *look == *before {
+	if blocks == len(t.list) {
 		return
 	}
-	run := &runs[sort.Search(len(runs), func(i int) bool { return int(runs[i].end) > place })]
-	was, around := &before.box, &run.box
-	if look.material == before.material && was.Min.X > around.Min.X && was.Min.Y > around.Min.Y && was.Max.X < around.Max.X && was.Max.Y < around.Max.Y {
-		enclose(around, &look.box)
-	} else {
-		t.stale.Add(place / recordsInBlock)
+	t.materials, t.list = grow.AtLeast(t.materials, records), grow.AtLeast(t.list, blocks)[:blocks]
+	t.stale.Resize(cap(t.list))
+	t.joined = t.joined[:0]
+}
+
+// findRuns reports whether a block's runs have changed.
+func (b *Instances) findRuns(block int) bool {
+	t, first := &b.blocks, block*recordsInBlock
+	materials, runs := t.materials[first:][:recordsInBlock], t.found[:0]
+	var run *materialRun
+	joinable := false
+	for i, owner := range b.order.owners[first:][:recordsInBlock] {
+		if owner == slot.None {
+			continue
+		}
+		if material := materials[i]; !joinable || material != run.material {
+			runs = append(runs, materialRun{Range{Start: first + i}, material})
+			run, joinable = &runs[len(runs)-1], b.scene.materials.list[material].quad()
+		}
+		run.End = first + i + 1
+	}
+	own := &t.list[block]
+	t.found, own.measured = runs, false
+	if slices.Equal(runs, own.runs) {
+		return false
+	}
+	own.runs = append(own.runs[:0], runs...)
+	return true
+}
+
+// widen takes in the box of the node in a slot, whose record lies in the block. Its tile must be composed.
+func (own *recordBlock) widen(s *Scene, at slot.Slot) {
+	var box affine.Rect
+	s.readWorldBox(&box, at)
+	enclose(&own.reach, &box)
+	own.measured = false
+}
+
+// joinRuns brings the blocks' runs and the joined ones up to date.
+func (b *Instances) joinRuns() {
+	t := &b.blocks
+	for block := t.stale.Next(0); block >= 0; block = t.stale.Next(block + 1) {
+		if b.findRuns(block) {
+			t.joined = t.joined[:0]
+		}
+	}
+	t.stale.Clear()
+	if len(t.joined) > 0 {
+		return
+	}
+	var last *joinedRun
+	for block := range t.list {
+		for part, run := range t.list[block].runs {
+			if last != nil && last.material == run.material && b.scene.materials.list[run.material].quad() {
+				last.End = run.End
+			} else {
+				t.joined = append(t.joined, joinedRun{run, part, block})
+				last = &t.joined[len(t.joined)-1]
+			}
+		}
 	}
 }
 
-func (b *Instances) findRuns(block int) {
-	first, runs := block*recordsInBlock, b.blocks.runs[block][:0]
-	owners, looks := b.order.owners[first:][:recordsInBlock], b.blocks.looks[first:][:recordsInBlock]
-	var run *materialRun
-	joinable := false
-	for i := range looks {
-		if owners[i] == slot.None {
-			continue
+// inView reports whether any part of a run touches a region of the world. One that stays in view costs one test.
+func (b *Instances) inView(run *joinedRun, region *affine.Rect) bool {
+	first, last := int(uint(run.Start)/recordsInBlock), int(uint(run.End-1)/recordsInBlock)
+	for range last - first + 1 {
+		if own := &b.blocks.list[run.seen]; touches(&own.reach, region) && len(own.runs) > 0 {
+			if holds(region, &own.reach) || touches(&b.boxesOf(own)[run.part*count(run.seen == first)], region) {
+				return true
+			}
 		}
-		if material := looks[i].material; !joinable || material != run.material {
-			runs = append(runs, materialRun{start: int32(first + i), material: material, box: nowhere})
-			run, joinable = &runs[len(runs)-1], b.scene.materials.list[material].quad()
+		run.seen++
+		if run.seen > last {
+			run.seen = first
 		}
-		run.end = int32(first + i + 1)
-		enclose(&run.box, &looks[i].box)
 	}
-	b.blocks.runs[block] = runs
+	return false
+}
+
+func (b *Instances) boxesOf(own *recordBlock) []affine.Rect {
+	if own.measured {
+		return own.boxes
+	}
+	s := b.scene
+	own.boxes, own.reach, own.measured = own.boxes[:0], nowhere, true
+	var box affine.Rect
+	for _, run := range own.runs {
+		around := nowhere
+		for _, id := range b.order.owners[run.Start:run.End] {
+			if id != slot.None {
+				at := s.nodes.Slot(id)
+				s.worldsAround(at)
+				s.readWorldBox(&box, at)
+				enclose(&around, &box)
+			}
+		}
+		own.boxes = append(own.boxes, around)
+		enclose(&own.reach, &around)
+	}
+	return own.boxes
 }
 
 // enclose is a faster Union for world boxes, which hold no NaN.
@@ -89,61 +166,49 @@ func enclose(around, box *affine.Rect) {
 	}
 }
 
-// touches is a faster Overlaps for boxes that are not empty, or are NaN.
+// touches is a faster Overlaps for boxes that are not empty.
 func touches(box, region *affine.Rect) bool {
 	return box.Min.X <= region.Max.X && box.Max.X >= region.Min.X && box.Min.Y <= region.Max.Y && box.Max.Y >= region.Min.Y
 }
 
-// listBatches joins the runs in view. Those between two of a batch may be out of view, if they have its material.
-// A content gets a batch that stands for its pieces.
+// listBatches lists the runs in view. A content gets a batch that stands for its pieces.
 func (b *Instances) listBatches() {
-	s, stale := b.scene, &b.blocks.stale
-	for block := stale.Next(0); block >= 0; block = stale.Next(block + 1) {
-		b.findRuns(block)
-	}
-	stale.Clear()
+	b.joinRuns()
 	var (
-		m        *material
-		batch    InstanceBatch
-		region   affine.Rect
-		joinable bool // the last batch reaches up to the run at hand
+		s      = b.scene
+		aimed  *material
+		batch  InstanceBatch
+		region affine.Rect
 	)
-	for _, runs := range b.blocks.runs {
-		for i := range runs {
-			run := &runs[i]
-			if next := &s.materials.list[run.material]; next != m {
-				if m == nil || next.context != m.context {
-					region = s.aimBatch(&batch, next.context)
-				}
-				m, joinable = next, false
-			}
-			switch {
-			case !touches(&run.box, &region):
-			case joinable:
-				b.Batches[len(b.Batches)-1].End = int(run.end)
-			default:
-				b.Batches = append(b.Batches, batch)
-				added := &b.Batches[len(b.Batches)-1]
-				added.Range, added.Texture, added.BlendMode, joinable = Range{int(run.start), int(run.end)}, m.texture, m.mode, m.quad()
-				if m.triangles {
-					added.Triangles = s.node(b.order.owners[run.start])
-				} else if m.content {
-					added.Node = s.node(b.order.owners[run.start])
-				}
-			}
+	for i := range b.blocks.joined {
+		run := &b.blocks.joined[i]
+		m := &s.materials.list[run.material]
+		if aimed == nil || m.context != aimed.context {
+			aimed, region = m, s.aimBatch(&batch, m.context)
+		}
+		if region.Empty() || !b.inView(run, &region) {
+			continue
+		}
+		b.Batches = append(b.Batches, batch)
+		added := &b.Batches[len(b.Batches)-1]
+		added.Range, added.Texture, added.BlendMode = run.Range, m.texture, m.mode
+		if m.triangles {
+			added.Triangles = s.node(b.order.owners[run.Start])
+		} else if m.content {
+			added.Node = s.node(b.order.owners[run.Start])
 		}
 	}
 }
 
-// aimBatch sets a batch's clip and view, and returns the part of the world that shows through them, or NaN.
+// aimBatch sets a batch's clip and view, and returns the part of the world that shows through them, which may be empty.
 func (s *Scene) aimBatch(batch *InstanceBatch, c context) affine.Rect {
 	if c.groups&s.view.camera.Without != 0 {
-		return kernel.NoBoundsBox()
+		return nowhere
 	}
 	batch.Clip = s.placeClip(c.clip)
 	l, scissor := s.lensOf(c.space), s.clips.list[batch.Clip].Scissor
 	if l.blind || scissor.Empty() {
-		return kernel.NoBoundsBox()
+		return nowhere
 	}
 	l.toScreen.narrow(&batch.View)
 	return s.worldRegion(l, scissor)

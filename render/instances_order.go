@@ -3,7 +3,6 @@ package render
 import (
 	"slices"
 
-	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
@@ -11,17 +10,17 @@ import (
 
 // orderSearch is the memory with which reorder works.
 type orderSearch struct {
-	waiting   []slot.Slot // drawn nodes that have no record
+	waiting   []slot.Slot // drawn nodes that have no record, in tree order
 	newcomers []newcomer  // the same, in draw order
 	around    []Range     // records among which their neighbours lie
-	comparing bitset.Set  // by ID
-	keys      []uint64
 }
 
-// displace notes subtrees that may have another place in the order, or are gone.
-func (b *Instances) displace(tops []scenegraph.Node) {
-	for _, n := range tops {
-		b.displaced.Add(int(idOf(n)))
+// displace tells the buffers of subtrees that may have another place in the order, or are gone.
+func (s *Scene) displace(tops []scenegraph.Node) {
+	for _, buffer := range s.buffers {
+		for _, n := range tops {
+			buffer.displaced.Add(int(idOf(n)))
+		}
 	}
 }
 
@@ -37,6 +36,9 @@ func (b *Instances) reorder() {
 	}
 	// A comparator may panic.
 	b.refill = true
+	if s.uses(comparing) {
+		s.resortDrawn()
+	}
 	b.releaseDisplaced()
 	if s.uses(sortingByY) {
 		b.displaceByHeight()
@@ -44,18 +46,18 @@ func (b *Instances) reorder() {
 	}
 	b.search.waiting = b.search.waiting[:0]
 	b.eachStale(b.followDrawn)
-	if s.uses(comparing) {
-		b.releaseResorted()
-	}
 	if len(b.search.waiting) > 0 {
-		o.insert(b.findNeighbours())
+		if s.reorders() || !b.findNeighboursInTree() {
+			b.findNeighbours()
+		}
+		o.insert(b.search.newcomers)
 	}
 	b.refill = false
 }
 
 // followDrawn releases the nodes of a tile that are no longer drawn, and has those wait that lack a record.
-func (b *Instances) followDrawn(tile slot.Tile, drawn uint16) {
-	places := b.order.places
+func (b *Instances) followDrawn(tile slot.Tile) {
+	places, drawn := b.order.places, b.scene.nodes.Drawn(tile)
 	for lane, id := range b.scene.view.tiles.IDs[tile.First():][:kernel.Lanes] {
 		switch placed := places[id] != noRecord; {
 		case placed == (drawn>>lane&1 != 0):
@@ -91,7 +93,7 @@ func (b *Instances) displaceByHeight() {
 	fit(s, &b.heights)
 	// The groups that are sorted through may have moved since the last pass.
 	s.arranger.pass++
-	b.eachStale(func(tile slot.Tile, _ uint16) {
+	b.eachStale(func(tile slot.Tile) {
 		for _, id := range s.view.tiles.IDs[tile.First():][:kernel.Lanes] {
 			sorter := parentOf(s.units[id].family)
 			if id == slot.None || s.units[id].head != id || s.inherited.at(sorter).features.has(comparing) {
@@ -108,40 +110,32 @@ func (b *Instances) displaceByHeight() {
 	})
 }
 
-// releaseResorted finds the nodes that a comparator has moved past others. It may read anything, so all are asked about.
-func (b *Instances) releaseResorted() {
-	s, o, search := b.scene, &b.order, &b.search
-	search.comparing.Clear()
-	search.comparing.Resize(len(s.paints))
-	for id := range s.sorting.parents {
-		if s.inherited.at(id).features.has(comparing) {
-			search.comparing.Add(int(id))
-		}
-	}
-	s.slots = s.slots[:0]
-	s.eachSubtree(&search.comparing, func(slots kernel.Slice) {
-		for at := slots.Start; at < slots.End; at++ {
-			if o.places[s.nodes.ID(at)] != noRecord {
-				s.slots = append(s.slots, at)
+// findNeighboursInTree is findNeighbours for a scene that is drawn in tree order, where a node follows the
+// nearest slot before it that has a record. It gives up at a long range of slots that have none.
+func (b *Instances) findNeighboursInTree() bool {
+	const longRange = 256
+	search, ids, places := &b.search, b.scene.view.tiles.IDs, b.order.places
+	search.newcomers = search.newcomers[:0]
+	previous, seen := int32(noRecord), slot.Slot(0)
+	for _, at := range search.waiting {
+		for before := at - 1; before >= seen; before-- {
+			if place := places[ids[before]]; place != noRecord {
+				previous = place
+				break
+			}
+			if at-before > longRange {
+				return false
 			}
 		}
-	})
-	s.arrange(true)
-	search.keys = search.keys[:0]
-	for _, at := range s.slots {
-		search.keys = append(search.keys, uint64(o.places[s.nodes.ID(at)])<<32|uint64(at))
+		search.newcomers, seen = append(search.newcomers, newcomer{ids[at], previous}), at
 	}
-	for _, key := range s.sorting.straysOf(search.keys) {
-		at := slot.Slot(uint32(key))
-		o.release(s.nodes.ID(at))
-		search.waiting = append(search.waiting, at)
-	}
+	return true
 }
 
-// findNeighbours returns the waiting nodes in draw order, each with the record that it follows.
+// findNeighbours lists the waiting nodes as newcomers: in draw order, each with the record that it follows.
 // It searches for all at once, and needs no order of its own: it arranges them as for a draw list
 // with a sample of the records, and then with ever finer samples between their neighbours.
-func (b *Instances) findNeighbours() []newcomer {
+func (b *Instances) findNeighbours() {
 	const finer = 8
 	s, o, search := b.scene, &b.order, &b.search
 	search.around = append(search.around[:0], Range{0, len(o.owners)})
@@ -169,7 +163,7 @@ func (b *Instances) findNeighbours() []newcomer {
 			}
 		}
 		if step <= 1 {
-			return search.newcomers
+			return
 		}
 	}
 }

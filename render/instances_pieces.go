@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -11,6 +13,23 @@ type transient struct {
 	records []Instance
 	batch   InstanceBatch   // has the clip and the view of the node at hand
 	spare   []InstanceBatch // those that were listed before the contents were asked
+	cameras []cameraRecords // the latest last
+}
+
+// keptCameras is how many cameras keep their records, so that a viewport that changes does not fill the buffer.
+const keptCameras = 8
+
+// cameraRecords says where the records that were last made for a camera lie, counted from the first transient one.
+type cameraRecords struct {
+	cameraKey
+	Range
+}
+
+// cameraKey is what tells the cameras of one frame apart, and stays the same as they move.
+type cameraKey struct {
+	viewport affine.Rect
+	only     scenegraph.Node
+	without  uint32
 }
 
 // listContents replaces each batch that stands for a content with those of its pieces.
@@ -56,7 +75,7 @@ func (b *Instances) listSubtree() {
 			if m.triangles {
 				t.batch.Triangles = s.node(id)
 			}
-			t.add(m.texture, m.mode).fill(s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at), id, &s.paints[id])
+			s.fillRecord(t.add(m.texture, m.mode), at)
 		}
 	}
 }
@@ -96,10 +115,34 @@ func (t *transient) add(texture uint32, mode BlendMode) *Instance {
 	return &t.records[len(t.records)-1]
 }
 
+// writeTransient moves the new records, and the batches that name them, clear of the other cameras'.
 func (b *Instances) writeTransient() {
-	first := len(b.order.owners)
-	b.resize(first + len(b.transient.records))
-	for i := range b.transient.records {
-		b.put(first+i, &b.transient.records[i])
+	t, first, camera := &b.transient, len(b.order.owners), &b.scene.view.camera
+	offset, end := t.findRoom(cameraKey{camera.Viewport, camera.Only, camera.Without})
+	b.resize(first + end)
+	for i := range t.records {
+		b.put(first+offset+i, &t.records[i])
 	}
+	for i := 0; offset > 0 && i < len(b.Batches); i++ {
+		if r := &b.Batches[i].Range; r.End > first {
+			r.Start, r.End = r.Start+offset, r.End+offset
+		}
+	}
+}
+
+// findRoom gives a camera the first place at which its records fit, and also returns where those of all cameras end.
+func (t *transient) findRoom(key cameraKey) (start, end int) {
+	t.cameras = slices.DeleteFunc(t.cameras, func(c cameraRecords) bool { return c.cameraKey == key })
+	if size := len(t.records); size > 0 {
+		t.cameras = slices.Delete(t.cameras, 0, count(len(t.cameras) == keptCameras))
+		inTheWay := func(c cameraRecords) bool { return c.Start < start+size && start < c.End }
+		for i := slices.IndexFunc(t.cameras, inTheWay); i >= 0; i = slices.IndexFunc(t.cameras, inTheWay) {
+			start = t.cameras[i].End
+		}
+		t.cameras = append(t.cameras, cameraRecords{key, Range{start, start + size}})
+	}
+	for _, c := range t.cameras {
+		end = max(end, c.End)
+	}
+	return start, end
 }

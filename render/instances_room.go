@@ -45,6 +45,13 @@ func (o *recordOrder) reset() {
 	o.outdated.Clear()
 }
 
+// outdate has a node's record written again, if it has one.
+func (o *recordOrder) outdate(id slot.ID) {
+	if int(id) < len(o.places) && o.places[id] != noRecord {
+		o.outdated.Add(int(o.places[id]))
+	}
+}
+
 func (o *recordOrder) release(id slot.ID) {
 	if place := int(o.places[id]); place != noRecord {
 		o.places[id], o.owners[place] = noRecord, slot.None

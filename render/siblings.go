@@ -47,7 +47,7 @@ func (s *Scene) AppendChildren(dst []scenegraph.Node, parent scenegraph.Node) []
 	id := s.live("AppendChildren", parent)
 	s.sync("AppendChildren")
 	if s.inherited.at(id).features.has(comparing) {
-		return s.appendByComparator(dst, id)
+		return append(dst, s.resort(s.sorting.under(parent))...)
 	}
 	if s.inherited.at(id).features.has(sortingByY) {
 		return s.appendByY(dst, parent)
@@ -77,6 +77,8 @@ type siblings struct {
 	listed   uint64            // the edits as of which they are
 
 	compare comparator
+	order   []scenegraph.Node // all children, as compare last ordered them for AppendChildren or a buffer
+	ordered uint64            // the edits as of which they are
 }
 
 // sorting is the state that all sorted parents share.
@@ -86,8 +88,10 @@ type sorting struct {
 	latest  *siblings             // saves a look-up for each of a run of siblings
 	edits   uint64                // counts the changes of the tree
 	ranks   []uint32              // by ID: the place that a comparator last gave it among its siblings
-	strays  []uint64
 	keys    radix.Sorter
+
+	strays     []uint64
+	strayNodes []scenegraph.Node
 }
 
 // under returns the entry of a parent, if it has one.
@@ -121,7 +125,7 @@ func (o *sorting) add(parent scenegraph.Node) *siblings {
 func (o *sorting) drop(id slot.ID) {
 	if family := o.parents[id]; family != nil {
 		delete(o.parents, id)
-		*family = siblings{keys: family.keys[:0], heights: family.heights[:0], children: family.children[:0]}
+		*family = siblings{keys: family.keys[:0], heights: family.heights[:0], children: family.children[:0], order: family.order[:0]}
 		o.spare, o.latest = append(o.spare, family), nil
 	}
 }
@@ -150,8 +154,6 @@ func (s *Scene) noteOrder(changes *scenegraph.Changes) {
 	if len(changes.Added)+len(changes.Removed)+len(changes.Displaced) > 0 {
 		s.sorting.edits++
 	}
-	for _, buffer := range s.buffers {
-		buffer.displace(changes.Removed)
-		buffer.displace(changes.Displaced)
-	}
+	s.displace(changes.Removed)
+	s.displace(changes.Displaced)
 }
