@@ -251,6 +251,8 @@ func (a *Animator) enlarge(m member, least size) member {
 	if m.crowd.size >= least {
 		return m
 	}
+	// Nothing settles a small figure, so no file says whether it was stale.
+	m.stale = m.stale || m.crowd.size == small
 	return a.move(m, least)
 }
 
