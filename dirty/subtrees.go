@@ -69,12 +69,16 @@ func (s *Subtrees) MergeLeaves(tree *layout.Tree) {
 }
 
 func (s *Subtrees) merge(tree *layout.Tree) (sum Summary) {
-	depths := tree.Depths
+	depths, tops := tree.Depths, &s.tops.marks
 	s.Ranges, sum = s.tops.Merge(func(at int) int {
-		// A subtree ends before the next node that is no deeper than its top.
-		if depths[at+1] <= depths[at] {
-			return at + 1
+		// A row of moved leaves is passed in one go.
+		for depths[at+1] <= depths[at] {
+			at++
+			if !tops.Has(at) {
+				return at
+			}
 		}
+		// A subtree ends before the next node that is no deeper than its top.
 		end := tree.Seek(layout.Slot(at+1), int(depths[at]))
 		// One gap is taken along, so that neighbours merge. More may be a great many.
 		if depths[end-1] == slot.GapDepth && depths[end-2] == slot.GapDepth {
