@@ -144,3 +144,74 @@ func TestAimedLimbTakesItsSkinAlong(t *testing.T) {
 	points := s.scene.AppendPoints(nil, s.Slot(figure, "coat"))
 	s.check(floats(points[0].X, points[0].Y, points[1].X, points[1].Y), []float64{6, 0, 3, -4}, "the skin")
 }
+
+func TestCallsThatPoseAFigureKeepItsAims(t *testing.T) {
+	eachForm(t, func(t *testing.T, s stage, ask asker) {
+		figure := ask(s.playing(swinger(), "hold"))
+		require.NoError(t, s.Aim(s.Bone(figure, "body"), s.nodeAt(s.g.Root(), 0, 100), anim.Aim{}))
+		s.Advance(0.1)
+		for _, call := range []func(){
+			func() { require.NoError(t, s.Play(figure, "swing", 0)) },
+			func() { s.Layer(figure, 0).SetWeight(0.5) },
+			func() { s.Seek(figure, 0.5) },
+			func() { require.NoError(t, s.SetImage(figure, "glove", "open")) },
+			func() { s.Layer(figure, 0).Stop(0) },
+		} {
+			call()
+			s.checkMatrix(s.BoneWorld(figure, "hand"), matrix{b: 1, c: -1, y: 5}, "the hand")
+			assert.InDelta(t, 0, s.drawnAt()[0].Distance(affine.Vec{Y: 5}), 1e-4)
+		}
+	})
+}
+
+func TestAClipThatScalesToNothingHindersNoAim(t *testing.T) {
+	eachForm(t, func(t *testing.T, s stage, ask asker) {
+		data := walker()
+		data.Bones[1].Ignores = anim.IgnoreRotation
+		data.Clips = append(data.Clips, anim.Clip{Name: "vanish", Tracks: []anim.Track{track("body", anim.Scale, 0, 0)}})
+		figure, target := ask(s.Spawn(newRig(t, data), s.g.Root())), s.nodeAt(s.g.Root(), 0, 10)
+		require.NoError(t, s.Aim(s.Bone(figure, "body"), target, anim.Aim{}))
+		s.Advance(0)
+		s.checkMatrix(s.BoneWorld(figure, "hand"), matrix{b: 1, c: -1, y: 5}, "the hand")
+
+		s.StopAiming(s.Bone(figure, "body"))
+		require.NoError(t, s.Aim(s.Bone(figure, "hand"), target, anim.Aim{TwoBones: true}))
+		require.NoError(t, s.Play(figure, "vanish", 0))
+		s.Advance(1)
+		s.Layer(figure, 0).Stop(0)
+		s.Advance(1)
+		assert.InDelta(t, 0, s.BoneWorld(figure, "hand").Apply(affine.Vec{X: 5}).Distance(affine.Vec{Y: 10}), 0.01)
+	})
+}
+
+func TestAnAimLeavesTheSlotsOfARemovedBoneOnIt(t *testing.T) {
+	eachForm(t, func(t *testing.T, s stage, ask asker) {
+		figure := ask(s.playing(walker(), "stand"))
+		s.g.Remove(s.Bone(figure, "hand"))
+		require.NoError(t, s.Aim(s.Bone(figure, "body"), s.nodeAt(s.g.Root(), 100, 900), anim.Aim{}))
+		s.Advance(0)
+		assert.InDelta(t, 0, s.drawnAt()[0].Distance(affine.Vec{X: 100, Y: 105}), 1e-3)
+		assert.Zero(t, s.Bone(figure, "hand"))
+	})
+}
+
+func TestEveryLinkOfAChainOfAimsFacesItsTarget(t *testing.T) {
+	s := newStage(t)
+	links, target := []scenegraph.Node{s.nodeAt(s.g.Root(), 0, 0)}, s.nodeAt(s.g.Root(), 30, 500)
+	for i := range 50 {
+		links = append(links, s.nodeAt(links[i], 3, 1))
+	}
+	for _, i := range newDice(1).Perm(len(links)) {
+		require.NoError(t, s.Aim(links[i], target, anim.Aim{}))
+	}
+	s.Advance(0)
+	for _, link := range links {
+		s.checkFaces(link, target)
+	}
+	assert.ErrorIs(t, s.Aim(links[0], links[40], anim.Aim{}), anim.ErrCycle)
+
+	// A cycle that reparenting closes must not hang.
+	require.NoError(t, s.g.ReparentKeepWorld(target, links[50]))
+	s.Advance(0)
+	assert.NoError(t, s.g.Validate())
+}

@@ -73,7 +73,7 @@ func (a *Animator) Close() {
 	}
 }
 
-// idleAdvances is how long an empty crowd keeps its memory and its rig for the next figure.
+// idleAdvances is how long a rig with no figures keeps its crowds for the next.
 const idleAdvances = 1000
 
 // Advance moves the tweens on by dt seconds, then the figures, and then applies the aims. A

@@ -2,6 +2,7 @@ package anim
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -156,8 +157,9 @@ func (r *Rig) boxIn(s *solver, st *stance) affine.Rect {
 
 // surveyor finds a box around all the poses whose channels lie in some spans.
 type surveyor struct {
-	spans  []span     // by channel of a pose
-	ranges []rangeSet // the figure's, and then by bone
+	spans   []span      // by channel of a pose
+	sampled affine.Rect // around the poses at some moments
+	ranges  []rangeSet  // the figure's, and then by bone
 }
 
 // rangeSet holds every frame that a bone may have.
@@ -172,31 +174,43 @@ func (s *rangeSet) box(point affine.Vec) affine.Rect { return sumOf(s.origin, s.
 
 func notAimed(int32) bool { return false }
 
-// findReach cuts the clips into slices of time, within which the bones move little.
 func (r *Rig) findReach() reach {
-	const budget, mostSlices = 1 << 15, 12
+	const budget, mostCuts = 1 << 17, 8
 	var v surveyor
 	blended := v.blended(&stance{rig: r}, notAimed)
-	parts := len(r.bones) + len(r.rest) + 1
+	parts := len(r.bones) + 1
 	for i := range r.slots {
 		parts += len(r.slots[i].images)
 	}
-	slices := min(budget/parts/max(len(r.clips), 1), mostSlices)
-	if slices == 0 {
+	cuts := min(bits.Len(uint(budget/parts/max(len(r.clips), 1)))-1, mostCuts)
+	if cuts < 0 {
 		return reach{blended, blended}
 	}
-	v.setToRest(r)
-	shows := func(s *slot) span { return v.in(&s.channels[slotShown]) }
-	alone := v.box(r, 1, shows, notAimed)
+	v.sampled = v.during(r, &timeline{}, span{})
+	alone := v.sampled
 	for i := range r.clips {
-		line := &r.clips[i]
-		for slice := range slices {
-			v.setToRest(r)
-			line.survey(v.spans, span{float32(slice) / float32(slices), float32(slice+1) / float32(slices)}.times(span{line.duration, line.duration}))
-			alone = alone.Union(v.box(r, 1, shows, notAimed))
-		}
+		alone = alone.Union(v.refined(r, &r.clips[i], span{0, r.clips[i].duration}, cuts))
 	}
 	return reach{alone.Intersect(blended), blended}
+}
+
+// refined returns a box around a clip's poses during some time. The shorter that is, the less the
+// spans overstate, so it halves the time while the box reaches well past the poses that it has sampled.
+func (v *surveyor) refined(r *Rig, line *timeline, times span, cuts int) affine.Rect {
+	const tolerance = 0.04
+	box, margin := v.during(r, line, times), v.sampled.Size().Mul(tolerance)
+	if allowed := sumOf(v.sampled, affine.Rect{Min: margin.Mul(-1), Max: margin}); cuts == 0 || allowed.Union(box) == allowed {
+		return box
+	}
+	middle := float32(times.least/2) + float32(times.most/2)
+	v.sampled = v.sampled.Union(v.during(r, line, span{middle, middle}))
+	return v.refined(r, line, span{times.least, middle}, cuts-1).Union(v.refined(r, line, span{middle, times.most}, cuts-1))
+}
+
+func (v *surveyor) during(r *Rig, line *timeline, times span) affine.Rect {
+	v.setToRest(r)
+	line.survey(v.spans, times)
+	return v.box(r, 1, func(s *slot) span { return v.in(&s.channels[slotShown]) }, notAimed)
 }
 
 func (v *surveyor) setToRest(r *Rig) {

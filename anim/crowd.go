@@ -297,14 +297,17 @@ func (a *Animator) notePlace(c *crowd, index int) {
 	}
 }
 
-// release lets go of the crowds that have been empty for so many Advances, and so of their rigs.
+// release lets go of the rigs that have had no figure for so many Advances.
 func (a *Animator) release(idle int) {
-	unused := func(c *crowd) bool { return len(c.figures) == 0 && c.idle >= idle }
+	busy := func(c *crowd) bool { return c != nil && (len(c.figures) > 0 || c.idle < idle) }
+	unused := func(c *crowd) bool {
+		return !busy(c) && !busy(a.crowdOf[kind{c.rig, small}]) && !busy(a.crowdOf[kind{c.rig, full}]) && !busy(a.crowdOf[kind{c.rig, jointed}])
+	}
 	if !slices.ContainsFunc(a.crowds, unused) {
 		return
 	}
 	a.crowds, a.hostsFirst = slices.DeleteFunc(a.crowds, unused), slices.DeleteFunc(a.hostsFirst, unused)
-	a.places = nil
+	a.places, a.painter.rewinder = a.places[:0], rewinder{}
 	a.painter.clearQueues()
 	clear(a.crowdOf)
 	for number, c := range a.crowds {

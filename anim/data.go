@@ -80,7 +80,7 @@ type Slot struct {
 	Blend render.BlendMode
 }
 
-// Color multiplies what a slot shows, and all beneath its node.
+// Color multiplies what a slot shows, and all beneath it.
 type Color struct {
 	Tint  render.Tint
 	Alpha float32
@@ -98,7 +98,7 @@ type Image struct {
 	Region  affine.Rect
 	Texture uint32
 	Mesh    *Mesh
-	// Rig is spawned beneath the slot, and is visible while this image is shown. Each time that
+	// Rig is a figure of its own in the slot, and is visible while this image is shown. Each time that
 	// it appears it starts Clip, unless that is empty.
 	Rig  *Rig
 	Clip string

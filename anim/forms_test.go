@@ -264,7 +264,6 @@ func TestBoundsOfRealFiguresAreNotMuchLargerThanTheirPoses(t *testing.T) {
 				}
 			}
 		}
-		t.Logf("%s %.2f", name, bounds.Size().Len()/poses.Size().Len())
-		assert.LessOrEqual(t, bounds.Size().Len(), 2.5*poses.Size().Len(), name)
+		assert.LessOrEqual(t, bounds.Size().Len(), 1.5*poses.Size().Len(), name)
 	}
 }

@@ -277,3 +277,21 @@ func BenchmarkRigKernels(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkAims(b *testing.B) {
+	chain := func(links int) func() {
+		g := scenegraph.New()
+		animator, link, target := anim.NewAnimator(g, nil), g.Root(), g.Add(g.Root(), affine.Identity())
+		for range links {
+			link = g.Add(link, affine.Translate(affine.Vec{X: 3, Y: 1}))
+			require.NoError(b, animator.Aim(link, target, anim.Aim{Slack: 0.5}))
+		}
+		return func() {
+			for step := range 10 {
+				g.SetPosition(target, affine.Vec{X: float32(step), Y: 900})
+				animator.Advance(frameStep)
+			}
+		}
+	}
+	report(b, figure{row: "ten steps of a chain whose links are all aimed: ten times the links", unit: "of-tenth", value: growth(b, 2000, chain), goal: atMost(15)})
+}
