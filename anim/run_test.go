@@ -139,3 +139,39 @@ func TestRunOfAnAbandonedFutureNamesNoOther(t *testing.T) {
 		assert.Equal(t, float32(3), s.Number(n, "zoom"))
 	}
 }
+
+func TestTweensGoToAnotherGraphAndCountInItsChecksum(t *testing.T) {
+	from, to := newStage(t), newStage(t)
+	n := from.nodeAt(from.g.Root(), 0, 0)
+	before := from.g.Checksum()
+	from.Start(anim.Sequence(slideTo(n, 8, 1), anim.Signal(n, "there")))
+	started := from.g.Checksum()
+	from.SetNumber(n, "zoom", 2)
+	assert.NotEqual(t, before, started)
+	assert.NotEqual(t, started, from.g.Checksum())
+
+	clone := to.g.CloneFrom(from.g, n, to.g.Root(), nil)
+	assert.Equal(t, from.g.Checksum(), to.g.Checksum())
+	assert.Equal(t, "there", to.heard(1))
+	assert.Equal(t, []float32{8, 2}, append(to.xOf(clone), to.Number(clone, "zoom")))
+}
+
+func TestScalesMultiplyDownTheTreeAndFollowAReparent(t *testing.T) {
+	s := newStage(t)
+	loop, outer := gameloop.NewLoop(s.g), s.nodeAt(s.g.Root(), 0, 0)
+	inner := s.nodeAt(s.nodeAt(outer, 0, 0), 0, 0)
+	a, b := s.nodeAt(inner, 0, 0), s.nodeAt(inner, 0, 0)
+	s.Start(anim.Together(slideTo(a, 64, 64), slideTo(b, 64, 64)))
+	loop.SetTimeScale(outer, 0.5)
+	loop.SetTimeScale(inner, 8)
+	gameloop.NewLoop(s.g).SetTimeScale(b, 2)
+	s.Advance(1)
+	assert.Equal(t, []float32{4, 8}, s.xOf(a, b))
+	require.NoError(t, s.g.Reparent(a, s.g.Root()))
+	s.Advance(1)
+	assert.Equal(t, []float32{5, 16}, s.xOf(a, b))
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
+		loop.SetPaused(inner, !loop.Paused(inner))
+		s.Advance(0.1)
+	}))
+}

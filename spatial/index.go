@@ -35,6 +35,7 @@ func (f Filter) meets(other Filter) bool { return f.Mask&other.Layer != 0 && oth
 // Index holds the bodies of one graph.
 type Index struct {
 	graph      *scenegraph.Graph
+	store      *store.Store
 	columns    *kernel.Columns
 	kernel     kernel.Kernel
 	watcher    *scenegraph.Watcher
@@ -93,7 +94,8 @@ type scratch struct {
 // NewIndex returns an index for g, with no bodies yet. It lives as long as g, unless
 // it is closed. A graph may have several.
 func NewIndex(g *scenegraph.Graph) *Index {
-	x := &Index{graph: g, columns: store.Of(g).Columns(), kernel: store.Of(g).Kernel(), watcher: scenegraph.NewWatcher(g)}
+	s := store.Of(g)
+	x := &Index{graph: g, store: s, columns: s.Columns(), kernel: s.Kernel(), watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
 	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{
 		Snapshot: x.snapshot, Restore: x.restore, Incremental: true, Checksum: x.checksum, Compact: x.compact,
@@ -173,7 +175,7 @@ func (x *Index) rank(n scenegraph.Node) uint32 { return uint32(x.columns.Slots[s
 
 // nodeAt undoes rank.
 func (x *Index) nodeAt(rank uint32) scenegraph.Node {
-	return scenegraph.Node(store.Of(x.graph).HandleAt(slot.Slot(rank)))
+	return scenegraph.Node(x.store.HandleAt(slot.Slot(rank)))
 }
 
 // set puts b in the row that its node's index has, or in a new one.

@@ -146,7 +146,8 @@ func (x *Index) mergeCandidates(keys []uint64) {
 	if cap(all) != cap(p.candidates) {
 		copy(all, p.candidates)
 	}
-	for i, key := range slices.Backward(keys) {
+	for i := len(keys) - 1; i >= 0; i-- {
+		key := keys[i]
 		if end > 0 {
 			start := x.countBefore(all[:end], key, end/(i+1))
 			copy(all[start+i+1:], all[start:end])

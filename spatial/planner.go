@@ -4,7 +4,7 @@ import "github.com/downhill/downhill/internal/engine/kernel"
 
 // What the parts of the two ways cost, in nanoseconds. BenchmarkMovingShare shows where they cross.
 const (
-	followCost    = 45  // a body that has moved
+	followCost    = 50  // a body that has moved
 	refillBase    = 600 // whatever the number of rows
 	gridCost      = 150 // a body that the strips refuse, with its search
 	testCost      = 1   // two spots, beyond those that are always compared
@@ -18,56 +18,62 @@ var rowCosts = [...]struct{ place, refill int64 }{kernel.Go: {11, 30}, kernel.Ve
 const (
 	// The strips are laid out anew after so many refills, if nothing has called for it before.
 	layoutLife = 256
-	// After strips that were too dense, so many refills are left out.
-	denseRest = 64
+	// Once their overhead has ruled them out so many times, they are tried again.
+	retryAfter = 128
 )
 
 // planner chooses between following the bodies that moved, and refilling the strips with all.
 type planner struct {
-	// extra is what the last refill and its sweep cost beyond its rows, and usual the same for the
-	// first with this layout.
-	extra, usual int64
-	refills      int // with this layout
-	laidOutFor   int // bodies
-	resting      int
+	// These are what the last refill and its sweep cost beyond the rows: for the candidates, of which
+	// following has as many, and for what the layout did not suit.
+	found, overhead int64
+	usual           int64 // the overhead of the first few with this layout
+	refills         int   // with this layout
+	laidOutFor      int   // bodies
+	ruledOut        int
 }
 
 func (p *planner) prefersRefill(k kernel.Kernel, moved, rows int, checksAll bool) bool {
 	if moved == 0 {
 		return false
 	}
-	// Where bodies lie densely, following them costs more too.
-	follow := int64(moved)*(followCost+2*p.extra/int64(rows)) + int64(bit(checksAll))*int64(rows-moved)*rowCosts[k].place
-	if follow < refillBase+int64(rows)*rowCosts[k].refill+p.extra {
+	follow := int64(moved)*(followCost+3*p.found/int64(rows)) + int64(bit(checksAll))*int64(rows-moved)*rowCosts[k].place
+	refill := refillBase + int64(rows)*rowCosts[k].refill + p.found
+	switch {
+	case follow <= refill:
 		return false
+	case follow > refill+p.overhead:
+		return true
 	}
-	p.resting = max(p.resting-1, 0)
-	return p.resting == 0
+	p.ruledOut++
+	return p.ruledOut > retryAfter
 }
 
 // layoutDue comes before each refill.
 func (p *planner) layoutDue(count int) bool {
-	if p.refills == 1 {
-		p.usual = p.extra
+	// Not every refill is swept, so one would not tell what is usual.
+	if p.refills <= 4 {
+		p.usual = max(p.usual, p.overhead)
 	}
-	if p.refills > 0 && p.refills < layoutLife && p.extra <= 2*p.usual+int64(count)*nearCost*2 && 2*count <= 3*p.laidOutFor && 2*count >= p.laidOutFor {
-		return false
+	worn := p.refills == 0 || p.refills >= layoutLife || p.ruledOut > retryAfter
+	outgrown := p.overhead > 2*p.usual+int64(count)*nearCost || 2*count > 3*p.laidOutFor || 2*count < p.laidOutFor
+	if worn || outgrown {
+		*p = planner{laidOutFor: count}
 	}
-	p.refills, p.laidOutFor = 0, count
-	return true
+	return worn || outgrown
 }
 
-func (p *planner) noteRefill(refused int) { p.refills, p.extra = p.refills+1, int64(refused)*gridCost }
+func (p *planner) noteRefill(refused int) {
+	p.refills, p.found, p.overhead = p.refills+1, 0, int64(refused)*gridCost
+}
+
+func sweepCost(tests, near int) int64 { return int64(tests)*testCost + int64(near)*nearCost }
 
 func (p *planner) noteSweep(tests, near, candidates int) {
-	p.extra += int64(tests)*testCost + int64(near)*nearCost + int64(candidates)*candidateCost
+	p.found, p.overhead = int64(candidates)*candidateCost, p.overhead+sweepCost(tests, near)
 }
 
 // tooDense reports whether a sweep has cost more than the grid would, for the candidates that it has found.
-func (p *planner) tooDense(tests, near, candidates, entries int) bool {
-	if int64(tests)*testCost+int64(near)*nearCost <= (int64(entries)+int64(candidates))*gridCost {
-		return false
-	}
-	p.resting, p.refills = denseRest, 0
-	return true
+func tooDense(tests, near, candidates, bodies int) bool {
+	return sweepCost(tests, near) > (int64(bodies)+int64(candidates))*gridCost
 }

@@ -36,7 +36,7 @@ func (x *Index) refill() {
 		}
 		s.Admit(x.kernel, x.outlines[first:end], x.sources[first:end], first)
 	})
-	s.Sort()
+	s.Sort(x.kernel)
 	s.count, s.swept, s.hasBounds, x.answered = s.Admitted, false, false, false
 	for _, i := range s.Refused.Rows[:s.Refused.Count] {
 		x.fileInGrid(i, x.outlines[i].Box())
@@ -76,13 +76,13 @@ func (x *Index) sweepStrips(keys []uint64) []uint64 {
 	s.swept = true
 	finished := s.sweep.Run(x.kernel, &s.Strips, x.outlines, func(a, b []int32) bool {
 		keys = x.appendCandidates(keys, a, b)
-		return !x.planner.tooDense(s.sweep.Tests, s.sweep.Near, len(keys)-first, s.Admitted)
+		return !tooDense(s.sweep.Tests, s.sweep.Near, len(keys)-first, s.Admitted)
 	})
+	x.planner.noteSweep(s.sweep.Tests, s.sweep.Near, len(keys)-first)
 	if !finished {
 		x.emptyStrips()
 		return keys[:first]
 	}
-	x.planner.noteSweep(s.sweep.Tests, s.sweep.Near, len(keys)-first)
 	return keys
 }
 

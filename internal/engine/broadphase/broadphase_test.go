@@ -94,7 +94,7 @@ func TestStripsMissNoPairAndNoBody(t *testing.T) {
 		strips.Layout = broadphase.NewLayout(12, ^uint32(1), len(outlines)>>s.IntN(4), affine.Rect{Max: s.vec(3 * s.side)})
 		strips.Begin(len(outlines))
 		strips.Admit(k, outlines, s.bodies, 0)
-		strips.Sort()
+		strips.Sort(k)
 		var admitted []int32
 		for i, o := range outlines {
 			if !o.Absent() && !slices.Contains(strips.Refused.Rows[:strips.Refused.Count], int32(i)) {

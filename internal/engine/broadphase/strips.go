@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"math"
+	"slices"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -131,25 +132,54 @@ func (s *Strips) Admit(k kernel.Kernel, outlines []Outline, bodies []Body, first
 }
 
 // Sort is a counting sort by cell.
-func (s *Strips) Sort() {
-	count, wrap := s.Unsorted.Count, s.cells-1
+func (s *Strips) Sort(k kernel.Kernel) {
+	// A vector loop cannot be preempted, so it takes so many items at a time.
+	const most = 8192
+	count, cells := s.Unsorted.Count, int(s.cells)
 	s.sorted.reset(count)
-	s.sorted.Count, s.starts = count, grow.Scratch(s.starts, int(s.cells)+1)
-	starts, spots, rows := s.starts, s.Unsorted.Spots[:count], s.Unsorted.Rows[:count]
+	s.sorted.Count, s.starts = count, grow.Scratch(s.starts, cells+1)
+	starts, spots, rows := s.starts[:cells], s.Unsorted.Spots[:count], s.Unsorted.Rows[:count]
 	clear(starts)
+	s.starts[cells] = int32(count)
+	if k != kernel.Vector {
+		countCells(starts, spots)
+		accumulate(starts)
+		deal(&s.sorted, starts, spots, rows)
+		return
+	}
+	for part := range slices.Chunk(spots, most) {
+		countCellsVector(starts, part)
+	}
+	for first, sum := 0, 0; first < cells; first += most {
+		sum = accumulateVector(starts[first:min(first+most, cells)], sum)
+	}
+	for first := 0; first < count; first += most {
+		dealVector(&s.sorted, starts, spots[first:min(first+most, count)], rows[first:])
+	}
+}
+
+func countCells(counts []int32, spots []uint32) {
 	for _, spot := range spots {
-		starts[spot>>SpotShift&wrap]++
+		counts[int(spot>>SpotShift)&(len(counts)-1)]++
 	}
+}
+
+// accumulate turns counts into where each cell ends.
+func accumulate(counts []int32) {
 	var sum int32
-	for i, n := range starts {
+	for i, n := range counts {
 		sum += n
-		starts[i] = sum
+		counts[i] = sum
 	}
-	sortedSpots, sortedRows := s.sorted.Spots[:count], s.sorted.Rows[:count]
+}
+
+// deal fills each cell from its end, which leaves its start there.
+func deal(to *Entries, ends []int32, spots []uint32, rows []int32) {
+	toSpots, toRows, rows := to.Spots, to.Rows[:len(to.Spots)], rows[:len(spots)]
 	for i, spot := range spots {
-		start := &starts[spot>>SpotShift&wrap]
-		at := *start - 1
-		*start, sortedSpots[at], sortedRows[at] = at, spot, rows[i]
+		end := &ends[int(spot>>SpotShift)&(len(ends)-1)]
+		at := *end - 1
+		*end, toSpots[at], toRows[at] = at, spot, rows[i]
 	}
 }
 

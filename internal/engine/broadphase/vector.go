@@ -13,6 +13,15 @@ func placeVector(outlines []Outline, bodies []Body, c *kernel.Columns)
 func admitVector(s *Strips, outlines []Outline, bodies []Body, first int)
 
 //go:noescape
+func countCellsVector(cells []int32, spots []uint32)
+
+//go:noescape
+func accumulateVector(counts []int32, sum int) int
+
+//go:noescape
+func dealVector(to *Entries, cells []int32, spots []uint32, rows []int32)
+
+//go:noescape
 func lookAheadVector(w *Sweep, entries *Entries, first int, end int, wrap int)
 
 //go:noescape

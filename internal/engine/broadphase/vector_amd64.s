@@ -1068,6 +1068,99 @@ DATA admitVectorConstants<>+2288(SB)/8, $0x0000000800000008
 DATA admitVectorConstants<>+2296(SB)/8, $0x0000000800000008
 GLOBL admitVectorConstants<>(SB), RODATA|NOPTR, $2304
 
+TEXT ·countCellsVector(SB), NOSPLIT, $0-48
+	MOVQ cells_base+0(FP), AX
+	MOVQ cells_len+8(FP), CX
+	MOVQ spots_base+24(FP), DX
+	MOVQ spots_len+32(FP), BX
+	LEAQ -1(CX), CX
+	MOVQ $0, SI
+	CMPQ SI, BX
+	JGE l1
+l2:
+	MOVLQZX 0(DX)(SI*4), DI
+	SHRQ $13, DI
+	ANDQ CX, DI
+	MOVLQSX 0(AX)(DI*4), R8
+	LEAQ 1(R8), R8
+	MOVL R8, 0(AX)(DI*4)
+	LEAQ 1(SI), SI
+	CMPQ SI, BX
+	JLT l2
+l1:
+	VZEROUPPER
+	RET
+
+TEXT ·accumulateVector(SB), NOSPLIT, $0-40
+	MOVQ counts_base+0(FP), AX
+	MOVQ counts_len+8(FP), CX
+	MOVQ sum+24(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ $0, DX
+	CMPQ DX, CX
+	JGE l1
+l2:
+	VMOVUPS 0(AX)(DX*4), Y1
+	VSHUFPS $0x90, Y1, Y1, Y2
+	VBLENDPS $0x11, accumulateVectorConstants<>+0(SB), Y2, Y2
+	VPADDD Y2, Y1, Y1
+	VSHUFPS $0x40, Y1, Y1, Y2
+	VBLENDPS $0x33, accumulateVectorConstants<>+0(SB), Y2, Y2
+	VPADDD Y2, Y1, Y1
+	VSHUFPS $0xff, Y1, Y1, Y2
+	VPERM2F128 $0x21, Y2, Y2, Y3
+	VBLENDPS $0x0f, accumulateVectorConstants<>+0(SB), Y3, Y4
+	VPADDD Y4, Y1, Y1
+	VPADDD Y0, Y1, Y1
+	VMOVUPS Y1, 0(AX)(DX*4)
+	VPADDD Y3, Y2, Y1
+	VPADDD Y1, Y0, Y0
+	LEAQ 8(DX), DX
+	CMPQ DX, CX
+	JLT l2
+l1:
+	VPEXTRD $0, X0, AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+DATA accumulateVectorConstants<>+0(SB)/8, $0x0000000000000000
+DATA accumulateVectorConstants<>+8(SB)/8, $0x0000000000000000
+DATA accumulateVectorConstants<>+16(SB)/8, $0x0000000000000000
+DATA accumulateVectorConstants<>+24(SB)/8, $0x0000000000000000
+GLOBL accumulateVectorConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·dealVector(SB), NOSPLIT, $0-80
+	MOVQ to+0(FP), AX
+	MOVQ cells_base+8(FP), CX
+	MOVQ cells_len+16(FP), DX
+	MOVQ spots_base+32(FP), BX
+	MOVQ spots_len+40(FP), SI
+	MOVQ rows_base+56(FP), DI
+	MOVQ 0(AX), R8
+	MOVQ 24(AX), AX
+	LEAQ -1(DX), DX
+	MOVQ $0, R9
+	CMPQ R9, SI
+	JGE l1
+l2:
+	MOVLQZX 0(BX)(R9*4), R10
+	MOVQ R10, R11
+	SHRQ $13, R11
+	ANDQ DX, R11
+	MOVLQSX 0(CX)(R11*4), R12
+	LEAQ -1(R12), R12
+	MOVL R12, 0(CX)(R11*4)
+	MOVL R10, 0(R8)(R12*4)
+	MOVLQSX 0(DI)(R9*4), R10
+	MOVL R10, 0(AX)(R12*4)
+	LEAQ 1(R9), R9
+	CMPQ R9, SI
+	JLT l2
+l1:
+	VZEROUPPER
+	RET
+
 TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	MOVQ w+0(FP), AX
 	MOVQ entries+8(FP), CX

@@ -1807,6 +1807,125 @@ DATA admitVectorConstants<>+2272(SB)/8, $0x0000000800000008
 DATA admitVectorConstants<>+2280(SB)/8, $0x0000000800000008
 GLOBL admitVectorConstants<>(SB), RODATA|NOPTR, $2288
 
+TEXT ·countCellsVector(SB), NOSPLIT, $0-48
+	MOVD cells_base+0(FP), R0
+	MOVD cells_len+8(FP), R1
+	MOVD spots_base+24(FP), R2
+	MOVD spots_len+32(FP), R3
+	SUB $1, R1, R1
+	MOVD $0, R4
+	CMP R3, R4
+	BGE l1
+l2:
+	ADD R4<<2, R2, R5
+	MOVWU 0(R5), R5
+	LSR $13, R5, R5
+	AND R1, R5, R5
+	ADD R5<<2, R0, R5
+	MOVW 0(R5), R6
+	ADD $1, R6, R6
+	MOVW R6, 0(R5)
+	ADD $1, R4, R4
+	CMP R3, R4
+	BLT l2
+l1:
+	RET
+
+TEXT ·accumulateVector(SB), NOSPLIT, $0-40
+	MOVD $accumulateVectorConstants<>(SB), R26
+	MOVD counts_base+0(FP), R0
+	MOVD counts_len+8(FP), R1
+	MOVD sum+24(FP), R2
+	VDUP R2, V0.S4
+	VMOV V0.B16, V1.B16
+	MOVD $0, R2
+	CMP R1, R2
+	BGE l1
+l2:
+	ADD R2<<2, R0, R3
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4e823844 // zip1 v4 v2 v2
+	WORD $0x4e822884 // trn1 v4 v4 v2
+	WORD $0x4e833865 // zip1 v5 v3 v3
+	WORD $0x4e8328a5 // trn1 v5 v5 v3
+	FMOVQ 0(R26), F6
+	WORD $0x6e062084 // ext #4 v4 v4 v6
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x6e0620a5 // ext #4 v5 v5 v6
+	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	WORD $0x4ea48442 // add v2 v2 v4
+	WORD $0x4ea58463 // add v3 v3 v5
+	WORD $0x4e823844 // zip1 v4 v2 v2
+	WORD $0x4e823884 // zip1 v4 v4 v2
+	WORD $0x4e833865 // zip1 v5 v3 v3
+	WORD $0x4e8338a5 // zip1 v5 v5 v3
+	FMOVQ 0(R26), F6
+	WORD $0x4ec638c7 // zip1.2d v7 v6 v6
+	WORD $0x4ec478e4 // zip2.2d v4 v7 v4
+	WORD $0x4ec638c6 // zip1.2d v6 v6 v6
+	WORD $0x4ec578c5 // zip2.2d v5 v6 v5
+	WORD $0x4ea48442 // add v2 v2 v4
+	WORD $0x4ea58463 // add v3 v3 v5
+	WORD $0x4e1c0444 // dup #3 v4 v2
+	WORD $0x4e1c0465 // dup #3 v5 v3
+	ADD R2<<2, R0, R3
+	FMOVQ 0(R26), F6
+	WORD $0x4ea68442 // add v2 v2 v6
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea18442 // add v2 v2 v1
+	WORD $0x4ea08463 // add v3 v3 v0
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 16(R3)
+	WORD $0x4ea58482 // add v2 v4 v5
+	WORD $0x4ea484a3 // add v3 v5 v4
+	WORD $0x4ea28421 // add v1 v1 v2
+	WORD $0x4ea38400 // add v0 v0 v3
+	ADD $8, R2, R2
+	CMP R1, R2
+	BLT l2
+l1:
+	VMOV V1.S[0], R0
+	MOVD R0, ret+32(FP)
+	RET
+DATA accumulateVectorConstants<>+0(SB)/8, $0x0000000000000000
+DATA accumulateVectorConstants<>+8(SB)/8, $0x0000000000000000
+GLOBL accumulateVectorConstants<>(SB), RODATA|NOPTR, $16
+
+TEXT ·dealVector(SB), NOSPLIT, $0-80
+	MOVD to+0(FP), R0
+	MOVD cells_base+8(FP), R1
+	MOVD cells_len+16(FP), R2
+	MOVD spots_base+32(FP), R3
+	MOVD spots_len+40(FP), R4
+	MOVD rows_base+56(FP), R5
+	MOVD 0(R0), R6
+	MOVD 24(R0), R0
+	SUB $1, R2, R2
+	MOVD $0, R7
+	CMP R4, R7
+	BGE l1
+l2:
+	ADD R7<<2, R3, R8
+	MOVWU 0(R8), R8
+	LSR $13, R8, R9
+	AND R2, R9, R9
+	ADD R9<<2, R1, R9
+	MOVW 0(R9), R10
+	SUB $1, R10, R10
+	MOVW R10, 0(R9)
+	ADD R10<<2, R6, R9
+	MOVW R8, 0(R9)
+	ADD R10<<2, R0, R8
+	ADD R7<<2, R5, R9
+	MOVW 0(R9), R9
+	MOVW R9, 0(R8)
+	ADD $1, R7, R7
+	CMP R4, R7
+	BLT l2
+l1:
+	RET
+
 TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	MOVD $lookAheadVectorConstants<>(SB), R26
 	MOVD w+0(FP), R0

@@ -773,6 +773,78 @@ DATA ·admitVectorConstants+2032(SB)/8, $0x0807060504030201
 DATA ·admitVectorConstants+2040(SB)/8, $0x0706050403020100
 GLOBL ·admitVectorConstants(SB), RODATA|NOPTR, $2048
 
+TEXT ·countCellsVector(SB), NOSPLIT, $0-48
+	I64Load cells_base+0(FP); Set R0
+	I64Load spots_base+24(FP); Set R1
+	I64Load spots_len+32(FP); Set R2
+	I64Load cells_len+8(FP); I64Const $1; I64Sub; Set R3
+	I64Const $0; Set R4
+	Block
+	Get R4; Get R2; I64GeS; BrIf $0
+	Loop
+	Get R0; Get R1; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; I64Const $13; I64ShrU; Get R3; I64And; I64Const $4; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load32S $0; I64Const $1; I64Add; I64Store32 $0
+	Get R4; I64Const $1; I64Add; Set R4
+	Get R4; Get R2; I64LtS; BrIf $0
+	End
+	End
+	RET
+
+TEXT ·accumulateVector(SB), NOSPLIT, $0-40
+	I64Load counts_base+0(FP); Set R0
+	I64Load counts_len+8(FP); Set R1
+	I64Load sum+24(FP); I32WrapI64; I32x4Splat; Set V0
+	Get V0; Set V1
+	I64Const $0; Set R2
+	Block
+	Get R2; Get R1; I64GeS; BrIf $0
+	Loop
+	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R3
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get V2; Get V2; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V2
+	Get V3; Get V3; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V3
+	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; Get V2; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; I32x4Add; Set V2
+	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; Get V3; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; I32x4Add; Set V3
+	Get V2; F32x4ExtractLane $0, $3; F32x4Splat; Set V4
+	Get V3; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
+	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R3
+	Get R3; I32WrapI64; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Add; Get V1; I32x4Add; V128Store $0, $0
+	Get R3; I32WrapI64; Get V3; Get V4; I32x4Add; Get V0; I32x4Add; V128Store $0, $16
+	Get V1; Get V4; Get V5; I32x4Add; I32x4Add; Set V1
+	Get V0; Get V5; Get V4; I32x4Add; I32x4Add; Set V0
+	Get R2; I64Const $8; I64Add; Set R2
+	Get R2; Get R1; I64LtS; BrIf $0
+	End
+	End
+	Get SP; Get V1; I32x4ExtractLane $0, $0; I64ExtendI32U; I64Store ret+32(FP)
+	RET
+
+TEXT ·dealVector(SB), NOSPLIT, $0-80
+	I64Load to+0(FP); Set R0
+	I64Load cells_base+8(FP); Set R1
+	I64Load spots_base+32(FP); Set R2
+	I64Load spots_len+40(FP); Set R3
+	I64Load rows_base+56(FP); Set R4
+	Get R0; I32WrapI64; I64Load $0; Set R5
+	Get R0; I32WrapI64; I64Load $24; Set R0
+	I64Load cells_len+16(FP); I64Const $1; I64Sub; Set R6
+	I64Const $0; Set R7
+	Block
+	Get R7; Get R3; I64GeS; BrIf $0
+	Loop
+	Get R2; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; Set R8
+	Get R1; Get R8; I64Const $13; I64ShrU; Get R6; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R9; I32WrapI64; I64Load32S $0; I64Const $1; I64Sub; Set R10
+	Get R9; I32WrapI64; Get R10; I64Store32 $0
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; Get R8; I64Store32 $0
+	Get R0; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; Get R4; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Store32 $0
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R3; I64LtS; BrIf $0
+	End
+	End
+	RET
+
 TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	I64Load w+0(FP); Set R0
 	I64Load entries+8(FP); Set R1

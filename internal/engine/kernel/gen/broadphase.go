@@ -11,6 +11,9 @@ import (
 var broadphaseRoutines = []Routine{
 	{Name: "placeVector", Describe: placeBodies},
 	{Name: "admitVector", Describe: admitBodies},
+	{Name: "countCellsVector", Describe: countCells},
+	{Name: "accumulateVector", Describe: accumulateCounts},
+	{Name: "dealVector", Describe: dealEntries},
 	{Name: "lookAheadVector", Describe: lookAhead},
 	{Name: "keepCloseVector", Describe: keepClose},
 }
@@ -147,6 +150,53 @@ func admitBodies() {
 	})
 	unsorted.Field("Count").SetInt(count.Get())
 	s.Field("Admitted").SetInt(admitted.Get())
+}
+
+// eachCell declares a table of cells and some spots, and returns a loop over the spots.
+func eachCell() func(body func(i, spot Int, cell Ptr)) {
+	cells, size := Slice[int32]("cells")
+	spots, count := Slice[uint32]("spots")
+	return func(body func(i, spot Int, cell Ptr)) {
+		wrap := size.Sub(Const(1))
+		For(Int{}, count, 1, func(i Int) {
+			spot := spots.Add(i).Int()
+			body(i, spot, cells.Add(spot.Shr(Const(broadphase.SpotShift)).And(wrap)))
+		})
+	}
+}
+
+// countCells is broadphase.countCells.
+func countCells() {
+	eachCell()(func(_, _ Int, cell Ptr) { cell.SetInt(cell.Int().Add(Const(1))) })
+}
+
+// accumulateCounts is broadphase.accumulate for whole vectors. It takes and returns the sum so far.
+func accumulateCounts() {
+	counts, size := Slice[int32]("counts")
+	sum := NewVar(Splat(Integer("sum")))
+	For(Int{}, size, Lanes, func(i Int) {
+		v := counts.Add(i).Load()
+		v = v.AddInt(Blend(Word(0), v.Swizzle(0, 0, 1, 2), 0xee))
+		v = v.AddInt(Blend(Word(0), v.Swizzle(0, 0, 0, 1), 0xcc))
+		halves := v.Swizzle(3, 3, 3, 3)
+		other := Halves(halves, 1, halves, 0)
+		counts.Add(i).Store(v.AddInt(Blend(Word(0), other, 0xf0)).AddInt(sum.Get()))
+		sum.Set(sum.Get().AddInt(halves.AddInt(other)))
+	})
+	Return(sum.Get().Lane(0))
+}
+
+// dealEntries is broadphase.deal.
+func dealEntries() {
+	to, loop := Pointer[broadphase.Entries]("to"), eachCell()
+	rows, _ := Slice[int32]("rows")
+	toSpots, toRows := to.Field("Spots").Deref(), to.Field("Rows").Deref()
+	loop(func(i, spot Int, cell Ptr) {
+		at := cell.Int().Sub(Const(1))
+		cell.SetInt(at)
+		toSpots.Add(at).SetInt(spot)
+		toRows.Add(at).SetInt(rows.Add(i).Int())
+	})
 }
 
 func pairLists(pairs Ptr) []Ptr { return []Ptr{pairs.Field("A").At(0), pairs.Field("B").At(0)} }
