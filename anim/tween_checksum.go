@@ -9,7 +9,6 @@ import (
 // checksumTweens takes in what a file would, but for the stamps, and the colours that fades began from,
 // of which a server has none.
 func (a *Animator) checksumTweens(d *scenegraph.Digest) {
-	both := func(x, y float32) uint64 { return uint64(math.Float32bits(x))<<32 | uint64(math.Float32bits(y)) }
 	for i := range a.tweens.changes {
 		c := &a.tweens.changes[i]
 		if !a.lasts(c) {
@@ -20,12 +19,12 @@ func (a *Animator) checksumTweens(d *scenegraph.Digest) {
 			from = [3]float32{}
 		}
 		// Two points on the ease stand for it.
-		d.Add(c.node, c.serial, uint64(c.kind), hashName(c.name), math.Float64bits(c.elapsed), both(c.seconds, c.to[2]),
-			both(c.to[0], c.to[1]), both(from[0], from[1]), both(c.ease.At(0.3), c.ease.At(0.8)))
+		d.Add(c.node, c.serial, uint64(c.kind), hashName(c.name), math.Float64bits(c.elapsed), pair(c.seconds, c.to[2]),
+			pair(c.to[0], c.to[1]), pair(from[0], from[1]), pair(c.ease.At(0.3), c.ease.At(0.8)))
 	}
 	for _, n := range a.tweens.numbers {
 		if a.graph.Alive(n.node) {
-			d.Add(n.node, hashName(n.name), both(n.value, 0))
+			d.Add(n.node, hashName(n.name), pair(n.value, 0))
 		}
 	}
 }

@@ -32,12 +32,12 @@ func TestEasesFollowTheirFormulas(t *testing.T) {
 		anim.Elastic: func(x float64) float64 { return -math.Exp2(10*x-10) * math.Sin((10*x-10.75)*2*math.Pi/3) },
 		anim.Bounce:  func(x float64) float64 { return 1 - bounce(1-x) },
 	} {
-		twoSided := formula
-		switch curve {
-		case anim.Back:
-			twoSided = func(x float64) float64 { return x * x * ((1.70158*1.525+1)*x - 1.70158*1.525) }
-		case anim.Elastic:
-			twoSided = func(x float64) float64 { return -math.Exp2(10*x-10) * math.Sin((10*x-11.125)*2*math.Pi/4.5) }
+		twoSided, differs := map[anim.Curve]func(float64) float64{
+			anim.Back:    func(x float64) float64 { return x * x * ((1.70158*1.525+1)*x - 1.70158*1.525) },
+			anim.Elastic: func(x float64) float64 { return -math.Exp2(10*x-10) * math.Sin((10*x-11.125)*2*math.Pi/4.5) },
+		}[curve]
+		if !differs {
+			twoSided = formula
 		}
 		for x := 1.0 / 64; x < 1; x += 1.0 / 64 {
 			assert.InDelta(t, formula(x), anim.In(curve).At(float32(x)), 1e-6, "curve %d at %v", curve, x)

@@ -64,8 +64,9 @@ func (s *Shape) pack() packedShape {
 		return packedShape{[4]float32{s.Box.Min.X, s.Box.Min.Y, s.Box.Max.X, s.Box.Max.Y}, BoxShape}
 	case CircleShape:
 		return packedShape{[4]float32{s.Center.X, s.Center.Y, s.Radius}, CircleShape}
+	default:
+		return packedShape{}
 	}
-	return packedShape{}
 }
 
 func (p *packedShape) unpack() Shape {
@@ -74,8 +75,9 @@ func (p *packedShape) unpack() Shape {
 		return Box(affine.Rect{Min: first, Max: affine.Vec{X: p.numbers[2], Y: p.numbers[3]}})
 	case CircleShape:
 		return Circle(first, p.numbers[2])
+	default:
+		return Shape{}
 	}
-	return Shape{}
 }
 
 // SetShape gives a body a shape, which all questions then go by exactly, or with the zero Shape

@@ -83,7 +83,7 @@ func (s *slider) slide(motion wide.Point, hits []hit, hooks []func(Impact) Respo
 	if s.skin < s.rounding {
 		clearance = s.rounding + float64(motion.Length()/(1<<21))
 	}
-	var against wide.Point // the normal of the last surface, while the body has not left the spot
+	onTheSpot := 0 // hits since the body last advanced
 	for surface := range maxSurfaces {
 		h, response := s.firstHit(hits, left, hooks)
 		if response == Through {
@@ -93,15 +93,16 @@ func (s *slider) slide(motion wide.Point, hits []hit, hooks []func(Impact) Respo
 		share := max(0, h.share+clearance/h.normal.Dot(heading))
 		s.solid.center, left = s.solid.center.Add(heading.Mul(share)), float64(left*(1-share))
 		if share*heading.Length() > s.rounding {
-			against = wide.Point{}
+			onTheSpot = 0
+		}
+		// To be back at the first of two surfaces is to be in a corner.
+		onTheSpot++
+		if response == Stop || onTheSpot == 3 {
+			break
 		}
 		// Sliding what was asked for, and not what the last surface made of it, lets a wide corner hold the body.
 		heading = motion.Mul(left)
-		heading = heading.Sub(h.normal.Mul(min(h.normal.Dot(heading), 0)))
-		if response == Stop || heading.Dot(against) < -heading.Length()/(1<<22) {
-			break
-		}
-		against = h.normal
+		heading = heading.Sub(h.normal.Mul(h.normal.Dot(heading)))
 		hits, _ = s.cast(heading)
 	}
 	if s.solid.center.Sub(start).Length() <= s.rounding {

@@ -43,6 +43,16 @@ func TestABodyFitsThroughAGapOfItsOwnSize(t *testing.T) {
 	}
 }
 
+func TestACircleRollsIntoAGapOfItsOwnSize(t *testing.T) {
+	for i := range 120 {
+		s := newScene()
+		s.addWall(rect(-16, 0, 0, []float32{176, 400}[i/20%2]))
+		s.addWall(rect(16, 0, 100, 176))
+		hero := s.addBall(8+float32(i%20)*0.25, 190+float32(i)*0.013, 8)
+		require.Less(t, s.walk(hero, vec(0.1, -1-float32(i%7)*0.3), 100).Y, float32(170), i)
+	}
+}
+
 func TestASunkenBodyComesStraightUp(t *testing.T) {
 	for _, y := range []float32{89, 95, 103, 118, 125} {
 		s := newScene()

@@ -114,7 +114,7 @@ func TestStripsMissNoPairAndNoBody(t *testing.T) {
 			box := outlines[i].Box()
 			near, searched := strips.Search(nil, &box, outlines)
 			slices.Sort(near)
-			require.Equal(t, len(near), len(slices.Compact(slices.Clone(near))), "a body comes twice")
+			require.Len(t, slices.Compact(slices.Clone(near)), len(near), "a body comes twice")
 			for _, j := range admitted[n+1:] {
 				if touch(outlines[i], outlines[j]) && (!found[[2]int32{i, j}] || searched && !slices.Contains(near, j)) {
 					t.Fatalf("%v: %v and %v were missed", k, outlines[i], outlines[j])

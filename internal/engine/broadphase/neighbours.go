@@ -2,10 +2,11 @@ package broadphase
 
 import "github.com/downhill/downhill/internal/engine/kernel"
 
+// LookAhead is how many of the entries after it each is compared with, whatever their cells.
+const LookAhead = 4
+
+// Two spots are near if their difference, with NearBias added, has no bits but NearBits.
 const (
-	// LookAhead is how many of the entries after it each is compared with, whatever their cells.
-	LookAhead = 4
-	// Two spots are near if their difference, with NearBias added, has no bits but NearBits.
 	NearBias = CellSteps<<AcrossBits | CellSteps
 	NearBits = (2*CellSteps-1)<<AcrossBits | (2*CellSteps - 1)
 )

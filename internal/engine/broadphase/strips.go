@@ -15,10 +15,12 @@ import (
 // A spot is such a center in 32 bits: 24 for the steps along the strips, which lie end to end, and 8 for
 // those across its own, plus CellSteps.
 const (
-	CellBits, StripBits, AcrossBits = 5, 7, 8
-	CellSteps                       = 1 << CellBits
-	StripSteps                      = 1 << StripBits
-	SpotShift                       = AcrossBits + CellBits // from a spot to its cell
+	CellBits   = 5
+	StripBits  = 7
+	AcrossBits = 8
+	CellSteps  = 1 << CellBits
+	StripSteps = 1 << StripBits
+	SpotShift  = AcrossBits + CellBits // from a spot to its cell
 	// MaxSteps is how far from the origin float32 counts steps closely enough.
 	MaxSteps = 1 << 20
 	// Rounder, added to fewer than 2²² steps, leaves their whole number in the low bits.

@@ -14,11 +14,17 @@ func admitVector(s *Strips, outlines []Outline, bodies []Body, first int) {
 	panic("no vector kernel")
 }
 
-func countCellsVector(cells []int32, spots []uint32) { panic("no vector kernel") }
+func countCellsVector(cells []int32, spots []uint32) {
+	panic("no vector kernel")
+}
 
-func accumulateVector(counts []int32, sum int) int { panic("no vector kernel") }
+func accumulateVector(counts []int32, sum int) int {
+	panic("no vector kernel")
+}
 
-func dealVector(to *Entries, cells []int32, spots []uint32, rows []int32) { panic("no vector kernel") }
+func dealVector(to *Entries, cells []int32, spots []uint32, rows []int32) {
+	panic("no vector kernel")
+}
 
 func lookAheadVector(w *Sweep, entries *Entries, first int, end int, wrap int) {
 	panic("no vector kernel")
