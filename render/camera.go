@@ -31,14 +31,15 @@ type Camera struct {
 	Without uint32
 	// Snap puts every corner in a [Mesh] on a whole pixel, and rounds a quad's size up, so that it
 	// keeps that size as it moves, and tiles may overlap by a pixel but leave no crack. It shifts
-	// each item of a [List] so that its first corner lies on one. Picking goes by the unrounded places.
+	// each item of a [List] so that its first corner lies on one, and gives an upright one the size of
+	// its quad: by its Matrix, or at a whole scale by its Bounds. Picking goes by the unrounded places.
 	Snap bool
 
 	// Far from the origin a small step is less than Center can hold. It is carried to the next.
 	carry carry
 }
 
-// carry is what rounding took from a centre. It counts only while the camera still has that centre.
+// carry is what rounding took from a centre. Along each axis, it counts only while the camera is still there.
 type carry struct{ center, lost affine.Vec }
 
 // NewCamera returns the camera for a screen of the given size under which world and
@@ -75,8 +76,11 @@ func (c *Camera) Pan(pixels affine.Vec) { c.shift(c.worldVector(pixels).Mul(-1))
 // shift carries nothing where the centre holds nearly all of the step, so that cameras near the origin still compare equal.
 func (c *Camera) shift(by affine.Vec) {
 	const negligible = 1.0 / 1024
-	if c.carry.center == c.Center {
-		by = by.Add(c.carry.lost)
+	if c.carry.center.X == c.Center.X {
+		by.X += c.carry.lost.X
+	}
+	if c.carry.center.Y == c.Center.Y {
+		by.Y += c.carry.lost.Y
 	}
 	center := c.Center.Add(by)
 	lost := by.Sub(center.Sub(c.Center))

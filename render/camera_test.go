@@ -17,6 +17,13 @@ func TestSmallStepsAddUpFarFromTheOrigin(t *testing.T) {
 	}
 	assert.Equal(t, vec(1e7+100, -1e7-100), camera.Center)
 
+	camera.Center = vec(1e7, 0)
+	for i := range 803 {
+		camera.Pan(vec(-1, 0))
+		camera.Center.Y = float32(i)
+	}
+	assert.Equal(t, float32(1e7+100), camera.Center.X, "while the program sets the other axis")
+
 	camera.Center = vec(0, 0)
 	camera.Pan(vec(8, 0))
 	assert.Equal(t, Camera{Viewport: box(0, 0, 800, 600), Center: vec(-1, 0), Zoom: 8}, camera, "nothing is carried to another centre")

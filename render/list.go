@@ -123,7 +123,9 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 		item.Triangles = s.surfaces.of(item.Node).triangles
 	}
 	if s.view.camera.Snap {
-		item.snap()
+		var quad kernel.Quad
+		s.placeQuad(&quad, l, at)
+		item.snapTo(&quad)
 	}
 
 	scissor := &s.clips.list[item.Clip].Scissor
@@ -137,13 +139,6 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 	var quad kernel.Quad
 	s.placeQuad(&quad, l, at)
 	return !scissor.Empty() && quad.Touches(scissor)
-}
-
-// snap shifts an item so that its first corner lies on a whole pixel.
-func (item *Item) snap() {
-	m := &item.Matrix
-	x, y := kernel.Apply(m, item.Bounds.Min.X, item.Bounds.Min.Y)
-	m.TX, m.TY = m.TX+(kernel.Snapped(x)-x), m.TY+(kernel.Snapped(y)-y)
 }
 
 // Quad returns the corners of the item's bounds as its Matrix places them, for renderers that

@@ -21,6 +21,10 @@ func (n NineSlice) Emit(_ scenegraph.Node, out *Emitter) {
 	bounds, region := out.Bounds(), out.Region()
 	xs := divide(bounds.Min.X, bounds.Max.X, n.Left, n.Right, cmp.Or(n.Scale.X, 1))
 	ys := divide(bounds.Min.Y, bounds.Max.Y, n.Top, n.Bottom, cmp.Or(n.Scale.Y, 1))
+	if scale, snapped := out.snappedScale(); snapped {
+		snapCuts(&xs, scale.X)
+		snapCuts(&ys, scale.Y)
+	}
 	us, vs := divide(region.Min.X, region.Max.X, n.Left, n.Right, 1), divide(region.Min.Y, region.Max.Y, n.Top, n.Bottom, 1)
 	for row := range 3 {
 		for column := range 3 {

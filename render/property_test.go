@@ -72,10 +72,12 @@ func TestListAndQuadsEqualBruteForce(t *testing.T) {
 			require.Len(t, list.Items, len(want))
 			for i, item := range list.Items {
 				if want[i].Clip = item.Clip; p.camera.Snap {
-					corner, unsnapped := item.Matrix.Apply(item.Bounds.Min), want[i].Matrix.Offset()
+					corner, unsnapped := item.Matrix.Apply(item.Bounds.Min), want[i].Quad()
 					require.Less(t, corner.Distance(vec(round(corner.X), round(corner.Y))), float32(0.01))
-					require.Less(t, unsnapped.Distance(item.Matrix.Offset()), float32(0.76))
-					item.Matrix.TX, item.Matrix.TY = unsnapped.X, unsnapped.Y
+					for j, v := range item.Quad() {
+						require.Less(t, max(abs(v.X-unsnapped[j].X), abs(v.Y-unsnapped[j].Y)), float32(1.54))
+					}
+					item.Matrix, item.Bounds = want[i].Matrix, want[i].Bounds
 				}
 				if item != want[i].Item || list.Clips[item.Clip].Scissor != want[i].scissor {
 					require.Failf(t, "wrong item", "number %d: want %v, got %v", i, want[i], item)
