@@ -88,12 +88,12 @@ func (s *Scene) dropGroups(groups uint32) {
 // part of the screen. It is wider by what float32 may have lost on each level of the tree.
 func (s *Scene) worldRegion(l *lens, screen affine.Rect) affine.Rect {
 	const sparePixels = 1.0 / 16
-	center, half := l.toWorld.applyBox(screen, sparePixels)
+	center, half := l.toWorld.ApplyBox(screen, sparePixels)
 	levels := float64(spareLevels)
 	if l.anchored {
 		levels += float64(s.deepest)
 	}
-	margin := float64((math.Abs(center.x) + math.Abs(center.y) + half.x + half.y + s.view.farthest) * levels * lossPerLevel)
+	margin := float64((math.Abs(center.X) + math.Abs(center.Y) + half.X + half.Y + s.view.farthest) * levels * lossPerLevel)
 	return boxAround(center, half, margin)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -101,7 +102,7 @@ type damage struct {
 // seen is all of a view that changes the whole picture.
 type seen struct {
 	viewport       affine.Rect
-	toScreen       wide
+	toScreen       wide.Matrix
 	center         affine.Vec
 	only           scenegraph.Node
 	without        uint32

@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -52,16 +53,16 @@ func (e *Emitter) View() affine.Rect {
 	clip := s.placeClip(e.material.clip)
 	screen, bounds := s.clips.list[clip].Scissor.Intersect(e.screen), e.Bounds()
 	toScreen := s.wideScreenMatrix(s.lensOf(e.material.space), e.at)
-	toNode, ok := toScreen.inverse()
+	toNode, ok := toScreen.Inverse()
 	if !ok || screen.Empty() {
 		return bounds
 	}
 	margin := 0.0
 	if !e.Drawing() {
 		// The exact test is made in float32, and may take in what lies just outside.
-		margin = float64((1 + math.Abs(toScreen.tx) + math.Abs(toScreen.ty) + math.Abs(float64(screen.Min.X)) + math.Abs(float64(screen.Min.Y))) * spareLevels * lossPerLevel)
+		margin = float64((1 + math.Abs(toScreen.TX) + math.Abs(toScreen.TY) + math.Abs(float64(screen.Min.X)) + math.Abs(float64(screen.Min.Y))) * spareLevels * lossPerLevel)
 	}
-	center, half := toNode.applyBox(screen, margin)
+	center, half := toNode.ApplyBox(screen, margin)
 	view := boxAround(center, half, 0)
 	if !e.Drawing() {
 		return view.Intersect(bounds)
@@ -223,9 +224,9 @@ func (e *Emitter) piece(bounds, region affine.Rect) *Item {
 // toScreen has a piece's matrix lead on to the screen.
 func (e *Emitter) toScreen(piece *Item) {
 	s := e.scene
-	m, toScreen := widen(piece.Matrix), s.wideScreenMatrix(s.lensOf(e.material.space), e.at)
-	m.under(&toScreen, 0)
-	m.narrow(&piece.Matrix)
+	m, toScreen := wide.MatrixOf(piece.Matrix), s.wideScreenMatrix(s.lensOf(e.material.space), e.at)
+	under(&m, &toScreen, 0)
+	m.CopyTo(&piece.Matrix)
 }
 
 func unmultiplied(c color.RGBA) (Tint, float32) {

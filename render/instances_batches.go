@@ -210,6 +210,6 @@ func (s *Scene) aimBatch(batch *InstanceBatch, c context) affine.Rect {
 	if l.blind || scissor.Empty() {
 		return nowhere
 	}
-	l.toScreen.narrow(&batch.View)
+	l.toScreen.CopyTo(&batch.View)
 	return s.worldRegion(l, scissor)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // The mesh writer's side of an Emitter. It has turned to the node's material.
@@ -20,8 +21,8 @@ func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
 	if w.lens.anchored {
 		w.world = *w.scene.wideWorld(e.id())
 		if e.transformed {
-			local := widen(e.transform)
-			local.under(&w.world, 0)
+			local := wide.MatrixOf(e.transform)
+			under(&local, &w.world, 0)
 			w.world = local
 		}
 		return
@@ -40,8 +41,8 @@ func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
 // place takes a point of a piece to the screen.
 func (w *meshWriter) place(x, y float32) (screenX, screenY float32) {
 	if w.lens.anchored {
-		p := w.lens.toScreen.apply(w.world.apply(point{float64(x), float64(y)}))
-		return float32(p.x), float32(p.y)
+		p := w.lens.toScreen.Apply(w.world.Apply(wide.Pt(float64(x), float64(y))))
+		return float32(p.X), float32(p.Y)
 	}
 	return w.job.See(kernel.Apply(&w.pieces.World, x, y))
 }

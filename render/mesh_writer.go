@@ -9,6 +9,7 @@ import (
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // meshWriter fills a mesh, one material at a time.
@@ -25,7 +26,7 @@ type meshWriter struct {
 	material *material
 
 	pieces draw.PieceJob
-	world  wide        // takes the place of the pieces' World under an anchored camera
+	world  wide.Matrix // takes the place of the pieces' World under an anchored camera
 	coming []slot.Slot // from the node at hand on, if that is a Preparer's
 	served int         // of those
 	crowd  draw.Crowd

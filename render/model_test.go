@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // model answers by brute force, from the graph's public face and the styles as they were set.
@@ -179,16 +180,16 @@ func (m *model) inView() []modelItem {
 type halfPlane struct{ x, y, least float64 }
 
 func sidesOf(r affine.Rect, m affine.Matrix) (sides []halfPlane) {
-	forth := widen(m)
-	back, _ := forth.inverse()
+	forth := wide.MatrixOf(m)
+	back, _ := forth.Inverse()
 	add := func(x, y, least float64) {
 		length := math.Hypot(x, y)
 		sides = append(sides, halfPlane{x / length, y / length, least / length})
 	}
-	add(back.a, back.c, float64(r.Min.X)-back.tx)
-	add(back.b, back.d, float64(r.Min.Y)-back.ty)
-	add(-back.a, -back.c, back.tx-float64(r.Max.X))
-	add(-back.b, -back.d, back.ty-float64(r.Max.Y))
+	add(back.A, back.C, float64(r.Min.X)-back.TX)
+	add(back.B, back.D, float64(r.Min.Y)-back.TY)
+	add(-back.A, -back.C, back.TX-float64(r.Max.X))
+	add(-back.B, -back.D, back.TY-float64(r.Max.Y))
 	return sides
 }
 
@@ -223,18 +224,18 @@ func (m *model) isHit(it *modelItem, screen affine.Rect, slack float64) bool {
 	if it.Triangles == nil {
 		return m.meets(it, screen, slack)
 	}
-	toScreen := widen(it.Matrix)
+	toScreen := wide.MatrixOf(it.Matrix)
 	for corners := range slices.Chunk(it.Triangles.AppendIndices(nil), 3) {
-		at := func(i int) point {
+		at := func(i int) wide.Point {
 			p := it.points[corners[i%3]]
-			return toScreen.apply(point{float64(p.X), float64(p.Y)})
+			return toScreen.Apply(wide.PointOf(p))
 		}
 		var sides []halfPlane
 		for i := range 3 {
 			a, b, c := at(i), at(i+1), at(i+2)
-			x, y := a.y-b.y, b.x-a.x
-			inward := math.Copysign(math.Hypot(x, y), x*(c.x-a.x)+y*(c.y-a.y))
-			sides = append(sides, halfPlane{x / inward, y / inward, (x*a.x + y*a.y) / inward})
+			x, y := a.Y-b.Y, b.X-a.X
+			inward := math.Copysign(math.Hypot(x, y), x*(c.X-a.X)+y*(c.Y-a.Y))
+			sides = append(sides, halfPlane{x / inward, y / inward, (x*a.X + y*a.Y) / inward})
 		}
 		if m.meets(it, screen, slack, sides...) {
 			return true

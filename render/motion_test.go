@@ -12,17 +12,18 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
 // blendedPose is the float64 model of a pose on its way.
-func blendedPose(a, b affine.Pose, t float64) wide {
+func blendedPose(a, b affine.Pose, t float64) wide.Matrix {
 	lerp := func(x, y float32) float64 { return float64(x) + (float64(y)-float64(x))*t }
 	sin, cos := math.Sincos(float64(a.Rotation) + math.Remainder(float64(b.Rotation)-float64(a.Rotation), 2*math.Pi)*t)
 	x, y, skew := lerp(a.Scale.X, b.Scale.X), lerp(a.Scale.Y, b.Scale.Y), lerp(a.Skew, b.Skew)
-	m := wide{a: cos * x, b: sin * x, c: cos*x*skew - sin*y, d: sin*x*skew + cos*y}
-	pivot := m.apply(point{float64(b.Pivot.X), float64(b.Pivot.Y)})
-	m.tx, m.ty = lerp(a.Position.X, b.Position.X)-pivot.x, lerp(a.Position.Y, b.Position.Y)-pivot.y
+	m := wide.Matrix{A: cos * x, B: sin * x, C: cos*x*skew - sin*y, D: sin*x*skew + cos*y}
+	pivot := m.Apply(wide.PointOf(b.Pivot))
+	m.TX, m.TY = lerp(a.Position.X, b.Position.X)-pivot.X, lerp(a.Position.Y, b.Position.Y)-pivot.Y
 	return m
 }
 
@@ -102,16 +103,16 @@ func TestASmallViewOfABlendedWorldEqualsAFloat64Model(t *testing.T) {
 func checkBlendedView(t *testing.T, s *stage, starts map[node]affine.Pose, blend float64) int {
 	t.Helper()
 	const slack = 0.02
-	items, worlds := s.list().Items, map[node]wide{}
+	items, worlds := s.list().Items, map[node]wide.Matrix{}
 	total := len(items)
 	for _, n := range slices.AppendSeq([]node{s.root}, s.g.Descendants(s.root)) {
 		world, parent := blendedPose(starts[n], s.g.Pose(n), blend), worlds[s.g.Parent(n)]
 		if n != s.root {
-			world.under(&parent, []kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.OwnOffset}[s.g.Inherit(n)])
+			under(&world, &parent, []kernel.Flags{0, kernel.OwnLinear, kernel.OwnLinear | kernel.OwnOffset}[s.g.Inherit(n)])
 		}
 		worlds[n] = world
 		var want affine.Matrix
-		world.narrow(&want)
+		world.CopyTo(&want)
 		want = s.camera.Matrix().Mul(want)
 		if len(items) > 0 && items[0].Node == n {
 			require.Less(t, want.Apply(vec(10, 7)).Distance(items[0].Matrix.Apply(vec(10, 7))), float32(slack))
@@ -119,7 +120,7 @@ func checkBlendedView(t *testing.T, s *stage, starts map[node]affine.Pose, blend
 		} else if n != s.root {
 			var shape polygon
 			shape.setBox(box(0, 0, 10, 10))
-			shape.transform(widen(want))
+			shape.transform(wide.MatrixOf(want))
 			require.False(t, shape.cut(box(slack, slack, 150-slack, 150-slack)), "%v is missing", n)
 		}
 	}

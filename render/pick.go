@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -82,7 +83,7 @@ func (s *Scene) pickRect(dst []scenegraph.Node, screen affine.Rect, keep func(sc
 func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] {
 	return func(yield func(*polygon) bool) {
 		id, p := s.nodes.ID(at), &s.polygon
-		m, clip, parts := widen(s.screenMatrix(at)), s.clipOf(id), 1
+		m, clip, parts := wide.MatrixOf(s.screenMatrix(at)), s.clipOf(id), 1
 		var surface *surface
 		if s.inherited.at(id).features.has(triangulating) {
 			surface = s.surfaces.of(s.node(id))
@@ -138,8 +139,8 @@ func (s *Scene) clipsLeavePolygon(place int) bool {
 		if clip.Exact {
 			return !clip.Scissor.Empty() && s.polygon.cut(clip.Scissor)
 		}
-		toScreen := widen(clip.Matrix)
-		toLocal, ok := toScreen.inverse()
+		toScreen := wide.MatrixOf(clip.Matrix)
+		toLocal, ok := toScreen.Inverse()
 		if s.polygon.transform(toLocal); !ok || clip.Box.Empty() || !s.polygon.cut(clip.Box) {
 			return false
 		}

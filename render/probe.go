@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // probe finds out what a content's pieces cover of a part of the screen.
@@ -33,7 +34,7 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 		}
 		return
 	}
-	m, parts := widen(piece.Matrix), 1
+	m, parts := wide.MatrixOf(piece.Matrix), 1
 	if shape.triangles != nil {
 		parts = len(shape.triangles.indices) / 3
 	}

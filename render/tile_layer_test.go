@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/system/wide"
 )
 
 func randomLayer(t *testing.T, random *rand.Rand) *TileLayer {
@@ -68,7 +69,7 @@ func TestATileLayerLooksLikeANodeForEachCell(t *testing.T) {
 			// A turned quad that narrowly misses the view may be kept or not.
 			var outline polygon
 			for _, v := range quad {
-				outline.points = append(outline.points, point{float64(v.X), float64(v.Y)})
+				outline.points = append(outline.points, wide.Pt(float64(v.X), float64(v.Y)))
 			}
 			if !outline.cut(viewport) {
 				continue

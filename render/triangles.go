@@ -8,6 +8,7 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/posing"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -115,10 +116,10 @@ func (f *surface) points() []affine.Vec {
 	return f.triangles.points
 }
 
-func (f *surface) triangle(i int) (corners [3]point) {
+func (f *surface) triangle(i int) (corners [3]wide.Point) {
 	for j, index := range f.triangles.indices[3*i:][:3] {
 		p := f.points()[index]
-		corners[j] = point{float64(p.X), float64(p.Y)}
+		corners[j] = wide.PointOf(p)
 	}
 	return corners
 }
@@ -130,7 +131,7 @@ func (f *surface) holds(local affine.Vec) bool {
 		corners, left, right := f.triangle(i), false, false
 		for j, from := range corners {
 			to := corners[(j+1)%3]
-			side := float64((from.x-x)*(to.y-y)) - float64((from.y-y)*(to.x-x))
+			side := float64((from.X-x)*(to.Y-y)) - float64((from.Y-y)*(to.X-x))
 			left, right = left || side > 0, right || side < 0
 		}
 		if left != right {

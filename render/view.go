@@ -9,6 +9,7 @@ import (
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
+	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -25,7 +26,7 @@ type view struct {
 	// hasOneSpace says that the worlds of world's space are shown as they are, and no others.
 	hasOneSpace bool
 
-	toAnchor   wide
+	toAnchor   wide.Matrix
 	invertible bool
 	farthest   float64 // of the offsets on the way down to the anchor
 
@@ -36,7 +37,7 @@ type view struct {
 }
 
 type wideWorld struct {
-	wide
+	wide.Matrix
 	call uint64
 }
 
@@ -44,7 +45,7 @@ type wideWorld struct {
 type lens struct {
 	space             slot.ID     // the node that sets it, or none
 	view              kernel.View // without the anchor
-	toScreen, toWorld wide        // with it
+	toScreen, toWorld wide.Matrix // with it
 	anchored, blind   bool
 }
 
@@ -70,8 +71,8 @@ func (s *Scene) Follow(camera *Camera, n scenegraph.Node) {
 	}
 	var position affine.Vec
 	if pivot := s.nodes.Pivot(at); v.world.anchored {
-		p := v.toAnchor.apply(s.wideWorld(id).apply(point{float64(pivot.X), float64(pivot.Y)}))
-		position = affine.Vec{X: float32(p.x), Y: float32(p.y)}
+		p := v.toAnchor.Apply(s.wideWorld(id).Apply(wide.PointOf(pivot)))
+		position = affine.Vec{X: float32(p.X), Y: float32(p.Y)}
 	} else {
 		var world affine.Matrix
 		s.worldsAround(at).CopyTo(&world, int(at))
@@ -114,10 +115,10 @@ func (s *Scene) look(call string, camera *Camera) {
 		}
 		v.call++
 		fit(s, &v.worlds)
-		v.worlds[slot.None] = wideWorld{wide{a: 1, d: 1}, v.call}
-		v.toAnchor, v.invertible = s.wideWorld(idOf(camera.Anchor)).inverse()
+		v.worlds[slot.None] = wideWorld{wide.Identity(), v.call}
+		v.toAnchor, v.invertible = s.wideWorld(idOf(camera.Anchor)).Inverse()
 		for _, id := range v.path {
-			v.farthest = max(v.farthest, math.Abs(v.worlds[id].tx), math.Abs(v.worlds[id].ty))
+			v.farthest = max(v.farthest, math.Abs(v.worlds[id].TX), math.Abs(v.worlds[id].TY))
 		}
 	}
 	v.aim(&v.world, slot.None, camera.Matrix(), camera.Anchor != scenegraph.Node{})
@@ -132,12 +133,13 @@ func (v *view) sees(at slot.Slot, flags kernel.Flags) bool {
 
 func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) {
 	l.space, l.view, l.anchored = space, kernel.ViewOf(matrix), anchored
-	if l.toScreen.set(&matrix); anchored {
+	l.toScreen.CopyFrom(&matrix)
+	if anchored {
 		through := v.toAnchor
-		through.under(&l.toScreen, 0)
+		under(&through, &l.toScreen, 0)
 		l.toScreen = through
 	}
-	toWorld, ok := l.toScreen.inverse()
+	toWorld, ok := l.toScreen.Inverse()
 	l.toWorld, l.blind = toWorld, !ok || anchored && !v.invertible
 }
 
@@ -153,19 +155,19 @@ func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
 		return
 	}
 	shown := s.wideScreenMatrix(l, at)
-	shown.narrow(m)
+	shown.CopyTo(m)
 }
 
-func (s *Scene) wideScreenMatrix(l *lens, at slot.Slot) (shown wide) {
+func (s *Scene) wideScreenMatrix(l *lens, at slot.Slot) (shown wide.Matrix) {
 	if l.anchored {
 		w := s.wideWorld(s.nodes.ID(at))
-		shown.a, shown.b, shown.c, shown.d, shown.tx, shown.ty = w.a, w.b, w.c, w.d, w.tx, w.ty
+		shown.A, shown.B, shown.C, shown.D, shown.TX, shown.TY = w.A, w.B, w.C, w.D, w.TX, w.TY
 	} else {
 		var world affine.Matrix
 		s.worldsAround(at).CopyTo(&world, int(at))
-		shown.set(&world)
+		shown.CopyFrom(&world)
 	}
-	shown.under(&l.toScreen, 0)
+	under(&shown, &l.toScreen, 0)
 	return shown
 }
 
@@ -181,9 +183,9 @@ func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
 		return
 	}
 	world := s.wideWorld(s.nodes.ID(at))
-	for i, corner := range corners(s.nodes.Bounds(at)) {
-		p := l.toScreen.apply(world.apply(corner))
-		q[i].X, q[i].Y = float32(p.x), float32(p.y)
+	for i, corner := range wide.Corners(s.nodes.Bounds(at)) {
+		p := l.toScreen.Apply(world.Apply(corner))
+		q[i].X, q[i].Y = float32(p.X), float32(p.Y)
 	}
 }
 
@@ -197,7 +199,7 @@ func (s *Scene) worldsAround(at slot.Slot) *kernel.Matrices {
 
 // wideWorld composes id's world in float64, in which what it shares with the anchor
 // cancels, and leaves the nodes that it had to compose in the view's path.
-func (s *Scene) wideWorld(id slot.ID) *wide {
+func (s *Scene) wideWorld(id slot.ID) *wide.Matrix {
 	v := &s.view
 	var m affine.Matrix
 	for v.path = v.path[:0]; v.worlds[id].call != v.call; id = s.nodes.Parent(id) {
@@ -209,11 +211,11 @@ func (s *Scene) wideWorld(id slot.ID) *wide {
 		s.readShownLocal(&m, at)
 		parent := world
 		world = &v.worlds[id]
-		world.set(&m)
-		world.under(&parent.wide, s.nodes.Flags(at))
+		world.CopyFrom(&m)
+		under(&world.Matrix, &parent.Matrix, s.nodes.Flags(at))
 		world.call = v.call
 	}
-	return &world.wide
+	return &world.Matrix
 }
 
 // readShownLocal reads the local matrix in a slot as it is drawn, between steps.

@@ -94,3 +94,31 @@ func (m *Matrix) Apply(p Point) Point {
 func (m *Matrix) ApplyVector(p Point) Point {
 	return Point{float64(m.A*p.X) + float64(m.C*p.Y), float64(m.B*p.X) + float64(m.D*p.Y)}
 }
+
+// ApplyBox returns the centre and half the size of the upright box around a transformed box, which is first widened by a margin.
+func (m *Matrix) ApplyBox(box affine.Rect, margin float64) (center, half Point) {
+	low, high := PointOf(box.Min), PointOf(box.Max)
+	stretch := Matrix{A: math.Abs(m.A), B: math.Abs(m.B), C: math.Abs(m.C), D: math.Abs(m.D)}
+	return m.Apply(low.Add(high).Mul(0.5)), stretch.ApplyVector(high.Sub(low).Mul(0.5).Add(Point{margin, margin}))
+}
+
+// Inverse reports false if m is not finite, or is flat as far as float32 can tell.
+func (m *Matrix) Inverse() (Matrix, bool) {
+	const lostInRounding = 1.0 / (1 << 24)
+	ad, bc := float64(m.A*m.D), float64(m.B*m.C)
+	det := ad - bc
+	r := Matrix{A: m.D / det, B: -m.B / det, C: -m.C / det, D: m.A / det}
+	offset := r.Apply(Point{-m.TX, -m.TY})
+	r.TX, r.TY = offset.X, offset.Y
+	return r, math.Abs(det) > (math.Abs(ad)+math.Abs(bc))*lostInRounding && math.Abs(r.TX)+math.Abs(r.TY) <= math.MaxFloat64
+}
+
+// CopyFrom is [MatrixOf] in place, for loops: copying a struct that was just written stalls the processor.
+func (m *Matrix) CopyFrom(n *affine.Matrix) {
+	m.A, m.B, m.C, m.D, m.TX, m.TY = float64(n.A), float64(n.B), float64(n.C), float64(n.D), float64(n.TX), float64(n.TY)
+}
+
+// CopyTo rounds m into n, in place likewise.
+func (m *Matrix) CopyTo(n *affine.Matrix) {
+	n.A, n.B, n.C, n.D, n.TX, n.TY = float32(m.A), float32(m.B), float32(m.C), float32(m.D), float32(m.TX), float32(m.TY)
+}
