@@ -240,9 +240,9 @@ func writeCrowd(first, places Ptr, pairs [4][2]Vec, colors, region Vec) {
 		}
 		for half := range 2 {
 			quad := bytesAfter(first, places.At(lane+4*half).Int())
-			for i, word := range words {
-				quad.Bytes(16*i).StoreLanes(word, 4*half, 4)
-			}
+			quad.Store(Halves(words[0], half, words[1], half))
+			quad.Bytes(32).Store(Halves(words[2], half, words[3], half))
+			quad.Bytes(64).StoreLanes(words[4], 4*half, 4)
 		}
 	}
 }
