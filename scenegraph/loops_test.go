@@ -180,3 +180,18 @@ func TestAWatcherListsOnlyWhatMoved(t *testing.T) {
 	w.Close()
 	assert.Panics(t, func() { w.Changes() })
 }
+
+func TestAPanicEndsALoop(t *testing.T) {
+	g := scenegraph.New()
+	addChildren(g, g.Root(), 40)
+	var snapshot scenegraph.Snapshot
+	g.Snapshot(&snapshot)
+	assert.Panics(t, func() {
+		for n := range g.DrawOrder() {
+			g.Remove(n)
+			panic("in the body")
+		}
+	})
+	g.Restore(&snapshot)
+	assert.Len(t, slices.Collect(g.DrawOrder()), 40)
+}

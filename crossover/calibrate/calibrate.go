@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/downhill/downhill/crossover"
@@ -26,7 +27,8 @@ var sizes = []int{1000, 10_000, 100_000, 1_000_000}
 func Measure(ctx context.Context) (crossover.Profile, error) {
 	profile := crossover.BuiltIn(scenegraph.Kernel())
 	profile.CPU, profile.Costs = crossover.CPU(), nil
-	for _, n := range sizes {
+	// The largest comes first, so that a just-in-time compiler is done before the short frames.
+	for _, n := range slices.Backward(sizes) {
 		var sum observations
 		for _, shape := range []shapes.Shape{shapes.Nested, shapes.Rigs} {
 			if err := newRig(shape, n).observe(ctx, time.Millisecond, &sum); err != nil {
@@ -36,7 +38,7 @@ func Measure(ctx context.Context) (crossover.Profile, error) {
 		if sum[sweep].nanos <= 0 {
 			return crossover.Profile{}, errors.New("the clock is too coarse to time an update")
 		}
-		profile.Costs = append(profile.Costs, solve(&sum))
+		profile.Costs = slices.Insert(profile.Costs, 0, solve(&sum))
 	}
 	if runtime.GOMAXPROCS(0) > 1 {
 		profile.Scaling = scaling(profile)
