@@ -140,6 +140,9 @@ func (l *Loop) cloneFrom(from *Loop, originals, clones []scenegraph.Node) {
 }
 
 func (l *Loop) checksum(d *scenegraph.Digest) {
+	if d.Local() {
+		d.Add(scenegraph.Node{}, l.behaviorsSet)
+	}
 	for i := range l.records.rows {
 		r := &l.records.rows[i]
 		if !l.graph.Alive(r.node) {
@@ -154,9 +157,6 @@ func (l *Loop) checksum(d *scenegraph.Digest) {
 			d.AddValue(r.node, r.asked)
 		default:
 			d.Add(r.node)
-		}
-		if d.Local() && r.replaced {
-			d.Add(r.node, 1)
 		}
 	}
 }

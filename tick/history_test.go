@@ -77,6 +77,7 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 	scene, names := render.NewScene(g), scenegraph.NewColumn[string](g, scenegraph.LocalValues)
 	history := tick.NewHistory(g, 100, 30, func(int) {})
 	pictures, freed := scenegraph.NewColumn[*int](g), false
+	loop := tick.NewLoop(g)
 	var late scenegraph.Node
 	for _, edit := range []func(){
 		func() {},
@@ -85,6 +86,8 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 		func() { names.Set(late, "late") },
 		func() { scene.SetAlpha(late, 0.5) },
 		func() { pictures.Set(late, new(7)) },
+		func() { loop.Set(late, tick.Func(func(scenegraph.Node, float32) {})) },
+		func() { loop.Set(late, new(director)) },
 		func() { g.AddCleanup(late, func() { freed = true }) },
 	} {
 		edit()
@@ -99,6 +102,7 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 	assert.Equal(t, "late", names.Get(late))
 	assert.InDelta(t, 0.5, scene.Style(late).Alpha, 0)
 	assert.Equal(t, new(7), pictures.Get(late))
+	assert.IsType(t, new(director), loop.Get(late))
 	assert.False(t, freed)
 	history.Rewind(100)
 	assert.True(t, freed)

@@ -17,9 +17,10 @@ type Loop struct {
 	rates      *timescale.Rates
 	leaveRates func()
 	state
-	sets  sets
-	kinds kinds
-	saver deep.Saver
+	sets         sets
+	behaviorsSet uint64 // counts the calls of Set, since two behaviors may hash alike
+	kinds        kinds
+	saver        deep.Saver
 
 	catchUp     catchUp
 	stack       []visit
@@ -44,6 +45,7 @@ func NewLoop(g *scenegraph.Graph) *Loop {
 // The old one ticks no more; the new one starts with the next [Loop.Tick].
 func (l *Loop) Set(n scenegraph.Node, b Behavior) {
 	r := l.change("Set", n)
+	l.behaviorsSet++
 	r.asked, r.replaced = b, r.active
 	if r.listed {
 		// Without a value, the walk looks at the record.
