@@ -57,13 +57,15 @@ func TestAnIncrementalUpdateComposesExactlyTheStaleNodes(t *testing.T) {
 // A read that climbed the whole chain would take minutes.
 func TestMovingAndReadingEachLinkOfAChainTakesLinearTime(t *testing.T) {
 	length := rounds(300_000)
-	for _, upward := range []bool{false, true} {
+	for _, way := range []string{"downward", "upward", "never updated"} {
 		g := scenegraph.New()
 		links := addChain(g, length)
-		g.Update()
+		if way != "never updated" {
+			g.Update()
+		}
 		for step := range length {
 			i, want := step, float32(2*(step+1))
-			if upward {
+			if way == "upward" {
 				i, want = length-1-step, float32(length+1-step)
 			}
 			g.World(links[i])
@@ -87,6 +89,10 @@ func TestReadsOfLongPathsStayRightAmongWritesAndEdits(t *testing.T) {
 			case op == 0:
 				g.Update()
 				require.NoError(t, g.Validate())
+			case op == 39 && seed%2 == 0:
+				for range 200 { // So many edits make all worlds count as stale.
+					g.Remove(g.Add(g.Root(), at(0, 0)))
+				}
 			case op == 1:
 				_ = g.Reparent(n, other) // A cycle changes nothing.
 			case op < 5:
