@@ -141,7 +141,7 @@ func (l *Loop) cloneFrom(from *Loop, originals, clones []scenegraph.Node) {
 
 func (l *Loop) checksum(d *scenegraph.Digest) {
 	if d.Local() {
-		d.Add(scenegraph.Node{}, l.behaviorsSet)
+		d.Add(scenegraph.Node{}, l.calls)
 	}
 	for i := range l.records.rows {
 		r := &l.records.rows[i]

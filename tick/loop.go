@@ -17,10 +17,10 @@ type Loop struct {
 	rates      *timescale.Rates
 	leaveRates func()
 	state
-	sets         sets
-	behaviorsSet uint64 // counts the calls of Set, since two behaviors may hash alike
-	kinds        kinds
-	saver        deep.Saver
+	sets  sets
+	calls uint64 // of Set and Tick, which may change what no hash shows
+	kinds kinds
+	saver deep.Saver
 
 	catchUp     catchUp
 	stack       []visit
@@ -45,7 +45,7 @@ func NewLoop(g *scenegraph.Graph) *Loop {
 // The old one ticks no more; the new one starts with the next [Loop.Tick].
 func (l *Loop) Set(n scenegraph.Node, b Behavior) {
 	r := l.change("Set", n)
-	l.behaviorsSet++
+	l.calls++
 	r.asked, r.replaced = b, r.active
 	if r.listed {
 		// Without a value, the walk looks at the record.
@@ -115,6 +115,7 @@ func (l *Loop) Tick(dt float32) {
 		panic(fmt.Sprintf("tick: Tick: the time step is %v", dt))
 	}
 	l.begin("Tick")
+	l.calls++
 	defer l.end()
 	l.settle()
 	l.run(&l.scopes[topScope], dt)
