@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -157,6 +158,18 @@ func TestADragonBonesHeroIsDrawnFromItsOwnAtlasAndSaved(t *testing.T) {
 	loaded, err := world.Load(p.save(), hero)
 	require.NoError(t, err)
 	assert.Equal(t, 33, loaded.Enemies)
+}
+
+func TestAFullCrowdGivesANoticeOnAPanel(t *testing.T) {
+	p := newPlayer(t, "-enemies", strconv.Itoa(world.MaxEnemies))
+	panel, at := color.RGBA{R: 0x2b, G: 0x30, B: 0x49}, vec(world.Width/2, world.Height-90)
+	shows := func() bool {
+		return count(p.picture(), image.Rect(-100, 0, 100, 1).Add(image.Pt(int(at.X), int(at.Y))), panel) == 200
+	}
+	p.await("the first notice has gone", func() bool { return !shows() })
+	p.moveMouse(button)
+	p.do("click 1")
+	p.await("a notice shows", shows)
 }
 
 func TestBadArgumentsAreNamed(t *testing.T) {
