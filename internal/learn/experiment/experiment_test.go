@@ -105,7 +105,7 @@ func TestPackingCountsThePlacesThatThereAre(t *testing.T) {
 	}
 	few := at(0.01)
 	assert.Equal(t, [][]string{{"nodes set", "1", "10", "10", ""}, {"by levels", "1.00 µs", "2.00 µs", "3.00 µs", "3.0×"}}, few.Tables[1].Rows[:2])
-	assert.Contains(t, few.Notes[0], "10 nodes are stale in one place, in 10, and")
+	assert.Contains(t, few.Notes[0], "10 nodes go stale as one subtree, as 10, and")
 	one, all := at(MinDirty), at(1)
 	assert.Equal(t, "Recomputing 1 of 1,000 nodes", one.Tables[0].Caption)
 	assert.Equal(t, []string{"same work", "same work"}, []string{one.Tables[0].Rows[1][4], one.Tables[1].Rows[1][4]})

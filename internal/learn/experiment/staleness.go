@@ -114,7 +114,7 @@ func packings(t *trial) (report.Report, error) {
 		ratios = "The stale slots make one run, however they came to be stale, so composing alone differs only by noise. "
 	}
 	result.Chart, result.Notes = chart, []string{
-		fmt.Sprintf("The same %s are stale in one place, in %d, and each on its own. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.", nodes(stale), movers[1]),
+		fmt.Sprintf("The same %s go stale as one subtree, as %d, and each by its own setter. The first table is the published experiment, in which numpy's fixed costs hide part of the gap.", nodes(stale), movers[1]),
 		ratios + "In a whole frame, scattered changes also pay a setter and a note for every node, and the one subtree that moves can stay in the cache. The engine composes a packed range a tile at a time, but lone leaves one by one (chapter 8).",
 	}
 	return result, nil
