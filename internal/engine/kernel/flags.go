@@ -52,12 +52,6 @@ func (f *TileFlags) With(flag Flags) uint16 {
 	return uint16(low>>shift&EveryByte*gatherBits>>56 | high>>shift&EveryByte*gatherBits>>56<<8)
 }
 
-// CountMoved returns the number of lanes that are Moved.
-func (f *TileFlags) CountMoved() int {
-	low, high := f.words()
-	return int((low&EveryByte + high&EveryByte) * EveryByte >> 56)
-}
-
 // Any reports whether some lane has one of the flags.
 func (f *TileFlags) Any(flags Flags) bool {
 	low, high := f.words()
