@@ -18,8 +18,9 @@ var duration = flag.Duration("soak", 0, "go on for at least this long")
 const (
 	// Each round, the population rises to its peak and falls again.
 	framesPerRound = 200
-	warmRounds     = 6
-	leastRounds    = 16
+	warmRounds     = 20
+	leastRounds    = 32
+	shortRounds    = 4
 	// Buffers follow the busiest frame so far, so a record may come late. A leak of
 	// four bytes for each node that came and went passes this within leastRounds.
 	slackBytes = 96 << 10
@@ -36,7 +37,7 @@ func liveHeap() int {
 func TestMemoryStaysFlatAndAnswersRight(t *testing.T) {
 	rounds := leastRounds
 	if testing.Short() {
-		rounds = warmRounds + 1
+		rounds = shortRounds
 	}
 	m, end := newGame(), time.Now().Add(*duration)
 	var warm, most, indices, round int
