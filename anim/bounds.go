@@ -189,7 +189,8 @@ func (r *Rig) findReach() reach {
 	v.sampled = v.during(r, &timeline{}, span{})
 	alone := v.sampled
 	for i := range r.clips {
-		alone = alone.Union(v.refined(r, &r.clips[i], span{0, r.clips[i].duration}, cuts))
+		line := &r.clips[i]
+		alone = alone.Union(v.refined(r, line, span{0, line.duration}, cuts)).Union(v.during(r, line, span{line.duration, line.duration}))
 	}
 	return reach{alone.Intersect(blended), blended}
 }
@@ -203,6 +204,10 @@ func (v *surveyor) refined(r *Rig, line *timeline, times span, cuts int) affine.
 		return box
 	}
 	middle := float32(times.least/2) + float32(times.most/2)
+	// A cut at a key keeps the two sides of a jump apart.
+	if first, last := segmentAt(line.times, times.least), segmentAt(line.times, times.most); first < last && line.times[(first+last+1)/2] < times.most {
+		middle = line.times[(first+last+1)/2]
+	}
 	v.sampled = v.sampled.Union(v.during(r, line, span{middle, middle}))
 	return v.refined(r, line, span{times.least, middle}, cuts-1).Union(v.refined(r, line, span{middle, times.most}, cuts-1))
 }
@@ -220,10 +225,11 @@ func (v *surveyor) setToRest(r *Rig) {
 	}
 }
 
-// survey sets the spans of the channels that the clip moves to what they come to during some time.
+// survey sets the spans of the channels that the clip moves to what they come to from one time until just
+// before another, or at one moment.
 func (l *timeline) survey(spans []span, during span) {
 	width := len(l.tracked)
-	for i, first := segmentAt(l.times, during.least), true; l.times != nil && l.times[i] <= during.most; i, first = i+1, false {
+	for i, first := segmentAt(l.times, during.least), true; l.times != nil && (first || l.times[i] < during.most); i, first = i+1, false {
 		start, seconds := l.times[i], l.times[i+1]-l.times[i]
 		shares := span{max((during.least-start)/seconds, 0), min((during.most-start)/seconds, 1)}
 		for j, from := range l.table[2*i*width:][:width] {

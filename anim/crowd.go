@@ -251,8 +251,10 @@ func (a *Animator) enlarge(m member, least size) member {
 	if m.crowd.size >= least {
 		return m
 	}
-	// Nothing settles a small figure, so no file says whether it was stale.
-	m.stale = m.stale || m.crowd.size == small
+	if m.crowd.size == small {
+		// It has nothing to settle, so Advance leaves these as they are.
+		m.stale, m.remixed = false, false
+	}
 	return a.move(m, least)
 }
 

@@ -81,12 +81,12 @@ func (s stage) checkSameMesh(got, want *render.Mesh, what string) {
 	s.t.Helper()
 	require.Equal(s.t, want.Batches, got.Batches, what)
 	require.True(s.t, slices.Equal(want.Indices, got.Indices), what)
-	close := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 1 }
+	alike := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 1 }
 	for i, w := range want.Vertices {
 		g := got.Vertices[i]
 		at := affine.Vec{X: w.X, Y: w.Y}
 		if at.Distance(affine.Vec{X: g.X, Y: g.Y}) > max(0.01, 1e-5*at.Len()) || g.U != w.U || g.V != w.V ||
-			!close(g.Color.R, w.Color.R) || !close(g.Color.G, w.Color.G) || !close(g.Color.B, w.Color.B) || !close(g.Color.A, w.Color.A) {
+			!alike(g.Color.R, w.Color.R) || !alike(g.Color.G, w.Color.G) || !alike(g.Color.B, w.Color.B) || !alike(g.Color.A, w.Color.A) {
 			s.t.Fatalf("%s: vertex %d is %v, want %v", what, i, g, w)
 		}
 	}
