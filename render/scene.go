@@ -92,6 +92,9 @@ func (s *Scene) Close() {
 		s.buffers[0].Close()
 	}
 	s.watcher.Close()
+	if s.overhangs.watcher != nil {
+		s.overhangs.watcher.Close()
+	}
 	s.attachment.Close()
 	s.motion.stop()
 	*s = Scene{}
@@ -136,6 +139,7 @@ func (s *Scene) resize(ids int) {
 	s.units, s.paints = grow.Exactly(s.units, ids), grow.Exactly(s.paints, ids)
 	s.restyled.Resize(ids)
 	s.spaces.Resize(ids)
+	s.overhangs.ids.Resize(ids)
 	for _, buffer := range s.buffers {
 		buffer.displaced.Resize(ids)
 	}

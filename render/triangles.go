@@ -202,6 +202,7 @@ func (s *Scene) setSurface(n scenegraph.Node, triangles *Triangles, deformed []a
 		s.surfaces.remove(n)
 	} else {
 		s.surfaces.set(n, triangles, deformed)
-		s.unreported, s.overhangs.unknown = true, true
+		s.overhangs.suspect(idOf(n))
+		s.unreported = true
 	}
 }

@@ -99,3 +99,32 @@ func TestSmallerBoundsHideNothingOfTriangles(t *testing.T) {
 		assert.Equal(t, []node{under, over}, s.drawn(), way)
 	}
 }
+
+func TestTrianglesShowBeyondSmallerBoundsAmongMany(t *testing.T) {
+	s, shape, nodes := newStage(), wedge(t), make([]node, 2000)
+	s.camera = NewCamera(100, 100)
+	for i := range nodes {
+		nodes[i] = s.sprite(s.root, 500, 0)
+		s.SetTriangles(nodes[i], shape)
+	}
+	var want []node
+	for i := 7; i < len(nodes); i += 199 {
+		s.SetPoints(nodes[i], []affine.Vec{vec(0, 0), vec(0, 9), vec(-450, 0)})
+		want = append(want, nodes[i])
+		assert.Equal(t, want, s.drawn())
+		s.g.SetBounds(nodes[i], box(0, 0, 1, 1))
+		if i%2 == 0 {
+			// The node moves to another tile before the scene looks.
+			s.g.Update()
+			for range 40 {
+				s.group(nodes[i-1], 0, 0)
+			}
+		}
+		assert.Equal(t, want, s.drawn())
+	}
+	s.g.Remove(want[0])
+	s.sprite(s.root, 500, 0)
+	assert.Equal(t, want[1:], s.drawn())
+	s.g.Compact()
+	assert.Equal(t, want[1:], s.drawn())
+}
