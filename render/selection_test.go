@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,6 +23,30 @@ func TestAMarqueeReachesBeyondTheViewport(t *testing.T) {
 	assert.Equal(t, []node{second, first}, s.Marquee(nil, s.camera, start, s.camera.ToWorld(vec(200, 400)), nil))
 	assert.Equal(t, []node{second}, s.PickRect(nil, s.camera, between(s.camera.ToScreen(start), vec(200, 400)), nil))
 	assert.Empty(t, s.Marquee(nil, s.camera, start, vec(nan, 0), nil))
+}
+
+func TestAMarqueeFindsWhatAViewportAroundItWould(t *testing.T) {
+	found := 0
+	playWithContents(t, func(t *testing.T, p *player) func([]modelItem) {
+		return func([]modelItem) {
+			from, to := p.point(400), p.point(400)
+			got, large := p.Marquee([]node{}, p.camera, from, to, nil), p.camera
+			large.Viewport = box(-4000, -4000, 4340, 4280)
+			// These lie where the size of the viewport puts them.
+			inOtherSpace := func(n node) bool {
+				for id := idOf(n); id != slot.None; id = p.Scene.nodes.Parent(id) {
+					if p.inherited.at(id).space != slot.None {
+						return true
+					}
+				}
+				return false
+			}
+			want := p.PickRect([]node{}, large, between(large.ToScreen(from), large.ToScreen(to)), nil)
+			require.Equal(t, slices.DeleteFunc(want, inOtherSpace), slices.DeleteFunc(got, inOtherSpace))
+			found += len(got)
+		}
+	})
+	assert.Greater(t, found, 500)
 }
 
 // shownBoundsSingly measures every node, where ShownBounds passes over most.
