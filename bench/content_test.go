@@ -96,6 +96,16 @@ type particles struct{ render.Pieces }
 
 func (p *particles) Emit(_ scenegraph.Node, out *render.Emitter) { out.Quads(&p.Pieces) }
 
+// singleParticles emits the same one by one, in one colour.
+type singleParticles struct{ *particles }
+
+func (p singleParticles) Emit(_ scenegraph.Node, out *render.Emitter) {
+	box, region := p.Bounds[0], p.Regions[0]
+	for _, at := range p.Positions {
+		out.Quad(affine.Rect{Min: box.Min.Add(at), Max: box.Max.Add(at)}, region)
+	}
+}
+
 // plainQuads leaves out no particle, and knows no turned camera.
 func (p *particles) plainQuads(vertices []render.Vertex, camera render.Camera) []render.Vertex {
 	view, box, r, colors := camera.Matrix(), p.Bounds[0], p.Regions[0], p.Colors[:len(p.Positions)]
@@ -127,12 +137,14 @@ func BenchmarkPictureParticles(b *testing.B) {
 		p.Colors = append(p.Colors, color.RGBA{R: alpha, G: alpha / 2, A: alpha})
 	}
 	var mesh render.Mesh
-	frame, vertices := contentFrame(p, affine.Rect{Min: affine.Vec{X: -2, Y: -2}, Max: affine.Vec{X: 1282, Y: 722}}, camera, &mesh), make([]render.Vertex, 4*count)
+	area, vertices := affine.Rect{Min: affine.Vec{X: -2, Y: -2}, Max: affine.Vec{X: 1282, Y: 722}}, make([]render.Vertex, 4*count)
+	frame := contentFrame(p, area, camera, &mesh)
 	frame()
 	require.Equal(b, p.plainQuads(vertices, camera), mesh.Vertices)
-	ns := race(b, frame, func() { p.plainQuads(vertices, camera) })
+	ns := race(b, frame, func() { p.plainQuads(vertices, camera) }, contentFrame(singleParticles{p}, area, camera, &mesh))
 	const what, of = "one content to quads: ", "12,800 particles"
 	report(b, figure{row: what + "ns per quad in view", of: of, unit: "ns/quad", value: ns[0] / count})
 	report(b, figure{row: what + "times as fast as a plain loop", of: of, unit: "x-plain", value: ns[1] / ns[0], goal: atLeast(1)})
+	report(b, figure{row: what + "the same, with a call for each quad", of: of, unit: "x-plain-singly", value: ns[1] / ns[2]})
 	report(b, figure{row: what + "allocations", of: of, unit: "allocs/frame", value: allocations(20, frame), goal: atMost(0)})
 }

@@ -25,9 +25,8 @@ type Content interface {
 type Preparer interface {
 	Content
 	// Prepare is told all the nodes for which Emit is about to be called, once each and in that
-	// order (but see [Emitter.QuadsAcross]), and the blend between steps.
-	// The slice lasts until the last of those calls. What Emit
-	// must not do, Prepare must not either.
+	// order, but for those that [Emitter.QuadsAcross] draws. The slice lasts until the last of these
+	// calls. Blend is that between steps. What Emit must not do, Prepare must not either.
 	Prepare(nodes []scenegraph.Node, blend float32)
 }
 
@@ -122,8 +121,12 @@ func (s *Scene) openEmitter(screen affine.Rect, sink pieceSink) {
 
 func (s *Scene) endContents() {
 	s.emitter, s.emitting = Emitter{}, false
+	if !s.uses(emitting) {
+		return
+	}
+	s.writer, s.piece = meshWriter{}, Item{}
 	s.crowds.clear()
-	if s.uses(emitting) && !s.nodes.Idle() {
+	if !s.nodes.Idle() {
 		panic("render: a Content has edited the graph, which it may only read")
 	}
 }
@@ -135,5 +138,6 @@ func (s *Scene) emit(at slot.Slot) {
 		paint, own := &s.paints[id], s.contents.ofID(id)
 		s.emitter.begin(at, &s.materials.list[paint.Material], paint.Color)
 		own.value.Emit(own.node, &s.emitter)
+		s.emitter.flush()
 	}
 }

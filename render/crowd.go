@@ -182,6 +182,7 @@ func (w *meshWriter) addPrepared(slots []slot.Slot) (done int) {
 		w.coming, w.served = slots[done:], 1
 		e.begin(at, w.material, t.placed[at].Color)
 		content.Emit(t.marks[at].node, e)
+		e.flush()
 	}
 	w.coming = nil
 	return done
@@ -201,6 +202,7 @@ func (w *meshWriter) addAcross(e *Emitter, p *Pieces, following int) bool {
 	if served == 1 {
 		return false
 	}
+	e.flush()
 	p.fill(&w.pieces)
 	w.pieces.SetLanes(lanes.Numbers, lanes.Width, lanes.Lane-first)
 	crowd.Placed, crowd.Start, crowd.End, w.served = w.scene.crowds.placed, first, first+served, served

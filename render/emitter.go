@@ -32,6 +32,9 @@ type Emitter struct {
 	tint                 Tint // counts only if colored is set, as does alpha
 	alpha                float32
 	transform            affine.Matrix // counts only if transformed is set
+
+	// Single quads wait in the scene's queue, for the vector loop. Room is 0 unless the next may join them.
+	queued, room int
 }
 
 // pieceSink takes pieces one by one, as items whose Matrix leads to the node's space.
@@ -98,10 +101,18 @@ func (e *Emitter) Drawing() bool {
 }
 
 // SetTexture replaces the node's texture.
-func (e *Emitter) SetTexture(id uint32) { e.texture = id }
+func (e *Emitter) SetTexture(id uint32) {
+	if id != e.texture {
+		e.texture, e.room = id, 0
+	}
+}
 
 // SetBlendMode replaces the node's blend mode.
-func (e *Emitter) SetBlendMode(mode BlendMode) { e.mode = mode }
+func (e *Emitter) SetBlendMode(mode BlendMode) {
+	if mode != e.mode {
+		e.mode, e.room = mode, 0
+	}
+}
 
 // SetColor sets a tint and an alpha that multiply the node's.
 func (e *Emitter) SetColor(tint Tint, alpha float32) {
@@ -122,19 +133,39 @@ func (e *Emitter) fullColor() (Tint, float32) {
 func (e *Emitter) SetTransform(m affine.Matrix) {
 	// Copying a struct that was just written stalls the processor.
 	t := &e.transform
-	t.A, t.B, t.C, t.D, t.TX, t.TY, e.transformed = m.A, m.B, m.C, m.D, m.TX, m.TY, true
+	t.A, t.B, t.C, t.D, t.TX, t.TY, e.transformed, e.room = m.A, m.B, m.C, m.D, m.TX, m.TY, true, 0
 }
 
 // Quad emits a box that shows a region of the texture, as a child with those bounds would be drawn.
 func (e *Emitter) Quad(bounds, region affine.Rect) {
-	if e.sink == nil {
-		e.scene.writer.addQuad(e, &bounds, &region)
-	} else if !bounds.Empty() {
+	if e.queued >= e.room {
+		e.firstQuad(bounds, region)
+		return
+	}
+	q := &e.scene.queue[e.queued&(queueLength-1)]
+	q.bounds, q.region, q.color = bounds, region, e.color
+	e.queued++
+}
+
+func (e *Emitter) firstQuad(bounds, region affine.Rect) {
+	switch {
+	case e.sink == nil:
+		e.scene.writer.beginPieces(e, 4*queueLength)
+		e.room = queueLength
+		e.Quad(bounds, region)
+	case !bounds.Empty():
 		e.sink.take(e, e.piece(bounds, region), nil)
 	}
 }
 
-// Quads emits many quads, several times faster than [Emitter.Quad] would. It keeps nothing of p.
+// flush draws the quads that wait.
+func (e *Emitter) flush() {
+	if e.queued > 0 {
+		e.scene.writer.addQueue(e)
+	}
+}
+
+// Quads emits many quads, faster than [Emitter.Quad] would. It keeps nothing of p.
 func (e *Emitter) Quads(p *Pieces) {
 	if p.Count <= 0 {
 		return

@@ -2,6 +2,7 @@ package render
 
 import (
 	"image/color"
+	"unsafe"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
@@ -14,6 +15,7 @@ import (
 
 // beginPieces makes room for so many vertices, and sets the world that leads to them.
 func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
+	e.flush()
 	if need := w.reserved + vertices; need > len(w.mesh.Vertices) {
 		w.mesh.Vertices = grow.Exactly(w.mesh.Vertices, max(need, len(w.mesh.Vertices)*3/2))
 	}
@@ -67,29 +69,39 @@ func (w *meshWriter) endQuads(n int) {
 	w.addQuads(n)
 }
 
-func (w *meshWriter) addQuad(e *Emitter, bounds, region *affine.Rect) {
-	if bounds.Empty() {
-		return
-	}
-	w.beginPieces(e, 4)
-	q := &w.room()[0]
-	q[0].X, q[0].Y, q[1].X, q[1].Y = bounds.Min.X, bounds.Min.Y, bounds.Max.X, bounds.Min.Y
-	q[2].X, q[2].Y, q[3].X, q[3].Y = bounds.Max.X, bounds.Max.Y, bounds.Min.X, bounds.Max.Y
-	if w.placeCorners(q) {
-		q.Fill(&kernel.Paint{Region: *region, Color: e.color})
-		w.endQuads(1)
-	}
+const queueLength = 64
+
+type queuedQuad struct {
+	bounds, region affine.Rect
+	color          color.RGBA
+}
+
+// addQueue draws quads with the world and the batch that were set for the first.
+func (w *meshWriter) addQueue(e *Emitter) {
+	job, first := &w.pieces, &w.scene.queue[0]
+	const stride = unsafe.Sizeof(*first)
+	job.Count, e.queued, e.room = e.queued, 0, 0
+	job.Bounds.First, job.Regions.First, job.Colors.First = &first.bounds, &first.region, &first.color
+	job.Bounds.Stride, job.Regions.Stride, job.Colors.Stride = stride, stride, stride
+	job.SetMatrices(nil)
+	w.addJob()
 }
 
 func (w *meshWriter) addPieces(e *Emitter, p *Pieces) {
+	e.flush()
 	job := &w.pieces
 	p.fill(job)
+	w.beginPieces(e, 4*p.Count)
 	if len(p.Colors) == 0 {
 		job.Colors.First = &e.color
 	} else if e.color != opaqueWhite {
 		job.Colors.First = &w.scene.modulate(p.Colors[:min(len(p.Colors), p.Count)], e.color)[0]
 	}
-	w.beginPieces(e, 4*p.Count)
+	w.addJob()
+}
+
+func (w *meshWriter) addJob() {
+	job := &w.pieces
 	if !w.lens.anchored {
 		w.endQuads(draw.QuadsOfPieces(w.scene.nodes.Kernel(), w.room(), job))
 		return
@@ -141,6 +153,7 @@ func (w *meshWriter) addTriangles(e *Emitter, t *Triangles, points []affine.Vec,
 }
 
 func (w *meshWriter) addCustom(e *Emitter, piece *Item) {
+	e.flush()
 	e.toScreen(piece)
 	if w.job.Snap {
 		piece.snap()

@@ -34,10 +34,7 @@ type Lanes struct {
 	Width, Lane int
 }
 
-var (
-	opaqueWhite  = color.RGBA{R: 255, G: 255, B: 255, A: 255}
-	unmovedPiece = affine.Identity()
-)
+var opaqueWhite = color.RGBA{R: 255, G: 255, B: 255, A: 255}
 
 // fill points a job at the columns, or panics if one is too short. There must be a quad.
 func (p *Pieces) fill(job *draw.PieceJob) {
@@ -51,7 +48,7 @@ func (p *Pieces) fill(job *draw.PieceJob) {
 		if !job.SetLanes(l.Numbers, l.Width, l.Lane) {
 			p.refuse()
 		}
-	} else if !job.SetMatrices(p.Matrices, &unmovedPiece) {
+	} else if !job.SetMatrices(p.Matrices) {
 		p.refuse()
 	}
 	if len(p.Positions) > 0 && !job.SetPositions(p.Positions) {

@@ -63,6 +63,7 @@ type scratch struct {
 
 	emitter Emitter
 	crowds  crowds
+	queue   [queueLength]queuedQuad
 	piece   Item
 	colors  []color.RGBA
 	probe   probe

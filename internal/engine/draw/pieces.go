@@ -49,6 +49,7 @@ type PieceJob struct {
 	Bounds, Regions Strided[affine.Rect]
 	Colors          Strided[color.RGBA]
 	Linear, Offsets Numbers
+	Turned          bool // Linear counts: without it, a piece is only shifted
 
 	// A corner goes through its matrix, World and View in turn, so that those which coincide
 	// in one space do so in the next.
@@ -59,10 +60,13 @@ type PieceJob struct {
 
 const floatSize = 4
 
-// SetMatrices is [Strided.Set] for both parts of the matrices.
-func (job *PieceJob) SetMatrices(matrices []affine.Matrix, otherwise *affine.Matrix) bool {
+var identity = affine.Identity()
+
+// SetMatrices is [Strided.Set] for both parts of the matrices, which by default are the identity.
+func (job *PieceJob) SetMatrices(matrices []affine.Matrix) bool {
 	var column Strided[affine.Matrix]
-	ok := column.Set(matrices, job.Count, otherwise)
+	ok := column.Set(matrices, job.Count, &identity)
+	job.Turned = len(matrices) > 0
 	job.Linear = Numbers{Strided[float32]{&column.First.A, column.Stride}, floatSize}
 	job.Offsets = Numbers{Strided[float32]{&column.First.TX, column.Stride}, floatSize}
 	return ok
@@ -74,6 +78,7 @@ func (job *PieceJob) SetLanes(numbers []float32, width, lane int) bool {
 		return false
 	}
 	step := uintptr(width) * floatSize
+	job.Turned = true
 	job.Linear.First, job.Linear.Stride, job.Linear.Step = &numbers[lane], 6*step, step
 	job.Offsets.First, job.Offsets.Stride, job.Offsets.Step = &numbers[4*width+lane], 6*step, step
 	return true
@@ -122,15 +127,22 @@ func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
 		if !(box.Min.X <= box.Max.X && box.Min.Y <= box.Max.Y) {
 			continue
 		}
-		a, b := job.Linear.pair(i, 0)
-		c, d := job.Linear.pair(i, 2)
-		tx, ty := job.Offsets.pair(i, 0)
-		ax0, ax1, cy0, cy1 := float32(a*box.Min.X), float32(a*box.Max.X), float32(c*box.Min.Y), float32(c*box.Max.Y)
-		bx0, bx1, dy0, dy1 := float32(b*box.Min.X), float32(b*box.Max.X), float32(d*box.Min.Y), float32(d*box.Max.Y)
-		q[0].X, q[0].Y = job.See(kernel.Apply(w, ax0+cy0+tx, bx0+dy0+ty))
-		q[1].X, q[1].Y = job.See(kernel.Apply(w, ax1+cy0+tx, bx1+dy0+ty))
-		q[2].X, q[2].Y = job.See(kernel.Apply(w, ax1+cy1+tx, bx1+dy1+ty))
-		q[3].X, q[3].Y = job.See(kernel.Apply(w, ax0+cy1+tx, bx0+dy1+ty))
+		if tx, ty := job.Offsets.pair(i, 0); job.Turned {
+			a, b := job.Linear.pair(i, 0)
+			c, d := job.Linear.pair(i, 2)
+			ax0, ax1, cy0, cy1 := float32(a*box.Min.X), float32(a*box.Max.X), float32(c*box.Min.Y), float32(c*box.Max.Y)
+			bx0, bx1, dy0, dy1 := float32(b*box.Min.X), float32(b*box.Max.X), float32(d*box.Min.Y), float32(d*box.Max.Y)
+			q[0].X, q[0].Y = job.See(kernel.Apply(w, ax0+cy0+tx, bx0+dy0+ty))
+			q[1].X, q[1].Y = job.See(kernel.Apply(w, ax1+cy0+tx, bx1+dy0+ty))
+			q[2].X, q[2].Y = job.See(kernel.Apply(w, ax1+cy1+tx, bx1+dy1+ty))
+			q[3].X, q[3].Y = job.See(kernel.Apply(w, ax0+cy1+tx, bx0+dy1+ty))
+		} else {
+			x0, y0, x1, y1 := box.Min.X+tx, box.Min.Y+ty, box.Max.X+tx, box.Max.Y+ty
+			q[0].X, q[0].Y = job.See(kernel.Apply(w, x0, y0))
+			q[1].X, q[1].Y = job.See(kernel.Apply(w, x1, y0))
+			q[2].X, q[2].Y = job.See(kernel.Apply(w, x1, y1))
+			q[3].X, q[3].Y = job.See(kernel.Apply(w, x0, y1))
+		}
 		if q.Touches(&job.Scissor) {
 			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
 			n++

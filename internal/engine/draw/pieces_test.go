@@ -50,7 +50,7 @@ func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 		bounds := several(length(), r.rect)
 		bounds[r.IntN(len(bounds))].Max.Y += []float32{0, 0, 0, float32(math.NaN())}[r.IntN(4)]
 		require.True(t, job.Bounds.Set(bounds, job.Count, nil) && job.Regions.Set(several(length(), r.rect), job.Count, nil) &&
-			job.Colors.Set(several(length(), r.color), job.Count, nil) && job.SetMatrices(several(length(), r.matrix), nil))
+			job.Colors.Set(several(length(), r.color), job.Count, nil) && job.SetMatrices(several(length()*r.IntN(2), r.matrix)))
 		require.True(t, r.IntN(2) == 0 || job.SetLanes(several(6*8*job.Count, r.float), 8, r.IntN(8)))
 		require.True(t, r.IntN(2) == 0 || job.SetPositions(several(length(), r.vec)))
 		want, got := make([]kernel.Quad, job.Count), make([]kernel.Quad, job.Count)

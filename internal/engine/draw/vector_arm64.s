@@ -8,33 +8,33 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	MOVD $quadsOfPiecesVectorConstants<>(SB), R26
 	MOVD dst_base+0(FP), R0
 	MOVD job+24(FP), R1
-	ADD $104, R1, R2
+	ADD $108, R1, R2
 	VLD1R (R2), [V0.S4]
-	ADD $116, R1, R2
+	ADD $120, R1, R2
 	VLD1R (R2), [V1.S4]
 	WORD $0x4e802802 // trn1 v2 v0 v0
 	WORD $0x4e816842 // trn2 v2 v2 v1
 	WORD $0x4e802800 // trn1 v0 v0 v0
 	WORD $0x4e816800 // trn2 v0 v0 v1
-	ADD $112, R1, R2
+	ADD $116, R1, R2
 	VLD1R (R2), [V1.S4]
-	ADD $108, R1, R2
+	ADD $112, R1, R2
 	VLD1R (R2), [V3.S4]
 	WORD $0x4e812824 // trn1 v4 v1 v1
 	WORD $0x4e836884 // trn2 v4 v4 v3
 	WORD $0x4e812821 // trn1 v1 v1 v1
 	WORD $0x4e836821 // trn2 v1 v1 v3
-	ADD $120, R1, R2
-	VLD1R (R2), [V3.S4]
 	ADD $124, R1, R2
+	VLD1R (R2), [V3.S4]
+	ADD $128, R1, R2
 	VLD1R (R2), [V5.S4]
 	WORD $0x4e832866 // trn1 v6 v3 v3
 	WORD $0x4e8568c6 // trn2 v6 v6 v5
 	WORD $0x4e832863 // trn1 v3 v3 v3
 	WORD $0x4e856863 // trn2 v3 v3 v5
-	ADD $156, R1, R2
+	ADD $160, R1, R2
 	VLD1R (R2), [V5.D2]
-	ADD $164, R1, R2
+	ADD $168, R1, R2
 	VLD1R (R2), [V7.D2]
 	MOVD 8(R1), R2
 	MOVD 24(R1), R3
@@ -43,34 +43,37 @@ TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	MOVD 80(R1), R6
 	MOVD R0, R7
 	MOVD 0(R1), R8
-	ADD $128, R1, R9
+	ADD $132, R1, R9
 	VLD1R (R9), [V8.S4]
-	ADD $140, R1, R9
+	ADD $144, R1, R9
 	VLD1R (R9), [V9.S4]
 	WORD $0x4e88290a // trn1 v10 v8 v8
 	WORD $0x4e89694a // trn2 v10 v10 v9
 	WORD $0x4e882908 // trn1 v8 v8 v8
 	WORD $0x4e896908 // trn2 v8 v8 v9
-	ADD $136, R1, R9
+	ADD $140, R1, R9
 	VLD1R (R9), [V9.S4]
-	ADD $132, R1, R9
+	ADD $136, R1, R9
 	VLD1R (R9), [V11.S4]
 	WORD $0x4e89292c // trn1 v12 v9 v9
 	WORD $0x4e8b698c // trn2 v12 v12 v11
 	WORD $0x4e892929 // trn1 v9 v9 v9
 	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	ADD $144, R1, R9
-	VLD1R (R9), [V11.S4]
 	ADD $148, R1, R9
+	VLD1R (R9), [V11.S4]
+	ADD $152, R1, R9
 	VLD1R (R9), [V13.S4]
 	WORD $0x4e8b296e // trn1 v14 v11 v11
 	WORD $0x4e8d69ce // trn2 v14 v14 v13
 	WORD $0x4e8b296b // trn1 v11 v11 v11
 	WORD $0x4e8d696b // trn2 v11 v11 v13
-	MOVBU 152(R1), R9
+	MOVBU 156(R1), R9
 	CMP $0, R9
 	BEQ l2
-l3:
+	MOVBU 104(R1), R9
+	CMP $0, R9
+	BEQ l4
+l5:
 	FMOVQ 0(R2), F13
 	WORD $0x6e0d41af // ext #8 v15 v13 v13
 	WORD $0x6e2de5f0 // fcmge v16 v15 v13
@@ -86,8 +89,7 @@ l3:
 	WORD $0x4e946a73 // trn2 v19 v19 v20
 	WORD $0x4e0c05ad // dup #1 v13 v13
 	WORD $0x4e0c05ef // dup #1 v15 v15
-	ADD R9, R9, R10
-	ADD R10<<0, R5, R10
+	ADD R9<<1, R5, R10
 	VLD1R (R10), [V20.S4]
 	ADD R9<<0, R10, R9
 	VLD1R (R9), [V22.S4]
@@ -139,8 +141,8 @@ l3:
 	VMOV V21.S[0], R9
 	AND $3, R9, R9
 	CMP $3, R9
-	BNE l6
-l5:
+	BNE l8
+l7:
 	FMOVQ 0(R3), F16
 	WORD $0x6e104211 // ext #8 v17 v16 v16
 	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
@@ -165,23 +167,113 @@ l5:
 	FMOVQ F15, 60(R7)
 	MOVW R9, 76(R7)
 	ADD $80, R7, R7
-l4:
+l6:
 	MOVD 16(R1), R9
 	ADD R9<<0, R2, R2
 	MOVD 32(R1), R9
 	ADD R9<<0, R3, R3
 	MOVD 48(R1), R9
 	ADD R9<<0, R4, R4
+	MOVD 88(R1), R9
+	ADD R9<<0, R6, R6
 	MOVD 64(R1), R9
 	ADD R9<<0, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
+	BNE l5
+	JMP l3
+l4:
+l9:
+	FMOVQ 0(R2), F13
+	WORD $0x6e0d41af // ext #8 v15 v13 v13
+	WORD $0x6e2de5f0 // fcmge v16 v15 v13
+	WORD $0x4e8d59b1 // uzp2 v17 v13 v13
+	WORD $0x4e9129ad // trn1 v13 v13 v17
+	WORD $0x4e8f59f1 // uzp2 v17 v15 v15
+	WORD $0x4e9129ef // trn1 v15 v15 v17
+	MOVD 96(R1), R9
+	VLD1R (R6), [V17.S4]
+	ADD R9<<0, R6, R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e926a73 // trn2 v19 v19 v18
+	WORD $0x4e912a31 // trn1 v17 v17 v17
+	WORD $0x4e926a31 // trn2 v17 v17 v18
+	WORD $0x4e33d5ad // fadd v13 v13 v19
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e22ddad // fmul v13 v13 v2
+	WORD $0x6e20ddef // fmul v15 v15 v0
+	WORD $0x6e24de31 // fmul v17 v17 v4
+	WORD $0x6e21de52 // fmul v18 v18 v1
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e26d5ad // fadd v13 v13 v6
+	WORD $0x4e23d5ef // fadd v15 v15 v3
+	WORD $0x6e2addad // fmul v13 v13 v10
+	WORD $0x6e28ddef // fmul v15 v15 v8
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2bd5ef // fadd v15 v15 v11
+	WORD $0x6e25e5b1 // fcmge v17 v13 v5
+	WORD $0x6e25e5f2 // fcmge v18 v15 v5
+	WORD $0x6e2de4f3 // fcmge v19 v7 v13
+	WORD $0x6e2fe4f4 // fcmge v20 v7 v15
+	WORD $0x4e331e35 // and v21 v17 v19
+	WORD $0x4e301eb5 // and v21 v21 v16
+	FMOVQ 0(R26), F22
+	WORD $0x4e361eb5 // and v21 v21 v22
+	WORD $0x4eb1bab5 // addv v21 v21
+	VMOV V21.S[0], R9
+	AND $3, R9, R9
+	CMP $3, R9
+	BNE l12
+l11:
+	FMOVQ 0(R3), F16
+	WORD $0x6e104211 // ext #8 v17 v16 v16
+	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
+	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
+	FMOVQ 32(R26), F20
+	WORD $0x4e1401ad // tbl v13 v13 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140210 // tbl v16 v16 v20
+	WORD $0x4eb01dad // orr v13 v13 v16
+	FMOVQ 32(R26), F16
+	WORD $0x4e1001ef // tbl v15 v15 v16
+	FMOVQ 48(R26), F16
+	WORD $0x4e100230 // tbl v16 v17 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	MOVWU 0(R4), R9
+	FMOVQ F18, 0(R7)
+	MOVW R9, 16(R7)
+	FMOVQ F13, 20(R7)
+	MOVW R9, 36(R7)
+	FMOVQ F19, 40(R7)
+	MOVW R9, 56(R7)
+	FMOVQ F15, 60(R7)
+	MOVW R9, 76(R7)
+	ADD $80, R7, R7
+l10:
+	MOVD 16(R1), R9
+	ADD R9<<0, R2, R2
+	MOVD 32(R1), R9
+	ADD R9<<0, R3, R3
+	MOVD 48(R1), R9
+	ADD R9<<0, R4, R4
 	MOVD 88(R1), R9
 	ADD R9<<0, R6, R6
 	SUB $1, R8, R8
 	CMP $0, R8
-	BNE l3
+	BNE l9
+l3:
 	JMP l1
 l2:
-l7:
+	MOVBU 104(R1), R9
+	CMP $0, R9
+	BEQ l14
+l15:
 	FMOVQ 0(R2), F13
 	WORD $0x6e0d41af // ext #8 v15 v13 v13
 	WORD $0x6e2de5f0 // fcmge v16 v15 v13
@@ -197,8 +289,7 @@ l7:
 	WORD $0x4e946a73 // trn2 v19 v19 v20
 	WORD $0x4e0c05ad // dup #1 v13 v13
 	WORD $0x4e0c05ef // dup #1 v15 v15
-	ADD R9, R9, R10
-	ADD R10<<0, R5, R10
+	ADD R9<<1, R5, R10
 	VLD1R (R10), [V20.S4]
 	ADD R9<<0, R10, R9
 	VLD1R (R9), [V22.S4]
@@ -258,8 +349,8 @@ l7:
 	VMOV V21.S[0], R9
 	AND $3, R9, R9
 	CMP $3, R9
-	BNE l10
-l9:
+	BNE l18
+l17:
 	FMOVQ 0(R3), F16
 	WORD $0x6e104211 // ext #8 v17 v16 v16
 	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
@@ -284,25 +375,120 @@ l9:
 	FMOVQ F15, 60(R7)
 	MOVW R9, 76(R7)
 	ADD $80, R7, R7
-l8:
+l16:
 	MOVD 16(R1), R9
 	ADD R9<<0, R2, R2
 	MOVD 32(R1), R9
 	ADD R9<<0, R3, R3
 	MOVD 48(R1), R9
 	ADD R9<<0, R4, R4
-	MOVD 64(R1), R9
-	ADD R9<<0, R5, R5
 	MOVD 88(R1), R9
 	ADD R9<<0, R6, R6
+	MOVD 64(R1), R9
+	ADD R9<<0, R5, R5
 	SUB $1, R8, R8
 	CMP $0, R8
-	BNE l7
+	BNE l15
+	JMP l13
+l14:
+l19:
+	FMOVQ 0(R2), F13
+	WORD $0x6e0d41af // ext #8 v15 v13 v13
+	WORD $0x6e2de5f0 // fcmge v16 v15 v13
+	WORD $0x4e8d59b1 // uzp2 v17 v13 v13
+	WORD $0x4e9129ad // trn1 v13 v13 v17
+	WORD $0x4e8f59f1 // uzp2 v17 v15 v15
+	WORD $0x4e9129ef // trn1 v15 v15 v17
+	MOVD 96(R1), R5
+	VLD1R (R6), [V17.S4]
+	ADD R5<<0, R6, R5
+	VLD1R (R5), [V18.S4]
+	WORD $0x4e912a33 // trn1 v19 v17 v17
+	WORD $0x4e926a73 // trn2 v19 v19 v18
+	WORD $0x4e912a31 // trn1 v17 v17 v17
+	WORD $0x4e926a31 // trn2 v17 v17 v18
+	WORD $0x4e33d5ad // fadd v13 v13 v19
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e22ddad // fmul v13 v13 v2
+	WORD $0x6e20ddef // fmul v15 v15 v0
+	WORD $0x6e24de31 // fmul v17 v17 v4
+	WORD $0x6e21de52 // fmul v18 v18 v1
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e26d5ad // fadd v13 v13 v6
+	WORD $0x4e23d5ef // fadd v15 v15 v3
+	WORD $0x4e8d29b1 // trn1 v17 v13 v13
+	WORD $0x4e9169b1 // trn2 v17 v13 v17
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x4e9269f2 // trn2 v18 v15 v18
+	WORD $0x6e2addad // fmul v13 v13 v10
+	WORD $0x6e28ddef // fmul v15 v15 v8
+	WORD $0x6e2cde31 // fmul v17 v17 v12
+	WORD $0x6e29de52 // fmul v18 v18 v9
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2bd5ef // fadd v15 v15 v11
+	WORD $0x6e25e5b1 // fcmge v17 v13 v5
+	WORD $0x6e25e5f2 // fcmge v18 v15 v5
+	WORD $0x6e2de4f3 // fcmge v19 v7 v13
+	WORD $0x6e2fe4f4 // fcmge v20 v7 v15
+	WORD $0x4e331e35 // and v21 v17 v19
+	WORD $0x4e301eb5 // and v21 v21 v16
+	FMOVQ 0(R26), F22
+	WORD $0x4e361eb5 // and v21 v21 v22
+	WORD $0x4eb1bab5 // addv v21 v21
+	VMOV V21.S[0], R5
+	AND $3, R5, R5
+	CMP $3, R5
+	BNE l22
+l21:
+	FMOVQ 0(R3), F16
+	WORD $0x6e104211 // ext #8 v17 v16 v16
+	WORD $0x4ed039b2 // zip1.2d v18 v13 v16
+	WORD $0x4ed139f3 // zip1.2d v19 v15 v17
+	FMOVQ 32(R26), F20
+	WORD $0x4e1401ad // tbl v13 v13 v20
+	FMOVQ 48(R26), F20
+	WORD $0x4e140210 // tbl v16 v16 v20
+	WORD $0x4eb01dad // orr v13 v13 v16
+	FMOVQ 32(R26), F16
+	WORD $0x4e1001ef // tbl v15 v15 v16
+	FMOVQ 48(R26), F16
+	WORD $0x4e100230 // tbl v16 v17 v16
+	WORD $0x4eb01def // orr v15 v15 v16
+	MOVWU 0(R4), R5
+	FMOVQ F18, 0(R7)
+	MOVW R5, 16(R7)
+	FMOVQ F13, 20(R7)
+	MOVW R5, 36(R7)
+	FMOVQ F19, 40(R7)
+	MOVW R5, 56(R7)
+	FMOVQ F15, 60(R7)
+	MOVW R5, 76(R7)
+	ADD $80, R7, R7
+l20:
+	MOVD 16(R1), R5
+	ADD R5<<0, R2, R2
+	MOVD 32(R1), R5
+	ADD R5<<0, R3, R3
+	MOVD 48(R1), R5
+	ADD R5<<0, R4, R4
+	MOVD 88(R1), R5
+	ADD R5<<0, R6, R6
+	SUB $1, R8, R8
+	CMP $0, R8
+	BNE l19
+l13:
 l1:
 	SUB R0, R7, R0
 	MOVD R0, ret+32(FP)
 	RET
-l6:
+l8:
 	FMOVQ 0(R26), F21
 	FMOVQ 16(R26), F22
 	WORD $0x4e351e31 // and v17 v17 v21
@@ -331,9 +517,9 @@ l6:
 	AND R10, R9, R9
 	AND $771, R9, R9
 	CMP $771, R9
-	BNE l4
-	JMP l5
-l10:
+	BNE l6
+	JMP l7
+l12:
 	FMOVQ 0(R26), F21
 	FMOVQ 16(R26), F22
 	WORD $0x4e351e31 // and v17 v17 v21
@@ -362,8 +548,70 @@ l10:
 	AND R10, R9, R9
 	AND $771, R9, R9
 	CMP $771, R9
-	BNE l8
-	JMP l9
+	BNE l10
+	JMP l11
+l18:
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4e351e31 // and v17 v17 v21
+	WORD $0x4e361e52 // and v18 v18 v22
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R9
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F18
+	WORD $0x4e311e71 // and v17 v19 v17
+	WORD $0x4e321e92 // and v18 v20 v18
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R10
+	LSL $8, R10, R10
+	ORR R10, R9, R9
+	LSR $4, R9, R10
+	ORR R10, R9, R9
+	LSR $2, R9, R10
+	ORR R10, R9, R9
+	FMOVQ 0(R26), F17
+	WORD $0x4e311e10 // and v16 v16 v17
+	WORD $0x4eb1ba10 // addv v16 v16
+	VMOV V16.S[0], R10
+	ORR $65280, R10, R10
+	AND R10, R9, R9
+	AND $771, R9, R9
+	CMP $771, R9
+	BNE l16
+	JMP l17
+l22:
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4e351e31 // and v17 v17 v21
+	WORD $0x4e361e52 // and v18 v18 v22
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R5
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F18
+	WORD $0x4e311e71 // and v17 v19 v17
+	WORD $0x4e321e92 // and v18 v20 v18
+	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb1ba31 // addv v17 v17
+	VMOV V17.S[0], R9
+	LSL $8, R9, R9
+	ORR R9, R5, R5
+	LSR $4, R5, R9
+	ORR R9, R5, R5
+	LSR $2, R5, R9
+	ORR R9, R5, R5
+	FMOVQ 0(R26), F17
+	WORD $0x4e311e10 // and v16 v16 v17
+	WORD $0x4eb1ba10 // addv v16 v16
+	VMOV V16.S[0], R9
+	ORR $65280, R9, R9
+	AND R9, R5, R5
+	AND $771, R5, R5
+	CMP $771, R5
+	BNE l20
+	JMP l21
 DATA quadsOfPiecesVectorConstants<>+0(SB)/8, $0x0000000200000001
 DATA quadsOfPiecesVectorConstants<>+8(SB)/8, $0x0000000800000004
 DATA quadsOfPiecesVectorConstants<>+16(SB)/8, $0x0000002000000010
@@ -463,25 +711,25 @@ TEXT ·quadsOfCrowdVector(SB), 0, $1120-48
 	WORD $0x4ed37a2f // zip2.2d v15 v17 v19
 	WORD $0x4eca3842 // zip1.2d v2 v2 v10
 	WORD $0x4ecb3863 // zip1.2d v3 v3 v11
-	ADD $128, R1, R6
-	VLD1R (R6), [V10.S4]
 	ADD $132, R1, R6
-	VLD1R (R6), [V11.S4]
+	VLD1R (R6), [V10.S4]
 	ADD $136, R1, R6
-	VLD1R (R6), [V16.S4]
+	VLD1R (R6), [V11.S4]
 	ADD $140, R1, R6
-	VLD1R (R6), [V17.S4]
+	VLD1R (R6), [V16.S4]
 	ADD $144, R1, R6
-	VLD1R (R6), [V18.S4]
+	VLD1R (R6), [V17.S4]
 	ADD $148, R1, R6
+	VLD1R (R6), [V18.S4]
+	ADD $152, R1, R6
 	VLD1R (R6), [V19.S4]
-	ADD $156, R1, R6
-	VLD1R (R6), [V20.S4]
 	ADD $160, R1, R6
-	VLD1R (R6), [V21.S4]
+	VLD1R (R6), [V20.S4]
 	ADD $164, R1, R6
-	VLD1R (R6), [V22.S4]
+	VLD1R (R6), [V21.S4]
 	ADD $168, R1, R6
+	VLD1R (R6), [V22.S4]
+	ADD $172, R1, R6
 	VLD1R (R6), [V23.S4]
 	FMOVQ F4, 0(R25)
 	FMOVQ F5, 16(R25)
@@ -525,7 +773,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $1120-48
 	MUL R10, R8, R10
 	MOVD $80, R11
 	MADD R10, R0, R11, R0
-	MOVBU 152(R1), R10
+	MOVBU 156(R1), R10
 	CMP $0, R10
 	BEQ l2
 l3:
@@ -1979,25 +2227,25 @@ TEXT ·verticesOfPointsVector(SB), NOSPLIT, $0-56
 	MOVD points_base+24(FP), R3
 	MOVD points_len+32(FP), R4
 	MOVD uvs+48(FP), R5
-	ADD $104, R1, R6
+	ADD $108, R1, R6
 	VLD1R (R6), [V0.S4]
-	ADD $116, R1, R6
+	ADD $120, R1, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x4e802802 // trn1 v2 v0 v0
 	WORD $0x4e816842 // trn2 v2 v2 v1
 	WORD $0x4e802800 // trn1 v0 v0 v0
 	WORD $0x4e816800 // trn2 v0 v0 v1
-	ADD $112, R1, R6
+	ADD $116, R1, R6
 	VLD1R (R6), [V1.S4]
-	ADD $108, R1, R6
+	ADD $112, R1, R6
 	VLD1R (R6), [V3.S4]
 	WORD $0x4e812824 // trn1 v4 v1 v1
 	WORD $0x4e836884 // trn2 v4 v4 v3
 	WORD $0x4e812821 // trn1 v1 v1 v1
 	WORD $0x4e836821 // trn2 v1 v1 v3
-	ADD $120, R1, R6
-	VLD1R (R6), [V3.S4]
 	ADD $124, R1, R6
+	VLD1R (R6), [V3.S4]
+	ADD $128, R1, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x4e832866 // trn1 v6 v3 v3
 	WORD $0x4e8568c6 // trn2 v6 v6 v5
@@ -2019,31 +2267,31 @@ TEXT ·verticesOfPointsVector(SB), NOSPLIT, $0-56
 	WORD $0x4e89694a // trn2 v10 v10 v9
 	WORD $0x4e8728e7 // trn1 v7 v7 v7
 	WORD $0x4e8968e7 // trn2 v7 v7 v9
-	ADD $128, R1, R2
+	ADD $132, R1, R2
 	VLD1R (R2), [V9.S4]
-	ADD $140, R1, R2
+	ADD $144, R1, R2
 	VLD1R (R2), [V11.S4]
 	WORD $0x4e89292c // trn1 v12 v9 v9
 	WORD $0x4e8b698c // trn2 v12 v12 v11
 	WORD $0x4e892929 // trn1 v9 v9 v9
 	WORD $0x4e8b6929 // trn2 v9 v9 v11
-	ADD $136, R1, R2
+	ADD $140, R1, R2
 	VLD1R (R2), [V11.S4]
-	ADD $132, R1, R2
+	ADD $136, R1, R2
 	VLD1R (R2), [V13.S4]
 	WORD $0x4e8b296e // trn1 v14 v11 v11
 	WORD $0x4e8d69ce // trn2 v14 v14 v13
 	WORD $0x4e8b296b // trn1 v11 v11 v11
 	WORD $0x4e8d696b // trn2 v11 v11 v13
-	ADD $144, R1, R2
-	VLD1R (R2), [V13.S4]
 	ADD $148, R1, R2
+	VLD1R (R2), [V13.S4]
+	ADD $152, R1, R2
 	VLD1R (R2), [V15.S4]
 	WORD $0x4e8d29b0 // trn1 v16 v13 v13
 	WORD $0x4e8f6a10 // trn2 v16 v16 v15
 	WORD $0x4e8d29ad // trn1 v13 v13 v13
 	WORD $0x4e8f69ad // trn2 v13 v13 v15
-	MOVBU 152(R1), R1
+	MOVBU 156(R1), R1
 	CMP $0, R1
 	BEQ l2
 	SUB $4, R4, R1

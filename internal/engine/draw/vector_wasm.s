@@ -8,25 +8,25 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
-	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $64
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V1
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $128
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $192
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F64Load $156; F64x2Splat; Set V1
-	Get R1; I32WrapI64; F64Load $164; F64x2Splat; Set V2
+	Get R1; I32WrapI64; F64Load $160; F64x2Splat; Set V1
+	Get R1; I32WrapI64; F64Load $168; F64x2Splat; Set V2
 	Get R1; I32WrapI64; I64Load $8; Set R2
 	Get R1; I32WrapI64; I64Load $24; Set R3
 	Get R1; I32WrapI64; I64Load $40; Set R4
@@ -34,21 +34,25 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R1; I32WrapI64; I64Load $80; Set R6
 	Get R0; Set R7
 	Get R1; I32WrapI64; I64Load $0; Set R8
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V4
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V4
 	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
 	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V4
-	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V6
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V4
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V6
 	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
 	Get R15; I32WrapI64; Get V7; V128Store $0, $0
 	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $32
-	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V4
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V6
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V4
+	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V6
 	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
 	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R1; I32WrapI64; I64Load8U $152; Set R9
+	Get R1; I32WrapI64; I64Load8U $156; Set R9
+	Block
+	Block
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Get R1; I32WrapI64; I64Load8U $104; Set R9
 	Block
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
@@ -59,7 +63,7 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R5; Get R9; Get R9; I64Add; I64Const $1; I64Mul; I64Add; Set R10
+	Get R5; Get R9; I64Const $2; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V12
 	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
@@ -96,8 +100,8 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
 	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
 	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
-	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
 	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
+	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -107,10 +111,59 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R2; I32WrapI64; V128Load $0; Set V6
 	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
 	Get V6; Get V8; F32x4Le; Set V9
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
+	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V3; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Le; Set V10
+	Get V1; Get V8; F32x4Le; Set V11
+	Get V6; Get V2; F32x4Le; Set V12
+	Get V8; Get V2; F32x4Le; Set V13
+	Block
+	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Block
+	Get R9; I64Const $3; I64Eq; BrIf $0
+	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
+	Get R9; Get R9; I64Const $4; I64ShrU; I64Or; Set R9
+	Get R9; Get R9; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
+	End
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get R4; I32WrapI64; I64Load32U $0; Set R9
+	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get R9; I64Store32 $16
+	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get R9; I64Store32 $36
+	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get R9; I64Store32 $56
+	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get R9; I64Store32 $76
+	Get R7; I64Const $80; I64Add; Set R7
+	End
+	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
+	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
+	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
+	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
+	Get R8; I64Const $1; I64Sub; Set R8
+	Get R8; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Get R1; I32WrapI64; I64Load8U $104; Set R9
+	Block
+	Block
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V6
+	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
+	Get V6; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R5; Get R9; Get R9; I64Add; I64Const $1; I64Mul; I64Add; Set R10
+	Get R5; Get R9; I64Const $2; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V12
 	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
@@ -149,10 +202,57 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
 	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
 	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
+	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
 	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R8; I64Const $1; I64Sub; Set R8
+	Get R8; I64Const $0; I64Ne; BrIf $0
+	End
+	Br $1
+	End
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V6
+	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
+	Get V6; Get V8; F32x4Le; Set V9
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
+	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V8
+	Get V6; Get V5; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V7; F32x4Add; Set V6
+	Get V8; Get V3; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Le; Set V10
+	Get V1; Get V8; F32x4Le; Set V11
+	Get V6; Get V2; F32x4Le; Set V12
+	Get V8; Get V2; F32x4Le; Set V13
+	Block
+	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R5
+	Block
+	Get R5; I64Const $3; I64Eq; BrIf $0
+	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R5
+	Get R5; Get R5; I64Const $4; I64ShrU; I64Or; Set R5
+	Get R5; Get R5; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
+	End
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get R4; I32WrapI64; I64Load32U $0; Set R5
+	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get R5; I64Store32 $16
+	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get R5; I64Store32 $36
+	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get R5; I64Store32 $56
+	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get R5; I64Store32 $76
+	Get R7; I64Const $80; I64Add; Set R7
+	End
+	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
+	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
+	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
 	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
+	End
 	End
 	End
 	Get SP; Get R7; Get R0; I64Sub; I64Store ret+32(FP)
@@ -215,21 +315,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get R15; I32WrapI64; V128Load $960; Set V5
 	Get R15; I32WrapI64; V128Load $1024; Set V6
 	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V8
-	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V9
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V10
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V11
-	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1216
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V8
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V11
 	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1216
+	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V12
 	Get R15; I32WrapI64; Get V12; V128Store $0, $1184
-	Get R1; I32WrapI64; F32Load $156; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1152
 	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1152
 	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1056
 	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V12
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1120
+	Get R1; I32WrapI64; F32Load $172; F32x4Splat; Set V12
 	Get R15; I32WrapI64; Get V12; V128Store $0, $1088
 	Get R15; I32WrapI64; V128Load $672; Set V12
 	Get R15; I32WrapI64; V128Load $832; Set V13
@@ -284,7 +384,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get R1; I32WrapI64; I64Load $0; Set R8
 	I64Const $255; Set R9
 	Get R0; Get R8; I64Const $8; I64Mul; I64Const $80; I64Mul; I64Add; Set R0
-	Get R1; I32WrapI64; I64Load8U $152; Set R10
+	Get R1; I32WrapI64; I64Load8U $156; Set R10
 	Block
 	Block
 	Get R10; I64Const $0; I64Eq; BrIf $0
@@ -864,18 +964,18 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	I64Load points_base+24(FP); Set R3
 	I64Load points_len+32(FP); Set R4
 	I64Load uvs+48(FP); Set R5
-	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $64
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V1
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
 	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
-	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V3
 	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
 	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
 	Get R2; I32WrapI64; I64Load32U $16; Set R6
@@ -887,21 +987,21 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V7
 	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
 	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V7
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V7
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
 	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V10
 	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
-	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V11
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V11
 	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
 	Get R15; I32WrapI64; Get V12; V128Store $0, $0
 	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $32
-	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V11
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V9
+	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V11
 	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
 	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
-	Get R1; I32WrapI64; I64Load8U $152; Set R1
+	Get R1; I32WrapI64; I64Load8U $156; Set R1
 	Block
 	Block
 	Get R1; I64Const $0; I64Eq; BrIf $0

@@ -83,11 +83,15 @@ func quadsOfPieces() {
 	bounds, regions, colors := cursorOf(job.Field("Bounds")), cursorOf(job.Field("Regions")), cursorOf(job.Field("Colors"))
 	linear, offsets := cursorOf(job.Field("Linear")), cursorOf(job.Field("Offsets"))
 	to, left := NewVar(dst), NewVar(job.Field("Count").Int())
-	seeingPoints(job, func(see func(points Vec) Vec) {
+	each := func(see func(points Vec) Vec, turned bool) {
 		Loop(func(again Label) {
 			box, ordered := opposed(bounds.at.Get())
-			step, ab := linear.column.Field("Step").Int(), linear.at.Get()
-			points := dot(box.Swizzle(0, 0, 2, 2), pairAt(ab, step), box.Swizzle(1, 1, 1, 1), pairAt(bytesAfter(ab, step.Add(step)).Held(), step))
+			points, cursors := box.Swizzle(0, 1, 2, 1), []cursor{bounds, regions, colors, offsets}
+			if turned {
+				step, ab := linear.column.Field("Step").Int(), linear.at.Get()
+				points = dot(box.Swizzle(0, 0, 2, 2), pairAt(ab, step), box.Swizzle(1, 1, 1, 1), pairAt(As[uint16](ab).Add(step).Held(), step))
+				cursors = append(cursors, linear)
+			}
 			points = see(world.apply(points.Add(pairAt(offsets.at.Get(), offsets.column.Field("Step").Int()))))
 			above, below := low.LessOrEqual(points), points.LessOrEqual(high)
 			Block(func(skip Label) {
@@ -104,12 +108,15 @@ func quadsOfPieces() {
 				writeVertices(quad, Shuffle(points, region, 0, 1, 4, 5), Shuffle(points, region, 2, 3, 6, 5), As[uint32](colors.at.Get()).Int())
 				to.Set(quad.Add(Const(1)))
 			})
-			for _, c := range []cursor{bounds, regions, colors, linear, offsets} {
+			for _, c := range cursors {
 				c.advance()
 			}
 			left.Set(left.Get().Sub(Const(1)))
 			again.JumpIf(left.Get().NotZero())
 		})
+	}
+	seeingPoints(job, func(see func(points Vec) Vec) {
+		IfElse(job.Field("Turned").Int().NotZero(), func() { each(see, true) }, func() { each(see, false) })
 	})
 	Return(to.Get().Address().Sub(dst.Address()))
 }
