@@ -26,7 +26,7 @@ type Animator struct {
 	crowds     []*crowd
 	hostsFirst []*crowd
 	crowdOf    map[kind]*crowd
-	places     []place // by node index; right only for a live figure
+	places     []place // by node index; those of dead nodes stay
 	mayBeBone  []bool  // by node index
 
 	tweens tweens
@@ -138,7 +138,7 @@ func (a *Animator) checkLive(call string, n scenegraph.Node) {
 // lookUp returns the figure whose node is n, if that is alive and there is one.
 func (a *Animator) lookUp(n scenegraph.Node) (member, bool) {
 	if index := n.Index(); uint(index) < uint(len(a.places)) && a.graph.Alive(n) {
-		if at := a.places[index]; a.crowds[at.crowd].has(at.index, n) {
+		if at := &a.places[index]; at.node == n {
 			return a.crowds[at.crowd].member(int(at.index)), true
 		}
 	}

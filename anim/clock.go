@@ -3,6 +3,7 @@ package anim
 import (
 	"math"
 
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -95,24 +96,29 @@ func bounded(x float64) float32 {
 
 // runClocks moves the clocks of a crowd on. Carry is 1 if they have run in this step before, and otherwise 0.
 func (a *Animator) runClocks(c *crowd, dt, carry float32) {
-	g, rates, clips := a.graph, a.rates, c.rig.clips
+	nodes, clips, unscaled := store.Of(a.graph), c.rig.clips, !a.rates.Scaled()
 	for i := 0; i < len(c.figures); i++ {
 		f := &c.figures[i]
-		if !g.Alive(f.node) {
+		handle := store.Handle(f.node)
+		if !nodes.Alive(handle) {
 			a.drop(c, i)
 			i--
 			continue
 		}
-		scaled := float64(dt) * float64(rates.Of(f.node))
+		// Most figures just play a clip, and a call for each would double their cost.
+		scale := float32(1)
+		if !unscaled || nodes.Presence(nodes.Slot("Advance", handle))&store.Detached != 0 {
+			scale = a.rates.Of(f.node)
+		}
 		if c.size == small && f.count == 1 {
-			p, step := &c.plays[i], float32(scaled*float64(f.speed))
+			p, step := &c.plays[i], float32(float32(dt*scale)*f.speed)
 			if clips[p.clip].uneventful(p.time, step) {
 				p.glide(step, carry)
 				continue
 			}
 		}
 		m := c.member(i)
-		a.runClock(m, f.node, scaled, a.rateOf(m), carry)
+		a.runClock(m, f.node, bounded(float64(dt)*float64(scale)), a.rateOf(m), carry)
 	}
 }
 
@@ -132,12 +138,12 @@ func (p *play) glide(step, carry float32) {
 }
 
 // runClock moves a figure on, and those nested in it that have no nodes. Their events go by node.
-func (a *Animator) runClock(m member, node scenegraph.Node, scaled float64, rate, carry float32) {
+func (a *Animator) runClock(m member, node scenegraph.Node, dt, rate, carry float32) {
 	if m.count > 0 {
-		a.runPlays(m, node, bounded(scaled*float64(rate)), carry)
+		a.runPlays(m, node, bounded(float64(dt)*float64(rate)), carry)
 	}
 	for nested := range m.inlineFigures() {
-		a.runClock(nested, node, scaled, bounded(float64(rate)*float64(nested.speed)), carry)
+		a.runClock(nested, node, dt, bounded(float64(rate)*float64(nested.speed)), carry)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type size uint8
 
 const (
-	small   size = iota // one clip alone
+	small   size = iota // one clip alone; without it, the play's clip is none
 	full                // layers, fades, images set by hand and nested figures
 	jointed             // those, and nodes for its parts
 )
@@ -97,10 +97,6 @@ type member struct {
 }
 
 func (c *crowd) member(index int) member { return member{&c.figures[index], c, index} }
-
-func (c *crowd) has(index int32, n scenegraph.Node) bool {
-	return int(index) < len(c.figures) && c.figures[index].node == n
-}
 
 func entriesOf[T any](all []T, index, each int) []T { return all[index*each:][:each] }
 
@@ -191,6 +187,7 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[
 func (m member) reset() {
 	*m.figure = figure{speed: 1, stale: true, remixed: true}
 	if m.crowd.size == small {
+		m.crowd.plays[m.index].clip = none
 		return
 	}
 	*m.settings() = defaultSettings
@@ -209,6 +206,9 @@ func (m member) reset() {
 func (m member) become(other member) {
 	*m.figure = *other.figure
 	copy(m.plays(), other.plays())
+	if m.crowd.size == small && m.count == 0 {
+		m.crowd.plays[m.index].clip = none
+	}
 	if m.crowd.size == small || other.crowd.size == small {
 		return
 	}
@@ -286,8 +286,13 @@ func (a *Animator) dropDead(c *crowd) {
 	}
 }
 
-// place is where a figure is kept.
-type place struct{ crowd, index int32 }
+// place is the node of a figure, and where that is kept.
+type place struct {
+	node scenegraph.Node
+	spot
+}
+
+type spot struct{ crowd, index int32 }
 
 // notePlace lets lookUp find a figure, unless it is dead and its index may be another's.
 func (a *Animator) notePlace(c *crowd, index int) {
@@ -295,7 +300,7 @@ func (a *Animator) notePlace(c *crowd, index int) {
 		if n.Index() >= len(a.places) {
 			a.places = grow.AtLeast(a.places, n.Index()+1)
 		}
-		a.places[n.Index()] = place{c.number, int32(index)}
+		a.places[n.Index()] = place{n, spot{c.number, int32(index)}}
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 type painter struct {
 	*Animator
 	back   float32  // the share of the step by which the picture is behind the clocks
-	order  []place  // of each node to come; its crowd is none if it is no figure
+	order  []spot   // of each node to come; its crowd is none if it is no figure
 	next   int      // in order
 	queued []*crowd // those whose drawings have a queue
 	// These are as the emitter has them. Telling it of no change would cost it some work.
@@ -59,14 +59,9 @@ func (p *painter) Prepare(nodes []scenegraph.Node, blend float32) {
 	p.order = grow.Scratch(p.order, len(nodes))
 	order, places, crowds := p.order, p.places, p.crowds
 	for i, n := range nodes {
-		order[i] = place{crowd: none}
-		if index := n.Index(); uint(index) < uint(len(places)) {
-			order[i] = places[index]
-		}
-	}
-	for i, at := range order {
-		if at.crowd != none && !crowds[at.crowd].has(at.index, nodes[i]) {
-			order[i].crowd = none
+		order[i] = spot{crowd: none}
+		if index := n.Index(); uint(index) < uint(len(places)) && places[index].node == n {
+			order[i] = places[index].spot
 		}
 	}
 	for _, at := range order {
@@ -87,14 +82,13 @@ func (p *painter) Prepare(nodes []scenegraph.Node, blend float32) {
 }
 
 func (c *crowd) fillCues(back float32) {
-	queue, figures, plays, clips := c.drawing.queue, c.figures, c.plays, c.rig.clips
+	queue, plays, clips := c.drawing.queue, c.plays, c.rig.clips
 	for i := range queue {
-		if next := &queue[i]; figures[next.index].count == 1 {
-			only := &plays[next.index]
-			next.clip, next.time = only.clip, only.time-float32(back*only.moved)
-			if duration := clips[only.clip].duration; !(next.time >= 0 && next.time <= duration) {
-				next.time = only.timeBefore(back, duration)
-			}
+		next := &queue[i]
+		only := &plays[next.index]
+		next.clip, next.time = only.clip, only.time-float32(back*only.moved)
+		if only.clip != none && !(next.time >= 0 && next.time <= clips[only.clip].duration) {
+			next.time = only.timeBefore(back, clips[only.clip].duration)
 		}
 	}
 }

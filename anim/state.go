@@ -64,6 +64,7 @@ func (a *Animator) restore(from *state) {
 	for _, c := range a.crowds {
 		c.resize(0)
 	}
+	clear(a.places)
 	for i := range from.crowds {
 		if saved := &from.crowds[i]; saved.rig != nil {
 			c := a.crowdFor(saved.rig, saved.size)

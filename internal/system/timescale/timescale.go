@@ -79,6 +79,9 @@ func (r *Rates) gather() {
 	}
 }
 
+// Scaled reports whether [Rates.Of] may be anything but 1 for an attached node.
+func (r *Rates) Scaled() bool { return len(r.scales) > 0 }
+
 // Of returns what time is multiplied by at a live node. That is 0 if it is detached.
 func (r *Rates) Of(n scenegraph.Node) float32 {
 	switch {
