@@ -25,8 +25,9 @@ const (
 
 // Atlas is one picture that holds many images.
 type Atlas struct {
-	// Texture is the number that [render.Batch] and [render.Item] give for its images. No other
-	// atlas has it, unless [WithFirstTexture] chose it.
+	// Texture is the number that [render.Batch] and [render.Item] give for its images. Unless
+	// [WithFirstTexture] chose it, it is at least 4096, follows from the names in the file, and
+	// stands for no other picture.
 	Texture uint32
 	// Path is that of the JSON file that describes it.
 	Path    string
@@ -45,25 +46,30 @@ type Region struct {
 	Turned bool
 }
 
-// placedRegion is a region, and the texture that it is in.
+// placedRegion is a region, and the index of the atlas that it is in.
 type placedRegion struct {
 	model.Region
-	texture uint32
+	atlas int
 }
 
 // addAtlas adds the next atlas. Of two images with one name, the first counts.
-func (f *File) addAtlas(read model.Atlas, from source, texture uint32) {
-	atlas := Atlas{Texture: texture, Path: from.path, from: from, picture: read.Picture}
+func (f *File) addAtlas(read model.Atlas, from source, firstTexture *uint32) {
+	atlas := Atlas{Path: from.path, from: from, picture: read.Picture}
 	for _, r := range read.Regions {
 		if _, taken := f.regions[r.Name]; !taken {
-			f.regions[r.Name] = placedRegion{r, atlas.Texture}
+			f.regions[r.Name] = placedRegion{r, len(f.atlases)}
 			atlas.Regions = append(atlas.Regions, Region{r.Name, r.Box, r.Turned})
 		}
+	}
+	if firstTexture != nil {
+		atlas.Texture = *firstTexture + uint32(len(f.atlases))
+	} else {
+		atlas.Texture = atlas.defaultTexture(f.model.Name)
 	}
 	f.atlases = append(f.atlases, atlas)
 }
 
-// Atlases returns the file's atlases, in the order of their texture numbers.
+// Atlases returns the file's atlases, in the order in which they were read.
 func (f *File) Atlases() []Atlas {
 	atlases := slices.Clone(f.atlases)
 	for i := range atlases {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/downhill/downhill/dragonbones/internal/document"
 	"github.com/downhill/downhill/dragonbones/internal/model"
@@ -24,21 +23,6 @@ type settings struct {
 	firstTexture *uint32
 }
 
-// FirstAutoTexture is the lowest texture number that an atlas gets by default. Those below it
-// are left to the program. The numbers follow the order in which the process loads atlases.
-const FirstAutoTexture = 4096
-
-// autoTextures counts the numbers that have been given out.
-var autoTextures atomic.Uint32
-
-// texture returns the number for a file's atlas.
-func (s settings) texture(atlas int) uint32 {
-	if s.firstTexture != nil {
-		return *s.firstTexture + uint32(atlas)
-	}
-	return FirstAutoTexture + autoTextures.Add(1) - 1
-}
-
 // WithAtlas names the JSON files of the atlases, in place of those that lie beside the
 // skeleton. The paths are of the same kind as the skeleton's, and may lead anywhere.
 // Each atlas's picture must lie in or beneath that atlas's folder.
@@ -47,7 +31,7 @@ func WithAtlas(paths ...string) Option {
 }
 
 // WithFirstTexture chooses the texture number of the first atlas; further ones count on from it.
-// Without it, each atlas that is loaded gets a number of its own, from [FirstAutoTexture] up.
+// Without it, see [Atlas.Texture].
 func WithFirstTexture(id uint32) Option { return func(s *settings) { s.firstTexture = &id } }
 
 // LoadFile reads a skeleton, and the atlases that lie beside it: for hero_ske.json, that
@@ -83,7 +67,7 @@ func load(skeleton source, locate func(path string) source, options []Option) (*
 	}
 	if len(atlases) == 0 {
 		for _, atlas := range f.model.Atlases {
-			f.addAtlas(atlas, skeleton, s.texture(len(f.atlases)))
+			f.addAtlas(atlas, skeleton, s.firstTexture)
 		}
 	}
 	if len(atlases)+len(f.atlases) == 0 {
@@ -94,7 +78,7 @@ func load(skeleton source, locate func(path string) source, options []Option) (*
 		if err := f.read(from, func(v document.Value) { atlas = model.ReadAtlas(v) }); err != nil {
 			return nil, err
 		}
-		f.addAtlas(atlas, from, s.texture(len(f.atlases)))
+		f.addAtlas(atlas, from, s.firstTexture)
 		if len(f.regions) > model.MaxRegions {
 			return nil, fmt.Errorf("%s: the atlases have more than the limit of %d regions", from.path, model.MaxRegions)
 		}

@@ -104,19 +104,6 @@ func TestEachAtlasHasItsOwnTextureNumber(t *testing.T) {
 	assert.Equal(t, box, style.Region)
 }
 
-func TestNoTwoFilesShareATextureNumberUnlessTheProgramSaysSo(t *testing.T) {
-	files := filesOf(map[string]string{"a_ske.json": skeleton(showing(`{"name": "plain"}`)), "a_tex.json": smallAtlas})
-	texture := func(options ...dragonbones.Option) uint32 {
-		file, err := dragonbones.LoadFS(files, "a_ske.json", options...)
-		require.NoError(t, err)
-		return file.Atlases()[0].Texture
-	}
-	first, second := texture(), texture()
-	assert.NotEqual(t, first, second)
-	assert.GreaterOrEqual(t, min(first, second), uint32(dragonbones.FirstAutoTexture))
-	assert.Zero(t, texture(dragonbones.WithFirstTexture(0)))
-}
-
 func TestAnAtlasMayLieInsideTheSkeleton(t *testing.T) {
 	text := strings.TrimSuffix(skeleton(showing(`{"name": "plain"}`)), "}") + `, "textureAtlas": [` + smallAtlas + `]}`
 	file, err := dragonbones.Load(strings.NewReader(text), "download")

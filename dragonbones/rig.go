@@ -136,9 +136,9 @@ func (b builder) slot(index int) (anim.Slot, error) {
 		case d.Kind == model.Image && found:
 			var upright affine.Matrix
 			image.Bounds, upright = region.Place(d.Pivot)
-			image.Transform, image.Region, image.Texture = image.Transform.Mul(upright), region.Box, region.texture
+			image.Transform, image.Region, image.Texture = image.Transform.Mul(upright), region.Box, b.file.atlases[region.atlas].Texture
 		case d.Kind == model.Meshed && found && len(d.Mesh.Indices) > 0:
-			image.Mesh, image.Region, image.Texture = b.mesh(d.Mesh, region.Region), region.Box, region.texture
+			image.Mesh, image.Region, image.Texture = b.mesh(d.Mesh, region.Region), region.Box, b.file.atlases[region.atlas].Texture
 		}
 		if err != nil {
 			return built, err
