@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
@@ -24,6 +25,8 @@ type Emitter struct {
 
 	at       slot.Slot
 	material *material
+	hasWide  bool
+	wide     wide.Matrix
 
 	texture              uint32
 	mode                 BlendMode
@@ -39,12 +42,13 @@ type Emitter struct {
 
 // pieceSink takes pieces one by one, as items whose Matrix leads to the node's space.
 type pieceSink interface {
-	// take may change the item. Points are those of its Triangles.
+	// take may change the item's Matrix. Points are those of its Triangles.
 	take(e *Emitter, piece *Item, points []affine.Vec)
 }
 
 func (e *Emitter) begin(at slot.Slot, m *material, nodeColor color.RGBA) {
-	e.at, e.material, e.texture, e.mode, e.color, e.colored, e.transformed = at, m, m.texture, m.mode, nodeColor, false, false
+	e.at, e.material, e.texture, e.mode, e.color = at, m, m.texture, m.mode, nodeColor
+	e.colored, e.transformed, e.hasWide = false, false, false
 }
 
 func (e *Emitter) id() slot.ID { return e.scene.view.tiles.IDs[e.at] }
@@ -55,7 +59,7 @@ func (e *Emitter) View() affine.Rect {
 	s := e.scene
 	clip := s.placeClip(e.material.clip)
 	screen, bounds := s.clips.list[clip].Scissor.Intersect(e.screen), e.Bounds()
-	toScreen := s.wideScreenMatrix(s.lensOf(e.material.space), e.at)
+	toScreen := e.wideMatrix()
 	toNode, ok := toScreen.Inverse()
 	if !ok || screen.Empty() {
 		return bounds
@@ -176,17 +180,21 @@ func (e *Emitter) Quads(p *Pieces) {
 	}
 	job := &e.scene.writer.pieces
 	p.fill(job)
-	common := *e.piece(affine.Rect{}, affine.Rect{})
+	piece := e.piece(affine.Rect{}, affine.Rect{})
+	commonTint, commonAlpha := piece.Tint, piece.Alpha
 	for i := range p.Count {
-		piece := &e.scene.piece
-		*piece = common
-		piece.Bounds, piece.Region, piece.Matrix = *job.Bounds.At(i), *job.Regions.At(i), job.Matrix(i)
-		if e.transformed {
-			piece.Matrix = e.transform.Mul(piece.Matrix)
+		piece.Bounds, piece.Region = *job.Bounds.At(i), *job.Regions.At(i)
+		if m := &piece.Matrix; e.transformed {
+			var own affine.Matrix
+			job.CopyMatrix(&own, i)
+			*m = e.transform
+			kernel.Inherit(m, &own, 0)
+		} else {
+			job.CopyMatrix(m, i)
 		}
 		if len(p.Colors) > 0 {
 			tint, alpha := unmultiplied(*job.Colors.At(i))
-			piece.Tint, piece.Alpha = piece.Tint.times(tint), piece.Alpha*alpha
+			piece.Tint, piece.Alpha = commonTint.times(tint), commonAlpha*alpha
 		}
 		if !piece.Bounds.Empty() {
 			e.sink.take(e, piece, nil)
@@ -254,10 +262,20 @@ func (e *Emitter) piece(bounds, region affine.Rect) *Item {
 
 // toScreen has a piece's matrix lead on to the screen.
 func (e *Emitter) toScreen(piece *Item) {
-	s := e.scene
-	m, toScreen := wide.MatrixOf(piece.Matrix), s.wideScreenMatrix(s.lensOf(e.material.space), e.at)
-	under(&m, &toScreen, 0)
-	m.CopyTo(&piece.Matrix)
+	m, toScreen := &piece.Matrix, e.wideMatrix()
+	var shown wide.Matrix
+	shown.A, shown.B, shown.C, shown.D = float64(m.A), float64(m.B), float64(m.C), float64(m.D)
+	shown.TX, shown.TY = float64(m.TX), float64(m.TY)
+	under(&shown, toScreen, 0)
+	shown.CopyTo(m)
+}
+
+// wideMatrix is Matrix in float64, worked out once for each node.
+func (e *Emitter) wideMatrix() *wide.Matrix {
+	if s := e.scene; !e.hasWide {
+		e.wide, e.hasWide = s.wideScreenMatrix(s.lensOf(e.material.space), e.at), true
+	}
+	return &e.wide
 }
 
 func unmultiplied(c color.RGBA) (Tint, float32) {

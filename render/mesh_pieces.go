@@ -108,7 +108,9 @@ func (w *meshWriter) addJob() {
 	}
 	quads, n := w.room(), 0
 	for i := range job.Count {
-		m, bounds, q := job.Matrix(i), job.Bounds.At(i), &quads[n]
+		var m affine.Matrix
+		job.CopyMatrix(&m, i)
+		bounds, q := job.Bounds.At(i), &quads[n]
 		q.Place(&m, bounds)
 		if !bounds.Empty() && w.placeCorners(q) {
 			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})

@@ -92,12 +92,11 @@ func (job *PieceJob) SetPositions(positions []affine.Vec) bool {
 	return ok
 }
 
-// Matrix returns that of a piece.
-func (job *PieceJob) Matrix(i int) (m affine.Matrix) {
+// CopyMatrix stores that of a piece in m.
+func (job *PieceJob) CopyMatrix(m *affine.Matrix, i int) {
 	m.A, m.B = job.Linear.pair(i, 0)
 	m.C, m.D = job.Linear.pair(i, 2)
 	m.TX, m.TY = job.Offsets.pair(i, 0)
-	return m
 }
 
 // QuadsOfPieces stores, in order, the quad of each piece whose bounds are not empty and which
