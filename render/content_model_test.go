@@ -315,6 +315,30 @@ func TestContentsArePickedAsByBruteForce(t *testing.T) {
 	assert.Greater(t, hits, 200)
 }
 
+func TestShownBoundsOfAContentAreThoseOfItsPieces(t *testing.T) {
+	for seed := range uint64(100) {
+		s, c, bounds := newStage(), &collage{seed, wedge(t)}, box(-20, -10, 30, 40)
+		place := s.group(s.root, 7, 9)
+		s.g.SetRotation(place, float32(seed))
+		if seed%2 == 0 {
+			s.SetClip(place, box(-99, 12, 8, 99))
+		}
+		n, twin := s.content(place, bounds, c), s.group(place, 0, 0)
+		for _, piece := range c.pieces(bounds) {
+			child := s.shape(twin, piece.Bounds)
+			s.g.SetLocal(child, piece.Matrix)
+			if piece.Triangles != nil {
+				s.SetTriangles(child, piece.Triangles)
+				s.SetPoints(child, piece.points)
+			}
+		}
+		want, shows := s.ShownBounds(twin)
+		got, ok := s.ShownBounds(n)
+		require.Equal(t, shows, ok)
+		require.Less(t, want.Min.Distance(got.Min)+want.Max.Distance(got.Max), float32(1e-3), "seed %d", seed)
+	}
+}
+
 func TestDamageCoversContentsThatLookDifferent(t *testing.T) {
 	partial := 0
 	playWithContents(t, func(t *testing.T, p *player) func([]modelItem) {

@@ -60,10 +60,7 @@ func (w *meshWriter) placeCorners(q *kernel.Quad) bool {
 // endQuads takes so many quads of pieces from the room.
 func (w *meshWriter) endQuads(n int) {
 	if w.job.Snap {
-		quads := w.room()[:n]
-		for i := range quads {
-			quads[i].Snap()
-		}
+		draw.SnapQuads(w.scene.nodes.Kernel(), w.room()[:n])
 	}
 	w.reserved += 4 * n
 	w.addQuads(n)

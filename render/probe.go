@@ -2,12 +2,14 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/system/wide"
 )
 
 // probe finds out what a content's pieces cover of a part of the screen.
 type probe struct {
 	question question
+	near     affine.Rect // a little more than the part that is asked about
 	covered  affine.Rect // the box around that, or for the other questions around some of it
 }
 
@@ -28,6 +30,15 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 	}
 	s, shape := e.scene, surface{triangles: piece.Triangles, deformed: points}
 	e.toScreen(piece)
+	// Most pieces lie well outside or well inside, and their corners settle it.
+	var quad kernel.Quad
+	quad.Place(&piece.Matrix, &piece.Bounds)
+	if !quad.Touches(&p.near) {
+		return
+	}
+	if p.question == measuresBox && piece.Clip == 0 && p.enclose(&piece.Matrix, &quad, &shape) {
+		return
+	}
 	if p.question == holdsPoint {
 		if local, ok := within(e.screen.Min, piece.Matrix, piece.Bounds); ok && (shape.triangles == nil || shape.holds(local)) {
 			p.covered = e.screen
@@ -51,6 +62,29 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 	}
 }
 
+// enclose widens the box by a piece that no clip cuts, unless that reaches beyond all that is finite.
+func (p *probe) enclose(m *affine.Matrix, quad *kernel.Quad, shape *surface) bool {
+	for i := range quad {
+		if !allFinite.Contains(affine.Vec{X: quad[i].X, Y: quad[i].Y}) {
+			return false
+		}
+	}
+	add := func(x, y float32) {
+		corner := affine.Vec{X: x, Y: y}
+		enclose(&p.covered, &affine.Rect{Min: corner, Max: corner})
+	}
+	if shape.triangles == nil {
+		for i := range quad {
+			add(quad[i].X, quad[i].Y)
+		}
+		return true
+	}
+	for _, index := range shape.triangles.indices {
+		add(kernel.Apply(m, shape.deformed[index].X, shape.deformed[index].Y))
+	}
+	return true
+}
+
 // probeContents asks the contents among s.slots about a part of the screen. It drops those that
 // miss it, and with measuresBox all of them, and returns the box around what they cover.
 func (s *Scene) probeContents(q question, screen affine.Rect) affine.Rect {
@@ -60,13 +94,14 @@ func (s *Scene) probeContents(q question, screen affine.Rect) affine.Rect {
 	}
 	defer s.endContents()
 	s.beginContents(screen, &s.probe)
-	kept := s.slots[:0]
+	pixel := affine.Vec{X: 1, Y: 1}
+	kept, near := s.slots[:0], affine.Rect{Min: screen.Min.Sub(pixel), Max: screen.Max.Add(pixel)}
 	for _, at := range s.slots {
 		if !s.hasContent(at) {
 			kept = append(kept, at)
 			continue
 		}
-		s.probe = probe{q, nowhere}
+		s.probe = probe{q, near, nowhere}
 		s.emit(at)
 		covered = covered.Union(s.probe.covered)
 		if s.probe.answered() {

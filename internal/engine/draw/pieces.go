@@ -163,3 +163,15 @@ func KeepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
 	}
 	return kept
 }
+
+// SnapQuads snaps each quad.
+func SnapQuads(k kernel.Kernel, quads []kernel.Quad) {
+	for k != kernel.Go && len(quads) > 0 {
+		n := min(len(quads), kernel.MaxSlots)
+		snapQuadsVector(quads[:n])
+		quads = quads[n:]
+	}
+	for i := range quads {
+		quads[i].Snap()
+	}
+}

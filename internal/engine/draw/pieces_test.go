@@ -55,7 +55,11 @@ func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 		require.True(t, r.IntN(2) == 0 || job.SetPositions(several(length(), r.vec)))
 		want, got := make([]kernel.Quad, job.Count), make([]kernel.Quad, job.Count)
 		want = want[:draw.QuadsOfPieces(kernel.Go, want, &job)]
-		require.Equal(t, want, got[:draw.QuadsOfPieces(kernel.Chosen(), got, &job)], "round %d", round)
+		got = got[:draw.QuadsOfPieces(kernel.Chosen(), got, &job)]
+		require.Equal(t, want, got, "round %d", round)
+		draw.SnapQuads(kernel.Go, want)
+		draw.SnapQuads(kernel.Chosen(), got)
+		require.Equal(t, want, got, "snapped in round %d", round)
 		kept, all = kept+len(want), all+job.Count
 	}
 	assert.Greater(t, kept, 500)

@@ -27,4 +27,7 @@ func shiftIndicesVector(dst *uint32, indices []uint32, first int)
 func fetchVector(first *uint8, size int, slots []slot.Slot)
 
 //go:noescape
+func snapQuadsVector(quads []kernel.Quad)
+
+//go:noescape
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int)

@@ -1263,6 +1263,97 @@ l1:
 	VZEROUPPER
 	RET
 
+TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
+	MOVQ quads_base+0(FP), AX
+	MOVQ quads_len+8(FP), CX
+	MOVQ $0, DX
+	CMPQ DX, CX
+	JGE l1
+l2:
+	IMUL3Q $80, DX, BX
+	LEAQ 0(BX)(AX*1), BX
+	LEAQ 1(DX), SI
+	LEAQ -1(CX), DI
+	MOVQ DI, R8
+	CMPQ SI, DI
+	CMOVQLT SI, R8
+	IMUL3Q $80, R8, SI
+	LEAQ 0(SI)(AX*1), SI
+	VMOVUPS 0(BX), X0
+	VINSERTF128 $1, 0(SI), Y0, Y0
+	VMOVUPS 20(BX), X1
+	VINSERTF128 $1, 20(SI), Y1, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS 40(BX), X1
+	VINSERTF128 $1, 40(SI), Y1, Y1
+	VMOVUPS 60(BX), X2
+	VINSERTF128 $1, 60(SI), Y2, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	VMINPS Y1, Y0, Y2
+	VMAXPS Y1, Y0, Y3
+	VCMPPS $0x00, Y0, Y0, Y4
+	VCMPPS $0x00, Y1, Y1, Y5
+	VANDPS Y5, Y4, Y4
+	VSHUFPS $0x4e, Y2, Y2, Y5
+	VMINPS Y5, Y2, Y2
+	VSHUFPS $0x4e, Y3, Y3, Y5
+	VMAXPS Y5, Y3, Y3
+	VSUBPS snapQuadsVectorConstants<>+0(SB), Y3, Y5
+	VADDPS snapQuadsVectorConstants<>+32(SB), Y3, Y3
+	VROUNDPS $9, Y3, Y3
+	VADDPS snapQuadsVectorConstants<>+32(SB), Y2, Y6
+	VROUNDPS $9, Y6, Y6
+	VSUBPS Y5, Y2, Y2
+	VROUNDPS $9, Y2, Y2
+	VSUBPS Y2, Y6, Y2
+	VCMPPS $0x11, Y2, Y3, Y2
+	VANDPS Y4, Y2, Y2
+	VSHUFPS $0x4e, Y4, Y4, Y3
+	VANDPS Y3, Y2, Y2
+	VADDPS snapQuadsVectorConstants<>+32(SB), Y0, Y3
+	VROUNDPS $9, Y3, Y3
+	VANDPS snapQuadsVectorConstants<>+64(SB), Y2, Y4
+	VCMPPS $0x12, Y0, Y5, Y0
+	VANDPS Y0, Y4, Y0
+	VADDPS Y0, Y3, Y0
+	VADDPS snapQuadsVectorConstants<>+32(SB), Y1, Y3
+	VROUNDPS $9, Y3, Y3
+	VANDPS snapQuadsVectorConstants<>+64(SB), Y2, Y2
+	VCMPPS $0x12, Y1, Y5, Y1
+	VANDPS Y1, Y2, Y1
+	VADDPS Y1, Y3, Y1
+	VMOVLPS X0, 0(BX)
+	VMOVHPS X0, 20(BX)
+	VMOVLPS X1, 40(BX)
+	VMOVHPS X1, 60(BX)
+	VEXTRACTF128 $1, Y0, X2
+	VMOVLPS X2, 0(SI)
+	VEXTRACTF128 $1, Y0, X0
+	VMOVHPS X0, 20(SI)
+	VEXTRACTF128 $1, Y1, X0
+	VMOVLPS X0, 40(SI)
+	VEXTRACTF128 $1, Y1, X0
+	VMOVHPS X0, 60(SI)
+	LEAQ 2(DX), DX
+	CMPQ DX, CX
+	JLT l2
+l1:
+	VZEROUPPER
+	RET
+DATA snapQuadsVectorConstants<>+0(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+8(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+16(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+24(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+32(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+40(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+48(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+56(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+64(SB)/8, $0x3f8000003f800000
+DATA snapQuadsVectorConstants<>+72(SB)/8, $0x3f8000003f800000
+DATA snapQuadsVectorConstants<>+80(SB)/8, $0x3f8000003f800000
+DATA snapQuadsVectorConstants<>+88(SB)/8, $0x3f8000003f800000
+GLOBL snapQuadsVectorConstants<>(SB), RODATA|NOPTR, $96
+
 TEXT ·quadsOfCellsVector(SB), 0, $192-48
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15

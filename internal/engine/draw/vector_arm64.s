@@ -2450,6 +2450,140 @@ l2:
 l1:
 	RET
 
+TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
+	MOVD $snapQuadsVectorConstants<>(SB), R26
+	MOVD quads_base+0(FP), R0
+	MOVD quads_len+8(FP), R1
+	MOVD $0, R2
+	CMP R1, R2
+	BGE l1
+l2:
+	MOVD $80, R3
+	MADD R2, R0, R3, R3
+	ADD $1, R2, R4
+	SUB $1, R1, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R4
+	MOVD $80, R5
+	MADD R4, R0, R5, R4
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 20(R3), F2
+	FMOVQ 20(R4), F3
+	WORD $0x4ec23800 // zip1.2d v0 v0 v2
+	WORD $0x4ec33821 // zip1.2d v1 v1 v3
+	FMOVQ 40(R3), F2
+	FMOVQ 40(R4), F3
+	FMOVQ 60(R3), F4
+	FMOVQ 60(R4), F5
+	WORD $0x4ec43842 // zip1.2d v2 v2 v4
+	WORD $0x4ec53863 // zip1.2d v3 v3 v5
+	WORD $0x6ea0e444 // fcmgt v4 v2 v0
+	WORD $0x6e621c04 // bsl v4 v0 v2
+	WORD $0x6ea1e465 // fcmgt v5 v3 v1
+	WORD $0x6e631c25 // bsl v5 v1 v3
+	WORD $0x6ea2e406 // fcmgt v6 v0 v2
+	WORD $0x6e621c06 // bsl v6 v0 v2
+	WORD $0x6ea3e427 // fcmgt v7 v1 v3
+	WORD $0x6e631c27 // bsl v7 v1 v3
+	WORD $0x4e20e408 // fcmeq v8 v0 v0
+	WORD $0x4e21e429 // fcmeq v9 v1 v1
+	WORD $0x4e22e44a // fcmeq v10 v2 v2
+	WORD $0x4e23e46b // fcmeq v11 v3 v3
+	WORD $0x4e2a1d08 // and v8 v8 v10
+	WORD $0x4e2b1d29 // and v9 v9 v11
+	WORD $0x6e04408a // ext #8 v10 v4 v4
+	WORD $0x6e0540ab // ext #8 v11 v5 v5
+	WORD $0x6ea4e54c // fcmgt v12 v10 v4
+	WORD $0x6e6a1c8c // bsl v12 v4 v10
+	WORD $0x6ea5e564 // fcmgt v4 v11 v5
+	WORD $0x6e6b1ca4 // bsl v4 v5 v11
+	WORD $0x6e0640c5 // ext #8 v5 v6 v6
+	WORD $0x6e0740ea // ext #8 v10 v7 v7
+	WORD $0x6ea5e4cb // fcmgt v11 v6 v5
+	WORD $0x6e651ccb // bsl v11 v6 v5
+	WORD $0x6eaae4e5 // fcmgt v5 v7 v10
+	WORD $0x6e6a1ce5 // bsl v5 v7 v10
+	FMOVQ 0(R26), F6
+	WORD $0x4ea6d567 // fsub v7 v11 v6
+	WORD $0x4ea6d4a6 // fsub v6 v5 v6
+	FMOVQ 16(R26), F10
+	WORD $0x4e2ad56b // fadd v11 v11 v10
+	WORD $0x4e2ad4a5 // fadd v5 v5 v10
+	WORD $0x4e21996a // frintm v10 v11
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 16(R26), F11
+	WORD $0x4e2bd58d // fadd v13 v12 v11
+	WORD $0x4e2bd48b // fadd v11 v4 v11
+	WORD $0x4e2199ad // frintm v13 v13
+	WORD $0x4e21996b // frintm v11 v11
+	WORD $0x4ea7d58c // fsub v12 v12 v7
+	WORD $0x4ea6d484 // fsub v4 v4 v6
+	WORD $0x4e21998c // frintm v12 v12
+	WORD $0x4e219884 // frintm v4 v4
+	WORD $0x4eacd5ac // fsub v12 v13 v12
+	WORD $0x4ea4d564 // fsub v4 v11 v4
+	WORD $0x6eaae58a // fcmgt v10 v12 v10
+	WORD $0x6ea5e484 // fcmgt v4 v4 v5
+	WORD $0x4e281d45 // and v5 v10 v8
+	WORD $0x4e291c84 // and v4 v4 v9
+	WORD $0x6e084108 // ext #8 v8 v8 v8
+	WORD $0x6e094129 // ext #8 v9 v9 v9
+	WORD $0x4e281ca5 // and v5 v5 v8
+	WORD $0x4e291c84 // and v4 v4 v9
+	FMOVQ 16(R26), F8
+	WORD $0x4e28d409 // fadd v9 v0 v8
+	WORD $0x4e28d428 // fadd v8 v1 v8
+	WORD $0x4e219929 // frintm v9 v9
+	WORD $0x4e219908 // frintm v8 v8
+	FMOVQ 32(R26), F10
+	WORD $0x4e251d4b // and v11 v10 v5
+	WORD $0x4e241d4a // and v10 v10 v4
+	WORD $0x6e27e400 // fcmge v0 v0 v7
+	WORD $0x6e26e421 // fcmge v1 v1 v6
+	WORD $0x4e201d60 // and v0 v11 v0
+	WORD $0x4e211d41 // and v1 v10 v1
+	WORD $0x4e20d520 // fadd v0 v9 v0
+	WORD $0x4e21d501 // fadd v1 v8 v1
+	FMOVQ 16(R26), F8
+	WORD $0x4e28d449 // fadd v9 v2 v8
+	WORD $0x4e28d468 // fadd v8 v3 v8
+	WORD $0x4e219929 // frintm v9 v9
+	WORD $0x4e219908 // frintm v8 v8
+	FMOVQ 32(R26), F10
+	WORD $0x4e251d45 // and v5 v10 v5
+	WORD $0x4e241d44 // and v4 v10 v4
+	WORD $0x6e27e442 // fcmge v2 v2 v7
+	WORD $0x6e26e463 // fcmge v3 v3 v6
+	WORD $0x4e221ca2 // and v2 v5 v2
+	WORD $0x4e231c83 // and v3 v4 v3
+	WORD $0x4e22d522 // fadd v2 v9 v2
+	WORD $0x4e23d503 // fadd v3 v8 v3
+	FMOVD F0, 0(R3)
+	ADD $20, R3, R5
+	VST1 V0.D[1], (R5)
+	FMOVD F2, 40(R3)
+	ADD $60, R3, R3
+	VST1 V2.D[1], (R3)
+	FMOVD F1, 0(R4)
+	ADD $20, R4, R3
+	VST1 V1.D[1], (R3)
+	FMOVD F3, 40(R4)
+	ADD $60, R4, R3
+	VST1 V3.D[1], (R3)
+	ADD $2, R2, R2
+	CMP R1, R2
+	BLT l2
+l1:
+	RET
+DATA snapQuadsVectorConstants<>+0(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+8(SB)/8, $0x3b8000003b800000
+DATA snapQuadsVectorConstants<>+16(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+24(SB)/8, $0x3f07ae143f07ae14
+DATA snapQuadsVectorConstants<>+32(SB)/8, $0x3f8000003f800000
+DATA snapQuadsVectorConstants<>+40(SB)/8, $0x3f8000003f800000
+GLOBL snapQuadsVectorConstants<>(SB), RODATA|NOPTR, $48
+
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	MOVD $quadsOfCellsVectorConstants<>(SB), R26
 	MOVD dst_base+0(FP), R0

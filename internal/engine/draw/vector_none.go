@@ -32,6 +32,10 @@ func fetchVector(first *uint8, size int, slots []slot.Slot) {
 	panic("no vector kernel")
 }
 
+func snapQuadsVector(quads []kernel.Quad) {
+	panic("no vector kernel")
+}
+
 func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int) {
 	panic("no vector kernel")
 }

@@ -1101,6 +1101,53 @@ TEXT ·fetchVector(SB), NOSPLIT, $0-40
 	End
 	RET
 
+TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
+	I64Load quads_base+0(FP); Set R0
+	I64Load quads_len+8(FP); Set R1
+	I64Const $0; Set R2
+	Block
+	Get R2; Get R1; I64GeS; BrIf $0
+	Loop
+	Get R0; Get R2; I64Const $80; I64Mul; I64Add; Set R3
+	Get R2; I64Const $1; I64Add; Set R4
+	Get R1; I64Const $1; I64Sub; Set R5
+	Get R0; Get R4; Get R5; Get R4; Get R5; I64LtS; Select; I64Const $80; I64Mul; I64Add; Set R4
+	Get R3; I32WrapI64; V128Load $0; Get R3; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R3; I32WrapI64; V128Load $40; Get R3; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
+	Get R4; I32WrapI64; V128Load $40; Get R4; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V3
+	Get V2; Get V0; F32x4Pmin; Set V4
+	Get V3; Get V1; F32x4Pmin; Set V5
+	Get V2; Get V0; F32x4Pmax; Set V6
+	Get V3; Get V1; F32x4Pmax; Set V7
+	Get V0; Get V0; F32x4Eq; Get V2; Get V2; F32x4Eq; V128And; Set V8
+	Get V1; Get V1; F32x4Eq; Get V3; Get V3; F32x4Eq; V128And; Set V9
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmin; Set V5
+	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; F32x4Pmax; Set V6
+	Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V7; F32x4Pmax; Set V7
+	Get V6; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V10
+	Get V7; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V11
+	Get V6; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V10; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V8; V128And; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V7; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V5; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V9; V128And; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V5
+	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V10; Get V0; F32x4Le; V128And; F32x4Add; Set V0
+	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; V128And; Get V11; Get V1; F32x4Le; V128And; F32x4Add; Set V1
+	Get V2; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V10; Get V2; F32x4Le; V128And; F32x4Add; Set V2
+	Get V3; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; V128And; Get V11; Get V3; F32x4Le; V128And; F32x4Add; Set V3
+	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $0
+	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $20
+	Get R3; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $40
+	Get R3; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $60
+	Get R4; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $20
+	Get R4; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $40
+	Get R4; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $60
+	Get R2; I64Const $2; I64Add; Set R2
+	Get R2; Get R1; I64LtS; BrIf $0
+	End
+	End
+	RET
+
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1

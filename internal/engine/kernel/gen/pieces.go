@@ -16,6 +16,7 @@ var drawRoutines = []Routine{
 	{Name: "verticesOfPointsVector", Describe: verticesOfPoints},
 	{Name: "shiftIndicesVector", Describe: shiftIndices},
 	{Name: "fetchVector", Describe: fetch},
+	{Name: "snapQuadsVector", Describe: snapQuads},
 	{Name: "quadsOfCellsVector", Describe: quadsOfCells},
 }
 
@@ -119,6 +120,21 @@ func quadsOfPieces() {
 		IfElse(job.Field("Turned").Int().NotZero(), func() { each(see, true) }, func() { each(see, false) })
 	})
 	Return(to.Get().Address().Sub(dst.Address()))
+}
+
+// snapQuads is draw.SnapQuads, with a quad in each half. An odd last one is in both.
+func snapQuads() {
+	quads, count := Slice[kernel.Quad]("quads")
+	For(Int{}, count, 2, func(i Int) {
+		halves := [2]Ptr{quads.Add(i).Held(), quads.Add(i.Add(Const(1)).Min(count.Sub(Const(1)))).Held()}
+		vertex := func(number int) Vec { return LoadHalves(halves[0].At(number), halves[1].At(number)) }
+		snapped := snap(corners{Shuffle(vertex(0), vertex(1), 0, 1, 4, 5), Shuffle(vertex(2), vertex(3), 0, 1, 4, 5)})
+		for half, quad := range halves {
+			for number := range 4 {
+				quad.At(number).StoreLanes(snapped[number/2], 4*half+number%2*2, 2)
+			}
+		}
+	})
 }
 
 // quadsOfCells is draw.quadsOfCellsGo.
