@@ -54,10 +54,7 @@ func (x *Index) hear(changes scenegraph.Changes) {
 	}
 	if len(changes.Displaced) > 0 {
 		x.reordered = true
-		x.subtrees.Walk(x.graph, changes.Displaced, func(n scenegraph.Node) bool {
-			x.displace(n)
-			return true
-		})
+		x.displaceSubtrees(changes.Displaced)
 	}
 	// A watcher tells nothing of a node that came and went, nor where a new one went.
 	for _, i := range x.pending {
@@ -74,6 +71,25 @@ func (x *Index) hear(changes scenegraph.Changes) {
 	for _, n := range changes.Moved {
 		if i, ok := x.rowOf(n); ok {
 			x.markPending(i)
+		}
+	}
+}
+
+// displaceSubtrees goes by slots. A walk would sort siblings by z, and leave the columns stale.
+func (x *Index) displaceSubtrees(tops []scenegraph.Node) {
+	x.keys = x.keys[:0]
+	for _, n := range tops {
+		if start, end := x.store.Tree.Subtree(store.Handle(n).ID()); end == start+1 {
+			x.displace(n)
+		} else {
+			x.keys = append(x.keys, uint64(start)<<32|uint64(end))
+		}
+	}
+	// One top may lie beneath another.
+	var at uint32
+	for _, key := range x.sorter.Sort(x.keys) {
+		for at = max(at, uint32(key>>32)); at < uint32(key); at++ {
+			x.displace(x.nodeAt(at))
 		}
 	}
 }

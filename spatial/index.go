@@ -11,7 +11,6 @@ import (
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
-	"github.com/downhill/downhill/internal/system/lineup"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -87,7 +86,6 @@ type scratch struct {
 	found    []int32
 	keys     []uint64
 	slider   slider
-	subtrees lineup.Subtrees
 	sorter   radix.Sorter
 }
 

@@ -190,6 +190,31 @@ func TestTilesActAsTheSameMapInOnePiece(t *testing.T) {
 	}
 }
 
+func TestSlidingBetweenANewParentAndANewZPlacesBodiesRightly(t *testing.T) {
+	for seed := range uint64(20) {
+		s, r := newScene(), rand.New(rand.NewPCG(seed, 4))
+		var all []scenegraph.Node
+		for i := range 200 {
+			all = append(all, s.add(float32(20*i), 0, 10))
+			s.g.Add(all[i], affine.Identity())
+		}
+		group := s.g.Add(s.g.Root(), affine.Identity())
+		require.Empty(t, s.Pairs())
+		for _, n := range all {
+			s.g.SetPosition(n, s.g.Position(n).Add(vec(0, 1)))
+		}
+		require.NoError(t, s.g.Reparent(all[r.IntN(len(all))], group))
+		for range 1 + r.IntN(100) {
+			s.g.SetZ(all[r.IntN(len(all))], r.Float32()-0.5)
+		}
+		require.Equal(t, vec(10, 0), s.Slide(all[7], vec(15, 0), 1), seed)
+		require.Empty(t, s.Pairs(), seed)
+		for i, n := range all {
+			require.Equal(t, []scenegraph.Node{n}, s.InRadius(nil, vec(float32(20*i), 1), 1, 1), seed)
+		}
+	}
+}
+
 func TestSlidingLeavesTheSortingByZForLater(t *testing.T) {
 	s := newScene()
 	a, b, c := s.add(0, 0, 10), s.add(10, 0, 10), s.add(20, 0, 10)
