@@ -61,13 +61,14 @@ type scratch struct {
 	polygon  polygon
 	writer   meshWriter
 
-	emitter Emitter
-	crowds  crowds
-	queue   [queueLength]queuedQuad
-	piece   Item
-	colors  []color.RGBA
-	probe   probe
-	tiles   tilePainter
+	emitter  Emitter
+	crowds   crowds
+	queue    [queueLength]queuedQuad
+	piece    Item
+	colors   []color.RGBA
+	measured bitset.Set // by slot: the contents that ShownBounds has asked
+	probe    probe
+	tiles    tilePainter
 }
 
 // NewScene returns a scene in which every node of g has the default [Style]. It lives

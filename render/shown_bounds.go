@@ -21,6 +21,8 @@ func (s *Scene) ShownBounds(n scenegraph.Node) (affine.Rect, bool) {
 		return affine.Rect{}, false
 	}
 	s.view.hasOneSpace, s.view.world.space = true, s.inherited.at(top).space
+	s.measured.Clear()
+	s.measured.Resize(s.nodes.SlotLimit())
 	var subtree kernel.Slice
 	subtree.Start, subtree.End = s.nodes.Subtree(top)
 
@@ -89,7 +91,7 @@ func (s *Scene) encloseShown(box *affine.Rect, slots kernel.Slice, region affine
 	*box = box.Union(s.probeContents(measuresBox, allFinite))
 }
 
-// encloseNode widens a box by what shows of a node with a world box. It leaves one with a content in s.slots.
+// encloseNode widens a box by what shows of a node with a world box. It leaves one with a content in s.slots, the first time.
 func (s *Scene) encloseNode(box *affine.Rect, at slot.Slot, world *affine.Rect) {
 	h := s.inherited.at(s.nodes.ID(at))
 	if h.space != s.view.world.space {
@@ -100,7 +102,10 @@ func (s *Scene) encloseNode(box *affine.Rect, at slot.Slot, world *affine.Rect) 
 	switch {
 	case !world.Overlaps(clip.Scissor):
 	case h.features.has(emitting):
-		s.slots = append(s.slots, at)
+		if !s.measured.Has(int(at)) {
+			s.measured.Add(int(at))
+			s.slots = append(s.slots, at)
+		}
 	case clip.Exact && holds(&clip.Scissor, world) && !h.features.has(triangulating):
 		enclose(box, world)
 	default:
