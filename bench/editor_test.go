@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"testing"
 
@@ -81,6 +82,15 @@ func BenchmarkPictureEditor(b *testing.B) {
 	}
 	report(b, figure{row: "most records to upload when one goes to a layer, or back", of: of, unit: "records", value: float64(most), goal: atMost(500)})
 	report(b, figure{row: "batches with one group in view, when textures alternate", of: of, unit: "batches", value: float64(len(w.buffer.Batches)), goal: atMost(10)})
+
+	for group := range w.graph.Children(w.graph.Root()) {
+		w.scene.SetSort(group, func(a, b scenegraph.Node) int { return cmp.Compare(w.graph.Position(a).X, w.graph.Position(b).X) })
+	}
+	w.upload()
+	var list render.List
+	ns = race(b, func() { w.upload() }, func() { w.scene.Draw(&list, w.camera) })
+	report(b, figure{row: "a still frame with a comparator on every group, in the retained buffer: µs", of: of, value: ns[0] / 1000})
+	report(b, figure{row: "the same as a draw list, with one group in view: µs", of: of, value: ns[1] / 1000})
 }
 
 // BenchmarkPictureShownBounds measures a whole document, as for zooming to fit it.

@@ -70,8 +70,12 @@ func (b *Instances) followDrawn(tile slot.Tile) {
 }
 
 func (b *Instances) releaseDisplaced() {
+	first := b.displaced.Next(0)
+	if first < 0 {
+		return
+	}
 	// A removed node is in no subtree.
-	for id := b.displaced.Next(0); id >= 0; id = b.displaced.Next(id + 1) {
+	for id := first; id >= 0; id = b.displaced.Next(id + 1) {
 		b.order.release(slot.ID(id))
 	}
 	b.scene.eachSubtree(&b.displaced, b.releaseSlots)

@@ -87,6 +87,9 @@ func (o *recordOrder) addBlock() {
 func (o *recordOrder) insert(newcomers []newcomer) {
 	for len(newcomers) > 0 {
 		room, inside := o.findRoom(newcomers)
+		if leastBlanks(room.End-room.Start) == 0 {
+			room = o.trim(room, newcomers[:inside])
+		}
 		o.spread(room, newcomers[:inside])
 		newcomers = newcomers[inside:]
 	}
@@ -104,8 +107,8 @@ func (o *recordOrder) findRoom(newcomers []newcomer) (room Range, inside int) {
 			inside++
 		}
 		if room.End == len(o.owners) {
-			// The buffer can grow.
-			return Range{room.Start, room.Start + (held+inside)*4/3 + 1}, inside
+			// The buffer can grow. The range must still reach the records that it holds.
+			return Range{room.Start, max(room.Start+(held+inside)*4/3+1, room.End*min(held, 1))}, inside
 		}
 		if size := room.End - room.Start; size-held-inside >= leastBlanks(size)*min(held, 1) {
 			return room, inside
@@ -114,6 +117,17 @@ func (o *recordOrder) findRoom(newcomers []newcomer) (room Range, inside int) {
 		held += o.countTaken(Range{wider.Start, room.Start}) + o.countTaken(Range{room.End, wider.End})
 		room = wider
 	}
+}
+
+// trim leaves out the records at the ends of a range that lie beyond all its blanks and newcomers, and need not move.
+func (o *recordOrder) trim(room Range, newcomers []newcomer) Range {
+	for room.Start <= int(newcomers[0].after) && o.taken.Has(room.Start) {
+		room.Start++
+	}
+	for room.End-1 > int(newcomers[len(newcomers)-1].after) && o.taken.Has(room.End-1) {
+		room.End--
+	}
+	return room
 }
 
 // leastBlanks is how many a range must have left to be worth spreading out. The share rises with
