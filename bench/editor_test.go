@@ -82,13 +82,18 @@ func BenchmarkPictureEditor(b *testing.B) {
 	}
 	report(b, figure{row: "most records to upload when one goes to a layer, or back", of: of, unit: "records", value: float64(most), goal: atMost(500)})
 	report(b, figure{row: "batches with one group in view, when textures alternate", of: of, unit: "batches", value: float64(len(w.buffer.Batches)), goal: atMost(10)})
+}
 
+// BenchmarkPictureComparator draws a still document in which every group has a comparator.
+func BenchmarkPictureComparator(b *testing.B) {
+	const of = "100,000 shapes in 2,000 groups"
+	w := newWhiteboard()
 	for group := range w.graph.Children(w.graph.Root()) {
 		w.scene.SetSort(group, func(a, b scenegraph.Node) int { return cmp.Compare(w.graph.Position(a).X, w.graph.Position(b).X) })
 	}
 	w.upload()
 	var list render.List
-	ns = race(b, func() { w.upload() }, func() { w.scene.Draw(&list, w.camera) })
+	ns := race(b, func() { w.upload() }, func() { w.scene.Draw(&list, w.camera) })
 	report(b, figure{row: "a still frame with a comparator on every group, in the retained buffer: µs", of: of, value: ns[0] / 1000})
 	report(b, figure{row: "the same as a draw list, with one group in view: µs", of: of, value: ns[1] / 1000})
 }
