@@ -61,6 +61,7 @@ func (a *Animator) Aim(n, target scenegraph.Node, how Aim) error {
 	if how.TwoBones {
 		added.upper = a.upperOf(n)
 	}
+	turnedAlready := a.turns(n) && a.turns(added.upper)
 	err := a.checkAim(&added)
 	if err == nil {
 		err = a.addAim(added)
@@ -68,7 +69,7 @@ func (a *Animator) Aim(n, target scenegraph.Node, how Aim) error {
 	if err != nil {
 		return fmt.Errorf("anim: Aim: %s: %w", a.describe(n), err)
 	}
-	if isBone {
+	if isBone && !turnedAlready {
 		a.fit(m)
 	}
 	return nil

@@ -347,3 +347,40 @@ func TestGoroutinesShareARig(t *testing.T) {
 	group.Wait()
 	assert.Len(t, slices.Compact(sums), 1)
 }
+
+func TestANinthClipPushesOutTheFaintest(t *testing.T) {
+	s := newStage(t)
+	figure := s.playing(walker(), "stand")
+	for range 7 {
+		require.NoError(t, s.Play(figure, "walk", 100))
+		s.Advance(0.125)
+	}
+	before := s.bodyX(figure)
+	require.NoError(t, s.Play(figure, "twice", 100))
+	assert.Greater(t, s.bodyX(figure), before, "a walk has gone")
+	assert.InDelta(t, before, s.bodyX(figure), 0.2, "and not the stand")
+}
+
+func TestAClipThatIsStartedInReverseBeginsAtItsEnd(t *testing.T) {
+	s := newStage(t)
+	figure := s.playing(walker(), "stand")
+	s.SetSpeed(figure, -1)
+	require.NoError(t, s.Play(figure, "twice", 0))
+	assert.Equal(t, float32(10), s.bodyX(figure))
+	s.Advance(0.25)
+	require.NoError(t, s.Play(figure, "twice", 0))
+	assert.Equal(t, float32(10), s.bodyX(figure), "Play always restarts")
+}
+
+func TestEventsComeByTheIndexOfTheNode(t *testing.T) {
+	s := newStage(t)
+	figures := []scenegraph.Node{s.playing(walker(), "walk"), s.playing(walker(), "walk"), s.playing(walker(), "walk")}
+	s.Bone(figures[0], "hand")
+	s.Layer(figures[1], 1).SetSpeed(2)
+	s.Advance(0.25)
+	var nodes []scenegraph.Node
+	for _, e := range s.Events() {
+		nodes = append(nodes, e.Node)
+	}
+	assert.Equal(t, figures, nodes)
+}

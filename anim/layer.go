@@ -207,7 +207,9 @@ func (l Layer) SetWeight(weight float32) {
 		return
 	}
 	m = l.animator.enlarge(m, full)
-	m.layers()[l.index].weight, m.remixed = weight, true
+	blended := m.stance().blends()
+	m.layers()[l.index].weight = weight
+	m.remixed = m.remixed || blended != m.stance().blends()
 	if m.count > 0 {
 		l.animator.poseNow(m)
 	}

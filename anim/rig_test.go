@@ -114,3 +114,16 @@ func TestManualShowsTheRigOfTheExample(t *testing.T) {
 	const start, end = "anim.NewRig(", `"hit"`
 	assert.Equal(t, testenv.Excerpt(t, "example_test.go", start, end), testenv.Excerpt(t, "../docs/animation.md", start, end))
 }
+
+func TestClipsTimesAnimatedNumbersAreLimited(t *testing.T) {
+	data := anim.RigData{Clips: make([]anim.Clip, 1<<12+1)}
+	for i := range data.Clips {
+		data.Clips[i].Name = fmt.Sprint(i)
+	}
+	for i := range 1 << 11 {
+		data.Bones = append(data.Bones, anim.Bone{Name: fmt.Sprint(i)})
+		data.Clips[0].Tracks = append(data.Clips[0].Tracks, track(fmt.Sprint(i), anim.Position, 0, 1))
+	}
+	_, err := anim.NewRig(data)
+	assert.ErrorContains(t, err, "more than 16777216 in all")
+}

@@ -95,6 +95,10 @@ func (b builder) bone(bone model.Bone) anim.Bone {
 		Scale:    affine.Vec{X: float32(t.ScaleX), Y: float32(t.ScaleY)},
 		Rotation: float32(t.Rotation), Skew: float32(t.Skew),
 	}}
+	if built.Rest == (anim.Transform{}) {
+		// That would count as left out, and get scale 1.
+		built.Rest.Position.X = 1e-20
+	}
 	for flag, inherited := range map[anim.Ignore]bool{
 		anim.IgnorePosition: bone.InheritTranslation, anim.IgnoreRotation: bone.InheritRotation,
 		anim.IgnoreScale: bone.InheritScale, anim.IgnoreMirror: bone.InheritReflection,

@@ -75,6 +75,11 @@ func TestKeysMoveAsTheFormatSays(t *testing.T) {
 	}
 }
 
+func TestABoneThatIsScaledToNothingAtTheOriginStaysSo(t *testing.T) {
+	file := load(t, skeleton(`"bone": [{"name": "b", "transform": {"scX": 0, "scY": 0}}]`))
+	assert.InDeltaSlice(t, make([]float32, 6), poseOf(t, file, "", "", 0).Bones[0].Matrix, 1e-9)
+}
+
 func TestARotationTakesTheShorterWayUnlessItsKeyNamesOne(t *testing.T) {
 	for clockwise, sine := range map[string]float32{"0": -0.7071, "1": 0.7071, "-1": -0.7071, "2": -0.7071, "-2": 0.7071} {
 		file := load(t, skeleton(`"bone": [{"name": "b"}], "animation": [{"name": "c", "duration": 10, "bone": [{"name": "b",
