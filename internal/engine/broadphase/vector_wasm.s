@@ -110,9 +110,9 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R15; I32WrapI64; Get V0; V128Store $0, $576
 	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $608
-	Get R15; I32WrapI64; V128Load $512; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V0
+	Get R15; I32WrapI64; V128Load $512; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $384
-	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Eq; Set V0
+	Get R15; I32WrapI64; V128Load $544; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $416
 	Get R15; I32WrapI64; V128Load $320; Set V0
 	Get R15; I32WrapI64; V128Load $352; Set V1
@@ -140,9 +140,9 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R15; I32WrapI64; Get V3; V128Store $0, $832
 	Get V1; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $864
-	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V3
+	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $896
-	V128Const $0x7fc000007fc00000, $0x7fc000007fc00000; Set V3
+	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $928
 	Get V2; Get V2; F32x4Sub; Get V12; Get V12; F32x4Sub; F32x4Add; Get V0; Get V0; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $960
@@ -246,9 +246,9 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get V12; Get V6; Get V10; V128Bitselect; Set V6
 	Get V13; Get V7; Get V11; V128Bitselect; Set V7
 	Get R15; I32WrapI64; V128Load $128; Set V10
-	Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V2; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V8; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V6; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V11
+	Get V4; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V2; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V8; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V6; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V10; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V11
 	Get R15; I32WrapI64; V128Load $160; Set V12
-	Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V3; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V7; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V12; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V13
+	Get V5; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V3; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V9; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V7; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V12; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V13
 	Get V11; Get V11; Get V11; F32x4Sub; F32x4Add; Set V11
 	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
 	Get V4; Get V8; F32x4Add; Get V10; F32x4Add; Set V4
@@ -302,9 +302,9 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get V14; Get V8; Get V12; V128Bitselect; Set V8
 	Get V15; Get V9; Get V13; V128Bitselect; Set V9
 	Get R15; I32WrapI64; V128Load $32; Set V12
-	Get V6; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V4; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V8; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V12; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V13
+	Get V6; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V4; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V10; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V8; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V12; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V13
 	Get R15; I32WrapI64; V128Load $96; Set V14
-	Get V7; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; Get V5; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V11; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V14; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; Set V15
+	Get V7; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V5; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V11; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V9; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V14; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V15
 	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
 	Get V15; Get V15; Get V15; F32x4Sub; F32x4Add; Set V15
 	Get V6; Get V10; F32x4Add; Get V12; F32x4Add; Set V6
@@ -330,14 +330,14 @@ TEXT ·placeVector(SB), 0, $1536-56
 	End
 	Get R15; I32WrapI64; V128Load $960; Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V0
 	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $64; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V1
-	Get R15; I32WrapI64; V128Load $704; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; V128Load $736; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $768; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; V128Load $800; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V1; V128Bitselect; Set V5
-	Get R15; I32WrapI64; V128Load $832; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V6
-	Get R15; I32WrapI64; V128Load $864; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V7
-	Get R15; I32WrapI64; V128Load $896; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; V128Load $928; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V1; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $704; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; V128Load $736; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V1; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $768; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $800; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V1; V128Bitselect; Set V5
+	Get R15; I32WrapI64; V128Load $832; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V6
+	Get R15; I32WrapI64; V128Load $864; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V7
+	Get R15; I32WrapI64; V128Load $896; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; V128Load $928; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V1
 	Get R0; Get R5; I64Const $16; I64Mul; I64Add; Set R6
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
@@ -360,6 +360,19 @@ TEXT ·placeVector(SB), 0, $1536-56
 	End
 	End
 	RET
+DATA ·placeVectorConstants+0(SB)/8, $0x0000000200000002
+DATA ·placeVectorConstants+8(SB)/8, $0x0000000200000002
+DATA ·placeVectorConstants+16(SB)/8, $0x7fc000007fc00000
+DATA ·placeVectorConstants+24(SB)/8, $0x7fc000007fc00000
+DATA ·placeVectorConstants+32(SB)/8, $0x7fffffff7fffffff
+DATA ·placeVectorConstants+40(SB)/8, $0x7fffffff7fffffff
+DATA ·placeVectorConstants+48(SB)/8, $0x3480000034800000
+DATA ·placeVectorConstants+56(SB)/8, $0x3480000034800000
+DATA ·placeVectorConstants+64(SB)/8, $0x7f8000007f800000
+DATA ·placeVectorConstants+72(SB)/8, $0x7f8000007f800000
+DATA ·placeVectorConstants+80(SB)/8, $0xff800000ff800000
+DATA ·placeVectorConstants+88(SB)/8, $0xff800000ff800000
+GLOBL ·placeVectorConstants(SB), RODATA|NOPTR, $96
 
 TEXT ·admitVector(SB), 0, $448-64
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -368,9 +381,9 @@ TEXT ·admitVector(SB), 0, $448-64
 	I64Load bodies_base+32(FP); Set R2
 	I64Load bodies_len+40(FP); Set R3
 	I64Load first+56(FP); I32WrapI64; I32x4Splat; Set V0
-	Get V0; V128Const $0x0000000100000000, $0x0000000300000002; I32x4Add; Set V1
+	Get V0; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $0
-	Get V0; V128Const $0x0000000500000004, $0x0000000700000006; I32x4Add; Set V0
+	Get V0; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $32
 	Get R0; I32WrapI64; I64Load $32; Set R4
 	Get R0; I32WrapI64; I64Load $56; Set R5
@@ -434,15 +447,15 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get V14; Get V6; F32x4Sub; Get V14; Get V1; Get V2; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V6
 	Get R15; I32WrapI64; V128Load $256; Set V11
 	Get R15; I32WrapI64; V128Load $288; Set V15
-	Get R9; I32WrapI64; F64Load $8; F64x2Splat; Get R9; I32WrapI64; F64Load $40; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $72; F64x2Splat; Get R9; I32WrapI64; F64Load $104; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V0
-	Get R9; I32WrapI64; F64Load $136; F64x2Splat; Get R9; I32WrapI64; F64Load $168; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $200; F64x2Splat; Get R9; I32WrapI64; F64Load $232; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; V128Const $0x5380000053800000, $0x5380000053800000; F32x4Lt; V128And; Set V1
-	Get V13; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
-	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
+	Get R9; I32WrapI64; F64Load $8; F64x2Splat; Get R9; I32WrapI64; F64Load $40; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $72; F64x2Splat; Get R9; I32WrapI64; F64Load $104; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V0
+	Get R9; I32WrapI64; F64Load $136; F64x2Splat; Get R9; I32WrapI64; F64Load $168; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $200; F64x2Splat; Get R9; I32WrapI64; F64Load $232; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V1
+	Get V13; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V2
+	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
 	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V5
-	Get V2; V128Const $0x0000007f0000007f, $0x0000007f0000007f; V128And; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V6
-	Get V4; V128Const $0x0000007f0000007f, $0x0000007f0000007f; V128And; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V7
-	Get V2; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V8; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V6; I32x4Add; Set V2
-	Get V4; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V3
+	Get V2; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V6
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V7
+	Get V2; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V6; I32x4Add; Set V2
+	Get V4; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V3; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V3
 	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
 	Block
@@ -457,56 +470,56 @@ TEXT ·admitVector(SB), 0, $448-64
 	Br $1
 	End
 	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V8
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get R10; I32WrapI64; Get V2; Get V9; I8x16Swizzle; Get V3; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V2; Get V10; I8x16Swizzle; Get V3; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V9
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V10
+	Get R10; I32WrapI64; Get V2; Get V9; I8x16Swizzle; Get V3; Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V2; Get V10; I8x16Swizzle; Get V3; Get V10; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
+	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
 	Get R15; I32WrapI64; V128Load $0; Set V9
 	Get R15; I32WrapI64; V128Load $32; Set V10
-	Get R10; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
 	Get R0; I32WrapI64; I64Load $136; Set R9
 	Get V0; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V1; Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
-	I64Const $·admitVectorConstants(SB); Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·admitVectorConstants(SB); Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get R0; I32WrapI64; I64Load $112; Get R9; I64Const $4; I64Mul; I64Add; Set R11
-	Get V4; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V4; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get R11; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R11; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V4; I32x4ExtendLowI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
+	Get V4; I32x4ExtendHighI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
+	Get R11; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R11; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R9; Get R10; I64Popcnt; I64Add; Set R9
 	Get R0; I32WrapI64; Get R9; I64Store $136
 	End
-	Get V2; Get V5; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V2
-	Get V3; Get V5; I32Const $13; I32x4Shl; I32x4Add; V128Const $0x0000008000000080, $0x0000008000000080; I32x4Sub; Set V3
-	Get V6; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V0; V128And; I32x4Bitmask; Get V7; V128Const $0x0000007f0000007f, $0x0000007f0000007f; I32x4GtS; Get V1; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V2; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V2
+	Get V3; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V3
+	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V0; V128And; I32x4Bitmask; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V1; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R10; I32WrapI64; Get V2; Get V6; I8x16Swizzle; Get V3; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V2; Get V7; I8x16Swizzle; Get V3; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V6
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V7
+	Get R10; I32WrapI64; Get V2; Get V6; I8x16Swizzle; Get V3; Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V2; Get V7; I8x16Swizzle; Get V3; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
-	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V2
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $0; Set V4
 	Get R15; I32WrapI64; V128Load $32; Set V5
-	Get R10; I32WrapI64; Get V4; Get V2; I8x16Swizzle; Get V5; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V4; Get V3; I8x16Swizzle; Get V5; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R10; I32WrapI64; Get V4; Get V2; I8x16Swizzle; Get V5; Get V2; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V4; Get V3; I8x16Swizzle; Get V5; Get V3; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
 	Get R7; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Popcnt; I64Add; Set R7
-	Get V4; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $0
-	Get V5; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V0
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $32
 	Get R8; I64Const $8; I64Add; Set R8
 	Get R8; Get R3; I64LtS; BrIf $0
@@ -515,263 +528,287 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get R0; I32WrapI64; Get R6; I64Store $80
 	Get R0; I32WrapI64; Get R7; I64Store $144
 	RET
-DATA ·admitVectorConstants+0(SB)/8, $0x0808080808080808
-DATA ·admitVectorConstants+8(SB)/8, $0x0808080808080800
-DATA ·admitVectorConstants+16(SB)/8, $0x0808080808080801
-DATA ·admitVectorConstants+24(SB)/8, $0x0808080808080100
-DATA ·admitVectorConstants+32(SB)/8, $0x0808080808080802
-DATA ·admitVectorConstants+40(SB)/8, $0x0808080808080200
-DATA ·admitVectorConstants+48(SB)/8, $0x0808080808080201
-DATA ·admitVectorConstants+56(SB)/8, $0x0808080808020100
-DATA ·admitVectorConstants+64(SB)/8, $0x0808080808080803
-DATA ·admitVectorConstants+72(SB)/8, $0x0808080808080300
-DATA ·admitVectorConstants+80(SB)/8, $0x0808080808080301
-DATA ·admitVectorConstants+88(SB)/8, $0x0808080808030100
-DATA ·admitVectorConstants+96(SB)/8, $0x0808080808080302
-DATA ·admitVectorConstants+104(SB)/8, $0x0808080808030200
-DATA ·admitVectorConstants+112(SB)/8, $0x0808080808030201
-DATA ·admitVectorConstants+120(SB)/8, $0x0808080803020100
-DATA ·admitVectorConstants+128(SB)/8, $0x0808080808080804
-DATA ·admitVectorConstants+136(SB)/8, $0x0808080808080400
-DATA ·admitVectorConstants+144(SB)/8, $0x0808080808080401
-DATA ·admitVectorConstants+152(SB)/8, $0x0808080808040100
-DATA ·admitVectorConstants+160(SB)/8, $0x0808080808080402
-DATA ·admitVectorConstants+168(SB)/8, $0x0808080808040200
-DATA ·admitVectorConstants+176(SB)/8, $0x0808080808040201
-DATA ·admitVectorConstants+184(SB)/8, $0x0808080804020100
-DATA ·admitVectorConstants+192(SB)/8, $0x0808080808080403
-DATA ·admitVectorConstants+200(SB)/8, $0x0808080808040300
-DATA ·admitVectorConstants+208(SB)/8, $0x0808080808040301
-DATA ·admitVectorConstants+216(SB)/8, $0x0808080804030100
-DATA ·admitVectorConstants+224(SB)/8, $0x0808080808040302
-DATA ·admitVectorConstants+232(SB)/8, $0x0808080804030200
-DATA ·admitVectorConstants+240(SB)/8, $0x0808080804030201
-DATA ·admitVectorConstants+248(SB)/8, $0x0808080403020100
-DATA ·admitVectorConstants+256(SB)/8, $0x0808080808080805
-DATA ·admitVectorConstants+264(SB)/8, $0x0808080808080500
-DATA ·admitVectorConstants+272(SB)/8, $0x0808080808080501
-DATA ·admitVectorConstants+280(SB)/8, $0x0808080808050100
-DATA ·admitVectorConstants+288(SB)/8, $0x0808080808080502
-DATA ·admitVectorConstants+296(SB)/8, $0x0808080808050200
-DATA ·admitVectorConstants+304(SB)/8, $0x0808080808050201
-DATA ·admitVectorConstants+312(SB)/8, $0x0808080805020100
-DATA ·admitVectorConstants+320(SB)/8, $0x0808080808080503
-DATA ·admitVectorConstants+328(SB)/8, $0x0808080808050300
-DATA ·admitVectorConstants+336(SB)/8, $0x0808080808050301
-DATA ·admitVectorConstants+344(SB)/8, $0x0808080805030100
-DATA ·admitVectorConstants+352(SB)/8, $0x0808080808050302
-DATA ·admitVectorConstants+360(SB)/8, $0x0808080805030200
-DATA ·admitVectorConstants+368(SB)/8, $0x0808080805030201
-DATA ·admitVectorConstants+376(SB)/8, $0x0808080503020100
-DATA ·admitVectorConstants+384(SB)/8, $0x0808080808080504
-DATA ·admitVectorConstants+392(SB)/8, $0x0808080808050400
-DATA ·admitVectorConstants+400(SB)/8, $0x0808080808050401
-DATA ·admitVectorConstants+408(SB)/8, $0x0808080805040100
-DATA ·admitVectorConstants+416(SB)/8, $0x0808080808050402
-DATA ·admitVectorConstants+424(SB)/8, $0x0808080805040200
-DATA ·admitVectorConstants+432(SB)/8, $0x0808080805040201
-DATA ·admitVectorConstants+440(SB)/8, $0x0808080504020100
-DATA ·admitVectorConstants+448(SB)/8, $0x0808080808050403
-DATA ·admitVectorConstants+456(SB)/8, $0x0808080805040300
-DATA ·admitVectorConstants+464(SB)/8, $0x0808080805040301
-DATA ·admitVectorConstants+472(SB)/8, $0x0808080504030100
-DATA ·admitVectorConstants+480(SB)/8, $0x0808080805040302
-DATA ·admitVectorConstants+488(SB)/8, $0x0808080504030200
-DATA ·admitVectorConstants+496(SB)/8, $0x0808080504030201
-DATA ·admitVectorConstants+504(SB)/8, $0x0808050403020100
-DATA ·admitVectorConstants+512(SB)/8, $0x0808080808080806
-DATA ·admitVectorConstants+520(SB)/8, $0x0808080808080600
-DATA ·admitVectorConstants+528(SB)/8, $0x0808080808080601
-DATA ·admitVectorConstants+536(SB)/8, $0x0808080808060100
-DATA ·admitVectorConstants+544(SB)/8, $0x0808080808080602
-DATA ·admitVectorConstants+552(SB)/8, $0x0808080808060200
-DATA ·admitVectorConstants+560(SB)/8, $0x0808080808060201
-DATA ·admitVectorConstants+568(SB)/8, $0x0808080806020100
-DATA ·admitVectorConstants+576(SB)/8, $0x0808080808080603
-DATA ·admitVectorConstants+584(SB)/8, $0x0808080808060300
-DATA ·admitVectorConstants+592(SB)/8, $0x0808080808060301
-DATA ·admitVectorConstants+600(SB)/8, $0x0808080806030100
-DATA ·admitVectorConstants+608(SB)/8, $0x0808080808060302
-DATA ·admitVectorConstants+616(SB)/8, $0x0808080806030200
-DATA ·admitVectorConstants+624(SB)/8, $0x0808080806030201
-DATA ·admitVectorConstants+632(SB)/8, $0x0808080603020100
-DATA ·admitVectorConstants+640(SB)/8, $0x0808080808080604
-DATA ·admitVectorConstants+648(SB)/8, $0x0808080808060400
-DATA ·admitVectorConstants+656(SB)/8, $0x0808080808060401
-DATA ·admitVectorConstants+664(SB)/8, $0x0808080806040100
-DATA ·admitVectorConstants+672(SB)/8, $0x0808080808060402
-DATA ·admitVectorConstants+680(SB)/8, $0x0808080806040200
-DATA ·admitVectorConstants+688(SB)/8, $0x0808080806040201
-DATA ·admitVectorConstants+696(SB)/8, $0x0808080604020100
-DATA ·admitVectorConstants+704(SB)/8, $0x0808080808060403
-DATA ·admitVectorConstants+712(SB)/8, $0x0808080806040300
-DATA ·admitVectorConstants+720(SB)/8, $0x0808080806040301
-DATA ·admitVectorConstants+728(SB)/8, $0x0808080604030100
-DATA ·admitVectorConstants+736(SB)/8, $0x0808080806040302
-DATA ·admitVectorConstants+744(SB)/8, $0x0808080604030200
-DATA ·admitVectorConstants+752(SB)/8, $0x0808080604030201
-DATA ·admitVectorConstants+760(SB)/8, $0x0808060403020100
-DATA ·admitVectorConstants+768(SB)/8, $0x0808080808080605
-DATA ·admitVectorConstants+776(SB)/8, $0x0808080808060500
-DATA ·admitVectorConstants+784(SB)/8, $0x0808080808060501
-DATA ·admitVectorConstants+792(SB)/8, $0x0808080806050100
-DATA ·admitVectorConstants+800(SB)/8, $0x0808080808060502
-DATA ·admitVectorConstants+808(SB)/8, $0x0808080806050200
-DATA ·admitVectorConstants+816(SB)/8, $0x0808080806050201
-DATA ·admitVectorConstants+824(SB)/8, $0x0808080605020100
-DATA ·admitVectorConstants+832(SB)/8, $0x0808080808060503
-DATA ·admitVectorConstants+840(SB)/8, $0x0808080806050300
-DATA ·admitVectorConstants+848(SB)/8, $0x0808080806050301
-DATA ·admitVectorConstants+856(SB)/8, $0x0808080605030100
-DATA ·admitVectorConstants+864(SB)/8, $0x0808080806050302
-DATA ·admitVectorConstants+872(SB)/8, $0x0808080605030200
-DATA ·admitVectorConstants+880(SB)/8, $0x0808080605030201
-DATA ·admitVectorConstants+888(SB)/8, $0x0808060503020100
-DATA ·admitVectorConstants+896(SB)/8, $0x0808080808060504
-DATA ·admitVectorConstants+904(SB)/8, $0x0808080806050400
-DATA ·admitVectorConstants+912(SB)/8, $0x0808080806050401
-DATA ·admitVectorConstants+920(SB)/8, $0x0808080605040100
-DATA ·admitVectorConstants+928(SB)/8, $0x0808080806050402
-DATA ·admitVectorConstants+936(SB)/8, $0x0808080605040200
-DATA ·admitVectorConstants+944(SB)/8, $0x0808080605040201
-DATA ·admitVectorConstants+952(SB)/8, $0x0808060504020100
-DATA ·admitVectorConstants+960(SB)/8, $0x0808080806050403
-DATA ·admitVectorConstants+968(SB)/8, $0x0808080605040300
-DATA ·admitVectorConstants+976(SB)/8, $0x0808080605040301
-DATA ·admitVectorConstants+984(SB)/8, $0x0808060504030100
-DATA ·admitVectorConstants+992(SB)/8, $0x0808080605040302
-DATA ·admitVectorConstants+1000(SB)/8, $0x0808060504030200
-DATA ·admitVectorConstants+1008(SB)/8, $0x0808060504030201
-DATA ·admitVectorConstants+1016(SB)/8, $0x0806050403020100
-DATA ·admitVectorConstants+1024(SB)/8, $0x0808080808080807
-DATA ·admitVectorConstants+1032(SB)/8, $0x0808080808080700
-DATA ·admitVectorConstants+1040(SB)/8, $0x0808080808080701
-DATA ·admitVectorConstants+1048(SB)/8, $0x0808080808070100
-DATA ·admitVectorConstants+1056(SB)/8, $0x0808080808080702
-DATA ·admitVectorConstants+1064(SB)/8, $0x0808080808070200
-DATA ·admitVectorConstants+1072(SB)/8, $0x0808080808070201
-DATA ·admitVectorConstants+1080(SB)/8, $0x0808080807020100
-DATA ·admitVectorConstants+1088(SB)/8, $0x0808080808080703
-DATA ·admitVectorConstants+1096(SB)/8, $0x0808080808070300
-DATA ·admitVectorConstants+1104(SB)/8, $0x0808080808070301
-DATA ·admitVectorConstants+1112(SB)/8, $0x0808080807030100
-DATA ·admitVectorConstants+1120(SB)/8, $0x0808080808070302
-DATA ·admitVectorConstants+1128(SB)/8, $0x0808080807030200
-DATA ·admitVectorConstants+1136(SB)/8, $0x0808080807030201
-DATA ·admitVectorConstants+1144(SB)/8, $0x0808080703020100
-DATA ·admitVectorConstants+1152(SB)/8, $0x0808080808080704
-DATA ·admitVectorConstants+1160(SB)/8, $0x0808080808070400
-DATA ·admitVectorConstants+1168(SB)/8, $0x0808080808070401
-DATA ·admitVectorConstants+1176(SB)/8, $0x0808080807040100
-DATA ·admitVectorConstants+1184(SB)/8, $0x0808080808070402
-DATA ·admitVectorConstants+1192(SB)/8, $0x0808080807040200
-DATA ·admitVectorConstants+1200(SB)/8, $0x0808080807040201
-DATA ·admitVectorConstants+1208(SB)/8, $0x0808080704020100
-DATA ·admitVectorConstants+1216(SB)/8, $0x0808080808070403
-DATA ·admitVectorConstants+1224(SB)/8, $0x0808080807040300
-DATA ·admitVectorConstants+1232(SB)/8, $0x0808080807040301
-DATA ·admitVectorConstants+1240(SB)/8, $0x0808080704030100
-DATA ·admitVectorConstants+1248(SB)/8, $0x0808080807040302
-DATA ·admitVectorConstants+1256(SB)/8, $0x0808080704030200
-DATA ·admitVectorConstants+1264(SB)/8, $0x0808080704030201
-DATA ·admitVectorConstants+1272(SB)/8, $0x0808070403020100
-DATA ·admitVectorConstants+1280(SB)/8, $0x0808080808080705
-DATA ·admitVectorConstants+1288(SB)/8, $0x0808080808070500
-DATA ·admitVectorConstants+1296(SB)/8, $0x0808080808070501
-DATA ·admitVectorConstants+1304(SB)/8, $0x0808080807050100
-DATA ·admitVectorConstants+1312(SB)/8, $0x0808080808070502
-DATA ·admitVectorConstants+1320(SB)/8, $0x0808080807050200
-DATA ·admitVectorConstants+1328(SB)/8, $0x0808080807050201
-DATA ·admitVectorConstants+1336(SB)/8, $0x0808080705020100
-DATA ·admitVectorConstants+1344(SB)/8, $0x0808080808070503
-DATA ·admitVectorConstants+1352(SB)/8, $0x0808080807050300
-DATA ·admitVectorConstants+1360(SB)/8, $0x0808080807050301
-DATA ·admitVectorConstants+1368(SB)/8, $0x0808080705030100
-DATA ·admitVectorConstants+1376(SB)/8, $0x0808080807050302
-DATA ·admitVectorConstants+1384(SB)/8, $0x0808080705030200
-DATA ·admitVectorConstants+1392(SB)/8, $0x0808080705030201
-DATA ·admitVectorConstants+1400(SB)/8, $0x0808070503020100
-DATA ·admitVectorConstants+1408(SB)/8, $0x0808080808070504
-DATA ·admitVectorConstants+1416(SB)/8, $0x0808080807050400
-DATA ·admitVectorConstants+1424(SB)/8, $0x0808080807050401
-DATA ·admitVectorConstants+1432(SB)/8, $0x0808080705040100
-DATA ·admitVectorConstants+1440(SB)/8, $0x0808080807050402
-DATA ·admitVectorConstants+1448(SB)/8, $0x0808080705040200
-DATA ·admitVectorConstants+1456(SB)/8, $0x0808080705040201
-DATA ·admitVectorConstants+1464(SB)/8, $0x0808070504020100
-DATA ·admitVectorConstants+1472(SB)/8, $0x0808080807050403
-DATA ·admitVectorConstants+1480(SB)/8, $0x0808080705040300
-DATA ·admitVectorConstants+1488(SB)/8, $0x0808080705040301
-DATA ·admitVectorConstants+1496(SB)/8, $0x0808070504030100
-DATA ·admitVectorConstants+1504(SB)/8, $0x0808080705040302
-DATA ·admitVectorConstants+1512(SB)/8, $0x0808070504030200
-DATA ·admitVectorConstants+1520(SB)/8, $0x0808070504030201
-DATA ·admitVectorConstants+1528(SB)/8, $0x0807050403020100
-DATA ·admitVectorConstants+1536(SB)/8, $0x0808080808080706
-DATA ·admitVectorConstants+1544(SB)/8, $0x0808080808070600
-DATA ·admitVectorConstants+1552(SB)/8, $0x0808080808070601
-DATA ·admitVectorConstants+1560(SB)/8, $0x0808080807060100
-DATA ·admitVectorConstants+1568(SB)/8, $0x0808080808070602
-DATA ·admitVectorConstants+1576(SB)/8, $0x0808080807060200
-DATA ·admitVectorConstants+1584(SB)/8, $0x0808080807060201
-DATA ·admitVectorConstants+1592(SB)/8, $0x0808080706020100
-DATA ·admitVectorConstants+1600(SB)/8, $0x0808080808070603
-DATA ·admitVectorConstants+1608(SB)/8, $0x0808080807060300
-DATA ·admitVectorConstants+1616(SB)/8, $0x0808080807060301
-DATA ·admitVectorConstants+1624(SB)/8, $0x0808080706030100
-DATA ·admitVectorConstants+1632(SB)/8, $0x0808080807060302
-DATA ·admitVectorConstants+1640(SB)/8, $0x0808080706030200
-DATA ·admitVectorConstants+1648(SB)/8, $0x0808080706030201
-DATA ·admitVectorConstants+1656(SB)/8, $0x0808070603020100
-DATA ·admitVectorConstants+1664(SB)/8, $0x0808080808070604
-DATA ·admitVectorConstants+1672(SB)/8, $0x0808080807060400
-DATA ·admitVectorConstants+1680(SB)/8, $0x0808080807060401
-DATA ·admitVectorConstants+1688(SB)/8, $0x0808080706040100
-DATA ·admitVectorConstants+1696(SB)/8, $0x0808080807060402
-DATA ·admitVectorConstants+1704(SB)/8, $0x0808080706040200
-DATA ·admitVectorConstants+1712(SB)/8, $0x0808080706040201
-DATA ·admitVectorConstants+1720(SB)/8, $0x0808070604020100
-DATA ·admitVectorConstants+1728(SB)/8, $0x0808080807060403
-DATA ·admitVectorConstants+1736(SB)/8, $0x0808080706040300
-DATA ·admitVectorConstants+1744(SB)/8, $0x0808080706040301
-DATA ·admitVectorConstants+1752(SB)/8, $0x0808070604030100
-DATA ·admitVectorConstants+1760(SB)/8, $0x0808080706040302
-DATA ·admitVectorConstants+1768(SB)/8, $0x0808070604030200
-DATA ·admitVectorConstants+1776(SB)/8, $0x0808070604030201
-DATA ·admitVectorConstants+1784(SB)/8, $0x0807060403020100
-DATA ·admitVectorConstants+1792(SB)/8, $0x0808080808070605
-DATA ·admitVectorConstants+1800(SB)/8, $0x0808080807060500
-DATA ·admitVectorConstants+1808(SB)/8, $0x0808080807060501
-DATA ·admitVectorConstants+1816(SB)/8, $0x0808080706050100
-DATA ·admitVectorConstants+1824(SB)/8, $0x0808080807060502
-DATA ·admitVectorConstants+1832(SB)/8, $0x0808080706050200
-DATA ·admitVectorConstants+1840(SB)/8, $0x0808080706050201
-DATA ·admitVectorConstants+1848(SB)/8, $0x0808070605020100
-DATA ·admitVectorConstants+1856(SB)/8, $0x0808080807060503
-DATA ·admitVectorConstants+1864(SB)/8, $0x0808080706050300
-DATA ·admitVectorConstants+1872(SB)/8, $0x0808080706050301
-DATA ·admitVectorConstants+1880(SB)/8, $0x0808070605030100
-DATA ·admitVectorConstants+1888(SB)/8, $0x0808080706050302
-DATA ·admitVectorConstants+1896(SB)/8, $0x0808070605030200
-DATA ·admitVectorConstants+1904(SB)/8, $0x0808070605030201
-DATA ·admitVectorConstants+1912(SB)/8, $0x0807060503020100
-DATA ·admitVectorConstants+1920(SB)/8, $0x0808080807060504
-DATA ·admitVectorConstants+1928(SB)/8, $0x0808080706050400
-DATA ·admitVectorConstants+1936(SB)/8, $0x0808080706050401
-DATA ·admitVectorConstants+1944(SB)/8, $0x0808070605040100
-DATA ·admitVectorConstants+1952(SB)/8, $0x0808080706050402
-DATA ·admitVectorConstants+1960(SB)/8, $0x0808070605040200
-DATA ·admitVectorConstants+1968(SB)/8, $0x0808070605040201
-DATA ·admitVectorConstants+1976(SB)/8, $0x0807060504020100
-DATA ·admitVectorConstants+1984(SB)/8, $0x0808080706050403
-DATA ·admitVectorConstants+1992(SB)/8, $0x0808070605040300
-DATA ·admitVectorConstants+2000(SB)/8, $0x0808070605040301
-DATA ·admitVectorConstants+2008(SB)/8, $0x0807060504030100
-DATA ·admitVectorConstants+2016(SB)/8, $0x0808070605040302
-DATA ·admitVectorConstants+2024(SB)/8, $0x0807060504030200
-DATA ·admitVectorConstants+2032(SB)/8, $0x0807060504030201
-DATA ·admitVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·admitVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·admitVectorConstants+0(SB)/8, $0x0000000100000000
+DATA ·admitVectorConstants+8(SB)/8, $0x0000000300000002
+DATA ·admitVectorConstants+16(SB)/8, $0x0000000500000004
+DATA ·admitVectorConstants+24(SB)/8, $0x0000000700000006
+DATA ·admitVectorConstants+32(SB)/8, $0x5380000053800000
+DATA ·admitVectorConstants+40(SB)/8, $0x5380000053800000
+DATA ·admitVectorConstants+48(SB)/8, $0x4b4000004b400000
+DATA ·admitVectorConstants+56(SB)/8, $0x4b4000004b400000
+DATA ·admitVectorConstants+64(SB)/8, $0x0000007f0000007f
+DATA ·admitVectorConstants+72(SB)/8, $0x0000007f0000007f
+DATA ·admitVectorConstants+80(SB)/8, $0x0000002000000020
+DATA ·admitVectorConstants+88(SB)/8, $0x0000002000000020
+DATA ·admitVectorConstants+96(SB)/8, $0x0808080808080808
+DATA ·admitVectorConstants+104(SB)/8, $0x0808080808080800
+DATA ·admitVectorConstants+112(SB)/8, $0x0808080808080801
+DATA ·admitVectorConstants+120(SB)/8, $0x0808080808080100
+DATA ·admitVectorConstants+128(SB)/8, $0x0808080808080802
+DATA ·admitVectorConstants+136(SB)/8, $0x0808080808080200
+DATA ·admitVectorConstants+144(SB)/8, $0x0808080808080201
+DATA ·admitVectorConstants+152(SB)/8, $0x0808080808020100
+DATA ·admitVectorConstants+160(SB)/8, $0x0808080808080803
+DATA ·admitVectorConstants+168(SB)/8, $0x0808080808080300
+DATA ·admitVectorConstants+176(SB)/8, $0x0808080808080301
+DATA ·admitVectorConstants+184(SB)/8, $0x0808080808030100
+DATA ·admitVectorConstants+192(SB)/8, $0x0808080808080302
+DATA ·admitVectorConstants+200(SB)/8, $0x0808080808030200
+DATA ·admitVectorConstants+208(SB)/8, $0x0808080808030201
+DATA ·admitVectorConstants+216(SB)/8, $0x0808080803020100
+DATA ·admitVectorConstants+224(SB)/8, $0x0808080808080804
+DATA ·admitVectorConstants+232(SB)/8, $0x0808080808080400
+DATA ·admitVectorConstants+240(SB)/8, $0x0808080808080401
+DATA ·admitVectorConstants+248(SB)/8, $0x0808080808040100
+DATA ·admitVectorConstants+256(SB)/8, $0x0808080808080402
+DATA ·admitVectorConstants+264(SB)/8, $0x0808080808040200
+DATA ·admitVectorConstants+272(SB)/8, $0x0808080808040201
+DATA ·admitVectorConstants+280(SB)/8, $0x0808080804020100
+DATA ·admitVectorConstants+288(SB)/8, $0x0808080808080403
+DATA ·admitVectorConstants+296(SB)/8, $0x0808080808040300
+DATA ·admitVectorConstants+304(SB)/8, $0x0808080808040301
+DATA ·admitVectorConstants+312(SB)/8, $0x0808080804030100
+DATA ·admitVectorConstants+320(SB)/8, $0x0808080808040302
+DATA ·admitVectorConstants+328(SB)/8, $0x0808080804030200
+DATA ·admitVectorConstants+336(SB)/8, $0x0808080804030201
+DATA ·admitVectorConstants+344(SB)/8, $0x0808080403020100
+DATA ·admitVectorConstants+352(SB)/8, $0x0808080808080805
+DATA ·admitVectorConstants+360(SB)/8, $0x0808080808080500
+DATA ·admitVectorConstants+368(SB)/8, $0x0808080808080501
+DATA ·admitVectorConstants+376(SB)/8, $0x0808080808050100
+DATA ·admitVectorConstants+384(SB)/8, $0x0808080808080502
+DATA ·admitVectorConstants+392(SB)/8, $0x0808080808050200
+DATA ·admitVectorConstants+400(SB)/8, $0x0808080808050201
+DATA ·admitVectorConstants+408(SB)/8, $0x0808080805020100
+DATA ·admitVectorConstants+416(SB)/8, $0x0808080808080503
+DATA ·admitVectorConstants+424(SB)/8, $0x0808080808050300
+DATA ·admitVectorConstants+432(SB)/8, $0x0808080808050301
+DATA ·admitVectorConstants+440(SB)/8, $0x0808080805030100
+DATA ·admitVectorConstants+448(SB)/8, $0x0808080808050302
+DATA ·admitVectorConstants+456(SB)/8, $0x0808080805030200
+DATA ·admitVectorConstants+464(SB)/8, $0x0808080805030201
+DATA ·admitVectorConstants+472(SB)/8, $0x0808080503020100
+DATA ·admitVectorConstants+480(SB)/8, $0x0808080808080504
+DATA ·admitVectorConstants+488(SB)/8, $0x0808080808050400
+DATA ·admitVectorConstants+496(SB)/8, $0x0808080808050401
+DATA ·admitVectorConstants+504(SB)/8, $0x0808080805040100
+DATA ·admitVectorConstants+512(SB)/8, $0x0808080808050402
+DATA ·admitVectorConstants+520(SB)/8, $0x0808080805040200
+DATA ·admitVectorConstants+528(SB)/8, $0x0808080805040201
+DATA ·admitVectorConstants+536(SB)/8, $0x0808080504020100
+DATA ·admitVectorConstants+544(SB)/8, $0x0808080808050403
+DATA ·admitVectorConstants+552(SB)/8, $0x0808080805040300
+DATA ·admitVectorConstants+560(SB)/8, $0x0808080805040301
+DATA ·admitVectorConstants+568(SB)/8, $0x0808080504030100
+DATA ·admitVectorConstants+576(SB)/8, $0x0808080805040302
+DATA ·admitVectorConstants+584(SB)/8, $0x0808080504030200
+DATA ·admitVectorConstants+592(SB)/8, $0x0808080504030201
+DATA ·admitVectorConstants+600(SB)/8, $0x0808050403020100
+DATA ·admitVectorConstants+608(SB)/8, $0x0808080808080806
+DATA ·admitVectorConstants+616(SB)/8, $0x0808080808080600
+DATA ·admitVectorConstants+624(SB)/8, $0x0808080808080601
+DATA ·admitVectorConstants+632(SB)/8, $0x0808080808060100
+DATA ·admitVectorConstants+640(SB)/8, $0x0808080808080602
+DATA ·admitVectorConstants+648(SB)/8, $0x0808080808060200
+DATA ·admitVectorConstants+656(SB)/8, $0x0808080808060201
+DATA ·admitVectorConstants+664(SB)/8, $0x0808080806020100
+DATA ·admitVectorConstants+672(SB)/8, $0x0808080808080603
+DATA ·admitVectorConstants+680(SB)/8, $0x0808080808060300
+DATA ·admitVectorConstants+688(SB)/8, $0x0808080808060301
+DATA ·admitVectorConstants+696(SB)/8, $0x0808080806030100
+DATA ·admitVectorConstants+704(SB)/8, $0x0808080808060302
+DATA ·admitVectorConstants+712(SB)/8, $0x0808080806030200
+DATA ·admitVectorConstants+720(SB)/8, $0x0808080806030201
+DATA ·admitVectorConstants+728(SB)/8, $0x0808080603020100
+DATA ·admitVectorConstants+736(SB)/8, $0x0808080808080604
+DATA ·admitVectorConstants+744(SB)/8, $0x0808080808060400
+DATA ·admitVectorConstants+752(SB)/8, $0x0808080808060401
+DATA ·admitVectorConstants+760(SB)/8, $0x0808080806040100
+DATA ·admitVectorConstants+768(SB)/8, $0x0808080808060402
+DATA ·admitVectorConstants+776(SB)/8, $0x0808080806040200
+DATA ·admitVectorConstants+784(SB)/8, $0x0808080806040201
+DATA ·admitVectorConstants+792(SB)/8, $0x0808080604020100
+DATA ·admitVectorConstants+800(SB)/8, $0x0808080808060403
+DATA ·admitVectorConstants+808(SB)/8, $0x0808080806040300
+DATA ·admitVectorConstants+816(SB)/8, $0x0808080806040301
+DATA ·admitVectorConstants+824(SB)/8, $0x0808080604030100
+DATA ·admitVectorConstants+832(SB)/8, $0x0808080806040302
+DATA ·admitVectorConstants+840(SB)/8, $0x0808080604030200
+DATA ·admitVectorConstants+848(SB)/8, $0x0808080604030201
+DATA ·admitVectorConstants+856(SB)/8, $0x0808060403020100
+DATA ·admitVectorConstants+864(SB)/8, $0x0808080808080605
+DATA ·admitVectorConstants+872(SB)/8, $0x0808080808060500
+DATA ·admitVectorConstants+880(SB)/8, $0x0808080808060501
+DATA ·admitVectorConstants+888(SB)/8, $0x0808080806050100
+DATA ·admitVectorConstants+896(SB)/8, $0x0808080808060502
+DATA ·admitVectorConstants+904(SB)/8, $0x0808080806050200
+DATA ·admitVectorConstants+912(SB)/8, $0x0808080806050201
+DATA ·admitVectorConstants+920(SB)/8, $0x0808080605020100
+DATA ·admitVectorConstants+928(SB)/8, $0x0808080808060503
+DATA ·admitVectorConstants+936(SB)/8, $0x0808080806050300
+DATA ·admitVectorConstants+944(SB)/8, $0x0808080806050301
+DATA ·admitVectorConstants+952(SB)/8, $0x0808080605030100
+DATA ·admitVectorConstants+960(SB)/8, $0x0808080806050302
+DATA ·admitVectorConstants+968(SB)/8, $0x0808080605030200
+DATA ·admitVectorConstants+976(SB)/8, $0x0808080605030201
+DATA ·admitVectorConstants+984(SB)/8, $0x0808060503020100
+DATA ·admitVectorConstants+992(SB)/8, $0x0808080808060504
+DATA ·admitVectorConstants+1000(SB)/8, $0x0808080806050400
+DATA ·admitVectorConstants+1008(SB)/8, $0x0808080806050401
+DATA ·admitVectorConstants+1016(SB)/8, $0x0808080605040100
+DATA ·admitVectorConstants+1024(SB)/8, $0x0808080806050402
+DATA ·admitVectorConstants+1032(SB)/8, $0x0808080605040200
+DATA ·admitVectorConstants+1040(SB)/8, $0x0808080605040201
+DATA ·admitVectorConstants+1048(SB)/8, $0x0808060504020100
+DATA ·admitVectorConstants+1056(SB)/8, $0x0808080806050403
+DATA ·admitVectorConstants+1064(SB)/8, $0x0808080605040300
+DATA ·admitVectorConstants+1072(SB)/8, $0x0808080605040301
+DATA ·admitVectorConstants+1080(SB)/8, $0x0808060504030100
+DATA ·admitVectorConstants+1088(SB)/8, $0x0808080605040302
+DATA ·admitVectorConstants+1096(SB)/8, $0x0808060504030200
+DATA ·admitVectorConstants+1104(SB)/8, $0x0808060504030201
+DATA ·admitVectorConstants+1112(SB)/8, $0x0806050403020100
+DATA ·admitVectorConstants+1120(SB)/8, $0x0808080808080807
+DATA ·admitVectorConstants+1128(SB)/8, $0x0808080808080700
+DATA ·admitVectorConstants+1136(SB)/8, $0x0808080808080701
+DATA ·admitVectorConstants+1144(SB)/8, $0x0808080808070100
+DATA ·admitVectorConstants+1152(SB)/8, $0x0808080808080702
+DATA ·admitVectorConstants+1160(SB)/8, $0x0808080808070200
+DATA ·admitVectorConstants+1168(SB)/8, $0x0808080808070201
+DATA ·admitVectorConstants+1176(SB)/8, $0x0808080807020100
+DATA ·admitVectorConstants+1184(SB)/8, $0x0808080808080703
+DATA ·admitVectorConstants+1192(SB)/8, $0x0808080808070300
+DATA ·admitVectorConstants+1200(SB)/8, $0x0808080808070301
+DATA ·admitVectorConstants+1208(SB)/8, $0x0808080807030100
+DATA ·admitVectorConstants+1216(SB)/8, $0x0808080808070302
+DATA ·admitVectorConstants+1224(SB)/8, $0x0808080807030200
+DATA ·admitVectorConstants+1232(SB)/8, $0x0808080807030201
+DATA ·admitVectorConstants+1240(SB)/8, $0x0808080703020100
+DATA ·admitVectorConstants+1248(SB)/8, $0x0808080808080704
+DATA ·admitVectorConstants+1256(SB)/8, $0x0808080808070400
+DATA ·admitVectorConstants+1264(SB)/8, $0x0808080808070401
+DATA ·admitVectorConstants+1272(SB)/8, $0x0808080807040100
+DATA ·admitVectorConstants+1280(SB)/8, $0x0808080808070402
+DATA ·admitVectorConstants+1288(SB)/8, $0x0808080807040200
+DATA ·admitVectorConstants+1296(SB)/8, $0x0808080807040201
+DATA ·admitVectorConstants+1304(SB)/8, $0x0808080704020100
+DATA ·admitVectorConstants+1312(SB)/8, $0x0808080808070403
+DATA ·admitVectorConstants+1320(SB)/8, $0x0808080807040300
+DATA ·admitVectorConstants+1328(SB)/8, $0x0808080807040301
+DATA ·admitVectorConstants+1336(SB)/8, $0x0808080704030100
+DATA ·admitVectorConstants+1344(SB)/8, $0x0808080807040302
+DATA ·admitVectorConstants+1352(SB)/8, $0x0808080704030200
+DATA ·admitVectorConstants+1360(SB)/8, $0x0808080704030201
+DATA ·admitVectorConstants+1368(SB)/8, $0x0808070403020100
+DATA ·admitVectorConstants+1376(SB)/8, $0x0808080808080705
+DATA ·admitVectorConstants+1384(SB)/8, $0x0808080808070500
+DATA ·admitVectorConstants+1392(SB)/8, $0x0808080808070501
+DATA ·admitVectorConstants+1400(SB)/8, $0x0808080807050100
+DATA ·admitVectorConstants+1408(SB)/8, $0x0808080808070502
+DATA ·admitVectorConstants+1416(SB)/8, $0x0808080807050200
+DATA ·admitVectorConstants+1424(SB)/8, $0x0808080807050201
+DATA ·admitVectorConstants+1432(SB)/8, $0x0808080705020100
+DATA ·admitVectorConstants+1440(SB)/8, $0x0808080808070503
+DATA ·admitVectorConstants+1448(SB)/8, $0x0808080807050300
+DATA ·admitVectorConstants+1456(SB)/8, $0x0808080807050301
+DATA ·admitVectorConstants+1464(SB)/8, $0x0808080705030100
+DATA ·admitVectorConstants+1472(SB)/8, $0x0808080807050302
+DATA ·admitVectorConstants+1480(SB)/8, $0x0808080705030200
+DATA ·admitVectorConstants+1488(SB)/8, $0x0808080705030201
+DATA ·admitVectorConstants+1496(SB)/8, $0x0808070503020100
+DATA ·admitVectorConstants+1504(SB)/8, $0x0808080808070504
+DATA ·admitVectorConstants+1512(SB)/8, $0x0808080807050400
+DATA ·admitVectorConstants+1520(SB)/8, $0x0808080807050401
+DATA ·admitVectorConstants+1528(SB)/8, $0x0808080705040100
+DATA ·admitVectorConstants+1536(SB)/8, $0x0808080807050402
+DATA ·admitVectorConstants+1544(SB)/8, $0x0808080705040200
+DATA ·admitVectorConstants+1552(SB)/8, $0x0808080705040201
+DATA ·admitVectorConstants+1560(SB)/8, $0x0808070504020100
+DATA ·admitVectorConstants+1568(SB)/8, $0x0808080807050403
+DATA ·admitVectorConstants+1576(SB)/8, $0x0808080705040300
+DATA ·admitVectorConstants+1584(SB)/8, $0x0808080705040301
+DATA ·admitVectorConstants+1592(SB)/8, $0x0808070504030100
+DATA ·admitVectorConstants+1600(SB)/8, $0x0808080705040302
+DATA ·admitVectorConstants+1608(SB)/8, $0x0808070504030200
+DATA ·admitVectorConstants+1616(SB)/8, $0x0808070504030201
+DATA ·admitVectorConstants+1624(SB)/8, $0x0807050403020100
+DATA ·admitVectorConstants+1632(SB)/8, $0x0808080808080706
+DATA ·admitVectorConstants+1640(SB)/8, $0x0808080808070600
+DATA ·admitVectorConstants+1648(SB)/8, $0x0808080808070601
+DATA ·admitVectorConstants+1656(SB)/8, $0x0808080807060100
+DATA ·admitVectorConstants+1664(SB)/8, $0x0808080808070602
+DATA ·admitVectorConstants+1672(SB)/8, $0x0808080807060200
+DATA ·admitVectorConstants+1680(SB)/8, $0x0808080807060201
+DATA ·admitVectorConstants+1688(SB)/8, $0x0808080706020100
+DATA ·admitVectorConstants+1696(SB)/8, $0x0808080808070603
+DATA ·admitVectorConstants+1704(SB)/8, $0x0808080807060300
+DATA ·admitVectorConstants+1712(SB)/8, $0x0808080807060301
+DATA ·admitVectorConstants+1720(SB)/8, $0x0808080706030100
+DATA ·admitVectorConstants+1728(SB)/8, $0x0808080807060302
+DATA ·admitVectorConstants+1736(SB)/8, $0x0808080706030200
+DATA ·admitVectorConstants+1744(SB)/8, $0x0808080706030201
+DATA ·admitVectorConstants+1752(SB)/8, $0x0808070603020100
+DATA ·admitVectorConstants+1760(SB)/8, $0x0808080808070604
+DATA ·admitVectorConstants+1768(SB)/8, $0x0808080807060400
+DATA ·admitVectorConstants+1776(SB)/8, $0x0808080807060401
+DATA ·admitVectorConstants+1784(SB)/8, $0x0808080706040100
+DATA ·admitVectorConstants+1792(SB)/8, $0x0808080807060402
+DATA ·admitVectorConstants+1800(SB)/8, $0x0808080706040200
+DATA ·admitVectorConstants+1808(SB)/8, $0x0808080706040201
+DATA ·admitVectorConstants+1816(SB)/8, $0x0808070604020100
+DATA ·admitVectorConstants+1824(SB)/8, $0x0808080807060403
+DATA ·admitVectorConstants+1832(SB)/8, $0x0808080706040300
+DATA ·admitVectorConstants+1840(SB)/8, $0x0808080706040301
+DATA ·admitVectorConstants+1848(SB)/8, $0x0808070604030100
+DATA ·admitVectorConstants+1856(SB)/8, $0x0808080706040302
+DATA ·admitVectorConstants+1864(SB)/8, $0x0808070604030200
+DATA ·admitVectorConstants+1872(SB)/8, $0x0808070604030201
+DATA ·admitVectorConstants+1880(SB)/8, $0x0807060403020100
+DATA ·admitVectorConstants+1888(SB)/8, $0x0808080808070605
+DATA ·admitVectorConstants+1896(SB)/8, $0x0808080807060500
+DATA ·admitVectorConstants+1904(SB)/8, $0x0808080807060501
+DATA ·admitVectorConstants+1912(SB)/8, $0x0808080706050100
+DATA ·admitVectorConstants+1920(SB)/8, $0x0808080807060502
+DATA ·admitVectorConstants+1928(SB)/8, $0x0808080706050200
+DATA ·admitVectorConstants+1936(SB)/8, $0x0808080706050201
+DATA ·admitVectorConstants+1944(SB)/8, $0x0808070605020100
+DATA ·admitVectorConstants+1952(SB)/8, $0x0808080807060503
+DATA ·admitVectorConstants+1960(SB)/8, $0x0808080706050300
+DATA ·admitVectorConstants+1968(SB)/8, $0x0808080706050301
+DATA ·admitVectorConstants+1976(SB)/8, $0x0808070605030100
+DATA ·admitVectorConstants+1984(SB)/8, $0x0808080706050302
+DATA ·admitVectorConstants+1992(SB)/8, $0x0808070605030200
+DATA ·admitVectorConstants+2000(SB)/8, $0x0808070605030201
+DATA ·admitVectorConstants+2008(SB)/8, $0x0807060503020100
+DATA ·admitVectorConstants+2016(SB)/8, $0x0808080807060504
+DATA ·admitVectorConstants+2024(SB)/8, $0x0808080706050400
+DATA ·admitVectorConstants+2032(SB)/8, $0x0808080706050401
+DATA ·admitVectorConstants+2040(SB)/8, $0x0808070605040100
+DATA ·admitVectorConstants+2048(SB)/8, $0x0808080706050402
+DATA ·admitVectorConstants+2056(SB)/8, $0x0808070605040200
+DATA ·admitVectorConstants+2064(SB)/8, $0x0808070605040201
+DATA ·admitVectorConstants+2072(SB)/8, $0x0807060504020100
+DATA ·admitVectorConstants+2080(SB)/8, $0x0808080706050403
+DATA ·admitVectorConstants+2088(SB)/8, $0x0808070605040300
+DATA ·admitVectorConstants+2096(SB)/8, $0x0808070605040301
+DATA ·admitVectorConstants+2104(SB)/8, $0x0807060504030100
+DATA ·admitVectorConstants+2112(SB)/8, $0x0808070605040302
+DATA ·admitVectorConstants+2120(SB)/8, $0x0807060504030200
+DATA ·admitVectorConstants+2128(SB)/8, $0x0807060504030201
+DATA ·admitVectorConstants+2136(SB)/8, $0x0706050403020100
+DATA ·admitVectorConstants+2144(SB)/8, $0x0000000700000007
+DATA ·admitVectorConstants+2152(SB)/8, $0x0000000700000007
+DATA ·admitVectorConstants+2160(SB)/8, $0x0404040404040404
+DATA ·admitVectorConstants+2168(SB)/8, $0x0404040404040404
+DATA ·admitVectorConstants+2176(SB)/8, $0x0302010003020100
+DATA ·admitVectorConstants+2184(SB)/8, $0x0302010003020100
+DATA ·admitVectorConstants+2192(SB)/8, $0x1010101010101010
+DATA ·admitVectorConstants+2200(SB)/8, $0x1010101010101010
+DATA ·admitVectorConstants+2208(SB)/8, $0x0000008000000080
+DATA ·admitVectorConstants+2216(SB)/8, $0x0000008000000080
+DATA ·admitVectorConstants+2224(SB)/8, $0x0000000800000008
+DATA ·admitVectorConstants+2232(SB)/8, $0x0000000800000008
+GLOBL ·admitVectorConstants(SB), RODATA|NOPTR, $2240
 
 TEXT ·countCellsVector(SB), NOSPLIT, $0-48
 	I64Load cells_base+0(FP); Set R0
@@ -864,95 +901,95 @@ TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V3
 	Get R7; I32WrapI64; V128Load $16; Set V4
-	V128Const $0x0000202000002020, $0x0000202000002020; Get V1; I32x4Sub; Set V5
-	V128Const $0x0000202000002020, $0x0000202000002020; Get V2; I32x4Sub; Set V6
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $0; Get V1; I32x4Sub; Set V5
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $0; Get V2; I32x4Sub; Set V6
 	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $4; Get V5; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $20; Get V6; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; V128Load $4; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $20; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $4; Set V7
 	Get R8; I32WrapI64; V128Load $20; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
+	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
+	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
 	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $8; Get V5; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $24; Get V6; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; V128Load $8; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $24; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $8; Set V7
 	Get R8; I32WrapI64; V128Load $24; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
+	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
+	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
 	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $12; Get V5; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $28; Get V6; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; V128Load $12; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $28; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $12; Set V7
 	Get R8; I32WrapI64; V128Load $28; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
+	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V10; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V9; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
+	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
+	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
 	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $16; Get V5; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $32; Get V6; I32x4Add; V128Const $0xffffc0c0ffffc0c0, $0xffffc0c0ffffc0c0; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; V128Load $16; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $32; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $16; Set V5
 	Get R8; I32WrapI64; V128Load $32; Set V6
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V7
+	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V7
 	Get V7; I32x4ExtendLowI16x8U; Set V8
 	Get V7; I32x4ExtendHighI16x8U; Set V7
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V7; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get R8; I32WrapI64; Get V3; Get V9; I8x16Swizzle; Get V4; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R8; I32WrapI64; Get V3; Get V10; I8x16Swizzle; Get V4; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V8; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
+	Get V7; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
+	Get R8; I32WrapI64; Get V3; Get V9; I8x16Swizzle; Get V4; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R8; I32WrapI64; Get V3; Get V10; I8x16Swizzle; Get V4; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
-	Get V8; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V7; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get R8; I32WrapI64; Get V5; Get V3; I8x16Swizzle; Get V6; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R8; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V6; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V8; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V3
+	Get V7; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V4
+	Get R8; I32WrapI64; Get V5; Get V3; I8x16Swizzle; Get V6; Get V3; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R8; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V6; Get V4; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
 	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
-	V128Const $0x0000000200000002, $0x0000000200000002; Get R7; I32WrapI64; V128Load $20; I32Const $13; I32x4ShrU; Get V1; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; V128Const $0x0000000200000002, $0x0000000200000002; Get R7; I32WrapI64; V128Load $36; I32Const $13; I32x4ShrU; Get V2; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2144; Get R7; I32WrapI64; V128Load $20; I32Const $13; I32x4ShrU; Get V1; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2144; Get R7; I32WrapI64; V128Load $36; I32Const $13; I32x4ShrU; Get V2; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R2; I32WrapI64; I32x4Splat; Set V1
-	Get V1; V128Const $0x0000000100000000, $0x0000000300000002; I32x4Add; Set V2
-	Get V1; V128Const $0x0000000500000004, $0x0000000700000006; I32x4Add; Set V1
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
+	Get V1; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Add; Set V2
+	Get V1; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V1
+	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
 	Get R0; Get R6; I64Const $4; I64Mul; I64Add; Set R8
-	Get V3; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V3; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get R8; I32WrapI64; Get V2; Get V4; I8x16Swizzle; Get V1; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16456
-	Get R8; I32WrapI64; Get V2; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16472
+	Get V3; I32x4ExtendLowI16x8U; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V4
+	Get V3; I32x4ExtendHighI16x8U; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V3
+	Get R8; I32WrapI64; Get V2; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16456
+	Get R8; I32WrapI64; Get V2; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16472
 	Get R6; Get R7; I64Popcnt; I64Add; Set R6
 	Get R2; I64Const $8; I64Add; Set R2
 	Get R2; Get R3; I64LtS; BrIf $0
@@ -961,263 +998,281 @@ TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	Get R0; I32WrapI64; Get R5; I64Store $16448
 	Get R0; I32WrapI64; Get R6; I64Store $17512
 	RET
-DATA ·lookAheadVectorConstants+0(SB)/8, $0x0808080808080808
-DATA ·lookAheadVectorConstants+8(SB)/8, $0x0808080808080800
-DATA ·lookAheadVectorConstants+16(SB)/8, $0x0808080808080801
-DATA ·lookAheadVectorConstants+24(SB)/8, $0x0808080808080100
-DATA ·lookAheadVectorConstants+32(SB)/8, $0x0808080808080802
-DATA ·lookAheadVectorConstants+40(SB)/8, $0x0808080808080200
-DATA ·lookAheadVectorConstants+48(SB)/8, $0x0808080808080201
-DATA ·lookAheadVectorConstants+56(SB)/8, $0x0808080808020100
-DATA ·lookAheadVectorConstants+64(SB)/8, $0x0808080808080803
-DATA ·lookAheadVectorConstants+72(SB)/8, $0x0808080808080300
-DATA ·lookAheadVectorConstants+80(SB)/8, $0x0808080808080301
-DATA ·lookAheadVectorConstants+88(SB)/8, $0x0808080808030100
-DATA ·lookAheadVectorConstants+96(SB)/8, $0x0808080808080302
-DATA ·lookAheadVectorConstants+104(SB)/8, $0x0808080808030200
-DATA ·lookAheadVectorConstants+112(SB)/8, $0x0808080808030201
-DATA ·lookAheadVectorConstants+120(SB)/8, $0x0808080803020100
-DATA ·lookAheadVectorConstants+128(SB)/8, $0x0808080808080804
-DATA ·lookAheadVectorConstants+136(SB)/8, $0x0808080808080400
-DATA ·lookAheadVectorConstants+144(SB)/8, $0x0808080808080401
-DATA ·lookAheadVectorConstants+152(SB)/8, $0x0808080808040100
-DATA ·lookAheadVectorConstants+160(SB)/8, $0x0808080808080402
-DATA ·lookAheadVectorConstants+168(SB)/8, $0x0808080808040200
-DATA ·lookAheadVectorConstants+176(SB)/8, $0x0808080808040201
-DATA ·lookAheadVectorConstants+184(SB)/8, $0x0808080804020100
-DATA ·lookAheadVectorConstants+192(SB)/8, $0x0808080808080403
-DATA ·lookAheadVectorConstants+200(SB)/8, $0x0808080808040300
-DATA ·lookAheadVectorConstants+208(SB)/8, $0x0808080808040301
-DATA ·lookAheadVectorConstants+216(SB)/8, $0x0808080804030100
-DATA ·lookAheadVectorConstants+224(SB)/8, $0x0808080808040302
-DATA ·lookAheadVectorConstants+232(SB)/8, $0x0808080804030200
-DATA ·lookAheadVectorConstants+240(SB)/8, $0x0808080804030201
-DATA ·lookAheadVectorConstants+248(SB)/8, $0x0808080403020100
-DATA ·lookAheadVectorConstants+256(SB)/8, $0x0808080808080805
-DATA ·lookAheadVectorConstants+264(SB)/8, $0x0808080808080500
-DATA ·lookAheadVectorConstants+272(SB)/8, $0x0808080808080501
-DATA ·lookAheadVectorConstants+280(SB)/8, $0x0808080808050100
-DATA ·lookAheadVectorConstants+288(SB)/8, $0x0808080808080502
-DATA ·lookAheadVectorConstants+296(SB)/8, $0x0808080808050200
-DATA ·lookAheadVectorConstants+304(SB)/8, $0x0808080808050201
-DATA ·lookAheadVectorConstants+312(SB)/8, $0x0808080805020100
-DATA ·lookAheadVectorConstants+320(SB)/8, $0x0808080808080503
-DATA ·lookAheadVectorConstants+328(SB)/8, $0x0808080808050300
-DATA ·lookAheadVectorConstants+336(SB)/8, $0x0808080808050301
-DATA ·lookAheadVectorConstants+344(SB)/8, $0x0808080805030100
-DATA ·lookAheadVectorConstants+352(SB)/8, $0x0808080808050302
-DATA ·lookAheadVectorConstants+360(SB)/8, $0x0808080805030200
-DATA ·lookAheadVectorConstants+368(SB)/8, $0x0808080805030201
-DATA ·lookAheadVectorConstants+376(SB)/8, $0x0808080503020100
-DATA ·lookAheadVectorConstants+384(SB)/8, $0x0808080808080504
-DATA ·lookAheadVectorConstants+392(SB)/8, $0x0808080808050400
-DATA ·lookAheadVectorConstants+400(SB)/8, $0x0808080808050401
-DATA ·lookAheadVectorConstants+408(SB)/8, $0x0808080805040100
-DATA ·lookAheadVectorConstants+416(SB)/8, $0x0808080808050402
-DATA ·lookAheadVectorConstants+424(SB)/8, $0x0808080805040200
-DATA ·lookAheadVectorConstants+432(SB)/8, $0x0808080805040201
-DATA ·lookAheadVectorConstants+440(SB)/8, $0x0808080504020100
-DATA ·lookAheadVectorConstants+448(SB)/8, $0x0808080808050403
-DATA ·lookAheadVectorConstants+456(SB)/8, $0x0808080805040300
-DATA ·lookAheadVectorConstants+464(SB)/8, $0x0808080805040301
-DATA ·lookAheadVectorConstants+472(SB)/8, $0x0808080504030100
-DATA ·lookAheadVectorConstants+480(SB)/8, $0x0808080805040302
-DATA ·lookAheadVectorConstants+488(SB)/8, $0x0808080504030200
-DATA ·lookAheadVectorConstants+496(SB)/8, $0x0808080504030201
-DATA ·lookAheadVectorConstants+504(SB)/8, $0x0808050403020100
-DATA ·lookAheadVectorConstants+512(SB)/8, $0x0808080808080806
-DATA ·lookAheadVectorConstants+520(SB)/8, $0x0808080808080600
-DATA ·lookAheadVectorConstants+528(SB)/8, $0x0808080808080601
-DATA ·lookAheadVectorConstants+536(SB)/8, $0x0808080808060100
-DATA ·lookAheadVectorConstants+544(SB)/8, $0x0808080808080602
-DATA ·lookAheadVectorConstants+552(SB)/8, $0x0808080808060200
-DATA ·lookAheadVectorConstants+560(SB)/8, $0x0808080808060201
-DATA ·lookAheadVectorConstants+568(SB)/8, $0x0808080806020100
-DATA ·lookAheadVectorConstants+576(SB)/8, $0x0808080808080603
-DATA ·lookAheadVectorConstants+584(SB)/8, $0x0808080808060300
-DATA ·lookAheadVectorConstants+592(SB)/8, $0x0808080808060301
-DATA ·lookAheadVectorConstants+600(SB)/8, $0x0808080806030100
-DATA ·lookAheadVectorConstants+608(SB)/8, $0x0808080808060302
-DATA ·lookAheadVectorConstants+616(SB)/8, $0x0808080806030200
-DATA ·lookAheadVectorConstants+624(SB)/8, $0x0808080806030201
-DATA ·lookAheadVectorConstants+632(SB)/8, $0x0808080603020100
-DATA ·lookAheadVectorConstants+640(SB)/8, $0x0808080808080604
-DATA ·lookAheadVectorConstants+648(SB)/8, $0x0808080808060400
-DATA ·lookAheadVectorConstants+656(SB)/8, $0x0808080808060401
-DATA ·lookAheadVectorConstants+664(SB)/8, $0x0808080806040100
-DATA ·lookAheadVectorConstants+672(SB)/8, $0x0808080808060402
-DATA ·lookAheadVectorConstants+680(SB)/8, $0x0808080806040200
-DATA ·lookAheadVectorConstants+688(SB)/8, $0x0808080806040201
-DATA ·lookAheadVectorConstants+696(SB)/8, $0x0808080604020100
-DATA ·lookAheadVectorConstants+704(SB)/8, $0x0808080808060403
-DATA ·lookAheadVectorConstants+712(SB)/8, $0x0808080806040300
-DATA ·lookAheadVectorConstants+720(SB)/8, $0x0808080806040301
-DATA ·lookAheadVectorConstants+728(SB)/8, $0x0808080604030100
-DATA ·lookAheadVectorConstants+736(SB)/8, $0x0808080806040302
-DATA ·lookAheadVectorConstants+744(SB)/8, $0x0808080604030200
-DATA ·lookAheadVectorConstants+752(SB)/8, $0x0808080604030201
-DATA ·lookAheadVectorConstants+760(SB)/8, $0x0808060403020100
-DATA ·lookAheadVectorConstants+768(SB)/8, $0x0808080808080605
-DATA ·lookAheadVectorConstants+776(SB)/8, $0x0808080808060500
-DATA ·lookAheadVectorConstants+784(SB)/8, $0x0808080808060501
-DATA ·lookAheadVectorConstants+792(SB)/8, $0x0808080806050100
-DATA ·lookAheadVectorConstants+800(SB)/8, $0x0808080808060502
-DATA ·lookAheadVectorConstants+808(SB)/8, $0x0808080806050200
-DATA ·lookAheadVectorConstants+816(SB)/8, $0x0808080806050201
-DATA ·lookAheadVectorConstants+824(SB)/8, $0x0808080605020100
-DATA ·lookAheadVectorConstants+832(SB)/8, $0x0808080808060503
-DATA ·lookAheadVectorConstants+840(SB)/8, $0x0808080806050300
-DATA ·lookAheadVectorConstants+848(SB)/8, $0x0808080806050301
-DATA ·lookAheadVectorConstants+856(SB)/8, $0x0808080605030100
-DATA ·lookAheadVectorConstants+864(SB)/8, $0x0808080806050302
-DATA ·lookAheadVectorConstants+872(SB)/8, $0x0808080605030200
-DATA ·lookAheadVectorConstants+880(SB)/8, $0x0808080605030201
-DATA ·lookAheadVectorConstants+888(SB)/8, $0x0808060503020100
-DATA ·lookAheadVectorConstants+896(SB)/8, $0x0808080808060504
-DATA ·lookAheadVectorConstants+904(SB)/8, $0x0808080806050400
-DATA ·lookAheadVectorConstants+912(SB)/8, $0x0808080806050401
-DATA ·lookAheadVectorConstants+920(SB)/8, $0x0808080605040100
-DATA ·lookAheadVectorConstants+928(SB)/8, $0x0808080806050402
-DATA ·lookAheadVectorConstants+936(SB)/8, $0x0808080605040200
-DATA ·lookAheadVectorConstants+944(SB)/8, $0x0808080605040201
-DATA ·lookAheadVectorConstants+952(SB)/8, $0x0808060504020100
-DATA ·lookAheadVectorConstants+960(SB)/8, $0x0808080806050403
-DATA ·lookAheadVectorConstants+968(SB)/8, $0x0808080605040300
-DATA ·lookAheadVectorConstants+976(SB)/8, $0x0808080605040301
-DATA ·lookAheadVectorConstants+984(SB)/8, $0x0808060504030100
-DATA ·lookAheadVectorConstants+992(SB)/8, $0x0808080605040302
-DATA ·lookAheadVectorConstants+1000(SB)/8, $0x0808060504030200
-DATA ·lookAheadVectorConstants+1008(SB)/8, $0x0808060504030201
-DATA ·lookAheadVectorConstants+1016(SB)/8, $0x0806050403020100
-DATA ·lookAheadVectorConstants+1024(SB)/8, $0x0808080808080807
-DATA ·lookAheadVectorConstants+1032(SB)/8, $0x0808080808080700
-DATA ·lookAheadVectorConstants+1040(SB)/8, $0x0808080808080701
-DATA ·lookAheadVectorConstants+1048(SB)/8, $0x0808080808070100
-DATA ·lookAheadVectorConstants+1056(SB)/8, $0x0808080808080702
-DATA ·lookAheadVectorConstants+1064(SB)/8, $0x0808080808070200
-DATA ·lookAheadVectorConstants+1072(SB)/8, $0x0808080808070201
-DATA ·lookAheadVectorConstants+1080(SB)/8, $0x0808080807020100
-DATA ·lookAheadVectorConstants+1088(SB)/8, $0x0808080808080703
-DATA ·lookAheadVectorConstants+1096(SB)/8, $0x0808080808070300
-DATA ·lookAheadVectorConstants+1104(SB)/8, $0x0808080808070301
-DATA ·lookAheadVectorConstants+1112(SB)/8, $0x0808080807030100
-DATA ·lookAheadVectorConstants+1120(SB)/8, $0x0808080808070302
-DATA ·lookAheadVectorConstants+1128(SB)/8, $0x0808080807030200
-DATA ·lookAheadVectorConstants+1136(SB)/8, $0x0808080807030201
-DATA ·lookAheadVectorConstants+1144(SB)/8, $0x0808080703020100
-DATA ·lookAheadVectorConstants+1152(SB)/8, $0x0808080808080704
-DATA ·lookAheadVectorConstants+1160(SB)/8, $0x0808080808070400
-DATA ·lookAheadVectorConstants+1168(SB)/8, $0x0808080808070401
-DATA ·lookAheadVectorConstants+1176(SB)/8, $0x0808080807040100
-DATA ·lookAheadVectorConstants+1184(SB)/8, $0x0808080808070402
-DATA ·lookAheadVectorConstants+1192(SB)/8, $0x0808080807040200
-DATA ·lookAheadVectorConstants+1200(SB)/8, $0x0808080807040201
-DATA ·lookAheadVectorConstants+1208(SB)/8, $0x0808080704020100
-DATA ·lookAheadVectorConstants+1216(SB)/8, $0x0808080808070403
-DATA ·lookAheadVectorConstants+1224(SB)/8, $0x0808080807040300
-DATA ·lookAheadVectorConstants+1232(SB)/8, $0x0808080807040301
-DATA ·lookAheadVectorConstants+1240(SB)/8, $0x0808080704030100
-DATA ·lookAheadVectorConstants+1248(SB)/8, $0x0808080807040302
-DATA ·lookAheadVectorConstants+1256(SB)/8, $0x0808080704030200
-DATA ·lookAheadVectorConstants+1264(SB)/8, $0x0808080704030201
-DATA ·lookAheadVectorConstants+1272(SB)/8, $0x0808070403020100
-DATA ·lookAheadVectorConstants+1280(SB)/8, $0x0808080808080705
-DATA ·lookAheadVectorConstants+1288(SB)/8, $0x0808080808070500
-DATA ·lookAheadVectorConstants+1296(SB)/8, $0x0808080808070501
-DATA ·lookAheadVectorConstants+1304(SB)/8, $0x0808080807050100
-DATA ·lookAheadVectorConstants+1312(SB)/8, $0x0808080808070502
-DATA ·lookAheadVectorConstants+1320(SB)/8, $0x0808080807050200
-DATA ·lookAheadVectorConstants+1328(SB)/8, $0x0808080807050201
-DATA ·lookAheadVectorConstants+1336(SB)/8, $0x0808080705020100
-DATA ·lookAheadVectorConstants+1344(SB)/8, $0x0808080808070503
-DATA ·lookAheadVectorConstants+1352(SB)/8, $0x0808080807050300
-DATA ·lookAheadVectorConstants+1360(SB)/8, $0x0808080807050301
-DATA ·lookAheadVectorConstants+1368(SB)/8, $0x0808080705030100
-DATA ·lookAheadVectorConstants+1376(SB)/8, $0x0808080807050302
-DATA ·lookAheadVectorConstants+1384(SB)/8, $0x0808080705030200
-DATA ·lookAheadVectorConstants+1392(SB)/8, $0x0808080705030201
-DATA ·lookAheadVectorConstants+1400(SB)/8, $0x0808070503020100
-DATA ·lookAheadVectorConstants+1408(SB)/8, $0x0808080808070504
-DATA ·lookAheadVectorConstants+1416(SB)/8, $0x0808080807050400
-DATA ·lookAheadVectorConstants+1424(SB)/8, $0x0808080807050401
-DATA ·lookAheadVectorConstants+1432(SB)/8, $0x0808080705040100
-DATA ·lookAheadVectorConstants+1440(SB)/8, $0x0808080807050402
-DATA ·lookAheadVectorConstants+1448(SB)/8, $0x0808080705040200
-DATA ·lookAheadVectorConstants+1456(SB)/8, $0x0808080705040201
-DATA ·lookAheadVectorConstants+1464(SB)/8, $0x0808070504020100
-DATA ·lookAheadVectorConstants+1472(SB)/8, $0x0808080807050403
-DATA ·lookAheadVectorConstants+1480(SB)/8, $0x0808080705040300
-DATA ·lookAheadVectorConstants+1488(SB)/8, $0x0808080705040301
-DATA ·lookAheadVectorConstants+1496(SB)/8, $0x0808070504030100
-DATA ·lookAheadVectorConstants+1504(SB)/8, $0x0808080705040302
-DATA ·lookAheadVectorConstants+1512(SB)/8, $0x0808070504030200
-DATA ·lookAheadVectorConstants+1520(SB)/8, $0x0808070504030201
-DATA ·lookAheadVectorConstants+1528(SB)/8, $0x0807050403020100
-DATA ·lookAheadVectorConstants+1536(SB)/8, $0x0808080808080706
-DATA ·lookAheadVectorConstants+1544(SB)/8, $0x0808080808070600
-DATA ·lookAheadVectorConstants+1552(SB)/8, $0x0808080808070601
-DATA ·lookAheadVectorConstants+1560(SB)/8, $0x0808080807060100
-DATA ·lookAheadVectorConstants+1568(SB)/8, $0x0808080808070602
-DATA ·lookAheadVectorConstants+1576(SB)/8, $0x0808080807060200
-DATA ·lookAheadVectorConstants+1584(SB)/8, $0x0808080807060201
-DATA ·lookAheadVectorConstants+1592(SB)/8, $0x0808080706020100
-DATA ·lookAheadVectorConstants+1600(SB)/8, $0x0808080808070603
-DATA ·lookAheadVectorConstants+1608(SB)/8, $0x0808080807060300
-DATA ·lookAheadVectorConstants+1616(SB)/8, $0x0808080807060301
-DATA ·lookAheadVectorConstants+1624(SB)/8, $0x0808080706030100
-DATA ·lookAheadVectorConstants+1632(SB)/8, $0x0808080807060302
-DATA ·lookAheadVectorConstants+1640(SB)/8, $0x0808080706030200
-DATA ·lookAheadVectorConstants+1648(SB)/8, $0x0808080706030201
-DATA ·lookAheadVectorConstants+1656(SB)/8, $0x0808070603020100
-DATA ·lookAheadVectorConstants+1664(SB)/8, $0x0808080808070604
-DATA ·lookAheadVectorConstants+1672(SB)/8, $0x0808080807060400
-DATA ·lookAheadVectorConstants+1680(SB)/8, $0x0808080807060401
-DATA ·lookAheadVectorConstants+1688(SB)/8, $0x0808080706040100
-DATA ·lookAheadVectorConstants+1696(SB)/8, $0x0808080807060402
-DATA ·lookAheadVectorConstants+1704(SB)/8, $0x0808080706040200
-DATA ·lookAheadVectorConstants+1712(SB)/8, $0x0808080706040201
-DATA ·lookAheadVectorConstants+1720(SB)/8, $0x0808070604020100
-DATA ·lookAheadVectorConstants+1728(SB)/8, $0x0808080807060403
-DATA ·lookAheadVectorConstants+1736(SB)/8, $0x0808080706040300
-DATA ·lookAheadVectorConstants+1744(SB)/8, $0x0808080706040301
-DATA ·lookAheadVectorConstants+1752(SB)/8, $0x0808070604030100
-DATA ·lookAheadVectorConstants+1760(SB)/8, $0x0808080706040302
-DATA ·lookAheadVectorConstants+1768(SB)/8, $0x0808070604030200
-DATA ·lookAheadVectorConstants+1776(SB)/8, $0x0808070604030201
-DATA ·lookAheadVectorConstants+1784(SB)/8, $0x0807060403020100
-DATA ·lookAheadVectorConstants+1792(SB)/8, $0x0808080808070605
-DATA ·lookAheadVectorConstants+1800(SB)/8, $0x0808080807060500
-DATA ·lookAheadVectorConstants+1808(SB)/8, $0x0808080807060501
-DATA ·lookAheadVectorConstants+1816(SB)/8, $0x0808080706050100
-DATA ·lookAheadVectorConstants+1824(SB)/8, $0x0808080807060502
-DATA ·lookAheadVectorConstants+1832(SB)/8, $0x0808080706050200
-DATA ·lookAheadVectorConstants+1840(SB)/8, $0x0808080706050201
-DATA ·lookAheadVectorConstants+1848(SB)/8, $0x0808070605020100
-DATA ·lookAheadVectorConstants+1856(SB)/8, $0x0808080807060503
-DATA ·lookAheadVectorConstants+1864(SB)/8, $0x0808080706050300
-DATA ·lookAheadVectorConstants+1872(SB)/8, $0x0808080706050301
-DATA ·lookAheadVectorConstants+1880(SB)/8, $0x0808070605030100
-DATA ·lookAheadVectorConstants+1888(SB)/8, $0x0808080706050302
-DATA ·lookAheadVectorConstants+1896(SB)/8, $0x0808070605030200
-DATA ·lookAheadVectorConstants+1904(SB)/8, $0x0808070605030201
-DATA ·lookAheadVectorConstants+1912(SB)/8, $0x0807060503020100
-DATA ·lookAheadVectorConstants+1920(SB)/8, $0x0808080807060504
-DATA ·lookAheadVectorConstants+1928(SB)/8, $0x0808080706050400
-DATA ·lookAheadVectorConstants+1936(SB)/8, $0x0808080706050401
-DATA ·lookAheadVectorConstants+1944(SB)/8, $0x0808070605040100
-DATA ·lookAheadVectorConstants+1952(SB)/8, $0x0808080706050402
-DATA ·lookAheadVectorConstants+1960(SB)/8, $0x0808070605040200
-DATA ·lookAheadVectorConstants+1968(SB)/8, $0x0808070605040201
-DATA ·lookAheadVectorConstants+1976(SB)/8, $0x0807060504020100
-DATA ·lookAheadVectorConstants+1984(SB)/8, $0x0808080706050403
-DATA ·lookAheadVectorConstants+1992(SB)/8, $0x0808070605040300
-DATA ·lookAheadVectorConstants+2000(SB)/8, $0x0808070605040301
-DATA ·lookAheadVectorConstants+2008(SB)/8, $0x0807060504030100
-DATA ·lookAheadVectorConstants+2016(SB)/8, $0x0808070605040302
-DATA ·lookAheadVectorConstants+2024(SB)/8, $0x0807060504030200
-DATA ·lookAheadVectorConstants+2032(SB)/8, $0x0807060504030201
-DATA ·lookAheadVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·lookAheadVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·lookAheadVectorConstants+0(SB)/8, $0x0000202000002020
+DATA ·lookAheadVectorConstants+8(SB)/8, $0x0000202000002020
+DATA ·lookAheadVectorConstants+16(SB)/8, $0xffffc0c0ffffc0c0
+DATA ·lookAheadVectorConstants+24(SB)/8, $0xffffc0c0ffffc0c0
+DATA ·lookAheadVectorConstants+32(SB)/8, $0x0808080808080808
+DATA ·lookAheadVectorConstants+40(SB)/8, $0x0808080808080800
+DATA ·lookAheadVectorConstants+48(SB)/8, $0x0808080808080801
+DATA ·lookAheadVectorConstants+56(SB)/8, $0x0808080808080100
+DATA ·lookAheadVectorConstants+64(SB)/8, $0x0808080808080802
+DATA ·lookAheadVectorConstants+72(SB)/8, $0x0808080808080200
+DATA ·lookAheadVectorConstants+80(SB)/8, $0x0808080808080201
+DATA ·lookAheadVectorConstants+88(SB)/8, $0x0808080808020100
+DATA ·lookAheadVectorConstants+96(SB)/8, $0x0808080808080803
+DATA ·lookAheadVectorConstants+104(SB)/8, $0x0808080808080300
+DATA ·lookAheadVectorConstants+112(SB)/8, $0x0808080808080301
+DATA ·lookAheadVectorConstants+120(SB)/8, $0x0808080808030100
+DATA ·lookAheadVectorConstants+128(SB)/8, $0x0808080808080302
+DATA ·lookAheadVectorConstants+136(SB)/8, $0x0808080808030200
+DATA ·lookAheadVectorConstants+144(SB)/8, $0x0808080808030201
+DATA ·lookAheadVectorConstants+152(SB)/8, $0x0808080803020100
+DATA ·lookAheadVectorConstants+160(SB)/8, $0x0808080808080804
+DATA ·lookAheadVectorConstants+168(SB)/8, $0x0808080808080400
+DATA ·lookAheadVectorConstants+176(SB)/8, $0x0808080808080401
+DATA ·lookAheadVectorConstants+184(SB)/8, $0x0808080808040100
+DATA ·lookAheadVectorConstants+192(SB)/8, $0x0808080808080402
+DATA ·lookAheadVectorConstants+200(SB)/8, $0x0808080808040200
+DATA ·lookAheadVectorConstants+208(SB)/8, $0x0808080808040201
+DATA ·lookAheadVectorConstants+216(SB)/8, $0x0808080804020100
+DATA ·lookAheadVectorConstants+224(SB)/8, $0x0808080808080403
+DATA ·lookAheadVectorConstants+232(SB)/8, $0x0808080808040300
+DATA ·lookAheadVectorConstants+240(SB)/8, $0x0808080808040301
+DATA ·lookAheadVectorConstants+248(SB)/8, $0x0808080804030100
+DATA ·lookAheadVectorConstants+256(SB)/8, $0x0808080808040302
+DATA ·lookAheadVectorConstants+264(SB)/8, $0x0808080804030200
+DATA ·lookAheadVectorConstants+272(SB)/8, $0x0808080804030201
+DATA ·lookAheadVectorConstants+280(SB)/8, $0x0808080403020100
+DATA ·lookAheadVectorConstants+288(SB)/8, $0x0808080808080805
+DATA ·lookAheadVectorConstants+296(SB)/8, $0x0808080808080500
+DATA ·lookAheadVectorConstants+304(SB)/8, $0x0808080808080501
+DATA ·lookAheadVectorConstants+312(SB)/8, $0x0808080808050100
+DATA ·lookAheadVectorConstants+320(SB)/8, $0x0808080808080502
+DATA ·lookAheadVectorConstants+328(SB)/8, $0x0808080808050200
+DATA ·lookAheadVectorConstants+336(SB)/8, $0x0808080808050201
+DATA ·lookAheadVectorConstants+344(SB)/8, $0x0808080805020100
+DATA ·lookAheadVectorConstants+352(SB)/8, $0x0808080808080503
+DATA ·lookAheadVectorConstants+360(SB)/8, $0x0808080808050300
+DATA ·lookAheadVectorConstants+368(SB)/8, $0x0808080808050301
+DATA ·lookAheadVectorConstants+376(SB)/8, $0x0808080805030100
+DATA ·lookAheadVectorConstants+384(SB)/8, $0x0808080808050302
+DATA ·lookAheadVectorConstants+392(SB)/8, $0x0808080805030200
+DATA ·lookAheadVectorConstants+400(SB)/8, $0x0808080805030201
+DATA ·lookAheadVectorConstants+408(SB)/8, $0x0808080503020100
+DATA ·lookAheadVectorConstants+416(SB)/8, $0x0808080808080504
+DATA ·lookAheadVectorConstants+424(SB)/8, $0x0808080808050400
+DATA ·lookAheadVectorConstants+432(SB)/8, $0x0808080808050401
+DATA ·lookAheadVectorConstants+440(SB)/8, $0x0808080805040100
+DATA ·lookAheadVectorConstants+448(SB)/8, $0x0808080808050402
+DATA ·lookAheadVectorConstants+456(SB)/8, $0x0808080805040200
+DATA ·lookAheadVectorConstants+464(SB)/8, $0x0808080805040201
+DATA ·lookAheadVectorConstants+472(SB)/8, $0x0808080504020100
+DATA ·lookAheadVectorConstants+480(SB)/8, $0x0808080808050403
+DATA ·lookAheadVectorConstants+488(SB)/8, $0x0808080805040300
+DATA ·lookAheadVectorConstants+496(SB)/8, $0x0808080805040301
+DATA ·lookAheadVectorConstants+504(SB)/8, $0x0808080504030100
+DATA ·lookAheadVectorConstants+512(SB)/8, $0x0808080805040302
+DATA ·lookAheadVectorConstants+520(SB)/8, $0x0808080504030200
+DATA ·lookAheadVectorConstants+528(SB)/8, $0x0808080504030201
+DATA ·lookAheadVectorConstants+536(SB)/8, $0x0808050403020100
+DATA ·lookAheadVectorConstants+544(SB)/8, $0x0808080808080806
+DATA ·lookAheadVectorConstants+552(SB)/8, $0x0808080808080600
+DATA ·lookAheadVectorConstants+560(SB)/8, $0x0808080808080601
+DATA ·lookAheadVectorConstants+568(SB)/8, $0x0808080808060100
+DATA ·lookAheadVectorConstants+576(SB)/8, $0x0808080808080602
+DATA ·lookAheadVectorConstants+584(SB)/8, $0x0808080808060200
+DATA ·lookAheadVectorConstants+592(SB)/8, $0x0808080808060201
+DATA ·lookAheadVectorConstants+600(SB)/8, $0x0808080806020100
+DATA ·lookAheadVectorConstants+608(SB)/8, $0x0808080808080603
+DATA ·lookAheadVectorConstants+616(SB)/8, $0x0808080808060300
+DATA ·lookAheadVectorConstants+624(SB)/8, $0x0808080808060301
+DATA ·lookAheadVectorConstants+632(SB)/8, $0x0808080806030100
+DATA ·lookAheadVectorConstants+640(SB)/8, $0x0808080808060302
+DATA ·lookAheadVectorConstants+648(SB)/8, $0x0808080806030200
+DATA ·lookAheadVectorConstants+656(SB)/8, $0x0808080806030201
+DATA ·lookAheadVectorConstants+664(SB)/8, $0x0808080603020100
+DATA ·lookAheadVectorConstants+672(SB)/8, $0x0808080808080604
+DATA ·lookAheadVectorConstants+680(SB)/8, $0x0808080808060400
+DATA ·lookAheadVectorConstants+688(SB)/8, $0x0808080808060401
+DATA ·lookAheadVectorConstants+696(SB)/8, $0x0808080806040100
+DATA ·lookAheadVectorConstants+704(SB)/8, $0x0808080808060402
+DATA ·lookAheadVectorConstants+712(SB)/8, $0x0808080806040200
+DATA ·lookAheadVectorConstants+720(SB)/8, $0x0808080806040201
+DATA ·lookAheadVectorConstants+728(SB)/8, $0x0808080604020100
+DATA ·lookAheadVectorConstants+736(SB)/8, $0x0808080808060403
+DATA ·lookAheadVectorConstants+744(SB)/8, $0x0808080806040300
+DATA ·lookAheadVectorConstants+752(SB)/8, $0x0808080806040301
+DATA ·lookAheadVectorConstants+760(SB)/8, $0x0808080604030100
+DATA ·lookAheadVectorConstants+768(SB)/8, $0x0808080806040302
+DATA ·lookAheadVectorConstants+776(SB)/8, $0x0808080604030200
+DATA ·lookAheadVectorConstants+784(SB)/8, $0x0808080604030201
+DATA ·lookAheadVectorConstants+792(SB)/8, $0x0808060403020100
+DATA ·lookAheadVectorConstants+800(SB)/8, $0x0808080808080605
+DATA ·lookAheadVectorConstants+808(SB)/8, $0x0808080808060500
+DATA ·lookAheadVectorConstants+816(SB)/8, $0x0808080808060501
+DATA ·lookAheadVectorConstants+824(SB)/8, $0x0808080806050100
+DATA ·lookAheadVectorConstants+832(SB)/8, $0x0808080808060502
+DATA ·lookAheadVectorConstants+840(SB)/8, $0x0808080806050200
+DATA ·lookAheadVectorConstants+848(SB)/8, $0x0808080806050201
+DATA ·lookAheadVectorConstants+856(SB)/8, $0x0808080605020100
+DATA ·lookAheadVectorConstants+864(SB)/8, $0x0808080808060503
+DATA ·lookAheadVectorConstants+872(SB)/8, $0x0808080806050300
+DATA ·lookAheadVectorConstants+880(SB)/8, $0x0808080806050301
+DATA ·lookAheadVectorConstants+888(SB)/8, $0x0808080605030100
+DATA ·lookAheadVectorConstants+896(SB)/8, $0x0808080806050302
+DATA ·lookAheadVectorConstants+904(SB)/8, $0x0808080605030200
+DATA ·lookAheadVectorConstants+912(SB)/8, $0x0808080605030201
+DATA ·lookAheadVectorConstants+920(SB)/8, $0x0808060503020100
+DATA ·lookAheadVectorConstants+928(SB)/8, $0x0808080808060504
+DATA ·lookAheadVectorConstants+936(SB)/8, $0x0808080806050400
+DATA ·lookAheadVectorConstants+944(SB)/8, $0x0808080806050401
+DATA ·lookAheadVectorConstants+952(SB)/8, $0x0808080605040100
+DATA ·lookAheadVectorConstants+960(SB)/8, $0x0808080806050402
+DATA ·lookAheadVectorConstants+968(SB)/8, $0x0808080605040200
+DATA ·lookAheadVectorConstants+976(SB)/8, $0x0808080605040201
+DATA ·lookAheadVectorConstants+984(SB)/8, $0x0808060504020100
+DATA ·lookAheadVectorConstants+992(SB)/8, $0x0808080806050403
+DATA ·lookAheadVectorConstants+1000(SB)/8, $0x0808080605040300
+DATA ·lookAheadVectorConstants+1008(SB)/8, $0x0808080605040301
+DATA ·lookAheadVectorConstants+1016(SB)/8, $0x0808060504030100
+DATA ·lookAheadVectorConstants+1024(SB)/8, $0x0808080605040302
+DATA ·lookAheadVectorConstants+1032(SB)/8, $0x0808060504030200
+DATA ·lookAheadVectorConstants+1040(SB)/8, $0x0808060504030201
+DATA ·lookAheadVectorConstants+1048(SB)/8, $0x0806050403020100
+DATA ·lookAheadVectorConstants+1056(SB)/8, $0x0808080808080807
+DATA ·lookAheadVectorConstants+1064(SB)/8, $0x0808080808080700
+DATA ·lookAheadVectorConstants+1072(SB)/8, $0x0808080808080701
+DATA ·lookAheadVectorConstants+1080(SB)/8, $0x0808080808070100
+DATA ·lookAheadVectorConstants+1088(SB)/8, $0x0808080808080702
+DATA ·lookAheadVectorConstants+1096(SB)/8, $0x0808080808070200
+DATA ·lookAheadVectorConstants+1104(SB)/8, $0x0808080808070201
+DATA ·lookAheadVectorConstants+1112(SB)/8, $0x0808080807020100
+DATA ·lookAheadVectorConstants+1120(SB)/8, $0x0808080808080703
+DATA ·lookAheadVectorConstants+1128(SB)/8, $0x0808080808070300
+DATA ·lookAheadVectorConstants+1136(SB)/8, $0x0808080808070301
+DATA ·lookAheadVectorConstants+1144(SB)/8, $0x0808080807030100
+DATA ·lookAheadVectorConstants+1152(SB)/8, $0x0808080808070302
+DATA ·lookAheadVectorConstants+1160(SB)/8, $0x0808080807030200
+DATA ·lookAheadVectorConstants+1168(SB)/8, $0x0808080807030201
+DATA ·lookAheadVectorConstants+1176(SB)/8, $0x0808080703020100
+DATA ·lookAheadVectorConstants+1184(SB)/8, $0x0808080808080704
+DATA ·lookAheadVectorConstants+1192(SB)/8, $0x0808080808070400
+DATA ·lookAheadVectorConstants+1200(SB)/8, $0x0808080808070401
+DATA ·lookAheadVectorConstants+1208(SB)/8, $0x0808080807040100
+DATA ·lookAheadVectorConstants+1216(SB)/8, $0x0808080808070402
+DATA ·lookAheadVectorConstants+1224(SB)/8, $0x0808080807040200
+DATA ·lookAheadVectorConstants+1232(SB)/8, $0x0808080807040201
+DATA ·lookAheadVectorConstants+1240(SB)/8, $0x0808080704020100
+DATA ·lookAheadVectorConstants+1248(SB)/8, $0x0808080808070403
+DATA ·lookAheadVectorConstants+1256(SB)/8, $0x0808080807040300
+DATA ·lookAheadVectorConstants+1264(SB)/8, $0x0808080807040301
+DATA ·lookAheadVectorConstants+1272(SB)/8, $0x0808080704030100
+DATA ·lookAheadVectorConstants+1280(SB)/8, $0x0808080807040302
+DATA ·lookAheadVectorConstants+1288(SB)/8, $0x0808080704030200
+DATA ·lookAheadVectorConstants+1296(SB)/8, $0x0808080704030201
+DATA ·lookAheadVectorConstants+1304(SB)/8, $0x0808070403020100
+DATA ·lookAheadVectorConstants+1312(SB)/8, $0x0808080808080705
+DATA ·lookAheadVectorConstants+1320(SB)/8, $0x0808080808070500
+DATA ·lookAheadVectorConstants+1328(SB)/8, $0x0808080808070501
+DATA ·lookAheadVectorConstants+1336(SB)/8, $0x0808080807050100
+DATA ·lookAheadVectorConstants+1344(SB)/8, $0x0808080808070502
+DATA ·lookAheadVectorConstants+1352(SB)/8, $0x0808080807050200
+DATA ·lookAheadVectorConstants+1360(SB)/8, $0x0808080807050201
+DATA ·lookAheadVectorConstants+1368(SB)/8, $0x0808080705020100
+DATA ·lookAheadVectorConstants+1376(SB)/8, $0x0808080808070503
+DATA ·lookAheadVectorConstants+1384(SB)/8, $0x0808080807050300
+DATA ·lookAheadVectorConstants+1392(SB)/8, $0x0808080807050301
+DATA ·lookAheadVectorConstants+1400(SB)/8, $0x0808080705030100
+DATA ·lookAheadVectorConstants+1408(SB)/8, $0x0808080807050302
+DATA ·lookAheadVectorConstants+1416(SB)/8, $0x0808080705030200
+DATA ·lookAheadVectorConstants+1424(SB)/8, $0x0808080705030201
+DATA ·lookAheadVectorConstants+1432(SB)/8, $0x0808070503020100
+DATA ·lookAheadVectorConstants+1440(SB)/8, $0x0808080808070504
+DATA ·lookAheadVectorConstants+1448(SB)/8, $0x0808080807050400
+DATA ·lookAheadVectorConstants+1456(SB)/8, $0x0808080807050401
+DATA ·lookAheadVectorConstants+1464(SB)/8, $0x0808080705040100
+DATA ·lookAheadVectorConstants+1472(SB)/8, $0x0808080807050402
+DATA ·lookAheadVectorConstants+1480(SB)/8, $0x0808080705040200
+DATA ·lookAheadVectorConstants+1488(SB)/8, $0x0808080705040201
+DATA ·lookAheadVectorConstants+1496(SB)/8, $0x0808070504020100
+DATA ·lookAheadVectorConstants+1504(SB)/8, $0x0808080807050403
+DATA ·lookAheadVectorConstants+1512(SB)/8, $0x0808080705040300
+DATA ·lookAheadVectorConstants+1520(SB)/8, $0x0808080705040301
+DATA ·lookAheadVectorConstants+1528(SB)/8, $0x0808070504030100
+DATA ·lookAheadVectorConstants+1536(SB)/8, $0x0808080705040302
+DATA ·lookAheadVectorConstants+1544(SB)/8, $0x0808070504030200
+DATA ·lookAheadVectorConstants+1552(SB)/8, $0x0808070504030201
+DATA ·lookAheadVectorConstants+1560(SB)/8, $0x0807050403020100
+DATA ·lookAheadVectorConstants+1568(SB)/8, $0x0808080808080706
+DATA ·lookAheadVectorConstants+1576(SB)/8, $0x0808080808070600
+DATA ·lookAheadVectorConstants+1584(SB)/8, $0x0808080808070601
+DATA ·lookAheadVectorConstants+1592(SB)/8, $0x0808080807060100
+DATA ·lookAheadVectorConstants+1600(SB)/8, $0x0808080808070602
+DATA ·lookAheadVectorConstants+1608(SB)/8, $0x0808080807060200
+DATA ·lookAheadVectorConstants+1616(SB)/8, $0x0808080807060201
+DATA ·lookAheadVectorConstants+1624(SB)/8, $0x0808080706020100
+DATA ·lookAheadVectorConstants+1632(SB)/8, $0x0808080808070603
+DATA ·lookAheadVectorConstants+1640(SB)/8, $0x0808080807060300
+DATA ·lookAheadVectorConstants+1648(SB)/8, $0x0808080807060301
+DATA ·lookAheadVectorConstants+1656(SB)/8, $0x0808080706030100
+DATA ·lookAheadVectorConstants+1664(SB)/8, $0x0808080807060302
+DATA ·lookAheadVectorConstants+1672(SB)/8, $0x0808080706030200
+DATA ·lookAheadVectorConstants+1680(SB)/8, $0x0808080706030201
+DATA ·lookAheadVectorConstants+1688(SB)/8, $0x0808070603020100
+DATA ·lookAheadVectorConstants+1696(SB)/8, $0x0808080808070604
+DATA ·lookAheadVectorConstants+1704(SB)/8, $0x0808080807060400
+DATA ·lookAheadVectorConstants+1712(SB)/8, $0x0808080807060401
+DATA ·lookAheadVectorConstants+1720(SB)/8, $0x0808080706040100
+DATA ·lookAheadVectorConstants+1728(SB)/8, $0x0808080807060402
+DATA ·lookAheadVectorConstants+1736(SB)/8, $0x0808080706040200
+DATA ·lookAheadVectorConstants+1744(SB)/8, $0x0808080706040201
+DATA ·lookAheadVectorConstants+1752(SB)/8, $0x0808070604020100
+DATA ·lookAheadVectorConstants+1760(SB)/8, $0x0808080807060403
+DATA ·lookAheadVectorConstants+1768(SB)/8, $0x0808080706040300
+DATA ·lookAheadVectorConstants+1776(SB)/8, $0x0808080706040301
+DATA ·lookAheadVectorConstants+1784(SB)/8, $0x0808070604030100
+DATA ·lookAheadVectorConstants+1792(SB)/8, $0x0808080706040302
+DATA ·lookAheadVectorConstants+1800(SB)/8, $0x0808070604030200
+DATA ·lookAheadVectorConstants+1808(SB)/8, $0x0808070604030201
+DATA ·lookAheadVectorConstants+1816(SB)/8, $0x0807060403020100
+DATA ·lookAheadVectorConstants+1824(SB)/8, $0x0808080808070605
+DATA ·lookAheadVectorConstants+1832(SB)/8, $0x0808080807060500
+DATA ·lookAheadVectorConstants+1840(SB)/8, $0x0808080807060501
+DATA ·lookAheadVectorConstants+1848(SB)/8, $0x0808080706050100
+DATA ·lookAheadVectorConstants+1856(SB)/8, $0x0808080807060502
+DATA ·lookAheadVectorConstants+1864(SB)/8, $0x0808080706050200
+DATA ·lookAheadVectorConstants+1872(SB)/8, $0x0808080706050201
+DATA ·lookAheadVectorConstants+1880(SB)/8, $0x0808070605020100
+DATA ·lookAheadVectorConstants+1888(SB)/8, $0x0808080807060503
+DATA ·lookAheadVectorConstants+1896(SB)/8, $0x0808080706050300
+DATA ·lookAheadVectorConstants+1904(SB)/8, $0x0808080706050301
+DATA ·lookAheadVectorConstants+1912(SB)/8, $0x0808070605030100
+DATA ·lookAheadVectorConstants+1920(SB)/8, $0x0808080706050302
+DATA ·lookAheadVectorConstants+1928(SB)/8, $0x0808070605030200
+DATA ·lookAheadVectorConstants+1936(SB)/8, $0x0808070605030201
+DATA ·lookAheadVectorConstants+1944(SB)/8, $0x0807060503020100
+DATA ·lookAheadVectorConstants+1952(SB)/8, $0x0808080807060504
+DATA ·lookAheadVectorConstants+1960(SB)/8, $0x0808080706050400
+DATA ·lookAheadVectorConstants+1968(SB)/8, $0x0808080706050401
+DATA ·lookAheadVectorConstants+1976(SB)/8, $0x0808070605040100
+DATA ·lookAheadVectorConstants+1984(SB)/8, $0x0808080706050402
+DATA ·lookAheadVectorConstants+1992(SB)/8, $0x0808070605040200
+DATA ·lookAheadVectorConstants+2000(SB)/8, $0x0808070605040201
+DATA ·lookAheadVectorConstants+2008(SB)/8, $0x0807060504020100
+DATA ·lookAheadVectorConstants+2016(SB)/8, $0x0808080706050403
+DATA ·lookAheadVectorConstants+2024(SB)/8, $0x0808070605040300
+DATA ·lookAheadVectorConstants+2032(SB)/8, $0x0808070605040301
+DATA ·lookAheadVectorConstants+2040(SB)/8, $0x0807060504030100
+DATA ·lookAheadVectorConstants+2048(SB)/8, $0x0808070605040302
+DATA ·lookAheadVectorConstants+2056(SB)/8, $0x0807060504030200
+DATA ·lookAheadVectorConstants+2064(SB)/8, $0x0807060504030201
+DATA ·lookAheadVectorConstants+2072(SB)/8, $0x0706050403020100
+DATA ·lookAheadVectorConstants+2080(SB)/8, $0x0000000700000007
+DATA ·lookAheadVectorConstants+2088(SB)/8, $0x0000000700000007
+DATA ·lookAheadVectorConstants+2096(SB)/8, $0x0404040404040404
+DATA ·lookAheadVectorConstants+2104(SB)/8, $0x0404040404040404
+DATA ·lookAheadVectorConstants+2112(SB)/8, $0x0302010003020100
+DATA ·lookAheadVectorConstants+2120(SB)/8, $0x0302010003020100
+DATA ·lookAheadVectorConstants+2128(SB)/8, $0x1010101010101010
+DATA ·lookAheadVectorConstants+2136(SB)/8, $0x1010101010101010
+DATA ·lookAheadVectorConstants+2144(SB)/8, $0x0000000200000002
+DATA ·lookAheadVectorConstants+2152(SB)/8, $0x0000000200000002
+DATA ·lookAheadVectorConstants+2160(SB)/8, $0x0000000100000000
+DATA ·lookAheadVectorConstants+2168(SB)/8, $0x0000000300000002
+DATA ·lookAheadVectorConstants+2176(SB)/8, $0x0000000500000004
+DATA ·lookAheadVectorConstants+2184(SB)/8, $0x0000000700000006
+GLOBL ·lookAheadVectorConstants(SB), RODATA|NOPTR, $2192
 
 TEXT ·keepCloseVector(SB), 0, $832-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -1299,9 +1354,9 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $160; F32x4Sub; Set V3
 	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; F32x4Add; Set V4
 	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $288; F32x4Add; Set V5
-	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; Get V4; Get V4; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V0
+	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; Get V4; Get V4; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $512
-	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Get V5; Get V5; F32x4Mul; V128Const $0x3f8000083f800008, $0x3f8000083f800008; F32x4Mul; V128Const $0x02081cea02081cea, $0x02081cea02081cea; F32x4Add; F32x4Le; Set V0
+	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Get V5; Get V5; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $608
 	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $576; F32x4Ne; V128And; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $352
@@ -1314,10 +1369,10 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; Get V0; V128Store $0, $672
 	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $640
-	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V0
 	Get R15; I32WrapI64; V128Load $96; Set V1
 	Get R15; I32WrapI64; V128Load $160; Set V2
-	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get V1; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V2; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get V1; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V2; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $576; Set V4
 	Get V4; Get V4; F32x4Ne; Set V5
 	Get R15; I32WrapI64; V128Load $544; Set V6
@@ -1325,11 +1380,11 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; V128Load $256; Set V8
 	Get R15; I32WrapI64; V128Load $320; Set V9
 	Get R15; I32WrapI64; V128Load $448; Set V10
-	Get V8; Get V8; Get V9; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V10; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V11
+	Get V8; Get V8; Get V9; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V10; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V11
 	Get R15; I32WrapI64; V128Load $288; Set V12
 	Get R15; I32WrapI64; V128Load $384; Set V13
 	Get R15; I32WrapI64; V128Load $480; Set V14
-	Get V12; Get V12; Get V13; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; Get V14; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Add; V128Const $0x3480000034800000, $0x3480000034800000; F32x4Mul; F32x4Add; Set V15
+	Get V12; Get V12; Get V13; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V14; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V15
 	Get R15; I32WrapI64; V128Load $512; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V9; Get V11; F32x4Add; Get V8; Get V5; V128Bitselect; F32x4Le; Get V9; Get V11; F32x4Sub; Get V9; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V10; Get V11; F32x4Add; Get V4; Get V5; V128Bitselect; F32x4Le; Get V10; Get V11; F32x4Sub; Get V10; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $352; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $512
 	Get R15; I32WrapI64; V128Load $608; Get V1; Get V3; F32x4Sub; Get V1; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V13; Get V15; F32x4Add; Get V12; Get V7; V128Bitselect; F32x4Le; Get V13; Get V15; F32x4Sub; Get V13; Get V7; V128Bitselect; Get V1; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; Get V2; Get V3; F32x4Sub; Get V2; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V14; Get V15; F32x4Add; Get V6; Get V7; V128Bitselect; F32x4Le; Get V14; Get V15; F32x4Sub; Get V14; Get V7; V128Bitselect; Get V2; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V0
@@ -1342,19 +1397,19 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R0; Get R4; I64Const $4; I64Mul; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $8224; Set V2
 	Get R6; I32WrapI64; V128Load $8240; Set V3
-	I64Const $·keepCloseVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·keepCloseVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $64; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R6
-	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R6; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R6; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V6
+	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V7
+	Get R6; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R6; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R6
-	Get V5; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V4; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get R6; I32WrapI64; Get V2; Get V0; I8x16Swizzle; Get V3; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R6; I32WrapI64; Get V2; Get V1; I8x16Swizzle; Get V3; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V0
+	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V1
+	Get R6; I32WrapI64; Get V2; Get V0; I8x16Swizzle; Get V3; Get V0; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R6; I32WrapI64; Get V2; Get V1; I8x16Swizzle; Get V3; Get V1; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R2; Get R5; I64Popcnt; I64Add; Set R2
 	Get R4; I64Const $8; I64Add; Set R4
 	Get R4; Get R3; I64LtS; BrIf $0
@@ -1362,260 +1417,276 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	End
 	Get SP; Get R2; I64Store ret+40(FP)
 	RET
-DATA ·keepCloseVectorConstants+0(SB)/8, $0x0808080808080808
-DATA ·keepCloseVectorConstants+8(SB)/8, $0x0808080808080800
-DATA ·keepCloseVectorConstants+16(SB)/8, $0x0808080808080801
-DATA ·keepCloseVectorConstants+24(SB)/8, $0x0808080808080100
-DATA ·keepCloseVectorConstants+32(SB)/8, $0x0808080808080802
-DATA ·keepCloseVectorConstants+40(SB)/8, $0x0808080808080200
-DATA ·keepCloseVectorConstants+48(SB)/8, $0x0808080808080201
-DATA ·keepCloseVectorConstants+56(SB)/8, $0x0808080808020100
-DATA ·keepCloseVectorConstants+64(SB)/8, $0x0808080808080803
-DATA ·keepCloseVectorConstants+72(SB)/8, $0x0808080808080300
-DATA ·keepCloseVectorConstants+80(SB)/8, $0x0808080808080301
-DATA ·keepCloseVectorConstants+88(SB)/8, $0x0808080808030100
-DATA ·keepCloseVectorConstants+96(SB)/8, $0x0808080808080302
-DATA ·keepCloseVectorConstants+104(SB)/8, $0x0808080808030200
-DATA ·keepCloseVectorConstants+112(SB)/8, $0x0808080808030201
-DATA ·keepCloseVectorConstants+120(SB)/8, $0x0808080803020100
-DATA ·keepCloseVectorConstants+128(SB)/8, $0x0808080808080804
-DATA ·keepCloseVectorConstants+136(SB)/8, $0x0808080808080400
-DATA ·keepCloseVectorConstants+144(SB)/8, $0x0808080808080401
-DATA ·keepCloseVectorConstants+152(SB)/8, $0x0808080808040100
-DATA ·keepCloseVectorConstants+160(SB)/8, $0x0808080808080402
-DATA ·keepCloseVectorConstants+168(SB)/8, $0x0808080808040200
-DATA ·keepCloseVectorConstants+176(SB)/8, $0x0808080808040201
-DATA ·keepCloseVectorConstants+184(SB)/8, $0x0808080804020100
-DATA ·keepCloseVectorConstants+192(SB)/8, $0x0808080808080403
-DATA ·keepCloseVectorConstants+200(SB)/8, $0x0808080808040300
-DATA ·keepCloseVectorConstants+208(SB)/8, $0x0808080808040301
-DATA ·keepCloseVectorConstants+216(SB)/8, $0x0808080804030100
-DATA ·keepCloseVectorConstants+224(SB)/8, $0x0808080808040302
-DATA ·keepCloseVectorConstants+232(SB)/8, $0x0808080804030200
-DATA ·keepCloseVectorConstants+240(SB)/8, $0x0808080804030201
-DATA ·keepCloseVectorConstants+248(SB)/8, $0x0808080403020100
-DATA ·keepCloseVectorConstants+256(SB)/8, $0x0808080808080805
-DATA ·keepCloseVectorConstants+264(SB)/8, $0x0808080808080500
-DATA ·keepCloseVectorConstants+272(SB)/8, $0x0808080808080501
-DATA ·keepCloseVectorConstants+280(SB)/8, $0x0808080808050100
-DATA ·keepCloseVectorConstants+288(SB)/8, $0x0808080808080502
-DATA ·keepCloseVectorConstants+296(SB)/8, $0x0808080808050200
-DATA ·keepCloseVectorConstants+304(SB)/8, $0x0808080808050201
-DATA ·keepCloseVectorConstants+312(SB)/8, $0x0808080805020100
-DATA ·keepCloseVectorConstants+320(SB)/8, $0x0808080808080503
-DATA ·keepCloseVectorConstants+328(SB)/8, $0x0808080808050300
-DATA ·keepCloseVectorConstants+336(SB)/8, $0x0808080808050301
-DATA ·keepCloseVectorConstants+344(SB)/8, $0x0808080805030100
-DATA ·keepCloseVectorConstants+352(SB)/8, $0x0808080808050302
-DATA ·keepCloseVectorConstants+360(SB)/8, $0x0808080805030200
-DATA ·keepCloseVectorConstants+368(SB)/8, $0x0808080805030201
-DATA ·keepCloseVectorConstants+376(SB)/8, $0x0808080503020100
-DATA ·keepCloseVectorConstants+384(SB)/8, $0x0808080808080504
-DATA ·keepCloseVectorConstants+392(SB)/8, $0x0808080808050400
-DATA ·keepCloseVectorConstants+400(SB)/8, $0x0808080808050401
-DATA ·keepCloseVectorConstants+408(SB)/8, $0x0808080805040100
-DATA ·keepCloseVectorConstants+416(SB)/8, $0x0808080808050402
-DATA ·keepCloseVectorConstants+424(SB)/8, $0x0808080805040200
-DATA ·keepCloseVectorConstants+432(SB)/8, $0x0808080805040201
-DATA ·keepCloseVectorConstants+440(SB)/8, $0x0808080504020100
-DATA ·keepCloseVectorConstants+448(SB)/8, $0x0808080808050403
-DATA ·keepCloseVectorConstants+456(SB)/8, $0x0808080805040300
-DATA ·keepCloseVectorConstants+464(SB)/8, $0x0808080805040301
-DATA ·keepCloseVectorConstants+472(SB)/8, $0x0808080504030100
-DATA ·keepCloseVectorConstants+480(SB)/8, $0x0808080805040302
-DATA ·keepCloseVectorConstants+488(SB)/8, $0x0808080504030200
-DATA ·keepCloseVectorConstants+496(SB)/8, $0x0808080504030201
-DATA ·keepCloseVectorConstants+504(SB)/8, $0x0808050403020100
-DATA ·keepCloseVectorConstants+512(SB)/8, $0x0808080808080806
-DATA ·keepCloseVectorConstants+520(SB)/8, $0x0808080808080600
-DATA ·keepCloseVectorConstants+528(SB)/8, $0x0808080808080601
-DATA ·keepCloseVectorConstants+536(SB)/8, $0x0808080808060100
-DATA ·keepCloseVectorConstants+544(SB)/8, $0x0808080808080602
-DATA ·keepCloseVectorConstants+552(SB)/8, $0x0808080808060200
-DATA ·keepCloseVectorConstants+560(SB)/8, $0x0808080808060201
-DATA ·keepCloseVectorConstants+568(SB)/8, $0x0808080806020100
-DATA ·keepCloseVectorConstants+576(SB)/8, $0x0808080808080603
-DATA ·keepCloseVectorConstants+584(SB)/8, $0x0808080808060300
-DATA ·keepCloseVectorConstants+592(SB)/8, $0x0808080808060301
-DATA ·keepCloseVectorConstants+600(SB)/8, $0x0808080806030100
-DATA ·keepCloseVectorConstants+608(SB)/8, $0x0808080808060302
-DATA ·keepCloseVectorConstants+616(SB)/8, $0x0808080806030200
-DATA ·keepCloseVectorConstants+624(SB)/8, $0x0808080806030201
-DATA ·keepCloseVectorConstants+632(SB)/8, $0x0808080603020100
-DATA ·keepCloseVectorConstants+640(SB)/8, $0x0808080808080604
-DATA ·keepCloseVectorConstants+648(SB)/8, $0x0808080808060400
-DATA ·keepCloseVectorConstants+656(SB)/8, $0x0808080808060401
-DATA ·keepCloseVectorConstants+664(SB)/8, $0x0808080806040100
-DATA ·keepCloseVectorConstants+672(SB)/8, $0x0808080808060402
-DATA ·keepCloseVectorConstants+680(SB)/8, $0x0808080806040200
-DATA ·keepCloseVectorConstants+688(SB)/8, $0x0808080806040201
-DATA ·keepCloseVectorConstants+696(SB)/8, $0x0808080604020100
-DATA ·keepCloseVectorConstants+704(SB)/8, $0x0808080808060403
-DATA ·keepCloseVectorConstants+712(SB)/8, $0x0808080806040300
-DATA ·keepCloseVectorConstants+720(SB)/8, $0x0808080806040301
-DATA ·keepCloseVectorConstants+728(SB)/8, $0x0808080604030100
-DATA ·keepCloseVectorConstants+736(SB)/8, $0x0808080806040302
-DATA ·keepCloseVectorConstants+744(SB)/8, $0x0808080604030200
-DATA ·keepCloseVectorConstants+752(SB)/8, $0x0808080604030201
-DATA ·keepCloseVectorConstants+760(SB)/8, $0x0808060403020100
-DATA ·keepCloseVectorConstants+768(SB)/8, $0x0808080808080605
-DATA ·keepCloseVectorConstants+776(SB)/8, $0x0808080808060500
-DATA ·keepCloseVectorConstants+784(SB)/8, $0x0808080808060501
-DATA ·keepCloseVectorConstants+792(SB)/8, $0x0808080806050100
-DATA ·keepCloseVectorConstants+800(SB)/8, $0x0808080808060502
-DATA ·keepCloseVectorConstants+808(SB)/8, $0x0808080806050200
-DATA ·keepCloseVectorConstants+816(SB)/8, $0x0808080806050201
-DATA ·keepCloseVectorConstants+824(SB)/8, $0x0808080605020100
-DATA ·keepCloseVectorConstants+832(SB)/8, $0x0808080808060503
-DATA ·keepCloseVectorConstants+840(SB)/8, $0x0808080806050300
-DATA ·keepCloseVectorConstants+848(SB)/8, $0x0808080806050301
-DATA ·keepCloseVectorConstants+856(SB)/8, $0x0808080605030100
-DATA ·keepCloseVectorConstants+864(SB)/8, $0x0808080806050302
-DATA ·keepCloseVectorConstants+872(SB)/8, $0x0808080605030200
-DATA ·keepCloseVectorConstants+880(SB)/8, $0x0808080605030201
-DATA ·keepCloseVectorConstants+888(SB)/8, $0x0808060503020100
-DATA ·keepCloseVectorConstants+896(SB)/8, $0x0808080808060504
-DATA ·keepCloseVectorConstants+904(SB)/8, $0x0808080806050400
-DATA ·keepCloseVectorConstants+912(SB)/8, $0x0808080806050401
-DATA ·keepCloseVectorConstants+920(SB)/8, $0x0808080605040100
-DATA ·keepCloseVectorConstants+928(SB)/8, $0x0808080806050402
-DATA ·keepCloseVectorConstants+936(SB)/8, $0x0808080605040200
-DATA ·keepCloseVectorConstants+944(SB)/8, $0x0808080605040201
-DATA ·keepCloseVectorConstants+952(SB)/8, $0x0808060504020100
-DATA ·keepCloseVectorConstants+960(SB)/8, $0x0808080806050403
-DATA ·keepCloseVectorConstants+968(SB)/8, $0x0808080605040300
-DATA ·keepCloseVectorConstants+976(SB)/8, $0x0808080605040301
-DATA ·keepCloseVectorConstants+984(SB)/8, $0x0808060504030100
-DATA ·keepCloseVectorConstants+992(SB)/8, $0x0808080605040302
-DATA ·keepCloseVectorConstants+1000(SB)/8, $0x0808060504030200
-DATA ·keepCloseVectorConstants+1008(SB)/8, $0x0808060504030201
-DATA ·keepCloseVectorConstants+1016(SB)/8, $0x0806050403020100
-DATA ·keepCloseVectorConstants+1024(SB)/8, $0x0808080808080807
-DATA ·keepCloseVectorConstants+1032(SB)/8, $0x0808080808080700
-DATA ·keepCloseVectorConstants+1040(SB)/8, $0x0808080808080701
-DATA ·keepCloseVectorConstants+1048(SB)/8, $0x0808080808070100
-DATA ·keepCloseVectorConstants+1056(SB)/8, $0x0808080808080702
-DATA ·keepCloseVectorConstants+1064(SB)/8, $0x0808080808070200
-DATA ·keepCloseVectorConstants+1072(SB)/8, $0x0808080808070201
-DATA ·keepCloseVectorConstants+1080(SB)/8, $0x0808080807020100
-DATA ·keepCloseVectorConstants+1088(SB)/8, $0x0808080808080703
-DATA ·keepCloseVectorConstants+1096(SB)/8, $0x0808080808070300
-DATA ·keepCloseVectorConstants+1104(SB)/8, $0x0808080808070301
-DATA ·keepCloseVectorConstants+1112(SB)/8, $0x0808080807030100
-DATA ·keepCloseVectorConstants+1120(SB)/8, $0x0808080808070302
-DATA ·keepCloseVectorConstants+1128(SB)/8, $0x0808080807030200
-DATA ·keepCloseVectorConstants+1136(SB)/8, $0x0808080807030201
-DATA ·keepCloseVectorConstants+1144(SB)/8, $0x0808080703020100
-DATA ·keepCloseVectorConstants+1152(SB)/8, $0x0808080808080704
-DATA ·keepCloseVectorConstants+1160(SB)/8, $0x0808080808070400
-DATA ·keepCloseVectorConstants+1168(SB)/8, $0x0808080808070401
-DATA ·keepCloseVectorConstants+1176(SB)/8, $0x0808080807040100
-DATA ·keepCloseVectorConstants+1184(SB)/8, $0x0808080808070402
-DATA ·keepCloseVectorConstants+1192(SB)/8, $0x0808080807040200
-DATA ·keepCloseVectorConstants+1200(SB)/8, $0x0808080807040201
-DATA ·keepCloseVectorConstants+1208(SB)/8, $0x0808080704020100
-DATA ·keepCloseVectorConstants+1216(SB)/8, $0x0808080808070403
-DATA ·keepCloseVectorConstants+1224(SB)/8, $0x0808080807040300
-DATA ·keepCloseVectorConstants+1232(SB)/8, $0x0808080807040301
-DATA ·keepCloseVectorConstants+1240(SB)/8, $0x0808080704030100
-DATA ·keepCloseVectorConstants+1248(SB)/8, $0x0808080807040302
-DATA ·keepCloseVectorConstants+1256(SB)/8, $0x0808080704030200
-DATA ·keepCloseVectorConstants+1264(SB)/8, $0x0808080704030201
-DATA ·keepCloseVectorConstants+1272(SB)/8, $0x0808070403020100
-DATA ·keepCloseVectorConstants+1280(SB)/8, $0x0808080808080705
-DATA ·keepCloseVectorConstants+1288(SB)/8, $0x0808080808070500
-DATA ·keepCloseVectorConstants+1296(SB)/8, $0x0808080808070501
-DATA ·keepCloseVectorConstants+1304(SB)/8, $0x0808080807050100
-DATA ·keepCloseVectorConstants+1312(SB)/8, $0x0808080808070502
-DATA ·keepCloseVectorConstants+1320(SB)/8, $0x0808080807050200
-DATA ·keepCloseVectorConstants+1328(SB)/8, $0x0808080807050201
-DATA ·keepCloseVectorConstants+1336(SB)/8, $0x0808080705020100
-DATA ·keepCloseVectorConstants+1344(SB)/8, $0x0808080808070503
-DATA ·keepCloseVectorConstants+1352(SB)/8, $0x0808080807050300
-DATA ·keepCloseVectorConstants+1360(SB)/8, $0x0808080807050301
-DATA ·keepCloseVectorConstants+1368(SB)/8, $0x0808080705030100
-DATA ·keepCloseVectorConstants+1376(SB)/8, $0x0808080807050302
-DATA ·keepCloseVectorConstants+1384(SB)/8, $0x0808080705030200
-DATA ·keepCloseVectorConstants+1392(SB)/8, $0x0808080705030201
-DATA ·keepCloseVectorConstants+1400(SB)/8, $0x0808070503020100
-DATA ·keepCloseVectorConstants+1408(SB)/8, $0x0808080808070504
-DATA ·keepCloseVectorConstants+1416(SB)/8, $0x0808080807050400
-DATA ·keepCloseVectorConstants+1424(SB)/8, $0x0808080807050401
-DATA ·keepCloseVectorConstants+1432(SB)/8, $0x0808080705040100
-DATA ·keepCloseVectorConstants+1440(SB)/8, $0x0808080807050402
-DATA ·keepCloseVectorConstants+1448(SB)/8, $0x0808080705040200
-DATA ·keepCloseVectorConstants+1456(SB)/8, $0x0808080705040201
-DATA ·keepCloseVectorConstants+1464(SB)/8, $0x0808070504020100
-DATA ·keepCloseVectorConstants+1472(SB)/8, $0x0808080807050403
-DATA ·keepCloseVectorConstants+1480(SB)/8, $0x0808080705040300
-DATA ·keepCloseVectorConstants+1488(SB)/8, $0x0808080705040301
-DATA ·keepCloseVectorConstants+1496(SB)/8, $0x0808070504030100
-DATA ·keepCloseVectorConstants+1504(SB)/8, $0x0808080705040302
-DATA ·keepCloseVectorConstants+1512(SB)/8, $0x0808070504030200
-DATA ·keepCloseVectorConstants+1520(SB)/8, $0x0808070504030201
-DATA ·keepCloseVectorConstants+1528(SB)/8, $0x0807050403020100
-DATA ·keepCloseVectorConstants+1536(SB)/8, $0x0808080808080706
-DATA ·keepCloseVectorConstants+1544(SB)/8, $0x0808080808070600
-DATA ·keepCloseVectorConstants+1552(SB)/8, $0x0808080808070601
-DATA ·keepCloseVectorConstants+1560(SB)/8, $0x0808080807060100
-DATA ·keepCloseVectorConstants+1568(SB)/8, $0x0808080808070602
-DATA ·keepCloseVectorConstants+1576(SB)/8, $0x0808080807060200
-DATA ·keepCloseVectorConstants+1584(SB)/8, $0x0808080807060201
-DATA ·keepCloseVectorConstants+1592(SB)/8, $0x0808080706020100
-DATA ·keepCloseVectorConstants+1600(SB)/8, $0x0808080808070603
-DATA ·keepCloseVectorConstants+1608(SB)/8, $0x0808080807060300
-DATA ·keepCloseVectorConstants+1616(SB)/8, $0x0808080807060301
-DATA ·keepCloseVectorConstants+1624(SB)/8, $0x0808080706030100
-DATA ·keepCloseVectorConstants+1632(SB)/8, $0x0808080807060302
-DATA ·keepCloseVectorConstants+1640(SB)/8, $0x0808080706030200
-DATA ·keepCloseVectorConstants+1648(SB)/8, $0x0808080706030201
-DATA ·keepCloseVectorConstants+1656(SB)/8, $0x0808070603020100
-DATA ·keepCloseVectorConstants+1664(SB)/8, $0x0808080808070604
-DATA ·keepCloseVectorConstants+1672(SB)/8, $0x0808080807060400
-DATA ·keepCloseVectorConstants+1680(SB)/8, $0x0808080807060401
-DATA ·keepCloseVectorConstants+1688(SB)/8, $0x0808080706040100
-DATA ·keepCloseVectorConstants+1696(SB)/8, $0x0808080807060402
-DATA ·keepCloseVectorConstants+1704(SB)/8, $0x0808080706040200
-DATA ·keepCloseVectorConstants+1712(SB)/8, $0x0808080706040201
-DATA ·keepCloseVectorConstants+1720(SB)/8, $0x0808070604020100
-DATA ·keepCloseVectorConstants+1728(SB)/8, $0x0808080807060403
-DATA ·keepCloseVectorConstants+1736(SB)/8, $0x0808080706040300
-DATA ·keepCloseVectorConstants+1744(SB)/8, $0x0808080706040301
-DATA ·keepCloseVectorConstants+1752(SB)/8, $0x0808070604030100
-DATA ·keepCloseVectorConstants+1760(SB)/8, $0x0808080706040302
-DATA ·keepCloseVectorConstants+1768(SB)/8, $0x0808070604030200
-DATA ·keepCloseVectorConstants+1776(SB)/8, $0x0808070604030201
-DATA ·keepCloseVectorConstants+1784(SB)/8, $0x0807060403020100
-DATA ·keepCloseVectorConstants+1792(SB)/8, $0x0808080808070605
-DATA ·keepCloseVectorConstants+1800(SB)/8, $0x0808080807060500
-DATA ·keepCloseVectorConstants+1808(SB)/8, $0x0808080807060501
-DATA ·keepCloseVectorConstants+1816(SB)/8, $0x0808080706050100
-DATA ·keepCloseVectorConstants+1824(SB)/8, $0x0808080807060502
-DATA ·keepCloseVectorConstants+1832(SB)/8, $0x0808080706050200
-DATA ·keepCloseVectorConstants+1840(SB)/8, $0x0808080706050201
-DATA ·keepCloseVectorConstants+1848(SB)/8, $0x0808070605020100
-DATA ·keepCloseVectorConstants+1856(SB)/8, $0x0808080807060503
-DATA ·keepCloseVectorConstants+1864(SB)/8, $0x0808080706050300
-DATA ·keepCloseVectorConstants+1872(SB)/8, $0x0808080706050301
-DATA ·keepCloseVectorConstants+1880(SB)/8, $0x0808070605030100
-DATA ·keepCloseVectorConstants+1888(SB)/8, $0x0808080706050302
-DATA ·keepCloseVectorConstants+1896(SB)/8, $0x0808070605030200
-DATA ·keepCloseVectorConstants+1904(SB)/8, $0x0808070605030201
-DATA ·keepCloseVectorConstants+1912(SB)/8, $0x0807060503020100
-DATA ·keepCloseVectorConstants+1920(SB)/8, $0x0808080807060504
-DATA ·keepCloseVectorConstants+1928(SB)/8, $0x0808080706050400
-DATA ·keepCloseVectorConstants+1936(SB)/8, $0x0808080706050401
-DATA ·keepCloseVectorConstants+1944(SB)/8, $0x0808070605040100
-DATA ·keepCloseVectorConstants+1952(SB)/8, $0x0808080706050402
-DATA ·keepCloseVectorConstants+1960(SB)/8, $0x0808070605040200
-DATA ·keepCloseVectorConstants+1968(SB)/8, $0x0808070605040201
-DATA ·keepCloseVectorConstants+1976(SB)/8, $0x0807060504020100
-DATA ·keepCloseVectorConstants+1984(SB)/8, $0x0808080706050403
-DATA ·keepCloseVectorConstants+1992(SB)/8, $0x0808070605040300
-DATA ·keepCloseVectorConstants+2000(SB)/8, $0x0808070605040301
-DATA ·keepCloseVectorConstants+2008(SB)/8, $0x0807060504030100
-DATA ·keepCloseVectorConstants+2016(SB)/8, $0x0808070605040302
-DATA ·keepCloseVectorConstants+2024(SB)/8, $0x0807060504030200
-DATA ·keepCloseVectorConstants+2032(SB)/8, $0x0807060504030201
-DATA ·keepCloseVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·keepCloseVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·keepCloseVectorConstants+0(SB)/8, $0x3f8000083f800008
+DATA ·keepCloseVectorConstants+8(SB)/8, $0x3f8000083f800008
+DATA ·keepCloseVectorConstants+16(SB)/8, $0x02081cea02081cea
+DATA ·keepCloseVectorConstants+24(SB)/8, $0x02081cea02081cea
+DATA ·keepCloseVectorConstants+32(SB)/8, $0x7fffffff7fffffff
+DATA ·keepCloseVectorConstants+40(SB)/8, $0x7fffffff7fffffff
+DATA ·keepCloseVectorConstants+48(SB)/8, $0x3480000034800000
+DATA ·keepCloseVectorConstants+56(SB)/8, $0x3480000034800000
+DATA ·keepCloseVectorConstants+64(SB)/8, $0x0808080808080808
+DATA ·keepCloseVectorConstants+72(SB)/8, $0x0808080808080800
+DATA ·keepCloseVectorConstants+80(SB)/8, $0x0808080808080801
+DATA ·keepCloseVectorConstants+88(SB)/8, $0x0808080808080100
+DATA ·keepCloseVectorConstants+96(SB)/8, $0x0808080808080802
+DATA ·keepCloseVectorConstants+104(SB)/8, $0x0808080808080200
+DATA ·keepCloseVectorConstants+112(SB)/8, $0x0808080808080201
+DATA ·keepCloseVectorConstants+120(SB)/8, $0x0808080808020100
+DATA ·keepCloseVectorConstants+128(SB)/8, $0x0808080808080803
+DATA ·keepCloseVectorConstants+136(SB)/8, $0x0808080808080300
+DATA ·keepCloseVectorConstants+144(SB)/8, $0x0808080808080301
+DATA ·keepCloseVectorConstants+152(SB)/8, $0x0808080808030100
+DATA ·keepCloseVectorConstants+160(SB)/8, $0x0808080808080302
+DATA ·keepCloseVectorConstants+168(SB)/8, $0x0808080808030200
+DATA ·keepCloseVectorConstants+176(SB)/8, $0x0808080808030201
+DATA ·keepCloseVectorConstants+184(SB)/8, $0x0808080803020100
+DATA ·keepCloseVectorConstants+192(SB)/8, $0x0808080808080804
+DATA ·keepCloseVectorConstants+200(SB)/8, $0x0808080808080400
+DATA ·keepCloseVectorConstants+208(SB)/8, $0x0808080808080401
+DATA ·keepCloseVectorConstants+216(SB)/8, $0x0808080808040100
+DATA ·keepCloseVectorConstants+224(SB)/8, $0x0808080808080402
+DATA ·keepCloseVectorConstants+232(SB)/8, $0x0808080808040200
+DATA ·keepCloseVectorConstants+240(SB)/8, $0x0808080808040201
+DATA ·keepCloseVectorConstants+248(SB)/8, $0x0808080804020100
+DATA ·keepCloseVectorConstants+256(SB)/8, $0x0808080808080403
+DATA ·keepCloseVectorConstants+264(SB)/8, $0x0808080808040300
+DATA ·keepCloseVectorConstants+272(SB)/8, $0x0808080808040301
+DATA ·keepCloseVectorConstants+280(SB)/8, $0x0808080804030100
+DATA ·keepCloseVectorConstants+288(SB)/8, $0x0808080808040302
+DATA ·keepCloseVectorConstants+296(SB)/8, $0x0808080804030200
+DATA ·keepCloseVectorConstants+304(SB)/8, $0x0808080804030201
+DATA ·keepCloseVectorConstants+312(SB)/8, $0x0808080403020100
+DATA ·keepCloseVectorConstants+320(SB)/8, $0x0808080808080805
+DATA ·keepCloseVectorConstants+328(SB)/8, $0x0808080808080500
+DATA ·keepCloseVectorConstants+336(SB)/8, $0x0808080808080501
+DATA ·keepCloseVectorConstants+344(SB)/8, $0x0808080808050100
+DATA ·keepCloseVectorConstants+352(SB)/8, $0x0808080808080502
+DATA ·keepCloseVectorConstants+360(SB)/8, $0x0808080808050200
+DATA ·keepCloseVectorConstants+368(SB)/8, $0x0808080808050201
+DATA ·keepCloseVectorConstants+376(SB)/8, $0x0808080805020100
+DATA ·keepCloseVectorConstants+384(SB)/8, $0x0808080808080503
+DATA ·keepCloseVectorConstants+392(SB)/8, $0x0808080808050300
+DATA ·keepCloseVectorConstants+400(SB)/8, $0x0808080808050301
+DATA ·keepCloseVectorConstants+408(SB)/8, $0x0808080805030100
+DATA ·keepCloseVectorConstants+416(SB)/8, $0x0808080808050302
+DATA ·keepCloseVectorConstants+424(SB)/8, $0x0808080805030200
+DATA ·keepCloseVectorConstants+432(SB)/8, $0x0808080805030201
+DATA ·keepCloseVectorConstants+440(SB)/8, $0x0808080503020100
+DATA ·keepCloseVectorConstants+448(SB)/8, $0x0808080808080504
+DATA ·keepCloseVectorConstants+456(SB)/8, $0x0808080808050400
+DATA ·keepCloseVectorConstants+464(SB)/8, $0x0808080808050401
+DATA ·keepCloseVectorConstants+472(SB)/8, $0x0808080805040100
+DATA ·keepCloseVectorConstants+480(SB)/8, $0x0808080808050402
+DATA ·keepCloseVectorConstants+488(SB)/8, $0x0808080805040200
+DATA ·keepCloseVectorConstants+496(SB)/8, $0x0808080805040201
+DATA ·keepCloseVectorConstants+504(SB)/8, $0x0808080504020100
+DATA ·keepCloseVectorConstants+512(SB)/8, $0x0808080808050403
+DATA ·keepCloseVectorConstants+520(SB)/8, $0x0808080805040300
+DATA ·keepCloseVectorConstants+528(SB)/8, $0x0808080805040301
+DATA ·keepCloseVectorConstants+536(SB)/8, $0x0808080504030100
+DATA ·keepCloseVectorConstants+544(SB)/8, $0x0808080805040302
+DATA ·keepCloseVectorConstants+552(SB)/8, $0x0808080504030200
+DATA ·keepCloseVectorConstants+560(SB)/8, $0x0808080504030201
+DATA ·keepCloseVectorConstants+568(SB)/8, $0x0808050403020100
+DATA ·keepCloseVectorConstants+576(SB)/8, $0x0808080808080806
+DATA ·keepCloseVectorConstants+584(SB)/8, $0x0808080808080600
+DATA ·keepCloseVectorConstants+592(SB)/8, $0x0808080808080601
+DATA ·keepCloseVectorConstants+600(SB)/8, $0x0808080808060100
+DATA ·keepCloseVectorConstants+608(SB)/8, $0x0808080808080602
+DATA ·keepCloseVectorConstants+616(SB)/8, $0x0808080808060200
+DATA ·keepCloseVectorConstants+624(SB)/8, $0x0808080808060201
+DATA ·keepCloseVectorConstants+632(SB)/8, $0x0808080806020100
+DATA ·keepCloseVectorConstants+640(SB)/8, $0x0808080808080603
+DATA ·keepCloseVectorConstants+648(SB)/8, $0x0808080808060300
+DATA ·keepCloseVectorConstants+656(SB)/8, $0x0808080808060301
+DATA ·keepCloseVectorConstants+664(SB)/8, $0x0808080806030100
+DATA ·keepCloseVectorConstants+672(SB)/8, $0x0808080808060302
+DATA ·keepCloseVectorConstants+680(SB)/8, $0x0808080806030200
+DATA ·keepCloseVectorConstants+688(SB)/8, $0x0808080806030201
+DATA ·keepCloseVectorConstants+696(SB)/8, $0x0808080603020100
+DATA ·keepCloseVectorConstants+704(SB)/8, $0x0808080808080604
+DATA ·keepCloseVectorConstants+712(SB)/8, $0x0808080808060400
+DATA ·keepCloseVectorConstants+720(SB)/8, $0x0808080808060401
+DATA ·keepCloseVectorConstants+728(SB)/8, $0x0808080806040100
+DATA ·keepCloseVectorConstants+736(SB)/8, $0x0808080808060402
+DATA ·keepCloseVectorConstants+744(SB)/8, $0x0808080806040200
+DATA ·keepCloseVectorConstants+752(SB)/8, $0x0808080806040201
+DATA ·keepCloseVectorConstants+760(SB)/8, $0x0808080604020100
+DATA ·keepCloseVectorConstants+768(SB)/8, $0x0808080808060403
+DATA ·keepCloseVectorConstants+776(SB)/8, $0x0808080806040300
+DATA ·keepCloseVectorConstants+784(SB)/8, $0x0808080806040301
+DATA ·keepCloseVectorConstants+792(SB)/8, $0x0808080604030100
+DATA ·keepCloseVectorConstants+800(SB)/8, $0x0808080806040302
+DATA ·keepCloseVectorConstants+808(SB)/8, $0x0808080604030200
+DATA ·keepCloseVectorConstants+816(SB)/8, $0x0808080604030201
+DATA ·keepCloseVectorConstants+824(SB)/8, $0x0808060403020100
+DATA ·keepCloseVectorConstants+832(SB)/8, $0x0808080808080605
+DATA ·keepCloseVectorConstants+840(SB)/8, $0x0808080808060500
+DATA ·keepCloseVectorConstants+848(SB)/8, $0x0808080808060501
+DATA ·keepCloseVectorConstants+856(SB)/8, $0x0808080806050100
+DATA ·keepCloseVectorConstants+864(SB)/8, $0x0808080808060502
+DATA ·keepCloseVectorConstants+872(SB)/8, $0x0808080806050200
+DATA ·keepCloseVectorConstants+880(SB)/8, $0x0808080806050201
+DATA ·keepCloseVectorConstants+888(SB)/8, $0x0808080605020100
+DATA ·keepCloseVectorConstants+896(SB)/8, $0x0808080808060503
+DATA ·keepCloseVectorConstants+904(SB)/8, $0x0808080806050300
+DATA ·keepCloseVectorConstants+912(SB)/8, $0x0808080806050301
+DATA ·keepCloseVectorConstants+920(SB)/8, $0x0808080605030100
+DATA ·keepCloseVectorConstants+928(SB)/8, $0x0808080806050302
+DATA ·keepCloseVectorConstants+936(SB)/8, $0x0808080605030200
+DATA ·keepCloseVectorConstants+944(SB)/8, $0x0808080605030201
+DATA ·keepCloseVectorConstants+952(SB)/8, $0x0808060503020100
+DATA ·keepCloseVectorConstants+960(SB)/8, $0x0808080808060504
+DATA ·keepCloseVectorConstants+968(SB)/8, $0x0808080806050400
+DATA ·keepCloseVectorConstants+976(SB)/8, $0x0808080806050401
+DATA ·keepCloseVectorConstants+984(SB)/8, $0x0808080605040100
+DATA ·keepCloseVectorConstants+992(SB)/8, $0x0808080806050402
+DATA ·keepCloseVectorConstants+1000(SB)/8, $0x0808080605040200
+DATA ·keepCloseVectorConstants+1008(SB)/8, $0x0808080605040201
+DATA ·keepCloseVectorConstants+1016(SB)/8, $0x0808060504020100
+DATA ·keepCloseVectorConstants+1024(SB)/8, $0x0808080806050403
+DATA ·keepCloseVectorConstants+1032(SB)/8, $0x0808080605040300
+DATA ·keepCloseVectorConstants+1040(SB)/8, $0x0808080605040301
+DATA ·keepCloseVectorConstants+1048(SB)/8, $0x0808060504030100
+DATA ·keepCloseVectorConstants+1056(SB)/8, $0x0808080605040302
+DATA ·keepCloseVectorConstants+1064(SB)/8, $0x0808060504030200
+DATA ·keepCloseVectorConstants+1072(SB)/8, $0x0808060504030201
+DATA ·keepCloseVectorConstants+1080(SB)/8, $0x0806050403020100
+DATA ·keepCloseVectorConstants+1088(SB)/8, $0x0808080808080807
+DATA ·keepCloseVectorConstants+1096(SB)/8, $0x0808080808080700
+DATA ·keepCloseVectorConstants+1104(SB)/8, $0x0808080808080701
+DATA ·keepCloseVectorConstants+1112(SB)/8, $0x0808080808070100
+DATA ·keepCloseVectorConstants+1120(SB)/8, $0x0808080808080702
+DATA ·keepCloseVectorConstants+1128(SB)/8, $0x0808080808070200
+DATA ·keepCloseVectorConstants+1136(SB)/8, $0x0808080808070201
+DATA ·keepCloseVectorConstants+1144(SB)/8, $0x0808080807020100
+DATA ·keepCloseVectorConstants+1152(SB)/8, $0x0808080808080703
+DATA ·keepCloseVectorConstants+1160(SB)/8, $0x0808080808070300
+DATA ·keepCloseVectorConstants+1168(SB)/8, $0x0808080808070301
+DATA ·keepCloseVectorConstants+1176(SB)/8, $0x0808080807030100
+DATA ·keepCloseVectorConstants+1184(SB)/8, $0x0808080808070302
+DATA ·keepCloseVectorConstants+1192(SB)/8, $0x0808080807030200
+DATA ·keepCloseVectorConstants+1200(SB)/8, $0x0808080807030201
+DATA ·keepCloseVectorConstants+1208(SB)/8, $0x0808080703020100
+DATA ·keepCloseVectorConstants+1216(SB)/8, $0x0808080808080704
+DATA ·keepCloseVectorConstants+1224(SB)/8, $0x0808080808070400
+DATA ·keepCloseVectorConstants+1232(SB)/8, $0x0808080808070401
+DATA ·keepCloseVectorConstants+1240(SB)/8, $0x0808080807040100
+DATA ·keepCloseVectorConstants+1248(SB)/8, $0x0808080808070402
+DATA ·keepCloseVectorConstants+1256(SB)/8, $0x0808080807040200
+DATA ·keepCloseVectorConstants+1264(SB)/8, $0x0808080807040201
+DATA ·keepCloseVectorConstants+1272(SB)/8, $0x0808080704020100
+DATA ·keepCloseVectorConstants+1280(SB)/8, $0x0808080808070403
+DATA ·keepCloseVectorConstants+1288(SB)/8, $0x0808080807040300
+DATA ·keepCloseVectorConstants+1296(SB)/8, $0x0808080807040301
+DATA ·keepCloseVectorConstants+1304(SB)/8, $0x0808080704030100
+DATA ·keepCloseVectorConstants+1312(SB)/8, $0x0808080807040302
+DATA ·keepCloseVectorConstants+1320(SB)/8, $0x0808080704030200
+DATA ·keepCloseVectorConstants+1328(SB)/8, $0x0808080704030201
+DATA ·keepCloseVectorConstants+1336(SB)/8, $0x0808070403020100
+DATA ·keepCloseVectorConstants+1344(SB)/8, $0x0808080808080705
+DATA ·keepCloseVectorConstants+1352(SB)/8, $0x0808080808070500
+DATA ·keepCloseVectorConstants+1360(SB)/8, $0x0808080808070501
+DATA ·keepCloseVectorConstants+1368(SB)/8, $0x0808080807050100
+DATA ·keepCloseVectorConstants+1376(SB)/8, $0x0808080808070502
+DATA ·keepCloseVectorConstants+1384(SB)/8, $0x0808080807050200
+DATA ·keepCloseVectorConstants+1392(SB)/8, $0x0808080807050201
+DATA ·keepCloseVectorConstants+1400(SB)/8, $0x0808080705020100
+DATA ·keepCloseVectorConstants+1408(SB)/8, $0x0808080808070503
+DATA ·keepCloseVectorConstants+1416(SB)/8, $0x0808080807050300
+DATA ·keepCloseVectorConstants+1424(SB)/8, $0x0808080807050301
+DATA ·keepCloseVectorConstants+1432(SB)/8, $0x0808080705030100
+DATA ·keepCloseVectorConstants+1440(SB)/8, $0x0808080807050302
+DATA ·keepCloseVectorConstants+1448(SB)/8, $0x0808080705030200
+DATA ·keepCloseVectorConstants+1456(SB)/8, $0x0808080705030201
+DATA ·keepCloseVectorConstants+1464(SB)/8, $0x0808070503020100
+DATA ·keepCloseVectorConstants+1472(SB)/8, $0x0808080808070504
+DATA ·keepCloseVectorConstants+1480(SB)/8, $0x0808080807050400
+DATA ·keepCloseVectorConstants+1488(SB)/8, $0x0808080807050401
+DATA ·keepCloseVectorConstants+1496(SB)/8, $0x0808080705040100
+DATA ·keepCloseVectorConstants+1504(SB)/8, $0x0808080807050402
+DATA ·keepCloseVectorConstants+1512(SB)/8, $0x0808080705040200
+DATA ·keepCloseVectorConstants+1520(SB)/8, $0x0808080705040201
+DATA ·keepCloseVectorConstants+1528(SB)/8, $0x0808070504020100
+DATA ·keepCloseVectorConstants+1536(SB)/8, $0x0808080807050403
+DATA ·keepCloseVectorConstants+1544(SB)/8, $0x0808080705040300
+DATA ·keepCloseVectorConstants+1552(SB)/8, $0x0808080705040301
+DATA ·keepCloseVectorConstants+1560(SB)/8, $0x0808070504030100
+DATA ·keepCloseVectorConstants+1568(SB)/8, $0x0808080705040302
+DATA ·keepCloseVectorConstants+1576(SB)/8, $0x0808070504030200
+DATA ·keepCloseVectorConstants+1584(SB)/8, $0x0808070504030201
+DATA ·keepCloseVectorConstants+1592(SB)/8, $0x0807050403020100
+DATA ·keepCloseVectorConstants+1600(SB)/8, $0x0808080808080706
+DATA ·keepCloseVectorConstants+1608(SB)/8, $0x0808080808070600
+DATA ·keepCloseVectorConstants+1616(SB)/8, $0x0808080808070601
+DATA ·keepCloseVectorConstants+1624(SB)/8, $0x0808080807060100
+DATA ·keepCloseVectorConstants+1632(SB)/8, $0x0808080808070602
+DATA ·keepCloseVectorConstants+1640(SB)/8, $0x0808080807060200
+DATA ·keepCloseVectorConstants+1648(SB)/8, $0x0808080807060201
+DATA ·keepCloseVectorConstants+1656(SB)/8, $0x0808080706020100
+DATA ·keepCloseVectorConstants+1664(SB)/8, $0x0808080808070603
+DATA ·keepCloseVectorConstants+1672(SB)/8, $0x0808080807060300
+DATA ·keepCloseVectorConstants+1680(SB)/8, $0x0808080807060301
+DATA ·keepCloseVectorConstants+1688(SB)/8, $0x0808080706030100
+DATA ·keepCloseVectorConstants+1696(SB)/8, $0x0808080807060302
+DATA ·keepCloseVectorConstants+1704(SB)/8, $0x0808080706030200
+DATA ·keepCloseVectorConstants+1712(SB)/8, $0x0808080706030201
+DATA ·keepCloseVectorConstants+1720(SB)/8, $0x0808070603020100
+DATA ·keepCloseVectorConstants+1728(SB)/8, $0x0808080808070604
+DATA ·keepCloseVectorConstants+1736(SB)/8, $0x0808080807060400
+DATA ·keepCloseVectorConstants+1744(SB)/8, $0x0808080807060401
+DATA ·keepCloseVectorConstants+1752(SB)/8, $0x0808080706040100
+DATA ·keepCloseVectorConstants+1760(SB)/8, $0x0808080807060402
+DATA ·keepCloseVectorConstants+1768(SB)/8, $0x0808080706040200
+DATA ·keepCloseVectorConstants+1776(SB)/8, $0x0808080706040201
+DATA ·keepCloseVectorConstants+1784(SB)/8, $0x0808070604020100
+DATA ·keepCloseVectorConstants+1792(SB)/8, $0x0808080807060403
+DATA ·keepCloseVectorConstants+1800(SB)/8, $0x0808080706040300
+DATA ·keepCloseVectorConstants+1808(SB)/8, $0x0808080706040301
+DATA ·keepCloseVectorConstants+1816(SB)/8, $0x0808070604030100
+DATA ·keepCloseVectorConstants+1824(SB)/8, $0x0808080706040302
+DATA ·keepCloseVectorConstants+1832(SB)/8, $0x0808070604030200
+DATA ·keepCloseVectorConstants+1840(SB)/8, $0x0808070604030201
+DATA ·keepCloseVectorConstants+1848(SB)/8, $0x0807060403020100
+DATA ·keepCloseVectorConstants+1856(SB)/8, $0x0808080808070605
+DATA ·keepCloseVectorConstants+1864(SB)/8, $0x0808080807060500
+DATA ·keepCloseVectorConstants+1872(SB)/8, $0x0808080807060501
+DATA ·keepCloseVectorConstants+1880(SB)/8, $0x0808080706050100
+DATA ·keepCloseVectorConstants+1888(SB)/8, $0x0808080807060502
+DATA ·keepCloseVectorConstants+1896(SB)/8, $0x0808080706050200
+DATA ·keepCloseVectorConstants+1904(SB)/8, $0x0808080706050201
+DATA ·keepCloseVectorConstants+1912(SB)/8, $0x0808070605020100
+DATA ·keepCloseVectorConstants+1920(SB)/8, $0x0808080807060503
+DATA ·keepCloseVectorConstants+1928(SB)/8, $0x0808080706050300
+DATA ·keepCloseVectorConstants+1936(SB)/8, $0x0808080706050301
+DATA ·keepCloseVectorConstants+1944(SB)/8, $0x0808070605030100
+DATA ·keepCloseVectorConstants+1952(SB)/8, $0x0808080706050302
+DATA ·keepCloseVectorConstants+1960(SB)/8, $0x0808070605030200
+DATA ·keepCloseVectorConstants+1968(SB)/8, $0x0808070605030201
+DATA ·keepCloseVectorConstants+1976(SB)/8, $0x0807060503020100
+DATA ·keepCloseVectorConstants+1984(SB)/8, $0x0808080807060504
+DATA ·keepCloseVectorConstants+1992(SB)/8, $0x0808080706050400
+DATA ·keepCloseVectorConstants+2000(SB)/8, $0x0808080706050401
+DATA ·keepCloseVectorConstants+2008(SB)/8, $0x0808070605040100
+DATA ·keepCloseVectorConstants+2016(SB)/8, $0x0808080706050402
+DATA ·keepCloseVectorConstants+2024(SB)/8, $0x0808070605040200
+DATA ·keepCloseVectorConstants+2032(SB)/8, $0x0808070605040201
+DATA ·keepCloseVectorConstants+2040(SB)/8, $0x0807060504020100
+DATA ·keepCloseVectorConstants+2048(SB)/8, $0x0808080706050403
+DATA ·keepCloseVectorConstants+2056(SB)/8, $0x0808070605040300
+DATA ·keepCloseVectorConstants+2064(SB)/8, $0x0808070605040301
+DATA ·keepCloseVectorConstants+2072(SB)/8, $0x0807060504030100
+DATA ·keepCloseVectorConstants+2080(SB)/8, $0x0808070605040302
+DATA ·keepCloseVectorConstants+2088(SB)/8, $0x0807060504030200
+DATA ·keepCloseVectorConstants+2096(SB)/8, $0x0807060504030201
+DATA ·keepCloseVectorConstants+2104(SB)/8, $0x0706050403020100
+DATA ·keepCloseVectorConstants+2112(SB)/8, $0x0000000700000007
+DATA ·keepCloseVectorConstants+2120(SB)/8, $0x0000000700000007
+DATA ·keepCloseVectorConstants+2128(SB)/8, $0x0404040404040404
+DATA ·keepCloseVectorConstants+2136(SB)/8, $0x0404040404040404
+DATA ·keepCloseVectorConstants+2144(SB)/8, $0x0302010003020100
+DATA ·keepCloseVectorConstants+2152(SB)/8, $0x0302010003020100
+DATA ·keepCloseVectorConstants+2160(SB)/8, $0x1010101010101010
+DATA ·keepCloseVectorConstants+2168(SB)/8, $0x1010101010101010
+GLOBL ·keepCloseVectorConstants(SB), RODATA|NOPTR, $2176

@@ -561,13 +561,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V2
 	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V3
 	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V4; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V5; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
 	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V4; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V5; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
@@ -601,13 +601,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
 	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
 	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V4; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V5; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
 	Get R10; I32WrapI64; Get V6; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V4; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V5; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
@@ -808,13 +808,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V4
 	Get V5; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V5
 	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V2; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V3; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
 	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V2; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V3; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
@@ -848,13 +848,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
 	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
 	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V2; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V3; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
 	Get R10; I32WrapI64; Get V6; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
 	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R10; I32WrapI64; Get V2; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
 	Get R10; I32WrapI64; Get V3; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
@@ -1126,14 +1126,14 @@ TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
 	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmin; Set V5
 	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; F32x4Pmax; Set V6
 	Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V7; F32x4Pmax; Set V7
-	Get V6; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V10
-	Get V7; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V11
-	Get V6; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V10; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V8; V128And; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V7; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V5; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V9; V128And; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V5
-	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V10; Get V0; F32x4Le; V128And; F32x4Add; Set V0
-	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; V128And; Get V11; Get V1; F32x4Le; V128And; F32x4Add; Set V1
-	Get V2; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V10; Get V2; F32x4Le; V128And; F32x4Add; Set V2
-	Get V3; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; V128And; Get V11; Get V3; F32x4Le; V128And; F32x4Add; Set V3
+	Get V6; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V10
+	Get V7; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V11
+	Get V6; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V10; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V8; V128And; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V7; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V9; V128And; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V5
+	Get V0; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V10; Get V0; F32x4Le; V128And; F32x4Add; Set V0
+	Get V1; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V5; V128And; Get V11; Get V1; F32x4Le; V128And; F32x4Add; Set V1
+	Get V2; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V10; Get V2; F32x4Le; V128And; F32x4Add; Set V2
+	Get V3; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V5; V128And; Get V11; Get V3; F32x4Le; V128And; F32x4Add; Set V3
 	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $0
 	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $20
 	Get R3; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $40
@@ -1147,6 +1147,13 @@ TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
 	End
 	End
 	RET
+DATA ·snapQuadsVectorConstants+0(SB)/8, $0x3b8000003b800000
+DATA ·snapQuadsVectorConstants+8(SB)/8, $0x3b8000003b800000
+DATA ·snapQuadsVectorConstants+16(SB)/8, $0x3f07ae143f07ae14
+DATA ·snapQuadsVectorConstants+24(SB)/8, $0x3f07ae143f07ae14
+DATA ·snapQuadsVectorConstants+32(SB)/8, $0x3f8000003f800000
+DATA ·snapQuadsVectorConstants+40(SB)/8, $0x3f8000003f800000
+GLOBL ·snapQuadsVectorConstants(SB), RODATA|NOPTR, $48
 
 TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	I64Load dst_base+0(FP); Set R0
@@ -1182,10 +1189,10 @@ TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	Get R12; I32WrapI64; V128Load $0; Set V2
 	Get R12; I32WrapI64; V128Load $16; Set V3
 	Get R1; I32WrapI64; I64Load $104; Get R11; I64Const $29; I64ShrU; I64Const $32; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get R11; I32WrapI64; V128Load $16; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get R11; I32WrapI64; V128Load $0; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Mul; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Add; Set V4
+	Get R11; I32WrapI64; V128Load $16; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Mul; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Add; Set V5
+	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $48; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $48; V128Xor; I8x16Swizzle; V128Or; Set V2
 	Get R9; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R9; I32WrapI64; Get R8; I64Store32 $16
 	Get R9; I32WrapI64; Get V1; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $20
@@ -1204,3 +1211,12 @@ TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	Get SP; Get R9; Get R0; I64Sub; I64Store ret+32(FP)
 	Get SP; Get R10; I64Store ret1+40(FP)
 	RET
+DATA ·quadsOfCellsVectorConstants+0(SB)/8, $0x0000000700000007
+DATA ·quadsOfCellsVectorConstants+8(SB)/8, $0x0000000700000007
+DATA ·quadsOfCellsVectorConstants+16(SB)/8, $0x0404040404040404
+DATA ·quadsOfCellsVectorConstants+24(SB)/8, $0x0404040404040404
+DATA ·quadsOfCellsVectorConstants+32(SB)/8, $0x0302010003020100
+DATA ·quadsOfCellsVectorConstants+40(SB)/8, $0x0302010003020100
+DATA ·quadsOfCellsVectorConstants+48(SB)/8, $0x1010101010101010
+DATA ·quadsOfCellsVectorConstants+56(SB)/8, $0x1010101010101010
+GLOBL ·quadsOfCellsVectorConstants(SB), RODATA|NOPTR, $64

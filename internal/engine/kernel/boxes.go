@@ -83,17 +83,35 @@ func checkSpans(spans []Span, tiles int) {
 func boundGo(c *Columns, spans []Span) {
 	for _, span := range spans {
 		for tile := span.Start; tile < span.End; tile++ {
-			shown, boxes := c.Taken[tile]&^c.FlagsOf(tile).With(Concealed), &c.WorldBoxes[tile]
-			for lane := range Lanes {
-				if shown>>lane&1 == 0 {
-					boxes.Set(lane, NoBox())
-					continue
-				}
-				var world affine.Matrix
-				c.World[tile].CopyTo(&world, lane)
-				boxes.Set(lane, WorldBox(world, c.LocalBoxes[tile].Get(lane)))
-			}
+			shown := c.Taken[tile] &^ c.FlagsOf(tile).With(Concealed)
+			boundTile(&c.WorldBoxes[tile], &c.World[tile], &c.LocalBoxes[tile], shown)
 		}
+	}
+}
+
+// boundTile is WorldBox for each lane. It chooses sides by their addresses, since the signs of a
+// turning scene cannot be predicted. For a factor of −0 either side gives 0.
+func boundTile(to *Boxes, worlds *Matrices, locals *Boxes, shown uint16) {
+	_, _, _ = *to, *worlds, *locals // the nil checks, outside the loop
+	const toMax = unsafe.Offsetof(laneBox{}.maxX)
+	extent := func(factor, least *float32) (low, high float32) {
+		swap := uintptr(*(*int32)(unsafe.Pointer(factor))>>31) & toMax
+		return float32(*factor * *(*float32)(unsafe.Add(unsafe.Pointer(least), swap))), float32(*factor * *(*float32)(unsafe.Add(unsafe.Pointer(least), swap^toMax)))
+	}
+	nothing := NoBox()
+	for lane := range Lanes {
+		m, local, box := worlds.lane(lane), locals.lane(lane), to.lane(lane)
+		a0, a1 := extent(&m.A, &local.minX)
+		c0, c1 := extent(&m.C, &local.minY)
+		minX, maxX := a0+c0+(m.TX+0), a1+c1+(m.TX+0)
+		b0, b1 := extent(&m.B, &local.minX)
+		d0, d1 := extent(&m.D, &local.minY)
+		minY, maxY := b0+d0+(m.TY+0), b1+d1+(m.TY+0)
+		if minX <= maxX && minY <= maxY && shown>>lane&1 != 0 {
+			box.minX, box.minY, box.maxX, box.maxY = minX, minY, maxX, maxY
+			continue
+		}
+		to.Set(lane, nothing)
 	}
 }
 
@@ -146,12 +164,15 @@ func (k Kernel) Overlap(t *Boxes, r *affine.Rect) uint16 {
 	return overlapGo(t, r)
 }
 
-func overlapGo(t *Boxes, r *affine.Rect) (mask uint16) {
+func overlapGo(t *Boxes, r *affine.Rect) uint16 {
+	_, _ = *t, *r // the nil checks, outside the loop
+	var mask uint32
 	for lane := range Lanes {
-		if t.MinX[lane] <= r.Max.X && r.Min.X <= t.MaxX[lane] && t.MinY[lane] <= r.Max.Y && r.Min.Y <= t.MaxY[lane] &&
-			t.MinX[lane] <= t.MaxX[lane] {
-			mask |= 1 << lane
-		}
+		b := t.lane(lane)
+		mask |= bit(b.minX <= r.Max.X) & bit(r.Min.X <= b.maxX) & bit(b.minY <= r.Max.Y) & bit(r.Min.Y <= b.maxY) & bit(b.minX <= b.maxX) << (lane & 15)
 	}
-	return mask
+	return uint16(mask)
 }
+
+// bit compiles to no branch.
+func bit(holds bool) uint32 { return uint32(*(*uint8)(unsafe.Pointer(&holds))) }

@@ -4,6 +4,8 @@ package kernel
 
 import "github.com/klauspost/cpuid/v2"
 
+const runsForStreams = MostRuns
+
 const vectorName = "avx2"
 
 func hasVectors() bool {

@@ -2,6 +2,8 @@
 
 package kernel
 
+const runsForStreams = MostRuns
+
 const vectorName = "neon"
 
 // Go requires NEON of every arm64 processor.

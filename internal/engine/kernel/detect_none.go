@@ -2,6 +2,8 @@
 
 package kernel
 
+const runsForStreams = MostRuns
+
 const vectorName = "none"
 
 func hasVectors() bool { return false }

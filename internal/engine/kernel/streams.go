@@ -32,7 +32,7 @@ type Stream struct {
 func composeLong(c *Columns, s Slice) (composed int) {
 	compose := func(start, end slot.Slot) {
 		if start < end {
-			composed += composeVector(c, []Slice{{start, end}})
+			composed += composeVector(c, []Slice{{start, end}}, 1)
 		}
 	}
 	// The first tile stays out of the streams, since it may have a root or nodes of another slice.
@@ -52,18 +52,15 @@ func composeLong(c *Columns, s Slice) (composed int) {
 			}
 		}
 	}
-	tiles = slot.Tile(composeStreamsVector(c, streams[:], int(tiles)))
+	done, nodes := composeStreamsVector(c, streams[:], int(tiles))
 	for i := range streams {
-		first, stop := streams[i].First, s.End
-		for _, taken := range c.Taken[first : first+tiles] {
-			composed += bits.OnesCount16(taken)
-		}
+		stop := s.End
 		if i+1 < Streams {
 			stop = streams[i+1].First.First()
 		}
-		compose((first + tiles).First(), stop)
+		compose((streams[i].First + slot.Tile(done)).First(), stop)
 	}
-	return composed
+	return composed + nodes
 }
 
 // cut divides some tiles into streams of about one length, and reports whether it could.
@@ -103,5 +100,5 @@ func mostlySiblings(depths []int32) bool {
 			}
 		}
 	}
-	return runs <= samples*MostRuns
+	return runs <= samples*runsForStreams+1
 }

@@ -8,10 +8,10 @@ import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/slot"
 
 //go:noescape
-func composeVector(c *Columns, slices []Slice) int
+func composeVector(c *Columns, slices []Slice, parentsTurned int) int
 
 //go:noescape
-func composeStreamsVector(c *Columns, streams []Stream, tiles int) int
+func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int)
 
 //go:noescape
 func boundVector(c *Columns, spans []Span)

@@ -4,27 +4,33 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $1696-40
+TEXT ·composeVector(SB), 0, $1888-48
 	MOVD $composeVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
 	MOVD c+0(FP), R0
 	MOVD slices_base+8(FP), R1
 	MOVD slices_len+16(FP), R2
+	MOVD parentsTurned+32(FP), R3
+	MOVD R3, 1472(R25)
+	ADD R2<<3, R1, R3
+	MOVD R3, 1504(R25)
 	ADD $8, R25, R3
 	MOVD $0, R4
-	MOVD $0, R5
-	ADD R2<<3, R1, R6
-	MOVD R6, 1472(R25)
-	MOVD R1, R6
+	MOVD R4, 1696(R25)
+	MOVD $0, R4
+	MOVD R1, R5
+	MOVD R5, 1600(R25)
 	ADD R2<<3, R1, R1
-	MOVD R1, 1504(R25)
-	MOVD 1504(R25), R1
-	CMP R1, R6
+	MOVD R1, 1536(R25)
+	MOVD 1536(R25), R1
+	MOVD 1600(R25), R2
+	CMP R1, R2
 	BHS l1
 l2:
-	ADD $24, R6, R1
-	MOVD 1472(R25), R2
+	MOVD 1600(R25), R1
+	ADD $24, R1, R1
+	MOVD 1504(R25), R2
 	CMP R2, R1
 	BHS l3
 	MOVD 176(R0), R1
@@ -32,60 +38,66 @@ l2:
 	BGT l5
 l4:
 l3:
-	MOVW 0(R6), R1
-	MOVW 4(R6), R2
-	SUB $1, R2, R2
-	LSR $4, R2, R7
-	AND $15, R2, R2
-	MOVD $2, R8
-	LSL R2, R8, R2
-	SUB $1, R2, R2
-	MOVD R2, 1536(R25)
-	LSR $4, R1, R2
-	AND $15, R1, R1
-	MOVD $-1, R8
-	LSL R1, R8, R1
-	MOVD $-128, R4
+	MOVD 1600(R25), R1
+	MOVW 0(R1), R2
+	MOVW 4(R1), R1
+	SUB $1, R1, R1
+	AND $15, R1, R5
+	MOVD $2, R6
+	LSL R5, R6, R5
+	SUB $1, R5, R5
+	MOVD R5, 1568(R25)
+	AND $15, R2, R5
+	MOVD $-1, R6
+	LSL R5, R6, R5
+	MOVD R5, 1632(R25)
+	LSR $4, R2, R2
+	LSR $4, R1, R1
+	MOVD R1, 1728(R25)
+	MOVD $-1, R1
+	MOVD 1472(R25), R5
+	MOVD $-128, R6
+	MOVD R6, 1696(R25)
 	ADD $1032, R25, R3
 	FMOVQ 0(R26), F0
 	FMOVQ F0, 1056(R25)
 	FMOVQ F0, 1072(R25)
 l6:
-	MOVD $0, R8
-	MOVD 96(R0), R9
-	ADD R2<<1, R9, R9
-	MOVHU 0(R9), R9
-	MOVD 1536(R25), R10
-	CMP R7, R2
-	CSEL EQ, R10, R9, R10
-	AND R9, R10, R10
-	AND R1, R10, R10
-	FMOVD R10, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R11
-	ADD R11, R5, R5
-	MOVD 144(R0), R11
-	MOVD $384, R12
-	MADD R2, R11, R12, R11
-	MOVD 120(R0), R12
-	ADD R2<<4, R12, R12
-	MOVD R11, R13
-	MOVD 0(R12), R14
-	MOVD 8(R12), R15
-	ORR R15, R14, R14
-	MOVD $1953184666628070171, R15
-	TST R15, R14
+	MOVD R2, R6
+	MOVD $0, R7
+	MOVD R7, 1664(R25)
+	MOVD 96(R0), R7
+	ADD R6<<1, R7, R7
+	MOVHU 0(R7), R7
+	MOVD 1568(R25), R8
+	MOVD 1728(R25), R9
+	CMP R9, R6
+	CSEL EQ, R8, R7, R8
+	AND R7, R8, R8
+	MOVD 1632(R25), R9
+	AND R9, R8, R8
+	MOVD 144(R0), R9
+	MOVD $384, R10
+	MADD R6, R9, R10, R9
+	MOVD 120(R0), R10
+	ADD R6<<4, R10, R10
+	MOVD R9, R11
+	MOVD 0(R10), R12
+	MOVD 8(R10), R13
+	ORR R13, R12, R12
+	MOVD $1953184666628070171, R13
+	TST R13, R12
 	BEQ l7
-	MOVD $144680345676153346, R15
-	TST R15, R14
+	MOVD $144680345676153346, R13
+	TST R13, R12
 	BEQ l8
-	MOVD $0, R15
-	CMP $16, R15
+	MOVD $1, R5
+	MOVD $0, R13
+	CMP $16, R13
 	BGE l9
 l10:
-	ADD R15<<0, R12, R19
-	FMOVD 0(R19), F0
+	ADD R13<<0, R10, R14
+	FMOVD 0(R14), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
@@ -99,8 +111,8 @@ l10:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x4e211c41 // and v1 v2 v1
 	WORD $0x4e201c60 // and v0 v3 v0
-	LSR R15, R10, R19
-	VDUP R19, V2.S4
+	LSR R13, R8, R14
+	VDUP R14, V2.S4
 	FMOVQ 16(R26), F3
 	FMOVQ 32(R26), F4
 	WORD $0x4e231c43 // and v3 v2 v3
@@ -117,14 +129,14 @@ l10:
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R19
-	CMP $0, R19
+	VMOV V2.S[0], R14
+	CMP $0, R14
 	BEQ l11
-	MOVD 192(R0), R19
-	ADD R2<<8, R19, R19
-	ADD R15<<2, R19, R19
-	FMOVQ 0(R19), F2
-	FMOVQ 16(R19), F3
+	MOVD 192(R0), R14
+	ADD R6<<8, R14, R14
+	ADD R13<<2, R14, R14
+	FMOVQ 0(R14), F2
+	FMOVQ 16(R14), F3
 	FMOVQ 48(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -221,12 +233,12 @@ l10:
 	WORD $0x6e231d63 // eor v3 v11 v3
 	WORD $0x6e221d02 // eor v2 v8 v2
 	WORD $0x6e231d23 // eor v3 v9 v3
-	FMOVQ 64(R19), F4
-	FMOVQ 80(R19), F5
-	FMOVQ 128(R19), F6
-	FMOVQ 144(R19), F7
-	FMOVQ 192(R19), F8
-	FMOVQ 208(R19), F9
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 128(R14), F6
+	FMOVQ 144(R14), F7
+	FMOVQ 192(R14), F8
+	FMOVQ 208(R14), F9
 	WORD $0x6e24dc4a // fmul v10 v2 v4
 	WORD $0x6e25dc6b // fmul v11 v3 v5
 	WORD $0x6e24dd84 // fmul v4 v12 v4
@@ -243,91 +255,91 @@ l10:
 	WORD $0x6e27dc63 // fmul v3 v3 v7
 	WORD $0x4e22d502 // fadd v2 v8 v2
 	WORD $0x4e23d523 // fadd v3 v9 v3
-	ADD R15<<2, R11, R19
-	FMOVQ 0(R19), F6
-	FMOVQ 16(R19), F7
+	ADD R13<<2, R9, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661d48 // bsl v8 v10 v6
 	VMOV V0.B16, V6.B16
 	WORD $0x6e671d66 // bsl v6 v11 v7
-	FMOVQ F8, 0(R19)
-	FMOVQ F6, 16(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 64(R19), F6
-	FMOVQ 80(R19), F7
+	FMOVQ F8, 0(R14)
+	FMOVQ F6, 16(R14)
+	ADD R13<<2, R9, R14
+	FMOVQ 64(R14), F6
+	FMOVQ 80(R14), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661c88 // bsl v8 v4 v6
 	VMOV V0.B16, V4.B16
 	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 64(R19)
-	FMOVQ F4, 80(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 128(R19), F4
-	FMOVQ 144(R19), F5
+	FMOVQ F8, 64(R14)
+	FMOVQ F4, 80(R14)
+	ADD R13<<2, R9, R14
+	FMOVQ 128(R14), F4
+	FMOVQ 144(R14), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x6e641d86 // bsl v6 v12 v4
 	VMOV V0.B16, V4.B16
 	WORD $0x6e651da4 // bsl v4 v13 v5
-	FMOVQ F6, 128(R19)
-	FMOVQ F4, 144(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 192(R19), F4
-	FMOVQ 208(R19), F5
+	FMOVQ F6, 128(R14)
+	FMOVQ F4, 144(R14)
+	ADD R13<<2, R9, R14
+	FMOVQ 192(R14), F4
+	FMOVQ 208(R14), F5
 	WORD $0x6e641c41 // bsl v1 v2 v4
 	WORD $0x6e651c60 // bsl v0 v3 v5
-	FMOVQ F1, 192(R19)
-	FMOVQ F0, 208(R19)
+	FMOVQ F1, 192(R14)
+	FMOVQ F0, 208(R14)
 l11:
-	ADD $8, R15, R15
-	CMP $16, R15
+	ADD $8, R13, R13
+	CMP $16, R13
 	BLT l10
 l9:
 l8:
-	MOVD 0(R12), R15
-	AND $255, R10, R19
-	MOVD R26, R20
-	ADD R19<<3, R20, R19
-	MOVD 272(R19), R19
-	MOVD $217020518514230019, R20
-	AND R20, R19, R19
-	BIC R19, R15, R15
-	MOVD R15, 0(R12)
-	MOVD 8(R12), R15
-	LSR $8, R10, R19
-	AND $255, R19, R19
-	MOVD R26, R20
-	ADD R19<<3, R20, R19
-	MOVD 272(R19), R19
-	MOVD $217020518514230019, R20
-	AND R20, R19, R19
-	BIC R19, R15, R15
-	MOVD R15, 8(R12)
-	MOVD $578721382704613384, R15
-	TST R15, R14
+	MOVD 0(R10), R13
+	AND $255, R8, R14
+	MOVD R26, R15
+	ADD R14<<3, R15, R14
+	MOVD 272(R14), R14
+	MOVD $217020518514230019, R15
+	AND R15, R14, R14
+	BIC R14, R13, R13
+	MOVD R13, 0(R10)
+	MOVD 8(R10), R13
+	LSR $8, R8, R14
+	AND $255, R14, R14
+	MOVD R26, R15
+	ADD R14<<3, R15, R14
+	MOVD 272(R14), R14
+	MOVD $217020518514230019, R15
+	AND R15, R14, R14
+	BIC R14, R13, R13
+	MOVD R13, 8(R10)
+	MOVD $578721382704613384, R13
+	TST R13, R12
 	BEQ l12
-	MOVD $0, R15
-	CMP $16, R15
+	MOVD $0, R13
+	CMP $16, R13
 	BGE l13
 l14:
-	ADD R15<<0, R12, R19
-	FMOVD 0(R19), F0
+	ADD R13<<0, R10, R14
+	FMOVD 0(R14), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
-	ADD R15<<2, R11, R19
-	MOVD 216(R0), R20
-	ADD R2<<7, R20, R20
-	ADD R15<<2, R20, R20
-	FMOVQ 0(R19), F2
-	FMOVQ 16(R19), F3
-	FMOVQ 128(R19), F4
-	FMOVQ 144(R19), F5
-	FMOVQ 256(R19), F6
-	FMOVQ 272(R19), F7
-	FMOVQ 0(R20), F8
-	FMOVQ 16(R20), F9
-	FMOVQ 64(R20), F10
-	FMOVQ 80(R20), F11
+	ADD R13<<2, R9, R14
+	MOVD 216(R0), R15
+	ADD R6<<7, R15, R15
+	ADD R13<<2, R15, R15
+	FMOVQ 0(R14), F2
+	FMOVQ 16(R14), F3
+	FMOVQ 128(R14), F4
+	FMOVQ 144(R14), F5
+	FMOVQ 256(R14), F6
+	FMOVQ 272(R14), F7
+	FMOVQ 0(R15), F8
+	FMOVQ 16(R15), F9
+	FMOVQ 64(R15), F10
+	FMOVQ 80(R15), F11
 	WORD $0x6e28dc48 // fmul v8 v2 v8
 	WORD $0x6e29dc69 // fmul v9 v3 v9
 	WORD $0x6e2adc8a // fmul v10 v4 v10
@@ -342,25 +354,25 @@ l14:
 	WORD $0x4f21056b // sshr #31 v11 v11
 	WORD $0x6e661d0a // bsl v10 v8 v6
 	WORD $0x6e671d2b // bsl v11 v9 v7
-	ADD R15<<2, R25, R21
-	FMOVQ F2, 1088(R21)
-	FMOVQ F3, 1104(R21)
-	ADD R15<<2, R25, R21
-	FMOVQ F4, 1216(R21)
-	FMOVQ F5, 1232(R21)
-	ADD R15<<2, R25, R21
-	FMOVQ F10, 1344(R21)
-	FMOVQ F11, 1360(R21)
-	FMOVQ 64(R19), F2
-	FMOVQ 80(R19), F3
-	FMOVQ 192(R19), F4
-	FMOVQ 208(R19), F5
-	FMOVQ 320(R19), F6
-	FMOVQ 336(R19), F7
-	FMOVQ 0(R20), F8
-	FMOVQ 16(R20), F9
-	FMOVQ 64(R20), F10
-	FMOVQ 80(R20), F11
+	ADD R13<<2, R25, R19
+	FMOVQ F2, 1088(R19)
+	FMOVQ F3, 1104(R19)
+	ADD R13<<2, R25, R19
+	FMOVQ F4, 1216(R19)
+	FMOVQ F5, 1232(R19)
+	ADD R13<<2, R25, R19
+	FMOVQ F10, 1344(R19)
+	FMOVQ F11, 1360(R19)
+	FMOVQ 64(R14), F2
+	FMOVQ 80(R14), F3
+	FMOVQ 192(R14), F4
+	FMOVQ 208(R14), F5
+	FMOVQ 320(R14), F6
+	FMOVQ 336(R14), F7
+	FMOVQ 0(R15), F8
+	FMOVQ 16(R15), F9
+	FMOVQ 64(R15), F10
+	FMOVQ 80(R15), F11
 	WORD $0x6e28dc48 // fmul v8 v2 v8
 	WORD $0x6e29dc69 // fmul v9 v3 v9
 	WORD $0x6e2adc8a // fmul v10 v4 v10
@@ -375,492 +387,260 @@ l14:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x6e661d01 // bsl v1 v8 v6
 	WORD $0x6e671d20 // bsl v0 v9 v7
-	ADD R15<<2, R25, R19
-	FMOVQ F2, 1152(R19)
-	FMOVQ F3, 1168(R19)
-	ADD R15<<2, R25, R19
-	FMOVQ F4, 1280(R19)
-	FMOVQ F5, 1296(R19)
-	ADD R15<<2, R25, R19
-	FMOVQ F1, 1408(R19)
-	FMOVQ F0, 1424(R19)
-	ADD $8, R15, R15
-	CMP $16, R15
+	ADD R13<<2, R25, R14
+	FMOVQ F2, 1152(R14)
+	FMOVQ F3, 1168(R14)
+	ADD R13<<2, R25, R14
+	FMOVQ F4, 1280(R14)
+	FMOVQ F5, 1296(R14)
+	ADD R13<<2, R25, R14
+	FMOVQ F1, 1408(R14)
+	FMOVQ F0, 1424(R14)
+	ADD $8, R13, R13
+	CMP $16, R13
 	BLT l14
 l13:
-	ADD $1088, R25, R13
+	ADD $1088, R25, R11
 l12:
-	MOVD $1157442765409226768, R11
-	TST R11, R14
+	MOVD $1157442765409226768, R9
+	TST R9, R12
 	BNE l16
 l15:
 l7:
-	MOVD 72(R0), R11
-	ADD R2<<6, R11, R11
-	MOVD 168(R0), R12
-	MOVD $384, R14
-	MADD R2, R12, R14, R12
-	EOR R9, R10, R9
-	ORR R8, R9, R8
-	CMP $0, R8
+	FMOVD R8, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R9
+	ADD R9, R4, R4
+	ADD $1, R6, R2
+	MOVD 72(R0), R9
+	ADD R6<<6, R9, R9
+	MOVD 168(R0), R10
+	MOVD $384, R12
+	MADD R6, R10, R12, R10
+	EOR R7, R8, R7
+	MOVD 1664(R25), R12
+	ORR R12, R7, R7
+	CMP $0, R7
 	BNE l18
-	FMOVQ 1056(R25), F0
-	FMOVQ 1072(R25), F1
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F3
-	AND $255, R10, R8
-	MOVD R26, R9
-	ADD R8<<3, R9, R9
-	FMOVD 2320(R9), F4
-	VUXTL V4.B8, V4.H8
-	VUXTL V4.H4, V5.S4
-	VUXTL2 V4.H8, V4.S4
-	FMOVQ 4368(R26), F6
-	WORD $0x4e261ca5 // and v5 v5 v6
-	WORD $0x4e261c84 // and v4 v4 v6
-	FMOVQ 4384(R26), F6
-	WORD $0x4ea69ca5 // mul v5 v5 v6
-	WORD $0x4ea69c84 // mul v4 v4 v6
-	FMOVQ 4400(R26), F6
-	WORD $0x4ea684a5 // add v5 v5 v6
-	WORD $0x4ea68484 // add v4 v4 v6
-	FMOVQ 4416(R26), F6
-	WORD $0x6e261ca7 // eor v7 v5 v6
-	WORD $0x6e261c86 // eor v6 v4 v6
-	WORD $0x4e050045 // tbl v5 v2 v5
-	WORD $0x4e070067 // tbl v7 v3 v7
-	WORD $0x4ea71ca5 // orr v5 v5 v7
-	WORD $0x4e040044 // tbl v4 v2 v4
-	WORD $0x4e060066 // tbl v6 v3 v6
-	WORD $0x4ea61c84 // orr v4 v4 v6
-	WORD $0x6ea08446 // sub v6 v2 v0
-	WORD $0x6ea18467 // sub v7 v3 v1
-	FMOVQ 4432(R26), F8
-	WORD $0x4ea63506 // cmgt v6 v8 v6
-	WORD $0x4ea73507 // cmgt v7 v8 v7
-	WORD $0x6ea58c48 // cmeq v8 v2 v5
-	WORD $0x6ea48c69 // cmeq v9 v3 v4
-	FMOVQ 16(R26), F10
-	FMOVQ 32(R26), F11
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	WORD $0x4ea91d08 // orr v8 v8 v9
-	WORD $0x4eb1b908 // addv v8 v8
-	VMOV V8.S[0], R9
-	BIC R9, R8, R8
-	FMOVQ 16(R26), F8
-	FMOVQ 32(R26), F9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R9
-	WORD $0x4ea53442 // cmgt v2 v2 v5
-	WORD $0x4ea43463 // cmgt v3 v3 v4
-	FMOVQ 16(R26), F4
-	FMOVQ 32(R26), F5
-	WORD $0x4e241c42 // and v2 v2 v4
-	WORD $0x4e251c63 // and v3 v3 v5
-	WORD $0x4ea31c42 // orr v2 v2 v3
-	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R14
-	FMOVQ 32(R11), F2
-	FMOVQ 48(R11), F3
-	LSR $8, R10, R15
-	AND $255, R15, R15
-	MOVD R26, R19
-	ADD R15<<3, R19, R19
-	FMOVD 2320(R19), F4
-	VUXTL V4.B8, V4.H8
-	VUXTL V4.H4, V5.S4
-	VUXTL2 V4.H8, V4.S4
-	FMOVQ 4368(R26), F6
-	WORD $0x4e261ca5 // and v5 v5 v6
-	WORD $0x4e261c84 // and v4 v4 v6
-	FMOVQ 4384(R26), F6
-	WORD $0x4ea69ca5 // mul v5 v5 v6
-	WORD $0x4ea69c84 // mul v4 v4 v6
-	FMOVQ 4400(R26), F6
-	WORD $0x4ea684a5 // add v5 v5 v6
-	WORD $0x4ea68484 // add v4 v4 v6
-	FMOVQ 4416(R26), F6
-	WORD $0x6e261ca7 // eor v7 v5 v6
-	WORD $0x6e261c86 // eor v6 v4 v6
-	WORD $0x4e050045 // tbl v5 v2 v5
-	WORD $0x4e070067 // tbl v7 v3 v7
-	WORD $0x4ea71ca5 // orr v5 v5 v7
-	WORD $0x4e040044 // tbl v4 v2 v4
-	WORD $0x4e060066 // tbl v6 v3 v6
-	WORD $0x4ea61c84 // orr v4 v4 v6
-	WORD $0x6ea08440 // sub v0 v2 v0
-	WORD $0x6ea18461 // sub v1 v3 v1
-	FMOVQ 4432(R26), F6
-	WORD $0x4ea034c0 // cmgt v0 v6 v0
-	WORD $0x4ea134c1 // cmgt v1 v6 v1
-	WORD $0x6ea58c46 // cmeq v6 v2 v5
-	WORD $0x6ea48c67 // cmeq v7 v3 v4
-	FMOVQ 16(R26), F8
-	FMOVQ 32(R26), F9
-	WORD $0x4e281cc6 // and v6 v6 v8
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R19
-	BIC R19, R15, R15
-	LSL $8, R15, R15
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	WORD $0x4e261c00 // and v0 v0 v6
-	WORD $0x4e271c21 // and v1 v1 v7
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R19
-	LSL $8, R19, R19
-	ORR R9, R19, R9
-	WORD $0x4ea53440 // cmgt v0 v2 v5
-	WORD $0x4ea43461 // cmgt v1 v3 v4
+	FMOVQ 0(R9), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 1056(R25), F2
+	FMOVQ 1072(R25), F3
+	WORD $0x6ea28400 // sub v0 v0 v2
+	WORD $0x6ea38421 // sub v1 v1 v3
+	FMOVQ 2320(R26), F2
+	WORD $0x4ea03440 // cmgt v0 v2 v0
+	WORD $0x4ea13441 // cmgt v1 v2 v1
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R19
-	LSL $8, R19, R19
-	ORR R14, R19, R14
-	CMP R10, R9
+	VMOV V0.S[0], R7
+	FMOVQ 32(R9), F0
+	FMOVQ 48(R9), F1
+	FMOVQ 1056(R25), F2
+	FMOVQ 1072(R25), F3
+	WORD $0x6ea28400 // sub v0 v0 v2
+	WORD $0x6ea38421 // sub v1 v1 v3
+	FMOVQ 2320(R26), F2
+	WORD $0x4ea03440 // cmgt v0 v2 v0
+	WORD $0x4ea13441 // cmgt v1 v2 v1
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R12
+	LSL $8, R12, R12
+	ORR R7, R12, R7
+	CMP R8, R7
 	BNE l19
-	FMOVD R8, F31
+	CMP $0, R1
+	BLT l21
+l20:
+	MOVD R1, R7
+	MOVD 1728(R25), R12
+	CMP R12, R2
+	CSEL LT, R2, R12, R12
+	MOVD 72(R0), R13
+	ADD R12<<6, R13, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	MOVD 96(R0), R13
+	ADD R12<<1, R13, R13
+	MOVBU 0(R13), R13
+	MOVD R26, R14
+	ADD R13<<3, R14, R14
+	FMOVD 2336(R14), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c04 // cmeq v4 v0 v3
+	WORD $0x6ea28c25 // cmeq v5 v1 v2
+	FMOVQ 16(R26), F6
+	FMOVQ 32(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R14
+	BIC R14, R13, R14
+	WORD $0x4ea33400 // cmgt v0 v0 v3
+	WORD $0x4ea23421 // cmgt v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R15
+	AND R13, R15, R13
+	LSL $16, R13, R13
+	ORR R13, R14, R13
+	FMOVD R14, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R9
-	CMP $3, R9
-	BGE l19
+	FMOVD F31, R14
+	ADD $5, R14, R14
+	MOVD 72(R0), R15
+	ADD R12<<6, R15, R15
+	FMOVQ 32(R15), F0
+	FMOVQ 48(R15), F1
+	MOVD 96(R0), R15
+	ADD R12<<1, R15, R12
+	MOVBU 1(R12), R12
+	MOVD R26, R15
+	ADD R12<<3, R15, R15
+	FMOVD 2336(R15), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c04 // cmeq v4 v0 v3
+	WORD $0x6ea28c25 // cmeq v5 v1 v2
+	FMOVQ 16(R26), F6
+	FMOVQ 32(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R15
+	BIC R15, R12, R15
+	LSL $8, R15, R19
+	WORD $0x4ea33400 // cmgt v0 v0 v3
+	WORD $0x4ea23421 // cmgt v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R20
+	AND R12, R20, R12
+	LSL $24, R12, R12
+	ORR R12, R19, R12
+	ORR R13, R12, R12
 	FMOVD R15, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R9
-	CMP $3, R9
-	BGE l19
-	AND $255, R10, R9
-	CMP $0, R9
-	BEQ l20
-	RBIT R9, R19
-	CLZ R19, R19
-	ADD R19<<2, R11, R19
-	MOVW 0(R19), R19
-	ADD R19<<3, R3, R19
-	MOVD 0(R19), R19
-	VLD1R (R19), [V0.S4]
+	FMOVD F31, R13
+	ADD $5, R13, R13
+	ORR R14, R13, R13
+	MOVD $-1, R14
+	TST $8, R13
+	CSEL NE, R14, R12, R1
+	TST $255, R8
+	BEQ l22
+	AND $255, R8, R12
+	AND $255, R7, R13
+	LSR $16, R7, R14
+	RBIT R12, R15
+	CLZ R15, R15
+	ADD R15<<2, R9, R15
+	MOVW 0(R15), R15
+	ADD R15<<3, R3, R15
+	MOVD 0(R15), R15
+	VLD1R (R15), [V0.S4]
 	VMOV V0.B16, V1.B16
-	ADD $64, R19, R20
-	VLD1R (R20), [V2.S4]
-	VMOV V2.B16, V3.B16
-	ADD $128, R19, R20
-	VLD1R (R20), [V4.S4]
-	VMOV V4.B16, V5.B16
-	ADD $192, R19, R20
-	VLD1R (R20), [V6.S4]
-	VMOV V6.B16, V7.B16
-	ADD $256, R19, R20
-	VLD1R (R20), [V8.S4]
-	VMOV V8.B16, V9.B16
-	ADD $320, R19, R19
-	VLD1R (R19), [V10.S4]
-	VMOV V10.B16, V11.B16
-	CMP $0, R8
-	BEQ l21
-l22:
-	RBIT R8, R19
-	CLZ R19, R19
-	ADD R19<<2, R11, R20
-	MOVW 0(R20), R20
-	ADD R20<<3, R3, R20
-	MOVD R26, R21
-	ADD R19<<5, R21, R21
-	FMOVQ 4448(R21), F12
-	FMOVQ 4464(R21), F13
-	LSR R19, R14, R21
-	TST $1, R21
-	BEQ l24
-	MOVD $-1, R21
-	LSL R19, R21, R19
-	BIC R19, R9, R19
-	CLZ R19, R19
-	EOR $63, R19, R19
-	ADD R19<<2, R12, R21
-	MOVD R21, 0(R20)
-	ADD R19<<2, R13, R21
-	VLD1R (R21), [V14.S4]
-	ADD R19<<2, R13, R21
-	ADD $64, R21, R21
-	VLD1R (R21), [V15.S4]
-	WORD $0x6e2edc30 // fmul v16 v1 v14
-	WORD $0x6e2edc11 // fmul v17 v0 v14
-	WORD $0x6e2fdcb2 // fmul v18 v5 v15
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e2edc72 // fmul v18 v3 v14
-	WORD $0x6e2edc4e // fmul v14 v2 v14
-	WORD $0x6e2fdcf3 // fmul v19 v7 v15
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R19<<2, R13, R21
-	ADD $128, R21, R21
-	VLD1R (R21), [V15.S4]
-	ADD R19<<2, R13, R21
-	ADD $192, R21, R21
-	VLD1R (R21), [V19.S4]
-	WORD $0x6e2fdc34 // fmul v20 v1 v15
-	WORD $0x6e2fdc15 // fmul v21 v0 v15
-	WORD $0x6e33dcb6 // fmul v22 v5 v19
-	WORD $0x6e33dc97 // fmul v23 v4 v19
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x6e2fdc76 // fmul v22 v3 v15
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e33dcf7 // fmul v23 v7 v19
-	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R19<<2, R13, R21
-	ADD $256, R21, R21
-	VLD1R (R21), [V19.S4]
-	ADD R19<<2, R13, R19
-	ADD $320, R19, R19
-	VLD1R (R19), [V23.S4]
-	WORD $0x6e33dc38 // fmul v24 v1 v19
-	WORD $0x6e33dc19 // fmul v25 v0 v19
-	WORD $0x6e37dcba // fmul v26 v5 v23
-	WORD $0x6e37dc9b // fmul v27 v4 v23
-	WORD $0x4e3ad718 // fadd v24 v24 v26
-	WORD $0x4e3bd739 // fadd v25 v25 v27
-	WORD $0x6e33dc7a // fmul v26 v3 v19
-	WORD $0x6e33dc53 // fmul v19 v2 v19
-	WORD $0x6e37dcfb // fmul v27 v7 v23
-	WORD $0x6e37dcd7 // fmul v23 v6 v23
-	WORD $0x4e3bd75a // fadd v26 v26 v27
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	WORD $0x4e29d717 // fadd v23 v24 v9
-	WORD $0x4e28d738 // fadd v24 v25 v8
-	WORD $0x4e2bd759 // fadd v25 v26 v11
-	WORD $0x4e2ad673 // fadd v19 v19 v10
-	VMOV V12.B16, V26.B16
-	WORD $0x6e611e1a // bsl v26 v16 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601e30 // bsl v16 v17 v0
-	VMOV V26.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x6e631e50 // bsl v16 v18 v3
-	VMOV V13.B16, V17.B16
-	WORD $0x6e621dd1 // bsl v17 v14 v2
-	VMOV V16.B16, V3.B16
-	VMOV V17.B16, V2.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e651e8e // bsl v14 v20 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641eb0 // bsl v16 v21 v4
-	VMOV V14.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e671ece // bsl v14 v22 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661df0 // bsl v16 v15 v6
-	VMOV V14.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e691eee // bsl v14 v23 v9
-	VMOV V13.B16, V15.B16
-	WORD $0x6e681f0f // bsl v15 v24 v8
-	VMOV V14.B16, V9.B16
-	VMOV V15.B16, V8.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e6b1f2e // bsl v14 v25 v11
-	VMOV V13.B16, V15.B16
-	WORD $0x6e6a1e6f // bsl v15 v19 v10
-	VMOV V14.B16, V11.B16
-	VMOV V15.B16, V10.B16
-	JMP l23
-l24:
-	MOVD 0(R20), R19
-	VLD1R (R19), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e611dcf // bsl v15 v14 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601dd0 // bsl v16 v14 v0
-	VMOV V15.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	ADD $64, R19, R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e631dcf // bsl v15 v14 v3
-	VMOV V13.B16, V16.B16
-	WORD $0x6e621dd0 // bsl v16 v14 v2
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V2.B16
-	ADD $128, R19, R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e651dcf // bsl v15 v14 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641dd0 // bsl v16 v14 v4
-	VMOV V15.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	ADD $192, R19, R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e671dcf // bsl v15 v14 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661dd0 // bsl v16 v14 v6
-	VMOV V15.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	ADD $256, R19, R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e691dcf // bsl v15 v14 v9
-	VMOV V13.B16, V16.B16
-	WORD $0x6e681dd0 // bsl v16 v14 v8
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V8.B16
-	ADD $320, R19, R19
-	VLD1R (R19), [V14.S4]
-	WORD $0x6e6b1dcc // bsl v12 v14 v11
-	WORD $0x6e6a1dcd // bsl v13 v14 v10
-	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V10.B16
-l23:
-	SUB $1, R8, R27
-	AND R27, R8, R8
-	CMP $0, R8
-	BNE l22
-l21:
-	CLZ R9, R8
-	EOR $63, R8, R8
-	ADD R8<<2, R11, R9
-	MOVW 0(R9), R9
-	ADD R9<<3, R3, R9
-	ADD R8<<2, R12, R8
-	MOVD R8, 8(R9)
-	FMOVQ 0(R13), F12
-	FMOVQ 16(R13), F13
-	FMOVQ 64(R13), F14
-	FMOVQ 80(R13), F15
-	WORD $0x6e2cdc30 // fmul v16 v1 v12
-	WORD $0x6e2ddc11 // fmul v17 v0 v13
-	WORD $0x6e2edcb2 // fmul v18 v5 v14
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc4d // fmul v13 v2 v13
-	WORD $0x6e2edcee // fmul v14 v7 v14
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ 128(R13), F14
-	FMOVQ 144(R13), F15
-	FMOVQ 192(R13), F18
-	FMOVQ 208(R13), F19
-	WORD $0x6e2edc34 // fmul v20 v1 v14
-	WORD $0x6e2fdc15 // fmul v21 v0 v15
-	WORD $0x6e32dcb6 // fmul v22 v5 v18
-	WORD $0x6e33dc97 // fmul v23 v4 v19
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e32dcf2 // fmul v18 v7 v18
-	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x4e32d5ce // fadd v14 v14 v18
-	WORD $0x4e33d5ef // fadd v15 v15 v19
-	FMOVQ 256(R13), F18
-	FMOVQ 272(R13), F19
-	FMOVQ 320(R13), F22
-	FMOVQ 336(R13), F23
-	WORD $0x6e32dc21 // fmul v1 v1 v18
-	WORD $0x6e33dc00 // fmul v0 v0 v19
-	WORD $0x6e36dca5 // fmul v5 v5 v22
-	WORD $0x6e37dc84 // fmul v4 v4 v23
-	WORD $0x4e25d421 // fadd v1 v1 v5
-	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x6e32dc63 // fmul v3 v3 v18
-	WORD $0x6e33dc42 // fmul v2 v2 v19
-	WORD $0x6e36dce4 // fmul v4 v7 v22
-	WORD $0x6e37dcc5 // fmul v5 v6 v23
-	WORD $0x4e24d463 // fadd v3 v3 v4
-	WORD $0x4e25d442 // fadd v2 v2 v5
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e2bd463 // fadd v3 v3 v11
-	WORD $0x4e2ad442 // fadd v2 v2 v10
-	FMOVQ F16, 0(R12)
-	FMOVQ F17, 16(R12)
-	FMOVQ F12, 64(R12)
-	FMOVQ F13, 80(R12)
-	FMOVQ F20, 128(R12)
-	FMOVQ F21, 144(R12)
-	FMOVQ F14, 192(R12)
-	FMOVQ F15, 208(R12)
-	FMOVQ F1, 256(R12)
-	FMOVQ F0, 272(R12)
-	FMOVQ F3, 320(R12)
-	FMOVQ F2, 336(R12)
-l20:
-	AND $65280, R10, R8
-	CMP $0, R8
-	BEQ l25
-	RBIT R8, R9
-	CLZ R9, R9
-	ADD R9<<2, R11, R9
-	MOVW 0(R9), R9
-	ADD R9<<3, R3, R9
-	MOVD 0(R9), R9
-	VLD1R (R9), [V0.S4]
-	VMOV V0.B16, V1.B16
-	ADD $64, R9, R19
+	ADD $64, R15, R19
 	VLD1R (R19), [V2.S4]
 	VMOV V2.B16, V3.B16
-	ADD $128, R9, R19
+	ADD $128, R15, R19
 	VLD1R (R19), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $192, R9, R19
+	ADD $192, R15, R19
 	VLD1R (R19), [V6.S4]
 	VMOV V6.B16, V7.B16
-	ADD $256, R9, R19
+	ADD $256, R15, R19
 	VLD1R (R19), [V8.S4]
 	VMOV V8.B16, V9.B16
-	ADD $320, R9, R9
-	VLD1R (R9), [V10.S4]
+	ADD $320, R15, R15
+	VLD1R (R15), [V10.S4]
 	VMOV V10.B16, V11.B16
-	CMP $0, R15
-	BEQ l26
-l27:
-	RBIT R15, R9
-	CLZ R9, R9
-	ADD R9<<2, R11, R19
+	CMP $0, R13
+	BEQ l23
+l24:
+	RBIT R13, R15
+	CLZ R15, R15
+	ADD R15<<2, R9, R19
 	MOVW 0(R19), R19
 	ADD R19<<3, R3, R19
-	SUB $8, R9, R20
-	MOVD R26, R21
-	ADD R20<<5, R21, R20
+	MOVD R26, R20
+	ADD R15<<5, R20, R20
 	FMOVQ 4448(R20), F12
 	FMOVQ 4464(R20), F13
-	LSR R9, R14, R20
+	LSR R15, R14, R20
 	TST $1, R20
-	BEQ l29
+	BEQ l26
 	MOVD $-1, R20
-	LSL R9, R20, R9
-	BIC R9, R8, R9
-	CLZ R9, R9
-	EOR $63, R9, R9
-	ADD R9<<2, R12, R20
+	LSL R15, R20, R15
+	BIC R15, R12, R15
+	CLZ R15, R15
+	EOR $63, R15, R15
+	ADD R15<<2, R10, R20
 	MOVD R20, 0(R19)
-	ADD R9<<2, R13, R20
+	ADD R15<<2, R11, R20
 	VLD1R (R20), [V14.S4]
-	ADD R9<<2, R13, R20
+	ADD R15<<2, R11, R20
 	ADD $64, R20, R20
 	VLD1R (R20), [V15.S4]
 	WORD $0x6e2edc30 // fmul v16 v1 v14
@@ -875,10 +655,10 @@ l27:
 	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e33d652 // fadd v18 v18 v19
 	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R9<<2, R13, R20
+	ADD R15<<2, R11, R20
 	ADD $128, R20, R20
 	VLD1R (R20), [V15.S4]
-	ADD R9<<2, R13, R20
+	ADD R15<<2, R11, R20
 	ADD $192, R20, R20
 	VLD1R (R20), [V19.S4]
 	WORD $0x6e2fdc34 // fmul v20 v1 v15
@@ -893,27 +673,27 @@ l27:
 	WORD $0x6e33dcd3 // fmul v19 v6 v19
 	WORD $0x4e37d6d6 // fadd v22 v22 v23
 	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R9<<2, R13, R20
+	ADD R15<<2, R11, R20
 	ADD $256, R20, R20
 	VLD1R (R20), [V19.S4]
-	ADD R9<<2, R13, R9
-	ADD $320, R9, R9
-	VLD1R (R9), [V23.S4]
+	ADD R15<<2, R11, R15
+	ADD $320, R15, R15
+	VLD1R (R15), [V23.S4]
 	WORD $0x6e33dc38 // fmul v24 v1 v19
 	WORD $0x6e33dc19 // fmul v25 v0 v19
 	WORD $0x6e37dcba // fmul v26 v5 v23
 	WORD $0x6e37dc9b // fmul v27 v4 v23
 	WORD $0x4e3ad718 // fadd v24 v24 v26
 	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x4e29d718 // fadd v24 v24 v9
+	WORD $0x4e28d739 // fadd v25 v25 v8
 	WORD $0x6e33dc7a // fmul v26 v3 v19
 	WORD $0x6e33dc53 // fmul v19 v2 v19
 	WORD $0x6e37dcfb // fmul v27 v7 v23
 	WORD $0x6e37dcd7 // fmul v23 v6 v23
 	WORD $0x4e3bd75a // fadd v26 v26 v27
 	WORD $0x4e37d673 // fadd v19 v19 v23
-	WORD $0x4e29d717 // fadd v23 v24 v9
-	WORD $0x4e28d738 // fadd v24 v25 v8
-	WORD $0x4e2bd759 // fadd v25 v26 v11
+	WORD $0x4e2bd757 // fadd v23 v26 v11
 	WORD $0x4e2ad673 // fadd v19 v19 v10
 	VMOV V12.B16, V26.B16
 	WORD $0x6e611e1a // bsl v26 v16 v1
@@ -940,28 +720,28 @@ l27:
 	VMOV V14.B16, V7.B16
 	VMOV V16.B16, V6.B16
 	VMOV V12.B16, V14.B16
-	WORD $0x6e691eee // bsl v14 v23 v9
+	WORD $0x6e691f0e // bsl v14 v24 v9
 	VMOV V13.B16, V15.B16
-	WORD $0x6e681f0f // bsl v15 v24 v8
+	WORD $0x6e681f2f // bsl v15 v25 v8
 	VMOV V14.B16, V9.B16
 	VMOV V15.B16, V8.B16
 	VMOV V12.B16, V14.B16
-	WORD $0x6e6b1f2e // bsl v14 v25 v11
+	WORD $0x6e6b1eee // bsl v14 v23 v11
 	VMOV V13.B16, V15.B16
 	WORD $0x6e6a1e6f // bsl v15 v19 v10
 	VMOV V14.B16, V11.B16
 	VMOV V15.B16, V10.B16
-	JMP l28
-l29:
-	MOVD 0(R19), R9
-	VLD1R (R9), [V14.S4]
+	JMP l25
+l26:
+	MOVD 0(R19), R15
+	VLD1R (R15), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e611dcf // bsl v15 v14 v1
 	VMOV V13.B16, V16.B16
 	WORD $0x6e601dd0 // bsl v16 v14 v0
 	VMOV V15.B16, V1.B16
 	VMOV V16.B16, V0.B16
-	ADD $64, R9, R19
+	ADD $64, R15, R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e631dcf // bsl v15 v14 v3
@@ -969,7 +749,7 @@ l29:
 	WORD $0x6e621dd0 // bsl v16 v14 v2
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V2.B16
-	ADD $128, R9, R19
+	ADD $128, R15, R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e651dcf // bsl v15 v14 v5
@@ -977,7 +757,7 @@ l29:
 	WORD $0x6e641dd0 // bsl v16 v14 v4
 	VMOV V15.B16, V5.B16
 	VMOV V16.B16, V4.B16
-	ADD $192, R9, R19
+	ADD $192, R15, R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e671dcf // bsl v15 v14 v7
@@ -985,7 +765,7 @@ l29:
 	WORD $0x6e661dd0 // bsl v16 v14 v6
 	VMOV V15.B16, V7.B16
 	VMOV V16.B16, V6.B16
-	ADD $256, R9, R19
+	ADD $256, R15, R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e691dcf // bsl v15 v14 v9
@@ -993,157 +773,1031 @@ l29:
 	WORD $0x6e681dd0 // bsl v16 v14 v8
 	VMOV V15.B16, V9.B16
 	VMOV V16.B16, V8.B16
-	ADD $320, R9, R9
-	VLD1R (R9), [V14.S4]
+	ADD $320, R15, R15
+	VLD1R (R15), [V14.S4]
 	WORD $0x6e6b1dcc // bsl v12 v14 v11
 	WORD $0x6e6a1dcd // bsl v13 v14 v10
 	VMOV V12.B16, V11.B16
 	VMOV V13.B16, V10.B16
-l28:
-	SUB $1, R15, R27
-	AND R27, R15, R15
-	CMP $0, R15
-	BNE l27
-l26:
-	CLZ R8, R8
-	EOR $63, R8, R8
-	ADD R8<<2, R11, R9
-	MOVW 0(R9), R9
-	ADD R9<<3, R3, R9
-	ADD R8<<2, R12, R8
-	MOVD R8, 8(R9)
-	FMOVQ 32(R13), F12
-	FMOVQ 48(R13), F13
-	FMOVQ 96(R13), F14
-	FMOVQ 112(R13), F15
+l25:
+	SUB $1, R13, R27
+	AND R27, R13, R13
+	CMP $0, R13
+	BNE l24
+l23:
+	CLZ R12, R12
+	EOR $63, R12, R12
+	ADD R12<<2, R9, R13
+	MOVW 0(R13), R13
+	ADD R13<<3, R3, R13
+	ADD R12<<2, R10, R12
+	MOVD R12, 8(R13)
+	FMOVQ 0(R11), F12
+	FMOVQ 16(R11), F13
+	FMOVQ 64(R11), F14
+	FMOVQ 80(R11), F15
 	WORD $0x6e2cdc30 // fmul v16 v1 v12
 	WORD $0x6e2ddc11 // fmul v17 v0 v13
 	WORD $0x6e2edcb2 // fmul v18 v5 v14
 	WORD $0x6e2fdc93 // fmul v19 v4 v15
 	WORD $0x4e32d610 // fadd v16 v16 v18
 	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ F16, 0(R10)
+	FMOVQ F17, 16(R10)
 	WORD $0x6e2cdc6c // fmul v12 v3 v12
 	WORD $0x6e2ddc4d // fmul v13 v2 v13
 	WORD $0x6e2edcee // fmul v14 v7 v14
 	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e2ed58c // fadd v12 v12 v14
 	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ 160(R13), F14
-	FMOVQ 176(R13), F15
-	FMOVQ 224(R13), F18
-	FMOVQ 240(R13), F19
-	WORD $0x6e2edc34 // fmul v20 v1 v14
+	FMOVQ F12, 64(R10)
+	FMOVQ F13, 80(R10)
+	FMOVQ 128(R11), F12
+	FMOVQ 144(R11), F13
+	FMOVQ 192(R11), F14
+	FMOVQ 208(R11), F15
+	WORD $0x6e2cdc30 // fmul v16 v1 v12
+	WORD $0x6e2ddc11 // fmul v17 v0 v13
+	WORD $0x6e2edcb2 // fmul v18 v5 v14
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ F16, 128(R10)
+	FMOVQ F17, 144(R10)
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc4d // fmul v13 v2 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ F12, 192(R10)
+	FMOVQ F13, 208(R10)
+	FMOVQ 256(R11), F12
+	FMOVQ 272(R11), F13
+	FMOVQ 320(R11), F14
+	FMOVQ 336(R11), F15
+	WORD $0x6e2cdc21 // fmul v1 v1 v12
+	WORD $0x6e2ddc00 // fmul v0 v0 v13
+	WORD $0x6e2edca5 // fmul v5 v5 v14
+	WORD $0x6e2fdc84 // fmul v4 v4 v15
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	FMOVQ F1, 256(R10)
+	FMOVQ F0, 272(R10)
+	WORD $0x6e2cdc60 // fmul v0 v3 v12
+	WORD $0x6e2ddc41 // fmul v1 v2 v13
+	WORD $0x6e2edce2 // fmul v2 v7 v14
+	WORD $0x6e2fdcc3 // fmul v3 v6 v15
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e2bd400 // fadd v0 v0 v11
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ F0, 320(R10)
+	FMOVQ F1, 336(R10)
+l22:
+	TST $65280, R8
+	BEQ l27
+	AND $65280, R8, R12
+	AND $65280, R7, R13
+	LSR $16, R7, R14
+	RBIT R12, R15
+	CLZ R15, R15
+	ADD R15<<2, R9, R15
+	MOVW 0(R15), R15
+	ADD R15<<3, R3, R15
+	MOVD 0(R15), R15
+	VLD1R (R15), [V0.S4]
+	VMOV V0.B16, V1.B16
+	ADD $64, R15, R19
+	VLD1R (R19), [V2.S4]
+	VMOV V2.B16, V3.B16
+	ADD $128, R15, R19
+	VLD1R (R19), [V4.S4]
+	VMOV V4.B16, V5.B16
+	ADD $192, R15, R19
+	VLD1R (R19), [V6.S4]
+	VMOV V6.B16, V7.B16
+	ADD $256, R15, R19
+	VLD1R (R19), [V8.S4]
+	VMOV V8.B16, V9.B16
+	ADD $320, R15, R15
+	VLD1R (R15), [V10.S4]
+	VMOV V10.B16, V11.B16
+	CMP $0, R13
+	BEQ l28
+l29:
+	RBIT R13, R15
+	CLZ R15, R15
+	ADD R15<<2, R9, R19
+	MOVW 0(R19), R19
+	ADD R19<<3, R3, R19
+	SUB $8, R15, R20
+	MOVD R26, R21
+	ADD R20<<5, R21, R20
+	FMOVQ 4448(R20), F12
+	FMOVQ 4464(R20), F13
+	LSR R15, R14, R20
+	TST $1, R20
+	BEQ l31
+	MOVD $-1, R20
+	LSL R15, R20, R15
+	BIC R15, R12, R15
+	CLZ R15, R15
+	EOR $63, R15, R15
+	ADD R15<<2, R10, R20
+	MOVD R20, 0(R19)
+	ADD R15<<2, R11, R20
+	VLD1R (R20), [V14.S4]
+	ADD R15<<2, R11, R20
+	ADD $64, R20, R20
+	VLD1R (R20), [V15.S4]
+	WORD $0x6e2edc30 // fmul v16 v1 v14
+	WORD $0x6e2edc11 // fmul v17 v0 v14
+	WORD $0x6e2fdcb2 // fmul v18 v5 v15
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e2edc72 // fmul v18 v3 v14
+	WORD $0x6e2edc4e // fmul v14 v2 v14
+	WORD $0x6e2fdcf3 // fmul v19 v7 v15
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	ADD R15<<2, R11, R20
+	ADD $128, R20, R20
+	VLD1R (R20), [V15.S4]
+	ADD R15<<2, R11, R20
+	ADD $192, R20, R20
+	VLD1R (R20), [V19.S4]
+	WORD $0x6e2fdc34 // fmul v20 v1 v15
 	WORD $0x6e2fdc15 // fmul v21 v0 v15
-	WORD $0x6e32dcb6 // fmul v22 v5 v18
+	WORD $0x6e33dcb6 // fmul v22 v5 v19
 	WORD $0x6e33dc97 // fmul v23 v4 v19
 	WORD $0x4e36d694 // fadd v20 v20 v22
 	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x6e2edc6e // fmul v14 v3 v14
+	WORD $0x6e2fdc76 // fmul v22 v3 v15
 	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e32dcf2 // fmul v18 v7 v18
+	WORD $0x6e33dcf7 // fmul v23 v7 v19
 	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
 	WORD $0x4e33d5ef // fadd v15 v15 v19
-	FMOVQ 288(R13), F18
-	FMOVQ 304(R13), F19
-	FMOVQ 352(R13), F22
-	FMOVQ 368(R13), F23
-	WORD $0x6e32dc21 // fmul v1 v1 v18
-	WORD $0x6e33dc00 // fmul v0 v0 v19
-	WORD $0x6e36dca5 // fmul v5 v5 v22
-	WORD $0x6e37dc84 // fmul v4 v4 v23
+	ADD R15<<2, R11, R20
+	ADD $256, R20, R20
+	VLD1R (R20), [V19.S4]
+	ADD R15<<2, R11, R15
+	ADD $320, R15, R15
+	VLD1R (R15), [V23.S4]
+	WORD $0x6e33dc38 // fmul v24 v1 v19
+	WORD $0x6e33dc19 // fmul v25 v0 v19
+	WORD $0x6e37dcba // fmul v26 v5 v23
+	WORD $0x6e37dc9b // fmul v27 v4 v23
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x4e29d718 // fadd v24 v24 v9
+	WORD $0x4e28d739 // fadd v25 v25 v8
+	WORD $0x6e33dc7a // fmul v26 v3 v19
+	WORD $0x6e33dc53 // fmul v19 v2 v19
+	WORD $0x6e37dcfb // fmul v27 v7 v23
+	WORD $0x6e37dcd7 // fmul v23 v6 v23
+	WORD $0x4e3bd75a // fadd v26 v26 v27
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	WORD $0x4e2bd757 // fadd v23 v26 v11
+	WORD $0x4e2ad673 // fadd v19 v19 v10
+	VMOV V12.B16, V26.B16
+	WORD $0x6e611e1a // bsl v26 v16 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601e30 // bsl v16 v17 v0
+	VMOV V26.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6e631e50 // bsl v16 v18 v3
+	VMOV V13.B16, V17.B16
+	WORD $0x6e621dd1 // bsl v17 v14 v2
+	VMOV V16.B16, V3.B16
+	VMOV V17.B16, V2.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e651e8e // bsl v14 v20 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641eb0 // bsl v16 v21 v4
+	VMOV V14.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e671ece // bsl v14 v22 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661df0 // bsl v16 v15 v6
+	VMOV V14.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e691f0e // bsl v14 v24 v9
+	VMOV V13.B16, V15.B16
+	WORD $0x6e681f2f // bsl v15 v25 v8
+	VMOV V14.B16, V9.B16
+	VMOV V15.B16, V8.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6e6b1eee // bsl v14 v23 v11
+	VMOV V13.B16, V15.B16
+	WORD $0x6e6a1e6f // bsl v15 v19 v10
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V10.B16
+	JMP l30
+l31:
+	MOVD 0(R19), R15
+	VLD1R (R15), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e611dcf // bsl v15 v14 v1
+	VMOV V13.B16, V16.B16
+	WORD $0x6e601dd0 // bsl v16 v14 v0
+	VMOV V15.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	ADD $64, R15, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e631dcf // bsl v15 v14 v3
+	VMOV V13.B16, V16.B16
+	WORD $0x6e621dd0 // bsl v16 v14 v2
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V2.B16
+	ADD $128, R15, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e651dcf // bsl v15 v14 v5
+	VMOV V13.B16, V16.B16
+	WORD $0x6e641dd0 // bsl v16 v14 v4
+	VMOV V15.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	ADD $192, R15, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e671dcf // bsl v15 v14 v7
+	VMOV V13.B16, V16.B16
+	WORD $0x6e661dd0 // bsl v16 v14 v6
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V6.B16
+	ADD $256, R15, R19
+	VLD1R (R19), [V14.S4]
+	VMOV V12.B16, V15.B16
+	WORD $0x6e691dcf // bsl v15 v14 v9
+	VMOV V13.B16, V16.B16
+	WORD $0x6e681dd0 // bsl v16 v14 v8
+	VMOV V15.B16, V9.B16
+	VMOV V16.B16, V8.B16
+	ADD $320, R15, R15
+	VLD1R (R15), [V14.S4]
+	WORD $0x6e6b1dcc // bsl v12 v14 v11
+	WORD $0x6e6a1dcd // bsl v13 v14 v10
+	VMOV V12.B16, V11.B16
+	VMOV V13.B16, V10.B16
+l30:
+	SUB $1, R13, R27
+	AND R27, R13, R13
+	CMP $0, R13
+	BNE l29
+l28:
+	CLZ R12, R12
+	EOR $63, R12, R12
+	ADD R12<<2, R9, R13
+	MOVW 0(R13), R13
+	ADD R13<<3, R3, R13
+	ADD R12<<2, R10, R12
+	MOVD R12, 8(R13)
+	FMOVQ 32(R11), F12
+	FMOVQ 48(R11), F13
+	FMOVQ 96(R11), F14
+	FMOVQ 112(R11), F15
+	WORD $0x6e2cdc30 // fmul v16 v1 v12
+	WORD $0x6e2ddc11 // fmul v17 v0 v13
+	WORD $0x6e2edcb2 // fmul v18 v5 v14
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ F16, 32(R10)
+	FMOVQ F17, 48(R10)
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc4d // fmul v13 v2 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ F12, 96(R10)
+	FMOVQ F13, 112(R10)
+	FMOVQ 160(R11), F12
+	FMOVQ 176(R11), F13
+	FMOVQ 224(R11), F14
+	FMOVQ 240(R11), F15
+	WORD $0x6e2cdc30 // fmul v16 v1 v12
+	WORD $0x6e2ddc11 // fmul v17 v0 v13
+	WORD $0x6e2edcb2 // fmul v18 v5 v14
+	WORD $0x6e2fdc93 // fmul v19 v4 v15
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ F16, 160(R10)
+	FMOVQ F17, 176(R10)
+	WORD $0x6e2cdc6c // fmul v12 v3 v12
+	WORD $0x6e2ddc4d // fmul v13 v2 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ F12, 224(R10)
+	FMOVQ F13, 240(R10)
+	FMOVQ 288(R11), F12
+	FMOVQ 304(R11), F13
+	FMOVQ 352(R11), F14
+	FMOVQ 368(R11), F15
+	WORD $0x6e2cdc21 // fmul v1 v1 v12
+	WORD $0x6e2ddc00 // fmul v0 v0 v13
+	WORD $0x6e2edca5 // fmul v5 v5 v14
+	WORD $0x6e2fdc84 // fmul v4 v4 v15
 	WORD $0x4e25d421 // fadd v1 v1 v5
 	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x6e32dc63 // fmul v3 v3 v18
-	WORD $0x6e33dc42 // fmul v2 v2 v19
-	WORD $0x6e36dce4 // fmul v4 v7 v22
-	WORD $0x6e37dcc5 // fmul v5 v6 v23
-	WORD $0x4e24d463 // fadd v3 v3 v4
-	WORD $0x4e25d442 // fadd v2 v2 v5
 	WORD $0x4e29d421 // fadd v1 v1 v9
 	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e2bd463 // fadd v3 v3 v11
-	WORD $0x4e2ad442 // fadd v2 v2 v10
-	FMOVQ F16, 32(R12)
-	FMOVQ F17, 48(R12)
-	FMOVQ F12, 96(R12)
-	FMOVQ F13, 112(R12)
-	FMOVQ F20, 160(R12)
-	FMOVQ F21, 176(R12)
-	FMOVQ F14, 224(R12)
-	FMOVQ F15, 240(R12)
-	FMOVQ F1, 288(R12)
-	FMOVQ F0, 304(R12)
-	FMOVQ F3, 352(R12)
-	FMOVQ F2, 368(R12)
-l25:
+	FMOVQ F1, 288(R10)
+	FMOVQ F0, 304(R10)
+	WORD $0x6e2cdc60 // fmul v0 v3 v12
+	WORD $0x6e2ddc41 // fmul v1 v2 v13
+	WORD $0x6e2edce2 // fmul v2 v7 v14
+	WORD $0x6e2fdcc3 // fmul v3 v6 v15
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e2bd400 // fadd v0 v0 v11
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ F0, 352(R10)
+	FMOVQ F1, 368(R10)
+l27:
+	ORR R1, R7, R7
+	CMP $0, R7
+	BNE l17
+	CMP $0, R8
+	BEQ l32
+	CLZ R8, R7
+	EOR $63, R7, R7
+	ADD R7<<2, R9, R7
+	MOVW 0(R7), R7
+	ADD R7<<3, R3, R12
+	VDUP R7, V0.S4
+	MOVD 0(R12), R7
+	VLD1R (R7), [V1.S4]
+	MOVD 0(R12), R7
+	ADD $64, R7, R7
+	VLD1R (R7), [V2.S4]
+	MOVD 0(R12), R7
+	ADD $128, R7, R7
+	VLD1R (R7), [V3.S4]
+	MOVD 0(R12), R7
+	ADD $192, R7, R7
+	VLD1R (R7), [V4.S4]
+	MOVD 0(R12), R7
+	ADD $256, R7, R7
+	VLD1R (R7), [V5.S4]
+	MOVD 0(R12), R7
+	ADD $320, R7, R7
+	VLD1R (R7), [V6.S4]
+	MOVD 1728(R25), R7
+	CMP R7, R2
+	BGE l34
+l35:
+	MOVD R2, R7
+	MOVD 96(R0), R13
+	ADD R7<<1, R13, R13
+	MOVHU 0(R13), R13
+	MOVD 72(R0), R14
+	ADD R7<<6, R14, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	WORD $0x6ea08ce7 // cmeq v7 v7 v0
+	WORD $0x6ea08d08 // cmeq v8 v8 v0
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	WORD $0x4e291ce7 // and v7 v7 v9
+	WORD $0x4e2a1d08 // and v8 v8 v10
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4eb1b8e7 // addv v7 v7
+	VMOV V7.S[0], R14
+	MOVD 72(R0), R15
+	ADD R7<<6, R15, R15
+	FMOVQ 32(R15), F7
+	FMOVQ 48(R15), F8
+	WORD $0x6ea08ce7 // cmeq v7 v7 v0
+	WORD $0x6ea08d08 // cmeq v8 v8 v0
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	WORD $0x4e291ce7 // and v7 v7 v9
+	WORD $0x4e2a1d08 // and v8 v8 v10
+	WORD $0x4ea81ce7 // orr v7 v7 v8
+	WORD $0x4eb1b8e7 // addv v7 v7
+	VMOV V7.S[0], R15
+	LSL $8, R15, R15
+	ORR R14, R15, R14
+	CMP R13, R14
+	BNE l33
+	CMP $0, R13
+	BEQ l33
+	MOVD $-1, R1
+	MOVD 144(R0), R14
+	MOVD $384, R15
+	MADD R7, R14, R15, R14
+	MOVD 120(R0), R15
+	ADD R7<<4, R15, R15
+	MOVD R14, R19
+	MOVD 0(R15), R20
+	MOVD 8(R15), R21
+	ORR R21, R20, R20
+	MOVD $1953184666628070171, R21
+	TST R21, R20
+	BEQ l36
+	MOVD $144680345676153346, R21
+	TST R21, R20
+	BEQ l37
+	MOVD $1, R5
+	MOVD $0, R21
+	CMP $16, R21
+	BGE l38
+l39:
+	ADD R21<<0, R15, R22
+	FMOVD 0(R22), F7
+	VUXTL V7.B8, V7.H8
+	VUXTL V7.H4, V8.S4
+	VUXTL2 V7.H8, V7.S4
+	WORD $0x4f3e5509 // shl #30 v9 v8
+	WORD $0x4f3e54ea // shl #30 v10 v7
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x4f21054a // sshr #31 v10 v10
+	WORD $0x4f3d5508 // shl #29 v8 v8
+	WORD $0x4f3d54e7 // shl #29 v7 v7
+	WORD $0x4f210508 // sshr #31 v8 v8
+	WORD $0x4f2104e7 // sshr #31 v7 v7
+	WORD $0x4e281d28 // and v8 v9 v8
+	WORD $0x4e271d47 // and v7 v10 v7
+	LSR R21, R13, R22
+	VDUP R22, V9.S4
+	FMOVQ 16(R26), F10
+	FMOVQ 32(R26), F11
+	WORD $0x4e2a1d2a // and v10 v9 v10
+	WORD $0x4e2b1d29 // and v9 v9 v11
+	FMOVQ 16(R26), F11
+	FMOVQ 32(R26), F12
+	WORD $0x6eab8d4a // cmeq v10 v10 v11
+	WORD $0x6eac8d29 // cmeq v9 v9 v12
+	WORD $0x4e2a1d08 // and v8 v8 v10
+	WORD $0x4e291ce7 // and v7 v7 v9
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	WORD $0x4e291d09 // and v9 v8 v9
+	WORD $0x4e2a1cea // and v10 v7 v10
+	WORD $0x4eaa1d29 // orr v9 v9 v10
+	WORD $0x4eb1b929 // addv v9 v9
+	VMOV V9.S[0], R22
+	CMP $0, R22
+	BEQ l40
+	MOVD 192(R0), R22
+	ADD R7<<8, R22, R22
+	ADD R21<<2, R22, R22
+	FMOVQ 0(R22), F9
+	FMOVQ 16(R22), F10
+	FMOVQ 48(R26), F11
+	WORD $0x6e2bdd2c // fmul v12 v9 v11
+	WORD $0x6e2bdd4b // fmul v11 v10 v11
+	FMOVQ 64(R26), F13
+	WORD $0x4e2dd58c // fadd v12 v12 v13
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	FMOVQ 64(R26), F13
+	WORD $0x4eadd58e // fsub v14 v12 v13
+	WORD $0x4eadd56d // fsub v13 v11 v13
+	FMOVQ 80(R26), F15
+	WORD $0x6e2fddd0 // fmul v16 v14 v15
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	WORD $0x4eb0d529 // fsub v9 v9 v16
+	WORD $0x4eafd54a // fsub v10 v10 v15
+	FMOVQ 96(R26), F15
+	WORD $0x6e2fddd0 // fmul v16 v14 v15
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	WORD $0x4eb0d529 // fsub v9 v9 v16
+	WORD $0x4eafd54a // fsub v10 v10 v15
+	FMOVQ 112(R26), F15
+	WORD $0x6e2fddce // fmul v14 v14 v15
+	WORD $0x6e2fddad // fmul v13 v13 v15
+	WORD $0x4eaed529 // fsub v9 v9 v14
+	WORD $0x4eadd54a // fsub v10 v10 v13
+	FMOVQ 128(R26), F13
+	WORD $0x6eade52e // fcmgt v14 v9 v13
+	WORD $0x6e691dae // bsl v14 v13 v9
+	WORD $0x6eade549 // fcmgt v9 v10 v13
+	WORD $0x6e6a1da9 // bsl v9 v13 v10
+	FMOVQ 144(R26), F10
+	WORD $0x6eaee54d // fcmgt v13 v10 v14
+	WORD $0x6e6e1d4d // bsl v13 v10 v14
+	WORD $0x6ea9e54e // fcmgt v14 v10 v9
+	WORD $0x6e691d4e // bsl v14 v10 v9
+	WORD $0x6e2ddda9 // fmul v9 v13 v13
+	WORD $0x6e2eddca // fmul v10 v14 v14
+	WORD $0x6e2ddd2f // fmul v15 v9 v13
+	WORD $0x6e2edd50 // fmul v16 v10 v14
+	FMOVQ 160(R26), F17
+	WORD $0x6e31dd32 // fmul v18 v9 v17
+	WORD $0x6e31dd51 // fmul v17 v10 v17
+	FMOVQ 176(R26), F19
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e32dd32 // fmul v18 v9 v18
+	WORD $0x6e31dd51 // fmul v17 v10 v17
+	FMOVQ 192(R26), F19
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x6e32ddef // fmul v15 v15 v18
+	WORD $0x6e31de10 // fmul v16 v16 v17
+	WORD $0x4e2dd5ed // fadd v13 v15 v13
+	WORD $0x4e2ed60e // fadd v14 v16 v14
+	FMOVQ 208(R26), F15
+	WORD $0x6e2fdd30 // fmul v16 v9 v15
+	WORD $0x6e2fdd4f // fmul v15 v10 v15
+	FMOVQ 224(R26), F17
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x6e30dd30 // fmul v16 v9 v16
+	WORD $0x6e2fdd4f // fmul v15 v10 v15
+	FMOVQ 240(R26), F17
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x6e30dd30 // fmul v16 v9 v16
+	WORD $0x6e2fdd4f // fmul v15 v10 v15
+	FMOVQ 256(R26), F17
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x6e30dd29 // fmul v9 v9 v16
+	WORD $0x6e2fdd4a // fmul v10 v10 v15
+	FMOVQ 128(R26), F15
+	WORD $0x4e2fd529 // fadd v9 v9 v15
+	WORD $0x4e2fd54a // fadd v10 v10 v15
+	WORD $0x4f3f558f // shl #31 v15 v12
+	WORD $0x4f3f5570 // shl #31 v16 v11
+	WORD $0x4f2105ef // sshr #31 v15 v15
+	WORD $0x4f210610 // sshr #31 v16 v16
+	WORD $0x6f3f0591 // ushr #1 v17 v12
+	WORD $0x6f3f0572 // ushr #1 v18 v11
+	WORD $0x4f3f5631 // shl #31 v17 v17
+	WORD $0x4f3f5652 // shl #31 v18 v18
+	VMOV V15.B16, V19.B16
+	WORD $0x6e6d1d33 // bsl v19 v9 v13
+	VMOV V16.B16, V20.B16
+	WORD $0x6e6e1d54 // bsl v20 v10 v14
+	WORD $0x6e311e73 // eor v19 v19 v17
+	WORD $0x6e321e94 // eor v20 v20 v18
+	WORD $0x6e691daf // bsl v15 v13 v9
+	WORD $0x6e6a1dd0 // bsl v16 v14 v10
+	WORD $0x4f3f5589 // shl #31 v9 v12
+	WORD $0x4f3f556a // shl #31 v10 v11
+	WORD $0x6e291e29 // eor v9 v17 v9
+	WORD $0x6e2a1e4a // eor v10 v18 v10
+	WORD $0x6e291de9 // eor v9 v15 v9
+	WORD $0x6e2a1e0a // eor v10 v16 v10
+	FMOVQ 64(R22), F11
+	FMOVQ 80(R22), F12
+	FMOVQ 128(R22), F13
+	FMOVQ 144(R22), F14
+	FMOVQ 192(R22), F15
+	FMOVQ 208(R22), F16
+	WORD $0x6e2bdd31 // fmul v17 v9 v11
+	WORD $0x6e2cdd52 // fmul v18 v10 v12
+	WORD $0x6e2bde6b // fmul v11 v19 v11
+	WORD $0x6e2cde8c // fmul v12 v20 v12
+	WORD $0x6e2fde35 // fmul v21 v17 v15
+	WORD $0x6e30de56 // fmul v22 v18 v16
+	WORD $0x6e2dde73 // fmul v19 v19 v13
+	WORD $0x6e2ede94 // fmul v20 v20 v14
+	WORD $0x4eb3d6b3 // fsub v19 v21 v19
+	WORD $0x4eb4d6d4 // fsub v20 v22 v20
+	WORD $0x6e2fdd6f // fmul v15 v11 v15
+	WORD $0x6e30dd90 // fmul v16 v12 v16
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	WORD $0x6e2edd4a // fmul v10 v10 v14
+	WORD $0x4e29d5e9 // fadd v9 v15 v9
+	WORD $0x4e2ad60a // fadd v10 v16 v10
+	ADD R21<<2, R14, R22
+	FMOVQ 0(R22), F13
+	FMOVQ 16(R22), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x6e6d1e2f // bsl v15 v17 v13
+	VMOV V7.B16, V13.B16
+	WORD $0x6e6e1e4d // bsl v13 v18 v14
+	FMOVQ F15, 0(R22)
+	FMOVQ F13, 16(R22)
+	ADD R21<<2, R14, R22
+	FMOVQ 64(R22), F13
+	FMOVQ 80(R22), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x6e6d1d6f // bsl v15 v11 v13
+	VMOV V7.B16, V11.B16
+	WORD $0x6e6e1d8b // bsl v11 v12 v14
+	FMOVQ F15, 64(R22)
+	FMOVQ F11, 80(R22)
+	ADD R21<<2, R14, R22
+	FMOVQ 128(R22), F11
+	FMOVQ 144(R22), F12
+	VMOV V8.B16, V13.B16
+	WORD $0x6e6b1e6d // bsl v13 v19 v11
+	VMOV V7.B16, V11.B16
+	WORD $0x6e6c1e8b // bsl v11 v20 v12
+	FMOVQ F13, 128(R22)
+	FMOVQ F11, 144(R22)
+	ADD R21<<2, R14, R22
+	FMOVQ 192(R22), F11
+	FMOVQ 208(R22), F12
+	WORD $0x6e6b1d28 // bsl v8 v9 v11
+	WORD $0x6e6c1d47 // bsl v7 v10 v12
+	FMOVQ F8, 192(R22)
+	FMOVQ F7, 208(R22)
+l40:
+	ADD $8, R21, R21
+	CMP $16, R21
+	BLT l39
+l38:
+l37:
+	MOVD 0(R15), R21
+	AND $255, R13, R22
+	MOVD R26, R23
+	ADD R22<<3, R23, R22
+	MOVD 272(R22), R22
+	MOVD $217020518514230019, R23
+	AND R23, R22, R22
+	BIC R22, R21, R21
+	MOVD R21, 0(R15)
+	MOVD 8(R15), R21
+	LSR $8, R13, R22
+	AND $255, R22, R22
+	MOVD R26, R23
+	ADD R22<<3, R23, R22
+	MOVD 272(R22), R22
+	MOVD $217020518514230019, R23
+	AND R23, R22, R22
+	BIC R22, R21, R21
+	MOVD R21, 8(R15)
+	MOVD $578721382704613384, R21
+	TST R21, R20
+	BEQ l41
+	MOVD $0, R21
+	CMP $16, R21
+	BGE l42
+l43:
+	ADD R21<<0, R15, R22
+	FMOVD 0(R22), F7
+	VUXTL V7.B8, V7.H8
+	VUXTL V7.H4, V8.S4
+	VUXTL2 V7.H8, V7.S4
+	ADD R21<<2, R14, R22
+	MOVD 216(R0), R23
+	ADD R7<<7, R23, R23
+	ADD R21<<2, R23, R23
+	FMOVQ 0(R22), F9
+	FMOVQ 16(R22), F10
+	FMOVQ 128(R22), F11
+	FMOVQ 144(R22), F12
+	FMOVQ 256(R22), F13
+	FMOVQ 272(R22), F14
+	FMOVQ 0(R23), F15
+	FMOVQ 16(R23), F16
+	FMOVQ 64(R23), F17
+	FMOVQ 80(R23), F18
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x6e30dd50 // fmul v16 v10 v16
+	WORD $0x6e31dd71 // fmul v17 v11 v17
+	WORD $0x6e32dd92 // fmul v18 v12 v18
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4eafd5af // fsub v15 v13 v15
+	WORD $0x4eb0d5d0 // fsub v16 v14 v16
+	WORD $0x4f3c5511 // shl #28 v17 v8
+	WORD $0x4f3c54f2 // shl #28 v18 v7
+	WORD $0x4f210631 // sshr #31 v17 v17
+	WORD $0x4f210652 // sshr #31 v18 v18
+	WORD $0x6e6d1df1 // bsl v17 v15 v13
+	WORD $0x6e6e1e12 // bsl v18 v16 v14
+	ADD R21<<2, R25, R24
+	FMOVQ F9, 1088(R24)
+	FMOVQ F10, 1104(R24)
+	ADD R21<<2, R25, R24
+	FMOVQ F11, 1216(R24)
+	FMOVQ F12, 1232(R24)
+	ADD R21<<2, R25, R24
+	FMOVQ F17, 1344(R24)
+	FMOVQ F18, 1360(R24)
+	FMOVQ 64(R22), F9
+	FMOVQ 80(R22), F10
+	FMOVQ 192(R22), F11
+	FMOVQ 208(R22), F12
+	FMOVQ 320(R22), F13
+	FMOVQ 336(R22), F14
+	FMOVQ 0(R23), F15
+	FMOVQ 16(R23), F16
+	FMOVQ 64(R23), F17
+	FMOVQ 80(R23), F18
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x6e30dd50 // fmul v16 v10 v16
+	WORD $0x6e31dd71 // fmul v17 v11 v17
+	WORD $0x6e32dd92 // fmul v18 v12 v18
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4eafd5af // fsub v15 v13 v15
+	WORD $0x4eb0d5d0 // fsub v16 v14 v16
+	WORD $0x4f3c5508 // shl #28 v8 v8
+	WORD $0x4f3c54e7 // shl #28 v7 v7
+	WORD $0x4f210508 // sshr #31 v8 v8
+	WORD $0x4f2104e7 // sshr #31 v7 v7
+	WORD $0x6e6d1de8 // bsl v8 v15 v13
+	WORD $0x6e6e1e07 // bsl v7 v16 v14
+	ADD R21<<2, R25, R22
+	FMOVQ F9, 1152(R22)
+	FMOVQ F10, 1168(R22)
+	ADD R21<<2, R25, R22
+	FMOVQ F11, 1280(R22)
+	FMOVQ F12, 1296(R22)
+	ADD R21<<2, R25, R22
+	FMOVQ F8, 1408(R22)
+	FMOVQ F7, 1424(R22)
+	ADD $8, R21, R21
+	CMP $16, R21
+	BLT l43
+l42:
+	ADD $1088, R25, R19
+l41:
+	MOVD $1157442765409226768, R14
+	TST R14, R20
+	BNE l45
+l44:
+l36:
+	FMOVD R13, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R14
+	ADD R14, R4, R4
+	ADD $1, R7, R2
+	MOVD 168(R0), R14
+	MOVD $384, R15
+	MADD R7, R14, R15, R7
+	CLZ R13, R13
+	EOR $63, R13, R13
+	ADD R13<<2, R7, R13
+	MOVD R13, 8(R12)
+	FMOVQ 0(R19), F7
+	FMOVQ 16(R19), F8
+	FMOVQ 64(R19), F9
+	FMOVQ 80(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ F11, 0(R7)
+	FMOVQ F12, 16(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	FMOVQ F7, 64(R7)
+	FMOVQ F8, 80(R7)
+	FMOVQ 128(R19), F7
+	FMOVQ 144(R19), F8
+	FMOVQ 192(R19), F9
+	FMOVQ 208(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ F11, 128(R7)
+	FMOVQ F12, 144(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	FMOVQ F7, 192(R7)
+	FMOVQ F8, 208(R7)
+	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F8
+	FMOVQ 320(R19), F9
+	FMOVQ 336(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e25d56b // fadd v11 v11 v5
+	WORD $0x4e25d58c // fadd v12 v12 v5
+	FMOVQ F11, 256(R7)
+	FMOVQ F12, 272(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e26d4e7 // fadd v7 v7 v6
+	WORD $0x4e26d508 // fadd v8 v8 v6
+	FMOVQ F7, 320(R7)
+	FMOVQ F8, 336(R7)
+	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F8
+	FMOVQ 96(R19), F9
+	FMOVQ 112(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ F11, 32(R7)
+	FMOVQ F12, 48(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	FMOVQ F7, 96(R7)
+	FMOVQ F8, 112(R7)
+	FMOVQ 160(R19), F7
+	FMOVQ 176(R19), F8
+	FMOVQ 224(R19), F9
+	FMOVQ 240(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	FMOVQ F11, 160(R7)
+	FMOVQ F12, 176(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	FMOVQ F7, 224(R7)
+	FMOVQ F8, 240(R7)
+	FMOVQ 288(R19), F7
+	FMOVQ 304(R19), F8
+	FMOVQ 352(R19), F9
+	FMOVQ 368(R19), F10
+	WORD $0x6e27dc2b // fmul v11 v1 v7
+	WORD $0x6e28dc2c // fmul v12 v1 v8
+	WORD $0x6e29dc6d // fmul v13 v3 v9
+	WORD $0x6e2adc6e // fmul v14 v3 v10
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e25d56b // fadd v11 v11 v5
+	WORD $0x4e25d58c // fadd v12 v12 v5
+	FMOVQ F11, 288(R7)
+	FMOVQ F12, 304(R7)
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x6e29dc89 // fmul v9 v4 v9
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e26d4e7 // fadd v7 v7 v6
+	WORD $0x4e26d508 // fadd v8 v8 v6
+	FMOVQ F7, 352(R7)
+	FMOVQ F8, 368(R7)
+	MOVD 1728(R25), R7
+	CMP R7, R2
+	BLT l35
+l34:
+l33:
+l32:
 	JMP l17
 l19:
 l18:
+	MOVD $-1, R1
+	MOVD 1664(R25), R7
+	ORR R7, R5, R7
+	CMP $0, R7
+	BNE l47
+	MOVD R8, R7
+	CMP $0, R7
+	BEQ l48
+l49:
+	RBIT R7, R12
+	CLZ R12, R12
+	ADD R12<<2, R9, R13
+	MOVW 0(R13), R13
+	ADD R12<<2, R11, R14
+	ADD R12<<2, R10, R15
+	MOVD 1696(R25), R19
+	SUB R19, R13, R19
+	CMP $127, R19
+	BHS l52
+l51:
+	ADD R13<<3, R3, R12
+	MOVD 0(R12), R13
+	MOVD R15, 8(R12)
+	ADD $256, R14, R12
+	VLD1R (R12), [V0.S4]
+	ADD $320, R14, R12
+	VLD1R (R12), [V1.S4]
+	VLD1R (R13), [V2.S4]
+	ADD $128, R13, R12
+	VLD1R (R12), [V3.S4]
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $256, R13, R12
+	VLD1R (R12), [V3.S4]
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $64, R13, R12
+	VLD1R (R12), [V3.S4]
+	ADD $192, R13, R12
+	VLD1R (R12), [V4.S4]
+	WORD $0x6e23dc00 // fmul v0 v0 v3
+	WORD $0x6e24dc21 // fmul v1 v1 v4
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $320, R13, R12
+	VLD1R (R12), [V1.S4]
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	FMOVS F2, 256(R15)
+	FMOVS F0, 320(R15)
+l50:
+	SUB $1, R7, R27
+	AND R27, R7, R7
+	CMP $0, R7
+	BNE l49
+l48:
+	JMP l46
+l47:
 	FMOVQ 4576(R26), F0
 	VMOV V0.B16, V1.B16
 	FMOVQ 4576(R26), F2
 	VMOV V2.B16, V3.B16
 	FMOVQ 4576(R26), F4
 	VMOV V4.B16, V5.B16
-	MOVD 120(R0), R8
-	ADD R2<<4, R8, R8
-	MOVD $-1, R9
-	CMP $0, R10
-	BEQ l30
-l31:
-	RBIT R10, R14
-	CLZ R14, R14
-	ADD R14<<2, R11, R15
-	MOVW 0(R15), R15
-	ADD R14<<0, R8, R19
-	MOVBU 0(R19), R19
-	SUB R4, R15, R20
-	CMP $127, R20
-	BHS l33
-l32:
-	ADD R15<<3, R3, R20
-	ADD R14<<2, R13, R21
-	ADD R14<<2, R12, R14
-	CMP R9, R15
-	BEQ l35
-	MOVD 0(R20), R22
-	VLD1R (R22), [V6.S4]
-	ADD $64, R22, R23
-	VLD1R (R23), [V7.S4]
+	MOVD 120(R0), R7
+	ADD R6<<4, R7, R7
+	MOVD $-1, R12
+	CMP $0, R8
+	BEQ l54
+l55:
+	RBIT R8, R13
+	CLZ R13, R13
+	ADD R13<<2, R9, R14
+	MOVW 0(R14), R14
+	ADD R13<<0, R7, R15
+	MOVBU 0(R15), R15
+	MOVD 1696(R25), R19
+	SUB R19, R14, R19
+	CMP $127, R19
+	BHS l57
+l56:
+	ADD R14<<3, R3, R19
+	ADD R13<<2, R11, R20
+	ADD R13<<2, R10, R13
+	CMP R12, R14
+	BEQ l59
+	MOVD 0(R19), R21
+	VLD1R (R21), [V6.S4]
+	ADD $64, R21, R22
+	VLD1R (R22), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d01 // orr v1 v8 v7
 	VMOV V6.B16, V0.B16
-	ADD $128, R22, R23
-	VLD1R (R23), [V6.S4]
-	ADD $192, R22, R23
-	VLD1R (R23), [V7.S4]
+	ADD $128, R21, R22
+	VLD1R (R22), [V6.S4]
+	ADD $192, R21, R22
+	VLD1R (R22), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d03 // orr v3 v8 v7
 	VMOV V6.B16, V2.B16
-	ADD $256, R22, R23
-	VLD1R (R23), [V6.S4]
-	ADD $320, R22, R22
-	VLD1R (R22), [V7.S4]
+	ADD $256, R21, R22
+	VLD1R (R22), [V6.S4]
+	ADD $320, R21, R21
+	VLD1R (R21), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d05 // orr v5 v8 v7
 	VMOV V6.B16, V4.B16
-l35:
-	MOVD R14, 8(R20)
-	ADD $1, R15, R9
-	ADD $256, R21, R15
-	VLD1R (R15), [V6.S4]
-	ADD $320, R21, R15
-	VLD1R (R15), [V7.S4]
+l59:
+	MOVD R13, 8(R19)
+	ADD $1, R14, R12
+	ADD $256, R20, R14
+	VLD1R (R14), [V6.S4]
+	ADD $320, R20, R14
+	VLD1R (R14), [V7.S4]
 	WORD $0x6e26dc28 // fmul v8 v1 v6
 	WORD $0x6e26dc06 // fmul v6 v0 v6
 	WORD $0x6e27dc69 // fmul v9 v3 v7
@@ -1152,19 +1806,19 @@ l35:
 	WORD $0x4e27d4c6 // fadd v6 v6 v7
 	WORD $0x4e25d505 // fadd v5 v8 v5
 	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	VLD1R (R21), [V6.S4]
-	ADD $64, R21, R15
-	VLD1R (R15), [V7.S4]
+	VLD1R (R20), [V6.S4]
+	ADD $64, R20, R14
+	VLD1R (R14), [V7.S4]
 	WORD $0x6e26dc28 // fmul v8 v1 v6
 	WORD $0x6e26dc06 // fmul v6 v0 v6
 	WORD $0x6e27dc69 // fmul v9 v3 v7
 	WORD $0x6e27dc47 // fmul v7 v2 v7
 	WORD $0x4e29d508 // fadd v8 v8 v9
 	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	ADD $128, R21, R15
-	VLD1R (R15), [V7.S4]
-	ADD $192, R21, R15
-	VLD1R (R15), [V9.S4]
+	ADD $128, R20, R14
+	VLD1R (R14), [V7.S4]
+	ADD $192, R20, R14
+	VLD1R (R14), [V9.S4]
 	WORD $0x6e27dc2a // fmul v10 v1 v7
 	WORD $0x6e27dc07 // fmul v7 v0 v7
 	WORD $0x6e29dc6b // fmul v11 v3 v9
@@ -1173,113 +1827,293 @@ l35:
 	WORD $0x4e29d4e2 // fadd v2 v7 v9
 	VMOV V8.B16, V1.B16
 	VMOV V6.B16, V0.B16
-	TST $16, R19
-	BNE l37
-l36:
-	FMOVS F1, 0(R14)
-	ADD $64, R14, R15
-	VST1 V1.S[1], (R15)
-	FMOVS F3, 128(R14)
-	ADD $192, R14, R15
-	VST1 V3.S[1], (R15)
-	FMOVS F5, 256(R14)
-	ADD $320, R14, R14
-	VST1 V5.S[1], (R14)
-	SUB $1, R10, R27
-	AND R27, R10, R10
-	CMP $0, R10
-	BNE l31
-l30:
+	TST $16, R15
+	BNE l61
+l60:
+	FMOVS F1, 0(R13)
+	ADD $64, R13, R14
+	VST1 V1.S[1], (R14)
+	FMOVS F3, 128(R13)
+	ADD $192, R13, R14
+	VST1 V3.S[1], (R14)
+	FMOVS F5, 256(R13)
+	ADD $320, R13, R13
+	VST1 V5.S[1], (R13)
+	SUB $1, R8, R27
+	AND R27, R8, R8
+	CMP $0, R8
+	BNE l55
+l54:
+l46:
 l17:
-	ADD $1, R2, R2
-	MOVD $-1, R1
-	CMP R7, R2
+	MOVD $-1, R6
+	MOVD R6, 1632(R25)
+	MOVD 1728(R25), R6
+	CMP R6, R2
 	BLE l6
-	ADD $8, R6, R6
-	MOVD 1504(R25), R1
-	CMP R1, R6
+	MOVD 1600(R25), R1
+	ADD $8, R1, R1
+	MOVD R1, 1600(R25)
+	MOVD 1536(R25), R1
+	MOVD 1600(R25), R2
+	CMP R1, R2
 	BLO l2
 l1:
-	MOVD R5, ret+32(FP)
+	MOVD R4, ret+40(FP)
 	RET
 l5:
 	JMP l4
 l16:
-	MOVD $1, R8
+	MOVD $1, R9
+	MOVD R9, 1664(R25)
 	JMP l15
-l33:
-	LSL $4, R2, R20
-	ADD R14, R20, R20
-	MOVD 48(R0), R21
-	ADD R20<<2, R21, R20
-	MOVW 0(R20), R20
-	MOVD 24(R0), R21
-	MOVD $24, R22
+l21:
+	MOVD 72(R0), R7
+	ADD R6<<6, R7, R7
+	FMOVQ 0(R7), F0
+	FMOVQ 16(R7), F1
+	MOVD 96(R0), R7
+	ADD R6<<1, R7, R7
+	MOVBU 0(R7), R7
+	MOVD R26, R12
+	ADD R7<<3, R12, R12
+	FMOVD 2336(R12), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c04 // cmeq v4 v0 v3
+	WORD $0x6ea28c25 // cmeq v5 v1 v2
+	FMOVQ 16(R26), F6
+	FMOVQ 32(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R12
+	BIC R12, R7, R12
+	WORD $0x4ea33400 // cmgt v0 v0 v3
+	WORD $0x4ea23421 // cmgt v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R13
+	AND R7, R13, R7
+	LSL $16, R7, R7
+	ORR R7, R12, R7
+	FMOVD R12, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R12
+	ADD $5, R12, R12
+	MOVD 72(R0), R13
+	ADD R6<<6, R13, R13
+	FMOVQ 32(R13), F0
+	FMOVQ 48(R13), F1
+	MOVD 96(R0), R13
+	ADD R6<<1, R13, R13
+	MOVBU 1(R13), R13
+	MOVD R26, R14
+	ADD R13<<3, R14, R14
+	FMOVD 2336(R14), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c04 // cmeq v4 v0 v3
+	WORD $0x6ea28c25 // cmeq v5 v1 v2
+	FMOVQ 16(R26), F6
+	FMOVQ 32(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R14
+	BIC R14, R13, R14
+	LSL $8, R14, R15
+	WORD $0x4ea33400 // cmgt v0 v0 v3
+	WORD $0x4ea23421 // cmgt v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R19
+	AND R13, R19, R13
+	LSL $24, R13, R13
+	ORR R13, R15, R13
+	ORR R7, R13, R7
+	FMOVD R14, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R13
+	ADD $5, R13, R13
+	ORR R12, R13, R12
+	MOVD $-1, R13
+	TST $8, R12
+	CSEL NE, R13, R7, R1
+	CMP $0, R1
+	BLT l19
+	JMP l20
+l45:
+	JMP l33
+	JMP l44
+l52:
+	LSL $4, R6, R19
+	ADD R12, R19, R12
+	MOVD 48(R0), R19
+	ADD R12<<2, R19, R12
+	MOVW 0(R12), R12
+	MOVD 24(R0), R19
+	MOVD $24, R20
+	MADD R12, R19, R20, R12
+	MOVW 0(R12), R12
+	MOVD $1, R19
+	CMP $1, R13
+	CSEL LT, R19, R13, R19
+	MOVD R19, R20
+	MOVD R20, 1696(R25)
+	MOVD $0, R20
+	SUB R19, R20, R20
+	ADD R20<<3, R25, R20
+	ADD $8, R20, R3
+	ADD $-2147483648, R19, R19
+	VDUP R19, V0.S4
+	FMOVQ F0, 1056(R25)
+	FMOVQ F0, 1072(R25)
+	ADD R13<<3, R3, R19
+	MOVD 0(R0), R20
+	ADD R12<<2, R20, R12
+	MOVW 0(R12), R12
+	LSR $4, R12, R20
+	MOVD 168(R0), R21
+	MOVD $384, R22
 	MADD R20, R21, R22, R20
-	MOVW 0(R20), R20
-	MOVD $1, R21
-	CMP $1, R15
-	CSEL LT, R21, R15, R21
-	MOVD R21, R4
-	MOVD $0, R22
-	SUB R21, R22, R22
-	ADD R22<<3, R25, R22
-	ADD $8, R22, R3
-	ADD $-2147483648, R21, R21
-	VDUP R21, V6.S4
+	AND $15, R12, R12
+	ADD R12<<2, R20, R12
+	MOVD R12, 0(R19)
+	CMP $0, R13
+	BNE l53
+	MOVD R15, 8(R25)
+	MOVWU 256(R14), R12
+	MOVW R12, 256(R15)
+	MOVWU 320(R14), R12
+	MOVW R12, 320(R15)
+	JMP l50
+l53:
+	JMP l51
+l57:
+	LSL $4, R6, R19
+	ADD R13, R19, R19
+	MOVD 48(R0), R20
+	ADD R19<<2, R20, R19
+	MOVW 0(R19), R19
+	MOVD 24(R0), R20
+	MOVD $24, R21
+	MADD R19, R20, R21, R19
+	MOVW 0(R19), R19
+	MOVD $1, R20
+	CMP $1, R14
+	CSEL LT, R20, R14, R20
+	MOVD R20, R21
+	MOVD R21, 1696(R25)
+	MOVD $0, R21
+	SUB R20, R21, R21
+	ADD R21<<3, R25, R21
+	ADD $8, R21, R3
+	ADD $-2147483648, R20, R20
+	VDUP R20, V6.S4
 	FMOVQ F6, 1056(R25)
 	FMOVQ F6, 1072(R25)
-	ADD R15<<3, R3, R21
-	MOVD 0(R0), R22
-	ADD R20<<2, R22, R20
-	MOVW 0(R20), R20
-	LSR $4, R20, R22
-	MOVD 168(R0), R23
-	MOVD $384, R24
-	MADD R22, R23, R24, R22
-	AND $15, R20, R20
-	ADD R20<<2, R22, R20
-	MOVD R20, 0(R21)
-	MOVD $-1, R9
-	CMP $0, R15
-	BNE l34
-	MOVD $48, R19
-l34:
-	JMP l32
-l37:
-	VLD1R (R21), [V6.S4]
-	ADD $64, R21, R15
-	VLD1R (R15), [V7.S4]
+	ADD R14<<3, R3, R20
+	MOVD 0(R0), R21
+	ADD R19<<2, R21, R19
+	MOVW 0(R19), R19
+	LSR $4, R19, R21
+	MOVD 168(R0), R22
+	MOVD $384, R23
+	MADD R21, R22, R23, R21
+	AND $15, R19, R19
+	ADD R19<<2, R21, R19
+	MOVD R19, 0(R20)
+	MOVD $-1, R12
+	CMP $0, R14
+	BNE l58
+	MOVD $48, R15
+l58:
+	JMP l56
+l61:
+	VLD1R (R20), [V6.S4]
+	ADD $64, R20, R14
+	VLD1R (R14), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d01 // orr v1 v8 v7
 	VMOV V6.B16, V0.B16
-	ADD $128, R21, R15
-	VLD1R (R15), [V6.S4]
-	ADD $192, R21, R15
-	VLD1R (R15), [V7.S4]
+	ADD $128, R20, R14
+	VLD1R (R14), [V6.S4]
+	ADD $192, R20, R14
+	VLD1R (R14), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d03 // orr v3 v8 v7
 	VMOV V6.B16, V2.B16
-	TST $32, R19
-	BEQ l38
-	ADD $256, R21, R15
-	VLD1R (R15), [V6.S4]
-	ADD $320, R21, R15
-	VLD1R (R15), [V7.S4]
+	TST $32, R15
+	BEQ l62
+	ADD $256, R20, R14
+	VLD1R (R14), [V6.S4]
+	ADD $320, R20, R14
+	VLD1R (R14), [V7.S4]
 	FMOVQ 4736(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
 	FMOVQ 4752(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d05 // orr v5 v8 v7
 	VMOV V6.B16, V4.B16
-l38:
-	JMP l36
+l62:
+	JMP l60
 DATA composeVectorConstants<>+0(SB)/8, $0x7fffff807fffff80
 DATA composeVectorConstants<>+8(SB)/8, $0x7fffff807fffff80
 DATA composeVectorConstants<>+16(SB)/8, $0x0000000200000001
@@ -1570,272 +2404,272 @@ DATA composeVectorConstants<>+2288(SB)/8, $0xffffffffffff0000
 DATA composeVectorConstants<>+2296(SB)/8, $0xffffffffffff00ff
 DATA composeVectorConstants<>+2304(SB)/8, $0xffffffffffffff00
 DATA composeVectorConstants<>+2312(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2320(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+2328(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2336(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+2344(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+2352(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+2360(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+2368(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+2376(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+2384(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+2392(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+2400(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+2408(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+2416(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+2424(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+2432(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+2440(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+2448(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+2456(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+2464(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+2472(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+2480(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+2488(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+2496(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+2504(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+2512(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+2520(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+2528(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+2536(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+2544(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+2552(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+2560(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+2568(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+2576(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+2584(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+2592(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+2600(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+2608(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+2616(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+2624(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+2632(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+2640(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+2648(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+2656(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+2664(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+2672(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+2680(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+2688(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+2696(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+2704(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+2712(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+2720(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+2728(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+2736(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+2744(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+2752(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+2760(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+2768(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+2776(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+2784(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+2792(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+2800(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+2808(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+2816(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+2824(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+2832(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+2840(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+2848(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+2856(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+2864(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+2872(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+2880(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+2888(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+2896(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+2904(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+2912(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+2920(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+2928(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+2936(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+2944(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+2952(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+2960(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+2968(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+2976(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+2984(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+2992(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+3000(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+3008(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+3016(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+3024(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+3032(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+3040(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+3048(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+3056(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+3064(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+3072(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+3080(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+3088(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+3096(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+3104(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+3112(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+3120(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+3128(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+3136(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+3144(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+3152(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+3160(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+3168(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+3176(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+3184(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+3192(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+3200(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+3208(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+3216(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+3224(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+3232(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+3240(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+3248(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+3256(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+3264(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+3272(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+3280(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+3288(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+3296(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+3304(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+3312(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+3320(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+3328(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+3336(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+3344(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+3352(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+3360(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+3368(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+3376(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+3384(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+3392(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+3400(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+3408(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+3416(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+3424(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+3432(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+3440(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+3448(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+3456(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+3464(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+3472(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+3480(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+3488(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+3496(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+3504(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+3512(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+3520(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+3528(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+3536(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+3544(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+3552(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+3560(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+3568(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+3576(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+3584(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+3592(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+3600(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+3608(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+3616(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+3624(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+3632(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+3640(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+3648(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+3656(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+3664(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+3672(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+3680(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+3688(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+3696(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+3704(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+3712(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+3720(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+3728(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+3736(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+3744(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+3752(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+3760(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+3768(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+3776(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+3784(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+3792(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+3800(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+3808(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+3816(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+3824(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+3832(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+3840(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+3848(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+3856(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+3864(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+3872(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+3880(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+3888(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+3896(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+3904(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+3912(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+3920(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+3928(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+3936(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+3944(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+3952(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+3960(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+3968(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+3976(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+3984(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+3992(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+4000(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+4008(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+4016(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+4024(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+4032(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+4040(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+4048(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+4056(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+4064(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+4072(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+4080(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+4088(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+4096(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+4104(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+4112(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+4120(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+4128(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+4136(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+4144(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+4152(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+4160(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+4168(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+4176(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+4184(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+4192(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+4200(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+4208(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+4216(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+4224(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+4232(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+4240(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+4248(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+4256(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+4264(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+4272(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+4280(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+4288(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+4296(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+4304(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+4312(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+4320(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+4328(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+4336(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+4344(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+4352(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+4360(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+4368(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+4376(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+4384(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+4392(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+4400(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+4408(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+4416(SB)/8, $0x1010101010101010
-DATA composeVectorConstants<>+4424(SB)/8, $0x1010101010101010
-DATA composeVectorConstants<>+4432(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+4440(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+2320(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+2328(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+2336(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+2344(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2352(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+2360(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+2368(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+2376(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+2384(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+2392(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+2400(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+2408(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+2416(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+2424(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+2432(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+2440(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+2448(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+2456(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+2464(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+2472(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+2480(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+2488(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+2496(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+2504(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+2512(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+2520(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+2528(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+2536(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+2544(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+2552(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+2560(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+2568(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+2576(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+2584(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+2592(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+2600(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+2608(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+2616(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+2624(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+2632(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+2640(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+2648(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+2656(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+2664(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+2672(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+2680(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+2688(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+2696(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+2704(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+2712(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+2720(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+2728(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+2736(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+2744(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+2752(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+2760(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+2768(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+2776(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+2784(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+2792(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+2800(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+2808(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+2816(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+2824(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+2832(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+2840(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+2848(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+2856(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+2864(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+2872(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+2880(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+2888(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+2896(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+2904(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+2912(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+2920(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+2928(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+2936(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+2944(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+2952(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+2960(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+2968(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+2976(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+2984(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+2992(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+3000(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+3008(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+3016(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+3024(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+3032(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+3040(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+3048(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+3056(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+3064(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+3072(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+3080(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+3088(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+3096(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+3104(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+3112(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+3120(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+3128(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+3136(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+3144(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+3152(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+3160(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+3168(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+3176(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+3184(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+3192(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+3200(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+3208(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+3216(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+3224(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+3232(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+3240(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+3248(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+3256(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+3264(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+3272(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+3280(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+3288(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+3296(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+3304(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+3312(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+3320(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+3328(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+3336(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+3344(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+3352(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+3360(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+3368(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+3376(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+3384(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+3392(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+3400(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+3408(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+3416(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+3424(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+3432(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+3440(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+3448(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+3456(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+3464(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+3472(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+3480(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+3488(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+3496(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+3504(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+3512(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+3520(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+3528(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+3536(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+3544(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+3552(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+3560(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+3568(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+3576(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+3584(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+3592(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+3600(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+3608(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+3616(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+3624(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+3632(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+3640(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+3648(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+3656(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+3664(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+3672(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+3680(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+3688(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+3696(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+3704(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+3712(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+3720(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+3728(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+3736(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+3744(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+3752(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+3760(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+3768(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+3776(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+3784(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+3792(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+3800(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+3808(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+3816(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+3824(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+3832(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+3840(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+3848(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+3856(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+3864(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+3872(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+3880(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+3888(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+3896(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+3904(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+3912(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+3920(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+3928(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+3936(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+3944(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+3952(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+3960(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+3968(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+3976(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+3984(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+3992(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+4000(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+4008(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+4016(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+4024(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+4032(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+4040(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+4048(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+4056(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+4064(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+4072(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+4080(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+4088(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+4096(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+4104(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+4112(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+4120(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+4128(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+4136(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+4144(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+4152(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+4160(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+4168(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+4176(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+4184(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+4192(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+4200(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+4208(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+4216(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+4224(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+4232(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+4240(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+4248(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+4256(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+4264(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+4272(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+4280(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+4288(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+4296(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+4304(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+4312(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+4320(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+4328(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+4336(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+4344(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+4352(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+4360(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+4368(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+4376(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+4384(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+4392(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+4400(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+4408(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+4416(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+4424(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+4432(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+4440(SB)/8, $0x1010101010101010
 DATA composeVectorConstants<>+4448(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+4456(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+4464(SB)/8, $0xffffffffffffffff
@@ -1878,146 +2712,168 @@ DATA composeVectorConstants<>+4752(SB)/8, $0x0706050480808080
 DATA composeVectorConstants<>+4760(SB)/8, $0x8080808080808080
 GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $4768
 
-TEXT ·composeStreamsVector(SB), 0, $34464-48
+TEXT ·composeStreamsVector(SB), 0, $34560-56
 	MOVD $composeStreamsVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
 	MOVD c+0(FP), R0
 	MOVD streams_base+8(FP), R1
 	MOVD tiles+32(FP), R2
-	MOVD $0, R3
-	MOVD $0, R4
-	CMP $3, R4
+	MOVD R2, 34176(R25)
+	MOVD $0, R2
+	MOVD R2, 34208(R25)
+	MOVD $0, R2
+	MOVD R2, 34272(R25)
+	MOVD $0, R2
+	CMP $3, R2
 	BGE l1
 l2:
-	MOVD $520, R5
-	MADD R4, R1, R5, R5
-	MOVD $11392, R6
-	MADD R4, R25, R6, R6
-	MOVW 0(R5), R7
-	MOVD R7, 11360(R6)
+	MOVD $520, R3
+	MADD R2, R1, R3, R3
+	MOVD $11392, R4
+	MADD R2, R25, R4, R4
+	MOVW 0(R3), R5
+	MOVD R5, 11360(R4)
 	FMOVQ 0(R26), F0
-	FMOVQ F0, 8160(R6)
-	FMOVQ F0, 8176(R6)
-	MOVW 4(R5), R7
-	MOVD $0, R8
-	CMP R7, R8
+	FMOVQ F0, 8160(R4)
+	FMOVQ F0, 8176(R4)
+	MOVW 4(R3), R5
+	MOVD $0, R6
+	CMP R5, R6
 	BGE l3
 l4:
-	ADD R8<<2, R5, R9
-	MOVW 8(R9), R9
-	LSR $4, R9, R10
-	MOVD 168(R0), R11
-	MOVD $384, R12
-	MADD R10, R11, R12, R10
-	AND $15, R9, R9
-	ADD R9<<2, R10, R9
-	ADD R8<<5, R6, R10
+	ADD R6<<2, R3, R7
+	MOVW 8(R7), R7
+	LSR $4, R7, R8
+	MOVD 168(R0), R9
+	MOVD $384, R10
+	MADD R8, R9, R10, R8
+	AND $15, R7, R7
+	ADD R7<<2, R8, R7
+	ADD R6<<5, R4, R8
 	FMOVQ 0(R26), F0
-	FMOVQ F0, 32(R10)
-	FMOVQ F0, 48(R10)
-	MOVWU 0(R9), R11
-	MOVW R11, 32(R10)
-	MOVWU 64(R9), R11
-	MOVW R11, 36(R10)
-	MOVWU 128(R9), R11
-	MOVW R11, 40(R10)
-	MOVWU 192(R9), R11
-	MOVW R11, 44(R10)
-	MOVWU 256(R9), R11
-	MOVW R11, 48(R10)
-	MOVWU 320(R9), R9
-	MOVW R9, 52(R10)
-	ADD $1, R8, R8
-	CMP R7, R8
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 48(R8)
+	MOVWU 0(R7), R9
+	MOVW R9, 32(R8)
+	MOVWU 64(R7), R9
+	MOVW R9, 36(R8)
+	MOVWU 128(R7), R9
+	MOVW R9, 40(R8)
+	MOVWU 192(R7), R9
+	MOVW R9, 44(R8)
+	MOVWU 256(R7), R9
+	MOVW R9, 48(R8)
+	MOVWU 320(R7), R7
+	MOVW R7, 52(R8)
+	ADD $1, R6, R6
+	CMP R5, R6
 	BLT l4
 l3:
-	ADD $1, R4, R4
-	CMP $3, R4
+	ADD $1, R2, R2
+	CMP $3, R2
 	BLT l2
 l1:
-	CMP R2, R3
+	MOVD 34176(R25), R1
+	MOVD 34208(R25), R2
+	CMP R1, R2
 	BGE l6
 l7:
-	SUB R3, R2, R1
-	MOVD $8, R4
+	MOVD 34176(R25), R1
+	MOVD 34208(R25), R2
+	SUB R2, R1, R1
+	MOVD $8, R2
 	CMP $8, R1
-	CSEL LT, R1, R4, R1
-	MOVD R25, R4
-	ADD $34176, R25, R5
-	CMP R5, R4
+	CSEL LT, R1, R2, R1
+	MOVD R1, 34240(R25)
+	MOVD R25, R1
+	ADD $34176, R25, R2
+	CMP R2, R1
 	BHS l8
 l9:
-	MOVD 11360(R4), R6
-	ADD R3, R6, R6
-	MOVD $0, R7
-	CMP R1, R7
-	BGE l10
+	MOVD 11360(R1), R3
+	MOVD 34208(R25), R4
+	ADD R4, R3, R3
+	FMOVQ 16(R26), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R26), F2
+	VMOV V2.B16, V3.B16
+	MOVD 72(R0), R4
+	ADD R3<<6, R4, R4
+	MOVD R4, R5
+	MOVD 34240(R25), R6
+	ADD R6<<6, R4, R4
+	CMP R4, R5
+	BHS l10
 l11:
-	ADD R7, R6, R8
-	MOVD 72(R0), R9
-	ADD R8<<6, R9, R9
-	FMOVQ 0(R9), F0
-	FMOVQ 16(R9), F1
-	FMOVQ 16(R26), F2
-	WORD $0x6ea28400 // sub v0 v0 v2
-	WORD $0x6ea28421 // sub v1 v1 v2
-	FMOVQ 32(R26), F2
-	WORD $0x4ea03440 // cmgt v0 v2 v0
-	WORD $0x4ea13441 // cmgt v1 v2 v1
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	WORD $0x4ea66c88 // smin v8 v4 v6
+	WORD $0x4ea76ca9 // smin v9 v5 v7
+	WORD $0x4ea16d01 // smin v1 v8 v1
+	WORD $0x4ea06d20 // smin v0 v9 v0
+	FMOVQ 16(R26), F8
+	WORD $0x4ea88484 // add v4 v4 v8
+	WORD $0x4ea884a5 // add v5 v5 v8
+	FMOVQ 16(R26), F8
+	WORD $0x4ea884c6 // add v6 v6 v8
+	WORD $0x4ea884e7 // add v7 v7 v8
+	WORD $0x4ea66484 // smax v4 v4 v6
+	WORD $0x4ea764a5 // smax v5 v5 v7
+	WORD $0x4ea36483 // smax v3 v4 v3
+	WORD $0x4ea264a2 // smax v2 v5 v2
+	ADD $64, R5, R5
+	CMP R4, R5
+	BLO l11
+l10:
+	FMOVQ 16(R26), F4
+	WORD $0x6ea48c21 // cmeq v1 v1 v4
+	WORD $0x6ea48c00 // cmeq v0 v0 v4
+	FMOVQ 32(R26), F4
+	WORD $0x4ea33483 // cmgt v3 v4 v3
+	WORD $0x4ea23482 // cmgt v2 v4 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4e221c00 // and v0 v0 v2
 	FMOVQ 48(R26), F2
 	FMOVQ 64(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4e221c21 // and v1 v1 v2
+	WORD $0x4e231c00 // and v0 v0 v3
+	WORD $0x4ea01c20 // orr v0 v1 v0
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R10
-	FMOVQ 32(R9), F0
-	FMOVQ 48(R9), F1
-	FMOVQ 16(R26), F2
-	WORD $0x6ea28400 // sub v0 v0 v2
-	WORD $0x6ea28421 // sub v1 v1 v2
-	FMOVQ 32(R26), F2
-	WORD $0x4ea03440 // cmgt v0 v2 v0
-	WORD $0x4ea13441 // cmgt v1 v2 v1
-	FMOVQ 48(R26), F2
-	FMOVQ 64(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R9
-	LSL $8, R9, R9
-	ORR R10, R9, R9
-	MOVD 96(R0), R10
-	ADD R8<<1, R10, R10
-	MOVHU 0(R10), R10
-	CMP R10, R9
+	VMOV V0.S[0], R4
+	CMP $255, R4
 	BNE l5
-	ADD R7<<3, R4, R9
-	MOVD $384, R10
-	MADD R7, R4, R10, R10
-	MOVD 144(R0), R11
-	MOVD $384, R12
-	MADD R8, R11, R12, R11
-	MOVD 120(R0), R12
-	ADD R8<<4, R12, R12
-	MOVD R11, R13
-	MOVD 0(R12), R14
-	MOVD 8(R12), R15
-	ORR R15, R14, R14
-	MOVD $1953184666628070171, R15
-	TST R15, R14
-	BEQ l12
-	MOVD $144680345676153346, R15
-	TST R15, R14
-	BEQ l13
-	MOVD $0, R15
-	CMP $16, R15
-	BGE l14
-l15:
-	ADD R15<<0, R12, R19
-	FMOVD 0(R19), F0
+	MOVD $0, R4
+	MOVD 34240(R25), R5
+	CMP R5, R4
+	BGE l12
+l13:
+	ADD R4, R3, R5
+	MOVD $384, R6
+	MADD R4, R1, R6, R6
+	MOVD 144(R0), R7
+	MOVD $384, R8
+	MADD R5, R7, R8, R7
+	MOVD 120(R0), R8
+	ADD R5<<4, R8, R8
+	MOVD R7, R9
+	MOVD 0(R8), R10
+	MOVD 8(R8), R11
+	ORR R11, R10, R10
+	MOVD $1953184666628070171, R11
+	TST R11, R10
+	BEQ l14
+	MOVD $144680345676153346, R11
+	TST R11, R10
+	BEQ l15
+	MOVD $0, R11
+	CMP $16, R11
+	BGE l16
+l17:
+	ADD R11<<0, R8, R12
+	FMOVD 0(R12), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
@@ -2031,9 +2887,9 @@ l15:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x4e211c41 // and v1 v2 v1
 	WORD $0x4e201c60 // and v0 v3 v0
-	MOVD $65535, R19
-	LSR R15, R19, R19
-	VDUP R19, V2.S4
+	MOVD $65535, R12
+	LSR R11, R12, R12
+	VDUP R12, V2.S4
 	FMOVQ 48(R26), F3
 	FMOVQ 64(R26), F4
 	WORD $0x4e231c43 // and v3 v2 v3
@@ -2050,14 +2906,14 @@ l15:
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R19
-	CMP $0, R19
-	BEQ l16
-	MOVD 192(R0), R19
-	ADD R8<<8, R19, R19
-	ADD R15<<2, R19, R19
-	FMOVQ 0(R19), F2
-	FMOVQ 16(R19), F3
+	VMOV V2.S[0], R12
+	CMP $0, R12
+	BEQ l18
+	MOVD 192(R0), R12
+	ADD R5<<8, R12, R12
+	ADD R11<<2, R12, R12
+	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F3
 	FMOVQ 80(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -2154,12 +3010,12 @@ l15:
 	WORD $0x6e231d63 // eor v3 v11 v3
 	WORD $0x6e221d02 // eor v2 v8 v2
 	WORD $0x6e231d23 // eor v3 v9 v3
-	FMOVQ 64(R19), F4
-	FMOVQ 80(R19), F5
-	FMOVQ 128(R19), F6
-	FMOVQ 144(R19), F7
-	FMOVQ 192(R19), F8
-	FMOVQ 208(R19), F9
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	FMOVQ 128(R12), F6
+	FMOVQ 144(R12), F7
+	FMOVQ 192(R12), F8
+	FMOVQ 208(R12), F9
 	WORD $0x6e24dc4a // fmul v10 v2 v4
 	WORD $0x6e25dc6b // fmul v11 v3 v5
 	WORD $0x6e24dd84 // fmul v4 v12 v4
@@ -2176,80 +3032,80 @@ l15:
 	WORD $0x6e27dc63 // fmul v3 v3 v7
 	WORD $0x4e22d502 // fadd v2 v8 v2
 	WORD $0x4e23d523 // fadd v3 v9 v3
-	ADD R15<<2, R11, R19
-	FMOVQ 0(R19), F6
-	FMOVQ 16(R19), F7
+	ADD R11<<2, R7, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661d48 // bsl v8 v10 v6
 	VMOV V0.B16, V6.B16
 	WORD $0x6e671d66 // bsl v6 v11 v7
-	FMOVQ F8, 0(R19)
-	FMOVQ F6, 16(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 64(R19), F6
-	FMOVQ 80(R19), F7
+	FMOVQ F8, 0(R12)
+	FMOVQ F6, 16(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ 64(R12), F6
+	FMOVQ 80(R12), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661c88 // bsl v8 v4 v6
 	VMOV V0.B16, V4.B16
 	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 64(R19)
-	FMOVQ F4, 80(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 128(R19), F4
-	FMOVQ 144(R19), F5
+	FMOVQ F8, 64(R12)
+	FMOVQ F4, 80(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x6e641d86 // bsl v6 v12 v4
 	VMOV V0.B16, V4.B16
 	WORD $0x6e651da4 // bsl v4 v13 v5
-	FMOVQ F6, 128(R19)
-	FMOVQ F4, 144(R19)
-	ADD R15<<2, R11, R19
-	FMOVQ 192(R19), F4
-	FMOVQ 208(R19), F5
+	FMOVQ F6, 128(R12)
+	FMOVQ F4, 144(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ 192(R12), F4
+	FMOVQ 208(R12), F5
 	WORD $0x6e641c41 // bsl v1 v2 v4
 	WORD $0x6e651c60 // bsl v0 v3 v5
-	FMOVQ F1, 192(R19)
-	FMOVQ F0, 208(R19)
+	FMOVQ F1, 192(R12)
+	FMOVQ F0, 208(R12)
+l18:
+	ADD $8, R11, R11
+	CMP $16, R11
+	BLT l17
 l16:
-	ADD $8, R15, R15
-	CMP $16, R15
-	BLT l15
-l14:
-l13:
-	MOVD 0(R12), R15
-	MOVD $-217020518514230020, R19
-	AND R19, R15, R15
-	MOVD R15, 0(R12)
-	MOVD 8(R12), R15
-	MOVD $-217020518514230020, R19
-	AND R19, R15, R15
-	MOVD R15, 8(R12)
-	MOVD $578721382704613384, R15
-	TST R15, R14
-	BEQ l17
-	MOVD $0, R15
-	CMP $16, R15
-	BGE l18
-l19:
-	ADD R15<<0, R12, R19
-	FMOVD 0(R19), F0
+l15:
+	MOVD 0(R8), R11
+	MOVD $-217020518514230020, R12
+	AND R12, R11, R11
+	MOVD R11, 0(R8)
+	MOVD 8(R8), R11
+	MOVD $-217020518514230020, R12
+	AND R12, R11, R11
+	MOVD R11, 8(R8)
+	MOVD $578721382704613384, R11
+	TST R11, R10
+	BEQ l19
+	MOVD $0, R11
+	CMP $16, R11
+	BGE l20
+l21:
+	ADD R11<<0, R8, R12
+	FMOVD 0(R12), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
-	ADD R15<<2, R11, R19
-	MOVD 216(R0), R20
-	ADD R8<<7, R20, R20
-	ADD R15<<2, R20, R20
-	FMOVQ 0(R19), F2
-	FMOVQ 16(R19), F3
-	FMOVQ 128(R19), F4
-	FMOVQ 144(R19), F5
-	FMOVQ 256(R19), F6
-	FMOVQ 272(R19), F7
-	FMOVQ 0(R20), F8
-	FMOVQ 16(R20), F9
-	FMOVQ 64(R20), F10
-	FMOVQ 80(R20), F11
+	ADD R11<<2, R7, R12
+	MOVD 216(R0), R13
+	ADD R5<<7, R13, R13
+	ADD R11<<2, R13, R13
+	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F3
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F5
+	FMOVQ 256(R12), F6
+	FMOVQ 272(R12), F7
+	FMOVQ 0(R13), F8
+	FMOVQ 16(R13), F9
+	FMOVQ 64(R13), F10
+	FMOVQ 80(R13), F11
 	WORD $0x6e28dc48 // fmul v8 v2 v8
 	WORD $0x6e29dc69 // fmul v9 v3 v9
 	WORD $0x6e2adc8a // fmul v10 v4 v10
@@ -2264,25 +3120,25 @@ l19:
 	WORD $0x4f21056b // sshr #31 v11 v11
 	WORD $0x6e661d0a // bsl v10 v8 v6
 	WORD $0x6e671d2b // bsl v11 v9 v7
-	ADD R15<<2, R10, R21
-	FMOVQ F2, 8224(R21)
-	FMOVQ F3, 8240(R21)
-	ADD R15<<2, R10, R21
-	FMOVQ F4, 8352(R21)
-	FMOVQ F5, 8368(R21)
-	ADD R15<<2, R10, R21
-	FMOVQ F10, 8480(R21)
-	FMOVQ F11, 8496(R21)
-	FMOVQ 64(R19), F2
-	FMOVQ 80(R19), F3
-	FMOVQ 192(R19), F4
-	FMOVQ 208(R19), F5
-	FMOVQ 320(R19), F6
-	FMOVQ 336(R19), F7
-	FMOVQ 0(R20), F8
-	FMOVQ 16(R20), F9
-	FMOVQ 64(R20), F10
-	FMOVQ 80(R20), F11
+	ADD R11<<2, R6, R14
+	FMOVQ F2, 8224(R14)
+	FMOVQ F3, 8240(R14)
+	ADD R11<<2, R6, R14
+	FMOVQ F4, 8352(R14)
+	FMOVQ F5, 8368(R14)
+	ADD R11<<2, R6, R14
+	FMOVQ F10, 8480(R14)
+	FMOVQ F11, 8496(R14)
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F3
+	FMOVQ 192(R12), F4
+	FMOVQ 208(R12), F5
+	FMOVQ 320(R12), F6
+	FMOVQ 336(R12), F7
+	FMOVQ 0(R13), F8
+	FMOVQ 16(R13), F9
+	FMOVQ 64(R13), F10
+	FMOVQ 80(R13), F11
 	WORD $0x6e28dc48 // fmul v8 v2 v8
 	WORD $0x6e29dc69 // fmul v9 v3 v9
 	WORD $0x6e2adc8a // fmul v10 v4 v10
@@ -2297,600 +3153,556 @@ l19:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x6e661d01 // bsl v1 v8 v6
 	WORD $0x6e671d20 // bsl v0 v9 v7
-	ADD R15<<2, R10, R19
-	FMOVQ F2, 8288(R19)
-	FMOVQ F3, 8304(R19)
-	ADD R15<<2, R10, R19
-	FMOVQ F4, 8416(R19)
-	FMOVQ F5, 8432(R19)
-	ADD R15<<2, R10, R19
-	FMOVQ F1, 8544(R19)
-	FMOVQ F0, 8560(R19)
-	ADD $8, R15, R15
-	CMP $16, R15
-	BLT l19
-l18:
-	ADD $8224, R10, R13
-l17:
-	MOVD $1157442765409226768, R8
-	TST R8, R14
-	BNE l21
+	ADD R11<<2, R6, R12
+	FMOVQ F2, 8288(R12)
+	FMOVQ F3, 8304(R12)
+	ADD R11<<2, R6, R12
+	FMOVQ F4, 8416(R12)
+	FMOVQ F5, 8432(R12)
+	ADD R11<<2, R6, R12
+	FMOVQ F1, 8544(R12)
+	FMOVQ F0, 8560(R12)
+	ADD $8, R11, R11
+	CMP $16, R11
+	BLT l21
 l20:
-l12:
-	MOVD R13, 11296(R9)
-	ADD $1, R7, R7
-	CMP R1, R7
-	BLT l11
-l10:
-	ADD $11392, R4, R4
+	ADD $8224, R6, R9
+l19:
+	MOVD $1157442765409226768, R5
+	TST R5, R10
+	BNE l23
+l22:
+l14:
+	ADD R4<<3, R1, R5
+	MOVD R9, 11296(R5)
+	ADD $1, R4, R4
+	MOVD 34240(R25), R5
 	CMP R5, R4
+	BLT l13
+l12:
+	ADD $11392, R1, R1
+	CMP R2, R1
 	BLO l9
 l8:
-	MOVD $0, R4
-	CMP R1, R4
-	BGE l22
-l23:
-	ADD R4, R3, R5
-	MOVD 11360(R25), R6
-	ADD R5, R6, R6
-	MOVD 72(R0), R7
-	ADD R6<<6, R7, R7
-	ADD R4<<3, R25, R8
-	MOVD 11296(R8), R8
-	MOVD 168(R0), R9
-	MOVD $384, R10
-	MADD R6, R9, R10, R6
-	MOVD 22752(R25), R9
-	ADD R5, R9, R9
-	MOVD 72(R0), R10
-	ADD R9<<6, R10, R10
-	ADD R4<<3, R25, R11
-	MOVD 22688(R11), R11
-	MOVD 168(R0), R12
-	MOVD $384, R13
-	MADD R9, R12, R13, R9
-	MOVD 34144(R25), R12
-	ADD R5, R12, R5
-	MOVD 72(R0), R12
-	ADD R5<<6, R12, R12
-	ADD R4<<3, R25, R13
-	MOVD 34080(R13), R13
-	MOVD 168(R0), R14
-	MOVD $384, R15
-	MADD R5, R14, R15, R5
-	MOVD $0, R14
-	CMP $16, R14
+	MOVD $0, R1
+	MOVD 34240(R25), R2
+	CMP R2, R1
 	BGE l24
 l25:
-	ADD R14<<2, R8, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 0(R15), F0
-	FMOVQ 256(R19), F1
-	ADD R14<<2, R8, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 64(R15), F2
-	FMOVQ 320(R19), F3
-	ADD R14<<2, R7, R15
-	MOVBU 0(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 128(R19), F4
-	FMOVQ 144(R19), F5
-	WORD $0x4e843804 // zip1 v4 v0 v4
-	WORD $0x4e843884 // zip1 v4 v4 v4
-	WORD $0x4e853825 // zip1 v5 v1 v5
+	MOVD 34208(R25), R2
+	ADD R1, R2, R2
+	MOVD 11360(R25), R3
+	ADD R2, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<1, R4, R4
+	MOVHU 0(R4), R4
+	FMOVD R4, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R4
+	MOVD 34272(R25), R5
+	ADD R4, R5, R4
+	MOVD R4, 34272(R25)
+	MOVD 72(R0), R4
+	ADD R3<<6, R4, R4
+	MOVD R4, 34304(R25)
+	ADD R1<<3, R25, R4
+	MOVD 11296(R4), R4
+	MOVD 168(R0), R5
+	MOVD $384, R6
+	MADD R3, R5, R6, R3
+	MOVD 22752(R25), R5
+	ADD R2, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<1, R6, R6
+	MOVHU 0(R6), R6
+	FMOVD R6, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R6
+	MOVD 34272(R25), R7
+	ADD R6, R7, R6
+	MOVD R6, 34272(R25)
+	MOVD 72(R0), R6
+	ADD R5<<6, R6, R6
+	ADD R1<<3, R25, R7
+	MOVD 22688(R7), R7
+	MOVD 168(R0), R8
+	MOVD $384, R9
+	MADD R5, R8, R9, R5
+	MOVD 34144(R25), R8
+	ADD R2, R8, R2
+	MOVD 96(R0), R8
+	ADD R2<<1, R8, R8
+	MOVHU 0(R8), R8
+	FMOVD R8, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R8
+	MOVD 34272(R25), R9
+	ADD R8, R9, R8
+	MOVD R8, 34272(R25)
+	MOVD 72(R0), R8
+	ADD R2<<6, R8, R8
+	ADD R1<<3, R25, R9
+	MOVD 34080(R9), R9
+	MOVD 168(R0), R10
+	MOVD $384, R11
+	MADD R2, R10, R11, R2
+	MOVD $0, R10
+	CMP $16, R10
+	BGE l26
+l27:
+	ADD R10<<2, R4, R11
+	ADD R10<<2, R3, R12
+	MOVD 34304(R25), R13
+	ADD R10<<2, R13, R13
+	ADD R10<<2, R7, R14
+	ADD R10<<2, R5, R15
+	ADD R10<<2, R6, R19
+	ADD R10<<2, R9, R20
+	ADD R10<<2, R2, R21
+	ADD R10<<2, R8, R22
+	MOVBU 0(R13), R23
+	ADD R23<<5, R25, R23
+	FMOVQ 0(R11), F0
+	FMOVQ 256(R11), F1
+	FMOVQ 64(R11), F2
+	FMOVQ 320(R11), F3
+	VLD1R (R23), [V4.D2]
+	FMOVQ 128(R11), F5
+	FMOVQ 144(R11), F6
+	WORD $0x4e853805 // zip1 v5 v0 v5
 	WORD $0x4e8538a5 // zip1 v5 v5 v5
-	ADD R14<<2, R8, R19
-	FMOVQ 192(R19), F6
-	FMOVQ 208(R19), F7
-	WORD $0x4e863846 // zip1 v6 v2 v6
+	WORD $0x4e863826 // zip1 v6 v1 v6
 	WORD $0x4e8638c6 // zip1 v6 v6 v6
-	WORD $0x4e873867 // zip1 v7 v3 v7
-	WORD $0x4e8738e7 // zip1 v7 v7 v7
-	FMOVQ 16(R15), F8
-	FMOVQ 304(R26), F9
-	VLD1R (R15), [V10.D2]
-	ADD $8, R15, R19
-	VLD1R (R19), [V11.D2]
-	WORD $0x6e24dd44 // fmul v4 v10 v4
-	WORD $0x6e25dd45 // fmul v5 v10 v5
-	WORD $0x6e26dd66 // fmul v6 v11 v6
-	WORD $0x6e27dd67 // fmul v7 v11 v7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e29d484 // fadd v4 v4 v9
-	WORD $0x4e28d4a5 // fadd v5 v5 v8
-	FMOVQ F5, 34240(R25)
-	FMOVQ F4, 32(R15)
-	FMOVQ 34240(R25), F5
-	FMOVQ F5, 48(R15)
-	ADD R14<<2, R11, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 0(R15), F5
-	FMOVQ 256(R19), F6
-	ADD R14<<2, R11, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 64(R15), F7
-	FMOVQ 320(R19), F8
-	ADD R14<<2, R10, R15
-	MOVBU 0(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 128(R19), F9
-	FMOVQ 144(R19), F10
-	WORD $0x4e8938a9 // zip1 v9 v5 v9
+	ADD $8, R23, R24
+	VLD1R (R24), [V7.D2]
+	FMOVQ 192(R11), F8
+	FMOVQ 208(R11), F9
+	WORD $0x4e883848 // zip1 v8 v2 v8
+	WORD $0x4e883908 // zip1 v8 v8 v8
+	WORD $0x4e893869 // zip1 v9 v3 v9
 	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x4e8a38ca // zip1 v10 v6 v10
+	WORD $0x6e25dc85 // fmul v5 v4 v5
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e28dce6 // fmul v6 v7 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e27d484 // fadd v4 v4 v7
+	FMOVQ 16(R23), F6
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	FMOVQ F4, 34400(R25)
+	FMOVQ F5, 32(R23)
+	FMOVQ 34400(R25), F4
+	FMOVQ F4, 48(R23)
+	MOVBU 0(R19), R23
+	ADD R23<<5, R25, R23
+	FMOVQ 0(R14), F4
+	FMOVQ 256(R14), F6
+	FMOVQ 64(R14), F7
+	FMOVQ 320(R14), F8
+	ADD $11392, R23, R24
+	VLD1R (R24), [V9.D2]
+	FMOVQ 128(R14), F10
+	FMOVQ 144(R14), F11
+	WORD $0x4e8a388a // zip1 v10 v4 v10
 	WORD $0x4e8a394a // zip1 v10 v10 v10
-	ADD R14<<2, R11, R19
-	FMOVQ 192(R19), F11
-	FMOVQ 208(R19), F12
-	WORD $0x4e8b38eb // zip1 v11 v7 v11
+	WORD $0x4e8b38cb // zip1 v11 v6 v11
 	WORD $0x4e8b396b // zip1 v11 v11 v11
-	WORD $0x4e8c390c // zip1 v12 v8 v12
-	WORD $0x4e8c398c // zip1 v12 v12 v12
-	FMOVQ 11408(R15), F13
-	FMOVQ 304(R26), F14
-	ADD $11392, R15, R19
-	VLD1R (R19), [V15.D2]
-	ADD $11400, R15, R19
-	VLD1R (R19), [V16.D2]
-	WORD $0x6e29dde9 // fmul v9 v15 v9
-	WORD $0x6e2addea // fmul v10 v15 v10
-	WORD $0x6e2bde0b // fmul v11 v16 v11
-	WORD $0x6e2cde0c // fmul v12 v16 v12
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4e2ed529 // fadd v9 v9 v14
-	FMOVQ F9, 34304(R25)
-	WORD $0x4e2dd549 // fadd v9 v10 v13
-	FMOVQ F9, 34208(R25)
-	FMOVQ 34304(R25), F9
-	FMOVQ F9, 11424(R15)
-	FMOVQ 34208(R25), F9
-	FMOVQ F9, 11440(R15)
-	ADD R14<<2, R13, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 0(R15), F9
-	FMOVQ 256(R19), F10
-	ADD R14<<2, R13, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 64(R15), F11
-	FMOVQ 320(R19), F12
-	ADD R14<<2, R12, R15
-	MOVBU 0(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 128(R19), F13
-	FMOVQ 144(R19), F14
-	WORD $0x4e8d392d // zip1 v13 v9 v13
+	ADD $11400, R23, R24
+	VLD1R (R24), [V12.D2]
+	FMOVQ 192(R14), F13
+	FMOVQ 208(R14), F14
+	WORD $0x4e8d38ed // zip1 v13 v7 v13
 	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8e394e // zip1 v14 v10 v14
+	WORD $0x4e8e390e // zip1 v14 v8 v14
 	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	ADD R14<<2, R13, R19
-	FMOVQ 192(R19), F15
-	FMOVQ 208(R19), F16
-	WORD $0x4e8f396f // zip1 v15 v11 v15
+	WORD $0x6e2add2a // fmul v10 v9 v10
+	WORD $0x6e2bdd29 // fmul v9 v9 v11
+	WORD $0x6e2ddd8b // fmul v11 v12 v13
+	WORD $0x6e2edd8c // fmul v12 v12 v14
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e2cd529 // fadd v9 v9 v12
+	FMOVQ 11408(R23), F11
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ F9, 34368(R25)
+	FMOVQ F10, 11424(R23)
+	FMOVQ 34368(R25), F9
+	FMOVQ F9, 11440(R23)
+	MOVBU 0(R22), R23
+	ADD R23<<5, R25, R23
+	FMOVQ 0(R20), F9
+	FMOVQ 256(R20), F11
+	FMOVQ 64(R20), F12
+	FMOVQ 320(R20), F13
+	ADD $22784, R23, R24
+	VLD1R (R24), [V14.D2]
+	FMOVQ 128(R20), F15
+	FMOVQ 144(R20), F16
+	WORD $0x4e8f392f // zip1 v15 v9 v15
 	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	WORD $0x4e903990 // zip1 v16 v12 v16
+	WORD $0x4e903970 // zip1 v16 v11 v16
 	WORD $0x4e903a10 // zip1 v16 v16 v16
-	FMOVQ 22800(R15), F17
-	FMOVQ 304(R26), F18
-	ADD $22784, R15, R19
-	VLD1R (R19), [V19.D2]
-	ADD $22792, R15, R19
-	VLD1R (R19), [V20.D2]
-	WORD $0x6e2dde6d // fmul v13 v19 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30de90 // fmul v16 v20 v16
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e32d5ad // fadd v13 v13 v18
-	FMOVQ F13, 34272(R25)
-	WORD $0x4e31d5cd // fadd v13 v14 v17
-	FMOVQ F13, 34176(R25)
-	FMOVQ 34272(R25), F13
-	FMOVQ F13, 22816(R15)
-	FMOVQ 34176(R25), F13
-	FMOVQ F13, 22832(R15)
-	ADD R14<<2, R7, R15
-	MOVBU 4(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 128(R19), F13
-	FMOVQ 144(R19), F14
-	WORD $0x4e8d380d // zip1 v13 v0 v13
-	WORD $0x4e8d79ad // zip2 v13 v13 v13
-	WORD $0x4e8e382e // zip1 v14 v1 v14
-	WORD $0x4e8e79ce // zip2 v14 v14 v14
-	ADD R14<<2, R8, R19
-	FMOVQ 192(R19), F15
-	FMOVQ 208(R19), F16
-	WORD $0x4e8f384f // zip1 v15 v2 v15
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e903870 // zip1 v16 v3 v16
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	FMOVQ 16(R15), F17
-	FMOVQ 304(R26), F18
-	VLD1R (R15), [V19.D2]
-	ADD $8, R15, R19
-	VLD1R (R19), [V20.D2]
-	WORD $0x6e2dde6d // fmul v13 v19 v13
-	WORD $0x6e2ede6e // fmul v14 v19 v14
-	WORD $0x6e2fde8f // fmul v15 v20 v15
-	WORD $0x6e30de90 // fmul v16 v20 v16
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e32d5ad // fadd v13 v13 v18
-	WORD $0x4e31d5ce // fadd v14 v14 v17
-	FMOVQ F13, 32(R15)
-	FMOVQ F14, 48(R15)
-	ADD R14<<2, R10, R15
-	MOVBU 4(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 128(R19), F15
-	FMOVQ 144(R19), F16
-	WORD $0x4e8f38af // zip1 v15 v5 v15
-	WORD $0x4e8f79ef // zip2 v15 v15 v15
-	WORD $0x4e9038d0 // zip1 v16 v6 v16
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	ADD R14<<2, R11, R19
-	FMOVQ 192(R19), F17
-	FMOVQ 208(R19), F18
-	WORD $0x4e9138f1 // zip1 v17 v7 v17
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	WORD $0x4e923912 // zip1 v18 v8 v18
-	WORD $0x4e927a52 // zip2 v18 v18 v18
-	FMOVQ 11408(R15), F19
-	FMOVQ 304(R26), F20
-	ADD $11392, R15, R19
-	VLD1R (R19), [V21.D2]
-	ADD $11400, R15, R19
-	VLD1R (R19), [V22.D2]
-	WORD $0x6e2fdeaf // fmul v15 v21 v15
-	WORD $0x6e30deb0 // fmul v16 v21 v16
-	WORD $0x6e31ded1 // fmul v17 v22 v17
-	WORD $0x6e32ded2 // fmul v18 v22 v18
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e34d5ef // fadd v15 v15 v20
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	FMOVQ F15, 11424(R15)
-	FMOVQ F16, 11440(R15)
-	ADD R14<<2, R12, R15
-	MOVBU 4(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 128(R19), F17
-	FMOVQ 144(R19), F18
-	WORD $0x4e913931 // zip1 v17 v9 v17
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	WORD $0x4e923952 // zip1 v18 v10 v18
-	WORD $0x4e927a52 // zip2 v18 v18 v18
-	ADD R14<<2, R13, R19
-	FMOVQ 192(R19), F19
-	FMOVQ 208(R19), F20
-	WORD $0x4e933973 // zip1 v19 v11 v19
-	WORD $0x4e937a73 // zip2 v19 v19 v19
-	WORD $0x4e943994 // zip1 v20 v12 v20
-	WORD $0x4e947a94 // zip2 v20 v20 v20
-	FMOVQ 22800(R15), F21
-	FMOVQ 304(R26), F22
-	ADD $22784, R15, R19
-	VLD1R (R19), [V23.D2]
-	ADD $22792, R15, R19
-	VLD1R (R19), [V24.D2]
-	WORD $0x6e31def1 // fmul v17 v23 v17
-	WORD $0x6e32def2 // fmul v18 v23 v18
-	WORD $0x6e33df13 // fmul v19 v24 v19
-	WORD $0x6e34df14 // fmul v20 v24 v20
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e36d631 // fadd v17 v17 v22
-	WORD $0x4e35d652 // fadd v18 v18 v21
-	FMOVQ F17, 22816(R15)
-	FMOVQ F18, 22832(R15)
-	ADD R14<<2, R7, R15
-	MOVBU 8(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 128(R19), F19
-	FMOVQ 144(R19), F20
-	WORD $0x4e937813 // zip2 v19 v0 v19
+	ADD $22792, R23, R24
+	VLD1R (R24), [V17.D2]
+	FMOVQ 192(R20), F18
+	FMOVQ 208(R20), F19
+	WORD $0x4e923992 // zip1 v18 v12 v18
+	WORD $0x4e923a52 // zip1 v18 v18 v18
+	WORD $0x4e9339b3 // zip1 v19 v13 v19
 	WORD $0x4e933a73 // zip1 v19 v19 v19
-	WORD $0x4e947834 // zip2 v20 v1 v20
-	WORD $0x4e943a94 // zip1 v20 v20 v20
-	ADD R14<<2, R8, R19
-	FMOVQ 192(R19), F21
-	FMOVQ 208(R19), F22
-	WORD $0x4e957855 // zip2 v21 v2 v21
-	WORD $0x4e953ab5 // zip1 v21 v21 v21
-	WORD $0x4e967876 // zip2 v22 v3 v22
-	WORD $0x4e963ad6 // zip1 v22 v22 v22
-	FMOVQ 16(R15), F23
-	FMOVQ 304(R26), F24
-	VLD1R (R15), [V25.D2]
-	ADD $8, R15, R19
-	VLD1R (R19), [V26.D2]
-	WORD $0x6e33df33 // fmul v19 v25 v19
-	WORD $0x6e34df34 // fmul v20 v25 v20
-	WORD $0x6e35df55 // fmul v21 v26 v21
-	WORD $0x6e36df56 // fmul v22 v26 v22
+	WORD $0x6e2fddcf // fmul v15 v14 v15
+	WORD $0x6e30ddce // fmul v14 v14 v16
+	WORD $0x6e32de30 // fmul v16 v17 v18
+	WORD $0x6e33de31 // fmul v17 v17 v19
+	WORD $0x4e30d5ef // fadd v15 v15 v16
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	FMOVQ 22800(R23), F16
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	FMOVQ F14, 34336(R25)
+	FMOVQ F15, 22816(R23)
+	FMOVQ 34336(R25), F14
+	FMOVQ F14, 22832(R23)
+	MOVBU 4(R13), R23
+	ADD R23<<5, R25, R23
+	VLD1R (R23), [V14.D2]
+	FMOVQ 128(R11), F16
+	FMOVQ 144(R11), F17
+	WORD $0x4e903810 // zip1 v16 v0 v16
+	WORD $0x4e907a10 // zip2 v16 v16 v16
+	WORD $0x4e913831 // zip1 v17 v1 v17
+	WORD $0x4e917a31 // zip2 v17 v17 v17
+	ADD $8, R23, R24
+	VLD1R (R24), [V18.D2]
+	FMOVQ 192(R11), F19
+	FMOVQ 208(R11), F20
+	WORD $0x4e933853 // zip1 v19 v2 v19
+	WORD $0x4e937a73 // zip2 v19 v19 v19
+	WORD $0x4e943874 // zip1 v20 v3 v20
+	WORD $0x4e947a94 // zip2 v20 v20 v20
+	WORD $0x6e30ddd0 // fmul v16 v14 v16
+	WORD $0x6e31ddce // fmul v14 v14 v17
+	WORD $0x6e33de51 // fmul v17 v18 v19
+	WORD $0x6e34de52 // fmul v18 v18 v20
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	FMOVQ 16(R23), F17
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	FMOVQ F16, 32(R23)
+	FMOVQ F14, 48(R23)
+	MOVBU 4(R19), R23
+	ADD R23<<5, R25, R23
+	ADD $11392, R23, R24
+	VLD1R (R24), [V17.D2]
+	FMOVQ 128(R14), F18
+	FMOVQ 144(R14), F19
+	WORD $0x4e923892 // zip1 v18 v4 v18
+	WORD $0x4e927a52 // zip2 v18 v18 v18
+	WORD $0x4e9338d3 // zip1 v19 v6 v19
+	WORD $0x4e937a73 // zip2 v19 v19 v19
+	ADD $11400, R23, R24
+	VLD1R (R24), [V20.D2]
+	FMOVQ 192(R14), F21
+	FMOVQ 208(R14), F22
+	WORD $0x4e9538f5 // zip1 v21 v7 v21
+	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	WORD $0x4e963916 // zip1 v22 v8 v22
+	WORD $0x4e967ad6 // zip2 v22 v22 v22
+	WORD $0x6e32de32 // fmul v18 v17 v18
+	WORD $0x6e33de31 // fmul v17 v17 v19
+	WORD $0x6e35de93 // fmul v19 v20 v21
+	WORD $0x6e36de94 // fmul v20 v20 v22
+	WORD $0x4e33d652 // fadd v18 v18 v19
+	WORD $0x4e34d631 // fadd v17 v17 v20
+	FMOVQ 11408(R23), F19
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ F18, 11424(R23)
+	FMOVQ F17, 11440(R23)
+	MOVBU 4(R22), R23
+	ADD R23<<5, R25, R23
+	ADD $22784, R23, R24
+	VLD1R (R24), [V19.D2]
+	FMOVQ 128(R20), F20
+	FMOVQ 144(R20), F21
+	WORD $0x4e943934 // zip1 v20 v9 v20
+	WORD $0x4e947a94 // zip2 v20 v20 v20
+	WORD $0x4e953975 // zip1 v21 v11 v21
+	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	ADD $22792, R23, R24
+	VLD1R (R24), [V22.D2]
+	FMOVQ 192(R20), F23
+	FMOVQ 208(R20), F24
+	WORD $0x4e973997 // zip1 v23 v12 v23
+	WORD $0x4e977af7 // zip2 v23 v23 v23
+	WORD $0x4e9839b8 // zip1 v24 v13 v24
+	WORD $0x4e987b18 // zip2 v24 v24 v24
+	WORD $0x6e34de74 // fmul v20 v19 v20
+	WORD $0x6e35de73 // fmul v19 v19 v21
+	WORD $0x6e37ded5 // fmul v21 v22 v23
+	WORD $0x6e38ded6 // fmul v22 v22 v24
+	WORD $0x4e35d694 // fadd v20 v20 v21
+	WORD $0x4e36d673 // fadd v19 v19 v22
+	FMOVQ 22800(R23), F21
 	WORD $0x4e35d673 // fadd v19 v19 v21
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e38d673 // fadd v19 v19 v24
-	WORD $0x4e37d694 // fadd v20 v20 v23
-	FMOVQ F19, 32(R15)
-	FMOVQ F20, 48(R15)
-	ADD R14<<2, R10, R15
-	MOVBU 8(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 128(R19), F21
-	FMOVQ 144(R19), F22
-	WORD $0x4e9578b5 // zip2 v21 v5 v21
-	WORD $0x4e953ab5 // zip1 v21 v21 v21
-	WORD $0x4e9678d6 // zip2 v22 v6 v22
+	FMOVQ F20, 22816(R23)
+	FMOVQ F19, 22832(R23)
+	MOVBU 8(R13), R23
+	ADD R23<<5, R25, R23
+	VLD1R (R23), [V21.D2]
+	FMOVQ 128(R11), F22
+	FMOVQ 144(R11), F23
+	WORD $0x4e967816 // zip2 v22 v0 v22
 	WORD $0x4e963ad6 // zip1 v22 v22 v22
-	ADD R14<<2, R11, R19
-	FMOVQ 192(R19), F23
-	FMOVQ 208(R19), F24
-	WORD $0x4e9778f7 // zip2 v23 v7 v23
+	WORD $0x4e977837 // zip2 v23 v1 v23
 	WORD $0x4e973af7 // zip1 v23 v23 v23
-	WORD $0x4e987918 // zip2 v24 v8 v24
-	WORD $0x4e983b18 // zip1 v24 v24 v24
-	FMOVQ 11408(R15), F25
-	FMOVQ 304(R26), F26
-	ADD $11392, R15, R19
-	VLD1R (R19), [V27.D2]
-	ADD $11400, R15, R19
-	VLD1R (R19), [V28.D2]
-	WORD $0x6e35df75 // fmul v21 v27 v21
-	WORD $0x6e36df76 // fmul v22 v27 v22
-	WORD $0x6e37df97 // fmul v23 v28 v23
-	WORD $0x6e38df98 // fmul v24 v28 v24
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x4e38d6d6 // fadd v22 v22 v24
-	WORD $0x4e3ad6b5 // fadd v21 v21 v26
-	WORD $0x4e39d6d6 // fadd v22 v22 v25
-	FMOVQ F21, 11424(R15)
-	FMOVQ F22, 11440(R15)
-	ADD R14<<2, R12, R15
-	MOVBU 8(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 128(R19), F23
-	FMOVQ 144(R19), F24
-	WORD $0x4e977937 // zip2 v23 v9 v23
-	WORD $0x4e973af7 // zip1 v23 v23 v23
-	WORD $0x4e987958 // zip2 v24 v10 v24
-	WORD $0x4e983b18 // zip1 v24 v24 v24
-	ADD R14<<2, R13, R19
-	FMOVQ 192(R19), F25
-	FMOVQ 208(R19), F26
-	WORD $0x4e997979 // zip2 v25 v11 v25
+	ADD $8, R23, R24
+	VLD1R (R24), [V24.D2]
+	FMOVQ 192(R11), F25
+	FMOVQ 208(R11), F26
+	WORD $0x4e997859 // zip2 v25 v2 v25
 	WORD $0x4e993b39 // zip1 v25 v25 v25
-	WORD $0x4e9a799a // zip2 v26 v12 v26
+	WORD $0x4e9a787a // zip2 v26 v3 v26
 	WORD $0x4e9a3b5a // zip1 v26 v26 v26
-	FMOVQ 22800(R15), F27
-	FMOVQ 304(R26), F28
-	ADD $22784, R15, R19
-	VLD1R (R19), [V29.D2]
-	ADD $22792, R15, R19
-	VLD1R (R19), [V30.D2]
-	WORD $0x6e37dfb7 // fmul v23 v29 v23
-	WORD $0x6e38dfb8 // fmul v24 v29 v24
-	WORD $0x6e39dfd9 // fmul v25 v30 v25
-	WORD $0x6e3adfda // fmul v26 v30 v26
+	WORD $0x6e36deb6 // fmul v22 v21 v22
+	WORD $0x6e37deb5 // fmul v21 v21 v23
+	WORD $0x6e39df17 // fmul v23 v24 v25
+	WORD $0x6e3adf18 // fmul v24 v24 v26
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e38d6b5 // fadd v21 v21 v24
+	FMOVQ 16(R23), F23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ F22, 32(R23)
+	FMOVQ F21, 48(R23)
+	MOVBU 8(R19), R23
+	ADD R23<<5, R25, R23
+	ADD $11392, R23, R24
+	VLD1R (R24), [V23.D2]
+	FMOVQ 128(R14), F24
+	FMOVQ 144(R14), F25
+	WORD $0x4e987898 // zip2 v24 v4 v24
+	WORD $0x4e983b18 // zip1 v24 v24 v24
+	WORD $0x4e9978d9 // zip2 v25 v6 v25
+	WORD $0x4e993b39 // zip1 v25 v25 v25
+	ADD $11400, R23, R24
+	VLD1R (R24), [V26.D2]
+	FMOVQ 192(R14), F27
+	FMOVQ 208(R14), F28
+	WORD $0x4e9b78fb // zip2 v27 v7 v27
+	WORD $0x4e9b3b7b // zip1 v27 v27 v27
+	WORD $0x4e9c791c // zip2 v28 v8 v28
+	WORD $0x4e9c3b9c // zip1 v28 v28 v28
+	WORD $0x6e38def8 // fmul v24 v23 v24
+	WORD $0x6e39def7 // fmul v23 v23 v25
+	WORD $0x6e3bdf59 // fmul v25 v26 v27
+	WORD $0x6e3cdf5a // fmul v26 v26 v28
+	WORD $0x4e39d718 // fadd v24 v24 v25
+	WORD $0x4e3ad6f7 // fadd v23 v23 v26
+	FMOVQ 11408(R23), F25
 	WORD $0x4e39d6f7 // fadd v23 v23 v25
-	WORD $0x4e3ad718 // fadd v24 v24 v26
-	WORD $0x4e3cd6f7 // fadd v23 v23 v28
-	WORD $0x4e3bd718 // fadd v24 v24 v27
-	FMOVQ F23, 22816(R15)
-	FMOVQ F24, 22832(R15)
-	ADD R14<<2, R7, R15
-	MOVBU 12(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R8, R19
-	FMOVQ 128(R19), F25
-	FMOVQ 144(R19), F26
-	WORD $0x4e997800 // zip2 v0 v0 v25
+	FMOVQ F24, 11424(R23)
+	FMOVQ F23, 11440(R23)
+	MOVBU 8(R22), R23
+	ADD R23<<5, R25, R23
+	ADD $22784, R23, R24
+	VLD1R (R24), [V25.D2]
+	FMOVQ 128(R20), F26
+	FMOVQ 144(R20), F27
+	WORD $0x4e9a793a // zip2 v26 v9 v26
+	WORD $0x4e9a3b5a // zip1 v26 v26 v26
+	WORD $0x4e9b797b // zip2 v27 v11 v27
+	WORD $0x4e9b3b7b // zip1 v27 v27 v27
+	ADD $22792, R23, R24
+	VLD1R (R24), [V28.D2]
+	FMOVQ 192(R20), F29
+	FMOVQ 208(R20), F30
+	WORD $0x4e9d799d // zip2 v29 v12 v29
+	WORD $0x4e9d3bbd // zip1 v29 v29 v29
+	WORD $0x4e9e79be // zip2 v30 v13 v30
+	WORD $0x4e9e3bde // zip1 v30 v30 v30
+	WORD $0x6e3adf3a // fmul v26 v25 v26
+	WORD $0x6e3bdf39 // fmul v25 v25 v27
+	WORD $0x6e3ddf9b // fmul v27 v28 v29
+	WORD $0x6e3edf9c // fmul v28 v28 v30
+	WORD $0x4e3bd75a // fadd v26 v26 v27
+	WORD $0x4e3cd739 // fadd v25 v25 v28
+	FMOVQ 22800(R23), F27
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ F26, 22816(R23)
+	FMOVQ F25, 22832(R23)
+	MOVBU 12(R13), R13
+	ADD R13<<5, R25, R13
+	VLD1R (R13), [V27.D2]
+	FMOVQ 128(R11), F28
+	FMOVQ 144(R11), F29
+	WORD $0x4e9c7800 // zip2 v0 v0 v28
 	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x4e9a7821 // zip2 v1 v1 v26
+	WORD $0x4e9d7821 // zip2 v1 v1 v29
 	WORD $0x4e817821 // zip2 v1 v1 v1
-	ADD R14<<2, R8, R19
-	FMOVQ 192(R19), F25
-	FMOVQ 208(R19), F26
-	WORD $0x4e997842 // zip2 v2 v2 v25
+	ADD $8, R13, R23
+	VLD1R (R23), [V28.D2]
+	FMOVQ 192(R11), F29
+	FMOVQ 208(R11), F30
+	WORD $0x4e9d7842 // zip2 v2 v2 v29
 	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e9a7863 // zip2 v3 v3 v26
+	WORD $0x4e9e7863 // zip2 v3 v3 v30
 	WORD $0x4e837863 // zip2 v3 v3 v3
-	FMOVQ 16(R15), F25
-	FMOVQ 304(R26), F26
-	VLD1R (R15), [V27.D2]
-	ADD $8, R15, R19
-	VLD1R (R19), [V28.D2]
 	WORD $0x6e20df60 // fmul v0 v27 v0
 	WORD $0x6e21df61 // fmul v1 v27 v1
 	WORD $0x6e22df82 // fmul v2 v28 v2
 	WORD $0x6e23df83 // fmul v3 v28 v3
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e3ad400 // fadd v0 v0 v26
-	WORD $0x4e39d421 // fadd v1 v1 v25
-	FMOVQ F0, 32(R15)
-	FMOVQ F1, 48(R15)
-	WORD $0x4e8d3882 // zip1 v2 v4 v13
-	FMOVQ 34240(R25), F3
+	FMOVQ 16(R13), F2
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	FMOVQ F0, 32(R13)
+	FMOVQ F1, 48(R13)
+	WORD $0x4e9038a2 // zip1 v2 v5 v16
+	FMOVQ 34400(R25), F3
 	WORD $0x4e8e3863 // zip1 v3 v3 v14
-	WORD $0x4e803a6e // zip1 v14 v19 v0
-	WORD $0x4e813a81 // zip1 v1 v20 v1
-	WORD $0x4e8d7884 // zip2 v4 v4 v13
-	WORD $0x4e807a60 // zip2 v0 v19 v0
-	WORD $0x4ece384d // zip1.2d v13 v2 v14
-	WORD $0x4ec13873 // zip1.2d v19 v3 v1
+	WORD $0x4e803ace // zip1 v14 v22 v0
+	WORD $0x4e813aa1 // zip1 v1 v21 v1
+	WORD $0x4e9078a5 // zip2 v5 v5 v16
+	WORD $0x4e807ac0 // zip2 v0 v22 v0
+	WORD $0x4ece3850 // zip1.2d v16 v2 v14
+	WORD $0x4ec13875 // zip1.2d v21 v3 v1
 	WORD $0x4ece7842 // zip2.2d v2 v2 v14
 	WORD $0x4ec17861 // zip2.2d v1 v3 v1
-	WORD $0x4ec03883 // zip1.2d v3 v4 v0
-	WORD $0x4ec07880 // zip2.2d v0 v4 v0
-	ADD R14<<2, R6, R15
-	FMOVQ F13, 0(R15)
-	ADD R14<<2, R6, R15
-	FMOVQ F2, 64(R15)
-	ADD R14<<2, R6, R15
-	FMOVQ F3, 128(R15)
-	ADD R14<<2, R6, R15
-	FMOVQ F0, 192(R15)
-	ADD R14<<2, R6, R15
-	FMOVQ F19, 256(R15)
-	ADD R14<<2, R6, R15
-	FMOVQ F1, 320(R15)
-	ADD R14<<2, R10, R15
-	MOVBU 12(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R11, R19
-	FMOVQ 128(R19), F0
-	FMOVQ 144(R19), F1
-	WORD $0x4e8078a0 // zip2 v0 v5 v0
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x4e8178c1 // zip2 v1 v6 v1
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	ADD R14<<2, R11, R19
-	FMOVQ 192(R19), F2
-	FMOVQ 208(R19), F3
-	WORD $0x4e8278e2 // zip2 v2 v7 v2
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e837903 // zip2 v3 v8 v3
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	FMOVQ 11408(R15), F4
-	FMOVQ 304(R26), F5
-	ADD $11392, R15, R19
-	VLD1R (R19), [V6.D2]
-	ADD $11400, R15, R19
-	VLD1R (R19), [V7.D2]
-	WORD $0x6e20dcc0 // fmul v0 v6 v0
-	WORD $0x6e21dcc1 // fmul v1 v6 v1
-	WORD $0x6e22dce2 // fmul v2 v7 v2
-	WORD $0x6e23dce3 // fmul v3 v7 v3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e25d400 // fadd v0 v0 v5
-	WORD $0x4e24d421 // fadd v1 v1 v4
-	FMOVQ F0, 11424(R15)
-	FMOVQ F1, 11440(R15)
-	FMOVQ 34304(R25), F2
-	WORD $0x4e8f3842 // zip1 v2 v2 v15
-	FMOVQ 34208(R25), F3
-	WORD $0x4e903863 // zip1 v3 v3 v16
-	WORD $0x4e803aa4 // zip1 v4 v21 v0
-	WORD $0x4e813ac1 // zip1 v1 v22 v1
-	FMOVQ 34304(R25), F5
-	WORD $0x4e8f78a5 // zip2 v5 v5 v15
-	WORD $0x4e807aa0 // zip2 v0 v21 v0
-	WORD $0x4ec43846 // zip1.2d v6 v2 v4
-	WORD $0x4ec13867 // zip1.2d v7 v3 v1
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec17861 // zip2.2d v1 v3 v1
 	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
 	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
-	ADD R14<<2, R9, R15
-	FMOVQ F6, 0(R15)
-	ADD R14<<2, R9, R15
-	FMOVQ F2, 64(R15)
-	ADD R14<<2, R9, R15
-	FMOVQ F3, 128(R15)
-	ADD R14<<2, R9, R15
-	FMOVQ F0, 192(R15)
-	ADD R14<<2, R9, R15
-	FMOVQ F7, 256(R15)
-	ADD R14<<2, R9, R15
-	FMOVQ F1, 320(R15)
-	ADD R14<<2, R12, R15
-	MOVBU 12(R15), R15
-	ADD R15<<5, R25, R15
-	ADD R14<<2, R13, R19
-	FMOVQ 128(R19), F0
-	FMOVQ 144(R19), F1
-	WORD $0x4e807920 // zip2 v0 v9 v0
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x4e817941 // zip2 v1 v10 v1
+	FMOVQ F16, 0(R12)
+	FMOVQ F2, 64(R12)
+	FMOVQ F3, 128(R12)
+	FMOVQ F0, 192(R12)
+	FMOVQ F21, 256(R12)
+	FMOVQ F1, 320(R12)
+	MOVBU 12(R19), R11
+	ADD R11<<5, R25, R11
+	ADD $11392, R11, R12
+	VLD1R (R12), [V0.D2]
+	FMOVQ 128(R14), F1
+	FMOVQ 144(R14), F2
+	WORD $0x4e817881 // zip2 v1 v4 v1
 	WORD $0x4e817821 // zip2 v1 v1 v1
-	ADD R14<<2, R13, R19
-	FMOVQ 192(R19), F2
-	FMOVQ 208(R19), F3
+	WORD $0x4e8278c2 // zip2 v2 v6 v2
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	ADD $11400, R11, R12
+	VLD1R (R12), [V3.D2]
+	FMOVQ 192(R14), F4
+	FMOVQ 208(R14), F5
+	WORD $0x4e8478e4 // zip2 v4 v7 v4
+	WORD $0x4e847884 // zip2 v4 v4 v4
+	WORD $0x4e857905 // zip2 v5 v8 v5
+	WORD $0x4e8578a5 // zip2 v5 v5 v5
+	WORD $0x6e21dc01 // fmul v1 v0 v1
+	WORD $0x6e22dc00 // fmul v0 v0 v2
+	WORD $0x6e24dc62 // fmul v2 v3 v4
+	WORD $0x6e25dc63 // fmul v3 v3 v5
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	WORD $0x4e23d400 // fadd v0 v0 v3
+	FMOVQ 11408(R11), F2
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	FMOVQ F1, 11424(R11)
+	FMOVQ F0, 11440(R11)
+	WORD $0x4e923942 // zip1 v2 v10 v18
+	FMOVQ 34368(R25), F3
+	WORD $0x4e913863 // zip1 v3 v3 v17
+	WORD $0x4e813b04 // zip1 v4 v24 v1
+	WORD $0x4e803ae0 // zip1 v0 v23 v0
+	WORD $0x4e927945 // zip2 v5 v10 v18
+	WORD $0x4e817b01 // zip2 v1 v24 v1
+	WORD $0x4ec43846 // zip1.2d v6 v2 v4
+	WORD $0x4ec03867 // zip1.2d v7 v3 v0
+	WORD $0x4ec47842 // zip2.2d v2 v2 v4
+	WORD $0x4ec07860 // zip2.2d v0 v3 v0
+	WORD $0x4ec138a3 // zip1.2d v3 v5 v1
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F6, 0(R15)
+	FMOVQ F2, 64(R15)
+	FMOVQ F3, 128(R15)
+	FMOVQ F1, 192(R15)
+	FMOVQ F7, 256(R15)
+	FMOVQ F0, 320(R15)
+	MOVBU 12(R22), R11
+	ADD R11<<5, R25, R11
+	ADD $22784, R11, R12
+	VLD1R (R12), [V0.D2]
+	FMOVQ 128(R20), F1
+	FMOVQ 144(R20), F2
+	WORD $0x4e817921 // zip2 v1 v9 v1
+	WORD $0x4e817821 // zip2 v1 v1 v1
 	WORD $0x4e827962 // zip2 v2 v11 v2
 	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e837983 // zip2 v3 v12 v3
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	FMOVQ 22800(R15), F4
-	FMOVQ 304(R26), F5
-	ADD $22784, R15, R19
-	VLD1R (R19), [V6.D2]
-	ADD $22792, R15, R19
-	VLD1R (R19), [V7.D2]
-	WORD $0x6e20dcc0 // fmul v0 v6 v0
-	WORD $0x6e21dcc1 // fmul v1 v6 v1
-	WORD $0x6e22dce2 // fmul v2 v7 v2
-	WORD $0x6e23dce3 // fmul v3 v7 v3
+	ADD $22792, R11, R12
+	VLD1R (R12), [V3.D2]
+	FMOVQ 192(R20), F4
+	FMOVQ 208(R20), F5
+	WORD $0x4e847984 // zip2 v4 v12 v4
+	WORD $0x4e847884 // zip2 v4 v4 v4
+	WORD $0x4e8579a5 // zip2 v5 v13 v5
+	WORD $0x4e8578a5 // zip2 v5 v5 v5
+	WORD $0x6e21dc01 // fmul v1 v0 v1
+	WORD $0x6e22dc00 // fmul v0 v0 v2
+	WORD $0x6e24dc62 // fmul v2 v3 v4
+	WORD $0x6e25dc63 // fmul v3 v3 v5
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	WORD $0x4e23d400 // fadd v0 v0 v3
+	FMOVQ 22800(R11), F2
 	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e25d400 // fadd v0 v0 v5
-	WORD $0x4e24d421 // fadd v1 v1 v4
-	FMOVQ F0, 22816(R15)
-	FMOVQ F1, 22832(R15)
-	FMOVQ 34272(R25), F2
-	WORD $0x4e913842 // zip1 v2 v2 v17
-	FMOVQ 34176(R25), F3
-	WORD $0x4e923863 // zip1 v3 v3 v18
-	WORD $0x4e803ae4 // zip1 v4 v23 v0
-	WORD $0x4e813b01 // zip1 v1 v24 v1
-	FMOVQ 34272(R25), F5
-	WORD $0x4e9178a5 // zip2 v5 v5 v17
-	WORD $0x4e807ae0 // zip2 v0 v23 v0
+	FMOVQ F1, 22816(R11)
+	FMOVQ F0, 22832(R11)
+	WORD $0x4e9439e2 // zip1 v2 v15 v20
+	FMOVQ 34336(R25), F3
+	WORD $0x4e933863 // zip1 v3 v3 v19
+	WORD $0x4e813b44 // zip1 v4 v26 v1
+	WORD $0x4e803b20 // zip1 v0 v25 v0
+	WORD $0x4e9479e5 // zip2 v5 v15 v20
+	WORD $0x4e817b41 // zip2 v1 v26 v1
 	WORD $0x4ec43846 // zip1.2d v6 v2 v4
-	WORD $0x4ec13867 // zip1.2d v7 v3 v1
+	WORD $0x4ec03867 // zip1.2d v7 v3 v0
 	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec17861 // zip2.2d v1 v3 v1
-	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
-	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
-	ADD R14<<2, R5, R15
-	FMOVQ F6, 0(R15)
-	ADD R14<<2, R5, R15
-	FMOVQ F2, 64(R15)
-	ADD R14<<2, R5, R15
-	FMOVQ F3, 128(R15)
-	ADD R14<<2, R5, R15
-	FMOVQ F0, 192(R15)
-	ADD R14<<2, R5, R15
-	FMOVQ F7, 256(R15)
-	ADD R14<<2, R5, R15
-	FMOVQ F1, 320(R15)
-	ADD $4, R14, R14
-	CMP $16, R14
+	WORD $0x4ec07860 // zip2.2d v0 v3 v0
+	WORD $0x4ec138a3 // zip1.2d v3 v5 v1
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F6, 0(R21)
+	FMOVQ F2, 64(R21)
+	FMOVQ F3, 128(R21)
+	FMOVQ F1, 192(R21)
+	FMOVQ F7, 256(R21)
+	FMOVQ F0, 320(R21)
+	ADD $4, R10, R10
+	CMP $16, R10
+	BLT l27
+l26:
+	ADD $1, R1, R1
+	MOVD 34240(R25), R2
+	CMP R2, R1
 	BLT l25
 l24:
-	ADD $1, R4, R4
-	CMP R1, R4
-	BLT l23
-l22:
-	ADD R1, R3, R3
-	CMP R2, R3
+	MOVD 34208(R25), R1
+	MOVD 34240(R25), R2
+	ADD R2, R1, R1
+	MOVD R1, 34208(R25)
+	MOVD 34176(R25), R1
+	MOVD 34208(R25), R2
+	CMP R1, R2
 	BLT l7
 l6:
 l5:
-	MOVD R3, ret+40(FP)
+	MOVD 34208(R25), R0
+	MOVD R0, ret+40(FP)
+	MOVD 34272(R25), R0
+	MOVD R0, ret1+48(FP)
 	RET
-l21:
+l23:
 	JMP l5
-	JMP l20
+	JMP l22
 DATA composeStreamsVectorConstants<>+0(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+8(SB)/8, $0x0000000000000000
-DATA composeStreamsVectorConstants<>+16(SB)/8, $0x8000000180000001
-DATA composeStreamsVectorConstants<>+24(SB)/8, $0x8000000180000001
-DATA composeStreamsVectorConstants<>+32(SB)/8, $0x800000fd800000fd
-DATA composeStreamsVectorConstants<>+40(SB)/8, $0x800000fd800000fd
+DATA composeStreamsVectorConstants<>+16(SB)/8, $0x0000000100000001
+DATA composeStreamsVectorConstants<>+24(SB)/8, $0x0000000100000001
+DATA composeStreamsVectorConstants<>+32(SB)/8, $0x000000ff000000ff
+DATA composeStreamsVectorConstants<>+40(SB)/8, $0x000000ff000000ff
 DATA composeStreamsVectorConstants<>+48(SB)/8, $0x0000000200000001
 DATA composeStreamsVectorConstants<>+56(SB)/8, $0x0000000800000004
 DATA composeStreamsVectorConstants<>+64(SB)/8, $0x0000002000000010
@@ -2923,9 +3735,7 @@ DATA composeStreamsVectorConstants<>+272(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA composeStreamsVectorConstants<>+280(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA composeStreamsVectorConstants<>+288(SB)/8, $0xbf000000bf000000
 DATA composeStreamsVectorConstants<>+296(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+304(SB)/8, $0x8000000080000000
-DATA composeStreamsVectorConstants<>+312(SB)/8, $0x8000000080000000
-GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $320
+GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $304
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVD $boundVectorConstants<>(SB), R26

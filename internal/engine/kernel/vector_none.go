@@ -7,11 +7,11 @@ package kernel
 import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/slot"
 
-func composeVector(c *Columns, slices []Slice) int {
+func composeVector(c *Columns, slices []Slice, parentsTurned int) int {
 	panic("no vector kernel")
 }
 
-func composeStreamsVector(c *Columns, streams []Stream, tiles int) int {
+func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int) {
 	panic("no vector kernel")
 }
 

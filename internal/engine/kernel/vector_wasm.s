@@ -4,90 +4,104 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $3328-40
+TEXT ·composeVector(SB), 0, $3584-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load slices_base+8(FP); Set R1
 	I64Load slices_len+16(FP); Set R2
+	I64Load parentsTurned+32(FP); Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1472
+	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1504
 	Get R15; I64Const $8; I64Add; Set R3
-	I64Const $0; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $3168
-	I64Const $0; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1632
-	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1472
-	Get R1; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1568
+	Get R15; I32WrapI64; Get R3; I64Store $3392
+	I64Const $0; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1696
+	I64Const $0; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1792
+	Get R1; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1600
 	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1504
+	Get R15; I32WrapI64; Get R1; I64Store $1536
 	Block
-	Get R15; I32WrapI64; I64Load $1568; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
+	Get R15; I32WrapI64; I64Load $1600; Get R15; I32WrapI64; I64Load $1536; I64GeU; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $1568; I64Const $24; I64Add; Set R1
+	Get R15; I32WrapI64; I64Load $1600; I64Const $24; I64Add; Set R1
 	Block
-	Get R1; Get R15; I32WrapI64; I64Load $1472; I64GeU; BrIf $0
+	Get R1; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
 	Get R0; I32WrapI64; I64Load $176; Set R1
 	Block
 	Get R1; I64Const $512; I64LeS; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1568; Set R1
+	Get R15; I32WrapI64; I64Load $1600; Set R1
 	Get R1; I32WrapI64; I64Load32S $0; Set R2
 	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
-	Get R1; I64Const $4; I64ShrU; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1600
-	I64Const $2; Get R1; I64Const $15; I64And; I64Shl; I64Const $1; I64Sub; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1536
-	Get R2; I64Const $4; I64ShrU; Set R1
-	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1664
-	I64Const $-128; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $3168
-	Get R15; I64Const $1032; I64Add; Set R3
-	Get R15; I32WrapI64; V128Const $0x7fffff807fffff80, $0x7fffff807fffff80; V128Store $0, $1056
-	Get R15; I32WrapI64; V128Const $0x7fffff807fffff80, $0x7fffff807fffff80; V128Store $0, $1072
+	I64Const $2; Get R1; I64Const $15; I64And; I64Shl; I64Const $1; I64Sub; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1568
+	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1632
+	Get R2; I64Const $4; I64ShrU; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $3424
+	Get R1; I64Const $4; I64ShrU; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1728
+	I64Const $-1; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1824
+	Get R15; I32WrapI64; I64Load $1472; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1760
+	I64Const $-128; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1696
+	Get R15; I64Const $1032; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $3392
+	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1056
+	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1072
 	Loop
-	I64Const $0; Set R2
-	Get R0; I32WrapI64; I64Load $96; Get R1; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R4
-	Get R15; I32WrapI64; I64Load $1536; Get R4; Get R1; Get R15; I32WrapI64; I64Load $1600; I64Eq; Select; Get R4; I64And; Get R15; I32WrapI64; I64Load $1664; I64And; Set R5
-	Get R15; I32WrapI64; I64Load $1632; Get R5; I64Popcnt; I64Add; Set R6
-	Get R15; I32WrapI64; Get R6; I64Store $1632
-	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $384; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R7
-	Get R6; Set R8
-	Get R7; I32WrapI64; I64Load $0; Get R7; I32WrapI64; I64Load $8; I64Or; Set R9
+	Get R15; I32WrapI64; I64Load $3424; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $3136
+	I64Const $0; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1664
+	Get R15; I32WrapI64; I64Load $3136; Set R1
+	Get R0; I32WrapI64; I64Load $96; Get R1; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R2
+	Get R15; I32WrapI64; I64Load $1568; Get R2; Get R1; Get R15; I32WrapI64; I64Load $1728; I64Eq; Select; Get R2; I64And; Get R15; I32WrapI64; I64Load $1632; I64And; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $3168
+	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $384; I64Mul; I64Add; Set R3
+	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R1
+	Get R3; Set R4
+	Get R1; I32WrapI64; I64Load $0; Get R1; I32WrapI64; I64Load $8; I64Or; Set R5
 	Block
-	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R5; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
 	Block
-	Get R9; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R10
+	Get R5; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R6
+	Get R15; I32WrapI64; Get R6; I64Store $1760
+	I64Const $0; Set R6
 	Block
-	Get R10; I64Const $16; I64GeS; BrIf $0
+	Get R6; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R1; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R5; Get R10; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R11
+	Get R15; I32WrapI64; I64Load $3168; Get R6; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Block
-	Get R11; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $192; Get R1; I64Const $256; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
-	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get V4; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
-	Get V5; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V7
-	Get V2; Get V6; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V2
-	Get V3; Get V7; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
+	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $192; Get R15; I32WrapI64; I64Load $3136; I64Const $256; I64Mul; I64Add; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V2
+	Get R7; I32WrapI64; V128Load $16; Set V3
+	Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V4
+	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V5
+	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V6
+	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -96,490 +110,798 @@ TEXT ·composeVector(SB), 0, $3328-40
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R11; I32WrapI64; V128Load $64; Set V4
-	Get R11; I32WrapI64; V128Load $80; Set V5
-	Get R11; I32WrapI64; V128Load $128; Set V6
-	Get R11; I32WrapI64; V128Load $144; Set V7
-	Get R11; I32WrapI64; V128Load $192; Set V8
-	Get R11; I32WrapI64; V128Load $208; Set V9
+	Get R7; I32WrapI64; V128Load $64; Set V4
+	Get R7; I32WrapI64; V128Load $80; Set V5
+	Get R7; I32WrapI64; V128Load $128; Set V6
+	Get R7; I32WrapI64; V128Load $144; Set V7
+	Get R7; I32WrapI64; V128Load $192; Set V8
+	Get R7; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V11; Get R11; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V10; Get R11; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R11; I32WrapI64; Get V14; V128Store $0, $16
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V5; Get R11; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V4; Get R11; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R11; I32WrapI64; Get V14; V128Store $0, $80
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R11; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R11; I32WrapI64; Get V11; V128Store $0, $144
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R11; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R11; I32WrapI64; Get V0; V128Store $0, $208
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get V11; Get R7; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R7; I32WrapI64; Get V10; Get R7; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R7; I32WrapI64; Get V14; V128Store $0, $16
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get V5; Get R7; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R7; I32WrapI64; Get V4; Get R7; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R7; I32WrapI64; Get V14; V128Store $0, $80
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R7; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R7; I32WrapI64; Get V11; V128Store $0, $144
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R7; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R7; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R10; I64Const $8; I64Add; Set R10
-	Get R10; I64Const $16; I64LtS; BrIf $0
+	Get R6; I64Const $8; I64Add; Set R6
+	Get R6; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	End
-	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R5; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
+	Get R15; I32WrapI64; I64Load $3168; Set R6
+	Get R1; I32WrapI64; Get R1; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R6; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
+	Get R1; I32WrapI64; Get R1; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
-	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R10
+	Get R5; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R6
 	Block
-	Get R10; I64Const $16; I64GeS; BrIf $0
+	Get R6; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R1; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R0; I32WrapI64; I64Load $216; Get R1; I64Const $128; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R12
-	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R11; I32WrapI64; V128Load $128; Set V4
-	Get R11; I32WrapI64; V128Load $144; Set V5
-	Get R11; I32WrapI64; V128Load $256; Set V6
-	Get R11; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V2; V128Store $0, $1088
-	Get R13; I32WrapI64; Get V3; V128Store $0, $1104
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V4; V128Store $0, $1216
-	Get R13; I32WrapI64; Get V5; V128Store $0, $1232
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V6; V128Store $0, $1344
-	Get R13; I32WrapI64; Get V7; V128Store $0, $1360
-	Get R11; I32WrapI64; V128Load $64; Set V2
-	Get R11; I32WrapI64; V128Load $80; Set V3
-	Get R11; I32WrapI64; V128Load $192; Set V4
-	Get R11; I32WrapI64; V128Load $208; Set V5
-	Get R11; I32WrapI64; V128Load $320; Set V6
-	Get R11; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V2; V128Store $0, $1152
-	Get R11; I32WrapI64; Get V3; V128Store $0, $1168
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $1280
-	Get R11; I32WrapI64; Get V5; V128Store $0, $1296
-	Get R15; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V1; V128Store $0, $1408
-	Get R11; I32WrapI64; Get V0; V128Store $0, $1424
-	Get R10; I64Const $8; I64Add; Set R10
-	Get R10; I64Const $16; I64LtS; BrIf $0
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; I64Load $216; Get R15; I32WrapI64; I64Load $3136; I64Const $128; I64Mul; I64Add; Get R6; I64Const $4; I64Mul; I64Add; Set R8
+	Get R7; I32WrapI64; V128Load $0; Set V2
+	Get R7; I32WrapI64; V128Load $16; Set V3
+	Get R7; I32WrapI64; V128Load $128; Set V4
+	Get R7; I32WrapI64; V128Load $144; Set V5
+	Get R7; I32WrapI64; V128Load $256; Set V6
+	Get R7; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R9; I32WrapI64; Get V2; V128Store $0, $1088
+	Get R9; I32WrapI64; Get V3; V128Store $0, $1104
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R9; I32WrapI64; Get V4; V128Store $0, $1216
+	Get R9; I32WrapI64; Get V5; V128Store $0, $1232
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R9; I32WrapI64; Get V6; V128Store $0, $1344
+	Get R9; I32WrapI64; Get V7; V128Store $0, $1360
+	Get R7; I32WrapI64; V128Load $64; Set V2
+	Get R7; I32WrapI64; V128Load $80; Set V3
+	Get R7; I32WrapI64; V128Load $192; Set V4
+	Get R7; I32WrapI64; V128Load $208; Set V5
+	Get R7; I32WrapI64; V128Load $320; Set V6
+	Get R7; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; Get V2; V128Store $0, $1152
+	Get R7; I32WrapI64; Get V3; V128Store $0, $1168
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; Get V4; V128Store $0, $1280
+	Get R7; I32WrapI64; Get V5; V128Store $0, $1296
+	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; Get V1; V128Store $0, $1408
+	Get R7; I32WrapI64; Get V0; V128Store $0, $1424
+	Get R6; I64Const $8; I64Add; Set R6
+	Get R6; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I64Const $1088; I64Add; Set R8
+	Get R15; I64Const $1088; I64Add; Set R4
 	End
 	Block
-	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R2
+	Get R5; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1664
 	End
 	End
-	Get R0; I32WrapI64; I64Load $72; Get R1; I64Const $64; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $384; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1792
+	Get R15; I32WrapI64; I64Load $3136; Set R1
+	Get R1; I64Const $1; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $3424
+	Get R0; I32WrapI64; I64Load $72; Get R1; I64Const $64; I64Mul; I64Add; Set R3
+	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $384; I64Mul; I64Add; Set R1
 	Block
-	Get R5; Get R4; I64Xor; Get R2; I64Or; Set R2
+	Get R15; I32WrapI64; I64Load $3168; Get R2; I64Xor; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
 	Block
 	Get R2; I64Const $0; I64Ne; BrIf $0
-	Get R15; I32WrapI64; V128Load $1056; Set V0
-	Get R15; I32WrapI64; V128Load $1072; Set V1
-	Get R6; I32WrapI64; V128Load $0; Set V2
-	Get R6; I32WrapI64; V128Load $16; Set V3
-	Get R5; I64Const $255; I64And; Set R2
-	I64Const $·composeVectorConstants(SB); Get R2; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get V4; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V4; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get R2; Get V2; Get V5; I32x4Eq; I32x4Bitmask; Get V3; Get V4; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
-	Get R6; I32WrapI64; V128Load $32; Set V6
-	Get R6; I32WrapI64; V128Load $48; Set V7
-	Get R5; I64Const $8; I64ShrU; I64Const $255; I64And; Set R4
-	I64Const $·composeVectorConstants(SB); Get R4; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V8
-	Get V8; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V8; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V6; Get V9; I8x16Swizzle; Get V7; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
-	Get V6; Get V8; I8x16Swizzle; Get V7; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get R4; Get V6; Get V9; I32x4Eq; I32x4Bitmask; Get V7; Get V8; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Const $8; I64Shl; Set R4
-	V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V6; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V7; Get V1; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V2; Get V0; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x8000007f8000007f, $0x8000007f8000007f; Get V3; Get V1; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R9
-	Get V6; Get V9; I32x4GtS; I32x4Bitmask; Get V7; Get V8; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get V2; Get V5; I32x4GtS; I32x4Bitmask; Get V3; Get V4; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R10
 	Block
-	Get R9; Get R5; I64Ne; BrIf $0
-	Get R2; I64Popcnt; I64Const $3; I64GeS; BrIf $0
-	Get R4; I64Popcnt; I64Const $3; I64GeS; BrIf $0
-	Get R5; I64Const $255; I64And; Set R9
+	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3168; I64Ne; BrIf $0
 	Block
-	Get R9; I64Const $0; I64Eq; BrIf $0
-	Get R3; Get R6; Get R9; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R11
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; I64Load $1824; I64Const $0; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3136; Set R2
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R5; I32WrapI64; V128Load $16; Set V1
+	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R5
+	I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
+	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get R5; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R7
+	Get R7; I32WrapI64; V128Load $32; Set V4
+	Get R7; I32WrapI64; V128Load $48; Set V5
+	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $1; Set R2
+	I64Const $·composeVectorConstants(SB); Get R2; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
+	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
+	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get R2; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	I64Const $-1; Get R7; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R2; I64And; I64Const $24; I64Shl; I64Or; Get R6; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R7; I64Popcnt; I64Const $5; I64Add; Get R6; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1824
+	Get R2; I64Const $0; I64LtS; BrIf $1
+	End
+	Get R15; I32WrapI64; I64Load $1824; Set R2
+	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R5
+	Get R0; I32WrapI64; I64Load $72; Get R5; I64Const $64; I64Mul; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $0; Set V0
+	Get R6; I32WrapI64; V128Load $16; Set V1
+	Get R0; I32WrapI64; I64Load $96; Get R5; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R6
+	I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
+	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get R6; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	Get R0; I32WrapI64; I64Load $72; Get R5; I64Const $64; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $32; Set V4
+	Get R8; I32WrapI64; V128Load $48; Set V5
+	Get R0; I32WrapI64; I64Load $96; Get R5; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $1; Set R5
+	I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
+	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
+	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get R5; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
+	I64Const $-1; Get R8; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $24; I64Shl; I64Or; Get R7; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R8; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $1824
+	Block
+	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; Set R5
+	Get R2; I64Const $255; I64And; Set R6
+	Get R2; I64Const $16; I64ShrU; Set R7
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1824
-	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2048
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
-	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2208
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2176
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	Block
+	Get R6; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R6; I64Ctz; Set R8
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
+	I64Const $·composeVectorConstants(SB); Get R8; I64Const $32; I64Mul; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $4448; Set V0
+	Get R10; I32WrapI64; V128Load $4464; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R7; Get R8; I64ShrU; Set R10
+	Block
+	Block
+	Get R10; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R5; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R9; I32WrapI64; Get R1; Get R8; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $2016; Set V5
+	Get R15; I32WrapI64; V128Load $2144; Set V6
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2240
+	Get R15; I32WrapI64; V128Load $1984; Set V7
+	Get R15; I32WrapI64; V128Load $2112; Set V8
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2272
+	Get R15; I32WrapI64; V128Load $2080; Set V9
+	Get R15; I32WrapI64; V128Load $2208; Set V10
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2304
+	Get R15; I32WrapI64; V128Load $2048; Set V11
+	Get R15; I32WrapI64; V128Load $2176; Set V12
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2336
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2368
+	Get R15; I32WrapI64; V128Load $1856; Set V13
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2400
+	Get R15; I32WrapI64; V128Load $1952; Set V14
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2464
+	Get R15; I32WrapI64; V128Load $1920; Set V15
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
+	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2016
+	Get R15; I32WrapI64; V128Load $2432; Set V4
+	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1984
+	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2080
+	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2016
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get R15; I32WrapI64; V128Load $2240; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
+	Get R15; I32WrapI64; V128Load $2272; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R15; I32WrapI64; V128Load $2304; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2208
+	Get R15; I32WrapI64; V128Load $2336; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
+	Get R15; I32WrapI64; V128Load $2368; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R15; I32WrapI64; V128Load $2400; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
+	Get R15; I32WrapI64; V128Load $2464; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Br $1
+	End
+	Get R9; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
+	Get R15; I32WrapI64; V128Load $2432; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2080
+	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2144
+	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2208; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2208
+	Get V1; Get R15; I32WrapI64; V128Load $2176; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1888
+	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
+	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	End
+	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
+	Get R6; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R4; I32WrapI64; V128Load $0; Set V0
+	Get R4; I32WrapI64; V128Load $16; Set V1
+	Get R4; I32WrapI64; V128Load $64; Set V2
+	Get R4; I32WrapI64; V128Load $80; Set V3
+	Get R15; I32WrapI64; V128Load $2016; Set V4
+	Get R15; I32WrapI64; V128Load $2144; Set V5
+	Get R1; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1984; Set V6
+	Get R15; I32WrapI64; V128Load $2112; Set V7
+	Get R1; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2080; Set V8
+	Get R15; I32WrapI64; V128Load $2208; Set V9
+	Get R1; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $2048; Set V0
+	Get R15; I32WrapI64; V128Load $2176; Set V2
+	Get R1; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R4; I32WrapI64; V128Load $128; Set V1
+	Get R4; I32WrapI64; V128Load $144; Set V3
+	Get R4; I32WrapI64; V128Load $192; Set V10
+	Get R4; I32WrapI64; V128Load $208; Set V11
+	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R4; I32WrapI64; V128Load $256; Set V1
+	Get R4; I32WrapI64; V128Load $272; Set V3
+	Get R4; I32WrapI64; V128Load $320; Set V10
+	Get R4; I32WrapI64; V128Load $336; Set V11
+	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $256
+	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $272
+	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1952; F32x4Add; V128Store $0, $320
+	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $336
+	End
+	Block
+	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; Set R5
+	Get R2; I64Const $65280; I64And; Set R6
+	Get R2; I64Const $16; I64ShrU; Set R7
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1728
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
-	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1760
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2816
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Block
+	Get R6; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R6; I64Ctz; Set R8
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
+	I64Const $·composeVectorConstants(SB); Get R8; I64Const $8; I64Sub; I64Const $32; I64Mul; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $4448; Set V0
+	Get R10; I32WrapI64; V128Load $4464; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
+	Get R7; Get R8; I64ShrU; Set R10
+	Block
+	Block
+	Get R10; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R5; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R9; I32WrapI64; Get R1; Get R8; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $2656; Set V5
+	Get R15; I32WrapI64; V128Load $2784; Set V6
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2880
+	Get R15; I32WrapI64; V128Load $2624; Set V7
+	Get R15; I32WrapI64; V128Load $2752; Set V8
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2912
+	Get R15; I32WrapI64; V128Load $2720; Set V9
+	Get R15; I32WrapI64; V128Load $2848; Set V10
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2944
+	Get R15; I32WrapI64; V128Load $2688; Set V11
+	Get R15; I32WrapI64; V128Load $2816; Set V12
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2976
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $3008
+	Get R15; I32WrapI64; V128Load $2496; Set V13
+	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $3040
+	Get R15; I32WrapI64; V128Load $2592; Set V14
+	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $3104
+	Get R15; I32WrapI64; V128Load $2560; Set V15
+	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
+	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2656
+	Get R15; I32WrapI64; V128Load $3072; Set V4
+	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2624
+	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2720
+	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get R15; I32WrapI64; V128Load $2880; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; V128Load $2912; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get R15; I32WrapI64; V128Load $2944; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
+	Get R15; I32WrapI64; V128Load $2976; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R15; I32WrapI64; V128Load $3008; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get R15; I32WrapI64; V128Load $3040; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get R15; I32WrapI64; V128Load $3104; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Br $1
+	End
+	Get R9; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2656
+	Get R15; I32WrapI64; V128Load $3072; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
+	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
+	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2848; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2848
+	Get V1; Get R15; I32WrapI64; V128Load $2816; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2528
+	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
+	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	End
+	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
+	Get R6; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
+	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R4; I32WrapI64; V128Load $32; Set V0
+	Get R4; I32WrapI64; V128Load $48; Set V1
+	Get R4; I32WrapI64; V128Load $96; Set V2
+	Get R4; I32WrapI64; V128Load $112; Set V3
+	Get R15; I32WrapI64; V128Load $2656; Set V4
+	Get R15; I32WrapI64; V128Load $2784; Set V5
+	Get R1; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
+	Get R15; I32WrapI64; V128Load $2624; Set V6
+	Get R15; I32WrapI64; V128Load $2752; Set V7
+	Get R1; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $2720; Set V8
+	Get R15; I32WrapI64; V128Load $2848; Set V9
+	Get R1; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
+	Get R15; I32WrapI64; V128Load $2688; Set V0
+	Get R15; I32WrapI64; V128Load $2816; Set V2
+	Get R1; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
+	Get R4; I32WrapI64; V128Load $160; Set V1
+	Get R4; I32WrapI64; V128Load $176; Set V3
+	Get R4; I32WrapI64; V128Load $224; Set V10
+	Get R4; I32WrapI64; V128Load $240; Set V11
+	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
+	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
+	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
+	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
+	Get R4; I32WrapI64; V128Load $288; Set V1
+	Get R4; I32WrapI64; V128Load $304; Set V3
+	Get R4; I32WrapI64; V128Load $352; Set V10
+	Get R4; I32WrapI64; V128Load $368; Set V11
+	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $288
+	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $304
+	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2592; F32x4Add; V128Store $0, $352
+	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $368
+	End
+	Get R2; Get R15; I32WrapI64; I64Load $1824; I64Or; I64Const $0; I64Ne; BrIf $2
+	Block
+	Get R15; I32WrapI64; I64Load $3168; I64Const $0; I64Eq; BrIf $0
+	Get R3; Get R15; I32WrapI64; I64Load $3168; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R2
+	Get R15; I32WrapI64; I64Load $3392; Get R2; I64Const $8; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3296
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3328
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3360
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3232
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
+	Block
+	Block
+	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
+	Loop
+	Get R15; I32WrapI64; I64Load $3424; Set R2
+	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R6
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R7; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R6; I64Ne; BrIf $2
+	Get R6; I64Const $0; I64Eq; BrIf $2
+	I64Const $-1; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $1824
+	Get R0; I32WrapI64; I64Load $144; Get R2; I64Const $384; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; I64Load $120; Get R2; I64Const $16; I64Mul; I64Add; Set R8
+	Get R7; Set R9
+	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R10
+	Block
+	Get R10; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Block
+	Get R10; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R11
+	Get R15; I32WrapI64; Get R11; I64Store $1760
+	I64Const $0; Set R11
+	Block
+	Get R11; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; Set V2
+	Get V1; I32x4ExtendHighI16x8U; Set V1
+	Get R6; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V3
+	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V2
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V1
+	Get V2; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
+	Block
+	Get R12; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $192; Get R2; I64Const $256; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get R12; I32WrapI64; V128Load $16; Set V4
+	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V5
+	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V6
+	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V7
+	Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V8
+	Get V3; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmax; Set V3
+	Get V4; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmax; Set V4
+	Get V3; Get V3; F32x4Mul; Set V7
+	Get V4; Get V4; F32x4Mul; Set V8
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V8; Get V4; F32x4Mul; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V8; Get V8; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
+	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
+	Get V5; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V11
+	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
+	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
+	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
+	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
+	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
+	Get R12; I32WrapI64; V128Load $64; Set V5
+	Get R12; I32WrapI64; V128Load $80; Set V6
+	Get R12; I32WrapI64; V128Load $128; Set V7
+	Get R12; I32WrapI64; V128Load $144; Set V8
+	Get R12; I32WrapI64; V128Load $192; Set V9
+	Get R12; I32WrapI64; V128Load $208; Set V10
+	Get V3; Get V5; F32x4Mul; Set V11
+	Get V4; Get V6; F32x4Mul; Set V12
+	Get V13; Get V5; F32x4Mul; Set V5
+	Get V14; Get V6; F32x4Mul; Set V6
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V12; Get R12; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
+	Get R12; I32WrapI64; Get V11; Get R12; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
+	Get R12; I32WrapI64; Get V15; V128Store $0, $16
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V6; Get R12; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
+	Get R12; I32WrapI64; Get V5; Get R12; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
+	Get R12; I32WrapI64; Get V15; V128Store $0, $80
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
+	Get R12; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
+	Get R12; I32WrapI64; Get V12; V128Store $0, $144
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
+	Get R12; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
+	Get R12; I32WrapI64; Get V1; V128Store $0, $208
+	End
+	Get R11; I64Const $8; I64Add; Set R11
+	Get R11; I64Const $16; I64LtS; BrIf $0
+	End
+	End
+	End
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R6; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
+	Block
+	Get R10; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R11
+	Block
+	Get R11; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; Set V2
+	Get V1; I32x4ExtendHighI16x8U; Set V1
+	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R0; I32WrapI64; I64Load $216; Get R2; I64Const $128; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get R12; I32WrapI64; V128Load $16; Set V4
+	Get R12; I32WrapI64; V128Load $128; Set V5
+	Get R12; I32WrapI64; V128Load $144; Set V6
+	Get R12; I32WrapI64; V128Load $256; Set V7
+	Get R12; I32WrapI64; V128Load $272; Set V8
+	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V8
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V3; V128Store $0, $1088
+	Get R14; I32WrapI64; Get V4; V128Store $0, $1104
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V5; V128Store $0, $1216
+	Get R14; I32WrapI64; Get V6; V128Store $0, $1232
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; Get V7; V128Store $0, $1344
+	Get R14; I32WrapI64; Get V8; V128Store $0, $1360
+	Get R12; I32WrapI64; V128Load $64; Set V3
+	Get R12; I32WrapI64; V128Load $80; Set V4
+	Get R12; I32WrapI64; V128Load $192; Set V5
+	Get R12; I32WrapI64; V128Load $208; Set V6
+	Get R12; I32WrapI64; V128Load $320; Set V7
+	Get R12; I32WrapI64; V128Load $336; Set V8
+	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
+	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V3; V128Store $0, $1152
+	Get R12; I32WrapI64; Get V4; V128Store $0, $1168
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V5; V128Store $0, $1280
+	Get R12; I32WrapI64; Get V6; V128Store $0, $1296
+	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; Get V2; V128Store $0, $1408
+	Get R12; I32WrapI64; Get V1; V128Store $0, $1424
+	Get R11; I64Const $8; I64Add; Set R11
+	Get R11; I64Const $16; I64LtS; BrIf $0
+	End
+	End
+	Get R15; I64Const $1088; I64Add; Set R9
+	End
+	Block
+	Get R10; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Br $4
+	End
+	End
+	Get R15; I32WrapI64; I64Load $1792; Get R6; I64Popcnt; I64Add; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $1792
+	Get R2; I64Const $1; I64Add; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $3424
+	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
+	Get R5; I32WrapI64; Get R2; Get R6; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $16; Set V2
+	Get R9; I32WrapI64; V128Load $64; Set V3
+	Get R9; I32WrapI64; V128Load $80; Set V4
+	Get R15; I32WrapI64; V128Load $3296; Set V5
+	Get R15; I32WrapI64; V128Load $3360; Set V6
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $3328; Set V7
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R9; I32WrapI64; V128Load $128; Set V1
+	Get R9; I32WrapI64; V128Load $144; Set V2
+	Get R9; I32WrapI64; V128Load $192; Set V3
+	Get R9; I32WrapI64; V128Load $208; Set V4
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R9; I32WrapI64; V128Load $256; Set V1
+	Get R9; I32WrapI64; V128Load $272; Set V2
+	Get R9; I32WrapI64; V128Load $320; Set V3
+	Get R9; I32WrapI64; V128Load $336; Set V4
+	Get R15; I32WrapI64; V128Load $3232; Set V8
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $256
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $272
+	Get R15; I32WrapI64; V128Load $3264; Set V9
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $320
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $336
+	Get R9; I32WrapI64; V128Load $32; Set V1
+	Get R9; I32WrapI64; V128Load $48; Set V2
+	Get R9; I32WrapI64; V128Load $96; Set V3
+	Get R9; I32WrapI64; V128Load $112; Set V4
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $32
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $48
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $96
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $112
+	Get R9; I32WrapI64; V128Load $160; Set V1
+	Get R9; I32WrapI64; V128Load $176; Set V2
+	Get R9; I32WrapI64; V128Load $224; Set V3
+	Get R9; I32WrapI64; V128Load $240; Set V4
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $160
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $176
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $224
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $240
+	Get R9; I32WrapI64; V128Load $288; Set V1
+	Get R9; I32WrapI64; V128Load $304; Set V2
+	Get R9; I32WrapI64; V128Load $352; Set V3
+	Get R9; I32WrapI64; V128Load $368; Set V4
+	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $288
+	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
+	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
+	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
+	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
+	End
+	End
+	End
+	End
+	Br $2
+	End
+	End
+	I64Const $-1; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1824
+	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
+	Block
+	Block
+	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Set R2
 	Block
 	Get R2; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R2; I64Ctz; Set R11
-	Get R3; Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R12
-	I64Const $·composeVectorConstants(SB); Get R11; I64Const $32; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; V128Load $4096; Set V0
-	Get R13; I32WrapI64; V128Load $4112; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2272
-	Get R10; Get R11; I64ShrU; Set R13
+	Get R2; I64Ctz; Set R5
+	Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
+	Get R4; Get R5; I64Const $4; I64Mul; I64Add; Set R7
+	Get R1; Get R5; I64Const $4; I64Mul; I64Add; Set R8
 	Block
+	Get R6; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R9
 	Block
-	Get R13; I64Const $1; I64And; I64Eqz; BrIf $0
-	Get R9; I64Const $-1; Get R11; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R11
-	Get R12; I32WrapI64; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I64Store $0
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $1856; Set V5
-	Get R15; I32WrapI64; V128Load $1984; Set V6
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2080
-	Get R15; I32WrapI64; V128Load $1824; Set V7
-	Get R15; I32WrapI64; V128Load $1952; Set V8
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2112
-	Get R15; I32WrapI64; V128Load $1920; Set V9
-	Get R15; I32WrapI64; V128Load $2048; Set V10
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2144
-	Get R15; I32WrapI64; V128Load $1888; Set V11
-	Get R15; I32WrapI64; V128Load $2016; Set V12
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2176
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1728; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2208
-	Get R15; I32WrapI64; V128Load $1696; Set V13
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2240
-	Get R15; I32WrapI64; V128Load $1792; Set V14
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2304
-	Get R15; I32WrapI64; V128Load $1760; Set V15
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
-	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
-	Get R15; I32WrapI64; V128Load $2272; Set V4
-	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1824
-	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1920
-	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R15; I32WrapI64; V128Load $2080; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R15; I32WrapI64; V128Load $2112; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $2144; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R15; I32WrapI64; V128Load $2176; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R15; I32WrapI64; V128Load $2208; Get R15; I32WrapI64; V128Load $1728; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1728
-	Get R15; I32WrapI64; V128Load $2240; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1696
-	Get R15; I32WrapI64; V128Load $2304; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1760
-	Br $1
+	Get R9; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R5; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R5
+	I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; Set R9
+	Get R9; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $1696
+	Get R15; I64Const $0; Get R9; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $3392
+	Get R9; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1072
+	Get R0; I32WrapI64; I64Load $0; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R5
+	Get R15; I32WrapI64; I64Load $3392; Get R6; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R5; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R5; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	Block
+	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; Get R8; I64Store $8
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $256; I64Store32 $256
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $320; I64Store32 $320
+	Br $2
 	End
-	Get R12; I32WrapI64; I64Load $0; Set R11
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1856
-	Get R15; I32WrapI64; V128Load $2272; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
-	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1920
-	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1984
-	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
-	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2048
-	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1728; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1728
-	Get V1; Get R15; I32WrapI64; V128Load $1696; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1696
-	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1792; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1792
-	Get V1; Get R15; I32WrapI64; V128Load $1760; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1760
+	End
+	Get R15; I32WrapI64; I64Load $3392; Get R6; I64Const $8; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; I64Load $0; Set R6
+	Get R5; I32WrapI64; Get R8; I64Store $8
+	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V0; Get R6; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R6; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R6; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V2
+	Get R8; I32WrapI64; Get V0; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R6; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R6; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; F32x4ExtractLane $0, $0; F32Store $256
+	Get R8; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
 	End
 	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
 	Get R2; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R9; I64Clz; I64Const $63; I64Xor; Set R2
-	Get R3; Get R6; Get R2; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R7; Get R2; I64Const $4; I64Mul; I64Add; I64Store $8
-	Get R8; I32WrapI64; V128Load $0; Set V0
-	Get R8; I32WrapI64; V128Load $16; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2336
-	Get R8; I32WrapI64; V128Load $64; Set V1
-	Get R8; I32WrapI64; V128Load $80; Set V2
-	Get R8; I32WrapI64; V128Load $128; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2368
-	Get R8; I32WrapI64; V128Load $144; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2400
-	Get R8; I32WrapI64; V128Load $192; Set V3
-	Get R8; I32WrapI64; V128Load $208; Set V4
-	Get R8; I32WrapI64; V128Load $256; Set V5
-	Get R8; I32WrapI64; V128Load $272; Set V6
-	Get R8; I32WrapI64; V128Load $320; Set V7
-	Get R8; I32WrapI64; V128Load $336; Set V8
-	Get R15; I32WrapI64; V128Load $1856; Set V9
-	Get R15; I32WrapI64; V128Load $1984; Set V10
-	Get R7; I32WrapI64; Get V9; Get V0; F32x4Mul; Get V10; Get V1; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1824; Set V11
-	Get R15; I32WrapI64; V128Load $1952; Set V12
-	Get R15; I32WrapI64; V128Load $2336; Set V13
-	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $1920; Set V14
-	Get R15; I32WrapI64; V128Load $2048; Set V15
-	Get R7; I32WrapI64; Get V14; Get V0; F32x4Mul; Get V15; Get V1; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $1888; Set V0
-	Get R15; I32WrapI64; V128Load $2016; Set V1
-	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V2; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R15; I32WrapI64; V128Load $2368; Set V2
-	Get R7; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V3; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R15; I32WrapI64; V128Load $2400; Set V13
-	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R7; I32WrapI64; Get V14; Get V2; F32x4Mul; Get V15; Get V3; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V4; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R7; I32WrapI64; Get V9; Get V5; F32x4Mul; Get V10; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1728; F32x4Add; V128Store $0, $256
-	Get R7; I32WrapI64; Get V11; Get V6; F32x4Mul; Get V12; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1696; F32x4Add; V128Store $0, $272
-	Get R7; I32WrapI64; Get V14; Get V5; F32x4Mul; Get V15; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; V128Store $0, $320
-	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1760; F32x4Add; V128Store $0, $336
-	End
-	Get R5; I64Const $65280; I64And; Set R2
-	Block
-	Get R2; I64Const $0; I64Eq; BrIf $0
-	Get R3; Get R6; Get R2; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2432
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
-	Block
-	Get R4; I64Const $0; I64Eq; BrIf $0
-	Loop
-	Get R4; I64Ctz; Set R9
-	Get R3; Get R6; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R11
-	I64Const $·composeVectorConstants(SB); Get R9; I64Const $8; I64Sub; I64Const $32; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $4096; Set V0
-	Get R12; I32WrapI64; V128Load $4112; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3008
-	Get R10; Get R9; I64ShrU; Set R12
-	Block
-	Block
-	Get R12; I64Const $1; I64And; I64Eqz; BrIf $0
-	Get R2; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
-	Get R11; I32WrapI64; Get R7; Get R9; I64Const $4; I64Mul; I64Add; I64Store $0
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $2592; Set V5
-	Get R15; I32WrapI64; V128Load $2720; Set V6
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2816
-	Get R15; I32WrapI64; V128Load $2560; Set V7
-	Get R15; I32WrapI64; V128Load $2688; Set V8
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2848
-	Get R15; I32WrapI64; V128Load $2656; Set V9
-	Get R15; I32WrapI64; V128Load $2784; Set V10
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2880
-	Get R15; I32WrapI64; V128Load $2624; Set V11
-	Get R15; I32WrapI64; V128Load $2752; Set V12
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2912
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
-	Get R15; I32WrapI64; V128Load $2432; Set V13
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2976
-	Get R15; I32WrapI64; V128Load $2528; Set V14
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $3040
-	Get R15; I32WrapI64; V128Load $2496; Set V15
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
-	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2592
-	Get R15; I32WrapI64; V128Load $3008; Set V4
-	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2560
-	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2656
-	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R15; I32WrapI64; V128Load $2816; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; V128Load $2848; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R15; I32WrapI64; V128Load $2880; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; V128Load $2912; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R15; I32WrapI64; V128Load $2944; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R15; I32WrapI64; V128Load $2976; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R15; I32WrapI64; V128Load $3040; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
 	Br $1
-	End
-	Get R11; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2592
-	Get R15; I32WrapI64; V128Load $3008; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2656
-	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
-	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
-	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2464
-	Get V1; Get R15; I32WrapI64; V128Load $2432; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
-	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
-	End
-	Get R4; I64Const $1; I64Sub; Get R4; I64And; Set R4
-	Get R4; I64Const $0; I64Ne; BrIf $0
-	End
-	End
-	Get R2; I64Clz; I64Const $63; I64Xor; Set R2
-	Get R3; Get R6; Get R2; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R7; Get R2; I64Const $4; I64Mul; I64Add; I64Store $8
-	Get R8; I32WrapI64; V128Load $32; Set V0
-	Get R8; I32WrapI64; V128Load $48; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
-	Get R8; I32WrapI64; V128Load $96; Set V1
-	Get R8; I32WrapI64; V128Load $112; Set V2
-	Get R8; I32WrapI64; V128Load $160; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $3104
-	Get R8; I32WrapI64; V128Load $176; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $3136
-	Get R8; I32WrapI64; V128Load $224; Set V3
-	Get R8; I32WrapI64; V128Load $240; Set V4
-	Get R8; I32WrapI64; V128Load $288; Set V5
-	Get R8; I32WrapI64; V128Load $304; Set V6
-	Get R8; I32WrapI64; V128Load $352; Set V7
-	Get R8; I32WrapI64; V128Load $368; Set V8
-	Get R15; I32WrapI64; V128Load $2592; Set V9
-	Get R15; I32WrapI64; V128Load $2720; Set V10
-	Get R7; I32WrapI64; Get V9; Get V0; F32x4Mul; Get V10; Get V1; F32x4Mul; F32x4Add; V128Store $0, $32
-	Get R15; I32WrapI64; V128Load $2560; Set V11
-	Get R15; I32WrapI64; V128Load $2688; Set V12
-	Get R15; I32WrapI64; V128Load $3072; Set V13
-	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $2656; Set V14
-	Get R15; I32WrapI64; V128Load $2784; Set V15
-	Get R7; I32WrapI64; Get V14; Get V0; F32x4Mul; Get V15; Get V1; F32x4Mul; F32x4Add; V128Store $0, $96
-	Get R15; I32WrapI64; V128Load $2624; Set V0
-	Get R15; I32WrapI64; V128Load $2752; Set V1
-	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V2; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R15; I32WrapI64; V128Load $3104; Set V2
-	Get R7; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V3; F32x4Mul; F32x4Add; V128Store $0, $160
-	Get R15; I32WrapI64; V128Load $3136; Set V13
-	Get R7; I32WrapI64; Get V11; Get V13; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; V128Store $0, $176
-	Get R7; I32WrapI64; Get V14; Get V2; F32x4Mul; Get V15; Get V3; F32x4Mul; F32x4Add; V128Store $0, $224
-	Get R7; I32WrapI64; Get V0; Get V13; F32x4Mul; Get V1; Get V4; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R7; I32WrapI64; Get V9; Get V5; F32x4Mul; Get V10; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $288
-	Get R7; I32WrapI64; Get V11; Get V6; F32x4Mul; Get V12; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2432; F32x4Add; V128Store $0, $304
-	Get R7; I32WrapI64; Get V14; Get V5; F32x4Mul; Get V15; Get V7; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $352
-	Get R7; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $368
-	End
-	Br $2
-	End
 	End
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
@@ -587,654 +909,700 @@ TEXT ·composeVector(SB), 0, $3328-40
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
-	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R2
-	I64Const $-1; Set R4
+	Get R0; I32WrapI64; I64Load $120; Get R15; I32WrapI64; I64Load $3136; I64Const $16; I64Mul; I64Add; Set R2
+	I64Const $-1; Set R5
+	Get R15; I32WrapI64; I64Load $3168; Set R6
 	Block
-	Get R5; I64Const $0; I64Eq; BrIf $0
+	Get R6; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R5; I64Ctz; Set R9
-	Get R6; Get R9; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	Get R2; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R11
-	Get R10; Get R15; I32WrapI64; I64Load $3168; I64Sub; Set R12
+	Get R6; I64Ctz; Set R7
+	Get R3; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R8
+	Get R2; Get R7; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R9
+	Get R8; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R10
 	Block
-	Get R12; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R1; I64Const $4; I64Shl; Get R9; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
-	I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; Set R13
-	Get R13; Set R14
-	Get R15; I32WrapI64; Get R14; I64Store $3168
-	Get R15; I64Const $0; Get R13; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R3
-	Get R13; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	Get R10; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R7; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
+	I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; Set R11
+	Get R11; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $1696
+	Get R15; I64Const $0; Get R11; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $3392
+	Get R11; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; Get R12; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
-	Get R3; Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R12; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R12; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
-	I64Const $-1; Set R4
+	Get R0; I32WrapI64; I64Load $0; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
+	Get R15; I32WrapI64; I64Load $3392; Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R10; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	I64Const $-1; Set R5
 	Block
-	Get R10; I64Const $0; I64Ne; BrIf $0
-	I64Const $48; Set R11
+	Get R8; I64Const $0; I64Ne; BrIf $0
+	I64Const $48; Set R9
 	End
 	End
-	Get R3; Get R10; I64Const $8; I64Mul; I64Add; Set R12
-	Get R8; Get R9; I64Const $4; I64Mul; I64Add; Set R13
-	Get R7; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; I64Load $3392; Get R8; I64Const $8; I64Mul; I64Add; Set R10
+	Get R4; Get R7; I64Const $4; I64Mul; I64Add; Set R11
+	Get R1; Get R7; I64Const $4; I64Mul; I64Add; Set R7
 	Block
-	Get R10; Get R4; I64Eq; BrIf $0
-	Get R12; I32WrapI64; I64Load $0; Set R14
-	Get R14; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R14; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get R8; Get R5; I64Eq; BrIf $0
+	Get R10; I32WrapI64; I64Load $0; Set R12
+	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
-	Get R14; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R14; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
-	Get R14; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R14; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get R12; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R12; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
-	Get R12; I32WrapI64; Get R9; I64Store $8
-	Get R10; I64Const $1; I64Add; Set R4
-	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get R13; I32WrapI64; F32Load $320; F32x4Splat; Set V7
+	Get R10; I32WrapI64; Get R7; I64Store $8
+	Get R8; I64Const $1; I64Add; Set R5
+	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V7
 	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
 	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V5
-	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V7
+	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V7
 	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Set V8
 	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Set V6
-	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V7
-	Get R13; I32WrapI64; F32Load $192; F32x4Splat; Set V9
+	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V9
 	Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Set V2
 	Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Set V3
 	Get V8; Set V0
 	Get V6; Set V1
 	Block
-	Get R11; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get R9; I64Const $16; I64And; I64Eqz; BrIf $0
+	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
-	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
 	Block
-	Get R11; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get R9; I64Const $32; I64And; I64Eqz; BrIf $0
+	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R11; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
 	End
-	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
-	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
-	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $128
-	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $192
-	Get R9; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $256
-	Get R9; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $320
-	Get R5; I64Const $1; I64Sub; Get R5; I64And; Set R5
-	Get R5; I64Const $0; I64Ne; BrIf $0
+	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
+	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
+	Get R7; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $128
+	Get R7; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $192
+	Get R7; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $256
+	Get R7; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $320
+	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
+	Get R6; I64Const $0; I64Ne; BrIf $0
 	End
 	End
 	End
-	Get R1; I64Const $1; I64Add; Set R1
-	I64Const $-1; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1664
-	Get R1; Get R15; I32WrapI64; I64Load $1600; I64LeS; BrIf $0
 	End
-	Get R15; I32WrapI64; I64Load $1568; I64Const $8; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1568
-	Get R1; Get R15; I32WrapI64; I64Load $1504; I64LtU; BrIf $0
+	I64Const $-1; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1632
+	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
+	End
+	Get R15; I32WrapI64; I64Load $1600; I64Const $8; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1600
+	Get R1; Get R15; I32WrapI64; I64Load $1536; I64LtU; BrIf $0
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $1632; I64Store ret+32(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $1792; I64Store ret+40(FP)
 	RET
-DATA ·composeVectorConstants+0(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+8(SB)/8, $0x00000000000000ff
-DATA ·composeVectorConstants+16(SB)/8, $0x000000000000ff00
-DATA ·composeVectorConstants+24(SB)/8, $0x000000000000ffff
-DATA ·composeVectorConstants+32(SB)/8, $0x0000000000ff0000
-DATA ·composeVectorConstants+40(SB)/8, $0x0000000000ff00ff
-DATA ·composeVectorConstants+48(SB)/8, $0x0000000000ffff00
-DATA ·composeVectorConstants+56(SB)/8, $0x0000000000ffffff
-DATA ·composeVectorConstants+64(SB)/8, $0x00000000ff000000
-DATA ·composeVectorConstants+72(SB)/8, $0x00000000ff0000ff
-DATA ·composeVectorConstants+80(SB)/8, $0x00000000ff00ff00
-DATA ·composeVectorConstants+88(SB)/8, $0x00000000ff00ffff
-DATA ·composeVectorConstants+96(SB)/8, $0x00000000ffff0000
-DATA ·composeVectorConstants+104(SB)/8, $0x00000000ffff00ff
-DATA ·composeVectorConstants+112(SB)/8, $0x00000000ffffff00
-DATA ·composeVectorConstants+120(SB)/8, $0x00000000ffffffff
-DATA ·composeVectorConstants+128(SB)/8, $0x000000ff00000000
-DATA ·composeVectorConstants+136(SB)/8, $0x000000ff000000ff
-DATA ·composeVectorConstants+144(SB)/8, $0x000000ff0000ff00
-DATA ·composeVectorConstants+152(SB)/8, $0x000000ff0000ffff
-DATA ·composeVectorConstants+160(SB)/8, $0x000000ff00ff0000
-DATA ·composeVectorConstants+168(SB)/8, $0x000000ff00ff00ff
-DATA ·composeVectorConstants+176(SB)/8, $0x000000ff00ffff00
-DATA ·composeVectorConstants+184(SB)/8, $0x000000ff00ffffff
-DATA ·composeVectorConstants+192(SB)/8, $0x000000ffff000000
-DATA ·composeVectorConstants+200(SB)/8, $0x000000ffff0000ff
-DATA ·composeVectorConstants+208(SB)/8, $0x000000ffff00ff00
-DATA ·composeVectorConstants+216(SB)/8, $0x000000ffff00ffff
-DATA ·composeVectorConstants+224(SB)/8, $0x000000ffffff0000
-DATA ·composeVectorConstants+232(SB)/8, $0x000000ffffff00ff
-DATA ·composeVectorConstants+240(SB)/8, $0x000000ffffffff00
-DATA ·composeVectorConstants+248(SB)/8, $0x000000ffffffffff
-DATA ·composeVectorConstants+256(SB)/8, $0x0000ff0000000000
-DATA ·composeVectorConstants+264(SB)/8, $0x0000ff00000000ff
-DATA ·composeVectorConstants+272(SB)/8, $0x0000ff000000ff00
-DATA ·composeVectorConstants+280(SB)/8, $0x0000ff000000ffff
-DATA ·composeVectorConstants+288(SB)/8, $0x0000ff0000ff0000
-DATA ·composeVectorConstants+296(SB)/8, $0x0000ff0000ff00ff
-DATA ·composeVectorConstants+304(SB)/8, $0x0000ff0000ffff00
-DATA ·composeVectorConstants+312(SB)/8, $0x0000ff0000ffffff
-DATA ·composeVectorConstants+320(SB)/8, $0x0000ff00ff000000
-DATA ·composeVectorConstants+328(SB)/8, $0x0000ff00ff0000ff
-DATA ·composeVectorConstants+336(SB)/8, $0x0000ff00ff00ff00
-DATA ·composeVectorConstants+344(SB)/8, $0x0000ff00ff00ffff
-DATA ·composeVectorConstants+352(SB)/8, $0x0000ff00ffff0000
-DATA ·composeVectorConstants+360(SB)/8, $0x0000ff00ffff00ff
-DATA ·composeVectorConstants+368(SB)/8, $0x0000ff00ffffff00
-DATA ·composeVectorConstants+376(SB)/8, $0x0000ff00ffffffff
-DATA ·composeVectorConstants+384(SB)/8, $0x0000ffff00000000
-DATA ·composeVectorConstants+392(SB)/8, $0x0000ffff000000ff
-DATA ·composeVectorConstants+400(SB)/8, $0x0000ffff0000ff00
-DATA ·composeVectorConstants+408(SB)/8, $0x0000ffff0000ffff
-DATA ·composeVectorConstants+416(SB)/8, $0x0000ffff00ff0000
-DATA ·composeVectorConstants+424(SB)/8, $0x0000ffff00ff00ff
-DATA ·composeVectorConstants+432(SB)/8, $0x0000ffff00ffff00
-DATA ·composeVectorConstants+440(SB)/8, $0x0000ffff00ffffff
-DATA ·composeVectorConstants+448(SB)/8, $0x0000ffffff000000
-DATA ·composeVectorConstants+456(SB)/8, $0x0000ffffff0000ff
-DATA ·composeVectorConstants+464(SB)/8, $0x0000ffffff00ff00
-DATA ·composeVectorConstants+472(SB)/8, $0x0000ffffff00ffff
-DATA ·composeVectorConstants+480(SB)/8, $0x0000ffffffff0000
-DATA ·composeVectorConstants+488(SB)/8, $0x0000ffffffff00ff
-DATA ·composeVectorConstants+496(SB)/8, $0x0000ffffffffff00
-DATA ·composeVectorConstants+504(SB)/8, $0x0000ffffffffffff
-DATA ·composeVectorConstants+512(SB)/8, $0x00ff000000000000
-DATA ·composeVectorConstants+520(SB)/8, $0x00ff0000000000ff
-DATA ·composeVectorConstants+528(SB)/8, $0x00ff00000000ff00
-DATA ·composeVectorConstants+536(SB)/8, $0x00ff00000000ffff
-DATA ·composeVectorConstants+544(SB)/8, $0x00ff000000ff0000
-DATA ·composeVectorConstants+552(SB)/8, $0x00ff000000ff00ff
-DATA ·composeVectorConstants+560(SB)/8, $0x00ff000000ffff00
-DATA ·composeVectorConstants+568(SB)/8, $0x00ff000000ffffff
-DATA ·composeVectorConstants+576(SB)/8, $0x00ff0000ff000000
-DATA ·composeVectorConstants+584(SB)/8, $0x00ff0000ff0000ff
-DATA ·composeVectorConstants+592(SB)/8, $0x00ff0000ff00ff00
-DATA ·composeVectorConstants+600(SB)/8, $0x00ff0000ff00ffff
-DATA ·composeVectorConstants+608(SB)/8, $0x00ff0000ffff0000
-DATA ·composeVectorConstants+616(SB)/8, $0x00ff0000ffff00ff
-DATA ·composeVectorConstants+624(SB)/8, $0x00ff0000ffffff00
-DATA ·composeVectorConstants+632(SB)/8, $0x00ff0000ffffffff
-DATA ·composeVectorConstants+640(SB)/8, $0x00ff00ff00000000
-DATA ·composeVectorConstants+648(SB)/8, $0x00ff00ff000000ff
-DATA ·composeVectorConstants+656(SB)/8, $0x00ff00ff0000ff00
-DATA ·composeVectorConstants+664(SB)/8, $0x00ff00ff0000ffff
-DATA ·composeVectorConstants+672(SB)/8, $0x00ff00ff00ff0000
-DATA ·composeVectorConstants+680(SB)/8, $0x00ff00ff00ff00ff
-DATA ·composeVectorConstants+688(SB)/8, $0x00ff00ff00ffff00
-DATA ·composeVectorConstants+696(SB)/8, $0x00ff00ff00ffffff
-DATA ·composeVectorConstants+704(SB)/8, $0x00ff00ffff000000
-DATA ·composeVectorConstants+712(SB)/8, $0x00ff00ffff0000ff
-DATA ·composeVectorConstants+720(SB)/8, $0x00ff00ffff00ff00
-DATA ·composeVectorConstants+728(SB)/8, $0x00ff00ffff00ffff
-DATA ·composeVectorConstants+736(SB)/8, $0x00ff00ffffff0000
-DATA ·composeVectorConstants+744(SB)/8, $0x00ff00ffffff00ff
-DATA ·composeVectorConstants+752(SB)/8, $0x00ff00ffffffff00
-DATA ·composeVectorConstants+760(SB)/8, $0x00ff00ffffffffff
-DATA ·composeVectorConstants+768(SB)/8, $0x00ffff0000000000
-DATA ·composeVectorConstants+776(SB)/8, $0x00ffff00000000ff
-DATA ·composeVectorConstants+784(SB)/8, $0x00ffff000000ff00
-DATA ·composeVectorConstants+792(SB)/8, $0x00ffff000000ffff
-DATA ·composeVectorConstants+800(SB)/8, $0x00ffff0000ff0000
-DATA ·composeVectorConstants+808(SB)/8, $0x00ffff0000ff00ff
-DATA ·composeVectorConstants+816(SB)/8, $0x00ffff0000ffff00
-DATA ·composeVectorConstants+824(SB)/8, $0x00ffff0000ffffff
-DATA ·composeVectorConstants+832(SB)/8, $0x00ffff00ff000000
-DATA ·composeVectorConstants+840(SB)/8, $0x00ffff00ff0000ff
-DATA ·composeVectorConstants+848(SB)/8, $0x00ffff00ff00ff00
-DATA ·composeVectorConstants+856(SB)/8, $0x00ffff00ff00ffff
-DATA ·composeVectorConstants+864(SB)/8, $0x00ffff00ffff0000
-DATA ·composeVectorConstants+872(SB)/8, $0x00ffff00ffff00ff
-DATA ·composeVectorConstants+880(SB)/8, $0x00ffff00ffffff00
-DATA ·composeVectorConstants+888(SB)/8, $0x00ffff00ffffffff
-DATA ·composeVectorConstants+896(SB)/8, $0x00ffffff00000000
-DATA ·composeVectorConstants+904(SB)/8, $0x00ffffff000000ff
-DATA ·composeVectorConstants+912(SB)/8, $0x00ffffff0000ff00
-DATA ·composeVectorConstants+920(SB)/8, $0x00ffffff0000ffff
-DATA ·composeVectorConstants+928(SB)/8, $0x00ffffff00ff0000
-DATA ·composeVectorConstants+936(SB)/8, $0x00ffffff00ff00ff
-DATA ·composeVectorConstants+944(SB)/8, $0x00ffffff00ffff00
-DATA ·composeVectorConstants+952(SB)/8, $0x00ffffff00ffffff
-DATA ·composeVectorConstants+960(SB)/8, $0x00ffffffff000000
-DATA ·composeVectorConstants+968(SB)/8, $0x00ffffffff0000ff
-DATA ·composeVectorConstants+976(SB)/8, $0x00ffffffff00ff00
-DATA ·composeVectorConstants+984(SB)/8, $0x00ffffffff00ffff
-DATA ·composeVectorConstants+992(SB)/8, $0x00ffffffffff0000
-DATA ·composeVectorConstants+1000(SB)/8, $0x00ffffffffff00ff
-DATA ·composeVectorConstants+1008(SB)/8, $0x00ffffffffffff00
-DATA ·composeVectorConstants+1016(SB)/8, $0x00ffffffffffffff
-DATA ·composeVectorConstants+1024(SB)/8, $0xff00000000000000
-DATA ·composeVectorConstants+1032(SB)/8, $0xff000000000000ff
-DATA ·composeVectorConstants+1040(SB)/8, $0xff0000000000ff00
-DATA ·composeVectorConstants+1048(SB)/8, $0xff0000000000ffff
-DATA ·composeVectorConstants+1056(SB)/8, $0xff00000000ff0000
-DATA ·composeVectorConstants+1064(SB)/8, $0xff00000000ff00ff
-DATA ·composeVectorConstants+1072(SB)/8, $0xff00000000ffff00
-DATA ·composeVectorConstants+1080(SB)/8, $0xff00000000ffffff
-DATA ·composeVectorConstants+1088(SB)/8, $0xff000000ff000000
-DATA ·composeVectorConstants+1096(SB)/8, $0xff000000ff0000ff
-DATA ·composeVectorConstants+1104(SB)/8, $0xff000000ff00ff00
-DATA ·composeVectorConstants+1112(SB)/8, $0xff000000ff00ffff
-DATA ·composeVectorConstants+1120(SB)/8, $0xff000000ffff0000
-DATA ·composeVectorConstants+1128(SB)/8, $0xff000000ffff00ff
-DATA ·composeVectorConstants+1136(SB)/8, $0xff000000ffffff00
-DATA ·composeVectorConstants+1144(SB)/8, $0xff000000ffffffff
-DATA ·composeVectorConstants+1152(SB)/8, $0xff0000ff00000000
-DATA ·composeVectorConstants+1160(SB)/8, $0xff0000ff000000ff
-DATA ·composeVectorConstants+1168(SB)/8, $0xff0000ff0000ff00
-DATA ·composeVectorConstants+1176(SB)/8, $0xff0000ff0000ffff
-DATA ·composeVectorConstants+1184(SB)/8, $0xff0000ff00ff0000
-DATA ·composeVectorConstants+1192(SB)/8, $0xff0000ff00ff00ff
-DATA ·composeVectorConstants+1200(SB)/8, $0xff0000ff00ffff00
-DATA ·composeVectorConstants+1208(SB)/8, $0xff0000ff00ffffff
-DATA ·composeVectorConstants+1216(SB)/8, $0xff0000ffff000000
-DATA ·composeVectorConstants+1224(SB)/8, $0xff0000ffff0000ff
-DATA ·composeVectorConstants+1232(SB)/8, $0xff0000ffff00ff00
-DATA ·composeVectorConstants+1240(SB)/8, $0xff0000ffff00ffff
-DATA ·composeVectorConstants+1248(SB)/8, $0xff0000ffffff0000
-DATA ·composeVectorConstants+1256(SB)/8, $0xff0000ffffff00ff
-DATA ·composeVectorConstants+1264(SB)/8, $0xff0000ffffffff00
-DATA ·composeVectorConstants+1272(SB)/8, $0xff0000ffffffffff
-DATA ·composeVectorConstants+1280(SB)/8, $0xff00ff0000000000
-DATA ·composeVectorConstants+1288(SB)/8, $0xff00ff00000000ff
-DATA ·composeVectorConstants+1296(SB)/8, $0xff00ff000000ff00
-DATA ·composeVectorConstants+1304(SB)/8, $0xff00ff000000ffff
-DATA ·composeVectorConstants+1312(SB)/8, $0xff00ff0000ff0000
-DATA ·composeVectorConstants+1320(SB)/8, $0xff00ff0000ff00ff
-DATA ·composeVectorConstants+1328(SB)/8, $0xff00ff0000ffff00
-DATA ·composeVectorConstants+1336(SB)/8, $0xff00ff0000ffffff
-DATA ·composeVectorConstants+1344(SB)/8, $0xff00ff00ff000000
-DATA ·composeVectorConstants+1352(SB)/8, $0xff00ff00ff0000ff
-DATA ·composeVectorConstants+1360(SB)/8, $0xff00ff00ff00ff00
-DATA ·composeVectorConstants+1368(SB)/8, $0xff00ff00ff00ffff
-DATA ·composeVectorConstants+1376(SB)/8, $0xff00ff00ffff0000
-DATA ·composeVectorConstants+1384(SB)/8, $0xff00ff00ffff00ff
-DATA ·composeVectorConstants+1392(SB)/8, $0xff00ff00ffffff00
-DATA ·composeVectorConstants+1400(SB)/8, $0xff00ff00ffffffff
-DATA ·composeVectorConstants+1408(SB)/8, $0xff00ffff00000000
-DATA ·composeVectorConstants+1416(SB)/8, $0xff00ffff000000ff
-DATA ·composeVectorConstants+1424(SB)/8, $0xff00ffff0000ff00
-DATA ·composeVectorConstants+1432(SB)/8, $0xff00ffff0000ffff
-DATA ·composeVectorConstants+1440(SB)/8, $0xff00ffff00ff0000
-DATA ·composeVectorConstants+1448(SB)/8, $0xff00ffff00ff00ff
-DATA ·composeVectorConstants+1456(SB)/8, $0xff00ffff00ffff00
-DATA ·composeVectorConstants+1464(SB)/8, $0xff00ffff00ffffff
-DATA ·composeVectorConstants+1472(SB)/8, $0xff00ffffff000000
-DATA ·composeVectorConstants+1480(SB)/8, $0xff00ffffff0000ff
-DATA ·composeVectorConstants+1488(SB)/8, $0xff00ffffff00ff00
-DATA ·composeVectorConstants+1496(SB)/8, $0xff00ffffff00ffff
-DATA ·composeVectorConstants+1504(SB)/8, $0xff00ffffffff0000
-DATA ·composeVectorConstants+1512(SB)/8, $0xff00ffffffff00ff
-DATA ·composeVectorConstants+1520(SB)/8, $0xff00ffffffffff00
-DATA ·composeVectorConstants+1528(SB)/8, $0xff00ffffffffffff
-DATA ·composeVectorConstants+1536(SB)/8, $0xffff000000000000
-DATA ·composeVectorConstants+1544(SB)/8, $0xffff0000000000ff
-DATA ·composeVectorConstants+1552(SB)/8, $0xffff00000000ff00
-DATA ·composeVectorConstants+1560(SB)/8, $0xffff00000000ffff
-DATA ·composeVectorConstants+1568(SB)/8, $0xffff000000ff0000
-DATA ·composeVectorConstants+1576(SB)/8, $0xffff000000ff00ff
-DATA ·composeVectorConstants+1584(SB)/8, $0xffff000000ffff00
-DATA ·composeVectorConstants+1592(SB)/8, $0xffff000000ffffff
-DATA ·composeVectorConstants+1600(SB)/8, $0xffff0000ff000000
-DATA ·composeVectorConstants+1608(SB)/8, $0xffff0000ff0000ff
-DATA ·composeVectorConstants+1616(SB)/8, $0xffff0000ff00ff00
-DATA ·composeVectorConstants+1624(SB)/8, $0xffff0000ff00ffff
-DATA ·composeVectorConstants+1632(SB)/8, $0xffff0000ffff0000
-DATA ·composeVectorConstants+1640(SB)/8, $0xffff0000ffff00ff
-DATA ·composeVectorConstants+1648(SB)/8, $0xffff0000ffffff00
-DATA ·composeVectorConstants+1656(SB)/8, $0xffff0000ffffffff
-DATA ·composeVectorConstants+1664(SB)/8, $0xffff00ff00000000
-DATA ·composeVectorConstants+1672(SB)/8, $0xffff00ff000000ff
-DATA ·composeVectorConstants+1680(SB)/8, $0xffff00ff0000ff00
-DATA ·composeVectorConstants+1688(SB)/8, $0xffff00ff0000ffff
-DATA ·composeVectorConstants+1696(SB)/8, $0xffff00ff00ff0000
-DATA ·composeVectorConstants+1704(SB)/8, $0xffff00ff00ff00ff
-DATA ·composeVectorConstants+1712(SB)/8, $0xffff00ff00ffff00
-DATA ·composeVectorConstants+1720(SB)/8, $0xffff00ff00ffffff
-DATA ·composeVectorConstants+1728(SB)/8, $0xffff00ffff000000
-DATA ·composeVectorConstants+1736(SB)/8, $0xffff00ffff0000ff
-DATA ·composeVectorConstants+1744(SB)/8, $0xffff00ffff00ff00
-DATA ·composeVectorConstants+1752(SB)/8, $0xffff00ffff00ffff
-DATA ·composeVectorConstants+1760(SB)/8, $0xffff00ffffff0000
-DATA ·composeVectorConstants+1768(SB)/8, $0xffff00ffffff00ff
-DATA ·composeVectorConstants+1776(SB)/8, $0xffff00ffffffff00
-DATA ·composeVectorConstants+1784(SB)/8, $0xffff00ffffffffff
-DATA ·composeVectorConstants+1792(SB)/8, $0xffffff0000000000
-DATA ·composeVectorConstants+1800(SB)/8, $0xffffff00000000ff
-DATA ·composeVectorConstants+1808(SB)/8, $0xffffff000000ff00
-DATA ·composeVectorConstants+1816(SB)/8, $0xffffff000000ffff
-DATA ·composeVectorConstants+1824(SB)/8, $0xffffff0000ff0000
-DATA ·composeVectorConstants+1832(SB)/8, $0xffffff0000ff00ff
-DATA ·composeVectorConstants+1840(SB)/8, $0xffffff0000ffff00
-DATA ·composeVectorConstants+1848(SB)/8, $0xffffff0000ffffff
-DATA ·composeVectorConstants+1856(SB)/8, $0xffffff00ff000000
-DATA ·composeVectorConstants+1864(SB)/8, $0xffffff00ff0000ff
-DATA ·composeVectorConstants+1872(SB)/8, $0xffffff00ff00ff00
-DATA ·composeVectorConstants+1880(SB)/8, $0xffffff00ff00ffff
-DATA ·composeVectorConstants+1888(SB)/8, $0xffffff00ffff0000
-DATA ·composeVectorConstants+1896(SB)/8, $0xffffff00ffff00ff
-DATA ·composeVectorConstants+1904(SB)/8, $0xffffff00ffffff00
-DATA ·composeVectorConstants+1912(SB)/8, $0xffffff00ffffffff
-DATA ·composeVectorConstants+1920(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+1928(SB)/8, $0xffffffff000000ff
-DATA ·composeVectorConstants+1936(SB)/8, $0xffffffff0000ff00
-DATA ·composeVectorConstants+1944(SB)/8, $0xffffffff0000ffff
-DATA ·composeVectorConstants+1952(SB)/8, $0xffffffff00ff0000
-DATA ·composeVectorConstants+1960(SB)/8, $0xffffffff00ff00ff
-DATA ·composeVectorConstants+1968(SB)/8, $0xffffffff00ffff00
-DATA ·composeVectorConstants+1976(SB)/8, $0xffffffff00ffffff
-DATA ·composeVectorConstants+1984(SB)/8, $0xffffffffff000000
-DATA ·composeVectorConstants+1992(SB)/8, $0xffffffffff0000ff
-DATA ·composeVectorConstants+2000(SB)/8, $0xffffffffff00ff00
-DATA ·composeVectorConstants+2008(SB)/8, $0xffffffffff00ffff
-DATA ·composeVectorConstants+2016(SB)/8, $0xffffffffffff0000
-DATA ·composeVectorConstants+2024(SB)/8, $0xffffffffffff00ff
-DATA ·composeVectorConstants+2032(SB)/8, $0xffffffffffffff00
-DATA ·composeVectorConstants+2040(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2048(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+2056(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2064(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+2072(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+2080(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+2088(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+2096(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+2104(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+2112(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+2120(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+2128(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+2136(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+2144(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+2152(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+2160(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+2168(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+2176(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+2184(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+2192(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+2200(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+2208(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+2216(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+2224(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+2232(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+2240(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+2248(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+2256(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+2264(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+2272(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+2280(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+2288(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+2296(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+2304(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+2312(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+2320(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+2328(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+2336(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+2344(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+2352(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+2360(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+2368(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+2376(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+2384(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+2392(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+2400(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+2408(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+2416(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+2424(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+2432(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+2440(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+2448(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+2456(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+2464(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+2472(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+2480(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+2488(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+2496(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+2504(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+2512(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+2520(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+2528(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+2536(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+2544(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+2552(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+2560(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+2568(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+2576(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+2584(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+2592(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+2600(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+2608(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+2616(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+2624(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+2632(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+2640(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+2648(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+2656(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+2664(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+2672(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+2680(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+2688(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+2696(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+2704(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+2712(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+2720(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+2728(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+2736(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+2744(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+2752(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+2760(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+2768(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+2776(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+2784(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+2792(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+2800(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+2808(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+2816(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+2824(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+2832(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+2840(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+2848(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+2856(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+2864(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+2872(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+2880(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+2888(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+2896(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+2904(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+2912(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+2920(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+2928(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+2936(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+2944(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+2952(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+2960(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+2968(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+2976(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+2984(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+2992(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+3000(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+3008(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+3016(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+3024(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+3032(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+3040(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+3048(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+3056(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+3064(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+3072(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+3080(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+3088(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+3096(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+3104(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+3112(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+3120(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+3128(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+3136(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+3144(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+3152(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+3160(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+3168(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+3176(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+3184(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+3192(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+3200(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+3208(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+3216(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+3224(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+3232(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+3240(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+3248(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+3256(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+3264(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+3272(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+3280(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+3288(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+3296(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+3304(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+3312(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+3320(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+3328(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+3336(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+3344(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+3352(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+3360(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+3368(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+3376(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+3384(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+3392(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+3400(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+3408(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+3416(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+3424(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+3432(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+3440(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+3448(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+3456(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+3464(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+3472(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+3480(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+3488(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+3496(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+3504(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+3512(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+3520(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+3528(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+3536(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+3544(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+3552(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+3560(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+3568(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+3576(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+3584(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+3592(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+3600(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+3608(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+3616(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+3624(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+3632(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+3640(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+3648(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+3656(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+3664(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+3672(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+3680(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+3688(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+3696(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+3704(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+3712(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+3720(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+3728(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+3736(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+3744(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+3752(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+3760(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+3768(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+3776(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+3784(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+3792(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+3800(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+3808(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+3816(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+3824(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+3832(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+3840(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+3848(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+3856(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+3864(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+3872(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+3880(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+3888(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+3896(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+3904(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+3912(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+3920(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+3928(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+3936(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+3944(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+3952(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+3960(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+3968(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+3976(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+3984(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+3992(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+4000(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+4008(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+4016(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+4024(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+4032(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+4040(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+4048(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+4056(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+4064(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+4072(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+4080(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+4088(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+4096(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4104(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4112(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4120(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4128(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4136(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4144(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4152(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4160(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4168(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4176(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4184(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4192(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4200(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4208(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4216(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4224(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4232(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4240(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4248(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4256(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4264(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4272(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4280(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4288(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4296(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4304(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4312(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4320(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4328(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4336(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4344(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4352(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4360(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4368(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4376(SB)/8, $0x0000000000000000
-GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $4384
+DATA ·composeVectorConstants+0(SB)/8, $0x7fffff807fffff80
+DATA ·composeVectorConstants+8(SB)/8, $0x7fffff807fffff80
+DATA ·composeVectorConstants+16(SB)/8, $0x0000000200000001
+DATA ·composeVectorConstants+24(SB)/8, $0x0000000800000004
+DATA ·composeVectorConstants+32(SB)/8, $0x0000002000000010
+DATA ·composeVectorConstants+40(SB)/8, $0x0000008000000040
+DATA ·composeVectorConstants+48(SB)/8, $0x3f22f9833f22f983
+DATA ·composeVectorConstants+56(SB)/8, $0x3f22f9833f22f983
+DATA ·composeVectorConstants+64(SB)/8, $0x4b4000004b400000
+DATA ·composeVectorConstants+72(SB)/8, $0x4b4000004b400000
+DATA ·composeVectorConstants+80(SB)/8, $0x3fc900003fc90000
+DATA ·composeVectorConstants+88(SB)/8, $0x3fc900003fc90000
+DATA ·composeVectorConstants+96(SB)/8, $0x39fda00039fda000
+DATA ·composeVectorConstants+104(SB)/8, $0x39fda00039fda000
+DATA ·composeVectorConstants+112(SB)/8, $0x33a2216933a22169
+DATA ·composeVectorConstants+120(SB)/8, $0x33a2216933a22169
+DATA ·composeVectorConstants+128(SB)/8, $0x3f8000003f800000
+DATA ·composeVectorConstants+136(SB)/8, $0x3f8000003f800000
+DATA ·composeVectorConstants+144(SB)/8, $0xbf800000bf800000
+DATA ·composeVectorConstants+152(SB)/8, $0xbf800000bf800000
+DATA ·composeVectorConstants+160(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeVectorConstants+168(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeVectorConstants+176(SB)/8, $0x3c08839e3c08839e
+DATA ·composeVectorConstants+184(SB)/8, $0x3c08839e3c08839e
+DATA ·composeVectorConstants+192(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeVectorConstants+200(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeVectorConstants+208(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeVectorConstants+216(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeVectorConstants+224(SB)/8, $0xbab6061abab6061a
+DATA ·composeVectorConstants+232(SB)/8, $0xbab6061abab6061a
+DATA ·composeVectorConstants+240(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeVectorConstants+248(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeVectorConstants+256(SB)/8, $0xbf000000bf000000
+DATA ·composeVectorConstants+264(SB)/8, $0xbf000000bf000000
+DATA ·composeVectorConstants+272(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+280(SB)/8, $0x00000000000000ff
+DATA ·composeVectorConstants+288(SB)/8, $0x000000000000ff00
+DATA ·composeVectorConstants+296(SB)/8, $0x000000000000ffff
+DATA ·composeVectorConstants+304(SB)/8, $0x0000000000ff0000
+DATA ·composeVectorConstants+312(SB)/8, $0x0000000000ff00ff
+DATA ·composeVectorConstants+320(SB)/8, $0x0000000000ffff00
+DATA ·composeVectorConstants+328(SB)/8, $0x0000000000ffffff
+DATA ·composeVectorConstants+336(SB)/8, $0x00000000ff000000
+DATA ·composeVectorConstants+344(SB)/8, $0x00000000ff0000ff
+DATA ·composeVectorConstants+352(SB)/8, $0x00000000ff00ff00
+DATA ·composeVectorConstants+360(SB)/8, $0x00000000ff00ffff
+DATA ·composeVectorConstants+368(SB)/8, $0x00000000ffff0000
+DATA ·composeVectorConstants+376(SB)/8, $0x00000000ffff00ff
+DATA ·composeVectorConstants+384(SB)/8, $0x00000000ffffff00
+DATA ·composeVectorConstants+392(SB)/8, $0x00000000ffffffff
+DATA ·composeVectorConstants+400(SB)/8, $0x000000ff00000000
+DATA ·composeVectorConstants+408(SB)/8, $0x000000ff000000ff
+DATA ·composeVectorConstants+416(SB)/8, $0x000000ff0000ff00
+DATA ·composeVectorConstants+424(SB)/8, $0x000000ff0000ffff
+DATA ·composeVectorConstants+432(SB)/8, $0x000000ff00ff0000
+DATA ·composeVectorConstants+440(SB)/8, $0x000000ff00ff00ff
+DATA ·composeVectorConstants+448(SB)/8, $0x000000ff00ffff00
+DATA ·composeVectorConstants+456(SB)/8, $0x000000ff00ffffff
+DATA ·composeVectorConstants+464(SB)/8, $0x000000ffff000000
+DATA ·composeVectorConstants+472(SB)/8, $0x000000ffff0000ff
+DATA ·composeVectorConstants+480(SB)/8, $0x000000ffff00ff00
+DATA ·composeVectorConstants+488(SB)/8, $0x000000ffff00ffff
+DATA ·composeVectorConstants+496(SB)/8, $0x000000ffffff0000
+DATA ·composeVectorConstants+504(SB)/8, $0x000000ffffff00ff
+DATA ·composeVectorConstants+512(SB)/8, $0x000000ffffffff00
+DATA ·composeVectorConstants+520(SB)/8, $0x000000ffffffffff
+DATA ·composeVectorConstants+528(SB)/8, $0x0000ff0000000000
+DATA ·composeVectorConstants+536(SB)/8, $0x0000ff00000000ff
+DATA ·composeVectorConstants+544(SB)/8, $0x0000ff000000ff00
+DATA ·composeVectorConstants+552(SB)/8, $0x0000ff000000ffff
+DATA ·composeVectorConstants+560(SB)/8, $0x0000ff0000ff0000
+DATA ·composeVectorConstants+568(SB)/8, $0x0000ff0000ff00ff
+DATA ·composeVectorConstants+576(SB)/8, $0x0000ff0000ffff00
+DATA ·composeVectorConstants+584(SB)/8, $0x0000ff0000ffffff
+DATA ·composeVectorConstants+592(SB)/8, $0x0000ff00ff000000
+DATA ·composeVectorConstants+600(SB)/8, $0x0000ff00ff0000ff
+DATA ·composeVectorConstants+608(SB)/8, $0x0000ff00ff00ff00
+DATA ·composeVectorConstants+616(SB)/8, $0x0000ff00ff00ffff
+DATA ·composeVectorConstants+624(SB)/8, $0x0000ff00ffff0000
+DATA ·composeVectorConstants+632(SB)/8, $0x0000ff00ffff00ff
+DATA ·composeVectorConstants+640(SB)/8, $0x0000ff00ffffff00
+DATA ·composeVectorConstants+648(SB)/8, $0x0000ff00ffffffff
+DATA ·composeVectorConstants+656(SB)/8, $0x0000ffff00000000
+DATA ·composeVectorConstants+664(SB)/8, $0x0000ffff000000ff
+DATA ·composeVectorConstants+672(SB)/8, $0x0000ffff0000ff00
+DATA ·composeVectorConstants+680(SB)/8, $0x0000ffff0000ffff
+DATA ·composeVectorConstants+688(SB)/8, $0x0000ffff00ff0000
+DATA ·composeVectorConstants+696(SB)/8, $0x0000ffff00ff00ff
+DATA ·composeVectorConstants+704(SB)/8, $0x0000ffff00ffff00
+DATA ·composeVectorConstants+712(SB)/8, $0x0000ffff00ffffff
+DATA ·composeVectorConstants+720(SB)/8, $0x0000ffffff000000
+DATA ·composeVectorConstants+728(SB)/8, $0x0000ffffff0000ff
+DATA ·composeVectorConstants+736(SB)/8, $0x0000ffffff00ff00
+DATA ·composeVectorConstants+744(SB)/8, $0x0000ffffff00ffff
+DATA ·composeVectorConstants+752(SB)/8, $0x0000ffffffff0000
+DATA ·composeVectorConstants+760(SB)/8, $0x0000ffffffff00ff
+DATA ·composeVectorConstants+768(SB)/8, $0x0000ffffffffff00
+DATA ·composeVectorConstants+776(SB)/8, $0x0000ffffffffffff
+DATA ·composeVectorConstants+784(SB)/8, $0x00ff000000000000
+DATA ·composeVectorConstants+792(SB)/8, $0x00ff0000000000ff
+DATA ·composeVectorConstants+800(SB)/8, $0x00ff00000000ff00
+DATA ·composeVectorConstants+808(SB)/8, $0x00ff00000000ffff
+DATA ·composeVectorConstants+816(SB)/8, $0x00ff000000ff0000
+DATA ·composeVectorConstants+824(SB)/8, $0x00ff000000ff00ff
+DATA ·composeVectorConstants+832(SB)/8, $0x00ff000000ffff00
+DATA ·composeVectorConstants+840(SB)/8, $0x00ff000000ffffff
+DATA ·composeVectorConstants+848(SB)/8, $0x00ff0000ff000000
+DATA ·composeVectorConstants+856(SB)/8, $0x00ff0000ff0000ff
+DATA ·composeVectorConstants+864(SB)/8, $0x00ff0000ff00ff00
+DATA ·composeVectorConstants+872(SB)/8, $0x00ff0000ff00ffff
+DATA ·composeVectorConstants+880(SB)/8, $0x00ff0000ffff0000
+DATA ·composeVectorConstants+888(SB)/8, $0x00ff0000ffff00ff
+DATA ·composeVectorConstants+896(SB)/8, $0x00ff0000ffffff00
+DATA ·composeVectorConstants+904(SB)/8, $0x00ff0000ffffffff
+DATA ·composeVectorConstants+912(SB)/8, $0x00ff00ff00000000
+DATA ·composeVectorConstants+920(SB)/8, $0x00ff00ff000000ff
+DATA ·composeVectorConstants+928(SB)/8, $0x00ff00ff0000ff00
+DATA ·composeVectorConstants+936(SB)/8, $0x00ff00ff0000ffff
+DATA ·composeVectorConstants+944(SB)/8, $0x00ff00ff00ff0000
+DATA ·composeVectorConstants+952(SB)/8, $0x00ff00ff00ff00ff
+DATA ·composeVectorConstants+960(SB)/8, $0x00ff00ff00ffff00
+DATA ·composeVectorConstants+968(SB)/8, $0x00ff00ff00ffffff
+DATA ·composeVectorConstants+976(SB)/8, $0x00ff00ffff000000
+DATA ·composeVectorConstants+984(SB)/8, $0x00ff00ffff0000ff
+DATA ·composeVectorConstants+992(SB)/8, $0x00ff00ffff00ff00
+DATA ·composeVectorConstants+1000(SB)/8, $0x00ff00ffff00ffff
+DATA ·composeVectorConstants+1008(SB)/8, $0x00ff00ffffff0000
+DATA ·composeVectorConstants+1016(SB)/8, $0x00ff00ffffff00ff
+DATA ·composeVectorConstants+1024(SB)/8, $0x00ff00ffffffff00
+DATA ·composeVectorConstants+1032(SB)/8, $0x00ff00ffffffffff
+DATA ·composeVectorConstants+1040(SB)/8, $0x00ffff0000000000
+DATA ·composeVectorConstants+1048(SB)/8, $0x00ffff00000000ff
+DATA ·composeVectorConstants+1056(SB)/8, $0x00ffff000000ff00
+DATA ·composeVectorConstants+1064(SB)/8, $0x00ffff000000ffff
+DATA ·composeVectorConstants+1072(SB)/8, $0x00ffff0000ff0000
+DATA ·composeVectorConstants+1080(SB)/8, $0x00ffff0000ff00ff
+DATA ·composeVectorConstants+1088(SB)/8, $0x00ffff0000ffff00
+DATA ·composeVectorConstants+1096(SB)/8, $0x00ffff0000ffffff
+DATA ·composeVectorConstants+1104(SB)/8, $0x00ffff00ff000000
+DATA ·composeVectorConstants+1112(SB)/8, $0x00ffff00ff0000ff
+DATA ·composeVectorConstants+1120(SB)/8, $0x00ffff00ff00ff00
+DATA ·composeVectorConstants+1128(SB)/8, $0x00ffff00ff00ffff
+DATA ·composeVectorConstants+1136(SB)/8, $0x00ffff00ffff0000
+DATA ·composeVectorConstants+1144(SB)/8, $0x00ffff00ffff00ff
+DATA ·composeVectorConstants+1152(SB)/8, $0x00ffff00ffffff00
+DATA ·composeVectorConstants+1160(SB)/8, $0x00ffff00ffffffff
+DATA ·composeVectorConstants+1168(SB)/8, $0x00ffffff00000000
+DATA ·composeVectorConstants+1176(SB)/8, $0x00ffffff000000ff
+DATA ·composeVectorConstants+1184(SB)/8, $0x00ffffff0000ff00
+DATA ·composeVectorConstants+1192(SB)/8, $0x00ffffff0000ffff
+DATA ·composeVectorConstants+1200(SB)/8, $0x00ffffff00ff0000
+DATA ·composeVectorConstants+1208(SB)/8, $0x00ffffff00ff00ff
+DATA ·composeVectorConstants+1216(SB)/8, $0x00ffffff00ffff00
+DATA ·composeVectorConstants+1224(SB)/8, $0x00ffffff00ffffff
+DATA ·composeVectorConstants+1232(SB)/8, $0x00ffffffff000000
+DATA ·composeVectorConstants+1240(SB)/8, $0x00ffffffff0000ff
+DATA ·composeVectorConstants+1248(SB)/8, $0x00ffffffff00ff00
+DATA ·composeVectorConstants+1256(SB)/8, $0x00ffffffff00ffff
+DATA ·composeVectorConstants+1264(SB)/8, $0x00ffffffffff0000
+DATA ·composeVectorConstants+1272(SB)/8, $0x00ffffffffff00ff
+DATA ·composeVectorConstants+1280(SB)/8, $0x00ffffffffffff00
+DATA ·composeVectorConstants+1288(SB)/8, $0x00ffffffffffffff
+DATA ·composeVectorConstants+1296(SB)/8, $0xff00000000000000
+DATA ·composeVectorConstants+1304(SB)/8, $0xff000000000000ff
+DATA ·composeVectorConstants+1312(SB)/8, $0xff0000000000ff00
+DATA ·composeVectorConstants+1320(SB)/8, $0xff0000000000ffff
+DATA ·composeVectorConstants+1328(SB)/8, $0xff00000000ff0000
+DATA ·composeVectorConstants+1336(SB)/8, $0xff00000000ff00ff
+DATA ·composeVectorConstants+1344(SB)/8, $0xff00000000ffff00
+DATA ·composeVectorConstants+1352(SB)/8, $0xff00000000ffffff
+DATA ·composeVectorConstants+1360(SB)/8, $0xff000000ff000000
+DATA ·composeVectorConstants+1368(SB)/8, $0xff000000ff0000ff
+DATA ·composeVectorConstants+1376(SB)/8, $0xff000000ff00ff00
+DATA ·composeVectorConstants+1384(SB)/8, $0xff000000ff00ffff
+DATA ·composeVectorConstants+1392(SB)/8, $0xff000000ffff0000
+DATA ·composeVectorConstants+1400(SB)/8, $0xff000000ffff00ff
+DATA ·composeVectorConstants+1408(SB)/8, $0xff000000ffffff00
+DATA ·composeVectorConstants+1416(SB)/8, $0xff000000ffffffff
+DATA ·composeVectorConstants+1424(SB)/8, $0xff0000ff00000000
+DATA ·composeVectorConstants+1432(SB)/8, $0xff0000ff000000ff
+DATA ·composeVectorConstants+1440(SB)/8, $0xff0000ff0000ff00
+DATA ·composeVectorConstants+1448(SB)/8, $0xff0000ff0000ffff
+DATA ·composeVectorConstants+1456(SB)/8, $0xff0000ff00ff0000
+DATA ·composeVectorConstants+1464(SB)/8, $0xff0000ff00ff00ff
+DATA ·composeVectorConstants+1472(SB)/8, $0xff0000ff00ffff00
+DATA ·composeVectorConstants+1480(SB)/8, $0xff0000ff00ffffff
+DATA ·composeVectorConstants+1488(SB)/8, $0xff0000ffff000000
+DATA ·composeVectorConstants+1496(SB)/8, $0xff0000ffff0000ff
+DATA ·composeVectorConstants+1504(SB)/8, $0xff0000ffff00ff00
+DATA ·composeVectorConstants+1512(SB)/8, $0xff0000ffff00ffff
+DATA ·composeVectorConstants+1520(SB)/8, $0xff0000ffffff0000
+DATA ·composeVectorConstants+1528(SB)/8, $0xff0000ffffff00ff
+DATA ·composeVectorConstants+1536(SB)/8, $0xff0000ffffffff00
+DATA ·composeVectorConstants+1544(SB)/8, $0xff0000ffffffffff
+DATA ·composeVectorConstants+1552(SB)/8, $0xff00ff0000000000
+DATA ·composeVectorConstants+1560(SB)/8, $0xff00ff00000000ff
+DATA ·composeVectorConstants+1568(SB)/8, $0xff00ff000000ff00
+DATA ·composeVectorConstants+1576(SB)/8, $0xff00ff000000ffff
+DATA ·composeVectorConstants+1584(SB)/8, $0xff00ff0000ff0000
+DATA ·composeVectorConstants+1592(SB)/8, $0xff00ff0000ff00ff
+DATA ·composeVectorConstants+1600(SB)/8, $0xff00ff0000ffff00
+DATA ·composeVectorConstants+1608(SB)/8, $0xff00ff0000ffffff
+DATA ·composeVectorConstants+1616(SB)/8, $0xff00ff00ff000000
+DATA ·composeVectorConstants+1624(SB)/8, $0xff00ff00ff0000ff
+DATA ·composeVectorConstants+1632(SB)/8, $0xff00ff00ff00ff00
+DATA ·composeVectorConstants+1640(SB)/8, $0xff00ff00ff00ffff
+DATA ·composeVectorConstants+1648(SB)/8, $0xff00ff00ffff0000
+DATA ·composeVectorConstants+1656(SB)/8, $0xff00ff00ffff00ff
+DATA ·composeVectorConstants+1664(SB)/8, $0xff00ff00ffffff00
+DATA ·composeVectorConstants+1672(SB)/8, $0xff00ff00ffffffff
+DATA ·composeVectorConstants+1680(SB)/8, $0xff00ffff00000000
+DATA ·composeVectorConstants+1688(SB)/8, $0xff00ffff000000ff
+DATA ·composeVectorConstants+1696(SB)/8, $0xff00ffff0000ff00
+DATA ·composeVectorConstants+1704(SB)/8, $0xff00ffff0000ffff
+DATA ·composeVectorConstants+1712(SB)/8, $0xff00ffff00ff0000
+DATA ·composeVectorConstants+1720(SB)/8, $0xff00ffff00ff00ff
+DATA ·composeVectorConstants+1728(SB)/8, $0xff00ffff00ffff00
+DATA ·composeVectorConstants+1736(SB)/8, $0xff00ffff00ffffff
+DATA ·composeVectorConstants+1744(SB)/8, $0xff00ffffff000000
+DATA ·composeVectorConstants+1752(SB)/8, $0xff00ffffff0000ff
+DATA ·composeVectorConstants+1760(SB)/8, $0xff00ffffff00ff00
+DATA ·composeVectorConstants+1768(SB)/8, $0xff00ffffff00ffff
+DATA ·composeVectorConstants+1776(SB)/8, $0xff00ffffffff0000
+DATA ·composeVectorConstants+1784(SB)/8, $0xff00ffffffff00ff
+DATA ·composeVectorConstants+1792(SB)/8, $0xff00ffffffffff00
+DATA ·composeVectorConstants+1800(SB)/8, $0xff00ffffffffffff
+DATA ·composeVectorConstants+1808(SB)/8, $0xffff000000000000
+DATA ·composeVectorConstants+1816(SB)/8, $0xffff0000000000ff
+DATA ·composeVectorConstants+1824(SB)/8, $0xffff00000000ff00
+DATA ·composeVectorConstants+1832(SB)/8, $0xffff00000000ffff
+DATA ·composeVectorConstants+1840(SB)/8, $0xffff000000ff0000
+DATA ·composeVectorConstants+1848(SB)/8, $0xffff000000ff00ff
+DATA ·composeVectorConstants+1856(SB)/8, $0xffff000000ffff00
+DATA ·composeVectorConstants+1864(SB)/8, $0xffff000000ffffff
+DATA ·composeVectorConstants+1872(SB)/8, $0xffff0000ff000000
+DATA ·composeVectorConstants+1880(SB)/8, $0xffff0000ff0000ff
+DATA ·composeVectorConstants+1888(SB)/8, $0xffff0000ff00ff00
+DATA ·composeVectorConstants+1896(SB)/8, $0xffff0000ff00ffff
+DATA ·composeVectorConstants+1904(SB)/8, $0xffff0000ffff0000
+DATA ·composeVectorConstants+1912(SB)/8, $0xffff0000ffff00ff
+DATA ·composeVectorConstants+1920(SB)/8, $0xffff0000ffffff00
+DATA ·composeVectorConstants+1928(SB)/8, $0xffff0000ffffffff
+DATA ·composeVectorConstants+1936(SB)/8, $0xffff00ff00000000
+DATA ·composeVectorConstants+1944(SB)/8, $0xffff00ff000000ff
+DATA ·composeVectorConstants+1952(SB)/8, $0xffff00ff0000ff00
+DATA ·composeVectorConstants+1960(SB)/8, $0xffff00ff0000ffff
+DATA ·composeVectorConstants+1968(SB)/8, $0xffff00ff00ff0000
+DATA ·composeVectorConstants+1976(SB)/8, $0xffff00ff00ff00ff
+DATA ·composeVectorConstants+1984(SB)/8, $0xffff00ff00ffff00
+DATA ·composeVectorConstants+1992(SB)/8, $0xffff00ff00ffffff
+DATA ·composeVectorConstants+2000(SB)/8, $0xffff00ffff000000
+DATA ·composeVectorConstants+2008(SB)/8, $0xffff00ffff0000ff
+DATA ·composeVectorConstants+2016(SB)/8, $0xffff00ffff00ff00
+DATA ·composeVectorConstants+2024(SB)/8, $0xffff00ffff00ffff
+DATA ·composeVectorConstants+2032(SB)/8, $0xffff00ffffff0000
+DATA ·composeVectorConstants+2040(SB)/8, $0xffff00ffffff00ff
+DATA ·composeVectorConstants+2048(SB)/8, $0xffff00ffffffff00
+DATA ·composeVectorConstants+2056(SB)/8, $0xffff00ffffffffff
+DATA ·composeVectorConstants+2064(SB)/8, $0xffffff0000000000
+DATA ·composeVectorConstants+2072(SB)/8, $0xffffff00000000ff
+DATA ·composeVectorConstants+2080(SB)/8, $0xffffff000000ff00
+DATA ·composeVectorConstants+2088(SB)/8, $0xffffff000000ffff
+DATA ·composeVectorConstants+2096(SB)/8, $0xffffff0000ff0000
+DATA ·composeVectorConstants+2104(SB)/8, $0xffffff0000ff00ff
+DATA ·composeVectorConstants+2112(SB)/8, $0xffffff0000ffff00
+DATA ·composeVectorConstants+2120(SB)/8, $0xffffff0000ffffff
+DATA ·composeVectorConstants+2128(SB)/8, $0xffffff00ff000000
+DATA ·composeVectorConstants+2136(SB)/8, $0xffffff00ff0000ff
+DATA ·composeVectorConstants+2144(SB)/8, $0xffffff00ff00ff00
+DATA ·composeVectorConstants+2152(SB)/8, $0xffffff00ff00ffff
+DATA ·composeVectorConstants+2160(SB)/8, $0xffffff00ffff0000
+DATA ·composeVectorConstants+2168(SB)/8, $0xffffff00ffff00ff
+DATA ·composeVectorConstants+2176(SB)/8, $0xffffff00ffffff00
+DATA ·composeVectorConstants+2184(SB)/8, $0xffffff00ffffffff
+DATA ·composeVectorConstants+2192(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+2200(SB)/8, $0xffffffff000000ff
+DATA ·composeVectorConstants+2208(SB)/8, $0xffffffff0000ff00
+DATA ·composeVectorConstants+2216(SB)/8, $0xffffffff0000ffff
+DATA ·composeVectorConstants+2224(SB)/8, $0xffffffff00ff0000
+DATA ·composeVectorConstants+2232(SB)/8, $0xffffffff00ff00ff
+DATA ·composeVectorConstants+2240(SB)/8, $0xffffffff00ffff00
+DATA ·composeVectorConstants+2248(SB)/8, $0xffffffff00ffffff
+DATA ·composeVectorConstants+2256(SB)/8, $0xffffffffff000000
+DATA ·composeVectorConstants+2264(SB)/8, $0xffffffffff0000ff
+DATA ·composeVectorConstants+2272(SB)/8, $0xffffffffff00ff00
+DATA ·composeVectorConstants+2280(SB)/8, $0xffffffffff00ffff
+DATA ·composeVectorConstants+2288(SB)/8, $0xffffffffffff0000
+DATA ·composeVectorConstants+2296(SB)/8, $0xffffffffffff00ff
+DATA ·composeVectorConstants+2304(SB)/8, $0xffffffffffffff00
+DATA ·composeVectorConstants+2312(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2320(SB)/8, $0x8000007f8000007f
+DATA ·composeVectorConstants+2328(SB)/8, $0x8000007f8000007f
+DATA ·composeVectorConstants+2336(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+2344(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2352(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+2360(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+2368(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+2376(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+2384(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+2392(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+2400(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+2408(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+2416(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+2424(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+2432(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+2440(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+2448(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+2456(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+2464(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+2472(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+2480(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+2488(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+2496(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+2504(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+2512(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+2520(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+2528(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+2536(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+2544(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+2552(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+2560(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+2568(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+2576(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+2584(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+2592(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+2600(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+2608(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+2616(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+2624(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+2632(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+2640(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+2648(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+2656(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+2664(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+2672(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+2680(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+2688(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+2696(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+2704(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+2712(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+2720(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+2728(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+2736(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+2744(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+2752(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+2760(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+2768(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+2776(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+2784(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+2792(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+2800(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+2808(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+2816(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+2824(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+2832(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+2840(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+2848(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+2856(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+2864(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+2872(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+2880(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+2888(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+2896(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+2904(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+2912(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+2920(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+2928(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+2936(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+2944(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+2952(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+2960(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+2968(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+2976(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+2984(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+2992(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+3000(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+3008(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+3016(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+3024(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+3032(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+3040(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+3048(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+3056(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+3064(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+3072(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+3080(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+3088(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+3096(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+3104(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+3112(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+3120(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+3128(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+3136(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+3144(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+3152(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+3160(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+3168(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+3176(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+3184(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+3192(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+3200(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+3208(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+3216(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+3224(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+3232(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+3240(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+3248(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+3256(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+3264(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+3272(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+3280(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+3288(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+3296(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+3304(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+3312(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+3320(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+3328(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+3336(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+3344(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+3352(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+3360(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+3368(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+3376(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+3384(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+3392(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+3400(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+3408(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+3416(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+3424(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+3432(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+3440(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+3448(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+3456(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+3464(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+3472(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+3480(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+3488(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+3496(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+3504(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+3512(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+3520(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+3528(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+3536(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+3544(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+3552(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+3560(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+3568(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+3576(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+3584(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+3592(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+3600(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+3608(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+3616(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+3624(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+3632(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+3640(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+3648(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+3656(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+3664(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+3672(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+3680(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+3688(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+3696(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+3704(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+3712(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+3720(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+3728(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+3736(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+3744(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+3752(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+3760(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+3768(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+3776(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+3784(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+3792(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+3800(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+3808(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+3816(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+3824(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+3832(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+3840(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+3848(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+3856(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+3864(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+3872(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+3880(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+3888(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+3896(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+3904(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+3912(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+3920(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+3928(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+3936(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+3944(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+3952(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+3960(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+3968(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+3976(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+3984(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+3992(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+4000(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+4008(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+4016(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+4024(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+4032(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+4040(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+4048(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+4056(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+4064(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+4072(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+4080(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+4088(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+4096(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+4104(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+4112(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+4120(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+4128(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+4136(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+4144(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+4152(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+4160(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+4168(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+4176(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+4184(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+4192(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+4200(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+4208(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+4216(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+4224(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+4232(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+4240(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+4248(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+4256(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+4264(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+4272(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+4280(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+4288(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+4296(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+4304(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+4312(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+4320(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+4328(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+4336(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+4344(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+4352(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+4360(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+4368(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+4376(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+4384(SB)/8, $0x0000000700000007
+DATA ·composeVectorConstants+4392(SB)/8, $0x0000000700000007
+DATA ·composeVectorConstants+4400(SB)/8, $0x0404040404040404
+DATA ·composeVectorConstants+4408(SB)/8, $0x0404040404040404
+DATA ·composeVectorConstants+4416(SB)/8, $0x0302010003020100
+DATA ·composeVectorConstants+4424(SB)/8, $0x0302010003020100
+DATA ·composeVectorConstants+4432(SB)/8, $0x1010101010101010
+DATA ·composeVectorConstants+4440(SB)/8, $0x1010101010101010
+DATA ·composeVectorConstants+4448(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4456(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4464(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4472(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4480(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4488(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4496(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4504(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4512(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4520(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4528(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4536(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4544(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4552(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4560(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4568(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4576(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4584(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4592(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4600(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4608(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4616(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4624(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4632(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4640(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4648(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4656(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4664(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+4672(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4680(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4688(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4696(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+4704(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4712(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4720(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+4728(SB)/8, $0x0000000000000000
+GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $4736
 
-TEXT ·composeStreamsVector(SB), 0, $35040-48
+TEXT ·composeStreamsVector(SB), 0, $34752-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load streams_base+8(FP); Set R1
@@ -1242,6 +1610,8 @@ TEXT ·composeStreamsVector(SB), 0, $35040-48
 	Get R15; I32WrapI64; Get R2; I64Store $34176
 	I64Const $0; Set R2
 	Get R15; I32WrapI64; Get R2; I64Store $34208
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34304
 	I64Const $0; Set R2
 	Block
 	Get R2; I64Const $3; I64GeS; BrIf $0
@@ -1289,51 +1659,71 @@ TEXT ·composeStreamsVector(SB), 0, $35040-48
 	Get R1; Get R15; I32WrapI64; I64Load $34240; I64GeU; BrIf $0
 	Loop
 	Get R1; I32WrapI64; I64Load $11360; Get R15; I32WrapI64; I64Load $34208; I64Add; Set R2
+	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
+	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R3
+	Get R3; Set R4
+	Get R3; Get R15; I32WrapI64; I64Load $34272; I64Const $64; I64Mul; I64Add; Set R3
+	Block
+	Get R4; Get R3; I64GeU; BrIf $0
+	Loop
+	Get R4; I32WrapI64; V128Load $0; Set V4
+	Get R4; I32WrapI64; V128Load $16; Set V5
+	Get R4; I32WrapI64; V128Load $32; Set V6
+	Get R4; I32WrapI64; V128Load $48; Set V7
+	Get V4; Get V6; I32x4MinS; Get V0; I32x4MinS; Set V0
+	Get V5; Get V7; I32x4MinS; Get V1; I32x4MinS; Set V1
+	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; I32x4MaxS; Get V2; I32x4MaxS; Set V2
+	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; I32x4MaxS; Get V3; I32x4MaxS; Set V3
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; Get R3; I64LtU; BrIf $0
+	End
+	End
+	Get V0; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; Get V2; I32x4GtS; V128And; I32x4Bitmask; Get V1; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; Get V3; I32x4GtS; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Ne; BrIf $4
 	I64Const $0; Set R3
 	Block
 	Get R3; Get R15; I32WrapI64; I64Load $34272; I64GeS; BrIf $0
 	Loop
 	Get R2; Get R3; I64Add; Set R4
-	Get R0; I32WrapI64; I64Load $72; Get R4; I64Const $64; I64Mul; I64Add; Set R5
-	V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $32; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $48; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $0; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; V128Const $0x800000fd800000fd, $0x800000fd800000fd; Get R5; I32WrapI64; V128Load $16; V128Const $0x8000000180000001, $0x8000000180000001; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R0; I32WrapI64; I64Load $96; Get R4; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Ne; BrIf $6
-	Get R1; Get R3; I64Const $8; I64Mul; I64Add; Set R5
-	Get R1; Get R3; I64Const $384; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $16; I64Mul; I64Add; Set R8
-	Get R7; Set R9
-	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R10
+	Get R1; Get R3; I64Const $384; I64Mul; I64Add; Set R5
+	Get R0; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $16; I64Mul; I64Add; Set R7
+	Get R6; Set R8
+	Get R7; I32WrapI64; I64Load $0; Get R7; I32WrapI64; I64Load $8; I64Or; Set R9
 	Block
-	Get R10; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
 	Block
-	Get R10; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R11
+	Get R9; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R10
 	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
+	Get R10; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	I64Const $65535; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
+	I64Const $65535; Get R10; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R11
 	Block
-	Get R12; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $192; Get R4; I64Const $256; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R12; I32WrapI64; V128Load $16; Set V3
-	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V4
-	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V5
-	Get V4; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
-	Get V5; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V7
-	Get V2; Get V6; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V2
-	Get V3; Get V7; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V7; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
+	Get R11; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $192; Get R4; I64Const $256; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R11; I32WrapI64; V128Load $16; Set V3
+	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V4
+	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V5
+	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Sub; Set V6
+	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -1342,97 +1732,97 @@ TEXT ·composeStreamsVector(SB), 0, $35040-48
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R12; I32WrapI64; V128Load $64; Set V4
-	Get R12; I32WrapI64; V128Load $80; Set V5
-	Get R12; I32WrapI64; V128Load $128; Set V6
-	Get R12; I32WrapI64; V128Load $144; Set V7
-	Get R12; I32WrapI64; V128Load $192; Set V8
-	Get R12; I32WrapI64; V128Load $208; Set V9
+	Get R11; I32WrapI64; V128Load $64; Set V4
+	Get R11; I32WrapI64; V128Load $80; Set V5
+	Get R11; I32WrapI64; V128Load $128; Set V6
+	Get R11; I32WrapI64; V128Load $144; Set V7
+	Get R11; I32WrapI64; V128Load $192; Set V8
+	Get R11; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get V11; Get R12; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R12; I32WrapI64; Get V10; Get R12; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R12; I32WrapI64; Get V14; V128Store $0, $16
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get V5; Get R12; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R12; I32WrapI64; Get V4; Get R12; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R12; I32WrapI64; Get V14; V128Store $0, $80
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R12; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R12; I32WrapI64; Get V11; V128Store $0, $144
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R12; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R12; I32WrapI64; Get V0; V128Store $0, $208
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V11; Get R11; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R11; I32WrapI64; Get V10; Get R11; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R11; I32WrapI64; Get V14; V128Store $0, $16
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V5; Get R11; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R11; I32WrapI64; Get V4; Get R11; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R11; I32WrapI64; Get V14; V128Store $0, $80
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R11; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R11; I32WrapI64; Get V11; V128Store $0, $144
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R11; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R11; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R11; I64Const $8; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	End
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
+	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
+	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
 	Block
-	Get R10; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R11
+	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R10
 	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
+	Get R10; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R0; I32WrapI64; I64Load $216; Get R4; I64Const $128; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R12; I32WrapI64; V128Load $16; Set V3
-	Get R12; I32WrapI64; V128Load $128; Set V4
-	Get R12; I32WrapI64; V128Load $144; Set V5
-	Get R12; I32WrapI64; V128Load $256; Set V6
-	Get R12; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; Get V2; V128Store $0, $8224
-	Get R14; I32WrapI64; Get V3; V128Store $0, $8240
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; Get V4; V128Store $0, $8352
-	Get R14; I32WrapI64; Get V5; V128Store $0, $8368
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; Get V6; V128Store $0, $8480
-	Get R14; I32WrapI64; Get V7; V128Store $0, $8496
-	Get R12; I32WrapI64; V128Load $64; Set V2
-	Get R12; I32WrapI64; V128Load $80; Set V3
-	Get R12; I32WrapI64; V128Load $192; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V5
-	Get R12; I32WrapI64; V128Load $320; Set V6
-	Get R12; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; Get V2; V128Store $0, $8288
-	Get R12; I32WrapI64; Get V3; V128Store $0, $8304
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; Get V4; V128Store $0, $8416
-	Get R12; I32WrapI64; Get V5; V128Store $0, $8432
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; Get V1; V128Store $0, $8544
-	Get R12; I32WrapI64; Get V0; V128Store $0, $8560
-	Get R11; I64Const $8; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
+	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $216; Get R4; I64Const $128; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R12
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R11; I32WrapI64; V128Load $16; Set V3
+	Get R11; I32WrapI64; V128Load $128; Set V4
+	Get R11; I32WrapI64; V128Load $144; Set V5
+	Get R11; I32WrapI64; V128Load $256; Set V6
+	Get R11; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V2; V128Store $0, $8224
+	Get R13; I32WrapI64; Get V3; V128Store $0, $8240
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V4; V128Store $0, $8352
+	Get R13; I32WrapI64; Get V5; V128Store $0, $8368
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
+	Get R13; I32WrapI64; Get V6; V128Store $0, $8480
+	Get R13; I32WrapI64; Get V7; V128Store $0, $8496
+	Get R11; I32WrapI64; V128Load $64; Set V2
+	Get R11; I32WrapI64; V128Load $80; Set V3
+	Get R11; I32WrapI64; V128Load $192; Set V4
+	Get R11; I32WrapI64; V128Load $208; Set V5
+	Get R11; I32WrapI64; V128Load $320; Set V6
+	Get R11; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V2; V128Store $0, $8288
+	Get R11; I32WrapI64; Get V3; V128Store $0, $8304
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V4; V128Store $0, $8416
+	Get R11; I32WrapI64; Get V5; V128Store $0, $8432
+	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; Get V1; V128Store $0, $8544
+	Get R11; I32WrapI64; Get V0; V128Store $0, $8560
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R6; I64Const $8224; I64Add; Set R9
+	Get R5; I64Const $8224; I64Add; Set R8
 	End
 	Block
-	Get R10; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
 	Br $8
 	End
 	End
-	Get R5; I32WrapI64; Get R9; I64Store $11296
+	Get R1; Get R3; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R8; I64Store $11296
 	Get R3; I64Const $1; I64Add; Set R3
 	Get R3; Get R15; I32WrapI64; I64Load $34272; I64LtS; BrIf $0
 	End
@@ -1447,200 +1837,203 @@ TEXT ·composeStreamsVector(SB), 0, $35040-48
 	Loop
 	Get R15; I32WrapI64; I64Load $34208; Get R1; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $11360; Get R2; I64Add; Set R3
+	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34304
 	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $64; I64Mul; I64Add; Set R4
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $11296; Set R5
+	Get R15; I32WrapI64; Get R4; I64Store $34336
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $11296; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34368
 	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R3
-	Get R15; I32WrapI64; I64Load $22752; Get R2; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $72; Get R6; I64Const $64; I64Mul; I64Add; Set R7
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $22688; Set R8
-	Get R0; I32WrapI64; I64Load $168; Get R6; I64Const $384; I64Mul; I64Add; Set R6
+	Get R15; I32WrapI64; Get R3; I64Store $34400
+	Get R15; I32WrapI64; I64Load $22752; Get R2; I64Add; Set R3
+	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34304
+	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $64; I64Mul; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34432
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $22688; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34464
+	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $34496
 	Get R15; I32WrapI64; I64Load $34144; Get R2; I64Add; Set R2
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R9
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $34080; Set R10
+	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $34304
+	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $34528
+	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $34080; Set R3
 	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
-	I64Const $0; Set R11
+	I64Const $0; Set R4
 	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
+	Get R4; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34752
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34784
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34816
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34848
-	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $34464
-	Get R15; I32WrapI64; V128Load $34848; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V2; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34336
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34464; V128Store $0, $32
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34336; V128Store $0, $48
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34624
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34656
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34688
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34720
-	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $34400
-	Get R15; I32WrapI64; V128Load $34720; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V3; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34304
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34400; V128Store $0, $11424
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34304; V128Store $0, $11440
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34496
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $256; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34528
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $64; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34560
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $320; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34592
-	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R12
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $34368
-	Get V0; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0302010003020100, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $34432
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34368; V128Store $0, $22816
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34432; V128Store $0, $22832
-	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
-	Get V0; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get V2; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V0
-	Get R12; I32WrapI64; Get V4; V128Store $0, $32
-	Get R12; I32WrapI64; Get V0; V128Store $0, $48
-	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V1
-	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V5
-	Get V1; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V6
-	Get V1; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V5; Get V3; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V1
-	Get R12; I32WrapI64; Get V6; V128Store $0, $11424
-	Get R12; I32WrapI64; Get V1; V128Store $0, $11440
-	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R12
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V5
-	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V7
-	Get V5; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V8
-	Get V5; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0706050407060504; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $34880
-	Get R12; I32WrapI64; Get V8; V128Store $0, $22816
-	Get R12; I32WrapI64; Get R15; I32WrapI64; V128Load $34880; V128Store $0, $22832
-	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V5
-	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V7
-	Get V5; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V9
-	Get V5; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V7; Get V2; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V5
-	Get R12; I32WrapI64; Get V9; V128Store $0, $32
-	Get R12; I32WrapI64; Get V5; V128Store $0, $48
-	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V7
-	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V10
-	Get V7; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V11
-	Get V7; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V10; Get V3; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V7
-	Get R12; I32WrapI64; Get V11; V128Store $0, $11424
-	Get R12; I32WrapI64; Get V7; V128Store $0, $11440
-	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R12
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V10
-	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V12
-	Get V10; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V13
-	Get V10; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0b0a09080b0a0908, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V10
-	Get R12; I32WrapI64; Get V13; V128Store $0, $22816
-	Get R12; I32WrapI64; Get V10; V128Store $0, $22832
-	Get R15; Get R4; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R5; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $0; F64x2Splat; Set V12
-	Get R12; I32WrapI64; F64Load $8; F64x2Splat; Set V14
-	Get V12; Get R15; I32WrapI64; V128Load $34752; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $34816; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V15
-	Get V12; Get R15; I32WrapI64; V128Load $34784; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $16; F32x4Add; Set V2
-	Get R12; I32WrapI64; Get V15; V128Store $0, $32
-	Get R12; I32WrapI64; Get V2; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $34464; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get R15; I32WrapI64; V128Load $34336; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V15; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; V128Load $34464; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V15; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R3; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R15; Get R7; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R8; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $11392; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $11400; F64x2Splat; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $34624; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $34688; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V4
-	Get V0; Get R15; I32WrapI64; V128Load $34656; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V2; Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $11408; F32x4Add; Set V0
-	Get R12; I32WrapI64; Get V4; V128Store $0, $11424
-	Get R12; I32WrapI64; Get V0; V128Store $0, $11440
-	Get R15; I32WrapI64; V128Load $34400; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; V128Load $34304; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; V128Load $34400; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R6; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R15; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R12
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R13
-	Get R10; Get R11; I64Const $4; I64Mul; I64Add; Set R14
-	Get R12; I32WrapI64; F64Load $22784; F64x2Splat; Set V0
-	Get R12; I32WrapI64; F64Load $22792; F64x2Splat; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $34496; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $128; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34560; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $192; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; V128Const $0x8000000080000000, $0x8000000080000000; F32x4Add; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $34528; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R13; I32WrapI64; V128Load $144; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $34592; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R14; I32WrapI64; V128Load $208; V128Const $0x8080808080808080, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $22800; F32x4Add; Set V0
-	Get R12; I32WrapI64; Get V2; V128Store $0, $22816
-	Get R12; I32WrapI64; Get V0; V128Store $0, $22832
-	Get R15; I32WrapI64; V128Load $34368; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; V128Load $34432; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $34880; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; V128Load $34368; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V1; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V4; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $64
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $192
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
-	Get R2; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $320
-	Get R11; I64Const $4; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $34368; Get R4; I64Const $4; I64Mul; I64Add; Set R5
+	Get R15; I32WrapI64; I64Load $34400; Get R4; I64Const $4; I64Mul; I64Add; Set R6
+	Get R15; I32WrapI64; I64Load $34336; Get R4; I64Const $4; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; I64Load $34464; Get R4; I64Const $4; I64Mul; I64Add; Set R8
+	Get R15; I32WrapI64; I64Load $34496; Get R4; I64Const $4; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; I64Load $34432; Get R4; I64Const $4; I64Mul; I64Add; Set R10
+	Get R3; Get R4; I64Const $4; I64Mul; I64Add; Set R11
+	Get R2; Get R4; I64Const $4; I64Mul; I64Add; Set R12
+	Get R15; I32WrapI64; I64Load $34528; Get R4; I64Const $4; I64Mul; I64Add; Set R13
+	Get R15; Get R7; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
+	Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R5; I32WrapI64; V128Load $64; Get R5; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R5; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
+	Get R14; I32WrapI64; V128Load $0; Set V3
+	Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V4
+	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
+	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V2; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get R14; I32WrapI64; Get V5; V128Store $0, $32
+	Get R14; I32WrapI64; Get V3; V128Store $0, $48
+	Get R15; Get R10; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
+	Get R8; I32WrapI64; V128Load $0; Get R8; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R8; I32WrapI64; V128Load $64; Get R8; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
+	Get R8; I32WrapI64; V128Load $256; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R14; I32WrapI64; V128Load $11392; Set V8
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V9
+	Get V8; Get V4; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V10
+	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V7; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $11408; F32x4Add; Set V8
+	Get R14; I32WrapI64; Get V10; V128Store $0, $11424
+	Get R14; I32WrapI64; Get V8; V128Store $0, $11440
+	Get R15; Get R13; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
+	Get R11; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
+	Get R11; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
+	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
+	Get R14; I32WrapI64; V128Load $22784; Set V13
+	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
+	Get V13; Get V9; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V15
+	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V12; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $22800; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $34560
+	Get R14; I32WrapI64; Get V15; V128Store $0, $22816
+	Get R14; I32WrapI64; Get R15; I32WrapI64; V128Load $34560; V128Store $0, $22832
+	Get R15; Get R7; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; V128Load $0; Set V13
+	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
+	Get V13; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V13; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R14; I32WrapI64; Get V0; V128Store $0, $32
+	Get R14; I32WrapI64; Get V1; V128Store $0, $48
+	Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
+	Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
+	Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; Get R10; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; V128Load $11392; Set V0
+	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
+	Get V0; Get V4; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
+	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $11408; F32x4Add; Set V0
+	Get R14; I32WrapI64; Get V2; V128Store $0, $11424
+	Get R14; I32WrapI64; Get V0; V128Store $0, $11440
+	Get V10; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $64
+	Get V2; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $128
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $192
+	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; Get R13; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
+	Get R14; I32WrapI64; V128Load $22784; Set V0
+	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
+	Get V0; Get V9; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
+	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V12; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $22800; F32x4Add; Set V0
+	Get R14; I32WrapI64; Get V2; V128Store $0, $22816
+	Get R14; I32WrapI64; Get V0; V128Store $0, $22832
+	Get V15; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $64
+	Get V2; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $128
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $192
+	Get R15; I32WrapI64; V128Load $34560; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; Get R7; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R14
+	Get R5; I32WrapI64; V128Load $8; Get R5; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R5; I32WrapI64; V128Load $72; Get R5; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R5; I32WrapI64; V128Load $264; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
+	Get R14; I32WrapI64; V128Load $0; Set V3
+	Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V4
+	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
+	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V2; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get R14; I32WrapI64; Get V5; V128Store $0, $32
+	Get R14; I32WrapI64; Get V3; V128Store $0, $48
+	Get R15; Get R10; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R5
+	Get R8; I32WrapI64; V128Load $8; Get R8; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R8; I32WrapI64; V128Load $72; Get R8; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
+	Get R8; I32WrapI64; V128Load $264; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V7
+	Get R5; I32WrapI64; V128Load $11392; Set V8
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V9
+	Get V8; Get V4; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V10
+	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V7; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $11408; F32x4Add; Set V8
+	Get R5; I32WrapI64; Get V10; V128Store $0, $11424
+	Get R5; I32WrapI64; Get V8; V128Store $0, $11440
+	Get R15; Get R13; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R5
+	Get R11; I32WrapI64; V128Load $8; Get R11; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
+	Get R11; I32WrapI64; V128Load $72; Get R11; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
+	Get R11; I32WrapI64; V128Load $264; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V12
+	Get R5; I32WrapI64; V128Load $22784; Set V13
+	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
+	Get V13; Get V9; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V15
+	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V12; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $22800; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $34592
+	Get R5; I32WrapI64; Get V15; V128Store $0, $22816
+	Get R5; I32WrapI64; Get R15; I32WrapI64; V128Load $34592; V128Store $0, $22832
+	Get R15; Get R7; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V13
+	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
+	Get V13; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V13; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R5; I32WrapI64; Get V0; V128Store $0, $32
+	Get R5; I32WrapI64; Get V1; V128Store $0, $48
+	Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get R15; Get R10; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $11392; Set V0
+	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
+	Get V0; Get V4; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
+	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $11408; F32x4Add; Set V0
+	Get R5; I32WrapI64; Get V2; V128Store $0, $11424
+	Get R5; I32WrapI64; Get V0; V128Store $0, $11440
+	Get V10; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $8
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $72
+	Get V2; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $136
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $200
+	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get R15; Get R13; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $22784; Set V0
+	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
+	Get V0; Get V9; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
+	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V12; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $22800; F32x4Add; Set V0
+	Get R5; I32WrapI64; Get V2; V128Store $0, $22816
+	Get R5; I32WrapI64; Get V0; V128Store $0, $22832
+	Get V15; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $8
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $72
+	Get V2; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $136
+	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $200
+	Get R15; I32WrapI64; V128Load $34592; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get R4; I64Const $4; I64Add; Set R4
+	Get R4; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	Get R1; I64Const $1; I64Add; Set R1
@@ -1654,7 +2047,45 @@ TEXT ·composeStreamsVector(SB), 0, $35040-48
 	End
 	End
 	Get SP; Get R15; I32WrapI64; I64Load $34208; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $34304; I64Store ret1+48(FP)
 	RET
+DATA ·composeStreamsVectorConstants+0(SB)/8, $0x0000000100000001
+DATA ·composeStreamsVectorConstants+8(SB)/8, $0x0000000100000001
+DATA ·composeStreamsVectorConstants+16(SB)/8, $0x000000ff000000ff
+DATA ·composeStreamsVectorConstants+24(SB)/8, $0x000000ff000000ff
+DATA ·composeStreamsVectorConstants+32(SB)/8, $0x0000000200000001
+DATA ·composeStreamsVectorConstants+40(SB)/8, $0x0000000800000004
+DATA ·composeStreamsVectorConstants+48(SB)/8, $0x0000002000000010
+DATA ·composeStreamsVectorConstants+56(SB)/8, $0x0000008000000040
+DATA ·composeStreamsVectorConstants+64(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+72(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+80(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+88(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+96(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+104(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+112(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+120(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+128(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+136(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+144(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+152(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+160(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+168(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+176(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+184(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+192(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+200(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+208(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+216(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+224(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+232(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+240(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+248(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+256(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+264(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+272(SB)/8, $0xbf000000bf000000
+DATA ·composeStreamsVectorConstants+280(SB)/8, $0xbf000000bf000000
+GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $288
 
 TEXT ·boundVector(SB), 0, $576-32
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -1735,18 +2166,18 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get R15; I32WrapI64; V128Load $32; Set V3
 	Get R15; I32WrapI64; V128Load $128; Set V4
 	Get R15; I32WrapI64; V128Load $160; Set V5
-	Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V4; Get V5; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
+	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V4; Get V5; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
 	Get R15; I32WrapI64; V128Load $192; Set V7
 	Get R15; I32WrapI64; V128Load $224; Set V8
-	Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
-	Get R7; I32WrapI64; Get V4; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get V8; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $16
-	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $64
-	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $80
-	Get R7; I32WrapI64; Get V5; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $128
-	Get R7; I32WrapI64; Get V7; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $144
-	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $192
-	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $208
+	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
+	Get R7; I32WrapI64; Get V4; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $0
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $16
+	Get R7; I32WrapI64; Get V14; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $64
+	Get R7; I32WrapI64; Get V15; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $80
+	Get R7; I32WrapI64; Get V5; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $128
+	Get R7; I32WrapI64; Get V7; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $144
+	Get R7; I32WrapI64; Get V0; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $192
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $208
 	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $256
 	Get R8; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
@@ -1803,18 +2234,18 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get R15; I32WrapI64; V128Load $288; Set V3
 	Get R15; I32WrapI64; V128Load $320; Set V4
 	Get R15; I32WrapI64; V128Load $384; Set V5
-	Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V5; Get V4; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
+	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V5; Get V4; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
 	Get R15; I32WrapI64; V128Load $352; Set V7
 	Get R15; I32WrapI64; V128Load $416; Set V8
-	Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
-	Get R7; I32WrapI64; Get V5; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $32
-	Get R7; I32WrapI64; Get V8; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $48
-	Get R7; I32WrapI64; Get V14; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V6; V128Bitselect; V128Store $0, $96
-	Get R7; I32WrapI64; Get V15; V128Const $0x7f8000007f800000, $0x7f8000007f800000; Get V2; V128Bitselect; V128Store $0, $112
-	Get R7; I32WrapI64; Get V4; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $160
-	Get R7; I32WrapI64; Get V7; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $176
-	Get R7; I32WrapI64; Get V0; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V6; V128Bitselect; V128Store $0, $224
-	Get R7; I32WrapI64; Get V1; V128Const $0xff800000ff800000, $0xff800000ff800000; Get V2; V128Bitselect; V128Store $0, $240
+	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
+	Get R7; I32WrapI64; Get V5; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $32
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $48
+	Get R7; I32WrapI64; Get V14; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $96
+	Get R7; I32WrapI64; Get V15; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $112
+	Get R7; I32WrapI64; Get V4; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $160
+	Get R7; I32WrapI64; Get V7; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $176
+	Get R7; I32WrapI64; Get V0; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $224
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $240
 	Get R3; I64Const $1; I64Add; Set R3
 	Get R3; Get R4; I64LtS; BrIf $0
 	End
@@ -1824,6 +2255,15 @@ TEXT ·boundVector(SB), 0, $576-32
 	End
 	End
 	RET
+DATA ·boundVectorConstants+0(SB)/8, $0x0000000200000001
+DATA ·boundVectorConstants+8(SB)/8, $0x0000000800000004
+DATA ·boundVectorConstants+16(SB)/8, $0x0000002000000010
+DATA ·boundVectorConstants+24(SB)/8, $0x0000008000000040
+DATA ·boundVectorConstants+32(SB)/8, $0x7f8000007f800000
+DATA ·boundVectorConstants+40(SB)/8, $0x7f8000007f800000
+DATA ·boundVectorConstants+48(SB)/8, $0xff800000ff800000
+DATA ·boundVectorConstants+56(SB)/8, $0xff800000ff800000
+GLOBL ·boundVectorConstants(SB), RODATA|NOPTR, $64
 
 TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	I64Load outer_base+0(FP); Set R0
@@ -1915,11 +2355,11 @@ TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
 	End
 	I64Const $1; Get R4; I64Shl; I64Const $1; I64Sub; Get R5; I64Shl; Set R4
 	Get R4; I32WrapI64; I32x4Splat; Set V0
-	Get V0; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V1
-	Get V0; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V0
+	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
+	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
 	Get R4; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V2; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; Set V3
-	Get V2; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; Set V2
+	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V3
+	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V2
 	Get R6; Get R5; I64Sub; Set R4
 	Get R0; Set R5
 	Get R0; Get R1; I64Const $32; I64Mul; I64Add; Set R0
@@ -1960,12 +2400,17 @@ TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
 	End
 	End
 	RET
+DATA ·copyLanesVectorConstants+0(SB)/8, $0x0000000200000001
+DATA ·copyLanesVectorConstants+8(SB)/8, $0x0000000800000004
+DATA ·copyLanesVectorConstants+16(SB)/8, $0x0000002000000010
+DATA ·copyLanesVectorConstants+24(SB)/8, $0x0000008000000040
+GLOBL ·copyLanesVectorConstants(SB), RODATA|NOPTR, $32
 
 TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	I64Load job+0(FP); Set R0
 	Get R0; I32WrapI64; I64Load $0; Set R1
-	V128Const $0x9e3779b19e3779b1, $0x9e3779b19e3779b1; Set V0
-	V128Const $0x9e3779b19e3779b1, $0x9e3779b19e3779b1; Set V1
+	I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
+	I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
 	Get R0; I64Const $8; I64Add; Set R2
 	Get R0; I64Const $16; I64Add; Set R3
 	Block
@@ -1995,8 +2440,8 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; V128Xor; Get V1; I32x4Mul; Set V11
 	Get V10; Get V10; I32Const $15; I32x4ShrU; V128Xor; Set V10
 	Get V11; Get V11; I32Const $15; I32x4ShrU; V128Xor; Set V11
-	Get V10; Get V5; V128Const $0x0000003400000034, $0x0000003400000034; V128And; V128Xor; Get V0; I32x4Mul; Set V5
-	Get V11; Get V4; V128Const $0x0000003400000034, $0x0000003400000034; V128And; V128Xor; Get V1; I32x4Mul; Set V4
+	Get V10; Get V5; I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Xor; Get V0; I32x4Mul; Set V5
+	Get V11; Get V4; I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Xor; Get V1; I32x4Mul; Set V4
 	Get V10; Get R9; I32WrapI64; V128Load $256; V128Xor; Get V0; I32x4Mul; Set V10
 	Get V11; Get R9; I32WrapI64; V128Load $272; V128Xor; Get V1; I32x4Mul; Set V11
 	Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V8; Get R7; I32WrapI64; V128Load $0; V128And; V128Xor; Get V0; I32x4Mul; Set V5
@@ -2052,8 +2497,8 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; V128Xor; Get V1; I32x4Mul; Set V11
 	Get V10; Get V10; I32Const $15; I32x4ShrU; V128Xor; Set V10
 	Get V11; Get V11; I32Const $15; I32x4ShrU; V128Xor; Set V11
-	Get V10; Get V5; V128Const $0x0000003400000034, $0x0000003400000034; V128And; V128Xor; Get V0; I32x4Mul; Set V5
-	Get V11; Get V4; V128Const $0x0000003400000034, $0x0000003400000034; V128And; V128Xor; Get V1; I32x4Mul; Set V4
+	Get V10; Get V5; I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Xor; Get V0; I32x4Mul; Set V5
+	Get V11; Get V4; I64Const $·checksumVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Xor; Get V1; I32x4Mul; Set V4
 	Get V10; Get R9; I32WrapI64; V128Load $288; V128Xor; Get V0; I32x4Mul; Set V10
 	Get V11; Get R9; I32WrapI64; V128Load $304; V128Xor; Get V1; I32x4Mul; Set V11
 	Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V8; Get R7; I32WrapI64; V128Load $32; V128And; V128Xor; Get V0; I32x4Mul; Set V5
@@ -2103,6 +2548,11 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	End
 	End
 	RET
+DATA ·checksumVectorConstants+0(SB)/8, $0x9e3779b19e3779b1
+DATA ·checksumVectorConstants+8(SB)/8, $0x9e3779b19e3779b1
+DATA ·checksumVectorConstants+16(SB)/8, $0x0000003400000034
+DATA ·checksumVectorConstants+24(SB)/8, $0x0000003400000034
+GLOBL ·checksumVectorConstants(SB), RODATA|NOPTR, $32
 
 TEXT ·setPositionsVector(SB), 0, $160-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -2136,9 +2586,9 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
 	Block
@@ -2154,10 +2604,10 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Br $2
 	End
 	End
@@ -2167,9 +2617,9 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $8; I64Mul; I64Add; Set R9
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
@@ -2185,7 +2635,7 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000100000001, $0x0000000100000001; Get V4; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; V128Or; Get V0; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000100000001, $0x0000000100000001; Get V4; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
+	Get V1; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
@@ -2196,14 +2646,14 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
 	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
+	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -2468,7 +2918,23 @@ DATA ·setPositionsVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·setPositionsVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·setPositionsVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·setPositionsVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·setPositionsVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·setPositionsVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·setPositionsVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·setPositionsVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·setPositionsVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·setPositionsVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·setPositionsVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·setPositionsVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·setPositionsVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·setPositionsVectorConstants+2112(SB)/8, $0x000000ff000000ff
+DATA ·setPositionsVectorConstants+2120(SB)/8, $0x000000ff000000ff
+DATA ·setPositionsVectorConstants+2128(SB)/8, $0x0000000200000001
+DATA ·setPositionsVectorConstants+2136(SB)/8, $0x0000000800000004
+DATA ·setPositionsVectorConstants+2144(SB)/8, $0x0000002000000010
+DATA ·setPositionsVectorConstants+2152(SB)/8, $0x0000008000000040
+DATA ·setPositionsVectorConstants+2160(SB)/8, $0x0000000100000001
+DATA ·setPositionsVectorConstants+2168(SB)/8, $0x0000000100000001
+GLOBL ·setPositionsVectorConstants(SB), RODATA|NOPTR, $2176
 
 TEXT ·setRotationsVector(SB), 0, $160-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -2502,9 +2968,9 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
 	Block
@@ -2520,10 +2986,10 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Br $2
 	End
 	End
@@ -2533,9 +2999,9 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $4; I64Mul; I64Add; Set R9
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
@@ -2553,15 +3019,15 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; V128Or; Get V0; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
+	Get V1; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $16; Set V1
 	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
+	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -2826,7 +3292,23 @@ DATA ·setRotationsVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·setRotationsVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·setRotationsVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·setRotationsVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·setRotationsVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·setRotationsVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·setRotationsVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·setRotationsVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·setRotationsVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·setRotationsVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·setRotationsVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·setRotationsVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·setRotationsVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·setRotationsVectorConstants+2112(SB)/8, $0x000000ff000000ff
+DATA ·setRotationsVectorConstants+2120(SB)/8, $0x000000ff000000ff
+DATA ·setRotationsVectorConstants+2128(SB)/8, $0x0000000200000001
+DATA ·setRotationsVectorConstants+2136(SB)/8, $0x0000000800000004
+DATA ·setRotationsVectorConstants+2144(SB)/8, $0x0000002000000010
+DATA ·setRotationsVectorConstants+2152(SB)/8, $0x0000008000000040
+DATA ·setRotationsVectorConstants+2160(SB)/8, $0x0000000300000003
+DATA ·setRotationsVectorConstants+2168(SB)/8, $0x0000000300000003
+GLOBL ·setRotationsVectorConstants(SB), RODATA|NOPTR, $2176
 
 TEXT ·setScalesVector(SB), 0, $160-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -2860,9 +3342,9 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
 	Block
@@ -2878,10 +3360,10 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Br $2
 	End
 	End
@@ -2891,9 +3373,9 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $8; I64Mul; I64Add; Set R9
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
@@ -2911,7 +3393,7 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; V128Or; Get V0; V128Const $0x000000ff000000ff, $0x000000ff000000ff; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
+	Get V1; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
@@ -2922,14 +3404,14 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
 	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
+	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -3194,7 +3676,23 @@ DATA ·setScalesVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·setScalesVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·setScalesVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·setScalesVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·setScalesVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·setScalesVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·setScalesVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·setScalesVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·setScalesVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·setScalesVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·setScalesVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·setScalesVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·setScalesVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·setScalesVectorConstants+2112(SB)/8, $0x000000ff000000ff
+DATA ·setScalesVectorConstants+2120(SB)/8, $0x000000ff000000ff
+DATA ·setScalesVectorConstants+2128(SB)/8, $0x0000000200000001
+DATA ·setScalesVectorConstants+2136(SB)/8, $0x0000000800000004
+DATA ·setScalesVectorConstants+2144(SB)/8, $0x0000002000000010
+DATA ·setScalesVectorConstants+2152(SB)/8, $0x0000008000000040
+DATA ·setScalesVectorConstants+2160(SB)/8, $0x0000000300000003
+DATA ·setScalesVectorConstants+2168(SB)/8, $0x0000000300000003
+GLOBL ·setScalesVectorConstants(SB), RODATA|NOPTR, $2176
 
 TEXT ·setPosesVector(SB), 0, $448-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -3230,9 +3728,9 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
 	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $32; Get V6; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get R15; I32WrapI64; V128Load $32; Get V7; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V4; Get R15; I32WrapI64; V128Load $32; Get V6; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get R15; I32WrapI64; V128Load $32; Get V7; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V7; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V6
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V7
 	Block
@@ -3248,10 +3746,10 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V8
 	Get R9; I32WrapI64; V128Load $16; Set V9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Br $2
 	End
 	End
@@ -3261,9 +3759,9 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V6; Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V6; Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $32; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $128; Set V1
@@ -3322,17 +3820,17 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
 	Get V7; Get V9; V128Or; Set V4
 	Get V8; Get V10; V128Or; Set V5
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V14
-	Get V4; Get V13; I8x16Swizzle; Get V5; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V13
-	Get V4; Get V14; I8x16Swizzle; Get V5; Get V14; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
+	Get V4; Get V13; I8x16Swizzle; Get V5; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V13
+	Get V4; Get V14; I8x16Swizzle; Get V5; Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
 	Get R8; Get V13; I32x4Bitmask; Get V4; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R9
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
 	Get R4; I32WrapI64; I64Load $224; I64Const $0; I64Eq; BrIf $3
 	End
-	V128Const $0x0000000800000008, $0x0000000800000008; Get V13; V128Andnot; V128Const $0x0000000700000007, $0x0000000700000007; V128Or; Set V5
-	V128Const $0x0000000800000008, $0x0000000800000008; Get V4; V128Andnot; V128Const $0x0000000700000007, $0x0000000700000007; V128Or; Set V4
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V13; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V5
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V4; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V4
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V13
 	Get V13; I32x4ExtendLowI16x8U; Set V14
 	Get V13; I32x4ExtendHighI16x8U; Set V13
@@ -3347,53 +3845,53 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V15
-	Get V14; V128Const $0x000000f7000000f7, $0x000000f7000000f7; V128And; Get V5; Get V15; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; V128Or; Get V13; V128Const $0x000000f7000000f7, $0x000000f7000000f7; V128And; Get V4; Get V15; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
+	Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V5; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V4; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
 	Get R4; I32WrapI64; I64Load $216; Get R6; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V8; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V8; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
 	End
 	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $288; Set V7
-	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V6; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V6; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V6; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V6; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $224; Set V6
 	Get R15; I32WrapI64; V128Load $256; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V11; Get V4; I8x16Swizzle; Get V12; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V11; Get V5; I8x16Swizzle; Get V12; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V11; Get V4; I8x16Swizzle; Get V12; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V11; Get V5; I8x16Swizzle; Get V12; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $160; Set V6
 	Get R15; I32WrapI64; V128Load $192; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $96; Set V6
 	Get R15; I32WrapI64; V128Load $128; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
+	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
+	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
+	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -3658,7 +4156,23 @@ DATA ·setPosesVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·setPosesVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·setPosesVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·setPosesVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·setPosesVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·setPosesVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·setPosesVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·setPosesVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·setPosesVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·setPosesVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·setPosesVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·setPosesVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·setPosesVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·setPosesVectorConstants+2112(SB)/8, $0x0000000800000008
+DATA ·setPosesVectorConstants+2120(SB)/8, $0x0000000800000008
+DATA ·setPosesVectorConstants+2128(SB)/8, $0x000000f7000000f7
+DATA ·setPosesVectorConstants+2136(SB)/8, $0x000000f7000000f7
+DATA ·setPosesVectorConstants+2144(SB)/8, $0x0000000200000001
+DATA ·setPosesVectorConstants+2152(SB)/8, $0x0000000800000004
+DATA ·setPosesVectorConstants+2160(SB)/8, $0x0000002000000010
+DATA ·setPosesVectorConstants+2168(SB)/8, $0x0000008000000040
+GLOBL ·setPosesVectorConstants(SB), RODATA|NOPTR, $2176
 
 TEXT ·setLocalsVector(SB), 0, $160-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -3692,9 +4206,9 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
 	Block
@@ -3710,10 +4224,10 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Br $2
 	End
 	End
@@ -3723,9 +4237,9 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $24; I64Mul; I64Add; Set R9
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
@@ -3741,7 +4255,7 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; V128Const $0x000000f3000000f3, $0x000000f3000000f3; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; V128Or; Get V0; V128Const $0x000000f3000000f3, $0x000000f3000000f3; V128And; V128Const $0x0000000300000003, $0x0000000300000003; Get V4; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
+	Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
 	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $96; Set V1
@@ -3776,30 +4290,30 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get V12; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
 	Get V13; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
 	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get R9; I32WrapI64; Get V6; Get V12; I8x16Swizzle; Get V7; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V6; Get V13; I8x16Swizzle; Get V7; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V8; Get V6; I8x16Swizzle; Get V9; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V8; Get V7; I8x16Swizzle; Get V9; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V10; Get V6; I8x16Swizzle; Get V11; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V10; Get V7; I8x16Swizzle; Get V11; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
-	Get R9; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get R9; I32WrapI64; Get V14; Get V0; I8x16Swizzle; Get V15; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V14; Get V1; I8x16Swizzle; Get V15; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get R9; I32WrapI64; Get V4; Get V0; I8x16Swizzle; Get V5; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V4; Get V1; I8x16Swizzle; Get V5; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get R9; I32WrapI64; Get V6; Get V12; I8x16Swizzle; Get V7; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V6; Get V13; I8x16Swizzle; Get V7; Get V13; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get R9; I32WrapI64; Get V8; Get V6; I8x16Swizzle; Get V9; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V8; Get V7; I8x16Swizzle; Get V9; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get R9; I32WrapI64; Get V10; Get V6; I8x16Swizzle; Get V11; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V10; Get V7; I8x16Swizzle; Get V11; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get R9; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
+	Get R9; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get R9; I32WrapI64; Get V14; Get V0; I8x16Swizzle; Get V15; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V14; Get V1; I8x16Swizzle; Get V15; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get R9; I32WrapI64; Get V4; Get V0; I8x16Swizzle; Get V5; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V4; Get V1; I8x16Swizzle; Get V5; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -4064,7 +4578,23 @@ DATA ·setLocalsVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·setLocalsVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·setLocalsVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·setLocalsVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·setLocalsVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·setLocalsVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·setLocalsVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·setLocalsVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·setLocalsVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·setLocalsVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·setLocalsVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·setLocalsVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·setLocalsVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·setLocalsVectorConstants+2112(SB)/8, $0x000000f3000000f3
+DATA ·setLocalsVectorConstants+2120(SB)/8, $0x000000f3000000f3
+DATA ·setLocalsVectorConstants+2128(SB)/8, $0x0000000200000001
+DATA ·setLocalsVectorConstants+2136(SB)/8, $0x0000000800000004
+DATA ·setLocalsVectorConstants+2144(SB)/8, $0x0000002000000010
+DATA ·setLocalsVectorConstants+2152(SB)/8, $0x0000008000000040
+DATA ·setLocalsVectorConstants+2160(SB)/8, $0x0000000300000003
+DATA ·setLocalsVectorConstants+2168(SB)/8, $0x0000000300000003
+GLOBL ·setLocalsVectorConstants(SB), RODATA|NOPTR, $2176
 
 TEXT ·getWorldsVector(SB), 0, $160-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -4098,9 +4628,9 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
 	Block
@@ -4116,10 +4646,10 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V8
 	Get R9; I32WrapI64; V128Load $16; Set V9
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
 	Br $2
 	End
 	End
@@ -4129,50 +4659,50 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V4
 	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V5
 	End
-	Get V3; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get V4; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
+	Get V4; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; Get R5; I64Const $24; I64Mul; I64Add; Set R9
 	Get R4; I32WrapI64; I64Load $168; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R10
-	I64Const $·getWorldsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	I64Const $·getWorldsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2112; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R10; I32WrapI64; V128Load $0; Set V2
 	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
 	Get R10; I32WrapI64; V128Load $64; Set V3
 	Get R10; I32WrapI64; V128Load $80; Set V5
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
 	Get R10; I32WrapI64; V128Load $128; Set V5
 	Get R10; I32WrapI64; V128Load $144; Set V7
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
 	Get R10; I32WrapI64; V128Load $192; Set V7
 	Get R10; I32WrapI64; V128Load $208; Set V9
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V10
-	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
+	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Get R10; I32WrapI64; V128Load $256; Set V9
 	Get R10; I32WrapI64; V128Load $272; Set V11
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V12
-	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V12
+	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Get R10; I32WrapI64; V128Load $320; Set V11
 	Get R10; I32WrapI64; V128Load $336; Set V13
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V1
-	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V0
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
+	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
+	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
 	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
 	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
@@ -4465,263 +4995,271 @@ DATA ·getWorldsVectorConstants+2016(SB)/8, $0x0504030201000000
 DATA ·getWorldsVectorConstants+2024(SB)/8, $0x0605040302010100
 DATA ·getWorldsVectorConstants+2032(SB)/8, $0x0605040302010000
 DATA ·getWorldsVectorConstants+2040(SB)/8, $0x0706050403020100
-DATA ·getWorldsVectorConstants+2048(SB)/8, $0x0808080808080808
-DATA ·getWorldsVectorConstants+2056(SB)/8, $0x0808080808080800
-DATA ·getWorldsVectorConstants+2064(SB)/8, $0x0808080808080801
-DATA ·getWorldsVectorConstants+2072(SB)/8, $0x0808080808080100
-DATA ·getWorldsVectorConstants+2080(SB)/8, $0x0808080808080802
-DATA ·getWorldsVectorConstants+2088(SB)/8, $0x0808080808080200
-DATA ·getWorldsVectorConstants+2096(SB)/8, $0x0808080808080201
-DATA ·getWorldsVectorConstants+2104(SB)/8, $0x0808080808020100
-DATA ·getWorldsVectorConstants+2112(SB)/8, $0x0808080808080803
-DATA ·getWorldsVectorConstants+2120(SB)/8, $0x0808080808080300
-DATA ·getWorldsVectorConstants+2128(SB)/8, $0x0808080808080301
-DATA ·getWorldsVectorConstants+2136(SB)/8, $0x0808080808030100
-DATA ·getWorldsVectorConstants+2144(SB)/8, $0x0808080808080302
-DATA ·getWorldsVectorConstants+2152(SB)/8, $0x0808080808030200
-DATA ·getWorldsVectorConstants+2160(SB)/8, $0x0808080808030201
-DATA ·getWorldsVectorConstants+2168(SB)/8, $0x0808080803020100
-DATA ·getWorldsVectorConstants+2176(SB)/8, $0x0808080808080804
-DATA ·getWorldsVectorConstants+2184(SB)/8, $0x0808080808080400
-DATA ·getWorldsVectorConstants+2192(SB)/8, $0x0808080808080401
-DATA ·getWorldsVectorConstants+2200(SB)/8, $0x0808080808040100
-DATA ·getWorldsVectorConstants+2208(SB)/8, $0x0808080808080402
-DATA ·getWorldsVectorConstants+2216(SB)/8, $0x0808080808040200
-DATA ·getWorldsVectorConstants+2224(SB)/8, $0x0808080808040201
-DATA ·getWorldsVectorConstants+2232(SB)/8, $0x0808080804020100
-DATA ·getWorldsVectorConstants+2240(SB)/8, $0x0808080808080403
-DATA ·getWorldsVectorConstants+2248(SB)/8, $0x0808080808040300
-DATA ·getWorldsVectorConstants+2256(SB)/8, $0x0808080808040301
-DATA ·getWorldsVectorConstants+2264(SB)/8, $0x0808080804030100
-DATA ·getWorldsVectorConstants+2272(SB)/8, $0x0808080808040302
-DATA ·getWorldsVectorConstants+2280(SB)/8, $0x0808080804030200
-DATA ·getWorldsVectorConstants+2288(SB)/8, $0x0808080804030201
-DATA ·getWorldsVectorConstants+2296(SB)/8, $0x0808080403020100
-DATA ·getWorldsVectorConstants+2304(SB)/8, $0x0808080808080805
-DATA ·getWorldsVectorConstants+2312(SB)/8, $0x0808080808080500
-DATA ·getWorldsVectorConstants+2320(SB)/8, $0x0808080808080501
-DATA ·getWorldsVectorConstants+2328(SB)/8, $0x0808080808050100
-DATA ·getWorldsVectorConstants+2336(SB)/8, $0x0808080808080502
-DATA ·getWorldsVectorConstants+2344(SB)/8, $0x0808080808050200
-DATA ·getWorldsVectorConstants+2352(SB)/8, $0x0808080808050201
-DATA ·getWorldsVectorConstants+2360(SB)/8, $0x0808080805020100
-DATA ·getWorldsVectorConstants+2368(SB)/8, $0x0808080808080503
-DATA ·getWorldsVectorConstants+2376(SB)/8, $0x0808080808050300
-DATA ·getWorldsVectorConstants+2384(SB)/8, $0x0808080808050301
-DATA ·getWorldsVectorConstants+2392(SB)/8, $0x0808080805030100
-DATA ·getWorldsVectorConstants+2400(SB)/8, $0x0808080808050302
-DATA ·getWorldsVectorConstants+2408(SB)/8, $0x0808080805030200
-DATA ·getWorldsVectorConstants+2416(SB)/8, $0x0808080805030201
-DATA ·getWorldsVectorConstants+2424(SB)/8, $0x0808080503020100
-DATA ·getWorldsVectorConstants+2432(SB)/8, $0x0808080808080504
-DATA ·getWorldsVectorConstants+2440(SB)/8, $0x0808080808050400
-DATA ·getWorldsVectorConstants+2448(SB)/8, $0x0808080808050401
-DATA ·getWorldsVectorConstants+2456(SB)/8, $0x0808080805040100
-DATA ·getWorldsVectorConstants+2464(SB)/8, $0x0808080808050402
-DATA ·getWorldsVectorConstants+2472(SB)/8, $0x0808080805040200
-DATA ·getWorldsVectorConstants+2480(SB)/8, $0x0808080805040201
-DATA ·getWorldsVectorConstants+2488(SB)/8, $0x0808080504020100
-DATA ·getWorldsVectorConstants+2496(SB)/8, $0x0808080808050403
-DATA ·getWorldsVectorConstants+2504(SB)/8, $0x0808080805040300
-DATA ·getWorldsVectorConstants+2512(SB)/8, $0x0808080805040301
-DATA ·getWorldsVectorConstants+2520(SB)/8, $0x0808080504030100
-DATA ·getWorldsVectorConstants+2528(SB)/8, $0x0808080805040302
-DATA ·getWorldsVectorConstants+2536(SB)/8, $0x0808080504030200
-DATA ·getWorldsVectorConstants+2544(SB)/8, $0x0808080504030201
-DATA ·getWorldsVectorConstants+2552(SB)/8, $0x0808050403020100
-DATA ·getWorldsVectorConstants+2560(SB)/8, $0x0808080808080806
-DATA ·getWorldsVectorConstants+2568(SB)/8, $0x0808080808080600
-DATA ·getWorldsVectorConstants+2576(SB)/8, $0x0808080808080601
-DATA ·getWorldsVectorConstants+2584(SB)/8, $0x0808080808060100
-DATA ·getWorldsVectorConstants+2592(SB)/8, $0x0808080808080602
-DATA ·getWorldsVectorConstants+2600(SB)/8, $0x0808080808060200
-DATA ·getWorldsVectorConstants+2608(SB)/8, $0x0808080808060201
-DATA ·getWorldsVectorConstants+2616(SB)/8, $0x0808080806020100
-DATA ·getWorldsVectorConstants+2624(SB)/8, $0x0808080808080603
-DATA ·getWorldsVectorConstants+2632(SB)/8, $0x0808080808060300
-DATA ·getWorldsVectorConstants+2640(SB)/8, $0x0808080808060301
-DATA ·getWorldsVectorConstants+2648(SB)/8, $0x0808080806030100
-DATA ·getWorldsVectorConstants+2656(SB)/8, $0x0808080808060302
-DATA ·getWorldsVectorConstants+2664(SB)/8, $0x0808080806030200
-DATA ·getWorldsVectorConstants+2672(SB)/8, $0x0808080806030201
-DATA ·getWorldsVectorConstants+2680(SB)/8, $0x0808080603020100
-DATA ·getWorldsVectorConstants+2688(SB)/8, $0x0808080808080604
-DATA ·getWorldsVectorConstants+2696(SB)/8, $0x0808080808060400
-DATA ·getWorldsVectorConstants+2704(SB)/8, $0x0808080808060401
-DATA ·getWorldsVectorConstants+2712(SB)/8, $0x0808080806040100
-DATA ·getWorldsVectorConstants+2720(SB)/8, $0x0808080808060402
-DATA ·getWorldsVectorConstants+2728(SB)/8, $0x0808080806040200
-DATA ·getWorldsVectorConstants+2736(SB)/8, $0x0808080806040201
-DATA ·getWorldsVectorConstants+2744(SB)/8, $0x0808080604020100
-DATA ·getWorldsVectorConstants+2752(SB)/8, $0x0808080808060403
-DATA ·getWorldsVectorConstants+2760(SB)/8, $0x0808080806040300
-DATA ·getWorldsVectorConstants+2768(SB)/8, $0x0808080806040301
-DATA ·getWorldsVectorConstants+2776(SB)/8, $0x0808080604030100
-DATA ·getWorldsVectorConstants+2784(SB)/8, $0x0808080806040302
-DATA ·getWorldsVectorConstants+2792(SB)/8, $0x0808080604030200
-DATA ·getWorldsVectorConstants+2800(SB)/8, $0x0808080604030201
-DATA ·getWorldsVectorConstants+2808(SB)/8, $0x0808060403020100
-DATA ·getWorldsVectorConstants+2816(SB)/8, $0x0808080808080605
-DATA ·getWorldsVectorConstants+2824(SB)/8, $0x0808080808060500
-DATA ·getWorldsVectorConstants+2832(SB)/8, $0x0808080808060501
-DATA ·getWorldsVectorConstants+2840(SB)/8, $0x0808080806050100
-DATA ·getWorldsVectorConstants+2848(SB)/8, $0x0808080808060502
-DATA ·getWorldsVectorConstants+2856(SB)/8, $0x0808080806050200
-DATA ·getWorldsVectorConstants+2864(SB)/8, $0x0808080806050201
-DATA ·getWorldsVectorConstants+2872(SB)/8, $0x0808080605020100
-DATA ·getWorldsVectorConstants+2880(SB)/8, $0x0808080808060503
-DATA ·getWorldsVectorConstants+2888(SB)/8, $0x0808080806050300
-DATA ·getWorldsVectorConstants+2896(SB)/8, $0x0808080806050301
-DATA ·getWorldsVectorConstants+2904(SB)/8, $0x0808080605030100
-DATA ·getWorldsVectorConstants+2912(SB)/8, $0x0808080806050302
-DATA ·getWorldsVectorConstants+2920(SB)/8, $0x0808080605030200
-DATA ·getWorldsVectorConstants+2928(SB)/8, $0x0808080605030201
-DATA ·getWorldsVectorConstants+2936(SB)/8, $0x0808060503020100
-DATA ·getWorldsVectorConstants+2944(SB)/8, $0x0808080808060504
-DATA ·getWorldsVectorConstants+2952(SB)/8, $0x0808080806050400
-DATA ·getWorldsVectorConstants+2960(SB)/8, $0x0808080806050401
-DATA ·getWorldsVectorConstants+2968(SB)/8, $0x0808080605040100
-DATA ·getWorldsVectorConstants+2976(SB)/8, $0x0808080806050402
-DATA ·getWorldsVectorConstants+2984(SB)/8, $0x0808080605040200
-DATA ·getWorldsVectorConstants+2992(SB)/8, $0x0808080605040201
-DATA ·getWorldsVectorConstants+3000(SB)/8, $0x0808060504020100
-DATA ·getWorldsVectorConstants+3008(SB)/8, $0x0808080806050403
-DATA ·getWorldsVectorConstants+3016(SB)/8, $0x0808080605040300
-DATA ·getWorldsVectorConstants+3024(SB)/8, $0x0808080605040301
-DATA ·getWorldsVectorConstants+3032(SB)/8, $0x0808060504030100
-DATA ·getWorldsVectorConstants+3040(SB)/8, $0x0808080605040302
-DATA ·getWorldsVectorConstants+3048(SB)/8, $0x0808060504030200
-DATA ·getWorldsVectorConstants+3056(SB)/8, $0x0808060504030201
-DATA ·getWorldsVectorConstants+3064(SB)/8, $0x0806050403020100
-DATA ·getWorldsVectorConstants+3072(SB)/8, $0x0808080808080807
-DATA ·getWorldsVectorConstants+3080(SB)/8, $0x0808080808080700
-DATA ·getWorldsVectorConstants+3088(SB)/8, $0x0808080808080701
-DATA ·getWorldsVectorConstants+3096(SB)/8, $0x0808080808070100
-DATA ·getWorldsVectorConstants+3104(SB)/8, $0x0808080808080702
-DATA ·getWorldsVectorConstants+3112(SB)/8, $0x0808080808070200
-DATA ·getWorldsVectorConstants+3120(SB)/8, $0x0808080808070201
-DATA ·getWorldsVectorConstants+3128(SB)/8, $0x0808080807020100
-DATA ·getWorldsVectorConstants+3136(SB)/8, $0x0808080808080703
-DATA ·getWorldsVectorConstants+3144(SB)/8, $0x0808080808070300
-DATA ·getWorldsVectorConstants+3152(SB)/8, $0x0808080808070301
-DATA ·getWorldsVectorConstants+3160(SB)/8, $0x0808080807030100
-DATA ·getWorldsVectorConstants+3168(SB)/8, $0x0808080808070302
-DATA ·getWorldsVectorConstants+3176(SB)/8, $0x0808080807030200
-DATA ·getWorldsVectorConstants+3184(SB)/8, $0x0808080807030201
-DATA ·getWorldsVectorConstants+3192(SB)/8, $0x0808080703020100
-DATA ·getWorldsVectorConstants+3200(SB)/8, $0x0808080808080704
-DATA ·getWorldsVectorConstants+3208(SB)/8, $0x0808080808070400
-DATA ·getWorldsVectorConstants+3216(SB)/8, $0x0808080808070401
-DATA ·getWorldsVectorConstants+3224(SB)/8, $0x0808080807040100
-DATA ·getWorldsVectorConstants+3232(SB)/8, $0x0808080808070402
-DATA ·getWorldsVectorConstants+3240(SB)/8, $0x0808080807040200
-DATA ·getWorldsVectorConstants+3248(SB)/8, $0x0808080807040201
-DATA ·getWorldsVectorConstants+3256(SB)/8, $0x0808080704020100
-DATA ·getWorldsVectorConstants+3264(SB)/8, $0x0808080808070403
-DATA ·getWorldsVectorConstants+3272(SB)/8, $0x0808080807040300
-DATA ·getWorldsVectorConstants+3280(SB)/8, $0x0808080807040301
-DATA ·getWorldsVectorConstants+3288(SB)/8, $0x0808080704030100
-DATA ·getWorldsVectorConstants+3296(SB)/8, $0x0808080807040302
-DATA ·getWorldsVectorConstants+3304(SB)/8, $0x0808080704030200
-DATA ·getWorldsVectorConstants+3312(SB)/8, $0x0808080704030201
-DATA ·getWorldsVectorConstants+3320(SB)/8, $0x0808070403020100
-DATA ·getWorldsVectorConstants+3328(SB)/8, $0x0808080808080705
-DATA ·getWorldsVectorConstants+3336(SB)/8, $0x0808080808070500
-DATA ·getWorldsVectorConstants+3344(SB)/8, $0x0808080808070501
-DATA ·getWorldsVectorConstants+3352(SB)/8, $0x0808080807050100
-DATA ·getWorldsVectorConstants+3360(SB)/8, $0x0808080808070502
-DATA ·getWorldsVectorConstants+3368(SB)/8, $0x0808080807050200
-DATA ·getWorldsVectorConstants+3376(SB)/8, $0x0808080807050201
-DATA ·getWorldsVectorConstants+3384(SB)/8, $0x0808080705020100
-DATA ·getWorldsVectorConstants+3392(SB)/8, $0x0808080808070503
-DATA ·getWorldsVectorConstants+3400(SB)/8, $0x0808080807050300
-DATA ·getWorldsVectorConstants+3408(SB)/8, $0x0808080807050301
-DATA ·getWorldsVectorConstants+3416(SB)/8, $0x0808080705030100
-DATA ·getWorldsVectorConstants+3424(SB)/8, $0x0808080807050302
-DATA ·getWorldsVectorConstants+3432(SB)/8, $0x0808080705030200
-DATA ·getWorldsVectorConstants+3440(SB)/8, $0x0808080705030201
-DATA ·getWorldsVectorConstants+3448(SB)/8, $0x0808070503020100
-DATA ·getWorldsVectorConstants+3456(SB)/8, $0x0808080808070504
-DATA ·getWorldsVectorConstants+3464(SB)/8, $0x0808080807050400
-DATA ·getWorldsVectorConstants+3472(SB)/8, $0x0808080807050401
-DATA ·getWorldsVectorConstants+3480(SB)/8, $0x0808080705040100
-DATA ·getWorldsVectorConstants+3488(SB)/8, $0x0808080807050402
-DATA ·getWorldsVectorConstants+3496(SB)/8, $0x0808080705040200
-DATA ·getWorldsVectorConstants+3504(SB)/8, $0x0808080705040201
-DATA ·getWorldsVectorConstants+3512(SB)/8, $0x0808070504020100
-DATA ·getWorldsVectorConstants+3520(SB)/8, $0x0808080807050403
-DATA ·getWorldsVectorConstants+3528(SB)/8, $0x0808080705040300
-DATA ·getWorldsVectorConstants+3536(SB)/8, $0x0808080705040301
-DATA ·getWorldsVectorConstants+3544(SB)/8, $0x0808070504030100
-DATA ·getWorldsVectorConstants+3552(SB)/8, $0x0808080705040302
-DATA ·getWorldsVectorConstants+3560(SB)/8, $0x0808070504030200
-DATA ·getWorldsVectorConstants+3568(SB)/8, $0x0808070504030201
-DATA ·getWorldsVectorConstants+3576(SB)/8, $0x0807050403020100
-DATA ·getWorldsVectorConstants+3584(SB)/8, $0x0808080808080706
-DATA ·getWorldsVectorConstants+3592(SB)/8, $0x0808080808070600
-DATA ·getWorldsVectorConstants+3600(SB)/8, $0x0808080808070601
-DATA ·getWorldsVectorConstants+3608(SB)/8, $0x0808080807060100
-DATA ·getWorldsVectorConstants+3616(SB)/8, $0x0808080808070602
-DATA ·getWorldsVectorConstants+3624(SB)/8, $0x0808080807060200
-DATA ·getWorldsVectorConstants+3632(SB)/8, $0x0808080807060201
-DATA ·getWorldsVectorConstants+3640(SB)/8, $0x0808080706020100
-DATA ·getWorldsVectorConstants+3648(SB)/8, $0x0808080808070603
-DATA ·getWorldsVectorConstants+3656(SB)/8, $0x0808080807060300
-DATA ·getWorldsVectorConstants+3664(SB)/8, $0x0808080807060301
-DATA ·getWorldsVectorConstants+3672(SB)/8, $0x0808080706030100
-DATA ·getWorldsVectorConstants+3680(SB)/8, $0x0808080807060302
-DATA ·getWorldsVectorConstants+3688(SB)/8, $0x0808080706030200
-DATA ·getWorldsVectorConstants+3696(SB)/8, $0x0808080706030201
-DATA ·getWorldsVectorConstants+3704(SB)/8, $0x0808070603020100
-DATA ·getWorldsVectorConstants+3712(SB)/8, $0x0808080808070604
-DATA ·getWorldsVectorConstants+3720(SB)/8, $0x0808080807060400
-DATA ·getWorldsVectorConstants+3728(SB)/8, $0x0808080807060401
-DATA ·getWorldsVectorConstants+3736(SB)/8, $0x0808080706040100
-DATA ·getWorldsVectorConstants+3744(SB)/8, $0x0808080807060402
-DATA ·getWorldsVectorConstants+3752(SB)/8, $0x0808080706040200
-DATA ·getWorldsVectorConstants+3760(SB)/8, $0x0808080706040201
-DATA ·getWorldsVectorConstants+3768(SB)/8, $0x0808070604020100
-DATA ·getWorldsVectorConstants+3776(SB)/8, $0x0808080807060403
-DATA ·getWorldsVectorConstants+3784(SB)/8, $0x0808080706040300
-DATA ·getWorldsVectorConstants+3792(SB)/8, $0x0808080706040301
-DATA ·getWorldsVectorConstants+3800(SB)/8, $0x0808070604030100
-DATA ·getWorldsVectorConstants+3808(SB)/8, $0x0808080706040302
-DATA ·getWorldsVectorConstants+3816(SB)/8, $0x0808070604030200
-DATA ·getWorldsVectorConstants+3824(SB)/8, $0x0808070604030201
-DATA ·getWorldsVectorConstants+3832(SB)/8, $0x0807060403020100
-DATA ·getWorldsVectorConstants+3840(SB)/8, $0x0808080808070605
-DATA ·getWorldsVectorConstants+3848(SB)/8, $0x0808080807060500
-DATA ·getWorldsVectorConstants+3856(SB)/8, $0x0808080807060501
-DATA ·getWorldsVectorConstants+3864(SB)/8, $0x0808080706050100
-DATA ·getWorldsVectorConstants+3872(SB)/8, $0x0808080807060502
-DATA ·getWorldsVectorConstants+3880(SB)/8, $0x0808080706050200
-DATA ·getWorldsVectorConstants+3888(SB)/8, $0x0808080706050201
-DATA ·getWorldsVectorConstants+3896(SB)/8, $0x0808070605020100
-DATA ·getWorldsVectorConstants+3904(SB)/8, $0x0808080807060503
-DATA ·getWorldsVectorConstants+3912(SB)/8, $0x0808080706050300
-DATA ·getWorldsVectorConstants+3920(SB)/8, $0x0808080706050301
-DATA ·getWorldsVectorConstants+3928(SB)/8, $0x0808070605030100
-DATA ·getWorldsVectorConstants+3936(SB)/8, $0x0808080706050302
-DATA ·getWorldsVectorConstants+3944(SB)/8, $0x0808070605030200
-DATA ·getWorldsVectorConstants+3952(SB)/8, $0x0808070605030201
-DATA ·getWorldsVectorConstants+3960(SB)/8, $0x0807060503020100
-DATA ·getWorldsVectorConstants+3968(SB)/8, $0x0808080807060504
-DATA ·getWorldsVectorConstants+3976(SB)/8, $0x0808080706050400
-DATA ·getWorldsVectorConstants+3984(SB)/8, $0x0808080706050401
-DATA ·getWorldsVectorConstants+3992(SB)/8, $0x0808070605040100
-DATA ·getWorldsVectorConstants+4000(SB)/8, $0x0808080706050402
-DATA ·getWorldsVectorConstants+4008(SB)/8, $0x0808070605040200
-DATA ·getWorldsVectorConstants+4016(SB)/8, $0x0808070605040201
-DATA ·getWorldsVectorConstants+4024(SB)/8, $0x0807060504020100
-DATA ·getWorldsVectorConstants+4032(SB)/8, $0x0808080706050403
-DATA ·getWorldsVectorConstants+4040(SB)/8, $0x0808070605040300
-DATA ·getWorldsVectorConstants+4048(SB)/8, $0x0808070605040301
-DATA ·getWorldsVectorConstants+4056(SB)/8, $0x0807060504030100
-DATA ·getWorldsVectorConstants+4064(SB)/8, $0x0808070605040302
-DATA ·getWorldsVectorConstants+4072(SB)/8, $0x0807060504030200
-DATA ·getWorldsVectorConstants+4080(SB)/8, $0x0807060504030201
-DATA ·getWorldsVectorConstants+4088(SB)/8, $0x0706050403020100
-GLOBL ·getWorldsVectorConstants(SB), RODATA|NOPTR, $4096
+DATA ·getWorldsVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·getWorldsVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·getWorldsVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·getWorldsVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·getWorldsVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·getWorldsVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·getWorldsVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·getWorldsVectorConstants+2104(SB)/8, $0x1010101010101010
+DATA ·getWorldsVectorConstants+2112(SB)/8, $0x0808080808080808
+DATA ·getWorldsVectorConstants+2120(SB)/8, $0x0808080808080800
+DATA ·getWorldsVectorConstants+2128(SB)/8, $0x0808080808080801
+DATA ·getWorldsVectorConstants+2136(SB)/8, $0x0808080808080100
+DATA ·getWorldsVectorConstants+2144(SB)/8, $0x0808080808080802
+DATA ·getWorldsVectorConstants+2152(SB)/8, $0x0808080808080200
+DATA ·getWorldsVectorConstants+2160(SB)/8, $0x0808080808080201
+DATA ·getWorldsVectorConstants+2168(SB)/8, $0x0808080808020100
+DATA ·getWorldsVectorConstants+2176(SB)/8, $0x0808080808080803
+DATA ·getWorldsVectorConstants+2184(SB)/8, $0x0808080808080300
+DATA ·getWorldsVectorConstants+2192(SB)/8, $0x0808080808080301
+DATA ·getWorldsVectorConstants+2200(SB)/8, $0x0808080808030100
+DATA ·getWorldsVectorConstants+2208(SB)/8, $0x0808080808080302
+DATA ·getWorldsVectorConstants+2216(SB)/8, $0x0808080808030200
+DATA ·getWorldsVectorConstants+2224(SB)/8, $0x0808080808030201
+DATA ·getWorldsVectorConstants+2232(SB)/8, $0x0808080803020100
+DATA ·getWorldsVectorConstants+2240(SB)/8, $0x0808080808080804
+DATA ·getWorldsVectorConstants+2248(SB)/8, $0x0808080808080400
+DATA ·getWorldsVectorConstants+2256(SB)/8, $0x0808080808080401
+DATA ·getWorldsVectorConstants+2264(SB)/8, $0x0808080808040100
+DATA ·getWorldsVectorConstants+2272(SB)/8, $0x0808080808080402
+DATA ·getWorldsVectorConstants+2280(SB)/8, $0x0808080808040200
+DATA ·getWorldsVectorConstants+2288(SB)/8, $0x0808080808040201
+DATA ·getWorldsVectorConstants+2296(SB)/8, $0x0808080804020100
+DATA ·getWorldsVectorConstants+2304(SB)/8, $0x0808080808080403
+DATA ·getWorldsVectorConstants+2312(SB)/8, $0x0808080808040300
+DATA ·getWorldsVectorConstants+2320(SB)/8, $0x0808080808040301
+DATA ·getWorldsVectorConstants+2328(SB)/8, $0x0808080804030100
+DATA ·getWorldsVectorConstants+2336(SB)/8, $0x0808080808040302
+DATA ·getWorldsVectorConstants+2344(SB)/8, $0x0808080804030200
+DATA ·getWorldsVectorConstants+2352(SB)/8, $0x0808080804030201
+DATA ·getWorldsVectorConstants+2360(SB)/8, $0x0808080403020100
+DATA ·getWorldsVectorConstants+2368(SB)/8, $0x0808080808080805
+DATA ·getWorldsVectorConstants+2376(SB)/8, $0x0808080808080500
+DATA ·getWorldsVectorConstants+2384(SB)/8, $0x0808080808080501
+DATA ·getWorldsVectorConstants+2392(SB)/8, $0x0808080808050100
+DATA ·getWorldsVectorConstants+2400(SB)/8, $0x0808080808080502
+DATA ·getWorldsVectorConstants+2408(SB)/8, $0x0808080808050200
+DATA ·getWorldsVectorConstants+2416(SB)/8, $0x0808080808050201
+DATA ·getWorldsVectorConstants+2424(SB)/8, $0x0808080805020100
+DATA ·getWorldsVectorConstants+2432(SB)/8, $0x0808080808080503
+DATA ·getWorldsVectorConstants+2440(SB)/8, $0x0808080808050300
+DATA ·getWorldsVectorConstants+2448(SB)/8, $0x0808080808050301
+DATA ·getWorldsVectorConstants+2456(SB)/8, $0x0808080805030100
+DATA ·getWorldsVectorConstants+2464(SB)/8, $0x0808080808050302
+DATA ·getWorldsVectorConstants+2472(SB)/8, $0x0808080805030200
+DATA ·getWorldsVectorConstants+2480(SB)/8, $0x0808080805030201
+DATA ·getWorldsVectorConstants+2488(SB)/8, $0x0808080503020100
+DATA ·getWorldsVectorConstants+2496(SB)/8, $0x0808080808080504
+DATA ·getWorldsVectorConstants+2504(SB)/8, $0x0808080808050400
+DATA ·getWorldsVectorConstants+2512(SB)/8, $0x0808080808050401
+DATA ·getWorldsVectorConstants+2520(SB)/8, $0x0808080805040100
+DATA ·getWorldsVectorConstants+2528(SB)/8, $0x0808080808050402
+DATA ·getWorldsVectorConstants+2536(SB)/8, $0x0808080805040200
+DATA ·getWorldsVectorConstants+2544(SB)/8, $0x0808080805040201
+DATA ·getWorldsVectorConstants+2552(SB)/8, $0x0808080504020100
+DATA ·getWorldsVectorConstants+2560(SB)/8, $0x0808080808050403
+DATA ·getWorldsVectorConstants+2568(SB)/8, $0x0808080805040300
+DATA ·getWorldsVectorConstants+2576(SB)/8, $0x0808080805040301
+DATA ·getWorldsVectorConstants+2584(SB)/8, $0x0808080504030100
+DATA ·getWorldsVectorConstants+2592(SB)/8, $0x0808080805040302
+DATA ·getWorldsVectorConstants+2600(SB)/8, $0x0808080504030200
+DATA ·getWorldsVectorConstants+2608(SB)/8, $0x0808080504030201
+DATA ·getWorldsVectorConstants+2616(SB)/8, $0x0808050403020100
+DATA ·getWorldsVectorConstants+2624(SB)/8, $0x0808080808080806
+DATA ·getWorldsVectorConstants+2632(SB)/8, $0x0808080808080600
+DATA ·getWorldsVectorConstants+2640(SB)/8, $0x0808080808080601
+DATA ·getWorldsVectorConstants+2648(SB)/8, $0x0808080808060100
+DATA ·getWorldsVectorConstants+2656(SB)/8, $0x0808080808080602
+DATA ·getWorldsVectorConstants+2664(SB)/8, $0x0808080808060200
+DATA ·getWorldsVectorConstants+2672(SB)/8, $0x0808080808060201
+DATA ·getWorldsVectorConstants+2680(SB)/8, $0x0808080806020100
+DATA ·getWorldsVectorConstants+2688(SB)/8, $0x0808080808080603
+DATA ·getWorldsVectorConstants+2696(SB)/8, $0x0808080808060300
+DATA ·getWorldsVectorConstants+2704(SB)/8, $0x0808080808060301
+DATA ·getWorldsVectorConstants+2712(SB)/8, $0x0808080806030100
+DATA ·getWorldsVectorConstants+2720(SB)/8, $0x0808080808060302
+DATA ·getWorldsVectorConstants+2728(SB)/8, $0x0808080806030200
+DATA ·getWorldsVectorConstants+2736(SB)/8, $0x0808080806030201
+DATA ·getWorldsVectorConstants+2744(SB)/8, $0x0808080603020100
+DATA ·getWorldsVectorConstants+2752(SB)/8, $0x0808080808080604
+DATA ·getWorldsVectorConstants+2760(SB)/8, $0x0808080808060400
+DATA ·getWorldsVectorConstants+2768(SB)/8, $0x0808080808060401
+DATA ·getWorldsVectorConstants+2776(SB)/8, $0x0808080806040100
+DATA ·getWorldsVectorConstants+2784(SB)/8, $0x0808080808060402
+DATA ·getWorldsVectorConstants+2792(SB)/8, $0x0808080806040200
+DATA ·getWorldsVectorConstants+2800(SB)/8, $0x0808080806040201
+DATA ·getWorldsVectorConstants+2808(SB)/8, $0x0808080604020100
+DATA ·getWorldsVectorConstants+2816(SB)/8, $0x0808080808060403
+DATA ·getWorldsVectorConstants+2824(SB)/8, $0x0808080806040300
+DATA ·getWorldsVectorConstants+2832(SB)/8, $0x0808080806040301
+DATA ·getWorldsVectorConstants+2840(SB)/8, $0x0808080604030100
+DATA ·getWorldsVectorConstants+2848(SB)/8, $0x0808080806040302
+DATA ·getWorldsVectorConstants+2856(SB)/8, $0x0808080604030200
+DATA ·getWorldsVectorConstants+2864(SB)/8, $0x0808080604030201
+DATA ·getWorldsVectorConstants+2872(SB)/8, $0x0808060403020100
+DATA ·getWorldsVectorConstants+2880(SB)/8, $0x0808080808080605
+DATA ·getWorldsVectorConstants+2888(SB)/8, $0x0808080808060500
+DATA ·getWorldsVectorConstants+2896(SB)/8, $0x0808080808060501
+DATA ·getWorldsVectorConstants+2904(SB)/8, $0x0808080806050100
+DATA ·getWorldsVectorConstants+2912(SB)/8, $0x0808080808060502
+DATA ·getWorldsVectorConstants+2920(SB)/8, $0x0808080806050200
+DATA ·getWorldsVectorConstants+2928(SB)/8, $0x0808080806050201
+DATA ·getWorldsVectorConstants+2936(SB)/8, $0x0808080605020100
+DATA ·getWorldsVectorConstants+2944(SB)/8, $0x0808080808060503
+DATA ·getWorldsVectorConstants+2952(SB)/8, $0x0808080806050300
+DATA ·getWorldsVectorConstants+2960(SB)/8, $0x0808080806050301
+DATA ·getWorldsVectorConstants+2968(SB)/8, $0x0808080605030100
+DATA ·getWorldsVectorConstants+2976(SB)/8, $0x0808080806050302
+DATA ·getWorldsVectorConstants+2984(SB)/8, $0x0808080605030200
+DATA ·getWorldsVectorConstants+2992(SB)/8, $0x0808080605030201
+DATA ·getWorldsVectorConstants+3000(SB)/8, $0x0808060503020100
+DATA ·getWorldsVectorConstants+3008(SB)/8, $0x0808080808060504
+DATA ·getWorldsVectorConstants+3016(SB)/8, $0x0808080806050400
+DATA ·getWorldsVectorConstants+3024(SB)/8, $0x0808080806050401
+DATA ·getWorldsVectorConstants+3032(SB)/8, $0x0808080605040100
+DATA ·getWorldsVectorConstants+3040(SB)/8, $0x0808080806050402
+DATA ·getWorldsVectorConstants+3048(SB)/8, $0x0808080605040200
+DATA ·getWorldsVectorConstants+3056(SB)/8, $0x0808080605040201
+DATA ·getWorldsVectorConstants+3064(SB)/8, $0x0808060504020100
+DATA ·getWorldsVectorConstants+3072(SB)/8, $0x0808080806050403
+DATA ·getWorldsVectorConstants+3080(SB)/8, $0x0808080605040300
+DATA ·getWorldsVectorConstants+3088(SB)/8, $0x0808080605040301
+DATA ·getWorldsVectorConstants+3096(SB)/8, $0x0808060504030100
+DATA ·getWorldsVectorConstants+3104(SB)/8, $0x0808080605040302
+DATA ·getWorldsVectorConstants+3112(SB)/8, $0x0808060504030200
+DATA ·getWorldsVectorConstants+3120(SB)/8, $0x0808060504030201
+DATA ·getWorldsVectorConstants+3128(SB)/8, $0x0806050403020100
+DATA ·getWorldsVectorConstants+3136(SB)/8, $0x0808080808080807
+DATA ·getWorldsVectorConstants+3144(SB)/8, $0x0808080808080700
+DATA ·getWorldsVectorConstants+3152(SB)/8, $0x0808080808080701
+DATA ·getWorldsVectorConstants+3160(SB)/8, $0x0808080808070100
+DATA ·getWorldsVectorConstants+3168(SB)/8, $0x0808080808080702
+DATA ·getWorldsVectorConstants+3176(SB)/8, $0x0808080808070200
+DATA ·getWorldsVectorConstants+3184(SB)/8, $0x0808080808070201
+DATA ·getWorldsVectorConstants+3192(SB)/8, $0x0808080807020100
+DATA ·getWorldsVectorConstants+3200(SB)/8, $0x0808080808080703
+DATA ·getWorldsVectorConstants+3208(SB)/8, $0x0808080808070300
+DATA ·getWorldsVectorConstants+3216(SB)/8, $0x0808080808070301
+DATA ·getWorldsVectorConstants+3224(SB)/8, $0x0808080807030100
+DATA ·getWorldsVectorConstants+3232(SB)/8, $0x0808080808070302
+DATA ·getWorldsVectorConstants+3240(SB)/8, $0x0808080807030200
+DATA ·getWorldsVectorConstants+3248(SB)/8, $0x0808080807030201
+DATA ·getWorldsVectorConstants+3256(SB)/8, $0x0808080703020100
+DATA ·getWorldsVectorConstants+3264(SB)/8, $0x0808080808080704
+DATA ·getWorldsVectorConstants+3272(SB)/8, $0x0808080808070400
+DATA ·getWorldsVectorConstants+3280(SB)/8, $0x0808080808070401
+DATA ·getWorldsVectorConstants+3288(SB)/8, $0x0808080807040100
+DATA ·getWorldsVectorConstants+3296(SB)/8, $0x0808080808070402
+DATA ·getWorldsVectorConstants+3304(SB)/8, $0x0808080807040200
+DATA ·getWorldsVectorConstants+3312(SB)/8, $0x0808080807040201
+DATA ·getWorldsVectorConstants+3320(SB)/8, $0x0808080704020100
+DATA ·getWorldsVectorConstants+3328(SB)/8, $0x0808080808070403
+DATA ·getWorldsVectorConstants+3336(SB)/8, $0x0808080807040300
+DATA ·getWorldsVectorConstants+3344(SB)/8, $0x0808080807040301
+DATA ·getWorldsVectorConstants+3352(SB)/8, $0x0808080704030100
+DATA ·getWorldsVectorConstants+3360(SB)/8, $0x0808080807040302
+DATA ·getWorldsVectorConstants+3368(SB)/8, $0x0808080704030200
+DATA ·getWorldsVectorConstants+3376(SB)/8, $0x0808080704030201
+DATA ·getWorldsVectorConstants+3384(SB)/8, $0x0808070403020100
+DATA ·getWorldsVectorConstants+3392(SB)/8, $0x0808080808080705
+DATA ·getWorldsVectorConstants+3400(SB)/8, $0x0808080808070500
+DATA ·getWorldsVectorConstants+3408(SB)/8, $0x0808080808070501
+DATA ·getWorldsVectorConstants+3416(SB)/8, $0x0808080807050100
+DATA ·getWorldsVectorConstants+3424(SB)/8, $0x0808080808070502
+DATA ·getWorldsVectorConstants+3432(SB)/8, $0x0808080807050200
+DATA ·getWorldsVectorConstants+3440(SB)/8, $0x0808080807050201
+DATA ·getWorldsVectorConstants+3448(SB)/8, $0x0808080705020100
+DATA ·getWorldsVectorConstants+3456(SB)/8, $0x0808080808070503
+DATA ·getWorldsVectorConstants+3464(SB)/8, $0x0808080807050300
+DATA ·getWorldsVectorConstants+3472(SB)/8, $0x0808080807050301
+DATA ·getWorldsVectorConstants+3480(SB)/8, $0x0808080705030100
+DATA ·getWorldsVectorConstants+3488(SB)/8, $0x0808080807050302
+DATA ·getWorldsVectorConstants+3496(SB)/8, $0x0808080705030200
+DATA ·getWorldsVectorConstants+3504(SB)/8, $0x0808080705030201
+DATA ·getWorldsVectorConstants+3512(SB)/8, $0x0808070503020100
+DATA ·getWorldsVectorConstants+3520(SB)/8, $0x0808080808070504
+DATA ·getWorldsVectorConstants+3528(SB)/8, $0x0808080807050400
+DATA ·getWorldsVectorConstants+3536(SB)/8, $0x0808080807050401
+DATA ·getWorldsVectorConstants+3544(SB)/8, $0x0808080705040100
+DATA ·getWorldsVectorConstants+3552(SB)/8, $0x0808080807050402
+DATA ·getWorldsVectorConstants+3560(SB)/8, $0x0808080705040200
+DATA ·getWorldsVectorConstants+3568(SB)/8, $0x0808080705040201
+DATA ·getWorldsVectorConstants+3576(SB)/8, $0x0808070504020100
+DATA ·getWorldsVectorConstants+3584(SB)/8, $0x0808080807050403
+DATA ·getWorldsVectorConstants+3592(SB)/8, $0x0808080705040300
+DATA ·getWorldsVectorConstants+3600(SB)/8, $0x0808080705040301
+DATA ·getWorldsVectorConstants+3608(SB)/8, $0x0808070504030100
+DATA ·getWorldsVectorConstants+3616(SB)/8, $0x0808080705040302
+DATA ·getWorldsVectorConstants+3624(SB)/8, $0x0808070504030200
+DATA ·getWorldsVectorConstants+3632(SB)/8, $0x0808070504030201
+DATA ·getWorldsVectorConstants+3640(SB)/8, $0x0807050403020100
+DATA ·getWorldsVectorConstants+3648(SB)/8, $0x0808080808080706
+DATA ·getWorldsVectorConstants+3656(SB)/8, $0x0808080808070600
+DATA ·getWorldsVectorConstants+3664(SB)/8, $0x0808080808070601
+DATA ·getWorldsVectorConstants+3672(SB)/8, $0x0808080807060100
+DATA ·getWorldsVectorConstants+3680(SB)/8, $0x0808080808070602
+DATA ·getWorldsVectorConstants+3688(SB)/8, $0x0808080807060200
+DATA ·getWorldsVectorConstants+3696(SB)/8, $0x0808080807060201
+DATA ·getWorldsVectorConstants+3704(SB)/8, $0x0808080706020100
+DATA ·getWorldsVectorConstants+3712(SB)/8, $0x0808080808070603
+DATA ·getWorldsVectorConstants+3720(SB)/8, $0x0808080807060300
+DATA ·getWorldsVectorConstants+3728(SB)/8, $0x0808080807060301
+DATA ·getWorldsVectorConstants+3736(SB)/8, $0x0808080706030100
+DATA ·getWorldsVectorConstants+3744(SB)/8, $0x0808080807060302
+DATA ·getWorldsVectorConstants+3752(SB)/8, $0x0808080706030200
+DATA ·getWorldsVectorConstants+3760(SB)/8, $0x0808080706030201
+DATA ·getWorldsVectorConstants+3768(SB)/8, $0x0808070603020100
+DATA ·getWorldsVectorConstants+3776(SB)/8, $0x0808080808070604
+DATA ·getWorldsVectorConstants+3784(SB)/8, $0x0808080807060400
+DATA ·getWorldsVectorConstants+3792(SB)/8, $0x0808080807060401
+DATA ·getWorldsVectorConstants+3800(SB)/8, $0x0808080706040100
+DATA ·getWorldsVectorConstants+3808(SB)/8, $0x0808080807060402
+DATA ·getWorldsVectorConstants+3816(SB)/8, $0x0808080706040200
+DATA ·getWorldsVectorConstants+3824(SB)/8, $0x0808080706040201
+DATA ·getWorldsVectorConstants+3832(SB)/8, $0x0808070604020100
+DATA ·getWorldsVectorConstants+3840(SB)/8, $0x0808080807060403
+DATA ·getWorldsVectorConstants+3848(SB)/8, $0x0808080706040300
+DATA ·getWorldsVectorConstants+3856(SB)/8, $0x0808080706040301
+DATA ·getWorldsVectorConstants+3864(SB)/8, $0x0808070604030100
+DATA ·getWorldsVectorConstants+3872(SB)/8, $0x0808080706040302
+DATA ·getWorldsVectorConstants+3880(SB)/8, $0x0808070604030200
+DATA ·getWorldsVectorConstants+3888(SB)/8, $0x0808070604030201
+DATA ·getWorldsVectorConstants+3896(SB)/8, $0x0807060403020100
+DATA ·getWorldsVectorConstants+3904(SB)/8, $0x0808080808070605
+DATA ·getWorldsVectorConstants+3912(SB)/8, $0x0808080807060500
+DATA ·getWorldsVectorConstants+3920(SB)/8, $0x0808080807060501
+DATA ·getWorldsVectorConstants+3928(SB)/8, $0x0808080706050100
+DATA ·getWorldsVectorConstants+3936(SB)/8, $0x0808080807060502
+DATA ·getWorldsVectorConstants+3944(SB)/8, $0x0808080706050200
+DATA ·getWorldsVectorConstants+3952(SB)/8, $0x0808080706050201
+DATA ·getWorldsVectorConstants+3960(SB)/8, $0x0808070605020100
+DATA ·getWorldsVectorConstants+3968(SB)/8, $0x0808080807060503
+DATA ·getWorldsVectorConstants+3976(SB)/8, $0x0808080706050300
+DATA ·getWorldsVectorConstants+3984(SB)/8, $0x0808080706050301
+DATA ·getWorldsVectorConstants+3992(SB)/8, $0x0808070605030100
+DATA ·getWorldsVectorConstants+4000(SB)/8, $0x0808080706050302
+DATA ·getWorldsVectorConstants+4008(SB)/8, $0x0808070605030200
+DATA ·getWorldsVectorConstants+4016(SB)/8, $0x0808070605030201
+DATA ·getWorldsVectorConstants+4024(SB)/8, $0x0807060503020100
+DATA ·getWorldsVectorConstants+4032(SB)/8, $0x0808080807060504
+DATA ·getWorldsVectorConstants+4040(SB)/8, $0x0808080706050400
+DATA ·getWorldsVectorConstants+4048(SB)/8, $0x0808080706050401
+DATA ·getWorldsVectorConstants+4056(SB)/8, $0x0808070605040100
+DATA ·getWorldsVectorConstants+4064(SB)/8, $0x0808080706050402
+DATA ·getWorldsVectorConstants+4072(SB)/8, $0x0808070605040200
+DATA ·getWorldsVectorConstants+4080(SB)/8, $0x0808070605040201
+DATA ·getWorldsVectorConstants+4088(SB)/8, $0x0807060504020100
+DATA ·getWorldsVectorConstants+4096(SB)/8, $0x0808080706050403
+DATA ·getWorldsVectorConstants+4104(SB)/8, $0x0808070605040300
+DATA ·getWorldsVectorConstants+4112(SB)/8, $0x0808070605040301
+DATA ·getWorldsVectorConstants+4120(SB)/8, $0x0807060504030100
+DATA ·getWorldsVectorConstants+4128(SB)/8, $0x0808070605040302
+DATA ·getWorldsVectorConstants+4136(SB)/8, $0x0807060504030200
+DATA ·getWorldsVectorConstants+4144(SB)/8, $0x0807060504030201
+DATA ·getWorldsVectorConstants+4152(SB)/8, $0x0706050403020100
+GLOBL ·getWorldsVectorConstants(SB), RODATA|NOPTR, $4160
 
 TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	I64Load c+0(FP); Set R0
@@ -4741,40 +5279,40 @@ TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get R7; I32WrapI64; V128Load $16; Set V3
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
 	Get R7; I32WrapI64; V128Load $64; Set V3
 	Get R7; I32WrapI64; V128Load $80; Set V5
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V6
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V7
-	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
 	Get R7; I32WrapI64; V128Load $128; Set V5
 	Get R7; I32WrapI64; V128Load $144; Set V7
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V8
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V9
-	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
+	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
 	Get R7; I32WrapI64; V128Load $192; Set V7
 	Get R7; I32WrapI64; V128Load $208; Set V9
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V10
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V11
-	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V10
-	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
+	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Get R7; I32WrapI64; V128Load $256; Set V9
 	Get R7; I32WrapI64; V128Load $272; Set V11
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V12
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V13
-	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V12
-	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V12
+	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
 	Get R7; I32WrapI64; V128Load $320; Set V11
 	Get R7; I32WrapI64; V128Load $336; Set V13
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V0
-	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V1
-	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V0
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
+	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
+	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
 	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
 	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
@@ -5067,7 +5605,15 @@ DATA ·listWorldsVectorConstants+2016(SB)/8, $0x0808070605040302
 DATA ·listWorldsVectorConstants+2024(SB)/8, $0x0807060504030200
 DATA ·listWorldsVectorConstants+2032(SB)/8, $0x0807060504030201
 DATA ·listWorldsVectorConstants+2040(SB)/8, $0x0706050403020100
-GLOBL ·listWorldsVectorConstants(SB), RODATA|NOPTR, $2048
+DATA ·listWorldsVectorConstants+2048(SB)/8, $0x0000000700000007
+DATA ·listWorldsVectorConstants+2056(SB)/8, $0x0000000700000007
+DATA ·listWorldsVectorConstants+2064(SB)/8, $0x0404040404040404
+DATA ·listWorldsVectorConstants+2072(SB)/8, $0x0404040404040404
+DATA ·listWorldsVectorConstants+2080(SB)/8, $0x0302010003020100
+DATA ·listWorldsVectorConstants+2088(SB)/8, $0x0302010003020100
+DATA ·listWorldsVectorConstants+2096(SB)/8, $0x1010101010101010
+DATA ·listWorldsVectorConstants+2104(SB)/8, $0x1010101010101010
+GLOBL ·listWorldsVectorConstants(SB), RODATA|NOPTR, $2112
 
 TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -5564,10 +6110,10 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get V0; Get V0; F32x4Eq; Get V1; Get V1; F32x4Eq; V128And; Set V6
 	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
 	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
-	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V2
-	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V3
+	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V0; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V2
+	Get V1; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R12; I32WrapI64; V128Load $0; Set V0
 	Get R12; I32WrapI64; I64Load32U $16; Set R11
@@ -5657,6 +6203,13 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get SP; Get R3; Get R0; I64Sub; I64Store ret+56(FP)
 	Get SP; Get R7; I64Store ret1+64(FP)
 	RET
+DATA ·quadsOfRunsVectorConstants+0(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfRunsVectorConstants+8(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfRunsVectorConstants+16(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfRunsVectorConstants+24(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfRunsVectorConstants+32(SB)/8, $0x3f8000003f800000
+DATA ·quadsOfRunsVectorConstants+40(SB)/8, $0x3f8000003f800000
+GLOBL ·quadsOfRunsVectorConstants(SB), RODATA|NOPTR, $48
 
 TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -5735,10 +6288,10 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get V1; Get V1; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
 	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
 	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
-	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V1; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V2
-	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V1; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V2
+	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R8; I32WrapI64; V128Load $0; Set V0
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
@@ -5793,10 +6346,10 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get V2; Get V2; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
 	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
 	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; V128Const $0x3b8000003b800000, $0x3b8000003b800000; F32x4Sub; Set V7
-	Get V5; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V2; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V2; F32x4Le; V128And; F32x4Add; Set V1
-	Get V0; V128Const $0x3f07ae143f07ae14, $0x3f07ae143f07ae14; F32x4Add; F32x4Floor; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V2; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V2; F32x4Le; V128And; F32x4Add; Set V1
+	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
 	End
 	Get R8; I32WrapI64; V128Load $0; Set V0
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
@@ -5823,6 +6376,13 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get SP; Get R3; Get R0; I64Sub; I64Store ret+56(FP)
 	Get SP; Get R6; I64Store ret1+64(FP)
 	RET
+DATA ·quadsOfSlotsVectorConstants+0(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfSlotsVectorConstants+8(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfSlotsVectorConstants+16(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfSlotsVectorConstants+24(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfSlotsVectorConstants+32(SB)/8, $0x3f8000003f800000
+DATA ·quadsOfSlotsVectorConstants+40(SB)/8, $0x3f8000003f800000
+GLOBL ·quadsOfSlotsVectorConstants(SB), RODATA|NOPTR, $48
 
 TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	I64Load dst_base+0(FP); Set R0
@@ -5903,20 +6463,20 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get R10; I32WrapI64; V128Load $0; Get V0; F32x4Sub; Set V2
 	Get R10; I32WrapI64; V128Load $16; Get V1; F32x4Sub; Set V3
 	Get R15; I32WrapI64; V128Load $128; Set V4
-	Get V2; Get V2; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V3; Get V3; V128Const $0x3e22f9833e22f983, $0x3e22f9833e22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; V128Const $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get V0; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
-	Get V1; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V3
-	Get V2; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V5
-	Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V6
-	Get V0; Get V5; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V0
-	Get V1; Get V6; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V6; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V1
+	Get V2; Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V3; Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V0; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get V1; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V5
+	Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
+	Get V0; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V0
+	Get V1; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V1
 	Get V0; Get V0; F32x4Mul; Set V5
 	Get V1; Get V1; F32x4Mul; Set V6
-	Get V5; Get V0; F32x4Mul; Get V5; Get V5; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V6; Get V1; F32x4Mul; Get V6; Get V6; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get V5; Get V5; Get V5; Get V5; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V5
-	Get V6; Get V6; Get V6; Get V6; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V6
+	Get V5; Get V0; F32x4Mul; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V6; Get V1; F32x4Mul; Get V6; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V5; Get V5; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V5
+	Get V6; Get V6; Get V6; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
 	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
 	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V9
@@ -5942,8 +6502,8 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get V11; Get V2; F32x4Mul; Set V2
 	Get V12; Get V3; F32x4Mul; Set V3
 	Get R8; I32WrapI64; I32x4Splat; Set V10
-	Get R9; I32WrapI64; V128Load $64; Get R10; I32WrapI64; V128Load $64; V128Xor; Get R9; I32WrapI64; V128Load $128; Get R10; I32WrapI64; V128Load $128; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V10; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V13
-	Get R9; I32WrapI64; V128Load $80; Get R10; I32WrapI64; V128Load $80; V128Xor; Get R9; I32WrapI64; V128Load $144; Get R10; I32WrapI64; V128Load $144; V128Xor; V128Or; V128Const $0xffffffffffffffff, $0xffffffffffffffff; I32x4GtS; Get V10; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V10
+	Get R9; I32WrapI64; V128Load $64; Get R10; I32WrapI64; V128Load $64; V128Xor; Get R9; I32WrapI64; V128Load $128; Get R10; I32WrapI64; V128Load $128; V128Xor; V128Or; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $256; I32x4GtS; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; I32x4Eq; V128And; Set V13
+	Get R9; I32WrapI64; V128Load $80; Get R10; I32WrapI64; V128Load $80; V128Xor; Get R9; I32WrapI64; V128Load $144; Get R10; I32WrapI64; V128Load $144; V128Xor; V128Or; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $256; I32x4GtS; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; I32x4Eq; V128And; Set V10
 	Get V9; Get R4; I32WrapI64; V128Load $16; Get V10; V128Bitselect; Set V14
 	Get R4; I32WrapI64; Get V8; Get R4; I32WrapI64; V128Load $0; Get V13; V128Bitselect; V128Store $0, $0
 	Get R4; I32WrapI64; Get V14; V128Store $0, $16
@@ -5967,8 +6527,8 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get R5; I32WrapI64; V128Load $80; Set V3
 	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; F32x4Sqrt; Set V4
 	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; F32x4Sqrt; Set V5
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; F32x4Div; Set V6
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; F32x4Div; Set V7
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V4; F32x4Div; Set V6
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V5; F32x4Div; Set V7
 	Get V0; Get V6; F32x4Mul; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $192
 	Get V1; Get V7; F32x4Mul; Set V0
@@ -5991,8 +6551,8 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get R6; I32WrapI64; V128Load $80; Set V9
 	Get V6; Get V6; F32x4Mul; Get V8; Get V8; F32x4Mul; F32x4Add; F32x4Sqrt; Set V10
 	Get V7; Get V7; F32x4Mul; Get V9; Get V9; F32x4Mul; F32x4Add; F32x4Sqrt; Set V11
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V10; F32x4Div; Set V12
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V11; F32x4Div; Set V13
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V10; F32x4Div; Set V12
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V11; F32x4Div; Set V13
 	Get V6; Get V12; F32x4Mul; Set V6
 	Get V7; Get V13; F32x4Mul; Set V7
 	Get V8; Get V12; F32x4Mul; Set V8
@@ -6014,26 +6574,26 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get R15; I32WrapI64; Get V2; V128Store $0, $480
 	Get V7; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V13; F32x4Mul; Get V3; F32x4Sub; Get V14; F32x4Mul; Get V3; F32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $512
-	Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V6; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V8; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V2
-	Get V0; Get V9; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Sub; Get V0; Get V7; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; F32x4Div; Set V3
+	Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V6; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V8; F32x4Mul; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; F32x4Div; Set V2
+	Get V0; Get V9; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Sub; Get V0; Get V7; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; F32x4Div; Set V3
 	Get V2; Get V2; F32x4Mul; Set V4
 	Get V3; Get V3; F32x4Mul; Set V5
-	Get V4; Get V2; F32x4Mul; Get V4; Get V4; Get V4; V128Const $0x3da4f0d13da4f0d1, $0x3da4f0d13da4f0d1; F32x4Mul; V128Const $0xbe0e1b85be0e1b85, $0xbe0e1b85be0e1b85; F32x4Add; F32x4Mul; V128Const $0x3e4c925f3e4c925f, $0x3e4c925f3e4c925f; F32x4Add; F32x4Mul; V128Const $0xbeaaaa2abeaaaa2a, $0xbeaaaa2abeaaaa2a; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V5; Get V3; F32x4Mul; Get V5; Get V5; Get V5; V128Const $0x3da4f0d13da4f0d1, $0x3da4f0d13da4f0d1; F32x4Mul; V128Const $0xbe0e1b85be0e1b85, $0xbe0e1b85be0e1b85; F32x4Add; F32x4Mul; V128Const $0x3e4c925f3e4c925f, $0x3e4c925f3e4c925f; F32x4Add; F32x4Mul; V128Const $0xbeaaaa2abeaaaa2a, $0xbeaaaa2abeaaaa2a; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Mul; Get V4; Get V4; Get V4; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $320; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $336; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $352; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $368; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V5; Get V3; F32x4Mul; Get V5; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $320; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $336; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $352; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $368; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
 	Get V2; Get V2; F32x4Add; Get V14; F32x4Mul; Set V2
 	Get V3; Get V3; F32x4Add; Get V14; F32x4Mul; Set V3
-	Get V2; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V6
-	Get V3; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V7
-	Get V6; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V8
-	Get V7; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V9
-	Get V2; Get V8; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V8; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V2
-	Get V3; Get V9; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V9; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V9; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V3
+	Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V6
+	Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V7
+	Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V8
+	Get V7; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V9
+	Get V2; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
+	Get V3; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V8
 	Get V3; Get V3; F32x4Mul; Set V9
-	Get V8; Get V2; F32x4Mul; Get V8; Get V8; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V9; Get V3; F32x4Mul; Get V9; Get V9; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V8; Get V8; Get V8; Get V8; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V8
-	Get V9; Get V9; Get V9; Get V9; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V9
+	Get V8; Get V2; F32x4Mul; Get V8; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V9; Get V3; F32x4Mul; Get V9; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V8; Get V8; Get V8; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V8
+	Get V9; Get V9; Get V9; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V9
 	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
 	Get V7; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V11
 	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
@@ -6053,8 +6613,8 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get V6; Get V1; F32x4Mul; Set V1
 	Get V7; Get V8; F32x4Mul; Set V8
 	Get R8; I32WrapI64; I32x4Splat; Set V10
-	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Lt; Get V4; V128Const $0x3e2fb0cd3e2fb0cd, $0x3e2fb0cd3e2fb0cd; F32x4Le; V128And; Get V10; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128And; Set V4
-	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Lt; Get V5; V128Const $0x3e2fb0cd3e2fb0cd, $0x3e2fb0cd3e2fb0cd; F32x4Le; V128And; Get V10; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128And; Set V5
+	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Lt; Get V4; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $304; F32x4Le; V128And; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; I32x4Eq; V128And; Set V4
+	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Lt; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $304; F32x4Le; V128And; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; I32x4Eq; V128And; Set V5
 	Get V9; Get R4; I32WrapI64; V128Load $16; Get V5; V128Bitselect; Set V10
 	Get R4; I32WrapI64; Get V3; Get R4; I32WrapI64; V128Load $0; Get V4; V128Bitselect; V128Store $0, $0
 	Get R4; I32WrapI64; Get V10; V128Store $0, $16
@@ -6123,3 +6683,52 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get SP; Get R1; I64Store ret+8(FP)
 	Get SP; Get R2; I64Store ret1+16(FP)
 	RET
+DATA ·blendVectorConstants+0(SB)/8, $0x3e22f9833e22f983
+DATA ·blendVectorConstants+8(SB)/8, $0x3e22f9833e22f983
+DATA ·blendVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·blendVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·blendVectorConstants+32(SB)/8, $0x40c90fdb40c90fdb
+DATA ·blendVectorConstants+40(SB)/8, $0x40c90fdb40c90fdb
+DATA ·blendVectorConstants+48(SB)/8, $0x3f22f9833f22f983
+DATA ·blendVectorConstants+56(SB)/8, $0x3f22f9833f22f983
+DATA ·blendVectorConstants+64(SB)/8, $0x3fc900003fc90000
+DATA ·blendVectorConstants+72(SB)/8, $0x3fc900003fc90000
+DATA ·blendVectorConstants+80(SB)/8, $0x39fda00039fda000
+DATA ·blendVectorConstants+88(SB)/8, $0x39fda00039fda000
+DATA ·blendVectorConstants+96(SB)/8, $0x33a2216933a22169
+DATA ·blendVectorConstants+104(SB)/8, $0x33a2216933a22169
+DATA ·blendVectorConstants+112(SB)/8, $0x3f8000003f800000
+DATA ·blendVectorConstants+120(SB)/8, $0x3f8000003f800000
+DATA ·blendVectorConstants+128(SB)/8, $0xbf800000bf800000
+DATA ·blendVectorConstants+136(SB)/8, $0xbf800000bf800000
+DATA ·blendVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·blendVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·blendVectorConstants+160(SB)/8, $0x3c08839e3c08839e
+DATA ·blendVectorConstants+168(SB)/8, $0x3c08839e3c08839e
+DATA ·blendVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·blendVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·blendVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·blendVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·blendVectorConstants+208(SB)/8, $0xbab6061abab6061a
+DATA ·blendVectorConstants+216(SB)/8, $0xbab6061abab6061a
+DATA ·blendVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·blendVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·blendVectorConstants+240(SB)/8, $0xbf000000bf000000
+DATA ·blendVectorConstants+248(SB)/8, $0xbf000000bf000000
+DATA ·blendVectorConstants+256(SB)/8, $0xffffffffffffffff
+DATA ·blendVectorConstants+264(SB)/8, $0xffffffffffffffff
+DATA ·blendVectorConstants+272(SB)/8, $0x0000000200000001
+DATA ·blendVectorConstants+280(SB)/8, $0x0000000800000004
+DATA ·blendVectorConstants+288(SB)/8, $0x0000002000000010
+DATA ·blendVectorConstants+296(SB)/8, $0x0000008000000040
+DATA ·blendVectorConstants+304(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA ·blendVectorConstants+312(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA ·blendVectorConstants+320(SB)/8, $0x3da4f0d13da4f0d1
+DATA ·blendVectorConstants+328(SB)/8, $0x3da4f0d13da4f0d1
+DATA ·blendVectorConstants+336(SB)/8, $0xbe0e1b85be0e1b85
+DATA ·blendVectorConstants+344(SB)/8, $0xbe0e1b85be0e1b85
+DATA ·blendVectorConstants+352(SB)/8, $0x3e4c925f3e4c925f
+DATA ·blendVectorConstants+360(SB)/8, $0x3e4c925f3e4c925f
+DATA ·blendVectorConstants+368(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA ·blendVectorConstants+376(SB)/8, $0xbeaaaa2abeaaaa2a
+GLOBL ·blendVectorConstants(SB), RODATA|NOPTR, $384

@@ -136,18 +136,18 @@ TEXT ·localsVector(SB), NOSPLIT, $0-24
 	Get R1; I32WrapI64; I64Load $16; Set R3
 	Get R3; I32WrapI64; V128Load $0; Set V0
 	Get R3; I32WrapI64; V128Load $16; Set V1
-	Get V0; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
-	Get V1; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V3
-	Get V2; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V4
-	Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V5
-	Get V0; Get V4; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V0
-	Get V1; Get V5; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V1
+	Get V0; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get V1; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get V2; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V4
+	Get V3; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V5
+	Get V0; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V0
+	Get V1; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V1
 	Get V0; Get V0; F32x4Mul; Set V4
 	Get V1; Get V1; F32x4Mul; Set V5
-	Get V4; Get V0; F32x4Mul; Get V4; Get V4; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V5; Get V1; F32x4Mul; Get V5; Get V5; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get V4; Get V4; Get V4; Get V4; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V4
-	Get V5; Get V5; Get V5; Get V5; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V5
+	Get V4; Get V0; F32x4Mul; Get V4; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V5; Get V1; F32x4Mul; Get V5; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V4; Get V4; Get V4; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V4
+	Get V5; Get V5; Get V5; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V5
 	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
 	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
 	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V8
@@ -186,8 +186,8 @@ TEXT ·localsVector(SB), NOSPLIT, $0-24
 	Get R3; I64Const $0; I64Eq; BrIf $0
 	Get R1; I32WrapI64; I64Load $56; Set R3
 	Get R1; I32WrapI64; I64Load $24; Set R4
-	V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R4; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; Set V2
-	V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R4; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; Set V3
+	I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; Get R4; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; Set V2
+	I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; Get R4; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; Set V3
 	Get R3; I32WrapI64; Get V0; Get V2; F32x4Mul; V128Store $0, $0
 	Get R3; I32WrapI64; Get V1; Get V3; F32x4Mul; V128Store $0, $16
 	Get R3; I32WrapI64; Get V10; Get V2; F32x4Mul; V128Store $0, $32
@@ -200,18 +200,18 @@ TEXT ·localsVector(SB), NOSPLIT, $0-24
 	Get R1; I32WrapI64; I64Load $40; Set R4
 	Get R3; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $0; F32x4Add; Set V0
 	Get R3; I32WrapI64; V128Load $16; Get R4; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get V0; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V2
-	Get V1; V128Const $0x3f22f9833f22f983, $0x3f22f9833f22f983; F32x4Mul; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Add; Set V3
-	Get V2; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V4
-	Get V3; V128Const $0x4b4000004b400000, $0x4b4000004b400000; F32x4Sub; Set V5
-	Get V0; Get V4; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V4; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V0
-	Get V1; Get V5; V128Const $0x3fc900003fc90000, $0x3fc900003fc90000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x39fda00039fda000, $0x39fda00039fda000; F32x4Mul; F32x4Sub; Get V5; V128Const $0x33a2216933a22169, $0x33a2216933a22169; F32x4Mul; F32x4Sub; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Pmin; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Pmax; Set V1
+	Get V0; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get V1; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get V2; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V4
+	Get V3; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V5
+	Get V0; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V0
+	Get V1; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V1
 	Get V0; Get V0; F32x4Mul; Set V4
 	Get V1; Get V1; F32x4Mul; Set V5
-	Get V4; Get V0; F32x4Mul; Get V4; Get V4; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
-	Get V5; Get V1; F32x4Mul; Get V5; Get V5; V128Const $0xb94ca1f9b94ca1f9, $0xb94ca1f9b94ca1f9; F32x4Mul; V128Const $0x3c08839e3c08839e, $0x3c08839e3c08839e; F32x4Add; F32x4Mul; V128Const $0xbe2aaaa3be2aaaa3, $0xbe2aaaa3be2aaaa3; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
-	Get V4; Get V4; Get V4; Get V4; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V4
-	Get V5; Get V5; Get V5; Get V5; V128Const $0x37ccf5ce37ccf5ce, $0x37ccf5ce37ccf5ce; F32x4Mul; V128Const $0xbab6061abab6061a, $0xbab6061abab6061a; F32x4Add; F32x4Mul; V128Const $0x3d2aaaa53d2aaaa5, $0x3d2aaaa53d2aaaa5; F32x4Add; F32x4Mul; V128Const $0xbf000000bf000000, $0xbf000000bf000000; F32x4Add; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; F32x4Add; Set V5
+	Get V4; Get V0; F32x4Mul; Get V4; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V5; Get V1; F32x4Mul; Get V5; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V4; Get V4; Get V4; Get V4; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V4
+	Get V5; Get V5; Get V5; Get V5; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·localsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V5
 	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
 	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
 	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V8
@@ -231,6 +231,35 @@ TEXT ·localsVector(SB), NOSPLIT, $0-24
 	End
 	End
 	RET
+DATA ·localsVectorConstants+0(SB)/8, $0x3f22f9833f22f983
+DATA ·localsVectorConstants+8(SB)/8, $0x3f22f9833f22f983
+DATA ·localsVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·localsVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·localsVectorConstants+32(SB)/8, $0x3fc900003fc90000
+DATA ·localsVectorConstants+40(SB)/8, $0x3fc900003fc90000
+DATA ·localsVectorConstants+48(SB)/8, $0x39fda00039fda000
+DATA ·localsVectorConstants+56(SB)/8, $0x39fda00039fda000
+DATA ·localsVectorConstants+64(SB)/8, $0x33a2216933a22169
+DATA ·localsVectorConstants+72(SB)/8, $0x33a2216933a22169
+DATA ·localsVectorConstants+80(SB)/8, $0x3f8000003f800000
+DATA ·localsVectorConstants+88(SB)/8, $0x3f8000003f800000
+DATA ·localsVectorConstants+96(SB)/8, $0xbf800000bf800000
+DATA ·localsVectorConstants+104(SB)/8, $0xbf800000bf800000
+DATA ·localsVectorConstants+112(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·localsVectorConstants+120(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·localsVectorConstants+128(SB)/8, $0x3c08839e3c08839e
+DATA ·localsVectorConstants+136(SB)/8, $0x3c08839e3c08839e
+DATA ·localsVectorConstants+144(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·localsVectorConstants+152(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·localsVectorConstants+160(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·localsVectorConstants+168(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·localsVectorConstants+176(SB)/8, $0xbab6061abab6061a
+DATA ·localsVectorConstants+184(SB)/8, $0xbab6061abab6061a
+DATA ·localsVectorConstants+192(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·localsVectorConstants+200(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·localsVectorConstants+208(SB)/8, $0xbf000000bf000000
+DATA ·localsVectorConstants+216(SB)/8, $0xbf000000bf000000
+GLOBL ·localsVectorConstants(SB), RODATA|NOPTR, $224
 
 TEXT ·composeVector(SB), NOSPLIT, $0-24
 	I64Load jobs_base+0(FP); Set R0
@@ -295,10 +324,10 @@ TEXT ·compensateVector(SB), NOSPLIT, $0-24
 	Get R1; I32WrapI64; I64Load $16; Set R4
 	Get R3; I32WrapI64; V128Load $0; Get R3; I32WrapI64; V128Load $96; F32x4Mul; Get R3; I32WrapI64; V128Load $32; Get R3; I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Set V0
 	Get R3; I32WrapI64; V128Load $16; Get R3; I32WrapI64; V128Load $112; F32x4Mul; Get R3; I32WrapI64; V128Load $48; Get R3; I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Set V1
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V0; F32x4Div; Set V2
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V1; F32x4Div; Set V3
-	V128Const $0x0000000000000000, $0x0000000000000000; Get V0; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Lt; Set V0
-	V128Const $0x0000000000000000, $0x0000000000000000; Get V1; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; F32x4Lt; Set V1
+	I64Const $·compensateVectorConstants(SB); I32WrapI64; V128Load $0; Get V0; F32x4Div; Set V2
+	I64Const $·compensateVectorConstants(SB); I32WrapI64; V128Load $0; Get V1; F32x4Div; Set V3
+	V128Const $0x0000000000000000, $0x0000000000000000; Get V0; I64Const $·compensateVectorConstants(SB); I32WrapI64; V128Load $16; V128And; F32x4Lt; Set V0
+	V128Const $0x0000000000000000, $0x0000000000000000; Get V1; I64Const $·compensateVectorConstants(SB); I32WrapI64; V128Load $16; V128And; F32x4Lt; Set V1
 	Get R3; I32WrapI64; V128Load $0; Get V2; F32x4Mul; Set V4
 	Get R3; I32WrapI64; V128Load $16; Get V3; F32x4Mul; Set V5
 	Get R3; I32WrapI64; V128Load $32; Get V2; F32x4Mul; Set V6
@@ -334,6 +363,11 @@ TEXT ·compensateVector(SB), NOSPLIT, $0-24
 	End
 	End
 	RET
+DATA ·compensateVectorConstants+0(SB)/8, $0x3f8000003f800000
+DATA ·compensateVectorConstants+8(SB)/8, $0x3f8000003f800000
+DATA ·compensateVectorConstants+16(SB)/8, $0x7fffffff7fffffff
+DATA ·compensateVectorConstants+24(SB)/8, $0x7fffffff7fffffff
+GLOBL ·compensateVectorConstants(SB), RODATA|NOPTR, $32
 
 TEXT ·placeUnscaledVector(SB), NOSPLIT, $0-8
 	I64Load job+0(FP); Set R0
@@ -388,13 +422,16 @@ TEXT ·placeUnscaledVector(SB), NOSPLIT, $0-8
 	Get R3; I32WrapI64; V128Load $96; Set V6
 	Get R3; I32WrapI64; V128Load $112; Set V7
 	Get R0; I32WrapI64; F32Load $40; F32x4Splat; Set V10
-	Get V10; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V8; V128Bitselect; Set V8
-	Get V10; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V9; V128Bitselect; Set V9
+	Get V10; I64Const $·placeUnscaledVectorConstants(SB); I32WrapI64; V128Load $0; Get V8; V128Bitselect; Set V8
+	Get V10; I64Const $·placeUnscaledVectorConstants(SB); I32WrapI64; V128Load $0; Get V9; V128Bitselect; Set V9
 	Get R1; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Sub; Get V8; F32x4Mul; V128Store $0, $64
 	Get R1; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Sub; Get V9; F32x4Mul; V128Store $0, $80
 	Get R1; I32WrapI64; Get V4; Get V2; F32x4Mul; Get V6; Get V0; F32x4Mul; F32x4Add; Get V8; F32x4Mul; V128Store $0, $96
 	Get R1; I32WrapI64; Get V5; Get V3; F32x4Mul; Get V7; Get V1; F32x4Mul; F32x4Add; Get V9; F32x4Mul; V128Store $0, $112
 	RET
+DATA ·placeUnscaledVectorConstants+0(SB)/8, $0x3f8000003f800000
+DATA ·placeUnscaledVectorConstants+8(SB)/8, $0x3f8000003f800000
+GLOBL ·placeUnscaledVectorConstants(SB), RODATA|NOPTR, $16
 
 TEXT ·placeUnturnedVector(SB), NOSPLIT, $0-8
 	I64Load job+0(FP); Set R0
@@ -409,10 +446,10 @@ TEXT ·placeUnturnedVector(SB), NOSPLIT, $0-8
 	Get R0; I32WrapI64; I64Load $16; Set R0
 	Get R0; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Get V4; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Get V0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Andnot; V128Andnot; Set V5
 	Get R0; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Get V4; V128Const $0x0000000000000000, $0x0000000000000000; I32x4GtS; Get V1; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Andnot; V128Andnot; Set V4
-	Get V0; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Mul; Get V0; Get V5; V128Bitselect; Set V0
-	Get V1; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Mul; Get V1; Get V4; V128Bitselect; Set V1
-	Get V2; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Mul; Get V2; Get V5; V128Bitselect; Set V2
-	Get V3; V128Const $0xbf800000bf800000, $0xbf800000bf800000; F32x4Mul; Get V3; Get V4; V128Bitselect; Set V3
+	Get V0; I64Const $·placeUnturnedVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get V5; V128Bitselect; Set V0
+	Get V1; I64Const $·placeUnturnedVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get V4; V128Bitselect; Set V1
+	Get V2; I64Const $·placeUnturnedVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get V5; V128Bitselect; Set V2
+	Get V3; I64Const $·placeUnturnedVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get V4; V128Bitselect; Set V3
 	Get R3; I32WrapI64; V128Load $0; Set V4
 	Get R3; I32WrapI64; V128Load $16; Set V5
 	Get R3; I32WrapI64; V128Load $32; Set V6
@@ -455,6 +492,9 @@ TEXT ·placeUnturnedVector(SB), NOSPLIT, $0-8
 	Get R1; I32WrapI64; Get V5; V128Store $0, $160
 	Get R1; I32WrapI64; Get V1; V128Store $0, $176
 	RET
+DATA ·placeUnturnedVectorConstants+0(SB)/8, $0xbf800000bf800000
+DATA ·placeUnturnedVectorConstants+8(SB)/8, $0xbf800000bf800000
+GLOBL ·placeUnturnedVectorConstants(SB), RODATA|NOPTR, $16
 
 TEXT ·faceVector(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP); Set R0
@@ -472,13 +512,16 @@ TEXT ·faceVector(SB), NOSPLIT, $0-8
 	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Set V5
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V4; F32x4Lt; Set V6
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V5; F32x4Lt; Set V7
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V4; F32x4Sqrt; F32x4Div; Set V4
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V5; F32x4Sqrt; F32x4Div; Set V5
-	Get R0; I32WrapI64; Get V0; Get V4; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V6; V128Bitselect; V128Store $0, $192
-	Get R0; I32WrapI64; Get V1; Get V5; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V7; V128Bitselect; V128Store $0, $208
+	I64Const $·faceVectorConstants(SB); I32WrapI64; V128Load $0; Get V4; F32x4Sqrt; F32x4Div; Set V4
+	I64Const $·faceVectorConstants(SB); I32WrapI64; V128Load $0; Get V5; F32x4Sqrt; F32x4Div; Set V5
+	Get R0; I32WrapI64; Get V0; Get V4; F32x4Mul; I64Const $·faceVectorConstants(SB); I32WrapI64; V128Load $0; Get V6; V128Bitselect; V128Store $0, $192
+	Get R0; I32WrapI64; Get V1; Get V5; F32x4Mul; I64Const $·faceVectorConstants(SB); I32WrapI64; V128Load $0; Get V7; V128Bitselect; V128Store $0, $208
 	Get R0; I32WrapI64; Get V2; Get V4; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V6; V128Bitselect; V128Store $0, $224
 	Get R0; I32WrapI64; Get V3; Get V5; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V7; V128Bitselect; V128Store $0, $240
 	RET
+DATA ·faceVectorConstants+0(SB)/8, $0x3f8000003f800000
+DATA ·faceVectorConstants+8(SB)/8, $0x3f8000003f800000
+GLOBL ·faceVectorConstants(SB), RODATA|NOPTR, $16
 
 TEXT ·lookVector(SB), NOSPLIT, $0-8
 	I64Load job+0(FP); Set R0
@@ -495,10 +538,10 @@ TEXT ·lookVector(SB), NOSPLIT, $0-8
 	Get V3; Get V3; F32x4Mul; Get V5; Get V5; F32x4Mul; F32x4Add; Set V7
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V6; F32x4Lt; Set V8
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V7; F32x4Lt; Set V9
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V6; F32x4Sqrt; F32x4Div; Set V6
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V7; F32x4Sqrt; F32x4Div; Set V7
-	Get V2; Get V6; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V8; V128Bitselect; Set V2
-	Get V3; Get V7; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V9; V128Bitselect; Set V3
+	I64Const $·lookVectorConstants(SB); I32WrapI64; V128Load $0; Get V6; F32x4Sqrt; F32x4Div; Set V6
+	I64Const $·lookVectorConstants(SB); I32WrapI64; V128Load $0; Get V7; F32x4Sqrt; F32x4Div; Set V7
+	Get V2; Get V6; F32x4Mul; I64Const $·lookVectorConstants(SB); I32WrapI64; V128Load $0; Get V8; V128Bitselect; Set V2
+	Get V3; Get V7; F32x4Mul; I64Const $·lookVectorConstants(SB); I32WrapI64; V128Load $0; Get V9; V128Bitselect; Set V3
 	Get V4; Get V6; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V8; V128Bitselect; Set V4
 	Get V5; Get V7; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V9; V128Bitselect; Set V5
 	Get R1; I32WrapI64; V128Load $192; Set V6
@@ -543,6 +586,9 @@ TEXT ·lookVector(SB), NOSPLIT, $0-8
 	Get R1; I32WrapI64; Get V9; V128Store $0, $224
 	Get R1; I32WrapI64; Get V1; V128Store $0, $240
 	RET
+DATA ·lookVectorConstants+0(SB)/8, $0x3f8000003f800000
+DATA ·lookVectorConstants+8(SB)/8, $0x3f8000003f800000
+GLOBL ·lookVectorConstants(SB), RODATA|NOPTR, $16
 
 TEXT ·reachVector(SB), 0, $448-8
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -592,22 +638,22 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get V5; Get V5; F32x4Mul; Get V7; Get V7; F32x4Mul; F32x4Add; Set V11
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V10; F32x4Lt; Set V12
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V11; F32x4Lt; Set V13
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V10; F32x4Sqrt; F32x4Div; Set V10
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V11; F32x4Sqrt; F32x4Div; Set V11
-	Get V4; Get V10; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V12; V128Bitselect; Set V14
-	Get V5; Get V11; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V13; V128Bitselect; Set V15
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V10; F32x4Sqrt; F32x4Div; Set V10
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V11; F32x4Sqrt; F32x4Div; Set V11
+	Get V4; Get V10; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V12; V128Bitselect; Set V14
+	Get V5; Get V11; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V13; V128Bitselect; Set V15
 	Get V6; Get V10; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V12; V128Bitselect; Set V10
 	Get V7; Get V11; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V13; V128Bitselect; Set V11
-	V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x4080000040800000, $0x4080000040800000; Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; F32x4Mul; Get V4; Get V4; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; F32x4Mul; Get V9; Get V9; F32x4Mul; F32x4Sub; F32x4Pmax; F32x4Sqrt; V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R3; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $96; F32x4Mul; Get R4; I32WrapI64; V128Load $32; Get R4; I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; F32x4Mul; F32x4Mul; F32x4Sub; Set V4
-	V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x4080000040800000, $0x4080000040800000; Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; F32x4Mul; Get V5; Get V5; F32x4Mul; Get V7; Get V7; F32x4Mul; F32x4Add; F32x4Mul; Get V8; Get V8; F32x4Mul; F32x4Sub; F32x4Pmax; F32x4Sqrt; V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R3; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; V128Const $0xbf800000bf800000, $0xbf800000bf800000; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get R4; I32WrapI64; V128Load $16; Get R4; I32WrapI64; V128Load $112; F32x4Mul; Get R4; I32WrapI64; V128Load $48; Get R4; I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; F32x4Mul; F32x4Mul; F32x4Sub; Set V5
+	V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x0000000000000000, $0x0000000000000000; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $32; Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; F32x4Mul; Get V4; Get V4; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; F32x4Mul; Get V9; Get V9; F32x4Mul; F32x4Sub; F32x4Pmax; F32x4Sqrt; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get R3; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $96; F32x4Mul; Get R4; I32WrapI64; V128Load $32; Get R4; I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; F32x4Mul; F32x4Mul; F32x4Sub; Set V4
+	V128Const $0x0000000000000000, $0x0000000000000000; V128Const $0x0000000000000000, $0x0000000000000000; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $32; Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; F32x4Mul; Get V5; Get V5; F32x4Mul; Get V7; Get V7; F32x4Mul; F32x4Add; F32x4Mul; Get V8; Get V8; F32x4Mul; F32x4Sub; F32x4Pmax; F32x4Sqrt; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get R3; I32WrapI64; V128Load $16; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get R4; I32WrapI64; V128Load $16; Get R4; I32WrapI64; V128Load $112; F32x4Mul; Get R4; I32WrapI64; V128Load $48; Get R4; I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; V128Bitselect; F32x4Mul; F32x4Mul; F32x4Sub; Set V5
 	Get V9; Get V9; F32x4Mul; Get V4; Get V4; F32x4Mul; F32x4Add; Set V6
 	Get V8; Get V8; F32x4Mul; Get V5; Get V5; F32x4Mul; F32x4Add; Set V7
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V6; F32x4Lt; Set V12
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V7; F32x4Lt; Set V13
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V6; F32x4Sqrt; F32x4Div; Set V6
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V7; F32x4Sqrt; F32x4Div; Set V7
-	Get V9; Get V6; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V12; V128Bitselect; Set V9
-	Get V8; Get V7; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V13; V128Bitselect; Set V8
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V6; F32x4Sqrt; F32x4Div; Set V6
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V7; F32x4Sqrt; F32x4Div; Set V7
+	Get V9; Get V6; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V12; V128Bitselect; Set V9
+	Get V8; Get V7; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V13; V128Bitselect; Set V8
 	Get V4; Get V6; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V12; V128Bitselect; Set V4
 	Get V5; Get V7; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V13; V128Bitselect; Set V5
 	Get V14; Get V9; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Sub; Set V6
@@ -618,10 +664,10 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Set V9
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V8; F32x4Lt; Set V10
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V9; F32x4Lt; Set V11
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V8; F32x4Sqrt; F32x4Div; Set V8
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V9; F32x4Sqrt; F32x4Div; Set V9
-	Get V0; Get V8; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V10; V128Bitselect; Set V12
-	Get V1; Get V9; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V11; V128Bitselect; Set V13
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V8; F32x4Sqrt; F32x4Div; Set V8
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V9; F32x4Sqrt; F32x4Div; Set V9
+	Get V0; Get V8; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V10; V128Bitselect; Set V12
+	Get V1; Get V9; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V11; V128Bitselect; Set V13
 	Get V2; Get V8; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V10; V128Bitselect; Set V8
 	Get V3; Get V9; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V11; V128Bitselect; Set V9
 	Get V6; Get V12; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Set V10
@@ -675,10 +721,10 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get V3; Get V3; F32x4Mul; Get V5; Get V5; F32x4Mul; F32x4Add; Set V9
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V8; F32x4Lt; Set V10
 	V128Const $0x0000000000000000, $0x0000000000000000; Get V9; F32x4Lt; Set V11
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V8; F32x4Sqrt; F32x4Div; Set V8
-	V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V9; F32x4Sqrt; F32x4Div; Set V9
-	Get V2; Get V8; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V10; V128Bitselect; Set V2
-	Get V3; Get V9; F32x4Mul; V128Const $0x3f8000003f800000, $0x3f8000003f800000; Get V11; V128Bitselect; Set V3
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V8; F32x4Sqrt; F32x4Div; Set V8
+	I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V9; F32x4Sqrt; F32x4Div; Set V9
+	Get V2; Get V8; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V10; V128Bitselect; Set V2
+	Get V3; Get V9; F32x4Mul; I64Const $·reachVectorConstants(SB); I32WrapI64; V128Load $16; Get V11; V128Bitselect; Set V3
 	Get V4; Get V8; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V10; V128Bitselect; Set V4
 	Get V5; Get V9; F32x4Mul; V128Const $0x0000000000000000, $0x0000000000000000; Get V11; V128Bitselect; Set V5
 	Get R2; I32WrapI64; V128Load $192; Set V8
@@ -730,15 +776,22 @@ TEXT ·reachVector(SB), 0, $448-8
 	Get R2; I32WrapI64; Get V0; V128Store $0, $160
 	Get R2; I32WrapI64; Get V1; V128Store $0, $176
 	RET
+DATA ·reachVectorConstants+0(SB)/8, $0xbf800000bf800000
+DATA ·reachVectorConstants+8(SB)/8, $0xbf800000bf800000
+DATA ·reachVectorConstants+16(SB)/8, $0x3f8000003f800000
+DATA ·reachVectorConstants+24(SB)/8, $0x3f8000003f800000
+DATA ·reachVectorConstants+32(SB)/8, $0x4080000040800000
+DATA ·reachVectorConstants+40(SB)/8, $0x4080000040800000
+GLOBL ·reachVectorConstants(SB), RODATA|NOPTR, $48
 
 TEXT ·boxVector(SB), NOSPLIT, $0-40
 	I64Load box+0(FP); Set R0
 	I64Load points_base+8(FP); Set R1
 	I64Load points_len+16(FP); Set R2
-	V128Const $0x7f8000007f800000, $0x7f8000007f800000; Set V0
-	V128Const $0x7f8000007f800000, $0x7f8000007f800000; Set V1
-	V128Const $0x7f8000007f800000, $0x7f8000007f800000; V128Const $0x8000000080000000, $0x8000000080000000; V128Xor; Set V2
-	V128Const $0x7f8000007f800000, $0x7f8000007f800000; V128Const $0x8000000080000000, $0x8000000080000000; V128Xor; Set V3
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V2
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V3
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
 	Get R2; I64Const $4; I64Sub; Set R3
@@ -765,3 +818,8 @@ TEXT ·boxVector(SB), NOSPLIT, $0-40
 	Get R0; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V0; F32x4Pmax; F64x2ExtractLane $0, $0; F64Store $8
 	Get SP; Get V4; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Store ret+32(FP)
 	RET
+DATA ·boxVectorConstants+0(SB)/8, $0x7f8000007f800000
+DATA ·boxVectorConstants+8(SB)/8, $0x7f8000007f800000
+DATA ·boxVectorConstants+16(SB)/8, $0x8000000080000000
+DATA ·boxVectorConstants+24(SB)/8, $0x8000000080000000
+GLOBL ·boxVectorConstants(SB), RODATA|NOPTR, $32

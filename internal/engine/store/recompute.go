@@ -66,8 +66,16 @@ func (s *Store) Recompute() (composed int) {
 		return s.Sweep(1)
 	}
 	stale := &s.changes.stale
-	inBatches(s.batch.slices[:], stale.Ranges, batchTiles*kernel.Lanes, func(slices []kernel.Slice) {
-		composed += s.kernel.Compose(&s.c, slices)
+	end := slot.Slot(-1)
+	inBatches(s.batch.slices[:], stale.Ranges, kernel.MaxSlots, func(slices []kernel.Slice) {
+		// The rest of a range that was cut may have turned parents, and a read that stored worlds has
+		// cleared the marks of those that turned.
+		if slices[0].Start == end || s.stale.flagByLinks {
+			composed += s.kernel.Compose(&s.c, slices)
+		} else {
+			composed += s.kernel.ComposeSubtrees(&s.c, slices)
+		}
+		end = slices[len(slices)-1].End
 	})
 	return composed + s.c.ComposeLeaves(stale.Leaves)
 }

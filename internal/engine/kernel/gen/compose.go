@@ -16,6 +16,15 @@ type sweep struct {
 	latest Var[Ptr]
 	top    Var[Int]
 	biased Ptr // top in each lane, as within takes it
+
+	scratch  Ptr
+	composed Var[Int]
+
+	// These are of the current slice.
+	next   Var[Int] // tile
+	last   Int
+	runs   Var[Int] // of the next tile, as runsOf gives them
+	turned Var[Int] // not 0 if A, B, C and D may have changed
 }
 
 func (s sweep) setTop(depth Int) {
@@ -35,34 +44,43 @@ type tile struct {
 func compose() {
 	c := Pointer[kernel.Columns]("c")
 	first, count := Slice[kernel.Slice]("slices")
+	parentsTurned, last := Integer("parentsTurned"), first.Add(count).Address()
 	// A root has the place before the window for its parent.
 	window := Local[[1 + kernel.Window]*float32]().At(1)
-	s, scratch, composed := sweep{c, window, NewVar(window), NewVar(Int{}), Local[[Lanes]int32]()}, Local[kernel.Matrices](), NewVar(Int{})
-	last := first.Add(count).Address()
+	s := sweep{
+		columns: c, window: window, latest: NewVar(window), top: NewVar(Int{}), biased: Local[[Lanes]int32](),
+		scratch: Local[kernel.Matrices](), composed: NewVar(Int{}),
+	}
 	Each(first, count, func(slice Ptr) {
 		If(slice.Add(Const(slicesAhead)).Address().Below(last), func() { prefetchSlice(c, slice.Add(Const(slicesAhead))) })
 		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
-		lastTile, lastLanes := end.Shr(Const(4)), Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1))
-		number, wanted := NewVar(start.Shr(Const(4))), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
+		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
+		s.next, s.last, s.runs, s.turned = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(parentsTurned)
 		s.setTop(Const(-kernel.Window))
 		Loop(func(again Label) {
-			t, own := tile{sweep: s, number: number.Get()}, NewVar(Int{})
-			taken := c.Field("Taken").Index(t.number).Int()
-			lanes := Choose(t.number.Equal(lastTile), lastLanes, taken).And(taken).And(wanted.Get())
-			composed.Set(composed.Get().Add(lanes.OnesCount()))
-			t.local = localsToCompose(c, t.number, lanes, scratch, func() { own.Set(Const(1)) })
-			t.depths, t.world = depthsOf(c, t.number), c.Field("World").Index(t.number)
+			number, own := s.next.Get(), NewVar(Int{})
+			taken := c.Field("Taken").Index(number).Int()
+			lanes := Choose(number.Equal(s.last), lastLanes, taken).And(taken).And(wanted.Get())
+			t := s.take(number, lanes, func() { own.Set(Const(1)) })
 			Block(func(done Label) {
 				// What a gap holds may be overwritten, but not the world of a node outside the slice.
 				If(lanes.Xor(taken).Or(own.Get()).IsZero(), func() { t.composeIfFewRuns(lanes, done) })
-				t.composeInTurn(lanes)
+				s.runs.Set(unknownRuns)
+				IfElse(s.turned.Get().Or(own.Get()).IsZero(), func() { t.shiftInTurn(lanes) }, func() { t.composeInTurn(lanes) })
 			})
-			number.Set(t.number.Add(Const(1)))
 			wanted.Set(Const(-1))
-			again.JumpIf(number.Get().Greater(lastTile).Not())
+			again.JumpIf(s.next.Get().Greater(s.last).Not())
 		})
 	})
-	Return(composed.Get())
+	Return(s.composed.Get())
+}
+
+// take readies some lanes of a tile, counts them, and moves on.
+func (s sweep) take(number, lanes Int, someOwn func()) tile {
+	local := localsToCompose(s.columns, number, lanes, s.scratch, func() { s.turned.Set(Const(1)) }, someOwn)
+	s.composed.Set(s.composed.Get().Add(lanes.OnesCount()))
+	s.next.Set(number.Add(Const(1)))
+	return tile{s, number, depthsOf(s.columns, number), local, s.columns.Field("World").Index(number)}
 }
 
 func depthsOf(c Ptr, tile Int) Ptr {
@@ -77,6 +95,7 @@ func prefetchSlice(c, slice Ptr) {
 		for _, at := range []Int{slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))} {
 			tile := at.Shr(Const(4))
 			local, world := c.Field("Local").Index(tile), c.Field("World").Index(tile)
+			c.Field("IDs").Index(at).Prefetch()
 			for line := range matrixColumns {
 				column(local, line).Prefetch()
 				column(world, line).Prefetch()
@@ -94,29 +113,69 @@ func within(v, least Vec, count int) Vec {
 // entry returns the place of a lane's parent in latest. Its own is the next.
 func (t tile) entry(lane Int) Ptr { return t.latest.Get().Add(t.depths.Index(lane).Int()) }
 
-// composeIfFewRuns takes a tile by columns if it has few runs of siblings, all inside the window.
-func (t tile) composeIfFewRuns(lanes Int, done Label) {
-	var starts [parts]Int
-	var firstChildren, inside Int
-	top := t.biased.Load()
+// runsOf describes a tile by two masks, which it returns as one number, or as −1 if the tile
+// has too many runs of siblings. The low mask is the nodes that begin a run, other than the first
+// of a part. The high one is those that are the child of the node before.
+func runsOf(c Ptr, tile Int) Int {
+	var runs, most Int
 	for part := range parts {
-		depths, at := partOf(t.depths, part).Load(), Const(Lanes*part)
-		own := lanes.Shr(at).And(Const(1<<Lanes - 1))
-		before := depths.Permute(Preceding(own))
-		mask := within(depths, top, kernel.Window-1)
-		starts[part], inside = own.AndNot(depths.EqualInt(before).Bits()).Shl(at), mask.Bits().Shl(at).Or(inside)
-		firstChildren = depths.GreaterInt(before).Bits().Shl(at).Or(firstChildren)
+		depths, at := partOf(depthsOf(c, tile), part).Load(), Const(Lanes*part)
+		lanes := As[[parts]uint8](c.Field("Taken").Index(tile)).At(part).Int()
+		before := depths.Permute(Preceding(lanes))
+		starts := lanes.AndNot(depths.EqualInt(before).Bits())
+		runs = starts.Shl(at).Or(depths.GreaterInt(before).Bits().And(lanes).Shl(at.Add(Const(kernel.Lanes)))).Or(runs)
+		most = starts.OnesCount().Add(Const(Lanes - kernel.MostRuns)).Or(most)
 	}
+	return Choose(most.Has(Const(Lanes)), unknownRuns, runs)
+}
+
+// unknownRuns also stands for too many.
+var unknownRuns = Const(-1)
+
+// composeIfFewRuns takes a whole tile by columns if it has few runs of siblings, all inside the
+// window. It first looks at the next tile, so that its runs are known by the time that they are needed.
+func (t tile) composeIfFewRuns(lanes Int, done Label) {
 	Block(func(many Label) {
-		many.JumpIf(inside.Equal(lanes).Not())
-		for _, starts := range starts {
-			many.JumpIf(starts.OnesCount().Less(Const(kernel.MostRuns)).Not())
+		many.JumpIf(inParts(func(part int) Vec {
+			return within(partOf(t.depths, part).Load(), t.biased.Load(), kernel.Window-1)
+		}).Equal(lanes).Not())
+		Rarely(t.runs.Get().Less(Int{}), func() {
+			t.runs.Set(runsOf(t.columns, t.number))
+			many.JumpIf(t.runs.Get().Less(Int{}))
+		})
+		runs := t.runs.Get()
+		t.runs.Set(runsOf(t.columns, t.next.Get().Min(t.last)))
+		for part := range parts {
+			of := Const((1<<Lanes - 1) << (Lanes * part))
+			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of), runs.Shr(Const(kernel.Lanes))) })
 		}
-		for part, starts := range starts {
-			own := lanes.And(Const((1<<Lanes - 1) << (Lanes * part)))
-			If(own.NotZero(), func() { t.composeRuns(part, own, starts, firstChildren) })
-		}
+		done.JumpIf(runs.Or(t.runs.Get()).NotZero())
+		If(lanes.NotZero(), func() { t.composeMoreSiblings(t.depths.Index(lanes.Highest()).Int()) })
 		done.Jump()
+	})
+}
+
+// composeMoreSiblings goes on through the tiles that hold nothing but siblings of the latest node,
+// with their parent in registers.
+func (s sweep) composeMoreSiblings(depth Int) {
+	entry, depths := s.latest.Get().Add(depth).Held(), Splat(depth)
+	var parent [matrixColumns]Vec
+	for number := range parent {
+		parent[number] = column(entry.Deref(), number).Splat()
+	}
+	Block(func(done Label) {
+		While(func() Cond { return s.next.Get().Less(s.last) }, func() {
+			number := s.next.Get()
+			lanes := s.columns.Field("Taken").Index(number).Int()
+			done.JumpIf(inParts(func(part int) Vec { return partOf(depthsOf(s.columns, number), part).Load().EqualInt(depths) }).Equal(lanes).Not())
+			done.JumpIf(lanes.IsZero())
+			s.runs.Set(unknownRuns)
+			t := s.take(number, lanes, done.Jump)
+			entry.Add(Const(1)).SetPtr(laneIn(t.world, lanes.Highest()))
+			for part := range parts {
+				t.storeProduct(part, parent)
+			}
+		})
 	})
 }
 
@@ -129,13 +188,21 @@ func (t tile) composeRuns(part int, lanes, starts, firstChildren Int) {
 	for number := range m {
 		m[number] = NewVar(column(parent, number).Splat())
 	}
+	parents := func() (now [matrixColumns]Vec) {
+		for number := range now {
+			now[number] = m[number].Get()
+		}
+		return now
+	}
 	EachBit(starts, func(lane Int) {
 		entry, rest := t.entry(lane), MaskFrom(lane.Sub(Const(Lanes*part)))
 		IfElse(firstChildren.Shr(lane).Has(Const(1)), func() {
 			// The lanes from the last start on all hold its parent, so each comes to hold its world.
 			before := lanes.AndNot(Const(-1).Shl(lane)).Highest()
 			entry.SetPtr(laneIn(t.world, before))
-			for number, v := range multiply(m, func(number int) Vec { return column(laneIn(t.local, before), number).Splat() }) {
+			var world [matrixColumns]Vec
+			multiply(parents(), func(number int) Vec { return column(laneIn(t.local, before), number).Splat() }, func(number int, v Vec) { world[number] = v })
+			for number, v := range world {
 				m[number].Set(Select(rest, v, m[number].Get()))
 			}
 		}, func() {
@@ -147,22 +214,25 @@ func (t tile) composeRuns(part int, lanes, starts, firstChildren Int) {
 	})
 	last := lanes.Highest()
 	t.entry(last).Add(Const(1)).SetPtr(laneIn(t.world, last))
-	for number, v := range multiply(m, loader(partOf(t.local, part))) {
-		column(partOf(t.world, part), number).Store(v)
-	}
+	t.storeProduct(part, parents())
 }
 
-func multiply(parent [matrixColumns]Var[Vec], local func(column int) Vec) (world [matrixColumns]Vec) {
+func (t tile) storeProduct(part int, parent [matrixColumns]Vec) {
+	multiply(parent, loader(partOf(t.local, part)), func(number int, v Vec) { column(partOf(t.world, part), number).Store(v) })
+}
+
+// multiply passes on the columns of parent × local, each as soon as it is made.
+func multiply(parent [matrixColumns]Vec, local func(column int) Vec, take func(column int, v Vec)) {
 	for number := colA; number < matrixColumns; number += 2 {
 		x, y := local(number), local(number+1)
 		for row := range 2 {
-			world[number+row] = dot(parent[colA+row].Get(), x, parent[colC+row].Get(), y)
+			v := dot(parent[colA+row], x, parent[colC+row], y)
+			if number == colTX {
+				v = v.Add(parent[colTX+row])
+			}
+			take(number+row, v)
 		}
 	}
-	for number := colTX; number < matrixColumns; number++ {
-		world[number] = world[number].Add(parent[number].Get())
-	}
-	return world
 }
 
 // composeInTurn composes node by node, two numbers to a vector. Along a chain the parent stays in
@@ -176,8 +246,8 @@ func (t tile) composeInTurn(lanes Int) {
 	flags, childDepth := As[kernel.TileFlags](t.columns.Field("Flags").Deref()).Add(t.number).Held(), NewVar(Const(-1))
 	EachBit(lanes, func(lane Int) {
 		depth, own := t.depths.Index(lane).Int(), NewVar(flags.Index(lane).Int())
-		Rarely(depth.Sub(t.top.Get()).Below(Const(kernel.Window-1)).Not(), func() {
-			t.moveWindow(t.number.Shl(Const(4)).Add(lane), depth)
+		Rarely(t.isOutside(depth), func() {
+			t.moveWindow(lane, depth)
 			childDepth.Set(Const(-1))
 			If(depth.IsZero(), func() { own.Set(Const(kernel.OwnLinear | kernel.OwnOffset)) })
 		})
@@ -208,10 +278,38 @@ func (t tile) composeInTurn(lanes Int) {
 	})
 }
 
-// moveWindow makes the parent of the node in a slot the first in the window. A root gets any.
-func (s sweep) moveWindow(at, depth Int) {
-	c := s.columns
+// shiftInTurn is composeInTurn for nodes whose stored A, B, C and D are right, and that inherit everything.
+func (t tile) shiftInTurn(lanes Int) {
+	EachBit(lanes, func(lane Int) {
+		depth, local, world := t.depths.Index(lane).Int(), laneIn(t.local, lane), laneIn(t.world, lane).Held()
+		Block(func(done Label) {
+			Rarely(t.isOutside(depth), func() {
+				t.moveWindow(lane, depth)
+				If(depth.IsZero(), func() {
+					t.window.SetPtr(world)
+					As[uint32](column(world, colTX)).SetInt(column(local, colTX).Int())
+					As[uint32](column(world, colTY)).SetInt(column(local, colTY).Int())
+					done.Jump()
+				})
+			})
+			entry := t.latest.Get().Add(depth)
+			parent := entry.Deref()
+			entry.Add(Const(1)).SetPtr(world)
+			for row, v := range apply(func(number int) Vec { return column(parent, number).Splat() }, column(local, colTX).Splat(), column(local, colTY).Splat()) {
+				column(world, colTX+row).StoreLanes(v, 0, 1)
+			}
+		})
+	})
+}
+
+func (s sweep) isOutside(depth Int) Cond {
+	return depth.Sub(s.top.Get()).Below(Const(kernel.Window - 1)).Not()
+}
+
+// moveWindow makes the parent of the node in a lane the first in the window. A root gets any.
+func (t tile) moveWindow(lane, depth Int) {
+	c, at := t.columns, t.number.Shl(Const(4)).Add(lane)
 	parent := c.Field("Links").Index(c.Field("IDs").Index(at).Int()).Field("Parent").Int()
-	s.setTop(depth.Max(Const(1)))
-	s.latest.Get().Add(depth).SetPtr(slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int()))
+	t.setTop(depth.Max(Const(1)))
+	t.latest.Get().Add(depth).SetPtr(slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int()))
 }

@@ -21,8 +21,8 @@ func inParts(mask func(part int) Vec) (lanes Int) {
 
 // localsToCompose turns the changed poses of some lanes of a tile into matrices, and clears their
 // marks. It returns the tile's locals or, if it has pivots, a copy in scratch that is shifted by
-// them. It calls someOwn if a node of the tile inherits less than everything.
-func localsToCompose(c Ptr, tile, lanes Int, scratch Ptr, someOwn func()) Ptr {
+// them. It calls someTurned if a node of the tile has turned, and someOwn if one inherits less than everything.
+func localsToCompose(c Ptr, tile, lanes Int, scratch Ptr, someTurned, someOwn func()) Ptr {
 	const marks = kernel.Moved | kernel.Turned
 	stored, flags := c.Field("Local").Index(tile).Held(), As[[parts]uint64](c.Field("Flags").Deref()).Add(tile)
 	local, some := NewVar(stored), flags.At(0).Int().Or(flags.At(1).Int())
@@ -31,6 +31,7 @@ func localsToCompose(c Ptr, tile, lanes Int, scratch Ptr, someOwn func()) Ptr {
 	}
 	If(some.Has(inEveryByte(marks|kernel.Pivoted|kernel.OwnLinear)), func() {
 		If(some.Has(inEveryByte(kernel.Turned)), func() {
+			someTurned()
 			eachPart(func(lane Int, flags Vec) {
 				turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed)).And(MaskOf(lanes.Shr(lane)))
 				If(turned.Any(), func() {

@@ -48,8 +48,8 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get V0; Get V0; Get V0; F32x4Eq; V128And; V128Store $0, $224
 	Get R1; I32WrapI64; Get V1; Get V1; Get V1; F32x4Eq; V128And; V128Store $0, $240
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $0; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; V128Const $0x8000000080000000, $0x8000000080000000; V128Xor; Set V0
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x7fffffff7fffffff, $0x7fffffff7fffffff; V128And; V128Const $0x8000000080000000, $0x8000000080000000; V128Xor; Set V1
+	Get R0; I32WrapI64; V128Load $0; I64Const $·runConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V0
+	Get R0; I32WrapI64; V128Load $16; I64Const $·runConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V1
 	Get R1; I32WrapI64; Get V0; Get V0; Get V0; F32x4Eq; V128And; V128Store $0, $256
 	Get R1; I32WrapI64; Get V1; Get V1; Get V1; F32x4Eq; V128And; V128Store $0, $272
 	Get R0; I32WrapI64; I64Load $80; Set R1
@@ -119,8 +119,8 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get V0; I32Const $3; I32x4Shl; Get V0; I32Const $31; I32x4ShrU; V128Xor; Get R0; I32WrapI64; V128Load $32; I32Const $9; I32x4ShrS; V128Xor; V128Store $0, $768
 	Get R1; I32WrapI64; Get V1; V128Store $0, $784
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; I32Const $2; I32x4ShrS; F32x4ConvertI32x4S; V128Const $0x3e99999a3e99999a, $0x3e99999a3e99999a; F32x4Mul; I32x4TruncSatF32x4S; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; I32Const $2; I32x4ShrS; F32x4ConvertI32x4S; V128Const $0x3e99999a3e99999a, $0x3e99999a3e99999a; F32x4Mul; I32x4TruncSatF32x4S; V128Store $0, $800
+	Get R0; I32WrapI64; V128Load $16; I32Const $2; I32x4ShrS; F32x4ConvertI32x4S; I64Const $·runConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I32x4TruncSatF32x4S; Set V0
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; I32Const $2; I32x4ShrS; F32x4ConvertI32x4S; I64Const $·runConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I32x4TruncSatF32x4S; V128Store $0, $800
 	Get R1; I32WrapI64; Get V0; V128Store $0, $816
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; Set V0
@@ -130,12 +130,12 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get V1; V128Store $0, $848
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; I32Const $31; I32x4ShrS; I32x4Bitmask; Get R0; I32WrapI64; V128Load $16; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I32WrapI64; I32x4Splat; Set V0
-	Get R1; I32WrapI64; Get V0; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Store $0, $864
-	Get R1; I32WrapI64; Get V0; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Store $0, $880
+	Get R1; I32WrapI64; Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128Store $0, $864
+	Get R1; I32WrapI64; Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $64; I32x4Eq; V128Store $0, $880
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I64ExtendI32U; I32WrapI64; I32x4Splat; Set V0
-	Get R1; I32WrapI64; Get V0; V128Const $0x0000000200000001, $0x0000000800000004; V128And; V128Const $0x0000000200000001, $0x0000000800000004; I32x4Eq; V128Store $0, $896
-	Get R1; I32WrapI64; Get V0; V128Const $0x0000002000000010, $0x0000008000000040; V128And; V128Const $0x0000002000000010, $0x0000008000000040; I32x4Eq; V128Store $0, $912
+	Get R1; I32WrapI64; Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128Store $0, $896
+	Get R1; I32WrapI64; Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $64; I32x4Eq; V128Store $0, $912
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; Set V0
 	Get R0; I32WrapI64; V128Load $16; Set V1
@@ -143,146 +143,146 @@ TEXT ·run(SB), 0, $2400-8
 	Get R15; I32WrapI64; Get V2; V128Store $0, $224
 	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $256
-	Get V0; V128Const $0x0000000100000001, $0x0000000100000001; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $288
-	Get V1; V128Const $0x0000000100000001, $0x0000000100000001; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $320
-	Get V0; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $96; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $352
-	Get V1; V128Const $0x0000000200000002, $0x0000000200000002; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $96; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $384
-	Get V0; V128Const $0x0000000300000003, $0x0000000300000003; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $112; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $416
-	Get V1; V128Const $0x0000000300000003, $0x0000000300000003; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $112; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $448
-	Get V0; V128Const $0x0000000400000004, $0x0000000400000004; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $128; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $480
-	Get V1; V128Const $0x0000000400000004, $0x0000000400000004; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $128; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $512
-	Get V0; V128Const $0x0000000500000005, $0x0000000500000005; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $144; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $544
-	Get V1; V128Const $0x0000000500000005, $0x0000000500000005; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $144; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $576
-	Get V0; V128Const $0x0000000600000006, $0x0000000600000006; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $160; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $608
-	Get V1; V128Const $0x0000000600000006, $0x0000000600000006; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $160; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $640
-	Get V0; V128Const $0x0000000700000007, $0x0000000700000007; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $672
-	Get V1; V128Const $0x0000000700000007, $0x0000000700000007; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $704
-	Get V0; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $192; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $736
-	Get V1; V128Const $0x0000000800000008, $0x0000000800000008; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $192; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $768
-	Get V0; V128Const $0x0000000900000009, $0x0000000900000009; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $208; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $800
-	Get V1; V128Const $0x0000000900000009, $0x0000000900000009; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $208; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $832
-	Get V0; V128Const $0x0000000a0000000a, $0x0000000a0000000a; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $224; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $864
-	Get V1; V128Const $0x0000000a0000000a, $0x0000000a0000000a; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $224; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $896
-	Get V0; V128Const $0x0000000b0000000b, $0x0000000b0000000b; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $240; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $928
-	Get V1; V128Const $0x0000000b0000000b, $0x0000000b0000000b; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $240; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $960
-	Get V0; V128Const $0x0000000c0000000c, $0x0000000c0000000c; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $256; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $992
-	Get V1; V128Const $0x0000000c0000000c, $0x0000000c0000000c; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $256; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
-	Get V0; V128Const $0x0000000d0000000d, $0x0000000d0000000d; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $272; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1056
-	Get V1; V128Const $0x0000000d0000000d, $0x0000000d0000000d; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $272; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
-	Get V0; V128Const $0x0000000e0000000e, $0x0000000e0000000e; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $288; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
-	Get V1; V128Const $0x0000000e0000000e, $0x0000000e0000000e; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $288; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
-	Get V0; V128Const $0x0000000f0000000f, $0x0000000f0000000f; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $304; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
-	Get V1; V128Const $0x0000000f0000000f, $0x0000000f0000000f; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $304; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
-	Get V0; V128Const $0x0000001000000010, $0x0000001000000010; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $320; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
-	Get V1; V128Const $0x0000001000000010, $0x0000001000000010; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $320; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1280
-	Get V0; V128Const $0x0000001100000011, $0x0000001100000011; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $336; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1312
-	Get V1; V128Const $0x0000001100000011, $0x0000001100000011; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $336; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1344
-	Get V0; V128Const $0x0000001200000012, $0x0000001200000012; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $352; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1376
-	Get V1; V128Const $0x0000001200000012, $0x0000001200000012; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $352; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1408
-	Get V0; V128Const $0x0000001300000013, $0x0000001300000013; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $368; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1440
-	Get V1; V128Const $0x0000001300000013, $0x0000001300000013; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $368; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1472
-	Get V0; V128Const $0x0000001400000014, $0x0000001400000014; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $384; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1504
-	Get V1; V128Const $0x0000001400000014, $0x0000001400000014; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $384; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1536
-	Get V0; V128Const $0x0000001500000015, $0x0000001500000015; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $400; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1568
-	Get V1; V128Const $0x0000001500000015, $0x0000001500000015; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $400; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1600
-	Get V0; V128Const $0x0000001600000016, $0x0000001600000016; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $416; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1632
-	Get V1; V128Const $0x0000001600000016, $0x0000001600000016; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $416; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1664
-	Get V0; V128Const $0x0000001700000017, $0x0000001700000017; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $432; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1696
-	Get V1; V128Const $0x0000001700000017, $0x0000001700000017; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $432; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1728
-	Get V0; V128Const $0x0000001800000018, $0x0000001800000018; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $448; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1760
-	Get V1; V128Const $0x0000001800000018, $0x0000001800000018; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $448; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1792
-	Get V0; V128Const $0x0000001900000019, $0x0000001900000019; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $464; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1824
-	Get V1; V128Const $0x0000001900000019, $0x0000001900000019; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $464; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1856
-	Get V0; V128Const $0x0000001a0000001a, $0x0000001a0000001a; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $480; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1888
-	Get V1; V128Const $0x0000001a0000001a, $0x0000001a0000001a; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $480; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1920
-	Get V0; V128Const $0x0000001b0000001b, $0x0000001b0000001b; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $496; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1952
-	Get V1; V128Const $0x0000001b0000001b, $0x0000001b0000001b; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $496; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
-	Get V0; V128Const $0x0000001c0000001c, $0x0000001c0000001c; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $512; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
-	Get V1; V128Const $0x0000001c0000001c, $0x0000001c0000001c; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $512; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2048
-	Get V0; V128Const $0x0000001d0000001d, $0x0000001d0000001d; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $528; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2080
-	Get V1; V128Const $0x0000001d0000001d, $0x0000001d0000001d; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $528; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2112
-	Get V0; V128Const $0x0000001e0000001e, $0x0000001e0000001e; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $544; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2144
-	Get V1; V128Const $0x0000001e0000001e, $0x0000001e0000001e; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $544; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2176
-	Get V0; V128Const $0x0000001f0000001f, $0x0000001f0000001f; I32x4Add; Set V2
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $560; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2208
-	Get V1; V128Const $0x0000001f0000001f, $0x0000001f0000001f; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $560; I32x4Add; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2240
-	Get V0; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V2
-	Get V1; V128Const $0x0000002000000020, $0x0000002000000020; I32x4Add; Set V3
-	Get V0; V128Const $0x0000002100000021, $0x0000002100000021; I32x4Add; Set V4
-	Get V1; V128Const $0x0000002100000021, $0x0000002100000021; I32x4Add; Set V5
-	Get V0; V128Const $0x0000002200000022, $0x0000002200000022; I32x4Add; Set V6
-	Get V1; V128Const $0x0000002200000022, $0x0000002200000022; I32x4Add; Set V7
-	Get V0; V128Const $0x0000002300000023, $0x0000002300000023; I32x4Add; Set V8
-	Get V1; V128Const $0x0000002300000023, $0x0000002300000023; I32x4Add; Set V9
-	Get V0; V128Const $0x0000002400000024, $0x0000002400000024; I32x4Add; Set V10
-	Get V1; V128Const $0x0000002400000024, $0x0000002400000024; I32x4Add; Set V11
-	Get V0; V128Const $0x0000002500000025, $0x0000002500000025; I32x4Add; Set V12
-	Get V1; V128Const $0x0000002500000025, $0x0000002500000025; I32x4Add; Set V13
-	Get V0; V128Const $0x0000002600000026, $0x0000002600000026; I32x4Add; Set V14
-	Get V1; V128Const $0x0000002600000026, $0x0000002600000026; I32x4Add; Set V15
-	Get V0; V128Const $0x0000002700000027, $0x0000002700000027; I32x4Add; Set V0
-	Get V1; V128Const $0x0000002700000027, $0x0000002700000027; I32x4Add; Set V1
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $576; I32x4Add; Set V2
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $576; I32x4Add; Set V3
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $592; I32x4Add; Set V4
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $592; I32x4Add; Set V5
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $608; I32x4Add; Set V6
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $608; I32x4Add; Set V7
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $624; I32x4Add; Set V8
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $624; I32x4Add; Set V9
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $640; I32x4Add; Set V10
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $640; I32x4Add; Set V11
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $656; I32x4Add; Set V12
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $656; I32x4Add; Set V13
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $672; I32x4Add; Set V14
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $672; I32x4Add; Set V15
+	Get V0; I64Const $·runConstants(SB); I32WrapI64; V128Load $688; I32x4Add; Set V0
+	Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $688; I32x4Add; Set V1
 	Get R0; I32WrapI64; V128Load $48; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $256; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $320; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $384; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $448; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $512; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $576; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $640; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $704; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $768; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $832; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $896; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $960; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1024; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1088; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1152; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1216; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1280; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1344; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1408; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1472; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1536; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1600; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1664; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1728; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1792; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1856; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1920; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1984; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2048; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2112; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2176; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2240; V128Xor; I32Const $1; I32x4Shl; Get V3; V128Xor; I32Const $1; I32x4Shl; Get V5; V128Xor; I32Const $1; I32x4Shl; Get V7; V128Xor; I32Const $1; I32x4Shl; Get V9; V128Xor; I32Const $1; I32x4Shl; Get V11; V128Xor; I32Const $1; I32x4Shl; Get V13; V128Xor; I32Const $1; I32x4Shl; Get V15; V128Xor; I32Const $1; I32x4Shl; Get V1; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $256; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $320; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $384; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $448; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $512; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $576; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $640; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $704; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $768; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $832; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $896; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $960; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1024; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1088; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1152; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1216; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1280; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1344; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1408; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1472; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1536; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1600; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1664; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1728; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1792; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1856; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1920; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1984; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2048; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2112; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2176; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2240; V128Xor; I32Const $1; I32x4Shl; Get V3; V128Xor; I32Const $1; I32x4Shl; Get V5; V128Xor; I32Const $1; I32x4Shl; Get V7; V128Xor; I32Const $1; I32x4Shl; Get V9; V128Xor; I32Const $1; I32x4Shl; Get V11; V128Xor; I32Const $1; I32x4Shl; Get V13; V128Xor; I32Const $1; I32x4Shl; Get V15; V128Xor; I32Const $1; I32x4Shl; Get V1; V128Xor; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $224; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $288; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $352; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $416; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $480; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $544; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $608; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $672; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $736; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $800; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $864; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $928; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $992; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1056; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1120; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1184; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1248; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1312; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1376; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1440; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1504; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1568; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1632; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1696; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1760; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1824; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1888; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1952; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2016; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2080; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2144; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2208; V128Xor; I32Const $1; I32x4Shl; Get V2; V128Xor; I32Const $1; I32x4Shl; Get V4; V128Xor; I32Const $1; I32x4Shl; Get V6; V128Xor; I32Const $1; I32x4Shl; Get V8; V128Xor; I32Const $1; I32x4Shl; Get V10; V128Xor; I32Const $1; I32x4Shl; Get V12; V128Xor; I32Const $1; I32x4Shl; Get V14; V128Xor; I32Const $1; I32x4Shl; Get V0; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $224; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $288; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $352; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $416; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $480; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $544; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $608; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $672; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $736; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $800; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $864; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $928; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $992; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1056; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1120; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1184; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1248; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1312; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1376; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1440; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1504; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1568; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1632; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1696; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1760; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1824; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1888; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1952; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2016; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2080; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2144; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2208; V128Xor; I32Const $1; I32x4Shl; Get V2; V128Xor; I32Const $1; I32x4Shl; Get V4; V128Xor; I32Const $1; I32x4Shl; Get V6; V128Xor; I32Const $1; I32x4Shl; Get V8; V128Xor; I32Const $1; I32x4Shl; Get V10; V128Xor; I32Const $1; I32x4Shl; Get V12; V128Xor; I32Const $1; I32x4Shl; Get V14; V128Xor; I32Const $1; I32x4Shl; Get V0; V128Xor; V128Store $0, $928
 	Get R1; I32WrapI64; Get V1; V128Store $0, $944
@@ -311,8 +311,8 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2Splat; V128Store $0, $1120
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1136
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $1152
+	Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2Splat; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2Splat; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $1152
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1168
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
@@ -497,25 +497,25 @@ TEXT ·run(SB), 0, $2400-8
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; Set V0
 	Get R0; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; V128Load $32; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V2
-	Get R0; I32WrapI64; V128Load $48; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V3
-	Get R1; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $2624
-	Get R1; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $2640
+	Get R0; I32WrapI64; V128Load $32; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V2
+	Get R0; I32WrapI64; V128Load $48; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V3
+	Get R1; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $2624
+	Get R1; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $2640
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $0; Set V0
 	Get R0; I32WrapI64; V128Load $16; Set V1
 	Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V2
 	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V3
-	I64Const $·runConstants(SB); Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get V4; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V5
-	Get V4; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V5
-	Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Set V0
-	I64Const $·runConstants(SB); Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2048; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V4
-	Get V1; I32x4ExtendHighI16x8U; V128Const $0x0000000700000007, $0x0000000700000007; V128And; V128Const $0x0404040404040404, $0x0404040404040404; I32x4Mul; V128Const $0x0302010003020100, $0x0302010003020100; I32x4Add; Set V1
-	Get R1; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V0; Get V4; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Get V2; V128And; V128Store $0, $2656
-	Get R1; I32WrapI64; Get V5; Get V1; I8x16Swizzle; Get V0; Get V1; V128Const $0x1010101010101010, $0x1010101010101010; V128Xor; I8x16Swizzle; V128Or; Get V3; V128And; V128Store $0, $2672
+	I64Const $·runConstants(SB); Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $752; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V5
+	Get V4; I32x4ExtendHighI16x8U; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V4
+	Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; Set V0
+	I64Const $·runConstants(SB); Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2800; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V4
+	Get V1; I32x4ExtendHighI16x8U; I64Const $·runConstants(SB); I32WrapI64; V128Load $176; V128And; I64Const $·runConstants(SB); I32WrapI64; V128Load $704; I32x4Mul; I64Const $·runConstants(SB); I32WrapI64; V128Load $720; I32x4Add; Set V1
+	Get R1; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V0; Get V4; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; Get V2; V128And; V128Store $0, $2656
+	Get R1; I32WrapI64; Get V5; Get V1; I8x16Swizzle; Get V0; Get V1; I64Const $·runConstants(SB); I32WrapI64; V128Load $736; V128Xor; I8x16Swizzle; V128Or; Get V3; V128And; V128Store $0, $2672
 	Get R0; I32WrapI64; I64Load $72; Set R1
 	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R0; I32WrapI64; I64Load $64; Get R1; I64Add; Get R1; I64Mul; Get R1; I64Sub; I64Store $2688
 	Get R0; I32WrapI64; I64Load $80; I32WrapI64; Get R0; I32WrapI64; I64Load $64; I64Const $1; I64Add; I64Const $1; I64Mul; I64Const $1; I64Sub; I64Store $2720
@@ -876,516 +876,610 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get R0; I32WrapI64; I64Load32U $0; I64Store8 $4024
 	Get R1; I32WrapI64; Get R0; I32WrapI64; I64Load32U $0; I64Store16 $4028
 	RET
-DATA ·runConstants+0(SB)/8, $0x0808080808080808
-DATA ·runConstants+8(SB)/8, $0x0808080808080800
-DATA ·runConstants+16(SB)/8, $0x0808080808080801
-DATA ·runConstants+24(SB)/8, $0x0808080808080100
-DATA ·runConstants+32(SB)/8, $0x0808080808080802
-DATA ·runConstants+40(SB)/8, $0x0808080808080200
-DATA ·runConstants+48(SB)/8, $0x0808080808080201
-DATA ·runConstants+56(SB)/8, $0x0808080808020100
-DATA ·runConstants+64(SB)/8, $0x0808080808080803
-DATA ·runConstants+72(SB)/8, $0x0808080808080300
-DATA ·runConstants+80(SB)/8, $0x0808080808080301
-DATA ·runConstants+88(SB)/8, $0x0808080808030100
-DATA ·runConstants+96(SB)/8, $0x0808080808080302
-DATA ·runConstants+104(SB)/8, $0x0808080808030200
-DATA ·runConstants+112(SB)/8, $0x0808080808030201
-DATA ·runConstants+120(SB)/8, $0x0808080803020100
-DATA ·runConstants+128(SB)/8, $0x0808080808080804
-DATA ·runConstants+136(SB)/8, $0x0808080808080400
-DATA ·runConstants+144(SB)/8, $0x0808080808080401
-DATA ·runConstants+152(SB)/8, $0x0808080808040100
-DATA ·runConstants+160(SB)/8, $0x0808080808080402
-DATA ·runConstants+168(SB)/8, $0x0808080808040200
-DATA ·runConstants+176(SB)/8, $0x0808080808040201
-DATA ·runConstants+184(SB)/8, $0x0808080804020100
-DATA ·runConstants+192(SB)/8, $0x0808080808080403
-DATA ·runConstants+200(SB)/8, $0x0808080808040300
-DATA ·runConstants+208(SB)/8, $0x0808080808040301
-DATA ·runConstants+216(SB)/8, $0x0808080804030100
-DATA ·runConstants+224(SB)/8, $0x0808080808040302
-DATA ·runConstants+232(SB)/8, $0x0808080804030200
-DATA ·runConstants+240(SB)/8, $0x0808080804030201
-DATA ·runConstants+248(SB)/8, $0x0808080403020100
-DATA ·runConstants+256(SB)/8, $0x0808080808080805
-DATA ·runConstants+264(SB)/8, $0x0808080808080500
-DATA ·runConstants+272(SB)/8, $0x0808080808080501
-DATA ·runConstants+280(SB)/8, $0x0808080808050100
-DATA ·runConstants+288(SB)/8, $0x0808080808080502
-DATA ·runConstants+296(SB)/8, $0x0808080808050200
-DATA ·runConstants+304(SB)/8, $0x0808080808050201
-DATA ·runConstants+312(SB)/8, $0x0808080805020100
-DATA ·runConstants+320(SB)/8, $0x0808080808080503
-DATA ·runConstants+328(SB)/8, $0x0808080808050300
-DATA ·runConstants+336(SB)/8, $0x0808080808050301
-DATA ·runConstants+344(SB)/8, $0x0808080805030100
-DATA ·runConstants+352(SB)/8, $0x0808080808050302
-DATA ·runConstants+360(SB)/8, $0x0808080805030200
-DATA ·runConstants+368(SB)/8, $0x0808080805030201
-DATA ·runConstants+376(SB)/8, $0x0808080503020100
-DATA ·runConstants+384(SB)/8, $0x0808080808080504
-DATA ·runConstants+392(SB)/8, $0x0808080808050400
-DATA ·runConstants+400(SB)/8, $0x0808080808050401
-DATA ·runConstants+408(SB)/8, $0x0808080805040100
-DATA ·runConstants+416(SB)/8, $0x0808080808050402
-DATA ·runConstants+424(SB)/8, $0x0808080805040200
-DATA ·runConstants+432(SB)/8, $0x0808080805040201
-DATA ·runConstants+440(SB)/8, $0x0808080504020100
-DATA ·runConstants+448(SB)/8, $0x0808080808050403
-DATA ·runConstants+456(SB)/8, $0x0808080805040300
-DATA ·runConstants+464(SB)/8, $0x0808080805040301
-DATA ·runConstants+472(SB)/8, $0x0808080504030100
-DATA ·runConstants+480(SB)/8, $0x0808080805040302
-DATA ·runConstants+488(SB)/8, $0x0808080504030200
-DATA ·runConstants+496(SB)/8, $0x0808080504030201
-DATA ·runConstants+504(SB)/8, $0x0808050403020100
-DATA ·runConstants+512(SB)/8, $0x0808080808080806
-DATA ·runConstants+520(SB)/8, $0x0808080808080600
-DATA ·runConstants+528(SB)/8, $0x0808080808080601
-DATA ·runConstants+536(SB)/8, $0x0808080808060100
-DATA ·runConstants+544(SB)/8, $0x0808080808080602
-DATA ·runConstants+552(SB)/8, $0x0808080808060200
-DATA ·runConstants+560(SB)/8, $0x0808080808060201
-DATA ·runConstants+568(SB)/8, $0x0808080806020100
-DATA ·runConstants+576(SB)/8, $0x0808080808080603
-DATA ·runConstants+584(SB)/8, $0x0808080808060300
-DATA ·runConstants+592(SB)/8, $0x0808080808060301
-DATA ·runConstants+600(SB)/8, $0x0808080806030100
-DATA ·runConstants+608(SB)/8, $0x0808080808060302
-DATA ·runConstants+616(SB)/8, $0x0808080806030200
-DATA ·runConstants+624(SB)/8, $0x0808080806030201
-DATA ·runConstants+632(SB)/8, $0x0808080603020100
-DATA ·runConstants+640(SB)/8, $0x0808080808080604
-DATA ·runConstants+648(SB)/8, $0x0808080808060400
-DATA ·runConstants+656(SB)/8, $0x0808080808060401
-DATA ·runConstants+664(SB)/8, $0x0808080806040100
-DATA ·runConstants+672(SB)/8, $0x0808080808060402
-DATA ·runConstants+680(SB)/8, $0x0808080806040200
-DATA ·runConstants+688(SB)/8, $0x0808080806040201
-DATA ·runConstants+696(SB)/8, $0x0808080604020100
-DATA ·runConstants+704(SB)/8, $0x0808080808060403
-DATA ·runConstants+712(SB)/8, $0x0808080806040300
-DATA ·runConstants+720(SB)/8, $0x0808080806040301
-DATA ·runConstants+728(SB)/8, $0x0808080604030100
-DATA ·runConstants+736(SB)/8, $0x0808080806040302
-DATA ·runConstants+744(SB)/8, $0x0808080604030200
-DATA ·runConstants+752(SB)/8, $0x0808080604030201
-DATA ·runConstants+760(SB)/8, $0x0808060403020100
-DATA ·runConstants+768(SB)/8, $0x0808080808080605
-DATA ·runConstants+776(SB)/8, $0x0808080808060500
-DATA ·runConstants+784(SB)/8, $0x0808080808060501
-DATA ·runConstants+792(SB)/8, $0x0808080806050100
-DATA ·runConstants+800(SB)/8, $0x0808080808060502
-DATA ·runConstants+808(SB)/8, $0x0808080806050200
-DATA ·runConstants+816(SB)/8, $0x0808080806050201
-DATA ·runConstants+824(SB)/8, $0x0808080605020100
-DATA ·runConstants+832(SB)/8, $0x0808080808060503
-DATA ·runConstants+840(SB)/8, $0x0808080806050300
-DATA ·runConstants+848(SB)/8, $0x0808080806050301
-DATA ·runConstants+856(SB)/8, $0x0808080605030100
-DATA ·runConstants+864(SB)/8, $0x0808080806050302
-DATA ·runConstants+872(SB)/8, $0x0808080605030200
-DATA ·runConstants+880(SB)/8, $0x0808080605030201
-DATA ·runConstants+888(SB)/8, $0x0808060503020100
-DATA ·runConstants+896(SB)/8, $0x0808080808060504
-DATA ·runConstants+904(SB)/8, $0x0808080806050400
-DATA ·runConstants+912(SB)/8, $0x0808080806050401
-DATA ·runConstants+920(SB)/8, $0x0808080605040100
-DATA ·runConstants+928(SB)/8, $0x0808080806050402
-DATA ·runConstants+936(SB)/8, $0x0808080605040200
-DATA ·runConstants+944(SB)/8, $0x0808080605040201
-DATA ·runConstants+952(SB)/8, $0x0808060504020100
-DATA ·runConstants+960(SB)/8, $0x0808080806050403
-DATA ·runConstants+968(SB)/8, $0x0808080605040300
-DATA ·runConstants+976(SB)/8, $0x0808080605040301
-DATA ·runConstants+984(SB)/8, $0x0808060504030100
-DATA ·runConstants+992(SB)/8, $0x0808080605040302
-DATA ·runConstants+1000(SB)/8, $0x0808060504030200
-DATA ·runConstants+1008(SB)/8, $0x0808060504030201
-DATA ·runConstants+1016(SB)/8, $0x0806050403020100
-DATA ·runConstants+1024(SB)/8, $0x0808080808080807
-DATA ·runConstants+1032(SB)/8, $0x0808080808080700
-DATA ·runConstants+1040(SB)/8, $0x0808080808080701
-DATA ·runConstants+1048(SB)/8, $0x0808080808070100
-DATA ·runConstants+1056(SB)/8, $0x0808080808080702
-DATA ·runConstants+1064(SB)/8, $0x0808080808070200
-DATA ·runConstants+1072(SB)/8, $0x0808080808070201
-DATA ·runConstants+1080(SB)/8, $0x0808080807020100
-DATA ·runConstants+1088(SB)/8, $0x0808080808080703
-DATA ·runConstants+1096(SB)/8, $0x0808080808070300
-DATA ·runConstants+1104(SB)/8, $0x0808080808070301
-DATA ·runConstants+1112(SB)/8, $0x0808080807030100
-DATA ·runConstants+1120(SB)/8, $0x0808080808070302
-DATA ·runConstants+1128(SB)/8, $0x0808080807030200
-DATA ·runConstants+1136(SB)/8, $0x0808080807030201
-DATA ·runConstants+1144(SB)/8, $0x0808080703020100
-DATA ·runConstants+1152(SB)/8, $0x0808080808080704
-DATA ·runConstants+1160(SB)/8, $0x0808080808070400
-DATA ·runConstants+1168(SB)/8, $0x0808080808070401
-DATA ·runConstants+1176(SB)/8, $0x0808080807040100
-DATA ·runConstants+1184(SB)/8, $0x0808080808070402
-DATA ·runConstants+1192(SB)/8, $0x0808080807040200
-DATA ·runConstants+1200(SB)/8, $0x0808080807040201
-DATA ·runConstants+1208(SB)/8, $0x0808080704020100
-DATA ·runConstants+1216(SB)/8, $0x0808080808070403
-DATA ·runConstants+1224(SB)/8, $0x0808080807040300
-DATA ·runConstants+1232(SB)/8, $0x0808080807040301
-DATA ·runConstants+1240(SB)/8, $0x0808080704030100
-DATA ·runConstants+1248(SB)/8, $0x0808080807040302
-DATA ·runConstants+1256(SB)/8, $0x0808080704030200
-DATA ·runConstants+1264(SB)/8, $0x0808080704030201
-DATA ·runConstants+1272(SB)/8, $0x0808070403020100
-DATA ·runConstants+1280(SB)/8, $0x0808080808080705
-DATA ·runConstants+1288(SB)/8, $0x0808080808070500
-DATA ·runConstants+1296(SB)/8, $0x0808080808070501
-DATA ·runConstants+1304(SB)/8, $0x0808080807050100
-DATA ·runConstants+1312(SB)/8, $0x0808080808070502
-DATA ·runConstants+1320(SB)/8, $0x0808080807050200
-DATA ·runConstants+1328(SB)/8, $0x0808080807050201
-DATA ·runConstants+1336(SB)/8, $0x0808080705020100
-DATA ·runConstants+1344(SB)/8, $0x0808080808070503
-DATA ·runConstants+1352(SB)/8, $0x0808080807050300
-DATA ·runConstants+1360(SB)/8, $0x0808080807050301
-DATA ·runConstants+1368(SB)/8, $0x0808080705030100
-DATA ·runConstants+1376(SB)/8, $0x0808080807050302
-DATA ·runConstants+1384(SB)/8, $0x0808080705030200
-DATA ·runConstants+1392(SB)/8, $0x0808080705030201
-DATA ·runConstants+1400(SB)/8, $0x0808070503020100
-DATA ·runConstants+1408(SB)/8, $0x0808080808070504
-DATA ·runConstants+1416(SB)/8, $0x0808080807050400
-DATA ·runConstants+1424(SB)/8, $0x0808080807050401
-DATA ·runConstants+1432(SB)/8, $0x0808080705040100
-DATA ·runConstants+1440(SB)/8, $0x0808080807050402
-DATA ·runConstants+1448(SB)/8, $0x0808080705040200
-DATA ·runConstants+1456(SB)/8, $0x0808080705040201
-DATA ·runConstants+1464(SB)/8, $0x0808070504020100
-DATA ·runConstants+1472(SB)/8, $0x0808080807050403
-DATA ·runConstants+1480(SB)/8, $0x0808080705040300
-DATA ·runConstants+1488(SB)/8, $0x0808080705040301
-DATA ·runConstants+1496(SB)/8, $0x0808070504030100
-DATA ·runConstants+1504(SB)/8, $0x0808080705040302
-DATA ·runConstants+1512(SB)/8, $0x0808070504030200
-DATA ·runConstants+1520(SB)/8, $0x0808070504030201
-DATA ·runConstants+1528(SB)/8, $0x0807050403020100
-DATA ·runConstants+1536(SB)/8, $0x0808080808080706
-DATA ·runConstants+1544(SB)/8, $0x0808080808070600
-DATA ·runConstants+1552(SB)/8, $0x0808080808070601
-DATA ·runConstants+1560(SB)/8, $0x0808080807060100
-DATA ·runConstants+1568(SB)/8, $0x0808080808070602
-DATA ·runConstants+1576(SB)/8, $0x0808080807060200
-DATA ·runConstants+1584(SB)/8, $0x0808080807060201
-DATA ·runConstants+1592(SB)/8, $0x0808080706020100
-DATA ·runConstants+1600(SB)/8, $0x0808080808070603
-DATA ·runConstants+1608(SB)/8, $0x0808080807060300
-DATA ·runConstants+1616(SB)/8, $0x0808080807060301
-DATA ·runConstants+1624(SB)/8, $0x0808080706030100
-DATA ·runConstants+1632(SB)/8, $0x0808080807060302
-DATA ·runConstants+1640(SB)/8, $0x0808080706030200
-DATA ·runConstants+1648(SB)/8, $0x0808080706030201
-DATA ·runConstants+1656(SB)/8, $0x0808070603020100
-DATA ·runConstants+1664(SB)/8, $0x0808080808070604
-DATA ·runConstants+1672(SB)/8, $0x0808080807060400
-DATA ·runConstants+1680(SB)/8, $0x0808080807060401
-DATA ·runConstants+1688(SB)/8, $0x0808080706040100
-DATA ·runConstants+1696(SB)/8, $0x0808080807060402
-DATA ·runConstants+1704(SB)/8, $0x0808080706040200
-DATA ·runConstants+1712(SB)/8, $0x0808080706040201
-DATA ·runConstants+1720(SB)/8, $0x0808070604020100
-DATA ·runConstants+1728(SB)/8, $0x0808080807060403
-DATA ·runConstants+1736(SB)/8, $0x0808080706040300
-DATA ·runConstants+1744(SB)/8, $0x0808080706040301
-DATA ·runConstants+1752(SB)/8, $0x0808070604030100
-DATA ·runConstants+1760(SB)/8, $0x0808080706040302
-DATA ·runConstants+1768(SB)/8, $0x0808070604030200
-DATA ·runConstants+1776(SB)/8, $0x0808070604030201
-DATA ·runConstants+1784(SB)/8, $0x0807060403020100
-DATA ·runConstants+1792(SB)/8, $0x0808080808070605
-DATA ·runConstants+1800(SB)/8, $0x0808080807060500
-DATA ·runConstants+1808(SB)/8, $0x0808080807060501
-DATA ·runConstants+1816(SB)/8, $0x0808080706050100
-DATA ·runConstants+1824(SB)/8, $0x0808080807060502
-DATA ·runConstants+1832(SB)/8, $0x0808080706050200
-DATA ·runConstants+1840(SB)/8, $0x0808080706050201
-DATA ·runConstants+1848(SB)/8, $0x0808070605020100
-DATA ·runConstants+1856(SB)/8, $0x0808080807060503
-DATA ·runConstants+1864(SB)/8, $0x0808080706050300
-DATA ·runConstants+1872(SB)/8, $0x0808080706050301
-DATA ·runConstants+1880(SB)/8, $0x0808070605030100
-DATA ·runConstants+1888(SB)/8, $0x0808080706050302
-DATA ·runConstants+1896(SB)/8, $0x0808070605030200
-DATA ·runConstants+1904(SB)/8, $0x0808070605030201
-DATA ·runConstants+1912(SB)/8, $0x0807060503020100
-DATA ·runConstants+1920(SB)/8, $0x0808080807060504
-DATA ·runConstants+1928(SB)/8, $0x0808080706050400
-DATA ·runConstants+1936(SB)/8, $0x0808080706050401
-DATA ·runConstants+1944(SB)/8, $0x0808070605040100
-DATA ·runConstants+1952(SB)/8, $0x0808080706050402
-DATA ·runConstants+1960(SB)/8, $0x0808070605040200
-DATA ·runConstants+1968(SB)/8, $0x0808070605040201
-DATA ·runConstants+1976(SB)/8, $0x0807060504020100
-DATA ·runConstants+1984(SB)/8, $0x0808080706050403
-DATA ·runConstants+1992(SB)/8, $0x0808070605040300
-DATA ·runConstants+2000(SB)/8, $0x0808070605040301
-DATA ·runConstants+2008(SB)/8, $0x0807060504030100
-DATA ·runConstants+2016(SB)/8, $0x0808070605040302
-DATA ·runConstants+2024(SB)/8, $0x0807060504030200
-DATA ·runConstants+2032(SB)/8, $0x0807060504030201
-DATA ·runConstants+2040(SB)/8, $0x0706050403020100
-DATA ·runConstants+2048(SB)/8, $0x0000000000000000
-DATA ·runConstants+2056(SB)/8, $0x0101010101010100
-DATA ·runConstants+2064(SB)/8, $0x0101010101010000
-DATA ·runConstants+2072(SB)/8, $0x0202020202020100
-DATA ·runConstants+2080(SB)/8, $0x0101010101000000
-DATA ·runConstants+2088(SB)/8, $0x0202020202010100
-DATA ·runConstants+2096(SB)/8, $0x0202020202010000
-DATA ·runConstants+2104(SB)/8, $0x0303030303020100
-DATA ·runConstants+2112(SB)/8, $0x0101010100000000
-DATA ·runConstants+2120(SB)/8, $0x0202020201010100
-DATA ·runConstants+2128(SB)/8, $0x0202020201010000
-DATA ·runConstants+2136(SB)/8, $0x0303030302020100
-DATA ·runConstants+2144(SB)/8, $0x0202020201000000
-DATA ·runConstants+2152(SB)/8, $0x0303030302010100
-DATA ·runConstants+2160(SB)/8, $0x0303030302010000
-DATA ·runConstants+2168(SB)/8, $0x0404040403020100
-DATA ·runConstants+2176(SB)/8, $0x0101010000000000
-DATA ·runConstants+2184(SB)/8, $0x0202020101010100
-DATA ·runConstants+2192(SB)/8, $0x0202020101010000
-DATA ·runConstants+2200(SB)/8, $0x0303030202020100
-DATA ·runConstants+2208(SB)/8, $0x0202020101000000
-DATA ·runConstants+2216(SB)/8, $0x0303030202010100
-DATA ·runConstants+2224(SB)/8, $0x0303030202010000
-DATA ·runConstants+2232(SB)/8, $0x0404040303020100
-DATA ·runConstants+2240(SB)/8, $0x0202020100000000
-DATA ·runConstants+2248(SB)/8, $0x0303030201010100
-DATA ·runConstants+2256(SB)/8, $0x0303030201010000
-DATA ·runConstants+2264(SB)/8, $0x0404040302020100
-DATA ·runConstants+2272(SB)/8, $0x0303030201000000
-DATA ·runConstants+2280(SB)/8, $0x0404040302010100
-DATA ·runConstants+2288(SB)/8, $0x0404040302010000
-DATA ·runConstants+2296(SB)/8, $0x0505050403020100
-DATA ·runConstants+2304(SB)/8, $0x0101000000000000
-DATA ·runConstants+2312(SB)/8, $0x0202010101010100
-DATA ·runConstants+2320(SB)/8, $0x0202010101010000
-DATA ·runConstants+2328(SB)/8, $0x0303020202020100
-DATA ·runConstants+2336(SB)/8, $0x0202010101000000
-DATA ·runConstants+2344(SB)/8, $0x0303020202010100
-DATA ·runConstants+2352(SB)/8, $0x0303020202010000
-DATA ·runConstants+2360(SB)/8, $0x0404030303020100
-DATA ·runConstants+2368(SB)/8, $0x0202010100000000
-DATA ·runConstants+2376(SB)/8, $0x0303020201010100
-DATA ·runConstants+2384(SB)/8, $0x0303020201010000
-DATA ·runConstants+2392(SB)/8, $0x0404030302020100
-DATA ·runConstants+2400(SB)/8, $0x0303020201000000
-DATA ·runConstants+2408(SB)/8, $0x0404030302010100
-DATA ·runConstants+2416(SB)/8, $0x0404030302010000
-DATA ·runConstants+2424(SB)/8, $0x0505040403020100
-DATA ·runConstants+2432(SB)/8, $0x0202010000000000
-DATA ·runConstants+2440(SB)/8, $0x0303020101010100
-DATA ·runConstants+2448(SB)/8, $0x0303020101010000
-DATA ·runConstants+2456(SB)/8, $0x0404030202020100
-DATA ·runConstants+2464(SB)/8, $0x0303020101000000
-DATA ·runConstants+2472(SB)/8, $0x0404030202010100
-DATA ·runConstants+2480(SB)/8, $0x0404030202010000
-DATA ·runConstants+2488(SB)/8, $0x0505040303020100
-DATA ·runConstants+2496(SB)/8, $0x0303020100000000
-DATA ·runConstants+2504(SB)/8, $0x0404030201010100
-DATA ·runConstants+2512(SB)/8, $0x0404030201010000
-DATA ·runConstants+2520(SB)/8, $0x0505040302020100
-DATA ·runConstants+2528(SB)/8, $0x0404030201000000
-DATA ·runConstants+2536(SB)/8, $0x0505040302010100
-DATA ·runConstants+2544(SB)/8, $0x0505040302010000
-DATA ·runConstants+2552(SB)/8, $0x0606050403020100
-DATA ·runConstants+2560(SB)/8, $0x0100000000000000
-DATA ·runConstants+2568(SB)/8, $0x0201010101010100
-DATA ·runConstants+2576(SB)/8, $0x0201010101010000
-DATA ·runConstants+2584(SB)/8, $0x0302020202020100
-DATA ·runConstants+2592(SB)/8, $0x0201010101000000
-DATA ·runConstants+2600(SB)/8, $0x0302020202010100
-DATA ·runConstants+2608(SB)/8, $0x0302020202010000
-DATA ·runConstants+2616(SB)/8, $0x0403030303020100
-DATA ·runConstants+2624(SB)/8, $0x0201010100000000
-DATA ·runConstants+2632(SB)/8, $0x0302020201010100
-DATA ·runConstants+2640(SB)/8, $0x0302020201010000
-DATA ·runConstants+2648(SB)/8, $0x0403030302020100
-DATA ·runConstants+2656(SB)/8, $0x0302020201000000
-DATA ·runConstants+2664(SB)/8, $0x0403030302010100
-DATA ·runConstants+2672(SB)/8, $0x0403030302010000
-DATA ·runConstants+2680(SB)/8, $0x0504040403020100
-DATA ·runConstants+2688(SB)/8, $0x0201010000000000
-DATA ·runConstants+2696(SB)/8, $0x0302020101010100
-DATA ·runConstants+2704(SB)/8, $0x0302020101010000
-DATA ·runConstants+2712(SB)/8, $0x0403030202020100
-DATA ·runConstants+2720(SB)/8, $0x0302020101000000
-DATA ·runConstants+2728(SB)/8, $0x0403030202010100
-DATA ·runConstants+2736(SB)/8, $0x0403030202010000
-DATA ·runConstants+2744(SB)/8, $0x0504040303020100
-DATA ·runConstants+2752(SB)/8, $0x0302020100000000
-DATA ·runConstants+2760(SB)/8, $0x0403030201010100
-DATA ·runConstants+2768(SB)/8, $0x0403030201010000
-DATA ·runConstants+2776(SB)/8, $0x0504040302020100
-DATA ·runConstants+2784(SB)/8, $0x0403030201000000
-DATA ·runConstants+2792(SB)/8, $0x0504040302010100
-DATA ·runConstants+2800(SB)/8, $0x0504040302010000
-DATA ·runConstants+2808(SB)/8, $0x0605050403020100
-DATA ·runConstants+2816(SB)/8, $0x0201000000000000
-DATA ·runConstants+2824(SB)/8, $0x0302010101010100
-DATA ·runConstants+2832(SB)/8, $0x0302010101010000
-DATA ·runConstants+2840(SB)/8, $0x0403020202020100
-DATA ·runConstants+2848(SB)/8, $0x0302010101000000
-DATA ·runConstants+2856(SB)/8, $0x0403020202010100
-DATA ·runConstants+2864(SB)/8, $0x0403020202010000
-DATA ·runConstants+2872(SB)/8, $0x0504030303020100
-DATA ·runConstants+2880(SB)/8, $0x0302010100000000
-DATA ·runConstants+2888(SB)/8, $0x0403020201010100
-DATA ·runConstants+2896(SB)/8, $0x0403020201010000
-DATA ·runConstants+2904(SB)/8, $0x0504030302020100
-DATA ·runConstants+2912(SB)/8, $0x0403020201000000
-DATA ·runConstants+2920(SB)/8, $0x0504030302010100
-DATA ·runConstants+2928(SB)/8, $0x0504030302010000
-DATA ·runConstants+2936(SB)/8, $0x0605040403020100
-DATA ·runConstants+2944(SB)/8, $0x0302010000000000
-DATA ·runConstants+2952(SB)/8, $0x0403020101010100
-DATA ·runConstants+2960(SB)/8, $0x0403020101010000
-DATA ·runConstants+2968(SB)/8, $0x0504030202020100
-DATA ·runConstants+2976(SB)/8, $0x0403020101000000
-DATA ·runConstants+2984(SB)/8, $0x0504030202010100
-DATA ·runConstants+2992(SB)/8, $0x0504030202010000
-DATA ·runConstants+3000(SB)/8, $0x0605040303020100
-DATA ·runConstants+3008(SB)/8, $0x0403020100000000
-DATA ·runConstants+3016(SB)/8, $0x0504030201010100
-DATA ·runConstants+3024(SB)/8, $0x0504030201010000
-DATA ·runConstants+3032(SB)/8, $0x0605040302020100
-DATA ·runConstants+3040(SB)/8, $0x0504030201000000
-DATA ·runConstants+3048(SB)/8, $0x0605040302010100
-DATA ·runConstants+3056(SB)/8, $0x0605040302010000
-DATA ·runConstants+3064(SB)/8, $0x0706050403020100
-DATA ·runConstants+3072(SB)/8, $0x0000000000000000
-DATA ·runConstants+3080(SB)/8, $0x0101010101010100
-DATA ·runConstants+3088(SB)/8, $0x0101010101010000
-DATA ·runConstants+3096(SB)/8, $0x0202020202020100
-DATA ·runConstants+3104(SB)/8, $0x0101010101000000
-DATA ·runConstants+3112(SB)/8, $0x0202020202010100
-DATA ·runConstants+3120(SB)/8, $0x0202020202010000
-DATA ·runConstants+3128(SB)/8, $0x0303030303020100
-DATA ·runConstants+3136(SB)/8, $0x0101010100000000
-DATA ·runConstants+3144(SB)/8, $0x0202020201010100
-DATA ·runConstants+3152(SB)/8, $0x0202020201010000
-DATA ·runConstants+3160(SB)/8, $0x0303030302020100
-DATA ·runConstants+3168(SB)/8, $0x0202020201000000
-DATA ·runConstants+3176(SB)/8, $0x0303030302010100
-DATA ·runConstants+3184(SB)/8, $0x0303030302010000
-DATA ·runConstants+3192(SB)/8, $0x0404040403020100
-DATA ·runConstants+3200(SB)/8, $0x0101010000000000
-DATA ·runConstants+3208(SB)/8, $0x0202020101010100
-DATA ·runConstants+3216(SB)/8, $0x0202020101010000
-DATA ·runConstants+3224(SB)/8, $0x0303030202020100
-DATA ·runConstants+3232(SB)/8, $0x0202020101000000
-DATA ·runConstants+3240(SB)/8, $0x0303030202010100
-DATA ·runConstants+3248(SB)/8, $0x0303030202010000
-DATA ·runConstants+3256(SB)/8, $0x0404040303020100
-DATA ·runConstants+3264(SB)/8, $0x0202020100000000
-DATA ·runConstants+3272(SB)/8, $0x0303030201010100
-DATA ·runConstants+3280(SB)/8, $0x0303030201010000
-DATA ·runConstants+3288(SB)/8, $0x0404040302020100
-DATA ·runConstants+3296(SB)/8, $0x0303030201000000
-DATA ·runConstants+3304(SB)/8, $0x0404040302010100
-DATA ·runConstants+3312(SB)/8, $0x0404040302010000
-DATA ·runConstants+3320(SB)/8, $0x0505050403020100
-DATA ·runConstants+3328(SB)/8, $0x0101000000000000
-DATA ·runConstants+3336(SB)/8, $0x0202010101010100
-DATA ·runConstants+3344(SB)/8, $0x0202010101010000
-DATA ·runConstants+3352(SB)/8, $0x0303020202020100
-DATA ·runConstants+3360(SB)/8, $0x0202010101000000
-DATA ·runConstants+3368(SB)/8, $0x0303020202010100
-DATA ·runConstants+3376(SB)/8, $0x0303020202010000
-DATA ·runConstants+3384(SB)/8, $0x0404030303020100
-DATA ·runConstants+3392(SB)/8, $0x0202010100000000
-DATA ·runConstants+3400(SB)/8, $0x0303020201010100
-DATA ·runConstants+3408(SB)/8, $0x0303020201010000
-DATA ·runConstants+3416(SB)/8, $0x0404030302020100
-DATA ·runConstants+3424(SB)/8, $0x0303020201000000
-DATA ·runConstants+3432(SB)/8, $0x0404030302010100
-DATA ·runConstants+3440(SB)/8, $0x0404030302010000
-DATA ·runConstants+3448(SB)/8, $0x0505040403020100
-DATA ·runConstants+3456(SB)/8, $0x0202010000000000
-DATA ·runConstants+3464(SB)/8, $0x0303020101010100
-DATA ·runConstants+3472(SB)/8, $0x0303020101010000
-DATA ·runConstants+3480(SB)/8, $0x0404030202020100
-DATA ·runConstants+3488(SB)/8, $0x0303020101000000
-DATA ·runConstants+3496(SB)/8, $0x0404030202010100
-DATA ·runConstants+3504(SB)/8, $0x0404030202010000
-DATA ·runConstants+3512(SB)/8, $0x0505040303020100
-DATA ·runConstants+3520(SB)/8, $0x0303020100000000
-DATA ·runConstants+3528(SB)/8, $0x0404030201010100
-DATA ·runConstants+3536(SB)/8, $0x0404030201010000
-DATA ·runConstants+3544(SB)/8, $0x0505040302020100
-DATA ·runConstants+3552(SB)/8, $0x0404030201000000
-DATA ·runConstants+3560(SB)/8, $0x0505040302010100
-DATA ·runConstants+3568(SB)/8, $0x0505040302010000
-DATA ·runConstants+3576(SB)/8, $0x0606050403020100
-DATA ·runConstants+3584(SB)/8, $0x0100000000000000
-DATA ·runConstants+3592(SB)/8, $0x0201010101010100
-DATA ·runConstants+3600(SB)/8, $0x0201010101010000
-DATA ·runConstants+3608(SB)/8, $0x0302020202020100
-DATA ·runConstants+3616(SB)/8, $0x0201010101000000
-DATA ·runConstants+3624(SB)/8, $0x0302020202010100
-DATA ·runConstants+3632(SB)/8, $0x0302020202010000
-DATA ·runConstants+3640(SB)/8, $0x0403030303020100
-DATA ·runConstants+3648(SB)/8, $0x0201010100000000
-DATA ·runConstants+3656(SB)/8, $0x0302020201010100
-DATA ·runConstants+3664(SB)/8, $0x0302020201010000
-DATA ·runConstants+3672(SB)/8, $0x0403030302020100
-DATA ·runConstants+3680(SB)/8, $0x0302020201000000
-DATA ·runConstants+3688(SB)/8, $0x0403030302010100
-DATA ·runConstants+3696(SB)/8, $0x0403030302010000
-DATA ·runConstants+3704(SB)/8, $0x0504040403020100
-DATA ·runConstants+3712(SB)/8, $0x0201010000000000
-DATA ·runConstants+3720(SB)/8, $0x0302020101010100
-DATA ·runConstants+3728(SB)/8, $0x0302020101010000
-DATA ·runConstants+3736(SB)/8, $0x0403030202020100
-DATA ·runConstants+3744(SB)/8, $0x0302020101000000
-DATA ·runConstants+3752(SB)/8, $0x0403030202010100
-DATA ·runConstants+3760(SB)/8, $0x0403030202010000
-DATA ·runConstants+3768(SB)/8, $0x0504040303020100
-DATA ·runConstants+3776(SB)/8, $0x0302020100000000
-DATA ·runConstants+3784(SB)/8, $0x0403030201010100
-DATA ·runConstants+3792(SB)/8, $0x0403030201010000
-DATA ·runConstants+3800(SB)/8, $0x0504040302020100
-DATA ·runConstants+3808(SB)/8, $0x0403030201000000
-DATA ·runConstants+3816(SB)/8, $0x0504040302010100
-DATA ·runConstants+3824(SB)/8, $0x0504040302010000
-DATA ·runConstants+3832(SB)/8, $0x0605050403020100
-DATA ·runConstants+3840(SB)/8, $0x0201000000000000
-DATA ·runConstants+3848(SB)/8, $0x0302010101010100
-DATA ·runConstants+3856(SB)/8, $0x0302010101010000
-DATA ·runConstants+3864(SB)/8, $0x0403020202020100
-DATA ·runConstants+3872(SB)/8, $0x0302010101000000
-DATA ·runConstants+3880(SB)/8, $0x0403020202010100
-DATA ·runConstants+3888(SB)/8, $0x0403020202010000
-DATA ·runConstants+3896(SB)/8, $0x0504030303020100
-DATA ·runConstants+3904(SB)/8, $0x0302010100000000
-DATA ·runConstants+3912(SB)/8, $0x0403020201010100
-DATA ·runConstants+3920(SB)/8, $0x0403020201010000
-DATA ·runConstants+3928(SB)/8, $0x0504030302020100
-DATA ·runConstants+3936(SB)/8, $0x0403020201000000
-DATA ·runConstants+3944(SB)/8, $0x0504030302010100
-DATA ·runConstants+3952(SB)/8, $0x0504030302010000
-DATA ·runConstants+3960(SB)/8, $0x0605040403020100
-DATA ·runConstants+3968(SB)/8, $0x0302010000000000
-DATA ·runConstants+3976(SB)/8, $0x0403020101010100
-DATA ·runConstants+3984(SB)/8, $0x0403020101010000
-DATA ·runConstants+3992(SB)/8, $0x0504030202020100
-DATA ·runConstants+4000(SB)/8, $0x0403020101000000
-DATA ·runConstants+4008(SB)/8, $0x0504030202010100
-DATA ·runConstants+4016(SB)/8, $0x0504030202010000
-DATA ·runConstants+4024(SB)/8, $0x0605040303020100
-DATA ·runConstants+4032(SB)/8, $0x0403020100000000
-DATA ·runConstants+4040(SB)/8, $0x0504030201010100
-DATA ·runConstants+4048(SB)/8, $0x0504030201010000
-DATA ·runConstants+4056(SB)/8, $0x0605040302020100
-DATA ·runConstants+4064(SB)/8, $0x0504030201000000
-DATA ·runConstants+4072(SB)/8, $0x0605040302010100
-DATA ·runConstants+4080(SB)/8, $0x0605040302010000
-DATA ·runConstants+4088(SB)/8, $0x0706050403020100
-GLOBL ·runConstants(SB), RODATA|NOPTR, $4096
+DATA ·runConstants+0(SB)/8, $0x7fffffff7fffffff
+DATA ·runConstants+8(SB)/8, $0x7fffffff7fffffff
+DATA ·runConstants+16(SB)/8, $0x8000000080000000
+DATA ·runConstants+24(SB)/8, $0x8000000080000000
+DATA ·runConstants+32(SB)/8, $0x3e99999a3e99999a
+DATA ·runConstants+40(SB)/8, $0x3e99999a3e99999a
+DATA ·runConstants+48(SB)/8, $0x0000000200000001
+DATA ·runConstants+56(SB)/8, $0x0000000800000004
+DATA ·runConstants+64(SB)/8, $0x0000002000000010
+DATA ·runConstants+72(SB)/8, $0x0000008000000040
+DATA ·runConstants+80(SB)/8, $0x0000000100000001
+DATA ·runConstants+88(SB)/8, $0x0000000100000001
+DATA ·runConstants+96(SB)/8, $0x0000000200000002
+DATA ·runConstants+104(SB)/8, $0x0000000200000002
+DATA ·runConstants+112(SB)/8, $0x0000000300000003
+DATA ·runConstants+120(SB)/8, $0x0000000300000003
+DATA ·runConstants+128(SB)/8, $0x0000000400000004
+DATA ·runConstants+136(SB)/8, $0x0000000400000004
+DATA ·runConstants+144(SB)/8, $0x0000000500000005
+DATA ·runConstants+152(SB)/8, $0x0000000500000005
+DATA ·runConstants+160(SB)/8, $0x0000000600000006
+DATA ·runConstants+168(SB)/8, $0x0000000600000006
+DATA ·runConstants+176(SB)/8, $0x0000000700000007
+DATA ·runConstants+184(SB)/8, $0x0000000700000007
+DATA ·runConstants+192(SB)/8, $0x0000000800000008
+DATA ·runConstants+200(SB)/8, $0x0000000800000008
+DATA ·runConstants+208(SB)/8, $0x0000000900000009
+DATA ·runConstants+216(SB)/8, $0x0000000900000009
+DATA ·runConstants+224(SB)/8, $0x0000000a0000000a
+DATA ·runConstants+232(SB)/8, $0x0000000a0000000a
+DATA ·runConstants+240(SB)/8, $0x0000000b0000000b
+DATA ·runConstants+248(SB)/8, $0x0000000b0000000b
+DATA ·runConstants+256(SB)/8, $0x0000000c0000000c
+DATA ·runConstants+264(SB)/8, $0x0000000c0000000c
+DATA ·runConstants+272(SB)/8, $0x0000000d0000000d
+DATA ·runConstants+280(SB)/8, $0x0000000d0000000d
+DATA ·runConstants+288(SB)/8, $0x0000000e0000000e
+DATA ·runConstants+296(SB)/8, $0x0000000e0000000e
+DATA ·runConstants+304(SB)/8, $0x0000000f0000000f
+DATA ·runConstants+312(SB)/8, $0x0000000f0000000f
+DATA ·runConstants+320(SB)/8, $0x0000001000000010
+DATA ·runConstants+328(SB)/8, $0x0000001000000010
+DATA ·runConstants+336(SB)/8, $0x0000001100000011
+DATA ·runConstants+344(SB)/8, $0x0000001100000011
+DATA ·runConstants+352(SB)/8, $0x0000001200000012
+DATA ·runConstants+360(SB)/8, $0x0000001200000012
+DATA ·runConstants+368(SB)/8, $0x0000001300000013
+DATA ·runConstants+376(SB)/8, $0x0000001300000013
+DATA ·runConstants+384(SB)/8, $0x0000001400000014
+DATA ·runConstants+392(SB)/8, $0x0000001400000014
+DATA ·runConstants+400(SB)/8, $0x0000001500000015
+DATA ·runConstants+408(SB)/8, $0x0000001500000015
+DATA ·runConstants+416(SB)/8, $0x0000001600000016
+DATA ·runConstants+424(SB)/8, $0x0000001600000016
+DATA ·runConstants+432(SB)/8, $0x0000001700000017
+DATA ·runConstants+440(SB)/8, $0x0000001700000017
+DATA ·runConstants+448(SB)/8, $0x0000001800000018
+DATA ·runConstants+456(SB)/8, $0x0000001800000018
+DATA ·runConstants+464(SB)/8, $0x0000001900000019
+DATA ·runConstants+472(SB)/8, $0x0000001900000019
+DATA ·runConstants+480(SB)/8, $0x0000001a0000001a
+DATA ·runConstants+488(SB)/8, $0x0000001a0000001a
+DATA ·runConstants+496(SB)/8, $0x0000001b0000001b
+DATA ·runConstants+504(SB)/8, $0x0000001b0000001b
+DATA ·runConstants+512(SB)/8, $0x0000001c0000001c
+DATA ·runConstants+520(SB)/8, $0x0000001c0000001c
+DATA ·runConstants+528(SB)/8, $0x0000001d0000001d
+DATA ·runConstants+536(SB)/8, $0x0000001d0000001d
+DATA ·runConstants+544(SB)/8, $0x0000001e0000001e
+DATA ·runConstants+552(SB)/8, $0x0000001e0000001e
+DATA ·runConstants+560(SB)/8, $0x0000001f0000001f
+DATA ·runConstants+568(SB)/8, $0x0000001f0000001f
+DATA ·runConstants+576(SB)/8, $0x0000002000000020
+DATA ·runConstants+584(SB)/8, $0x0000002000000020
+DATA ·runConstants+592(SB)/8, $0x0000002100000021
+DATA ·runConstants+600(SB)/8, $0x0000002100000021
+DATA ·runConstants+608(SB)/8, $0x0000002200000022
+DATA ·runConstants+616(SB)/8, $0x0000002200000022
+DATA ·runConstants+624(SB)/8, $0x0000002300000023
+DATA ·runConstants+632(SB)/8, $0x0000002300000023
+DATA ·runConstants+640(SB)/8, $0x0000002400000024
+DATA ·runConstants+648(SB)/8, $0x0000002400000024
+DATA ·runConstants+656(SB)/8, $0x0000002500000025
+DATA ·runConstants+664(SB)/8, $0x0000002500000025
+DATA ·runConstants+672(SB)/8, $0x0000002600000026
+DATA ·runConstants+680(SB)/8, $0x0000002600000026
+DATA ·runConstants+688(SB)/8, $0x0000002700000027
+DATA ·runConstants+696(SB)/8, $0x0000002700000027
+DATA ·runConstants+704(SB)/8, $0x0404040404040404
+DATA ·runConstants+712(SB)/8, $0x0404040404040404
+DATA ·runConstants+720(SB)/8, $0x0302010003020100
+DATA ·runConstants+728(SB)/8, $0x0302010003020100
+DATA ·runConstants+736(SB)/8, $0x1010101010101010
+DATA ·runConstants+744(SB)/8, $0x1010101010101010
+DATA ·runConstants+752(SB)/8, $0x0808080808080808
+DATA ·runConstants+760(SB)/8, $0x0808080808080800
+DATA ·runConstants+768(SB)/8, $0x0808080808080801
+DATA ·runConstants+776(SB)/8, $0x0808080808080100
+DATA ·runConstants+784(SB)/8, $0x0808080808080802
+DATA ·runConstants+792(SB)/8, $0x0808080808080200
+DATA ·runConstants+800(SB)/8, $0x0808080808080201
+DATA ·runConstants+808(SB)/8, $0x0808080808020100
+DATA ·runConstants+816(SB)/8, $0x0808080808080803
+DATA ·runConstants+824(SB)/8, $0x0808080808080300
+DATA ·runConstants+832(SB)/8, $0x0808080808080301
+DATA ·runConstants+840(SB)/8, $0x0808080808030100
+DATA ·runConstants+848(SB)/8, $0x0808080808080302
+DATA ·runConstants+856(SB)/8, $0x0808080808030200
+DATA ·runConstants+864(SB)/8, $0x0808080808030201
+DATA ·runConstants+872(SB)/8, $0x0808080803020100
+DATA ·runConstants+880(SB)/8, $0x0808080808080804
+DATA ·runConstants+888(SB)/8, $0x0808080808080400
+DATA ·runConstants+896(SB)/8, $0x0808080808080401
+DATA ·runConstants+904(SB)/8, $0x0808080808040100
+DATA ·runConstants+912(SB)/8, $0x0808080808080402
+DATA ·runConstants+920(SB)/8, $0x0808080808040200
+DATA ·runConstants+928(SB)/8, $0x0808080808040201
+DATA ·runConstants+936(SB)/8, $0x0808080804020100
+DATA ·runConstants+944(SB)/8, $0x0808080808080403
+DATA ·runConstants+952(SB)/8, $0x0808080808040300
+DATA ·runConstants+960(SB)/8, $0x0808080808040301
+DATA ·runConstants+968(SB)/8, $0x0808080804030100
+DATA ·runConstants+976(SB)/8, $0x0808080808040302
+DATA ·runConstants+984(SB)/8, $0x0808080804030200
+DATA ·runConstants+992(SB)/8, $0x0808080804030201
+DATA ·runConstants+1000(SB)/8, $0x0808080403020100
+DATA ·runConstants+1008(SB)/8, $0x0808080808080805
+DATA ·runConstants+1016(SB)/8, $0x0808080808080500
+DATA ·runConstants+1024(SB)/8, $0x0808080808080501
+DATA ·runConstants+1032(SB)/8, $0x0808080808050100
+DATA ·runConstants+1040(SB)/8, $0x0808080808080502
+DATA ·runConstants+1048(SB)/8, $0x0808080808050200
+DATA ·runConstants+1056(SB)/8, $0x0808080808050201
+DATA ·runConstants+1064(SB)/8, $0x0808080805020100
+DATA ·runConstants+1072(SB)/8, $0x0808080808080503
+DATA ·runConstants+1080(SB)/8, $0x0808080808050300
+DATA ·runConstants+1088(SB)/8, $0x0808080808050301
+DATA ·runConstants+1096(SB)/8, $0x0808080805030100
+DATA ·runConstants+1104(SB)/8, $0x0808080808050302
+DATA ·runConstants+1112(SB)/8, $0x0808080805030200
+DATA ·runConstants+1120(SB)/8, $0x0808080805030201
+DATA ·runConstants+1128(SB)/8, $0x0808080503020100
+DATA ·runConstants+1136(SB)/8, $0x0808080808080504
+DATA ·runConstants+1144(SB)/8, $0x0808080808050400
+DATA ·runConstants+1152(SB)/8, $0x0808080808050401
+DATA ·runConstants+1160(SB)/8, $0x0808080805040100
+DATA ·runConstants+1168(SB)/8, $0x0808080808050402
+DATA ·runConstants+1176(SB)/8, $0x0808080805040200
+DATA ·runConstants+1184(SB)/8, $0x0808080805040201
+DATA ·runConstants+1192(SB)/8, $0x0808080504020100
+DATA ·runConstants+1200(SB)/8, $0x0808080808050403
+DATA ·runConstants+1208(SB)/8, $0x0808080805040300
+DATA ·runConstants+1216(SB)/8, $0x0808080805040301
+DATA ·runConstants+1224(SB)/8, $0x0808080504030100
+DATA ·runConstants+1232(SB)/8, $0x0808080805040302
+DATA ·runConstants+1240(SB)/8, $0x0808080504030200
+DATA ·runConstants+1248(SB)/8, $0x0808080504030201
+DATA ·runConstants+1256(SB)/8, $0x0808050403020100
+DATA ·runConstants+1264(SB)/8, $0x0808080808080806
+DATA ·runConstants+1272(SB)/8, $0x0808080808080600
+DATA ·runConstants+1280(SB)/8, $0x0808080808080601
+DATA ·runConstants+1288(SB)/8, $0x0808080808060100
+DATA ·runConstants+1296(SB)/8, $0x0808080808080602
+DATA ·runConstants+1304(SB)/8, $0x0808080808060200
+DATA ·runConstants+1312(SB)/8, $0x0808080808060201
+DATA ·runConstants+1320(SB)/8, $0x0808080806020100
+DATA ·runConstants+1328(SB)/8, $0x0808080808080603
+DATA ·runConstants+1336(SB)/8, $0x0808080808060300
+DATA ·runConstants+1344(SB)/8, $0x0808080808060301
+DATA ·runConstants+1352(SB)/8, $0x0808080806030100
+DATA ·runConstants+1360(SB)/8, $0x0808080808060302
+DATA ·runConstants+1368(SB)/8, $0x0808080806030200
+DATA ·runConstants+1376(SB)/8, $0x0808080806030201
+DATA ·runConstants+1384(SB)/8, $0x0808080603020100
+DATA ·runConstants+1392(SB)/8, $0x0808080808080604
+DATA ·runConstants+1400(SB)/8, $0x0808080808060400
+DATA ·runConstants+1408(SB)/8, $0x0808080808060401
+DATA ·runConstants+1416(SB)/8, $0x0808080806040100
+DATA ·runConstants+1424(SB)/8, $0x0808080808060402
+DATA ·runConstants+1432(SB)/8, $0x0808080806040200
+DATA ·runConstants+1440(SB)/8, $0x0808080806040201
+DATA ·runConstants+1448(SB)/8, $0x0808080604020100
+DATA ·runConstants+1456(SB)/8, $0x0808080808060403
+DATA ·runConstants+1464(SB)/8, $0x0808080806040300
+DATA ·runConstants+1472(SB)/8, $0x0808080806040301
+DATA ·runConstants+1480(SB)/8, $0x0808080604030100
+DATA ·runConstants+1488(SB)/8, $0x0808080806040302
+DATA ·runConstants+1496(SB)/8, $0x0808080604030200
+DATA ·runConstants+1504(SB)/8, $0x0808080604030201
+DATA ·runConstants+1512(SB)/8, $0x0808060403020100
+DATA ·runConstants+1520(SB)/8, $0x0808080808080605
+DATA ·runConstants+1528(SB)/8, $0x0808080808060500
+DATA ·runConstants+1536(SB)/8, $0x0808080808060501
+DATA ·runConstants+1544(SB)/8, $0x0808080806050100
+DATA ·runConstants+1552(SB)/8, $0x0808080808060502
+DATA ·runConstants+1560(SB)/8, $0x0808080806050200
+DATA ·runConstants+1568(SB)/8, $0x0808080806050201
+DATA ·runConstants+1576(SB)/8, $0x0808080605020100
+DATA ·runConstants+1584(SB)/8, $0x0808080808060503
+DATA ·runConstants+1592(SB)/8, $0x0808080806050300
+DATA ·runConstants+1600(SB)/8, $0x0808080806050301
+DATA ·runConstants+1608(SB)/8, $0x0808080605030100
+DATA ·runConstants+1616(SB)/8, $0x0808080806050302
+DATA ·runConstants+1624(SB)/8, $0x0808080605030200
+DATA ·runConstants+1632(SB)/8, $0x0808080605030201
+DATA ·runConstants+1640(SB)/8, $0x0808060503020100
+DATA ·runConstants+1648(SB)/8, $0x0808080808060504
+DATA ·runConstants+1656(SB)/8, $0x0808080806050400
+DATA ·runConstants+1664(SB)/8, $0x0808080806050401
+DATA ·runConstants+1672(SB)/8, $0x0808080605040100
+DATA ·runConstants+1680(SB)/8, $0x0808080806050402
+DATA ·runConstants+1688(SB)/8, $0x0808080605040200
+DATA ·runConstants+1696(SB)/8, $0x0808080605040201
+DATA ·runConstants+1704(SB)/8, $0x0808060504020100
+DATA ·runConstants+1712(SB)/8, $0x0808080806050403
+DATA ·runConstants+1720(SB)/8, $0x0808080605040300
+DATA ·runConstants+1728(SB)/8, $0x0808080605040301
+DATA ·runConstants+1736(SB)/8, $0x0808060504030100
+DATA ·runConstants+1744(SB)/8, $0x0808080605040302
+DATA ·runConstants+1752(SB)/8, $0x0808060504030200
+DATA ·runConstants+1760(SB)/8, $0x0808060504030201
+DATA ·runConstants+1768(SB)/8, $0x0806050403020100
+DATA ·runConstants+1776(SB)/8, $0x0808080808080807
+DATA ·runConstants+1784(SB)/8, $0x0808080808080700
+DATA ·runConstants+1792(SB)/8, $0x0808080808080701
+DATA ·runConstants+1800(SB)/8, $0x0808080808070100
+DATA ·runConstants+1808(SB)/8, $0x0808080808080702
+DATA ·runConstants+1816(SB)/8, $0x0808080808070200
+DATA ·runConstants+1824(SB)/8, $0x0808080808070201
+DATA ·runConstants+1832(SB)/8, $0x0808080807020100
+DATA ·runConstants+1840(SB)/8, $0x0808080808080703
+DATA ·runConstants+1848(SB)/8, $0x0808080808070300
+DATA ·runConstants+1856(SB)/8, $0x0808080808070301
+DATA ·runConstants+1864(SB)/8, $0x0808080807030100
+DATA ·runConstants+1872(SB)/8, $0x0808080808070302
+DATA ·runConstants+1880(SB)/8, $0x0808080807030200
+DATA ·runConstants+1888(SB)/8, $0x0808080807030201
+DATA ·runConstants+1896(SB)/8, $0x0808080703020100
+DATA ·runConstants+1904(SB)/8, $0x0808080808080704
+DATA ·runConstants+1912(SB)/8, $0x0808080808070400
+DATA ·runConstants+1920(SB)/8, $0x0808080808070401
+DATA ·runConstants+1928(SB)/8, $0x0808080807040100
+DATA ·runConstants+1936(SB)/8, $0x0808080808070402
+DATA ·runConstants+1944(SB)/8, $0x0808080807040200
+DATA ·runConstants+1952(SB)/8, $0x0808080807040201
+DATA ·runConstants+1960(SB)/8, $0x0808080704020100
+DATA ·runConstants+1968(SB)/8, $0x0808080808070403
+DATA ·runConstants+1976(SB)/8, $0x0808080807040300
+DATA ·runConstants+1984(SB)/8, $0x0808080807040301
+DATA ·runConstants+1992(SB)/8, $0x0808080704030100
+DATA ·runConstants+2000(SB)/8, $0x0808080807040302
+DATA ·runConstants+2008(SB)/8, $0x0808080704030200
+DATA ·runConstants+2016(SB)/8, $0x0808080704030201
+DATA ·runConstants+2024(SB)/8, $0x0808070403020100
+DATA ·runConstants+2032(SB)/8, $0x0808080808080705
+DATA ·runConstants+2040(SB)/8, $0x0808080808070500
+DATA ·runConstants+2048(SB)/8, $0x0808080808070501
+DATA ·runConstants+2056(SB)/8, $0x0808080807050100
+DATA ·runConstants+2064(SB)/8, $0x0808080808070502
+DATA ·runConstants+2072(SB)/8, $0x0808080807050200
+DATA ·runConstants+2080(SB)/8, $0x0808080807050201
+DATA ·runConstants+2088(SB)/8, $0x0808080705020100
+DATA ·runConstants+2096(SB)/8, $0x0808080808070503
+DATA ·runConstants+2104(SB)/8, $0x0808080807050300
+DATA ·runConstants+2112(SB)/8, $0x0808080807050301
+DATA ·runConstants+2120(SB)/8, $0x0808080705030100
+DATA ·runConstants+2128(SB)/8, $0x0808080807050302
+DATA ·runConstants+2136(SB)/8, $0x0808080705030200
+DATA ·runConstants+2144(SB)/8, $0x0808080705030201
+DATA ·runConstants+2152(SB)/8, $0x0808070503020100
+DATA ·runConstants+2160(SB)/8, $0x0808080808070504
+DATA ·runConstants+2168(SB)/8, $0x0808080807050400
+DATA ·runConstants+2176(SB)/8, $0x0808080807050401
+DATA ·runConstants+2184(SB)/8, $0x0808080705040100
+DATA ·runConstants+2192(SB)/8, $0x0808080807050402
+DATA ·runConstants+2200(SB)/8, $0x0808080705040200
+DATA ·runConstants+2208(SB)/8, $0x0808080705040201
+DATA ·runConstants+2216(SB)/8, $0x0808070504020100
+DATA ·runConstants+2224(SB)/8, $0x0808080807050403
+DATA ·runConstants+2232(SB)/8, $0x0808080705040300
+DATA ·runConstants+2240(SB)/8, $0x0808080705040301
+DATA ·runConstants+2248(SB)/8, $0x0808070504030100
+DATA ·runConstants+2256(SB)/8, $0x0808080705040302
+DATA ·runConstants+2264(SB)/8, $0x0808070504030200
+DATA ·runConstants+2272(SB)/8, $0x0808070504030201
+DATA ·runConstants+2280(SB)/8, $0x0807050403020100
+DATA ·runConstants+2288(SB)/8, $0x0808080808080706
+DATA ·runConstants+2296(SB)/8, $0x0808080808070600
+DATA ·runConstants+2304(SB)/8, $0x0808080808070601
+DATA ·runConstants+2312(SB)/8, $0x0808080807060100
+DATA ·runConstants+2320(SB)/8, $0x0808080808070602
+DATA ·runConstants+2328(SB)/8, $0x0808080807060200
+DATA ·runConstants+2336(SB)/8, $0x0808080807060201
+DATA ·runConstants+2344(SB)/8, $0x0808080706020100
+DATA ·runConstants+2352(SB)/8, $0x0808080808070603
+DATA ·runConstants+2360(SB)/8, $0x0808080807060300
+DATA ·runConstants+2368(SB)/8, $0x0808080807060301
+DATA ·runConstants+2376(SB)/8, $0x0808080706030100
+DATA ·runConstants+2384(SB)/8, $0x0808080807060302
+DATA ·runConstants+2392(SB)/8, $0x0808080706030200
+DATA ·runConstants+2400(SB)/8, $0x0808080706030201
+DATA ·runConstants+2408(SB)/8, $0x0808070603020100
+DATA ·runConstants+2416(SB)/8, $0x0808080808070604
+DATA ·runConstants+2424(SB)/8, $0x0808080807060400
+DATA ·runConstants+2432(SB)/8, $0x0808080807060401
+DATA ·runConstants+2440(SB)/8, $0x0808080706040100
+DATA ·runConstants+2448(SB)/8, $0x0808080807060402
+DATA ·runConstants+2456(SB)/8, $0x0808080706040200
+DATA ·runConstants+2464(SB)/8, $0x0808080706040201
+DATA ·runConstants+2472(SB)/8, $0x0808070604020100
+DATA ·runConstants+2480(SB)/8, $0x0808080807060403
+DATA ·runConstants+2488(SB)/8, $0x0808080706040300
+DATA ·runConstants+2496(SB)/8, $0x0808080706040301
+DATA ·runConstants+2504(SB)/8, $0x0808070604030100
+DATA ·runConstants+2512(SB)/8, $0x0808080706040302
+DATA ·runConstants+2520(SB)/8, $0x0808070604030200
+DATA ·runConstants+2528(SB)/8, $0x0808070604030201
+DATA ·runConstants+2536(SB)/8, $0x0807060403020100
+DATA ·runConstants+2544(SB)/8, $0x0808080808070605
+DATA ·runConstants+2552(SB)/8, $0x0808080807060500
+DATA ·runConstants+2560(SB)/8, $0x0808080807060501
+DATA ·runConstants+2568(SB)/8, $0x0808080706050100
+DATA ·runConstants+2576(SB)/8, $0x0808080807060502
+DATA ·runConstants+2584(SB)/8, $0x0808080706050200
+DATA ·runConstants+2592(SB)/8, $0x0808080706050201
+DATA ·runConstants+2600(SB)/8, $0x0808070605020100
+DATA ·runConstants+2608(SB)/8, $0x0808080807060503
+DATA ·runConstants+2616(SB)/8, $0x0808080706050300
+DATA ·runConstants+2624(SB)/8, $0x0808080706050301
+DATA ·runConstants+2632(SB)/8, $0x0808070605030100
+DATA ·runConstants+2640(SB)/8, $0x0808080706050302
+DATA ·runConstants+2648(SB)/8, $0x0808070605030200
+DATA ·runConstants+2656(SB)/8, $0x0808070605030201
+DATA ·runConstants+2664(SB)/8, $0x0807060503020100
+DATA ·runConstants+2672(SB)/8, $0x0808080807060504
+DATA ·runConstants+2680(SB)/8, $0x0808080706050400
+DATA ·runConstants+2688(SB)/8, $0x0808080706050401
+DATA ·runConstants+2696(SB)/8, $0x0808070605040100
+DATA ·runConstants+2704(SB)/8, $0x0808080706050402
+DATA ·runConstants+2712(SB)/8, $0x0808070605040200
+DATA ·runConstants+2720(SB)/8, $0x0808070605040201
+DATA ·runConstants+2728(SB)/8, $0x0807060504020100
+DATA ·runConstants+2736(SB)/8, $0x0808080706050403
+DATA ·runConstants+2744(SB)/8, $0x0808070605040300
+DATA ·runConstants+2752(SB)/8, $0x0808070605040301
+DATA ·runConstants+2760(SB)/8, $0x0807060504030100
+DATA ·runConstants+2768(SB)/8, $0x0808070605040302
+DATA ·runConstants+2776(SB)/8, $0x0807060504030200
+DATA ·runConstants+2784(SB)/8, $0x0807060504030201
+DATA ·runConstants+2792(SB)/8, $0x0706050403020100
+DATA ·runConstants+2800(SB)/8, $0x0000000000000000
+DATA ·runConstants+2808(SB)/8, $0x0101010101010100
+DATA ·runConstants+2816(SB)/8, $0x0101010101010000
+DATA ·runConstants+2824(SB)/8, $0x0202020202020100
+DATA ·runConstants+2832(SB)/8, $0x0101010101000000
+DATA ·runConstants+2840(SB)/8, $0x0202020202010100
+DATA ·runConstants+2848(SB)/8, $0x0202020202010000
+DATA ·runConstants+2856(SB)/8, $0x0303030303020100
+DATA ·runConstants+2864(SB)/8, $0x0101010100000000
+DATA ·runConstants+2872(SB)/8, $0x0202020201010100
+DATA ·runConstants+2880(SB)/8, $0x0202020201010000
+DATA ·runConstants+2888(SB)/8, $0x0303030302020100
+DATA ·runConstants+2896(SB)/8, $0x0202020201000000
+DATA ·runConstants+2904(SB)/8, $0x0303030302010100
+DATA ·runConstants+2912(SB)/8, $0x0303030302010000
+DATA ·runConstants+2920(SB)/8, $0x0404040403020100
+DATA ·runConstants+2928(SB)/8, $0x0101010000000000
+DATA ·runConstants+2936(SB)/8, $0x0202020101010100
+DATA ·runConstants+2944(SB)/8, $0x0202020101010000
+DATA ·runConstants+2952(SB)/8, $0x0303030202020100
+DATA ·runConstants+2960(SB)/8, $0x0202020101000000
+DATA ·runConstants+2968(SB)/8, $0x0303030202010100
+DATA ·runConstants+2976(SB)/8, $0x0303030202010000
+DATA ·runConstants+2984(SB)/8, $0x0404040303020100
+DATA ·runConstants+2992(SB)/8, $0x0202020100000000
+DATA ·runConstants+3000(SB)/8, $0x0303030201010100
+DATA ·runConstants+3008(SB)/8, $0x0303030201010000
+DATA ·runConstants+3016(SB)/8, $0x0404040302020100
+DATA ·runConstants+3024(SB)/8, $0x0303030201000000
+DATA ·runConstants+3032(SB)/8, $0x0404040302010100
+DATA ·runConstants+3040(SB)/8, $0x0404040302010000
+DATA ·runConstants+3048(SB)/8, $0x0505050403020100
+DATA ·runConstants+3056(SB)/8, $0x0101000000000000
+DATA ·runConstants+3064(SB)/8, $0x0202010101010100
+DATA ·runConstants+3072(SB)/8, $0x0202010101010000
+DATA ·runConstants+3080(SB)/8, $0x0303020202020100
+DATA ·runConstants+3088(SB)/8, $0x0202010101000000
+DATA ·runConstants+3096(SB)/8, $0x0303020202010100
+DATA ·runConstants+3104(SB)/8, $0x0303020202010000
+DATA ·runConstants+3112(SB)/8, $0x0404030303020100
+DATA ·runConstants+3120(SB)/8, $0x0202010100000000
+DATA ·runConstants+3128(SB)/8, $0x0303020201010100
+DATA ·runConstants+3136(SB)/8, $0x0303020201010000
+DATA ·runConstants+3144(SB)/8, $0x0404030302020100
+DATA ·runConstants+3152(SB)/8, $0x0303020201000000
+DATA ·runConstants+3160(SB)/8, $0x0404030302010100
+DATA ·runConstants+3168(SB)/8, $0x0404030302010000
+DATA ·runConstants+3176(SB)/8, $0x0505040403020100
+DATA ·runConstants+3184(SB)/8, $0x0202010000000000
+DATA ·runConstants+3192(SB)/8, $0x0303020101010100
+DATA ·runConstants+3200(SB)/8, $0x0303020101010000
+DATA ·runConstants+3208(SB)/8, $0x0404030202020100
+DATA ·runConstants+3216(SB)/8, $0x0303020101000000
+DATA ·runConstants+3224(SB)/8, $0x0404030202010100
+DATA ·runConstants+3232(SB)/8, $0x0404030202010000
+DATA ·runConstants+3240(SB)/8, $0x0505040303020100
+DATA ·runConstants+3248(SB)/8, $0x0303020100000000
+DATA ·runConstants+3256(SB)/8, $0x0404030201010100
+DATA ·runConstants+3264(SB)/8, $0x0404030201010000
+DATA ·runConstants+3272(SB)/8, $0x0505040302020100
+DATA ·runConstants+3280(SB)/8, $0x0404030201000000
+DATA ·runConstants+3288(SB)/8, $0x0505040302010100
+DATA ·runConstants+3296(SB)/8, $0x0505040302010000
+DATA ·runConstants+3304(SB)/8, $0x0606050403020100
+DATA ·runConstants+3312(SB)/8, $0x0100000000000000
+DATA ·runConstants+3320(SB)/8, $0x0201010101010100
+DATA ·runConstants+3328(SB)/8, $0x0201010101010000
+DATA ·runConstants+3336(SB)/8, $0x0302020202020100
+DATA ·runConstants+3344(SB)/8, $0x0201010101000000
+DATA ·runConstants+3352(SB)/8, $0x0302020202010100
+DATA ·runConstants+3360(SB)/8, $0x0302020202010000
+DATA ·runConstants+3368(SB)/8, $0x0403030303020100
+DATA ·runConstants+3376(SB)/8, $0x0201010100000000
+DATA ·runConstants+3384(SB)/8, $0x0302020201010100
+DATA ·runConstants+3392(SB)/8, $0x0302020201010000
+DATA ·runConstants+3400(SB)/8, $0x0403030302020100
+DATA ·runConstants+3408(SB)/8, $0x0302020201000000
+DATA ·runConstants+3416(SB)/8, $0x0403030302010100
+DATA ·runConstants+3424(SB)/8, $0x0403030302010000
+DATA ·runConstants+3432(SB)/8, $0x0504040403020100
+DATA ·runConstants+3440(SB)/8, $0x0201010000000000
+DATA ·runConstants+3448(SB)/8, $0x0302020101010100
+DATA ·runConstants+3456(SB)/8, $0x0302020101010000
+DATA ·runConstants+3464(SB)/8, $0x0403030202020100
+DATA ·runConstants+3472(SB)/8, $0x0302020101000000
+DATA ·runConstants+3480(SB)/8, $0x0403030202010100
+DATA ·runConstants+3488(SB)/8, $0x0403030202010000
+DATA ·runConstants+3496(SB)/8, $0x0504040303020100
+DATA ·runConstants+3504(SB)/8, $0x0302020100000000
+DATA ·runConstants+3512(SB)/8, $0x0403030201010100
+DATA ·runConstants+3520(SB)/8, $0x0403030201010000
+DATA ·runConstants+3528(SB)/8, $0x0504040302020100
+DATA ·runConstants+3536(SB)/8, $0x0403030201000000
+DATA ·runConstants+3544(SB)/8, $0x0504040302010100
+DATA ·runConstants+3552(SB)/8, $0x0504040302010000
+DATA ·runConstants+3560(SB)/8, $0x0605050403020100
+DATA ·runConstants+3568(SB)/8, $0x0201000000000000
+DATA ·runConstants+3576(SB)/8, $0x0302010101010100
+DATA ·runConstants+3584(SB)/8, $0x0302010101010000
+DATA ·runConstants+3592(SB)/8, $0x0403020202020100
+DATA ·runConstants+3600(SB)/8, $0x0302010101000000
+DATA ·runConstants+3608(SB)/8, $0x0403020202010100
+DATA ·runConstants+3616(SB)/8, $0x0403020202010000
+DATA ·runConstants+3624(SB)/8, $0x0504030303020100
+DATA ·runConstants+3632(SB)/8, $0x0302010100000000
+DATA ·runConstants+3640(SB)/8, $0x0403020201010100
+DATA ·runConstants+3648(SB)/8, $0x0403020201010000
+DATA ·runConstants+3656(SB)/8, $0x0504030302020100
+DATA ·runConstants+3664(SB)/8, $0x0403020201000000
+DATA ·runConstants+3672(SB)/8, $0x0504030302010100
+DATA ·runConstants+3680(SB)/8, $0x0504030302010000
+DATA ·runConstants+3688(SB)/8, $0x0605040403020100
+DATA ·runConstants+3696(SB)/8, $0x0302010000000000
+DATA ·runConstants+3704(SB)/8, $0x0403020101010100
+DATA ·runConstants+3712(SB)/8, $0x0403020101010000
+DATA ·runConstants+3720(SB)/8, $0x0504030202020100
+DATA ·runConstants+3728(SB)/8, $0x0403020101000000
+DATA ·runConstants+3736(SB)/8, $0x0504030202010100
+DATA ·runConstants+3744(SB)/8, $0x0504030202010000
+DATA ·runConstants+3752(SB)/8, $0x0605040303020100
+DATA ·runConstants+3760(SB)/8, $0x0403020100000000
+DATA ·runConstants+3768(SB)/8, $0x0504030201010100
+DATA ·runConstants+3776(SB)/8, $0x0504030201010000
+DATA ·runConstants+3784(SB)/8, $0x0605040302020100
+DATA ·runConstants+3792(SB)/8, $0x0504030201000000
+DATA ·runConstants+3800(SB)/8, $0x0605040302010100
+DATA ·runConstants+3808(SB)/8, $0x0605040302010000
+DATA ·runConstants+3816(SB)/8, $0x0706050403020100
+DATA ·runConstants+3824(SB)/8, $0x0000000000000000
+DATA ·runConstants+3832(SB)/8, $0x0101010101010100
+DATA ·runConstants+3840(SB)/8, $0x0101010101010000
+DATA ·runConstants+3848(SB)/8, $0x0202020202020100
+DATA ·runConstants+3856(SB)/8, $0x0101010101000000
+DATA ·runConstants+3864(SB)/8, $0x0202020202010100
+DATA ·runConstants+3872(SB)/8, $0x0202020202010000
+DATA ·runConstants+3880(SB)/8, $0x0303030303020100
+DATA ·runConstants+3888(SB)/8, $0x0101010100000000
+DATA ·runConstants+3896(SB)/8, $0x0202020201010100
+DATA ·runConstants+3904(SB)/8, $0x0202020201010000
+DATA ·runConstants+3912(SB)/8, $0x0303030302020100
+DATA ·runConstants+3920(SB)/8, $0x0202020201000000
+DATA ·runConstants+3928(SB)/8, $0x0303030302010100
+DATA ·runConstants+3936(SB)/8, $0x0303030302010000
+DATA ·runConstants+3944(SB)/8, $0x0404040403020100
+DATA ·runConstants+3952(SB)/8, $0x0101010000000000
+DATA ·runConstants+3960(SB)/8, $0x0202020101010100
+DATA ·runConstants+3968(SB)/8, $0x0202020101010000
+DATA ·runConstants+3976(SB)/8, $0x0303030202020100
+DATA ·runConstants+3984(SB)/8, $0x0202020101000000
+DATA ·runConstants+3992(SB)/8, $0x0303030202010100
+DATA ·runConstants+4000(SB)/8, $0x0303030202010000
+DATA ·runConstants+4008(SB)/8, $0x0404040303020100
+DATA ·runConstants+4016(SB)/8, $0x0202020100000000
+DATA ·runConstants+4024(SB)/8, $0x0303030201010100
+DATA ·runConstants+4032(SB)/8, $0x0303030201010000
+DATA ·runConstants+4040(SB)/8, $0x0404040302020100
+DATA ·runConstants+4048(SB)/8, $0x0303030201000000
+DATA ·runConstants+4056(SB)/8, $0x0404040302010100
+DATA ·runConstants+4064(SB)/8, $0x0404040302010000
+DATA ·runConstants+4072(SB)/8, $0x0505050403020100
+DATA ·runConstants+4080(SB)/8, $0x0101000000000000
+DATA ·runConstants+4088(SB)/8, $0x0202010101010100
+DATA ·runConstants+4096(SB)/8, $0x0202010101010000
+DATA ·runConstants+4104(SB)/8, $0x0303020202020100
+DATA ·runConstants+4112(SB)/8, $0x0202010101000000
+DATA ·runConstants+4120(SB)/8, $0x0303020202010100
+DATA ·runConstants+4128(SB)/8, $0x0303020202010000
+DATA ·runConstants+4136(SB)/8, $0x0404030303020100
+DATA ·runConstants+4144(SB)/8, $0x0202010100000000
+DATA ·runConstants+4152(SB)/8, $0x0303020201010100
+DATA ·runConstants+4160(SB)/8, $0x0303020201010000
+DATA ·runConstants+4168(SB)/8, $0x0404030302020100
+DATA ·runConstants+4176(SB)/8, $0x0303020201000000
+DATA ·runConstants+4184(SB)/8, $0x0404030302010100
+DATA ·runConstants+4192(SB)/8, $0x0404030302010000
+DATA ·runConstants+4200(SB)/8, $0x0505040403020100
+DATA ·runConstants+4208(SB)/8, $0x0202010000000000
+DATA ·runConstants+4216(SB)/8, $0x0303020101010100
+DATA ·runConstants+4224(SB)/8, $0x0303020101010000
+DATA ·runConstants+4232(SB)/8, $0x0404030202020100
+DATA ·runConstants+4240(SB)/8, $0x0303020101000000
+DATA ·runConstants+4248(SB)/8, $0x0404030202010100
+DATA ·runConstants+4256(SB)/8, $0x0404030202010000
+DATA ·runConstants+4264(SB)/8, $0x0505040303020100
+DATA ·runConstants+4272(SB)/8, $0x0303020100000000
+DATA ·runConstants+4280(SB)/8, $0x0404030201010100
+DATA ·runConstants+4288(SB)/8, $0x0404030201010000
+DATA ·runConstants+4296(SB)/8, $0x0505040302020100
+DATA ·runConstants+4304(SB)/8, $0x0404030201000000
+DATA ·runConstants+4312(SB)/8, $0x0505040302010100
+DATA ·runConstants+4320(SB)/8, $0x0505040302010000
+DATA ·runConstants+4328(SB)/8, $0x0606050403020100
+DATA ·runConstants+4336(SB)/8, $0x0100000000000000
+DATA ·runConstants+4344(SB)/8, $0x0201010101010100
+DATA ·runConstants+4352(SB)/8, $0x0201010101010000
+DATA ·runConstants+4360(SB)/8, $0x0302020202020100
+DATA ·runConstants+4368(SB)/8, $0x0201010101000000
+DATA ·runConstants+4376(SB)/8, $0x0302020202010100
+DATA ·runConstants+4384(SB)/8, $0x0302020202010000
+DATA ·runConstants+4392(SB)/8, $0x0403030303020100
+DATA ·runConstants+4400(SB)/8, $0x0201010100000000
+DATA ·runConstants+4408(SB)/8, $0x0302020201010100
+DATA ·runConstants+4416(SB)/8, $0x0302020201010000
+DATA ·runConstants+4424(SB)/8, $0x0403030302020100
+DATA ·runConstants+4432(SB)/8, $0x0302020201000000
+DATA ·runConstants+4440(SB)/8, $0x0403030302010100
+DATA ·runConstants+4448(SB)/8, $0x0403030302010000
+DATA ·runConstants+4456(SB)/8, $0x0504040403020100
+DATA ·runConstants+4464(SB)/8, $0x0201010000000000
+DATA ·runConstants+4472(SB)/8, $0x0302020101010100
+DATA ·runConstants+4480(SB)/8, $0x0302020101010000
+DATA ·runConstants+4488(SB)/8, $0x0403030202020100
+DATA ·runConstants+4496(SB)/8, $0x0302020101000000
+DATA ·runConstants+4504(SB)/8, $0x0403030202010100
+DATA ·runConstants+4512(SB)/8, $0x0403030202010000
+DATA ·runConstants+4520(SB)/8, $0x0504040303020100
+DATA ·runConstants+4528(SB)/8, $0x0302020100000000
+DATA ·runConstants+4536(SB)/8, $0x0403030201010100
+DATA ·runConstants+4544(SB)/8, $0x0403030201010000
+DATA ·runConstants+4552(SB)/8, $0x0504040302020100
+DATA ·runConstants+4560(SB)/8, $0x0403030201000000
+DATA ·runConstants+4568(SB)/8, $0x0504040302010100
+DATA ·runConstants+4576(SB)/8, $0x0504040302010000
+DATA ·runConstants+4584(SB)/8, $0x0605050403020100
+DATA ·runConstants+4592(SB)/8, $0x0201000000000000
+DATA ·runConstants+4600(SB)/8, $0x0302010101010100
+DATA ·runConstants+4608(SB)/8, $0x0302010101010000
+DATA ·runConstants+4616(SB)/8, $0x0403020202020100
+DATA ·runConstants+4624(SB)/8, $0x0302010101000000
+DATA ·runConstants+4632(SB)/8, $0x0403020202010100
+DATA ·runConstants+4640(SB)/8, $0x0403020202010000
+DATA ·runConstants+4648(SB)/8, $0x0504030303020100
+DATA ·runConstants+4656(SB)/8, $0x0302010100000000
+DATA ·runConstants+4664(SB)/8, $0x0403020201010100
+DATA ·runConstants+4672(SB)/8, $0x0403020201010000
+DATA ·runConstants+4680(SB)/8, $0x0504030302020100
+DATA ·runConstants+4688(SB)/8, $0x0403020201000000
+DATA ·runConstants+4696(SB)/8, $0x0504030302010100
+DATA ·runConstants+4704(SB)/8, $0x0504030302010000
+DATA ·runConstants+4712(SB)/8, $0x0605040403020100
+DATA ·runConstants+4720(SB)/8, $0x0302010000000000
+DATA ·runConstants+4728(SB)/8, $0x0403020101010100
+DATA ·runConstants+4736(SB)/8, $0x0403020101010000
+DATA ·runConstants+4744(SB)/8, $0x0504030202020100
+DATA ·runConstants+4752(SB)/8, $0x0403020101000000
+DATA ·runConstants+4760(SB)/8, $0x0504030202010100
+DATA ·runConstants+4768(SB)/8, $0x0504030202010000
+DATA ·runConstants+4776(SB)/8, $0x0605040303020100
+DATA ·runConstants+4784(SB)/8, $0x0403020100000000
+DATA ·runConstants+4792(SB)/8, $0x0504030201010100
+DATA ·runConstants+4800(SB)/8, $0x0504030201010000
+DATA ·runConstants+4808(SB)/8, $0x0605040302020100
+DATA ·runConstants+4816(SB)/8, $0x0504030201000000
+DATA ·runConstants+4824(SB)/8, $0x0605040302010100
+DATA ·runConstants+4832(SB)/8, $0x0605040302010000
+DATA ·runConstants+4840(SB)/8, $0x0706050403020100
+GLOBL ·runConstants(SB), RODATA|NOPTR, $4848

@@ -54,6 +54,10 @@ func (x neon) constant4(words [4]uint32) *value {
 	return x.text(fmt.Sprintf("FMOVQ %d(%s), F{r}", current.constant(words[:]), arm64Constants))
 }
 
+func (x neon) pickBytes(v *value, bytes [4]uint32) *value {
+	return x.lanewise4(swizzle, v, x.constant4(bytes))
+}
+
 func (x neon) lanewise4(op laneOp, o ...*value) *value {
 	switch op {
 	case less, lessOrEqual:

@@ -9,6 +9,7 @@ type narrow interface {
 	selected4(mask, yes, no *value) *value
 	// shuffle4 returns nil if it has nothing better than picking bytes.
 	shuffle4(a, b *value, picks [4]int) *value
+	pickBytes(v *value, bytes [4]uint32) *value
 	splat4(v *value) *value
 	lane4(v *value, lane int) *value
 	// load4 repeats 1, 2 or 4 lanes, and store4 stores as many.
@@ -90,7 +91,7 @@ func (p paired) pick(a, b *value, picks [4]int) *value {
 		if bytes == none {
 			continue
 		}
-		part := p.lanewise4(swizzle, v, p.constant4(bytes))
+		part := p.pickBytes(v, bytes)
 		if picked != nil {
 			part = p.lanewise4(or, picked, part)
 		}

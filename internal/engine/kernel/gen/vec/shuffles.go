@@ -142,3 +142,7 @@ func BytesOf(lanes Int) Int {
 func constants(words []uint32) Ptr {
 	return Ptr{at: address{base: current.target.constants(), offset: current.constant(words)}}
 }
+
+// ShufflesAreSlow reports whether a shuffle of two vectors takes the target several instructions.
+// A description may then choose other shuffles.
+func ShufflesAreSlow() bool { return current.target.arch() == "wasm" }

@@ -146,8 +146,21 @@ var wasmNames = map[laneOp]string{
 	shl: "I32x4Shl", shr: "I32x4ShrU", sar: "I32x4ShrS", swizzle: "I8x16Swizzle",
 }
 
-func (x wasm) constant4(w [4]uint32) *value {
+// constant4 loads, since V8 takes three instructions to make a constant.
+func (x wasm) constant4(words [4]uint32) *value {
+	if words == [4]uint32{} {
+		return x.literal(words)
+	}
+	return x.op(vector, pure, fmt.Sprintf("I64Const $%s(SB); I32WrapI64; V128Load $%d", current.pool(), current.constant(words[:])))
+}
+
+func (x wasm) literal(w [4]uint32) *value {
 	return x.op(vector, pure, fmt.Sprintf("V128Const $0x%08x%08x, $0x%08x%08x", w[1], w[0], w[3], w[2]))
+}
+
+// pickBytes takes a literal, for which V8 leaves out the check of the bytes' numbers.
+func (x wasm) pickBytes(v *value, bytes [4]uint32) *value {
+	return x.lanewise4(swizzle, v, x.literal(bytes))
 }
 
 func (x wasm) lanewise4(op laneOp, o ...*value) *value {
@@ -205,6 +218,10 @@ func (x wasm) shuffle4(a, b *value, picks [4]int) *value {
 			unit := units[at[0]]
 			return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $%d", extract(1, unit), at[0]), sources[source], sources[unit/count])
 		}
+	}
+	if count == 2 && a != b && units[0]/2 != units[1]/2 {
+		repeated := x.op(vector, pure, extract(0, units[0])+"Splat", sources[units[0]/2])
+		return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $1", extract(1, units[1])), repeated, sources[units[1]/2])
 	}
 	return nil
 }
