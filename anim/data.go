@@ -16,6 +16,9 @@ type RigData struct {
 	// Constraints on one bone apply in this order. NewRig orders the rest by what they depend on.
 	Constraints []Constraint
 	Clips       []Clip
+	// MaxTableBytes, if positive, limits the tables that make clips faster to play. A clip
+	// whose table does not fit is played from its keys.
+	MaxTableBytes int
 }
 
 // Transform places a bone in its parent. Angles are in radians, from +x toward +y.

@@ -11,16 +11,17 @@ const (
 	numbersPerKey   = 128
 	cornersPerKey   = 16
 	numbersInATable = 1 << 22
+	bucketsPerTime  = 16
 )
 
 // merge moves the curves that are made of straight pieces into the table, unless that would
-// take too much memory. Polylines count among them only if asked for.
-func (l *timeline) merge(rest []float32, polylines bool) bool {
+// take too much memory, or more than room numbers. Polylines count among them only if asked for.
+func (l *timeline) merge(rest []float32, room int, polylines bool) bool {
 	keys := 0
 	for i := range l.curves {
 		keys += len(l.curves[i].times)
 	}
-	room := min(keys, numbersInATable/numbersPerKey) * numbersPerKey
+	inProportion := min(keys, numbersInATable/numbersPerKey) * numbersPerKey
 	var straight, others []curve
 	times, corners := []float32{0}, 0
 	for _, c := range l.curves {
@@ -38,7 +39,7 @@ func (l *timeline) merge(rest []float32, polylines bool) bool {
 	}
 	slices.Sort(times)
 	times = slices.Compact(times)
-	if len(straight) == 0 || len(times) > room/(2*len(rest)) {
+	if len(straight) == 0 || len(times) > inProportion/(2*len(rest)) || len(times) >= room/(2*len(rest)+1+bucketsPerTime) {
 		return false
 	}
 	l.curves, l.table = others, slices.Repeat(slices.Concat(rest, make([]float32, len(rest))), len(times))
@@ -107,7 +108,7 @@ func (l *timeline) enter(c *curve, width int) {
 
 // fillBuckets makes so many that a search from one's start mostly ends at once, and so is predicted.
 func (l *timeline) fillBuckets() {
-	l.perSecond = float32(16*len(l.times)) / l.duration
+	l.perSecond = float32(bucketsPerTime*len(l.times)) / l.duration
 	if !finite(l.perSecond) {
 		l.perSecond = 0
 	}

@@ -2,6 +2,7 @@ package anim
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -91,14 +92,18 @@ func (l *timeline) sample(k posing.Kernel, pose, rest []float32, t float32) {
 
 func (r *Rig) addClips(data *RigData) error {
 	r.clips = make([]timeline, len(data.Clips))
-	eases := easeSpans{}
+	eases, room := easeSpans{}, math.MaxInt
+	if data.MaxTableBytes > 0 {
+		room = data.MaxTableBytes / 4
+	}
 	for i := range data.Clips {
 		l := &r.clips[i]
 		r.addTracks(l, &data.Clips[i], eases)
 		l.addEvents(&data.Clips[i])
-		if !l.merge(r.rest, true) {
-			l.merge(r.rest, false)
+		if !l.merge(r.rest, room, true) {
+			l.merge(r.rest, room, false)
 		}
+		room -= len(l.table) + len(l.times) + len(l.buckets)
 	}
 	return nil
 }

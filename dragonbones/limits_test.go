@@ -155,3 +155,34 @@ func TestNestedArmaturesShareTheLimitOnMemory(t *testing.T) {
 	require.NoError(t, err)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(128<<20))
 }
+
+func TestTheTablesOfAllRigsFitInTheLimitOnMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills the limit")
+	}
+	const armatures, bones, keys = 60, 30, 150
+	keyed := repeated(keys, func(i int) string { return fmt.Sprintf(`{"duration": %d, "tweenEasing": 0, "x": %d, "y": %[2]d}`, bones, 1+i%2) })
+	// No two bones have a key in the same frame.
+	timelines := repeated(bones, func(i int) string {
+		return fmt.Sprintf(`{"name": "%d", "translateFrame": [{"duration": %d}, %s]}`, i, i+1, keyed)
+	})
+	text := `{"version": "5.5", "armature": [{"name": "a", ` +
+		showing(repeated(armatures, func(i int) string { return fmt.Sprintf(`{"type": "armature", "name": "%d"}`, i) })) + `},` +
+		repeated(armatures, func(i int) string {
+			return fmt.Sprintf(`{"name": "%d", "bone": [%s], "animation": [{"name": "c", "duration": 9000, "bone": [%s]}]}`,
+				i, repeated(bones, func(i int) string { return fmt.Sprintf(`{"name": "%d"}`, i) }), timelines)
+		}) + `]}`
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := heap()
+	file := load(t, text)
+	_, err := file.Rig("a")
+	require.NoError(t, err)
+	assert.Less(t, heap()-before, int64(128<<20))
+	assert.InDelta(t, 1.5, poseOf(t, file, "59", "c", (1+bones/2)/24.0).Bones[0].Matrix[4], 1e-4)
+	runtime.KeepAlive(text)
+}

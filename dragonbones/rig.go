@@ -51,7 +51,9 @@ func (f *File) rig(name rigName) (*anim.Rig, error) {
 		return nil, fmt.Errorf("armature %s: surfaces are not supported, and it has %s", document.Quote(a.Name), listNames(a.Surfaces))
 	}
 	b := builder{file: f, armature: a, displays: a.Displays(name.skin)}
-	data := anim.RigData{Name: a.Name, Bones: collect(a.Bones, b.bone), Constraints: collect(a.IKs, b.constraint)}
+	data := anim.RigData{
+		Name: a.Name, Bones: collect(a.Bones, b.bone), Constraints: collect(a.IKs, b.constraint), MaxTableBytes: f.model.SpareBytes(a),
+	}
 	if name.skin != a.DefaultSkin {
 		data.Name += "/" + a.Skins[name.skin].Name
 	}

@@ -18,6 +18,8 @@ type Armature struct {
 	DefaultSkin, DefaultAnimation int
 	// Surfaces names the bones that bend what they carry, which no rig can do.
 	Surfaces []string
+	// Cost is its part of [File.Cost].
+	Cost int
 }
 
 // Bone is a bone at rest.

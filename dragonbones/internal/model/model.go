@@ -36,6 +36,12 @@ type File struct {
 	Name, Version string
 	Armatures     []*Armature
 	Atlases       []Atlas // those inside the file itself
+	Cost          int     // of [MaxCost]
+}
+
+// SpareBytes returns an armature's share of what the file leaves of [MaxCost]. It is at least 1.
+func (f *File) SpareBytes(a *Armature) int {
+	return max(1, int(int64(MaxCost-f.Cost)*int64(a.Cost)/int64(max(1, f.Cost))))
 }
 
 // reader holds what the parts of one file share.
@@ -72,7 +78,9 @@ func Read(root value) *File {
 	}
 	rate := readFrameRate(root, 24)
 	for _, v := range sources {
-		f.Armatures = append(f.Armatures, r.readArmature(v, rate))
+		a := r.readArmature(v, rate)
+		a.Cost, f.Cost = r.cost-f.Cost, r.cost
+		f.Armatures = append(f.Armatures, a)
 	}
 	checkNesting(f.Armatures, sources)
 	for _, v := range limited(root.Get("textureAtlas"), MaxAtlases, "atlases").Items() {
