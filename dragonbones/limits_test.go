@@ -161,7 +161,9 @@ func TestTheTablesOfAllRigsFitInTheLimitOnMemory(t *testing.T) {
 		t.Skip("it fills the limit")
 	}
 	const armatures, bones, keys = 60, 30, 150
-	keyed := repeated(keys, func(i int) string { return fmt.Sprintf(`{"duration": %d, "tweenEasing": 0, "x": %d, "y": %[2]d}`, bones, 1+i%2) })
+	keyed := repeated(keys, func(i int) string {
+		return fmt.Sprintf(`{"duration": %d, "tweenEasing": 0, "x": %d, "y": %[2]d}`, bones, 1+i%2)
+	})
 	// No two bones have a key in the same frame.
 	timelines := repeated(bones, func(i int) string {
 		return fmt.Sprintf(`{"name": "%d", "translateFrame": [{"duration": %d}, %s]}`, i, i+1, keyed)

@@ -1,12 +1,19 @@
 package dragonbones_test
 
 import (
+	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/anim"
 	"github.com/downhill/downhill/dragonbones"
+	"github.com/downhill/downhill/internal/lab/pose"
+	"github.com/downhill/downhill/internal/lab/sample"
+	"github.com/downhill/downhill/render"
+	"github.com/downhill/downhill/scenegraph"
 )
 
 // textureOf loads a figure whose picture has these bytes, or is missing for "".
@@ -36,4 +43,35 @@ func TestNoTwoPicturesShareATextureNumberUnlessTheProgramSaysSo(t *testing.T) {
 	assert.Equal(t, blue, textureOf(t, "slime", "blue"))
 	assert.NotEqual(t, textureOf(t, "red/slime", ""), textureOf(t, "blue/slime", ""), "the program may find the pictures itself")
 	assert.Zero(t, textureOf(t, "slime", "red", dragonbones.WithFirstTexture(0)))
+}
+
+func TestPeersThatNumberAnAtlasDifferentlyShareChecksumsAndSaves(t *testing.T) {
+	play := func(texture uint32) (*pose.Stage, *anim.Rig) {
+		file, err := dragonbones.LoadFS(sample.Figure(), sample.FigureName, dragonbones.WithFirstTexture(texture))
+		require.NoError(t, err)
+		rig, err := file.Rig("")
+		require.NoError(t, err)
+		stage := pose.NewStage(file)
+		for range 2 {
+			figure, err := stage.Spawn(rig, "walk", 0.3)
+			require.NoError(t, err)
+			stage.Animator.Slot(figure, rig.Slots()[0])
+		}
+		stage.Animator.Spawn(rig, stage.Graph.Root())
+		return stage, rig
+	}
+	ours, _ := play(7)
+	theirs, rig := play(9)
+	assert.Equal(t, ours.Graph.Checksum(), theirs.Graph.Checksum())
+
+	var save bytes.Buffer
+	require.NoError(t, errors.Join(scenegraph.Save(&save, ours.Graph), ours.Scene.Save(&save), ours.Animator.Save(&save)))
+	g, err := scenegraph.Load(&save)
+	require.NoError(t, err)
+	scene := render.NewScene(g)
+	require.NoError(t, errors.Join(scene.Load(&save), anim.NewAnimator(g, scene).Load(&save, rig)))
+	var mesh render.Mesh
+	scene.Quads(&mesh, render.NewCamera(800, 600))
+	require.Len(t, mesh.Batches, 1)
+	assert.Equal(t, uint32(9), mesh.Batches[0].Texture)
 }
