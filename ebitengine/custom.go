@@ -53,10 +53,13 @@ func (r *Renderer) descend() *level {
 func (r *Renderer) ascend() { r.depth-- }
 
 func (r *Renderer) drawCustom(to *target, custom *render.Custom) {
-	switch content := custom.Content.(type) {
-	case *group:
-		r.drawGroup(to, custom, content)
-	case Drawer:
+	content, isDrawer := custom.Content.(Drawer)
+	switch {
+	case custom.Group != nil:
+		material := entry(r.Materials, to.batch.Texture)
+		material.Repeat = false
+		r.throughImage(to, custom, &material, premultiplied(custom.Tint, custom.Alpha), func(picture *ebiten.Image) { r.DrawMesh(picture, custom.Group) })
+	case isDrawer:
 		options := ebiten.DrawImageOptions{Blend: Blend(to.batch.BlendMode)}
 		render.SetGeoM(&r.geoM, custom.Matrix)
 		options.GeoM = r.geoM
@@ -72,14 +75,13 @@ func (r *Renderer) drawCustom(to *target, custom *render.Custom) {
 			content.Draw(picture, custom.Node, over)
 		})
 	default:
-		panic(fmt.Sprintf("ebitengine: node %v asks for a custom batch, but its content, a %T, is no Drawer", custom.Node, content))
+		panic(fmt.Sprintf("ebitengine: node %v asks for a custom batch, but its content, a %T, is no Drawer", custom.Node, custom.Content))
 	}
 }
 
 // throughImage has draw fill a clear image that covers a node on the screen, and draws that in the node's place.
 func (r *Renderer) throughImage(to *target, custom *render.Custom, material *Material, c color.RGBA, draw func(*ebiten.Image)) {
-	onScreen := custom.Matrix.ApplyRect(custom.Bounds)
-	area := pixelsIn(onScreen, to.image.Bounds())
+	area := pixelsOf(custom, to.image.Bounds())
 	if area.Empty() {
 		return
 	}
@@ -91,6 +93,34 @@ func (r *Renderer) throughImage(to *target, custom *render.Custom, material *Mat
 	identity := affine.Identity()
 	r.triangles.addQuad(&identity, Rect(area), Rect(area), c)
 	r.flush(to, picture, material, 0)
+}
+
+// pixelsOf returns those of within that a custom piece may draw on.
+func pixelsOf(custom *render.Custom, within image.Rectangle) (area image.Rectangle) {
+	if !custom.Bounds.Empty() {
+		area = pixelsIn(custom.Matrix.ApplyRect(custom.Bounds), within)
+	}
+	mesh := custom.Group
+	if mesh == nil {
+		return area
+	}
+	for i := range mesh.Customs {
+		if own := pixelsOf(&mesh.Customs[i], within); !own.Empty() {
+			area = area.Union(own.Inset(-1)) // A label is moved to whole pixels.
+		}
+	}
+	if len(mesh.Vertices) > 0 {
+		low := affine.Vec{X: mesh.Vertices[0].X, Y: mesh.Vertices[0].Y}
+		high := low
+		for _, v := range mesh.Vertices {
+			low.X, high.X = widen(low.X, high.X, v.X)
+			low.Y, high.Y = widen(low.Y, high.Y, v.Y)
+		}
+		// A graphics card rounds corners, and may take in one more pixel.
+		margin := affine.Vec{X: 1, Y: 1}
+		area = area.Union(pixelsIn(affine.Rect{Min: low.Sub(margin), Max: high.Add(margin)}, within))
+	}
+	return area.Intersect(within)
 }
 
 // clearImage returns a recyclable image with the given bounds. If it has to allocate, it takes all of room.

@@ -62,22 +62,19 @@ func TestACustomBatchThatNobodyDrawsIsRefused(t *testing.T) {
 }
 
 // group adds a Group with a red box, and a green one that covers a part of it.
-func (s *stage) group(parent scenegraph.Node, at affine.Vec, groups uint32) (n, children scenegraph.Node) {
-	n = s.box(parent, affine.Translate(at), square(0, 0, 60))
-	s.scene.SetContent(n, ebitengine.Group(s.scene, groups))
-	children = s.g.Add(n, affine.Identity())
-	s.scene.SetGroups(children, groups)
-	s.camera.Without |= groups
-	s.scene.SetTint(s.box(children, affine.Identity(), square(0, 0, 20)), render.Tint{R: 1})
-	s.scene.SetTint(s.box(children, affine.Identity(), square(10, 10, 20)), render.Tint{G: 1})
-	return n, children
+func (s *stage) group(parent scenegraph.Node, at affine.Vec) scenegraph.Node {
+	n := s.g.Add(parent, affine.Translate(at))
+	s.scene.SetContent(n, render.Group{})
+	s.scene.SetTint(s.box(n, affine.Identity(), square(0, 0, 20)), render.Tint{R: 1})
+	s.scene.SetTint(s.box(n, affine.Identity(), square(10, 10, 20)), render.Tint{G: 1})
+	return n
 }
 
 func TestAGroupFadesAsAWholeAlsoInsideAnother(t *testing.T) {
 	needScreen(t)
 	s := newStage()
-	outer, children := s.group(s.g.Root(), vec(0, 0), 1)
-	inner, _ := s.group(children, vec(25, 25), 2)
+	outer := s.group(s.g.Root(), vec(0, 0))
+	inner := s.group(outer, vec(25, 25))
 	s.scene.SetScreenSpace(outer, true)
 	s.camera.Pan(vec(500, 0))
 	s.scene.SetAlpha(inner, 0.5)
@@ -89,10 +86,9 @@ func TestAGroupFadesAsAWholeAlsoInsideAnother(t *testing.T) {
 			assert.True(t, near(faded, picture.RGBAAt(at, at)), "with alpha %v, at %d is %v, not %v", alpha, at, picture.RGBAAt(at, at), faded)
 		}
 	}
-	s.camera.Without = 0
 	hits := s.scene.Pick(nil, s.camera, vec(5, 5), nil)
 	require.Len(t, hits, 1)
-	assert.Equal(t, s.g.FirstChild(children), hits[0].Node)
+	assert.Equal(t, s.g.FirstChild(outer), hits[0].Node)
 }
 
 func TestAGroupTakesAShaderAsAWhole(t *testing.T) {
@@ -106,7 +102,8 @@ func Fragment(dst vec4, src vec2, color vec4) vec4 {
 	require.NoError(t, err)
 	s := newStage()
 	s.Materials = []ebitengine.Material{1: {Shader: shadow}}
-	n, _ := s.group(s.g.Root(), vec(7, 7), 1)
+	n := s.group(s.g.Root(), vec(7, 7))
+	s.g.SetBounds(n, square(0, 0, 34)) // room for the shadow
 	s.scene.SetTexture(n, 1)
 	picture := s.picture(transparent)
 	assert.Equal(t, []color.RGBA{red, green, blue, transparent},

@@ -10,7 +10,7 @@
 //   - Draw plain boxes: leave the texture nil, and use [render.Scene.SetTint].
 //   - Show text: [SetLabel].
 //   - Draw with Ebitengine's own calls, at a node's place in the order: [DrawFunc].
-//   - Fade a subtree as a whole, or give it a shader: [Group].
+//   - Fade a subtree as a whole, or give it a shader: [render.Group].
 //   - Draw a subtree to an image of mine, as a thumbnail: [Renderer.Draw], with a camera that has Only.
 //   - Draw a minimap or a split screen: draw again with a camera whose Viewport is that part.
 //   - Click, drag and touch: give [AppendPointers] to [pointer.Router.Update].

@@ -76,11 +76,17 @@ func (*labelContent) Emit(_ scenegraph.Node, out *render.Emitter) { out.Custom()
 
 // bounds returns the box around the glyphs' pictures, or an empty one.
 func (l *labelContent) bounds() affine.Rect {
+	const fewestPixels = 8 // A face may be smaller than a unit, in a world that is measured in tiles.
+	scale := 1.0
+	if l.scalable != nil && l.scalable.Size > 0 {
+		scale = max(1, fewestPixels/l.scalable.Size)
+	}
 	var box image.Rectangle
-	for _, g := range l.typeset(1).glyphs {
+	for _, g := range l.typeset(scale).glyphs {
 		box = box.Union(g.ImageBounds.Inset(-1)) // At another scale they are rounded differently.
 	}
-	return Rect(box)
+	pixels, shrink := Rect(box), float32(1/scale)
+	return affine.Rect{Min: pixels.Min.Mul(shrink), Max: pixels.Max.Mul(shrink)}
 }
 
 // rasterScale returns the scale at which to rasterize for one on the screen. Ebitengine keeps

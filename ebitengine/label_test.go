@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"sync"
 	"testing"
 	"time"
@@ -185,4 +186,26 @@ func timeFrames(b *testing.B, frame func()) {
 		})
 	}
 	b.ReportMetric(float64(spent)/float64(b.N), "ns/op")
+}
+
+func TestALabelInAWorldOfSmallUnitsHasTightBounds(t *testing.T) {
+	s := newStage()
+	large, _ := s.g.Bounds(s.label(s.g.Root(), vec(0, 0), "Wavy jog", faceOf(32)))
+	small, _ := s.g.Bounds(s.label(s.g.Root(), vec(0, 0), "Wavy jog", faceOf(0.25)))
+	assert.InDelta(t, 0, large.Min.Mul(1.0/128).Distance(small.Min), 0.1)
+	assert.InDelta(t, 0, large.Max.Mul(1.0/128).Distance(small.Max), 0.1)
+}
+
+func TestATurnedLabelIsWhatEbitengineDrawsAlsoInAGroup(t *testing.T) {
+	needScreen(t)
+	s := newStage()
+	parent := s.g.Add(s.g.Root(), affine.Translate(vec(50, 4)).Mul(affine.Matrix{B: 2, C: -2}))
+	s.label(parent, vec(0, 0), "jog", faceOf(14))
+	var options text.DrawOptions
+	options.GeoM.Rotate(math.Pi / 2)
+	options.GeoM.Translate(50, 4)
+	want := paint(size, transparent, func(screen *ebiten.Image) { text.Draw(screen, "jog", faceOf(28), &options) })
+	requireSame(t, want, s.picture(transparent))
+	s.scene.SetContent(parent, render.Group{})
+	requireSame(t, want, s.picture(transparent))
 }

@@ -222,23 +222,13 @@ func hitFlash(s trial, g *scenegraph.Graph, scene *render.Scene, renderer *ebite
 	s.shows(paper, 88, 53)
 }
 
-func fadingGroup(s trial, g *scenegraph.Graph, scene *render.Scene, renderer *ebitengine.Renderer) {
-	camera, screen := s.camera, ebiten.NewImage(recipeSize, recipeSize)
+func fadingGroup(s trial, g *scenegraph.Graph, scene *render.Scene, _ *ebitengine.Renderer) {
 	ghost := g.Add(g.Root(), affine.Translate(vec(80, 80)))
-	parts := g.Add(ghost, affine.Identity())
-	s.ball(parts, vec(0, 20), 40)
-	s.scene.SetTint(s.ball(parts, vec(0, -25), 28), render.Tint{R: 1})
-	const grouped = 1 << 0
-	g.SetBounds(ghost, box(-60, -60, 120, 120)) // around all its parts
-	scene.SetContent(ghost, ebitengine.Group(scene, grouped))
-	scene.SetGroups(parts, grouped) // the child that holds them
+	s.ball(ghost, vec(0, 20), 40)
+	s.scene.SetTint(s.ball(ghost, vec(0, -25), 28), render.Tint{R: 1})
+	scene.SetContent(ghost, render.Group{}) // the parent of the parts, or of a figure
 	scene.SetAlpha(ghost, 0.5)
 
-	drawing := camera // The router keeps the camera that sees the parts.
-	drawing.Without |= grouped
-	renderer.Draw(screen, scene, drawing)
-
-	s.camera = drawing
 	s.shows(color.RGBA{130, 22, 32, 255}, 80, 40)
 	s.shows(color.RGBA{130, 22, 32, 255}, 80, 72)
 }

@@ -45,13 +45,9 @@ func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
 			continue
 		}
 		s.placeQuad(&quad, l, at)
-		if !quad.Touches(&region) {
-			continue
+		if quad.Touches(&region) {
+			s.appendToRuns(at)
 		}
-		if last := len(s.runs) - 1; last < 0 || s.runs[last].Tile != at.Tile() {
-			s.runs = append(s.runs, kernel.Run{Tile: at.Tile()})
-		}
-		s.runs[len(s.runs)-1].Lanes |= 1 << (at & 15)
 	}
 }
 

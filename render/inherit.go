@@ -30,6 +30,7 @@ type inherited struct {
 type ordering struct {
 	behind slot.ID // the nearest node, from this one up, that is drawn behind its parent
 	sorter slot.ID // the outermost node, from this one up, that sorts
+	group  slot.ID // the nearest node, from this one up, whose content is a Group
 	family slot.ID // the node in whose sort the children take part
 	byY    bool    // that sort is a y-sort
 }
@@ -49,6 +50,7 @@ const (
 	emitting
 	emittingInClip
 	preparing
+	folding
 	featureCount
 )
 
@@ -198,11 +200,15 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint)
 	}
 	content := s.contents.of(n)
 	_, prepares := content.(Preparer)
+	switch content.(type) {
+	case Group, *Group:
+		h.group = id
+	}
 	triangles := content == nil && s.surfaces.of(n) != nil
 	for f, has := range [featureCount]bool{
 		layering: style.Layer != 0, sortingByY: style.YSort, comparing: s.comparatorOf(n) != nil, sortingThrough: style.SortThrough,
 		goingBehind: style.BehindParent, grouping: style.Groups != 0, ownColoring: style.OwnColored, triangulating: triangles,
-		emitting: content != nil, emittingInClip: content != nil && h.clip != slot.None, preparing: prepares,
+		emitting: content != nil, emittingInClip: content != nil && h.clip != slot.None, preparing: prepares, folding: h.group == id,
 	} {
 		h.features |= features(count(has)) << f
 	}

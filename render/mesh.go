@@ -3,6 +3,7 @@ package render
 import (
 	"image/color"
 
+	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -31,11 +32,10 @@ type Mesh struct {
 	Clips []Clip
 	// Customs holds what the program is to draw itself, in the batches that have a Node.
 	Customs []Custom
-	// Camera is the one that the mesh was made for.
-	Camera Camera
 
 	quadIndices  []uint32 // as many as were ever needed
 	mixedIndices []uint32 // for a frame with triangles
+	groups       []*Mesh  // as many as were ever needed
 }
 
 // Batch is the part of a [Mesh] that one draw call takes.
@@ -57,14 +57,28 @@ type Batch struct {
 type Custom struct {
 	Item
 	Content Content
+	// Group is nil unless the content is a [Group]. Draw it to a clear image of the screen's
+	// coordinates, and that in the Item's colour, which its vertices leave out.
+	Group *Mesh
 }
 
 // Quads fills mesh with one quad, or the node's triangles, for each item that [Scene.Draw]
 // would list. It is several times faster than making them from the list, and corners that
 // coincide in the world have the same bits on the screen, so tiles leave no cracks.
 func (s *Scene) Quads(mesh *Mesh, camera Camera) {
+	s.writeMesh(mesh, camera, slot.None)
+	if s.uses(folding) {
+		s.fillGroups(mesh, camera)
+	}
+}
+
+// writeMesh leaves the meshes of Groups to be made. Open is the Group whose own this is, or none.
+func (s *Scene) writeMesh(mesh *Mesh, camera Camera, open slot.ID) {
 	s.look("Quads", &camera)
 	s.cull(camera.Viewport)
+	if s.uses(folding) {
+		s.foldGroups(open)
+	}
 	w, reorders := &s.writer, s.reorders()
 	if reorders || s.uses(preparing) {
 		s.listSlots(s.runs)
@@ -72,7 +86,7 @@ func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 	defer s.endContents()
 	s.openEmitter(camera.Viewport, nil)
 	if reorders {
-		s.arrange(true)
+		s.arrange(open == slot.None)
 	}
 	s.prepareCrowds()
 	if reorders {
@@ -83,5 +97,5 @@ func (s *Scene) Quads(mesh *Mesh, camera Camera) {
 		w.addRuns(s.runs)
 	}
 	w.end()
-	mesh.Clips, mesh.Camera = append(mesh.Clips[:0], s.clips.list...), camera
+	mesh.Clips = append(mesh.Clips[:0], s.clips.list...)
 }

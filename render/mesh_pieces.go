@@ -161,5 +161,5 @@ func (w *meshWriter) addCustom(e *Emitter, piece *Item) {
 	mesh.Batches = append(mesh.Batches, Batch{
 		Start: w.indices, End: w.indices, Clip: piece.Clip, Texture: piece.Texture, BlendMode: piece.BlendMode, Node: piece.Node, Custom: len(mesh.Customs),
 	})
-	mesh.Customs = append(mesh.Customs, Custom{*piece, w.scene.contents.of(piece.Node)})
+	mesh.Customs = append(mesh.Customs, Custom{Item: *piece, Content: w.scene.contents.of(piece.Node)})
 }

@@ -128,6 +128,9 @@ func (w *meshWriter) addSlots(slots []slot.Slot) {
 			w.addNode(slots[0])
 		case len(w.scene.crowds.list) > 0 && w.scene.crowds.marks[slots[0]].crowd != noCrowd:
 			done = w.addPrepared(slots)
+		case w.scene.uses(folding) && w.scene.inherited.at(w.job.IDs[slots[0]]).features.has(folding):
+			w.scene.emitter.begin(slots[0], w.material, opaqueWhite)
+			w.scene.emitter.Custom()
 		default:
 			w.scene.emit(slots[0])
 		}
