@@ -27,7 +27,9 @@ type bench struct {
 
 func newBench() *bench {
 	b := &bench{game: newGame(), now: time.Unix(1, 0)}
-	b.tick()
+	for range 3 { // The first frame only starts the clock.
+		b.tick()
+	}
 	return b
 }
 

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
+	"io/fs"
+	"log"
 	"slices"
 	"time"
 
@@ -26,7 +29,7 @@ type game struct {
 	clock    *tick.Clock
 	renderer ebitengine.Renderer
 	savePath string
-	share    meter
+	spent    time.Duration // on the world in a frame, on average; nearly all of it is the library's
 
 	pointers               []pointer.State
 	use, summon, rewinding bool // The first two last until a step has seen them.
@@ -80,7 +83,7 @@ func (g *game) Update() error {
 		}
 		g.world.Look(g.clock.Blend())
 	}
-	g.share.add(began)
+	g.spent += (time.Since(began) - g.spent) / 64
 	return nil
 }
 
@@ -118,20 +121,39 @@ func held(key, other ebiten.Key) float32 {
 func (g *game) Draw(screen *ebiten.Image) {
 	screen.Fill(seaColor)
 	g.renderer.DrawMesh(screen, &g.world.View)
-	g.hud.show(g.world, g.share.percent)
+	g.hud.show(g.world, 100*g.spent.Seconds()*ebiten.ActualFPS())
 	g.renderer.Draw(screen, g.hud.scene, g.hud.camera)
 }
 
-// meter averages the share of the time that the world takes, which is nearly all the library's.
-type meter struct {
-	since   time.Time
-	spent   time.Duration
-	percent int
+func (g *game) save() error {
+	data, err := g.world.Save()
+	if err != nil {
+		return err
+	}
+	return writeSave(g.savePath, data)
 }
 
-func (m *meter) add(began time.Time) {
-	m.spent += time.Since(began)
-	if passed := time.Since(m.since); passed > time.Second/2 {
-		*m = meter{since: time.Now(), percent: int(100 * m.spent / passed)}
+func (g *game) load() error {
+	data, err := readSave(g.savePath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("no game has been saved")
+	} else if err != nil {
+		return err
 	}
+	loaded, err := world.Load(data, g.hero)
+	if err == nil {
+		g.enter(loaded)
+	}
+	return err
+}
+
+// report says on the screen and in the log how saving or loading went.
+func (g *game) report(notice string, err error) {
+	if err != nil {
+		notice = "Failed: " + err.Error()
+	}
+	g.hud.notify(notice, 3*time.Second)
+	w := g.world
+	at := w.Graph.Position(w.Hero)
+	log.Printf("%s (step %d, hero at %.0f %.0f, score %d, %d mushrooms, armed %t)", notice, w.Steps, at.X, at.Y, w.Score, w.Enemies, w.Armed())
 }

@@ -109,11 +109,11 @@ func (h *hud) notify(line string, duration time.Duration) {
 }
 
 // show makes the HUD tell of a world.
-func (h *hud) show(w *world.World, share int) {
+func (h *hud) show(w *world.World, percent float64) {
 	h.dots.World = w
 	h.write(h.score, fmt.Sprint("Mushrooms popped: ", w.Score), text.AlignStart)
-	h.write(h.details, fmt.Sprintf("%d mushrooms, %d nodes\nplanner: %v, kernel: %s\ndownhill: %d%% of a frame",
-		w.Enemies, w.Graph.Len(), w.Stats.Strategy, scenegraph.Kernel(), share), text.AlignStart)
+	h.write(h.details, fmt.Sprintf("%d mushrooms, %d nodes\nplanner: %v, kernel: %s\ndownhill: %.0f%% of a frame",
+		w.Enemies, w.Graph.Len(), w.Stats.Strategy, scenegraph.Kernel(), percent), text.AlignStart)
 	h.graph.SetBounds(h.health, affine.Rect{Max: vec(268*w.Health, 12)})
 	h.graph.SetVisible(h.notice, time.Now().Before(h.noticeUntil))
 }

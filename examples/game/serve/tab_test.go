@@ -7,6 +7,7 @@ import (
 	"flag"
 	"image/color"
 	"image/png"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -36,12 +37,18 @@ type tab struct {
 	console chan string
 }
 
+// sites holds the programs that have been built.
+var sites = map[string]http.Handler{}
+
 // open builds a program, and starts a browser with an empty page.
 func open(t *testing.T, program string) tab {
 	browser := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
-	site, err := build(program)
-	require.NoError(t, err)
-	server := httptest.NewUnstartedServer(site)
+	var err error
+	if sites[program] == nil {
+		sites[program], err = build(program)
+		require.NoError(t, err)
+	}
+	server := httptest.NewUnstartedServer(sites[program])
 	require.NoError(t, server.Listener.Close())
 	server.Listener, err = listen(0)
 	require.NoError(t, err)

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/anim"
 	"github.com/downhill/downhill/examples/game/art"
@@ -12,10 +14,9 @@ import (
 // MaxEnemies is the most that a game can have. Each is in every snapshot of the history.
 const MaxEnemies = 50_000
 
-// elbowRoom is how many mushrooms the island has room for side by side. Any more walk through the others.
-const elbowRoom = 8000
-
 const heroSpeed, enemySpeed, sparkSpeed = 210, 42, 900 // in a second
+
+const enemyRadius = 13
 
 type kind uint8
 
@@ -36,10 +37,10 @@ type actor struct {
 	Hit      bool
 	Timer    float32
 	Velocity affine.Vec
-	Push     affine.Vec // how far collisions move it in this step; for a new spark, the way from the hero's middle to it
+	Push     affine.Vec // how far collisions move it in this step
 }
 
-// The layers of collision, and which meet.
+// The layers of collision.
 const (
 	solids spatial.Layers = 1 << iota
 	fences
@@ -48,19 +49,18 @@ const (
 	sparks
 )
 
-var filters = map[spatial.Layers]spatial.Filter{
-	solids:  {Layer: solids, Mask: enemies},
-	fences:  {Layer: fences, Mask: enemies},
-	heroes:  {Layer: heroes, Mask: enemies},
-	enemies: {Layer: enemies, Mask: solids | fences | heroes | enemies},
-	sparks:  {Layer: sparks},
-}
-
 var bodyCenter = vec(0, -6)
 
-func (w *World) addBody(n scenegraph.Node, layer spatial.Layers, radius float32) {
-	w.bodies.Set(n, filters[layer])
-	w.bodies.SetShape(n, spatial.Circle(bodyCenter, radius))
+func feet(radius float32) spatial.Shape { return spatial.Circle(bodyCenter, radius) }
+
+// addBody gives contacts only where there is a mushroom. The hero and the sparks ask for what is in their way.
+func (w *World) addBody(n scenegraph.Node, layer spatial.Layers, shape spatial.Shape) {
+	filter := spatial.Filter{Layer: layer, Mask: enemies}
+	if layer == enemies {
+		filter.Mask = ^sparks
+	}
+	w.bodies.Set(n, filter)
+	w.bodies.SetShape(n, shape)
 }
 
 // wire gives the nodes their code and their tiles, which a saved game does not hold.
@@ -68,29 +68,20 @@ func (w *World) wire() {
 	for i, n := range w.Backdrop {
 		w.Scene.SetContent(n, backdrop[i].tiles)
 	}
+	behaviors := map[kind]tick.Func{
+		player: w.tickHero, spark: w.tickSpark, puff: w.tickPuff,
+		flame:   func(n scenegraph.Node, _ float32) { w.Graph.SetSkew(n, w.wave(40)/8) },
+		drifter: func(n scenegraph.Node, _ float32) { w.Graph.SetPosition(n, vec(w.wave(60*Rate), 0).Mul(150)) },
+	}
+	for n, a := range w.actors.All() {
+		if behavior, has := behaviors[a.Kind]; has {
+			w.loop.Set(n, behavior)
+		} else if a.Kind == crate {
+			HighlightOnHover(w.Router, w.Scene, n)
+		}
+	}
 	w.loop.Set(w.Crowd, tick.Func(w.tickCrowd))
-	for n := range w.actors.All() {
-		w.wireActor(n)
-	}
 	w.wirePointers()
-}
-
-func (w *World) wireActor(n scenegraph.Node) {
-	switch w.actors.Get(n).Kind {
-	case player:
-		w.loop.Set(n, tick.Func(w.tickHero))
-	case spark:
-		w.loop.Set(n, tick.Func(w.tickSpark))
-	case puff:
-		w.loop.Set(n, tick.Func(w.tickPuff))
-	case crate:
-		HighlightOnHover(w.Router, w.Scene, n)
-	case flame:
-		w.loop.Set(n, tick.Func(func(n scenegraph.Node, _ float32) { w.Graph.SetSkew(n, w.wave(40)/8) }))
-	case drifter:
-		w.loop.Set(n, tick.Func(func(n scenegraph.Node, _ float32) { w.Graph.SetPosition(n, vec(w.wave(60*Rate), 0).Mul(150)) }))
-	case scenery, enemy:
-	}
 }
 
 // collide finds what is in each actor's way, and moves nothing.
@@ -109,26 +100,18 @@ func (w *World) collide() {
 	}
 	w.actors.Ref(w.Hero).Push = w.bodies.Slide(w.Hero, w.input.Walk.Normalize().Mul(heroSpeed*dt), solids)
 	for n := range w.Graph.Children(w.Shots) {
-		if shot := w.actors.Ref(n); shot.Kind == spark {
-			w.strike(n, shot)
+		if shot := w.actors.Get(n); shot.Kind == spark && !shot.Hit {
+			w.strike(n, shot.Velocity.Mul(dt), solids|enemies)
 		}
 	}
 }
 
-// strike marks a spark as hit, with the first thing in its way.
-func (w *World) strike(n scenegraph.Node, shot *actor) {
-	if reach := shot.Push; reach != (affine.Vec{}) { // The wand reaches past a mushroom that touches the hero.
-		shot.Push = affine.Vec{}
-		w.hits = w.bodies.Ray(w.hits[:0], w.Graph.Position(n).Sub(reach), reach, reach.Len(), enemies)
-		if len(w.hits) > 0 {
-			shot.Hit, w.actors.Ref(w.hits[0].Node).Hit = true, true
-			return
-		}
-	}
-	w.impacts = w.bodies.Sweep(w.impacts[:0], n, shot.Velocity.Mul(dt), solids|enemies)
+// strike marks a spark as hit, with the first thing on its way.
+func (w *World) strike(n scenegraph.Node, way affine.Vec, mask spatial.Layers) {
+	w.impacts = w.bodies.Sweep(w.impacts[:0], n, way, mask)
 	if len(w.impacts) > 0 {
 		target := w.actors.Ref(w.impacts[0].Node)
-		shot.Hit, target.Hit = true, target.Kind == enemy
+		w.actors.Ref(n).Hit, target.Hit = true, target.Kind == enemy
 	}
 }
 
@@ -141,11 +124,14 @@ func (w *World) addCrowd() {
 
 func (w *World) addEnemies(count int) {
 	for range count {
-		n := w.addEnemy(mushrooms[w.random.IntN(len(mushrooms))], w.anyMeadow(campRadius+30), w.between(0, 1))
-		w.Enemies++
-		if w.Enemies > elbowRoom {
-			w.bodies.Set(n, spatial.Filter{Layer: enemies, Mask: solids | fences | heroes})
-		}
+		w.addEnemy(mushrooms[w.random.IntN(len(mushrooms))], w.anyMeadow(campRadius+30), w.between(0, 1))
+	}
+	w.Enemies += count
+	// The island holds only so many side by side, so a larger crowd stands closer together.
+	const roomFor = 8000
+	body := feet(enemyRadius * float32(math.Sqrt(roomFor/float64(max(w.Enemies, roomFor)))))
+	for n := range w.Graph.Children(w.Crowd) {
+		w.bodies.SetShape(n, body)
 	}
 }
 
@@ -154,7 +140,7 @@ func (w *World) addEnemy(rig *anim.Rig, at affine.Vec, seconds float32) scenegra
 	n := w.animator.Spawn(rig, w.Crowd)
 	w.Graph.SetPosition(n, at)
 	w.actors.Set(n, actor{Kind: enemy})
-	w.addBody(n, enemies, 13)
+	w.addBody(n, enemies, feet(enemyRadius))
 	must(w.animator.Play(n, "walk", 0))
 	w.animator.Seek(n, seconds)
 	return n
@@ -206,8 +192,7 @@ func (w *World) addModels() {
 	w.SparkModel, w.PuffModel = w.addSprite(w.Shots, affine.Vec{}, art.Spark), w.addSprite(w.Shots, affine.Vec{}, art.Puff)
 	w.actors.Set(w.SparkModel, actor{Kind: spark, Timer: 0.7})
 	w.actors.Set(w.PuffModel, actor{Kind: puff})
-	w.bodies.Set(w.SparkModel, filters[sparks])
-	w.bodies.SetShape(w.SparkModel, spatial.Circle(affine.Vec{}, 8))
+	w.addBody(w.SparkModel, sparks, spatial.Circle(affine.Vec{}, 8))
 	w.addGlow(w.SparkModel, affine.Vec{}, 0.7)
 	w.Graph.Detach(w.SparkModel)
 	w.Graph.Detach(w.PuffModel)

@@ -55,8 +55,8 @@ func groundLayer(kind terrain) *render.TileLayer {
 		set = append(set, render.Tile{Region: sprite.Region})
 	}
 	return newLayer(art.TileSize, tiles, set, func(column, row int) (covered int) {
-		for bit, corner := range cornersOf(column, row) {
-			if corner >= kind && lowestAt(column, row) <= kind {
+		for bit := range 4 {
+			if ground[row+bit/2][column+bit%2] >= kind && lowestAt(column, row) <= kind {
 				covered |= 1 << bit
 			}
 		}

@@ -25,7 +25,7 @@ func (w *World) addHero() {
 	g := w.Graph
 	w.Hero, w.Eye, w.Sight = w.add(w.Things, start), w.add(g.Root(), start), w.addSprite(w.Shots, start, art.Sight)
 	w.actors.Set(w.Hero, actor{Kind: player})
-	w.addBody(w.Hero, heroes, 12)
+	w.addBody(w.Hero, heroes, feet(12))
 	w.Scene.SetGroups(w.Hero, closeUp)
 	figure := w.animator.Spawn(w.hero.Rig, w.Hero)
 	g.SetPivot(figure, w.hero.Feet)
@@ -104,11 +104,12 @@ func (w *World) wield() {
 	if !w.input.Fire || w.Reload > 0 {
 		return
 	}
-	from := g.World(w.Wand).Apply(wandTip)
+	middle, tip := g.Position(w.Hero).Add(bodyCenter), g.World(w.Wand).Apply(wandTip)
 	angle := w.input.Aim.Sub(g.WorldPosition(w.Wand)).Angle() + w.between(-0.09, 0.09)
 	shot := g.Clone(w.SparkModel, w.Shots, nil)
-	g.SetPose(shot, affine.Pose{Position: from, Rotation: angle, Scale: vec(1, 1)})
-	a := w.actors.Ref(shot)
-	a.Velocity, a.Push = vec(sparkSpeed, 0).Rotate(angle), from.Sub(g.Position(w.Hero).Add(bodyCenter))
+	g.SetPose(shot, affine.Pose{Position: middle, Rotation: angle, Scale: vec(1, 1)})
+	w.strike(shot, tip.Sub(middle), enemies) // The wand reaches past a mushroom that touches the hero.
+	g.SetPosition(shot, tip)
+	w.actors.Ref(shot).Velocity = vec(sparkSpeed, 0).Rotate(angle)
 	w.Reload = 0.06
 }

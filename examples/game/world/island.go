@@ -50,13 +50,9 @@ var ground = func() (ground [tiles + 1][tiles + 1]terrain) {
 	return ground
 }()
 
-func cornersOf(column, row int) [4]terrain {
-	return [4]terrain{ground[row][column], ground[row][column+1], ground[row+1][column], ground[row+1][column+1]}
-}
-
+// lowestAt returns the lowest ground at the corners of a tile.
 func lowestAt(column, row int) terrain {
-	corners := cornersOf(column, row)
-	return min(corners[0], corners[1], corners[2], corners[3])
+	return min(ground[row][column], ground[row][column+1], ground[row+1][column], ground[row+1][column+1])
 }
 
 func groundAt(at affine.Vec) terrain {
@@ -86,20 +82,19 @@ func (w *World) addIsland() {
 		column, row := i%tiles, i/tiles
 		at := vec(float32(column), float32(row)).Mul(art.TileSize).Add(vec(w.between(10, 38), w.between(12, 40)))
 		if luck := w.random.IntN(100); lowestAt(column, row) == forest && luck < 22 && at.Distance(Camp) > 2*campRadius {
-			w.addBody(w.addSprite(w.Things, at, art.Trees[luck%len(art.Trees)]), solids, 11)
+			w.addBody(w.addSprite(w.Things, at, art.Trees[luck%len(art.Trees)]), solids, feet(11))
 		}
 	}
 	fire := w.addSprite(w.Things, Camp, art.Flame)
 	w.actors.Set(fire, actor{Kind: flame})
-	w.addBody(fire, solids, 22)
-	w.addBody(w.add(root, Camp), fences, campRadius)
+	w.addBody(fire, solids, feet(22))
+	w.addBody(w.add(root, Camp), fences, feet(campRadius))
 	w.addGlow(fire, vec(0, -10), 2)
 
 	for _, at := range []affine.Vec{{X: 170}, {X: 190, Y: 45}, {X: 215, Y: -8}, {X: 30, Y: -150}, {X: 72, Y: -140}} {
 		box := w.addSprite(w.Things, Camp.Add(at), art.Crate)
 		w.actors.Set(box, actor{Kind: crate})
-		w.bodies.Set(box, filters[solids])
-		w.bodies.SetShape(box, spatial.Box(affine.Rect{Min: vec(-18, -24), Max: vec(18, 2)}))
+		w.addBody(box, solids, spatial.Box(affine.Rect{Min: vec(-18, -24), Max: vec(18, 2)}))
 	}
 }
 

@@ -2,10 +2,10 @@ package world
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/binary"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 
@@ -23,7 +23,7 @@ type header struct {
 func (w *World) Save() ([]byte, error) {
 	var data bytes.Buffer
 	out, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // Only a wrong level fails.
-	err := errors.Join(
+	err := cmp.Or(
 		scenegraph.Save(out, w.Graph),
 		gob.NewEncoder(out).Encode(&header{w.State, w.Parts, w.Camera.Zoom}),
 		w.Scene.Save(out),
@@ -57,23 +57,18 @@ func Load(data []byte, hero Hero) (*World, error) {
 	}
 	w := attachTo(g, hero)
 	h := header{Zoom: w.Camera.Zoom}
-	for _, load := range []func(io.Reader) error{
-		func(in io.Reader) error { return gob.NewDecoder(in).Decode(&h) },
-		w.Scene.Load,
-		w.bodies.Load,
-		func(in io.Reader) error {
-			return w.animator.Load(in, append([]*anim.Rig{hero.Rig}, mushrooms[:]...)...)
-		},
-		func(in io.Reader) error {
-			return w.actors.Load(in, func(data []byte) (a actor, err error) {
-				_, err = binary.Decode(data, binary.LittleEndian, &a)
-				return a, err
-			})
-		},
-	} {
-		if err := load(in); err != nil {
-			return nil, err
-		}
+	err = cmp.Or( // the first that is not nil
+		gob.NewDecoder(in).Decode(&h),
+		w.Scene.Load(in),
+		w.bodies.Load(in),
+		w.animator.Load(in, append([]*anim.Rig{hero.Rig}, mushrooms[:]...)...),
+		w.actors.Load(in, func(data []byte) (a actor, err error) {
+			_, err = binary.Decode(data, binary.LittleEndian, &a)
+			return a, err
+		}),
+	)
+	if err != nil {
+		return nil, err
 	}
 	w.State, w.Parts, w.Camera.Zoom = h.State, h.Parts, h.Zoom
 	if w.Crowd == (scenegraph.Node{}) {

@@ -76,7 +76,6 @@ type World struct {
 	random   *rand.Rand
 	input    Input
 	impacts  []spatial.Impact
-	hits     []spatial.Hit
 }
 
 // New returns a game at its start.
@@ -124,7 +123,7 @@ func (w *World) step(input Input) {
 	w.Scene.BeginStep()
 	w.input = input
 	w.Steps++
-	// Each question updates the graph, so all are asked before anything moves.
+	// Each question updates the graph, so all are asked before the crowd moves.
 	w.collide()
 	if input.Summon {
 		w.addEnemies(min(500, MaxEnemies-w.Enemies))

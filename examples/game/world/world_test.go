@@ -18,6 +18,7 @@ import (
 	"github.com/downhill/downhill/pointer"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
+	"github.com/downhill/downhill/spatial"
 )
 
 // script takes the wand, and then walks in circles through the crowd, firing all round.
@@ -180,6 +181,35 @@ func TestAGameOfTheFirstVersionOpensWhole(t *testing.T) {
 	play(again, 300)
 	assert.Greater(t, w.Score, 9)
 	requireOutcome(t, outcomeOf(w), again)
+}
+
+func TestAGameOfTheSecondVersionOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/version2.save")
+	require.NoError(t, err)
+	w, err := Load(data, Wizard)
+	require.NoError(t, err)
+	assert.Equal(t, []int{500, 11, 60}, []int{w.Steps, w.Score, w.Enemies})
+	assert.Len(t, slices.Collect(w.Graph.Children(w.Crowd)), 60)
+	assert.Equal(t, vec(1275.8186, 3394.2354), w.Graph.Position(w.Hero))
+	assert.Equal(t, float32(0.75), w.Camera.Zoom)
+	assert.True(t, w.Armed())
+	assert.Equal(t, art.Wand.Region, w.Scene.Style(w.Wand).Region, "the atlas has been rearranged")
+	assert.Greater(t, len(outcomeOf(w).picture), 1400)
+	play(w, 300)
+	assert.Greater(t, w.Score, 11)
+}
+
+func TestAllOfAFullCrowdCollideAndHaveRoom(t *testing.T) {
+	w := New(Wizard, MaxEnemies)
+	for range 5 {
+		w.Step(Input{})
+	}
+	late := w.Graph.LastChild(w.Crowd)
+	other, at := w.Graph.PrevSibling(late), w.Graph.Position(late)
+	w.Graph.SetPosition(other, at.Add(vec(5, 0)))
+	contacts := w.bodies.Contacts()
+	assert.True(t, slices.ContainsFunc(contacts, func(c spatial.Contact) bool { return c.A == other && c.B == late }))
+	assert.Less(t, len(contacts), 2*MaxEnemies)
 }
 
 func TestADragonBonesFigureCanBeTheHero(t *testing.T) {
