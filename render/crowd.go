@@ -20,6 +20,10 @@ type crowds struct {
 	marks  []crowdMark
 	placed []draw.Placed // with worlds only for a mesh
 	tile   slot.Tile     // the last that has been placed
+
+	// runs holds the length of each stretch of nodes of one kind, in drawing order. The mesh writer uses them up.
+	runs []int32
+	run  int
 }
 
 type crowdMark struct {
@@ -39,6 +43,7 @@ type crowd struct {
 	content     Preparer
 	nodes       []scenegraph.Node // of which the first are taken
 	room, taken int
+	written     int // of those taken, by the mesh writer
 }
 
 // placeOf returns the place of a Preparer in the list, to which it adds a new one.
@@ -65,7 +70,7 @@ func (t *crowds) placeOf(c Preparer) int {
 		t.list = t.list[:len(t.list)+1]
 	}
 	added := &t.list[len(t.list)-1]
-	added.content, added.room, added.taken = c, 0, 0
+	added.content, added.room, added.taken, added.written = c, 0, 0, 0
 	return len(t.list) - 1
 }
 
@@ -83,12 +88,17 @@ func (s *Scene) markCrowds() {
 	t.marks, t.placed = grow.Scratch(t.marks, s.nodes.SlotLimit()), grow.Scratch(t.placed, s.nodes.SlotLimit())
 	t.tile = -1
 	for slots := s.slots; len(slots) > 0; {
-		preparer, ok := s.contents.ofID(s.nodes.ID(slots[0])).value.(Preparer)
-		alike := s.markAlike(slots)
-		if ok {
-			s.joinCrowd(preparer, slots[:alike])
+		place := int32(noCrowd)
+		if preparer, ok := s.contents.ofID(s.nodes.ID(slots[0])).value.(Preparer); ok {
+			place = int32(t.placeOf(preparer))
 		}
-		slots = slots[alike:]
+		alike := slots[:s.markAlike(slots, place)]
+		slots = slots[len(alike):]
+		if place != noCrowd {
+			t.list[place].room += len(alike)
+			s.unmarkUnseen(alike)
+			s.placeCrowd(alike)
+		}
 	}
 }
 
@@ -97,8 +107,8 @@ type contentBits struct{ kind, value uintptr }
 
 func bitsOf(c *Content) contentBits { return *(*contentBits)(unsafe.Pointer(c)) }
 
-// markAlike marks slots, as in no crowd yet, for as long as they have the content of the first, and returns how many.
-func (s *Scene) markAlike(slots []slot.Slot) int {
+// markAlike marks slots for as long as they have the content of the first, and returns how many.
+func (s *Scene) markAlike(slots []slot.Slot, crowd int32) int {
 	ids, paints, marks, contents := s.view.tiles.IDs, s.paints, s.crowds.marks, s.contents
 	first, placed := bitsOf(&contents.ofID(ids[slots[0]]).value), s.crowds.placed[:len(marks)]
 	for i, at := range slots {
@@ -107,28 +117,33 @@ func (s *Scene) markAlike(slots []slot.Slot) int {
 		if bitsOf(&own.value) != first {
 			return i
 		}
-		mark.crowd = noCrowd
-		if own.value != nil {
+		mark.crowd = crowd
+		if crowd != noCrowd {
 			mark.material, mark.node, placed[at].Color = paints[id].Material, own.node, paints[id].Color
 		}
 	}
 	return len(slots)
 }
 
-func (s *Scene) joinCrowd(preparer Preparer, slots []slot.Slot) {
-	t, place := &s.crowds, int32(noCrowd)
-	for _, at := range slots {
-		if !s.asksContent(at) {
-			continue
+func (s *Scene) unmarkUnseen(slots []slot.Slot) {
+	for i := 0; !s.emitter.asksAll && i < len(slots); i++ {
+		if !s.touchesScissor(slots[i]) {
+			s.crowds.marks[slots[i]].crowd = noCrowd
 		}
-		if place == noCrowd {
-			place = int32(t.placeOf(preparer))
-			t.list[place].room += len(slots)
-		}
-		t.marks[at].crowd = place
-		if tile := at.Tile(); tile != t.tile && s.emitter.sink == nil {
+	}
+}
+
+// placeCrowd takes the worlds that a mesh needs, for which the slots are in tree order.
+func (s *Scene) placeCrowd(slots []slot.Slot) {
+	t := &s.crowds
+	for i := 0; s.emitter.sink == nil && i < len(slots); {
+		tile := slots[i].Tile()
+		if tile != t.tile {
 			t.tile = tile
 			draw.PlaceTile(s.nodes.Kernel(), (*[kernel.Lanes]draw.Placed)(t.placed[tile.First():]), &s.view.tiles.Worlds[tile])
+		}
+		for i < len(slots) && slots[i].Tile() == tile {
+			i++
 		}
 	}
 }
@@ -142,69 +157,74 @@ func (s *Scene) prepareCrowds() {
 	for i := range t.list {
 		t.list[i].nodes = grow.Scratch(t.list[i].nodes, t.list[i].room)
 	}
+	t.runs, t.run = t.runs[:0], 0
 	for slots := s.slots; len(slots) > 0; {
-		if place := t.marks[slots[0]].crowd; place == noCrowd {
-			slots = slots[1:]
-		} else {
-			slots = t.list[place].take(slots, t.marks)
+		n := 1
+		if place := t.marks[slots[0]].crowd; place != noCrowd {
+			n = t.list[place].take(slots, t.marks)
+			t.runs = append(t.runs, int32(n))
 		}
+		slots = slots[n:]
 	}
 	for _, crowd := range t.list {
-		crowd.content.Prepare(crowd.nodes[:crowd.taken], s.emitter.Blend())
+		if crowd.taken > 0 {
+			crowd.content.Prepare(crowd.nodes[:crowd.taken], s.emitter.Blend())
+		}
 	}
 }
 
-// take lists the nodes of slots for as long as they are the crowd's, as the first is, and returns the rest.
-func (c *crowd) take(slots []slot.Slot, marks []crowdMark) []slot.Slot {
-	room, place := c.nodes[c.taken:], marks[slots[0]].crowd
-	n := 0
-	for ; n < len(room) && n < len(slots) && marks[slots[n]].crowd == place; n++ {
+// take lists the nodes of slots for as long as they are of the first one's kind, and returns how many.
+func (c *crowd) take(slots []slot.Slot, marks []crowdMark) (n int) {
+	room, kind := c.nodes[c.taken:], marks[slots[0]].crowdKind
+	for ; n < len(room) && n < len(slots) && marks[slots[n]].crowdKind == kind; n++ {
 		room[n] = marks[slots[n]].node
 	}
 	c.taken += n
-	return slots[n:]
+	return n
 }
 
-// addPrepared emits nodes for as long as they are marked like the first, and returns how many.
-func (w *meshWriter) addPrepared(slots []slot.Slot) (done int) {
+// addPrepared emits nodes for as long as they are of the first one's kind, and returns how many.
+func (w *meshWriter) addPrepared(slots []slot.Slot) int {
 	const ahead = draw.CrowdLanes
 	s, t := w.scene, &w.scene.crowds
-	mark := t.marks[slots[0]].crowdKind
-	content, e := t.list[mark.crowd].content, &s.emitter
-	for fetched := ahead; done < len(slots) && t.marks[slots[done]].crowdKind == mark; done += w.served {
+	c, e := &t.list[t.marks[slots[0]].crowd], &s.emitter
+	slots = slots[:min(len(slots), int(t.runs[t.run]))]
+	t.runs[t.run] -= int32(len(slots))
+	t.run += count(t.runs[t.run] == 0)
+	nodes := c.nodes[c.written:][:len(slots)]
+	c.written += len(slots)
+	for done, fetched := 0, ahead; done < len(slots); done += w.served {
 		if done+ahead >= fetched && fetched < len(slots) {
-			next := slots[fetched:min(fetched+ahead, len(slots))]
-			draw.Fetch(s.nodes.Kernel(), t.marks, next)
-			draw.Fetch(s.nodes.Kernel(), t.placed, next)
+			draw.Fetch(s.nodes.Kernel(), t.placed, slots[fetched:min(fetched+ahead, len(slots))])
 			fetched += ahead
 		}
 		at := slots[done]
 		w.coming, w.served = slots[done:], 1
 		e.begin(at, w.material, t.placed[at].Color)
-		content.Emit(t.marks[at].node, e)
+		c.content.Emit(nodes[done], e)
 		e.flush()
 	}
 	w.coming = nil
-	return done
+	return len(slots)
 }
 
 // addAcross draws the node at hand and some that follow it, if they are alike enough, and reports whether it has.
 func (w *meshWriter) addAcross(e *Emitter, p *Pieces, following int) bool {
-	lanes, crowd, marks := &p.Lanes, &w.crowd, w.scene.crowds.marks
+	lanes, crowd := &p.Lanes, &w.crowd
 	if len(lanes.Numbers) == 0 || lanes.Width%draw.CrowdLanes != 0 || lanes.Lane < 0 || len(p.Colors)+len(p.Positions) > 0 ||
 		e.colored || e.transformed || w.lens.anchored {
 		return false
 	}
-	first, served := lanes.Lane%draw.CrowdLanes, 1
-	for most := min(following, len(w.coming)-1, draw.CrowdLanes-1-first); served <= most && marks[w.coming[served]].crowdKind == marks[e.at].crowdKind; {
-		served++
-	}
-	if served == 1 {
+	first := lanes.Lane % draw.CrowdLanes
+	served := 1 + min(following, len(w.coming)-1, draw.CrowdLanes-1-first)
+	if served <= 1 {
 		return false
 	}
 	e.flush()
 	p.fill(&w.pieces)
-	w.pieces.SetLanes(lanes.Numbers, lanes.Width, lanes.Lane-first)
+	if first > 0 {
+		w.pieces.SetLanes(lanes.Numbers, lanes.Width, lanes.Lane-first)
+	}
 	crowd.Placed, crowd.Start, crowd.End, w.served = w.scene.crowds.placed, first, first+served, served
 	for i, at := range w.coming[:served] {
 		crowd.Slots[first+i] = at

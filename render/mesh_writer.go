@@ -27,7 +27,7 @@ type meshWriter struct {
 
 	pieces draw.PieceJob
 	world  wide.Matrix // takes the place of the pieces' World under an anchored camera
-	coming []slot.Slot // from the node at hand on, if that is a Preparer's
+	coming []slot.Slot // the node at hand, if it is a Preparer's, and those of its kind that follow
 	served int         // of those
 	crowd  draw.Crowd
 }

@@ -45,8 +45,9 @@ func QuadsOfCrowd(k kernel.Kernel, dst []kernel.Quad, job *PieceJob, crowd *Crow
 			shown++
 		}
 	}
+	size := uintptr(shown) * unsafe.Sizeof(dst[0])
 	for lane := range crowd.Places {
-		crowd.Places[lane] = uintptr(min(uint(lane-crowd.Start), uint(nodes))) * uintptr(shown) * unsafe.Sizeof(dst[0])
+		crowd.Places[lane] = uintptr(min(uint(lane-crowd.Start), uint(nodes))) * size
 	}
 	used := 1<<crowd.End - 1<<crowd.Start
 	if inside := quadsOfCrowdVector(dst, job, crowd); inside&used == used {
@@ -66,10 +67,10 @@ func quadsOfEach(k kernel.Kernel, dst []kernel.Quad, job PieceJob, crowd *Crowd)
 	return n
 }
 
-// Fetch starts to bring the values of some slots into the caches.
-func Fetch[T any](k kernel.Kernel, bySlot []T, slots []slot.Slot) {
+// Fetch starts to bring some nodes into the caches.
+func Fetch(k kernel.Kernel, placed []Placed, slots []slot.Slot) {
 	if k != kernel.Go {
-		fetchVector((*byte)(unsafe.Pointer(&bySlot[0])), int(unsafe.Sizeof(bySlot[0])), slots)
+		fetchVector(&placed[0], slots)
 	}
 }
 

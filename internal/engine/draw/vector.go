@@ -24,7 +24,7 @@ func verticesOfPointsVector(dst *kernel.Quad, job *PieceJob, paint *PointPaint, 
 func shiftIndicesVector(dst *uint32, indices []uint32, first int)
 
 //go:noescape
-func fetchVector(first *uint8, size int, slots []slot.Slot)
+func fetchVector(placed *Placed, slots []slot.Slot)
 
 //go:noescape
 func snapQuadsVector(quads []kernel.Quad)

@@ -1243,21 +1243,21 @@ l1:
 	VZEROUPPER
 	RET
 
-TEXT ·fetchVector(SB), NOSPLIT, $0-40
-	MOVQ first+0(FP), AX
-	MOVQ size+8(FP), CX
-	MOVQ slots_base+16(FP), DX
-	MOVQ slots_len+24(FP), BX
-	MOVQ DX, SI
-	LEAQ 0(DX)(BX*4), DX
-	CMPQ SI, DX
+TEXT ·fetchVector(SB), NOSPLIT, $0-32
+	MOVQ placed+0(FP), AX
+	MOVQ slots_base+8(FP), CX
+	MOVQ slots_len+16(FP), DX
+	MOVQ CX, BX
+	LEAQ 0(CX)(DX*4), CX
+	CMPQ BX, CX
 	JCC l1
 l2:
-	MOVLQSX 0(SI), BX
-	IMULQ CX, BX
-	PREFETCHT0 0(AX)(BX*1)
-	LEAQ 4(SI), SI
-	CMPQ SI, DX
+	MOVLQSX 0(BX), DX
+	SHLQ $5, DX
+	LEAQ 0(DX)(AX*1), DX
+	PREFETCHT0 0(DX)
+	LEAQ 4(BX), BX
+	CMPQ BX, CX
 	JCS l2
 l1:
 	VZEROUPPER

@@ -2436,9 +2436,9 @@ l2:
 l1:
 	RET
 
-TEXT ·fetchVector(SB), NOSPLIT, $0-40
-	MOVD slots_base+16(FP), R0
-	MOVD slots_len+24(FP), R1
+TEXT ·fetchVector(SB), NOSPLIT, $0-32
+	MOVD slots_base+8(FP), R0
+	MOVD slots_len+16(FP), R1
 	MOVD R0, R2
 	ADD R1<<2, R0, R0
 	CMP R0, R2

@@ -28,7 +28,7 @@ func shiftIndicesVector(dst *uint32, indices []uint32, first int) {
 	panic("no vector kernel")
 }
 
-func fetchVector(first *uint8, size int, slots []slot.Slot) {
+func fetchVector(placed *Placed, slots []slot.Slot) {
 	panic("no vector kernel")
 }
 

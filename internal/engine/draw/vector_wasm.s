@@ -1088,10 +1088,10 @@ TEXT ·shiftIndicesVector(SB), NOSPLIT, $0-40
 	End
 	RET
 
-TEXT ·fetchVector(SB), NOSPLIT, $0-40
-	I64Load slots_base+16(FP); Set R0
+TEXT ·fetchVector(SB), NOSPLIT, $0-32
+	I64Load slots_base+8(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load slots_len+24(FP); I64Const $4; I64Mul; I64Add; Set R0
+	Get R0; I64Load slots_len+16(FP); I64Const $4; I64Mul; I64Add; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop

@@ -284,9 +284,9 @@ func placeTile() {
 
 // fetch is draw.Fetch.
 func fetch() {
-	first, size := Pointer[byte]("first"), Integer("size")
+	placed := Pointer[draw.Placed]("placed")
 	slots, count := Slice[slot.Slot]("slots")
-	Each(slots, count, func(at Ptr) { first.Add(at.Int().Mul(size)).Prefetch() })
+	Each(slots, count, func(at Ptr) { placed.Add(at.Int()).Prefetch() })
 }
 
 // fetchAhead fetches the room of a quad that is to come, since a store that misses the caches holds up the rest.
