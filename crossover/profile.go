@@ -29,9 +29,10 @@ type Costs struct {
 
 	// Neighbor is Mark for a node that lies next to the one that moved before it.
 	Neighbor float64 `json:"neighbor"`
-	// Leaf is the time to compose a leaf by itself, if only its position has changed.
+	// Leaf is the time to compose a leaf by itself, if only its position has changed, less what
+	// that change adds to a sweep.
 	Leaf float64 `json:"leaf"`
-	// Turn is what any other change adds to that, less what it adds to a sweep.
+	// Turn is what any other change adds to that, reckoned likewise.
 	Turn float64 `json:"turn"`
 }
 

@@ -54,8 +54,8 @@ func solve(o *observations) crossover.Costs {
 	c.Stale = each(o[groups].nanos, o[groups].slots)
 	c.Neighbor = each(o[row].nanos-c.Stale*o[row].slots, o[row].count)
 	c.Mark = each(o[covered].nanos-o[groups].nanos, o[covered].count)
-	c.Leaf = each(o[shifted].nanos-c.Mark*o[shifted].count, o[shifted].count)
-	c.Turn = each(o[turned].nanos-o[shifted].nanos-(o[turnedSweep].nanos-o[sweep].nanos), o[turned].count)
+	c.Leaf = each(o[shifted].nanos-c.Mark*o[shifted].count-(o[shiftedSweep].nanos-o[sweep].nanos), o[shifted].count)
+	c.Turn = each(o[turned].nanos-o[shifted].nanos-(o[turnedSweep].nanos-o[shiftedSweep].nanos), o[turned].count)
 	c.Range = each(o[subtrees].nanos-c.Mark*o[subtrees].count-c.Stale*o[subtrees].slots, o[subtrees].count)
 	return c
 }

@@ -12,18 +12,19 @@ import (
 	"github.com/downhill/downhill/internal/lab/shapes"
 )
 
-// observed returns what a machine with the given costs shows. Turning adds 3 ns a node to either way.
+// observed returns what a machine with the given costs shows. Shifting adds 1 ns a node to either way, and turning 3.
 func observed(c crossover.Costs) *observations {
 	n := float64(c.Slots)
 	return &observations{
-		sweep:       {c.Sweep * n, 1, n},
-		turnedSweep: {c.Sweep*n + 3*80, 80, n},
-		groups:      {c.Stale * 900, 4, 900},
-		covered:     {c.Stale*900 + c.Mark*200, 200, 1100},
-		row:         {c.Stale*260 + c.Neighbor*250, 250, 260},
-		shifted:     {(c.Mark + c.Leaf) * 80, 80, 80},
-		turned:      {(c.Mark + c.Leaf + c.Turn + 3) * 80, 80, 80},
-		subtrees:    {(c.Mark+c.Range)*10 + c.Stale*200, 10, 200},
+		sweep:        {c.Sweep * n, 1, n},
+		shiftedSweep: {c.Sweep*n + 80, 80, n},
+		turnedSweep:  {c.Sweep*n + 3*80, 80, n},
+		groups:       {c.Stale * 900, 4, 900},
+		covered:      {c.Stale*900 + c.Mark*200, 200, 1100},
+		row:          {c.Stale*260 + c.Neighbor*250, 250, 260},
+		shifted:      {(c.Mark + c.Leaf + 1) * 80, 80, 80},
+		turned:       {(c.Mark + c.Leaf + c.Turn + 3) * 80, 80, 80},
+		subtrees:     {(c.Mark+c.Range)*10 + c.Stale*200, 10, 200},
 	}
 }
 

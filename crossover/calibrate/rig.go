@@ -13,16 +13,17 @@ import (
 
 const rounds = 5
 
-// The kinds of frame. All but the first two are incremental.
+// The kinds of frame. All but the first three are incremental.
 const (
-	sweep       = iota // with nothing moved
-	turnedSweep        // after the moves of turned
-	groups             // a few large subtrees move
-	covered            // and so do scattered leaves within them
-	row                // neighbouring nodes move, in order
-	shifted            // scattered leaves move
-	turned             // scattered leaves rotate
-	subtrees           // scattered small subtrees move
+	sweep        = iota // with nothing moved
+	shiftedSweep        // after the moves of shifted
+	turnedSweep         // after the moves of turned
+	groups              // a few large subtrees move
+	covered             // and so do scattered leaves within them
+	row                 // neighbouring nodes move, in order
+	shifted             // scattered leaves move
+	turned              // scattered leaves rotate
+	subtrees            // scattered small subtrees move
 	kinds
 )
 
@@ -108,7 +109,7 @@ func (r *rig) move(kind int) int {
 		return each(r.some(r.leaves, len(r.nodes)/5), shift)
 	case row:
 		return each(r.nodes[len(r.nodes)/4:len(r.nodes)/2], shift)
-	case shifted:
+	case shifted, shiftedSweep:
 		return each(r.some(r.leaves, len(r.nodes)/12), shift)
 	case turned, turnedSweep:
 		return each(r.some(r.leaves, len(r.nodes)/12), func(n scenegraph.Node) { g.SetRotation(n, to.X/100) })
