@@ -8,25 +8,26 @@ package crossover
 func BuiltIn(kernel string) Profile {
 	p := Profile{Kernel: kernel, Handoff: 60_000, Scaling: 0.5}
 	switch kernel {
-	case "avx2", "neon", "avx512": // The last is in profiles that were saved.
+	case "avx2", "neon", "avx512": // Saved profiles may name the last.
 		p.Costs = []Costs{
-			{Slots: 1000, Sweep: 2.5, Stale: 3, Range: 52, Mark: 6, Neighbor: 4, Leaf: 2.5, Turn: 1},
-			{Slots: 10_000, Sweep: 2.1, Stale: 2.3, Range: 65, Mark: 6.8, Neighbor: 4, Leaf: 4.4, Turn: 2.5},
-			{Slots: 100_000, Sweep: 2.1, Stale: 2.15, Range: 86, Mark: 9.8, Neighbor: 4, Leaf: 15.6, Turn: 12},
-			{Slots: 1_000_000, Sweep: 2.9, Stale: 3, Range: 205, Mark: 37, Neighbor: 4, Leaf: 37, Turn: 82},
+			{Slots: 1000, Sweep: 2.5, Stale: 3, Range: 50, Mark: 5, Neighbor: 5.9, Leaf: 1, Turn: 2.2},
+			{Slots: 10_000, Sweep: 2.1, Stale: 2.3, Range: 61, Mark: 6.8, Neighbor: 5.5, Leaf: 1.6, Turn: 4.2},
+			{Slots: 100_000, Sweep: 2.15, Stale: 2.15, Range: 75, Mark: 8.7, Neighbor: 5.5, Leaf: 12, Turn: 11},
+			{Slots: 1_000_000, Sweep: 2.8, Stale: 3, Range: 174, Mark: 36, Neighbor: 5.2, Leaf: 31, Turn: 85},
 		}
 	case "wasm":
 		p.Costs = []Costs{
-			{Slots: 10_000, Sweep: 5.5, Stale: 5.5, Range: 117, Mark: 21, Neighbor: 12, Leaf: 8, Turn: 23},
-			{Slots: 100_000, Sweep: 5.4, Stale: 5.4, Range: 131, Mark: 25, Neighbor: 12, Leaf: 17, Turn: 30},
-			{Slots: 1_000_000, Sweep: 5.8, Stale: 5.8, Range: 270, Mark: 95, Neighbor: 12, Leaf: 70, Turn: 150},
+			{Slots: 1000, Sweep: 5.1, Stale: 7, Range: 115, Mark: 18, Neighbor: 15, Leaf: 6, Turn: 21},
+			{Slots: 10_000, Sweep: 3.7, Stale: 4.3, Range: 115, Mark: 20, Neighbor: 12, Leaf: 5.2, Turn: 27},
+			{Slots: 100_000, Sweep: 3.75, Stale: 3.8, Range: 138, Mark: 24, Neighbor: 12, Leaf: 14, Turn: 37},
+			{Slots: 1_000_000, Sweep: 4.5, Stale: 4.5, Range: 274, Mark: 103, Neighbor: 12, Leaf: 75, Turn: 157},
 		}
 	default:
 		p.Costs = []Costs{
-			{Slots: 1000, Sweep: 5.3, Stale: 5.8, Range: 70, Mark: 6, Neighbor: 6, Leaf: 2, Turn: 0.3},
-			{Slots: 10_000, Sweep: 5.25, Stale: 5.3, Range: 81, Mark: 7, Neighbor: 5.8, Leaf: 4, Turn: 0.3},
-			{Slots: 100_000, Sweep: 5.25, Stale: 5.3, Range: 101, Mark: 12, Neighbor: 5.8, Leaf: 13, Turn: 3.4},
-			{Slots: 1_000_000, Sweep: 5.4, Stale: 5.45, Range: 270, Mark: 45, Neighbor: 5.8, Leaf: 34, Turn: 76},
+			{Slots: 1000, Sweep: 4.2, Stale: 4.6, Range: 80, Mark: 8.3, Neighbor: 6.8, Leaf: 1, Turn: 0.7},
+			{Slots: 10_000, Sweep: 4.1, Stale: 4.2, Range: 87, Mark: 9.5, Neighbor: 6.2, Leaf: 1, Turn: 3.8},
+			{Slots: 100_000, Sweep: 4.1, Stale: 4.15, Range: 111, Mark: 12, Neighbor: 6.1, Leaf: 2.6, Turn: 10},
+			{Slots: 1_000_000, Sweep: 4.35, Stale: 4.35, Range: 262, Mark: 42, Neighbor: 6, Leaf: 28, Turn: 68},
 		}
 	}
 	return p
