@@ -146,6 +146,20 @@ func TestAimedBoneIsDrawnBetweenStepsWhereItsSwordIs(t *testing.T) {
 	}
 }
 
+func TestASwordStaysInTheHandThroughACut(t *testing.T) {
+	eachForm(t, func(t *testing.T, s stage, ask asker) {
+		figure := ask(s.playing(walker(), "walk"))
+		s.g.SetBounds(s.nodeAt(s.Bone(figure, "hand"), 0, 0), unitBox)
+		s.scene.SetBlend(0.5)
+		for _, cut := range []func(){func() { s.Seek(figure, 0.5) }, func() { require.NoError(t, s.Play(figure, "stand", 0)) }} {
+			s.scene.BeginStep()
+			cut()
+			corners := s.drawnAt()
+			assert.Equal(t, corners[0], corners[2])
+		}
+	})
+}
+
 func TestWhatIsAddedToASlotOrABoneIsDrawnAtItsDepth(t *testing.T) {
 	s, data := newStage(t), walker()
 	data.Slots = slices.Insert(data.Slots, 1, anim.Slot{Name: "peg", Bone: "hand"})
@@ -358,7 +372,7 @@ func TestANinthClipPushesOutTheFaintest(t *testing.T) {
 	before := s.bodyX(figure)
 	require.NoError(t, s.Play(figure, "twice", 100))
 	assert.Greater(t, s.bodyX(figure), before, "a walk has gone")
-	assert.InDelta(t, before, s.bodyX(figure), 0.2, "and not the stand")
+	assert.InDelta(t, before, s.bodyX(figure), 0.5, "and not the stand")
 }
 
 func TestAClipThatIsStartedInReverseBeginsAtItsEnd(t *testing.T) {

@@ -145,6 +145,7 @@ func (a *Animator) seek(m member, layer uint8, seconds float32) {
 	p := m.newest(layer)
 	if p != nil {
 		p.seek(m.crowd.rig.clips[p.clip].duration, seconds)
+		a.jump(m)
 		a.poseNow(m)
 	}
 	for _, image := range m.crowd.rig.nested {

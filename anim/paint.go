@@ -48,6 +48,19 @@ func (a *Animator) paint(m member) {
 	}
 }
 
+// jump is for a change that the pictures show at once, between the steps too. It has the bones' nodes
+// do the same, or a sword would trail behind its hand.
+func (a *Animator) jump(m member) {
+	if a.scene == nil || m.crowd.size != jointed || m.slotted {
+		return
+	}
+	for _, bone := range m.bones() {
+		if a.graph.Alive(bone.node) && a.graph.Parent(bone.node) == m.node {
+			a.scene.Teleport(bone.node)
+		}
+	}
+}
+
 // Prepare sorts the figures into the queues of their crowds. They lie in another order than they are
 // drawn in, so it goes over them in several short loops, whose cache misses overlap.
 func (p *painter) Prepare(nodes []scenegraph.Node, blend float32) {

@@ -59,6 +59,7 @@ func (a *Animator) push(m member, p play, seconds float32) member {
 	p.fadeRate = 1 / seconds
 	if seconds <= 0 || !finite(p.fadeRate) {
 		p.fade, p.fadeRate = 1, 0
+		a.jump(m)
 		m.count = uint8(len(slices.DeleteFunc(m.plays(), func(other play) bool { return other.layer == p.layer })))
 	}
 	if p.fade < 1 || !p.alone() {
