@@ -622,7 +622,7 @@ DATA quadsOfPiecesVectorConstants<>+48(SB)/8, $0x8080808080808080
 DATA quadsOfPiecesVectorConstants<>+56(SB)/8, $0x070605040b0a0908
 GLOBL quadsOfPiecesVectorConstants<>(SB), RODATA|NOPTR, $64
 
-TEXT ·quadsOfCrowdVector(SB), 0, $1120-48
+TEXT ·quadsOfCrowdVector(SB), 0, $992-48
 	MOVD $quadsOfCrowdVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -909,14 +909,6 @@ l3:
 	WORD $0x4eb1bb18 // addv v24 v24
 	VMOV V24.S[0], R10
 	AND R10, R9, R9
-	WORD $0x4e943ad8 // zip1 v24 v22 v20
-	FMOVQ F24, 672(R25)
-	WORD $0x4e953af8 // zip1 v24 v23 v21
-	FMOVQ F24, 704(R25)
-	WORD $0x4e947ad4 // zip2 v20 v22 v20
-	FMOVQ F20, 544(R25)
-	WORD $0x4e957af4 // zip2 v20 v23 v21
-	FMOVQ F20, 576(R25)
 	WORD $0x4e31d411 // fadd v17 v0 v17
 	WORD $0x4e32d432 // fadd v18 v1 v18
 	WORD $0x4e28d631 // fadd v17 v17 v8
@@ -925,28 +917,28 @@ l3:
 	WORD $0x4e30d470 // fadd v16 v3 v16
 	WORD $0x4e2ad673 // fadd v19 v19 v10
 	WORD $0x4e2bd610 // fadd v16 v16 v11
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e34de34 // fmul v20 v17 v20
-	WORD $0x6e35de55 // fmul v21 v18 v21
-	WORD $0x6e36de76 // fmul v22 v19 v22
-	WORD $0x6e37de17 // fmul v23 v16 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36de31 // fmul v17 v17 v22
-	WORD $0x6e37de52 // fmul v18 v18 v23
-	WORD $0x6e38de73 // fmul v19 v19 v24
-	WORD $0x6e39de10 // fmul v16 v16 v25
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38de38 // fmul v24 v17 v24
+	WORD $0x6e39de59 // fmul v25 v18 v25
+	WORD $0x6e3ade7a // fmul v26 v19 v26
+	WORD $0x6e3bde1b // fmul v27 v16 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3ade31 // fmul v17 v17 v26
+	WORD $0x6e3bde52 // fmul v18 v18 v27
+	WORD $0x6e3cde73 // fmul v19 v19 v28
+	WORD $0x6e3dde10 // fmul v16 v16 v29
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x4e30d650 // fadd v16 v18 v16
 	FMOVQ 160(R25), F18
@@ -955,25 +947,20 @@ l3:
 	WORD $0x4e33d610 // fadd v16 v16 v19
 	FMOVQ 224(R25), F18
 	FMOVQ 240(R25), F19
-	WORD $0x6e32de92 // fmul v18 v20 v18
-	WORD $0x6e33deb3 // fmul v19 v21 v19
-	FMOVQ 352(R25), F20
-	FMOVQ 368(R25), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 320(R25), F20
-	FMOVQ 336(R25), F21
-	WORD $0x6e34de31 // fmul v17 v17 v20
-	WORD $0x6e35de10 // fmul v16 v16 v21
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e913a54 // zip1 v20 v18 v17
-	WORD $0x4e903a75 // zip1 v21 v19 v16
-	WORD $0x4e917a51 // zip2 v17 v18 v17
-	WORD $0x4e907a70 // zip2 v16 v19 v16
-	FMOVQ F16, 736(R25)
+	WORD $0x6e32df12 // fmul v18 v24 v18
+	WORD $0x6e33df33 // fmul v19 v25 v19
+	FMOVQ 352(R25), F24
+	FMOVQ 368(R25), F25
+	WORD $0x4e38d652 // fadd v18 v18 v24
+	WORD $0x4e39d673 // fadd v19 v19 v25
+	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F25
+	WORD $0x6e38de31 // fmul v17 v17 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d631 // fadd v17 v17 v24
+	WORD $0x4e39d610 // fadd v16 v16 v25
 	WORD $0x4e24d400 // fadd v0 v0 v4
 	WORD $0x4e25d421 // fadd v1 v1 v5
 	WORD $0x4e28d400 // fadd v0 v0 v8
@@ -982,28 +969,28 @@ l3:
 	WORD $0x4e27d463 // fadd v3 v3 v7
 	WORD $0x4e2ad442 // fadd v2 v2 v10
 	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F16
-	FMOVQ 16(R25), F18
-	FMOVQ 64(R25), F19
-	FMOVQ 80(R25), F22
-	WORD $0x6e30dc10 // fmul v16 v0 v16
-	WORD $0x6e32dc32 // fmul v18 v1 v18
-	WORD $0x6e33dc53 // fmul v19 v2 v19
-	WORD $0x6e36dc76 // fmul v22 v3 v22
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	FMOVQ 128(R25), F19
-	FMOVQ 144(R25), F22
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	FMOVQ 32(R25), F19
-	FMOVQ 48(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 112(R25), F24
-	WORD $0x6e33dc00 // fmul v0 v0 v19
-	WORD $0x6e36dc21 // fmul v1 v1 v22
-	WORD $0x6e37dc42 // fmul v2 v2 v23
-	WORD $0x6e38dc63 // fmul v3 v3 v24
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38dc18 // fmul v24 v0 v24
+	WORD $0x6e39dc39 // fmul v25 v1 v25
+	WORD $0x6e3adc5a // fmul v26 v2 v26
+	WORD $0x6e3bdc7b // fmul v27 v3 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3adc00 // fmul v0 v0 v26
+	WORD $0x6e3bdc21 // fmul v1 v1 v27
+	WORD $0x6e3cdc42 // fmul v2 v2 v28
+	WORD $0x6e3ddc63 // fmul v3 v3 v29
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 160(R25), F2
@@ -1012,107 +999,116 @@ l3:
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 224(R25), F2
 	FMOVQ 240(R25), F3
-	WORD $0x6e22de02 // fmul v2 v16 v2
-	WORD $0x6e23de43 // fmul v3 v18 v3
-	FMOVQ 352(R25), F16
-	FMOVQ 368(R25), F18
-	WORD $0x4e30d442 // fadd v2 v2 v16
-	WORD $0x4e32d463 // fadd v3 v3 v18
-	FMOVQ 320(R25), F16
-	FMOVQ 336(R25), F18
-	WORD $0x6e30dc00 // fmul v0 v0 v16
-	WORD $0x6e32dc21 // fmul v1 v1 v18
-	FMOVQ 384(R25), F16
-	FMOVQ 400(R25), F18
-	WORD $0x4e30d400 // fadd v0 v0 v16
-	WORD $0x4e32d421 // fadd v1 v1 v18
-	WORD $0x4e803850 // zip1 v16 v2 v0
-	WORD $0x4e813872 // zip1 v18 v3 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	FMOVQ F0, 640(R25)
-	WORD $0x4e817860 // zip2 v0 v3 v1
-	FMOVQ F0, 608(R25)
-	WORD $0x4e24d5a0 // fadd v0 v13 v4
-	WORD $0x4e25d5c1 // fadd v1 v14 v5
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e26d5e2 // fadd v2 v15 v6
-	WORD $0x4e27d583 // fadd v3 v12 v7
-	WORD $0x4e2ad442 // fadd v2 v2 v10
-	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 80(R25), F7
-	WORD $0x6e24dc04 // fmul v4 v0 v4
-	WORD $0x6e25dc25 // fmul v5 v1 v5
-	WORD $0x6e26dc46 // fmul v6 v2 v6
-	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x6e22df02 // fmul v2 v24 v2
+	WORD $0x6e23df23 // fmul v3 v25 v3
+	FMOVQ 352(R25), F24
+	FMOVQ 368(R25), F25
+	WORD $0x4e38d442 // fadd v2 v2 v24
+	WORD $0x4e39d463 // fadd v3 v3 v25
+	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F25
+	WORD $0x6e38dc00 // fmul v0 v0 v24
+	WORD $0x6e39dc21 // fmul v1 v1 v25
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d400 // fadd v0 v0 v24
+	WORD $0x4e39d421 // fadd v1 v1 v25
+	WORD $0x4e24d5a4 // fadd v4 v13 v4
+	WORD $0x4e25d5c5 // fadd v5 v14 v5
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e26d5e6 // fadd v6 v15 v6
+	WORD $0x4e27d587 // fadd v7 v12 v7
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 112(R25), F13
+	WORD $0x6e2adc84 // fmul v4 v4 v10
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e2cdcc6 // fmul v6 v6 v12
+	WORD $0x6e2ddce7 // fmul v7 v7 v13
 	WORD $0x4e26d484 // fadd v4 v4 v6
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 128(R25), F6
-	FMOVQ 144(R25), F7
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
 	WORD $0x4e26d484 // fadd v4 v4 v6
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e26dc00 // fmul v0 v0 v6
-	WORD $0x6e27dc21 // fmul v1 v1 v7
-	WORD $0x6e28dc42 // fmul v2 v2 v8
-	WORD $0x6e29dc63 // fmul v3 v3 v9
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ 160(R25), F2
-	FMOVQ 176(R25), F3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ 224(R25), F2
-	FMOVQ 240(R25), F3
-	WORD $0x6e22dc82 // fmul v2 v4 v2
-	WORD $0x6e23dca3 // fmul v3 v5 v3
-	FMOVQ 352(R25), F4
-	FMOVQ 368(R25), F5
-	WORD $0x4e24d442 // fadd v2 v2 v4
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	FMOVQ 320(R25), F4
-	FMOVQ 336(R25), F5
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	FMOVQ 384(R25), F4
-	FMOVQ 400(R25), F5
-	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x4e25d421 // fadd v1 v1 v5
-	WORD $0x4e803844 // zip1 v4 v2 v0
-	WORD $0x4e813865 // zip1 v5 v3 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	WORD $0x4e817861 // zip2 v1 v3 v1
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	WORD $0x6e26dd06 // fmul v6 v8 v6
+	WORD $0x6e27dd27 // fmul v7 v9 v7
+	FMOVQ 352(R25), F8
+	FMOVQ 368(R25), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 320(R25), F8
+	FMOVQ 336(R25), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 384(R25), F8
+	FMOVQ 400(R25), F9
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
 	ADD $640, R0, R0
-	FMOVQ 192(R25), F2
-	FMOVQ 208(R25), F3
-	FMOVQ 0(R4), F6
-	WORD $0x4e1404c7 // dup #2 v7 v6
-	WORD $0x4e0c04c8 // dup #1 v8 v6
-	WORD $0x4ec678c9 // zip2.2d v9 v6 v6
-	FMOVQ 32(R26), F10
-	WORD $0x4e0a00ca // tbl v10 v6 v10
-	WORD $0x4e04044b // dup #0 v11 v2
-	WORD $0x4e04046c // dup #0 v12 v3
-	WORD $0x4e84388d // zip1 v13 v4 v4
-	WORD $0x6e0d41ad // ext #8 v13 v13 v13
-	WORD $0x4e8538ae // zip1 v14 v5 v5
-	WORD $0x6e0e41ce // ext #8 v14 v14 v14
-	FMOVQ 672(R25), F15
-	WORD $0x4ec639f3 // zip1.2d v19 v15 v6
-	FMOVQ 704(R25), F22
-	WORD $0x4ec63ad7 // zip1.2d v23 v22 v6
-	WORD $0x6e0b20f8 // ext #4 v24 v7 v11
+	FMOVQ 192(R25), F8
+	FMOVQ 208(R25), F9
+	FMOVQ 0(R4), F10
+	WORD $0x4e943acb // zip1 v11 v22 v20
+	WORD $0x4e953aec // zip1 v12 v23 v21
+	WORD $0x4e947acd // zip2 v13 v22 v20
+	FMOVQ F13, 608(R25)
+	WORD $0x4e957aed // zip2 v13 v23 v21
+	FMOVQ F13, 640(R25)
+	WORD $0x4e913a4d // zip1 v13 v18 v17
+	WORD $0x4e903a6e // zip1 v14 v19 v16
+	WORD $0x4e917a4f // zip2 v15 v18 v17
+	FMOVQ F15, 672(R25)
+	WORD $0x4e907a6f // zip2 v15 v19 v16
+	WORD $0x4e803850 // zip1 v16 v2 v0
+	WORD $0x4e813871 // zip1 v17 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	FMOVQ F0, 576(R25)
+	WORD $0x4e817860 // zip2 v0 v3 v1
+	FMOVQ F0, 544(R25)
+	WORD $0x4e8438c0 // zip1 v0 v6 v4
+	WORD $0x4e8538e1 // zip1 v1 v7 v5
+	WORD $0x4e8478c2 // zip2 v2 v6 v4
+	WORD $0x4e8578e3 // zip2 v3 v7 v5
+	WORD $0x4e140544 // dup #2 v4 v10
+	WORD $0x4e0c0545 // dup #1 v5 v10
+	WORD $0x4eca7946 // zip2.2d v6 v10 v10
+	FMOVQ 32(R26), F7
+	WORD $0x4e070147 // tbl v7 v10 v7
+	WORD $0x4e040512 // dup #0 v18 v8
+	WORD $0x4e040533 // dup #0 v19 v9
+	WORD $0x4e803814 // zip1 v20 v0 v0
+	WORD $0x6e144294 // ext #8 v20 v20 v20
+	WORD $0x4e813835 // zip1 v21 v1 v1
+	WORD $0x6e1542b5 // ext #8 v21 v21 v21
+	WORD $0x4eca3976 // zip1.2d v22 v11 v10
+	WORD $0x4eca3997 // zip1.2d v23 v12 v10
+	WORD $0x6e122098 // ext #4 v24 v4 v18
 	WORD $0x6e186318 // ext #12 v24 v24 v24
-	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
+	WORD $0x6e132099 // ext #4 v25 v4 v19
 	WORD $0x6e196339 // ext #12 v25 v25 v25
-	WORD $0x4e943a9a // zip1 v26 v20 v20
-	WORD $0x4e953abb // zip1 v27 v21 v21
+	WORD $0x4e8d39ba // zip1 v26 v13 v13
+	WORD $0x4e8e39db // zip1 v27 v14 v14
 	FMOVQ 48(R26), F28
 	WORD $0x4e1c0318 // tbl v24 v24 v28
 	FMOVQ 64(R26), F28
@@ -1124,277 +1120,277 @@ l3:
 	WORD $0x4e1a037a // tbl v26 v27 v26
 	WORD $0x4eba1f39 // orr v25 v25 v26
 	FMOVQ 80(R26), F26
-	WORD $0x4e1a011a // tbl v26 v8 v26
+	WORD $0x4e1a00ba // tbl v26 v5 v26
 	FMOVQ 96(R26), F27
-	WORD $0x4e1b017b // tbl v27 v11 v27
+	WORD $0x4e1b025b // tbl v27 v18 v27
 	WORD $0x4ebb1f5a // orr v26 v26 v27
 	FMOVQ 80(R26), F27
-	WORD $0x4e1b011b // tbl v27 v8 v27
+	WORD $0x4e1b00bb // tbl v27 v5 v27
 	FMOVQ 96(R26), F28
-	WORD $0x4e1c019c // tbl v28 v12 v28
+	WORD $0x4e1c027c // tbl v28 v19 v28
 	WORD $0x4ebc1f7b // orr v27 v27 v28
 	WORD $0x4ed03b5a // zip1.2d v26 v26 v16
-	WORD $0x4ed23b7b // zip1.2d v27 v27 v18
+	WORD $0x4ed13b7b // zip1.2d v27 v27 v17
 	FMOVQ 112(R26), F28
-	WORD $0x4e1c013c // tbl v28 v9 v28
+	WORD $0x4e1c00dc // tbl v28 v6 v28
 	FMOVQ 128(R26), F29
-	WORD $0x4e1d017d // tbl v29 v11 v29
+	WORD $0x4e1d025d // tbl v29 v18 v29
 	WORD $0x4ebd1f9c // orr v28 v28 v29
 	FMOVQ 112(R26), F29
-	WORD $0x4e1d013d // tbl v29 v9 v29
+	WORD $0x4e1d00dd // tbl v29 v6 v29
 	FMOVQ 128(R26), F30
-	WORD $0x4e1e019e // tbl v30 v12 v30
+	WORD $0x4e1e027e // tbl v30 v19 v30
 	WORD $0x4ebe1fbd // orr v29 v29 v30
-	WORD $0x6e1c61bc // ext #12 v28 v13 v28
+	WORD $0x6e1c629c // ext #12 v28 v20 v28
 	WORD $0x6e1c239c // ext #4 v28 v28 v28
-	WORD $0x6e1d61dd // ext #12 v29 v14 v29
+	WORD $0x6e1d62bd // ext #12 v29 v21 v29
 	WORD $0x6e1d23bd // ext #4 v29 v29 v29
-	WORD $0x6e0a616b // ext #12 v11 v11 v10
-	WORD $0x6e0b216b // ext #4 v11 v11 v11
-	WORD $0x6e0a618c // ext #12 v12 v12 v10
-	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e0d216b // ext #4 v11 v11 v13
-	WORD $0x6e0b616b // ext #12 v11 v11 v11
-	WORD $0x6e0e218c // ext #4 v12 v12 v14
-	WORD $0x6e0c618c // ext #12 v12 v12 v12
+	WORD $0x6e076252 // ext #12 v18 v18 v7
+	WORD $0x6e122252 // ext #4 v18 v18 v18
+	WORD $0x6e076273 // ext #12 v19 v19 v7
+	WORD $0x6e132273 // ext #4 v19 v19 v19
+	WORD $0x6e142252 // ext #4 v18 v18 v20
+	WORD $0x6e126252 // ext #12 v18 v18 v18
+	WORD $0x6e152273 // ext #4 v19 v19 v21
+	WORD $0x6e136273 // ext #12 v19 v19 v19
 	MOVD 72(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F19, 0(R10)
+	FMOVQ F22, 0(R10)
 	FMOVQ F24, 16(R10)
 	FMOVQ F26, 32(R10)
 	FMOVQ F28, 48(R10)
-	FMOVQ F11, 64(R10)
+	FMOVQ F18, 64(R10)
 	MOVD 104(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F23, 0(R10)
 	FMOVQ F25, 16(R10)
 	FMOVQ F27, 32(R10)
 	FMOVQ F29, 48(R10)
-	FMOVQ F12, 64(R10)
-	WORD $0x4e0c044b // dup #1 v11 v2
-	WORD $0x4e0c046c // dup #1 v12 v3
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x6e044084 // ext #8 v4 v4 v4
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	WORD $0x6e0540a5 // ext #8 v5 v5 v5
-	WORD $0x6e0641ed // ext #8 v13 v15 v6
-	WORD $0x6e0642ce // ext #8 v14 v22 v6
-	WORD $0x6e0b20ef // ext #4 v15 v7 v11
-	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0c20f3 // ext #4 v19 v7 v12
-	WORD $0x6e136273 // ext #12 v19 v19 v19
-	WORD $0x4e947a94 // zip2 v20 v20 v20
-	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	FMOVQ F19, 64(R10)
+	WORD $0x4e0c0512 // dup #1 v18 v8
+	WORD $0x4e0c0533 // dup #1 v19 v9
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x6e004000 // ext #8 v0 v0 v0
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	WORD $0x6e014021 // ext #8 v1 v1 v1
+	WORD $0x6e0a416b // ext #8 v11 v11 v10
+	WORD $0x6e0a418c // ext #8 v12 v12 v10
+	WORD $0x6e122094 // ext #4 v20 v4 v18
+	WORD $0x6e146294 // ext #12 v20 v20 v20
+	WORD $0x6e132095 // ext #4 v21 v4 v19
+	WORD $0x6e1562b5 // ext #12 v21 v21 v21
+	WORD $0x4e8d79ad // zip2 v13 v13 v13
+	WORD $0x4e8e79ce // zip2 v14 v14 v14
 	FMOVQ 48(R26), F22
-	WORD $0x4e1601ef // tbl v15 v15 v22
-	FMOVQ 64(R26), F22
 	WORD $0x4e160294 // tbl v20 v20 v22
-	WORD $0x4eb41def // orr v15 v15 v20
+	FMOVQ 64(R26), F22
+	WORD $0x4e1601ad // tbl v13 v13 v22
+	WORD $0x4ead1e8d // orr v13 v20 v13
 	FMOVQ 48(R26), F20
-	WORD $0x4e140273 // tbl v19 v19 v20
-	FMOVQ 64(R26), F20
 	WORD $0x4e1402b4 // tbl v20 v21 v20
-	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 64(R26), F21
+	WORD $0x4e1501ce // tbl v14 v14 v21
+	WORD $0x4eae1e8e // orr v14 v20 v14
 	FMOVQ 80(R26), F20
-	WORD $0x4e140114 // tbl v20 v8 v20
+	WORD $0x4e1400b4 // tbl v20 v5 v20
 	FMOVQ 96(R26), F21
-	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4e150255 // tbl v21 v18 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 80(R26), F21
-	WORD $0x4e150115 // tbl v21 v8 v21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160196 // tbl v22 v12 v22
+	WORD $0x4e160276 // tbl v22 v19 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
 	WORD $0x4ed43a94 // zip1.2d v20 v20 v20
 	WORD $0x4ed07a90 // zip2.2d v16 v20 v16
 	WORD $0x4ed53ab4 // zip1.2d v20 v21 v21
-	WORD $0x4ed27a92 // zip2.2d v18 v20 v18
+	WORD $0x4ed17a91 // zip2.2d v17 v20 v17
 	FMOVQ 112(R26), F20
-	WORD $0x4e140134 // tbl v20 v9 v20
+	WORD $0x4e1400d4 // tbl v20 v6 v20
 	FMOVQ 128(R26), F21
-	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4e150255 // tbl v21 v18 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 112(R26), F21
-	WORD $0x4e150135 // tbl v21 v9 v21
+	WORD $0x4e1500d5 // tbl v21 v6 v21
 	FMOVQ 128(R26), F22
-	WORD $0x4e160196 // tbl v22 v12 v22
+	WORD $0x4e160276 // tbl v22 v19 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	WORD $0x6e146094 // ext #12 v20 v4 v20
+	WORD $0x6e146014 // ext #12 v20 v0 v20
 	WORD $0x6e142294 // ext #4 v20 v20 v20
-	WORD $0x6e1560b5 // ext #12 v21 v5 v21
+	WORD $0x6e156035 // ext #12 v21 v1 v21
 	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e0a616b // ext #12 v11 v11 v10
-	WORD $0x6e0b216b // ext #4 v11 v11 v11
-	WORD $0x6e0a618c // ext #12 v12 v12 v10
-	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e042164 // ext #4 v4 v11 v4
-	WORD $0x6e046084 // ext #12 v4 v4 v4
-	WORD $0x6e052185 // ext #4 v5 v12 v5
-	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	WORD $0x6e076252 // ext #12 v18 v18 v7
+	WORD $0x6e122252 // ext #4 v18 v18 v18
+	WORD $0x6e076273 // ext #12 v19 v19 v7
+	WORD $0x6e132273 // ext #4 v19 v19 v19
+	WORD $0x6e002240 // ext #4 v0 v18 v0
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e012261 // ext #4 v1 v19 v1
+	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 80(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F13, 0(R10)
-	FMOVQ F15, 16(R10)
+	FMOVQ F11, 0(R10)
+	FMOVQ F13, 16(R10)
 	FMOVQ F16, 32(R10)
 	FMOVQ F20, 48(R10)
-	FMOVQ F4, 64(R10)
+	FMOVQ F0, 64(R10)
 	MOVD 112(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F14, 0(R10)
-	FMOVQ F19, 16(R10)
-	FMOVQ F18, 32(R10)
+	FMOVQ F12, 0(R10)
+	FMOVQ F14, 16(R10)
+	FMOVQ F17, 32(R10)
 	FMOVQ F21, 48(R10)
-	FMOVQ F5, 64(R10)
-	WORD $0x4e140444 // dup #2 v4 v2
-	WORD $0x4e140465 // dup #2 v5 v3
-	WORD $0x4e80380b // zip1 v11 v0 v0
+	FMOVQ F1, 64(R10)
+	WORD $0x4e140500 // dup #2 v0 v8
+	WORD $0x4e140521 // dup #2 v1 v9
+	WORD $0x4e82384b // zip1 v11 v2 v2
 	WORD $0x6e0b416b // ext #8 v11 v11 v11
-	WORD $0x4e81382c // zip1 v12 v1 v1
+	WORD $0x4e83386c // zip1 v12 v3 v3
 	WORD $0x6e0c418c // ext #8 v12 v12 v12
-	FMOVQ 544(R25), F13
-	WORD $0x4ec639ae // zip1.2d v14 v13 v6
-	FMOVQ 576(R25), F15
-	WORD $0x4ec639f0 // zip1.2d v16 v15 v6
-	WORD $0x6e0420f2 // ext #4 v18 v7 v4
+	FMOVQ 608(R25), F13
+	WORD $0x4eca39ae // zip1.2d v14 v13 v10
+	FMOVQ 640(R25), F16
+	WORD $0x4eca3a11 // zip1.2d v17 v16 v10
+	WORD $0x6e002092 // ext #4 v18 v4 v0
 	WORD $0x6e126252 // ext #12 v18 v18 v18
-	WORD $0x6e0520f3 // ext #4 v19 v7 v5
+	WORD $0x6e012093 // ext #4 v19 v4 v1
 	WORD $0x6e136273 // ext #12 v19 v19 v19
-	WORD $0x4e913a34 // zip1 v20 v17 v17
-	FMOVQ 736(R25), F21
-	WORD $0x4e953ab6 // zip1 v22 v21 v21
+	FMOVQ 672(R25), F20
+	WORD $0x4e943a95 // zip1 v21 v20 v20
+	WORD $0x4e8f39f6 // zip1 v22 v15 v15
 	FMOVQ 48(R26), F23
 	WORD $0x4e170252 // tbl v18 v18 v23
 	FMOVQ 64(R26), F23
-	WORD $0x4e170294 // tbl v20 v20 v23
-	WORD $0x4eb41e52 // orr v18 v18 v20
-	FMOVQ 48(R26), F20
-	WORD $0x4e140273 // tbl v19 v19 v20
-	FMOVQ 64(R26), F20
-	WORD $0x4e1402d4 // tbl v20 v22 v20
-	WORD $0x4eb41e73 // orr v19 v19 v20
-	FMOVQ 80(R26), F20
-	WORD $0x4e140114 // tbl v20 v8 v20
+	WORD $0x4e1702b5 // tbl v21 v21 v23
+	WORD $0x4eb51e52 // orr v18 v18 v21
+	FMOVQ 48(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	FMOVQ 64(R26), F21
+	WORD $0x4e1502d5 // tbl v21 v22 v21
+	WORD $0x4eb51e73 // orr v19 v19 v21
+	FMOVQ 80(R26), F21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160096 // tbl v22 v4 v22
-	WORD $0x4eb61e94 // orr v20 v20 v22
+	WORD $0x4e160016 // tbl v22 v0 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
 	FMOVQ 80(R26), F22
-	WORD $0x4e160116 // tbl v22 v8 v22
+	WORD $0x4e1600b6 // tbl v22 v5 v22
 	FMOVQ 96(R26), F23
-	WORD $0x4e1700b7 // tbl v23 v5 v23
+	WORD $0x4e170037 // tbl v23 v1 v23
 	WORD $0x4eb71ed6 // orr v22 v22 v23
-	FMOVQ 640(R25), F23
-	WORD $0x4ed73a94 // zip1.2d v20 v20 v23
-	FMOVQ 608(R25), F24
+	FMOVQ 576(R25), F23
+	WORD $0x4ed73ab5 // zip1.2d v21 v21 v23
+	FMOVQ 544(R25), F24
 	WORD $0x4ed83ad6 // zip1.2d v22 v22 v24
 	FMOVQ 112(R26), F25
-	WORD $0x4e190139 // tbl v25 v9 v25
+	WORD $0x4e1900d9 // tbl v25 v6 v25
 	FMOVQ 128(R26), F26
-	WORD $0x4e1a009a // tbl v26 v4 v26
+	WORD $0x4e1a001a // tbl v26 v0 v26
 	WORD $0x4eba1f39 // orr v25 v25 v26
 	FMOVQ 112(R26), F26
-	WORD $0x4e1a013a // tbl v26 v9 v26
+	WORD $0x4e1a00da // tbl v26 v6 v26
 	FMOVQ 128(R26), F27
-	WORD $0x4e1b00bb // tbl v27 v5 v27
+	WORD $0x4e1b003b // tbl v27 v1 v27
 	WORD $0x4ebb1f5a // orr v26 v26 v27
 	WORD $0x6e196179 // ext #12 v25 v11 v25
 	WORD $0x6e192339 // ext #4 v25 v25 v25
 	WORD $0x6e1a619a // ext #12 v26 v12 v26
 	WORD $0x6e1a235a // ext #4 v26 v26 v26
-	WORD $0x6e0a6084 // ext #12 v4 v4 v10
-	WORD $0x6e042084 // ext #4 v4 v4 v4
-	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
-	WORD $0x6e0520a5 // ext #4 v5 v5 v5
-	WORD $0x6e0b2084 // ext #4 v4 v4 v11
-	WORD $0x6e046084 // ext #12 v4 v4 v4
-	WORD $0x6e0c20a5 // ext #4 v5 v5 v12
-	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	WORD $0x6e076000 // ext #12 v0 v0 v7
+	WORD $0x6e002000 // ext #4 v0 v0 v0
+	WORD $0x6e076021 // ext #12 v1 v1 v7
+	WORD $0x6e012021 // ext #4 v1 v1 v1
+	WORD $0x6e0b2000 // ext #4 v0 v0 v11
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e0c2021 // ext #4 v1 v1 v12
+	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 88(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
 	FMOVQ F18, 16(R10)
-	FMOVQ F20, 32(R10)
+	FMOVQ F21, 32(R10)
 	FMOVQ F25, 48(R10)
-	FMOVQ F4, 64(R10)
+	FMOVQ F0, 64(R10)
 	MOVD 120(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F16, 0(R10)
+	FMOVQ F17, 0(R10)
 	FMOVQ F19, 16(R10)
 	FMOVQ F22, 32(R10)
 	FMOVQ F26, 48(R10)
-	FMOVQ F5, 64(R10)
-	WORD $0x4e1c0442 // dup #3 v2 v2
-	WORD $0x4e1c0463 // dup #3 v3 v3
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	WORD $0x6e014021 // ext #8 v1 v1 v1
-	WORD $0x6e0641a4 // ext #8 v4 v13 v6
-	WORD $0x6e0641e5 // ext #8 v5 v15 v6
-	WORD $0x6e0220e6 // ext #4 v6 v7 v2
-	WORD $0x6e0660c6 // ext #12 v6 v6 v6
-	WORD $0x6e0320e7 // ext #4 v7 v7 v3
-	WORD $0x6e0760e7 // ext #12 v7 v7 v7
-	WORD $0x4e917a2b // zip2 v11 v17 v17
-	WORD $0x4e957aac // zip2 v12 v21 v21
+	FMOVQ F1, 64(R10)
+	WORD $0x4e1c0500 // dup #3 v0 v8
+	WORD $0x4e1c0521 // dup #3 v1 v9
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	WORD $0x6e024042 // ext #8 v2 v2 v2
+	WORD $0x4e837863 // zip2 v3 v3 v3
+	WORD $0x6e034063 // ext #8 v3 v3 v3
+	WORD $0x6e0a41a8 // ext #8 v8 v13 v10
+	WORD $0x6e0a4209 // ext #8 v9 v16 v10
+	WORD $0x6e00208a // ext #4 v10 v4 v0
+	WORD $0x6e0a614a // ext #12 v10 v10 v10
+	WORD $0x6e012084 // ext #4 v4 v4 v1
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x4e947a8b // zip2 v11 v20 v20
+	WORD $0x4e8f79ec // zip2 v12 v15 v15
 	FMOVQ 48(R26), F13
-	WORD $0x4e0d00c6 // tbl v6 v6 v13
+	WORD $0x4e0d014a // tbl v10 v10 v13
 	FMOVQ 64(R26), F13
 	WORD $0x4e0d016b // tbl v11 v11 v13
-	WORD $0x4eab1cc6 // orr v6 v6 v11
+	WORD $0x4eab1d4a // orr v10 v10 v11
 	FMOVQ 48(R26), F11
-	WORD $0x4e0b00e7 // tbl v7 v7 v11
+	WORD $0x4e0b0084 // tbl v4 v4 v11
 	FMOVQ 64(R26), F11
 	WORD $0x4e0b018b // tbl v11 v12 v11
-	WORD $0x4eab1ce7 // orr v7 v7 v11
+	WORD $0x4eab1c84 // orr v4 v4 v11
 	FMOVQ 80(R26), F11
-	WORD $0x4e0b010b // tbl v11 v8 v11
+	WORD $0x4e0b00ab // tbl v11 v5 v11
 	FMOVQ 96(R26), F12
-	WORD $0x4e0c004c // tbl v12 v2 v12
+	WORD $0x4e0c000c // tbl v12 v0 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
 	FMOVQ 80(R26), F12
-	WORD $0x4e0c0108 // tbl v8 v8 v12
+	WORD $0x4e0c00a5 // tbl v5 v5 v12
 	FMOVQ 96(R26), F12
-	WORD $0x4e0c006c // tbl v12 v3 v12
-	WORD $0x4eac1d08 // orr v8 v8 v12
+	WORD $0x4e0c002c // tbl v12 v1 v12
+	WORD $0x4eac1ca5 // orr v5 v5 v12
 	WORD $0x4ecb396b // zip1.2d v11 v11 v11
 	WORD $0x4ed7796b // zip2.2d v11 v11 v23
-	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	WORD $0x4ed87908 // zip2.2d v8 v8 v24
+	WORD $0x4ec538a5 // zip1.2d v5 v5 v5
+	WORD $0x4ed878a5 // zip2.2d v5 v5 v24
 	FMOVQ 112(R26), F12
-	WORD $0x4e0c012c // tbl v12 v9 v12
+	WORD $0x4e0c00cc // tbl v12 v6 v12
 	FMOVQ 128(R26), F13
-	WORD $0x4e0d004d // tbl v13 v2 v13
+	WORD $0x4e0d000d // tbl v13 v0 v13
 	WORD $0x4ead1d8c // orr v12 v12 v13
 	FMOVQ 112(R26), F13
-	WORD $0x4e0d0129 // tbl v9 v9 v13
+	WORD $0x4e0d00c6 // tbl v6 v6 v13
 	FMOVQ 128(R26), F13
-	WORD $0x4e0d006d // tbl v13 v3 v13
-	WORD $0x4ead1d29 // orr v9 v9 v13
-	WORD $0x6e0c600c // ext #12 v12 v0 v12
+	WORD $0x4e0d002d // tbl v13 v1 v13
+	WORD $0x4ead1cc6 // orr v6 v6 v13
+	WORD $0x6e0c604c // ext #12 v12 v2 v12
 	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e096029 // ext #12 v9 v1 v9
-	WORD $0x6e092129 // ext #4 v9 v9 v9
-	WORD $0x6e0a6042 // ext #12 v2 v2 v10
-	WORD $0x6e022042 // ext #4 v2 v2 v2
-	WORD $0x6e0a6063 // ext #12 v3 v3 v10
-	WORD $0x6e032063 // ext #4 v3 v3 v3
-	WORD $0x6e002040 // ext #4 v0 v2 v0
+	WORD $0x6e066066 // ext #12 v6 v3 v6
+	WORD $0x6e0620c6 // ext #4 v6 v6 v6
+	WORD $0x6e076000 // ext #12 v0 v0 v7
+	WORD $0x6e002000 // ext #4 v0 v0 v0
+	WORD $0x6e076021 // ext #12 v1 v1 v7
+	WORD $0x6e012021 // ext #4 v1 v1 v1
+	WORD $0x6e022000 // ext #4 v0 v0 v2
 	WORD $0x6e006000 // ext #12 v0 v0 v0
-	WORD $0x6e012061 // ext #4 v1 v3 v1
+	WORD $0x6e032021 // ext #4 v1 v1 v3
 	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 96(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F4, 0(R10)
-	FMOVQ F6, 16(R10)
+	FMOVQ F8, 0(R10)
+	FMOVQ F10, 16(R10)
 	FMOVQ F11, 32(R10)
 	FMOVQ F12, 48(R10)
 	FMOVQ F0, 64(R10)
 	MOVD 128(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F5, 0(R10)
-	FMOVQ F7, 16(R10)
-	FMOVQ F8, 32(R10)
-	FMOVQ F9, 48(R10)
+	FMOVQ F9, 0(R10)
+	FMOVQ F4, 16(R10)
+	FMOVQ F5, 32(R10)
+	FMOVQ F6, 48(R10)
 	FMOVQ F1, 64(R10)
 	ADD $80, R7, R7
 l4:
@@ -1554,14 +1550,6 @@ l5:
 	WORD $0x4eb1bb18 // addv v24 v24
 	VMOV V24.S[0], R10
 	AND R10, R9, R9
-	WORD $0x4e943ad8 // zip1 v24 v22 v20
-	FMOVQ F24, 896(R25)
-	WORD $0x4e953af8 // zip1 v24 v23 v21
-	FMOVQ F24, 928(R25)
-	WORD $0x4e947ad4 // zip2 v20 v22 v20
-	FMOVQ F20, 768(R25)
-	WORD $0x4e957af4 // zip2 v20 v23 v21
-	FMOVQ F20, 800(R25)
 	WORD $0x4e31d411 // fadd v17 v0 v17
 	WORD $0x4e32d432 // fadd v18 v1 v18
 	WORD $0x4e28d631 // fadd v17 v17 v8
@@ -1570,28 +1558,28 @@ l5:
 	WORD $0x4e30d470 // fadd v16 v3 v16
 	WORD $0x4e2ad673 // fadd v19 v19 v10
 	WORD $0x4e2bd610 // fadd v16 v16 v11
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e34de34 // fmul v20 v17 v20
-	WORD $0x6e35de55 // fmul v21 v18 v21
-	WORD $0x6e36de76 // fmul v22 v19 v22
-	WORD $0x6e37de17 // fmul v23 v16 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36de31 // fmul v17 v17 v22
-	WORD $0x6e37de52 // fmul v18 v18 v23
-	WORD $0x6e38de73 // fmul v19 v19 v24
-	WORD $0x6e39de10 // fmul v16 v16 v25
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38de38 // fmul v24 v17 v24
+	WORD $0x6e39de59 // fmul v25 v18 v25
+	WORD $0x6e3ade7a // fmul v26 v19 v26
+	WORD $0x6e3bde1b // fmul v27 v16 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3ade31 // fmul v17 v17 v26
+	WORD $0x6e3bde52 // fmul v18 v18 v27
+	WORD $0x6e3cde73 // fmul v19 v19 v28
+	WORD $0x6e3dde10 // fmul v16 v16 v29
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x4e30d650 // fadd v16 v18 v16
 	FMOVQ 160(R25), F18
@@ -1600,37 +1588,32 @@ l5:
 	WORD $0x4e33d610 // fadd v16 v16 v19
 	FMOVQ 224(R25), F18
 	FMOVQ 240(R25), F19
-	FMOVQ 288(R25), F22
-	FMOVQ 304(R25), F23
-	WORD $0x6e32de92 // fmul v18 v20 v18
-	WORD $0x6e33deb3 // fmul v19 v21 v19
-	WORD $0x6e36de36 // fmul v22 v17 v22
-	WORD $0x6e37de17 // fmul v23 v16 v23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 352(R25), F22
-	FMOVQ 368(R25), F23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 256(R25), F22
-	FMOVQ 272(R25), F23
-	FMOVQ 320(R25), F24
-	FMOVQ 336(R25), F25
-	WORD $0x6e36de94 // fmul v20 v20 v22
-	WORD $0x6e37deb5 // fmul v21 v21 v23
-	WORD $0x6e38de31 // fmul v17 v17 v24
-	WORD $0x6e39de10 // fmul v16 v16 v25
-	WORD $0x4e31d691 // fadd v17 v20 v17
-	WORD $0x4e30d6b0 // fadd v16 v21 v16
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	WORD $0x4e35d610 // fadd v16 v16 v21
-	WORD $0x4e913a54 // zip1 v20 v18 v17
-	WORD $0x4e903a75 // zip1 v21 v19 v16
-	WORD $0x4e917a51 // zip2 v17 v18 v17
-	WORD $0x4e907a70 // zip2 v16 v19 v16
-	FMOVQ F16, 960(R25)
+	FMOVQ 288(R25), F26
+	FMOVQ 304(R25), F27
+	WORD $0x6e32df12 // fmul v18 v24 v18
+	WORD $0x6e33df33 // fmul v19 v25 v19
+	WORD $0x6e3ade3a // fmul v26 v17 v26
+	WORD $0x6e3bde1b // fmul v27 v16 v27
+	WORD $0x4e3ad652 // fadd v18 v18 v26
+	WORD $0x4e3bd673 // fadd v19 v19 v27
+	FMOVQ 352(R25), F26
+	FMOVQ 368(R25), F27
+	WORD $0x4e3ad652 // fadd v18 v18 v26
+	WORD $0x4e3bd673 // fadd v19 v19 v27
+	FMOVQ 256(R25), F26
+	FMOVQ 272(R25), F27
+	FMOVQ 320(R25), F28
+	FMOVQ 336(R25), F29
+	WORD $0x6e3adf18 // fmul v24 v24 v26
+	WORD $0x6e3bdf39 // fmul v25 v25 v27
+	WORD $0x6e3cde31 // fmul v17 v17 v28
+	WORD $0x6e3dde10 // fmul v16 v16 v29
+	WORD $0x4e31d711 // fadd v17 v24 v17
+	WORD $0x4e30d730 // fadd v16 v25 v16
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d631 // fadd v17 v17 v24
+	WORD $0x4e39d610 // fadd v16 v16 v25
 	WORD $0x4e24d400 // fadd v0 v0 v4
 	WORD $0x4e25d421 // fadd v1 v1 v5
 	WORD $0x4e28d400 // fadd v0 v0 v8
@@ -1639,28 +1622,28 @@ l5:
 	WORD $0x4e27d463 // fadd v3 v3 v7
 	WORD $0x4e2ad442 // fadd v2 v2 v10
 	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F16
-	FMOVQ 16(R25), F18
-	FMOVQ 64(R25), F19
-	FMOVQ 80(R25), F22
-	WORD $0x6e30dc10 // fmul v16 v0 v16
-	WORD $0x6e32dc32 // fmul v18 v1 v18
-	WORD $0x6e33dc53 // fmul v19 v2 v19
-	WORD $0x6e36dc76 // fmul v22 v3 v22
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	FMOVQ 128(R25), F19
-	FMOVQ 144(R25), F22
-	WORD $0x4e33d610 // fadd v16 v16 v19
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	FMOVQ 32(R25), F19
-	FMOVQ 48(R25), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 112(R25), F24
-	WORD $0x6e33dc00 // fmul v0 v0 v19
-	WORD $0x6e36dc21 // fmul v1 v1 v22
-	WORD $0x6e37dc42 // fmul v2 v2 v23
-	WORD $0x6e38dc63 // fmul v3 v3 v24
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
+	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F27
+	WORD $0x6e38dc18 // fmul v24 v0 v24
+	WORD $0x6e39dc39 // fmul v25 v1 v25
+	WORD $0x6e3adc5a // fmul v26 v2 v26
+	WORD $0x6e3bdc7b // fmul v27 v3 v27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 128(R25), F26
+	FMOVQ 144(R25), F27
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	FMOVQ 32(R25), F26
+	FMOVQ 48(R25), F27
+	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F29
+	WORD $0x6e3adc00 // fmul v0 v0 v26
+	WORD $0x6e3bdc21 // fmul v1 v1 v27
+	WORD $0x6e3cdc42 // fmul v2 v2 v28
+	WORD $0x6e3ddc63 // fmul v3 v3 v29
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 160(R25), F2
@@ -1669,131 +1652,140 @@ l5:
 	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 224(R25), F2
 	FMOVQ 240(R25), F3
-	FMOVQ 288(R25), F19
-	FMOVQ 304(R25), F22
-	WORD $0x6e22de02 // fmul v2 v16 v2
-	WORD $0x6e23de43 // fmul v3 v18 v3
-	WORD $0x6e33dc13 // fmul v19 v0 v19
-	WORD $0x6e36dc36 // fmul v22 v1 v22
-	WORD $0x4e33d442 // fadd v2 v2 v19
-	WORD $0x4e36d463 // fadd v3 v3 v22
-	FMOVQ 352(R25), F19
-	FMOVQ 368(R25), F22
-	WORD $0x4e33d442 // fadd v2 v2 v19
-	WORD $0x4e36d463 // fadd v3 v3 v22
-	FMOVQ 256(R25), F19
-	FMOVQ 272(R25), F22
-	FMOVQ 320(R25), F23
-	FMOVQ 336(R25), F24
-	WORD $0x6e33de10 // fmul v16 v16 v19
-	WORD $0x6e36de52 // fmul v18 v18 v22
-	WORD $0x6e37dc00 // fmul v0 v0 v23
-	WORD $0x6e38dc21 // fmul v1 v1 v24
-	WORD $0x4e20d600 // fadd v0 v16 v0
-	WORD $0x4e21d641 // fadd v1 v18 v1
-	FMOVQ 384(R25), F16
-	FMOVQ 400(R25), F18
-	WORD $0x4e30d400 // fadd v0 v0 v16
-	WORD $0x4e32d421 // fadd v1 v1 v18
-	WORD $0x4e803850 // zip1 v16 v2 v0
-	WORD $0x4e813872 // zip1 v18 v3 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	FMOVQ F0, 864(R25)
-	WORD $0x4e817860 // zip2 v0 v3 v1
-	FMOVQ F0, 832(R25)
-	WORD $0x4e24d5a0 // fadd v0 v13 v4
-	WORD $0x4e25d5c1 // fadd v1 v14 v5
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e26d5e2 // fadd v2 v15 v6
-	WORD $0x4e27d583 // fadd v3 v12 v7
-	WORD $0x4e2ad442 // fadd v2 v2 v10
-	WORD $0x4e2bd463 // fadd v3 v3 v11
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 80(R25), F7
-	WORD $0x6e24dc04 // fmul v4 v0 v4
-	WORD $0x6e25dc25 // fmul v5 v1 v5
-	WORD $0x6e26dc46 // fmul v6 v2 v6
-	WORD $0x6e27dc67 // fmul v7 v3 v7
+	FMOVQ 288(R25), F26
+	FMOVQ 304(R25), F27
+	WORD $0x6e22df02 // fmul v2 v24 v2
+	WORD $0x6e23df23 // fmul v3 v25 v3
+	WORD $0x6e3adc1a // fmul v26 v0 v26
+	WORD $0x6e3bdc3b // fmul v27 v1 v27
+	WORD $0x4e3ad442 // fadd v2 v2 v26
+	WORD $0x4e3bd463 // fadd v3 v3 v27
+	FMOVQ 352(R25), F26
+	FMOVQ 368(R25), F27
+	WORD $0x4e3ad442 // fadd v2 v2 v26
+	WORD $0x4e3bd463 // fadd v3 v3 v27
+	FMOVQ 256(R25), F26
+	FMOVQ 272(R25), F27
+	FMOVQ 320(R25), F28
+	FMOVQ 336(R25), F29
+	WORD $0x6e3adf18 // fmul v24 v24 v26
+	WORD $0x6e3bdf39 // fmul v25 v25 v27
+	WORD $0x6e3cdc00 // fmul v0 v0 v28
+	WORD $0x6e3ddc21 // fmul v1 v1 v29
+	WORD $0x4e20d700 // fadd v0 v24 v0
+	WORD $0x4e21d721 // fadd v1 v25 v1
+	FMOVQ 384(R25), F24
+	FMOVQ 400(R25), F25
+	WORD $0x4e38d400 // fadd v0 v0 v24
+	WORD $0x4e39d421 // fadd v1 v1 v25
+	WORD $0x4e24d5a4 // fadd v4 v13 v4
+	WORD $0x4e25d5c5 // fadd v5 v14 v5
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e26d5e6 // fadd v6 v15 v6
+	WORD $0x4e27d587 // fadd v7 v12 v7
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 112(R25), F13
+	WORD $0x6e2adc84 // fmul v4 v4 v10
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e2cdcc6 // fmul v6 v6 v12
+	WORD $0x6e2ddce7 // fmul v7 v7 v13
 	WORD $0x4e26d484 // fadd v4 v4 v6
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 128(R25), F6
-	FMOVQ 144(R25), F7
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
 	WORD $0x4e26d484 // fadd v4 v4 v6
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e26dc00 // fmul v0 v0 v6
-	WORD $0x6e27dc21 // fmul v1 v1 v7
-	WORD $0x6e28dc42 // fmul v2 v2 v8
-	WORD $0x6e29dc63 // fmul v3 v3 v9
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ 160(R25), F2
-	FMOVQ 176(R25), F3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ 224(R25), F2
-	FMOVQ 240(R25), F3
-	FMOVQ 288(R25), F6
-	FMOVQ 304(R25), F7
-	WORD $0x6e22dc82 // fmul v2 v4 v2
-	WORD $0x6e23dca3 // fmul v3 v5 v3
-	WORD $0x6e26dc06 // fmul v6 v0 v6
-	WORD $0x6e27dc27 // fmul v7 v1 v7
-	WORD $0x4e26d442 // fadd v2 v2 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	FMOVQ 352(R25), F6
-	FMOVQ 368(R25), F7
-	WORD $0x4e26d442 // fadd v2 v2 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	FMOVQ 256(R25), F6
-	FMOVQ 272(R25), F7
-	FMOVQ 320(R25), F8
-	FMOVQ 336(R25), F9
-	WORD $0x6e26dc84 // fmul v4 v4 v6
-	WORD $0x6e27dca5 // fmul v5 v5 v7
-	WORD $0x6e28dc00 // fmul v0 v0 v8
-	WORD $0x6e29dc21 // fmul v1 v1 v9
-	WORD $0x4e20d480 // fadd v0 v4 v0
-	WORD $0x4e21d4a1 // fadd v1 v5 v1
-	FMOVQ 384(R25), F4
-	FMOVQ 400(R25), F5
-	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x4e25d421 // fadd v1 v1 v5
-	WORD $0x4e803844 // zip1 v4 v2 v0
-	WORD $0x4e813865 // zip1 v5 v3 v1
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	WORD $0x4e817861 // zip2 v1 v3 v1
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	FMOVQ 288(R25), F10
+	FMOVQ 304(R25), F11
+	WORD $0x6e26dd06 // fmul v6 v8 v6
+	WORD $0x6e27dd27 // fmul v7 v9 v7
+	WORD $0x6e2adc8a // fmul v10 v4 v10
+	WORD $0x6e2bdcab // fmul v11 v5 v11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 352(R25), F10
+	FMOVQ 368(R25), F11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 256(R25), F10
+	FMOVQ 272(R25), F11
+	FMOVQ 320(R25), F12
+	FMOVQ 336(R25), F13
+	WORD $0x6e2add08 // fmul v8 v8 v10
+	WORD $0x6e2bdd29 // fmul v9 v9 v11
+	WORD $0x6e2cdc84 // fmul v4 v4 v12
+	WORD $0x6e2ddca5 // fmul v5 v5 v13
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	FMOVQ 384(R25), F8
+	FMOVQ 400(R25), F9
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
 	ADD $640, R0, R0
-	FMOVQ 192(R25), F2
-	FMOVQ 208(R25), F3
-	FMOVQ 0(R4), F6
-	WORD $0x4e1404c7 // dup #2 v7 v6
-	WORD $0x4e0c04c8 // dup #1 v8 v6
-	WORD $0x4ec678c9 // zip2.2d v9 v6 v6
-	FMOVQ 32(R26), F10
-	WORD $0x4e0a00ca // tbl v10 v6 v10
-	WORD $0x4e04044b // dup #0 v11 v2
-	WORD $0x4e04046c // dup #0 v12 v3
-	WORD $0x4e84388d // zip1 v13 v4 v4
-	WORD $0x6e0d41ad // ext #8 v13 v13 v13
-	WORD $0x4e8538ae // zip1 v14 v5 v5
-	WORD $0x6e0e41ce // ext #8 v14 v14 v14
-	FMOVQ 896(R25), F15
-	WORD $0x4ec639f3 // zip1.2d v19 v15 v6
-	FMOVQ 928(R25), F22
-	WORD $0x4ec63ad7 // zip1.2d v23 v22 v6
-	WORD $0x6e0b20f8 // ext #4 v24 v7 v11
+	FMOVQ 192(R25), F8
+	FMOVQ 208(R25), F9
+	FMOVQ 0(R4), F10
+	WORD $0x4e943acb // zip1 v11 v22 v20
+	WORD $0x4e953aec // zip1 v12 v23 v21
+	WORD $0x4e947acd // zip2 v13 v22 v20
+	FMOVQ F13, 768(R25)
+	WORD $0x4e957aed // zip2 v13 v23 v21
+	FMOVQ F13, 800(R25)
+	WORD $0x4e913a4d // zip1 v13 v18 v17
+	WORD $0x4e903a6e // zip1 v14 v19 v16
+	WORD $0x4e917a4f // zip2 v15 v18 v17
+	FMOVQ F15, 832(R25)
+	WORD $0x4e907a6f // zip2 v15 v19 v16
+	WORD $0x4e803850 // zip1 v16 v2 v0
+	WORD $0x4e813871 // zip1 v17 v3 v1
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	FMOVQ F0, 736(R25)
+	WORD $0x4e817860 // zip2 v0 v3 v1
+	FMOVQ F0, 704(R25)
+	WORD $0x4e8438c0 // zip1 v0 v6 v4
+	WORD $0x4e8538e1 // zip1 v1 v7 v5
+	WORD $0x4e8478c2 // zip2 v2 v6 v4
+	WORD $0x4e8578e3 // zip2 v3 v7 v5
+	WORD $0x4e140544 // dup #2 v4 v10
+	WORD $0x4e0c0545 // dup #1 v5 v10
+	WORD $0x4eca7946 // zip2.2d v6 v10 v10
+	FMOVQ 32(R26), F7
+	WORD $0x4e070147 // tbl v7 v10 v7
+	WORD $0x4e040512 // dup #0 v18 v8
+	WORD $0x4e040533 // dup #0 v19 v9
+	WORD $0x4e803814 // zip1 v20 v0 v0
+	WORD $0x6e144294 // ext #8 v20 v20 v20
+	WORD $0x4e813835 // zip1 v21 v1 v1
+	WORD $0x6e1542b5 // ext #8 v21 v21 v21
+	WORD $0x4eca3976 // zip1.2d v22 v11 v10
+	WORD $0x4eca3997 // zip1.2d v23 v12 v10
+	WORD $0x6e122098 // ext #4 v24 v4 v18
 	WORD $0x6e186318 // ext #12 v24 v24 v24
-	WORD $0x6e0c20f9 // ext #4 v25 v7 v12
+	WORD $0x6e132099 // ext #4 v25 v4 v19
 	WORD $0x6e196339 // ext #12 v25 v25 v25
-	WORD $0x4e943a9a // zip1 v26 v20 v20
-	WORD $0x4e953abb // zip1 v27 v21 v21
+	WORD $0x4e8d39ba // zip1 v26 v13 v13
+	WORD $0x4e8e39db // zip1 v27 v14 v14
 	FMOVQ 48(R26), F28
 	WORD $0x4e1c0318 // tbl v24 v24 v28
 	FMOVQ 64(R26), F28
@@ -1805,277 +1797,277 @@ l5:
 	WORD $0x4e1a037a // tbl v26 v27 v26
 	WORD $0x4eba1f39 // orr v25 v25 v26
 	FMOVQ 80(R26), F26
-	WORD $0x4e1a011a // tbl v26 v8 v26
+	WORD $0x4e1a00ba // tbl v26 v5 v26
 	FMOVQ 96(R26), F27
-	WORD $0x4e1b017b // tbl v27 v11 v27
+	WORD $0x4e1b025b // tbl v27 v18 v27
 	WORD $0x4ebb1f5a // orr v26 v26 v27
 	FMOVQ 80(R26), F27
-	WORD $0x4e1b011b // tbl v27 v8 v27
+	WORD $0x4e1b00bb // tbl v27 v5 v27
 	FMOVQ 96(R26), F28
-	WORD $0x4e1c019c // tbl v28 v12 v28
+	WORD $0x4e1c027c // tbl v28 v19 v28
 	WORD $0x4ebc1f7b // orr v27 v27 v28
 	WORD $0x4ed03b5a // zip1.2d v26 v26 v16
-	WORD $0x4ed23b7b // zip1.2d v27 v27 v18
+	WORD $0x4ed13b7b // zip1.2d v27 v27 v17
 	FMOVQ 112(R26), F28
-	WORD $0x4e1c013c // tbl v28 v9 v28
+	WORD $0x4e1c00dc // tbl v28 v6 v28
 	FMOVQ 128(R26), F29
-	WORD $0x4e1d017d // tbl v29 v11 v29
+	WORD $0x4e1d025d // tbl v29 v18 v29
 	WORD $0x4ebd1f9c // orr v28 v28 v29
 	FMOVQ 112(R26), F29
-	WORD $0x4e1d013d // tbl v29 v9 v29
+	WORD $0x4e1d00dd // tbl v29 v6 v29
 	FMOVQ 128(R26), F30
-	WORD $0x4e1e019e // tbl v30 v12 v30
+	WORD $0x4e1e027e // tbl v30 v19 v30
 	WORD $0x4ebe1fbd // orr v29 v29 v30
-	WORD $0x6e1c61bc // ext #12 v28 v13 v28
+	WORD $0x6e1c629c // ext #12 v28 v20 v28
 	WORD $0x6e1c239c // ext #4 v28 v28 v28
-	WORD $0x6e1d61dd // ext #12 v29 v14 v29
+	WORD $0x6e1d62bd // ext #12 v29 v21 v29
 	WORD $0x6e1d23bd // ext #4 v29 v29 v29
-	WORD $0x6e0a616b // ext #12 v11 v11 v10
-	WORD $0x6e0b216b // ext #4 v11 v11 v11
-	WORD $0x6e0a618c // ext #12 v12 v12 v10
-	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e0d216b // ext #4 v11 v11 v13
-	WORD $0x6e0b616b // ext #12 v11 v11 v11
-	WORD $0x6e0e218c // ext #4 v12 v12 v14
-	WORD $0x6e0c618c // ext #12 v12 v12 v12
+	WORD $0x6e076252 // ext #12 v18 v18 v7
+	WORD $0x6e122252 // ext #4 v18 v18 v18
+	WORD $0x6e076273 // ext #12 v19 v19 v7
+	WORD $0x6e132273 // ext #4 v19 v19 v19
+	WORD $0x6e142252 // ext #4 v18 v18 v20
+	WORD $0x6e126252 // ext #12 v18 v18 v18
+	WORD $0x6e152273 // ext #4 v19 v19 v21
+	WORD $0x6e136273 // ext #12 v19 v19 v19
 	MOVD 72(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F19, 0(R10)
+	FMOVQ F22, 0(R10)
 	FMOVQ F24, 16(R10)
 	FMOVQ F26, 32(R10)
 	FMOVQ F28, 48(R10)
-	FMOVQ F11, 64(R10)
+	FMOVQ F18, 64(R10)
 	MOVD 104(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F23, 0(R10)
 	FMOVQ F25, 16(R10)
 	FMOVQ F27, 32(R10)
 	FMOVQ F29, 48(R10)
-	FMOVQ F12, 64(R10)
-	WORD $0x4e0c044b // dup #1 v11 v2
-	WORD $0x4e0c046c // dup #1 v12 v3
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x6e044084 // ext #8 v4 v4 v4
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	WORD $0x6e0540a5 // ext #8 v5 v5 v5
-	WORD $0x6e0641ed // ext #8 v13 v15 v6
-	WORD $0x6e0642ce // ext #8 v14 v22 v6
-	WORD $0x6e0b20ef // ext #4 v15 v7 v11
-	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	WORD $0x6e0c20f3 // ext #4 v19 v7 v12
-	WORD $0x6e136273 // ext #12 v19 v19 v19
-	WORD $0x4e947a94 // zip2 v20 v20 v20
-	WORD $0x4e957ab5 // zip2 v21 v21 v21
+	FMOVQ F19, 64(R10)
+	WORD $0x4e0c0512 // dup #1 v18 v8
+	WORD $0x4e0c0533 // dup #1 v19 v9
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x6e004000 // ext #8 v0 v0 v0
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	WORD $0x6e014021 // ext #8 v1 v1 v1
+	WORD $0x6e0a416b // ext #8 v11 v11 v10
+	WORD $0x6e0a418c // ext #8 v12 v12 v10
+	WORD $0x6e122094 // ext #4 v20 v4 v18
+	WORD $0x6e146294 // ext #12 v20 v20 v20
+	WORD $0x6e132095 // ext #4 v21 v4 v19
+	WORD $0x6e1562b5 // ext #12 v21 v21 v21
+	WORD $0x4e8d79ad // zip2 v13 v13 v13
+	WORD $0x4e8e79ce // zip2 v14 v14 v14
 	FMOVQ 48(R26), F22
-	WORD $0x4e1601ef // tbl v15 v15 v22
-	FMOVQ 64(R26), F22
 	WORD $0x4e160294 // tbl v20 v20 v22
-	WORD $0x4eb41def // orr v15 v15 v20
+	FMOVQ 64(R26), F22
+	WORD $0x4e1601ad // tbl v13 v13 v22
+	WORD $0x4ead1e8d // orr v13 v20 v13
 	FMOVQ 48(R26), F20
-	WORD $0x4e140273 // tbl v19 v19 v20
-	FMOVQ 64(R26), F20
 	WORD $0x4e1402b4 // tbl v20 v21 v20
-	WORD $0x4eb41e73 // orr v19 v19 v20
+	FMOVQ 64(R26), F21
+	WORD $0x4e1501ce // tbl v14 v14 v21
+	WORD $0x4eae1e8e // orr v14 v20 v14
 	FMOVQ 80(R26), F20
-	WORD $0x4e140114 // tbl v20 v8 v20
+	WORD $0x4e1400b4 // tbl v20 v5 v20
 	FMOVQ 96(R26), F21
-	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4e150255 // tbl v21 v18 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 80(R26), F21
-	WORD $0x4e150115 // tbl v21 v8 v21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160196 // tbl v22 v12 v22
+	WORD $0x4e160276 // tbl v22 v19 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
 	WORD $0x4ed43a94 // zip1.2d v20 v20 v20
 	WORD $0x4ed07a90 // zip2.2d v16 v20 v16
 	WORD $0x4ed53ab4 // zip1.2d v20 v21 v21
-	WORD $0x4ed27a92 // zip2.2d v18 v20 v18
+	WORD $0x4ed17a91 // zip2.2d v17 v20 v17
 	FMOVQ 112(R26), F20
-	WORD $0x4e140134 // tbl v20 v9 v20
+	WORD $0x4e1400d4 // tbl v20 v6 v20
 	FMOVQ 128(R26), F21
-	WORD $0x4e150175 // tbl v21 v11 v21
+	WORD $0x4e150255 // tbl v21 v18 v21
 	WORD $0x4eb51e94 // orr v20 v20 v21
 	FMOVQ 112(R26), F21
-	WORD $0x4e150135 // tbl v21 v9 v21
+	WORD $0x4e1500d5 // tbl v21 v6 v21
 	FMOVQ 128(R26), F22
-	WORD $0x4e160196 // tbl v22 v12 v22
+	WORD $0x4e160276 // tbl v22 v19 v22
 	WORD $0x4eb61eb5 // orr v21 v21 v22
-	WORD $0x6e146094 // ext #12 v20 v4 v20
+	WORD $0x6e146014 // ext #12 v20 v0 v20
 	WORD $0x6e142294 // ext #4 v20 v20 v20
-	WORD $0x6e1560b5 // ext #12 v21 v5 v21
+	WORD $0x6e156035 // ext #12 v21 v1 v21
 	WORD $0x6e1522b5 // ext #4 v21 v21 v21
-	WORD $0x6e0a616b // ext #12 v11 v11 v10
-	WORD $0x6e0b216b // ext #4 v11 v11 v11
-	WORD $0x6e0a618c // ext #12 v12 v12 v10
-	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e042164 // ext #4 v4 v11 v4
-	WORD $0x6e046084 // ext #12 v4 v4 v4
-	WORD $0x6e052185 // ext #4 v5 v12 v5
-	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	WORD $0x6e076252 // ext #12 v18 v18 v7
+	WORD $0x6e122252 // ext #4 v18 v18 v18
+	WORD $0x6e076273 // ext #12 v19 v19 v7
+	WORD $0x6e132273 // ext #4 v19 v19 v19
+	WORD $0x6e002240 // ext #4 v0 v18 v0
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e012261 // ext #4 v1 v19 v1
+	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 80(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F13, 0(R10)
-	FMOVQ F15, 16(R10)
+	FMOVQ F11, 0(R10)
+	FMOVQ F13, 16(R10)
 	FMOVQ F16, 32(R10)
 	FMOVQ F20, 48(R10)
-	FMOVQ F4, 64(R10)
+	FMOVQ F0, 64(R10)
 	MOVD 112(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F14, 0(R10)
-	FMOVQ F19, 16(R10)
-	FMOVQ F18, 32(R10)
+	FMOVQ F12, 0(R10)
+	FMOVQ F14, 16(R10)
+	FMOVQ F17, 32(R10)
 	FMOVQ F21, 48(R10)
-	FMOVQ F5, 64(R10)
-	WORD $0x4e140444 // dup #2 v4 v2
-	WORD $0x4e140465 // dup #2 v5 v3
-	WORD $0x4e80380b // zip1 v11 v0 v0
+	FMOVQ F1, 64(R10)
+	WORD $0x4e140500 // dup #2 v0 v8
+	WORD $0x4e140521 // dup #2 v1 v9
+	WORD $0x4e82384b // zip1 v11 v2 v2
 	WORD $0x6e0b416b // ext #8 v11 v11 v11
-	WORD $0x4e81382c // zip1 v12 v1 v1
+	WORD $0x4e83386c // zip1 v12 v3 v3
 	WORD $0x6e0c418c // ext #8 v12 v12 v12
 	FMOVQ 768(R25), F13
-	WORD $0x4ec639ae // zip1.2d v14 v13 v6
-	FMOVQ 800(R25), F15
-	WORD $0x4ec639f0 // zip1.2d v16 v15 v6
-	WORD $0x6e0420f2 // ext #4 v18 v7 v4
+	WORD $0x4eca39ae // zip1.2d v14 v13 v10
+	FMOVQ 800(R25), F16
+	WORD $0x4eca3a11 // zip1.2d v17 v16 v10
+	WORD $0x6e002092 // ext #4 v18 v4 v0
 	WORD $0x6e126252 // ext #12 v18 v18 v18
-	WORD $0x6e0520f3 // ext #4 v19 v7 v5
+	WORD $0x6e012093 // ext #4 v19 v4 v1
 	WORD $0x6e136273 // ext #12 v19 v19 v19
-	WORD $0x4e913a34 // zip1 v20 v17 v17
-	FMOVQ 960(R25), F21
-	WORD $0x4e953ab6 // zip1 v22 v21 v21
+	FMOVQ 832(R25), F20
+	WORD $0x4e943a95 // zip1 v21 v20 v20
+	WORD $0x4e8f39f6 // zip1 v22 v15 v15
 	FMOVQ 48(R26), F23
 	WORD $0x4e170252 // tbl v18 v18 v23
 	FMOVQ 64(R26), F23
-	WORD $0x4e170294 // tbl v20 v20 v23
-	WORD $0x4eb41e52 // orr v18 v18 v20
-	FMOVQ 48(R26), F20
-	WORD $0x4e140273 // tbl v19 v19 v20
-	FMOVQ 64(R26), F20
-	WORD $0x4e1402d4 // tbl v20 v22 v20
-	WORD $0x4eb41e73 // orr v19 v19 v20
-	FMOVQ 80(R26), F20
-	WORD $0x4e140114 // tbl v20 v8 v20
+	WORD $0x4e1702b5 // tbl v21 v21 v23
+	WORD $0x4eb51e52 // orr v18 v18 v21
+	FMOVQ 48(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	FMOVQ 64(R26), F21
+	WORD $0x4e1502d5 // tbl v21 v22 v21
+	WORD $0x4eb51e73 // orr v19 v19 v21
+	FMOVQ 80(R26), F21
+	WORD $0x4e1500b5 // tbl v21 v5 v21
 	FMOVQ 96(R26), F22
-	WORD $0x4e160096 // tbl v22 v4 v22
-	WORD $0x4eb61e94 // orr v20 v20 v22
+	WORD $0x4e160016 // tbl v22 v0 v22
+	WORD $0x4eb61eb5 // orr v21 v21 v22
 	FMOVQ 80(R26), F22
-	WORD $0x4e160116 // tbl v22 v8 v22
+	WORD $0x4e1600b6 // tbl v22 v5 v22
 	FMOVQ 96(R26), F23
-	WORD $0x4e1700b7 // tbl v23 v5 v23
+	WORD $0x4e170037 // tbl v23 v1 v23
 	WORD $0x4eb71ed6 // orr v22 v22 v23
-	FMOVQ 864(R25), F23
-	WORD $0x4ed73a94 // zip1.2d v20 v20 v23
-	FMOVQ 832(R25), F24
+	FMOVQ 736(R25), F23
+	WORD $0x4ed73ab5 // zip1.2d v21 v21 v23
+	FMOVQ 704(R25), F24
 	WORD $0x4ed83ad6 // zip1.2d v22 v22 v24
 	FMOVQ 112(R26), F25
-	WORD $0x4e190139 // tbl v25 v9 v25
+	WORD $0x4e1900d9 // tbl v25 v6 v25
 	FMOVQ 128(R26), F26
-	WORD $0x4e1a009a // tbl v26 v4 v26
+	WORD $0x4e1a001a // tbl v26 v0 v26
 	WORD $0x4eba1f39 // orr v25 v25 v26
 	FMOVQ 112(R26), F26
-	WORD $0x4e1a013a // tbl v26 v9 v26
+	WORD $0x4e1a00da // tbl v26 v6 v26
 	FMOVQ 128(R26), F27
-	WORD $0x4e1b00bb // tbl v27 v5 v27
+	WORD $0x4e1b003b // tbl v27 v1 v27
 	WORD $0x4ebb1f5a // orr v26 v26 v27
 	WORD $0x6e196179 // ext #12 v25 v11 v25
 	WORD $0x6e192339 // ext #4 v25 v25 v25
 	WORD $0x6e1a619a // ext #12 v26 v12 v26
 	WORD $0x6e1a235a // ext #4 v26 v26 v26
-	WORD $0x6e0a6084 // ext #12 v4 v4 v10
-	WORD $0x6e042084 // ext #4 v4 v4 v4
-	WORD $0x6e0a60a5 // ext #12 v5 v5 v10
-	WORD $0x6e0520a5 // ext #4 v5 v5 v5
-	WORD $0x6e0b2084 // ext #4 v4 v4 v11
-	WORD $0x6e046084 // ext #12 v4 v4 v4
-	WORD $0x6e0c20a5 // ext #4 v5 v5 v12
-	WORD $0x6e0560a5 // ext #12 v5 v5 v5
+	WORD $0x6e076000 // ext #12 v0 v0 v7
+	WORD $0x6e002000 // ext #4 v0 v0 v0
+	WORD $0x6e076021 // ext #12 v1 v1 v7
+	WORD $0x6e012021 // ext #4 v1 v1 v1
+	WORD $0x6e0b2000 // ext #4 v0 v0 v11
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	WORD $0x6e0c2021 // ext #4 v1 v1 v12
+	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 88(R2), R10
 	ADD R10<<0, R7, R10
 	FMOVQ F14, 0(R10)
 	FMOVQ F18, 16(R10)
-	FMOVQ F20, 32(R10)
+	FMOVQ F21, 32(R10)
 	FMOVQ F25, 48(R10)
-	FMOVQ F4, 64(R10)
+	FMOVQ F0, 64(R10)
 	MOVD 120(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F16, 0(R10)
+	FMOVQ F17, 0(R10)
 	FMOVQ F19, 16(R10)
 	FMOVQ F22, 32(R10)
 	FMOVQ F26, 48(R10)
-	FMOVQ F5, 64(R10)
-	WORD $0x4e1c0442 // dup #3 v2 v2
-	WORD $0x4e1c0463 // dup #3 v3 v3
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	WORD $0x6e014021 // ext #8 v1 v1 v1
-	WORD $0x6e0641a4 // ext #8 v4 v13 v6
-	WORD $0x6e0641e5 // ext #8 v5 v15 v6
-	WORD $0x6e0220e6 // ext #4 v6 v7 v2
-	WORD $0x6e0660c6 // ext #12 v6 v6 v6
-	WORD $0x6e0320e7 // ext #4 v7 v7 v3
-	WORD $0x6e0760e7 // ext #12 v7 v7 v7
-	WORD $0x4e917a2b // zip2 v11 v17 v17
-	WORD $0x4e957aac // zip2 v12 v21 v21
+	FMOVQ F1, 64(R10)
+	WORD $0x4e1c0500 // dup #3 v0 v8
+	WORD $0x4e1c0521 // dup #3 v1 v9
+	WORD $0x4e827842 // zip2 v2 v2 v2
+	WORD $0x6e024042 // ext #8 v2 v2 v2
+	WORD $0x4e837863 // zip2 v3 v3 v3
+	WORD $0x6e034063 // ext #8 v3 v3 v3
+	WORD $0x6e0a41a8 // ext #8 v8 v13 v10
+	WORD $0x6e0a4209 // ext #8 v9 v16 v10
+	WORD $0x6e00208a // ext #4 v10 v4 v0
+	WORD $0x6e0a614a // ext #12 v10 v10 v10
+	WORD $0x6e012084 // ext #4 v4 v4 v1
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	WORD $0x4e947a8b // zip2 v11 v20 v20
+	WORD $0x4e8f79ec // zip2 v12 v15 v15
 	FMOVQ 48(R26), F13
-	WORD $0x4e0d00c6 // tbl v6 v6 v13
+	WORD $0x4e0d014a // tbl v10 v10 v13
 	FMOVQ 64(R26), F13
 	WORD $0x4e0d016b // tbl v11 v11 v13
-	WORD $0x4eab1cc6 // orr v6 v6 v11
+	WORD $0x4eab1d4a // orr v10 v10 v11
 	FMOVQ 48(R26), F11
-	WORD $0x4e0b00e7 // tbl v7 v7 v11
+	WORD $0x4e0b0084 // tbl v4 v4 v11
 	FMOVQ 64(R26), F11
 	WORD $0x4e0b018b // tbl v11 v12 v11
-	WORD $0x4eab1ce7 // orr v7 v7 v11
+	WORD $0x4eab1c84 // orr v4 v4 v11
 	FMOVQ 80(R26), F11
-	WORD $0x4e0b010b // tbl v11 v8 v11
+	WORD $0x4e0b00ab // tbl v11 v5 v11
 	FMOVQ 96(R26), F12
-	WORD $0x4e0c004c // tbl v12 v2 v12
+	WORD $0x4e0c000c // tbl v12 v0 v12
 	WORD $0x4eac1d6b // orr v11 v11 v12
 	FMOVQ 80(R26), F12
-	WORD $0x4e0c0108 // tbl v8 v8 v12
+	WORD $0x4e0c00a5 // tbl v5 v5 v12
 	FMOVQ 96(R26), F12
-	WORD $0x4e0c006c // tbl v12 v3 v12
-	WORD $0x4eac1d08 // orr v8 v8 v12
+	WORD $0x4e0c002c // tbl v12 v1 v12
+	WORD $0x4eac1ca5 // orr v5 v5 v12
 	WORD $0x4ecb396b // zip1.2d v11 v11 v11
 	WORD $0x4ed7796b // zip2.2d v11 v11 v23
-	WORD $0x4ec83908 // zip1.2d v8 v8 v8
-	WORD $0x4ed87908 // zip2.2d v8 v8 v24
+	WORD $0x4ec538a5 // zip1.2d v5 v5 v5
+	WORD $0x4ed878a5 // zip2.2d v5 v5 v24
 	FMOVQ 112(R26), F12
-	WORD $0x4e0c012c // tbl v12 v9 v12
+	WORD $0x4e0c00cc // tbl v12 v6 v12
 	FMOVQ 128(R26), F13
-	WORD $0x4e0d004d // tbl v13 v2 v13
+	WORD $0x4e0d000d // tbl v13 v0 v13
 	WORD $0x4ead1d8c // orr v12 v12 v13
 	FMOVQ 112(R26), F13
-	WORD $0x4e0d0129 // tbl v9 v9 v13
+	WORD $0x4e0d00c6 // tbl v6 v6 v13
 	FMOVQ 128(R26), F13
-	WORD $0x4e0d006d // tbl v13 v3 v13
-	WORD $0x4ead1d29 // orr v9 v9 v13
-	WORD $0x6e0c600c // ext #12 v12 v0 v12
+	WORD $0x4e0d002d // tbl v13 v1 v13
+	WORD $0x4ead1cc6 // orr v6 v6 v13
+	WORD $0x6e0c604c // ext #12 v12 v2 v12
 	WORD $0x6e0c218c // ext #4 v12 v12 v12
-	WORD $0x6e096029 // ext #12 v9 v1 v9
-	WORD $0x6e092129 // ext #4 v9 v9 v9
-	WORD $0x6e0a6042 // ext #12 v2 v2 v10
-	WORD $0x6e022042 // ext #4 v2 v2 v2
-	WORD $0x6e0a6063 // ext #12 v3 v3 v10
-	WORD $0x6e032063 // ext #4 v3 v3 v3
-	WORD $0x6e002040 // ext #4 v0 v2 v0
+	WORD $0x6e066066 // ext #12 v6 v3 v6
+	WORD $0x6e0620c6 // ext #4 v6 v6 v6
+	WORD $0x6e076000 // ext #12 v0 v0 v7
+	WORD $0x6e002000 // ext #4 v0 v0 v0
+	WORD $0x6e076021 // ext #12 v1 v1 v7
+	WORD $0x6e012021 // ext #4 v1 v1 v1
+	WORD $0x6e022000 // ext #4 v0 v0 v2
 	WORD $0x6e006000 // ext #12 v0 v0 v0
-	WORD $0x6e012061 // ext #4 v1 v3 v1
+	WORD $0x6e032021 // ext #4 v1 v1 v3
 	WORD $0x6e016021 // ext #12 v1 v1 v1
 	MOVD 96(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F4, 0(R10)
-	FMOVQ F6, 16(R10)
+	FMOVQ F8, 0(R10)
+	FMOVQ F10, 16(R10)
 	FMOVQ F11, 32(R10)
 	FMOVQ F12, 48(R10)
 	FMOVQ F0, 64(R10)
 	MOVD 128(R2), R10
 	ADD R10<<0, R7, R10
-	FMOVQ F5, 0(R10)
-	FMOVQ F7, 16(R10)
-	FMOVQ F8, 32(R10)
-	FMOVQ F9, 48(R10)
+	FMOVQ F9, 0(R10)
+	FMOVQ F4, 16(R10)
+	FMOVQ F5, 32(R10)
+	FMOVQ F6, 48(R10)
 	FMOVQ F1, 64(R10)
 	ADD $80, R7, R7
 l6:

@@ -258,7 +258,7 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; Get R7; Get R0; I64Sub; I64Store ret+32(FP)
 	RET
 
-TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
+TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -384,36 +384,37 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get R1; I32WrapI64; I64Load $0; Set R8
 	I64Const $255; Set R9
 	Get R0; Get R8; I64Const $8; I64Mul; I64Const $80; I64Mul; I64Add; Set R0
-	Get R1; I32WrapI64; I64Load8U $156; Set R10
+	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R1; I32WrapI64; I64Load8U $156; Set R0
 	Block
 	Block
-	Get R10; I64Const $0; I64Eq; BrIf $0
+	Get R0; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R3; I32WrapI64; V128Load $0; Set V0
-	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R10
+	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R0
 	Block
-	Get R10; I64Const $3; I64Ne; BrIf $0
+	Get R0; I64Const $3; I64Ne; BrIf $0
 	Get R5; I32WrapI64; V128Load $0; Set V0
 	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V6
-	Get R11; I32WrapI64; V128Load $16; Set V7
-	Get R10; Get R6; I64Const $2; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V2
+	Get R0; I32WrapI64; V128Load $16; Set V3
+	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V4
+	Get R0; I32WrapI64; V128Load $16; Set V5
+	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V6
+	Get R10; I32WrapI64; V128Load $16; Set V7
+	Get R0; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1376
-	Get R10; I32WrapI64; V128Load $16; Set V8
+	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1408
-	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1440
+	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1472
-	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1536
 	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $1280
@@ -425,193 +426,249 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1248
 	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Set V9
-	Get V8; Get V5; F32x4Mul; Set V10
-	Get V8; Get V6; F32x4Mul; Set V11
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1888
+	Get V8; Get V5; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1856
+	Get V8; Get V6; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1824
 	Get V8; Get V7; F32x4Mul; Set V8
-	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V12
-	Get V12; Get V0; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1728
-	Get V12; Get V1; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
-	Get V12; Get V2; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1792
+	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V8
+	Get V8; Get V0; F32x4Mul; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1664
-	Get V12; Get V3; F32x4Mul; Set V0
+	Get V8; Get V1; F32x4Mul; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1632
+	Get V8; Get V2; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
+	Get V8; Get V3; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
 	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V0
 	Get V0; Get V4; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1440
-	Get V0; Get V5; F32x4Mul; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1504
+	Get V0; Get V5; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1536
 	Get V0; Get V6; F32x4Mul; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1568
 	Get V0; Get V7; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1728
 	Get R15; I32WrapI64; V128Load $1376; Set V0
-	Get R15; I32WrapI64; V128Load $1280; Get V9; F32x4Add; Get V0; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1408; Set V2
-	Get R15; I32WrapI64; V128Load $1312; Get V10; F32x4Add; Get V2; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1344; Set V4
-	Get R15; I32WrapI64; V128Load $1472; Set V5
-	Get V4; Get V11; F32x4Add; Get V5; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1248; Set V7
-	Get R15; I32WrapI64; V128Load $1536; Set V12
-	Get V7; Get V8; F32x4Add; Get V12; F32x4Add; Set V13
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V3
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get V14; F32x4Le; Get V14; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V1; F32x4Le; Get V1; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V15; F32x4Le; Get V15; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1856
-	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1824
-	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
-	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1760
-	Get R15; I32WrapI64; V128Load $1728; Set V1
-	Get V1; Get V9; F32x4Add; Get V0; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1696; Set V6
-	Get V6; Get V10; F32x4Add; Get V2; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $1664; Set V10
-	Get V10; Get V11; F32x4Add; Get V5; F32x4Add; Set V11
-	Get R15; I32WrapI64; V128Load $1632; Set V13
-	Get V13; Get V8; F32x4Add; Get V12; F32x4Add; Set V8
-	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
-	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
-	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V3
-	Get V9; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V8
-	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1984
-	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1952
-	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1920
-	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1888
-	Get R15; I32WrapI64; V128Load $1440; Set V3
-	Get V1; Get V3; F32x4Add; Get V0; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1504; Set V8
-	Get V6; Get V8; F32x4Add; Get V2; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1568; Set V9
-	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $1600; Set V11
-	Get V13; Get V11; F32x4Add; Get V12; F32x4Add; Set V13
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
-	Get V6; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
-	Get V6; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V6
-	Get V14; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2176
-	Get V15; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2144
-	Get V14; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get V15; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get V0; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1312; Get V8; F32x4Add; Get V2; F32x4Add; Set V1
-	Get V4; Get V9; F32x4Add; Get V5; F32x4Add; Set V2
-	Get V7; Get V11; F32x4Add; Get V12; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V4
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
-	Get R0; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; V128Load $192; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2208
-	Get R15; I32WrapI64; V128Load $208; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2240
-	Get R4; I32WrapI64; V128Load $0; Set V0
-	Get V0; F32x4ExtractLane $0, $2; F32x4Splat; Set V1
-	Get V0; F32x4ExtractLane $0, $1; F32x4Splat; Set V4
-	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Set V5
-	Get V0; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V6
-	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $0; F32x4Splat; Set V7
-	Get R15; I32WrapI64; V128Load $2240; Set V8
-	Get V8; F32x4ExtractLane $0, $0; F32x4Splat; Set V9
-	Get V2; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V10
-	Get V3; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
-	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $1856; Set V12
-	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1984; Set V13
-	Get R10; I32WrapI64; Get V1; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2176; Set V14
-	Get R10; I32WrapI64; Get V4; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V7; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $1824; Set V7
-	Get R10; I32WrapI64; Get V7; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1952; Set V10
-	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2144; Set V15
-	Get R10; I32WrapI64; Get V4; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
-	Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Set V11
-	Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V2
-	Get V3; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V3
-	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V4; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V4; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $2; F32x4Splat; Set V2
-	Get V8; F32x4ExtractLane $0, $2; F32x4Splat; Set V3
-	Get R15; I32WrapI64; V128Load $2080; Set V7
-	Get V7; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V9
-	Get R15; I32WrapI64; V128Load $2112; Set V10
-	Get V10; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
-	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; V128Load $1888; Set V1
+	Get R15; I32WrapI64; V128Load $1280; Get V1; F32x4Add; Get V0; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1408; Set V3
+	Get R15; I32WrapI64; V128Load $1856; Set V4
+	Get R15; I32WrapI64; V128Load $1312; Get V4; F32x4Add; Get V3; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1344; Set V6
+	Get R15; I32WrapI64; V128Load $1440; Set V7
+	Get R15; I32WrapI64; V128Load $1824; Set V8
+	Get V6; Get V8; F32x4Add; Get V7; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $1248; Set V10
+	Get R15; I32WrapI64; V128Load $1472; Set V11
 	Get R15; I32WrapI64; V128Load $1792; Set V12
-	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1920; Set V13
-	Get R10; I32WrapI64; Get V1; Get V2; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2048; Set V14
-	Get R10; I32WrapI64; Get V4; Get V2; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V2; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V2; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $1760; Set V2
-	Get R10; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1888; Set V9
-	Get R10; I32WrapI64; Get V1; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2016; Set V15
-	Get R10; I32WrapI64; Get V4; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $2208; F32x4ExtractLane $0, $3; F32x4Splat; Set V3
-	Get V8; F32x4ExtractLane $0, $3; F32x4Splat; Set V8
-	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
-	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
-	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V4; Get V3; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V3; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V3; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V4; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V5; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V8; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get V10; Get V12; F32x4Add; Get V11; F32x4Add; Set V13
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $1760
+	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $1920
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
+	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $1984; Set V2
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $1760; F32x4Le; Get R15; I32WrapI64; V128Load $1760; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $1920; F32x4Le; Get R15; I32WrapI64; V128Load $1920; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $1952; F32x4Le; Get R15; I32WrapI64; V128Load $1952; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get R15; I32WrapI64; V128Load $1664; Set V5
+	Get V5; Get V1; F32x4Add; Get V0; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1632; Set V9
+	Get V9; Get V4; F32x4Add; Get V3; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1600; Set V13
+	Get V13; Get V8; F32x4Add; Get V7; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $1696; Set V14
+	Get V14; Get V12; F32x4Add; Get V11; F32x4Add; Set V12
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2016
+	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2048
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R15; I32WrapI64; V128Load $1504; Set V1
+	Get V5; Get V1; F32x4Add; Get V0; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1536; Set V5
+	Get V9; Get V5; F32x4Add; Get V3; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $1568; Set V9
+	Get V13; Get V9; F32x4Add; Get V7; F32x4Add; Set V12
+	Get R15; I32WrapI64; V128Load $1728; Set V13
+	Get V14; Get V13; F32x4Add; Get V11; F32x4Add; Set V14
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2176
+	Get V8; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2144
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V4
+	Get V8; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $1280; Get V1; F32x4Add; Get V0; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1312; Get V5; F32x4Add; Get V3; F32x4Add; Set V1
+	Get V6; Get V9; F32x4Add; Get V7; F32x4Add; Set V3
+	Get V10; Get V13; F32x4Add; Get V11; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
+	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
+	Get R15; I32WrapI64; I64Load $2208; I64Const $640; I64Add; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R0
+	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
+	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
+	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
+	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $192; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R15; I32WrapI64; V128Load $2016; Set V3
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $0; F32Store $20
+	Get R15; I32WrapI64; V128Load $2112; Set V5
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $0; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R15; I32WrapI64; V128Load $2176; Set V9
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $0; F32Store $40
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $0; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $196; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $1; F32Store $20
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $1; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $1; F32Store $40
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $1; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $200; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $2; F32Store $20
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $2; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $2; F32Store $40
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $2; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $2; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $204; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $3; F32Store $20
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $3; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $3; F32Store $40
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $3; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $3; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $208; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R15; I32WrapI64; V128Load $2048; Set V0
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
+	Get R15; I32WrapI64; V128Load $2080; Set V2
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R15; I32WrapI64; V128Load $2144; Set V3
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $0; F32Store $40
+	Get R13; I32WrapI64; Get V8; F32x4ExtractLane $0, $0; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $0; F32Store $60
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $212; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $1; F32Store $40
+	Get R13; I32WrapI64; Get V8; F32x4ExtractLane $0, $1; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $1; F32Store $60
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $216; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $2; F32Store $40
+	Get R13; I32WrapI64; Get V8; F32x4ExtractLane $0, $2; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $2; F32Store $60
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $220; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $20
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $3; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $3; F32Store $40
+	Get R13; I32WrapI64; Get V8; F32x4ExtractLane $0, $3; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $3; F32Store $60
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $3; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
 	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
@@ -624,39 +681,39 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	End
 	Loop
 	Get R3; I32WrapI64; V128Load $0; Set V0
-	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R10
+	Get V0; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Le; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R0
 	Block
-	Get R10; I64Const $3; I64Ne; BrIf $0
+	Get R0; I64Const $3; I64Ne; BrIf $0
 	Get R5; I32WrapI64; V128Load $0; Set V0
 	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V6
-	Get R11; I32WrapI64; V128Load $16; Set V7
-	Get R10; Get R6; I64Const $2; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V2
+	Get R0; I32WrapI64; V128Load $16; Set V3
+	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V4
+	Get R0; I32WrapI64; V128Load $16; Set V5
+	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V6
+	Get R10; I32WrapI64; V128Load $16; Set V7
+	Get R0; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2368
+	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $2400
-	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2560
-	Get R10; Get R6; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2592
-	Get R10; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2624
+	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; V128Load $0; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2464
+	Get R0; I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2528
 	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2304
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2272
 	Get V8; Get V1; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2336
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2304
 	Get V8; Get V2; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2368
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2336
 	Get V8; Get V3; F32x4Mul; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2272
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2240
 	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Set V9
 	Get V8; Get V5; F32x4Mul; Set V10
@@ -664,201 +721,247 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3392-48
 	Get V8; Get V7; F32x4Mul; Set V8
 	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V12
 	Get V12; Get V0; F32x4Mul; Set V0
-	Get V12; Get V1; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get V12; Get V2; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get V12; Get V3; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V1
-	Get V1; Get V4; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2432
-	Get V1; Get V5; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2464
-	Get V1; Get V6; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2496
-	Get V1; Get V7; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get R15; I32WrapI64; V128Load $2400; Set V1
-	Get R15; I32WrapI64; V128Load $2304; Get V9; F32x4Add; Get V1; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $2560; Set V3
-	Get R15; I32WrapI64; V128Load $2336; Get V10; F32x4Add; Get V3; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $2592; Set V5
-	Get R15; I32WrapI64; V128Load $2368; Get V11; F32x4Add; Get V5; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $2272; Set V7
-	Get R15; I32WrapI64; V128Load $2624; Set V12
-	Get V7; Get V8; F32x4Add; Get V12; F32x4Add; Set V13
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
-	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V4
-	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V13
-	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
-	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V4
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get V13; F32x4Le; Get V13; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2912
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2816
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2784
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2752
-	Get V0; Get V9; F32x4Add; Get V1; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $2720; Set V4
-	Get V4; Get V10; F32x4Add; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2720
+	Get V12; Get V1; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get V12; Get V2; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2656
+	Get V12; Get V3; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V0
+	Get V0; Get V4; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get V0; Get V5; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get V0; Get V6; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get V0; Get V7; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $2368; Set V0
+	Get R15; I32WrapI64; V128Load $2272; Get V9; F32x4Add; Get V0; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $2400; Set V2
+	Get R15; I32WrapI64; V128Load $2304; Get V10; F32x4Add; Get V2; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2464; Set V4
+	Get R15; I32WrapI64; V128Load $2336; Get V11; F32x4Add; Get V4; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2240; Set V6
+	Get R15; I32WrapI64; V128Load $2528; Set V7
+	Get V6; Get V8; F32x4Add; Get V7; F32x4Add; Set V12
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
+	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2816
+	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2752
+	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
+	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; V128Load $2848; Set V1
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $2816; F32x4Le; Get R15; I32WrapI64; V128Load $2816; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V1; F32x4Le; Get V1; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $2752; F32x4Le; Get R15; I32WrapI64; V128Load $2752; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $2784; F32x4Le; Get R15; I32WrapI64; V128Load $2784; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get R15; I32WrapI64; V128Load $2720; Set V3
+	Get V3; Get V9; F32x4Add; Get V0; F32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $2688; Set V9
-	Get V9; Get V11; F32x4Add; Get V5; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $2656; Set V11
-	Get V11; Get V8; F32x4Add; Get V12; F32x4Add; Set V8
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
-	Get V6; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V6; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
-	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V8
-	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V10
-	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
-	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V6
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $3040
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2880
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2848
-	Get R15; I32WrapI64; V128Load $2432; Set V2
-	Get V0; Get V2; F32x4Add; Get V1; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $2464; Set V6
-	Get V4; Get V6; F32x4Add; Get V3; F32x4Add; Set V4
+	Get V9; Get V10; F32x4Add; Get V2; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $2656; Set V12
+	Get V12; Get V11; F32x4Add; Get V4; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $2624; Set V13
+	Get V13; Get V8; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
+	Get V10; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
+	Get V10; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V8
+	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V10
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2944
+	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V10
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2880
+	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2976
+	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2912
+	Get R15; I32WrapI64; V128Load $2432; Set V5
+	Get V3; Get V5; F32x4Add; Get V0; F32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $2496; Set V8
-	Get V9; Get V8; F32x4Add; Get V5; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $2528; Set V10
-	Get V11; Get V10; F32x4Add; Get V12; F32x4Add; Set V11
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
-	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V4
-	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V9
-	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V11
-	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
-	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V4
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $3168
-	Get V11; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $3136
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3008
-	Get V11; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2976
-	Get R15; I32WrapI64; V128Load $2304; Get V2; F32x4Add; Get V1; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $2336; Get V6; F32x4Add; Get V3; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $2368; Get V8; F32x4Add; Get V5; F32x4Add; Set V2
-	Get V7; Get V10; F32x4Add; Get V12; F32x4Add; Set V3
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get V4; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
-	Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3072
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3104
-	Get R0; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; V128Load $192; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
-	Get R15; I32WrapI64; V128Load $208; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3232
-	Get R4; I32WrapI64; V128Load $0; Set V0
-	Get V0; F32x4ExtractLane $0, $2; F32x4Splat; Set V1
-	Get V0; F32x4ExtractLane $0, $1; F32x4Splat; Set V2
-	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Set V3
-	Get V0; V128Const $0x0302010003020100, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V6
-	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $0; F32x4Splat; Set V7
-	Get R15; I32WrapI64; V128Load $3232; Set V8
-	Get V8; F32x4ExtractLane $0, $0; F32x4Splat; Set V9
-	Get V4; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V10
-	Get V5; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
-	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $2912; Set V12
-	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $3040; Set V13
-	Get R10; I32WrapI64; Get V1; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3168; Set V14
-	Get R10; I32WrapI64; Get V2; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V7; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $2816; Set V7
-	Get R10; I32WrapI64; Get V7; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $2944; Set V10
-	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3136; Set V15
-	Get R10; I32WrapI64; Get V2; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $1; F32x4Splat; Set V9
-	Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Set V11
-	Get V4; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V4
-	Get V5; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V5
-	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V2; Get V9; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V9; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V10; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V2; Get V11; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V11; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $2; F32x4Splat; Set V4
-	Get V8; F32x4ExtractLane $0, $2; F32x4Splat; Set V5
-	Get R15; I32WrapI64; V128Load $3072; Set V7
-	Get V7; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V9
-	Get R15; I32WrapI64; V128Load $3104; Set V10
-	Get V10; V128Const $0x0706050407060504, $0x0302010003020100; I8x16Swizzle; Set V11
-	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $2784; Set V12
-	Get R10; I32WrapI64; Get V12; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $2880; Set V13
-	Get R10; I32WrapI64; Get V1; Get V4; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3008; Set V14
-	Get R10; I32WrapI64; Get V2; Get V4; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V4; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V9; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V4; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V9; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R10
-	Get R15; I32WrapI64; V128Load $2752; Set V4
-	Get R10; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $2848; Set V9
-	Get R10; I32WrapI64; Get V1; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2976; Set V15
-	Get R10; I32WrapI64; Get V2; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V11; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V11; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $3200; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
-	Get V8; F32x4ExtractLane $0, $3; F32x4Splat; Set V8
-	Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V7
-	Get V10; V128Const $0x0f0e0d0c0f0e0d0c, $0x0b0a09080b0a0908; I8x16Swizzle; Set V10
-	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V12; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V5; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V13; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V2; Get V5; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V5; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V7; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V5; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V7; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
-	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R10; I32WrapI64; Get V1; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get V9; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R10; I32WrapI64; Get V2; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R10; I32WrapI64; Get V3; Get V8; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get V10; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R10; I32WrapI64; Get V6; Get V8; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get V10; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; V128Store $0, $64
+	Get V9; Get V8; F32x4Add; Get V2; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $2560; Set V10
+	Get V12; Get V10; F32x4Add; Get V4; F32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $2592; Set V12
+	Get V13; Get V12; F32x4Add; Get V7; F32x4Add; Set V13
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
+	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get V9; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V9
+	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V11
+	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V13
+	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V3
+	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V9
+	Get R15; I32WrapI64; V128Load $2272; Get V5; F32x4Add; Get V0; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2304; Get V8; F32x4Add; Get V2; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2336; Get V10; F32x4Add; Get V4; F32x4Add; Set V4
+	Get V6; Get V12; F32x4Add; Get V7; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V6; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V4
+	Get V7; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
+	Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
+	Get V7; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V2
+	Get R15; I32WrapI64; I64Load $2208; I64Const $640; I64Add; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R0
+	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
+	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
+	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
+	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $192; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R15; I32WrapI64; V128Load $2944; Set V6
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $0; F32Store $20
+	Get R15; I32WrapI64; V128Load $2976; Set V7
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $0; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V11; F32x4ExtractLane $0, $0; F32Store $40
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $0; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $196; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $1; F32Store $20
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $1; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V11; F32x4ExtractLane $0, $1; F32Store $40
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $1; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $200; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $2; F32Store $20
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $2; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V11; F32x4ExtractLane $0, $2; F32Store $40
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $2; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $2; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $204; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $3; F32Store $20
+	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $3; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V11; F32x4ExtractLane $0, $3; F32Store $40
+	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $3; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $3; F32Store $60
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $208; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R15; I32WrapI64; V128Load $2880; Set V0
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
+	Get R15; I32WrapI64; V128Load $2912; Set V1
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V13; F32x4ExtractLane $0, $0; F32Store $40
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $0; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $0; F32Store $60
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $212; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V13; F32x4ExtractLane $0, $1; F32Store $40
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $1; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $1; F32Store $60
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $216; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V13; F32x4ExtractLane $0, $2; F32Store $40
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $2; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $2; F32Store $60
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
+	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R13
+	Get R15; I32WrapI64; I64Load32U $220; Set R14
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R14; I64Store32 $16
+	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $20
+	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $3; F32Store $24
+	Get R13; I32WrapI64; Get R10; I64Store $28
+	Get R13; I32WrapI64; Get R14; I64Store32 $36
+	Get R13; I32WrapI64; Get V13; F32x4ExtractLane $0, $3; F32Store $40
+	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $3; F32Store $44
+	Get R13; I32WrapI64; Get R11; I64Store $48
+	Get R13; I32WrapI64; Get R14; I64Store32 $56
+	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $3; F32Store $60
+	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $3; F32Store $64
+	Get R13; I32WrapI64; Get R12; I64Store $68
+	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
 	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3

@@ -210,7 +210,7 @@ func quadsOfCrowd() {
 						terms[row][side] = edge.Mul(own[side%2*2+row])
 					}
 				}
-				var pairs [4][2]Vec // by corner: x and y of lanes 0, 1, 4, 5, and of the others
+				var corners [4][2]Vec
 				for i, corner := range quadCorners {
 					inNode := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own[colTX+row]) }
 					inWorld := apply(world, inNode(0), inNode(1))
@@ -221,14 +221,18 @@ func quadsOfCrowd() {
 						}
 						inside.Set(inside.Get().And(between(0).And(between(1)).Bits()))
 					}
-					pairs[i] = [2]Vec{Shuffle(seen[0], seen[1], 0, 4, 1, 5), Shuffle(seen[0], seen[1], 2, 6, 3, 7)}
+					corners[i] = seen
 				}
 				// The processor cannot follow eight places at once, so each round fetches its share of the next call's room.
 				for line := range Lanes * quadSize / cacheLine {
 					next.Get().Bytes(line * cacheLine).Prefetch()
 				}
 				next.Set(next.Get().Add(Const(Lanes)))
-				writeCrowd(to.Get(), crowd.Field("Places"), pairs, world(colColor), regions.at.Get().LoadRepeated(4))
+				write := writeCrowd
+				if ShufflesAreSlow() {
+					write = writeCrowdByNumbers
+				}
+				write(to.Get(), crowd.Field("Places"), corners, columns.At(colColor), regions.at.Get())
 				to.Set(to.Get().Add(Const(1)))
 			})
 			for _, c := range []cursor{bounds, regions, matrices} {
@@ -246,8 +250,31 @@ func quadsOfCrowd() {
 	Return(inside.Get())
 }
 
-// writeCrowd writes one quad of each lane, in five aligned stores.
-func writeCrowd(first, places Ptr, pairs [4][2]Vec, colors, region Vec) {
+// writeCrowdByNumbers is writeCrowd without shuffles.
+func writeCrowdByNumbers(first, places Ptr, corners [4][2]Vec, colors, region Ptr) {
+	side := func(number int) Int { return As[uint32](region).Bytes(4 * number).Int() }
+	var texels [4]Int
+	for i, corner := range quadCorners {
+		texels[i] = side(corner[0]).Or(side(corner[1]).Shl(Const(32)))
+	}
+	for lane := range Lanes {
+		quad, color := As[kernel.Quad](bytesAfter(first, places.At(lane).Int())).Held(), As[uint32](colors.At(lane)).Int()
+		for i, corner := range corners {
+			quad.At(i).Field("X").StoreLanes(corner[0], lane, 1)
+			quad.At(i).Field("Y").StoreLanes(corner[1], lane, 1)
+			As[uint64](quad.At(i).Field("U")).SetInt(texels[i])
+			quad.At(i).Field("Color").SetInt(color)
+		}
+	}
+}
+
+// writeCrowd writes one quad of each lane.
+func writeCrowd(first, places Ptr, corners [4][2]Vec, colorsAt, regionAt Ptr) {
+	colors, region := colorsAt.Load(), regionAt.LoadRepeated(4)
+	var pairs [4][2]Vec // by corner: x and y of lanes 0, 1, 4, 5, and of the others
+	for i, c := range corners {
+		pairs[i] = [2]Vec{Shuffle(c[0], c[1], 0, 4, 1, 5), Shuffle(c[0], c[1], 2, 6, 3, 7)}
+	}
 	// The parts of the words that are the same for all. A region is u0, v0, u1, v1.
 	second, third, fourth, fifth := region.Swizzle(2, 2, 2, 2), region.Swizzle(1, 1, 1, 1), region.Swizzle(2, 3, 2, 3), region.Swizzle(0, 0, 3, 3)
 	for lane := range Lanes / 2 {
