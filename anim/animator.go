@@ -51,8 +51,8 @@ func NewAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
 	}
 	a := newAnimator(g, scene)
 	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{
-		Snapshot: a.snapshot, Restore: a.restore, Incremental: true, Checksum: a.checksum, Compact: a.compact,
-		CloneFrom: scenegraph.NewCloner(a, a.animates, a.cloneFrom),
+		Snapshot: a.snapshot, Restore: a.restore, Incremental: true, Checksum: a.checksum, LocalChecksum: a.localChecksum,
+		CloneFrom: scenegraph.NewCloner(a, a.animates, a.cloneFrom), Compact: a.compact,
 	})
 	return a
 }

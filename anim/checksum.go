@@ -39,11 +39,6 @@ const (
 
 // checksum takes in what a file would, so which crowd a figure is in makes no difference.
 func (a *Animator) checksum(d *scenegraph.Digest) {
-	if d.Local() {
-		addCrowds(d, a.crowds)
-		d.Add(scenegraph.Node{}, deep.Fingerprint(a.aims.list), deep.Fingerprint(a.tweens.changes), deep.Fingerprint(a.tweens.numbers))
-		return
-	}
 	for _, c := range a.crowds {
 		for i := range c.figures {
 			if n := c.figures[i].node; a.graph.Alive(n) {
@@ -59,7 +54,13 @@ func (a *Animator) checksum(d *scenegraph.Digest) {
 	a.checksumTweens(d)
 }
 
-// addCrowds goes by the bytes, since a history asks twice in every step.
+// localChecksum goes by the bytes, since a history asks twice in every step.
+func (a *Animator) localChecksum(d *scenegraph.Digest) {
+	addCrowds(d, a.crowds)
+	d.Add(scenegraph.Node{}, deep.Fingerprint(a.aims.list), deep.Fingerprint(a.tweens.changes), deep.Fingerprint(a.tweens.numbers),
+		a.tweens.last, deep.Fingerprint(a.fired))
+}
+
 func addCrowds(d *scenegraph.Digest, crowds []*crowd) {
 	for _, c := range crowds {
 		d.Add(scenegraph.Node{}, deep.Fingerprint(c.figures), deep.Fingerprint(c.plays), deep.Fingerprint(c.settings),

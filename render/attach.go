@@ -29,7 +29,7 @@ type comparingParent struct {
 func (s *Scene) attach() {
 	s.attachment = scenegraph.Attach(s.graph, scenegraph.System[sceneSnapshot]{
 		Snapshot: s.snapshot, Restore: s.restore, Incremental: true,
-		CloneFrom: scenegraph.NewCloner(s, s.holds, s.cloneFrom), Checksum: s.checksum, Compact: s.compact,
+		CloneFrom: scenegraph.NewCloner(s, s.holds, s.cloneFrom), LocalChecksum: s.localChecksum, Compact: s.compact,
 	})
 }
 
@@ -151,10 +151,7 @@ func (s *Scene) cloneFrom(from *Scene, originals, clones []scenegraph.Node) {
 	}
 }
 
-func (s *Scene) checksum(d *scenegraph.Digest) {
-	if !d.Local() {
-		return
-	}
+func (s *Scene) localChecksum(d *scenegraph.Digest) {
 	// Or else the next drawing would count as an edit, for dropping what removed nodes had.
 	s.sync("LocalChecksum")
 	s.styles.checksum(d)
@@ -167,7 +164,7 @@ func (s *Scene) checksum(d *scenegraph.Digest) {
 	}
 	for _, family := range s.sorting.parents {
 		if family.compare != nil && s.graph.Alive(family.parent) {
-			d.Add(family.parent)
+			d.AddValue(family.parent, &family.compare)
 		}
 	}
 }

@@ -31,6 +31,9 @@ type System[S any] struct {
 	CloneFrom Cloner
 	// Checksum adds what peers must agree on to [Graph.Checksum]. The graph is up to date.
 	Checksum func(d *Digest)
+	// LocalChecksum saves time, and must add all that Restore would bring back. Without it,
+	// [Graph.LocalChecksum] calls Snapshot twice and looks at the copies.
+	LocalChecksum func(d *Digest)
 	// Compact gives back the memory of removed nodes, at the end of [Graph.Compact].
 	Compact func()
 }
@@ -55,22 +58,25 @@ func NewCloner[T any](system T, holds func(Node) bool, clone func(from T, origin
 
 // Attachment is a [System]'s tie to a graph.
 type Attachment struct {
-	graph       *Graph
-	kind        reflect.Type // that of its Cloner's system, or else S
-	newState    func() savedSystem
-	incremental bool
-	busy        func() string
-	cloner      Cloner
-	checksum    func(*Digest)
-	local       bool // it counts in LocalChecksum alone
-	compact     func()
+	graph         *Graph
+	kind          reflect.Type // that of its Cloner's system, or else S
+	newState      func() savedSystem
+	incremental   bool
+	busy          func() string
+	cloner        Cloner
+	checksum      func(*Digest)
+	localChecksum func(*Digest)
+	compact       func()
 }
 
 // Attach ties a system to g, for as long as g lives or until the attachment is closed.
 func Attach[S any](g *Graph, system System[S]) *Attachment {
 	a := &Attachment{
 		graph: g, kind: reflect.TypeFor[S](), incremental: system.Incremental, busy: system.Busy,
-		cloner: system.CloneFrom, checksum: system.Checksum, compact: system.Compact,
+		cloner: system.CloneFrom, checksum: system.Checksum, localChecksum: system.LocalChecksum, compact: system.Compact,
+	}
+	if a.localChecksum == nil && system.Snapshot != nil {
+		a.localChecksum = checksumOfCopies(system.Snapshot)
 	}
 	if a.cloner.owner != nil {
 		a.kind = reflect.TypeOf(a.cloner.owner)

@@ -13,13 +13,13 @@ import (
 // for bit; and columns, behaviors, tags, bodies and animations. Nodes count by [Node.Index]. What
 // only draws is left out, and layout, kernel, architecture and the way there make no difference.
 // It is no cryptographic hash, and counts as a write.
-func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(false, nil) }
+func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(nil) }
 
-// LocalChecksum is [Graph.Checksum] with what peers need not agree on: styles, pointers, columns of
-// [LocalValues], and which handles come next. It tells whether anything was edited since an earlier
-// call, and means nothing to another graph. It counts as a write.
+// LocalChecksum is a checksum of all that a [Snapshot] holds, also what peers need not agree on. It
+// tells whether anything was edited since an earlier call, and means nothing to another graph. With a
+// [System] whose copies have pointers of their own, it differs each time. It counts as a write.
 func (g *Graph) LocalChecksum() uint64 {
-	return scramble(g.nodesChecksum()^uint64(g.store.Clock().Now)) + g.digestSystems(true, nil)
+	return scramble(g.nodesChecksum()^uint64(g.store.Clock().Now)) + g.digestSystemsLocally()
 }
 
 func (g *Graph) nodesChecksum() uint64 {
@@ -44,7 +44,7 @@ func (g *Graph) AppendChecksums(dst []uint64) []uint64 {
 	for index := range g.IndexLimit() {
 		dst = append(dst, g.nodeChecksum(g.NodeAt(index).id()))
 	}
-	g.digestSystems(false, dst[start:])
+	g.digestSystems(dst[start:])
 	return dst
 }
 

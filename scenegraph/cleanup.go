@@ -2,49 +2,51 @@ package scenegraph
 
 import (
 	"maps"
-	"reflect"
+	"runtime"
 	"slices"
 	"sync/atomic"
-	"weak"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/slot"
 )
 
-// AddCleanup ties a resource, such as a sound, to n: release is called once, when n is gone for
-// good. That is at the end of [Graph.Remove], or of a restore to before this call, unless a
-// clone of n lives, or a snapshot or a step of [Undo] can bring either back. Then it waits
-// until that is filled again, reset or dropped. So release must only free, and not edit the game.
-func (g *Graph) AddCleanup(n Node, release func()) {
-	id := g.live("AddCleanup", n)
-	c := g.useCleanups()
-	c.byID[id] = (&cleanup{release: release, next: c.byID[id]}).hold()
-}
-
-// CleanUp lets go of n's cleanups as removing it would, such as when it gets another sound. A
-// dead n is a no-op.
-func (g *Graph) CleanUp(n Node) {
-	if g.cleanups != nil && g.Alive(n) {
-		g.cleanups.forget([]slot.ID{n.id()})
-		g.cleanups.reportRemoved()
+// SetCleanup ties a resource to n under a name, such as "sound", in place of the one that had that
+// name; nil only unties that. Release is called once, when the resource is gone for good: n was
+// removed or got another, or a restore went back to before this call, and no clone of n, snapshot or
+// step of [Undo] still has it. So release must only free, and not edit the game. With nil, a dead n
+// is a no-op.
+func (g *Graph) SetCleanup(n Node, name string, release func()) {
+	if release == nil && (g.cleanups == nil || !g.Alive(n)) {
+		return
 	}
+	id, c := g.live("SetCleanup", n), g.useCleanups()
+	list := slices.DeleteFunc(slices.Clone(c.byID[id]), func(other *cleanup) bool { return other.name == name })
+	if release != nil {
+		list = append(list, &cleanup{name: name, release: release})
+	}
+	c.set(id, list)
+	c.reportRemoved()
 }
 
-// cleanup is one in a list, of which clones share the tail.
 type cleanup struct {
+	name    string
 	release func()
-	next    *cleanup
-	// holders counts nodes, snapshots and later cleanups, of any number of graphs.
-	holders atomic.Int32
+	holders atomic.Int32 // nodes and snapshots, of any number of graphs
 }
 
-func (c *cleanup) hold() *cleanup {
-	c.holders.Add(1)
-	return c
+// cleanupList is those of one node. It never changes, since clones and snapshots share it.
+type cleanupList []*cleanup
+
+func (list cleanupList) hold() cleanupList {
+	for _, c := range list {
+		c.holders.Add(1)
+	}
+	return list
 }
 
 // cleanups is the system that holds a graph's cleanups.
 type cleanups struct {
-	byID      map[slot.ID]*cleanup
+	byID      map[slot.ID]cleanupList
 	due       []func()
 	snapshots []*heldCleanups
 }
@@ -54,23 +56,23 @@ type savedCleanups struct{ held *heldCleanups }
 
 // heldCleanups is what one snapshot holds back.
 type heldCleanups struct {
-	system   *cleanups
-	snapshot weak.Pointer[savedCleanups]
-	list     []nodeCleanup
+	system    *cleanups
+	nodes     []nodeCleanups
+	collected *atomic.Bool // on its own, so that the runtime keeps nothing else alive
 }
 
-type nodeCleanup struct {
-	id    slot.ID
-	first *cleanup
+type nodeCleanups struct {
+	id   slot.ID
+	list cleanupList
 }
 
 func (g *Graph) useCleanups() *cleanups {
 	if g.cleanups == nil {
-		c := &cleanups{byID: map[slot.ID]*cleanup{}}
+		c := &cleanups{byID: map[slot.ID]cleanupList{}}
 		g.cleanups, g.columns = c, append(g.columns, c)
 		Attach(g, System[savedCleanups]{
-			Snapshot: c.snapshot, Restore: c.restore, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), Checksum: c.checksum, Compact: c.compact,
-		}).local = true
+			Snapshot: c.snapshot, Restore: c.restore, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), LocalChecksum: c.localChecksum, Compact: c.compact,
+		})
 	}
 	return g.cleanups
 }
@@ -79,7 +81,7 @@ func (g *Graph) useCleanups() *cleanups {
 func (g *Graph) runCleanups() {
 	if c := g.cleanups; c != nil {
 		c.snapshots = slices.DeleteFunc(c.snapshots, func(held *heldCleanups) bool {
-			collected := held.snapshot.Value() == nil
+			collected := held.collected.Load()
 			if collected {
 				held.letGo()
 			}
@@ -89,18 +91,30 @@ func (g *Graph) runCleanups() {
 	}
 }
 
-func (c *cleanups) letGo(first *cleanup) {
-	for ; first != nil && first.holders.Add(-1) == 0; first = first.next {
-		c.due = append(c.due, first.release)
+func (c *cleanups) set(id slot.ID, list cleanupList) {
+	old := c.byID[id]
+	if len(list) == 0 {
+		delete(c.byID, id)
+	} else {
+		c.byID[id] = list.hold()
+	}
+	c.letGo(old)
+}
+
+func (c *cleanups) letGo(list cleanupList) {
+	for _, one := range list {
+		if one.holders.Add(-1) == 0 {
+			c.due = append(c.due, one.release)
+		}
 	}
 }
 
 func (h *heldCleanups) letGo() {
-	for _, held := range h.list {
-		h.system.letGo(held.first)
+	for _, held := range h.nodes {
+		h.system.letGo(held.list)
 	}
-	clear(h.list)
-	h.list = h.list[:0]
+	clear(h.nodes)
+	h.nodes = h.nodes[:0]
 }
 
 func (s *savedCleanups) discard() {
@@ -113,8 +127,7 @@ func (c *cleanups) resize(int) {}
 
 func (c *cleanups) forget(removed []slot.ID) {
 	for _, id := range removed {
-		c.letGo(c.byID[id])
-		delete(c.byID, id)
+		c.set(id, nil)
 	}
 }
 
@@ -130,22 +143,23 @@ func (c *cleanups) reportRemoved() {
 
 func (c *cleanups) snapshot(into *savedCleanups) {
 	if into.held == nil {
-		into.held = &heldCleanups{system: c, snapshot: weak.Make(into)}
+		into.held = &heldCleanups{system: c, collected: new(atomic.Bool)}
+		runtime.AddCleanup(into, func(collected *atomic.Bool) { collected.Store(true) }, into.held.collected)
 		c.snapshots = append(c.snapshots, into.held)
 	}
-	for id, first := range c.byID {
-		into.held.list = append(into.held.list, nodeCleanup{id, first.hold()})
+	for id, list := range c.byID {
+		into.held.nodes = append(into.held.nodes, nodeCleanups{id, list.hold()})
 	}
 }
 
 func (c *cleanups) restore(from *savedCleanups) {
-	for _, first := range c.byID {
-		c.letGo(first)
+	for _, list := range c.byID {
+		c.letGo(list)
 	}
 	clear(c.byID)
 	if from.held != nil {
-		for _, held := range from.held.list {
-			c.byID[held.id] = held.first.hold()
+		for _, held := range from.held.nodes {
+			c.set(held.id, held.list)
 		}
 	}
 }
@@ -154,24 +168,18 @@ func (c *cleanups) holds(n Node) bool { return c.byID[n.id()] != nil }
 
 func (c *cleanups) cloneFrom(from *cleanups, originals, clones []Node) {
 	for i, clone := range clones {
-		if first := from.byID[originals[i].id()]; first != nil {
-			// A behavior's Clone may have given it cleanups of its own already.
-			tail := c.byID[clone.id()]
-			if tail == nil {
-				c.byID[clone.id()] = first.hold()
-				continue
-			}
-			for tail.next != nil {
-				tail = tail.next
-			}
-			tail.next = first.hold()
+		list := from.byID[originals[i].id()]
+		// A behavior's Clone may have given it some of its own already.
+		for _, own := range c.byID[clone.id()] {
+			list = append(slices.DeleteFunc(slices.Clone(list), func(other *cleanup) bool { return other.name == own.name }), own)
 		}
+		c.set(clone.id(), list)
 	}
 }
 
-func (c *cleanups) checksum(d *Digest) {
-	for _, first := range c.byID {
-		d.Add(Node{}, uint64(reflect.ValueOf(first).Pointer()))
+func (c *cleanups) localChecksum(d *Digest) {
+	for id, list := range c.byID {
+		d.Add(Node{}, uint64(id), deep.Fingerprint(list))
 	}
 }
 

@@ -74,10 +74,13 @@ func NewColumn[T any](g *Graph, options ...ColumnOption) *Column[T] {
 	c.copiesParts = c.plan.HasParts() && !slices.Contains(options, SharedValues)
 	c.resize(g.capacity.ids)
 	g.columns = append(g.columns, c)
-	c.attachment = Attach(g, System[columnSnapshot[T]]{
-		Snapshot: c.snapshot, Restore: c.restore, Incremental: true, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), Checksum: c.checksum,
-	})
-	c.attachment.local = slices.Contains(options, LocalValues)
+	system := System[columnSnapshot[T]]{
+		Snapshot: c.snapshot, Restore: c.restore, Incremental: true, CloneFrom: NewCloner(c, c.holds, c.cloneFrom), LocalChecksum: c.localChecksum,
+	}
+	if c.plan.Hashable() && !slices.Contains(options, LocalValues) {
+		system.Checksum = c.checksum
+	}
+	c.attachment = Attach(g, system)
 	return c
 }
 
@@ -115,8 +118,8 @@ func (c *Column[T]) each(yield func(Node, *T) bool) {
 
 // OnRemove has removed called with each node that is removed from now on and its last value,
 // which may be the zero value. The calls come at the end of [Graph.Remove], children first, and
-// may use the graph. Nil stops them. They are events of the game, which a restore takes back
-// and does not make: free what a node holds with [Graph.AddCleanup].
+// may use the graph. Nil stops them. They are events of the game, such as dropping loot, which a
+// restore takes back and does not make. Free a sound or a texture with [Graph.SetCleanup] instead.
 func (c *Column[T]) OnRemove(removed func(n Node, value T)) {
 	c.checkOpen("Column.OnRemove")
 	c.onRemove = removed
@@ -230,15 +233,17 @@ func (c *Column[T]) cloneFrom(from *Column[T], originals, clones []Node) {
 	}
 }
 
+func (c *Column[T]) localChecksum(d *Digest) {
+	limit := c.graph.store.IDLimit()
+	for i := 0; !c.copiesParts && i*columnPage < limit; i++ {
+		d.Add(Node{}, uint64(i), deep.Fingerprint(c.pages[i][:]))
+	}
+	for id := slot.ID(0); c.copiesParts && int(id) < limit; id++ {
+		d.Add(Node{}, uint64(id), deep.FingerprintWhole(c.plan, c.at(id)))
+	}
+}
+
 func (c *Column[T]) checksum(d *Digest) {
-	if d.Local() {
-		for i, page := range c.pages[:(c.graph.store.IDLimit()+columnPage-1)/columnPage] {
-			d.Add(Node{}, uint64(i), deep.Fingerprint(page[:]))
-		}
-	}
-	if !c.plan.Hashable() || d.Local() && !c.copiesParts {
-		return
-	}
 	for id := range slot.ID(c.graph.store.IDLimit()) {
 		if hash := deep.Hash(c.plan, c.at(id)); hash != 0 {
 			d.Add(Node(c.graph.store.Handle(id)), hash)

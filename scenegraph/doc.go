@@ -29,7 +29,7 @@
 //   - Draw: [Graph.SetZ], [Graph.SetVisible], [Graph.SetBounds], [Graph.DrawOrder],
 //     [Graph.SubtreeBounds], and package render.
 //   - Keep my own data for each node: [NewColumn], or slices by [Node.Index].
-//     Free what it holds: [Graph.AddCleanup].
+//     Free what it holds: [Graph.SetCleanup].
 //   - Learn what changed: [NewWatcher]; of the tree alone, [NewTreeWatcher].
 //   - Undo and redo: [NewUndo].
 //   - Roll back: [Graph.Snapshot], [Graph.Restore]; with my own state, [Attach].

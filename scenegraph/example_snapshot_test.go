@@ -45,10 +45,10 @@ func ExampleAttach() {
 	// Output: true 0
 }
 
-func ExampleGraph_AddCleanup() {
+func ExampleGraph_SetCleanup() {
 	g := scenegraph.New()
 	siren := g.Add(g.Root(), affine.Identity())
-	g.AddCleanup(siren, func() { fmt.Println("sound freed") })
+	g.SetCleanup(siren, "sound", func() { fmt.Println("sound freed") })
 
 	var before scenegraph.Snapshot
 	g.Snapshot(&before)

@@ -86,7 +86,7 @@ func TestEveryCallWithADeadHandlePanicsInItsOwnName(t *testing.T) {
 	for i := range graph.NumMethod() {
 		name, method := graph.Type().Method(i).Name, graph.Method(i)
 		for bad := range method.Type().NumIn() {
-			if method.Type().In(bad) != nodeType || name == "Alive" || name == "Remove" || name == "CleanUp" {
+			if method.Type().In(bad) != nodeType || name == "Alive" || name == "Remove" || name == "SetCleanup" {
 				continue
 			}
 			for _, handle := range []scenegraph.Node{dead, {}} {

@@ -11,13 +11,21 @@ import (
 )
 
 // Snapshot is a copy of a graph, and of all that is attached to it, to which that graph can
-// return. The zero Snapshot is ready to be filled. One that is filled again reuses its memory,
-// which a Snapshot assigned from it shares, so [Graph.Restore] then refuses that other one.
-// For a stack of edits use [Undo], and to keep a game beyond the life of its Graph, [Save].
+// return. The zero Snapshot is ready to be filled, and one that is filled again reuses its memory.
+// Do not copy it: a copy shares that memory, so go vet reports it, and [Graph.Restore] refuses it
+// once the original was filled again. For a stack of edits use [Undo], and to keep a game beyond the
+// life of its Graph, [Save].
 type Snapshot struct {
+	_ noCopy
 	*contents
 	filling uint64 // that of its contents, unless they were filled again through another Snapshot
 }
+
+// noCopy has the methods by which go vet knows what must not be copied.
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
 
 type contents struct {
 	graph    *Graph
@@ -39,7 +47,7 @@ type savedNodes struct {
 	hidden  bitset.Set
 }
 
-// Reset empties the snapshot, and keeps its memory. The functions of [Graph.AddCleanup] that
+// Reset empties the snapshot, and keeps its memory. The functions of [Graph.SetCleanup] that
 // only it held back are called.
 func (s *Snapshot) Reset() {
 	if s.contents != nil && s.filling == s.fillings && s.graph != nil {

@@ -107,12 +107,12 @@ func TestASnapshotThatWasOverwrittenThroughAnotherIsRefused(t *testing.T) {
 		var own scenegraph.Snapshot
 		g.Snapshot(&reused)
 		g.Snapshot(&own)
-		overwritten, kept = append(overwritten, reused), append(kept, own)
+		overwritten, kept = append(overwritten, reused), append(kept, own) //nolint:govet // The mistake under test.
 		g.Add(g.Root(), at(0, 0))
 	}
 	assert.Contains(t, panicText(func() { g.Restore(&overwritten[0]) }), "fill a new Snapshot for each state that you keep, or use Undo")
 	assert.Equal(t, 3, g.Len())
-	g.Snapshot(new(kept[1]))
+	g.Snapshot(new(kept[1])) //nolint:govet // So is this.
 	for count := range kept {
 		g.Restore(&kept[count])
 		assert.Equal(t, count, g.Len())

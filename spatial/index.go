@@ -96,8 +96,8 @@ func NewIndex(g *scenegraph.Graph) *Index {
 	x := &Index{graph: g, store: s, columns: s.Columns(), kernel: s.Kernel(), watcher: scenegraph.NewWatcher(g)}
 	x.grid.reset(1, 0)
 	x.attachment = scenegraph.Attach(g, scenegraph.System[state]{
-		Snapshot: x.snapshot, Restore: x.restore, Incremental: true, Checksum: x.checksum, Compact: x.compact,
-		CloneFrom: scenegraph.NewCloner(x, x.holds, x.cloneFrom),
+		Snapshot: x.snapshot, Restore: x.restore, Incremental: true, Checksum: x.checksum, LocalChecksum: x.localChecksum,
+		CloneFrom: scenegraph.NewCloner(x, x.holds, x.cloneFrom), Compact: x.compact,
 	})
 	return x
 }

@@ -58,11 +58,11 @@ func (x *Index) restore(from *state) {
 	x.version = from.version
 }
 
+func (x *Index) localChecksum(d *scenegraph.Digest) {
+	d.Add(scenegraph.Node{}, x.currentVersion(), deep.Fingerprint(x.lastPairs))
+}
+
 func (x *Index) checksum(d *scenegraph.Digest) {
-	if d.Local() {
-		d.Add(scenegraph.Node{}, x.currentVersion(), deep.Fingerprint(x.lastPairs))
-		return
-	}
 	both := func(x, y float32) uint64 { return uint64(math.Float32bits(x))<<32 | uint64(math.Float32bits(y)) }
 	for i := range x.bodies {
 		if b, n := &x.bodies[i], &x.bodies[i].shape.numbers; x.graph.Alive(b.node) {

@@ -139,10 +139,16 @@ func (l *Loop) cloneFrom(from *Loop, originals, clones []scenegraph.Node) {
 	}
 }
 
-func (l *Loop) checksum(d *scenegraph.Digest) {
-	if d.Local() {
-		d.Add(scenegraph.Node{}, l.calls)
+func (l *Loop) localChecksum(d *scenegraph.Digest) {
+	d.Add(scenegraph.Node{}, l.calls)
+	for i := range l.records.rows {
+		if r := &l.records.rows[i]; l.kinds.of(r.asked).stateful && l.graph.Alive(r.node) {
+			d.AddValue(r.node, r.asked)
+		}
 	}
+}
+
+func (l *Loop) checksum(d *scenegraph.Digest) {
 	for i := range l.records.rows {
 		r := &l.records.rows[i]
 		if !l.graph.Alive(r.node) {
@@ -152,7 +158,7 @@ func (l *Loop) checksum(d *scenegraph.Digest) {
 			d.Add(r.node, uint64(math.Float32bits(r.pace.scale)), uint64(math.Float32bits(r.pace.speed())), uint64(r.pace.groups))
 		}
 		switch kind := l.kinds.of(r.asked); {
-		case r.asked == nil, kind.local && !d.Local():
+		case r.asked == nil, kind.local:
 		case kind.hashed:
 			d.AddValue(r.node, r.asked)
 		default:

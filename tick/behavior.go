@@ -42,8 +42,8 @@ type Unmounter interface {
 	// Unmount is called at the start of the first [Loop.Tick] that finds a mounted
 	// behavior replaced, or its node removed or detached, so n may be dead. Children
 	// come before the parent that they left with, and all come before any Mount. It is
-	// an event of the game, which a restore takes back and does not make: free what a node
-	// holds with [scenegraph.Graph.AddCleanup].
+	// an event of the game, such as dropping loot, which a restore takes back and does not
+	// make. Free a sound or a texture with [scenegraph.Graph.SetCleanup] instead.
 	Unmount(n scenegraph.Node)
 }
 

@@ -14,9 +14,8 @@ import (
 //
 // A step must depend only on its input and on what a [scenegraph.Snapshot] holds. An input is
 // copied with the slices and maps in it, as the value of a [scenegraph.Column] is. What is edited
-// between two steps shows in [scenegraph.Graph.LocalChecksum], for which a System of your own
-// needs its Checksum, and is kept at the cost of one more snapshot. So make the edits of every
-// frame inside the step.
+// between two steps is noticed by [scenegraph.Graph.LocalChecksum], and kept at the cost of one more
+// snapshot. So make the edits of every frame inside the step.
 type History[Input any] struct {
 	graph        *scenegraph.Graph
 	step         func(Input)
@@ -28,9 +27,9 @@ type History[Input any] struct {
 	marks   []*mark // oldest first; those beyond the length are kept for their memory
 	now     int     // steps played
 
-	// left is the graph's checksum after the last step, if a replay would arrive there too.
-	left       uint64
+	// replayable says that the next step needs no snapshot, if the graph's checksum is still left.
 	replayable bool
+	left       uint64
 	playing    bool
 }
 
@@ -54,7 +53,7 @@ func NewHistory[Input any](g *scenegraph.Graph, depth, every int, step func(Inpu
 func (h *History[Input]) Step(input Input) {
 	h.begin("Step")
 	defer h.end()
-	if !h.replayable || h.now-h.marks[len(h.marks)-1].step >= h.every || h.graph.LocalChecksum() != h.left {
+	if !h.replayable || h.graph.LocalChecksum() != h.left {
 		h.addMark()
 	}
 	deep.Copy(h.plan, &h.inputs[h.now%len(h.inputs)], &h.scratch, input)
@@ -64,7 +63,9 @@ func (h *History[Input]) Step(input Input) {
 	}
 	h.replayable = false
 	h.step(input)
-	h.left, h.replayable = h.graph.LocalChecksum(), true
+	if h.now-h.marks[len(h.marks)-1].step < h.every {
+		h.left, h.replayable = h.graph.LocalChecksum(), true
+	}
 }
 
 func (h *History[Input]) addMark() {

@@ -1,6 +1,7 @@
 package tick_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -88,7 +89,7 @@ func TestAHistoryKeepsWhatWasEditedBetweenSteps(t *testing.T) {
 		func() { pictures.Set(late, new(7)) },
 		func() { loop.Set(late, tick.Func(func(scenegraph.Node, float32) {})) },
 		func() { loop.Set(late, new(director)) },
-		func() { g.AddCleanup(late, func() { freed = true }) },
+		func() { g.SetCleanup(late, "sound", func() { freed = true }) },
 	} {
 		edit()
 		want := g.Checksum()
@@ -147,4 +148,76 @@ func TestARefusedRewindChangesNothing(t *testing.T) {
 	assert.Panics(t, func() { g.Descendants(g.Root())(func(scenegraph.Node) bool { return history.Rewind(5) > 0 }) })
 	assert.Equal(t, 1, history.Rewind(1))
 	assert.Equal(t, 9, g.Len())
+}
+
+// chaser has nothing that peers could compare.
+type chaser struct {
+	prey  *int
+	glow  int `downhill:"local"`
+	trail map[string][]*int
+}
+
+func (*chaser) Tick(scenegraph.Node, float32) {}
+
+func TestAHistoryKeepsEditsThatNoChecksumCovers(t *testing.T) {
+	type match struct{ score, zoom int }
+	g, prey := scenegraph.New(), new(int)
+	state, boxed, hunter := match{}, 0, &chaser{trail: map[string][]*int{"west": {nil}}}
+	loop, bags, scene := tick.NewLoop(g), scenegraph.NewColumn[[]any](g), render.NewScene(g)
+	loop.Set(g.Root(), hunter)
+	bags.Set(g.Root(), []any{nil})
+	first, second := g.Add(g.Root(), affine.Identity()), g.Add(g.Root(), affine.Identity())
+	scene.SetSort(g.Root(), func(a, b scenegraph.Node) int { return a.Index() - b.Index() })
+	g.SetBounds(first, affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
+	g.SetBounds(second, affine.Rect{Max: affine.Vec{X: 1, Y: 1}})
+	scenegraph.Attach(g, scenegraph.System[match]{
+		Snapshot: func(into *match) { *into = state },
+		Restore:  func(from *match) { state = *from },
+		Checksum: func(d *scenegraph.Digest) { d.AddValue(g.Root(), state.score) },
+	})
+	history := tick.NewHistory(g, 100, 30, func(int) {})
+	keep := func(edit func()) {
+		history.Step(0)
+		edit()
+		history.Step(0)
+		history.Step(0)
+		history.Rewind(1)
+	}
+	keep(func() { state.zoom = 2 })
+	keep(func() { hunter.prey = prey })
+	keep(func() { hunter.glow = 3 })
+	keep(func() { hunter.trail["west"][0] = prey })
+	keep(func() { bags.Get(g.Root())[0] = prey })
+	keep(func() { loop.SetPaused(first, true) })
+	keep(func() { scene.SetSort(g.Root(), func(a, b scenegraph.Node) int { return b.Index() - a.Index() }) })
+	scenegraph.Attach(g, scenegraph.System[*int]{
+		Snapshot: func(into **int) {
+			*into = cmp.Or(*into, new(int))
+			**into = boxed
+		},
+		Restore: func(from **int) { boxed = **from },
+	})
+	keep(func() { boxed = 4 })
+
+	assert.Equal(t, []int{2, 3, 4}, []int{state.zoom, hunter.glow, boxed})
+	assert.Equal(t, []any{prey, prey, prey}, []any{hunter.prey, hunter.trail["west"][0], bags.Get(g.Root())[0]})
+	assert.True(t, loop.Paused(first))
+	var list render.List
+	scene.Draw(&list, render.NewCamera(10, 10))
+	assert.Equal(t, second, list.Items[0].Node)
+}
+
+func TestASystemOfOnesOwnCostsAHistoryNoSnapshots(t *testing.T) {
+	g, scores := scenegraph.New(), []int{0}
+	scenegraph.Attach(g, scenegraph.System[[]int]{
+		Snapshot: func(into *[]int) { *into = slices.Clone(scores) },
+		Restore:  func(from *[]int) { copy(scores, *from) },
+	})
+	played := 0
+	history := tick.NewHistory(g, 100, 30, func(int) { scores[0]++; played++ })
+	for range 10 {
+		history.Step(0)
+	}
+	history.Rewind(1)
+	assert.Equal(t, []int{9, 10 + 9}, []int{scores[0], played}, "it replays from the first step")
 }

@@ -18,7 +18,7 @@ type Loop struct {
 	leaveRates func()
 	state
 	sets  sets
-	calls uint64 // of Set and Tick, which may change what no hash shows
+	calls uint64 // that may have changed the state
 	kinds kinds
 	saver deep.Saver
 
@@ -36,7 +36,7 @@ func NewLoop(g *scenegraph.Graph) *Loop {
 	l.leaveRates = l.rates.Add(l.appendScales)
 	l.attachment = scenegraph.Attach(g, scenegraph.System[savedLoop]{
 		Snapshot: l.snapshot, Restore: l.restore, Incremental: true, Busy: l.busy,
-		CloneFrom: scenegraph.NewCloner(l, l.holds, l.cloneFrom), Checksum: l.checksum, Compact: l.compact,
+		CloneFrom: scenegraph.NewCloner(l, l.holds, l.cloneFrom), Checksum: l.checksum, LocalChecksum: l.localChecksum, Compact: l.compact,
 	})
 	return l
 }
@@ -45,7 +45,6 @@ func NewLoop(g *scenegraph.Graph) *Loop {
 // The old one ticks no more; the new one starts with the next [Loop.Tick].
 func (l *Loop) Set(n scenegraph.Node, b Behavior) {
 	r := l.change("Set", n)
-	l.calls++
 	r.asked, r.replaced = b, r.active
 	if r.listed {
 		// Without a value, the walk looks at the record.
@@ -194,6 +193,7 @@ func (l *Loop) pace(call string, n scenegraph.Node) *pace {
 // change returns n's record, which the next tick will look at.
 func (l *Loop) change(call string, n scenegraph.Node) *record {
 	l.checkLive(call, n)
+	l.calls++
 	i := l.records.find(n)
 	if r := &l.records.rows[i]; r.node != n {
 		// An active record of a dead node stays until the next tick has unmounted it.

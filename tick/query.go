@@ -25,7 +25,8 @@ func queried[T any](l *Loop) *set[T] {
 		}
 	}
 	s := &set[T]{typed: true, queries: 1}
-	s.open(l, scenegraph.System[setState[T]]{})
+	// What it holds follows from the loop.
+	s.open(l, scenegraph.System[setState[T]]{LocalChecksum: func(*scenegraph.Digest) {}})
 	return s
 }
 
@@ -56,7 +57,9 @@ type Tag struct{ set set[struct{}] }
 func NewTag(l *Loop) *Tag {
 	l.checkOpen("NewTag")
 	t := new(Tag)
-	t.set.open(l, scenegraph.System[setState[struct{}]]{CloneFrom: scenegraph.NewCloner(t, t.Has, t.cloneFrom), Checksum: t.checksum})
+	t.set.open(l, scenegraph.System[setState[struct{}]]{
+		CloneFrom: scenegraph.NewCloner(t, t.Has, t.cloneFrom), Checksum: t.checksum, LocalChecksum: t.checksum,
+	})
 	return t
 }
 

@@ -42,6 +42,7 @@ func (l *Loop) summary() (s summary) {
 
 // adopt replaces the state. The next tick lists every record.
 func (l *Loop) adopt(s summary) {
+	l.calls++
 	l.rates.Invalidate()
 	l.watcher.Changes()
 	l.state, l.catchUp, l.stack, l.drivers = newState(), catchUp{}, nil, nil

@@ -2,7 +2,6 @@ package deep
 
 import (
 	"encoding/binary"
-	"hash/crc32"
 	"reflect"
 	"unsafe"
 )
@@ -17,13 +16,6 @@ func Mix(h, word uint64) uint64 {
 // architecture, and 0 for the zero value.
 func Hash[T any](p *Plan, value *T) uint64 { return p.hash(0, unsafe.Pointer(value), 0) }
 
-// Fingerprint returns a checksum of the bytes of some values, their pointers among them. It is
-// several times faster than a hash, and means nothing to another process.
-func Fingerprint[T any](values []T) uint64 {
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(values[0]))
-	return uint64(len(values))<<32 | uint64(crc32.ChecksumIEEE(bytes))
-}
-
 // Hasher hashes values whose type is known only at run time. The zero Hasher is ready.
 type Hasher struct {
 	types typeCache
@@ -31,10 +23,15 @@ type Hasher struct {
 }
 
 // Hash is like the function [Hash], for the value or, if that is a pointer, for what it points to.
-func (h *Hasher) Hash(value any) (sum uint64) {
+func (h *Hasher) Hash(value any) uint64 { return h.sum(value, (*Plan).hash) }
+
+// Fingerprint is like [FingerprintWhole], for the value or, if that is a pointer, for what it points to.
+func (h *Hasher) Fingerprint(value any) uint64 { return h.sum(value, (*Plan).fingerprint) }
+
+func (h *Hasher) sum(value any, by func(*Plan, uint64, unsafe.Pointer, int) uint64) (sum uint64) {
 	h.value = value
 	if plan, at := h.types.target(&h.value); at != nil {
-		sum = plan.hash(0, at, 0)
+		sum = by(plan, 0, at, 0)
 	}
 	h.value = nil
 	return sum

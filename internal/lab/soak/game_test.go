@@ -123,7 +123,7 @@ func (m *game) equip(n scenegraph.Node) {
 	}
 	if m.r.IntN(8) == 0 {
 		m.sounds++
-		m.g.AddCleanup(n, func() { m.sounds-- })
+		m.g.SetCleanup(n, "sound", func() { m.sounds-- })
 	}
 }
 
