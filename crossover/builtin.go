@@ -4,15 +4,16 @@ package crossover
 // unknown name gets those of the plain Go kernel.
 //
 // Only their ratios decide. They were calibrated on an AMD EPYC, those of "wasm" under Node,
-// where plain Go has about the ratios that it has natively. NEON takes AVX2's, unmeasured.
+// where plain Go has about the ratios that it has natively. Those of AVX2 for small graphs were
+// then adjusted by BenchmarkPlanner. NEON takes them too, unmeasured.
 func BuiltIn(kernel string) Profile {
 	p := Profile{Kernel: kernel, Handoff: 60_000, Scaling: 0.5}
 	switch kernel {
 	case "avx2", "neon", "avx512": // Saved profiles may name the last.
 		p.Costs = []Costs{
-			{Slots: 1000, Sweep: 2.5, Stale: 3, Range: 50, Mark: 5, Neighbor: 5.9, Leaf: 1, Turn: 2.2},
-			{Slots: 10_000, Sweep: 2.1, Stale: 2.3, Range: 61, Mark: 6.8, Neighbor: 5.5, Leaf: 1.6, Turn: 4.2},
-			{Slots: 100_000, Sweep: 2.15, Stale: 2.15, Range: 75, Mark: 8.7, Neighbor: 5.5, Leaf: 12, Turn: 11},
+			{Slots: 1000, Sweep: 2.5, Stale: 3, Range: 40, Mark: 6, Neighbor: 5.6, Leaf: 3, Turn: 9},
+			{Slots: 10_000, Sweep: 2.1, Stale: 2.3, Range: 61, Mark: 7.3, Neighbor: 5.3, Leaf: 3.6, Turn: 13.5},
+			{Slots: 100_000, Sweep: 2.15, Stale: 2.15, Range: 75, Mark: 8.7, Neighbor: 5.5, Leaf: 14, Turn: 20},
 			{Slots: 1_000_000, Sweep: 2.8, Stale: 3, Range: 174, Mark: 36, Neighbor: 5.2, Leaf: 31, Turn: 85},
 		}
 	case "wasm":

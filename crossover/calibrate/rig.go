@@ -110,9 +110,9 @@ func (r *rig) move(kind int) int {
 	case row:
 		return each(r.nodes[len(r.nodes)/4:len(r.nodes)/2], shift)
 	case shifted, shiftedSweep:
-		return each(r.some(r.leaves, len(r.nodes)/12), shift)
+		return each(r.some(r.leaves, len(r.nodes)/6), shift)
 	case turned, turnedSweep:
-		return each(r.some(r.leaves, len(r.nodes)/12), func(n scenegraph.Node) { g.SetRotation(n, to.X/100) })
+		return each(r.some(r.leaves, len(r.nodes)/6), func(n scenegraph.Node) { g.SetRotation(n, to.X/100) })
 	case subtrees:
 		return each(r.some(r.twigs, len(r.twigs)/5+1), shift)
 	}
