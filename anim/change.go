@@ -37,8 +37,8 @@ const (
 const held = -1
 
 // advanceChange gives a change some time, and returns what it leaves of that.
-func (a *Animator) advanceChange(c *change, dt float64) (left float64) {
-	rate, alive := 1.0, a.graph.Alive(c.node)
+func (a *Animator) advanceChange(c *change, alive bool, dt float64) (left float64) {
+	rate := 1.0
 	if alive {
 		rate = float64(a.rates.Of(c.node))
 	}
@@ -112,35 +112,38 @@ func (a *Animator) read(c *change) (value [3]float32) {
 
 // apply gives c's node the value for some time since c began.
 func (a *Animator) apply(c *change, elapsed float64) {
-	value := c.to
+	x, y, z := c.to[0], c.to[1], c.to[2]
 	if !c.overAt(elapsed) {
-		share := c.ease.At(float32(elapsed) / c.seconds)
-		for i, from := range c.from {
-			value[i] = from + float32((c.to[i]-from)*share)
+		share := float32(elapsed) / c.seconds
+		if c.ease.shape != linear || elapsed <= 0 {
+			share = c.ease.At(share)
 		}
+		x, y, z = c.from[0]+float32((x-c.from[0])*share), c.from[1]+float32((y-c.from[1])*share), c.from[2]+float32((z-c.from[2])*share)
 	}
-	if c.kind == moving || c.kind == rotating || c.kind == scaling {
+	if len(a.mayBeBone) > 0 && (c.kind == moving || c.kind == rotating || c.kind == scaling) {
 		a.noteMoved(c.node)
 	}
 	switch {
 	case c.kind == moving:
-		a.graph.SetPosition(c.node, affine.Vec{X: value[0], Y: value[1]})
+		a.graph.SetPosition(c.node, affine.Vec{X: x, Y: y})
 	case c.kind == rotating:
-		a.graph.SetRotation(c.node, value[0])
+		a.graph.SetRotation(c.node, x)
 	case c.kind == scaling:
-		a.graph.SetScale(c.node, affine.Vec{X: value[0], Y: value[1]})
+		a.graph.SetScale(c.node, affine.Vec{X: x, Y: y})
 	case c.kind == numbering:
-		a.SetNumber(c.node, c.name, value[0])
+		a.SetNumber(c.node, c.name, x)
 	case c.kind == signalling:
 		a.fired = append(a.fired, firing{node: c.node, name: c.name})
 	case c.kind == fading && a.scene != nil:
-		a.scene.SetAlpha(c.node, value[0])
+		a.scene.SetAlpha(c.node, x)
 	case c.kind == tinting && a.scene != nil:
-		a.scene.SetTint(c.node, render.Tint{R: value[0], G: value[1], B: value[2]})
+		a.scene.SetTint(c.node, render.Tint{R: x, G: y, B: z})
 	}
 }
 
 // lasts reports whether c is a reason for its run to go on.
-func (a *Animator) lasts(c *change) bool {
-	return !c.ended && !c.replaced && (c.node == scenegraph.Node{} || a.graph.Alive(c.node))
+func (a *Animator) lasts(c *change) bool { return c.lasts(a.graph.Alive(c.node)) }
+
+func (c *change) lasts(alive bool) bool {
+	return !c.ended && !c.replaced && (alive || c.node == scenegraph.Node{})
 }

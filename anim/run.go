@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/downhill/downhill/internal/base/deep"
-	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/store"
 )
 
@@ -91,24 +90,22 @@ func firstRun(changes []change) []change {
 }
 
 func (a *Animator) advanceTweens(dt float32) {
-	t, allLast := &a.tweens, true
-	var gated uint64 // the run whose gates are set
+	t, nodes, allLast := &a.tweens, store.Of(a.graph), true
+	t.gates.forget()
 	for i := range t.changes {
 		c, left := &t.changes[i], float64(dt)
-		if c.awaits|c.opens != 0 && c.serial != gated {
-			gated = c.serial
-			t.gates.reset(firstRun(t.changes[i:]), left)
-		}
+		alive := nodes.Alive(store.Handle(c.node))
 		if c.awaits != 0 {
-			left = t.gates[c.awaits]
+			left = *t.gates.time(c.awaits, c.serial, left)
 		}
 		if left != held {
-			left = a.advanceChange(c, left)
+			left = a.advanceChange(c, alive, left)
 		}
 		if c.opens != 0 {
-			t.gates[c.opens] = min(t.gates[c.opens], left)
+			opened := t.gates.time(c.opens, c.serial, float64(dt))
+			*opened = min(*opened, left)
 		}
-		allLast = allLast && a.lasts(c)
+		allLast = allLast && c.lasts(alive)
 	}
 	if !allLast {
 		a.dropEndedChanges()
@@ -116,16 +113,25 @@ func (a *Animator) advanceTweens(dt float32) {
 }
 
 // gateTimes is scratch space with a time for each gate of one run.
-type gateTimes []float64
+type gateTimes []gateTime
 
-func (g *gateTimes) reset(run []change, time float64) {
-	for i := range run {
-		c := &run[i]
-		if highest := int(max(c.awaits, c.opens)); highest >= len(*g) {
-			*g = grow.AtLeast(*g, highest+1)
-		}
-		(*g)[c.awaits], (*g)[c.opens] = time, time
+type gateTime struct {
+	serial uint64 // of the run that it counts for
+	time   float64
+}
+
+func (g *gateTimes) forget() { *g = (*g)[:0] }
+
+// time returns that of a run's gate, which begins as initial.
+func (g *gateTimes) time(number gate, serial uint64, initial float64) *float64 {
+	for int(number) >= len(*g) {
+		*g = append(*g, gateTime{})
 	}
+	entry := &(*g)[number]
+	if entry.serial != serial {
+		*entry = gateTime{serial, initial}
+	}
+	return &entry.time
 }
 
 func (a *Animator) dropEndedChanges() {
@@ -159,16 +165,17 @@ func (t *tweens) flatten(some, run []change) {
 	if !slices.ContainsFunc(some, func(c change) bool { return !c.begun && c.awaits != 0 }) {
 		run = nil
 	}
-	t.gates.reset(some, 0)
-	t.gates.reset(run, 0)
+	t.gates.forget()
+	opening := func(g gate) *float64 { return t.gates.time(g, t.last, 0) }
 	for i := range run {
 		if c := &run[i]; c.opens != 0 {
-			t.gates[c.opens] = max(t.gates[c.opens], t.gates[c.awaits]+float64(c.seconds)-c.elapsed)
+			end := max(*opening(c.opens), *opening(c.awaits)+float64(c.seconds)-c.elapsed)
+			*opening(c.opens) = end
 		}
 	}
 	for i := range some {
 		c := &some[i]
-		c.elapsed, c.awaits, c.opens = c.elapsed-t.gates[c.awaits], 0, 0
+		c.elapsed, c.awaits, c.opens = c.elapsed-*opening(c.awaits), 0, 0
 	}
 }
 

@@ -24,6 +24,22 @@ func (s stage) xOf(nodes ...scenegraph.Node) (xs []float32) {
 	return xs
 }
 
+func TestCloningAfterCancelIsTheSameWithOrWithoutCompact(t *testing.T) {
+	var sums [2]uint64
+	for peer := range sums {
+		s := newStage(t)
+		n := s.nodeAt(s.g.Root(), 0, 0)
+		s.Cancel(s.Start(slideTo(n, 8, 1)))
+		if peer == 1 {
+			s.g.Compact()
+		}
+		s.Start(slideTo(s.g.Clone(n, s.g.Root(), nil), 4, 1))
+		s.Advance(0.5)
+		sums[peer] = s.g.Checksum()
+	}
+	assert.Equal(t, sums[0], sums[1])
+}
+
 func TestChangeEndsWhatOlderRunsDoToItsProperty(t *testing.T) {
 	s := newStage(t)
 	n := s.nodeAt(s.g.Root(), 0, 0)

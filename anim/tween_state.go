@@ -98,7 +98,11 @@ func (a *Animator) cloneTweens(from *Animator, originals, clones []scenegraph.No
 			c.node, c.serial, c.stamp = found[0].clone, t.last, stamp
 			t.changes = append(t.changes, c)
 		}
-		if run := source.withSerial(serial); len(run) > len(t.changes)-first {
+		switch run := source.withSerial(serial); {
+		case !a.anyLasts(t.changes[first:]):
+			// Whether a run that has ended is still listed depends on Compact and Load, so it must take no number.
+			t.changes, t.last = t.changes[:first], t.last-1
+		case len(run) > len(t.changes)-first:
 			t.flatten(t.changes[first:], run)
 		}
 	}

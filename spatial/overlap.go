@@ -39,14 +39,16 @@ func (x *Index) shaped(i int32) bool { return x.bodies[i].shape.kind != NoShape 
 // contact reports whether two placed bodies share a point, and how, if one has a shape.
 func (x *Index) contact(i, j int32) (Overlap, bool) {
 	a, b := x.outlines[i], x.outlines[j]
-	if !a.IsCircle() || !b.IsCircle() {
-		touching := overlap(new(a.Box()), new(b.Box())) != 0
-		if touching && (x.shaped(i) || x.shaped(j)) {
-			return x.overlapOfSolids(i, j)
+	switch {
+	case a.IsCircle() && b.IsCircle():
+		if !circlesTouch(a, b) {
+			return Overlap{}, false
 		}
-		return Overlap{}, touching
-	}
-	if !circlesTouch(a, b) {
+	case !x.shaped(i) && !x.shaped(j):
+		return Overlap{}, bit(a.X <= b.U)&bit(b.X <= a.U)&bit(a.Y <= b.V)&bit(b.Y <= a.V) != 0
+	case overlap(new(a.Box()), new(b.Box())) != 0:
+		return x.overlapOfSolids(i, j)
+	default:
 		return Overlap{}, false
 	}
 	offset, radii := betweenCircles(a, b)

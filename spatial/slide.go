@@ -57,6 +57,7 @@ func (x *Index) Slide(n scenegraph.Node, motion affine.Vec, mask Layers, hook ..
 func (s *slider) respond(hooks []func(Impact) Response, impact Impact) Response {
 	response := Along
 	for _, hook := range hooks {
+		s.forgetObstacles()
 		// An earlier call may have removed it.
 		if _, ok := s.index.liveRowOf(impact.Node); !ok {
 			return Through

@@ -25,13 +25,14 @@ type solid struct {
 // solidOfBox cuts a box off far from near, which it touches: a solid as large as an endless
 // floor would lose its near side to rounding.
 func solidOfBox(whole, near *affine.Rect) solid {
-	far := affine.Vec{X: 1 << 28, Y: 1 << 28}
-	box := whole.Intersect(affine.Rect{Min: near.Min.Sub(far), Max: near.Max.Add(far)})
-	// An endless side would make NaN.
-	finite := func(v affine.Vec) wide.Point {
-		return wide.PointOf(affine.Vec{X: max(-math.MaxFloat32, min(v.X, math.MaxFloat32)), Y: max(-math.MaxFloat32, min(v.Y, math.MaxFloat32))})
+	const far = 1 << 28
+	low, high := wide.PointOf(whole.Min), wide.PointOf(whole.Max)
+	if !(girth(whole) < far) {
+		box := whole.Intersect(affine.Rect{Min: near.Min.Sub(affine.Vec{X: far, Y: far}), Max: near.Max.Add(affine.Vec{X: far, Y: far})})
+		// An endless side would make NaN.
+		finite := func(v float32) float64 { return float64(max(-math.MaxFloat32, min(v, math.MaxFloat32))) }
+		low, high = wide.Pt(finite(box.Min.X), finite(box.Min.Y)), wide.Pt(finite(box.Max.X), finite(box.Max.Y))
 	}
-	low, high := finite(box.Min), finite(box.Max)
 	half := high.Sub(low).Mul(0.5)
 	return solid{center: low.Add(half), arms: [2]wide.Point{{X: half.X}, {Y: half.Y}}}
 }

@@ -53,7 +53,7 @@ func (x *Index) searchStrips(found []int32, box *affine.Rect, mask Layers) []int
 		return found
 	}
 	kept := len(found)
-	found, searched := x.strips.Search(found, box, x.outlines)
+	found, searched := x.strips.Search(found, box, uint32(mask), x.outlines, x.sources)
 	for i := int32(0); !searched && int(i) < len(x.bodies); i++ {
 		found = append(found, i)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/broadphase"
 	"github.com/downhill/downhill/internal/system/wide"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -53,10 +54,12 @@ type slider struct {
 	rounding, skin float64
 	passed         []scenegraph.Node // not in the way
 
+	obstacles []obstacle // all that lie in searched
+	searched  affine.Rect
+
 	// These are scratch space.
-	obstacles []obstacle
-	hits      []hit
-	exits     []exit
+	hits  []hit
+	exits []exit
 }
 
 type obstacle struct {
@@ -84,20 +87,27 @@ func (s *slider) begin(x *Index, n scenegraph.Node, mask Layers) bool {
 	}
 	box, local := x.outlines[i].Box(), x.graph.Position(n)
 	s.index, s.node, s.mask, s.solid, s.passed = x, n, mask, x.solidOf(i, &box), s.passed[:0]
+	s.forgetObstacles()
 	far := max(-box.Min.X, -box.Min.Y, box.Max.X, box.Max.Y, local.X, -local.X, local.Y, -local.Y)
 	s.rounding = float64(float64(min(far, math.MaxFloat32)) / (1 << 21))
 	s.skin = min(s.rounding, float64(s.solid.thickness()/4))
 	return true
 }
 
-// near returns the others that the body may touch on its way from one place to another.
+func (s *slider) forgetObstacles() { s.searched = broadphase.Nowhere().Box() }
+
+// near returns the others that the body may touch on its way from one place to another, and maybe more.
 func (s *slider) near(from, to wide.Point) []obstacle {
 	x, moved := s.index, s.solid
 	moved.center = from
 	way := moved.bounds()
 	moved.center = to
 	way = way.Union(moved.bounds())
-	s.obstacles = s.obstacles[:0]
+	// What is left of a motion after an upright wall lies within the box of the whole.
+	if holds(&s.searched, &way) {
+		return s.obstacles
+	}
+	s.obstacles, s.searched = s.obstacles[:0], way
 	for _, i := range x.search(&way, Filter{Mask: s.mask}) {
 		if n := x.bodies[i].node; n != s.node && overlap(new(x.outlines[i].Box()), &way) != 0 && !slices.Contains(s.passed, n) {
 			s.obstacles = append(s.obstacles, obstacle{n, x.solidOf(i, &way)})

@@ -112,7 +112,7 @@ func TestStripsMissNoPairAndNoBody(t *testing.T) {
 		}))
 		for n, i := range admitted {
 			box := outlines[i].Box()
-			near, searched := strips.Search(nil, &box, outlines)
+			near, searched := strips.Search(nil, &box, math.MaxUint32, outlines, s.bodies)
 			slices.Sort(near)
 			require.Len(t, slices.Compact(slices.Clone(near)), len(near), "a body comes twice")
 			for _, j := range admitted[n+1:] {

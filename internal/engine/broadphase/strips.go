@@ -185,37 +185,64 @@ func deal(to *Entries, ends []int32, spots []uint32, rows []int32) {
 	}
 }
 
-// Search appends, once each, the rows of the bodies that may overlap box, as far as their outlines are
-// still those that were admitted. It finds nothing and reports false if a look at every body would be quicker.
-func (s *Strips) Search(found []int32, box *affine.Rect, outlines []Outline) ([]int32, bool) {
-	// The margin is half a body, and what rounding may have taken from box.
-	side := func(v, origin float32, outward float64) uint32 {
-		v = min(max(v, -math.MaxFloat32), math.MaxFloat32)
-		steps := (float64(v)+outward*math.Abs(float64(v))*Slack-float64(origin))*2*float64(s.HalfScale) + outward*(CellSteps/2)
-		return whole(float32(min(max(steps, -MaxSteps), MaxSteps)))
-	}
-	left, top := side(box.Min.X, s.Origin.X, -1), side(box.Min.Y, s.Origin.Y, -1)
-	width, bottom := side(box.Max.X, s.Origin.X, 1)-left, side(box.Max.Y, s.Origin.Y, 1)
+// Search appends, once each, the rows of the bodies that may overlap box and be on one of some layers, as far as
+// their outlines are still those that were admitted. It finds nothing and reports false if a look at every body would be quicker.
+func (s *Strips) Search(found []int32, box *affine.Rect, layers uint32, outlines []Outline, bodies []Body) ([]int32, bool) {
+	left, top := s.side(box.Min.X, s.Origin.X, -1), s.side(box.Min.Y, s.Origin.Y, -1)
+	width, bottom := s.side(box.Max.X, s.Origin.X, 1)-left, s.side(box.Max.Y, s.Origin.Y, 1)
 	if uint64(width/CellSteps+2)*uint64((bottom-top)/StripSteps+2) > uint64(s.cells) {
 		return found, false
 	}
 	for y := top; y <= bottom; y += StripSteps - y%StripSteps {
-		from, height := s.spotAt(left, y), min(StripSteps-1-y%StripSteps, bottom-y)
-		at, end := s.starts[s.cellOf(from)], s.starts[s.cellOf(from+width<<AcrossBits)+1]
-		if s.cellOf(from) > s.cellOf(from+width<<AcrossBits) {
-			at -= int32(s.sorted.Count)
+		from, height, kept := s.spotAt(left, y), min(StripSteps-1-y%StripSteps, bottom-y), len(found)
+		first, last := s.cellOf(from), s.cellOf(from+width<<AcrossBits)
+		if first > last {
+			found, first = s.appendWithin(found, first, s.cells-1, from, width, height), 0
 		}
-		for ; at < end; at++ {
-			i := int(at) + int(at>>31)&s.sorted.Count
-			if d := s.sorted.Spots[i] - from; d>>AcrossBits > width || d%(1<<AcrossBits) > height {
-				continue
-			}
-			// Entries of other strips may have the same spots.
-			row := s.sorted.Rows[i]
-			if _, across := s.steps(outlines[row]); whole(across)>>StripBits == y>>StripBits {
-				found = append(found, row)
-			}
+		found = s.appendWithin(found, first, last, from, width, height)
+		if layers&s.Layers != s.Layers {
+			found = found[:kept+keepOnLayers(found[kept:], layers, bodies)]
 		}
+		// Entries of other strips may have the same spots.
+		for _, row := range found[kept:] {
+			_, across := s.steps(outlines[row])
+			found[kept] = row
+			kept += Bit(whole(across)>>StripBits == y>>StripBits)
+		}
+		found = found[:kept]
 	}
 	return found, true
+}
+
+func keepOnLayers(rows []int32, layers uint32, bodies []Body) (kept int) {
+	for _, row := range rows {
+		rows[kept] = row
+		kept += Bit(bodies[row].Layer&layers != 0)
+	}
+	return kept
+}
+
+// side returns the steps to one side of a box, with a margin of half a body and what rounding may have taken.
+func (l *Layout) side(v, origin float32, outward float64) uint32 {
+	steps := (float64(v)+outward*float64(abs(v))*Slack-float64(origin))*2*float64(l.HalfScale) + outward*(CellSteps/2)
+	switch {
+	case steps > MaxSteps || v > math.MaxFloat32:
+		steps = MaxSteps
+	case !(steps > -MaxSteps):
+		steps = -MaxSteps
+	}
+	return whole(float32(steps))
+}
+
+// appendWithin appends the rows, in a range of cells, whose spots lie up to width and height from another.
+func (s *Strips) appendWithin(found []int32, first, last, from, width, height uint32) []int32 {
+	spots, rows := s.sorted.Spots[s.starts[first]:s.starts[last+1]], s.sorted.Rows[s.starts[first]:]
+	count := len(found)
+	found = slices.Grow(found, len(spots))[:count+len(spots)]
+	for i, spot := range spots {
+		d := spot - from
+		found[count] = rows[i]
+		count += Bit(d>>AcrossBits <= width) & Bit(d%(1<<AcrossBits) <= height)
+	}
+	return found[:count]
 }
