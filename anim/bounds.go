@@ -15,9 +15,12 @@ type reach struct {
 	blended affine.Rect // with any images, in any fade, and with any layers that are not additive
 }
 
+// hasOwnBounds is false if the figure has no node, or if that node's bounds and picture are the program's.
+func (m member) hasOwnBounds() bool { return m.node != scenegraph.Node{} && !m.bound && !m.old }
+
 // fit gives a figure the bounds that its plays and aims call for.
 func (a *Animator) fit(m member) {
-	if m.slotted || m.node == (scenegraph.Node{}) {
+	if !m.hasOwnBounds() {
 		return
 	}
 	rig, st := m.crowd.rig, m.stance()

@@ -52,11 +52,10 @@ func (a *Animator) cloneFigure(from *Animator, n scenegraph.Node) {
 		m.parts()[i].node = from.copyOf(p.node)
 	}
 	a.noteBones(m)
-	switch {
-	case from == a:
-	case !m.slotted:
+	if from != a {
 		a.paint(m)
-	case from.scene == nil && a.scene != nil:
+	}
+	if m.slotted && from.scene == nil && a.scene != nil {
 		a.redress(m)
 	}
 }

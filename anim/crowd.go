@@ -65,6 +65,7 @@ type figure struct {
 	pins    bool // some slot is pinned
 	bound   bool
 	slotted bool // its slots have nodes, which show its pictures
+	old     bool // it comes from a file of version 1
 }
 
 type settings struct {

@@ -1,6 +1,7 @@
 package anim_test
 
 import (
+	"bytes"
 	"math"
 	"runtime"
 	"slices"
@@ -51,8 +52,31 @@ func TestAFigureIsOneNodeUntilMoreAreAskedFor(t *testing.T) {
 	assert.Equal(t, []scenegraph.Node{s.Nested(figure, "coat")}, slices.Collect(s.g.Children(coat)))
 	assert.Equal(t, float32(0.5), s.Layer(s.Nested(figure, "coat"), 0).Time())
 	assert.Zero(t, s.g.ChildCount(other))
-	_, bounded := s.g.Bounds(figure)
-	assert.False(t, bounded)
+}
+
+func TestAHatChangesNeitherWhatAFigureCollidesWithNorItsPictures(t *testing.T) {
+	s := newStage(t)
+	figure, wall := s.playing(walker(), "walk"), s.nodeAt(s.g.Root(), 0, 0)
+	s.Advance(0.5)
+	box, _ := s.g.Bounds(figure)
+	index := spatial.NewIndex(s.g)
+	index.Set(figure, spatial.Filter{Layer: 1, Mask: 1})
+	index.Set(wall, spatial.Filter{Layer: 1, Mask: 1})
+	index.SetShape(wall, spatial.Circle(box.Max, 0.5))
+	pictures := len(s.items())
+	shown, _ := s.scene.ShownBounds(figure)
+	check := func() {
+		assert.Equal(t, []spatial.Pair{{A: figure, B: wall}}, index.Pairs())
+		assert.Len(t, s.items(), pictures)
+		now, _ := s.scene.ShownBounds(figure)
+		assert.Equal(t, shown, now)
+	}
+	check()
+	s.g.Add(s.Slot(figure, "coat"), affine.Identity())
+	check()
+	s.scene.SetContent(figure, nil) // as in a scene that was just loaded
+	require.NoError(t, s.Load(bytes.NewReader(s.saved()), s.Rig(figure)))
+	check()
 }
 
 func TestAFigureIsPickedAndMeasuredByItsPictures(t *testing.T) {

@@ -35,9 +35,10 @@ func (a *Animator) Load(r io.Reader, rigs ...*Rig) error {
 func (a *Animator) resume(outdated []scenegraph.Node) {
 	for _, c := range a.crowds {
 		for i := range c.figures {
-			switch m := c.member(i); {
+			m := c.member(i)
+			a.paint(m)
+			switch {
 			case !m.slotted:
-				a.paint(m)
 			case m.stale:
 				m.forgetLooks()
 			default:
@@ -47,11 +48,11 @@ func (a *Animator) resume(outdated []scenegraph.Node) {
 		}
 	}
 	for _, n := range outdated {
-		if m := a.find("Load", n); m.slotted {
+		m := a.find("Load", n)
+		if m.slotted {
 			a.redress(m)
-		} else {
-			a.fit(m)
 		}
+		a.fit(m)
 	}
 }
 
@@ -151,7 +152,7 @@ func (l *loader) readFigure(f *sections.Fields) error {
 		room = jointed
 	}
 	m := l.add(f, &record, rig, room)
-	m.slotted = form.Slotted
+	m.slotted, m.old = form.Slotted, form.Slotted && !form.Jointed
 	for i, p := range sections.NextSlice[partRecord](f, uint32(len(m.parts()))) {
 		l.setPart(f, m, i, p)
 	}
@@ -180,7 +181,7 @@ func (l *loader) readOldFigure(f *sections.Fields) error {
 		return err
 	}
 	m := l.add(f, &record, rig, jointed)
-	m.slotted, l.outdated = true, append(l.outdated, m.node)
+	m.slotted, m.old, l.outdated = true, true, append(l.outdated, m.node)
 	for i, n := range sections.NextSlice[stored.Node](f, uint32(rig.parts())) {
 		l.setPart(f, m, i, partRecord{Node: n, Asked: true})
 	}

@@ -31,7 +31,7 @@ func (a *Animator) Bone(figure scenegraph.Node, name string) scenegraph.Node {
 // the slot's depth.
 //
 // The first call adds the nodes of all the figure's slots and nested figures, which from then on
-// have its pictures and its bounds. That is an edit, which all peers must make alike.
+// show its pictures. That is an edit, which all peers must make alike.
 func (a *Animator) Slot(figure scenegraph.Node, name string) scenegraph.Node {
 	m := a.find("Slot", figure)
 	if number, ok := m.crowd.rig.slotNames.numbers[name]; ok {
@@ -137,10 +137,7 @@ func (a *Animator) withSlots(m member) member {
 		a.addNested(m, image)
 	}
 	m.slotted = true
-	a.graph.SetBounds(m.node, noBounds)
-	if a.scene != nil {
-		a.scene.SetContent(m.node, nil)
-	}
+	a.paint(m)
 	a.redress(m)
 	return m
 }

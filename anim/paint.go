@@ -41,9 +41,13 @@ type cue struct {
 	time float32
 }
 
-// paint has the scene ask the animator for a figure's pictures.
+// paint has the scene ask the animator for a figure's pictures, unless its slots' nodes show them.
 func (a *Animator) paint(m member) {
-	if a.scene != nil {
+	switch {
+	case a.scene == nil || !m.hasOwnBounds():
+	case m.slotted:
+		a.scene.SetContent(m.node, blank{})
+	default:
 		a.scene.SetContent(m.node, a.painter)
 	}
 }
@@ -60,6 +64,11 @@ func (a *Animator) jump(m member) {
 		}
 	}
 }
+
+// blank keeps a node that has bounds from being drawn as a quad.
+type blank struct{}
+
+func (blank) Emit(scenegraph.Node, *render.Emitter) {}
 
 // Prepare sorts the figures into the queues of their crowds. They lie in another order than they are
 // drawn in, so it goes over them in several short loops, whose cache misses overlap.

@@ -214,17 +214,19 @@ func (a *Animator) steer(m member, s *solver, lane int, out *render.Emitter) {
 func (a *Animator) FollowBones(figure scenegraph.Node) { a.followBones(a.find("FollowBones", figure)) }
 
 func (a *Animator) followBones(m member) {
-	switch {
-	case m.bound || m.crowd.size != jointed:
-	case m.slotted:
-		a.present(m)
+	if m.bound || m.crowd.size != jointed {
+		return
+	}
+	s := a.present(m)
+	if m.slotted {
 		a.writeSlots(m, 0)
-	default:
-		s := a.present(m)
+	} else {
 		for number := range m.bones() {
 			bone := &m.bones()[number]
 			bone.moved = a.graph.Alive(bone.node) && a.graph.Local(bone.node) != s.locals[number].Get(0)
 		}
+	}
+	if m.hasOwnBounds() {
 		a.widen(m, m.crowd.rig.boxIn(s, m.stance()))
 	}
 }

@@ -154,7 +154,7 @@ func TestEveryKernelAndArchitectureGivesTheSameBits(t *testing.T) {
 		for seed := range 8 {
 			sum += newGame(t, seed).run(1000*seed, 80)
 		}
-		assert.Equal(t, uint64(0x4666707c12ae73f5), sum, k.String())
+		assert.Equal(t, uint64(0xcaa97b6b0d2ca2e8), sum, k.String())
 	}
 }
 

@@ -9,8 +9,7 @@ import (
 )
 
 // Shape is what a body collides with, in its node's own space. The zero Shape is none: such a
-// body is the upright box around its node's bounds. A figure's hold every pose, until its slots
-// have nodes, which then have the bounds.
+// body is the upright box around its node's bounds. A figure's hold every pose that it can show.
 type Shape struct {
 	// Kind says which of the other fields count.
 	Kind ShapeKind
