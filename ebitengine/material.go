@@ -14,8 +14,9 @@ type Material struct {
 	// Filter is how the texture is sampled. No filter reads beyond a node's region, so an atlas
 	// needs no padding, and where a region is larger than its image, the image's edge is stretched.
 	Filter ebiten.Filter
-	// Mipmaps smooths each node that is drawn at less than half its size, whatever the Filter. The
-	// smaller copies of an atlas mix neighbours, so leave room between them.
+	// Mipmaps smooths each node that is drawn at less than half its size, whatever the Filter. At a
+	// quarter of the size each four by four pixels become one, and so on. So neighbours in an atlas stay
+	// apart if they lie on such a grid, as tiles do. Otherwise leave room between them.
 	Mipmaps bool
 	// Repeat tiles the image over a region that is larger. To repeat a part of an atlas, make
 	// that part a texture of its own with [ebiten.Image.SubImage].
@@ -54,9 +55,25 @@ func (s *sampler) draw(dst *ebiten.Image, t *triangles, texture *ebiten.Image, m
 		builtIn.Address, builtIn.DisableMipmaps = ebiten.AddressRepeat, true
 		dst.DrawTriangles32(t.vertices, t.indices, texture, &builtIn)
 	case level > 0:
+		keepInRegions(t.vertices, level)
 		dst.DrawTriangles32(t.vertices, t.indices, texture, &builtIn)
 	default:
 		dst.DrawTrianglesShader32(t.vertices, t.indices, regionShaders[material.Filter](), &shaded)
+	}
+}
+
+// keepInRegions shrinks each region by half a texel of a mipmap on each side, since
+// only Ebitengine's own filter can read its mipmaps. On the screen that is less than half a pixel.
+func keepInRegions(vertices []ebiten.Vertex, level int) {
+	half := float32(int(1)<<level) / 2
+	inward := func(toLow, toHigh float32) float32 {
+		inset := min(half, (toHigh-toLow)/4) // A region that shrank further would get a larger mipmap.
+		return inset * (toLow + toHigh) / (toHigh - toLow)
+	}
+	for i := range vertices {
+		v := &vertices[i]
+		v.SrcX += inward(v.Custom0, v.Custom2)
+		v.SrcY += inward(v.Custom1, v.Custom3)
 	}
 }
 

@@ -3,6 +3,7 @@ package ebitengine_test
 import (
 	"image"
 	"image/color"
+	"slices"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/ebitengine"
+	"github.com/downhill/downhill/render"
 )
 
 var (
@@ -61,6 +63,22 @@ func TestNoNeighbourInTheAtlasShows(t *testing.T) {
 		for _, view := range [][2]float32{{3, 0}, {1, 0}, {0.75, 0}, {1.37, 0}, {2.5, 0.6}} {
 			s.camera.Zoom, s.camera.Rotation = view[0], view[1]
 			assert.Equal(t, map[color.RGBA]int{green: 201 * 201}, colorsOf(s.picture(transparent)), "filter %v, zoom and rotation %v", filter, view)
+		}
+	}
+}
+
+func TestNoNeighbourShowsInTheMipmapsOfATileSheet(t *testing.T) {
+	needScreen(t)
+	s := newStage()
+	s.Textures, s.Materials = []*ebiten.Image{greenInRed()}, []ebitengine.Material{{Filter: ebiten.FilterLinear, Mipmaps: true}}
+	set, err := render.NewTileset(vec(16, 16), []render.Tile{{Region: square(16, 16, 16)}})
+	require.NoError(t, err)
+	layer := &render.TileLayer{Tileset: set, Columns: 100, Cells: slices.Repeat([]uint32{1, 1 | render.FlipDiagonal, 1 | render.FlipVertical}, 3400)}
+	s.scene.SetContent(s.box(s.g.Root(), affine.Identity(), layer.Bounds()), layer)
+	for _, view := range [][2]float32{{0.5, 0}, {0.49, 0}, {0.4, 0}, {0.3, 0.6}, {0.24, 0}, {0.2, 0.3}, {0.1, 0}, {0.07, 0}} {
+		s.camera.Center, s.camera.Zoom, s.camera.Rotation = vec(803, 801), view[0], view[1]
+		for c := range colorsOf(s.picture(transparent)) {
+			require.True(t, near(green, c), "%v at the zoom and rotation %v", c, view)
 		}
 	}
 }

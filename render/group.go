@@ -9,7 +9,8 @@ import (
 )
 
 // Group is a [Content] for a node whose subtree is to be drawn as one picture, so that it fades, or takes
-// a blend mode or a shader, as a whole. The node needs no bounds, and shows nothing of its own.
+// a blend mode or a shader, as a whole. The node needs no bounds, and shows nothing of its own:
+// to group a sprite or a figure, give it a parent.
 //
 // [Scene.Quads] gives the subtree a mesh of its own, in one [Custom] at the node's place in the order. So
 // layers and sorts beneath the node order only that mesh. All other calls, picking too, see the subtree's

@@ -25,7 +25,6 @@ type game struct {
 	world    *world.World
 	hero     world.Hero
 	hud      *hud
-	island   *ebiten.Image // the minimap's picture
 	clock    *tick.Clock
 	renderer ebitengine.Renderer
 	savePath string
@@ -39,22 +38,16 @@ func newGame(hero world.Hero, enemies int, textures []*ebiten.Image, savePath st
 	// A user's hero is drawn far smaller than its pictures.
 	materials := slices.Repeat([]ebitengine.Material{{Filter: ebiten.FilterLinear, Mipmaps: true}}, len(textures))
 	materials[0].Mipmaps = false
-	island := ebiten.NewImage(world.MapSide, world.MapSide)
+	w, island := world.New(hero, enemies), ebiten.NewImage(world.MapSide, world.MapSide)
 	g := &game{
-		hero: hero, hud: newHUD(uint32(len(textures))), island: island, clock: tick.NewClock(time.Second/world.Rate, 4),
+		world: w, hero: hero, hud: newHUD(uint32(len(textures))), clock: tick.NewClock(time.Second/world.Rate, 4),
 		renderer: ebitengine.Renderer{Textures: append(textures, island), Materials: materials}, savePath: savePath,
 	}
+	island.Fill(seaColor)
+	g.renderer.Draw(island, w.Scene, world.MapCamera) // The minimap's picture is the same in every game.
 	g.hud.router.On(g.hud.button, pointer.Click, func(*pointer.Event) { g.summon = true })
 	g.hud.notify("Press E to take the wand. The circle keeps the mushrooms out.", 5*time.Second)
-	g.enter(world.New(hero, enemies))
 	return g
-}
-
-// enter makes a world the one that is played.
-func (g *game) enter(w *world.World) {
-	g.world = w
-	g.island.Fill(seaColor)
-	g.renderer.Draw(g.island, w.Scene, world.MapCamera)
 }
 
 func (g *game) Layout(int, int) (width, height int) { return world.Width, world.Height }
@@ -142,7 +135,7 @@ func (g *game) load() error {
 	}
 	loaded, err := world.Load(data, g.hero)
 	if err == nil {
-		g.enter(loaded)
+		g.world = loaded
 	}
 	return err
 }

@@ -35,13 +35,9 @@ func run(heroPath string, enemies int, savePath string) error {
 	if enemies < 0 || enemies > world.MaxEnemies {
 		return fmt.Errorf("enemies must be from 0 to %d, not %d", world.MaxEnemies, enemies)
 	}
-	hero, textures := world.Wizard, []*ebiten.Image{ebiten.NewImageFromImage(art.Atlas())}
-	if heroPath != "" {
-		var err error
-		hero, textures, err = loadHero(heroPath, textures)
-		if err != nil {
-			return err
-		}
+	hero, textures, err := loadHero(heroPath)
+	if err != nil {
+		return err
 	}
 	ebiten.SetWindowTitle("downhill: mushroom island")
 	ebiten.SetWindowSize(world.Width, world.Height)
@@ -50,8 +46,12 @@ func run(heroPath string, enemies int, savePath string) error {
 	return ebiten.RunGame(newGame(hero, enemies, textures, savePath))
 }
 
-// loadHero reads a DragonBones file, and appends its atlases to textures.
-func loadHero(path string, textures []*ebiten.Image) (world.Hero, []*ebiten.Image, error) {
+// loadHero returns the hero of a DragonBones file, or with no path the wizard, and all the game's textures.
+func loadHero(path string) (world.Hero, []*ebiten.Image, error) {
+	textures := []*ebiten.Image{ebiten.NewImageFromImage(art.Atlas())}
+	if path == "" {
+		return world.Wizard, textures, nil
+	}
 	file, err := dragonbones.LoadFile(path, dragonbones.WithFirstTexture(uint32(len(textures))))
 	if err != nil {
 		return world.Hero{}, nil, err

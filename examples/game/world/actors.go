@@ -80,7 +80,11 @@ func (w *World) wire() {
 			HighlightOnHover(w.Router, w.Scene, n)
 		}
 	}
-	w.loop.Set(w.Crowd, tick.Func(w.tickCrowd))
+	w.loop.Set(w.Crowd, tick.Func(func(crowd scenegraph.Node, dt float32) {
+		for n := range w.Graph.Children(crowd) {
+			w.tickEnemy(n, dt)
+		}
+	}))
 	w.wirePointers()
 }
 
@@ -144,12 +148,6 @@ func (w *World) addEnemy(rig *anim.Rig, at affine.Vec, seconds float32) scenegra
 	must(w.animator.Play(n, "walk", 0))
 	w.animator.Seek(n, seconds)
 	return n
-}
-
-func (w *World) tickCrowd(crowd scenegraph.Node, dt float32) {
-	for n := range w.Graph.Children(crowd) {
-		w.tickEnemy(n, dt)
-	}
 }
 
 func (w *World) tickEnemy(n scenegraph.Node, dt float32) {
