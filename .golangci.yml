@@ -108,6 +108,7 @@ linters:
             - '!${config-path}/anim/**'
             - '!${config-path}/spatial/**'
             - '!${config-path}/crossover/calibrate/*.go'
+            - '!${config-path}/internal/lab/columns/*.go'
             - '!$test'
           deny:
             - {pkg: github.com/downhill/downhill/internal/engine/, desc: use the calls of scenegraph}

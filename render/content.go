@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -95,7 +95,7 @@ func (s *Scene) touchesScissor(at slot.Slot) bool {
 	if h.clip == slot.None && l.view.Upright && !l.anchored {
 		return true
 	}
-	var quad kernel.Quad
+	var quad draw.Quad
 	s.placeQuad(&quad, l, at)
 	clip := s.placeClip(h.clip)
 	scissor := s.clips.list[clip].Scissor.Intersect(s.emitter.screen)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -39,7 +40,7 @@ func (s *Scene) cull(screen affine.Rect) {
 func (s *Scene) cullDetached(slots kernel.Slice, l *lens, screen *affine.Rect) {
 	const sparePixels = 1
 	region := affine.Rect{Min: screen.Min.Sub(affine.Vec{X: sparePixels, Y: sparePixels}), Max: screen.Max.Add(affine.Vec{X: sparePixels, Y: sparePixels})}
-	var quad kernel.Quad
+	var quad draw.Quad
 	for at := slots.Start; at < slots.End; at++ {
 		if s.nodes.ID(at) == slot.None || !s.view.sees(at, s.nodes.Flags(at)) || s.nodes.Bounds(at).Empty() {
 			continue
@@ -93,7 +94,7 @@ func (s *Scene) worldRegion(l *lens, screen affine.Rect) affine.Rect {
 	return boxAround(center, half, margin)
 }
 
-func countLanes(runs []kernel.Run) (lanes int) {
+func countLanes(runs []draw.Run) (lanes int) {
 	for _, run := range runs {
 		lanes += bits.OnesCount16(run.Lanes)
 	}
@@ -101,7 +102,7 @@ func countLanes(runs []kernel.Run) (lanes int) {
 }
 
 // listSlots fills s.slots with those of some runs.
-func (s *Scene) listSlots(runs []kernel.Run) {
+func (s *Scene) listSlots(runs []draw.Run) {
 	s.slots = grow.Scratch(s.slots, countLanes(runs))
 	slots, n := s.slots, 0
 	for _, run := range runs {

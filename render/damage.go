@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -242,7 +243,7 @@ func (s *Scene) screenBox(id slot.ID) affine.Rect {
 	box := s.screenMatrix(at).ApplyRect(bounds)
 	if s.view.camera.Snap {
 		// A corner is rounded, and so is the size, upward.
-		box = affine.Rect{Min: box.Min.Sub(affine.Vec{X: 0.5, Y: 0.5}), Max: box.Max.Add(affine.Vec{X: 1 + kernel.SnapBias, Y: 1 + kernel.SnapBias})}
+		box = affine.Rect{Min: box.Min.Sub(affine.Vec{X: 0.5, Y: 0.5}), Max: box.Max.Add(affine.Vec{X: 1 + draw.SnapBias, Y: 1 + draw.SnapBias})}
 	}
 	return box.Intersect(s.clips.list[clip].Scissor)
 }

@@ -3,7 +3,7 @@ package render
 import (
 	"math/bits"
 
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -44,7 +44,7 @@ func (s *Scene) foldGroups(open slot.ID) {
 // appendToRuns adds a slot that follows all in s.runs.
 func (s *Scene) appendToRuns(at slot.Slot) {
 	if last := len(s.runs) - 1; last < 0 || s.runs[last].Tile != at.Tile() {
-		s.runs = append(s.runs, kernel.Run{Tile: at.Tile()})
+		s.runs = append(s.runs, draw.Run{Tile: at.Tile()})
 	}
 	s.runs[len(s.runs)-1].Lanes |= 1 << (at & 15)
 }

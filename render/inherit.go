@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -157,7 +157,7 @@ func (s *Scene) resolve(id slot.ID) {
 	if s.units[id] = s.units[parent]; above.family != slot.None {
 		s.units[id] = unit{id, above.family}
 	}
-	paint := kernel.Paint{Region: defaultStyle.Region, Color: h.color, Material: h.material}
+	paint := draw.Paint{Region: defaultStyle.Region, Color: h.color, Material: h.material}
 	if style := s.styles.of(n); style != &defaultStyle {
 		s.applyStyle(n, style, &paint)
 	} else if s.spaces.Has(int(id)) {
@@ -177,7 +177,7 @@ func (s *Scene) resolve(id slot.ID) {
 }
 
 // applyStyle changes what a node would inherit without a style.
-func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *kernel.Paint) {
+func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *draw.Paint) {
 	id := idOf(n)
 	h := s.inherited.at(id)
 	if style.Tint != white || style.Alpha != 1 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -66,7 +66,7 @@ func (l *List) reset() {
 func (l *List) take(e *Emitter, piece *Item, points []affine.Vec) {
 	s := e.scene
 	e.toScreen(piece)
-	var quad kernel.Quad
+	var quad draw.Quad
 	quad.Place(&piece.Matrix, &piece.Bounds)
 	if scissor := &s.clips.list[piece.Clip].Scissor; scissor.Empty() || !quad.Touches(scissor) {
 		return
@@ -123,7 +123,7 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 		item.Triangles = s.surfaces.of(item.Node).triangles
 	}
 	if s.view.camera.Snap {
-		var quad kernel.Quad
+		var quad draw.Quad
 		s.placeQuad(&quad, l, at)
 		item.snapTo(&quad)
 	}
@@ -131,12 +131,12 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 	scissor := &s.clips.list[item.Clip].Scissor
 	// The test is that of a mesh. Most nodes lie well inside, and one corner settles it.
 	if !l.anchored {
-		x, y := l.view.See(s.view.tiles.Worlds[at>>4].ApplyLane(int(at), box.Min.X, box.Min.Y))
+		x, y := l.view.See(draw.ApplyLane(s.view.tiles.Worlds[at>>4].Lane(int(at)), box.Min.X, box.Min.Y))
 		if scissor.Min.X <= x && x <= scissor.Max.X && scissor.Min.Y <= y && y <= scissor.Max.Y {
 			return true
 		}
 	}
-	var quad kernel.Quad
+	var quad draw.Quad
 	s.placeQuad(&quad, l, at)
 	return !scissor.Empty() && quad.Touches(scissor)
 }
@@ -146,8 +146,8 @@ func (s *Scene) fillItem(item *Item, at slot.Slot) bool {
 // leave no cracks between neighbours.
 func (item *Item) Quad() [4]Vertex {
 	var vertices [4]Vertex
-	quad := &kernel.AsQuads(vertices[:])[0]
+	quad := &draw.AsQuads(vertices[:])[0]
 	quad.Place(&item.Matrix, &item.Bounds)
-	quad.Fill(&kernel.Paint{Region: item.Region, Color: premultiplied(item.Tint, item.Alpha)})
+	quad.Fill(&draw.Paint{Region: item.Region, Color: premultiplied(item.Tint, item.Alpha)})
 	return vertices
 }

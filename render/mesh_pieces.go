@@ -46,11 +46,11 @@ func (w *meshWriter) place(x, y float32) (screenX, screenY float32) {
 		p := w.lens.toScreen.Apply(w.world.Apply(wide.Pt(float64(x), float64(y))))
 		return float32(p.X), float32(p.Y)
 	}
-	return w.job.See(kernel.Apply(&w.pieces.World, x, y))
+	return w.job.See(draw.Apply(&w.pieces.World, x, y))
 }
 
 // placeCorners takes a quad that lies in the node's space to the screen, and reports whether it shows.
-func (w *meshWriter) placeCorners(q *kernel.Quad) bool {
+func (w *meshWriter) placeCorners(q *draw.Quad) bool {
 	for i := range q {
 		q[i].X, q[i].Y = w.place(q[i].X, q[i].Y)
 	}
@@ -110,7 +110,7 @@ func (w *meshWriter) addJob() {
 		bounds, q := job.Bounds.At(i), &quads[n]
 		q.Place(&m, bounds)
 		if !bounds.Empty() && w.placeCorners(q) {
-			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
+			q.Fill(&draw.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
 			n++
 		}
 	}
@@ -144,7 +144,7 @@ func (w *meshWriter) addTriangles(e *Emitter, t *Triangles, points []affine.Vec,
 		draw.VerticesOfPoints(k, vertices, &w.pieces, &paint, points, t.uvs)
 	}
 	for i := 0; w.job.Snap && i < len(vertices); i++ {
-		vertices[i].X, vertices[i].Y = kernel.Snapped(vertices[i].X), kernel.Snapped(vertices[i].Y)
+		vertices[i].X, vertices[i].Y = draw.Snapped(vertices[i].X), draw.Snapped(vertices[i].Y)
 	}
 	draw.ShiftIndices(k, w.moreIndices(len(t.indices)), t.indices, first)
 	w.vertices, w.reserved = first+len(points), w.reserved+len(points)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/draw"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 	"github.com/downhill/downhill/internal/system/wide"
 )
@@ -20,7 +19,7 @@ type meshWriter struct {
 	reserved          int  // vertices for every node's quad, and for the pieces so far
 	mixed             bool // the indices are written, and not taken from those of quads alone
 
-	job      kernel.QuadJob
+	job      draw.QuadJob
 	batch    Batch
 	lens     *lens
 	material *material
@@ -41,7 +40,7 @@ func (w *meshWriter) begin(s *Scene, mesh *Mesh, nodes int) {
 	t := &s.view.tiles
 	*w = meshWriter{
 		scene: s, mesh: mesh, reserved: 4 * nodes,
-		job: kernel.QuadJob{Worlds: t.Worlds, Boxes: t.Boxes, IDs: t.IDs, Paints: s.paints, Snap: s.view.camera.Snap},
+		job: draw.QuadJob{Worlds: t.Worlds, Boxes: t.Boxes, IDs: t.IDs, Paints: s.paints, Snap: s.view.camera.Snap},
 	}
 }
 
@@ -83,11 +82,11 @@ func (w *meshWriter) use(at slot.Slot) bool {
 		if w.material == nil || m.context != w.material.context {
 			w.batch.Clip = s.placeClip(m.clip)
 			w.lens = s.lensOf(m.space)
-			w.job.View, w.job.Scissor = w.lens.view, s.clips.list[w.batch.Clip].Scissor
+			w.job.Projection, w.job.Scissor = w.lens.view, s.clips.list[w.batch.Clip].Scissor
 			if w.job.Scissor.Empty() {
 				w.job.Scissor.Min.X = float32(math.NaN())
 			}
-			w.pieces.View, w.pieces.Scissor = w.job.View, w.job.Scissor
+			w.pieces.Projection, w.pieces.Scissor = w.job.Projection, w.job.Scissor
 		}
 		w.job.Material, w.material, w.batch.Texture, w.batch.BlendMode = number, m, m.texture, m.mode
 	}
@@ -95,14 +94,14 @@ func (w *meshWriter) use(at slot.Slot) bool {
 }
 
 // addRuns overwrites the runs.
-func (w *meshWriter) addRuns(runs []kernel.Run) {
+func (w *meshWriter) addRuns(runs []draw.Run) {
 	// With what it is made from, such a mesh is more than a core's share of the last cache. A call
 	// that streams waits for its stores at the end, so it must follow a long one.
 	const streamedVertices, longCall = 1 << 18, 32
 	s, large := w.scene, w.reserved >= streamedVertices
 	for w.job.Stream = large; len(runs) > 0; {
 		if w.use(runs[0].Tile.First() + slot.Slot(bits.TrailingZeros16(runs[0].Lanes))) {
-			n, done := s.nodes.Kernel().QuadsOfRuns(w.room(), &w.job, runs)
+			n, done := draw.QuadsOfRuns(s.nodes.Kernel(), w.room(), &w.job, runs)
 			w.addQuads(n)
 			if w.job.Stream = large && done >= longCall; done > 0 {
 				runs = runs[done:]
@@ -122,7 +121,7 @@ func (w *meshWriter) addSlots(slots []slot.Slot) {
 		switch {
 		case w.use(slots[0]):
 			var n int
-			n, done = w.scene.nodes.Kernel().QuadsOfSlots(w.room(), &w.job, slots)
+			n, done = draw.QuadsOfSlots(w.scene.nodes.Kernel(), w.room(), &w.job, slots)
 			w.addQuads(n)
 		case !w.material.content:
 			w.addNode(slots[0])
@@ -138,7 +137,7 @@ func (w *meshWriter) addSlots(slots []slot.Slot) {
 	}
 }
 
-func (w *meshWriter) room() []kernel.Quad { return kernel.AsQuads(w.mesh.Vertices[w.vertices:]) }
+func (w *meshWriter) room() []draw.Quad { return draw.AsQuads(w.mesh.Vertices[w.vertices:]) }
 
 // addNode draws what the kernels cannot.
 func (w *meshWriter) addNode(at slot.Slot) {

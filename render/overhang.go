@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -143,14 +144,14 @@ func (s *Scene) cullOverhangs(from int, slots kernel.Slice, region *affine.Rect)
 		}
 		s.readWorldBox(&box, at)
 		if box.Overlaps(*region) {
-			s.runs = append(s.runs, kernel.Run{Tile: at.Tile(), Lanes: 1 << (at & 15)})
+			s.runs = append(s.runs, draw.Run{Tile: at.Tile(), Lanes: 1 << (at & 15)})
 		}
 	}
 	if len(s.runs) == culled {
 		return
 	}
 	runs, merged := s.runs[from:], s.runs[:from]
-	slices.SortFunc(runs, func(a, b kernel.Run) int { return cmp.Compare(a.Tile, b.Tile) })
+	slices.SortFunc(runs, func(a, b draw.Run) int { return cmp.Compare(a.Tile, b.Tile) })
 	for _, run := range runs {
 		if last := len(merged) - 1; last >= from && merged[last].Tile == run.Tile {
 			merged[last].Lanes |= run.Lanes

@@ -2,7 +2,7 @@ package render
 
 import (
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/system/wide"
 )
 
@@ -31,7 +31,7 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 	s, shape := e.scene, surface{triangles: piece.Triangles, deformed: points}
 	e.toScreen(piece)
 	// Most pieces lie well outside or well inside, and their corners settle it.
-	var quad kernel.Quad
+	var quad draw.Quad
 	quad.Place(&piece.Matrix, &piece.Bounds)
 	if !quad.Touches(&p.near) {
 		return
@@ -63,7 +63,7 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 }
 
 // enclose widens the box by a piece that no clip cuts, unless that reaches beyond all that is finite.
-func (p *probe) enclose(m *affine.Matrix, quad *kernel.Quad, shape *surface) bool {
+func (p *probe) enclose(m *affine.Matrix, quad *draw.Quad, shape *surface) bool {
 	for i := range quad {
 		if !allFinite.Contains(affine.Vec{X: quad[i].X, Y: quad[i].Y}) {
 			return false
@@ -80,7 +80,7 @@ func (p *probe) enclose(m *affine.Matrix, quad *kernel.Quad, shape *surface) boo
 		return true
 	}
 	for _, index := range shape.triangles.indices {
-		add(kernel.Apply(m, shape.deformed[index].X, shape.deformed[index].Y))
+		add(draw.Apply(m, shape.deformed[index].X, shape.deformed[index].Y))
 	}
 	return true
 }

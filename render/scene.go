@@ -33,7 +33,7 @@ type Scene struct {
 	// These follow from the styles. They are by ID, because slots move.
 	inherited sparse[inherited]
 	units     []unit
-	paints    []kernel.Paint
+	paints    []draw.Paint
 	restyled  bitset.Set
 	spaces    bitset.Set // nodes in screen space, or scrolled
 
@@ -53,7 +53,7 @@ type Scene struct {
 type scratch struct {
 	view     view
 	clips    clips
-	runs     []kernel.Run
+	runs     []draw.Run
 	slots    []slot.Slot
 	slotSet  bitset.Set
 	open     []openSpace

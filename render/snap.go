@@ -4,19 +4,19 @@ import (
 	"math"
 
 	"github.com/downhill/downhill/affine"
-	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/engine/draw"
 )
 
 // snap is snapTo for the corners that the item's own matrix gives.
 func (item *Item) snap() {
-	var quad kernel.Quad
+	var quad draw.Quad
 	quad.Place(&item.Matrix, &item.Bounds)
 	item.snapTo(&quad)
 }
 
 // snapTo shifts an item so that its first corner lies on a whole pixel. An upright quad also gets
 // the size that its corners on the screen have in a mesh.
-func (item *Item) snapTo(q *kernel.Quad) {
+func (item *Item) snapTo(q *draw.Quad) {
 	m, box := &item.Matrix, &item.Bounds
 	fills := item.Triangles == nil && !item.Custom && straighten(m)
 	if fills {
@@ -24,8 +24,8 @@ func (item *Item) snapTo(q *kernel.Quad) {
 		stretchSide(&m.A, &m.B, box.Min.X, &box.Max.X, abs(q[1].X-q[0].X)+abs(q[1].Y-q[0].Y))
 		stretchSide(&m.C, &m.D, box.Min.Y, &box.Max.Y, abs(q[3].X-q[0].X)+abs(q[3].Y-q[0].Y))
 	}
-	x, y := kernel.Apply(m, box.Min.X, box.Min.Y)
-	toX, toY := kernel.Snapped(x), kernel.Snapped(y)
+	x, y := draw.Apply(m, box.Min.X, box.Min.Y)
+	toX, toY := draw.Snapped(x), draw.Snapped(y)
 	if fills {
 		toX, toY = q[0].X, q[0].Y
 	}
@@ -38,8 +38,8 @@ func stretchSide(x, y *float32, start float32, end *float32, pixels float32) {
 	scale := abs(*x) + abs(*y)
 	size := float32(scale * (*end - start))
 	switch {
-	case size == 0 || !finite(size) || abs(pixels-size) <= kernel.SnapSlack:
-	case scale == kernel.Snapped(scale):
+	case size == 0 || !finite(size) || abs(pixels-size) <= draw.SnapSlack:
+	case scale == draw.Snapped(scale):
 		*end = start + pixels/scale
 	default:
 		*x, *y = *x*(pixels/size), *y*(pixels/size)
@@ -62,7 +62,7 @@ func (e *Emitter) snappedScale() (affine.Vec, bool) {
 // alike, where it would otherwise round each by itself, and the whole would change its size as it moves.
 func snapCuts(cuts *[4]float32, scale float32) {
 	pixels := func(from, to float32) float32 {
-		return float32(math.Ceil(float64(float32((to-from)*abs(scale)) - kernel.SnapSlack)))
+		return float32(math.Ceil(float64(float32((to-from)*abs(scale)) - draw.SnapSlack)))
 	}
 	whole := pixels(cuts[0], cuts[3])
 	if whole <= 0 || !finite(whole) {

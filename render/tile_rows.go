@@ -3,7 +3,6 @@ package render
 import (
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/engine/draw"
-	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
 // writeRow puts a row straight into the mesh, with the bits that emitCell would give. Unless it is
@@ -53,7 +52,7 @@ func (p *tilePainter) lowerEdges(w *meshWriter, row int, keepX bool) {
 		if x := float32(float32(p.left+i) * width); w.lens.anchored {
 			edge.Bottom.X, edge.Bottom.Y = w.place(x, y)
 		} else {
-			edge.Bottom.X, edge.Bottom.Y = w.job.See(kernel.Apply(&w.pieces.World, x, y))
+			edge.Bottom.X, edge.Bottom.Y = w.job.See(draw.Apply(&w.pieces.World, x, y))
 		}
 	}
 }

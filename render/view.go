@@ -43,9 +43,9 @@ type wideWorld struct {
 
 // lens takes the worlds of one space to the screen.
 type lens struct {
-	space             slot.ID     // the node that sets it, or none
-	view              kernel.View // without the anchor
-	toScreen, toWorld wide.Matrix // with it
+	space             slot.ID         // the node that sets it, or none
+	view              draw.Projection // without the anchor
+	toScreen, toWorld wide.Matrix     // with it
 	anchored, blind   bool
 }
 
@@ -132,7 +132,7 @@ func (v *view) sees(at slot.Slot, flags kernel.Flags) bool {
 }
 
 func (v *view) aim(l *lens, space slot.ID, matrix affine.Matrix, anchored bool) {
-	l.space, l.view, l.anchored = space, kernel.ViewOf(matrix), anchored
+	l.space, l.view, l.anchored = space, draw.ProjectionOf(matrix), anchored
 	l.toScreen.CopyFrom(&matrix)
 	if anchored {
 		through := v.toAnchor
@@ -151,7 +151,7 @@ func (s *Scene) screenMatrix(at slot.Slot) (m affine.Matrix) {
 // place stores a node's transform to the screen.
 func (s *Scene) place(m *affine.Matrix, l *lens, at slot.Slot) {
 	if !l.anchored {
-		s.worldsAround(at).ViewInto(m, &l.view.Matrix, int(at))
+		draw.ViewInto(m, &l.view.Matrix, s.worldsAround(at).Lane(int(at)))
 		return
 	}
 	shown := s.wideScreenMatrix(l, at)
@@ -172,14 +172,14 @@ func (s *Scene) wideScreenMatrix(l *lens, at slot.Slot) (shown wide.Matrix) {
 }
 
 // placeQuad puts q on the corners of a node's extent.
-func (s *Scene) placeQuad(q *kernel.Quad, l *lens, at slot.Slot) {
+func (s *Scene) placeQuad(q *draw.Quad, l *lens, at slot.Slot) {
 	if s.mayOverhang(at) {
 		m, extent := s.screenMatrix(at), s.extent(at)
 		q.Place(&m, &extent)
 		return
 	}
 	if !l.anchored {
-		q.PlaceSeen(&l.view, s.worldsAround(at), &s.view.tiles.Boxes[at>>4], int(at))
+		q.PlaceSeen(&l.view, s.worldsAround(at).Lane(int(at)), s.view.tiles.Boxes[at>>4].Lane(int(at)))
 		return
 	}
 	world := s.wideWorld(s.nodes.ID(at))

@@ -232,7 +232,7 @@ func (b *Blender) blendTile(tile slot.Tile) uint16 {
 		b.step.gather(&b.gathered, v, tile, &b.worlds)
 		from, fromTile = &b.gathered, 0
 	}
-	b.movers[tile] = v.kernel.Blend(&b.shown.Local[tile], from, fromTile, v.c, tile, v.c.Taken[tile], b.t)
+	b.movers[tile] = blendTile(v.kernel, &b.shown.Local[tile], from, fromTile, v.c, tile, v.c.Taken[tile], b.t)
 	// A reparented node becomes a mover, with no write to its own tile, if its new parent moves after a jump.
 	if b.movers[tile] == 0 && !b.step.anyReparented(v, tile) {
 		b.blended.Remove(tile)

@@ -105,7 +105,7 @@ func (b *Blender) listFollowers(start, end slot.Slot) {
 
 // Cull is [View.Cull] for the shown worlds, and composes the tiles that it lists. Loss is the
 // part of a coordinate that rounding may have changed on the way down the tree.
-func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect, loss float64) []kernel.Run {
+func (b *Blender) Cull(runs []Run, slots kernel.Slice, region *affine.Rect, loss float64) []Run {
 	b.findPieces()
 	v, before := b.v, len(runs)
 	first := sort.Search(len(b.pieces), func(i int) bool { return b.pieces[i].End > slots.Start })
@@ -121,7 +121,7 @@ func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rec
 			runs = b.cullComposed(runs, part, region)
 		case part.End-part.Start <= 2*kernel.Lanes:
 			for tile := part.Tiles().Start; tile < part.Tiles().End; tile++ {
-				runs = append(runs, kernel.Run{Tile: tile, Lanes: part.Lanes(tile)})
+				runs = append(runs, Run{Tile: tile, Lanes: part.Lanes(tile)})
 			}
 		default:
 			stored := b.whereStored(p.mover, region, loss)
@@ -133,12 +133,12 @@ func (b *Blender) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rec
 }
 
 // cullComposed lists whole tiles.
-func (b *Blender) cullComposed(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
+func (b *Blender) cullComposed(runs []Run, slots kernel.Slice, region *affine.Rect) []Run {
 	tiles := kernel.Slice{Start: slot.Slot(slots.Tiles().Start), End: slot.Slot(slots.Tiles().End)}
 	for group := tiles.Tiles().Start; group < tiles.Tiles().End; group++ {
 		for lanes := b.v.kernel.Overlap(&b.outer[group], region) & tiles.Lanes(group); lanes != 0; lanes &= lanes - 1 {
 			tile := group*kernel.Lanes + slot.Tile(bits.TrailingZeros16(lanes))
-			runs = append(runs, kernel.Run{Tile: tile, Lanes: slots.Lanes(tile)})
+			runs = append(runs, Run{Tile: tile, Lanes: slots.Lanes(tile)})
 		}
 	}
 	return runs
@@ -146,7 +146,7 @@ func (b *Blender) cullComposed(runs []kernel.Run, slots kernel.Slice, region *af
 
 // narrow composes the tiles of runs, keeps the lanes whose shown boxes touch a region, and
 // returns how many runs are left.
-func (b *Blender) narrow(runs []kernel.Run, region *affine.Rect) (kept int) {
+func (b *Blender) narrow(runs []Run, region *affine.Rect) (kept int) {
 	for i, run := range runs {
 		tile := run.Tile
 		if !b.isComposed(tile) {

@@ -68,7 +68,7 @@ func (job *CellJob) Look(cell uint32) *TileLook {
 // QuadsOfCells stores a quad for each of the first few cells that is not empty, for as long as the looks
 // fill their cells and have the job's texture. It returns their number, and that of the cells which
 // it has finished. There must be a cell.
-func QuadsOfCells(k kernel.Kernel, dst []kernel.Quad, job *CellJob) (n, done int) {
+func QuadsOfCells(k kernel.Kernel, dst []Quad, job *CellJob) (n, done int) {
 	job.Cells, job.Flips = job.Cells[:min(len(job.Cells), kernel.MaxSlots)], flips[:]
 	_, _ = dst[len(job.Cells)-1], job.Edges[len(job.Cells)]
 	if k == kernel.Go {
@@ -78,7 +78,7 @@ func QuadsOfCells(k kernel.Kernel, dst []kernel.Quad, job *CellJob) (n, done int
 	return bytes / int(unsafe.Sizeof(dst[0])), done
 }
 
-func quadsOfCellsGo(dst []kernel.Quad, job *CellJob) (n, done int) {
+func quadsOfCellsGo(dst []Quad, job *CellJob) (n, done int) {
 	for i, cell := range job.Cells {
 		look := job.Look(cell)
 		if look == nil {
@@ -98,7 +98,7 @@ func quadsOfCellsGo(dst []kernel.Quad, job *CellJob) (n, done int) {
 }
 
 // setVertex copies each part with one instruction, where the compiler would go field by field.
-func setVertex(v *kernel.Vertex, place, texel *affine.Vec, c *color.RGBA) {
+func setVertex(v *Vertex, place, texel *affine.Vec, c *color.RGBA) {
 	*(*[8]byte)(unsafe.Pointer(&v.X)) = *(*[8]byte)(unsafe.Pointer(place))
 	*(*[8]byte)(unsafe.Pointer(&v.U)) = *(*[8]byte)(unsafe.Pointer(texel))
 	*(*[4]byte)(unsafe.Pointer(&v.Color)) = *(*[4]byte)(unsafe.Pointer(c))

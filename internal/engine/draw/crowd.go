@@ -31,7 +31,7 @@ type Crowd struct {
 
 // QuadsOfCrowd is [QuadsOfPieces] for one node after another, with their worlds and colours in place of the
 // job's. Its matrices must be those of lane 0, with all lanes side by side. dst needs room for one node more.
-func QuadsOfCrowd(k kernel.Kernel, dst []kernel.Quad, job *PieceJob, crowd *Crowd) (n int) {
+func QuadsOfCrowd(k kernel.Kernel, dst []Quad, job *PieceJob, crowd *Crowd) (n int) {
 	// The vector loop takes as long for one node as for all.
 	const fewNodes = 2
 	nodes := crowd.End - crowd.Start
@@ -56,7 +56,7 @@ func QuadsOfCrowd(k kernel.Kernel, dst []kernel.Quad, job *PieceJob, crowd *Crow
 	return KeepTouching(dst[:nodes*shown], &job.Scissor)
 }
 
-func quadsOfEach(k kernel.Kernel, dst []kernel.Quad, job PieceJob, crowd *Crowd) (n int) {
+func quadsOfEach(k kernel.Kernel, dst []Quad, job PieceJob, crowd *Crowd) (n int) {
 	linear, offsets := unsafe.Pointer(job.Linear.First), unsafe.Pointer(job.Offsets.First)
 	for lane := crowd.Start; lane < crowd.End; lane++ {
 		node := &crowd.Placed[crowd.Slots[lane]]

@@ -54,7 +54,7 @@ type PieceJob struct {
 	// A corner goes through its matrix, World and View in turn, so that those which coincide
 	// in one space do so in the next.
 	World affine.Matrix
-	kernel.View
+	Projection
 	Scissor affine.Rect // NaN if it is empty
 }
 
@@ -101,7 +101,7 @@ func (job *PieceJob) CopyMatrix(m *affine.Matrix, i int) {
 
 // QuadsOfPieces stores, in order, the quad of each piece whose bounds are not empty and which
 // touches the scissor, and returns their number. There must be a piece.
-func QuadsOfPieces(k kernel.Kernel, dst []kernel.Quad, job *PieceJob) (n int) {
+func QuadsOfPieces(k kernel.Kernel, dst []Quad, job *PieceJob) (n int) {
 	_ = dst[job.Count-1]
 	switch {
 	case k == kernel.Go:
@@ -119,7 +119,7 @@ func QuadsOfPieces(k kernel.Kernel, dst []kernel.Quad, job *PieceJob) (n int) {
 	return n
 }
 
-func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
+func quadsOfPiecesGo(dst []Quad, job *PieceJob) (n int) {
 	w := &job.World
 	for i := range job.Count {
 		box, q := job.Bounds.At(i), &dst[n]
@@ -131,19 +131,19 @@ func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
 			c, d := job.Linear.pair(i, 2)
 			ax0, ax1, cy0, cy1 := float32(a*box.Min.X), float32(a*box.Max.X), float32(c*box.Min.Y), float32(c*box.Max.Y)
 			bx0, bx1, dy0, dy1 := float32(b*box.Min.X), float32(b*box.Max.X), float32(d*box.Min.Y), float32(d*box.Max.Y)
-			q[0].X, q[0].Y = job.See(kernel.Apply(w, ax0+cy0+tx, bx0+dy0+ty))
-			q[1].X, q[1].Y = job.See(kernel.Apply(w, ax1+cy0+tx, bx1+dy0+ty))
-			q[2].X, q[2].Y = job.See(kernel.Apply(w, ax1+cy1+tx, bx1+dy1+ty))
-			q[3].X, q[3].Y = job.See(kernel.Apply(w, ax0+cy1+tx, bx0+dy1+ty))
+			q[0].X, q[0].Y = job.See(Apply(w, ax0+cy0+tx, bx0+dy0+ty))
+			q[1].X, q[1].Y = job.See(Apply(w, ax1+cy0+tx, bx1+dy0+ty))
+			q[2].X, q[2].Y = job.See(Apply(w, ax1+cy1+tx, bx1+dy1+ty))
+			q[3].X, q[3].Y = job.See(Apply(w, ax0+cy1+tx, bx0+dy1+ty))
 		} else {
 			x0, y0, x1, y1 := box.Min.X+tx, box.Min.Y+ty, box.Max.X+tx, box.Max.Y+ty
-			q[0].X, q[0].Y = job.See(kernel.Apply(w, x0, y0))
-			q[1].X, q[1].Y = job.See(kernel.Apply(w, x1, y0))
-			q[2].X, q[2].Y = job.See(kernel.Apply(w, x1, y1))
-			q[3].X, q[3].Y = job.See(kernel.Apply(w, x0, y1))
+			q[0].X, q[0].Y = job.See(Apply(w, x0, y0))
+			q[1].X, q[1].Y = job.See(Apply(w, x1, y0))
+			q[2].X, q[2].Y = job.See(Apply(w, x1, y1))
+			q[3].X, q[3].Y = job.See(Apply(w, x0, y1))
 		}
 		if q.Touches(&job.Scissor) {
-			q.Fill(&kernel.Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
+			q.Fill(&Paint{Region: *job.Regions.At(i), Color: *job.Colors.At(i)})
 			n++
 		}
 	}
@@ -151,7 +151,7 @@ func quadsOfPiecesGo(dst []kernel.Quad, job *PieceJob) (n int) {
 }
 
 // KeepTouching moves the quads that touch a scissor to the front, and returns their number.
-func KeepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
+func KeepTouching(quads []Quad, scissor *affine.Rect) (kept int) {
 	for i := range quads {
 		if !quads[i].Touches(scissor) {
 			continue
@@ -165,7 +165,7 @@ func KeepTouching(quads []kernel.Quad, scissor *affine.Rect) (kept int) {
 }
 
 // SnapQuads snaps each quad.
-func SnapQuads(k kernel.Kernel, quads []kernel.Quad) {
+func SnapQuads(k kernel.Kernel, quads []Quad) {
 	for k != kernel.Go && len(quads) > 0 {
 		n := min(len(quads), kernel.MaxSlots)
 		snapQuadsVector(quads[:n])

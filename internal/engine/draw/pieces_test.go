@@ -42,9 +42,9 @@ func (r numbers) color() color.RGBA { return color.RGBA{R: uint8(r.Uint32()), G:
 func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 	r, kept, all := numbers{rand.New(rand.NewPCG(1, 1))}, 0, 0
 	for round := range 300 {
-		job := draw.PieceJob{Count: 1 + r.IntN(20) + round/298*kernel.MaxSlots, World: r.matrix(), View: kernel.ViewOf(r.matrix()), Scissor: r.rect()}
+		job := draw.PieceJob{Count: 1 + r.IntN(20) + round/298*kernel.MaxSlots, World: r.matrix(), Projection: draw.ProjectionOf(r.matrix()), Scissor: r.rect()}
 		if round%2 == 0 {
-			job.View = kernel.ViewOf(affine.Matrix{A: r.float(), D: r.float(), TX: r.float(), TY: r.float()})
+			job.Projection = draw.ProjectionOf(affine.Matrix{A: r.float(), D: r.float(), TX: r.float(), TY: r.float()})
 		}
 		length := func() int { return []int{1, job.Count}[r.IntN(2)] }
 		bounds := several(length(), r.rect)
@@ -53,7 +53,7 @@ func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 			job.Colors.Set(several(length(), r.color), job.Count, nil) && job.SetMatrices(several(length()*r.IntN(2), r.matrix)))
 		require.True(t, r.IntN(2) == 0 || job.SetLanes(several(6*8*job.Count, r.float), 8, r.IntN(8)))
 		require.True(t, r.IntN(2) == 0 || job.SetPositions(several(length(), r.vec)))
-		want, got := make([]kernel.Quad, job.Count), make([]kernel.Quad, job.Count)
+		want, got := make([]draw.Quad, job.Count), make([]draw.Quad, job.Count)
 		want = want[:draw.QuadsOfPieces(kernel.Go, want, &job)]
 		got = got[:draw.QuadsOfPieces(kernel.Chosen(), got, &job)]
 		require.Equal(t, want, got, "round %d", round)
@@ -69,9 +69,9 @@ func TestPiecesHaveTheSameBitsInEveryKernel(t *testing.T) {
 func TestACrowdHasTheBitsOfItsNodesInEveryKernel(t *testing.T) {
 	r := numbers{rand.New(rand.NewPCG(3, 3))}
 	for round := range 300 {
-		job := draw.PieceJob{Count: 1 + r.IntN(9), View: kernel.ViewOf(r.matrix()), Scissor: r.rect()}
+		job := draw.PieceJob{Count: 1 + r.IntN(9), Projection: draw.ProjectionOf(r.matrix()), Scissor: r.rect()}
 		if round%2 == 0 {
-			job.View = kernel.ViewOf(affine.Matrix{A: r.float(), D: r.float(), TX: r.float(), TY: r.float()})
+			job.Projection = draw.ProjectionOf(affine.Matrix{A: r.float(), D: r.float(), TX: r.float(), TY: r.float()})
 		}
 		if round%3 == 0 {
 			job.Scissor = affine.Rect{Min: affine.Vec{X: -999, Y: -999}, Max: affine.Vec{X: 999, Y: 999}}
@@ -80,7 +80,7 @@ func TestACrowdHasTheBitsOfItsNodesInEveryKernel(t *testing.T) {
 		crowd.Placed = several(9, func() draw.Placed { return draw.Placed{World: r.matrix(), Color: r.color()} })
 		require.True(t, job.Bounds.Set(several(job.Count, r.rect), job.Count, nil) && job.Regions.Set(several(job.Count, r.rect), job.Count, nil) &&
 			job.SetLanes(several(6*16*job.Count, r.float), 16, 8))
-		want, got := make([]kernel.Quad, 9*job.Count), make([]kernel.Quad, 9*job.Count)
+		want, got := make([]draw.Quad, 9*job.Count), make([]draw.Quad, 9*job.Count)
 		want = want[:draw.QuadsOfCrowd(kernel.Go, want, &job, &crowd)]
 		require.Equal(t, want, got[:draw.QuadsOfCrowd(kernel.Chosen(), got, &job, &crowd)], "round %d", round)
 	}
@@ -96,7 +96,7 @@ func TestCellsHaveTheSameBitsInEveryKernel(t *testing.T) {
 			Cells: cells, Edges: several(len(cells)+1, func() draw.CellEdge { return draw.CellEdge{Top: r.vec(), Bottom: r.vec()} }),
 			Looks: looks, Frames: []uint32{r.Uint32N(40), 7}, Color: r.color(),
 		}
-		want, got := make([]kernel.Quad, len(cells)), make([]kernel.Quad, len(cells))
+		want, got := make([]draw.Quad, len(cells)), make([]draw.Quad, len(cells))
 		wantQuads, wantDone := draw.QuadsOfCells(kernel.Go, want, &job)
 		quads, done := draw.QuadsOfCells(kernel.Chosen(), got, &job)
 		require.Equal(t, []int{wantQuads, wantDone}, []int{quads, done}, "round %d", round)
@@ -108,11 +108,11 @@ func TestTrianglesHaveTheSameBitsInEveryKernel(t *testing.T) {
 	r := numbers{rand.New(rand.NewPCG(4, 4))}
 	for round := range 100 {
 		n := round%25 + round/98*kernel.MaxSlots
-		job := draw.PieceJob{World: r.matrix(), View: kernel.View{Matrix: r.matrix(), Upright: round%2 == 0}}
+		job := draw.PieceJob{World: r.matrix(), Projection: draw.Projection{Matrix: r.matrix(), Upright: round%2 == 0}}
 		paint := draw.PointPaint{Corner: r.vec(), Size: r.vec(), Color: r.color()}
 		points, uvs, indices := several(n, r.vec), several(n, r.vec), several(n, r.Uint32)
-		answer := func(k kernel.Kernel) ([]kernel.Vertex, []uint32) {
-			vertices, shifted := make([]kernel.Vertex, n+1), make([]uint32, n+1)
+		answer := func(k kernel.Kernel) ([]draw.Vertex, []uint32) {
+			vertices, shifted := make([]draw.Vertex, n+1), make([]uint32, n+1)
 			draw.VerticesOfPoints(k, vertices, &job, &paint, points, uvs)
 			draw.ShiftIndices(k, shifted, indices, round)
 			return vertices, shifted

@@ -15,28 +15,28 @@ type PointPaint struct {
 }
 
 // AsVertices returns the same memory.
-func AsVertices[V ~kernel.Vertex](vertices []V) []kernel.Vertex {
-	return unsafe.Slice((*kernel.Vertex)(unsafe.Pointer(unsafe.SliceData(vertices))), len(vertices))
+func AsVertices[V ~Vertex](vertices []V) []Vertex {
+	return unsafe.Slice((*Vertex)(unsafe.Pointer(unsafe.SliceData(vertices))), len(vertices))
 }
 
 // VerticesOfPoints stores a vertex for each point, given its place in the region. Of the job it takes the World and the View.
-func VerticesOfPoints(k kernel.Kernel, dst []kernel.Vertex, job *PieceJob, paint *PointPaint, points, uvs []affine.Vec) {
+func VerticesOfPoints(k kernel.Kernel, dst []Vertex, job *PieceJob, paint *PointPaint, points, uvs []affine.Vec) {
 	const inVector = 4
 	dst, uvs = dst[:len(points)], uvs[:len(points)]
 	for k != kernel.Go && len(points) >= inVector {
 		n := min(len(points), kernel.MaxSlots)
-		verticesOfPointsVector((*kernel.Quad)(dst), job, paint, points[:n], &uvs[0])
+		verticesOfPointsVector((*Quad)(dst), job, paint, points[:n], &uvs[0])
 		dst, points, uvs = dst[n:], points[n:], uvs[n:]
 	}
 	for i, p := range points {
 		v := &dst[i]
-		v.X, v.Y = job.See(kernel.Apply(&job.World, p.X, p.Y))
+		v.X, v.Y = job.See(Apply(&job.World, p.X, p.Y))
 		paint.Apply(v, uvs[i])
 	}
 }
 
 // Apply sets all of a vertex but its place.
-func (p *PointPaint) Apply(v *kernel.Vertex, uv affine.Vec) {
+func (p *PointPaint) Apply(v *Vertex, uv affine.Vec) {
 	v.U, v.V, v.Color = p.Corner.X+float32(uv.X*p.Size.X), p.Corner.Y+float32(uv.Y*p.Size.Y), p.Color
 }
 

@@ -9,16 +9,28 @@ import "github.com/downhill/downhill/internal/engine/kernel"
 import "github.com/downhill/downhill/internal/slot"
 
 //go:noescape
-func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int
+func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int)
 
 //go:noescape
-func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int
+func quadsOfSlotsVector(dst []Quad, job *QuadJob, slots []slot.Slot) (int, int)
+
+//go:noescape
+func listDrawnVector(dst []Run, job *CullJob, tiles int) int
+
+//go:noescape
+func blendVector(job *BlendJob) (int, int)
+
+//go:noescape
+func quadsOfPiecesVector(dst []Quad, job *PieceJob) int
+
+//go:noescape
+func quadsOfCrowdVector(dst []Quad, job *PieceJob, crowd *Crowd) int
 
 //go:noescape
 func placeTileVector(dst *Placed, worlds *kernel.Matrices)
 
 //go:noescape
-func verticesOfPointsVector(dst *kernel.Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec)
+func verticesOfPointsVector(dst *Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec)
 
 //go:noescape
 func shiftIndicesVector(dst *uint32, indices []uint32, first int)
@@ -27,7 +39,7 @@ func shiftIndicesVector(dst *uint32, indices []uint32, first int)
 func fetchVector(placed *Placed, slots []slot.Slot)
 
 //go:noescape
-func snapQuadsVector(quads []kernel.Quad)
+func snapQuadsVector(quads []Quad)
 
 //go:noescape
-func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int)
+func quadsOfCellsVector(dst []Quad, job *CellJob) (int, int)

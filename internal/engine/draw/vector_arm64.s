@@ -4,6 +4,2777 @@
 
 #include "textflag.h"
 
+TEXT ·quadsOfRunsVector(SB), 0, $960-72
+	MOVD $quadsOfRunsVectorConstants<>(SB), R26
+	ADD $71, RSP, R25
+	AND $-64, R25
+	MOVD dst_base+0(FP), R0
+	MOVD job+24(FP), R1
+	MOVWU 140(R1), R2
+	MOVD R0, R3
+	ADD $96, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 0(R25)
+	FMOVQ F0, 16(R25)
+	ADD $100, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 32(R25)
+	FMOVQ F0, 48(R25)
+	ADD $104, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 64(R25)
+	FMOVQ F0, 80(R25)
+	ADD $108, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 96(R25)
+	FMOVQ F0, 112(R25)
+	ADD $112, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 128(R25)
+	FMOVQ F0, 144(R25)
+	ADD $116, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 160(R25)
+	FMOVQ F0, 176(R25)
+	ADD $124, R1, R4
+	VLD1R (R4), [V0.S4]
+	ADD $128, R1, R4
+	VLD1R (R4), [V1.S4]
+	ADD $132, R1, R4
+	VLD1R (R4), [V2.S4]
+	ADD $136, R1, R4
+	VLD1R (R4), [V3.S4]
+	FMOVQ F0, 192(R25)
+	FMOVQ F0, 208(R25)
+	FMOVQ F1, 224(R25)
+	FMOVQ F1, 240(R25)
+	FMOVQ F2, 256(R25)
+	FMOVQ F2, 272(R25)
+	FMOVQ F3, 288(R25)
+	FMOVQ F3, 304(R25)
+	MOVD runs_base+32(FP), R4
+	MOVD runs_len+40(FP), R5
+	MOVD 72(R1), R6
+	MOVD $0, R7
+	CMP R5, R7
+	BGE l2
+l3:
+	ADD R7<<3, R4, R8
+	MOVW 0(R8), R9
+	MOVHU 4(R8), R10
+	MOVD 0(R1), R11
+	MOVD $384, R12
+	MADD R9, R11, R12, R11
+	MOVD 24(R1), R12
+	ADD R9<<8, R12, R12
+	MOVD $0, R13
+	MOVBU 120(R1), R14
+	CMP $0, R14
+	BEQ l5
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 0(R11), F2
+	FMOVQ 16(R11), F3
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	FMOVQ 64(R11), F4
+	FMOVQ 80(R11), F5
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e25dc21 // fmul v1 v1 v5
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	FMOVQ 128(R11), F6
+	FMOVQ 144(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 192(R11), F8
+	FMOVQ 208(R11), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 64(R11), F12
+	FMOVQ 80(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F13
+	FMOVQ 128(R11), F14
+	FMOVQ 144(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 192(R11), F16
+	FMOVQ 208(R11), F17
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	WORD $0x4e26d450 // fadd v16 v2 v6
+	WORD $0x4e27d471 // fadd v17 v3 v7
+	FMOVQ 256(R11), F18
+	FMOVQ 272(R11), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e24d412 // fadd v18 v0 v4
+	WORD $0x4e25d433 // fadd v19 v1 v5
+	FMOVQ 320(R11), F20
+	FMOVQ 336(R11), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	FMOVQ 128(R25), F20
+	FMOVQ 144(R25), F21
+	WORD $0x4e34d610 // fadd v16 v16 v20
+	WORD $0x4e35d631 // fadd v17 v17 v21
+	FMOVQ 96(R25), F20
+	FMOVQ 112(R25), F21
+	WORD $0x6e34de52 // fmul v18 v18 v20
+	WORD $0x6e35de73 // fmul v19 v19 v21
+	FMOVQ 160(R25), F20
+	FMOVQ 176(R25), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	FMOVQ 256(R11), F20
+	FMOVQ 272(R11), F21
+	WORD $0x4e34d4c6 // fadd v6 v6 v20
+	WORD $0x4e35d4e7 // fadd v7 v7 v21
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	FMOVQ 320(R11), F20
+	FMOVQ 336(R11), F21
+	WORD $0x4e34d484 // fadd v4 v4 v20
+	WORD $0x4e35d4a5 // fadd v5 v5 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	WORD $0x6e34dcc6 // fmul v6 v6 v20
+	WORD $0x6e35dce7 // fmul v7 v7 v21
+	FMOVQ 128(R25), F20
+	FMOVQ 144(R25), F21
+	WORD $0x4e34d4c6 // fadd v6 v6 v20
+	WORD $0x4e35d4e7 // fadd v7 v7 v21
+	FMOVQ 96(R25), F20
+	FMOVQ 112(R25), F21
+	WORD $0x6e34dc84 // fmul v4 v4 v20
+	WORD $0x6e35dca5 // fmul v5 v5 v21
+	FMOVQ 160(R25), F20
+	FMOVQ 176(R25), F21
+	WORD $0x4e34d484 // fadd v4 v4 v20
+	WORD $0x4e35d4a5 // fadd v5 v5 v21
+	FMOVQ 192(R25), F20
+	FMOVQ 208(R25), F21
+	WORD $0x6e34e614 // fcmge v20 v16 v20
+	WORD $0x6e35e635 // fcmge v21 v17 v21
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	WORD $0x6e30e6d6 // fcmge v22 v22 v16
+	WORD $0x6e31e6f7 // fcmge v23 v23 v17
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	WORD $0x6e36e656 // fcmge v22 v18 v22
+	WORD $0x6e37e677 // fcmge v23 v19 v23
+	FMOVQ 288(R25), F24
+	FMOVQ 304(R25), F25
+	WORD $0x6e32e718 // fcmge v24 v24 v18
+	WORD $0x6e33e739 // fcmge v25 v25 v19
+	WORD $0x4e381ed6 // and v22 v22 v24
+	WORD $0x4e391ef7 // and v23 v23 v25
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	FMOVQ 0(R26), F22
+	FMOVQ 16(R26), F23
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	WORD $0x4eb1ba94 // addv v20 v20
+	VMOV V20.S[0], R14
+	ORR R14, R13, R13
+	WORD $0x4e923a14 // zip1 v20 v16 v18
+	WORD $0x4e933a35 // zip1 v21 v17 v19
+	WORD $0x4e8438d6 // zip1 v22 v6 v4
+	WORD $0x4e8538f7 // zip1 v23 v7 v5
+	WORD $0x4e927a10 // zip2 v16 v16 v18
+	WORD $0x4e937a31 // zip2 v17 v17 v19
+	WORD $0x4e8478c4 // zip2 v4 v6 v4
+	WORD $0x4e8578e5 // zip2 v5 v7 v5
+	WORD $0x4ed63a86 // zip1.2d v6 v20 v22
+	WORD $0x4ed73aa7 // zip1.2d v7 v21 v23
+	WORD $0x4ed67a92 // zip2.2d v18 v20 v22
+	WORD $0x4ed77ab3 // zip2.2d v19 v21 v23
+	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
+	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
+	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
+	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
+	FMOVQ F6, 320(R25)
+	FMOVQ F18, 352(R25)
+	FMOVQ F20, 384(R25)
+	FMOVQ F4, 416(R25)
+	FMOVQ F7, 448(R25)
+	FMOVQ F19, 480(R25)
+	FMOVQ F21, 512(R25)
+	FMOVQ F5, 544(R25)
+	WORD $0x4e2ed544 // fadd v4 v10 v14
+	WORD $0x4e2fd565 // fadd v5 v11 v15
+	FMOVQ 256(R11), F6
+	FMOVQ 272(R11), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2cd506 // fadd v6 v8 v12
+	WORD $0x4e2dd527 // fadd v7 v9 v13
+	FMOVQ 320(R11), F8
+	FMOVQ 336(R11), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 128(R25), F8
+	FMOVQ 144(R25), F9
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	FMOVQ 256(R11), F8
+	FMOVQ 272(R11), F9
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e29d463 // fadd v3 v3 v9
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	FMOVQ 320(R11), F8
+	FMOVQ 336(R11), F9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	FMOVQ 128(R25), F8
+	FMOVQ 144(R25), F9
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e29d463 // fadd v3 v3 v9
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e28dc00 // fmul v0 v0 v8
+	WORD $0x6e29dc21 // fmul v1 v1 v9
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e863888 // zip1 v8 v4 v6
+	WORD $0x4e8738a9 // zip1 v9 v5 v7
+	WORD $0x4e80384a // zip1 v10 v2 v0
+	WORD $0x4e81386b // zip1 v11 v3 v1
+	WORD $0x4e867884 // zip2 v4 v4 v6
+	WORD $0x4e8778a5 // zip2 v5 v5 v7
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	WORD $0x4e817861 // zip2 v1 v3 v1
+	WORD $0x4eca3902 // zip1.2d v2 v8 v10
+	WORD $0x4ecb3923 // zip1.2d v3 v9 v11
+	WORD $0x4eca7906 // zip2.2d v6 v8 v10
+	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
+	WORD $0x4ec03888 // zip1.2d v8 v4 v0
+	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
+	WORD $0x4ec07880 // zip2.2d v0 v4 v0
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F2, 336(R25)
+	FMOVQ F6, 368(R25)
+	FMOVQ F8, 400(R25)
+	FMOVQ F0, 432(R25)
+	FMOVQ F3, 464(R25)
+	FMOVQ F7, 496(R25)
+	FMOVQ F9, 528(R25)
+	FMOVQ F1, 560(R25)
+	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F1
+	FMOVQ 32(R11), F2
+	FMOVQ 48(R11), F3
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	FMOVQ 96(R11), F4
+	FMOVQ 112(R11), F5
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e25dc21 // fmul v1 v1 v5
+	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F5
+	FMOVQ 160(R11), F6
+	FMOVQ 176(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 224(R11), F8
+	FMOVQ 240(R11), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	FMOVQ 32(R11), F10
+	FMOVQ 48(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	FMOVQ 224(R12), F12
+	FMOVQ 240(R12), F13
+	FMOVQ 160(R11), F14
+	FMOVQ 176(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 224(R11), F16
+	FMOVQ 240(R11), F17
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	WORD $0x4e26d450 // fadd v16 v2 v6
+	WORD $0x4e27d471 // fadd v17 v3 v7
+	FMOVQ 288(R11), F18
+	FMOVQ 304(R11), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e24d412 // fadd v18 v0 v4
+	WORD $0x4e25d433 // fadd v19 v1 v5
+	FMOVQ 352(R11), F20
+	FMOVQ 368(R11), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	FMOVQ 128(R25), F20
+	FMOVQ 144(R25), F21
+	WORD $0x4e34d610 // fadd v16 v16 v20
+	WORD $0x4e35d631 // fadd v17 v17 v21
+	FMOVQ 96(R25), F20
+	FMOVQ 112(R25), F21
+	WORD $0x6e34de52 // fmul v18 v18 v20
+	WORD $0x6e35de73 // fmul v19 v19 v21
+	FMOVQ 160(R25), F20
+	FMOVQ 176(R25), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	FMOVQ 288(R11), F20
+	FMOVQ 304(R11), F21
+	WORD $0x4e34d4c6 // fadd v6 v6 v20
+	WORD $0x4e35d4e7 // fadd v7 v7 v21
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	FMOVQ 352(R11), F20
+	FMOVQ 368(R11), F21
+	WORD $0x4e34d484 // fadd v4 v4 v20
+	WORD $0x4e35d4a5 // fadd v5 v5 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	WORD $0x6e34dcc6 // fmul v6 v6 v20
+	WORD $0x6e35dce7 // fmul v7 v7 v21
+	FMOVQ 128(R25), F20
+	FMOVQ 144(R25), F21
+	WORD $0x4e34d4c6 // fadd v6 v6 v20
+	WORD $0x4e35d4e7 // fadd v7 v7 v21
+	FMOVQ 96(R25), F20
+	FMOVQ 112(R25), F21
+	WORD $0x6e34dc84 // fmul v4 v4 v20
+	WORD $0x6e35dca5 // fmul v5 v5 v21
+	FMOVQ 160(R25), F20
+	FMOVQ 176(R25), F21
+	WORD $0x4e34d484 // fadd v4 v4 v20
+	WORD $0x4e35d4a5 // fadd v5 v5 v21
+	FMOVQ 192(R25), F20
+	FMOVQ 208(R25), F21
+	WORD $0x6e34e614 // fcmge v20 v16 v20
+	WORD $0x6e35e635 // fcmge v21 v17 v21
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	WORD $0x6e30e6d6 // fcmge v22 v22 v16
+	WORD $0x6e31e6f7 // fcmge v23 v23 v17
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	WORD $0x6e36e656 // fcmge v22 v18 v22
+	WORD $0x6e37e677 // fcmge v23 v19 v23
+	FMOVQ 288(R25), F24
+	FMOVQ 304(R25), F25
+	WORD $0x6e32e718 // fcmge v24 v24 v18
+	WORD $0x6e33e739 // fcmge v25 v25 v19
+	WORD $0x4e381ed6 // and v22 v22 v24
+	WORD $0x4e391ef7 // and v23 v23 v25
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	FMOVQ 0(R26), F22
+	FMOVQ 16(R26), F23
+	WORD $0x4e361e94 // and v20 v20 v22
+	WORD $0x4e371eb5 // and v21 v21 v23
+	WORD $0x4eb51e94 // orr v20 v20 v21
+	WORD $0x4eb1ba94 // addv v20 v20
+	VMOV V20.S[0], R14
+	LSL $8, R14, R14
+	ORR R14, R13, R13
+	WORD $0x4e923a14 // zip1 v20 v16 v18
+	WORD $0x4e933a35 // zip1 v21 v17 v19
+	WORD $0x4e8438d6 // zip1 v22 v6 v4
+	WORD $0x4e8538f7 // zip1 v23 v7 v5
+	WORD $0x4e927a10 // zip2 v16 v16 v18
+	WORD $0x4e937a31 // zip2 v17 v17 v19
+	WORD $0x4e8478c4 // zip2 v4 v6 v4
+	WORD $0x4e8578e5 // zip2 v5 v7 v5
+	WORD $0x4ed63a86 // zip1.2d v6 v20 v22
+	WORD $0x4ed73aa7 // zip1.2d v7 v21 v23
+	WORD $0x4ed67a92 // zip2.2d v18 v20 v22
+	WORD $0x4ed77ab3 // zip2.2d v19 v21 v23
+	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
+	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
+	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
+	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
+	FMOVQ F6, 576(R25)
+	FMOVQ F18, 608(R25)
+	FMOVQ F20, 640(R25)
+	FMOVQ F4, 672(R25)
+	FMOVQ F7, 704(R25)
+	FMOVQ F19, 736(R25)
+	FMOVQ F21, 768(R25)
+	FMOVQ F5, 800(R25)
+	WORD $0x4e2ed544 // fadd v4 v10 v14
+	WORD $0x4e2fd565 // fadd v5 v11 v15
+	FMOVQ 288(R11), F6
+	FMOVQ 304(R11), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2cd506 // fadd v6 v8 v12
+	WORD $0x4e2dd527 // fadd v7 v9 v13
+	FMOVQ 352(R11), F8
+	FMOVQ 368(R11), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 128(R25), F8
+	FMOVQ 144(R25), F9
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	FMOVQ 288(R11), F8
+	FMOVQ 304(R11), F9
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e29d463 // fadd v3 v3 v9
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	FMOVQ 352(R11), F8
+	FMOVQ 368(R11), F9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	FMOVQ 128(R25), F8
+	FMOVQ 144(R25), F9
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e29d463 // fadd v3 v3 v9
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e28dc00 // fmul v0 v0 v8
+	WORD $0x6e29dc21 // fmul v1 v1 v9
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e863888 // zip1 v8 v4 v6
+	WORD $0x4e8738a9 // zip1 v9 v5 v7
+	WORD $0x4e80384a // zip1 v10 v2 v0
+	WORD $0x4e81386b // zip1 v11 v3 v1
+	WORD $0x4e867884 // zip2 v4 v4 v6
+	WORD $0x4e8778a5 // zip2 v5 v5 v7
+	WORD $0x4e807840 // zip2 v0 v2 v0
+	WORD $0x4e817861 // zip2 v1 v3 v1
+	WORD $0x4eca3902 // zip1.2d v2 v8 v10
+	WORD $0x4ecb3923 // zip1.2d v3 v9 v11
+	WORD $0x4eca7906 // zip2.2d v6 v8 v10
+	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
+	WORD $0x4ec03888 // zip1.2d v8 v4 v0
+	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
+	WORD $0x4ec07880 // zip2.2d v0 v4 v0
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F2, 592(R25)
+	FMOVQ F6, 624(R25)
+	FMOVQ F8, 656(R25)
+	FMOVQ F0, 688(R25)
+	FMOVQ F3, 720(R25)
+	FMOVQ F7, 752(R25)
+	FMOVQ F9, 784(R25)
+	FMOVQ F1, 816(R25)
+	JMP l4
+l5:
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 0(R11), F2
+	FMOVQ 16(R11), F3
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	FMOVQ 64(R11), F4
+	FMOVQ 80(R11), F5
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e25dc21 // fmul v1 v1 v5
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	FMOVQ 128(R11), F6
+	FMOVQ 144(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 192(R11), F8
+	FMOVQ 208(R11), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 64(R11), F12
+	FMOVQ 80(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F13
+	FMOVQ 128(R11), F14
+	FMOVQ 144(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 192(R11), F16
+	FMOVQ 208(R11), F17
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	WORD $0x4e26d450 // fadd v16 v2 v6
+	WORD $0x4e27d471 // fadd v17 v3 v7
+	FMOVQ 256(R11), F18
+	FMOVQ 272(R11), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e24d412 // fadd v18 v0 v4
+	WORD $0x4e25d433 // fadd v19 v1 v5
+	FMOVQ 320(R11), F20
+	FMOVQ 336(R11), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e34de14 // fmul v20 v16 v20
+	WORD $0x6e35de35 // fmul v21 v17 v21
+	WORD $0x6e36de56 // fmul v22 v18 v22
+	WORD $0x6e37de77 // fmul v23 v19 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
+	WORD $0x6e36de10 // fmul v16 v16 v22
+	WORD $0x6e37de31 // fmul v17 v17 v23
+	WORD $0x6e38de52 // fmul v18 v18 v24
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ 160(R25), F18
+	FMOVQ 176(R25), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	FMOVQ 256(R11), F18
+	FMOVQ 272(R11), F19
+	WORD $0x4e32d4c6 // fadd v6 v6 v18
+	WORD $0x4e33d4e7 // fadd v7 v7 v19
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	FMOVQ 320(R11), F18
+	FMOVQ 336(R11), F19
+	WORD $0x4e32d484 // fadd v4 v4 v18
+	WORD $0x4e33d4a5 // fadd v5 v5 v19
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e32dcd2 // fmul v18 v6 v18
+	WORD $0x6e33dcf3 // fmul v19 v7 v19
+	WORD $0x6e36dc96 // fmul v22 v4 v22
+	WORD $0x6e37dcb7 // fmul v23 v5 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
+	WORD $0x6e36dcc6 // fmul v6 v6 v22
+	WORD $0x6e37dce7 // fmul v7 v7 v23
+	WORD $0x6e38dc84 // fmul v4 v4 v24
+	WORD $0x6e39dca5 // fmul v5 v5 v25
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	WORD $0x6e26e686 // fcmge v6 v20 v6
+	WORD $0x6e27e6a7 // fcmge v7 v21 v7
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	WORD $0x6e34e6d6 // fcmge v22 v22 v20
+	WORD $0x6e35e6f7 // fcmge v23 v23 v21
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	WORD $0x6e36e616 // fcmge v22 v16 v22
+	WORD $0x6e37e637 // fcmge v23 v17 v23
+	FMOVQ 288(R25), F24
+	FMOVQ 304(R25), F25
+	WORD $0x6e30e718 // fcmge v24 v24 v16
+	WORD $0x6e31e739 // fcmge v25 v25 v17
+	WORD $0x4e381ed6 // and v22 v22 v24
+	WORD $0x4e391ef7 // and v23 v23 v25
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	FMOVQ 0(R26), F22
+	FMOVQ 16(R26), F23
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	WORD $0x4ea71cc6 // orr v6 v6 v7
+	WORD $0x4eb1b8c6 // addv v6 v6
+	VMOV V6.S[0], R14
+	ORR R14, R13, R13
+	WORD $0x4e903a86 // zip1 v6 v20 v16
+	WORD $0x4e913aa7 // zip1 v7 v21 v17
+	WORD $0x4e843a56 // zip1 v22 v18 v4
+	WORD $0x4e853a77 // zip1 v23 v19 v5
+	WORD $0x4e907a90 // zip2 v16 v20 v16
+	WORD $0x4e917ab1 // zip2 v17 v21 v17
+	WORD $0x4e847a44 // zip2 v4 v18 v4
+	WORD $0x4e857a65 // zip2 v5 v19 v5
+	WORD $0x4ed638d2 // zip1.2d v18 v6 v22
+	WORD $0x4ed738f3 // zip1.2d v19 v7 v23
+	WORD $0x4ed678c6 // zip2.2d v6 v6 v22
+	WORD $0x4ed778e7 // zip2.2d v7 v7 v23
+	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
+	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
+	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
+	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
+	FMOVQ F18, 320(R25)
+	FMOVQ F6, 352(R25)
+	FMOVQ F20, 384(R25)
+	FMOVQ F4, 416(R25)
+	FMOVQ F19, 448(R25)
+	FMOVQ F7, 480(R25)
+	FMOVQ F21, 512(R25)
+	FMOVQ F5, 544(R25)
+	WORD $0x4e2ed544 // fadd v4 v10 v14
+	WORD $0x4e2fd565 // fadd v5 v11 v15
+	FMOVQ 256(R11), F6
+	FMOVQ 272(R11), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2cd506 // fadd v6 v8 v12
+	WORD $0x4e2dd527 // fadd v7 v9 v13
+	FMOVQ 320(R11), F8
+	FMOVQ 336(R11), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2adc84 // fmul v4 v4 v10
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e30dcc6 // fmul v6 v6 v16
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	FMOVQ 256(R11), F6
+	FMOVQ 272(R11), F7
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	FMOVQ 320(R11), F6
+	FMOVQ 336(R11), F7
+	WORD $0x4e26d400 // fadd v0 v0 v6
+	WORD $0x4e27d421 // fadd v1 v1 v7
+	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F7
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e26dc46 // fmul v6 v2 v6
+	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x6e2adc0a // fmul v10 v0 v10
+	WORD $0x6e2bdc2b // fmul v11 v1 v11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 112(R25), F13
+	WORD $0x6e2adc42 // fmul v2 v2 v10
+	WORD $0x6e2bdc63 // fmul v3 v3 v11
+	WORD $0x6e2cdc00 // fmul v0 v0 v12
+	WORD $0x6e2ddc21 // fmul v1 v1 v13
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	WORD $0x4e21d461 // fadd v1 v3 v1
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e843902 // zip1 v2 v8 v4
+	WORD $0x4e853923 // zip1 v3 v9 v5
+	WORD $0x4e8038ca // zip1 v10 v6 v0
+	WORD $0x4e8138eb // zip1 v11 v7 v1
+	WORD $0x4e847904 // zip2 v4 v8 v4
+	WORD $0x4e857925 // zip2 v5 v9 v5
+	WORD $0x4e8078c0 // zip2 v0 v6 v0
+	WORD $0x4e8178e1 // zip2 v1 v7 v1
+	WORD $0x4eca3846 // zip1.2d v6 v2 v10
+	WORD $0x4ecb3867 // zip1.2d v7 v3 v11
+	WORD $0x4eca7842 // zip2.2d v2 v2 v10
+	WORD $0x4ecb7863 // zip2.2d v3 v3 v11
+	WORD $0x4ec03888 // zip1.2d v8 v4 v0
+	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
+	WORD $0x4ec07880 // zip2.2d v0 v4 v0
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F6, 336(R25)
+	FMOVQ F2, 368(R25)
+	FMOVQ F8, 400(R25)
+	FMOVQ F0, 432(R25)
+	FMOVQ F7, 464(R25)
+	FMOVQ F3, 496(R25)
+	FMOVQ F9, 528(R25)
+	FMOVQ F1, 560(R25)
+	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F1
+	FMOVQ 32(R11), F2
+	FMOVQ 48(R11), F3
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	FMOVQ 96(R11), F4
+	FMOVQ 112(R11), F5
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e25dc21 // fmul v1 v1 v5
+	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F5
+	FMOVQ 160(R11), F6
+	FMOVQ 176(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 224(R11), F8
+	FMOVQ 240(R11), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	FMOVQ 32(R11), F10
+	FMOVQ 48(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	FMOVQ 224(R12), F12
+	FMOVQ 240(R12), F13
+	FMOVQ 160(R11), F14
+	FMOVQ 176(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 224(R11), F16
+	FMOVQ 240(R11), F17
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	WORD $0x4e26d450 // fadd v16 v2 v6
+	WORD $0x4e27d471 // fadd v17 v3 v7
+	FMOVQ 288(R11), F18
+	FMOVQ 304(R11), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e24d412 // fadd v18 v0 v4
+	WORD $0x4e25d433 // fadd v19 v1 v5
+	FMOVQ 352(R11), F20
+	FMOVQ 368(R11), F21
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	FMOVQ 0(R25), F20
+	FMOVQ 16(R25), F21
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e34de14 // fmul v20 v16 v20
+	WORD $0x6e35de35 // fmul v21 v17 v21
+	WORD $0x6e36de56 // fmul v22 v18 v22
+	WORD $0x6e37de77 // fmul v23 v19 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
+	WORD $0x6e36de10 // fmul v16 v16 v22
+	WORD $0x6e37de31 // fmul v17 v17 v23
+	WORD $0x6e38de52 // fmul v18 v18 v24
+	WORD $0x6e39de73 // fmul v19 v19 v25
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ 160(R25), F18
+	FMOVQ 176(R25), F19
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e26d546 // fadd v6 v10 v6
+	WORD $0x4e27d567 // fadd v7 v11 v7
+	FMOVQ 288(R11), F18
+	FMOVQ 304(R11), F19
+	WORD $0x4e32d4c6 // fadd v6 v6 v18
+	WORD $0x4e33d4e7 // fadd v7 v7 v19
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	WORD $0x4e25d525 // fadd v5 v9 v5
+	FMOVQ 352(R11), F18
+	FMOVQ 368(R11), F19
+	WORD $0x4e32d484 // fadd v4 v4 v18
+	WORD $0x4e33d4a5 // fadd v5 v5 v19
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F23
+	WORD $0x6e32dcd2 // fmul v18 v6 v18
+	WORD $0x6e33dcf3 // fmul v19 v7 v19
+	WORD $0x6e36dc96 // fmul v22 v4 v22
+	WORD $0x6e37dcb7 // fmul v23 v5 v23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F23
+	WORD $0x4e36d652 // fadd v18 v18 v22
+	WORD $0x4e37d673 // fadd v19 v19 v23
+	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 96(R25), F24
+	FMOVQ 112(R25), F25
+	WORD $0x6e36dcc6 // fmul v6 v6 v22
+	WORD $0x6e37dce7 // fmul v7 v7 v23
+	WORD $0x6e38dc84 // fmul v4 v4 v24
+	WORD $0x6e39dca5 // fmul v5 v5 v25
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	WORD $0x6e26e686 // fcmge v6 v20 v6
+	WORD $0x6e27e6a7 // fcmge v7 v21 v7
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	WORD $0x6e34e6d6 // fcmge v22 v22 v20
+	WORD $0x6e35e6f7 // fcmge v23 v23 v21
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	FMOVQ 224(R25), F22
+	FMOVQ 240(R25), F23
+	WORD $0x6e36e616 // fcmge v22 v16 v22
+	WORD $0x6e37e637 // fcmge v23 v17 v23
+	FMOVQ 288(R25), F24
+	FMOVQ 304(R25), F25
+	WORD $0x6e30e718 // fcmge v24 v24 v16
+	WORD $0x6e31e739 // fcmge v25 v25 v17
+	WORD $0x4e381ed6 // and v22 v22 v24
+	WORD $0x4e391ef7 // and v23 v23 v25
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	FMOVQ 0(R26), F22
+	FMOVQ 16(R26), F23
+	WORD $0x4e361cc6 // and v6 v6 v22
+	WORD $0x4e371ce7 // and v7 v7 v23
+	WORD $0x4ea71cc6 // orr v6 v6 v7
+	WORD $0x4eb1b8c6 // addv v6 v6
+	VMOV V6.S[0], R12
+	LSL $8, R12, R12
+	ORR R12, R13, R13
+	WORD $0x4e903a86 // zip1 v6 v20 v16
+	WORD $0x4e913aa7 // zip1 v7 v21 v17
+	WORD $0x4e843a56 // zip1 v22 v18 v4
+	WORD $0x4e853a77 // zip1 v23 v19 v5
+	WORD $0x4e907a90 // zip2 v16 v20 v16
+	WORD $0x4e917ab1 // zip2 v17 v21 v17
+	WORD $0x4e847a44 // zip2 v4 v18 v4
+	WORD $0x4e857a65 // zip2 v5 v19 v5
+	WORD $0x4ed638d2 // zip1.2d v18 v6 v22
+	WORD $0x4ed738f3 // zip1.2d v19 v7 v23
+	WORD $0x4ed678c6 // zip2.2d v6 v6 v22
+	WORD $0x4ed778e7 // zip2.2d v7 v7 v23
+	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
+	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
+	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
+	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
+	FMOVQ F18, 576(R25)
+	FMOVQ F6, 608(R25)
+	FMOVQ F20, 640(R25)
+	FMOVQ F4, 672(R25)
+	FMOVQ F19, 704(R25)
+	FMOVQ F7, 736(R25)
+	FMOVQ F21, 768(R25)
+	FMOVQ F5, 800(R25)
+	WORD $0x4e2ed544 // fadd v4 v10 v14
+	WORD $0x4e2fd565 // fadd v5 v11 v15
+	FMOVQ 288(R11), F6
+	FMOVQ 304(R11), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2cd506 // fadd v6 v8 v12
+	WORD $0x4e2dd527 // fadd v7 v9 v13
+	FMOVQ 352(R11), F8
+	FMOVQ 368(R11), F9
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2adc84 // fmul v4 v4 v10
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e30dcc6 // fmul v6 v6 v16
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e2ed442 // fadd v2 v2 v14
+	WORD $0x4e2fd463 // fadd v3 v3 v15
+	FMOVQ 288(R11), F6
+	FMOVQ 304(R11), F7
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	WORD $0x4e2cd400 // fadd v0 v0 v12
+	WORD $0x4e2dd421 // fadd v1 v1 v13
+	FMOVQ 352(R11), F6
+	FMOVQ 368(R11), F7
+	WORD $0x4e26d400 // fadd v0 v0 v6
+	WORD $0x4e27d421 // fadd v1 v1 v7
+	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F7
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F11
+	WORD $0x6e26dc46 // fmul v6 v2 v6
+	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x6e2adc0a // fmul v10 v0 v10
+	WORD $0x6e2bdc2b // fmul v11 v1 v11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 112(R25), F13
+	WORD $0x6e2adc42 // fmul v2 v2 v10
+	WORD $0x6e2bdc63 // fmul v3 v3 v11
+	WORD $0x6e2cdc00 // fmul v0 v0 v12
+	WORD $0x6e2ddc21 // fmul v1 v1 v13
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	WORD $0x4e21d461 // fadd v1 v3 v1
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e843902 // zip1 v2 v8 v4
+	WORD $0x4e853923 // zip1 v3 v9 v5
+	WORD $0x4e8038ca // zip1 v10 v6 v0
+	WORD $0x4e8138eb // zip1 v11 v7 v1
+	WORD $0x4e847904 // zip2 v4 v8 v4
+	WORD $0x4e857925 // zip2 v5 v9 v5
+	WORD $0x4e8078c0 // zip2 v0 v6 v0
+	WORD $0x4e8178e1 // zip2 v1 v7 v1
+	WORD $0x4eca3846 // zip1.2d v6 v2 v10
+	WORD $0x4ecb3867 // zip1.2d v7 v3 v11
+	WORD $0x4eca7842 // zip2.2d v2 v2 v10
+	WORD $0x4ecb7863 // zip2.2d v3 v3 v11
+	WORD $0x4ec03888 // zip1.2d v8 v4 v0
+	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
+	WORD $0x4ec07880 // zip2.2d v0 v4 v0
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	FMOVQ F6, 592(R25)
+	FMOVQ F2, 624(R25)
+	FMOVQ F8, 656(R25)
+	FMOVQ F0, 688(R25)
+	FMOVQ F7, 720(R25)
+	FMOVQ F3, 752(R25)
+	FMOVQ F9, 784(R25)
+	FMOVQ F1, 816(R25)
+l4:
+	MOVD 48(R1), R11
+	ADD R9<<6, R11, R9
+	BIC R13, R10, R11
+	MOVBU 144(R1), R12
+	ORR R12, R11, R11
+	CMP $0, R11
+	BEQ l7
+l8:
+	RBIT R10, R11
+	CLZ R11, R11
+	ADD R11<<2, R9, R12
+	MOVW 0(R12), R12
+	MOVD $24, R13
+	MADD R12, R6, R13, R12
+	MOVWU 20(R12), R13
+	CMP R2, R13
+	BNE l10
+l9:
+	ADD R11<<5, R25, R11
+	FMOVQ 320(R11), F0
+	FMOVQ 336(R11), F1
+	ADD $124, R1, R11
+	VLD1R (R11), [V2.D2]
+	ADD $132, R1, R11
+	VLD1R (R11), [V3.D2]
+	WORD $0x6e22e404 // fcmge v4 v0 v2
+	WORD $0x6e22e422 // fcmge v2 v1 v2
+	WORD $0x4ea21c82 // orr v2 v4 v2
+	WORD $0x6e20e464 // fcmge v4 v3 v0
+	WORD $0x6e21e463 // fcmge v3 v3 v1
+	WORD $0x4ea31c83 // orr v3 v4 v3
+	WORD $0x4ec33844 // zip1.2d v4 v2 v3
+	WORD $0x4ec37842 // zip2.2d v2 v2 v3
+	WORD $0x4ea21c82 // orr v2 v4 v2
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c42 // and v2 v2 v3
+	WORD $0x4eb1b842 // addv v2 v2
+	VMOV V2.S[0], R11
+	CMP $15, R11
+	BNE l11
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	MOVBU 144(R1), R11
+	CMP $0, R11
+	BEQ l12
+	WORD $0x6ea0e424 // fcmgt v4 v1 v0
+	WORD $0x6e611c04 // bsl v4 v0 v1
+	WORD $0x6ea1e405 // fcmgt v5 v0 v1
+	WORD $0x6e611c05 // bsl v5 v0 v1
+	WORD $0x4e20e406 // fcmeq v6 v0 v0
+	WORD $0x4e21e427 // fcmeq v7 v1 v1
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
+	FMOVQ 32(R26), F4
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 48(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 48(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 48(R26), F6
+	WORD $0x4e26d406 // fadd v6 v0 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 64(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ce0 // and v0 v7 v0
+	WORD $0x4e20d4c2 // fadd v2 v6 v0
+	FMOVQ 48(R26), F0
+	WORD $0x4e20d420 // fadd v0 v1 v0
+	WORD $0x4e219800 // frintm v0 v0
+	FMOVQ 64(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e421 // fcmge v1 v1 v4
+	WORD $0x4e211ca1 // and v1 v5 v1
+	WORD $0x4e21d403 // fadd v3 v0 v1
+l12:
+	FMOVQ 0(R12), F0
+	MOVWU 16(R12), R11
+	WORD $0x4ec03841 // zip1.2d v1 v2 v0
+	FMOVQ F1, 0(R3)
+	MOVW R11, 16(R3)
+	FMOVQ 80(R26), F1
+	WORD $0x4e010041 // tbl v1 v2 v1
+	FMOVQ 96(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R11, 36(R3)
+	WORD $0x4ec33861 // zip1.2d v1 v3 v3
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R11, 56(R3)
+	FMOVQ 80(R26), F1
+	WORD $0x4e010061 // tbl v1 v3 v1
+	FMOVQ 112(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	WORD $0x4ea01c20 // orr v0 v1 v0
+	FMOVQ F0, 60(R3)
+	MOVW R11, 76(R3)
+	ADD $80, R3, R3
+l11:
+	SUB $1, R10, R27
+	AND R27, R10, R10
+	CMP $0, R10
+	BNE l8
+	JMP l6
+l7:
+	MOVBU 145(R1), R11
+	AND $15, R3, R12
+	CMP R12, R11
+	BLE l14
+l15:
+	RBIT R10, R11
+	CLZ R11, R11
+	ADD R11<<2, R9, R12
+	MOVW 0(R12), R12
+	MOVD $24, R13
+	MADD R12, R6, R13, R12
+	MOVWU 20(R12), R13
+	CMP R2, R13
+	BNE l17
+l16:
+	ADD R11<<5, R25, R11
+	FMOVQ 320(R11), F0
+	FMOVQ 336(R11), F1
+	FMOVQ 0(R12), F2
+	FMOVQ 4(R12), F3
+	FMOVQ 8(R12), F4
+	WORD $0x4ec23805 // zip1.2d v5 v0 v2
+	WORD $0x4e807800 // zip2 v0 v0 v0
+	WORD $0x4e841800 // uzp1 v0 v0 v4
+	WORD $0x6e006000 // ext #12 v0 v0 v0
+	FMOVQ 128(R26), F6
+	WORD $0x4e060066 // tbl v6 v3 v6
+	FMOVQ 144(R26), F7
+	WORD $0x4e070027 // tbl v7 v1 v7
+	WORD $0x4ea71cc6 // orr v6 v6 v7
+	WORD $0x4e817887 // zip2 v7 v4 v1
+	WORD $0x4ec73884 // zip1.2d v4 v4 v7
+	WORD $0x6e022021 // ext #4 v1 v1 v2
+	WORD $0x4e817821 // zip2 v1 v1 v1
+	WORD $0x4e817862 // zip2 v2 v3 v1
+	WORD $0x4e821821 // uzp1 v1 v1 v2
+	FMOVQ F5, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F1, 64(R3)
+	ADD $80, R3, R3
+	SUB $1, R10, R27
+	AND R27, R10, R10
+	CMP $0, R10
+	BNE l15
+	JMP l13
+l14:
+l18:
+	RBIT R10, R11
+	CLZ R11, R11
+	ADD R11<<2, R9, R12
+	MOVW 0(R12), R12
+	MOVD $24, R13
+	MADD R12, R6, R13, R12
+	MOVWU 20(R12), R13
+	CMP R2, R13
+	BNE l20
+l19:
+	ADD R11<<5, R25, R11
+	FMOVQ 320(R11), F0
+	FMOVQ 336(R11), F1
+	FMOVQ 0(R12), F2
+	MOVWU 16(R12), R11
+	WORD $0x4ec23803 // zip1.2d v3 v0 v2
+	FMOVQ F3, 0(R3)
+	MOVW R11, 16(R3)
+	FMOVQ 80(R26), F3
+	WORD $0x4e030000 // tbl v0 v0 v3
+	FMOVQ 96(R26), F3
+	WORD $0x4e030043 // tbl v3 v2 v3
+	WORD $0x4ea31c00 // orr v0 v0 v3
+	FMOVQ F0, 20(R3)
+	MOVW R11, 36(R3)
+	WORD $0x4ec13820 // zip1.2d v0 v1 v1
+	WORD $0x4ec27800 // zip2.2d v0 v0 v2
+	FMOVQ F0, 40(R3)
+	MOVW R11, 56(R3)
+	FMOVQ 80(R26), F0
+	WORD $0x4e000020 // tbl v0 v1 v0
+	FMOVQ 112(R26), F1
+	WORD $0x4e010041 // tbl v1 v2 v1
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	FMOVQ F0, 60(R3)
+	MOVW R11, 76(R3)
+	ADD $80, R3, R3
+	SUB $1, R10, R27
+	AND R27, R10, R10
+	CMP $0, R10
+	BNE l18
+l13:
+l6:
+	ADD $1, R7, R7
+	CMP R5, R7
+	BLT l3
+l2:
+l1:
+	MOVBU 145(R1), R1
+	CMP $0, R1
+	BEQ l21
+l21:
+	SUB R0, R3, R0
+	MOVD R0, ret+56(FP)
+	MOVD R7, ret1+64(FP)
+	RET
+l10:
+	MOVH R10, 4(R8)
+	JMP l1
+	JMP l9
+l17:
+	MOVH R10, 4(R8)
+	JMP l1
+	JMP l16
+l20:
+	MOVH R10, 4(R8)
+	JMP l1
+	JMP l19
+DATA quadsOfRunsVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA quadsOfRunsVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA quadsOfRunsVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA quadsOfRunsVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA quadsOfRunsVectorConstants<>+32(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+40(SB)/8, $0x3b8000003b800000
+DATA quadsOfRunsVectorConstants<>+48(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+56(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfRunsVectorConstants<>+64(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+72(SB)/8, $0x3f8000003f800000
+DATA quadsOfRunsVectorConstants<>+80(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfRunsVectorConstants<>+88(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+96(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+104(SB)/8, $0x070605040b0a0908
+DATA quadsOfRunsVectorConstants<>+112(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+120(SB)/8, $0x0f0e0d0c03020100
+DATA quadsOfRunsVectorConstants<>+128(SB)/8, $0x0f0e0d0c03020100
+DATA quadsOfRunsVectorConstants<>+136(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+144(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+152(SB)/8, $0x0706050403020100
+GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $160
+
+TEXT ·quadsOfSlotsVector(SB), 0, $448-72
+	MOVD $quadsOfSlotsVectorConstants<>(SB), R26
+	ADD $71, RSP, R25
+	AND $-64, R25
+	MOVD dst_base+0(FP), R0
+	MOVD job+24(FP), R1
+	MOVWU 140(R1), R2
+	MOVD R0, R3
+	ADD $96, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 0(R25)
+	FMOVQ F0, 16(R25)
+	ADD $100, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 32(R25)
+	FMOVQ F0, 48(R25)
+	ADD $104, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 64(R25)
+	FMOVQ F0, 80(R25)
+	ADD $108, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 96(R25)
+	FMOVQ F0, 112(R25)
+	ADD $112, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 128(R25)
+	FMOVQ F0, 144(R25)
+	ADD $116, R1, R4
+	VLD1R (R4), [V0.S4]
+	FMOVQ F0, 160(R25)
+	FMOVQ F0, 176(R25)
+	ADD $124, R1, R4
+	VLD1R (R4), [V0.S4]
+	ADD $128, R1, R4
+	VLD1R (R4), [V1.S4]
+	ADD $132, R1, R4
+	VLD1R (R4), [V2.S4]
+	ADD $136, R1, R4
+	VLD1R (R4), [V3.S4]
+	FMOVQ F0, 192(R25)
+	FMOVQ F0, 208(R25)
+	FMOVQ F1, 224(R25)
+	FMOVQ F1, 240(R25)
+	FMOVQ F2, 256(R25)
+	FMOVQ F2, 272(R25)
+	FMOVQ F3, 288(R25)
+	FMOVQ F3, 304(R25)
+	MOVD slots_base+32(FP), R4
+	MOVD slots_len+40(FP), R5
+	MOVD $0, R6
+	MOVBU 120(R1), R7
+	CMP $0, R7
+	BEQ l3
+	CMP R5, R6
+	BGE l4
+l5:
+	ADD R6<<2, R4, R7
+	MOVW 0(R7), R7
+	MOVD 48(R1), R8
+	ADD R7<<2, R8, R8
+	MOVW 0(R8), R8
+	MOVD 72(R1), R9
+	MOVD $24, R10
+	MADD R8, R9, R10, R8
+	MOVWU 20(R8), R9
+	CMP R2, R9
+	BNE l1
+	LSR $4, R7, R9
+	AND $15, R7, R7
+	MOVD 0(R1), R10
+	MOVD $384, R11
+	MADD R9, R10, R11, R10
+	MOVD 24(R1), R11
+	ADD R9<<8, R11, R9
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R10, R7
+	VLD1R (R9), [V0.S4]
+	ADD $128, R9, R10
+	VLD1R (R10), [V1.S4]
+	FMOVQ 0(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	FMOVQ 16(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	ADD $64, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD $192, R9, R9
+	VLD1R (R9), [V2.S4]
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec27821 // zip2.2d v1 v1 v2
+	VLD1R (R7), [V2.S4]
+	ADD $128, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $256, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $64, R7, R9
+	VLD1R (R9), [V3.S4]
+	ADD $192, R7, R9
+	VLD1R (R9), [V4.S4]
+	WORD $0x6e23dc00 // fmul v0 v0 v3
+	WORD $0x6e24dc21 // fmul v1 v1 v4
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $320, R7, R7
+	VLD1R (R7), [V1.S4]
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	FMOVQ 0(R25), F1
+	WORD $0x6e21dc41 // fmul v1 v2 v1
+	FMOVQ 128(R25), F2
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	FMOVQ 96(R25), F2
+	WORD $0x6e22dc00 // fmul v0 v0 v2
+	FMOVQ 160(R25), F2
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e803822 // zip1 v2 v1 v0
+	WORD $0x4e807820 // zip2 v0 v1 v0
+	ADD $124, R1, R7
+	VLD1R (R7), [V1.D2]
+	ADD $132, R1, R7
+	VLD1R (R7), [V3.D2]
+	WORD $0x6e21e444 // fcmge v4 v2 v1
+	WORD $0x6e21e401 // fcmge v1 v0 v1
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	WORD $0x6e22e464 // fcmge v4 v3 v2
+	WORD $0x6e20e463 // fcmge v3 v3 v0
+	WORD $0x4ea31c83 // orr v3 v4 v3
+	WORD $0x4ec33824 // zip1.2d v4 v1 v3
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	FMOVQ 32(R26), F3
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R7
+	CMP $15, R7
+	BNE l6
+	VMOV V2.B16, V1.B16
+	VMOV V0.B16, V3.B16
+	MOVBU 144(R1), R7
+	CMP $0, R7
+	BEQ l7
+	WORD $0x6ea2e404 // fcmgt v4 v0 v2
+	WORD $0x6e601c44 // bsl v4 v2 v0
+	WORD $0x6ea0e445 // fcmgt v5 v2 v0
+	WORD $0x6e601c45 // bsl v5 v2 v0
+	WORD $0x4e22e446 // fcmeq v6 v2 v2
+	WORD $0x4e20e407 // fcmeq v7 v0 v0
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
+	FMOVQ 64(R26), F4
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 80(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 80(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 80(R26), F6
+	WORD $0x4e26d446 // fadd v6 v2 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 96(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e442 // fcmge v2 v2 v4
+	WORD $0x4e221ce2 // and v2 v7 v2
+	WORD $0x4e22d4c1 // fadd v1 v6 v2
+	FMOVQ 80(R26), F2
+	WORD $0x4e22d402 // fadd v2 v0 v2
+	WORD $0x4e219842 // frintm v2 v2
+	FMOVQ 96(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ca0 // and v0 v5 v0
+	WORD $0x4e20d443 // fadd v3 v2 v0
+l7:
+	FMOVQ 0(R8), F0
+	MOVWU 16(R8), R7
+	WORD $0x4ec03822 // zip1.2d v2 v1 v0
+	FMOVQ F2, 0(R3)
+	MOVW R7, 16(R3)
+	FMOVQ 112(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 128(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R7, 36(R3)
+	WORD $0x4ec33861 // zip1.2d v1 v3 v3
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R7, 56(R3)
+	FMOVQ 112(R26), F1
+	WORD $0x4e010061 // tbl v1 v3 v1
+	FMOVQ 144(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	WORD $0x4ea01c20 // orr v0 v1 v0
+	FMOVQ F0, 60(R3)
+	MOVW R7, 76(R3)
+	ADD $80, R3, R3
+l6:
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT l5
+l4:
+	JMP l2
+l3:
+	CMP R5, R6
+	BGE l8
+l9:
+	ADD R6<<2, R4, R7
+	MOVW 0(R7), R7
+	MOVD 48(R1), R8
+	ADD R7<<2, R8, R8
+	MOVW 0(R8), R8
+	MOVD 72(R1), R9
+	MOVD $24, R10
+	MADD R8, R9, R10, R8
+	MOVWU 20(R8), R9
+	CMP R2, R9
+	BNE l1
+	LSR $4, R7, R9
+	AND $15, R7, R7
+	MOVD 0(R1), R10
+	MOVD $384, R11
+	MADD R9, R10, R11, R10
+	MOVD 24(R1), R11
+	ADD R9<<8, R11, R9
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R10, R7
+	VLD1R (R9), [V0.S4]
+	ADD $128, R9, R10
+	VLD1R (R10), [V1.S4]
+	FMOVQ 0(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	FMOVQ 16(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	ADD $64, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD $192, R9, R9
+	VLD1R (R9), [V2.S4]
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec27821 // zip2.2d v1 v1 v2
+	VLD1R (R7), [V2.S4]
+	ADD $128, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e22dc02 // fmul v2 v0 v2
+	WORD $0x6e23dc23 // fmul v3 v1 v3
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $256, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x4e23d442 // fadd v2 v2 v3
+	ADD $64, R7, R9
+	VLD1R (R9), [V3.S4]
+	ADD $192, R7, R9
+	VLD1R (R9), [V4.S4]
+	WORD $0x6e23dc00 // fmul v0 v0 v3
+	WORD $0x6e24dc21 // fmul v1 v1 v4
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $320, R7, R7
+	VLD1R (R7), [V1.S4]
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	FMOVQ 0(R25), F1
+	FMOVQ 64(R25), F3
+	WORD $0x6e21dc41 // fmul v1 v2 v1
+	WORD $0x6e23dc03 // fmul v3 v0 v3
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 128(R25), F3
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 32(R25), F3
+	FMOVQ 96(R25), F4
+	WORD $0x6e23dc42 // fmul v2 v2 v3
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x4e20d440 // fadd v0 v2 v0
+	FMOVQ 160(R25), F2
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e803822 // zip1 v2 v1 v0
+	WORD $0x4e807820 // zip2 v0 v1 v0
+	ADD $124, R1, R7
+	VLD1R (R7), [V1.D2]
+	ADD $132, R1, R7
+	VLD1R (R7), [V3.D2]
+	WORD $0x6e21e444 // fcmge v4 v2 v1
+	WORD $0x6e21e401 // fcmge v1 v0 v1
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	WORD $0x6e22e464 // fcmge v4 v3 v2
+	WORD $0x6e20e463 // fcmge v3 v3 v0
+	WORD $0x4ea31c83 // orr v3 v4 v3
+	WORD $0x4ec33824 // zip1.2d v4 v1 v3
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	WORD $0x4ea11c81 // orr v1 v4 v1
+	FMOVQ 32(R26), F3
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R7
+	CMP $15, R7
+	BNE l10
+	VMOV V2.B16, V1.B16
+	VMOV V0.B16, V3.B16
+	MOVBU 144(R1), R7
+	CMP $0, R7
+	BEQ l11
+	WORD $0x6ea2e404 // fcmgt v4 v0 v2
+	WORD $0x6e601c44 // bsl v4 v2 v0
+	WORD $0x6ea0e445 // fcmgt v5 v2 v0
+	WORD $0x6e601c45 // bsl v5 v2 v0
+	WORD $0x4e22e446 // fcmeq v6 v2 v2
+	WORD $0x4e20e407 // fcmeq v7 v0 v0
+	WORD $0x4e271cc6 // and v6 v6 v7
+	WORD $0x6e044087 // ext #8 v7 v4 v4
+	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	WORD $0x6e0540a4 // ext #8 v4 v5 v5
+	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
+	WORD $0x6e641ca7 // bsl v7 v5 v4
+	FMOVQ 64(R26), F4
+	WORD $0x4ea4d4e4 // fsub v4 v7 v4
+	FMOVQ 80(R26), F5
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e2198a5 // frintm v5 v5
+	FMOVQ 80(R26), F7
+	WORD $0x4e27d507 // fadd v7 v8 v7
+	WORD $0x4e2198e7 // frintm v7 v7
+	WORD $0x4ea4d508 // fsub v8 v8 v4
+	WORD $0x4e219908 // frintm v8 v8
+	WORD $0x4ea8d4e7 // fsub v7 v7 v8
+	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6e0640c6 // ext #8 v6 v6 v6
+	WORD $0x4e261ca5 // and v5 v5 v6
+	FMOVQ 80(R26), F6
+	WORD $0x4e26d446 // fadd v6 v2 v6
+	WORD $0x4e2198c6 // frintm v6 v6
+	FMOVQ 96(R26), F7
+	WORD $0x4e251ce7 // and v7 v7 v5
+	WORD $0x6e24e442 // fcmge v2 v2 v4
+	WORD $0x4e221ce2 // and v2 v7 v2
+	WORD $0x4e22d4c1 // fadd v1 v6 v2
+	FMOVQ 80(R26), F2
+	WORD $0x4e22d402 // fadd v2 v0 v2
+	WORD $0x4e219842 // frintm v2 v2
+	FMOVQ 96(R26), F6
+	WORD $0x4e251cc5 // and v5 v6 v5
+	WORD $0x6e24e400 // fcmge v0 v0 v4
+	WORD $0x4e201ca0 // and v0 v5 v0
+	WORD $0x4e20d443 // fadd v3 v2 v0
+l11:
+	FMOVQ 0(R8), F0
+	MOVWU 16(R8), R7
+	WORD $0x4ec03822 // zip1.2d v2 v1 v0
+	FMOVQ F2, 0(R3)
+	MOVW R7, 16(R3)
+	FMOVQ 112(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 128(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R7, 36(R3)
+	WORD $0x4ec33861 // zip1.2d v1 v3 v3
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R7, 56(R3)
+	FMOVQ 112(R26), F1
+	WORD $0x4e010061 // tbl v1 v3 v1
+	FMOVQ 144(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	WORD $0x4ea01c20 // orr v0 v1 v0
+	FMOVQ F0, 60(R3)
+	MOVW R7, 76(R3)
+	ADD $80, R3, R3
+l10:
+	ADD $1, R6, R6
+	CMP R5, R6
+	BLT l9
+l8:
+l2:
+l1:
+	MOVBU 145(R1), R1
+	CMP $0, R1
+	BEQ l12
+l12:
+	SUB R0, R3, R0
+	MOVD R0, ret+56(FP)
+	MOVD R6, ret1+64(FP)
+	RET
+DATA quadsOfSlotsVectorConstants<>+0(SB)/8, $0x8080808003020100
+DATA quadsOfSlotsVectorConstants<>+8(SB)/8, $0x0f0e0d0c80808080
+DATA quadsOfSlotsVectorConstants<>+16(SB)/8, $0x0706050480808080
+DATA quadsOfSlotsVectorConstants<>+24(SB)/8, $0x808080800b0a0908
+DATA quadsOfSlotsVectorConstants<>+32(SB)/8, $0x0000000200000001
+DATA quadsOfSlotsVectorConstants<>+40(SB)/8, $0x0000000800000004
+DATA quadsOfSlotsVectorConstants<>+48(SB)/8, $0x0000002000000010
+DATA quadsOfSlotsVectorConstants<>+56(SB)/8, $0x0000008000000040
+DATA quadsOfSlotsVectorConstants<>+64(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+72(SB)/8, $0x3b8000003b800000
+DATA quadsOfSlotsVectorConstants<>+80(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+88(SB)/8, $0x3f07ae143f07ae14
+DATA quadsOfSlotsVectorConstants<>+96(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+104(SB)/8, $0x3f8000003f800000
+DATA quadsOfSlotsVectorConstants<>+112(SB)/8, $0x0f0e0d0c0b0a0908
+DATA quadsOfSlotsVectorConstants<>+120(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+128(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+136(SB)/8, $0x070605040b0a0908
+DATA quadsOfSlotsVectorConstants<>+144(SB)/8, $0x8080808080808080
+DATA quadsOfSlotsVectorConstants<>+152(SB)/8, $0x0f0e0d0c03020100
+GLOBL quadsOfSlotsVectorConstants<>(SB), RODATA|NOPTR, $160
+
+TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
+	MOVD $listDrawnVectorConstants<>(SB), R26
+	MOVD dst_base+0(FP), R0
+	MOVD job+24(FP), R1
+	MOVD tiles+32(FP), R2
+	MOVD 56(R1), R3
+	VLD1R (R3), [V0.S4]
+	ADD $4, R3, R4
+	VLD1R (R4), [V1.S4]
+	ADD $8, R3, R4
+	VLD1R (R4), [V2.S4]
+	ADD $12, R3, R3
+	VLD1R (R3), [V3.S4]
+	MOVD $0, R3
+	CMP $0, R2
+	BEQ l1
+l2:
+	RBIT R2, R4
+	CLZ R4, R4
+	MOVD 8(R1), R5
+	ADD R4<<8, R5, R5
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 128(R5), F6
+	FMOVQ 144(R5), F7
+	WORD $0x6e24e4c4 // fcmge v4 v6 v4
+	WORD $0x6e25e4e5 // fcmge v5 v7 v5
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	WORD $0x6e26e446 // fcmge v6 v2 v6
+	WORD $0x6e27e447 // fcmge v7 v2 v7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 128(R5), F6
+	FMOVQ 144(R5), F7
+	WORD $0x6e20e4c6 // fcmge v6 v6 v0
+	WORD $0x6e20e4e7 // fcmge v7 v7 v0
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 64(R5), F6
+	FMOVQ 80(R5), F7
+	WORD $0x6e26e466 // fcmge v6 v3 v6
+	WORD $0x6e27e467 // fcmge v7 v3 v7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 192(R5), F6
+	FMOVQ 208(R5), F7
+	WORD $0x6e21e4c6 // fcmge v6 v6 v1
+	WORD $0x6e21e4e7 // fcmge v7 v7 v1
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R6
+	FMOVQ 32(R5), F4
+	FMOVQ 48(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	WORD $0x6e24e4c4 // fcmge v4 v6 v4
+	WORD $0x6e25e4e5 // fcmge v5 v7 v5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	WORD $0x6e26e446 // fcmge v6 v2 v6
+	WORD $0x6e27e447 // fcmge v7 v2 v7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 160(R5), F6
+	FMOVQ 176(R5), F7
+	WORD $0x6e20e4c6 // fcmge v6 v6 v0
+	WORD $0x6e20e4e7 // fcmge v7 v7 v0
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x6e26e466 // fcmge v6 v3 v6
+	WORD $0x6e27e467 // fcmge v7 v3 v7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 224(R5), F6
+	FMOVQ 240(R5), F7
+	WORD $0x6e21e4c6 // fcmge v6 v6 v1
+	WORD $0x6e21e4e7 // fcmge v7 v7 v1
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	WORD $0x4e261c84 // and v4 v4 v6
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R5
+	LSL $8, R5, R5
+	ORR R6, R5, R5
+	MOVD 32(R1), R6
+	ADD R4<<4, R6, R6
+	MOVD 0(R6), R7
+	MOVD 8(R6), R8
+	ORR R8, R7, R7
+	MOVD $-9187201950435737472, R8
+	TST R8, R7
+	BNE l4
+l3:
+	ADD R3<<3, R0, R6
+	MOVW 0(R1), R7
+	ADD R4, R7, R4
+	MOVW R4, 0(R6)
+	MOVH R5, 4(R6)
+	ADD $1, R3, R4
+	CMP $0, R5
+	CSEL EQ, R3, R4, R3
+	SUB $1, R2, R27
+	AND R27, R2, R2
+	CMP $0, R2
+	BNE l2
+l1:
+	MOVD R3, ret+40(FP)
+	RET
+l4:
+	FMOVD 0(R6), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V5.S4
+	VUXTL2 V4.H8, V4.S4
+	WORD $0x4f3854a5 // shl #24 v5 v5
+	WORD $0x4f385484 // shl #24 v4 v4
+	WORD $0x4f2104a5 // sshr #31 v5 v5
+	WORD $0x4f210484 // sshr #31 v4 v4
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x4e271c84 // and v4 v4 v7
+	WORD $0x4ea41ca4 // orr v4 v5 v4
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R7
+	BIC R7, R5, R5
+	FMOVD 8(R6), F4
+	VUXTL V4.B8, V4.H8
+	VUXTL V4.H4, V5.S4
+	VUXTL2 V4.H8, V4.S4
+	WORD $0x4f3854a5 // shl #24 v5 v5
+	WORD $0x4f385484 // shl #24 v4 v4
+	WORD $0x4f2104a5 // sshr #31 v5 v5
+	WORD $0x4f210484 // sshr #31 v4 v4
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x4e271c84 // and v4 v4 v7
+	WORD $0x4ea41ca4 // orr v4 v5 v4
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R6
+	LSL $8, R6, R6
+	BIC R6, R5, R5
+	JMP l3
+DATA listDrawnVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA listDrawnVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA listDrawnVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA listDrawnVectorConstants<>+24(SB)/8, $0x0000008000000040
+GLOBL listDrawnVectorConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·blendVector(SB), NOSPLIT, $0-24
+	MOVD $blendVectorConstants<>(SB), R26
+	MOVD job+0(FP), R0
+	ADD $40, R0, R1
+	VLD1R (R1), [V0.S4]
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD $0, R3
+	CMP $16, R3
+	BGE l1
+l2:
+	MOVD 0(R0), R4
+	ADD R3<<2, R4, R4
+	MOVD 8(R0), R5
+	ADD R3<<2, R5, R5
+	MOVD 16(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ 64(R6), F1
+	FMOVQ 80(R6), F2
+	FMOVQ F1, 64(R4)
+	FMOVQ F2, 80(R4)
+	FMOVQ 128(R6), F1
+	FMOVQ 144(R6), F2
+	FMOVQ F1, 128(R4)
+	FMOVQ F2, 144(R4)
+	FMOVQ 192(R6), F1
+	FMOVQ 208(R6), F2
+	FMOVQ F1, 192(R4)
+	FMOVQ F2, 208(R4)
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	WORD $0x4e23e421 // fcmeq v1 v1 v3
+	WORD $0x6e205821 // not v1 v1
+	WORD $0x4e24e442 // fcmeq v2 v2 v4
+	WORD $0x6e205842 // not v2 v2
+	FMOVQ 64(R5), F3
+	FMOVQ 80(R5), F4
+	FMOVQ 64(R6), F5
+	FMOVQ 80(R6), F6
+	WORD $0x4e25e463 // fcmeq v3 v3 v5
+	WORD $0x6e205863 // not v3 v3
+	WORD $0x4e26e484 // fcmeq v4 v4 v6
+	WORD $0x6e205884 // not v4 v4
+	WORD $0x4ea31c21 // orr v1 v1 v3
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	FMOVQ 128(R5), F3
+	FMOVQ 144(R5), F4
+	FMOVQ 128(R6), F5
+	FMOVQ 144(R6), F6
+	WORD $0x4e25e463 // fcmeq v3 v3 v5
+	WORD $0x6e205863 // not v3 v3
+	WORD $0x4e26e484 // fcmeq v4 v4 v6
+	WORD $0x6e205884 // not v4 v4
+	WORD $0x4ea31c21 // orr v1 v1 v3
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	FMOVQ 192(R5), F3
+	FMOVQ 208(R5), F4
+	FMOVQ 192(R6), F5
+	FMOVQ 208(R6), F6
+	WORD $0x4e25e463 // fcmeq v3 v3 v5
+	WORD $0x6e205863 // not v3 v3
+	WORD $0x4e26e484 // fcmeq v4 v4 v6
+	WORD $0x6e205884 // not v4 v4
+	WORD $0x4ea31c21 // orr v1 v1 v3
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	FMOVQ 256(R5), F3
+	FMOVQ 272(R5), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 272(R6), F6
+	WORD $0x4e25e463 // fcmeq v3 v3 v5
+	WORD $0x6e205863 // not v3 v3
+	WORD $0x4e26e484 // fcmeq v4 v4 v6
+	WORD $0x6e205884 // not v4 v4
+	FMOVQ 320(R5), F5
+	FMOVQ 336(R5), F6
+	FMOVQ 320(R6), F7
+	FMOVQ 336(R6), F8
+	WORD $0x4e27e4a5 // fcmeq v5 v5 v7
+	WORD $0x6e2058a5 // not v5 v5
+	WORD $0x4e28e4c6 // fcmeq v6 v6 v8
+	WORD $0x6e2058c6 // not v6 v6
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4ea61c84 // orr v4 v4 v6
+	WORD $0x4ea31c23 // orr v3 v1 v3
+	WORD $0x4ea41c44 // orr v4 v2 v4
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F6
+	WORD $0x4e251c21 // and v1 v1 v5
+	WORD $0x4e261c42 // and v2 v2 v6
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R7
+	MOVWU 44(R0), R8
+	LSR R3, R8, R8
+	AND R7, R8, R8
+	CMP $0, R8
+	BEQ l3
+	MOVD 24(R0), R9
+	ADD R3<<2, R9, R9
+	MOVD 32(R0), R10
+	ADD R3<<2, R10, R10
+	FMOVQ 0(R9), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 0(R10), F5
+	FMOVQ 16(R10), F6
+	WORD $0x4ea1d4a5 // fsub v5 v5 v1
+	WORD $0x4ea2d4c6 // fsub v6 v6 v2
+	FMOVQ 32(R26), F7
+	WORD $0x6e27dca8 // fmul v8 v5 v7
+	WORD $0x6e27dcc7 // fmul v7 v6 v7
+	FMOVQ 48(R26), F9
+	WORD $0x4e29d508 // fadd v8 v8 v9
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	FMOVQ 48(R26), F9
+	WORD $0x4ea9d508 // fsub v8 v8 v9
+	WORD $0x4ea9d4e7 // fsub v7 v7 v9
+	FMOVQ 64(R26), F9
+	WORD $0x6e29dd08 // fmul v8 v8 v9
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x4ea8d4a5 // fsub v5 v5 v8
+	WORD $0x4ea7d4c6 // fsub v6 v6 v7
+	WORD $0x6e20dca5 // fmul v5 v5 v0
+	WORD $0x6e20dcc6 // fmul v6 v6 v0
+	WORD $0x4e21d4a1 // fadd v1 v5 v1
+	WORD $0x4e22d4c2 // fadd v2 v6 v2
+	FMOVQ 80(R26), F5
+	WORD $0x6e25dc26 // fmul v6 v1 v5
+	WORD $0x6e25dc45 // fmul v5 v2 v5
+	FMOVQ 48(R26), F7
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 48(R26), F7
+	WORD $0x4ea7d4c8 // fsub v8 v6 v7
+	WORD $0x4ea7d4a7 // fsub v7 v5 v7
+	FMOVQ 96(R26), F9
+	WORD $0x6e29dd0a // fmul v10 v8 v9
+	WORD $0x6e29dce9 // fmul v9 v7 v9
+	WORD $0x4eaad421 // fsub v1 v1 v10
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	FMOVQ 112(R26), F9
+	WORD $0x6e29dd0a // fmul v10 v8 v9
+	WORD $0x6e29dce9 // fmul v9 v7 v9
+	WORD $0x4eaad421 // fsub v1 v1 v10
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	FMOVQ 128(R26), F9
+	WORD $0x6e29dd08 // fmul v8 v8 v9
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x4ea8d421 // fsub v1 v1 v8
+	WORD $0x4ea7d442 // fsub v2 v2 v7
+	FMOVQ 144(R26), F7
+	WORD $0x6ea7e428 // fcmgt v8 v1 v7
+	WORD $0x6e611ce8 // bsl v8 v7 v1
+	WORD $0x6ea7e441 // fcmgt v1 v2 v7
+	WORD $0x6e621ce1 // bsl v1 v7 v2
+	FMOVQ 160(R26), F2
+	WORD $0x6ea8e447 // fcmgt v7 v2 v8
+	WORD $0x6e681c47 // bsl v7 v2 v8
+	WORD $0x6ea1e448 // fcmgt v8 v2 v1
+	WORD $0x6e611c48 // bsl v8 v2 v1
+	WORD $0x6e27dce1 // fmul v1 v7 v7
+	WORD $0x6e28dd02 // fmul v2 v8 v8
+	WORD $0x6e27dc29 // fmul v9 v1 v7
+	WORD $0x6e28dc4a // fmul v10 v2 v8
+	FMOVQ 176(R26), F11
+	WORD $0x6e2bdc2c // fmul v12 v1 v11
+	WORD $0x6e2bdc4b // fmul v11 v2 v11
+	FMOVQ 192(R26), F13
+	WORD $0x4e2dd58c // fadd v12 v12 v13
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x6e2cdc2c // fmul v12 v1 v12
+	WORD $0x6e2bdc4b // fmul v11 v2 v11
+	FMOVQ 208(R26), F13
+	WORD $0x4e2dd58c // fadd v12 v12 v13
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x6e2cdd29 // fmul v9 v9 v12
+	WORD $0x6e2bdd4a // fmul v10 v10 v11
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	FMOVQ 224(R26), F9
+	WORD $0x6e29dc2a // fmul v10 v1 v9
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	FMOVQ 240(R26), F11
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x6e2adc2a // fmul v10 v1 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	FMOVQ 256(R26), F11
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x6e2adc2a // fmul v10 v1 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	FMOVQ 272(R26), F11
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x6e2adc21 // fmul v1 v1 v10
+	WORD $0x6e29dc42 // fmul v2 v2 v9
+	FMOVQ 144(R26), F9
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	WORD $0x4e29d442 // fadd v2 v2 v9
+	WORD $0x4f3f54c9 // shl #31 v9 v6
+	WORD $0x4f3f54aa // shl #31 v10 v5
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x4f21054a // sshr #31 v10 v10
+	WORD $0x6f3f04cb // ushr #1 v11 v6
+	WORD $0x6f3f04ac // ushr #1 v12 v5
+	WORD $0x4f3f556b // shl #31 v11 v11
+	WORD $0x4f3f558c // shl #31 v12 v12
+	VMOV V9.B16, V13.B16
+	WORD $0x6e671c2d // bsl v13 v1 v7
+	VMOV V10.B16, V14.B16
+	WORD $0x6e681c4e // bsl v14 v2 v8
+	WORD $0x6e2b1dad // eor v13 v13 v11
+	WORD $0x6e2c1dce // eor v14 v14 v12
+	WORD $0x6e611ce9 // bsl v9 v7 v1
+	WORD $0x6e621d0a // bsl v10 v8 v2
+	WORD $0x4f3f54c1 // shl #31 v1 v6
+	WORD $0x4f3f54a2 // shl #31 v2 v5
+	WORD $0x6e211d61 // eor v1 v11 v1
+	WORD $0x6e221d82 // eor v2 v12 v2
+	WORD $0x6e211d21 // eor v1 v9 v1
+	WORD $0x6e221d42 // eor v2 v10 v2
+	FMOVQ 64(R9), F5
+	FMOVQ 80(R9), F6
+	FMOVQ 64(R10), F7
+	FMOVQ 80(R10), F8
+	WORD $0x4ea5d4e7 // fsub v7 v7 v5
+	WORD $0x4ea6d508 // fsub v8 v8 v6
+	WORD $0x6e20dce7 // fmul v7 v7 v0
+	WORD $0x6e20dd08 // fmul v8 v8 v0
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	WORD $0x4e26d506 // fadd v6 v8 v6
+	FMOVQ 128(R9), F7
+	FMOVQ 144(R9), F8
+	FMOVQ 128(R10), F9
+	FMOVQ 144(R10), F10
+	WORD $0x4ea7d529 // fsub v9 v9 v7
+	WORD $0x4ea8d54a // fsub v10 v10 v8
+	WORD $0x6e20dd29 // fmul v9 v9 v0
+	WORD $0x6e20dd4a // fmul v10 v10 v0
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	FMOVQ 192(R9), F9
+	FMOVQ 208(R9), F10
+	FMOVQ 192(R10), F11
+	FMOVQ 208(R10), F12
+	WORD $0x4ea9d56b // fsub v11 v11 v9
+	WORD $0x4eaad58c // fsub v12 v12 v10
+	WORD $0x6e20dd6b // fmul v11 v11 v0
+	WORD $0x6e20dd8c // fmul v12 v12 v0
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	WORD $0x4e2ad58a // fadd v10 v12 v10
+	WORD $0x6e25dc2b // fmul v11 v1 v5
+	WORD $0x6e26dc4c // fmul v12 v2 v6
+	WORD $0x6e25dda5 // fmul v5 v13 v5
+	WORD $0x6e26ddc6 // fmul v6 v14 v6
+	WORD $0x6e29dd6f // fmul v15 v11 v9
+	WORD $0x6e2add90 // fmul v16 v12 v10
+	WORD $0x6e27ddad // fmul v13 v13 v7
+	WORD $0x6e28ddce // fmul v14 v14 v8
+	WORD $0x4eadd5ed // fsub v13 v15 v13
+	WORD $0x4eaed60e // fsub v14 v16 v14
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e27dc21 // fmul v1 v1 v7
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x4e21d521 // fadd v1 v9 v1
+	WORD $0x4e22d542 // fadd v2 v10 v2
+	FMOVQ 64(R9), F7
+	FMOVQ 80(R9), F8
+	FMOVQ 64(R10), F9
+	FMOVQ 80(R10), F10
+	WORD $0x6e291ce7 // eor v7 v7 v9
+	WORD $0x6e2a1d08 // eor v8 v8 v10
+	FMOVQ 128(R9), F9
+	FMOVQ 144(R9), F10
+	FMOVQ 128(R10), F15
+	FMOVQ 144(R10), F16
+	WORD $0x6e2f1d29 // eor v9 v9 v15
+	WORD $0x6e301d4a // eor v10 v10 v16
+	WORD $0x4ea91ce7 // orr v7 v7 v9
+	WORD $0x4eaa1d08 // orr v8 v8 v10
+	FMOVQ 288(R26), F9
+	WORD $0x4ea934e7 // cmgt v7 v7 v9
+	WORD $0x4ea93508 // cmgt v8 v8 v9
+	VDUP R8, V9.S4
+	FMOVQ 0(R26), F10
+	FMOVQ 16(R26), F15
+	WORD $0x4e2a1d2a // and v10 v9 v10
+	WORD $0x4e2f1d29 // and v9 v9 v15
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F16
+	WORD $0x6eaf8d4a // cmeq v10 v10 v15
+	WORD $0x6eb08d29 // cmeq v9 v9 v16
+	WORD $0x4e2a1ce7 // and v7 v7 v10
+	WORD $0x4e291d08 // and v8 v8 v9
+	FMOVQ 0(R4), F9
+	FMOVQ 16(R4), F10
+	VMOV V7.B16, V15.B16
+	WORD $0x6e691d6f // bsl v15 v11 v9
+	VMOV V8.B16, V9.B16
+	WORD $0x6e6a1d89 // bsl v9 v12 v10
+	FMOVQ F15, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ 64(R4), F9
+	FMOVQ 80(R4), F10
+	VMOV V7.B16, V11.B16
+	WORD $0x6e691cab // bsl v11 v5 v9
+	VMOV V8.B16, V5.B16
+	WORD $0x6e6a1cc5 // bsl v5 v6 v10
+	FMOVQ F11, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ 128(R4), F5
+	FMOVQ 144(R4), F6
+	VMOV V7.B16, V9.B16
+	WORD $0x6e651da9 // bsl v9 v13 v5
+	VMOV V8.B16, V5.B16
+	WORD $0x6e661dc5 // bsl v5 v14 v6
+	FMOVQ F9, 128(R4)
+	FMOVQ F5, 144(R4)
+	FMOVQ 192(R4), F5
+	FMOVQ 208(R4), F6
+	VMOV V7.B16, V9.B16
+	WORD $0x6e651c29 // bsl v9 v1 v5
+	VMOV V8.B16, V1.B16
+	WORD $0x6e661c41 // bsl v1 v2 v6
+	FMOVQ F9, 192(R4)
+	FMOVQ F1, 208(R4)
+	FMOVQ 0(R26), F1
+	FMOVQ 16(R26), F2
+	WORD $0x4e211ce1 // and v1 v7 v1
+	WORD $0x4e221d02 // and v2 v8 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R8
+	EOR R8, R7, R7
+l3:
+	MOVWU 48(R0), R8
+	LSR R3, R8, R8
+	AND R7, R8, R8
+	CMP $0, R8
+	BEQ l4
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 64(R5), F5
+	FMOVQ 80(R5), F6
+	WORD $0x6e21dc27 // fmul v7 v1 v1
+	WORD $0x6e22dc48 // fmul v8 v2 v2
+	WORD $0x6e25dca9 // fmul v9 v5 v5
+	WORD $0x6e26dcca // fmul v10 v6 v6
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6ea1f8e7 // fsqrt v7 v7
+	WORD $0x6ea1f908 // fsqrt v8 v8
+	FMOVQ 144(R26), F9
+	WORD $0x6e27fd2a // fdiv v10 v9 v7
+	WORD $0x6e28fd29 // fdiv v9 v9 v8
+	WORD $0x6e2adc21 // fmul v1 v1 v10
+	WORD $0x6e29dc42 // fmul v2 v2 v9
+	WORD $0x6e2adca5 // fmul v5 v5 v10
+	WORD $0x6e29dcc6 // fmul v6 v6 v9
+	FMOVQ 192(R5), F11
+	FMOVQ 208(R5), F12
+	FMOVQ 128(R5), F13
+	FMOVQ 144(R5), F14
+	WORD $0x6e2bdc2b // fmul v11 v1 v11
+	WORD $0x6e2cdc4c // fmul v12 v2 v12
+	WORD $0x6e2ddcad // fmul v13 v5 v13
+	WORD $0x6e2edcce // fmul v14 v6 v14
+	WORD $0x4eadd56b // fsub v11 v11 v13
+	WORD $0x4eaed58c // fsub v12 v12 v14
+	FMOVQ 128(R5), F13
+	FMOVQ 144(R5), F14
+	FMOVQ 192(R5), F15
+	FMOVQ 208(R5), F16
+	WORD $0x6e2ddc2d // fmul v13 v1 v13
+	WORD $0x6e2edc4e // fmul v14 v2 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x6e30dcd0 // fmul v16 v6 v16
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x6e2addaa // fmul v10 v13 v10
+	WORD $0x6e29ddc9 // fmul v9 v14 v9
+	FMOVQ 0(R6), F13
+	FMOVQ 16(R6), F14
+	FMOVQ 64(R6), F15
+	FMOVQ 80(R6), F16
+	WORD $0x6e2dddb1 // fmul v17 v13 v13
+	WORD $0x6e2eddd2 // fmul v18 v14 v14
+	WORD $0x6e2fddf3 // fmul v19 v15 v15
+	WORD $0x6e30de14 // fmul v20 v16 v16
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	WORD $0x4e34d652 // fadd v18 v18 v20
+	WORD $0x6ea1fa31 // fsqrt v17 v17
+	WORD $0x6ea1fa52 // fsqrt v18 v18
+	FMOVQ 144(R26), F19
+	WORD $0x6e31fe74 // fdiv v20 v19 v17
+	WORD $0x6e32fe73 // fdiv v19 v19 v18
+	WORD $0x6e34ddad // fmul v13 v13 v20
+	WORD $0x6e33ddce // fmul v14 v14 v19
+	WORD $0x6e34ddef // fmul v15 v15 v20
+	WORD $0x6e33de10 // fmul v16 v16 v19
+	FMOVQ 192(R6), F21
+	FMOVQ 208(R6), F22
+	FMOVQ 128(R6), F23
+	FMOVQ 144(R6), F24
+	WORD $0x6e35ddb5 // fmul v21 v13 v21
+	WORD $0x6e36ddd6 // fmul v22 v14 v22
+	WORD $0x6e37ddf7 // fmul v23 v15 v23
+	WORD $0x6e38de18 // fmul v24 v16 v24
+	WORD $0x4eb7d6b5 // fsub v21 v21 v23
+	WORD $0x4eb8d6d6 // fsub v22 v22 v24
+	FMOVQ 128(R6), F23
+	FMOVQ 144(R6), F24
+	FMOVQ 192(R6), F25
+	FMOVQ 208(R6), F26
+	WORD $0x6e37ddb7 // fmul v23 v13 v23
+	WORD $0x6e38ddd8 // fmul v24 v14 v24
+	WORD $0x6e39ddf9 // fmul v25 v15 v25
+	WORD $0x6e3ade1a // fmul v26 v16 v26
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x6e34def4 // fmul v20 v23 v20
+	WORD $0x6e33df13 // fmul v19 v24 v19
+	WORD $0x6e35dd77 // fmul v23 v11 v21
+	WORD $0x6e36dd98 // fmul v24 v12 v22
+	FMOVQ 304(R26), F25
+	WORD $0x6eb9e6f7 // fcmgt v23 v23 v25
+	WORD $0x6eb9e718 // fcmgt v24 v24 v25
+	WORD $0x4ea7d631 // fsub v17 v17 v7
+	WORD $0x4ea8d652 // fsub v18 v18 v8
+	WORD $0x6e20de31 // fmul v17 v17 v0
+	WORD $0x6e20de52 // fmul v18 v18 v0
+	WORD $0x4e27d627 // fadd v7 v17 v7
+	WORD $0x4e28d648 // fadd v8 v18 v8
+	WORD $0x4eabd6b1 // fsub v17 v21 v11
+	WORD $0x4eacd6d2 // fsub v18 v22 v12
+	WORD $0x6e20de31 // fmul v17 v17 v0
+	WORD $0x6e20de52 // fmul v18 v18 v0
+	WORD $0x4e2bd62b // fadd v11 v17 v11
+	WORD $0x4e2cd64c // fadd v12 v18 v12
+	WORD $0x4eaad691 // fsub v17 v20 v10
+	WORD $0x4ea9d672 // fsub v18 v19 v9
+	WORD $0x6e20de31 // fmul v17 v17 v0
+	WORD $0x6e20de52 // fmul v18 v18 v0
+	WORD $0x4e2ad62a // fadd v10 v17 v10
+	WORD $0x4e29d649 // fadd v9 v18 v9
+	WORD $0x6e2fdc31 // fmul v17 v1 v15
+	WORD $0x6e30dc52 // fmul v18 v2 v16
+	WORD $0x6e2ddcb3 // fmul v19 v5 v13
+	WORD $0x6e2edcd4 // fmul v20 v6 v14
+	WORD $0x4eb3d631 // fsub v17 v17 v19
+	WORD $0x4eb4d652 // fsub v18 v18 v20
+	WORD $0x6e2ddc2d // fmul v13 v1 v13
+	WORD $0x6e2edc4e // fmul v14 v2 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x6e30dcd0 // fmul v16 v6 v16
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	FMOVQ 144(R26), F15
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	WORD $0x6e2dfe2d // fdiv v13 v17 v13
+	WORD $0x6e2efe4e // fdiv v14 v18 v14
+	WORD $0x6e2dddaf // fmul v15 v13 v13
+	WORD $0x6e2eddd0 // fmul v16 v14 v14
+	FMOVQ 320(R26), F17
+	WORD $0x6e2fe632 // fcmge v18 v17 v15
+	WORD $0x6e30e631 // fcmge v17 v17 v16
+	WORD $0x4e321ef2 // and v18 v23 v18
+	WORD $0x4e311f11 // and v17 v24 v17
+	WORD $0x6e2dddf3 // fmul v19 v15 v13
+	WORD $0x6e2ede14 // fmul v20 v16 v14
+	FMOVQ 336(R26), F21
+	WORD $0x6e35ddf6 // fmul v22 v15 v21
+	WORD $0x6e35de15 // fmul v21 v16 v21
+	FMOVQ 352(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddf6 // fmul v22 v15 v22
+	WORD $0x6e35de15 // fmul v21 v16 v21
+	FMOVQ 368(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddef // fmul v15 v15 v22
+	WORD $0x6e35de10 // fmul v16 v16 v21
+	FMOVQ 384(R26), F21
+	WORD $0x4e35d5ef // fadd v15 v15 v21
+	WORD $0x4e35d610 // fadd v16 v16 v21
+	WORD $0x6e2fde6f // fmul v15 v19 v15
+	WORD $0x6e30de90 // fmul v16 v20 v16
+	WORD $0x4e2dd5ed // fadd v13 v15 v13
+	WORD $0x4e2ed60e // fadd v14 v16 v14
+	WORD $0x4e2dd5ad // fadd v13 v13 v13
+	WORD $0x4e2ed5ce // fadd v14 v14 v14
+	WORD $0x6e20ddad // fmul v13 v13 v0
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	FMOVQ 80(R26), F15
+	WORD $0x6e2fddb0 // fmul v16 v13 v15
+	WORD $0x6e2fddcf // fmul v15 v14 v15
+	FMOVQ 48(R26), F19
+	WORD $0x4e33d610 // fadd v16 v16 v19
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	FMOVQ 48(R26), F19
+	WORD $0x4eb3d614 // fsub v20 v16 v19
+	WORD $0x4eb3d5f3 // fsub v19 v15 v19
+	FMOVQ 96(R26), F21
+	WORD $0x6e35de96 // fmul v22 v20 v21
+	WORD $0x6e35de75 // fmul v21 v19 v21
+	WORD $0x4eb6d5ad // fsub v13 v13 v22
+	WORD $0x4eb5d5ce // fsub v14 v14 v21
+	FMOVQ 112(R26), F21
+	WORD $0x6e35de96 // fmul v22 v20 v21
+	WORD $0x6e35de75 // fmul v21 v19 v21
+	WORD $0x4eb6d5ad // fsub v13 v13 v22
+	WORD $0x4eb5d5ce // fsub v14 v14 v21
+	FMOVQ 128(R26), F21
+	WORD $0x6e35de94 // fmul v20 v20 v21
+	WORD $0x6e35de73 // fmul v19 v19 v21
+	WORD $0x4eb4d5ad // fsub v13 v13 v20
+	WORD $0x4eb3d5ce // fsub v14 v14 v19
+	FMOVQ 144(R26), F19
+	WORD $0x6eb3e5b4 // fcmgt v20 v13 v19
+	WORD $0x6e6d1e74 // bsl v20 v19 v13
+	WORD $0x6eb3e5cd // fcmgt v13 v14 v19
+	WORD $0x6e6e1e6d // bsl v13 v19 v14
+	FMOVQ 160(R26), F14
+	WORD $0x6eb4e5d3 // fcmgt v19 v14 v20
+	WORD $0x6e741dd3 // bsl v19 v14 v20
+	WORD $0x6eade5d4 // fcmgt v20 v14 v13
+	WORD $0x6e6d1dd4 // bsl v20 v14 v13
+	WORD $0x6e33de6d // fmul v13 v19 v19
+	WORD $0x6e34de8e // fmul v14 v20 v20
+	WORD $0x6e33ddb5 // fmul v21 v13 v19
+	WORD $0x6e34ddd6 // fmul v22 v14 v20
+	FMOVQ 176(R26), F23
+	WORD $0x6e37ddb8 // fmul v24 v13 v23
+	WORD $0x6e37ddd7 // fmul v23 v14 v23
+	FMOVQ 192(R26), F25
+	WORD $0x4e39d718 // fadd v24 v24 v25
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	WORD $0x6e38ddb8 // fmul v24 v13 v24
+	WORD $0x6e37ddd7 // fmul v23 v14 v23
+	FMOVQ 208(R26), F25
+	WORD $0x4e39d718 // fadd v24 v24 v25
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	WORD $0x6e38deb5 // fmul v21 v21 v24
+	WORD $0x6e37ded6 // fmul v22 v22 v23
+	WORD $0x4e33d6b3 // fadd v19 v21 v19
+	WORD $0x4e34d6d4 // fadd v20 v22 v20
+	FMOVQ 224(R26), F21
+	WORD $0x6e35ddb6 // fmul v22 v13 v21
+	WORD $0x6e35ddd5 // fmul v21 v14 v21
+	FMOVQ 240(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddb6 // fmul v22 v13 v22
+	WORD $0x6e35ddd5 // fmul v21 v14 v21
+	FMOVQ 256(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddb6 // fmul v22 v13 v22
+	WORD $0x6e35ddd5 // fmul v21 v14 v21
+	FMOVQ 272(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddad // fmul v13 v13 v22
+	WORD $0x6e35ddce // fmul v14 v14 v21
+	FMOVQ 144(R26), F21
+	WORD $0x4e35d5ad // fadd v13 v13 v21
+	WORD $0x4e35d5ce // fadd v14 v14 v21
+	WORD $0x4f3f5615 // shl #31 v21 v16
+	WORD $0x4f3f55f6 // shl #31 v22 v15
+	WORD $0x4f2106b5 // sshr #31 v21 v21
+	WORD $0x4f2106d6 // sshr #31 v22 v22
+	WORD $0x6f3f0617 // ushr #1 v23 v16
+	WORD $0x6f3f05f8 // ushr #1 v24 v15
+	WORD $0x4f3f56f7 // shl #31 v23 v23
+	WORD $0x4f3f5718 // shl #31 v24 v24
+	VMOV V21.B16, V25.B16
+	WORD $0x6e731db9 // bsl v25 v13 v19
+	VMOV V22.B16, V26.B16
+	WORD $0x6e741dda // bsl v26 v14 v20
+	WORD $0x6e371f39 // eor v25 v25 v23
+	WORD $0x6e381f5a // eor v26 v26 v24
+	WORD $0x6e6d1e75 // bsl v21 v19 v13
+	WORD $0x6e6e1e96 // bsl v22 v20 v14
+	WORD $0x4f3f560d // shl #31 v13 v16
+	WORD $0x4f3f55ee // shl #31 v14 v15
+	WORD $0x6e2d1eed // eor v13 v23 v13
+	WORD $0x6e2e1f0e // eor v14 v24 v14
+	WORD $0x6e2d1ead // eor v13 v21 v13
+	WORD $0x6e2e1ece // eor v14 v22 v14
+	WORD $0x6e39dc2f // fmul v15 v1 v25
+	WORD $0x6e3adc50 // fmul v16 v2 v26
+	WORD $0x6e2ddcb3 // fmul v19 v5 v13
+	WORD $0x6e2edcd4 // fmul v20 v6 v14
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e34d610 // fadd v16 v16 v20
+	WORD $0x6e2ddc21 // fmul v1 v1 v13
+	WORD $0x6e2edc42 // fmul v2 v2 v14
+	WORD $0x6e39dca5 // fmul v5 v5 v25
+	WORD $0x6e3adcc6 // fmul v6 v6 v26
+	WORD $0x4ea5d421 // fsub v1 v1 v5
+	WORD $0x4ea6d442 // fsub v2 v2 v6
+	WORD $0x6e27dc25 // fmul v5 v1 v7
+	WORD $0x6e28dc46 // fmul v6 v2 v8
+	WORD $0x6e27dde7 // fmul v7 v15 v7
+	WORD $0x6e28de08 // fmul v8 v16 v8
+	WORD $0x6e2adcad // fmul v13 v5 v10
+	WORD $0x6e29dcce // fmul v14 v6 v9
+	WORD $0x6e2bddef // fmul v15 v15 v11
+	WORD $0x6e2cde10 // fmul v16 v16 v12
+	WORD $0x4eafd5ad // fsub v13 v13 v15
+	WORD $0x4eb0d5ce // fsub v14 v14 v16
+	WORD $0x6e2adcea // fmul v10 v7 v10
+	WORD $0x6e29dd09 // fmul v9 v8 v9
+	WORD $0x6e2bdc21 // fmul v1 v1 v11
+	WORD $0x6e2cdc42 // fmul v2 v2 v12
+	WORD $0x4e21d541 // fadd v1 v10 v1
+	WORD $0x4e22d522 // fadd v2 v9 v2
+	VDUP R8, V9.S4
+	FMOVQ 0(R26), F10
+	FMOVQ 16(R26), F11
+	WORD $0x4e2a1d2a // and v10 v9 v10
+	WORD $0x4e2b1d29 // and v9 v9 v11
+	FMOVQ 0(R26), F11
+	FMOVQ 16(R26), F12
+	WORD $0x6eab8d4a // cmeq v10 v10 v11
+	WORD $0x6eac8d29 // cmeq v9 v9 v12
+	WORD $0x4e2a1e4a // and v10 v18 v10
+	WORD $0x4e291e29 // and v9 v17 v9
+	FMOVQ 0(R4), F11
+	FMOVQ 16(R4), F12
+	VMOV V10.B16, V15.B16
+	WORD $0x6e6b1caf // bsl v15 v5 v11
+	VMOV V9.B16, V5.B16
+	WORD $0x6e6c1cc5 // bsl v5 v6 v12
+	FMOVQ F15, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ 64(R4), F5
+	FMOVQ 80(R4), F6
+	VMOV V10.B16, V11.B16
+	WORD $0x6e651ceb // bsl v11 v7 v5
+	VMOV V9.B16, V5.B16
+	WORD $0x6e661d05 // bsl v5 v8 v6
+	FMOVQ F11, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ 128(R4), F5
+	FMOVQ 144(R4), F6
+	VMOV V10.B16, V7.B16
+	WORD $0x6e651da7 // bsl v7 v13 v5
+	VMOV V9.B16, V5.B16
+	WORD $0x6e661dc5 // bsl v5 v14 v6
+	FMOVQ F7, 128(R4)
+	FMOVQ F5, 144(R4)
+	FMOVQ 192(R4), F5
+	FMOVQ 208(R4), F6
+	VMOV V10.B16, V7.B16
+	WORD $0x6e651c27 // bsl v7 v1 v5
+	VMOV V9.B16, V1.B16
+	WORD $0x6e661c41 // bsl v1 v2 v6
+	FMOVQ F7, 192(R4)
+	FMOVQ F1, 208(R4)
+	FMOVQ 0(R26), F1
+	FMOVQ 16(R26), F2
+	WORD $0x4e211d41 // and v1 v10 v1
+	WORD $0x4e221d22 // and v2 v9 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R8
+	EOR R8, R7, R7
+l4:
+	FMOVQ 0(R26), F1
+	FMOVQ 16(R26), F2
+	WORD $0x4e211c61 // and v1 v3 v1
+	WORD $0x4e221c82 // and v2 v4 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	WORD $0x4eb1b821 // addv v1 v1
+	VMOV V1.S[0], R8
+	LSL R3, R8, R8
+	ORR R8, R1, R1
+	LSL R3, R7, R7
+	ORR R7, R2, R2
+	FMOVQ 0(R4), F1
+	FMOVQ 16(R4), F2
+	FMOVQ 64(R4), F5
+	FMOVQ 80(R4), F6
+	FMOVQ 128(R4), F7
+	FMOVQ 144(R4), F8
+	FMOVQ 192(R4), F9
+	FMOVQ 208(R4), F10
+	FMOVQ 256(R5), F11
+	FMOVQ 272(R5), F12
+	FMOVQ 256(R6), F13
+	FMOVQ 272(R6), F14
+	WORD $0x4eabd5ad // fsub v13 v13 v11
+	WORD $0x4eacd5ce // fsub v14 v14 v12
+	WORD $0x6e20ddad // fmul v13 v13 v0
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	WORD $0x4e2bd5ab // fadd v11 v13 v11
+	WORD $0x4e2cd5cc // fadd v12 v14 v12
+	FMOVQ 320(R5), F13
+	FMOVQ 336(R5), F14
+	FMOVQ 320(R6), F15
+	FMOVQ 336(R6), F16
+	WORD $0x4eadd5ef // fsub v15 v15 v13
+	WORD $0x4eaed610 // fsub v16 v16 v14
+	WORD $0x6e20ddef // fmul v15 v15 v0
+	WORD $0x6e20de10 // fmul v16 v16 v0
+	WORD $0x4e2dd5ed // fadd v13 v15 v13
+	WORD $0x4e2ed60e // fadd v14 v16 v14
+	WORD $0x4e25d42f // fadd v15 v1 v5
+	WORD $0x4e26d450 // fadd v16 v2 v6
+	WORD $0x4e27d5ef // fadd v15 v15 v7
+	WORD $0x4e28d610 // fadd v16 v16 v8
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e2ad610 // fadd v16 v16 v10
+	WORD $0x4e2bd5ef // fadd v15 v15 v11
+	WORD $0x4e2cd610 // fadd v16 v16 v12
+	WORD $0x4e2dd5ef // fadd v15 v15 v13
+	WORD $0x4e2ed610 // fadd v16 v16 v14
+	WORD $0x4eafd5ef // fsub v15 v15 v15
+	WORD $0x4eb0d610 // fsub v16 v16 v16
+	FMOVQ 304(R26), F17
+	WORD $0x4e31e5ef // fcmeq v15 v15 v17
+	WORD $0x4e31e610 // fcmeq v16 v16 v17
+	WORD $0x4e2f1c63 // and v3 v3 v15
+	WORD $0x4e301c84 // and v4 v4 v16
+	FMOVQ 0(R6), F15
+	FMOVQ 16(R6), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x6e6f1c31 // bsl v17 v1 v15
+	VMOV V4.B16, V1.B16
+	WORD $0x6e701c41 // bsl v1 v2 v16
+	FMOVQ F17, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R6), F1
+	FMOVQ 80(R6), F2
+	VMOV V3.B16, V15.B16
+	WORD $0x6e611caf // bsl v15 v5 v1
+	VMOV V4.B16, V1.B16
+	WORD $0x6e621cc1 // bsl v1 v6 v2
+	FMOVQ F15, 64(R4)
+	FMOVQ F1, 80(R4)
+	FMOVQ 128(R6), F1
+	FMOVQ 144(R6), F2
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611ce5 // bsl v5 v7 v1
+	VMOV V4.B16, V1.B16
+	WORD $0x6e621d01 // bsl v1 v8 v2
+	FMOVQ F5, 128(R4)
+	FMOVQ F1, 144(R4)
+	FMOVQ 192(R6), F1
+	FMOVQ 208(R6), F2
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611d25 // bsl v5 v9 v1
+	VMOV V4.B16, V1.B16
+	WORD $0x6e621d41 // bsl v1 v10 v2
+	FMOVQ F5, 192(R4)
+	FMOVQ F1, 208(R4)
+	FMOVQ 256(R6), F1
+	FMOVQ 272(R6), F2
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611d65 // bsl v5 v11 v1
+	VMOV V4.B16, V1.B16
+	WORD $0x6e621d81 // bsl v1 v12 v2
+	FMOVQ F5, 256(R4)
+	FMOVQ F1, 272(R4)
+	FMOVQ 320(R6), F1
+	FMOVQ 336(R6), F2
+	WORD $0x6e611da3 // bsl v3 v13 v1
+	WORD $0x6e621dc4 // bsl v4 v14 v2
+	FMOVQ F3, 320(R4)
+	FMOVQ F4, 336(R4)
+	ADD $8, R3, R3
+	CMP $16, R3
+	BLT l2
+l1:
+	MOVD R1, ret+8(FP)
+	MOVD R2, ret1+16(FP)
+	RET
+DATA blendVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA blendVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA blendVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA blendVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA blendVectorConstants<>+32(SB)/8, $0x3e22f9833e22f983
+DATA blendVectorConstants<>+40(SB)/8, $0x3e22f9833e22f983
+DATA blendVectorConstants<>+48(SB)/8, $0x4b4000004b400000
+DATA blendVectorConstants<>+56(SB)/8, $0x4b4000004b400000
+DATA blendVectorConstants<>+64(SB)/8, $0x40c90fdb40c90fdb
+DATA blendVectorConstants<>+72(SB)/8, $0x40c90fdb40c90fdb
+DATA blendVectorConstants<>+80(SB)/8, $0x3f22f9833f22f983
+DATA blendVectorConstants<>+88(SB)/8, $0x3f22f9833f22f983
+DATA blendVectorConstants<>+96(SB)/8, $0x3fc900003fc90000
+DATA blendVectorConstants<>+104(SB)/8, $0x3fc900003fc90000
+DATA blendVectorConstants<>+112(SB)/8, $0x39fda00039fda000
+DATA blendVectorConstants<>+120(SB)/8, $0x39fda00039fda000
+DATA blendVectorConstants<>+128(SB)/8, $0x33a2216933a22169
+DATA blendVectorConstants<>+136(SB)/8, $0x33a2216933a22169
+DATA blendVectorConstants<>+144(SB)/8, $0x3f8000003f800000
+DATA blendVectorConstants<>+152(SB)/8, $0x3f8000003f800000
+DATA blendVectorConstants<>+160(SB)/8, $0xbf800000bf800000
+DATA blendVectorConstants<>+168(SB)/8, $0xbf800000bf800000
+DATA blendVectorConstants<>+176(SB)/8, $0xb94ca1f9b94ca1f9
+DATA blendVectorConstants<>+184(SB)/8, $0xb94ca1f9b94ca1f9
+DATA blendVectorConstants<>+192(SB)/8, $0x3c08839e3c08839e
+DATA blendVectorConstants<>+200(SB)/8, $0x3c08839e3c08839e
+DATA blendVectorConstants<>+208(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA blendVectorConstants<>+216(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA blendVectorConstants<>+224(SB)/8, $0x37ccf5ce37ccf5ce
+DATA blendVectorConstants<>+232(SB)/8, $0x37ccf5ce37ccf5ce
+DATA blendVectorConstants<>+240(SB)/8, $0xbab6061abab6061a
+DATA blendVectorConstants<>+248(SB)/8, $0xbab6061abab6061a
+DATA blendVectorConstants<>+256(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA blendVectorConstants<>+264(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA blendVectorConstants<>+272(SB)/8, $0xbf000000bf000000
+DATA blendVectorConstants<>+280(SB)/8, $0xbf000000bf000000
+DATA blendVectorConstants<>+288(SB)/8, $0xffffffffffffffff
+DATA blendVectorConstants<>+296(SB)/8, $0xffffffffffffffff
+DATA blendVectorConstants<>+304(SB)/8, $0x0000000000000000
+DATA blendVectorConstants<>+312(SB)/8, $0x0000000000000000
+DATA blendVectorConstants<>+320(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA blendVectorConstants<>+328(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA blendVectorConstants<>+336(SB)/8, $0x3da4f0d13da4f0d1
+DATA blendVectorConstants<>+344(SB)/8, $0x3da4f0d13da4f0d1
+DATA blendVectorConstants<>+352(SB)/8, $0xbe0e1b85be0e1b85
+DATA blendVectorConstants<>+360(SB)/8, $0xbe0e1b85be0e1b85
+DATA blendVectorConstants<>+368(SB)/8, $0x3e4c925f3e4c925f
+DATA blendVectorConstants<>+376(SB)/8, $0x3e4c925f3e4c925f
+DATA blendVectorConstants<>+384(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA blendVectorConstants<>+392(SB)/8, $0xbeaaaa2abeaaaa2a
+GLOBL blendVectorConstants<>(SB), RODATA|NOPTR, $400
+
 TEXT ·quadsOfPiecesVector(SB), NOSPLIT, $0-40
 	MOVD $quadsOfPiecesVectorConstants<>(SB), R26
 	MOVD dst_base+0(FP), R0

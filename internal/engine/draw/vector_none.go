@@ -8,11 +8,27 @@ import "github.com/downhill/downhill/affine"
 import "github.com/downhill/downhill/internal/engine/kernel"
 import "github.com/downhill/downhill/internal/slot"
 
-func quadsOfPiecesVector(dst []kernel.Quad, job *PieceJob) int {
+func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int) {
 	panic("no vector kernel")
 }
 
-func quadsOfCrowdVector(dst []kernel.Quad, job *PieceJob, crowd *Crowd) int {
+func quadsOfSlotsVector(dst []Quad, job *QuadJob, slots []slot.Slot) (int, int) {
+	panic("no vector kernel")
+}
+
+func listDrawnVector(dst []Run, job *CullJob, tiles int) int {
+	panic("no vector kernel")
+}
+
+func blendVector(job *BlendJob) (int, int) {
+	panic("no vector kernel")
+}
+
+func quadsOfPiecesVector(dst []Quad, job *PieceJob) int {
+	panic("no vector kernel")
+}
+
+func quadsOfCrowdVector(dst []Quad, job *PieceJob, crowd *Crowd) int {
 	panic("no vector kernel")
 }
 
@@ -20,7 +36,7 @@ func placeTileVector(dst *Placed, worlds *kernel.Matrices) {
 	panic("no vector kernel")
 }
 
-func verticesOfPointsVector(dst *kernel.Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec) {
+func verticesOfPointsVector(dst *Quad, job *PieceJob, paint *PointPaint, points []affine.Vec, uvs *affine.Vec) {
 	panic("no vector kernel")
 }
 
@@ -32,10 +48,10 @@ func fetchVector(placed *Placed, slots []slot.Slot) {
 	panic("no vector kernel")
 }
 
-func snapQuadsVector(quads []kernel.Quad) {
+func snapQuadsVector(quads []Quad) {
 	panic("no vector kernel")
 }
 
-func quadsOfCellsVector(dst []kernel.Quad, job *CellJob) (int, int) {
+func quadsOfCellsVector(dst []Quad, job *CellJob) (int, int) {
 	panic("no vector kernel")
 }

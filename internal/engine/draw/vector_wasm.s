@@ -4,6 +4,1124 @@
 
 #include "textflag.h"
 
+TEXT ·quadsOfRunsVector(SB), 0, $2496-72
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load dst_base+0(FP); Set R0
+	I64Load job+24(FP); Set R1
+	Get R1; I32WrapI64; I64Load32U $140; Set R2
+	Get R0; Set R3
+	Get R1; I32WrapI64; F32Load $96; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; F32Load $100; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $32
+	Get R15; I32WrapI64; Get V0; V128Store $0, $48
+	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $64
+	Get R15; I32WrapI64; Get V0; V128Store $0, $80
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $96
+	Get R15; I32WrapI64; Get V0; V128Store $0, $112
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $128
+	Get R15; I32WrapI64; Get V0; V128Store $0, $144
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $160
+	Get R15; I32WrapI64; Get V0; V128Store $0, $176
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V3
+	Get R15; I32WrapI64; Get V0; V128Store $0, $192
+	Get R15; I32WrapI64; Get V0; V128Store $0, $208
+	Get R15; I32WrapI64; Get V1; V128Store $0, $224
+	Get R15; I32WrapI64; Get V1; V128Store $0, $240
+	Get R15; I32WrapI64; Get V2; V128Store $0, $256
+	Get R15; I32WrapI64; Get V2; V128Store $0, $272
+	Get R15; I32WrapI64; Get V3; V128Store $0, $288
+	Get R15; I32WrapI64; Get V3; V128Store $0, $304
+	I64Load runs_base+32(FP); Set R4
+	I64Load runs_len+40(FP); Set R5
+	Get R1; I32WrapI64; I64Load $72; Set R6
+	I64Const $0; Set R7
+	Block
+	Block
+	Get R7; Get R5; I64GeS; BrIf $0
+	Loop
+	Get R4; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32S $0; Set R9
+	Get R8; I32WrapI64; I64Load16U $4; Set R10
+	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Set R11
+	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Set R12
+	I64Const $0; Set R13
+	Get R1; I32WrapI64; I64Load8U $120; Set R14
+	Block
+	Block
+	Get R14; I64Const $0; I64Eq; BrIf $0
+	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; V128Load $16; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $864
+	Get V1; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $896
+	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $832
+	Get V1; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $928
+	Get R12; I32WrapI64; V128Load $64; Set V0
+	Get R12; I32WrapI64; V128Load $80; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V2
+	Get V1; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
+	Get V0; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V0
+	Get V1; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $128; Set V4
+	Get R12; I32WrapI64; V128Load $144; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $992
+	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1024
+	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $960
+	Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1056
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1120
+	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1152
+	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1088
+	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1184
+	Get R15; I32WrapI64; V128Load $864; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $896; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $832; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $928; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $992; Set V8
+	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1024; Set V9
+	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $960; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1056; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $1120; Set V0
+	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1152; Set V2
+	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1088; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1184; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $864; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $896; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $832; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $928; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
+	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
+	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $32; Set V0
+	Get R12; I32WrapI64; V128Load $48; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
+	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1280
+	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1216
+	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1312
+	Get R12; I32WrapI64; V128Load $96; Set V0
+	Get R12; I32WrapI64; V128Load $112; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
+	Get V1; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
+	Get V0; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V0
+	Get V1; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $160; Set V4
+	Get R12; I32WrapI64; V128Load $176; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1376
+	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1408
+	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1344
+	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1440
+	Get R12; I32WrapI64; V128Load $224; Set V4
+	Get R12; I32WrapI64; V128Load $240; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1504
+	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1536
+	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1472
+	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1568
+	Get R15; I32WrapI64; V128Load $1248; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1216; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $1376; Set V8
+	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1408; Set V9
+	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1344; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1440; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
+	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
+	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
+	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $1504; Set V0
+	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1536; Set V2
+	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1472; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1568; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $1248; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1280; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1216; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1312; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
+	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
+	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
+	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Br $1
+	End
+	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; V128Load $16; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1632
+	Get V1; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1664
+	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
+	Get V1; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
+	Get R12; I32WrapI64; V128Load $64; Set V0
+	Get R12; I32WrapI64; V128Load $80; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V2
+	Get V1; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
+	Get V0; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V0
+	Get V1; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $128; Set V4
+	Get R12; I32WrapI64; V128Load $144; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1920
+	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1888
+	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1824
+	Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1760
+	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1792
+	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1728
+	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $1632; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1664; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1600; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $1696; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1920; Set V6
+	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1888; Set V7
+	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1824; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1856; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $1760; Set V0
+	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1792; Set V2
+	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1728; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1952; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $1632; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1664; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1600; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $1696; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
+	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
+	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $32; Set V0
+	Get R12; I32WrapI64; V128Load $48; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
+	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2048
+	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
+	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
+	Get R12; I32WrapI64; V128Load $96; Set V0
+	Get R12; I32WrapI64; V128Load $112; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
+	Get V1; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
+	Get V0; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V0
+	Get V1; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $160; Set V4
+	Get R12; I32WrapI64; V128Load $176; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2304
+	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2272
+	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2208
+	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2240
+	Get R12; I32WrapI64; V128Load $224; Set V4
+	Get R12; I32WrapI64; V128Load $240; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2144
+	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2176
+	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2112
+	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2336
+	Get R15; I32WrapI64; V128Load $2016; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2048; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1984; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $2080; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2304; Set V6
+	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2272; Set V7
+	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2208; Set V10
+	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2240; Set V11
+	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
+	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
+	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
+	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
+	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $2144; Set V0
+	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $2176; Set V2
+	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2112; Set V4
+	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2336; Set V6
+	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2016; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2048; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1984; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2080; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V5
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
+	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
+	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
+	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	End
+	Get R1; I32WrapI64; I64Load $48; Get R9; I64Const $64; I64Mul; I64Add; Set R9
+	Get R10; Get R13; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
+	Block
+	Block
+	Get R11; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R10; I64Ctz; Set R11
+	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $20; Set R13
+	Block
+	Get R13; Get R2; I64Eq; BrIf $0
+	Get R8; I32WrapI64; Get R10; I64Store16 $4
+	Br $6
+	End
+	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $320; Set V0
+	Get R11; I32WrapI64; V128Load $336; Set V1
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
+	Get V2; Get V0; F32x4Le; Get V2; Get V1; F32x4Le; V128Or; Set V2
+	Get V0; Get V3; F32x4Le; Get V1; Get V3; F32x4Le; V128Or; Set V3
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R11
+	Block
+	Get R11; I64Const $15; I64Ne; BrIf $0
+	Get V0; Set V2
+	Get V1; Set V3
+	Get R1; I32WrapI64; I64Load8U $144; Set R11
+	Block
+	Get R11; I64Const $0; I64Eq; BrIf $0
+	Get V1; Get V0; F32x4Pmin; Set V4
+	Get V1; Get V0; F32x4Pmax; Set V5
+	Get V0; Get V0; F32x4Eq; Get V1; Get V1; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V0; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V2
+	Get V1; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V3
+	End
+	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; I64Load32U $16; Set R11
+	Get R3; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R11; I64Store32 $16
+	Get R3; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get R11; I64Store32 $36
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get R11; I64Store32 $56
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get R11; I64Store32 $76
+	Get R3; I64Const $80; I64Add; Set R3
+	End
+	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
+	Get R10; I64Const $0; I64Ne; BrIf $0
+	End
+	Br $1
+	End
+	Get R1; I32WrapI64; I64Load8U $145; Set R11
+	Get R3; I64Const $15; I64And; Set R12
+	Block
+	Block
+	Get R11; Get R12; I64LeS; BrIf $0
+	Loop
+	Get R10; I64Ctz; Set R11
+	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $20; Set R13
+	Block
+	Get R13; Get R2; I64Eq; BrIf $0
+	Get R8; I32WrapI64; Get R10; I64Store16 $4
+	Br $7
+	End
+	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $320; Set V0
+	Get R11; I32WrapI64; V128Load $336; Set V1
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R12; I32WrapI64; V128Load $4; Set V3
+	Get R12; I32WrapI64; V128Load $8; Set V4
+	Get R3; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; V128Store $0, $16
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c03020100, $0x8080808080808080; I8x16Swizzle; Get V1; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $32
+	Get R3; I32WrapI64; Get V4; Get V1; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c0b0a0908; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R3; I64Const $80; I64Add; Set R3
+	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
+	Get R10; I64Const $0; I64Ne; BrIf $0
+	End
+	Br $1
+	End
+	Loop
+	Get R10; I64Ctz; Set R11
+	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R12; I32WrapI64; I64Load32U $20; Set R13
+	Block
+	Get R13; Get R2; I64Eq; BrIf $0
+	Get R8; I32WrapI64; Get R10; I64Store16 $4
+	Br $6
+	End
+	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R11; I32WrapI64; V128Load $320; Set V0
+	Get R11; I32WrapI64; V128Load $336; Set V1
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R12; I32WrapI64; I64Load32U $16; Set R11
+	Get R3; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R11; I64Store32 $16
+	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get R11; I64Store32 $36
+	Get R3; I32WrapI64; Get V1; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get R11; I64Store32 $56
+	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get R11; I64Store32 $76
+	Get R3; I64Const $80; I64Add; Set R3
+	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
+	Get R10; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	End
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0
+	End
+	End
+	End
+	Get R1; I32WrapI64; I64Load8U $145; Set R1
+	Block
+	Get R1; I64Const $0; I64Eq; BrIf $0
+	End
+	Get SP; Get R3; Get R0; I64Sub; I64Store ret+56(FP)
+	Get SP; Get R7; I64Store ret1+64(FP)
+	RET
+DATA ·quadsOfRunsVectorConstants+0(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfRunsVectorConstants+8(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfRunsVectorConstants+16(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfRunsVectorConstants+24(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfRunsVectorConstants+32(SB)/8, $0x3f8000003f800000
+DATA ·quadsOfRunsVectorConstants+40(SB)/8, $0x3f8000003f800000
+GLOBL ·quadsOfRunsVectorConstants(SB), RODATA|NOPTR, $48
+
+TEXT ·quadsOfSlotsVector(SB), 0, $448-72
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load dst_base+0(FP); Set R0
+	I64Load job+24(FP); Set R1
+	Get R1; I32WrapI64; I64Load32U $140; Set R2
+	Get R0; Set R3
+	Get R1; I32WrapI64; F32Load $96; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; F32Load $100; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $32
+	Get R15; I32WrapI64; Get V0; V128Store $0, $48
+	Get R1; I32WrapI64; F32Load $104; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $64
+	Get R15; I32WrapI64; Get V0; V128Store $0, $80
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $96
+	Get R15; I32WrapI64; Get V0; V128Store $0, $112
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $128
+	Get R15; I32WrapI64; Get V0; V128Store $0, $144
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $160
+	Get R15; I32WrapI64; Get V0; V128Store $0, $176
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V0
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V3
+	Get R15; I32WrapI64; Get V0; V128Store $0, $192
+	Get R15; I32WrapI64; Get V0; V128Store $0, $208
+	Get R15; I32WrapI64; Get V1; V128Store $0, $224
+	Get R15; I32WrapI64; Get V1; V128Store $0, $240
+	Get R15; I32WrapI64; Get V2; V128Store $0, $256
+	Get R15; I32WrapI64; Get V2; V128Store $0, $272
+	Get R15; I32WrapI64; Get V3; V128Store $0, $288
+	Get R15; I32WrapI64; Get V3; V128Store $0, $304
+	I64Load slots_base+32(FP); Set R4
+	I64Load slots_len+40(FP); Set R5
+	I64Const $0; Set R6
+	Block
+	Get R1; I32WrapI64; I64Load8U $120; Set R7
+	Block
+	Block
+	Get R7; I64Const $0; I64Eq; BrIf $0
+	Block
+	Get R6; Get R5; I64GeS; BrIf $0
+	Loop
+	Get R4; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
+	Get R1; I32WrapI64; I64Load $72; Get R1; I32WrapI64; I64Load $48; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Get R2; I64Ne; BrIf $4
+	Get R7; I64Const $4; I64ShrU; Set R9
+	Get R7; I64Const $15; I64And; Set R7
+	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
+	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
+	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
+	Get V2; Get V1; F32x4Le; Get V2; Get V0; F32x4Le; V128Or; Set V2
+	Get V1; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Block
+	Get R7; I64Const $15; I64Ne; BrIf $0
+	Get V1; Set V2
+	Get V0; Set V3
+	Get R1; I32WrapI64; I64Load8U $144; Set R7
+	Block
+	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get V0; Get V1; F32x4Pmin; Set V4
+	Get V0; Get V1; F32x4Pmax; Set V5
+	Get V1; Get V1; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V1; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V2
+	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	End
+	Get R8; I32WrapI64; V128Load $0; Set V0
+	Get R8; I32WrapI64; I64Load32U $16; Set R7
+	Get R3; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R7; I64Store32 $16
+	Get R3; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get R7; I64Store32 $36
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get R7; I64Store32 $56
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get R7; I64Store32 $76
+	Get R3; I64Const $80; I64Add; Set R3
+	End
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Block
+	Get R6; Get R5; I64GeS; BrIf $0
+	Loop
+	Get R4; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
+	Get R1; I32WrapI64; I64Load $72; Get R1; I32WrapI64; I64Load $48; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R8
+	Get R8; I32WrapI64; I64Load32U $20; Get R2; I64Ne; BrIf $3
+	Get R7; I64Const $4; I64ShrU; Set R9
+	Get R7; I64Const $15; I64And; Set R7
+	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
+	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
+	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V2
+	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V0
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V1
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
+	Get V1; Get V2; F32x4Le; Get V1; Get V0; F32x4Le; V128Or; Set V1
+	Get V2; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Block
+	Get R7; I64Const $15; I64Ne; BrIf $0
+	Get V2; Set V1
+	Get V0; Set V3
+	Get R1; I32WrapI64; I64Load8U $144; Set R7
+	Block
+	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get V0; Get V2; F32x4Pmin; Set V4
+	Get V0; Get V2; F32x4Pmax; Set V5
+	Get V2; Get V2; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
+	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
+	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
+	Get V2; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V2; F32x4Le; V128And; F32x4Add; Set V1
+	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	End
+	Get R8; I32WrapI64; V128Load $0; Set V0
+	Get R8; I32WrapI64; I64Load32U $16; Set R7
+	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R7; I64Store32 $16
+	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get R7; I64Store32 $36
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get R7; I64Store32 $56
+	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get R7; I64Store32 $76
+	Get R3; I64Const $80; I64Add; Set R3
+	End
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	End
+	End
+	End
+	Get R1; I32WrapI64; I64Load8U $145; Set R1
+	Block
+	Get R1; I64Const $0; I64Eq; BrIf $0
+	End
+	Get SP; Get R3; Get R0; I64Sub; I64Store ret+56(FP)
+	Get SP; Get R6; I64Store ret1+64(FP)
+	RET
+DATA ·quadsOfSlotsVectorConstants+0(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfSlotsVectorConstants+8(SB)/8, $0x3b8000003b800000
+DATA ·quadsOfSlotsVectorConstants+16(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfSlotsVectorConstants+24(SB)/8, $0x3f07ae143f07ae14
+DATA ·quadsOfSlotsVectorConstants+32(SB)/8, $0x3f8000003f800000
+DATA ·quadsOfSlotsVectorConstants+40(SB)/8, $0x3f8000003f800000
+GLOBL ·quadsOfSlotsVectorConstants(SB), RODATA|NOPTR, $48
+
+TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
+	I64Load dst_base+0(FP); Set R0
+	I64Load job+24(FP); Set R1
+	I64Load tiles+32(FP); Set R2
+	Get R1; I32WrapI64; I64Load $56; Set R3
+	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V3
+	I64Const $0; Set R3
+	Block
+	Get R2; I64Const $0; I64Eq; BrIf $0
+	Loop
+	Get R2; I64Ctz; Set R4
+	Get R1; I32WrapI64; I64Load $8; Get R4; I64Const $256; I64Mul; I64Add; Set R5
+	Get R5; I32WrapI64; V128Load $32; Get R5; I32WrapI64; V128Load $160; F32x4Le; Get R5; I32WrapI64; V128Load $32; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $160; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $48; Get R5; I32WrapI64; V128Load $176; F32x4Le; Get R5; I32WrapI64; V128Load $48; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $176; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $128; F32x4Le; Get R5; I32WrapI64; V128Load $0; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $128; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $16; Get R5; I32WrapI64; V128Load $144; F32x4Le; Get R5; I32WrapI64; V128Load $16; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $144; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R5
+	Get R1; I32WrapI64; I64Load $32; Get R4; I64Const $16; I64Mul; I64Add; Set R6
+	Get R6; I32WrapI64; I64Load $0; Get R6; I32WrapI64; I64Load $8; I64Or; Set R7
+	Block
+	Get R7; I64Const $-9187201950435737472; I64And; I64Eqz; BrIf $0
+	Get R6; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get R5; Get V4; I32x4ExtendLowI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32x4ExtendHighI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R5
+	Get R6; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get R5; Get V4; I32x4ExtendLowI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32x4ExtendHighI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $-1; I64Xor; I64And; Set R5
+	End
+	Get R0; Get R3; I64Const $8; I64Mul; I64Add; Set R6
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load32S $0; Get R4; I64Add; I64Store32 $0
+	Get R6; I32WrapI64; Get R5; I64Store16 $4
+	Get R3; Get R3; I64Const $1; I64Add; Get R5; I64Const $0; I64Eq; Select; Set R3
+	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
+	Get R2; I64Const $0; I64Ne; BrIf $0
+	End
+	End
+	Get SP; Get R3; I64Store ret+40(FP)
+	RET
+
+TEXT ·blendVector(SB), 0, $672-24
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load job+0(FP); Set R0
+	Get R0; I32WrapI64; F32Load $40; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $128
+	I64Const $0; Set R1
+	I64Const $0; Set R2
+	I64Const $0; Set R3
+	Block
+	Get R3; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R0; I32WrapI64; I64Load $0; Get R3; I64Const $4; I64Mul; I64Add; Set R4
+	Get R0; I32WrapI64; I64Load $8; Get R3; I64Const $4; I64Mul; I64Add; Set R5
+	Get R0; I32WrapI64; I64Load $16; Get R3; I64Const $4; I64Mul; I64Add; Set R6
+	Get R6; I32WrapI64; V128Load $16; Set V0
+	Get R4; I32WrapI64; Get R6; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R4; I32WrapI64; Get V0; V128Store $0, $16
+	Get R6; I32WrapI64; V128Load $80; Set V0
+	Get R4; I32WrapI64; Get R6; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R4; I32WrapI64; Get V0; V128Store $0, $80
+	Get R6; I32WrapI64; V128Load $144; Set V0
+	Get R4; I32WrapI64; Get R6; I32WrapI64; V128Load $128; V128Store $0, $128
+	Get R4; I32WrapI64; Get V0; V128Store $0, $144
+	Get R6; I32WrapI64; V128Load $208; Set V0
+	Get R4; I32WrapI64; Get R6; I32WrapI64; V128Load $192; V128Store $0, $192
+	Get R4; I32WrapI64; Get V0; V128Store $0, $208
+	Get R5; I32WrapI64; V128Load $0; Get R6; I32WrapI64; V128Load $0; F32x4Ne; Get R5; I32WrapI64; V128Load $64; Get R6; I32WrapI64; V128Load $64; F32x4Ne; V128Or; Get R5; I32WrapI64; V128Load $128; Get R6; I32WrapI64; V128Load $128; F32x4Ne; V128Or; Get R5; I32WrapI64; V128Load $192; Get R6; I32WrapI64; V128Load $192; F32x4Ne; V128Or; Set V0
+	Get R5; I32WrapI64; V128Load $16; Get R6; I32WrapI64; V128Load $16; F32x4Ne; Get R5; I32WrapI64; V128Load $80; Get R6; I32WrapI64; V128Load $80; F32x4Ne; V128Or; Get R5; I32WrapI64; V128Load $144; Get R6; I32WrapI64; V128Load $144; F32x4Ne; V128Or; Get R5; I32WrapI64; V128Load $208; Get R6; I32WrapI64; V128Load $208; F32x4Ne; V128Or; Set V1
+	Get V0; Get R5; I32WrapI64; V128Load $256; Get R6; I32WrapI64; V128Load $256; F32x4Ne; Get R5; I32WrapI64; V128Load $320; Get R6; I32WrapI64; V128Load $320; F32x4Ne; V128Or; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $0
+	Get V1; Get R5; I32WrapI64; V128Load $272; Get R6; I32WrapI64; V128Load $272; F32x4Ne; Get R5; I32WrapI64; V128Load $336; Get R6; I32WrapI64; V128Load $336; F32x4Ne; V128Or; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $32
+	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load32U $44; Get R3; I64ShrU; Get R7; I64And; Set R8
+	Block
+	Get R8; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; Get R3; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $32; Get R3; I64Const $4; I64Mul; I64Add; Set R10
+	Get R9; I32WrapI64; V128Load $0; Set V0
+	Get R9; I32WrapI64; V128Load $16; Set V1
+	Get R10; I32WrapI64; V128Load $0; Get V0; F32x4Sub; Set V2
+	Get R10; I32WrapI64; V128Load $16; Get V1; F32x4Sub; Set V3
+	Get R15; I32WrapI64; V128Load $128; Set V4
+	Get V2; Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V3; Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V4; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V0; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V2
+	Get V1; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V3
+	Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V5
+	Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
+	Get V0; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V0
+	Get V1; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V1
+	Get V0; Get V0; F32x4Mul; Set V5
+	Get V1; Get V1; F32x4Mul; Set V6
+	Get V5; Get V0; F32x4Mul; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V0; F32x4Add; Set V0
+	Get V6; Get V1; F32x4Mul; Get V6; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V1; F32x4Add; Set V1
+	Get V5; Get V5; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V5
+	Get V6; Get V6; Get V6; Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
+	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
+	Get V3; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
+	Get V2; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V9
+	Get V3; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
+	Get V5; Get V0; Get V7; V128Bitselect; Get V9; V128Xor; Set V11
+	Get V6; Get V1; Get V8; V128Bitselect; Get V10; V128Xor; Set V12
+	Get V0; Get V5; Get V7; V128Bitselect; Get V9; Get V2; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V0
+	Get V1; Get V6; Get V8; V128Bitselect; Get V10; Get V3; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V1
+	Get R9; I32WrapI64; V128Load $64; Set V2
+	Get R9; I32WrapI64; V128Load $80; Set V3
+	Get R10; I32WrapI64; V128Load $64; Get V2; F32x4Sub; Get V4; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get R10; I32WrapI64; V128Load $80; Get V3; F32x4Sub; Get V4; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get R9; I32WrapI64; V128Load $128; Set V5
+	Get R9; I32WrapI64; V128Load $144; Set V6
+	Get R10; I32WrapI64; V128Load $128; Get V5; F32x4Sub; Get V4; F32x4Mul; Get V5; F32x4Add; Set V5
+	Get R10; I32WrapI64; V128Load $144; Get V6; F32x4Sub; Get V4; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get R9; I32WrapI64; V128Load $192; Set V7
+	Get R9; I32WrapI64; V128Load $208; Set V8
+	Get R10; I32WrapI64; V128Load $192; Get V7; F32x4Sub; Get V4; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get R10; I32WrapI64; V128Load $208; Get V8; F32x4Sub; Get V4; F32x4Mul; Get V8; F32x4Add; Set V4
+	Get V0; Get V2; F32x4Mul; Set V8
+	Get V1; Get V3; F32x4Mul; Set V9
+	Get V11; Get V2; F32x4Mul; Set V2
+	Get V12; Get V3; F32x4Mul; Set V3
+	Get R8; I32WrapI64; I32x4Splat; Set V10
+	Get R9; I32WrapI64; V128Load $64; Get R10; I32WrapI64; V128Load $64; V128Xor; Get R9; I32WrapI64; V128Load $128; Get R10; I32WrapI64; V128Load $128; V128Xor; V128Or; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $256; I32x4GtS; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; I32x4Eq; V128And; Set V13
+	Get R9; I32WrapI64; V128Load $80; Get R10; I32WrapI64; V128Load $80; V128Xor; Get R9; I32WrapI64; V128Load $144; Get R10; I32WrapI64; V128Load $144; V128Xor; V128Or; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $256; I32x4GtS; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; I32x4Eq; V128And; Set V10
+	Get V9; Get R4; I32WrapI64; V128Load $16; Get V10; V128Bitselect; Set V14
+	Get R4; I32WrapI64; Get V8; Get R4; I32WrapI64; V128Load $0; Get V13; V128Bitselect; V128Store $0, $0
+	Get R4; I32WrapI64; Get V14; V128Store $0, $16
+	Get V3; Get R4; I32WrapI64; V128Load $80; Get V10; V128Bitselect; Set V14
+	Get R4; I32WrapI64; Get V2; Get R4; I32WrapI64; V128Load $64; Get V13; V128Bitselect; V128Store $0, $64
+	Get R4; I32WrapI64; Get V14; V128Store $0, $80
+	Get V9; Get V4; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V10; V128Bitselect; Set V9
+	Get R4; I32WrapI64; Get V8; Get V7; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V13; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V9; V128Store $0, $144
+	Get V3; Get V4; F32x4Mul; Get V1; Get V6; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V10; V128Bitselect; Set V1
+	Get R4; I32WrapI64; Get V2; Get V7; F32x4Mul; Get V0; Get V5; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V13; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V1; V128Store $0, $208
+	Get R7; Get V13; I32x4Bitmask; Get V10; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Xor; Set R7
+	End
+	Get R0; I32WrapI64; I64Load32U $48; Get R3; I64ShrU; Get R7; I64And; Set R8
+	Block
+	Get R8; I64Const $0; I64Eq; BrIf $0
+	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R5; I32WrapI64; V128Load $16; Set V1
+	Get R5; I32WrapI64; V128Load $64; Set V2
+	Get R5; I32WrapI64; V128Load $80; Set V3
+	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; F32x4Sqrt; Set V4
+	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; F32x4Sqrt; Set V5
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V4; F32x4Div; Set V6
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V5; F32x4Div; Set V7
+	Get V0; Get V6; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $192
+	Get V1; Get V7; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $224
+	Get V2; Get V6; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $256
+	Get V3; Get V7; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $288
+	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $192; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $224; Set V0
+	Get R15; I32WrapI64; V128Load $288; Set V1
+	Get V0; Get R5; I32WrapI64; V128Load $208; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $96
+	Get R15; I32WrapI64; V128Load $192; Get R5; I32WrapI64; V128Load $128; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V6; F32x4Mul; Set V2
+	Get V0; Get R5; I32WrapI64; V128Load $144; F32x4Mul; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V7; F32x4Mul; Set V3
+	Get R6; I32WrapI64; V128Load $0; Set V6
+	Get R6; I32WrapI64; V128Load $16; Set V7
+	Get R6; I32WrapI64; V128Load $64; Set V8
+	Get R6; I32WrapI64; V128Load $80; Set V9
+	Get V6; Get V6; F32x4Mul; Get V8; Get V8; F32x4Mul; F32x4Add; F32x4Sqrt; Set V10
+	Get V7; Get V7; F32x4Mul; Get V9; Get V9; F32x4Mul; F32x4Add; F32x4Sqrt; Set V11
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V10; F32x4Div; Set V12
+	I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; Get V11; F32x4Div; Set V13
+	Get V6; Get V12; F32x4Mul; Set V6
+	Get V7; Get V13; F32x4Mul; Set V7
+	Get V8; Get V12; F32x4Mul; Set V8
+	Get V9; Get V13; F32x4Mul; Set V9
+	Get V6; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Get V8; Get R6; I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $160
+	Get V7; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $320
+	Get R15; I32WrapI64; V128Load $128; Set V14
+	Get V10; Get V4; F32x4Sub; Get V14; F32x4Mul; Get V4; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $384
+	Get V11; Get V5; F32x4Sub; Get V14; F32x4Mul; Get V5; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $416
+	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $448
+	Get V6; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Get V8; Get R6; I32WrapI64; V128Load $192; F32x4Mul; F32x4Add; Get V12; F32x4Mul; Get V2; F32x4Sub; Get V14; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $480
+	Get V7; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Get V9; Get R6; I32WrapI64; V128Load $208; F32x4Mul; F32x4Add; Get V13; F32x4Mul; Get V3; F32x4Sub; Get V14; F32x4Mul; Get V3; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $512
+	Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V6; F32x4Mul; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V8; F32x4Mul; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; F32x4Div; Set V2
+	Get V0; Get V9; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Sub; Get V0; Get V7; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; F32x4Div; Set V3
+	Get V2; Get V2; F32x4Mul; Set V4
+	Get V3; Get V3; F32x4Mul; Set V5
+	Get V4; Get V2; F32x4Mul; Get V4; Get V4; Get V4; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $320; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $336; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $352; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $368; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V5; Get V3; F32x4Mul; Get V5; Get V5; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $320; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $336; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $352; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $368; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V2; Get V2; F32x4Add; Get V14; F32x4Mul; Set V2
+	Get V3; Get V3; F32x4Add; Get V14; F32x4Mul; Set V3
+	Get V2; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V6
+	Get V3; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V7
+	Get V6; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V8
+	Get V7; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V9
+	Get V2; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
+	Get V3; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
+	Get V2; Get V2; F32x4Mul; Set V8
+	Get V3; Get V3; F32x4Mul; Set V9
+	Get V8; Get V2; F32x4Mul; Get V8; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V9; Get V3; F32x4Mul; Get V9; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V8; Get V8; Get V8; Get V8; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V8
+	Get V9; Get V9; Get V9; Get V9; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V9
+	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
+	Get V7; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V11
+	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
+	Get V7; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V13
+	Get V8; Get V2; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
+	Get V9; Get V3; Get V11; V128Bitselect; Get V13; V128Xor; Set V15
+	Get V2; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
+	Get V3; Get V9; Get V11; V128Bitselect; Get V13; Get V7; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
+	Get R15; I32WrapI64; V128Load $192; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V2; F32x4Mul; F32x4Add; Set V6
+	Get V0; Get V15; F32x4Mul; Get V1; Get V3; F32x4Mul; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $192; Get V2; F32x4Mul; Get R15; I32WrapI64; V128Load $256; Get V14; F32x4Mul; F32x4Sub; Set V2
+	Get V0; Get V3; F32x4Mul; Get V1; Get V15; F32x4Mul; F32x4Sub; Set V0
+	Get R15; I32WrapI64; V128Load $384; Set V1
+	Get V2; Get V1; F32x4Mul; Set V3
+	Get R15; I32WrapI64; V128Load $416; Set V8
+	Get V0; Get V8; F32x4Mul; Set V9
+	Get V6; Get V1; F32x4Mul; Set V1
+	Get V7; Get V8; F32x4Mul; Set V8
+	Get R8; I32WrapI64; I32x4Splat; Set V10
+	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Lt; Get V4; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $304; F32x4Le; V128And; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $272; I32x4Eq; V128And; Set V4
+	V128Const $0x0000000000000000, $0x0000000000000000; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Lt; Get V5; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $304; F32x4Le; V128And; Get V10; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; V128And; I64Const $·blendVectorConstants(SB); I32WrapI64; V128Load $288; I32x4Eq; V128And; Set V5
+	Get V9; Get R4; I32WrapI64; V128Load $16; Get V5; V128Bitselect; Set V10
+	Get R4; I32WrapI64; Get V3; Get R4; I32WrapI64; V128Load $0; Get V4; V128Bitselect; V128Store $0, $0
+	Get R4; I32WrapI64; Get V10; V128Store $0, $16
+	Get V8; Get R4; I32WrapI64; V128Load $80; Get V5; V128Bitselect; Set V10
+	Get R4; I32WrapI64; Get V1; Get R4; I32WrapI64; V128Load $64; Get V4; V128Bitselect; V128Store $0, $64
+	Get R4; I32WrapI64; Get V10; V128Store $0, $80
+	Get R15; I32WrapI64; V128Load $448; Set V10
+	Get R15; I32WrapI64; V128Load $512; Set V11
+	Get V9; Get V11; F32x4Mul; Get V7; Get V10; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $144; Get V5; V128Bitselect; Set V7
+	Get R15; I32WrapI64; V128Load $352; Set V9
+	Get R15; I32WrapI64; V128Load $480; Set V12
+	Get R4; I32WrapI64; Get V3; Get V12; F32x4Mul; Get V6; Get V9; F32x4Mul; F32x4Sub; Get R4; I32WrapI64; V128Load $128; Get V4; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V7; V128Store $0, $144
+	Get V8; Get V11; F32x4Mul; Get V0; Get V10; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V5; V128Bitselect; Set V0
+	Get R4; I32WrapI64; Get V1; Get V12; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V4; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V0; V128Store $0, $208
+	Get R7; Get V4; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Xor; Set R7
+	End
+	Get R15; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; V128Load $32; Set V1
+	Get R1; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I64Shl; I64Or; Set R1
+	Get R2; Get R7; Get R3; I64Shl; I64Or; Set R2
+	Get R4; I32WrapI64; V128Load $0; Set V2
+	Get R4; I32WrapI64; V128Load $16; Set V3
+	Get R4; I32WrapI64; V128Load $64; Set V4
+	Get R4; I32WrapI64; V128Load $80; Set V5
+	Get R4; I32WrapI64; V128Load $128; Set V6
+	Get R4; I32WrapI64; V128Load $144; Set V7
+	Get R4; I32WrapI64; V128Load $192; Set V8
+	Get R4; I32WrapI64; V128Load $208; Set V9
+	Get R5; I32WrapI64; V128Load $256; Set V10
+	Get R5; I32WrapI64; V128Load $272; Set V11
+	Get R15; I32WrapI64; V128Load $128; Set V12
+	Get R6; I32WrapI64; V128Load $256; Get V10; F32x4Sub; Get V12; F32x4Mul; Get V10; F32x4Add; Set V10
+	Get R6; I32WrapI64; V128Load $272; Get V11; F32x4Sub; Get V12; F32x4Mul; Get V11; F32x4Add; Set V11
+	Get R5; I32WrapI64; V128Load $320; Set V13
+	Get R5; I32WrapI64; V128Load $336; Set V14
+	Get R6; I32WrapI64; V128Load $320; Get V13; F32x4Sub; Get V12; F32x4Mul; Get V13; F32x4Add; Set V13
+	Get R6; I32WrapI64; V128Load $336; Get V14; F32x4Sub; Get V12; F32x4Mul; Get V14; F32x4Add; Set V12
+	Get V2; Get V4; F32x4Add; Get V6; F32x4Add; Get V8; F32x4Add; Get V10; F32x4Add; Get V13; F32x4Add; Set V14
+	Get V3; Get V5; F32x4Add; Get V7; F32x4Add; Get V9; F32x4Add; Get V11; F32x4Add; Get V12; F32x4Add; Set V15
+	Get V0; Get V14; Get V14; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V0
+	Get V1; Get V15; Get V15; F32x4Sub; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; V128And; Set V1
+	Get V3; Get R6; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V3
+	Get R4; I32WrapI64; Get V2; Get R6; I32WrapI64; V128Load $0; Get V0; V128Bitselect; V128Store $0, $0
+	Get R4; I32WrapI64; Get V3; V128Store $0, $16
+	Get V5; Get R6; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V4; Get R6; I32WrapI64; V128Load $64; Get V0; V128Bitselect; V128Store $0, $64
+	Get R4; I32WrapI64; Get V2; V128Store $0, $80
+	Get V7; Get R6; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V6; Get R6; I32WrapI64; V128Load $128; Get V0; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V2; V128Store $0, $144
+	Get V9; Get R6; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V8; Get R6; I32WrapI64; V128Load $192; Get V0; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V2; V128Store $0, $208
+	Get V11; Get R6; I32WrapI64; V128Load $272; Get V1; V128Bitselect; Set V2
+	Get R4; I32WrapI64; Get V10; Get R6; I32WrapI64; V128Load $256; Get V0; V128Bitselect; V128Store $0, $256
+	Get R4; I32WrapI64; Get V2; V128Store $0, $272
+	Get V12; Get R6; I32WrapI64; V128Load $336; Get V1; V128Bitselect; Set V1
+	Get R4; I32WrapI64; Get V13; Get R6; I32WrapI64; V128Load $320; Get V0; V128Bitselect; V128Store $0, $320
+	Get R4; I32WrapI64; Get V1; V128Store $0, $336
+	Get R3; I64Const $8; I64Add; Set R3
+	Get R3; I64Const $16; I64LtS; BrIf $0
+	End
+	End
+	Get SP; Get R1; I64Store ret+8(FP)
+	Get SP; Get R2; I64Store ret1+16(FP)
+	RET
+DATA ·blendVectorConstants+0(SB)/8, $0x3e22f9833e22f983
+DATA ·blendVectorConstants+8(SB)/8, $0x3e22f9833e22f983
+DATA ·blendVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·blendVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·blendVectorConstants+32(SB)/8, $0x40c90fdb40c90fdb
+DATA ·blendVectorConstants+40(SB)/8, $0x40c90fdb40c90fdb
+DATA ·blendVectorConstants+48(SB)/8, $0x3f22f9833f22f983
+DATA ·blendVectorConstants+56(SB)/8, $0x3f22f9833f22f983
+DATA ·blendVectorConstants+64(SB)/8, $0x3fc900003fc90000
+DATA ·blendVectorConstants+72(SB)/8, $0x3fc900003fc90000
+DATA ·blendVectorConstants+80(SB)/8, $0x39fda00039fda000
+DATA ·blendVectorConstants+88(SB)/8, $0x39fda00039fda000
+DATA ·blendVectorConstants+96(SB)/8, $0x33a2216933a22169
+DATA ·blendVectorConstants+104(SB)/8, $0x33a2216933a22169
+DATA ·blendVectorConstants+112(SB)/8, $0x3f8000003f800000
+DATA ·blendVectorConstants+120(SB)/8, $0x3f8000003f800000
+DATA ·blendVectorConstants+128(SB)/8, $0xbf800000bf800000
+DATA ·blendVectorConstants+136(SB)/8, $0xbf800000bf800000
+DATA ·blendVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·blendVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·blendVectorConstants+160(SB)/8, $0x3c08839e3c08839e
+DATA ·blendVectorConstants+168(SB)/8, $0x3c08839e3c08839e
+DATA ·blendVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·blendVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·blendVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·blendVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·blendVectorConstants+208(SB)/8, $0xbab6061abab6061a
+DATA ·blendVectorConstants+216(SB)/8, $0xbab6061abab6061a
+DATA ·blendVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·blendVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·blendVectorConstants+240(SB)/8, $0xbf000000bf000000
+DATA ·blendVectorConstants+248(SB)/8, $0xbf000000bf000000
+DATA ·blendVectorConstants+256(SB)/8, $0xffffffffffffffff
+DATA ·blendVectorConstants+264(SB)/8, $0xffffffffffffffff
+DATA ·blendVectorConstants+272(SB)/8, $0x0000000200000001
+DATA ·blendVectorConstants+280(SB)/8, $0x0000000800000004
+DATA ·blendVectorConstants+288(SB)/8, $0x0000002000000010
+DATA ·blendVectorConstants+296(SB)/8, $0x0000008000000040
+DATA ·blendVectorConstants+304(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA ·blendVectorConstants+312(SB)/8, $0x3e2fb0cd3e2fb0cd
+DATA ·blendVectorConstants+320(SB)/8, $0x3da4f0d13da4f0d1
+DATA ·blendVectorConstants+328(SB)/8, $0x3da4f0d13da4f0d1
+DATA ·blendVectorConstants+336(SB)/8, $0xbe0e1b85be0e1b85
+DATA ·blendVectorConstants+344(SB)/8, $0xbe0e1b85be0e1b85
+DATA ·blendVectorConstants+352(SB)/8, $0x3e4c925f3e4c925f
+DATA ·blendVectorConstants+360(SB)/8, $0x3e4c925f3e4c925f
+DATA ·blendVectorConstants+368(SB)/8, $0xbeaaaa2abeaaaa2a
+DATA ·blendVectorConstants+376(SB)/8, $0xbeaaaa2abeaaaa2a
+GLOBL ·blendVectorConstants(SB), RODATA|NOPTR, $384
+
 TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0

@@ -83,7 +83,7 @@ func (v View) Bounds(at slot.Slot) affine.Rect { return v.store.Bounds(at) }
 // Cull appends, in tree order, the drawn nodes in some slots whose world boxes touch a region,
 // which is not empty. It descends the hierarchy of boxes, so what lies far from there costs
 // nothing, even if it has the same parent as what lies inside.
-func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) []kernel.Run {
+func (v View) Cull(runs []Run, slots kernel.Slice, region *affine.Rect) []Run {
 	levels := len(v.store.Boxes())
 	if levels == 0 || slots.Start >= slots.End {
 		return runs
@@ -96,7 +96,7 @@ func (v View) Cull(runs []kernel.Run, slots kernel.Slice, region *affine.Rect) [
 }
 
 // descend recurses once for each level of boxes, of which there are from two to eight.
-func (v View) descend(runs []kernel.Run, level int, tile slot.Tile, slots kernel.Slice, region *affine.Rect) []kernel.Run {
+func (v View) descend(runs []Run, level int, tile slot.Tile, slots kernel.Slice, region *affine.Rect) []Run {
 	covering := kernel.Slice{Start: slots.Start >> (4 * level), End: (slots.End-1)>>(4*level) + 1}
 	lanes := v.kernel.Overlap(&v.store.Boxes()[level][tile], region) & covering.Lanes(tile)
 	if level > 1 {
@@ -106,8 +106,8 @@ func (v View) descend(runs []kernel.Run, level int, tile slot.Tile, slots kernel
 		return runs
 	}
 	first, known := tile*kernel.Lanes, len(runs)
-	job := kernel.CullJob{First: first, Boxes: v.c.WorldBoxes[first:], Flags: v.c.Flags[first.First():], Region: region}
-	runs = v.kernel.AppendDrawn(runs, &job, lanes)
+	job := CullJob{First: first, Boxes: v.c.WorldBoxes[first:], Flags: v.c.Flags[first.First():], Region: region}
+	runs = appendDrawn(v.kernel, runs, &job, lanes)
 	root := v.c.Slots[store.Root]
 	if group := slot.Slot(tile); group != root>>8 && group != slots.Start>>8 && group != (slots.End-1)>>8 {
 		return runs

@@ -10,35 +10,36 @@ import (
 // Boxes is a tile of axis-aligned boxes.
 type Boxes struct{ MinX, MinY, MaxX, MaxY Column }
 
-// laneBox is one lane of a tile of boxes, as laneMatrix is of matrices.
-type laneBox struct {
-	minX float32
+// LaneBox is one lane of a tile of boxes, as LaneMatrix is of matrices.
+type LaneBox struct {
+	MinX float32
 	_    [Lanes - 1]float32
-	minY float32
+	MinY float32
 	_    [Lanes - 1]float32
-	maxX float32
+	MaxX float32
 	_    [Lanes - 1]float32
-	maxY float32
+	MaxY float32
 }
 
-func (t *Boxes) lane(lane int) *laneBox { return (*laneBox)(unsafe.Pointer(&t.MinX[lane&(Lanes-1)])) }
+// Lane returns one lane.
+func (t *Boxes) Lane(lane int) *LaneBox { return (*LaneBox)(unsafe.Pointer(&t.MinX[lane&(Lanes-1)])) }
 
 // Get returns the box in a lane.
 func (t *Boxes) Get(lane int) affine.Rect {
-	b := t.lane(lane)
-	return affine.Rect{Min: affine.Vec{X: b.minX, Y: b.minY}, Max: affine.Vec{X: b.maxX, Y: b.maxY}}
+	b := t.Lane(lane)
+	return affine.Rect{Min: affine.Vec{X: b.MinX, Y: b.MinY}, Max: affine.Vec{X: b.MaxX, Y: b.MaxY}}
 }
 
 // CopyTo is Get with no copy on the stack in between.
 func (t *Boxes) CopyTo(r *affine.Rect, lane int) {
-	b := t.lane(lane)
-	r.Min.X, r.Min.Y, r.Max.X, r.Max.Y = b.minX, b.minY, b.maxX, b.maxY
+	b := t.Lane(lane)
+	r.Min.X, r.Min.Y, r.Max.X, r.Max.Y = b.MinX, b.MinY, b.MaxX, b.MaxY
 }
 
 // Set stores a box in a lane.
 func (t *Boxes) Set(lane int, r affine.Rect) {
-	b := t.lane(lane)
-	b.minX, b.minY, b.maxX, b.maxY = r.Min.X, r.Min.Y, r.Max.X, r.Max.Y
+	b := t.Lane(lane)
+	b.MinX, b.MinY, b.MaxX, b.MaxY = r.Min.X, r.Min.Y, r.Max.X, r.Max.Y
 }
 
 // NoBox is the world box of a lane with nothing to show. It adds nothing to a
@@ -93,22 +94,22 @@ func boundGo(c *Columns, spans []Span) {
 // turning scene cannot be predicted. For a factor of −0 either side gives 0.
 func boundTile(to *Boxes, worlds *Matrices, locals *Boxes, shown uint16) {
 	_, _, _ = *to, *worlds, *locals // the nil checks, outside the loop
-	const toMax = unsafe.Offsetof(laneBox{}.maxX)
+	const toMax = unsafe.Offsetof(LaneBox{}.MaxX)
 	extent := func(factor, least *float32) (low, high float32) {
 		swap := uintptr(*(*int32)(unsafe.Pointer(factor))>>31) & toMax
 		return float32(*factor * *(*float32)(unsafe.Add(unsafe.Pointer(least), swap))), float32(*factor * *(*float32)(unsafe.Add(unsafe.Pointer(least), swap^toMax)))
 	}
 	nothing := NoBox()
 	for lane := range Lanes {
-		m, local, box := worlds.lane(lane), locals.lane(lane), to.lane(lane)
-		a0, a1 := extent(&m.A, &local.minX)
-		c0, c1 := extent(&m.C, &local.minY)
+		m, local, box := worlds.Lane(lane), locals.Lane(lane), to.Lane(lane)
+		a0, a1 := extent(&m.A, &local.MinX)
+		c0, c1 := extent(&m.C, &local.MinY)
 		minX, maxX := a0+c0+(m.TX+0), a1+c1+(m.TX+0)
-		b0, b1 := extent(&m.B, &local.minX)
-		d0, d1 := extent(&m.D, &local.minY)
+		b0, b1 := extent(&m.B, &local.MinX)
+		d0, d1 := extent(&m.D, &local.MinY)
 		minY, maxY := b0+d0+(m.TY+0), b1+d1+(m.TY+0)
 		if minX <= maxX && minY <= maxY && shown>>lane&1 != 0 {
-			box.minX, box.minY, box.maxX, box.maxY = minX, minY, maxX, maxY
+			box.MinX, box.MinY, box.MaxX, box.MaxY = minX, minY, maxX, maxY
 			continue
 		}
 		to.Set(lane, nothing)
@@ -168,8 +169,8 @@ func overlapGo(t *Boxes, r *affine.Rect) uint16 {
 	_, _ = *t, *r // the nil checks, outside the loop
 	var mask uint32
 	for lane := range Lanes {
-		b := t.lane(lane)
-		mask |= bit(b.minX <= r.Max.X) & bit(r.Min.X <= b.maxX) & bit(b.minY <= r.Max.Y) & bit(r.Min.Y <= b.maxY) & bit(b.minX <= b.maxX) << (lane & 15)
+		b := t.Lane(lane)
+		mask |= bit(b.MinX <= r.Max.X) & bit(r.Min.X <= b.MaxX) & bit(b.MinY <= r.Max.Y) & bit(r.Min.Y <= b.MaxY) & bit(b.MinX <= b.MaxX) << (lane & 15)
 	}
 	return uint16(mask)
 }

@@ -33,22 +33,22 @@ func mix(h, word uint32) uint32 {
 // SlotChecksum says what every kernel adds up for each node.
 func (c *Columns) SlotChecksum(s slot.Slot) Sum {
 	tile, lane := Locate(s)
-	l, flags := c.Local[tile].lane(lane), c.Flags[s]
+	l, flags := c.Local[tile].Lane(lane), c.Flags[s]
 	linear, pivot := [...]float32{l.A, l.B, l.C, l.D}, c.Pivot(s)
 	if flags&Posed != 0 {
 		p := &c.Poses[tile]
 		linear = [...]float32{p.Rotation[lane], p.ScaleX[lane], p.ScaleY[lane], p.Skew[lane]}
 	}
-	box := noBoundsTile.lane(0)
+	box := noBoundsTile.Lane(0)
 	if c.LocalBoxes != nil {
-		box = c.LocalBoxes[tile].lane(lane)
+		box = c.LocalBoxes[tile].Lane(lane)
 	}
 	first := mix(uint32(c.IDs[s]), 0)
 	second := mix(first, uint32(flags&SummedFlags))
 	for _, x := range [...]float32{l.TX, l.TY, linear[0], linear[1], linear[2], linear[3]} {
 		first = mix(first, math.Float32bits(x))
 	}
-	for _, x := range [...]float32{pivot.X, pivot.Y, box.minX, box.minY, box.maxX, box.maxY} {
+	for _, x := range [...]float32{pivot.X, pivot.Y, box.MinX, box.MinY, box.MaxX, box.MaxY} {
 		second = mix(second, math.Float32bits(x))
 	}
 	first = mix(first, second)
@@ -107,7 +107,7 @@ func checksumGo(c *Columns, span Span) (sum Sum) {
 		}
 		for lanes := c.Taken[tile]; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros16(lanes) & (Lanes - 1)
-			l, box, linear := local.lane(lane), boxes.lane(lane), &local.A[lane]
+			l, box, linear := local.Lane(lane), boxes.Lane(lane), &local.A[lane]
 			if flags[lane]&Posed != 0 {
 				linear = &c.Poses[tile].Rotation[lane]
 			}
@@ -115,12 +115,12 @@ func checksumGo(c *Columns, span Span) (sum Sum) {
 			if flags[lane]&Pivoted != 0 {
 				pivot = PairAt(&c.Pivots[tile].X[lane]).Get()
 			}
-			four := (*laneBox)(unsafe.Pointer(linear))
+			four := (*LaneBox)(unsafe.Pointer(linear))
 			first := mix(uint32(ids[lane]), 0)
 			second := mix(first, uint32(flags[lane]&SummedFlags))
 			first, second = mixTwo(first, l.TX, l.TY), mixTwo(second, pivot.X, pivot.Y)
-			first, second = mixTwo(first, four.minX, four.minY), mixTwo(second, box.minX, box.minY)
-			first, second = mixTwo(first, four.maxX, four.maxY), mixTwo(second, box.maxX, box.maxY)
+			first, second = mixTwo(first, four.MinX, four.MinY), mixTwo(second, box.MinX, box.MinY)
+			first, second = mixTwo(first, four.MaxX, four.MaxY), mixTwo(second, box.MaxX, box.MaxY)
 			first = mix(first, second)
 			sum[0] += first
 			sum[1] += mix(second, bits.RotateLeft32(first, 16))

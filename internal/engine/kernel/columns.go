@@ -83,10 +83,10 @@ func (p *Pair) Set(v affine.Vec) { p.X, p.Y = v.X, v.Y }
 // Matrices is a tile of affine matrices.
 type Matrices struct{ A, B, C, D, TX, TY Column }
 
-// laneMatrix is one lane of a tile of matrices, seen from its A. The compiler folds
+// LaneMatrix is one lane of a tile of matrices, seen from its A. The compiler folds
 // constant offsets from one pointer into its instructions, but works out six
 // addresses for six indexed columns.
-type laneMatrix struct {
+type LaneMatrix struct {
 	A  float32
 	_  [Lanes - 1]float32
 	B  float32
@@ -100,19 +100,20 @@ type laneMatrix struct {
 	TY float32
 }
 
-func (t *Matrices) lane(lane int) *laneMatrix {
-	return (*laneMatrix)(unsafe.Pointer(&t.A[lane&(Lanes-1)]))
+// Lane returns one lane.
+func (t *Matrices) Lane(lane int) *LaneMatrix {
+	return (*LaneMatrix)(unsafe.Pointer(&t.A[lane&(Lanes-1)]))
 }
 
 // CopyTo stores the matrix of a lane in m.
 func (t *Matrices) CopyTo(m *affine.Matrix, lane int) {
-	l := t.lane(lane)
+	l := t.Lane(lane)
 	m.A, m.B, m.C, m.D, m.TX, m.TY = l.A, l.B, l.C, l.D, l.TX, l.TY
 }
 
 // CopyFrom stores m in a lane.
 func (t *Matrices) CopyFrom(lane int, m *affine.Matrix) {
-	l := t.lane(lane)
+	l := t.Lane(lane)
 	l.A, l.B, l.C, l.D, l.TX, l.TY = m.A, m.B, m.C, m.D, m.TX, m.TY
 }
 

@@ -103,7 +103,7 @@ func (w *window) composeInside(c *Columns, s Slice, locals unsafe.Pointer, origi
 		for stop := min(end, at|(Lanes-1)+1); at < stop; at, place = at+1, place+4 {
 			depth := depths[uint32(at)]
 			if above := uint(uint32(depth - top)); above < Window-1 {
-				p, l, m := (*laneMatrix)(unsafe.Add(worlds, w.latest[above])), (*laneMatrix)(unsafe.Add(local, place%(4*Lanes))), (*laneMatrix)(unsafe.Add(worlds, place))
+				p, l, m := (*LaneMatrix)(unsafe.Add(worlds, w.latest[above])), (*LaneMatrix)(unsafe.Add(local, place%(4*Lanes))), (*LaneMatrix)(unsafe.Add(worlds, place))
 				w.latest[above+1] = place
 				x, y := float32(p.A*l.TX)+float32(p.C*l.TY)+p.TX, float32(p.B*l.TX)+float32(p.D*l.TY)+p.TY
 				m.A, m.B, m.C, m.D = float32(p.A*l.A)+float32(p.C*l.B), float32(p.B*l.A)+float32(p.D*l.B), float32(p.A*l.C)+float32(p.C*l.D), float32(p.B*l.C)+float32(p.D*l.D)
@@ -125,7 +125,7 @@ func (c *Columns) shiftByPivots(shifted *Matrices, tile slot.Tile) *Matrices {
 	pivots := &c.Pivots[tile]
 	for pivoted := c.FlagsOf(tile).With(Pivoted); pivoted != 0; pivoted &= pivoted - 1 {
 		lane := bits.TrailingZeros16(pivoted) & (Lanes - 1)
-		l := shifted.lane(lane)
+		l := shifted.Lane(lane)
 		x, y := turn(l.A, l.B, l.C, l.D, pivots.X[lane], pivots.Y[lane])
 		l.TX, l.TY = l.TX-x, l.TY-y
 	}
@@ -137,7 +137,7 @@ func (c *Columns) freshenLocals(tile slot.Tile, lanes uint16) {
 	flags := c.FlagsOf(tile)
 	for turned := flags.With(Turned) & flags.With(Posed) & lanes; turned != 0; turned &= turned - 1 {
 		lane := bits.TrailingZeros16(turned)
-		l := c.Local[tile].lane(lane)
+		l := c.Local[tile].Lane(lane)
 		l.A, l.B, l.C, l.D = c.Poses[tile].linear(lane)
 	}
 	flags.clear(Moved|Turned, lanes)

@@ -76,7 +76,7 @@ func (s *scene) moveInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	var worlds []affine.Matrix
 	for at, id := range s.IDs {
 		if id != slot.None {
-			handles, worlds, s.Flags[at] = append(handles, [2]uint32{uint32(id), 1}), append(worlds, s.world(at)), kernel.Posed
+			handles, worlds, s.Flags[at] = append(handles, [2]uint32{uint32(id), 1}), append(worlds, s.Stored(at)), kernel.Posed
 		}
 	}
 	n := len(handles)
@@ -101,7 +101,7 @@ func (s *scene) moveInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	require.Equal(t, done, kernel.InBulk(kernel.SetPositions, job, 0, handles, fenced(f, slices.Repeat([]affine.Vec{want.Position}, n))))
 	require.Len(t, job.Moved, done)
 	for i, handle := range handles[:done] {
-		require.True(t, s.pose(s.Slots[handle[0]]) == want && job.Moved[i] == slot.ID(handle[0]))
+		require.True(t, s.Pose(s.Slots[handle[0]]) == want && job.Moved[i] == slot.ID(handle[0]))
 	}
 }
 
@@ -113,12 +113,12 @@ func (s *scene) copySlots(t *testing.T, k kernel.Kernel, r *rand.Rand) {
 		to, from := []int{0, spare, r.IntN(spare + 1)}[r.IntN(3)], []int{0, spare, r.IntN(spare + 1)}[r.IntN(3)]
 		want := make([]affine.Matrix, len(s.IDs))
 		for at := range want {
-			want[at] = s.world(at)
+			want[at] = s.Stored(at)
 		}
 		copy(want[to:to+count], want[from:])
 		k.Copy([]kernel.Flat{s.Pivots.Flat(), s.World.Flat()}, slot.Slot(to), slot.Slot(from), slot.Slot(count))
 		for at, m := range want {
-			if !slices.Equal(matrixBits(m), matrixBits(s.world(at))) {
+			if !slices.Equal(matrixBits(m), matrixBits(s.Stored(at))) {
 				t.Fatalf("%v: slot %d is wrong after copying %d from %d to %d", k, at, count, from, to)
 			}
 		}

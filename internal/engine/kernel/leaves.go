@@ -17,7 +17,7 @@ func (c *Columns) ComposeLeaves(leaves []slot.Leaf) (composed int) {
 			continue
 		}
 		flags[at], composed = f&^(Moved|Turned), composed+1
-		p, l, w := world[parent>>4].lane(int(parent)), local[at>>4].lane(int(at)), world[at>>4].lane(int(at))
+		p, l, w := world[parent>>4].Lane(int(parent)), local[at>>4].Lane(int(at)), world[at>>4].Lane(int(at))
 		x, y := turn(p.A, p.B, p.C, p.D, l.TX, l.TY)
 		w.TX, w.TY = x+p.TX, y+p.TY
 		if f&Turned == 0 {

@@ -11,7 +11,7 @@ func (c *Columns) ComposeNode(at slot.Slot) {
 	tile, lane := Locate(at)
 	flags := c.Flags[at]
 	if flags&(Posed|Turned) == Posed|Turned {
-		l := c.Local[tile].lane(lane)
+		l := c.Local[tile].Lane(lane)
 		l.A, l.B, l.C, l.D = c.Poses[tile].linear(lane)
 	}
 	c.Flags[at] = flags &^ (Moved | Turned)

@@ -5,7 +5,6 @@
 package kernel
 
 import "github.com/downhill/downhill/affine"
-import "github.com/downhill/downhill/internal/slot"
 
 //go:noescape
 func composeVector(c *Columns, slices []Slice, parentsTurned int) int
@@ -48,15 +47,3 @@ func getWorldsVector(job *BulkJob, handles [][2]uint32, records []affine.Matrix,
 
 //go:noescape
 func listWorldsVector(c *Columns, worlds []affine.Matrix, at int) (int, int)
-
-//go:noescape
-func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int)
-
-//go:noescape
-func quadsOfSlotsVector(dst []Quad, job *QuadJob, slots []slot.Slot) (int, int)
-
-//go:noescape
-func listDrawnVector(dst []Run, job *CullJob, tiles int) int
-
-//go:noescape
-func blendVector(job *BlendJob) (int, int)

@@ -5,7 +5,6 @@
 package kernel
 
 import "github.com/downhill/downhill/affine"
-import "github.com/downhill/downhill/internal/slot"
 
 func composeVector(c *Columns, slices []Slice, parentsTurned int) int {
 	panic("no vector kernel")
@@ -60,21 +59,5 @@ func getWorldsVector(job *BulkJob, handles [][2]uint32, records []affine.Matrix,
 }
 
 func listWorldsVector(c *Columns, worlds []affine.Matrix, at int) (int, int) {
-	panic("no vector kernel")
-}
-
-func quadsOfRunsVector(dst []Quad, job *QuadJob, runs []Run) (int, int) {
-	panic("no vector kernel")
-}
-
-func quadsOfSlotsVector(dst []Quad, job *QuadJob, slots []slot.Slot) (int, int) {
-	panic("no vector kernel")
-}
-
-func listDrawnVector(dst []Run, job *CullJob, tiles int) int {
-	panic("no vector kernel")
-}
-
-func blendVector(job *BlendJob) (int, int) {
 	panic("no vector kernel")
 }

@@ -2,13 +2,14 @@ package main
 
 import (
 	"github.com/downhill/downhill/internal/base/trig"
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 )
 
-// blend is kernel.BlendJob.blendLane for the lanes that kernel.Kernel.blendOrdinary names.
+// blend is draw.BlendJob.blendLane for the lanes that draw.blendOrdinary names.
 func blend() {
-	job := Pointer[kernel.BlendJob]("job")
+	job := Pointer[draw.BlendJob]("job")
 	t, moved, unblended := job.Field("T").Splat(), NewVar(Int{}), NewVar(Int{})
 	For(Int{}, Const(kernel.Lanes), Lanes, func(first Int) {
 		at := func(name string) Ptr { return As[float32](job.Field(name).Deref()).Add(first).Held() }
@@ -59,7 +60,7 @@ func blend() {
 	Return(moved.Get(), unblended.Get())
 }
 
-// blendPoses is kernel.blendLinear, and takes the lanes whose scales keep their signs.
+// blendPoses is draw.blendLinear, and takes the lanes whose scales keep their signs.
 func blendPoses(from, to func(column int) Vec, t Vec) (linear [4]Vec, takes Vec) {
 	linear = linearPart(func(number int) Vec {
 		start := from(number)
@@ -67,14 +68,14 @@ func blendPoses(from, to func(column int) Vec, t Vec) (linear [4]Vec, takes Vec)
 			return lerp(start, to(number), t)
 		}
 		turn := to(number).Sub(start)
-		whole := turn.Mul(Float(kernel.PerFullTurn)).Add(Float(trig.Rounder)).Sub(Float(trig.Rounder))
-		return turn.Sub(whole.Mul(Float(kernel.FullTurn))).Mul(t).Add(start)
+		whole := turn.Mul(Float(draw.PerFullTurn)).Add(Float(trig.Rounder)).Sub(Float(trig.Rounder))
+		return turn.Sub(whole.Mul(Float(draw.FullTurn))).Mul(t).Add(start)
 	})
 	flipped := from(colScaleX).Xor(to(colScaleX)).Or(from(colScaleY).Xor(to(colScaleY)))
 	return linear, flipped.GreaterInt(Word(-1))
 }
 
-// blendSmallTurn is that of package kernel.
+// blendSmallTurn is that of package draw.
 func blendSmallTurn(from, to func(column int) Vec, t Vec) (linear [4]Vec, takes Vec) {
 	takeApart := func(m func(column int) Vec) (x, y Vec, pose [4]Vec) {
 		x, y = m(colA), m(colB)
@@ -91,8 +92,8 @@ func blendSmallTurn(from, to func(column int) Vec, t Vec) (linear [4]Vec, takes 
 	}
 	h := cross(x0, y1, y0, x1).Div(dot(x0, x1, y0, y1).Add(Float(1)))
 	z := h.Mul(h)
-	takes = takes.And(z.LessOrEqual(Float(kernel.AtanReach * kernel.AtanReach)))
-	half := z.Mul(h).Mul(horner(z, kernel.Atan9, kernel.Atan7, kernel.Atan5, kernel.Atan3)).Add(h)
+	takes = takes.And(z.LessOrEqual(Float(draw.AtanReach * draw.AtanReach)))
+	half := z.Mul(h).Mul(horner(z, draw.Atan9, draw.Atan7, draw.Atan5, draw.Atan3)).Add(h)
 	sin, cos := sincos(half.Add(half).Mul(t))
 	return turnedPart(dot(x0, sin, y0, cos), cross(x0, cos, y0, sin), func(number int) Vec { return pose[number] }), takes
 }

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 )
 
-// listDrawn is kernel.listDrawnGo.
+// listDrawn is draw.listDrawnGo.
 func listDrawn() {
-	dst, _ := Slice[kernel.Run]("dst")
-	job, tiles := Pointer[kernel.CullJob]("job"), Integer("tiles")
+	dst, _ := Slice[draw.Run]("dst")
+	job, tiles := Pointer[draw.CullJob]("job"), Integer("tiles")
 	region, n := splatRect(job.Field("Region").Deref()), NewVar(Int{})
 	EachBit(tiles, func(tile Int) {
 		lanes, flags := NewVar(overlapping(job.Field("Boxes").Index(tile), region)), As[[parts]uint64](job.Field("Flags").Deref()).Add(tile)

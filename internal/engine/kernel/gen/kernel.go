@@ -23,10 +23,6 @@ var kernelRoutines = []Routine{
 	{Name: "setLocalsVector", Describe: bulk[affine.Matrix](setLocals)},
 	{Name: "getWorldsVector", Describe: bulk[affine.Matrix](getWorlds)},
 	{Name: "listWorldsVector", Describe: listWorlds},
-	{Name: "quadsOfRunsVector", Describe: quadsOfRuns},
-	{Name: "quadsOfSlotsVector", Describe: quadsOfSlots},
-	{Name: "listDrawnVector", Describe: listDrawn},
-	{Name: "blendVector", Describe: blend},
 }
 
 // A part is the slots of a tile that one vector holds.

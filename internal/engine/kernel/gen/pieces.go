@@ -10,6 +10,10 @@ import (
 )
 
 var drawRoutines = []Routine{
+	{Name: "quadsOfRunsVector", Describe: quadsOfRuns},
+	{Name: "quadsOfSlotsVector", Describe: quadsOfSlots},
+	{Name: "listDrawnVector", Describe: listDrawn},
+	{Name: "blendVector", Describe: blend},
 	{Name: "quadsOfPiecesVector", Describe: quadsOfPieces},
 	{Name: "quadsOfCrowdVector", Describe: quadsOfCrowd},
 	{Name: "placeTileVector", Describe: placeTile},
@@ -20,7 +24,7 @@ var drawRoutines = []Routine{
 	{Name: "quadsOfCellsVector", Describe: quadsOfCells},
 }
 
-const quadSize = int(unsafe.Sizeof(kernel.Quad{}))
+const quadSize = int(unsafe.Sizeof(draw.Quad{}))
 
 // cursor walks a draw.Strided.
 type cursor struct {
@@ -61,7 +65,7 @@ func (m pointMatrix) apply(points Vec) Vec {
 
 // seeingPoints emits a body for a job with an upright view, and another for any.
 func seeingPoints(job Ptr, body func(see func(points Vec) Vec)) {
-	view := loadPointMatrix(job.Field("View"))
+	view := loadPointMatrix(job.Field("Projection"))
 	IfElse(job.Field("Upright").Int().NotZero(), func() {
 		body(func(points Vec) Vec { return points.Mul(view.diagonal).Add(view.offset) })
 	}, func() { body(view.apply) })
@@ -77,7 +81,7 @@ func writeVertices(quad Ptr, even, odd Vec, color Int) {
 
 // quadsOfPieces is draw.quadsOfPiecesGo, with the four corners of a quad in one vector.
 func quadsOfPieces() {
-	dst, _ := Slice[kernel.Quad]("dst")
+	dst, _ := Slice[draw.Quad]("dst")
 	job := Pointer[draw.PieceJob]("job")
 	world := loadPointMatrix(job.Field("World"))
 	low, high := job.Field("Scissor").Field("Min").LoadRepeated(2), job.Field("Scissor").Field("Max").LoadRepeated(2)
@@ -124,7 +128,7 @@ func quadsOfPieces() {
 
 // snapQuads is draw.SnapQuads, with a quad in each half. An odd last one is in both.
 func snapQuads() {
-	quads, count := Slice[kernel.Quad]("quads")
+	quads, count := Slice[draw.Quad]("quads")
 	For(Int{}, count, 2, func(i Int) {
 		halves := [2]Ptr{quads.Add(i).Held(), quads.Add(i.Add(Const(1)).Min(count.Sub(Const(1)))).Held()}
 		vertex := func(number int) Vec { return LoadHalves(halves[0].At(number), halves[1].At(number)) }
@@ -139,7 +143,7 @@ func snapQuads() {
 
 // quadsOfCells is draw.quadsOfCellsGo.
 func quadsOfCells() {
-	dst, _ := Slice[kernel.Quad]("dst")
+	dst, _ := Slice[draw.Quad]("dst")
 	job := Pointer[draw.CellJob]("job")
 	cells, count, edges := job.Field("Cells").Deref(), job.Field("Cells").Len(), job.Field("Edges").Deref()
 	looks, known := job.Field("Looks").Deref(), job.Field("Looks").Len()
@@ -175,7 +179,7 @@ func quadsOfCells() {
 // quadsOfCrowd is draw.quadsOfEach with a node in each lane, but keeps the quads that miss the scissor.
 // It returns the lanes in which every first corner lies inside.
 func quadsOfCrowd() {
-	dst, _ := Slice[kernel.Quad]("dst")
+	dst, _ := Slice[draw.Quad]("dst")
 	job, crowd := Pointer[draw.PieceJob]("job"), Pointer[draw.Crowd]("crowd")
 	bounds, regions, matrices := cursorOf(job.Field("Bounds")), cursorOf(job.Field("Regions")), cursorOf(job.Field("Linear"))
 	// The nodes' worlds and colours, and then the view and the scissor.
@@ -183,7 +187,7 @@ func quadsOfCrowd() {
 	columns, placed := Local[[colScissor + 4][Lanes]float32](), crowd.Field("Placed").Deref()
 	nodes := LoadRecords(func(lane int) Ptr { return placed.Add(crowd.Field("Slots").At(lane).Int()) }, Lanes)[:colView]
 	for number := range matrixColumns {
-		nodes = append(nodes, job.Field("View").Bytes(4*number).Splat())
+		nodes = append(nodes, job.Field("Projection").Bytes(4*number).Splat())
 	}
 	sides := splatRect(job.Field("Scissor"))
 	for number, v := range append(nodes, sides[:]...) {

@@ -3,6 +3,7 @@ package main
 import (
 	"unsafe"
 
+	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 	"github.com/downhill/downhill/internal/slot"
@@ -25,11 +26,11 @@ type quadLoop struct {
 }
 
 func beginQuads() quadLoop {
-	dst, _ := Slice[kernel.Quad]("dst")
-	job := Pointer[kernel.QuadJob]("job")
+	dst, _ := Slice[draw.Quad]("dst")
+	job := Pointer[draw.QuadJob]("job")
 	q := quadLoop{job, Local[[matrixColumns + 4][Lanes]float32](), job.Field("Material").Int(), NewVar(dst), dst}
 	for i := range matrixColumns {
-		q.splats.At(i).Store(job.Field("View").Bytes(4 * i).Splat())
+		q.splats.At(i).Store(job.Field("Projection").Bytes(4 * i).Splat())
 	}
 	for i, side := range splatRect(job.Field("Scissor")) {
 		q.splats.At(matrixColumns + i).Store(side)
@@ -57,20 +58,20 @@ func (q quadLoop) eitherView(body func(see func(x, y Vec) [2]Vec)) {
 	})
 }
 
-// touches is kernel.Quad.Touches.
+// touches is draw.Quad.Touches.
 func touches(c corners, scissor Ptr) Cond {
 	low, high := scissor.Field("Min").LoadRepeated(2), scissor.Field("Max").LoadRepeated(2)
 	above, below := low.LessOrEqual(c[0]).Or(low.LessOrEqual(c[1])), c[0].LessOrEqual(high).Or(c[1].LessOrEqual(high))
 	return Shuffle(above, below, 0, 1, 4, 5).Or(Shuffle(above, below, 2, 3, 6, 7)).LowBits().Equal(Const(0b1111))
 }
 
-// snap is kernel.Quad.Snap.
+// snap is draw.Quad.Snap.
 func snap(c corners) corners {
-	snapped := func(x Vec) Vec { return x.Add(Float(kernel.SnapBias)).Floor() }
+	snapped := func(x Vec) Vec { return x.Add(Float(draw.SnapBias)).Floor() }
 	least, most, numbers := c[0].Min(c[1]), c[0].Max(c[1]), c[0].Equal(c[0]).And(c[1].Equal(c[1]))
 	other := func(v Vec) Vec { return v.Swizzle(2, 3, 0, 1) }
 	least, most = least.Min(other(least)), most.Max(other(most))
-	edge := most.Sub(Float(kernel.SnapSlack))
+	edge := most.Sub(Float(draw.SnapSlack))
 	// A NaN in any corner spoils Go's min and max, and then nothing is short.
 	short := snapped(most).Less(snapped(least).Sub(least.Sub(edge).Floor())).And(numbers).And(other(numbers))
 	for i, pair := range c {
@@ -127,11 +128,11 @@ func (q quadLoop) stream(c corners, paint Ptr) {
 	q.to.Set(to.Add(Const(1)))
 }
 
-// quadsOfRuns is kernel.quadsOfRunsGo. It places the corners of a whole tile on the stack, and
+// quadsOfRuns is draw.quadsOfRunsGo. It places the corners of a whole tile on the stack, and
 // then copies those of the lanes that show.
 func quadsOfRuns() {
 	q := beginQuads()
-	runs, count := Slice[kernel.Run]("runs")
+	runs, count := Slice[draw.Run]("runs")
 	placed, paints, done := Local[[kernel.Lanes][Lanes]float32](), q.job.Field("Paints").Deref(), NewVar(Int{})
 	Block(func(stop Label) {
 		While(func() Cond { return done.Get().Less(count) }, func() {
@@ -205,7 +206,7 @@ func (q quadLoop) placeTile(placed, worlds, boxes Ptr) Int {
 	return inside.Get()
 }
 
-// quadsOfSlots is kernel.quadsOfSlotsGo, with a corner in each of four lanes.
+// quadsOfSlots is draw.quadsOfSlotsGo, with a corner in each of four lanes.
 func quadsOfSlots() {
 	q := beginQuads()
 	slots, count := Slice[slot.Slot]("slots")

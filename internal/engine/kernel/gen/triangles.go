@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/draw"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 )
 
@@ -15,7 +14,7 @@ func eachGroup(count Int, group int, body func(first Int)) {
 
 // verticesOfPoints is draw.VerticesOfPoints for at least four points.
 func verticesOfPoints() {
-	dst, job, paint := Pointer[kernel.Quad]("dst"), Pointer[draw.PieceJob]("job"), Pointer[draw.PointPaint]("paint")
+	dst, job, paint := Pointer[draw.Quad]("dst"), Pointer[draw.PieceJob]("job"), Pointer[draw.PointPaint]("paint")
 	points, count := Slice[affine.Vec]("points")
 	uvs := Pointer[affine.Vec]("uvs")
 	world, color := loadPointMatrix(job.Field("World")), paint.Field("Color").Int()
@@ -23,7 +22,7 @@ func verticesOfPoints() {
 	seeingPoints(job, func(see func(points Vec) Vec) {
 		eachGroup(count, Lanes/2, func(first Int) {
 			places, texels := see(world.apply(points.Add(first).Load())), corner.Add(uvs.Add(first).Load().Mul(size))
-			writeVertices(As[kernel.Quad](As[kernel.Vertex](dst).Add(first).Held()), Shuffle(places, texels, 0, 1, 4, 5), Shuffle(places, texels, 2, 3, 6, 7), color)
+			writeVertices(As[draw.Quad](As[draw.Vertex](dst).Add(first).Held()), Shuffle(places, texels, 0, 1, 4, 5), Shuffle(places, texels, 2, 3, 6, 7), color)
 		})
 	})
 }

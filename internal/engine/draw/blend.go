@@ -1,4 +1,4 @@
-package kernel
+package draw
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/trig"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -17,41 +18,41 @@ const (
 
 // BlendJob is one tile on its way from one place to another.
 type BlendJob struct {
-	Between, From, To  *Matrices
-	FromPoses, ToPoses *Poses
+	Between, From, To  *kernel.Matrices
+	FromPoses, ToPoses *kernel.Poses
 	T                  float32
 	// Posed is the lanes that have a pose at both ends, and Raw those that have one at neither.
 	Posed, Raw uint32
 }
 
-var noPoses Poses
+var noPoses kernel.Poses
 
-func (c *Columns) posesOf(tile slot.Tile) *Poses {
+func posesOf(c *kernel.Columns, tile slot.Tile) *kernel.Poses {
 	if c.Poses == nil {
 		return &noPoses
 	}
 	return &c.Poses[tile]
 }
 
-// Blend stores in between a tile of to's Local as it shows at t on the way from a tile of from,
+// blendTile stores in between a tile of to's Local as it shows at t on the way from a tile of from,
 // and returns those of the lanes that are on a way. The locals of both must be fresh. The result
 // holds positions, as Local does, and goes with to's pivots.
-func (k Kernel) Blend(between *Matrices, from *Columns, fromTile slot.Tile, to *Columns, tile slot.Tile, lanes uint16, t float32) (moved uint16) {
+func blendTile(k kernel.Kernel, between *kernel.Matrices, from *kernel.Columns, fromTile slot.Tile, to *kernel.Columns, tile slot.Tile, lanes uint16, t float32) (moved uint16) {
 	was, is := from.FlagsOf(fromTile), to.FlagsOf(tile)
-	wasPosed, isPosed := was.With(Posed), is.With(Posed)
+	wasPosed, isPosed := was.With(kernel.Posed), is.With(kernel.Posed)
 	job := BlendJob{
-		between, &from.Local[fromTile], &to.Local[tile], from.posesOf(fromTile), to.posesOf(tile), t,
+		between, &from.Local[fromTile], &to.Local[tile], posesOf(from, fromTile), posesOf(to, tile), t,
 		uint32(wasPosed & isPosed & lanes), uint32(lanes &^ (wasPosed | isPosed)),
 	}
-	moved, single := k.blendOrdinary(&job)
+	moved, single := blendOrdinary(k, &job)
 	if was.Any(jumpFlags) || is.Any(jumpFlags) {
-		for _, flag := range [...]Flags{OwnLinear, OwnOffset, Detached} {
+		for _, flag := range [...]kernel.Flags{kernel.OwnLinear, kernel.OwnOffset, kernel.Detached} {
 			single |= was.With(flag) ^ is.With(flag)
 		}
 	}
 	first, fromFirst := tile.First(), fromTile.First()
-	if was.Any(Pivoted) || is.Any(Pivoted) {
-		for rest := (was.With(Pivoted) | is.With(Pivoted)) &^ single; rest != 0; rest &= rest - 1 {
+	if was.Any(kernel.Pivoted) || is.Any(kernel.Pivoted) {
+		for rest := (was.With(kernel.Pivoted) | is.With(kernel.Pivoted)) &^ single; rest != 0; rest &= rest - 1 {
 			if lane := slot.Slot(bits.TrailingZeros16(rest)); from.Pivot(fromFirst+lane) != to.Pivot(first+lane) {
 				single |= 1 << lane
 			}
@@ -68,9 +69,9 @@ func (k Kernel) Blend(between *Matrices, from *Columns, fromTile slot.Tile, to *
 
 // blendOrdinary takes every lane as keeping its pivot and its flags. It leaves those that turn to
 // blendLane, unless they are posed and keep the signs of their scale, or suit blendSmallTurn.
-func (k Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
-	if k == Go {
-		return 0, 1<<Lanes - 1
+func blendOrdinary(k kernel.Kernel, job *BlendJob) (moved, unblended uint16) {
+	if k == kernel.Go {
+		return 0, 1<<kernel.Lanes - 1
 	}
 	moving, left := blendVector(job)
 	return uint16(moving), uint16(left)
@@ -78,11 +79,11 @@ func (k Kernel) blendOrdinary(job *BlendJob) (moved, unblended uint16) {
 
 // A node jumps if one of these changes: what comes back from a pool must not fly in from
 // where it was put away.
-const jumpFlags = OwnLinear | OwnOffset | Detached
+const jumpFlags = kernel.OwnLinear | kernel.OwnOffset | kernel.Detached
 
 // blendLane says what every kernel computes, and reports whether the node is on a way.
-func (job *BlendJob) blendLane(from *Columns, start slot.Slot, to *Columns, at slot.Slot) bool {
-	was, is, m := job.From.lane(int(at)), job.To.lane(int(at)), job.Between.lane(int(at))
+func (job *BlendJob) blendLane(from *kernel.Columns, start slot.Slot, to *kernel.Columns, at slot.Slot) bool {
+	was, is, m := job.From.Lane(int(at)), job.To.Lane(int(at)), job.Between.Lane(int(at))
 	stay := func() { m.A, m.B, m.C, m.D, m.TX, m.TY = is.A, is.B, is.C, is.D, is.TX, is.TY }
 	stay()
 	x, y := was.TX, was.TY
@@ -97,7 +98,7 @@ func (job *BlendJob) blendLane(from *Columns, start slot.Slot, to *Columns, at s
 	}
 	m.TX, m.TY = lerp(x, is.TX, job.T), lerp(y, is.TY, job.T)
 	if turned && (job.Raw>>(at&15)&1 == 0 || !blendSmallTurn(m, was, is, job.T)) {
-		blendLinear(m, from.linearPose(start), to.linearPose(at), from.Flags[start]&to.Flags[at]&Posed != 0, job.T)
+		blendLinear(m, linearPoseOf(from, start), linearPoseOf(to, at), from.Flags[start]&to.Flags[at]&kernel.Posed != 0, job.T)
 	}
 	// A node that has recovered from a NaN shows at once.
 	if sum := m.A + m.B + m.C + m.D + m.TX + m.TY; sum-sum != 0 {
@@ -109,9 +110,9 @@ func (job *BlendJob) blendLane(from *Columns, start slot.Slot, to *Columns, at s
 // linearPose is the part of a pose that makes A, B, C and D.
 type linearPose struct{ rotation, scaleX, scaleY, skew float32 }
 
-func (c *Columns) linearPose(at slot.Slot) linearPose {
-	tile, lane := Locate(at)
-	if c.Flags[at]&Posed != 0 {
+func linearPoseOf(c *kernel.Columns, at slot.Slot) linearPose {
+	tile, lane := kernel.Locate(at)
+	if c.Flags[at]&kernel.Posed != 0 {
 		p := &c.Poses[tile]
 		return linearPose{p.Rotation[lane], p.ScaleX[lane], p.ScaleY[lane], p.Skew[lane]}
 	}
@@ -122,8 +123,8 @@ func (c *Columns) linearPose(at slot.Slot) linearPose {
 }
 
 // blendLinear turns the shorter way, and leaves m as it is if a scale changes its sign.
-func blendLinear(m *laneMatrix, a, b linearPose, posed bool, t float32) {
-	flipsX, flipsY := flips(a.scaleX, b.scaleX), flips(a.scaleY, b.scaleY)
+func blendLinear(m *kernel.LaneMatrix, a, b linearPose, posed bool, t float32) {
+	flipsX, flipsY := changesSign(a.scaleX, b.scaleX), changesSign(a.scaleY, b.scaleY)
 	// A matrix does not say whether it is turned by half or negated on both axes.
 	if flipsX && flipsY && !posed {
 		a.scaleX, a.scaleY, a.rotation = -a.scaleX, -a.scaleY, a.rotation+math.Pi
@@ -133,13 +134,13 @@ func blendLinear(m *laneMatrix, a, b linearPose, posed bool, t float32) {
 	turn := b.rotation - a.rotation
 	whole := float32(float32(turn*PerFullTurn)+trig.Rounder) - trig.Rounder
 	sin, cos := affine.Sincos(a.rotation + float32((turn-float32(whole*FullTurn))*t))
-	m.setLinear(sin, cos, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
+	setLinear(m, sin, cos, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
 }
 
 // rawPose is a matrix taken apart as far as that needs no angle: x and y are the direction of its x axis.
 type rawPose struct{ x, y, scaleX, scaleY, skew float32 }
 
-func takeApart(m *laneMatrix) rawPose {
+func takeApart(m *kernel.LaneMatrix) rawPose {
 	scale := float32(math.Sqrt(float64(float32(m.A*m.A) + float32(m.B*m.B))))
 	inverse := 1 / scale
 	x, y := float32(m.A*inverse), float32(m.B*inverse)
@@ -159,7 +160,7 @@ const (
 // blendSmallTurn is blendLinear for two raw matrices, as animation writes them, in steps that a
 // vector kernel can take. It reports false, and does nothing, if they are an eighth of a turn
 // apart, or if one is flat or the other's mirror image.
-func blendSmallTurn(m, was, is *laneMatrix, t float32) bool {
+func blendSmallTurn(m, was, is *kernel.LaneMatrix, t float32) bool {
 	a, b := takeApart(was), takeApart(is)
 	h := (float32(a.x*b.y) - float32(a.y*b.x)) / (float32(a.x*b.x) + float32(a.y*b.y) + 1) // the tangent of half the turn
 	z := float32(h * h)
@@ -173,15 +174,15 @@ func blendSmallTurn(m, was, is *laneMatrix, t float32) bool {
 	half := float32(float32(z*h)*sum) + h
 	sin, cos := affine.Sincos(float32((half + half) * t))
 	x, y := float32(cos*a.x)-float32(sin*a.y), float32(sin*a.x)+float32(cos*a.y)
-	m.setLinear(y, x, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
+	setLinear(m, y, x, lerp(a.scaleX, b.scaleX, t), lerp(a.scaleY, b.scaleY, t), lerp(a.skew, b.skew, t))
 	return true
 }
 
-func (m *laneMatrix) setLinear(sin, cos, scaleX, scaleY, skew float32) {
+func setLinear(m *kernel.LaneMatrix, sin, cos, scaleX, scaleY, skew float32) {
 	m.A, m.B = float32(cos*scaleX), float32(sin*scaleX)
 	m.C, m.D = float32(m.A*skew)-float32(sin*scaleY), float32(m.B*skew)+float32(cos*scaleY)
 }
 
-func flips(a, b float32) bool { return a < 0 && b > 0 || a > 0 && b < 0 }
+func changesSign(a, b float32) bool { return a < 0 && b > 0 || a > 0 && b < 0 }
 
 func lerp(a, b, t float32) float32 { return a + float32((b-a)*t) }

@@ -1,4 +1,4 @@
-package kernel_test
+package draw
 
 import (
 	"math/rand/v2"
@@ -8,12 +8,13 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/lab/columns"
 )
 
 func TestABlendHasTheSameBitsInEveryKernel(t *testing.T) {
 	r, moving := rand.New(rand.NewPCG(5, 5)), 0
 	for round := range 600 {
-		from, to := newScene(r, 1), newScene(r, 1)
+		from, to := columns.Random(r, 1), columns.Random(r, 1)
 		// Two random scenes would leave nearly every lane to the plain loop.
 		for lane := range kernel.Lanes {
 			if a, b := &from.Poses[0], &to.Poses[0]; r.IntN(5) > 0 {
@@ -21,8 +22,8 @@ func TestABlendHasTheSameBitsInEveryKernel(t *testing.T) {
 				a.ScaleX[lane], a.ScaleY[lane] = b.ScaleX[lane]*r.Float32(), b.ScaleY[lane]
 			}
 		}
-		kernel.Go.Compose(&to.Columns, to.all())
-		kernel.Go.Compose(&from.Columns, from.all())
+		kernel.Go.Compose(&to.Columns, to.All())
+		kernel.Go.Compose(&from.Columns, from.All())
 		for lane := range kernel.Lanes {
 			if round%3 == 0 || r.IntN(4) == 0 {
 				var m affine.Matrix
@@ -36,11 +37,11 @@ func TestABlendHasTheSameBitsInEveryKernel(t *testing.T) {
 		blend := float32(r.IntN(10)) / 10
 		answer := func(k kernel.Kernel) []uint32 {
 			var between kernel.Matrices
-			words := []uint32{uint32(k.Blend(&between, &from.Columns, 0, &to.Columns, 0, to.Taken[0], blend))}
+			words := []uint32{uint32(blendTile(k, &between, &from.Columns, 0, &to.Columns, 0, to.Taken[0], blend))}
 			for lane := range kernel.Lanes {
 				if m := new(affine.Matrix); to.Taken[0]>>lane&1 != 0 {
 					between.CopyTo(m, lane)
-					words = append(words, bitsOf(m.A, m.B, m.C, m.D, m.TX, m.TY)...)
+					words = append(words, columns.Bits(m.A, m.B, m.C, m.D, m.TX, m.TY)...)
 					moving += int(words[0] >> lane & 1)
 				}
 			}

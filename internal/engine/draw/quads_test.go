@@ -1,4 +1,4 @@
-package kernel_test
+package draw
 
 import (
 	"image/color"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/kernel"
+	"github.com/downhill/downhill/internal/lab/columns"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -18,48 +19,48 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	kept, dropped := 0, 0
 	for round := range 200 {
-		s := newScene(r, 1+r.IntN(6))
-		kernel.Go.Compose(&s.Columns, s.all())
+		s := columns.Random(r, 1+r.IntN(6))
+		kernel.Go.Compose(&s.Columns, s.All())
 		turn := r.Float32() * float32(r.IntN(2))
-		job := kernel.QuadJob{
+		job := QuadJob{
 			Worlds: s.World, Boxes: s.LocalBoxes, IDs: s.IDs, Snap: round%3 == 0, Stream: round%4 < 2,
-			View:    kernel.ViewOf(affine.Matrix{A: r.Float32(), B: -turn, C: turn, D: 2, TX: r.Float32(), TY: 1}),
-			Scissor: affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: 4}},
+			Projection: ProjectionOf(affine.Matrix{A: r.Float32(), B: -turn, C: turn, D: 2, TX: r.Float32(), TY: 1}),
+			Scissor:    affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: 4}},
 		}
 		if round%5 == 4 {
 			job.Scissor.Min, job.Scissor.Max = job.Scissor.Min.Mul(1e6), job.Scissor.Max.Mul(1e6)
 		}
 		for id := range s.Slots {
 			region := affine.Rect{Min: affine.Vec{X: r.Float32(), Y: r.Float32()}, Max: affine.Vec{X: r.Float32(), Y: r.Float32()}}
-			job.Paints = append(job.Paints, kernel.Paint{Region: region, Color: color.RGBA{R: uint8(id), G: 1, B: 2, A: 3}, Material: uint32(r.IntN(20) / 19 * (round % 2))})
+			job.Paints = append(job.Paints, Paint{Region: region, Color: color.RGBA{R: uint8(id), G: 1, B: 2, A: 3}, Material: uint32(r.IntN(20) / 19 * (round % 2))})
 		}
 		// Some rounds have more runs than one call of the assembly takes.
-		var runs []kernel.Run
+		var runs []Run
 		var slots []slot.Slot
 		for range r.IntN(8) + round/198*1100 {
 			tile := r.IntN(len(s.World))
 			if lanes := s.Taken[tile] & uint16(r.Uint32()|r.Uint32()); lanes != 0 {
-				for runs = append(runs, kernel.Run{Tile: slot.Tile(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
+				for runs = append(runs, Run{Tile: slot.Tile(tile), Lanes: lanes}); lanes != 0; lanes &= lanes - 1 {
 					slots = append(slots, slot.Slot(tile*kernel.Lanes+bits.TrailingZeros16(lanes)))
 				}
 			}
 		}
 		answer := func(k kernel.Kernel, inRuns bool) (words []uint32) {
-			quads, left, rest := make([]kernel.Quad, len(slots)+1), slices.Clone(runs), slots
+			quads, left, rest := make([]Quad, len(slots)+1), slices.Clone(runs), slots
 			for room := quads[:len(slots)]; len(left) > 0 && len(rest) > 0; {
 				var n, done int
 				if inRuns {
 					job.Material = job.Paints[s.IDs[int(left[0].Tile)*kernel.Lanes+bits.TrailingZeros16(left[0].Lanes)]].Material
-					n, done = k.QuadsOfRuns(room, &job, left)
+					n, done = QuadsOfRuns(k, room, &job, left)
 					left = left[done:]
 				} else {
 					job.Material = job.Paints[s.IDs[rest[0]]].Material
-					n, done = k.QuadsOfSlots(room, &job, rest)
+					n, done = QuadsOfSlots(k, room, &job, rest)
 					rest = rest[done:]
 				}
 				for _, quad := range room[:n] {
 					for _, v := range quad {
-						words = append(append(words, bitsOf(v.X, v.Y, v.U, v.V)...), uint32(v.Color.R), uint32(v.Color.A), job.Material)
+						words = append(append(words, columns.Bits(v.X, v.Y, v.U, v.V)...), uint32(v.Color.R), uint32(v.Color.A), job.Material)
 					}
 				}
 				room, kept, dropped = room[n:], kept+n, dropped-n
@@ -80,13 +81,13 @@ func TestQuadsHaveTheSameBitsInEveryKernel(t *testing.T) {
 func TestEveryKernelListsTheSameDrawnNodes(t *testing.T) {
 	r, listed := rand.New(rand.NewPCG(4, 4)), 0
 	for range 200 {
-		s := newScene(r, kernel.Lanes)
-		kernel.Go.Compose(&s.Columns, s.all())
+		s := columns.Random(r, kernel.Lanes)
+		kernel.Go.Compose(&s.Columns, s.All())
 		kernel.Go.Bound(&s.Columns, []kernel.Span{{End: kernel.Lanes}})
 		region, tiles := affine.Rect{Min: affine.Vec{X: -2, Y: -3}, Max: affine.Vec{X: 1, Y: r.Float32()}}, uint16(r.Uint32())
-		want := []kernel.Run{{Tile: -1}}
+		want := []Run{{Tile: -1}}
 		for tile := range kernel.Lanes {
-			run := kernel.Run{Tile: slot.Tile(32 + tile)}
+			run := Run{Tile: slot.Tile(32 + tile)}
 			for lane := range kernel.Lanes {
 				if r.IntN(5) == 0 {
 					s.Flags[tile*kernel.Lanes+lane] |= kernel.Detached
@@ -99,7 +100,7 @@ func TestEveryKernelListsTheSameDrawnNodes(t *testing.T) {
 			}
 		}
 		for _, k := range kernel.Available() {
-			require.Equal(t, want, k.AppendDrawn([]kernel.Run{{Tile: -1}}, &kernel.CullJob{First: 32, Boxes: s.WorldBoxes, Flags: s.Flags, Region: &region}, tiles), "%v", k)
+			require.Equal(t, want, appendDrawn(k, []Run{{Tile: -1}}, &CullJob{First: 32, Boxes: s.WorldBoxes, Flags: s.Flags, Region: &region}, tiles), "%v", k)
 		}
 		listed += len(want) - 1
 	}

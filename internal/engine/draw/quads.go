@@ -1,4 +1,4 @@
-package kernel
+package draw
 
 import (
 	"image/color"
@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -39,31 +40,35 @@ type Run struct {
 	Lanes uint16
 }
 
-// View takes worlds to the screen.
-type View struct {
+// Projection takes worlds to the screen.
+type Projection struct {
 	affine.Matrix
 	// Upright says that B and C are 0, and are not to be multiplied with.
 	Upright bool
 }
 
-// ViewOf returns the view with a matrix.
-func ViewOf(m affine.Matrix) View { return View{m, m.B == 0 && m.C == 0} }
+// ProjectionOf returns the projection with a matrix.
+func ProjectionOf(m affine.Matrix) Projection { return Projection{m, m.B == 0 && m.C == 0} }
 
 // See returns where a point of the world lies on the screen.
-func (v *View) See(x, y float32) (screenX, screenY float32) {
+func (v *Projection) See(x, y float32) (screenX, screenY float32) {
 	if v.Upright {
-		return float32(v.A*x) + v.TX, float32(v.D*y) + v.TY
+		return v.upright(x, y)
 	}
-	return float32(v.A*x) + float32(v.C*y) + v.TX, float32(v.B*x) + float32(v.D*y) + v.TY
+	return Apply(&v.Matrix, x, y)
+}
+
+func (v *Projection) upright(x, y float32) (screenX, screenY float32) {
+	return float32(v.A*x) + v.TX, float32(v.D*y) + v.TY
 }
 
 // QuadJob is what quads are made from. The loops stop at a node with another Material.
 type QuadJob struct {
-	Worlds []Matrices
-	Boxes  []Boxes
+	Worlds []kernel.Matrices
+	Boxes  []kernel.Boxes
 	IDs    []slot.ID // by slot
 	Paints []Paint   // by ID
-	View
+	Projection
 	Scissor  affine.Rect // NaN if it is empty
 	Material uint32
 	Snap     bool // round the corners of the quads that touch the scissor
@@ -71,14 +76,12 @@ type QuadJob struct {
 	Stream bool
 }
 
-// ViewInto stores view.Mul of a lane's matrix in m. It works field by field, because
-// copying a struct that was just written stalls the processor.
-func (t *Matrices) ViewInto(m, view *affine.Matrix, lane int) {
-	l := t.lane(lane)
-	m.A, m.B = turn(view.A, view.B, view.C, view.D, l.A, l.B)
-	m.C, m.D = turn(view.A, view.B, view.C, view.D, l.C, l.D)
-	x, y := turn(view.A, view.B, view.C, view.D, l.TX, l.TY)
-	m.TX, m.TY = x+view.TX, y+view.TY
+// ViewInto stores view.Mul(world) in m. It works field by field, because copying a struct that
+// was just written stalls the processor.
+func ViewInto(m, view *affine.Matrix, world *kernel.LaneMatrix) {
+	m.A, m.B = float32(view.A*world.A)+float32(view.C*world.B), float32(view.B*world.A)+float32(view.D*world.B)
+	m.C, m.D = float32(view.A*world.C)+float32(view.C*world.D), float32(view.B*world.C)+float32(view.D*world.D)
+	m.TX, m.TY = Apply(view, world.TX, world.TY)
 }
 
 // Place puts q on the corners of box, as [affine.Matrix.Apply] places them.
@@ -93,14 +96,22 @@ func (q *Quad) Place(m *affine.Matrix, box *affine.Rect) {
 
 // PlaceSeen puts q on the corners of box in a world, and takes those through a view. In
 // this order, corners that coincide in the world coincide on the screen.
-func (q *Quad) PlaceSeen(view *View, worlds *Matrices, boxes *Boxes, lane int) {
-	m, box := worlds.lane(lane), boxes.lane(lane)
-	ax0, ax1, cy0, cy1 := float32(m.A*box.minX), float32(m.A*box.maxX), float32(m.C*box.minY), float32(m.C*box.maxY)
-	bx0, bx1, dy0, dy1 := float32(m.B*box.minX), float32(m.B*box.maxX), float32(m.D*box.minY), float32(m.D*box.maxY)
-	q[0].X, q[0].Y = view.See(ax0+cy0+m.TX, bx0+dy0+m.TY)
-	q[1].X, q[1].Y = view.See(ax1+cy0+m.TX, bx1+dy0+m.TY)
-	q[2].X, q[2].Y = view.See(ax1+cy1+m.TX, bx1+dy1+m.TY)
-	q[3].X, q[3].Y = view.See(ax0+cy1+m.TX, bx0+dy1+m.TY)
+func (q *Quad) PlaceSeen(view *Projection, m *kernel.LaneMatrix, box *kernel.LaneBox) {
+	ax0, ax1, cy0, cy1 := float32(m.A*box.MinX), float32(m.A*box.MaxX), float32(m.C*box.MinY), float32(m.C*box.MaxY)
+	bx0, bx1, dy0, dy1 := float32(m.B*box.MinX), float32(m.B*box.MaxX), float32(m.D*box.MinY), float32(m.D*box.MaxY)
+	x0, x1, x2, x3 := ax0+cy0+m.TX, ax1+cy0+m.TX, ax1+cy1+m.TX, ax0+cy1+m.TX
+	y0, y1, y2, y3 := bx0+dy0+m.TY, bx1+dy0+m.TY, bx1+dy1+m.TY, bx0+dy1+m.TY
+	if view.Upright {
+		q[0].X, q[0].Y = view.upright(x0, y0)
+		q[1].X, q[1].Y = view.upright(x1, y1)
+		q[2].X, q[2].Y = view.upright(x2, y2)
+		q[3].X, q[3].Y = view.upright(x3, y3)
+	} else {
+		q[0].X, q[0].Y = Apply(&view.Matrix, x0, y0)
+		q[1].X, q[1].Y = Apply(&view.Matrix, x1, y1)
+		q[2].X, q[2].Y = Apply(&view.Matrix, x2, y2)
+		q[3].X, q[3].Y = Apply(&view.Matrix, x3, y3)
+	}
 }
 
 // Apply is [affine.Matrix.Apply] with no copy of the matrix.
@@ -109,19 +120,21 @@ func Apply(m *affine.Matrix, x, y float32) (placedX, placedY float32) {
 }
 
 // ApplyLane is [Apply] for the matrix in a lane.
-func (t *Matrices) ApplyLane(lane int, x, y float32) (placedX, placedY float32) {
-	m := t.lane(lane)
+func ApplyLane(m *kernel.LaneMatrix, x, y float32) (placedX, placedY float32) {
 	return float32(m.A*x) + float32(m.C*y) + m.TX, float32(m.B*x) + float32(m.D*y) + m.TY
 }
 
 // Fill gives q's corners those of a region, and a colour.
 func (q *Quad) Fill(paint *Paint) {
-	r, c := &paint.Region, paint.Color
-	q[0].U, q[0].V, q[0].Color = r.Min.X, r.Min.Y, c
-	q[1].U, q[1].V, q[1].Color = r.Max.X, r.Min.Y, c
-	q[2].U, q[2].V, q[2].Color = r.Max.X, r.Max.Y, c
-	q[3].U, q[3].V, q[3].Color = r.Min.X, r.Max.Y, c
+	r, c := &paint.Region, *word(&paint.Color)
+	q[0].U, q[0].V, *word(&q[0].Color) = r.Min.X, r.Min.Y, c
+	q[1].U, q[1].V, *word(&q[1].Color) = r.Max.X, r.Min.Y, c
+	q[2].U, q[2].V, *word(&q[2].Color) = r.Max.X, r.Max.Y, c
+	q[3].U, q[3].V, *word(&q[3].Color) = r.Min.X, r.Max.Y, c
 }
+
+// word lets a colour be copied at once, which in WebAssembly the compiler does byte by byte.
+func word(c *color.RGBA) *uint32 { return (*uint32)(unsafe.Pointer(c)) }
 
 const (
 	// SnapBias rounds halves up, and does so too if float32 has left them a little short. Else a
@@ -166,19 +179,19 @@ func (q *Quad) Touches(r *affine.Rect) bool {
 // scissor. It returns their number, and that of the runs that it has finished. If it has stopped
 // at another material, it leaves in the next run the lanes that remain. There must be a run, each
 // must have lanes, those must hold nodes with bounds, and dst needs room for all.
-func (k Kernel) QuadsOfRuns(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
-	runs = runs[:min(MaxSlots/Lanes, len(runs))]
-	if k == Go {
+func QuadsOfRuns(k kernel.Kernel, dst []Quad, job *QuadJob, runs []Run) (n, done int) {
+	runs = runs[:min(kernel.MaxSlots/kernel.Lanes, len(runs))]
+	if k == kernel.Go {
 		return quadsOfRunsGo(dst, job, runs)
 	}
 	bytes, done := quadsOfRunsVector(dst, job, runs)
 	return bytes / int(unsafe.Sizeof(Quad{})), done
 }
 
-// QuadsOfSlots is [Kernel.QuadsOfRuns] for nodes in any order.
-func (k Kernel) QuadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
-	slots = slots[:min(MaxSlots, len(slots))]
-	if k == Go {
+// QuadsOfSlots is [QuadsOfRuns] for nodes in any order.
+func QuadsOfSlots(k kernel.Kernel, dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
+	slots = slots[:min(kernel.MaxSlots, len(slots))]
+	if k == kernel.Go {
 		return quadsOfSlotsGo(dst, job, slots)
 	}
 	bytes, done := quadsOfSlotsVector(dst, job, slots)
@@ -186,21 +199,12 @@ func (k Kernel) QuadsOfSlots(dst []Quad, job *QuadJob, slots []slot.Slot) (n, do
 }
 
 func quadsOfRunsGo(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
-	for i, run := range runs {
-		worlds, boxes, ids := &job.Worlds[run.Tile], &job.Boxes[run.Tile], job.IDs[run.Tile.First():][:Lanes]
-		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
-			lane := bits.TrailingZeros16(lanes)
-			paint, q := &job.Paints[ids[lane]], &dst[n]
-			if paint.Material != job.Material {
-				runs[i].Lanes = lanes
-				return n, i
-			}
-			if q.PlaceSeen(&job.View, worlds, boxes, lane); q.Touches(&job.Scissor) {
-				if q.Fill(paint); job.Snap {
-					q.Snap()
-				}
-				n++
-			}
+	for i := range runs {
+		made, left := job.quadsOfLanes(dst[n:], runs[i])
+		n += made
+		if left != 0 {
+			runs[i].Lanes = left
+			return n, i
 		}
 	}
 	return n, len(runs)
@@ -208,16 +212,34 @@ func quadsOfRunsGo(dst []Quad, job *QuadJob, runs []Run) (n, done int) {
 
 func quadsOfSlotsGo(dst []Quad, job *QuadJob, slots []slot.Slot) (n, done int) {
 	for i, at := range slots {
-		paint, q := &job.Paints[job.IDs[at]], &dst[n]
-		if paint.Material != job.Material {
+		made, left := job.quadsOfLanes(dst[n:], Run{at.Tile(), 1 << (at & (kernel.Lanes - 1))})
+		if left != 0 {
 			return n, i
 		}
-		if q.PlaceSeen(&job.View, &job.Worlds[at>>4], &job.Boxes[at>>4], int(at)); q.Touches(&job.Scissor) {
-			if q.Fill(paint); job.Snap {
-				q.Snap()
-			}
+		n += made
+	}
+	return n, len(slots)
+}
+
+// quadsOfLanes returns the number of quads, and the lanes from the first of another material on.
+func (job *QuadJob) quadsOfLanes(dst []Quad, run Run) (n int, left uint16) {
+	worlds, boxes, ids, r := &job.Worlds[run.Tile], &job.Boxes[run.Tile], (*[kernel.Lanes]slot.ID)(job.IDs[run.Tile.First():]), &job.Scissor
+	for lanes := uint32(run.Lanes); lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros32(lanes) & (kernel.Lanes - 1)
+		paint, q := &job.Paints[ids[lane]], &dst[n]
+		if paint.Material != job.Material {
+			left = uint16(lanes)
+			break
+		}
+		q.PlaceSeen(&job.Projection, worlds.Lane(lane), boxes.Lane(lane))
+		// Most quads have their first corner inside.
+		if r.Min.X <= q[0].X && q[0].X <= r.Max.X && r.Min.Y <= q[0].Y && q[0].Y <= r.Max.Y || q.Touches(r) {
+			q.Fill(paint)
 			n++
 		}
 	}
-	return n, len(slots)
+	for i := 0; job.Snap && i < n; i++ {
+		dst[i].Snap()
+	}
+	return n, left
 }
