@@ -262,7 +262,7 @@ func writeCrowdByNumbers(first, places Ptr, corners [4][2]Vec, colors, region Pt
 		texels[i] = side(corner[0]).Or(side(corner[1]).Shl(Const(32)))
 	}
 	for lane := range Lanes {
-		quad, color := As[kernel.Quad](bytesAfter(first, places.At(lane).Int())).Held(), As[uint32](colors.At(lane)).Int()
+		quad, color := As[draw.Quad](bytesAfter(first, places.At(lane).Int())).Held(), As[uint32](colors.At(lane)).Int()
 		for i, corner := range corners {
 			quad.At(i).Field("X").StoreLanes(corner[0], lane, 1)
 			quad.At(i).Field("Y").StoreLanes(corner[1], lane, 1)
