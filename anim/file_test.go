@@ -146,7 +146,14 @@ func TestSavedGameTakesNewArtAndNewClips(t *testing.T) {
 	changed.Slots[0].Images[0] = anim.Image{Bounds: affine.Rect{Max: affine.Vec{X: 64, Y: 64}}, Texture: 2, Transform: affine.Translate(affine.Vec{Y: 3})}
 	changed.Clips = append(changed.Clips, anim.Clip{Name: "vanish", Tracks: []anim.Track{track("ball", anim.Order, 0, 9), track("body", anim.Scale, 0, 0)}})
 	rig := newRig(t, changed)
-	games := map[string]stage{"version 1": loadedGame(t, "juggler1", rig)}
+	old := loadedGame(t, "juggler1", rig)
+	games := map[string]stage{"version 1": old, "saved again": game{stage: old, rigs: []*anim.Rig{rig}}.loaded(game{stage: old}.save()).stage}
+	for name, s := range games {
+		figure := s.g.FirstChild(s.g.Root())
+		_, bounded := s.g.Bounds(figure)
+		assert.False(t, bounded, name)
+		assert.Nil(t, s.scene.Content(figure), name)
+	}
 	for _, form := range forms {
 		s := newStage(t)
 		form.ask(s, s.playing(juggler(), "toss"))

@@ -103,6 +103,27 @@ func TestRefillingAndFollowingGiveTheSameBitsThroughRestores(t *testing.T) {
 	}
 }
 
+func TestAContactStaysWhenARestoredBodyChangesItsPlace(t *testing.T) {
+	for _, heard := range []bool{false, true} {
+		s := newScene()
+		a, b, c := s.add(0, 0, 10), s.add(5, 0, 10), s.add(9, 0, 10)
+		s.Contacts()
+		var snapshot scenegraph.Snapshot
+		s.g.Snapshot(&snapshot)
+		s.g.Remove(a)
+		if heard {
+			s.Contacts()
+		}
+		s.g.Restore(&snapshot)
+		s.g.Restore(&snapshot)
+		require.NoError(t, s.g.Reparent(a, c))
+		stay := func(a, b scenegraph.Node) spatial.Contact {
+			return spatial.Contact{Pair: spatial.Pair{A: a, B: b}, Phase: spatial.Stay}
+		}
+		assert.Equal(t, []spatial.Contact{stay(b, c), stay(b, a), stay(c, a)}, s.Contacts())
+	}
+}
+
 func TestAPileThatCannotMeetItselfStillMeetsOthers(t *testing.T) {
 	s := newScene()
 	target := s.addBall(0, 0, 1)

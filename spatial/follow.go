@@ -48,6 +48,7 @@ func (x *Index) hear(changes scenegraph.Changes) {
 	for _, n := range changes.Removed {
 		if x.graph.Alive(n) {
 			x.displace(n) // A restore has brought it back.
+			x.reordered = true
 		} else {
 			x.Remove(n)
 		}

@@ -29,10 +29,12 @@ func (x *Index) snapshot(into *state) {
 // restore leaves it to the watcher to say what has moved.
 func (x *Index) restore(from *state) {
 	grow.Copy(&x.lastPairs, from.lastPairs)
-	x.reordered = from.reordered
+	x.reordered = x.reordered || from.reordered
 	if from.version == x.version && x.version != 0 {
 		return
 	}
+	// A body that comes back is new to the watcher, which does not say if it is then displaced.
+	x.reordered = true
 	x.addRows(len(from.bodies) - len(x.bodies))
 	wanted := func(i int) body {
 		if i < len(from.bodies) {
