@@ -230,8 +230,8 @@ func (p *painter) poseBatch(c *crowd, out *render.Emitter) {
 		} else if line := &rig.clips[next.clip]; line.times == nil || line.curves != nil || rig.dressed != nil {
 			line.sample(k, s.pose(lane), rig.rest, next.time)
 		} else {
-			segment, progress := line.segmentAt(next.time)
-			s.segments.Set(lane, segment, progress)
+			start, progress := line.segmentAt(next.time)
+			s.segments.Set(lane, line.table, start, progress)
 			continue
 		}
 		s.usePose(lane)

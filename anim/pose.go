@@ -3,7 +3,9 @@ package anim
 import (
 	"slices"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/posing"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -166,9 +168,12 @@ func (a *Animator) writeSlots(m member, lane int) {
 }
 
 func (a *Animator) write(parts []part, locals []posing.Matrices, lane int) {
-	for i := range locals {
-		if n := parts[i].node; a.graph.Alive(n) {
-			a.graph.SetLocal(n, locals[i].Get(lane))
+	nodes, parts := store.Of(a.graph), parts[:len(locals)]
+	var local affine.Matrix
+	for i := range parts {
+		if handle := store.Handle(parts[i].node); nodes.Alive(handle) {
+			locals[i].CopyTo(&local, lane)
+			nodes.SetLocal(handle.ID(), &local)
 		}
 		parts[i].moved = false
 	}

@@ -31,7 +31,7 @@ type solver struct {
 func (s *solver) pose(lane int) []float32 { return entriesOf(s.poses, 2*lane, s.segments.Width) }
 
 // usePose has solve take a lane's channels from its pose.
-func (s *solver) usePose(lane int) { s.segments.Set(lane, s.poses[2*lane*s.segments.Width:], 0) }
+func (s *solver) usePose(lane int) { s.segments.Set(lane, s.poses, 2*lane*s.segments.Width, 0) }
 
 func (s *solver) frame(bone int32) *posing.Frame { return &s.frames[bone+1] }
 

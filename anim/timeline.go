@@ -62,13 +62,13 @@ func (c *curve) at(t float32) (from, to int, share float32) {
 	return from, from + 1, c.eases[from].At((t - c.times[from]) / (c.times[from+1] - c.times[from]))
 }
 
-// segmentAt returns the table from the segment that holds a time on, and the progress within that.
-func (l *timeline) segmentAt(t float32) (segment []float32, progress float32) {
+// segmentAt returns where the segment that holds a time starts in the table, and the progress within that.
+func (l *timeline) segmentAt(t float32) (start int, progress float32) {
 	i := int(l.buckets[int(t*l.perSecond)])
 	for l.times[i+1] <= t {
 		i++
 	}
-	return l.table[2*i*len(l.tracked):], (t - l.times[i]) / (l.times[i+1] - l.times[i])
+	return 2 * i * len(l.tracked), (t - l.times[i]) / (l.times[i+1] - l.times[i])
 }
 
 // sample sets pose to the clip at a time from 0 to its duration.
@@ -76,8 +76,8 @@ func (l *timeline) sample(k posing.Kernel, pose, rest []float32, t float32) {
 	if l.times == nil {
 		copy(pose, rest)
 	} else {
-		segment, progress := l.segmentAt(t)
-		k.Sample(pose, segment, progress)
+		start, progress := l.segmentAt(t)
+		k.Sample(pose, l.table[start:], progress)
 	}
 	for i := range l.curves {
 		c := &l.curves[i]

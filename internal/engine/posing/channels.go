@@ -56,14 +56,20 @@ func (k Kernel) AddScaled(sum, values []float32, weight float32) {
 // Segments is where each figure's pose comes from: as for [Kernel.Sample], a start, and Width
 // numbers after that a change.
 type Segments struct {
-	starts   [Lanes]*float32
+	tables   [Lanes]*float32
+	starts   [Lanes]int
 	progress Row
 	Width    int
 }
 
-// Set gives a lane its segment.
-func (s *Segments) Set(lane int, segment []float32, progress float32) {
-	s.starts[lane], s.progress[lane] = unsafe.SliceData(segment[:2*s.Width]), progress
+// Set gives a lane the segment that starts at some place in a table.
+func (s *Segments) Set(lane int, table []float32, start int, progress float32) {
+	_ = table[start:][:2*s.Width]
+	// Mostly it is the same table, and storing a pointer is dear while the collector runs.
+	if first := unsafe.SliceData(table); s.tables[lane] != first {
+		s.tables[lane] = first
+	}
+	s.starts[lane], s.progress[lane] = start, progress
 }
 
 // SampleRows sets the rows to the first channels of the figures' poses. Every lane must have been set.
@@ -73,7 +79,7 @@ func (k Kernel) SampleRows(rows []Row, from *Segments) {
 		return
 	}
 	for lane := range min(k.Figures, Lanes) {
-		segment, progress := unsafe.Slice(from.starts[lane], 2*from.Width), from.progress[lane]
+		segment, progress := unsafe.Slice(from.tables[lane], from.starts[lane]+2*from.Width)[from.starts[lane]:], from.progress[lane]
 		start, change := segment[:len(rows)], segment[from.Width:][:len(rows)]
 		for i := range rows {
 			rows[i][lane] = start[i] + float32(change[i]*progress)

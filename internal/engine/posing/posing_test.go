@@ -59,7 +59,7 @@ var loops = map[string]func(k Kernel, n numbers) string{
 		rows := make([]Row, Lanes*n.IntN(3))
 		from := Segments{Width: 24}
 		for lane := range Lanes {
-			from.Set(lane, n.slice(48), n.next())
+			from.Set(lane, n.slice(56), n.IntN(9), n.next())
 		}
 		k.SampleRows(rows, &from)
 		return fmt.Sprint(rows)

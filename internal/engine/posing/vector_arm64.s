@@ -111,15 +111,19 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	MOVD rows_base+0(FP), R0
 	MOVD rows_len+8(FP), R1
 	MOVD from+24(FP), R2
-	MOVD 96(R2), R3
-	FMOVQ 64(R2), F0
-	FMOVQ 80(R2), F1
+	MOVD 160(R2), R3
+	FMOVQ 128(R2), F0
+	FMOVQ 144(R2), F1
 	MOVD $0, R4
 	CMP R1, R4
 	BGE l1
 l2:
 	MOVD 0(R2), R5
+	MOVD 64(R2), R6
+	ADD R6<<2, R5, R5
 	MOVD 32(R2), R6
+	MOVD 96(R2), R7
+	ADD R7<<2, R6, R6
 	ADD R3, R4, R7
 	ADD R7<<2, R5, R7
 	ADD R3, R4, R8
@@ -137,7 +141,11 @@ l2:
 	WORD $0x4e22d482 // fadd v2 v4 v2
 	WORD $0x4e23d4a3 // fadd v3 v5 v3
 	MOVD 8(R2), R5
+	MOVD 72(R2), R6
+	ADD R6<<2, R5, R5
 	MOVD 40(R2), R6
+	MOVD 104(R2), R7
+	ADD R7<<2, R6, R6
 	ADD R3, R4, R7
 	ADD R7<<2, R5, R7
 	ADD R3, R4, R8
@@ -155,7 +163,11 @@ l2:
 	WORD $0x4e24d4c4 // fadd v4 v6 v4
 	WORD $0x4e25d4e5 // fadd v5 v7 v5
 	MOVD 16(R2), R5
+	MOVD 80(R2), R6
+	ADD R6<<2, R5, R5
 	MOVD 48(R2), R6
+	MOVD 112(R2), R7
+	ADD R7<<2, R6, R6
 	ADD R3, R4, R7
 	ADD R7<<2, R5, R7
 	ADD R3, R4, R8
@@ -173,7 +185,11 @@ l2:
 	WORD $0x4e26d506 // fadd v6 v8 v6
 	WORD $0x4e27d527 // fadd v7 v9 v7
 	MOVD 24(R2), R5
+	MOVD 88(R2), R6
+	ADD R6<<2, R5, R5
 	MOVD 56(R2), R6
+	MOVD 120(R2), R7
+	ADD R7<<2, R6, R6
 	ADD R3, R4, R7
 	ADD R7<<2, R5, R7
 	ADD R3, R4, R8

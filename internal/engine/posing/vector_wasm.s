@@ -79,27 +79,27 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	I64Load rows_base+0(FP); Set R0
 	I64Load rows_len+8(FP); Set R1
 	I64Load from+24(FP); Set R2
-	Get R2; I32WrapI64; I64Load $96; Set R3
-	Get R2; I32WrapI64; V128Load $64; Set V0
-	Get R2; I32WrapI64; V128Load $80; Set V1
+	Get R2; I32WrapI64; I64Load $160; Set R3
+	Get R2; I32WrapI64; V128Load $128; Set V0
+	Get R2; I32WrapI64; V128Load $144; Set V1
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R2; I32WrapI64; I64Load $0; Set R5
-	Get R2; I32WrapI64; I64Load $32; Set R6
+	Get R2; I32WrapI64; I64Load $0; Get R2; I32WrapI64; I64Load $64; I64Const $4; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I64Load $32; Get R2; I32WrapI64; I64Load $96; I64Const $4; I64Mul; I64Add; Set R6
 	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V2
 	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
-	Get R2; I32WrapI64; I64Load $8; Set R5
-	Get R2; I32WrapI64; I64Load $40; Set R6
+	Get R2; I32WrapI64; I64Load $8; Get R2; I32WrapI64; I64Load $72; I64Const $4; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I64Load $40; Get R2; I32WrapI64; I64Load $104; I64Const $4; I64Mul; I64Add; Set R6
 	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V4
 	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
-	Get R2; I32WrapI64; I64Load $16; Set R5
-	Get R2; I32WrapI64; I64Load $48; Set R6
+	Get R2; I32WrapI64; I64Load $16; Get R2; I32WrapI64; I64Load $80; I64Const $4; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I64Load $48; Get R2; I32WrapI64; I64Load $112; I64Const $4; I64Mul; I64Add; Set R6
 	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V6
 	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
-	Get R2; I32WrapI64; I64Load $24; Set R5
-	Get R2; I32WrapI64; I64Load $56; Set R6
+	Get R2; I32WrapI64; I64Load $24; Get R2; I32WrapI64; I64Load $88; I64Const $4; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I64Load $56; Get R2; I32WrapI64; I64Load $120; I64Const $4; I64Mul; I64Add; Set R6
 	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
 	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
 	Get R0; Get R4; I64Const $32; I64Mul; I64Add; Set R5

@@ -54,11 +54,14 @@ func sampleRows() {
 	rows, count := Slice[posing.Row]("rows")
 	from := Pointer[posing.Segments]("from")
 	width, progress := from.Field("Width").Int(), from.Field("progress").Load()
+	segment := func(lane int) Ptr {
+		return from.Field("tables").At(lane).Deref().Add(from.Field("starts").At(lane).Int()).Held()
+	}
 	For(Int{}, count, half, func(first Int) {
 		// Each vector has four channels of two figures.
 		var poses [half]Vec
 		for lane := range poses {
-			low, high := from.Field("starts").At(lane).Deref(), from.Field("starts").At(lane+half).Deref()
+			low, high := segment(lane), segment(lane+half)
 			change := LoadHalves(low.Add(first.Add(width)), high.Add(first.Add(width)))
 			poses[lane] = LoadHalves(low.Add(first), high.Add(first)).Add(change.Mul(progress.Swizzle(lane, lane, lane, lane)))
 		}
