@@ -3,6 +3,7 @@ package scenegraph
 import (
 	"math"
 
+	"github.com/downhill/downhill/internal/base/deep"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
@@ -15,11 +16,14 @@ import (
 // It is no cryptographic hash, and counts as a write.
 func (g *Graph) Checksum() uint64 { return g.nodesChecksum() + g.digestSystems(nil) }
 
-// LocalChecksum is a checksum of all that a [Snapshot] holds, also what peers need not agree on. It
-// tells whether anything was edited since an earlier call, and means nothing to another graph. With a
-// [System] whose copies have pointers of their own, it differs each time. It counts as a write.
+// LocalChecksum returns a number that differs from an earlier one if anything that a [Snapshot] holds
+// was edited since, also what peers need not agree on. It may differ otherwise too: after setting
+// what was there, or with a [System] whose copies have pointers of their own. It means nothing to
+// another graph, and counts as a write.
 func (g *Graph) LocalChecksum() uint64 {
-	return scramble(g.nodesChecksum()^uint64(g.store.Clock().Now)) + g.digestSystemsLocally()
+	g.refresh()
+	nodes := deep.Mix(deep.Mix(scramble(g.version.Now), g.store.Published()), uint64(g.store.Generation()))
+	return nodes + g.digestSystemsLocally()
 }
 
 func (g *Graph) nodesChecksum() uint64 {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -126,4 +127,33 @@ func TestADetachedSubtreeThatOnlyOnePeerHasIsADifference(t *testing.T) {
 	assert.Zero(t, first)
 	first, _ = peer.FirstDifference(g.AppendChecksums(nil))
 	assert.Equal(t, pooled, first)
+}
+
+func TestTheLocalChecksumShowsEveryEditOfANodeAndNoRead(t *testing.T) {
+	g := scenegraph.New(scenegraph.WithLockstep(1))
+	n, other := g.Add(g.Root(), at(0, 0)), g.Add(g.Root(), at(0, 0))
+	var start scenegraph.Snapshot
+	g.Snapshot(&start)
+	for i, edit := range []func(){
+		func() { g.SetPosition(n, vec(1, 2)); g.World(n) },
+		func() { g.Restore(&start) },
+		func() { g.SetRotation(n, 1); g.Update() },
+		func() { g.SetBounds(n, affine.Rect{Max: vec(1, 1)}) },
+		func() { g.SetInherit(n, scenegraph.InheritNothing) },
+		func() { g.SetZ(other, 1) },
+		func() { g.SetVisible(n, false) },
+		func() { g.MoveToBack(other) },
+		func() { g.Detach(n) },
+		func() { g.Remove(g.Add(other, at(0, 0))) },
+	} {
+		before := g.LocalChecksum()
+		edit()
+		after := g.LocalChecksum()
+		assert.NotEqual(t, before, after, i)
+		g.Update()
+		g.SubtreeBounds(g.Root())
+		g.Checksum()
+		g.Snapshot(new(scenegraph.Snapshot))
+		assert.Equal(t, after, g.LocalChecksum(), i)
+	}
 }

@@ -157,7 +157,7 @@ func (g *Graph) live(call string, n Node) slot.ID {
 	if !g.Alive(n) {
 		panic(store.DeadError{Call: call, Handle: store.Handle(n)})
 	}
-	return n.id()
+	return store.Handle(n).ID() // not n.id(), which would keep Visible from inlining
 }
 
 // slot returns n's slot, or panics in the name of call.

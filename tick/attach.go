@@ -45,19 +45,21 @@ func kindOf(t reflect.Type) kind {
 	if t.Kind() == reflect.Pointer {
 		own = t.Elem()
 	}
-	has := func(marker reflect.Type) bool {
-		for i := 0; own.Kind() == reflect.Struct && i < own.NumField(); i++ {
-			if own.Field(i).Type == marker {
-				return true
-			}
-		}
-		return false
-	}
-	plan, shared := deep.Of(own), has(reflect.TypeFor[Shared]())
+	plan, shared := deep.Of(own), embeds(own, reflect.TypeFor[Shared]())
 	return kind{
 		typ: t, stateful: !shared && (own != t && own.Size() > 0 || plan.HasParts()),
-		hashed: !shared && plan.Hashable(), local: has(reflect.TypeFor[Local]()),
+		hashed: !shared && plan.Hashable(), local: embeds(own, reflect.TypeFor[Local]()),
 	}
+}
+
+// embeds reports whether a struct has the marker, itself or in a struct that it embeds by value.
+func embeds(t, marker reflect.Type) bool {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if f := t.Field(i); f.Type == marker || f.Anonymous && embeds(f.Type, marker) {
+			return true
+		}
+	}
+	return false
 }
 
 // savedLoop is a loop in a snapshot.
@@ -140,12 +142,13 @@ func (l *Loop) cloneFrom(from *Loop, originals, clones []scenegraph.Node) {
 }
 
 func (l *Loop) localChecksum(d *scenegraph.Digest) {
-	d.Add(scenegraph.Node{}, l.calls)
+	var sum uint64
 	for i := range l.records.rows {
 		if r := &l.records.rows[i]; l.kinds.of(r.asked).stateful && l.graph.Alive(r.node) {
-			d.AddValue(r.node, r.asked)
+			sum = deep.Mix(sum, l.hasher.Fingerprint(r.asked))
 		}
 	}
+	d.Add(scenegraph.Node{}, l.calls, sum)
 }
 
 func (l *Loop) checksum(d *scenegraph.Digest) {

@@ -17,10 +17,11 @@ type Loop struct {
 	rates      *timescale.Rates
 	leaveRates func()
 	state
-	sets  sets
-	calls uint64 // that may have changed the state
-	kinds kinds
-	saver deep.Saver
+	sets   sets
+	calls  uint64 // that may have changed the state
+	kinds  kinds
+	saver  deep.Saver
+	hasher deep.Hasher
 
 	catchUp     catchUp
 	stack       []visit

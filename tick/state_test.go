@@ -132,3 +132,21 @@ func TestQueriesOfOneTypeShareTheirWork(t *testing.T) {
 	assert.Panics(t, func() { closed.Len() })
 	assert.Equal(t, 100, kept.Len())
 }
+
+func TestAMarkerIsInheritedFromAnEmbeddedStruct(t *testing.T) {
+	type (
+		boss  struct{ director }
+		spark struct{ blinking }
+	)
+	s, game := newStage(), new(boss)
+	s.with(s.g.Root(), game)
+	n := s.with(s.g.Root(), nil)
+	server := s.g.Checksum()
+	s.Set(n, new(spark))
+	var before scenegraph.Snapshot
+	s.g.Snapshot(&before)
+	s.Tick(1)
+	assert.Equal(t, server, s.g.Checksum())
+	s.g.Restore(&before)
+	assert.Equal(t, 1, game.ticks)
+}

@@ -23,15 +23,20 @@ type Hasher struct {
 }
 
 // Hash is like the function [Hash], for the value or, if that is a pointer, for what it points to.
-func (h *Hasher) Hash(value any) uint64 { return h.sum(value, (*Plan).hash) }
-
-// Fingerprint is like [FingerprintWhole], for the value or, if that is a pointer, for what it points to.
-func (h *Hasher) Fingerprint(value any) uint64 { return h.sum(value, (*Plan).fingerprint) }
-
-func (h *Hasher) sum(value any, by func(*Plan, uint64, unsafe.Pointer, int) uint64) (sum uint64) {
+func (h *Hasher) Hash(value any) (sum uint64) {
 	h.value = value
 	if plan, at := h.types.target(&h.value); at != nil {
-		sum = by(plan, 0, at, 0)
+		sum = plan.hash(0, at, 0)
+	}
+	h.value = nil
+	return sum
+}
+
+// Fingerprint is to [FingerprintWhole] what [Hasher.Hash] is to [Hash].
+func (h *Hasher) Fingerprint(value any) (sum uint64) {
+	h.value = value
+	if plan, at := h.types.target(&h.value); at != nil {
+		sum = plan.fingerprint(0, at, 0)
 	}
 	h.value = nil
 	return sum

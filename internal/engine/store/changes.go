@@ -16,7 +16,12 @@ type changes struct {
 	tiles dirty.Set      // those whose nodes, bounds or presence were edited; kept only if someone reads it
 	found bool
 	swept bool
+
+	published uint64
 }
+
+// Published counts the updates that had anything to do, and the restores.
+func (s *Store) Published() uint64 { return s.changes.published }
 
 // markTile follows a change of a slot's node, bounds or presence.
 func (s *Store) markTile(at slot.Slot) {
@@ -40,6 +45,7 @@ func (s *Store) tracksTiles() bool { return s.boxes != nil || len(s.tileWatchers
 // false if they are unknown or more than that.
 func (s *Store) Publish(limit int) (moved []dirty.Range, ok bool) {
 	c := &s.changes
+	c.published++
 	// A sweep does not read the list. If that is long, its readers had better start afresh too.
 	worthFinding := limit
 	if len(s.tileWatchers) > 0 {
