@@ -136,7 +136,8 @@ func (s *Scene) emit(at slot.Slot) {
 	if s.asksContent(at) {
 		id := s.view.tiles.IDs[at]
 		paint, own := &s.paints[id], s.contents.ofID(id)
-		s.emitter.begin(at, &s.materials.list[paint.Material], paint.Color)
+		s.emitter.material = &s.materials.list[paint.Material]
+		s.emitter.begin(at, paint.Color)
 		own.value.Emit(own.node, &s.emitter)
 		s.emitter.flush()
 	}

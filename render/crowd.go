@@ -193,18 +193,19 @@ func (w *meshWriter) addPrepared(slots []slot.Slot) int {
 	t.run += count(t.runs[t.run] == 0)
 	nodes := c.nodes[c.written:][:len(slots)]
 	c.written += len(slots)
+	w.run, w.crowd.Placed, e.material = slots, t.placed, w.material
 	for done, fetched := 0, ahead; done < len(slots); done += w.served {
 		if done+ahead >= fetched && fetched < len(slots) {
 			draw.Fetch(s.nodes.Kernel(), t.placed, slots[fetched:min(fetched+ahead, len(slots))])
 			fetched += ahead
 		}
 		at := slots[done]
-		w.coming, w.served = slots[done:], 1
-		e.begin(at, w.material, t.placed[at].Color)
+		w.done, w.served = done, 1
+		e.begin(at, t.placed[at].Color)
 		c.content.Emit(nodes[done], e)
 		e.flush()
 	}
-	w.coming = nil
+	w.run, w.done = nil, 0
 	return len(slots)
 }
 
@@ -216,7 +217,7 @@ func (w *meshWriter) addAcross(e *Emitter, p *Pieces, following int) bool {
 		return false
 	}
 	first := lanes.Lane % draw.CrowdLanes
-	served := 1 + min(following, len(w.coming)-1, draw.CrowdLanes-1-first)
+	served := 1 + min(following, len(w.run)-w.done-1, draw.CrowdLanes-1-first)
 	if served <= 1 {
 		return false
 	}
@@ -225,8 +226,8 @@ func (w *meshWriter) addAcross(e *Emitter, p *Pieces, following int) bool {
 	if first > 0 {
 		w.pieces.SetLanes(lanes.Numbers, lanes.Width, lanes.Lane-first)
 	}
-	crowd.Placed, crowd.Start, crowd.End, w.served = w.scene.crowds.placed, first, first+served, served
-	for i, at := range w.coming[:served] {
+	crowd.Start, crowd.End, w.served = first, first+served, served
+	for i, at := range w.run[w.done:][:served] {
 		crowd.Slots[first+i] = at
 	}
 	w.beginPieces(e, 4*p.Count*(served+1))

@@ -46,8 +46,9 @@ type pieceSink interface {
 	take(e *Emitter, piece *Item, points []affine.Vec)
 }
 
-func (e *Emitter) begin(at slot.Slot, m *material, nodeColor color.RGBA) {
-	e.at, e.material, e.texture, e.mode, e.color = at, m, m.texture, m.mode, nodeColor
+// begin turns to a node that has the present material.
+func (e *Emitter) begin(at slot.Slot, nodeColor color.RGBA) {
+	e.at, e.texture, e.mode, e.color = at, e.material.texture, e.material.mode, nodeColor
 	e.colored, e.transformed, e.hasWide = false, false, false
 }
 

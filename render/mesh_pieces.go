@@ -30,7 +30,7 @@ func (w *meshWriter) beginPieces(e *Emitter, vertices int) {
 		return
 	}
 	world := &w.pieces.World
-	if w.coming != nil {
+	if w.run != nil {
 		*world = w.scene.crowds.placed[e.at].World
 	} else {
 		w.job.Worlds[e.at>>4].CopyTo(world, int(e.at))

@@ -24,11 +24,11 @@ type meshWriter struct {
 	lens     *lens
 	material *material
 
-	pieces draw.PieceJob
-	world  wide.Matrix // takes the place of the pieces' World under an anchored camera
-	coming []slot.Slot // the node at hand, if it is a Preparer's, and those of its kind that follow
-	served int         // of those
-	crowd  draw.Crowd
+	pieces       draw.PieceJob
+	world        wide.Matrix // takes the place of the pieces' World under an anchored camera
+	run          []slot.Slot // the nodes of one kind that a Preparer is being asked for
+	done, served int         // of those: before the present call of Emit, and by it
+	crowd        draw.Crowd
 }
 
 const indicesInQuad = 6
@@ -128,7 +128,8 @@ func (w *meshWriter) addSlots(slots []slot.Slot) {
 		case len(w.scene.crowds.list) > 0 && w.scene.crowds.marks[slots[0]].crowd != noCrowd:
 			done = w.addPrepared(slots)
 		case w.scene.uses(folding) && w.scene.inherited.at(w.job.IDs[slots[0]]).features.has(folding):
-			w.scene.emitter.begin(slots[0], w.material, opaqueWhite)
+			w.scene.emitter.material = w.material
+			w.scene.emitter.begin(slots[0], opaqueWhite)
 			w.scene.emitter.Custom()
 		default:
 			w.scene.emit(slots[0])
@@ -147,7 +148,8 @@ func (w *meshWriter) addNode(at slot.Slot) {
 	case !quad.Touches(&w.job.Scissor):
 	case w.material.triangles:
 		surface := s.surfaces.of(s.node(id))
-		s.emitter.begin(at, w.material, paint.Color)
+		s.emitter.material = w.material
+		s.emitter.begin(at, paint.Color)
 		w.addTriangles(&s.emitter, surface.triangles, surface.points(), &paint.Region)
 	default:
 		quad.Fill(paint)

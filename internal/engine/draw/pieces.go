@@ -16,14 +16,23 @@ type Strided[T any] struct {
 
 // Set takes a column that has count entries, or one, or none and then otherwise. It reports whether it does.
 func (c *Strided[T]) Set(column []T, count int, otherwise *T) bool {
-	c.First, c.Stride = otherwise, 0
+	first := otherwise
 	if len(column) > 0 {
-		c.First = &column[0]
+		first = &column[0]
 	}
+	c.Point(first, 0)
 	if len(column) > 1 {
 		c.Stride = unsafe.Sizeof(column[0])
 	}
 	return len(column) <= 1 || len(column) >= count
+}
+
+// Point sets both fields. A crowd's columns seldom change, and while the collector runs, storing a pointer is slow.
+func (c *Strided[T]) Point(first *T, stride uintptr) {
+	if c.First != first {
+		c.First = first
+	}
+	c.Stride = stride
 }
 
 // At returns an entry. It checks no bounds.
@@ -78,9 +87,9 @@ func (job *PieceJob) SetLanes(numbers []float32, width, lane int) bool {
 		return false
 	}
 	step := uintptr(width) * floatSize
-	job.Turned = true
-	job.Linear.First, job.Linear.Stride, job.Linear.Step = &numbers[lane], 6*step, step
-	job.Offsets.First, job.Offsets.Stride, job.Offsets.Step = &numbers[4*width+lane], 6*step, step
+	job.Turned, job.Linear.Step, job.Offsets.Step = true, step, step
+	job.Linear.Point(&numbers[lane], 6*step)
+	job.Offsets.Point(&numbers[4*width+lane], 6*step)
 	return true
 }
 
