@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -42,6 +41,9 @@ func main() {
 		log.Fatalf("%v; choose another with -port", err)
 	}
 	fmt.Println("Building the game for WebAssembly…")
+	if _, vectors := toolchain(); !vectors {
+		fmt.Printf("Without the vector kernel, which needs Go 1.27. Set GOTOOLCHAIN=%s to fetch that.\n", vectorGo)
+	}
 	site, err := build(gamePackage)
 	if err != nil {
 		log.Fatal(err)
@@ -61,12 +63,12 @@ func build(program string) (http.Handler, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // At worst a temporary file stays.
-	compile := exec.Command("go", "build", "-o", filepath.Join(dir, "game.wasm"), program)
-	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	settings, _ := toolchain()
+	compile := goCommand(append(settings, "GOOS=js", "GOARCH=wasm"), "build", "-o", filepath.Join(dir, "game.wasm"), program)
 	if output, err := compile.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build, which must run inside the folder examples: %w\n%s", err, output)
 	}
-	goRoot, err := exec.Command("go", "env", "GOROOT").Output()
+	goRoot, err := goCommand(settings, "env", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
