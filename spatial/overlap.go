@@ -44,8 +44,10 @@ func (x *Index) contact(i, j int32) (Overlap, bool) {
 		if !circlesTouch(a, b) {
 			return Overlap{}, false
 		}
+	case !a.IsCircle() && !b.IsCircle() && bit(a.X > b.U)|bit(b.X > a.U)|bit(a.Y > b.V)|bit(b.Y > a.V) != 0:
+		return Overlap{}, false
 	case !x.shaped(i) && !x.shaped(j):
-		return Overlap{}, bit(a.X <= b.U)&bit(b.X <= a.U)&bit(a.Y <= b.V)&bit(b.Y <= a.V) != 0
+		return Overlap{}, true
 	case overlap(new(a.Box()), new(b.Box())) != 0:
 		return x.overlapOfSolids(i, j)
 	default:

@@ -18,8 +18,9 @@ var rowCosts = [...]struct{ place, refill int64 }{kernel.Go: {11, 30}, kernel.Ve
 const (
 	// The strips are laid out anew after so many refills, if nothing has called for it before.
 	layoutLife = 256
-	// Once their overhead has ruled them out so many times, they are tried again.
-	retryAfter = 128
+	// Once their overhead has ruled them out so many times, they are tried again. Each try
+	// in vain doubles that, since it costs the grid all its loose boxes.
+	retryAfter, maxDoublings = 128, 3
 )
 
 // planner chooses between following the bodies that moved, and refilling the strips with all.
@@ -31,6 +32,7 @@ type planner struct {
 	refills         int   // with this layout
 	laidOutFor      int   // bodies
 	ruledOut        int
+	doublings       int
 }
 
 func (p *planner) prefersRefill(k kernel.Kernel, moved, rows int, checksAll bool) bool {
@@ -46,8 +48,10 @@ func (p *planner) prefersRefill(k kernel.Kernel, moved, rows int, checksAll bool
 		return true
 	}
 	p.ruledOut++
-	return p.ruledOut > retryAfter
+	return p.retryDue()
 }
+
+func (p *planner) retryDue() bool { return p.ruledOut > retryAfter<<p.doublings }
 
 // layoutDue comes before each refill.
 func (p *planner) layoutDue(count int) bool {
@@ -55,10 +59,10 @@ func (p *planner) layoutDue(count int) bool {
 	if p.refills <= 4 {
 		p.usual = max(p.usual, p.overhead)
 	}
-	worn := p.refills == 0 || p.refills >= layoutLife || p.ruledOut > retryAfter
+	worn := p.refills == 0 || p.refills >= layoutLife || p.retryDue()
 	outgrown := p.overhead > 2*p.usual+int64(count)*nearCost || 2*count > 3*p.laidOutFor || 2*count < p.laidOutFor
 	if worn || outgrown {
-		*p = planner{laidOutFor: count}
+		*p = planner{laidOutFor: count, doublings: min(p.doublings+1, maxDoublings) * bit(p.retryDue())}
 	}
 	return worn || outgrown
 }
