@@ -11,7 +11,7 @@
 //   - Upload only what changed: [NewInstances].
 //   - Choose a node's picture: [Scene.SetTexture], [Scene.SetRegion], [Scene.SetBlendMode], [Scene.SetTriangles].
 //   - Show many quads on one node: [Scene.SetContent], [TileLayer], [NineSlice].
-//   - Fade or colour a subtree: [Scene.SetAlpha], [Scene.SetTint]. One node: [Scene.SetOwnColor].
+//   - Fade or colour a subtree: [Scene.SetAlpha], [Scene.SetTint]. One node: [Scene.SetOwnColor]. As one picture: [Group].
 //   - Change the order: [Scene.SetYSort], [Scene.SetSortThrough], [Scene.SetBehindParent], [Scene.SetSort], [Scene.SetLayer].
 //   - Make a HUD: [Scene.SetScreenSpace]. Parallax: [Scene.SetScroll]. A minimap: [Scene.SetGroups]. A thumbnail: the Only of a [Camera].
 //   - Scroll a panel: [Scene.SetClip], [Scene.ShownBounds].
