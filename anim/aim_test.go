@@ -45,7 +45,8 @@ func TestLookAtIsRightUnderMirrorsAndUnequalScales(t *testing.T) {
 		require.NoError(t, s.Aim(eye, target, anim.Aim{}))
 		s.Advance(0)
 		s.checkFaces(eye, target)
-		if before.Rotation = s.g.Rotation(eye); s.g.HasPose(eye) {
+		before.Rotation = s.g.Rotation(eye)
+		if s.g.HasPose(eye) {
 			assert.Equal(t, before, s.g.Pose(eye))
 		}
 	}

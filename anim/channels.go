@@ -53,15 +53,18 @@ func (r *Rig) channelsOf(t *Track) (target int32, channels []channel, err error)
 	}
 	switch {
 	case t.Property <= BoneAlpha:
-		if target, err = r.boneNames.find(t.Target); err == nil {
+		target, err = r.boneNames.find(t.Target)
+		if err == nil {
 			channels = r.bones[target].channels[:]
 		}
 	case t.Property <= Deform:
-		if target, err = r.slotNames.find(t.Target); err == nil {
+		target, err = r.slotNames.find(t.Target)
+		if err == nil {
 			channels = r.slots[target].channels[:]
 		}
 	case t.Property <= Bend:
-		if target, err = r.constraintNames.find(t.Target); err == nil {
+		target, err = r.constraintNames.find(t.Target)
+		if err == nil {
 			channels = r.constraints[target].channels[:]
 		}
 	default:

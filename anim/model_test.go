@@ -127,7 +127,8 @@ func sampleTrack(t anim.Track, time float64, numbers int) (value []float64) {
 		if float64(key.Time) > time {
 			break
 		}
-		if from, to, share = key, key, 0; i+1 < len(t.Keys) && float64(t.Keys[i+1].Time) > time {
+		from, to, share = key, key, 0
+		if i+1 < len(t.Keys) && float64(t.Keys[i+1].Time) > time {
 			to = t.Keys[i+1]
 			share = float64(key.Ease.At(float32((time - float64(key.Time)) / float64(to.Time-key.Time))))
 		}
@@ -233,7 +234,8 @@ func (p modelPlay) clipTime() float64 {
 }
 
 func (p *modelPlay) seek(time float64) {
-	if p.time = time; !math.IsInf(p.laps(), 1) {
+	p.time = time
+	if !math.IsInf(p.laps(), 1) {
 		p.time = min(max(time, 0), p.laps()*float64(p.clip.Duration))
 	}
 }
@@ -254,7 +256,8 @@ func (m *model) advance(dt float64) {
 			if p.clip != nil {
 				p.seek(p.time + dt)
 			}
-			if p.fade = min(1, p.fade+math.Abs(dt)/float64(p.how.Fade)); p.how.Fade == 0 || p.fade == 1 {
+			p.fade = min(1, p.fade+math.Abs(dt)/float64(p.how.Fade))
+			if p.how.Fade == 0 || p.fade == 1 {
 				p.fade, m.layers[layer] = 1, plays[i:]
 			}
 		}
@@ -296,7 +299,8 @@ func (m *model) placed(b anim.Bone, parent matrix) (world matrix) {
 		world = parent.mul(transform(rotation-parent.angle(), skew, scale[0], scale[1]))
 	case ignores == anim.IgnoreScale:
 		if parent.mirrors() {
-			if rotation = -rotation; b.Ignores&anim.IgnoreMirror == 0 {
+			rotation = -rotation
+			if b.Ignores&anim.IgnoreMirror == 0 {
 				skew += math.Pi
 			}
 		}
@@ -305,7 +309,8 @@ func (m *model) placed(b anim.Bone, parent matrix) (world matrix) {
 	default:
 		world = transform(rotation, skew, scale[0], scale[1])
 	}
-	if world.x, world.y = parent.apply(at[0], at[1]); b.Ignores&anim.IgnorePosition != 0 {
+	world.x, world.y = parent.apply(at[0], at[1])
+	if b.Ignores&anim.IgnorePosition != 0 {
 		world.x, world.y = at[0], at[1]
 	}
 	return world

@@ -144,12 +144,14 @@ func TestFiguresAgreeWithTheModel(t *testing.T) {
 					models[i].solve()
 				}
 				dt := d.ticks(pick(d, 4, 4, 90)) * pick[float32](d, 1, 1, 1, -1)
-				if s.Advance(dt); d.oneIn(2) {
+				s.Advance(dt)
+				if d.oneIn(2) {
 					s.g.Update()
 				}
 				for i, figure := range figures {
 					models[i].advance(float64(dt * s.Speed(figure)))
-					if all++; s.agrees(figure, models[i]) {
+					all++
+					if s.agrees(figure, models[i]) {
 						compared++
 					}
 				}

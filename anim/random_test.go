@@ -40,7 +40,8 @@ func (d dice) rig(name string) *anim.RigData {
 	data := &anim.RigData{Name: name}
 	for i := range 1 + d.IntN(14) {
 		b := anim.Bone{Name: fmt.Sprint("bone ", i), Rest: anim.At(d.vec(30)), Length: d.between(10, 40)}
-		if b.Rest.Rotation = d.between(-4, 4); i > 0 && !d.oneIn(5) {
+		b.Rest.Rotation = d.between(-4, 4)
+		if i > 0 && !d.oneIn(5) {
 			b.Parent = pick(d, data.Bones...).Name
 		}
 		if d.oneIn(3) {
@@ -71,7 +72,8 @@ func (d dice) constrain(data *anim.RigData) {
 	for i, b := range data.Bones {
 		c := anim.Constraint{Name: "aim of " + b.Name, Bone: b.Name, BendNegative: d.oneIn(2), Slack: pick[float32](d, 0, 0, 0.25, 1)}
 		parent := slices.IndexFunc(data.Bones, func(p anim.Bone) bool { return p.Name == b.Parent })
-		if c.TwoBones = parent > 0 && !taken[b.Parent]; c.TwoBones {
+		c.TwoBones = parent > 0 && !taken[b.Parent]
+		if c.TwoBones {
 			i = parent
 		}
 		if i > 0 && d.oneIn(3) {
@@ -90,7 +92,8 @@ func (d dice) image(data *anim.RigData, name string) anim.Image {
 	image.Mesh = &anim.Mesh{Indices: []uint32{0, 1, 2}}
 	skinned := d.oneIn(2)
 	for range 3 + d.IntN(8) {
-		if image.Mesh.UVs = append(image.Mesh.UVs, d.vec(1)); !skinned {
+		image.Mesh.UVs = append(image.Mesh.UVs, d.vec(1))
+		if !skinned {
 			image.Mesh.Points = append(image.Mesh.Points, d.vec(20))
 			continue
 		}
@@ -157,7 +160,8 @@ func (d dice) clip(data *anim.RigData, name string) anim.Clip {
 
 func (d dice) playback(data *anim.RigData) anim.Playback {
 	how := anim.Playback{Fade: pick[float32](d, 0, 0.25, 1), Start: tick + d.ticks(20), Additive: d.oneIn(5), Loop: d.oneIn(5)}
-	if how.Once = !how.Loop && d.oneIn(5); d.oneIn(3) {
+	how.Once = !how.Loop && d.oneIn(5)
+	if d.oneIn(3) {
 		how.Bones = []string{pick(d, data.Bones...).Name, pick(d, data.Bones...).Name}
 	}
 	return how

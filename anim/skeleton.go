@@ -103,10 +103,12 @@ func (r *Rig) addConstraint(c Constraint) (err error) {
 	} else if err := r.constraintNames.add(c.Name); err != nil {
 		return err
 	}
-	if added.upper, err = r.boneNames.find(c.Bone); err != nil {
+	added.upper, err = r.boneNames.find(c.Bone)
+	if err != nil {
 		return err
 	}
-	if added.target, err = r.boneNames.find(c.Target); err != nil {
+	added.target, err = r.boneNames.find(c.Target)
+	if err != nil {
 		return fmt.Errorf("its target: %w", err)
 	}
 	if !finite(c.Slack) {

@@ -122,7 +122,8 @@ func (r *Rig) addSlot(number int32, from *Slot) (err error) {
 	}
 	s.bone = none
 	if from.Bone != "" {
-		if s.bone, err = r.boneNames.find(from.Bone); err != nil {
+		s.bone, err = r.boneNames.find(from.Bone)
+		if err != nil {
 			return err
 		}
 	}
@@ -165,7 +166,8 @@ func (r *Rig) addImage(to *image, from *Image) (err error) {
 	case from.Mesh != nil && from.Rig != nil:
 		return invalid("it has both a mesh and a rig")
 	case from.Mesh != nil:
-		if to.mesh, err = r.newMesh(from.Mesh); err == nil {
+		to.mesh, err = r.newMesh(from.Mesh)
+		if err == nil {
 			to.bounds = posing.Kernel{}.Box(posing.Points(to.mesh.points)[:to.mesh.vertices])
 		}
 	case from.Rig != nil:
@@ -209,7 +211,8 @@ func (r *Rig) newMesh(from *Mesh) (*mesh, error) {
 		return nil, errNotFinite
 	}
 	var err error
-	if m.triangles, err = render.NewTriangles(points[:m.vertices], from.UVs, from.Indices); err != nil {
+	m.triangles, err = render.NewTriangles(points[:m.vertices], from.UVs, from.Indices)
+	if err != nil {
 		return nil, invalid("%v", err)
 	}
 	m.points = paddedNumbers(points)

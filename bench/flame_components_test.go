@@ -107,7 +107,8 @@ type jumper struct {
 
 func (j *jumper) step(dt float32) {
 	j.at = j.at.Add(j.velocity.Mul(dt))
-	if j.velocity.Y += float32(10 * dt); j.at.Y > 0 {
+	j.velocity.Y += float32(10 * dt)
+	if j.at.Y > 0 {
 		j.at.Y, j.velocity = 0, affine.Vec{}
 	}
 }

@@ -286,7 +286,8 @@ func (s *pointerSide) paintListed() { s.paint() }
 
 func paintBeneath(parent *bench.PointerNode, components []component) {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		if components[n.ID].Paint(); n.FirstChild() != nil {
+		components[n.ID].Paint()
+		if n.FirstChild() != nil {
 			paintBeneath(n, components)
 		}
 	}
@@ -311,7 +312,8 @@ func (l *typeList[T]) remove(c any, id int32, places []int32) {
 		return
 	}
 	l.values[places[id]] = nil
-	if l.tombstones++; l.tombstones > len(l.values)/4 {
+	l.tombstones++
+	if l.tombstones > len(l.values)/4 {
 		kept := 0
 		for i, value := range l.values {
 			if value != nil {

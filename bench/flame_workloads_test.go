@@ -245,7 +245,8 @@ func (f *flame[N]) typeQuery() func() int {
 	f.registerQueries()
 	made := 0
 	frame := f.churn(1000, 50, func() component {
-		if made++; made%5 == 0 {
+		made++
+		if made%5 == 0 {
 			return &marked{marker: made}
 		}
 		return f.idle()

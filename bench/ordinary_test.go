@@ -240,7 +240,8 @@ func (t *twins) frames(p plays) (engine, pointer func() []render.Vertex) {
 	var engineFrame, pointerFrame int
 	return func() []render.Vertex {
 			p.engine(engineFrame)
-			if engineFrame++; t.drawn {
+			engineFrame++
+			if t.drawn {
 				scene.Quads(&mesh, camera)
 			} else {
 				t.graph.Update()
@@ -249,7 +250,8 @@ func (t *twins) frames(p plays) (engine, pointer func() []render.Vertex) {
 		}, func() []render.Vertex {
 			p.pointer(pointerFrame)
 			pointerFrame++
-			if t.tree.Update(); t.drawn {
+			t.tree.Update()
+			if t.drawn {
 				return t.tree.Quads(vertices, camera)
 			}
 			return nil

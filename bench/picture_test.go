@@ -31,11 +31,13 @@ func turning(feature string) func() {
 	var mesh render.Mesh
 	var list render.List
 	return func() {
-		if phase = (phase + 1) % bench.Phases; feature == "blend" {
+		phase = (phase + 1) % bench.Phases
+		if feature == "blend" {
 			w.scene.BeginStep()
 			w.scene.SetBlend(0.5)
 		}
-		if w.graph.SetRotations(w.nodes, motion.Rotations[phase:][:standard]); feature == "list" {
+		w.graph.SetRotations(w.nodes, motion.Rotations[phase:][:standard])
+		if feature == "list" {
 			w.scene.Draw(&list, camera)
 		} else {
 			w.scene.Quads(&mesh, camera)
@@ -71,7 +73,8 @@ func BenchmarkPictureBlendInView(b *testing.B) {
 		var hits []render.Hit
 		return func() {
 			// Each frame has a blend of its own, so that nothing serves twice.
-			if step++; blended {
+			step++
+			if blended {
 				w.scene.SetBlend(float32(step%8) / 8)
 			}
 			w.scene.Quads(&mesh, camera)

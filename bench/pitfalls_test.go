@@ -20,7 +20,8 @@ func BenchmarkPitfallReadAfterWrite(b *testing.B) {
 		g, nodes := shapes.Rigs.Scene(1000 * rigBones).Build()
 		other := g.Add(g.Root(), affine.Identity())
 		return func() {
-			if g.Update(); write {
+			g.Update()
+			if write {
 				g.SetPosition(other, affine.Vec{X: 1})
 			}
 			for _, n := range nodes {
@@ -61,7 +62,8 @@ func BenchmarkPitfallLoadWithZ(b *testing.B) {
 				return func() {
 					for range count {
 						n := g.Add(g.Root(), affine.Identity())
-						if g.SetZ(n, random.Float32()); read != "its children" {
+						g.SetZ(n, random.Float32())
+						if read != "its children" {
 							n = g.Root()
 						}
 						for range g.Children(n) {
@@ -97,7 +99,8 @@ func BenchmarkPitfallSameOrder(b *testing.B) {
 		}
 		var mesh render.Mesh
 		return func() {
-			if z = 3 - z; setZ {
+			z = 3 - z
+			if setZ {
 				g.SetZ(parent, z)
 			}
 			index.Contacts()

@@ -120,7 +120,8 @@ func (n *PointerNode) recompute() {
 			sin, cos := affine.Sincos(n.rotation)
 			l.A, l.B, l.C, l.D = cos*n.scale.X, sin*n.scale.X, -sin*n.scale.Y, cos*n.scale.Y
 		}
-		if n.flags = 0; n.parent != nil {
+		n.flags = 0
+		if n.parent != nil {
 			x, y := offset(&n.parent.world, l)
 			w.A, w.B, w.C, w.D = linear(&n.parent.world, l)
 			w.TX, w.TY = x, y

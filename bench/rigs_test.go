@@ -130,7 +130,8 @@ func newSetterTrack(bone string, turns bool, keys []dragonKey, frameRate float32
 	}
 	for i, k := range keys {
 		key := setterKey{start: frame / frameRate, end: math.MaxFloat32, value: value(k)}
-		if frame += k.Duration; i+1 < len(keys) {
+		frame += k.Duration
+		if i+1 < len(keys) {
 			key.end, key.slope = frame/frameRate, value(keys[i+1]).Sub(key.value).Mul(frameRate/k.Duration)
 		}
 		track.keys = append(track.keys, key)
@@ -181,7 +182,8 @@ func (p *setterPlayer) advance() {
 	g, tracks := p.graph, p.tracks
 	for figure, t := range p.times {
 		nodes, places := p.nodes[figure*len(tracks):][:len(tracks)], p.places[figure*len(tracks):][:len(tracks)]
-		if t += frameStep; t >= p.duration {
+		t += frameStep
+		if t >= p.duration {
 			t -= p.duration
 			clear(places)
 		}

@@ -128,7 +128,8 @@ func (c *plaza) rebuilding() func() []spatial.Pair {
 			}
 		}
 		span := func(a *entry, from int32, endCell int) {
-			if test(a, entries[from:starts[min(endCell, wrap+1)]]); endCell > wrap+1 {
+			test(a, entries[from:starts[min(endCell, wrap+1)]])
+			if endCell > wrap+1 {
 				test(a, entries[:starts[endCell&wrap]])
 			}
 		}

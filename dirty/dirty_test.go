@@ -29,7 +29,8 @@ func runs(stale []bool) (ranges []dirty.Range, sum dirty.Summary) {
 		if !is {
 			continue
 		}
-		if sum.Stale++; i == 0 || !stale[i-1] {
+		sum.Stale++
+		if i == 0 || !stale[i-1] {
 			ranges = append(ranges, dirty.Range{Start: i})
 		}
 		ranges[len(ranges)-1].End = i + 1

@@ -69,7 +69,8 @@ func (r *trial) edit() {
 func (r *trial) gesture() (states []pointer.State) {
 	for id := range r.pointers {
 		p := &r.pointers[id]
-		switch p.ID = pointer.ID(id); r.IntN(12) {
+		p.ID = pointer.ID(id)
+		switch r.IntN(12) {
 		case 0, 1:
 			p.At = vec(r.place()+r.place()+0.5, r.place()+r.place()+0.5)
 		case 2, 3:
@@ -92,7 +93,8 @@ func (r *trial) under(p pointer.State) (target scenegraph.Node, path []scenegrap
 		box, _ := r.g.WorldBounds(n)
 		line := append([]scenegraph.Node{n}, slices.Collect(r.g.Ancestors(n))...)
 		if box.Contains(p.At) && r.camera.Viewport.Contains(p.At) && !slices.ContainsFunc(line, r.passes.Get) {
-			if line = slices.DeleteFunc(line, func(n scenegraph.Node) bool { return r.kinds.Get(n) == 0 }); len(line) > 0 {
+			line = slices.DeleteFunc(line, func(n scenegraph.Node) bool { return r.kinds.Get(n) == 0 })
+			if len(line) > 0 {
 				target, path = n, line
 			}
 		}
@@ -168,7 +170,8 @@ func (m *modelPointer) update(r *trial, p pointer.State, present bool) (events [
 			send(pointer.Drag, press.path, button, false)
 		}
 		if p.Buttons&button == 0 {
-			if end(press, false); !press.dragging {
+			end(press, false)
+			if !press.dragging {
 				send(pointer.Click, without(press.path, without(press.path, path)), button, false)
 			}
 		}
@@ -260,14 +263,16 @@ func TestNoNodeIsLeftEnteredOrPressedByEditsAndRestores(t *testing.T) {
 			}
 		}
 		for frame := range 300 {
-			switch r.edit(); r.IntN(12) {
+			r.edit()
+			switch r.IntN(12) {
 			case 0:
 				restore()
 			case 1, 2:
 				r.g.Snapshot(&snapshot)
 			}
 			meddle = frame%3 != 0
-			if r.Update(r.gesture(), r.camera); meddle {
+			r.Update(r.gesture(), r.camera)
+			if meddle {
 				continue
 			}
 			for id, p := range r.pointers {

@@ -361,7 +361,8 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(20, func() {
 		for i := range states {
 			states[i].ID++ // as each touch has a new number
-			if d.Update(states[i:i+1], d.camera); i == 1 {
+			d.Update(states[i:i+1], d.camera)
+			if i == 1 {
 				d.g.Snapshot(&snapshot)
 			}
 		}

@@ -58,7 +58,8 @@ func (s *Scene) arrange(again bool) {
 	if len(s.slots) < 2 {
 		return
 	}
-	if s.arranger.shifts = s.arranger.shifts[:0]; s.uses(goingBehind) {
+	s.arranger.shifts = s.arranger.shifts[:0]
+	if s.uses(goingBehind) {
 		s.arrangeBehind()
 	}
 	if s.sorts() {

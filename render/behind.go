@@ -22,13 +22,15 @@ func (s *Scene) arrangeBehind() {
 	}
 	for _, at := range s.slots {
 		for id := s.inherited.at(s.nodes.ID(at)).behind; id != slot.None && !a.met.Has(int(id)); id = s.inherited.at(s.nodes.Parent(id)).behind {
-			if a.met.Add(int(id)); holdsAll(id) {
+			a.met.Add(int(id))
+			if holdsAll(id) {
 				break
 			}
 			keys = append(keys, uint64(s.nodes.Slot(s.nodes.Parent(id)))<<32|uint64(s.nodes.Slot(id)))
 		}
 	}
-	if a.behind = keys; len(keys) == 0 {
+	a.behind = keys
+	if len(keys) == 0 {
 		return
 	}
 	s.beginShifts()

@@ -42,7 +42,8 @@ func (s *Scene) addSiblings(tiles *draw.Tiles, last unit, place int) int {
 		if u.family != last.family {
 			break
 		}
-		if last = u; u.head != id {
+		last = u
+		if u.head != id {
 			at = s.nodes.Slot(u.head)
 		}
 		heads[n], firsts[n], heights[n] = u.head, int32(place), radix.Ordinal(locals[at>>4].TY[at&15])
@@ -81,12 +82,14 @@ func (s *Scene) enterUnit(head slot.ID, place int32, again bool) {
 	for ; head != slot.None && !a.isOpen(s.units[head].family); head = s.units[parentOf(s.units[head].family)].head {
 		path = append(path, head)
 	}
-	if a.path = path; head != slot.None {
+	a.path = path
+	if head != slot.None {
 		kept = int(a.openAt[parentOf(s.units[head].family)]) + 1
 	}
 	for ; len(a.open) > kept; a.open = a.open[:len(a.open)-1] {
 		inner := a.open[len(a.open)-1]
-		if a.firsts[a.units] = place; a.units-inner.base > 1 {
+		a.firsts[a.units] = place
+		if a.units-inner.base > 1 {
 			s.moveUnits(s.sortUnits(inner, again), a.firsts[inner.base:a.units+1])
 		}
 		a.units = inner.base

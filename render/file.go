@@ -166,9 +166,13 @@ func (s *Scene) read(r io.Reader) ([]loadedNode, error) {
 	meshes, surfaces := sections.NewFields(trianglesTag, data[2]), sections.NewFields(surfacesTag, data[3])
 	for shared := readTriangles(meshes); surfaces.More(); {
 		n, header := nodeOf(surfaces), sections.Next[[2]uint32](surfaces)
-		if n.deformed = sections.NextSlice[affine.Vec](surfaces, header[1]); uint64(header[0]) >= uint64(len(shared)) {
+		n.deformed = sections.NextSlice[affine.Vec](surfaces, header[1])
+		if uint64(header[0]) >= uint64(len(shared)) {
 			surfaces.Fail("names triangles %d of %d", header[0], len(shared))
-		} else if n.triangles = shared[header[0]]; len(n.deformed) > 0 && len(n.deformed) != len(n.triangles.points) {
+			break
+		}
+		n.triangles = shared[header[0]]
+		if len(n.deformed) > 0 && len(n.deformed) != len(n.triangles.points) {
 			surfaces.Fail("has %d points for triangles that have %d", len(n.deformed), len(n.triangles.points))
 		}
 	}

@@ -154,7 +154,8 @@ func (s *Scene) resolve(id slot.ID) {
 	*h = *above
 	h.depth, h.family, h.byY, h.features = above.depth+1, slot.None, false, 0
 	s.deepest = max(s.deepest, h.depth)
-	if s.units[id] = s.units[parent]; above.family != slot.None {
+	s.units[id] = s.units[parent]
+	if above.family != slot.None {
 		s.units[id] = unit{id, above.family}
 	}
 	paint := draw.Paint{Region: defaultStyle.Region, Color: h.color, Material: h.material}
@@ -186,7 +187,8 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *draw.Paint) {
 	}
 	h.layer = int32(max(math.MinInt32, min(math.MaxInt32, int64(h.layer)+int64(style.Layer))))
 	outer := h.context
-	if h.groups |= style.Groups; style.Clipped {
+	h.groups |= style.Groups
+	if style.Clipped {
 		h.clip = id
 	}
 	if style.ScreenSpace || style.Scrolled {
@@ -231,7 +233,8 @@ func (s *Scene) applyOrder(id slot.ID) {
 	h, above := s.inherited.at(id), s.inherited.at(parent)
 	behind := h.features.has(goingBehind) && parent != slot.None
 	if behind {
-		if h.behind, s.units[id] = id, s.units[parent]; above.features.sorts() {
+		h.behind, s.units[id] = id, s.units[parent]
+		if above.features.sorts() {
 			s.units[id] = unit{id, -parent}
 		}
 	}

@@ -35,7 +35,8 @@ func (t *materials) reset() {
 func (t *materials) number(m material) uint32 {
 	if t.list[t.latest] != m {
 		var known bool
-		if t.latest, known = t.numbers[m]; !known {
+		t.latest, known = t.numbers[m]
+		if !known {
 			t.latest = uint32(len(t.list))
 			t.list, t.numbers[m] = append(t.list, m), t.latest
 		}

@@ -136,7 +136,8 @@ func (m *model) everything() (items []modelItem) {
 			it.scissor = it.scissor.Intersect(it.Matrix.ApplyRect(style.Clip))
 		}
 		var bounded bool
-		if it.Bounds, bounded = m.g.Bounds(n); bounded && n != m.g.Root() {
+		it.Bounds, bounded = m.g.Bounds(n)
+		if bounded && n != m.g.Root() {
 			own := it
 			if style.OwnColored {
 				own.Tint = Tint{it.Tint.R * style.OwnTint.R, it.Tint.G * style.OwnTint.G, it.Tint.B * style.OwnTint.B}

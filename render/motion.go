@@ -12,7 +12,8 @@ func (s *Scene) BeginStep() {
 	s.sync("BeginStep")
 	m := &s.motion
 	m.steps++
-	if m.version++; m.blender == nil {
+	m.version++
+	if m.blender == nil {
 		m.blender = s.nodes.NewBlender()
 	} else {
 		m.blender.Begin()
@@ -38,7 +39,8 @@ func (s *Scene) Step() uint64 {
 // world. One that enters or leaves screen space or a scroll jumps, as with [Scene.Teleport].
 func (s *Scene) SetBlend(t float32) {
 	s.checkOpen("SetBlend")
-	if t = clampToUnit(t); t != s.motion.blend {
+	t = clampToUnit(t)
+	if t != s.motion.blend {
 		s.motion.blend = t
 		s.motion.version++
 	}

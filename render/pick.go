@@ -95,7 +95,8 @@ func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] 
 			} else {
 				p.setTriangle(surface.triangle(i))
 			}
-			if p.transform(m); p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
+			p.transform(m)
+			if p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
 				return
 			}
 		}
@@ -141,7 +142,8 @@ func (s *Scene) clipsLeavePolygon(place int) bool {
 		}
 		toScreen := wide.MatrixOf(clip.Matrix)
 		toLocal, ok := toScreen.Inverse()
-		if s.polygon.transform(toLocal); !ok || clip.Box.Empty() || !s.polygon.cut(clip.Box) {
+		s.polygon.transform(toLocal)
+		if !ok || clip.Box.Empty() || !s.polygon.cut(clip.Box) {
 			return false
 		}
 		s.polygon.transform(toScreen)

@@ -131,7 +131,8 @@ func (p *player) restructure(n node) {
 func (p *player) clone(n node) {
 	var originals []node
 	list := func(top node, into *[]node) { *into = slices.AppendSeq(append(*into, top), p.g.Descendants(top)) }
-	if list(n, &originals); len(p.nodes)+len(originals) > 2000 {
+	list(n, &originals)
+	if len(p.nodes)+len(originals) > 2000 {
 		return
 	}
 	before := len(p.nodes)
@@ -257,7 +258,8 @@ func (p *player) restyle(n node) {
 
 func (p *player) frame() {
 	for range 1 + p.random.IntN(1+p.random.IntN(14)) {
-		if p.edit(); p.oneIn(10) {
+		p.edit()
+		if p.oneIn(10) {
 			p.g.Update()
 		}
 	}

@@ -71,7 +71,8 @@ func TestListAndQuadsEqualBruteForce(t *testing.T) {
 			})
 			require.Len(t, list.Items, len(want))
 			for i, item := range list.Items {
-				if want[i].Clip = item.Clip; p.camera.Snap {
+				want[i].Clip = item.Clip
+				if p.camera.Snap {
 					corner, unsnapped := item.Matrix.Apply(item.Bounds.Min), want[i].Quad()
 					require.Less(t, corner.Distance(vec(round(corner.X), round(corner.Y))), float32(0.01))
 					for j, v := range item.Quad() {
@@ -218,7 +219,8 @@ func TestExactMatricesAgreeWithStoredOnes(t *testing.T) {
 			for range 1 + p.random.IntN(len(p.nodes)) {
 				n := p.anyNode()
 				p.g.SetRotation(n, p.between(-4, 4))
-				if p.g.SetPosition(n, p.point(150)); n != p.root && p.oneIn(4) {
+				p.g.SetPosition(n, p.point(150))
+				if n != p.root && p.oneIn(4) {
 					_ = p.g.Reparent(n, p.anyParent()) // A cycle changes nothing.
 				}
 			}

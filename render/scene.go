@@ -190,7 +190,8 @@ func (s *Scene) node(id slot.ID) scenegraph.Node {
 
 // live returns n's ID, or panics in the name of call.
 func (s *Scene) live(call string, n scenegraph.Node) slot.ID {
-	if s.checkOpen(call); !s.graph.Alive(n) {
+	s.checkOpen(call)
+	if !s.graph.Alive(n) {
 		panic(fmt.Sprintf("render: %s: node %v is dead", call, n))
 	}
 	return idOf(n)

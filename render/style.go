@@ -86,7 +86,8 @@ func (s *Scene) SetTint(n scenegraph.Node, tint Tint) { s.edit("SetTint", n).Tin
 // a panel can fade while its buttons stay. White and 1 undo it.
 func (s *Scene) SetOwnColor(n scenegraph.Node, tint Tint, alpha float32) {
 	own := s.edit("SetOwnColor", n)
-	if own.OwnTint, own.OwnAlpha, own.OwnColored = tint, alpha, true; tint == white && alpha == 1 {
+	own.OwnTint, own.OwnAlpha, own.OwnColored = tint, alpha, true
+	if tint == white && alpha == 1 {
 		own.OwnTint, own.OwnAlpha, own.OwnColored = Tint{}, 0, false
 	}
 }

@@ -56,7 +56,8 @@ func (s *Scene) SetTriangles(n scenegraph.Node, triangles *Triangles) {
 	if triangles != nil && triangles.indices == nil {
 		panic("render: SetTriangles: the Triangles were not made by NewTriangles")
 	}
-	if s.setSurface(n, triangles, nil); triangles != nil {
+	s.setSurface(n, triangles, nil)
+	if triangles != nil {
 		s.graph.SetBounds(n, triangles.box)
 	}
 }

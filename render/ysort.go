@@ -88,11 +88,13 @@ func (s *Scene) sortByHeight(heights []uint32, parent slot.ID, again bool) []uin
 	o := &s.sorting
 	var family *siblings
 	if again && len(heights) > radix.FewKeys {
-		if family = o.add(s.node(parent)); slices.Equal(family.heights, heights) {
+		family = o.add(s.node(parent))
+		if slices.Equal(family.heights, heights) {
 			return family.keys
 		}
 		family.heights = grow.Scratch(family.heights, len(heights))
-		if copy(family.heights, heights); len(family.keys) == len(heights) && repair(family.keys, heights) {
+		copy(family.heights, heights)
+		if len(family.keys) == len(heights) && repair(family.keys, heights) {
 			return family.keys
 		}
 	}
@@ -100,7 +102,8 @@ func (s *Scene) sortByHeight(heights []uint32, parent slot.ID, again bool) []uin
 	for place, height := range heights {
 		keys[place] = uint64(height)<<32 | uint64(place)
 	}
-	if keys = o.keys.Sort(keys); family != nil {
+	keys = o.keys.Sort(keys)
+	if family != nil {
 		family.keys = grow.Scratch(family.keys, len(keys))
 		copy(family.keys, keys)
 	}
@@ -130,7 +133,8 @@ func repair(keys []uint64, heights []uint32) bool {
 			keys[at] = keys[at-1]
 		}
 		keys[at] = least
-		if shifts += i - held - at; shifts > freeShifts+i/4 {
+		shifts += i - held - at
+		if shifts > freeShifts+i/4 {
 			return false
 		}
 	}

@@ -47,7 +47,8 @@ func TestOnRemoveGoesOnAfterAPanicAndAfterAColumnCloses(t *testing.T) {
 	nodes, calls := addChildren(g, g.Root(), 3), 0
 	first.OnRemove(func(scenegraph.Node, int) { first.Close() })
 	second.OnRemove(func(n scenegraph.Node, _ int) {
-		if calls++; g.Len() == 1 {
+		calls++
+		if g.Len() == 1 {
 			panic(n)
 		}
 	})
@@ -180,7 +181,8 @@ func TestTheOrderOfRemovalDoesNotDependOnUpdates(t *testing.T) {
 		top := g.Add(g.Root(), at(0, 0))
 		parent := g.Add(top, at(0, 0))
 		n := addChildren(g, parent, 2)
-		if g.SetZ(n[0], 1); update {
+		g.SetZ(n[0], 1)
+		if update {
 			g.Update()
 		}
 		var removed []scenegraph.Node

@@ -197,7 +197,8 @@ func TestBulkCallsStopAtAHandleWhoseIndexWasReused(t *testing.T) {
 		for _, shuffled := range []bool{false, true} {
 			g := scenegraph.New(options...)
 			for i, n := range addChildren(g, g.Root(), 200) {
-				if g.SetRotation(n, 1); shuffled && i%2 == 0 {
+				g.SetRotation(n, 1)
+				if shuffled && i%2 == 0 {
 					g.MoveToBack(n)
 				}
 			}

@@ -82,7 +82,8 @@ func TestALoadedGraphGoesOnAsTheSavedOneWould(t *testing.T) {
 		for reload := range files {
 			p := newPlayer(t, rand.New(rand.NewPCG(seed, 3)).IntN, 300, scenegraph.WithLockstep(seed))
 			for step := range 900 {
-				if p.edit(); reload == 1 && step%100 == 99 {
+				p.edit()
+				if reload == 1 && step%100 == 99 {
 					var err error
 					p.g, err = scenegraph.Load(iotest.OneByteReader(bytes.NewReader(saved(t, p.g))), scenegraph.WithLockstep(seed))
 					require.NoError(t, err)

@@ -123,7 +123,8 @@ func TestAPlaceThatKeepsGrowingBeforeManyNodesStaysRight(t *testing.T) {
 				g.Remove(still[r.IntN(len(still))])
 			}
 			g.SetPosition(layers[frame%3], vec(float32(frame), 0))
-			if g.Update(); frame%40 == 0 {
+			g.Update()
+			if frame%40 == 0 {
 				require.NoError(t, g.Validate())
 			}
 		}
@@ -155,7 +156,8 @@ func TestClonesOfAPrefabEqualItWhereverTheyGo(t *testing.T) {
 				equal(t, "Visible", g.Visible(original), g.Visible(clone))
 				equal(t, "ChildCount", g.ChildCount(original), g.ChildCount(clone))
 			}))
-			if g.Remove(clones[p.intn(len(clones))]); p.intn(3) == 0 {
+			g.Remove(clones[p.intn(len(clones))])
+			if p.intn(3) == 0 {
 				g.Update()
 				require.NoError(t, g.Validate())
 			}

@@ -151,7 +151,8 @@ func TestEachWatcherLearnsAllThatChanged(t *testing.T) {
 			if step%1000 == 0 {
 				mirrors = append(mirrors, &mirror{scenegraph.NewWatcher(p.g), map[scenegraph.Node]mirrored{}})
 			}
-			if p.edit(); p.intn(10) == 0 {
+			p.edit()
+			if p.intn(10) == 0 {
 				p.g.Update()
 			}
 			if i := p.intn(40); i < len(mirrors) {

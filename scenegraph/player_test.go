@@ -167,7 +167,8 @@ func (p *player) transform(n *modelNode) {
 	bulk := p.intn(2) == 0
 	switch p.intn(8) {
 	case 0:
-		if n.pose, n.raw = nil, pose.Matrix(); bulk {
+		n.pose, n.raw = nil, pose.Matrix()
+		if bulk {
 			g.SetLocals(one, []affine.Matrix{n.raw})
 		} else {
 			g.SetLocal(n.handle, n.raw)
@@ -181,11 +182,13 @@ func (p *player) transform(n *modelNode) {
 		} else {
 			g.SetPosition(n.handle, pose.Position)
 		}
-		if n.raw.TX, n.raw.TY = pose.Position.X, pose.Position.Y; n.pose != nil {
+		n.raw.TX, n.raw.TY = pose.Position.X, pose.Position.Y
+		if n.pose != nil {
 			n.pose.Position = pose.Position
 		}
 	case 3:
-		if n.posed().Rotation = pose.Rotation; bulk {
+		n.posed().Rotation = pose.Rotation
+		if bulk {
 			g.SetRotations(one, []float32{pose.Rotation})
 		} else {
 			g.SetRotation(n.handle, pose.Rotation)
@@ -217,7 +220,8 @@ func (p *player) dress(n *modelNode) {
 	case kind < 34:
 		box := affine.Rect{Min: p.vec(1), Max: p.vec(2).Add(affine.Vec{X: 2, Y: 2})}
 		g.SetBounds(n.handle, box)
-		if n.bounds = &box; box.Empty() {
+		n.bounds = &box
+		if box.Empty() {
 			n.bounds = nil
 		}
 	case kind < 38:

@@ -138,13 +138,15 @@ func TestSubtreeBoundsInFitsEachNodeInThatSpace(t *testing.T) {
 		for i, n := range chain[:3] {
 			box := affine.Rect{Min: p.vec(1), Max: p.vec(1).Add(vec(3, 3))}
 			g.SetBounds(n, box)
-			if g.SetVisible(n, i != hidden); i < hidden {
+			g.SetVisible(n, i != hidden)
+			if i < hidden {
 				inSpace, _ := g.World(n).RelativeTo(g.World(space))
 				want = want.Union(inSpace.ApplyRect(box))
 			}
 		}
 		got, ok := g.SubtreeBoundsIn(chain[0], space)
-		if equal(t, "has bounds", hidden > 0, ok); ok {
+		equal(t, "has bounds", hidden > 0, ok)
+		if ok {
 			require.Less(t, got.Min.Distance(want.Min)+got.Max.Distance(want.Max), float32(1e-2))
 		}
 	})

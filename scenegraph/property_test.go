@@ -41,7 +41,8 @@ func sameNodes(t require.TestingT, what string, want, got []scenegraph.Node) {
 // checkNode compares all that can be read of one node without an update.
 func (p *player) checkNode(n *modelNode) {
 	t, g, h := p.t, p.g, n.handle
-	if equal(t, "HasPose", n.pose != nil, g.HasPose(h)); n.pose != nil {
+	equal(t, "HasPose", n.pose != nil, g.HasPose(h))
+	if n.pose != nil {
 		equal(t, "Pose", *n.pose, g.Pose(h))
 		equal(t, "getters", *n.pose, affine.Pose{Position: g.Position(h), Scale: g.Scale(h), Pivot: g.Pivot(h), Rotation: g.Rotation(h), Skew: g.Skew(h)})
 		equal(t, "Local", n.pose.Matrix(), g.Local(h))
@@ -62,7 +63,8 @@ func (p *player) checkNode(n *modelNode) {
 	equal(t, "Drawn", n.top() == p.root && !n.concealed(), g.Drawn(h))
 	equal(t, "Column", n.data, p.data.Get(h))
 	box, ok := g.WorldBounds(h)
-	if equal(t, "has bounds", n.bounds != nil, ok); ok {
+	equal(t, "has bounds", n.bounds != nil, ok)
+	if ok {
 		equal(t, "WorldBounds", g.World(h).ApplyRect(*n.bounds), box)
 	}
 }
@@ -108,12 +110,14 @@ func (p *player) checkUpdate() []affine.Matrix {
 			want[n] = n.worldUnder(want[n.parent])
 		}
 		requireNear(t, want[n], world)
-		if p.checkNode(n); n.bounds != nil && !n.concealed() {
+		p.checkNode(n)
+		if n.bounds != nil && !n.concealed() {
 			around = around.Union(world.ApplyRect(*n.bounds))
 		}
 	}
 	box, ok := g.SubtreeBounds(top.handle)
-	if equal(t, "has subtree bounds", !around.Empty(), ok); ok {
+	equal(t, "has subtree bounds", !around.Empty(), ok)
+	if ok {
 		equal(t, "SubtreeBounds", around, box)
 	}
 	return worlds

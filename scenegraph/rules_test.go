@@ -304,7 +304,8 @@ func TestReserveAllocatesAheadAndCompactGivesBack(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	first = g.Add(g.Root(), at(1, 1))
 	for i := range count {
-		if last = g.Add(first, at(1, 1)); i%30_000 == 0 {
+		last = g.Add(first, at(1, 1))
+		if i%30_000 == 0 {
 			g.Update()
 		}
 	}

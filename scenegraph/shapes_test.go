@@ -45,7 +45,8 @@ func TestAViewYieldsFreshWorldsWhileItsBodyEdits(t *testing.T) {
 	children := addChildren(g, parent, 4)
 	var xs []float32
 	for n, world := range g.View(parent).All() {
-		if xs = append(xs, world.TX); n == children[2] {
+		xs = append(xs, world.TX)
+		if n == children[2] {
 			break
 		}
 		g.SetPosition(parent, vec(100, 0))

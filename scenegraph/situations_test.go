@@ -219,7 +219,8 @@ func TestGroupingCanBeUndoneBitForBit(t *testing.T) {
 		next, posed, pose, local := g.NextSibling(n), g.HasPose(n), g.Pose(n), g.Local(n)
 		undo = append(undo, func() {
 			require.NoError(t, g.MoveBefore(n, next))
-			if g.SetLocal(n, local); posed {
+			g.SetLocal(n, local)
+			if posed {
 				g.SetPose(n, pose)
 			}
 		})

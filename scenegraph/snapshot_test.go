@@ -295,7 +295,8 @@ func TestALoopThatIsLeftByABreakOrAPanicIsOver(t *testing.T) {
 					g.AddBefore(parent, at(0, 0))
 					g.Update()
 				}
-				if count++; n == last {
+				count++
+				if n == last {
 					break
 				}
 			}

@@ -31,11 +31,13 @@ func TestAnIncrementalUpdateComposesExactlyTheStaleNodes(t *testing.T) {
 	for range rounds(120) {
 		stale, i := map[scenegraph.Node]bool{}, 0
 		for range r.IntN(1 << r.IntN(8)) {
-			if i++; r.IntN(4) == 0 {
+			i++
+			if r.IntN(4) == 0 {
 				i = r.IntN(len(nodes))
 			}
 			n := nodes[i%len(nodes)]
-			if g.SetPosition(n, vec(r.Float32(), 1)); r.IntN(3) == 0 {
+			g.SetPosition(n, vec(r.Float32(), 1))
+			if r.IntN(3) == 0 {
 				g.SetRotation(n, r.Float32())
 			}
 			if r.IntN(8) == 0 {

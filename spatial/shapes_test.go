@@ -143,7 +143,8 @@ func TestRaysAndRegionsMeetTheShapes(t *testing.T) {
 			require.InDelta(t, max(0, seen.gap(0)), nearest[slices.IndexFunc(nearest, isN)].Distance, slack)
 
 			unit, at := wide(direction.Normalize()), slices.IndexFunc(hits, isN)
-			if requireSide(t, seen.closest(20*unit), at >= 0, "Ray"); at >= 0 {
+			requireSide(t, seen.closest(20*unit), at >= 0, "Ray")
+			if at >= 0 {
 				end := unit * complex(float64(hits[at].Distance), 0)
 				require.Less(t, seen.gap(end), slack)
 				require.True(t, end == 0 || seen.closest(end) > -slack, "it was hit earlier")
@@ -165,7 +166,8 @@ func TestSweepsStopWhereTheShapesFirstTouch(t *testing.T) {
 					require.True(t, !deeper || at >= 0 && impacts[at].Share == 0, "it moves further in")
 					continue
 				}
-				if requireSide(t, between.closest(wide(motion)), at >= 0, "Sweep"); at >= 0 {
+				requireSide(t, between.closest(wide(motion)), at >= 0, "Sweep")
+				if at >= 0 {
 					end, normal := wide(motion.Mul(impacts[at].Share)), wide(impacts[at].Normal)
 					require.InDelta(t, 0, between.closest(end), slack)
 					require.InDelta(t, 1, between.gap(end+normal), 1e-2, "the normal leads away")

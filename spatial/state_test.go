@@ -143,7 +143,8 @@ func TestASnapshotOfFewBodiesAmongManyNodesIsSmall(t *testing.T) {
 		s := newScene()
 		for i := range nodes / 100 {
 			n := s.g.AddBlock(s.g.Root(), make([]affine.Matrix, 100)).First
-			if s.g.SetLocal(n, affine.Translate(vec(float32(i), 0))); bodies {
+			s.g.SetLocal(n, affine.Translate(vec(float32(i), 0)))
+			if bodies {
 				s.Set(n, anything)
 				s.SetShape(n, spatial.Circle(vec(0, 0), 1))
 			}

@@ -37,7 +37,8 @@ func Example() {
 	loop.Set(g.Add(g.Root(), affine.Identity()), tick.Func(func(turret scenegraph.Node, dt float32) {
 		at := g.WorldPosition(turret)
 		seen = index.Nearest(seen[:0], at, 1, rocks)
-		if reload -= dt; reload <= 0 && len(seen) > 0 {
+		reload -= dt
+		if reload <= 0 && len(seen) > 0 {
 			aim := g.WorldPosition(seen[0].Node).Sub(at)
 			spawn(at, aim.Mul(400/aim.Len()), 2, spatial.Filter{Layer: bullets, Mask: rocks})
 			reload = 1

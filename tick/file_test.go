@@ -111,7 +111,8 @@ func FuzzLoopLoad(f *testing.F) {
 	file := fixture(f, "format1.loop")
 	f.Add(damage.Sections(file)[0].Data, damage.Sections(file)[1].Data, uint16(0), uint8(0))
 	f.Fuzz(func(t *testing.T, records, unmounts []byte, offset uint16, flip uint8) {
-		if records = slices.Clone(records); len(records) > 0 {
+		records = slices.Clone(records)
+		if len(records) > 0 {
 			records[int(offset)%len(records)] ^= flip
 		}
 		s := midGame()

@@ -33,7 +33,8 @@ type named struct {
 }
 
 func (b *named) note(prefix string, then func()) {
-	if b.stage.log = append(b.stage.log, prefix+b.name); then != nil {
+	b.stage.log = append(b.stage.log, prefix+b.name)
+	if then != nil {
 		then()
 	}
 }

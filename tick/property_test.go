@@ -120,7 +120,8 @@ func (g *game) makePlan() {
 	g.planned = true
 	var walk func(n scenegraph.Node, dt float32)
 	walk = func(n scenegraph.Node, dt float32) {
-		if dt *= g.loop.TimeScale(n); dt == 0 || g.loop.Paused(n) {
+		dt *= g.loop.TimeScale(n)
+		if dt == 0 || g.loop.Paused(n) {
 			return
 		}
 		times := 1
@@ -246,7 +247,8 @@ func (g *game) editWithinQuery(ahead []scenegraph.Node) {
 			ahead = ahead[1:]
 		}
 		require.Equal(g.t, ahead[0], n)
-		if ahead = ahead[1:]; g.IntN(8) == 0 {
+		ahead = ahead[1:]
+		if g.IntN(8) == 0 {
 			g.edit()
 			g.markTakenAway()
 		}

@@ -24,7 +24,8 @@ func TestAScaleOrAMoveUnderAStaggerNeitherMakesNorLosesTime(t *testing.T) {
 			crowd := s.g.Add(s.g.Root(), affine.Identity())
 			bee, beeTime := s.addClock(crowd)
 			wing, wingTime := s.addClock(bee)
-			if s.SetStagger(crowd, 8); leaves {
+			s.SetStagger(crowd, 8)
+			if leaves {
 				s.SetTimeScale(bee, 1)
 			}
 			for frame := range 100 {

@@ -106,7 +106,8 @@ func (l *Loop) tickWithCare(e *lineup.Entry[Behavior], v *visit) (*scope, float3
 		r.behavior.Tick(n, dt)
 	}
 	// The behavior may have made the records grow.
-	switch r = &l.records.rows[i]; {
+	r = &l.records.rows[i]
+	switch {
 	case own == 0:
 	case !l.scopes[own].barrier:
 		return &l.scopes[own], membersDT

@@ -51,7 +51,8 @@ func run(out io.Writer, dir string, n int, names []string) (err error) {
 	}
 	chosen := make([]shapes.Shape, len(names))
 	for i, name := range names {
-		if chosen[i], err = shapes.Parse(name); err != nil {
+		chosen[i], err = shapes.Parse(name)
+		if err != nil {
 			return err
 		}
 	}

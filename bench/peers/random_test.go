@@ -67,7 +67,8 @@ func (a *author) transform(mirrors bool) object {
 		t["skX"] = turn + a.between(-30, 30)
 	}
 	for _, axis := range []string{"scX", "scY"} {
-		if t[axis] = a.between(0.7, 1.3); mirrors && a.IntN(6) == 0 {
+		t[axis] = a.between(0.7, 1.3)
+		if mirrors && a.IntN(6) == 0 {
 			t[axis] = -a.between(0.7, 1.3)
 		}
 	}
@@ -185,7 +186,8 @@ func (a *author) keys(key func() object) (frames []object) {
 	for left := a.frames; ; {
 		frame := key()
 		duration := min(left, a.IntN(9))
-		switch frame["duration"] = duration; a.IntN(7) {
+		frame["duration"] = duration
+		switch a.IntN(7) {
 		case 0:
 			frame["tweenEasing"] = nil
 		case 1:
@@ -198,7 +200,8 @@ func (a *author) keys(key func() object) (frames []object) {
 			frame["tweenEasing"] = 0
 		}
 		frames = append(frames, frame)
-		if left -= max(1, duration); left < 0 || a.IntN(8) == 0 || left == 0 && a.IntN(2) == 0 {
+		left -= max(1, duration)
+		if left < 0 || a.IntN(8) == 0 || left == 0 && a.IntN(2) == 0 {
 			return frames
 		}
 	}

@@ -12,7 +12,8 @@ func insert(full []bool, at int) int {
 	for shifted := 0; ; shifted++ {
 		// Both directions, in turn. Take one away, and see what happens.
 		for _, slot := range []int{at + shifted, at - 1 - shifted} {
-			if slot = (slot + len(full)) % len(full); !full[slot] {
+			slot = (slot + len(full)) % len(full)
+			if !full[slot] {
 				full[slot] = true
 				return shifted
 			}

@@ -56,7 +56,8 @@ var errFull = errors.New("the disk is full")
 type disk int
 
 func (d *disk) Write(p []byte) (int, error) {
-	if *d -= disk(len(p)); *d < 0 {
+	*d -= disk(len(p))
+	if *d < 0 {
 		return 0, errFull
 	}
 	return len(p), nil

@@ -28,7 +28,8 @@ func TestABlendHasTheSameBitsInEveryKernel(t *testing.T) {
 			if round%3 == 0 || r.IntN(4) == 0 {
 				var m affine.Matrix
 				to.Local[0].CopyTo(&m, lane)
-				if m.TX += float32(r.IntN(2)); round%2 == 0 {
+				m.TX += float32(r.IntN(2))
+				if round%2 == 0 {
 					m = m.Mul(affine.Pose{Rotation: r.Float32()*2 - 1, Scale: affine.Vec{X: 0.5 + r.Float32(), Y: r.Float32() - 0.1}}.Matrix())
 				}
 				from.Local[0].CopyFrom(lane, &m)

@@ -26,7 +26,8 @@ type Flat struct {
 
 // Resize implements [Array]. With 0 it makes t nil.
 func (t *Tiles[T]) Resize(tiles int) {
-	if *t = grow.Exactly(*t, tiles); tiles == 0 {
+	*t = grow.Exactly(*t, tiles)
+	if tiles == 0 {
 		*t = nil
 	}
 }
@@ -47,7 +48,8 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 			offset = count - piece
 		}
 		if piece == Lanes {
-			if piece = count &^ (Lanes - 1); to > from {
+			piece = count &^ (Lanes - 1)
+			if to > from {
 				offset = count - piece
 			}
 			for _, a := range arrays {
@@ -56,7 +58,8 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 		} else {
 			k.copyLanes(arrays, to+offset, from+offset, piece)
 		}
-		if count -= piece; to <= from {
+		count -= piece
+		if to <= from {
 			to, from = to+piece, from+piece
 		}
 	}

@@ -60,7 +60,8 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 			if got := s.WorldBoxes[tile].Get(lane); !slices.Equal(rectBits(box), rectBits(got)) {
 				t.Fatalf("%v: slot %d has box %v, not %v", k, at, got, box)
 			}
-			if around = around.Union(box); box.Overlaps(view) {
+			around = around.Union(box)
+			if box.Overlaps(view) {
 				overlaps |= 1 << lane
 			}
 		}

@@ -66,7 +66,8 @@ func Random(r *rand.Rand, tiles int) *Scene {
 		if flags&kernel.Posed != 0 {
 			local = s.Pose(slot.Slot(at)).Matrix()
 		}
-		switch s.Worlds[at] = local; {
+		s.Worlds[at] = local
+		switch {
 		case parent == 0 || flags&kernel.OwnOffset != 0:
 		case flags&kernel.OwnLinear != 0:
 			origin := s.Worlds[s.Slots[parent]].Apply(local.Offset())

@@ -65,7 +65,8 @@ func (g greeter) Mount(n scenegraph.Node)   { g.say("mount", n) }
 func (g greeter) Unmount(n scenegraph.Node) { g.say("unmount", n) }
 
 func (m meddler) meddle(event string, n scenegraph.Node) {
-	if m.say(event, n); m.intn(6) == 0 {
+	m.say(event, n)
+	if m.intn(6) == 0 {
 		m.edit()
 	}
 }

@@ -58,7 +58,8 @@ func TestCompactGivesBackWhatEverySystemHeld(t *testing.T) {
 		}
 		frame()
 		full := liveHeap() - empty
-		if g.Remove(level); frameBetween {
+		g.Remove(level)
+		if frameBetween {
 			frame()
 		}
 		g.Compact()

@@ -74,7 +74,8 @@ func (m *game) step(input uint64) []string {
 		}
 	case kind < 11:
 		dt := float32(1+m.intn(3)) / 60
-		if m.loop.Tick(dt); m.animator != nil {
+		m.loop.Tick(dt)
+		if m.animator != nil {
 			m.advanceFigures(dt)
 		}
 	case kind < 13:

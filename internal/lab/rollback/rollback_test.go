@@ -96,7 +96,8 @@ func TestAGameThatRollsBackAgreesWithOneThatNeverGuessed(t *testing.T) {
 			newest := taken % len(snapshots)
 			switch kind := m.random.IntN(24); {
 			case kind < 8:
-				if g.g.Snapshot(&snapshots[newest]); kind < 4 {
+				g.g.Snapshot(&snapshots[newest])
+				if kind < 4 {
 					for range 1 + m.random.IntN(12) {
 						g.step(m.random.Uint64())
 					}

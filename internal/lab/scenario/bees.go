@@ -85,7 +85,8 @@ func (w *swarm) Tick(_ scenegraph.Node, dt float32) {
 func (b *bee) Tick(n scenegraph.Node, dt float32) {
 	w := b.swarm
 	at, velocity := w.at[b.index], &w.velocities[b.index]
-	if b.scouting -= dt; b.scouting <= 0 {
+	b.scouting -= dt
+	if b.scouting <= 0 {
 		w.hits = w.finder.Nearest(w.hits[:0], at, 1, flowerLayer)
 		if flower := w.hits[0]; flower.Distance > 0 {
 			way := w.graph.WorldPosition(flower.Node).Sub(at)

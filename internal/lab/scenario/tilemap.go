@@ -92,7 +92,8 @@ func (t *stream) load() scenegraph.Grid {
 }
 
 func (t *stream) travel(scenegraph.Node, float32) {
-	if t.frames++; t.frames%framesPerChunk != 0 {
+	t.frames++
+	if t.frames%framesPerChunk != 0 {
 		return
 	}
 	oldest := t.graph.Parent(t.chunks[t.loaded%len(t.chunks)].Block.First)

@@ -32,7 +32,8 @@ func TestShapesHaveTheirStatedForm(t *testing.T) {
 		scene := shape.Scene(n)
 		depth, inner, tops := make([]int, n), map[int32]bool{}, 0
 		for i, p := range scene.Parents {
-			if depth[i] = 1; p == shapes.Root {
+			depth[i] = 1
+			if p == shapes.Root {
 				tops++
 			} else {
 				depth[i], inner[p] = depth[p]+1, true

@@ -107,7 +107,8 @@ func subtrees(t *trial) (report.Report, error) {
 	agree := 0
 	for node := range slots {
 		found = found[:0]
-		if walk(node); slices.Equal(found, subtree.Of(slots, tree.Size, node)) {
+		walk(node)
+		if slices.Equal(found, subtree.Of(slots, tree.Size, node)) {
 			agree++
 		}
 	}

@@ -83,7 +83,8 @@ func staticFiles() (map[string][]byte, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			if contents[name], err = fs.ReadFile(source, name); err != nil {
+			contents[name], err = fs.ReadFile(source, name)
+			if err != nil {
 				return nil, err
 			}
 		}

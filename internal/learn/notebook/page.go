@@ -73,7 +73,8 @@ func page(view pageView, e edition) (template.HTML, error) {
 		view.Next = &view.Chapters[n]
 	}
 	var err error
-	if view.Body, err = prose(view.Chapter, func(b book.Block) (template.HTML, error) { return block(b, e) }); err != nil {
+	view.Body, err = prose(view.Chapter, func(b book.Block) (template.HTML, error) { return block(b, e) })
+	if err != nil {
 		return "", err
 	}
 	return render("page", view)

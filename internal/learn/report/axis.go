@@ -144,7 +144,8 @@ func enclosing(lo, hi float64, decades int, factors ...float64) []float64 {
 			if stop <= lo {
 				stops = stops[:0]
 			}
-			if stops = append(stops, stop); stop >= hi {
+			stops = append(stops, stop)
+			if stop >= hi {
 				return stops
 			}
 		}

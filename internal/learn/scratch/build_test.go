@@ -49,7 +49,8 @@ func TestBrokenSetupIsNotBlamedOnTheCode(t *testing.T) {
 		{"PATH", t.TempDir(), scratch.ErrNoGo.Error()},
 	} {
 		t.Run(c.variable, func(t *testing.T) {
-			if t.Setenv(c.variable, c.value); c.variable == "TMPDIR" {
+			t.Setenv(c.variable, c.value)
+			if c.variable == "TMPDIR" {
 				t.Setenv("TMP", c.value)
 			}
 			_, err := scratch.Build(t.Context(), map[string]string{"main.go": hello}, ".")

@@ -62,7 +62,8 @@ func (w *Workspace) answer(e exercises.Exercise) (map[string]string, error) {
 		if entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || strings.ContainsAny(name[:1], "._") {
 			continue
 		}
-		if files[name], err = readSource(w.path(e.Folder + "/" + name)); err != nil {
+		files[name], err = readSource(w.path(e.Folder + "/" + name))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -72,7 +72,8 @@ func isWorkspace(dir string) bool {
 // Init makes dir a workspace, and returns the files that it wrote. It leaves
 // every existing file as it is, so it also restores one that was deleted.
 func Init(dir string) (w *Workspace, written []string, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, nil, err
 	}
 	w = &Workspace{dir: dir}

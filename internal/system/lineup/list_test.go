@@ -28,7 +28,8 @@ func TestListKeepsOrderPlacesAndFewHoles(t *testing.T) {
 				if rng.IntN(3) == 0 {
 					continue
 				}
-				if listed[i] = !listed[i]; listed[i] {
+				listed[i] = !listed[i]
+				if listed[i] {
 					list.Arrivals = append(list.Arrivals, lineup.Entry[int]{Value: i, Node: block.Node(i)})
 					arrivals++
 				} else {
@@ -93,7 +94,8 @@ func TestAnEditMovesFewEntries(t *testing.T) {
 	for range 500 {
 		before := places[block.Node(5000).Index()]
 		list.Arrivals = append(list.Arrivals, lineup.Entry[struct{}]{Node: g.Add(early, affine.Identity())})
-		if list.Settle(g, places, &sorter); places[block.Node(5000).Index()] != before {
+		list.Settle(g, places, &sorter)
+		if places[block.Node(5000).Index()] != before {
 			shifts++
 		}
 	}

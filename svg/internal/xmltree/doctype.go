@@ -98,7 +98,8 @@ func (p *parser) declareEntity(c *cursor) error {
 		if err != nil {
 			return err
 		}
-		if e.text, err = entityText(&cursor{text: raw, entity: name, reference: offset}); err != nil {
+		e.text, err = entityText(&cursor{text: raw, entity: name, reference: offset})
+		if err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,8 @@ func Main(m *testing.M) {
 func Start(t testing.TB) context.Context {
 	t.Helper()
 	path := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
-	if shared.launch.Do(func() { launch(path) }); shared.err != nil {
+	shared.launch.Do(func() { launch(path) })
+	if shared.err != nil {
 		t.Fatalf("cannot start %s: %v", path, shared.err)
 	}
 	ctx, stop := context.WithTimeout(shared.browser, testLimit)

@@ -93,7 +93,8 @@ func Write(dir string, routines ...Routine) error {
 	for name, text := range files {
 		content := []byte(text)
 		if strings.HasSuffix(name, ".go") {
-			if content, err = format.Source(content); err != nil {
+			content, err = format.Source(content)
+			if err != nil {
 				return err
 			}
 		}
