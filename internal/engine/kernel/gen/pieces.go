@@ -202,22 +202,10 @@ func quadsOfCrowd() {
 		Loop(func(again Label) {
 			_, ordered := opposed(bounds.at.Get())
 			If(ordered.LowBits().And(Const(0b11)).Equal(Const(0b11)), func() {
-				var own [matrixColumns]Vec
-				for number, at := 0, matrices.at.Get(); number < matrixColumns; number += 2 {
-					own[number], own[number+1] = at.Load(), bytesAfter(at, step).Load()
-					at = As[uint16](at).Add(step).Held()
-				}
-				var terms [2][4]Vec // by row of the matrix, and side of the box
-				for side := range 4 {
-					edge := bounds.at.Get().Bytes(4 * side).Splat()
-					for row := range terms {
-						terms[row][side] = edge.Mul(own[side%2*2+row])
-					}
-				}
+				inNode := pieceCorners(matrices.at.Get(), step, bounds.at.Get())
 				var corners [4][2]Vec
 				for i, corner := range quadCorners {
-					inNode := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own[colTX+row]) }
-					inWorld := apply(world, inNode(0), inNode(1))
+					inWorld := apply(world, inNode(corner, 0), inNode(corner, 1))
 					seen := see(inWorld[0], inWorld[1])
 					if i == 0 {
 						between := func(axis int) Vec {
@@ -252,6 +240,25 @@ func quadsOfCrowd() {
 		})
 	}, func() { each(func(x, y Vec) [2]Vec { return apply(view, x, y) }) })
 	Return(inside.Get())
+}
+
+// pieceCorners returns what gives a corner's x or y in the nodes' spaces, given a piece's columns and its box.
+func pieceCorners(matrix Ptr, step Int, box Ptr) func(corner [2]int, row int) Vec {
+	var own [matrixColumns]Vec
+	for number := 0; number < matrixColumns; number += 2 {
+		own[number], own[number+1] = matrix.Load(), bytesAfter(matrix, step).Load()
+		matrix = As[uint16](matrix).Add(step).Held()
+	}
+	var terms [2][4]Vec // by row of the matrix, and side of the box
+	for side := range 4 {
+		edge := box.Bytes(4 * side).Splat()
+		for row := range terms {
+			terms[row][side] = edge.Mul(own[side%2*2+row])
+		}
+	}
+	return func(corner [2]int, row int) Vec {
+		return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(own[colTX+row])
+	}
 }
 
 // writeCrowdByNumbers is writeCrowd without shuffles.
