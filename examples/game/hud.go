@@ -60,7 +60,8 @@ func newHUD(mapTexture uint32) *hud {
 	scene.SetContent(dots, &h.dots)
 
 	h.button = h.addPanel(g.Root(), buttonAt, vec(196, 38), art.Button)
-	world.HighlightOnHover(h.router, scene, h.button)
+	h.router.On(h.button, pointer.Enter, func(e *pointer.Event) { scene.SetTint(e.Node, world.Highlight) })
+	h.router.On(h.button, pointer.Leave, func(e *pointer.Event) { scene.SetTint(e.Node, render.Tint{R: 1, G: 1, B: 1}) })
 	caption := h.add(h.button, vec(98, 8))
 	scene.SetTint(caption, render.Tint{R: 0.2, G: 0.19, B: 0.29})
 	h.write(caption, "500 more mushrooms", text.AlignCenter)

@@ -69,15 +69,13 @@ func (w *World) wire() {
 		w.Scene.SetContent(n, backdrop[i].tiles)
 	}
 	behaviors := map[kind]tick.Func{
-		player: w.tickHero, spark: w.tickSpark, puff: w.tickPuff,
+		player: w.tickHero, spark: w.tickSpark, puff: w.tickPuff, crate: w.tickCrate,
 		flame:   func(n scenegraph.Node, _ float32) { w.Graph.SetSkew(n, w.wave(40)/8) },
 		drifter: func(n scenegraph.Node, _ float32) { w.Graph.SetPosition(n, vec(w.wave(60*Rate), 0).Mul(150)) },
 	}
 	for n, a := range w.actors.All() {
 		if behavior, has := behaviors[a.Kind]; has {
 			w.loop.Set(n, behavior)
-		} else if a.Kind == crate {
-			HighlightOnHover(w.Router, w.Scene, n)
 		}
 	}
 	w.loop.Set(w.Crowd, tick.Func(func(crowd scenegraph.Node, dt float32) {

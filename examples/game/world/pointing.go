@@ -26,7 +26,7 @@ func (w *World) Point(pointers []pointer.State) {
 	camera.Without = closeUp // Only crates can be hit, so the crowd need not be asked.
 	w.Router.Update(pointers, camera)
 	for _, state := range pointers {
-		w.cursor = state.At
+		w.cursor = state
 	}
 	// A rewind sends the ends of old presses too, so the pointers themselves say which go on.
 	for i := range w.presses {
@@ -42,7 +42,7 @@ func (w *World) Point(pointers []pointer.State) {
 
 // TakeInput returns the pointers' part of the next step's input. The oldest press of each kind counts.
 func (w *World) TakeInput() Input {
-	input := Input{Aim: w.Camera.ToWorld(w.cursor)}
+	input := Input{Aim: w.Camera.ToWorld(w.cursor.At), Hovered: w.Router.Hovered(w.cursor.ID)}
 	for _, p := range slices.Backward(w.presses) {
 		if at := w.Camera.ToWorld(p.at); p.target == w.Graph.Root() {
 			input.Fire, input.Aim = true, at
@@ -69,11 +69,16 @@ func (w *World) wirePointers() {
 
 var white = render.Tint{R: 1, G: 1, B: 1}
 
-// HighlightOnHover tints a node while a pointer is over it.
-func HighlightOnHover(router *pointer.Router, scene *render.Scene, n scenegraph.Node) {
-	scene.SetTint(n, white) // It may have been saved with the mouse over it.
-	router.On(n, pointer.Enter, func(*pointer.Event) { scene.SetTint(n, render.Tint{R: 1, G: 0.75, B: 0.55}) })
-	router.On(n, pointer.Leave, func(*pointer.Event) { scene.SetTint(n, white) })
+// Highlight is the tint of what a pointer is over.
+var Highlight = render.Tint{R: 1, G: 0.75, B: 0.55}
+
+// tickCrate highlights within the step, since the history needs a snapshot for each edit between steps.
+func (w *World) tickCrate(n scenegraph.Node, _ float32) {
+	tint := white
+	if n == w.input.Hovered || n == w.input.Held {
+		tint = Highlight
+	}
+	w.Scene.SetTint(n, tint)
 }
 
 // carry puts the crate that is held where the input wants it.

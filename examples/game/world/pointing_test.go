@@ -1,6 +1,7 @@
 package world
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -88,4 +89,17 @@ func TestAPressEndsWithItsOwnReleaseOnly(t *testing.T) {
 	hold(w, 1, crateA, pointer.Primary|pointer.Secondary)
 	hold(w, 3, vec(170, 100), pointer.Primary)
 	requireHeldAt(t, w, box, vec(170, 100))
+}
+
+func TestWavingThePointerOverACrateCostsTheHistoryNothing(t *testing.T) {
+	w := New(Wizard, 2000)
+	hold(w, 400, vec(0, 100), 0)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range 50 {
+		hold(w, 1, crateA, 0)
+		hold(w, 1, vec(0, 100), 0)
+	}
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(5<<20), "a snapshot takes about 1 MB")
 }

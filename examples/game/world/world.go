@@ -31,6 +31,7 @@ const dt float32 = 1.0 / Rate
 type Input struct {
 	Walk, Aim         affine.Vec // a direction, and a point of the world
 	Fire, Use, Summon bool
+	Hovered           scenegraph.Node // the crate under the pointer
 	Held              scenegraph.Node // the crate that is being dragged, to HeldAt
 	HeldAt            affine.Vec
 }
@@ -64,7 +65,7 @@ type World struct {
 
 	Camera  render.Camera
 	View    render.Mesh
-	cursor  affine.Vec
+	cursor  pointer.State
 	presses []press
 
 	hero     Hero
@@ -97,7 +98,7 @@ func attachTo(g *scenegraph.Graph, hero Hero) *World {
 		Graph: g, Scene: scene, Router: pointer.NewRouter(g, scene), Camera: render.NewCamera(Width, Height), hero: hero,
 		loop: tick.NewLoop(g), bodies: spatial.NewIndex(g), animator: anim.NewAnimator(g, scene), actors: scenegraph.NewColumn[actor](g),
 	}
-	w.Camera.Zoom, w.cursor = 1.2, vec(Width, Height/2)
+	w.Camera.Zoom, w.cursor.At = 1.2, vec(Width, Height/2)
 	w.random = rand.New(&w.Random)
 	w.history = tick.NewHistory(g, 5*Rate, Rate/3, w.step)
 	scenegraph.Attach(g, scenegraph.System[State]{

@@ -93,7 +93,7 @@ func TestALoadedGameGoesOnAsTheSavedOneDoes(t *testing.T) {
 	play(w, 150)
 	w.Look(1)
 	w.Point([]pointer.State{{At: vec(640, 360), Wheel: vec(0, -9)}})
-	w.Point([]pointer.State{{At: w.Camera.ToScreen(Camp.Add(crateA))}})
+	hold(w, 1, crateA, 0)
 	require.NotEqual(t, white, w.Scene.Style(w.Router.Hovered(0)).Tint)
 	data, err := w.Save()
 	require.NoError(t, err)
