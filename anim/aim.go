@@ -201,6 +201,12 @@ func (a *Animator) noteAims() {
 	}
 }
 
+// dropDeadAims drops those that leave no figure to go back to its clips, so it changes no result.
+func (a *Animator) dropDeadAims() {
+	a.aims.list = slices.DeleteFunc(a.aims.list, func(m aim) bool { return !a.graph.Alive(m.node) && !a.graph.Alive(m.figure) })
+	a.noteAims()
+}
+
 // dropEndedAims comes before the posing, in which their figures go back to the clips.
 func (a *Animator) dropEndedAims() {
 	s := &a.aims

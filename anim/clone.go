@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"slices"
+
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -20,6 +22,11 @@ func (a *Animator) animates(n scenegraph.Node) bool {
 
 // cloneFrom gives the clones what their originals have in from, which may be a itself.
 func (a *Animator) cloneFrom(from *Animator, originals, clones []scenegraph.Node) {
+	if from != a {
+		// A clipboard is never advanced, which is what otherwise drops those of removed nodes.
+		dropIfNearlyFull(&a.tweens.changes, a.dropEndedChanges)
+		dropIfNearlyFull(&a.aims.list, a.dropDeadAims)
+	}
 	from.cloneOf = grow.AtLeast(from.cloneOf, from.graph.IndexLimit())
 	for i, original := range originals {
 		from.cloneOf[original.Index()] = clones[i]
@@ -33,6 +40,14 @@ func (a *Animator) cloneFrom(from *Animator, originals, clones []scenegraph.Node
 	a.cloneTweens(from, originals, clones)
 	for _, original := range originals {
 		from.cloneOf[original.Index()] = scenegraph.Node{}
+	}
+}
+
+// dropIfNearlyFull leaves the list half empty, so that its cost is spread over many calls.
+func dropIfNearlyFull[T any](list *[]T, drop func()) {
+	if 4*len(*list) > 3*cap(*list) {
+		drop()
+		*list = slices.Grow(*list, len(*list))
 	}
 }
 

@@ -106,6 +106,7 @@ func (a *Animator) compact() {
 		a.notePlaces(c)
 	}
 	a.compactTweens()
+	a.dropDeadAims()
 	a.aims = aims{list: slices.Clone(a.aims.list)}
 	a.noteAims()
 }
