@@ -87,9 +87,8 @@ func WithProfile(p crossover.Profile) Option {
 // which a restore made dead is given out again. Equal checksums need none of this.
 func WithLockstep(id uint64) Option { return func(o *settings) { o.lockstep = &id } }
 
-// Kernel returns the name of the kernel that a new graph runs: "avx512", "avx2",
-// "neon" or "go". The environment variable DOWNHILL_KERNEL forces one, if the
-// processor has it.
+// Kernel returns the name of the kernel that a new graph runs: "avx2", "neon",
+// "wasm" or "go". The environment variable DOWNHILL_KERNEL=go forces the last.
 func Kernel() string { return kernel.Chosen().String() }
 
 // New returns a graph that holds only its root.

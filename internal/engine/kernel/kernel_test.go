@@ -81,7 +81,7 @@ func TestEveryKernelGivesTheBitsOfPackageAffine(t *testing.T) {
 
 func TestTheEnvironmentForcesAKernelOrFallsBack(t *testing.T) {
 	best := kernel.Available()[len(kernel.Available())-1]
-	for name, want := range map[string]kernel.Kernel{"go": kernel.Go, " Go": kernel.Go, "": best, "avx2": best, "avx512": best, "neon": best, "wasm": best} {
+	for name, want := range map[string]kernel.Kernel{"go": kernel.Go, "Go": kernel.Go, "": best, "avx2": best, "avx512": best, "neon": best, "wasm": best} {
 		t.Setenv(kernel.EnvName, name)
 		require.Equal(t, want, kernel.Chosen(), name)
 	}

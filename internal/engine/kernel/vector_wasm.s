@@ -14,11 +14,11 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1504
 	Get R15; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3392
+	Get R15; I32WrapI64; Get R3; I64Store $3424
 	I64Const $0; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1696
 	I64Const $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1792
+	Get R15; I32WrapI64; Get R3; I64Store $1824
 	Get R1; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1600
 	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R1
@@ -42,21 +42,21 @@ TEXT ·composeVector(SB), 0, $3584-48
 	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1632
 	Get R2; I64Const $4; I64ShrU; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $3424
+	Get R15; I32WrapI64; Get R2; I64Store $3392
 	Get R1; I64Const $4; I64ShrU; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1728
 	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1824
+	Get R15; I32WrapI64; Get R1; I64Store $1792
 	Get R15; I32WrapI64; I64Load $1472; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1760
 	I64Const $-128; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1696
 	Get R15; I64Const $1032; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3392
+	Get R15; I32WrapI64; Get R1; I64Store $3424
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1056
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1072
 	Loop
-	Get R15; I32WrapI64; I64Load $3424; Set R1
+	Get R15; I32WrapI64; I64Load $3392; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $3136
 	I64Const $0; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1664
@@ -202,11 +202,11 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; Get R1; I64Store $1664
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1792
+	Get R15; I32WrapI64; I64Load $1824; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1824
 	Get R15; I32WrapI64; I64Load $3136; Set R1
 	Get R1; I64Const $1; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3424
+	Get R15; I32WrapI64; Get R3; I64Store $3392
 	Get R0; I32WrapI64; I64Load $72; Get R1; I64Const $64; I64Mul; I64Add; Set R3
 	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $384; I64Mul; I64Add; Set R1
 	Block
@@ -216,7 +216,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Block
 	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3168; I64Ne; BrIf $0
 	Block
-	Get R15; I32WrapI64; I64Load $1824; I64Const $0; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $1792; I64Const $0; I64GeS; BrIf $0
 	Get R15; I32WrapI64; I64Load $3136; Set R2
 	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R5
 	Get R5; I32WrapI64; V128Load $0; Set V0
@@ -239,11 +239,11 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
 	Get R2; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
 	I64Const $-1; Get R7; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R2; I64And; I64Const $24; I64Shl; I64Or; Get R6; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R7; I64Popcnt; I64Const $5; I64Add; Get R6; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1824
+	Get R15; I32WrapI64; Get R2; I64Store $1792
 	Get R2; I64Const $0; I64LtS; BrIf $1
 	End
-	Get R15; I32WrapI64; I64Load $1824; Set R2
-	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R5
+	Get R15; I32WrapI64; I64Load $1792; Set R2
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R5
 	Get R0; I32WrapI64; I64Load $72; Get R5; I64Const $64; I64Mul; I64Add; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V0
 	Get R6; I32WrapI64; V128Load $16; Set V1
@@ -265,13 +265,13 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
 	Get R5; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
 	I64Const $-1; Get R8; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $24; I64Shl; I64Or; Get R7; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R8; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $1824
+	Get R15; I32WrapI64; Get R5; I64Store $1792
 	Block
 	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
 	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; Set R5
 	Get R2; I64Const $255; I64And; Set R6
 	Get R2; I64Const $16; I64ShrU; Set R7
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
@@ -300,7 +300,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R6; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R6; I64Ctz; Set R8
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
 	I64Const $·composeVectorConstants(SB); Get R8; I64Const $32; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $4448; Set V0
 	Get R10; I32WrapI64; V128Load $4464; Set V1
@@ -408,7 +408,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
 	Get R4; I32WrapI64; V128Load $0; Set V0
 	Get R4; I32WrapI64; V128Load $16; Set V1
 	Get R4; I32WrapI64; V128Load $64; Set V2
@@ -447,7 +447,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; Set R5
 	Get R2; I64Const $65280; I64And; Set R6
 	Get R2; I64Const $16; I64ShrU; Set R7
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
@@ -476,7 +476,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R6; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R6; I64Ctz; Set R8
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
 	I64Const $·composeVectorConstants(SB); Get R8; I64Const $8; I64Sub; I64Const $32; I64Mul; I64Add; Set R10
 	Get R10; I32WrapI64; V128Load $4448; Set V0
 	Get R10; I32WrapI64; V128Load $4464; Set V1
@@ -584,7 +584,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
-	Get R15; I32WrapI64; I64Load $3392; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
+	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
 	Get R4; I32WrapI64; V128Load $32; Set V0
 	Get R4; I32WrapI64; V128Load $48; Set V1
 	Get R4; I32WrapI64; V128Load $96; Set V2
@@ -618,11 +618,11 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2592; F32x4Add; V128Store $0, $352
 	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $368
 	End
-	Get R2; Get R15; I32WrapI64; I64Load $1824; I64Or; I64Const $0; I64Ne; BrIf $2
+	Get R2; Get R15; I32WrapI64; I64Load $1792; I64Or; I64Const $0; I64Ne; BrIf $2
 	Block
 	Get R15; I32WrapI64; I64Load $3168; I64Const $0; I64Eq; BrIf $0
 	Get R3; Get R15; I32WrapI64; I64Load $3168; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3392; Get R2; I64Const $8; I64Mul; I64Add; Set R5
+	Get R15; I32WrapI64; I64Load $3424; Get R2; I64Const $8; I64Mul; I64Add; Set R5
 	Get R2; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
 	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
@@ -638,16 +638,16 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
 	Block
 	Block
-	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $3424; Set R2
+	Get R15; I32WrapI64; I64Load $3392; Set R2
 	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R6
 	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R7
 	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R8
 	Get R8; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R7; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R6; I64Ne; BrIf $2
 	Get R6; I64Const $0; I64Eq; BrIf $2
 	I64Const $-1; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $1824
+	Get R15; I32WrapI64; Get R7; I64Store $1792
 	Get R0; I32WrapI64; I64Load $144; Get R2; I64Const $384; I64Mul; I64Add; Set R7
 	Get R0; I32WrapI64; I64Load $120; Get R2; I64Const $16; I64Mul; I64Add; Set R8
 	Get R7; Set R9
@@ -784,10 +784,10 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Br $4
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1792; Get R6; I64Popcnt; I64Add; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $1792
+	Get R15; I32WrapI64; I64Load $1824; Get R6; I64Popcnt; I64Add; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $1824
 	Get R2; I64Const $1; I64Add; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $3424
+	Get R15; I32WrapI64; Get R7; I64Store $3392
 	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
 	Get R5; I32WrapI64; Get R2; Get R6; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I64Store $8
 	Get R9; I32WrapI64; V128Load $0; Set V1
@@ -843,7 +843,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
-	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
 	End
 	End
 	End
@@ -852,53 +852,76 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	I64Const $-1; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1824
+	Get R15; I32WrapI64; Get R2; I64Store $1792
 	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
 	Block
 	Block
 	Get R2; I64Const $0; I64Ne; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; Set R2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
+	I64Const $-1; Set R2
+	Get R15; I32WrapI64; I64Load $3168; Set R5
 	Block
-	Get R2; I64Const $0; I64Eq; BrIf $0
+	Get R5; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R2; I64Ctz; Set R5
-	Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
-	Get R4; Get R5; I64Const $4; I64Mul; I64Add; Set R7
-	Get R1; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R5; I64Ctz; Set R6
+	Get R3; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
+	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R8
+	Get R1; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V5
 	Block
-	Get R6; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R9
+	Get R7; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R8
 	Block
-	Get R9; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R5; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R5
-	I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; Set R9
-	Get R9; Set R10
+	Get R8; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R6; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
+	I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; Set R8
+	Get R8; Set R10
 	Get R15; I32WrapI64; Get R10; I64Store $1696
-	Get R15; I64Const $0; Get R9; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $3392
-	Get R9; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1056
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R5
-	Get R15; I32WrapI64; I64Load $3392; Get R6; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R5; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R5; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R15; I64Const $0; Get R8; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $3424
+	Get R8; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
+	Get R0; I32WrapI64; I64Load $0; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
+	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	I64Const $-1; Set R2
 	Block
-	Get R6; I64Const $0; I64Ne; BrIf $0
-	Get R15; I32WrapI64; Get R8; I64Store $8
-	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $256; I64Store32 $256
-	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $320; I64Store32 $320
+	Get R7; I64Const $0; I64Ne; BrIf $0
+	Get V4; Set V0
+	Get V4; Set V1
+	Get V5; Set V2
+	Get V5; Set V3
 	Br $2
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3392; Get R6; I64Const $8; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; I64Load $0; Set R6
-	Get R5; I32WrapI64; Get R8; I64Store $8
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V0; Get R6; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R6; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R6; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V2
-	Get R8; I32WrapI64; Get V0; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R6; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R6; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; F32x4ExtractLane $0, $0; F32Store $256
-	Get R8; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
+	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R6
+	Block
+	Get R7; Get R2; I64Eq; BrIf $0
+	Get R6; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Set V0
+	Get V6; Set V1
+	Get R6; I32WrapI64; F32Load $320; F32x4Splat; Set V6
+	Get V6; Set V2
+	Get V6; Set V3
 	End
-	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
-	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R6; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V1
+	Get R6; I32WrapI64; F32Load $64; F32x4Splat; Set V6
+	Get R6; I32WrapI64; F32Load $192; F32x4Splat; Set V7
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V3
+	End
+	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R9; I64Store $8
+	Get R7; I64Const $1; I64Add; Set R2
+	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $256
+	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
+	Get R5; I64Const $1; I64Sub; Get R5; I64And; Set R5
+	Get R5; I64Const $0; I64Ne; BrIf $0
 	End
 	End
 	Br $1
@@ -926,19 +949,19 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R11; Set R12
 	Get R15; I32WrapI64; Get R12; I64Store $1696
 	Get R15; I64Const $0; Get R11; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R12
-	Get R15; I32WrapI64; Get R12; I64Store $3392
+	Get R15; I32WrapI64; Get R12; I64Store $3424
 	Get R11; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
 	Get R0; I32WrapI64; I64Load $0; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	Get R15; I32WrapI64; I64Load $3392; Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R10; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R15; I32WrapI64; I64Load $3424; Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R10; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
 	I64Const $-1; Set R5
 	Block
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	I64Const $48; Set R9
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3392; Get R8; I64Const $8; I64Mul; I64Add; Set R10
+	Get R15; I32WrapI64; I64Load $3424; Get R8; I64Const $8; I64Mul; I64Add; Set R10
 	Get R4; Get R7; I64Const $4; I64Mul; I64Add; Set R11
 	Get R1; Get R7; I64Const $4; I64Mul; I64Add; Set R7
 	Block
@@ -999,14 +1022,14 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	I64Const $-1; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1632
-	Get R15; I32WrapI64; I64Load $3424; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
 	End
 	Get R15; I32WrapI64; I64Load $1600; I64Const $8; I64Add; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1600
 	Get R1; Get R15; I32WrapI64; I64Load $1536; I64LtU; BrIf $0
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $1792; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $1824; I64Store ret+40(FP)
 	RET
 DATA ·composeVectorConstants+0(SB)/8, $0x7fffff807fffff80
 DATA ·composeVectorConstants+8(SB)/8, $0x7fffff807fffff80

@@ -280,25 +280,35 @@ func (t tile) composeInTurn(lanes Int) {
 
 // shiftInTurn is composeInTurn for nodes whose stored A, B, C and D are right, and that inherit everything.
 func (t tile) shiftInTurn(lanes Int) {
+	offset, childDepth := [2]Var[Vec]{NewVar(Word(0)), NewVar(Word(0))}, NewVar(Const(-1))
 	EachBit(lanes, func(lane Int) {
 		depth, local, world := t.depths.Index(lane).Int(), laneIn(t.local, lane), laneIn(t.world, lane).Held()
-		Block(func(done Label) {
+		x, y := column(local, colTX).Splat(), column(local, colTY).Splat()
+		Block(func(found Label) {
 			Rarely(t.isOutside(depth), func() {
 				t.moveWindow(lane, depth)
+				childDepth.Set(Const(-1))
 				If(depth.IsZero(), func() {
-					t.window.SetPtr(world)
-					As[uint32](column(world, colTX)).SetInt(column(local, colTX).Int())
-					As[uint32](column(world, colTY)).SetInt(column(local, colTY).Int())
-					done.Jump()
+					offset[0].Set(x)
+					offset[1].Set(y)
+					found.Jump()
 				})
 			})
-			entry := t.latest.Get().Add(depth)
-			parent := entry.Deref()
-			entry.Add(Const(1)).SetPtr(world)
-			for row, v := range apply(func(number int) Vec { return column(parent, number).Splat() }, column(local, colTX).Splat(), column(local, colTY).Splat()) {
-				column(world, colTX+row).StoreLanes(v, 0, 1)
+			parent := t.latest.Get().Add(depth).Deref()
+			If(depth.Equal(childDepth.Get()).Not(), func() {
+				for row := range offset {
+					offset[row].Set(column(parent, colTX+row).Splat())
+				}
+			})
+			for row := range offset {
+				offset[row].Set(dot(column(parent, colA+row).Splat(), x, column(parent, colC+row).Splat(), y).Add(offset[row].Get()))
 			}
 		})
+		t.latest.Get().Add(depth).Add(Const(1)).SetPtr(world)
+		childDepth.Set(depth.Add(Const(1)))
+		for row := range offset {
+			column(world, colTX+row).StoreLanes(offset[row].Get(), 0, 1)
+		}
 	})
 }
 

@@ -68,7 +68,7 @@ func touches(c corners, scissor Ptr) Cond {
 // snap is draw.Quad.Snap.
 func snap(c corners) corners {
 	snapped := func(x Vec) Vec { return x.Add(Float(draw.SnapBias)).Floor() }
-	least, most, numbers := c[0].Min(c[1]), c[0].Max(c[1]), c[0].Equal(c[0]).And(c[1].Equal(c[1]))
+	least, most, numbers := c[0].Min(c[1]), c[0].Max(c[1]), c[0].IsNumber().And(c[1].IsNumber())
 	other := func(v Vec) Vec { return v.Swizzle(2, 3, 0, 1) }
 	least, most = least.Min(other(least)), most.Max(other(most))
 	edge := most.Sub(Float(draw.SnapSlack))

@@ -53,7 +53,7 @@ func lanewise() []check {
 	}
 	// A NaN's payload is the processor's own, so these give 0 for it.
 	floats := func(name string, op func(a, b Vec) Vec, want func(a, b float32) float32) check {
-		return masks(name, func(a, b Vec) Vec { v := op(a, b); return v.And(v.Equal(v)) }, func(a, b float32) uint32 {
+		return masks(name, func(a, b Vec) Vec { v := op(a, b); return v.And(v.IsNumber()) }, func(a, b float32) uint32 {
 			return math.Float32bits(want(a, b)) & mask(!math.IsNaN(float64(want(a, b))))
 		})
 	}
@@ -197,7 +197,7 @@ func memory() (checks []check) {
 			}
 		}, func(j *Job, lane int) uint32 { return j.A[lane^(Lanes-count)] })
 	}
-	add("LoadHalves", func(a, b, out Ptr) { out.Store(LoadHalves(b.At(1), b.Held().Bytes(-24))) }, func(j *Job, lane int) uint32 { return append(j.B[1:5:5], j.A[2:6]...)[lane] })
+	add("LoadHalves", func(_, b, out Ptr) { out.Store(LoadHalves(b.At(1), b.Held().Bytes(-24))) }, func(j *Job, lane int) uint32 { return append(j.B[1:5:5], j.A[2:6]...)[lane] })
 	add("LoadBytes", func(a, _, out Ptr) { out.Store(a.LoadBytes()) }, func(j *Job, lane int) uint32 { return j.A[lane/4] >> (lane % 4 * 8) & 255 })
 	add("StoreBytes", func(a, _, out Ptr) { out.StoreBytes(a.LoadBytes()) }, func(j *Job, lane int) uint32 { return j.A[lane] & mask(lane < 2) })
 	add("Gather", func(a, b, out Ptr) { out.Store(b.Gather(a.Load().Sar(29))) }, func(j *Job, lane int) uint32 {

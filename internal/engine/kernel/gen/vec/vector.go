@@ -98,6 +98,9 @@ func (a Vec) Max(b Vec) Vec { return a.binary(maximum, b) }
 // Equal returns the mask of a == b.
 func (a Vec) Equal(b Vec) Vec { return a.binary(equal, b) }
 
+// IsNumber returns the mask of the lanes that are not NaN.
+func (a Vec) IsNumber() Vec { return a.binary(equal, a) }
+
 // Unequal returns the mask of a != b.
 func (a Vec) Unequal(b Vec) Vec { return a.binary(unequal, b) }
 
