@@ -46,7 +46,7 @@ func (a *Animator) paint(m member) {
 	switch {
 	case a.scene == nil || !m.hasOwnBounds():
 	case m.slotted:
-		a.scene.SetContent(m.node, blank{})
+		a.scene.SetContent(m.node, render.Blank{})
 	default:
 		a.scene.SetContent(m.node, a.painter)
 	}
@@ -64,11 +64,6 @@ func (a *Animator) jump(m member) {
 		}
 	}
 }
-
-// blank keeps a node that has bounds from being drawn as a quad.
-type blank struct{}
-
-func (blank) Emit(scenegraph.Node, *render.Emitter) {}
 
 // Prepare sorts the figures into the queues of their crowds. They lie in another order than they are
 // drawn in, so it goes over them in several short loops, whose cache misses overlap.

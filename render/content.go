@@ -21,6 +21,12 @@ type Content interface {
 	Emit(n scenegraph.Node, out *Emitter)
 }
 
+// Blank is the [Content] of a node that has bounds, as for collisions, and shows nothing. Its children still show.
+type Blank struct{}
+
+// Emit gives out nothing.
+func (Blank) Emit(scenegraph.Node, *Emitter) {}
+
 // Preparer is a [Content] that works on many nodes at once. It must be comparable, as a pointer is.
 type Preparer interface {
 	Content

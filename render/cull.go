@@ -31,8 +31,8 @@ func (s *Scene) cull(screen affine.Rect) {
 			s.cullSlots(slots, &region)
 		}
 	})
-	if s.view.camera.Without != 0 && s.uses(grouping) {
-		s.dropGroups(s.view.camera.Without)
+	if s.view.camera.Without != 0 && s.uses(grouping) || s.uses(blanking) {
+		s.dropUnseen(s.view.camera.Without)
 	}
 }
 
@@ -65,12 +65,14 @@ func (s *Scene) cullSlots(slots kernel.Slice, region *affine.Rect) {
 	s.cullOverhangs(known, slots, region)
 }
 
-func (s *Scene) dropGroups(groups uint32) {
+// dropUnseen leaves out the nodes in some groups, and the blank ones, which would break up the runs of quads.
+func (s *Scene) dropUnseen(groups uint32) {
 	kept, paints, materials := s.runs[:0], s.paints, s.materials.list
 	for _, run := range s.runs {
 		ids := s.view.tiles.IDs[run.Tile.First():]
 		for lanes := run.Lanes; lanes != 0; lanes &= lanes - 1 {
-			if lane := bits.TrailingZeros16(lanes); materials[paints[ids[lane]].Material].groups&groups != 0 {
+			lane := bits.TrailingZeros16(lanes)
+			if m := &materials[paints[ids[lane]].Material]; m.groups&groups != 0 || m.blank {
 				run.Lanes &^= 1 << lane
 			}
 		}

@@ -51,6 +51,7 @@ const (
 	emittingInClip
 	preparing
 	folding
+	blanking
 	featureCount
 )
 
@@ -202,6 +203,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *draw.Paint) {
 	}
 	content := s.contents.of(n)
 	_, prepares := content.(Preparer)
+	_, blank := content.(Blank)
 	switch content.(type) {
 	case Group, *Group:
 		h.group = id
@@ -210,7 +212,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *draw.Paint) {
 	for f, has := range [featureCount]bool{
 		layering: style.Layer != 0, sortingByY: style.YSort, comparing: s.comparatorOf(n) != nil, sortingThrough: style.SortThrough,
 		goingBehind: style.BehindParent, grouping: style.Groups != 0, ownColoring: style.OwnColored, triangulating: triangles,
-		emitting: content != nil, emittingInClip: content != nil && h.clip != slot.None, preparing: prepares, folding: h.group == id,
+		emitting: content != nil, emittingInClip: content != nil && h.clip != slot.None, preparing: prepares, folding: h.group == id, blanking: blank,
 	} {
 		h.features |= features(count(has)) << f
 	}
@@ -223,7 +225,7 @@ func (s *Scene) applyStyle(n scenegraph.Node, style *Style, paint *draw.Paint) {
 		s.damage.touch(s, id)
 	}
 	if style.Texture != 0 || style.BlendMode != BlendNormal || triangles || content != nil {
-		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles, content != nil})
+		paint.Material = s.materials.number(material{h.context, style.Texture, style.BlendMode, triangles, content != nil, blank})
 	}
 }
 

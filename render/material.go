@@ -16,6 +16,7 @@ type material struct {
 	mode      BlendMode
 	triangles bool
 	content   bool
+	blank     bool // the content is a [Blank]
 }
 
 // quad reports whether a node shows its own quad.
