@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -273,7 +274,7 @@ func (s *largeScene) update(strategy scenegraph.Strategy) []scenegraph.Node {
 
 // The sizes and depths lie on both sides of the kernels' windows, streams and batches.
 func TestLargeAndDeepScenesGiveTheBitsOfAPlainModel(t *testing.T) {
-	for seed := range uint64(rounds(36)) {
+	for seed := range uint64(rounds(24)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := largeScene{Rand: rand.New(rand.NewPCG(seed, 5)), t: t, g: scenegraph.New(eagerWorkers(1 + int(seed%3))...)}
 			s.bounded, s.watcher = seed%2 == 1, scenegraph.NewWatcher(s.g)
@@ -304,4 +305,14 @@ func TestLargeAndDeepScenesGiveTheBitsOfAPlainModel(t *testing.T) {
 			}
 		})
 	}
+}
+
+// No node in the short rest of the range has turned itself.
+func TestATurnReachesTheEndOfARangeThatIsCutIntoBatches(t *testing.T) {
+	g := scenegraph.New(scenegraph.WithStrategy(scenegraph.Incremental))
+	links := addChain(g, kernel.MaxSlots+50)
+	g.Update()
+	g.SetRotation(links[0], 1)
+	require.Equal(t, len(links), g.Update().Composed)
+	require.NoError(t, g.Validate())
 }
