@@ -7,6 +7,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -34,6 +35,11 @@ type aim struct {
 type aims struct {
 	list            []aim
 	byNode, byUpper []int32 // by node index; right only if the aim agrees. Only two bones have an upper.
+
+	// resumable says that ordering and turned are as the last Aim left them, and hold while the
+	// graph's count of parentEdits stays.
+	resumable   bool
+	parentEdits uint64
 
 	// These are scratch space.
 	ordering ordering
@@ -107,6 +113,7 @@ func (a *Animator) checkAim(m *aim) error {
 
 func (a *Animator) addAim(added aim) error {
 	s := &a.aims
+	a.resumeOrdering(&added)
 	number := a.aiming(added.node)
 	if number == none {
 		number, s.list = int32(len(s.list)), append(s.list, aim{})
@@ -117,8 +124,8 @@ func (a *Animator) addAim(added aim) error {
 	}
 	s.list[number] = added
 	a.noteAim(number)
-	a.beginOrdering()
 	err := s.ordering.add(number, a.appendAimNeeds, func(i int32) string { return "the aim of " + a.describe(s.list[i].node) })
+	s.resumable, s.parentEdits = err == nil, store.Of(a.graph).ParentEdits()
 	if err != nil {
 		s.list[number] = old
 	} else if old.upper != added.upper {
@@ -133,7 +140,7 @@ func (a *Animator) StopAiming(n scenegraph.Node) {
 	a.checkLive("StopAiming", n)
 	if number := a.aiming(n); number != none {
 		a.releaseFigure(&a.aims.list[number])
-		a.aims.list[number] = aim{}
+		a.aims.list[number], a.aims.resumable = aim{}, false
 	}
 }
 
@@ -196,6 +203,7 @@ func (a *Animator) describe(n scenegraph.Node) string {
 }
 
 func (a *Animator) noteAims() {
+	a.aims.resumable = false
 	for number := range a.aims.list {
 		a.noteAim(int32(number))
 	}

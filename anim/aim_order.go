@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/downhill/downhill/affine"
+	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -125,6 +126,19 @@ func (a *Animator) pivotOf(n scenegraph.Node) affine.Vec {
 func (a *Animator) beginOrdering() {
 	a.aims.ordering.reset(len(a.aims.list))
 	a.aims.turned.reset(a.graph.IndexLimit())
+	a.aims.resumable = false
+}
+
+// resumeOrdering keeps what earlier calls of Aim have ordered, if none of it can depend on the aim
+// that is about to be added. Otherwise each link of a chain would order all those before it again.
+func (a *Animator) resumeOrdering(added *aim) {
+	s := &a.aims
+	s.turned.grow(a.graph.IndexLimit())
+	reached := func(n scenegraph.Node) bool { return s.turned.has(n.Index()) || a.turns(n) }
+	if !s.resumable || s.parentEdits != store.Of(a.graph).ParentEdits() || reached(added.node) || reached(added.upper) {
+		a.beginOrdering()
+	}
+	s.ordering.marks.grow(len(s.list) + 1)
 }
 
 // appendAimNeeds appends the nearest aims that move an aim's node or target. Those need the rest.

@@ -216,3 +216,37 @@ func TestEveryLinkOfAChainOfAimsFacesItsTarget(t *testing.T) {
 	s.Advance(0)
 	assert.NoError(t, s.g.Validate())
 }
+
+// Aim keeps what it has learnt from one call to the next, which a restore makes it forget.
+func TestAimFindsTheSameCyclesAfterARestore(t *testing.T) {
+	for seed := range seeds(200) {
+		refusals := func(restore bool) (refused []bool) {
+			s, d := newStage(t), newDice(seed)
+			figure := s.playing(walker(), "walk")
+			nodes := []scenegraph.Node{figure, s.Slot(figure, "glove"), s.Slot(figure, "coat")}
+			var before scenegraph.Snapshot
+			for range 60 {
+				n, other := pick(d, nodes...), pick(d, nodes...)
+				switch choice := d.IntN(24); {
+				case !s.g.Alive(n) || !s.g.Alive(other):
+				case choice < 6:
+					nodes = append(nodes, s.nodeAt(pick(d, n, s.g.Root()), 1, 2))
+				case choice == 6:
+					nodes = append(nodes, s.Bone(figure, pick(d, "body", "hand")))
+				case choice == 7:
+					s.StopAiming(n)
+				case choice == 8:
+					_ = s.g.Reparent(n, other)
+				default:
+					if restore {
+						s.g.Snapshot(&before)
+						s.g.Restore(&before)
+					}
+					refused = append(refused, s.Aim(n, other, anim.Aim{TwoBones: d.oneIn(4), Length: 1}) != nil)
+				}
+			}
+			return refused
+		}
+		require.Equal(t, refusals(true), refusals(false), "seed %d", seed)
+	}
+}

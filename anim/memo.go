@@ -10,8 +10,13 @@ type memo[T any] struct {
 }
 
 func (m *memo[T]) reset(indices int) {
-	m.values, m.rounds = grow.AtLeast(m.values, indices), grow.AtLeast(m.rounds, indices)
+	m.grow(indices)
 	m.round++
+}
+
+// grow makes room for more indices, and forgets nothing.
+func (m *memo[T]) grow(indices int) {
+	m.values, m.rounds = grow.AtLeast(m.values, indices), grow.AtLeast(m.rounds, indices)
 }
 
 func (m *memo[T]) has(i int) bool { return m.rounds[i] == m.round }

@@ -73,6 +73,7 @@ func (a *Animator) addBone(m member, number int32) {
 	if number != none && !a.graph.Alive(m.bone(number)) {
 		return
 	}
+	a.aims.resumable = false // The new nodes carry slots.
 	s := a.present(m)
 	for _, number := range slices.Backward(path) {
 		parts[rig.bonePart(number)] = part{node: a.addAfterElders(m, number, a.hanger(m, s, number), s.locals[number].Get(0)), asked: true}

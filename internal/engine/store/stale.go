@@ -55,8 +55,12 @@ func (s *Store) listNew(id slot.ID) {
 	}
 }
 
+// ParentEdits counts how often nodes have left their parents, but for restores.
+func (s *Store) ParentEdits() uint64 { return s.parentEdits }
+
 // Reparented makes the worlds of a subtree stale.
 func (s *Store) Reparented(id slot.ID) {
+	s.parentEdits++
 	at := s.c.Slots[id]
 	// The flag may have come from an ancestor that it has left.
 	if s.c.Flags[at]&kernel.Moved != 0 && !s.listEdited(id) {

@@ -38,6 +38,7 @@ type Store struct {
 	// the level before, and the last is one tile. It is nil until a node has bounds.
 	boxes       [][]kernel.Boxes
 	boundsEdits uint64
+	parentEdits uint64
 
 	kernel  kernel.Kernel
 	arrays  []kernel.Flat // those of c that are in use
@@ -126,6 +127,7 @@ func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 
 // Vacate follows the removal of nodes from the layout, and kills their handles.
 func (s *Store) Vacate(removed []slot.ID) {
+	s.parentEdits++
 	for _, id := range removed {
 		at := s.c.Slots[id]
 		s.c.Flags[at] = 0
