@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"math"
+
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/render"
 )
@@ -23,20 +25,32 @@ type RigData struct {
 
 // Transform places a bone in its parent. Angles are in radians, from +x toward +y.
 type Transform struct {
-	Position, Scale affine.Vec
-	Rotation        float32
+	Position affine.Vec
+	// Scale counts as 1 if it is left out. To scale both axes to nothing, make one a negative zero.
+	Scale    affine.Vec
+	Rotation float32
 	// Skew turns the y axis further than the x axis. Unlike that of an [affine.Pose], it is an
 	// angle, and keeps the length of the axis.
 	Skew float32
 }
 
-// At returns the transform at position with scale 1, which the zero Transform lacks.
+// At returns the transform at position with scale 1.
 func At(position affine.Vec) Transform {
 	return Transform{Position: position, Scale: affine.Vec{X: 1, Y: 1}}
 }
 
+// scale returns the scale that t stands for.
+func (t Transform) scale() affine.Vec {
+	if math.Float32bits(t.Scale.X)|math.Float32bits(t.Scale.Y) == 0 {
+		return affine.Vec{X: 1, Y: 1}
+	}
+	// Adding 0 does away with −0.
+	return t.Scale.Add(affine.Vec{})
+}
+
 // Matrix returns the matrix that t stands for.
 func (t Transform) Matrix() (m affine.Matrix) {
+	t.Scale = t.scale()
 	sin, cos := affine.Sincos(t.Rotation)
 	m.A, m.B, m.TX, m.TY = cos*t.Scale.X, sin*t.Scale.X, t.Position.X, t.Position.Y
 	sin, cos = affine.Sincos(t.Rotation + t.Skew)
@@ -49,7 +63,7 @@ type Bone struct {
 	Name string
 	// Parent names another bone, or is empty for one that hangs from the figure.
 	Parent string
-	// Rest holds wherever no clip says otherwise. The zero Transform counts as [At] the origin.
+	// Rest holds wherever no clip says otherwise.
 	Rest Transform
 	// Length is how far along the x axis the tip lies, which two bones reach out with.
 	Length  float32

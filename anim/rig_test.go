@@ -2,6 +2,7 @@ package anim_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -126,4 +127,17 @@ func TestClipsTimesAnimatedNumbersAreLimited(t *testing.T) {
 	}
 	_, err := anim.NewRig(data)
 	assert.ErrorContains(t, err, "more than 16777216 in all")
+}
+
+func TestAScaleThatIsLeftOutIsOne(t *testing.T) {
+	s, at := newStage(t), affine.Vec{X: 3, Y: 4}
+	figure := s.Spawn(newRig(t, &anim.RigData{Bones: []anim.Bone{
+		{Name: "placed", Rest: anim.Transform{Position: at}},
+		{Name: "flat", Rest: anim.Transform{Scale: affine.Vec{X: 2}}},
+		{Name: "gone", Rest: anim.Transform{Scale: affine.Vec{X: float32(math.Copysign(0, -1))}}},
+	}}), s.g.Root())
+	assert.Equal(t, affine.Translate(at), s.BoneWorld(figure, "placed"))
+	assert.Equal(t, affine.Translate(at), anim.Transform{Position: at}.Matrix())
+	assert.Equal(t, affine.Matrix{A: 2}, s.BoneWorld(figure, "flat"))
+	assert.Zero(t, s.BoneWorld(figure, "gone"))
 }

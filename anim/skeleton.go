@@ -1,11 +1,8 @@
 package anim
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/downhill/downhill/affine"
 )
 
 type bone struct {
@@ -50,8 +47,8 @@ const (
 
 func (r *Rig) addBones(data *RigData) error {
 	for _, b := range data.Bones {
-		rest := cmp.Or(b.Rest, At(affine.Vec{}))
-		values := [boneChannels]float32{rest.Position.X, rest.Position.Y, rest.Rotation, rest.Scale.X, rest.Scale.Y, rest.Skew, 1}
+		rest, scale := b.Rest, b.Rest.scale()
+		values := [boneChannels]float32{rest.Position.X, rest.Position.Y, rest.Rotation, scale.X, scale.Y, rest.Skew, 1}
 		err := r.boneNames.add(b.Name)
 		switch {
 		case b.Name == "":

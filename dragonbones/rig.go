@@ -3,6 +3,7 @@ package dragonbones
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/anim"
@@ -97,9 +98,9 @@ func (b builder) bone(bone model.Bone) anim.Bone {
 		Scale:    affine.Vec{X: float32(t.ScaleX), Y: float32(t.ScaleY)},
 		Rotation: float32(t.Rotation), Skew: float32(t.Skew),
 	}}
-	if built.Rest == (anim.Transform{}) {
-		// That would count as left out, and get scale 1.
-		built.Rest.Position.X = 1e-20
+	if built.Rest.Scale == (affine.Vec{}) {
+		// That would count as left out.
+		built.Rest.Scale.X = float32(math.Copysign(0, -1))
 	}
 	for flag, inherited := range map[anim.Ignore]bool{
 		anim.IgnorePosition: bone.InheritTranslation, anim.IgnoreRotation: bone.InheritRotation,
