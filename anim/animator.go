@@ -22,6 +22,7 @@ type Animator struct {
 	attachment *scenegraph.Attachment
 	painter    *painter
 	step       uint64 // the scene's step in which the clocks last ran, or 0
+	fitting    bool   // the animator itself is setting a figure's bounds
 
 	crowds     []*crowd
 	hostsFirst []*crowd
@@ -52,7 +53,7 @@ func NewAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
 	a := newAnimator(g, scene)
 	a.attachment = scenegraph.Attach(g, scenegraph.System[state]{
 		Snapshot: a.snapshot, Restore: a.restore, Incremental: true, Checksum: a.checksum, LocalChecksum: a.localChecksum,
-		CloneFrom: scenegraph.NewCloner(a, a.animates, a.cloneFrom), Compact: a.compact,
+		CloneFrom: scenegraph.NewCloner(a, a.animates, a.cloneFrom), Compact: a.compact, SetBounds: a.yieldBounds,
 	})
 	return a
 }

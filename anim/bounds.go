@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/render"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -16,7 +17,9 @@ type reach struct {
 }
 
 // hasOwnBounds is false if the figure has no node, or if that node's bounds and picture are the program's.
-func (m member) hasOwnBounds() bool { return m.node != scenegraph.Node{} && !m.bound && !m.old }
+func (m member) hasOwnBounds() bool {
+	return m.node != scenegraph.Node{} && !m.bound && !m.customBounds
+}
 
 // fit gives a figure the bounds that its plays and aims call for.
 func (a *Animator) fit(m member) {
@@ -54,7 +57,29 @@ func (a *Animator) widen(m member, box affine.Rect) {
 
 func (a *Animator) setBounds(n scenegraph.Node, box affine.Rect) {
 	if old, ok := a.graph.Bounds(n); !ok || old != box {
+		a.fitting = true
 		a.graph.SetBounds(n, box)
+		a.fitting = false
+	}
+}
+
+// yieldBounds leaves a figure's node to a program that sets its bounds. Those need not hold the
+// pictures, so the slots get nodes, which are culled by their own.
+func (a *Animator) yieldBounds(n scenegraph.Node, box affine.Rect) {
+	m, ok := a.lookUp(n)
+	if !ok || a.fitting || !m.hasOwnBounds() {
+		return
+	}
+	if old, ok := a.graph.Bounds(n); ok && old == box {
+		return
+	}
+	m.customBounds = true
+	a.withSlots(m)
+	if a.scene == nil {
+		return
+	}
+	if content := a.scene.Content(n); content == a.painter || content == (render.Blank{}) {
+		a.scene.SetContent(n, nil)
 	}
 }
 

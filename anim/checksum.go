@@ -72,7 +72,7 @@ func addCrowds(d *scenegraph.Digest, crowds []*crowd) {
 // digest adds a figure to its node's checksum. The path tells those inline in it apart.
 func (a *Animator) digest(d *scenegraph.Digest, n scenegraph.Node, m member, path uint64) {
 	rig, plays := m.crowd.rig, m.plays()
-	d.Add(n, figureEntry, path, pair(m.speed, 0)|flags(m.bound, m.slotted))
+	d.Add(n, figureEntry, path, pair(m.speed, 0)|flags(m.customBounds, m.bound, m.slotted))
 	for i := range plays {
 		p := &plays[i]
 		d.Add(n, playEntry, path, wholePair(p.clip, int32(rig.mask(p.mask).sum)), pair(p.time, p.fade), wholePair(p.lap, p.laps),

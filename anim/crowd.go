@@ -65,7 +65,8 @@ type figure struct {
 	pins    bool // some slot is pinned
 	bound   bool
 	slotted bool // its slots have nodes, which show its pictures
-	old     bool // it comes from a file of version 1
+
+	customBounds bool // the program has set its bounds, or it comes from a file of version 1
 }
 
 type settings struct {

@@ -10,6 +10,9 @@ import (
 
 // Spawn adds a figure at rest as the last child of parent. It is one node, which is yours to move,
 // mirror, hide and remove. The animator keeps its bounds around every pose that it can show.
+//
+// If you set other bounds, they are yours from then on, and are drawn as any node's are. The slots
+// then get their nodes, as with [Animator.Slot].
 func (a *Animator) Spawn(rig *Rig, parent scenegraph.Node) (figure scenegraph.Node) {
 	a.checkLive("Spawn", parent)
 	if rig == nil {

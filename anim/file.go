@@ -110,7 +110,7 @@ func (a *Animator) saveFigures() (data []byte, err error) {
 			rigs[rig.identity()] = rig
 		}
 		data = sections.Append(data, figureRecord{stored.NodeOf(m.node), a.storedIfAlive(host), rig.fingerprint().outline})
-		data = sections.Append(sections.AppendBytes(data, []byte(rig.name)), formRecord{rig.fingerprint().art, m.crowd.size == jointed && !m.old, m.slotted})
+		data = sections.Append(sections.AppendBytes(data, []byte(rig.name)), formRecord{rig.fingerprint().art, m.crowd.size == jointed && !m.customBounds, m.slotted})
 		for _, p := range m.parts() {
 			data = sections.Append(data, partRecord{a.storedIfAlive(p.node), p.asked, p.moved})
 		}

@@ -152,7 +152,7 @@ func (l *loader) readFigure(f *sections.Fields) error {
 		room = jointed
 	}
 	m := l.add(f, &record, rig, room)
-	m.slotted, m.old = form.Slotted, form.Slotted && !form.Jointed
+	m.slotted, m.customBounds = form.Slotted, form.Slotted && !form.Jointed
 	for i, p := range sections.NextSlice[partRecord](f, uint32(len(m.parts()))) {
 		l.setPart(f, m, i, p)
 	}
@@ -181,7 +181,7 @@ func (l *loader) readOldFigure(f *sections.Fields) error {
 		return err
 	}
 	m := l.add(f, &record, rig, jointed)
-	m.slotted, m.old, l.outdated = true, true, append(l.outdated, m.node)
+	m.slotted, m.customBounds, l.outdated = true, true, append(l.outdated, m.node)
 	for i, n := range sections.NextSlice[stored.Node](f, uint32(rig.parts())) {
 		l.setPart(f, m, i, partRecord{Node: n, Asked: true})
 	}

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/deep"
 )
 
@@ -36,6 +37,9 @@ type System[S any] struct {
 	LocalChecksum func(d *Digest)
 	// Compact gives back the memory of removed nodes, at the end of [Graph.Compact].
 	Compact func()
+	// SetBounds is called before [Graph.SetBounds] takes effect, for a system that keeps the
+	// bounds of some nodes itself. It may add nodes.
+	SetBounds func(n Node, local affine.Rect)
 }
 
 // Cloner is how a [System] copies what it holds for nodes, also from another graph.
@@ -67,6 +71,7 @@ type Attachment struct {
 	checksum      func(*Digest)
 	localChecksum func(*Digest)
 	compact       func()
+	setBounds     func(Node, affine.Rect)
 }
 
 // Attach ties a system to g, for as long as g lives or until the attachment is closed.
@@ -74,6 +79,7 @@ func Attach[S any](g *Graph, system System[S]) *Attachment {
 	a := &Attachment{
 		graph: g, kind: reflect.TypeFor[S](), incremental: system.Incremental, busy: system.Busy,
 		cloner: system.CloneFrom, checksum: system.Checksum, localChecksum: system.LocalChecksum, compact: system.Compact,
+		setBounds: system.SetBounds,
 	}
 	if a.localChecksum == nil && system.Snapshot != nil {
 		a.localChecksum = checksumOfCopies(system.Snapshot)

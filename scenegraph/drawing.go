@@ -62,6 +62,11 @@ func (g *Graph) DrawOrder() iter.Seq[Node] {
 // see [affine.Rect.Empty], takes the bounds away. For "everywhere" use a large finite
 // box: an infinite one comes out as NaN wherever the world matrix has a zero.
 func (g *Graph) SetBounds(n Node, local affine.Rect) {
+	for _, a := range g.attachments {
+		if a.setBounds != nil {
+			a.setBounds(n, local)
+		}
+	}
 	g.store.SetBounds(g.slot("SetBounds", n), local)
 	g.note(n.id(), moved)
 }
