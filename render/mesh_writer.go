@@ -103,7 +103,8 @@ func (w *meshWriter) addRuns(runs []draw.Run) {
 		if w.use(runs[0].Tile.First() + slot.Slot(bits.TrailingZeros16(runs[0].Lanes))) {
 			n, done := draw.QuadsOfRuns(s.nodes.Kernel(), w.room(), &w.job, runs)
 			w.addQuads(n)
-			if w.job.Stream = large && done >= longCall; done > 0 {
+			w.job.Stream = large && done >= longCall
+			if done > 0 {
 				runs = runs[done:]
 				continue
 			}

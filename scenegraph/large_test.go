@@ -312,7 +312,10 @@ func TestATurnReachesTheEndOfARangeThatIsCutIntoBatches(t *testing.T) {
 	g := scenegraph.New(scenegraph.WithStrategy(scenegraph.Incremental))
 	links := addChain(g, kernel.MaxSlots+50)
 	g.Update()
-	g.SetRotation(links[0], 1)
-	require.Equal(t, len(links), g.Update().Composed)
-	require.NoError(t, g.Validate())
+	// The gaps decide how long that rest is.
+	for top := 0; top < len(links)/8; top += 200 {
+		g.SetRotation(links[top], 1)
+		require.Equal(t, len(links)-top, g.Update().Composed)
+		require.NoError(t, g.Validate())
+	}
 }

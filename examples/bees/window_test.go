@@ -55,10 +55,12 @@ func TestARealWindowShowsTheBeesTheArmAndTheOverlay(t *testing.T) {
 	var first, picture *image.NRGBA
 	for tries := 0; fault != "" && tries < 250 && len(ended) == 0; tries++ {
 		time.Sleep(100 * time.Millisecond)
-		if picture = readScreen(filepath.Join(dir, "Xvfb_screen0")); picture == nil {
+		picture = readScreen(filepath.Join(dir, "Xvfb_screen0"))
+		if picture == nil {
 			continue
 		}
-		if fault = expected.faultIn(picture); fault == "" && (first == nil || bytes.Equal(first.Pix, picture.Pix)) {
+		fault = expected.faultIn(picture)
+		if fault == "" && (first == nil || bytes.Equal(first.Pix, picture.Pix)) {
 			first, fault = picture, "nothing moves"
 		}
 	}

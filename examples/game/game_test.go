@@ -133,7 +133,8 @@ func TestADragonBonesHeroIsDrawnFromItsOwnAtlasAndSaved(t *testing.T) {
 	counts, commonest := map[color.RGBA]int{}, color.RGBA{}
 	for i := range atlas.Bounds().Dx() * atlas.Bounds().Dy() {
 		if c := color.RGBAModel.Convert(atlas.At(i%atlas.Bounds().Dx(), i/atlas.Bounds().Dx())).(color.RGBA); c.A == 0xff && c.R > c.B+60 {
-			if counts[c]++; counts[c] > counts[commonest] {
+			counts[c]++
+			if counts[c] > counts[commonest] {
 				commonest = c
 			}
 		}

@@ -59,7 +59,8 @@ func (s *screen) run(program *exec.Cmd, env ...string) {
 	}()
 	s.Cleanup(func() {
 		_ = program.Process.Kill()
-		if <-s.ended; s.Failed() {
+		<-s.ended
+		if s.Failed() {
 			s.Logf("the program said:\n%s", &output)
 		}
 	})
