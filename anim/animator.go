@@ -65,7 +65,8 @@ func newAnimator(g *scenegraph.Graph, scene *render.Scene) *Animator {
 }
 
 // Close leaves the nodes and the figures as they stand, and frees the memory that is not needed
-// to draw them. The Animator must not be used afterwards.
+// to draw them. The Animator must not be used afterwards. If you will still clone or save a
+// figure, or set its bounds, first give its slots their nodes with [Animator.Slot].
 func (a *Animator) Close() {
 	if a.graph != nil {
 		a.attachment.Close()
