@@ -75,9 +75,6 @@ func (s *Store) repoint() {
 	s.locals, s.worlds, s.poses = s.c.Local.Unchecked(), s.c.World.Unchecked(), s.c.Poses.Unchecked()
 }
 
-// ID returns the node in a slot, or none.
-func (s *Store) ID(at slot.Slot) slot.ID { return s.c.IDs[at] }
-
 // Tiles returns the tile after the last that is in use.
 func (s *Store) Tiles() slot.Tile { return (s.Tree.End() + kernel.Lanes - 1).Tile() }
 
