@@ -16,7 +16,7 @@ func BenchmarkPacked(b *testing.B) {
 			w := shape.Workload(standard, shapes.Packed, 0.01)
 			g, nodes := w.Build()
 			ns := race(b, w.Play(g, nodes).Frame, sweepOf(g))
-			report(b, figure{row: "a packed 1% moves: speed-up over the full sweep", of: shape.String(), unit: "x-sweep", value: ns[1] / ns[0], goal: atLeast(50)})
+			report(b, figure{row: "a packed 1% moves: speed-up over the full sweep", of: shape.String(), unit: "x-sweep", value: ns[1] / ns[0], nanos: ns[0], goal: atLeast(50)})
 		})
 	}
 }

@@ -222,12 +222,11 @@ func TestSetterPlayerPosesTheDragonAsTheAnimatorDoes(t *testing.T) {
 }
 
 func BenchmarkRigs(b *testing.B) {
-	const of = "1,000 dragons"
 	b.Run("setters", func(b *testing.B) {
 		w, p := newWalkers(b, crowdSize, dragonFile), newSetterPlayer(b, crowdSize)
 		times := race(b, w.frame, p.frame)
-		report(b, figure{row: "walking, to vertices: speed-up over a Go player that calls the setters", of: of, unit: "x-setters", value: times[1] / times[0], nanos: times[0], goal: atLeast(3)})
-		report(b, figure{row: "allocations in a frame", of: of, unit: "allocs/frame", value: allocations(100, w.frame), goal: atMost(0)})
+		report(b, figure{row: "walking, to vertices: speed-up over a Go player that calls the setters", unit: "x-setters", value: times[1] / times[0], goal: atLeast(3)})
+		report(b, figure{row: "allocations in a frame", unit: "allocs/frame", value: allocations(100, w.frame), goal: atMost(0)})
 	})
 	for _, c := range []struct {
 		name, row string
@@ -252,7 +251,7 @@ func BenchmarkRigs(b *testing.B) {
 				c.change(changed, figure)
 			}
 			times := race(b, changed.frame, plain.frame)
-			report(b, figure{row: c.row + ": time over plain walking", of: of, unit: "of-walking", value: times[0] / times[1], nanos: times[0], goal: c.goal})
+			report(b, figure{row: c.row + ": time over plain walking", unit: "of-walking", value: times[0] / times[1], goal: c.goal})
 		})
 	}
 }

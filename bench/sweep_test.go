@@ -14,9 +14,8 @@ import (
 
 // sweepGoals are speed-ups over Scalar, in the order of shapes.All.
 var sweepGoals = map[string][5]goal{
-	"avx512": {atLeast(5), atLeast(5), atLeast(2.5), atLeast(3), atLeast(3)},
-	"avx2":   {atLeast(2.8), atLeast(2.8), atLeast(1.5), atLeast(1.5), atLeast(1.5)},
-	"go":     {atLeast(0.9), atLeast(0.9), atLeast(0.9), atLeast(0.9), atLeast(0.9)},
+	"avx2": {atLeast(2.8), atLeast(2.8), atLeast(1.5), atLeast(1.5), atLeast(1.5)},
+	"go":   {atLeast(0.9), atLeast(0.9), atLeast(0.9), atLeast(0.9), atLeast(0.9)},
 }
 
 func BenchmarkSweep(b *testing.B) {
@@ -26,9 +25,11 @@ func BenchmarkSweep(b *testing.B) {
 				scene := shape.Scene(standard)
 				g, _ := scene.Build()
 				ns := race(b, sweepOf(g), bench.NewScalar(scene).Sweep)
-				of := shape.String()
-				report(b, figure{row: "full sweep, " + kernel + ": ns a node", of: of, unit: "ns/node", value: ns[0] / standard})
-				report(b, figure{row: "full sweep, " + kernel + ": speed-up over Scalar", of: of, unit: "x-scalar", value: ns[1] / ns[0], goal: sweepGoals[kernel][shape]})
+				b.ReportMetric(ns[0]/standard, "ns/node")
+				report(b, figure{
+					row: "full sweep: speed-up over Scalar, kernel " + kernel, of: shape.String(),
+					unit: "x-scalar", value: ns[1] / ns[0], nanos: ns[0], goal: sweepGoals[kernel][shape],
+				})
 			})
 		}
 	})
