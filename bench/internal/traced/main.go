@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/downhill/downhill/bench"
-	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/lab/shapes"
 	"github.com/downhill/downhill/scenegraph"
 )
@@ -39,11 +37,11 @@ func main() {
 		fmt.Print(" ", shape, " |")
 	}
 	fmt.Println("\n|---|" + strings.Repeat("--:|", len(shapes.All())))
-	for _, k := range slices.Backward(kernel.Available()) {
-		if err := os.Setenv(kernel.EnvName, k.String()); err != nil {
+	for _, kernel := range []string{scenegraph.Kernel(), "go"} {
+		if err := os.Setenv("DOWNHILL_KERNEL", kernel); err != nil {
 			log.Fatal(err)
 		}
-		row("kernel "+k.String(), func(scene shapes.Scene) func() {
+		row("kernel "+kernel, func(scene shapes.Scene) func() {
 			g, _ := scene.Build()
 			g.Update()
 			return func() { g.UpdateWith(scenegraph.Full) }
