@@ -2,6 +2,7 @@ package svg
 
 import (
 	"image/color"
+	"sync"
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/svg/internal/report"
@@ -126,13 +127,28 @@ func (b *builder) visit(e xmltree.ID, at site) (extent, error) {
 	frame := b.frame(p, s, at)
 	inside.viewport = frame.viewport
 	b.open[e] = true
-	content, err := b.content(p, s, inside)
+	var content extent
+	if inside.depth%levelsOnOneStack == 0 {
+		content, err = b.contentOnNewStack(p, s, inside)
+	} else {
+		content, err = b.content(p, s, inside)
+	}
 	b.open[e] = false
 	if err != nil {
 		return noExtent, err
 	}
 	p.local = b.local(p, s, frame, content)
 	return content.through(p.local), nil
+}
+
+// levelsOnOneStack keeps deep nesting within the stack of WebAssembly, which does not grow.
+const levelsOnOneStack = 256
+
+func (b *builder) contentOnNewStack(p *part, s *style.Style, inside site) (content extent, err error) {
+	var done sync.WaitGroup
+	done.Go(func() { content, err = b.content(p, s, inside) })
+	done.Wait()
+	return content, err
 }
 
 func displayed(e xmltree.ID, t tag, s *style.Style) bool {

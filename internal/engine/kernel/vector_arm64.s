@@ -2734,7 +2734,7 @@ DATA composeVectorConstants<>+4752(SB)/8, $0x0706050480808080
 DATA composeVectorConstants<>+4760(SB)/8, $0x8080808080808080
 GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $4768
 
-TEXT ·composeStreamsVector(SB), 0, $34560-56
+TEXT ·composeStreamsVector(SB), 0, $34432-56
 	MOVD $composeStreamsVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -3227,458 +3227,388 @@ l25:
 	MOVD R4, 34272(R25)
 	MOVD 72(R0), R4
 	ADD R3<<6, R4, R4
-	MOVD R4, 34304(R25)
-	ADD R1<<3, R25, R4
-	MOVD 11296(R4), R4
-	MOVD 168(R0), R5
-	MOVD $384, R6
-	MADD R3, R5, R6, R3
-	MOVD 22752(R25), R5
-	ADD R2, R5, R5
-	MOVD 96(R0), R6
-	ADD R5<<1, R6, R6
-	MOVHU 0(R6), R6
-	FMOVD R6, F31
+	ADD R1<<3, R25, R5
+	MOVD 11296(R5), R5
+	MOVD 168(R0), R6
+	MOVD $384, R7
+	MADD R3, R6, R7, R3
+	MOVD 22752(R25), R6
+	ADD R2, R6, R6
+	MOVD 96(R0), R7
+	ADD R6<<1, R7, R7
+	MOVHU 0(R7), R7
+	FMOVD R7, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R6
-	MOVD 34272(R25), R7
-	ADD R6, R7, R6
-	MOVD R6, 34272(R25)
-	MOVD 72(R0), R6
-	ADD R5<<6, R6, R6
-	ADD R1<<3, R25, R7
-	MOVD 22688(R7), R7
-	MOVD 168(R0), R8
-	MOVD $384, R9
-	MADD R5, R8, R9, R5
-	MOVD 34144(R25), R8
-	ADD R2, R8, R2
-	MOVD 96(R0), R8
-	ADD R2<<1, R8, R8
-	MOVHU 0(R8), R8
-	FMOVD R8, F31
+	FMOVD F31, R7
+	MOVD 34272(R25), R8
+	ADD R7, R8, R7
+	MOVD R7, 34272(R25)
+	MOVD 72(R0), R7
+	ADD R6<<6, R7, R7
+	ADD R1<<3, R25, R8
+	MOVD 22688(R8), R8
+	MOVD 168(R0), R9
+	MOVD $384, R10
+	MADD R6, R9, R10, R6
+	MOVD 34144(R25), R9
+	ADD R2, R9, R2
+	MOVD 96(R0), R9
+	ADD R2<<1, R9, R9
+	MOVHU 0(R9), R9
+	FMOVD R9, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R8
-	MOVD 34272(R25), R9
-	ADD R8, R9, R8
-	MOVD R8, 34272(R25)
-	MOVD 72(R0), R8
-	ADD R2<<6, R8, R8
-	ADD R1<<3, R25, R9
-	MOVD 34080(R9), R9
-	MOVD 168(R0), R10
-	MOVD $384, R11
-	MADD R2, R10, R11, R2
-	MOVD $0, R10
-	CMP $16, R10
+	FMOVD F31, R9
+	MOVD 34272(R25), R10
+	ADD R9, R10, R9
+	MOVD R9, 34272(R25)
+	MOVD 72(R0), R9
+	ADD R2<<6, R9, R9
+	ADD R1<<3, R25, R10
+	MOVD 34080(R10), R10
+	MOVD 168(R0), R11
+	MOVD $384, R12
+	MADD R2, R11, R12, R2
+	MOVD $0, R11
+	CMP $16, R11
 	BGE l26
 l27:
-	ADD R10<<2, R4, R11
-	ADD R10<<2, R3, R12
-	MOVD 34304(R25), R13
-	ADD R10<<2, R13, R13
-	ADD R10<<2, R7, R14
-	ADD R10<<2, R5, R15
-	ADD R10<<2, R6, R19
-	ADD R10<<2, R9, R20
-	ADD R10<<2, R2, R21
-	ADD R10<<2, R8, R22
-	MOVBU 0(R13), R23
-	ADD R23<<5, R25, R23
-	FMOVQ 0(R11), F0
-	FMOVQ 256(R11), F1
-	FMOVQ 64(R11), F2
-	FMOVQ 320(R11), F3
-	VLD1R (R23), [V4.D2]
-	FMOVQ 128(R11), F5
-	FMOVQ 144(R11), F6
-	WORD $0x4e853805 // zip1 v5 v0 v5
-	WORD $0x4e8538a5 // zip1 v5 v5 v5
-	WORD $0x4e863826 // zip1 v6 v1 v6
-	WORD $0x4e8638c6 // zip1 v6 v6 v6
-	ADD $8, R23, R24
-	VLD1R (R24), [V7.D2]
-	FMOVQ 192(R11), F8
-	FMOVQ 208(R11), F9
-	WORD $0x4e883848 // zip1 v8 v2 v8
-	WORD $0x4e883908 // zip1 v8 v8 v8
-	WORD $0x4e893869 // zip1 v9 v3 v9
-	WORD $0x4e893929 // zip1 v9 v9 v9
-	WORD $0x6e25dc85 // fmul v5 v4 v5
-	WORD $0x6e26dc84 // fmul v4 v4 v6
-	WORD $0x6e28dce6 // fmul v6 v7 v8
-	WORD $0x6e29dce7 // fmul v7 v7 v9
+	ADD R11<<2, R5, R12
+	ADD R11<<2, R3, R13
+	ADD R11<<2, R4, R14
+	ADD R11<<2, R8, R15
+	ADD R11<<2, R6, R19
+	ADD R11<<2, R7, R20
+	ADD R11<<2, R10, R21
+	ADD R11<<2, R2, R22
+	ADD R11<<2, R9, R23
+	MOVBU 0(R14), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 0(R12), F0
+	FMOVQ 192(R12), F1
+	WORD $0x4ec13800 // zip1.2d v0 v0 v1
+	FMOVQ 64(R12), F1
+	FMOVQ 128(R12), F2
+	WORD $0x4ec23821 // zip1.2d v1 v1 v2
+	FMOVQ 256(R12), F2
+	FMOVQ 320(R12), F3
+	WORD $0x4ec33842 // zip1.2d v2 v2 v3
+	FMOVQ 0(R24), F3
+	WORD $0x4e802804 // trn1 v4 v0 v0
+	WORD $0x4e822845 // trn1 v5 v2 v2
+	WORD $0x6e034066 // ext #8 v6 v3 v3
+	WORD $0x4e812827 // trn1 v7 v1 v1
+	WORD $0x4e822848 // trn1 v8 v2 v2
+	WORD $0x6e084108 // ext #8 v8 v8 v8
+	WORD $0x6e24dc64 // fmul v4 v3 v4
+	WORD $0x6e25dc63 // fmul v3 v3 v5
+	WORD $0x6e27dcc5 // fmul v5 v6 v7
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x4e25d484 // fadd v4 v4 v5
+	WORD $0x4e26d463 // fadd v3 v3 v6
+	FMOVQ 16(R24), F5
+	WORD $0x4e25d463 // fadd v3 v3 v5
+	FMOVQ F4, 32(R24)
+	FMOVQ F3, 48(R24)
+	MOVBU 0(R20), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 0(R15), F5
+	FMOVQ 192(R15), F6
+	WORD $0x4ec638a5 // zip1.2d v5 v5 v6
+	FMOVQ 64(R15), F6
+	FMOVQ 128(R15), F7
+	WORD $0x4ec738c6 // zip1.2d v6 v6 v7
+	FMOVQ 256(R15), F7
+	FMOVQ 320(R15), F8
+	WORD $0x4ec838e7 // zip1.2d v7 v7 v8
+	FMOVQ 11392(R24), F8
+	WORD $0x4e8528a9 // trn1 v9 v5 v5
+	WORD $0x4e8728ea // trn1 v10 v7 v7
+	WORD $0x6e08410b // ext #8 v11 v8 v8
+	WORD $0x4e8628cc // trn1 v12 v6 v6
+	WORD $0x4e8728ed // trn1 v13 v7 v7
+	WORD $0x6e0d41ad // ext #8 v13 v13 v13
+	WORD $0x6e29dd09 // fmul v9 v8 v9
+	WORD $0x6e2add08 // fmul v8 v8 v10
+	WORD $0x6e2cdd6a // fmul v10 v11 v12
+	WORD $0x6e2ddd6b // fmul v11 v11 v13
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2bd508 // fadd v8 v8 v11
+	FMOVQ 11408(R24), F10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	FMOVQ F9, 11424(R24)
+	FMOVQ F8, 11440(R24)
+	MOVBU 0(R23), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 0(R21), F10
+	FMOVQ 192(R21), F11
+	WORD $0x4ecb394a // zip1.2d v10 v10 v11
+	FMOVQ 64(R21), F11
+	FMOVQ 128(R21), F12
+	WORD $0x4ecc396b // zip1.2d v11 v11 v12
+	FMOVQ 256(R21), F12
+	FMOVQ 320(R21), F13
+	WORD $0x4ecd398c // zip1.2d v12 v12 v13
+	FMOVQ 22784(R24), F13
+	WORD $0x4e8a294e // trn1 v14 v10 v10
+	WORD $0x4e8c298f // trn1 v15 v12 v12
+	WORD $0x6e0d41b0 // ext #8 v16 v13 v13
+	WORD $0x4e8b2971 // trn1 v17 v11 v11
+	WORD $0x4e8c2992 // trn1 v18 v12 v12
+	WORD $0x6e124252 // ext #8 v18 v18 v18
+	WORD $0x6e2eddae // fmul v14 v13 v14
+	WORD $0x6e2fddad // fmul v13 v13 v15
+	WORD $0x6e31de0f // fmul v15 v16 v17
+	WORD $0x6e32de10 // fmul v16 v16 v18
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	WORD $0x4e30d5ad // fadd v13 v13 v16
+	FMOVQ 22800(R24), F15
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ F14, 22816(R24)
+	FMOVQ F13, 22832(R24)
+	MOVBU 4(R14), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 0(R24), F15
+	WORD $0x4e806800 // trn2 v0 v0 v0
+	WORD $0x4e826850 // trn2 v16 v2 v2
+	WORD $0x6e0f41f1 // ext #8 v17 v15 v15
+	WORD $0x4e816821 // trn2 v1 v1 v1
+	WORD $0x4e826842 // trn2 v2 v2 v2
+	WORD $0x6e024042 // ext #8 v2 v2 v2
+	WORD $0x6e20dde0 // fmul v0 v15 v0
+	WORD $0x6e30ddef // fmul v15 v15 v16
+	WORD $0x6e21de21 // fmul v1 v17 v1
+	WORD $0x6e22de22 // fmul v2 v17 v2
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	WORD $0x4e22d5e1 // fadd v1 v15 v2
+	FMOVQ 16(R24), F2
+	WORD $0x4e22d421 // fadd v1 v1 v2
+	FMOVQ F0, 32(R24)
+	FMOVQ F1, 48(R24)
+	MOVBU 4(R20), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 11392(R24), F2
+	WORD $0x4e8568a5 // trn2 v5 v5 v5
+	WORD $0x4e8768ef // trn2 v15 v7 v7
+	WORD $0x6e024050 // ext #8 v16 v2 v2
+	WORD $0x4e8668c6 // trn2 v6 v6 v6
+	WORD $0x4e8768e7 // trn2 v7 v7 v7
+	WORD $0x6e0740e7 // ext #8 v7 v7 v7
+	WORD $0x6e25dc45 // fmul v5 v2 v5
+	WORD $0x6e2fdc42 // fmul v2 v2 v15
+	WORD $0x6e26de06 // fmul v6 v16 v6
+	WORD $0x6e27de07 // fmul v7 v16 v7
 	WORD $0x4e26d4a5 // fadd v5 v5 v6
-	WORD $0x4e27d484 // fadd v4 v4 v7
-	FMOVQ 16(R23), F6
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	FMOVQ F4, 34400(R25)
-	FMOVQ F5, 32(R23)
-	FMOVQ 34400(R25), F4
-	FMOVQ F4, 48(R23)
-	MOVBU 0(R19), R23
-	ADD R23<<5, R25, R23
-	FMOVQ 0(R14), F4
-	FMOVQ 256(R14), F6
-	FMOVQ 64(R14), F7
-	FMOVQ 320(R14), F8
-	ADD $11392, R23, R24
-	VLD1R (R24), [V9.D2]
-	FMOVQ 128(R14), F10
-	FMOVQ 144(R14), F11
-	WORD $0x4e8a388a // zip1 v10 v4 v10
-	WORD $0x4e8a394a // zip1 v10 v10 v10
-	WORD $0x4e8b38cb // zip1 v11 v6 v11
-	WORD $0x4e8b396b // zip1 v11 v11 v11
-	ADD $11400, R23, R24
-	VLD1R (R24), [V12.D2]
-	FMOVQ 192(R14), F13
-	FMOVQ 208(R14), F14
-	WORD $0x4e8d38ed // zip1 v13 v7 v13
-	WORD $0x4e8d39ad // zip1 v13 v13 v13
-	WORD $0x4e8e390e // zip1 v14 v8 v14
-	WORD $0x4e8e39ce // zip1 v14 v14 v14
-	WORD $0x6e2add2a // fmul v10 v9 v10
-	WORD $0x6e2bdd29 // fmul v9 v9 v11
-	WORD $0x6e2ddd8b // fmul v11 v12 v13
-	WORD $0x6e2edd8c // fmul v12 v12 v14
-	WORD $0x4e2bd54a // fadd v10 v10 v11
-	WORD $0x4e2cd529 // fadd v9 v9 v12
-	FMOVQ 11408(R23), F11
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ F9, 34368(R25)
-	FMOVQ F10, 11424(R23)
-	FMOVQ 34368(R25), F9
-	FMOVQ F9, 11440(R23)
-	MOVBU 0(R22), R23
-	ADD R23<<5, R25, R23
-	FMOVQ 0(R20), F9
-	FMOVQ 256(R20), F11
-	FMOVQ 64(R20), F12
-	FMOVQ 320(R20), F13
-	ADD $22784, R23, R24
-	VLD1R (R24), [V14.D2]
-	FMOVQ 128(R20), F15
-	FMOVQ 144(R20), F16
-	WORD $0x4e8f392f // zip1 v15 v9 v15
-	WORD $0x4e8f39ef // zip1 v15 v15 v15
-	WORD $0x4e903970 // zip1 v16 v11 v16
-	WORD $0x4e903a10 // zip1 v16 v16 v16
-	ADD $22792, R23, R24
-	VLD1R (R24), [V17.D2]
-	FMOVQ 192(R20), F18
-	FMOVQ 208(R20), F19
-	WORD $0x4e923992 // zip1 v18 v12 v18
-	WORD $0x4e923a52 // zip1 v18 v18 v18
-	WORD $0x4e9339b3 // zip1 v19 v13 v19
-	WORD $0x4e933a73 // zip1 v19 v19 v19
-	WORD $0x6e2fddcf // fmul v15 v14 v15
-	WORD $0x6e30ddce // fmul v14 v14 v16
-	WORD $0x6e32de30 // fmul v16 v17 v18
-	WORD $0x6e33de31 // fmul v17 v17 v19
-	WORD $0x4e30d5ef // fadd v15 v15 v16
-	WORD $0x4e31d5ce // fadd v14 v14 v17
-	FMOVQ 22800(R23), F16
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	FMOVQ F14, 34336(R25)
-	FMOVQ F15, 22816(R23)
-	FMOVQ 34336(R25), F14
-	FMOVQ F14, 22832(R23)
-	MOVBU 4(R13), R23
-	ADD R23<<5, R25, R23
-	VLD1R (R23), [V14.D2]
-	FMOVQ 128(R11), F16
-	FMOVQ 144(R11), F17
-	WORD $0x4e903810 // zip1 v16 v0 v16
-	WORD $0x4e907a10 // zip2 v16 v16 v16
-	WORD $0x4e913831 // zip1 v17 v1 v17
-	WORD $0x4e917a31 // zip2 v17 v17 v17
-	ADD $8, R23, R24
-	VLD1R (R24), [V18.D2]
-	FMOVQ 192(R11), F19
-	FMOVQ 208(R11), F20
-	WORD $0x4e933853 // zip1 v19 v2 v19
-	WORD $0x4e937a73 // zip2 v19 v19 v19
-	WORD $0x4e943874 // zip1 v20 v3 v20
-	WORD $0x4e947a94 // zip2 v20 v20 v20
-	WORD $0x6e30ddd0 // fmul v16 v14 v16
-	WORD $0x6e31ddce // fmul v14 v14 v17
+	WORD $0x4e27d442 // fadd v2 v2 v7
+	FMOVQ 11408(R24), F6
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	FMOVQ F5, 11424(R24)
+	FMOVQ F2, 11440(R24)
+	MOVBU 4(R23), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 22784(R24), F6
+	WORD $0x4e8a6947 // trn2 v7 v10 v10
+	WORD $0x4e8c698a // trn2 v10 v12 v12
+	WORD $0x6e0640cf // ext #8 v15 v6 v6
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x4e8c698c // trn2 v12 v12 v12
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	WORD $0x6e27dcc7 // fmul v7 v6 v7
+	WORD $0x6e2adcc6 // fmul v6 v6 v10
+	WORD $0x6e2bddea // fmul v10 v15 v11
+	WORD $0x6e2cddeb // fmul v11 v15 v12
+	WORD $0x4e2ad4e7 // fadd v7 v7 v10
+	WORD $0x4e2bd4c6 // fadd v6 v6 v11
+	FMOVQ 22800(R24), F10
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	FMOVQ F7, 22816(R24)
+	FMOVQ F6, 22832(R24)
+	MOVBU 8(R14), R24
+	ADD R24<<5, R25, R24
+	FMOVQ 8(R12), F10
+	FMOVQ 200(R12), F11
+	WORD $0x4ecb394a // zip1.2d v10 v10 v11
+	FMOVQ 72(R12), F11
+	FMOVQ 136(R12), F12
+	WORD $0x4ecc396b // zip1.2d v11 v11 v12
+	FMOVQ 264(R12), F12
+	FMOVQ 320(R12), F15
+	WORD $0x4ecc398c // zip1.2d v12 v12 v12
+	WORD $0x4ecf798c // zip2.2d v12 v12 v15
+	FMOVQ 0(R24), F15
+	WORD $0x4e8a2950 // trn1 v16 v10 v10
+	WORD $0x4e8c2991 // trn1 v17 v12 v12
+	WORD $0x6e0f41f2 // ext #8 v18 v15 v15
+	WORD $0x4e8b2973 // trn1 v19 v11 v11
+	WORD $0x4e8c2994 // trn1 v20 v12 v12
+	WORD $0x6e144294 // ext #8 v20 v20 v20
+	WORD $0x6e30ddf0 // fmul v16 v15 v16
+	WORD $0x6e31ddef // fmul v15 v15 v17
 	WORD $0x6e33de51 // fmul v17 v18 v19
 	WORD $0x6e34de52 // fmul v18 v18 v20
 	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e32d5ce // fadd v14 v14 v18
-	FMOVQ 16(R23), F17
-	WORD $0x4e31d5ce // fadd v14 v14 v17
-	FMOVQ F16, 32(R23)
-	FMOVQ F14, 48(R23)
-	MOVBU 4(R19), R23
-	ADD R23<<5, R25, R23
-	ADD $11392, R23, R24
-	VLD1R (R24), [V17.D2]
-	FMOVQ 128(R14), F18
-	FMOVQ 144(R14), F19
-	WORD $0x4e923892 // zip1 v18 v4 v18
-	WORD $0x4e927a52 // zip2 v18 v18 v18
-	WORD $0x4e9338d3 // zip1 v19 v6 v19
-	WORD $0x4e937a73 // zip2 v19 v19 v19
-	ADD $11400, R23, R24
-	VLD1R (R24), [V20.D2]
-	FMOVQ 192(R14), F21
-	FMOVQ 208(R14), F22
-	WORD $0x4e9538f5 // zip1 v21 v7 v21
-	WORD $0x4e957ab5 // zip2 v21 v21 v21
-	WORD $0x4e963916 // zip1 v22 v8 v22
-	WORD $0x4e967ad6 // zip2 v22 v22 v22
-	WORD $0x6e32de32 // fmul v18 v17 v18
-	WORD $0x6e33de31 // fmul v17 v17 v19
-	WORD $0x6e35de93 // fmul v19 v20 v21
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	FMOVQ 16(R24), F17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	FMOVQ F16, 32(R24)
+	FMOVQ F15, 48(R24)
+	MOVBU 8(R20), R12
+	ADD R12<<5, R25, R12
+	FMOVQ 8(R15), F17
+	FMOVQ 200(R15), F18
+	WORD $0x4ed23a31 // zip1.2d v17 v17 v18
+	FMOVQ 72(R15), F18
+	FMOVQ 136(R15), F19
+	WORD $0x4ed33a52 // zip1.2d v18 v18 v19
+	FMOVQ 264(R15), F19
+	FMOVQ 320(R15), F20
+	WORD $0x4ed33a73 // zip1.2d v19 v19 v19
+	WORD $0x4ed47a73 // zip2.2d v19 v19 v20
+	FMOVQ 11392(R12), F20
+	WORD $0x4e912a35 // trn1 v21 v17 v17
+	WORD $0x4e932a76 // trn1 v22 v19 v19
+	WORD $0x6e144297 // ext #8 v23 v20 v20
+	WORD $0x4e922a58 // trn1 v24 v18 v18
+	WORD $0x4e932a79 // trn1 v25 v19 v19
+	WORD $0x6e194339 // ext #8 v25 v25 v25
+	WORD $0x6e35de95 // fmul v21 v20 v21
 	WORD $0x6e36de94 // fmul v20 v20 v22
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e34d631 // fadd v17 v17 v20
-	FMOVQ 11408(R23), F19
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ F18, 11424(R23)
-	FMOVQ F17, 11440(R23)
-	MOVBU 4(R22), R23
-	ADD R23<<5, R25, R23
-	ADD $22784, R23, R24
-	VLD1R (R24), [V19.D2]
-	FMOVQ 128(R20), F20
-	FMOVQ 144(R20), F21
-	WORD $0x4e943934 // zip1 v20 v9 v20
-	WORD $0x4e947a94 // zip2 v20 v20 v20
-	WORD $0x4e953975 // zip1 v21 v11 v21
-	WORD $0x4e957ab5 // zip2 v21 v21 v21
-	ADD $22792, R23, R24
-	VLD1R (R24), [V22.D2]
-	FMOVQ 192(R20), F23
-	FMOVQ 208(R20), F24
-	WORD $0x4e973997 // zip1 v23 v12 v23
-	WORD $0x4e977af7 // zip2 v23 v23 v23
-	WORD $0x4e9839b8 // zip1 v24 v13 v24
-	WORD $0x4e987b18 // zip2 v24 v24 v24
-	WORD $0x6e34de74 // fmul v20 v19 v20
-	WORD $0x6e35de73 // fmul v19 v19 v21
-	WORD $0x6e37ded5 // fmul v21 v22 v23
-	WORD $0x6e38ded6 // fmul v22 v22 v24
-	WORD $0x4e35d694 // fadd v20 v20 v21
-	WORD $0x4e36d673 // fadd v19 v19 v22
-	FMOVQ 22800(R23), F21
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ F20, 22816(R23)
-	FMOVQ F19, 22832(R23)
-	MOVBU 8(R13), R23
-	ADD R23<<5, R25, R23
-	VLD1R (R23), [V21.D2]
-	FMOVQ 128(R11), F22
-	FMOVQ 144(R11), F23
-	WORD $0x4e967816 // zip2 v22 v0 v22
-	WORD $0x4e963ad6 // zip1 v22 v22 v22
-	WORD $0x4e977837 // zip2 v23 v1 v23
-	WORD $0x4e973af7 // zip1 v23 v23 v23
-	ADD $8, R23, R24
-	VLD1R (R24), [V24.D2]
-	FMOVQ 192(R11), F25
-	FMOVQ 208(R11), F26
-	WORD $0x4e997859 // zip2 v25 v2 v25
-	WORD $0x4e993b39 // zip1 v25 v25 v25
-	WORD $0x4e9a787a // zip2 v26 v3 v26
-	WORD $0x4e9a3b5a // zip1 v26 v26 v26
-	WORD $0x6e36deb6 // fmul v22 v21 v22
-	WORD $0x6e37deb5 // fmul v21 v21 v23
-	WORD $0x6e39df17 // fmul v23 v24 v25
-	WORD $0x6e3adf18 // fmul v24 v24 v26
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e38d6b5 // fadd v21 v21 v24
-	FMOVQ 16(R23), F23
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ F22, 32(R23)
-	FMOVQ F21, 48(R23)
-	MOVBU 8(R19), R23
-	ADD R23<<5, R25, R23
-	ADD $11392, R23, R24
-	VLD1R (R24), [V23.D2]
-	FMOVQ 128(R14), F24
-	FMOVQ 144(R14), F25
-	WORD $0x4e987898 // zip2 v24 v4 v24
-	WORD $0x4e983b18 // zip1 v24 v24 v24
-	WORD $0x4e9978d9 // zip2 v25 v6 v25
-	WORD $0x4e993b39 // zip1 v25 v25 v25
-	ADD $11400, R23, R24
-	VLD1R (R24), [V26.D2]
-	FMOVQ 192(R14), F27
-	FMOVQ 208(R14), F28
-	WORD $0x4e9b78fb // zip2 v27 v7 v27
-	WORD $0x4e9b3b7b // zip1 v27 v27 v27
-	WORD $0x4e9c791c // zip2 v28 v8 v28
-	WORD $0x4e9c3b9c // zip1 v28 v28 v28
-	WORD $0x6e38def8 // fmul v24 v23 v24
+	WORD $0x6e38def6 // fmul v22 v23 v24
 	WORD $0x6e39def7 // fmul v23 v23 v25
-	WORD $0x6e3bdf59 // fmul v25 v26 v27
-	WORD $0x6e3cdf5a // fmul v26 v26 v28
-	WORD $0x4e39d718 // fadd v24 v24 v25
-	WORD $0x4e3ad6f7 // fadd v23 v23 v26
-	FMOVQ 11408(R23), F25
-	WORD $0x4e39d6f7 // fadd v23 v23 v25
-	FMOVQ F24, 11424(R23)
-	FMOVQ F23, 11440(R23)
-	MOVBU 8(R22), R23
-	ADD R23<<5, R25, R23
-	ADD $22784, R23, R24
-	VLD1R (R24), [V25.D2]
-	FMOVQ 128(R20), F26
-	FMOVQ 144(R20), F27
-	WORD $0x4e9a793a // zip2 v26 v9 v26
-	WORD $0x4e9a3b5a // zip1 v26 v26 v26
-	WORD $0x4e9b797b // zip2 v27 v11 v27
-	WORD $0x4e9b3b7b // zip1 v27 v27 v27
-	ADD $22792, R23, R24
-	VLD1R (R24), [V28.D2]
-	FMOVQ 192(R20), F29
-	FMOVQ 208(R20), F30
-	WORD $0x4e9d799d // zip2 v29 v12 v29
-	WORD $0x4e9d3bbd // zip1 v29 v29 v29
-	WORD $0x4e9e79be // zip2 v30 v13 v30
-	WORD $0x4e9e3bde // zip1 v30 v30 v30
+	WORD $0x4e36d6b5 // fadd v21 v21 v22
+	WORD $0x4e37d694 // fadd v20 v20 v23
+	FMOVQ 11408(R12), F22
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	FMOVQ F21, 11424(R12)
+	FMOVQ F20, 11440(R12)
+	MOVBU 8(R23), R12
+	ADD R12<<5, R25, R12
+	FMOVQ 8(R21), F22
+	FMOVQ 200(R21), F23
+	WORD $0x4ed73ad6 // zip1.2d v22 v22 v23
+	FMOVQ 72(R21), F23
+	FMOVQ 136(R21), F24
+	WORD $0x4ed83af7 // zip1.2d v23 v23 v24
+	FMOVQ 264(R21), F24
+	FMOVQ 320(R21), F25
+	WORD $0x4ed83b18 // zip1.2d v24 v24 v24
+	WORD $0x4ed97b18 // zip2.2d v24 v24 v25
+	FMOVQ 22784(R12), F25
+	WORD $0x4e962ada // trn1 v26 v22 v22
+	WORD $0x4e982b1b // trn1 v27 v24 v24
+	WORD $0x6e19433c // ext #8 v28 v25 v25
+	WORD $0x4e972afd // trn1 v29 v23 v23
+	WORD $0x4e982b1e // trn1 v30 v24 v24
+	WORD $0x6e1e43de // ext #8 v30 v30 v30
 	WORD $0x6e3adf3a // fmul v26 v25 v26
 	WORD $0x6e3bdf39 // fmul v25 v25 v27
 	WORD $0x6e3ddf9b // fmul v27 v28 v29
 	WORD $0x6e3edf9c // fmul v28 v28 v30
 	WORD $0x4e3bd75a // fadd v26 v26 v27
 	WORD $0x4e3cd739 // fadd v25 v25 v28
-	FMOVQ 22800(R23), F27
+	FMOVQ 22800(R12), F27
 	WORD $0x4e3bd739 // fadd v25 v25 v27
-	FMOVQ F26, 22816(R23)
-	FMOVQ F25, 22832(R23)
-	MOVBU 12(R13), R13
-	ADD R13<<5, R25, R13
-	VLD1R (R13), [V27.D2]
-	FMOVQ 128(R11), F28
-	FMOVQ 144(R11), F29
-	WORD $0x4e9c7800 // zip2 v0 v0 v28
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x4e9d7821 // zip2 v1 v1 v29
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	ADD $8, R13, R23
-	VLD1R (R23), [V28.D2]
-	FMOVQ 192(R11), F29
-	FMOVQ 208(R11), F30
-	WORD $0x4e9d7842 // zip2 v2 v2 v29
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	WORD $0x4e9e7863 // zip2 v3 v3 v30
-	WORD $0x4e837863 // zip2 v3 v3 v3
-	WORD $0x6e20df60 // fmul v0 v27 v0
-	WORD $0x6e21df61 // fmul v1 v27 v1
-	WORD $0x6e22df82 // fmul v2 v28 v2
-	WORD $0x6e23df83 // fmul v3 v28 v3
-	WORD $0x4e22d400 // fadd v0 v0 v2
+	FMOVQ F26, 22816(R12)
+	FMOVQ F25, 22832(R12)
+	MOVBU 12(R14), R12
+	ADD R12<<5, R25, R12
+	FMOVQ 0(R12), F27
+	WORD $0x4e8a694a // trn2 v10 v10 v10
+	WORD $0x4e8c699c // trn2 v28 v12 v12
+	WORD $0x6e1b437d // ext #8 v29 v27 v27
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x4e8c698c // trn2 v12 v12 v12
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	WORD $0x6e2adf6a // fmul v10 v27 v10
+	WORD $0x6e3cdf7b // fmul v27 v27 v28
+	WORD $0x6e2bdfab // fmul v11 v29 v11
+	WORD $0x6e2cdfac // fmul v12 v29 v12
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	WORD $0x4e2cd76b // fadd v11 v27 v12
+	FMOVQ 16(R12), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	FMOVQ F10, 32(R12)
+	FMOVQ F11, 48(R12)
+	WORD $0x4e80388c // zip1 v12 v4 v0
+	WORD $0x4e813861 // zip1 v1 v3 v1
+	WORD $0x4e8a3a03 // zip1 v3 v16 v10
+	WORD $0x4e8b39eb // zip1 v11 v15 v11
+	WORD $0x4e807880 // zip2 v0 v4 v0
+	WORD $0x4e8a7a04 // zip2 v4 v16 v10
+	WORD $0x4ec3398a // zip1.2d v10 v12 v3
+	WORD $0x4ecb382f // zip1.2d v15 v1 v11
+	WORD $0x4ec37983 // zip2.2d v3 v12 v3
+	WORD $0x4ecb7821 // zip2.2d v1 v1 v11
+	WORD $0x4ec4380b // zip1.2d v11 v0 v4
+	WORD $0x4ec47800 // zip2.2d v0 v0 v4
+	FMOVQ F10, 0(R13)
+	FMOVQ F3, 64(R13)
+	FMOVQ F11, 128(R13)
+	FMOVQ F0, 192(R13)
+	FMOVQ F15, 256(R13)
+	FMOVQ F1, 320(R13)
+	MOVBU 12(R20), R12
+	ADD R12<<5, R25, R12
+	FMOVQ 11392(R12), F0
+	WORD $0x4e916a21 // trn2 v1 v17 v17
+	WORD $0x4e936a63 // trn2 v3 v19 v19
+	WORD $0x6e004004 // ext #8 v4 v0 v0
+	WORD $0x4e926a4a // trn2 v10 v18 v18
+	WORD $0x4e936a6b // trn2 v11 v19 v19
+	WORD $0x6e0b416b // ext #8 v11 v11 v11
+	WORD $0x6e21dc01 // fmul v1 v0 v1
+	WORD $0x6e23dc00 // fmul v0 v0 v3
+	WORD $0x6e2adc83 // fmul v3 v4 v10
+	WORD $0x6e2bdc84 // fmul v4 v4 v11
 	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ 16(R13), F2
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	FMOVQ F0, 32(R13)
-	FMOVQ F1, 48(R13)
-	WORD $0x4e9038a2 // zip1 v2 v5 v16
-	FMOVQ 34400(R25), F3
-	WORD $0x4e8e3863 // zip1 v3 v3 v14
-	WORD $0x4e803ace // zip1 v14 v22 v0
-	WORD $0x4e813aa1 // zip1 v1 v21 v1
-	WORD $0x4e9078a5 // zip2 v5 v5 v16
-	WORD $0x4e807ac0 // zip2 v0 v22 v0
-	WORD $0x4ece3850 // zip1.2d v16 v2 v14
-	WORD $0x4ec13875 // zip1.2d v21 v3 v1
-	WORD $0x4ece7842 // zip2.2d v2 v2 v14
-	WORD $0x4ec17861 // zip2.2d v1 v3 v1
-	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
-	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
-	FMOVQ F16, 0(R12)
-	FMOVQ F2, 64(R12)
-	FMOVQ F3, 128(R12)
-	FMOVQ F0, 192(R12)
-	FMOVQ F21, 256(R12)
-	FMOVQ F1, 320(R12)
-	MOVBU 12(R19), R11
-	ADD R11<<5, R25, R11
-	ADD $11392, R11, R12
-	VLD1R (R12), [V0.D2]
-	FMOVQ 128(R14), F1
-	FMOVQ 144(R14), F2
-	WORD $0x4e817881 // zip2 v1 v4 v1
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	WORD $0x4e8278c2 // zip2 v2 v6 v2
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	ADD $11400, R11, R12
-	VLD1R (R12), [V3.D2]
-	FMOVQ 192(R14), F4
-	FMOVQ 208(R14), F5
-	WORD $0x4e8478e4 // zip2 v4 v7 v4
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e857905 // zip2 v5 v8 v5
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e22dc00 // fmul v0 v0 v2
-	WORD $0x6e24dc62 // fmul v2 v3 v4
-	WORD $0x6e25dc63 // fmul v3 v3 v5
-	WORD $0x4e22d421 // fadd v1 v1 v2
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	FMOVQ 11408(R12), F3
 	WORD $0x4e23d400 // fadd v0 v0 v3
-	FMOVQ 11408(R11), F2
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	FMOVQ F1, 11424(R11)
-	FMOVQ F0, 11440(R11)
-	WORD $0x4e923942 // zip1 v2 v10 v18
-	FMOVQ 34368(R25), F3
-	WORD $0x4e913863 // zip1 v3 v3 v17
-	WORD $0x4e813b04 // zip1 v4 v24 v1
-	WORD $0x4e803ae0 // zip1 v0 v23 v0
-	WORD $0x4e927945 // zip2 v5 v10 v18
-	WORD $0x4e817b01 // zip2 v1 v24 v1
-	WORD $0x4ec43846 // zip1.2d v6 v2 v4
-	WORD $0x4ec03867 // zip1.2d v7 v3 v0
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec07860 // zip2.2d v0 v3 v0
-	WORD $0x4ec138a3 // zip1.2d v3 v5 v1
+	FMOVQ F1, 11424(R12)
+	FMOVQ F0, 11440(R12)
+	WORD $0x4e853923 // zip1 v3 v9 v5
+	WORD $0x4e823902 // zip1 v2 v8 v2
+	WORD $0x4e813aa4 // zip1 v4 v21 v1
+	WORD $0x4e803a80 // zip1 v0 v20 v0
+	WORD $0x4e857925 // zip2 v5 v9 v5
+	WORD $0x4e817aa1 // zip2 v1 v21 v1
+	WORD $0x4ec43868 // zip1.2d v8 v3 v4
+	WORD $0x4ec03849 // zip1.2d v9 v2 v0
+	WORD $0x4ec47863 // zip2.2d v3 v3 v4
+	WORD $0x4ec07840 // zip2.2d v0 v2 v0
+	WORD $0x4ec138a2 // zip1.2d v2 v5 v1
 	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F6, 0(R15)
-	FMOVQ F2, 64(R15)
-	FMOVQ F3, 128(R15)
-	FMOVQ F1, 192(R15)
-	FMOVQ F7, 256(R15)
-	FMOVQ F0, 320(R15)
-	MOVBU 12(R22), R11
-	ADD R11<<5, R25, R11
-	ADD $22784, R11, R12
-	VLD1R (R12), [V0.D2]
-	FMOVQ 128(R20), F1
-	FMOVQ 144(R20), F2
-	WORD $0x4e817921 // zip2 v1 v9 v1
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	WORD $0x4e827962 // zip2 v2 v11 v2
-	WORD $0x4e827842 // zip2 v2 v2 v2
-	ADD $22792, R11, R12
-	VLD1R (R12), [V3.D2]
-	FMOVQ 192(R20), F4
-	FMOVQ 208(R20), F5
-	WORD $0x4e847984 // zip2 v4 v12 v4
-	WORD $0x4e847884 // zip2 v4 v4 v4
-	WORD $0x4e8579a5 // zip2 v5 v13 v5
-	WORD $0x4e8578a5 // zip2 v5 v5 v5
+	FMOVQ F8, 0(R19)
+	FMOVQ F3, 64(R19)
+	FMOVQ F2, 128(R19)
+	FMOVQ F1, 192(R19)
+	FMOVQ F9, 256(R19)
+	FMOVQ F0, 320(R19)
+	MOVBU 12(R23), R12
+	ADD R12<<5, R25, R12
+	FMOVQ 22784(R12), F0
+	WORD $0x4e966ac1 // trn2 v1 v22 v22
+	WORD $0x4e986b02 // trn2 v2 v24 v24
+	WORD $0x6e004003 // ext #8 v3 v0 v0
+	WORD $0x4e976ae4 // trn2 v4 v23 v23
+	WORD $0x4e986b05 // trn2 v5 v24 v24
+	WORD $0x6e0540a5 // ext #8 v5 v5 v5
 	WORD $0x6e21dc01 // fmul v1 v0 v1
 	WORD $0x6e22dc00 // fmul v0 v0 v2
 	WORD $0x6e24dc62 // fmul v2 v3 v4
 	WORD $0x6e25dc63 // fmul v3 v3 v5
 	WORD $0x4e22d421 // fadd v1 v1 v2
 	WORD $0x4e23d400 // fadd v0 v0 v3
-	FMOVQ 22800(R11), F2
+	FMOVQ 22800(R12), F2
 	WORD $0x4e22d400 // fadd v0 v0 v2
-	FMOVQ F1, 22816(R11)
-	FMOVQ F0, 22832(R11)
-	WORD $0x4e9439e2 // zip1 v2 v15 v20
-	FMOVQ 34336(R25), F3
-	WORD $0x4e933863 // zip1 v3 v3 v19
+	FMOVQ F1, 22816(R12)
+	FMOVQ F0, 22832(R12)
+	WORD $0x4e8739c2 // zip1 v2 v14 v7
+	WORD $0x4e8639a3 // zip1 v3 v13 v6
 	WORD $0x4e813b44 // zip1 v4 v26 v1
 	WORD $0x4e803b20 // zip1 v0 v25 v0
-	WORD $0x4e9479e5 // zip2 v5 v15 v20
+	WORD $0x4e8779c5 // zip2 v5 v14 v7
 	WORD $0x4e817b41 // zip2 v1 v26 v1
 	WORD $0x4ec43846 // zip1.2d v6 v2 v4
 	WORD $0x4ec03867 // zip1.2d v7 v3 v0
@@ -3686,14 +3616,14 @@ l27:
 	WORD $0x4ec07860 // zip2.2d v0 v3 v0
 	WORD $0x4ec138a3 // zip1.2d v3 v5 v1
 	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F6, 0(R21)
-	FMOVQ F2, 64(R21)
-	FMOVQ F3, 128(R21)
-	FMOVQ F1, 192(R21)
-	FMOVQ F7, 256(R21)
-	FMOVQ F0, 320(R21)
-	ADD $4, R10, R10
-	CMP $16, R10
+	FMOVQ F6, 0(R22)
+	FMOVQ F2, 64(R22)
+	FMOVQ F3, 128(R22)
+	FMOVQ F1, 192(R22)
+	FMOVQ F7, 256(R22)
+	FMOVQ F0, 320(R22)
+	ADD $4, R11, R11
+	CMP $16, R11
 	BLT l27
 l26:
 	ADD $1, R1, R1

@@ -114,7 +114,7 @@ type four struct {
 // factors returns the vectors whose two products add up to a node's record, but for its parent's offset.
 func (f *four) factors(i int, parent Ptr) (p, x, q, y Vec) {
 	local := func(number int) Ptr { return column(f.local, number) }
-	if !ShufflesAreSlow() {
+	if !Halved() {
 		if i == 0 {
 			f.held[0], f.held[1] = LoadHalves(local(colA), local(colTX)), LoadHalves(local(colB), local(colTY))
 		}

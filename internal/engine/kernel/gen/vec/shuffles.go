@@ -146,3 +146,9 @@ func constants(words []uint32) Ptr {
 // ShufflesAreSlow reports whether a shuffle of two vectors takes the target several instructions.
 // A description may then choose other shuffles.
 func ShufflesAreSlow() bool { return current.target.arch() == "wasm" }
+
+// Halved reports whether the target holds each half of a vector in a register of its own.
+func Halved() bool {
+	_, halved := current.target.(paired)
+	return halved
+}
