@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/downhill/downhill/internal/base/grow"
 	"github.com/downhill/downhill/internal/base/radix"
@@ -201,6 +202,10 @@ func (x *Index) addRows(count int) {
 	size := len(x.bodies)
 	x.isPending, x.pairs.news = grow.AtLeast(x.isPending, size), grow.AtLeast(x.pairs.news, size)
 	x.grid.grow(size)
+	// Each holds a row at most once. With room for all, a frame that is busier than any before allocates nothing.
+	for _, rows := range [...]*[]int32{&x.free, &x.pending, &x.pairs.moved, &x.pairs.refiled} {
+		*rows = slices.Grow(*rows, max(size-len(*rows), 0))
+	}
 }
 
 func (x *Index) occupy(i int32, b body) {
