@@ -199,9 +199,18 @@ func TestARebuiltHashFindsTheSamePairs(t *testing.T) {
 		for range 30 {
 			pairs := ours()
 			require.NotEmpty(t, pairs)
-			require.Equal(t, theirs(), pairs)
+			require.Equal(t, indices(theirs()), indices(pairs))
 		}
 	}
+}
+
+// indices lets pairs of two graphs be compared, whose nodes are never equal.
+func indices(pairs []spatial.Pair) [][2]int {
+	found := make([][2]int, len(pairs))
+	for i, pair := range pairs {
+		found[i] = [2]int{pair.A.Index(), pair.B.Index()}
+	}
+	return found
 }
 
 func BenchmarkPaused(b *testing.B) {

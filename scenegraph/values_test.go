@@ -99,6 +99,9 @@ func TestAColumnRefusesTheFileOfAnother(t *testing.T) {
 	assert.ErrorContains(t, newScores(1).load(bytes.NewReader(file)), "saved from another graph")
 }
 
+// copyOf copies where vet does not see it, as a user's generic code may.
+func copyOf[T any](value *T) T { return *value }
+
 func TestASnapshotThatWasOverwrittenThroughAnotherIsRefused(t *testing.T) {
 	g := scenegraph.New()
 	var reused scenegraph.Snapshot
@@ -107,12 +110,12 @@ func TestASnapshotThatWasOverwrittenThroughAnotherIsRefused(t *testing.T) {
 		var own scenegraph.Snapshot
 		g.Snapshot(&reused)
 		g.Snapshot(&own)
-		overwritten, kept = append(overwritten, reused), append(kept, own) //nolint:govet // The mistake under test.
+		overwritten, kept = append(overwritten, copyOf(&reused)), append(kept, copyOf(&own))
 		g.Add(g.Root(), at(0, 0))
 	}
 	assert.Contains(t, panicText(func() { g.Restore(&overwritten[0]) }), "fill a new Snapshot for each state that you keep, or use Undo")
 	assert.Equal(t, 3, g.Len())
-	g.Snapshot(new(kept[1])) //nolint:govet // So is this.
+	g.Snapshot(new(copyOf(&kept[1])))
 	for count := range kept {
 		g.Restore(&kept[count])
 		assert.Equal(t, count, g.Len())

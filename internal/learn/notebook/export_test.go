@@ -55,7 +55,10 @@ func TestExportHoldsEveryResultAndAllThatItsPagesLoad(t *testing.T) {
 		for _, link := range regexp.MustCompile(`<(\w+) [^>]*(?:src|href)="([^"]*)"`).FindAllStringSubmatch(html, -1) {
 			outward := link[1] == "a" && strings.HasPrefix(link[2], "https:")
 			if !outward && !strings.HasPrefix(link[2], "#") && !strings.HasPrefix(link[2], "data:") {
-				assert.FileExists(t, filepath.Join(dir, link[2]), chapter.File)
+				file, heading, _ := strings.Cut(link[2], "#")
+				target, err := os.ReadFile(filepath.Join(dir, file))
+				require.NoError(t, err, chapter.File)
+				assert.True(t, heading == "" || strings.Contains(string(target), `id="`+heading+`"`), "%s links to %s", chapter.File, link[2])
 			}
 		}
 	}
