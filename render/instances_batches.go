@@ -6,6 +6,7 @@ import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/slot"
 )
 
@@ -81,7 +82,7 @@ func (b *Instances) findRuns(block int) bool {
 func (own *recordBlock) widen(s *Scene, at slot.Slot) {
 	var box affine.Rect
 	s.readWorldBox(&box, at)
-	enclose(&own.reach, &box)
+	own.reach = kernel.Union(own.reach, box)
 	own.measured = false
 }
 
@@ -141,29 +142,13 @@ func (b *Instances) boxesOf(own *recordBlock) []affine.Rect {
 				at := s.nodes.Slot(id)
 				s.worldsAround(at)
 				s.readWorldBox(&box, at)
-				enclose(&around, &box)
+				around = kernel.Union(around, box)
 			}
 		}
 		own.boxes = append(own.boxes, around)
-		enclose(&own.reach, &around)
+		own.reach = kernel.Union(own.reach, around)
 	}
 	return own.boxes
-}
-
-// enclose is a faster Union for world boxes, which hold no NaN.
-func enclose(around, box *affine.Rect) {
-	if box.Min.X < around.Min.X {
-		around.Min.X = box.Min.X
-	}
-	if box.Min.Y < around.Min.Y {
-		around.Min.Y = box.Min.Y
-	}
-	if box.Max.X > around.Max.X {
-		around.Max.X = box.Max.X
-	}
-	if box.Max.Y > around.Max.Y {
-		around.Max.Y = box.Max.Y
-	}
 }
 
 // touches is a faster Overlaps for boxes that are not empty.

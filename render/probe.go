@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/draw"
+	"github.com/downhill/downhill/internal/engine/kernel"
 	"github.com/downhill/downhill/internal/system/wide"
 )
 
@@ -71,7 +72,7 @@ func (p *probe) enclose(m *affine.Matrix, quad *draw.Quad, shape *surface) bool 
 	}
 	add := func(x, y float32) {
 		corner := affine.Vec{X: x, Y: y}
-		enclose(&p.covered, &affine.Rect{Min: corner, Max: corner})
+		p.covered = kernel.Union(p.covered, affine.Rect{Min: corner, Max: corner})
 	}
 	if shape.triangles == nil {
 		for i := range quad {

@@ -107,7 +107,7 @@ func (s *Scene) encloseNode(box *affine.Rect, at slot.Slot, world *affine.Rect) 
 			s.slots = append(s.slots, at)
 		}
 	case clip.Exact && holds(&clip.Scissor, world) && !h.features.has(triangulating):
-		enclose(box, world)
+		*box = kernel.Union(*box, *world)
 	default:
 		for part := range s.shownParts(at, allFinite) {
 			*box = box.Union(part.box())

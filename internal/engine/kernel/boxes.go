@@ -138,20 +138,24 @@ func encloseGo(outer, inner []Boxes, spans []Span) {
 // Around returns box, grown to hold the world boxes in the lanes from start to end.
 func (t *Boxes) Around(box affine.Rect, start, end int) affine.Rect {
 	for lane := start; lane < end; lane++ {
-		// With no NaN or −0 about, plain comparisons do, and beat min and max.
-		r := t.Get(lane)
-		if r.Min.X < box.Min.X {
-			box.Min.X = r.Min.X
-		}
-		if r.Min.Y < box.Min.Y {
-			box.Min.Y = r.Min.Y
-		}
-		if r.Max.X > box.Max.X {
-			box.Max.X = r.Max.X
-		}
-		if r.Max.Y > box.Max.Y {
-			box.Max.Y = r.Max.Y
-		}
+		box = Union(box, t.Get(lane))
+	}
+	return box
+}
+
+// Union is affine.Rect's for world boxes. With no NaN or −0 about, plain comparisons do, and beat min and max.
+func Union(box, other affine.Rect) affine.Rect {
+	if other.Min.X < box.Min.X {
+		box.Min.X = other.Min.X
+	}
+	if other.Min.Y < box.Min.Y {
+		box.Min.Y = other.Min.Y
+	}
+	if other.Max.X > box.Max.X {
+		box.Max.X = other.Max.X
+	}
+	if other.Max.Y > box.Max.Y {
+		box.Max.Y = other.Max.Y
 	}
 	return box
 }
