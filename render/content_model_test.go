@@ -293,24 +293,7 @@ func TestContentsArePickedAsByBruteForce(t *testing.T) {
 	const slack = 0.01
 	hits := 0
 	playWithContents(t, func(t *testing.T, p *player) func([]modelItem) {
-		check := func(items []modelItem, screen affine.Rect, got []node) {
-			var want []node
-			for _, it := range slices.Backward(items) {
-				if p.isHit(&it, screen, slack) && (slices.Contains(got, it.Node) || p.isHit(&it, screen, -slack)) {
-					want = append(want, it.Node)
-				}
-			}
-			require.Equal(t, slices.Compact(want), got, "in %v", screen)
-			hits += len(got)
-		}
-		return func(items []modelItem) {
-			for range 3 {
-				at := vec(p.between(0, 340), p.between(0, 280))
-				check(items, affine.Rect{Min: at, Max: at}, p.picked(at.X, at.Y))
-				screen := affine.Rect{Min: at, Max: at.Add(vec(p.between(0, 40), p.between(0, 40)))}
-				check(items, screen, p.PickRect(nil, p.camera, screen, nil))
-			}
-		}
+		return func(items []modelItem) { hits += p.checkPicks(t, items, slack) }
 	})
 	assert.Greater(t, hits, 200)
 }

@@ -130,29 +130,34 @@ func (p *player) checkMesh(t *testing.T, mesh *Mesh, want []modelItem) {
 	require.Equal(t, []int{vertex, index, batch + 1}, []int{len(mesh.Vertices), len(mesh.Indices), len(mesh.Batches)})
 }
 
+// checkPicks picks at random points and in random rectangles, and returns how many nodes it hit.
+func (p *player) checkPicks(t *testing.T, items []modelItem, slack float64) (hits int) {
+	t.Helper()
+	check := func(screen affine.Rect, got []node) {
+		var want []node
+		for _, it := range slices.Backward(items) {
+			if p.isHit(&it, screen, slack) && (slices.Contains(got, it.Node) || p.isHit(&it, screen, -slack)) {
+				want = append(want, it.Node)
+			}
+		}
+		// A content has an item for each piece, and is picked once.
+		require.Equal(t, slices.Compact(want), got, "in %v", screen)
+		hits += len(got)
+	}
+	for range 3 {
+		at := vec(p.between(0, 340), p.between(0, 280))
+		check(affine.Rect{Min: at, Max: at}, p.picked(at.X, at.Y))
+		screen := affine.Rect{Min: at, Max: at.Add(vec(p.between(0, 40), p.between(0, 40)))}
+		check(screen, p.PickRect(nil, p.camera, screen, nil))
+	}
+	return hits
+}
+
 func TestPickingEqualsBruteForce(t *testing.T) {
 	const slack = 1e-3 // of a pixel, within which either answer is right
 	hits := 0
 	play(t, func(t *testing.T, p *player) func() {
-		check := func(items []modelItem, screen affine.Rect, got []node) {
-			var want []node
-			for _, it := range slices.Backward(items) {
-				if p.isHit(&it, screen, slack) && (slices.Contains(got, it.Node) || p.isHit(&it, screen, -slack)) {
-					want = append(want, it.Node)
-				}
-			}
-			require.Equal(t, want, got, "in %v", screen)
-			hits += len(got)
-		}
-		return func() {
-			items := p.everything()
-			for range 3 {
-				at := vec(p.between(0, 340), p.between(0, 280))
-				check(items, affine.Rect{Min: at, Max: at}, p.picked(at.X, at.Y))
-				screen := affine.Rect{Min: at, Max: at.Add(vec(p.between(0, 40), p.between(0, 40)))}
-				check(items, screen, p.PickRect(nil, p.camera, screen, nil))
-			}
-		}
+		return func() { hits += p.checkPicks(t, p.everything(), slack) }
 	})
 	assert.Greater(t, hits, 500)
 }
