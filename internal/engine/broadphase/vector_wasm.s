@@ -15,10 +15,10 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Block
 	Get R5; Get R2; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R5; I64Const $32; I64Mul; I64Add; Set R6
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; I64Load32S $0; Set R7
-	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R3; I32WrapI64; I64Load $168; Get R7; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V1
 	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V2
@@ -26,14 +26,14 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V4
 	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V5
 	Get R6; I32WrapI64; I64Load32S $32; Set R7
-	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R3; I32WrapI64; I64Load $168; Get R7; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R6; I32WrapI64; I64Load32S $64; Set R8
-	Get R4; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R8
-	Get R3; I32WrapI64; I64Load $168; Get R8; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R8; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R6; I32WrapI64; I64Load32S $96; Set R9
-	Get R4; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R9
-	Get R3; I32WrapI64; I64Load $168; Get R9; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R9; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $352
 	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
@@ -47,17 +47,17 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $32
 	Get R6; I32WrapI64; I64Load32S $128; Set R7
-	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R3; I32WrapI64; I64Load $168; Get R7; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R6; I32WrapI64; I64Load32S $160; Set R8
-	Get R4; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R8
-	Get R3; I32WrapI64; I64Load $168; Get R8; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R8; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R6; I32WrapI64; I64Load32S $192; Set R9
-	Get R4; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R9
-	Get R3; I32WrapI64; I64Load $168; Get R9; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R9; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R6; I32WrapI64; I64Load32S $224; Set R10
-	Get R4; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	Get R3; I32WrapI64; I64Load $168; Get R10; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
+	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $480
 	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
@@ -173,33 +173,33 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Get R6; I32WrapI64; I64Load32S $0; Set R7
-	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R3; I32WrapI64; I64Load $240; Get R7; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V2
 	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V3
 	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V4
 	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V5
 	Get R6; I32WrapI64; I64Load32S $32; Set R7
-	Get R4; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R3; I32WrapI64; I64Load $240; Get R7; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R6; I32WrapI64; I64Load32S $64; Set R8
-	Get R4; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R8
-	Get R3; I32WrapI64; I64Load $240; Get R8; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R8; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R6; I32WrapI64; I64Load32S $96; Set R9
-	Get R4; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R9
-	Get R3; I32WrapI64; I64Load $240; Get R9; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R9; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R6; I32WrapI64; I64Load32S $128; Set R10
-	Get R4; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	Get R3; I32WrapI64; I64Load $240; Get R10; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R6; I32WrapI64; I64Load32S $160; Set R11
-	Get R4; I64Const $1; Get R11; Get R11; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R11
-	Get R3; I32WrapI64; I64Load $240; Get R11; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R11; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R11
+	Get R4; I32WrapI64; I64Const $1; Get R11; Get R11; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R6; I32WrapI64; I64Load32S $192; Set R12
-	Get R4; I64Const $1; Get R12; Get R12; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R12
-	Get R3; I32WrapI64; I64Load $240; Get R12; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R12; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R12
+	Get R4; I32WrapI64; I64Const $1; Get R12; Get R12; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R12
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R12; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R12; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R6; I32WrapI64; I64Load32S $224; Set R6
-	Get R4; I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
-	Get R3; I32WrapI64; I64Load $240; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R6
+	Get R4; I32WrapI64; I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R6
+	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get V2; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V0; V128Bitselect; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get V2; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V1; V128Bitselect; Set V2
@@ -338,7 +338,7 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R15; I32WrapI64; V128Load $864; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V7
 	Get R15; I32WrapI64; V128Load $896; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V0
 	Get R15; I32WrapI64; V128Load $928; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V1
-	Get R0; Get R5; I64Const $16; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
 	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
@@ -393,7 +393,7 @@ TEXT ·admitVector(SB), 0, $448-64
 	Block
 	Get R8; Get R3; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R8; I64Const $16; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $64; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -424,7 +424,7 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get R15; I32WrapI64; Get V0; V128Store $0, $128
 	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get R2; Get R8; I64Const $32; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $128; F32x4Ne; Set V0
 	Get R15; I32WrapI64; V128Load $160; Set V1
 	Get V1; Get V1; F32x4Ne; Set V2
@@ -460,25 +460,25 @@ TEXT ·admitVector(SB), 0, $448-64
 	Block
 	Block
 	Get R9; I64Const $255; I64Ne; BrIf $0
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get V2; V128Store $0, $0
 	Get R9; I32WrapI64; Get V3; V128Store $0, $16
-	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $0; V128Store $0, $0
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $16
 	Get R6; I64Const $8; I64Add; Set R6
 	Br $1
 	End
 	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V8
 	Get V4; I32x4ExtendHighI16x8U; Set V4
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V9
 	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V10
 	Get R10; I32WrapI64; Get V2; Get V9; I8x16Swizzle; Get V3; Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R10; I32WrapI64; Get V2; Get V10; I8x16Swizzle; Get V3; Get V10; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
 	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
 	Get R15; I32WrapI64; V128Load $0; Set V9
@@ -488,8 +488,8 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
 	Get R0; I32WrapI64; I64Load $136; Set R9
 	Get V0; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V1; Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
-	I64Const $·admitVectorConstants(SB); Get R10; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get R0; I32WrapI64; I64Load $112; Get R9; I64Const $4; I64Mul; I64Add; Set R11
+	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get R0; I32WrapI64; I64Load $112; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get V4; I32x4ExtendLowI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
 	Get V4; I32x4ExtendHighI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
 	Get R11; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
@@ -500,15 +500,15 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get V2; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V2
 	Get V3; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V3
 	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V0; V128And; I32x4Bitmask; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V1; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); Get R9; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V6
 	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V7
 	Get R10; I32WrapI64; Get V2; Get V6; I8x16Swizzle; Get V3; Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R10; I32WrapI64; Get V2; Get V7; I8x16Swizzle; Get V3; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R5; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V2
 	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $0; Set V4
@@ -819,7 +819,7 @@ TEXT ·countCellsVector(SB), NOSPLIT, $0-48
 	Block
 	Get R4; Get R2; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R1; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; I64Const $13; I64ShrU; Get R3; I64And; I64Const $4; I64Mul; I64Add; Set R5
+	Get R0; I32WrapI64; Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; I64Const $13; I64ShrU; Get R3; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load32S $0; I64Const $1; I64Add; I64Store32 $0
 	Get R4; I64Const $1; I64Add; Set R4
 	Get R4; Get R2; I64LtS; BrIf $0
@@ -836,7 +836,7 @@ TEXT ·accumulateVector(SB), NOSPLIT, $0-40
 	Block
 	Get R2; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R3
+	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R3; I32WrapI64; V128Load $0; Set V2
 	Get R3; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V2; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V2
@@ -845,7 +845,7 @@ TEXT ·accumulateVector(SB), NOSPLIT, $0-40
 	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; Get V3; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; I32x4Add; Set V3
 	Get V2; F32x4ExtractLane $0, $3; F32x4Splat; Set V4
 	Get V3; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
-	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R3
+	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R3; I32WrapI64; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Add; Get V1; I32x4Add; V128Store $0, $0
 	Get R3; I32WrapI64; Get V3; Get V4; I32x4Add; Get V0; I32x4Add; V128Store $0, $16
 	Get V1; Get V4; Get V5; I32x4Add; I32x4Add; Set V1
@@ -870,12 +870,12 @@ TEXT ·dealVector(SB), NOSPLIT, $0-80
 	Block
 	Get R7; Get R3; I64GeS; BrIf $0
 	Loop
-	Get R2; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; Set R8
-	Get R1; Get R8; I64Const $13; I64ShrU; Get R6; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; Set R8
+	Get R1; I32WrapI64; Get R8; I64Const $13; I64ShrU; Get R6; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; I64Load32S $0; I64Const $1; I64Sub; Set R10
 	Get R9; I32WrapI64; Get R10; I64Store32 $0
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; Get R8; I64Store32 $0
-	Get R0; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; Get R4; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Store32 $0
+	Get R5; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Store32 $0
+	Get R0; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R4; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I64Store32 $0
 	Get R7; I64Const $1; I64Add; Set R7
 	Get R7; Get R3; I64LtS; BrIf $0
 	End
@@ -895,97 +895,97 @@ TEXT ·lookAheadVector(SB), NOSPLIT, $0-40
 	Block
 	Get R2; Get R3; I64GeS; BrIf $0
 	Loop
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
 	Get R7; I32WrapI64; V128Load $16; Set V2
-	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V3
 	Get R7; I32WrapI64; V128Load $16; Set V4
 	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $0; Get V1; I32x4Sub; Set V5
 	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $0; Get V2; I32x4Sub; Set V6
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $4; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $20; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
-	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $4; Set V7
 	Get R8; I32WrapI64; V128Load $20; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
 	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
 	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
 	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $8; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $24; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
-	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $8; Set V7
 	Get R8; I32WrapI64; V128Load $24; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
 	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
 	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
 	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $12; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $28; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
-	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $12; Set V7
 	Get R8; I32WrapI64; V128Load $28; Set V8
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V9
 	Get V9; I32x4ExtendLowI16x8U; Set V10
 	Get V9; I32x4ExtendHighI16x8U; Set V9
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V11
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V12
 	Get R8; I32WrapI64; Get V3; Get V11; I8x16Swizzle; Get V4; Get V11; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R8; I32WrapI64; Get V3; Get V12; I8x16Swizzle; Get V4; Get V12; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
 	Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
 	Get R8; I32WrapI64; Get V7; Get V10; I8x16Swizzle; Get V8; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
 	Get R8; I32WrapI64; Get V7; Get V9; I8x16Swizzle; Get V8; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $16; Get V5; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $32; Get V6; I32x4Add; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $16; V128And; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
-	Get R1; Get R2; I64Const $4; I64Mul; I64Add; Set R8
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $16; Set V5
 	Get R8; I32WrapI64; V128Load $32; Set V6
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V7
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V7
 	Get V7; I32x4ExtendLowI16x8U; Set V8
 	Get V7; I32x4ExtendHighI16x8U; Set V7
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V8; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V9
 	Get V7; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V10
 	Get R8; I32WrapI64; Get V3; Get V9; I8x16Swizzle; Get V4; Get V9; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R8; I32WrapI64; Get V3; Get V10; I8x16Swizzle; Get V4; Get V10; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V8; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V3
 	Get V7; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V4
 	Get R8; I32WrapI64; Get V5; Get V3; I8x16Swizzle; Get V6; Get V3; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
 	Get R8; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V6; Get V4; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R5; Get R7; I64Popcnt; I64Add; Set R5
-	Get R4; Get R2; I64Const $4; I64Mul; I64Add; Set R7
+	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2144; Get R7; I32WrapI64; V128Load $20; I32Const $13; I32x4ShrU; Get V1; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2144; Get R7; I32WrapI64; V128Load $36; I32Const $13; I32x4ShrU; Get V2; I32Const $13; I32x4ShrU; I32x4Sub; Get V0; V128And; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Get R2; I32WrapI64; I32x4Splat; Set V1
 	Get V1; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Add; Set V2
 	Get V1; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V1
-	I64Const $·lookAheadVectorConstants(SB); Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
-	Get R0; Get R6; I64Const $4; I64Mul; I64Add; Set R8
+	I64Const $·lookAheadVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $32; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V3; I32x4ExtendLowI16x8U; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V4
 	Get V3; I32x4ExtendHighI16x8U; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2080; V128And; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2096; I32x4Mul; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2112; I32x4Add; Set V3
 	Get R8; I32WrapI64; Get V2; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·lookAheadVectorConstants(SB); I32WrapI64; V128Load $2128; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16456
@@ -1284,14 +1284,14 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Block
 	Get R4; Get R3; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $16; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $4; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V2
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $20; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $24; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $12; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $28; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V7
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
 	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
 	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
@@ -1316,14 +1316,14 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; Get V0; V128Store $0, $192
 	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $224
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8224; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8240; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V1
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8228; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V2
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8244; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V3
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8232; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V4
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8248; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V5
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8236; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V6
-	Get R1; Get R0; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8252; I64Const $16; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V7
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8224; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8240; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8228; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8244; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8232; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8248; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8236; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8252; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
 	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
 	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
@@ -1391,21 +1391,21 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; Get V0; V128Store $0, $608
 	End
 	Get R15; I32WrapI64; V128Load $512; I32x4Bitmask; Get R15; I32WrapI64; V128Load $608; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
-	Get R0; Get R4; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; V128Load $0; Set V0
 	Get R6; I32WrapI64; V128Load $16; Set V1
-	Get R0; Get R4; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; V128Load $8224; Set V2
 	Get R6; I32WrapI64; V128Load $8240; Set V3
-	I64Const $·keepCloseVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $64; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	I64Const $·keepCloseVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $64; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
-	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V6
 	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V7
 	Get R6; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
 	Get R6; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get R0; Get R2; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V0
 	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V1
 	Get R6; I32WrapI64; Get V2; Get V0; I8x16Swizzle; Get V3; Get V0; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224

@@ -48,11 +48,11 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Block
 	Get R7; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R4; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; I64Load32S $0; Set R9
 	Get R8; I32WrapI64; I64Load16U $4; Set R10
-	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Set R11
-	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Set R12
+	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R12
 	I64Const $0; Set R13
 	Get R1; I32WrapI64; I64Load8U $120; Set R14
 	Block
@@ -465,21 +465,21 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
 	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
 	End
-	Get R1; I32WrapI64; I64Load $48; Get R9; I64Const $64; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R9; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R10; Get R13; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
 	Block
 	Block
 	Get R11; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R10; I64Ctz; Set R11
-	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; I64Load32U $20; Set R13
 	Block
 	Get R13; Get R2; I64Eq; BrIf $0
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $6
 	End
-	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $320; Set V0
 	Get R11; I32WrapI64; V128Load $336; Set V1
 	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
@@ -528,14 +528,14 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Get R11; Get R12; I64LeS; BrIf $0
 	Loop
 	Get R10; I64Ctz; Set R11
-	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; I64Load32U $20; Set R13
 	Block
 	Get R13; Get R2; I64Eq; BrIf $0
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $7
 	End
-	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $320; Set V0
 	Get R11; I32WrapI64; V128Load $336; Set V1
 	Get R12; I32WrapI64; V128Load $0; Set V2
@@ -554,14 +554,14 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	End
 	Loop
 	Get R10; I64Ctz; Set R11
-	Get R6; Get R9; Get R11; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R12
+	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; I64Load32U $20; Set R13
 	Block
 	Get R13; Get R2; I64Eq; BrIf $0
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $6
 	End
-	Get R15; Get R11; I64Const $32; I64Mul; I64Add; Set R11
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $320; Set V0
 	Get R11; I32WrapI64; V128Load $336; Set V1
 	Get R12; I32WrapI64; V128Load $0; Set V2
@@ -647,13 +647,13 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R1; I32WrapI64; I64Load $72; Get R1; I32WrapI64; I64Load $48; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R1; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; I64Load32U $20; Get R2; I64Ne; BrIf $4
 	Get R7; I64Const $4; I64ShrU; Set R9
 	Get R7; I64Const $15; I64And; Set R7
-	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
-	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
+	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
 	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
 	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
@@ -703,13 +703,13 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R1; I32WrapI64; I64Load $72; Get R1; I32WrapI64; I64Load $48; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; Set R8
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R1; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; I64Load32U $20; Get R2; I64Ne; BrIf $3
 	Get R7; I64Const $4; I64ShrU; Set R9
 	Get R7; I64Const $15; I64And; Set R7
-	Get R1; I32WrapI64; I64Load $24; Get R9; I64Const $256; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R10
-	Get R1; I32WrapI64; I64Load $0; Get R9; I64Const $384; I64Mul; I64Add; Get R7; I64Const $4; I64Mul; I64Add; Set R7
+	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
 	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
 	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V2
@@ -787,9 +787,9 @@ TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	Get R2; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R2; I64Ctz; Set R4
-	Get R1; I32WrapI64; I64Load $8; Get R4; I64Const $256; I64Mul; I64Add; Set R5
+	Get R1; I32WrapI64; I64Load $8; I32WrapI64; Get R4; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; V128Load $32; Get R5; I32WrapI64; V128Load $160; F32x4Le; Get R5; I32WrapI64; V128Load $32; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $160; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $48; Get R5; I32WrapI64; V128Load $176; F32x4Le; Get R5; I32WrapI64; V128Load $48; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $176; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $128; F32x4Le; Get R5; I32WrapI64; V128Load $0; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $128; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $16; Get R5; I32WrapI64; V128Load $144; F32x4Le; Get R5; I32WrapI64; V128Load $16; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $144; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R5
-	Get R1; I32WrapI64; I64Load $32; Get R4; I64Const $16; I64Mul; I64Add; Set R6
+	Get R1; I32WrapI64; I64Load $32; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; I64Load $0; Get R6; I32WrapI64; I64Load $8; I64Or; Set R7
 	Block
 	Get R7; I64Const $-9187201950435737472; I64And; I64Eqz; BrIf $0
@@ -798,7 +798,7 @@ TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	Get R6; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get R5; Get V4; I32x4ExtendLowI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32x4ExtendHighI16x8U; I32Const $24; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $-1; I64Xor; I64And; Set R5
 	End
-	Get R0; Get R3; I64Const $8; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R3; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load32S $0; Get R4; I64Add; I64Store32 $0
 	Get R6; I32WrapI64; Get R5; I64Store16 $4
 	Get R3; Get R3; I64Const $1; I64Add; Get R5; I64Const $0; I64Eq; Select; Set R3
@@ -820,9 +820,9 @@ TEXT ·blendVector(SB), 0, $672-24
 	Block
 	Get R3; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $0; Get R3; I64Const $4; I64Mul; I64Add; Set R4
-	Get R0; I32WrapI64; I64Load $8; Get R3; I64Const $4; I64Mul; I64Add; Set R5
-	Get R0; I32WrapI64; I64Load $16; Get R3; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R0; I32WrapI64; I64Load $16; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; V128Load $16; Set V0
 	Get R4; I32WrapI64; Get R6; I32WrapI64; V128Load $0; V128Store $0, $0
 	Get R4; I32WrapI64; Get V0; V128Store $0, $16
@@ -845,8 +845,8 @@ TEXT ·blendVector(SB), 0, $672-24
 	Get R0; I32WrapI64; I64Load32U $44; Get R3; I64ShrU; Get R7; I64And; Set R8
 	Block
 	Get R8; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; Get R3; I64Const $4; I64Mul; I64Add; Set R9
-	Get R0; I32WrapI64; I64Load $32; Get R3; I64Const $4; I64Mul; I64Add; Set R10
+	Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $16; Set V1
 	Get R10; I32WrapI64; V128Load $0; Get V0; F32x4Sub; Set V2
@@ -1180,12 +1180,12 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get V6; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R5; Get R9; I64Const $2; I64Mul; I64Add; Set R10
+	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V12
-	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
+	Get R10; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
-	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V15
 	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
 	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
@@ -1215,11 +1215,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
-	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
-	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
-	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R1; I32WrapI64; I64Load $64; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -1230,7 +1230,7 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
 	Get V6; Get V8; F32x4Le; Set V9
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
 	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
 	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
@@ -1260,10 +1260,10 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
-	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
-	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
+	Get R2; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -1280,12 +1280,12 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get V6; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R5; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R5; Get R9; I64Const $2; I64Mul; I64Add; Set R10
+	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V12
-	Get R10; Get R9; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V13
+	Get R10; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
-	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V15
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V15
 	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
 	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
@@ -1317,11 +1317,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
-	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
-	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
-	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R1; I32WrapI64; I64Load $64; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -1332,7 +1332,7 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
 	Get V6; Get V8; F32x4Le; Set V9
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R6; Get R1; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
 	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
 	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
 	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
@@ -1364,10 +1364,10 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R7; I32WrapI64; Get R5; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R2; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R2
-	Get R3; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $48; I64Const $1; I64Mul; I64Add; Set R4
-	Get R6; Get R1; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R6
+	Get R2; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -1385,14 +1385,14 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R1; I32WrapI64; I64Load $24; Set R4
 	Get R1; I32WrapI64; I64Load $56; Set R5
 	Get R2; I32WrapI64; I64Load $0; Set R6
-	Get R6; Get R2; I32WrapI64; I64Load32S $40; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V0
-	Get R6; Get R2; I32WrapI64; I64Load32S $56; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V1
-	Get R6; Get R2; I32WrapI64; I64Load32S $44; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V2
-	Get R6; Get R2; I32WrapI64; I64Load32S $60; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V3
-	Get R6; Get R2; I32WrapI64; I64Load32S $48; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V4
-	Get R6; Get R2; I32WrapI64; I64Load32S $64; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V5
-	Get R6; Get R2; I32WrapI64; I64Load32S $52; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V6
-	Get R6; Get R2; I32WrapI64; I64Load32S $68; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $0; Set V7
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
 	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $672
 	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
@@ -1409,21 +1409,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R15; I32WrapI64; Get V0; V128Store $0, $736
 	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $768
-	Get R6; Get R2; I32WrapI64; I64Load32S $40; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $544
-	Get R6; Get R2; I32WrapI64; I64Load32S $56; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $576
-	Get R6; Get R2; I32WrapI64; I64Load32S $44; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $800
-	Get R6; Get R2; I32WrapI64; I64Load32S $60; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $896
-	Get R6; Get R2; I32WrapI64; I64Load32S $48; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $928
-	Get R6; Get R2; I32WrapI64; I64Load32S $64; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $960
-	Get R6; Get R2; I32WrapI64; I64Load32S $52; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $992
-	Get R6; Get R2; I32WrapI64; I64Load32S $68; I64Const $32; I64Mul; I64Add; I32WrapI64; V128Load $16; Set V0
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1024
 	Get R15; I32WrapI64; V128Load $544; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $800; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
 	Get R15; I32WrapI64; V128Load $576; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
@@ -1501,7 +1501,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R0; Set R7
 	Get R1; I32WrapI64; I64Load $0; Set R8
 	I64Const $255; Set R9
-	Get R0; Get R8; I64Const $8; I64Mul; I64Const $80; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R8; I64Const $8; I64Mul; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R15; I32WrapI64; Get R0; I64Store $2208
 	Get R1; I32WrapI64; I64Load8U $156; Set R0
 	Block
@@ -1514,21 +1514,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R0; I64Const $3; I64Ne; BrIf $0
 	Get R5; I32WrapI64; V128Load $0; Set V0
 	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V2
 	Get R0; I32WrapI64; V128Load $16; Set V3
-	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V4
 	Get R0; I32WrapI64; V128Load $16; Set V5
-	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R10
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get R0; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1376
 	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1408
-	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1440
 	Get R0; I32WrapI64; V128Load $16; Set V8
@@ -1637,7 +1637,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
-	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $192; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $4
@@ -1658,7 +1658,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $196; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $4
@@ -1676,7 +1676,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $200; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $4
@@ -1694,7 +1694,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $204; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $3; F32Store $4
@@ -1712,7 +1712,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $208; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $0; F32Store $4
@@ -1733,7 +1733,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $212; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $1; F32Store $4
@@ -1751,7 +1751,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $216; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $2; F32Store $4
@@ -1769,7 +1769,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $128; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $220; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $3; F32Store $4
@@ -1789,9 +1789,9 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R4
-	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R5; I32WrapI64; Get R1; I32WrapI64; I64Load $64; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -1804,21 +1804,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R0; I64Const $3; I64Ne; BrIf $0
 	Get R5; I32WrapI64; V128Load $0; Set V0
 	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R5; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V2
 	Get R0; I32WrapI64; V128Load $16; Set V3
-	Get R5; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V4
 	Get R0; I32WrapI64; V128Load $16; Set V5
-	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R10
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get R0; Get R6; I64Const $2; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $2368
 	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $2400
-	Get R0; Get R6; I64Const $1; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $2464
 	Get R0; I32WrapI64; V128Load $16; Set V8
@@ -1932,7 +1932,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
-	Get R7; Get R2; I32WrapI64; I64Load $72; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $192; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $4
@@ -1952,7 +1952,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $80; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $196; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $4
@@ -1970,7 +1970,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $88; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $200; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $4
@@ -1988,7 +1988,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $96; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $204; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $3; F32Store $4
@@ -2006,7 +2006,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $104; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $208; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $0; F32Store $4
@@ -2026,7 +2026,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $112; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $212; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $1; F32Store $4
@@ -2044,7 +2044,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $120; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $216; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $2; F32Store $4
@@ -2062,7 +2062,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $64
 	Get R13; I32WrapI64; Get R12; I64Store $68
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
-	Get R7; Get R2; I32WrapI64; I64Load $128; I64Const $1; I64Mul; I64Add; Set R13
+	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $128; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $220; Set R14
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $3; F32Store $4
@@ -2082,9 +2082,9 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
-	Get R3; Get R1; I32WrapI64; I64Load $16; I64Const $1; I64Mul; I64Add; Set R3
-	Get R4; Get R1; I32WrapI64; I64Load $32; I64Const $1; I64Mul; I64Add; Set R4
-	Get R5; Get R1; I32WrapI64; I64Load $64; I64Const $1; I64Mul; I64Add; Set R5
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I64Load $16; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I32WrapI64; I64Load $32; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R5; I32WrapI64; Get R1; I32WrapI64; I64Load $64; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R8; I64Const $1; I64Sub; Set R8
 	Get R8; I64Const $0; I64Ne; BrIf $0
 	End
@@ -2232,15 +2232,15 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	Get R2; Get R4; I64GeS; BrIf $0
 	Loop
 	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
-	Get R3; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $0; Set V11
 	Get R8; I32WrapI64; V128Load $16; Set V13
 	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Get V10; F32x4Mul; Get V12; F32x4Add; Set V11
 	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Get V7; F32x4Mul; Get V9; F32x4Add; Set V13
-	Get R5; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
 	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
-	Get R0; Get R7; I64Const $20; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; Get R7; I32WrapI64; I32Const $20; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R6; I64Store32 $16
 	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
@@ -2261,17 +2261,17 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	Get R2; Get R4; I64GeS; BrIf $0
 	Loop
 	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
-	Get R3; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Load $0; Set V11
 	Get R8; I32WrapI64; V128Load $16; Set V13
 	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V11
 	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V13
 	Get V11; Get V10; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V12; F32x4Add; Set V11
 	Get V13; Get V7; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V9; F32x4Add; Set V13
-	Get R5; Get R7; I64Const $8; I64Mul; I64Add; Set R8
+	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
 	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
-	Get R0; Get R7; I64Const $20; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; Get R7; I32WrapI64; I32Const $20; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R6; I64Store32 $16
 	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
@@ -2298,8 +2298,8 @@ TEXT ·shiftIndicesVector(SB), NOSPLIT, $0-40
 	Get R4; Get R2; I64GeS; BrIf $0
 	Loop
 	Get R4; Get R3; Get R4; Get R3; I64LtS; Select; Set R5
-	Get R0; Get R5; I64Const $4; I64Mul; I64Add; Set R6
-	Get R1; Get R5; I64Const $4; I64Mul; I64Add; Set R5
+	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; V128Load $16; Get V0; I32x4Add; Set V1
 	Get R6; I32WrapI64; Get R5; I32WrapI64; V128Load $0; Get V0; I32x4Add; V128Store $0, $0
 	Get R6; I32WrapI64; Get V1; V128Store $0, $16
@@ -2312,7 +2312,7 @@ TEXT ·shiftIndicesVector(SB), NOSPLIT, $0-40
 TEXT ·fetchVector(SB), NOSPLIT, $0-32
 	I64Load slots_base+8(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load slots_len+16(FP); I64Const $4; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; I64Load slots_len+16(FP); I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop
@@ -2329,10 +2329,10 @@ TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
 	Block
 	Get R2; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R2; I64Const $80; I64Mul; I64Add; Set R3
+	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R2; I64Const $1; I64Add; Set R4
 	Get R1; I64Const $1; I64Sub; Set R5
-	Get R0; Get R4; Get R5; Get R4; Get R5; I64LtS; Select; I64Const $80; I64Mul; I64Add; Set R4
+	Get R0; I32WrapI64; Get R4; Get R5; Get R4; Get R5; I64LtS; Select; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R4
 	Get R3; I32WrapI64; V128Load $0; Get R3; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
 	Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
 	Get R3; I32WrapI64; V128Load $40; Get R3; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
@@ -2392,24 +2392,24 @@ TEXT ·quadsOfCellsVector(SB), NOSPLIT, $0-48
 	Block
 	Get R10; Get R3; I64GeS; BrIf $0
 	Loop
-	Get R2; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; Set R11
+	Get R2; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; Set R11
 	Get R11; I64Const $268435455; I64And; I64Const $1; I64Sub; Set R12
 	Block
 	Get R12; Get R6; I64GeU; BrIf $0
-	Get R5; Get R12; I64Const $60; I64Mul; I64Add; Set R12
+	Get R5; I32WrapI64; Get R12; I32WrapI64; I32Const $60; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; I64Load8U $40; Set R13
 	Block
 	Get R13; I64Const $0; I64Eq; BrIf $0
-	Get R5; Get R1; I32WrapI64; I64Load $72; Get R12; I32WrapI64; I64Load32U $36; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32U $0; I64Const $60; I64Mul; I64Add; Set R12
+	Get R5; I32WrapI64; Get R1; I32WrapI64; I64Load $72; I32WrapI64; Get R12; I32WrapI64; I64Load32U $36; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; I32WrapI64; I32Const $60; I32Mul; I32Add; I64ExtendI32U; Set R12
 	End
 	Get R12; I32WrapI64; I64Load8U $41; I64Const $0; I64Ne; BrIf $3
 	Get R12; I32WrapI64; I64Load32U $32; Get R7; I64Ne; BrIf $3
-	Get R4; Get R10; I64Const $16; I64Mul; I64Add; Set R13
+	Get R4; I32WrapI64; Get R10; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R13; I32WrapI64; V128Load $0; Set V0
 	Get R13; I32WrapI64; V128Load $16; Set V1
 	Get R12; I32WrapI64; V128Load $0; Set V2
 	Get R12; I32WrapI64; V128Load $16; Set V3
-	Get R1; I32WrapI64; I64Load $104; Get R11; I64Const $29; I64ShrU; I64Const $32; I64Mul; I64Add; Set R11
+	Get R1; I32WrapI64; I64Load $104; I32WrapI64; Get R11; I64Const $29; I64ShrU; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Mul; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Add; Set V4
 	Get R11; I32WrapI64; V128Load $16; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Mul; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Add; Set V5
 	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·quadsOfCellsVectorConstants(SB); I32WrapI64; V128Load $48; V128Xor; I8x16Swizzle; V128Or; Set V4

@@ -4,24 +4,24 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $3584-48
+TEXT ·composeVector(SB), 0, $3552-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load slices_base+8(FP); Set R1
 	I64Load slices_len+16(FP); Set R2
 	I64Load parentsTurned+32(FP); Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1472
-	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R3
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1504
 	Get R15; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3424
+	Get R15; I32WrapI64; Get R3; I64Store $3392
 	I64Const $0; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1696
 	I64Const $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1824
+	Get R15; I32WrapI64; Get R3; I64Store $1792
 	Get R1; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1600
-	Get R1; Get R2; I64Const $8; I64Mul; I64Add; Set R1
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1536
 	Block
 	Get R15; I32WrapI64; I64Load $1600; Get R15; I32WrapI64; I64Load $1536; I64GeU; BrIf $0
@@ -42,54 +42,54 @@ TEXT ·composeVector(SB), 0, $3584-48
 	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1632
 	Get R2; I64Const $4; I64ShrU; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $3392
+	Get R15; I32WrapI64; Get R2; I64Store $3168
 	Get R1; I64Const $4; I64ShrU; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1728
 	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1792
+	Get R15; I32WrapI64; Get R1; I64Store $1824
 	Get R15; I32WrapI64; I64Load $1472; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1760
 	I64Const $-128; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1696
 	Get R15; I64Const $1032; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3424
+	Get R15; I32WrapI64; Get R1; I64Store $3392
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1056
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1072
 	Loop
-	Get R15; I32WrapI64; I64Load $3392; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3136
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1664
-	Get R15; I32WrapI64; I64Load $3136; Set R1
-	Get R0; I32WrapI64; I64Load $96; Get R1; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R2
+	Get R15; I32WrapI64; I64Load $3168; Set R1
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1664
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R2
 	Get R15; I32WrapI64; I64Load $1568; Get R2; Get R1; Get R15; I32WrapI64; I64Load $1728; I64Eq; Select; Get R2; I64And; Get R15; I32WrapI64; I64Load $1632; I64And; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3168
-	Get R0; I32WrapI64; I64Load $144; Get R1; I64Const $384; I64Mul; I64Add; Set R3
-	Get R0; I32WrapI64; I64Load $120; Get R1; I64Const $16; I64Mul; I64Add; Set R1
-	Get R3; Set R4
-	Get R1; I32WrapI64; I64Load $0; Get R1; I32WrapI64; I64Load $8; I64Or; Set R5
+	Get R15; I32WrapI64; Get R3; I64Store $3136
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R4; I32WrapI64; I64Load $0; Get R4; I32WrapI64; I64Load $8; I64Or; Set R4
 	Block
-	Get R5; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R4; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R5; I32WrapI64; I64Load $0; Get R5; I32WrapI64; I64Load $8; I64Or; Set R6
 	Block
-	Get R5; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	Get R6; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
 	I64Const $1; Set R6
 	Get R15; I32WrapI64; Get R6; I64Store $1760
 	I64Const $0; Set R6
 	Block
 	Get R6; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R15; I32WrapI64; I64Load $3168; Get R6; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R15; I32WrapI64; I64Load $3136; Get R6; I64ShrU; I32WrapI64; I32x4Splat; Set V2
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V0
 	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $192; Get R15; I32WrapI64; I64Load $3136; I64Const $256; I64Mul; I64Add; Get R6; I64Const $4; I64Mul; I64Add; Set R7
-	Get R7; I32WrapI64; V128Load $0; Set V2
-	Get R7; I32WrapI64; V128Load $16; Set V3
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R1; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V2
+	Get R8; I32WrapI64; V128Load $16; Set V3
 	Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V4
 	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V5
 	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V6
@@ -110,29 +110,25 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R7; I32WrapI64; V128Load $64; Set V4
-	Get R7; I32WrapI64; V128Load $80; Set V5
-	Get R7; I32WrapI64; V128Load $128; Set V6
-	Get R7; I32WrapI64; V128Load $144; Set V7
-	Get R7; I32WrapI64; V128Load $192; Set V8
-	Get R7; I32WrapI64; V128Load $208; Set V9
+	Get R8; I32WrapI64; V128Load $64; Set V4
+	Get R8; I32WrapI64; V128Load $80; Set V5
+	Get R8; I32WrapI64; V128Load $128; Set V6
+	Get R8; I32WrapI64; V128Load $144; Set V7
+	Get R8; I32WrapI64; V128Load $192; Set V8
+	Get R8; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
 	Get V11; Get R7; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
 	Get R7; I32WrapI64; Get V10; Get R7; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
 	Get R7; I32WrapI64; Get V14; V128Store $0, $16
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
 	Get V5; Get R7; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
 	Get R7; I32WrapI64; Get V4; Get R7; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
 	Get R7; I32WrapI64; Get V14; V128Store $0, $80
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
 	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
 	Get R7; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
 	Get R7; I32WrapI64; Get V11; V128Store $0, $144
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
 	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
 	Get R7; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
 	Get R7; I32WrapI64; Get V0; V128Store $0, $208
@@ -142,20 +138,21 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3168; Set R6
-	Get R1; I32WrapI64; Get R1; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R6; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R1; I32WrapI64; Get R1; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
+	Get R15; I32WrapI64; I64Load $3136; Set R6
+	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
+	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
-	Get R5; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R4; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
 	I64Const $0; Set R6
 	Block
 	Get R6; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $216; Get R15; I32WrapI64; I64Load $3136; I64Const $128; I64Mul; I64Add; Get R6; I64Const $4; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R7; I32WrapI64; V128Load $0; Set V2
 	Get R7; I32WrapI64; V128Load $16; Set V3
 	Get R7; I32WrapI64; V128Load $128; Set V4
@@ -164,13 +161,13 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R7; I32WrapI64; V128Load $272; Set V7
 	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
 	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get V2; V128Store $0, $1088
 	Get R9; I32WrapI64; Get V3; V128Store $0, $1104
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get V4; V128Store $0, $1216
 	Get R9; I32WrapI64; Get V5; V128Store $0, $1232
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R9
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get V6; V128Store $0, $1344
 	Get R9; I32WrapI64; Get V7; V128Store $0, $1360
 	Get R7; I32WrapI64; V128Load $64; Set V2
@@ -181,140 +178,138 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R7; I32WrapI64; V128Load $336; Set V7
 	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
 	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; Get V2; V128Store $0, $1152
 	Get R7; I32WrapI64; Get V3; V128Store $0, $1168
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; Get V4; V128Store $0, $1280
 	Get R7; I32WrapI64; Get V5; V128Store $0, $1296
-	Get R15; Get R6; I64Const $4; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; Get V1; V128Store $0, $1408
 	Get R7; I32WrapI64; Get V0; V128Store $0, $1424
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I64Const $1088; I64Add; Set R4
+	Get R15; I64Const $1088; I64Add; Set R3
 	End
 	Block
-	Get R5; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1664
+	Get R4; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $1664
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1824; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1824
-	Get R15; I32WrapI64; I64Load $3136; Set R1
-	Get R1; I64Const $1; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3392
-	Get R0; I32WrapI64; I64Load $72; Get R1; I64Const $64; I64Mul; I64Add; Set R3
-	Get R0; I32WrapI64; I64Load $168; Get R1; I64Const $384; I64Mul; I64Add; Set R1
+	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $3136; I64Popcnt; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $1792
+	Get R1; I64Const $1; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $3168
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Block
-	Get R15; I32WrapI64; I64Load $3168; Get R2; I64Xor; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
+	Get R15; I32WrapI64; I64Load $3136; Get R2; I64Xor; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
 	Block
 	Get R2; I64Const $0; I64Ne; BrIf $0
 	Block
-	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R3; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3168; I64Ne; BrIf $0
+	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3136; I64Ne; BrIf $0
 	Block
-	Get R15; I32WrapI64; I64Load $1792; I64Const $0; I64GeS; BrIf $0
-	Get R15; I32WrapI64; I64Load $3136; Set R2
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; V128Load $0; Set V0
-	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R5
-	I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get R15; I32WrapI64; I64Load $1824; I64Const $0; I64GeS; BrIf $0
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R2
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
 	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
 	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
 	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R5; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R7
+	Get R2; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $32; Set V4
 	Get R7; I32WrapI64; V128Load $48; Set V5
-	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $1; Set R2
-	I64Const $·composeVectorConstants(SB); Get R2; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
 	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
 	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
 	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get R2; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
-	I64Const $-1; Get R7; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R2; I64And; I64Const $24; I64Shl; I64Or; Get R6; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R7; I64Popcnt; I64Const $5; I64Add; Get R6; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1792
+	Get R7; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
+	I64Const $-1; Get R8; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $24; I64Shl; I64Or; Get R6; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R2; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R8; I64Popcnt; I64Const $5; I64Add; Get R6; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1824
 	Get R2; I64Const $0; I64LtS; BrIf $1
 	End
-	Get R15; I32WrapI64; I64Load $1792; Set R2
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R5
-	Get R0; I32WrapI64; I64Load $72; Get R5; I64Const $64; I64Mul; I64Add; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V0
-	Get R6; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; I64Load $96; Get R5; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R6
-	I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get R15; I32WrapI64; I64Load $1824; Set R2
+	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R6
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; V128Load $0; Set V0
+	Get R7; I32WrapI64; V128Load $16; Set V1
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
 	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
 	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
 	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R6; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
-	Get R0; I32WrapI64; I64Load $72; Get R5; I64Const $64; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $32; Set V4
-	Get R8; I32WrapI64; V128Load $48; Set V5
-	Get R0; I32WrapI64; I64Load $96; Get R5; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load8U $1; Set R5
-	I64Const $·composeVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get R7; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $32; Set V4
+	Get R9; I32WrapI64; V128Load $48; Set V5
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R6
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
 	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
 	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
 	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get R5; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
-	I64Const $-1; Get R8; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R5; I64And; I64Const $24; I64Shl; I64Or; Get R7; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R8; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $1792
+	Get R6; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R9
+	I64Const $-1; Get R9; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; I64Const $24; I64Shl; I64Or; Get R8; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R9; I64Popcnt; I64Const $5; I64Add; Get R8; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R6
+	Get R15; I32WrapI64; Get R6; I64Store $1824
 	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; Set R5
-	Get R2; I64Const $255; I64And; Set R6
-	Get R2; I64Const $16; I64ShrU; Set R7
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; Set R6
+	Get R2; I64Const $255; I64And; Set R7
+	Get R2; I64Const $16; I64ShrU; Set R8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2048
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2208
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2176
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
 	Block
-	Get R6; I64Const $0; I64Eq; BrIf $0
+	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R6; I64Ctz; Set R8
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
-	I64Const $·composeVectorConstants(SB); Get R8; I64Const $32; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $4448; Set V0
-	Get R10; I32WrapI64; V128Load $4464; Set V1
+	Get R7; I64Ctz; Set R9
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; V128Load $4448; Set V0
+	Get R11; I32WrapI64; V128Load $4464; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R7; Get R8; I64ShrU; Set R10
+	Get R8; Get R9; I64ShrU; Set R11
 	Block
 	Block
-	Get R10; I64Const $1; I64And; I64Eqz; BrIf $0
-	Get R5; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
-	Get R9; I32WrapI64; Get R1; Get R8; I64Const $4; I64Mul; I64Add; I64Store $0
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R11; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
+	Get R10; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
 	Get R15; I32WrapI64; V128Load $2016; Set V5
 	Get R15; I32WrapI64; V128Load $2144; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
@@ -331,8 +326,8 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; V128Load $2176; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2336
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Set V13
 	Get R15; I32WrapI64; Get V13; V128Store $0, $2368
 	Get R15; I32WrapI64; V128Load $1856; Set V13
@@ -370,127 +365,127 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
 	Br $1
 	End
-	Get R9; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R10; I32WrapI64; I64Load $0; Set R9
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
 	Get R15; I32WrapI64; V128Load $2432; Set V2
 	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2080
 	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2144
 	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2208; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2208
 	Get V1; Get R15; I32WrapI64; V128Load $2176; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $1888
 	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V0; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
 	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
 	End
-	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
-	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
-	Get R4; I32WrapI64; V128Load $0; Set V0
-	Get R4; I32WrapI64; V128Load $16; Set V1
-	Get R4; I32WrapI64; V128Load $64; Set V2
-	Get R4; I32WrapI64; V128Load $80; Set V3
+	Get R6; I64Clz; I64Const $63; I64Xor; Set R6
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R3; I32WrapI64; V128Load $0; Set V0
+	Get R3; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $64; Set V2
+	Get R3; I32WrapI64; V128Load $80; Set V3
 	Get R15; I32WrapI64; V128Load $2016; Set V4
 	Get R15; I32WrapI64; V128Load $2144; Set V5
-	Get R1; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R5; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
 	Get R15; I32WrapI64; V128Load $1984; Set V6
 	Get R15; I32WrapI64; V128Load $2112; Set V7
-	Get R1; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R5; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
 	Get R15; I32WrapI64; V128Load $2080; Set V8
 	Get R15; I32WrapI64; V128Load $2208; Set V9
-	Get R1; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R5; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
 	Get R15; I32WrapI64; V128Load $2048; Set V0
 	Get R15; I32WrapI64; V128Load $2176; Set V2
-	Get R1; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R4; I32WrapI64; V128Load $128; Set V1
-	Get R4; I32WrapI64; V128Load $144; Set V3
-	Get R4; I32WrapI64; V128Load $192; Set V10
-	Get R4; I32WrapI64; V128Load $208; Set V11
-	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R4; I32WrapI64; V128Load $256; Set V1
-	Get R4; I32WrapI64; V128Load $272; Set V3
-	Get R4; I32WrapI64; V128Load $320; Set V10
-	Get R4; I32WrapI64; V128Load $336; Set V11
-	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $256
-	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $272
-	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1952; F32x4Add; V128Store $0, $320
-	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $336
+	Get R5; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R3; I32WrapI64; V128Load $128; Set V1
+	Get R3; I32WrapI64; V128Load $144; Set V3
+	Get R3; I32WrapI64; V128Load $192; Set V10
+	Get R3; I32WrapI64; V128Load $208; Set V11
+	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R3; I32WrapI64; V128Load $256; Set V1
+	Get R3; I32WrapI64; V128Load $272; Set V3
+	Get R3; I32WrapI64; V128Load $320; Set V10
+	Get R3; I32WrapI64; V128Load $336; Set V11
+	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $256
+	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $272
+	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1952; F32x4Add; V128Store $0, $320
+	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $336
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; Set R5
-	Get R2; I64Const $65280; I64And; Set R6
-	Get R2; I64Const $16; I64ShrU; Set R7
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Ctz; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; Set R6
+	Get R2; I64Const $65280; I64And; Set R7
+	Get R2; I64Const $16; I64ShrU; Set R8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2816
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
 	Block
-	Get R6; I64Const $0; I64Eq; BrIf $0
+	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R6; I64Ctz; Set R8
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; Set R9
-	I64Const $·composeVectorConstants(SB); Get R8; I64Const $8; I64Sub; I64Const $32; I64Mul; I64Add; Set R10
-	Get R10; I32WrapI64; V128Load $4448; Set V0
-	Get R10; I32WrapI64; V128Load $4464; Set V1
+	Get R7; I64Ctz; Set R9
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; V128Load $4448; Set V0
+	Get R11; I32WrapI64; V128Load $4464; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
-	Get R7; Get R8; I64ShrU; Set R10
+	Get R8; Get R9; I64ShrU; Set R11
 	Block
 	Block
-	Get R10; I64Const $1; I64And; I64Eqz; BrIf $0
-	Get R5; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
-	Get R9; I32WrapI64; Get R1; Get R8; I64Const $4; I64Mul; I64Add; I64Store $0
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R11; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
+	Get R10; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
 	Get R15; I32WrapI64; V128Load $2656; Set V5
 	Get R15; I32WrapI64; V128Load $2784; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
@@ -507,8 +502,8 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; V128Load $2816; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2976
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R4; Get R8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; Set V13
 	Get R15; I32WrapI64; Get V13; V128Store $0, $3008
 	Get R15; I32WrapI64; V128Load $2496; Set V13
@@ -546,134 +541,136 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
 	Br $1
 	End
-	Get R9; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R10; I32WrapI64; I64Load $0; Set R9
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2656
 	Get R15; I32WrapI64; V128Load $3072; Set V2
 	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
 	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
 	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2848; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2848
 	Get V1; Get R15; I32WrapI64; V128Load $2816; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2528
 	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
 	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
 	End
-	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
-	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R5; I64Clz; I64Const $63; I64Xor; Set R5
-	Get R15; I32WrapI64; I64Load $3424; Get R3; Get R5; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R1; Get R5; I64Const $4; I64Mul; I64Add; I64Store $8
-	Get R4; I32WrapI64; V128Load $32; Set V0
-	Get R4; I32WrapI64; V128Load $48; Set V1
-	Get R4; I32WrapI64; V128Load $96; Set V2
-	Get R4; I32WrapI64; V128Load $112; Set V3
+	Get R6; I64Clz; I64Const $63; I64Xor; Set R6
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R3; I32WrapI64; V128Load $32; Set V0
+	Get R3; I32WrapI64; V128Load $48; Set V1
+	Get R3; I32WrapI64; V128Load $96; Set V2
+	Get R3; I32WrapI64; V128Load $112; Set V3
 	Get R15; I32WrapI64; V128Load $2656; Set V4
 	Get R15; I32WrapI64; V128Load $2784; Set V5
-	Get R1; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
+	Get R5; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
 	Get R15; I32WrapI64; V128Load $2624; Set V6
 	Get R15; I32WrapI64; V128Load $2752; Set V7
-	Get R1; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
+	Get R5; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
 	Get R15; I32WrapI64; V128Load $2720; Set V8
 	Get R15; I32WrapI64; V128Load $2848; Set V9
-	Get R1; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
+	Get R5; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
 	Get R15; I32WrapI64; V128Load $2688; Set V0
 	Get R15; I32WrapI64; V128Load $2816; Set V2
-	Get R1; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R4; I32WrapI64; V128Load $160; Set V1
-	Get R4; I32WrapI64; V128Load $176; Set V3
-	Get R4; I32WrapI64; V128Load $224; Set V10
-	Get R4; I32WrapI64; V128Load $240; Set V11
-	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
-	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
-	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
-	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R4; I32WrapI64; V128Load $288; Set V1
-	Get R4; I32WrapI64; V128Load $304; Set V3
-	Get R4; I32WrapI64; V128Load $352; Set V10
-	Get R4; I32WrapI64; V128Load $368; Set V11
-	Get R1; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $288
-	Get R1; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $304
-	Get R1; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2592; F32x4Add; V128Store $0, $352
-	Get R1; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $368
+	Get R5; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
+	Get R3; I32WrapI64; V128Load $160; Set V1
+	Get R3; I32WrapI64; V128Load $176; Set V3
+	Get R3; I32WrapI64; V128Load $224; Set V10
+	Get R3; I32WrapI64; V128Load $240; Set V11
+	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
+	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
+	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
+	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
+	Get R3; I32WrapI64; V128Load $288; Set V1
+	Get R3; I32WrapI64; V128Load $304; Set V3
+	Get R3; I32WrapI64; V128Load $352; Set V10
+	Get R3; I32WrapI64; V128Load $368; Set V11
+	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $288
+	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $304
+	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2592; F32x4Add; V128Store $0, $352
+	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $368
 	End
-	Get R2; Get R15; I32WrapI64; I64Load $1792; I64Or; I64Const $0; I64Ne; BrIf $2
+	Get R2; Get R15; I32WrapI64; I64Load $1824; I64Or; I64Const $0; I64Ne; BrIf $2
 	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $0; I64Eq; BrIf $0
-	Get R3; Get R15; I32WrapI64; I64Load $3168; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3424; Get R2; I64Const $8; I64Mul; I64Add; Set R5
+	Get R15; I32WrapI64; I64Load $3136; I64Const $0; I64Eq; BrIf $0
+	Get R4; I32WrapI64; Get R15; I32WrapI64; I64Load $3136; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R2; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3296
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3328
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3360
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3232
-	Get R5; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
 	Block
 	Block
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $3392; Set R2
-	Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R6
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R8
-	Get R8; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R7; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R7; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R6; I64Ne; BrIf $2
-	Get R6; I64Const $0; I64Eq; BrIf $2
-	I64Const $-1; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $1792
-	Get R0; I32WrapI64; I64Load $144; Get R2; I64Const $384; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $120; Get R2; I64Const $16; I64Mul; I64Add; Set R8
-	Get R7; Set R9
-	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R10
+	Get R15; I32WrapI64; I64Load $3168; Set R2
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R7
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
+	Get R7; I64Const $0; I64Eq; BrIf $2
+	I64Const $-1; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $1824
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; I64Load $0; Get R9; I32WrapI64; I64Load $8; I64Or; Set R9
 	Block
-	Get R10; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; I64Load $0; Get R10; I32WrapI64; I64Load $8; I64Or; Set R11
 	Block
-	Get R10; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	Get R11; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
 	I64Const $1; Set R11
 	Get R15; I32WrapI64; Get R11; I64Store $1760
 	I64Const $0; Set R11
 	Block
 	Get R11; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get R10; I32WrapI64; Get R11; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
 	Get V1; I32x4ExtendLowI16x8U; Set V2
 	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R6; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V3
+	Get R7; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V3
 	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V2
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V1
 	Get V2; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
 	Block
 	Get R12; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $192; Get R2; I64Const $256; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R12; I32WrapI64; V128Load $16; Set V4
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R2; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R13; I32WrapI64; V128Load $0; Set V3
+	Get R13; I32WrapI64; V128Load $16; Set V4
 	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V5
 	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V6
 	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V7
@@ -694,29 +691,25 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
 	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
-	Get R12; I32WrapI64; V128Load $64; Set V5
-	Get R12; I32WrapI64; V128Load $80; Set V6
-	Get R12; I32WrapI64; V128Load $128; Set V7
-	Get R12; I32WrapI64; V128Load $144; Set V8
-	Get R12; I32WrapI64; V128Load $192; Set V9
-	Get R12; I32WrapI64; V128Load $208; Set V10
+	Get R13; I32WrapI64; V128Load $64; Set V5
+	Get R13; I32WrapI64; V128Load $80; Set V6
+	Get R13; I32WrapI64; V128Load $128; Set V7
+	Get R13; I32WrapI64; V128Load $144; Set V8
+	Get R13; I32WrapI64; V128Load $192; Set V9
+	Get R13; I32WrapI64; V128Load $208; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V4; Get V6; F32x4Mul; Set V12
 	Get V13; Get V5; F32x4Mul; Set V5
 	Get V14; Get V6; F32x4Mul; Set V6
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
 	Get V12; Get R12; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
 	Get R12; I32WrapI64; Get V11; Get R12; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
 	Get R12; I32WrapI64; Get V15; V128Store $0, $16
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
 	Get V6; Get R12; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
 	Get R12; I32WrapI64; Get V5; Get R12; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
 	Get R12; I32WrapI64; Get V15; V128Store $0, $80
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
 	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
 	Get R12; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
 	Get R12; I32WrapI64; Get V12; V128Store $0, $144
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
 	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
 	Get R12; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
 	Get R12; I32WrapI64; Get V1; V128Store $0, $208
@@ -726,19 +719,20 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	End
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); Get R6; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
+	Get R10; I32WrapI64; Get R10; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
+	Get R10; I32WrapI64; Get R10; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I64Const $8; I64ShrU; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
-	Get R10; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
 	I64Const $0; Set R11
 	Block
 	Get R11; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R8; Get R11; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get R10; I32WrapI64; Get R11; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
 	Get V1; I32x4ExtendLowI16x8U; Set V2
 	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R7; Get R11; I64Const $4; I64Mul; I64Add; Set R12
-	Get R0; I32WrapI64; I64Load $216; Get R2; I64Const $128; I64Mul; I64Add; Get R11; I64Const $4; I64Mul; I64Add; Set R13
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R2; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R12; I32WrapI64; V128Load $0; Set V3
 	Get R12; I32WrapI64; V128Load $16; Set V4
 	Get R12; I32WrapI64; V128Load $128; Set V5
@@ -747,13 +741,13 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R12; I32WrapI64; V128Load $272; Set V8
 	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
 	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V8
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
 	Get R14; I32WrapI64; Get V3; V128Store $0, $1088
 	Get R14; I32WrapI64; Get V4; V128Store $0, $1104
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
 	Get R14; I32WrapI64; Get V5; V128Store $0, $1216
 	Get R14; I32WrapI64; Get V6; V128Store $0, $1232
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R14
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
 	Get R14; I32WrapI64; Get V7; V128Store $0, $1344
 	Get R14; I32WrapI64; Get V8; V128Store $0, $1360
 	Get R12; I32WrapI64; V128Load $64; Set V3
@@ -764,36 +758,36 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R12; I32WrapI64; V128Load $336; Set V8
 	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
 	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; Get V3; V128Store $0, $1152
 	Get R12; I32WrapI64; Get V4; V128Store $0, $1168
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; Get V5; V128Store $0, $1280
 	Get R12; I32WrapI64; Get V6; V128Store $0, $1296
-	Get R15; Get R11; I64Const $4; I64Mul; I64Add; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; Get V2; V128Store $0, $1408
 	Get R12; I32WrapI64; Get V1; V128Store $0, $1424
 	Get R11; I64Const $8; I64Add; Set R11
 	Get R11; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I64Const $1088; I64Add; Set R9
+	Get R15; I64Const $1088; I64Add; Set R8
 	End
 	Block
-	Get R10; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
 	Br $4
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1824; Get R6; I64Popcnt; I64Add; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $1824
-	Get R2; I64Const $1; I64Add; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $3392
-	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
-	Get R5; I32WrapI64; Get R2; Get R6; I64Clz; I64Const $63; I64Xor; I64Const $4; I64Mul; I64Add; I64Store $8
-	Get R9; I32WrapI64; V128Load $0; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $64; Set V3
-	Get R9; I32WrapI64; V128Load $80; Set V4
+	Get R15; I32WrapI64; I64Load $1792; Get R7; I64Popcnt; I64Add; Set R9
+	Get R15; I32WrapI64; Get R9; I64Store $1792
+	Get R2; I64Const $1; I64Add; Set R9
+	Get R15; I32WrapI64; Get R9; I64Store $3168
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R6; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R8; I32WrapI64; V128Load $0; Set V1
+	Get R8; I32WrapI64; V128Load $16; Set V2
+	Get R8; I32WrapI64; V128Load $64; Set V3
+	Get R8; I32WrapI64; V128Load $80; Set V4
 	Get R15; I32WrapI64; V128Load $3296; Set V5
 	Get R15; I32WrapI64; V128Load $3360; Set V6
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $0
@@ -801,49 +795,49 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Get R15; I32WrapI64; V128Load $3328; Set V7
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $64
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R9; I32WrapI64; V128Load $128; Set V1
-	Get R9; I32WrapI64; V128Load $144; Set V2
-	Get R9; I32WrapI64; V128Load $192; Set V3
-	Get R9; I32WrapI64; V128Load $208; Set V4
+	Get R8; I32WrapI64; V128Load $128; Set V1
+	Get R8; I32WrapI64; V128Load $144; Set V2
+	Get R8; I32WrapI64; V128Load $192; Set V3
+	Get R8; I32WrapI64; V128Load $208; Set V4
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $128
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $144
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $192
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R9; I32WrapI64; V128Load $256; Set V1
-	Get R9; I32WrapI64; V128Load $272; Set V2
-	Get R9; I32WrapI64; V128Load $320; Set V3
-	Get R9; I32WrapI64; V128Load $336; Set V4
+	Get R8; I32WrapI64; V128Load $256; Set V1
+	Get R8; I32WrapI64; V128Load $272; Set V2
+	Get R8; I32WrapI64; V128Load $320; Set V3
+	Get R8; I32WrapI64; V128Load $336; Set V4
 	Get R15; I32WrapI64; V128Load $3232; Set V8
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $256
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $272
 	Get R15; I32WrapI64; V128Load $3264; Set V9
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $320
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $336
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $48; Set V2
-	Get R9; I32WrapI64; V128Load $96; Set V3
-	Get R9; I32WrapI64; V128Load $112; Set V4
+	Get R8; I32WrapI64; V128Load $32; Set V1
+	Get R8; I32WrapI64; V128Load $48; Set V2
+	Get R8; I32WrapI64; V128Load $96; Set V3
+	Get R8; I32WrapI64; V128Load $112; Set V4
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $32
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $48
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $96
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R9; I32WrapI64; V128Load $160; Set V1
-	Get R9; I32WrapI64; V128Load $176; Set V2
-	Get R9; I32WrapI64; V128Load $224; Set V3
-	Get R9; I32WrapI64; V128Load $240; Set V4
+	Get R8; I32WrapI64; V128Load $160; Set V1
+	Get R8; I32WrapI64; V128Load $176; Set V2
+	Get R8; I32WrapI64; V128Load $224; Set V3
+	Get R8; I32WrapI64; V128Load $240; Set V4
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $160
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $176
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $224
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R9; I32WrapI64; V128Load $288; Set V1
-	Get R9; I32WrapI64; V128Load $304; Set V2
-	Get R9; I32WrapI64; V128Load $352; Set V3
-	Get R9; I32WrapI64; V128Load $368; Set V4
+	Get R8; I32WrapI64; V128Load $288; Set V1
+	Get R8; I32WrapI64; V128Load $304; Set V2
+	Get R8; I32WrapI64; V128Load $352; Set V3
+	Get R8; I32WrapI64; V128Load $368; Set V4
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $288
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
 	End
 	End
 	End
@@ -852,7 +846,7 @@ TEXT ·composeVector(SB), 0, $3584-48
 	End
 	End
 	I64Const $-1; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1792
+	Get R15; I32WrapI64; Get R2; I64Store $1824
 	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
 	Block
 	Block
@@ -862,34 +856,34 @@ TEXT ·composeVector(SB), 0, $3584-48
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
 	I64Const $-1; Set R2
-	Get R15; I32WrapI64; I64Load $3168; Set R5
+	Get R15; I32WrapI64; I64Load $3136; Set R6
 	Block
-	Get R5; I64Const $0; I64Eq; BrIf $0
+	Get R6; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R5; I64Ctz; Set R6
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R7
-	Get R4; Get R6; I64Const $4; I64Mul; I64Add; Set R8
-	Get R1; Get R6; I64Const $4; I64Mul; I64Add; Set R9
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V4
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V5
+	Get R6; I64Ctz; Set R7
+	Get R4; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V5
 	Block
-	Get R7; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R8
+	Get R8; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R9
 	Block
-	Get R8; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R6; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
-	I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; Set R8
-	Get R8; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $1696
-	Get R15; I64Const $0; Get R8; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $3424
-	Get R8; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	Get R9; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R7; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; Set R9
+	Get R9; Set R11
+	Get R15; I32WrapI64; Get R11; I64Store $1696
+	Get R15; I32WrapI64; I64Const $0; Get R9; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R11
+	Get R15; I32WrapI64; Get R11; I64Store $3392
+	Get R9; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R6
-	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	I64Const $-1; Set R2
 	Block
-	Get R7; I64Const $0; I64Ne; BrIf $0
+	Get R8; I64Const $0; I64Ne; BrIf $0
 	Get V4; Set V0
 	Get V4; Set V1
 	Get V5; Set V2
@@ -897,31 +891,31 @@ TEXT ·composeVector(SB), 0, $3584-48
 	Br $2
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $0; Set R6
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R7
 	Block
-	Get R7; Get R2; I64Eq; BrIf $0
-	Get R6; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get R8; Get R2; I64Eq; BrIf $0
+	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V6
 	Get V6; Set V0
 	Get V6; Set V1
-	Get R6; I32WrapI64; F32Load $320; F32x4Splat; Set V6
+	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V6
 	Get V6; Set V2
 	Get V6; Set V3
 	End
-	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get R6; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V7
 	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V0
 	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V1
-	Get R6; I32WrapI64; F32Load $64; F32x4Splat; Set V6
-	Get R6; I32WrapI64; F32Load $192; F32x4Splat; Set V7
+	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V6
+	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V7
 	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V2
 	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V3
 	End
-	Get R15; I32WrapI64; I64Load $3424; Get R7; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R9; I64Store $8
-	Get R7; I64Const $1; I64Add; Set R2
-	Get R9; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $256
-	Get R9; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
-	Get R5; I64Const $1; I64Sub; Get R5; I64And; Set R5
-	Get R5; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Store $8
+	Get R8; I64Const $1; I64Add; Set R2
+	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $256
+	Get R10; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
+	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
+	Get R6; I64Const $0; I64Ne; BrIf $0
 	End
 	End
 	Br $1
@@ -932,104 +926,104 @@ TEXT ·composeVector(SB), 0, $3584-48
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
-	Get R0; I32WrapI64; I64Load $120; Get R15; I32WrapI64; I64Load $3136; I64Const $16; I64Mul; I64Add; Set R2
-	I64Const $-1; Set R5
-	Get R15; I32WrapI64; I64Load $3168; Set R6
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R2
+	I64Const $-1; Set R6
+	Get R15; I32WrapI64; I64Load $3136; Set R7
 	Block
-	Get R6; I64Const $0; I64Eq; BrIf $0
+	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R6; I64Ctz; Set R7
-	Get R3; Get R7; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R8
-	Get R2; Get R7; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R9
-	Get R8; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R10
+	Get R7; I64Ctz; Set R8
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R10
+	Get R9; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R11
 	Block
-	Get R10; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; Get R0; I32WrapI64; I64Load $48; Get R15; I32WrapI64; I64Load $3136; I64Const $4; I64Shl; Get R7; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; I64Const $24; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; Set R11
-	Get R11; Set R12
-	Get R15; I32WrapI64; Get R12; I64Store $1696
-	Get R15; I64Const $0; Get R11; I64Sub; I64Const $8; I64Mul; I64Add; I64Const $8; I64Add; Set R12
-	Get R15; I32WrapI64; Get R12; I64Store $3424
-	Get R11; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	Get R11; I64Const $127; I64LtU; BrIf $0
+	Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
+	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R12
+	Get R12; Set R13
+	Get R15; I32WrapI64; Get R13; I64Store $1696
+	Get R15; I32WrapI64; I64Const $0; Get R12; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R13
+	Get R15; I32WrapI64; Get R13; I64Store $3392
+	Get R12; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; Get R10; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $0; Set R10
-	Get R15; I32WrapI64; I64Load $3424; Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R0; I32WrapI64; I64Load $168; Get R10; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R10; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; I64Store $0
-	I64Const $-1; Set R5
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	I64Const $-1; Set R6
 	Block
-	Get R8; I64Const $0; I64Ne; BrIf $0
-	I64Const $48; Set R9
+	Get R9; I64Const $0; I64Ne; BrIf $0
+	I64Const $48; Set R10
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3424; Get R8; I64Const $8; I64Mul; I64Add; Set R10
-	Get R4; Get R7; I64Const $4; I64Mul; I64Add; Set R11
-	Get R1; Get R7; I64Const $4; I64Mul; I64Add; Set R7
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R3; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Block
-	Get R8; Get R5; I64Eq; BrIf $0
-	Get R10; I32WrapI64; I64Load $0; Set R12
+	Get R9; Get R6; I64Eq; BrIf $0
+	Get R11; I32WrapI64; I64Load $0; Set R13
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V6; Set V1
+	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V6; Set V3
+	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R13; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V6; Set V5
+	End
+	Get R11; I32WrapI64; Get R8; I64Store $8
+	Get R9; I64Const $1; I64Add; Set R6
+	Get R12; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get R12; I32WrapI64; F32Load $320; F32x4Splat; Set V7
+	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
+	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V5
+	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R12; I32WrapI64; F32Load $64; F32x4Splat; Set V7
+	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Set V8
+	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Set V6
+	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R12; I32WrapI64; F32Load $192; F32x4Splat; Set V9
+	Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Set V3
+	Get V8; Set V0
+	Get V6; Set V1
+	Block
+	Get R10; I64Const $16; I64And; I64Eqz; BrIf $0
 	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V6
 	Get V6; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
 	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V6
 	Get V6; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
+	Block
+	Get R10; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get R12; I32WrapI64; F32Load $256; F32x4Splat; Set V6
 	Get V6; Get R12; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
-	Get R10; I32WrapI64; Get R7; I64Store $8
-	Get R8; I64Const $1; I64Add; Set R5
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V7
-	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
-	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V5
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V7
-	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Set V8
-	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Set V6
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V7
-	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V9
-	Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Set V2
-	Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Set V3
-	Get V8; Set V0
-	Get V6; Set V1
-	Block
-	Get R9; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
-	Get V6; Set V1
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Get V6; Set V3
-	Block
-	Get R9; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
-	Get V6; Set V5
 	End
-	End
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
-	Get R7; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $128
-	Get R7; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $192
-	Get R7; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $256
-	Get R7; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $320
-	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
-	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
+	Get R8; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
+	Get R8; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $128
+	Get R8; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $192
+	Get R8; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $256
+	Get R8; I32WrapI64; Get V4; F32x4ExtractLane $0, $1; F32Store $320
+	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
 	End
 	End
 	End
 	I64Const $-1; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1632
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
 	End
 	Get R15; I32WrapI64; I64Load $1600; I64Const $8; I64Add; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1600
 	Get R1; Get R15; I32WrapI64; I64Load $1536; I64LtU; BrIf $0
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $1824; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $1792; I64Store ret+40(FP)
 	RET
 DATA ·composeVectorConstants+0(SB)/8, $0x7fffff807fffff80
 DATA ·composeVectorConstants+8(SB)/8, $0x7fffff807fffff80
@@ -1625,23 +1619,23 @@ DATA ·composeVectorConstants+4720(SB)/8, $0x0000000000000000
 DATA ·composeVectorConstants+4728(SB)/8, $0x0000000000000000
 GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $4736
 
-TEXT ·composeStreamsVector(SB), 0, $34752-56
+TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load streams_base+8(FP); Set R1
 	I64Load tiles+32(FP); Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34176
+	Get R15; I32WrapI64; Get R2; I64Store $33984
 	I64Const $0; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34208
+	Get R15; I32WrapI64; Get R2; I64Store $34080
 	I64Const $0; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34304
+	Get R15; I32WrapI64; Get R2; I64Store $34016
 	I64Const $0; Set R2
 	Block
 	Get R2; I64Const $3; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R2; I64Const $520; I64Mul; I64Add; Set R3
-	Get R15; Get R2; I64Const $11392; I64Mul; I64Add; Set R4
-	Get R4; I32WrapI64; Get R3; I32WrapI64; I64Load32S $0; I64Store $11360
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $520; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; Get R2; I32WrapI64; I32Const $11328; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R4; I32WrapI64; Get R3; I32WrapI64; I64Load32S $0; I64Store $11304
 	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8160
 	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8176
 	Get R3; I32WrapI64; I64Load32S $4; Set R5
@@ -1649,9 +1643,9 @@ TEXT ·composeStreamsVector(SB), 0, $34752-56
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R3; Get R6; I64Const $4; I64Mul; I64Add; I32WrapI64; I64Load32S $8; Set R7
-	Get R0; I32WrapI64; I64Load $168; Get R7; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R7; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
-	Get R4; Get R6; I64Const $32; I64Mul; I64Add; Set R8
+	Get R3; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; Set R7
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $32
 	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $48
 	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $0; I64Store32 $32
@@ -1670,83 +1664,92 @@ TEXT ·composeStreamsVector(SB), 0, $34752-56
 	End
 	Block
 	Block
-	Get R15; I32WrapI64; I64Load $34208; Get R15; I32WrapI64; I64Load $34176; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $34080; Get R15; I32WrapI64; I64Load $33984; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $34176; Get R15; I32WrapI64; I64Load $34208; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $33984; Get R15; I32WrapI64; I64Load $34080; I64Sub; Set R1
 	Get R1; I64Const $8; Get R1; I64Const $8; I64LtS; Select; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34272
-	Get R15; Set R1
-	Get R15; I64Const $34176; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34240
+	Get R15; I32WrapI64; Get R1; I64Store $34048
+	Get R15; I32WrapI64; I64Load $34016; Set R1
+	Get R15; Set R2
+	Get R15; I64Const $33984; I64Add; Set R3
 	Block
-	Get R1; Get R15; I32WrapI64; I64Load $34240; I64GeU; BrIf $0
+	Get R2; Get R3; I64GeU; BrIf $0
 	Loop
-	Get R1; I32WrapI64; I64Load $11360; Get R15; I32WrapI64; I64Load $34208; I64Add; Set R2
+	Get R2; I32WrapI64; I64Load $11304; Get R15; I32WrapI64; I64Load $34080; I64Add; Set R4
+	Get R4; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R5
 	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
 	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R3
-	Get R3; Set R4
-	Get R3; Get R15; I32WrapI64; I64Load $34272; I64Const $64; I64Mul; I64Add; Set R3
+	I64Const $0; Set R6
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R4; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
+	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V4
+	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V5
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R4; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; Set R10
+	Get R9; I32WrapI64; Get R5; Get R4; I64Sub; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Block
-	Get R4; Get R3; I64GeU; BrIf $0
+	Get R10; Get R9; I64GeU; BrIf $0
 	Loop
-	Get R4; I32WrapI64; V128Load $0; Set V4
-	Get R4; I32WrapI64; V128Load $16; Set V5
-	Get R4; I32WrapI64; V128Load $32; Set V6
-	Get R4; I32WrapI64; V128Load $48; Set V7
-	Get V4; Get V6; I32x4MinS; Get V0; I32x4MinS; Set V0
-	Get V5; Get V7; I32x4MinS; Get V1; I32x4MinS; Set V1
-	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; I32x4MaxS; Get V2; I32x4MaxS; Set V2
-	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Add; I32x4MaxS; Get V3; I32x4MaxS; Set V3
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; Get R3; I64LtU; BrIf $0
+	Get R7; I32WrapI64; V128Load $0; Set V6
+	Get R7; I32WrapI64; V128Load $16; Set V7
+	Get R7; I32WrapI64; V128Load $32; Set V8
+	Get R7; I32WrapI64; V128Load $48; Set V9
+	Get V6; Get V8; I32x4MinS; Get V0; I32x4MinS; Set V0
+	Get V7; Get V9; I32x4MinS; Get V1; I32x4MinS; Set V1
+	Get V6; Get V4; I32x4Add; Get V8; Get V4; I32x4Add; V128Or; Get V2; V128Or; Set V2
+	Get V7; Get V5; I32x4Add; Get V9; Get V5; I32x4Add; V128Or; Get V3; V128Or; Set V3
+	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Get R6; I64Or; Set R6
+	Get R1; Get R10; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R1
+	Get R7; I64Const $64; I64Add; Set R7
+	Get R8; I64Const $16; I64Add; Set R8
+	Get R10; I64Const $2; I64Add; Set R10
+	Get R10; Get R9; I64LtU; BrIf $0
 	End
 	End
-	Get V0; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; Get V2; I32x4GtS; V128And; I32x4Bitmask; Get V1; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; Get V3; I32x4GtS; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Ne; BrIf $4
-	I64Const $0; Set R3
+	Get V0; Get V4; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I32x4GtS; V128And; I32x4Bitmask; Get V1; Get V5; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I32x4GtS; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Ne; BrIf $4
+	Get R2; I32WrapI64; Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
 	Block
-	Get R3; Get R15; I32WrapI64; I64Load $34272; I64GeS; BrIf $0
+	Get R6; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R6; I64Const $1157442765409226768; I64And; I64Const $0; I64Ne; BrIf $5
+	Get R4; Set R7
+	Block
+	Get R7; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R2; Get R3; I64Add; Set R4
-	Get R1; Get R3; I64Const $384; I64Mul; I64Add; Set R5
-	Get R0; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $120; Get R4; I64Const $16; I64Mul; I64Add; Set R7
-	Get R6; Set R8
-	Get R7; I32WrapI64; I64Load $0; Get R7; I32WrapI64; I64Load $8; I64Or; Set R9
-	Block
-	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R9
 	Block
 	Get R9; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R10
+	I64Const $0; Set R9
 	Block
-	Get R10; I64Const $16; I64GeS; BrIf $0
+	Get R9; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R8; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	I64Const $65535; Get R10; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R11
+	I64Const $65535; Get R9; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; I32x4Eq; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R10
 	Block
-	Get R11; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $192; Get R4; I64Const $256; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R10; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R7; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V4
-	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V5
-	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Sub; Set V6
-	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Sub; Set V7
-	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmax; Set V2
-	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmax; Set V3
+	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Add; Set V4
+	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Add; Set V5
+	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Sub; Set V6
+	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $288; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $288; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -1765,350 +1768,357 @@ TEXT ·composeStreamsVector(SB), 0, $34752-56
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V11; Get R11; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V10; Get R11; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R11; I32WrapI64; Get V14; V128Store $0, $16
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V5; Get R11; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V4; Get R11; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R11; I32WrapI64; Get V14; V128Store $0, $80
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R11; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R11; I32WrapI64; Get V11; V128Store $0, $144
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R11; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R11; I32WrapI64; Get V0; V128Store $0, $208
+	Get V11; Get R10; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R10; I32WrapI64; Get V10; Get R10; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R10; I32WrapI64; Get V14; V128Store $0, $16
+	Get V5; Get R10; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R10; I32WrapI64; Get V4; Get R10; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R10; I32WrapI64; Get V14; V128Store $0, $80
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R10; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R10; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R10; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R10; I32WrapI64; Get V11; V128Store $0, $144
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R10; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R10; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R10; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R10; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R10; I64Const $8; I64Add; Set R10
-	Get R10; I64Const $16; I64LtS; BrIf $0
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	End
-	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
-	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0
+	End
+	End
 	Block
-	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R10
+	Get R6; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R4; Set R6
 	Block
-	Get R10; I64Const $16; I64GeS; BrIf $0
+	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R7; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R2; I32WrapI64; Get R6; Get R4; I64Sub; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
+	I64Const $0; Set R9
+	Block
+	Get R9; I64Const $16; I64GeS; BrIf $0
+	Loop
+	Get R8; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R6; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R0; I32WrapI64; I64Load $216; Get R4; I64Const $128; I64Mul; I64Add; Get R10; I64Const $4; I64Mul; I64Add; Set R12
-	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R11; I32WrapI64; V128Load $128; Set V4
-	Get R11; I32WrapI64; V128Load $144; Set V5
-	Get R11; I32WrapI64; V128Load $256; Set V6
-	Get R11; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V2; V128Store $0, $8224
-	Get R13; I32WrapI64; Get V3; V128Store $0, $8240
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V4; V128Store $0, $8352
-	Get R13; I32WrapI64; Get V5; V128Store $0, $8368
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R13
-	Get R13; I32WrapI64; Get V6; V128Store $0, $8480
-	Get R13; I32WrapI64; Get V7; V128Store $0, $8496
-	Get R11; I32WrapI64; V128Load $64; Set V2
-	Get R11; I32WrapI64; V128Load $80; Set V3
-	Get R11; I32WrapI64; V128Load $192; Set V4
-	Get R11; I32WrapI64; V128Load $208; Set V5
-	Get R11; I32WrapI64; V128Load $320; Set V6
-	Get R11; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V2; V128Store $0, $8288
-	Get R11; I32WrapI64; Get V3; V128Store $0, $8304
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $8416
-	Get R11; I32WrapI64; Get V5; V128Store $0, $8432
-	Get R5; Get R10; I64Const $4; I64Mul; I64Add; Set R11
-	Get R11; I32WrapI64; Get V1; V128Store $0, $8544
-	Get R11; I32WrapI64; Get V0; V128Store $0, $8560
-	Get R10; I64Const $8; I64Add; Set R10
-	Get R10; I64Const $16; I64LtS; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R6; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R10; I32WrapI64; V128Load $16; Set V3
+	Get R10; I32WrapI64; V128Load $128; Set V4
+	Get R10; I32WrapI64; V128Load $144; Set V5
+	Get R10; I32WrapI64; V128Load $256; Set V6
+	Get R10; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; Get V2; V128Store $0, $8224
+	Get R12; I32WrapI64; Get V3; V128Store $0, $8240
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; Get V4; V128Store $0, $8352
+	Get R12; I32WrapI64; Get V5; V128Store $0, $8368
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; Get V6; V128Store $0, $8480
+	Get R12; I32WrapI64; Get V7; V128Store $0, $8496
+	Get R10; I32WrapI64; V128Load $64; Set V2
+	Get R10; I32WrapI64; V128Load $80; Set V3
+	Get R10; I32WrapI64; V128Load $192; Set V4
+	Get R10; I32WrapI64; V128Load $208; Set V5
+	Get R10; I32WrapI64; V128Load $320; Set V6
+	Get R10; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V2; V128Store $0, $8288
+	Get R10; I32WrapI64; Get V3; V128Store $0, $8304
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V4; V128Store $0, $8416
+	Get R10; I32WrapI64; Get V5; V128Store $0, $8432
+	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V1; V128Store $0, $8544
+	Get R10; I32WrapI64; Get V0; V128Store $0, $8560
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R5; I64Const $8224; I64Add; Set R8
-	End
-	Block
-	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	Br $8
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0
 	End
 	End
-	Get R1; Get R3; I64Const $8; I64Mul; I64Add; I32WrapI64; Get R8; I64Store $11296
-	Get R3; I64Const $1; I64Add; Set R3
-	Get R3; Get R15; I32WrapI64; I64Load $34272; I64LtS; BrIf $0
+	Get R2; I32WrapI64; Get R2; I64Const $8224; I64Add; I64Store $11296
 	End
 	End
-	Get R1; I64Const $11392; I64Add; Set R1
-	Get R1; Get R15; I32WrapI64; I64Load $34240; I64LtU; BrIf $0
+	Get R2; I64Const $11328; I64Add; Set R2
+	Get R2; Get R3; I64LtU; BrIf $0
 	End
 	End
-	I64Const $0; Set R1
-	Block
-	Get R1; Get R15; I32WrapI64; I64Load $34272; I64GeS; BrIf $0
+	Get R15; I32WrapI64; Get R1; I64Store $34016
+	Get R15; I32WrapI64; I64Load $34080; Set R1
+	Get R15; I32WrapI64; I64Load $11304; Get R1; I64Add; Set R2
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; I64Load $11296; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34144
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34176
+	Get R15; I32WrapI64; I64Load $22632; Get R1; I64Add; Set R2
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34208
+	Get R15; I32WrapI64; I64Load $22624; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34240
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34272
+	Get R15; I32WrapI64; I64Load $33960; Get R1; I64Add; Set R1
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34304
+	Get R15; I32WrapI64; I64Load $33952; Set R2
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R3; I32WrapI64; Get R15; I32WrapI64; I64Load $34048; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34112
 	Loop
-	Get R15; I32WrapI64; I64Load $34208; Get R1; I64Add; Set R2
-	Get R15; I32WrapI64; I64Load $11360; Get R2; I64Add; Set R3
-	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34304
-	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $64; I64Mul; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34336
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $11296; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34368
-	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34400
-	Get R15; I32WrapI64; I64Load $22752; Get R2; I64Add; Set R3
-	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34304
-	Get R0; I32WrapI64; I64Load $72; Get R3; I64Const $64; I64Mul; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34432
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $22688; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34464
-	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34496
-	Get R15; I32WrapI64; I64Load $34144; Get R2; I64Add; Set R2
-	Get R15; I32WrapI64; I64Load $34304; Get R0; I32WrapI64; I64Load $96; Get R2; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34304
-	Get R0; I32WrapI64; I64Load $72; Get R2; I64Const $64; I64Mul; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34528
-	Get R15; Get R1; I64Const $8; I64Mul; I64Add; I32WrapI64; I64Load $34080; Set R3
-	Get R0; I32WrapI64; I64Load $168; Get R2; I64Const $384; I64Mul; I64Add; Set R2
 	I64Const $0; Set R4
 	Block
 	Get R4; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $34368; Get R4; I64Const $4; I64Mul; I64Add; Set R5
-	Get R15; I32WrapI64; I64Load $34400; Get R4; I64Const $4; I64Mul; I64Add; Set R6
-	Get R15; I32WrapI64; I64Load $34336; Get R4; I64Const $4; I64Mul; I64Add; Set R7
-	Get R15; I32WrapI64; I64Load $34464; Get R4; I64Const $4; I64Mul; I64Add; Set R8
-	Get R15; I32WrapI64; I64Load $34496; Get R4; I64Const $4; I64Mul; I64Add; Set R9
-	Get R15; I32WrapI64; I64Load $34432; Get R4; I64Const $4; I64Mul; I64Add; Set R10
-	Get R3; Get R4; I64Const $4; I64Mul; I64Add; Set R11
-	Get R2; Get R4; I64Const $4; I64Mul; I64Add; Set R12
-	Get R15; I32WrapI64; I64Load $34528; Get R4; I64Const $4; I64Mul; I64Add; Set R13
-	Get R15; Get R7; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
-	Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R5; I32WrapI64; V128Load $64; Get R5; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R5; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
+	Get R3; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; I64Load $34144; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R15; I32WrapI64; I64Load $34176; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R15; I32WrapI64; I64Load $34208; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; I64Load $34240; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R15; I32WrapI64; I64Load $34272; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; I64Load $34304; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R6; I32WrapI64; V128Load $0; Get R6; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R6; I32WrapI64; V128Load $64; Get R6; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R6; I32WrapI64; V128Load $256; Get R6; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
 	Get R14; I32WrapI64; V128Load $0; Set V3
-	Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V2; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V3
-	Get R14; I32WrapI64; Get V5; V128Store $0, $32
-	Get R14; I32WrapI64; Get V3; V128Store $0, $48
-	Get R15; Get R10; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
-	Get R8; I32WrapI64; V128Load $0; Get R8; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R8; I32WrapI64; V128Load $64; Get R8; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R8; I32WrapI64; V128Load $256; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
-	Get R14; I32WrapI64; V128Load $11392; Set V8
-	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V9
-	Get V8; Get V4; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V10
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V7; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $11408; F32x4Add; Set V8
-	Get R14; I32WrapI64; Get V10; V128Store $0, $11424
-	Get R14; I32WrapI64; Get V8; V128Store $0, $11440
-	Get R15; Get R13; I32WrapI64; I64Load8U $0; I64Const $32; I64Mul; I64Add; Set R14
-	Get R11; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
-	Get R11; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
-	Get R14; I32WrapI64; V128Load $22784; Set V13
-	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
-	Get V13; Get V9; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V15
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V12; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $22800; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $34560
-	Get R14; I32WrapI64; Get V15; V128Store $0, $22816
-	Get R14; I32WrapI64; Get R15; I32WrapI64; V128Load $34560; V128Store $0, $22832
-	Get R15; Get R7; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; V128Load $0; Set V13
-	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
-	Get V13; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V13; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
+	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R14; I32WrapI64; Get V3; V128Store $0, $32
+	Get R14; I32WrapI64; Get V4; V128Store $0, $48
+	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R9; I32WrapI64; V128Load $0; Get R9; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R9; I32WrapI64; V128Load $64; Get R9; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
+	Get R9; I32WrapI64; V128Load $256; Get R9; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R14; I32WrapI64; V128Load $11328; Set V8
+	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
+	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
+	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V9
+	Get R14; I32WrapI64; Get V8; V128Store $0, $11360
+	Get R14; I32WrapI64; Get V9; V128Store $0, $11376
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
+	Get R14; I32WrapI64; V128Load $22656; Set V13
+	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
+	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
+	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V14
+	Get R14; I32WrapI64; Get V13; V128Store $0, $22688
+	Get R14; I32WrapI64; Get V14; V128Store $0, $22704
+	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R14; I32WrapI64; V128Load $0; Set V15
+	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V1
 	Get R14; I32WrapI64; Get V0; V128Store $0, $32
 	Get R14; I32WrapI64; Get V1; V128Store $0, $48
-	Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; Get R10; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; V128Load $11392; Set V0
-	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
-	Get V0; Get V4; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $11408; F32x4Add; Set V0
-	Get R14; I32WrapI64; Get V2; V128Store $0, $11424
-	Get R14; I32WrapI64; Get V0; V128Store $0, $11440
-	Get V10; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $64
-	Get V2; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $128
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $192
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; Get R13; I32WrapI64; I64Load8U $4; I64Const $32; I64Mul; I64Add; Set R14
-	Get R14; I32WrapI64; V128Load $22784; Set V0
-	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
-	Get V0; Get V9; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V12; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $22800; F32x4Add; Set V0
-	Get R14; I32WrapI64; Get V2; V128Store $0, $22816
-	Get R14; I32WrapI64; Get V0; V128Store $0, $22832
-	Get V15; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $64
-	Get V2; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $128
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $192
-	Get R15; I32WrapI64; V128Load $34560; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; Get R7; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R14
-	Get R5; I32WrapI64; V128Load $8; Get R5; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R5; I32WrapI64; V128Load $72; Get R5; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R5; I32WrapI64; V128Load $264; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
+	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
+	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R14; I32WrapI64; V128Load $11328; Set V0
+	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
+	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V1
+	Get R14; I32WrapI64; Get V0; V128Store $0, $11360
+	Get R14; I32WrapI64; Get V1; V128Store $0, $11376
+	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
+	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
+	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R14; I32WrapI64; V128Load $22656; Set V0
+	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
+	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V1
+	Get R14; I32WrapI64; Get V0; V128Store $0, $22688
+	Get R14; I32WrapI64; Get V1; V128Store $0, $22704
+	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
+	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
+	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R6; I32WrapI64; V128Load $8; Get R6; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R6; I32WrapI64; V128Load $72; Get R6; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R6; I32WrapI64; V128Load $264; Get R6; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
 	Get R14; I32WrapI64; V128Load $0; Set V3
-	Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V4; Get V2; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V3
-	Get R14; I32WrapI64; Get V5; V128Store $0, $32
-	Get R14; I32WrapI64; Get V3; V128Store $0, $48
-	Get R15; Get R10; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R5
-	Get R8; I32WrapI64; V128Load $8; Get R8; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R8; I32WrapI64; V128Load $72; Get R8; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R8; I32WrapI64; V128Load $264; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V7
-	Get R5; I32WrapI64; V128Load $11392; Set V8
-	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V9
-	Get V8; Get V4; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V10
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V9; Get V7; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $11408; F32x4Add; Set V8
-	Get R5; I32WrapI64; Get V10; V128Store $0, $11424
-	Get R5; I32WrapI64; Get V8; V128Store $0, $11440
-	Get R15; Get R13; I32WrapI64; I64Load8U $8; I64Const $32; I64Mul; I64Add; Set R5
-	Get R11; I32WrapI64; V128Load $8; Get R11; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
-	Get R11; I32WrapI64; V128Load $72; Get R11; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get R11; I32WrapI64; V128Load $264; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V12
-	Get R5; I32WrapI64; V128Load $22784; Set V13
-	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
-	Get V13; Get V9; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V15
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V14; Get V12; V128Const $0x0b0a09080b0a0908, $0x0302010003020100; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $22800; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $34592
-	Get R5; I32WrapI64; Get V15; V128Store $0, $22816
-	Get R5; I32WrapI64; Get R15; I32WrapI64; V128Load $34592; V128Store $0, $22832
-	Get R15; Get R7; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; V128Load $0; Set V13
-	Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V14
-	Get V13; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V13; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V14; Get V2; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
+	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R14; I32WrapI64; Get V3; V128Store $0, $32
+	Get R14; I32WrapI64; Get V4; V128Store $0, $48
+	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R9; I32WrapI64; V128Load $8; Get R9; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R9; I32WrapI64; V128Load $72; Get R9; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
+	Get R9; I32WrapI64; V128Load $264; Get R9; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R6; I32WrapI64; V128Load $11328; Set V8
+	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
+	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
+	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R6; I32WrapI64; V128Load $11344; F32x4Add; Set V9
+	Get R6; I32WrapI64; Get V8; V128Store $0, $11360
+	Get R6; I32WrapI64; Get V9; V128Store $0, $11376
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R12; I32WrapI64; V128Load $8; Get R12; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; V128Load $72; Get R12; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
+	Get R12; I32WrapI64; V128Load $264; Get R12; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
+	Get R6; I32WrapI64; V128Load $22656; Set V13
+	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
+	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
+	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R6; I32WrapI64; V128Load $22672; F32x4Add; Set V14
+	Get R6; I32WrapI64; Get V13; V128Store $0, $22688
+	Get R6; I32WrapI64; Get V14; V128Store $0, $22704
+	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V15
+	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $16; F32x4Add; Set V1
 	Get R5; I32WrapI64; Get V0; V128Store $0, $32
 	Get R5; I32WrapI64; Get V1; V128Store $0, $48
-	Get V5; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
-	Get V0; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
-	Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; Get R10; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; V128Load $11392; Set V0
-	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
-	Get V0; Get V4; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V7; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $11408; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V2; V128Store $0, $11424
-	Get R5; I32WrapI64; Get V0; V128Store $0, $11440
-	Get V10; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $8
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $72
-	Get V2; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $136
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $200
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; Get R13; I32WrapI64; I64Load8U $12; I64Const $32; I64Mul; I64Add; Set R5
-	Get R5; I32WrapI64; V128Load $22784; Set V0
-	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V1
-	Get V0; Get V9; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V2
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V1; Get V12; V128Const $0x0f0e0d0c0f0e0d0c, $0x0706050407060504; I8x16Swizzle; F32x4Mul; F32x4Add; Get R5; I32WrapI64; V128Load $22800; F32x4Add; Set V0
-	Get R5; I32WrapI64; Get V2; V128Store $0, $22816
-	Get R5; I32WrapI64; Get V0; V128Store $0, $22832
-	Get V15; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $8
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $72
-	Get V2; Get V15; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $136
-	Get R12; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $200
-	Get R15; I32WrapI64; V128Load $34592; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
+	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R5; I32WrapI64; V128Load $11328; Set V0
+	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
+	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $11344; F32x4Add; Set V1
+	Get R5; I32WrapI64; Get V0; V128Store $0, $11360
+	Get R5; I32WrapI64; Get V1; V128Store $0, $11376
+	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
+	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R5; I32WrapI64; V128Load $22656; Set V0
+	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
+	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $22672; F32x4Add; Set V1
+	Get R5; I32WrapI64; Get V0; V128Store $0, $22688
+	Get R5; I32WrapI64; Get V1; V128Store $0, $22704
+	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R1; I64Const $1; I64Add; Set R1
-	Get R1; Get R15; I32WrapI64; I64Load $34272; I64LtS; BrIf $0
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R15; I32WrapI64; I64Load $34144; I64Const $384; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34144
+	Get R15; I32WrapI64; I64Load $34176; I64Const $384; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34176
+	Get R15; I32WrapI64; I64Load $34208; I64Const $64; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34208
+	Get R15; I32WrapI64; I64Load $34240; I64Const $384; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34240
+	Get R15; I32WrapI64; I64Load $34272; I64Const $384; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34272
+	Get R15; I32WrapI64; I64Load $34304; I64Const $64; I64Add; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34304
+	Get R2; I64Const $384; I64Add; Set R2
+	Get R1; I64Const $384; I64Add; Set R1
+	Get R3; Get R15; I32WrapI64; I64Load $34112; I64LtU; BrIf $0
+	End
+	Get R15; I32WrapI64; I64Load $34080; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $34080
+	Get R1; Get R15; I32WrapI64; I64Load $33984; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $34208; Get R15; I32WrapI64; I64Load $34272; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34208
-	Get R1; Get R15; I32WrapI64; I64Load $34176; I64LtS; BrIf $0
 	End
-	End
-	End
-	Get SP; Get R15; I32WrapI64; I64Load $34208; I64Store ret+40(FP)
-	Get SP; Get R15; I32WrapI64; I64Load $34304; I64Store ret1+48(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $34080; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $34016; I64Store ret1+48(FP)
 	RET
 DATA ·composeStreamsVectorConstants+0(SB)/8, $0x0000000100000001
 DATA ·composeStreamsVectorConstants+8(SB)/8, $0x0000000100000001
-DATA ·composeStreamsVectorConstants+16(SB)/8, $0x000000ff000000ff
-DATA ·composeStreamsVectorConstants+24(SB)/8, $0x000000ff000000ff
-DATA ·composeStreamsVectorConstants+32(SB)/8, $0x0000000200000001
-DATA ·composeStreamsVectorConstants+40(SB)/8, $0x0000000800000004
-DATA ·composeStreamsVectorConstants+48(SB)/8, $0x0000002000000010
-DATA ·composeStreamsVectorConstants+56(SB)/8, $0x0000008000000040
-DATA ·composeStreamsVectorConstants+64(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+72(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+80(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+88(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+96(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+104(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+112(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+120(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+128(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+136(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+144(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+152(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+160(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+168(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+176(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+184(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+192(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+200(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+208(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+216(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+224(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+232(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+240(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+248(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+256(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+264(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+272(SB)/8, $0xbf000000bf000000
-DATA ·composeStreamsVectorConstants+280(SB)/8, $0xbf000000bf000000
-GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $288
+DATA ·composeStreamsVectorConstants+16(SB)/8, $0x7fffffff7fffffff
+DATA ·composeStreamsVectorConstants+24(SB)/8, $0x7fffffff7fffffff
+DATA ·composeStreamsVectorConstants+32(SB)/8, $0x0000010000000100
+DATA ·composeStreamsVectorConstants+40(SB)/8, $0x0000010000000100
+DATA ·composeStreamsVectorConstants+48(SB)/8, $0x0000000200000001
+DATA ·composeStreamsVectorConstants+56(SB)/8, $0x0000000800000004
+DATA ·composeStreamsVectorConstants+64(SB)/8, $0x0000002000000010
+DATA ·composeStreamsVectorConstants+72(SB)/8, $0x0000008000000040
+DATA ·composeStreamsVectorConstants+80(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+88(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+96(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+104(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+112(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+120(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+128(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+136(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+144(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+152(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+160(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+168(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+176(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+184(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+192(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+200(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+208(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+216(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+224(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+232(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+240(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+248(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+256(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+264(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+272(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+280(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+288(SB)/8, $0xbf000000bf000000
+DATA ·composeStreamsVectorConstants+296(SB)/8, $0xbf000000bf000000
+GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $304
 
 TEXT ·boundVector(SB), 0, $576-32
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -2119,7 +2129,7 @@ TEXT ·boundVector(SB), 0, $576-32
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $96
 	Get R1; Set R2
-	Get R1; I64Load spans_len+16(FP); I64Const $8; I64Mul; I64Add; Set R1
+	Get R1; I32WrapI64; I64Load spans_len+16(FP); I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
 	Block
 	Get R2; Get R1; I64GeU; BrIf $0
 	Loop
@@ -2128,11 +2138,11 @@ TEXT ·boundVector(SB), 0, $576-32
 	Block
 	Get R3; Get R4; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $384; I64Mul; I64Add; Set R5
-	Get R0; I32WrapI64; I64Load $240; Get R3; I64Const $256; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $264; Get R3; I64Const $256; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $120; Get R3; I64Const $16; I64Mul; I64Add; Set R8
-	Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $2; I64Mul; I64Add; I32WrapI64; I64Load16U $0; Set R9
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R3; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R0; I32WrapI64; I64Load $240; I32WrapI64; Get R3; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; I64Load $264; I32WrapI64; Get R3; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R3; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R3; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R9
 	Get R9; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $0
 	Get R8; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
@@ -2293,7 +2303,7 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	I64Load inner_base+24(FP); Set R1
 	I64Load spans_base+48(FP); Set R2
 	Get R2; Set R3
-	Get R2; I64Load spans_len+56(FP); I64Const $8; I64Mul; I64Add; Set R2
+	Get R2; I32WrapI64; I64Load spans_len+56(FP); I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R2
 	Block
 	Get R3; Get R2; I64GeU; BrIf $0
 	Loop
@@ -2302,8 +2312,8 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	Block
 	Get R4; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R4; I64Const $256; I64Mul; I64Add; Set R6
-	Get R0; Get R4; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R4; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
+	Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; Get R4; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R4; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R6; I32WrapI64; V128Load $32; Get R6; I32WrapI64; V128Load $0; F32x4Pmin; Set V0
 	Get R6; I32WrapI64; V128Load $48; Get R6; I32WrapI64; V128Load $16; F32x4Pmin; Set V1
 	Get R6; I32WrapI64; V128Load $96; Get R6; I32WrapI64; V128Load $64; F32x4Pmin; Set V2
@@ -2354,14 +2364,14 @@ TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
 	Block
 	Get R4; I64Const $1; I64Ne; BrIf $0
 	Get R0; Set R7
-	Get R0; Get R1; I64Const $32; I64Mul; I64Add; Set R8
+	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Block
 	Get R7; Get R8; I64GeU; BrIf $0
 	Loop
 	Get R7; I32WrapI64; I64Load $0; Set R9
 	Get R7; I32WrapI64; I64Load $24; Set R10
-	Get R9; Get R2; Get R10; I64Mul; Get R5; I64Add; I64Const $4; I64Mul; I64Add; Set R11
-	Get R9; Get R3; Get R10; I64Mul; Get R6; I64Add; I64Const $4; I64Mul; I64Add; Set R9
+	Get R9; I32WrapI64; Get R2; Get R10; I64Mul; Get R5; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; Get R3; Get R10; I64Mul; Get R6; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Loop
 	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load32U $0; I64Store32 $0
 	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load32U $64; I64Store32 $64
@@ -2385,14 +2395,14 @@ TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
 	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V2
 	Get R6; Get R5; I64Sub; Set R4
 	Get R0; Set R5
-	Get R0; Get R1; I64Const $32; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
 	Get R5; Get R0; I64GeU; BrIf $0
 	Loop
 	Get R5; I32WrapI64; I64Load $0; Set R1
 	Get R5; I32WrapI64; I64Load $24; Set R6
-	Get R1; Get R2; Get R6; I64Mul; I64Const $4; I64Mul; I64Add; Set R7
-	Get R1; Get R3; Get R6; I64Mul; Get R4; I64Add; I64Const $4; I64Mul; I64Add; Set R1
+	Get R1; I32WrapI64; Get R2; Get R6; I64Mul; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R1; I32WrapI64; Get R3; Get R6; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R1
 	Loop
 	Get R1; I32WrapI64; V128Load $32; Set V4
 	Get R1; I32WrapI64; V128Load $48; Set V5
@@ -2444,15 +2454,15 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Block
 	Get R4; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $16; Get R0; I32WrapI64; I64Load $24; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $32; Get R0; I32WrapI64; I64Load $40; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R7
-	Get R0; I32WrapI64; I64Load $48; Get R0; I32WrapI64; I64Load $56; Get R4; I64Mul; I64Const $1; I64Mul; I64Add; Set R8
-	Get R1; I32WrapI64; I64Load $144; Get R4; I64Const $384; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $16; I32WrapI64; Get R0; I32WrapI64; I64Load $24; Get R4; I64Mul; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R0; I32WrapI64; I64Load $40; Get R4; I64Mul; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R0; I32WrapI64; I64Load $56; Get R4; I64Mul; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R1; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R4; I64Const $16; I64Mul; Set R10
-	Get R1; I32WrapI64; I64Load $48; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R1; I32WrapI64; I64Load $120; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get R1; I32WrapI64; I64Load $120; I32WrapI64; Get R10; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get V5; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
@@ -2506,10 +2516,10 @@ TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	Get R0; I32WrapI64; Get V5; Get V5; I32Const $15; I32x4ShrU; V128Xor; Get V2; V128And; Get R0; I32WrapI64; V128Load $96; I32x4Add; V128Store $0, $96
 	Get R0; I32WrapI64; Get V3; V128Store $0, $112
 	Get R4; I64Const $16; I64Mul; I64Const $8; I64Add; Set R10
-	Get R1; I32WrapI64; I64Load $48; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R1; I32WrapI64; I64Load $120; Get R10; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get R1; I32WrapI64; I64Load $120; I32WrapI64; Get R10; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get V4; I32x4ExtendLowI16x8U; Set V5
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get V5; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
@@ -2591,10 +2601,10 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -2603,10 +2613,10 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setPositionsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·setPositionsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
@@ -2624,7 +2634,7 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
 	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
@@ -2637,14 +2647,14 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
 	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
 	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
 	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $8; I64Mul; I64Add; Set R9
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
@@ -2652,14 +2662,14 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
-	Get R0; I32WrapI64; I64Load $32; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get V4; V128Store $0, $0
 	Get R11; I32WrapI64; Get V5; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
 	Get V1; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V4
@@ -2668,7 +2678,7 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V7
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
@@ -2973,10 +2983,10 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -2985,10 +2995,10 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setRotationsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·setRotationsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
@@ -3006,7 +3016,7 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
 	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
@@ -3019,16 +3029,16 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
 	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
 	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
 	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $4; I64Mul; I64Add; Set R9
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
@@ -3036,17 +3046,17 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
-	Get R0; I32WrapI64; I64Load $32; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get V4; V128Store $0, $0
 	Get R11; I32WrapI64; Get V5; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
 	Get V1; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $16; Set V1
-	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
 	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
 	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
@@ -3347,10 +3357,10 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -3359,10 +3369,10 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setScalesVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·setScalesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
@@ -3380,7 +3390,7 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
 	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
@@ -3393,16 +3403,16 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
 	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
 	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
 	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $8; I64Mul; I64Add; Set R9
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
@@ -3410,14 +3420,14 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
-	Get R0; I32WrapI64; I64Load $32; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get V4; V128Store $0, $0
 	Get R11; I32WrapI64; Get V5; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
 	Get V1; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V4
@@ -3426,7 +3436,7 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V7
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
@@ -3731,10 +3741,10 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -3745,10 +3755,10 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R15; I32WrapI64; Get V4; V128Store $0, $64
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setPosesVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V4
 	Get R10; I32WrapI64; V128Load $16; Set V5
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
@@ -3766,7 +3776,7 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V8
 	Get R9; I32WrapI64; V128Load $16; Set V9
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
@@ -3779,13 +3789,13 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V4; V128Store $0, $0
 	Get R15; I32WrapI64; Get V5; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
 	End
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get V6; Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $32; I64Mul; I64Add; Set R9
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $128; Set V1
 	Get R9; I32WrapI64; V128Load $32; Set V4
@@ -3854,7 +3864,7 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	End
 	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V13; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V5
 	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V4; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V4
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V13
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V13
 	Get V13; I32x4ExtendLowI16x8U; Set V14
 	Get V13; I32x4ExtendHighI16x8U; Set V13
 	Get V14; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V13; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
@@ -3862,17 +3872,17 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
-	Get R0; I32WrapI64; I64Load $32; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $0
 	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $64; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V15
 	Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V5; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V4; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
-	Get R4; I32WrapI64; I64Load $216; Get R6; I64Const $4; I64ShrU; I64Const $128; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $216; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V8; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
@@ -3882,7 +3892,7 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R9; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
 	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
 	End
-	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R15; I32WrapI64; V128Load $288; Set V7
@@ -3894,7 +3904,7 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R15; I32WrapI64; V128Load $256; Set V7
 	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
 	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
-	Get R4; I32WrapI64; I64Load $192; Get R6; I64Const $4; I64ShrU; I64Const $256; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get R9; I32WrapI64; Get V11; Get V4; I8x16Swizzle; Get V12; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
@@ -4211,10 +4221,10 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -4223,10 +4233,10 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setLocalsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·setLocalsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
@@ -4244,7 +4254,7 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V10
 	Get R9; I32WrapI64; V128Load $16; Set V11
 	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
@@ -4257,14 +4267,14 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
 	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
 	End
 	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
 	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $24; I64Mul; I64Add; Set R9
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
@@ -4272,14 +4282,14 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
-	Get R0; I32WrapI64; I64Load $32; Get R10; I64Const $4; I64Mul; I64Add; Set R11
+	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get V4; V128Store $0, $0
 	Get R11; I32WrapI64; Get V5; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V4
 	Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; Get R6; I64Const $1; I64Mul; I64Add; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $96; Set V1
 	Get R9; I32WrapI64; V128Load $24; Set V4
@@ -4312,7 +4322,7 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get V5; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V15
 	Get V12; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
 	Get V13; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
-	Get R4; I32WrapI64; I64Load $144; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R9
+	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
 	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
 	Get R9; I32WrapI64; Get V6; Get V12; I8x16Swizzle; Get V7; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
@@ -4633,10 +4643,10 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
 	Loop
-	Get R4; I32WrapI64; I64Load $96; Get R6; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R8
+	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
-	Get R1; Get R5; I64Const $8; I64Mul; I64Add; Set R9
+	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V0
 	Get R9; I32WrapI64; V128Load $32; Set V1
 	Get R9; I32WrapI64; V128Load $16; Set V2
@@ -4645,10 +4655,10 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
 	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
 	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·getWorldsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; Set V3
 	Get V2; I32x4ExtendHighI16x8U; Set V2
-	Get R4; I32WrapI64; I64Load $48; Get R6; I64Const $4; I64Mul; I64Add; Set R10
+	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
@@ -4666,7 +4676,7 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $16; Set R11
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
-	Get R0; I32WrapI64; I64Load $8; Get R9; I64Const $4; I64Mul; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V8
 	Get R9; I32WrapI64; V128Load $16; Set V9
 	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
@@ -4679,15 +4689,15 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
 	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; Get R15; I32WrapI64; I64Load32S $0; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $4; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $8; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $12; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V4
-	Get R9; Get R15; I32WrapI64; I64Load32S $16; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4Splat; Get R9; Get R15; I32WrapI64; I64Load32S $20; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; Get R15; I32WrapI64; I64Load32S $24; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; Get R15; I32WrapI64; I64Load32S $28; I64Const $4; I64Mul; I64Add; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V5
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V4
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V5
 	End
 	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
 	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
 	Get V4; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R3; Get R5; I64Const $24; I64Mul; I64Add; Set R9
-	Get R4; I32WrapI64; I64Load $168; Get R6; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R6; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R10
-	I64Const $·getWorldsVectorConstants(SB); Get R8; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $2112; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; I64Load $168; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2112; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R10; I32WrapI64; V128Load $0; Set V2
@@ -5294,10 +5304,10 @@ TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	Block
 	Get R5; Get R2; I64GtS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $96; Get R3; I64Const $3; I64ShrU; I64Const $1; I64Mul; I64Add; I32WrapI64; I64Load8U $0; Set R5
-	Get R1; Get R4; I64Const $24; I64Mul; I64Add; Set R6
-	Get R0; I32WrapI64; I64Load $168; Get R3; I64Const $4; I64ShrU; I64Const $384; I64Mul; I64Add; Get R3; I64Const $15; I64And; I64Const $4; I64Mul; I64Add; Set R7
-	I64Const $·listWorldsVectorConstants(SB); Get R5; I64Const $8; I64Mul; I64Add; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R3; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R5
+	Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R3; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	I64Const $·listWorldsVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R7; I32WrapI64; V128Load $0; Set V2

@@ -9,14 +9,14 @@ TEXT ·sampleVector(SB), NOSPLIT, $0-56
 	I64Load pose_len+8(FP); Set R1
 	I64Load segment_base+24(FP); Set R2
 	I64Load progress+48(FP); I32WrapI64; I32x4Splat; Set V0
-	Get R2; Get R1; I64Const $4; I64Mul; I64Add; Set R3
+	Get R2; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R4; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; Get R4; I64Const $4; I64Mul; I64Add; Set R6
-	Get R3; Get R4; I64Const $4; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R3; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R6; I32WrapI64; V128Load $16; Get R7; I32WrapI64; V128Load $16; Get V0; F32x4Mul; F32x4Add; Set V1
 	Get R5; I32WrapI64; Get R6; I32WrapI64; V128Load $0; Get R7; I32WrapI64; V128Load $0; Get V0; F32x4Mul; F32x4Add; V128Store $0, $0
 	Get R5; I32WrapI64; Get V1; V128Store $0, $16
@@ -38,13 +38,13 @@ TEXT ·mixVector(SB), NOSPLIT, $0-56
 	Block
 	Get R3; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R3; I64Const $4; I64Mul; I64Add; Set R6
-	Get R0; Get R3; I64Const $4; I64Mul; I64Add; Set R7
+	Get R0; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R7; I32WrapI64; V128Load $0; Set V1
 	Get R7; I32WrapI64; V128Load $16; Set V2
-	Get R2; Get R3; I64Const $4; I64Mul; I64Add; Set R7
-	Get R4; Get R3; I64Const $4; I64Mul; I64Add; Set R8
-	Get R5; Get R3; I64Const $4; I64Mul; I64Add; Set R9
+	Get R2; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R4; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R5; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R7; I32WrapI64; V128Load $16; Get V2; F32x4Sub; Get R8; I32WrapI64; V128Load $16; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get V0; F32x4Mul; F32x4Mul; Get V2; F32x4Add; Set V2
 	Get R6; I32WrapI64; Get R7; I32WrapI64; V128Load $0; Get V1; F32x4Sub; Get R8; I32WrapI64; V128Load $0; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get V0; F32x4Mul; F32x4Mul; Get V1; F32x4Add; V128Store $0, $0
 	Get R6; I32WrapI64; Get V2; V128Store $0, $16
@@ -63,9 +63,9 @@ TEXT ·addScaledVector(SB), NOSPLIT, $0-56
 	Block
 	Get R3; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R0; Get R3; I64Const $4; I64Mul; I64Add; Set R4
-	Get R0; Get R3; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; Get R3; I64Const $4; I64Mul; I64Add; Set R6
+	Get R0; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R0; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; Get R3; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R5; I32WrapI64; V128Load $16; Get R6; I32WrapI64; V128Load $16; Get V0; F32x4Mul; F32x4Add; Set V1
 	Get R4; I32WrapI64; Get R5; I32WrapI64; V128Load $0; Get R6; I32WrapI64; V128Load $0; Get V0; F32x4Mul; F32x4Add; V128Store $0, $0
 	Get R4; I32WrapI64; Get V1; V128Store $0, $16
@@ -86,23 +86,23 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	Block
 	Get R4; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R2; I32WrapI64; I64Load $0; Get R2; I32WrapI64; I64Load $64; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; I32WrapI64; I64Load $32; Get R2; I32WrapI64; I64Load $96; I64Const $4; I64Mul; I64Add; Set R6
-	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V2
-	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
-	Get R2; I32WrapI64; I64Load $8; Get R2; I32WrapI64; I64Load $72; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; I32WrapI64; I64Load $40; Get R2; I32WrapI64; I64Load $104; I64Const $4; I64Mul; I64Add; Set R6
-	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V4
-	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
-	Get R2; I32WrapI64; I64Load $16; Get R2; I32WrapI64; I64Load $80; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; I32WrapI64; I64Load $48; Get R2; I32WrapI64; I64Load $112; I64Const $4; I64Mul; I64Add; Set R6
-	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V6
-	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
-	Get R2; I32WrapI64; I64Load $24; Get R2; I32WrapI64; I64Load $88; I64Const $4; I64Mul; I64Add; Set R5
-	Get R2; I32WrapI64; I64Load $56; Get R2; I32WrapI64; I64Load $120; I64Const $4; I64Mul; I64Add; Set R6
-	Get R5; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R5; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
-	Get R6; Get R4; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get R6; Get R4; Get R3; I64Add; I64Const $4; I64Mul; I64Add; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
-	Get R0; Get R4; I64Const $32; I64Mul; I64Add; Set R5
+	Get R2; I32WrapI64; I64Load $0; I32WrapI64; Get R2; I32WrapI64; I64Load $64; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; I64Load $32; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V2
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
+	Get R2; I32WrapI64; I64Load $8; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; I64Load $40; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V4
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
+	Get R2; I32WrapI64; I64Load $16; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; I64Load $48; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V6
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
+	Get R2; I32WrapI64; I64Load $24; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R2; I32WrapI64; I64Load $56; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
+	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
 	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
 	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
@@ -128,7 +128,7 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 TEXT ·localsVector(SB), NOSPLIT, $0-24
 	I64Load jobs_base+0(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load jobs_len+8(FP); I64Const $64; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; I64Load jobs_len+8(FP); I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop
@@ -264,7 +264,7 @@ GLOBL ·localsVectorConstants(SB), RODATA|NOPTR, $224
 TEXT ·composeVector(SB), NOSPLIT, $0-24
 	I64Load jobs_base+0(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load jobs_len+8(FP); I64Const $24; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; I64Load jobs_len+8(FP); I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop
@@ -315,7 +315,7 @@ TEXT ·composeVector(SB), NOSPLIT, $0-24
 TEXT ·compensateVector(SB), NOSPLIT, $0-24
 	I64Load jobs_base+0(FP); Set R0
 	Get R0; Set R1
-	Get R0; I64Load jobs_len+8(FP); I64Const $24; I64Mul; I64Add; Set R0
+	Get R0; I32WrapI64; I64Load jobs_len+8(FP); I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
 	Get R1; Get R0; I64GeU; BrIf $0
 	Loop
@@ -799,7 +799,7 @@ TEXT ·boxVector(SB), NOSPLIT, $0-40
 	Block
 	Get R4; Get R2; I64GeS; BrIf $0
 	Loop
-	Get R1; Get R4; Get R3; Get R4; Get R3; I64LtS; Select; I64Const $8; I64Mul; I64Add; Set R5
+	Get R1; I32WrapI64; Get R4; Get R3; Get R4; Get R3; I64LtS; Select; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; V128Load $0; Set V6
 	Get R5; I32WrapI64; V128Load $16; Set V7
 	Get V6; Get V0; F32x4Pmin; Set V0

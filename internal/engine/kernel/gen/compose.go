@@ -75,12 +75,21 @@ func compose() {
 	Return(s.composed.Get())
 }
 
-// take readies some lanes of a tile, counts them, and moves on.
+// take readies the locals of some lanes of a tile, counts them, and moves on. It calls someOwn if a
+// node of the tile inherits less than everything.
 func (s sweep) take(number, lanes Int, someOwn func()) tile {
-	local := localsToCompose(s.columns, number, lanes, s.scratch, func() { s.turned.Set(Const(1)) }, someOwn)
+	local, some := NewVar(s.columns.Field("Local").Index(number)), someFlags(flagsOf(s.columns, number))
+	If(some.Has(inEveryByte(extraFlags)), func() {
+		freshenLocals(s.columns, number, lanes, func() { s.turned.Set(Const(1)) })
+		If(some.Has(inEveryByte(kernel.Pivoted)), func() {
+			shiftByPivots(s.columns, number, s.scratch)
+			local.Set(s.scratch)
+		})
+		Rarely(some.Has(inEveryByte(kernel.OwnLinear)), someOwn)
+	})
 	s.composed.Set(s.composed.Get().Add(lanes.OnesCount()))
 	s.next.Set(number.Add(Const(1)))
-	return tile{s, number, depthsOf(s.columns, number), local, s.columns.Field("World").Index(number)}
+	return tile{s, number, depthsOf(s.columns, number), local.Get(), s.columns.Field("World").Index(number)}
 }
 
 func depthsOf(c Ptr, tile Int) Ptr {

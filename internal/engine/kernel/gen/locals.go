@@ -19,45 +19,56 @@ func inParts(mask func(part int) Vec) (lanes Int) {
 	return lanes
 }
 
-// localsToCompose turns the changed poses of some lanes of a tile into matrices, and clears their
-// marks. It returns the tile's locals or, if it has pivots, a copy in scratch that is shifted by
-// them. It calls someTurned if a node of the tile has turned, and someOwn if one inherits less than everything.
-func localsToCompose(c Ptr, tile, lanes Int, scratch Ptr, someTurned, someOwn func()) Ptr {
-	const marks = kernel.Moved | kernel.Turned
-	stored, flags := c.Field("Local").Index(tile).Held(), As[[parts]uint64](c.Field("Flags").Deref()).Add(tile)
-	local, some := NewVar(stored), flags.At(0).Int().Or(flags.At(1).Int())
-	eachPart := func(body func(lane Int, flags Vec)) {
-		For(Int{}, Const(kernel.Lanes), Lanes, func(lane Int) { body(lane, As[uint8](flags).Add(lane).LoadBytes()) })
-	}
-	If(some.Has(inEveryByte(marks|kernel.Pivoted|kernel.OwnLinear)), func() {
-		If(some.Has(inEveryByte(kernel.Turned)), func() {
-			someTurned()
-			eachPart(func(lane Int, flags Vec) {
-				turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed)).And(MaskOf(lanes.Shr(lane)))
-				If(turned.Any(), func() {
-					for number, v := range linearPart(loader(laneIn(c.Field("Poses").Index(tile), lane))) {
-						storeWhere(turned, v, column(laneIn(stored, lane), number))
-					}
-				})
-			})
-		})
-		for part := range parts {
-			flags.At(part).SetInt(flags.At(part).Int().AndNot(BytesOf(lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1))).And(inEveryByte(marks))))
-		}
-		If(some.Has(inEveryByte(kernel.Pivoted)), func() {
-			eachPart(func(lane Int, flags Vec) {
-				local, pivot := loader(laneIn(stored, lane)), loader(laneIn(c.Field("Pivots").Index(tile), lane))
-				for row := range 2 {
-					a, c, position := local(colA+row), local(colC+row), local(colTX+row)
-					offset := position.Sub(dot(a, pivot(colX), c, pivot(colY)))
-					for i, v := range []Vec{a, c, Select(flagged(flags, kernel.Pivoted), offset, position)} {
-						column(laneIn(scratch, lane), 2*i+row).Store(v)
-					}
+// Tiles without these flags need no more than the products of their stored matrices.
+const (
+	marks      = kernel.Moved | kernel.Turned
+	extraFlags = marks | kernel.Pivoted | kernel.OwnLinear
+)
+
+// flagWords is the flags of a tile, a part to a word.
+type flagWords [parts]uint64
+
+func flagsOf(c Ptr, tile Int) Ptr { return As[flagWords](c.Field("Flags").Deref()).Add(tile) }
+
+// someFlags returns a word whose bytes together have all flags of a tile.
+func someFlags(flags Ptr) Int { return flags.At(0).Int().Or(flags.At(1).Int()) }
+
+// eachPart runs a body with the first lane and the flags of each part of a tile.
+func eachPart(flags Ptr, body func(lane Int, flags Vec)) {
+	For(Int{}, Const(kernel.Lanes), Lanes, func(lane Int) { body(lane, As[uint8](flags).Add(lane).LoadBytes()) })
+}
+
+// freshenLocals turns the changed poses of some lanes of a tile into matrices, and clears their
+// marks. It calls someTurned if a node of the tile has turned.
+func freshenLocals(c Ptr, tile, lanes Int, someTurned func()) {
+	flags := flagsOf(c, tile)
+	If(someFlags(flags).Has(inEveryByte(kernel.Turned)), func() {
+		someTurned()
+		eachPart(flags, func(lane Int, flags Vec) {
+			turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed)).And(MaskOf(lanes.Shr(lane)))
+			If(turned.Any(), func() {
+				local := laneIn(c.Field("Local").Index(tile), lane)
+				for number, v := range linearPart(loader(laneIn(c.Field("Poses").Index(tile), lane))) {
+					storeWhere(turned, v, column(local, number))
 				}
 			})
-			local.Set(scratch)
 		})
-		Rarely(some.Has(inEveryByte(kernel.OwnLinear)), someOwn)
 	})
-	return local.Get()
+	for part := range parts {
+		flags.At(part).SetInt(flags.At(part).Int().AndNot(BytesOf(lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1))).And(inEveryByte(marks))))
+	}
+}
+
+// shiftByPivots copies the locals of a tile, each shifted by its pivot if it has one.
+func shiftByPivots(c Ptr, tile Int, to Ptr) {
+	eachPart(flagsOf(c, tile), func(lane Int, flags Vec) {
+		local, pivot := loader(laneIn(c.Field("Local").Index(tile), lane)), loader(laneIn(c.Field("Pivots").Index(tile), lane))
+		for row := range 2 {
+			a, c, position := local(colA+row), local(colC+row), local(colTX+row)
+			offset := position.Sub(dot(a, pivot(colX), c, pivot(colY)))
+			for i, v := range []Vec{a, c, Select(flagged(flags, kernel.Pivoted), offset, position)} {
+				column(laneIn(to, lane), 2*i+row).Store(v)
+			}
+		}
+	})
 }

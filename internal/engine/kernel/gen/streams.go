@@ -19,9 +19,9 @@ type streamFrame struct {
 	// a gap is 255, so it reads the last but one, and writes the last.
 	Parents [math.MaxUint8 + 2]record
 	Scratch [tilesInRound]kernel.Matrices
-	Locals  [tilesInRound]*kernel.Matrices
-	First   int // tile
-	_       [3]int
+	Locals  *kernel.Matrices // of the round
+	First   int              // tile
+	_       [2]int
 }
 
 // composeStreams is compose for so many tiles of each of several streams, side by side. It stops
@@ -35,16 +35,13 @@ func composeStreams() {
 	For(Int{}, Const(kernel.Streams), 1, func(i Int) { beginStream(c, streams.Add(i), frames.Index(i)) })
 	Block(func(stop Label) {
 		While(func() Cond { return done.Get().Less(count) }, func() {
-			round := count.Sub(done.Get()).Min(Const(tilesInRound))
+			round, nodes := count.Sub(done.Get()).Min(Const(tilesInRound)), NewVar(composed.Get())
 			Each(frames.At(0), Const(kernel.Streams), func(frame Ptr) {
 				first := frame.Field("First").Int().Add(done.Get())
-				stop.JumpIf(suitStreams(c, first, round).Not())
-				For(Int{}, round, 1, func(i Int) {
-					local := localsToCompose(c, first.Add(i), Const(1<<kernel.Lanes-1), frame.Field("Scratch").Index(i), func() {}, stop.Jump)
-					frame.Field("Locals").Index(i).SetPtr(local)
-				})
+				prepareRound(c, frame, first, first.Add(round), nodes, stop)
 			})
-			For(Int{}, round, 1, func(i Int) { composeInStep(c, frames, done.Get().Add(i), i, composed) })
+			composed.Set(nodes.Get())
+			composeRound(c, frames, done.Get(), round)
 			done.Set(done.Get().Add(round))
 		})
 	})
@@ -63,76 +60,97 @@ func beginStream(c, stream, frame Ptr) {
 	})
 }
 
-// suitStreams holds if the nodes of some tiles have depths from 1 to 253, which leaves the last records to the gaps.
-func suitStreams(c Ptr, first, count Int) Cond {
-	least, most := NewVar(Word(1)), NewVar(Word(0))
-	Each(depthsOf(c, first), count, func(tile Ptr) {
-		low, high := tile.Load(), partOf(tile, 1).Load()
+// prepareRound counts the nodes of some tiles of a stream, and readies their locals. The depths
+// must lie between 1 and 254, which leaves the last record to the gaps.
+func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) {
+	least, bits, some := NewVar(Word(1)), NewVar(Word(0)), NewVar(Int{})
+	depths, flags, one := NewVar(depthsOf(c, first)), NewVar(flagsOf(c, first)), Word(1).Held()
+	Each(c.Field("Taken").Index(first), end.Sub(first), func(taken Ptr) {
+		low, high := depths.Get().Load(), partOf(depths.Get(), 1).Load()
 		least.Set(low.MinInt(high).MinInt(least.Get()))
-		// A gap's depth wraps around.
-		most.Set(low.AddInt(Word(1)).MaxInt(high.AddInt(Word(1))).MaxInt(most.Get()))
+		// Of a gap's depth, this leaves the sign alone.
+		bits.Set(low.AddInt(one).Or(high.AddInt(one)).Or(bits.Get()))
+		some.Set(someFlags(flags.Get()).Or(some.Get()))
+		nodes.Set(nodes.Get().Add(taken.Int().OnesCount()))
+		depths.Get().Add(Const(2 * tilesInRound)).Prefetch()
+		depths.Set(depths.Get().Add(Const(1)))
+		flags.Set(flags.Get().Add(Const(1)))
 	})
-	return least.Get().EqualInt(Word(1)).And(Word(math.MaxUint8).GreaterInt(most.Get())).All()
+	flags.Get().Add(Const(tilesInRound)).Prefetch()
+	flags.Get().Add(Const(tilesInRound + tilesInRound/2)).Prefetch()
+	unsuited.JumpIf(least.Get().EqualInt(one).And(Word(math.MaxUint8 + 1).GreaterInt(bits.Get().Abs())).All().Not())
+	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
+	If(some.Get().Has(inEveryByte(extraFlags)), func() {
+		unsuited.JumpIf(some.Get().Has(inEveryByte(kernel.OwnLinear)))
+		For(first, end, 1, func(tile Int) { freshenLocals(c, tile, Const(1<<kernel.Lanes-1), func() {}) })
+		If(some.Get().Has(inEveryByte(kernel.Pivoted)), func() {
+			For(first, end, 1, func(tile Int) { shiftByPivots(c, tile, frame.Field("Scratch").Index(tile.Sub(first))) })
+			frame.Field("Locals").SetPtr(frame.Field("Scratch"))
+		})
+	})
 }
 
-// composeInStep composes a tile of each stream, node by node, each as one record. A child waits for
-// its parent's record to be stored and loaded again, and the other streams fill that time.
-func composeInStep(c, frames Ptr, done, inRound Int, composed Var[Int]) {
-	var tiles [kernel.Streams]struct{ parents, depths, local, world Ptr }
+// composeRound composes so many tiles of each stream, node by node, each as one record. A child waits
+// for its parent's record to be stored and loaded again, and the other streams fill that time.
+func composeRound(c, frames Ptr, done, count Int) {
+	var tiles [kernel.Streams]struct{ depths, local, world Var[Ptr] }
 	for s := range tiles {
-		t, frame := &tiles[s], frames.At(s)
-		number := frame.Field("First").Int().Add(done)
-		composed.Set(composed.Get().Add(c.Field("Taken").Index(number).Int().OnesCount()))
-		t.parents, t.depths = frame.Field("Parents"), depthsOf(c, number)
-		t.local, t.world = frame.Field("Locals").Index(inRound).Deref(), c.Field("World").Index(number)
-		t.depths.Add(Const(2 * tilesInRound)).Prefetch()
-		As[kernel.TileFlags](c.Field("Flags").Deref()).Add(number).Add(Const(2 * tilesInRound)).Prefetch()
+		t, number := &tiles[s], frames.At(s).Field("First").Int().Add(done)
+		t.depths, t.local, t.world = NewVar(depthsOf(c, number)), NewVar(frames.At(s).Field("Locals").Deref()), NewVar(c.Field("World").Index(number))
 	}
-	For(Int{}, Const(kernel.Lanes), 4, func(first Int) {
-		var fours [kernel.Streams]four
-		var depths [kernel.Streams]Ptr
-		for s, t := range tiles {
-			fours[s], depths[s] = four{local: laneIn(t.local, first), world: laneIn(t.world, first)}, t.depths.Index(first)
-		}
-		for i := range 4 {
+	end := tiles[0].depths.Get().Add(count).Address()
+	Loop(func(again Label) {
+		For(Int{}, Const(kernel.Lanes), 4, func(first Int) {
+			var fours [kernel.Streams]four
 			for s, t := range tiles {
-				parent := t.parents.Index(As[uint8](depths[s].Add(Const(i))).Int())
-				turned := dot(fours[s].factors(i, parent))
-				fours[s].store(i, Halves(turned, 0, turned.Add(parent.Load()), 1), parent.Add(Const(1)))
+				fours[s] = four{depths: t.depths.Get().Index(first), local: laneIn(t.local.Get(), first), world: laneIn(t.world.Get(), first)}
+			}
+			for i := range 4 {
+				for s := range fours {
+					parent := frames.At(s).Field("Parents").Index(As[uint8](fours[s].depths.Add(Const(i))).Int())
+					turned := fours[s].turned(i, parent)
+					fours[s].store(i, Halves(turned, 0, turned.Add(parent.Load()), 1), parent.Add(Const(1)))
+				}
+			}
+		})
+		for _, t := range tiles {
+			for _, p := range []Var[Ptr]{t.depths, t.local, t.world} {
+				p.Set(p.Get().Add(Const(1)))
 			}
 		}
+		again.JumpIf(tiles[0].depths.Get().Address().Below(end))
 	})
 }
 
 // four is the shuffles that take four neighbouring nodes from columns to records and back.
 type four struct {
-	local, world Ptr
-	held         [3]Vec
-	worlds       [4]Vec
+	depths, local, world Ptr
+	held                 [3]Vec
+	worlds               [4]Vec
 }
 
-// factors returns the vectors whose two products add up to a node's record, but for its parent's offset.
-func (f *four) factors(i int, parent Ptr) (p, x, q, y Vec) {
+// turned returns a node's record, but for its parent's offset.
+func (f *four) turned(i int, parent Ptr) Vec {
 	local := func(number int) Ptr { return column(f.local, number) }
 	if !Halved() {
 		if i == 0 {
 			f.held[0], f.held[1] = LoadHalves(local(colA), local(colTX)), LoadHalves(local(colB), local(colTY))
 		}
 		// AB, AB, AB × aa, cc, xx and CD, CD, CD × bb, dd, yy
-		return parent.LoadRepeated(2), Shuffle(f.held[0], local(colC).Load(), i, i, 4+i, 4+i),
-			parent.At(colC).LoadRepeated(2), Shuffle(f.held[1], local(colD).Load(), i, i, 4+i, 4+i)
+		return dot(parent.LoadRepeated(2), Shuffle(f.held[0], local(colC).Load(), i, i, 4+i, 4+i),
+			parent.At(colC).LoadRepeated(2), Shuffle(f.held[1], local(colD).Load(), i, i, 4+i, 4+i))
 	}
 	if i%2 == 0 {
-		from := func(number int) Vec { return local(number).Add(Const(i)).LoadRepeated(4) }
-		f.held = [3]Vec{
-			Shuffle(from(colA), from(colD), 0, 1, 4, 5), Shuffle(from(colB), from(colC), 0, 1, 4, 5),
-			Shuffle(from(colTX), local(colTY).LoadRepeated(4), 0, 1, 4+i, 5+i),
+		pairs := func(low, high int) Vec {
+			return Shuffle(local(low).Add(Const(i)).LoadRepeated(4), local(high).Add(Const(i)).LoadRepeated(4), 0, 1, 4, 5)
 		}
+		f.held = [3]Vec{pairs(colA, colD), pairs(colB, colC), pairs(colTX, colTY)}
 	}
-	doubled := func(pairs Vec, first int) Vec { return pairs.Swizzle(first, first, first^2, first^2) }
-	// AB, CD, AB × aa, dd, xx and CD, AB, CD × bb, cc, yy
-	p, i = parent.LoadRepeated(4), i%2
-	return p, Halves(doubled(f.held[0], i), 0, doubled(f.held[2], i), 0), p.Swizzle(2, 3, 0, 1), Halves(doubled(f.held[1], i), 0, doubled(f.held[2], i+2), 0)
+	doubled := func(pairs int) Vec { return f.held[pairs].Swizzle(i%2, i%2, 2+i%2, 2+i%2) }
+	// AB, CD × aa, dd and CD, AB × bb, cc give the linear part, and the two pairs of AB, CD × xx, yy the offset.
+	p := parent.LoadRepeated(4)
+	products := p.Mul(Halves(doubled(0), 0, doubled(2), 0))
+	return products.Add(Halves(p.Swizzle(2, 3, 0, 1).Mul(doubled(1)), 0, products.Swizzle(2, 3, 0, 1), 1))
 }
 
 // store puts a node's world into a record, and by the last of the four into the columns.

@@ -116,8 +116,9 @@ func (wasm) jump(label int, c *Cond) {
 	do(instruction{effect: control, text: lines("{0}; {1}; %s; BrIf $%d", wasmRelations[c.relation], current.depth(label))}, c.a.held(), c.b.held())
 }
 
+// indexed adds in 32 bits, since V8 takes an instruction to cut a sum of 64 down to an address.
 func (x wasm) indexed(at address, index *value, size int) address {
-	at.base = x.integer(intAdd, at.base, Int{v: x.integer(intMul, index, Const(size))})
+	at.base = x.op(scalar, pure, fmt.Sprintf("{0}; I32WrapI64; {1}; I32WrapI64; I32Const $%d; I32Mul; I32Add; I64ExtendI32U", size), at.base, index)
 	return at
 }
 
