@@ -34,4 +34,4 @@ func (k Kernel) compose(c *Columns, slices []Slice, parentsTurned bool) (compose
 }
 
 // MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.
-const MaxSlots = 16384
+const MaxSlots = 32768

@@ -21,6 +21,15 @@ func newScene(r *rand.Rand, tiles int) *scene { return &scene{columns.Random(r, 
 func matrixBits(m affine.Matrix) []uint32 { return columns.Bits(m.A, m.B, m.C, m.D, m.TX, m.TY) }
 func rectBits(r affine.Rect) []uint32     { return columns.Bits(r.Min.X, r.Min.Y, r.Max.X, r.Max.Y) }
 
+func (s *scene) requireWorlds(t *testing.T, k kernel.Kernel) {
+	t.Helper()
+	for at, want := range s.Worlds {
+		if got := s.Stored(at); s.IDs[at] != slot.None && !slices.Equal(matrixBits(want), matrixBits(got)) {
+			t.Fatalf("%v: slot %d has world %v, not %v", k, at, got, want)
+		}
+	}
+}
+
 // run runs every loop of k over the scene, and compares the bits.
 func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.Boxes) {
 	t.Helper()
@@ -42,6 +51,7 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 	require.Equal(t, flags, s.Flags[later:])
 	require.True(t, s.IDs[later] == slot.None || world == s.Stored(later))
 	require.Equal(t, s.Nodes, composed+k.Compose(&s.Columns, pieces[half:]))
+	s.requireWorlds(t, k)
 	k.Bound(&s.Columns, spans)
 	k.Enclose(outer, s.WorldBoxes, spans)
 
@@ -51,9 +61,6 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 		around, overlaps := kernel.NoBox(), uint16(0)
 		for lane := range kernel.Lanes {
 			at, box := tile*kernel.Lanes+lane, kernel.NoBox()
-			if want, got := s.Worlds[at], s.Stored(at); s.IDs[at] != 0 && !slices.Equal(matrixBits(want), matrixBits(got)) {
-				t.Fatalf("%v: slot %d has world %v, not %v", k, at, got, want)
-			}
 			if s.IDs[at] != 0 && s.Flags[at]&kernel.Concealed == 0 {
 				box = kernel.WorldBox(s.Worlds[at], s.LocalBoxes[tile].Get(lane))
 			}
@@ -75,6 +82,17 @@ func TestEveryKernelGivesTheBitsOfPackageAffine(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 1))
 		for round := range 400 {
 			newScene(r, 1+r.IntN(20+round%4/3*200)).run(t, k, r, make([]kernel.Boxes, 14))
+		}
+	}
+}
+
+func TestLongSlicesOfManyTreesAndAnyDepthGetTheSameBits(t *testing.T) {
+	for _, k := range kernel.Available() {
+		r := rand.New(rand.NewPCG(2, 2))
+		for range 300 {
+			s := newScene(r, 30+r.IntN(150))
+			require.Equal(t, s.Nodes, k.Compose(&s.Columns, s.All()))
+			s.requireWorlds(t, k)
 		}
 	}
 }

@@ -36,9 +36,13 @@ func composeLong(c *Columns, s Slice) (composed int) {
 		}
 	}
 	// The first tile stays out of the streams, since it may have a root or nodes of another slice.
-	head, end := s.Start.Tile()+1, s.End.Tile()
+	head := s.Start.Tile() + 1
 	var streams [Streams]Stream
-	if mostlySiblings(c.Depths[s.Start:s.End]) || !c.cut(&streams, head, end) {
+	end := head
+	if !mostlySiblings(c.Depths[s.Start:s.End]) {
+		end = c.cut(&streams, head, s.End.Tile())
+	}
+	if end == head {
 		compose(s.Start, s.End)
 		return composed
 	}
@@ -63,8 +67,9 @@ func composeLong(c *Columns, s Slice) (composed int) {
 	return composed + nodes
 }
 
-// cut divides some tiles into streams of about one length, and reports whether it could.
-func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) bool {
+// cut divides some tiles into streams of about one length, as far as they hold no root. It returns
+// the end of the last, which is start if there are none.
+func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile {
 	// A cut moves by a tile or two if that spares enough ancestors.
 	const reach, ancestorsPerTile = 2, 8
 	for i := range streams {
@@ -75,8 +80,8 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) bool {
 				best, least = at, cost
 			}
 		}
-		if best < 0 || c.Depths[best] > mostAncestors {
-			return false
+		if best < 0 || c.Depths[best] == 0 || c.Depths[best] > mostAncestors {
+			return start
 		}
 		s, id := &streams[i], c.IDs[best]
 		s.First, s.Depth = best.Tile(), c.Depths[best]
@@ -84,8 +89,14 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) bool {
 			id = c.Links[id].Parent
 			s.Ancestors[depth] = c.Slots[id]
 		}
+		if nextRoot := c.Links[id].Next; nextRoot != slot.None && c.Slots[nextRoot].Tile() < end {
+			end = c.Slots[nextRoot].Tile()
+			if (end - start).First() < longSlice {
+				return start
+			}
+		}
 	}
-	return true
+	return end
 }
 
 // mostlySiblings judges from a few places whether most tiles have few runs of siblings.

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $2208-48
+TEXT ·composeVector(SB), 0, $2176-48
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	MOVQ c+0(FP), AX
@@ -15,7 +15,7 @@ TEXT ·composeVector(SB), 0, $2208-48
 	LEAQ 0(CX)(DX*8), BX
 	MOVQ BX, 1504(R15)
 	LEAQ 8(R15), BX
-	MOVQ BX, 2048(R15)
+	MOVQ BX, 2016(R15)
 	MOVQ $0, BX
 	MOVQ BX, 1696(R15)
 	MOVQ $0, BX
@@ -63,16 +63,16 @@ l3:
 	MOVQ $-128, CX
 	MOVQ CX, 1696(R15)
 	LEAQ 1032(R15), CX
-	MOVQ CX, 2048(R15)
+	MOVQ CX, 2016(R15)
 	VMOVUPS composeVectorConstants<>+0(SB), Y0
 	VMOVUPS Y0, 1056(R15)
 l6:
 	MOVQ 1920(R15), CX
-	MOVQ CX, 1984(R15)
+	MOVQ CX, 1952(R15)
 	MOVQ $0, CX
 	MOVQ CX, 1664(R15)
 	MOVQ 96(AX), CX
-	MOVQ 1984(R15), DX
+	MOVQ 1952(R15), DX
 	MOVWQZX 0(CX)(DX*2), CX
 	MOVQ 1568(R15), BX
 	MOVQ 1728(R15), SI
@@ -94,7 +94,7 @@ l6:
 	TESTQ DX, SI
 	JEQ l7
 	MOVQ 120(AX), DX
-	MOVQ 1984(R15), DI
+	MOVQ 1952(R15), DI
 	SHLQ $4, DI
 	LEAQ 0(DI)(DX*1), DX
 	MOVQ 0(DX), DI
@@ -125,7 +125,7 @@ l10:
 	CMPQ R8, $0
 	JEQ l11
 	MOVQ 144(AX), R8
-	MOVQ 1984(R15), R9
+	MOVQ 1952(R15), R9
 	IMUL3Q $384, R9, R10
 	LEAQ 0(R10)(R8*1), R8
 	MOVQ 192(AX), R10
@@ -220,7 +220,7 @@ l8:
 	TESTQ DX, SI
 	JEQ l12
 	MOVQ 120(AX), DX
-	MOVQ 1984(R15), DI
+	MOVQ 1952(R15), DI
 	SHLQ $4, DI
 	LEAQ 0(DI)(DX*1), DX
 	MOVQ $0, DI
@@ -229,7 +229,7 @@ l8:
 l14:
 	VPMOVZXBD 0(DX)(DI*1), Y0
 	MOVQ 144(AX), R8
-	MOVQ 1984(R15), R9
+	MOVQ 1952(R15), R9
 	IMUL3Q $384, R9, R10
 	LEAQ 0(R10)(R8*1), R8
 	MOVQ 216(AX), R10
@@ -275,14 +275,14 @@ l7:
 	MOVQ 1792(R15), SI
 	LEAQ 0(SI)(DX*1), DX
 	MOVQ DX, 1792(R15)
-	MOVQ 1984(R15), DX
+	MOVQ 1952(R15), DX
 	LEAQ 1(DX), SI
 	MOVQ SI, 1920(R15)
 	MOVQ 72(AX), SI
 	MOVQ DX, DI
 	SHLQ $6, DI
 	LEAQ 0(DI)(SI*1), SI
-	MOVQ SI, 2016(R15)
+	MOVQ SI, 1984(R15)
 	MOVQ 168(AX), SI
 	IMUL3Q $384, DX, DX
 	LEAQ 0(DX)(SI*1), DX
@@ -291,7 +291,7 @@ l7:
 	ORQ 1664(R15), SI
 	CMPQ SI, $0
 	JNE l18
-	MOVQ 2016(R15), CX
+	MOVQ 1984(R15), CX
 	VMOVUPS 0(CX), Y0
 	VPSUBD 1056(R15), Y0, Y0
 	VMOVUPS composeVectorConstants<>+2560(SB), Y1
@@ -310,7 +310,7 @@ l7:
 	JLT l21
 l20:
 	MOVQ 1824(R15), CX
-	MOVQ CX, 1952(R15)
+	MOVQ CX, 1856(R15)
 	MOVQ 1728(R15), CX
 	MOVQ 1920(R15), SI
 	MOVQ CX, DI
@@ -320,91 +320,72 @@ l20:
 	MOVQ DI, SI
 	SHLQ $6, SI
 	LEAQ 0(SI)(CX*1), CX
+	MOVQ 96(AX), SI
 	VMOVUPS 0(CX), Y0
-	MOVQ 96(AX), CX
-	MOVBQZX 0(CX)(DI*2), CX
+	MOVBQZX 0(SI)(DI*2), R8
+	LEAQ composeVectorConstants<>(SB), R9
+	VPMOVZXBD 2592(R9)(R8*8), Y1
+	VPERMPS Y0, Y1, Y1
+	VPCMPEQD Y1, Y0, Y0
+	VMOVMSKPS Y0, R9
+	ANDNQ R8, R9, R8
+	POPCNTQ R8, R9
+	LEAQ 5(R9), R9
+	VMOVUPS 32(CX), Y0
+	MOVBQZX 1(SI)(DI*2), CX
 	LEAQ composeVectorConstants<>(SB), SI
 	VPMOVZXBD 2592(SI)(CX*8), Y1
 	VPERMPS Y0, Y1, Y1
-	VPCMPEQD Y1, Y0, Y2
-	VMOVMSKPS Y2, SI
-	ANDNQ CX, SI, SI
-	VPCMPGTD Y1, Y0, Y0
-	VMOVMSKPS Y0, R8
-	ANDQ CX, R8
-	SHLQ $16, R8
-	MOVQ SI, CX
-	ORQ R8, CX
-	POPCNTQ SI, SI
-	LEAQ 5(SI), SI
-	MOVQ 72(AX), R8
-	MOVQ DI, R9
-	SHLQ $6, R9
-	LEAQ 0(R9)(R8*1), R8
-	VMOVUPS 32(R8), Y0
-	MOVQ 96(AX), R8
-	MOVBQZX 1(R8)(DI*2), DI
-	LEAQ composeVectorConstants<>(SB), R8
-	VPMOVZXBD 2592(R8)(DI*8), Y1
-	VPERMPS Y0, Y1, Y1
-	VPCMPEQD Y1, Y0, Y2
-	VMOVMSKPS Y2, R8
-	ANDNQ DI, R8, R8
-	MOVQ R8, R9
-	SHLQ $8, R9
-	VPCMPGTD Y1, Y0, Y0
-	VMOVMSKPS Y0, R10
-	ANDQ DI, R10
-	SHLQ $24, R10
-	ORQ R10, R9
-	ORQ CX, R9
-	POPCNTQ R8, CX
+	VPCMPEQD Y1, Y0, Y0
+	VMOVMSKPS Y0, SI
+	ANDNQ CX, SI, CX
+	MOVQ CX, SI
+	SHLQ $8, SI
+	ORQ R8, SI
+	POPCNTQ CX, CX
 	LEAQ 5(CX), CX
-	ORQ SI, CX
-	MOVQ $-1, SI
+	ORQ R9, CX
+	MOVQ $-1, DI
 	TESTQ $8, CX
-	CMOVQNE SI, R9
-	MOVQ R9, 1824(R15)
+	CMOVQNE DI, SI
+	MOVQ SI, 1824(R15)
 	TESTQ $255, 1888(R15)
 	JEQ l22
 	MOVQ 1888(R15), CX
 	ANDQ $255, CX
-	MOVQ 1952(R15), SI
-	MOVQ SI, DI
-	ANDQ $255, DI
-	SHRQ $16, SI
-	TZCNTQ CX, R8
-	MOVQ 2016(R15), R9
-	MOVLQSX 0(R9)(R8*4), R8
-	MOVQ 2048(R15), R9
-	MOVQ 0(R9)(R8*8), R8
+	MOVQ 1856(R15), SI
+	ANDQ $255, SI
+	TZCNTQ CX, DI
+	MOVQ 1984(R15), R8
+	MOVLQSX 0(R8)(DI*4), DI
+	MOVQ 2016(R15), R8
+	MOVQ 0(R8)(DI*8), R8
 	VBROADCASTSS 0(R8), Y0
 	VBROADCASTSS 64(R8), Y1
 	VBROADCASTSS 128(R8), Y2
 	VBROADCASTSS 192(R8), Y3
 	VBROADCASTSS 256(R8), Y4
 	VBROADCASTSS 320(R8), Y5
-	CMPQ DI, $0
+	CMPQ SI, $0
 	JEQ l23
 l24:
-	TZCNTQ DI, R8
-	MOVQ 2016(R15), R9
+	TZCNTQ SI, R8
+	MOVQ 1984(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	LEAQ composeVectorConstants<>(SB), R10
 	MOVQ R8, R11
 	SHLQ $5, R11
 	LEAQ 0(R11)(R10*1), R10
 	VMOVUPS 4640(R10), Y6
-	SHRXQ R8, SI, R10
-	TESTQ $1, R10
-	JEQ l26
+	CMPQ R9, DI
+	JLE l26
 	MOVQ $-1, R10
 	SHLXQ R8, R10, R8
 	ANDNQ CX, R8, R8
 	LZCNTQ R8, R8
 	XORQ $63, R8
 	LEAQ 0(DX)(R8*4), R10
-	MOVQ 2048(R15), R11
+	MOVQ 2016(R15), R11
 	MOVQ R10, 0(R11)(R9*8)
 	VBROADCASTSS 0(BX)(R8*4), Y7
 	VBROADCASTSS 64(BX)(R8*4), Y8
@@ -440,7 +421,7 @@ l24:
 	VBLENDVPS Y6, Y10, Y5, Y5
 	JMP l25
 l26:
-	MOVQ 2048(R15), R8
+	MOVQ 2016(R15), R8
 	MOVQ 0(R8)(R9*8), R8
 	VBROADCASTSS 0(R8), Y7
 	VBLENDVPS Y6, Y7, Y0, Y0
@@ -455,17 +436,16 @@ l26:
 	VBROADCASTSS 320(R8), Y7
 	VBLENDVPS Y6, Y7, Y5, Y5
 l25:
-	BLSRQ DI, DI
-	CMPQ DI, $0
+	MOVQ R9, DI
+	BLSRQ SI, SI
+	CMPQ SI, $0
 	JNE l24
 l23:
 	LZCNTQ CX, CX
 	XORQ $63, CX
-	MOVQ 2016(R15), SI
-	MOVLQSX 0(SI)(CX*4), SI
 	LEAQ 0(DX)(CX*4), CX
-	MOVQ 2048(R15), DI
-	MOVQ CX, 8(DI)(SI*8)
+	MOVQ 2016(R15), SI
+	MOVQ CX, 8(SI)(DI*8)
 	VMOVUPS 0(BX), Y6
 	VMOVUPS 64(BX), Y7
 	VMULPS Y6, Y0, Y8
@@ -503,42 +483,39 @@ l22:
 	JEQ l27
 	MOVQ 1888(R15), CX
 	ANDQ $65280, CX
-	MOVQ 1952(R15), SI
-	MOVQ SI, DI
-	ANDQ $65280, DI
-	SHRQ $16, SI
-	TZCNTQ CX, R8
-	MOVQ 2016(R15), R9
-	MOVLQSX 0(R9)(R8*4), R8
-	MOVQ 2048(R15), R9
-	MOVQ 0(R9)(R8*8), R8
+	MOVQ 1856(R15), SI
+	ANDQ $65280, SI
+	TZCNTQ CX, DI
+	MOVQ 1984(R15), R8
+	MOVLQSX 0(R8)(DI*4), DI
+	MOVQ 2016(R15), R8
+	MOVQ 0(R8)(DI*8), R8
 	VBROADCASTSS 0(R8), Y0
 	VBROADCASTSS 64(R8), Y1
 	VBROADCASTSS 128(R8), Y2
 	VBROADCASTSS 192(R8), Y3
 	VBROADCASTSS 256(R8), Y4
 	VBROADCASTSS 320(R8), Y5
-	CMPQ DI, $0
+	CMPQ SI, $0
 	JEQ l28
 l29:
-	TZCNTQ DI, R8
-	MOVQ 2016(R15), R9
+	TZCNTQ SI, R8
+	MOVQ 1984(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	LEAQ -8(R8), R10
 	LEAQ composeVectorConstants<>(SB), R11
 	SHLQ $5, R10
 	LEAQ 0(R10)(R11*1), R10
 	VMOVUPS 4640(R10), Y6
-	SHRXQ R8, SI, R10
-	TESTQ $1, R10
-	JEQ l31
+	CMPQ R9, DI
+	JLE l31
 	MOVQ $-1, R10
 	SHLXQ R8, R10, R8
 	ANDNQ CX, R8, R8
 	LZCNTQ R8, R8
 	XORQ $63, R8
 	LEAQ 0(DX)(R8*4), R10
-	MOVQ 2048(R15), R11
+	MOVQ 2016(R15), R11
 	MOVQ R10, 0(R11)(R9*8)
 	VBROADCASTSS 0(BX)(R8*4), Y7
 	VBROADCASTSS 64(BX)(R8*4), Y8
@@ -574,7 +551,7 @@ l29:
 	VBLENDVPS Y6, Y10, Y5, Y5
 	JMP l30
 l31:
-	MOVQ 2048(R15), R8
+	MOVQ 2016(R15), R8
 	MOVQ 0(R8)(R9*8), R8
 	VBROADCASTSS 0(R8), Y7
 	VBLENDVPS Y6, Y7, Y0, Y0
@@ -589,17 +566,16 @@ l31:
 	VBROADCASTSS 320(R8), Y7
 	VBLENDVPS Y6, Y7, Y5, Y5
 l30:
-	BLSRQ DI, DI
-	CMPQ DI, $0
+	MOVQ R9, DI
+	BLSRQ SI, SI
+	CMPQ SI, $0
 	JNE l29
 l28:
 	LZCNTQ CX, CX
 	XORQ $63, CX
-	MOVQ 2016(R15), SI
-	MOVLQSX 0(SI)(CX*4), SI
 	LEAQ 0(DX)(CX*4), CX
-	MOVQ 2048(R15), DI
-	MOVQ CX, 8(DI)(SI*8)
+	MOVQ 2016(R15), SI
+	MOVQ CX, 8(SI)(DI*8)
 	VMOVUPS 32(BX), Y6
 	VMOVUPS 96(BX), Y7
 	VMULPS Y6, Y0, Y8
@@ -633,7 +609,7 @@ l28:
 	VADDPS Y5, Y0, Y0
 	VMOVUPS Y0, 352(DX)
 l27:
-	MOVQ 1952(R15), CX
+	MOVQ 1856(R15), CX
 	ORQ 1824(R15), CX
 	CMPQ CX, $0
 	JNE l17
@@ -642,9 +618,9 @@ l27:
 	MOVQ 1888(R15), CX
 	LZCNTQ CX, CX
 	XORQ $63, CX
-	MOVQ 2016(R15), SI
+	MOVQ 1984(R15), SI
 	MOVLQSX 0(SI)(CX*4), CX
-	MOVQ 2048(R15), SI
+	MOVQ 2016(R15), SI
 	LEAQ 0(SI)(CX*8), SI
 	VMOVQ CX, X0
 	VPBROADCASTD X0, Y0
@@ -975,7 +951,7 @@ l18:
 	JEQ l48
 l49:
 	TZCNTQ SI, DI
-	MOVQ 2016(R15), R8
+	MOVQ 1984(R15), R8
 	MOVLQSX 0(R8)(DI*4), R8
 	LEAQ 0(DX)(DI*4), R9
 	VBROADCASTSS 256(BX)(DI*4), Y2
@@ -985,7 +961,7 @@ l49:
 	CMPQ R10, $127
 	JCC l52
 l51:
-	MOVQ 2048(R15), DI
+	MOVQ 2016(R15), DI
 	MOVQ 0(DI)(R8*8), DI
 	CMPQ R8, CX
 	JEQ l54
@@ -1005,7 +981,7 @@ l54:
 	VADDPS Y3, Y2, Y2
 	VADDPS Y1, Y2, Y1
 l50:
-	MOVQ 2048(R15), DI
+	MOVQ 2016(R15), DI
 	MOVQ R9, 8(DI)(R8*8)
 	LEAQ 1(R8), CX
 	VMOVSS X0, 256(R9)
@@ -1020,7 +996,7 @@ l47:
 	VMOVUPS composeVectorConstants<>+4896(SB), Y1
 	VMOVUPS composeVectorConstants<>+4896(SB), Y2
 	MOVQ 120(AX), CX
-	MOVQ 1984(R15), SI
+	MOVQ 1952(R15), SI
 	SHLQ $4, SI
 	LEAQ 0(SI)(CX*1), CX
 	MOVQ $-1, SI
@@ -1029,7 +1005,7 @@ l47:
 	JEQ l55
 l56:
 	TZCNTQ DI, R8
-	MOVQ 2016(R15), R9
+	MOVQ 1984(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	MOVBQZX 0(CX)(R8*1), R10
 	MOVQ R9, R11
@@ -1040,7 +1016,7 @@ l57:
 	LEAQ 0(DX)(R8*4), R11
 	CMPQ R9, SI
 	JEQ l60
-	MOVQ 2048(R15), R12
+	MOVQ 2016(R15), R12
 	MOVQ 0(R12)(R9*8), R12
 	VBROADCASTSS 0(R12), Y3
 	VBROADCASTSS 64(R12), Y4
@@ -1052,7 +1028,7 @@ l57:
 	VBROADCASTSS 320(R12), Y4
 	VBLENDPS $0x02, Y4, Y3, Y2
 l60:
-	MOVQ 2048(R15), R12
+	MOVQ 2016(R15), R12
 	MOVQ R11, 8(R12)(R9*8)
 	LEAQ 1(R9), SI
 	VBROADCASTSS 256(BX)(R8*4), Y3
@@ -1158,64 +1134,47 @@ l16:
 	JMP l15
 l21:
 	MOVQ 72(AX), CX
-	MOVQ 1984(R15), SI
+	MOVQ 1952(R15), SI
 	MOVQ SI, DI
 	SHLQ $6, DI
 	LEAQ 0(DI)(CX*1), CX
-	VMOVUPS 0(CX), Y0
-	MOVQ 96(AX), CX
-	MOVBQZX 0(CX)(SI*2), CX
-	LEAQ composeVectorConstants<>(SB), DI
-	VPMOVZXBD 2592(DI)(CX*8), Y1
-	VPERMPS Y0, Y1, Y1
-	VPCMPEQD Y1, Y0, Y2
-	VMOVMSKPS Y2, DI
-	ANDNQ CX, DI, DI
-	VPCMPGTD Y1, Y0, Y0
-	VMOVMSKPS Y0, R8
-	ANDQ CX, R8
-	SHLQ $16, R8
-	MOVQ DI, CX
-	ORQ R8, CX
-	POPCNTQ DI, DI
-	LEAQ 5(DI), DI
-	MOVQ DI, 1856(R15)
-	MOVQ 72(AX), DI
-	MOVQ SI, R8
-	SHLQ $6, R8
-	LEAQ 0(R8)(DI*1), DI
-	VMOVUPS 32(DI), Y0
 	MOVQ 96(AX), DI
-	MOVBQZX 1(DI)(SI*2), SI
-	LEAQ composeVectorConstants<>(SB), DI
-	VPMOVZXBD 2592(DI)(SI*8), Y1
+	VMOVUPS 0(CX), Y0
+	MOVBQZX 0(DI)(SI*2), R8
+	LEAQ composeVectorConstants<>(SB), R9
+	VPMOVZXBD 2592(R9)(R8*8), Y1
 	VPERMPS Y0, Y1, Y1
-	VPCMPEQD Y1, Y0, Y2
-	VMOVMSKPS Y2, DI
-	ANDNQ SI, DI, DI
-	MOVQ DI, R8
-	SHLQ $8, R8
-	VPCMPGTD Y1, Y0, Y0
+	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, R9
-	ANDQ SI, R9
-	SHLQ $24, R9
-	ORQ R9, R8
-	ORQ CX, R8
-	POPCNTQ DI, CX
+	ANDNQ R8, R9, R8
+	POPCNTQ R8, R9
+	LEAQ 5(R9), R9
+	VMOVUPS 32(CX), Y0
+	MOVBQZX 1(DI)(SI*2), CX
+	LEAQ composeVectorConstants<>(SB), SI
+	VPMOVZXBD 2592(SI)(CX*8), Y1
+	VPERMPS Y0, Y1, Y1
+	VPCMPEQD Y1, Y0, Y0
+	VMOVMSKPS Y0, SI
+	ANDNQ CX, SI, CX
+	MOVQ CX, SI
+	SHLQ $8, SI
+	ORQ R8, SI
+	POPCNTQ CX, CX
 	LEAQ 5(CX), CX
-	ORQ 1856(R15), CX
-	MOVQ $-1, SI
+	ORQ R9, CX
+	MOVQ $-1, DI
 	TESTQ $8, CX
-	CMOVQNE SI, R8
-	MOVQ R8, 1824(R15)
-	CMPQ R8, $0
+	CMOVQNE DI, SI
+	MOVQ SI, 1824(R15)
+	CMPQ SI, $0
 	JLT l19
 	JMP l20
 l45:
 	JMP l33
 	JMP l44
 l52:
-	MOVQ 1984(R15), R10
+	MOVQ 1952(R15), R10
 	SHLQ $4, R10
 	LEAQ 0(R10)(DI*1), DI
 	MOVQ 48(AX), R10
@@ -1233,7 +1192,7 @@ l52:
 	MOVQ $0, R10
 	SUBQ R11, R10
 	LEAQ 8(R15)(R10*8), R10
-	MOVQ R10, 2048(R15)
+	MOVQ R10, 2016(R15)
 	LEAQ -2147483648(R11), R10
 	VMOVQ R10, X4
 	VPBROADCASTD X4, Y4
@@ -1247,7 +1206,7 @@ l52:
 	LEAQ 0(R10)(R11*1), R10
 	ANDQ $15, DI
 	LEAQ 0(R10)(DI*4), DI
-	MOVQ 2048(R15), R10
+	MOVQ 2016(R15), R10
 	MOVQ DI, 0(R10)(R8*8)
 	MOVQ $-1, CX
 	CMPQ R8, $0
@@ -1258,7 +1217,7 @@ l52:
 l53:
 	JMP l51
 l58:
-	MOVQ 1984(R15), R11
+	MOVQ 1952(R15), R11
 	SHLQ $4, R11
 	LEAQ 0(R11)(R8*1), R11
 	MOVQ 48(AX), R12
@@ -1276,7 +1235,7 @@ l58:
 	MOVQ $0, R12
 	SUBQ R13, R12
 	LEAQ 8(R15)(R12*8), R12
-	MOVQ R12, 2048(R15)
+	MOVQ R12, 2016(R15)
 	LEAQ -2147483648(R13), R12
 	VMOVQ R12, X3
 	VPBROADCASTD X3, Y3
@@ -1290,7 +1249,7 @@ l58:
 	LEAQ 0(R12)(R13*1), R12
 	ANDQ $15, R11
 	LEAQ 0(R12)(R11*4), R11
-	MOVQ 2048(R15), R12
+	MOVQ 2016(R15), R12
 	MOVQ R11, 0(R12)(R9*8)
 	MOVQ $-1, SI
 	CMPQ R9, $0
@@ -2012,73 +1971,56 @@ l9:
 	LEAQ 0(SI)(DI*1), SI
 	MOVQ 34048(R15), DI
 	LEAQ 0(SI)(DI*1), DI
-	VMOVUPS composeStreamsVectorConstants<>+32(SB), Y0
-	VMOVUPS composeStreamsVectorConstants<>+0(SB), Y1
-	MOVQ $0, R8
-	MOVQ 72(AX), R9
-	MOVQ SI, R10
-	SHLQ $6, R10
-	LEAQ 0(R10)(R9*1), R9
-	MOVQ 120(AX), R10
-	MOVQ SI, R11
-	SHLQ $4, R11
-	LEAQ 0(R11)(R10*1), R10
-	VMOVUPS composeStreamsVectorConstants<>+32(SB), Y2
-	MOVQ 96(AX), R11
-	MOVQ DI, R12
-	SUBQ SI, R12
-	LEAQ 0(R11)(SI*2), R13
-	LEAQ 0(R11)(SI*2), R11
-	LEAQ 0(R11)(R12*2), R11
-	CMPQ R13, R11
-	JCC l10
-l11:
-	VMOVUPS 0(R9), Y3
-	VMOVUPS 32(R9), Y4
-	VPMINSD Y4, Y3, Y5
-	VPMINSD Y0, Y5, Y0
-	VPADDD Y2, Y3, Y3
-	VPADDD Y2, Y4, Y4
-	VORPS Y4, Y3, Y3
-	VORPS Y1, Y3, Y1
-	MOVQ 0(R10), R12
-	ORQ 8(R10), R12
-	ORQ R8, R12
-	MOVQ R12, R8
-	MOVWQZX 0(R13), R12
-	POPCNTQ R12, R12
-	LEAQ 0(CX)(R12*1), CX
-	PREFETCHT0 1024(R9)
-	LEAQ 64(R9), R9
-	LEAQ 16(R10), R10
-	LEAQ 2(R13), R13
-	CMPQ R13, R11
-	JCS l11
+	MOVQ 72(AX), R8
+	MOVQ SI, R9
+	SHLQ $6, R9
+	LEAQ 0(R9)(R8*1), R8
+	MOVLQSX 0(R8), R9
+	CMPQ R9, $127
+	JGT l11
 l10:
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	VPCMPEQD Y2, Y0, Y0
-	VANDPS composeStreamsVectorConstants<>+64(SB), Y1, Y1
-	VMOVUPS composeStreamsVectorConstants<>+96(SB), Y2
-	VPCMPGTD Y1, Y2, Y1
-	VANDPS Y1, Y0, Y0
-	VMOVMSKPS Y0, R9
-	CMPQ R9, $255
-	JNE l5
+	MOVQ $0, R8
+	MOVQ 120(AX), R9
+	MOVQ SI, R10
+	SHLQ $4, R10
+	LEAQ 0(R10)(R9*1), R9
+	MOVQ 96(AX), R10
+	MOVQ DI, R11
+	SUBQ SI, R11
+	LEAQ 0(R10)(SI*2), R12
+	LEAQ 0(R10)(SI*2), R10
+	LEAQ 0(R10)(R11*2), R10
+	CMPQ R12, R10
+	JCC l15
+l16:
+	MOVQ 0(R9), R11
+	ORQ 8(R9), R11
+	ORQ R8, R11
+	MOVQ R11, R8
+	MOVWQZX 0(R12), R11
+	POPCNTQ R11, R11
+	LEAQ 0(CX)(R11*1), CX
+	LEAQ 16(R9), R9
+	LEAQ 2(R12), R12
+	CMPQ R12, R10
+	JCS l16
+l15:
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
 	MOVQ 144(AX), R9
 	IMUL3Q $384, SI, R10
 	LEAQ 0(R10)(R9*1), R9
 	MOVQ R9, 11296(DX)
 	MOVQ $1953184666628070171, R9
 	TESTQ R9, R8
-	JEQ l12
+	JEQ l17
 	MOVQ $1157442765409226768, R9
 	TESTQ R9, R8
 	JNE l5
 	MOVQ SI, R9
 	CMPQ R9, DI
-	JGE l13
-l14:
+	JGE l18
+l19:
 	MOVQ 120(AX), R10
 	MOVQ R9, R11
 	SHLQ $4, R11
@@ -2087,11 +2029,11 @@ l14:
 	ORQ 8(R10), R11
 	MOVQ $144680345676153346, R12
 	TESTQ R12, R11
-	JEQ l15
+	JEQ l20
 	MOVQ $0, R11
 	CMPQ R11, $16
-	JGE l16
-l17:
+	JGE l21
+l22:
 	VPMOVZXBD 0(R10)(R11*1), Y0
 	VPSLLD $30, Y0, Y1
 	VPSRAD $31, Y1, Y1
@@ -2102,12 +2044,12 @@ l17:
 	SHRXQ R11, R12, R12
 	VMOVQ R12, X1
 	VPBROADCASTD X1, Y1
-	VANDPS composeStreamsVectorConstants<>+128(SB), Y1, Y1
-	VPCMPEQD composeStreamsVectorConstants<>+128(SB), Y1, Y1
+	VANDPS composeStreamsVectorConstants<>+32(SB), Y1, Y1
+	VPCMPEQD composeStreamsVectorConstants<>+32(SB), Y1, Y1
 	VANDPS Y1, Y0, Y0
 	VMOVMSKPS Y0, R12
 	CMPQ R12, $0
-	JEQ l18
+	JEQ l23
 	MOVQ 144(AX), R12
 	IMUL3Q $384, R9, R13
 	LEAQ 0(R13)(R12*1), R12
@@ -2116,35 +2058,35 @@ l17:
 	SHLQ $8, R14
 	LEAQ 0(R14)(R13*1), R13
 	VMOVUPS 0(R13)(R11*4), Y1
-	VMULPS composeStreamsVectorConstants<>+160(SB), Y1, Y2
-	VADDPS composeStreamsVectorConstants<>+192(SB), Y2, Y2
-	VSUBPS composeStreamsVectorConstants<>+192(SB), Y2, Y3
-	VMULPS composeStreamsVectorConstants<>+224(SB), Y3, Y4
+	VMULPS composeStreamsVectorConstants<>+64(SB), Y1, Y2
+	VADDPS composeStreamsVectorConstants<>+96(SB), Y2, Y2
+	VSUBPS composeStreamsVectorConstants<>+96(SB), Y2, Y3
+	VMULPS composeStreamsVectorConstants<>+128(SB), Y3, Y4
 	VSUBPS Y4, Y1, Y1
-	VMULPS composeStreamsVectorConstants<>+256(SB), Y3, Y4
+	VMULPS composeStreamsVectorConstants<>+160(SB), Y3, Y4
 	VSUBPS Y4, Y1, Y1
-	VMULPS composeStreamsVectorConstants<>+288(SB), Y3, Y3
+	VMULPS composeStreamsVectorConstants<>+192(SB), Y3, Y3
 	VSUBPS Y3, Y1, Y1
-	VMOVUPS composeStreamsVectorConstants<>+320(SB), Y3
+	VMOVUPS composeStreamsVectorConstants<>+224(SB), Y3
 	VMINPS Y1, Y3, Y1
-	VMOVUPS composeStreamsVectorConstants<>+352(SB), Y3
+	VMOVUPS composeStreamsVectorConstants<>+256(SB), Y3
 	VMAXPS Y1, Y3, Y1
 	VMULPS Y1, Y1, Y3
 	VMULPS Y1, Y3, Y4
-	VMULPS composeStreamsVectorConstants<>+384(SB), Y3, Y5
-	VADDPS composeStreamsVectorConstants<>+416(SB), Y5, Y5
+	VMULPS composeStreamsVectorConstants<>+288(SB), Y3, Y5
+	VADDPS composeStreamsVectorConstants<>+320(SB), Y5, Y5
 	VMULPS Y5, Y3, Y5
-	VADDPS composeStreamsVectorConstants<>+448(SB), Y5, Y5
+	VADDPS composeStreamsVectorConstants<>+352(SB), Y5, Y5
 	VMULPS Y5, Y4, Y4
 	VADDPS Y1, Y4, Y1
-	VMULPS composeStreamsVectorConstants<>+480(SB), Y3, Y4
-	VADDPS composeStreamsVectorConstants<>+512(SB), Y4, Y4
+	VMULPS composeStreamsVectorConstants<>+384(SB), Y3, Y4
+	VADDPS composeStreamsVectorConstants<>+416(SB), Y4, Y4
 	VMULPS Y4, Y3, Y4
-	VADDPS composeStreamsVectorConstants<>+544(SB), Y4, Y4
+	VADDPS composeStreamsVectorConstants<>+448(SB), Y4, Y4
 	VMULPS Y4, Y3, Y4
-	VADDPS composeStreamsVectorConstants<>+576(SB), Y4, Y4
+	VADDPS composeStreamsVectorConstants<>+480(SB), Y4, Y4
 	VMULPS Y4, Y3, Y3
-	VADDPS composeStreamsVectorConstants<>+320(SB), Y3, Y3
+	VADDPS composeStreamsVectorConstants<>+224(SB), Y3, Y3
 	VPSLLD $31, Y2, Y4
 	VPSRLD $1, Y2, Y5
 	VPSLLD $31, Y5, Y5
@@ -2177,12 +2119,12 @@ l17:
 	VMOVUPS 192(R12)(R11*4), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS Y0, 192(R12)(R11*4)
-l18:
+l23:
 	LEAQ 8(R11), R11
 	CMPQ R11, $16
-	JLT l17
-l16:
-l15:
+	JLT l22
+l21:
+l20:
 	MOVQ 0(R10), R11
 	MOVQ $-217020518514230020, R12
 	ANDQ R12, R11
@@ -2193,15 +2135,15 @@ l15:
 	MOVQ R11, 8(R10)
 	LEAQ 1(R9), R9
 	CMPQ R9, DI
-	JLT l14
-l13:
+	JLT l19
+l18:
 	MOVQ $578721382704613384, R9
 	TESTQ R9, R8
-	JEQ l19
+	JEQ l24
 	MOVQ SI, R8
 	CMPQ R8, DI
-	JGE l20
-l21:
+	JGE l25
+l26:
 	MOVQ R8, R9
 	SUBQ SI, R9
 	IMUL3Q $384, R9, R9
@@ -2212,8 +2154,8 @@ l21:
 	LEAQ 0(R11)(R10*1), R10
 	MOVQ $0, R11
 	CMPQ R11, $16
-	JGE l22
-l23:
+	JGE l27
+l28:
 	VPMOVZXBD 0(R10)(R11*1), Y0
 	MOVQ 144(AX), R12
 	IMUL3Q $384, R8, R13
@@ -2248,16 +2190,16 @@ l23:
 	VMOVUPS Y0, 8544(R9)(R11*4)
 	LEAQ 8(R11), R11
 	CMPQ R11, $16
-	JLT l23
-l22:
+	JLT l28
+l27:
 	LEAQ 1(R8), R8
 	CMPQ R8, DI
-	JLT l21
-l20:
+	JLT l26
+l25:
 	LEAQ 8224(DX), SI
 	MOVQ SI, 11296(DX)
-l19:
-l12:
+l24:
+l17:
 	LEAQ 11328(DX), DX
 	CMPQ DX, BX
 	JCS l9
@@ -2297,11 +2239,11 @@ l8:
 	MOVQ 34048(R15), R12
 	SHLQ $6, R12
 	LEAQ 0(R12)(BX*1), R12
-l24:
+l29:
 	MOVQ $0, R13
 	CMPQ R13, $16
-	JGE l25
-l26:
+	JGE l30
+l31:
 	MOVBQZX 0(BX)(R13*4), R14
 	SHLQ $5, R14
 	VMOVUPS 0(SI)(R13*4), X0
@@ -2315,9 +2257,11 @@ l26:
 	VMULPS Y3, Y2, Y2
 	VMULPS Y5, Y4, Y3
 	VADDPS Y3, Y2, Y2
-	VADDPS 0(R15)(R14*1), Y2, Y3
+	VBROADCASTF128 16(R15)(R14*1), Y3
+	VADDPS Y3, Y2, Y3
+	VMOVUPS Y3, 32(R15)(R14*1)
+	VMOVUPS X2, 32(R15)(R14*1)
 	VBLENDPS $0xf0, Y3, Y2, Y2
-	VMOVUPS Y2, 32(R15)(R14*1)
 	MOVBQZX 0(R8)(R13*4), R14
 	SHLQ $5, R14
 	VMOVUPS 0(R9)(R13*4), X3
@@ -2331,10 +2275,12 @@ l26:
 	VMULPS Y6, Y5, Y5
 	VMULPS Y8, Y7, Y6
 	VADDPS Y6, Y5, Y5
-	VADDPS 11328(R15)(R14*1), Y5, Y6
+	VBROADCASTF128 11344(R15)(R14*1), Y6
+	VADDPS Y6, Y5, Y6
+	VMOVUPS Y6, 11360(R15)(R14*1)
+	VMOVUPS X5, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y6, Y5, Y5
 	VMOVUPS Y5, 34144(R15)
-	VMOVUPS Y5, 11360(R15)(R14*1)
 	MOVBQZX 0(R10)(R13*4), R14
 	SHLQ $5, R14
 	VMOVUPS 0(R11)(R13*4), X5
@@ -2348,10 +2294,12 @@ l26:
 	VMULPS Y8, Y7, Y7
 	VMULPS Y10, Y9, Y8
 	VADDPS Y8, Y7, Y7
-	VADDPS 22656(R15)(R14*1), Y7, Y8
+	VBROADCASTF128 22672(R15)(R14*1), Y8
+	VADDPS Y8, Y7, Y8
+	VMOVUPS Y8, 22688(R15)(R14*1)
+	VMOVUPS X7, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y8, Y7, Y7
 	VMOVUPS Y7, 34112(R15)
-	VMOVUPS Y7, 22688(R15)(R14*1)
 	MOVBQZX 4(BX)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 0(R15)(R14*1), Y7
@@ -2361,9 +2309,11 @@ l26:
 	VMULPS Y8, Y7, Y7
 	VMULPS Y10, Y9, Y8
 	VADDPS Y8, Y7, Y7
-	VADDPS 0(R15)(R14*1), Y7, Y8
+	VBROADCASTF128 16(R15)(R14*1), Y8
+	VADDPS Y8, Y7, Y8
+	VMOVUPS Y8, 32(R15)(R14*1)
+	VMOVUPS X7, 32(R15)(R14*1)
 	VBLENDPS $0xf0, Y8, Y7, Y7
-	VMOVUPS Y7, 32(R15)(R14*1)
 	MOVBQZX 4(R8)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 11328(R15)(R14*1), Y8
@@ -2373,9 +2323,11 @@ l26:
 	VMULPS Y9, Y8, Y8
 	VMULPS Y11, Y10, Y9
 	VADDPS Y9, Y8, Y8
-	VADDPS 11328(R15)(R14*1), Y8, Y9
+	VBROADCASTF128 11344(R15)(R14*1), Y9
+	VADDPS Y9, Y8, Y9
+	VMOVUPS Y9, 11360(R15)(R14*1)
+	VMOVUPS X8, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y9, Y8, Y8
-	VMOVUPS Y8, 11360(R15)(R14*1)
 	MOVBQZX 4(R10)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 22656(R15)(R14*1), Y9
@@ -2385,9 +2337,11 @@ l26:
 	VMULPS Y10, Y9, Y9
 	VMULPS Y12, Y11, Y10
 	VADDPS Y10, Y9, Y9
-	VADDPS 22656(R15)(R14*1), Y9, Y10
+	VBROADCASTF128 22672(R15)(R14*1), Y10
+	VADDPS Y10, Y9, Y10
+	VMOVUPS Y10, 22688(R15)(R14*1)
+	VMOVUPS X9, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y10, Y9, Y9
-	VMOVUPS Y9, 22688(R15)(R14*1)
 	MOVBQZX 8(BX)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 0(R15)(R14*1), Y10
@@ -2397,9 +2351,11 @@ l26:
 	VMULPS Y11, Y10, Y10
 	VMULPS Y13, Y12, Y11
 	VADDPS Y11, Y10, Y10
-	VADDPS 0(R15)(R14*1), Y10, Y11
+	VBROADCASTF128 16(R15)(R14*1), Y11
+	VADDPS Y11, Y10, Y11
+	VMOVUPS Y11, 32(R15)(R14*1)
+	VMOVUPS X10, 32(R15)(R14*1)
 	VBLENDPS $0xf0, Y11, Y10, Y10
-	VMOVUPS Y10, 32(R15)(R14*1)
 	MOVBQZX 8(R8)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 11328(R15)(R14*1), Y11
@@ -2409,9 +2365,11 @@ l26:
 	VMULPS Y12, Y11, Y11
 	VMULPS Y14, Y13, Y12
 	VADDPS Y12, Y11, Y11
-	VADDPS 11328(R15)(R14*1), Y11, Y12
+	VBROADCASTF128 11344(R15)(R14*1), Y12
+	VADDPS Y12, Y11, Y12
+	VMOVUPS Y12, 11360(R15)(R14*1)
+	VMOVUPS X11, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y12, Y11, Y11
-	VMOVUPS Y11, 11360(R15)(R14*1)
 	MOVBQZX 8(R10)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 22656(R15)(R14*1), Y12
@@ -2421,9 +2379,11 @@ l26:
 	VMULPS Y13, Y12, Y12
 	VMULPS Y15, Y14, Y13
 	VADDPS Y13, Y12, Y12
-	VADDPS 22656(R15)(R14*1), Y12, Y13
+	VBROADCASTF128 22672(R15)(R14*1), Y13
+	VADDPS Y13, Y12, Y13
+	VMOVUPS Y13, 22688(R15)(R14*1)
+	VMOVUPS X12, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y13, Y12, Y12
-	VMOVUPS Y12, 22688(R15)(R14*1)
 	MOVBQZX 12(BX)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 0(R15)(R14*1), Y13
@@ -2433,9 +2393,11 @@ l26:
 	VMULPS Y0, Y13, Y0
 	VMULPS Y1, Y14, Y1
 	VADDPS Y1, Y0, Y0
-	VADDPS 0(R15)(R14*1), Y0, Y1
+	VBROADCASTF128 16(R15)(R14*1), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 32(R15)(R14*1)
+	VMOVUPS X0, 32(R15)(R14*1)
 	VBLENDPS $0xf0, Y1, Y0, Y0
-	VMOVUPS Y0, 32(R15)(R14*1)
 	VUNPCKLPS Y7, Y2, Y1
 	VUNPCKLPS Y0, Y10, Y13
 	VUNPCKHPS Y7, Y2, Y2
@@ -2459,9 +2421,11 @@ l26:
 	VMULPS Y1, Y0, Y0
 	VMULPS Y3, Y2, Y1
 	VADDPS Y1, Y0, Y0
-	VADDPS 11328(R15)(R14*1), Y0, Y1
+	VBROADCASTF128 11344(R15)(R14*1), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 11360(R15)(R14*1)
+	VMOVUPS X0, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y1, Y0, Y0
-	VMOVUPS Y0, 11360(R15)(R14*1)
 	VMOVUPS 34144(R15), Y1
 	VUNPCKLPS Y8, Y1, Y2
 	VUNPCKLPS Y0, Y11, Y3
@@ -2486,9 +2450,11 @@ l26:
 	VMULPS Y1, Y0, Y0
 	VMULPS Y3, Y2, Y1
 	VADDPS Y1, Y0, Y0
-	VADDPS 22656(R15)(R14*1), Y0, Y1
+	VBROADCASTF128 22672(R15)(R14*1), Y1
+	VADDPS Y1, Y0, Y1
+	VMOVUPS Y1, 22688(R15)(R14*1)
+	VMOVUPS X0, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y1, Y0, Y0
-	VMOVUPS Y0, 22688(R15)(R14*1)
 	VMOVUPS 34112(R15), Y1
 	VUNPCKLPS Y9, Y1, Y2
 	VUNPCKLPS Y0, Y12, Y3
@@ -2506,8 +2472,8 @@ l26:
 	VEXTRACTF128 $1, Y2, 320(DX)(R13*4)
 	LEAQ 4(R13), R13
 	CMPQ R13, $16
-	JLT l26
-l25:
+	JLT l31
+l30:
 	LEAQ 64(BX), BX
 	LEAQ 384(SI), SI
 	LEAQ 384(CX), CX
@@ -2518,7 +2484,7 @@ l25:
 	LEAQ 384(R11), R11
 	LEAQ 384(DX), DX
 	CMPQ BX, R12
-	JCS l24
+	JCS l29
 	MOVQ 34048(R15), CX
 	MOVQ 34080(R15), DX
 	LEAQ 0(DX)(CX*1), CX
@@ -2533,83 +2499,92 @@ l5:
 	MOVQ AX, ret1+48(FP)
 	VZEROUPPER
 	RET
+l11:
+	MOVLQSX 0(R8), R9
+	CMPQ R9, $2147483647
+	JNE l13
+l14:
+	LEAQ 4(R8), R8
+	MOVQ 72(AX), R9
+	MOVQ DI, R10
+	SHLQ $6, R10
+	LEAQ 0(R10)(R9*1), R9
+	CMPQ R8, R9
+	JEQ l12
+	MOVLQSX 0(R8), R9
+	CMPQ R9, $2147483647
+	JEQ l14
+l13:
+	MOVLQSX 0(R8), R8
+	CMPQ R8, $127
+	JGT l5
+l12:
+	JMP l10
 DATA composeStreamsVectorConstants<>+0(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+8(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+16(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+24(SB)/8, $0x0000000000000000
-DATA composeStreamsVectorConstants<>+32(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+40(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+48(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+56(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+64(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+72(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+80(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+88(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+96(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+104(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+112(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+120(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+128(SB)/8, $0x0000000200000001
-DATA composeStreamsVectorConstants<>+136(SB)/8, $0x0000000800000004
-DATA composeStreamsVectorConstants<>+144(SB)/8, $0x0000002000000010
-DATA composeStreamsVectorConstants<>+152(SB)/8, $0x0000008000000040
-DATA composeStreamsVectorConstants<>+160(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+168(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+176(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+184(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+192(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+200(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+208(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+216(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+224(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+232(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+240(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+248(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+256(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+264(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+272(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+280(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+288(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+296(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+304(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+312(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+320(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+328(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+336(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+344(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+352(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+360(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+368(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+376(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+384(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+392(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+400(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+408(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+416(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+424(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+432(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+440(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+448(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+456(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+464(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+472(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+480(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+488(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+496(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+504(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+512(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+520(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+528(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+536(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+544(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+552(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+560(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+568(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+576(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+584(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+592(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+600(SB)/8, $0xbf000000bf000000
-GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $608
+DATA composeStreamsVectorConstants<>+32(SB)/8, $0x0000000200000001
+DATA composeStreamsVectorConstants<>+40(SB)/8, $0x0000000800000004
+DATA composeStreamsVectorConstants<>+48(SB)/8, $0x0000002000000010
+DATA composeStreamsVectorConstants<>+56(SB)/8, $0x0000008000000040
+DATA composeStreamsVectorConstants<>+64(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+72(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+80(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+88(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+96(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+104(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+112(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+120(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+128(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+136(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+144(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+152(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+160(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+168(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+176(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+184(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+192(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+200(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+208(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+216(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+224(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+232(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+240(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+248(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+256(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+264(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+272(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+280(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+288(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+296(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+304(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+312(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+320(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+328(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+336(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+344(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+352(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+360(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+368(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+376(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+384(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+392(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+400(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+408(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+416(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+424(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+432(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+440(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+448(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+456(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+464(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+472(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+480(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+488(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+496(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+504(SB)/8, $0xbf000000bf000000
+GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $512
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVQ c+0(FP), AX

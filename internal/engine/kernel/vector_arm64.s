@@ -474,71 +474,13 @@ l20:
 	CSEL LT, R2, R1, R13
 	MOVD 72(R0), R14
 	ADD R13<<6, R14, R14
+	MOVD 96(R0), R15
+	ADD R13<<1, R15, R13
 	FMOVQ 0(R14), F0
 	FMOVQ 16(R14), F1
-	MOVD 96(R0), R14
-	ADD R13<<1, R14, R14
-	MOVBU 0(R14), R14
-	MOVD R26, R15
-	ADD R14<<3, R15, R15
-	FMOVD 2336(R15), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 4384(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 4400(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 4416(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 4432(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c04 // cmeq v4 v0 v3
-	WORD $0x6ea28c25 // cmeq v5 v1 v2
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R15
-	BIC R15, R14, R15
-	WORD $0x4ea33400 // cmgt v0 v0 v3
-	WORD $0x4ea23421 // cmgt v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R19
-	AND R14, R19, R14
-	LSL $16, R14, R14
-	ORR R14, R15, R14
-	FMOVD R15, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R15
-	ADD $5, R15, R15
-	MOVD 72(R0), R19
-	ADD R13<<6, R19, R19
-	FMOVQ 32(R19), F0
-	FMOVQ 48(R19), F1
-	MOVD 96(R0), R19
-	ADD R13<<1, R19, R13
-	MOVBU 1(R13), R13
+	MOVBU 0(R13), R15
 	MOVD R26, R19
-	ADD R13<<3, R19, R19
+	ADD R15<<3, R19, R19
 	FMOVD 2336(R19), F2
 	VUXTL V2.B8, V2.H8
 	VUXTL V2.H4, V3.S4
@@ -561,49 +503,78 @@ l20:
 	WORD $0x4e020002 // tbl v2 v0 v2
 	WORD $0x4e040024 // tbl v4 v1 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c04 // cmeq v4 v0 v3
-	WORD $0x6ea28c25 // cmeq v5 v1 v2
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R19
-	BIC R19, R13, R19
-	LSL $8, R19, R20
-	WORD $0x4ea33400 // cmgt v0 v0 v3
-	WORD $0x4ea23421 // cmgt v1 v1 v2
+	WORD $0x6ea38c00 // cmeq v0 v0 v3
+	WORD $0x6ea28c21 // cmeq v1 v1 v2
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R21
-	AND R13, R21, R13
-	LSL $24, R13, R13
-	ORR R13, R20, R13
-	ORR R14, R13, R13
-	FMOVD R19, F31
+	VMOV V0.S[0], R19
+	BIC R19, R15, R15
+	FMOVD R15, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R14
-	ADD $5, R14, R14
+	FMOVD F31, R19
+	ADD $5, R19, R19
+	FMOVQ 32(R14), F0
+	FMOVQ 48(R14), F1
+	MOVBU 1(R13), R13
+	MOVD R26, R14
+	ADD R13<<3, R14, R14
+	FMOVD 2336(R14), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c00 // cmeq v0 v0 v3
+	WORD $0x6ea28c21 // cmeq v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R14
+	BIC R14, R13, R13
+	LSL $8, R13, R14
 	ORR R15, R14, R14
+	FMOVD R13, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R13
+	ADD $5, R13, R13
+	ORR R19, R13, R13
 	MOVD $-1, R15
-	TST $8, R14
-	CSEL NE, R15, R13, R5
+	TST $8, R13
+	CSEL NE, R15, R14, R5
 	TST $255, R9
 	BEQ l22
 	AND $255, R9, R13
 	AND $255, R8, R14
-	LSR $16, R8, R15
-	RBIT R13, R19
-	CLZ R19, R19
-	ADD R19<<2, R11, R19
-	MOVW 0(R19), R19
-	ADD R19<<3, R3, R19
+	RBIT R13, R15
+	CLZ R15, R15
+	ADD R15<<2, R11, R15
+	MOVW 0(R15), R15
+	ADD R15<<3, R3, R19
 	MOVD 0(R19), R19
 	VLD1R (R19), [V0.S4]
 	VMOV V0.B16, V1.B16
@@ -629,26 +600,25 @@ l24:
 	CLZ R19, R19
 	ADD R19<<2, R11, R20
 	MOVW 0(R20), R20
-	ADD R20<<3, R3, R20
 	MOVD R26, R21
 	ADD R19<<5, R21, R21
 	FMOVQ 4448(R21), F12
 	FMOVQ 4464(R21), F13
-	LSR R19, R15, R21
-	TST $1, R21
-	BEQ l26
-	MOVD $-1, R21
-	LSL R19, R21, R19
+	ADD R20<<3, R3, R21
+	CMP R15, R20
+	BLE l26
+	MOVD $-1, R22
+	LSL R19, R22, R19
 	BIC R19, R13, R19
 	CLZ R19, R19
 	EOR $63, R19, R19
-	ADD R19<<2, R12, R21
-	MOVD R21, 0(R20)
-	ADD R19<<2, R10, R21
-	VLD1R (R21), [V14.S4]
-	ADD R19<<2, R10, R21
-	ADD $64, R21, R21
-	VLD1R (R21), [V15.S4]
+	ADD R19<<2, R12, R22
+	MOVD R22, 0(R21)
+	ADD R19<<2, R10, R22
+	VLD1R (R22), [V14.S4]
+	ADD R19<<2, R10, R22
+	ADD $64, R22, R22
+	VLD1R (R22), [V15.S4]
 	WORD $0x6e2edc30 // fmul v16 v1 v14
 	WORD $0x6e2edc11 // fmul v17 v0 v14
 	WORD $0x6e2fdcb2 // fmul v18 v5 v15
@@ -661,12 +631,12 @@ l24:
 	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e33d652 // fadd v18 v18 v19
 	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R19<<2, R10, R21
-	ADD $128, R21, R21
-	VLD1R (R21), [V15.S4]
-	ADD R19<<2, R10, R21
-	ADD $192, R21, R21
-	VLD1R (R21), [V19.S4]
+	ADD R19<<2, R10, R22
+	ADD $128, R22, R22
+	VLD1R (R22), [V15.S4]
+	ADD R19<<2, R10, R22
+	ADD $192, R22, R22
+	VLD1R (R22), [V19.S4]
 	WORD $0x6e2fdc34 // fmul v20 v1 v15
 	WORD $0x6e2fdc15 // fmul v21 v0 v15
 	WORD $0x6e33dcb6 // fmul v22 v5 v19
@@ -679,9 +649,9 @@ l24:
 	WORD $0x6e33dcd3 // fmul v19 v6 v19
 	WORD $0x4e37d6d6 // fadd v22 v22 v23
 	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R19<<2, R10, R21
-	ADD $256, R21, R21
-	VLD1R (R21), [V19.S4]
+	ADD R19<<2, R10, R22
+	ADD $256, R22, R22
+	VLD1R (R22), [V19.S4]
 	ADD R19<<2, R10, R19
 	ADD $320, R19, R19
 	VLD1R (R19), [V23.S4]
@@ -739,7 +709,7 @@ l24:
 	VMOV V15.B16, V10.B16
 	JMP l25
 l26:
-	MOVD 0(R20), R19
+	MOVD 0(R21), R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e611dcf // bsl v15 v14 v1
@@ -747,32 +717,32 @@ l26:
 	WORD $0x6e601dd0 // bsl v16 v14 v0
 	VMOV V15.B16, V1.B16
 	VMOV V16.B16, V0.B16
-	ADD $64, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $64, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e631dcf // bsl v15 v14 v3
 	VMOV V13.B16, V16.B16
 	WORD $0x6e621dd0 // bsl v16 v14 v2
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V2.B16
-	ADD $128, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $128, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e651dcf // bsl v15 v14 v5
 	VMOV V13.B16, V16.B16
 	WORD $0x6e641dd0 // bsl v16 v14 v4
 	VMOV V15.B16, V5.B16
 	VMOV V16.B16, V4.B16
-	ADD $192, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $192, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e671dcf // bsl v15 v14 v7
 	VMOV V13.B16, V16.B16
 	WORD $0x6e661dd0 // bsl v16 v14 v6
 	VMOV V15.B16, V7.B16
 	VMOV V16.B16, V6.B16
-	ADD $256, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $256, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e691dcf // bsl v15 v14 v9
 	VMOV V13.B16, V16.B16
@@ -786,16 +756,15 @@ l26:
 	VMOV V12.B16, V11.B16
 	VMOV V13.B16, V10.B16
 l25:
+	MOVD R20, R15
 	SUB $1, R14, R27
 	AND R27, R14, R14
 	CMP $0, R14
 	BNE l24
 l23:
+	ADD R15<<3, R3, R14
 	CLZ R13, R13
 	EOR $63, R13, R13
-	ADD R13<<2, R11, R14
-	MOVW 0(R14), R14
-	ADD R14<<3, R3, R14
 	ADD R13<<2, R12, R13
 	MOVD R13, 8(R14)
 	FMOVQ 0(R10), F12
@@ -867,12 +836,11 @@ l22:
 	BEQ l27
 	AND $65280, R9, R13
 	AND $65280, R8, R14
-	LSR $16, R8, R15
-	RBIT R13, R19
-	CLZ R19, R19
-	ADD R19<<2, R11, R19
-	MOVW 0(R19), R19
-	ADD R19<<3, R3, R19
+	RBIT R13, R15
+	CLZ R15, R15
+	ADD R15<<2, R11, R15
+	MOVW 0(R15), R15
+	ADD R15<<3, R3, R19
 	MOVD 0(R19), R19
 	VLD1R (R19), [V0.S4]
 	VMOV V0.B16, V1.B16
@@ -898,27 +866,26 @@ l29:
 	CLZ R19, R19
 	ADD R19<<2, R11, R20
 	MOVW 0(R20), R20
-	ADD R20<<3, R3, R20
 	SUB $8, R19, R21
 	MOVD R26, R22
 	ADD R21<<5, R22, R21
 	FMOVQ 4448(R21), F12
 	FMOVQ 4464(R21), F13
-	LSR R19, R15, R21
-	TST $1, R21
-	BEQ l31
-	MOVD $-1, R21
-	LSL R19, R21, R19
+	ADD R20<<3, R3, R21
+	CMP R15, R20
+	BLE l31
+	MOVD $-1, R22
+	LSL R19, R22, R19
 	BIC R19, R13, R19
 	CLZ R19, R19
 	EOR $63, R19, R19
-	ADD R19<<2, R12, R21
-	MOVD R21, 0(R20)
-	ADD R19<<2, R10, R21
-	VLD1R (R21), [V14.S4]
-	ADD R19<<2, R10, R21
-	ADD $64, R21, R21
-	VLD1R (R21), [V15.S4]
+	ADD R19<<2, R12, R22
+	MOVD R22, 0(R21)
+	ADD R19<<2, R10, R22
+	VLD1R (R22), [V14.S4]
+	ADD R19<<2, R10, R22
+	ADD $64, R22, R22
+	VLD1R (R22), [V15.S4]
 	WORD $0x6e2edc30 // fmul v16 v1 v14
 	WORD $0x6e2edc11 // fmul v17 v0 v14
 	WORD $0x6e2fdcb2 // fmul v18 v5 v15
@@ -931,12 +898,12 @@ l29:
 	WORD $0x6e2fdccf // fmul v15 v6 v15
 	WORD $0x4e33d652 // fadd v18 v18 v19
 	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R19<<2, R10, R21
-	ADD $128, R21, R21
-	VLD1R (R21), [V15.S4]
-	ADD R19<<2, R10, R21
-	ADD $192, R21, R21
-	VLD1R (R21), [V19.S4]
+	ADD R19<<2, R10, R22
+	ADD $128, R22, R22
+	VLD1R (R22), [V15.S4]
+	ADD R19<<2, R10, R22
+	ADD $192, R22, R22
+	VLD1R (R22), [V19.S4]
 	WORD $0x6e2fdc34 // fmul v20 v1 v15
 	WORD $0x6e2fdc15 // fmul v21 v0 v15
 	WORD $0x6e33dcb6 // fmul v22 v5 v19
@@ -949,9 +916,9 @@ l29:
 	WORD $0x6e33dcd3 // fmul v19 v6 v19
 	WORD $0x4e37d6d6 // fadd v22 v22 v23
 	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R19<<2, R10, R21
-	ADD $256, R21, R21
-	VLD1R (R21), [V19.S4]
+	ADD R19<<2, R10, R22
+	ADD $256, R22, R22
+	VLD1R (R22), [V19.S4]
 	ADD R19<<2, R10, R19
 	ADD $320, R19, R19
 	VLD1R (R19), [V23.S4]
@@ -1009,7 +976,7 @@ l29:
 	VMOV V15.B16, V10.B16
 	JMP l30
 l31:
-	MOVD 0(R20), R19
+	MOVD 0(R21), R19
 	VLD1R (R19), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e611dcf // bsl v15 v14 v1
@@ -1017,32 +984,32 @@ l31:
 	WORD $0x6e601dd0 // bsl v16 v14 v0
 	VMOV V15.B16, V1.B16
 	VMOV V16.B16, V0.B16
-	ADD $64, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $64, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e631dcf // bsl v15 v14 v3
 	VMOV V13.B16, V16.B16
 	WORD $0x6e621dd0 // bsl v16 v14 v2
 	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V2.B16
-	ADD $128, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $128, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e651dcf // bsl v15 v14 v5
 	VMOV V13.B16, V16.B16
 	WORD $0x6e641dd0 // bsl v16 v14 v4
 	VMOV V15.B16, V5.B16
 	VMOV V16.B16, V4.B16
-	ADD $192, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $192, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e671dcf // bsl v15 v14 v7
 	VMOV V13.B16, V16.B16
 	WORD $0x6e661dd0 // bsl v16 v14 v6
 	VMOV V15.B16, V7.B16
 	VMOV V16.B16, V6.B16
-	ADD $256, R19, R20
-	VLD1R (R20), [V14.S4]
+	ADD $256, R19, R21
+	VLD1R (R21), [V14.S4]
 	VMOV V12.B16, V15.B16
 	WORD $0x6e691dcf // bsl v15 v14 v9
 	VMOV V13.B16, V16.B16
@@ -1056,16 +1023,15 @@ l31:
 	VMOV V12.B16, V11.B16
 	VMOV V13.B16, V10.B16
 l30:
+	MOVD R20, R15
 	SUB $1, R14, R27
 	AND R27, R14, R14
 	CMP $0, R14
 	BNE l29
 l28:
+	ADD R15<<3, R3, R14
 	CLZ R13, R13
 	EOR $63, R13, R13
-	ADD R13<<2, R11, R14
-	MOVW 0(R14), R14
-	ADD R14<<3, R3, R14
 	ADD R13<<2, R12, R13
 	MOVD R13, 8(R14)
 	FMOVQ 32(R10), F12
@@ -1904,69 +1870,11 @@ l16:
 l21:
 	MOVD 72(R0), R8
 	ADD R7<<6, R8, R8
+	MOVD 96(R0), R13
+	ADD R7<<1, R13, R13
 	FMOVQ 0(R8), F0
 	FMOVQ 16(R8), F1
-	MOVD 96(R0), R8
-	ADD R7<<1, R8, R8
-	MOVBU 0(R8), R8
-	MOVD R26, R13
-	ADD R8<<3, R13, R13
-	FMOVD 2336(R13), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 4384(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 4400(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 4416(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 4432(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c04 // cmeq v4 v0 v3
-	WORD $0x6ea28c25 // cmeq v5 v1 v2
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R13
-	BIC R13, R8, R13
-	WORD $0x4ea33400 // cmgt v0 v0 v3
-	WORD $0x4ea23421 // cmgt v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R14
-	AND R8, R14, R8
-	LSL $16, R8, R8
-	ORR R8, R13, R8
-	FMOVD R13, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R13
-	ADD $5, R13, R13
-	MOVD 72(R0), R14
-	ADD R7<<6, R14, R14
-	FMOVQ 32(R14), F0
-	FMOVQ 48(R14), F1
-	MOVD 96(R0), R14
-	ADD R7<<1, R14, R14
-	MOVBU 1(R14), R14
+	MOVBU 0(R13), R14
 	MOVD R26, R15
 	ADD R14<<3, R15, R15
 	FMOVD 2336(R15), F2
@@ -1991,39 +1899,69 @@ l21:
 	WORD $0x4e020002 // tbl v2 v0 v2
 	WORD $0x4e040024 // tbl v4 v1 v4
 	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c04 // cmeq v4 v0 v3
-	WORD $0x6ea28c25 // cmeq v5 v1 v2
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	WORD $0x4ea51c84 // orr v4 v4 v5
-	WORD $0x4eb1b884 // addv v4 v4
-	VMOV V4.S[0], R15
-	BIC R15, R14, R15
-	LSL $8, R15, R19
-	WORD $0x4ea33400 // cmgt v0 v0 v3
-	WORD $0x4ea23421 // cmgt v1 v1 v2
+	WORD $0x6ea38c00 // cmeq v0 v0 v3
+	WORD $0x6ea28c21 // cmeq v1 v1 v2
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
 	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R20
-	AND R14, R20, R14
-	LSL $24, R14, R14
-	ORR R14, R19, R14
-	ORR R8, R14, R8
-	FMOVD R15, F31
+	VMOV V0.S[0], R15
+	BIC R15, R14, R14
+	FMOVD R14, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R14
-	ADD $5, R14, R14
-	ORR R13, R14, R13
+	FMOVD F31, R15
+	ADD $5, R15, R15
+	FMOVQ 32(R8), F0
+	FMOVQ 48(R8), F1
+	MOVBU 1(R13), R8
+	MOVD R26, R13
+	ADD R8<<3, R13, R13
+	FMOVD 2336(R13), F2
+	VUXTL V2.B8, V2.H8
+	VUXTL V2.H4, V3.S4
+	VUXTL2 V2.H8, V2.S4
+	FMOVQ 4384(R26), F4
+	WORD $0x4e241c63 // and v3 v3 v4
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 4400(R26), F4
+	WORD $0x4ea49c63 // mul v3 v3 v4
+	WORD $0x4ea49c42 // mul v2 v2 v4
+	FMOVQ 4416(R26), F4
+	WORD $0x4ea48463 // add v3 v3 v4
+	WORD $0x4ea48442 // add v2 v2 v4
+	FMOVQ 4432(R26), F4
+	WORD $0x6e241c65 // eor v5 v3 v4
+	WORD $0x6e241c44 // eor v4 v2 v4
+	WORD $0x4e030003 // tbl v3 v0 v3
+	WORD $0x4e050025 // tbl v5 v1 v5
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4e040024 // tbl v4 v1 v4
+	WORD $0x4ea41c42 // orr v2 v2 v4
+	WORD $0x6ea38c00 // cmeq v0 v0 v3
+	WORD $0x6ea28c21 // cmeq v1 v1 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R13
+	BIC R13, R8, R8
+	LSL $8, R8, R13
+	ORR R14, R13, R13
+	FMOVD R8, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R8
+	ADD $5, R8, R8
+	ORR R15, R8, R8
 	MOVD $-1, R14
-	TST $8, R13
-	CSEL NE, R14, R8, R5
+	TST $8, R8
+	CSEL NE, R14, R13, R5
 	CMP $0, R5
 	BLT l19
 	JMP l20
@@ -2831,89 +2769,52 @@ l9:
 	ADD R5, R4, R4
 	MOVD 34048(R25), R5
 	ADD R5, R4, R5
-	FMOVQ 16(R26), F0
-	VMOV V0.B16, V1.B16
-	FMOVQ 0(R26), F2
-	VMOV V2.B16, V3.B16
+	MOVD 72(R0), R6
+	ADD R4<<6, R6, R6
+	MOVW 0(R6), R7
+	CMP $127, R7
+	BGT l11
+l10:
 	MOVD $0, R6
-	MOVD 72(R0), R7
-	ADD R4<<6, R7, R7
-	MOVD 120(R0), R8
-	ADD R4<<4, R8, R8
-	FMOVQ 16(R26), F4
-	MOVD 96(R0), R9
-	ADD R4<<1, R9, R9
-	SUB R4, R5, R10
-	MOVD R9, R11
-	ADD R10<<1, R9, R9
-	CMP R9, R11
-	BHS l10
-l11:
-	FMOVQ 0(R7), F5
-	FMOVQ 16(R7), F6
-	FMOVQ 32(R7), F7
-	FMOVQ 48(R7), F8
-	WORD $0x4ea76ca9 // smin v9 v5 v7
-	WORD $0x4ea86cca // smin v10 v6 v8
-	WORD $0x4ea16d21 // smin v1 v9 v1
-	WORD $0x4ea06d40 // smin v0 v10 v0
-	WORD $0x4ea484a5 // add v5 v5 v4
-	WORD $0x4ea484c6 // add v6 v6 v4
-	WORD $0x4ea484e7 // add v7 v7 v4
-	WORD $0x4ea48508 // add v8 v8 v4
-	WORD $0x4ea71ca5 // orr v5 v5 v7
-	WORD $0x4ea81cc6 // orr v6 v6 v8
-	WORD $0x4ea31ca3 // orr v3 v5 v3
-	WORD $0x4ea21cc2 // orr v2 v6 v2
-	MOVD 0(R8), R10
-	MOVD 8(R8), R12
-	ORR R12, R10, R10
-	ORR R6, R10, R6
-	MOVHU 0(R11), R10
-	FMOVD R10, F31
+	MOVD 120(R0), R7
+	ADD R4<<4, R7, R7
+	MOVD 96(R0), R8
+	ADD R4<<1, R8, R8
+	SUB R4, R5, R9
+	MOVD R8, R10
+	ADD R9<<1, R8, R8
+	CMP R8, R10
+	BHS l15
+l16:
+	MOVD 0(R7), R9
+	MOVD 8(R7), R11
+	ORR R11, R9, R9
+	ORR R6, R9, R6
+	MOVHU 0(R10), R9
+	FMOVD R9, F31
 	VCNT V31.B8, V31.B8
 	VUADDLV V31.B8, V31
-	FMOVD F31, R10
-	ADD R10, R1, R1
-	ADD $64, R7, R7
-	ADD $16, R8, R8
-	ADD $2, R11, R11
-	CMP R9, R11
-	BLO l11
-l10:
-	WORD $0x6ea48c21 // cmeq v1 v1 v4
-	WORD $0x6ea48c00 // cmeq v0 v0 v4
-	FMOVQ 32(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 48(R26), F4
-	WORD $0x4ea33483 // cmgt v3 v4 v3
-	WORD $0x4ea23482 // cmgt v2 v4 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4e221c00 // and v0 v0 v2
-	FMOVQ 64(R26), F2
-	FMOVQ 80(R26), F3
-	WORD $0x4e221c21 // and v1 v1 v2
-	WORD $0x4e231c00 // and v0 v0 v3
-	WORD $0x4ea01c20 // orr v0 v1 v0
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R7
-	CMP $255, R7
-	BNE l5
+	FMOVD F31, R9
+	ADD R9, R1, R1
+	ADD $16, R7, R7
+	ADD $2, R10, R10
+	CMP R8, R10
+	BLO l16
+l15:
 	MOVD 144(R0), R7
 	MOVD $384, R8
 	MADD R4, R7, R8, R7
 	MOVD R7, 11296(R2)
 	MOVD $1953184666628070171, R7
 	TST R7, R6
-	BEQ l12
+	BEQ l17
 	MOVD $1157442765409226768, R7
 	TST R7, R6
 	BNE l5
 	MOVD R4, R7
 	CMP R5, R7
-	BGE l13
-l14:
+	BGE l18
+l19:
 	MOVD 120(R0), R8
 	ADD R7<<4, R8, R8
 	MOVD 0(R8), R9
@@ -2921,11 +2822,11 @@ l14:
 	ORR R10, R9, R9
 	MOVD $144680345676153346, R10
 	TST R10, R9
-	BEQ l15
+	BEQ l20
 	MOVD $0, R9
 	CMP $16, R9
-	BGE l16
-l17:
+	BGE l21
+l22:
 	ADD R9<<0, R8, R10
 	FMOVD 0(R10), F0
 	VUXTL V0.B8, V0.H8
@@ -2944,25 +2845,25 @@ l17:
 	MOVD $65535, R10
 	LSR R9, R10, R10
 	VDUP R10, V2.S4
-	FMOVQ 64(R26), F3
-	FMOVQ 80(R26), F4
+	FMOVQ 16(R26), F3
+	FMOVQ 32(R26), F4
 	WORD $0x4e231c43 // and v3 v2 v3
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 64(R26), F4
-	FMOVQ 80(R26), F5
+	FMOVQ 16(R26), F4
+	FMOVQ 32(R26), F5
 	WORD $0x6ea48c63 // cmeq v3 v3 v4
 	WORD $0x6ea58c42 // cmeq v2 v2 v5
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4e221c00 // and v0 v0 v2
-	FMOVQ 64(R26), F2
-	FMOVQ 80(R26), F3
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
 	WORD $0x4e221c22 // and v2 v1 v2
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
 	VMOV V2.S[0], R10
 	CMP $0, R10
-	BEQ l18
+	BEQ l23
 	MOVD 144(R0), R10
 	MOVD $384, R11
 	MADD R7, R10, R11, R10
@@ -2972,36 +2873,36 @@ l17:
 	ADD R9<<2, R11, R11
 	FMOVQ 0(R11), F2
 	FMOVQ 16(R11), F3
-	FMOVQ 96(R26), F4
+	FMOVQ 48(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
-	FMOVQ 112(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x4e26d4a5 // fadd v5 v5 v6
 	WORD $0x4e26d484 // fadd v4 v4 v6
-	FMOVQ 112(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x4ea6d4a7 // fsub v7 v5 v6
 	WORD $0x4ea6d486 // fsub v6 v4 v6
-	FMOVQ 128(R26), F8
+	FMOVQ 80(R26), F8
 	WORD $0x6e28dce9 // fmul v9 v7 v8
 	WORD $0x6e28dcc8 // fmul v8 v6 v8
 	WORD $0x4ea9d442 // fsub v2 v2 v9
 	WORD $0x4ea8d463 // fsub v3 v3 v8
-	FMOVQ 144(R26), F8
+	FMOVQ 96(R26), F8
 	WORD $0x6e28dce9 // fmul v9 v7 v8
 	WORD $0x6e28dcc8 // fmul v8 v6 v8
 	WORD $0x4ea9d442 // fsub v2 v2 v9
 	WORD $0x4ea8d463 // fsub v3 v3 v8
-	FMOVQ 160(R26), F8
+	FMOVQ 112(R26), F8
 	WORD $0x6e28dce7 // fmul v7 v7 v8
 	WORD $0x6e28dcc6 // fmul v6 v6 v8
 	WORD $0x4ea7d442 // fsub v2 v2 v7
 	WORD $0x4ea6d463 // fsub v3 v3 v6
-	FMOVQ 176(R26), F6
+	FMOVQ 128(R26), F6
 	WORD $0x6ea6e447 // fcmgt v7 v2 v6
 	WORD $0x6e621cc7 // bsl v7 v6 v2
 	WORD $0x6ea6e462 // fcmgt v2 v3 v6
 	WORD $0x6e631cc2 // bsl v2 v6 v3
-	FMOVQ 192(R26), F3
+	FMOVQ 144(R26), F3
 	WORD $0x6ea7e466 // fcmgt v6 v3 v7
 	WORD $0x6e671c66 // bsl v6 v3 v7
 	WORD $0x6ea2e467 // fcmgt v7 v3 v2
@@ -3010,40 +2911,40 @@ l17:
 	WORD $0x6e27dce3 // fmul v3 v7 v7
 	WORD $0x6e26dc48 // fmul v8 v2 v6
 	WORD $0x6e27dc69 // fmul v9 v3 v7
-	FMOVQ 208(R26), F10
+	FMOVQ 160(R26), F10
 	WORD $0x6e2adc4b // fmul v11 v2 v10
 	WORD $0x6e2adc6a // fmul v10 v3 v10
-	FMOVQ 224(R26), F12
+	FMOVQ 176(R26), F12
 	WORD $0x4e2cd56b // fadd v11 v11 v12
 	WORD $0x4e2cd54a // fadd v10 v10 v12
 	WORD $0x6e2bdc4b // fmul v11 v2 v11
 	WORD $0x6e2adc6a // fmul v10 v3 v10
-	FMOVQ 240(R26), F12
+	FMOVQ 192(R26), F12
 	WORD $0x4e2cd56b // fadd v11 v11 v12
 	WORD $0x4e2cd54a // fadd v10 v10 v12
 	WORD $0x6e2bdd08 // fmul v8 v8 v11
 	WORD $0x6e2add29 // fmul v9 v9 v10
 	WORD $0x4e26d506 // fadd v6 v8 v6
 	WORD $0x4e27d527 // fadd v7 v9 v7
-	FMOVQ 256(R26), F8
+	FMOVQ 208(R26), F8
 	WORD $0x6e28dc49 // fmul v9 v2 v8
 	WORD $0x6e28dc68 // fmul v8 v3 v8
-	FMOVQ 272(R26), F10
+	FMOVQ 224(R26), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
 	WORD $0x4e2ad508 // fadd v8 v8 v10
 	WORD $0x6e29dc49 // fmul v9 v2 v9
 	WORD $0x6e28dc68 // fmul v8 v3 v8
-	FMOVQ 288(R26), F10
+	FMOVQ 240(R26), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
 	WORD $0x4e2ad508 // fadd v8 v8 v10
 	WORD $0x6e29dc49 // fmul v9 v2 v9
 	WORD $0x6e28dc68 // fmul v8 v3 v8
-	FMOVQ 304(R26), F10
+	FMOVQ 256(R26), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
 	WORD $0x4e2ad508 // fadd v8 v8 v10
 	WORD $0x6e29dc42 // fmul v2 v2 v9
 	WORD $0x6e28dc63 // fmul v3 v3 v8
-	FMOVQ 176(R26), F8
+	FMOVQ 128(R26), F8
 	WORD $0x4e28d442 // fadd v2 v2 v8
 	WORD $0x4e28d463 // fadd v3 v3 v8
 	WORD $0x4f3f54a8 // shl #31 v8 v5
@@ -3120,12 +3021,12 @@ l17:
 	WORD $0x6e651c60 // bsl v0 v3 v5
 	FMOVQ F1, 192(R10)
 	FMOVQ F0, 208(R10)
-l18:
+l23:
 	ADD $8, R9, R9
 	CMP $16, R9
-	BLT l17
-l16:
-l15:
+	BLT l22
+l21:
+l20:
 	MOVD 0(R8), R9
 	MOVD $-217020518514230020, R10
 	AND R10, R9, R9
@@ -3136,15 +3037,15 @@ l15:
 	MOVD R9, 8(R8)
 	ADD $1, R7, R7
 	CMP R5, R7
-	BLT l14
-l13:
+	BLT l19
+l18:
 	MOVD $578721382704613384, R7
 	TST R7, R6
-	BEQ l19
+	BEQ l24
 	MOVD R4, R6
 	CMP R5, R6
-	BGE l20
-l21:
+	BGE l25
+l26:
 	SUB R4, R6, R7
 	MOVD $384, R8
 	MADD R7, R2, R8, R7
@@ -3152,8 +3053,8 @@ l21:
 	ADD R6<<4, R8, R8
 	MOVD $0, R9
 	CMP $16, R9
-	BGE l22
-l23:
+	BGE l27
+l28:
 	ADD R9<<0, R8, R10
 	FMOVD 0(R10), F0
 	VUXTL V0.B8, V0.H8
@@ -3234,16 +3135,16 @@ l23:
 	FMOVQ F0, 8560(R10)
 	ADD $8, R9, R9
 	CMP $16, R9
-	BLT l23
-l22:
+	BLT l28
+l27:
 	ADD $1, R6, R6
 	CMP R5, R6
-	BLT l21
-l20:
+	BLT l26
+l25:
 	ADD $8224, R2, R4
 	MOVD R4, 11296(R2)
-l19:
-l12:
+l24:
+l17:
 	ADD $11328, R2, R2
 	CMP R3, R2
 	BLO l9
@@ -3276,11 +3177,11 @@ l8:
 	MADD R2, R10, R11, R2
 	MOVD 34048(R25), R10
 	ADD R10<<6, R3, R10
-l24:
+l29:
 	MOVD $0, R11
 	CMP $16, R11
-	BGE l25
-l26:
+	BGE l30
+l31:
 	ADD R11<<2, R3, R12
 	ADD R11<<2, R4, R13
 	ADD R11<<2, R1, R14
@@ -3422,14 +3323,17 @@ l26:
 	MOVBU 8(R12), R24
 	ADD R24<<5, R25, R24
 	FMOVQ 8(R13), F10
-	FMOVQ 200(R13), F11
-	WORD $0x4ecb394a // zip1.2d v10 v10 v11
+	FMOVQ 192(R13), F11
+	WORD $0x4eca394a // zip1.2d v10 v10 v10
+	WORD $0x4ecb794a // zip2.2d v10 v10 v11
 	FMOVQ 72(R13), F11
-	FMOVQ 136(R13), F12
-	WORD $0x4ecc396b // zip1.2d v11 v11 v12
+	FMOVQ 128(R13), F12
+	WORD $0x4ecb396b // zip1.2d v11 v11 v11
+	WORD $0x4ecc796b // zip2.2d v11 v11 v12
 	FMOVQ 264(R13), F12
-	FMOVQ 328(R13), F15
-	WORD $0x4ecf398c // zip1.2d v12 v12 v15
+	FMOVQ 320(R13), F15
+	WORD $0x4ecc398c // zip1.2d v12 v12 v12
+	WORD $0x4ecf798c // zip2.2d v12 v12 v15
 	FMOVQ 0(R24), F15
 	WORD $0x4e8a2950 // trn1 v16 v10 v10
 	WORD $0x4e8c2991 // trn1 v17 v12 v12
@@ -3448,14 +3352,17 @@ l26:
 	MOVBU 8(R15), R13
 	ADD R13<<5, R25, R13
 	FMOVQ 8(R19), F17
-	FMOVQ 200(R19), F18
-	WORD $0x4ed23a31 // zip1.2d v17 v17 v18
+	FMOVQ 192(R19), F18
+	WORD $0x4ed13a31 // zip1.2d v17 v17 v17
+	WORD $0x4ed27a31 // zip2.2d v17 v17 v18
 	FMOVQ 72(R19), F18
-	FMOVQ 136(R19), F19
-	WORD $0x4ed33a52 // zip1.2d v18 v18 v19
+	FMOVQ 128(R19), F19
+	WORD $0x4ed23a52 // zip1.2d v18 v18 v18
+	WORD $0x4ed37a52 // zip2.2d v18 v18 v19
 	FMOVQ 264(R19), F19
-	FMOVQ 328(R19), F20
-	WORD $0x4ed43a73 // zip1.2d v19 v19 v20
+	FMOVQ 320(R19), F20
+	WORD $0x4ed33a73 // zip1.2d v19 v19 v19
+	WORD $0x4ed47a73 // zip2.2d v19 v19 v20
 	FMOVQ 11328(R13), F20
 	WORD $0x4e912a35 // trn1 v21 v17 v17
 	WORD $0x4e932a76 // trn1 v22 v19 v19
@@ -3474,14 +3381,17 @@ l26:
 	MOVBU 8(R21), R13
 	ADD R13<<5, R25, R13
 	FMOVQ 8(R22), F22
-	FMOVQ 200(R22), F23
-	WORD $0x4ed73ad6 // zip1.2d v22 v22 v23
+	FMOVQ 192(R22), F23
+	WORD $0x4ed63ad6 // zip1.2d v22 v22 v22
+	WORD $0x4ed77ad6 // zip2.2d v22 v22 v23
 	FMOVQ 72(R22), F23
-	FMOVQ 136(R22), F24
-	WORD $0x4ed83af7 // zip1.2d v23 v23 v24
+	FMOVQ 128(R22), F24
+	WORD $0x4ed73af7 // zip1.2d v23 v23 v23
+	WORD $0x4ed87af7 // zip2.2d v23 v23 v24
 	FMOVQ 264(R22), F24
-	FMOVQ 328(R22), F25
-	WORD $0x4ed93b18 // zip1.2d v24 v24 v25
+	FMOVQ 320(R22), F25
+	WORD $0x4ed83b18 // zip1.2d v24 v24 v24
+	WORD $0x4ed97b18 // zip2.2d v24 v24 v25
 	FMOVQ 22656(R13), F25
 	WORD $0x4e962ada // trn1 v26 v22 v22
 	WORD $0x4e982b1b // trn1 v27 v24 v24
@@ -3604,8 +3514,8 @@ l26:
 	FMOVQ F1, 320(R23)
 	ADD $4, R11, R11
 	CMP $16, R11
-	BLT l26
-l25:
+	BLT l31
+l30:
 	ADD $64, R3, R3
 	ADD $384, R4, R4
 	ADD $384, R1, R1
@@ -3616,7 +3526,7 @@ l25:
 	ADD $384, R9, R9
 	ADD $384, R2, R2
 	CMP R10, R3
-	BLO l24
+	BLO l29
 	MOVD 34048(R25), R1
 	MOVD 34080(R25), R2
 	ADD R1, R2, R1
@@ -3632,47 +3542,60 @@ l5:
 	MOVD 34016(R25), R0
 	MOVD R0, ret1+48(FP)
 	RET
+l11:
+	MOVW 0(R6), R7
+	CMP $2147483647, R7
+	BNE l13
+l14:
+	ADD $4, R6, R6
+	MOVD 72(R0), R7
+	ADD R5<<6, R7, R7
+	CMP R7, R6
+	BEQ l12
+	MOVW 0(R6), R7
+	CMP $2147483647, R7
+	BEQ l14
+l13:
+	MOVW 0(R6), R6
+	CMP $127, R6
+	BGT l5
+l12:
+	JMP l10
 DATA composeStreamsVectorConstants<>+0(SB)/8, $0x0000000000000000
 DATA composeStreamsVectorConstants<>+8(SB)/8, $0x0000000000000000
-DATA composeStreamsVectorConstants<>+16(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+24(SB)/8, $0x0000000100000001
-DATA composeStreamsVectorConstants<>+32(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+40(SB)/8, $0x7fffffff7fffffff
-DATA composeStreamsVectorConstants<>+48(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+56(SB)/8, $0x0000010000000100
-DATA composeStreamsVectorConstants<>+64(SB)/8, $0x0000000200000001
-DATA composeStreamsVectorConstants<>+72(SB)/8, $0x0000000800000004
-DATA composeStreamsVectorConstants<>+80(SB)/8, $0x0000002000000010
-DATA composeStreamsVectorConstants<>+88(SB)/8, $0x0000008000000040
-DATA composeStreamsVectorConstants<>+96(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+104(SB)/8, $0x3f22f9833f22f983
-DATA composeStreamsVectorConstants<>+112(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+120(SB)/8, $0x4b4000004b400000
-DATA composeStreamsVectorConstants<>+128(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+136(SB)/8, $0x3fc900003fc90000
-DATA composeStreamsVectorConstants<>+144(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+152(SB)/8, $0x39fda00039fda000
-DATA composeStreamsVectorConstants<>+160(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+168(SB)/8, $0x33a2216933a22169
-DATA composeStreamsVectorConstants<>+176(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+184(SB)/8, $0x3f8000003f800000
-DATA composeStreamsVectorConstants<>+192(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+200(SB)/8, $0xbf800000bf800000
-DATA composeStreamsVectorConstants<>+208(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+216(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeStreamsVectorConstants<>+224(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+232(SB)/8, $0x3c08839e3c08839e
-DATA composeStreamsVectorConstants<>+240(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+248(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeStreamsVectorConstants<>+256(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+264(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeStreamsVectorConstants<>+272(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+280(SB)/8, $0xbab6061abab6061a
-DATA composeStreamsVectorConstants<>+288(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+296(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeStreamsVectorConstants<>+304(SB)/8, $0xbf000000bf000000
-DATA composeStreamsVectorConstants<>+312(SB)/8, $0xbf000000bf000000
-GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $320
+DATA composeStreamsVectorConstants<>+16(SB)/8, $0x0000000200000001
+DATA composeStreamsVectorConstants<>+24(SB)/8, $0x0000000800000004
+DATA composeStreamsVectorConstants<>+32(SB)/8, $0x0000002000000010
+DATA composeStreamsVectorConstants<>+40(SB)/8, $0x0000008000000040
+DATA composeStreamsVectorConstants<>+48(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+56(SB)/8, $0x3f22f9833f22f983
+DATA composeStreamsVectorConstants<>+64(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+72(SB)/8, $0x4b4000004b400000
+DATA composeStreamsVectorConstants<>+80(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+88(SB)/8, $0x3fc900003fc90000
+DATA composeStreamsVectorConstants<>+96(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+104(SB)/8, $0x39fda00039fda000
+DATA composeStreamsVectorConstants<>+112(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+120(SB)/8, $0x33a2216933a22169
+DATA composeStreamsVectorConstants<>+128(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+136(SB)/8, $0x3f8000003f800000
+DATA composeStreamsVectorConstants<>+144(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+152(SB)/8, $0xbf800000bf800000
+DATA composeStreamsVectorConstants<>+160(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+168(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeStreamsVectorConstants<>+176(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+184(SB)/8, $0x3c08839e3c08839e
+DATA composeStreamsVectorConstants<>+192(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+200(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeStreamsVectorConstants<>+208(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+216(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeStreamsVectorConstants<>+224(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+232(SB)/8, $0xbab6061abab6061a
+DATA composeStreamsVectorConstants<>+240(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+248(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeStreamsVectorConstants<>+256(SB)/8, $0xbf000000bf000000
+DATA composeStreamsVectorConstants<>+264(SB)/8, $0xbf000000bf000000
+GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $272
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVD $boundVectorConstants<>(SB), R26

@@ -214,59 +214,51 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Block
 	Get R15; I32WrapI64; I64Load $1824; I64Const $0; I64GeS; BrIf $0
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R2; I32WrapI64; V128Load $0; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R2
+	Get R6; I32WrapI64; I64Load8U $0; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
+	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R2; I32WrapI64; V128Load $48; Set V1
+	Get R6; I32WrapI64; I64Load8U $1; Set R2
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
 	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
-	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R2; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; V128Load $32; Set V4
-	Get R7; I32WrapI64; V128Load $48; Set V5
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
-	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
-	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
-	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
-	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get R7; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
-	I64Const $-1; Get R8; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $24; I64Shl; I64Or; Get R6; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R2; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R8; I64Popcnt; I64Const $5; I64Add; Get R6; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
+	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
 	Get R15; I32WrapI64; Get R2; I64Store $1824
 	Get R2; I64Const $0; I64LtS; BrIf $1
 	End
 	Get R15; I32WrapI64; I64Load $1824; Set R2
 	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R6
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R7; I32WrapI64; V128Load $0; Set V0
 	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get R6; I32WrapI64; I64Load8U $0; Set R8
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
 	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
 	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V3
-	Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R7; Get V0; Get V3; I32x4Eq; I32x4Bitmask; Get V1; Get V2; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $32; Set V4
-	Get R9; I32WrapI64; V128Load $48; Set V5
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R6
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
-	Get V6; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V7
-	Get V6; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V6
-	Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V7
-	Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get R6; Get V4; Get V7; I32x4Eq; I32x4Bitmask; Get V5; Get V6; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R9
-	I64Const $-1; Get R9; I64Const $8; I64Shl; Get V4; Get V7; I32x4GtS; I32x4Bitmask; Get V5; Get V6; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R6; I64And; I64Const $24; I64Shl; I64Or; Get R8; Get V0; Get V3; I32x4GtS; I32x4Bitmask; Get V1; Get V2; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $16; I64Shl; I64Or; I64Or; Get R9; I64Popcnt; I64Const $5; I64Add; Get R8; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R6
+	Get R8; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
+	Get R7; I32WrapI64; V128Load $32; Set V0
+	Get R7; I32WrapI64; V128Load $48; Set V1
+	Get R6; I32WrapI64; I64Load8U $1; Set R6
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
+	Get R6; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
+	I64Const $-1; Get R6; I64Const $8; I64Shl; Get R8; I64Or; Get R6; I64Popcnt; I64Const $5; I64Add; Get R8; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R6
 	Get R15; I32WrapI64; Get R6; I64Store $1824
 	Block
 	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; I64Eqz; BrIf $0
 	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; Set R6
 	Get R2; I64Const $255; I64And; Set R7
-	Get R2; I64Const $16; I64ShrU; Set R8
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
+	Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
@@ -295,17 +287,17 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R7; I64Ctz; Set R9
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $4448; Set V0
 	Get R11; I32WrapI64; V128Load $4464; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R8; Get R9; I64ShrU; Set R11
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Block
 	Block
-	Get R11; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R10; Get R8; I64LeS; BrIf $0
 	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
-	Get R10; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R11; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
@@ -365,7 +357,7 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
 	Br $1
 	End
-	Get R10; I32WrapI64; I64Load $0; Set R9
+	Get R11; I32WrapI64; I64Load $0; Set R9
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
@@ -398,12 +390,12 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
 	End
+	Get R10; Set R8
 	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
 	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R6; I64Clz; I64Const $63; I64Xor; Set R6
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Get R3; I32WrapI64; V128Load $0; Set V0
 	Get R3; I32WrapI64; V128Load $16; Set V1
 	Get R3; I32WrapI64; V128Load $64; Set V2
@@ -441,8 +433,8 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; I64Eqz; BrIf $0
 	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; Set R6
 	Get R2; I64Const $65280; I64And; Set R7
-	Get R2; I64Const $16; I64ShrU; Set R8
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
+	Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
@@ -471,17 +463,17 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R7; I64Ctz; Set R9
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $4448; Set V0
 	Get R11; I32WrapI64; V128Load $4464; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
-	Get R8; Get R9; I64ShrU; Set R11
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Block
 	Block
-	Get R11; I64Const $1; I64And; I64Eqz; BrIf $0
+	Get R10; Get R8; I64LeS; BrIf $0
 	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
-	Get R10; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R11; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
@@ -541,7 +533,7 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
 	Br $1
 	End
-	Get R10; I32WrapI64; I64Load $0; Set R9
+	Get R11; I32WrapI64; I64Load $0; Set R9
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $2656
@@ -574,12 +566,12 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
 	End
+	Get R10; Set R8
 	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
 	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R6; I64Clz; I64Const $63; I64Xor; Set R6
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Get R3; I32WrapI64; V128Load $32; Set V0
 	Get R3; I32WrapI64; V128Load $48; Set V1
 	Get R3; I32WrapI64; V128Load $96; Set V2
@@ -1677,38 +1669,38 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Loop
 	Get R2; I32WrapI64; I64Load $11304; Get R15; I32WrapI64; I64Load $34080; I64Add; Set R4
 	Get R4; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R5
-	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
-	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
-	I64Const $0; Set R6
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R4; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
-	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V4
-	I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; Set V5
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R4; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; Set R10
-	Get R9; I32WrapI64; Get R5; Get R4; I64Sub; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R4; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R6; I32WrapI64; I64Load32S $0; Set R7
 	Block
-	Get R10; Get R9; I64GeU; BrIf $0
+	Get R7; I64Const $127; I64LeS; BrIf $0
+	Block
+	Get R6; I32WrapI64; I64Load32S $0; Set R7
+	Block
+	Get R7; I64Const $2147483647; I64Ne; BrIf $0
 	Loop
-	Get R7; I32WrapI64; V128Load $0; Set V6
-	Get R7; I32WrapI64; V128Load $16; Set V7
-	Get R7; I32WrapI64; V128Load $32; Set V8
-	Get R7; I32WrapI64; V128Load $48; Set V9
-	Get V6; Get V8; I32x4MinS; Get V0; I32x4MinS; Set V0
-	Get V7; Get V9; I32x4MinS; Get V1; I32x4MinS; Set V1
-	Get V6; Get V4; I32x4Add; Get V8; Get V4; I32x4Add; V128Or; Get V2; V128Or; Set V2
-	Get V7; Get V5; I32x4Add; Get V9; Get V5; I32x4Add; V128Or; Get V3; V128Or; Set V3
-	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Get R6; I64Or; Set R6
-	Get R1; Get R10; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R1
-	Get R7; I64Const $64; I64Add; Set R7
-	Get R8; I64Const $16; I64Add; Set R8
-	Get R10; I64Const $2; I64Add; Set R10
-	Get R10; Get R9; I64LtU; BrIf $0
+	Get R6; I64Const $4; I64Add; Set R6
+	Get R6; Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R5; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; I64Eq; BrIf $2
+	Get R6; I32WrapI64; I64Load32S $0; I64Const $2147483647; I64Eq; BrIf $0
 	End
 	End
-	Get V0; Get V4; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I32x4GtS; V128And; I32x4Bitmask; Get V1; Get V5; I32x4Eq; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I32x4GtS; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Ne; BrIf $4
+	Get R6; I32WrapI64; I64Load32S $0; I64Const $127; I64GtS; BrIf $6
+	End
+	End
+	I64Const $0; Set R6
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R4; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; Set R9
+	Get R8; I32WrapI64; Get R5; Get R4; I64Sub; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Block
+	Get R9; Get R8; I64GeU; BrIf $0
+	Loop
+	Get R7; I32WrapI64; I64Load $0; Get R7; I32WrapI64; I64Load $8; I64Or; Get R6; I64Or; Set R6
+	Get R1; Get R9; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R1
+	Get R7; I64Const $16; I64Add; Set R7
+	Get R9; I64Const $2; I64Add; Set R9
+	Get R9; Get R8; I64LtU; BrIf $0
+	End
+	End
 	Get R2; I32WrapI64; Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
 	Block
 	Get R6; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
@@ -1729,8 +1721,8 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	I64Const $65535; Get R9; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; I32x4Eq; V128And; Set V0
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V0
 	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R10
 	Block
 	Get R10; I64Const $0; I64Eq; BrIf $0
@@ -1738,18 +1730,18 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R7; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Add; Set V4
-	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Add; Set V5
-	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Sub; Set V6
-	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Sub; Set V7
-	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Pmax; Set V2
-	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Pmax; Set V3
+	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
+	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
+	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V6
+	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $288; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $256; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $272; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $288; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -1973,9 +1965,9 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
 	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R6; I32WrapI64; V128Load $8; Get R6; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R6; I32WrapI64; V128Load $72; Get R6; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R6; I32WrapI64; V128Load $264; Get R6; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
+	Get R6; I32WrapI64; V128Load $8; Get R6; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
+	Get R6; I32WrapI64; V128Load $72; Get R6; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get R6; I32WrapI64; V128Load $264; Get R6; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
 	Get R14; I32WrapI64; V128Load $0; Set V3
 	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
 	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
@@ -1983,9 +1975,9 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get R14; I32WrapI64; Get V3; V128Store $0, $32
 	Get R14; I32WrapI64; Get V4; V128Store $0, $48
 	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R9; I32WrapI64; V128Load $8; Get R9; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get R9; I32WrapI64; V128Load $72; Get R9; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R9; I32WrapI64; V128Load $264; Get R9; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R9; I32WrapI64; V128Load $8; Get R9; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V5
+	Get R9; I32WrapI64; V128Load $72; Get R9; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V6
+	Get R9; I32WrapI64; V128Load $264; Get R9; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V7
 	Get R6; I32WrapI64; V128Load $11328; Set V8
 	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
 	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
@@ -1993,9 +1985,9 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get R6; I32WrapI64; Get V8; V128Store $0, $11360
 	Get R6; I32WrapI64; Get V9; V128Store $0, $11376
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R12; I32WrapI64; V128Load $8; Get R12; I32WrapI64; V128Load $200; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
-	Get R12; I32WrapI64; V128Load $72; Get R12; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get R12; I32WrapI64; V128Load $264; Get R12; I32WrapI64; V128Load $328; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
+	Get R12; I32WrapI64; V128Load $8; Get R12; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; V128Load $72; Get R12; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V11
+	Get R12; I32WrapI64; V128Load $264; Get R12; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V12
 	Get R6; I32WrapI64; V128Load $22656; Set V13
 	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
 	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
@@ -2080,45 +2072,39 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; Get R15; I32WrapI64; I64Load $34080; I64Store ret+40(FP)
 	Get SP; Get R15; I32WrapI64; I64Load $34016; I64Store ret1+48(FP)
 	RET
-DATA ·composeStreamsVectorConstants+0(SB)/8, $0x0000000100000001
-DATA ·composeStreamsVectorConstants+8(SB)/8, $0x0000000100000001
-DATA ·composeStreamsVectorConstants+16(SB)/8, $0x7fffffff7fffffff
-DATA ·composeStreamsVectorConstants+24(SB)/8, $0x7fffffff7fffffff
-DATA ·composeStreamsVectorConstants+32(SB)/8, $0x0000010000000100
-DATA ·composeStreamsVectorConstants+40(SB)/8, $0x0000010000000100
-DATA ·composeStreamsVectorConstants+48(SB)/8, $0x0000000200000001
-DATA ·composeStreamsVectorConstants+56(SB)/8, $0x0000000800000004
-DATA ·composeStreamsVectorConstants+64(SB)/8, $0x0000002000000010
-DATA ·composeStreamsVectorConstants+72(SB)/8, $0x0000008000000040
-DATA ·composeStreamsVectorConstants+80(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+88(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+96(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+104(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+112(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+120(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+128(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+136(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+144(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+152(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+160(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+168(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+176(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+184(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+192(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+200(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+208(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+216(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+224(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+232(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+240(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+248(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+256(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+264(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+272(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+280(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+288(SB)/8, $0xbf000000bf000000
-DATA ·composeStreamsVectorConstants+296(SB)/8, $0xbf000000bf000000
-GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $304
+DATA ·composeStreamsVectorConstants+0(SB)/8, $0x0000000200000001
+DATA ·composeStreamsVectorConstants+8(SB)/8, $0x0000000800000004
+DATA ·composeStreamsVectorConstants+16(SB)/8, $0x0000002000000010
+DATA ·composeStreamsVectorConstants+24(SB)/8, $0x0000008000000040
+DATA ·composeStreamsVectorConstants+32(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+40(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+48(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+56(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+64(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+72(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+80(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+88(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+96(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+104(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+112(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+120(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+128(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+136(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+160(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+168(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+208(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+216(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+240(SB)/8, $0xbf000000bf000000
+DATA ·composeStreamsVectorConstants+248(SB)/8, $0xbf000000bf000000
+GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $256
 
 TEXT ·boundVector(SB), 0, $576-32
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15

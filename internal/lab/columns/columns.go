@@ -38,6 +38,8 @@ func Random(r *rand.Rand, tiles int) *Scene {
 	vec := func() affine.Vec { return affine.Vec{X: number(), Y: number()} }
 	path := []slot.ID{0}
 	deeper, gaps := min(r.IntN(110), 100), []int{0, 10, 90}[r.IntN(3)]
+	// One node that inherits less ends the vector kernel's streams.
+	allInherit := r.IntN(2) == 0
 	for at := range s.Worlds {
 		if r.IntN(100) < gaps {
 			continue
@@ -50,10 +52,14 @@ func Random(r *rand.Rand, tiles int) *Scene {
 		id, parent := slot.ID(len(s.Links)), path[len(path)-1]
 		s.IDs[at], s.Depths[at], s.Slots = id, int32(len(path)-1), append(s.Slots, slot.Slot(at))
 		s.Links, path = append(s.Links, slot.Links{Parent: parent}), append(path, id)
+		if before := s.Links[parent].Last; before != slot.None {
+			s.Links[before].Next = id
+		}
+		s.Links[parent].Last = id
 
 		tile, lane := kernel.Locate(slot.Slot(at))
 		flags := []kernel.Flags{0, kernel.Moved | kernel.Turned | kernel.Concealed, kernel.Moved | kernel.Posed | kernel.Turned, kernel.Moved | kernel.Posed | kernel.Turned | kernel.Pivoted}[r.IntN(4)]
-		if r.IntN(oddness) == 0 {
+		if !allInherit && r.IntN(oddness) == 0 {
 			flags |= kernel.OwnLinear | kernel.OwnOffset*kernel.Flags(r.IntN(2))
 		}
 		s.Flags[at] = flags

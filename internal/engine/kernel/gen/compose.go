@@ -119,20 +119,15 @@ func within(v, least Vec, count int) Vec {
 	return Word(math.MinInt32 + count).GreaterInt(v.SubInt(least))
 }
 
-// entry returns the place of a lane's parent in latest. Its own is the next.
-func (t tile) entry(lane Int) Ptr { return t.latest.Get().Add(t.depths.Index(lane).Int()) }
-
-// runsOf describes a tile by two masks, which it returns as one number, or as −1 if the tile
-// has too many runs of siblings. The low mask is the nodes that begin a run, other than the first
-// of a part. The high one is those that are the child of the node before.
+// runsOf returns the nodes of a tile that begin a run of siblings, other than the first of a part,
+// or −1 if they are too many.
 func runsOf(c Ptr, tile Int) Int {
 	var runs, most Int
+	all, taken := depthsOf(c, tile), As[[parts]uint8](c.Field("Taken").Index(tile))
 	for part := range parts {
-		depths, at := partOf(depthsOf(c, tile), part).Load(), Const(Lanes*part)
-		lanes := As[[parts]uint8](c.Field("Taken").Index(tile)).At(part).Int()
-		before := depths.Permute(Preceding(lanes))
-		starts := lanes.AndNot(depths.EqualInt(before).Bits())
-		runs = starts.Shl(at).Or(depths.GreaterInt(before).Bits().And(lanes).Shl(at.Add(Const(kernel.Lanes)))).Or(runs)
+		depths, lanes := partOf(all, part).Load(), taken.At(part).Int()
+		starts := lanes.AndNot(depths.EqualInt(depths.Permute(Preceding(lanes))).Bits())
+		runs = starts.Shl(Const(Lanes * part)).Or(runs)
 		most = starts.OnesCount().Add(Const(Lanes - kernel.MostRuns)).Or(most)
 	}
 	return Choose(most.Has(Const(Lanes)), unknownRuns, runs)
@@ -156,7 +151,7 @@ func (t tile) composeIfFewRuns(lanes Int, done Label) {
 		t.runs.Set(runsOf(t.columns, t.next.Get().Min(t.last)))
 		for part := range parts {
 			of := Const((1<<Lanes - 1) << (Lanes * part))
-			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of), runs.Shr(Const(kernel.Lanes))) })
+			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of)) })
 		}
 		done.JumpIf(runs.Or(t.runs.Get()).NotZero())
 		If(lanes.NotZero(), func() { t.composeMoreSiblings(t.depths.Index(lanes.Highest()).Int()) })
@@ -190,10 +185,11 @@ func (s sweep) composeMoreSiblings(depth Int) {
 
 // composeRuns fills the lanes of each run of siblings in a part with their parent, and then
 // multiplies whole columns. A parent in the same part is composed by itself first. Starts is the
-// first lane of each run but the first, and firstChildren the lanes whose parent is the node before.
-func (t tile) composeRuns(part int, lanes, starts, firstChildren Int) {
+// first lane of each run but the first.
+func (t tile) composeRuns(part int, lanes, starts Int) {
 	var m [matrixColumns]Var[Vec]
-	parent := t.entry(lanes.TrailingZeros()).Deref()
+	latest, depth := t.latest.Get(), NewVar(t.depths.Index(lanes.TrailingZeros()).Int())
+	parent := latest.Add(depth.Get()).Deref()
 	for number := range m {
 		m[number] = NewVar(column(parent, number).Splat())
 	}
@@ -204,8 +200,9 @@ func (t tile) composeRuns(part int, lanes, starts, firstChildren Int) {
 		return now
 	}
 	EachBit(starts, func(lane Int) {
-		entry, rest := t.entry(lane), MaskFrom(lane.Sub(Const(Lanes*part)))
-		IfElse(firstChildren.Shr(lane).Has(Const(1)), func() {
+		next, rest := t.depths.Index(lane).Int(), MaskFrom(lane.Sub(Const(Lanes*part)))
+		entry := latest.Add(next)
+		IfElse(next.Greater(depth.Get()), func() {
 			// The lanes from the last start on all hold its parent, so each comes to hold its world.
 			before := lanes.AndNot(Const(-1).Shl(lane)).Highest()
 			entry.SetPtr(laneIn(t.world, before))
@@ -220,9 +217,9 @@ func (t tile) composeRuns(part int, lanes, starts, firstChildren Int) {
 				m[number].Set(Select(rest, column(parent, number).Splat(), m[number].Get()))
 			}
 		})
+		depth.Set(next)
 	})
-	last := lanes.Highest()
-	t.entry(last).Add(Const(1)).SetPtr(laneIn(t.world, last))
+	latest.Add(depth.Get()).Add(Const(1)).SetPtr(laneIn(t.world, lanes.Highest()))
 	t.storeProduct(part, parents())
 }
 

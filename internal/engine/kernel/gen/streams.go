@@ -5,6 +5,7 @@ import (
 
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
+	"github.com/downhill/downhill/internal/slot"
 )
 
 // record is one world in a vector: A, B, C, D, TX, TY, and two lanes that mean nothing.
@@ -12,6 +13,9 @@ type record [Lanes]float32
 
 // tilesInRound is how many tiles are prepared before they are composed, so that neither waits for the other.
 const tilesInRound = 8
+
+// deepestStart is the depth from which a round cannot reach the records of the gaps.
+const deepestStart = math.MaxUint8 - tilesInRound*kernel.Lanes
 
 // streamFrame is the memory of a stream.
 type streamFrame struct {
@@ -25,8 +29,8 @@ type streamFrame struct {
 }
 
 // composeStreams is compose for so many tiles of each of several streams, side by side. It stops
-// before a round that has a root, a node that is too deep, or one that inherits less than
-// everything. It returns how many tiles of each it has composed, and how many nodes.
+// before a round that may be too deep, or has a node that inherits less than everything.
+// It returns how many tiles of each it has composed, and how many nodes.
 func composeStreams() {
 	c := Pointer[kernel.Columns]("c")
 	streams, _ := Slice[kernel.Stream]("streams")
@@ -60,25 +64,27 @@ func beginStream(c, stream, frame Ptr) {
 	})
 }
 
-// prepareRound counts the nodes of some tiles of a stream, and readies their locals. The depths
-// must lie between 1 and 254, which leaves the last record to the gaps.
+// prepareRound counts the nodes of some tiles of a stream, and readies their locals.
 func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) {
-	least, bits, some := NewVar(Word(1)), NewVar(Word(0)), NewVar(Int{})
-	depths, flags, one := NewVar(depthsOf(c, first)), NewVar(flagsOf(c, first)), Word(1).Held()
+	// A node is at most one deeper than the node before, so the first stands for all.
+	depth := NewVar(depthsOf(c, first).At(0))
+	Rarely(depth.Get().Int().Greater(Const(deepestStart)), func() {
+		Block(func(allGaps Label) {
+			While(func() Cond { return depth.Get().Int().Equal(Const(slot.GapDepth)) }, func() {
+				depth.Set(depth.Get().Add(Const(1)))
+				allGaps.JumpIf(depth.Get().Address().Equal(depthsOf(c, end).Address()))
+			})
+			unsuited.JumpIf(depth.Get().Int().Greater(Const(deepestStart)))
+		})
+	})
+	some, flags := NewVar(Int{}), NewVar(flagsOf(c, first))
 	Each(c.Field("Taken").Index(first), end.Sub(first), func(taken Ptr) {
-		low, high := depths.Get().Load(), partOf(depths.Get(), 1).Load()
-		least.Set(low.MinInt(high).MinInt(least.Get()))
-		// Of a gap's depth, this leaves the sign alone.
-		bits.Set(low.AddInt(one).Or(high.AddInt(one)).Or(bits.Get()))
 		some.Set(someFlags(flags.Get()).Or(some.Get()))
 		nodes.Set(nodes.Get().Add(taken.Int().OnesCount()))
-		depths.Get().Add(Const(2 * tilesInRound)).Prefetch()
-		depths.Set(depths.Get().Add(Const(1)))
 		flags.Set(flags.Get().Add(Const(1)))
 	})
 	flags.Get().Add(Const(tilesInRound)).Prefetch()
 	flags.Get().Add(Const(tilesInRound + tilesInRound/2)).Prefetch()
-	unsuited.JumpIf(least.Get().EqualInt(one).And(Word(math.MaxUint8 + 1).GreaterInt(bits.Get().Abs())).All().Not())
 	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
 	If(some.Get().Has(inEveryByte(extraFlags)), func() {
 		unsuited.JumpIf(some.Get().Has(inEveryByte(kernel.OwnLinear)))
@@ -108,8 +114,7 @@ func composeRound(c, frames Ptr, done, count Int) {
 			for i := range 4 {
 				for s := range fours {
 					parent := frames.At(s).Field("Parents").Index(As[uint8](fours[s].depths.Add(Const(i))).Int())
-					turned := fours[s].turned(i, parent)
-					fours[s].store(i, Halves(turned, 0, turned.Add(parent.Load()), 1), parent.Add(Const(1)))
+					fours[s].compose(i, parent)
 				}
 			}
 		})
@@ -142,7 +147,7 @@ func (f *four) turned(i int, parent Ptr) Vec {
 	}
 	if i%2 == 0 {
 		pairs := func(low, high int) Vec {
-			return Shuffle(local(low).Add(Const(i)).LoadRepeated(4), local(high).Add(Const(i)).LoadRepeated(4), 0, 1, 4, 5)
+			return Shuffle(local(low).Add(Const(i)).LoadRepeated(4), local(high).LoadRepeated(4), 0, 1, 4+i, 5+i)
 		}
 		f.held = [3]Vec{pairs(colA, colD), pairs(colB, colC), pairs(colTX, colTY)}
 	}
@@ -153,9 +158,19 @@ func (f *four) turned(i int, parent Ptr) Vec {
 	return products.Add(Halves(p.Swizzle(2, 3, 0, 1).Mul(doubled(1)), 0, products.Swizzle(2, 3, 0, 1), 1))
 }
 
-// store puts a node's world into a record, and by the last of the four into the columns.
-func (f *four) store(i int, world Vec, record Ptr) {
-	record.Store(world)
+// compose stores a node's world in the record after its parent's, and by the last of the four in the columns.
+func (f *four) compose(i int, parent Ptr) {
+	turned, record := f.turned(i, parent), parent.Add(Const(1))
+	moved := turned.Add(parent.At(colTX).LoadRepeated(4))
+	// The linear part has a store of its own, so that a child need not wait for the offset's sum.
+	if Halved() {
+		record.StoreLanes(turned, 0, 4)
+		record.At(colTX).StoreLanes(moved, 4, 4)
+	} else {
+		record.Store(moved)
+		record.StoreLanes(turned, 0, 4)
+	}
+	world := Halves(turned, 0, moved, 1)
 	f.worlds[i] = world
 	switch {
 	case ShufflesAreSlow() && i%2 == 1:
