@@ -42,7 +42,7 @@ func (s *Subtrees) Find(tree *layout.Tree, moved []layout.ID) Summary {
 		row, last = row+1, at
 		switch {
 		case l.Family == 1 && l.Parent != layout.None && row < leastRow:
-			leaves = append(leaves, slot.Leaf{At: at, Parent: slots[l.Parent]})
+			leaves = append(leaves, slot.Leaf{At: at, Parent: l.Parent})
 		default:
 			s.tops.Mark(int(at))
 		}
@@ -78,10 +78,12 @@ func (s *Subtrees) merge(tree *layout.Tree) (sum Summary) {
 				return at
 			}
 		}
-		// A subtree ends before the next node that is no deeper than its top.
-		end := tree.Seek(layout.Slot(at+1), int(depths[at]))
+		_, end := tree.Subtree(tree.IDs[at])
 		// One gap is taken along, so that neighbours merge. More may be a great many.
-		if depths[end-1] == slot.GapDepth && depths[end-2] == slot.GapDepth {
+		switch {
+		case int(end) == at+1:
+			end = min(end+1, tree.End())
+		case depths[end-1] == slot.GapDepth && depths[end-2] == slot.GapDepth:
 			end = tree.EndBefore(end)
 		}
 		return int(end)

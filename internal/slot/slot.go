@@ -25,8 +25,11 @@ func (s Slot) Tile() Tile { return Tile(s >> 4) }
 // First returns the first slot of t.
 func (t Tile) First() Slot { return Slot(t) * Lanes }
 
-// Leaf is the slot of a node without children, and that of its parent.
-type Leaf struct{ At, Parent Slot }
+// Leaf is the slot of a node without children, and its parent.
+type Leaf struct {
+	At     Slot
+	Parent ID
+}
 
 // GapDepth is the depth of a slot without a node. It is deeper than any node,
 // so a gap never ends a subtree.

@@ -3,15 +3,7 @@ package kernel
 // Compose is [Columns.ComposeNode] for the nodes of the slices, in turn, and returns their number.
 // No slice is empty, and the worlds of the parents outside a slice are final. Other nodes keep
 // their worlds and their marks.
-func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) { return k.compose(c, slices, true) }
-
-// ComposeSubtrees is Compose for slices whose outside parents have kept their A, B, C and D. Up to
-// a slice's first tile with a turned node, only the offsets can have changed.
-func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
-	return k.compose(c, slices, false)
-}
-
-func (k Kernel) compose(c *Columns, slices []Slice, parentsTurned bool) (composed int) {
+func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 	for _, s := range slices {
 		if s.Start < 0 || int(s.Tiles().End) > len(c.World) {
 			panic("kernel: a slice lies outside the columns")
@@ -20,17 +12,41 @@ func (k Kernel) compose(c *Columns, slices []Slice, parentsTurned bool) (compose
 	if k == Go {
 		return composeGo(c, slices)
 	}
-	done, turned := 0, 0
-	if parentsTurned {
-		turned = 1
-	}
+	done := 0
 	for i, s := range slices {
 		if s.End-s.Start >= longSlice {
-			composed += composeVector(c, slices[done:i], turned) + composeLong(c, s)
+			composed += composeVector(c, slices[done:i]) + composeLong(c, s)
 			done = i + 1
 		}
 	}
-	return composed + composeVector(c, slices[done:], turned)
+	return composed + composeVector(c, slices[done:])
+}
+
+// ComposeSubtrees is Compose for whole subtrees whose parents have kept their A, B, C and D, so that
+// up to the first node that has turned, only the offsets can have changed. It overwrites the slices.
+func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
+	if k == Go {
+		return k.Compose(c, slices)
+	}
+	// The offsets go node by node, which loses to whole matrices by columns or in streams.
+	const short = 64
+	suited := 0
+	for i, s := range slices {
+		if length := s.End - s.Start; length < short || length < longSlice && !mostlySiblings(c.Depths[s.Start:s.End]) {
+			slices[i], slices[suited] = slices[suited], s
+			suited++
+		}
+	}
+	composed, rest := shiftVector(c, slices[:suited]), slices[:0]
+	for _, s := range slices {
+		if s.Start < s.End {
+			rest = append(rest, s)
+		}
+	}
+	if len(rest) > 0 {
+		composed += k.Compose(c, rest)
+	}
+	return composed
 }
 
 // MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.

@@ -5,9 +5,9 @@ import "github.com/downhill/downhill/internal/slot"
 // ComposeLeaves is [Columns.ComposeNode] for those of the leaves that are Moved, and returns their
 // number. Of one that has not Turned it reads and writes only the offsets: a third of the cache lines.
 func (c *Columns) ComposeLeaves(leaves []slot.Leaf) (composed int) {
-	flags, local, world := Unchecked(c.Flags), c.Local.Unchecked(), c.World.Unchecked()
+	slots, flags, local, world := c.UncheckedSlots(), Unchecked(c.Flags), c.Local.Unchecked(), c.World.Unchecked()
 	for _, leaf := range leaves {
-		at, parent := uint32(leaf.At), uint32(leaf.Parent)
+		at, parent := uint32(leaf.At), slots[uint32(leaf.Parent)]
 		f := flags[at]
 		if f&(Moved|Pivoted|OwnLinear) != Moved {
 			if f&Moved != 0 {

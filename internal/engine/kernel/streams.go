@@ -14,7 +14,7 @@ const (
 	// Streams is the number of pieces of a long and deep slice that are composed side by side.
 	Streams = 3
 	// CachedTiles is the size of columns up to which fetching ahead does not pay.
-	CachedTiles = 512
+	CachedTiles = 1024
 
 	longSlice     = 384 // the least slots that are worth cutting into streams
 	mostAncestors = 128 // of a cut
@@ -32,7 +32,7 @@ type Stream struct {
 func composeLong(c *Columns, s Slice) (composed int) {
 	compose := func(start, end slot.Slot) {
 		if start < end {
-			composed += composeVector(c, []Slice{{start, end}}, 1)
+			composed += composeVector(c, []Slice{{start, end}})
 		}
 	}
 	// The first tile stays out of the streams, since it may have a root or nodes of another slice.

@@ -7,10 +7,13 @@ package kernel
 import "github.com/downhill/downhill/affine"
 
 //go:noescape
-func composeVector(c *Columns, slices []Slice, parentsTurned int) int
+func composeVector(c *Columns, slices []Slice) int
 
 //go:noescape
 func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int)
+
+//go:noescape
+func shiftVector(c *Columns, slices []Slice) int
 
 //go:noescape
 func boundVector(c *Columns, spans []Span)

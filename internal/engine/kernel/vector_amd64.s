@@ -4,40 +4,86 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $2176-48
+TEXT ·composeVector(SB), 0, $2144-40
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	MOVQ c+0(FP), AX
 	MOVQ slices_base+8(FP), CX
 	MOVQ slices_len+16(FP), DX
-	MOVQ parentsTurned+32(FP), BX
-	MOVQ BX, 1472(R15)
-	LEAQ 0(CX)(DX*8), BX
-	MOVQ BX, 1504(R15)
 	LEAQ 8(R15), BX
-	MOVQ BX, 2016(R15)
+	MOVQ BX, 1952(R15)
+	MOVQ $0, BX
+	MOVQ BX, 1632(R15)
 	MOVQ $0, BX
 	MOVQ BX, 1696(R15)
-	MOVQ $0, BX
-	MOVQ BX, 1792(R15)
+	MOVQ 176(AX), BX
+	LEAQ 0(CX)(DX*8), SI
+	MOVQ $0, DI
+	CMPQ BX, $1024
+	CMOVQGT SI, DI
+	MOVQ DI, 1472(R15)
 	MOVQ CX, BX
-	MOVQ BX, 1600(R15)
+	MOVQ BX, 1568(R15)
 	LEAQ 0(CX)(DX*8), CX
-	MOVQ CX, 1536(R15)
-	MOVQ 1600(R15), CX
-	CMPQ CX, 1536(R15)
+	MOVQ CX, 1504(R15)
+	MOVQ 1568(R15), CX
+	CMPQ CX, 1504(R15)
 	JCC l1
 l2:
-	MOVQ 1600(R15), CX
+	MOVQ 1568(R15), CX
 	LEAQ 24(CX), CX
-	CMPQ CX, 1504(R15)
+	CMPQ CX, 1472(R15)
 	JCC l3
-	MOVQ 176(AX), CX
-	CMPQ CX, $512
-	JGT l5
-l4:
+	MOVQ 1568(R15), CX
+	MOVLQSX 24(CX), DX
+	MOVLQSX 28(CX), CX
+	LEAQ -1(CX), CX
+	MOVQ DX, BX
+	SHRQ $4, BX
+	MOVQ 144(AX), SI
+	IMUL3Q $384, BX, DI
+	LEAQ 0(DI)(SI*1), SI
+	MOVQ 168(AX), DI
+	IMUL3Q $384, BX, BX
+	LEAQ 0(BX)(DI*1), BX
+	MOVQ 48(AX), DI
+	PREFETCHT0 0(DI)(DX*4)
+	PREFETCHT0 0(SI)
+	PREFETCHT0 0(BX)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(SI)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(SI)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(SI)
+	PREFETCHT0 320(BX)
+	MOVQ CX, DX
+	SHRQ $4, DX
+	MOVQ 144(AX), BX
+	IMUL3Q $384, DX, SI
+	LEAQ 0(SI)(BX*1), BX
+	MOVQ 168(AX), SI
+	IMUL3Q $384, DX, DX
+	LEAQ 0(DX)(SI*1), DX
+	MOVQ 48(AX), SI
+	PREFETCHT0 0(SI)(CX*4)
+	PREFETCHT0 0(BX)
+	PREFETCHT0 0(DX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 256(DX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 320(DX)
 l3:
-	MOVQ 1600(R15), CX
+	MOVQ 1568(R15), CX
 	MOVLQSX 0(CX), DX
 	MOVLQSX 4(CX), CX
 	LEAQ -1(CX), CX
@@ -46,42 +92,42 @@ l3:
 	MOVQ $2, SI
 	SHLXQ BX, SI, BX
 	LEAQ -1(BX), BX
-	MOVQ BX, 1568(R15)
+	MOVQ BX, 1536(R15)
 	MOVQ DX, BX
 	ANDQ $15, BX
 	MOVQ $-1, SI
 	SHLXQ BX, SI, BX
-	MOVQ BX, 1632(R15)
+	MOVQ BX, 1600(R15)
 	SHRQ $4, DX
-	MOVQ DX, 1920(R15)
+	MOVQ DX, 1888(R15)
 	SHRQ $4, CX
-	MOVQ CX, 1728(R15)
+	MOVQ CX, 1664(R15)
 	MOVQ $-1, CX
-	MOVQ CX, 1824(R15)
-	MOVQ 1472(R15), CX
-	MOVQ CX, 1760(R15)
+	MOVQ CX, 1728(R15)
+	MOVQ $0, CX
+	MOVQ CX, 1792(R15)
 	MOVQ $-128, CX
-	MOVQ CX, 1696(R15)
+	MOVQ CX, 1632(R15)
 	LEAQ 1032(R15), CX
-	MOVQ CX, 2016(R15)
+	MOVQ CX, 1952(R15)
 	VMOVUPS composeVectorConstants<>+0(SB), Y0
 	VMOVUPS Y0, 1056(R15)
-l6:
-	MOVQ 1920(R15), CX
-	MOVQ CX, 1952(R15)
+l4:
+	MOVQ 1888(R15), CX
+	MOVQ CX, 1984(R15)
 	MOVQ $0, CX
-	MOVQ CX, 1664(R15)
+	MOVQ CX, 1760(R15)
 	MOVQ 96(AX), CX
-	MOVQ 1952(R15), DX
+	MOVQ 1984(R15), DX
 	MOVWQZX 0(CX)(DX*2), CX
-	MOVQ 1568(R15), BX
-	MOVQ 1728(R15), SI
+	MOVQ 1536(R15), BX
+	MOVQ 1664(R15), SI
 	MOVQ CX, DI
 	CMPQ DX, SI
 	CMOVQEQ BX, DI
 	ANDQ CX, DI
-	ANDQ 1632(R15), DI
-	MOVQ DI, 1888(R15)
+	ANDQ 1600(R15), DI
+	MOVQ DI, 1856(R15)
 	MOVQ 144(AX), BX
 	IMUL3Q $384, DX, SI
 	LEAQ 0(SI)(BX*1), BX
@@ -90,31 +136,29 @@ l6:
 	LEAQ 0(DX)(SI*1), DX
 	MOVQ 0(DX), SI
 	ORQ 8(DX), SI
-	MOVQ $1953184666628070171, DX
+	MOVQ $1880844493789993498, DX
 	TESTQ DX, SI
-	JEQ l7
+	JEQ l5
 	MOVQ 120(AX), DX
-	MOVQ 1952(R15), DI
+	MOVQ 1984(R15), DI
 	SHLQ $4, DI
 	LEAQ 0(DI)(DX*1), DX
 	MOVQ 0(DX), DI
 	ORQ 8(DX), DI
 	MOVQ $144680345676153346, R8
 	TESTQ R8, DI
-	JEQ l8
-	MOVQ $1, DI
-	MOVQ DI, 1760(R15)
+	JEQ l6
 	MOVQ $0, DI
 	CMPQ DI, $16
-	JGE l9
-l10:
+	JGE l7
+l8:
 	VPMOVZXBD 0(DX)(DI*1), Y0
 	VPSLLD $30, Y0, Y1
 	VPSRAD $31, Y1, Y1
 	VPSLLD $29, Y0, Y0
 	VPSRAD $31, Y0, Y0
 	VANDPS Y0, Y1, Y0
-	MOVQ 1888(R15), R8
+	MOVQ 1856(R15), R8
 	SHRXQ DI, R8, R8
 	VMOVQ R8, X1
 	VPBROADCASTD X1, Y1
@@ -123,9 +167,9 @@ l10:
 	VANDPS Y1, Y0, Y0
 	VMOVMSKPS Y0, R8
 	CMPQ R8, $0
-	JEQ l11
+	JEQ l9
 	MOVQ 144(AX), R8
-	MOVQ 1952(R15), R9
+	MOVQ 1984(R15), R9
 	IMUL3Q $384, R9, R10
 	LEAQ 0(R10)(R8*1), R8
 	MOVQ 192(AX), R10
@@ -193,43 +237,26 @@ l10:
 	VMOVUPS 192(R8)(DI*4), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVUPS Y0, 192(R8)(DI*4)
-l11:
+l9:
 	LEAQ 8(DI), DI
 	CMPQ DI, $16
-	JLT l10
-l9:
-l8:
-	MOVQ 1888(R15), DI
-	MOVQ DI, R8
-	ANDQ $255, R8
-	LEAQ composeVectorConstants<>(SB), R9
-	MOVQ 512(R9)(R8*8), R8
-	MOVQ $217020518514230019, R9
-	ANDQ R9, R8
-	ANDNQ 0(DX), R8, R8
-	MOVQ R8, 0(DX)
-	SHRQ $8, DI
-	ANDQ $255, DI
-	LEAQ composeVectorConstants<>(SB), R8
-	MOVQ 512(R8)(DI*8), DI
-	MOVQ $217020518514230019, R8
-	ANDQ R8, DI
-	ANDNQ 8(DX), DI, DI
-	MOVQ DI, 8(DX)
+	JLT l8
+l7:
+l6:
 	MOVQ $578721382704613384, DX
 	TESTQ DX, SI
-	JEQ l12
+	JEQ l10
 	MOVQ 120(AX), DX
-	MOVQ 1952(R15), DI
+	MOVQ 1984(R15), DI
 	SHLQ $4, DI
 	LEAQ 0(DI)(DX*1), DX
 	MOVQ $0, DI
 	CMPQ DI, $16
-	JGE l13
-l14:
+	JGE l11
+l12:
 	VPMOVZXBD 0(DX)(DI*1), Y0
 	MOVQ 144(AX), R8
-	MOVQ 1952(R15), R9
+	MOVQ 1984(R15), R9
 	IMUL3Q $384, R9, R10
 	LEAQ 0(R10)(R8*1), R8
 	MOVQ 216(AX), R10
@@ -261,58 +288,61 @@ l14:
 	VMOVUPS Y0, 1408(R15)(DI*4)
 	LEAQ 8(DI), DI
 	CMPQ DI, $16
-	JLT l14
-l13:
+	JLT l12
+l11:
 	LEAQ 1088(R15), BX
-l12:
+l10:
 	MOVQ $1157442765409226768, DX
 	TESTQ DX, SI
-	JNE l16
-l15:
-l7:
-	MOVQ 1888(R15), DX
-	POPCNTQ DX, DX
-	MOVQ 1792(R15), SI
-	LEAQ 0(SI)(DX*1), DX
+	JNE l14
+l13:
+l5:
+	MOVQ 1792(R15), DX
+	ORQ SI, DX
 	MOVQ DX, 1792(R15)
-	MOVQ 1952(R15), DX
+	MOVQ 1856(R15), DX
+	POPCNTQ DX, DX
+	MOVQ 1696(R15), SI
+	LEAQ 0(SI)(DX*1), DX
+	MOVQ DX, 1696(R15)
+	MOVQ 1984(R15), DX
 	LEAQ 1(DX), SI
-	MOVQ SI, 1920(R15)
+	MOVQ SI, 1888(R15)
 	MOVQ 72(AX), SI
 	MOVQ DX, DI
 	SHLQ $6, DI
 	LEAQ 0(DI)(SI*1), SI
-	MOVQ SI, 1984(R15)
+	MOVQ SI, 1920(R15)
 	MOVQ 168(AX), SI
 	IMUL3Q $384, DX, DX
 	LEAQ 0(DX)(SI*1), DX
-	MOVQ 1888(R15), SI
+	MOVQ 1856(R15), SI
 	XORQ CX, SI
-	ORQ 1664(R15), SI
+	ORQ 1760(R15), SI
 	CMPQ SI, $0
-	JNE l18
-	MOVQ 1984(R15), CX
+	JNE l16
+	MOVQ 1920(R15), CX
 	VMOVUPS 0(CX), Y0
 	VPSUBD 1056(R15), Y0, Y0
-	VMOVUPS composeVectorConstants<>+2560(SB), Y1
+	VMOVUPS composeVectorConstants<>+512(SB), Y1
 	VPCMPGTD Y0, Y1, Y0
 	VMOVMSKPS Y0, SI
 	VMOVUPS 32(CX), Y0
 	VPSUBD 1056(R15), Y0, Y0
-	VMOVUPS composeVectorConstants<>+2560(SB), Y1
+	VMOVUPS composeVectorConstants<>+512(SB), Y1
 	VPCMPGTD Y0, Y1, Y0
 	VMOVMSKPS Y0, CX
 	SHLQ $8, CX
 	ORQ SI, CX
-	CMPQ CX, 1888(R15)
-	JNE l19
-	CMPQ 1824(R15), $0
-	JLT l21
-l20:
-	MOVQ 1824(R15), CX
-	MOVQ CX, 1856(R15)
+	CMPQ CX, 1856(R15)
+	JNE l17
+	CMPQ 1728(R15), $0
+	JLT l19
+l18:
 	MOVQ 1728(R15), CX
-	MOVQ 1920(R15), SI
+	MOVQ CX, 1824(R15)
+	MOVQ 1664(R15), CX
+	MOVQ 1888(R15), SI
 	MOVQ CX, DI
 	CMPQ SI, CX
 	CMOVQLT SI, DI
@@ -324,7 +354,7 @@ l20:
 	VMOVUPS 0(CX), Y0
 	MOVBQZX 0(SI)(DI*2), R8
 	LEAQ composeVectorConstants<>(SB), R9
-	VPMOVZXBD 2592(R9)(R8*8), Y1
+	VPMOVZXBD 544(R9)(R8*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, R9
@@ -334,7 +364,7 @@ l20:
 	VMOVUPS 32(CX), Y0
 	MOVBQZX 1(SI)(DI*2), CX
 	LEAQ composeVectorConstants<>(SB), SI
-	VPMOVZXBD 2592(SI)(CX*8), Y1
+	VPMOVZXBD 544(SI)(CX*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, SI
@@ -348,17 +378,17 @@ l20:
 	MOVQ $-1, DI
 	TESTQ $8, CX
 	CMOVQNE DI, SI
-	MOVQ SI, 1824(R15)
-	TESTQ $255, 1888(R15)
-	JEQ l22
-	MOVQ 1888(R15), CX
+	MOVQ SI, 1728(R15)
+	TESTQ $255, 1856(R15)
+	JEQ l20
+	MOVQ 1856(R15), CX
 	ANDQ $255, CX
-	MOVQ 1856(R15), SI
+	MOVQ 1824(R15), SI
 	ANDQ $255, SI
 	TZCNTQ CX, DI
-	MOVQ 1984(R15), R8
+	MOVQ 1920(R15), R8
 	MOVLQSX 0(R8)(DI*4), DI
-	MOVQ 2016(R15), R8
+	MOVQ 1952(R15), R8
 	MOVQ 0(R8)(DI*8), R8
 	VBROADCASTSS 0(R8), Y0
 	VBROADCASTSS 64(R8), Y1
@@ -367,25 +397,25 @@ l20:
 	VBROADCASTSS 256(R8), Y4
 	VBROADCASTSS 320(R8), Y5
 	CMPQ SI, $0
-	JEQ l23
-l24:
+	JEQ l21
+l22:
 	TZCNTQ SI, R8
-	MOVQ 1984(R15), R9
+	MOVQ 1920(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	LEAQ composeVectorConstants<>(SB), R10
 	MOVQ R8, R11
 	SHLQ $5, R11
 	LEAQ 0(R11)(R10*1), R10
-	VMOVUPS 4640(R10), Y6
+	VMOVUPS 2592(R10), Y6
 	CMPQ R9, DI
-	JLE l26
+	JLE l24
 	MOVQ $-1, R10
 	SHLXQ R8, R10, R8
 	ANDNQ CX, R8, R8
 	LZCNTQ R8, R8
 	XORQ $63, R8
 	LEAQ 0(DX)(R8*4), R10
-	MOVQ 2016(R15), R11
+	MOVQ 1952(R15), R11
 	MOVQ R10, 0(R11)(R9*8)
 	VBROADCASTSS 0(BX)(R8*4), Y7
 	VBROADCASTSS 64(BX)(R8*4), Y8
@@ -419,9 +449,9 @@ l24:
 	VBLENDVPS Y6, Y8, Y3, Y3
 	VBLENDVPS Y6, Y13, Y4, Y4
 	VBLENDVPS Y6, Y10, Y5, Y5
-	JMP l25
-l26:
-	MOVQ 2016(R15), R8
+	JMP l23
+l24:
+	MOVQ 1952(R15), R8
 	MOVQ 0(R8)(R9*8), R8
 	VBROADCASTSS 0(R8), Y7
 	VBLENDVPS Y6, Y7, Y0, Y0
@@ -435,16 +465,16 @@ l26:
 	VBLENDVPS Y6, Y7, Y4, Y4
 	VBROADCASTSS 320(R8), Y7
 	VBLENDVPS Y6, Y7, Y5, Y5
-l25:
+l23:
 	MOVQ R9, DI
 	BLSRQ SI, SI
 	CMPQ SI, $0
-	JNE l24
-l23:
+	JNE l22
+l21:
 	LZCNTQ CX, CX
 	XORQ $63, CX
 	LEAQ 0(DX)(CX*4), CX
-	MOVQ 2016(R15), SI
+	MOVQ 1952(R15), SI
 	MOVQ CX, 8(SI)(DI*8)
 	VMOVUPS 0(BX), Y6
 	VMOVUPS 64(BX), Y7
@@ -478,17 +508,17 @@ l23:
 	VADDPS Y1, Y0, Y0
 	VADDPS Y5, Y0, Y0
 	VMOVUPS Y0, 320(DX)
-l22:
-	TESTQ $65280, 1888(R15)
-	JEQ l27
-	MOVQ 1888(R15), CX
+l20:
+	TESTQ $65280, 1856(R15)
+	JEQ l25
+	MOVQ 1856(R15), CX
 	ANDQ $65280, CX
-	MOVQ 1856(R15), SI
+	MOVQ 1824(R15), SI
 	ANDQ $65280, SI
 	TZCNTQ CX, DI
-	MOVQ 1984(R15), R8
+	MOVQ 1920(R15), R8
 	MOVLQSX 0(R8)(DI*4), DI
-	MOVQ 2016(R15), R8
+	MOVQ 1952(R15), R8
 	MOVQ 0(R8)(DI*8), R8
 	VBROADCASTSS 0(R8), Y0
 	VBROADCASTSS 64(R8), Y1
@@ -497,25 +527,25 @@ l22:
 	VBROADCASTSS 256(R8), Y4
 	VBROADCASTSS 320(R8), Y5
 	CMPQ SI, $0
-	JEQ l28
-l29:
+	JEQ l26
+l27:
 	TZCNTQ SI, R8
-	MOVQ 1984(R15), R9
+	MOVQ 1920(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	LEAQ -8(R8), R10
 	LEAQ composeVectorConstants<>(SB), R11
 	SHLQ $5, R10
 	LEAQ 0(R10)(R11*1), R10
-	VMOVUPS 4640(R10), Y6
+	VMOVUPS 2592(R10), Y6
 	CMPQ R9, DI
-	JLE l31
+	JLE l29
 	MOVQ $-1, R10
 	SHLXQ R8, R10, R8
 	ANDNQ CX, R8, R8
 	LZCNTQ R8, R8
 	XORQ $63, R8
 	LEAQ 0(DX)(R8*4), R10
-	MOVQ 2016(R15), R11
+	MOVQ 1952(R15), R11
 	MOVQ R10, 0(R11)(R9*8)
 	VBROADCASTSS 0(BX)(R8*4), Y7
 	VBROADCASTSS 64(BX)(R8*4), Y8
@@ -549,9 +579,9 @@ l29:
 	VBLENDVPS Y6, Y8, Y3, Y3
 	VBLENDVPS Y6, Y13, Y4, Y4
 	VBLENDVPS Y6, Y10, Y5, Y5
-	JMP l30
-l31:
-	MOVQ 2016(R15), R8
+	JMP l28
+l29:
+	MOVQ 1952(R15), R8
 	MOVQ 0(R8)(R9*8), R8
 	VBROADCASTSS 0(R8), Y7
 	VBLENDVPS Y6, Y7, Y0, Y0
@@ -565,16 +595,16 @@ l31:
 	VBLENDVPS Y6, Y7, Y4, Y4
 	VBROADCASTSS 320(R8), Y7
 	VBLENDVPS Y6, Y7, Y5, Y5
-l30:
+l28:
 	MOVQ R9, DI
 	BLSRQ SI, SI
 	CMPQ SI, $0
-	JNE l29
-l28:
+	JNE l27
+l26:
 	LZCNTQ CX, CX
 	XORQ $63, CX
 	LEAQ 0(DX)(CX*4), CX
-	MOVQ 2016(R15), SI
+	MOVQ 1952(R15), SI
 	MOVQ CX, 8(SI)(DI*8)
 	VMOVUPS 32(BX), Y6
 	VMOVUPS 96(BX), Y7
@@ -608,19 +638,19 @@ l28:
 	VADDPS Y1, Y0, Y0
 	VADDPS Y5, Y0, Y0
 	VMOVUPS Y0, 352(DX)
-l27:
-	MOVQ 1856(R15), CX
-	ORQ 1824(R15), CX
+l25:
+	MOVQ 1824(R15), CX
+	ORQ 1728(R15), CX
 	CMPQ CX, $0
-	JNE l17
-	CMPQ 1888(R15), $0
-	JEQ l32
-	MOVQ 1888(R15), CX
+	JNE l15
+	CMPQ 1856(R15), $0
+	JEQ l30
+	MOVQ 1856(R15), CX
 	LZCNTQ CX, CX
 	XORQ $63, CX
-	MOVQ 1984(R15), SI
+	MOVQ 1920(R15), SI
 	MOVLQSX 0(SI)(CX*4), CX
-	MOVQ 2016(R15), SI
+	MOVQ 1952(R15), SI
 	LEAQ 0(SI)(CX*8), SI
 	VMOVQ CX, X0
 	VPBROADCASTD X0, Y0
@@ -636,11 +666,11 @@ l27:
 	VBROADCASTSS 256(CX), Y5
 	MOVQ 0(SI), CX
 	VBROADCASTSS 320(CX), Y6
-	MOVQ 1920(R15), CX
-	CMPQ CX, 1728(R15)
-	JGE l34
-l35:
-	MOVQ 1920(R15), CX
+	MOVQ 1888(R15), CX
+	CMPQ CX, 1664(R15)
+	JGE l32
+l33:
+	MOVQ 1888(R15), CX
 	MOVQ 96(AX), DI
 	MOVWQZX 0(DI)(CX*2), DI
 	MOVQ 72(AX), R8
@@ -658,11 +688,11 @@ l35:
 	SHLQ $8, R9
 	ORQ R8, R9
 	CMPQ R9, DI
-	JNE l33
+	JNE l31
 	CMPQ DI, $0
-	JEQ l33
+	JEQ l31
 	MOVQ $-1, R8
-	MOVQ R8, 1824(R15)
+	MOVQ R8, 1728(R15)
 	MOVQ 144(AX), R8
 	IMUL3Q $384, CX, R9
 	LEAQ 0(R9)(R8*1), R8
@@ -672,9 +702,9 @@ l35:
 	LEAQ 0(R10)(R9*1), R9
 	MOVQ 0(R9), R10
 	ORQ 8(R9), R10
-	MOVQ $1953184666628070171, R9
+	MOVQ $1880844493789993498, R9
 	TESTQ R9, R10
-	JEQ l36
+	JEQ l34
 	MOVQ 120(AX), R9
 	MOVQ CX, R11
 	SHLQ $4, R11
@@ -683,13 +713,11 @@ l35:
 	ORQ 8(R9), R11
 	MOVQ $144680345676153346, R12
 	TESTQ R12, R11
-	JEQ l37
-	MOVQ $1, R11
-	MOVQ R11, 1760(R15)
+	JEQ l35
 	MOVQ $0, R11
 	CMPQ R11, $16
-	JGE l38
-l39:
+	JGE l36
+l37:
 	VPMOVZXBD 0(R9)(R11*1), Y7
 	VPSLLD $30, Y7, Y8
 	VPSRAD $31, Y8, Y8
@@ -704,7 +732,7 @@ l39:
 	VANDPS Y8, Y7, Y7
 	VMOVMSKPS Y7, R12
 	CMPQ R12, $0
-	JEQ l40
+	JEQ l38
 	MOVQ 144(AX), R12
 	IMUL3Q $384, CX, R13
 	LEAQ 0(R13)(R12*1), R12
@@ -774,40 +802,23 @@ l39:
 	VMOVUPS 192(R12)(R11*4), Y9
 	VBLENDVPS Y7, Y8, Y9, Y7
 	VMOVUPS Y7, 192(R12)(R11*4)
-l40:
+l38:
 	LEAQ 8(R11), R11
 	CMPQ R11, $16
-	JLT l39
-l38:
-l37:
-	MOVQ DI, R11
-	ANDQ $255, R11
-	LEAQ composeVectorConstants<>(SB), R12
-	MOVQ 512(R12)(R11*8), R11
-	MOVQ $217020518514230019, R12
-	ANDQ R12, R11
-	ANDNQ 0(R9), R11, R11
-	MOVQ R11, 0(R9)
-	MOVQ DI, R11
-	SHRQ $8, R11
-	ANDQ $255, R11
-	LEAQ composeVectorConstants<>(SB), R12
-	MOVQ 512(R12)(R11*8), R11
-	MOVQ $217020518514230019, R12
-	ANDQ R12, R11
-	ANDNQ 8(R9), R11, R11
-	MOVQ R11, 8(R9)
+	JLT l37
+l36:
+l35:
 	MOVQ $578721382704613384, R9
 	TESTQ R9, R10
-	JEQ l41
+	JEQ l39
 	MOVQ 120(AX), R9
 	MOVQ CX, R11
 	SHLQ $4, R11
 	LEAQ 0(R11)(R9*1), R9
 	MOVQ $0, R11
 	CMPQ R11, $16
-	JGE l42
-l43:
+	JGE l40
+l41:
 	VPMOVZXBD 0(R9)(R11*1), Y7
 	MOVQ 144(AX), R12
 	IMUL3Q $384, CX, R13
@@ -842,21 +853,24 @@ l43:
 	VMOVUPS Y7, 1408(R15)(R11*4)
 	LEAQ 8(R11), R11
 	CMPQ R11, $16
-	JLT l43
-l42:
+	JLT l41
+l40:
 	LEAQ 1088(R15), R8
-l41:
+l39:
 	MOVQ $1157442765409226768, R9
 	TESTQ R9, R10
-	JNE l45
-l44:
-l36:
-	POPCNTQ DI, R9
-	MOVQ 1792(R15), R10
-	LEAQ 0(R10)(R9*1), R9
+	JNE l43
+l42:
+l34:
+	MOVQ 1792(R15), R9
+	ORQ R10, R9
 	MOVQ R9, 1792(R15)
+	POPCNTQ DI, R9
+	MOVQ 1696(R15), R10
+	LEAQ 0(R10)(R9*1), R9
+	MOVQ R9, 1696(R15)
 	LEAQ 1(CX), R9
-	MOVQ R9, 1920(R15)
+	MOVQ R9, 1888(R15)
 	MOVQ 168(AX), R9
 	IMUL3Q $384, CX, CX
 	LEAQ 0(CX)(R9*1), CX
@@ -928,95 +942,42 @@ l36:
 	VADDPS Y8, Y7, Y7
 	VADDPS Y6, Y7, Y7
 	VMOVUPS Y7, 352(CX)
-	MOVQ 1920(R15), CX
-	CMPQ CX, 1728(R15)
-	JLT l35
-l34:
-l33:
+	MOVQ 1888(R15), CX
+	CMPQ CX, 1664(R15)
+	JLT l33
 l32:
-	JMP l17
-l19:
-l18:
+l31:
+l30:
+	JMP l15
+l17:
+l16:
 	MOVQ $-1, CX
-	MOVQ CX, 1824(R15)
-	MOVQ 1760(R15), CX
-	ORQ 1664(R15), CX
-	CMPQ CX, $0
-	JNE l47
-	VMOVUPS composeVectorConstants<>+4896(SB), Y0
-	VMOVUPS composeVectorConstants<>+4896(SB), Y1
-	MOVQ $-1, CX
-	MOVQ 1888(R15), SI
-	CMPQ SI, $0
-	JEQ l48
-l49:
-	TZCNTQ SI, DI
-	MOVQ 1984(R15), R8
-	MOVLQSX 0(R8)(DI*4), R8
-	LEAQ 0(DX)(DI*4), R9
-	VBROADCASTSS 256(BX)(DI*4), Y2
-	VBROADCASTSS 320(BX)(DI*4), Y3
-	MOVQ R8, R10
-	SUBQ 1696(R15), R10
-	CMPQ R10, $127
-	JCC l52
-l51:
-	MOVQ 2016(R15), DI
-	MOVQ 0(DI)(R8*8), DI
-	CMPQ R8, CX
-	JEQ l54
-	VBROADCASTSS 256(DI), Y0
-	VBROADCASTSS 320(DI), Y1
-l54:
-	VBROADCASTSS 0(DI), Y4
-	VBROADCASTSS 128(DI), Y5
-	VMULPS Y2, Y4, Y4
-	VMULPS Y3, Y5, Y5
-	VADDPS Y5, Y4, Y4
-	VADDPS Y0, Y4, Y0
-	VBROADCASTSS 64(DI), Y4
-	VBROADCASTSS 192(DI), Y5
-	VMULPS Y2, Y4, Y2
-	VMULPS Y3, Y5, Y3
-	VADDPS Y3, Y2, Y2
-	VADDPS Y1, Y2, Y1
-l50:
-	MOVQ 2016(R15), DI
-	MOVQ R9, 8(DI)(R8*8)
-	LEAQ 1(R8), CX
-	VMOVSS X0, 256(R9)
-	VMOVSS X1, 320(R9)
-	BLSRQ SI, SI
-	CMPQ SI, $0
-	JNE l49
-l48:
-	JMP l46
-l47:
-	VMOVUPS composeVectorConstants<>+4896(SB), Y0
-	VMOVUPS composeVectorConstants<>+4896(SB), Y1
-	VMOVUPS composeVectorConstants<>+4896(SB), Y2
+	MOVQ CX, 1728(R15)
+	VMOVUPS composeVectorConstants<>+2848(SB), Y0
+	VMOVUPS composeVectorConstants<>+2848(SB), Y1
+	VMOVUPS composeVectorConstants<>+2848(SB), Y2
 	MOVQ 120(AX), CX
-	MOVQ 1952(R15), SI
+	MOVQ 1984(R15), SI
 	SHLQ $4, SI
 	LEAQ 0(SI)(CX*1), CX
 	MOVQ $-1, SI
-	MOVQ 1888(R15), DI
+	MOVQ 1856(R15), DI
 	CMPQ DI, $0
-	JEQ l55
-l56:
+	JEQ l44
+l45:
 	TZCNTQ DI, R8
-	MOVQ 1984(R15), R9
+	MOVQ 1920(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
 	MOVBQZX 0(CX)(R8*1), R10
 	MOVQ R9, R11
-	SUBQ 1696(R15), R11
+	SUBQ 1632(R15), R11
 	CMPQ R11, $127
-	JCC l58
-l57:
+	JCC l47
+l46:
 	LEAQ 0(DX)(R8*4), R11
 	CMPQ R9, SI
-	JEQ l60
-	MOVQ 2016(R15), R12
+	JEQ l49
+	MOVQ 1952(R15), R12
 	MOVQ 0(R12)(R9*8), R12
 	VBROADCASTSS 0(R12), Y3
 	VBROADCASTSS 64(R12), Y4
@@ -1027,8 +988,8 @@ l57:
 	VBROADCASTSS 256(R12), Y3
 	VBROADCASTSS 320(R12), Y4
 	VBLENDPS $0x02, Y4, Y3, Y2
-l60:
-	MOVQ 2016(R15), R12
+l49:
+	MOVQ 1952(R15), R12
 	MOVQ R11, 8(R12)(R9*8)
 	LEAQ 1(R9), SI
 	VBROADCASTSS 256(BX)(R8*4), Y3
@@ -1049,8 +1010,8 @@ l60:
 	VADDPS Y5, Y4, Y1
 	VMOVUPS Y3, Y0
 	TESTQ $16, R10
-	JNE l62
-l61:
+	JNE l51
+l50:
 	VMOVSS X0, 0(R11)
 	VEXTRACTPS $1, X0, 64(R11)
 	VMOVSS X1, 128(R11)
@@ -1059,82 +1020,72 @@ l61:
 	VEXTRACTPS $1, X2, 320(R11)
 	BLSRQ DI, DI
 	CMPQ DI, $0
-	JNE l56
-l55:
-l46:
-l17:
+	JNE l45
+l44:
+l15:
 	MOVQ $-1, CX
-	MOVQ CX, 1632(R15)
-	MOVQ 1920(R15), CX
-	CMPQ CX, 1728(R15)
-	JLE l6
-	MOVQ 1600(R15), CX
-	LEAQ 8(CX), CX
 	MOVQ CX, 1600(R15)
-	CMPQ CX, 1536(R15)
+	MOVQ 1888(R15), CX
+	CMPQ CX, 1664(R15)
+	JLE l4
+	MOVQ $217020518514230019, CX
+	TESTQ CX, 1792(R15)
+	JEQ l53
+	MOVQ 1568(R15), CX
+	MOVLQSX 0(CX), DX
+	MOVLQSX 4(CX), CX
+	MOVQ 120(AX), BX
+	LEAQ -1(CX), CX
+	MOVQ DX, SI
+	SHRQ $3, SI
+	LEAQ 0(BX)(SI*8), SI
+	MOVQ CX, DI
+	SHRQ $3, DI
+	LEAQ 0(BX)(DI*8), BX
+	ANDQ $7, DX
+	SHLQ $3, DX
+	MOVQ $-1, DI
+	SHLXQ DX, DI, DX
+	ANDNQ 0(SI), DX, DX
+	MOVQ 0(BX), DI
+	ANDQ $7, CX
+	SHLQ $3, CX
+	MOVQ $-256, R8
+	SHLXQ CX, R8, CX
+	ANDQ CX, DI
+	MOVQ SI, CX
+	MOVQ $-217020518514230020, R8
+l54:
+	MOVQ 0(CX), R9
+	ANDQ R8, R9
+	MOVQ R9, 0(CX)
+	LEAQ 8(CX), CX
+	CMPQ BX, CX
+	JCC l54
+	MOVQ 0(SI), CX
+	ORQ DX, CX
+	MOVQ CX, 0(SI)
+	MOVQ 0(BX), CX
+	ORQ DI, CX
+	MOVQ CX, 0(BX)
+l53:
+	MOVQ 1568(R15), CX
+	LEAQ 8(CX), CX
+	MOVQ CX, 1568(R15)
+	CMPQ CX, 1504(R15)
 	JCS l2
 l1:
-	MOVQ 1792(R15), AX
-	MOVQ AX, ret+40(FP)
+	MOVQ 1696(R15), AX
+	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
-l5:
-	MOVQ 1600(R15), CX
-	MOVLQSX 24(CX), DX
-	MOVLQSX 28(CX), CX
-	LEAQ -1(CX), CX
-	MOVQ DX, BX
-	SHRQ $4, BX
-	MOVQ 144(AX), SI
-	IMUL3Q $384, BX, DI
-	LEAQ 0(DI)(SI*1), SI
-	MOVQ 168(AX), DI
-	IMUL3Q $384, BX, BX
-	LEAQ 0(BX)(DI*1), BX
-	MOVQ 48(AX), DI
-	PREFETCHT0 0(DI)(DX*4)
-	PREFETCHT0 0(SI)
-	PREFETCHT0 0(BX)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(SI)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(SI)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 320(SI)
-	PREFETCHT0 320(BX)
-	MOVQ CX, DX
-	SHRQ $4, DX
-	MOVQ 144(AX), BX
-	IMUL3Q $384, DX, SI
-	LEAQ 0(SI)(BX*1), BX
-	MOVQ 168(AX), SI
-	IMUL3Q $384, DX, DX
-	LEAQ 0(DX)(SI*1), DX
-	MOVQ 48(AX), SI
-	PREFETCHT0 0(SI)(CX*4)
-	PREFETCHT0 0(BX)
-	PREFETCHT0 0(DX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(BX)
-	PREFETCHT0 320(DX)
-	JMP l4
-l16:
+l14:
 	MOVQ $1, DX
-	MOVQ DX, 1664(R15)
-	JMP l15
-l21:
+	MOVQ DX, 1760(R15)
+	JMP l13
+l19:
 	MOVQ 72(AX), CX
-	MOVQ 1952(R15), SI
+	MOVQ 1984(R15), SI
 	MOVQ SI, DI
 	SHLQ $6, DI
 	LEAQ 0(DI)(CX*1), CX
@@ -1142,7 +1093,7 @@ l21:
 	VMOVUPS 0(CX), Y0
 	MOVBQZX 0(DI)(SI*2), R8
 	LEAQ composeVectorConstants<>(SB), R9
-	VPMOVZXBD 2592(R9)(R8*8), Y1
+	VPMOVZXBD 544(R9)(R8*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, R9
@@ -1152,7 +1103,7 @@ l21:
 	VMOVUPS 32(CX), Y0
 	MOVBQZX 1(DI)(SI*2), CX
 	LEAQ composeVectorConstants<>(SB), SI
-	VPMOVZXBD 2592(SI)(CX*8), Y1
+	VPMOVZXBD 544(SI)(CX*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, SI
@@ -1166,58 +1117,29 @@ l21:
 	MOVQ $-1, DI
 	TESTQ $8, CX
 	CMOVQNE DI, SI
-	MOVQ SI, 1824(R15)
+	MOVQ SI, 1728(R15)
 	CMPQ SI, $0
-	JLT l19
-	JMP l20
-l45:
-	JMP l33
-	JMP l44
-l52:
-	MOVQ 1952(R15), R10
-	SHLQ $4, R10
-	LEAQ 0(R10)(DI*1), DI
-	MOVQ 48(AX), R10
-	MOVLQSX 0(R10)(DI*4), DI
-	MOVQ 24(AX), R10
-	IMUL3Q $24, DI, DI
-	LEAQ 0(DI)(R10*1), DI
-	MOVLQSX 0(DI), DI
-	MOVQ $1, R10
-	MOVQ R8, R11
-	CMPQ R8, $1
-	CMOVQLT R10, R11
-	MOVQ R11, R10
-	MOVQ R10, 1696(R15)
-	MOVQ $0, R10
-	SUBQ R11, R10
-	LEAQ 8(R15)(R10*8), R10
-	MOVQ R10, 2016(R15)
-	LEAQ -2147483648(R11), R10
-	VMOVQ R10, X4
-	VPBROADCASTD X4, Y4
-	VMOVUPS Y4, 1056(R15)
-	MOVQ 0(AX), R10
-	MOVLQSX 0(R10)(DI*4), DI
-	MOVQ DI, R10
-	SHRQ $4, R10
-	MOVQ 168(AX), R11
-	IMUL3Q $384, R10, R10
-	LEAQ 0(R10)(R11*1), R10
-	ANDQ $15, DI
-	LEAQ 0(R10)(DI*4), DI
-	MOVQ 2016(R15), R10
-	MOVQ DI, 0(R10)(R8*8)
-	MOVQ $-1, CX
-	CMPQ R8, $0
-	JNE l53
-	VMOVUPS Y2, Y0
-	VMOVUPS Y3, Y1
-	JMP l50
-l53:
-	JMP l51
-l58:
-	MOVQ 1952(R15), R11
+	JLT l17
+	JMP l18
+l43:
+	JMP l31
+	JMP l42
+l47:
+	MOVQ $1, R11
+	MOVQ R9, R12
+	CMPQ R9, $1
+	CMOVQLT R11, R12
+	MOVQ R12, R11
+	MOVQ R11, 1632(R15)
+	MOVQ $0, R11
+	SUBQ R12, R11
+	LEAQ 8(R15)(R11*8), R11
+	MOVQ R11, 1952(R15)
+	LEAQ -2147483648(R12), R11
+	VMOVQ R11, X3
+	VPBROADCASTD X3, Y3
+	VMOVUPS Y3, 1056(R15)
+	MOVQ 1984(R15), R11
 	SHLQ $4, R11
 	LEAQ 0(R11)(R8*1), R11
 	MOVQ 48(AX), R12
@@ -1226,20 +1148,6 @@ l58:
 	IMUL3Q $24, R11, R11
 	LEAQ 0(R11)(R12*1), R11
 	MOVLQSX 0(R11), R11
-	MOVQ $1, R12
-	MOVQ R9, R13
-	CMPQ R9, $1
-	CMOVQLT R12, R13
-	MOVQ R13, R12
-	MOVQ R12, 1696(R15)
-	MOVQ $0, R12
-	SUBQ R13, R12
-	LEAQ 8(R15)(R12*8), R12
-	MOVQ R12, 2016(R15)
-	LEAQ -2147483648(R13), R12
-	VMOVQ R12, X3
-	VPBROADCASTD X3, Y3
-	VMOVUPS Y3, 1056(R15)
 	MOVQ 0(AX), R12
 	MOVLQSX 0(R12)(R11*4), R11
 	MOVQ R11, R12
@@ -1249,15 +1157,15 @@ l58:
 	LEAQ 0(R12)(R13*1), R12
 	ANDQ $15, R11
 	LEAQ 0(R12)(R11*4), R11
-	MOVQ 2016(R15), R12
+	MOVQ 1952(R15), R12
 	MOVQ R11, 0(R12)(R9*8)
 	MOVQ $-1, SI
 	CMPQ R9, $0
-	JNE l59
+	JNE l48
 	MOVQ $48, R10
-l59:
-	JMP l57
-l62:
+l48:
+	JMP l46
+l51:
 	VBROADCASTSS 0(BX)(R8*4), Y3
 	VBROADCASTSS 64(BX)(R8*4), Y4
 	VBLENDPS $0x02, Y4, Y3, Y0
@@ -1265,12 +1173,12 @@ l62:
 	VBROADCASTSS 192(BX)(R8*4), Y4
 	VBLENDPS $0x02, Y4, Y3, Y1
 	TESTQ $32, R10
-	JEQ l63
+	JEQ l52
 	VBROADCASTSS 256(BX)(R8*4), Y3
 	VBROADCASTSS 320(BX)(R8*4), Y4
 	VBLENDPS $0x02, Y4, Y3, Y2
-l63:
-	JMP l61
+l52:
+	JMP l50
 DATA composeVectorConstants<>+0(SB)/8, $0x7fffff807fffff80
 DATA composeVectorConstants<>+8(SB)/8, $0x7fffff807fffff80
 DATA composeVectorConstants<>+16(SB)/8, $0x7fffff807fffff80
@@ -1335,561 +1243,305 @@ DATA composeVectorConstants<>+480(SB)/8, $0xbf000000bf000000
 DATA composeVectorConstants<>+488(SB)/8, $0xbf000000bf000000
 DATA composeVectorConstants<>+496(SB)/8, $0xbf000000bf000000
 DATA composeVectorConstants<>+504(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+512(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+520(SB)/8, $0x00000000000000ff
-DATA composeVectorConstants<>+528(SB)/8, $0x000000000000ff00
-DATA composeVectorConstants<>+536(SB)/8, $0x000000000000ffff
-DATA composeVectorConstants<>+544(SB)/8, $0x0000000000ff0000
-DATA composeVectorConstants<>+552(SB)/8, $0x0000000000ff00ff
-DATA composeVectorConstants<>+560(SB)/8, $0x0000000000ffff00
-DATA composeVectorConstants<>+568(SB)/8, $0x0000000000ffffff
-DATA composeVectorConstants<>+576(SB)/8, $0x00000000ff000000
-DATA composeVectorConstants<>+584(SB)/8, $0x00000000ff0000ff
-DATA composeVectorConstants<>+592(SB)/8, $0x00000000ff00ff00
-DATA composeVectorConstants<>+600(SB)/8, $0x00000000ff00ffff
-DATA composeVectorConstants<>+608(SB)/8, $0x00000000ffff0000
-DATA composeVectorConstants<>+616(SB)/8, $0x00000000ffff00ff
-DATA composeVectorConstants<>+624(SB)/8, $0x00000000ffffff00
-DATA composeVectorConstants<>+632(SB)/8, $0x00000000ffffffff
-DATA composeVectorConstants<>+640(SB)/8, $0x000000ff00000000
-DATA composeVectorConstants<>+648(SB)/8, $0x000000ff000000ff
-DATA composeVectorConstants<>+656(SB)/8, $0x000000ff0000ff00
-DATA composeVectorConstants<>+664(SB)/8, $0x000000ff0000ffff
-DATA composeVectorConstants<>+672(SB)/8, $0x000000ff00ff0000
-DATA composeVectorConstants<>+680(SB)/8, $0x000000ff00ff00ff
-DATA composeVectorConstants<>+688(SB)/8, $0x000000ff00ffff00
-DATA composeVectorConstants<>+696(SB)/8, $0x000000ff00ffffff
-DATA composeVectorConstants<>+704(SB)/8, $0x000000ffff000000
-DATA composeVectorConstants<>+712(SB)/8, $0x000000ffff0000ff
-DATA composeVectorConstants<>+720(SB)/8, $0x000000ffff00ff00
-DATA composeVectorConstants<>+728(SB)/8, $0x000000ffff00ffff
-DATA composeVectorConstants<>+736(SB)/8, $0x000000ffffff0000
-DATA composeVectorConstants<>+744(SB)/8, $0x000000ffffff00ff
-DATA composeVectorConstants<>+752(SB)/8, $0x000000ffffffff00
-DATA composeVectorConstants<>+760(SB)/8, $0x000000ffffffffff
-DATA composeVectorConstants<>+768(SB)/8, $0x0000ff0000000000
-DATA composeVectorConstants<>+776(SB)/8, $0x0000ff00000000ff
-DATA composeVectorConstants<>+784(SB)/8, $0x0000ff000000ff00
-DATA composeVectorConstants<>+792(SB)/8, $0x0000ff000000ffff
-DATA composeVectorConstants<>+800(SB)/8, $0x0000ff0000ff0000
-DATA composeVectorConstants<>+808(SB)/8, $0x0000ff0000ff00ff
-DATA composeVectorConstants<>+816(SB)/8, $0x0000ff0000ffff00
-DATA composeVectorConstants<>+824(SB)/8, $0x0000ff0000ffffff
-DATA composeVectorConstants<>+832(SB)/8, $0x0000ff00ff000000
-DATA composeVectorConstants<>+840(SB)/8, $0x0000ff00ff0000ff
-DATA composeVectorConstants<>+848(SB)/8, $0x0000ff00ff00ff00
-DATA composeVectorConstants<>+856(SB)/8, $0x0000ff00ff00ffff
-DATA composeVectorConstants<>+864(SB)/8, $0x0000ff00ffff0000
-DATA composeVectorConstants<>+872(SB)/8, $0x0000ff00ffff00ff
-DATA composeVectorConstants<>+880(SB)/8, $0x0000ff00ffffff00
-DATA composeVectorConstants<>+888(SB)/8, $0x0000ff00ffffffff
-DATA composeVectorConstants<>+896(SB)/8, $0x0000ffff00000000
-DATA composeVectorConstants<>+904(SB)/8, $0x0000ffff000000ff
-DATA composeVectorConstants<>+912(SB)/8, $0x0000ffff0000ff00
-DATA composeVectorConstants<>+920(SB)/8, $0x0000ffff0000ffff
-DATA composeVectorConstants<>+928(SB)/8, $0x0000ffff00ff0000
-DATA composeVectorConstants<>+936(SB)/8, $0x0000ffff00ff00ff
-DATA composeVectorConstants<>+944(SB)/8, $0x0000ffff00ffff00
-DATA composeVectorConstants<>+952(SB)/8, $0x0000ffff00ffffff
-DATA composeVectorConstants<>+960(SB)/8, $0x0000ffffff000000
-DATA composeVectorConstants<>+968(SB)/8, $0x0000ffffff0000ff
-DATA composeVectorConstants<>+976(SB)/8, $0x0000ffffff00ff00
-DATA composeVectorConstants<>+984(SB)/8, $0x0000ffffff00ffff
-DATA composeVectorConstants<>+992(SB)/8, $0x0000ffffffff0000
-DATA composeVectorConstants<>+1000(SB)/8, $0x0000ffffffff00ff
-DATA composeVectorConstants<>+1008(SB)/8, $0x0000ffffffffff00
-DATA composeVectorConstants<>+1016(SB)/8, $0x0000ffffffffffff
-DATA composeVectorConstants<>+1024(SB)/8, $0x00ff000000000000
-DATA composeVectorConstants<>+1032(SB)/8, $0x00ff0000000000ff
-DATA composeVectorConstants<>+1040(SB)/8, $0x00ff00000000ff00
-DATA composeVectorConstants<>+1048(SB)/8, $0x00ff00000000ffff
-DATA composeVectorConstants<>+1056(SB)/8, $0x00ff000000ff0000
-DATA composeVectorConstants<>+1064(SB)/8, $0x00ff000000ff00ff
-DATA composeVectorConstants<>+1072(SB)/8, $0x00ff000000ffff00
-DATA composeVectorConstants<>+1080(SB)/8, $0x00ff000000ffffff
-DATA composeVectorConstants<>+1088(SB)/8, $0x00ff0000ff000000
-DATA composeVectorConstants<>+1096(SB)/8, $0x00ff0000ff0000ff
-DATA composeVectorConstants<>+1104(SB)/8, $0x00ff0000ff00ff00
-DATA composeVectorConstants<>+1112(SB)/8, $0x00ff0000ff00ffff
-DATA composeVectorConstants<>+1120(SB)/8, $0x00ff0000ffff0000
-DATA composeVectorConstants<>+1128(SB)/8, $0x00ff0000ffff00ff
-DATA composeVectorConstants<>+1136(SB)/8, $0x00ff0000ffffff00
-DATA composeVectorConstants<>+1144(SB)/8, $0x00ff0000ffffffff
-DATA composeVectorConstants<>+1152(SB)/8, $0x00ff00ff00000000
-DATA composeVectorConstants<>+1160(SB)/8, $0x00ff00ff000000ff
-DATA composeVectorConstants<>+1168(SB)/8, $0x00ff00ff0000ff00
-DATA composeVectorConstants<>+1176(SB)/8, $0x00ff00ff0000ffff
-DATA composeVectorConstants<>+1184(SB)/8, $0x00ff00ff00ff0000
-DATA composeVectorConstants<>+1192(SB)/8, $0x00ff00ff00ff00ff
-DATA composeVectorConstants<>+1200(SB)/8, $0x00ff00ff00ffff00
-DATA composeVectorConstants<>+1208(SB)/8, $0x00ff00ff00ffffff
-DATA composeVectorConstants<>+1216(SB)/8, $0x00ff00ffff000000
-DATA composeVectorConstants<>+1224(SB)/8, $0x00ff00ffff0000ff
-DATA composeVectorConstants<>+1232(SB)/8, $0x00ff00ffff00ff00
-DATA composeVectorConstants<>+1240(SB)/8, $0x00ff00ffff00ffff
-DATA composeVectorConstants<>+1248(SB)/8, $0x00ff00ffffff0000
-DATA composeVectorConstants<>+1256(SB)/8, $0x00ff00ffffff00ff
-DATA composeVectorConstants<>+1264(SB)/8, $0x00ff00ffffffff00
-DATA composeVectorConstants<>+1272(SB)/8, $0x00ff00ffffffffff
-DATA composeVectorConstants<>+1280(SB)/8, $0x00ffff0000000000
-DATA composeVectorConstants<>+1288(SB)/8, $0x00ffff00000000ff
-DATA composeVectorConstants<>+1296(SB)/8, $0x00ffff000000ff00
-DATA composeVectorConstants<>+1304(SB)/8, $0x00ffff000000ffff
-DATA composeVectorConstants<>+1312(SB)/8, $0x00ffff0000ff0000
-DATA composeVectorConstants<>+1320(SB)/8, $0x00ffff0000ff00ff
-DATA composeVectorConstants<>+1328(SB)/8, $0x00ffff0000ffff00
-DATA composeVectorConstants<>+1336(SB)/8, $0x00ffff0000ffffff
-DATA composeVectorConstants<>+1344(SB)/8, $0x00ffff00ff000000
-DATA composeVectorConstants<>+1352(SB)/8, $0x00ffff00ff0000ff
-DATA composeVectorConstants<>+1360(SB)/8, $0x00ffff00ff00ff00
-DATA composeVectorConstants<>+1368(SB)/8, $0x00ffff00ff00ffff
-DATA composeVectorConstants<>+1376(SB)/8, $0x00ffff00ffff0000
-DATA composeVectorConstants<>+1384(SB)/8, $0x00ffff00ffff00ff
-DATA composeVectorConstants<>+1392(SB)/8, $0x00ffff00ffffff00
-DATA composeVectorConstants<>+1400(SB)/8, $0x00ffff00ffffffff
-DATA composeVectorConstants<>+1408(SB)/8, $0x00ffffff00000000
-DATA composeVectorConstants<>+1416(SB)/8, $0x00ffffff000000ff
-DATA composeVectorConstants<>+1424(SB)/8, $0x00ffffff0000ff00
-DATA composeVectorConstants<>+1432(SB)/8, $0x00ffffff0000ffff
-DATA composeVectorConstants<>+1440(SB)/8, $0x00ffffff00ff0000
-DATA composeVectorConstants<>+1448(SB)/8, $0x00ffffff00ff00ff
-DATA composeVectorConstants<>+1456(SB)/8, $0x00ffffff00ffff00
-DATA composeVectorConstants<>+1464(SB)/8, $0x00ffffff00ffffff
-DATA composeVectorConstants<>+1472(SB)/8, $0x00ffffffff000000
-DATA composeVectorConstants<>+1480(SB)/8, $0x00ffffffff0000ff
-DATA composeVectorConstants<>+1488(SB)/8, $0x00ffffffff00ff00
-DATA composeVectorConstants<>+1496(SB)/8, $0x00ffffffff00ffff
-DATA composeVectorConstants<>+1504(SB)/8, $0x00ffffffffff0000
-DATA composeVectorConstants<>+1512(SB)/8, $0x00ffffffffff00ff
-DATA composeVectorConstants<>+1520(SB)/8, $0x00ffffffffffff00
-DATA composeVectorConstants<>+1528(SB)/8, $0x00ffffffffffffff
-DATA composeVectorConstants<>+1536(SB)/8, $0xff00000000000000
-DATA composeVectorConstants<>+1544(SB)/8, $0xff000000000000ff
-DATA composeVectorConstants<>+1552(SB)/8, $0xff0000000000ff00
-DATA composeVectorConstants<>+1560(SB)/8, $0xff0000000000ffff
-DATA composeVectorConstants<>+1568(SB)/8, $0xff00000000ff0000
-DATA composeVectorConstants<>+1576(SB)/8, $0xff00000000ff00ff
-DATA composeVectorConstants<>+1584(SB)/8, $0xff00000000ffff00
-DATA composeVectorConstants<>+1592(SB)/8, $0xff00000000ffffff
-DATA composeVectorConstants<>+1600(SB)/8, $0xff000000ff000000
-DATA composeVectorConstants<>+1608(SB)/8, $0xff000000ff0000ff
-DATA composeVectorConstants<>+1616(SB)/8, $0xff000000ff00ff00
-DATA composeVectorConstants<>+1624(SB)/8, $0xff000000ff00ffff
-DATA composeVectorConstants<>+1632(SB)/8, $0xff000000ffff0000
-DATA composeVectorConstants<>+1640(SB)/8, $0xff000000ffff00ff
-DATA composeVectorConstants<>+1648(SB)/8, $0xff000000ffffff00
-DATA composeVectorConstants<>+1656(SB)/8, $0xff000000ffffffff
-DATA composeVectorConstants<>+1664(SB)/8, $0xff0000ff00000000
-DATA composeVectorConstants<>+1672(SB)/8, $0xff0000ff000000ff
-DATA composeVectorConstants<>+1680(SB)/8, $0xff0000ff0000ff00
-DATA composeVectorConstants<>+1688(SB)/8, $0xff0000ff0000ffff
-DATA composeVectorConstants<>+1696(SB)/8, $0xff0000ff00ff0000
-DATA composeVectorConstants<>+1704(SB)/8, $0xff0000ff00ff00ff
-DATA composeVectorConstants<>+1712(SB)/8, $0xff0000ff00ffff00
-DATA composeVectorConstants<>+1720(SB)/8, $0xff0000ff00ffffff
-DATA composeVectorConstants<>+1728(SB)/8, $0xff0000ffff000000
-DATA composeVectorConstants<>+1736(SB)/8, $0xff0000ffff0000ff
-DATA composeVectorConstants<>+1744(SB)/8, $0xff0000ffff00ff00
-DATA composeVectorConstants<>+1752(SB)/8, $0xff0000ffff00ffff
-DATA composeVectorConstants<>+1760(SB)/8, $0xff0000ffffff0000
-DATA composeVectorConstants<>+1768(SB)/8, $0xff0000ffffff00ff
-DATA composeVectorConstants<>+1776(SB)/8, $0xff0000ffffffff00
-DATA composeVectorConstants<>+1784(SB)/8, $0xff0000ffffffffff
-DATA composeVectorConstants<>+1792(SB)/8, $0xff00ff0000000000
-DATA composeVectorConstants<>+1800(SB)/8, $0xff00ff00000000ff
-DATA composeVectorConstants<>+1808(SB)/8, $0xff00ff000000ff00
-DATA composeVectorConstants<>+1816(SB)/8, $0xff00ff000000ffff
-DATA composeVectorConstants<>+1824(SB)/8, $0xff00ff0000ff0000
-DATA composeVectorConstants<>+1832(SB)/8, $0xff00ff0000ff00ff
-DATA composeVectorConstants<>+1840(SB)/8, $0xff00ff0000ffff00
-DATA composeVectorConstants<>+1848(SB)/8, $0xff00ff0000ffffff
-DATA composeVectorConstants<>+1856(SB)/8, $0xff00ff00ff000000
-DATA composeVectorConstants<>+1864(SB)/8, $0xff00ff00ff0000ff
-DATA composeVectorConstants<>+1872(SB)/8, $0xff00ff00ff00ff00
-DATA composeVectorConstants<>+1880(SB)/8, $0xff00ff00ff00ffff
-DATA composeVectorConstants<>+1888(SB)/8, $0xff00ff00ffff0000
-DATA composeVectorConstants<>+1896(SB)/8, $0xff00ff00ffff00ff
-DATA composeVectorConstants<>+1904(SB)/8, $0xff00ff00ffffff00
-DATA composeVectorConstants<>+1912(SB)/8, $0xff00ff00ffffffff
-DATA composeVectorConstants<>+1920(SB)/8, $0xff00ffff00000000
-DATA composeVectorConstants<>+1928(SB)/8, $0xff00ffff000000ff
-DATA composeVectorConstants<>+1936(SB)/8, $0xff00ffff0000ff00
-DATA composeVectorConstants<>+1944(SB)/8, $0xff00ffff0000ffff
-DATA composeVectorConstants<>+1952(SB)/8, $0xff00ffff00ff0000
-DATA composeVectorConstants<>+1960(SB)/8, $0xff00ffff00ff00ff
-DATA composeVectorConstants<>+1968(SB)/8, $0xff00ffff00ffff00
-DATA composeVectorConstants<>+1976(SB)/8, $0xff00ffff00ffffff
-DATA composeVectorConstants<>+1984(SB)/8, $0xff00ffffff000000
-DATA composeVectorConstants<>+1992(SB)/8, $0xff00ffffff0000ff
-DATA composeVectorConstants<>+2000(SB)/8, $0xff00ffffff00ff00
-DATA composeVectorConstants<>+2008(SB)/8, $0xff00ffffff00ffff
-DATA composeVectorConstants<>+2016(SB)/8, $0xff00ffffffff0000
-DATA composeVectorConstants<>+2024(SB)/8, $0xff00ffffffff00ff
-DATA composeVectorConstants<>+2032(SB)/8, $0xff00ffffffffff00
-DATA composeVectorConstants<>+2040(SB)/8, $0xff00ffffffffffff
-DATA composeVectorConstants<>+2048(SB)/8, $0xffff000000000000
-DATA composeVectorConstants<>+2056(SB)/8, $0xffff0000000000ff
-DATA composeVectorConstants<>+2064(SB)/8, $0xffff00000000ff00
-DATA composeVectorConstants<>+2072(SB)/8, $0xffff00000000ffff
-DATA composeVectorConstants<>+2080(SB)/8, $0xffff000000ff0000
-DATA composeVectorConstants<>+2088(SB)/8, $0xffff000000ff00ff
-DATA composeVectorConstants<>+2096(SB)/8, $0xffff000000ffff00
-DATA composeVectorConstants<>+2104(SB)/8, $0xffff000000ffffff
-DATA composeVectorConstants<>+2112(SB)/8, $0xffff0000ff000000
-DATA composeVectorConstants<>+2120(SB)/8, $0xffff0000ff0000ff
-DATA composeVectorConstants<>+2128(SB)/8, $0xffff0000ff00ff00
-DATA composeVectorConstants<>+2136(SB)/8, $0xffff0000ff00ffff
-DATA composeVectorConstants<>+2144(SB)/8, $0xffff0000ffff0000
-DATA composeVectorConstants<>+2152(SB)/8, $0xffff0000ffff00ff
-DATA composeVectorConstants<>+2160(SB)/8, $0xffff0000ffffff00
-DATA composeVectorConstants<>+2168(SB)/8, $0xffff0000ffffffff
-DATA composeVectorConstants<>+2176(SB)/8, $0xffff00ff00000000
-DATA composeVectorConstants<>+2184(SB)/8, $0xffff00ff000000ff
-DATA composeVectorConstants<>+2192(SB)/8, $0xffff00ff0000ff00
-DATA composeVectorConstants<>+2200(SB)/8, $0xffff00ff0000ffff
-DATA composeVectorConstants<>+2208(SB)/8, $0xffff00ff00ff0000
-DATA composeVectorConstants<>+2216(SB)/8, $0xffff00ff00ff00ff
-DATA composeVectorConstants<>+2224(SB)/8, $0xffff00ff00ffff00
-DATA composeVectorConstants<>+2232(SB)/8, $0xffff00ff00ffffff
-DATA composeVectorConstants<>+2240(SB)/8, $0xffff00ffff000000
-DATA composeVectorConstants<>+2248(SB)/8, $0xffff00ffff0000ff
-DATA composeVectorConstants<>+2256(SB)/8, $0xffff00ffff00ff00
-DATA composeVectorConstants<>+2264(SB)/8, $0xffff00ffff00ffff
-DATA composeVectorConstants<>+2272(SB)/8, $0xffff00ffffff0000
-DATA composeVectorConstants<>+2280(SB)/8, $0xffff00ffffff00ff
-DATA composeVectorConstants<>+2288(SB)/8, $0xffff00ffffffff00
-DATA composeVectorConstants<>+2296(SB)/8, $0xffff00ffffffffff
-DATA composeVectorConstants<>+2304(SB)/8, $0xffffff0000000000
-DATA composeVectorConstants<>+2312(SB)/8, $0xffffff00000000ff
-DATA composeVectorConstants<>+2320(SB)/8, $0xffffff000000ff00
-DATA composeVectorConstants<>+2328(SB)/8, $0xffffff000000ffff
-DATA composeVectorConstants<>+2336(SB)/8, $0xffffff0000ff0000
-DATA composeVectorConstants<>+2344(SB)/8, $0xffffff0000ff00ff
-DATA composeVectorConstants<>+2352(SB)/8, $0xffffff0000ffff00
-DATA composeVectorConstants<>+2360(SB)/8, $0xffffff0000ffffff
-DATA composeVectorConstants<>+2368(SB)/8, $0xffffff00ff000000
-DATA composeVectorConstants<>+2376(SB)/8, $0xffffff00ff0000ff
-DATA composeVectorConstants<>+2384(SB)/8, $0xffffff00ff00ff00
-DATA composeVectorConstants<>+2392(SB)/8, $0xffffff00ff00ffff
-DATA composeVectorConstants<>+2400(SB)/8, $0xffffff00ffff0000
-DATA composeVectorConstants<>+2408(SB)/8, $0xffffff00ffff00ff
-DATA composeVectorConstants<>+2416(SB)/8, $0xffffff00ffffff00
-DATA composeVectorConstants<>+2424(SB)/8, $0xffffff00ffffffff
-DATA composeVectorConstants<>+2432(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2440(SB)/8, $0xffffffff000000ff
-DATA composeVectorConstants<>+2448(SB)/8, $0xffffffff0000ff00
-DATA composeVectorConstants<>+2456(SB)/8, $0xffffffff0000ffff
-DATA composeVectorConstants<>+2464(SB)/8, $0xffffffff00ff0000
-DATA composeVectorConstants<>+2472(SB)/8, $0xffffffff00ff00ff
-DATA composeVectorConstants<>+2480(SB)/8, $0xffffffff00ffff00
-DATA composeVectorConstants<>+2488(SB)/8, $0xffffffff00ffffff
-DATA composeVectorConstants<>+2496(SB)/8, $0xffffffffff000000
-DATA composeVectorConstants<>+2504(SB)/8, $0xffffffffff0000ff
-DATA composeVectorConstants<>+2512(SB)/8, $0xffffffffff00ff00
-DATA composeVectorConstants<>+2520(SB)/8, $0xffffffffff00ffff
-DATA composeVectorConstants<>+2528(SB)/8, $0xffffffffffff0000
-DATA composeVectorConstants<>+2536(SB)/8, $0xffffffffffff00ff
-DATA composeVectorConstants<>+2544(SB)/8, $0xffffffffffffff00
-DATA composeVectorConstants<>+2552(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2560(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+2568(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+2576(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+2584(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+2592(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+2600(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2608(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+2616(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+2624(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+2632(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+2640(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+2648(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+2656(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+2664(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+2672(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+2680(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+2688(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+2696(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+2704(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+2712(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+2720(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+2728(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+2736(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+2744(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+2752(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+2760(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+2768(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+2776(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+2784(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+2792(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+2800(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+2808(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+2816(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+2824(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+2832(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+2840(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+2848(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+2856(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+2864(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+2872(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+2880(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+2888(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+2896(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+2904(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+2912(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+2920(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+2928(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+2936(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+2944(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+2952(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+2960(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+2968(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+2976(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+2984(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+2992(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+3000(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+3008(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+3016(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+3024(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+3032(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+3040(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+3048(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+3056(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+3064(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+3072(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+3080(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+3088(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+3096(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+3104(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+3112(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+3120(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+3128(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+3136(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+3144(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+3152(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+3160(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+3168(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+3176(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+3184(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+3192(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+3200(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+3208(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+3216(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+3224(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+3232(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+3240(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+3248(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+3256(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+3264(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+3272(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+3280(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+3288(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+3296(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+3304(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+3312(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+3320(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+3328(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+3336(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+3344(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+3352(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+3360(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+3368(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+3376(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+3384(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+3392(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+3400(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+3408(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+3416(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+3424(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+3432(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+3440(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+3448(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+3456(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+3464(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+3472(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+3480(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+3488(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+3496(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+3504(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+3512(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+3520(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+3528(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+3536(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+3544(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+3552(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+3560(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+3568(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+3576(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+3584(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+3592(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+3600(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+3608(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+3616(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+3624(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+3632(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+3640(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+3648(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+3656(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+3664(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+3672(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+3680(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+3688(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+3696(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+3704(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+3712(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+3720(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+3728(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+3736(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+3744(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+3752(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+3760(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+3768(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+3776(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+3784(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+3792(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+3800(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+3808(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+3816(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+3824(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+3832(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+3840(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+3848(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+3856(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+3864(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+3872(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+3880(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+3888(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+3896(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+3904(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+3912(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+3920(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+3928(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+3936(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+3944(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+3952(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+3960(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+3968(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+3976(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+3984(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+3992(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+4000(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+4008(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+4016(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+4024(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+4032(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+4040(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+4048(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+4056(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+4064(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+4072(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+4080(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+4088(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+4096(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+4104(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+4112(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+4120(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+4128(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+4136(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+4144(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+4152(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+4160(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+4168(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+4176(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+4184(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+4192(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+4200(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+4208(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+4216(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+4224(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+4232(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+4240(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+4248(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+4256(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+4264(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+4272(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+4280(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+4288(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+4296(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+4304(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+4312(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+4320(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+4328(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+4336(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+4344(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+4352(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+4360(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+4368(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+4376(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+4384(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+4392(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+4400(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+4408(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+4416(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+4424(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+4432(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+4440(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+4448(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+4456(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+4464(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+4472(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+4480(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+4488(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+4496(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+4504(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+4512(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+4520(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+4528(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+4536(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+4544(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+4552(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+4560(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+4568(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+4576(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+4584(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+4592(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+4600(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+4608(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+4616(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+4624(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+4632(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+4640(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4648(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4656(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4664(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4672(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+4680(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4688(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4696(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4704(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4712(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4720(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4728(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4736(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4744(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+4752(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4760(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4768(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4776(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4784(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4792(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4800(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4808(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4816(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+4824(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4832(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4840(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4848(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4856(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+4864(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4872(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4880(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4888(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+4896(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4904(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4912(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+4920(SB)/8, $0x0000000000000000
-GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $4928
+DATA composeVectorConstants<>+512(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+520(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+528(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+536(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+544(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+552(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+560(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+568(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+576(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+584(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+592(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+600(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+608(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+616(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+624(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+632(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+640(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+648(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+656(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+664(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+672(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+680(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+688(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+696(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+704(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+712(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+720(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+728(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+736(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+744(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+752(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+760(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+768(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+776(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+784(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+792(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+800(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+808(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+816(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+824(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+832(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+840(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+848(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+856(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+864(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+872(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+880(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+888(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+896(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+904(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+912(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+920(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+928(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+936(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+944(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+952(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+960(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+968(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+976(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+984(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+992(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+1000(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+1008(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+1016(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+1024(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+1032(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+1040(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+1048(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+1056(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+1064(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+1072(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+1080(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+1088(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+1096(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+1104(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+1112(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+1120(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+1128(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+1136(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+1144(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+1152(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+1160(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+1168(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+1176(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+1184(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+1192(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+1200(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+1208(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+1216(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+1224(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+1232(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+1240(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+1248(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+1256(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+1264(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+1272(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+1280(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+1288(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+1296(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+1304(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+1312(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+1320(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+1328(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+1336(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+1344(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+1352(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+1360(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+1368(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+1376(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+1384(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+1392(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+1400(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+1408(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+1416(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+1424(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+1432(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+1440(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+1448(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+1456(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+1464(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+1472(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+1480(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+1488(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+1496(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+1504(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+1512(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+1520(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+1528(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+1536(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+1544(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+1552(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+1560(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+1568(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+1576(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+1584(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+1592(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+1600(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+1608(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+1616(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+1624(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+1632(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+1640(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+1648(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+1656(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+1664(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+1672(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+1680(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+1688(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+1696(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+1704(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+1712(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+1720(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+1728(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+1736(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+1744(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+1752(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+1760(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+1768(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+1776(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+1784(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+1792(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+1800(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+1808(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+1816(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+1824(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+1832(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+1840(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+1848(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+1856(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+1864(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+1872(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+1880(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+1888(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+1896(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+1904(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+1912(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+1920(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+1928(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+1936(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+1944(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+1952(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+1960(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+1968(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+1976(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+1984(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+1992(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+2000(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+2008(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+2016(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+2024(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+2032(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+2040(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+2048(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+2056(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+2064(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+2072(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+2080(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+2088(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+2096(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+2104(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+2112(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+2120(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+2128(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+2136(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+2144(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+2152(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+2160(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+2168(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+2176(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+2184(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+2192(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+2200(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+2208(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+2216(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+2224(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+2232(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+2240(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+2248(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+2256(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+2264(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+2272(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+2280(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+2288(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+2296(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+2304(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+2312(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+2320(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+2328(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+2336(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+2344(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+2352(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+2360(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+2368(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+2376(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+2384(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+2392(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+2400(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+2408(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+2416(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+2424(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+2432(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+2440(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+2448(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+2456(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+2464(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+2472(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+2480(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+2488(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+2496(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+2504(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+2512(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+2520(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+2528(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+2536(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+2544(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+2552(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+2560(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+2568(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+2576(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+2584(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+2592(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2600(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2608(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2616(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2624(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2632(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2640(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2648(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2656(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2664(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2672(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2680(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2688(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2696(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2704(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2712(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2720(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2728(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2736(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2744(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2752(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2760(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2768(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2776(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2784(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2792(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2800(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2808(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2816(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2824(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2832(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2840(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2848(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2856(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2864(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2872(SB)/8, $0x0000000000000000
+GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2880
 
-TEXT ·composeStreamsVector(SB), 0, $34304-56
+TEXT ·composeStreamsVector(SB), 0, $34336-56
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	MOVQ c+0(FP), AX
@@ -1963,101 +1615,102 @@ l7:
 	MOVQ 34016(R15), CX
 	MOVQ R15, DX
 	LEAQ 33984(R15), BX
-	CMPQ DX, BX
+	MOVQ BX, 34112(R15)
+	CMPQ DX, 34112(R15)
 	JCC l8
 l9:
-	MOVQ 11304(DX), SI
-	MOVQ 34080(R15), DI
-	LEAQ 0(SI)(DI*1), SI
-	MOVQ 34048(R15), DI
-	LEAQ 0(SI)(DI*1), DI
-	MOVQ 72(AX), R8
-	MOVQ SI, R9
-	SHLQ $6, R9
-	LEAQ 0(R9)(R8*1), R8
-	MOVLQSX 0(R8), R9
-	CMPQ R9, $127
+	MOVQ 11304(DX), BX
+	MOVQ 34080(R15), SI
+	LEAQ 0(BX)(SI*1), BX
+	MOVQ 34048(R15), SI
+	LEAQ 0(BX)(SI*1), SI
+	MOVQ 72(AX), DI
+	MOVQ BX, R8
+	SHLQ $6, R8
+	LEAQ 0(R8)(DI*1), DI
+	MOVLQSX 0(DI), R8
+	CMPQ R8, $127
 	JGT l11
 l10:
-	MOVQ $0, R8
-	MOVQ 120(AX), R9
+	MOVQ $0, DI
+	MOVQ 120(AX), R8
+	MOVQ BX, R9
+	SHLQ $4, R9
+	LEAQ 0(R9)(R8*1), R8
+	MOVQ 96(AX), R9
 	MOVQ SI, R10
-	SHLQ $4, R10
-	LEAQ 0(R10)(R9*1), R9
-	MOVQ 96(AX), R10
-	MOVQ DI, R11
-	SUBQ SI, R11
-	LEAQ 0(R10)(SI*2), R12
-	LEAQ 0(R10)(SI*2), R10
-	LEAQ 0(R10)(R11*2), R10
-	CMPQ R12, R10
+	SUBQ BX, R10
+	LEAQ 0(R9)(BX*2), R11
+	LEAQ 0(R9)(BX*2), R9
+	LEAQ 0(R9)(R10*2), R9
+	CMPQ R11, R9
 	JCC l15
 l16:
-	MOVQ 0(R9), R11
-	ORQ 8(R9), R11
-	ORQ R8, R11
-	MOVQ R11, R8
-	MOVWQZX 0(R12), R11
-	POPCNTQ R11, R11
-	LEAQ 0(CX)(R11*1), CX
-	LEAQ 16(R9), R9
-	LEAQ 2(R12), R12
-	CMPQ R12, R10
+	MOVQ 0(R8), R10
+	ORQ 8(R8), R10
+	ORQ DI, R10
+	MOVQ R10, DI
+	MOVWQZX 0(R11), R10
+	POPCNTQ R10, R10
+	LEAQ 0(CX)(R10*1), CX
+	LEAQ 16(R8), R8
+	LEAQ 2(R11), R11
+	CMPQ R11, R9
 	JCS l16
 l15:
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	MOVQ 144(AX), R9
-	IMUL3Q $384, SI, R10
-	LEAQ 0(R10)(R9*1), R9
-	MOVQ R9, 11296(DX)
-	MOVQ $1953184666628070171, R9
-	TESTQ R9, R8
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ 144(AX), R8
+	IMUL3Q $384, BX, R9
+	LEAQ 0(R9)(R8*1), R8
+	MOVQ R8, 11296(DX)
+	MOVQ $1880844493789993498, R8
+	TESTQ R8, DI
 	JEQ l17
-	MOVQ $1157442765409226768, R9
-	TESTQ R9, R8
+	MOVQ $1157442765409226768, R8
+	TESTQ R8, DI
 	JNE l5
-	MOVQ SI, R9
-	CMPQ R9, DI
+	MOVQ BX, R8
+	CMPQ R8, SI
 	JGE l18
 l19:
-	MOVQ 120(AX), R10
-	MOVQ R9, R11
-	SHLQ $4, R11
-	LEAQ 0(R11)(R10*1), R10
-	MOVQ 0(R10), R11
-	ORQ 8(R10), R11
-	MOVQ $144680345676153346, R12
-	TESTQ R12, R11
+	MOVQ 120(AX), R9
+	MOVQ R8, R10
+	SHLQ $4, R10
+	LEAQ 0(R10)(R9*1), R9
+	MOVQ 0(R9), R10
+	ORQ 8(R9), R10
+	MOVQ $144680345676153346, R11
+	TESTQ R11, R10
 	JEQ l20
-	MOVQ $0, R11
-	CMPQ R11, $16
+	MOVQ $0, R10
+	CMPQ R10, $16
 	JGE l21
 l22:
-	VPMOVZXBD 0(R10)(R11*1), Y0
+	VPMOVZXBD 0(R9)(R10*1), Y0
 	VPSLLD $30, Y0, Y1
 	VPSRAD $31, Y1, Y1
 	VPSLLD $29, Y0, Y0
 	VPSRAD $31, Y0, Y0
 	VANDPS Y0, Y1, Y0
-	MOVQ $65535, R12
-	SHRXQ R11, R12, R12
-	VMOVQ R12, X1
+	MOVQ $65535, R11
+	SHRXQ R10, R11, R11
+	VMOVQ R11, X1
 	VPBROADCASTD X1, Y1
 	VANDPS composeStreamsVectorConstants<>+32(SB), Y1, Y1
 	VPCMPEQD composeStreamsVectorConstants<>+32(SB), Y1, Y1
 	VANDPS Y1, Y0, Y0
-	VMOVMSKPS Y0, R12
-	CMPQ R12, $0
+	VMOVMSKPS Y0, R11
+	CMPQ R11, $0
 	JEQ l23
-	MOVQ 144(AX), R12
-	IMUL3Q $384, R9, R13
+	MOVQ 144(AX), R11
+	IMUL3Q $384, R8, R12
+	LEAQ 0(R12)(R11*1), R11
+	MOVQ 192(AX), R12
+	MOVQ R8, R13
+	SHLQ $8, R13
 	LEAQ 0(R13)(R12*1), R12
-	MOVQ 192(AX), R13
-	MOVQ R9, R14
-	SHLQ $8, R14
-	LEAQ 0(R14)(R13*1), R13
-	VMOVUPS 0(R13)(R11*4), Y1
+	VMOVUPS 0(R12)(R10*4), Y1
 	VMULPS composeStreamsVectorConstants<>+64(SB), Y1, Y2
 	VADDPS composeStreamsVectorConstants<>+96(SB), Y2, Y2
 	VSUBPS composeStreamsVectorConstants<>+96(SB), Y2, Y3
@@ -2096,9 +1749,9 @@ l22:
 	VPSLLD $31, Y2, Y2
 	VXORPS Y2, Y5, Y2
 	VXORPS Y2, Y1, Y1
-	VMOVUPS 64(R13)(R11*4), Y2
-	VMOVUPS 128(R13)(R11*4), Y3
-	VMOVUPS 192(R13)(R11*4), Y4
+	VMOVUPS 64(R12)(R10*4), Y2
+	VMOVUPS 128(R12)(R10*4), Y3
+	VMOVUPS 192(R12)(R10*4), Y4
 	VMULPS Y2, Y1, Y5
 	VMULPS Y2, Y6, Y2
 	VMULPS Y4, Y5, Y7
@@ -2107,45 +1760,37 @@ l22:
 	VMULPS Y4, Y2, Y4
 	VMULPS Y3, Y1, Y1
 	VADDPS Y1, Y4, Y1
-	VMOVUPS 0(R12)(R11*4), Y3
+	VMOVUPS 0(R11)(R10*4), Y3
 	VBLENDVPS Y0, Y5, Y3, Y3
-	VMOVUPS Y3, 0(R12)(R11*4)
-	VMOVUPS 64(R12)(R11*4), Y3
+	VMOVUPS Y3, 0(R11)(R10*4)
+	VMOVUPS 64(R11)(R10*4), Y3
 	VBLENDVPS Y0, Y2, Y3, Y2
-	VMOVUPS Y2, 64(R12)(R11*4)
-	VMOVUPS 128(R12)(R11*4), Y2
+	VMOVUPS Y2, 64(R11)(R10*4)
+	VMOVUPS 128(R11)(R10*4), Y2
 	VBLENDVPS Y0, Y6, Y2, Y2
-	VMOVUPS Y2, 128(R12)(R11*4)
-	VMOVUPS 192(R12)(R11*4), Y2
+	VMOVUPS Y2, 128(R11)(R10*4)
+	VMOVUPS 192(R11)(R10*4), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS Y0, 192(R12)(R11*4)
+	VMOVUPS Y0, 192(R11)(R10*4)
 l23:
-	LEAQ 8(R11), R11
-	CMPQ R11, $16
+	LEAQ 8(R10), R10
+	CMPQ R10, $16
 	JLT l22
 l21:
 l20:
-	MOVQ 0(R10), R11
-	MOVQ $-217020518514230020, R12
-	ANDQ R12, R11
-	MOVQ R11, 0(R10)
-	MOVQ 8(R10), R11
-	MOVQ $-217020518514230020, R12
-	ANDQ R12, R11
-	MOVQ R11, 8(R10)
-	LEAQ 1(R9), R9
-	CMPQ R9, DI
+	LEAQ 1(R8), R8
+	CMPQ R8, SI
 	JLT l19
 l18:
-	MOVQ $578721382704613384, R9
-	TESTQ R9, R8
+	MOVQ $578721382704613384, R8
+	TESTQ R8, DI
 	JEQ l24
-	MOVQ SI, R8
-	CMPQ R8, DI
+	MOVQ BX, R8
+	CMPQ R8, SI
 	JGE l25
 l26:
 	MOVQ R8, R9
-	SUBQ SI, R9
+	SUBQ BX, R9
 	IMUL3Q $384, R9, R9
 	LEAQ 0(R9)(DX*1), R9
 	MOVQ 120(AX), R10
@@ -2193,15 +1838,55 @@ l28:
 	JLT l28
 l27:
 	LEAQ 1(R8), R8
-	CMPQ R8, DI
+	CMPQ R8, SI
 	JLT l26
 l25:
-	LEAQ 8224(DX), SI
-	MOVQ SI, 11296(DX)
+	LEAQ 8224(DX), R8
+	MOVQ R8, 11296(DX)
 l24:
 l17:
+	MOVQ $217020518514230019, R8
+	TESTQ R8, DI
+	JEQ l29
+	SHLQ $4, BX
+	SHLQ $4, SI
+	MOVQ 120(AX), DI
+	LEAQ -1(SI), SI
+	MOVQ BX, R8
+	SHRQ $3, R8
+	LEAQ 0(DI)(R8*8), R8
+	MOVQ SI, R9
+	SHRQ $3, R9
+	LEAQ 0(DI)(R9*8), DI
+	ANDQ $7, BX
+	SHLQ $3, BX
+	MOVQ $-1, R9
+	SHLXQ BX, R9, BX
+	ANDNQ 0(R8), BX, BX
+	MOVQ 0(DI), R9
+	ANDQ $7, SI
+	SHLQ $3, SI
+	MOVQ $-256, R10
+	SHLXQ SI, R10, SI
+	ANDQ SI, R9
+	MOVQ R8, SI
+	MOVQ $-217020518514230020, R10
+l30:
+	MOVQ 0(SI), R11
+	ANDQ R10, R11
+	MOVQ R11, 0(SI)
+	LEAQ 8(SI), SI
+	CMPQ DI, SI
+	JCC l30
+	MOVQ 0(R8), SI
+	ORQ BX, SI
+	MOVQ SI, 0(R8)
+	MOVQ 0(DI), BX
+	ORQ R9, BX
+	MOVQ BX, 0(DI)
+l29:
 	LEAQ 11328(DX), DX
-	CMPQ DX, BX
+	CMPQ DX, 34112(R15)
 	JCS l9
 l8:
 	MOVQ CX, 34016(R15)
@@ -2239,11 +1924,11 @@ l8:
 	MOVQ 34048(R15), R12
 	SHLQ $6, R12
 	LEAQ 0(R12)(BX*1), R12
-l29:
+l31:
 	MOVQ $0, R13
 	CMPQ R13, $16
-	JGE l30
-l31:
+	JGE l32
+l33:
 	MOVBQZX 0(BX)(R13*4), R14
 	SHLQ $5, R14
 	VMOVUPS 0(SI)(R13*4), X0
@@ -2280,7 +1965,7 @@ l31:
 	VMOVUPS Y6, 11360(R15)(R14*1)
 	VMOVUPS X5, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y6, Y5, Y5
-	VMOVUPS Y5, 34144(R15)
+	VMOVUPS Y5, 34176(R15)
 	MOVBQZX 0(R10)(R13*4), R14
 	SHLQ $5, R14
 	VMOVUPS 0(R11)(R13*4), X5
@@ -2299,7 +1984,7 @@ l31:
 	VMOVUPS Y8, 22688(R15)(R14*1)
 	VMOVUPS X7, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y8, Y7, Y7
-	VMOVUPS Y7, 34112(R15)
+	VMOVUPS Y7, 34144(R15)
 	MOVBQZX 4(BX)(R13*4), R14
 	SHLQ $5, R14
 	VBROADCASTSD 0(R15)(R14*1), Y7
@@ -2426,7 +2111,7 @@ l31:
 	VMOVUPS Y1, 11360(R15)(R14*1)
 	VMOVUPS X0, 11360(R15)(R14*1)
 	VBLENDPS $0xf0, Y1, Y0, Y0
-	VMOVUPS 34144(R15), Y1
+	VMOVUPS 34176(R15), Y1
 	VUNPCKLPS Y8, Y1, Y2
 	VUNPCKLPS Y0, Y11, Y3
 	VUNPCKHPS Y8, Y1, Y1
@@ -2455,7 +2140,7 @@ l31:
 	VMOVUPS Y1, 22688(R15)(R14*1)
 	VMOVUPS X0, 22688(R15)(R14*1)
 	VBLENDPS $0xf0, Y1, Y0, Y0
-	VMOVUPS 34112(R15), Y1
+	VMOVUPS 34144(R15), Y1
 	VUNPCKLPS Y9, Y1, Y2
 	VUNPCKLPS Y0, Y12, Y3
 	VUNPCKHPS Y9, Y1, Y1
@@ -2472,8 +2157,8 @@ l31:
 	VEXTRACTF128 $1, Y2, 320(DX)(R13*4)
 	LEAQ 4(R13), R13
 	CMPQ R13, $16
-	JLT l31
-l30:
+	JLT l33
+l32:
 	LEAQ 64(BX), BX
 	LEAQ 384(SI), SI
 	LEAQ 384(CX), CX
@@ -2484,7 +2169,7 @@ l30:
 	LEAQ 384(R11), R11
 	LEAQ 384(DX), DX
 	CMPQ BX, R12
-	JCS l29
+	JCS l31
 	MOVQ 34048(R15), CX
 	MOVQ 34080(R15), DX
 	LEAQ 0(DX)(CX*1), CX
@@ -2500,23 +2185,23 @@ l5:
 	VZEROUPPER
 	RET
 l11:
-	MOVLQSX 0(R8), R9
-	CMPQ R9, $2147483647
+	MOVLQSX 0(DI), R8
+	CMPQ R8, $2147483647
 	JNE l13
 l14:
-	LEAQ 4(R8), R8
-	MOVQ 72(AX), R9
-	MOVQ DI, R10
-	SHLQ $6, R10
-	LEAQ 0(R10)(R9*1), R9
-	CMPQ R8, R9
+	LEAQ 4(DI), DI
+	MOVQ 72(AX), R8
+	MOVQ SI, R9
+	SHLQ $6, R9
+	LEAQ 0(R9)(R8*1), R8
+	CMPQ DI, R8
 	JEQ l12
-	MOVLQSX 0(R8), R9
-	CMPQ R9, $2147483647
+	MOVLQSX 0(DI), R8
+	CMPQ R8, $2147483647
 	JEQ l14
 l13:
-	MOVLQSX 0(R8), R8
-	CMPQ R8, $127
+	MOVLQSX 0(DI), DI
+	CMPQ DI, $127
 	JGT l5
 l12:
 	JMP l10
@@ -2585,6 +2270,185 @@ DATA composeStreamsVectorConstants<>+488(SB)/8, $0xbf000000bf000000
 DATA composeStreamsVectorConstants<>+496(SB)/8, $0xbf000000bf000000
 DATA composeStreamsVectorConstants<>+504(SB)/8, $0xbf000000bf000000
 GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $512
+
+TEXT ·shiftVector(SB), 0, $1312-40
+	LEAQ 63(SP), R15
+	ANDQ $-64, R15
+	MOVQ c+0(FP), AX
+	MOVQ slices_base+8(FP), CX
+	MOVQ slices_len+16(FP), DX
+	MOVQ $0, BX
+	MOVQ BX, 1088(R15)
+	MOVQ 72(AX), BX
+	MOVQ BX, 1152(R15)
+	MOVQ 120(AX), BX
+	MOVQ 144(AX), SI
+	MOVQ 168(AX), DI
+	MOVQ DI, 1120(R15)
+	MOVQ 176(AX), DI
+	LEAQ 0(CX)(DX*8), R8
+	MOVQ $0, R9
+	CMPQ DI, $1024
+	CMOVQGT R8, R9
+	MOVQ R9, 1024(R15)
+	MOVQ CX, DI
+	LEAQ 0(CX)(DX*8), CX
+	MOVQ CX, 1056(R15)
+	CMPQ DI, 1056(R15)
+	JCC l1
+l2:
+	LEAQ 24(DI), CX
+	CMPQ CX, 1024(R15)
+	JCC l3
+	MOVLQSX 24(DI), CX
+	MOVLQSX 28(DI), DX
+	LEAQ -1(DX), DX
+	MOVQ CX, R8
+	SHRQ $4, R8
+	MOVQ 144(AX), R9
+	IMUL3Q $384, R8, R10
+	LEAQ 0(R10)(R9*1), R9
+	MOVQ 168(AX), R10
+	IMUL3Q $384, R8, R8
+	LEAQ 0(R8)(R10*1), R8
+	MOVQ 48(AX), R10
+	PREFETCHT0 0(R10)(CX*4)
+	PREFETCHT0 0(R9)
+	PREFETCHT0 0(R8)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 320(R8)
+	MOVQ DX, CX
+	SHRQ $4, CX
+	MOVQ 144(AX), R8
+	IMUL3Q $384, CX, R9
+	LEAQ 0(R9)(R8*1), R8
+	MOVQ 168(AX), R9
+	IMUL3Q $384, CX, CX
+	LEAQ 0(CX)(R9*1), CX
+	MOVQ 48(AX), R9
+	PREFETCHT0 0(R9)(DX*4)
+	PREFETCHT0 0(R8)
+	PREFETCHT0 0(CX)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(R8)
+	PREFETCHT0 320(CX)
+l3:
+	MOVLQSX 0(DI), CX
+	MOVLQSX 4(DI), DX
+	MOVQ 1152(R15), R8
+	MOVLQSX 0(R8)(CX*4), R8
+	MOVQ CX, R9
+	CMPQ R8, $0
+	JEQ l4
+	MOVQ 48(AX), R10
+	MOVLQSX 0(R10)(CX*4), R10
+	MOVQ 24(AX), R11
+	IMUL3Q $24, R10, R10
+	LEAQ 0(R10)(R11*1), R10
+	MOVLQSX 0(R10), R10
+	MOVQ 0(AX), R11
+	MOVLQSX 0(R11)(R10*4), R10
+	MOVQ R10, R11
+	SHRQ $4, R11
+	MOVQ 168(AX), R12
+	IMUL3Q $384, R11, R11
+	LEAQ 0(R11)(R12*1), R11
+	ANDQ $15, R10
+	LEAQ 0(R11)(R10*4), R10
+	MOVQ R10, 0(R15)
+	VMOVUPS shiftVectorConstants<>+0(SB), Y0
+	VMOVUPS shiftVectorConstants<>+0(SB), Y1
+	MOVQ $-1, R10
+l5:
+	MOVQ 1152(R15), R11
+	MOVLQSX 0(R11)(R9*4), R11
+	SUBQ R8, R11
+	MOVBQZX 0(BX)(R9*1), R12
+	CMPQ R11, $127
+	JCC l8
+l7:
+	TESTQ $26, R12
+	JNE l4
+	ANDQ $-2, R12
+	MOVB R12, 0(BX)(R9*1)
+	MOVQ R9, R12
+	SHRQ $4, R12
+	IMUL3Q $80, R12, R12
+	LEAQ 0(R12)(R9*1), R12
+	MOVQ 0(R15)(R11*8), R13
+	MOVQ 1120(R15), R14
+	LEAQ 0(R14)(R12*4), R14
+	MOVQ R14, 8(R15)(R11*8)
+	CMPQ R11, R10
+	JEQ l9
+	VBROADCASTSS 256(R13), Y0
+	VBROADCASTSS 320(R13), Y1
+l9:
+	LEAQ 1(R11), R10
+	VBROADCASTSS 256(SI)(R12*4), Y2
+	VBROADCASTSS 320(SI)(R12*4), Y3
+	VBROADCASTSS 0(R13), Y4
+	VBROADCASTSS 128(R13), Y5
+	VMULPS Y2, Y4, Y4
+	VMULPS Y3, Y5, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y0, Y4, Y0
+	VMOVSS X0, 256(R14)
+	VBROADCASTSS 64(R13), Y4
+	VBROADCASTSS 192(R13), Y5
+	VMULPS Y2, Y4, Y2
+	VMULPS Y3, Y5, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS Y1, Y2, Y1
+	VMOVSS X1, 320(R14)
+l6:
+	LEAQ 1(R9), R9
+	CMPQ R9, DX
+	JLT l5
+l4:
+	MOVQ R9, DX
+	SUBQ CX, DX
+	MOVQ 1088(R15), CX
+	LEAQ 0(CX)(DX*1), CX
+	MOVQ CX, 1088(R15)
+	MOVL R9, 0(DI)
+	LEAQ 8(DI), DI
+	CMPQ DI, 1056(R15)
+	JCS l2
+l1:
+	MOVQ 1088(R15), AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+l8:
+	LEAQ 0(R11)(R8*1), R13
+	CMPQ R13, $2147483647
+	JLT l4
+	MOVQ 1088(R15), R13
+	LEAQ -1(R13), R13
+	MOVQ R13, 1088(R15)
+	JMP l6
+	JMP l7
+DATA shiftVectorConstants<>+0(SB)/8, $0x0000000000000000
+DATA shiftVectorConstants<>+8(SB)/8, $0x0000000000000000
+DATA shiftVectorConstants<>+16(SB)/8, $0x0000000000000000
+DATA shiftVectorConstants<>+24(SB)/8, $0x0000000000000000
+GLOBL shiftVectorConstants<>(SB), RODATA|NOPTR, $32
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVQ c+0(FP), AX

@@ -6,11 +6,15 @@ package kernel
 
 import "github.com/downhill/downhill/affine"
 
-func composeVector(c *Columns, slices []Slice, parentsTurned int) int {
+func composeVector(c *Columns, slices []Slice) int {
 	panic("no vector kernel")
 }
 
 func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int) {
+	panic("no vector kernel")
+}
+
+func shiftVector(c *Columns, slices []Slice) int {
 	panic("no vector kernel")
 }
 

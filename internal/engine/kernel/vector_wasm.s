@@ -4,92 +4,83 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $3552-48
+TEXT ·composeVector(SB), 0, $3520-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load slices_base+8(FP); Set R1
 	I64Load slices_len+16(FP); Set R2
-	I64Load parentsTurned+32(FP); Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1472
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1504
 	Get R15; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3392
+	Get R15; I32WrapI64; Get R3; I64Store $3104
+	I64Const $0; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1632
 	I64Const $0; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1696
-	I64Const $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1792
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $0; Get R0; I32WrapI64; I64Load $176; I64Const $1024; I64GtS; Select; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1472
 	Get R1; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1600
+	Get R15; I32WrapI64; Get R3; I64Store $1568
 	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1536
+	Get R15; I32WrapI64; Get R1; I64Store $1504
 	Block
-	Get R15; I32WrapI64; I64Load $1600; Get R15; I32WrapI64; I64Load $1536; I64GeU; BrIf $0
+	Get R15; I32WrapI64; I64Load $1568; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $1600; I64Const $24; I64Add; Set R1
+	Get R15; I32WrapI64; I64Load $1568; I64Const $24; I64Add; Set R1
 	Block
-	Get R1; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
-	Get R0; I32WrapI64; I64Load $176; Set R1
-	Block
-	Get R1; I64Const $512; I64LeS; BrIf $0
+	Get R1; Get R15; I32WrapI64; I64Load $1472; I64GeU; BrIf $0
 	End
-	End
-	Get R15; I32WrapI64; I64Load $1600; Set R1
+	Get R15; I32WrapI64; I64Load $1568; Set R1
 	Get R1; I32WrapI64; I64Load32S $0; Set R2
 	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
 	I64Const $2; Get R1; I64Const $15; I64And; I64Shl; I64Const $1; I64Sub; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1568
+	Get R15; I32WrapI64; Get R3; I64Store $1536
 	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1632
+	Get R15; I32WrapI64; Get R3; I64Store $1600
 	Get R2; I64Const $4; I64ShrU; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $3168
+	Get R15; I32WrapI64; Get R2; I64Store $3360
 	Get R1; I64Const $4; I64ShrU; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1728
+	Get R15; I32WrapI64; Get R1; I64Store $1664
 	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1824
-	Get R15; I32WrapI64; I64Load $1472; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1760
+	Get R15; I32WrapI64; Get R1; I64Store $1728
+	I64Const $0; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $3072
 	I64Const $-128; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1696
+	Get R15; I32WrapI64; Get R1; I64Store $1632
 	Get R15; I64Const $1032; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3392
+	Get R15; I32WrapI64; Get R1; I64Store $3104
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1056
 	Get R15; I32WrapI64; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128Store $0, $1072
 	Loop
-	Get R15; I32WrapI64; I64Load $3168; Set R1
+	Get R15; I32WrapI64; I64Load $3360; Set R1
 	I64Const $0; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1664
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R2
-	Get R15; I32WrapI64; I64Load $1568; Get R2; Get R1; Get R15; I32WrapI64; I64Load $1728; I64Eq; Select; Get R2; I64And; Get R15; I32WrapI64; I64Load $1632; I64And; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3136
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R4; I32WrapI64; I64Load $0; Get R4; I32WrapI64; I64Load $8; I64Or; Set R4
-	Block
-	Get R4; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R3
+	Get R15; I32WrapI64; I64Load $1536; Get R3; Get R1; Get R15; I32WrapI64; I64Load $1664; I64Eq; Select; Get R3; I64And; Get R15; I32WrapI64; I64Load $1600; I64And; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $3136
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; I64Load $0; Get R5; I32WrapI64; I64Load $8; I64Or; Set R6
+	Get R5; I32WrapI64; I64Load $0; Get R5; I32WrapI64; I64Load $8; I64Or; Set R5
 	Block
-	Get R6; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R6
-	Get R15; I32WrapI64; Get R6; I64Store $1760
-	I64Const $0; Set R6
+	Get R5; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R6; I32WrapI64; I64Load $0; Get R6; I32WrapI64; I64Load $8; I64Or; Set R7
 	Block
-	Get R6; I64Const $16; I64GeS; BrIf $0
+	Get R7; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	I64Const $0; Set R7
+	Block
+	Get R7; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R6; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R15; I32WrapI64; I64Load $3136; Get R6; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R15; I32WrapI64; I64Load $3136; Get R7; I64ShrU; I32WrapI64; I32x4Splat; Set V2
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R8
 	Block
-	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R1; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V2
-	Get R8; I32WrapI64; V128Load $16; Set V3
+	Get R8; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R1; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V2
+	Get R9; I32WrapI64; V128Load $16; Set V3
 	Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V4
 	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Add; Set V5
 	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Sub; Set V6
@@ -110,542 +101,539 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R8; I32WrapI64; V128Load $64; Set V4
-	Get R8; I32WrapI64; V128Load $80; Set V5
-	Get R8; I32WrapI64; V128Load $128; Set V6
-	Get R8; I32WrapI64; V128Load $144; Set V7
-	Get R8; I32WrapI64; V128Load $192; Set V8
-	Get R8; I32WrapI64; V128Load $208; Set V9
+	Get R9; I32WrapI64; V128Load $64; Set V4
+	Get R9; I32WrapI64; V128Load $80; Set V5
+	Get R9; I32WrapI64; V128Load $128; Set V6
+	Get R9; I32WrapI64; V128Load $144; Set V7
+	Get R9; I32WrapI64; V128Load $192; Set V8
+	Get R9; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V11; Get R7; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R7; I32WrapI64; Get V10; Get R7; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get V14; V128Store $0, $16
-	Get V5; Get R7; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R7; I32WrapI64; Get V4; Get R7; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R7; I32WrapI64; Get V14; V128Store $0, $80
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R7; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R7; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R7; I32WrapI64; Get V11; V128Store $0, $144
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R7; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R7; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R7; I32WrapI64; Get V0; V128Store $0, $208
+	Get V11; Get R8; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R8; I32WrapI64; Get V10; Get R8; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R8; I32WrapI64; Get V14; V128Store $0, $16
+	Get V5; Get R8; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R8; I32WrapI64; Get V4; Get R8; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R8; I32WrapI64; Get V14; V128Store $0, $80
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R8; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R8; I32WrapI64; Get V11; V128Store $0, $144
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R8; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R8; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R6; I64Const $8; I64Add; Set R6
-	Get R6; I64Const $16; I64LtS; BrIf $0
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3136; Set R6
-	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I64Const $8; I64ShrU; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
-	Get R4; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
-	I64Const $0; Set R6
+	Get R5; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
+	I64Const $0; Set R7
 	Block
-	Get R6; I64Const $16; I64GeS; BrIf $0
+	Get R7; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R6; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R7; I32WrapI64; V128Load $0; Set V2
-	Get R7; I32WrapI64; V128Load $16; Set V3
-	Get R7; I32WrapI64; V128Load $128; Set V4
-	Get R7; I32WrapI64; V128Load $144; Set V5
-	Get R7; I32WrapI64; V128Load $256; Set V6
-	Get R7; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; Get V2; V128Store $0, $1088
-	Get R9; I32WrapI64; Get V3; V128Store $0, $1104
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; Get V4; V128Store $0, $1216
-	Get R9; I32WrapI64; Get V5; V128Store $0, $1232
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; Get V6; V128Store $0, $1344
-	Get R9; I32WrapI64; Get V7; V128Store $0, $1360
-	Get R7; I32WrapI64; V128Load $64; Set V2
-	Get R7; I32WrapI64; V128Load $80; Set V3
-	Get R7; I32WrapI64; V128Load $192; Set V4
-	Get R7; I32WrapI64; V128Load $208; Set V5
-	Get R7; I32WrapI64; V128Load $320; Set V6
-	Get R7; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R8; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R8; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R8; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R8; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; Get V2; V128Store $0, $1152
-	Get R7; I32WrapI64; Get V3; V128Store $0, $1168
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; Get V4; V128Store $0, $1280
-	Get R7; I32WrapI64; Get V5; V128Store $0, $1296
-	Get R15; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; Get V1; V128Store $0, $1408
-	Get R7; I32WrapI64; Get V0; V128Store $0, $1424
-	Get R6; I64Const $8; I64Add; Set R6
-	Get R6; I64Const $16; I64LtS; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R8; I32WrapI64; V128Load $0; Set V2
+	Get R8; I32WrapI64; V128Load $16; Set V3
+	Get R8; I32WrapI64; V128Load $128; Set V4
+	Get R8; I32WrapI64; V128Load $144; Set V5
+	Get R8; I32WrapI64; V128Load $256; Set V6
+	Get R8; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V2; V128Store $0, $1088
+	Get R10; I32WrapI64; Get V3; V128Store $0, $1104
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V4; V128Store $0, $1216
+	Get R10; I32WrapI64; Get V5; V128Store $0, $1232
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; Get V6; V128Store $0, $1344
+	Get R10; I32WrapI64; Get V7; V128Store $0, $1360
+	Get R8; I32WrapI64; V128Load $64; Set V2
+	Get R8; I32WrapI64; V128Load $80; Set V3
+	Get R8; I32WrapI64; V128Load $192; Set V4
+	Get R8; I32WrapI64; V128Load $208; Set V5
+	Get R8; I32WrapI64; V128Load $320; Set V6
+	Get R8; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; Get V2; V128Store $0, $1152
+	Get R8; I32WrapI64; Get V3; V128Store $0, $1168
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; Get V4; V128Store $0, $1280
+	Get R8; I32WrapI64; Get V5; V128Store $0, $1296
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; Get V1; V128Store $0, $1408
+	Get R8; I32WrapI64; Get V0; V128Store $0, $1424
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R15; I64Const $1088; I64Add; Set R3
+	Get R15; I64Const $1088; I64Add; Set R4
 	End
 	Block
-	Get R4; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1664
+	Get R5; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R2
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $3136; I64Popcnt; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $1792
-	Get R1; I64Const $1; I64Add; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $3168
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; I64Load $3072; Get R5; I64Or; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $3072
+	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3136; I64Popcnt; I64Add; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $1696
+	Get R1; I64Const $1; I64Add; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $3360
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Block
-	Get R15; I32WrapI64; I64Load $3136; Get R2; I64Xor; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
+	Get R15; I32WrapI64; I64Load $3136; Get R3; I64Xor; Get R2; I64Or; Set R2
 	Block
 	Get R2; I64Const $0; I64Ne; BrIf $0
 	Block
-	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; Get R4; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3136; I64Ne; BrIf $0
+	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $272; Get R5; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $272; Get R5; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $272; Get R5; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $272; Get R5; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3136; I64Ne; BrIf $0
 	Block
-	Get R15; I32WrapI64; I64Load $1824; I64Const $0; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $1728; I64Const $0; I64GeS; BrIf $0
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R2; I32WrapI64; V128Load $0; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V1
-	Get R6; I32WrapI64; I64Load8U $0; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	Get R3; I32WrapI64; I64Load8U $0; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $288; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V2
+	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
 	Get R2; I32WrapI64; V128Load $32; Set V0
 	Get R2; I32WrapI64; V128Load $48; Set V1
-	Get R6; I32WrapI64; I64Load8U $1; Set R2
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
+	Get R3; I32WrapI64; I64Load8U $1; Set R2
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $288; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V2
+	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
 	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1824
+	Get R15; I32WrapI64; Get R2; I64Store $1728
 	Get R2; I64Const $0; I64LtS; BrIf $1
 	End
-	Get R15; I32WrapI64; I64Load $1824; Set R2
-	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LtS; Select; Set R6
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R7; I32WrapI64; V128Load $0; Set V0
-	Get R7; I32WrapI64; V128Load $16; Set V1
-	Get R6; I32WrapI64; I64Load8U $0; Set R8
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get R8; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R8
-	Get R7; I32WrapI64; V128Load $32; Set V0
-	Get R7; I32WrapI64; V128Load $48; Set V1
-	Get R6; I32WrapI64; I64Load8U $1; Set R6
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2336; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4384; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4400; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4416; I32x4Add; Set V2
-	Get R6; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $4432; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R6
-	I64Const $-1; Get R6; I64Const $8; I64Shl; Get R8; I64Or; Get R6; I64Popcnt; I64Const $5; I64Add; Get R8; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R6
-	Get R15; I32WrapI64; Get R6; I64Store $1824
+	Get R15; I32WrapI64; I64Load $1728; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1760
+	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LtS; Select; Set R2
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R3; I32WrapI64; V128Load $0; Set V0
+	Get R3; I32WrapI64; V128Load $16; Set V1
+	Get R2; I32WrapI64; I64Load8U $0; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $288; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V2
+	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	Get R3; I32WrapI64; V128Load $32; Set V0
+	Get R3; I32WrapI64; V128Load $48; Set V1
+	Get R2; I32WrapI64; I64Load8U $1; Set R2
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $288; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; I32x4Add; Set V2
+	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2384; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
+	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1728
 	Block
 	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; Set R6
-	Get R2; I64Const $255; I64And; Set R7
-	Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2048
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2208
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2176
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; Set R2
+	Get R15; I32WrapI64; I64Load $1760; I64Const $255; I64And; Set R3
+	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2048
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1792
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
 	Block
-	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get R3; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R7; I64Ctz; Set R9
-	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $4448; Set V0
-	Get R11; I32WrapI64; V128Load $4464; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R3; I64Ctz; Set R8
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; V128Load $2400; Set V0
+	Get R10; I32WrapI64; V128Load $2416; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2368
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Block
 	Block
-	Get R10; Get R8; I64LeS; BrIf $0
-	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
-	Get R11; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $2016; Set V5
-	Get R15; I32WrapI64; V128Load $2144; Set V6
+	Get R9; Get R7; I64LeS; BrIf $0
+	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $1952; Set V5
+	Get R15; I32WrapI64; V128Load $2080; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2240
-	Get R15; I32WrapI64; V128Load $1984; Set V7
-	Get R15; I32WrapI64; V128Load $2112; Set V8
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2176
+	Get R15; I32WrapI64; V128Load $1920; Set V7
+	Get R15; I32WrapI64; V128Load $2048; Set V8
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2272
-	Get R15; I32WrapI64; V128Load $2080; Set V9
-	Get R15; I32WrapI64; V128Load $2208; Set V10
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2208
+	Get R15; I32WrapI64; V128Load $2016; Set V9
+	Get R15; I32WrapI64; V128Load $2144; Set V10
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2304
-	Get R15; I32WrapI64; V128Load $2048; Set V11
-	Get R15; I32WrapI64; V128Load $2176; Set V12
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2240
+	Get R15; I32WrapI64; V128Load $1984; Set V11
+	Get R15; I32WrapI64; V128Load $2112; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2336
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2368
-	Get R15; I32WrapI64; V128Load $1856; Set V13
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2272
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2304
+	Get R15; I32WrapI64; V128Load $1792; Set V13
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2400
-	Get R15; I32WrapI64; V128Load $1952; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2336
+	Get R15; I32WrapI64; V128Load $1888; Set V14
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2464
-	Get R15; I32WrapI64; V128Load $1920; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2400
+	Get R15; I32WrapI64; V128Load $1856; Set V15
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
 	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2016
-	Get R15; I32WrapI64; V128Load $2432; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $2368; Set V4
 	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1984
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1920
 	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2080
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2016
 	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R15; I32WrapI64; V128Load $2176; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R15; I32WrapI64; V128Load $2208; Get V8; Get V4; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R15; I32WrapI64; V128Load $2240; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2240; Get V10; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R15; I32WrapI64; V128Load $2272; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2272; Get V12; Get V4; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R15; I32WrapI64; V128Load $2304; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2208
-	Get R15; I32WrapI64; V128Load $2336; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
-	Get R15; I32WrapI64; V128Load $2368; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2304; Get R15; I32WrapI64; V128Load $1824; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
+	Get R15; I32WrapI64; V128Load $2336; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get R15; I32WrapI64; V128Load $2400; Get V14; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R15; I32WrapI64; V128Load $2400; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R15; I32WrapI64; V128Load $2464; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
 	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
 	Br $1
 	End
-	Get R11; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
-	Get R15; I32WrapI64; V128Load $2432; Set V2
+	Get R10; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1952
+	Get R15; I32WrapI64; V128Load $2368; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2016
 	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2080
 	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2144
 	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2208; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2208
-	Get V1; Get R15; I32WrapI64; V128Load $2176; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1888
-	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
-	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1824
+	Get V1; Get R15; I32WrapI64; V128Load $1792; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
+	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
 	End
-	Get R10; Set R8
-	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
-	Get R7; I64Const $0; I64Ne; BrIf $0
+	Get R9; Set R7
+	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
+	Get R3; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
-	Get R3; I32WrapI64; V128Load $0; Set V0
-	Get R3; I32WrapI64; V128Load $16; Set V1
-	Get R3; I32WrapI64; V128Load $64; Set V2
-	Get R3; I32WrapI64; V128Load $80; Set V3
-	Get R15; I32WrapI64; V128Load $2016; Set V4
-	Get R15; I32WrapI64; V128Load $2144; Set V5
-	Get R5; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1984; Set V6
-	Get R15; I32WrapI64; V128Load $2112; Set V7
-	Get R5; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2080; Set V8
-	Get R15; I32WrapI64; V128Load $2208; Set V9
-	Get R5; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $2048; Set V0
-	Get R15; I32WrapI64; V128Load $2176; Set V2
-	Get R5; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R3; I32WrapI64; V128Load $128; Set V1
-	Get R3; I32WrapI64; V128Load $144; Set V3
-	Get R3; I32WrapI64; V128Load $192; Set V10
-	Get R3; I32WrapI64; V128Load $208; Set V11
-	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R3; I32WrapI64; V128Load $256; Set V1
-	Get R3; I32WrapI64; V128Load $272; Set V3
-	Get R3; I32WrapI64; V128Load $320; Set V10
-	Get R3; I32WrapI64; V128Load $336; Set V11
-	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $256
-	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $272
-	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1952; F32x4Add; V128Store $0, $320
-	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $336
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R4; I32WrapI64; V128Load $0; Set V0
+	Get R4; I32WrapI64; V128Load $16; Set V1
+	Get R4; I32WrapI64; V128Load $64; Set V2
+	Get R4; I32WrapI64; V128Load $80; Set V3
+	Get R15; I32WrapI64; V128Load $1952; Set V4
+	Get R15; I32WrapI64; V128Load $2080; Set V5
+	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R15; I32WrapI64; V128Load $1920; Set V6
+	Get R15; I32WrapI64; V128Load $2048; Set V7
+	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2016; Set V8
+	Get R15; I32WrapI64; V128Load $2144; Set V9
+	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R15; I32WrapI64; V128Load $1984; Set V0
+	Get R15; I32WrapI64; V128Load $2112; Set V2
+	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R4; I32WrapI64; V128Load $128; Set V1
+	Get R4; I32WrapI64; V128Load $144; Set V3
+	Get R4; I32WrapI64; V128Load $192; Set V10
+	Get R4; I32WrapI64; V128Load $208; Set V11
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R4; I32WrapI64; V128Load $256; Set V1
+	Get R4; I32WrapI64; V128Load $272; Set V3
+	Get R4; I32WrapI64; V128Load $320; Set V10
+	Get R4; I32WrapI64; V128Load $336; Set V11
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; V128Store $0, $256
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; V128Store $0, $272
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $320
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $336
 	End
 	Block
 	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; Set R6
-	Get R2; I64Const $65280; I64And; Set R7
-	Get R4; I32WrapI64; Get R6; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2816
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; Set R2
+	Get R15; I32WrapI64; I64Load $1760; I64Const $65280; I64And; Set R3
+	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2432
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
+	Get V0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
 	Block
-	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get R3; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R7; I64Ctz; Set R9
-	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R9; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $4448; Set V0
-	Get R11; I32WrapI64; V128Load $4464; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3072
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R3; I64Ctz; Set R8
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; V128Load $2400; Set V0
+	Get R10; I32WrapI64; V128Load $2416; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3008
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Block
 	Block
-	Get R10; Get R8; I64LeS; BrIf $0
-	Get R6; I64Const $-1; Get R9; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R9
-	Get R11; I32WrapI64; Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $2656; Set V5
-	Get R15; I32WrapI64; V128Load $2784; Set V6
+	Get R9; Get R7; I64LeS; BrIf $0
+	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R15; I32WrapI64; V128Load $2592; Set V5
+	Get R15; I32WrapI64; V128Load $2720; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2880
-	Get R15; I32WrapI64; V128Load $2624; Set V7
-	Get R15; I32WrapI64; V128Load $2752; Set V8
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2816
+	Get R15; I32WrapI64; V128Load $2560; Set V7
+	Get R15; I32WrapI64; V128Load $2688; Set V8
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2912
-	Get R15; I32WrapI64; V128Load $2720; Set V9
-	Get R15; I32WrapI64; V128Load $2848; Set V10
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2848
+	Get R15; I32WrapI64; V128Load $2656; Set V9
+	Get R15; I32WrapI64; V128Load $2784; Set V10
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2944
-	Get R15; I32WrapI64; V128Load $2688; Set V11
-	Get R15; I32WrapI64; V128Load $2816; Set V12
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2880
+	Get R15; I32WrapI64; V128Load $2624; Set V11
+	Get R15; I32WrapI64; V128Load $2752; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2976
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $3008
-	Get R15; I32WrapI64; V128Load $2496; Set V13
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2912
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
+	Get R15; I32WrapI64; V128Load $2432; Set V13
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $3040
-	Get R15; I32WrapI64; V128Load $2592; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2976
+	Get R15; I32WrapI64; V128Load $2528; Set V14
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $3104
-	Get R15; I32WrapI64; V128Load $2560; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $3040
+	Get R15; I32WrapI64; V128Load $2496; Set V15
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
 	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2656
-	Get R15; I32WrapI64; V128Load $3072; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $3008; Set V4
 	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2624
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2560
 	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2720
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2656
 	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $2816; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; V128Load $2848; Get V8; Get V4; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R15; I32WrapI64; V128Load $2880; Get V6; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2880; Get V10; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; V128Load $2912; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2912; Get V12; Get V4; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R15; I32WrapI64; V128Load $2944; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
-	Get R15; I32WrapI64; V128Load $2976; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
-	Get R15; I32WrapI64; V128Load $3008; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2944; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R15; I32WrapI64; V128Load $2976; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R15; I32WrapI64; V128Load $3040; Get V14; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get R15; I32WrapI64; V128Load $3040; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
-	Get R15; I32WrapI64; V128Load $3104; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
 	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
 	Br $1
 	End
-	Get R11; I32WrapI64; I64Load $0; Set R9
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2656
-	Get R15; I32WrapI64; V128Load $3072; Set V2
+	Get R10; I32WrapI64; I64Load $0; Set R8
+	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $3008; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2656
 	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
 	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V1
+	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
 	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
 	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
 	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2848; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2848
-	Get V1; Get R15; I32WrapI64; V128Load $2816; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2528
-	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
-	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2464
+	Get V1; Get R15; I32WrapI64; V128Load $2432; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
+	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
 	End
-	Get R10; Set R8
-	Get R7; I64Const $1; I64Sub; Get R7; I64And; Set R7
-	Get R7; I64Const $0; I64Ne; BrIf $0
+	Get R9; Set R7
+	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
+	Get R3; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; Get R6; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
-	Get R3; I32WrapI64; V128Load $32; Set V0
-	Get R3; I32WrapI64; V128Load $48; Set V1
-	Get R3; I32WrapI64; V128Load $96; Set V2
-	Get R3; I32WrapI64; V128Load $112; Set V3
-	Get R15; I32WrapI64; V128Load $2656; Set V4
-	Get R15; I32WrapI64; V128Load $2784; Set V5
-	Get R5; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
-	Get R15; I32WrapI64; V128Load $2624; Set V6
-	Get R15; I32WrapI64; V128Load $2752; Set V7
-	Get R5; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $2720; Set V8
-	Get R15; I32WrapI64; V128Load $2848; Set V9
-	Get R5; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
-	Get R15; I32WrapI64; V128Load $2688; Set V0
-	Get R15; I32WrapI64; V128Load $2816; Set V2
-	Get R5; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R3; I32WrapI64; V128Load $160; Set V1
-	Get R3; I32WrapI64; V128Load $176; Set V3
-	Get R3; I32WrapI64; V128Load $224; Set V10
-	Get R3; I32WrapI64; V128Load $240; Set V11
-	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
-	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
-	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
-	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R3; I32WrapI64; V128Load $288; Set V1
-	Get R3; I32WrapI64; V128Load $304; Set V3
-	Get R3; I32WrapI64; V128Load $352; Set V10
-	Get R3; I32WrapI64; V128Load $368; Set V11
-	Get R5; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $288
-	Get R5; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $304
-	Get R5; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2592; F32x4Add; V128Store $0, $352
-	Get R5; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $368
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R4; I32WrapI64; V128Load $32; Set V0
+	Get R4; I32WrapI64; V128Load $48; Set V1
+	Get R4; I32WrapI64; V128Load $96; Set V2
+	Get R4; I32WrapI64; V128Load $112; Set V3
+	Get R15; I32WrapI64; V128Load $2592; Set V4
+	Get R15; I32WrapI64; V128Load $2720; Set V5
+	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
+	Get R15; I32WrapI64; V128Load $2560; Set V6
+	Get R15; I32WrapI64; V128Load $2688; Set V7
+	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $2656; Set V8
+	Get R15; I32WrapI64; V128Load $2784; Set V9
+	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
+	Get R15; I32WrapI64; V128Load $2624; Set V0
+	Get R15; I32WrapI64; V128Load $2752; Set V2
+	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
+	Get R4; I32WrapI64; V128Load $160; Set V1
+	Get R4; I32WrapI64; V128Load $176; Set V3
+	Get R4; I32WrapI64; V128Load $224; Set V10
+	Get R4; I32WrapI64; V128Load $240; Set V11
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
+	Get R4; I32WrapI64; V128Load $288; Set V1
+	Get R4; I32WrapI64; V128Load $304; Set V3
+	Get R4; I32WrapI64; V128Load $352; Set V10
+	Get R4; I32WrapI64; V128Load $368; Set V11
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $288
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2432; F32x4Add; V128Store $0, $304
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $352
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $368
 	End
-	Get R2; Get R15; I32WrapI64; I64Load $1824; I64Or; I64Const $0; I64Ne; BrIf $2
+	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1728; I64Or; I64Const $0; I64Ne; BrIf $2
 	Block
 	Get R15; I32WrapI64; I64Load $3136; I64Const $0; I64Eq; BrIf $0
-	Get R4; I32WrapI64; Get R15; I32WrapI64; I64Load $3136; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; Get R15; I32WrapI64; I64Load $3136; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R2; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3168
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3264
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3296
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3328
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3360
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3200
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3232
-	Get R6; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
 	Block
 	Block
-	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $3168; Set R2
+	Get R15; I32WrapI64; I64Load $3360; Set R2
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R7
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
+	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
 	Get R7; I64Const $0; I64Eq; BrIf $2
 	I64Const $-1; Set R8
-	Get R15; I32WrapI64; Get R8; I64Store $1824
+	Get R15; I32WrapI64; Get R8; I64Store $1728
 	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; I64Load $0; Get R9; I32WrapI64; I64Load $8; I64Or; Set R9
 	Block
-	Get R9; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R9; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; I64Load $0; Get R10; I32WrapI64; I64Load $8; I64Or; Set R11
 	Block
 	Get R11; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $1760
 	I64Const $0; Set R11
 	Block
 	Get R11; I64Const $16; I64GeS; BrIf $0
@@ -711,8 +699,6 @@ TEXT ·composeVector(SB), 0, $3552-48
 	End
 	End
 	End
-	Get R10; I32WrapI64; Get R10; I32WrapI64; I64Load $0; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $0
-	Get R10; I32WrapI64; Get R10; I32WrapI64; I64Load $8; I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I64Const $8; I64ShrU; I64Const $255; I64And; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $272; I64Const $217020518514230019; I64And; I64Const $-1; I64Xor; I64And; I64Store $8
 	Block
 	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
@@ -770,21 +756,23 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Br $4
 	End
 	End
-	Get R15; I32WrapI64; I64Load $1792; Get R7; I64Popcnt; I64Add; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $1792
+	Get R15; I32WrapI64; I64Load $3072; Get R9; I64Or; Set R9
+	Get R15; I32WrapI64; Get R9; I64Store $3072
+	Get R15; I32WrapI64; I64Load $1696; Get R7; I64Popcnt; I64Add; Set R9
+	Get R15; I32WrapI64; Get R9; I64Store $1696
 	Get R2; I64Const $1; I64Add; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $3168
+	Get R15; I32WrapI64; Get R9; I64Store $3360
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R6; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R3; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Get R8; I32WrapI64; V128Load $0; Set V1
 	Get R8; I32WrapI64; V128Load $16; Set V2
 	Get R8; I32WrapI64; V128Load $64; Set V3
 	Get R8; I32WrapI64; V128Load $80; Set V4
-	Get R15; I32WrapI64; V128Load $3296; Set V5
-	Get R15; I32WrapI64; V128Load $3360; Set V6
+	Get R15; I32WrapI64; V128Load $3264; Set V5
+	Get R15; I32WrapI64; V128Load $3328; Set V6
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $0
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3328; Set V7
+	Get R15; I32WrapI64; V128Load $3296; Set V7
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $64
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $80
 	Get R8; I32WrapI64; V128Load $128; Set V1
@@ -799,10 +787,10 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R8; I32WrapI64; V128Load $272; Set V2
 	Get R8; I32WrapI64; V128Load $320; Set V3
 	Get R8; I32WrapI64; V128Load $336; Set V4
-	Get R15; I32WrapI64; V128Load $3232; Set V8
+	Get R15; I32WrapI64; V128Load $3200; Set V8
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $256
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $3264; Set V9
+	Get R15; I32WrapI64; V128Load $3232; Set V9
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $320
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $336
 	Get R8; I32WrapI64; V128Load $32; Set V1
@@ -829,7 +817,7 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
-	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LtS; BrIf $0
 	End
 	End
 	End
@@ -838,80 +826,7 @@ TEXT ·composeVector(SB), 0, $3552-48
 	End
 	End
 	I64Const $-1; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1824
-	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1664; I64Or; Set R2
-	Block
-	Block
-	Get R2; I64Const $0; I64Ne; BrIf $0
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
-	I64Const $-1; Set R2
-	Get R15; I32WrapI64; I64Load $3136; Set R6
-	Block
-	Get R6; I64Const $0; I64Eq; BrIf $0
-	Loop
-	Get R6; I64Ctz; Set R7
-	Get R4; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
-	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V4
-	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V5
-	Block
-	Get R8; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R9
-	Block
-	Get R9; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R7; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	I64Const $1; Get R8; Get R8; I64Const $1; I64LtS; Select; Set R9
-	Get R9; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $1696
-	Get R15; I32WrapI64; I64Const $0; Get R9; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $3392
-	Get R9; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	I64Const $-1; Set R2
-	Block
-	Get R8; I64Const $0; I64Ne; BrIf $0
-	Get V4; Set V0
-	Get V4; Set V1
-	Get V5; Set V2
-	Get V5; Set V3
-	Br $2
-	End
-	End
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R7
-	Block
-	Get R8; Get R2; I64Eq; BrIf $0
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Set V0
-	Get V6; Set V1
-	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V6
-	Get V6; Set V2
-	Get V6; Set V3
-	End
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V7
-	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V0
-	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V1
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V6
-	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V7
-	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V2
-	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V3
-	End
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Store $8
-	Get R8; I64Const $1; I64Add; Set R2
-	Get R10; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $256
-	Get R10; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
-	Get R6; I64Const $1; I64Sub; Get R6; I64And; Set R6
-	Get R6; I64Const $0; I64Ne; BrIf $0
-	End
-	End
-	Br $1
-	End
+	Get R15; I32WrapI64; Get R2; I64Store $1728
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
@@ -919,39 +834,38 @@ TEXT ·composeVector(SB), 0, $3552-48
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R2
-	I64Const $-1; Set R6
+	I64Const $-1; Set R3
 	Get R15; I32WrapI64; I64Load $3136; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R7; I64Ctz; Set R8
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R10
-	Get R9; Get R15; I32WrapI64; I64Load $1696; I64Sub; Set R11
+	Get R9; Get R15; I32WrapI64; I64Load $1632; I64Sub; Set R11
 	Block
 	Get R11; I64Const $127; I64LtU; BrIf $0
-	Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
-	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R12
-	Get R12; Set R13
-	Get R15; I32WrapI64; Get R13; I64Store $1696
-	Get R15; I32WrapI64; I64Const $0; Get R12; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R13
-	Get R15; I32WrapI64; Get R13; I64Store $3392
-	Get R12; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
+	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R11
+	Get R11; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $1632
+	Get R15; I32WrapI64; I64Const $0; Get R11; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $3104
+	Get R11; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
-	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	I64Const $-1; Set R6
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	I64Const $-1; Set R3
 	Block
 	Get R9; I64Const $0; I64Ne; BrIf $0
 	I64Const $48; Set R10
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3392; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R3; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Block
-	Get R9; Get R6; I64Eq; BrIf $0
+	Get R9; Get R3; I64Eq; BrIf $0
 	Get R11; I32WrapI64; I64Load $0; Set R13
 	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
 	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
@@ -964,7 +878,7 @@ TEXT ·composeVector(SB), 0, $3552-48
 	Get V6; Set V5
 	End
 	Get R11; I32WrapI64; Get R8; I64Store $8
-	Get R9; I64Const $1; I64Add; Set R6
+	Get R9; I64Const $1; I64Add; Set R3
 	Get R12; I32WrapI64; F32Load $256; F32x4Splat; Set V6
 	Get R12; I32WrapI64; F32Load $320; F32x4Splat; Set V7
 	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
@@ -1005,17 +919,36 @@ TEXT ·composeVector(SB), 0, $3552-48
 	End
 	End
 	End
-	End
 	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1632
-	Get R15; I32WrapI64; I64Load $3168; Get R15; I32WrapI64; I64Load $1728; I64LeS; BrIf $0
-	End
-	Get R15; I32WrapI64; I64Load $1600; I64Const $8; I64Add; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1600
-	Get R1; Get R15; I32WrapI64; I64Load $1536; I64LtU; BrIf $0
+	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LeS; BrIf $0
+	End
+	Block
+	Get R15; I32WrapI64; I64Load $3072; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $1568; Set R1
+	Get R1; I32WrapI64; I64Load32S $0; Set R2
+	Get R0; I32WrapI64; I64Load $120; Set R3
+	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
+	Get R3; I32WrapI64; Get R2; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R3; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; I64Load $0; I64Const $-1; Get R2; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R2
+	Get R3; I32WrapI64; I64Load $0; I64Const $-256; Get R1; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R1
+	Get R4; Set R5
+	I64Const $-217020518514230020; Set R6
+	Loop
+	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $0; Get R6; I64And; I64Store $0
+	Get R5; I64Const $8; I64Add; Set R5
+	Get R3; Get R5; I64GeU; BrIf $0
+	End
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load $0; Get R2; I64Or; I64Store $0
+	Get R3; I32WrapI64; Get R3; I32WrapI64; I64Load $0; Get R1; I64Or; I64Store $0
+	End
+	Get R15; I32WrapI64; I64Load $1568; I64Const $8; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1568
+	Get R1; Get R15; I32WrapI64; I64Load $1504; I64LtU; BrIf $0
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $1792; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $1696; I64Store ret+32(FP)
 	RET
 DATA ·composeVectorConstants+0(SB)/8, $0x7fffff807fffff80
 DATA ·composeVectorConstants+8(SB)/8, $0x7fffff807fffff80
@@ -1051,565 +984,309 @@ DATA ·composeVectorConstants+240(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA ·composeVectorConstants+248(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA ·composeVectorConstants+256(SB)/8, $0xbf000000bf000000
 DATA ·composeVectorConstants+264(SB)/8, $0xbf000000bf000000
-DATA ·composeVectorConstants+272(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+280(SB)/8, $0x00000000000000ff
-DATA ·composeVectorConstants+288(SB)/8, $0x000000000000ff00
-DATA ·composeVectorConstants+296(SB)/8, $0x000000000000ffff
-DATA ·composeVectorConstants+304(SB)/8, $0x0000000000ff0000
-DATA ·composeVectorConstants+312(SB)/8, $0x0000000000ff00ff
-DATA ·composeVectorConstants+320(SB)/8, $0x0000000000ffff00
-DATA ·composeVectorConstants+328(SB)/8, $0x0000000000ffffff
-DATA ·composeVectorConstants+336(SB)/8, $0x00000000ff000000
-DATA ·composeVectorConstants+344(SB)/8, $0x00000000ff0000ff
-DATA ·composeVectorConstants+352(SB)/8, $0x00000000ff00ff00
-DATA ·composeVectorConstants+360(SB)/8, $0x00000000ff00ffff
-DATA ·composeVectorConstants+368(SB)/8, $0x00000000ffff0000
-DATA ·composeVectorConstants+376(SB)/8, $0x00000000ffff00ff
-DATA ·composeVectorConstants+384(SB)/8, $0x00000000ffffff00
-DATA ·composeVectorConstants+392(SB)/8, $0x00000000ffffffff
-DATA ·composeVectorConstants+400(SB)/8, $0x000000ff00000000
-DATA ·composeVectorConstants+408(SB)/8, $0x000000ff000000ff
-DATA ·composeVectorConstants+416(SB)/8, $0x000000ff0000ff00
-DATA ·composeVectorConstants+424(SB)/8, $0x000000ff0000ffff
-DATA ·composeVectorConstants+432(SB)/8, $0x000000ff00ff0000
-DATA ·composeVectorConstants+440(SB)/8, $0x000000ff00ff00ff
-DATA ·composeVectorConstants+448(SB)/8, $0x000000ff00ffff00
-DATA ·composeVectorConstants+456(SB)/8, $0x000000ff00ffffff
-DATA ·composeVectorConstants+464(SB)/8, $0x000000ffff000000
-DATA ·composeVectorConstants+472(SB)/8, $0x000000ffff0000ff
-DATA ·composeVectorConstants+480(SB)/8, $0x000000ffff00ff00
-DATA ·composeVectorConstants+488(SB)/8, $0x000000ffff00ffff
-DATA ·composeVectorConstants+496(SB)/8, $0x000000ffffff0000
-DATA ·composeVectorConstants+504(SB)/8, $0x000000ffffff00ff
-DATA ·composeVectorConstants+512(SB)/8, $0x000000ffffffff00
-DATA ·composeVectorConstants+520(SB)/8, $0x000000ffffffffff
-DATA ·composeVectorConstants+528(SB)/8, $0x0000ff0000000000
-DATA ·composeVectorConstants+536(SB)/8, $0x0000ff00000000ff
-DATA ·composeVectorConstants+544(SB)/8, $0x0000ff000000ff00
-DATA ·composeVectorConstants+552(SB)/8, $0x0000ff000000ffff
-DATA ·composeVectorConstants+560(SB)/8, $0x0000ff0000ff0000
-DATA ·composeVectorConstants+568(SB)/8, $0x0000ff0000ff00ff
-DATA ·composeVectorConstants+576(SB)/8, $0x0000ff0000ffff00
-DATA ·composeVectorConstants+584(SB)/8, $0x0000ff0000ffffff
-DATA ·composeVectorConstants+592(SB)/8, $0x0000ff00ff000000
-DATA ·composeVectorConstants+600(SB)/8, $0x0000ff00ff0000ff
-DATA ·composeVectorConstants+608(SB)/8, $0x0000ff00ff00ff00
-DATA ·composeVectorConstants+616(SB)/8, $0x0000ff00ff00ffff
-DATA ·composeVectorConstants+624(SB)/8, $0x0000ff00ffff0000
-DATA ·composeVectorConstants+632(SB)/8, $0x0000ff00ffff00ff
-DATA ·composeVectorConstants+640(SB)/8, $0x0000ff00ffffff00
-DATA ·composeVectorConstants+648(SB)/8, $0x0000ff00ffffffff
-DATA ·composeVectorConstants+656(SB)/8, $0x0000ffff00000000
-DATA ·composeVectorConstants+664(SB)/8, $0x0000ffff000000ff
-DATA ·composeVectorConstants+672(SB)/8, $0x0000ffff0000ff00
-DATA ·composeVectorConstants+680(SB)/8, $0x0000ffff0000ffff
-DATA ·composeVectorConstants+688(SB)/8, $0x0000ffff00ff0000
-DATA ·composeVectorConstants+696(SB)/8, $0x0000ffff00ff00ff
-DATA ·composeVectorConstants+704(SB)/8, $0x0000ffff00ffff00
-DATA ·composeVectorConstants+712(SB)/8, $0x0000ffff00ffffff
-DATA ·composeVectorConstants+720(SB)/8, $0x0000ffffff000000
-DATA ·composeVectorConstants+728(SB)/8, $0x0000ffffff0000ff
-DATA ·composeVectorConstants+736(SB)/8, $0x0000ffffff00ff00
-DATA ·composeVectorConstants+744(SB)/8, $0x0000ffffff00ffff
-DATA ·composeVectorConstants+752(SB)/8, $0x0000ffffffff0000
-DATA ·composeVectorConstants+760(SB)/8, $0x0000ffffffff00ff
-DATA ·composeVectorConstants+768(SB)/8, $0x0000ffffffffff00
-DATA ·composeVectorConstants+776(SB)/8, $0x0000ffffffffffff
-DATA ·composeVectorConstants+784(SB)/8, $0x00ff000000000000
-DATA ·composeVectorConstants+792(SB)/8, $0x00ff0000000000ff
-DATA ·composeVectorConstants+800(SB)/8, $0x00ff00000000ff00
-DATA ·composeVectorConstants+808(SB)/8, $0x00ff00000000ffff
-DATA ·composeVectorConstants+816(SB)/8, $0x00ff000000ff0000
-DATA ·composeVectorConstants+824(SB)/8, $0x00ff000000ff00ff
-DATA ·composeVectorConstants+832(SB)/8, $0x00ff000000ffff00
-DATA ·composeVectorConstants+840(SB)/8, $0x00ff000000ffffff
-DATA ·composeVectorConstants+848(SB)/8, $0x00ff0000ff000000
-DATA ·composeVectorConstants+856(SB)/8, $0x00ff0000ff0000ff
-DATA ·composeVectorConstants+864(SB)/8, $0x00ff0000ff00ff00
-DATA ·composeVectorConstants+872(SB)/8, $0x00ff0000ff00ffff
-DATA ·composeVectorConstants+880(SB)/8, $0x00ff0000ffff0000
-DATA ·composeVectorConstants+888(SB)/8, $0x00ff0000ffff00ff
-DATA ·composeVectorConstants+896(SB)/8, $0x00ff0000ffffff00
-DATA ·composeVectorConstants+904(SB)/8, $0x00ff0000ffffffff
-DATA ·composeVectorConstants+912(SB)/8, $0x00ff00ff00000000
-DATA ·composeVectorConstants+920(SB)/8, $0x00ff00ff000000ff
-DATA ·composeVectorConstants+928(SB)/8, $0x00ff00ff0000ff00
-DATA ·composeVectorConstants+936(SB)/8, $0x00ff00ff0000ffff
-DATA ·composeVectorConstants+944(SB)/8, $0x00ff00ff00ff0000
-DATA ·composeVectorConstants+952(SB)/8, $0x00ff00ff00ff00ff
-DATA ·composeVectorConstants+960(SB)/8, $0x00ff00ff00ffff00
-DATA ·composeVectorConstants+968(SB)/8, $0x00ff00ff00ffffff
-DATA ·composeVectorConstants+976(SB)/8, $0x00ff00ffff000000
-DATA ·composeVectorConstants+984(SB)/8, $0x00ff00ffff0000ff
-DATA ·composeVectorConstants+992(SB)/8, $0x00ff00ffff00ff00
-DATA ·composeVectorConstants+1000(SB)/8, $0x00ff00ffff00ffff
-DATA ·composeVectorConstants+1008(SB)/8, $0x00ff00ffffff0000
-DATA ·composeVectorConstants+1016(SB)/8, $0x00ff00ffffff00ff
-DATA ·composeVectorConstants+1024(SB)/8, $0x00ff00ffffffff00
-DATA ·composeVectorConstants+1032(SB)/8, $0x00ff00ffffffffff
-DATA ·composeVectorConstants+1040(SB)/8, $0x00ffff0000000000
-DATA ·composeVectorConstants+1048(SB)/8, $0x00ffff00000000ff
-DATA ·composeVectorConstants+1056(SB)/8, $0x00ffff000000ff00
-DATA ·composeVectorConstants+1064(SB)/8, $0x00ffff000000ffff
-DATA ·composeVectorConstants+1072(SB)/8, $0x00ffff0000ff0000
-DATA ·composeVectorConstants+1080(SB)/8, $0x00ffff0000ff00ff
-DATA ·composeVectorConstants+1088(SB)/8, $0x00ffff0000ffff00
-DATA ·composeVectorConstants+1096(SB)/8, $0x00ffff0000ffffff
-DATA ·composeVectorConstants+1104(SB)/8, $0x00ffff00ff000000
-DATA ·composeVectorConstants+1112(SB)/8, $0x00ffff00ff0000ff
-DATA ·composeVectorConstants+1120(SB)/8, $0x00ffff00ff00ff00
-DATA ·composeVectorConstants+1128(SB)/8, $0x00ffff00ff00ffff
-DATA ·composeVectorConstants+1136(SB)/8, $0x00ffff00ffff0000
-DATA ·composeVectorConstants+1144(SB)/8, $0x00ffff00ffff00ff
-DATA ·composeVectorConstants+1152(SB)/8, $0x00ffff00ffffff00
-DATA ·composeVectorConstants+1160(SB)/8, $0x00ffff00ffffffff
-DATA ·composeVectorConstants+1168(SB)/8, $0x00ffffff00000000
-DATA ·composeVectorConstants+1176(SB)/8, $0x00ffffff000000ff
-DATA ·composeVectorConstants+1184(SB)/8, $0x00ffffff0000ff00
-DATA ·composeVectorConstants+1192(SB)/8, $0x00ffffff0000ffff
-DATA ·composeVectorConstants+1200(SB)/8, $0x00ffffff00ff0000
-DATA ·composeVectorConstants+1208(SB)/8, $0x00ffffff00ff00ff
-DATA ·composeVectorConstants+1216(SB)/8, $0x00ffffff00ffff00
-DATA ·composeVectorConstants+1224(SB)/8, $0x00ffffff00ffffff
-DATA ·composeVectorConstants+1232(SB)/8, $0x00ffffffff000000
-DATA ·composeVectorConstants+1240(SB)/8, $0x00ffffffff0000ff
-DATA ·composeVectorConstants+1248(SB)/8, $0x00ffffffff00ff00
-DATA ·composeVectorConstants+1256(SB)/8, $0x00ffffffff00ffff
-DATA ·composeVectorConstants+1264(SB)/8, $0x00ffffffffff0000
-DATA ·composeVectorConstants+1272(SB)/8, $0x00ffffffffff00ff
-DATA ·composeVectorConstants+1280(SB)/8, $0x00ffffffffffff00
-DATA ·composeVectorConstants+1288(SB)/8, $0x00ffffffffffffff
-DATA ·composeVectorConstants+1296(SB)/8, $0xff00000000000000
-DATA ·composeVectorConstants+1304(SB)/8, $0xff000000000000ff
-DATA ·composeVectorConstants+1312(SB)/8, $0xff0000000000ff00
-DATA ·composeVectorConstants+1320(SB)/8, $0xff0000000000ffff
-DATA ·composeVectorConstants+1328(SB)/8, $0xff00000000ff0000
-DATA ·composeVectorConstants+1336(SB)/8, $0xff00000000ff00ff
-DATA ·composeVectorConstants+1344(SB)/8, $0xff00000000ffff00
-DATA ·composeVectorConstants+1352(SB)/8, $0xff00000000ffffff
-DATA ·composeVectorConstants+1360(SB)/8, $0xff000000ff000000
-DATA ·composeVectorConstants+1368(SB)/8, $0xff000000ff0000ff
-DATA ·composeVectorConstants+1376(SB)/8, $0xff000000ff00ff00
-DATA ·composeVectorConstants+1384(SB)/8, $0xff000000ff00ffff
-DATA ·composeVectorConstants+1392(SB)/8, $0xff000000ffff0000
-DATA ·composeVectorConstants+1400(SB)/8, $0xff000000ffff00ff
-DATA ·composeVectorConstants+1408(SB)/8, $0xff000000ffffff00
-DATA ·composeVectorConstants+1416(SB)/8, $0xff000000ffffffff
-DATA ·composeVectorConstants+1424(SB)/8, $0xff0000ff00000000
-DATA ·composeVectorConstants+1432(SB)/8, $0xff0000ff000000ff
-DATA ·composeVectorConstants+1440(SB)/8, $0xff0000ff0000ff00
-DATA ·composeVectorConstants+1448(SB)/8, $0xff0000ff0000ffff
-DATA ·composeVectorConstants+1456(SB)/8, $0xff0000ff00ff0000
-DATA ·composeVectorConstants+1464(SB)/8, $0xff0000ff00ff00ff
-DATA ·composeVectorConstants+1472(SB)/8, $0xff0000ff00ffff00
-DATA ·composeVectorConstants+1480(SB)/8, $0xff0000ff00ffffff
-DATA ·composeVectorConstants+1488(SB)/8, $0xff0000ffff000000
-DATA ·composeVectorConstants+1496(SB)/8, $0xff0000ffff0000ff
-DATA ·composeVectorConstants+1504(SB)/8, $0xff0000ffff00ff00
-DATA ·composeVectorConstants+1512(SB)/8, $0xff0000ffff00ffff
-DATA ·composeVectorConstants+1520(SB)/8, $0xff0000ffffff0000
-DATA ·composeVectorConstants+1528(SB)/8, $0xff0000ffffff00ff
-DATA ·composeVectorConstants+1536(SB)/8, $0xff0000ffffffff00
-DATA ·composeVectorConstants+1544(SB)/8, $0xff0000ffffffffff
-DATA ·composeVectorConstants+1552(SB)/8, $0xff00ff0000000000
-DATA ·composeVectorConstants+1560(SB)/8, $0xff00ff00000000ff
-DATA ·composeVectorConstants+1568(SB)/8, $0xff00ff000000ff00
-DATA ·composeVectorConstants+1576(SB)/8, $0xff00ff000000ffff
-DATA ·composeVectorConstants+1584(SB)/8, $0xff00ff0000ff0000
-DATA ·composeVectorConstants+1592(SB)/8, $0xff00ff0000ff00ff
-DATA ·composeVectorConstants+1600(SB)/8, $0xff00ff0000ffff00
-DATA ·composeVectorConstants+1608(SB)/8, $0xff00ff0000ffffff
-DATA ·composeVectorConstants+1616(SB)/8, $0xff00ff00ff000000
-DATA ·composeVectorConstants+1624(SB)/8, $0xff00ff00ff0000ff
-DATA ·composeVectorConstants+1632(SB)/8, $0xff00ff00ff00ff00
-DATA ·composeVectorConstants+1640(SB)/8, $0xff00ff00ff00ffff
-DATA ·composeVectorConstants+1648(SB)/8, $0xff00ff00ffff0000
-DATA ·composeVectorConstants+1656(SB)/8, $0xff00ff00ffff00ff
-DATA ·composeVectorConstants+1664(SB)/8, $0xff00ff00ffffff00
-DATA ·composeVectorConstants+1672(SB)/8, $0xff00ff00ffffffff
-DATA ·composeVectorConstants+1680(SB)/8, $0xff00ffff00000000
-DATA ·composeVectorConstants+1688(SB)/8, $0xff00ffff000000ff
-DATA ·composeVectorConstants+1696(SB)/8, $0xff00ffff0000ff00
-DATA ·composeVectorConstants+1704(SB)/8, $0xff00ffff0000ffff
-DATA ·composeVectorConstants+1712(SB)/8, $0xff00ffff00ff0000
-DATA ·composeVectorConstants+1720(SB)/8, $0xff00ffff00ff00ff
-DATA ·composeVectorConstants+1728(SB)/8, $0xff00ffff00ffff00
-DATA ·composeVectorConstants+1736(SB)/8, $0xff00ffff00ffffff
-DATA ·composeVectorConstants+1744(SB)/8, $0xff00ffffff000000
-DATA ·composeVectorConstants+1752(SB)/8, $0xff00ffffff0000ff
-DATA ·composeVectorConstants+1760(SB)/8, $0xff00ffffff00ff00
-DATA ·composeVectorConstants+1768(SB)/8, $0xff00ffffff00ffff
-DATA ·composeVectorConstants+1776(SB)/8, $0xff00ffffffff0000
-DATA ·composeVectorConstants+1784(SB)/8, $0xff00ffffffff00ff
-DATA ·composeVectorConstants+1792(SB)/8, $0xff00ffffffffff00
-DATA ·composeVectorConstants+1800(SB)/8, $0xff00ffffffffffff
-DATA ·composeVectorConstants+1808(SB)/8, $0xffff000000000000
-DATA ·composeVectorConstants+1816(SB)/8, $0xffff0000000000ff
-DATA ·composeVectorConstants+1824(SB)/8, $0xffff00000000ff00
-DATA ·composeVectorConstants+1832(SB)/8, $0xffff00000000ffff
-DATA ·composeVectorConstants+1840(SB)/8, $0xffff000000ff0000
-DATA ·composeVectorConstants+1848(SB)/8, $0xffff000000ff00ff
-DATA ·composeVectorConstants+1856(SB)/8, $0xffff000000ffff00
-DATA ·composeVectorConstants+1864(SB)/8, $0xffff000000ffffff
-DATA ·composeVectorConstants+1872(SB)/8, $0xffff0000ff000000
-DATA ·composeVectorConstants+1880(SB)/8, $0xffff0000ff0000ff
-DATA ·composeVectorConstants+1888(SB)/8, $0xffff0000ff00ff00
-DATA ·composeVectorConstants+1896(SB)/8, $0xffff0000ff00ffff
-DATA ·composeVectorConstants+1904(SB)/8, $0xffff0000ffff0000
-DATA ·composeVectorConstants+1912(SB)/8, $0xffff0000ffff00ff
-DATA ·composeVectorConstants+1920(SB)/8, $0xffff0000ffffff00
-DATA ·composeVectorConstants+1928(SB)/8, $0xffff0000ffffffff
-DATA ·composeVectorConstants+1936(SB)/8, $0xffff00ff00000000
-DATA ·composeVectorConstants+1944(SB)/8, $0xffff00ff000000ff
-DATA ·composeVectorConstants+1952(SB)/8, $0xffff00ff0000ff00
-DATA ·composeVectorConstants+1960(SB)/8, $0xffff00ff0000ffff
-DATA ·composeVectorConstants+1968(SB)/8, $0xffff00ff00ff0000
-DATA ·composeVectorConstants+1976(SB)/8, $0xffff00ff00ff00ff
-DATA ·composeVectorConstants+1984(SB)/8, $0xffff00ff00ffff00
-DATA ·composeVectorConstants+1992(SB)/8, $0xffff00ff00ffffff
-DATA ·composeVectorConstants+2000(SB)/8, $0xffff00ffff000000
-DATA ·composeVectorConstants+2008(SB)/8, $0xffff00ffff0000ff
-DATA ·composeVectorConstants+2016(SB)/8, $0xffff00ffff00ff00
-DATA ·composeVectorConstants+2024(SB)/8, $0xffff00ffff00ffff
-DATA ·composeVectorConstants+2032(SB)/8, $0xffff00ffffff0000
-DATA ·composeVectorConstants+2040(SB)/8, $0xffff00ffffff00ff
-DATA ·composeVectorConstants+2048(SB)/8, $0xffff00ffffffff00
-DATA ·composeVectorConstants+2056(SB)/8, $0xffff00ffffffffff
-DATA ·composeVectorConstants+2064(SB)/8, $0xffffff0000000000
-DATA ·composeVectorConstants+2072(SB)/8, $0xffffff00000000ff
-DATA ·composeVectorConstants+2080(SB)/8, $0xffffff000000ff00
-DATA ·composeVectorConstants+2088(SB)/8, $0xffffff000000ffff
-DATA ·composeVectorConstants+2096(SB)/8, $0xffffff0000ff0000
-DATA ·composeVectorConstants+2104(SB)/8, $0xffffff0000ff00ff
-DATA ·composeVectorConstants+2112(SB)/8, $0xffffff0000ffff00
-DATA ·composeVectorConstants+2120(SB)/8, $0xffffff0000ffffff
-DATA ·composeVectorConstants+2128(SB)/8, $0xffffff00ff000000
-DATA ·composeVectorConstants+2136(SB)/8, $0xffffff00ff0000ff
-DATA ·composeVectorConstants+2144(SB)/8, $0xffffff00ff00ff00
-DATA ·composeVectorConstants+2152(SB)/8, $0xffffff00ff00ffff
-DATA ·composeVectorConstants+2160(SB)/8, $0xffffff00ffff0000
-DATA ·composeVectorConstants+2168(SB)/8, $0xffffff00ffff00ff
-DATA ·composeVectorConstants+2176(SB)/8, $0xffffff00ffffff00
-DATA ·composeVectorConstants+2184(SB)/8, $0xffffff00ffffffff
-DATA ·composeVectorConstants+2192(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+2200(SB)/8, $0xffffffff000000ff
-DATA ·composeVectorConstants+2208(SB)/8, $0xffffffff0000ff00
-DATA ·composeVectorConstants+2216(SB)/8, $0xffffffff0000ffff
-DATA ·composeVectorConstants+2224(SB)/8, $0xffffffff00ff0000
-DATA ·composeVectorConstants+2232(SB)/8, $0xffffffff00ff00ff
-DATA ·composeVectorConstants+2240(SB)/8, $0xffffffff00ffff00
-DATA ·composeVectorConstants+2248(SB)/8, $0xffffffff00ffffff
-DATA ·composeVectorConstants+2256(SB)/8, $0xffffffffff000000
-DATA ·composeVectorConstants+2264(SB)/8, $0xffffffffff0000ff
-DATA ·composeVectorConstants+2272(SB)/8, $0xffffffffff00ff00
-DATA ·composeVectorConstants+2280(SB)/8, $0xffffffffff00ffff
-DATA ·composeVectorConstants+2288(SB)/8, $0xffffffffffff0000
-DATA ·composeVectorConstants+2296(SB)/8, $0xffffffffffff00ff
-DATA ·composeVectorConstants+2304(SB)/8, $0xffffffffffffff00
-DATA ·composeVectorConstants+2312(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2320(SB)/8, $0x8000007f8000007f
-DATA ·composeVectorConstants+2328(SB)/8, $0x8000007f8000007f
-DATA ·composeVectorConstants+2336(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+2344(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2352(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+2360(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+2368(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+2376(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+2384(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+2392(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+2400(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+2408(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+2416(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+2424(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+2432(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+2440(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+2448(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+2456(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+2464(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+2472(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+2480(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+2488(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+2496(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+2504(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+2512(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+2520(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+2528(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+2536(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+2544(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+2552(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+2560(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+2568(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+2576(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+2584(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+2592(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+2600(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+2608(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+2616(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+2624(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+2632(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+2640(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+2648(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+2656(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+2664(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+2672(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+2680(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+2688(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+2696(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+2704(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+2712(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+2720(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+2728(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+2736(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+2744(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+2752(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+2760(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+2768(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+2776(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+2784(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+2792(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+2800(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+2808(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+2816(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+2824(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+2832(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+2840(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+2848(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+2856(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+2864(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+2872(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+2880(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+2888(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+2896(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+2904(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+2912(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+2920(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+2928(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+2936(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+2944(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+2952(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+2960(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+2968(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+2976(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+2984(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+2992(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+3000(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+3008(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+3016(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+3024(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+3032(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+3040(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+3048(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+3056(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+3064(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+3072(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+3080(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+3088(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+3096(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+3104(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+3112(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+3120(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+3128(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+3136(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+3144(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+3152(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+3160(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+3168(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+3176(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+3184(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+3192(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+3200(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+3208(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+3216(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+3224(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+3232(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+3240(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+3248(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+3256(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+3264(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+3272(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+3280(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+3288(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+3296(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+3304(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+3312(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+3320(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+3328(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+3336(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+3344(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+3352(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+3360(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+3368(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+3376(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+3384(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+3392(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+3400(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+3408(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+3416(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+3424(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+3432(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+3440(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+3448(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+3456(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+3464(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+3472(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+3480(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+3488(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+3496(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+3504(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+3512(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+3520(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+3528(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+3536(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+3544(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+3552(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+3560(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+3568(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+3576(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+3584(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+3592(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+3600(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+3608(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+3616(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+3624(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+3632(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+3640(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+3648(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+3656(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+3664(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+3672(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+3680(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+3688(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+3696(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+3704(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+3712(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+3720(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+3728(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+3736(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+3744(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+3752(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+3760(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+3768(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+3776(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+3784(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+3792(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+3800(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+3808(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+3816(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+3824(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+3832(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+3840(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+3848(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+3856(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+3864(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+3872(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+3880(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+3888(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+3896(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+3904(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+3912(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+3920(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+3928(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+3936(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+3944(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+3952(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+3960(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+3968(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+3976(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+3984(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+3992(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+4000(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+4008(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+4016(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+4024(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+4032(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+4040(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+4048(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+4056(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+4064(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+4072(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+4080(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+4088(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+4096(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+4104(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+4112(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+4120(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+4128(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+4136(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+4144(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+4152(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+4160(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+4168(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+4176(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+4184(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+4192(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+4200(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+4208(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+4216(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+4224(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+4232(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+4240(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+4248(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+4256(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+4264(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+4272(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+4280(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+4288(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+4296(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+4304(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+4312(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+4320(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+4328(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+4336(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+4344(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+4352(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+4360(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+4368(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+4376(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+4384(SB)/8, $0x0000000700000007
-DATA ·composeVectorConstants+4392(SB)/8, $0x0000000700000007
-DATA ·composeVectorConstants+4400(SB)/8, $0x0404040404040404
-DATA ·composeVectorConstants+4408(SB)/8, $0x0404040404040404
-DATA ·composeVectorConstants+4416(SB)/8, $0x0302010003020100
-DATA ·composeVectorConstants+4424(SB)/8, $0x0302010003020100
-DATA ·composeVectorConstants+4432(SB)/8, $0x1010101010101010
-DATA ·composeVectorConstants+4440(SB)/8, $0x1010101010101010
-DATA ·composeVectorConstants+4448(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4456(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4464(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4472(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4480(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4488(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4496(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4504(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4512(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4520(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4528(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4536(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4544(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4552(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4560(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4568(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4576(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4584(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4592(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4600(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4608(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4616(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4624(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4632(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4640(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4648(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4656(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4664(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+4672(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4680(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4688(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4696(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+4704(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4712(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4720(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+4728(SB)/8, $0x0000000000000000
-GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $4736
+DATA ·composeVectorConstants+272(SB)/8, $0x8000007f8000007f
+DATA ·composeVectorConstants+280(SB)/8, $0x8000007f8000007f
+DATA ·composeVectorConstants+288(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+296(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+304(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+312(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+320(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+328(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+336(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+344(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+352(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+360(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+368(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+376(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+384(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+392(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+400(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+408(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+416(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+424(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+432(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+440(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+448(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+456(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+464(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+472(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+480(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+488(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+496(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+504(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+512(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+520(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+528(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+536(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+544(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+552(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+560(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+568(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+576(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+584(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+592(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+600(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+608(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+616(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+624(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+632(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+640(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+648(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+656(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+664(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+672(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+680(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+688(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+696(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+704(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+712(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+720(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+728(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+736(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+744(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+752(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+760(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+768(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+776(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+784(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+792(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+800(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+808(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+816(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+824(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+832(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+840(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+848(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+856(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+864(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+872(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+880(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+888(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+896(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+904(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+912(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+920(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+928(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+936(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+944(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+952(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+960(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+968(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+976(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+984(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+992(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+1000(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+1008(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+1016(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+1024(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+1032(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+1040(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+1048(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+1056(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+1064(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+1072(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+1080(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+1088(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+1096(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+1104(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+1112(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+1120(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+1128(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+1136(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+1144(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+1152(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+1160(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+1168(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+1176(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+1184(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+1192(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+1200(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+1208(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+1216(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+1224(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+1232(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+1240(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+1248(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+1256(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+1264(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+1272(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+1280(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+1288(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+1296(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+1304(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+1312(SB)/8, $0x0706050403020100
+DATA ·composeVectorConstants+1320(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+1328(SB)/8, $0x0101010101010100
+DATA ·composeVectorConstants+1336(SB)/8, $0x0101010101010000
+DATA ·composeVectorConstants+1344(SB)/8, $0x0202020202020100
+DATA ·composeVectorConstants+1352(SB)/8, $0x0202020202000000
+DATA ·composeVectorConstants+1360(SB)/8, $0x0202020202010100
+DATA ·composeVectorConstants+1368(SB)/8, $0x0202020202010000
+DATA ·composeVectorConstants+1376(SB)/8, $0x0303030303020100
+DATA ·composeVectorConstants+1384(SB)/8, $0x0303030300000000
+DATA ·composeVectorConstants+1392(SB)/8, $0x0303030301010100
+DATA ·composeVectorConstants+1400(SB)/8, $0x0303030301010000
+DATA ·composeVectorConstants+1408(SB)/8, $0x0303030302020100
+DATA ·composeVectorConstants+1416(SB)/8, $0x0303030302000000
+DATA ·composeVectorConstants+1424(SB)/8, $0x0303030302010100
+DATA ·composeVectorConstants+1432(SB)/8, $0x0303030302010000
+DATA ·composeVectorConstants+1440(SB)/8, $0x0404040403020100
+DATA ·composeVectorConstants+1448(SB)/8, $0x0404040000000000
+DATA ·composeVectorConstants+1456(SB)/8, $0x0404040101010100
+DATA ·composeVectorConstants+1464(SB)/8, $0x0404040101010000
+DATA ·composeVectorConstants+1472(SB)/8, $0x0404040202020100
+DATA ·composeVectorConstants+1480(SB)/8, $0x0404040202000000
+DATA ·composeVectorConstants+1488(SB)/8, $0x0404040202010100
+DATA ·composeVectorConstants+1496(SB)/8, $0x0404040202010000
+DATA ·composeVectorConstants+1504(SB)/8, $0x0404040303020100
+DATA ·composeVectorConstants+1512(SB)/8, $0x0404040300000000
+DATA ·composeVectorConstants+1520(SB)/8, $0x0404040301010100
+DATA ·composeVectorConstants+1528(SB)/8, $0x0404040301010000
+DATA ·composeVectorConstants+1536(SB)/8, $0x0404040302020100
+DATA ·composeVectorConstants+1544(SB)/8, $0x0404040302000000
+DATA ·composeVectorConstants+1552(SB)/8, $0x0404040302010100
+DATA ·composeVectorConstants+1560(SB)/8, $0x0404040302010000
+DATA ·composeVectorConstants+1568(SB)/8, $0x0505050403020100
+DATA ·composeVectorConstants+1576(SB)/8, $0x0505000000000000
+DATA ·composeVectorConstants+1584(SB)/8, $0x0505010101010100
+DATA ·composeVectorConstants+1592(SB)/8, $0x0505010101010000
+DATA ·composeVectorConstants+1600(SB)/8, $0x0505020202020100
+DATA ·composeVectorConstants+1608(SB)/8, $0x0505020202000000
+DATA ·composeVectorConstants+1616(SB)/8, $0x0505020202010100
+DATA ·composeVectorConstants+1624(SB)/8, $0x0505020202010000
+DATA ·composeVectorConstants+1632(SB)/8, $0x0505030303020100
+DATA ·composeVectorConstants+1640(SB)/8, $0x0505030300000000
+DATA ·composeVectorConstants+1648(SB)/8, $0x0505030301010100
+DATA ·composeVectorConstants+1656(SB)/8, $0x0505030301010000
+DATA ·composeVectorConstants+1664(SB)/8, $0x0505030302020100
+DATA ·composeVectorConstants+1672(SB)/8, $0x0505030302000000
+DATA ·composeVectorConstants+1680(SB)/8, $0x0505030302010100
+DATA ·composeVectorConstants+1688(SB)/8, $0x0505030302010000
+DATA ·composeVectorConstants+1696(SB)/8, $0x0505040403020100
+DATA ·composeVectorConstants+1704(SB)/8, $0x0505040000000000
+DATA ·composeVectorConstants+1712(SB)/8, $0x0505040101010100
+DATA ·composeVectorConstants+1720(SB)/8, $0x0505040101010000
+DATA ·composeVectorConstants+1728(SB)/8, $0x0505040202020100
+DATA ·composeVectorConstants+1736(SB)/8, $0x0505040202000000
+DATA ·composeVectorConstants+1744(SB)/8, $0x0505040202010100
+DATA ·composeVectorConstants+1752(SB)/8, $0x0505040202010000
+DATA ·composeVectorConstants+1760(SB)/8, $0x0505040303020100
+DATA ·composeVectorConstants+1768(SB)/8, $0x0505040300000000
+DATA ·composeVectorConstants+1776(SB)/8, $0x0505040301010100
+DATA ·composeVectorConstants+1784(SB)/8, $0x0505040301010000
+DATA ·composeVectorConstants+1792(SB)/8, $0x0505040302020100
+DATA ·composeVectorConstants+1800(SB)/8, $0x0505040302000000
+DATA ·composeVectorConstants+1808(SB)/8, $0x0505040302010100
+DATA ·composeVectorConstants+1816(SB)/8, $0x0505040302010000
+DATA ·composeVectorConstants+1824(SB)/8, $0x0606050403020100
+DATA ·composeVectorConstants+1832(SB)/8, $0x0600000000000000
+DATA ·composeVectorConstants+1840(SB)/8, $0x0601010101010100
+DATA ·composeVectorConstants+1848(SB)/8, $0x0601010101010000
+DATA ·composeVectorConstants+1856(SB)/8, $0x0602020202020100
+DATA ·composeVectorConstants+1864(SB)/8, $0x0602020202000000
+DATA ·composeVectorConstants+1872(SB)/8, $0x0602020202010100
+DATA ·composeVectorConstants+1880(SB)/8, $0x0602020202010000
+DATA ·composeVectorConstants+1888(SB)/8, $0x0603030303020100
+DATA ·composeVectorConstants+1896(SB)/8, $0x0603030300000000
+DATA ·composeVectorConstants+1904(SB)/8, $0x0603030301010100
+DATA ·composeVectorConstants+1912(SB)/8, $0x0603030301010000
+DATA ·composeVectorConstants+1920(SB)/8, $0x0603030302020100
+DATA ·composeVectorConstants+1928(SB)/8, $0x0603030302000000
+DATA ·composeVectorConstants+1936(SB)/8, $0x0603030302010100
+DATA ·composeVectorConstants+1944(SB)/8, $0x0603030302010000
+DATA ·composeVectorConstants+1952(SB)/8, $0x0604040403020100
+DATA ·composeVectorConstants+1960(SB)/8, $0x0604040000000000
+DATA ·composeVectorConstants+1968(SB)/8, $0x0604040101010100
+DATA ·composeVectorConstants+1976(SB)/8, $0x0604040101010000
+DATA ·composeVectorConstants+1984(SB)/8, $0x0604040202020100
+DATA ·composeVectorConstants+1992(SB)/8, $0x0604040202000000
+DATA ·composeVectorConstants+2000(SB)/8, $0x0604040202010100
+DATA ·composeVectorConstants+2008(SB)/8, $0x0604040202010000
+DATA ·composeVectorConstants+2016(SB)/8, $0x0604040303020100
+DATA ·composeVectorConstants+2024(SB)/8, $0x0604040300000000
+DATA ·composeVectorConstants+2032(SB)/8, $0x0604040301010100
+DATA ·composeVectorConstants+2040(SB)/8, $0x0604040301010000
+DATA ·composeVectorConstants+2048(SB)/8, $0x0604040302020100
+DATA ·composeVectorConstants+2056(SB)/8, $0x0604040302000000
+DATA ·composeVectorConstants+2064(SB)/8, $0x0604040302010100
+DATA ·composeVectorConstants+2072(SB)/8, $0x0604040302010000
+DATA ·composeVectorConstants+2080(SB)/8, $0x0605050403020100
+DATA ·composeVectorConstants+2088(SB)/8, $0x0605000000000000
+DATA ·composeVectorConstants+2096(SB)/8, $0x0605010101010100
+DATA ·composeVectorConstants+2104(SB)/8, $0x0605010101010000
+DATA ·composeVectorConstants+2112(SB)/8, $0x0605020202020100
+DATA ·composeVectorConstants+2120(SB)/8, $0x0605020202000000
+DATA ·composeVectorConstants+2128(SB)/8, $0x0605020202010100
+DATA ·composeVectorConstants+2136(SB)/8, $0x0605020202010000
+DATA ·composeVectorConstants+2144(SB)/8, $0x0605030303020100
+DATA ·composeVectorConstants+2152(SB)/8, $0x0605030300000000
+DATA ·composeVectorConstants+2160(SB)/8, $0x0605030301010100
+DATA ·composeVectorConstants+2168(SB)/8, $0x0605030301010000
+DATA ·composeVectorConstants+2176(SB)/8, $0x0605030302020100
+DATA ·composeVectorConstants+2184(SB)/8, $0x0605030302000000
+DATA ·composeVectorConstants+2192(SB)/8, $0x0605030302010100
+DATA ·composeVectorConstants+2200(SB)/8, $0x0605030302010000
+DATA ·composeVectorConstants+2208(SB)/8, $0x0605040403020100
+DATA ·composeVectorConstants+2216(SB)/8, $0x0605040000000000
+DATA ·composeVectorConstants+2224(SB)/8, $0x0605040101010100
+DATA ·composeVectorConstants+2232(SB)/8, $0x0605040101010000
+DATA ·composeVectorConstants+2240(SB)/8, $0x0605040202020100
+DATA ·composeVectorConstants+2248(SB)/8, $0x0605040202000000
+DATA ·composeVectorConstants+2256(SB)/8, $0x0605040202010100
+DATA ·composeVectorConstants+2264(SB)/8, $0x0605040202010000
+DATA ·composeVectorConstants+2272(SB)/8, $0x0605040303020100
+DATA ·composeVectorConstants+2280(SB)/8, $0x0605040300000000
+DATA ·composeVectorConstants+2288(SB)/8, $0x0605040301010100
+DATA ·composeVectorConstants+2296(SB)/8, $0x0605040301010000
+DATA ·composeVectorConstants+2304(SB)/8, $0x0605040302020100
+DATA ·composeVectorConstants+2312(SB)/8, $0x0605040302000000
+DATA ·composeVectorConstants+2320(SB)/8, $0x0605040302010100
+DATA ·composeVectorConstants+2328(SB)/8, $0x0605040302010000
+DATA ·composeVectorConstants+2336(SB)/8, $0x0000000700000007
+DATA ·composeVectorConstants+2344(SB)/8, $0x0000000700000007
+DATA ·composeVectorConstants+2352(SB)/8, $0x0404040404040404
+DATA ·composeVectorConstants+2360(SB)/8, $0x0404040404040404
+DATA ·composeVectorConstants+2368(SB)/8, $0x0302010003020100
+DATA ·composeVectorConstants+2376(SB)/8, $0x0302010003020100
+DATA ·composeVectorConstants+2384(SB)/8, $0x1010101010101010
+DATA ·composeVectorConstants+2392(SB)/8, $0x1010101010101010
+DATA ·composeVectorConstants+2400(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2408(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2416(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2424(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2432(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+2440(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2448(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2456(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2464(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2472(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2480(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2488(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2496(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2504(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+2512(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2520(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2528(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2536(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2544(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2552(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2560(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2568(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2576(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+2584(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2592(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2600(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2608(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2616(SB)/8, $0xffffffffffffffff
+DATA ·composeVectorConstants+2624(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2632(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2640(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2648(SB)/8, $0xffffffff00000000
+DATA ·composeVectorConstants+2656(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2664(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2672(SB)/8, $0x0000000000000000
+DATA ·composeVectorConstants+2680(SB)/8, $0x0000000000000000
+GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $2688
 
 TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -1703,7 +1380,7 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	End
 	Get R2; I32WrapI64; Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
 	Block
-	Get R6; I64Const $1953184666628070171; I64And; I64Eqz; BrIf $0
+	Get R6; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
 	Get R6; I64Const $1157442765409226768; I64And; I64Const $0; I64Ne; BrIf $5
 	Get R4; Set R7
 	Block
@@ -1778,73 +1455,90 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	End
 	End
 	End
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; I64Const $-217020518514230020; I64And; I64Store $0
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $8; I64Const $-217020518514230020; I64And; I64Store $8
 	Get R7; I64Const $1; I64Add; Set R7
 	Get R7; Get R5; I64LtS; BrIf $0
 	End
 	End
 	Block
 	Get R6; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R4; Set R6
+	Get R4; Set R7
 	Block
-	Get R6; Get R5; I64GeS; BrIf $0
+	Get R7; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R2; I32WrapI64; Get R6; Get R4; I64Sub; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
-	I64Const $0; Set R9
+	Get R2; I32WrapI64; Get R7; Get R4; I64Sub; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
+	I64Const $0; Set R10
 	Block
-	Get R9; I64Const $16; I64GeS; BrIf $0
+	Get R10; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R8; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R9; I32WrapI64; Get R10; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R6; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get R10; I32WrapI64; V128Load $128; Set V4
-	Get R10; I32WrapI64; V128Load $144; Set V5
-	Get R10; I32WrapI64; V128Load $256; Set V6
-	Get R10; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V2; V128Store $0, $8224
-	Get R12; I32WrapI64; Get V3; V128Store $0, $8240
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V4; V128Store $0, $8352
-	Get R12; I32WrapI64; Get V5; V128Store $0, $8368
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V6; V128Store $0, $8480
-	Get R12; I32WrapI64; Get V7; V128Store $0, $8496
-	Get R10; I32WrapI64; V128Load $64; Set V2
-	Get R10; I32WrapI64; V128Load $80; Set V3
-	Get R10; I32WrapI64; V128Load $192; Set V4
-	Get R10; I32WrapI64; V128Load $208; Set V5
-	Get R10; I32WrapI64; V128Load $320; Set V6
-	Get R10; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V2; V128Store $0, $8288
-	Get R10; I32WrapI64; Get V3; V128Store $0, $8304
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V4; V128Store $0, $8416
-	Get R10; I32WrapI64; Get V5; V128Store $0, $8432
-	Get R7; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V1; V128Store $0, $8544
-	Get R10; I32WrapI64; Get V0; V128Store $0, $8560
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R9; I64Const $16; I64LtS; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R7; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R11; I32WrapI64; V128Load $0; Set V2
+	Get R11; I32WrapI64; V128Load $16; Set V3
+	Get R11; I32WrapI64; V128Load $128; Set V4
+	Get R11; I32WrapI64; V128Load $144; Set V5
+	Get R11; I32WrapI64; V128Load $256; Set V6
+	Get R11; I32WrapI64; V128Load $272; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R13; I32WrapI64; Get V2; V128Store $0, $8224
+	Get R13; I32WrapI64; Get V3; V128Store $0, $8240
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R13; I32WrapI64; Get V4; V128Store $0, $8352
+	Get R13; I32WrapI64; Get V5; V128Store $0, $8368
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R13; I32WrapI64; Get V6; V128Store $0, $8480
+	Get R13; I32WrapI64; Get V7; V128Store $0, $8496
+	Get R11; I32WrapI64; V128Load $64; Set V2
+	Get R11; I32WrapI64; V128Load $80; Set V3
+	Get R11; I32WrapI64; V128Load $192; Set V4
+	Get R11; I32WrapI64; V128Load $208; Set V5
+	Get R11; I32WrapI64; V128Load $320; Set V6
+	Get R11; I32WrapI64; V128Load $336; Set V7
+	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; Get V2; V128Store $0, $8288
+	Get R11; I32WrapI64; Get V3; V128Store $0, $8304
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; Get V4; V128Store $0, $8416
+	Get R11; I32WrapI64; Get V5; V128Store $0, $8432
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; Get V1; V128Store $0, $8544
+	Get R11; I32WrapI64; Get V0; V128Store $0, $8560
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R6; I64Const $1; I64Add; Set R6
-	Get R6; Get R5; I64LtS; BrIf $0
+	Get R7; I64Const $1; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0
 	End
 	End
 	Get R2; I32WrapI64; Get R2; I64Const $8224; I64Add; I64Store $11296
 	End
+	End
+	Block
+	Get R6; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
+	Get R4; I64Const $4; I64Shl; Set R4
+	Get R0; I32WrapI64; I64Load $120; Set R6
+	Get R5; I64Const $4; I64Shl; I64Const $1; I64Sub; Set R5
+	Get R6; I32WrapI64; Get R4; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R6; I32WrapI64; Get R5; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R7; I32WrapI64; I64Load $0; I64Const $-1; Get R4; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R4
+	Get R6; I32WrapI64; I64Load $0; I64Const $-256; Get R5; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R5
+	Get R7; Set R8
+	I64Const $-217020518514230020; Set R9
+	Loop
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; Get R9; I64And; I64Store $0
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R6; Get R8; I64GeU; BrIf $0
+	End
+	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; Get R4; I64Or; I64Store $0
+	Get R6; I32WrapI64; Get R6; I32WrapI64; I64Load $0; Get R5; I64Or; I64Store $0
 	End
 	Get R2; I64Const $11328; I64Add; Set R2
 	Get R2; Get R3; I64LtU; BrIf $0
@@ -2105,6 +1799,97 @@ DATA ·composeStreamsVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA ·composeStreamsVectorConstants+240(SB)/8, $0xbf000000bf000000
 DATA ·composeStreamsVectorConstants+248(SB)/8, $0xbf000000bf000000
 GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $256
+
+TEXT ·shiftVector(SB), 0, $1248-40
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load c+0(FP); Set R0
+	I64Load slices_base+8(FP); Set R1
+	I64Load slices_len+16(FP); Set R2
+	I64Const $0; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1088
+	Get R0; I32WrapI64; I64Load $72; Set R3
+	Get R0; I32WrapI64; I64Load $120; Set R4
+	Get R0; I32WrapI64; I64Load $144; Set R5
+	Get R0; I32WrapI64; I64Load $168; Set R6
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $0; Get R0; I32WrapI64; I64Load $176; I64Const $1024; I64GtS; Select; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $1024
+	Get R1; Set R7
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1056
+	Block
+	Get R7; Get R15; I32WrapI64; I64Load $1056; I64GeU; BrIf $0
+	Loop
+	Get R7; I64Const $24; I64Add; Set R1
+	Block
+	Get R1; Get R15; I32WrapI64; I64Load $1024; I64GeU; BrIf $0
+	End
+	Get R7; I32WrapI64; I64Load32S $0; Set R1
+	Get R7; I32WrapI64; I64Load32S $4; Set R2
+	Get R3; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R1; Set R9
+	Block
+	Get R8; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
+	Get R15; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
+	I64Const $-1; Set R10
+	Loop
+	Block
+	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Get R8; I64Sub; Set R11
+	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R12
+	Block
+	Get R11; I64Const $127; I64LtU; BrIf $0
+	Get R11; Get R8; I64Add; I64Const $2147483647; I64LtS; BrIf $3
+	Get R15; I32WrapI64; I64Load $1088; I64Const $1; I64Sub; Set R13
+	Get R15; I32WrapI64; Get R13; I64Store $1088
+	Br $1
+	End
+	Get R12; I64Const $26; I64And; I64Const $0; I64Ne; BrIf $2
+	Get R4; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R12; I64Const $-2; I64And; I64Store8 $0
+	Get R9; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R9; I64Add; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R13
+	Get R5; I32WrapI64; Get R12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R6; I32WrapI64; Get R12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R12; I64Store $8
+	Block
+	Get R11; Get R10; I64Eq; BrIf $0
+	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get V4; Set V0
+	Get V4; Set V1
+	Get R13; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get V4; Set V2
+	Get V4; Set V3
+	End
+	Get R11; I64Const $1; I64Add; Set R10
+	Get R14; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R14; I32WrapI64; F32Load $320; F32x4Splat; Set V5
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V1
+	Get R12; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $256
+	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V6
+	Get R13; I32WrapI64; F32Load $192; F32x4Splat; Set V7
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V6; Get V4; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V3
+	Get R12; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $320
+	End
+	Get R9; I64Const $1; I64Add; Set R9
+	Get R9; Get R2; I64LtS; BrIf $0
+	End
+	End
+	Get R15; I32WrapI64; I64Load $1088; Get R9; Get R1; I64Sub; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1088
+	Get R7; I32WrapI64; Get R9; I64Store32 $0
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; Get R15; I32WrapI64; I64Load $1056; I64LtU; BrIf $0
+	End
+	End
+	Get SP; Get R15; I32WrapI64; I64Load $1088; I64Store ret+32(FP)
+	RET
 
 TEXT ·boundVector(SB), 0, $576-32
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15

@@ -80,22 +80,22 @@ func (s *Store) ReserveMoves(nodes int) {
 	s.moved = slices.Grow(s.moved, max(0, nodes+editedLimit(nodes)-len(s.moved)))
 }
 
-// flagsTellAll reports whether every stale node has the flag Moved itself.
-func (s *Store) flagsTellAll() bool {
-	return s.stale.flagged == len(s.moved) && !s.stale.stoppedFlagging
+// flagSubtrees goes on flagging what lies beneath the moved nodes, and reports whether every stale
+// node now has the flag Moved itself.
+func (s *Store) flagSubtrees() bool {
+	return !s.stale.stoppedFlagging && (s.stale.flagged == len(s.moved) || s.flagSome())
 }
 
-// flagSubtrees goes on flagging what lies beneath the moved nodes, and reports flagsTellAll. Each
-// read does only a little of it, so that one read after many writes does not pay for them all.
-func (s *Store) flagSubtrees() bool {
-	const perRead = 16
+// flagSome does only a little, so that one read after many writes does not pay for them all.
+func (s *Store) flagSome() bool {
+	const perRead = 8
 	t := &s.stale
 	for last := min(len(s.moved), t.flagged+perRead); t.flagged < last && !t.stoppedFlagging; t.flagged++ {
 		if id := s.moved[t.flagged]; s.c.Links[id].First != slot.None {
 			s.flagBeneath(id)
 		}
 	}
-	return s.flagsTellAll()
+	return t.flagged == len(s.moved) && !t.stoppedFlagging
 }
 
 // flagBeneath flags a subtree as one range of slots: whatever has joined it since the tree settled

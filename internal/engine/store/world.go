@@ -14,7 +14,7 @@ import (
 
 // ReadWorld sets m to a node's world, stale or not, or panics in the name of call.
 func (s *Store) ReadWorld(call string, h Handle, m *affine.Matrix) {
-	if at := uint32(s.Slot(call, h)); s.flagsTellAll() && s.flags[at]&kernel.Moved == 0 {
+	if at := uint32(s.Slot(call, h)); s.flagSubtrees() && s.flags[at]&kernel.Moved == 0 {
 		s.worlds[at>>4].CopyTo(m, int(at))
 	} else {
 		s.composeWorld(m, h.ID())
@@ -23,7 +23,7 @@ func (s *Store) ReadWorld(call string, h Handle, m *affine.Matrix) {
 
 // WorldPosition returns where a node's pivot lies in the world.
 func (s *Store) WorldPosition(h Handle) affine.Vec {
-	if at := uint32(s.Slot("WorldPosition", h)); s.flagsTellAll() && s.flags[at]&(kernel.Moved|kernel.Pivoted) == 0 {
+	if at := uint32(s.Slot("WorldPosition", h)); s.flagSubtrees() && s.flags[at]&(kernel.Moved|kernel.Pivoted) == 0 {
 		return kernel.PairAt(&s.worlds[at>>4].TX[at&15]).Get()
 	}
 	return s.composeWorldPosition(h.ID())
@@ -46,7 +46,7 @@ const longPath, nearest = 16, 4
 // composeWorld starts from the lowest stored world above a node that is right. Only a
 // stale graph has a path to compose, and that has one user at a time.
 func (s *Store) composeWorld(m *affine.Matrix, id slot.ID) {
-	exact := s.flagsTellAll() || s.flagSubtrees()
+	exact := s.flagSubtrees()
 	if at := s.c.Slots[id]; exact && s.c.Flags[at]&kernel.Moved == 0 {
 		s.c.World[at.Tile()].CopyTo(m, int(at))
 		return

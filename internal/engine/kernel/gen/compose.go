@@ -21,10 +21,10 @@ type sweep struct {
 	composed Var[Int]
 
 	// These are of the current slice.
-	next   Var[Int] // tile
-	last   Int
-	runs   Var[Int] // of the next tile, as runsOf gives them
-	turned Var[Int] // not 0 if A, B, C and D may have changed
+	next  Var[Int] // tile
+	last  Int
+	runs  Var[Int] // of the next tile, as runsOf gives them
+	flags Var[Int] // of the tiles so far, as someFlags gives them
 }
 
 func (s sweep) setTop(depth Int) {
@@ -44,18 +44,16 @@ type tile struct {
 func compose() {
 	c := Pointer[kernel.Columns]("c")
 	first, count := Slice[kernel.Slice]("slices")
-	parentsTurned, last := Integer("parentsTurned"), first.Add(count).Address()
 	// A root has the place before the window for its parent.
 	window := Local[[1 + kernel.Window]*float32]().At(1)
 	s := sweep{
 		columns: c, window: window, latest: NewVar(window), top: NewVar(Int{}), biased: Local[[Lanes]int32](),
 		scratch: Local[kernel.Matrices](), composed: NewVar(Int{}),
 	}
-	Each(first, count, func(slice Ptr) {
-		If(slice.Add(Const(slicesAhead)).Address().Below(last), func() { prefetchSlice(c, slice.Add(Const(slicesAhead))) })
+	eachSlice(c, first, count, func(slice Ptr) {
 		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
 		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
-		s.next, s.last, s.runs, s.turned = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(parentsTurned)
+		s.next, s.last, s.runs, s.flags = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
 		s.setTop(Const(-kernel.Window))
 		Loop(func(again Label) {
 			number, own := s.next.Get(), NewVar(Int{})
@@ -66,11 +64,13 @@ func compose() {
 				// What a gap holds may be overwritten, but not the world of a node outside the slice.
 				If(lanes.Xor(taken).Or(own.Get()).IsZero(), func() { t.composeIfFewRuns(lanes, done) })
 				s.runs.Set(unknownRuns)
-				IfElse(s.turned.Get().Or(own.Get()).IsZero(), func() { t.shiftInTurn(lanes) }, func() { t.composeInTurn(lanes) })
+				t.composeInTurn(lanes)
 			})
 			wanted.Set(Const(-1))
 			again.JumpIf(s.next.Get().Greater(s.last).Not())
 		})
+		// A branch for each tile would often be mispredicted.
+		If(s.flags.Get().Has(inEveryByte(marks)), func() { clearMarks(c, slice.Field("Start").Int(), slice.Field("End").Int()) })
 	})
 	Return(s.composed.Get())
 }
@@ -80,13 +80,14 @@ func compose() {
 func (s sweep) take(number, lanes Int, someOwn func()) tile {
 	local, some := NewVar(s.columns.Field("Local").Index(number)), someFlags(flagsOf(s.columns, number))
 	If(some.Has(inEveryByte(extraFlags)), func() {
-		freshenLocals(s.columns, number, lanes, func() { s.turned.Set(Const(1)) })
+		turnLocals(s.columns, number, lanes)
 		If(some.Has(inEveryByte(kernel.Pivoted)), func() {
 			shiftByPivots(s.columns, number, s.scratch)
 			local.Set(s.scratch)
 		})
 		Rarely(some.Has(inEveryByte(kernel.OwnLinear)), someOwn)
 	})
+	s.flags.Set(s.flags.Get().Or(some))
 	s.composed.Set(s.composed.Get().Add(lanes.OnesCount()))
 	s.next.Set(number.Add(Const(1)))
 	return tile{s, number, depthsOf(s.columns, number), local.Get(), s.columns.Field("World").Index(number)}
@@ -96,20 +97,24 @@ func depthsOf(c Ptr, tile Int) Ptr {
 	return As[[kernel.Lanes]int32](c.Field("Depths").Deref()).Add(tile).Held()
 }
 
-const slicesAhead = 3
-
-// prefetchSlice fetches the first and the last tile of a slice, which is all of a short one.
-func prefetchSlice(c, slice Ptr) {
-	Rarely(c.Field("World").Len().Greater(Const(kernel.CachedTiles)), func() {
-		for _, at := range []Int{slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))} {
-			tile := at.Shr(Const(4))
-			local, world := c.Field("Local").Index(tile), c.Field("World").Index(tile)
-			c.Field("IDs").Index(at).Prefetch()
-			for line := range matrixColumns {
-				column(local, line).Prefetch()
-				column(world, line).Prefetch()
+// eachSlice runs a body for so many slices. In large columns it fetches the first and the last
+// tile of a later one, which is all of a short one.
+func eachSlice(c, first Ptr, count Int, body func(slice Ptr)) {
+	last := Choose(c.Field("World").Len().Greater(Const(kernel.CachedTiles)), first.Add(count).Address(), Int{})
+	Each(first, count, func(slice Ptr) {
+		later := slice.Add(Const(3))
+		If(later.Address().Below(last), func() {
+			for _, at := range []Int{later.Field("Start").Int(), later.Field("End").Int().Sub(Const(1))} {
+				tile := at.Shr(Const(4))
+				local, world := c.Field("Local").Index(tile), c.Field("World").Index(tile)
+				c.Field("IDs").Index(at).Prefetch()
+				for line := range matrixColumns {
+					column(local, line).Prefetch()
+					column(world, line).Prefetch()
+				}
 			}
-		}
+		})
+		body(slice)
 	})
 }
 
@@ -284,48 +289,18 @@ func (t tile) composeInTurn(lanes Int) {
 	})
 }
 
-// shiftInTurn is composeInTurn for nodes whose stored A, B, C and D are right, and that inherit everything.
-func (t tile) shiftInTurn(lanes Int) {
-	offset, childDepth := [2]Var[Vec]{NewVar(Word(0)), NewVar(Word(0))}, NewVar(Const(-1))
-	EachBit(lanes, func(lane Int) {
-		depth, local, world := t.depths.Index(lane).Int(), laneIn(t.local, lane), laneIn(t.world, lane).Held()
-		x, y := column(local, colTX).Splat(), column(local, colTY).Splat()
-		Block(func(found Label) {
-			Rarely(t.isOutside(depth), func() {
-				t.moveWindow(lane, depth)
-				childDepth.Set(Const(-1))
-				If(depth.IsZero(), func() {
-					offset[0].Set(x)
-					offset[1].Set(y)
-					found.Jump()
-				})
-			})
-			parent := t.latest.Get().Add(depth).Deref()
-			If(depth.Equal(childDepth.Get()).Not(), func() {
-				for row := range offset {
-					offset[row].Set(column(parent, colTX+row).Splat())
-				}
-			})
-			for row := range offset {
-				offset[row].Set(dot(column(parent, colA+row).Splat(), x, column(parent, colC+row).Splat(), y).Add(offset[row].Get()))
-			}
-		})
-		t.latest.Get().Add(depth).Add(Const(1)).SetPtr(world)
-		childDepth.Set(depth.Add(Const(1)))
-		for row := range offset {
-			column(world, colTX+row).StoreLanes(offset[row].Get(), 0, 1)
-		}
-	})
-}
-
 func (s sweep) isOutside(depth Int) Cond {
 	return depth.Sub(s.top.Get()).Below(Const(kernel.Window - 1)).Not()
 }
 
 // moveWindow makes the parent of the node in a lane the first in the window. A root gets any.
 func (t tile) moveWindow(lane, depth Int) {
-	c, at := t.columns, t.number.Shl(Const(4)).Add(lane)
-	parent := c.Field("Links").Index(c.Field("IDs").Index(at).Int()).Field("Parent").Int()
 	t.setTop(depth.Max(Const(1)))
-	t.latest.Get().Add(depth).SetPtr(slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int()))
+	t.latest.Get().Add(depth).SetPtr(parentWorld(t.columns, t.number.Shl(Const(4)).Add(lane)))
+}
+
+// parentWorld looks up the world of the parent of the node in a slot through the links.
+func parentWorld(c Ptr, at Int) Ptr {
+	parent := c.Field("Links").Index(c.Field("IDs").Index(at).Int()).Field("Parent").Int()
+	return slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int())
 }

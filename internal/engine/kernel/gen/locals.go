@@ -19,10 +19,10 @@ func inParts(mask func(part int) Vec) (lanes Int) {
 	return lanes
 }
 
-// Tiles without these flags need no more than the products of their stored matrices.
 const (
-	marks      = kernel.Moved | kernel.Turned
-	extraFlags = marks | kernel.Pivoted | kernel.OwnLinear
+	marks = kernel.Moved | kernel.Turned
+	// extraFlags are those of nodes that need more than the product of stored matrices.
+	extraFlags = kernel.Turned | kernel.Pivoted | kernel.OwnLinear
 )
 
 // flagWords is the flags of a tile, a part to a word.
@@ -38,12 +38,10 @@ func eachPart(flags Ptr, body func(lane Int, flags Vec)) {
 	For(Int{}, Const(kernel.Lanes), Lanes, func(lane Int) { body(lane, As[uint8](flags).Add(lane).LoadBytes()) })
 }
 
-// freshenLocals turns the changed poses of some lanes of a tile into matrices, and clears their
-// marks. It calls someTurned if a node of the tile has turned.
-func freshenLocals(c Ptr, tile, lanes Int, someTurned func()) {
+// turnLocals turns the changed poses of some lanes of a tile into matrices.
+func turnLocals(c Ptr, tile, lanes Int) {
 	flags := flagsOf(c, tile)
 	If(someFlags(flags).Has(inEveryByte(kernel.Turned)), func() {
-		someTurned()
 		eachPart(flags, func(lane Int, flags Vec) {
 			turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed)).And(MaskOf(lanes.Shr(lane)))
 			If(turned.Any(), func() {
@@ -54,9 +52,22 @@ func freshenLocals(c Ptr, tile, lanes Int, someTurned func()) {
 			})
 		})
 	})
-	for part := range parts {
-		flags.At(part).SetInt(flags.At(part).Int().AndNot(BytesOf(lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1))).And(inEveryByte(marks))))
-	}
+}
+
+// clearMarks clears those of some slots, at least one, a word at a time.
+func clearMarks(c Ptr, start, end Int) {
+	words, lastSlot := As[uint64](c.Field("Flags").Deref()), end.Sub(Const(1))
+	bitsBefore := func(at Int) Int { return at.And(Const(7)).Shl(Const(3)) }
+	first, last := words.Add(start.Shr(Const(3))).Held(), words.Add(lastSlot.Shr(Const(3))).Held()
+	before, after := first.Int().AndNot(Const(-1).Shl(bitsBefore(start))), last.Int().And(Const(-256).Shl(bitsBefore(lastSlot)))
+	word, kept := NewVar(first), NewVar(inEveryByte(^marks))
+	Loop(func(again Label) {
+		word.Get().SetInt(word.Get().Int().And(kept.Get()))
+		word.Set(word.Get().Add(Const(1)))
+		again.JumpIf(last.Address().Below(word.Get().Address()).Not())
+	})
+	first.SetInt(first.Int().Or(before))
+	last.SetInt(last.Int().Or(after))
 }
 
 // shiftByPivots copies the locals of a tile, each shifted by its pivot if it has one.

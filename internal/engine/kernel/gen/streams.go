@@ -88,12 +88,13 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) 
 	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
 	If(some.Get().Has(inEveryByte(extraFlags)), func() {
 		unsuited.JumpIf(some.Get().Has(inEveryByte(kernel.OwnLinear)))
-		For(first, end, 1, func(tile Int) { freshenLocals(c, tile, Const(1<<kernel.Lanes-1), func() {}) })
+		For(first, end, 1, func(tile Int) { turnLocals(c, tile, Const(1<<kernel.Lanes-1)) })
 		If(some.Get().Has(inEveryByte(kernel.Pivoted)), func() {
 			For(first, end, 1, func(tile Int) { shiftByPivots(c, tile, frame.Field("Scratch").Index(tile.Sub(first))) })
 			frame.Field("Locals").SetPtr(frame.Field("Scratch"))
 		})
 	})
+	If(some.Get().Has(inEveryByte(marks)), func() { clearMarks(c, first.Shl(Const(4)), end.Shl(Const(4))) })
 }
 
 // composeRound composes so many tiles of each stream, node by node, each as one record. A child waits

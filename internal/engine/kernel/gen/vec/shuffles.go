@@ -121,24 +121,6 @@ func MaskFrom(lane Int) Vec {
 	return As[[Lanes]uint32](constants(ramp)).Add(lane).Load()
 }
 
-// BytesOf returns the word that has all bits of the byte of each of eight lanes.
-func BytesOf(lanes Int) Int {
-	word := func(lanes int) (bytes uint64) {
-		for lane := range Lanes {
-			bytes |= uint64(lanes>>lane&1) * 0xff << (8 * lane)
-		}
-		return bytes
-	}
-	if lanes.v == nil {
-		return Const(int(word(lanes.n)))
-	}
-	var table []uint32
-	for lanes := range 1 << Lanes {
-		table = append(table, uint32(word(lanes)), uint32(word(lanes)>>32))
-	}
-	return As[uint64](constants(table)).Add(lanes).Int()
-}
-
 func constants(words []uint32) Ptr {
 	return Ptr{at: address{base: current.target.constants(), offset: current.constant(words)}}
 }
