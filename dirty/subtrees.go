@@ -81,8 +81,8 @@ func (s *Subtrees) merge(tree *layout.Tree) (sum Summary) {
 		_, end := tree.Subtree(tree.IDs[at])
 		// One gap is taken along, so that neighbours merge. More may be a great many.
 		switch {
-		case int(end) == at+1:
-			end = min(end+1, tree.End())
+		case int(end) == at+1 && end+1 < tree.End() && depths[end+1] != slot.GapDepth:
+			end++
 		case depths[end-1] == slot.GapDepth && depths[end-2] == slot.GapDepth:
 			end = tree.EndBefore(end)
 		}
