@@ -2157,49 +2157,79 @@ TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
 	End
 	Br $1
 	End
-	I64Const $1; Get R4; I64Shl; I64Const $1; I64Sub; Get R5; I64Shl; Set R4
-	Get R4; I32WrapI64; I32x4Splat; Set V0
+	I64Const $1; Get R4; I64Shl; I64Const $1; I64Sub; Get R5; I64Shl; Set R7
+	Block
+	Block
+	Get R4; I64Const $4; I64LeS; BrIf $0
+	Get R7; I32WrapI64; I32x4Splat; Set V0
 	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
 	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
-	Get R4; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R7; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V2
 	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V3
 	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V2
 	Get R6; Get R5; I64Sub; Set R4
-	Get R0; Set R5
+	Get R0; Set R8
+	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Block
+	Get R8; Get R9; I64GeU; BrIf $0
+	Loop
+	Get R8; I32WrapI64; I64Load $0; Set R10
+	Get R8; I32WrapI64; I64Load $24; Set R11
+	Get R10; I32WrapI64; Get R2; Get R11; I64Mul; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R10; I32WrapI64; Get R3; Get R11; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Loop
+	Get R10; I32WrapI64; V128Load $32; Set V4
+	Get R10; I32WrapI64; V128Load $48; Set V5
+	Get R10; I32WrapI64; V128Load $64; Set V6
+	Get R10; I32WrapI64; V128Load $80; Set V7
+	Get R10; I32WrapI64; V128Load $96; Set V8
+	Get R10; I32WrapI64; V128Load $112; Set V9
+	Get R10; I32WrapI64; V128Load $16; Get R12; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V10
+	Get R12; I32WrapI64; Get R10; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R12; I32WrapI64; Get V10; V128Store $0, $16
+	Get V5; Get R12; I32WrapI64; V128Load $48; Get V2; V128Bitselect; Set V5
+	Get R12; I32WrapI64; Get V4; Get R12; I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
+	Get R12; I32WrapI64; Get V5; V128Store $0, $48
+	Get V7; Get R12; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V4
+	Get R12; I32WrapI64; Get V6; Get R12; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R12; I32WrapI64; Get V4; V128Store $0, $80
+	Get V9; Get R12; I32WrapI64; V128Load $112; Get V2; V128Bitselect; Set V4
+	Get R12; I32WrapI64; Get V8; Get R12; I32WrapI64; V128Load $96; Get V3; V128Bitselect; V128Store $0, $96
+	Get R12; I32WrapI64; Get V4; V128Store $0, $112
+	Get R12; I64Const $128; I64Add; Set R12
+	Get R10; I64Const $128; I64Add; Set R10
+	Get R11; I64Const $2; I64Sub; Set R11
+	Get R11; I64Const $0; I64Ne; BrIf $0
+	End
+	Get R8; I64Const $32; I64Add; Set R8
+	Get R8; Get R9; I64LtU; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Get R5; I64Const $12; Get R5; I64Const $12; I64LtS; Select; Set R4
+	Get R7; Get R4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
+	Get R6; Get R5; I64Sub; Get R4; I64Add; Set R5
+	Get R0; Set R6
 	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
-	Get R5; Get R0; I64GeU; BrIf $0
+	Get R6; Get R0; I64GeU; BrIf $0
 	Loop
-	Get R5; I32WrapI64; I64Load $0; Set R1
-	Get R5; I32WrapI64; I64Load $24; Set R6
-	Get R1; I32WrapI64; Get R2; Get R6; I64Mul; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R1; I32WrapI64; Get R3; Get R6; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R6; I32WrapI64; I64Load $0; Set R1
+	Get R6; I32WrapI64; I64Load $24; Set R7
+	Get R1; I32WrapI64; Get R2; Get R7; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R1; I32WrapI64; Get R3; Get R7; I64Mul; Get R5; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R1
 	Loop
-	Get R1; I32WrapI64; V128Load $32; Set V4
-	Get R1; I32WrapI64; V128Load $48; Set V5
-	Get R1; I32WrapI64; V128Load $64; Set V6
-	Get R1; I32WrapI64; V128Load $80; Set V7
-	Get R1; I32WrapI64; V128Load $96; Set V8
-	Get R1; I32WrapI64; V128Load $112; Set V9
-	Get R1; I32WrapI64; V128Load $16; Get R7; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V10
-	Get R7; I32WrapI64; Get R1; I32WrapI64; V128Load $0; Get R7; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get V10; V128Store $0, $16
-	Get V5; Get R7; I32WrapI64; V128Load $48; Get V2; V128Bitselect; Set V5
-	Get R7; I32WrapI64; Get V4; Get R7; I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
-	Get R7; I32WrapI64; Get V5; V128Store $0, $48
-	Get V7; Get R7; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V4
-	Get R7; I32WrapI64; Get V6; Get R7; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R7; I32WrapI64; Get V4; V128Store $0, $80
-	Get V9; Get R7; I32WrapI64; V128Load $112; Get V2; V128Bitselect; Set V4
-	Get R7; I32WrapI64; Get V8; Get R7; I32WrapI64; V128Load $96; Get V3; V128Bitselect; V128Store $0, $96
-	Get R7; I32WrapI64; Get V4; V128Store $0, $112
-	Get R7; I64Const $128; I64Add; Set R7
+	Get R8; I32WrapI64; Get R1; I32WrapI64; V128Load $0; Get R8; I32WrapI64; V128Load $0; Get V0; V128Bitselect; V128Store $0, $0
+	Get R8; I32WrapI64; Get R1; I32WrapI64; V128Load $64; Get R8; I32WrapI64; V128Load $64; Get V0; V128Bitselect; V128Store $0, $64
+	Get R8; I64Const $128; I64Add; Set R8
 	Get R1; I64Const $128; I64Add; Set R1
-	Get R6; I64Const $2; I64Sub; Set R6
-	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R7; I64Const $2; I64Sub; Set R7
+	Get R7; I64Const $0; I64Ne; BrIf $0
 	End
-	Get R5; I64Const $32; I64Add; Set R5
-	Get R5; Get R0; I64LtU; BrIf $0
+	Get R6; I64Const $32; I64Add; Set R6
+	Get R6; Get R0; I64LtU; BrIf $0
+	End
 	End
 	End
 	End

@@ -33,8 +33,8 @@ func (s *Store) markTile(at slot.Slot) {
 
 func (s *Store) markTiles(start, count slot.Slot) {
 	s.placement.Advance()
-	for tile := start.Tile(); s.tracksTiles() && tile <= (start+count-1).Tile(); tile++ {
-		s.changes.tiles.Mark(int(tile))
+	if s.tracksTiles() {
+		s.changes.tiles.MarkRange(dirty.Range{Start: int(start.Tile()), End: int((start + count + kernel.Lanes - 1).Tile())})
 	}
 }
 

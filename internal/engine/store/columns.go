@@ -49,11 +49,16 @@ func (s *Store) use(array kernel.Array) {
 
 func (s *columns) Slide(to, from, count slot.Slot) {
 	s.kernel.Copy(s.arrays, to, from, count)
-	flags := s.c.Flags
+	flags, low, distance := s.c.Flags, min(to, from), max(to-from, from-to)
 	copy(flags[to:to+count], flags[from:])
-	if to < from {
+	switch {
+	case distance == 1:
+		flags[low+count*max(0, from-to)] = 0
+		(*Store)(s).markTiles(low, count+1)
+		return
+	case to < from:
 		clear(flags[max(to+count, from) : from+count])
-	} else {
+	default:
 		clear(flags[from:min(to, from+count)])
 	}
 	(*Store)(s).markTiles(from, count)

@@ -34,15 +34,26 @@ func copyLanes() {
 		})
 	}, func() {
 		lanes := Const(1).Shl(count).Sub(Const(1)).Shl(toLane)
-		masks := [parts]Vec{MaskOf(lanes), MaskOf(lanes.Shr(Const(Lanes)))}
-		eachPair(Int{}, fromLane.Sub(toLane), func(to, from Ptr) {
-			var moved [2 * parts]Vec
-			for i := range moved {
-				moved[i] = partOf(from, i).Load()
-			}
-			for i, v := range moved {
-				storeWhere(masks[i%parts], v, partOf(to, i))
-			}
+		IfElse(count.Greater(Const(4)), func() {
+			masks := [parts]Vec{MaskOf(lanes), MaskOf(lanes.Shr(Const(Lanes)))}
+			eachPair(Int{}, fromLane.Sub(toLane), func(to, from Ptr) {
+				var moved [2 * parts]Vec
+				for i := range moved {
+					moved[i] = partOf(from, i).Load()
+				}
+				for i, v := range moved {
+					storeWhere(masks[i%parts], v, partOf(to, i))
+				}
+			})
+		}, func() {
+			first := toLane.Min(Const(kernel.Lanes - 4))
+			mask := MaskOf(lanes.Shr(first))
+			eachPair(first, fromLane.Sub(toLane).Add(first), func(to, from Ptr) {
+				for number := range 2 {
+					target := column(to, number)
+					target.StoreLanes(Select(mask, column(from, number).LoadRepeated(4), target.LoadRepeated(4)), 0, 4)
+				}
+			})
 		})
 	})
 }
