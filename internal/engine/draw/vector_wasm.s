@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·quadsOfRunsVector(SB), 0, $2496-72
+TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -59,411 +59,335 @@ TEXT ·quadsOfRunsVector(SB), 0, $2496-72
 	Block
 	Get R14; I64Const $0; I64Eq; BrIf $0
 	Get R12; I32WrapI64; V128Load $0; Set V0
-	Get R12; I32WrapI64; V128Load $16; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $864
-	Get V1; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $896
+	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $832
-	Get V1; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $928
-	Get R12; I32WrapI64; V128Load $64; Set V0
-	Get R12; I32WrapI64; V128Load $80; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V2
-	Get V1; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
-	Get V0; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V0
-	Get V1; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $64; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V2
 	Get R12; I32WrapI64; V128Load $128; Set V4
-	Get R12; I32WrapI64; V128Load $144; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $992
-	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1024
+	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $960
-	Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1056
-	Get R12; I32WrapI64; V128Load $192; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1120
-	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1152
-	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1088
-	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1184
-	Get R15; I32WrapI64; V128Load $864; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $896; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $832; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $928; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $992; Set V8
-	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1024; Set V9
-	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $960; Set V10
-	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1056; Set V11
-	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
-	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
-	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
-	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get R15; I32WrapI64; V128Load $1120; Set V0
-	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1152; Set V2
-	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1088; Set V4
-	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1184; Set V6
-	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $864; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $896; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $832; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $928; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
-	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
-	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
-	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $192; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R12; I32WrapI64; V128Load $16; Set V0
+	Get V0; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
+	Get R12; I32WrapI64; V128Load $80; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V2
+	Get R12; I32WrapI64; V128Load $144; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $4; I64Shl; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
 	Get R12; I32WrapI64; V128Load $32; Set V0
-	Get R12; I32WrapI64; V128Load $48; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
-	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1280
+	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1216
-	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1312
-	Get R12; I32WrapI64; V128Load $96; Set V0
-	Get R12; I32WrapI64; V128Load $112; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
-	Get V1; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
-	Get V0; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V0
-	Get V1; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $96; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V2
 	Get R12; I32WrapI64; V128Load $160; Set V4
-	Get R12; I32WrapI64; V128Load $176; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1376
-	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1408
+	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1344
-	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1440
-	Get R12; I32WrapI64; V128Load $224; Set V4
-	Get R12; I32WrapI64; V128Load $240; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1504
-	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1536
-	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1472
-	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1568
-	Get R15; I32WrapI64; V128Load $1248; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1280; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1216; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1376; Set V8
-	Get V8; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1408; Set V9
-	Get V9; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1344; Set V10
-	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1440; Set V11
-	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
-	Get R15; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
-	Get R15; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
-	Get R15; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get R15; I32WrapI64; V128Load $1504; Set V0
-	Get V8; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1536; Set V2
-	Get V9; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1472; Set V4
-	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1568; Set V6
-	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V7
-	Get R15; I32WrapI64; V128Load $1248; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1280; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1216; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1312; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $112; F32x4Mul; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V6
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
-	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
-	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
-	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get R12; I32WrapI64; V128Load $224; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
+	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V0
+	Get V0; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
+	Get R12; I32WrapI64; V128Load $112; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V2
+	Get R12; I32WrapI64; V128Load $176; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
+	Get R12; I32WrapI64; V128Load $240; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $12; I64Shl; I64Or; Set R13
+	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
+	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
 	Br $1
 	End
 	Get R12; I32WrapI64; V128Load $0; Set V0
-	Get R12; I32WrapI64; V128Load $16; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1632
-	Get V1; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1664
+	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
-	Get V1; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
-	Get R12; I32WrapI64; V128Load $64; Set V0
-	Get R12; I32WrapI64; V128Load $80; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V2
-	Get V1; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
-	Get V0; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V0
-	Get V1; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $64; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V2
 	Get R12; I32WrapI64; V128Load $128; Set V4
-	Get R12; I32WrapI64; V128Load $144; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1920
-	Get V5; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1888
+	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1824
-	Get V5; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1856
-	Get R12; I32WrapI64; V128Load $192; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1760
-	Get V5; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1792
-	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1728
-	Get V5; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $1632; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1664; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1600; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $1696; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1920; Set V6
-	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1888; Set V7
-	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1824; Set V10
-	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1856; Set V11
-	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
-	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
-	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
-	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get R15; I32WrapI64; V128Load $1760; Set V0
-	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1792; Set V2
-	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1728; Set V4
-	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1952; Set V6
-	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V7
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $1632; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1664; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1600; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1696; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
-	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
-	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
-	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $192; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V9
+	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
+	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V2
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Or; Set R13
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V3
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
+	Get R12; I32WrapI64; V128Load $16; Set V0
+	Get V0; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
+	Get R12; I32WrapI64; V128Load $80; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V2
+	Get R12; I32WrapI64; V128Load $144; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V9
+	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
+	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V2
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $4; I64Shl; I64Or; Set R13
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V3
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
 	Get R12; I32WrapI64; V128Load $32; Set V0
-	Get R12; I32WrapI64; V128Load $48; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
-	Get V1; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2048
+	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V1
 	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
-	Get V1; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
-	Get R12; I32WrapI64; V128Load $96; Set V0
-	Get R12; I32WrapI64; V128Load $112; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V2
-	Get V1; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
-	Get V0; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V0
-	Get V1; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V1
+	Get R12; I32WrapI64; V128Load $96; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V2
 	Get R12; I32WrapI64; V128Load $160; Set V4
-	Get R12; I32WrapI64; V128Load $176; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $2304
-	Get V5; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $2272
+	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
 	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2208
-	Get V5; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2240
-	Get R12; I32WrapI64; V128Load $224; Set V4
-	Get R12; I32WrapI64; V128Load $240; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $2144
-	Get V5; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $2176
-	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2112
-	Get V5; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2336
-	Get R15; I32WrapI64; V128Load $2016; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $2048; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1984; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V6
-	Get R15; I32WrapI64; V128Load $2080; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
-	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $2304; Set V6
-	Get V6; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $2272; Set V7
-	Get V7; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $2208; Set V10
-	Get V10; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $2240; Set V11
-	Get V11; Get V1; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V12
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V13
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V1
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V4; F32x4Le; Get V4; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $208; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $272; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $240; Get V5; F32x4Le; Get V5; Get R15; I32WrapI64; V128Load $304; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V13; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V13; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get R15; I32WrapI64; Get V2; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
-	Get R15; I32WrapI64; Get V14; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
-	Get R15; I32WrapI64; Get V3; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
-	Get R15; I32WrapI64; Get V15; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get R15; I32WrapI64; V128Load $2144; Set V0
-	Get V6; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $2176; Set V2
-	Get V7; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $2112; Set V4
-	Get V10; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $2336; Set V6
-	Get V11; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V7
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V9
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
-	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V7; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $2016; Get V0; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $2048; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1984; Get V4; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $2080; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V2
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V4; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
-	Get R15; I32WrapI64; Get V10; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
-	Get R15; I32WrapI64; Get V5; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
-	Get R15; I32WrapI64; Get V11; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V3; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V2; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get R12; I32WrapI64; V128Load $224; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V9
+	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
+	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V2
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
+	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V3
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V0
+	Get V0; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V1
+	Get V0; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
+	Get R12; I32WrapI64; V128Load $112; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V2
+	Get R12; I32WrapI64; V128Load $176; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
+	Get R12; I32WrapI64; V128Load $240; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V6
+	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V8
+	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V9
+	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
+	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
+	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
+	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V2
+	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
+	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $12; I64Shl; I64Or; Set R13
+	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
+	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
+	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
+	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
+	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
+	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V2
+	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V3
+	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
+	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V1
+	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
+	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
+	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
 	End
 	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R9; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R10; Get R13; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11

@@ -1891,14 +1891,10 @@ TEXT ·shiftVector(SB), 0, $1248-40
 	Get SP; Get R15; I32WrapI64; I64Load $1088; I64Store ret+32(FP)
 	RET
 
-TEXT ·boundVector(SB), 0, $576-32
-	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+TEXT ·boundVector(SB), NOSPLIT, $0-32
 	I64Load c+0(FP); Set R0
 	I64Load spans_base+8(FP); Set R1
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $64
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
 	Get R1; Set R2
 	Get R1; I32WrapI64; I64Load spans_len+16(FP); I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
 	Block
@@ -1914,142 +1910,114 @@ TEXT ·boundVector(SB), 0, $576-32
 	Get R0; I32WrapI64; I64Load $264; I32WrapI64; Get R3; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R3; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R3; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R9
-	Get R9; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $0
-	Get R8; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $32
-	Get R5; I32WrapI64; V128Load $0; Set V0
+	Get R5; I32WrapI64; V128Load $0; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V2
+	Get V1; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V3
+	Get V1; Get V0; F32x4Lt; Set V1
+	Get R5; I32WrapI64; V128Load $128; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V6
+	Get V4; Get V0; F32x4Lt; Set V4
+	Get R5; I32WrapI64; V128Load $256; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get R5; I32WrapI64; V128Load $64; Set V2
+	Get V2; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V3
+	Get V2; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V4
+	Get V2; Get V0; F32x4Lt; Set V2
+	Get R5; I32WrapI64; V128Load $192; Set V5
+	Get V5; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V6
+	Get V5; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V7
+	Get V5; Get V0; F32x4Lt; Set V5
+	Get R5; I32WrapI64; V128Load $320; Get V0; F32x4Add; Set V9
+	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
+	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
+	Get R9; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $0
+	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $64
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $128
+	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $192
 	Get R5; I32WrapI64; V128Load $16; Set V1
-	Get V0; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V3
-	Get V0; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V4
-	Get V1; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $128; Set V6
-	Get R5; I32WrapI64; V128Load $144; Set V7
-	Get V6; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V8
-	Get V7; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V9
-	Get V6; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V10
-	Get V7; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V7
-	Get R5; I32WrapI64; V128Load $256; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V12
-	Get R5; I32WrapI64; V128Load $272; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V13
-	Get V4; Get V2; Get V0; V128Bitselect; Get V10; Get V8; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $128
-	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $224
-	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $192
-	Get R5; I32WrapI64; V128Load $64; Set V0
-	Get R5; I32WrapI64; V128Load $80; Set V1
-	Get V0; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V3
-	Get V0; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V4
-	Get V1; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $192; Set V6
-	Get R5; I32WrapI64; V128Load $208; Set V7
-	Get V6; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V8
-	Get V7; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V9
-	Get V6; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V10
-	Get V7; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V7
-	Get R5; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V12
-	Get R5; I32WrapI64; V128Load $336; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V13
-	Get V4; Get V2; Get V0; V128Bitselect; Get V10; Get V8; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V14
-	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V15
-	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
-	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $0; Set V2
-	Get R15; I32WrapI64; V128Load $32; Set V3
-	Get R15; I32WrapI64; V128Load $128; Set V4
-	Get R15; I32WrapI64; V128Load $160; Set V5
-	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V4; Get V5; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
-	Get R15; I32WrapI64; V128Load $192; Set V7
-	Get R15; I32WrapI64; V128Load $224; Set V8
-	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
-	Get R7; I32WrapI64; Get V4; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $16
-	Get R7; I32WrapI64; Get V14; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $64
-	Get R7; I32WrapI64; Get V15; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $80
-	Get R7; I32WrapI64; Get V5; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $128
-	Get R7; I32WrapI64; Get V7; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $144
-	Get R7; I32WrapI64; Get V0; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $192
-	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $208
-	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $256
-	Get R8; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $288
-	Get R5; I32WrapI64; V128Load $32; Set V0
+	Get V1; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V2
+	Get V1; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V3
+	Get V1; Get V0; F32x4Lt; Set V1
+	Get R5; I32WrapI64; V128Load $144; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V6
+	Get V4; Get V0; F32x4Lt; Set V4
+	Get R5; I32WrapI64; V128Load $272; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get R5; I32WrapI64; V128Load $80; Set V2
+	Get V2; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V3
+	Get V2; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V4
+	Get V2; Get V0; F32x4Lt; Set V2
+	Get R5; I32WrapI64; V128Load $208; Set V5
+	Get V5; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V6
+	Get V5; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V7
+	Get V5; Get V0; F32x4Lt; Set V5
+	Get R5; I32WrapI64; V128Load $336; Get V0; F32x4Add; Set V9
+	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
+	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
+	Get R9; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $4; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $16
+	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $80
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $144
+	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $208
+	Get R5; I32WrapI64; V128Load $32; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V2
+	Get V1; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V3
+	Get V1; Get V0; F32x4Lt; Set V1
+	Get R5; I32WrapI64; V128Load $160; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V6
+	Get V4; Get V0; F32x4Lt; Set V4
+	Get R5; I32WrapI64; V128Load $288; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get R5; I32WrapI64; V128Load $96; Set V2
+	Get V2; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V3
+	Get V2; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V4
+	Get V2; Get V0; F32x4Lt; Set V2
+	Get R5; I32WrapI64; V128Load $224; Set V5
+	Get V5; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V6
+	Get V5; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V7
+	Get V5; Get V0; F32x4Lt; Set V5
+	Get R5; I32WrapI64; V128Load $352; Get V0; F32x4Add; Set V9
+	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
+	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
+	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
+	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $96
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $160
+	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $224
 	Get R5; I32WrapI64; V128Load $48; Set V1
-	Get V0; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V3
-	Get V0; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V4
-	Get V1; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $160; Set V6
-	Get R5; I32WrapI64; V128Load $176; Set V7
-	Get V6; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V8
-	Get V7; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V9
-	Get V6; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V10
-	Get V7; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V7
-	Get R5; I32WrapI64; V128Load $288; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V12
-	Get R5; I32WrapI64; V128Load $304; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V13
-	Get V4; Get V2; Get V0; V128Bitselect; Get V10; Get V8; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $384
-	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $416
-	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $320
-	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $352
-	Get R5; I32WrapI64; V128Load $96; Set V0
-	Get R5; I32WrapI64; V128Load $112; Set V1
-	Get V0; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V3
-	Get V0; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V4
-	Get V1; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V5
-	Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $224; Set V6
-	Get R5; I32WrapI64; V128Load $240; Set V7
-	Get V6; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V8
-	Get V7; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V9
-	Get V6; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V10
-	Get V7; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Lt; Set V6
-	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Lt; Set V7
-	Get R5; I32WrapI64; V128Load $352; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V12
-	Get R5; I32WrapI64; V128Load $368; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V13
-	Get V4; Get V2; Get V0; V128Bitselect; Get V10; Get V8; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V14
-	Get V5; Get V3; Get V1; V128Bitselect; Get V11; Get V9; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V15
-	Get V2; Get V4; Get V0; V128Bitselect; Get V8; Get V10; Get V6; V128Bitselect; F32x4Add; Get V12; F32x4Add; Set V0
-	Get V3; Get V5; Get V1; V128Bitselect; Get V9; Get V11; Get V7; V128Bitselect; F32x4Add; Get V13; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $256; Set V2
-	Get R15; I32WrapI64; V128Load $288; Set V3
-	Get R15; I32WrapI64; V128Load $320; Set V4
-	Get R15; I32WrapI64; V128Load $384; Set V5
-	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get V3; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V5; Get V4; F32x4Le; V128And; Get V14; Get V0; F32x4Le; V128And; Set V6
-	Get R15; I32WrapI64; V128Load $352; Set V7
-	Get R15; I32WrapI64; V128Load $416; Set V8
-	Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Get V3; I32x4ExtendHighI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V7; F32x4Le; V128And; Get V15; Get V1; F32x4Le; V128And; Set V2
-	Get R7; I32WrapI64; Get V5; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $32
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $48
-	Get R7; I32WrapI64; Get V14; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128Bitselect; V128Store $0, $96
-	Get R7; I32WrapI64; Get V15; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V2; V128Bitselect; V128Store $0, $112
-	Get R7; I32WrapI64; Get V4; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $160
-	Get R7; I32WrapI64; Get V7; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $176
-	Get R7; I32WrapI64; Get V0; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V6; V128Bitselect; V128Store $0, $224
-	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V2; V128Bitselect; V128Store $0, $240
+	Get V1; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V2
+	Get V1; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V3
+	Get V1; Get V0; F32x4Lt; Set V1
+	Get R5; I32WrapI64; V128Load $176; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V6
+	Get V4; Get V0; F32x4Lt; Set V4
+	Get R5; I32WrapI64; V128Load $304; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get R5; I32WrapI64; V128Load $112; Set V2
+	Get V2; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V3
+	Get V2; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V4
+	Get V2; Get V0; F32x4Lt; Set V2
+	Get R5; I32WrapI64; V128Load $240; Set V5
+	Get V5; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V6
+	Get V5; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V7
+	Get V5; Get V0; F32x4Lt; Set V5
+	Get R5; I32WrapI64; V128Load $368; Get V0; F32x4Add; Set V9
+	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
+	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
+	Get R9; I64Const $12; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $12; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $48
+	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $112
+	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $176
+	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $240
 	Get R3; I64Const $1; I64Add; Set R3
 	Get R3; Get R4; I64LtS; BrIf $0
 	End

@@ -16,14 +16,14 @@ func bound() {
 	eachTile(first, count, func(tile Int) {
 		worlds, from, to := c.Field("World").Index(tile), c.Field("LocalBoxes").Index(tile), c.Field("WorldBoxes").Index(tile)
 		flags, taken := As[kernel.TileFlags](c.Field("Flags").Deref()).Add(tile), c.Field("Taken").Index(tile).Int()
-		for part := range parts {
-			world, local := loader(partOf(worlds, part)), loader(partOf(from, part))
+		Across(kernel.Lanes, func(first int) {
+			world, local := loader(laneIn(worlds, Const(first))), loader(laneIn(from, Const(first)))
 			extent := func(number, axis int) (least, most Vec) {
 				factor := world(number)
 				low, high, negative := factor.Mul(local(colMinX+axis)), factor.Mul(local(colMaxX+axis)), factor.Less(zero)
 				return Select(negative, high, low), Select(negative, low, high)
 			}
-			shown := MaskOf(taken.Shr(Const(Lanes * part))).AndNot(flagged(flags.At(Lanes*part).LoadBytes(), kernel.Concealed))
+			shown := MaskOf(taken.Shr(Const(first))).AndNot(flagged(flags.At(first).LoadBytes(), kernel.Concealed))
 			var box [4]Vec
 			for row := range 2 {
 				low0, high0 := extent(colA+row, 0)
@@ -34,9 +34,9 @@ func bound() {
 				shown = shown.And(box[colMinX+row].LessOrEqual(box[colMaxX+row]))
 			}
 			for number, v := range box {
-				column(partOf(to, part), number).Store(Select(shown, v, Float(float32(math.Inf(colMinY-number)))))
+				column(laneIn(to, Const(first)), number).Store(Select(shown, v, Float(float32(math.Inf(colMinY-number)))))
 			}
-		}
+		})
 	})
 }
 

@@ -177,8 +177,8 @@ func (q quadLoop) placeTile(placed, worlds, boxes Ptr) Int {
 	}
 	inside := NewVar(Int{})
 	q.eitherView(func(see func(x, y Vec) [2]Vec) {
-		for part := range parts {
-			world, box := loader(partOf(worlds, part)), loader(partOf(boxes, part))
+		Across(kernel.Lanes, func(first int) {
+			world, box := loader(laneIn(worlds, Const(first))), loader(laneIn(boxes, Const(first)))
 			var terms [2][4]Vec // by row of the world, and side of the box
 			for side := range 4 {
 				edge := box(side)
@@ -197,11 +197,11 @@ func (q quadLoop) placeTile(placed, worlds, boxes Ptr) Int {
 					between := func(axis int) Vec {
 						return q.scissor(colMinX + axis).LessOrEqual(screen[axis]).And(screen[axis].LessOrEqual(q.scissor(colMaxX + axis)))
 					}
-					inside.Set(inside.Get().Or(between(0).And(between(1)).Bits().Shl(Const(Lanes * part))))
+					inside.Set(inside.Get().Or(between(0).And(between(1)).Bits().Shl(Const(first))))
 				}
-				StoreRecords(func(lane int) Ptr { return placed.At(Lanes*part + lane).Bytes(16 * pair) }, screen...)
+				StoreRecords(func(lane int) Ptr { return placed.At(first + lane).Bytes(16 * pair) }, screen...)
 			}
-		}
+		})
 	})
 	return inside.Get()
 }

@@ -94,6 +94,8 @@ type routine struct {
 	open   []int // the labels of the enclosing blocks and loops
 	weight float64
 	cold   bool
+	// lowOnly says that the high halves of vectors are left out.
+	lowOnly bool
 }
 
 // current is the routine to which all calls add.

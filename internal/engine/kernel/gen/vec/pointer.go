@@ -119,7 +119,7 @@ func (p Ptr) Gather(indices Vec) Vec {
 }
 
 // Store stores eight lanes.
-func (p Ptr) Store(v Vec) { p.StoreLanes(v, 0, Lanes) }
+func (p Ptr) Store(v Vec) { p.StoreLanes(v, 0, Width()) }
 
 // StoreLanes stores 1, 2, 4 or 8 lanes from first on, which is a multiple of their count.
 func (p Ptr) StoreLanes(v Vec, first, count int) {

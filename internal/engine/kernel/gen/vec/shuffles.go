@@ -46,13 +46,13 @@ func StoreRecords(record func(lane int) Ptr, columns ...Vec) {
 		rest := columns[first:]
 		if len(rest) == 2 {
 			pairs := [2]Vec{Shuffle(rest[0], rest[1], 0, 4, 1, 5), Shuffle(rest[0], rest[1], 2, 6, 3, 7)}
-			for lane := range Lanes {
+			for lane := range Width() {
 				record(lane).Bytes(4*first).StoreLanes(pairs[lane/2%2], lane&4+lane%2*2, 2)
 			}
 			return
 		}
 		rows := Transpose([4]Vec(rest))
-		for lane := range Lanes {
+		for lane := range Width() {
 			record(lane).Bytes(4*first).StoreLanes(rows[lane%4], lane&4, 4)
 		}
 	}

@@ -5,6 +5,24 @@ import "math"
 // Lanes is the number of lanes of a Vec. The first four are its low half.
 const Lanes = 8
 
+// Across runs a body for the first lane of each vector in a row of so many lanes. WebAssembly has too
+// few registers for both halves of many vectors, so there the body runs for every four, on low halves alone.
+func Across(lanes int, body func(first int)) {
+	current.lowOnly = Halved() && current.target.registers(vector) <= 16
+	for first := 0; first < lanes; first += Width() {
+		body(first)
+	}
+	current.lowOnly = false
+}
+
+// Width returns the number of lanes that stores and masks' bits have: 8, or maybe 4 inside [Across].
+func Width() int {
+	if current.lowOnly {
+		return Lanes / 2
+	}
+	return Lanes
+}
+
 // Vec is eight lanes, each a float32 or an int32 as the operation takes it. A mask is a Vec whose
 // lanes each have all bits set or none.
 type Vec struct {
@@ -184,7 +202,7 @@ func Select(mask, yes, no Vec) Vec {
 }
 
 // Bits returns a bit for each lane of a mask.
-func (a Vec) Bits() Int { return Int{v: current.target.bits(a.mask(), Lanes)} }
+func (a Vec) Bits() Int { return Int{v: current.target.bits(a.mask(), Width())} }
 
 // LowBits is Bits for the low half.
 func (a Vec) LowBits() Int { return Int{v: current.target.bits(a.mask(), Lanes/2)} }
@@ -193,7 +211,7 @@ func (a Vec) LowBits() Int { return Int{v: current.target.bits(a.mask(), Lanes/2
 func (a Vec) Any() Cond { return a.Bits().NotZero() }
 
 // All holds if a mask has every lane.
-func (a Vec) All() Cond { return a.Bits().Equal(Const(1<<Lanes - 1)) }
+func (a Vec) All() Cond { return a.Bits().Equal(Const(1<<Width() - 1)) }
 
 // Lane returns the 32 bits of a lane, without a sign.
 func (a Vec) Lane(lane int) Int { return Int{v: current.target.lane(a.held(), lane)} }
