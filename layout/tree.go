@@ -220,17 +220,9 @@ func (t *Tree) Remove(id ID, removed func([]ID)) {
 
 func (t *Tree) checkPresent(call string, id ID) {
 	if !t.Has(id) {
-		panic(absentError{call, id})
+		panic(fmt.Sprintf("layout: %s: there is no node %d", call, id))
 	}
 }
-
-// absentError lets checkPresent be inlined.
-type absentError struct {
-	call string
-	id   ID
-}
-
-func (e absentError) Error() string { return fmt.Sprintf("layout: %s: there is no node %d", e.call, e.id) }
 
 func (t *Tree) checkPlace(call string, parent, before ID) {
 	if parent != None {

@@ -7,10 +7,11 @@ import (
 )
 
 // One slot in so many is left empty. Gaps cost every sweep, so a forest starts
-// tight and loosens once its edits have shown the need. All are powers of two.
+// tight and loosens once its edits have shown the need. The first two are powers of two.
 const (
 	tightSpacing = 32
 	looseSpacing = 8
+	busySpacing  = 5
 )
 
 // upkeepPerEdit bounds the nodes that a pass over the forest visits for one edit.
@@ -23,6 +24,7 @@ type upkeep struct {
 	shifted   int  // nodes pushed aside since all were spaced out
 	compactAt Slot // where the running compaction goes on, or 0
 	loosenAt  Slot // likewise for the pass that loosens
+	loosenTo  Slot // the spacing that it leaves
 	fetch     fetch
 
 	openings [8]opening // the latest first
@@ -68,12 +70,21 @@ func (t *Tree) maintainGaps() {
 		t.compact(upkeepPerEdit * t.edits)
 	case t.loosenAt > 0:
 		t.loosen(upkeepPerEdit * t.edits)
-	case t.shifted > t.len/16+floorFan && t.gaps() < t.len/10:
+	case t.shifted > t.len/16+floorFan && t.gaps() < t.len/int(t.nextSpacing()*5/4):
 		// The insertions are more than a few, and would soon use up the gaps near them.
-		t.fetch.brought = 0
-		t.spacing, t.shifted, t.loosenAt = looseSpacing, 0, Slot(t.len+t.len/(looseSpacing-1))
+		t.fetch.brought, t.loosenTo = 0, t.nextSpacing()
+		t.spacing, t.shifted, t.loosenAt = looseSpacing, 0, Slot(t.len)+Slot(t.len)/(t.loosenTo-1)
 		t.loosen(upkeepPerEdit * t.edits)
 	}
+}
+
+// nextSpacing is that of another pass that loosens. The neighbours that an insertion pushes aside
+// fall with the square of the gaps, which pays for more gaps where each Settle has many edits.
+func (t *Tree) nextSpacing() Slot {
+	if t.spacing == looseSpacing && t.edits > t.len/64 && t.len/(busySpacing-1)+2*floorFan < t.maxGaps() {
+		return busySpacing
+	}
+	return looseSpacing
 }
 
 func roundUp(s Slot) Slot { return (s + floorFan - 1) &^ (floorFan - 1) }
@@ -168,7 +179,7 @@ func (t *Tree) loosen(budget int) {
 	var r run
 	for ; budget > 0 && from >= 0; budget-- {
 		to--
-		if (to+1)&(looseSpacing-1) == 0 {
+		if (to+1)%t.loosenTo == 0 {
 			to--
 		}
 		if to <= from {
