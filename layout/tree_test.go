@@ -163,6 +163,39 @@ func TestEditsMoveFewNodes(t *testing.T) {
 	}
 }
 
+func TestOnlyAForestWithManyEditsInEachSettleGetsTheMostGaps(t *testing.T) {
+	const groups, edits = 400, 20_000
+	churn := func(perSettle int) (gaps float64, moves int) {
+		r, f := rand.New(rand.NewPCG(1, 1)), newFixture()
+		for range groups {
+			f.add(layout.None, layout.None)
+		}
+		leaves := make([]layout.ID, 11*groups)
+		for i := range leaves {
+			leaves[i] = f.add(layout.ID(1+i%groups), layout.None)
+		}
+		f.Settle()
+		f.column.moves = 0
+		for i := range edits {
+			leaf := &leaves[r.IntN(len(leaves))]
+			f.remove(*leaf)
+			*leaf = f.add(layout.ID(1+r.IntN(groups)), layout.None)
+			if i%perSettle == 0 {
+				f.Settle()
+			}
+		}
+		f.Settle()
+		f.check(t)
+		return float64(f.End())/float64(f.Len()) - 1, f.column.moves
+	}
+	calmGaps, calmMoves := churn(5)
+	busyGaps, busyMoves := churn(100)
+	t.Log(calmGaps, calmMoves, busyGaps, busyMoves)
+	assert.InDelta(t, 1.0/7, calmGaps, 0.03)
+	assert.InDelta(t, 1.0/4, busyGaps, 0.03)
+	assert.Less(t, busyMoves, calmMoves*3/4)
+}
+
 func TestAPlaceThatKeepsGrowingMovesFewNodes(t *testing.T) {
 	const nodes, edits = 50_000, 5000
 	for name, before := range map[string]func(*fixture, layout.ID) layout.ID{

@@ -3,6 +3,7 @@ package kernel
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -54,8 +55,9 @@ func (f *TileFlags) With(flag Flags) uint16 {
 
 // Any reports whether some lane has one of the flags.
 func (f *TileFlags) Any(flags Flags) bool {
-	low, high := f.words()
-	return (low|high)&(uint64(flags)*EveryByte) != 0
+	// The order of the bytes is of no matter here, and in WebAssembly words loads them one by one.
+	words := (*[2]uint64)(unsafe.Pointer(f))
+	return (words[0]|words[1])&(uint64(flags)*EveryByte) != 0
 }
 
 func (f *TileFlags) clear(flags Flags, lanes uint16) {
