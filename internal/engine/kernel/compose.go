@@ -23,30 +23,24 @@ func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 }
 
 // ComposeSubtrees is Compose for whole subtrees whose parents have kept their A, B, C and D, so that
-// up to the first node that has turned, only the offsets can have changed. It overwrites the slices.
+// up to the first node that has turned, only the offsets can have changed. It reorders the slices.
 func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
 	if k == Go {
-		return k.Compose(c, slices)
+		return composeGo(c, slices)
 	}
-	// The offsets go node by node, which loses to whole matrices by columns or in streams.
-	const short = 64
-	suited := 0
+	// Going slot by slot loses to columns for many siblings, and to streams.
+	const fewSlots = 64
+	short := 0
 	for i, s := range slices {
-		if length := s.End - s.Start; length < short || length < longSlice && !mostlySiblings(c.Depths[s.Start:s.End]) {
-			slices[i], slices[suited] = slices[suited], s
-			suited++
+		if length := s.End - s.Start; length < fewSlots || length < longSlice && !mostlySiblings(c.Depths[s.Start:s.End]) {
+			slices[i], slices[short] = slices[short], s
+			short++
 		}
 	}
-	composed, rest := shiftVector(c, slices[:suited]), slices[:0]
-	for _, s := range slices {
-		if s.Start < s.End {
-			rest = append(rest, s)
-		}
+	if short < len(slices) {
+		composed = k.Compose(c, slices[short:])
 	}
-	if len(rest) > 0 {
-		composed += k.Compose(c, rest)
-	}
-	return composed
+	return composed + composeShortVector(c, slices[:short])
 }
 
 // MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.

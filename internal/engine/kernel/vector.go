@@ -13,7 +13,7 @@ func composeVector(c *Columns, slices []Slice) int
 func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int)
 
 //go:noescape
-func shiftVector(c *Columns, slices []Slice) int
+func composeShortVector(c *Columns, slices []Slice) int
 
 //go:noescape
 func boundVector(c *Columns, spans []Span)

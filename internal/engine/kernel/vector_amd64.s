@@ -110,7 +110,10 @@ l3:
 	MOVQ CX, 1632(R15)
 	LEAQ 1032(R15), CX
 	MOVQ CX, 1952(R15)
-	VMOVUPS composeVectorConstants<>+0(SB), Y0
+	MOVQ 1632(R15), CX
+	LEAQ -2147483648(CX), CX
+	VMOVQ CX, X0
+	VPBROADCASTD X0, Y0
 	VMOVUPS Y0, 1056(R15)
 l4:
 	MOVQ 1888(R15), CX
@@ -162,8 +165,8 @@ l8:
 	SHRXQ DI, R8, R8
 	VMOVQ R8, X1
 	VPBROADCASTD X1, Y1
-	VANDPS composeVectorConstants<>+32(SB), Y1, Y1
-	VPCMPEQD composeVectorConstants<>+32(SB), Y1, Y1
+	VANDPS composeVectorConstants<>+0(SB), Y1, Y1
+	VPCMPEQD composeVectorConstants<>+0(SB), Y1, Y1
 	VANDPS Y1, Y0, Y0
 	VMOVMSKPS Y0, R8
 	CMPQ R8, $0
@@ -176,35 +179,35 @@ l8:
 	SHLQ $8, R9
 	LEAQ 0(R9)(R10*1), R9
 	VMOVUPS 0(R9)(DI*4), Y1
-	VMULPS composeVectorConstants<>+64(SB), Y1, Y2
-	VADDPS composeVectorConstants<>+96(SB), Y2, Y2
-	VSUBPS composeVectorConstants<>+96(SB), Y2, Y3
+	VMULPS composeVectorConstants<>+32(SB), Y1, Y2
+	VADDPS composeVectorConstants<>+64(SB), Y2, Y2
+	VSUBPS composeVectorConstants<>+64(SB), Y2, Y3
+	VMULPS composeVectorConstants<>+96(SB), Y3, Y4
+	VSUBPS Y4, Y1, Y1
 	VMULPS composeVectorConstants<>+128(SB), Y3, Y4
 	VSUBPS Y4, Y1, Y1
-	VMULPS composeVectorConstants<>+160(SB), Y3, Y4
-	VSUBPS Y4, Y1, Y1
-	VMULPS composeVectorConstants<>+192(SB), Y3, Y3
+	VMULPS composeVectorConstants<>+160(SB), Y3, Y3
 	VSUBPS Y3, Y1, Y1
-	VMOVUPS composeVectorConstants<>+224(SB), Y3
+	VMOVUPS composeVectorConstants<>+192(SB), Y3
 	VMINPS Y1, Y3, Y1
-	VMOVUPS composeVectorConstants<>+256(SB), Y3
+	VMOVUPS composeVectorConstants<>+224(SB), Y3
 	VMAXPS Y1, Y3, Y1
 	VMULPS Y1, Y1, Y3
 	VMULPS Y1, Y3, Y4
-	VMULPS composeVectorConstants<>+288(SB), Y3, Y5
-	VADDPS composeVectorConstants<>+320(SB), Y5, Y5
+	VMULPS composeVectorConstants<>+256(SB), Y3, Y5
+	VADDPS composeVectorConstants<>+288(SB), Y5, Y5
 	VMULPS Y5, Y3, Y5
-	VADDPS composeVectorConstants<>+352(SB), Y5, Y5
+	VADDPS composeVectorConstants<>+320(SB), Y5, Y5
 	VMULPS Y5, Y4, Y4
 	VADDPS Y1, Y4, Y1
-	VMULPS composeVectorConstants<>+384(SB), Y3, Y4
+	VMULPS composeVectorConstants<>+352(SB), Y3, Y4
+	VADDPS composeVectorConstants<>+384(SB), Y4, Y4
+	VMULPS Y4, Y3, Y4
 	VADDPS composeVectorConstants<>+416(SB), Y4, Y4
 	VMULPS Y4, Y3, Y4
 	VADDPS composeVectorConstants<>+448(SB), Y4, Y4
-	VMULPS Y4, Y3, Y4
-	VADDPS composeVectorConstants<>+480(SB), Y4, Y4
 	VMULPS Y4, Y3, Y3
-	VADDPS composeVectorConstants<>+224(SB), Y3, Y3
+	VADDPS composeVectorConstants<>+192(SB), Y3, Y3
 	VPSLLD $31, Y2, Y4
 	VPSRLD $1, Y2, Y5
 	VPSLLD $31, Y5, Y5
@@ -324,12 +327,12 @@ l5:
 	MOVQ 1920(R15), CX
 	VMOVUPS 0(CX), Y0
 	VPSUBD 1056(R15), Y0, Y0
-	VMOVUPS composeVectorConstants<>+512(SB), Y1
+	VMOVUPS composeVectorConstants<>+480(SB), Y1
 	VPCMPGTD Y0, Y1, Y0
 	VMOVMSKPS Y0, SI
 	VMOVUPS 32(CX), Y0
 	VPSUBD 1056(R15), Y0, Y0
-	VMOVUPS composeVectorConstants<>+512(SB), Y1
+	VMOVUPS composeVectorConstants<>+480(SB), Y1
 	VPCMPGTD Y0, Y1, Y0
 	VMOVMSKPS Y0, CX
 	SHLQ $8, CX
@@ -354,7 +357,7 @@ l18:
 	VMOVUPS 0(CX), Y0
 	MOVBQZX 0(SI)(DI*2), R8
 	LEAQ composeVectorConstants<>(SB), R9
-	VPMOVZXBD 544(R9)(R8*8), Y1
+	VPMOVZXBD 512(R9)(R8*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, R9
@@ -364,7 +367,7 @@ l18:
 	VMOVUPS 32(CX), Y0
 	MOVBQZX 1(SI)(DI*2), CX
 	LEAQ composeVectorConstants<>(SB), SI
-	VPMOVZXBD 544(SI)(CX*8), Y1
+	VPMOVZXBD 512(SI)(CX*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, SI
@@ -406,7 +409,7 @@ l22:
 	MOVQ R8, R11
 	SHLQ $5, R11
 	LEAQ 0(R11)(R10*1), R10
-	VMOVUPS 2592(R10), Y6
+	VMOVUPS 2560(R10), Y6
 	CMPQ R9, DI
 	JLE l24
 	MOVQ $-1, R10
@@ -536,7 +539,7 @@ l27:
 	LEAQ composeVectorConstants<>(SB), R11
 	SHLQ $5, R10
 	LEAQ 0(R10)(R11*1), R10
-	VMOVUPS 2592(R10), Y6
+	VMOVUPS 2560(R10), Y6
 	CMPQ R9, DI
 	JLE l29
 	MOVQ $-1, R10
@@ -727,8 +730,8 @@ l37:
 	SHRXQ R11, DI, R12
 	VMOVQ R12, X8
 	VPBROADCASTD X8, Y8
-	VANDPS composeVectorConstants<>+32(SB), Y8, Y8
-	VPCMPEQD composeVectorConstants<>+32(SB), Y8, Y8
+	VANDPS composeVectorConstants<>+0(SB), Y8, Y8
+	VPCMPEQD composeVectorConstants<>+0(SB), Y8, Y8
 	VANDPS Y8, Y7, Y7
 	VMOVMSKPS Y7, R12
 	CMPQ R12, $0
@@ -741,35 +744,35 @@ l37:
 	SHLQ $8, R14
 	LEAQ 0(R14)(R13*1), R13
 	VMOVUPS 0(R13)(R11*4), Y8
-	VMULPS composeVectorConstants<>+64(SB), Y8, Y9
-	VADDPS composeVectorConstants<>+96(SB), Y9, Y9
-	VSUBPS composeVectorConstants<>+96(SB), Y9, Y10
+	VMULPS composeVectorConstants<>+32(SB), Y8, Y9
+	VADDPS composeVectorConstants<>+64(SB), Y9, Y9
+	VSUBPS composeVectorConstants<>+64(SB), Y9, Y10
+	VMULPS composeVectorConstants<>+96(SB), Y10, Y11
+	VSUBPS Y11, Y8, Y8
 	VMULPS composeVectorConstants<>+128(SB), Y10, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS composeVectorConstants<>+160(SB), Y10, Y11
-	VSUBPS Y11, Y8, Y8
-	VMULPS composeVectorConstants<>+192(SB), Y10, Y10
+	VMULPS composeVectorConstants<>+160(SB), Y10, Y10
 	VSUBPS Y10, Y8, Y8
-	VMOVUPS composeVectorConstants<>+224(SB), Y10
+	VMOVUPS composeVectorConstants<>+192(SB), Y10
 	VMINPS Y8, Y10, Y8
-	VMOVUPS composeVectorConstants<>+256(SB), Y10
+	VMOVUPS composeVectorConstants<>+224(SB), Y10
 	VMAXPS Y8, Y10, Y8
 	VMULPS Y8, Y8, Y10
 	VMULPS Y8, Y10, Y11
-	VMULPS composeVectorConstants<>+288(SB), Y10, Y12
-	VADDPS composeVectorConstants<>+320(SB), Y12, Y12
+	VMULPS composeVectorConstants<>+256(SB), Y10, Y12
+	VADDPS composeVectorConstants<>+288(SB), Y12, Y12
 	VMULPS Y12, Y10, Y12
-	VADDPS composeVectorConstants<>+352(SB), Y12, Y12
+	VADDPS composeVectorConstants<>+320(SB), Y12, Y12
 	VMULPS Y12, Y11, Y11
 	VADDPS Y8, Y11, Y8
-	VMULPS composeVectorConstants<>+384(SB), Y10, Y11
+	VMULPS composeVectorConstants<>+352(SB), Y10, Y11
+	VADDPS composeVectorConstants<>+384(SB), Y11, Y11
+	VMULPS Y11, Y10, Y11
 	VADDPS composeVectorConstants<>+416(SB), Y11, Y11
 	VMULPS Y11, Y10, Y11
 	VADDPS composeVectorConstants<>+448(SB), Y11, Y11
-	VMULPS Y11, Y10, Y11
-	VADDPS composeVectorConstants<>+480(SB), Y11, Y11
 	VMULPS Y11, Y10, Y10
-	VADDPS composeVectorConstants<>+224(SB), Y10, Y10
+	VADDPS composeVectorConstants<>+192(SB), Y10, Y10
 	VPSLLD $31, Y9, Y11
 	VPSRLD $1, Y9, Y12
 	VPSLLD $31, Y12, Y12
@@ -953,14 +956,14 @@ l17:
 l16:
 	MOVQ $-1, CX
 	MOVQ CX, 1728(R15)
-	VMOVUPS composeVectorConstants<>+2848(SB), Y0
-	VMOVUPS composeVectorConstants<>+2848(SB), Y1
-	VMOVUPS composeVectorConstants<>+2848(SB), Y2
-	MOVQ 120(AX), CX
-	MOVQ 1984(R15), SI
-	SHLQ $4, SI
-	LEAQ 0(SI)(CX*1), CX
-	MOVQ $-1, SI
+	VMOVUPS composeVectorConstants<>+2816(SB), Y0
+	VMOVUPS composeVectorConstants<>+2816(SB), Y1
+	VMOVUPS composeVectorConstants<>+2816(SB), Y2
+	MOVQ $-1, CX
+	MOVQ 120(AX), SI
+	MOVQ 1984(R15), DI
+	SHLQ $4, DI
+	LEAQ 0(DI)(SI*1), SI
 	MOVQ 1856(R15), DI
 	CMPQ DI, $0
 	JEQ l44
@@ -968,14 +971,14 @@ l45:
 	TZCNTQ DI, R8
 	MOVQ 1920(R15), R9
 	MOVLQSX 0(R9)(R8*4), R9
-	MOVBQZX 0(CX)(R8*1), R10
+	MOVBQZX 0(SI)(R8*1), R10
 	MOVQ R9, R11
 	SUBQ 1632(R15), R11
 	CMPQ R11, $127
 	JCC l47
 l46:
 	LEAQ 0(DX)(R8*4), R11
-	CMPQ R9, SI
+	CMPQ R9, CX
 	JEQ l49
 	MOVQ 1952(R15), R12
 	MOVQ 0(R12)(R9*8), R12
@@ -991,7 +994,7 @@ l46:
 l49:
 	MOVQ 1952(R15), R12
 	MOVQ R11, 8(R12)(R9*8)
-	LEAQ 1(R9), SI
+	LEAQ 1(R9), CX
 	VBROADCASTSS 256(BX)(R8*4), Y3
 	VBROADCASTSS 320(BX)(R8*4), Y4
 	VMULPS Y3, Y0, Y3
@@ -1093,7 +1096,7 @@ l19:
 	VMOVUPS 0(CX), Y0
 	MOVBQZX 0(DI)(SI*2), R8
 	LEAQ composeVectorConstants<>(SB), R9
-	VPMOVZXBD 544(R9)(R8*8), Y1
+	VPMOVZXBD 512(R9)(R8*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, R9
@@ -1103,7 +1106,7 @@ l19:
 	VMOVUPS 32(CX), Y0
 	MOVBQZX 1(DI)(SI*2), CX
 	LEAQ composeVectorConstants<>(SB), SI
-	VPMOVZXBD 544(SI)(CX*8), Y1
+	VPMOVZXBD 512(SI)(CX*8), Y1
 	VPERMPS Y0, Y1, Y1
 	VPCMPEQD Y1, Y0, Y0
 	VMOVMSKPS Y0, SI
@@ -1125,20 +1128,6 @@ l43:
 	JMP l31
 	JMP l42
 l47:
-	MOVQ $1, R11
-	MOVQ R9, R12
-	CMPQ R9, $1
-	CMOVQLT R11, R12
-	MOVQ R12, R11
-	MOVQ R11, 1632(R15)
-	MOVQ $0, R11
-	SUBQ R12, R11
-	LEAQ 8(R15)(R11*8), R11
-	MOVQ R11, 1952(R15)
-	LEAQ -2147483648(R12), R11
-	VMOVQ R11, X3
-	VPBROADCASTD X3, Y3
-	VMOVUPS Y3, 1056(R15)
 	MOVQ 1984(R15), R11
 	SHLQ $4, R11
 	LEAQ 0(R11)(R8*1), R11
@@ -1148,6 +1137,16 @@ l47:
 	IMUL3Q $24, R11, R11
 	LEAQ 0(R11)(R12*1), R11
 	MOVLQSX 0(R11), R11
+	MOVQ $1, R12
+	MOVQ R9, R13
+	CMPQ R9, $1
+	CMOVQLT R12, R13
+	MOVQ R13, R12
+	MOVQ R12, 1632(R15)
+	MOVQ $0, R12
+	SUBQ R13, R12
+	LEAQ 8(R15)(R12*8), R12
+	MOVQ R12, 1952(R15)
 	MOVQ 0(AX), R12
 	MOVLQSX 0(R12)(R11*4), R11
 	MOVQ R11, R12
@@ -1159,11 +1158,16 @@ l47:
 	LEAQ 0(R12)(R11*4), R11
 	MOVQ 1952(R15), R12
 	MOVQ R11, 0(R12)(R9*8)
-	MOVQ $-1, SI
+	MOVQ $-1, CX
 	CMPQ R9, $0
 	JNE l48
-	MOVQ $48, R10
+	ORQ $48, R10
 l48:
+	MOVQ 1632(R15), R11
+	LEAQ -2147483648(R11), R11
+	VMOVQ R11, X3
+	VPBROADCASTD X3, Y3
+	VMOVUPS Y3, 1056(R15)
 	JMP l46
 l51:
 	VBROADCASTSS 0(BX)(R8*4), Y3
@@ -1179,367 +1183,363 @@ l51:
 	VBLENDPS $0x02, Y4, Y3, Y2
 l52:
 	JMP l50
-DATA composeVectorConstants<>+0(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+8(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+16(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+24(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+32(SB)/8, $0x0000000200000001
-DATA composeVectorConstants<>+40(SB)/8, $0x0000000800000004
-DATA composeVectorConstants<>+48(SB)/8, $0x0000002000000010
-DATA composeVectorConstants<>+56(SB)/8, $0x0000008000000040
-DATA composeVectorConstants<>+64(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+72(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+80(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+88(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+96(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+104(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+112(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+120(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+128(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+136(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+144(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+152(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+160(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+168(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+176(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+184(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+192(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+200(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+208(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+216(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+224(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+232(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+240(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+248(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+256(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+264(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+272(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+280(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+288(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+296(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+304(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+312(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+320(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+328(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+336(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+344(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+352(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+360(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+368(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+376(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+384(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+392(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+400(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+408(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+416(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+424(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+432(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+440(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+448(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+456(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+464(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+472(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+480(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+488(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+496(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+504(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+512(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+520(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+528(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+536(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+544(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+552(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+560(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+568(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+576(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+584(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+592(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+600(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+608(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+616(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+624(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+632(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+640(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+648(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+656(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+664(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+672(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+680(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+688(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+696(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+704(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+712(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+720(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+728(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+736(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+744(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+752(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+760(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+768(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+776(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+784(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+792(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+800(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+808(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+816(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+824(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+832(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+840(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+848(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+856(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+864(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+872(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+880(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+888(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+896(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+904(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+912(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+920(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+928(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+936(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+944(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+952(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+960(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+968(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+976(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+984(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+992(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+1000(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+1008(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+1016(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+1024(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+1032(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+1040(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+1048(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+1056(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+1064(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+1072(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+1080(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+1088(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+1096(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+1104(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+1112(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+1120(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+1128(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+1136(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+1144(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+1152(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+1160(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+1168(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+1176(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+1184(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+1192(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+1200(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+1208(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+1216(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+1224(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+1232(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+1240(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+1248(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+1256(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+1264(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+1272(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+1280(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+1288(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+1296(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+1304(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+1312(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+1320(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+1328(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+1336(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+1344(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+1352(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+1360(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+1368(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+1376(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+1384(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+1392(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+1400(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+1408(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+1416(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+1424(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+1432(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+1440(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+1448(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+1456(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+1464(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+1472(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+1480(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+1488(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+1496(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+1504(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+1512(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+1520(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+1528(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+1536(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+1544(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+1552(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+1560(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+1568(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+1576(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+1584(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+1592(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+1600(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+1608(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+1616(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+1624(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+1632(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+1640(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+1648(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+1656(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+1664(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+1672(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+1680(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+1688(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+1696(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+1704(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+1712(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+1720(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+1728(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+1736(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+1744(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+1752(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+1760(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+1768(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+1776(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+1784(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+1792(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+1800(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+1808(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+1816(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+1824(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+1832(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+1840(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+1848(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+1856(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+1864(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+1872(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+1880(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+1888(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+1896(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+1904(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+1912(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+1920(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+1928(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+1936(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+1944(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+1952(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+1960(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+1968(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+1976(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+1984(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+1992(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+2000(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+2008(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+2016(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+2024(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+2032(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+2040(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+2048(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+2056(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+2064(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+2072(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+2080(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+2088(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+2096(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+2104(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+2112(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+2120(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+2128(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+2136(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+2144(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+2152(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+2160(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+2168(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+2176(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+2184(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+2192(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+2200(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+2208(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+2216(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+2224(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+2232(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+2240(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+2248(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+2256(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+2264(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+2272(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+2280(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+2288(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+2296(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+2304(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+2312(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+2320(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+2328(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+2336(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+2344(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+2352(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+2360(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+2368(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+2376(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+2384(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+2392(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+2400(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+2408(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+2416(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+2424(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+2432(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+2440(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+2448(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+2456(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+2464(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+2472(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+2480(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+2488(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+2496(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+2504(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+2512(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+2520(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+2528(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+2536(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+2544(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+2552(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+2560(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+2568(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+2576(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+2584(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+2592(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA composeVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA composeVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA composeVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA composeVectorConstants<>+32(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+40(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+48(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+56(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+64(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+72(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+80(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+88(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+96(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+104(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+112(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+120(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+128(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+136(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+144(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+152(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+160(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+168(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+176(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+184(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+192(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+200(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+208(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+216(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+224(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+232(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+240(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+248(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+256(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+264(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+272(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+280(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+288(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+296(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+304(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+312(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+320(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+328(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+336(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+344(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+352(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+360(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+368(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+376(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+384(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+392(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+400(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+408(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+416(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+424(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+432(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+440(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+448(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+456(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+464(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+472(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+480(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+488(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+496(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+504(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+512(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+520(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+528(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+536(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+544(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+552(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+560(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+568(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+576(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+584(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+592(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+600(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+608(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+616(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+624(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+632(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+640(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+648(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+656(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+664(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+672(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+680(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+688(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+696(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+704(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+712(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+720(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+728(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+736(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+744(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+752(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+760(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+768(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+776(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+784(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+792(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+800(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+808(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+816(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+824(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+832(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+840(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+848(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+856(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+864(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+872(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+880(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+888(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+896(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+904(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+912(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+920(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+928(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+936(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+944(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+952(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+960(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+968(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+976(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+984(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+992(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+1000(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+1008(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+1016(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+1024(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+1032(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+1040(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+1048(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+1056(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+1064(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+1072(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+1080(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+1088(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+1096(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+1104(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+1112(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+1120(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+1128(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+1136(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+1144(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+1152(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+1160(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+1168(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+1176(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+1184(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+1192(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+1200(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+1208(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+1216(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+1224(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+1232(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+1240(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+1248(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+1256(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+1264(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+1272(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+1280(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+1288(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+1296(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+1304(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+1312(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+1320(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+1328(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+1336(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+1344(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+1352(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+1360(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+1368(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+1376(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+1384(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+1392(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+1400(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+1408(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+1416(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+1424(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+1432(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+1440(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+1448(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+1456(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+1464(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+1472(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+1480(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+1488(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+1496(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+1504(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+1512(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+1520(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+1528(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+1536(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+1544(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+1552(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+1560(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+1568(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+1576(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+1584(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+1592(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+1600(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+1608(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+1616(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+1624(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+1632(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+1640(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+1648(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+1656(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+1664(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+1672(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+1680(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+1688(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+1696(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+1704(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+1712(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+1720(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+1728(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+1736(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+1744(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+1752(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+1760(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+1768(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+1776(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+1784(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+1792(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+1800(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+1808(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+1816(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+1824(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+1832(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+1840(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+1848(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+1856(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+1864(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+1872(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+1880(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+1888(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+1896(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+1904(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+1912(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+1920(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+1928(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+1936(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+1944(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+1952(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+1960(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+1968(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+1976(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+1984(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+1992(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+2000(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+2008(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+2016(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+2024(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+2032(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+2040(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+2048(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+2056(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+2064(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+2072(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+2080(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+2088(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+2096(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+2104(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+2112(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+2120(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+2128(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+2136(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+2144(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+2152(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+2160(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+2168(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+2176(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+2184(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+2192(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+2200(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+2208(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+2216(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+2224(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+2232(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+2240(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+2248(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+2256(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+2264(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+2272(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+2280(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+2288(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+2296(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+2304(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+2312(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+2320(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+2328(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+2336(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+2344(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+2352(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+2360(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+2368(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+2376(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+2384(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+2392(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+2400(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+2408(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+2416(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+2424(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+2432(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+2440(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+2448(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+2456(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+2464(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+2472(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+2480(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+2488(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+2496(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+2504(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+2512(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+2520(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+2528(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+2536(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+2544(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+2552(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+2560(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2568(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2576(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2584(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2592(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2600(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2608(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2616(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2624(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2624(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2632(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2640(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2648(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2656(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2664(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2664(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2672(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2680(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2688(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2696(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2696(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2704(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2712(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2720(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2728(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2736(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2736(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2744(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2752(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2760(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2768(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2768(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2776(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2784(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2792(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2800(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2808(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2808(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2816(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2824(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2832(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2840(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2848(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2856(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2864(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2872(SB)/8, $0x0000000000000000
-GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2880
+DATA composeVectorConstants<>+2840(SB)/8, $0x0000000000000000
+GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2848
 
 TEXT ·composeStreamsVector(SB), 0, $34336-56
 	LEAQ 63(SP), R15
@@ -2271,39 +2271,46 @@ DATA composeStreamsVectorConstants<>+496(SB)/8, $0xbf000000bf000000
 DATA composeStreamsVectorConstants<>+504(SB)/8, $0xbf000000bf000000
 GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $512
 
-TEXT ·shiftVector(SB), 0, $1312-40
+TEXT ·composeShortVector(SB), 0, $1408-40
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	MOVQ c+0(FP), AX
 	MOVQ slices_base+8(FP), CX
 	MOVQ slices_len+16(FP), DX
-	MOVQ $0, BX
-	MOVQ BX, 1088(R15)
-	MOVQ 72(AX), BX
-	MOVQ BX, 1152(R15)
-	MOVQ 120(AX), BX
-	MOVQ 144(AX), SI
-	MOVQ 168(AX), DI
-	MOVQ DI, 1120(R15)
-	MOVQ 176(AX), DI
-	LEAQ 0(CX)(DX*8), R8
-	MOVQ $0, R9
-	CMPQ DI, $1024
-	CMOVQGT R8, R9
-	MOVQ R9, 1024(R15)
-	MOVQ CX, DI
+	LEAQ 8(R15), BX
+	MOVQ $0, SI
+	MOVQ SI, 1248(R15)
+	MOVQ $0, SI
+	MOVQ SI, 1120(R15)
+	MOVQ 72(AX), SI
+	MOVQ SI, 1184(R15)
+	MOVQ 120(AX), SI
+	MOVQ 144(AX), DI
+	MOVQ 168(AX), R8
+	MOVQ R8, 1152(R15)
+	MOVQ 176(AX), R8
+	LEAQ 0(CX)(DX*8), R9
+	MOVQ $0, R10
+	CMPQ R8, $1024
+	CMOVQGT R9, R10
+	MOVQ R10, 1056(R15)
+	MOVQ CX, R8
+	MOVQ R8, 1216(R15)
 	LEAQ 0(CX)(DX*8), CX
-	MOVQ CX, 1056(R15)
-	CMPQ DI, 1056(R15)
+	MOVQ CX, 1088(R15)
+	MOVQ 1216(R15), CX
+	CMPQ CX, 1088(R15)
 	JCC l1
 l2:
-	LEAQ 24(DI), CX
-	CMPQ CX, 1024(R15)
+	MOVQ 1216(R15), CX
+	LEAQ 24(CX), CX
+	CMPQ CX, 1056(R15)
 	JCC l3
-	MOVLQSX 24(DI), CX
-	MOVLQSX 28(DI), DX
-	LEAQ -1(DX), DX
-	MOVQ CX, R8
+	MOVQ 1216(R15), CX
+	MOVLQSX 24(CX), DX
+	MOVLQSX 28(CX), CX
+	LEAQ -1(CX), CX
+	MOVQ DX, R8
 	SHRQ $4, R8
 	MOVQ 144(AX), R9
 	IMUL3Q $384, R8, R10
@@ -2312,7 +2319,7 @@ l2:
 	IMUL3Q $384, R8, R8
 	LEAQ 0(R8)(R10*1), R8
 	MOVQ 48(AX), R10
-	PREFETCHT0 0(R10)(CX*4)
+	PREFETCHT0 0(R10)(DX*4)
 	PREFETCHT0 0(R9)
 	PREFETCHT0 0(R8)
 	PREFETCHT0 64(R9)
@@ -2325,130 +2332,466 @@ l2:
 	PREFETCHT0 256(R8)
 	PREFETCHT0 320(R9)
 	PREFETCHT0 320(R8)
-	MOVQ DX, CX
-	SHRQ $4, CX
+	MOVQ CX, DX
+	SHRQ $4, DX
 	MOVQ 144(AX), R8
-	IMUL3Q $384, CX, R9
+	IMUL3Q $384, DX, R9
 	LEAQ 0(R9)(R8*1), R8
 	MOVQ 168(AX), R9
-	IMUL3Q $384, CX, CX
-	LEAQ 0(CX)(R9*1), CX
+	IMUL3Q $384, DX, DX
+	LEAQ 0(DX)(R9*1), DX
 	MOVQ 48(AX), R9
-	PREFETCHT0 0(R9)(DX*4)
+	PREFETCHT0 0(R9)(CX*4)
 	PREFETCHT0 0(R8)
-	PREFETCHT0 0(CX)
+	PREFETCHT0 0(DX)
 	PREFETCHT0 64(R8)
-	PREFETCHT0 64(CX)
+	PREFETCHT0 64(DX)
 	PREFETCHT0 128(R8)
-	PREFETCHT0 128(CX)
+	PREFETCHT0 128(DX)
 	PREFETCHT0 192(R8)
-	PREFETCHT0 192(CX)
+	PREFETCHT0 192(DX)
 	PREFETCHT0 256(R8)
-	PREFETCHT0 256(CX)
+	PREFETCHT0 256(DX)
 	PREFETCHT0 320(R8)
-	PREFETCHT0 320(CX)
+	PREFETCHT0 320(DX)
 l3:
-	MOVLQSX 0(DI), CX
-	MOVLQSX 4(DI), DX
-	MOVQ 1152(R15), R8
-	MOVLQSX 0(R8)(CX*4), R8
+	MOVQ 1216(R15), CX
+	MOVLQSX 0(CX), DX
+	MOVQ DX, R8
+	MOVLQSX 4(CX), CX
 	MOVQ CX, R9
-	CMPQ R8, $0
-	JEQ l4
+	SUBQ DX, R9
+	MOVQ 1120(R15), R10
+	LEAQ 0(R10)(R9*1), R9
+	MOVQ R9, 1120(R15)
+	MOVQ 1184(R15), R9
+	MOVLQSX 0(R9)(DX*4), R9
 	MOVQ 48(AX), R10
-	MOVLQSX 0(R10)(CX*4), R10
-	MOVQ 24(AX), R11
-	IMUL3Q $24, R10, R10
+	MOVLQSX 0(R10)(DX*4), DX
+	MOVQ 24(AX), R10
+	IMUL3Q $24, DX, DX
+	LEAQ 0(DX)(R10*1), DX
+	MOVLQSX 0(DX), DX
+	MOVQ $1, R10
+	MOVQ R9, R11
+	CMPQ R9, $1
+	CMOVQLT R10, R11
+	MOVQ R11, R10
+	MOVQ R10, 1248(R15)
+	MOVQ $0, R10
+	SUBQ R11, R10
+	LEAQ 8(R15)(R10*8), BX
+	MOVQ 0(AX), R10
+	MOVLQSX 0(R10)(DX*4), DX
+	MOVQ DX, R10
+	SHRQ $4, R10
+	MOVQ 168(AX), R11
+	IMUL3Q $384, R10, R10
 	LEAQ 0(R10)(R11*1), R10
-	MOVLQSX 0(R10), R10
-	MOVQ 0(AX), R11
-	MOVLQSX 0(R11)(R10*4), R10
-	MOVQ R10, R11
-	SHRQ $4, R11
-	MOVQ 168(AX), R12
-	IMUL3Q $384, R11, R11
-	LEAQ 0(R11)(R12*1), R11
-	ANDQ $15, R10
-	LEAQ 0(R11)(R10*4), R10
-	MOVQ R10, 0(R15)
-	VMOVUPS shiftVectorConstants<>+0(SB), Y0
-	VMOVUPS shiftVectorConstants<>+0(SB), Y1
-	MOVQ $-1, R10
+	ANDQ $15, DX
+	LEAQ 0(R10)(DX*4), DX
+	MOVQ DX, 0(BX)(R9*8)
+	VMOVUPS composeShortVectorConstants<>+0(SB), Y0
+	VMOVUPS composeShortVectorConstants<>+0(SB), Y1
+	MOVQ $-1, DX
 l5:
-	MOVQ 1152(R15), R11
-	MOVLQSX 0(R11)(R9*4), R11
-	SUBQ R8, R11
-	MOVBQZX 0(BX)(R9*1), R12
+	MOVQ 1184(R15), R9
+	MOVLQSX 0(R9)(R8*4), R9
+	MOVBQZX 0(SI)(R8*1), R10
+	MOVQ R9, R11
+	SUBQ 1248(R15), R11
 	CMPQ R11, $127
 	JCC l8
 l7:
-	TESTQ $26, R12
+	MOVQ R8, R11
+	SHRQ $4, R11
+	IMUL3Q $80, R11, R11
+	LEAQ 0(R11)(R8*1), R11
+	TESTQ $26, R10
 	JNE l4
-	ANDQ $-2, R12
-	MOVB R12, 0(BX)(R9*1)
-	MOVQ R9, R12
-	SHRQ $4, R12
-	IMUL3Q $80, R12, R12
-	LEAQ 0(R12)(R9*1), R12
-	MOVQ 0(R15)(R11*8), R13
-	MOVQ 1120(R15), R14
-	LEAQ 0(R14)(R12*4), R14
-	MOVQ R14, 8(R15)(R11*8)
-	CMPQ R11, R10
-	JEQ l9
-	VBROADCASTSS 256(R13), Y0
-	VBROADCASTSS 320(R13), Y1
-l9:
-	LEAQ 1(R11), R10
-	VBROADCASTSS 256(SI)(R12*4), Y2
-	VBROADCASTSS 320(SI)(R12*4), Y3
-	VBROADCASTSS 0(R13), Y4
-	VBROADCASTSS 128(R13), Y5
+	ANDQ $-4, R10
+	MOVB R10, 0(SI)(R8*1)
+	MOVQ 1152(R15), R10
+	LEAQ 0(R10)(R11*4), R10
+	MOVQ 0(BX)(R9*8), R12
+	MOVQ R10, 8(BX)(R9*8)
+	CMPQ R9, DX
+	JEQ l10
+	VBROADCASTSS 256(R12), Y0
+	VBROADCASTSS 320(R12), Y1
+l10:
+	LEAQ 1(R9), DX
+	VBROADCASTSS 256(DI)(R11*4), Y2
+	VBROADCASTSS 320(DI)(R11*4), Y3
+	VBROADCASTSS 0(R12), Y4
+	VBROADCASTSS 128(R12), Y5
 	VMULPS Y2, Y4, Y4
 	VMULPS Y3, Y5, Y5
 	VADDPS Y5, Y4, Y4
 	VADDPS Y0, Y4, Y0
-	VMOVSS X0, 256(R14)
-	VBROADCASTSS 64(R13), Y4
-	VBROADCASTSS 192(R13), Y5
+	VMOVSS X0, 256(R10)
+	VBROADCASTSS 64(R12), Y4
+	VBROADCASTSS 192(R12), Y5
 	VMULPS Y2, Y4, Y2
 	VMULPS Y3, Y5, Y3
 	VADDPS Y3, Y2, Y2
 	VADDPS Y1, Y2, Y1
-	VMOVSS X1, 320(R14)
+	VMOVSS X1, 320(R10)
 l6:
-	LEAQ 1(R9), R9
-	CMPQ R9, DX
+	LEAQ 1(R8), R8
+	CMPQ R8, CX
 	JLT l5
 l4:
-	MOVQ R9, DX
-	SUBQ CX, DX
-	MOVQ 1088(R15), CX
-	LEAQ 0(CX)(DX*1), CX
-	MOVQ CX, 1088(R15)
-	MOVL R9, 0(DI)
-	LEAQ 8(DI), DI
-	CMPQ DI, 1056(R15)
+	CMPQ R8, CX
+	JGE l11
+	MOVQ R8, DX
+	ANDQ $-16, DX
+	CMPQ DX, CX
+	JGE l12
+l13:
+	MOVQ DX, R9
+	SHRQ $4, R9
+	MOVQ 120(AX), R10
+	MOVQ R9, R11
+	SHLQ $4, R11
+	LEAQ 0(R11)(R10*1), R10
+	MOVQ 0(R10), R11
+	ORQ 8(R10), R11
+	MOVQ $144680345676153346, R12
+	TESTQ R12, R11
+	JEQ l14
+	MOVQ $0, R11
+	CMPQ R11, $16
+	JGE l15
+l16:
+	VPMOVZXBD 0(R10)(R11*1), Y0
+	VPSLLD $30, Y0, Y1
+	VPSRAD $31, Y1, Y1
+	VPSLLD $29, Y0, Y0
+	VPSRAD $31, Y0, Y0
+	VANDPS Y0, Y1, Y0
+	MOVQ $65535, R12
+	SHRXQ R11, R12, R12
+	VMOVQ R12, X1
+	VPBROADCASTD X1, Y1
+	VANDPS composeShortVectorConstants<>+32(SB), Y1, Y1
+	VPCMPEQD composeShortVectorConstants<>+32(SB), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, R12
+	CMPQ R12, $0
+	JEQ l17
+	MOVQ 144(AX), R12
+	IMUL3Q $384, R9, R13
+	LEAQ 0(R13)(R12*1), R12
+	MOVQ 192(AX), R13
+	MOVQ R9, R14
+	SHLQ $8, R14
+	LEAQ 0(R14)(R13*1), R13
+	VMOVUPS 0(R13)(R11*4), Y1
+	VMULPS composeShortVectorConstants<>+64(SB), Y1, Y2
+	VADDPS composeShortVectorConstants<>+96(SB), Y2, Y2
+	VSUBPS composeShortVectorConstants<>+96(SB), Y2, Y3
+	VMULPS composeShortVectorConstants<>+128(SB), Y3, Y4
+	VSUBPS Y4, Y1, Y1
+	VMULPS composeShortVectorConstants<>+160(SB), Y3, Y4
+	VSUBPS Y4, Y1, Y1
+	VMULPS composeShortVectorConstants<>+192(SB), Y3, Y3
+	VSUBPS Y3, Y1, Y1
+	VMOVUPS composeShortVectorConstants<>+224(SB), Y3
+	VMINPS Y1, Y3, Y1
+	VMOVUPS composeShortVectorConstants<>+256(SB), Y3
+	VMAXPS Y1, Y3, Y1
+	VMULPS Y1, Y1, Y3
+	VMULPS Y1, Y3, Y4
+	VMULPS composeShortVectorConstants<>+288(SB), Y3, Y5
+	VADDPS composeShortVectorConstants<>+320(SB), Y5, Y5
+	VMULPS Y5, Y3, Y5
+	VADDPS composeShortVectorConstants<>+352(SB), Y5, Y5
+	VMULPS Y5, Y4, Y4
+	VADDPS Y1, Y4, Y1
+	VMULPS composeShortVectorConstants<>+384(SB), Y3, Y4
+	VADDPS composeShortVectorConstants<>+416(SB), Y4, Y4
+	VMULPS Y4, Y3, Y4
+	VADDPS composeShortVectorConstants<>+448(SB), Y4, Y4
+	VMULPS Y4, Y3, Y4
+	VADDPS composeShortVectorConstants<>+480(SB), Y4, Y4
+	VMULPS Y4, Y3, Y3
+	VADDPS composeShortVectorConstants<>+224(SB), Y3, Y3
+	VPSLLD $31, Y2, Y4
+	VPSRLD $1, Y2, Y5
+	VPSLLD $31, Y5, Y5
+	VBLENDVPS Y4, Y3, Y1, Y6
+	VXORPS Y5, Y6, Y6
+	VBLENDVPS Y4, Y1, Y3, Y1
+	VPSLLD $31, Y2, Y2
+	VXORPS Y2, Y5, Y2
+	VXORPS Y2, Y1, Y1
+	VMOVUPS 64(R13)(R11*4), Y2
+	VMOVUPS 128(R13)(R11*4), Y3
+	VMOVUPS 192(R13)(R11*4), Y4
+	VMULPS Y2, Y1, Y5
+	VMULPS Y2, Y6, Y2
+	VMULPS Y4, Y5, Y7
+	VMULPS Y3, Y6, Y6
+	VSUBPS Y6, Y7, Y6
+	VMULPS Y4, Y2, Y4
+	VMULPS Y3, Y1, Y1
+	VADDPS Y1, Y4, Y1
+	VMOVUPS 0(R12)(R11*4), Y3
+	VBLENDVPS Y0, Y5, Y3, Y3
+	VMOVUPS Y3, 0(R12)(R11*4)
+	VMOVUPS 64(R12)(R11*4), Y3
+	VBLENDVPS Y0, Y2, Y3, Y2
+	VMOVUPS Y2, 64(R12)(R11*4)
+	VMOVUPS 128(R12)(R11*4), Y2
+	VBLENDVPS Y0, Y6, Y2, Y2
+	VMOVUPS Y2, 128(R12)(R11*4)
+	VMOVUPS 192(R12)(R11*4), Y2
+	VBLENDVPS Y0, Y1, Y2, Y0
+	VMOVUPS Y0, 192(R12)(R11*4)
+l17:
+	LEAQ 8(R11), R11
+	CMPQ R11, $16
+	JLT l16
+l15:
+l14:
+	LEAQ 16(DX), DX
+	CMPQ DX, CX
+	JLT l13
+l12:
+	VMOVUPS composeShortVectorConstants<>+0(SB), Y0
+	VMOVUPS composeShortVectorConstants<>+0(SB), Y1
+	VMOVUPS composeShortVectorConstants<>+0(SB), Y2
+	MOVQ $-1, DX
+l18:
+	MOVQ 1184(R15), R9
+	MOVLQSX 0(R9)(R8*4), R9
+	MOVBQZX 0(SI)(R8*1), R10
+	MOVQ R9, R11
+	SUBQ 1248(R15), R11
+	CMPQ R11, $127
+	JCC l21
+l20:
+	MOVQ R8, R11
+	SHRQ $4, R11
+	IMUL3Q $80, R11, R11
+	LEAQ 0(R11)(R8*1), R11
+	MOVBQZX 0(SI)(R8*1), R12
+	ANDQ $-4, R12
+	MOVB R12, 0(SI)(R8*1)
+	VBROADCASTSS 256(DI)(R11*4), Y3
+	VBROADCASTSS 320(DI)(R11*4), Y4
+	TESTQ $8, R10
+	JNE l25
+l24:
+	MOVQ 1152(R15), R12
+	LEAQ 0(R12)(R11*4), R12
+	CMPQ R9, DX
+	JEQ l26
+	MOVQ 0(BX)(R9*8), R13
+	VBROADCASTSS 0(R13), Y5
+	VBROADCASTSS 64(R13), Y6
+	VBLENDPS $0x02, Y6, Y5, Y0
+	VBROADCASTSS 128(R13), Y5
+	VBROADCASTSS 192(R13), Y6
+	VBLENDPS $0x02, Y6, Y5, Y1
+	VBROADCASTSS 256(R13), Y5
+	VBROADCASTSS 320(R13), Y6
+	VBLENDPS $0x02, Y6, Y5, Y2
+l26:
+	MOVQ R12, 8(BX)(R9*8)
+	LEAQ 1(R9), DX
+	VMULPS Y3, Y0, Y5
+	VMULPS Y4, Y1, Y6
+	VADDPS Y6, Y5, Y5
+	VADDPS Y2, Y5, Y2
+	VBROADCASTSS 0(DI)(R11*4), Y5
+	VBROADCASTSS 64(DI)(R11*4), Y6
+	VMULPS Y5, Y0, Y5
+	VMULPS Y6, Y1, Y6
+	VADDPS Y6, Y5, Y5
+	VBROADCASTSS 128(DI)(R11*4), Y6
+	VBROADCASTSS 192(DI)(R11*4), Y7
+	VMULPS Y6, Y0, Y6
+	VMULPS Y7, Y1, Y7
+	VADDPS Y7, Y6, Y1
+	VMOVUPS Y5, Y0
+	TESTQ $16, R10
+	JNE l28
+l27:
+	VMOVSS X0, 0(R12)
+	VEXTRACTPS $1, X0, 64(R12)
+	VMOVSS X1, 128(R12)
+	VEXTRACTPS $1, X1, 192(R12)
+	VMOVSS X2, 256(R12)
+	VEXTRACTPS $1, X2, 320(R12)
+l19:
+	LEAQ 1(R8), R8
+	CMPQ R8, CX
+	JLT l18
+l11:
+	MOVQ 1216(R15), CX
+	LEAQ 8(CX), CX
+	MOVQ CX, 1216(R15)
+	CMPQ CX, 1088(R15)
 	JCS l2
 l1:
-	MOVQ 1088(R15), AX
+	MOVQ 1120(R15), AX
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
 l8:
-	LEAQ 0(R11)(R8*1), R13
-	CMPQ R13, $2147483647
-	JLT l4
-	MOVQ 1088(R15), R13
-	LEAQ -1(R13), R13
-	MOVQ R13, 1088(R15)
+	CMPQ R9, $2147483647
+	JNE l9
+	MOVQ 1120(R15), R11
+	LEAQ -1(R11), R11
+	MOVQ R11, 1120(R15)
 	JMP l6
+l9:
+	JMP l4
 	JMP l7
-DATA shiftVectorConstants<>+0(SB)/8, $0x0000000000000000
-DATA shiftVectorConstants<>+8(SB)/8, $0x0000000000000000
-DATA shiftVectorConstants<>+16(SB)/8, $0x0000000000000000
-DATA shiftVectorConstants<>+24(SB)/8, $0x0000000000000000
-GLOBL shiftVectorConstants<>(SB), RODATA|NOPTR, $32
+l21:
+	CMPQ R9, $2147483647
+	JNE l22
+	MOVQ 1120(R15), R11
+	LEAQ -1(R11), R11
+	MOVQ R11, 1120(R15)
+	JMP l19
+l22:
+	MOVQ 48(AX), R11
+	MOVLQSX 0(R11)(R8*4), R11
+	MOVQ 24(AX), R12
+	IMUL3Q $24, R11, R11
+	LEAQ 0(R11)(R12*1), R11
+	MOVLQSX 0(R11), R11
+	MOVQ $1, R12
+	MOVQ R9, R13
+	CMPQ R9, $1
+	CMOVQLT R12, R13
+	MOVQ R13, R12
+	MOVQ R12, 1248(R15)
+	MOVQ $0, R12
+	SUBQ R13, R12
+	LEAQ 8(R15)(R12*8), BX
+	MOVQ 0(AX), R12
+	MOVLQSX 0(R12)(R11*4), R11
+	MOVQ R11, R12
+	SHRQ $4, R12
+	MOVQ 168(AX), R13
+	IMUL3Q $384, R12, R12
+	LEAQ 0(R12)(R13*1), R12
+	ANDQ $15, R11
+	LEAQ 0(R12)(R11*4), R11
+	MOVQ R11, 0(BX)(R9*8)
+	MOVQ $-1, DX
+	CMPQ R9, $0
+	JNE l23
+	ORQ $48, R10
+l23:
+	JMP l20
+l25:
+	MOVQ R8, R12
+	SHRQ $4, R12
+	MOVQ 216(AX), R13
+	SHLQ $7, R12
+	LEAQ 0(R12)(R13*1), R12
+	MOVQ R8, R13
+	ANDQ $15, R13
+	LEAQ 0(R12)(R13*4), R12
+	VBROADCASTSS 0(DI)(R11*4), Y5
+	VBROADCASTSS 0(R12), Y6
+	VBROADCASTSS 128(DI)(R11*4), Y7
+	VBROADCASTSS 64(R12), Y8
+	VMULPS Y6, Y5, Y5
+	VMULPS Y8, Y7, Y6
+	VADDPS Y6, Y5, Y5
+	VSUBPS Y5, Y3, Y3
+	VBROADCASTSS 64(DI)(R11*4), Y5
+	VBROADCASTSS 0(R12), Y6
+	VBROADCASTSS 192(DI)(R11*4), Y7
+	VBROADCASTSS 64(R12), Y8
+	VMULPS Y6, Y5, Y5
+	VMULPS Y8, Y7, Y6
+	VADDPS Y6, Y5, Y5
+	VSUBPS Y5, Y4, Y4
+	JMP l24
+l28:
+	VBROADCASTSS 0(DI)(R11*4), Y5
+	VBROADCASTSS 64(DI)(R11*4), Y6
+	VBLENDPS $0x02, Y6, Y5, Y0
+	VBROADCASTSS 128(DI)(R11*4), Y5
+	VBROADCASTSS 192(DI)(R11*4), Y6
+	VBLENDPS $0x02, Y6, Y5, Y1
+	TESTQ $32, R10
+	JEQ l29
+	VBLENDPS $0x02, Y4, Y3, Y2
+l29:
+	JMP l27
+DATA composeShortVectorConstants<>+0(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+8(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+16(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+24(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+32(SB)/8, $0x0000000200000001
+DATA composeShortVectorConstants<>+40(SB)/8, $0x0000000800000004
+DATA composeShortVectorConstants<>+48(SB)/8, $0x0000002000000010
+DATA composeShortVectorConstants<>+56(SB)/8, $0x0000008000000040
+DATA composeShortVectorConstants<>+64(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+72(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+80(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+88(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+96(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+104(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+112(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+120(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+128(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+136(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+144(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+152(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+160(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+168(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+176(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+184(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+192(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+200(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+208(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+216(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+224(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+232(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+240(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+248(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+256(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+264(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+272(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+280(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+288(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+296(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+304(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+312(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+320(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+328(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+336(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+344(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+352(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+360(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+368(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+376(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+384(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+392(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+400(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+408(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+416(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+424(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+432(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+440(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+448(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+456(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+464(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+472(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+480(SB)/8, $0xbf000000bf000000
+DATA composeShortVectorConstants<>+488(SB)/8, $0xbf000000bf000000
+DATA composeShortVectorConstants<>+496(SB)/8, $0xbf000000bf000000
+DATA composeShortVectorConstants<>+504(SB)/8, $0xbf000000bf000000
+GLOBL composeShortVectorConstants<>(SB), RODATA|NOPTR, $512
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVQ c+0(FP), AX

@@ -56,7 +56,9 @@ l3:
 	MOVD $-128, R7
 	MOVD R7, 1632(R25)
 	ADD $1032, R25, R3
-	FMOVQ 0(R26), F0
+	MOVD 1632(R25), R7
+	ADD $-2147483648, R7, R7
+	VDUP R7, V0.S4
 	FMOVQ F0, 1056(R25)
 	FMOVQ F0, 1072(R25)
 l4:
@@ -111,18 +113,18 @@ l8:
 	WORD $0x4e201c60 // and v0 v3 v0
 	LSR R14, R10, R15
 	VDUP R15, V2.S4
-	FMOVQ 16(R26), F3
-	FMOVQ 32(R26), F4
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F4
 	WORD $0x4e231c43 // and v3 v2 v3
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 16(R26), F4
-	FMOVQ 32(R26), F5
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
 	WORD $0x6ea48c63 // cmeq v3 v3 v4
 	WORD $0x6ea58c42 // cmeq v2 v2 v5
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4e221c00 // and v0 v0 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c22 // and v2 v1 v2
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
@@ -139,36 +141,36 @@ l8:
 	ADD R14<<2, R19, R19
 	FMOVQ 0(R19), F2
 	FMOVQ 16(R19), F3
-	FMOVQ 48(R26), F4
+	FMOVQ 32(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
-	FMOVQ 64(R26), F6
+	FMOVQ 48(R26), F6
 	WORD $0x4e26d4a5 // fadd v5 v5 v6
 	WORD $0x4e26d484 // fadd v4 v4 v6
-	FMOVQ 64(R26), F6
+	FMOVQ 48(R26), F6
 	WORD $0x4ea6d4a7 // fsub v7 v5 v6
 	WORD $0x4ea6d486 // fsub v6 v4 v6
+	FMOVQ 64(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
 	FMOVQ 80(R26), F8
 	WORD $0x6e28dce9 // fmul v9 v7 v8
 	WORD $0x6e28dcc8 // fmul v8 v6 v8
 	WORD $0x4ea9d442 // fsub v2 v2 v9
 	WORD $0x4ea8d463 // fsub v3 v3 v8
 	FMOVQ 96(R26), F8
-	WORD $0x6e28dce9 // fmul v9 v7 v8
-	WORD $0x6e28dcc8 // fmul v8 v6 v8
-	WORD $0x4ea9d442 // fsub v2 v2 v9
-	WORD $0x4ea8d463 // fsub v3 v3 v8
-	FMOVQ 112(R26), F8
 	WORD $0x6e28dce7 // fmul v7 v7 v8
 	WORD $0x6e28dcc6 // fmul v6 v6 v8
 	WORD $0x4ea7d442 // fsub v2 v2 v7
 	WORD $0x4ea6d463 // fsub v3 v3 v6
-	FMOVQ 128(R26), F6
+	FMOVQ 112(R26), F6
 	WORD $0x6ea6e447 // fcmgt v7 v2 v6
 	WORD $0x6e621cc7 // bsl v7 v6 v2
 	WORD $0x6ea6e462 // fcmgt v2 v3 v6
 	WORD $0x6e631cc2 // bsl v2 v6 v3
-	FMOVQ 144(R26), F3
+	FMOVQ 128(R26), F3
 	WORD $0x6ea7e466 // fcmgt v6 v3 v7
 	WORD $0x6e671c66 // bsl v6 v3 v7
 	WORD $0x6ea2e467 // fcmgt v7 v3 v2
@@ -177,23 +179,28 @@ l8:
 	WORD $0x6e27dce3 // fmul v3 v7 v7
 	WORD $0x6e26dc48 // fmul v8 v2 v6
 	WORD $0x6e27dc69 // fmul v9 v3 v7
-	FMOVQ 160(R26), F10
+	FMOVQ 144(R26), F10
 	WORD $0x6e2adc4b // fmul v11 v2 v10
 	WORD $0x6e2adc6a // fmul v10 v3 v10
-	FMOVQ 176(R26), F12
+	FMOVQ 160(R26), F12
 	WORD $0x4e2cd56b // fadd v11 v11 v12
 	WORD $0x4e2cd54a // fadd v10 v10 v12
 	WORD $0x6e2bdc4b // fmul v11 v2 v11
 	WORD $0x6e2adc6a // fmul v10 v3 v10
-	FMOVQ 192(R26), F12
+	FMOVQ 176(R26), F12
 	WORD $0x4e2cd56b // fadd v11 v11 v12
 	WORD $0x4e2cd54a // fadd v10 v10 v12
 	WORD $0x6e2bdd08 // fmul v8 v8 v11
 	WORD $0x6e2add29 // fmul v9 v9 v10
 	WORD $0x4e26d506 // fadd v6 v8 v6
 	WORD $0x4e27d527 // fadd v7 v9 v7
-	FMOVQ 208(R26), F8
+	FMOVQ 192(R26), F8
 	WORD $0x6e28dc49 // fmul v9 v2 v8
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 208(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
 	WORD $0x6e28dc68 // fmul v8 v3 v8
 	FMOVQ 224(R26), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
@@ -203,14 +210,9 @@ l8:
 	FMOVQ 240(R26), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
 	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x6e29dc49 // fmul v9 v2 v9
-	WORD $0x6e28dc68 // fmul v8 v3 v8
-	FMOVQ 256(R26), F10
-	WORD $0x4e2ad529 // fadd v9 v9 v10
-	WORD $0x4e2ad508 // fadd v8 v8 v10
 	WORD $0x6e29dc42 // fmul v2 v2 v9
 	WORD $0x6e28dc63 // fmul v3 v3 v8
-	FMOVQ 128(R26), F8
+	FMOVQ 112(R26), F8
 	WORD $0x4e28d442 // fadd v2 v2 v8
 	WORD $0x4e28d463 // fadd v3 v3 v8
 	WORD $0x4f3f54a8 // shl #31 v8 v5
@@ -413,11 +415,11 @@ l5:
 	FMOVQ 1072(R25), F3
 	WORD $0x6ea28400 // sub v0 v0 v2
 	WORD $0x6ea38421 // sub v1 v1 v3
-	FMOVQ 272(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4ea03440 // cmgt v0 v2 v0
 	WORD $0x4ea13441 // cmgt v1 v2 v1
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -429,11 +431,11 @@ l5:
 	FMOVQ 1072(R25), F3
 	WORD $0x6ea28400 // sub v0 v0 v2
 	WORD $0x6ea38421 // sub v1 v1 v3
-	FMOVQ 272(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4ea03440 // cmgt v0 v2 v0
 	WORD $0x4ea13441 // cmgt v1 v2 v1
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -458,20 +460,20 @@ l18:
 	MOVBU 0(R9), R15
 	MOVD R26, R19
 	ADD R15<<3, R19, R19
-	FMOVD 288(R19), F2
+	FMOVD 272(R19), F2
 	VUXTL V2.B8, V2.H8
 	VUXTL V2.H4, V3.S4
 	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2336(R26), F4
+	FMOVQ 2320(R26), F4
 	WORD $0x4e241c63 // and v3 v3 v4
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2352(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4ea49c63 // mul v3 v3 v4
 	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2368(R26), F4
+	FMOVQ 2352(R26), F4
 	WORD $0x4ea48463 // add v3 v3 v4
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2384(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x6e241c65 // eor v5 v3 v4
 	WORD $0x6e241c44 // eor v4 v2 v4
 	WORD $0x4e030003 // tbl v3 v0 v3
@@ -482,8 +484,8 @@ l18:
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	WORD $0x6ea38c00 // cmeq v0 v0 v3
 	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -500,20 +502,20 @@ l18:
 	MOVBU 1(R9), R9
 	MOVD R26, R14
 	ADD R9<<3, R14, R14
-	FMOVD 288(R14), F2
+	FMOVD 272(R14), F2
 	VUXTL V2.B8, V2.H8
 	VUXTL V2.H4, V3.S4
 	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2336(R26), F4
+	FMOVQ 2320(R26), F4
 	WORD $0x4e241c63 // and v3 v3 v4
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2352(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4ea49c63 // mul v3 v3 v4
 	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2368(R26), F4
+	FMOVQ 2352(R26), F4
 	WORD $0x4ea48463 // add v3 v3 v4
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2384(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x6e241c65 // eor v5 v3 v4
 	WORD $0x6e241c44 // eor v4 v2 v4
 	WORD $0x4e030003 // tbl v3 v0 v3
@@ -524,8 +526,8 @@ l18:
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	WORD $0x6ea38c00 // cmeq v0 v0 v3
 	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -579,8 +581,8 @@ l22:
 	MOVW 0(R20), R20
 	MOVD R26, R21
 	ADD R19<<5, R21, R21
-	FMOVQ 2400(R21), F12
-	FMOVQ 2416(R21), F13
+	FMOVQ 2384(R21), F12
+	FMOVQ 2400(R21), F13
 	ADD R20<<3, R3, R21
 	CMP R15, R20
 	BLE l24
@@ -846,8 +848,8 @@ l27:
 	SUB $8, R19, R21
 	MOVD R26, R22
 	ADD R21<<5, R22, R21
-	FMOVQ 2400(R21), F12
-	FMOVQ 2416(R21), F13
+	FMOVQ 2384(R21), F12
+	FMOVQ 2400(R21), F13
 	ADD R20<<3, R3, R21
 	CMP R15, R20
 	BLE l29
@@ -1117,8 +1119,8 @@ l33:
 	FMOVQ 16(R15), F8
 	WORD $0x6ea08ce7 // cmeq v7 v7 v0
 	WORD $0x6ea08d08 // cmeq v8 v8 v0
-	FMOVQ 16(R26), F9
-	FMOVQ 32(R26), F10
+	FMOVQ 0(R26), F9
+	FMOVQ 16(R26), F10
 	WORD $0x4e291ce7 // and v7 v7 v9
 	WORD $0x4e2a1d08 // and v8 v8 v10
 	WORD $0x4ea81ce7 // orr v7 v7 v8
@@ -1130,8 +1132,8 @@ l33:
 	FMOVQ 48(R19), F8
 	WORD $0x6ea08ce7 // cmeq v7 v7 v0
 	WORD $0x6ea08d08 // cmeq v8 v8 v0
-	FMOVQ 16(R26), F9
-	FMOVQ 32(R26), F10
+	FMOVQ 0(R26), F9
+	FMOVQ 16(R26), F10
 	WORD $0x4e291ce7 // and v7 v7 v9
 	WORD $0x4e2a1d08 // and v8 v8 v10
 	WORD $0x4ea81ce7 // orr v7 v7 v8
@@ -1184,18 +1186,18 @@ l37:
 	WORD $0x4e271d47 // and v7 v10 v7
 	LSR R21, R14, R22
 	VDUP R22, V9.S4
-	FMOVQ 16(R26), F10
-	FMOVQ 32(R26), F11
+	FMOVQ 0(R26), F10
+	FMOVQ 16(R26), F11
 	WORD $0x4e2a1d2a // and v10 v9 v10
 	WORD $0x4e2b1d29 // and v9 v9 v11
-	FMOVQ 16(R26), F11
-	FMOVQ 32(R26), F12
+	FMOVQ 0(R26), F11
+	FMOVQ 16(R26), F12
 	WORD $0x6eab8d4a // cmeq v10 v10 v11
 	WORD $0x6eac8d29 // cmeq v9 v9 v12
 	WORD $0x4e2a1d08 // and v8 v8 v10
 	WORD $0x4e291ce7 // and v7 v7 v9
-	FMOVQ 16(R26), F9
-	FMOVQ 32(R26), F10
+	FMOVQ 0(R26), F9
+	FMOVQ 16(R26), F10
 	WORD $0x4e291d09 // and v9 v8 v9
 	WORD $0x4e2a1cea // and v10 v7 v10
 	WORD $0x4eaa1d29 // orr v9 v9 v10
@@ -1212,36 +1214,36 @@ l37:
 	ADD R21<<2, R23, R23
 	FMOVQ 0(R23), F9
 	FMOVQ 16(R23), F10
-	FMOVQ 48(R26), F11
+	FMOVQ 32(R26), F11
 	WORD $0x6e2bdd2c // fmul v12 v9 v11
 	WORD $0x6e2bdd4b // fmul v11 v10 v11
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x4e2dd58c // fadd v12 v12 v13
 	WORD $0x4e2dd56b // fadd v11 v11 v13
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x4eadd58e // fsub v14 v12 v13
 	WORD $0x4eadd56d // fsub v13 v11 v13
+	FMOVQ 64(R26), F15
+	WORD $0x6e2fddd0 // fmul v16 v14 v15
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	WORD $0x4eb0d529 // fsub v9 v9 v16
+	WORD $0x4eafd54a // fsub v10 v10 v15
 	FMOVQ 80(R26), F15
 	WORD $0x6e2fddd0 // fmul v16 v14 v15
 	WORD $0x6e2fddaf // fmul v15 v13 v15
 	WORD $0x4eb0d529 // fsub v9 v9 v16
 	WORD $0x4eafd54a // fsub v10 v10 v15
 	FMOVQ 96(R26), F15
-	WORD $0x6e2fddd0 // fmul v16 v14 v15
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	WORD $0x4eb0d529 // fsub v9 v9 v16
-	WORD $0x4eafd54a // fsub v10 v10 v15
-	FMOVQ 112(R26), F15
 	WORD $0x6e2fddce // fmul v14 v14 v15
 	WORD $0x6e2fddad // fmul v13 v13 v15
 	WORD $0x4eaed529 // fsub v9 v9 v14
 	WORD $0x4eadd54a // fsub v10 v10 v13
-	FMOVQ 128(R26), F13
+	FMOVQ 112(R26), F13
 	WORD $0x6eade52e // fcmgt v14 v9 v13
 	WORD $0x6e691dae // bsl v14 v13 v9
 	WORD $0x6eade549 // fcmgt v9 v10 v13
 	WORD $0x6e6a1da9 // bsl v9 v13 v10
-	FMOVQ 144(R26), F10
+	FMOVQ 128(R26), F10
 	WORD $0x6eaee54d // fcmgt v13 v10 v14
 	WORD $0x6e6e1d4d // bsl v13 v10 v14
 	WORD $0x6ea9e54e // fcmgt v14 v10 v9
@@ -1250,23 +1252,28 @@ l37:
 	WORD $0x6e2eddca // fmul v10 v14 v14
 	WORD $0x6e2ddd2f // fmul v15 v9 v13
 	WORD $0x6e2edd50 // fmul v16 v10 v14
-	FMOVQ 160(R26), F17
+	FMOVQ 144(R26), F17
 	WORD $0x6e31dd32 // fmul v18 v9 v17
 	WORD $0x6e31dd51 // fmul v17 v10 v17
-	FMOVQ 176(R26), F19
+	FMOVQ 160(R26), F19
 	WORD $0x4e33d652 // fadd v18 v18 v19
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x6e32dd32 // fmul v18 v9 v18
 	WORD $0x6e31dd51 // fmul v17 v10 v17
-	FMOVQ 192(R26), F19
+	FMOVQ 176(R26), F19
 	WORD $0x4e33d652 // fadd v18 v18 v19
 	WORD $0x4e33d631 // fadd v17 v17 v19
 	WORD $0x6e32ddef // fmul v15 v15 v18
 	WORD $0x6e31de10 // fmul v16 v16 v17
 	WORD $0x4e2dd5ed // fadd v13 v15 v13
 	WORD $0x4e2ed60e // fadd v14 v16 v14
-	FMOVQ 208(R26), F15
+	FMOVQ 192(R26), F15
 	WORD $0x6e2fdd30 // fmul v16 v9 v15
+	WORD $0x6e2fdd4f // fmul v15 v10 v15
+	FMOVQ 208(R26), F17
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x6e30dd30 // fmul v16 v9 v16
 	WORD $0x6e2fdd4f // fmul v15 v10 v15
 	FMOVQ 224(R26), F17
 	WORD $0x4e31d610 // fadd v16 v16 v17
@@ -1276,14 +1283,9 @@ l37:
 	FMOVQ 240(R26), F17
 	WORD $0x4e31d610 // fadd v16 v16 v17
 	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	WORD $0x6e2fdd4f // fmul v15 v10 v15
-	FMOVQ 256(R26), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e31d5ef // fadd v15 v15 v17
 	WORD $0x6e30dd29 // fmul v9 v9 v16
 	WORD $0x6e2fdd4a // fmul v10 v10 v15
-	FMOVQ 128(R26), F15
+	FMOVQ 112(R26), F15
 	WORD $0x4e2fd529 // fadd v9 v9 v15
 	WORD $0x4e2fd54a // fadd v10 v10 v15
 	WORD $0x4f3f558f // shl #31 v15 v12
@@ -1615,15 +1617,15 @@ l30:
 l17:
 l16:
 	MOVD $-1, R5
-	FMOVQ 2528(R26), F0
+	FMOVQ 2512(R26), F0
 	VMOV V0.B16, V1.B16
-	FMOVQ 2528(R26), F2
+	FMOVQ 2512(R26), F2
 	VMOV V2.B16, V3.B16
-	FMOVQ 2528(R26), F4
+	FMOVQ 2512(R26), F4
 	VMOV V4.B16, V5.B16
-	MOVD 120(R0), R8
-	ADD R7<<4, R8, R8
-	MOVD $-1, R9
+	MOVD $-1, R8
+	MOVD 120(R0), R9
+	ADD R7<<4, R9, R9
 	CMP $0, R10
 	BEQ l44
 l45:
@@ -1631,25 +1633,25 @@ l45:
 	CLZ R14, R14
 	ADD R14<<2, R12, R15
 	MOVW 0(R15), R15
-	ADD R14<<0, R8, R19
+	ADD R14<<0, R9, R19
 	MOVBU 0(R19), R19
 	MOVD 1632(R25), R20
 	SUB R20, R15, R20
 	CMP $127, R20
 	BHS l47
 l46:
-	ADD R15<<3, R3, R20
-	ADD R14<<2, R11, R21
+	ADD R14<<2, R11, R20
 	ADD R14<<2, R13, R14
-	CMP R9, R15
+	ADD R15<<3, R3, R21
+	CMP R8, R15
 	BEQ l49
-	MOVD 0(R20), R22
+	MOVD 0(R21), R22
 	VLD1R (R22), [V6.S4]
 	ADD $64, R22, R23
 	VLD1R (R23), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d01 // orr v1 v8 v7
 	VMOV V6.B16, V0.B16
@@ -1657,9 +1659,9 @@ l46:
 	VLD1R (R23), [V6.S4]
 	ADD $192, R22, R23
 	VLD1R (R23), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d03 // orr v3 v8 v7
 	VMOV V6.B16, V2.B16
@@ -1667,18 +1669,18 @@ l46:
 	VLD1R (R23), [V6.S4]
 	ADD $320, R22, R22
 	VLD1R (R22), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d05 // orr v5 v8 v7
 	VMOV V6.B16, V4.B16
 l49:
-	MOVD R14, 8(R20)
-	ADD $1, R15, R9
-	ADD $256, R21, R15
+	MOVD R14, 8(R21)
+	ADD $1, R15, R8
+	ADD $256, R20, R15
 	VLD1R (R15), [V6.S4]
-	ADD $320, R21, R15
+	ADD $320, R20, R15
 	VLD1R (R15), [V7.S4]
 	WORD $0x6e26dc28 // fmul v8 v1 v6
 	WORD $0x6e26dc06 // fmul v6 v0 v6
@@ -1688,8 +1690,8 @@ l49:
 	WORD $0x4e27d4c6 // fadd v6 v6 v7
 	WORD $0x4e25d505 // fadd v5 v8 v5
 	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	VLD1R (R21), [V6.S4]
-	ADD $64, R21, R15
+	VLD1R (R20), [V6.S4]
+	ADD $64, R20, R15
 	VLD1R (R15), [V7.S4]
 	WORD $0x6e26dc28 // fmul v8 v1 v6
 	WORD $0x6e26dc06 // fmul v6 v0 v6
@@ -1697,9 +1699,9 @@ l49:
 	WORD $0x6e27dc47 // fmul v7 v2 v7
 	WORD $0x4e29d508 // fadd v8 v8 v9
 	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	ADD $128, R21, R15
+	ADD $128, R20, R15
 	VLD1R (R15), [V7.S4]
-	ADD $192, R21, R15
+	ADD $192, R20, R15
 	VLD1R (R15), [V9.S4]
 	WORD $0x6e27dc2a // fmul v10 v1 v7
 	WORD $0x6e27dc07 // fmul v7 v0 v7
@@ -1794,20 +1796,20 @@ l19:
 	MOVBU 0(R9), R14
 	MOVD R26, R15
 	ADD R14<<3, R15, R15
-	FMOVD 288(R15), F2
+	FMOVD 272(R15), F2
 	VUXTL V2.B8, V2.H8
 	VUXTL V2.H4, V3.S4
 	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2336(R26), F4
+	FMOVQ 2320(R26), F4
 	WORD $0x4e241c63 // and v3 v3 v4
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2352(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4ea49c63 // mul v3 v3 v4
 	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2368(R26), F4
+	FMOVQ 2352(R26), F4
 	WORD $0x4ea48463 // add v3 v3 v4
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2384(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x6e241c65 // eor v5 v3 v4
 	WORD $0x6e241c44 // eor v4 v2 v4
 	WORD $0x4e030003 // tbl v3 v0 v3
@@ -1818,8 +1820,8 @@ l19:
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	WORD $0x6ea38c00 // cmeq v0 v0 v3
 	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -1836,20 +1838,20 @@ l19:
 	MOVBU 1(R9), R8
 	MOVD R26, R9
 	ADD R8<<3, R9, R9
-	FMOVD 288(R9), F2
+	FMOVD 272(R9), F2
 	VUXTL V2.B8, V2.H8
 	VUXTL V2.H4, V3.S4
 	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2336(R26), F4
+	FMOVQ 2320(R26), F4
 	WORD $0x4e241c63 // and v3 v3 v4
 	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2352(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4ea49c63 // mul v3 v3 v4
 	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2368(R26), F4
+	FMOVQ 2352(R26), F4
 	WORD $0x4ea48463 // add v3 v3 v4
 	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2384(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x6e241c65 // eor v5 v3 v4
 	WORD $0x6e241c44 // eor v4 v2 v4
 	WORD $0x4e030003 // tbl v3 v0 v3
@@ -1860,8 +1862,8 @@ l19:
 	WORD $0x4ea41c42 // orr v2 v2 v4
 	WORD $0x6ea38c00 // cmeq v0 v0 v3
 	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
 	WORD $0x4e221c00 // and v0 v0 v2
 	WORD $0x4e231c21 // and v1 v1 v3
 	WORD $0x4ea11c00 // orr v0 v0 v1
@@ -1886,420 +1888,419 @@ l43:
 	JMP l31
 	JMP l42
 l47:
-	MOVD $1, R20
+	LSL $4, R7, R20
+	ADD R14, R20, R20
+	MOVD 48(R0), R21
+	ADD R20<<2, R21, R20
+	MOVW 0(R20), R20
+	MOVD 24(R0), R21
+	MOVD $24, R22
+	MADD R20, R21, R22, R20
+	MOVW 0(R20), R20
+	MOVD $1, R21
 	CMP $1, R15
-	CSEL LT, R20, R15, R20
-	MOVD R20, R21
-	MOVD R21, 1632(R25)
-	MOVD $0, R21
-	SUB R20, R21, R21
+	CSEL LT, R21, R15, R21
+	MOVD R21, R22
+	MOVD R22, 1632(R25)
+	MOVD $0, R22
+	SUB R21, R22, R21
 	ADD R21<<3, R25, R21
 	ADD $8, R21, R3
+	ADD R15<<3, R3, R21
+	MOVD 0(R0), R22
+	ADD R20<<2, R22, R20
+	MOVW 0(R20), R20
+	LSR $4, R20, R22
+	MOVD 168(R0), R23
+	MOVD $384, R24
+	MADD R22, R23, R24, R22
+	AND $15, R20, R20
+	ADD R20<<2, R22, R20
+	MOVD R20, 0(R21)
+	MOVD $-1, R8
+	CMP $0, R15
+	BNE l48
+	ORR $48, R19, R19
+l48:
+	MOVD 1632(R25), R20
 	ADD $-2147483648, R20, R20
 	VDUP R20, V6.S4
 	FMOVQ F6, 1056(R25)
 	FMOVQ F6, 1072(R25)
-	ADD R15<<3, R3, R20
-	LSL $4, R7, R21
-	ADD R14, R21, R21
-	MOVD 48(R0), R22
-	ADD R21<<2, R22, R21
-	MOVW 0(R21), R21
-	MOVD 24(R0), R22
-	MOVD $24, R23
-	MADD R21, R22, R23, R21
-	MOVW 0(R21), R21
-	MOVD 0(R0), R22
-	ADD R21<<2, R22, R21
-	MOVW 0(R21), R21
-	LSR $4, R21, R22
-	MOVD 168(R0), R23
-	MOVD $384, R24
-	MADD R22, R23, R24, R22
-	AND $15, R21, R21
-	ADD R21<<2, R22, R21
-	MOVD R21, 0(R20)
-	MOVD $-1, R9
-	CMP $0, R15
-	BNE l48
-	MOVD $48, R19
-l48:
 	JMP l46
 l51:
-	VLD1R (R21), [V6.S4]
-	ADD $64, R21, R15
+	VLD1R (R20), [V6.S4]
+	ADD $64, R20, R15
 	VLD1R (R15), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d01 // orr v1 v8 v7
 	VMOV V6.B16, V0.B16
-	ADD $128, R21, R15
+	ADD $128, R20, R15
 	VLD1R (R15), [V6.S4]
-	ADD $192, R21, R15
+	ADD $192, R20, R15
 	VLD1R (R15), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d03 // orr v3 v8 v7
 	VMOV V6.B16, V2.B16
 	TST $32, R19
 	BEQ l52
-	ADD $256, R21, R15
+	ADD $256, R20, R15
 	VLD1R (R15), [V6.S4]
-	ADD $320, R21, R15
+	ADD $320, R20, R15
 	VLD1R (R15), [V7.S4]
-	FMOVQ 2688(R26), F8
+	FMOVQ 2672(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2704(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d05 // orr v5 v8 v7
 	VMOV V6.B16, V4.B16
 l52:
 	JMP l50
-DATA composeVectorConstants<>+0(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+8(SB)/8, $0x7fffff807fffff80
-DATA composeVectorConstants<>+16(SB)/8, $0x0000000200000001
-DATA composeVectorConstants<>+24(SB)/8, $0x0000000800000004
-DATA composeVectorConstants<>+32(SB)/8, $0x0000002000000010
-DATA composeVectorConstants<>+40(SB)/8, $0x0000008000000040
-DATA composeVectorConstants<>+48(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+56(SB)/8, $0x3f22f9833f22f983
-DATA composeVectorConstants<>+64(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+72(SB)/8, $0x4b4000004b400000
-DATA composeVectorConstants<>+80(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+88(SB)/8, $0x3fc900003fc90000
-DATA composeVectorConstants<>+96(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+104(SB)/8, $0x39fda00039fda000
-DATA composeVectorConstants<>+112(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+120(SB)/8, $0x33a2216933a22169
-DATA composeVectorConstants<>+128(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+136(SB)/8, $0x3f8000003f800000
-DATA composeVectorConstants<>+144(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+152(SB)/8, $0xbf800000bf800000
-DATA composeVectorConstants<>+160(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+168(SB)/8, $0xb94ca1f9b94ca1f9
-DATA composeVectorConstants<>+176(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+184(SB)/8, $0x3c08839e3c08839e
-DATA composeVectorConstants<>+192(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+200(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA composeVectorConstants<>+208(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+216(SB)/8, $0x37ccf5ce37ccf5ce
-DATA composeVectorConstants<>+224(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+232(SB)/8, $0xbab6061abab6061a
-DATA composeVectorConstants<>+240(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+248(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA composeVectorConstants<>+256(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+264(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+272(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+280(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+288(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+296(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+304(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+312(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+320(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+328(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+336(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+344(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+352(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+360(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+368(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+376(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+384(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+392(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+400(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+408(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+416(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+424(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+432(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+440(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+448(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+456(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+464(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+472(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+480(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+488(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+496(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+504(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+512(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+520(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+528(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+536(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+544(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+552(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+560(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+568(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+576(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+584(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+592(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+600(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+608(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+616(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+624(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+632(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+640(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+648(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+656(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+664(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+672(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+680(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+688(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+696(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+704(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+712(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+720(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+728(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+736(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+744(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+752(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+760(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+768(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+776(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+784(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+792(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+800(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+808(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+816(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+824(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+832(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+840(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+848(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+856(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+864(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+872(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+880(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+888(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+896(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+904(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+912(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+920(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+928(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+936(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+944(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+952(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+960(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+968(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+976(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+984(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+992(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+1000(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+1008(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+1016(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+1024(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+1032(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+1040(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+1048(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+1056(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+1064(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+1072(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+1080(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+1088(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+1096(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+1104(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+1112(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+1120(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+1128(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+1136(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+1144(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+1152(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+1160(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+1168(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+1176(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+1184(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+1192(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+1200(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+1208(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+1216(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+1224(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+1232(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+1240(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+1248(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+1256(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+1264(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+1272(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+1280(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+1288(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+1296(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+1304(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+1312(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+1320(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+1328(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+1336(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+1344(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+1352(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+1360(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+1368(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+1376(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+1384(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+1392(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+1400(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+1408(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+1416(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+1424(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+1432(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+1440(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+1448(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+1456(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+1464(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+1472(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+1480(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+1488(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+1496(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+1504(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+1512(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+1520(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+1528(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+1536(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+1544(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+1552(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+1560(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+1568(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+1576(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+1584(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+1592(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+1600(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+1608(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+1616(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+1624(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+1632(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+1640(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+1648(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+1656(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+1664(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+1672(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+1680(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+1688(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+1696(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+1704(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+1712(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+1720(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+1728(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+1736(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+1744(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+1752(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+1760(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+1768(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+1776(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+1784(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+1792(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+1800(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+1808(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+1816(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+1824(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+1832(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+1840(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+1848(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+1856(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+1864(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+1872(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+1880(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+1888(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+1896(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+1904(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+1912(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+1920(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+1928(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+1936(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+1944(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+1952(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+1960(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+1968(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+1976(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+1984(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+1992(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+2000(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+2008(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+2016(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+2024(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+2032(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+2040(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+2048(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+2056(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+2064(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+2072(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+2080(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+2088(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+2096(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+2104(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+2112(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+2120(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+2128(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+2136(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+2144(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+2152(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+2160(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+2168(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+2176(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+2184(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+2192(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+2200(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+2208(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+2216(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+2224(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+2232(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+2240(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+2248(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+2256(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+2264(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+2272(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+2280(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+2288(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+2296(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+2304(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+2312(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+2320(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+2328(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+2336(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+2344(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+2352(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+2360(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+2368(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+2376(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+2384(SB)/8, $0x1010101010101010
-DATA composeVectorConstants<>+2392(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+0(SB)/8, $0x0000000200000001
+DATA composeVectorConstants<>+8(SB)/8, $0x0000000800000004
+DATA composeVectorConstants<>+16(SB)/8, $0x0000002000000010
+DATA composeVectorConstants<>+24(SB)/8, $0x0000008000000040
+DATA composeVectorConstants<>+32(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+40(SB)/8, $0x3f22f9833f22f983
+DATA composeVectorConstants<>+48(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+56(SB)/8, $0x4b4000004b400000
+DATA composeVectorConstants<>+64(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+72(SB)/8, $0x3fc900003fc90000
+DATA composeVectorConstants<>+80(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+88(SB)/8, $0x39fda00039fda000
+DATA composeVectorConstants<>+96(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+104(SB)/8, $0x33a2216933a22169
+DATA composeVectorConstants<>+112(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+120(SB)/8, $0x3f8000003f800000
+DATA composeVectorConstants<>+128(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+136(SB)/8, $0xbf800000bf800000
+DATA composeVectorConstants<>+144(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+152(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeVectorConstants<>+160(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+168(SB)/8, $0x3c08839e3c08839e
+DATA composeVectorConstants<>+176(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+184(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeVectorConstants<>+192(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+200(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeVectorConstants<>+208(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+216(SB)/8, $0xbab6061abab6061a
+DATA composeVectorConstants<>+224(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+232(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeVectorConstants<>+240(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+248(SB)/8, $0xbf000000bf000000
+DATA composeVectorConstants<>+256(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+264(SB)/8, $0x8000007f8000007f
+DATA composeVectorConstants<>+272(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+280(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+288(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+296(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+304(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+312(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+320(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+328(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+336(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+344(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+352(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+360(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+368(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+376(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+384(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+392(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+400(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+408(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+416(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+424(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+432(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+440(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+448(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+456(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+464(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+472(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+480(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+488(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+496(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+504(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+512(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+520(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+528(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+536(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+544(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+552(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+560(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+568(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+576(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+584(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+592(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+600(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+608(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+616(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+624(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+632(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+640(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+648(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+656(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+664(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+672(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+680(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+688(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+696(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+704(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+712(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+720(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+728(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+736(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+744(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+752(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+760(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+768(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+776(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+784(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+792(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+800(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+808(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+816(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+824(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+832(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+840(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+848(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+856(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+864(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+872(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+880(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+888(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+896(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+904(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+912(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+920(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+928(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+936(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+944(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+952(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+960(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+968(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+976(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+984(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+992(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+1000(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+1008(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+1016(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+1024(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+1032(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+1040(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+1048(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+1056(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+1064(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+1072(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+1080(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+1088(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+1096(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+1104(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+1112(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+1120(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+1128(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+1136(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+1144(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+1152(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+1160(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+1168(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+1176(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+1184(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+1192(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+1200(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+1208(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+1216(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+1224(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+1232(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+1240(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+1248(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+1256(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+1264(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+1272(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+1280(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+1288(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+1296(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+1304(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+1312(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+1320(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+1328(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+1336(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+1344(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+1352(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+1360(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+1368(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+1376(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+1384(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+1392(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+1400(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+1408(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+1416(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+1424(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+1432(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+1440(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+1448(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+1456(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+1464(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+1472(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+1480(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+1488(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+1496(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+1504(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+1512(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+1520(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+1528(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+1536(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+1544(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+1552(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+1560(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+1568(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+1576(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+1584(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+1592(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+1600(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+1608(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+1616(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+1624(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+1632(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+1640(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+1648(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+1656(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+1664(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+1672(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+1680(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+1688(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+1696(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+1704(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+1712(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+1720(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+1728(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+1736(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+1744(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+1752(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+1760(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+1768(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+1776(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+1784(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+1792(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+1800(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+1808(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+1816(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+1824(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+1832(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+1840(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+1848(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+1856(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+1864(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+1872(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+1880(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+1888(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+1896(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+1904(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+1912(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+1920(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+1928(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+1936(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+1944(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+1952(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+1960(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+1968(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+1976(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+1984(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+1992(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+2000(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+2008(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+2016(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+2024(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+2032(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+2040(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+2048(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+2056(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+2064(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+2072(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+2080(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+2088(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+2096(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+2104(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+2112(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+2120(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+2128(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+2136(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+2144(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+2152(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+2160(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+2168(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+2176(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+2184(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+2192(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+2200(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+2208(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+2216(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+2224(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+2232(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+2240(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+2248(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+2256(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+2264(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+2272(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+2280(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+2288(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+2296(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+2304(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+2312(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+2320(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+2328(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+2336(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+2344(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+2352(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+2360(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+2368(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+2376(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+2384(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2392(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2400(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2408(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2416(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2416(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2424(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2432(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2432(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2440(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2448(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2448(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2456(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2464(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2464(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2472(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2480(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2488(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2496(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2504(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2512(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2520(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2528(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2536(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2544(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2552(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2560(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2568(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2576(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2584(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2480(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2488(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2496(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2504(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2512(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2520(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2528(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2536(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2544(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2552(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2560(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2568(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2576(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2584(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2592(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2600(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2600(SB)/8, $0xffffffffffffffff
 DATA composeVectorConstants<>+2608(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2616(SB)/8, $0xffffffffffffffff
+DATA composeVectorConstants<>+2616(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2624(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2632(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2632(SB)/8, $0xffffffff00000000
 DATA composeVectorConstants<>+2640(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2648(SB)/8, $0xffffffff00000000
+DATA composeVectorConstants<>+2648(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2656(SB)/8, $0x0000000000000000
 DATA composeVectorConstants<>+2664(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2672(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2680(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2688(SB)/8, $0x8080808003020100
-DATA composeVectorConstants<>+2696(SB)/8, $0x0f0e0d0c0b0a0908
-DATA composeVectorConstants<>+2704(SB)/8, $0x0706050480808080
-DATA composeVectorConstants<>+2712(SB)/8, $0x8080808080808080
-GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2720
+DATA composeVectorConstants<>+2672(SB)/8, $0x8080808003020100
+DATA composeVectorConstants<>+2680(SB)/8, $0x0f0e0d0c0b0a0908
+DATA composeVectorConstants<>+2688(SB)/8, $0x0706050480808080
+DATA composeVectorConstants<>+2696(SB)/8, $0x8080808080808080
+GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2704
 
 TEXT ·composeStreamsVector(SB), 0, $34240-56
 	MOVD $composeStreamsVectorConstants<>(SB), R26
@@ -3245,103 +3246,113 @@ DATA composeStreamsVectorConstants<>+256(SB)/8, $0xbf000000bf000000
 DATA composeStreamsVectorConstants<>+264(SB)/8, $0xbf000000bf000000
 GLOBL composeStreamsVectorConstants<>(SB), RODATA|NOPTR, $272
 
-TEXT ·shiftVector(SB), 0, $1152-40
-	MOVD $shiftVectorConstants<>(SB), R26
+TEXT ·composeShortVector(SB), 0, $1184-40
+	MOVD $composeShortVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
 	MOVD c+0(FP), R0
 	MOVD slices_base+8(FP), R1
 	MOVD slices_len+16(FP), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 120(R0), R5
-	MOVD 144(R0), R6
-	MOVD 168(R0), R7
-	MOVD 176(R0), R8
-	ADD R2<<3, R1, R9
-	MOVD $0, R10
-	CMP $1024, R8
-	CSEL GT, R9, R10, R8
-	MOVD R1, R9
+	ADD $8, R25, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	MOVD 72(R0), R6
+	MOVD 120(R0), R7
+	MOVD 144(R0), R8
+	MOVD 168(R0), R9
+	MOVD 176(R0), R10
+	ADD R2<<3, R1, R11
+	MOVD $0, R12
+	CMP $1024, R10
+	CSEL GT, R11, R12, R10
+	MOVD R1, R11
 	ADD R2<<3, R1, R1
-	CMP R1, R9
+	CMP R1, R11
 	BHS l1
 l2:
-	ADD $24, R9, R2
-	CMP R8, R2
+	ADD $24, R11, R2
+	CMP R10, R2
 	BHS l3
 l3:
-	MOVW 0(R9), R2
-	MOVW 4(R9), R10
-	ADD R2<<2, R4, R11
-	MOVW 0(R11), R11
+	MOVW 0(R11), R2
 	MOVD R2, R12
-	CMP $0, R11
-	BEQ l4
-	MOVD 48(R0), R13
-	ADD R2<<2, R13, R13
-	MOVW 0(R13), R13
-	MOVD 24(R0), R14
-	MOVD $24, R15
-	MADD R13, R14, R15, R13
-	MOVW 0(R13), R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	MOVW 0(R13), R13
-	LSR $4, R13, R14
-	MOVD 168(R0), R15
-	MOVD $384, R19
-	MADD R14, R15, R19, R14
-	AND $15, R13, R13
-	ADD R13<<2, R14, R13
-	MOVD R13, 0(R25)
+	MOVW 4(R11), R13
+	SUB R2, R13, R14
+	ADD R14, R5, R5
+	ADD R2<<2, R6, R14
+	MOVW 0(R14), R14
+	MOVD 48(R0), R15
+	ADD R2<<2, R15, R2
+	MOVW 0(R2), R2
+	MOVD 24(R0), R15
+	MOVD $24, R19
+	MADD R2, R15, R19, R2
+	MOVW 0(R2), R2
+	MOVD $1, R15
+	CMP $1, R14
+	CSEL LT, R15, R14, R15
+	MOVD R15, R4
+	MOVD $0, R19
+	SUB R15, R19, R15
+	ADD R15<<3, R25, R15
+	ADD $8, R15, R3
+	ADD R14<<3, R3, R14
+	MOVD 0(R0), R15
+	ADD R2<<2, R15, R2
+	MOVW 0(R2), R2
+	LSR $4, R2, R15
+	MOVD 168(R0), R19
+	MOVD $384, R20
+	MADD R15, R19, R20, R15
+	AND $15, R2, R2
+	ADD R2<<2, R15, R2
+	MOVD R2, 0(R14)
 	FMOVQ 0(R26), F0
 	VMOV V0.B16, V1.B16
 	FMOVQ 0(R26), F2
 	VMOV V2.B16, V3.B16
-	MOVD $-1, R13
+	MOVD $-1, R2
 l5:
-	ADD R12<<2, R4, R14
+	ADD R12<<2, R6, R14
 	MOVW 0(R14), R14
-	SUB R11, R14, R14
-	ADD R12<<0, R5, R15
+	ADD R12<<0, R7, R15
 	MOVBU 0(R15), R15
-	CMP $127, R14
+	SUB R4, R14, R19
+	CMP $127, R19
 	BHS l8
 l7:
+	LSR $4, R12, R19
+	MOVD $80, R20
+	MUL R20, R19, R19
+	ADD R12, R19, R19
 	TST $26, R15
 	BNE l4
-	ADD R12<<0, R5, R19
-	AND $-2, R15, R15
-	MOVB R15, 0(R19)
-	LSR $4, R12, R15
-	MOVD $80, R19
-	MUL R19, R15, R15
-	ADD R12, R15, R15
-	ADD R14<<3, R25, R19
-	MOVD 0(R19), R19
-	ADD R15<<2, R6, R20
-	ADD R15<<2, R7, R15
-	ADD R14<<3, R25, R21
-	MOVD R15, 8(R21)
-	CMP R13, R14
-	BEQ l9
-	ADD $256, R19, R21
-	VLD1R (R21), [V4.S4]
+	ADD R12<<0, R7, R20
+	AND $-4, R15, R15
+	MOVB R15, 0(R20)
+	ADD R14<<3, R3, R15
+	ADD R19<<2, R8, R20
+	ADD R19<<2, R9, R19
+	MOVD 0(R15), R21
+	MOVD R19, 8(R15)
+	CMP R2, R14
+	BEQ l10
+	ADD $256, R21, R15
+	VLD1R (R15), [V4.S4]
 	VMOV V4.B16, V1.B16
 	VMOV V4.B16, V0.B16
-	ADD $320, R19, R21
-	VLD1R (R21), [V4.S4]
+	ADD $320, R21, R15
+	VLD1R (R15), [V4.S4]
 	VMOV V4.B16, V3.B16
 	VMOV V4.B16, V2.B16
-l9:
-	ADD $1, R14, R13
+l10:
+	ADD $1, R14, R2
 	ADD $256, R20, R14
 	VLD1R (R14), [V4.S4]
 	ADD $320, R20, R14
 	VLD1R (R14), [V5.S4]
-	VLD1R (R19), [V6.S4]
-	ADD $128, R19, R14
+	VLD1R (R21), [V6.S4]
+	ADD $128, R21, R14
 	VLD1R (R14), [V7.S4]
 	WORD $0x6e24dcc8 // fmul v8 v6 v4
 	WORD $0x6e24dcc6 // fmul v6 v6 v4
@@ -3351,10 +3362,10 @@ l9:
 	WORD $0x4e27d4c6 // fadd v6 v6 v7
 	WORD $0x4e21d501 // fadd v1 v8 v1
 	WORD $0x4e20d4c0 // fadd v0 v6 v0
-	FMOVS F1, 256(R15)
-	ADD $64, R19, R14
+	FMOVS F1, 256(R19)
+	ADD $64, R21, R14
 	VLD1R (R14), [V6.S4]
-	ADD $192, R19, R14
+	ADD $192, R21, R14
 	VLD1R (R14), [V7.S4]
 	WORD $0x6e24dcc8 // fmul v8 v6 v4
 	WORD $0x6e24dcc4 // fmul v4 v6 v4
@@ -3364,31 +3375,509 @@ l9:
 	WORD $0x4e25d484 // fadd v4 v4 v5
 	WORD $0x4e23d4c3 // fadd v3 v6 v3
 	WORD $0x4e22d482 // fadd v2 v4 v2
-	FMOVS F3, 320(R15)
+	FMOVS F3, 320(R19)
 l6:
 	ADD $1, R12, R12
-	CMP R10, R12
+	CMP R13, R12
 	BLT l5
 l4:
-	SUB R2, R12, R2
-	ADD R2, R3, R3
-	MOVW R12, 0(R9)
-	ADD $8, R9, R9
-	CMP R1, R9
+	CMP R13, R12
+	BGE l11
+	AND $-16, R12, R2
+	CMP R13, R2
+	BGE l12
+l13:
+	LSR $4, R2, R14
+	MOVD 120(R0), R15
+	ADD R14<<4, R15, R15
+	MOVD 0(R15), R19
+	MOVD 8(R15), R20
+	ORR R20, R19, R19
+	MOVD $144680345676153346, R20
+	TST R20, R19
+	BEQ l14
+	MOVD $0, R19
+	CMP $16, R19
+	BGE l15
+l16:
+	ADD R19<<0, R15, R20
+	FMOVD 0(R20), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	WORD $0x4f3e5422 // shl #30 v2 v1
+	WORD $0x4f3e5403 // shl #30 v3 v0
+	WORD $0x4f210442 // sshr #31 v2 v2
+	WORD $0x4f210463 // sshr #31 v3 v3
+	WORD $0x4f3d5421 // shl #29 v1 v1
+	WORD $0x4f3d5400 // shl #29 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x4e211c41 // and v1 v2 v1
+	WORD $0x4e201c60 // and v0 v3 v0
+	MOVD $65535, R20
+	LSR R19, R20, R20
+	VDUP R20, V2.S4
+	FMOVQ 16(R26), F3
+	FMOVQ 32(R26), F4
+	WORD $0x4e231c43 // and v3 v2 v3
+	WORD $0x4e241c42 // and v2 v2 v4
+	FMOVQ 16(R26), F4
+	FMOVQ 32(R26), F5
+	WORD $0x6ea48c63 // cmeq v3 v3 v4
+	WORD $0x6ea58c42 // cmeq v2 v2 v5
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4e221c00 // and v0 v0 v2
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x4e221c22 // and v2 v1 v2
+	WORD $0x4e231c03 // and v3 v0 v3
+	WORD $0x4ea31c42 // orr v2 v2 v3
+	WORD $0x4eb1b842 // addv v2 v2
+	VMOV V2.S[0], R20
+	CMP $0, R20
+	BEQ l17
+	MOVD 144(R0), R20
+	MOVD $384, R21
+	MADD R14, R20, R21, R20
+	ADD R19<<2, R20, R20
+	MOVD 192(R0), R21
+	ADD R14<<8, R21, R21
+	ADD R19<<2, R21, R21
+	FMOVQ 0(R21), F2
+	FMOVQ 16(R21), F3
+	FMOVQ 48(R26), F4
+	WORD $0x6e24dc45 // fmul v5 v2 v4
+	WORD $0x6e24dc64 // fmul v4 v3 v4
+	FMOVQ 64(R26), F6
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	FMOVQ 64(R26), F6
+	WORD $0x4ea6d4a7 // fsub v7 v5 v6
+	WORD $0x4ea6d486 // fsub v6 v4 v6
+	FMOVQ 80(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 96(R26), F8
+	WORD $0x6e28dce9 // fmul v9 v7 v8
+	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x4ea9d442 // fsub v2 v2 v9
+	WORD $0x4ea8d463 // fsub v3 v3 v8
+	FMOVQ 112(R26), F8
+	WORD $0x6e28dce7 // fmul v7 v7 v8
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x4ea7d442 // fsub v2 v2 v7
+	WORD $0x4ea6d463 // fsub v3 v3 v6
+	FMOVQ 128(R26), F6
+	WORD $0x6ea6e447 // fcmgt v7 v2 v6
+	WORD $0x6e621cc7 // bsl v7 v6 v2
+	WORD $0x6ea6e462 // fcmgt v2 v3 v6
+	WORD $0x6e631cc2 // bsl v2 v6 v3
+	FMOVQ 144(R26), F3
+	WORD $0x6ea7e466 // fcmgt v6 v3 v7
+	WORD $0x6e671c66 // bsl v6 v3 v7
+	WORD $0x6ea2e467 // fcmgt v7 v3 v2
+	WORD $0x6e621c67 // bsl v7 v3 v2
+	WORD $0x6e26dcc2 // fmul v2 v6 v6
+	WORD $0x6e27dce3 // fmul v3 v7 v7
+	WORD $0x6e26dc48 // fmul v8 v2 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	FMOVQ 160(R26), F10
+	WORD $0x6e2adc4b // fmul v11 v2 v10
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 176(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdc4b // fmul v11 v2 v11
+	WORD $0x6e2adc6a // fmul v10 v3 v10
+	FMOVQ 192(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdd08 // fmul v8 v8 v11
+	WORD $0x6e2add29 // fmul v9 v9 v10
+	WORD $0x4e26d506 // fadd v6 v8 v6
+	WORD $0x4e27d527 // fadd v7 v9 v7
+	FMOVQ 208(R26), F8
+	WORD $0x6e28dc49 // fmul v9 v2 v8
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 224(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 240(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x6e28dc68 // fmul v8 v3 v8
+	FMOVQ 256(R26), F10
+	WORD $0x4e2ad529 // fadd v9 v9 v10
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x6e29dc42 // fmul v2 v2 v9
+	WORD $0x6e28dc63 // fmul v3 v3 v8
+	FMOVQ 128(R26), F8
+	WORD $0x4e28d442 // fadd v2 v2 v8
+	WORD $0x4e28d463 // fadd v3 v3 v8
+	WORD $0x4f3f54a8 // shl #31 v8 v5
+	WORD $0x4f3f5489 // shl #31 v9 v4
+	WORD $0x4f210508 // sshr #31 v8 v8
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x6f3f04aa // ushr #1 v10 v5
+	WORD $0x6f3f048b // ushr #1 v11 v4
+	WORD $0x4f3f554a // shl #31 v10 v10
+	WORD $0x4f3f556b // shl #31 v11 v11
+	VMOV V8.B16, V12.B16
+	WORD $0x6e661c4c // bsl v12 v2 v6
+	VMOV V9.B16, V13.B16
+	WORD $0x6e671c6d // bsl v13 v3 v7
+	WORD $0x6e2a1d8c // eor v12 v12 v10
+	WORD $0x6e2b1dad // eor v13 v13 v11
+	WORD $0x6e621cc8 // bsl v8 v6 v2
+	WORD $0x6e631ce9 // bsl v9 v7 v3
+	WORD $0x4f3f54a2 // shl #31 v2 v5
+	WORD $0x4f3f5483 // shl #31 v3 v4
+	WORD $0x6e221d42 // eor v2 v10 v2
+	WORD $0x6e231d63 // eor v3 v11 v3
+	WORD $0x6e221d02 // eor v2 v8 v2
+	WORD $0x6e231d23 // eor v3 v9 v3
+	FMOVQ 64(R21), F4
+	FMOVQ 80(R21), F5
+	FMOVQ 128(R21), F6
+	FMOVQ 144(R21), F7
+	FMOVQ 192(R21), F8
+	FMOVQ 208(R21), F9
+	WORD $0x6e24dc4a // fmul v10 v2 v4
+	WORD $0x6e25dc6b // fmul v11 v3 v5
+	WORD $0x6e24dd84 // fmul v4 v12 v4
+	WORD $0x6e25dda5 // fmul v5 v13 v5
+	WORD $0x6e28dd4e // fmul v14 v10 v8
+	WORD $0x6e29dd6f // fmul v15 v11 v9
+	WORD $0x6e26dd8c // fmul v12 v12 v6
+	WORD $0x6e27ddad // fmul v13 v13 v7
+	WORD $0x4eacd5cc // fsub v12 v14 v12
+	WORD $0x4eadd5ed // fsub v13 v15 v13
+	WORD $0x6e28dc88 // fmul v8 v4 v8
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e26dc42 // fmul v2 v2 v6
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x4e22d502 // fadd v2 v8 v2
+	WORD $0x4e23d523 // fadd v3 v9 v3
+	FMOVQ 0(R20), F6
+	FMOVQ 16(R20), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661d48 // bsl v8 v10 v6
+	VMOV V0.B16, V6.B16
+	WORD $0x6e671d66 // bsl v6 v11 v7
+	FMOVQ F8, 0(R20)
+	FMOVQ F6, 16(R20)
+	FMOVQ 64(R20), F6
+	FMOVQ 80(R20), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	VMOV V0.B16, V4.B16
+	WORD $0x6e671ca4 // bsl v4 v5 v7
+	FMOVQ F8, 64(R20)
+	FMOVQ F4, 80(R20)
+	FMOVQ 128(R20), F4
+	FMOVQ 144(R20), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x6e641d86 // bsl v6 v12 v4
+	VMOV V0.B16, V4.B16
+	WORD $0x6e651da4 // bsl v4 v13 v5
+	FMOVQ F6, 128(R20)
+	FMOVQ F4, 144(R20)
+	FMOVQ 192(R20), F4
+	FMOVQ 208(R20), F5
+	WORD $0x6e641c41 // bsl v1 v2 v4
+	WORD $0x6e651c60 // bsl v0 v3 v5
+	FMOVQ F1, 192(R20)
+	FMOVQ F0, 208(R20)
+l17:
+	ADD $8, R19, R19
+	CMP $16, R19
+	BLT l16
+l15:
+l14:
+	ADD $16, R2, R2
+	CMP R13, R2
+	BLT l13
+l12:
+	FMOVQ 0(R26), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R26), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R26), F4
+	VMOV V4.B16, V5.B16
+	MOVD $-1, R2
+l18:
+	ADD R12<<2, R6, R14
+	MOVW 0(R14), R14
+	ADD R12<<0, R7, R15
+	MOVBU 0(R15), R15
+	SUB R4, R14, R19
+	CMP $127, R19
+	BHS l21
+l20:
+	LSR $4, R12, R19
+	MOVD $80, R20
+	MUL R20, R19, R19
+	ADD R12, R19, R19
+	ADD R12<<0, R7, R20
+	MOVBU 0(R20), R21
+	AND $-4, R21, R21
+	MOVB R21, 0(R20)
+	ADD R19<<2, R8, R20
+	ADD $256, R20, R21
+	VLD1R (R21), [V6.S4]
+	VMOV V6.B16, V7.B16
+	ADD $320, R20, R21
+	VLD1R (R21), [V8.S4]
+	VMOV V8.B16, V9.B16
+	TST $8, R15
+	BNE l25
+l24:
+	ADD R19<<2, R9, R19
+	ADD R14<<3, R3, R21
+	CMP R2, R14
+	BEQ l26
+	MOVD 0(R21), R22
+	VLD1R (R22), [V10.S4]
+	ADD $64, R22, R23
+	VLD1R (R23), [V11.S4]
+	FMOVQ 272(R26), F12
+	WORD $0x4e0c014c // tbl v12 v10 v12
+	FMOVQ 288(R26), F13
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4eab1d81 // orr v1 v12 v11
+	VMOV V10.B16, V0.B16
+	ADD $128, R22, R23
+	VLD1R (R23), [V10.S4]
+	ADD $192, R22, R23
+	VLD1R (R23), [V11.S4]
+	FMOVQ 272(R26), F12
+	WORD $0x4e0c014c // tbl v12 v10 v12
+	FMOVQ 288(R26), F13
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4eab1d83 // orr v3 v12 v11
+	VMOV V10.B16, V2.B16
+	ADD $256, R22, R23
+	VLD1R (R23), [V10.S4]
+	ADD $320, R22, R22
+	VLD1R (R22), [V11.S4]
+	FMOVQ 272(R26), F12
+	WORD $0x4e0c014c // tbl v12 v10 v12
+	FMOVQ 288(R26), F13
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4eab1d85 // orr v5 v12 v11
+	VMOV V10.B16, V4.B16
+l26:
+	MOVD R19, 8(R21)
+	ADD $1, R14, R2
+	WORD $0x6e27dc2a // fmul v10 v1 v7
+	WORD $0x6e26dc0b // fmul v11 v0 v6
+	WORD $0x6e29dc6c // fmul v12 v3 v9
+	WORD $0x6e28dc48 // fmul v8 v2 v8
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x4e28d568 // fadd v8 v11 v8
+	WORD $0x4e25d545 // fadd v5 v10 v5
+	WORD $0x4e24d504 // fadd v4 v8 v4
+	VLD1R (R20), [V8.S4]
+	ADD $64, R20, R14
+	VLD1R (R14), [V10.S4]
+	WORD $0x6e28dc2b // fmul v11 v1 v8
+	WORD $0x6e28dc08 // fmul v8 v0 v8
+	WORD $0x6e2adc6c // fmul v12 v3 v10
+	WORD $0x6e2adc4a // fmul v10 v2 v10
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	ADD $128, R20, R14
+	VLD1R (R14), [V10.S4]
+	ADD $192, R20, R14
+	VLD1R (R14), [V12.S4]
+	WORD $0x6e2adc2d // fmul v13 v1 v10
+	WORD $0x6e2adc0a // fmul v10 v0 v10
+	WORD $0x6e2cdc6e // fmul v14 v3 v12
+	WORD $0x6e2cdc4c // fmul v12 v2 v12
+	WORD $0x4e2ed5a3 // fadd v3 v13 v14
+	WORD $0x4e2cd542 // fadd v2 v10 v12
+	VMOV V11.B16, V1.B16
+	VMOV V8.B16, V0.B16
+	TST $16, R15
+	BNE l28
+l27:
+	FMOVS F1, 0(R19)
+	ADD $64, R19, R14
+	VST1 V1.S[1], (R14)
+	FMOVS F3, 128(R19)
+	ADD $192, R19, R14
+	VST1 V3.S[1], (R14)
+	FMOVS F5, 256(R19)
+	ADD $320, R19, R14
+	VST1 V5.S[1], (R14)
+l19:
+	ADD $1, R12, R12
+	CMP R13, R12
+	BLT l18
+l11:
+	ADD $8, R11, R11
+	CMP R1, R11
 	BLO l2
 l1:
-	MOVD R3, ret+32(FP)
+	MOVD R5, ret+32(FP)
 	RET
 l8:
-	ADD R11, R14, R19
-	CMP $2147483647, R19
-	BLT l4
-	SUB $1, R3, R3
+	CMP $2147483647, R14
+	BNE l9
+	SUB $1, R5, R5
 	JMP l6
+l9:
+	JMP l4
 	JMP l7
-DATA shiftVectorConstants<>+0(SB)/8, $0x0000000000000000
-DATA shiftVectorConstants<>+8(SB)/8, $0x0000000000000000
-GLOBL shiftVectorConstants<>(SB), RODATA|NOPTR, $16
+l21:
+	CMP $2147483647, R14
+	BNE l22
+	SUB $1, R5, R5
+	JMP l19
+l22:
+	MOVD 48(R0), R19
+	ADD R12<<2, R19, R19
+	MOVW 0(R19), R19
+	MOVD 24(R0), R20
+	MOVD $24, R21
+	MADD R19, R20, R21, R19
+	MOVW 0(R19), R19
+	MOVD $1, R20
+	CMP $1, R14
+	CSEL LT, R20, R14, R20
+	MOVD R20, R4
+	MOVD $0, R21
+	SUB R20, R21, R20
+	ADD R20<<3, R25, R20
+	ADD $8, R20, R3
+	ADD R14<<3, R3, R20
+	MOVD 0(R0), R21
+	ADD R19<<2, R21, R19
+	MOVW 0(R19), R19
+	LSR $4, R19, R21
+	MOVD 168(R0), R22
+	MOVD $384, R23
+	MADD R21, R22, R23, R21
+	AND $15, R19, R19
+	ADD R19<<2, R21, R19
+	MOVD R19, 0(R20)
+	MOVD $-1, R2
+	CMP $0, R14
+	BNE l23
+	ORR $48, R15, R15
+l23:
+	JMP l20
+l25:
+	LSR $4, R12, R21
+	MOVD 216(R0), R22
+	ADD R21<<7, R22, R21
+	AND $15, R12, R22
+	ADD R22<<2, R21, R21
+	VLD1R (R20), [V10.S4]
+	VLD1R (R21), [V11.S4]
+	ADD $128, R20, R22
+	VLD1R (R22), [V12.S4]
+	ADD $64, R21, R22
+	VLD1R (R22), [V13.S4]
+	WORD $0x6e2bdd4e // fmul v14 v10 v11
+	WORD $0x6e2bdd4a // fmul v10 v10 v11
+	WORD $0x6e2ddd8b // fmul v11 v12 v13
+	WORD $0x6e2ddd8c // fmul v12 v12 v13
+	WORD $0x4e2bd5cb // fadd v11 v14 v11
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x4eabd4e7 // fsub v7 v7 v11
+	WORD $0x4eaad4c6 // fsub v6 v6 v10
+	ADD $64, R20, R22
+	VLD1R (R22), [V10.S4]
+	VLD1R (R21), [V11.S4]
+	ADD $192, R20, R22
+	VLD1R (R22), [V12.S4]
+	ADD $64, R21, R21
+	VLD1R (R21), [V13.S4]
+	WORD $0x6e2bdd4e // fmul v14 v10 v11
+	WORD $0x6e2bdd4a // fmul v10 v10 v11
+	WORD $0x6e2ddd8b // fmul v11 v12 v13
+	WORD $0x6e2ddd8c // fmul v12 v12 v13
+	WORD $0x4e2bd5cb // fadd v11 v14 v11
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x4eabd529 // fsub v9 v9 v11
+	WORD $0x4eaad508 // fsub v8 v8 v10
+	JMP l24
+l28:
+	VLD1R (R20), [V8.S4]
+	ADD $64, R20, R14
+	VLD1R (R14), [V10.S4]
+	FMOVQ 272(R26), F11
+	WORD $0x4e0b010b // tbl v11 v8 v11
+	FMOVQ 288(R26), F12
+	WORD $0x4e0c014a // tbl v10 v10 v12
+	WORD $0x4eaa1d61 // orr v1 v11 v10
+	VMOV V8.B16, V0.B16
+	ADD $128, R20, R14
+	VLD1R (R14), [V8.S4]
+	ADD $192, R20, R14
+	VLD1R (R14), [V10.S4]
+	FMOVQ 272(R26), F11
+	WORD $0x4e0b010b // tbl v11 v8 v11
+	FMOVQ 288(R26), F12
+	WORD $0x4e0c014a // tbl v10 v10 v12
+	WORD $0x4eaa1d63 // orr v3 v11 v10
+	VMOV V8.B16, V2.B16
+	TST $32, R15
+	BEQ l29
+	FMOVQ 272(R26), F8
+	WORD $0x4e0800e7 // tbl v7 v7 v8
+	FMOVQ 288(R26), F8
+	WORD $0x4e080128 // tbl v8 v9 v8
+	WORD $0x4ea81ce5 // orr v5 v7 v8
+	VMOV V6.B16, V4.B16
+l29:
+	JMP l27
+DATA composeShortVectorConstants<>+0(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+8(SB)/8, $0x0000000000000000
+DATA composeShortVectorConstants<>+16(SB)/8, $0x0000000200000001
+DATA composeShortVectorConstants<>+24(SB)/8, $0x0000000800000004
+DATA composeShortVectorConstants<>+32(SB)/8, $0x0000002000000010
+DATA composeShortVectorConstants<>+40(SB)/8, $0x0000008000000040
+DATA composeShortVectorConstants<>+48(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+56(SB)/8, $0x3f22f9833f22f983
+DATA composeShortVectorConstants<>+64(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+72(SB)/8, $0x4b4000004b400000
+DATA composeShortVectorConstants<>+80(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+88(SB)/8, $0x3fc900003fc90000
+DATA composeShortVectorConstants<>+96(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+104(SB)/8, $0x39fda00039fda000
+DATA composeShortVectorConstants<>+112(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+120(SB)/8, $0x33a2216933a22169
+DATA composeShortVectorConstants<>+128(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+136(SB)/8, $0x3f8000003f800000
+DATA composeShortVectorConstants<>+144(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+152(SB)/8, $0xbf800000bf800000
+DATA composeShortVectorConstants<>+160(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+168(SB)/8, $0xb94ca1f9b94ca1f9
+DATA composeShortVectorConstants<>+176(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+184(SB)/8, $0x3c08839e3c08839e
+DATA composeShortVectorConstants<>+192(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+200(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA composeShortVectorConstants<>+208(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+216(SB)/8, $0x37ccf5ce37ccf5ce
+DATA composeShortVectorConstants<>+224(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+232(SB)/8, $0xbab6061abab6061a
+DATA composeShortVectorConstants<>+240(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+248(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA composeShortVectorConstants<>+256(SB)/8, $0xbf000000bf000000
+DATA composeShortVectorConstants<>+264(SB)/8, $0xbf000000bf000000
+DATA composeShortVectorConstants<>+272(SB)/8, $0x8080808003020100
+DATA composeShortVectorConstants<>+280(SB)/8, $0x0f0e0d0c0b0a0908
+DATA composeShortVectorConstants<>+288(SB)/8, $0x0706050480808080
+DATA composeShortVectorConstants<>+296(SB)/8, $0x8080808080808080
+GLOBL composeShortVectorConstants<>(SB), RODATA|NOPTR, $304
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	MOVD $boundVectorConstants<>(SB), R26

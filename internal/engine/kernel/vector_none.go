@@ -14,7 +14,7 @@ func composeStreamsVector(c *Columns, streams []Stream, tiles int) (int, int) {
 	panic("no vector kernel")
 }
 
-func shiftVector(c *Columns, slices []Slice) int {
+func composeShortVector(c *Columns, slices []Slice) int {
 	panic("no vector kernel")
 }
 

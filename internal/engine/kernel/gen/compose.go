@@ -10,11 +10,7 @@ import (
 // sweep is what compose keeps from tile to tile.
 type sweep struct {
 	columns Ptr
-	// window points at the world of the latest node of each depth from the parent of top on, and
-	// latest is the same by the depth of a child. Top is never 0, so a root is outside.
-	window Ptr
-	latest Var[Ptr]
-	top    Var[Int]
+	window
 	biased Ptr // top in each lane, as within takes it
 
 	scratch  Ptr
@@ -27,11 +23,8 @@ type sweep struct {
 	flags Var[Int] // of the tiles so far, as someFlags gives them
 }
 
-func (s sweep) setTop(depth Int) {
-	s.top.Set(depth)
-	s.latest.Set(s.window.Add(Int{}.Sub(depth)))
-	s.biased.Store(Splat(depth.Add(Const(math.MinInt32))))
-}
+// bias follows a move of the window.
+func (s sweep) bias() { s.biased.Store(Splat(s.top.Get().Add(Const(math.MinInt32)))) }
 
 // tile is the one that is being composed.
 type tile struct {
@@ -44,17 +37,13 @@ type tile struct {
 func compose() {
 	c := Pointer[kernel.Columns]("c")
 	first, count := Slice[kernel.Slice]("slices")
-	// A root has the place before the window for its parent.
-	window := Local[[1 + kernel.Window]*float32]().At(1)
-	s := sweep{
-		columns: c, window: window, latest: NewVar(window), top: NewVar(Int{}), biased: Local[[Lanes]int32](),
-		scratch: Local[kernel.Matrices](), composed: NewVar(Int{}),
-	}
+	s := sweep{columns: c, window: newWindow(), biased: Local[[Lanes]int32](), scratch: Local[kernel.Matrices](), composed: NewVar(Int{})}
 	eachSlice(c, first, count, func(slice Ptr) {
 		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
 		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
 		s.next, s.last, s.runs, s.flags = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
 		s.setTop(Const(-kernel.Window))
+		s.bias()
 		Loop(func(again Label) {
 			number, own := s.next.Get(), NewVar(Int{})
 			taken := c.Field("Taken").Index(number).Int()
@@ -246,61 +235,15 @@ func multiply(parent [matrixColumns]Vec, local func(column int) Vec, take func(c
 	}
 }
 
-// composeInTurn composes node by node, two numbers to a vector. Along a chain the parent stays in
-// registers, so that a node waits for one product and one sum only.
+// composeInTurn composes some lanes node by node.
 func (t tile) composeInTurn(lanes Int) {
-	pairs := [3]Var[Vec]{NewVar(Word(0)), NewVar(Word(0)), NewVar(Word(0))}
-	// The other lanes repeat the first, so that they never hold a slow denormal of their own.
-	pair := func(first Ptr, i int) Vec {
-		return Blend(column(first, 2*i).Splat(), column(first, 2*i+1).Splat(), 0b10)
-	}
-	flags, childDepth := As[kernel.TileFlags](t.columns.Field("Flags").Deref()).Add(t.number).Held(), NewVar(Const(-1))
+	w, flags := newWalk(t.window), As[kernel.TileFlags](t.columns.Field("Flags").Deref()).Add(t.number).Held()
 	EachBit(lanes, func(lane Int) {
 		depth, own := t.depths.Index(lane).Int(), NewVar(flags.Index(lane).Int())
 		Rarely(t.isOutside(depth), func() {
-			t.moveWindow(lane, depth)
-			childDepth.Set(Const(-1))
-			If(depth.IsZero(), func() { own.Set(Const(kernel.OwnLinear | kernel.OwnOffset)) })
+			w.moveWindow(t.columns, t.number.Shl(Const(4)).Add(lane), depth, own)
+			t.bias()
 		})
-		entry, local, world := t.latest.Get().Add(depth), laneIn(t.local, lane), laneIn(t.world, lane).Held()
-		If(depth.Equal(childDepth.Get()).Not(), func() {
-			parent := entry.Deref()
-			for i := range pairs {
-				pairs[i].Set(pair(parent, i))
-			}
-		})
-		entry.Add(Const(1)).SetPtr(world)
-		childDepth.Set(depth.Add(Const(1)))
-		turned := func(number int) Vec {
-			return dot(pairs[0].Get(), column(local, number).Splat(), pairs[1].Get(), column(local, number+1).Splat())
-		}
-		pairs[2].Set(turned(colTX).Add(pairs[2].Get()))
-		ab := turned(colA)
-		pairs[1].Set(turned(colC))
-		pairs[0].Set(ab)
-		Rarely(own.Get().Has(Const(kernel.OwnLinear)), func() {
-			pairs[0].Set(pair(local, 0))
-			pairs[1].Set(pair(local, 1))
-			If(own.Get().Has(Const(kernel.OwnOffset)), func() { pairs[2].Set(pair(local, 2)) })
-		})
-		for number := range matrixColumns {
-			column(world, number).StoreLanes(pairs[number/2].Get(), number%2, 1)
-		}
+		w.compose(depth, own.Get(), splatter(laneIn(t.local, lane)), laneIn(t.world, lane).Held())
 	})
-}
-
-func (s sweep) isOutside(depth Int) Cond {
-	return depth.Sub(s.top.Get()).Below(Const(kernel.Window - 1)).Not()
-}
-
-// moveWindow makes the parent of the node in a lane the first in the window. A root gets any.
-func (t tile) moveWindow(lane, depth Int) {
-	t.setTop(depth.Max(Const(1)))
-	t.latest.Get().Add(depth).SetPtr(parentWorld(t.columns, t.number.Shl(Const(4)).Add(lane)))
-}
-
-// parentWorld looks up the world of the parent of the node in a slot through the links.
-func parentWorld(c Ptr, at Int) Ptr {
-	parent := c.Field("Links").Index(c.Field("IDs").Index(at).Int()).Field("Parent").Int()
-	return slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int())
 }

@@ -11,7 +11,7 @@ import (
 var kernelRoutines = []Routine{
 	{Name: "composeVector", Describe: compose},
 	{Name: "composeStreamsVector", Describe: composeStreams},
-	{Name: "shiftVector", Describe: shift},
+	{Name: "composeShortVector", Describe: composeShort},
 	{Name: "boundVector", Describe: bound},
 	{Name: "encloseVector", Describe: enclose},
 	{Name: "overlapVector", Describe: overlap},
