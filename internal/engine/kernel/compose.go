@@ -28,11 +28,10 @@ func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
 	if k == Go {
 		return composeGo(c, slices)
 	}
-	// Going slot by slot loses to columns for many siblings, and to streams.
-	const fewSlots = 64
+	// Slot by slot is fastest, unless columns or streams pay for their start.
 	short := 0
 	for i, s := range slices {
-		if length := s.End - s.Start; length < fewSlots || length < longSlice && !mostlySiblings(c.Depths[s.Start:s.End]) {
+		if s.End-s.Start < longSlice && !showsSiblings(c.Depths[s.Start:s.End]) {
 			slices[i], slices[short] = slices[short], s
 			short++
 		}
@@ -41,6 +40,16 @@ func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
 		composed = k.Compose(c, slices[short:])
 	}
 	return composed + composeShortVector(c, slices[:short])
+}
+
+// showsSiblings is mostlySiblings for a short slice, in a few instructions.
+func showsSiblings(depths []int32) bool {
+	if len(depths) <= Lanes {
+		return false
+	}
+	middle := depths[len(depths)/2-3:][:6]
+	unequal := func(i int) int32 { return min(middle[i]^middle[i+1], 1) }
+	return unequal(0)+unequal(2)+unequal(4) <= 1
 }
 
 // MaxSlots is the most that one call of a kernel should be given: assembly cannot be preempted.

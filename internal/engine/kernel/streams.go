@@ -16,7 +16,7 @@ const (
 	// CachedTiles is the size of columns up to which fetching ahead does not pay.
 	CachedTiles = 1024
 
-	longSlice     = 384 // the least slots that are worth cutting into streams
+	longSlice     = 512 // the least slots that are worth cutting into streams
 	mostAncestors = 128 // of a cut
 )
 

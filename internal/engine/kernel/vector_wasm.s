@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $3520-40
+TEXT ·composeVector(SB), 0, $3552-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load slices_base+8(FP); Set R1
 	I64Load slices_len+16(FP); Set R2
 	Get R15; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3104
+	Get R15; I32WrapI64; Get R3; I64Store $3136
 	I64Const $0; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1632
 	I64Const $0; Set R3
@@ -35,27 +35,30 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R15; I32WrapI64; Get R3; I64Store $1536
 	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
 	Get R15; I32WrapI64; Get R3; I64Store $1600
-	Get R2; I64Const $4; I64ShrU; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $3360
+	Get R2; I64Const $4; I64ShrU; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $3392
 	Get R1; I64Const $4; I64ShrU; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1664
 	I64Const $-1; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1728
 	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3072
-	I64Const $-128; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1632
-	Get R15; I64Const $1032; I64Add; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $3104
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R1
+	I64Const $1; Get R1; Get R1; I64Const $1; I64LtS; Select; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1632
+	Get R15; I32WrapI64; I64Const $0; Get R3; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $3136
+	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R1; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R15; I32WrapI64; I64Load $1632; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1056
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1072
 	Loop
-	Get R15; I32WrapI64; I64Load $3360; Set R1
+	Get R15; I32WrapI64; I64Load $3392; Set R1
 	I64Const $0; Set R2
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R3
 	Get R15; I32WrapI64; I64Load $1536; Get R3; Get R1; Get R15; I32WrapI64; I64Load $1664; I64Eq; Select; Get R3; I64And; Get R15; I32WrapI64; I64Load $1600; I64And; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $3136
+	Get R15; I32WrapI64; Get R4; I64Store $3168
 	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R5; I32WrapI64; I64Load $0; Get R5; I32WrapI64; I64Load $8; I64Or; Set R5
@@ -72,7 +75,7 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R6; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R15; I32WrapI64; I64Load $3136; Get R7; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R15; I32WrapI64; I64Load $3168; Get R7; I64ShrU; I32WrapI64; I32x4Splat; Set V2
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V0
 	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R8
@@ -187,24 +190,48 @@ TEXT ·composeVector(SB), 0, $3520-40
 	I64Const $1; Set R2
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3072; Get R5; I64Or; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $3072
-	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3136; I64Popcnt; I64Add; Set R5
+	Get R15; I32WrapI64; I64Load $3104; Get R5; I64Or; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $3104
+	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R5
 	Get R15; I32WrapI64; Get R5; I64Store $1696
 	Get R1; I64Const $1; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $3360
+	Get R15; I32WrapI64; Get R5; I64Store $3392
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Block
-	Get R15; I32WrapI64; I64Load $3136; Get R3; I64Xor; Get R2; I64Or; Set R2
 	Block
 	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Get R3; I64Xor; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1760
 	Block
-	I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R15; I32WrapI64; I64Load $3136; I64Ne; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Const $-1; I64Xor; I64And; I64Const $0; I64Ne; BrIf $0
 	Block
 	Get R15; I32WrapI64; I64Load $1728; I64Const $0; I64GeS; BrIf $0
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; I64Load $3168; Set R3
+	Get R3; I64Const $255; I64And; Set R7
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
+	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
+	Get R2; I32WrapI64; V128Load $32; Set V0
+	Get R2; I32WrapI64; V128Load $48; Set V1
+	Get R3; I64Const $8; I64ShrU; I64Const $255; I64And; Set R2
+	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
+	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
+	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
+	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
+	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1728
+	Get R2; I64Const $0; I64LtS; BrIf $1
+	End
+	Get R15; I32WrapI64; I64Load $1728; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1792
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LtS; Select; Set R2
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
 	Get R2; I32WrapI64; V128Load $0; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V1
 	Get R3; I32WrapI64; I64Load8U $0; Set R7
@@ -221,187 +248,211 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
 	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
 	Get R15; I32WrapI64; Get R2; I64Store $1728
-	Get R2; I64Const $0; I64LtS; BrIf $1
-	End
-	Get R15; I32WrapI64; I64Load $1728; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1760
-	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LtS; Select; Set R2
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R3; I32WrapI64; V128Load $0; Set V0
-	Get R3; I32WrapI64; V128Load $16; Set V1
-	Get R2; I32WrapI64; I64Load8U $0; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
-	Get R3; I32WrapI64; V128Load $32; Set V0
-	Get R3; I32WrapI64; V128Load $48; Set V1
-	Get R2; I32WrapI64; I64Load8U $1; Set R2
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
-	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1728
 	Block
-	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3136; I64Const $255; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $1760; I64Const $255; I64And; Set R3
-	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
+	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Set R2
+	Get R2; I64Const $255; I64And; Set R3
+	Get R15; I32WrapI64; I64Load $1792; I64Const $255; I64And; Get R2; I64And; Set R2
+	Get R5; I32WrapI64; Get R3; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
 	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1984
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2016
 	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2048
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
 	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2112
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2144
 	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1792
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1824
 	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
 	Block
-	Get R3; I64Const $0; I64Eq; BrIf $0
+	Get R2; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R3; I64Ctz; Set R8
+	Get R2; I64Ctz; Set R8
 	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $2384; Set V0
 	Get R10; I32WrapI64; V128Load $2400; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2368
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2400
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Block
 	Block
 	Get R9; Get R7; I64LeS; BrIf $0
-	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R3; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
 	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $1952; Set V5
-	Get R15; I32WrapI64; V128Load $2080; Set V6
+	Get R15; I32WrapI64; V128Load $1984; Set V5
+	Get R15; I32WrapI64; V128Load $2112; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2176
-	Get R15; I32WrapI64; V128Load $1920; Set V7
-	Get R15; I32WrapI64; V128Load $2048; Set V8
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2208
+	Get R15; I32WrapI64; V128Load $1952; Set V7
+	Get R15; I32WrapI64; V128Load $2080; Set V8
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2208
-	Get R15; I32WrapI64; V128Load $2016; Set V9
-	Get R15; I32WrapI64; V128Load $2144; Set V10
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2240
+	Get R15; I32WrapI64; V128Load $2048; Set V9
+	Get R15; I32WrapI64; V128Load $2176; Set V10
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2240
-	Get R15; I32WrapI64; V128Load $1984; Set V11
-	Get R15; I32WrapI64; V128Load $2112; Set V12
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2272
+	Get R15; I32WrapI64; V128Load $2016; Set V11
+	Get R15; I32WrapI64; V128Load $2144; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2272
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2304
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2304
-	Get R15; I32WrapI64; V128Load $1792; Set V13
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2336
+	Get R15; I32WrapI64; V128Load $1824; Set V13
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2336
-	Get R15; I32WrapI64; V128Load $1888; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $2368
+	Get R15; I32WrapI64; V128Load $1920; Set V14
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2400
-	Get R15; I32WrapI64; V128Load $1856; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2432
+	Get R15; I32WrapI64; V128Load $1888; Set V15
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
 	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $2368; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1984
+	Get R15; I32WrapI64; V128Load $2400; Set V4
 	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1952
 	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2016
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2048
 	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R15; I32WrapI64; V128Load $2176; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R15; I32WrapI64; V128Load $2208; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R15; I32WrapI64; V128Load $2240; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R15; I32WrapI64; V128Load $2272; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
+	Get R15; I32WrapI64; V128Load $2208; Get V6; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R15; I32WrapI64; V128Load $2304; Get R15; I32WrapI64; V128Load $1824; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
-	Get R15; I32WrapI64; V128Load $2336; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
-	Get R15; I32WrapI64; V128Load $2400; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2240; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R15; I32WrapI64; V128Load $2272; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
+	Get R15; I32WrapI64; V128Load $2304; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
+	Get R15; I32WrapI64; V128Load $2336; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
+	Get R15; I32WrapI64; V128Load $2368; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
+	Get R15; I32WrapI64; V128Load $2432; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
 	Br $1
 	End
 	Get R10; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $2368; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
+	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
+	Get R15; I32WrapI64; V128Load $2400; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
 	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2016
-	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
+	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2048
+	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
 	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2080
-	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
+	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2112
+	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
 	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2144
-	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get V1; Get R15; I32WrapI64; V128Load $2176; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2176
+	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
 	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1824
-	Get V1; Get R15; I32WrapI64; V128Load $1792; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1792
+	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1856
+	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
 	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V0; V128Bitselect; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
+	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
-	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1856
 	End
 	Get R9; Set R7
-	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
-	Get R3; I64Const $0; I64Ne; BrIf $0
+	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
+	Get R2; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R3; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Block
+	Block
+	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
+	Get R3; I32WrapI64; I32x4Splat; Set V0
+	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
+	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
+	Get R4; I32WrapI64; V128Load $0; Set V2
+	Get R4; I32WrapI64; V128Load $16; Set V3
+	Get R4; I32WrapI64; V128Load $64; Set V4
+	Get R4; I32WrapI64; V128Load $80; Set V5
+	Get R15; I32WrapI64; V128Load $1952; Set V6
+	Get R15; I32WrapI64; V128Load $2080; Set V7
+	Get V6; Get V3; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V8
+	Get R15; I32WrapI64; V128Load $1984; Set V9
+	Get R15; I32WrapI64; V128Load $2112; Set V10
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R6; I32WrapI64; Get V8; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $2016; Set V8
+	Get R15; I32WrapI64; V128Load $2144; Set V11
+	Get V8; Get V3; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $2048; Set V5
+	Get R15; I32WrapI64; V128Load $2176; Set V12
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R6; I32WrapI64; Get V3; V128Store $0, $80
+	Get R4; I32WrapI64; V128Load $128; Set V2
+	Get R4; I32WrapI64; V128Load $144; Set V3
+	Get R4; I32WrapI64; V128Load $192; Set V4
+	Get R4; I32WrapI64; V128Load $208; Set V13
+	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V14
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R6; I32WrapI64; Get V14; V128Store $0, $144
+	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V3
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R6; I32WrapI64; Get V3; V128Store $0, $208
+	Get R4; I32WrapI64; V128Load $256; Set V2
+	Get R4; I32WrapI64; V128Load $272; Set V3
+	Get R4; I32WrapI64; V128Load $320; Set V4
+	Get R4; I32WrapI64; V128Load $336; Set V13
+	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Get R6; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V6
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Get R6; I32WrapI64; V128Load $256; Get V1; V128Bitselect; V128Store $0, $256
+	Get R6; I32WrapI64; Get V6; V128Store $0, $272
+	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Get R6; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Get R6; I32WrapI64; V128Load $320; Get V1; V128Bitselect; V128Store $0, $320
+	Get R6; I32WrapI64; Get V0; V128Store $0, $336
+	Br $1
+	End
 	Get R4; I32WrapI64; V128Load $0; Set V0
 	Get R4; I32WrapI64; V128Load $16; Set V1
 	Get R4; I32WrapI64; V128Load $64; Set V2
 	Get R4; I32WrapI64; V128Load $80; Set V3
-	Get R15; I32WrapI64; V128Load $1952; Set V4
-	Get R15; I32WrapI64; V128Load $2080; Set V5
+	Get R15; I32WrapI64; V128Load $1984; Set V4
+	Get R15; I32WrapI64; V128Load $2112; Set V5
 	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1920; Set V6
-	Get R15; I32WrapI64; V128Load $2048; Set V7
+	Get R15; I32WrapI64; V128Load $1952; Set V6
+	Get R15; I32WrapI64; V128Load $2080; Set V7
 	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2016; Set V8
-	Get R15; I32WrapI64; V128Load $2144; Set V9
+	Get R15; I32WrapI64; V128Load $2048; Set V8
+	Get R15; I32WrapI64; V128Load $2176; Set V9
 	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $1984; Set V0
-	Get R15; I32WrapI64; V128Load $2112; Set V2
+	Get R15; I32WrapI64; V128Load $2016; Set V0
+	Get R15; I32WrapI64; V128Load $2144; Set V2
 	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
 	Get R4; I32WrapI64; V128Load $128; Set V1
 	Get R4; I32WrapI64; V128Load $144; Set V3
@@ -415,169 +466,217 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R4; I32WrapI64; V128Load $272; Set V3
 	Get R4; I32WrapI64; V128Load $320; Set V10
 	Get R4; I32WrapI64; V128Load $336; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; V128Store $0, $256
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1792; F32x4Add; V128Store $0, $272
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $320
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $336
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $256
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; V128Store $0, $272
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $320
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $336
+	End
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3136; I64Const $65280; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $1760; I64Const $65280; I64And; Set R3
-	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
+	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3168; Set R2
+	Get R2; I64Const $65280; I64And; Set R3
+	Get R15; I32WrapI64; I64Load $1792; I64Const $65280; I64And; Get R2; I64And; Set R2
+	Get R5; I32WrapI64; Get R3; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
 	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2656
 	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2720
 	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2784
 	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2432
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2464
 	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
 	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
 	Block
-	Get R3; I64Const $0; I64Eq; BrIf $0
+	Get R2; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R3; I64Ctz; Set R8
+	Get R2; I64Ctz; Set R8
 	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $2384; Set V0
 	Get R10; I32WrapI64; V128Load $2400; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3008
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3040
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Block
 	Block
 	Get R9; Get R7; I64LeS; BrIf $0
-	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R3; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
 	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $2592; Set V5
-	Get R15; I32WrapI64; V128Load $2720; Set V6
+	Get R15; I32WrapI64; V128Load $2624; Set V5
+	Get R15; I32WrapI64; V128Load $2752; Set V6
 	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2816
-	Get R15; I32WrapI64; V128Load $2560; Set V7
-	Get R15; I32WrapI64; V128Load $2688; Set V8
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2848
+	Get R15; I32WrapI64; V128Load $2592; Set V7
+	Get R15; I32WrapI64; V128Load $2720; Set V8
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2848
-	Get R15; I32WrapI64; V128Load $2656; Set V9
-	Get R15; I32WrapI64; V128Load $2784; Set V10
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2880
+	Get R15; I32WrapI64; V128Load $2688; Set V9
+	Get R15; I32WrapI64; V128Load $2816; Set V10
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2880
-	Get R15; I32WrapI64; V128Load $2624; Set V11
-	Get R15; I32WrapI64; V128Load $2752; Set V12
+	Get R15; I32WrapI64; Get V11; V128Store $0, $2912
+	Get R15; I32WrapI64; V128Load $2656; Set V11
+	Get R15; I32WrapI64; V128Load $2784; Set V12
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2912
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2944
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2944
-	Get R15; I32WrapI64; V128Load $2432; Set V13
+	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $2976
+	Get R15; I32WrapI64; V128Load $2464; Set V13
 	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2976
-	Get R15; I32WrapI64; V128Load $2528; Set V14
+	Get R15; I32WrapI64; Get V14; V128Store $0, $3008
+	Get R15; I32WrapI64; V128Load $2560; Set V14
 	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $3040
-	Get R15; I32WrapI64; V128Load $2496; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $3072
+	Get R15; I32WrapI64; V128Load $2528; Set V15
 	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
 	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2592
-	Get R15; I32WrapI64; V128Load $3008; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $3040; Set V4
 	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2560
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2592
 	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2656
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2688
 	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R15; I32WrapI64; V128Load $2816; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; V128Load $2848; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R15; I32WrapI64; V128Load $2880; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; V128Load $2912; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
+	Get R15; I32WrapI64; V128Load $2848; Get V6; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R15; I32WrapI64; V128Load $2944; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R15; I32WrapI64; V128Load $2976; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
-	Get R15; I32WrapI64; V128Load $3040; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $2880; Get V8; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
+	Get R15; I32WrapI64; V128Load $2912; Get V10; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R15; I32WrapI64; V128Load $2944; Get V12; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
+	Get R15; I32WrapI64; V128Load $2976; Get R15; I32WrapI64; V128Load $2496; Get V0; V128Bitselect; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get R15; I32WrapI64; V128Load $3008; Get V13; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
+	Get R15; I32WrapI64; V128Load $3072; Get V14; Get V0; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get V3; Get V15; Get V4; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
 	Br $1
 	End
 	Get R10; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2592
-	Get R15; I32WrapI64; V128Load $3008; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $3040; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
 	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2656
-	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
+	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2688
+	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
 	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2720
-	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
+	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2752
+	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
 	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2784
-	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
+	Get V1; Get R15; I32WrapI64; V128Load $2816; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2816
+	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
 	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2464
-	Get V1; Get R15; I32WrapI64; V128Load $2432; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $2496
+	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
 	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V0; V128Bitselect; Set V0
+	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
+	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V2; V128Bitselect; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
-	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2496
 	End
 	Get R9; Set R7
-	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
-	Get R3; I64Const $0; I64Ne; BrIf $0
+	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
+	Get R2; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R3; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Block
+	Block
+	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
+	Get R3; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
+	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
+	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
+	Get R4; I32WrapI64; V128Load $32; Set V2
+	Get R4; I32WrapI64; V128Load $48; Set V3
+	Get R4; I32WrapI64; V128Load $96; Set V4
+	Get R4; I32WrapI64; V128Load $112; Set V5
+	Get R15; I32WrapI64; V128Load $2592; Set V6
+	Get R15; I32WrapI64; V128Load $2720; Set V7
+	Get V6; Get V3; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $48; Get V0; V128Bitselect; Set V8
+	Get R15; I32WrapI64; V128Load $2624; Set V9
+	Get R15; I32WrapI64; V128Load $2752; Set V10
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $32; Get V1; V128Bitselect; V128Store $0, $32
+	Get R6; I32WrapI64; Get V8; V128Store $0, $48
+	Get R15; I32WrapI64; V128Load $2656; Set V8
+	Get R15; I32WrapI64; V128Load $2784; Set V11
+	Get V8; Get V3; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $112; Get V0; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $2688; Set V5
+	Get R15; I32WrapI64; V128Load $2816; Set V12
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $96; Get V1; V128Bitselect; V128Store $0, $96
+	Get R6; I32WrapI64; Get V3; V128Store $0, $112
+	Get R4; I32WrapI64; V128Load $160; Set V2
+	Get R4; I32WrapI64; V128Load $176; Set V3
+	Get R4; I32WrapI64; V128Load $224; Set V4
+	Get R4; I32WrapI64; V128Load $240; Set V13
+	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $176; Get V0; V128Bitselect; Set V14
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $160; Get V1; V128Bitselect; V128Store $0, $160
+	Get R6; I32WrapI64; Get V14; V128Store $0, $176
+	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $240; Get V0; V128Bitselect; Set V3
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $224; Get V1; V128Bitselect; V128Store $0, $224
+	Get R6; I32WrapI64; Get V3; V128Store $0, $240
+	Get R4; I32WrapI64; V128Load $288; Set V2
+	Get R4; I32WrapI64; V128Load $304; Set V3
+	Get R4; I32WrapI64; V128Load $352; Set V4
+	Get R4; I32WrapI64; V128Load $368; Set V13
+	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Get R6; I32WrapI64; V128Load $304; Get V0; V128Bitselect; Set V6
+	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; Get R6; I32WrapI64; V128Load $288; Get V1; V128Bitselect; V128Store $0, $288
+	Get R6; I32WrapI64; Get V6; V128Store $0, $304
+	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; Get R6; I32WrapI64; V128Load $368; Get V0; V128Bitselect; Set V0
+	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; Get R6; I32WrapI64; V128Load $352; Get V1; V128Bitselect; V128Store $0, $352
+	Get R6; I32WrapI64; Get V0; V128Store $0, $368
+	Br $1
+	End
 	Get R4; I32WrapI64; V128Load $32; Set V0
 	Get R4; I32WrapI64; V128Load $48; Set V1
 	Get R4; I32WrapI64; V128Load $96; Set V2
 	Get R4; I32WrapI64; V128Load $112; Set V3
-	Get R15; I32WrapI64; V128Load $2592; Set V4
-	Get R15; I32WrapI64; V128Load $2720; Set V5
+	Get R15; I32WrapI64; V128Load $2624; Set V4
+	Get R15; I32WrapI64; V128Load $2752; Set V5
 	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
-	Get R15; I32WrapI64; V128Load $2560; Set V6
-	Get R15; I32WrapI64; V128Load $2688; Set V7
+	Get R15; I32WrapI64; V128Load $2592; Set V6
+	Get R15; I32WrapI64; V128Load $2720; Set V7
 	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $2656; Set V8
-	Get R15; I32WrapI64; V128Load $2784; Set V9
+	Get R15; I32WrapI64; V128Load $2688; Set V8
+	Get R15; I32WrapI64; V128Load $2816; Set V9
 	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
-	Get R15; I32WrapI64; V128Load $2624; Set V0
-	Get R15; I32WrapI64; V128Load $2752; Set V2
+	Get R15; I32WrapI64; V128Load $2656; Set V0
+	Get R15; I32WrapI64; V128Load $2784; Set V2
 	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
 	Get R4; I32WrapI64; V128Load $160; Set V1
 	Get R4; I32WrapI64; V128Load $176; Set V3
@@ -591,38 +690,39 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R4; I32WrapI64; V128Load $304; Set V3
 	Get R4; I32WrapI64; V128Load $352; Set V10
 	Get R4; I32WrapI64; V128Load $368; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $288
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2432; F32x4Add; V128Store $0, $304
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $352
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $368
+	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $288
+	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $304
+	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $352
+	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $368
 	End
-	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1728; I64Or; I64Const $0; I64Ne; BrIf $2
+	End
+	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $1728; I64Or; I64Const $0; I64Ne; BrIf $2
 	Block
-	Get R15; I32WrapI64; I64Load $3136; I64Const $0; I64Eq; BrIf $0
-	Get R5; I32WrapI64; Get R15; I32WrapI64; I64Load $3136; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; I64Load $3168; I64Const $0; I64Eq; BrIf $0
+	Get R5; I32WrapI64; Get R15; I32WrapI64; I64Load $3168; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R2; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3168
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
 	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3264
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3296
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $3328
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $3360
 	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
 	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3200
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $3232
+	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
 	Block
 	Block
-	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $3360; Set R2
+	Get R15; I32WrapI64; I64Load $3392; Set R2
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R7
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3168; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
+	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
 	Get R7; I64Const $0; I64Eq; BrIf $2
 	I64Const $-1; Set R8
 	Get R15; I32WrapI64; Get R8; I64Store $1728
@@ -757,23 +857,23 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Br $4
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3072; Get R9; I64Or; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $3072
+	Get R15; I32WrapI64; I64Load $3104; Get R9; I64Or; Set R9
+	Get R15; I32WrapI64; Get R9; I64Store $3104
 	Get R15; I32WrapI64; I64Load $1696; Get R7; I64Popcnt; I64Add; Set R9
 	Get R15; I32WrapI64; Get R9; I64Store $1696
 	Get R2; I64Const $1; I64Add; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $3360
+	Get R15; I32WrapI64; Get R9; I64Store $3392
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
 	Get R3; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Get R8; I32WrapI64; V128Load $0; Set V1
 	Get R8; I32WrapI64; V128Load $16; Set V2
 	Get R8; I32WrapI64; V128Load $64; Set V3
 	Get R8; I32WrapI64; V128Load $80; Set V4
-	Get R15; I32WrapI64; V128Load $3264; Set V5
-	Get R15; I32WrapI64; V128Load $3328; Set V6
+	Get R15; I32WrapI64; V128Load $3296; Set V5
+	Get R15; I32WrapI64; V128Load $3360; Set V6
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $0
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3296; Set V7
+	Get R15; I32WrapI64; V128Load $3328; Set V7
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $64
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $80
 	Get R8; I32WrapI64; V128Load $128; Set V1
@@ -788,10 +888,10 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R8; I32WrapI64; V128Load $272; Set V2
 	Get R8; I32WrapI64; V128Load $320; Set V3
 	Get R8; I32WrapI64; V128Load $336; Set V4
-	Get R15; I32WrapI64; V128Load $3200; Set V8
+	Get R15; I32WrapI64; V128Load $3232; Set V8
 	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $256
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $3232; Set V9
+	Get R15; I32WrapI64; V128Load $3264; Set V9
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $320
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $336
 	Get R8; I32WrapI64; V128Load $32; Set V1
@@ -818,7 +918,7 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
 	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
 	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
-	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LtS; BrIf $0
 	End
 	End
 	End
@@ -836,7 +936,7 @@ TEXT ·composeVector(SB), 0, $3520-40
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
 	I64Const $-1; Set R2
 	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; I64Load $3136; Set R7
+	Get R15; I32WrapI64; I64Load $3168; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
@@ -847,12 +947,11 @@ TEXT ·composeVector(SB), 0, $3520-40
 	Block
 	Get R11; I64Const $127; I64LtU; BrIf $0
 	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R11
-	Get R11; Set R12
-	Get R15; I32WrapI64; Get R12; I64Store $1632
+	Get R15; I32WrapI64; Get R11; I64Store $1632
 	Get R15; I32WrapI64; I64Const $0; Get R11; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $3104
+	Get R15; I32WrapI64; Get R11; I64Store $3136
 	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	I64Const $-1; Set R2
 	Block
 	Get R9; I64Const $0; I64Ne; BrIf $0
@@ -864,7 +963,7 @@ TEXT ·composeVector(SB), 0, $3520-40
 	End
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R15; I32WrapI64; I64Load $3104; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Block
 	Get R9; Get R2; I64Eq; BrIf $0
 	Get R12; I32WrapI64; I64Load $0; Set R13
@@ -922,10 +1021,10 @@ TEXT ·composeVector(SB), 0, $3520-40
 	End
 	I64Const $-1; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1600
-	Get R15; I32WrapI64; I64Load $3360; Get R15; I32WrapI64; I64Load $1664; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LeS; BrIf $0
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $3072; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3104; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
 	Get R15; I32WrapI64; I64Load $1568; Set R1
 	Get R1; I32WrapI64; I64Load32S $0; Set R2
 	Get R0; I32WrapI64; I64Load $120; Set R3
@@ -1833,9 +1932,8 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Get R15; I32WrapI64; I64Load $1120; Get R1; Get R2; I64Sub; I64Add; Set R9
 	Get R15; I32WrapI64; Get R9; I64Store $1120
 	Get R5; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
-	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R10
-	Get R10; Set R4
-	Get R15; I32WrapI64; I64Const $0; Get R10; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
+	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R4
+	Get R15; I32WrapI64; I64Const $0; Get R4; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
 	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Block
@@ -1994,9 +2092,8 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Get R15; I32WrapI64; Get R11; I64Store $1120
 	Br $2
 	End
-	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R11
-	Get R11; Set R4
-	Get R15; I32WrapI64; I64Const $0; Get R11; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
+	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R4
+	Get R15; I32WrapI64; I64Const $0; Get R4; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
 	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	I64Const $-1; Set R2

@@ -42,7 +42,7 @@ func compose() {
 		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
 		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
 		s.next, s.last, s.runs, s.flags = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
-		s.setTop(Const(-kernel.Window))
+		s.moveTo(c, start, c.Field("Depths").Index(start).Int())
 		s.bias()
 		Loop(func(again Label) {
 			number, own := s.next.Get(), NewVar(Int{})
@@ -50,8 +50,7 @@ func compose() {
 			lanes := Choose(number.Equal(s.last), lastLanes, taken).And(taken).And(wanted.Get())
 			t := s.take(number, lanes, func() { own.Set(Const(1)) })
 			Block(func(done Label) {
-				// What a gap holds may be overwritten, but not the world of a node outside the slice.
-				If(lanes.Xor(taken).Or(own.Get()).IsZero(), func() { t.composeIfFewRuns(lanes, done) })
+				If(own.Get().IsZero(), func() { t.composeIfFewRuns(lanes, lanes.Xor(taken), done) })
 				s.runs.Set(unknownRuns)
 				t.composeInTurn(lanes)
 			})
@@ -113,13 +112,13 @@ func within(v, least Vec, count int) Vec {
 	return Word(math.MinInt32 + count).GreaterInt(v.SubInt(least))
 }
 
-// runsOf returns the nodes of a tile that begin a run of siblings, other than the first of a part,
+// runsOf returns those of some nodes of a tile that begin a run of siblings, other than the first of a part,
 // or −1 if they are too many.
-func runsOf(c Ptr, tile Int) Int {
+func runsOf(c Ptr, tile Int, lanesOf func(part int) Int) Int {
 	var runs, most Int
-	all, taken := depthsOf(c, tile), As[[parts]uint8](c.Field("Taken").Index(tile))
+	all := depthsOf(c, tile)
 	for part := range parts {
-		depths, lanes := partOf(all, part).Load(), taken.At(part).Int()
+		depths, lanes := partOf(all, part).Load(), lanesOf(part)
 		starts := lanes.AndNot(depths.EqualInt(depths.Permute(Preceding(lanes))).Bits())
 		runs = starts.Shl(Const(Lanes * part)).Or(runs)
 		most = starts.OnesCount().Add(Const(Lanes - kernel.MostRuns)).Or(most)
@@ -130,22 +129,24 @@ func runsOf(c Ptr, tile Int) Int {
 // unknownRuns also stands for too many.
 var unknownRuns = Const(-1)
 
-// composeIfFewRuns takes a whole tile by columns if it has few runs of siblings, all inside the
-// window. It first looks at the next tile, so that its runs are known by the time that they are needed.
-func (t tile) composeIfFewRuns(lanes Int, done Label) {
+// composeIfFewRuns takes some lanes by columns if they have few runs of siblings, all inside the
+// window. Others is the tile's nodes outside the slice. It first looks at the next tile, so that its runs are known by the time that they are needed.
+func (t tile) composeIfFewRuns(lanes, others Int, done Label) {
 	Block(func(many Label) {
-		many.JumpIf(inParts(func(part int) Vec {
+		many.JumpIf(lanes.AndNot(inParts(func(part int) Vec {
 			return within(partOf(t.depths, part).Load(), t.biased.Load(), kernel.Window-1)
-		}).Equal(lanes).Not())
+		})).NotZero())
 		Rarely(t.runs.Get().Less(Int{}), func() {
-			t.runs.Set(runsOf(t.columns, t.number))
+			t.runs.Set(runsOf(t.columns, t.number, func(part int) Int { return lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1)) }))
 			many.JumpIf(t.runs.Get().Less(Int{}))
 		})
 		runs := t.runs.Get()
-		t.runs.Set(runsOf(t.columns, t.next.Get().Min(t.last)))
+		next := t.next.Get().Min(t.last)
+		taken := As[[parts]uint8](t.columns.Field("Taken").Index(next))
+		t.runs.Set(runsOf(t.columns, next, func(part int) Int { return taken.At(part).Int() }))
 		for part := range parts {
 			of := Const((1<<Lanes - 1) << (Lanes * part))
-			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of)) })
+			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of).And(lanes), others) })
 		}
 		done.JumpIf(runs.Or(t.runs.Get()).NotZero())
 		If(lanes.NotZero(), func() { t.composeMoreSiblings(t.depths.Index(lanes.Highest()).Int()) })
@@ -180,7 +181,7 @@ func (s sweep) composeMoreSiblings(depth Int) {
 // composeRuns fills the lanes of each run of siblings in a part with their parent, and then
 // multiplies whole columns. A parent in the same part is composed by itself first. Starts is the
 // first lane of each run but the first.
-func (t tile) composeRuns(part int, lanes, starts Int) {
+func (t tile) composeRuns(part int, lanes, starts, others Int) {
 	var m [matrixColumns]Var[Vec]
 	latest, depth := t.latest.Get(), NewVar(t.depths.Index(lanes.TrailingZeros()).Int())
 	parent := latest.Add(depth.Get()).Deref()
@@ -214,7 +215,15 @@ func (t tile) composeRuns(part int, lanes, starts Int) {
 		depth.Set(next)
 	})
 	latest.Add(depth.Get()).Add(Const(1)).SetPtr(laneIn(t.world, lanes.Highest()))
-	t.storeProduct(part, parents())
+	Block(func(done Label) {
+		// What a gap holds may be overwritten, but not the world of a node outside the slice.
+		Rarely(others.NotZero(), func() {
+			mask := MaskOf(lanes.Shr(Const(Lanes * part)))
+			multiply(parents(), loader(partOf(t.local, part)), func(number int, v Vec) { storeWhere(mask, v, column(partOf(t.world, part), number)) })
+			done.Jump()
+		})
+		t.storeProduct(part, parents())
+	})
 }
 
 func (t tile) storeProduct(part int, parent [matrixColumns]Vec) {

@@ -20,11 +20,6 @@ func newWindow() window {
 	return window{entries, NewVar(entries), NewVar(Int{})}
 }
 
-func (w window) setTop(depth Int) {
-	w.top.Set(depth)
-	w.latest.Set(w.entries.Add(Int{}.Sub(depth)))
-}
-
 func (w window) isOutside(depth Int) Cond {
 	return depth.Sub(w.top.Get()).Below(Const(kernel.Window - 1)).Not()
 }
@@ -32,7 +27,8 @@ func (w window) isOutside(depth Int) Cond {
 // moveTo makes the parent of the node in a slot the first in the window. A root gets any.
 func (w window) moveTo(c Ptr, at, depth Int) {
 	parent := c.Field("Links").Index(c.Field("IDs").Index(at).Int()).Field("Parent").Int()
-	w.setTop(depth.Max(Const(1)))
+	w.top.Set(depth.Max(Const(1)))
+	w.latest.Set(w.entries.Add(Int{}.Sub(w.top.Get())))
 	w.latest.Get().Add(depth).SetPtr(slotIn(c.Field("World"), c.Field("Slots").Index(parent).Int()))
 }
 
