@@ -319,3 +319,17 @@ func TestATurnReachesTheEndOfARangeThatIsCutIntoBatches(t *testing.T) {
 		require.NoError(t, g.Validate())
 	}
 }
+
+func TestATurnReachesTheEndOfAShortRangeThatIsCutAfterALongOne(t *testing.T) {
+	g := scenegraph.New(scenegraph.WithStrategy(scenegraph.Incremental))
+	long := addChain(g, kernel.MaxSlots)
+	addChain(g, 10)
+	short := addChain(g, 400)
+	g.Update()
+	for top := 0; top < len(long)/8; top += 200 {
+		g.SetPosition(long[top], affine.Vec{X: 2})
+		g.SetRotation(short[0], float32(top))
+		require.Equal(t, len(long)-top+len(short), g.Update().Composed)
+		require.NoError(t, g.Validate())
+	}
+}

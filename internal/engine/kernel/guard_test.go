@@ -54,7 +54,7 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	r := rand.New(rand.NewPCG(2, 2))
 	for _, k := range kernel.Available() {
-		for tiles := 1; tiles <= kernel.Lanes+2; tiles++ {
+		for _, tiles := range []int{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 18, 34, 35, 36, 58} {
 			for placement := range 2 * kernel.Lanes {
 				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(r, tiles)
 				s.Taken = fenced(f, s.Taken)
@@ -62,6 +62,7 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)
 				s.run(t, k, r, fenced(f, make([]kernel.Boxes, (tiles+kernel.Lanes-1)/kernel.Lanes)))
+				s.moveSubtrees(t, k, r)
 				s.moveInBulk(t, k, f)
 				s.copySlots(t, k, r)
 				f.free()

@@ -97,6 +97,70 @@ func TestLongSlicesOfManyTreesAndAnyDepthGetTheSameBits(t *testing.T) {
 	}
 }
 
+// moveSubtrees takes a composed scene. It shifts or turns nodes in some subtrees, and compares
+// ComposeSubtrees with ComposeNode for each of their nodes.
+func (s *scene) moveSubtrees(t *testing.T, k kernel.Kernel, r *rand.Rand) {
+	t.Helper()
+	var stale []kernel.Slice
+	apart, oneTurnsIn := 1<<r.IntN(7), 1<<r.IntN(10)
+	for at := r.IntN(apart); at < len(s.IDs); at += r.IntN(apart) {
+		top := at
+		for at++; at < len(s.IDs) && s.Depths[at] > s.Depths[top]; at++ {
+		}
+		switch last := len(stale) - 1; {
+		case s.IDs[top] == slot.None:
+		case last >= 0 && int(stale[last].End) == top:
+			stale[last].End = slot.Slot(at)
+		default:
+			stale = append(stale, kernel.Slice{Start: slot.Slot(top), End: slot.Slot(at)})
+		}
+	}
+	var nodes []slot.Slot
+	for _, subtrees := range stale {
+		for at := subtrees.Start; at < subtrees.End; at++ {
+			if s.IDs[at] != slot.None {
+				nodes = append(nodes, at)
+			}
+		}
+	}
+	for _, at := range nodes {
+		tile, lane := kernel.Locate(at)
+		s.Local[tile].TX[lane], s.Flags[at] = r.Float32(), s.Flags[at]|kernel.Moved
+		if r.IntN(oneTurnsIn) == 0 {
+			s.Local[tile].B[lane], s.Poses[tile].Rotation[lane], s.Flags[at] = r.Float32(), r.Float32(), s.Flags[at]|kernel.Turned
+		}
+	}
+	want := s.Columns
+	want.Flags, want.Local, want.World = slices.Clone(s.Flags), slices.Clone(s.Local), slices.Clone(s.World)
+	for _, at := range nodes {
+		want.ComposeNode(at)
+		want.World[at.Tile()].CopyTo(&s.Worlds[at], int(at))
+	}
+	require.Equal(t, len(nodes), k.ComposeSubtrees(&s.Columns, stale))
+	require.Equal(t, want.Flags, s.Flags)
+	s.requireWorlds(t, k)
+}
+
+func TestSubtreesGetTheSameBitsWhetherTheyShiftOrTurn(t *testing.T) {
+	for _, k := range kernel.Available() {
+		r := rand.New(rand.NewPCG(3, 3))
+		for range 300 {
+			s := newScene(r, 1+r.IntN(60))
+			// A pivot ends the loop for offsets too.
+			for at := range s.Flags {
+				if r.IntN(50) > 0 {
+					s.Flags[at] &^= kernel.Pivoted
+				}
+			}
+			k.Compose(&s.Columns, s.All())
+			for at := range s.Worlds {
+				s.Worlds[at] = s.Stored(at)
+			}
+			s.moveSubtrees(t, k, r)
+		}
+	}
+}
+
 func TestTheEnvironmentForcesAKernelOrFallsBack(t *testing.T) {
 	best := kernel.Available()[len(kernel.Available())-1]
 	for name, want := range map[string]kernel.Kernel{"go": kernel.Go, "Go": kernel.Go, "": best, "avx2": best, "avx512": best, "neon": best, "wasm": best} {

@@ -952,7 +952,6 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get R11; I64Store $3136
 	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
 	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	I64Const $-1; Set R2
 	Block
 	Get R9; I64Const $0; I64Ne; BrIf $0
 	Get R10; I64Const $48; I64Or; Set R10
@@ -2096,7 +2095,6 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Get R15; I32WrapI64; I64Const $0; Get R4; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
 	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	I64Const $-1; Set R2
 	Block
 	Get R9; I64Const $0; I64Ne; BrIf $0
 	Get R10; I64Const $48; I64Or; Set R10

@@ -70,12 +70,13 @@ func (s *Store) Recompute() (composed int) {
 	inBatches(s.batch.slices[:], stale.Ranges, kernel.MaxSlots, func(slices []kernel.Slice) {
 		// The rest of a range that was cut may have turned parents, and a read that stored worlds has
 		// cleared the marks of those that turned.
-		if slices[0].Start == end || s.stale.flagByLinks {
+		wasCut := slices[0].Start == end
+		end = slices[len(slices)-1].End
+		if wasCut || s.stale.flagByLinks {
 			composed += s.kernel.Compose(&s.c, slices)
 		} else {
 			composed += s.kernel.ComposeSubtrees(&s.c, slices)
 		}
-		end = slices[len(slices)-1].End
 	})
 	return composed + s.c.ComposeLeaves(stale.Leaves)
 }

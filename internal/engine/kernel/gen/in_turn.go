@@ -47,7 +47,6 @@ func newWalk(w window) walk {
 // moveWindow is for a node outside. It gives a root the flags of one that inherits nothing.
 func (w walk) moveWindow(c Ptr, at, depth Int, flags Var[Int]) {
 	w.moveTo(c, at, depth)
-	w.childDepth.Set(Const(-1))
 	If(depth.IsZero(), func() { flags.Set(flags.Get().Or(Const(kernel.OwnLinear | kernel.OwnOffset))) })
 }
 
