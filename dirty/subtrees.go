@@ -72,7 +72,7 @@ func (s *Subtrees) merge(tree *layout.Tree) (sum Summary) {
 	depths, tops := tree.Depths, &s.tops.marks
 	s.Ranges, sum = s.tops.Merge(func(at int) int {
 		// A row of moved leaves is passed in one go.
-		for depths[at+1] <= depths[at] {
+		for at+1 < len(depths) && depths[at+1] <= depths[at] {
 			at++
 			if !tops.Has(at) {
 				return at

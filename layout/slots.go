@@ -55,7 +55,7 @@ func (t *Tree) Resize(ids, nodes int) {
 	t.Links, t.Slots = grow.Exactly(t.Links, ids), grow.Exactly(t.Slots, ids)
 
 	t.nodeBudget = max(nodes, t.len)
-	// Room for the loosest spacing, and beyond it for waiting nodes.
+	// Room for looseSpacing, and beyond it for waiting nodes.
 	slots := (t.nodeBudget + t.nodeBudget/9*2 + 4*floorFan) / floorFan * floorFan
 	if slots == len(t.IDs) {
 		return

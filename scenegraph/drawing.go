@@ -78,7 +78,7 @@ func (g *Graph) Bounds(n Node) (affine.Rect, bool) {
 
 // WorldBounds returns the box around n's own bounds in world space, visible or
 // not. It reports false if n has none, or if they come out as NaN. Like
-// [Graph.World], it is never stale and changes nothing.
+// [Graph.World], it is never stale, and counts as a write between an edit and the next Update.
 func (g *Graph) WorldBounds(n Node) (affine.Rect, bool) {
 	return unlessEmpty(g.store.WorldBounds(g.live("WorldBounds", n)))
 }

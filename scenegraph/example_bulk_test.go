@@ -24,11 +24,11 @@ func (r *renderer) sync() {
 	// Removed has those that died with a parent too.
 	for _, n := range changes.Removed {
 		fmt.Println("node", n.Index(), "died")
-		delete(r.place, n)
 	}
 	if len(changes.Added)+len(changes.Removed)+len(changes.Displaced) > 0 {
 		view := r.graph.View(r.graph.Root())
 		r.nodes, r.worlds, r.poses = view.AppendNodes(r.nodes[:0]), view.AppendWorlds(r.worlds[:0]), r.poses[:0]
+		clear(r.place)
 		for i, n := range r.nodes {
 			r.place[n], r.poses = i, append(r.poses, r.graph.Pose(n))
 		}
@@ -38,7 +38,10 @@ func (r *renderer) sync() {
 		r.graph.Worlds(r.nodes, r.worlds)
 	}
 	for _, n := range changes.Moved {
-		r.worlds[r.place[n]] = r.graph.World(n)
+		// A detached node moves too, but is not beneath the root.
+		if i, ok := r.place[n]; ok {
+			r.worlds[i] = r.graph.World(n)
+		}
 	}
 }
 
@@ -64,13 +67,18 @@ func ExampleGraph_SetPoses() {
 	r.sync()
 	fmt.Println("gun at", r.worlds[r.place[gun]].Offset())
 
-	g.Remove(ship)
+	g.Detach(ship)
+	r.sync()
+	g.SetPosition(ship, affine.Vec{X: 99})
 	r.sync()
 	fmt.Println("rock at", r.worlds[r.place[rock]].Offset())
+
+	g.Remove(ship)
+	r.sync()
 	// Output:
 	// gun at {3 20}
 	// gun at {103 20}
+	// rock at {0 10}
 	// node 3 died
 	// node 1 died
-	// rock at {0 10}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/scenegraph"
 )
 
@@ -125,4 +126,45 @@ func TestReadersMayValidateAndWatchAtOnce(t *testing.T) {
 		})
 	}
 	readers.Wait()
+}
+
+// The vector kernel's streams must end before another root, and before a node that is too deep for them.
+func TestASweepIsRightWhereverADeepChainAndADetachedTreeBegin(t *testing.T) {
+	for offset := range 130 {
+		for _, depth := range []int{5, 300} {
+			g := scenegraph.New()
+			g.SetPosition(g.Root(), affine.Vec{Y: 1})
+			for range offset {
+				addChain(g, 1)
+			}
+			addChain(g, depth)
+			for range 400 {
+				addChain(g, 5)
+			}
+			g.Detach(addChain(g, 3+offset%23)[0])
+			g.UpdateWith(scenegraph.Full)
+			require.NoError(t, g.Validate())
+		}
+	}
+}
+
+func TestTheLastNodeMayMoveWhenCompactLeavesNoSlotBehindIt(t *testing.T) {
+	for removed := range 200 {
+		g := scenegraph.New(scenegraph.WithStrategy(scenegraph.Incremental))
+		var nodes []scenegraph.Node
+		for range 418 {
+			nodes = append(nodes, g.Add(g.Root(), at(1, 0)))
+		}
+		g.Update()
+		for _, n := range nodes[:removed] {
+			g.Remove(n)
+		}
+		g.Update()
+		g.Compact()
+		for _, n := range nodes[len(nodes)-4:] {
+			g.SetPosition(n, affine.Vec{X: 2})
+		}
+		require.Equal(t, 4, g.Update().Composed)
+		require.NoError(t, g.Validate())
+	}
 }

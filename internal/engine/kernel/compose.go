@@ -5,9 +5,7 @@ package kernel
 // their worlds and their marks.
 func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 	for _, s := range slices {
-		if s.Start < 0 || int(s.Tiles().End) > len(c.World) {
-			panic("kernel: a slice lies outside the columns")
-		}
+		c.check(s)
 	}
 	if k == Go {
 		return composeGo(c, slices)
@@ -26,11 +24,12 @@ func (k Kernel) Compose(c *Columns, slices []Slice) (composed int) {
 // up to the first node that has turned, only the offsets can have changed. It reorders the slices.
 func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
 	if k == Go {
-		return composeGo(c, slices)
+		return k.Compose(c, slices)
 	}
 	// Slot by slot is fastest, unless columns or streams pay for their start.
 	short := 0
 	for i, s := range slices {
+		c.check(s)
 		if s.End-s.Start < longSlice && !showsSiblings(c.Depths[s.Start:s.End]) {
 			slices[i], slices[short] = slices[short], s
 			short++
@@ -40,6 +39,12 @@ func (k Kernel) ComposeSubtrees(c *Columns, slices []Slice) (composed int) {
 		composed = k.Compose(c, slices[short:])
 	}
 	return composed + composeShortVector(c, slices[:short])
+}
+
+func (c *Columns) check(s Slice) {
+	if s.Start < 0 || int(s.Tiles().End) > len(c.World) {
+		panic("kernel: a slice lies outside the columns")
+	}
 }
 
 // showsSiblings is mostlySiblings for a short slice, in a few instructions.

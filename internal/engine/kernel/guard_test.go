@@ -57,7 +57,7 @@ func TestKernelsStayInsideTheirColumns(t *testing.T) {
 		for _, tiles := range []int{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 18, 34, 35, 36, 58} {
 			for placement := range 2 * kernel.Lanes {
 				f, s := &fence{t: t, slack: placement / 2 * 4, atEnd: placement%2 == 0}, newScene(r, tiles)
-				s.Taken = fenced(f, s.Taken)
+				s.Taken, s.Links, s.IDs = fenced(f, s.Taken), fenced(f, s.Links), fenced(f, s.IDs)
 				s.Slots, s.Depths, s.Local, s.World = fenced(f, s.Slots), fenced(f, s.Depths), fenced(f, s.Local), fenced(f, s.World)
 				s.Poses, s.Pivots, s.Flags = fenced(f, s.Poses), fenced(f, s.Pivots), fenced(f, s.Flags)
 				s.LocalBoxes, s.WorldBoxes = fenced(f, s.LocalBoxes), fenced(f, s.WorldBoxes)
@@ -84,7 +84,7 @@ func (s *scene) moveInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	if n == 0 || k == kernel.Go {
 		return
 	}
-	s.IDs, handles = fenced(f, s.IDs), fenced(f, handles)
+	handles = fenced(f, handles)
 	job := &kernel.BulkJob{Columns: &s.Columns, Generations: fenced(f, slices.Repeat([]uint32{1}, len(s.Slots))), Moved: fenced(f, make([]slot.ID, 2*n))[:0]}
 	listed, got := fenced(f, make([]affine.Matrix, n)), fenced(f, make([]affine.Matrix, n))
 	k.ListWorlds(listed, &s.Columns, 0)

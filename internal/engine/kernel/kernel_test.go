@@ -46,10 +46,12 @@ func (s *scene) run(t *testing.T, k kernel.Kernel, r *rand.Rand, outer []kernel.
 	// The later pieces must keep their marks and their worlds while the earlier ones are composed.
 	half := len(pieces) / 2
 	later := int(pieces[half].Start)
-	flags, world := slices.Clone(s.Flags[later:]), s.Stored(later)
+	flags := slices.Clone(s.Flags[later:])
 	composed := k.Compose(&s.Columns, pieces[:half])
 	require.Equal(t, flags, s.Flags[later:])
-	require.True(t, s.IDs[later] == slot.None || world == s.Stored(later))
+	for at := later; at < len(s.IDs); at++ {
+		require.True(t, s.IDs[at] == slot.None || s.Stored(at) == affine.Matrix{})
+	}
 	require.Equal(t, s.Nodes, composed+k.Compose(&s.Columns, pieces[half:]))
 	s.requireWorlds(t, k)
 	k.Bound(&s.Columns, spans)

@@ -342,63 +342,75 @@ l12:
 	MOVD 216(R0), R19
 	ADD R2<<7, R19, R19
 	ADD R14<<2, R19, R19
-	FMOVQ 0(R15), F2
-	FMOVQ 16(R15), F3
-	FMOVQ 128(R15), F4
-	FMOVQ 144(R15), F5
+	WORD $0x4f3c5422 // shl #28 v2 v1
+	WORD $0x4f3c5403 // shl #28 v3 v0
+	WORD $0x4f210442 // sshr #31 v2 v2
+	WORD $0x4f210463 // sshr #31 v3 v3
+	FMOVQ 256(R15), F4
+	FMOVQ 272(R15), F5
+	FMOVQ 0(R15), F6
+	FMOVQ 16(R15), F7
+	FMOVQ 0(R19), F8
+	FMOVQ 16(R19), F9
+	FMOVQ 128(R15), F10
+	FMOVQ 144(R15), F11
+	FMOVQ 64(R19), F12
+	FMOVQ 80(R19), F13
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x6e2cdd48 // fmul v8 v10 v12
+	WORD $0x6e2ddd69 // fmul v9 v11 v13
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4ea6d484 // fsub v4 v4 v6
+	WORD $0x4ea7d4a5 // fsub v5 v5 v7
 	FMOVQ 256(R15), F6
 	FMOVQ 272(R15), F7
-	FMOVQ 0(R19), F8
-	FMOVQ 16(R19), F9
-	FMOVQ 64(R19), F10
-	FMOVQ 80(R19), F11
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4ea8d4c8 // fsub v8 v6 v8
-	WORD $0x4ea9d4e9 // fsub v9 v7 v9
-	WORD $0x4f3c542a // shl #28 v10 v1
-	WORD $0x4f3c540b // shl #28 v11 v0
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x6e661d0a // bsl v10 v8 v6
-	WORD $0x6e671d2b // bsl v11 v9 v7
+	WORD $0x6e661c82 // bsl v2 v4 v6
+	WORD $0x6e671ca3 // bsl v3 v5 v7
+	FMOVQ 0(R15), F4
+	FMOVQ 16(R15), F5
+	FMOVQ 128(R15), F6
+	FMOVQ 144(R15), F7
 	ADD R14<<2, R25, R20
-	FMOVQ F2, 1088(R20)
-	FMOVQ F3, 1104(R20)
+	FMOVQ F4, 1088(R20)
+	FMOVQ F5, 1104(R20)
 	ADD R14<<2, R25, R20
-	FMOVQ F4, 1216(R20)
-	FMOVQ F5, 1232(R20)
+	FMOVQ F6, 1216(R20)
+	FMOVQ F7, 1232(R20)
 	ADD R14<<2, R25, R20
-	FMOVQ F10, 1344(R20)
-	FMOVQ F11, 1360(R20)
-	FMOVQ 64(R15), F2
-	FMOVQ 80(R15), F3
-	FMOVQ 192(R15), F4
-	FMOVQ 208(R15), F5
-	FMOVQ 320(R15), F6
-	FMOVQ 336(R15), F7
-	FMOVQ 0(R19), F8
-	FMOVQ 16(R19), F9
-	FMOVQ 64(R19), F10
-	FMOVQ 80(R19), F11
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4ea8d4c8 // fsub v8 v6 v8
-	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	FMOVQ F2, 1344(R20)
+	FMOVQ F3, 1360(R20)
 	WORD $0x4f3c5421 // shl #28 v1 v1
 	WORD $0x4f3c5400 // shl #28 v0 v0
 	WORD $0x4f210421 // sshr #31 v1 v1
 	WORD $0x4f210400 // sshr #31 v0 v0
-	WORD $0x6e661d01 // bsl v1 v8 v6
-	WORD $0x6e671d20 // bsl v0 v9 v7
+	FMOVQ 320(R15), F2
+	FMOVQ 336(R15), F3
+	FMOVQ 64(R15), F4
+	FMOVQ 80(R15), F5
+	FMOVQ 0(R19), F6
+	FMOVQ 16(R19), F7
+	FMOVQ 192(R15), F8
+	FMOVQ 208(R15), F9
+	FMOVQ 64(R19), F10
+	FMOVQ 80(R19), F11
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e27dca5 // fmul v5 v5 v7
+	WORD $0x6e2add06 // fmul v6 v8 v10
+	WORD $0x6e2bdd27 // fmul v7 v9 v11
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4ea4d442 // fsub v2 v2 v4
+	WORD $0x4ea5d463 // fsub v3 v3 v5
+	FMOVQ 320(R15), F4
+	FMOVQ 336(R15), F5
+	WORD $0x6e641c41 // bsl v1 v2 v4
+	WORD $0x6e651c60 // bsl v0 v3 v5
+	FMOVQ 64(R15), F2
+	FMOVQ 80(R15), F3
+	FMOVQ 192(R15), F4
+	FMOVQ 208(R15), F5
 	ADD R14<<2, R25, R15
 	FMOVQ F2, 1152(R15)
 	FMOVQ F3, 1168(R15)
@@ -1425,63 +1437,75 @@ l47:
 	MOVD 216(R0), R23
 	ADD R8<<7, R23, R23
 	ADD R21<<2, R23, R23
-	FMOVQ 0(R22), F9
-	FMOVQ 16(R22), F10
-	FMOVQ 128(R22), F11
-	FMOVQ 144(R22), F12
+	WORD $0x4f3c5509 // shl #28 v9 v8
+	WORD $0x4f3c54ea // shl #28 v10 v7
+	WORD $0x4f210529 // sshr #31 v9 v9
+	WORD $0x4f21054a // sshr #31 v10 v10
+	FMOVQ 256(R22), F11
+	FMOVQ 272(R22), F12
+	FMOVQ 0(R22), F13
+	FMOVQ 16(R22), F14
+	FMOVQ 0(R23), F15
+	FMOVQ 16(R23), F16
+	FMOVQ 128(R22), F17
+	FMOVQ 144(R22), F18
+	FMOVQ 64(R23), F19
+	FMOVQ 80(R23), F20
+	WORD $0x6e2fddad // fmul v13 v13 v15
+	WORD $0x6e30ddce // fmul v14 v14 v16
+	WORD $0x6e33de2f // fmul v15 v17 v19
+	WORD $0x6e34de50 // fmul v16 v18 v20
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4eadd56b // fsub v11 v11 v13
+	WORD $0x4eaed58c // fsub v12 v12 v14
 	FMOVQ 256(R22), F13
 	FMOVQ 272(R22), F14
-	FMOVQ 0(R23), F15
-	FMOVQ 16(R23), F16
-	FMOVQ 64(R23), F17
-	FMOVQ 80(R23), F18
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x6e32dd92 // fmul v18 v12 v18
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	WORD $0x4eb0d5d0 // fsub v16 v14 v16
-	WORD $0x4f3c5511 // shl #28 v17 v8
-	WORD $0x4f3c54f2 // shl #28 v18 v7
-	WORD $0x4f210631 // sshr #31 v17 v17
-	WORD $0x4f210652 // sshr #31 v18 v18
-	WORD $0x6e6d1df1 // bsl v17 v15 v13
-	WORD $0x6e6e1e12 // bsl v18 v16 v14
+	WORD $0x6e6d1d69 // bsl v9 v11 v13
+	WORD $0x6e6e1d8a // bsl v10 v12 v14
+	FMOVQ 0(R22), F11
+	FMOVQ 16(R22), F12
+	FMOVQ 128(R22), F13
+	FMOVQ 144(R22), F14
 	ADD R21<<2, R25, R24
-	FMOVQ F9, 1088(R24)
-	FMOVQ F10, 1104(R24)
+	FMOVQ F11, 1088(R24)
+	FMOVQ F12, 1104(R24)
 	ADD R21<<2, R25, R24
-	FMOVQ F11, 1216(R24)
-	FMOVQ F12, 1232(R24)
+	FMOVQ F13, 1216(R24)
+	FMOVQ F14, 1232(R24)
 	ADD R21<<2, R25, R24
-	FMOVQ F17, 1344(R24)
-	FMOVQ F18, 1360(R24)
-	FMOVQ 64(R22), F9
-	FMOVQ 80(R22), F10
-	FMOVQ 192(R22), F11
-	FMOVQ 208(R22), F12
-	FMOVQ 320(R22), F13
-	FMOVQ 336(R22), F14
-	FMOVQ 0(R23), F15
-	FMOVQ 16(R23), F16
-	FMOVQ 64(R23), F17
-	FMOVQ 80(R23), F18
-	WORD $0x6e2fdd2f // fmul v15 v9 v15
-	WORD $0x6e30dd50 // fmul v16 v10 v16
-	WORD $0x6e31dd71 // fmul v17 v11 v17
-	WORD $0x6e32dd92 // fmul v18 v12 v18
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4eafd5af // fsub v15 v13 v15
-	WORD $0x4eb0d5d0 // fsub v16 v14 v16
+	FMOVQ F9, 1344(R24)
+	FMOVQ F10, 1360(R24)
 	WORD $0x4f3c5508 // shl #28 v8 v8
 	WORD $0x4f3c54e7 // shl #28 v7 v7
 	WORD $0x4f210508 // sshr #31 v8 v8
 	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x6e6d1de8 // bsl v8 v15 v13
-	WORD $0x6e6e1e07 // bsl v7 v16 v14
+	FMOVQ 320(R22), F9
+	FMOVQ 336(R22), F10
+	FMOVQ 64(R22), F11
+	FMOVQ 80(R22), F12
+	FMOVQ 0(R23), F13
+	FMOVQ 16(R23), F14
+	FMOVQ 192(R22), F15
+	FMOVQ 208(R22), F16
+	FMOVQ 64(R23), F17
+	FMOVQ 80(R23), F18
+	WORD $0x6e2ddd6b // fmul v11 v11 v13
+	WORD $0x6e2edd8c // fmul v12 v12 v14
+	WORD $0x6e31dded // fmul v13 v15 v17
+	WORD $0x6e32de0e // fmul v14 v16 v18
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4eabd529 // fsub v9 v9 v11
+	WORD $0x4eacd54a // fsub v10 v10 v12
+	FMOVQ 320(R22), F11
+	FMOVQ 336(R22), F12
+	WORD $0x6e6b1d28 // bsl v8 v9 v11
+	WORD $0x6e6c1d47 // bsl v7 v10 v12
+	FMOVQ 64(R22), F9
+	FMOVQ 80(R22), F10
+	FMOVQ 192(R22), F11
+	FMOVQ 208(R22), F12
 	ADD R21<<2, R25, R22
 	FMOVQ F9, 1152(R22)
 	FMOVQ F10, 1168(R22)
@@ -2932,63 +2956,75 @@ l28:
 	MOVD 216(R0), R12
 	ADD R7<<7, R12, R12
 	ADD R10<<2, R12, R12
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F3
-	FMOVQ 128(R11), F4
-	FMOVQ 144(R11), F5
+	WORD $0x4f3c5422 // shl #28 v2 v1
+	WORD $0x4f3c5403 // shl #28 v3 v0
+	WORD $0x4f210442 // sshr #31 v2 v2
+	WORD $0x4f210463 // sshr #31 v3 v3
+	FMOVQ 256(R11), F4
+	FMOVQ 272(R11), F5
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 128(R11), F10
+	FMOVQ 144(R11), F11
+	FMOVQ 64(R12), F12
+	FMOVQ 80(R12), F13
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x6e2cdd48 // fmul v8 v10 v12
+	WORD $0x6e2ddd69 // fmul v9 v11 v13
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4ea6d484 // fsub v4 v4 v6
+	WORD $0x4ea7d4a5 // fsub v5 v5 v7
 	FMOVQ 256(R11), F6
 	FMOVQ 272(R11), F7
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4ea8d4c8 // fsub v8 v6 v8
-	WORD $0x4ea9d4e9 // fsub v9 v7 v9
-	WORD $0x4f3c542a // shl #28 v10 v1
-	WORD $0x4f3c540b // shl #28 v11 v0
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f21056b // sshr #31 v11 v11
-	WORD $0x6e661d0a // bsl v10 v8 v6
-	WORD $0x6e671d2b // bsl v11 v9 v7
+	WORD $0x6e661c82 // bsl v2 v4 v6
+	WORD $0x6e671ca3 // bsl v3 v5 v7
+	FMOVQ 0(R11), F4
+	FMOVQ 16(R11), F5
+	FMOVQ 128(R11), F6
+	FMOVQ 144(R11), F7
 	ADD R10<<2, R8, R13
-	FMOVQ F2, 8224(R13)
-	FMOVQ F3, 8240(R13)
+	FMOVQ F4, 8224(R13)
+	FMOVQ F5, 8240(R13)
 	ADD R10<<2, R8, R13
-	FMOVQ F4, 8352(R13)
-	FMOVQ F5, 8368(R13)
+	FMOVQ F6, 8352(R13)
+	FMOVQ F7, 8368(R13)
 	ADD R10<<2, R8, R13
-	FMOVQ F10, 8480(R13)
-	FMOVQ F11, 8496(R13)
-	FMOVQ 64(R11), F2
-	FMOVQ 80(R11), F3
-	FMOVQ 192(R11), F4
-	FMOVQ 208(R11), F5
-	FMOVQ 320(R11), F6
-	FMOVQ 336(R11), F7
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc69 // fmul v9 v3 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	WORD $0x4ea8d4c8 // fsub v8 v6 v8
-	WORD $0x4ea9d4e9 // fsub v9 v7 v9
+	FMOVQ F2, 8480(R13)
+	FMOVQ F3, 8496(R13)
 	WORD $0x4f3c5421 // shl #28 v1 v1
 	WORD $0x4f3c5400 // shl #28 v0 v0
 	WORD $0x4f210421 // sshr #31 v1 v1
 	WORD $0x4f210400 // sshr #31 v0 v0
-	WORD $0x6e661d01 // bsl v1 v8 v6
-	WORD $0x6e671d20 // bsl v0 v9 v7
+	FMOVQ 320(R11), F2
+	FMOVQ 336(R11), F3
+	FMOVQ 64(R11), F4
+	FMOVQ 80(R11), F5
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	FMOVQ 192(R11), F8
+	FMOVQ 208(R11), F9
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e27dca5 // fmul v5 v5 v7
+	WORD $0x6e2add06 // fmul v6 v8 v10
+	WORD $0x6e2bdd27 // fmul v7 v9 v11
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4ea4d442 // fsub v2 v2 v4
+	WORD $0x4ea5d463 // fsub v3 v3 v5
+	FMOVQ 320(R11), F4
+	FMOVQ 336(R11), F5
+	WORD $0x6e641c41 // bsl v1 v2 v4
+	WORD $0x6e651c60 // bsl v0 v3 v5
+	FMOVQ 64(R11), F2
+	FMOVQ 80(R11), F3
+	FMOVQ 192(R11), F4
+	FMOVQ 208(R11), F5
 	ADD R10<<2, R8, R11
 	FMOVQ F2, 8288(R11)
 	FMOVQ F3, 8304(R11)
@@ -4031,35 +4067,39 @@ l25:
 	ADD R21<<7, R22, R21
 	AND $15, R12, R22
 	ADD R22<<2, R21, R21
-	VLD1R (R20), [V10.S4]
-	VLD1R (R21), [V11.S4]
-	ADD $128, R20, R22
-	VLD1R (R22), [V12.S4]
-	ADD $64, R21, R22
-	VLD1R (R22), [V13.S4]
-	WORD $0x6e2bdd4e // fmul v14 v10 v11
-	WORD $0x6e2bdd4a // fmul v10 v10 v11
-	WORD $0x6e2ddd8b // fmul v11 v12 v13
-	WORD $0x6e2ddd8c // fmul v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4eabd4e7 // fsub v7 v7 v11
-	WORD $0x4eaad4c6 // fsub v6 v6 v10
-	ADD $64, R20, R22
+	ADD $256, R20, R22
 	VLD1R (R22), [V10.S4]
-	VLD1R (R21), [V11.S4]
+	VLD1R (R20), [V11.S4]
+	VLD1R (R21), [V12.S4]
+	ADD $128, R20, R22
+	VLD1R (R22), [V13.S4]
+	ADD $64, R21, R22
+	VLD1R (R22), [V14.S4]
+	WORD $0x6e2cdd6f // fmul v15 v11 v12
+	WORD $0x6e2cdd6b // fmul v11 v11 v12
+	WORD $0x6e2eddac // fmul v12 v13 v14
+	WORD $0x6e2eddad // fmul v13 v13 v14
+	WORD $0x4e2cd5ec // fadd v12 v15 v12
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4eacd547 // fsub v7 v10 v12
+	WORD $0x4eabd546 // fsub v6 v10 v11
+	ADD $320, R20, R22
+	VLD1R (R22), [V10.S4]
+	ADD $64, R20, R22
+	VLD1R (R22), [V11.S4]
+	VLD1R (R21), [V12.S4]
 	ADD $192, R20, R22
-	VLD1R (R22), [V12.S4]
+	VLD1R (R22), [V13.S4]
 	ADD $64, R21, R21
-	VLD1R (R21), [V13.S4]
-	WORD $0x6e2bdd4e // fmul v14 v10 v11
-	WORD $0x6e2bdd4a // fmul v10 v10 v11
-	WORD $0x6e2ddd8b // fmul v11 v12 v13
-	WORD $0x6e2ddd8c // fmul v12 v12 v13
-	WORD $0x4e2bd5cb // fadd v11 v14 v11
-	WORD $0x4e2cd54a // fadd v10 v10 v12
-	WORD $0x4eabd529 // fsub v9 v9 v11
-	WORD $0x4eaad508 // fsub v8 v8 v10
+	VLD1R (R21), [V14.S4]
+	WORD $0x6e2cdd6f // fmul v15 v11 v12
+	WORD $0x6e2cdd6b // fmul v11 v11 v12
+	WORD $0x6e2eddac // fmul v12 v13 v14
+	WORD $0x6e2eddad // fmul v13 v13 v14
+	WORD $0x4e2cd5ec // fadd v12 v15 v12
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4eacd549 // fsub v9 v10 v12
+	WORD $0x4eabd548 // fsub v8 v10 v11
 	JMP l24
 l28:
 	VLD1R (R20), [V8.S4]

@@ -145,37 +145,31 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R8; I32WrapI64; V128Load $0; Set V2
-	Get R8; I32WrapI64; V128Load $16; Set V3
-	Get R8; I32WrapI64; V128Load $128; Set V4
-	Get R8; I32WrapI64; V128Load $144; Set V5
-	Get R8; I32WrapI64; V128Load $256; Set V6
-	Get R8; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R8; I32WrapI64; V128Load $256; Get R8; I32WrapI64; V128Load $0; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get R8; I32WrapI64; V128Load $128; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $256; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
+	Get R8; I32WrapI64; V128Load $272; Get R8; I32WrapI64; V128Load $16; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get R8; I32WrapI64; V128Load $144; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $272; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
+	Get R8; I32WrapI64; V128Load $16; Set V4
+	Get R8; I32WrapI64; V128Load $128; Set V5
+	Get R8; I32WrapI64; V128Load $144; Set V6
 	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V2; V128Store $0, $1088
-	Get R10; I32WrapI64; Get V3; V128Store $0, $1104
+	Get R10; I32WrapI64; Get R8; I32WrapI64; V128Load $0; V128Store $0, $1088
+	Get R10; I32WrapI64; Get V4; V128Store $0, $1104
 	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V4; V128Store $0, $1216
-	Get R10; I32WrapI64; Get V5; V128Store $0, $1232
+	Get R10; I32WrapI64; Get V5; V128Store $0, $1216
+	Get R10; I32WrapI64; Get V6; V128Store $0, $1232
 	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V6; V128Store $0, $1344
-	Get R10; I32WrapI64; Get V7; V128Store $0, $1360
-	Get R8; I32WrapI64; V128Load $64; Set V2
-	Get R8; I32WrapI64; V128Load $80; Set V3
-	Get R8; I32WrapI64; V128Load $192; Set V4
-	Get R8; I32WrapI64; V128Load $208; Set V5
-	Get R8; I32WrapI64; V128Load $320; Set V6
-	Get R8; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R10; I32WrapI64; Get V2; V128Store $0, $1344
+	Get R10; I32WrapI64; Get V3; V128Store $0, $1360
+	Get R8; I32WrapI64; V128Load $320; Get R8; I32WrapI64; V128Load $64; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get R8; I32WrapI64; V128Load $192; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $320; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get R8; I32WrapI64; V128Load $336; Get R8; I32WrapI64; V128Load $80; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get R8; I32WrapI64; V128Load $208; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $336; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R8; I32WrapI64; V128Load $80; Set V2
+	Get R8; I32WrapI64; V128Load $192; Set V3
+	Get R8; I32WrapI64; V128Load $208; Set V4
+	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; Get R8; I32WrapI64; V128Load $64; V128Store $0, $1152
+	Get R9; I32WrapI64; Get V2; V128Store $0, $1168
 	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; Get V2; V128Store $0, $1152
-	Get R8; I32WrapI64; Get V3; V128Store $0, $1168
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; Get V4; V128Store $0, $1280
-	Get R8; I32WrapI64; Get V5; V128Store $0, $1296
+	Get R8; I32WrapI64; Get V3; V128Store $0, $1280
+	Get R8; I32WrapI64; Get V4; V128Store $0, $1296
 	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; Get V1; V128Store $0, $1408
 	Get R8; I32WrapI64; Get V0; V128Store $0, $1424
@@ -812,37 +806,31 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get V1; I32x4ExtendHighI16x8U; Set V1
 	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R2; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R12; I32WrapI64; V128Load $0; Set V3
-	Get R12; I32WrapI64; V128Load $16; Set V4
-	Get R12; I32WrapI64; V128Load $128; Set V5
-	Get R12; I32WrapI64; V128Load $144; Set V6
-	Get R12; I32WrapI64; V128Load $256; Set V7
-	Get R12; I32WrapI64; V128Load $272; Set V8
-	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
-	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V8
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; V128Load $0; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $128; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $256; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
+	Get R12; I32WrapI64; V128Load $272; Get R12; I32WrapI64; V128Load $16; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $144; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $272; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V4
+	Get R12; I32WrapI64; V128Load $16; Set V5
+	Get R12; I32WrapI64; V128Load $128; Set V6
+	Get R12; I32WrapI64; V128Load $144; Set V7
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get V3; V128Store $0, $1088
-	Get R14; I32WrapI64; Get V4; V128Store $0, $1104
+	Get R14; I32WrapI64; Get R12; I32WrapI64; V128Load $0; V128Store $0, $1088
+	Get R14; I32WrapI64; Get V5; V128Store $0, $1104
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get V5; V128Store $0, $1216
-	Get R14; I32WrapI64; Get V6; V128Store $0, $1232
+	Get R14; I32WrapI64; Get V6; V128Store $0, $1216
+	Get R14; I32WrapI64; Get V7; V128Store $0, $1232
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get V7; V128Store $0, $1344
-	Get R14; I32WrapI64; Get V8; V128Store $0, $1360
-	Get R12; I32WrapI64; V128Load $64; Set V3
-	Get R12; I32WrapI64; V128Load $80; Set V4
-	Get R12; I32WrapI64; V128Load $192; Set V5
-	Get R12; I32WrapI64; V128Load $208; Set V6
-	Get R12; I32WrapI64; V128Load $320; Set V7
-	Get R12; I32WrapI64; V128Load $336; Set V8
-	Get V7; Get V3; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
-	Get V8; Get V4; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get V6; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V8; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get R14; I32WrapI64; Get V3; V128Store $0, $1344
+	Get R14; I32WrapI64; Get V4; V128Store $0, $1360
+	Get R12; I32WrapI64; V128Load $320; Get R12; I32WrapI64; V128Load $64; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $192; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $320; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
+	Get R12; I32WrapI64; V128Load $336; Get R12; I32WrapI64; V128Load $80; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $208; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $336; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get R12; I32WrapI64; V128Load $80; Set V3
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get R12; I32WrapI64; V128Load $208; Set V5
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R13; I32WrapI64; Get R12; I32WrapI64; V128Load $64; V128Store $0, $1152
+	Get R13; I32WrapI64; Get V3; V128Store $0, $1168
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V3; V128Store $0, $1152
-	Get R12; I32WrapI64; Get V4; V128Store $0, $1168
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V5; V128Store $0, $1280
-	Get R12; I32WrapI64; Get V6; V128Store $0, $1296
+	Get R12; I32WrapI64; Get V4; V128Store $0, $1280
+	Get R12; I32WrapI64; Get V5; V128Store $0, $1296
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R12; I32WrapI64; Get V2; V128Store $0, $1408
 	Get R12; I32WrapI64; Get V1; V128Store $0, $1424
@@ -1573,37 +1561,31 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R7; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R11; I32WrapI64; V128Load $0; Set V2
-	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get R11; I32WrapI64; V128Load $128; Set V4
-	Get R11; I32WrapI64; V128Load $144; Set V5
-	Get R11; I32WrapI64; V128Load $256; Set V6
-	Get R11; I32WrapI64; V128Load $272; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V6
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V7
+	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $128; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $256; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
+	Get R11; I32WrapI64; V128Load $272; Get R11; I32WrapI64; V128Load $16; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $144; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $272; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
+	Get R11; I32WrapI64; V128Load $16; Set V4
+	Get R11; I32WrapI64; V128Load $128; Set V5
+	Get R11; I32WrapI64; V128Load $144; Set V6
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get V2; V128Store $0, $8224
-	Get R13; I32WrapI64; Get V3; V128Store $0, $8240
+	Get R13; I32WrapI64; Get R11; I32WrapI64; V128Load $0; V128Store $0, $8224
+	Get R13; I32WrapI64; Get V4; V128Store $0, $8240
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get V4; V128Store $0, $8352
-	Get R13; I32WrapI64; Get V5; V128Store $0, $8368
+	Get R13; I32WrapI64; Get V5; V128Store $0, $8352
+	Get R13; I32WrapI64; Get V6; V128Store $0, $8368
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get V6; V128Store $0, $8480
-	Get R13; I32WrapI64; Get V7; V128Store $0, $8496
-	Get R11; I32WrapI64; V128Load $64; Set V2
-	Get R11; I32WrapI64; V128Load $80; Set V3
-	Get R11; I32WrapI64; V128Load $192; Set V4
-	Get R11; I32WrapI64; V128Load $208; Set V5
-	Get R11; I32WrapI64; V128Load $320; Set V6
-	Get R11; I32WrapI64; V128Load $336; Set V7
-	Get V6; Get V2; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get V6; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get V7; Get V3; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get V7; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R13; I32WrapI64; Get V2; V128Store $0, $8480
+	Get R13; I32WrapI64; Get V3; V128Store $0, $8496
+	Get R11; I32WrapI64; V128Load $320; Get R11; I32WrapI64; V128Load $64; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $192; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $320; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
+	Get R11; I32WrapI64; V128Load $336; Get R11; I32WrapI64; V128Load $80; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $208; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $336; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R11; I32WrapI64; V128Load $80; Set V2
+	Get R11; I32WrapI64; V128Load $192; Set V3
+	Get R11; I32WrapI64; V128Load $208; Set V4
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; Get R11; I32WrapI64; V128Load $64; V128Store $0, $8288
+	Get R12; I32WrapI64; Get V2; V128Store $0, $8304
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V2; V128Store $0, $8288
-	Get R11; I32WrapI64; Get V3; V128Store $0, $8304
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $8416
-	Get R11; I32WrapI64; Get V5; V128Store $0, $8432
+	Get R11; I32WrapI64; Get V3; V128Store $0, $8416
+	Get R11; I32WrapI64; Get V4; V128Store $0, $8432
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; Get V1; V128Store $0, $8544
 	Get R11; I32WrapI64; Get V0; V128Store $0, $8560
@@ -2111,18 +2093,20 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Block
 	Get R10; I64Const $8; I64And; I64Eqz; BrIf $0
 	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V12
-	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V13
-	Get V7; Get V10; Get V11; F32x4Mul; Get V12; Get V13; F32x4Mul; F32x4Add; F32x4Sub; Set V7
-	Get V6; Get V10; Get V11; F32x4Mul; Get V12; Get V13; F32x4Mul; F32x4Add; F32x4Sub; Set V6
-	Get R12; I32WrapI64; F32Load $64; F32x4Splat; Set V10
-	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get R12; I32WrapI64; F32Load $192; F32x4Splat; Set V12
-	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V13
-	Get V9; Get V10; Get V11; F32x4Mul; Get V12; Get V13; F32x4Mul; F32x4Add; F32x4Sub; Set V9
-	Get V8; Get V10; Get V11; F32x4Mul; Get V12; Get V13; F32x4Mul; F32x4Add; F32x4Sub; Set V8
+	Get R12; I32WrapI64; F32Load $256; F32x4Splat; Set V10
+	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V11
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V12
+	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V13
+	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V14
+	Get V10; Get V11; Get V12; F32x4Mul; Get V13; Get V14; F32x4Mul; F32x4Add; F32x4Sub; Set V7
+	Get V10; Get V11; Get V12; F32x4Mul; Get V13; Get V14; F32x4Mul; F32x4Add; F32x4Sub; Set V6
+	Get R12; I32WrapI64; F32Load $320; F32x4Splat; Set V10
+	Get R12; I32WrapI64; F32Load $64; F32x4Splat; Set V11
+	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V12
+	Get R12; I32WrapI64; F32Load $192; F32x4Splat; Set V13
+	Get R13; I32WrapI64; F32Load $64; F32x4Splat; Set V14
+	Get V10; Get V11; Get V12; F32x4Mul; Get V13; Get V14; F32x4Mul; F32x4Add; F32x4Sub; Set V9
+	Get V10; Get V11; Get V12; F32x4Mul; Get V13; Get V14; F32x4Mul; F32x4Add; F32x4Sub; Set V8
 	End
 	Get R7; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R3; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R13
@@ -2260,7 +2244,7 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	Get R5; I32WrapI64; V128Load $320; Get V0; F32x4Add; Set V9
 	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
 	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R9; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $0; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
 	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $0
 	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $64
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $128
@@ -2287,7 +2271,7 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	Get R5; I32WrapI64; V128Load $336; Get V0; F32x4Add; Set V9
 	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
 	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $4; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R9; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $4; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
 	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $16
 	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $80
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $144
@@ -2314,7 +2298,7 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	Get R5; I32WrapI64; V128Load $352; Get V0; F32x4Add; Set V9
 	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
 	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $8; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $8; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
 	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
 	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $96
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $160
@@ -2341,7 +2325,7 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	Get R5; I32WrapI64; V128Load $368; Get V0; F32x4Add; Set V9
 	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
 	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $12; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F64Load $12; F64x2Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
+	Get R9; I64Const $12; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $12; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
 	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $48
 	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $112
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $176

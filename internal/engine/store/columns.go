@@ -49,20 +49,19 @@ func (s *Store) use(array kernel.Array) {
 
 func (s *columns) Slide(to, from, count slot.Slot) {
 	s.kernel.Copy(s.arrays, to, from, count)
-	flags, low, distance := s.c.Flags, min(to, from), max(to-from, from-to)
+	flags := s.c.Flags
 	copy(flags[to:to+count], flags[from:])
-	switch {
-	case distance == 1:
-		flags[low+count*max(0, from-to)] = 0
-		(*Store)(s).markTiles(low, count+1)
-		return
-	case to < from:
+	if to < from {
 		clear(flags[max(to+count, from) : from+count])
-	default:
+	} else {
 		clear(flags[from:min(to, from+count)])
 	}
-	(*Store)(s).markTiles(from, count)
-	(*Store)(s).markTiles(to, count)
+	if distance := max(to-from, from-to); distance < kernel.Lanes {
+		(*Store)(s).markTiles(min(to, from), count+distance)
+	} else {
+		(*Store)(s).markTiles(from, count)
+		(*Store)(s).markTiles(to, count)
+	}
 }
 
 // Rearrange uses the worlds as scratch space, since a sweep restores them faster

@@ -61,6 +61,11 @@ func apply(m func(column int) Vec, x, y Vec) (placed [2]Vec) {
 	return placed
 }
 
+// lessPivot returns a row of the offset of a node with a pivot, given the columns of its local and its pivot.
+func lessPivot(local, pivot func(column int) Vec, row int) Vec {
+	return local(colTX + row).Sub(dot(local(colA+row), pivot(colX), local(colC+row), pivot(colY)))
+}
+
 // loader returns what loads the columns of a tile, given an address in its first.
 func loader(first Ptr) func(column int) Vec {
 	return func(number int) Vec { return column(first, number).Load() }

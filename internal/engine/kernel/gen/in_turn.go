@@ -173,7 +173,7 @@ func (s shortSlice) composeRest() {
 		Rarely(flags.Has(Const(kernel.Pivoted)), func() {
 			pivot := splatter(slotIn(s.columns.Field("Pivots"), s.at.Get()))
 			for row := range offset {
-				offset[row].Set(offset[row].Get().Sub(dot(linear(colA+row), pivot(colX), linear(colC+row), pivot(colY))))
+				offset[row].Set(lessPivot(linear, pivot, row))
 			}
 		})
 		w.compose(depth, flags, func(number int) Vec {

@@ -75,9 +75,8 @@ func shiftByPivots(c Ptr, tile Int, to Ptr) {
 	eachPart(flagsOf(c, tile), func(lane Int, flags Vec) {
 		local, pivot := loader(laneIn(c.Field("Local").Index(tile), lane)), loader(laneIn(c.Field("Pivots").Index(tile), lane))
 		for row := range 2 {
-			a, c, position := local(colA+row), local(colC+row), local(colTX+row)
-			offset := position.Sub(dot(a, pivot(colX), c, pivot(colY)))
-			for i, v := range []Vec{a, c, Select(flagged(flags, kernel.Pivoted), offset, position)} {
+			offset := Select(flagged(flags, kernel.Pivoted), lessPivot(local, pivot, row), local(colTX+row))
+			for i, v := range []Vec{local(colA + row), local(colC + row), offset} {
 				column(laneIn(to, lane), 2*i+row).Store(v)
 			}
 		}

@@ -106,7 +106,7 @@ func (p Ptr) LoadRepeated(lanes int) Vec { return Vec{r: current.target.loadRepe
 // LoadHalves loads four lanes from each of two places.
 func LoadHalves(low, high Ptr) Vec { return Vec{r: current.target.loadHalves(low.at, high.at)} }
 
-// LoadBytes loads eight bytes, one to a lane, without signs.
+// LoadBytes loads [Width] bytes, one to a lane, without signs.
 func (p Ptr) LoadBytes() Vec { return Vec{r: current.target.loadBytes(p.at)} }
 
 // Gather loads, for each lane, the 32 bits that lie so many times four bytes further on. It is

@@ -15,7 +15,7 @@ func Across(lanes int, body func(first int)) {
 	current.lowOnly = false
 }
 
-// Width returns the number of lanes that stores and masks' bits have: 8, or maybe 4 inside [Across].
+// Width returns the number of lanes of a store, of a load of bytes and of a mask's bits: 8, or maybe 4 inside [Across].
 func Width() int {
 	if current.lowOnly {
 		return Lanes / 2

@@ -256,7 +256,7 @@ func (x wasm) store4(at address, v *value, first, count int) {
 }
 
 func (x wasm) loadBytes(at address) registers {
-	wide := x.op(vector, pure, "{0}; I16x8ExtendLowI8x16U", x.load4(at, 2))
+	wide := x.op(vector, pure, "{0}; I16x8ExtendLowI8x16U", x.load4(at, Width()/4))
 	return registers{x.op(vector, pure, "{0}; I32x4ExtendLowI16x8U", wide), x.op(vector, pure, "{0}; I32x4ExtendHighI16x8U", wide)}
 }
 
