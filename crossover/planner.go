@@ -19,7 +19,8 @@ type Frame struct {
 
 	// The rest is set only in an estimate from a sample of the moved nodes.
 
-	// Turned is how many of the leaves have changed more than their position.
+	// Turned is how many of the leaves have changed more than their position. In a graph with
+	// bounds all count, since a box needs the whole matrix.
 	Turned int
 	// Marks is the number of moved nodes that are still to be looked up, anywhere in memory.
 	// Neighbors counts those instead that lie next to the one that moved before them.

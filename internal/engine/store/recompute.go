@@ -38,7 +38,9 @@ func (s *Store) Estimate(f *crossover.Frame) bool {
 		case l.Family == 0 || s.c.Flags[s.c.Slots[l.Parent]]&kernel.Moved != 0:
 		case l.First == slot.None:
 			f.Stale, f.Ranges, f.Leaves = f.Stale+1, f.Ranges+1, f.Leaves+1
-			f.Turned += int(s.c.Flags[at] & kernel.Turned / kernel.Turned)
+			if s.boxes != nil || s.c.Flags[at]&kernel.Turned != 0 {
+				f.Turned++
+			}
 		default:
 			start, end := s.Tree.Subtree(id)
 			f.Stale, f.Ranges = f.Stale+int(min(end-start, largestSubtree)), f.Ranges+1
