@@ -184,12 +184,13 @@ TEXT ·composeVector(SB), 0, $3552-40
 	I64Const $1; Set R2
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3104; Get R5; I64Or; Set R5
+	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R6
+	Get R15; I32WrapI64; Get R6; I64Store $1696
+	Get R1; I64Const $1; I64Add; Set R6
+	Get R6; Set R7
+	Get R15; I32WrapI64; Get R7; I64Store $3392
+	Get R6; Get R15; I32WrapI64; I64Load $3104; Get R5; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R5
 	Get R15; I32WrapI64; Get R5; I64Store $3104
-	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $1696
-	Get R1; I64Const $1; I64Add; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $3392
 	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Block
@@ -221,7 +222,7 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get R2; I64Store $1728
 	Get R2; I64Const $0; I64LtS; BrIf $1
 	End
-	Get R15; I32WrapI64; I64Load $1728; Set R2
+	Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3168; I64And; Set R2
 	Get R15; I32WrapI64; Get R2; I64Store $1792
 	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LtS; Select; Set R2
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R3
@@ -244,10 +245,9 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get R2; I64Store $1728
 	Block
 	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; Set R2
-	Get R2; I64Const $255; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $1792; I64Const $255; I64And; Get R2; I64And; Set R2
-	Get R5; I32WrapI64; Get R3; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; Set R2
+	Get R15; I32WrapI64; I64Load $1792; I64Const $255; I64And; Set R3
+	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
@@ -274,9 +274,9 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
 	Block
-	Get R2; I64Const $0; I64Eq; BrIf $0
+	Get R3; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R2; I64Ctz; Set R8
+	Get R3; I64Ctz; Set R8
 	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $2384; Set V0
@@ -286,7 +286,7 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Block
 	Block
 	Get R9; Get R7; I64LeS; BrIf $0
-	Get R3; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
 	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
@@ -381,15 +381,15 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
 	End
 	Get R9; Set R7
-	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
-	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
+	Get R3; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R3; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Block
 	Block
 	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
-	Get R3; I32WrapI64; I32x4Splat; Set V0
+	Get R2; I32WrapI64; I32x4Splat; Set V0
 	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
 	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
 	Get R4; I32WrapI64; V128Load $0; Set V2
@@ -468,10 +468,9 @@ TEXT ·composeVector(SB), 0, $3552-40
 	End
 	Block
 	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; Set R2
-	Get R2; I64Const $65280; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $1792; I64Const $65280; I64And; Get R2; I64And; Set R2
-	Get R5; I32WrapI64; Get R3; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
+	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; Set R2
+	Get R15; I32WrapI64; I64Load $1792; I64Const $65280; I64And; Set R3
+	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
 	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
 	Get V0; Set V1
@@ -498,9 +497,9 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
 	Block
-	Get R2; I64Const $0; I64Eq; BrIf $0
+	Get R3; I64Const $0; I64Eq; BrIf $0
 	Loop
-	Get R2; I64Ctz; Set R8
+	Get R3; I64Ctz; Set R8
 	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $2384; Set V0
@@ -510,7 +509,7 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Block
 	Block
 	Get R9; Get R7; I64LeS; BrIf $0
-	Get R3; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
+	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
 	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
@@ -605,15 +604,15 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
 	End
 	Get R9; Set R7
-	Get R2; I64Const $1; I64Sub; Get R2; I64And; Set R2
-	Get R2; I64Const $0; I64Ne; BrIf $0
+	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
+	Get R3; I64Const $0; I64Ne; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R3; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
+	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Block
 	Block
 	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
-	Get R3; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
+	Get R2; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
 	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
 	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
 	Get R4; I32WrapI64; V128Load $32; Set V2
@@ -845,12 +844,13 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Br $4
 	End
 	End
-	Get R15; I32WrapI64; I64Load $3104; Get R9; I64Or; Set R9
+	Get R15; I32WrapI64; I64Load $1696; Get R7; I64Popcnt; I64Add; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $1696
+	Get R2; I64Const $1; I64Add; Set R10
+	Get R10; Set R11
+	Get R15; I32WrapI64; Get R11; I64Store $3392
+	Get R10; Get R15; I32WrapI64; I64Load $3104; Get R9; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R9
 	Get R15; I32WrapI64; Get R9; I64Store $3104
-	Get R15; I32WrapI64; I64Load $1696; Get R7; I64Popcnt; I64Add; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $1696
-	Get R2; I64Const $1; I64Add; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $3392
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
 	Get R3; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
 	Get R8; I32WrapI64; V128Load $0; Set V1
@@ -1011,24 +1011,26 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LeS; BrIf $0
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $3104; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $3104; I64Const $0; I64Eq; BrIf $0
 	Get R15; I32WrapI64; I64Load $1568; Set R1
 	Get R1; I32WrapI64; I64Load32S $0; Set R2
-	Get R0; I32WrapI64; I64Load $120; Set R3
-	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
-	Get R3; I32WrapI64; Get R2; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R3; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R4; I32WrapI64; I64Load $0; I64Const $-1; Get R2; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R2
-	Get R3; I32WrapI64; I64Load $0; I64Const $-256; Get R1; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R1
-	Get R4; Set R5
+	Get R1; I32WrapI64; I64Load32S $4; Set R1
+	Get R15; I32WrapI64; I64Load $3104; I64Const $4; I64Shl; Set R3
+	Get R0; I32WrapI64; I64Load $120; Set R4
+	Get R1; Get R3; Get R1; Get R3; I64LtS; Select; I64Const $1; I64Sub; Set R1
+	Get R4; I32WrapI64; Get R2; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R4; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R3; I32WrapI64; I64Load $0; I64Const $-1; Get R2; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R2
+	Get R4; I32WrapI64; I64Load $0; I64Const $-256; Get R1; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R1
+	Get R3; Set R5
 	I64Const $-217020518514230020; Set R6
 	Loop
 	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $0; Get R6; I64And; I64Store $0
 	Get R5; I64Const $8; I64Add; Set R5
-	Get R3; Get R5; I64GeU; BrIf $0
+	Get R4; Get R5; I64GeU; BrIf $0
 	End
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load $0; Get R2; I64Or; I64Store $0
-	Get R3; I32WrapI64; Get R3; I32WrapI64; I64Load $0; Get R1; I64Or; I64Store $0
+	Get R3; I32WrapI64; Get R3; I32WrapI64; I64Load $0; Get R2; I64Or; I64Store $0
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load $0; Get R1; I64Or; I64Store $0
 	End
 	Get R15; I32WrapI64; I64Load $1568; I64Const $8; I64Add; Set R1
 	Get R15; I32WrapI64; Get R1; I64Store $1568

@@ -20,7 +20,8 @@ type sweep struct {
 	next  Var[Int] // tile
 	last  Int
 	runs  Var[Int] // of the next tile, as runsOf gives them
-	flags Var[Int] // of the tiles so far, as someFlags gives them
+	// unmarked is the tile after the latest that has a mark, or 0.
+	unmarked Var[Int]
 }
 
 // bias follows a move of the window.
@@ -41,7 +42,7 @@ func compose() {
 	eachSlice(c, first, count, func(slice Ptr) {
 		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
 		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
-		s.next, s.last, s.runs, s.flags = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
+		s.next, s.last, s.runs, s.unmarked = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
 		s.moveTo(c, start, c.Field("Depths").Index(start).Int())
 		s.bias()
 		Loop(func(again Label) {
@@ -58,7 +59,9 @@ func compose() {
 			again.JumpIf(s.next.Get().Greater(s.last).Not())
 		})
 		// A branch for each tile would often be mispredicted.
-		If(s.flags.Get().Has(inEveryByte(marks)), func() { clearMarks(c, slice.Field("Start").Int(), slice.Field("End").Int()) })
+		If(s.unmarked.Get().NotZero(), func() {
+			clearMarks(c, slice.Field("Start").Int(), slice.Field("End").Int().Min(s.unmarked.Get().Shl(Const(4))))
+		})
 	})
 	Return(s.composed.Get())
 }
@@ -75,9 +78,10 @@ func (s sweep) take(number, lanes Int, someOwn func()) tile {
 		})
 		Rarely(some.Has(inEveryByte(kernel.OwnLinear)), someOwn)
 	})
-	s.flags.Set(s.flags.Get().Or(some))
 	s.composed.Set(s.composed.Get().Add(lanes.OnesCount()))
-	s.next.Set(number.Add(Const(1)))
+	next := number.Add(Const(1))
+	s.next.Set(next)
+	s.unmarked.Set(Choose(some.Has(inEveryByte(marks)), next, s.unmarked.Get()))
 	return tile{s, number, depthsOf(s.columns, number), local.Get(), s.columns.Field("World").Index(number)}
 }
 
@@ -140,13 +144,13 @@ func (t tile) composeIfFewRuns(lanes, others Int, done Label) {
 			t.runs.Set(runsOf(t.columns, t.number, func(part int) Int { return lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1)) }))
 			many.JumpIf(t.runs.Get().Less(Int{}))
 		})
-		runs := t.runs.Get()
+		runs := t.runs.Get().And(lanes)
 		next := t.next.Get().Min(t.last)
 		taken := As[[parts]uint8](t.columns.Field("Taken").Index(next))
 		t.runs.Set(runsOf(t.columns, next, func(part int) Int { return taken.At(part).Int() }))
 		for part := range parts {
 			of := Const((1<<Lanes - 1) << (Lanes * part))
-			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of).And(lanes), others) })
+			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of), others) })
 		}
 		done.JumpIf(runs.Or(t.runs.Get()).NotZero())
 		If(lanes.NotZero(), func() { t.composeMoreSiblings(t.depths.Index(lanes.Highest()).Int()) })
