@@ -30,8 +30,8 @@ func ExamplePlanner_Plan() {
 
 func givenProfile() crossover.Profile {
 	return crossover.Profile{CPU: "Example CPU", Kernel: "avx2", Handoff: 50_000, Scaling: 0.75, Costs: []crossover.Costs{
-		{Slots: 1000, Sweep: 1, Stale: 1.25, Range: 10, Mark: 5, Neighbor: 2, Leaf: 4, Turn: 8},
-		{Slots: 101_000, Sweep: 3, Stale: 3.25, Range: 110, Mark: 25, Neighbor: 3, Leaf: 14, Turn: 28},
+		{Slots: 1000, Sweep: 1, Stale: 1.25, Range: 10, Mark: 5, Neighbor: 2, Leaf: 4, Turn: 8, Shallow: 0.5},
+		{Slots: 101_000, Sweep: 3, Stale: 3.25, Range: 110, Mark: 25, Neighbor: 3, Leaf: 14, Turn: 28, Shallow: 1.5},
 	}}
 }
 
@@ -53,13 +53,15 @@ func TestCostsAreInterpolatedBetweenSizesAndHeldBeyond(t *testing.T) {
 	}
 }
 
-func TestTurnedLeavesAndWorkersMoveTheCrossover(t *testing.T) {
+func TestTurnedLeavesWorkersAndShallownessMoveTheCrossover(t *testing.T) {
 	planner, frame := givenPlanner(t), crossover.Frame{Slots: 101_000, Stale: 10_000, Ranges: 10_000, Leaves: 10_000, Neighbors: 20_000}
 	assert.Equal(t, crossover.Plan{SweepNanos: 303_000, IncrementalNanos: 140_000 + 60_000}, planner.Plan(frame))
 	turned, shared := frame, frame
 	turned.Turned, shared.Workers = 5000, 2
 	assert.Equal(t, crossover.Plan{Sweep: true, SweepNanos: 303_000, IncrementalNanos: 340_000}, planner.Plan(turned))
 	assert.True(t, planner.Plan(shared).Sweep)
+	frame.Shallow = true
+	assert.Equal(t, crossover.Plan{Sweep: true, SweepNanos: 151_500, IncrementalNanos: 200_000}, planner.Plan(frame))
 }
 
 func TestAlternatingFramesEachGetTheirOwnChoice(t *testing.T) {
@@ -104,6 +106,7 @@ func TestFormatOneGetsBuiltInValuesForTheCostsThatItLacks(t *testing.T) {
 	builtIn := crossover.BuiltIn("avx2")
 	want := givenProfile().Costs[0]
 	want.Neighbor, want.Leaf, want.Turn = builtIn.Costs[0].Neighbor, builtIn.Costs[0].Leaf, builtIn.Costs[0].Turn
+	want.Shallow = builtIn.Costs[0].Shallow
 	assert.Equal(t, want, loaded.Costs[0])
 	assert.Equal(t, 110.0, loaded.Costs[1].Range)
 	assert.Equal(t, builtIn.Scaling, loaded.Scaling)

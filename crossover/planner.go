@@ -25,6 +25,8 @@ type Frame struct {
 	// Marks is the number of moved nodes that are still to be looked up, anywhere in memory.
 	// Neighbors counts those instead that lie next to the one that moved before them.
 	Marks, Neighbors int
+	// Shallow says that the nodes are mostly siblings, or families of them.
+	Shallow bool
 }
 
 // Plan is a choice, and the reason for it.
@@ -55,6 +57,9 @@ func NewPlanner(profile Profile) (*Planner, error) {
 func (p *Planner) Plan(f Frame) Plan {
 	c := p.costsAt(f.Slots)
 	sweep := times(f.Slots, c.Sweep)
+	if f.Shallow {
+		sweep = times(f.Slots, c.Shallow)
+	}
 	incremental := times(f.Marks, c.Mark) + times(f.Neighbors, c.Neighbor) +
 		times(f.Leaves, c.Leaf) + times(f.Turned, c.Turn) +
 		times(f.Ranges-f.Leaves, c.Range) + times(f.Stale-f.Leaves, c.Stale)

@@ -34,10 +34,12 @@ type Costs struct {
 	Leaf float64 `json:"leaf"`
 	// Turn is what any other change adds to that, reckoned likewise.
 	Turn float64 `json:"turn"`
+	// Shallow is Sweep for a [Frame] that says so.
+	Shallow float64 `json:"shallow"`
 }
 
-func (c *Costs) all() [7]*float64 {
-	return [...]*float64{&c.Sweep, &c.Stale, &c.Range, &c.Mark, &c.Neighbor, &c.Leaf, &c.Turn}
+func (c *Costs) all() [8]*float64 {
+	return [...]*float64{&c.Sweep, &c.Stale, &c.Range, &c.Mark, &c.Neighbor, &c.Leaf, &c.Turn, &c.Shallow}
 }
 
 // Profile is the costs of one kernel on one machine.
@@ -98,6 +100,7 @@ func (p Profile) completed() Profile {
 	for i := range p.Costs {
 		c, b := &p.Costs[i], builtIn.at(p.Costs[i].Slots)
 		c.Neighbor, c.Leaf, c.Turn = cmp.Or(c.Neighbor, b.Neighbor), cmp.Or(c.Leaf, b.Leaf), cmp.Or(c.Turn, b.Turn)
+		c.Shallow = cmp.Or(c.Shallow, b.Shallow)
 	}
 	return p
 }

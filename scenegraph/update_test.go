@@ -168,3 +168,18 @@ func TestTheLastNodeMayMoveWhenCompactLeavesNoSlotBehindIt(t *testing.T) {
 		require.NoError(t, g.Validate())
 	}
 }
+
+func TestThePlannerIsToldWhetherTheGraphIsShallow(t *testing.T) {
+	for depth, want := range map[int]bool{1: true, 5: false} {
+		g := scenegraph.New()
+		var nodes []scenegraph.Node
+		for len(nodes) < 5000 {
+			nodes = append(nodes, addChain(g, depth)...)
+		}
+		g.Update()
+		for _, n := range nodes {
+			g.SetPosition(n, affine.Vec{X: 2})
+		}
+		assert.Equal(t, want, g.Update().Frame.Shallow)
+	}
+}

@@ -30,15 +30,20 @@ func Measure(ctx context.Context) (crossover.Profile, error) {
 	// The largest comes first, so that a just-in-time compiler is done before the short frames.
 	for _, n := range slices.Backward(sizes) {
 		var sum observations
-		for _, shape := range []shapes.Shape{shapes.Nested, shapes.Rigs} {
+		var sweeps [2]float64
+		for i, shape := range []shapes.Shape{shapes.Nested, shapes.Rigs} {
+			before := sum[sweep]
 			if err := newRig(shape, n).observe(ctx, time.Millisecond, &sum); err != nil {
 				return crossover.Profile{}, err
 			}
+			sweeps[i] = (sum[sweep].nanos - before.nanos) / (sum[sweep].slots - before.slots)
 		}
-		if sum[sweep].nanos <= 0 {
+		if min(sweeps[0], sweeps[1]) <= 0 {
 			return crossover.Profile{}, errors.New("the clock is too coarse to time an update")
 		}
-		profile.Costs = slices.Insert(profile.Costs, 0, solve(&sum))
+		costs := solve(&sum)
+		costs.Shallow, costs.Sweep = sweeps[0], sweeps[1]
+		profile.Costs = slices.Insert(profile.Costs, 0, costs)
 	}
 	if runtime.GOMAXPROCS(0) > 1 {
 		profile.Scaling = scaling(profile)

@@ -47,7 +47,7 @@ func (c *Columns) check(s Slice) {
 	}
 }
 
-// showsSiblings is mostlySiblings for a short slice, in a few instructions.
+// showsSiblings stands in for [Columns.Shallow] on a short slice, in a few instructions.
 func showsSiblings(depths []int32) bool {
 	if len(depths) <= Lanes {
 		return false

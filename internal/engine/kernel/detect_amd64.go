@@ -4,7 +4,7 @@ package kernel
 
 import "github.com/klauspost/cpuid/v2"
 
-const runsForStreams = MostRuns
+const levelsForColumns = 2
 
 const vectorName = "avx2"
 

@@ -2,7 +2,7 @@
 
 package kernel
 
-const runsForStreams = MostRuns
+const levelsForColumns = 2
 
 const vectorName = "none"
 

@@ -2,8 +2,8 @@
 
 package kernel
 
-// runsForStreams is low, since blending parents into columns takes three instructions here.
-const runsForStreams = 1
+// levelsForColumns is low, since blending two levels takes three instructions a vector here.
+const levelsForColumns = 1
 
 const vectorName = "wasm"
 

@@ -8,9 +8,6 @@ import (
 
 // What the vector kernel's choices rest on.
 const (
-	// MostRuns is the most runs of siblings among eight slots that are composed as columns.
-	// With more, a node could return to a parent among those slots.
-	MostRuns = 3
 	// Streams is the number of pieces of a long and deep slice that are composed side by side.
 	Streams = 3
 	// CachedTiles is the size of columns up to which fetching ahead does not pay.
@@ -39,7 +36,7 @@ func composeLong(c *Columns, s Slice) (composed int) {
 	head := s.Start.Tile() + 1
 	var streams [Streams]Stream
 	end := head
-	if !mostlySiblings(c.Depths[s.Start:s.End]) {
+	if !c.Shallow(s) {
 		end = c.cut(&streams, head, s.End.Tile())
 	}
 	if end == head {
@@ -99,17 +96,19 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 	return end
 }
 
-// mostlySiblings judges from a few places whether most tiles have few runs of siblings.
-func mostlySiblings(depths []int32) bool {
+// Shallow judges from a few places whether a slice of at least 128 slots can be composed by columns.
+func (c *Columns) Shallow(s Slice) bool {
 	const samples = 8
-	runs := 0
+	depths, deep := c.Depths[s.Start:s.End], 0
 	for i := range samples {
-		before := int32(slot.GapDepth)
+		// A gap's depth, with 1 added, is the least.
+		least, most := int32(slot.GapDepth), int32(0)
 		for _, depth := range depths[len(depths)/samples*i+i:][:BulkStep] {
-			if depth != before && depth != slot.GapDepth {
-				runs, before = runs+1, depth
-			}
+			least, most = min(least, depth), max(most, depth+1)
+		}
+		if most-least > levelsForColumns {
+			deep++
 		}
 	}
-	return runs <= samples*runsForStreams+1
+	return deep <= 1
 }

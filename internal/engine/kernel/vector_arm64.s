@@ -4,126 +4,1476 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $1792-40
+TEXT ·composeVector(SB), 0, $2336-40
 	MOVD $composeVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
 	MOVD c+0(FP), R0
-	MOVD slices_base+8(FP), R1
-	MOVD slices_len+16(FP), R2
-	ADD $8, R25, R3
-	MOVD $0, R4
-	MOVD R4, 1632(R25)
-	MOVD $0, R4
-	MOVD 176(R0), R5
-	ADD R2<<3, R1, R6
+	MOVD R0, 1952(R25)
+	MOVD slices_base+8(FP), R0
+	MOVD slices_len+16(FP), R1
+	ADD $8, R25, R2
+	MOVD R2, 2048(R25)
+	MOVD $0, R2
+	MOVD R2, 1984(R25)
+	MOVD 1952(R25), R2
+	MOVD 72(R2), R3
+	MOVD R3, 2112(R25)
+	MOVD 120(R2), R3
+	MOVD 96(R2), R4
+	MOVD R4, 2176(R25)
+	MOVD 144(R2), R4
+	MOVD R4, 2080(R25)
+	MOVD 168(R2), R4
+	MOVD $0, R5
+	MOVD 176(R2), R2
+	ADD R1<<3, R0, R6
 	MOVD $0, R7
-	CMP $1024, R5
-	CSEL GT, R6, R7, R5
-	MOVD R5, 1472(R25)
-	MOVD R1, R5
-	MOVD R5, 1568(R25)
-	ADD R2<<3, R1, R1
-	MOVD R1, 1504(R25)
-	MOVD 1504(R25), R1
-	MOVD 1568(R25), R2
-	CMP R1, R2
+	CMP $1024, R2
+	CSEL GT, R6, R7, R2
+	MOVD R2, 1696(R25)
+	MOVD R0, R2
+	MOVD R2, 1760(R25)
+	ADD R1<<3, R0, R0
+	MOVD R0, 1728(R25)
+	MOVD 1728(R25), R0
+	MOVD 1760(R25), R1
+	CMP R0, R1
 	BHS l1
 l2:
-	MOVD 1568(R25), R1
-	ADD $24, R1, R1
-	MOVD 1472(R25), R2
-	CMP R2, R1
+	MOVD 1760(R25), R0
+	ADD $24, R0, R0
+	MOVD 1696(R25), R1
+	CMP R1, R0
 	BHS l3
 l3:
-	MOVD 1568(R25), R1
-	MOVW 0(R1), R2
-	MOVW 4(R1), R1
-	SUB $1, R1, R1
-	AND $15, R1, R5
-	MOVD $2, R6
-	LSL R5, R6, R5
-	SUB $1, R5, R5
-	MOVD R5, 1536(R25)
-	AND $15, R2, R5
-	MOVD $-1, R6
-	LSL R5, R6, R5
-	MOVD R5, 1600(R25)
-	LSR $4, R2, R5
-	LSR $4, R1, R1
-	MOVD $-1, R6
-	MOVD $0, R7
-	MOVD 72(R0), R8
-	ADD R2<<2, R8, R8
-	MOVW 0(R8), R8
-	MOVD 48(R0), R9
-	ADD R2<<2, R9, R2
-	MOVW 0(R2), R2
-	MOVD 24(R0), R9
+	MOVD 1760(R25), R0
+	MOVW 0(R0), R1
+	MOVD R1, 1792(R25)
+	MOVW 4(R0), R0
+	MOVD R0, 1824(R25)
+	MOVD 1792(R25), R0
+	AND $-8, R0, R1
+	MOVD 1824(R25), R2
+	SUB $1, R2, R2
+	AND $-8, R2, R2
+	MOVD $0, R6
+	MOVD 2112(R25), R7
+	ADD R0<<2, R7, R7
+	MOVW 0(R7), R7
+	MOVD 1952(R25), R8
+	MOVD 48(R8), R9
+	ADD R0<<2, R9, R0
+	MOVW 0(R0), R0
+	MOVD 24(R8), R9
 	MOVD $24, R10
-	MADD R2, R9, R10, R2
-	MOVW 0(R2), R2
+	MADD R0, R9, R10, R0
+	MOVW 0(R0), R0
 	MOVD $1, R9
-	CMP $1, R8
-	CSEL LT, R9, R8, R9
-	MOVD R9, 1632(R25)
+	CMP $1, R7
+	CSEL LT, R9, R7, R9
+	MOVD R9, 1984(R25)
 	MOVD $0, R9
-	MOVD 1632(R25), R10
+	MOVD 1984(R25), R10
 	SUB R10, R9, R9
 	ADD R9<<3, R25, R9
-	ADD $8, R9, R3
-	ADD R8<<3, R3, R8
-	MOVD 0(R0), R9
-	ADD R2<<2, R9, R2
-	MOVW 0(R2), R2
-	LSR $4, R2, R9
-	MOVD 168(R0), R11
-	MOVD $384, R12
-	MADD R9, R11, R12, R9
-	AND $15, R2, R2
-	ADD R2<<2, R9, R2
-	MOVD R2, 0(R8)
-	ADD $-2147483648, R10, R2
-	VDUP R2, V0.S4
-	FMOVQ F0, 1056(R25)
-	FMOVQ F0, 1072(R25)
+	ADD $8, R9, R9
+	MOVD R9, 2048(R25)
+	ADD R7<<3, R9, R7
+	MOVD 0(R8), R9
+	ADD R0<<2, R9, R0
+	MOVW 0(R0), R0
+	LSR $4, R0, R9
+	MOVD 168(R8), R8
+	MOVD $384, R10
+	MADD R9, R8, R10, R8
+	AND $15, R0, R0
+	ADD R0<<2, R8, R0
+	MOVD R0, 0(R7)
 l4:
-	MOVD R5, R2
-	MOVD $0, R8
-	MOVD 96(R0), R9
-	ADD R2<<1, R9, R9
-	MOVHU 0(R9), R9
-	MOVD 1536(R25), R10
-	CMP R1, R2
-	CSEL EQ, R10, R9, R10
-	AND R9, R10, R10
-	MOVD 1600(R25), R11
-	AND R11, R10, R10
-	MOVD 144(R0), R11
-	MOVD $384, R12
-	MADD R2, R11, R12, R11
-	MOVD 120(R0), R12
-	ADD R2<<4, R12, R12
-	MOVD 0(R12), R13
-	MOVD 8(R12), R12
-	ORR R12, R13, R12
+	MOVD R1, R0
+	LSR $4, R0, R7
+	MOVD $80, R8
+	MUL R8, R7, R7
+	ADD R0, R7, R7
+	LSR $3, R0, R8
+	MOVD 2176(R25), R9
+	ADD R8<<0, R9, R8
+	MOVBU 0(R8), R8
+	MOVD 2112(R25), R9
+	ADD R0<<2, R9, R9
+	MOVD 2080(R25), R10
+	ADD R7<<2, R10, R10
+	ADD R7<<2, R4, R7
+	MOVD $0, R11
+	MOVD 1792(R25), R12
+	SUB R0, R12, R12
+	MOVD $0, R13
+	CMP $0, R12
+	CSEL LT, R13, R12, R12
+	MOVD $-1, R13
+	LSL R12, R13, R12
+	AND R12, R8, R8
+	MOVD 1824(R25), R12
+	SUB R0, R12, R12
+	MOVD $8, R13
+	CMP $8, R12
+	CSEL LT, R12, R13, R12
+	MOVD $-1, R13
+	LSL R12, R13, R12
+	BIC R12, R8, R8
+	ADD R0<<0, R3, R12
+	MOVD 0(R12), R12
 	MOVD $1880844493789993498, R13
 	TST R13, R12
-	BEQ l5
-	MOVD 120(R0), R13
-	ADD R2<<4, R13, R13
-	MOVD 0(R13), R14
-	MOVD 8(R13), R15
-	ORR R15, R14, R14
-	MOVD $144680345676153346, R15
-	TST R15, R14
-	BEQ l6
-	MOVD $0, R14
-	CMP $16, R14
-	BGE l7
-l8:
-	ADD R14<<0, R13, R15
-	FMOVD 0(R15), F0
+	BNE l6
+l5:
+	ADD $8, R0, R13
+	FMOVD R8, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R14
+	ADD R14, R5, R5
+	MOVD $217020518514230019, R14
+	TST R14, R12
+	CSEL NE, R13, R6, R6
+	MOVD R13, R1
+	CMP $0, R8
+	BEQ l11
+	CMP $0, R11
+	BNE l12
+	FMOVQ 0(R9), F0
+	FMOVQ 16(R9), F1
+	RBIT R8, R11
+	CLZ R11, R11
+	ADD R11<<2, R9, R11
+	MOVW 0(R11), R11
+	SUB $1, R11, R12
+	VDUP R12, V2.S4
+	WORD $0x6ea28c00 // cmeq v0 v0 v2
+	WORD $0x6ea28c21 // cmeq v1 v1 v2
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R13
+	TST R8, R13
+	CSEL NE, R12, R11, R12
+	MOVD 1984(R25), R13
+	SUB R13, R12, R13
+	CMP $126, R13
+	BHS l12
+	VDUP R12, V0.S4
+	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1456(R25)
+	ADD $1, R12, R13
+	VDUP R13, V0.S4
+	FMOVQ F0, 1472(R25)
+	FMOVQ F0, 1488(R25)
+	FMOVQ 0(R9), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 1440(R25), F2
+	FMOVQ 1456(R25), F3
+	WORD $0x6ea28c02 // cmeq v2 v0 v2
+	FMOVQ F2, 1856(R25)
+	WORD $0x6ea38c22 // cmeq v2 v1 v3
+	FMOVQ F2, 1888(R25)
+	FMOVQ 1472(R25), F2
+	FMOVQ 1488(R25), F3
+	WORD $0x6ea28c00 // cmeq v0 v0 v2
+	WORD $0x6ea38c21 // cmeq v1 v1 v3
+	FMOVQ 1856(R25), F2
+	WORD $0x4ea01c40 // orr v0 v2 v0
+	FMOVQ 1888(R25), F2
+	WORD $0x4ea11c41 // orr v1 v2 v1
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R13
+	BIC R13, R8, R13
+	CMP $0, R13
+	BNE l12
+	FMOVQ 0(R26), F0
+	FMOVQ 16(R26), F1
+	FMOVQ 1856(R25), F2
+	WORD $0x4e201c40 // and v0 v2 v0
+	FMOVQ 1888(R25), F2
+	WORD $0x4e211c41 // and v1 v2 v1
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R13
+	AND R8, R13, R13
+	MOVD 2048(R25), R14
+	ADD R12<<3, R14, R12
+	MOVD R12, 2016(R25)
+	MOVD 0(R12), R12
+	VLD1R (R12), [V0.S4]
+	ADD $64, R12, R15
+	VLD1R (R15), [V1.S4]
+	ADD $128, R12, R15
+	VLD1R (R15), [V2.S4]
+	ADD $192, R12, R15
+	VLD1R (R15), [V3.S4]
+	ADD $256, R12, R15
+	VLD1R (R15), [V4.S4]
+	ADD $320, R12, R12
+	VLD1R (R12), [V5.S4]
+	FMOVQ F0, 1504(R25)
+	FMOVQ F0, 1520(R25)
+	FMOVQ F1, 1536(R25)
+	FMOVQ F1, 1552(R25)
+	FMOVQ F2, 1568(R25)
+	FMOVQ F2, 1584(R25)
+	FMOVQ F3, 1600(R25)
+	FMOVQ F3, 1616(R25)
+	FMOVQ F4, 1632(R25)
+	FMOVQ F4, 1648(R25)
+	FMOVQ F5, 1664(R25)
+	FMOVQ F5, 1680(R25)
+	ADD R11<<3, R14, R11
+	MOVD 0(R11), R11
+	CMP R8, R13
+	BNE l14
+	FMOVQ 1504(R25), F0
+	FMOVQ 1520(R25), F1
+	FMOVQ 1568(R25), F2
+	FMOVQ 1584(R25), F3
+	FMOVQ 1632(R25), F4
+	FMOVQ 1648(R25), F5
+	FMOVQ 1536(R25), F6
+	FMOVQ 1552(R25), F7
+	FMOVQ 1600(R25), F8
+	FMOVQ 1616(R25), F9
+	FMOVQ 1664(R25), F10
+	FMOVQ F10, 1920(R25)
+	FMOVQ 1680(R25), F10
+	CLZ R8, R12
+	EOR $63, R12, R12
+	ADD R12<<2, R7, R11
+	FMOVQ 0(R10), F11
+	FMOVQ 16(R10), F12
+	FMOVQ 64(R10), F13
+	FMOVQ 80(R10), F14
+	FMOVQ 128(R10), F15
+	FMOVQ 144(R10), F16
+	FMOVQ 192(R10), F17
+	FMOVQ 208(R10), F18
+	FMOVQ 256(R10), F19
+	FMOVQ 272(R10), F20
+	FMOVQ 320(R10), F21
+	FMOVQ 336(R10), F22
+	VDUP R8, V23.S4
+	FMOVQ 0(R26), F24
+	FMOVQ 16(R26), F25
+	WORD $0x4e381ef8 // and v24 v23 v24
+	WORD $0x4e391ef7 // and v23 v23 v25
+	FMOVQ 0(R26), F25
+	FMOVQ 16(R26), F26
+	WORD $0x6eb98f18 // cmeq v24 v24 v25
+	WORD $0x6eba8ef7 // cmeq v23 v23 v26
+	WORD $0x6e2bdc19 // fmul v25 v0 v11
+	WORD $0x6e2cdc3a // fmul v26 v1 v12
+	WORD $0x6e2ddc5b // fmul v27 v2 v13
+	WORD $0x6e2edc7c // fmul v28 v3 v14
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x4e3cd75a // fadd v26 v26 v28
+	WORD $0x6e2fdc1b // fmul v27 v0 v15
+	WORD $0x6e30dc3c // fmul v28 v1 v16
+	WORD $0x6e31dc5d // fmul v29 v2 v17
+	WORD $0x6e32dc7e // fmul v30 v3 v18
+	WORD $0x4e3dd77b // fadd v27 v27 v29
+	WORD $0x4e3ed79c // fadd v28 v28 v30
+	WORD $0x6e33dc00 // fmul v0 v0 v19
+	WORD $0x6e34dc21 // fmul v1 v1 v20
+	WORD $0x6e35dc42 // fmul v2 v2 v21
+	WORD $0x6e36dc63 // fmul v3 v3 v22
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	FMOVQ 0(R7), F2
+	FMOVQ 16(R7), F3
+	VMOV V24.B16, V4.B16
+	WORD $0x6e621f24 // bsl v4 v25 v2
+	VMOV V23.B16, V2.B16
+	WORD $0x6e631f42 // bsl v2 v26 v3
+	FMOVQ F4, 0(R7)
+	FMOVQ F2, 16(R7)
+	FMOVQ 128(R7), F2
+	FMOVQ 144(R7), F3
+	VMOV V24.B16, V4.B16
+	WORD $0x6e621f64 // bsl v4 v27 v2
+	VMOV V23.B16, V2.B16
+	WORD $0x6e631f82 // bsl v2 v28 v3
+	FMOVQ F4, 128(R7)
+	FMOVQ F2, 144(R7)
+	FMOVQ 256(R7), F2
+	FMOVQ 272(R7), F3
+	VMOV V24.B16, V4.B16
+	WORD $0x6e621c04 // bsl v4 v0 v2
+	VMOV V23.B16, V0.B16
+	WORD $0x6e631c20 // bsl v0 v1 v3
+	FMOVQ F4, 256(R7)
+	FMOVQ F0, 272(R7)
+	WORD $0x6e2bdcc0 // fmul v0 v6 v11
+	WORD $0x6e2cdce1 // fmul v1 v7 v12
+	WORD $0x6e2ddd02 // fmul v2 v8 v13
+	WORD $0x6e2edd23 // fmul v3 v9 v14
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x6e2fdcc2 // fmul v2 v6 v15
+	WORD $0x6e30dce3 // fmul v3 v7 v16
+	WORD $0x6e31dd04 // fmul v4 v8 v17
+	WORD $0x6e32dd25 // fmul v5 v9 v18
+	WORD $0x4e24d442 // fadd v2 v2 v4
+	WORD $0x4e25d463 // fadd v3 v3 v5
+	WORD $0x6e33dcc4 // fmul v4 v6 v19
+	WORD $0x6e34dce5 // fmul v5 v7 v20
+	WORD $0x6e35dd06 // fmul v6 v8 v21
+	WORD $0x6e36dd27 // fmul v7 v9 v22
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 1920(R25), F6
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e2ad4a5 // fadd v5 v5 v10
+	FMOVQ 64(R7), F6
+	FMOVQ 80(R7), F7
+	VMOV V24.B16, V8.B16
+	WORD $0x6e661c08 // bsl v8 v0 v6
+	VMOV V23.B16, V0.B16
+	WORD $0x6e671c20 // bsl v0 v1 v7
+	FMOVQ F8, 64(R7)
+	FMOVQ F0, 80(R7)
+	FMOVQ 192(R7), F0
+	FMOVQ 208(R7), F1
+	VMOV V24.B16, V6.B16
+	WORD $0x6e601c46 // bsl v6 v2 v0
+	VMOV V23.B16, V0.B16
+	WORD $0x6e611c60 // bsl v0 v3 v1
+	FMOVQ F6, 192(R7)
+	FMOVQ F0, 208(R7)
+	FMOVQ 320(R7), F0
+	FMOVQ 336(R7), F1
+	WORD $0x6e601c98 // bsl v24 v4 v0
+	WORD $0x6e611cb7 // bsl v23 v5 v1
+	FMOVQ F24, 320(R7)
+	FMOVQ F23, 336(R7)
+	FMOVQ 1504(R25), F0
+	FMOVQ 1520(R25), F1
+	FMOVQ 1568(R25), F2
+	FMOVQ 1584(R25), F3
+	FMOVQ 1632(R25), F4
+	FMOVQ F4, 2144(R25)
+	FMOVQ 1648(R25), F4
+	FMOVQ 1536(R25), F5
+	FMOVQ 1552(R25), F6
+	FMOVQ 1600(R25), F7
+	FMOVQ 1616(R25), F8
+	FMOVQ 1664(R25), F9
+	FMOVQ 1680(R25), F10
+	CMP R2, R1
+	BGE l16
+l17:
+	LSR $4, R1, R12
+	MOVD $80, R14
+	MUL R14, R12, R12
+	ADD R1, R12, R12
+	LSR $3, R1, R14
+	MOVD 2176(R25), R15
+	ADD R14<<0, R15, R14
+	MOVBU 0(R14), R14
+	MOVD 2112(R25), R15
+	ADD R1<<2, R15, R15
+	MOVD 2080(R25), R19
+	ADD R12<<2, R19, R19
+	ADD R12<<2, R4, R12
+	CMP $0, R14
+	BEQ l15
+	FMOVQ 0(R15), F11
+	FMOVQ 16(R15), F12
+	FMOVQ 1440(R25), F13
+	FMOVQ 1456(R25), F14
+	WORD $0x6ead8d6b // cmeq v11 v11 v13
+	WORD $0x6eae8d8c // cmeq v12 v12 v14
+	FMOVQ 0(R26), F13
+	FMOVQ 16(R26), F14
+	WORD $0x4e2d1d6b // and v11 v11 v13
+	WORD $0x4e2e1d8c // and v12 v12 v14
+	WORD $0x4eac1d6b // orr v11 v11 v12
+	WORD $0x4eb1b96b // addv v11 v11
+	VMOV V11.S[0], R15
+	CMP R14, R15
+	BNE l15
+	ADD R1<<0, R3, R15
+	MOVD 0(R15), R15
+	MOVD $1880844493789993498, R20
+	TST R20, R15
+	BNE l19
+l18:
+	ADD $8, R1, R20
+	FMOVD R14, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R21
+	ADD R21, R5, R5
+	MOVD $217020518514230019, R21
+	TST R21, R15
+	CSEL NE, R20, R6, R6
+	MOVD R20, R1
+	CLZ R14, R14
+	EOR $63, R14, R14
+	ADD R14<<2, R12, R11
+	FMOVQ 0(R19), F11
+	FMOVQ 16(R19), F12
+	FMOVQ 64(R19), F13
+	FMOVQ 80(R19), F14
+	FMOVQ 128(R19), F15
+	FMOVQ 144(R19), F16
+	FMOVQ 192(R19), F17
+	FMOVQ 208(R19), F18
+	FMOVQ 256(R19), F19
+	FMOVQ 272(R19), F20
+	FMOVQ 320(R19), F21
+	FMOVQ 336(R19), F22
+	WORD $0x6e2bdc17 // fmul v23 v0 v11
+	WORD $0x6e2cdc38 // fmul v24 v1 v12
+	WORD $0x6e2ddc59 // fmul v25 v2 v13
+	WORD $0x6e2edc7a // fmul v26 v3 v14
+	WORD $0x4e39d6f7 // fadd v23 v23 v25
+	WORD $0x4e3ad718 // fadd v24 v24 v26
+	WORD $0x6e2fdc19 // fmul v25 v0 v15
+	WORD $0x6e30dc3a // fmul v26 v1 v16
+	WORD $0x6e31dc5b // fmul v27 v2 v17
+	WORD $0x6e32dc7c // fmul v28 v3 v18
+	WORD $0x4e3bd739 // fadd v25 v25 v27
+	WORD $0x4e3cd75a // fadd v26 v26 v28
+	WORD $0x6e33dc1b // fmul v27 v0 v19
+	WORD $0x6e34dc3c // fmul v28 v1 v20
+	WORD $0x6e35dc5d // fmul v29 v2 v21
+	WORD $0x6e36dc7e // fmul v30 v3 v22
+	WORD $0x4e3dd77b // fadd v27 v27 v29
+	WORD $0x4e3ed79c // fadd v28 v28 v30
+	FMOVQ 2144(R25), F29
+	WORD $0x4e3dd77b // fadd v27 v27 v29
+	WORD $0x4e24d79c // fadd v28 v28 v4
+	FMOVQ F23, 0(R12)
+	FMOVQ F24, 16(R12)
+	FMOVQ F25, 128(R12)
+	FMOVQ F26, 144(R12)
+	FMOVQ F27, 256(R12)
+	FMOVQ F28, 272(R12)
+	WORD $0x6e2bdcab // fmul v11 v5 v11
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x4e2dd56b // fadd v11 v11 v13
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x6e2fdcad // fmul v13 v5 v15
+	WORD $0x6e30dcce // fmul v14 v6 v16
+	WORD $0x6e31dcef // fmul v15 v7 v17
+	WORD $0x6e32dd10 // fmul v16 v8 v18
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x6e33dcaf // fmul v15 v5 v19
+	WORD $0x6e34dcd0 // fmul v16 v6 v20
+	WORD $0x6e35dcf1 // fmul v17 v7 v21
+	WORD $0x6e36dd12 // fmul v18 v8 v22
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e2ad610 // fadd v16 v16 v10
+	FMOVQ F11, 64(R12)
+	FMOVQ F12, 80(R12)
+	FMOVQ F13, 192(R12)
+	FMOVQ F14, 208(R12)
+	FMOVQ F15, 320(R12)
+	FMOVQ F16, 336(R12)
+	CMP R2, R1
+	BLT l17
+l16:
+l15:
+	JMP l13
+l14:
+	MOVD R26, R12
+	ADD R13<<3, R12, R12
+	FMOVD 256(R12), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	FMOVQ 2304(R26), F2
+	FMOVQ 2320(R26), F3
+	WORD $0x6ea28c22 // cmeq v2 v1 v2
+	WORD $0x6ea38c03 // cmeq v3 v0 v3
+	VDUP R8, V4.S4
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F6
+	WORD $0x4e251c85 // and v5 v4 v5
+	WORD $0x4e261c84 // and v4 v4 v6
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	WORD $0x6ea68ca5 // cmeq v5 v5 v6
+	WORD $0x6ea78c84 // cmeq v4 v4 v7
+	FMOVQ 1504(R25), F6
+	FMOVQ 1520(R25), F7
+	FMOVQ 1568(R25), F8
+	FMOVQ 1584(R25), F9
+	FMOVQ 1632(R25), F10
+	FMOVQ 1648(R25), F11
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 64(R10), F14
+	FMOVQ 80(R10), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R10), F14
+	FMOVQ 144(R10), F15
+	FMOVQ 192(R10), F16
+	FMOVQ 208(R10), F17
+	WORD $0x6e2edcce // fmul v14 v6 v14
+	WORD $0x6e2fdcef // fmul v15 v7 v15
+	WORD $0x6e30dd10 // fmul v16 v8 v16
+	WORD $0x6e31dd31 // fmul v17 v9 v17
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	FMOVQ 256(R10), F16
+	FMOVQ 272(R10), F17
+	FMOVQ 320(R10), F18
+	FMOVQ 336(R10), F19
+	WORD $0x6e30dcc6 // fmul v6 v6 v16
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x6e32dd08 // fmul v8 v8 v18
+	WORD $0x6e33dd29 // fmul v9 v9 v19
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	VLD1R (R11), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c2a // and v10 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F11
+	WORD $0x4eab9d4a // mul v10 v10 v11
+	WORD $0x4eab9d29 // mul v9 v9 v11
+	FMOVQ 2368(R26), F11
+	WORD $0x4eab854a // add v10 v10 v11
+	WORD $0x4eab8529 // add v9 v9 v11
+	FMOVQ 2384(R26), F11
+	WORD $0x6e2b1d50 // eor v16 v10 v11
+	WORD $0x6e2b1d2b // eor v11 v9 v11
+	WORD $0x4e0a018a // tbl v10 v12 v10
+	WORD $0x4e1001b0 // tbl v16 v13 v16
+	WORD $0x4eb01d4a // orr v10 v10 v16
+	WORD $0x4e090189 // tbl v9 v12 v9
+	WORD $0x4e0b01ab // tbl v11 v13 v11
+	WORD $0x4eab1d29 // orr v9 v9 v11
+	VMOV V2.B16, V11.B16
+	WORD $0x6e6a1d0b // bsl v11 v8 v10
+	VMOV V3.B16, V10.B16
+	WORD $0x6e691d0a // bsl v10 v8 v9
+	ADD $128, R11, R12
+	VLD1R (R12), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c30 // and v16 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F17
+	WORD $0x4eb19e10 // mul v16 v16 v17
+	WORD $0x4eb19d29 // mul v9 v9 v17
+	FMOVQ 2368(R26), F17
+	WORD $0x4eb18610 // add v16 v16 v17
+	WORD $0x4eb18529 // add v9 v9 v17
+	FMOVQ 2384(R26), F17
+	WORD $0x6e311e12 // eor v18 v16 v17
+	WORD $0x6e311d31 // eor v17 v9 v17
+	WORD $0x4e1001d0 // tbl v16 v14 v16
+	WORD $0x4e1201f2 // tbl v18 v15 v18
+	WORD $0x4eb21e10 // orr v16 v16 v18
+	WORD $0x4e0901c9 // tbl v9 v14 v9
+	WORD $0x4e1101f1 // tbl v17 v15 v17
+	WORD $0x4eb11d29 // orr v9 v9 v17
+	VMOV V2.B16, V17.B16
+	WORD $0x6e701d11 // bsl v17 v8 v16
+	VMOV V3.B16, V16.B16
+	WORD $0x6e691d10 // bsl v16 v8 v9
+	ADD $256, R11, R12
+	VLD1R (R12), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c32 // and v18 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F19
+	WORD $0x4eb39e52 // mul v18 v18 v19
+	WORD $0x4eb39d29 // mul v9 v9 v19
+	FMOVQ 2368(R26), F19
+	WORD $0x4eb38652 // add v18 v18 v19
+	WORD $0x4eb38529 // add v9 v9 v19
+	FMOVQ 2384(R26), F19
+	WORD $0x6e331e54 // eor v20 v18 v19
+	WORD $0x6e331d33 // eor v19 v9 v19
+	WORD $0x4e1200d2 // tbl v18 v6 v18
+	WORD $0x4e1400f4 // tbl v20 v7 v20
+	WORD $0x4eb41e52 // orr v18 v18 v20
+	WORD $0x4e0900c9 // tbl v9 v6 v9
+	WORD $0x4e1300f3 // tbl v19 v7 v19
+	WORD $0x4eb31d29 // orr v9 v9 v19
+	VMOV V2.B16, V19.B16
+	WORD $0x6e721d13 // bsl v19 v8 v18
+	VMOV V3.B16, V18.B16
+	WORD $0x6e691d12 // bsl v18 v8 v9
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 64(R10), F20
+	FMOVQ 80(R10), F21
+	WORD $0x6e28dd68 // fmul v8 v11 v8
+	WORD $0x6e29dd49 // fmul v9 v10 v9
+	WORD $0x6e34de34 // fmul v20 v17 v20
+	WORD $0x6e35de15 // fmul v21 v16 v21
+	WORD $0x4e34d508 // fadd v8 v8 v20
+	WORD $0x4e35d529 // fadd v9 v9 v21
+	FMOVQ 128(R10), F20
+	FMOVQ 144(R10), F21
+	FMOVQ 192(R10), F22
+	FMOVQ 208(R10), F23
+	WORD $0x6e34dd74 // fmul v20 v11 v20
+	WORD $0x6e35dd55 // fmul v21 v10 v21
+	WORD $0x6e36de36 // fmul v22 v17 v22
+	WORD $0x6e37de17 // fmul v23 v16 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 256(R10), F22
+	FMOVQ 272(R10), F23
+	FMOVQ 320(R10), F24
+	FMOVQ 336(R10), F25
+	WORD $0x6e36dd6b // fmul v11 v11 v22
+	WORD $0x6e37dd4a // fmul v10 v10 v23
+	WORD $0x6e38de31 // fmul v17 v17 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
+	WORD $0x4e31d56b // fadd v11 v11 v17
+	WORD $0x4e30d54a // fadd v10 v10 v16
+	WORD $0x4e33d56b // fadd v11 v11 v19
+	WORD $0x4e32d54a // fadd v10 v10 v18
+	FMOVQ 1856(R25), F16
+	VMOV V16.B16, V17.B16
+	WORD $0x6e681d91 // bsl v17 v12 v8
+	FMOVQ 1888(R25), F8
+	VMOV V8.B16, V12.B16
+	WORD $0x6e691dac // bsl v12 v13 v9
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F13
+	VMOV V5.B16, V18.B16
+	WORD $0x6e691e32 // bsl v18 v17 v9
+	VMOV V4.B16, V9.B16
+	WORD $0x6e6d1d89 // bsl v9 v12 v13
+	FMOVQ F18, 0(R7)
+	FMOVQ F9, 16(R7)
+	VMOV V16.B16, V9.B16
+	WORD $0x6e741dc9 // bsl v9 v14 v20
+	VMOV V8.B16, V12.B16
+	WORD $0x6e751dec // bsl v12 v15 v21
+	FMOVQ 128(R7), F13
+	FMOVQ 144(R7), F14
+	VMOV V5.B16, V15.B16
+	WORD $0x6e6d1d2f // bsl v15 v9 v13
+	VMOV V4.B16, V9.B16
+	WORD $0x6e6e1d89 // bsl v9 v12 v14
+	FMOVQ F15, 128(R7)
+	FMOVQ F9, 144(R7)
+	VMOV V16.B16, V9.B16
+	WORD $0x6e6b1cc9 // bsl v9 v6 v11
+	VMOV V8.B16, V6.B16
+	WORD $0x6e6a1ce6 // bsl v6 v7 v10
+	FMOVQ 256(R7), F7
+	FMOVQ 272(R7), F10
+	VMOV V5.B16, V11.B16
+	WORD $0x6e671d2b // bsl v11 v9 v7
+	VMOV V4.B16, V7.B16
+	WORD $0x6e6a1cc7 // bsl v7 v6 v10
+	FMOVQ F11, 256(R7)
+	FMOVQ F7, 272(R7)
+	FMOVQ 1536(R25), F6
+	FMOVQ 1552(R25), F7
+	FMOVQ 1600(R25), F9
+	FMOVQ 1616(R25), F10
+	FMOVQ 1664(R25), F11
+	FMOVQ 1680(R25), F12
+	FMOVQ 0(R10), F13
+	FMOVQ 16(R10), F14
+	FMOVQ 64(R10), F15
+	FMOVQ 80(R10), F17
+	WORD $0x6e2ddccd // fmul v13 v6 v13
+	WORD $0x6e2edcee // fmul v14 v7 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x6e31dd51 // fmul v17 v10 v17
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	WORD $0x4e31d5ce // fadd v14 v14 v17
+	FMOVQ 128(R10), F15
+	FMOVQ 144(R10), F17
+	FMOVQ 192(R10), F18
+	FMOVQ 208(R10), F19
+	WORD $0x6e2fdccf // fmul v15 v6 v15
+	WORD $0x6e31dcf1 // fmul v17 v7 v17
+	WORD $0x6e32dd32 // fmul v18 v9 v18
+	WORD $0x6e33dd53 // fmul v19 v10 v19
+	WORD $0x4e32d5ef // fadd v15 v15 v18
+	WORD $0x4e33d631 // fadd v17 v17 v19
+	FMOVQ 256(R10), F18
+	FMOVQ 272(R10), F19
+	FMOVQ 320(R10), F20
+	FMOVQ 336(R10), F21
+	WORD $0x6e32dcc6 // fmul v6 v6 v18
+	WORD $0x6e33dce7 // fmul v7 v7 v19
+	WORD $0x6e34dd29 // fmul v9 v9 v20
+	WORD $0x6e35dd4a // fmul v10 v10 v21
+	WORD $0x4e29d4c6 // fadd v6 v6 v9
+	WORD $0x4e2ad4e7 // fadd v7 v7 v10
+	WORD $0x4e2bd4c6 // fadd v6 v6 v11
+	WORD $0x4e2cd4e7 // fadd v7 v7 v12
+	ADD $64, R11, R12
+	VLD1R (R12), [V9.S4]
+	FMOVQ 2336(R26), F10
+	WORD $0x4e2a1c2b // and v11 v1 v10
+	WORD $0x4e2a1c0a // and v10 v0 v10
+	FMOVQ 2352(R26), F12
+	WORD $0x4eac9d6b // mul v11 v11 v12
+	WORD $0x4eac9d4a // mul v10 v10 v12
+	FMOVQ 2368(R26), F12
+	WORD $0x4eac856b // add v11 v11 v12
+	WORD $0x4eac854a // add v10 v10 v12
+	FMOVQ 2384(R26), F12
+	WORD $0x6e2c1d72 // eor v18 v11 v12
+	WORD $0x6e2c1d4c // eor v12 v10 v12
+	WORD $0x4e0b01ab // tbl v11 v13 v11
+	WORD $0x4e1201d2 // tbl v18 v14 v18
+	WORD $0x4eb21d6b // orr v11 v11 v18
+	WORD $0x4e0a01aa // tbl v10 v13 v10
+	WORD $0x4e0c01cc // tbl v12 v14 v12
+	WORD $0x4eac1d4a // orr v10 v10 v12
+	VMOV V2.B16, V12.B16
+	WORD $0x6e6b1d2c // bsl v12 v9 v11
+	VMOV V3.B16, V11.B16
+	WORD $0x6e6a1d2b // bsl v11 v9 v10
+	ADD $192, R11, R12
+	VLD1R (R12), [V9.S4]
+	FMOVQ 2336(R26), F10
+	WORD $0x4e2a1c32 // and v18 v1 v10
+	WORD $0x4e2a1c0a // and v10 v0 v10
+	FMOVQ 2352(R26), F19
+	WORD $0x4eb39e52 // mul v18 v18 v19
+	WORD $0x4eb39d4a // mul v10 v10 v19
+	FMOVQ 2368(R26), F19
+	WORD $0x4eb38652 // add v18 v18 v19
+	WORD $0x4eb3854a // add v10 v10 v19
+	FMOVQ 2384(R26), F19
+	WORD $0x6e331e54 // eor v20 v18 v19
+	WORD $0x6e331d53 // eor v19 v10 v19
+	WORD $0x4e1201f2 // tbl v18 v15 v18
+	WORD $0x4e140234 // tbl v20 v17 v20
+	WORD $0x4eb41e52 // orr v18 v18 v20
+	WORD $0x4e0a01ea // tbl v10 v15 v10
+	WORD $0x4e130233 // tbl v19 v17 v19
+	WORD $0x4eb31d4a // orr v10 v10 v19
+	VMOV V2.B16, V19.B16
+	WORD $0x6e721d33 // bsl v19 v9 v18
+	VMOV V3.B16, V18.B16
+	WORD $0x6e6a1d32 // bsl v18 v9 v10
+	ADD $320, R11, R12
+	VLD1R (R12), [V9.S4]
+	FMOVQ 2336(R26), F10
+	WORD $0x4e2a1c21 // and v1 v1 v10
+	WORD $0x4e2a1c00 // and v0 v0 v10
+	FMOVQ 2352(R26), F10
+	WORD $0x4eaa9c21 // mul v1 v1 v10
+	WORD $0x4eaa9c00 // mul v0 v0 v10
+	FMOVQ 2368(R26), F10
+	WORD $0x4eaa8421 // add v1 v1 v10
+	WORD $0x4eaa8400 // add v0 v0 v10
+	FMOVQ 2384(R26), F10
+	WORD $0x6e2a1c34 // eor v20 v1 v10
+	WORD $0x6e2a1c0a // eor v10 v0 v10
+	WORD $0x4e0100c1 // tbl v1 v6 v1
+	WORD $0x4e1400f4 // tbl v20 v7 v20
+	WORD $0x4eb41c21 // orr v1 v1 v20
+	WORD $0x4e0000c0 // tbl v0 v6 v0
+	WORD $0x4e0a00ea // tbl v10 v7 v10
+	WORD $0x4eaa1c00 // orr v0 v0 v10
+	WORD $0x6e611d22 // bsl v2 v9 v1
+	WORD $0x6e601d23 // bsl v3 v9 v0
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 64(R10), F9
+	FMOVQ 80(R10), F10
+	WORD $0x6e20dd80 // fmul v0 v12 v0
+	WORD $0x6e21dd61 // fmul v1 v11 v1
+	WORD $0x6e29de69 // fmul v9 v19 v9
+	WORD $0x6e2ade4a // fmul v10 v18 v10
+	WORD $0x4e29d400 // fadd v0 v0 v9
+	WORD $0x4e2ad421 // fadd v1 v1 v10
+	FMOVQ 128(R10), F9
+	FMOVQ 144(R10), F10
+	FMOVQ 192(R10), F20
+	FMOVQ 208(R10), F21
+	WORD $0x6e29dd89 // fmul v9 v12 v9
+	WORD $0x6e2add6a // fmul v10 v11 v10
+	WORD $0x6e34de74 // fmul v20 v19 v20
+	WORD $0x6e35de55 // fmul v21 v18 v21
+	WORD $0x4e34d529 // fadd v9 v9 v20
+	WORD $0x4e35d54a // fadd v10 v10 v21
+	FMOVQ 256(R10), F20
+	FMOVQ 272(R10), F21
+	FMOVQ 320(R10), F22
+	FMOVQ 336(R10), F23
+	WORD $0x6e34dd8c // fmul v12 v12 v20
+	WORD $0x6e35dd6b // fmul v11 v11 v21
+	WORD $0x6e36de73 // fmul v19 v19 v22
+	WORD $0x6e37de52 // fmul v18 v18 v23
+	WORD $0x4e33d58c // fadd v12 v12 v19
+	WORD $0x4e32d56b // fadd v11 v11 v18
+	WORD $0x4e22d582 // fadd v2 v12 v2
+	WORD $0x4e23d563 // fadd v3 v11 v3
+	VMOV V16.B16, V11.B16
+	WORD $0x6e601dab // bsl v11 v13 v0
+	VMOV V8.B16, V0.B16
+	WORD $0x6e611dc0 // bsl v0 v14 v1
+	FMOVQ 64(R7), F1
+	FMOVQ 80(R7), F12
+	VMOV V5.B16, V13.B16
+	WORD $0x6e611d6d // bsl v13 v11 v1
+	VMOV V4.B16, V1.B16
+	WORD $0x6e6c1c01 // bsl v1 v0 v12
+	FMOVQ F13, 64(R7)
+	FMOVQ F1, 80(R7)
+	VMOV V16.B16, V0.B16
+	WORD $0x6e691de0 // bsl v0 v15 v9
+	VMOV V8.B16, V1.B16
+	WORD $0x6e6a1e21 // bsl v1 v17 v10
+	FMOVQ 192(R7), F9
+	FMOVQ 208(R7), F10
+	VMOV V5.B16, V11.B16
+	WORD $0x6e691c0b // bsl v11 v0 v9
+	VMOV V4.B16, V0.B16
+	WORD $0x6e6a1c20 // bsl v0 v1 v10
+	FMOVQ F11, 192(R7)
+	FMOVQ F0, 208(R7)
+	WORD $0x6e621cd0 // bsl v16 v6 v2
+	WORD $0x6e631ce8 // bsl v8 v7 v3
+	FMOVQ 320(R7), F0
+	FMOVQ 336(R7), F1
+	WORD $0x6e601e05 // bsl v5 v16 v0
+	WORD $0x6e611d04 // bsl v4 v8 v1
+	FMOVQ F5, 320(R7)
+	FMOVQ F4, 336(R7)
+	CLZ R13, R12
+	EOR $63, R12, R12
+	ADD R12<<2, R7, R12
+	CMP $0, R13
+	CSEL EQ, R11, R12, R11
+	MOVD $-1, R12
+	CMP R2, R1
+	BGE l25
+l26:
+	LSR $4, R1, R13
+	MOVD $80, R14
+	MUL R14, R13, R13
+	ADD R1, R13, R13
+	LSR $3, R1, R14
+	MOVD 2176(R25), R15
+	ADD R14<<0, R15, R14
+	MOVBU 0(R14), R14
+	MOVD 2112(R25), R15
+	ADD R1<<2, R15, R15
+	MOVD 2080(R25), R19
+	ADD R13<<2, R19, R19
+	ADD R13<<2, R4, R13
+	CMP $0, R14
+	BEQ l24
+	FMOVQ 0(R15), F0
+	FMOVQ 16(R15), F1
+	FMOVQ 1440(R25), F2
+	FMOVQ 1456(R25), F3
+	WORD $0x6ea28c02 // cmeq v2 v0 v2
+	WORD $0x6ea38c23 // cmeq v3 v1 v3
+	FMOVQ 1472(R25), F4
+	FMOVQ 1488(R25), F5
+	WORD $0x6ea48c00 // cmeq v0 v0 v4
+	WORD $0x6ea58c21 // cmeq v1 v1 v5
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
+	WORD $0x4e241c44 // and v4 v2 v4
+	WORD $0x4e251c65 // and v5 v3 v5
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R15
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
+	WORD $0x4e241c00 // and v0 v0 v4
+	WORD $0x4e251c21 // and v1 v1 v5
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R20
+	ORR R20, R15, R21
+	CMP R14, R21
+	BNE l24
+	LSL $8, R12, R21
+	LSR $1, R20, R20
+	AND R15, R20, R20
+	ORR R20, R21, R12
+	CMP $0, R12
+	BEQ l24
+	ADD R1<<0, R3, R20
+	MOVD 0(R20), R20
+	MOVD $1880844493789993498, R21
+	TST R21, R20
+	BNE l28
+l27:
+	ADD $8, R1, R21
+	FMOVD R14, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R14
+	ADD R14, R5, R5
+	MOVD $217020518514230019, R14
+	TST R14, R20
+	CSEL NE, R21, R6, R6
+	MOVD R21, R1
+	MOVD R26, R14
+	ADD R15<<3, R14, R14
+	FMOVD 256(R14), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	FMOVQ 2304(R26), F4
+	FMOVQ 2320(R26), F5
+	WORD $0x6ea48c24 // cmeq v4 v1 v4
+	WORD $0x6ea58c05 // cmeq v5 v0 v5
+	FMOVQ 1504(R25), F6
+	FMOVQ 1520(R25), F7
+	FMOVQ 1568(R25), F8
+	FMOVQ 1584(R25), F9
+	FMOVQ 1632(R25), F10
+	FMOVQ 1648(R25), F11
+	FMOVQ 0(R19), F12
+	FMOVQ 16(R19), F13
+	FMOVQ 64(R19), F14
+	FMOVQ 80(R19), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R19), F14
+	FMOVQ 144(R19), F15
+	FMOVQ 192(R19), F16
+	FMOVQ 208(R19), F17
+	WORD $0x6e2edcce // fmul v14 v6 v14
+	WORD $0x6e2fdcef // fmul v15 v7 v15
+	WORD $0x6e30dd10 // fmul v16 v8 v16
+	WORD $0x6e31dd31 // fmul v17 v9 v17
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	FMOVQ 256(R19), F16
+	FMOVQ 272(R19), F17
+	FMOVQ 320(R19), F18
+	FMOVQ 336(R19), F19
+	WORD $0x6e30dcc6 // fmul v6 v6 v16
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x6e32dd08 // fmul v8 v8 v18
+	WORD $0x6e33dd29 // fmul v9 v9 v19
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	VLD1R (R11), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c2a // and v10 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F11
+	WORD $0x4eab9d4a // mul v10 v10 v11
+	WORD $0x4eab9d29 // mul v9 v9 v11
+	FMOVQ 2368(R26), F11
+	WORD $0x4eab854a // add v10 v10 v11
+	WORD $0x4eab8529 // add v9 v9 v11
+	FMOVQ 2384(R26), F11
+	WORD $0x6e2b1d50 // eor v16 v10 v11
+	WORD $0x6e2b1d2b // eor v11 v9 v11
+	WORD $0x4e0a018a // tbl v10 v12 v10
+	WORD $0x4e1001b0 // tbl v16 v13 v16
+	WORD $0x4eb01d4a // orr v10 v10 v16
+	WORD $0x4e090189 // tbl v9 v12 v9
+	WORD $0x4e0b01ab // tbl v11 v13 v11
+	WORD $0x4eab1d29 // orr v9 v9 v11
+	VMOV V4.B16, V11.B16
+	WORD $0x6e6a1d0b // bsl v11 v8 v10
+	VMOV V5.B16, V10.B16
+	WORD $0x6e691d0a // bsl v10 v8 v9
+	ADD $128, R11, R14
+	VLD1R (R14), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c30 // and v16 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F17
+	WORD $0x4eb19e10 // mul v16 v16 v17
+	WORD $0x4eb19d29 // mul v9 v9 v17
+	FMOVQ 2368(R26), F17
+	WORD $0x4eb18610 // add v16 v16 v17
+	WORD $0x4eb18529 // add v9 v9 v17
+	FMOVQ 2384(R26), F17
+	WORD $0x6e311e12 // eor v18 v16 v17
+	WORD $0x6e311d31 // eor v17 v9 v17
+	WORD $0x4e1001d0 // tbl v16 v14 v16
+	WORD $0x4e1201f2 // tbl v18 v15 v18
+	WORD $0x4eb21e10 // orr v16 v16 v18
+	WORD $0x4e0901c9 // tbl v9 v14 v9
+	WORD $0x4e1101f1 // tbl v17 v15 v17
+	WORD $0x4eb11d29 // orr v9 v9 v17
+	VMOV V4.B16, V17.B16
+	WORD $0x6e701d11 // bsl v17 v8 v16
+	VMOV V5.B16, V16.B16
+	WORD $0x6e691d10 // bsl v16 v8 v9
+	ADD $256, R11, R14
+	VLD1R (R14), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c32 // and v18 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F19
+	WORD $0x4eb39e52 // mul v18 v18 v19
+	WORD $0x4eb39d29 // mul v9 v9 v19
+	FMOVQ 2368(R26), F19
+	WORD $0x4eb38652 // add v18 v18 v19
+	WORD $0x4eb38529 // add v9 v9 v19
+	FMOVQ 2384(R26), F19
+	WORD $0x6e331e54 // eor v20 v18 v19
+	WORD $0x6e331d33 // eor v19 v9 v19
+	WORD $0x4e1200d2 // tbl v18 v6 v18
+	WORD $0x4e1400f4 // tbl v20 v7 v20
+	WORD $0x4eb41e52 // orr v18 v18 v20
+	WORD $0x4e0900c9 // tbl v9 v6 v9
+	WORD $0x4e1300f3 // tbl v19 v7 v19
+	WORD $0x4eb31d29 // orr v9 v9 v19
+	VMOV V4.B16, V19.B16
+	WORD $0x6e721d13 // bsl v19 v8 v18
+	VMOV V5.B16, V18.B16
+	WORD $0x6e691d12 // bsl v18 v8 v9
+	FMOVQ 0(R19), F8
+	FMOVQ 16(R19), F9
+	FMOVQ 64(R19), F20
+	FMOVQ 80(R19), F21
+	WORD $0x6e28dd68 // fmul v8 v11 v8
+	WORD $0x6e29dd49 // fmul v9 v10 v9
+	WORD $0x6e34de34 // fmul v20 v17 v20
+	WORD $0x6e35de15 // fmul v21 v16 v21
+	WORD $0x4e34d508 // fadd v8 v8 v20
+	WORD $0x4e35d529 // fadd v9 v9 v21
+	FMOVQ 128(R19), F20
+	FMOVQ 144(R19), F21
+	FMOVQ 192(R19), F22
+	FMOVQ 208(R19), F23
+	WORD $0x6e34dd74 // fmul v20 v11 v20
+	WORD $0x6e35dd55 // fmul v21 v10 v21
+	WORD $0x6e36de36 // fmul v22 v17 v22
+	WORD $0x6e37de17 // fmul v23 v16 v23
+	WORD $0x4e36d694 // fadd v20 v20 v22
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	FMOVQ 256(R19), F22
+	FMOVQ 272(R19), F23
+	FMOVQ 320(R19), F24
+	FMOVQ 336(R19), F25
+	WORD $0x6e36dd6b // fmul v11 v11 v22
+	WORD $0x6e37dd4a // fmul v10 v10 v23
+	WORD $0x6e38de31 // fmul v17 v17 v24
+	WORD $0x6e39de10 // fmul v16 v16 v25
+	WORD $0x4e31d56b // fadd v11 v11 v17
+	WORD $0x4e30d54a // fadd v10 v10 v16
+	WORD $0x4e33d56b // fadd v11 v11 v19
+	WORD $0x4e32d54a // fadd v10 v10 v18
+	VMOV V2.B16, V16.B16
+	WORD $0x6e681d90 // bsl v16 v12 v8
+	VMOV V3.B16, V8.B16
+	WORD $0x6e691da8 // bsl v8 v13 v9
+	FMOVQ F16, 0(R13)
+	FMOVQ F8, 16(R13)
+	VMOV V2.B16, V8.B16
+	WORD $0x6e741dc8 // bsl v8 v14 v20
+	VMOV V3.B16, V9.B16
+	WORD $0x6e751de9 // bsl v9 v15 v21
+	FMOVQ F8, 128(R13)
+	FMOVQ F9, 144(R13)
+	VMOV V2.B16, V8.B16
+	WORD $0x6e6b1cc8 // bsl v8 v6 v11
+	VMOV V3.B16, V6.B16
+	WORD $0x6e6a1ce6 // bsl v6 v7 v10
+	FMOVQ F8, 256(R13)
+	FMOVQ F6, 272(R13)
+	FMOVQ 1536(R25), F6
+	FMOVQ 1552(R25), F7
+	FMOVQ 1600(R25), F8
+	FMOVQ 1616(R25), F9
+	FMOVQ 1664(R25), F10
+	FMOVQ 1680(R25), F11
+	FMOVQ 0(R19), F12
+	FMOVQ 16(R19), F13
+	FMOVQ 64(R19), F14
+	FMOVQ 80(R19), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R19), F14
+	FMOVQ 144(R19), F15
+	FMOVQ 192(R19), F16
+	FMOVQ 208(R19), F17
+	WORD $0x6e2edcce // fmul v14 v6 v14
+	WORD $0x6e2fdcef // fmul v15 v7 v15
+	WORD $0x6e30dd10 // fmul v16 v8 v16
+	WORD $0x6e31dd31 // fmul v17 v9 v17
+	WORD $0x4e30d5ce // fadd v14 v14 v16
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	FMOVQ 256(R19), F16
+	FMOVQ 272(R19), F17
+	FMOVQ 320(R19), F18
+	FMOVQ 336(R19), F19
+	WORD $0x6e30dcc6 // fmul v6 v6 v16
+	WORD $0x6e31dce7 // fmul v7 v7 v17
+	WORD $0x6e32dd08 // fmul v8 v8 v18
+	WORD $0x6e33dd29 // fmul v9 v9 v19
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	ADD $64, R11, R14
+	VLD1R (R14), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c2a // and v10 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F11
+	WORD $0x4eab9d4a // mul v10 v10 v11
+	WORD $0x4eab9d29 // mul v9 v9 v11
+	FMOVQ 2368(R26), F11
+	WORD $0x4eab854a // add v10 v10 v11
+	WORD $0x4eab8529 // add v9 v9 v11
+	FMOVQ 2384(R26), F11
+	WORD $0x6e2b1d50 // eor v16 v10 v11
+	WORD $0x6e2b1d2b // eor v11 v9 v11
+	WORD $0x4e0a018a // tbl v10 v12 v10
+	WORD $0x4e1001b0 // tbl v16 v13 v16
+	WORD $0x4eb01d4a // orr v10 v10 v16
+	WORD $0x4e090189 // tbl v9 v12 v9
+	WORD $0x4e0b01ab // tbl v11 v13 v11
+	WORD $0x4eab1d29 // orr v9 v9 v11
+	VMOV V4.B16, V11.B16
+	WORD $0x6e6a1d0b // bsl v11 v8 v10
+	VMOV V5.B16, V10.B16
+	WORD $0x6e691d0a // bsl v10 v8 v9
+	ADD $192, R11, R14
+	VLD1R (R14), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c30 // and v16 v1 v9
+	WORD $0x4e291c09 // and v9 v0 v9
+	FMOVQ 2352(R26), F17
+	WORD $0x4eb19e10 // mul v16 v16 v17
+	WORD $0x4eb19d29 // mul v9 v9 v17
+	FMOVQ 2368(R26), F17
+	WORD $0x4eb18610 // add v16 v16 v17
+	WORD $0x4eb18529 // add v9 v9 v17
+	FMOVQ 2384(R26), F17
+	WORD $0x6e311e12 // eor v18 v16 v17
+	WORD $0x6e311d31 // eor v17 v9 v17
+	WORD $0x4e1001d0 // tbl v16 v14 v16
+	WORD $0x4e1201f2 // tbl v18 v15 v18
+	WORD $0x4eb21e10 // orr v16 v16 v18
+	WORD $0x4e0901c9 // tbl v9 v14 v9
+	WORD $0x4e1101f1 // tbl v17 v15 v17
+	WORD $0x4eb11d29 // orr v9 v9 v17
+	VMOV V4.B16, V17.B16
+	WORD $0x6e701d11 // bsl v17 v8 v16
+	VMOV V5.B16, V16.B16
+	WORD $0x6e691d10 // bsl v16 v8 v9
+	ADD $320, R11, R14
+	VLD1R (R14), [V8.S4]
+	FMOVQ 2336(R26), F9
+	WORD $0x4e291c21 // and v1 v1 v9
+	WORD $0x4e291c00 // and v0 v0 v9
+	FMOVQ 2352(R26), F9
+	WORD $0x4ea99c21 // mul v1 v1 v9
+	WORD $0x4ea99c00 // mul v0 v0 v9
+	FMOVQ 2368(R26), F9
+	WORD $0x4ea98421 // add v1 v1 v9
+	WORD $0x4ea98400 // add v0 v0 v9
+	FMOVQ 2384(R26), F9
+	WORD $0x6e291c32 // eor v18 v1 v9
+	WORD $0x6e291c09 // eor v9 v0 v9
+	WORD $0x4e0100c1 // tbl v1 v6 v1
+	WORD $0x4e1200f2 // tbl v18 v7 v18
+	WORD $0x4eb21c21 // orr v1 v1 v18
+	WORD $0x4e0000c0 // tbl v0 v6 v0
+	WORD $0x4e0900e9 // tbl v9 v7 v9
+	WORD $0x4ea91c00 // orr v0 v0 v9
+	WORD $0x6e611d04 // bsl v4 v8 v1
+	WORD $0x6e601d05 // bsl v5 v8 v0
+	FMOVQ 0(R19), F0
+	FMOVQ 16(R19), F1
+	FMOVQ 64(R19), F8
+	FMOVQ 80(R19), F9
+	WORD $0x6e20dd60 // fmul v0 v11 v0
+	WORD $0x6e21dd41 // fmul v1 v10 v1
+	WORD $0x6e28de28 // fmul v8 v17 v8
+	WORD $0x6e29de09 // fmul v9 v16 v9
+	WORD $0x4e28d400 // fadd v0 v0 v8
+	WORD $0x4e29d421 // fadd v1 v1 v9
+	FMOVQ 128(R19), F8
+	FMOVQ 144(R19), F9
+	FMOVQ 192(R19), F18
+	FMOVQ 208(R19), F19
+	WORD $0x6e28dd68 // fmul v8 v11 v8
+	WORD $0x6e29dd49 // fmul v9 v10 v9
+	WORD $0x6e32de32 // fmul v18 v17 v18
+	WORD $0x6e33de13 // fmul v19 v16 v19
+	WORD $0x4e32d508 // fadd v8 v8 v18
+	WORD $0x4e33d529 // fadd v9 v9 v19
+	FMOVQ 256(R19), F18
+	FMOVQ 272(R19), F19
+	FMOVQ 320(R19), F20
+	FMOVQ 336(R19), F21
+	WORD $0x6e32dd6b // fmul v11 v11 v18
+	WORD $0x6e33dd4a // fmul v10 v10 v19
+	WORD $0x6e34de31 // fmul v17 v17 v20
+	WORD $0x6e35de10 // fmul v16 v16 v21
+	WORD $0x4e31d56b // fadd v11 v11 v17
+	WORD $0x4e30d54a // fadd v10 v10 v16
+	WORD $0x4e24d564 // fadd v4 v11 v4
+	WORD $0x4e25d545 // fadd v5 v10 v5
+	VMOV V2.B16, V10.B16
+	WORD $0x6e601d8a // bsl v10 v12 v0
+	VMOV V3.B16, V0.B16
+	WORD $0x6e611da0 // bsl v0 v13 v1
+	FMOVQ F10, 64(R13)
+	FMOVQ F0, 80(R13)
+	VMOV V2.B16, V0.B16
+	WORD $0x6e681dc0 // bsl v0 v14 v8
+	VMOV V3.B16, V1.B16
+	WORD $0x6e691de1 // bsl v1 v15 v9
+	FMOVQ F0, 192(R13)
+	FMOVQ F1, 208(R13)
+	WORD $0x6e641cc2 // bsl v2 v6 v4
+	WORD $0x6e651ce3 // bsl v3 v7 v5
+	FMOVQ F2, 320(R13)
+	FMOVQ F3, 336(R13)
+	CLZ R15, R14
+	EOR $63, R14, R14
+	ADD R14<<2, R13, R13
+	CMP $0, R15
+	CSEL EQ, R11, R13, R11
+	CMP R2, R1
+	BLT l26
+l25:
+l24:
+l13:
+	MOVD 2016(R25), R12
+	MOVD R11, 8(R12)
+	SUB $8, R1, R11
+	LSR $4, R11, R13
+	MOVD $80, R14
+	MUL R14, R13, R13
+	ADD R11, R13, R13
+	LSR $3, R11, R11
+	MOVD 2176(R25), R14
+	ADD R11<<0, R14, R11
+	MOVBU 0(R11), R11
+	ADD R13<<2, R4, R13
+	CLZ R11, R11
+	EOR $63, R11, R11
+	ADD R11<<2, R13, R11
+	MOVD R11, 16(R12)
+	JMP l11
+l12:
+	FMOVQ 2400(R26), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 2400(R26), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 2400(R26), F4
+	VMOV V4.B16, V5.B16
+	MOVD $-1, R11
+	CMP $0, R8
+	BEQ l33
+l34:
+	RBIT R8, R12
+	CLZ R12, R12
+	ADD R12, R0, R13
+	ADD R12<<2, R9, R14
+	MOVW 0(R14), R14
+	ADD R13<<0, R3, R15
+	MOVBU 0(R15), R15
+	MOVD 1984(R25), R19
+	SUB R19, R14, R19
+	CMP $127, R19
+	BHS l36
+l35:
+	ADD R12<<2, R10, R13
+	ADD R12<<2, R7, R12
+	MOVD 2048(R25), R19
+	ADD R14<<3, R19, R19
+	CMP R11, R14
+	BEQ l38
+	MOVD 0(R19), R20
+	VLD1R (R20), [V6.S4]
+	ADD $64, R20, R21
+	VLD1R (R21), [V7.S4]
+	FMOVQ 2416(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 2432(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d01 // orr v1 v8 v7
+	VMOV V6.B16, V0.B16
+	ADD $128, R20, R21
+	VLD1R (R21), [V6.S4]
+	ADD $192, R20, R21
+	VLD1R (R21), [V7.S4]
+	FMOVQ 2416(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 2432(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d03 // orr v3 v8 v7
+	VMOV V6.B16, V2.B16
+	ADD $256, R20, R21
+	VLD1R (R21), [V6.S4]
+	ADD $320, R20, R20
+	VLD1R (R20), [V7.S4]
+	FMOVQ 2416(R26), F8
+	WORD $0x4e0800c8 // tbl v8 v6 v8
+	FMOVQ 2432(R26), F9
+	WORD $0x4e0900e7 // tbl v7 v7 v9
+	WORD $0x4ea71d05 // orr v5 v8 v7
+	VMOV V6.B16, V4.B16
+l38:
+	MOVD R12, 8(R19)
+	ADD $1, R14, R11
+	ADD $256, R13, R14
+	VLD1R (R14), [V6.S4]
+	ADD $320, R13, R14
+	VLD1R (R14), [V7.S4]
+	WORD $0x6e26dc28 // fmul v8 v1 v6
+	WORD $0x6e26dc06 // fmul v6 v0 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x4e29d508 // fadd v8 v8 v9
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	WORD $0x4e25d505 // fadd v5 v8 v5
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	VLD1R (R13), [V6.S4]
+	ADD $64, R13, R14
+	VLD1R (R14), [V7.S4]
+	WORD $0x6e26dc28 // fmul v8 v1 v6
+	WORD $0x6e26dc06 // fmul v6 v0 v6
+	WORD $0x6e27dc69 // fmul v9 v3 v7
+	WORD $0x6e27dc47 // fmul v7 v2 v7
+	WORD $0x4e29d508 // fadd v8 v8 v9
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $128, R13, R14
+	VLD1R (R14), [V7.S4]
+	ADD $192, R13, R14
+	VLD1R (R14), [V9.S4]
+	WORD $0x6e27dc2a // fmul v10 v1 v7
+	WORD $0x6e27dc07 // fmul v7 v0 v7
+	WORD $0x6e29dc6b // fmul v11 v3 v9
+	WORD $0x6e29dc49 // fmul v9 v2 v9
+	WORD $0x4e2bd543 // fadd v3 v10 v11
+	WORD $0x4e29d4e2 // fadd v2 v7 v9
+	VMOV V8.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	TST $16, R15
+	BNE l40
+l39:
+	FMOVS F1, 0(R12)
+	ADD $64, R12, R13
+	VST1 V1.S[1], (R13)
+	FMOVS F3, 128(R12)
+	ADD $192, R12, R13
+	VST1 V3.S[1], (R13)
+	FMOVS F5, 256(R12)
+	ADD $320, R12, R12
+	VST1 V5.S[1], (R12)
+	SUB $1, R8, R27
+	AND R27, R8, R8
+	CMP $0, R8
+	BNE l34
+l33:
+l11:
+	MOVD 1824(R25), R0
+	CMP R0, R1
+	BLT l4
+	CMP $0, R6
+	BEQ l42
+	MOVD 1824(R25), R0
+	CMP R6, R0
+	CSEL LT, R0, R6, R0
+	MOVD 1952(R25), R1
+	MOVD 120(R1), R1
+	SUB $1, R0, R0
+	MOVD 1792(R25), R2
+	LSR $3, R2, R6
+	ADD R6<<3, R1, R6
+	LSR $3, R0, R7
+	ADD R7<<3, R1, R1
+	MOVD 0(R6), R7
+	AND $7, R2, R2
+	LSL $3, R2, R2
+	MOVD $-1, R8
+	LSL R2, R8, R2
+	BIC R2, R7, R2
+	MOVD 0(R1), R7
+	AND $7, R0, R0
+	LSL $3, R0, R0
+	MOVD $-256, R8
+	LSL R0, R8, R0
+	AND R0, R7, R0
+	MOVD R6, R7
+	MOVD $-217020518514230020, R8
+l43:
+	MOVD 0(R7), R9
+	AND R8, R9, R9
+	MOVD R9, 0(R7)
+	ADD $8, R7, R7
+	CMP R7, R1
+	BHS l43
+	MOVD 0(R6), R7
+	ORR R2, R7, R2
+	MOVD R2, 0(R6)
+	MOVD 0(R1), R2
+	ORR R0, R2, R0
+	MOVD R0, 0(R1)
+l42:
+	MOVD 1760(R25), R0
+	ADD $8, R0, R0
+	MOVD R0, 1760(R25)
+	MOVD 1728(R25), R0
+	MOVD 1760(R25), R1
+	CMP R0, R1
+	BLO l2
+l1:
+	MOVD R5, ret+32(FP)
+	RET
+l6:
+	MOVD $1157442765409226768, R13
+	TST R13, R12
+	BEQ l7
+	MOVD $1, R11
+l7:
+	MOVD $144680345676153346, R13
+	TST R13, R12
+	BEQ l8
+	MOVD 1952(R25), R13
+	MOVD 120(R13), R13
+	ADD R0<<0, R13, R13
+	FMOVD 0(R13), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
@@ -137,36 +1487,29 @@ l8:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x4e211c41 // and v1 v2 v1
 	WORD $0x4e201c60 // and v0 v3 v0
-	LSR R14, R10, R15
-	VDUP R15, V2.S4
-	FMOVQ 0(R26), F3
-	FMOVQ 16(R26), F4
-	WORD $0x4e231c43 // and v3 v2 v3
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 0(R26), F4
-	FMOVQ 16(R26), F5
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	WORD $0x6ea58c42 // cmeq v2 v2 v5
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4e221c00 // and v0 v0 v2
 	FMOVQ 0(R26), F2
 	FMOVQ 16(R26), F3
 	WORD $0x4e221c22 // and v2 v1 v2
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R15
-	CMP $0, R15
+	VMOV V2.S[0], R13
+	CMP $0, R13
 	BEQ l9
-	MOVD 144(R0), R15
+	LSR $4, R0, R13
+	MOVD 1952(R25), R14
+	MOVD 144(R14), R15
 	MOVD $384, R19
-	MADD R2, R15, R19, R15
-	ADD R14<<2, R15, R15
-	MOVD 192(R0), R19
-	ADD R2<<8, R19, R19
-	ADD R14<<2, R19, R19
-	FMOVQ 0(R19), F2
-	FMOVQ 16(R19), F3
+	MADD R13, R15, R19, R13
+	AND $15, R0, R15
+	ADD R15<<2, R13, R13
+	LSR $4, R0, R15
+	MOVD 192(R14), R14
+	ADD R15<<8, R14, R14
+	AND $15, R0, R15
+	ADD R15<<2, R14, R14
+	FMOVQ 0(R14), F2
+	FMOVQ 16(R14), F3
 	FMOVQ 32(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -263,12 +1606,12 @@ l8:
 	WORD $0x6e231d63 // eor v3 v11 v3
 	WORD $0x6e221d02 // eor v2 v8 v2
 	WORD $0x6e231d23 // eor v3 v9 v3
-	FMOVQ 64(R19), F4
-	FMOVQ 80(R19), F5
-	FMOVQ 128(R19), F6
-	FMOVQ 144(R19), F7
-	FMOVQ 192(R19), F8
-	FMOVQ 208(R19), F9
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 128(R14), F6
+	FMOVQ 144(R14), F7
+	FMOVQ 192(R14), F8
+	FMOVQ 208(R14), F9
 	WORD $0x6e24dc4a // fmul v10 v2 v4
 	WORD $0x6e25dc6b // fmul v11 v3 v5
 	WORD $0x6e24dd84 // fmul v4 v12 v4
@@ -285,116 +1628,73 @@ l8:
 	WORD $0x6e27dc63 // fmul v3 v3 v7
 	WORD $0x4e22d502 // fadd v2 v8 v2
 	WORD $0x4e23d523 // fadd v3 v9 v3
-	FMOVQ 0(R15), F6
-	FMOVQ 16(R15), F7
+	FMOVQ 0(R13), F6
+	FMOVQ 16(R13), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661d48 // bsl v8 v10 v6
 	VMOV V0.B16, V6.B16
 	WORD $0x6e671d66 // bsl v6 v11 v7
-	FMOVQ F8, 0(R15)
-	FMOVQ F6, 16(R15)
-	FMOVQ 64(R15), F6
-	FMOVQ 80(R15), F7
+	FMOVQ F8, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ 64(R13), F6
+	FMOVQ 80(R13), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661c88 // bsl v8 v4 v6
 	VMOV V0.B16, V4.B16
 	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 64(R15)
-	FMOVQ F4, 80(R15)
-	FMOVQ 128(R15), F4
-	FMOVQ 144(R15), F5
+	FMOVQ F8, 64(R13)
+	FMOVQ F4, 80(R13)
+	FMOVQ 128(R13), F4
+	FMOVQ 144(R13), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x6e641d86 // bsl v6 v12 v4
 	VMOV V0.B16, V4.B16
 	WORD $0x6e651da4 // bsl v4 v13 v5
-	FMOVQ F6, 128(R15)
-	FMOVQ F4, 144(R15)
-	FMOVQ 192(R15), F4
-	FMOVQ 208(R15), F5
+	FMOVQ F6, 128(R13)
+	FMOVQ F4, 144(R13)
+	FMOVQ 192(R13), F4
+	FMOVQ 208(R13), F5
 	WORD $0x6e641c41 // bsl v1 v2 v4
 	WORD $0x6e651c60 // bsl v0 v3 v5
-	FMOVQ F1, 192(R15)
-	FMOVQ F0, 208(R15)
+	FMOVQ F1, 192(R13)
+	FMOVQ F0, 208(R13)
 l9:
-	ADD $8, R14, R14
-	CMP $16, R14
-	BLT l8
-l7:
-l6:
+l8:
 	MOVD $578721382704613384, R13
 	TST R13, R12
 	BEQ l10
-	MOVD 120(R0), R13
-	ADD R2<<4, R13, R13
-	MOVD $0, R14
-	CMP $16, R14
-	BGE l11
-l12:
-	ADD R14<<0, R13, R15
-	FMOVD 0(R15), F0
+	LSR $4, R0, R13
+	MOVD 1952(R25), R14
+	MOVD 144(R14), R15
+	MOVD $384, R19
+	MADD R13, R15, R19, R13
+	AND $15, R0, R15
+	ADD R15<<2, R13, R13
+	LSR $4, R0, R15
+	MOVD 216(R14), R19
+	ADD R15<<7, R19, R15
+	AND $15, R0, R19
+	ADD R19<<2, R15, R15
+	MOVD 120(R14), R14
+	ADD R0<<0, R14, R14
+	FMOVD 0(R14), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
-	MOVD 144(R0), R15
-	MOVD $384, R19
-	MADD R2, R15, R19, R15
-	ADD R14<<2, R15, R15
-	MOVD 216(R0), R19
-	ADD R2<<7, R19, R19
-	ADD R14<<2, R19, R19
-	WORD $0x4f3c5422 // shl #28 v2 v1
-	WORD $0x4f3c5403 // shl #28 v3 v0
-	WORD $0x4f210442 // sshr #31 v2 v2
-	WORD $0x4f210463 // sshr #31 v3 v3
-	FMOVQ 256(R15), F4
-	FMOVQ 272(R15), F5
-	FMOVQ 0(R15), F6
-	FMOVQ 16(R15), F7
-	FMOVQ 0(R19), F8
-	FMOVQ 16(R19), F9
-	FMOVQ 128(R15), F10
-	FMOVQ 144(R15), F11
-	FMOVQ 64(R19), F12
-	FMOVQ 80(R19), F13
-	WORD $0x6e28dcc6 // fmul v6 v6 v8
-	WORD $0x6e29dce7 // fmul v7 v7 v9
-	WORD $0x6e2cdd48 // fmul v8 v10 v12
-	WORD $0x6e2ddd69 // fmul v9 v11 v13
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4ea6d484 // fsub v4 v4 v6
-	WORD $0x4ea7d4a5 // fsub v5 v5 v7
-	FMOVQ 256(R15), F6
-	FMOVQ 272(R15), F7
-	WORD $0x6e661c82 // bsl v2 v4 v6
-	WORD $0x6e671ca3 // bsl v3 v5 v7
-	FMOVQ 0(R15), F4
-	FMOVQ 16(R15), F5
-	FMOVQ 128(R15), F6
-	FMOVQ 144(R15), F7
-	ADD R14<<2, R25, R20
-	FMOVQ F4, 1088(R20)
-	FMOVQ F5, 1104(R20)
-	ADD R14<<2, R25, R20
-	FMOVQ F6, 1216(R20)
-	FMOVQ F7, 1232(R20)
-	ADD R14<<2, R25, R20
-	FMOVQ F2, 1344(R20)
-	FMOVQ F3, 1360(R20)
 	WORD $0x4f3c5421 // shl #28 v1 v1
 	WORD $0x4f3c5400 // shl #28 v0 v0
 	WORD $0x4f210421 // sshr #31 v1 v1
 	WORD $0x4f210400 // sshr #31 v0 v0
-	FMOVQ 320(R15), F2
-	FMOVQ 336(R15), F3
-	FMOVQ 64(R15), F4
-	FMOVQ 80(R15), F5
-	FMOVQ 0(R19), F6
-	FMOVQ 16(R19), F7
-	FMOVQ 192(R15), F8
-	FMOVQ 208(R15), F9
-	FMOVQ 64(R19), F10
-	FMOVQ 80(R19), F11
+	FMOVQ 256(R13), F2
+	FMOVQ 272(R13), F3
+	FMOVQ 0(R13), F4
+	FMOVQ 16(R13), F5
+	FMOVQ 0(R15), F6
+	FMOVQ 16(R15), F7
+	FMOVQ 128(R13), F8
+	FMOVQ 144(R13), F9
+	FMOVQ 64(R15), F10
+	FMOVQ 80(R15), F11
 	WORD $0x6e26dc84 // fmul v4 v4 v6
 	WORD $0x6e27dca5 // fmul v5 v5 v7
 	WORD $0x6e2add06 // fmul v6 v8 v10
@@ -403,1850 +1703,712 @@ l12:
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
 	WORD $0x4ea4d442 // fsub v2 v2 v4
 	WORD $0x4ea5d463 // fsub v3 v3 v5
-	FMOVQ 320(R15), F4
-	FMOVQ 336(R15), F5
+	FMOVQ 256(R13), F4
+	FMOVQ 272(R13), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x6e641c46 // bsl v6 v2 v4
+	VMOV V0.B16, V2.B16
+	WORD $0x6e651c62 // bsl v2 v3 v5
+	FMOVQ 0(R13), F3
+	FMOVQ 16(R13), F4
+	FMOVQ 128(R13), F5
+	FMOVQ 144(R13), F7
+	FMOVQ F3, 1056(R25)
+	FMOVQ F4, 1072(R25)
+	FMOVQ F5, 1184(R25)
+	FMOVQ F7, 1200(R25)
+	FMOVQ F6, 1312(R25)
+	FMOVQ F2, 1328(R25)
+	FMOVQ 320(R13), F2
+	FMOVQ 336(R13), F3
+	FMOVQ 64(R13), F4
+	FMOVQ 80(R13), F5
+	FMOVQ 0(R15), F6
+	FMOVQ 16(R15), F7
+	FMOVQ 192(R13), F8
+	FMOVQ 208(R13), F9
+	FMOVQ 64(R15), F10
+	FMOVQ 80(R15), F11
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e27dca5 // fmul v5 v5 v7
+	WORD $0x6e2add06 // fmul v6 v8 v10
+	WORD $0x6e2bdd27 // fmul v7 v9 v11
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4ea4d442 // fsub v2 v2 v4
+	WORD $0x4ea5d463 // fsub v3 v3 v5
+	FMOVQ 320(R13), F4
+	FMOVQ 336(R13), F5
 	WORD $0x6e641c41 // bsl v1 v2 v4
 	WORD $0x6e651c60 // bsl v0 v3 v5
-	FMOVQ 64(R15), F2
-	FMOVQ 80(R15), F3
-	FMOVQ 192(R15), F4
-	FMOVQ 208(R15), F5
-	ADD R14<<2, R25, R15
-	FMOVQ F2, 1152(R15)
-	FMOVQ F3, 1168(R15)
-	ADD R14<<2, R25, R15
-	FMOVQ F4, 1280(R15)
-	FMOVQ F5, 1296(R15)
-	ADD R14<<2, R25, R15
-	FMOVQ F1, 1408(R15)
-	FMOVQ F0, 1424(R15)
-	ADD $8, R14, R14
-	CMP $16, R14
-	BLT l12
-l11:
-	ADD $1088, R25, R11
+	FMOVQ 64(R13), F2
+	FMOVQ 80(R13), F3
+	FMOVQ 192(R13), F4
+	FMOVQ 208(R13), F5
+	FMOVQ F2, 1120(R25)
+	FMOVQ F3, 1136(R25)
+	FMOVQ F4, 1248(R25)
+	FMOVQ F5, 1264(R25)
+	FMOVQ F1, 1376(R25)
+	FMOVQ F0, 1392(R25)
+	ADD $1056, R25, R10
 l10:
-	MOVD $1157442765409226768, R13
-	TST R13, R12
-	BNE l14
-l13:
-l5:
-	FMOVD R10, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R13
-	ADD R13, R4, R4
-	ADD $1, R2, R13
-	MOVD R13, R5
-	MOVD $217020518514230019, R14
-	TST R14, R12
-	CSEL NE, R13, R7, R7
-	MOVD 72(R0), R12
-	ADD R2<<6, R12, R12
-	MOVD 168(R0), R13
-	MOVD $384, R14
-	MADD R2, R13, R14, R13
-	CMP $0, R8
-	BNE l16
-	EOR R9, R10, R8
-	FMOVQ 0(R12), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 1056(R25), F2
-	FMOVQ 1072(R25), F3
-	WORD $0x6ea28400 // sub v0 v0 v2
-	WORD $0x6ea38421 // sub v1 v1 v3
-	FMOVQ 256(R26), F2
-	WORD $0x4ea03440 // cmgt v0 v2 v0
-	WORD $0x4ea13441 // cmgt v1 v2 v1
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R9
-	FMOVQ 32(R12), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 1056(R25), F2
-	FMOVQ 1072(R25), F3
-	WORD $0x6ea28400 // sub v0 v0 v2
-	WORD $0x6ea38421 // sub v1 v1 v3
-	FMOVQ 256(R26), F2
-	WORD $0x4ea03440 // cmgt v0 v2 v0
-	WORD $0x4ea13441 // cmgt v1 v2 v1
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R14
-	LSL $8, R14, R14
-	ORR R9, R14, R9
-	BIC R9, R10, R9
-	CMP $0, R9
-	BNE l17
-	CMP $0, R6
-	BLT l19
-l18:
-	AND R10, R6, R9
-	CMP R1, R5
-	CSEL LT, R5, R1, R14
-	MOVD 96(R0), R15
-	ADD R14<<1, R15, R15
-	MOVD 72(R0), R19
-	ADD R14<<6, R19, R14
-	FMOVQ 0(R14), F0
-	FMOVQ 16(R14), F1
-	MOVBU 0(R15), R19
-	MOVD R26, R20
-	ADD R19<<3, R20, R20
-	FMOVD 272(R20), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2320(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2336(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2352(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2368(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c00 // cmeq v0 v0 v3
-	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R20
-	BIC R20, R19, R19
-	FMOVD R19, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R20
-	ADD $5, R20, R20
-	FMOVQ 32(R14), F0
-	FMOVQ 48(R14), F1
-	MOVBU 1(R15), R14
-	MOVD R26, R15
-	ADD R14<<3, R15, R15
-	FMOVD 272(R15), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2320(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2336(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2352(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2368(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c00 // cmeq v0 v0 v3
-	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R15
-	BIC R15, R14, R14
-	LSL $8, R14, R15
-	ORR R19, R15, R15
-	FMOVD R14, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R14
-	ADD $5, R14, R14
-	ORR R20, R14, R14
-	MOVD $-1, R19
-	TST $8, R14
-	CSEL NE, R19, R15, R6
-	TST $255, R10
-	BEQ l20
-	AND $255, R10, R14
-	AND $255, R9, R15
-	RBIT R14, R19
-	CLZ R19, R19
-	ADD R19<<2, R12, R19
-	MOVW 0(R19), R19
-	ADD R19<<3, R3, R20
-	MOVD 0(R20), R20
-	VLD1R (R20), [V0.S4]
-	VMOV V0.B16, V1.B16
-	ADD $64, R20, R21
-	VLD1R (R21), [V2.S4]
-	VMOV V2.B16, V3.B16
-	ADD $128, R20, R21
-	VLD1R (R21), [V4.S4]
-	VMOV V4.B16, V5.B16
-	ADD $192, R20, R21
-	VLD1R (R21), [V6.S4]
-	VMOV V6.B16, V7.B16
-	ADD $256, R20, R21
-	VLD1R (R21), [V8.S4]
-	VMOV V8.B16, V9.B16
-	ADD $320, R20, R20
-	VLD1R (R20), [V10.S4]
-	VMOV V10.B16, V11.B16
-	CMP $0, R15
-	BEQ l21
-l22:
-	RBIT R15, R20
-	CLZ R20, R20
-	ADD R20<<2, R12, R21
-	MOVW 0(R21), R21
-	MOVD R26, R22
-	ADD R20<<5, R22, R22
-	FMOVQ 2384(R22), F12
-	FMOVQ 2400(R22), F13
-	ADD R21<<3, R3, R22
-	CMP R19, R21
-	BLE l24
-	MOVD $-1, R23
-	LSL R20, R23, R20
-	BIC R20, R14, R20
-	CLZ R20, R20
-	EOR $63, R20, R20
-	ADD R20<<2, R13, R23
-	MOVD R23, 0(R22)
-	ADD R20<<2, R11, R23
-	VLD1R (R23), [V14.S4]
-	ADD R20<<2, R11, R23
-	ADD $64, R23, R23
-	VLD1R (R23), [V15.S4]
-	WORD $0x6e2edc30 // fmul v16 v1 v14
-	WORD $0x6e2edc11 // fmul v17 v0 v14
-	WORD $0x6e2fdcb2 // fmul v18 v5 v15
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e2edc72 // fmul v18 v3 v14
-	WORD $0x6e2edc4e // fmul v14 v2 v14
-	WORD $0x6e2fdcf3 // fmul v19 v7 v15
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R20<<2, R11, R23
-	ADD $128, R23, R23
-	VLD1R (R23), [V15.S4]
-	ADD R20<<2, R11, R23
-	ADD $192, R23, R23
-	VLD1R (R23), [V19.S4]
-	WORD $0x6e2fdc34 // fmul v20 v1 v15
-	WORD $0x6e2fdc15 // fmul v21 v0 v15
-	WORD $0x6e33dcb6 // fmul v22 v5 v19
-	WORD $0x6e33dc97 // fmul v23 v4 v19
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x6e2fdc76 // fmul v22 v3 v15
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e33dcf7 // fmul v23 v7 v19
-	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R20<<2, R11, R23
-	ADD $256, R23, R23
-	VLD1R (R23), [V19.S4]
-	ADD R20<<2, R11, R20
-	ADD $320, R20, R20
-	VLD1R (R20), [V23.S4]
-	WORD $0x6e33dc38 // fmul v24 v1 v19
-	WORD $0x6e33dc19 // fmul v25 v0 v19
-	WORD $0x6e37dcba // fmul v26 v5 v23
-	WORD $0x6e37dc9b // fmul v27 v4 v23
-	WORD $0x4e3ad718 // fadd v24 v24 v26
-	WORD $0x4e3bd739 // fadd v25 v25 v27
-	WORD $0x4e29d718 // fadd v24 v24 v9
-	WORD $0x4e28d739 // fadd v25 v25 v8
-	WORD $0x6e33dc7a // fmul v26 v3 v19
-	WORD $0x6e33dc53 // fmul v19 v2 v19
-	WORD $0x6e37dcfb // fmul v27 v7 v23
-	WORD $0x6e37dcd7 // fmul v23 v6 v23
-	WORD $0x4e3bd75a // fadd v26 v26 v27
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	WORD $0x4e2bd757 // fadd v23 v26 v11
-	WORD $0x4e2ad673 // fadd v19 v19 v10
-	VMOV V12.B16, V26.B16
-	WORD $0x6e611e1a // bsl v26 v16 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601e30 // bsl v16 v17 v0
-	VMOV V26.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x6e631e50 // bsl v16 v18 v3
-	VMOV V13.B16, V17.B16
-	WORD $0x6e621dd1 // bsl v17 v14 v2
-	VMOV V16.B16, V3.B16
-	VMOV V17.B16, V2.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e651e8e // bsl v14 v20 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641eb0 // bsl v16 v21 v4
-	VMOV V14.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e671ece // bsl v14 v22 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661df0 // bsl v16 v15 v6
-	VMOV V14.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e691f0e // bsl v14 v24 v9
-	VMOV V13.B16, V15.B16
-	WORD $0x6e681f2f // bsl v15 v25 v8
-	VMOV V14.B16, V9.B16
-	VMOV V15.B16, V8.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e6b1eee // bsl v14 v23 v11
-	VMOV V13.B16, V15.B16
-	WORD $0x6e6a1e6f // bsl v15 v19 v10
-	VMOV V14.B16, V11.B16
-	VMOV V15.B16, V10.B16
-	JMP l23
-l24:
-	MOVD 0(R22), R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e611dcf // bsl v15 v14 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601dd0 // bsl v16 v14 v0
-	VMOV V15.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	ADD $64, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e631dcf // bsl v15 v14 v3
-	VMOV V13.B16, V16.B16
-	WORD $0x6e621dd0 // bsl v16 v14 v2
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V2.B16
-	ADD $128, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e651dcf // bsl v15 v14 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641dd0 // bsl v16 v14 v4
-	VMOV V15.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	ADD $192, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e671dcf // bsl v15 v14 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661dd0 // bsl v16 v14 v6
-	VMOV V15.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	ADD $256, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e691dcf // bsl v15 v14 v9
-	VMOV V13.B16, V16.B16
-	WORD $0x6e681dd0 // bsl v16 v14 v8
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V8.B16
-	ADD $320, R20, R20
-	VLD1R (R20), [V14.S4]
-	WORD $0x6e6b1dcc // bsl v12 v14 v11
-	WORD $0x6e6a1dcd // bsl v13 v14 v10
-	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V10.B16
-l23:
-	MOVD R21, R19
-	SUB $1, R15, R27
-	AND R27, R15, R15
-	CMP $0, R15
-	BNE l22
-l21:
-	ADD R19<<3, R3, R15
-	CLZ R14, R19
-	EOR $63, R19, R19
-	ADD R19<<2, R13, R19
-	MOVD R19, 8(R15)
-	CMP $0, R8
-	BNE l27
-l26:
-	FMOVQ 0(R11), F12
-	FMOVQ 16(R11), F13
-	FMOVQ 64(R11), F14
-	FMOVQ 80(R11), F15
-	WORD $0x6e2cdc30 // fmul v16 v1 v12
-	WORD $0x6e2ddc11 // fmul v17 v0 v13
-	WORD $0x6e2edcb2 // fmul v18 v5 v14
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ F16, 0(R13)
-	FMOVQ F17, 16(R13)
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc4d // fmul v13 v2 v13
-	WORD $0x6e2edcee // fmul v14 v7 v14
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 64(R13)
-	FMOVQ F13, 80(R13)
-	FMOVQ 128(R11), F12
-	FMOVQ 144(R11), F13
-	FMOVQ 192(R11), F14
-	FMOVQ 208(R11), F15
-	WORD $0x6e2cdc30 // fmul v16 v1 v12
-	WORD $0x6e2ddc11 // fmul v17 v0 v13
-	WORD $0x6e2edcb2 // fmul v18 v5 v14
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ F16, 128(R13)
-	FMOVQ F17, 144(R13)
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc4d // fmul v13 v2 v13
-	WORD $0x6e2edcee // fmul v14 v7 v14
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 192(R13)
-	FMOVQ F13, 208(R13)
-	FMOVQ 256(R11), F12
-	FMOVQ 272(R11), F13
-	FMOVQ 320(R11), F14
-	FMOVQ 336(R11), F15
-	WORD $0x6e2cdc21 // fmul v1 v1 v12
-	WORD $0x6e2ddc00 // fmul v0 v0 v13
-	WORD $0x6e2edca5 // fmul v5 v5 v14
-	WORD $0x6e2fdc84 // fmul v4 v4 v15
-	WORD $0x4e25d421 // fadd v1 v1 v5
-	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	FMOVQ F1, 256(R13)
-	FMOVQ F0, 272(R13)
-	WORD $0x6e2cdc60 // fmul v0 v3 v12
-	WORD $0x6e2ddc41 // fmul v1 v2 v13
-	WORD $0x6e2edce2 // fmul v2 v7 v14
-	WORD $0x6e2fdcc3 // fmul v3 v6 v15
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e2bd400 // fadd v0 v0 v11
-	WORD $0x4e2ad421 // fadd v1 v1 v10
-	FMOVQ F0, 320(R13)
-	FMOVQ F1, 336(R13)
-l25:
-l20:
-	TST $65280, R10
-	BEQ l28
-	AND $65280, R10, R14
-	AND $65280, R9, R15
-	RBIT R14, R19
-	CLZ R19, R19
-	ADD R19<<2, R12, R19
-	MOVW 0(R19), R19
-	ADD R19<<3, R3, R20
-	MOVD 0(R20), R20
-	VLD1R (R20), [V0.S4]
-	VMOV V0.B16, V1.B16
-	ADD $64, R20, R21
-	VLD1R (R21), [V2.S4]
-	VMOV V2.B16, V3.B16
-	ADD $128, R20, R21
-	VLD1R (R21), [V4.S4]
-	VMOV V4.B16, V5.B16
-	ADD $192, R20, R21
-	VLD1R (R21), [V6.S4]
-	VMOV V6.B16, V7.B16
-	ADD $256, R20, R21
-	VLD1R (R21), [V8.S4]
-	VMOV V8.B16, V9.B16
-	ADD $320, R20, R20
-	VLD1R (R20), [V10.S4]
-	VMOV V10.B16, V11.B16
-	CMP $0, R15
-	BEQ l29
-l30:
-	RBIT R15, R20
-	CLZ R20, R20
-	ADD R20<<2, R12, R21
-	MOVW 0(R21), R21
-	SUB $8, R20, R22
-	MOVD R26, R23
-	ADD R22<<5, R23, R22
-	FMOVQ 2384(R22), F12
-	FMOVQ 2400(R22), F13
-	ADD R21<<3, R3, R22
-	CMP R19, R21
-	BLE l32
-	MOVD $-1, R23
-	LSL R20, R23, R20
-	BIC R20, R14, R20
-	CLZ R20, R20
-	EOR $63, R20, R20
-	ADD R20<<2, R13, R23
-	MOVD R23, 0(R22)
-	ADD R20<<2, R11, R23
-	VLD1R (R23), [V14.S4]
-	ADD R20<<2, R11, R23
-	ADD $64, R23, R23
-	VLD1R (R23), [V15.S4]
-	WORD $0x6e2edc30 // fmul v16 v1 v14
-	WORD $0x6e2edc11 // fmul v17 v0 v14
-	WORD $0x6e2fdcb2 // fmul v18 v5 v15
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e2edc72 // fmul v18 v3 v14
-	WORD $0x6e2edc4e // fmul v14 v2 v14
-	WORD $0x6e2fdcf3 // fmul v19 v7 v15
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R20<<2, R11, R23
-	ADD $128, R23, R23
-	VLD1R (R23), [V15.S4]
-	ADD R20<<2, R11, R23
-	ADD $192, R23, R23
-	VLD1R (R23), [V19.S4]
-	WORD $0x6e2fdc34 // fmul v20 v1 v15
-	WORD $0x6e2fdc15 // fmul v21 v0 v15
-	WORD $0x6e33dcb6 // fmul v22 v5 v19
-	WORD $0x6e33dc97 // fmul v23 v4 v19
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	WORD $0x6e2fdc76 // fmul v22 v3 v15
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e33dcf7 // fmul v23 v7 v19
-	WORD $0x6e33dcd3 // fmul v19 v6 v19
-	WORD $0x4e37d6d6 // fadd v22 v22 v23
-	WORD $0x4e33d5ef // fadd v15 v15 v19
-	ADD R20<<2, R11, R23
-	ADD $256, R23, R23
-	VLD1R (R23), [V19.S4]
-	ADD R20<<2, R11, R20
-	ADD $320, R20, R20
-	VLD1R (R20), [V23.S4]
-	WORD $0x6e33dc38 // fmul v24 v1 v19
-	WORD $0x6e33dc19 // fmul v25 v0 v19
-	WORD $0x6e37dcba // fmul v26 v5 v23
-	WORD $0x6e37dc9b // fmul v27 v4 v23
-	WORD $0x4e3ad718 // fadd v24 v24 v26
-	WORD $0x4e3bd739 // fadd v25 v25 v27
-	WORD $0x4e29d718 // fadd v24 v24 v9
-	WORD $0x4e28d739 // fadd v25 v25 v8
-	WORD $0x6e33dc7a // fmul v26 v3 v19
-	WORD $0x6e33dc53 // fmul v19 v2 v19
-	WORD $0x6e37dcfb // fmul v27 v7 v23
-	WORD $0x6e37dcd7 // fmul v23 v6 v23
-	WORD $0x4e3bd75a // fadd v26 v26 v27
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	WORD $0x4e2bd757 // fadd v23 v26 v11
-	WORD $0x4e2ad673 // fadd v19 v19 v10
-	VMOV V12.B16, V26.B16
-	WORD $0x6e611e1a // bsl v26 v16 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601e30 // bsl v16 v17 v0
-	VMOV V26.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x6e631e50 // bsl v16 v18 v3
-	VMOV V13.B16, V17.B16
-	WORD $0x6e621dd1 // bsl v17 v14 v2
-	VMOV V16.B16, V3.B16
-	VMOV V17.B16, V2.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e651e8e // bsl v14 v20 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641eb0 // bsl v16 v21 v4
-	VMOV V14.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e671ece // bsl v14 v22 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661df0 // bsl v16 v15 v6
-	VMOV V14.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e691f0e // bsl v14 v24 v9
-	VMOV V13.B16, V15.B16
-	WORD $0x6e681f2f // bsl v15 v25 v8
-	VMOV V14.B16, V9.B16
-	VMOV V15.B16, V8.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e6b1eee // bsl v14 v23 v11
-	VMOV V13.B16, V15.B16
-	WORD $0x6e6a1e6f // bsl v15 v19 v10
-	VMOV V14.B16, V11.B16
-	VMOV V15.B16, V10.B16
-	JMP l31
-l32:
-	MOVD 0(R22), R20
-	VLD1R (R20), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e611dcf // bsl v15 v14 v1
-	VMOV V13.B16, V16.B16
-	WORD $0x6e601dd0 // bsl v16 v14 v0
-	VMOV V15.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	ADD $64, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e631dcf // bsl v15 v14 v3
-	VMOV V13.B16, V16.B16
-	WORD $0x6e621dd0 // bsl v16 v14 v2
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V2.B16
-	ADD $128, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e651dcf // bsl v15 v14 v5
-	VMOV V13.B16, V16.B16
-	WORD $0x6e641dd0 // bsl v16 v14 v4
-	VMOV V15.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	ADD $192, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e671dcf // bsl v15 v14 v7
-	VMOV V13.B16, V16.B16
-	WORD $0x6e661dd0 // bsl v16 v14 v6
-	VMOV V15.B16, V7.B16
-	VMOV V16.B16, V6.B16
-	ADD $256, R20, R22
-	VLD1R (R22), [V14.S4]
-	VMOV V12.B16, V15.B16
-	WORD $0x6e691dcf // bsl v15 v14 v9
-	VMOV V13.B16, V16.B16
-	WORD $0x6e681dd0 // bsl v16 v14 v8
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V8.B16
-	ADD $320, R20, R20
-	VLD1R (R20), [V14.S4]
-	WORD $0x6e6b1dcc // bsl v12 v14 v11
-	WORD $0x6e6a1dcd // bsl v13 v14 v10
-	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V10.B16
-l31:
-	MOVD R21, R19
-	SUB $1, R15, R27
-	AND R27, R15, R15
-	CMP $0, R15
-	BNE l30
-l29:
-	ADD R19<<3, R3, R15
-	CLZ R14, R19
-	EOR $63, R19, R19
-	ADD R19<<2, R13, R19
-	MOVD R19, 8(R15)
-	CMP $0, R8
-	BNE l35
-l34:
-	FMOVQ 32(R11), F12
-	FMOVQ 48(R11), F13
-	FMOVQ 96(R11), F14
-	FMOVQ 112(R11), F15
-	WORD $0x6e2cdc30 // fmul v16 v1 v12
-	WORD $0x6e2ddc11 // fmul v17 v0 v13
-	WORD $0x6e2edcb2 // fmul v18 v5 v14
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ F16, 32(R13)
-	FMOVQ F17, 48(R13)
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc4d // fmul v13 v2 v13
-	WORD $0x6e2edcee // fmul v14 v7 v14
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 96(R13)
-	FMOVQ F13, 112(R13)
-	FMOVQ 160(R11), F12
-	FMOVQ 176(R11), F13
-	FMOVQ 224(R11), F14
-	FMOVQ 240(R11), F15
-	WORD $0x6e2cdc30 // fmul v16 v1 v12
-	WORD $0x6e2ddc11 // fmul v17 v0 v13
-	WORD $0x6e2edcb2 // fmul v18 v5 v14
-	WORD $0x6e2fdc93 // fmul v19 v4 v15
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ F16, 160(R13)
-	FMOVQ F17, 176(R13)
-	WORD $0x6e2cdc6c // fmul v12 v3 v12
-	WORD $0x6e2ddc4d // fmul v13 v2 v13
-	WORD $0x6e2edcee // fmul v14 v7 v14
-	WORD $0x6e2fdccf // fmul v15 v6 v15
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	FMOVQ F12, 224(R13)
-	FMOVQ F13, 240(R13)
-	FMOVQ 288(R11), F12
-	FMOVQ 304(R11), F13
-	FMOVQ 352(R11), F14
-	FMOVQ 368(R11), F15
-	WORD $0x6e2cdc21 // fmul v1 v1 v12
-	WORD $0x6e2ddc00 // fmul v0 v0 v13
-	WORD $0x6e2edca5 // fmul v5 v5 v14
-	WORD $0x6e2fdc84 // fmul v4 v4 v15
-	WORD $0x4e25d421 // fadd v1 v1 v5
-	WORD $0x4e24d400 // fadd v0 v0 v4
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	FMOVQ F1, 288(R13)
-	FMOVQ F0, 304(R13)
-	WORD $0x6e2cdc60 // fmul v0 v3 v12
-	WORD $0x6e2ddc41 // fmul v1 v2 v13
-	WORD $0x6e2edce2 // fmul v2 v7 v14
-	WORD $0x6e2fdcc3 // fmul v3 v6 v15
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e2bd400 // fadd v0 v0 v11
-	WORD $0x4e2ad421 // fadd v1 v1 v10
-	FMOVQ F0, 352(R13)
-	FMOVQ F1, 368(R13)
-l33:
-l28:
-	ORR R6, R9, R8
-	CMP $0, R8
-	BNE l15
-	CMP $0, R10
-	BEQ l36
-	CLZ R10, R8
-	EOR $63, R8, R8
-	ADD R8<<2, R12, R8
-	MOVW 0(R8), R8
-	ADD R8<<3, R3, R9
-	VDUP R8, V0.S4
-	MOVD 0(R9), R8
-	VLD1R (R8), [V1.S4]
-	MOVD 0(R9), R8
-	ADD $64, R8, R8
-	VLD1R (R8), [V2.S4]
-	MOVD 0(R9), R8
-	ADD $128, R8, R8
-	VLD1R (R8), [V3.S4]
-	MOVD 0(R9), R8
-	ADD $192, R8, R8
-	VLD1R (R8), [V4.S4]
-	MOVD 0(R9), R8
-	ADD $256, R8, R8
-	VLD1R (R8), [V5.S4]
-	MOVD 0(R9), R8
-	ADD $320, R8, R8
-	VLD1R (R8), [V6.S4]
-	CMP R1, R5
-	BGE l38
-l39:
-	MOVD R5, R8
-	MOVD 96(R0), R14
-	ADD R8<<1, R14, R14
-	MOVHU 0(R14), R14
-	MOVD 72(R0), R15
-	ADD R8<<6, R15, R15
-	FMOVQ 0(R15), F7
-	FMOVQ 16(R15), F8
-	WORD $0x6ea08ce7 // cmeq v7 v7 v0
-	WORD $0x6ea08d08 // cmeq v8 v8 v0
-	FMOVQ 0(R26), F9
-	FMOVQ 16(R26), F10
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4eb1b8e7 // addv v7 v7
-	VMOV V7.S[0], R15
-	MOVD 72(R0), R19
-	ADD R8<<6, R19, R19
-	FMOVQ 32(R19), F7
-	FMOVQ 48(R19), F8
-	WORD $0x6ea08ce7 // cmeq v7 v7 v0
-	WORD $0x6ea08d08 // cmeq v8 v8 v0
-	FMOVQ 0(R26), F9
-	FMOVQ 16(R26), F10
-	WORD $0x4e291ce7 // and v7 v7 v9
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4ea81ce7 // orr v7 v7 v8
-	WORD $0x4eb1b8e7 // addv v7 v7
-	VMOV V7.S[0], R19
-	LSL $8, R19, R19
-	ORR R15, R19, R15
-	CMP R14, R15
-	BNE l37
-	CMP $0, R14
-	BEQ l37
-	MOVD $-1, R6
-	MOVD 144(R0), R15
-	MOVD $384, R19
-	MADD R8, R15, R19, R15
-	MOVD 120(R0), R19
-	ADD R8<<4, R19, R19
-	MOVD 0(R19), R20
-	MOVD 8(R19), R19
-	ORR R19, R20, R19
-	MOVD $1880844493789993498, R20
-	TST R20, R19
-	BEQ l40
-	MOVD 120(R0), R20
-	ADD R8<<4, R20, R20
-	MOVD 0(R20), R21
-	MOVD 8(R20), R22
-	ORR R22, R21, R21
-	MOVD $144680345676153346, R22
-	TST R22, R21
-	BEQ l41
-	MOVD $0, R21
-	CMP $16, R21
-	BGE l42
-l43:
-	ADD R21<<0, R20, R22
-	FMOVD 0(R22), F7
-	VUXTL V7.B8, V7.H8
-	VUXTL V7.H4, V8.S4
-	VUXTL2 V7.H8, V7.S4
-	WORD $0x4f3e5509 // shl #30 v9 v8
-	WORD $0x4f3e54ea // shl #30 v10 v7
-	WORD $0x4f210529 // sshr #31 v9 v9
-	WORD $0x4f21054a // sshr #31 v10 v10
-	WORD $0x4f3d5508 // shl #29 v8 v8
-	WORD $0x4f3d54e7 // shl #29 v7 v7
-	WORD $0x4f210508 // sshr #31 v8 v8
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	WORD $0x4e281d28 // and v8 v9 v8
-	WORD $0x4e271d47 // and v7 v10 v7
-	LSR R21, R14, R22
-	VDUP R22, V9.S4
-	FMOVQ 0(R26), F10
-	FMOVQ 16(R26), F11
-	WORD $0x4e2a1d2a // and v10 v9 v10
-	WORD $0x4e2b1d29 // and v9 v9 v11
-	FMOVQ 0(R26), F11
-	FMOVQ 16(R26), F12
-	WORD $0x6eab8d4a // cmeq v10 v10 v11
-	WORD $0x6eac8d29 // cmeq v9 v9 v12
-	WORD $0x4e2a1d08 // and v8 v8 v10
-	WORD $0x4e291ce7 // and v7 v7 v9
-	FMOVQ 0(R26), F9
-	FMOVQ 16(R26), F10
-	WORD $0x4e291d09 // and v9 v8 v9
-	WORD $0x4e2a1cea // and v10 v7 v10
-	WORD $0x4eaa1d29 // orr v9 v9 v10
-	WORD $0x4eb1b929 // addv v9 v9
-	VMOV V9.S[0], R22
-	CMP $0, R22
-	BEQ l44
-	MOVD 144(R0), R22
-	MOVD $384, R23
-	MADD R8, R22, R23, R22
-	ADD R21<<2, R22, R22
-	MOVD 192(R0), R23
-	ADD R8<<8, R23, R23
-	ADD R21<<2, R23, R23
-	FMOVQ 0(R23), F9
-	FMOVQ 16(R23), F10
-	FMOVQ 32(R26), F11
-	WORD $0x6e2bdd2c // fmul v12 v9 v11
-	WORD $0x6e2bdd4b // fmul v11 v10 v11
-	FMOVQ 48(R26), F13
-	WORD $0x4e2dd58c // fadd v12 v12 v13
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	FMOVQ 48(R26), F13
-	WORD $0x4eadd58e // fsub v14 v12 v13
-	WORD $0x4eadd56d // fsub v13 v11 v13
-	FMOVQ 64(R26), F15
-	WORD $0x6e2fddd0 // fmul v16 v14 v15
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	WORD $0x4eb0d529 // fsub v9 v9 v16
-	WORD $0x4eafd54a // fsub v10 v10 v15
-	FMOVQ 80(R26), F15
-	WORD $0x6e2fddd0 // fmul v16 v14 v15
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	WORD $0x4eb0d529 // fsub v9 v9 v16
-	WORD $0x4eafd54a // fsub v10 v10 v15
-	FMOVQ 96(R26), F15
-	WORD $0x6e2fddce // fmul v14 v14 v15
-	WORD $0x6e2fddad // fmul v13 v13 v15
-	WORD $0x4eaed529 // fsub v9 v9 v14
-	WORD $0x4eadd54a // fsub v10 v10 v13
-	FMOVQ 112(R26), F13
-	WORD $0x6eade52e // fcmgt v14 v9 v13
-	WORD $0x6e691dae // bsl v14 v13 v9
-	WORD $0x6eade549 // fcmgt v9 v10 v13
-	WORD $0x6e6a1da9 // bsl v9 v13 v10
-	FMOVQ 128(R26), F10
-	WORD $0x6eaee54d // fcmgt v13 v10 v14
-	WORD $0x6e6e1d4d // bsl v13 v10 v14
-	WORD $0x6ea9e54e // fcmgt v14 v10 v9
-	WORD $0x6e691d4e // bsl v14 v10 v9
-	WORD $0x6e2ddda9 // fmul v9 v13 v13
-	WORD $0x6e2eddca // fmul v10 v14 v14
-	WORD $0x6e2ddd2f // fmul v15 v9 v13
-	WORD $0x6e2edd50 // fmul v16 v10 v14
-	FMOVQ 144(R26), F17
-	WORD $0x6e31dd32 // fmul v18 v9 v17
-	WORD $0x6e31dd51 // fmul v17 v10 v17
-	FMOVQ 160(R26), F19
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e32dd32 // fmul v18 v9 v18
-	WORD $0x6e31dd51 // fmul v17 v10 v17
-	FMOVQ 176(R26), F19
-	WORD $0x4e33d652 // fadd v18 v18 v19
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x6e32ddef // fmul v15 v15 v18
-	WORD $0x6e31de10 // fmul v16 v16 v17
-	WORD $0x4e2dd5ed // fadd v13 v15 v13
-	WORD $0x4e2ed60e // fadd v14 v16 v14
-	FMOVQ 192(R26), F15
-	WORD $0x6e2fdd30 // fmul v16 v9 v15
-	WORD $0x6e2fdd4f // fmul v15 v10 v15
-	FMOVQ 208(R26), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	WORD $0x6e2fdd4f // fmul v15 v10 v15
-	FMOVQ 224(R26), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x6e30dd30 // fmul v16 v9 v16
-	WORD $0x6e2fdd4f // fmul v15 v10 v15
-	FMOVQ 240(R26), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x6e30dd29 // fmul v9 v9 v16
-	WORD $0x6e2fdd4a // fmul v10 v10 v15
-	FMOVQ 112(R26), F15
-	WORD $0x4e2fd529 // fadd v9 v9 v15
-	WORD $0x4e2fd54a // fadd v10 v10 v15
-	WORD $0x4f3f558f // shl #31 v15 v12
-	WORD $0x4f3f5570 // shl #31 v16 v11
-	WORD $0x4f2105ef // sshr #31 v15 v15
-	WORD $0x4f210610 // sshr #31 v16 v16
-	WORD $0x6f3f0591 // ushr #1 v17 v12
-	WORD $0x6f3f0572 // ushr #1 v18 v11
-	WORD $0x4f3f5631 // shl #31 v17 v17
-	WORD $0x4f3f5652 // shl #31 v18 v18
-	VMOV V15.B16, V19.B16
-	WORD $0x6e6d1d33 // bsl v19 v9 v13
-	VMOV V16.B16, V20.B16
-	WORD $0x6e6e1d54 // bsl v20 v10 v14
-	WORD $0x6e311e73 // eor v19 v19 v17
-	WORD $0x6e321e94 // eor v20 v20 v18
-	WORD $0x6e691daf // bsl v15 v13 v9
-	WORD $0x6e6a1dd0 // bsl v16 v14 v10
-	WORD $0x4f3f5589 // shl #31 v9 v12
-	WORD $0x4f3f556a // shl #31 v10 v11
-	WORD $0x6e291e29 // eor v9 v17 v9
-	WORD $0x6e2a1e4a // eor v10 v18 v10
-	WORD $0x6e291de9 // eor v9 v15 v9
-	WORD $0x6e2a1e0a // eor v10 v16 v10
-	FMOVQ 64(R23), F11
-	FMOVQ 80(R23), F12
-	FMOVQ 128(R23), F13
-	FMOVQ 144(R23), F14
-	FMOVQ 192(R23), F15
-	FMOVQ 208(R23), F16
-	WORD $0x6e2bdd31 // fmul v17 v9 v11
-	WORD $0x6e2cdd52 // fmul v18 v10 v12
-	WORD $0x6e2bde6b // fmul v11 v19 v11
-	WORD $0x6e2cde8c // fmul v12 v20 v12
-	WORD $0x6e2fde35 // fmul v21 v17 v15
-	WORD $0x6e30de56 // fmul v22 v18 v16
-	WORD $0x6e2dde73 // fmul v19 v19 v13
-	WORD $0x6e2ede94 // fmul v20 v20 v14
-	WORD $0x4eb3d6b3 // fsub v19 v21 v19
-	WORD $0x4eb4d6d4 // fsub v20 v22 v20
-	WORD $0x6e2fdd6f // fmul v15 v11 v15
-	WORD $0x6e30dd90 // fmul v16 v12 v16
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	WORD $0x6e2edd4a // fmul v10 v10 v14
-	WORD $0x4e29d5e9 // fadd v9 v15 v9
-	WORD $0x4e2ad60a // fadd v10 v16 v10
-	FMOVQ 0(R22), F13
-	FMOVQ 16(R22), F14
-	VMOV V8.B16, V15.B16
-	WORD $0x6e6d1e2f // bsl v15 v17 v13
-	VMOV V7.B16, V13.B16
-	WORD $0x6e6e1e4d // bsl v13 v18 v14
-	FMOVQ F15, 0(R22)
-	FMOVQ F13, 16(R22)
-	FMOVQ 64(R22), F13
-	FMOVQ 80(R22), F14
-	VMOV V8.B16, V15.B16
-	WORD $0x6e6d1d6f // bsl v15 v11 v13
-	VMOV V7.B16, V11.B16
-	WORD $0x6e6e1d8b // bsl v11 v12 v14
-	FMOVQ F15, 64(R22)
-	FMOVQ F11, 80(R22)
-	FMOVQ 128(R22), F11
-	FMOVQ 144(R22), F12
-	VMOV V8.B16, V13.B16
-	WORD $0x6e6b1e6d // bsl v13 v19 v11
-	VMOV V7.B16, V11.B16
-	WORD $0x6e6c1e8b // bsl v11 v20 v12
-	FMOVQ F13, 128(R22)
-	FMOVQ F11, 144(R22)
-	FMOVQ 192(R22), F11
-	FMOVQ 208(R22), F12
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	WORD $0x6e6c1d47 // bsl v7 v10 v12
-	FMOVQ F8, 192(R22)
-	FMOVQ F7, 208(R22)
-l44:
-	ADD $8, R21, R21
-	CMP $16, R21
-	BLT l43
-l42:
-l41:
-	MOVD $578721382704613384, R20
-	TST R20, R19
-	BEQ l45
-	MOVD 120(R0), R20
-	ADD R8<<4, R20, R20
-	MOVD $0, R21
-	CMP $16, R21
-	BGE l46
-l47:
-	ADD R21<<0, R20, R22
-	FMOVD 0(R22), F7
-	VUXTL V7.B8, V7.H8
-	VUXTL V7.H4, V8.S4
-	VUXTL2 V7.H8, V7.S4
-	MOVD 144(R0), R22
-	MOVD $384, R23
-	MADD R8, R22, R23, R22
-	ADD R21<<2, R22, R22
-	MOVD 216(R0), R23
-	ADD R8<<7, R23, R23
-	ADD R21<<2, R23, R23
-	WORD $0x4f3c5509 // shl #28 v9 v8
-	WORD $0x4f3c54ea // shl #28 v10 v7
-	WORD $0x4f210529 // sshr #31 v9 v9
-	WORD $0x4f21054a // sshr #31 v10 v10
-	FMOVQ 256(R22), F11
-	FMOVQ 272(R22), F12
-	FMOVQ 0(R22), F13
-	FMOVQ 16(R22), F14
-	FMOVQ 0(R23), F15
-	FMOVQ 16(R23), F16
-	FMOVQ 128(R22), F17
-	FMOVQ 144(R22), F18
-	FMOVQ 64(R23), F19
-	FMOVQ 80(R23), F20
-	WORD $0x6e2fddad // fmul v13 v13 v15
-	WORD $0x6e30ddce // fmul v14 v14 v16
-	WORD $0x6e33de2f // fmul v15 v17 v19
-	WORD $0x6e34de50 // fmul v16 v18 v20
-	WORD $0x4e2fd5ad // fadd v13 v13 v15
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4eadd56b // fsub v11 v11 v13
-	WORD $0x4eaed58c // fsub v12 v12 v14
-	FMOVQ 256(R22), F13
-	FMOVQ 272(R22), F14
-	WORD $0x6e6d1d69 // bsl v9 v11 v13
-	WORD $0x6e6e1d8a // bsl v10 v12 v14
-	FMOVQ 0(R22), F11
-	FMOVQ 16(R22), F12
-	FMOVQ 128(R22), F13
-	FMOVQ 144(R22), F14
-	ADD R21<<2, R25, R24
-	FMOVQ F11, 1088(R24)
-	FMOVQ F12, 1104(R24)
-	ADD R21<<2, R25, R24
-	FMOVQ F13, 1216(R24)
-	FMOVQ F14, 1232(R24)
-	ADD R21<<2, R25, R24
-	FMOVQ F9, 1344(R24)
-	FMOVQ F10, 1360(R24)
-	WORD $0x4f3c5508 // shl #28 v8 v8
-	WORD $0x4f3c54e7 // shl #28 v7 v7
-	WORD $0x4f210508 // sshr #31 v8 v8
-	WORD $0x4f2104e7 // sshr #31 v7 v7
-	FMOVQ 320(R22), F9
-	FMOVQ 336(R22), F10
-	FMOVQ 64(R22), F11
-	FMOVQ 80(R22), F12
-	FMOVQ 0(R23), F13
-	FMOVQ 16(R23), F14
-	FMOVQ 192(R22), F15
-	FMOVQ 208(R22), F16
-	FMOVQ 64(R23), F17
-	FMOVQ 80(R23), F18
-	WORD $0x6e2ddd6b // fmul v11 v11 v13
-	WORD $0x6e2edd8c // fmul v12 v12 v14
-	WORD $0x6e31dded // fmul v13 v15 v17
-	WORD $0x6e32de0e // fmul v14 v16 v18
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4eabd529 // fsub v9 v9 v11
-	WORD $0x4eacd54a // fsub v10 v10 v12
-	FMOVQ 320(R22), F11
-	FMOVQ 336(R22), F12
-	WORD $0x6e6b1d28 // bsl v8 v9 v11
-	WORD $0x6e6c1d47 // bsl v7 v10 v12
-	FMOVQ 64(R22), F9
-	FMOVQ 80(R22), F10
-	FMOVQ 192(R22), F11
-	FMOVQ 208(R22), F12
-	ADD R21<<2, R25, R22
-	FMOVQ F9, 1152(R22)
-	FMOVQ F10, 1168(R22)
-	ADD R21<<2, R25, R22
-	FMOVQ F11, 1280(R22)
-	FMOVQ F12, 1296(R22)
-	ADD R21<<2, R25, R22
-	FMOVQ F8, 1408(R22)
-	FMOVQ F7, 1424(R22)
-	ADD $8, R21, R21
-	CMP $16, R21
-	BLT l47
-l46:
-	ADD $1088, R25, R15
-l45:
-	MOVD $1157442765409226768, R20
-	TST R20, R19
-	BNE l49
-l48:
-l40:
-	FMOVD R14, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R20
-	ADD R20, R4, R4
-	ADD $1, R8, R20
-	MOVD R20, R5
-	MOVD $217020518514230019, R21
-	TST R21, R19
-	CSEL NE, R20, R7, R7
-	MOVD 168(R0), R19
-	MOVD $384, R20
-	MADD R8, R19, R20, R8
-	CLZ R14, R14
-	EOR $63, R14, R14
-	ADD R14<<2, R8, R14
-	MOVD R14, 8(R9)
-	FMOVQ 0(R15), F7
-	FMOVQ 16(R15), F8
-	FMOVQ 64(R15), F9
-	FMOVQ 80(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ F11, 0(R8)
-	FMOVQ F12, 16(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	FMOVQ F7, 64(R8)
-	FMOVQ F8, 80(R8)
-	FMOVQ 128(R15), F7
-	FMOVQ 144(R15), F8
-	FMOVQ 192(R15), F9
-	FMOVQ 208(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ F11, 128(R8)
-	FMOVQ F12, 144(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	FMOVQ F7, 192(R8)
-	FMOVQ F8, 208(R8)
-	FMOVQ 256(R15), F7
-	FMOVQ 272(R15), F8
-	FMOVQ 320(R15), F9
-	FMOVQ 336(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e25d56b // fadd v11 v11 v5
-	WORD $0x4e25d58c // fadd v12 v12 v5
-	FMOVQ F11, 256(R8)
-	FMOVQ F12, 272(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e26d4e7 // fadd v7 v7 v6
-	WORD $0x4e26d508 // fadd v8 v8 v6
-	FMOVQ F7, 320(R8)
-	FMOVQ F8, 336(R8)
-	FMOVQ 32(R15), F7
-	FMOVQ 48(R15), F8
-	FMOVQ 96(R15), F9
-	FMOVQ 112(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ F11, 32(R8)
-	FMOVQ F12, 48(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	FMOVQ F7, 96(R8)
-	FMOVQ F8, 112(R8)
-	FMOVQ 160(R15), F7
-	FMOVQ 176(R15), F8
-	FMOVQ 224(R15), F9
-	FMOVQ 240(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	FMOVQ F11, 160(R8)
-	FMOVQ F12, 176(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	FMOVQ F7, 224(R8)
-	FMOVQ F8, 240(R8)
-	FMOVQ 288(R15), F7
-	FMOVQ 304(R15), F8
-	FMOVQ 352(R15), F9
-	FMOVQ 368(R15), F10
-	WORD $0x6e27dc2b // fmul v11 v1 v7
-	WORD $0x6e28dc2c // fmul v12 v1 v8
-	WORD $0x6e29dc6d // fmul v13 v3 v9
-	WORD $0x6e2adc6e // fmul v14 v3 v10
-	WORD $0x4e2dd56b // fadd v11 v11 v13
-	WORD $0x4e2ed58c // fadd v12 v12 v14
-	WORD $0x4e25d56b // fadd v11 v11 v5
-	WORD $0x4e25d58c // fadd v12 v12 v5
-	FMOVQ F11, 288(R8)
-	FMOVQ F12, 304(R8)
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e28dc48 // fmul v8 v2 v8
-	WORD $0x6e29dc89 // fmul v9 v4 v9
-	WORD $0x6e2adc8a // fmul v10 v4 v10
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e26d4e7 // fadd v7 v7 v6
-	WORD $0x4e26d508 // fadd v8 v8 v6
-	FMOVQ F7, 352(R8)
-	FMOVQ F8, 368(R8)
-	CMP R1, R5
-	BLT l39
-l38:
-l37:
-l36:
-	JMP l15
-l17:
-l16:
-	MOVD $-1, R6
-	FMOVQ 2512(R26), F0
-	VMOV V0.B16, V1.B16
-	FMOVQ 2512(R26), F2
-	VMOV V2.B16, V3.B16
-	FMOVQ 2512(R26), F4
-	VMOV V4.B16, V5.B16
-	MOVD $-1, R8
-	MOVD 120(R0), R9
-	ADD R2<<4, R9, R9
-	CMP $0, R10
-	BEQ l50
-l51:
-	RBIT R10, R14
-	CLZ R14, R14
-	ADD R14<<2, R12, R15
-	MOVW 0(R15), R15
-	ADD R14<<0, R9, R19
-	MOVBU 0(R19), R19
-	MOVD 1632(R25), R20
-	SUB R20, R15, R20
-	CMP $127, R20
-	BHS l53
-l52:
-	ADD R14<<2, R11, R20
-	ADD R14<<2, R13, R14
-	ADD R15<<3, R3, R21
-	CMP R8, R15
-	BEQ l55
-	MOVD 0(R21), R22
-	VLD1R (R22), [V6.S4]
-	ADD $64, R22, R23
-	VLD1R (R23), [V7.S4]
-	FMOVQ 2672(R26), F8
-	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
-	WORD $0x4e0900e7 // tbl v7 v7 v9
-	WORD $0x4ea71d01 // orr v1 v8 v7
-	VMOV V6.B16, V0.B16
-	ADD $128, R22, R23
-	VLD1R (R23), [V6.S4]
-	ADD $192, R22, R23
-	VLD1R (R23), [V7.S4]
-	FMOVQ 2672(R26), F8
-	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
-	WORD $0x4e0900e7 // tbl v7 v7 v9
-	WORD $0x4ea71d03 // orr v3 v8 v7
-	VMOV V6.B16, V2.B16
-	ADD $256, R22, R23
-	VLD1R (R23), [V6.S4]
-	ADD $320, R22, R22
-	VLD1R (R22), [V7.S4]
-	FMOVQ 2672(R26), F8
-	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
-	WORD $0x4e0900e7 // tbl v7 v7 v9
-	WORD $0x4ea71d05 // orr v5 v8 v7
-	VMOV V6.B16, V4.B16
-l55:
-	MOVD R14, 8(R21)
-	ADD $1, R15, R8
-	ADD $256, R20, R15
-	VLD1R (R15), [V6.S4]
-	ADD $320, R20, R15
-	VLD1R (R15), [V7.S4]
-	WORD $0x6e26dc28 // fmul v8 v1 v6
-	WORD $0x6e26dc06 // fmul v6 v0 v6
-	WORD $0x6e27dc69 // fmul v9 v3 v7
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x4e29d508 // fadd v8 v8 v9
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	WORD $0x4e25d505 // fadd v5 v8 v5
-	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	VLD1R (R20), [V6.S4]
-	ADD $64, R20, R15
-	VLD1R (R15), [V7.S4]
-	WORD $0x6e26dc28 // fmul v8 v1 v6
-	WORD $0x6e26dc06 // fmul v6 v0 v6
-	WORD $0x6e27dc69 // fmul v9 v3 v7
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x4e29d508 // fadd v8 v8 v9
-	WORD $0x4e27d4c6 // fadd v6 v6 v7
-	ADD $128, R20, R15
-	VLD1R (R15), [V7.S4]
-	ADD $192, R20, R15
-	VLD1R (R15), [V9.S4]
-	WORD $0x6e27dc2a // fmul v10 v1 v7
-	WORD $0x6e27dc07 // fmul v7 v0 v7
-	WORD $0x6e29dc6b // fmul v11 v3 v9
-	WORD $0x6e29dc49 // fmul v9 v2 v9
-	WORD $0x4e2bd543 // fadd v3 v10 v11
-	WORD $0x4e29d4e2 // fadd v2 v7 v9
-	VMOV V8.B16, V1.B16
-	VMOV V6.B16, V0.B16
-	TST $16, R19
-	BNE l57
-l56:
-	FMOVS F1, 0(R14)
-	ADD $64, R14, R15
-	VST1 V1.S[1], (R15)
-	FMOVS F3, 128(R14)
-	ADD $192, R14, R15
-	VST1 V3.S[1], (R15)
-	FMOVS F5, 256(R14)
-	ADD $320, R14, R14
-	VST1 V5.S[1], (R14)
-	SUB $1, R10, R27
-	AND R27, R10, R10
-	CMP $0, R10
-	BNE l51
-l50:
-l15:
-	MOVD $-1, R2
-	MOVD R2, 1600(R25)
-	CMP R1, R5
-	BLE l4
-	CMP $0, R7
-	BEQ l59
-	MOVD 1568(R25), R1
-	MOVW 0(R1), R2
-	MOVW 4(R1), R1
-	LSL $4, R7, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R1
-	MOVD 120(R0), R5
-	SUB $1, R1, R1
-	LSR $3, R2, R6
-	ADD R6<<3, R5, R6
-	LSR $3, R1, R7
-	ADD R7<<3, R5, R5
-	MOVD 0(R6), R7
-	AND $7, R2, R2
-	LSL $3, R2, R2
-	MOVD $-1, R8
-	LSL R2, R8, R2
-	BIC R2, R7, R2
-	MOVD 0(R5), R7
-	AND $7, R1, R1
-	LSL $3, R1, R1
-	MOVD $-256, R8
-	LSL R1, R8, R1
-	AND R1, R7, R1
-	MOVD R6, R7
-	MOVD $-217020518514230020, R8
-l60:
-	MOVD 0(R7), R9
-	AND R8, R9, R9
-	MOVD R9, 0(R7)
-	ADD $8, R7, R7
-	CMP R7, R5
-	BHS l60
-	MOVD 0(R6), R7
-	ORR R2, R7, R2
-	MOVD R2, 0(R6)
-	MOVD 0(R5), R2
-	ORR R1, R2, R1
-	MOVD R1, 0(R5)
-l59:
-	MOVD 1568(R25), R1
-	ADD $8, R1, R1
-	MOVD R1, 1568(R25)
-	MOVD 1504(R25), R1
-	MOVD 1568(R25), R2
-	CMP R1, R2
-	BLO l2
-l1:
-	MOVD R4, ret+32(FP)
-	RET
-l14:
-	MOVD $1, R8
-	JMP l13
+	JMP l5
 l19:
-	MOVD 72(R0), R9
-	ADD R2<<6, R9, R9
-	FMOVQ 0(R9), F0
-	FMOVQ 16(R9), F1
-	AND $255, R10, R14
-	MOVD R26, R15
-	ADD R14<<3, R15, R15
-	FMOVD 272(R15), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2320(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2336(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2352(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2368(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c00 // cmeq v0 v0 v3
-	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R15
-	BIC R15, R14, R14
-	FMOVD R14, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R15
-	ADD $5, R15, R15
-	FMOVQ 32(R9), F0
-	FMOVQ 48(R9), F1
-	LSR $8, R10, R9
-	AND $255, R9, R9
-	MOVD R26, R19
-	ADD R9<<3, R19, R19
-	FMOVD 272(R19), F2
-	VUXTL V2.B8, V2.H8
-	VUXTL V2.H4, V3.S4
-	VUXTL2 V2.H8, V2.S4
-	FMOVQ 2320(R26), F4
-	WORD $0x4e241c63 // and v3 v3 v4
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 2336(R26), F4
-	WORD $0x4ea49c63 // mul v3 v3 v4
-	WORD $0x4ea49c42 // mul v2 v2 v4
-	FMOVQ 2352(R26), F4
-	WORD $0x4ea48463 // add v3 v3 v4
-	WORD $0x4ea48442 // add v2 v2 v4
-	FMOVQ 2368(R26), F4
-	WORD $0x6e241c65 // eor v5 v3 v4
-	WORD $0x6e241c44 // eor v4 v2 v4
-	WORD $0x4e030003 // tbl v3 v0 v3
-	WORD $0x4e050025 // tbl v5 v1 v5
-	WORD $0x4ea51c63 // orr v3 v3 v5
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4e040024 // tbl v4 v1 v4
-	WORD $0x4ea41c42 // orr v2 v2 v4
-	WORD $0x6ea38c00 // cmeq v0 v0 v3
-	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x4e221c00 // and v0 v0 v2
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	WORD $0x4eb1b800 // addv v0 v0
-	VMOV V0.S[0], R19
-	BIC R19, R9, R9
-	LSL $8, R9, R19
-	ORR R14, R19, R14
-	FMOVD R9, F31
-	VCNT V31.B8, V31.B8
-	VUADDLV V31.B8, V31
-	FMOVD F31, R9
-	ADD $5, R9, R9
-	ORR R15, R9, R9
-	MOVD $-1, R15
-	TST $8, R9
-	CSEL NE, R15, R14, R6
-	CMP $0, R6
-	BLT l17
+	MOVD $1157442765409226768, R20
+	TST R20, R15
+	BEQ l20
+	JMP l15
+l20:
+	MOVD $144680345676153346, R20
+	TST R20, R15
+	BEQ l21
+	MOVD 1952(R25), R20
+	MOVD 120(R20), R20
+	ADD R1<<0, R20, R20
+	FMOVD 0(R20), F11
+	VUXTL V11.B8, V11.H8
+	VUXTL V11.H4, V12.S4
+	VUXTL2 V11.H8, V11.S4
+	WORD $0x4f3e558d // shl #30 v13 v12
+	WORD $0x4f3e556e // shl #30 v14 v11
+	WORD $0x4f2105ad // sshr #31 v13 v13
+	WORD $0x4f2105ce // sshr #31 v14 v14
+	WORD $0x4f3d558c // shl #29 v12 v12
+	WORD $0x4f3d556b // shl #29 v11 v11
+	WORD $0x4f21058c // sshr #31 v12 v12
+	WORD $0x4f21056b // sshr #31 v11 v11
+	WORD $0x4e2c1dac // and v12 v13 v12
+	WORD $0x4e2b1dcb // and v11 v14 v11
+	FMOVQ 0(R26), F13
+	FMOVQ 16(R26), F14
+	WORD $0x4e2d1d8d // and v13 v12 v13
+	WORD $0x4e2e1d6e // and v14 v11 v14
+	WORD $0x4eae1dad // orr v13 v13 v14
+	WORD $0x4eb1b9ad // addv v13 v13
+	VMOV V13.S[0], R20
+	CMP $0, R20
+	BEQ l22
+	LSR $4, R1, R20
+	MOVD 1952(R25), R21
+	MOVD 144(R21), R22
+	MOVD $384, R23
+	MADD R20, R22, R23, R20
+	AND $15, R1, R22
+	ADD R22<<2, R20, R20
+	LSR $4, R1, R22
+	MOVD 192(R21), R21
+	ADD R22<<8, R21, R21
+	AND $15, R1, R22
+	ADD R22<<2, R21, R21
+	FMOVQ 0(R21), F13
+	FMOVQ 16(R21), F14
+	FMOVQ 32(R26), F15
+	WORD $0x6e2fddb0 // fmul v16 v13 v15
+	WORD $0x6e2fddcf // fmul v15 v14 v15
+	FMOVQ 48(R26), F17
+	WORD $0x4e31d610 // fadd v16 v16 v17
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	FMOVQ 48(R26), F17
+	WORD $0x4eb1d612 // fsub v18 v16 v17
+	WORD $0x4eb1d5f1 // fsub v17 v15 v17
+	FMOVQ 64(R26), F19
+	WORD $0x6e33de54 // fmul v20 v18 v19
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	WORD $0x4eb4d5ad // fsub v13 v13 v20
+	WORD $0x4eb3d5ce // fsub v14 v14 v19
+	FMOVQ 80(R26), F19
+	WORD $0x6e33de54 // fmul v20 v18 v19
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	WORD $0x4eb4d5ad // fsub v13 v13 v20
+	WORD $0x4eb3d5ce // fsub v14 v14 v19
+	FMOVQ 96(R26), F19
+	WORD $0x6e33de52 // fmul v18 v18 v19
+	WORD $0x6e33de31 // fmul v17 v17 v19
+	WORD $0x4eb2d5ad // fsub v13 v13 v18
+	WORD $0x4eb1d5ce // fsub v14 v14 v17
+	FMOVQ 112(R26), F17
+	WORD $0x6eb1e5b2 // fcmgt v18 v13 v17
+	WORD $0x6e6d1e32 // bsl v18 v17 v13
+	WORD $0x6eb1e5cd // fcmgt v13 v14 v17
+	WORD $0x6e6e1e2d // bsl v13 v17 v14
+	FMOVQ 128(R26), F14
+	WORD $0x6eb2e5d1 // fcmgt v17 v14 v18
+	WORD $0x6e721dd1 // bsl v17 v14 v18
+	WORD $0x6eade5d2 // fcmgt v18 v14 v13
+	WORD $0x6e6d1dd2 // bsl v18 v14 v13
+	WORD $0x6e31de2d // fmul v13 v17 v17
+	WORD $0x6e32de4e // fmul v14 v18 v18
+	WORD $0x6e31ddb3 // fmul v19 v13 v17
+	WORD $0x6e32ddd4 // fmul v20 v14 v18
+	FMOVQ 144(R26), F21
+	WORD $0x6e35ddb6 // fmul v22 v13 v21
+	WORD $0x6e35ddd5 // fmul v21 v14 v21
+	FMOVQ 160(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36ddb6 // fmul v22 v13 v22
+	WORD $0x6e35ddd5 // fmul v21 v14 v21
+	FMOVQ 176(R26), F23
+	WORD $0x4e37d6d6 // fadd v22 v22 v23
+	WORD $0x4e37d6b5 // fadd v21 v21 v23
+	WORD $0x6e36de73 // fmul v19 v19 v22
+	WORD $0x6e35de94 // fmul v20 v20 v21
+	WORD $0x4e31d671 // fadd v17 v19 v17
+	WORD $0x4e32d692 // fadd v18 v20 v18
+	FMOVQ 192(R26), F19
+	WORD $0x6e33ddb4 // fmul v20 v13 v19
+	WORD $0x6e33ddd3 // fmul v19 v14 v19
+	FMOVQ 208(R26), F21
+	WORD $0x4e35d694 // fadd v20 v20 v21
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x6e34ddb4 // fmul v20 v13 v20
+	WORD $0x6e33ddd3 // fmul v19 v14 v19
+	FMOVQ 224(R26), F21
+	WORD $0x4e35d694 // fadd v20 v20 v21
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x6e34ddb4 // fmul v20 v13 v20
+	WORD $0x6e33ddd3 // fmul v19 v14 v19
+	FMOVQ 240(R26), F21
+	WORD $0x4e35d694 // fadd v20 v20 v21
+	WORD $0x4e35d673 // fadd v19 v19 v21
+	WORD $0x6e34ddad // fmul v13 v13 v20
+	WORD $0x6e33ddce // fmul v14 v14 v19
+	FMOVQ 112(R26), F19
+	WORD $0x4e33d5ad // fadd v13 v13 v19
+	WORD $0x4e33d5ce // fadd v14 v14 v19
+	WORD $0x4f3f5613 // shl #31 v19 v16
+	WORD $0x4f3f55f4 // shl #31 v20 v15
+	WORD $0x4f210673 // sshr #31 v19 v19
+	WORD $0x4f210694 // sshr #31 v20 v20
+	WORD $0x6f3f0615 // ushr #1 v21 v16
+	WORD $0x6f3f05f6 // ushr #1 v22 v15
+	WORD $0x4f3f56b5 // shl #31 v21 v21
+	WORD $0x4f3f56d6 // shl #31 v22 v22
+	VMOV V19.B16, V23.B16
+	WORD $0x6e711db7 // bsl v23 v13 v17
+	VMOV V20.B16, V24.B16
+	WORD $0x6e721dd8 // bsl v24 v14 v18
+	WORD $0x6e351ef7 // eor v23 v23 v21
+	WORD $0x6e361f18 // eor v24 v24 v22
+	WORD $0x6e6d1e33 // bsl v19 v17 v13
+	WORD $0x6e6e1e54 // bsl v20 v18 v14
+	WORD $0x4f3f560d // shl #31 v13 v16
+	WORD $0x4f3f55ee // shl #31 v14 v15
+	WORD $0x6e2d1ead // eor v13 v21 v13
+	WORD $0x6e2e1ece // eor v14 v22 v14
+	WORD $0x6e2d1e6d // eor v13 v19 v13
+	WORD $0x6e2e1e8e // eor v14 v20 v14
+	FMOVQ 64(R21), F15
+	FMOVQ 80(R21), F16
+	FMOVQ 128(R21), F17
+	FMOVQ 144(R21), F18
+	FMOVQ 192(R21), F19
+	FMOVQ 208(R21), F20
+	WORD $0x6e2fddb5 // fmul v21 v13 v15
+	WORD $0x6e30ddd6 // fmul v22 v14 v16
+	WORD $0x6e2fdeef // fmul v15 v23 v15
+	WORD $0x6e30df10 // fmul v16 v24 v16
+	WORD $0x6e33deb9 // fmul v25 v21 v19
+	WORD $0x6e34deda // fmul v26 v22 v20
+	WORD $0x6e31def7 // fmul v23 v23 v17
+	WORD $0x6e32df18 // fmul v24 v24 v18
+	WORD $0x4eb7d737 // fsub v23 v25 v23
+	WORD $0x4eb8d758 // fsub v24 v26 v24
+	WORD $0x6e33ddf3 // fmul v19 v15 v19
+	WORD $0x6e34de14 // fmul v20 v16 v20
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	WORD $0x6e32ddce // fmul v14 v14 v18
+	WORD $0x4e2dd66d // fadd v13 v19 v13
+	WORD $0x4e2ed68e // fadd v14 v20 v14
+	FMOVQ 0(R20), F17
+	FMOVQ 16(R20), F18
+	VMOV V12.B16, V19.B16
+	WORD $0x6e711eb3 // bsl v19 v21 v17
+	VMOV V11.B16, V17.B16
+	WORD $0x6e721ed1 // bsl v17 v22 v18
+	FMOVQ F19, 0(R20)
+	FMOVQ F17, 16(R20)
+	FMOVQ 64(R20), F17
+	FMOVQ 80(R20), F18
+	VMOV V12.B16, V19.B16
+	WORD $0x6e711df3 // bsl v19 v15 v17
+	VMOV V11.B16, V15.B16
+	WORD $0x6e721e0f // bsl v15 v16 v18
+	FMOVQ F19, 64(R20)
+	FMOVQ F15, 80(R20)
+	FMOVQ 128(R20), F15
+	FMOVQ 144(R20), F16
+	VMOV V12.B16, V17.B16
+	WORD $0x6e6f1ef1 // bsl v17 v23 v15
+	VMOV V11.B16, V15.B16
+	WORD $0x6e701f0f // bsl v15 v24 v16
+	FMOVQ F17, 128(R20)
+	FMOVQ F15, 144(R20)
+	FMOVQ 192(R20), F15
+	FMOVQ 208(R20), F16
+	WORD $0x6e6f1dac // bsl v12 v13 v15
+	WORD $0x6e701dcb // bsl v11 v14 v16
+	FMOVQ F12, 192(R20)
+	FMOVQ F11, 208(R20)
+l22:
+l21:
+	MOVD $578721382704613384, R20
+	TST R20, R15
+	BEQ l23
+	LSR $4, R1, R20
+	MOVD 1952(R25), R21
+	MOVD 144(R21), R22
+	MOVD $384, R23
+	MADD R20, R22, R23, R20
+	AND $15, R1, R22
+	ADD R22<<2, R20, R20
+	LSR $4, R1, R22
+	MOVD 216(R21), R23
+	ADD R22<<7, R23, R22
+	AND $15, R1, R23
+	ADD R23<<2, R22, R22
+	MOVD 120(R21), R21
+	ADD R1<<0, R21, R21
+	FMOVD 0(R21), F11
+	VUXTL V11.B8, V11.H8
+	VUXTL V11.H4, V12.S4
+	VUXTL2 V11.H8, V11.S4
+	WORD $0x4f3c558c // shl #28 v12 v12
+	WORD $0x4f3c556b // shl #28 v11 v11
+	WORD $0x4f21058c // sshr #31 v12 v12
+	WORD $0x4f21056b // sshr #31 v11 v11
+	FMOVQ 256(R20), F13
+	FMOVQ 272(R20), F14
+	FMOVQ 0(R20), F15
+	FMOVQ 16(R20), F16
+	FMOVQ 0(R22), F17
+	FMOVQ 16(R22), F18
+	FMOVQ 128(R20), F19
+	FMOVQ 144(R20), F20
+	FMOVQ 64(R22), F21
+	FMOVQ 80(R22), F22
+	WORD $0x6e31ddef // fmul v15 v15 v17
+	WORD $0x6e32de10 // fmul v16 v16 v18
+	WORD $0x6e35de71 // fmul v17 v19 v21
+	WORD $0x6e36de92 // fmul v18 v20 v22
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4eafd5ad // fsub v13 v13 v15
+	WORD $0x4eb0d5ce // fsub v14 v14 v16
+	FMOVQ 256(R20), F15
+	FMOVQ 272(R20), F16
+	VMOV V12.B16, V17.B16
+	WORD $0x6e6f1db1 // bsl v17 v13 v15
+	VMOV V11.B16, V13.B16
+	WORD $0x6e701dcd // bsl v13 v14 v16
+	FMOVQ 0(R20), F14
+	FMOVQ 16(R20), F15
+	FMOVQ 128(R20), F16
+	FMOVQ 144(R20), F18
+	FMOVQ F14, 1056(R25)
+	FMOVQ F15, 1072(R25)
+	FMOVQ F16, 1184(R25)
+	FMOVQ F18, 1200(R25)
+	FMOVQ F17, 1312(R25)
+	FMOVQ F13, 1328(R25)
+	FMOVQ 320(R20), F13
+	FMOVQ 336(R20), F14
+	FMOVQ 64(R20), F15
+	FMOVQ 80(R20), F16
+	FMOVQ 0(R22), F17
+	FMOVQ 16(R22), F18
+	FMOVQ 192(R20), F19
+	FMOVQ 208(R20), F20
+	FMOVQ 64(R22), F21
+	FMOVQ 80(R22), F22
+	WORD $0x6e31ddef // fmul v15 v15 v17
+	WORD $0x6e32de10 // fmul v16 v16 v18
+	WORD $0x6e35de71 // fmul v17 v19 v21
+	WORD $0x6e36de92 // fmul v18 v20 v22
+	WORD $0x4e31d5ef // fadd v15 v15 v17
+	WORD $0x4e32d610 // fadd v16 v16 v18
+	WORD $0x4eafd5ad // fsub v13 v13 v15
+	WORD $0x4eb0d5ce // fsub v14 v14 v16
+	FMOVQ 320(R20), F15
+	FMOVQ 336(R20), F16
+	WORD $0x6e6f1dac // bsl v12 v13 v15
+	WORD $0x6e701dcb // bsl v11 v14 v16
+	FMOVQ 64(R20), F13
+	FMOVQ 80(R20), F14
+	FMOVQ 192(R20), F15
+	FMOVQ 208(R20), F16
+	FMOVQ F13, 1120(R25)
+	FMOVQ F14, 1136(R25)
+	FMOVQ F15, 1248(R25)
+	FMOVQ F16, 1264(R25)
+	FMOVQ F12, 1376(R25)
+	FMOVQ F11, 1392(R25)
+	ADD $1056, R25, R19
+l23:
 	JMP l18
-l27:
-	VDUP R14, V12.S4
-	FMOVQ 0(R26), F13
-	FMOVQ 16(R26), F14
-	WORD $0x4e2d1d8d // and v13 v12 v13
-	WORD $0x4e2e1d8c // and v12 v12 v14
-	FMOVQ 0(R26), F14
-	FMOVQ 16(R26), F15
-	WORD $0x6eae8dad // cmeq v13 v13 v14
-	WORD $0x6eaf8d8c // cmeq v12 v12 v15
-	FMOVQ 0(R11), F14
-	FMOVQ 16(R11), F15
-	FMOVQ 64(R11), F16
-	FMOVQ 80(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 0(R13), F20
-	FMOVQ 16(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 0(R13)
-	FMOVQ F18, 16(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	FMOVQ 64(R13), F16
-	FMOVQ 80(R13), F17
-	VMOV V13.B16, V18.B16
-	WORD $0x6e701dd2 // bsl v18 v14 v16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e711dee // bsl v14 v15 v17
-	FMOVQ F18, 64(R13)
-	FMOVQ F14, 80(R13)
-	FMOVQ 128(R11), F14
-	FMOVQ 144(R11), F15
-	FMOVQ 192(R11), F16
-	FMOVQ 208(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 128(R13), F20
-	FMOVQ 144(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 128(R13)
-	FMOVQ F18, 144(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	FMOVQ 192(R13), F16
-	FMOVQ 208(R13), F17
-	VMOV V13.B16, V18.B16
-	WORD $0x6e701dd2 // bsl v18 v14 v16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e711dee // bsl v14 v15 v17
-	FMOVQ F18, 192(R13)
-	FMOVQ F14, 208(R13)
-	FMOVQ 256(R11), F14
-	FMOVQ 272(R11), F15
-	FMOVQ 320(R11), F16
-	FMOVQ 336(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	WORD $0x4e29d652 // fadd v18 v18 v9
-	WORD $0x4e28d673 // fadd v19 v19 v8
-	FMOVQ 256(R13), F20
-	FMOVQ 272(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 256(R13)
-	FMOVQ F18, 272(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e2bd5ce // fadd v14 v14 v11
-	WORD $0x4e2ad5ef // fadd v15 v15 v10
-	FMOVQ 320(R13), F16
-	FMOVQ 336(R13), F17
-	WORD $0x6e701dcd // bsl v13 v14 v16
-	WORD $0x6e711dec // bsl v12 v15 v17
-	FMOVQ F13, 320(R13)
-	FMOVQ F12, 336(R13)
-	JMP l25
-	JMP l26
-l35:
-	LSR $8, R14, R8
-	VDUP R8, V12.S4
-	FMOVQ 0(R26), F13
-	FMOVQ 16(R26), F14
-	WORD $0x4e2d1d8d // and v13 v12 v13
-	WORD $0x4e2e1d8c // and v12 v12 v14
-	FMOVQ 0(R26), F14
-	FMOVQ 16(R26), F15
-	WORD $0x6eae8dad // cmeq v13 v13 v14
-	WORD $0x6eaf8d8c // cmeq v12 v12 v15
-	FMOVQ 32(R11), F14
-	FMOVQ 48(R11), F15
-	FMOVQ 96(R11), F16
-	FMOVQ 112(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 32(R13), F20
-	FMOVQ 48(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 32(R13)
-	FMOVQ F18, 48(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	FMOVQ 96(R13), F16
-	FMOVQ 112(R13), F17
-	VMOV V13.B16, V18.B16
-	WORD $0x6e701dd2 // bsl v18 v14 v16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e711dee // bsl v14 v15 v17
-	FMOVQ F18, 96(R13)
-	FMOVQ F14, 112(R13)
-	FMOVQ 160(R11), F14
-	FMOVQ 176(R11), F15
-	FMOVQ 224(R11), F16
-	FMOVQ 240(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 160(R13), F20
-	FMOVQ 176(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 160(R13)
-	FMOVQ F18, 176(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	FMOVQ 224(R13), F16
-	FMOVQ 240(R13), F17
-	VMOV V13.B16, V18.B16
-	WORD $0x6e701dd2 // bsl v18 v14 v16
-	VMOV V12.B16, V14.B16
-	WORD $0x6e711dee // bsl v14 v15 v17
-	FMOVQ F18, 224(R13)
-	FMOVQ F14, 240(R13)
-	FMOVQ 288(R11), F14
-	FMOVQ 304(R11), F15
-	FMOVQ 352(R11), F16
-	FMOVQ 368(R11), F17
-	WORD $0x6e2edc32 // fmul v18 v1 v14
-	WORD $0x6e2fdc13 // fmul v19 v0 v15
-	WORD $0x6e30dcb4 // fmul v20 v5 v16
-	WORD $0x6e31dc95 // fmul v21 v4 v17
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	WORD $0x4e29d652 // fadd v18 v18 v9
-	WORD $0x4e28d673 // fadd v19 v19 v8
-	FMOVQ 288(R13), F20
-	FMOVQ 304(R13), F21
-	VMOV V13.B16, V22.B16
-	WORD $0x6e741e56 // bsl v22 v18 v20
-	VMOV V12.B16, V18.B16
-	WORD $0x6e751e72 // bsl v18 v19 v21
-	FMOVQ F22, 288(R13)
-	FMOVQ F18, 304(R13)
-	WORD $0x6e2edc6e // fmul v14 v3 v14
-	WORD $0x6e2fdc4f // fmul v15 v2 v15
-	WORD $0x6e30dcf0 // fmul v16 v7 v16
-	WORD $0x6e31dcd1 // fmul v17 v6 v17
-	WORD $0x4e30d5ce // fadd v14 v14 v16
-	WORD $0x4e31d5ef // fadd v15 v15 v17
-	WORD $0x4e2bd5ce // fadd v14 v14 v11
-	WORD $0x4e2ad5ef // fadd v15 v15 v10
-	FMOVQ 352(R13), F16
-	FMOVQ 368(R13), F17
-	WORD $0x6e701dcd // bsl v13 v14 v16
-	WORD $0x6e711dec // bsl v12 v15 v17
-	FMOVQ F13, 352(R13)
-	FMOVQ F12, 368(R13)
-	JMP l33
-	JMP l34
-l49:
-	JMP l37
-	JMP l48
-l53:
-	LSL $4, R2, R20
-	ADD R14, R20, R20
-	MOVD 48(R0), R21
-	ADD R20<<2, R21, R20
-	MOVW 0(R20), R20
-	MOVD 24(R0), R21
-	MOVD $24, R22
-	MADD R20, R21, R22, R20
-	MOVW 0(R20), R20
-	MOVD $1, R21
-	CMP $1, R15
-	CSEL LT, R21, R15, R21
-	MOVD R21, 1632(R25)
-	MOVD $0, R21
-	MOVD 1632(R25), R22
-	SUB R22, R21, R21
-	ADD R21<<3, R25, R21
-	ADD $8, R21, R3
-	ADD R15<<3, R3, R21
-	MOVD 0(R0), R22
-	ADD R20<<2, R22, R20
-	MOVW 0(R20), R20
-	LSR $4, R20, R22
-	MOVD 168(R0), R23
+l28:
+	MOVD $1157442765409226768, R21
+	TST R21, R20
+	BEQ l29
+	JMP l24
+l29:
+	MOVD $144680345676153346, R21
+	TST R21, R20
+	BEQ l30
+	MOVD 1952(R25), R21
+	MOVD 120(R21), R21
+	ADD R1<<0, R21, R21
+	FMOVD 0(R21), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	WORD $0x4f3e5424 // shl #30 v4 v1
+	WORD $0x4f3e5405 // shl #30 v5 v0
+	WORD $0x4f210484 // sshr #31 v4 v4
+	WORD $0x4f2104a5 // sshr #31 v5 v5
+	WORD $0x4f3d5421 // shl #29 v1 v1
+	WORD $0x4f3d5400 // shl #29 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	WORD $0x4e211c81 // and v1 v4 v1
+	WORD $0x4e201ca0 // and v0 v5 v0
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
+	WORD $0x4e241c24 // and v4 v1 v4
+	WORD $0x4e251c05 // and v5 v0 v5
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	WORD $0x4eb1b884 // addv v4 v4
+	VMOV V4.S[0], R21
+	CMP $0, R21
+	BEQ l31
+	LSR $4, R1, R21
+	MOVD 1952(R25), R22
+	MOVD 144(R22), R23
 	MOVD $384, R24
-	MADD R22, R23, R24, R22
-	AND $15, R20, R20
-	ADD R20<<2, R22, R20
-	MOVD R20, 0(R21)
-	CMP $0, R15
-	BNE l54
-	ORR $48, R19, R19
-l54:
-	MOVD 1632(R25), R20
-	ADD $-2147483648, R20, R20
-	VDUP R20, V6.S4
-	FMOVQ F6, 1056(R25)
+	MADD R21, R23, R24, R21
+	AND $15, R1, R23
+	ADD R23<<2, R21, R21
+	LSR $4, R1, R23
+	MOVD 192(R22), R22
+	ADD R23<<8, R22, R22
+	AND $15, R1, R23
+	ADD R23<<2, R22, R22
+	FMOVQ 0(R22), F4
+	FMOVQ 16(R22), F5
+	FMOVQ 32(R26), F6
+	WORD $0x6e26dc87 // fmul v7 v4 v6
+	WORD $0x6e26dca6 // fmul v6 v5 v6
+	FMOVQ 48(R26), F8
+	WORD $0x4e28d4e7 // fadd v7 v7 v8
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	FMOVQ 48(R26), F8
+	WORD $0x4ea8d4e9 // fsub v9 v7 v8
+	WORD $0x4ea8d4c8 // fsub v8 v6 v8
+	FMOVQ 64(R26), F10
+	WORD $0x6e2add2b // fmul v11 v9 v10
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x4eabd484 // fsub v4 v4 v11
+	WORD $0x4eaad4a5 // fsub v5 v5 v10
+	FMOVQ 80(R26), F10
+	WORD $0x6e2add2b // fmul v11 v9 v10
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x4eabd484 // fsub v4 v4 v11
+	WORD $0x4eaad4a5 // fsub v5 v5 v10
+	FMOVQ 96(R26), F10
+	WORD $0x6e2add29 // fmul v9 v9 v10
+	WORD $0x6e2add08 // fmul v8 v8 v10
+	WORD $0x4ea9d484 // fsub v4 v4 v9
+	WORD $0x4ea8d4a5 // fsub v5 v5 v8
+	FMOVQ 112(R26), F8
+	WORD $0x6ea8e489 // fcmgt v9 v4 v8
+	WORD $0x6e641d09 // bsl v9 v8 v4
+	WORD $0x6ea8e4a4 // fcmgt v4 v5 v8
+	WORD $0x6e651d04 // bsl v4 v8 v5
+	FMOVQ 128(R26), F5
+	WORD $0x6ea9e4a8 // fcmgt v8 v5 v9
+	WORD $0x6e691ca8 // bsl v8 v5 v9
+	WORD $0x6ea4e4a9 // fcmgt v9 v5 v4
+	WORD $0x6e641ca9 // bsl v9 v5 v4
+	WORD $0x6e28dd04 // fmul v4 v8 v8
+	WORD $0x6e29dd25 // fmul v5 v9 v9
+	WORD $0x6e28dc8a // fmul v10 v4 v8
+	WORD $0x6e29dcab // fmul v11 v5 v9
+	FMOVQ 144(R26), F12
+	WORD $0x6e2cdc8d // fmul v13 v4 v12
+	WORD $0x6e2cdcac // fmul v12 v5 v12
+	FMOVQ 160(R26), F14
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x6e2ddc8d // fmul v13 v4 v13
+	WORD $0x6e2cdcac // fmul v12 v5 v12
+	FMOVQ 176(R26), F14
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x6e2ddd4a // fmul v10 v10 v13
+	WORD $0x6e2cdd6b // fmul v11 v11 v12
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	FMOVQ 192(R26), F10
+	WORD $0x6e2adc8b // fmul v11 v4 v10
+	WORD $0x6e2adcaa // fmul v10 v5 v10
+	FMOVQ 208(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdc8b // fmul v11 v4 v11
+	WORD $0x6e2adcaa // fmul v10 v5 v10
+	FMOVQ 224(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdc8b // fmul v11 v4 v11
+	WORD $0x6e2adcaa // fmul v10 v5 v10
+	FMOVQ 240(R26), F12
+	WORD $0x4e2cd56b // fadd v11 v11 v12
+	WORD $0x4e2cd54a // fadd v10 v10 v12
+	WORD $0x6e2bdc84 // fmul v4 v4 v11
+	WORD $0x6e2adca5 // fmul v5 v5 v10
+	FMOVQ 112(R26), F10
+	WORD $0x4e2ad484 // fadd v4 v4 v10
+	WORD $0x4e2ad4a5 // fadd v5 v5 v10
+	WORD $0x4f3f54ea // shl #31 v10 v7
+	WORD $0x4f3f54cb // shl #31 v11 v6
+	WORD $0x4f21054a // sshr #31 v10 v10
+	WORD $0x4f21056b // sshr #31 v11 v11
+	WORD $0x6f3f04ec // ushr #1 v12 v7
+	WORD $0x6f3f04cd // ushr #1 v13 v6
+	WORD $0x4f3f558c // shl #31 v12 v12
+	WORD $0x4f3f55ad // shl #31 v13 v13
+	VMOV V10.B16, V14.B16
+	WORD $0x6e681c8e // bsl v14 v4 v8
+	VMOV V11.B16, V15.B16
+	WORD $0x6e691caf // bsl v15 v5 v9
+	WORD $0x6e2c1dce // eor v14 v14 v12
+	WORD $0x6e2d1def // eor v15 v15 v13
+	WORD $0x6e641d0a // bsl v10 v8 v4
+	WORD $0x6e651d2b // bsl v11 v9 v5
+	WORD $0x4f3f54e4 // shl #31 v4 v7
+	WORD $0x4f3f54c5 // shl #31 v5 v6
+	WORD $0x6e241d84 // eor v4 v12 v4
+	WORD $0x6e251da5 // eor v5 v13 v5
+	WORD $0x6e241d44 // eor v4 v10 v4
+	WORD $0x6e251d65 // eor v5 v11 v5
+	FMOVQ 64(R22), F6
+	FMOVQ 80(R22), F7
+	FMOVQ 128(R22), F8
+	FMOVQ 144(R22), F9
+	FMOVQ 192(R22), F10
+	FMOVQ 208(R22), F11
+	WORD $0x6e26dc8c // fmul v12 v4 v6
+	WORD $0x6e27dcad // fmul v13 v5 v7
+	WORD $0x6e26ddc6 // fmul v6 v14 v6
+	WORD $0x6e27dde7 // fmul v7 v15 v7
+	WORD $0x6e2add90 // fmul v16 v12 v10
+	WORD $0x6e2bddb1 // fmul v17 v13 v11
+	WORD $0x6e28ddce // fmul v14 v14 v8
+	WORD $0x6e29ddef // fmul v15 v15 v9
+	WORD $0x4eaed60e // fsub v14 v16 v14
+	WORD $0x4eafd62f // fsub v15 v17 v15
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2bdceb // fmul v11 v7 v11
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	WORD $0x4e24d544 // fadd v4 v10 v4
+	WORD $0x4e25d565 // fadd v5 v11 v5
+	FMOVQ 0(R21), F8
+	FMOVQ 16(R21), F9
+	VMOV V1.B16, V10.B16
+	WORD $0x6e681d8a // bsl v10 v12 v8
+	VMOV V0.B16, V8.B16
+	WORD $0x6e691da8 // bsl v8 v13 v9
+	FMOVQ F10, 0(R21)
+	FMOVQ F8, 16(R21)
+	FMOVQ 64(R21), F8
+	FMOVQ 80(R21), F9
+	VMOV V1.B16, V10.B16
+	WORD $0x6e681cca // bsl v10 v6 v8
+	VMOV V0.B16, V6.B16
+	WORD $0x6e691ce6 // bsl v6 v7 v9
+	FMOVQ F10, 64(R21)
+	FMOVQ F6, 80(R21)
+	FMOVQ 128(R21), F6
+	FMOVQ 144(R21), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661dc8 // bsl v8 v14 v6
+	VMOV V0.B16, V6.B16
+	WORD $0x6e671de6 // bsl v6 v15 v7
+	FMOVQ F8, 128(R21)
+	FMOVQ F6, 144(R21)
+	FMOVQ 192(R21), F6
+	FMOVQ 208(R21), F7
+	WORD $0x6e661c81 // bsl v1 v4 v6
+	WORD $0x6e671ca0 // bsl v0 v5 v7
+	FMOVQ F1, 192(R21)
+	FMOVQ F0, 208(R21)
+l31:
+l30:
+	MOVD $578721382704613384, R21
+	TST R21, R20
+	BEQ l32
+	LSR $4, R1, R21
+	MOVD 1952(R25), R22
+	MOVD 144(R22), R23
+	MOVD $384, R24
+	MADD R21, R23, R24, R21
+	AND $15, R1, R23
+	ADD R23<<2, R21, R21
+	LSR $4, R1, R23
+	MOVD 216(R22), R24
+	ADD R23<<7, R24, R23
+	AND $15, R1, R24
+	ADD R24<<2, R23, R23
+	MOVD 120(R22), R22
+	ADD R1<<0, R22, R22
+	FMOVD 0(R22), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V1.S4
+	VUXTL2 V0.H8, V0.S4
+	WORD $0x4f3c5421 // shl #28 v1 v1
+	WORD $0x4f3c5400 // shl #28 v0 v0
+	WORD $0x4f210421 // sshr #31 v1 v1
+	WORD $0x4f210400 // sshr #31 v0 v0
+	FMOVQ 256(R21), F4
+	FMOVQ 272(R21), F5
+	FMOVQ 0(R21), F6
+	FMOVQ 16(R21), F7
+	FMOVQ 0(R23), F8
+	FMOVQ 16(R23), F9
+	FMOVQ 128(R21), F10
+	FMOVQ 144(R21), F11
+	FMOVQ 64(R23), F12
+	FMOVQ 80(R23), F13
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x6e2cdd48 // fmul v8 v10 v12
+	WORD $0x6e2ddd69 // fmul v9 v11 v13
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4ea6d484 // fsub v4 v4 v6
+	WORD $0x4ea7d4a5 // fsub v5 v5 v7
+	FMOVQ 256(R21), F6
+	FMOVQ 272(R21), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	VMOV V0.B16, V4.B16
+	WORD $0x6e671ca4 // bsl v4 v5 v7
+	FMOVQ 0(R21), F5
+	FMOVQ 16(R21), F6
+	FMOVQ 128(R21), F7
+	FMOVQ 144(R21), F9
+	FMOVQ F5, 1056(R25)
 	FMOVQ F6, 1072(R25)
-	JMP l52
-l57:
-	VLD1R (R20), [V6.S4]
-	ADD $64, R20, R15
-	VLD1R (R15), [V7.S4]
-	FMOVQ 2672(R26), F8
+	FMOVQ F7, 1184(R25)
+	FMOVQ F9, 1200(R25)
+	FMOVQ F8, 1312(R25)
+	FMOVQ F4, 1328(R25)
+	FMOVQ 320(R21), F4
+	FMOVQ 336(R21), F5
+	FMOVQ 64(R21), F6
+	FMOVQ 80(R21), F7
+	FMOVQ 0(R23), F8
+	FMOVQ 16(R23), F9
+	FMOVQ 192(R21), F10
+	FMOVQ 208(R21), F11
+	FMOVQ 64(R23), F12
+	FMOVQ 80(R23), F13
+	WORD $0x6e28dcc6 // fmul v6 v6 v8
+	WORD $0x6e29dce7 // fmul v7 v7 v9
+	WORD $0x6e2cdd48 // fmul v8 v10 v12
+	WORD $0x6e2ddd69 // fmul v9 v11 v13
+	WORD $0x4e28d4c6 // fadd v6 v6 v8
+	WORD $0x4e29d4e7 // fadd v7 v7 v9
+	WORD $0x4ea6d484 // fsub v4 v4 v6
+	WORD $0x4ea7d4a5 // fsub v5 v5 v7
+	FMOVQ 320(R21), F6
+	FMOVQ 336(R21), F7
+	WORD $0x6e661c81 // bsl v1 v4 v6
+	WORD $0x6e671ca0 // bsl v0 v5 v7
+	FMOVQ 64(R21), F4
+	FMOVQ 80(R21), F5
+	FMOVQ 192(R21), F6
+	FMOVQ 208(R21), F7
+	FMOVQ F4, 1120(R25)
+	FMOVQ F5, 1136(R25)
+	FMOVQ F6, 1248(R25)
+	FMOVQ F7, 1264(R25)
+	FMOVQ F1, 1376(R25)
+	FMOVQ F0, 1392(R25)
+	ADD $1056, R25, R19
+l32:
+	JMP l27
+l36:
+	MOVD 1952(R25), R19
+	MOVD 48(R19), R20
+	ADD R13<<2, R20, R13
+	MOVW 0(R13), R13
+	MOVD 24(R19), R20
+	MOVD $24, R21
+	MADD R13, R20, R21, R13
+	MOVW 0(R13), R13
+	MOVD $1, R20
+	CMP $1, R14
+	CSEL LT, R20, R14, R20
+	MOVD R20, 1984(R25)
+	MOVD $0, R20
+	MOVD 1984(R25), R21
+	SUB R21, R20, R20
+	ADD R20<<3, R25, R20
+	ADD $8, R20, R20
+	MOVD R20, 2048(R25)
+	ADD R14<<3, R20, R20
+	MOVD 0(R19), R21
+	ADD R13<<2, R21, R13
+	MOVW 0(R13), R13
+	LSR $4, R13, R21
+	MOVD 168(R19), R19
+	MOVD $384, R22
+	MADD R21, R19, R22, R19
+	AND $15, R13, R13
+	ADD R13<<2, R19, R13
+	MOVD R13, 0(R20)
+	CMP $0, R14
+	BNE l37
+	ORR $48, R15, R15
+l37:
+	JMP l35
+l40:
+	VLD1R (R13), [V6.S4]
+	ADD $64, R13, R14
+	VLD1R (R14), [V7.S4]
+	FMOVQ 2416(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
+	FMOVQ 2432(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d01 // orr v1 v8 v7
 	VMOV V6.B16, V0.B16
-	ADD $128, R20, R15
-	VLD1R (R15), [V6.S4]
-	ADD $192, R20, R15
-	VLD1R (R15), [V7.S4]
-	FMOVQ 2672(R26), F8
+	ADD $128, R13, R14
+	VLD1R (R14), [V6.S4]
+	ADD $192, R13, R14
+	VLD1R (R14), [V7.S4]
+	FMOVQ 2416(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
+	FMOVQ 2432(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d03 // orr v3 v8 v7
 	VMOV V6.B16, V2.B16
-	TST $32, R19
-	BEQ l58
-	ADD $256, R20, R15
-	VLD1R (R15), [V6.S4]
-	ADD $320, R20, R15
-	VLD1R (R15), [V7.S4]
-	FMOVQ 2672(R26), F8
+	TST $32, R15
+	BEQ l41
+	ADD $256, R13, R14
+	VLD1R (R14), [V6.S4]
+	ADD $320, R13, R13
+	VLD1R (R13), [V7.S4]
+	FMOVQ 2416(R26), F8
 	WORD $0x4e0800c8 // tbl v8 v6 v8
-	FMOVQ 2688(R26), F9
+	FMOVQ 2432(R26), F9
 	WORD $0x4e0900e7 // tbl v7 v7 v9
 	WORD $0x4ea71d05 // orr v5 v8 v7
 	VMOV V6.B16, V4.B16
-l58:
-	JMP l56
+l41:
+	JMP l39
 DATA composeVectorConstants<>+0(SB)/8, $0x0000000200000001
 DATA composeVectorConstants<>+8(SB)/8, $0x0000000800000004
 DATA composeVectorConstants<>+16(SB)/8, $0x0000002000000010
@@ -2279,313 +2441,281 @@ DATA composeVectorConstants<>+224(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA composeVectorConstants<>+232(SB)/8, $0x3d2aaaa53d2aaaa5
 DATA composeVectorConstants<>+240(SB)/8, $0xbf000000bf000000
 DATA composeVectorConstants<>+248(SB)/8, $0xbf000000bf000000
-DATA composeVectorConstants<>+256(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+264(SB)/8, $0x8000007f8000007f
-DATA composeVectorConstants<>+272(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+280(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+288(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+296(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+304(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+312(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+320(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+328(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+336(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+344(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+352(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+360(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+368(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+376(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+384(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+392(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+400(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+408(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+416(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+424(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+432(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+440(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+448(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+456(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+464(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+472(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+480(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+488(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+496(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+504(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+512(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+520(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+528(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+536(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+544(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+552(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+560(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+568(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+576(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+584(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+592(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+600(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+608(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+616(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+624(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+632(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+640(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+648(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+656(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+664(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+672(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+680(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+688(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+696(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+704(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+712(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+720(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+728(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+736(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+744(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+752(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+760(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+768(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+776(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+784(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+792(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+800(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+808(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+816(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+824(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+832(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+840(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+848(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+856(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+864(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+872(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+880(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+888(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+896(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+904(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+912(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+920(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+928(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+936(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+944(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+952(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+960(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+968(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+976(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+984(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+992(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+1000(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+1008(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+1016(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+1024(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+1032(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+1040(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+1048(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+1056(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+1064(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+1072(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+1080(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+1088(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+1096(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+1104(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+1112(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+1120(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+1128(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+1136(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+1144(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+1152(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+1160(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+1168(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+1176(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+1184(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+1192(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+1200(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+1208(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+1216(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+1224(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+1232(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+1240(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+1248(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+1256(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+1264(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+1272(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+1280(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+1288(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+1296(SB)/8, $0x0706050403020100
-DATA composeVectorConstants<>+1304(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+1312(SB)/8, $0x0101010101010100
-DATA composeVectorConstants<>+1320(SB)/8, $0x0101010101010000
-DATA composeVectorConstants<>+1328(SB)/8, $0x0202020202020100
-DATA composeVectorConstants<>+1336(SB)/8, $0x0202020202000000
-DATA composeVectorConstants<>+1344(SB)/8, $0x0202020202010100
-DATA composeVectorConstants<>+1352(SB)/8, $0x0202020202010000
-DATA composeVectorConstants<>+1360(SB)/8, $0x0303030303020100
-DATA composeVectorConstants<>+1368(SB)/8, $0x0303030300000000
-DATA composeVectorConstants<>+1376(SB)/8, $0x0303030301010100
-DATA composeVectorConstants<>+1384(SB)/8, $0x0303030301010000
-DATA composeVectorConstants<>+1392(SB)/8, $0x0303030302020100
-DATA composeVectorConstants<>+1400(SB)/8, $0x0303030302000000
-DATA composeVectorConstants<>+1408(SB)/8, $0x0303030302010100
-DATA composeVectorConstants<>+1416(SB)/8, $0x0303030302010000
-DATA composeVectorConstants<>+1424(SB)/8, $0x0404040403020100
-DATA composeVectorConstants<>+1432(SB)/8, $0x0404040000000000
-DATA composeVectorConstants<>+1440(SB)/8, $0x0404040101010100
-DATA composeVectorConstants<>+1448(SB)/8, $0x0404040101010000
-DATA composeVectorConstants<>+1456(SB)/8, $0x0404040202020100
-DATA composeVectorConstants<>+1464(SB)/8, $0x0404040202000000
-DATA composeVectorConstants<>+1472(SB)/8, $0x0404040202010100
-DATA composeVectorConstants<>+1480(SB)/8, $0x0404040202010000
-DATA composeVectorConstants<>+1488(SB)/8, $0x0404040303020100
-DATA composeVectorConstants<>+1496(SB)/8, $0x0404040300000000
-DATA composeVectorConstants<>+1504(SB)/8, $0x0404040301010100
-DATA composeVectorConstants<>+1512(SB)/8, $0x0404040301010000
-DATA composeVectorConstants<>+1520(SB)/8, $0x0404040302020100
-DATA composeVectorConstants<>+1528(SB)/8, $0x0404040302000000
-DATA composeVectorConstants<>+1536(SB)/8, $0x0404040302010100
-DATA composeVectorConstants<>+1544(SB)/8, $0x0404040302010000
-DATA composeVectorConstants<>+1552(SB)/8, $0x0505050403020100
-DATA composeVectorConstants<>+1560(SB)/8, $0x0505000000000000
-DATA composeVectorConstants<>+1568(SB)/8, $0x0505010101010100
-DATA composeVectorConstants<>+1576(SB)/8, $0x0505010101010000
-DATA composeVectorConstants<>+1584(SB)/8, $0x0505020202020100
-DATA composeVectorConstants<>+1592(SB)/8, $0x0505020202000000
-DATA composeVectorConstants<>+1600(SB)/8, $0x0505020202010100
-DATA composeVectorConstants<>+1608(SB)/8, $0x0505020202010000
-DATA composeVectorConstants<>+1616(SB)/8, $0x0505030303020100
-DATA composeVectorConstants<>+1624(SB)/8, $0x0505030300000000
-DATA composeVectorConstants<>+1632(SB)/8, $0x0505030301010100
-DATA composeVectorConstants<>+1640(SB)/8, $0x0505030301010000
-DATA composeVectorConstants<>+1648(SB)/8, $0x0505030302020100
-DATA composeVectorConstants<>+1656(SB)/8, $0x0505030302000000
-DATA composeVectorConstants<>+1664(SB)/8, $0x0505030302010100
-DATA composeVectorConstants<>+1672(SB)/8, $0x0505030302010000
-DATA composeVectorConstants<>+1680(SB)/8, $0x0505040403020100
-DATA composeVectorConstants<>+1688(SB)/8, $0x0505040000000000
-DATA composeVectorConstants<>+1696(SB)/8, $0x0505040101010100
-DATA composeVectorConstants<>+1704(SB)/8, $0x0505040101010000
-DATA composeVectorConstants<>+1712(SB)/8, $0x0505040202020100
-DATA composeVectorConstants<>+1720(SB)/8, $0x0505040202000000
-DATA composeVectorConstants<>+1728(SB)/8, $0x0505040202010100
-DATA composeVectorConstants<>+1736(SB)/8, $0x0505040202010000
-DATA composeVectorConstants<>+1744(SB)/8, $0x0505040303020100
-DATA composeVectorConstants<>+1752(SB)/8, $0x0505040300000000
-DATA composeVectorConstants<>+1760(SB)/8, $0x0505040301010100
-DATA composeVectorConstants<>+1768(SB)/8, $0x0505040301010000
-DATA composeVectorConstants<>+1776(SB)/8, $0x0505040302020100
-DATA composeVectorConstants<>+1784(SB)/8, $0x0505040302000000
-DATA composeVectorConstants<>+1792(SB)/8, $0x0505040302010100
-DATA composeVectorConstants<>+1800(SB)/8, $0x0505040302010000
-DATA composeVectorConstants<>+1808(SB)/8, $0x0606050403020100
-DATA composeVectorConstants<>+1816(SB)/8, $0x0600000000000000
-DATA composeVectorConstants<>+1824(SB)/8, $0x0601010101010100
-DATA composeVectorConstants<>+1832(SB)/8, $0x0601010101010000
-DATA composeVectorConstants<>+1840(SB)/8, $0x0602020202020100
-DATA composeVectorConstants<>+1848(SB)/8, $0x0602020202000000
-DATA composeVectorConstants<>+1856(SB)/8, $0x0602020202010100
-DATA composeVectorConstants<>+1864(SB)/8, $0x0602020202010000
-DATA composeVectorConstants<>+1872(SB)/8, $0x0603030303020100
-DATA composeVectorConstants<>+1880(SB)/8, $0x0603030300000000
-DATA composeVectorConstants<>+1888(SB)/8, $0x0603030301010100
-DATA composeVectorConstants<>+1896(SB)/8, $0x0603030301010000
-DATA composeVectorConstants<>+1904(SB)/8, $0x0603030302020100
-DATA composeVectorConstants<>+1912(SB)/8, $0x0603030302000000
-DATA composeVectorConstants<>+1920(SB)/8, $0x0603030302010100
-DATA composeVectorConstants<>+1928(SB)/8, $0x0603030302010000
-DATA composeVectorConstants<>+1936(SB)/8, $0x0604040403020100
-DATA composeVectorConstants<>+1944(SB)/8, $0x0604040000000000
-DATA composeVectorConstants<>+1952(SB)/8, $0x0604040101010100
-DATA composeVectorConstants<>+1960(SB)/8, $0x0604040101010000
-DATA composeVectorConstants<>+1968(SB)/8, $0x0604040202020100
-DATA composeVectorConstants<>+1976(SB)/8, $0x0604040202000000
-DATA composeVectorConstants<>+1984(SB)/8, $0x0604040202010100
-DATA composeVectorConstants<>+1992(SB)/8, $0x0604040202010000
-DATA composeVectorConstants<>+2000(SB)/8, $0x0604040303020100
-DATA composeVectorConstants<>+2008(SB)/8, $0x0604040300000000
-DATA composeVectorConstants<>+2016(SB)/8, $0x0604040301010100
-DATA composeVectorConstants<>+2024(SB)/8, $0x0604040301010000
-DATA composeVectorConstants<>+2032(SB)/8, $0x0604040302020100
-DATA composeVectorConstants<>+2040(SB)/8, $0x0604040302000000
-DATA composeVectorConstants<>+2048(SB)/8, $0x0604040302010100
-DATA composeVectorConstants<>+2056(SB)/8, $0x0604040302010000
-DATA composeVectorConstants<>+2064(SB)/8, $0x0605050403020100
-DATA composeVectorConstants<>+2072(SB)/8, $0x0605000000000000
-DATA composeVectorConstants<>+2080(SB)/8, $0x0605010101010100
-DATA composeVectorConstants<>+2088(SB)/8, $0x0605010101010000
-DATA composeVectorConstants<>+2096(SB)/8, $0x0605020202020100
-DATA composeVectorConstants<>+2104(SB)/8, $0x0605020202000000
-DATA composeVectorConstants<>+2112(SB)/8, $0x0605020202010100
-DATA composeVectorConstants<>+2120(SB)/8, $0x0605020202010000
-DATA composeVectorConstants<>+2128(SB)/8, $0x0605030303020100
-DATA composeVectorConstants<>+2136(SB)/8, $0x0605030300000000
-DATA composeVectorConstants<>+2144(SB)/8, $0x0605030301010100
-DATA composeVectorConstants<>+2152(SB)/8, $0x0605030301010000
-DATA composeVectorConstants<>+2160(SB)/8, $0x0605030302020100
-DATA composeVectorConstants<>+2168(SB)/8, $0x0605030302000000
-DATA composeVectorConstants<>+2176(SB)/8, $0x0605030302010100
-DATA composeVectorConstants<>+2184(SB)/8, $0x0605030302010000
-DATA composeVectorConstants<>+2192(SB)/8, $0x0605040403020100
-DATA composeVectorConstants<>+2200(SB)/8, $0x0605040000000000
-DATA composeVectorConstants<>+2208(SB)/8, $0x0605040101010100
-DATA composeVectorConstants<>+2216(SB)/8, $0x0605040101010000
-DATA composeVectorConstants<>+2224(SB)/8, $0x0605040202020100
-DATA composeVectorConstants<>+2232(SB)/8, $0x0605040202000000
-DATA composeVectorConstants<>+2240(SB)/8, $0x0605040202010100
-DATA composeVectorConstants<>+2248(SB)/8, $0x0605040202010000
-DATA composeVectorConstants<>+2256(SB)/8, $0x0605040303020100
-DATA composeVectorConstants<>+2264(SB)/8, $0x0605040300000000
-DATA composeVectorConstants<>+2272(SB)/8, $0x0605040301010100
-DATA composeVectorConstants<>+2280(SB)/8, $0x0605040301010000
-DATA composeVectorConstants<>+2288(SB)/8, $0x0605040302020100
-DATA composeVectorConstants<>+2296(SB)/8, $0x0605040302000000
-DATA composeVectorConstants<>+2304(SB)/8, $0x0605040302010100
-DATA composeVectorConstants<>+2312(SB)/8, $0x0605040302010000
-DATA composeVectorConstants<>+2320(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+2328(SB)/8, $0x0000000700000007
-DATA composeVectorConstants<>+2336(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+2344(SB)/8, $0x0404040404040404
-DATA composeVectorConstants<>+2352(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+2360(SB)/8, $0x0302010003020100
-DATA composeVectorConstants<>+2368(SB)/8, $0x1010101010101010
-DATA composeVectorConstants<>+2376(SB)/8, $0x1010101010101010
-DATA composeVectorConstants<>+2384(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2392(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2400(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2408(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2416(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2424(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2432(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2440(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2448(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2456(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2464(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2472(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2480(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2488(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2496(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2504(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2512(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2520(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2528(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2536(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2544(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2552(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2560(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2568(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2576(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2584(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2592(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2600(SB)/8, $0xffffffffffffffff
-DATA composeVectorConstants<>+2608(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2616(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2624(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2632(SB)/8, $0xffffffff00000000
-DATA composeVectorConstants<>+2640(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2648(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2656(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2664(SB)/8, $0x0000000000000000
-DATA composeVectorConstants<>+2672(SB)/8, $0x8080808003020100
-DATA composeVectorConstants<>+2680(SB)/8, $0x0f0e0d0c0b0a0908
-DATA composeVectorConstants<>+2688(SB)/8, $0x0706050480808080
-DATA composeVectorConstants<>+2696(SB)/8, $0x8080808080808080
-GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2704
+DATA composeVectorConstants<>+256(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+264(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+272(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+280(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+288(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+296(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+304(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+312(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+320(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+328(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+336(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+344(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+352(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+360(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+368(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+376(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+384(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+392(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+400(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+408(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+416(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+424(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+432(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+440(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+448(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+456(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+464(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+472(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+480(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+488(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+496(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+504(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+512(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+520(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+528(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+536(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+544(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+552(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+560(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+568(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+576(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+584(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+592(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+600(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+608(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+616(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+624(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+632(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+640(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+648(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+656(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+664(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+672(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+680(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+688(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+696(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+704(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+712(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+720(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+728(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+736(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+744(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+752(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+760(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+768(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+776(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+784(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+792(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+800(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+808(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+816(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+824(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+832(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+840(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+848(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+856(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+864(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+872(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+880(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+888(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+896(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+904(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+912(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+920(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+928(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+936(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+944(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+952(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+960(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+968(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+976(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+984(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+992(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+1000(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+1008(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+1016(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+1024(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+1032(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+1040(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+1048(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+1056(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+1064(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+1072(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+1080(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+1088(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+1096(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+1104(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+1112(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+1120(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+1128(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+1136(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+1144(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+1152(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+1160(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+1168(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+1176(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+1184(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+1192(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+1200(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+1208(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+1216(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+1224(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+1232(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+1240(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+1248(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+1256(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+1264(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+1272(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+1280(SB)/8, $0x0706050403020100
+DATA composeVectorConstants<>+1288(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+1296(SB)/8, $0x0101010101010100
+DATA composeVectorConstants<>+1304(SB)/8, $0x0101010101010000
+DATA composeVectorConstants<>+1312(SB)/8, $0x0202020202020100
+DATA composeVectorConstants<>+1320(SB)/8, $0x0202020202000000
+DATA composeVectorConstants<>+1328(SB)/8, $0x0202020202010100
+DATA composeVectorConstants<>+1336(SB)/8, $0x0202020202010000
+DATA composeVectorConstants<>+1344(SB)/8, $0x0303030303020100
+DATA composeVectorConstants<>+1352(SB)/8, $0x0303030300000000
+DATA composeVectorConstants<>+1360(SB)/8, $0x0303030301010100
+DATA composeVectorConstants<>+1368(SB)/8, $0x0303030301010000
+DATA composeVectorConstants<>+1376(SB)/8, $0x0303030302020100
+DATA composeVectorConstants<>+1384(SB)/8, $0x0303030302000000
+DATA composeVectorConstants<>+1392(SB)/8, $0x0303030302010100
+DATA composeVectorConstants<>+1400(SB)/8, $0x0303030302010000
+DATA composeVectorConstants<>+1408(SB)/8, $0x0404040403020100
+DATA composeVectorConstants<>+1416(SB)/8, $0x0404040000000000
+DATA composeVectorConstants<>+1424(SB)/8, $0x0404040101010100
+DATA composeVectorConstants<>+1432(SB)/8, $0x0404040101010000
+DATA composeVectorConstants<>+1440(SB)/8, $0x0404040202020100
+DATA composeVectorConstants<>+1448(SB)/8, $0x0404040202000000
+DATA composeVectorConstants<>+1456(SB)/8, $0x0404040202010100
+DATA composeVectorConstants<>+1464(SB)/8, $0x0404040202010000
+DATA composeVectorConstants<>+1472(SB)/8, $0x0404040303020100
+DATA composeVectorConstants<>+1480(SB)/8, $0x0404040300000000
+DATA composeVectorConstants<>+1488(SB)/8, $0x0404040301010100
+DATA composeVectorConstants<>+1496(SB)/8, $0x0404040301010000
+DATA composeVectorConstants<>+1504(SB)/8, $0x0404040302020100
+DATA composeVectorConstants<>+1512(SB)/8, $0x0404040302000000
+DATA composeVectorConstants<>+1520(SB)/8, $0x0404040302010100
+DATA composeVectorConstants<>+1528(SB)/8, $0x0404040302010000
+DATA composeVectorConstants<>+1536(SB)/8, $0x0505050403020100
+DATA composeVectorConstants<>+1544(SB)/8, $0x0505000000000000
+DATA composeVectorConstants<>+1552(SB)/8, $0x0505010101010100
+DATA composeVectorConstants<>+1560(SB)/8, $0x0505010101010000
+DATA composeVectorConstants<>+1568(SB)/8, $0x0505020202020100
+DATA composeVectorConstants<>+1576(SB)/8, $0x0505020202000000
+DATA composeVectorConstants<>+1584(SB)/8, $0x0505020202010100
+DATA composeVectorConstants<>+1592(SB)/8, $0x0505020202010000
+DATA composeVectorConstants<>+1600(SB)/8, $0x0505030303020100
+DATA composeVectorConstants<>+1608(SB)/8, $0x0505030300000000
+DATA composeVectorConstants<>+1616(SB)/8, $0x0505030301010100
+DATA composeVectorConstants<>+1624(SB)/8, $0x0505030301010000
+DATA composeVectorConstants<>+1632(SB)/8, $0x0505030302020100
+DATA composeVectorConstants<>+1640(SB)/8, $0x0505030302000000
+DATA composeVectorConstants<>+1648(SB)/8, $0x0505030302010100
+DATA composeVectorConstants<>+1656(SB)/8, $0x0505030302010000
+DATA composeVectorConstants<>+1664(SB)/8, $0x0505040403020100
+DATA composeVectorConstants<>+1672(SB)/8, $0x0505040000000000
+DATA composeVectorConstants<>+1680(SB)/8, $0x0505040101010100
+DATA composeVectorConstants<>+1688(SB)/8, $0x0505040101010000
+DATA composeVectorConstants<>+1696(SB)/8, $0x0505040202020100
+DATA composeVectorConstants<>+1704(SB)/8, $0x0505040202000000
+DATA composeVectorConstants<>+1712(SB)/8, $0x0505040202010100
+DATA composeVectorConstants<>+1720(SB)/8, $0x0505040202010000
+DATA composeVectorConstants<>+1728(SB)/8, $0x0505040303020100
+DATA composeVectorConstants<>+1736(SB)/8, $0x0505040300000000
+DATA composeVectorConstants<>+1744(SB)/8, $0x0505040301010100
+DATA composeVectorConstants<>+1752(SB)/8, $0x0505040301010000
+DATA composeVectorConstants<>+1760(SB)/8, $0x0505040302020100
+DATA composeVectorConstants<>+1768(SB)/8, $0x0505040302000000
+DATA composeVectorConstants<>+1776(SB)/8, $0x0505040302010100
+DATA composeVectorConstants<>+1784(SB)/8, $0x0505040302010000
+DATA composeVectorConstants<>+1792(SB)/8, $0x0606050403020100
+DATA composeVectorConstants<>+1800(SB)/8, $0x0600000000000000
+DATA composeVectorConstants<>+1808(SB)/8, $0x0601010101010100
+DATA composeVectorConstants<>+1816(SB)/8, $0x0601010101010000
+DATA composeVectorConstants<>+1824(SB)/8, $0x0602020202020100
+DATA composeVectorConstants<>+1832(SB)/8, $0x0602020202000000
+DATA composeVectorConstants<>+1840(SB)/8, $0x0602020202010100
+DATA composeVectorConstants<>+1848(SB)/8, $0x0602020202010000
+DATA composeVectorConstants<>+1856(SB)/8, $0x0603030303020100
+DATA composeVectorConstants<>+1864(SB)/8, $0x0603030300000000
+DATA composeVectorConstants<>+1872(SB)/8, $0x0603030301010100
+DATA composeVectorConstants<>+1880(SB)/8, $0x0603030301010000
+DATA composeVectorConstants<>+1888(SB)/8, $0x0603030302020100
+DATA composeVectorConstants<>+1896(SB)/8, $0x0603030302000000
+DATA composeVectorConstants<>+1904(SB)/8, $0x0603030302010100
+DATA composeVectorConstants<>+1912(SB)/8, $0x0603030302010000
+DATA composeVectorConstants<>+1920(SB)/8, $0x0604040403020100
+DATA composeVectorConstants<>+1928(SB)/8, $0x0604040000000000
+DATA composeVectorConstants<>+1936(SB)/8, $0x0604040101010100
+DATA composeVectorConstants<>+1944(SB)/8, $0x0604040101010000
+DATA composeVectorConstants<>+1952(SB)/8, $0x0604040202020100
+DATA composeVectorConstants<>+1960(SB)/8, $0x0604040202000000
+DATA composeVectorConstants<>+1968(SB)/8, $0x0604040202010100
+DATA composeVectorConstants<>+1976(SB)/8, $0x0604040202010000
+DATA composeVectorConstants<>+1984(SB)/8, $0x0604040303020100
+DATA composeVectorConstants<>+1992(SB)/8, $0x0604040300000000
+DATA composeVectorConstants<>+2000(SB)/8, $0x0604040301010100
+DATA composeVectorConstants<>+2008(SB)/8, $0x0604040301010000
+DATA composeVectorConstants<>+2016(SB)/8, $0x0604040302020100
+DATA composeVectorConstants<>+2024(SB)/8, $0x0604040302000000
+DATA composeVectorConstants<>+2032(SB)/8, $0x0604040302010100
+DATA composeVectorConstants<>+2040(SB)/8, $0x0604040302010000
+DATA composeVectorConstants<>+2048(SB)/8, $0x0605050403020100
+DATA composeVectorConstants<>+2056(SB)/8, $0x0605000000000000
+DATA composeVectorConstants<>+2064(SB)/8, $0x0605010101010100
+DATA composeVectorConstants<>+2072(SB)/8, $0x0605010101010000
+DATA composeVectorConstants<>+2080(SB)/8, $0x0605020202020100
+DATA composeVectorConstants<>+2088(SB)/8, $0x0605020202000000
+DATA composeVectorConstants<>+2096(SB)/8, $0x0605020202010100
+DATA composeVectorConstants<>+2104(SB)/8, $0x0605020202010000
+DATA composeVectorConstants<>+2112(SB)/8, $0x0605030303020100
+DATA composeVectorConstants<>+2120(SB)/8, $0x0605030300000000
+DATA composeVectorConstants<>+2128(SB)/8, $0x0605030301010100
+DATA composeVectorConstants<>+2136(SB)/8, $0x0605030301010000
+DATA composeVectorConstants<>+2144(SB)/8, $0x0605030302020100
+DATA composeVectorConstants<>+2152(SB)/8, $0x0605030302000000
+DATA composeVectorConstants<>+2160(SB)/8, $0x0605030302010100
+DATA composeVectorConstants<>+2168(SB)/8, $0x0605030302010000
+DATA composeVectorConstants<>+2176(SB)/8, $0x0605040403020100
+DATA composeVectorConstants<>+2184(SB)/8, $0x0605040000000000
+DATA composeVectorConstants<>+2192(SB)/8, $0x0605040101010100
+DATA composeVectorConstants<>+2200(SB)/8, $0x0605040101010000
+DATA composeVectorConstants<>+2208(SB)/8, $0x0605040202020100
+DATA composeVectorConstants<>+2216(SB)/8, $0x0605040202000000
+DATA composeVectorConstants<>+2224(SB)/8, $0x0605040202010100
+DATA composeVectorConstants<>+2232(SB)/8, $0x0605040202010000
+DATA composeVectorConstants<>+2240(SB)/8, $0x0605040303020100
+DATA composeVectorConstants<>+2248(SB)/8, $0x0605040300000000
+DATA composeVectorConstants<>+2256(SB)/8, $0x0605040301010100
+DATA composeVectorConstants<>+2264(SB)/8, $0x0605040301010000
+DATA composeVectorConstants<>+2272(SB)/8, $0x0605040302020100
+DATA composeVectorConstants<>+2280(SB)/8, $0x0605040302000000
+DATA composeVectorConstants<>+2288(SB)/8, $0x0605040302010100
+DATA composeVectorConstants<>+2296(SB)/8, $0x0605040302010000
+DATA composeVectorConstants<>+2304(SB)/8, $0x0000000100000000
+DATA composeVectorConstants<>+2312(SB)/8, $0x0000000300000002
+DATA composeVectorConstants<>+2320(SB)/8, $0x0000000500000004
+DATA composeVectorConstants<>+2328(SB)/8, $0x0000000700000006
+DATA composeVectorConstants<>+2336(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+2344(SB)/8, $0x0000000700000007
+DATA composeVectorConstants<>+2352(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+2360(SB)/8, $0x0404040404040404
+DATA composeVectorConstants<>+2368(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+2376(SB)/8, $0x0302010003020100
+DATA composeVectorConstants<>+2384(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+2392(SB)/8, $0x1010101010101010
+DATA composeVectorConstants<>+2400(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2408(SB)/8, $0x0000000000000000
+DATA composeVectorConstants<>+2416(SB)/8, $0x8080808003020100
+DATA composeVectorConstants<>+2424(SB)/8, $0x0f0e0d0c0b0a0908
+DATA composeVectorConstants<>+2432(SB)/8, $0x0706050480808080
+DATA composeVectorConstants<>+2440(SB)/8, $0x8080808080808080
+GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $2448
 
 TEXT ·composeStreamsVector(SB), 0, $34240-56
 	MOVD $composeStreamsVectorConstants<>(SB), R26
@@ -2714,23 +2844,14 @@ l15:
 	MOVD $1157442765409226768, R7
 	TST R7, R6
 	BNE l5
-	MOVD R4, R7
-	CMP R5, R7
+	LSL $4, R4, R7
+	LSL $4, R5, R8
+	MOVD R7, R9
+	CMP R8, R9
 	BGE l18
 l19:
-	MOVD 120(R0), R8
-	ADD R7<<4, R8, R8
-	MOVD 0(R8), R9
-	MOVD 8(R8), R10
-	ORR R10, R9, R9
-	MOVD $144680345676153346, R10
-	TST R10, R9
-	BEQ l20
-	MOVD $0, R9
-	CMP $16, R9
-	BGE l21
-l22:
-	ADD R9<<0, R8, R10
+	MOVD 120(R0), R10
+	ADD R9<<0, R10, R10
 	FMOVD 0(R10), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
@@ -2745,19 +2866,6 @@ l22:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x4e211c41 // and v1 v2 v1
 	WORD $0x4e201c60 // and v0 v3 v0
-	MOVD $65535, R10
-	LSR R9, R10, R10
-	VDUP R10, V2.S4
-	FMOVQ 16(R26), F3
-	FMOVQ 32(R26), F4
-	WORD $0x4e231c43 // and v3 v2 v3
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 16(R26), F4
-	FMOVQ 32(R26), F5
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	WORD $0x6ea58c42 // cmeq v2 v2 v5
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4e221c00 // and v0 v0 v2
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x4e221c22 // and v2 v1 v2
@@ -2766,14 +2874,18 @@ l22:
 	WORD $0x4eb1b842 // addv v2 v2
 	VMOV V2.S[0], R10
 	CMP $0, R10
-	BEQ l23
-	MOVD 144(R0), R10
-	MOVD $384, R11
-	MADD R7, R10, R11, R10
-	ADD R9<<2, R10, R10
-	MOVD 192(R0), R11
-	ADD R7<<8, R11, R11
-	ADD R9<<2, R11, R11
+	BEQ l20
+	LSR $4, R9, R10
+	MOVD 144(R0), R11
+	MOVD $384, R12
+	MADD R10, R11, R12, R10
+	AND $15, R9, R11
+	ADD R11<<2, R10, R10
+	LSR $4, R9, R11
+	MOVD 192(R0), R12
+	ADD R11<<8, R12, R11
+	AND $15, R9, R12
+	ADD R12<<2, R11, R11
 	FMOVQ 0(R11), F2
 	FMOVQ 16(R11), F3
 	FMOVQ 48(R26), F4
@@ -2924,87 +3036,80 @@ l22:
 	WORD $0x6e651c60 // bsl v0 v3 v5
 	FMOVQ F1, 192(R10)
 	FMOVQ F0, 208(R10)
-l23:
-	ADD $8, R9, R9
-	CMP $16, R9
-	BLT l22
-l21:
 l20:
-	ADD $1, R7, R7
-	CMP R5, R7
+	ADD $8, R9, R9
+	CMP R8, R9
 	BLT l19
 l18:
-	MOVD $578721382704613384, R7
-	TST R7, R6
-	BEQ l24
-	MOVD R4, R7
-	CMP R5, R7
-	BGE l25
-l26:
-	SUB R4, R7, R8
-	MOVD $384, R9
-	MADD R8, R2, R9, R8
-	MOVD 120(R0), R9
-	ADD R7<<4, R9, R9
-	MOVD $0, R10
-	CMP $16, R10
-	BGE l27
-l28:
-	ADD R10<<0, R9, R11
-	FMOVD 0(R11), F0
+	MOVD $578721382704613384, R9
+	TST R9, R6
+	BEQ l21
+	MOVD R7, R9
+	CMP R8, R9
+	BGE l22
+l23:
+	SUB R7, R9, R10
+	LSR $4, R10, R11
+	MOVD $384, R12
+	MADD R11, R2, R12, R11
+	AND $15, R10, R10
+	ADD R10<<2, R11, R10
+	ADD $8224, R10, R10
+	LSR $4, R9, R11
+	MOVD 144(R0), R12
+	MOVD $384, R13
+	MADD R11, R12, R13, R11
+	AND $15, R9, R12
+	ADD R12<<2, R11, R11
+	LSR $4, R9, R12
+	MOVD 216(R0), R13
+	ADD R12<<7, R13, R12
+	AND $15, R9, R13
+	ADD R13<<2, R12, R12
+	MOVD 120(R0), R13
+	ADD R9<<0, R13, R13
+	FMOVD 0(R13), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
-	MOVD 144(R0), R11
-	MOVD $384, R12
-	MADD R7, R11, R12, R11
-	ADD R10<<2, R11, R11
-	MOVD 216(R0), R12
-	ADD R7<<7, R12, R12
-	ADD R10<<2, R12, R12
-	WORD $0x4f3c5422 // shl #28 v2 v1
-	WORD $0x4f3c5403 // shl #28 v3 v0
-	WORD $0x4f210442 // sshr #31 v2 v2
-	WORD $0x4f210463 // sshr #31 v3 v3
-	FMOVQ 256(R11), F4
-	FMOVQ 272(R11), F5
-	FMOVQ 0(R11), F6
-	FMOVQ 16(R11), F7
-	FMOVQ 0(R12), F8
-	FMOVQ 16(R12), F9
-	FMOVQ 128(R11), F10
-	FMOVQ 144(R11), F11
-	FMOVQ 64(R12), F12
-	FMOVQ 80(R12), F13
-	WORD $0x6e28dcc6 // fmul v6 v6 v8
-	WORD $0x6e29dce7 // fmul v7 v7 v9
-	WORD $0x6e2cdd48 // fmul v8 v10 v12
-	WORD $0x6e2ddd69 // fmul v9 v11 v13
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4ea6d484 // fsub v4 v4 v6
-	WORD $0x4ea7d4a5 // fsub v5 v5 v7
-	FMOVQ 256(R11), F6
-	FMOVQ 272(R11), F7
-	WORD $0x6e661c82 // bsl v2 v4 v6
-	WORD $0x6e671ca3 // bsl v3 v5 v7
-	FMOVQ 0(R11), F4
-	FMOVQ 16(R11), F5
-	FMOVQ 128(R11), F6
-	FMOVQ 144(R11), F7
-	ADD R10<<2, R8, R13
-	FMOVQ F4, 8224(R13)
-	FMOVQ F5, 8240(R13)
-	ADD R10<<2, R8, R13
-	FMOVQ F6, 8352(R13)
-	FMOVQ F7, 8368(R13)
-	ADD R10<<2, R8, R13
-	FMOVQ F2, 8480(R13)
-	FMOVQ F3, 8496(R13)
 	WORD $0x4f3c5421 // shl #28 v1 v1
 	WORD $0x4f3c5400 // shl #28 v0 v0
 	WORD $0x4f210421 // sshr #31 v1 v1
 	WORD $0x4f210400 // sshr #31 v0 v0
+	FMOVQ 256(R11), F2
+	FMOVQ 272(R11), F3
+	FMOVQ 0(R11), F4
+	FMOVQ 16(R11), F5
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	FMOVQ 128(R11), F8
+	FMOVQ 144(R11), F9
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	WORD $0x6e26dc84 // fmul v4 v4 v6
+	WORD $0x6e27dca5 // fmul v5 v5 v7
+	WORD $0x6e2add06 // fmul v6 v8 v10
+	WORD $0x6e2bdd27 // fmul v7 v9 v11
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4ea4d442 // fsub v2 v2 v4
+	WORD $0x4ea5d463 // fsub v3 v3 v5
+	FMOVQ 256(R11), F4
+	FMOVQ 272(R11), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x6e641c46 // bsl v6 v2 v4
+	VMOV V0.B16, V2.B16
+	WORD $0x6e651c62 // bsl v2 v3 v5
+	FMOVQ 0(R11), F3
+	FMOVQ 16(R11), F4
+	FMOVQ 128(R11), F5
+	FMOVQ 144(R11), F7
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	FMOVQ F5, 128(R10)
+	FMOVQ F7, 144(R10)
+	FMOVQ F6, 256(R10)
+	FMOVQ F2, 272(R10)
 	FMOVQ 320(R11), F2
 	FMOVQ 336(R11), F3
 	FMOVQ 64(R11), F4
@@ -3031,30 +3136,23 @@ l28:
 	FMOVQ 80(R11), F3
 	FMOVQ 192(R11), F4
 	FMOVQ 208(R11), F5
-	ADD R10<<2, R8, R11
-	FMOVQ F2, 8288(R11)
-	FMOVQ F3, 8304(R11)
-	ADD R10<<2, R8, R11
-	FMOVQ F4, 8416(R11)
-	FMOVQ F5, 8432(R11)
-	ADD R10<<2, R8, R11
-	FMOVQ F1, 8544(R11)
-	FMOVQ F0, 8560(R11)
-	ADD $8, R10, R10
-	CMP $16, R10
-	BLT l28
-l27:
-	ADD $1, R7, R7
-	CMP R5, R7
-	BLT l26
-l25:
+	FMOVQ F2, 64(R10)
+	FMOVQ F3, 80(R10)
+	FMOVQ F4, 192(R10)
+	FMOVQ F5, 208(R10)
+	FMOVQ F1, 320(R10)
+	FMOVQ F0, 336(R10)
+	ADD $8, R9, R9
+	CMP R8, R9
+	BLT l23
+l22:
 	ADD $8224, R2, R7
 	MOVD R7, 11296(R2)
-l24:
+l21:
 l17:
 	MOVD $217020518514230019, R7
 	TST R7, R6
-	BEQ l29
+	BEQ l24
 	LSL $4, R4, R4
 	LSL $4, R5, R5
 	MOVD 120(R0), R6
@@ -3077,20 +3175,20 @@ l17:
 	AND R5, R8, R5
 	MOVD R7, R8
 	MOVD $-217020518514230020, R9
-l30:
+l25:
 	MOVD 0(R8), R10
 	AND R9, R10, R10
 	MOVD R10, 0(R8)
 	ADD $8, R8, R8
 	CMP R8, R6
-	BHS l30
+	BHS l25
 	MOVD 0(R7), R8
 	ORR R4, R8, R4
 	MOVD R4, 0(R7)
 	MOVD 0(R6), R4
 	ORR R5, R4, R4
 	MOVD R4, 0(R6)
-l29:
+l24:
 	ADD $11328, R2, R2
 	CMP R3, R2
 	BLO l9
@@ -3123,11 +3221,11 @@ l8:
 	MADD R2, R10, R11, R2
 	MOVD 34048(R25), R10
 	ADD R10<<6, R3, R10
-l31:
+l26:
 	MOVD $0, R11
 	CMP $16, R11
-	BGE l32
-l33:
+	BGE l27
+l28:
 	ADD R11<<2, R3, R12
 	ADD R11<<2, R4, R13
 	ADD R11<<2, R1, R14
@@ -3460,8 +3558,8 @@ l33:
 	FMOVQ F1, 320(R23)
 	ADD $4, R11, R11
 	CMP $16, R11
-	BLT l33
-l32:
+	BLT l28
+l27:
 	ADD $64, R3, R3
 	ADD $384, R4, R4
 	ADD $384, R1, R1
@@ -3472,7 +3570,7 @@ l32:
 	ADD $384, R9, R9
 	ADD $384, R2, R2
 	CMP R10, R3
-	BLO l31
+	BLO l26
 	MOVD 34048(R25), R1
 	MOVD 34080(R25), R2
 	ADD R1, R2, R1
@@ -3552,11 +3650,11 @@ TEXT ·composeShortVector(SB), 0, $1184-40
 	MOVD slices_len+16(FP), R2
 	ADD $8, R25, R3
 	MOVD $0, R4
-	MOVD $0, R5
-	MOVD 72(R0), R6
-	MOVD 120(R0), R7
-	MOVD 144(R0), R8
-	MOVD 168(R0), R9
+	MOVD 72(R0), R5
+	MOVD 120(R0), R6
+	MOVD 144(R0), R7
+	MOVD 168(R0), R8
+	MOVD $0, R9
 	MOVD 176(R0), R10
 	ADD R2<<3, R1, R11
 	MOVD $0, R12
@@ -3575,8 +3673,8 @@ l3:
 	MOVD R2, R12
 	MOVW 4(R11), R13
 	SUB R2, R13, R14
-	ADD R14, R5, R5
-	ADD R2<<2, R6, R14
+	ADD R14, R9, R9
+	ADD R2<<2, R5, R14
 	MOVW 0(R14), R14
 	MOVD 48(R0), R15
 	ADD R2<<2, R15, R2
@@ -3609,9 +3707,9 @@ l3:
 	VMOV V2.B16, V3.B16
 	MOVD $-1, R2
 l5:
-	ADD R12<<2, R6, R14
+	ADD R12<<2, R5, R14
 	MOVW 0(R14), R14
-	ADD R12<<0, R7, R15
+	ADD R12<<0, R6, R15
 	MOVBU 0(R15), R15
 	SUB R4, R14, R19
 	CMP $127, R19
@@ -3623,12 +3721,12 @@ l7:
 	ADD R12, R19, R19
 	TST $26, R15
 	BNE l4
-	ADD R12<<0, R7, R20
+	ADD R12<<0, R6, R20
 	AND $-4, R15, R15
 	MOVB R15, 0(R20)
 	ADD R14<<3, R3, R15
-	ADD R19<<2, R8, R20
-	ADD R19<<2, R9, R19
+	ADD R19<<2, R7, R20
+	ADD R19<<2, R8, R19
 	MOVD 0(R15), R21
 	MOVD R19, 8(R15)
 	CMP R2, R14
@@ -3679,25 +3777,13 @@ l6:
 l4:
 	CMP R13, R12
 	BGE l11
-	AND $-16, R12, R2
+	AND $-8, R12, R2
 	CMP R13, R2
 	BGE l12
 l13:
-	LSR $4, R2, R14
-	MOVD 120(R0), R15
-	ADD R14<<4, R15, R15
-	MOVD 0(R15), R19
-	MOVD 8(R15), R20
-	ORR R20, R19, R19
-	MOVD $144680345676153346, R20
-	TST R20, R19
-	BEQ l14
-	MOVD $0, R19
-	CMP $16, R19
-	BGE l15
-l16:
-	ADD R19<<0, R15, R20
-	FMOVD 0(R20), F0
+	MOVD 120(R0), R14
+	ADD R2<<0, R14, R14
+	FMOVD 0(R14), F0
 	VUXTL V0.B8, V0.H8
 	VUXTL V0.H4, V1.S4
 	VUXTL2 V0.H8, V0.S4
@@ -3711,37 +3797,28 @@ l16:
 	WORD $0x4f210400 // sshr #31 v0 v0
 	WORD $0x4e211c41 // and v1 v2 v1
 	WORD $0x4e201c60 // and v0 v3 v0
-	MOVD $65535, R20
-	LSR R19, R20, R20
-	VDUP R20, V2.S4
-	FMOVQ 16(R26), F3
-	FMOVQ 32(R26), F4
-	WORD $0x4e231c43 // and v3 v2 v3
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 16(R26), F4
-	FMOVQ 32(R26), F5
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	WORD $0x6ea58c42 // cmeq v2 v2 v5
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4e221c00 // and v0 v0 v2
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x4e221c22 // and v2 v1 v2
 	WORD $0x4e231c03 // and v3 v0 v3
 	WORD $0x4ea31c42 // orr v2 v2 v3
 	WORD $0x4eb1b842 // addv v2 v2
-	VMOV V2.S[0], R20
-	CMP $0, R20
-	BEQ l17
-	MOVD 144(R0), R20
-	MOVD $384, R21
-	MADD R14, R20, R21, R20
-	ADD R19<<2, R20, R20
-	MOVD 192(R0), R21
-	ADD R14<<8, R21, R21
-	ADD R19<<2, R21, R21
-	FMOVQ 0(R21), F2
-	FMOVQ 16(R21), F3
+	VMOV V2.S[0], R14
+	CMP $0, R14
+	BEQ l14
+	LSR $4, R2, R14
+	MOVD 144(R0), R15
+	MOVD $384, R19
+	MADD R14, R15, R19, R14
+	AND $15, R2, R15
+	ADD R15<<2, R14, R14
+	LSR $4, R2, R15
+	MOVD 192(R0), R19
+	ADD R15<<8, R19, R15
+	AND $15, R2, R19
+	ADD R19<<2, R15, R15
+	FMOVQ 0(R15), F2
+	FMOVQ 16(R15), F3
 	FMOVQ 48(R26), F4
 	WORD $0x6e24dc45 // fmul v5 v2 v4
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -3838,12 +3915,12 @@ l16:
 	WORD $0x6e231d63 // eor v3 v11 v3
 	WORD $0x6e221d02 // eor v2 v8 v2
 	WORD $0x6e231d23 // eor v3 v9 v3
-	FMOVQ 64(R21), F4
-	FMOVQ 80(R21), F5
-	FMOVQ 128(R21), F6
-	FMOVQ 144(R21), F7
-	FMOVQ 192(R21), F8
-	FMOVQ 208(R21), F9
+	FMOVQ 64(R15), F4
+	FMOVQ 80(R15), F5
+	FMOVQ 128(R15), F6
+	FMOVQ 144(R15), F7
+	FMOVQ 192(R15), F8
+	FMOVQ 208(R15), F9
 	WORD $0x6e24dc4a // fmul v10 v2 v4
 	WORD $0x6e25dc6b // fmul v11 v3 v5
 	WORD $0x6e24dd84 // fmul v4 v12 v4
@@ -3860,43 +3937,38 @@ l16:
 	WORD $0x6e27dc63 // fmul v3 v3 v7
 	WORD $0x4e22d502 // fadd v2 v8 v2
 	WORD $0x4e23d523 // fadd v3 v9 v3
-	FMOVQ 0(R20), F6
-	FMOVQ 16(R20), F7
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661d48 // bsl v8 v10 v6
 	VMOV V0.B16, V6.B16
 	WORD $0x6e671d66 // bsl v6 v11 v7
-	FMOVQ F8, 0(R20)
-	FMOVQ F6, 16(R20)
-	FMOVQ 64(R20), F6
-	FMOVQ 80(R20), F7
+	FMOVQ F8, 0(R14)
+	FMOVQ F6, 16(R14)
+	FMOVQ 64(R14), F6
+	FMOVQ 80(R14), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x6e661c88 // bsl v8 v4 v6
 	VMOV V0.B16, V4.B16
 	WORD $0x6e671ca4 // bsl v4 v5 v7
-	FMOVQ F8, 64(R20)
-	FMOVQ F4, 80(R20)
-	FMOVQ 128(R20), F4
-	FMOVQ 144(R20), F5
+	FMOVQ F8, 64(R14)
+	FMOVQ F4, 80(R14)
+	FMOVQ 128(R14), F4
+	FMOVQ 144(R14), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x6e641d86 // bsl v6 v12 v4
 	VMOV V0.B16, V4.B16
 	WORD $0x6e651da4 // bsl v4 v13 v5
-	FMOVQ F6, 128(R20)
-	FMOVQ F4, 144(R20)
-	FMOVQ 192(R20), F4
-	FMOVQ 208(R20), F5
+	FMOVQ F6, 128(R14)
+	FMOVQ F4, 144(R14)
+	FMOVQ 192(R14), F4
+	FMOVQ 208(R14), F5
 	WORD $0x6e641c41 // bsl v1 v2 v4
 	WORD $0x6e651c60 // bsl v0 v3 v5
-	FMOVQ F1, 192(R20)
-	FMOVQ F0, 208(R20)
-l17:
-	ADD $8, R19, R19
-	CMP $16, R19
-	BLT l16
-l15:
+	FMOVQ F1, 192(R14)
+	FMOVQ F0, 208(R14)
 l14:
-	ADD $16, R2, R2
+	ADD $8, R2, R2
 	CMP R13, R2
 	BLT l13
 l12:
@@ -3907,24 +3979,24 @@ l12:
 	FMOVQ 0(R26), F4
 	VMOV V4.B16, V5.B16
 	MOVD $-1, R2
-l18:
-	ADD R12<<2, R6, R14
+l15:
+	ADD R12<<2, R5, R14
 	MOVW 0(R14), R14
-	ADD R12<<0, R7, R15
+	ADD R12<<0, R6, R15
 	MOVBU 0(R15), R15
 	SUB R4, R14, R19
 	CMP $127, R19
-	BHS l21
-l20:
+	BHS l18
+l17:
 	LSR $4, R12, R19
 	MOVD $80, R20
 	MUL R20, R19, R19
 	ADD R12, R19, R19
-	ADD R12<<0, R7, R20
+	ADD R12<<0, R6, R20
 	MOVBU 0(R20), R21
 	AND $-4, R21, R21
 	MOVB R21, 0(R20)
-	ADD R19<<2, R8, R20
+	ADD R19<<2, R7, R20
 	ADD $256, R20, R21
 	VLD1R (R21), [V6.S4]
 	VMOV V6.B16, V7.B16
@@ -3932,12 +4004,12 @@ l20:
 	VLD1R (R21), [V8.S4]
 	VMOV V8.B16, V9.B16
 	TST $8, R15
-	BNE l25
-l24:
-	ADD R19<<2, R9, R19
+	BNE l22
+l21:
+	ADD R19<<2, R8, R19
 	ADD R14<<3, R3, R21
 	CMP R2, R14
-	BEQ l26
+	BEQ l23
 	MOVD 0(R21), R22
 	VLD1R (R22), [V10.S4]
 	ADD $64, R22, R23
@@ -3968,7 +4040,7 @@ l24:
 	WORD $0x4e0d016b // tbl v11 v11 v13
 	WORD $0x4eab1d85 // orr v5 v12 v11
 	VMOV V10.B16, V4.B16
-l26:
+l23:
 	MOVD R19, 8(R21)
 	ADD $1, R14, R2
 	WORD $0x6e27dc2a // fmul v10 v1 v7
@@ -4001,8 +4073,8 @@ l26:
 	VMOV V11.B16, V1.B16
 	VMOV V8.B16, V0.B16
 	TST $16, R15
-	BNE l28
-l27:
+	BNE l25
+l24:
 	FMOVS F1, 0(R19)
 	ADD $64, R19, R14
 	VST1 V1.S[1], (R14)
@@ -4012,31 +4084,31 @@ l27:
 	FMOVS F5, 256(R19)
 	ADD $320, R19, R14
 	VST1 V5.S[1], (R14)
-l19:
+l16:
 	ADD $1, R12, R12
 	CMP R13, R12
-	BLT l18
+	BLT l15
 l11:
 	ADD $8, R11, R11
 	CMP R1, R11
 	BLO l2
 l1:
-	MOVD R5, ret+32(FP)
+	MOVD R9, ret+32(FP)
 	RET
 l8:
 	CMP $2147483647, R14
 	BNE l9
-	SUB $1, R5, R5
+	SUB $1, R9, R9
 	JMP l6
 l9:
 	JMP l4
 	JMP l7
-l21:
+l18:
 	CMP $2147483647, R14
-	BNE l22
-	SUB $1, R5, R5
-	JMP l19
-l22:
+	BNE l19
+	SUB $1, R9, R9
+	JMP l16
+l19:
 	MOVD 48(R0), R19
 	ADD R12<<2, R19, R19
 	MOVW 0(R19), R19
@@ -4063,11 +4135,11 @@ l22:
 	ADD R19<<2, R21, R19
 	MOVD R19, 0(R20)
 	CMP $0, R14
-	BNE l23
+	BNE l20
 	ORR $48, R15, R15
-l23:
-	JMP l20
-l25:
+l20:
+	JMP l17
+l22:
 	LSR $4, R12, R21
 	MOVD 216(R0), R22
 	ADD R21<<7, R22, R21
@@ -4106,8 +4178,8 @@ l25:
 	WORD $0x4e2dd56b // fadd v11 v11 v13
 	WORD $0x4eacd549 // fsub v9 v10 v12
 	WORD $0x4eabd548 // fsub v8 v10 v11
-	JMP l24
-l28:
+	JMP l21
+l25:
 	VLD1R (R20), [V8.S4]
 	ADD $64, R20, R14
 	VLD1R (R14), [V10.S4]
@@ -4128,15 +4200,15 @@ l28:
 	WORD $0x4eaa1d63 // orr v3 v11 v10
 	VMOV V8.B16, V2.B16
 	TST $32, R15
-	BEQ l29
+	BEQ l26
 	FMOVQ 272(R26), F8
 	WORD $0x4e0800e7 // tbl v7 v7 v8
 	FMOVQ 288(R26), F8
 	WORD $0x4e080128 // tbl v8 v9 v8
 	WORD $0x4ea81ce5 // orr v5 v7 v8
 	VMOV V6.B16, V4.B16
-l29:
-	JMP l27
+l26:
+	JMP l24
 DATA composeShortVectorConstants<>+0(SB)/8, $0x0000000000000000
 DATA composeShortVectorConstants<>+8(SB)/8, $0x0000000000000000
 DATA composeShortVectorConstants<>+16(SB)/8, $0x0000000200000001

@@ -4,99 +4,105 @@
 
 #include "textflag.h"
 
-TEXT ·composeVector(SB), 0, $3552-40
+TEXT ·composeVector(SB), 0, $2816-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
-	I64Load slices_base+8(FP); Set R1
-	I64Load slices_len+16(FP); Set R2
-	Get R15; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3136
-	I64Const $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1632
-	I64Const $0; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1696
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $0; Get R0; I32WrapI64; I64Load $176; I64Const $1024; I64GtS; Select; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1472
-	Get R1; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1568
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1504
-	Block
-	Get R15; I32WrapI64; I64Load $1568; Get R15; I32WrapI64; I64Load $1504; I64GeU; BrIf $0
-	Loop
-	Get R15; I32WrapI64; I64Load $1568; I64Const $24; I64Add; Set R1
-	Block
-	Get R1; Get R15; I32WrapI64; I64Load $1472; I64GeU; BrIf $0
-	End
-	Get R15; I32WrapI64; I64Load $1568; Set R1
-	Get R1; I32WrapI64; I64Load32S $0; Set R2
-	Get R1; I32WrapI64; I64Load32S $4; I64Const $1; I64Sub; Set R1
-	I64Const $2; Get R1; I64Const $15; I64And; I64Shl; I64Const $1; I64Sub; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1536
-	I64Const $-1; Get R2; I64Const $15; I64And; I64Shl; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1600
-	Get R2; I64Const $4; I64ShrU; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3392
-	Get R1; I64Const $4; I64ShrU; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1664
-	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1728
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $3104
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R1
-	I64Const $1; Get R1; Get R1; I64Const $1; I64LtS; Select; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $1632
-	Get R15; I32WrapI64; I64Const $0; Get R3; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $3136
-	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R1; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	Get R15; I32WrapI64; I64Load $1632; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1056
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1072
-	Loop
-	Get R15; I32WrapI64; I64Load $3392; Set R1
+	Get R15; I32WrapI64; Get R0; I64Store $1824
+	I64Load slices_base+8(FP); Set R0
+	I64Load slices_len+16(FP); Set R1
+	Get R15; I64Const $8; I64Add; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $2112
 	I64Const $0; Set R2
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R1; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R3
-	Get R15; I32WrapI64; I64Load $1536; Get R3; Get R1; Get R15; I32WrapI64; I64Load $1664; I64Eq; Select; Get R3; I64And; Get R15; I32WrapI64; I64Load $1600; I64And; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $3168
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; I64Load $0; Get R5; I32WrapI64; I64Load $8; I64Or; Set R5
+	Get R15; I32WrapI64; Get R2; I64Store $2080
+	Get R15; I32WrapI64; I64Load $1824; Set R2
+	Get R2; I32WrapI64; I64Load $72; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1920
+	Get R2; I32WrapI64; I64Load $120; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $2144
+	Get R2; I32WrapI64; I64Load $96; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1984
+	Get R2; I32WrapI64; I64Load $144; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $1888
+	Get R2; I32WrapI64; I64Load $168; Set R3
+	Get R15; I32WrapI64; Get R3; I64Store $2048
+	I64Const $0; Set R3
+	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $0; Get R2; I32WrapI64; I64Load $176; I64Const $1024; I64GtS; Select; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1696
+	Get R0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1760
+	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $1728
 	Block
-	Get R5; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; I64Load $0; Get R6; I32WrapI64; I64Load $8; I64Or; Set R7
-	Block
-	Get R7; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R7
-	Block
-	Get R7; I64Const $16; I64GeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $1760; Get R15; I32WrapI64; I64Load $1728; I64GeU; BrIf $0
 	Loop
-	Get R6; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R15; I32WrapI64; I64Load $1760; I64Const $24; I64Add; Set R0
+	Block
+	Get R0; Get R15; I32WrapI64; I64Load $1696; I64GeU; BrIf $0
+	End
+	Get R15; I32WrapI64; I64Load $1760; Set R0
+	Get R0; I32WrapI64; I64Load32S $0; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $1792
+	Get R0; I32WrapI64; I64Load32S $4; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $1856
+	Get R15; I32WrapI64; I64Load $1792; Set R0
+	Get R0; I64Const $-8; I64And; Set R1
+	Get R15; I32WrapI64; I64Load $1856; I64Const $1; I64Sub; I64Const $-8; I64And; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $1952
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; I64Load $1920; I32WrapI64; Get R0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R4
+	I64Const $1; Get R4; Get R4; I64Const $1; I64LtS; Select; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $2080
+	Get R15; I32WrapI64; I64Const $0; Get R5; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $2112
+	Get R15; I32WrapI64; I64Load $1824; Set R5
+	Get R5; I32WrapI64; I64Load $0; I32WrapI64; Get R5; I32WrapI64; I64Load $24; I32WrapI64; Get R5; I32WrapI64; I64Load $48; I32WrapI64; Get R0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R0
+	Get R15; I32WrapI64; I64Load $2112; I32WrapI64; Get R4; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R5; I32WrapI64; I64Load $168; I32WrapI64; Get R0; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Loop
+	Get R1; Set R0
+	Get R0; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R0; I64Add; Set R4
+	Get R15; I32WrapI64; I64Load $1920; I32WrapI64; Get R0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $2656
+	Get R15; I32WrapI64; I64Load $1888; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R4
+	I64Const $0; Set R6
+	Get R15; I32WrapI64; I64Load $1792; Get R0; I64Sub; Set R7
+	Get R15; I32WrapI64; I64Load $1856; Get R0; I64Sub; Set R8
+	Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R0; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; I64Const $-1; I64Const $0; Get R7; Get R7; I64Const $0; I64LtS; Select; I64Shl; I64And; I64Const $-1; Get R8; I64Const $8; Get R8; I64Const $8; I64LtS; Select; I64Shl; I64Const $-1; I64Xor; I64And; Set R7
+	Get R15; I32WrapI64; I64Load $2144; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
+	Block
+	Get R8; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
+	Block
+	Get R8; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	I64Const $1; Set R6
+	End
+	Block
+	Get R8; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; I32WrapI64; I64Load $120; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R15; I32WrapI64; I64Load $3168; Get R7; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R8
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
-	Get R8; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R1; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; Set R9
+	Get R9; I32WrapI64; I64Load $144; I32WrapI64; Get R0; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $2016
+	Get R9; I32WrapI64; I64Load $192; I32WrapI64; Get R0; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; V128Load $0; Set V2
 	Get R9; I32WrapI64; V128Load $16; Set V3
-	Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
-	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
-	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V6
-	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V7
-	Get V2; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
-	Get V3; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
+	Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
+	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -115,844 +121,354 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V11; Get R8; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R8; I32WrapI64; Get V10; Get R8; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R8; I32WrapI64; Get V14; V128Store $0, $16
-	Get V5; Get R8; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R8; I32WrapI64; Get V4; Get R8; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R8; I32WrapI64; Get V14; V128Store $0, $80
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R8; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R8; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R8; I32WrapI64; Get V11; V128Store $0, $144
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R8; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R8; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R8; I32WrapI64; Get V0; V128Store $0, $208
-	End
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R7; I64Const $16; I64LtS; BrIf $0
-	End
+	Get R15; I32WrapI64; I64Load $2016; Set R9
+	Get V11; Get R9; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V10; Get R9; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R9; I32WrapI64; Get V14; V128Store $0, $16
+	Get V5; Get R9; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V4; Get R9; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R9; I32WrapI64; Get V14; V128Store $0, $80
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R9; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R9; I32WrapI64; Get V11; V128Store $0, $144
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R9; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R9; I32WrapI64; Get V0; V128Store $0, $208
 	End
 	End
 	Block
-	Get R5; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
-	I64Const $0; Set R7
+	Get R8; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; Set R9
+	Get R9; I32WrapI64; I64Load $144; I32WrapI64; Get R0; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R9; I32WrapI64; I64Load $216; I32WrapI64; Get R0; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; I64Load $120; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
+	Get V0; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V0
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $128; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $256; Get V1; V128Bitselect; Set V2
+	Get R10; I32WrapI64; V128Load $272; Get R10; I32WrapI64; V128Load $16; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get R10; I32WrapI64; V128Load $144; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V3
+	Get R10; I32WrapI64; V128Load $16; Set V4
+	Get R10; I32WrapI64; V128Load $128; Set V5
+	Get R10; I32WrapI64; V128Load $144; Set V6
+	Get R15; I32WrapI64; Get R10; I32WrapI64; V128Load $0; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1072
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1184
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1200
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1312
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1328
+	Get R10; I32WrapI64; V128Load $320; Get R10; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $192; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $320; Get V1; V128Bitselect; Set V1
+	Get R10; I32WrapI64; V128Load $336; Get R10; I32WrapI64; V128Load $80; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get R10; I32WrapI64; V128Load $208; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
+	Get R10; I32WrapI64; V128Load $80; Set V2
+	Get R10; I32WrapI64; V128Load $192; Set V3
+	Get R10; I32WrapI64; V128Load $208; Set V4
+	Get R15; I32WrapI64; Get R10; I32WrapI64; V128Load $64; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1136
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1248
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1264
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1376
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1392
+	Get R15; I64Const $1056; I64Add; Set R5
+	End
+	End
+	Get R0; I64Const $8; I64Add; Set R9
+	Get R3; Get R7; I64Popcnt; I64Add; Set R3
+	Get R9; Get R2; Get R8; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R9; Set R1
 	Block
-	Get R7; I64Const $16; I64GeS; BrIf $0
+	Get R7; I64Const $0; I64Eq; BrIf $0
+	Block
+	Get R6; I64Const $0; I64Ne; BrIf $0
+	Get R15; I32WrapI64; I64Load $2656; Set R6
+	Get R6; I32WrapI64; Get R7; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
+	Get R8; I64Const $1; I64Sub; Set R9
+	Get R9; I32WrapI64; I32x4Splat; Set V0
+	Get R9; Get R8; Get R6; I32WrapI64; V128Load $0; Get V0; I32x4Eq; I32x4Bitmask; Get R6; I32WrapI64; V128Load $16; Get V0; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $0; I64Ne; Select; Set R6
+	Get R6; Get R15; I32WrapI64; I64Load $2080; I64Sub; I64Const $126; I64GeU; BrIf $0
+	Get R6; I32WrapI64; I32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1440
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1456
+	Get R6; I64Const $1; I64Add; I32WrapI64; I32x4Splat; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1472
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1488
+	Get R15; I32WrapI64; I64Load $2656; Set R9
+	Get R9; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1440; I32x4Eq; Set V0
+	Get R9; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1456; I32x4Eq; Set V1
+	Get R7; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Const $0; I64Ne; BrIf $0
+	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; Set R9
+	Get R15; I32WrapI64; I64Load $2112; Set R10
+	Get R10; I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R15; I32WrapI64; Get R6; I64Store $2176
+	Get R6; I32WrapI64; I64Load $0; Set R6
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R6; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R6; I32WrapI64; F32Load $128; F32x4Splat; Set V2
+	Get R6; I32WrapI64; F32Load $192; F32x4Splat; Set V3
+	Get R6; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $320; F32x4Splat; Set V5
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1504
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1520
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1536
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1552
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1568
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1584
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1600
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1616
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1632
+	Get R15; I32WrapI64; Get V4; V128Store $0, $1648
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1664
+	Get R15; I32WrapI64; Get V5; V128Store $0, $1680
+	Get R10; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R6
+	Block
+	Block
+	Get R9; Get R7; I64Ne; BrIf $0
+	Get R15; I32WrapI64; V128Load $1504; Set V0
+	Get R15; I32WrapI64; V128Load $1568; Set V1
+	Get R15; I32WrapI64; V128Load $1632; Set V2
+	Get R15; I32WrapI64; V128Load $1536; Set V3
+	Get R15; I32WrapI64; V128Load $1600; Set V4
+	Get R15; I32WrapI64; V128Load $1664; Set V5
+	Get R4; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R5; I32WrapI64; V128Load $0; Set V6
+	Get R5; I32WrapI64; V128Load $64; Set V7
+	Get R5; I32WrapI64; V128Load $128; Set V8
+	Get R5; I32WrapI64; V128Load $192; Set V9
+	Get R5; I32WrapI64; V128Load $256; Set V10
+	Get R5; I32WrapI64; V128Load $320; Set V11
+	Get R7; I32WrapI64; I32x4Splat; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; I32x4Eq; Set V12
+	Get R4; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $0; Get V12; V128Bitselect; V128Store $0, $0
+	Get R4; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $128; Get V12; V128Bitselect; V128Store $0, $128
+	Get R4; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; Get R4; I32WrapI64; V128Load $256; Get V12; V128Bitselect; V128Store $0, $256
+	Get R4; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $64; Get V12; V128Bitselect; V128Store $0, $64
+	Get R4; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $192; Get V12; V128Bitselect; V128Store $0, $192
+	Get R4; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; Get R4; I32WrapI64; V128Load $320; Get V12; V128Bitselect; V128Store $0, $320
+	Get R5; I32WrapI64; V128Load $16; Set V6
+	Get R5; I32WrapI64; V128Load $80; Set V7
+	Get R5; I32WrapI64; V128Load $144; Set V8
+	Get R5; I32WrapI64; V128Load $208; Set V9
+	Get R5; I32WrapI64; V128Load $272; Set V10
+	Get R5; I32WrapI64; V128Load $336; Set V11
+	Get R7; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; I32x4Eq; Set V12
+	Get R4; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $16; Get V12; V128Bitselect; V128Store $0, $16
+	Get R4; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $144; Get V12; V128Bitselect; V128Store $0, $144
+	Get R4; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; Get R4; I32WrapI64; V128Load $272; Get V12; V128Bitselect; V128Store $0, $272
+	Get R4; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $80; Get V12; V128Bitselect; V128Store $0, $80
+	Get R4; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; Get R4; I32WrapI64; V128Load $208; Get V12; V128Bitselect; V128Store $0, $208
+	Get R4; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; Get R4; I32WrapI64; V128Load $336; Get V12; V128Bitselect; V128Store $0, $336
+	Get R15; I32WrapI64; V128Load $1504; Set V0
+	Get R15; I32WrapI64; V128Load $1568; Set V1
+	Get R15; I32WrapI64; V128Load $1632; Set V2
+	Get R15; I32WrapI64; V128Load $1536; Set V3
+	Get R15; I32WrapI64; V128Load $1600; Set V4
+	Get R15; I32WrapI64; V128Load $1664; Set V5
+	Block
+	Block
+	Get R1; Get R15; I32WrapI64; I64Load $1952; I64GeS; BrIf $0
 	Loop
-	Get R6; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R8; I32WrapI64; V128Load $256; Get R8; I32WrapI64; V128Load $0; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get R8; I32WrapI64; V128Load $128; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $256; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
-	Get R8; I32WrapI64; V128Load $272; Get R8; I32WrapI64; V128Load $16; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get R8; I32WrapI64; V128Load $144; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $272; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
-	Get R8; I32WrapI64; V128Load $16; Set V4
-	Get R8; I32WrapI64; V128Load $128; Set V5
-	Get R8; I32WrapI64; V128Load $144; Set V6
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get R8; I32WrapI64; V128Load $0; V128Store $0, $1088
-	Get R10; I32WrapI64; Get V4; V128Store $0, $1104
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V5; V128Store $0, $1216
-	Get R10; I32WrapI64; Get V6; V128Store $0, $1232
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; Get V2; V128Store $0, $1344
-	Get R10; I32WrapI64; Get V3; V128Store $0, $1360
-	Get R8; I32WrapI64; V128Load $320; Get R8; I32WrapI64; V128Load $64; Get R9; I32WrapI64; V128Load $0; F32x4Mul; Get R8; I32WrapI64; V128Load $192; Get R9; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $320; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get R8; I32WrapI64; V128Load $336; Get R8; I32WrapI64; V128Load $80; Get R9; I32WrapI64; V128Load $16; F32x4Mul; Get R8; I32WrapI64; V128Load $208; Get R9; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R8; I32WrapI64; V128Load $336; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
-	Get R8; I32WrapI64; V128Load $80; Set V2
-	Get R8; I32WrapI64; V128Load $192; Set V3
-	Get R8; I32WrapI64; V128Load $208; Set V4
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; Get R8; I32WrapI64; V128Load $64; V128Store $0, $1152
-	Get R9; I32WrapI64; Get V2; V128Store $0, $1168
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; Get V3; V128Store $0, $1280
-	Get R8; I32WrapI64; Get V4; V128Store $0, $1296
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; Get V1; V128Store $0, $1408
-	Get R8; I32WrapI64; Get V0; V128Store $0, $1424
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R7; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	Get R15; I64Const $1088; I64Add; Set R4
-	End
+	Get R1; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R1; I64Add; Set R8
+	Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R9
+	Get R15; I32WrapI64; I64Load $1920; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; I64Load $1888; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R9; I64Const $0; I64Eq; BrIf $2
+	Get R10; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1440; I32x4Eq; I32x4Bitmask; Get R10; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1456; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R9; I64Ne; BrIf $2
+	Get R15; I32WrapI64; I64Load $2144; I32WrapI64; Get R1; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R10
 	Block
-	Get R5; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	I64Const $1; Set R2
-	End
-	End
-	Get R15; I32WrapI64; I64Load $1696; Get R15; I32WrapI64; I64Load $3168; I64Popcnt; I64Add; Set R6
-	Get R15; I32WrapI64; Get R6; I64Store $1696
-	Get R1; I64Const $1; I64Add; Set R6
-	Get R6; Set R7
-	Get R15; I32WrapI64; Get R7; I64Store $3392
-	Get R6; Get R15; I32WrapI64; I64Load $3104; Get R5; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $3104
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R10; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
 	Block
-	Block
-	Get R2; I64Const $0; I64Ne; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; Get R3; I64Xor; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1760
-	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1056; I32x4Sub; I32x4GtS; I32x4Bitmask; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1072; I32x4Sub; I32x4GtS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Const $-1; I64Xor; I64And; I64Const $0; I64Ne; BrIf $0
-	Block
-	Get R15; I32WrapI64; I64Load $1728; I64Const $0; I64GeS; BrIf $0
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R2; I32WrapI64; V128Load $0; Set V0
-	Get R2; I32WrapI64; V128Load $16; Set V1
-	Get R15; I32WrapI64; I64Load $3168; Set R3
-	Get R3; I64Const $255; I64And; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
-	Get R2; I32WrapI64; V128Load $32; Set V0
-	Get R2; I32WrapI64; V128Load $48; Set V1
-	Get R3; I64Const $8; I64ShrU; I64Const $255; I64And; Set R2
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
-	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1728
-	Get R2; I64Const $0; I64LtS; BrIf $1
-	End
-	Get R15; I32WrapI64; I64Load $1728; Get R15; I32WrapI64; I64Load $3168; I64And; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1792
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LtS; Select; Set R2
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R2; I32WrapI64; V128Load $0; Set V0
-	Get R2; I32WrapI64; V128Load $16; Set V1
-	Get R3; I32WrapI64; I64Load8U $0; Set R7
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R7; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R7
-	Get R2; I32WrapI64; V128Load $32; Set V0
-	Get R2; I32WrapI64; V128Load $48; Set V1
-	Get R3; I32WrapI64; I64Load8U $1; Set R2
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $272; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V3
-	Get V2; I32x4ExtendHighI16x8U; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2320; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2336; I32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2352; I32x4Add; Set V2
-	Get R2; Get V0; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V1; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $2368; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R2
-	I64Const $-1; Get R2; I64Const $8; I64Shl; Get R7; I64Or; Get R2; I64Popcnt; I64Const $5; I64Add; Get R7; I64Popcnt; I64Const $5; I64Add; I64Or; I64Const $8; I64And; I64Const $0; I64Ne; Select; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1728
-	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; I64Const $255; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $1792; I64Const $255; I64And; Set R3
-	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1984
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1952
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2048
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2016
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2080
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2144
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1824
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
-	Block
-	Get R3; I64Const $0; I64Eq; BrIf $0
-	Loop
-	Get R3; I64Ctz; Set R8
-	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $2384; Set V0
-	Get R10; I32WrapI64; V128Load $2400; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2400
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Block
-	Block
-	Get R9; Get R7; I64LeS; BrIf $0
-	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
-	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $1984; Set V5
-	Get R15; I32WrapI64; V128Load $2112; Set V6
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2208
-	Get R15; I32WrapI64; V128Load $1952; Set V7
-	Get R15; I32WrapI64; V128Load $2080; Set V8
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2240
-	Get R15; I32WrapI64; V128Load $2048; Set V9
-	Get R15; I32WrapI64; V128Load $2176; Set V10
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2272
-	Get R15; I32WrapI64; V128Load $2016; Set V11
-	Get R15; I32WrapI64; V128Load $2144; Set V12
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2304
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2336
-	Get R15; I32WrapI64; V128Load $1824; Set V13
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $2368
-	Get R15; I32WrapI64; V128Load $1920; Set V14
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2432
-	Get R15; I32WrapI64; V128Load $1888; Set V15
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
-	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1984
-	Get R15; I32WrapI64; V128Load $2400; Set V4
-	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $1952
-	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2048
-	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R15; I32WrapI64; V128Load $2208; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
-	Get R15; I32WrapI64; V128Load $2240; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R15; I32WrapI64; V128Load $2272; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2176
-	Get R15; I32WrapI64; V128Load $2304; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R15; I32WrapI64; V128Load $2336; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1856
-	Get R15; I32WrapI64; V128Load $2368; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
-	Get R15; I32WrapI64; V128Load $2432; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1920
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1888
-	Br $1
-	End
-	Get R10; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1984; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
-	Get R15; I32WrapI64; V128Load $2400; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $1952; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1952
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2048; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2048
-	Get V1; Get R15; I32WrapI64; V128Load $2016; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2016
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2112; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2112
-	Get V1; Get R15; I32WrapI64; V128Load $2080; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2176; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2176
-	Get V1; Get R15; I32WrapI64; V128Load $2144; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1856; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $1856
-	Get V1; Get R15; I32WrapI64; V128Load $1824; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1824
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $1920; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1920
-	Get V1; Get R15; I32WrapI64; V128Load $1888; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1888
-	End
-	Get R9; Set R7
-	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
-	Get R3; I64Const $0; I64Ne; BrIf $0
-	End
-	End
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
-	Block
-	Block
-	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
-	Get R2; I32WrapI64; I32x4Splat; Set V0
-	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
-	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
-	Get R4; I32WrapI64; V128Load $0; Set V2
-	Get R4; I32WrapI64; V128Load $16; Set V3
-	Get R4; I32WrapI64; V128Load $64; Set V4
-	Get R4; I32WrapI64; V128Load $80; Set V5
-	Get R15; I32WrapI64; V128Load $1952; Set V6
-	Get R15; I32WrapI64; V128Load $2080; Set V7
-	Get V6; Get V3; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V8
-	Get R15; I32WrapI64; V128Load $1984; Set V9
-	Get R15; I32WrapI64; V128Load $2112; Set V10
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R6; I32WrapI64; Get V8; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2016; Set V8
-	Get R15; I32WrapI64; V128Load $2144; Set V11
-	Get V8; Get V3; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $2048; Set V5
-	Get R15; I32WrapI64; V128Load $2176; Set V12
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R6; I32WrapI64; Get V3; V128Store $0, $80
-	Get R4; I32WrapI64; V128Load $128; Set V2
-	Get R4; I32WrapI64; V128Load $144; Set V3
-	Get R4; I32WrapI64; V128Load $192; Set V4
-	Get R4; I32WrapI64; V128Load $208; Set V13
-	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V14
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R6; I32WrapI64; Get V14; V128Store $0, $144
-	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V3
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R6; I32WrapI64; Get V3; V128Store $0, $208
-	Get R4; I32WrapI64; V128Load $256; Set V2
-	Get R4; I32WrapI64; V128Load $272; Set V3
-	Get R4; I32WrapI64; V128Load $320; Set V4
-	Get R4; I32WrapI64; V128Load $336; Set V13
-	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; Get R6; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V6
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; Get R6; I32WrapI64; V128Load $256; Get V1; V128Bitselect; V128Store $0, $256
-	Get R6; I32WrapI64; Get V6; V128Store $0, $272
-	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; Get R6; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; Get R6; I32WrapI64; V128Load $320; Get V1; V128Bitselect; V128Store $0, $320
-	Get R6; I32WrapI64; Get V0; V128Store $0, $336
-	Br $1
-	End
-	Get R4; I32WrapI64; V128Load $0; Set V0
-	Get R4; I32WrapI64; V128Load $16; Set V1
-	Get R4; I32WrapI64; V128Load $64; Set V2
-	Get R4; I32WrapI64; V128Load $80; Set V3
-	Get R15; I32WrapI64; V128Load $1984; Set V4
-	Get R15; I32WrapI64; V128Load $2112; Set V5
-	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R15; I32WrapI64; V128Load $1952; Set V6
-	Get R15; I32WrapI64; V128Load $2080; Set V7
-	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $2048; Set V8
-	Get R15; I32WrapI64; V128Load $2176; Set V9
-	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R15; I32WrapI64; V128Load $2016; Set V0
-	Get R15; I32WrapI64; V128Load $2144; Set V2
-	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R4; I32WrapI64; V128Load $128; Set V1
-	Get R4; I32WrapI64; V128Load $144; Set V3
-	Get R4; I32WrapI64; V128Load $192; Set V10
-	Get R4; I32WrapI64; V128Load $208; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R4; I32WrapI64; V128Load $256; Set V1
-	Get R4; I32WrapI64; V128Load $272; Set V3
-	Get R4; I32WrapI64; V128Load $320; Set V10
-	Get R4; I32WrapI64; V128Load $336; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1856; F32x4Add; V128Store $0, $256
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1824; F32x4Add; V128Store $0, $272
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1920; F32x4Add; V128Store $0, $320
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $1888; F32x4Add; V128Store $0, $336
-	End
-	End
-	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $3168; I64Const $65280; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $1792; I64Const $65280; I64And; Set R3
-	Get R5; I32WrapI64; Get R2; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2624
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2688
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2656
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2720
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2784
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2464
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V0
-	Get V0; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
-	Block
-	Get R3; I64Const $0; I64Eq; BrIf $0
-	Loop
-	Get R3; I64Ctz; Set R8
-	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
-	I64Const $·composeVectorConstants(SB); I32WrapI64; Get R8; I64Const $8; I64Sub; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $2384; Set V0
-	Get R10; I32WrapI64; V128Load $2400; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3040
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Block
-	Block
-	Get R9; Get R7; I64LeS; BrIf $0
-	Get R2; I64Const $-1; Get R8; I64Shl; I64Const $-1; I64Xor; I64And; I64Clz; I64Const $63; I64Xor; Set R8
-	Get R10; I32WrapI64; Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $64; F32x4Splat; Set V2
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $192; F32x4Splat; Set V4
-	Get R15; I32WrapI64; V128Load $2624; Set V5
-	Get R15; I32WrapI64; V128Load $2752; Set V6
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $2848
-	Get R15; I32WrapI64; V128Load $2592; Set V7
-	Get R15; I32WrapI64; V128Load $2720; Set V8
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2880
-	Get R15; I32WrapI64; V128Load $2688; Set V9
-	Get R15; I32WrapI64; V128Load $2816; Set V10
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Set V11
-	Get R15; I32WrapI64; Get V11; V128Store $0, $2912
-	Get R15; I32WrapI64; V128Load $2656; Set V11
-	Get R15; I32WrapI64; V128Load $2784; Set V12
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2944
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $256; F32x4Splat; Set V3
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $320; F32x4Splat; Set V4
-	Get V5; Get V3; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; Set V13
-	Get R15; I32WrapI64; Get V13; V128Store $0, $2976
-	Get R15; I32WrapI64; V128Load $2464; Set V13
-	Get V7; Get V3; F32x4Mul; Get V8; Get V4; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $3008
-	Get R15; I32WrapI64; V128Load $2560; Set V14
-	Get V9; Get V3; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get V14; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $3072
-	Get R15; I32WrapI64; V128Load $2528; Set V15
-	Get V11; Get V3; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get V15; F32x4Add; Set V3
-	Get V5; Get V1; F32x4Mul; Get V6; Get V2; F32x4Mul; F32x4Add; Get V5; Get V0; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $2624
-	Get R15; I32WrapI64; V128Load $3040; Set V4
-	Get V7; Get V1; F32x4Mul; Get V8; Get V2; F32x4Mul; F32x4Add; Get V7; Get V4; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2592
-	Get V9; Get V1; F32x4Mul; Get V10; Get V2; F32x4Mul; F32x4Add; Get V9; Get V0; V128Bitselect; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2688
-	Get V11; Get V1; F32x4Mul; Get V12; Get V2; F32x4Mul; F32x4Add; Get V11; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R15; I32WrapI64; V128Load $2848; Get V6; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2752
-	Get R15; I32WrapI64; V128Load $2880; Get V8; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R15; I32WrapI64; V128Load $2912; Get V10; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
-	Get R15; I32WrapI64; V128Load $2944; Get V12; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; V128Load $2976; Get R15; I32WrapI64; V128Load $2496; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
-	Get R15; I32WrapI64; V128Load $3008; Get V13; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R15; I32WrapI64; V128Load $3072; Get V14; Get V0; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
-	Get V3; Get V15; Get V4; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
-	Br $1
-	End
-	Get R10; I32WrapI64; I64Load $0; Set R8
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2624; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $2624
-	Get R15; I32WrapI64; V128Load $3040; Set V2
-	Get V1; Get R15; I32WrapI64; V128Load $2592; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
-	Get R8; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2688; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2688
-	Get V1; Get R15; I32WrapI64; V128Load $2656; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2656
-	Get R8; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2752; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2752
-	Get V1; Get R15; I32WrapI64; V128Load $2720; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2720
-	Get R8; I32WrapI64; F32Load $192; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2816; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2816
-	Get V1; Get R15; I32WrapI64; V128Load $2784; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R8; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2496; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $2496
-	Get V1; Get R15; I32WrapI64; V128Load $2464; Get V2; V128Bitselect; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
-	Get R8; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get V1; Get R15; I32WrapI64; V128Load $2560; Get V0; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2560
-	Get V1; Get R15; I32WrapI64; V128Load $2528; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2528
-	End
-	Get R9; Set R7
-	Get R3; I64Const $1; I64Sub; Get R3; I64And; Set R3
-	Get R3; I64Const $0; I64Ne; BrIf $0
-	End
-	End
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I32WrapI64; Get R2; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
-	Block
-	Block
-	Get R15; I32WrapI64; I64Load $1760; I64Const $0; I64Eq; BrIf $0
-	Get R2; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V0
-	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
-	Get V0; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
-	Get R4; I32WrapI64; V128Load $32; Set V2
-	Get R4; I32WrapI64; V128Load $48; Set V3
-	Get R4; I32WrapI64; V128Load $96; Set V4
-	Get R4; I32WrapI64; V128Load $112; Set V5
-	Get R15; I32WrapI64; V128Load $2592; Set V6
-	Get R15; I32WrapI64; V128Load $2720; Set V7
-	Get V6; Get V3; F32x4Mul; Get V7; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $48; Get V0; V128Bitselect; Set V8
-	Get R15; I32WrapI64; V128Load $2624; Set V9
-	Get R15; I32WrapI64; V128Load $2752; Set V10
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $32; Get V1; V128Bitselect; V128Store $0, $32
-	Get R6; I32WrapI64; Get V8; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $2656; Set V8
-	Get R15; I32WrapI64; V128Load $2784; Set V11
-	Get V8; Get V3; F32x4Mul; Get V11; Get V5; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $112; Get V0; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $2688; Set V5
-	Get R15; I32WrapI64; V128Load $2816; Set V12
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $96; Get V1; V128Bitselect; V128Store $0, $96
-	Get R6; I32WrapI64; Get V3; V128Store $0, $112
-	Get R4; I32WrapI64; V128Load $160; Set V2
-	Get R4; I32WrapI64; V128Load $176; Set V3
-	Get R4; I32WrapI64; V128Load $224; Set V4
-	Get R4; I32WrapI64; V128Load $240; Set V13
-	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $176; Get V0; V128Bitselect; Set V14
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $160; Get V1; V128Bitselect; V128Store $0, $160
-	Get R6; I32WrapI64; Get V14; V128Store $0, $176
-	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $240; Get V0; V128Bitselect; Set V3
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R6; I32WrapI64; V128Load $224; Get V1; V128Bitselect; V128Store $0, $224
-	Get R6; I32WrapI64; Get V3; V128Store $0, $240
-	Get R4; I32WrapI64; V128Load $288; Set V2
-	Get R4; I32WrapI64; V128Load $304; Set V3
-	Get R4; I32WrapI64; V128Load $352; Set V4
-	Get R4; I32WrapI64; V128Load $368; Set V13
-	Get V6; Get V3; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; Get R6; I32WrapI64; V128Load $304; Get V0; V128Bitselect; Set V6
-	Get R6; I32WrapI64; Get V9; Get V2; F32x4Mul; Get V10; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; Get R6; I32WrapI64; V128Load $288; Get V1; V128Bitselect; V128Store $0, $288
-	Get R6; I32WrapI64; Get V6; V128Store $0, $304
-	Get V8; Get V3; F32x4Mul; Get V11; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; Get R6; I32WrapI64; V128Load $368; Get V0; V128Bitselect; Set V0
-	Get R6; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V12; Get V4; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; Get R6; I32WrapI64; V128Load $352; Get V1; V128Bitselect; V128Store $0, $352
-	Get R6; I32WrapI64; Get V0; V128Store $0, $368
-	Br $1
-	End
-	Get R4; I32WrapI64; V128Load $32; Set V0
-	Get R4; I32WrapI64; V128Load $48; Set V1
-	Get R4; I32WrapI64; V128Load $96; Set V2
-	Get R4; I32WrapI64; V128Load $112; Set V3
-	Get R15; I32WrapI64; V128Load $2624; Set V4
-	Get R15; I32WrapI64; V128Load $2752; Set V5
-	Get R6; I32WrapI64; Get V4; Get V0; F32x4Mul; Get V5; Get V2; F32x4Mul; F32x4Add; V128Store $0, $32
-	Get R15; I32WrapI64; V128Load $2592; Set V6
-	Get R15; I32WrapI64; V128Load $2720; Set V7
-	Get R6; I32WrapI64; Get V6; Get V1; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; V128Store $0, $48
-	Get R15; I32WrapI64; V128Load $2688; Set V8
-	Get R15; I32WrapI64; V128Load $2816; Set V9
-	Get R6; I32WrapI64; Get V8; Get V0; F32x4Mul; Get V9; Get V2; F32x4Mul; F32x4Add; V128Store $0, $96
-	Get R15; I32WrapI64; V128Load $2656; Set V0
-	Get R15; I32WrapI64; V128Load $2784; Set V2
-	Get R6; I32WrapI64; Get V0; Get V1; F32x4Mul; Get V2; Get V3; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R4; I32WrapI64; V128Load $160; Set V1
-	Get R4; I32WrapI64; V128Load $176; Set V3
-	Get R4; I32WrapI64; V128Load $224; Set V10
-	Get R4; I32WrapI64; V128Load $240; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; V128Store $0, $160
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; V128Store $0, $176
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; V128Store $0, $224
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R4; I32WrapI64; V128Load $288; Set V1
-	Get R4; I32WrapI64; V128Load $304; Set V3
-	Get R4; I32WrapI64; V128Load $352; Set V10
-	Get R4; I32WrapI64; V128Load $368; Set V11
-	Get R6; I32WrapI64; Get V4; Get V1; F32x4Mul; Get V5; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2496; F32x4Add; V128Store $0, $288
-	Get R6; I32WrapI64; Get V6; Get V3; F32x4Mul; Get V7; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2464; F32x4Add; V128Store $0, $304
-	Get R6; I32WrapI64; Get V8; Get V1; F32x4Mul; Get V9; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2560; F32x4Add; V128Store $0, $352
-	Get R6; I32WrapI64; Get V0; Get V3; F32x4Mul; Get V2; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $2528; F32x4Add; V128Store $0, $368
-	End
-	End
-	Get R15; I32WrapI64; I64Load $1792; Get R15; I32WrapI64; I64Load $1728; I64Or; I64Const $0; I64Ne; BrIf $2
-	Block
-	Get R15; I32WrapI64; I64Load $3168; I64Const $0; I64Eq; BrIf $0
-	Get R5; I32WrapI64; Get R15; I32WrapI64; I64Load $3168; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R2
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R2; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3200
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3296
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $64; F32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3328
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $128; F32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $3360
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $192; F32x4Splat; Set V0
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $256; F32x4Splat; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3232
-	Get R3; I32WrapI64; I64Load $0; I32WrapI64; F32Load $320; F32x4Splat; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $3264
-	Block
-	Block
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64GeS; BrIf $0
-	Loop
-	Get R15; I32WrapI64; I64Load $3392; Set R2
-	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R2; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R7
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R9; I32WrapI64; V128Load $48; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R8; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; Get R8; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $3200; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Get R7; I64Ne; BrIf $2
-	Get R7; I64Const $0; I64Eq; BrIf $2
-	I64Const $-1; Set R8
-	Get R15; I32WrapI64; Get R8; I64Store $1728
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; I64Load $0; Get R9; I32WrapI64; I64Load $8; I64Or; Set R9
-	Block
-	Get R9; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; I64Load $0; Get R10; I32WrapI64; I64Load $8; I64Or; Set R11
-	Block
-	Get R11; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R11
-	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
-	Loop
-	Get R10; I32WrapI64; Get R11; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R7; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V3
-	Get V2; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V2; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V1
-	Get V2; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
-	Block
-	Get R12; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R2; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get R13; I32WrapI64; V128Load $16; Set V4
-	Get V3; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
-	Get V4; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V6
-	Get V5; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V7
-	Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V8
-	Get V3; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
-	Get V4; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V4
-	Get V3; Get V3; F32x4Mul; Set V7
-	Get V4; Get V4; F32x4Mul; Set V8
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V8; Get V4; F32x4Mul; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V4; F32x4Add; Set V4
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V7
-	Get V8; Get V8; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V8
-	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
-	Get V6; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V10
-	Get V5; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V11
-	Get V6; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V12
-	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
-	Get V8; Get V4; Get V10; V128Bitselect; Get V12; V128Xor; Set V14
-	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get V4; Get V8; Get V10; V128Bitselect; Get V12; Get V6; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V4
-	Get R13; I32WrapI64; V128Load $64; Set V5
-	Get R13; I32WrapI64; V128Load $80; Set V6
-	Get R13; I32WrapI64; V128Load $128; Set V7
-	Get R13; I32WrapI64; V128Load $144; Set V8
-	Get R13; I32WrapI64; V128Load $192; Set V9
-	Get R13; I32WrapI64; V128Load $208; Set V10
-	Get V3; Get V5; F32x4Mul; Set V11
-	Get V4; Get V6; F32x4Mul; Set V12
-	Get V13; Get V5; F32x4Mul; Set V5
-	Get V14; Get V6; F32x4Mul; Set V6
-	Get V12; Get R12; I32WrapI64; V128Load $16; Get V1; V128Bitselect; Set V15
-	Get R12; I32WrapI64; Get V11; Get R12; I32WrapI64; V128Load $0; Get V2; V128Bitselect; V128Store $0, $0
-	Get R12; I32WrapI64; Get V15; V128Store $0, $16
-	Get V6; Get R12; I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V15
-	Get R12; I32WrapI64; Get V5; Get R12; I32WrapI64; V128Load $64; Get V2; V128Bitselect; V128Store $0, $64
-	Get R12; I32WrapI64; Get V15; V128Store $0, $80
-	Get V12; Get V10; F32x4Mul; Get V14; Get V8; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V1; V128Bitselect; Set V12
-	Get R12; I32WrapI64; Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V2; V128Bitselect; V128Store $0, $128
-	Get R12; I32WrapI64; Get V12; V128Store $0, $144
-	Get V6; Get V10; F32x4Mul; Get V4; Get V8; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V1; V128Bitselect; Set V1
-	Get R12; I32WrapI64; Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V2; V128Bitselect; V128Store $0, $192
-	Get R12; I32WrapI64; Get V1; V128Store $0, $208
-	End
-	Get R11; I64Const $8; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	End
-	Block
-	Get R9; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
-	I64Const $0; Set R11
-	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
-	Loop
-	Get R10; I32WrapI64; Get R11; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
-	Get V1; I32x4ExtendLowI16x8U; Set V2
-	Get V1; I32x4ExtendHighI16x8U; Set V1
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R2; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; V128Load $0; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $128; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $256; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
-	Get R12; I32WrapI64; V128Load $272; Get R12; I32WrapI64; V128Load $16; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $144; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $272; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V4
-	Get R12; I32WrapI64; V128Load $16; Set V5
-	Get R12; I32WrapI64; V128Load $128; Set V6
-	Get R12; I32WrapI64; V128Load $144; Set V7
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get R12; I32WrapI64; V128Load $0; V128Store $0, $1088
-	Get R14; I32WrapI64; Get V5; V128Store $0, $1104
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get V6; V128Store $0, $1216
-	Get R14; I32WrapI64; Get V7; V128Store $0, $1232
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; Get V3; V128Store $0, $1344
-	Get R14; I32WrapI64; Get V4; V128Store $0, $1360
-	Get R12; I32WrapI64; V128Load $320; Get R12; I32WrapI64; V128Load $64; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $192; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $320; Get V2; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
-	Get R12; I32WrapI64; V128Load $336; Get R12; I32WrapI64; V128Load $80; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $208; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $336; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get R12; I32WrapI64; V128Load $80; Set V3
-	Get R12; I32WrapI64; V128Load $192; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V5
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get R12; I32WrapI64; V128Load $64; V128Store $0, $1152
-	Get R13; I32WrapI64; Get V3; V128Store $0, $1168
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V4; V128Store $0, $1280
-	Get R12; I32WrapI64; Get V5; V128Store $0, $1296
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get V2; V128Store $0, $1408
-	Get R12; I32WrapI64; Get V1; V128Store $0, $1424
-	Get R11; I64Const $8; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	Get R15; I64Const $1088; I64Add; Set R8
-	End
-	Block
-	Get R9; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Get R10; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
 	Br $4
 	End
+	Block
+	Get R10; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; Set V7
+	Get V6; I32x4ExtendHighI16x8U; Set V6
+	Get V7; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V7; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $2208
+	Get V6; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V6; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2240
+	Get R15; I32WrapI64; V128Load $2208; I32x4Bitmask; Get V6; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
+	Block
+	Get R12; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; Set R12
+	Get R12; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R1; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R12; I32WrapI64; I64Load $192; I32WrapI64; Get R1; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R1; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; V128Load $0; Set V6
+	Get R12; I32WrapI64; V128Load $16; Set V7
+	Get V6; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2304
+	Get V7; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2336
+	Get R15; I32WrapI64; V128Load $2304; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V8
+	Get R15; I32WrapI64; V128Load $2336; Set V9
+	Get V9; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V10
+	Get V6; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V6
+	Get V7; Get V10; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V10; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V10; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V7
+	Get V6; Get V6; F32x4Mul; Set V8
+	Get V7; Get V7; F32x4Mul; Set V10
+	Get V8; Get V6; F32x4Mul; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V6; F32x4Add; Set V6
+	Get V10; Get V7; F32x4Mul; Get V10; Get V10; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V7; F32x4Add; Set V7
+	Get V8; Get V8; Get V8; Get V8; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V8
+	Get V10; Get V10; Get V10; Get V10; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $2304; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V11
+	Get V9; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V12
+	Get R15; I32WrapI64; V128Load $2304; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V13
+	Get V9; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V14
+	Get V8; Get V6; Get V11; V128Bitselect; Get V13; V128Xor; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2272
+	Get V10; Get V7; Get V12; V128Bitselect; Get V14; V128Xor; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2432
+	Get V6; Get V8; Get V11; V128Bitselect; Get V13; Get R15; I32WrapI64; V128Load $2304; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2368
+	Get V7; Get V10; Get V12; V128Bitselect; Get V14; Get V9; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2400
+	Get R12; I32WrapI64; V128Load $64; Set V6
+	Get R12; I32WrapI64; V128Load $80; Set V7
+	Get R12; I32WrapI64; V128Load $128; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2464
+	Get R12; I32WrapI64; V128Load $144; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2496
+	Get R12; I32WrapI64; V128Load $192; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2528
+	Get R12; I32WrapI64; V128Load $208; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2560
+	Get R15; I32WrapI64; V128Load $2368; Get V6; F32x4Mul; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $2400; Get V7; F32x4Mul; Set V8
+	Get R15; I32WrapI64; V128Load $2272; Get V6; F32x4Mul; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $2592
+	Get R15; I32WrapI64; V128Load $2432; Set V6
+	Get V6; Get V7; F32x4Mul; Set V7
+	Get R15; I32WrapI64; V128Load $2240; Set V9
+	Get V8; Get R13; I32WrapI64; V128Load $16; Get V9; V128Bitselect; Set V10
+	Get R15; I32WrapI64; V128Load $2208; Set V11
+	Get R15; I32WrapI64; V128Load $2624; Set V12
+	Get R13; I32WrapI64; Get V12; Get R13; I32WrapI64; V128Load $0; Get V11; V128Bitselect; V128Store $0, $0
+	Get R13; I32WrapI64; Get V10; V128Store $0, $16
+	Get V7; Get R13; I32WrapI64; V128Load $80; Get V9; V128Bitselect; Set V10
+	Get R15; I32WrapI64; V128Load $2592; Set V13
+	Get R13; I32WrapI64; Get V13; Get R13; I32WrapI64; V128Load $64; Get V11; V128Bitselect; V128Store $0, $64
+	Get R13; I32WrapI64; Get V10; V128Store $0, $80
+	Get R15; I32WrapI64; V128Load $2496; Set V10
+	Get R15; I32WrapI64; V128Load $2560; Set V14
+	Get V8; Get V14; F32x4Mul; Get V6; Get V10; F32x4Mul; F32x4Sub; Get R13; I32WrapI64; V128Load $144; Get V9; V128Bitselect; Set V6
+	Get R15; I32WrapI64; V128Load $2464; Set V8
+	Get R15; I32WrapI64; V128Load $2528; Set V15
+	Get R13; I32WrapI64; Get V12; Get V15; F32x4Mul; Get R15; I32WrapI64; V128Load $2272; Get V8; F32x4Mul; F32x4Sub; Get R13; I32WrapI64; V128Load $128; Get V11; V128Bitselect; V128Store $0, $128
+	Get R13; I32WrapI64; Get V6; V128Store $0, $144
+	Get V7; Get V14; F32x4Mul; Get R15; I32WrapI64; V128Load $2400; Get V10; F32x4Mul; F32x4Add; Get R13; I32WrapI64; V128Load $208; Get V9; V128Bitselect; Set V6
+	Get R13; I32WrapI64; Get V13; Get V15; F32x4Mul; Get R15; I32WrapI64; V128Load $2368; Get V8; F32x4Mul; F32x4Add; Get R13; I32WrapI64; V128Load $192; Get V11; V128Bitselect; V128Store $0, $192
+	Get R13; I32WrapI64; Get V6; V128Store $0, $208
 	End
-	Get R15; I32WrapI64; I64Load $1696; Get R7; I64Popcnt; I64Add; Set R10
-	Get R15; I32WrapI64; Get R10; I64Store $1696
-	Get R2; I64Const $1; I64Add; Set R10
-	Get R10; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $3392
-	Get R10; Get R15; I32WrapI64; I64Load $3104; Get R9; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R9
-	Get R15; I32WrapI64; Get R9; I64Store $3104
-	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R3; I32WrapI64; Get R2; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $8
-	Get R8; I32WrapI64; V128Load $0; Set V1
-	Get R8; I32WrapI64; V128Load $16; Set V2
-	Get R8; I32WrapI64; V128Load $64; Set V3
-	Get R8; I32WrapI64; V128Load $80; Set V4
-	Get R15; I32WrapI64; V128Load $3296; Set V5
-	Get R15; I32WrapI64; V128Load $3360; Set V6
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R15; I32WrapI64; V128Load $3328; Set V7
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R8; I32WrapI64; V128Load $128; Set V1
-	Get R8; I32WrapI64; V128Load $144; Set V2
-	Get R8; I32WrapI64; V128Load $192; Set V3
-	Get R8; I32WrapI64; V128Load $208; Set V4
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R8; I32WrapI64; V128Load $256; Set V1
-	Get R8; I32WrapI64; V128Load $272; Set V2
-	Get R8; I32WrapI64; V128Load $320; Set V3
-	Get R8; I32WrapI64; V128Load $336; Set V4
-	Get R15; I32WrapI64; V128Load $3232; Set V8
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $256
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $272
-	Get R15; I32WrapI64; V128Load $3264; Set V9
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $320
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $336
-	Get R8; I32WrapI64; V128Load $32; Set V1
-	Get R8; I32WrapI64; V128Load $48; Set V2
-	Get R8; I32WrapI64; V128Load $96; Set V3
-	Get R8; I32WrapI64; V128Load $112; Set V4
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $32
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $48
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $96
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $112
-	Get R8; I32WrapI64; V128Load $160; Set V1
-	Get R8; I32WrapI64; V128Load $176; Set V2
-	Get R8; I32WrapI64; V128Load $224; Set V3
-	Get R8; I32WrapI64; V128Load $240; Set V4
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; V128Store $0, $160
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; V128Store $0, $176
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; V128Store $0, $224
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; V128Store $0, $240
-	Get R8; I32WrapI64; V128Load $288; Set V1
-	Get R8; I32WrapI64; V128Load $304; Set V2
-	Get R8; I32WrapI64; V128Load $352; Set V3
-	Get R8; I32WrapI64; V128Load $368; Set V4
-	Get R2; I32WrapI64; Get V5; Get V1; F32x4Mul; Get V6; Get V3; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $288
-	Get R2; I32WrapI64; Get V5; Get V2; F32x4Mul; Get V6; Get V4; F32x4Mul; F32x4Add; Get V8; F32x4Add; V128Store $0, $304
-	Get R2; I32WrapI64; Get V7; Get V1; F32x4Mul; Get V0; Get V3; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $352
-	Get R2; I32WrapI64; Get V7; Get V2; F32x4Mul; Get V0; Get V4; F32x4Mul; F32x4Add; Get V9; F32x4Add; V128Store $0, $368
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LtS; BrIf $0
+	End
+	Block
+	Get R10; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; Set R12
+	Get R12; I32WrapI64; I64Load $144; I32WrapI64; Get R1; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R1; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R12; I32WrapI64; I64Load $216; I32WrapI64; Get R1; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R1; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R12; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V7
+	Get V6; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V6
+	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; V128Load $0; Get R14; I32WrapI64; V128Load $0; F32x4Mul; Get R13; I32WrapI64; V128Load $128; Get R14; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R13; I32WrapI64; V128Load $256; Get V7; V128Bitselect; Set V8
+	Get R13; I32WrapI64; V128Load $272; Get R13; I32WrapI64; V128Load $16; Get R14; I32WrapI64; V128Load $16; F32x4Mul; Get R13; I32WrapI64; V128Load $144; Get R14; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R13; I32WrapI64; V128Load $272; Get V6; V128Bitselect; Set V9
+	Get R13; I32WrapI64; V128Load $16; Set V10
+	Get R13; I32WrapI64; V128Load $128; Set V11
+	Get R13; I32WrapI64; V128Load $144; Set V12
+	Get R15; I32WrapI64; Get R13; I32WrapI64; V128Load $0; V128Store $0, $1056
+	Get R15; I32WrapI64; Get V10; V128Store $0, $1072
+	Get R15; I32WrapI64; Get V11; V128Store $0, $1184
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1200
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1312
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1328
+	Get R13; I32WrapI64; V128Load $320; Get R13; I32WrapI64; V128Load $64; Get R14; I32WrapI64; V128Load $0; F32x4Mul; Get R13; I32WrapI64; V128Load $192; Get R14; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R13; I32WrapI64; V128Load $320; Get V7; V128Bitselect; Set V7
+	Get R13; I32WrapI64; V128Load $336; Get R13; I32WrapI64; V128Load $80; Get R14; I32WrapI64; V128Load $16; F32x4Mul; Get R13; I32WrapI64; V128Load $208; Get R14; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R13; I32WrapI64; V128Load $336; Get V6; V128Bitselect; Set V6
+	Get R13; I32WrapI64; V128Load $80; Set V8
+	Get R13; I32WrapI64; V128Load $192; Set V9
+	Get R13; I32WrapI64; V128Load $208; Set V10
+	Get R15; I32WrapI64; Get R13; I32WrapI64; V128Load $64; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1136
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1248
+	Get R15; I32WrapI64; Get V10; V128Store $0, $1264
+	Get R15; I32WrapI64; Get V7; V128Store $0, $1376
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1392
+	Get R15; I64Const $1056; I64Add; Set R11
+	End
+	End
+	Get R1; I64Const $8; I64Add; Set R12
+	Get R3; Get R9; I64Popcnt; I64Add; Set R3
+	Get R12; Get R2; Get R10; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R2
+	Get R12; Set R1
+	Get R8; I32WrapI64; Get R9; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R11; I32WrapI64; V128Load $0; Set V6
+	Get R11; I32WrapI64; V128Load $64; Set V7
+	Get R11; I32WrapI64; V128Load $128; Set V8
+	Get R11; I32WrapI64; V128Load $192; Set V9
+	Get R11; I32WrapI64; V128Load $256; Set V10
+	Get R11; I32WrapI64; V128Load $320; Set V11
+	Get R8; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R8; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R8; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $256
+	Get R8; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R8; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R8; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $320
+	Get R11; I32WrapI64; V128Load $16; Set V6
+	Get R11; I32WrapI64; V128Load $80; Set V7
+	Get R11; I32WrapI64; V128Load $144; Set V8
+	Get R11; I32WrapI64; V128Load $208; Set V9
+	Get R11; I32WrapI64; V128Load $272; Set V10
+	Get R11; I32WrapI64; V128Load $336; Set V11
+	Get R8; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R8; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R8; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $272
+	Get R8; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R8; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R8; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $336
+	Get R1; Get R15; I32WrapI64; I64Load $1952; I64LtS; BrIf $0
 	End
 	End
 	End
+	Br $1
 	End
-	Br $2
 	End
+	Get R15; I32WrapI64; I64Load $2176; Set R8
+	Get R8; I32WrapI64; Get R6; I64Store $8
+	Get R1; I64Const $8; I64Sub; Set R6
+	Get R8; I32WrapI64; Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R6; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R6; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $16
+	Br $1
 	End
-	I64Const $-1; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $1728
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V1
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V3
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
-	I64Const $-1; Set R2
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; I64Load $3168; Set R7
+	I64Const $-1; Set R6
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Loop
 	Get R7; I64Ctz; Set R8
-	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
-	Get R3; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R10
-	Get R9; Get R15; I32WrapI64; I64Load $1632; I64Sub; Set R11
+	Get R0; Get R8; I64Add; Set R9
+	Get R15; I32WrapI64; I64Load $2656; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
+	Get R15; I32WrapI64; I64Load $2144; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R11
+	Get R10; Get R15; I32WrapI64; I64Load $2080; I64Sub; Set R12
 	Block
-	Get R11; I64Const $127; I64LtU; BrIf $0
-	I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $1632
-	Get R15; I32WrapI64; I64Const $0; Get R11; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R11
-	Get R15; I32WrapI64; Get R11; I64Store $3136
-	Get R0; I32WrapI64; I64Load $0; I32WrapI64; Get R0; I32WrapI64; I64Load $24; I32WrapI64; Get R0; I32WrapI64; I64Load $48; I32WrapI64; Get R1; I64Const $4; I64Shl; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R11
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R11; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
+	Get R12; I64Const $127; I64LtU; BrIf $0
+	I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $2080
+	Get R15; I32WrapI64; I64Const $0; Get R12; I64Sub; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $8; I64Add; Set R12
+	Get R15; I32WrapI64; Get R12; I64Store $2112
+	Get R15; I32WrapI64; I64Load $1824; Set R12
+	Get R12; I32WrapI64; I64Load $0; I32WrapI64; Get R12; I32WrapI64; I64Load $24; I32WrapI64; Get R12; I32WrapI64; I64Load $48; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
+	Get R15; I32WrapI64; I64Load $2112; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R12; I32WrapI64; I64Load $168; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $0
 	Block
-	Get R9; I64Const $0; I64Ne; BrIf $0
-	Get R10; I64Const $48; I64Or; Set R10
+	Get R10; I64Const $0; I64Ne; BrIf $0
+	Get R11; I64Const $48; I64Or; Set R11
 	End
-	Get R15; I32WrapI64; I64Load $1632; I64Const $-2147483648; I64Add; I32WrapI64; I32x4Splat; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1072
 	End
-	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R15; I32WrapI64; I64Load $3136; I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; I64Load $2112; I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Block
-	Get R9; Get R2; I64Eq; BrIf $0
+	Get R10; Get R6; I64Eq; BrIf $0
 	Get R12; I32WrapI64; I64Load $0; Set R13
 	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
 	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
@@ -965,33 +481,33 @@ TEXT ·composeVector(SB), 0, $3552-40
 	Get V6; Set V5
 	End
 	Get R12; I32WrapI64; Get R8; I64Store $8
-	Get R9; I64Const $1; I64Add; Set R2
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get R11; I32WrapI64; F32Load $320; F32x4Splat; Set V7
+	Get R10; I64Const $1; I64Add; Set R6
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get R9; I32WrapI64; F32Load $320; F32x4Splat; Set V7
 	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V4
 	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V5
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get R11; I32WrapI64; F32Load $64; F32x4Splat; Set V7
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get R9; I32WrapI64; F32Load $64; F32x4Splat; Set V7
 	Get V0; Get V6; F32x4Mul; Get V2; Get V7; F32x4Mul; F32x4Add; Set V8
 	Get V1; Get V6; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Set V6
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V7
-	Get R11; I32WrapI64; F32Load $192; F32x4Splat; Set V9
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V7
+	Get R9; I32WrapI64; F32Load $192; F32x4Splat; Set V9
 	Get V0; Get V7; F32x4Mul; Get V2; Get V9; F32x4Mul; F32x4Add; Set V2
 	Get V1; Get V7; F32x4Mul; Get V3; Get V9; F32x4Mul; F32x4Add; Set V3
 	Get V8; Set V0
 	Get V6; Set V1
 	Block
-	Get R10; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get R11; I64Const $16; I64And; I64Eqz; BrIf $0
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V6
+	Get V6; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
-	Get R11; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V6
+	Get V6; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
 	Block
-	Get R10; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R11; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get R11; I64Const $32; I64And; I64Eqz; BrIf $0
+	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V6
+	Get V6; Get R9; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
 	End
@@ -1006,374 +522,67 @@ TEXT ·composeVector(SB), 0, $3552-40
 	End
 	End
 	End
-	I64Const $-1; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1600
-	Get R15; I32WrapI64; I64Load $3392; Get R15; I32WrapI64; I64Load $1664; I64LeS; BrIf $0
+	Get R1; Get R15; I32WrapI64; I64Load $1856; I64LtS; BrIf $0
 	End
 	Block
-	Get R15; I32WrapI64; I64Load $3104; I64Const $0; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $1568; Set R1
-	Get R1; I32WrapI64; I64Load32S $0; Set R2
-	Get R1; I32WrapI64; I64Load32S $4; Set R1
-	Get R15; I32WrapI64; I64Load $3104; I64Const $4; I64Shl; Set R3
-	Get R0; I32WrapI64; I64Load $120; Set R4
-	Get R1; Get R3; Get R1; Get R3; I64LtS; Select; I64Const $1; I64Sub; Set R1
-	Get R4; I32WrapI64; Get R2; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R4; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R3; I32WrapI64; I64Load $0; I64Const $-1; Get R2; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R2
-	Get R4; I32WrapI64; I64Load $0; I64Const $-256; Get R1; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R1
-	Get R3; Set R5
+	Get R2; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; I64Load $1824; I32WrapI64; I64Load $120; Set R0
+	Get R15; I32WrapI64; I64Load $1856; Get R2; Get R15; I32WrapI64; I64Load $1856; Get R2; I64LtS; Select; I64Const $1; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $1792; Set R2
+	Get R0; I32WrapI64; Get R2; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R0; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R0
+	Get R4; I32WrapI64; I64Load $0; I64Const $-1; Get R2; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R2
+	Get R0; I32WrapI64; I64Load $0; I64Const $-256; Get R1; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R1
+	Get R4; Set R5
 	I64Const $-217020518514230020; Set R6
 	Loop
 	Get R5; I32WrapI64; Get R5; I32WrapI64; I64Load $0; Get R6; I64And; I64Store $0
 	Get R5; I64Const $8; I64Add; Set R5
-	Get R4; Get R5; I64GeU; BrIf $0
+	Get R0; Get R5; I64GeU; BrIf $0
 	End
-	Get R3; I32WrapI64; Get R3; I32WrapI64; I64Load $0; Get R2; I64Or; I64Store $0
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load $0; Get R1; I64Or; I64Store $0
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load $0; Get R2; I64Or; I64Store $0
+	Get R0; I32WrapI64; Get R0; I32WrapI64; I64Load $0; Get R1; I64Or; I64Store $0
 	End
-	Get R15; I32WrapI64; I64Load $1568; I64Const $8; I64Add; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $1568
-	Get R1; Get R15; I32WrapI64; I64Load $1504; I64LtU; BrIf $0
+	Get R15; I32WrapI64; I64Load $1760; I64Const $8; I64Add; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $1760
+	Get R0; Get R15; I32WrapI64; I64Load $1728; I64LtU; BrIf $0
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $1696; I64Store ret+32(FP)
+	Get SP; Get R3; I64Store ret+32(FP)
 	RET
-DATA ·composeVectorConstants+0(SB)/8, $0x0000000200000001
-DATA ·composeVectorConstants+8(SB)/8, $0x0000000800000004
-DATA ·composeVectorConstants+16(SB)/8, $0x0000002000000010
-DATA ·composeVectorConstants+24(SB)/8, $0x0000008000000040
-DATA ·composeVectorConstants+32(SB)/8, $0x3f22f9833f22f983
-DATA ·composeVectorConstants+40(SB)/8, $0x3f22f9833f22f983
-DATA ·composeVectorConstants+48(SB)/8, $0x4b4000004b400000
-DATA ·composeVectorConstants+56(SB)/8, $0x4b4000004b400000
-DATA ·composeVectorConstants+64(SB)/8, $0x3fc900003fc90000
-DATA ·composeVectorConstants+72(SB)/8, $0x3fc900003fc90000
-DATA ·composeVectorConstants+80(SB)/8, $0x39fda00039fda000
-DATA ·composeVectorConstants+88(SB)/8, $0x39fda00039fda000
-DATA ·composeVectorConstants+96(SB)/8, $0x33a2216933a22169
-DATA ·composeVectorConstants+104(SB)/8, $0x33a2216933a22169
-DATA ·composeVectorConstants+112(SB)/8, $0x3f8000003f800000
-DATA ·composeVectorConstants+120(SB)/8, $0x3f8000003f800000
-DATA ·composeVectorConstants+128(SB)/8, $0xbf800000bf800000
-DATA ·composeVectorConstants+136(SB)/8, $0xbf800000bf800000
-DATA ·composeVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeVectorConstants+160(SB)/8, $0x3c08839e3c08839e
-DATA ·composeVectorConstants+168(SB)/8, $0x3c08839e3c08839e
-DATA ·composeVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeVectorConstants+208(SB)/8, $0xbab6061abab6061a
-DATA ·composeVectorConstants+216(SB)/8, $0xbab6061abab6061a
-DATA ·composeVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeVectorConstants+240(SB)/8, $0xbf000000bf000000
-DATA ·composeVectorConstants+248(SB)/8, $0xbf000000bf000000
-DATA ·composeVectorConstants+256(SB)/8, $0x8000007f8000007f
-DATA ·composeVectorConstants+264(SB)/8, $0x8000007f8000007f
-DATA ·composeVectorConstants+272(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+280(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+288(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+296(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+304(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+312(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+320(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+328(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+336(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+344(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+352(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+360(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+368(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+376(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+384(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+392(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+400(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+408(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+416(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+424(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+432(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+440(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+448(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+456(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+464(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+472(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+480(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+488(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+496(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+504(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+512(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+520(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+528(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+536(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+544(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+552(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+560(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+568(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+576(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+584(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+592(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+600(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+608(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+616(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+624(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+632(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+640(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+648(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+656(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+664(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+672(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+680(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+688(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+696(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+704(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+712(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+720(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+728(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+736(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+744(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+752(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+760(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+768(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+776(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+784(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+792(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+800(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+808(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+816(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+824(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+832(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+840(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+848(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+856(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+864(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+872(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+880(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+888(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+896(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+904(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+912(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+920(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+928(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+936(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+944(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+952(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+960(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+968(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+976(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+984(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+992(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+1000(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+1008(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+1016(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+1024(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+1032(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+1040(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+1048(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+1056(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+1064(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+1072(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+1080(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+1088(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+1096(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+1104(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+1112(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+1120(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+1128(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+1136(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+1144(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+1152(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+1160(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+1168(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+1176(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+1184(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+1192(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+1200(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+1208(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+1216(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+1224(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+1232(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+1240(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+1248(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+1256(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+1264(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+1272(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+1280(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+1288(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+1296(SB)/8, $0x0706050403020100
-DATA ·composeVectorConstants+1304(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+1312(SB)/8, $0x0101010101010100
-DATA ·composeVectorConstants+1320(SB)/8, $0x0101010101010000
-DATA ·composeVectorConstants+1328(SB)/8, $0x0202020202020100
-DATA ·composeVectorConstants+1336(SB)/8, $0x0202020202000000
-DATA ·composeVectorConstants+1344(SB)/8, $0x0202020202010100
-DATA ·composeVectorConstants+1352(SB)/8, $0x0202020202010000
-DATA ·composeVectorConstants+1360(SB)/8, $0x0303030303020100
-DATA ·composeVectorConstants+1368(SB)/8, $0x0303030300000000
-DATA ·composeVectorConstants+1376(SB)/8, $0x0303030301010100
-DATA ·composeVectorConstants+1384(SB)/8, $0x0303030301010000
-DATA ·composeVectorConstants+1392(SB)/8, $0x0303030302020100
-DATA ·composeVectorConstants+1400(SB)/8, $0x0303030302000000
-DATA ·composeVectorConstants+1408(SB)/8, $0x0303030302010100
-DATA ·composeVectorConstants+1416(SB)/8, $0x0303030302010000
-DATA ·composeVectorConstants+1424(SB)/8, $0x0404040403020100
-DATA ·composeVectorConstants+1432(SB)/8, $0x0404040000000000
-DATA ·composeVectorConstants+1440(SB)/8, $0x0404040101010100
-DATA ·composeVectorConstants+1448(SB)/8, $0x0404040101010000
-DATA ·composeVectorConstants+1456(SB)/8, $0x0404040202020100
-DATA ·composeVectorConstants+1464(SB)/8, $0x0404040202000000
-DATA ·composeVectorConstants+1472(SB)/8, $0x0404040202010100
-DATA ·composeVectorConstants+1480(SB)/8, $0x0404040202010000
-DATA ·composeVectorConstants+1488(SB)/8, $0x0404040303020100
-DATA ·composeVectorConstants+1496(SB)/8, $0x0404040300000000
-DATA ·composeVectorConstants+1504(SB)/8, $0x0404040301010100
-DATA ·composeVectorConstants+1512(SB)/8, $0x0404040301010000
-DATA ·composeVectorConstants+1520(SB)/8, $0x0404040302020100
-DATA ·composeVectorConstants+1528(SB)/8, $0x0404040302000000
-DATA ·composeVectorConstants+1536(SB)/8, $0x0404040302010100
-DATA ·composeVectorConstants+1544(SB)/8, $0x0404040302010000
-DATA ·composeVectorConstants+1552(SB)/8, $0x0505050403020100
-DATA ·composeVectorConstants+1560(SB)/8, $0x0505000000000000
-DATA ·composeVectorConstants+1568(SB)/8, $0x0505010101010100
-DATA ·composeVectorConstants+1576(SB)/8, $0x0505010101010000
-DATA ·composeVectorConstants+1584(SB)/8, $0x0505020202020100
-DATA ·composeVectorConstants+1592(SB)/8, $0x0505020202000000
-DATA ·composeVectorConstants+1600(SB)/8, $0x0505020202010100
-DATA ·composeVectorConstants+1608(SB)/8, $0x0505020202010000
-DATA ·composeVectorConstants+1616(SB)/8, $0x0505030303020100
-DATA ·composeVectorConstants+1624(SB)/8, $0x0505030300000000
-DATA ·composeVectorConstants+1632(SB)/8, $0x0505030301010100
-DATA ·composeVectorConstants+1640(SB)/8, $0x0505030301010000
-DATA ·composeVectorConstants+1648(SB)/8, $0x0505030302020100
-DATA ·composeVectorConstants+1656(SB)/8, $0x0505030302000000
-DATA ·composeVectorConstants+1664(SB)/8, $0x0505030302010100
-DATA ·composeVectorConstants+1672(SB)/8, $0x0505030302010000
-DATA ·composeVectorConstants+1680(SB)/8, $0x0505040403020100
-DATA ·composeVectorConstants+1688(SB)/8, $0x0505040000000000
-DATA ·composeVectorConstants+1696(SB)/8, $0x0505040101010100
-DATA ·composeVectorConstants+1704(SB)/8, $0x0505040101010000
-DATA ·composeVectorConstants+1712(SB)/8, $0x0505040202020100
-DATA ·composeVectorConstants+1720(SB)/8, $0x0505040202000000
-DATA ·composeVectorConstants+1728(SB)/8, $0x0505040202010100
-DATA ·composeVectorConstants+1736(SB)/8, $0x0505040202010000
-DATA ·composeVectorConstants+1744(SB)/8, $0x0505040303020100
-DATA ·composeVectorConstants+1752(SB)/8, $0x0505040300000000
-DATA ·composeVectorConstants+1760(SB)/8, $0x0505040301010100
-DATA ·composeVectorConstants+1768(SB)/8, $0x0505040301010000
-DATA ·composeVectorConstants+1776(SB)/8, $0x0505040302020100
-DATA ·composeVectorConstants+1784(SB)/8, $0x0505040302000000
-DATA ·composeVectorConstants+1792(SB)/8, $0x0505040302010100
-DATA ·composeVectorConstants+1800(SB)/8, $0x0505040302010000
-DATA ·composeVectorConstants+1808(SB)/8, $0x0606050403020100
-DATA ·composeVectorConstants+1816(SB)/8, $0x0600000000000000
-DATA ·composeVectorConstants+1824(SB)/8, $0x0601010101010100
-DATA ·composeVectorConstants+1832(SB)/8, $0x0601010101010000
-DATA ·composeVectorConstants+1840(SB)/8, $0x0602020202020100
-DATA ·composeVectorConstants+1848(SB)/8, $0x0602020202000000
-DATA ·composeVectorConstants+1856(SB)/8, $0x0602020202010100
-DATA ·composeVectorConstants+1864(SB)/8, $0x0602020202010000
-DATA ·composeVectorConstants+1872(SB)/8, $0x0603030303020100
-DATA ·composeVectorConstants+1880(SB)/8, $0x0603030300000000
-DATA ·composeVectorConstants+1888(SB)/8, $0x0603030301010100
-DATA ·composeVectorConstants+1896(SB)/8, $0x0603030301010000
-DATA ·composeVectorConstants+1904(SB)/8, $0x0603030302020100
-DATA ·composeVectorConstants+1912(SB)/8, $0x0603030302000000
-DATA ·composeVectorConstants+1920(SB)/8, $0x0603030302010100
-DATA ·composeVectorConstants+1928(SB)/8, $0x0603030302010000
-DATA ·composeVectorConstants+1936(SB)/8, $0x0604040403020100
-DATA ·composeVectorConstants+1944(SB)/8, $0x0604040000000000
-DATA ·composeVectorConstants+1952(SB)/8, $0x0604040101010100
-DATA ·composeVectorConstants+1960(SB)/8, $0x0604040101010000
-DATA ·composeVectorConstants+1968(SB)/8, $0x0604040202020100
-DATA ·composeVectorConstants+1976(SB)/8, $0x0604040202000000
-DATA ·composeVectorConstants+1984(SB)/8, $0x0604040202010100
-DATA ·composeVectorConstants+1992(SB)/8, $0x0604040202010000
-DATA ·composeVectorConstants+2000(SB)/8, $0x0604040303020100
-DATA ·composeVectorConstants+2008(SB)/8, $0x0604040300000000
-DATA ·composeVectorConstants+2016(SB)/8, $0x0604040301010100
-DATA ·composeVectorConstants+2024(SB)/8, $0x0604040301010000
-DATA ·composeVectorConstants+2032(SB)/8, $0x0604040302020100
-DATA ·composeVectorConstants+2040(SB)/8, $0x0604040302000000
-DATA ·composeVectorConstants+2048(SB)/8, $0x0604040302010100
-DATA ·composeVectorConstants+2056(SB)/8, $0x0604040302010000
-DATA ·composeVectorConstants+2064(SB)/8, $0x0605050403020100
-DATA ·composeVectorConstants+2072(SB)/8, $0x0605000000000000
-DATA ·composeVectorConstants+2080(SB)/8, $0x0605010101010100
-DATA ·composeVectorConstants+2088(SB)/8, $0x0605010101010000
-DATA ·composeVectorConstants+2096(SB)/8, $0x0605020202020100
-DATA ·composeVectorConstants+2104(SB)/8, $0x0605020202000000
-DATA ·composeVectorConstants+2112(SB)/8, $0x0605020202010100
-DATA ·composeVectorConstants+2120(SB)/8, $0x0605020202010000
-DATA ·composeVectorConstants+2128(SB)/8, $0x0605030303020100
-DATA ·composeVectorConstants+2136(SB)/8, $0x0605030300000000
-DATA ·composeVectorConstants+2144(SB)/8, $0x0605030301010100
-DATA ·composeVectorConstants+2152(SB)/8, $0x0605030301010000
-DATA ·composeVectorConstants+2160(SB)/8, $0x0605030302020100
-DATA ·composeVectorConstants+2168(SB)/8, $0x0605030302000000
-DATA ·composeVectorConstants+2176(SB)/8, $0x0605030302010100
-DATA ·composeVectorConstants+2184(SB)/8, $0x0605030302010000
-DATA ·composeVectorConstants+2192(SB)/8, $0x0605040403020100
-DATA ·composeVectorConstants+2200(SB)/8, $0x0605040000000000
-DATA ·composeVectorConstants+2208(SB)/8, $0x0605040101010100
-DATA ·composeVectorConstants+2216(SB)/8, $0x0605040101010000
-DATA ·composeVectorConstants+2224(SB)/8, $0x0605040202020100
-DATA ·composeVectorConstants+2232(SB)/8, $0x0605040202000000
-DATA ·composeVectorConstants+2240(SB)/8, $0x0605040202010100
-DATA ·composeVectorConstants+2248(SB)/8, $0x0605040202010000
-DATA ·composeVectorConstants+2256(SB)/8, $0x0605040303020100
-DATA ·composeVectorConstants+2264(SB)/8, $0x0605040300000000
-DATA ·composeVectorConstants+2272(SB)/8, $0x0605040301010100
-DATA ·composeVectorConstants+2280(SB)/8, $0x0605040301010000
-DATA ·composeVectorConstants+2288(SB)/8, $0x0605040302020100
-DATA ·composeVectorConstants+2296(SB)/8, $0x0605040302000000
-DATA ·composeVectorConstants+2304(SB)/8, $0x0605040302010100
-DATA ·composeVectorConstants+2312(SB)/8, $0x0605040302010000
-DATA ·composeVectorConstants+2320(SB)/8, $0x0000000700000007
-DATA ·composeVectorConstants+2328(SB)/8, $0x0000000700000007
-DATA ·composeVectorConstants+2336(SB)/8, $0x0404040404040404
-DATA ·composeVectorConstants+2344(SB)/8, $0x0404040404040404
-DATA ·composeVectorConstants+2352(SB)/8, $0x0302010003020100
-DATA ·composeVectorConstants+2360(SB)/8, $0x0302010003020100
-DATA ·composeVectorConstants+2368(SB)/8, $0x1010101010101010
-DATA ·composeVectorConstants+2376(SB)/8, $0x1010101010101010
-DATA ·composeVectorConstants+2384(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2392(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2400(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2408(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2416(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+2424(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2432(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2440(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2448(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2456(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2464(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2472(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2480(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2488(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+2496(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2504(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2512(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2520(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2528(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2536(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2544(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2552(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2560(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+2568(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2576(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2584(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2592(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2600(SB)/8, $0xffffffffffffffff
-DATA ·composeVectorConstants+2608(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2616(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2624(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2632(SB)/8, $0xffffffff00000000
-DATA ·composeVectorConstants+2640(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2648(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2656(SB)/8, $0x0000000000000000
-DATA ·composeVectorConstants+2664(SB)/8, $0x0000000000000000
-GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $2672
+DATA ·composeVectorConstants+0(SB)/8, $0x3f22f9833f22f983
+DATA ·composeVectorConstants+8(SB)/8, $0x3f22f9833f22f983
+DATA ·composeVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·composeVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·composeVectorConstants+32(SB)/8, $0x3fc900003fc90000
+DATA ·composeVectorConstants+40(SB)/8, $0x3fc900003fc90000
+DATA ·composeVectorConstants+48(SB)/8, $0x39fda00039fda000
+DATA ·composeVectorConstants+56(SB)/8, $0x39fda00039fda000
+DATA ·composeVectorConstants+64(SB)/8, $0x33a2216933a22169
+DATA ·composeVectorConstants+72(SB)/8, $0x33a2216933a22169
+DATA ·composeVectorConstants+80(SB)/8, $0x3f8000003f800000
+DATA ·composeVectorConstants+88(SB)/8, $0x3f8000003f800000
+DATA ·composeVectorConstants+96(SB)/8, $0xbf800000bf800000
+DATA ·composeVectorConstants+104(SB)/8, $0xbf800000bf800000
+DATA ·composeVectorConstants+112(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeVectorConstants+120(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeVectorConstants+128(SB)/8, $0x3c08839e3c08839e
+DATA ·composeVectorConstants+136(SB)/8, $0x3c08839e3c08839e
+DATA ·composeVectorConstants+144(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeVectorConstants+152(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeVectorConstants+160(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeVectorConstants+168(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeVectorConstants+176(SB)/8, $0xbab6061abab6061a
+DATA ·composeVectorConstants+184(SB)/8, $0xbab6061abab6061a
+DATA ·composeVectorConstants+192(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeVectorConstants+200(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeVectorConstants+208(SB)/8, $0xbf000000bf000000
+DATA ·composeVectorConstants+216(SB)/8, $0xbf000000bf000000
+DATA ·composeVectorConstants+224(SB)/8, $0x0000000200000001
+DATA ·composeVectorConstants+232(SB)/8, $0x0000000800000004
+DATA ·composeVectorConstants+240(SB)/8, $0x0000002000000010
+DATA ·composeVectorConstants+248(SB)/8, $0x0000008000000040
+GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $256
 
 TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -1469,43 +678,36 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Block
 	Get R6; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
 	Get R6; I64Const $1157442765409226768; I64And; I64Const $0; I64Ne; BrIf $5
-	Get R4; Set R7
+	Get R4; I64Const $4; I64Shl; Set R7
+	Get R5; I64Const $4; I64Shl; Set R8
+	Get R7; Set R9
 	Block
-	Get R7; Get R5; I64GeS; BrIf $0
+	Get R9; Get R8; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Set R9
-	Block
-	Get R9; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R9
-	Block
-	Get R9; I64Const $16; I64GeS; BrIf $0
-	Loop
-	Get R8; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	I64Const $65535; Get R9; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V0
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V0
 	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R10
 	Block
 	Get R10; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R7; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R11; I32WrapI64; V128Load $0; Set V2
 	Get R11; I32WrapI64; V128Load $16; Set V3
-	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
-	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
-	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V6
-	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V7
-	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
-	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
+	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
+	Get V5; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -1538,65 +740,46 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get R10; I32WrapI64; Get V0; V128Store $0, $208
 	End
 	Get R9; I64Const $8; I64Add; Set R9
-	Get R9; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	End
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0
+	Get R9; Get R8; I64LtS; BrIf $0
 	End
 	End
 	Block
 	Get R6; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R4; Set R7
+	Get R7; Set R9
 	Block
-	Get R7; Get R5; I64GeS; BrIf $0
+	Get R9; Get R8; I64GeS; BrIf $0
 	Loop
-	Get R2; I32WrapI64; Get R7; Get R4; I64Sub; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
-	I64Const $0; Set R10
-	Block
-	Get R10; I64Const $16; I64GeS; BrIf $0
-	Loop
-	Get R9; I32WrapI64; Get R10; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R7; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $128; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $256; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V2
-	Get R11; I32WrapI64; V128Load $272; Get R11; I32WrapI64; V128Load $16; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $144; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $272; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V3
+	Get R9; Get R7; I64Sub; Set R10
+	Get R2; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Const $8224; I64Add; Set R10
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get V0; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
+	Get V0; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V0
+	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $128; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $256; Get V1; V128Bitselect; Set V2
+	Get R11; I32WrapI64; V128Load $272; Get R11; I32WrapI64; V128Load $16; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $144; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V3
 	Get R11; I32WrapI64; V128Load $16; Set V4
 	Get R11; I32WrapI64; V128Load $128; Set V5
 	Get R11; I32WrapI64; V128Load $144; Set V6
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get R11; I32WrapI64; V128Load $0; V128Store $0, $8224
-	Get R13; I32WrapI64; Get V4; V128Store $0, $8240
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get V5; V128Store $0, $8352
-	Get R13; I32WrapI64; Get V6; V128Store $0, $8368
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; Get V2; V128Store $0, $8480
-	Get R13; I32WrapI64; Get V3; V128Store $0, $8496
-	Get R11; I32WrapI64; V128Load $320; Get R11; I32WrapI64; V128Load $64; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $192; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $320; Get V1; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V1
-	Get R11; I32WrapI64; V128Load $336; Get R11; I32WrapI64; V128Load $80; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $208; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $336; Get V0; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; V128Bitselect; Set V0
+	Get R10; I32WrapI64; Get R11; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R10; I32WrapI64; Get V4; V128Store $0, $16
+	Get R10; I32WrapI64; Get V5; V128Store $0, $128
+	Get R10; I32WrapI64; Get V6; V128Store $0, $144
+	Get R10; I32WrapI64; Get V2; V128Store $0, $256
+	Get R10; I32WrapI64; Get V3; V128Store $0, $272
+	Get R11; I32WrapI64; V128Load $320; Get R11; I32WrapI64; V128Load $64; Get R12; I32WrapI64; V128Load $0; F32x4Mul; Get R11; I32WrapI64; V128Load $192; Get R12; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $320; Get V1; V128Bitselect; Set V1
+	Get R11; I32WrapI64; V128Load $336; Get R11; I32WrapI64; V128Load $80; Get R12; I32WrapI64; V128Load $16; F32x4Mul; Get R11; I32WrapI64; V128Load $208; Get R12; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R11; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
 	Get R11; I32WrapI64; V128Load $80; Set V2
 	Get R11; I32WrapI64; V128Load $192; Set V3
 	Get R11; I32WrapI64; V128Load $208; Set V4
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; Get R11; I32WrapI64; V128Load $64; V128Store $0, $8288
-	Get R12; I32WrapI64; Get V2; V128Store $0, $8304
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V3; V128Store $0, $8416
-	Get R11; I32WrapI64; Get V4; V128Store $0, $8432
-	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V1; V128Store $0, $8544
-	Get R11; I32WrapI64; Get V0; V128Store $0, $8560
-	Get R10; I64Const $8; I64Add; Set R10
-	Get R10; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	Get R7; I64Const $1; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0
+	Get R10; I32WrapI64; Get R11; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R10; I32WrapI64; Get V2; V128Store $0, $80
+	Get R10; I32WrapI64; Get V3; V128Store $0, $192
+	Get R10; I32WrapI64; Get V4; V128Store $0, $208
+	Get R10; I32WrapI64; Get V1; V128Store $0, $320
+	Get R10; I32WrapI64; Get V0; V128Store $0, $336
+	Get R9; I64Const $8; I64Add; Set R9
+	Get R9; Get R8; I64LtS; BrIf $0
 	End
 	End
 	Get R2; I32WrapI64; Get R2; I64Const $8224; I64Add; I64Store $11296
@@ -1847,39 +1030,35 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; Get R15; I32WrapI64; I64Load $34080; I64Store ret+40(FP)
 	Get SP; Get R15; I32WrapI64; I64Load $34016; I64Store ret1+48(FP)
 	RET
-DATA ·composeStreamsVectorConstants+0(SB)/8, $0x0000000200000001
-DATA ·composeStreamsVectorConstants+8(SB)/8, $0x0000000800000004
-DATA ·composeStreamsVectorConstants+16(SB)/8, $0x0000002000000010
-DATA ·composeStreamsVectorConstants+24(SB)/8, $0x0000008000000040
-DATA ·composeStreamsVectorConstants+32(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+40(SB)/8, $0x3f22f9833f22f983
-DATA ·composeStreamsVectorConstants+48(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+56(SB)/8, $0x4b4000004b400000
-DATA ·composeStreamsVectorConstants+64(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+72(SB)/8, $0x3fc900003fc90000
-DATA ·composeStreamsVectorConstants+80(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+88(SB)/8, $0x39fda00039fda000
-DATA ·composeStreamsVectorConstants+96(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+104(SB)/8, $0x33a2216933a22169
-DATA ·composeStreamsVectorConstants+112(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+120(SB)/8, $0x3f8000003f800000
-DATA ·composeStreamsVectorConstants+128(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+136(SB)/8, $0xbf800000bf800000
-DATA ·composeStreamsVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeStreamsVectorConstants+160(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+168(SB)/8, $0x3c08839e3c08839e
-DATA ·composeStreamsVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeStreamsVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeStreamsVectorConstants+208(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+216(SB)/8, $0xbab6061abab6061a
-DATA ·composeStreamsVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeStreamsVectorConstants+240(SB)/8, $0xbf000000bf000000
-DATA ·composeStreamsVectorConstants+248(SB)/8, $0xbf000000bf000000
-GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $256
+DATA ·composeStreamsVectorConstants+0(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+8(SB)/8, $0x3f22f9833f22f983
+DATA ·composeStreamsVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·composeStreamsVectorConstants+32(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+40(SB)/8, $0x3fc900003fc90000
+DATA ·composeStreamsVectorConstants+48(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+56(SB)/8, $0x39fda00039fda000
+DATA ·composeStreamsVectorConstants+64(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+72(SB)/8, $0x33a2216933a22169
+DATA ·composeStreamsVectorConstants+80(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+88(SB)/8, $0x3f8000003f800000
+DATA ·composeStreamsVectorConstants+96(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+104(SB)/8, $0xbf800000bf800000
+DATA ·composeStreamsVectorConstants+112(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+120(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeStreamsVectorConstants+128(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+136(SB)/8, $0x3c08839e3c08839e
+DATA ·composeStreamsVectorConstants+144(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+152(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeStreamsVectorConstants+160(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+168(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeStreamsVectorConstants+176(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+184(SB)/8, $0xbab6061abab6061a
+DATA ·composeStreamsVectorConstants+192(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+200(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeStreamsVectorConstants+208(SB)/8, $0xbf000000bf000000
+DATA ·composeStreamsVectorConstants+216(SB)/8, $0xbf000000bf000000
+GLOBL ·composeStreamsVectorConstants(SB), RODATA|NOPTR, $224
 
 TEXT ·composeShortVector(SB), 0, $1344-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
@@ -1888,13 +1067,13 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	I64Load slices_len+16(FP); Set R2
 	Get R15; I64Const $8; I64Add; Set R3
 	I64Const $0; Set R4
-	I64Const $0; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $1120
 	Get R0; I32WrapI64; I64Load $72; Set R5
 	Get R0; I32WrapI64; I64Load $120; Set R6
 	Get R0; I32WrapI64; I64Load $144; Set R7
 	Get R15; I32WrapI64; Get R7; I64Store $1184
 	Get R0; I32WrapI64; I64Load $168; Set R7
+	I64Const $0; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $1120
 	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I64Const $0; Get R0; I32WrapI64; I64Load $176; I64Const $1024; I64GtS; Select; Set R8
 	Get R15; I32WrapI64; Get R8; I64Store $1056
 	Get R1; Set R8
@@ -1977,44 +1156,34 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	End
 	Block
 	Get R8; Get R1; I64GeS; BrIf $0
-	Get R8; I64Const $-16; I64And; Set R2
+	Get R8; I64Const $-8; I64And; Set R2
 	Block
 	Get R2; Get R1; I64GeS; BrIf $0
 	Loop
-	Get R2; I64Const $4; I64ShrU; Set R9
-	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R9; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; I64Load $0; Get R10; I32WrapI64; I64Load $8; I64Or; Set R11
-	Block
-	Get R11; I64Const $144680345676153346; I64And; I64Eqz; BrIf $0
-	I64Const $0; Set R11
-	Block
-	Get R11; I64Const $16; I64GeS; BrIf $0
-	Loop
-	Get R10; I32WrapI64; Get R11; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
-	I64Const $65535; Get R11; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; V128And; Set V1
-	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Get V2; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R12
+	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V1
+	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V0
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
-	Get R12; I64Const $0; I64Eq; BrIf $0
-	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V2
-	Get R13; I32WrapI64; V128Load $16; Set V3
-	Get V2; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
-	Get V3; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
-	Get V4; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V6
-	Get V5; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Sub; Set V7
-	Get V2; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V2
-	Get V3; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Mul; F32x4Sub; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Pmin; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Pmax; Set V3
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R2; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R2; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R10; I32WrapI64; V128Load $16; Set V3
+	Get V2; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get V3; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get V4; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
+	Get V5; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V7
+	Get V2; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V2
+	Get V3; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Sub; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $64; F32x4Mul; F32x4Sub; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Pmin; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $96; F32x4Pmax; Set V3
 	Get V2; Get V2; F32x4Mul; Set V6
 	Get V3; Get V3; F32x4Mul; Set V7
-	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
-	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
-	Get V6; Get V6; Get V6; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V6
-	Get V7; Get V7; Get V7; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $224; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $240; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Add; Set V7
+	Get V6; Get V2; F32x4Mul; Get V6; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V2; F32x4Add; Set V2
+	Get V7; Get V3; F32x4Mul; Get V7; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $112; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $128; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $144; F32x4Add; F32x4Mul; Get V3; F32x4Add; Set V3
+	Get V6; Get V6; Get V6; Get V6; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V6
+	Get V7; Get V7; Get V7; Get V7; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $160; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $176; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $192; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $208; F32x4Add; F32x4Mul; I64Const $·composeShortVectorConstants(SB); I32WrapI64; V128Load $80; F32x4Add; Set V7
 	Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V8
 	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; Set V9
 	Get V4; I32Const $1; I32x4ShrU; I32Const $31; I32x4Shl; Set V10
@@ -2023,35 +1192,30 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R13; I32WrapI64; V128Load $64; Set V4
-	Get R13; I32WrapI64; V128Load $80; Set V5
-	Get R13; I32WrapI64; V128Load $128; Set V6
-	Get R13; I32WrapI64; V128Load $144; Set V7
-	Get R13; I32WrapI64; V128Load $192; Set V8
-	Get R13; I32WrapI64; V128Load $208; Set V9
+	Get R10; I32WrapI64; V128Load $64; Set V4
+	Get R10; I32WrapI64; V128Load $80; Set V5
+	Get R10; I32WrapI64; V128Load $128; Set V6
+	Get R10; I32WrapI64; V128Load $144; Set V7
+	Get R10; I32WrapI64; V128Load $192; Set V8
+	Get R10; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V11; Get R12; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R12; I32WrapI64; Get V10; Get R12; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R12; I32WrapI64; Get V14; V128Store $0, $16
-	Get V5; Get R12; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R12; I32WrapI64; Get V4; Get R12; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R12; I32WrapI64; Get V14; V128Store $0, $80
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R12; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R12; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R12; I32WrapI64; Get V11; V128Store $0, $144
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R12; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R12; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R12; I32WrapI64; Get V0; V128Store $0, $208
+	Get V11; Get R9; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V10; Get R9; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R9; I32WrapI64; Get V14; V128Store $0, $16
+	Get V5; Get R9; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V4; Get R9; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R9; I32WrapI64; Get V14; V128Store $0, $80
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R9; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R9; I32WrapI64; Get V11; V128Store $0, $144
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R9; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R9; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R11; I64Const $8; I64Add; Set R11
-	Get R11; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	End
-	Get R2; I64Const $16; I64Add; Set R2
+	Get R2; I64Const $8; I64Add; Set R2
 	Get R2; Get R1; I64LtS; BrIf $0
 	End
 	End
@@ -2171,39 +1335,35 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	End
 	Get SP; Get R15; I32WrapI64; I64Load $1120; I64Store ret+32(FP)
 	RET
-DATA ·composeShortVectorConstants+0(SB)/8, $0x0000000200000001
-DATA ·composeShortVectorConstants+8(SB)/8, $0x0000000800000004
-DATA ·composeShortVectorConstants+16(SB)/8, $0x0000002000000010
-DATA ·composeShortVectorConstants+24(SB)/8, $0x0000008000000040
-DATA ·composeShortVectorConstants+32(SB)/8, $0x3f22f9833f22f983
-DATA ·composeShortVectorConstants+40(SB)/8, $0x3f22f9833f22f983
-DATA ·composeShortVectorConstants+48(SB)/8, $0x4b4000004b400000
-DATA ·composeShortVectorConstants+56(SB)/8, $0x4b4000004b400000
-DATA ·composeShortVectorConstants+64(SB)/8, $0x3fc900003fc90000
-DATA ·composeShortVectorConstants+72(SB)/8, $0x3fc900003fc90000
-DATA ·composeShortVectorConstants+80(SB)/8, $0x39fda00039fda000
-DATA ·composeShortVectorConstants+88(SB)/8, $0x39fda00039fda000
-DATA ·composeShortVectorConstants+96(SB)/8, $0x33a2216933a22169
-DATA ·composeShortVectorConstants+104(SB)/8, $0x33a2216933a22169
-DATA ·composeShortVectorConstants+112(SB)/8, $0x3f8000003f800000
-DATA ·composeShortVectorConstants+120(SB)/8, $0x3f8000003f800000
-DATA ·composeShortVectorConstants+128(SB)/8, $0xbf800000bf800000
-DATA ·composeShortVectorConstants+136(SB)/8, $0xbf800000bf800000
-DATA ·composeShortVectorConstants+144(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeShortVectorConstants+152(SB)/8, $0xb94ca1f9b94ca1f9
-DATA ·composeShortVectorConstants+160(SB)/8, $0x3c08839e3c08839e
-DATA ·composeShortVectorConstants+168(SB)/8, $0x3c08839e3c08839e
-DATA ·composeShortVectorConstants+176(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeShortVectorConstants+184(SB)/8, $0xbe2aaaa3be2aaaa3
-DATA ·composeShortVectorConstants+192(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeShortVectorConstants+200(SB)/8, $0x37ccf5ce37ccf5ce
-DATA ·composeShortVectorConstants+208(SB)/8, $0xbab6061abab6061a
-DATA ·composeShortVectorConstants+216(SB)/8, $0xbab6061abab6061a
-DATA ·composeShortVectorConstants+224(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeShortVectorConstants+232(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA ·composeShortVectorConstants+240(SB)/8, $0xbf000000bf000000
-DATA ·composeShortVectorConstants+248(SB)/8, $0xbf000000bf000000
-GLOBL ·composeShortVectorConstants(SB), RODATA|NOPTR, $256
+DATA ·composeShortVectorConstants+0(SB)/8, $0x3f22f9833f22f983
+DATA ·composeShortVectorConstants+8(SB)/8, $0x3f22f9833f22f983
+DATA ·composeShortVectorConstants+16(SB)/8, $0x4b4000004b400000
+DATA ·composeShortVectorConstants+24(SB)/8, $0x4b4000004b400000
+DATA ·composeShortVectorConstants+32(SB)/8, $0x3fc900003fc90000
+DATA ·composeShortVectorConstants+40(SB)/8, $0x3fc900003fc90000
+DATA ·composeShortVectorConstants+48(SB)/8, $0x39fda00039fda000
+DATA ·composeShortVectorConstants+56(SB)/8, $0x39fda00039fda000
+DATA ·composeShortVectorConstants+64(SB)/8, $0x33a2216933a22169
+DATA ·composeShortVectorConstants+72(SB)/8, $0x33a2216933a22169
+DATA ·composeShortVectorConstants+80(SB)/8, $0x3f8000003f800000
+DATA ·composeShortVectorConstants+88(SB)/8, $0x3f8000003f800000
+DATA ·composeShortVectorConstants+96(SB)/8, $0xbf800000bf800000
+DATA ·composeShortVectorConstants+104(SB)/8, $0xbf800000bf800000
+DATA ·composeShortVectorConstants+112(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeShortVectorConstants+120(SB)/8, $0xb94ca1f9b94ca1f9
+DATA ·composeShortVectorConstants+128(SB)/8, $0x3c08839e3c08839e
+DATA ·composeShortVectorConstants+136(SB)/8, $0x3c08839e3c08839e
+DATA ·composeShortVectorConstants+144(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeShortVectorConstants+152(SB)/8, $0xbe2aaaa3be2aaaa3
+DATA ·composeShortVectorConstants+160(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeShortVectorConstants+168(SB)/8, $0x37ccf5ce37ccf5ce
+DATA ·composeShortVectorConstants+176(SB)/8, $0xbab6061abab6061a
+DATA ·composeShortVectorConstants+184(SB)/8, $0xbab6061abab6061a
+DATA ·composeShortVectorConstants+192(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeShortVectorConstants+200(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA ·composeShortVectorConstants+208(SB)/8, $0xbf000000bf000000
+DATA ·composeShortVectorConstants+216(SB)/8, $0xbf000000bf000000
+GLOBL ·composeShortVectorConstants(SB), RODATA|NOPTR, $224
 
 TEXT ·boundVector(SB), NOSPLIT, $0-32
 	I64Load c+0(FP); Set R0

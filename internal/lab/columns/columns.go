@@ -38,15 +38,20 @@ func Random(r *rand.Rand, tiles int) *Scene {
 	vec := func() affine.Vec { return affine.Vec{X: number(), Y: number()} }
 	path := []slot.ID{0}
 	deeper, gaps := min(r.IntN(110), 100), []int{0, 10, 90}[r.IntN(3)]
+	// The vector kernel has a method of its own for a few levels.
+	deepest := []int{2, 3, 4, 1000, 1000, 1000}[r.IntN(6)]
 	// One node that inherits less ends the vector kernel's streams.
 	allInherit := r.IntN(2) == 0
 	for at := range s.Worlds {
 		if r.IntN(100) < gaps {
 			continue
 		}
-		if len(path) > 260 {
+		switch {
+		case len(path) > deepest+1:
+			path = path[:len(path)-1-r.IntN(8)/7]
+		case len(path) > 260:
 			path = path[:2]
-		} else if r.IntN(100) >= deeper {
+		case r.IntN(100) >= deeper:
 			path = path[:max(len(path)-1-r.IntN(4)/3*r.IntN(5), min(len(path), 2)-r.IntN(oddness)/(oddness-1), 1)]
 		}
 		id, parent := slot.ID(len(s.Links)), path[len(path)-1]

@@ -1,88 +1,97 @@
 package main
 
 import (
-	"math"
-
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
 )
 
-// sweep is what compose keeps from tile to tile.
+// sweep is what compose keeps from part to part.
 type sweep struct {
-	columns Ptr
 	window
-	biased Ptr // top in each lane, as within takes it
-
+	arrays
 	scratch  Ptr
 	composed Var[Int]
 
-	// These are of the current slice.
-	next  Var[Int] // tile
-	last  Int
-	runs  Var[Int] // of the next tile, as runsOf gives them
-	// unmarked is the tile after the latest that has a mark, or 0.
-	unmarked Var[Int]
+	// These are of the current slice, and the first slots of parts.
+	at       Var[Int]
+	last     Int
+	unmarked Var[Int] // after the latest part that has a mark, or 0
 }
 
-// bias follows a move of the window.
-func (s sweep) bias() { s.biased.Store(Splat(s.top.Get().Add(Const(math.MinInt32)))) }
+// arrays is the columns, and the first elements of those that every node needs.
+type arrays struct{ columns, depths, flags, taken, locals, worlds Ptr }
 
-// tile is the one that is being composed.
-type tile struct {
+func arraysOf(c Ptr) arrays {
+	first := func(name string) Ptr { return c.Field(name).Deref() }
+	return arrays{c, first("Depths"), first("Flags"), As[uint8](first("Taken")), first("Local"), first("World")}
+}
+
+// placeOf returns how many numbers into tiles of matrices a slot lies.
+func placeOf(at Int) Int {
+	return at.Shr(Const(4)).Mul(Const((matrixColumns - 1) * kernel.Lanes)).Add(at)
+}
+
+// part is the one that is being composed, and lanes its nodes that lie in the slice.
+type part struct {
 	sweep
-	number               Int
-	depths, local, world Ptr
+	first, lanes        Int
+	depth, local, world Ptr
+	// whole says that no node lies outside the slice. What a gap holds may be overwritten.
+	whole bool
+}
+
+func (s sweep) partAt(at Int) part {
+	place := placeOf(at)
+	return part{s, at, s.taken.Add(at.Shr(Const(3))).Int(), s.depths.Add(at), laneIn(s.locals, place), laneIn(s.worlds, place).Held(), false}
+}
+
+// take readies the locals, counts the nodes and moves on. It calls someOwn first if a node inherits
+// less than everything.
+func (p *part) take(someOwn func()) {
+	flags, local := As[uint64](p.flags.Add(p.first)).Int(), NewVar(p.local)
+	Rarely(flags.Has(inEveryByte(extraFlags)), func() {
+		If(flags.Has(inEveryByte(kernel.OwnLinear)), someOwn)
+		If(flags.Has(inEveryByte(kernel.Turned)), func() { turnLocals(p.columns, p.first) })
+		If(flags.Has(inEveryByte(kernel.Pivoted)), func() {
+			shiftByPivots(p.columns, p.first, p.scratch)
+			local.Set(As[float32](p.scratch))
+		})
+	})
+	next := p.first.Add(Const(Lanes))
+	p.composed.Set(p.composed.Get().Add(p.lanes.OnesCount()))
+	p.unmarked.Set(Choose(flags.Has(inEveryByte(marks)), next, p.unmarked.Get()))
+	p.at.Set(next)
+	p.local = local.Get()
 }
 
 // compose is kernel.composeGo.
 func compose() {
 	c := Pointer[kernel.Columns]("c")
 	first, count := Slice[kernel.Slice]("slices")
-	s := sweep{columns: c, window: newWindow(), biased: Local[[Lanes]int32](), scratch: Local[kernel.Matrices](), composed: NewVar(Int{})}
+	s := sweep{window: newWindow(), arrays: arraysOf(c), scratch: Local[kernel.Matrices](), composed: NewVar(Int{})}
 	eachSlice(c, first, count, func(slice Ptr) {
-		start, end := slice.Field("Start").Int(), slice.Field("End").Int().Sub(Const(1))
-		lastLanes, wanted := Const(2).Shl(end.And(Const(kernel.Lanes-1))).Sub(Const(1)), NewVar(Const(-1).Shl(start.And(Const(kernel.Lanes-1))))
-		s.next, s.last, s.runs, s.unmarked = NewVar(start.Shr(Const(4))), end.Shr(Const(4)), NewVar(unknownRuns), NewVar(Int{})
-		s.moveTo(c, start, c.Field("Depths").Index(start).Int())
-		s.bias()
+		start, end := slice.Field("Start").Int(), slice.Field("End").Int()
+		s.at, s.last, s.unmarked = NewVar(start.AndNot(Const(Lanes-1))), end.Sub(Const(1)).AndNot(Const(Lanes-1)), NewVar(Int{})
+		s.moveTo(c, start, s.depths.Add(start).Int())
 		Loop(func(again Label) {
-			number, own := s.next.Get(), NewVar(Int{})
-			taken := c.Field("Taken").Index(number).Int()
-			lanes := Choose(number.Equal(s.last), lastLanes, taken).And(taken).And(wanted.Get())
-			t := s.take(number, lanes, func() { own.Set(Const(1)) })
+			p, own := s.partAt(s.at.Get()), NewVar(Int{})
+			p.lanes = p.lanes.And(Const(-1).Shl(start.Sub(p.first).Max(Int{}))).AndNot(Const(-1).Shl(end.Sub(p.first).Min(Const(Lanes))))
+			p.take(func() { own.Set(Const(1)) })
 			Block(func(done Label) {
-				If(own.Get().IsZero(), func() { t.composeIfFewRuns(lanes, lanes.Xor(taken), done) })
-				s.runs.Set(unknownRuns)
-				t.composeInTurn(lanes)
+				done.JumpIf(p.lanes.IsZero())
+				Block(func(unsuited Label) {
+					unsuited.JumpIf(own.Get().NotZero())
+					p.composeFromHere(unsuited)
+					done.Jump()
+				})
+				p.composeInTurn()
 			})
-			wanted.Set(Const(-1))
-			again.JumpIf(s.next.Get().Greater(s.last).Not())
+			again.JumpIf(s.at.Get().Less(end))
 		})
-		// A branch for each tile would often be mispredicted.
-		If(s.unmarked.Get().NotZero(), func() {
-			clearMarks(c, slice.Field("Start").Int(), slice.Field("End").Int().Min(s.unmarked.Get().Shl(Const(4))))
-		})
+		// A branch for each part would often be mispredicted.
+		If(s.unmarked.Get().NotZero(), func() { clearMarks(c, start, end.Min(s.unmarked.Get())) })
 	})
 	Return(s.composed.Get())
-}
-
-// take readies the locals of some lanes of a tile, counts them, and moves on. It calls someOwn if a
-// node of the tile inherits less than everything.
-func (s sweep) take(number, lanes Int, someOwn func()) tile {
-	local, some := NewVar(s.columns.Field("Local").Index(number)), someFlags(flagsOf(s.columns, number))
-	If(some.Has(inEveryByte(extraFlags)), func() {
-		turnLocals(s.columns, number, lanes)
-		If(some.Has(inEveryByte(kernel.Pivoted)), func() {
-			shiftByPivots(s.columns, number, s.scratch)
-			local.Set(s.scratch)
-		})
-		Rarely(some.Has(inEveryByte(kernel.OwnLinear)), someOwn)
-	})
-	s.composed.Set(s.composed.Get().Add(lanes.OnesCount()))
-	next := number.Add(Const(1))
-	s.next.Set(next)
-	s.unmarked.Set(Choose(some.Has(inEveryByte(marks)), next, s.unmarked.Get()))
-	return tile{s, number, depthsOf(s.columns, number), local.Get(), s.columns.Field("World").Index(number)}
 }
 
 func depthsOf(c Ptr, tile Int) Ptr {
@@ -110,153 +119,162 @@ func eachSlice(c, first Ptr, count Int, body func(slice Ptr)) {
 	})
 }
 
-// within returns the mask of the lanes that hold one of count numbers from the least on. That has
-// MinInt32 added, so that one signed comparison finds both ends.
-func within(v, least Vec, count int) Vec {
-	return Word(math.MinInt32 + count).GreaterInt(v.SubInt(least))
+// levels is a stretch of nodes of two depths: the upper ones are siblings, and the lower ones their children.
+type levels struct {
+	latestUpper Var[Ptr] // its world
+	depth       Ptr      // of the upper level in each lane, and then of the lower
+	parent      Ptr      // each number of the upper nodes' parent in each lane
 }
 
-// runsOf returns those of some nodes of a tile that begin a run of siblings, other than the first of a part,
-// or −1 if they are too many.
-func runsOf(c Ptr, tile Int, lanesOf func(part int) Int) Int {
-	var runs, most Int
-	all := depthsOf(c, tile)
-	for part := range parts {
-		depths, lanes := partOf(all, part).Load(), lanesOf(part)
-		starts := lanes.AndNot(depths.EqualInt(depths.Permute(Preceding(lanes))).Bits())
-		runs = starts.Shl(Const(Lanes * part)).Or(runs)
-		most = starts.OnesCount().Add(Const(Lanes - kernel.MostRuns)).Or(most)
+// composeFromHere composes the part by columns if it has at most two levels inside the window, and
+// then those that follow with the same levels. Where shuffles are slow, it takes only one.
+func (p part) composeFromHere(unsuited Label) {
+	depths, leading := p.depth.Load(), p.depth.Add(p.lanes.TrailingZeros()).Int()
+	above := leading.Sub(Const(1))
+	depth := Choose(depths.EqualInt(Splat(above)).Bits().Has(p.lanes), above, leading)
+	unsuited.JumpIf(depth.Sub(p.top.Get()).Below(Const(kernel.Window - 2)).Not())
+	l := levels{depth: Local[[2][Lanes]int32](), parent: Local[[matrixColumns][Lanes]float32]()}
+	l.depth.At(0).Store(Splat(depth))
+	l.depth.At(1).Store(Splat(depth.Add(Const(1))))
+	isUpper, isLower := l.masks(p)
+	suited := isUpper
+	if !ShufflesAreSlow() {
+		suited = isUpper.Or(isLower)
 	}
-	return Choose(most.Has(Const(Lanes)), unknownRuns, runs)
-}
-
-// unknownRuns also stands for too many.
-var unknownRuns = Const(-1)
-
-// composeIfFewRuns takes some lanes by columns if they have few runs of siblings, all inside the
-// window. Others is the tile's nodes outside the slice. It first looks at the next tile, so that its runs are known by the time that they are needed.
-func (t tile) composeIfFewRuns(lanes, others Int, done Label) {
-	Block(func(many Label) {
-		many.JumpIf(lanes.AndNot(inParts(func(part int) Vec {
-			return within(partOf(t.depths, part).Load(), t.biased.Load(), kernel.Window-1)
-		})).NotZero())
-		Rarely(t.runs.Get().Less(Int{}), func() {
-			t.runs.Set(runsOf(t.columns, t.number, func(part int) Int { return lanes.Shr(Const(Lanes * part)).And(Const(1<<Lanes - 1)) }))
-			many.JumpIf(t.runs.Get().Less(Int{}))
-		})
-		runs := t.runs.Get().And(lanes)
-		next := t.next.Get().Min(t.last)
-		taken := As[[parts]uint8](t.columns.Field("Taken").Index(next))
-		t.runs.Set(runsOf(t.columns, next, func(part int) Int { return taken.At(part).Int() }))
-		for part := range parts {
-			of := Const((1<<Lanes - 1) << (Lanes * part))
-			If(lanes.Has(of), func() { t.composeRuns(part, lanes.And(of), runs.And(of), others) })
+	unsuited.JumpIf(p.lanes.AndNot(suited.Bits()).NotZero())
+	upper, entry := isUpper.Bits().And(p.lanes), p.latest.Get().Add(depth).Held()
+	for number, v := range loadAll(splatter(entry.Deref())) {
+		l.parent.At(number).Store(v)
+	}
+	// If an upper node leads, there may be none before it, and any world will do.
+	l.latestUpper = NewVar(p.latest.Get().Add(leading).Deref())
+	IfElse(upper.Equal(p.lanes), func() {
+		l.composeUpper(p, [2][3]Vec{l.parentRow(0), l.parentRow(1)})
+		l.composeSiblings(p.sweep)
+	}, func() {
+		if !ShufflesAreSlow() {
+			l.compose(p, isUpper, upper)
+			l.composeMore(p.sweep)
 		}
-		done.JumpIf(runs.Or(t.runs.Get()).NotZero())
-		If(lanes.NotZero(), func() { t.composeMoreSiblings(t.depths.Index(lanes.Highest()).Int()) })
-		done.Jump()
 	})
+	// If the last node is an upper one, the entry for the lower is set again before it is read.
+	entry.Add(Const(1)).SetPtr(l.latestUpper.Get())
+	entry.Add(Const(2)).SetPtr(p.partAt(p.at.Get().Sub(Const(Lanes))).lastWorld())
 }
 
-// composeMoreSiblings goes on through the tiles that hold nothing but siblings of the latest node,
-// with their parent in registers.
-func (s sweep) composeMoreSiblings(depth Int) {
-	entry, depths := s.latest.Get().Add(depth).Held(), Splat(depth)
-	var parent [matrixColumns]Vec
-	for number := range parent {
-		parent[number] = column(entry.Deref(), number).Splat()
+// masks returns the lanes of each level.
+func (l levels) masks(p part) (upper, lower Vec) {
+	depths := p.depth.Load()
+	return depths.EqualInt(l.depth.At(0).Load()), depths.EqualInt(l.depth.At(1).Load())
+}
+
+// compose multiplies all lanes with the upper nodes' parent. It then hands each upper node's world to
+// the lanes that follow it, and multiplies again. No branch depends on where the families begin.
+func (l levels) compose(p part, isUpper Vec, upper Int) {
+	local, earlier, preceding := loader(p.local), l.latestUpper.Get(), Preceding(upper)
+	leads, store := preceding.EqualInt(LaneNumbers()), p.storer(0)
+	for row := range 2 {
+		first := multiplyRow(l.parentRow(row), local)
+		var parents [3]Vec
+		for i, v := range first {
+			parents[i] = Select(leads, column(earlier, 2*i+row).Splat(), v.Permute(preceding))
+		}
+		for i, v := range multiplyRow(parents, local) {
+			store(2*i+row, Select(isUpper, first[i], v))
+		}
 	}
-	Block(func(done Label) {
-		While(func() Cond { return s.next.Get().Less(s.last) }, func() {
-			number := s.next.Get()
-			lanes := s.columns.Field("Taken").Index(number).Int()
-			done.JumpIf(inParts(func(part int) Vec { return partOf(depthsOf(s.columns, number), part).Load().EqualInt(depths) }).Equal(lanes).Not())
-			done.JumpIf(lanes.IsZero())
-			s.runs.Set(unknownRuns)
-			t := s.take(number, lanes, done.Jump)
-			entry.Add(Const(1)).SetPtr(laneIn(t.world, lanes.Highest()))
-			for part := range parts {
-				t.storeProduct(part, parent)
-			}
-		})
-	})
+	l.latestUpper.Set(ChoosePtr(upper.IsZero(), earlier, laneIn(p.world, upper.Highest())))
 }
 
-// composeRuns fills the lanes of each run of siblings in a part with their parent, and then
-// multiplies whole columns. A parent in the same part is composed by itself first. Starts is the
-// first lane of each run but the first.
-func (t tile) composeRuns(part int, lanes, starts, others Int) {
-	var m [matrixColumns]Var[Vec]
-	latest, depth := t.latest.Get(), NewVar(t.depths.Index(lanes.TrailingZeros()).Int())
-	parent := latest.Add(depth.Get()).Deref()
+func (l levels) parentRow(row int) [3]Vec {
+	return [3]Vec{l.parent.At(colA + row).Load(), l.parent.At(colC + row).Load(), l.parent.At(colTX + row).Load()}
+}
+
+func loadAll(load func(column int) Vec) (m [matrixColumns]Vec) {
 	for number := range m {
-		m[number] = NewVar(column(parent, number).Splat())
+		m[number] = load(number)
 	}
-	parents := func() (now [matrixColumns]Vec) {
-		for number := range now {
-			now[number] = m[number].Get()
-		}
-		return now
+	return m
+}
+
+// multiplyRow returns A, C and TX of parent × local given those of the parent, or likewise B, D and TY.
+func multiplyRow(parent [3]Vec, local func(column int) Vec) (row [3]Vec) {
+	for i := range row {
+		row[i] = dot(parent[0], local(2*i), parent[1], local(2*i+1))
 	}
-	EachBit(starts, func(lane Int) {
-		next, rest := t.depths.Index(lane).Int(), MaskFrom(lane.Sub(Const(Lanes*part)))
-		entry := latest.Add(next)
-		IfElse(next.Greater(depth.Get()), func() {
-			// The lanes from the last start on all hold its parent, so each comes to hold its world.
-			before := lanes.AndNot(Const(-1).Shl(lane)).Highest()
-			entry.SetPtr(laneIn(t.world, before))
-			var world [matrixColumns]Vec
-			multiply(parents(), func(number int) Vec { return column(laneIn(t.local, before), number).Splat() }, func(number int, v Vec) { world[number] = v })
-			for number, v := range world {
-				m[number].Set(Select(rest, v, m[number].Get()))
-			}
-		}, func() {
-			parent := entry.Deref()
-			for number := range m {
-				m[number].Set(Select(rest, column(parent, number).Splat(), m[number].Get()))
-			}
+	row[2] = row[2].Add(parent[2])
+	return row
+}
+
+// eachWholePart runs a body for the parts before the slice's last, until it leaves.
+func (s sweep) eachWholePart(body func(p part, leave Label)) {
+	Block(func(leave Label) {
+		While(func() Cond { return s.at.Get().Less(s.last) }, func() {
+			p := s.partAt(s.at.Get())
+			p.whole = true
+			leave.JumpIf(p.lanes.IsZero())
+			body(p, leave)
 		})
-		depth.Set(next)
-	})
-	latest.Add(depth.Get()).Add(Const(1)).SetPtr(laneIn(t.world, lanes.Highest()))
-	Block(func(done Label) {
-		// What a gap holds may be overwritten, but not the world of a node outside the slice.
-		Rarely(others.NotZero(), func() {
-			mask := MaskOf(lanes.Shr(Const(Lanes * part)))
-			multiply(parents(), loader(partOf(t.local, part)), func(number int, v Vec) { storeWhere(mask, v, column(partOf(t.world, part), number)) })
-			done.Jump()
-		})
-		t.storeProduct(part, parents())
 	})
 }
 
-func (t tile) storeProduct(part int, parent [matrixColumns]Vec) {
-	multiply(parent, loader(partOf(t.local, part)), func(number int, v Vec) { column(partOf(t.world, part), number).Store(v) })
+// composeMore leaves a long row of siblings to the loop for those.
+func (l levels) composeMore(s sweep) {
+	families := NewVar(Const(-1)) // where one began, in each of the last eight parts
+	s.eachWholePart(func(p part, leave Label) {
+		isUpper, isLower := l.masks(p)
+		upper, lower := isUpper.Bits(), isLower.Bits()
+		leave.JumpIf(upper.Or(lower).Equal(p.lanes).Not())
+		families.Set(families.Get().Shl(Const(Lanes)).Or(lower.Shr(Const(1)).And(upper)))
+		leave.JumpIf(families.Get().IsZero())
+		p.take(leave.Jump)
+		l.compose(p, isUpper, upper)
+	})
 }
 
-// multiply passes on the columns of parent × local, each as soon as it is made.
-func multiply(parent [matrixColumns]Vec, local func(column int) Vec, take func(column int, v Vec)) {
-	for number := colA; number < matrixColumns; number += 2 {
-		x, y := local(number), local(number+1)
-		for row := range 2 {
-			v := dot(parent[colA+row], x, parent[colC+row], y)
-			if number == colTX {
-				v = v.Add(parent[colTX+row])
+// composeSiblings goes on for as long as there are only upper nodes.
+func (l levels) composeSiblings(s sweep) {
+	parent := [2][3]Vec{l.parentRow(0), l.parentRow(1)}
+	s.eachWholePart(func(p part, leave Label) {
+		isUpper, _ := l.masks(p)
+		leave.JumpIf(isUpper.Bits().Equal(p.lanes).Not())
+		p.take(leave.Jump)
+		l.composeUpper(p, parent)
+	})
+}
+
+// composeUpper takes a part without lower nodes.
+func (l levels) composeUpper(p part, parent [2][3]Vec) {
+	l.latestUpper.Set(p.lastWorld())
+	Across(Lanes, func(first int) {
+		local, store := loadAll(loader(laneIn(p.local, Const(first)))), p.storer(first)
+		for row := range parent {
+			for i, v := range multiplyRow(parent[row], func(number int) Vec { return local[number] }) {
+				store(2*i+row, v)
 			}
-			take(number+row, v)
 		}
-	}
+	})
 }
 
-// composeInTurn composes some lanes node by node.
-func (t tile) composeInTurn(lanes Int) {
-	w, flags := newWalk(t.window), As[kernel.TileFlags](t.columns.Field("Flags").Deref()).Add(t.number).Held()
-	EachBit(lanes, func(lane Int) {
-		depth, own := t.depths.Index(lane).Int(), NewVar(flags.Index(lane).Int())
-		Rarely(t.isOutside(depth), func() {
-			w.moveWindow(t.columns, t.number.Shl(Const(4)).Add(lane), depth, own)
-			t.bias()
-		})
-		w.compose(depth, own.Get(), splatter(laneIn(t.local, lane)), laneIn(t.world, lane).Held())
+// storer returns what stores a column of the worlds from a lane on.
+func (p part) storer(first int) func(column int, v Vec) {
+	world := laneIn(p.world, Const(first))
+	if p.whole {
+		return func(number int, v Vec) { column(world, number).Store(v) }
+	}
+	mask := MaskOf(p.lanes.Shr(Const(first)))
+	return func(number int, v Vec) { storeWhere(mask, v, column(world, number)) }
+}
+
+func (p part) lastWorld() Ptr { return laneIn(p.world, p.lanes.Highest()) }
+
+// composeInTurn composes node by node.
+func (p part) composeInTurn() {
+	w := newWalk(p.window)
+	EachBit(p.lanes, func(lane Int) {
+		at := p.first.Add(lane)
+		depth, own := p.depth.Add(lane).Int(), NewVar(p.flags.Add(at).Int())
+		Rarely(p.isOutside(depth), func() { w.moveWindow(p.columns, at, depth, own) })
+		w.compose(depth, own.Get(), splatter(laneIn(p.local, lane)), laneIn(p.world, lane).Held())
 	})
 }

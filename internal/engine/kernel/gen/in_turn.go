@@ -85,9 +85,9 @@ func splatter(first Ptr) func(column int) Vec {
 // shortSlice is what composeShort keeps from node to node.
 type shortSlice struct {
 	window
-	columns, depths, flags, locals, worlds Ptr
-	composed, at                           Var[Int]
-	end                                    Int
+	arrays
+	composed, at Var[Int]
+	end          Int
 }
 
 // composeShort is compose for slices whose outside parents have kept their A, B, C and D. It goes
@@ -95,10 +95,7 @@ type shortSlice struct {
 func composeShort() {
 	c := Pointer[kernel.Columns]("c")
 	first, count := Slice[kernel.Slice]("slices")
-	s := shortSlice{
-		window: newWindow(), columns: c, composed: NewVar(Int{}),
-		depths: c.Field("Depths").Deref(), flags: c.Field("Flags").Deref(), locals: c.Field("Local").Deref(), worlds: c.Field("World").Deref(),
-	}
+	s := shortSlice{window: newWindow(), arrays: arraysOf(c), composed: NewVar(Int{})}
 	eachSlice(c, first, count, func(slice Ptr) {
 		start := slice.Field("Start").Int()
 		s.at, s.end = NewVar(start), slice.Field("End").Int()
@@ -106,7 +103,7 @@ func composeShort() {
 		s.moveTo(c, start, s.depths.Add(start).Int())
 		Block(s.shift)
 		If(s.at.Get().Less(s.end), func() {
-			s.turnLocals()
+			For(s.at.Get().AndNot(Const(Lanes-1)), s.end, Lanes, func(first Int) { turnLocals(c, first) })
 			s.composeRest()
 		})
 	})
@@ -126,7 +123,7 @@ func (s shortSlice) eachNode(outside func(depth Int, flags Var[Int]), body func(
 				})
 				outside(depth, flags)
 			})
-			body(depth, flags.Get(), at.Shr(Const(4)).Mul(Const((matrixColumns-1)*kernel.Lanes)).Add(at))
+			body(depth, flags.Get(), placeOf(at))
 		})
 		s.at.Set(s.at.Get().Add(Const(1)))
 		again.JumpIf(s.at.Get().Less(s.end))
@@ -153,13 +150,6 @@ func (s shortSlice) shift(stop Label) {
 			offset[row].Set(dot(parent(colA+row), x, parent(colC+row), y).Add(offset[row].Get()))
 			column(world, colTX+row).StoreLanes(offset[row].Get(), 0, 1)
 		}
-	})
-}
-
-// turnLocals takes the rest of the slice.
-func (s shortSlice) turnLocals() {
-	For(s.at.Get().AndNot(Const(kernel.Lanes-1)), s.end, kernel.Lanes, func(first Int) {
-		turnLocals(s.columns, first.Shr(Const(4)), Const(1<<kernel.Lanes-1))
 	})
 }
 

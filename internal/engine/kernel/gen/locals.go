@@ -11,14 +11,6 @@ func inEveryByte(flags kernel.Flags) Int { return Const(int(flags) * (math.MaxUi
 
 func laneIn(tile Ptr, lane Int) Ptr { return As[float32](tile).Add(lane) }
 
-// inParts returns the lanes of a mask that is made a part at a time.
-func inParts(mask func(part int) Vec) (lanes Int) {
-	for part := range parts {
-		lanes = mask(part).Bits().Shl(Const(Lanes * part)).Or(lanes)
-	}
-	return lanes
-}
-
 const (
 	marks = kernel.Moved | kernel.Turned
 	// extraFlags are those of nodes that need more than the product of stored matrices.
@@ -33,24 +25,18 @@ func flagsOf(c Ptr, tile Int) Ptr { return As[flagWords](c.Field("Flags").Deref(
 // someFlags returns a word whose bytes together have all flags of a tile.
 func someFlags(flags Ptr) Int { return flags.At(0).Int().Or(flags.At(1).Int()) }
 
-// eachPart runs a body with the first lane and the flags of each part of a tile.
-func eachPart(flags Ptr, body func(lane Int, flags Vec)) {
-	For(Int{}, Const(kernel.Lanes), Lanes, func(lane Int) { body(lane, As[uint8](flags).Add(lane).LoadBytes()) })
-}
+// flagsAt returns the flags of the part that begins at a slot.
+func flagsAt(c Ptr, first Int) Vec { return c.Field("Flags").Index(first).LoadBytes() }
 
-// turnLocals turns the changed poses of some lanes of a tile into matrices.
-func turnLocals(c Ptr, tile, lanes Int) {
-	flags := flagsOf(c, tile)
-	If(someFlags(flags).Has(inEveryByte(kernel.Turned)), func() {
-		eachPart(flags, func(lane Int, flags Vec) {
-			turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed)).And(MaskOf(lanes.Shr(lane)))
-			If(turned.Any(), func() {
-				local := laneIn(c.Field("Local").Index(tile), lane)
-				for number, v := range linearPart(loader(laneIn(c.Field("Poses").Index(tile), lane))) {
-					storeWhere(turned, v, column(local, number))
-				}
-			})
-		})
+// turnLocals turns the changed poses of the part that begins at a slot into matrices.
+func turnLocals(c Ptr, first Int) {
+	flags := flagsAt(c, first)
+	turned := flagged(flags, kernel.Turned).And(flagged(flags, kernel.Posed))
+	If(turned.Any(), func() {
+		local := slotIn(c.Field("Local"), first)
+		for number, v := range linearPart(loader(slotIn(c.Field("Poses"), first))) {
+			storeWhere(turned, v, column(local, number))
+		}
 	})
 }
 
@@ -70,15 +56,14 @@ func clearMarks(c Ptr, start, end Int) {
 	last.SetInt(last.Int().Or(after))
 }
 
-// shiftByPivots copies the locals of a tile, each shifted by its pivot if it has one.
-func shiftByPivots(c Ptr, tile Int, to Ptr) {
-	eachPart(flagsOf(c, tile), func(lane Int, flags Vec) {
-		local, pivot := loader(laneIn(c.Field("Local").Index(tile), lane)), loader(laneIn(c.Field("Pivots").Index(tile), lane))
-		for row := range 2 {
-			offset := Select(flagged(flags, kernel.Pivoted), lessPivot(local, pivot, row), local(colTX+row))
-			for i, v := range []Vec{local(colA + row), local(colC + row), offset} {
-				column(laneIn(to, lane), 2*i+row).Store(v)
-			}
+// shiftByPivots copies the locals of the part that begins at a slot, each shifted by its pivot if it has one.
+func shiftByPivots(c Ptr, first Int, to Ptr) {
+	local, pivot := loader(slotIn(c.Field("Local"), first)), loader(slotIn(c.Field("Pivots"), first))
+	pivoted := flagged(flagsAt(c, first), kernel.Pivoted)
+	for row := range 2 {
+		offset := Select(pivoted, lessPivot(local, pivot, row), local(colTX+row))
+		for i, v := range []Vec{local(colA + row), local(colC + row), offset} {
+			column(to, 2*i+row).Store(v)
 		}
-	})
+	}
 }

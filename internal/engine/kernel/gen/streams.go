@@ -88,9 +88,10 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) 
 	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
 	If(some.Get().Has(inEveryByte(extraFlags)), func() {
 		unsuited.JumpIf(some.Get().Has(inEveryByte(kernel.OwnLinear)))
-		For(first, end, 1, func(tile Int) { turnLocals(c, tile, Const(1<<kernel.Lanes-1)) })
+		start, stop := first.Shl(Const(4)), end.Shl(Const(4))
+		For(start, stop, Lanes, func(at Int) { turnLocals(c, at) })
 		If(some.Get().Has(inEveryByte(kernel.Pivoted)), func() {
-			For(first, end, 1, func(tile Int) { shiftByPivots(c, tile, frame.Field("Scratch").Index(tile.Sub(first))) })
+			For(start, stop, Lanes, func(at Int) { shiftByPivots(c, at, slotIn(frame.Field("Scratch"), at.Sub(start))) })
 			frame.Field("Locals").SetPtr(frame.Field("Scratch"))
 		})
 	})

@@ -79,6 +79,11 @@ func (p Ptr) Address() Int {
 // Held returns the address in one register, for one that is used often.
 func (p Ptr) Held() Ptr { return Ptr{address{base: p.Address().v}, p.to} }
 
+// ChoosePtr is [Choose] for addresses.
+func ChoosePtr(c Cond, yes, no Ptr) Ptr {
+	return Ptr{address{base: Choose(c, yes.Address(), no.Address()).v}, yes.to}
+}
+
 // Int loads an integer or a bool, or the bits of anything else of 1, 2, 4 or 8 bytes.
 func (p Ptr) Int() Int {
 	signed := reflect.Int <= p.to.Kind() && p.to.Kind() <= reflect.Int64

@@ -1,9 +1,6 @@
 package vec
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // Transpose exchanges rows and columns of four vectors, in each half by itself.
 func Transpose(v [4]Vec) [4]Vec {
@@ -108,17 +105,6 @@ func lookUp(lanes Int, entry func(lanes uint8, lane int) int) Vec {
 		table[i/4] |= uint32(entry(uint8(i/Lanes), i%Lanes)) << (i % 4 * 8)
 	}
 	return As[[Lanes]byte](constants(table)).Add(lanes).LoadBytes()
-}
-
-// MaskFrom returns the mask of the lanes from one on, which is at most 8.
-func MaskFrom(lane Int) Vec {
-	ramp := make([]uint32, (Lanes+1)*Lanes)
-	for i := range ramp {
-		if i%Lanes >= i/Lanes {
-			ramp[i] = math.MaxUint32
-		}
-	}
-	return As[[Lanes]uint32](constants(ramp)).Add(lane).Load()
 }
 
 func constants(words []uint32) Ptr {
