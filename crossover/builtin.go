@@ -11,7 +11,7 @@ func BuiltIn(kernel string) Profile {
 	switch kernel {
 	case "avx2", "neon", "avx512": // Saved profiles may name the last.
 		p.Costs = []Costs{
-			{Slots: 1000, Sweep: 2.4, Shallow: 2.4, Stale: 2.6, Range: 43, Mark: 6, Neighbor: 5.4, Leaf: 3, Turn: 8},
+			{Slots: 1000, Sweep: 2.8, Shallow: 1.7, Stale: 2.6, Range: 43, Mark: 5.8, Neighbor: 5.4, Leaf: 2, Turn: 8},
 			{Slots: 10_000, Sweep: 2.3, Shallow: 1.45, Stale: 2.1, Range: 50, Mark: 7, Neighbor: 4.5, Leaf: 3.9, Turn: 11},
 			{Slots: 100_000, Sweep: 2.25, Shallow: 1.4, Stale: 1.9, Range: 70, Mark: 9, Neighbor: 4.5, Leaf: 11, Turn: 19},
 			{Slots: 1_000_000, Sweep: 3.05, Shallow: 2.3, Stale: 2.75, Range: 174, Mark: 36, Neighbor: 4.4, Leaf: 33, Turn: 105},

@@ -15,13 +15,13 @@ func (s *Store) Slots() int { return int(s.Tiles().First()) }
 // Estimate fills in what a sample of the moved nodes suggests that FindStale would find, and
 // the work of finding it. It reports false, and does nothing, if they are too few to be worth it.
 func (s *Store) Estimate(f *crossover.Frame) bool {
-	const mostSamples, leastSamples, perSample = 16, 4, 6
+	const mostSamples, leastSamples, perSample, leastMoved = 16, 4, 12, 24
 	// A large subtree is too rare to scale up. FindStale finds it soon enough.
 	const largestSubtree = 64
 	moved := s.moved
-	samples := min(mostSamples, len(moved)/perSample)
+	samples := min(mostSamples, max(leastSamples, len(moved)/perSample))
 	// A short list can rival the sweep only in a small graph.
-	if samples < leastSamples || len(moved) < min(64, int(s.Tiles())/4) {
+	if len(moved) < min(64, max(leastMoved, int(s.Tiles())/4)) {
 		return false
 	}
 	for i := range uint32(samples) {
@@ -47,7 +47,7 @@ func (s *Store) Estimate(f *crossover.Frame) bool {
 		}
 	}
 	// In a small graph, looking would cost more than a wrong choice.
-	const worthLooking = 4096
+	const worthLooking = 512
 	f.Shallow = f.Slots >= worthLooking && s.c.Shallow(kernel.Slots(kernel.Span{End: s.Tiles()}))
 	scale := float64(len(moved)) / float64(samples)
 	for _, count := range [...]*int{&f.Stale, &f.Ranges, &f.Leaves, &f.Turned, &f.Marks, &f.Neighbors} {
