@@ -96,19 +96,20 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 	return end
 }
 
-// Shallow judges from a few places whether a slice of at least 128 slots can be composed by columns.
+// Shallow judges from a few places whether a slice of at least 256 slots is best composed by
+// columns. Those lose to streams unless a third level is rare.
 func (c *Columns) Shallow(s Slice) bool {
-	const samples = 8
-	depths, deep := c.Depths[s.Start:s.End], 0
+	const samples, length = 4, 32
+	depths := c.Depths[s.Start:s.End]
 	for i := range samples {
 		// A gap's depth, with 1 added, is the least.
 		least, most := int32(slot.GapDepth), int32(0)
-		for _, depth := range depths[len(depths)/samples*i+i:][:BulkStep] {
+		for _, depth := range depths[len(depths)/(2*samples)*(2*i+1):][:length] {
 			least, most = min(least, depth), max(most, depth+1)
 		}
 		if most-least > levelsForColumns {
-			deep++
+			return false
 		}
 	}
-	return deep <= 1
+	return true
 }
