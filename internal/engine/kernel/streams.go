@@ -97,17 +97,17 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 }
 
 // Shallow judges from a few places whether a slice of at least 256 slots is best composed by
-// columns. Those lose to streams unless a third level is rare.
+// columns. Those lose to streams unless a third level is rare, and so is a node that inherits less.
 func (c *Columns) Shallow(s Slice) bool {
 	const samples, length = 4, 32
-	depths := c.Depths[s.Start:s.End]
-	for i := range samples {
+	for i := range slot.Slot(samples) {
+		first := s.Start + (s.End-s.Start)/(2*samples)*(2*i+1)
 		// A gap's depth, with 1 added, is the least.
 		least, most := int32(slot.GapDepth), int32(0)
-		for _, depth := range depths[len(depths)/(2*samples)*(2*i+1):][:length] {
+		for _, depth := range c.Depths[first:][:length] {
 			least, most = min(least, depth), max(most, depth+1)
 		}
-		if most-least > levelsForColumns {
+		if most-least > levelsForColumns || c.FlagsOf(first.Tile()).Any(OwnLinear) {
 			return false
 		}
 	}

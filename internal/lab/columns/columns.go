@@ -40,7 +40,7 @@ func Random(r *rand.Rand, tiles int) *Scene {
 	deeper, gaps := min(r.IntN(110), 100), []int{0, 10, 90}[r.IntN(3)]
 	// The vector kernel has a method of its own for a few levels.
 	deepest := []int{2, 3, 4, 1000, 1000, 1000}[r.IntN(6)]
-	// One node that inherits less ends the vector kernel's streams.
+	// The vector kernel has other loops for nodes that all inherit everything.
 	allInherit := r.IntN(2) == 0
 	for at := range s.Worlds {
 		if r.IntN(100) < gaps {

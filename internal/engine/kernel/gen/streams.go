@@ -29,8 +29,7 @@ type streamFrame struct {
 }
 
 // composeStreams is compose for so many tiles of each of several streams, side by side. It stops
-// before a round that may be too deep, or has a node that inherits less than everything.
-// It returns how many tiles of each it has composed, and how many nodes.
+// before a round that may be too deep. It returns how many tiles of each it has composed, and how many nodes.
 func composeStreams() {
 	c := Pointer[kernel.Columns]("c")
 	streams, _ := Slice[kernel.Stream]("streams")
@@ -39,13 +38,16 @@ func composeStreams() {
 	For(Int{}, Const(kernel.Streams), 1, func(i Int) { beginStream(c, streams.Add(i), frames.Index(i)) })
 	Block(func(stop Label) {
 		While(func() Cond { return done.Get().Less(count) }, func() {
-			round, nodes := count.Sub(done.Get()).Min(Const(tilesInRound)), NewVar(composed.Get())
+			round, nodes, all := count.Sub(done.Get()).Min(Const(tilesInRound)), NewVar(composed.Get()), NewVar(Int{})
 			Each(frames.At(0), Const(kernel.Streams), func(frame Ptr) {
 				first := frame.Field("First").Int().Add(done.Get())
-				prepareRound(c, frame, first, first.Add(round), nodes, stop)
+				all.Set(prepareRound(c, frame, first, first.Add(round), nodes, stop).Or(all.Get()))
 			})
 			composed.Set(nodes.Get())
-			composeRound(c, frames, done.Get(), round)
+			compose := func(allInherit bool) func() {
+				return func() { composeRound(c, frames, done.Get(), round, allInherit) }
+			}
+			IfElse(all.Get().Has(inEveryByte(kernel.OwnLinear)), compose(false), compose(true))
 			done.Set(done.Get().Add(round))
 		})
 	})
@@ -64,8 +66,9 @@ func beginStream(c, stream, frame Ptr) {
 	})
 }
 
-// prepareRound counts the nodes of some tiles of a stream, and readies their locals.
-func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) {
+// prepareRound counts the nodes of some tiles of a stream, and readies their locals. It returns
+// a word whose bytes together have all their flags.
+func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], tooDeep Label) Int {
 	// A node is at most one deeper than the node before, so the first stands for all.
 	depth := NewVar(depthsOf(c, first).At(0))
 	Rarely(depth.Get().Int().Greater(Const(deepestStart)), func() {
@@ -74,7 +77,7 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) 
 				depth.Set(depth.Get().Add(Const(1)))
 				allGaps.JumpIf(depth.Get().Address().Equal(depthsOf(c, end).Address()))
 			})
-			unsuited.JumpIf(depth.Get().Int().Greater(Const(deepestStart)))
+			tooDeep.JumpIf(depth.Get().Int().Greater(Const(deepestStart)))
 		})
 	})
 	some, flags := NewVar(Int{}), NewVar(flagsOf(c, first))
@@ -87,7 +90,6 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) 
 	flags.Get().Add(Const(tilesInRound + tilesInRound/2)).Prefetch()
 	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
 	If(some.Get().Has(inEveryByte(extraFlags)), func() {
-		unsuited.JumpIf(some.Get().Has(inEveryByte(kernel.OwnLinear)))
 		start, stop := first.Shl(Const(4)), end.Shl(Const(4))
 		For(start, stop, Lanes, func(at Int) { turnLocals(c, at) })
 		If(some.Get().Has(inEveryByte(kernel.Pivoted)), func() {
@@ -96,15 +98,19 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], unsuited Label) 
 		})
 	})
 	If(some.Get().Has(inEveryByte(marks)), func() { clearMarks(c, first.Shl(Const(4)), end.Shl(Const(4))) })
+	return some.Get()
 }
 
 // composeRound composes so many tiles of each stream, node by node, each as one record. A child waits
 // for its parent's record to be stored and loaded again, and the other streams fill that time.
-func composeRound(c, frames Ptr, done, count Int) {
-	var tiles [kernel.Streams]struct{ depths, local, world Var[Ptr] }
+func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
+	var tiles [kernel.Streams]struct{ depths, flags, local, world Var[Ptr] }
 	for s := range tiles {
 		t, number := &tiles[s], frames.At(s).Field("First").Int().Add(done)
 		t.depths, t.local, t.world = NewVar(depthsOf(c, number)), NewVar(frames.At(s).Field("Locals").Deref()), NewVar(c.Field("World").Index(number))
+		if !allInherit {
+			t.flags = NewVar(flagsOf(c, number))
+		}
 	}
 	end := tiles[0].depths.Get().Add(count).Address()
 	Loop(func(again Label) {
@@ -116,13 +122,21 @@ func composeRound(c, frames Ptr, done, count Int) {
 			for i := range 4 {
 				for s := range fours {
 					parent := frames.At(s).Field("Parents").Index(As[uint8](fours[s].depths.Add(Const(i))).Int())
-					fours[s].compose(i, parent)
+					turned := fours[s].turned(i, parent)
+					moved := turned.Add(parent.At(colTX).LoadRepeated(4))
+					if !allInherit {
+						turned, moved = fours[s].inherit(i, As[kernel.Flags](tiles[s].flags.Get()).Add(first).Add(Const(i)).Int(), turned, moved)
+					}
+					fours[s].store(i, turned, moved, parent.Add(Const(1)))
 				}
 			}
 		})
 		for _, t := range tiles {
 			for _, p := range []Var[Ptr]{t.depths, t.local, t.world} {
 				p.Set(p.Get().Add(Const(1)))
+			}
+			if !allInherit {
+				t.flags.Set(t.flags.Get().Add(Const(1)))
 			}
 		}
 		again.JumpIf(tiles[0].depths.Get().Address().Below(end))
@@ -160,10 +174,24 @@ func (f *four) turned(i int, parent Ptr) Vec {
 	return products.Add(Halves(p.Swizzle(2, 3, 0, 1).Mul(doubled(1)), 0, products.Swizzle(2, 3, 0, 1), 1))
 }
 
-// compose stores a node's world in the record after its parent's, and by the last of the four in the columns.
-func (f *four) compose(i int, parent Ptr) {
-	turned, record := f.turned(i, parent), parent.Add(Const(1))
-	moved := turned.Add(parent.At(colTX).LoadRepeated(4))
+// inherit replaces what a node does not take from its parent.
+func (f *four) inherit(i int, flags Int, turned, moved Vec) (linear, offset Vec) {
+	linearVar, offsetVar := NewVar(turned), NewVar(moved)
+	Rarely(flags.Has(Const(kernel.OwnLinear)), func() {
+		local := splatter(f.local.Add(Const(i)))
+		own := local(colA)
+		for number := colB; number < matrixColumns; number++ {
+			own = Blend(own, local(number), 1<<number)
+		}
+		linearVar.Set(own)
+		If(flags.Has(Const(kernel.OwnOffset)), func() { offsetVar.Set(own) })
+	})
+	return linearVar.Get(), offsetVar.Get()
+}
+
+// store puts a node's world, the low half of turned and the high half of moved, into a record, and by
+// the last of the four into the columns.
+func (f *four) store(i int, turned, moved Vec, record Ptr) {
 	// The linear part has a store of its own, so that a child need not wait for the offset's sum.
 	if Halved() {
 		record.StoreLanes(turned, 0, 4)
