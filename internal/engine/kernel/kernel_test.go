@@ -107,7 +107,8 @@ func (s *scene) moveSubtrees(t *testing.T, k kernel.Kernel, r *rand.Rand) {
 	apart, oneTurnsIn := 1<<r.IntN(7), 1<<r.IntN(10)
 	for at := r.IntN(apart); at < len(s.IDs); at += r.IntN(apart) {
 		top := at
-		for at++; at < len(s.IDs) && s.Depths[at] > s.Depths[top]; at++ {
+		for at == top || at < len(s.IDs) && s.Depths[at] > s.Depths[top] {
+			at++
 		}
 		switch last := len(stale) - 1; {
 		case s.IDs[top] == slot.None:
