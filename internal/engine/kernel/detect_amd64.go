@@ -4,6 +4,7 @@ package kernel
 
 import "github.com/klauspost/cpuid/v2"
 
+// levelsForColumns is the most depths among eight slots that are composed as columns.
 const levelsForColumns = 2
 
 const vectorName = "avx2"

@@ -2,7 +2,8 @@
 
 package kernel
 
-const levelsForColumns = 2
+// levelsForColumns is low, since a second level would be permuted across two registers.
+const levelsForColumns = 1
 
 const vectorName = "neon"
 

@@ -2,7 +2,7 @@
 
 package kernel
 
-// levelsForColumns is low, since blending two levels takes three instructions a vector here.
+// levelsForColumns is low, since a second level would be permuted across two registers.
 const levelsForColumns = 1
 
 const vectorName = "wasm"

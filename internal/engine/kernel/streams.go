@@ -97,7 +97,7 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 }
 
 // Shallow judges from a few places whether a slice of at least 256 slots is best composed by
-// columns. Those lose to streams unless a third level is rare, and so is a node that inherits less.
+// columns. Those lose to streams unless a further level is rare, and so is a node that inherits less.
 func (c *Columns) Shallow(s Slice) bool {
 	const samples, length = 4, 32
 	for i := range slot.Slot(samples) {
