@@ -66,8 +66,8 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 }
 
 func (k Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
-	// The vector loop reads a little of the tiles on both sides of the source.
-	if k == Vector && from >= Lanes && (int(from>>4)+1)*arrays[0].Width < len(arrays[0].Columns) {
+	// The vector loop reads as many lanes before the source as lie before the target, and some after.
+	if k == Vector && from >= to&15 && (int(from>>4)+1)*arrays[0].Width < len(arrays[0].Columns) {
 		copyLanesVector(arrays, int(to), int(from), int(count))
 	} else {
 		copyLanesGo(arrays, to, from, count)
