@@ -96,20 +96,25 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 	return end
 }
 
-// Shallow judges from a few places whether a slice of at least 256 slots is best composed by
-// columns. Those lose to streams unless a further level is rare, and so is a node that inherits less.
+// Shallow judges from a few places whether a slice of at least 256 slots is composed faster by
+// columns than in streams.
 func (c *Columns) Shallow(s Slice) bool {
-	const samples, length = 4, 32
+	// By columns, slots cost about their number of levels. These are on the same scale.
+	const nodeByNode, inStreams = 6, 2.5
+	const samples = 8
+	cost := int32(0)
 	for i := range slot.Slot(samples) {
 		first := s.Start + (s.End-s.Start)/(2*samples)*(2*i+1)
 		// A gap's depth, with 1 added, is the least.
 		least, most := int32(slot.GapDepth), int32(0)
-		for _, depth := range c.Depths[first:][:length] {
+		for _, depth := range c.Depths[first:][:Lanes] {
 			least, most = min(least, depth), max(most, depth+1)
 		}
 		if most-least > levelsForColumns || c.FlagsOf(first.Tile()).Any(OwnLinear) {
-			return false
+			cost += nodeByNode
+		} else {
+			cost += max(0, most-least)
 		}
 	}
-	return true
+	return cost <= samples*inStreams
 }

@@ -46,9 +46,10 @@ func (s *Store) Estimate(f *crossover.Frame) bool {
 			f.Stale, f.Ranges = f.Stale+int(min(end-start, largestSubtree)), f.Ranges+1
 		}
 	}
-	// In a small graph, looking would cost more than a wrong choice.
-	const worthLooking = 512
-	f.Shallow = f.Slots >= worthLooking && s.c.Shallow(kernel.Slots(kernel.Span{End: s.Tiles()}))
+	// In a small graph, or for a list far from rivalling the sweep, looking would cost more than it gains.
+	const leastSlots, mostSlotsForEach = 512, 32
+	f.Shallow = f.Slots >= leastSlots && f.Slots/mostSlotsForEach <= len(moved) &&
+		s.c.Shallow(kernel.Slots(kernel.Span{End: s.Tiles()}))
 	scale := float64(len(moved)) / float64(samples)
 	for _, count := range [...]*int{&f.Stale, &f.Ranges, &f.Leaves, &f.Turned, &f.Marks, &f.Neighbors} {
 		*count = int(min(float64(*count)*scale, float64(f.Slots)))
