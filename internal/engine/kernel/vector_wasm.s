@@ -678,27 +678,27 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	End
 	End
 	Get R2; I32WrapI64; Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
+	Get R4; I64Const $4; I64Shl; Set R4
+	Get R5; I64Const $4; I64Shl; Set R5
 	Block
 	Get R6; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
-	Get R4; I64Const $4; I64Shl; Set R7
-	Get R5; I64Const $4; I64Shl; Set R8
-	Get R7; Set R9
+	Get R4; Set R7
 	Block
-	Get R9; Get R8; I64GeS; BrIf $0
+	Get R7; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $120; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R10
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R8
 	Block
-	Get R10; I64Const $0; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $34432; Set R10
-	Get R10; I32WrapI64; I64Load $144; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R10; I32WrapI64; I64Load $192; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $16; Set V3
+	Get R8; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; I64Load $34432; Set R8
+	Get R8; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R8; I32WrapI64; I64Load $192; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; V128Load $0; Set V2
+	Get R8; I32WrapI64; V128Load $16; Set V3
 	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V4
 	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V5
 	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
@@ -719,71 +719,71 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R10; I32WrapI64; V128Load $64; Set V4
-	Get R10; I32WrapI64; V128Load $80; Set V5
-	Get R10; I32WrapI64; V128Load $128; Set V6
-	Get R10; I32WrapI64; V128Load $144; Set V7
-	Get R10; I32WrapI64; V128Load $192; Set V8
-	Get R10; I32WrapI64; V128Load $208; Set V9
+	Get R8; I32WrapI64; V128Load $64; Set V4
+	Get R8; I32WrapI64; V128Load $80; Set V5
+	Get R8; I32WrapI64; V128Load $128; Set V6
+	Get R8; I32WrapI64; V128Load $144; Set V7
+	Get R8; I32WrapI64; V128Load $192; Set V8
+	Get R8; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
 	Get V13; Get V5; F32x4Mul; Set V5
-	Get V11; Get R11; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V10; Get R11; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R11; I32WrapI64; Get V14; V128Store $0, $16
-	Get V5; Get R11; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
-	Get R11; I32WrapI64; Get V4; Get R11; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R11; I32WrapI64; Get V14; V128Store $0, $80
-	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
-	Get R11; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R11; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
-	Get R11; I32WrapI64; Get V11; V128Store $0, $144
-	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
-	Get R11; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R11; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
-	Get R11; I32WrapI64; Get V0; V128Store $0, $208
+	Get V11; Get R9; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V10; Get R9; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
+	Get R9; I32WrapI64; Get V14; V128Store $0, $16
+	Get V5; Get R9; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V14
+	Get R9; I32WrapI64; Get V4; Get R9; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
+	Get R9; I32WrapI64; Get V14; V128Store $0, $80
+	Get V11; Get V9; F32x4Mul; Get V13; Get V7; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $144; Get V0; V128Bitselect; Set V11
+	Get R9; I32WrapI64; Get V10; Get V8; F32x4Mul; Get V12; Get V6; F32x4Mul; F32x4Sub; Get R9; I32WrapI64; V128Load $128; Get V1; V128Bitselect; V128Store $0, $128
+	Get R9; I32WrapI64; Get V11; V128Store $0, $144
+	Get V5; Get V9; F32x4Mul; Get V3; Get V7; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $208; Get V0; V128Bitselect; Set V0
+	Get R9; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
+	Get R9; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R9; Get R8; I64LtS; BrIf $0
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0
 	End
 	End
 	Block
 	Get R6; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R7; Set R9
+	Get R4; Set R7
 	Block
-	Get R9; Get R8; I64GeS; BrIf $0
+	Get R7; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R9; Get R7; I64Sub; Set R10
-	Get R2; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Const $8224; I64Add; Set R10
-	Get R15; I32WrapI64; I64Load $34432; Set R11
-	Get R11; I32WrapI64; I64Load $144; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R11; I32WrapI64; I64Load $216; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R11; I32WrapI64; I64Load $120; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R7; Get R4; I64Sub; Set R8
+	Get R2; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Const $8224; I64Add; Set R8
+	Get R15; I32WrapI64; I64Load $34432; Set R9
+	Get R9; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R9; I32WrapI64; I64Load $216; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
 	Get V0; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V0
-	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; V128Load $0; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $128; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $256; Get V1; V128Bitselect; Set V2
-	Get R12; I32WrapI64; V128Load $272; Get R12; I32WrapI64; V128Load $16; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $144; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V3
-	Get R12; I32WrapI64; V128Load $16; Set V4
-	Get R12; I32WrapI64; V128Load $128; Set V5
-	Get R12; I32WrapI64; V128Load $144; Set V6
-	Get R10; I32WrapI64; Get R12; I32WrapI64; V128Load $0; V128Store $0, $0
-	Get R10; I32WrapI64; Get V4; V128Store $0, $16
-	Get R10; I32WrapI64; Get V5; V128Store $0, $128
-	Get R10; I32WrapI64; Get V6; V128Store $0, $144
-	Get R10; I32WrapI64; Get V2; V128Store $0, $256
-	Get R10; I32WrapI64; Get V3; V128Store $0, $272
-	Get R12; I32WrapI64; V128Load $320; Get R12; I32WrapI64; V128Load $64; Get R13; I32WrapI64; V128Load $0; F32x4Mul; Get R12; I32WrapI64; V128Load $192; Get R13; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $320; Get V1; V128Bitselect; Set V1
-	Get R12; I32WrapI64; V128Load $336; Get R12; I32WrapI64; V128Load $80; Get R13; I32WrapI64; V128Load $16; F32x4Mul; Get R12; I32WrapI64; V128Load $208; Get R13; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R12; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
-	Get R12; I32WrapI64; V128Load $80; Set V2
-	Get R12; I32WrapI64; V128Load $192; Set V3
-	Get R12; I32WrapI64; V128Load $208; Set V4
-	Get R10; I32WrapI64; Get R12; I32WrapI64; V128Load $64; V128Store $0, $64
-	Get R10; I32WrapI64; Get V2; V128Store $0, $80
-	Get R10; I32WrapI64; Get V3; V128Store $0, $192
-	Get R10; I32WrapI64; Get V4; V128Store $0, $208
-	Get R10; I32WrapI64; Get V1; V128Store $0, $320
-	Get R10; I32WrapI64; Get V0; V128Store $0, $336
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R9; Get R8; I64LtS; BrIf $0
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $128; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $256; Get V1; V128Bitselect; Set V2
+	Get R10; I32WrapI64; V128Load $272; Get R10; I32WrapI64; V128Load $16; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get R10; I32WrapI64; V128Load $144; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $272; Get V0; V128Bitselect; Set V3
+	Get R10; I32WrapI64; V128Load $16; Set V4
+	Get R10; I32WrapI64; V128Load $128; Set V5
+	Get R10; I32WrapI64; V128Load $144; Set V6
+	Get R8; I32WrapI64; Get R10; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R8; I32WrapI64; Get V4; V128Store $0, $16
+	Get R8; I32WrapI64; Get V5; V128Store $0, $128
+	Get R8; I32WrapI64; Get V6; V128Store $0, $144
+	Get R8; I32WrapI64; Get V2; V128Store $0, $256
+	Get R8; I32WrapI64; Get V3; V128Store $0, $272
+	Get R10; I32WrapI64; V128Load $320; Get R10; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $192; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $320; Get V1; V128Bitselect; Set V1
+	Get R10; I32WrapI64; V128Load $336; Get R10; I32WrapI64; V128Load $80; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get R10; I32WrapI64; V128Load $208; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
+	Get R10; I32WrapI64; V128Load $80; Set V2
+	Get R10; I32WrapI64; V128Load $192; Set V3
+	Get R10; I32WrapI64; V128Load $208; Set V4
+	Get R8; I32WrapI64; Get R10; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R8; I32WrapI64; Get V2; V128Store $0, $80
+	Get R8; I32WrapI64; Get V3; V128Store $0, $192
+	Get R8; I32WrapI64; Get V4; V128Store $0, $208
+	Get R8; I32WrapI64; Get V1; V128Store $0, $320
+	Get R8; I32WrapI64; Get V0; V128Store $0, $336
+	Get R7; I64Const $8; I64Add; Set R7
+	Get R7; Get R5; I64LtS; BrIf $0
 	End
 	End
 	Get R2; I32WrapI64; Get R2; I64Const $8224; I64Add; I64Store $11296
@@ -791,9 +791,8 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	End
 	Block
 	Get R6; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
-	Get R4; I64Const $4; I64Shl; Set R4
 	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $120; Set R7
-	Get R5; I64Const $4; I64Shl; I64Const $1; I64Sub; Set R5
+	Get R5; I64Const $1; I64Sub; Set R5
 	Get R7; I32WrapI64; Get R4; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R7; I32WrapI64; Get R5; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R8; I32WrapI64; I64Load $0; I64Const $-1; Get R4; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R4

@@ -11,9 +11,9 @@ import (
 // bound is kernel.boundGo.
 func bound() {
 	c := Pointer[kernel.Columns]("c")
-	first, count := Slice[kernel.Span]("spans")
+	spans, count := Slice[kernel.Span]("spans")
 	zero := Float(0).Held()
-	eachTile(first, count, func(tile Int) {
+	eachTile(spans, count, func(tile Int) {
 		worlds, from, to := c.Field("World").Index(tile), c.Field("LocalBoxes").Index(tile), c.Field("WorldBoxes").Index(tile)
 		flags, taken := As[kernel.TileFlags](c.Field("Flags").Deref()).Add(tile), c.Field("Taken").Index(tile).Int()
 		Across(kernel.Lanes, func(first int) {

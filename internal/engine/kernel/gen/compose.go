@@ -94,10 +94,6 @@ func compose() {
 	Return(s.composed.Get())
 }
 
-func depthsOf(c Ptr, tile Int) Ptr {
-	return As[[kernel.Lanes]int32](c.Field("Depths").Deref()).Add(tile).Held()
-}
-
 // eachSlice runs a body for so many slices. In large columns it fetches the first and the last
 // tile of a later one, which is all of a short one.
 func eachSlice(c, first Ptr, count Int, body func(slice Ptr)) {

@@ -12,8 +12,8 @@ func listDrawn() {
 	job, tiles := Pointer[draw.CullJob]("job"), Integer("tiles")
 	region, n := splatRect(job.Field("Region").Deref()), NewVar(Int{})
 	EachBit(tiles, func(tile Int) {
-		lanes, flags := NewVar(overlapping(job.Field("Boxes").Index(tile), region)), As[[parts]uint64](job.Field("Flags").Deref()).Add(tile)
-		Rarely(flags.At(0).Int().Or(flags.At(1).Int()).Has(inEveryByte(kernel.Detached)), func() {
+		lanes, flags := NewVar(overlapping(job.Field("Boxes").Index(tile), region)), flagsOf(job, tile)
+		Rarely(someFlags(flags).Has(inEveryByte(kernel.Detached)), func() {
 			for part := range parts {
 				lanes.Set(lanes.Get().AndNot(flagged(flags.At(part).LoadBytes(), kernel.Detached).Bits().Shl(Const(Lanes * part))))
 			}

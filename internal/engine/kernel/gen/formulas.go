@@ -71,5 +71,17 @@ func loader(first Ptr) func(column int) Vec {
 	return func(number int) Vec { return column(first, number).Load() }
 }
 
+// splatter returns what loads each column's number into all lanes, given its address in the first.
+func splatter(first Ptr) func(column int) Vec {
+	return func(number int) Vec { return column(first, number).Splat() }
+}
+
+func loadAll(load func(column int) Vec) (m [matrixColumns]Vec) {
+	for number := range m {
+		m[number] = load(number)
+	}
+	return m
+}
+
 // storeWhere stores the lanes of a mask, and writes the others back as they are.
 func storeWhere(mask, v Vec, to Ptr) { to.Store(Select(mask, v, to.Load())) }

@@ -77,11 +77,6 @@ func (w walk) compose(depth, flags Int, local func(column int) Vec, world Ptr) {
 	}
 }
 
-// splatter returns what loads each column's number into all lanes, given its address in the first.
-func splatter(first Ptr) func(column int) Vec {
-	return func(number int) Vec { return column(first, number).Splat() }
-}
-
 // shortSlice is what composeShort keeps from node to node.
 type shortSlice struct {
 	window

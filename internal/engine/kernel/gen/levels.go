@@ -77,13 +77,6 @@ func (l levels) parentRow(row int) [3]Vec {
 	return [3]Vec{l.parent.At(colA + row).Load(), l.parent.At(colC + row).Load(), l.parent.At(colTX + row).Load()}
 }
 
-func loadAll(load func(column int) Vec) (m [matrixColumns]Vec) {
-	for number := range m {
-		m[number] = load(number)
-	}
-	return m
-}
-
 // multiplyRow returns A, C and TX of parent × local given those of the parent, or likewise B, D and TY.
 func multiplyRow(parent [3]Vec, local func(column int) Vec) (row [3]Vec) {
 	for i := range row {

@@ -312,11 +312,8 @@ func writeCrowd(first, places Ptr, corners [4][2]Vec, colorsAt, regionAt Ptr) {
 func placeTile() {
 	dst, worlds := Pointer[draw.Placed]("dst"), Pointer[kernel.Matrices]("worlds")
 	for part := range parts {
-		var columns []Vec
-		for number := range matrixColumns {
-			columns = append(columns, column(partOf(worlds, part), number).Load())
-		}
-		dst.Add(Const(Lanes * part)).StoreColumns(columns...)
+		columns := loadAll(loader(partOf(worlds, part)))
+		dst.Add(Const(Lanes * part)).StoreColumns(columns[:]...)
 	}
 }
 

@@ -226,12 +226,8 @@ func quadsOfSlots() {
 				As[[unsafe.Sizeof(kernel.Boxes{}) / kernel.Lanes]byte](boxes.Add(Const(ahead))).Add(lane).Prefetch()
 				paint.Add(Const(ahead * kernel.Lanes)).Prefetch()
 
-				of := func(tile Ptr) func(number int) Vec {
-					first := As[float32](tile).Add(lane)
-					return func(number int) Vec { return column(first, number).Splat() }
-				}
-				box := of(boxes)
-				world := apply(of(worlds), Blend(box(colMinX), box(colMaxX), 0b0110), Blend(box(colMinY), box(colMaxY), 0b1100))
+				box := splatter(laneIn(boxes, lane))
+				world := apply(splatter(laneIn(worlds, lane)), Blend(box(colMinX), box(colMaxX), 0b0110), Blend(box(colMinY), box(colMaxY), 0b1100))
 				screen := see(world[0], world[1])
 				q.writeIfSeen(corners{Shuffle(screen[0], screen[1], 0, 4, 1, 5), Shuffle(screen[0], screen[1], 2, 6, 3, 7)}, paint)
 				done.Set(done.Get().Add(Const(1)))

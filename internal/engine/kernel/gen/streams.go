@@ -54,6 +54,10 @@ func composeStreams() {
 	Return(done.Get(), composed.Get())
 }
 
+func depthsOf(c Ptr, tile Int) Ptr {
+	return As[[kernel.Lanes]int32](c.Field("Depths").Deref()).Add(tile).Held()
+}
+
 func beginStream(c, stream, frame Ptr) {
 	frame.Field("First").SetInt(stream.Field("First").Int())
 	frame.Field("Parents").At(math.MaxUint8).Store(Word(0))
@@ -89,15 +93,15 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], tooDeep Label) I
 	flags.Get().Add(Const(tilesInRound)).Prefetch()
 	flags.Get().Add(Const(tilesInRound + tilesInRound/2)).Prefetch()
 	frame.Field("Locals").SetPtr(c.Field("Local").Index(first))
+	start, stop := first.Shl(Const(4)), end.Shl(Const(4))
 	If(some.Get().Has(inEveryByte(extraFlags)), func() {
-		start, stop := first.Shl(Const(4)), end.Shl(Const(4))
 		For(start, stop, Lanes, func(at Int) { turnLocals(c, at) })
 		If(some.Get().Has(inEveryByte(kernel.Pivoted)), func() {
 			For(start, stop, Lanes, func(at Int) { shiftByPivots(c, at, slotIn(frame.Field("Scratch"), at.Sub(start))) })
 			frame.Field("Locals").SetPtr(frame.Field("Scratch"))
 		})
 	})
-	If(some.Get().Has(inEveryByte(marks)), func() { clearMarks(c, first.Shl(Const(4)), end.Shl(Const(4))) })
+	If(some.Get().Has(inEveryByte(marks)), func() { clearMarks(c, start, stop) })
 	return some.Get()
 }
 
