@@ -34,17 +34,17 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $96; Set R9
 	Get R4; I32WrapI64; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $352
-	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $224
-	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $320
-	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $192
-	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $128
-	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V6
+	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $32
 	Get R6; I32WrapI64; I64Load32S $128; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
@@ -58,22 +58,22 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $224; Set R10
 	Get R4; I32WrapI64; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $480
-	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $288
-	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $448
-	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $256
-	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
+	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R6; I32WrapI64; F64Load $0; F64x2Splat; Get R6; I32WrapI64; F64Load $32; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
-	Get R6; I32WrapI64; F64Load $128; F64x2Splat; Get R6; I32WrapI64; F64Load $160; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
-	Get R6; I32WrapI64; F64Load $64; F64x2Splat; Get R6; I32WrapI64; F64Load $96; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
-	Get R6; I32WrapI64; F64Load $192; F64x2Splat; Get R6; I32WrapI64; F64Load $224; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V3
+	Get R6; I32WrapI64; F64Load $32; F64x2Splat; Get R6; I32WrapI64; F64Load $0; F64x2ReplaceLane $0, $0; Set V0
+	Get R6; I32WrapI64; F64Load $160; F64x2Splat; Get R6; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $0; Set V1
+	Get R6; I32WrapI64; F64Load $96; F64x2Splat; Get R6; I32WrapI64; F64Load $64; F64x2ReplaceLane $0, $0; Set V2
+	Get R6; I32WrapI64; F64Load $224; F64x2Splat; Get R6; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $0; Set V3
 	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $0
 	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
@@ -90,14 +90,14 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; V128Load $208; Set V5
 	Get R6; I32WrapI64; V128Load $112; Set V6
 	Get R6; I32WrapI64; V128Load $240; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
 	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
@@ -200,21 +200,21 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $224; Set R6
 	Get R4; I32WrapI64; I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R6
 	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V2; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V0; V128Bitselect; Set V6
+	Get V2; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V0; V128Bitselect; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
-	Get V2; Get R10; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V1; V128Bitselect; Set V2
+	Get V2; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V1; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
-	Get V3; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1152; Get V0; V128Bitselect; Set V2
+	Get V3; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1152; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
-	Get V3; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1184; Get V1; V128Bitselect; Set V2
+	Get V3; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1184; Get V1; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
-	Get V4; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1120; Get V0; V128Bitselect; Set V2
+	Get V4; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1120; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
-	Get V4; Get R10; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V1; V128Bitselect; Set V2
+	Get V4; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V1; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
-	Get V5; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1216; Get V0; V128Bitselect; Set V2
+	Get V5; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1216; Get V0; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
-	Get V5; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1248; Get V1; V128Bitselect; Set V2
+	Get V5; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1248; Get V1; V128Bitselect; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
 	End
 	Get R15; I32WrapI64; V128Load $352; Set V2
@@ -339,14 +339,14 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R15; I32WrapI64; V128Load $896; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V0
 	Get R15; I32WrapI64; V128Load $928; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V1
 	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
+	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
+	Get V6; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V7; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V0; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V1; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
 	Get R6; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R6; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $16
 	Get R6; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
@@ -402,14 +402,14 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get R9; I32WrapI64; V128Load $96; Set V5
 	Get R9; I32WrapI64; V128Load $48; Set V6
 	Get R9; I32WrapI64; V128Load $112; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $192
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
@@ -447,8 +447,8 @@ TEXT ·admitVector(SB), 0, $448-64
 	Get V14; Get V6; F32x4Sub; Get V14; Get V1; Get V2; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V6
 	Get R15; I32WrapI64; V128Load $256; Set V11
 	Get R15; I32WrapI64; V128Load $288; Set V15
-	Get R9; I32WrapI64; F64Load $8; F64x2Splat; Get R9; I32WrapI64; F64Load $40; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $72; F64x2Splat; Get R9; I32WrapI64; F64Load $104; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V0
-	Get R9; I32WrapI64; F64Load $136; F64x2Splat; Get R9; I32WrapI64; F64Load $168; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $200; F64x2Splat; Get R9; I32WrapI64; F64Load $232; F64x2Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V1
+	Get R9; I32WrapI64; F64Load $40; F64x2Splat; Get R9; I32WrapI64; F64Load $8; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $104; F64x2Splat; Get R9; I32WrapI64; F64Load $72; F64x2ReplaceLane $0, $0; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V0
+	Get R9; I32WrapI64; F64Load $168; F64x2Splat; Get R9; I32WrapI64; F64Load $136; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $232; F64x2Splat; Get R9; I32WrapI64; F64Load $200; F64x2ReplaceLane $0, $0; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V1
 	Get V13; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V2
 	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
 	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V5
@@ -841,8 +841,8 @@ TEXT ·accumulateVector(SB), NOSPLIT, $0-40
 	Get R3; I32WrapI64; V128Load $16; Set V3
 	Get V2; Get V2; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V2
 	Get V3; Get V3; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V3
-	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; Get V2; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; I32x4Add; Set V2
-	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; Get V3; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; I32x4Add; Set V3
+	Get V2; Get V2; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V2
+	Get V3; Get V3; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V3
 	Get V2; F32x4ExtractLane $0, $3; F32x4Splat; Set V4
 	Get V3; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
@@ -1292,14 +1292,14 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $64
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
@@ -1324,14 +1324,14 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8248; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8236; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
 	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8252; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V9
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $320
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·quadsOfRunsVector(SB), 0, $960-72
+TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	MOVD $quadsOfRunsVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -67,1034 +67,899 @@ l3:
 	MADD R9, R11, R12, R11
 	MOVD 24(R1), R12
 	ADD R9<<8, R12, R12
-	MOVD $0, R13
-	MOVBU 120(R1), R14
-	CMP $0, R14
+	MOVBU 120(R1), R13
+	CMP $0, R13
 	BEQ l5
-	FMOVQ 0(R12), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F3
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e23dc23 // fmul v3 v1 v3
-	FMOVQ 64(R11), F4
-	FMOVQ 80(R11), F5
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	FMOVQ 128(R11), F6
-	FMOVQ 144(R11), F7
-	WORD $0x6e26dc86 // fmul v6 v4 v6
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	FMOVQ 192(R11), F8
-	FMOVQ 208(R11), F9
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	WORD $0x6e2bdd2b // fmul v11 v9 v11
-	FMOVQ 64(R11), F12
-	FMOVQ 80(R11), F13
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F13
-	FMOVQ 128(R11), F14
-	FMOVQ 144(R11), F15
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	FMOVQ 192(R11), F16
-	FMOVQ 208(R11), F17
-	WORD $0x6e30dd8c // fmul v12 v12 v16
-	WORD $0x6e31ddad // fmul v13 v13 v17
-	WORD $0x4e26d450 // fadd v16 v2 v6
-	WORD $0x4e27d471 // fadd v17 v3 v7
-	FMOVQ 256(R11), F18
-	FMOVQ 272(R11), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e24d412 // fadd v18 v0 v4
-	WORD $0x4e25d433 // fadd v19 v1 v5
-	FMOVQ 320(R11), F20
-	FMOVQ 336(R11), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	WORD $0x6e34de10 // fmul v16 v16 v20
-	WORD $0x6e35de31 // fmul v17 v17 v21
-	FMOVQ 128(R25), F20
-	FMOVQ 144(R25), F21
-	WORD $0x4e34d610 // fadd v16 v16 v20
-	WORD $0x4e35d631 // fadd v17 v17 v21
-	FMOVQ 96(R25), F20
-	FMOVQ 112(R25), F21
-	WORD $0x6e34de52 // fmul v18 v18 v20
-	WORD $0x6e35de73 // fmul v19 v19 v21
-	FMOVQ 160(R25), F20
-	FMOVQ 176(R25), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	FMOVQ 256(R11), F20
-	FMOVQ 272(R11), F21
-	WORD $0x4e34d4c6 // fadd v6 v6 v20
-	WORD $0x4e35d4e7 // fadd v7 v7 v21
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	FMOVQ 320(R11), F20
-	FMOVQ 336(R11), F21
-	WORD $0x4e34d484 // fadd v4 v4 v20
-	WORD $0x4e35d4a5 // fadd v5 v5 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	WORD $0x6e34dcc6 // fmul v6 v6 v20
-	WORD $0x6e35dce7 // fmul v7 v7 v21
-	FMOVQ 128(R25), F20
-	FMOVQ 144(R25), F21
-	WORD $0x4e34d4c6 // fadd v6 v6 v20
-	WORD $0x4e35d4e7 // fadd v7 v7 v21
-	FMOVQ 96(R25), F20
-	FMOVQ 112(R25), F21
-	WORD $0x6e34dc84 // fmul v4 v4 v20
-	WORD $0x6e35dca5 // fmul v5 v5 v21
-	FMOVQ 160(R25), F20
-	FMOVQ 176(R25), F21
-	WORD $0x4e34d484 // fadd v4 v4 v20
-	WORD $0x4e35d4a5 // fadd v5 v5 v21
-	FMOVQ 192(R25), F20
-	FMOVQ 208(R25), F21
-	WORD $0x6e34e614 // fcmge v20 v16 v20
-	WORD $0x6e35e635 // fcmge v21 v17 v21
-	FMOVQ 256(R25), F22
-	FMOVQ 272(R25), F23
-	WORD $0x6e30e6d6 // fcmge v22 v22 v16
-	WORD $0x6e31e6f7 // fcmge v23 v23 v17
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	FMOVQ 224(R25), F22
-	FMOVQ 240(R25), F23
-	WORD $0x6e36e656 // fcmge v22 v18 v22
-	WORD $0x6e37e677 // fcmge v23 v19 v23
-	FMOVQ 288(R25), F24
-	FMOVQ 304(R25), F25
-	WORD $0x6e32e718 // fcmge v24 v24 v18
-	WORD $0x6e33e739 // fcmge v25 v25 v19
-	WORD $0x4e381ed6 // and v22 v22 v24
-	WORD $0x4e391ef7 // and v23 v23 v25
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	FMOVQ 0(R26), F22
-	FMOVQ 16(R26), F23
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	WORD $0x4eb51e94 // orr v20 v20 v21
-	WORD $0x4eb1ba94 // addv v20 v20
-	VMOV V20.S[0], R14
-	ORR R14, R13, R13
-	WORD $0x4e923a14 // zip1 v20 v16 v18
-	WORD $0x4e933a35 // zip1 v21 v17 v19
-	WORD $0x4e8438d6 // zip1 v22 v6 v4
-	WORD $0x4e8538f7 // zip1 v23 v7 v5
-	WORD $0x4e927a10 // zip2 v16 v16 v18
-	WORD $0x4e937a31 // zip2 v17 v17 v19
-	WORD $0x4e8478c4 // zip2 v4 v6 v4
-	WORD $0x4e8578e5 // zip2 v5 v7 v5
-	WORD $0x4ed63a86 // zip1.2d v6 v20 v22
-	WORD $0x4ed73aa7 // zip1.2d v7 v21 v23
-	WORD $0x4ed67a92 // zip2.2d v18 v20 v22
-	WORD $0x4ed77ab3 // zip2.2d v19 v21 v23
-	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
-	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
-	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
-	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
-	FMOVQ F6, 320(R25)
-	FMOVQ F18, 352(R25)
-	FMOVQ F20, 384(R25)
-	FMOVQ F4, 416(R25)
-	FMOVQ F7, 448(R25)
-	FMOVQ F19, 480(R25)
-	FMOVQ F21, 512(R25)
-	FMOVQ F5, 544(R25)
-	WORD $0x4e2ed544 // fadd v4 v10 v14
-	WORD $0x4e2fd565 // fadd v5 v11 v15
-	FMOVQ 256(R11), F6
-	FMOVQ 272(R11), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2cd506 // fadd v6 v8 v12
-	WORD $0x4e2dd527 // fadd v7 v9 v13
-	FMOVQ 320(R11), F8
-	FMOVQ 336(R11), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 128(R25), F8
-	FMOVQ 144(R25), F9
-	WORD $0x4e28d484 // fadd v4 v4 v8
-	WORD $0x4e29d4a5 // fadd v5 v5 v9
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e28dcc6 // fmul v6 v6 v8
-	WORD $0x6e29dce7 // fmul v7 v7 v9
-	FMOVQ 160(R25), F8
-	FMOVQ 176(R25), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	WORD $0x4e2fd463 // fadd v3 v3 v15
+	FMOVQ 0(R25), F0
+	FMOVQ 16(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F3
+	FMOVQ 128(R25), F4
+	FMOVQ 144(R25), F5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
 	FMOVQ 256(R11), F8
 	FMOVQ 272(R11), F9
-	WORD $0x4e28d442 // fadd v2 v2 v8
-	WORD $0x4e29d463 // fadd v3 v3 v9
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	FMOVQ 320(R11), F8
-	FMOVQ 336(R11), F9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x6e28dc42 // fmul v2 v2 v8
-	WORD $0x6e29dc63 // fmul v3 v3 v9
-	FMOVQ 128(R25), F8
-	FMOVQ 144(R25), F9
-	WORD $0x4e28d442 // fadd v2 v2 v8
-	WORD $0x4e29d463 // fadd v3 v3 v9
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e28dc00 // fmul v0 v0 v8
-	WORD $0x6e29dc21 // fmul v1 v1 v9
-	FMOVQ 160(R25), F8
-	FMOVQ 176(R25), F9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e863888 // zip1 v8 v4 v6
-	WORD $0x4e8738a9 // zip1 v9 v5 v7
-	WORD $0x4e80384a // zip1 v10 v2 v0
-	WORD $0x4e81386b // zip1 v11 v3 v1
-	WORD $0x4e867884 // zip2 v4 v4 v6
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	WORD $0x4e817861 // zip2 v1 v3 v1
-	WORD $0x4eca3902 // zip1.2d v2 v8 v10
-	WORD $0x4ecb3923 // zip1.2d v3 v9 v11
-	WORD $0x4eca7906 // zip2.2d v6 v8 v10
-	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
-	WORD $0x4ec03888 // zip1.2d v8 v4 v0
-	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
-	WORD $0x4ec07880 // zip2.2d v0 v4 v0
-	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F2, 336(R25)
-	FMOVQ F6, 368(R25)
-	FMOVQ F8, 400(R25)
-	FMOVQ F0, 432(R25)
-	FMOVQ F3, 464(R25)
-	FMOVQ F7, 496(R25)
-	FMOVQ F9, 528(R25)
-	FMOVQ F1, 560(R25)
-	FMOVQ 32(R12), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 32(R11), F2
-	FMOVQ 48(R11), F3
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e23dc23 // fmul v3 v1 v3
-	FMOVQ 96(R11), F4
-	FMOVQ 112(R11), F5
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F5
-	FMOVQ 160(R11), F6
-	FMOVQ 176(R11), F7
-	WORD $0x6e26dc86 // fmul v6 v4 v6
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	FMOVQ 224(R11), F8
-	FMOVQ 240(R11), F9
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	FMOVQ 32(R11), F10
-	FMOVQ 48(R11), F11
-	WORD $0x6e2add0a // fmul v10 v8 v10
-	WORD $0x6e2bdd2b // fmul v11 v9 v11
-	FMOVQ 96(R11), F12
-	FMOVQ 112(R11), F13
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F13
-	FMOVQ 160(R11), F14
-	FMOVQ 176(R11), F15
+	FMOVQ 320(R11), F10
+	FMOVQ 336(R11), F11
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 0(R11), F14
+	FMOVQ 16(R11), F15
 	WORD $0x6e2edd8e // fmul v14 v12 v14
 	WORD $0x6e2fddaf // fmul v15 v13 v15
-	FMOVQ 224(R11), F16
-	FMOVQ 240(R11), F17
+	FMOVQ 64(R11), F16
+	FMOVQ 80(R11), F17
 	WORD $0x6e30dd8c // fmul v12 v12 v16
 	WORD $0x6e31ddad // fmul v13 v13 v17
-	WORD $0x4e26d450 // fadd v16 v2 v6
-	WORD $0x4e27d471 // fadd v17 v3 v7
-	FMOVQ 288(R11), F18
-	FMOVQ 304(R11), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e24d412 // fadd v18 v0 v4
-	WORD $0x4e25d433 // fadd v19 v1 v5
-	FMOVQ 352(R11), F20
-	FMOVQ 368(R11), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
+	FMOVQ 64(R12), F16
+	FMOVQ 80(R12), F17
+	FMOVQ 128(R11), F18
+	FMOVQ 144(R11), F19
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	FMOVQ 192(R11), F20
+	FMOVQ 208(R11), F21
 	WORD $0x6e34de10 // fmul v16 v16 v20
 	WORD $0x6e35de31 // fmul v17 v17 v21
-	FMOVQ 128(R25), F20
-	FMOVQ 144(R25), F21
-	WORD $0x4e34d610 // fadd v16 v16 v20
-	WORD $0x4e35d631 // fadd v17 v17 v21
-	FMOVQ 96(R25), F20
-	FMOVQ 112(R25), F21
-	WORD $0x6e34de52 // fmul v18 v18 v20
-	WORD $0x6e35de73 // fmul v19 v19 v21
-	FMOVQ 160(R25), F20
-	FMOVQ 176(R25), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	FMOVQ 288(R11), F20
-	FMOVQ 304(R11), F21
-	WORD $0x4e34d4c6 // fadd v6 v6 v20
-	WORD $0x4e35d4e7 // fadd v7 v7 v21
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	FMOVQ 352(R11), F20
-	FMOVQ 368(R11), F21
-	WORD $0x4e34d484 // fadd v4 v4 v20
-	WORD $0x4e35d4a5 // fadd v5 v5 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	WORD $0x6e34dcc6 // fmul v6 v6 v20
-	WORD $0x6e35dce7 // fmul v7 v7 v21
-	FMOVQ 128(R25), F20
-	FMOVQ 144(R25), F21
-	WORD $0x4e34d4c6 // fadd v6 v6 v20
-	WORD $0x4e35d4e7 // fadd v7 v7 v21
-	FMOVQ 96(R25), F20
-	FMOVQ 112(R25), F21
-	WORD $0x6e34dc84 // fmul v4 v4 v20
-	WORD $0x6e35dca5 // fmul v5 v5 v21
-	FMOVQ 160(R25), F20
-	FMOVQ 176(R25), F21
-	WORD $0x4e34d484 // fadd v4 v4 v20
-	WORD $0x4e35d4a5 // fadd v5 v5 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5ce // fadd v14 v14 v8
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58c // fadd v12 v12 v10
+	WORD $0x4e2bd5ad // fadd v13 v13 v11
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	WORD $0x6e21ddef // fmul v15 v15 v1
+	WORD $0x4e24d5ce // fadd v14 v14 v4
+	WORD $0x4e25d5ef // fadd v15 v15 v5
+	WORD $0x6e22dd8c // fmul v12 v12 v2
+	WORD $0x6e23ddad // fmul v13 v13 v3
+	WORD $0x4e26d58c // fadd v12 v12 v6
+	WORD $0x4e27d5ad // fadd v13 v13 v7
+	WORD $0x4e8c39d4 // zip1 v20 v14 v12
+	WORD $0x4e8d39f5 // zip1 v21 v15 v13
+	WORD $0x4e8c79d6 // zip2 v22 v14 v12
+	WORD $0x4e8d79f7 // zip2 v23 v15 v13
+	FMOVQ F20, 320(R25)
+	FMOVQ F22, 336(R25)
+	FMOVQ F21, 352(R25)
+	FMOVQ F23, 368(R25)
 	FMOVQ 192(R25), F20
 	FMOVQ 208(R25), F21
-	WORD $0x6e34e614 // fcmge v20 v16 v20
-	WORD $0x6e35e635 // fcmge v21 v17 v21
+	WORD $0x6e34e5d4 // fcmge v20 v14 v20
+	WORD $0x6e35e5f5 // fcmge v21 v15 v21
 	FMOVQ 256(R25), F22
 	FMOVQ 272(R25), F23
-	WORD $0x6e30e6d6 // fcmge v22 v22 v16
-	WORD $0x6e31e6f7 // fcmge v23 v23 v17
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	FMOVQ 224(R25), F22
-	FMOVQ 240(R25), F23
-	WORD $0x6e36e656 // fcmge v22 v18 v22
-	WORD $0x6e37e677 // fcmge v23 v19 v23
-	FMOVQ 288(R25), F24
-	FMOVQ 304(R25), F25
-	WORD $0x6e32e718 // fcmge v24 v24 v18
-	WORD $0x6e33e739 // fcmge v25 v25 v19
-	WORD $0x4e381ed6 // and v22 v22 v24
-	WORD $0x4e391ef7 // and v23 v23 v25
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	FMOVQ 0(R26), F22
-	FMOVQ 16(R26), F23
-	WORD $0x4e361e94 // and v20 v20 v22
-	WORD $0x4e371eb5 // and v21 v21 v23
-	WORD $0x4eb51e94 // orr v20 v20 v21
-	WORD $0x4eb1ba94 // addv v20 v20
-	VMOV V20.S[0], R14
-	LSL $8, R14, R14
-	ORR R14, R13, R13
-	WORD $0x4e923a14 // zip1 v20 v16 v18
-	WORD $0x4e933a35 // zip1 v21 v17 v19
-	WORD $0x4e8438d6 // zip1 v22 v6 v4
-	WORD $0x4e8538f7 // zip1 v23 v7 v5
-	WORD $0x4e927a10 // zip2 v16 v16 v18
-	WORD $0x4e937a31 // zip2 v17 v17 v19
-	WORD $0x4e8478c4 // zip2 v4 v6 v4
-	WORD $0x4e8578e5 // zip2 v5 v7 v5
-	WORD $0x4ed63a86 // zip1.2d v6 v20 v22
-	WORD $0x4ed73aa7 // zip1.2d v7 v21 v23
-	WORD $0x4ed67a92 // zip2.2d v18 v20 v22
-	WORD $0x4ed77ab3 // zip2.2d v19 v21 v23
-	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
-	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
-	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
-	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
-	FMOVQ F6, 576(R25)
-	FMOVQ F18, 608(R25)
-	FMOVQ F20, 640(R25)
-	FMOVQ F4, 672(R25)
-	FMOVQ F7, 704(R25)
-	FMOVQ F19, 736(R25)
-	FMOVQ F21, 768(R25)
-	FMOVQ F5, 800(R25)
-	WORD $0x4e2ed544 // fadd v4 v10 v14
-	WORD $0x4e2fd565 // fadd v5 v11 v15
-	FMOVQ 288(R11), F6
-	FMOVQ 304(R11), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2cd506 // fadd v6 v8 v12
-	WORD $0x4e2dd527 // fadd v7 v9 v13
-	FMOVQ 352(R11), F8
-	FMOVQ 368(R11), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 128(R25), F8
-	FMOVQ 144(R25), F9
-	WORD $0x4e28d484 // fadd v4 v4 v8
-	WORD $0x4e29d4a5 // fadd v5 v5 v9
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e28dcc6 // fmul v6 v6 v8
-	WORD $0x6e29dce7 // fmul v7 v7 v9
-	FMOVQ 160(R25), F8
-	FMOVQ 176(R25), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	WORD $0x4e2fd463 // fadd v3 v3 v15
+	WORD $0x6e2ee6ce // fcmge v14 v22 v14
+	WORD $0x6e2fe6ef // fcmge v15 v23 v15
+	WORD $0x4e2e1e8e // and v14 v20 v14
+	WORD $0x4e2f1eaf // and v15 v21 v15
+	FMOVQ 224(R25), F20
+	FMOVQ 240(R25), F21
+	WORD $0x6e34e594 // fcmge v20 v12 v20
+	WORD $0x6e35e5b5 // fcmge v21 v13 v21
+	FMOVQ 288(R25), F22
+	FMOVQ 304(R25), F23
+	WORD $0x6e2ce6cc // fcmge v12 v22 v12
+	WORD $0x6e2de6ed // fcmge v13 v23 v13
+	WORD $0x4e2c1e8c // and v12 v20 v12
+	WORD $0x4e2d1ead // and v13 v21 v13
+	WORD $0x4e2c1dcc // and v12 v14 v12
+	WORD $0x4e2d1ded // and v13 v15 v13
+	FMOVQ F12, 832(R25)
+	FMOVQ F13, 848(R25)
+	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F13
+	FMOVQ 0(R11), F14
+	FMOVQ 16(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 64(R11), F20
+	FMOVQ 80(R11), F21
+	WORD $0x6e34dd8c // fmul v12 v12 v20
+	WORD $0x6e35ddad // fmul v13 v13 v21
+	WORD $0x4e32d5d2 // fadd v18 v14 v18
+	WORD $0x4e33d5f3 // fadd v19 v15 v19
+	WORD $0x4e28d652 // fadd v18 v18 v8
+	WORD $0x4e29d673 // fadd v19 v19 v9
+	WORD $0x4e30d590 // fadd v16 v12 v16
+	WORD $0x4e31d5b1 // fadd v17 v13 v17
+	WORD $0x4e2ad610 // fadd v16 v16 v10
+	WORD $0x4e2bd631 // fadd v17 v17 v11
+	WORD $0x6e20de52 // fmul v18 v18 v0
+	WORD $0x6e21de73 // fmul v19 v19 v1
+	WORD $0x4e24d652 // fadd v18 v18 v4
+	WORD $0x4e25d673 // fadd v19 v19 v5
+	WORD $0x6e22de10 // fmul v16 v16 v2
+	WORD $0x6e23de31 // fmul v17 v17 v3
+	WORD $0x4e26d610 // fadd v16 v16 v6
+	WORD $0x4e27d631 // fadd v17 v17 v7
+	WORD $0x4e903a54 // zip1 v20 v18 v16
+	WORD $0x4e913a75 // zip1 v21 v19 v17
+	WORD $0x4e907a50 // zip2 v16 v18 v16
+	WORD $0x4e917a71 // zip2 v17 v19 v17
+	FMOVQ F20, 448(R25)
+	FMOVQ F16, 464(R25)
+	FMOVQ F21, 480(R25)
+	FMOVQ F17, 496(R25)
+	FMOVQ 192(R12), F16
+	FMOVQ 208(R12), F17
+	FMOVQ 128(R11), F18
+	FMOVQ 144(R11), F19
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	FMOVQ 192(R11), F20
+	FMOVQ 208(R11), F21
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5ce // fadd v14 v14 v8
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58c // fadd v12 v12 v10
+	WORD $0x4e2bd5ad // fadd v13 v13 v11
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	WORD $0x6e21ddef // fmul v15 v15 v1
+	WORD $0x4e24d5ce // fadd v14 v14 v4
+	WORD $0x4e25d5ef // fadd v15 v15 v5
+	WORD $0x6e22dd8c // fmul v12 v12 v2
+	WORD $0x6e23ddad // fmul v13 v13 v3
+	WORD $0x4e26d58c // fadd v12 v12 v6
+	WORD $0x4e27d5ad // fadd v13 v13 v7
+	WORD $0x4e8c39d4 // zip1 v20 v14 v12
+	WORD $0x4e8d39f5 // zip1 v21 v15 v13
+	WORD $0x4e8c79cc // zip2 v12 v14 v12
+	WORD $0x4e8d79ed // zip2 v13 v15 v13
+	FMOVQ F20, 576(R25)
+	FMOVQ F12, 592(R25)
+	FMOVQ F21, 608(R25)
+	FMOVQ F13, 624(R25)
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 0(R11), F14
+	FMOVQ 16(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 64(R11), F20
+	FMOVQ 80(R11), F21
+	WORD $0x6e34dd8c // fmul v12 v12 v20
+	WORD $0x6e35ddad // fmul v13 v13 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5c8 // fadd v8 v14 v8
+	WORD $0x4e29d5e9 // fadd v9 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58a // fadd v10 v12 v10
+	WORD $0x4e2bd5ab // fadd v11 v13 v11
+	WORD $0x6e20dd08 // fmul v8 v8 v0
+	WORD $0x6e21dd29 // fmul v9 v9 v1
+	WORD $0x4e24d508 // fadd v8 v8 v4
+	WORD $0x4e25d529 // fadd v9 v9 v5
+	WORD $0x6e22dd4a // fmul v10 v10 v2
+	WORD $0x6e23dd6b // fmul v11 v11 v3
+	WORD $0x4e26d54a // fadd v10 v10 v6
+	WORD $0x4e27d56b // fadd v11 v11 v7
+	WORD $0x4e8a390c // zip1 v12 v8 v10
+	WORD $0x4e8b392d // zip1 v13 v9 v11
+	WORD $0x4e8a7908 // zip2 v8 v8 v10
+	WORD $0x4e8b7929 // zip2 v9 v9 v11
+	FMOVQ F12, 704(R25)
+	FMOVQ F8, 720(R25)
+	FMOVQ F13, 736(R25)
+	FMOVQ F9, 752(R25)
 	FMOVQ 288(R11), F8
 	FMOVQ 304(R11), F9
-	WORD $0x4e28d442 // fadd v2 v2 v8
-	WORD $0x4e29d463 // fadd v3 v3 v9
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	FMOVQ 352(R11), F8
-	FMOVQ 368(R11), F9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x6e28dc42 // fmul v2 v2 v8
-	WORD $0x6e29dc63 // fmul v3 v3 v9
-	FMOVQ 128(R25), F8
-	FMOVQ 144(R25), F9
-	WORD $0x4e28d442 // fadd v2 v2 v8
-	WORD $0x4e29d463 // fadd v3 v3 v9
-	FMOVQ 96(R25), F8
-	FMOVQ 112(R25), F9
-	WORD $0x6e28dc00 // fmul v0 v0 v8
-	WORD $0x6e29dc21 // fmul v1 v1 v9
-	FMOVQ 160(R25), F8
-	FMOVQ 176(R25), F9
-	WORD $0x4e28d400 // fadd v0 v0 v8
-	WORD $0x4e29d421 // fadd v1 v1 v9
-	WORD $0x4e863888 // zip1 v8 v4 v6
-	WORD $0x4e8738a9 // zip1 v9 v5 v7
-	WORD $0x4e80384a // zip1 v10 v2 v0
-	WORD $0x4e81386b // zip1 v11 v3 v1
-	WORD $0x4e867884 // zip2 v4 v4 v6
-	WORD $0x4e8778a5 // zip2 v5 v5 v7
-	WORD $0x4e807840 // zip2 v0 v2 v0
-	WORD $0x4e817861 // zip2 v1 v3 v1
-	WORD $0x4eca3902 // zip1.2d v2 v8 v10
-	WORD $0x4ecb3923 // zip1.2d v3 v9 v11
-	WORD $0x4eca7906 // zip2.2d v6 v8 v10
-	WORD $0x4ecb7927 // zip2.2d v7 v9 v11
-	WORD $0x4ec03888 // zip1.2d v8 v4 v0
-	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
-	WORD $0x4ec07880 // zip2.2d v0 v4 v0
-	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F2, 592(R25)
-	FMOVQ F6, 624(R25)
-	FMOVQ F8, 656(R25)
-	FMOVQ F0, 688(R25)
-	FMOVQ F3, 720(R25)
-	FMOVQ F7, 752(R25)
-	FMOVQ F9, 784(R25)
+	FMOVQ 352(R11), F10
+	FMOVQ 368(R11), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 32(R11), F14
+	FMOVQ 48(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 96(R11), F16
+	FMOVQ 112(R11), F17
+	WORD $0x6e30dd8c // fmul v12 v12 v16
+	WORD $0x6e31ddad // fmul v13 v13 v17
+	FMOVQ 96(R12), F16
+	FMOVQ 112(R12), F17
+	FMOVQ 160(R11), F18
+	FMOVQ 176(R11), F19
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	FMOVQ 224(R11), F20
+	FMOVQ 240(R11), F21
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5ce // fadd v14 v14 v8
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58c // fadd v12 v12 v10
+	WORD $0x4e2bd5ad // fadd v13 v13 v11
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	WORD $0x6e21ddef // fmul v15 v15 v1
+	WORD $0x4e24d5ce // fadd v14 v14 v4
+	WORD $0x4e25d5ef // fadd v15 v15 v5
+	WORD $0x6e22dd8c // fmul v12 v12 v2
+	WORD $0x6e23ddad // fmul v13 v13 v3
+	WORD $0x4e26d58c // fadd v12 v12 v6
+	WORD $0x4e27d5ad // fadd v13 v13 v7
+	WORD $0x4e8c39d4 // zip1 v20 v14 v12
+	WORD $0x4e8d39f5 // zip1 v21 v15 v13
+	WORD $0x4e8c79d6 // zip2 v22 v14 v12
+	WORD $0x4e8d79f7 // zip2 v23 v15 v13
+	FMOVQ F20, 384(R25)
+	FMOVQ F22, 400(R25)
+	FMOVQ F21, 416(R25)
+	FMOVQ F23, 432(R25)
+	FMOVQ 192(R25), F20
+	FMOVQ 208(R25), F21
+	WORD $0x6e34e5d4 // fcmge v20 v14 v20
+	WORD $0x6e35e5f5 // fcmge v21 v15 v21
+	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F23
+	WORD $0x6e2ee6ce // fcmge v14 v22 v14
+	WORD $0x6e2fe6ef // fcmge v15 v23 v15
+	WORD $0x4e2e1e8e // and v14 v20 v14
+	WORD $0x4e2f1eaf // and v15 v21 v15
+	FMOVQ 224(R25), F20
+	FMOVQ 240(R25), F21
+	WORD $0x6e34e594 // fcmge v20 v12 v20
+	WORD $0x6e35e5b5 // fcmge v21 v13 v21
+	FMOVQ 288(R25), F22
+	FMOVQ 304(R25), F23
+	WORD $0x6e2ce6cc // fcmge v12 v22 v12
+	WORD $0x6e2de6ed // fcmge v13 v23 v13
+	WORD $0x4e2c1e8c // and v12 v20 v12
+	WORD $0x4e2d1ead // and v13 v21 v13
+	WORD $0x4e2c1dcc // and v12 v14 v12
+	WORD $0x4e2d1ded // and v13 v15 v13
+	FMOVQ F12, 864(R25)
+	FMOVQ F13, 880(R25)
+	FMOVQ 160(R12), F12
+	FMOVQ 176(R12), F13
+	FMOVQ 32(R11), F14
+	FMOVQ 48(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 96(R11), F20
+	FMOVQ 112(R11), F21
+	WORD $0x6e34dd8c // fmul v12 v12 v20
+	WORD $0x6e35ddad // fmul v13 v13 v21
+	WORD $0x4e32d5d2 // fadd v18 v14 v18
+	WORD $0x4e33d5f3 // fadd v19 v15 v19
+	WORD $0x4e28d652 // fadd v18 v18 v8
+	WORD $0x4e29d673 // fadd v19 v19 v9
+	WORD $0x4e30d590 // fadd v16 v12 v16
+	WORD $0x4e31d5b1 // fadd v17 v13 v17
+	WORD $0x4e2ad610 // fadd v16 v16 v10
+	WORD $0x4e2bd631 // fadd v17 v17 v11
+	WORD $0x6e20de52 // fmul v18 v18 v0
+	WORD $0x6e21de73 // fmul v19 v19 v1
+	WORD $0x4e24d652 // fadd v18 v18 v4
+	WORD $0x4e25d673 // fadd v19 v19 v5
+	WORD $0x6e22de10 // fmul v16 v16 v2
+	WORD $0x6e23de31 // fmul v17 v17 v3
+	WORD $0x4e26d610 // fadd v16 v16 v6
+	WORD $0x4e27d631 // fadd v17 v17 v7
+	WORD $0x4e903a54 // zip1 v20 v18 v16
+	WORD $0x4e913a75 // zip1 v21 v19 v17
+	WORD $0x4e907a50 // zip2 v16 v18 v16
+	WORD $0x4e917a71 // zip2 v17 v19 v17
+	FMOVQ F20, 512(R25)
+	FMOVQ F16, 528(R25)
+	FMOVQ F21, 544(R25)
+	FMOVQ F17, 560(R25)
+	FMOVQ 224(R12), F16
+	FMOVQ 240(R12), F17
+	FMOVQ 160(R11), F18
+	FMOVQ 176(R11), F19
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e33de33 // fmul v19 v17 v19
+	FMOVQ 224(R11), F20
+	FMOVQ 240(R11), F21
+	WORD $0x6e34de10 // fmul v16 v16 v20
+	WORD $0x6e35de31 // fmul v17 v17 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5ce // fadd v14 v14 v8
+	WORD $0x4e29d5ef // fadd v15 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58c // fadd v12 v12 v10
+	WORD $0x4e2bd5ad // fadd v13 v13 v11
+	WORD $0x6e20ddce // fmul v14 v14 v0
+	WORD $0x6e21ddef // fmul v15 v15 v1
+	WORD $0x4e24d5ce // fadd v14 v14 v4
+	WORD $0x4e25d5ef // fadd v15 v15 v5
+	WORD $0x6e22dd8c // fmul v12 v12 v2
+	WORD $0x6e23ddad // fmul v13 v13 v3
+	WORD $0x4e26d58c // fadd v12 v12 v6
+	WORD $0x4e27d5ad // fadd v13 v13 v7
+	WORD $0x4e8c39d4 // zip1 v20 v14 v12
+	WORD $0x4e8d39f5 // zip1 v21 v15 v13
+	WORD $0x4e8c79cc // zip2 v12 v14 v12
+	WORD $0x4e8d79ed // zip2 v13 v15 v13
+	FMOVQ F20, 640(R25)
+	FMOVQ F12, 656(R25)
+	FMOVQ F21, 672(R25)
+	FMOVQ F13, 688(R25)
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	FMOVQ 32(R11), F14
+	FMOVQ 48(R11), F15
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e2fddaf // fmul v15 v13 v15
+	FMOVQ 96(R11), F20
+	FMOVQ 112(R11), F21
+	WORD $0x6e34dd8c // fmul v12 v12 v20
+	WORD $0x6e35ddad // fmul v13 v13 v21
+	WORD $0x4e32d5ce // fadd v14 v14 v18
+	WORD $0x4e33d5ef // fadd v15 v15 v19
+	WORD $0x4e28d5c8 // fadd v8 v14 v8
+	WORD $0x4e29d5e9 // fadd v9 v15 v9
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e31d5ad // fadd v13 v13 v17
+	WORD $0x4e2ad58a // fadd v10 v12 v10
+	WORD $0x4e2bd5ab // fadd v11 v13 v11
+	WORD $0x6e20dd00 // fmul v0 v8 v0
+	WORD $0x6e21dd21 // fmul v1 v9 v1
+	WORD $0x4e24d400 // fadd v0 v0 v4
+	WORD $0x4e25d421 // fadd v1 v1 v5
+	WORD $0x6e22dd42 // fmul v2 v10 v2
+	WORD $0x6e23dd63 // fmul v3 v11 v3
+	WORD $0x4e26d442 // fadd v2 v2 v6
+	WORD $0x4e27d463 // fadd v3 v3 v7
+	WORD $0x4e823804 // zip1 v4 v0 v2
+	WORD $0x4e833825 // zip1 v5 v1 v3
+	WORD $0x4e827800 // zip2 v0 v0 v2
+	WORD $0x4e837821 // zip2 v1 v1 v3
+	FMOVQ F4, 768(R25)
+	FMOVQ F0, 784(R25)
+	FMOVQ F5, 800(R25)
 	FMOVQ F1, 816(R25)
 	JMP l4
 l5:
-	FMOVQ 0(R12), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F3
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e23dc23 // fmul v3 v1 v3
-	FMOVQ 64(R11), F4
-	FMOVQ 80(R11), F5
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	FMOVQ 128(R11), F6
-	FMOVQ 144(R11), F7
+	FMOVQ 256(R11), F0
+	FMOVQ 272(R11), F1
+	FMOVQ 320(R11), F2
+	FMOVQ 336(R11), F3
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
 	WORD $0x6e26dc86 // fmul v6 v4 v6
 	WORD $0x6e27dca7 // fmul v7 v5 v7
-	FMOVQ 192(R11), F8
-	FMOVQ 208(R11), F9
+	FMOVQ 64(R11), F8
+	FMOVQ 80(R11), F9
 	WORD $0x6e28dc84 // fmul v4 v4 v8
 	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
+	FMOVQ 64(R12), F8
+	FMOVQ 80(R12), F9
+	FMOVQ 128(R11), F10
+	FMOVQ 144(R11), F11
 	WORD $0x6e2add0a // fmul v10 v8 v10
 	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 192(R11), F12
+	FMOVQ 208(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e21d4e7 // fadd v7 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d484 // fadd v4 v4 v2
+	WORD $0x4e23d4a5 // fadd v5 v5 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2edcc6 // fmul v6 v6 v14
+	WORD $0x6e2fdce7 // fmul v7 v7 v15
+	WORD $0x6e30dc84 // fmul v4 v4 v16
+	WORD $0x6e31dca5 // fmul v5 v5 v17
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e843986 // zip1 v6 v12 v4
+	WORD $0x4e8539a7 // zip1 v7 v13 v5
+	WORD $0x4e84798e // zip2 v14 v12 v4
+	WORD $0x4e8579af // zip2 v15 v13 v5
+	FMOVQ F6, 320(R25)
+	FMOVQ F14, 336(R25)
+	FMOVQ F7, 352(R25)
+	FMOVQ F15, 368(R25)
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	WORD $0x6e26e586 // fcmge v6 v12 v6
+	WORD $0x6e27e5a7 // fcmge v7 v13 v7
+	FMOVQ 256(R25), F14
+	FMOVQ 272(R25), F15
+	WORD $0x6e2ce5cc // fcmge v12 v14 v12
+	WORD $0x6e2de5ed // fcmge v13 v15 v13
+	WORD $0x4e2c1cc6 // and v6 v6 v12
+	WORD $0x4e2d1ce7 // and v7 v7 v13
+	FMOVQ 224(R25), F12
+	FMOVQ 240(R25), F13
+	WORD $0x6e2ce48c // fcmge v12 v4 v12
+	WORD $0x6e2de4ad // fcmge v13 v5 v13
+	FMOVQ 288(R25), F14
+	FMOVQ 304(R25), F15
+	WORD $0x6e24e5c4 // fcmge v4 v14 v4
+	WORD $0x6e25e5e5 // fcmge v5 v15 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e251da5 // and v5 v13 v5
+	WORD $0x4e241cc4 // and v4 v6 v4
+	WORD $0x4e251ce5 // and v5 v7 v5
+	FMOVQ F4, 832(R25)
+	FMOVQ F5, 848(R25)
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F5
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
 	FMOVQ 64(R11), F12
 	FMOVQ 80(R11), F13
-	WORD $0x6e2cdd08 // fmul v8 v8 v12
-	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F13
-	FMOVQ 128(R11), F14
-	FMOVQ 144(R11), F15
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	FMOVQ 192(R11), F16
-	FMOVQ 208(R11), F17
-	WORD $0x6e30dd8c // fmul v12 v12 v16
-	WORD $0x6e31ddad // fmul v13 v13 v17
-	WORD $0x4e26d450 // fadd v16 v2 v6
-	WORD $0x4e27d471 // fadd v17 v3 v7
-	FMOVQ 256(R11), F18
-	FMOVQ 272(R11), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e24d412 // fadd v18 v0 v4
-	WORD $0x4e25d433 // fadd v19 v1 v5
-	FMOVQ 320(R11), F20
-	FMOVQ 336(R11), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e34de14 // fmul v20 v16 v20
-	WORD $0x6e35de35 // fmul v21 v17 v21
-	WORD $0x6e36de56 // fmul v22 v18 v22
-	WORD $0x6e37de77 // fmul v23 v19 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36de10 // fmul v16 v16 v22
-	WORD $0x6e37de31 // fmul v17 v17 v23
-	WORD $0x6e38de52 // fmul v18 v18 v24
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ 160(R25), F18
-	FMOVQ 176(R25), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	FMOVQ 256(R11), F18
-	FMOVQ 272(R11), F19
-	WORD $0x4e32d4c6 // fadd v6 v6 v18
-	WORD $0x4e33d4e7 // fadd v7 v7 v19
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	FMOVQ 320(R11), F18
-	FMOVQ 336(R11), F19
-	WORD $0x4e32d484 // fadd v4 v4 v18
-	WORD $0x4e33d4a5 // fadd v5 v5 v19
-	FMOVQ 0(R25), F18
-	FMOVQ 16(R25), F19
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e32dcd2 // fmul v18 v6 v18
-	WORD $0x6e33dcf3 // fmul v19 v7 v19
-	WORD $0x6e36dc96 // fmul v22 v4 v22
-	WORD $0x6e37dcb7 // fmul v23 v5 v23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36dcc6 // fmul v6 v6 v22
-	WORD $0x6e37dce7 // fmul v7 v7 v23
-	WORD $0x6e38dc84 // fmul v4 v4 v24
-	WORD $0x6e39dca5 // fmul v5 v5 v25
-	WORD $0x4e24d4c4 // fadd v4 v6 v4
-	WORD $0x4e25d4e5 // fadd v5 v7 v5
-	FMOVQ 160(R25), F6
-	FMOVQ 176(R25), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 192(R25), F6
-	FMOVQ 208(R25), F7
-	WORD $0x6e26e686 // fcmge v6 v20 v6
-	WORD $0x6e27e6a7 // fcmge v7 v21 v7
-	FMOVQ 256(R25), F22
-	FMOVQ 272(R25), F23
-	WORD $0x6e34e6d6 // fcmge v22 v22 v20
-	WORD $0x6e35e6f7 // fcmge v23 v23 v21
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	FMOVQ 224(R25), F22
-	FMOVQ 240(R25), F23
-	WORD $0x6e36e616 // fcmge v22 v16 v22
-	WORD $0x6e37e637 // fcmge v23 v17 v23
-	FMOVQ 288(R25), F24
-	FMOVQ 304(R25), F25
-	WORD $0x6e30e718 // fcmge v24 v24 v16
-	WORD $0x6e31e739 // fcmge v25 v25 v17
-	WORD $0x4e381ed6 // and v22 v22 v24
-	WORD $0x4e391ef7 // and v23 v23 v25
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	FMOVQ 0(R26), F22
-	FMOVQ 16(R26), F23
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R14
-	ORR R14, R13, R13
-	WORD $0x4e903a86 // zip1 v6 v20 v16
-	WORD $0x4e913aa7 // zip1 v7 v21 v17
-	WORD $0x4e843a56 // zip1 v22 v18 v4
-	WORD $0x4e853a77 // zip1 v23 v19 v5
-	WORD $0x4e907a90 // zip2 v16 v20 v16
-	WORD $0x4e917ab1 // zip2 v17 v21 v17
-	WORD $0x4e847a44 // zip2 v4 v18 v4
-	WORD $0x4e857a65 // zip2 v5 v19 v5
-	WORD $0x4ed638d2 // zip1.2d v18 v6 v22
-	WORD $0x4ed738f3 // zip1.2d v19 v7 v23
-	WORD $0x4ed678c6 // zip2.2d v6 v6 v22
-	WORD $0x4ed778e7 // zip2.2d v7 v7 v23
-	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
-	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
-	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
-	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
-	FMOVQ F18, 320(R25)
-	FMOVQ F6, 352(R25)
-	FMOVQ F20, 384(R25)
-	FMOVQ F4, 416(R25)
-	FMOVQ F19, 448(R25)
-	FMOVQ F7, 480(R25)
-	FMOVQ F21, 512(R25)
-	FMOVQ F5, 544(R25)
-	WORD $0x4e2ed544 // fadd v4 v10 v14
-	WORD $0x4e2fd565 // fadd v5 v11 v15
-	FMOVQ 256(R11), F6
-	FMOVQ 272(R11), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2cd506 // fadd v6 v8 v12
-	WORD $0x4e2dd527 // fadd v7 v9 v13
-	FMOVQ 320(R11), F8
-	FMOVQ 336(R11), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x6e28dc88 // fmul v8 v4 v8
-	WORD $0x6e29dca9 // fmul v9 v5 v9
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ 128(R25), F10
-	FMOVQ 144(R25), F11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
+	WORD $0x6e2cdc84 // fmul v4 v4 v12
+	WORD $0x6e2ddca5 // fmul v5 v5 v13
+	WORD $0x4e2ad4ca // fadd v10 v6 v10
+	WORD $0x4e2bd4eb // fadd v11 v7 v11
+	WORD $0x4e20d54a // fadd v10 v10 v0
+	WORD $0x4e21d56b // fadd v11 v11 v1
+	WORD $0x4e28d488 // fadd v8 v4 v8
+	WORD $0x4e29d4a9 // fadd v9 v5 v9
+	WORD $0x4e22d508 // fadd v8 v8 v2
+	WORD $0x4e23d529 // fadd v9 v9 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdd4c // fmul v12 v10 v12
+	WORD $0x6e2ddd6d // fmul v13 v11 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
 	FMOVQ 96(R25), F16
 	FMOVQ 112(R25), F17
-	WORD $0x6e2adc84 // fmul v4 v4 v10
-	WORD $0x6e2bdca5 // fmul v5 v5 v11
-	WORD $0x6e30dcc6 // fmul v6 v6 v16
-	WORD $0x6e31dce7 // fmul v7 v7 v17
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 160(R25), F6
-	FMOVQ 176(R25), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	WORD $0x4e2fd463 // fadd v3 v3 v15
-	FMOVQ 256(R11), F6
-	FMOVQ 272(R11), F7
-	WORD $0x4e26d442 // fadd v2 v2 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	FMOVQ 320(R11), F6
-	FMOVQ 336(R11), F7
-	WORD $0x4e26d400 // fadd v0 v0 v6
-	WORD $0x4e27d421 // fadd v1 v1 v7
-	FMOVQ 0(R25), F6
-	FMOVQ 16(R25), F7
-	FMOVQ 64(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x6e26dc46 // fmul v6 v2 v6
-	WORD $0x6e27dc67 // fmul v7 v3 v7
-	WORD $0x6e2adc0a // fmul v10 v0 v10
-	WORD $0x6e2bdc2b // fmul v11 v1 v11
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2bd4e7 // fadd v7 v7 v11
-	FMOVQ 128(R25), F10
-	FMOVQ 144(R25), F11
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2bd4e7 // fadd v7 v7 v11
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 96(R25), F12
-	FMOVQ 112(R25), F13
-	WORD $0x6e2adc42 // fmul v2 v2 v10
-	WORD $0x6e2bdc63 // fmul v3 v3 v11
-	WORD $0x6e2cdc00 // fmul v0 v0 v12
-	WORD $0x6e2ddc21 // fmul v1 v1 v13
-	WORD $0x4e20d440 // fadd v0 v2 v0
-	WORD $0x4e21d461 // fadd v1 v3 v1
-	FMOVQ 160(R25), F2
-	FMOVQ 176(R25), F3
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e843902 // zip1 v2 v8 v4
-	WORD $0x4e853923 // zip1 v3 v9 v5
-	WORD $0x4e8038ca // zip1 v10 v6 v0
-	WORD $0x4e8138eb // zip1 v11 v7 v1
-	WORD $0x4e847904 // zip2 v4 v8 v4
-	WORD $0x4e857925 // zip2 v5 v9 v5
-	WORD $0x4e8078c0 // zip2 v0 v6 v0
-	WORD $0x4e8178e1 // zip2 v1 v7 v1
-	WORD $0x4eca3846 // zip1.2d v6 v2 v10
-	WORD $0x4ecb3867 // zip1.2d v7 v3 v11
-	WORD $0x4eca7842 // zip2.2d v2 v2 v10
-	WORD $0x4ecb7863 // zip2.2d v3 v3 v11
-	WORD $0x4ec03888 // zip1.2d v8 v4 v0
-	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
-	WORD $0x4ec07880 // zip2.2d v0 v4 v0
-	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F6, 336(R25)
-	FMOVQ F2, 368(R25)
-	FMOVQ F8, 400(R25)
-	FMOVQ F0, 432(R25)
-	FMOVQ F7, 464(R25)
-	FMOVQ F3, 496(R25)
-	FMOVQ F9, 528(R25)
-	FMOVQ F1, 560(R25)
-	FMOVQ 32(R12), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 32(R11), F2
-	FMOVQ 48(R11), F3
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e23dc23 // fmul v3 v1 v3
-	FMOVQ 96(R11), F4
-	FMOVQ 112(R11), F5
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e25dc21 // fmul v1 v1 v5
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F5
-	FMOVQ 160(R11), F6
-	FMOVQ 176(R11), F7
-	WORD $0x6e26dc86 // fmul v6 v4 v6
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	FMOVQ 224(R11), F8
-	FMOVQ 240(R11), F9
-	WORD $0x6e28dc84 // fmul v4 v4 v8
-	WORD $0x6e29dca5 // fmul v5 v5 v9
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	FMOVQ 32(R11), F10
-	FMOVQ 48(R11), F11
+	WORD $0x6e2edd4a // fmul v10 v10 v14
+	WORD $0x6e2fdd6b // fmul v11 v11 v15
+	WORD $0x6e30dd08 // fmul v8 v8 v16
+	WORD $0x6e31dd29 // fmul v9 v9 v17
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	FMOVQ 160(R25), F10
+	FMOVQ 176(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4e88398a // zip1 v10 v12 v8
+	WORD $0x4e8939ab // zip1 v11 v13 v9
+	WORD $0x4e887988 // zip2 v8 v12 v8
+	WORD $0x4e8979a9 // zip2 v9 v13 v9
+	FMOVQ F10, 448(R25)
+	FMOVQ F8, 464(R25)
+	FMOVQ F11, 480(R25)
+	FMOVQ F9, 496(R25)
+	FMOVQ 192(R12), F8
+	FMOVQ 208(R12), F9
+	FMOVQ 128(R11), F10
+	FMOVQ 144(R11), F11
 	WORD $0x6e2add0a // fmul v10 v8 v10
 	WORD $0x6e2bdd2b // fmul v11 v9 v11
-	FMOVQ 96(R11), F12
-	FMOVQ 112(R11), F13
+	FMOVQ 192(R11), F12
+	FMOVQ 208(R11), F13
 	WORD $0x6e2cdd08 // fmul v8 v8 v12
 	WORD $0x6e2ddd29 // fmul v9 v9 v13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F13
-	FMOVQ 160(R11), F14
-	FMOVQ 176(R11), F15
-	WORD $0x6e2edd8e // fmul v14 v12 v14
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	FMOVQ 224(R11), F16
-	FMOVQ 240(R11), F17
-	WORD $0x6e30dd8c // fmul v12 v12 v16
-	WORD $0x6e31ddad // fmul v13 v13 v17
-	WORD $0x4e26d450 // fadd v16 v2 v6
-	WORD $0x4e27d471 // fadd v17 v3 v7
-	FMOVQ 288(R11), F18
-	FMOVQ 304(R11), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e24d412 // fadd v18 v0 v4
-	WORD $0x4e25d433 // fadd v19 v1 v5
-	FMOVQ 352(R11), F20
-	FMOVQ 368(R11), F21
-	WORD $0x4e34d652 // fadd v18 v18 v20
-	WORD $0x4e35d673 // fadd v19 v19 v21
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F21
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e34de14 // fmul v20 v16 v20
-	WORD $0x6e35de35 // fmul v21 v17 v21
-	WORD $0x6e36de56 // fmul v22 v18 v22
-	WORD $0x6e37de77 // fmul v23 v19 v23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d694 // fadd v20 v20 v22
-	WORD $0x4e37d6b5 // fadd v21 v21 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36de10 // fmul v16 v16 v22
-	WORD $0x6e37de31 // fmul v17 v17 v23
-	WORD $0x6e38de52 // fmul v18 v18 v24
-	WORD $0x6e39de73 // fmul v19 v19 v25
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	FMOVQ 160(R25), F18
-	FMOVQ 176(R25), F19
-	WORD $0x4e32d610 // fadd v16 v16 v18
-	WORD $0x4e33d631 // fadd v17 v17 v19
-	WORD $0x4e26d546 // fadd v6 v10 v6
-	WORD $0x4e27d567 // fadd v7 v11 v7
-	FMOVQ 288(R11), F18
-	FMOVQ 304(R11), F19
-	WORD $0x4e32d4c6 // fadd v6 v6 v18
-	WORD $0x4e33d4e7 // fadd v7 v7 v19
-	WORD $0x4e24d504 // fadd v4 v8 v4
-	WORD $0x4e25d525 // fadd v5 v9 v5
-	FMOVQ 352(R11), F18
-	FMOVQ 368(R11), F19
-	WORD $0x4e32d484 // fadd v4 v4 v18
-	WORD $0x4e33d4a5 // fadd v5 v5 v19
-	FMOVQ 0(R25), F18
-	FMOVQ 16(R25), F19
-	FMOVQ 64(R25), F22
-	FMOVQ 80(R25), F23
-	WORD $0x6e32dcd2 // fmul v18 v6 v18
-	WORD $0x6e33dcf3 // fmul v19 v7 v19
-	WORD $0x6e36dc96 // fmul v22 v4 v22
-	WORD $0x6e37dcb7 // fmul v23 v5 v23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 128(R25), F22
-	FMOVQ 144(R25), F23
-	WORD $0x4e36d652 // fadd v18 v18 v22
-	WORD $0x4e37d673 // fadd v19 v19 v23
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ 96(R25), F24
-	FMOVQ 112(R25), F25
-	WORD $0x6e36dcc6 // fmul v6 v6 v22
-	WORD $0x6e37dce7 // fmul v7 v7 v23
-	WORD $0x6e38dc84 // fmul v4 v4 v24
-	WORD $0x6e39dca5 // fmul v5 v5 v25
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e21d4e7 // fadd v7 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d484 // fadd v4 v4 v2
+	WORD $0x4e23d4a5 // fadd v5 v5 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2edcc6 // fmul v6 v6 v14
+	WORD $0x6e2fdce7 // fmul v7 v7 v15
+	WORD $0x6e30dc84 // fmul v4 v4 v16
+	WORD $0x6e31dca5 // fmul v5 v5 v17
 	WORD $0x4e24d4c4 // fadd v4 v6 v4
 	WORD $0x4e25d4e5 // fadd v5 v7 v5
 	FMOVQ 160(R25), F6
 	FMOVQ 176(R25), F7
 	WORD $0x4e26d484 // fadd v4 v4 v6
 	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 192(R25), F6
-	FMOVQ 208(R25), F7
-	WORD $0x6e26e686 // fcmge v6 v20 v6
-	WORD $0x6e27e6a7 // fcmge v7 v21 v7
-	FMOVQ 256(R25), F22
-	FMOVQ 272(R25), F23
-	WORD $0x6e34e6d6 // fcmge v22 v22 v20
-	WORD $0x6e35e6f7 // fcmge v23 v23 v21
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	FMOVQ 224(R25), F22
-	FMOVQ 240(R25), F23
-	WORD $0x6e36e616 // fcmge v22 v16 v22
-	WORD $0x6e37e637 // fcmge v23 v17 v23
-	FMOVQ 288(R25), F24
-	FMOVQ 304(R25), F25
-	WORD $0x6e30e718 // fcmge v24 v24 v16
-	WORD $0x6e31e739 // fcmge v25 v25 v17
-	WORD $0x4e381ed6 // and v22 v22 v24
-	WORD $0x4e391ef7 // and v23 v23 v25
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	FMOVQ 0(R26), F22
-	FMOVQ 16(R26), F23
-	WORD $0x4e361cc6 // and v6 v6 v22
-	WORD $0x4e371ce7 // and v7 v7 v23
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4eb1b8c6 // addv v6 v6
-	VMOV V6.S[0], R12
-	LSL $8, R12, R12
-	ORR R12, R13, R13
-	WORD $0x4e903a86 // zip1 v6 v20 v16
-	WORD $0x4e913aa7 // zip1 v7 v21 v17
-	WORD $0x4e843a56 // zip1 v22 v18 v4
-	WORD $0x4e853a77 // zip1 v23 v19 v5
-	WORD $0x4e907a90 // zip2 v16 v20 v16
-	WORD $0x4e917ab1 // zip2 v17 v21 v17
-	WORD $0x4e847a44 // zip2 v4 v18 v4
-	WORD $0x4e857a65 // zip2 v5 v19 v5
-	WORD $0x4ed638d2 // zip1.2d v18 v6 v22
-	WORD $0x4ed738f3 // zip1.2d v19 v7 v23
-	WORD $0x4ed678c6 // zip2.2d v6 v6 v22
-	WORD $0x4ed778e7 // zip2.2d v7 v7 v23
-	WORD $0x4ec43a14 // zip1.2d v20 v16 v4
-	WORD $0x4ec53a35 // zip1.2d v21 v17 v5
-	WORD $0x4ec47a04 // zip2.2d v4 v16 v4
-	WORD $0x4ec57a25 // zip2.2d v5 v17 v5
-	FMOVQ F18, 576(R25)
-	FMOVQ F6, 608(R25)
-	FMOVQ F20, 640(R25)
-	FMOVQ F4, 672(R25)
-	FMOVQ F19, 704(R25)
-	FMOVQ F7, 736(R25)
-	FMOVQ F21, 768(R25)
-	FMOVQ F5, 800(R25)
-	WORD $0x4e2ed544 // fadd v4 v10 v14
-	WORD $0x4e2fd565 // fadd v5 v11 v15
-	FMOVQ 288(R11), F6
-	FMOVQ 304(R11), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2cd506 // fadd v6 v8 v12
-	WORD $0x4e2dd527 // fadd v7 v9 v13
-	FMOVQ 352(R11), F8
-	FMOVQ 368(R11), F9
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e29d4e7 // fadd v7 v7 v9
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 80(R25), F11
-	WORD $0x6e28dc88 // fmul v8 v4 v8
-	WORD $0x6e29dca9 // fmul v9 v5 v9
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ 128(R25), F10
-	FMOVQ 144(R25), F11
-	WORD $0x4e2ad508 // fadd v8 v8 v10
-	WORD $0x4e2bd529 // fadd v9 v9 v11
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 96(R25), F16
-	FMOVQ 112(R25), F17
-	WORD $0x6e2adc84 // fmul v4 v4 v10
-	WORD $0x6e2bdca5 // fmul v5 v5 v11
-	WORD $0x6e30dcc6 // fmul v6 v6 v16
-	WORD $0x6e31dce7 // fmul v7 v7 v17
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	FMOVQ 160(R25), F6
-	FMOVQ 176(R25), F7
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e2ed442 // fadd v2 v2 v14
-	WORD $0x4e2fd463 // fadd v3 v3 v15
-	FMOVQ 288(R11), F6
-	FMOVQ 304(R11), F7
-	WORD $0x4e26d442 // fadd v2 v2 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	WORD $0x4e2cd400 // fadd v0 v0 v12
-	WORD $0x4e2dd421 // fadd v1 v1 v13
-	FMOVQ 352(R11), F6
-	FMOVQ 368(R11), F7
-	WORD $0x4e26d400 // fadd v0 v0 v6
-	WORD $0x4e27d421 // fadd v1 v1 v7
-	FMOVQ 0(R25), F6
-	FMOVQ 16(R25), F7
-	FMOVQ 64(R25), F10
-	FMOVQ 80(R25), F11
+	WORD $0x4e843986 // zip1 v6 v12 v4
+	WORD $0x4e8539a7 // zip1 v7 v13 v5
+	WORD $0x4e847984 // zip2 v4 v12 v4
+	WORD $0x4e8579a5 // zip2 v5 v13 v5
+	FMOVQ F6, 576(R25)
+	FMOVQ F4, 592(R25)
+	FMOVQ F7, 608(R25)
+	FMOVQ F5, 624(R25)
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 64(R11), F12
+	FMOVQ 80(R11), F13
+	WORD $0x6e2cdc84 // fmul v4 v4 v12
+	WORD $0x6e2ddca5 // fmul v5 v5 v13
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c0 // fadd v0 v6 v0
+	WORD $0x4e21d4e1 // fadd v1 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d482 // fadd v2 v4 v2
+	WORD $0x4e23d4a3 // fadd v3 v5 v3
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	WORD $0x6e24dc04 // fmul v4 v0 v4
+	WORD $0x6e25dc25 // fmul v5 v1 v5
 	WORD $0x6e26dc46 // fmul v6 v2 v6
 	WORD $0x6e27dc67 // fmul v7 v3 v7
-	WORD $0x6e2adc0a // fmul v10 v0 v10
-	WORD $0x6e2bdc2b // fmul v11 v1 v11
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2bd4e7 // fadd v7 v7 v11
-	FMOVQ 128(R25), F10
-	FMOVQ 144(R25), F11
-	WORD $0x4e2ad4c6 // fadd v6 v6 v10
-	WORD $0x4e2bd4e7 // fadd v7 v7 v11
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 96(R25), F12
-	FMOVQ 112(R25), F13
-	WORD $0x6e2adc42 // fmul v2 v2 v10
-	WORD $0x6e2bdc63 // fmul v3 v3 v11
-	WORD $0x6e2cdc00 // fmul v0 v0 v12
-	WORD $0x6e2ddc21 // fmul v1 v1 v13
-	WORD $0x4e20d440 // fadd v0 v2 v0
-	WORD $0x4e21d461 // fadd v1 v3 v1
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 128(R25), F6
+	FMOVQ 144(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e26dc00 // fmul v0 v0 v6
+	WORD $0x6e27dc21 // fmul v1 v1 v7
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
 	FMOVQ 160(R25), F2
 	FMOVQ 176(R25), F3
 	WORD $0x4e22d400 // fadd v0 v0 v2
 	WORD $0x4e23d421 // fadd v1 v1 v3
-	WORD $0x4e843902 // zip1 v2 v8 v4
-	WORD $0x4e853923 // zip1 v3 v9 v5
-	WORD $0x4e8038ca // zip1 v10 v6 v0
-	WORD $0x4e8138eb // zip1 v11 v7 v1
-	WORD $0x4e847904 // zip2 v4 v8 v4
-	WORD $0x4e857925 // zip2 v5 v9 v5
-	WORD $0x4e8078c0 // zip2 v0 v6 v0
-	WORD $0x4e8178e1 // zip2 v1 v7 v1
-	WORD $0x4eca3846 // zip1.2d v6 v2 v10
-	WORD $0x4ecb3867 // zip1.2d v7 v3 v11
-	WORD $0x4eca7842 // zip2.2d v2 v2 v10
-	WORD $0x4ecb7863 // zip2.2d v3 v3 v11
-	WORD $0x4ec03888 // zip1.2d v8 v4 v0
-	WORD $0x4ec138a9 // zip1.2d v9 v5 v1
-	WORD $0x4ec07880 // zip2.2d v0 v4 v0
-	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
-	FMOVQ F6, 592(R25)
-	FMOVQ F2, 624(R25)
-	FMOVQ F8, 656(R25)
-	FMOVQ F0, 688(R25)
-	FMOVQ F7, 720(R25)
-	FMOVQ F3, 752(R25)
-	FMOVQ F9, 784(R25)
+	WORD $0x4e803882 // zip1 v2 v4 v0
+	WORD $0x4e8138a3 // zip1 v3 v5 v1
+	WORD $0x4e807880 // zip2 v0 v4 v0
+	WORD $0x4e8178a1 // zip2 v1 v5 v1
+	FMOVQ F2, 704(R25)
+	FMOVQ F0, 720(R25)
+	FMOVQ F3, 736(R25)
+	FMOVQ F1, 752(R25)
+	FMOVQ 288(R11), F0
+	FMOVQ 304(R11), F1
+	FMOVQ 352(R11), F2
+	FMOVQ 368(R11), F3
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
+	FMOVQ 32(R11), F6
+	FMOVQ 48(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 96(R11), F8
+	FMOVQ 112(R11), F9
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6e29dca5 // fmul v5 v5 v9
+	FMOVQ 96(R12), F8
+	FMOVQ 112(R12), F9
+	FMOVQ 160(R11), F10
+	FMOVQ 176(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 224(R11), F12
+	FMOVQ 240(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e21d4e7 // fadd v7 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d484 // fadd v4 v4 v2
+	WORD $0x4e23d4a5 // fadd v5 v5 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2edcc6 // fmul v6 v6 v14
+	WORD $0x6e2fdce7 // fmul v7 v7 v15
+	WORD $0x6e30dc84 // fmul v4 v4 v16
+	WORD $0x6e31dca5 // fmul v5 v5 v17
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e843986 // zip1 v6 v12 v4
+	WORD $0x4e8539a7 // zip1 v7 v13 v5
+	WORD $0x4e84798e // zip2 v14 v12 v4
+	WORD $0x4e8579af // zip2 v15 v13 v5
+	FMOVQ F6, 384(R25)
+	FMOVQ F14, 400(R25)
+	FMOVQ F7, 416(R25)
+	FMOVQ F15, 432(R25)
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	WORD $0x6e26e586 // fcmge v6 v12 v6
+	WORD $0x6e27e5a7 // fcmge v7 v13 v7
+	FMOVQ 256(R25), F14
+	FMOVQ 272(R25), F15
+	WORD $0x6e2ce5cc // fcmge v12 v14 v12
+	WORD $0x6e2de5ed // fcmge v13 v15 v13
+	WORD $0x4e2c1cc6 // and v6 v6 v12
+	WORD $0x4e2d1ce7 // and v7 v7 v13
+	FMOVQ 224(R25), F12
+	FMOVQ 240(R25), F13
+	WORD $0x6e2ce48c // fcmge v12 v4 v12
+	WORD $0x6e2de4ad // fcmge v13 v5 v13
+	FMOVQ 288(R25), F14
+	FMOVQ 304(R25), F15
+	WORD $0x6e24e5c4 // fcmge v4 v14 v4
+	WORD $0x6e25e5e5 // fcmge v5 v15 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e251da5 // and v5 v13 v5
+	WORD $0x4e241cc4 // and v4 v6 v4
+	WORD $0x4e251ce5 // and v5 v7 v5
+	FMOVQ F4, 864(R25)
+	FMOVQ F5, 880(R25)
+	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F5
+	FMOVQ 32(R11), F6
+	FMOVQ 48(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
+	WORD $0x6e2cdc84 // fmul v4 v4 v12
+	WORD $0x6e2ddca5 // fmul v5 v5 v13
+	WORD $0x4e2ad4ca // fadd v10 v6 v10
+	WORD $0x4e2bd4eb // fadd v11 v7 v11
+	WORD $0x4e20d54a // fadd v10 v10 v0
+	WORD $0x4e21d56b // fadd v11 v11 v1
+	WORD $0x4e28d488 // fadd v8 v4 v8
+	WORD $0x4e29d4a9 // fadd v9 v5 v9
+	WORD $0x4e22d508 // fadd v8 v8 v2
+	WORD $0x4e23d529 // fadd v9 v9 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdd4c // fmul v12 v10 v12
+	WORD $0x6e2ddd6d // fmul v13 v11 v13
+	WORD $0x6e2edd0e // fmul v14 v8 v14
+	WORD $0x6e2fdd2f // fmul v15 v9 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2edd4a // fmul v10 v10 v14
+	WORD $0x6e2fdd6b // fmul v11 v11 v15
+	WORD $0x6e30dd08 // fmul v8 v8 v16
+	WORD $0x6e31dd29 // fmul v9 v9 v17
+	WORD $0x4e28d548 // fadd v8 v10 v8
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	FMOVQ 160(R25), F10
+	FMOVQ 176(R25), F11
+	WORD $0x4e2ad508 // fadd v8 v8 v10
+	WORD $0x4e2bd529 // fadd v9 v9 v11
+	WORD $0x4e88398a // zip1 v10 v12 v8
+	WORD $0x4e8939ab // zip1 v11 v13 v9
+	WORD $0x4e887988 // zip2 v8 v12 v8
+	WORD $0x4e8979a9 // zip2 v9 v13 v9
+	FMOVQ F10, 512(R25)
+	FMOVQ F8, 528(R25)
+	FMOVQ F11, 544(R25)
+	FMOVQ F9, 560(R25)
+	FMOVQ 224(R12), F8
+	FMOVQ 240(R12), F9
+	FMOVQ 160(R11), F10
+	FMOVQ 176(R11), F11
+	WORD $0x6e2add0a // fmul v10 v8 v10
+	WORD $0x6e2bdd2b // fmul v11 v9 v11
+	FMOVQ 224(R11), F12
+	FMOVQ 240(R11), F13
+	WORD $0x6e2cdd08 // fmul v8 v8 v12
+	WORD $0x6e2ddd29 // fmul v9 v9 v13
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e21d4e7 // fadd v7 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d484 // fadd v4 v4 v2
+	WORD $0x4e23d4a5 // fadd v5 v5 v3
+	FMOVQ 0(R25), F12
+	FMOVQ 16(R25), F13
+	FMOVQ 64(R25), F14
+	FMOVQ 80(R25), F15
+	WORD $0x6e2cdccc // fmul v12 v6 v12
+	WORD $0x6e2ddced // fmul v13 v7 v13
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e2fdcaf // fmul v15 v5 v15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 128(R25), F14
+	FMOVQ 144(R25), F15
+	WORD $0x4e2ed58c // fadd v12 v12 v14
+	WORD $0x4e2fd5ad // fadd v13 v13 v15
+	FMOVQ 32(R25), F14
+	FMOVQ 48(R25), F15
+	FMOVQ 96(R25), F16
+	FMOVQ 112(R25), F17
+	WORD $0x6e2edcc6 // fmul v6 v6 v14
+	WORD $0x6e2fdce7 // fmul v7 v7 v15
+	WORD $0x6e30dc84 // fmul v4 v4 v16
+	WORD $0x6e31dca5 // fmul v5 v5 v17
+	WORD $0x4e24d4c4 // fadd v4 v6 v4
+	WORD $0x4e25d4e5 // fadd v5 v7 v5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	WORD $0x4e843986 // zip1 v6 v12 v4
+	WORD $0x4e8539a7 // zip1 v7 v13 v5
+	WORD $0x4e847984 // zip2 v4 v12 v4
+	WORD $0x4e8579a5 // zip2 v5 v13 v5
+	FMOVQ F6, 640(R25)
+	FMOVQ F4, 656(R25)
+	FMOVQ F7, 672(R25)
+	FMOVQ F5, 688(R25)
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
+	FMOVQ 32(R11), F6
+	FMOVQ 48(R11), F7
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	FMOVQ 96(R11), F12
+	FMOVQ 112(R11), F13
+	WORD $0x6e2cdc84 // fmul v4 v4 v12
+	WORD $0x6e2ddca5 // fmul v5 v5 v13
+	WORD $0x4e2ad4c6 // fadd v6 v6 v10
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e20d4c0 // fadd v0 v6 v0
+	WORD $0x4e21d4e1 // fadd v1 v7 v1
+	WORD $0x4e28d484 // fadd v4 v4 v8
+	WORD $0x4e29d4a5 // fadd v5 v5 v9
+	WORD $0x4e22d482 // fadd v2 v4 v2
+	WORD $0x4e23d4a3 // fadd v3 v5 v3
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	WORD $0x6e24dc04 // fmul v4 v0 v4
+	WORD $0x6e25dc25 // fmul v5 v1 v5
+	WORD $0x6e26dc46 // fmul v6 v2 v6
+	WORD $0x6e27dc67 // fmul v7 v3 v7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 128(R25), F6
+	FMOVQ 144(R25), F7
+	WORD $0x4e26d484 // fadd v4 v4 v6
+	WORD $0x4e27d4a5 // fadd v5 v5 v7
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	WORD $0x6e26dc00 // fmul v0 v0 v6
+	WORD $0x6e27dc21 // fmul v1 v1 v7
+	WORD $0x6e28dc42 // fmul v2 v2 v8
+	WORD $0x6e29dc63 // fmul v3 v3 v9
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	WORD $0x4e22d400 // fadd v0 v0 v2
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	WORD $0x4e803882 // zip1 v2 v4 v0
+	WORD $0x4e8138a3 // zip1 v3 v5 v1
+	WORD $0x4e807880 // zip2 v0 v4 v0
+	WORD $0x4e8178a1 // zip2 v1 v5 v1
+	FMOVQ F2, 768(R25)
+	FMOVQ F0, 784(R25)
+	FMOVQ F3, 800(R25)
 	FMOVQ F1, 816(R25)
 l4:
-	MOVD 48(R1), R11
-	ADD R9<<6, R11, R9
-	BIC R13, R10, R11
+	FMOVQ 832(R25), F0
+	FMOVQ 848(R25), F1
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R11
+	FMOVQ 864(R25), F0
+	FMOVQ 880(R25), F1
+	FMOVQ 0(R26), F2
+	FMOVQ 16(R26), F3
+	WORD $0x4e221c00 // and v0 v0 v2
+	WORD $0x4e231c21 // and v1 v1 v3
+	WORD $0x4ea11c00 // orr v0 v0 v1
+	WORD $0x4eb1b800 // addv v0 v0
+	VMOV V0.S[0], R12
+	LSL $8, R12, R12
+	ORR R11, R12, R11
+	MOVD 48(R1), R12
+	ADD R9<<6, R12, R9
+	BIC R11, R10, R11
 	MOVBU 144(R1), R12
 	ORR R12, R11, R11
 	CMP $0, R11
@@ -1110,9 +975,17 @@ l8:
 	CMP R2, R13
 	BNE l10
 l9:
-	ADD R11<<5, R25, R11
-	FMOVQ 320(R11), F0
-	FMOVQ 336(R11), F1
+	ADD R11<<3, R25, R11
+	ADD $320, R11, R13
+	VLD1R (R13), [V0.D2]
+	ADD $448, R11, R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4ec13800 // zip1.2d v0 v0 v1
+	ADD $576, R11, R13
+	VLD1R (R13), [V1.D2]
+	ADD $704, R11, R11
+	VLD1R (R11), [V2.D2]
+	WORD $0x4ec23821 // zip1.2d v1 v1 v2
 	ADD $124, R1, R11
 	VLD1R (R11), [V2.D2]
 	ADD $132, R1, R11
@@ -1228,32 +1101,41 @@ l15:
 	CMP R2, R13
 	BNE l17
 l16:
-	ADD R11<<5, R25, R11
-	FMOVQ 320(R11), F0
-	FMOVQ 336(R11), F1
-	FMOVQ 0(R12), F2
-	FMOVQ 4(R12), F3
-	FMOVQ 8(R12), F4
-	WORD $0x4ec23805 // zip1.2d v5 v0 v2
-	WORD $0x4e807800 // zip2 v0 v0 v0
-	WORD $0x4e841800 // uzp1 v0 v0 v4
-	WORD $0x6e006000 // ext #12 v0 v0 v0
-	FMOVQ 128(R26), F6
-	WORD $0x4e060066 // tbl v6 v3 v6
-	FMOVQ 144(R26), F7
+	ADD R11<<3, R25, R11
+	FMOVQ 0(R12), F0
+	FMOVQ 4(R12), F1
+	FMOVQ 8(R12), F2
+	ADD $320, R11, R12
+	VLD1R (R12), [V3.D2]
+	ADD $448, R11, R12
+	VLD1R (R12), [V4.D2]
+	ADD $576, R11, R12
+	VLD1R (R12), [V5.D2]
+	ADD $704, R11, R11
+	VLD1R (R11), [V6.D2]
+	WORD $0x4ec03863 // zip1.2d v3 v3 v0
+	WORD $0x4e843884 // zip1 v4 v4 v4
+	WORD $0x4e821884 // uzp1 v4 v4 v2
+	WORD $0x6e046084 // ext #12 v4 v4 v4
+	FMOVQ 128(R26), F7
 	WORD $0x4e070027 // tbl v7 v1 v7
-	WORD $0x4ea71cc6 // orr v6 v6 v7
-	WORD $0x4e817887 // zip2 v7 v4 v1
-	WORD $0x4ec73884 // zip1.2d v4 v4 v7
-	WORD $0x6e022021 // ext #4 v1 v1 v2
-	WORD $0x4e817821 // zip2 v1 v1 v1
-	WORD $0x4e817862 // zip2 v2 v3 v1
-	WORD $0x4e821821 // uzp1 v1 v1 v2
-	FMOVQ F5, 0(R3)
-	FMOVQ F0, 16(R3)
-	FMOVQ F6, 32(R3)
-	FMOVQ F4, 48(R3)
-	FMOVQ F1, 64(R3)
+	FMOVQ 144(R26), F8
+	WORD $0x4e0800a5 // tbl v5 v5 v8
+	WORD $0x4ea51ce5 // orr v5 v7 v5
+	WORD $0x6e026042 // ext #12 v2 v2 v2
+	WORD $0x6e062042 // ext #4 v2 v2 v6
+	FMOVQ 160(R26), F7
+	WORD $0x4e0700c6 // tbl v6 v6 v7
+	FMOVQ 176(R26), F7
+	WORD $0x4e070000 // tbl v0 v0 v7
+	WORD $0x4ea01cc0 // orr v0 v6 v0
+	WORD $0x4e807821 // zip2 v1 v1 v0
+	WORD $0x4e811800 // uzp1 v0 v0 v1
+	FMOVQ F3, 0(R3)
+	FMOVQ F4, 16(R3)
+	FMOVQ F5, 32(R3)
+	FMOVQ F2, 48(R3)
+	FMOVQ F0, 64(R3)
 	ADD $80, R3, R3
 	SUB $1, R10, R27
 	AND R27, R10, R10
@@ -1272,32 +1154,38 @@ l18:
 	CMP R2, R13
 	BNE l20
 l19:
-	ADD R11<<5, R25, R11
-	FMOVQ 320(R11), F0
-	FMOVQ 336(R11), F1
-	FMOVQ 0(R12), F2
-	MOVWU 16(R12), R11
-	WORD $0x4ec23803 // zip1.2d v3 v0 v2
-	FMOVQ F3, 0(R3)
-	MOVW R11, 16(R3)
-	FMOVQ 80(R26), F3
-	WORD $0x4e030000 // tbl v0 v0 v3
-	FMOVQ 96(R26), F3
-	WORD $0x4e030043 // tbl v3 v2 v3
-	WORD $0x4ea31c00 // orr v0 v0 v3
-	FMOVQ F0, 20(R3)
-	MOVW R11, 36(R3)
-	WORD $0x4ec13820 // zip1.2d v0 v1 v1
-	WORD $0x4ec27800 // zip2.2d v0 v0 v2
-	FMOVQ F0, 40(R3)
-	MOVW R11, 56(R3)
-	FMOVQ 80(R26), F0
-	WORD $0x4e000020 // tbl v0 v1 v0
-	FMOVQ 112(R26), F1
-	WORD $0x4e010041 // tbl v1 v2 v1
-	WORD $0x4ea11c00 // orr v0 v0 v1
+	ADD R11<<3, R25, R11
+	FMOVQ 0(R12), F0
+	MOVWU 16(R12), R12
+	ADD $320, R11, R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4ec03821 // zip1.2d v1 v1 v0
+	FMOVQ F1, 0(R3)
+	MOVW R12, 16(R3)
+	ADD $448, R11, R13
+	VLD1R (R13), [V1.D2]
+	FMOVQ 192(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 96(R26), F2
+	WORD $0x4e020002 // tbl v2 v0 v2
+	WORD $0x4ea21c21 // orr v1 v1 v2
+	FMOVQ F1, 20(R3)
+	MOVW R12, 36(R3)
+	ADD $576, R11, R13
+	VLD1R (R13), [V1.D2]
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec07821 // zip2.2d v1 v1 v0
+	FMOVQ F1, 40(R3)
+	MOVW R12, 56(R3)
+	ADD $704, R11, R11
+	VLD1R (R11), [V1.D2]
+	FMOVQ 192(R26), F2
+	WORD $0x4e020021 // tbl v1 v1 v2
+	FMOVQ 112(R26), F2
+	WORD $0x4e020000 // tbl v0 v0 v2
+	WORD $0x4ea01c20 // orr v0 v1 v0
 	FMOVQ F0, 60(R3)
-	MOVW R11, 76(R3)
+	MOVW R12, 76(R3)
 	ADD $80, R3, R3
 	SUB $1, R10, R27
 	AND R27, R10, R10
@@ -1350,7 +1238,13 @@ DATA quadsOfRunsVectorConstants<>+128(SB)/8, $0x0f0e0d0c03020100
 DATA quadsOfRunsVectorConstants<>+136(SB)/8, $0x8080808080808080
 DATA quadsOfRunsVectorConstants<>+144(SB)/8, $0x8080808080808080
 DATA quadsOfRunsVectorConstants<>+152(SB)/8, $0x0706050403020100
-GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $160
+DATA quadsOfRunsVectorConstants<>+160(SB)/8, $0x0706050407060504
+DATA quadsOfRunsVectorConstants<>+168(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+176(SB)/8, $0x8080808080808080
+DATA quadsOfRunsVectorConstants<>+184(SB)/8, $0x0302010003020100
+DATA quadsOfRunsVectorConstants<>+192(SB)/8, $0x0706050403020100
+DATA quadsOfRunsVectorConstants<>+200(SB)/8, $0x8080808080808080
+GLOBL quadsOfRunsVectorConstants<>(SB), RODATA|NOPTR, $208
 
 TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	MOVD $quadsOfSlotsVectorConstants<>(SB), R26
@@ -1406,6 +1300,10 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	MOVBU 120(R1), R7
 	CMP $0, R7
 	BEQ l3
+	FMOVQ 0(R25), F0
+	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 160(R25), F3
 	CMP R5, R6
 	BGE l4
 l5:
@@ -1429,140 +1327,136 @@ l5:
 	ADD R9<<8, R11, R9
 	ADD R7<<2, R9, R9
 	ADD R7<<2, R10, R7
-	VLD1R (R9), [V0.S4]
-	ADD $128, R9, R10
-	VLD1R (R10), [V1.S4]
-	FMOVQ 0(R26), F2
-	WORD $0x4e020000 // tbl v0 v0 v2
-	FMOVQ 16(R26), F2
-	WORD $0x4e020021 // tbl v1 v1 v2
-	WORD $0x4ea11c00 // orr v0 v0 v1
-	ADD $64, R9, R10
-	VLD1R (R10), [V1.S4]
-	ADD $192, R9, R9
-	VLD1R (R9), [V2.S4]
-	WORD $0x4ec13821 // zip1.2d v1 v1 v1
-	WORD $0x4ec27821 // zip2.2d v1 v1 v2
-	VLD1R (R7), [V2.S4]
-	ADD $128, R7, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e23dc23 // fmul v3 v1 v3
-	WORD $0x4e23d442 // fadd v2 v2 v3
-	ADD $256, R7, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x4e23d442 // fadd v2 v2 v3
-	ADD $64, R7, R9
-	VLD1R (R9), [V3.S4]
-	ADD $192, R7, R9
 	VLD1R (R9), [V4.S4]
-	WORD $0x6e23dc00 // fmul v0 v0 v3
-	WORD $0x6e24dc21 // fmul v1 v1 v4
-	WORD $0x4e21d400 // fadd v0 v0 v1
+	ADD $128, R9, R10
+	VLD1R (R10), [V5.S4]
+	FMOVQ 0(R26), F6
+	WORD $0x4e060084 // tbl v4 v4 v6
+	FMOVQ 16(R26), F6
+	WORD $0x4e0600a5 // tbl v5 v5 v6
+	WORD $0x4ea51c84 // orr v4 v4 v5
+	ADD $64, R9, R10
+	VLD1R (R10), [V5.S4]
+	ADD $192, R9, R9
+	VLD1R (R9), [V6.S4]
+	WORD $0x4ec538a5 // zip1.2d v5 v5 v5
+	WORD $0x4ec678a5 // zip2.2d v5 v5 v6
+	VLD1R (R7), [V6.S4]
+	ADD $128, R7, R9
+	VLD1R (R9), [V7.S4]
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e27dca7 // fmul v7 v5 v7
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $256, R7, R9
+	VLD1R (R9), [V7.S4]
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD $64, R7, R9
+	VLD1R (R9), [V7.S4]
+	ADD $192, R7, R9
+	VLD1R (R9), [V8.S4]
+	WORD $0x6e27dc84 // fmul v4 v4 v7
+	WORD $0x6e28dca5 // fmul v5 v5 v8
+	WORD $0x4e25d484 // fadd v4 v4 v5
 	ADD $320, R7, R7
-	VLD1R (R7), [V1.S4]
-	WORD $0x4e21d400 // fadd v0 v0 v1
-	FMOVQ 0(R25), F1
-	WORD $0x6e21dc41 // fmul v1 v2 v1
-	FMOVQ 128(R25), F2
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	FMOVQ 96(R25), F2
-	WORD $0x6e22dc00 // fmul v0 v0 v2
-	FMOVQ 160(R25), F2
-	WORD $0x4e22d400 // fadd v0 v0 v2
-	WORD $0x4e803822 // zip1 v2 v1 v0
-	WORD $0x4e807820 // zip2 v0 v1 v0
+	VLD1R (R7), [V5.S4]
+	WORD $0x4e25d484 // fadd v4 v4 v5
+	WORD $0x6e20dcc5 // fmul v5 v6 v0
+	WORD $0x4e22d4a5 // fadd v5 v5 v2
+	WORD $0x6e21dc84 // fmul v4 v4 v1
+	WORD $0x4e23d484 // fadd v4 v4 v3
+	WORD $0x4e8438a6 // zip1 v6 v5 v4
+	WORD $0x4e8478a4 // zip2 v4 v5 v4
 	ADD $124, R1, R7
-	VLD1R (R7), [V1.D2]
+	VLD1R (R7), [V5.D2]
 	ADD $132, R1, R7
-	VLD1R (R7), [V3.D2]
-	WORD $0x6e21e444 // fcmge v4 v2 v1
-	WORD $0x6e21e401 // fcmge v1 v0 v1
-	WORD $0x4ea11c81 // orr v1 v4 v1
-	WORD $0x6e22e464 // fcmge v4 v3 v2
-	WORD $0x6e20e463 // fcmge v3 v3 v0
-	WORD $0x4ea31c83 // orr v3 v4 v3
-	WORD $0x4ec33824 // zip1.2d v4 v1 v3
-	WORD $0x4ec37821 // zip2.2d v1 v1 v3
-	WORD $0x4ea11c81 // orr v1 v4 v1
-	FMOVQ 32(R26), F3
-	WORD $0x4e231c21 // and v1 v1 v3
-	WORD $0x4eb1b821 // addv v1 v1
-	VMOV V1.S[0], R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x6e25e4c8 // fcmge v8 v6 v5
+	WORD $0x6e25e485 // fcmge v5 v4 v5
+	WORD $0x4ea51d05 // orr v5 v8 v5
+	WORD $0x6e26e4e8 // fcmge v8 v7 v6
+	WORD $0x6e24e4e7 // fcmge v7 v7 v4
+	WORD $0x4ea71d07 // orr v7 v8 v7
+	WORD $0x4ec738a8 // zip1.2d v8 v5 v7
+	WORD $0x4ec778a5 // zip2.2d v5 v5 v7
+	WORD $0x4ea51d05 // orr v5 v8 v5
+	FMOVQ 32(R26), F7
+	WORD $0x4e271ca5 // and v5 v5 v7
+	WORD $0x4eb1b8a5 // addv v5 v5
+	VMOV V5.S[0], R7
 	CMP $15, R7
 	BNE l6
-	VMOV V2.B16, V1.B16
-	VMOV V0.B16, V3.B16
+	VMOV V6.B16, V5.B16
+	VMOV V4.B16, V7.B16
 	MOVBU 144(R1), R7
 	CMP $0, R7
 	BEQ l7
-	WORD $0x6ea2e404 // fcmgt v4 v0 v2
-	WORD $0x6e601c44 // bsl v4 v2 v0
-	WORD $0x6ea0e445 // fcmgt v5 v2 v0
-	WORD $0x6e601c45 // bsl v5 v2 v0
-	WORD $0x4e22e446 // fcmeq v6 v2 v2
-	WORD $0x4e20e407 // fcmeq v7 v0 v0
-	WORD $0x4e271cc6 // and v6 v6 v7
-	WORD $0x6e044087 // ext #8 v7 v4 v4
-	WORD $0x6ea4e4e8 // fcmgt v8 v7 v4
-	WORD $0x6e671c88 // bsl v8 v4 v7
-	WORD $0x6e0540a4 // ext #8 v4 v5 v5
-	WORD $0x6ea4e4a7 // fcmgt v7 v5 v4
-	WORD $0x6e641ca7 // bsl v7 v5 v4
-	FMOVQ 64(R26), F4
-	WORD $0x4ea4d4e4 // fsub v4 v7 v4
-	FMOVQ 80(R26), F5
-	WORD $0x4e25d4e5 // fadd v5 v7 v5
-	WORD $0x4e2198a5 // frintm v5 v5
-	FMOVQ 80(R26), F7
-	WORD $0x4e27d507 // fadd v7 v8 v7
-	WORD $0x4e2198e7 // frintm v7 v7
-	WORD $0x4ea4d508 // fsub v8 v8 v4
-	WORD $0x4e219908 // frintm v8 v8
-	WORD $0x4ea8d4e7 // fsub v7 v7 v8
-	WORD $0x6ea5e4e5 // fcmgt v5 v7 v5
-	WORD $0x4e261ca5 // and v5 v5 v6
-	WORD $0x6e0640c6 // ext #8 v6 v6 v6
-	WORD $0x4e261ca5 // and v5 v5 v6
+	WORD $0x6ea6e488 // fcmgt v8 v4 v6
+	WORD $0x6e641cc8 // bsl v8 v6 v4
+	WORD $0x6ea4e4c9 // fcmgt v9 v6 v4
+	WORD $0x6e641cc9 // bsl v9 v6 v4
+	WORD $0x4e26e4ca // fcmeq v10 v6 v6
+	WORD $0x4e24e48b // fcmeq v11 v4 v4
+	WORD $0x4e2b1d4a // and v10 v10 v11
+	WORD $0x6e08410b // ext #8 v11 v8 v8
+	WORD $0x6ea8e56c // fcmgt v12 v11 v8
+	WORD $0x6e6b1d0c // bsl v12 v8 v11
+	WORD $0x6e094128 // ext #8 v8 v9 v9
+	WORD $0x6ea8e52b // fcmgt v11 v9 v8
+	WORD $0x6e681d2b // bsl v11 v9 v8
+	FMOVQ 64(R26), F8
+	WORD $0x4ea8d568 // fsub v8 v11 v8
+	FMOVQ 80(R26), F9
+	WORD $0x4e29d569 // fadd v9 v11 v9
+	WORD $0x4e219929 // frintm v9 v9
+	FMOVQ 80(R26), F11
+	WORD $0x4e2bd58b // fadd v11 v12 v11
+	WORD $0x4e21996b // frintm v11 v11
+	WORD $0x4ea8d58c // fsub v12 v12 v8
+	WORD $0x4e21998c // frintm v12 v12
+	WORD $0x4eacd56b // fsub v11 v11 v12
+	WORD $0x6ea9e569 // fcmgt v9 v11 v9
+	WORD $0x4e2a1d29 // and v9 v9 v10
+	WORD $0x6e0a414a // ext #8 v10 v10 v10
+	WORD $0x4e2a1d29 // and v9 v9 v10
+	FMOVQ 80(R26), F10
+	WORD $0x4e2ad4ca // fadd v10 v6 v10
+	WORD $0x4e21994a // frintm v10 v10
+	FMOVQ 96(R26), F11
+	WORD $0x4e291d6b // and v11 v11 v9
+	WORD $0x6e28e4c6 // fcmge v6 v6 v8
+	WORD $0x4e261d66 // and v6 v11 v6
+	WORD $0x4e26d545 // fadd v5 v10 v6
 	FMOVQ 80(R26), F6
-	WORD $0x4e26d446 // fadd v6 v2 v6
+	WORD $0x4e26d486 // fadd v6 v4 v6
 	WORD $0x4e2198c6 // frintm v6 v6
-	FMOVQ 96(R26), F7
-	WORD $0x4e251ce7 // and v7 v7 v5
-	WORD $0x6e24e442 // fcmge v2 v2 v4
-	WORD $0x4e221ce2 // and v2 v7 v2
-	WORD $0x4e22d4c1 // fadd v1 v6 v2
-	FMOVQ 80(R26), F2
-	WORD $0x4e22d402 // fadd v2 v0 v2
-	WORD $0x4e219842 // frintm v2 v2
-	FMOVQ 96(R26), F6
-	WORD $0x4e251cc5 // and v5 v6 v5
-	WORD $0x6e24e400 // fcmge v0 v0 v4
-	WORD $0x4e201ca0 // and v0 v5 v0
-	WORD $0x4e20d443 // fadd v3 v2 v0
+	FMOVQ 96(R26), F10
+	WORD $0x4e291d49 // and v9 v10 v9
+	WORD $0x6e28e484 // fcmge v4 v4 v8
+	WORD $0x4e241d24 // and v4 v9 v4
+	WORD $0x4e24d4c7 // fadd v7 v6 v4
 l7:
-	FMOVQ 0(R8), F0
+	FMOVQ 0(R8), F4
 	MOVWU 16(R8), R7
-	WORD $0x4ec03822 // zip1.2d v2 v1 v0
-	FMOVQ F2, 0(R3)
+	WORD $0x4ec438a6 // zip1.2d v6 v5 v4
+	FMOVQ F6, 0(R3)
 	MOVW R7, 16(R3)
-	FMOVQ 112(R26), F2
-	WORD $0x4e020021 // tbl v1 v1 v2
-	FMOVQ 128(R26), F2
-	WORD $0x4e020002 // tbl v2 v0 v2
-	WORD $0x4ea21c21 // orr v1 v1 v2
-	FMOVQ F1, 20(R3)
+	FMOVQ 112(R26), F6
+	WORD $0x4e0600a5 // tbl v5 v5 v6
+	FMOVQ 128(R26), F6
+	WORD $0x4e060086 // tbl v6 v4 v6
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	FMOVQ F5, 20(R3)
 	MOVW R7, 36(R3)
-	WORD $0x4ec33861 // zip1.2d v1 v3 v3
-	WORD $0x4ec07821 // zip2.2d v1 v1 v0
-	FMOVQ F1, 40(R3)
+	WORD $0x4ec738e5 // zip1.2d v5 v7 v7
+	WORD $0x4ec478a5 // zip2.2d v5 v5 v4
+	FMOVQ F5, 40(R3)
 	MOVW R7, 56(R3)
-	FMOVQ 112(R26), F1
-	WORD $0x4e010061 // tbl v1 v3 v1
-	FMOVQ 144(R26), F2
-	WORD $0x4e020000 // tbl v0 v0 v2
-	WORD $0x4ea01c20 // orr v0 v1 v0
-	FMOVQ F0, 60(R3)
+	FMOVQ 112(R26), F5
+	WORD $0x4e0500e5 // tbl v5 v7 v5
+	FMOVQ 144(R26), F6
+	WORD $0x4e060084 // tbl v4 v4 v6
+	WORD $0x4ea41ca4 // orr v4 v5 v4
+	FMOVQ F4, 60(R3)
 	MOVW R7, 76(R3)
 	ADD $80, R3, R3
 l6:

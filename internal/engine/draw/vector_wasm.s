@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·quadsOfRunsVector(SB), 0, $960-72
+TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -53,344 +53,291 @@ TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get R8; I32WrapI64; I64Load16U $4; Set R10
 	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R12
-	I64Const $0; Set R13
-	Get R1; I32WrapI64; I64Load8U $120; Set R14
+	Get R1; I32WrapI64; I64Load8U $120; Set R13
 	Block
 	Block
-	Get R14; I64Const $0; I64Eq; BrIf $0
-	Get R12; I32WrapI64; V128Load $0; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $64; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $128; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $192; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
-	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
-	Get R12; I32WrapI64; V128Load $16; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $80; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $144; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $4; I64Shl; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
-	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
-	Get R12; I32WrapI64; V128Load $32; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $96; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $160; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $224; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
-	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
-	Get R12; I32WrapI64; V128Load $48; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $112; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $176; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $240; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $12; I64Shl; I64Or; Set R13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
-	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get R13; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; V128Load $96; Set V1
+	Get R15; I32WrapI64; V128Load $128; Set V2
+	Get R15; I32WrapI64; V128Load $160; Set V3
+	Get R11; I32WrapI64; V128Load $256; Set V4
+	Get R11; I32WrapI64; V128Load $320; Set V5
+	Get R12; I32WrapI64; V128Load $0; Set V6
+	Get R12; I32WrapI64; V128Load $64; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $320
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $336
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
+	Get R12; I32WrapI64; V128Load $128; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V6
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $448
+	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $464
+	Get R12; I32WrapI64; V128Load $192; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V7
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $576
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $592
+	Get R12; I32WrapI64; V128Load $0; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
+	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $704
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $720
+	Get R11; I32WrapI64; V128Load $272; Set V4
+	Get R11; I32WrapI64; V128Load $336; Set V5
+	Get R12; I32WrapI64; V128Load $16; Set V6
+	Get R12; I32WrapI64; V128Load $80; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $352
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $368
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
+	Get R12; I32WrapI64; V128Load $144; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V6
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $480
+	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $496
+	Get R12; I32WrapI64; V128Load $208; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V7
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $608
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $624
+	Get R12; I32WrapI64; V128Load $16; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
+	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $736
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $752
+	Get R11; I32WrapI64; V128Load $288; Set V4
+	Get R11; I32WrapI64; V128Load $352; Set V5
+	Get R12; I32WrapI64; V128Load $32; Set V6
+	Get R12; I32WrapI64; V128Load $96; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $384
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $400
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
+	Get R12; I32WrapI64; V128Load $160; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V6
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $512
+	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $528
+	Get R12; I32WrapI64; V128Load $224; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V7
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $640
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $656
+	Get R12; I32WrapI64; V128Load $32; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
+	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $768
+	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $784
+	Get R11; I32WrapI64; V128Load $304; Set V4
+	Get R11; I32WrapI64; V128Load $368; Set V5
+	Get R12; I32WrapI64; V128Load $48; Set V6
+	Get R12; I32WrapI64; V128Load $112; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V7
+	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $416
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $432
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
+	Get R12; I32WrapI64; V128Load $176; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V9
+	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V6
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $544
+	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $240; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V7
+	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
+	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $672
+	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V6
+	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V0
+	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $800
+	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $816
 	Br $1
 	End
-	Get R12; I32WrapI64; V128Load $0; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $64; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $128; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $192; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V9
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
-	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Or; Set R13
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
-	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $256; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $320; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $336
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $368
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $400
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $432
-	Get R12; I32WrapI64; V128Load $16; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $80; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $144; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $208; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V9
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
-	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $4; I64Shl; I64Or; Set R13
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
-	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $512
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $544
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $272; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $336; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $464
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $496
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $528
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $560
-	Get R12; I32WrapI64; V128Load $32; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $96; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $160; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $224; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V9
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
-	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R13
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $576
-	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $608
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $640
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $672
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $288; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $352; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $592
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $624
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $656
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $688
-	Get R12; I32WrapI64; V128Load $48; Set V0
-	Get V0; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V1
-	Get V0; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V0
-	Get R12; I32WrapI64; V128Load $112; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V2
-	Get R12; I32WrapI64; V128Load $176; Set V4
-	Get V4; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
-	Get V4; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V4
-	Get R12; I32WrapI64; V128Load $240; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V6
-	Get V1; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V8
-	Get V0; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V9
-	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
-	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V8
-	Get V5; Get V3; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V3
-	Get V4; Get V2; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V2
-	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V9
-	Get V3; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R13; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V8; F32x4Le; Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $12; I64Shl; I64Or; Set R13
-	Get V10; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V10; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $704
-	Get R15; I32WrapI64; Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $736
-	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $768
-	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $800
-	Get V5; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V2
-	Get V4; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V3
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V4
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get V1; Get V7; F32x4Add; Get R11; I32WrapI64; V128Load $304; F32x4Add; Set V1
-	Get V0; Get V6; F32x4Add; Get R11; I32WrapI64; V128Load $368; F32x4Add; Set V0
-	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
-	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V5
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $720
-	Get R15; I32WrapI64; Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $752
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $784
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $816
+	Get R11; I32WrapI64; V128Load $256; Set V0
+	Get R11; I32WrapI64; V128Load $320; Set V1
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get R12; I32WrapI64; V128Load $64; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $320
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $336
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
+	Get R12; I32WrapI64; V128Load $128; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V2
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $448
+	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $464
+	Get R12; I32WrapI64; V128Load $192; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $576
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $592
+	Get R12; I32WrapI64; V128Load $0; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $704
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $720
+	Get R11; I32WrapI64; V128Load $272; Set V0
+	Get R11; I32WrapI64; V128Load $336; Set V1
+	Get R12; I32WrapI64; V128Load $16; Set V2
+	Get R12; I32WrapI64; V128Load $80; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $352
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $368
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
+	Get R12; I32WrapI64; V128Load $144; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V2
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $480
+	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $496
+	Get R12; I32WrapI64; V128Load $208; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $608
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $624
+	Get R12; I32WrapI64; V128Load $16; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $736
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $752
+	Get R11; I32WrapI64; V128Load $288; Set V0
+	Get R11; I32WrapI64; V128Load $352; Set V1
+	Get R12; I32WrapI64; V128Load $32; Set V2
+	Get R12; I32WrapI64; V128Load $96; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $384
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $400
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
+	Get R12; I32WrapI64; V128Load $160; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V2
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $512
+	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $528
+	Get R12; I32WrapI64; V128Load $224; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $640
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $656
+	Get R12; I32WrapI64; V128Load $32; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $768
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $784
+	Get R11; I32WrapI64; V128Load $304; Set V0
+	Get R11; I32WrapI64; V128Load $368; Set V1
+	Get R12; I32WrapI64; V128Load $48; Set V2
+	Get R12; I32WrapI64; V128Load $112; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V3
+	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $416
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $432
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
+	Get R12; I32WrapI64; V128Load $176; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
+	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V2
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
+	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $544
+	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $240; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V3
+	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
+	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $672
+	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V2
+	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
+	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
+	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
+	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $800
+	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $816
 	End
 	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R9; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R10; Get R13; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
+	Get R10; Get R15; I32WrapI64; V128Load $864; I32x4Bitmask; Get R15; I32WrapI64; V128Load $880; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R15; I32WrapI64; V128Load $832; I32x4Bitmask; Get R15; I32WrapI64; V128Load $848; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
 	Block
 	Block
 	Get R11; I64Const $0; I64Eq; BrIf $0
@@ -403,9 +350,9 @@ TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $6
 	End
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $320; Set V0
-	Get R11; I32WrapI64; V128Load $336; Set V1
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $1; Set V0
+	Get R11; I32WrapI64; F64Load $576; F64x2Splat; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $1; Set V1
 	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
 	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
 	Get V2; Get V0; F32x4Le; Get V2; Get V1; F32x4Le; V128Or; Set V2
@@ -432,11 +379,11 @@ TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get R12; I32WrapI64; I64Load32U $16; Set R11
 	Get R3; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R11; I64Store32 $16
-	Get R3; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R11; I64Store32 $36
-	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R11; I64Store32 $56
-	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R11; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -459,17 +406,18 @@ TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $7
 	End
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $320; Set V0
-	Get R11; I32WrapI64; V128Load $336; Set V1
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R12; I32WrapI64; V128Load $4; Set V3
-	Get R12; I32WrapI64; V128Load $8; Set V4
-	Get R3; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; V128Store $0, $16
-	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c03020100, $0x8080808080808080; I8x16Swizzle; Get V1; V128Const $0x8080808080808080, $0x0706050403020100; I8x16Swizzle; V128Or; V128Store $0, $32
-	Get R3; I32WrapI64; Get V4; Get V1; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0302010003020100; I8x16Swizzle; V128Or; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c0b0a0908; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; V128Load $4; Set V1
+	Get R12; I32WrapI64; V128Load $8; Set V2
+	Get R11; I32WrapI64; F64Load $704; F64x2Splat; Set V3
+	Get V2; V128Const $0x0b0a090803020100, $0x0b0a090803020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; Set V4
+	Get V1; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $1; Set V5
+	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V4; V128Store $0, $16
+	Get R3; I32WrapI64; Get V5; V128Store $0, $32
+	Get R3; I32WrapI64; Get V2; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0706050407060504, $0x0b0a09080b0a0908; I8x16Swizzle; V128Const $0x0b0a090803020100, $0x0b0a090803020100; I8x16Swizzle; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $64
 	Get R3; I64Const $80; I64Add; Set R3
 	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
 	Get R10; I64Const $0; I64Ne; BrIf $0
@@ -485,19 +433,17 @@ TEXT ·quadsOfRunsVector(SB), 0, $960-72
 	Get R8; I32WrapI64; Get R10; I64Store16 $4
 	Br $6
 	End
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $320; Set V0
-	Get R11; I32WrapI64; V128Load $336; Set V1
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R12; I32WrapI64; I64Load32U $16; Set R11
-	Get R3; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R3; I32WrapI64; Get R11; I64Store32 $16
-	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
-	Get R3; I32WrapI64; Get R11; I64Store32 $36
-	Get R3; I32WrapI64; Get V1; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
-	Get R3; I32WrapI64; Get R11; I64Store32 $56
-	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
-	Get R3; I32WrapI64; Get R11; I64Store32 $76
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; I64Load32U $16; Set R12
+	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R12; I64Store32 $16
+	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R3; I32WrapI64; Get R12; I64Store32 $36
+	Get R3; I32WrapI64; Get V0; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R3; I32WrapI64; Get R12; I64Store32 $56
+	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R3; I32WrapI64; Get R12; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
 	Get R10; I64Const $0; I64Ne; BrIf $0
@@ -568,6 +514,10 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Block
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
+	Get R15; I32WrapI64; V128Load $0; Set V0
+	Get R15; I32WrapI64; V128Load $96; Set V1
+	Get R15; I32WrapI64; V128Load $128; Set V2
+	Get R15; I32WrapI64; V128Load $160; Set V3
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
@@ -578,43 +528,43 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R7; I64Const $15; I64And; Set R7
 	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
-	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
-	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
-	Get V2; Get V1; F32x4Le; Get V2; Get V0; F32x4Le; V128Or; Set V2
-	Get V1; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V4
+	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V5
+	Get V4; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V5; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V6
+	Get V4; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V5; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
+	Get V6; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get V4; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V6
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V7
+	Get V6; Get V5; F32x4Le; Get V6; Get V4; F32x4Le; V128Or; Set V6
+	Get V5; Get V7; F32x4Le; Get V4; Get V7; F32x4Le; V128Or; Set V7
+	Get V6; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V7; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $15; I64Ne; BrIf $0
-	Get V1; Set V2
-	Get V0; Set V3
+	Get V5; Set V6
+	Get V4; Set V7
 	Get R1; I32WrapI64; I64Load8U $144; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get V0; Get V1; F32x4Pmin; Set V4
-	Get V0; Get V1; F32x4Pmax; Set V5
-	Get V1; Get V1; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
-	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
-	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
-	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V1; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V2
-	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	Get V4; Get V5; F32x4Pmin; Set V8
+	Get V4; Get V5; F32x4Pmax; Set V9
+	Get V5; Get V5; F32x4Eq; Get V4; Get V4; F32x4Eq; V128And; Set V10
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V8; F32x4Pmin; Set V8
+	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V9; F32x4Pmax; Set V9
+	Get V9; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V11
+	Get V9; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V10; V128And; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V8
+	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V5; F32x4Le; V128And; F32x4Add; Set V6
+	Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V4; F32x4Le; V128And; F32x4Add; Set V7
 	End
-	Get R8; I32WrapI64; V128Load $0; Set V0
+	Get R8; I32WrapI64; V128Load $0; Set V4
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
-	Get R3; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V6; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
-	Get R3; I32WrapI64; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get V4; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get V4; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -635,13 +585,13 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
-	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Get R10; I32WrapI64; F32Load $192; F32x4Splat; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V1
 	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V2
 	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V0
 	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
 	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V1
 	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
 	Get V1; Get V2; F32x4Le; Get V1; Get V0; F32x4Le; V128Or; Set V1
@@ -668,11 +618,11 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
 	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
-	Get R3; I32WrapI64; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R3; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V0; V128Const $0x8080808080808080, $0x0f0e0d0c03020100; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -1131,11 +1081,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
 	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1176,11 +1126,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
 	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1233,11 +1183,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
 	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1280,11 +1230,11 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R4; I32WrapI64; I64Load32U $0; Set R5
 	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R5; I64Store32 $16
-	Get R7; I32WrapI64; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V9; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R5; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R5; I64Store32 $56
-	Get R7; I32WrapI64; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x8080808080808080; I8x16Swizzle; Get V10; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; V128Or; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R5; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1317,21 +1267,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
 	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
 	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $672
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $704
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $832
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V8
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $864
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $608
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $640
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $736
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $768
 	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $544
@@ -1349,14 +1299,14 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R15; I32WrapI64; Get V0; V128Store $0, $992
 	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1024
-	Get R15; I32WrapI64; V128Load $544; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $800; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; V128Load $576; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $800; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $896; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
 	Get R15; I32WrapI64; V128Load $928; Set V2
 	Get R15; I32WrapI64; V128Load $992; Set V3
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V4
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
 	Get R15; I32WrapI64; V128Load $960; Set V5
 	Get R15; I32WrapI64; V128Load $1024; Set V6
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V7
+	Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
 	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V8
 	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
 	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V10
@@ -1393,8 +1343,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R15; I32WrapI64; Get V1; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
 	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
 	Get R15; I32WrapI64; Get V7; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $176
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $544; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $800; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $576; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $896; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $544; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $896; Get R15; I32WrapI64; V128Load $576; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
 	Get R15; I32WrapI64; Get V8; V128Store $0, $224
 	Get R15; I32WrapI64; Get V8; V128Store $0, $240
 	Get R15; I32WrapI64; Get V9; V128Store $0, $256
@@ -2031,14 +1981,14 @@ TEXT ·placeTileVector(SB), NOSPLIT, $0-16
 	Get R1; I32WrapI64; V128Load $272; Set V9
 	Get R1; I32WrapI64; V128Load $320; Set V10
 	Get R1; I32WrapI64; V128Load $336; Set V11
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
 	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
@@ -2047,10 +1997,10 @@ TEXT ·placeTileVector(SB), NOSPLIT, $0-16
 	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
 	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
 	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $224
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $16
 	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $48
 	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $80
@@ -2071,14 +2021,14 @@ TEXT ·placeTileVector(SB), NOSPLIT, $0-16
 	Get R1; I32WrapI64; V128Load $304; Set V9
 	Get R1; I32WrapI64; V128Load $352; Set V10
 	Get R1; I32WrapI64; V128Load $368; Set V11
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
+	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
 	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $288
 	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
@@ -2087,10 +2037,10 @@ TEXT ·placeTileVector(SB), NOSPLIT, $0-16
 	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
 	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
 	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V11; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V1
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V11; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
 	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $272
 	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $304
 	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $336

@@ -1356,7 +1356,7 @@ DATA composeVectorConstants<>+288(SB)/8, $0x0706050480808080
 DATA composeVectorConstants<>+296(SB)/8, $0x8080808080808080
 GLOBL composeVectorConstants<>(SB), RODATA|NOPTR, $304
 
-TEXT ·composeStreamsVector(SB), 0, $34400-56
+TEXT ·composeStreamsVector(SB), 0, $34304-56
 	MOVD $composeStreamsVectorConstants<>(SB), R26
 	ADD $71, RSP, R25
 	AND $-64, R25
@@ -1843,64 +1843,51 @@ l8:
 	MOVD 168(R0), R4
 	MOVD $384, R5
 	MADD R1, R4, R5, R4
-	MOVD R4, 34176(R25)
-	MOVD 120(R0), R4
-	ADD R1<<4, R4, R1
-	MOVD 22632(R25), R4
-	ADD R2, R4, R4
-	MOVD 72(R0), R5
-	ADD R4<<6, R5, R5
-	MOVD R5, 34208(R25)
-	MOVD 22624(R25), R5
-	MOVD R5, 34240(R25)
-	MOVD 168(R0), R5
-	MOVD $384, R6
-	MADD R4, R5, R6, R5
-	MOVD 120(R0), R6
-	ADD R4<<4, R6, R4
-	MOVD 33960(R25), R6
-	ADD R2, R6, R2
+	MOVD 120(R0), R5
+	ADD R1<<4, R5, R1
+	MOVD 22632(R25), R5
+	ADD R2, R5, R5
 	MOVD 72(R0), R6
-	ADD R2<<6, R6, R6
-	MOVD 33952(R25), R7
+	ADD R5<<6, R6, R6
+	MOVD 22624(R25), R7
 	MOVD 168(R0), R8
 	MOVD $384, R9
-	MADD R2, R8, R9, R8
+	MADD R5, R8, R9, R8
 	MOVD 120(R0), R9
-	ADD R2<<4, R9, R2
-	MOVD 34048(R25), R9
-	ADD R9<<6, R3, R9
-	MOVD R9, 34080(R25)
+	ADD R5<<4, R9, R5
+	MOVD 33960(R25), R9
+	ADD R2, R9, R2
+	MOVD 72(R0), R9
+	ADD R2<<6, R9, R9
+	MOVD 33952(R25), R10
+	MOVD 168(R0), R11
+	MOVD $384, R12
+	MADD R2, R11, R12, R11
+	MOVD 120(R0), R12
+	ADD R2<<4, R12, R2
+	MOVD 34048(R25), R12
+	ADD R12<<6, R3, R12
+	MOVD R12, 34080(R25)
 l28:
-	MOVD $0, R9
-	CMP $16, R9
+	MOVD $0, R12
+	CMP $16, R12
 	BGE l29
 l30:
-	ADD R9<<2, R3, R10
-	MOVD 34144(R25), R11
-	ADD R9<<2, R11, R11
-	MOVD 34176(R25), R12
-	ADD R9<<2, R12, R12
-	MOVD 34208(R25), R13
-	ADD R9<<2, R13, R13
-	MOVD 34240(R25), R14
-	ADD R9<<2, R14, R14
-	ADD R9<<2, R5, R15
-	ADD R9<<2, R6, R19
-	ADD R9<<2, R7, R20
-	ADD R9<<2, R8, R21
-	MOVBU 0(R10), R22
-	ADD R22<<5, R25, R22
-	FMOVQ 0(R11), F0
-	FMOVQ 192(R11), F1
+	ADD R12<<2, R3, R13
+	MOVD 34144(R25), R14
+	ADD R12<<2, R14, R14
+	MOVBU 0(R13), R15
+	ADD R15<<5, R25, R15
+	FMOVQ 0(R14), F0
+	FMOVQ 192(R14), F1
 	WORD $0x4ec13800 // zip1.2d v0 v0 v1
-	FMOVQ 64(R11), F1
-	FMOVQ 128(R11), F2
+	FMOVQ 64(R14), F1
+	FMOVQ 128(R14), F2
 	WORD $0x4ec23821 // zip1.2d v1 v1 v2
-	FMOVQ 256(R11), F2
-	FMOVQ 320(R11), F3
+	FMOVQ 256(R14), F2
+	FMOVQ 320(R14), F3
 	WORD $0x4ec33842 // zip1.2d v2 v2 v3
-	FMOVQ 0(R22), F3
+	FMOVQ 0(R15), F3
 	WORD $0x4e802804 // trn1 v4 v0 v0
 	WORD $0x4e822845 // trn1 v5 v2 v2
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -1911,27 +1898,29 @@ l30:
 	WORD $0x6e0540a6 // ext #8 v6 v5 v5
 	WORD $0x4e23d483 // fadd v3 v4 v3
 	WORD $0x4e26d4a4 // fadd v4 v5 v6
-	FMOVQ 16(R22), F5
+	FMOVQ 16(R15), F5
 	WORD $0x4e25d484 // fadd v4 v4 v5
-	ADD R9<<0, R1, R23
-	MOVBU 0(R23), R23
-	TST $16, R23
+	ADD R12<<0, R1, R19
+	MOVBU 0(R19), R19
+	TST $16, R19
 	BNE l32
 l31:
-	FMOVQ F3, 32(R22)
-	FMOVQ F4, 48(R22)
-	MOVBU 0(R13), R22
-	ADD R22<<5, R25, R22
-	FMOVQ 0(R14), F5
-	FMOVQ 192(R14), F6
+	FMOVQ F3, 32(R15)
+	FMOVQ F4, 48(R15)
+	ADD R12<<2, R6, R15
+	ADD R12<<2, R7, R19
+	MOVBU 0(R15), R20
+	ADD R20<<5, R25, R20
+	FMOVQ 0(R19), F5
+	FMOVQ 192(R19), F6
 	WORD $0x4ec638a5 // zip1.2d v5 v5 v6
-	FMOVQ 64(R14), F6
-	FMOVQ 128(R14), F7
+	FMOVQ 64(R19), F6
+	FMOVQ 128(R19), F7
 	WORD $0x4ec738c6 // zip1.2d v6 v6 v7
-	FMOVQ 256(R14), F7
-	FMOVQ 320(R14), F8
+	FMOVQ 256(R19), F7
+	FMOVQ 320(R19), F8
 	WORD $0x4ec838e7 // zip1.2d v7 v7 v8
-	FMOVQ 11328(R22), F8
+	FMOVQ 11328(R20), F8
 	WORD $0x4e8528a9 // trn1 v9 v5 v5
 	WORD $0x4e8728ea // trn1 v10 v7 v7
 	WORD $0x6e29dd09 // fmul v9 v8 v9
@@ -1942,162 +1931,164 @@ l31:
 	WORD $0x6e0a414b // ext #8 v11 v10 v10
 	WORD $0x4e28d528 // fadd v8 v9 v8
 	WORD $0x4e2bd549 // fadd v9 v10 v11
-	FMOVQ 11344(R22), F10
+	FMOVQ 11344(R20), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
-	ADD R9<<0, R4, R23
-	MOVBU 0(R23), R23
-	TST $16, R23
+	ADD R12<<0, R5, R21
+	MOVBU 0(R21), R21
+	TST $16, R21
 	BNE l35
 l34:
-	FMOVQ F8, 11360(R22)
-	FMOVQ F9, 11376(R22)
-	MOVBU 0(R19), R22
-	ADD R22<<5, R25, R22
+	FMOVQ F8, 11360(R20)
+	FMOVQ F9, 11376(R20)
+	MOVBU 4(R13), R20
+	ADD R20<<5, R25, R20
 	FMOVQ 0(R20), F10
-	FMOVQ 192(R20), F11
-	WORD $0x4ecb394a // zip1.2d v10 v10 v11
-	FMOVQ 64(R20), F11
-	FMOVQ 128(R20), F12
-	WORD $0x4ecc396b // zip1.2d v11 v11 v12
-	FMOVQ 256(R20), F12
-	FMOVQ 320(R20), F13
-	WORD $0x4ecd398c // zip1.2d v12 v12 v13
-	FMOVQ 22656(R22), F13
-	WORD $0x4e8a294e // trn1 v14 v10 v10
-	WORD $0x4e8c298f // trn1 v15 v12 v12
-	WORD $0x6e2eddae // fmul v14 v13 v14
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	WORD $0x6e0d41ad // ext #8 v13 v13 v13
-	WORD $0x4e8b2970 // trn1 v16 v11 v11
-	WORD $0x6e30ddad // fmul v13 v13 v16
-	WORD $0x6e0f41f0 // ext #8 v16 v15 v15
-	WORD $0x4e2dd5cd // fadd v13 v14 v13
-	WORD $0x4e30d5ee // fadd v14 v15 v16
-	FMOVQ 22672(R22), F15
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	ADD R9<<0, R2, R23
-	MOVBU 0(R23), R23
-	TST $16, R23
-	BNE l38
-l37:
-	FMOVQ F13, 22688(R22)
-	FMOVQ F14, 22704(R22)
-	MOVBU 4(R10), R22
-	ADD R22<<5, R25, R22
-	FMOVQ 0(R22), F15
 	WORD $0x4e806800 // trn2 v0 v0 v0
 	WORD $0x4e826842 // trn2 v2 v2 v2
-	WORD $0x6e20dde0 // fmul v0 v15 v0
-	WORD $0x6e22dde2 // fmul v2 v15 v2
-	WORD $0x6e0f41ef // ext #8 v15 v15 v15
+	WORD $0x6e20dd40 // fmul v0 v10 v0
+	WORD $0x6e22dd42 // fmul v2 v10 v2
+	WORD $0x6e0a414a // ext #8 v10 v10 v10
 	WORD $0x4e816821 // trn2 v1 v1 v1
-	WORD $0x6e21dde1 // fmul v1 v15 v1
-	WORD $0x6e02404f // ext #8 v15 v2 v2
+	WORD $0x6e21dd41 // fmul v1 v10 v1
+	WORD $0x6e02404a // ext #8 v10 v2 v2
 	WORD $0x4e21d400 // fadd v0 v0 v1
-	WORD $0x4e2fd441 // fadd v1 v2 v15
-	FMOVQ 16(R22), F2
+	WORD $0x4e2ad441 // fadd v1 v2 v10
+	FMOVQ 16(R20), F2
 	WORD $0x4e22d421 // fadd v1 v1 v2
-	ADD R9<<0, R1, R23
-	MOVBU 1(R23), R23
+	ADD R12<<0, R1, R21
+	MOVBU 1(R21), R21
+	TST $16, R21
+	BNE l38
+l37:
+	FMOVQ F0, 32(R20)
+	FMOVQ F1, 48(R20)
+	ADD R12<<2, R9, R20
+	ADD R12<<2, R10, R21
+	MOVBU 0(R20), R22
+	ADD R22<<5, R25, R22
+	FMOVQ 0(R21), F2
+	FMOVQ 192(R21), F10
+	WORD $0x4eca3842 // zip1.2d v2 v2 v10
+	FMOVQ 64(R21), F10
+	FMOVQ 128(R21), F11
+	WORD $0x4ecb394a // zip1.2d v10 v10 v11
+	FMOVQ 256(R21), F11
+	FMOVQ 320(R21), F12
+	WORD $0x4ecc396b // zip1.2d v11 v11 v12
+	FMOVQ 22656(R22), F12
+	WORD $0x4e82284d // trn1 v13 v2 v2
+	WORD $0x4e8b296e // trn1 v14 v11 v11
+	WORD $0x6e2ddd8d // fmul v13 v12 v13
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	WORD $0x4e8a294f // trn1 v15 v10 v10
+	WORD $0x6e2fdd8c // fmul v12 v12 v15
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x4e2cd5ac // fadd v12 v13 v12
+	WORD $0x4e2fd5cd // fadd v13 v14 v15
+	FMOVQ 22672(R22), F14
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	ADD R12<<0, R2, R23
+	MOVBU 0(R23), R23
 	TST $16, R23
 	BNE l41
 l40:
-	FMOVQ F0, 32(R22)
-	FMOVQ F1, 48(R22)
-	MOVBU 4(R13), R22
+	FMOVQ F12, 22688(R22)
+	FMOVQ F13, 22704(R22)
+	MOVBU 4(R15), R22
 	ADD R22<<5, R25, R22
-	FMOVQ 11328(R22), F2
+	FMOVQ 11328(R22), F14
 	WORD $0x4e8568a5 // trn2 v5 v5 v5
 	WORD $0x4e8768e7 // trn2 v7 v7 v7
-	WORD $0x6e25dc45 // fmul v5 v2 v5
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e024042 // ext #8 v2 v2 v2
+	WORD $0x6e25ddc5 // fmul v5 v14 v5
+	WORD $0x6e27ddc7 // fmul v7 v14 v7
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
 	WORD $0x4e8668c6 // trn2 v6 v6 v6
-	WORD $0x6e26dc42 // fmul v2 v2 v6
-	WORD $0x6e0740e6 // ext #8 v6 v7 v7
-	WORD $0x4e22d4a2 // fadd v2 v5 v2
-	WORD $0x4e26d4e5 // fadd v5 v7 v6
-	FMOVQ 11344(R22), F6
+	WORD $0x6e26ddc6 // fmul v6 v14 v6
+	WORD $0x6e0740ee // ext #8 v14 v7 v7
 	WORD $0x4e26d4a5 // fadd v5 v5 v6
-	ADD R9<<0, R4, R23
+	WORD $0x4e2ed4e6 // fadd v6 v7 v14
+	FMOVQ 11344(R22), F7
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	ADD R12<<0, R5, R23
 	MOVBU 1(R23), R23
 	TST $16, R23
 	BNE l44
 l43:
-	FMOVQ F2, 11360(R22)
-	FMOVQ F5, 11376(R22)
-	MOVBU 4(R19), R22
+	FMOVQ F5, 11360(R22)
+	FMOVQ F6, 11376(R22)
+	MOVBU 8(R13), R22
 	ADD R22<<5, R25, R22
-	FMOVQ 22656(R22), F6
-	WORD $0x4e8a6947 // trn2 v7 v10 v10
-	WORD $0x4e8c698a // trn2 v10 v12 v12
-	WORD $0x6e27dcc7 // fmul v7 v6 v7
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e0640c6 // ext #8 v6 v6 v6
-	WORD $0x4e8b696b // trn2 v11 v11 v11
-	WORD $0x6e2bdcc6 // fmul v6 v6 v11
-	WORD $0x6e0a414b // ext #8 v11 v10 v10
-	WORD $0x4e26d4e6 // fadd v6 v7 v6
-	WORD $0x4e2bd547 // fadd v7 v10 v11
-	FMOVQ 22672(R22), F10
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	ADD R9<<0, R2, R23
-	MOVBU 1(R23), R23
+	FMOVQ 8(R14), F7
+	FMOVQ 192(R14), F14
+	WORD $0x4ec738e7 // zip1.2d v7 v7 v7
+	WORD $0x4ece78e7 // zip2.2d v7 v7 v14
+	FMOVQ 72(R14), F14
+	FMOVQ 128(R14), F15
+	WORD $0x4ece39ce // zip1.2d v14 v14 v14
+	WORD $0x4ecf79ce // zip2.2d v14 v14 v15
+	FMOVQ 264(R14), F15
+	FMOVQ 320(R14), F16
+	WORD $0x4ecf39ef // zip1.2d v15 v15 v15
+	WORD $0x4ed079ef // zip2.2d v15 v15 v16
+	FMOVQ 0(R22), F16
+	WORD $0x4e8728f1 // trn1 v17 v7 v7
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x6e31de11 // fmul v17 v16 v17
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e104210 // ext #8 v16 v16 v16
+	WORD $0x4e8e29d3 // trn1 v19 v14 v14
+	WORD $0x6e33de10 // fmul v16 v16 v19
+	WORD $0x6e124253 // ext #8 v19 v18 v18
+	WORD $0x4e30d630 // fadd v16 v17 v16
+	WORD $0x4e33d651 // fadd v17 v18 v19
+	FMOVQ 16(R22), F18
+	WORD $0x4e32d631 // fadd v17 v17 v18
+	ADD R12<<0, R1, R23
+	MOVBU 2(R23), R23
 	TST $16, R23
 	BNE l47
 l46:
-	FMOVQ F6, 22688(R22)
-	FMOVQ F7, 22704(R22)
-	MOVBU 8(R10), R22
+	FMOVQ F16, 32(R22)
+	FMOVQ F17, 48(R22)
+	MOVBU 4(R20), R22
 	ADD R22<<5, R25, R22
-	FMOVQ 8(R11), F10
-	FMOVQ 192(R11), F11
-	WORD $0x4eca394a // zip1.2d v10 v10 v10
-	WORD $0x4ecb794a // zip2.2d v10 v10 v11
-	FMOVQ 72(R11), F11
-	FMOVQ 128(R11), F12
-	WORD $0x4ecb396b // zip1.2d v11 v11 v11
-	WORD $0x4ecc796b // zip2.2d v11 v11 v12
-	FMOVQ 264(R11), F12
-	FMOVQ 320(R11), F15
-	WORD $0x4ecc398c // zip1.2d v12 v12 v12
-	WORD $0x4ecf798c // zip2.2d v12 v12 v15
-	FMOVQ 0(R22), F15
-	WORD $0x4e8a2950 // trn1 v16 v10 v10
-	WORD $0x4e8c2991 // trn1 v17 v12 v12
-	WORD $0x6e30ddf0 // fmul v16 v15 v16
-	WORD $0x6e31ddf1 // fmul v17 v15 v17
-	WORD $0x6e0f41ef // ext #8 v15 v15 v15
-	WORD $0x4e8b2972 // trn1 v18 v11 v11
-	WORD $0x6e32ddef // fmul v15 v15 v18
-	WORD $0x6e114232 // ext #8 v18 v17 v17
-	WORD $0x4e2fd60f // fadd v15 v16 v15
-	WORD $0x4e32d630 // fadd v16 v17 v18
-	FMOVQ 16(R22), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	ADD R9<<0, R1, R23
-	MOVBU 2(R23), R23
+	FMOVQ 22656(R22), F18
+	WORD $0x4e826842 // trn2 v2 v2 v2
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x6e22de42 // fmul v2 v18 v2
+	WORD $0x6e2bde4b // fmul v11 v18 v11
+	WORD $0x6e124252 // ext #8 v18 v18 v18
+	WORD $0x4e8a694a // trn2 v10 v10 v10
+	WORD $0x6e2ade4a // fmul v10 v18 v10
+	WORD $0x6e0b4172 // ext #8 v18 v11 v11
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e32d56a // fadd v10 v11 v18
+	FMOVQ 22672(R22), F11
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	ADD R12<<0, R2, R23
+	MOVBU 1(R23), R23
 	TST $16, R23
 	BNE l50
 l49:
-	FMOVQ F15, 32(R22)
-	FMOVQ F16, 48(R22)
-	MOVBU 8(R13), R22
+	FMOVQ F2, 22688(R22)
+	FMOVQ F10, 22704(R22)
+	MOVBU 8(R15), R22
 	ADD R22<<5, R25, R22
-	FMOVQ 8(R14), F17
-	FMOVQ 192(R14), F18
-	WORD $0x4ed13a31 // zip1.2d v17 v17 v17
-	WORD $0x4ed27a31 // zip2.2d v17 v17 v18
-	FMOVQ 72(R14), F18
-	FMOVQ 128(R14), F19
+	FMOVQ 8(R19), F11
+	FMOVQ 192(R19), F18
+	WORD $0x4ecb396b // zip1.2d v11 v11 v11
+	WORD $0x4ed2796b // zip2.2d v11 v11 v18
+	FMOVQ 72(R19), F18
+	FMOVQ 128(R19), F19
 	WORD $0x4ed23a52 // zip1.2d v18 v18 v18
 	WORD $0x4ed37a52 // zip2.2d v18 v18 v19
-	FMOVQ 264(R14), F19
-	FMOVQ 320(R14), F20
+	FMOVQ 264(R19), F19
+	FMOVQ 320(R19), F20
 	WORD $0x4ed33a73 // zip1.2d v19 v19 v19
 	WORD $0x4ed47a73 // zip2.2d v19 v19 v20
 	FMOVQ 11328(R22), F20
-	WORD $0x4e912a35 // trn1 v21 v17 v17
+	WORD $0x4e8b2975 // trn1 v21 v11 v11
 	WORD $0x4e932a76 // trn1 v22 v19 v19
 	WORD $0x6e35de95 // fmul v21 v20 v21
 	WORD $0x6e36de96 // fmul v22 v20 v22
@@ -2109,193 +2100,190 @@ l49:
 	WORD $0x4e37d6d5 // fadd v21 v22 v23
 	FMOVQ 11344(R22), F22
 	WORD $0x4e36d6b5 // fadd v21 v21 v22
-	ADD R9<<0, R4, R23
+	ADD R12<<0, R5, R23
 	MOVBU 2(R23), R23
 	TST $16, R23
 	BNE l53
 l52:
 	FMOVQ F20, 11360(R22)
 	FMOVQ F21, 11376(R22)
-	MOVBU 8(R19), R22
-	ADD R22<<5, R25, R22
-	FMOVQ 8(R20), F22
-	FMOVQ 192(R20), F23
-	WORD $0x4ed63ad6 // zip1.2d v22 v22 v22
-	WORD $0x4ed77ad6 // zip2.2d v22 v22 v23
-	FMOVQ 72(R20), F23
-	FMOVQ 128(R20), F24
-	WORD $0x4ed73af7 // zip1.2d v23 v23 v23
-	WORD $0x4ed87af7 // zip2.2d v23 v23 v24
-	FMOVQ 264(R20), F24
-	FMOVQ 320(R20), F25
-	WORD $0x4ed83b18 // zip1.2d v24 v24 v24
-	WORD $0x4ed97b18 // zip2.2d v24 v24 v25
-	FMOVQ 22656(R22), F25
-	WORD $0x4e962ada // trn1 v26 v22 v22
-	WORD $0x4e982b1b // trn1 v27 v24 v24
-	WORD $0x6e3adf3a // fmul v26 v25 v26
-	WORD $0x6e3bdf3b // fmul v27 v25 v27
-	WORD $0x6e194339 // ext #8 v25 v25 v25
-	WORD $0x4e972afc // trn1 v28 v23 v23
-	WORD $0x6e3cdf39 // fmul v25 v25 v28
-	WORD $0x6e1b437c // ext #8 v28 v27 v27
-	WORD $0x4e39d759 // fadd v25 v26 v25
-	WORD $0x4e3cd77a // fadd v26 v27 v28
-	FMOVQ 22672(R22), F27
-	WORD $0x4e3bd75a // fadd v26 v26 v27
-	ADD R9<<0, R2, R23
-	MOVBU 2(R23), R23
+	ADD R12<<2, R4, R22
+	MOVBU 12(R13), R13
+	ADD R13<<5, R25, R13
+	FMOVQ 0(R13), F22
+	WORD $0x4e8768e7 // trn2 v7 v7 v7
+	WORD $0x4e8f69ef // trn2 v15 v15 v15
+	WORD $0x6e27dec7 // fmul v7 v22 v7
+	WORD $0x6e2fdecf // fmul v15 v22 v15
+	WORD $0x6e1642d6 // ext #8 v22 v22 v22
+	WORD $0x4e8e69ce // trn2 v14 v14 v14
+	WORD $0x6e2edece // fmul v14 v22 v14
+	WORD $0x6e0f41f6 // ext #8 v22 v15 v15
+	WORD $0x4e2ed4e7 // fadd v7 v7 v14
+	WORD $0x4e36d5ee // fadd v14 v15 v22
+	FMOVQ 16(R13), F15
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	ADD R12<<0, R1, R23
+	MOVBU 3(R23), R23
 	TST $16, R23
 	BNE l56
 l55:
-	FMOVQ F25, 22688(R22)
-	FMOVQ F26, 22704(R22)
-	MOVBU 12(R10), R10
-	ADD R10<<5, R25, R10
-	FMOVQ 0(R10), F27
-	WORD $0x4e8a694a // trn2 v10 v10 v10
-	WORD $0x4e8c698c // trn2 v12 v12 v12
-	WORD $0x6e2adf6a // fmul v10 v27 v10
-	WORD $0x6e2cdf6c // fmul v12 v27 v12
-	WORD $0x6e1b437b // ext #8 v27 v27 v27
-	WORD $0x4e8b696b // trn2 v11 v11 v11
-	WORD $0x6e2bdf6b // fmul v11 v27 v11
-	WORD $0x6e0c419b // ext #8 v27 v12 v12
-	WORD $0x4e2bd54a // fadd v10 v10 v11
-	WORD $0x4e3bd58b // fadd v11 v12 v27
-	FMOVQ 16(R10), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	ADD R9<<0, R1, R22
-	MOVBU 3(R22), R22
-	TST $16, R22
+	FMOVQ F7, 32(R13)
+	FMOVQ F14, 48(R13)
+	WORD $0x4e80386f // zip1 v15 v3 v0
+	WORD $0x4e813881 // zip1 v1 v4 v1
+	WORD $0x4e873a04 // zip1 v4 v16 v7
+	WORD $0x4e8e3a2e // zip1 v14 v17 v14
+	WORD $0x4e807860 // zip2 v0 v3 v0
+	WORD $0x4e877a03 // zip2 v3 v16 v7
+	WORD $0x4ec439e7 // zip1.2d v7 v15 v4
+	WORD $0x4ece3830 // zip1.2d v16 v1 v14
+	WORD $0x4ec479e4 // zip2.2d v4 v15 v4
+	WORD $0x4ece7821 // zip2.2d v1 v1 v14
+	WORD $0x4ec3380e // zip1.2d v14 v0 v3
+	WORD $0x4ec37800 // zip2.2d v0 v0 v3
+	FMOVQ F7, 0(R22)
+	FMOVQ F4, 64(R22)
+	FMOVQ F14, 128(R22)
+	FMOVQ F0, 192(R22)
+	FMOVQ F16, 256(R22)
+	FMOVQ F1, 320(R22)
+	MOVBU 8(R20), R13
+	ADD R13<<5, R25, R13
+	FMOVQ 8(R21), F0
+	FMOVQ 192(R21), F1
+	WORD $0x4ec03800 // zip1.2d v0 v0 v0
+	WORD $0x4ec17800 // zip2.2d v0 v0 v1
+	FMOVQ 72(R21), F1
+	FMOVQ 128(R21), F3
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	FMOVQ 264(R21), F3
+	FMOVQ 320(R21), F4
+	WORD $0x4ec33863 // zip1.2d v3 v3 v3
+	WORD $0x4ec47863 // zip2.2d v3 v3 v4
+	FMOVQ 22656(R13), F4
+	WORD $0x4e802807 // trn1 v7 v0 v0
+	WORD $0x4e83286e // trn1 v14 v3 v3
+	WORD $0x6e27dc87 // fmul v7 v4 v7
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e044084 // ext #8 v4 v4 v4
+	WORD $0x4e81282f // trn1 v15 v1 v1
+	WORD $0x6e2fdc84 // fmul v4 v4 v15
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x4e24d4e4 // fadd v4 v7 v4
+	WORD $0x4e2fd5c7 // fadd v7 v14 v15
+	FMOVQ 22672(R13), F14
+	WORD $0x4e2ed4e7 // fadd v7 v7 v14
+	ADD R12<<0, R2, R14
+	MOVBU 2(R14), R14
+	TST $16, R14
 	BNE l59
 l58:
-	FMOVQ F10, 32(R10)
-	FMOVQ F11, 48(R10)
-	WORD $0x4e80386c // zip1 v12 v3 v0
-	WORD $0x4e813881 // zip1 v1 v4 v1
-	WORD $0x4e8a39e4 // zip1 v4 v15 v10
-	WORD $0x4e8b3a0b // zip1 v11 v16 v11
-	WORD $0x4e807860 // zip2 v0 v3 v0
-	WORD $0x4e8a79e3 // zip2 v3 v15 v10
-	WORD $0x4ec4398a // zip1.2d v10 v12 v4
-	WORD $0x4ecb382f // zip1.2d v15 v1 v11
-	WORD $0x4ec47984 // zip2.2d v4 v12 v4
-	WORD $0x4ecb7821 // zip2.2d v1 v1 v11
-	WORD $0x4ec3380b // zip1.2d v11 v0 v3
-	WORD $0x4ec37800 // zip2.2d v0 v0 v3
-	FMOVQ F10, 0(R12)
-	FMOVQ F4, 64(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F0, 192(R12)
-	FMOVQ F15, 256(R12)
-	FMOVQ F1, 320(R12)
-	MOVBU 12(R13), R10
-	ADD R10<<5, R25, R10
-	FMOVQ 11328(R10), F0
-	WORD $0x4e916a21 // trn2 v1 v17 v17
-	WORD $0x4e936a63 // trn2 v3 v19 v19
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e23dc03 // fmul v3 v0 v3
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e926a44 // trn2 v4 v18 v18
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e034064 // ext #8 v4 v3 v3
-	WORD $0x4e20d420 // fadd v0 v1 v0
-	WORD $0x4e24d461 // fadd v1 v3 v4
-	FMOVQ 11344(R10), F3
-	WORD $0x4e23d421 // fadd v1 v1 v3
-	ADD R9<<0, R4, R11
-	MOVBU 3(R11), R11
-	TST $16, R11
+	FMOVQ F4, 22688(R13)
+	FMOVQ F7, 22704(R13)
+	ADD R12<<2, R8, R13
+	MOVBU 12(R15), R14
+	ADD R14<<5, R25, R14
+	FMOVQ 11328(R14), F14
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x4e936a6f // trn2 v15 v19 v19
+	WORD $0x6e2bddcb // fmul v11 v14 v11
+	WORD $0x6e2fddcf // fmul v15 v14 v15
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
+	WORD $0x4e926a50 // trn2 v16 v18 v18
+	WORD $0x6e30ddce // fmul v14 v14 v16
+	WORD $0x6e0f41f0 // ext #8 v16 v15 v15
+	WORD $0x4e2ed56b // fadd v11 v11 v14
+	WORD $0x4e30d5ee // fadd v14 v15 v16
+	FMOVQ 11344(R14), F15
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	ADD R12<<0, R5, R15
+	MOVBU 3(R15), R15
+	TST $16, R15
 	BNE l62
 l61:
-	FMOVQ F0, 11360(R10)
-	FMOVQ F1, 11376(R10)
-	WORD $0x4e823903 // zip1 v3 v8 v2
-	WORD $0x4e853924 // zip1 v4 v9 v5
-	WORD $0x4e803a85 // zip1 v5 v20 v0
-	WORD $0x4e813aa1 // zip1 v1 v21 v1
-	WORD $0x4e827902 // zip2 v2 v8 v2
-	WORD $0x4e807a80 // zip2 v0 v20 v0
-	WORD $0x4ec53868 // zip1.2d v8 v3 v5
-	WORD $0x4ec13889 // zip1.2d v9 v4 v1
-	WORD $0x4ec57863 // zip2.2d v3 v3 v5
-	WORD $0x4ec17881 // zip2.2d v1 v4 v1
-	WORD $0x4ec03844 // zip1.2d v4 v2 v0
-	WORD $0x4ec07840 // zip2.2d v0 v2 v0
-	FMOVQ F8, 0(R15)
-	FMOVQ F3, 64(R15)
-	FMOVQ F4, 128(R15)
-	FMOVQ F0, 192(R15)
-	FMOVQ F9, 256(R15)
-	FMOVQ F1, 320(R15)
-	MOVBU 12(R19), R10
-	ADD R10<<5, R25, R10
-	FMOVQ 22656(R10), F0
-	WORD $0x4e966ac1 // trn2 v1 v22 v22
-	WORD $0x4e986b02 // trn2 v2 v24 v24
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e976ae3 // trn2 v3 v23 v23
-	WORD $0x6e23dc00 // fmul v0 v0 v3
-	WORD $0x6e024043 // ext #8 v3 v2 v2
-	WORD $0x4e20d420 // fadd v0 v1 v0
-	WORD $0x4e23d441 // fadd v1 v2 v3
-	FMOVQ 22672(R10), F2
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	ADD R9<<0, R2, R11
-	MOVBU 3(R11), R11
-	TST $16, R11
+	FMOVQ F11, 11360(R14)
+	FMOVQ F14, 11376(R14)
+	WORD $0x4e85390f // zip1 v15 v8 v5
+	WORD $0x4e863926 // zip1 v6 v9 v6
+	WORD $0x4e8b3a89 // zip1 v9 v20 v11
+	WORD $0x4e8e3aae // zip1 v14 v21 v14
+	WORD $0x4e857905 // zip2 v5 v8 v5
+	WORD $0x4e8b7a88 // zip2 v8 v20 v11
+	WORD $0x4ec939eb // zip1.2d v11 v15 v9
+	WORD $0x4ece38d0 // zip1.2d v16 v6 v14
+	WORD $0x4ec979e9 // zip2.2d v9 v15 v9
+	WORD $0x4ece78c6 // zip2.2d v6 v6 v14
+	WORD $0x4ec838ae // zip1.2d v14 v5 v8
+	WORD $0x4ec878a5 // zip2.2d v5 v5 v8
+	FMOVQ F11, 0(R13)
+	FMOVQ F9, 64(R13)
+	FMOVQ F14, 128(R13)
+	FMOVQ F5, 192(R13)
+	FMOVQ F16, 256(R13)
+	FMOVQ F6, 320(R13)
+	ADD R12<<2, R11, R13
+	MOVBU 12(R20), R14
+	ADD R14<<5, R25, R14
+	FMOVQ 22656(R14), F5
+	WORD $0x4e806800 // trn2 v0 v0 v0
+	WORD $0x4e836863 // trn2 v3 v3 v3
+	WORD $0x6e20dca0 // fmul v0 v5 v0
+	WORD $0x6e23dca3 // fmul v3 v5 v3
+	WORD $0x6e0540a5 // ext #8 v5 v5 v5
+	WORD $0x4e816821 // trn2 v1 v1 v1
+	WORD $0x6e21dca1 // fmul v1 v5 v1
+	WORD $0x6e034065 // ext #8 v5 v3 v3
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	WORD $0x4e25d461 // fadd v1 v3 v5
+	FMOVQ 22672(R14), F3
+	WORD $0x4e23d421 // fadd v1 v1 v3
+	ADD R12<<0, R2, R15
+	MOVBU 3(R15), R15
+	TST $16, R15
 	BNE l65
 l64:
-	FMOVQ F0, 22688(R10)
-	FMOVQ F1, 22704(R10)
-	WORD $0x4e8639a2 // zip1 v2 v13 v6
-	WORD $0x4e8739c3 // zip1 v3 v14 v7
-	WORD $0x4e803b24 // zip1 v4 v25 v0
-	WORD $0x4e813b41 // zip1 v1 v26 v1
-	WORD $0x4e8679a5 // zip2 v5 v13 v6
-	WORD $0x4e807b20 // zip2 v0 v25 v0
-	WORD $0x4ec43846 // zip1.2d v6 v2 v4
-	WORD $0x4ec13867 // zip1.2d v7 v3 v1
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec17861 // zip2.2d v1 v3 v1
-	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
-	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
-	FMOVQ F6, 0(R21)
-	FMOVQ F2, 64(R21)
-	FMOVQ F3, 128(R21)
-	FMOVQ F0, 192(R21)
-	FMOVQ F7, 256(R21)
-	FMOVQ F1, 320(R21)
-	ADD $4, R9, R9
-	CMP $16, R9
+	FMOVQ F0, 22688(R14)
+	FMOVQ F1, 22704(R14)
+	WORD $0x4e823983 // zip1 v3 v12 v2
+	WORD $0x4e8a39a5 // zip1 v5 v13 v10
+	WORD $0x4e803886 // zip1 v6 v4 v0
+	WORD $0x4e8138e1 // zip1 v1 v7 v1
+	WORD $0x4e827982 // zip2 v2 v12 v2
+	WORD $0x4e807880 // zip2 v0 v4 v0
+	WORD $0x4ec63864 // zip1.2d v4 v3 v6
+	WORD $0x4ec138a7 // zip1.2d v7 v5 v1
+	WORD $0x4ec67863 // zip2.2d v3 v3 v6
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	WORD $0x4ec03845 // zip1.2d v5 v2 v0
+	WORD $0x4ec07840 // zip2.2d v0 v2 v0
+	FMOVQ F4, 0(R13)
+	FMOVQ F3, 64(R13)
+	FMOVQ F5, 128(R13)
+	FMOVQ F0, 192(R13)
+	FMOVQ F7, 256(R13)
+	FMOVQ F1, 320(R13)
+	ADD $4, R12, R12
+	CMP $16, R12
 	BLT l30
 l29:
 	ADD $64, R3, R3
-	MOVD 34144(R25), R9
-	ADD $384, R9, R9
-	MOVD R9, 34144(R25)
-	MOVD 34176(R25), R9
-	ADD $384, R9, R9
-	MOVD R9, 34176(R25)
+	MOVD 34144(R25), R12
+	ADD $384, R12, R12
+	MOVD R12, 34144(R25)
+	ADD $384, R4, R4
 	ADD $16, R1, R1
-	MOVD 34208(R25), R9
-	ADD $64, R9, R9
-	MOVD R9, 34208(R25)
-	MOVD 34240(R25), R9
-	ADD $384, R9, R9
-	MOVD R9, 34240(R25)
-	ADD $384, R5, R5
-	ADD $16, R4, R4
 	ADD $64, R6, R6
 	ADD $384, R7, R7
 	ADD $384, R8, R8
+	ADD $16, R5, R5
+	ADD $64, R9, R9
+	ADD $384, R10, R10
+	ADD $384, R11, R11
 	ADD $16, R2, R2
-	MOVD 34080(R25), R9
-	CMP R9, R3
+	MOVD 34080(R25), R12
+	CMP R12, R3
 	BLO l28
 	JMP l26
 l27:
@@ -2333,15 +2321,8 @@ l67:
 l69:
 	ADD R11<<2, R3, R12
 	ADD R11<<2, R4, R13
-	ADD R11<<2, R1, R14
-	ADD R11<<2, R6, R15
-	ADD R11<<2, R7, R19
-	ADD R11<<2, R5, R20
-	ADD R11<<2, R8, R21
-	ADD R11<<2, R9, R22
-	ADD R11<<2, R2, R23
-	MOVBU 0(R12), R24
-	ADD R24<<5, R25, R24
+	MOVBU 0(R12), R14
+	ADD R14<<5, R25, R14
 	FMOVQ 0(R13), F0
 	FMOVQ 192(R13), F1
 	WORD $0x4ec13800 // zip1.2d v0 v0 v1
@@ -2351,7 +2332,7 @@ l69:
 	FMOVQ 256(R13), F2
 	FMOVQ 320(R13), F3
 	WORD $0x4ec33842 // zip1.2d v2 v2 v3
-	FMOVQ 0(R24), F3
+	FMOVQ 0(R14), F3
 	WORD $0x4e802804 // trn1 v4 v0 v0
 	WORD $0x4e822845 // trn1 v5 v2 v2
 	WORD $0x6e24dc64 // fmul v4 v3 v4
@@ -2362,22 +2343,24 @@ l69:
 	WORD $0x6e0540a6 // ext #8 v6 v5 v5
 	WORD $0x4e23d483 // fadd v3 v4 v3
 	WORD $0x4e26d4a4 // fadd v4 v5 v6
-	FMOVQ 16(R24), F5
+	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4 v4 v5
-	FMOVQ F3, 32(R24)
-	FMOVQ F4, 48(R24)
-	MOVBU 0(R15), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 0(R19), F5
-	FMOVQ 192(R19), F6
+	FMOVQ F3, 32(R14)
+	FMOVQ F4, 48(R14)
+	ADD R11<<2, R6, R14
+	ADD R11<<2, R7, R15
+	MOVBU 0(R14), R19
+	ADD R19<<5, R25, R19
+	FMOVQ 0(R15), F5
+	FMOVQ 192(R15), F6
 	WORD $0x4ec638a5 // zip1.2d v5 v5 v6
-	FMOVQ 64(R19), F6
-	FMOVQ 128(R19), F7
+	FMOVQ 64(R15), F6
+	FMOVQ 128(R15), F7
 	WORD $0x4ec738c6 // zip1.2d v6 v6 v7
-	FMOVQ 256(R19), F7
-	FMOVQ 320(R19), F8
+	FMOVQ 256(R15), F7
+	FMOVQ 320(R15), F8
 	WORD $0x4ec838e7 // zip1.2d v7 v7 v8
-	FMOVQ 11328(R24), F8
+	FMOVQ 11328(R19), F8
 	WORD $0x4e8528a9 // trn1 v9 v5 v5
 	WORD $0x4e8728ea // trn1 v10 v7 v7
 	WORD $0x6e29dd09 // fmul v9 v8 v9
@@ -2388,132 +2371,134 @@ l69:
 	WORD $0x6e0a414b // ext #8 v11 v10 v10
 	WORD $0x4e28d528 // fadd v8 v9 v8
 	WORD $0x4e2bd549 // fadd v9 v10 v11
-	FMOVQ 11344(R24), F10
+	FMOVQ 11344(R19), F10
 	WORD $0x4e2ad529 // fadd v9 v9 v10
-	FMOVQ F8, 11360(R24)
-	FMOVQ F9, 11376(R24)
-	MOVBU 0(R21), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 0(R22), F10
-	FMOVQ 192(R22), F11
-	WORD $0x4ecb394a // zip1.2d v10 v10 v11
-	FMOVQ 64(R22), F11
-	FMOVQ 128(R22), F12
-	WORD $0x4ecc396b // zip1.2d v11 v11 v12
-	FMOVQ 256(R22), F12
-	FMOVQ 320(R22), F13
-	WORD $0x4ecd398c // zip1.2d v12 v12 v13
-	FMOVQ 22656(R24), F13
-	WORD $0x4e8a294e // trn1 v14 v10 v10
-	WORD $0x4e8c298f // trn1 v15 v12 v12
-	WORD $0x6e2eddae // fmul v14 v13 v14
-	WORD $0x6e2fddaf // fmul v15 v13 v15
-	WORD $0x6e0d41ad // ext #8 v13 v13 v13
-	WORD $0x4e8b2970 // trn1 v16 v11 v11
-	WORD $0x6e30ddad // fmul v13 v13 v16
-	WORD $0x6e0f41f0 // ext #8 v16 v15 v15
-	WORD $0x4e2dd5cd // fadd v13 v14 v13
-	WORD $0x4e30d5ee // fadd v14 v15 v16
-	FMOVQ 22672(R24), F15
-	WORD $0x4e2fd5ce // fadd v14 v14 v15
-	FMOVQ F13, 22688(R24)
-	FMOVQ F14, 22704(R24)
-	MOVBU 4(R12), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 0(R24), F15
+	FMOVQ F8, 11360(R19)
+	FMOVQ F9, 11376(R19)
+	MOVBU 4(R12), R19
+	ADD R19<<5, R25, R19
+	FMOVQ 0(R19), F10
 	WORD $0x4e806800 // trn2 v0 v0 v0
 	WORD $0x4e826842 // trn2 v2 v2 v2
-	WORD $0x6e20dde0 // fmul v0 v15 v0
-	WORD $0x6e22dde2 // fmul v2 v15 v2
-	WORD $0x6e0f41ef // ext #8 v15 v15 v15
+	WORD $0x6e20dd40 // fmul v0 v10 v0
+	WORD $0x6e22dd42 // fmul v2 v10 v2
+	WORD $0x6e0a414a // ext #8 v10 v10 v10
 	WORD $0x4e816821 // trn2 v1 v1 v1
-	WORD $0x6e21dde1 // fmul v1 v15 v1
-	WORD $0x6e02404f // ext #8 v15 v2 v2
+	WORD $0x6e21dd41 // fmul v1 v10 v1
+	WORD $0x6e02404a // ext #8 v10 v2 v2
 	WORD $0x4e21d400 // fadd v0 v0 v1
-	WORD $0x4e2fd441 // fadd v1 v2 v15
-	FMOVQ 16(R24), F2
+	WORD $0x4e2ad441 // fadd v1 v2 v10
+	FMOVQ 16(R19), F2
 	WORD $0x4e22d421 // fadd v1 v1 v2
-	FMOVQ F0, 32(R24)
-	FMOVQ F1, 48(R24)
-	MOVBU 4(R15), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 11328(R24), F2
+	FMOVQ F0, 32(R19)
+	FMOVQ F1, 48(R19)
+	ADD R11<<2, R8, R19
+	ADD R11<<2, R9, R20
+	MOVBU 0(R19), R21
+	ADD R21<<5, R25, R21
+	FMOVQ 0(R20), F2
+	FMOVQ 192(R20), F10
+	WORD $0x4eca3842 // zip1.2d v2 v2 v10
+	FMOVQ 64(R20), F10
+	FMOVQ 128(R20), F11
+	WORD $0x4ecb394a // zip1.2d v10 v10 v11
+	FMOVQ 256(R20), F11
+	FMOVQ 320(R20), F12
+	WORD $0x4ecc396b // zip1.2d v11 v11 v12
+	FMOVQ 22656(R21), F12
+	WORD $0x4e82284d // trn1 v13 v2 v2
+	WORD $0x4e8b296e // trn1 v14 v11 v11
+	WORD $0x6e2ddd8d // fmul v13 v12 v13
+	WORD $0x6e2edd8e // fmul v14 v12 v14
+	WORD $0x6e0c418c // ext #8 v12 v12 v12
+	WORD $0x4e8a294f // trn1 v15 v10 v10
+	WORD $0x6e2fdd8c // fmul v12 v12 v15
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x4e2cd5ac // fadd v12 v13 v12
+	WORD $0x4e2fd5cd // fadd v13 v14 v15
+	FMOVQ 22672(R21), F14
+	WORD $0x4e2ed5ad // fadd v13 v13 v14
+	FMOVQ F12, 22688(R21)
+	FMOVQ F13, 22704(R21)
+	MOVBU 4(R14), R21
+	ADD R21<<5, R25, R21
+	FMOVQ 11328(R21), F14
 	WORD $0x4e8568a5 // trn2 v5 v5 v5
 	WORD $0x4e8768e7 // trn2 v7 v7 v7
-	WORD $0x6e25dc45 // fmul v5 v2 v5
-	WORD $0x6e27dc47 // fmul v7 v2 v7
-	WORD $0x6e024042 // ext #8 v2 v2 v2
+	WORD $0x6e25ddc5 // fmul v5 v14 v5
+	WORD $0x6e27ddc7 // fmul v7 v14 v7
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
 	WORD $0x4e8668c6 // trn2 v6 v6 v6
-	WORD $0x6e26dc42 // fmul v2 v2 v6
-	WORD $0x6e0740e6 // ext #8 v6 v7 v7
-	WORD $0x4e22d4a2 // fadd v2 v5 v2
-	WORD $0x4e26d4e5 // fadd v5 v7 v6
-	FMOVQ 11344(R24), F6
+	WORD $0x6e26ddc6 // fmul v6 v14 v6
+	WORD $0x6e0740ee // ext #8 v14 v7 v7
 	WORD $0x4e26d4a5 // fadd v5 v5 v6
-	FMOVQ F2, 11360(R24)
-	FMOVQ F5, 11376(R24)
-	MOVBU 4(R21), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 22656(R24), F6
-	WORD $0x4e8a6947 // trn2 v7 v10 v10
-	WORD $0x4e8c698a // trn2 v10 v12 v12
-	WORD $0x6e27dcc7 // fmul v7 v6 v7
-	WORD $0x6e2adcca // fmul v10 v6 v10
-	WORD $0x6e0640c6 // ext #8 v6 v6 v6
-	WORD $0x4e8b696b // trn2 v11 v11 v11
-	WORD $0x6e2bdcc6 // fmul v6 v6 v11
-	WORD $0x6e0a414b // ext #8 v11 v10 v10
-	WORD $0x4e26d4e6 // fadd v6 v7 v6
-	WORD $0x4e2bd547 // fadd v7 v10 v11
-	FMOVQ 22672(R24), F10
-	WORD $0x4e2ad4e7 // fadd v7 v7 v10
-	FMOVQ F6, 22688(R24)
-	FMOVQ F7, 22704(R24)
-	MOVBU 8(R12), R24
-	ADD R24<<5, R25, R24
-	FMOVQ 8(R13), F10
-	FMOVQ 192(R13), F11
-	WORD $0x4eca394a // zip1.2d v10 v10 v10
-	WORD $0x4ecb794a // zip2.2d v10 v10 v11
-	FMOVQ 72(R13), F11
-	FMOVQ 128(R13), F12
-	WORD $0x4ecb396b // zip1.2d v11 v11 v11
-	WORD $0x4ecc796b // zip2.2d v11 v11 v12
-	FMOVQ 264(R13), F12
-	FMOVQ 320(R13), F15
-	WORD $0x4ecc398c // zip1.2d v12 v12 v12
-	WORD $0x4ecf798c // zip2.2d v12 v12 v15
-	FMOVQ 0(R24), F15
-	WORD $0x4e8a2950 // trn1 v16 v10 v10
-	WORD $0x4e8c2991 // trn1 v17 v12 v12
-	WORD $0x6e30ddf0 // fmul v16 v15 v16
-	WORD $0x6e31ddf1 // fmul v17 v15 v17
-	WORD $0x6e0f41ef // ext #8 v15 v15 v15
-	WORD $0x4e8b2972 // trn1 v18 v11 v11
-	WORD $0x6e32ddef // fmul v15 v15 v18
-	WORD $0x6e114232 // ext #8 v18 v17 v17
-	WORD $0x4e2fd60f // fadd v15 v16 v15
-	WORD $0x4e32d630 // fadd v16 v17 v18
-	FMOVQ 16(R24), F17
-	WORD $0x4e31d610 // fadd v16 v16 v17
-	FMOVQ F15, 32(R24)
-	FMOVQ F16, 48(R24)
-	MOVBU 8(R15), R13
+	WORD $0x4e2ed4e6 // fadd v6 v7 v14
+	FMOVQ 11344(R21), F7
+	WORD $0x4e27d4c6 // fadd v6 v6 v7
+	FMOVQ F5, 11360(R21)
+	FMOVQ F6, 11376(R21)
+	MOVBU 8(R12), R21
+	ADD R21<<5, R25, R21
+	FMOVQ 8(R13), F7
+	FMOVQ 192(R13), F14
+	WORD $0x4ec738e7 // zip1.2d v7 v7 v7
+	WORD $0x4ece78e7 // zip2.2d v7 v7 v14
+	FMOVQ 72(R13), F14
+	FMOVQ 128(R13), F15
+	WORD $0x4ece39ce // zip1.2d v14 v14 v14
+	WORD $0x4ecf79ce // zip2.2d v14 v14 v15
+	FMOVQ 264(R13), F15
+	FMOVQ 320(R13), F16
+	WORD $0x4ecf39ef // zip1.2d v15 v15 v15
+	WORD $0x4ed079ef // zip2.2d v15 v15 v16
+	FMOVQ 0(R21), F16
+	WORD $0x4e8728f1 // trn1 v17 v7 v7
+	WORD $0x4e8f29f2 // trn1 v18 v15 v15
+	WORD $0x6e31de11 // fmul v17 v16 v17
+	WORD $0x6e32de12 // fmul v18 v16 v18
+	WORD $0x6e104210 // ext #8 v16 v16 v16
+	WORD $0x4e8e29d3 // trn1 v19 v14 v14
+	WORD $0x6e33de10 // fmul v16 v16 v19
+	WORD $0x6e124253 // ext #8 v19 v18 v18
+	WORD $0x4e30d630 // fadd v16 v17 v16
+	WORD $0x4e33d651 // fadd v17 v18 v19
+	FMOVQ 16(R21), F18
+	WORD $0x4e32d631 // fadd v17 v17 v18
+	FMOVQ F16, 32(R21)
+	FMOVQ F17, 48(R21)
+	MOVBU 4(R19), R13
 	ADD R13<<5, R25, R13
-	FMOVQ 8(R19), F17
-	FMOVQ 192(R19), F18
-	WORD $0x4ed13a31 // zip1.2d v17 v17 v17
-	WORD $0x4ed27a31 // zip2.2d v17 v17 v18
-	FMOVQ 72(R19), F18
-	FMOVQ 128(R19), F19
+	FMOVQ 22656(R13), F18
+	WORD $0x4e826842 // trn2 v2 v2 v2
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x6e22de42 // fmul v2 v18 v2
+	WORD $0x6e2bde4b // fmul v11 v18 v11
+	WORD $0x6e124252 // ext #8 v18 v18 v18
+	WORD $0x4e8a694a // trn2 v10 v10 v10
+	WORD $0x6e2ade4a // fmul v10 v18 v10
+	WORD $0x6e0b4172 // ext #8 v18 v11 v11
+	WORD $0x4e2ad442 // fadd v2 v2 v10
+	WORD $0x4e32d56a // fadd v10 v11 v18
+	FMOVQ 22672(R13), F11
+	WORD $0x4e2bd54a // fadd v10 v10 v11
+	FMOVQ F2, 22688(R13)
+	FMOVQ F10, 22704(R13)
+	MOVBU 8(R14), R13
+	ADD R13<<5, R25, R13
+	FMOVQ 8(R15), F11
+	FMOVQ 192(R15), F18
+	WORD $0x4ecb396b // zip1.2d v11 v11 v11
+	WORD $0x4ed2796b // zip2.2d v11 v11 v18
+	FMOVQ 72(R15), F18
+	FMOVQ 128(R15), F19
 	WORD $0x4ed23a52 // zip1.2d v18 v18 v18
 	WORD $0x4ed37a52 // zip2.2d v18 v18 v19
-	FMOVQ 264(R19), F19
-	FMOVQ 320(R19), F20
+	FMOVQ 264(R15), F19
+	FMOVQ 320(R15), F20
 	WORD $0x4ed33a73 // zip1.2d v19 v19 v19
 	WORD $0x4ed47a73 // zip2.2d v19 v19 v20
 	FMOVQ 11328(R13), F20
-	WORD $0x4e912a35 // trn1 v21 v17 v17
+	WORD $0x4e8b2975 // trn1 v21 v11 v11
 	WORD $0x4e932a76 // trn1 v22 v19 v19
 	WORD $0x6e35de95 // fmul v21 v20 v21
 	WORD $0x6e36de96 // fmul v22 v20 v22
@@ -2527,140 +2512,143 @@ l69:
 	WORD $0x4e36d6b5 // fadd v21 v21 v22
 	FMOVQ F20, 11360(R13)
 	FMOVQ F21, 11376(R13)
-	MOVBU 8(R21), R13
-	ADD R13<<5, R25, R13
-	FMOVQ 8(R22), F22
-	FMOVQ 192(R22), F23
-	WORD $0x4ed63ad6 // zip1.2d v22 v22 v22
-	WORD $0x4ed77ad6 // zip2.2d v22 v22 v23
-	FMOVQ 72(R22), F23
-	FMOVQ 128(R22), F24
-	WORD $0x4ed73af7 // zip1.2d v23 v23 v23
-	WORD $0x4ed87af7 // zip2.2d v23 v23 v24
-	FMOVQ 264(R22), F24
-	FMOVQ 320(R22), F25
-	WORD $0x4ed83b18 // zip1.2d v24 v24 v24
-	WORD $0x4ed97b18 // zip2.2d v24 v24 v25
-	FMOVQ 22656(R13), F25
-	WORD $0x4e962ada // trn1 v26 v22 v22
-	WORD $0x4e982b1b // trn1 v27 v24 v24
-	WORD $0x6e3adf3a // fmul v26 v25 v26
-	WORD $0x6e3bdf3b // fmul v27 v25 v27
-	WORD $0x6e194339 // ext #8 v25 v25 v25
-	WORD $0x4e972afc // trn1 v28 v23 v23
-	WORD $0x6e3cdf39 // fmul v25 v25 v28
-	WORD $0x6e1b437c // ext #8 v28 v27 v27
-	WORD $0x4e39d759 // fadd v25 v26 v25
-	WORD $0x4e3cd77a // fadd v26 v27 v28
-	FMOVQ 22672(R13), F27
-	WORD $0x4e3bd75a // fadd v26 v26 v27
-	FMOVQ F25, 22688(R13)
-	FMOVQ F26, 22704(R13)
+	ADD R11<<2, R1, R13
 	MOVBU 12(R12), R12
 	ADD R12<<5, R25, R12
-	FMOVQ 0(R12), F27
-	WORD $0x4e8a694a // trn2 v10 v10 v10
-	WORD $0x4e8c698c // trn2 v12 v12 v12
-	WORD $0x6e2adf6a // fmul v10 v27 v10
-	WORD $0x6e2cdf6c // fmul v12 v27 v12
-	WORD $0x6e1b437b // ext #8 v27 v27 v27
-	WORD $0x4e8b696b // trn2 v11 v11 v11
-	WORD $0x6e2bdf6b // fmul v11 v27 v11
-	WORD $0x6e0c419b // ext #8 v27 v12 v12
-	WORD $0x4e2bd54a // fadd v10 v10 v11
-	WORD $0x4e3bd58b // fadd v11 v12 v27
-	FMOVQ 16(R12), F12
-	WORD $0x4e2cd56b // fadd v11 v11 v12
-	FMOVQ F10, 32(R12)
-	FMOVQ F11, 48(R12)
-	WORD $0x4e80386c // zip1 v12 v3 v0
+	FMOVQ 0(R12), F22
+	WORD $0x4e8768e7 // trn2 v7 v7 v7
+	WORD $0x4e8f69ef // trn2 v15 v15 v15
+	WORD $0x6e27dec7 // fmul v7 v22 v7
+	WORD $0x6e2fdecf // fmul v15 v22 v15
+	WORD $0x6e1642d6 // ext #8 v22 v22 v22
+	WORD $0x4e8e69ce // trn2 v14 v14 v14
+	WORD $0x6e2edece // fmul v14 v22 v14
+	WORD $0x6e0f41f6 // ext #8 v22 v15 v15
+	WORD $0x4e2ed4e7 // fadd v7 v7 v14
+	WORD $0x4e36d5ee // fadd v14 v15 v22
+	FMOVQ 16(R12), F15
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	FMOVQ F7, 32(R12)
+	FMOVQ F14, 48(R12)
+	WORD $0x4e80386f // zip1 v15 v3 v0
 	WORD $0x4e813881 // zip1 v1 v4 v1
-	WORD $0x4e8a39e4 // zip1 v4 v15 v10
-	WORD $0x4e8b3a0b // zip1 v11 v16 v11
+	WORD $0x4e873a04 // zip1 v4 v16 v7
+	WORD $0x4e8e3a2e // zip1 v14 v17 v14
 	WORD $0x4e807860 // zip2 v0 v3 v0
-	WORD $0x4e8a79e3 // zip2 v3 v15 v10
-	WORD $0x4ec4398a // zip1.2d v10 v12 v4
-	WORD $0x4ecb382f // zip1.2d v15 v1 v11
-	WORD $0x4ec47984 // zip2.2d v4 v12 v4
-	WORD $0x4ecb7821 // zip2.2d v1 v1 v11
-	WORD $0x4ec3380b // zip1.2d v11 v0 v3
+	WORD $0x4e877a03 // zip2 v3 v16 v7
+	WORD $0x4ec439e7 // zip1.2d v7 v15 v4
+	WORD $0x4ece3830 // zip1.2d v16 v1 v14
+	WORD $0x4ec479e4 // zip2.2d v4 v15 v4
+	WORD $0x4ece7821 // zip2.2d v1 v1 v14
+	WORD $0x4ec3380e // zip1.2d v14 v0 v3
 	WORD $0x4ec37800 // zip2.2d v0 v0 v3
-	FMOVQ F10, 0(R14)
-	FMOVQ F4, 64(R14)
-	FMOVQ F11, 128(R14)
-	FMOVQ F0, 192(R14)
-	FMOVQ F15, 256(R14)
-	FMOVQ F1, 320(R14)
-	MOVBU 12(R15), R12
+	FMOVQ F7, 0(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F14, 128(R13)
+	FMOVQ F0, 192(R13)
+	FMOVQ F16, 256(R13)
+	FMOVQ F1, 320(R13)
+	MOVBU 8(R19), R12
 	ADD R12<<5, R25, R12
-	FMOVQ 11328(R12), F0
-	WORD $0x4e916a21 // trn2 v1 v17 v17
-	WORD $0x4e936a63 // trn2 v3 v19 v19
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e23dc03 // fmul v3 v0 v3
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e926a44 // trn2 v4 v18 v18
-	WORD $0x6e24dc00 // fmul v0 v0 v4
-	WORD $0x6e034064 // ext #8 v4 v3 v3
-	WORD $0x4e20d420 // fadd v0 v1 v0
-	WORD $0x4e24d461 // fadd v1 v3 v4
-	FMOVQ 11344(R12), F3
+	FMOVQ 8(R20), F0
+	FMOVQ 192(R20), F1
+	WORD $0x4ec03800 // zip1.2d v0 v0 v0
+	WORD $0x4ec17800 // zip2.2d v0 v0 v1
+	FMOVQ 72(R20), F1
+	FMOVQ 128(R20), F3
+	WORD $0x4ec13821 // zip1.2d v1 v1 v1
+	WORD $0x4ec37821 // zip2.2d v1 v1 v3
+	FMOVQ 264(R20), F3
+	FMOVQ 320(R20), F4
+	WORD $0x4ec33863 // zip1.2d v3 v3 v3
+	WORD $0x4ec47863 // zip2.2d v3 v3 v4
+	FMOVQ 22656(R12), F4
+	WORD $0x4e802807 // trn1 v7 v0 v0
+	WORD $0x4e83286e // trn1 v14 v3 v3
+	WORD $0x6e27dc87 // fmul v7 v4 v7
+	WORD $0x6e2edc8e // fmul v14 v4 v14
+	WORD $0x6e044084 // ext #8 v4 v4 v4
+	WORD $0x4e81282f // trn1 v15 v1 v1
+	WORD $0x6e2fdc84 // fmul v4 v4 v15
+	WORD $0x6e0e41cf // ext #8 v15 v14 v14
+	WORD $0x4e24d4e4 // fadd v4 v7 v4
+	WORD $0x4e2fd5c7 // fadd v7 v14 v15
+	FMOVQ 22672(R12), F14
+	WORD $0x4e2ed4e7 // fadd v7 v7 v14
+	FMOVQ F4, 22688(R12)
+	FMOVQ F7, 22704(R12)
+	ADD R11<<2, R5, R12
+	MOVBU 12(R14), R13
+	ADD R13<<5, R25, R13
+	FMOVQ 11328(R13), F14
+	WORD $0x4e8b696b // trn2 v11 v11 v11
+	WORD $0x4e936a6f // trn2 v15 v19 v19
+	WORD $0x6e2bddcb // fmul v11 v14 v11
+	WORD $0x6e2fddcf // fmul v15 v14 v15
+	WORD $0x6e0e41ce // ext #8 v14 v14 v14
+	WORD $0x4e926a50 // trn2 v16 v18 v18
+	WORD $0x6e30ddce // fmul v14 v14 v16
+	WORD $0x6e0f41f0 // ext #8 v16 v15 v15
+	WORD $0x4e2ed56b // fadd v11 v11 v14
+	WORD $0x4e30d5ee // fadd v14 v15 v16
+	FMOVQ 11344(R13), F15
+	WORD $0x4e2fd5ce // fadd v14 v14 v15
+	FMOVQ F11, 11360(R13)
+	FMOVQ F14, 11376(R13)
+	WORD $0x4e85390f // zip1 v15 v8 v5
+	WORD $0x4e863926 // zip1 v6 v9 v6
+	WORD $0x4e8b3a89 // zip1 v9 v20 v11
+	WORD $0x4e8e3aae // zip1 v14 v21 v14
+	WORD $0x4e857905 // zip2 v5 v8 v5
+	WORD $0x4e8b7a88 // zip2 v8 v20 v11
+	WORD $0x4ec939eb // zip1.2d v11 v15 v9
+	WORD $0x4ece38d0 // zip1.2d v16 v6 v14
+	WORD $0x4ec979e9 // zip2.2d v9 v15 v9
+	WORD $0x4ece78c6 // zip2.2d v6 v6 v14
+	WORD $0x4ec838ae // zip1.2d v14 v5 v8
+	WORD $0x4ec878a5 // zip2.2d v5 v5 v8
+	FMOVQ F11, 0(R12)
+	FMOVQ F9, 64(R12)
+	FMOVQ F14, 128(R12)
+	FMOVQ F5, 192(R12)
+	FMOVQ F16, 256(R12)
+	FMOVQ F6, 320(R12)
+	ADD R11<<2, R2, R12
+	MOVBU 12(R19), R13
+	ADD R13<<5, R25, R13
+	FMOVQ 22656(R13), F5
+	WORD $0x4e806800 // trn2 v0 v0 v0
+	WORD $0x4e836863 // trn2 v3 v3 v3
+	WORD $0x6e20dca0 // fmul v0 v5 v0
+	WORD $0x6e23dca3 // fmul v3 v5 v3
+	WORD $0x6e0540a5 // ext #8 v5 v5 v5
+	WORD $0x4e816821 // trn2 v1 v1 v1
+	WORD $0x6e21dca1 // fmul v1 v5 v1
+	WORD $0x6e034065 // ext #8 v5 v3 v3
+	WORD $0x4e21d400 // fadd v0 v0 v1
+	WORD $0x4e25d461 // fadd v1 v3 v5
+	FMOVQ 22672(R13), F3
 	WORD $0x4e23d421 // fadd v1 v1 v3
-	FMOVQ F0, 11360(R12)
-	FMOVQ F1, 11376(R12)
-	WORD $0x4e823903 // zip1 v3 v8 v2
-	WORD $0x4e853924 // zip1 v4 v9 v5
-	WORD $0x4e803a85 // zip1 v5 v20 v0
-	WORD $0x4e813aa1 // zip1 v1 v21 v1
-	WORD $0x4e827902 // zip2 v2 v8 v2
-	WORD $0x4e807a80 // zip2 v0 v20 v0
-	WORD $0x4ec53868 // zip1.2d v8 v3 v5
-	WORD $0x4ec13889 // zip1.2d v9 v4 v1
-	WORD $0x4ec57863 // zip2.2d v3 v3 v5
-	WORD $0x4ec17881 // zip2.2d v1 v4 v1
-	WORD $0x4ec03844 // zip1.2d v4 v2 v0
+	FMOVQ F0, 22688(R13)
+	FMOVQ F1, 22704(R13)
+	WORD $0x4e823983 // zip1 v3 v12 v2
+	WORD $0x4e8a39a5 // zip1 v5 v13 v10
+	WORD $0x4e803886 // zip1 v6 v4 v0
+	WORD $0x4e8138e1 // zip1 v1 v7 v1
+	WORD $0x4e827982 // zip2 v2 v12 v2
+	WORD $0x4e807880 // zip2 v0 v4 v0
+	WORD $0x4ec63864 // zip1.2d v4 v3 v6
+	WORD $0x4ec138a7 // zip1.2d v7 v5 v1
+	WORD $0x4ec67863 // zip2.2d v3 v3 v6
+	WORD $0x4ec178a1 // zip2.2d v1 v5 v1
+	WORD $0x4ec03845 // zip1.2d v5 v2 v0
 	WORD $0x4ec07840 // zip2.2d v0 v2 v0
-	FMOVQ F8, 0(R20)
-	FMOVQ F3, 64(R20)
-	FMOVQ F4, 128(R20)
-	FMOVQ F0, 192(R20)
-	FMOVQ F9, 256(R20)
-	FMOVQ F1, 320(R20)
-	MOVBU 12(R21), R12
-	ADD R12<<5, R25, R12
-	FMOVQ 22656(R12), F0
-	WORD $0x4e966ac1 // trn2 v1 v22 v22
-	WORD $0x4e986b02 // trn2 v2 v24 v24
-	WORD $0x6e21dc01 // fmul v1 v0 v1
-	WORD $0x6e22dc02 // fmul v2 v0 v2
-	WORD $0x6e004000 // ext #8 v0 v0 v0
-	WORD $0x4e976ae3 // trn2 v3 v23 v23
-	WORD $0x6e23dc00 // fmul v0 v0 v3
-	WORD $0x6e024043 // ext #8 v3 v2 v2
-	WORD $0x4e20d420 // fadd v0 v1 v0
-	WORD $0x4e23d441 // fadd v1 v2 v3
-	FMOVQ 22672(R12), F2
-	WORD $0x4e22d421 // fadd v1 v1 v2
-	FMOVQ F0, 22688(R12)
-	FMOVQ F1, 22704(R12)
-	WORD $0x4e8639a2 // zip1 v2 v13 v6
-	WORD $0x4e8739c3 // zip1 v3 v14 v7
-	WORD $0x4e803b24 // zip1 v4 v25 v0
-	WORD $0x4e813b41 // zip1 v1 v26 v1
-	WORD $0x4e8679a5 // zip2 v5 v13 v6
-	WORD $0x4e807b20 // zip2 v0 v25 v0
-	WORD $0x4ec43846 // zip1.2d v6 v2 v4
-	WORD $0x4ec13867 // zip1.2d v7 v3 v1
-	WORD $0x4ec47842 // zip2.2d v2 v2 v4
-	WORD $0x4ec17861 // zip2.2d v1 v3 v1
-	WORD $0x4ec038a3 // zip1.2d v3 v5 v0
-	WORD $0x4ec078a0 // zip2.2d v0 v5 v0
-	FMOVQ F6, 0(R23)
-	FMOVQ F2, 64(R23)
-	FMOVQ F3, 128(R23)
-	FMOVQ F0, 192(R23)
-	FMOVQ F7, 256(R23)
-	FMOVQ F1, 320(R23)
+	FMOVQ F4, 0(R12)
+	FMOVQ F3, 64(R12)
+	FMOVQ F5, 128(R12)
+	FMOVQ F0, 192(R12)
+	FMOVQ F7, 256(R12)
+	FMOVQ F1, 320(R12)
 	ADD $4, R11, R11
 	CMP $16, R11
 	BLT l69
@@ -2712,287 +2700,287 @@ l13:
 l12:
 	JMP l10
 l32:
-	VLD1R (R11), [V5.S4]
-	ADD $64, R11, R24
-	VLD1R (R24), [V6.S4]
+	VLD1R (R14), [V5.S4]
+	ADD $64, R14, R20
+	VLD1R (R20), [V6.S4]
 	FMOVQ 272(R26), F7
 	WORD $0x4e0700a7 // tbl v7 v5 v7
 	FMOVQ 288(R26), F8
 	WORD $0x4e0800c6 // tbl v6 v6 v8
 	WORD $0x4ea61ce6 // orr v6 v7 v6
-	ADD $128, R11, R24
-	VLD1R (R24), [V7.S4]
+	ADD $128, R14, R20
+	VLD1R (R20), [V7.S4]
 	FMOVQ 304(R26), F8
 	WORD $0x4e0800c6 // tbl v6 v6 v8
 	FMOVQ 320(R26), F8
 	WORD $0x4e0800e7 // tbl v7 v7 v8
 	WORD $0x4ea71cc6 // orr v6 v6 v7
-	ADD $192, R11, R24
-	VLD1R (R24), [V7.S4]
+	ADD $192, R14, R20
+	VLD1R (R20), [V7.S4]
 	WORD $0x6e0660e6 // ext #12 v6 v7 v6
 	WORD $0x6e0620c3 // ext #4 v3 v6 v6
-	ADD $256, R11, R24
-	VLD1R (R24), [V6.S4]
+	ADD $256, R14, R20
+	VLD1R (R20), [V6.S4]
 	WORD $0x6e0620a5 // ext #4 v5 v5 v6
 	WORD $0x6e0560a5 // ext #12 v5 v5 v5
-	ADD $320, R11, R24
-	VLD1R (R24), [V6.S4]
+	ADD $320, R14, R20
+	VLD1R (R20), [V6.S4]
 	FMOVQ 272(R26), F7
 	WORD $0x4e0700a5 // tbl v5 v5 v7
 	FMOVQ 288(R26), F7
 	WORD $0x4e0700c6 // tbl v6 v6 v7
 	WORD $0x4ea61ca5 // orr v5 v5 v6
-	TST $32, R23
+	TST $32, R19
 	BEQ l33
 	VMOV V5.B16, V4.B16
 l33:
 	JMP l31
 l35:
-	VLD1R (R14), [V10.S4]
-	ADD $64, R14, R24
-	VLD1R (R24), [V11.S4]
+	VLD1R (R19), [V10.S4]
+	ADD $64, R19, R22
+	VLD1R (R22), [V11.S4]
 	FMOVQ 272(R26), F12
 	WORD $0x4e0c014c // tbl v12 v10 v12
 	FMOVQ 288(R26), F13
 	WORD $0x4e0d016b // tbl v11 v11 v13
 	WORD $0x4eab1d8b // orr v11 v12 v11
-	ADD $128, R14, R24
-	VLD1R (R24), [V12.S4]
+	ADD $128, R19, R22
+	VLD1R (R22), [V12.S4]
 	FMOVQ 304(R26), F13
 	WORD $0x4e0d016b // tbl v11 v11 v13
 	FMOVQ 320(R26), F13
 	WORD $0x4e0d018c // tbl v12 v12 v13
 	WORD $0x4eac1d6b // orr v11 v11 v12
-	ADD $192, R14, R24
-	VLD1R (R24), [V12.S4]
+	ADD $192, R19, R22
+	VLD1R (R22), [V12.S4]
 	WORD $0x6e0b618b // ext #12 v11 v12 v11
 	WORD $0x6e0b2168 // ext #4 v8 v11 v11
-	ADD $256, R14, R24
-	VLD1R (R24), [V11.S4]
+	ADD $256, R19, R22
+	VLD1R (R22), [V11.S4]
 	WORD $0x6e0b214a // ext #4 v10 v10 v11
 	WORD $0x6e0a614a // ext #12 v10 v10 v10
-	ADD $320, R14, R24
-	VLD1R (R24), [V11.S4]
+	ADD $320, R19, R22
+	VLD1R (R22), [V11.S4]
 	FMOVQ 272(R26), F12
 	WORD $0x4e0c014a // tbl v10 v10 v12
 	FMOVQ 288(R26), F12
 	WORD $0x4e0c016b // tbl v11 v11 v12
 	WORD $0x4eab1d4a // orr v10 v10 v11
-	TST $32, R23
+	TST $32, R21
 	BEQ l36
 	VMOV V10.B16, V9.B16
 l36:
 	JMP l34
 l38:
-	VLD1R (R20), [V15.S4]
-	ADD $64, R20, R24
-	VLD1R (R24), [V16.S4]
-	FMOVQ 272(R26), F17
-	WORD $0x4e1101f1 // tbl v17 v15 v17
-	FMOVQ 288(R26), F18
-	WORD $0x4e120210 // tbl v16 v16 v18
-	WORD $0x4eb01e30 // orr v16 v17 v16
-	ADD $128, R20, R24
-	VLD1R (R24), [V17.S4]
-	FMOVQ 304(R26), F18
-	WORD $0x4e120210 // tbl v16 v16 v18
-	FMOVQ 320(R26), F18
-	WORD $0x4e120231 // tbl v17 v17 v18
-	WORD $0x4eb11e10 // orr v16 v16 v17
-	ADD $192, R20, R24
-	VLD1R (R24), [V17.S4]
-	WORD $0x6e106230 // ext #12 v16 v17 v16
-	WORD $0x6e10220d // ext #4 v13 v16 v16
-	ADD $256, R20, R24
-	VLD1R (R24), [V16.S4]
-	WORD $0x6e1021ef // ext #4 v15 v15 v16
-	WORD $0x6e0f61ef // ext #12 v15 v15 v15
-	ADD $320, R20, R24
-	VLD1R (R24), [V16.S4]
-	FMOVQ 272(R26), F17
-	WORD $0x4e1101ef // tbl v15 v15 v17
-	FMOVQ 288(R26), F17
-	WORD $0x4e110210 // tbl v16 v16 v17
-	WORD $0x4eb01def // orr v15 v15 v16
-	TST $32, R23
+	ADD $4, R14, R22
+	VLD1R (R22), [V2.S4]
+	ADD $68, R14, R22
+	VLD1R (R22), [V10.S4]
+	FMOVQ 272(R26), F11
+	WORD $0x4e0b004b // tbl v11 v2 v11
+	FMOVQ 288(R26), F12
+	WORD $0x4e0c014a // tbl v10 v10 v12
+	WORD $0x4eaa1d6a // orr v10 v11 v10
+	ADD $132, R14, R22
+	VLD1R (R22), [V11.S4]
+	FMOVQ 304(R26), F12
+	WORD $0x4e0c014a // tbl v10 v10 v12
+	FMOVQ 320(R26), F12
+	WORD $0x4e0c016b // tbl v11 v11 v12
+	WORD $0x4eab1d4a // orr v10 v10 v11
+	ADD $196, R14, R22
+	VLD1R (R22), [V11.S4]
+	WORD $0x6e0a616a // ext #12 v10 v11 v10
+	WORD $0x6e0a2140 // ext #4 v0 v10 v10
+	ADD $260, R14, R22
+	VLD1R (R22), [V10.S4]
+	WORD $0x6e0a2042 // ext #4 v2 v2 v10
+	WORD $0x6e026042 // ext #12 v2 v2 v2
+	ADD $324, R14, R22
+	VLD1R (R22), [V10.S4]
+	FMOVQ 272(R26), F11
+	WORD $0x4e0b0042 // tbl v2 v2 v11
+	FMOVQ 288(R26), F11
+	WORD $0x4e0b014a // tbl v10 v10 v11
+	WORD $0x4eaa1c42 // orr v2 v2 v10
+	TST $32, R21
 	BEQ l39
-	VMOV V15.B16, V14.B16
+	VMOV V2.B16, V1.B16
 l39:
 	JMP l37
 l41:
-	ADD $4, R11, R24
-	VLD1R (R24), [V2.S4]
-	ADD $68, R11, R24
+	VLD1R (R21), [V14.S4]
+	ADD $64, R21, R24
 	VLD1R (R24), [V15.S4]
 	FMOVQ 272(R26), F16
-	WORD $0x4e100050 // tbl v16 v2 v16
+	WORD $0x4e1001d0 // tbl v16 v14 v16
 	FMOVQ 288(R26), F17
 	WORD $0x4e1101ef // tbl v15 v15 v17
 	WORD $0x4eaf1e0f // orr v15 v16 v15
-	ADD $132, R11, R24
+	ADD $128, R21, R24
 	VLD1R (R24), [V16.S4]
 	FMOVQ 304(R26), F17
 	WORD $0x4e1101ef // tbl v15 v15 v17
 	FMOVQ 320(R26), F17
 	WORD $0x4e110210 // tbl v16 v16 v17
 	WORD $0x4eb01def // orr v15 v15 v16
-	ADD $196, R11, R24
+	ADD $192, R21, R24
 	VLD1R (R24), [V16.S4]
 	WORD $0x6e0f620f // ext #12 v15 v16 v15
-	WORD $0x6e0f21e0 // ext #4 v0 v15 v15
-	ADD $260, R11, R24
+	WORD $0x6e0f21ec // ext #4 v12 v15 v15
+	ADD $256, R21, R24
 	VLD1R (R24), [V15.S4]
-	WORD $0x6e0f2042 // ext #4 v2 v2 v15
-	WORD $0x6e026042 // ext #12 v2 v2 v2
-	ADD $324, R11, R24
+	WORD $0x6e0f21ce // ext #4 v14 v14 v15
+	WORD $0x6e0e61ce // ext #12 v14 v14 v14
+	ADD $320, R21, R24
 	VLD1R (R24), [V15.S4]
 	FMOVQ 272(R26), F16
-	WORD $0x4e100042 // tbl v2 v2 v16
+	WORD $0x4e1001ce // tbl v14 v14 v16
 	FMOVQ 288(R26), F16
 	WORD $0x4e1001ef // tbl v15 v15 v16
-	WORD $0x4eaf1c42 // orr v2 v2 v15
+	WORD $0x4eaf1dce // orr v14 v14 v15
 	TST $32, R23
 	BEQ l42
-	VMOV V2.B16, V1.B16
+	VMOV V14.B16, V13.B16
 l42:
 	JMP l40
 l44:
-	ADD $4, R14, R24
-	VLD1R (R24), [V6.S4]
-	ADD $68, R14, R24
+	ADD $4, R19, R24
 	VLD1R (R24), [V7.S4]
+	ADD $68, R19, R24
+	VLD1R (R24), [V14.S4]
 	FMOVQ 272(R26), F15
-	WORD $0x4e0f00cf // tbl v15 v6 v15
+	WORD $0x4e0f00ef // tbl v15 v7 v15
 	FMOVQ 288(R26), F16
-	WORD $0x4e1000e7 // tbl v7 v7 v16
-	WORD $0x4ea71de7 // orr v7 v15 v7
-	ADD $132, R14, R24
+	WORD $0x4e1001ce // tbl v14 v14 v16
+	WORD $0x4eae1dee // orr v14 v15 v14
+	ADD $132, R19, R24
 	VLD1R (R24), [V15.S4]
 	FMOVQ 304(R26), F16
-	WORD $0x4e1000e7 // tbl v7 v7 v16
+	WORD $0x4e1001ce // tbl v14 v14 v16
 	FMOVQ 320(R26), F16
 	WORD $0x4e1001ef // tbl v15 v15 v16
-	WORD $0x4eaf1ce7 // orr v7 v7 v15
-	ADD $196, R14, R24
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	ADD $196, R19, R24
 	VLD1R (R24), [V15.S4]
-	WORD $0x6e0761e7 // ext #12 v7 v15 v7
-	WORD $0x6e0720e2 // ext #4 v2 v7 v7
-	ADD $260, R14, R24
-	VLD1R (R24), [V7.S4]
-	WORD $0x6e0720c6 // ext #4 v6 v6 v7
-	WORD $0x6e0660c6 // ext #12 v6 v6 v6
-	ADD $324, R14, R24
-	VLD1R (R24), [V7.S4]
+	WORD $0x6e0e61ee // ext #12 v14 v15 v14
+	WORD $0x6e0e21c5 // ext #4 v5 v14 v14
+	ADD $260, R19, R24
+	VLD1R (R24), [V14.S4]
+	WORD $0x6e0e20e7 // ext #4 v7 v7 v14
+	WORD $0x6e0760e7 // ext #12 v7 v7 v7
+	ADD $324, R19, R24
+	VLD1R (R24), [V14.S4]
 	FMOVQ 272(R26), F15
-	WORD $0x4e0f00c6 // tbl v6 v6 v15
-	FMOVQ 288(R26), F15
 	WORD $0x4e0f00e7 // tbl v7 v7 v15
-	WORD $0x4ea71cc6 // orr v6 v6 v7
+	FMOVQ 288(R26), F15
+	WORD $0x4e0f01ce // tbl v14 v14 v15
+	WORD $0x4eae1ce7 // orr v7 v7 v14
 	TST $32, R23
 	BEQ l45
-	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
 l45:
 	JMP l43
 l47:
-	ADD $4, R20, R24
-	VLD1R (R24), [V10.S4]
-	ADD $68, R20, R24
-	VLD1R (R24), [V11.S4]
-	FMOVQ 272(R26), F12
-	WORD $0x4e0c014c // tbl v12 v10 v12
-	FMOVQ 288(R26), F15
-	WORD $0x4e0f016b // tbl v11 v11 v15
-	WORD $0x4eab1d8b // orr v11 v12 v11
-	ADD $132, R20, R24
-	VLD1R (R24), [V12.S4]
-	FMOVQ 304(R26), F15
-	WORD $0x4e0f016b // tbl v11 v11 v15
-	FMOVQ 320(R26), F15
-	WORD $0x4e0f018c // tbl v12 v12 v15
-	WORD $0x4eac1d6b // orr v11 v11 v12
-	ADD $196, R20, R24
-	VLD1R (R24), [V12.S4]
-	WORD $0x6e0b618b // ext #12 v11 v12 v11
-	WORD $0x6e0b2166 // ext #4 v6 v11 v11
-	ADD $260, R20, R24
-	VLD1R (R24), [V11.S4]
-	WORD $0x6e0b214a // ext #4 v10 v10 v11
-	WORD $0x6e0a614a // ext #12 v10 v10 v10
-	ADD $324, R20, R24
-	VLD1R (R24), [V11.S4]
-	FMOVQ 272(R26), F12
-	WORD $0x4e0c014a // tbl v10 v10 v12
-	FMOVQ 288(R26), F12
-	WORD $0x4e0c016b // tbl v11 v11 v12
-	WORD $0x4eab1d4a // orr v10 v10 v11
+	ADD $8, R14, R24
+	VLD1R (R24), [V18.S4]
+	ADD $72, R14, R24
+	VLD1R (R24), [V19.S4]
+	FMOVQ 272(R26), F20
+	WORD $0x4e140254 // tbl v20 v18 v20
+	FMOVQ 288(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	WORD $0x4eb31e93 // orr v19 v20 v19
+	ADD $136, R14, R24
+	VLD1R (R24), [V20.S4]
+	FMOVQ 304(R26), F21
+	WORD $0x4e150273 // tbl v19 v19 v21
+	FMOVQ 320(R26), F21
+	WORD $0x4e150294 // tbl v20 v20 v21
+	WORD $0x4eb41e73 // orr v19 v19 v20
+	ADD $200, R14, R24
+	VLD1R (R24), [V20.S4]
+	WORD $0x6e136293 // ext #12 v19 v20 v19
+	WORD $0x6e132270 // ext #4 v16 v19 v19
+	ADD $264, R14, R24
+	VLD1R (R24), [V19.S4]
+	WORD $0x6e132252 // ext #4 v18 v18 v19
+	WORD $0x6e126252 // ext #12 v18 v18 v18
+	ADD $328, R14, R24
+	VLD1R (R24), [V19.S4]
+	FMOVQ 272(R26), F20
+	WORD $0x4e140252 // tbl v18 v18 v20
+	FMOVQ 288(R26), F20
+	WORD $0x4e140273 // tbl v19 v19 v20
+	WORD $0x4eb31e52 // orr v18 v18 v19
 	TST $32, R23
 	BEQ l48
-	VMOV V10.B16, V7.B16
+	VMOV V18.B16, V17.B16
 l48:
 	JMP l46
 l50:
-	ADD $8, R11, R24
-	VLD1R (R24), [V17.S4]
-	ADD $72, R11, R24
+	ADD $4, R21, R24
+	VLD1R (R24), [V11.S4]
+	ADD $68, R21, R24
 	VLD1R (R24), [V18.S4]
 	FMOVQ 272(R26), F19
-	WORD $0x4e130233 // tbl v19 v17 v19
+	WORD $0x4e130173 // tbl v19 v11 v19
 	FMOVQ 288(R26), F20
 	WORD $0x4e140252 // tbl v18 v18 v20
 	WORD $0x4eb21e72 // orr v18 v19 v18
-	ADD $136, R11, R24
+	ADD $132, R21, R24
 	VLD1R (R24), [V19.S4]
 	FMOVQ 304(R26), F20
 	WORD $0x4e140252 // tbl v18 v18 v20
 	FMOVQ 320(R26), F20
 	WORD $0x4e140273 // tbl v19 v19 v20
 	WORD $0x4eb31e52 // orr v18 v18 v19
-	ADD $200, R11, R24
+	ADD $196, R21, R24
 	VLD1R (R24), [V19.S4]
 	WORD $0x6e126272 // ext #12 v18 v19 v18
-	WORD $0x6e12224f // ext #4 v15 v18 v18
-	ADD $264, R11, R24
+	WORD $0x6e122242 // ext #4 v2 v18 v18
+	ADD $260, R21, R24
 	VLD1R (R24), [V18.S4]
-	WORD $0x6e122231 // ext #4 v17 v17 v18
-	WORD $0x6e116231 // ext #12 v17 v17 v17
-	ADD $328, R11, R24
+	WORD $0x6e12216b // ext #4 v11 v11 v18
+	WORD $0x6e0b616b // ext #12 v11 v11 v11
+	ADD $324, R21, R24
 	VLD1R (R24), [V18.S4]
 	FMOVQ 272(R26), F19
-	WORD $0x4e130231 // tbl v17 v17 v19
+	WORD $0x4e13016b // tbl v11 v11 v19
 	FMOVQ 288(R26), F19
 	WORD $0x4e130252 // tbl v18 v18 v19
-	WORD $0x4eb21e31 // orr v17 v17 v18
+	WORD $0x4eb21d6b // orr v11 v11 v18
 	TST $32, R23
 	BEQ l51
-	VMOV V17.B16, V16.B16
+	VMOV V11.B16, V10.B16
 l51:
 	JMP l49
 l53:
-	ADD $8, R14, R24
+	ADD $8, R19, R24
 	VLD1R (R24), [V22.S4]
-	ADD $72, R14, R24
+	ADD $72, R19, R24
 	VLD1R (R24), [V23.S4]
 	FMOVQ 272(R26), F24
 	WORD $0x4e1802d8 // tbl v24 v22 v24
 	FMOVQ 288(R26), F25
 	WORD $0x4e1902f7 // tbl v23 v23 v25
 	WORD $0x4eb71f17 // orr v23 v24 v23
-	ADD $136, R14, R24
+	ADD $136, R19, R24
 	VLD1R (R24), [V24.S4]
 	FMOVQ 304(R26), F25
 	WORD $0x4e1902f7 // tbl v23 v23 v25
 	FMOVQ 320(R26), F25
 	WORD $0x4e190318 // tbl v24 v24 v25
 	WORD $0x4eb81ef7 // orr v23 v23 v24
-	ADD $200, R14, R24
+	ADD $200, R19, R24
 	VLD1R (R24), [V24.S4]
 	WORD $0x6e176317 // ext #12 v23 v24 v23
 	WORD $0x6e1722f4 // ext #4 v20 v23 v23
-	ADD $264, R14, R24
+	ADD $264, R19, R24
 	VLD1R (R24), [V23.S4]
 	WORD $0x6e1722d6 // ext #4 v22 v22 v23
 	WORD $0x6e1662d6 // ext #12 v22 v22 v22
-	ADD $328, R14, R24
+	ADD $328, R19, R24
 	VLD1R (R24), [V23.S4]
 	FMOVQ 272(R26), F24
 	WORD $0x4e1802d6 // tbl v22 v22 v24
@@ -3005,151 +2993,151 @@ l53:
 l54:
 	JMP l52
 l56:
-	ADD $8, R20, R24
-	VLD1R (R24), [V27.S4]
-	ADD $72, R20, R24
-	VLD1R (R24), [V28.S4]
-	FMOVQ 272(R26), F29
-	WORD $0x4e1d037d // tbl v29 v27 v29
-	FMOVQ 288(R26), F30
-	WORD $0x4e1e039c // tbl v28 v28 v30
-	WORD $0x4ebc1fbc // orr v28 v29 v28
-	ADD $136, R20, R24
-	VLD1R (R24), [V29.S4]
-	FMOVQ 304(R26), F30
-	WORD $0x4e1e039c // tbl v28 v28 v30
-	FMOVQ 320(R26), F30
-	WORD $0x4e1e03bd // tbl v29 v29 v30
-	WORD $0x4ebd1f9c // orr v28 v28 v29
-	ADD $200, R20, R24
-	VLD1R (R24), [V29.S4]
-	WORD $0x6e1c63bc // ext #12 v28 v29 v28
-	WORD $0x6e1c2399 // ext #4 v25 v28 v28
-	ADD $264, R20, R24
-	VLD1R (R24), [V28.S4]
-	WORD $0x6e1c237b // ext #4 v27 v27 v28
-	WORD $0x6e1b637b // ext #12 v27 v27 v27
-	ADD $328, R20, R24
-	VLD1R (R24), [V28.S4]
-	FMOVQ 272(R26), F29
-	WORD $0x4e1d037b // tbl v27 v27 v29
-	FMOVQ 288(R26), F29
-	WORD $0x4e1d039c // tbl v28 v28 v29
-	WORD $0x4ebc1f7b // orr v27 v27 v28
+	ADD $12, R14, R24
+	VLD1R (R24), [V15.S4]
+	ADD $76, R14, R24
+	VLD1R (R24), [V22.S4]
+	FMOVQ 272(R26), F23
+	WORD $0x4e1701f7 // tbl v23 v15 v23
+	FMOVQ 288(R26), F24
+	WORD $0x4e1802d6 // tbl v22 v22 v24
+	WORD $0x4eb61ef6 // orr v22 v23 v22
+	ADD $140, R14, R24
+	VLD1R (R24), [V23.S4]
+	FMOVQ 304(R26), F24
+	WORD $0x4e1802d6 // tbl v22 v22 v24
+	FMOVQ 320(R26), F24
+	WORD $0x4e1802f7 // tbl v23 v23 v24
+	WORD $0x4eb71ed6 // orr v22 v22 v23
+	ADD $204, R14, R24
+	VLD1R (R24), [V23.S4]
+	WORD $0x6e1662f6 // ext #12 v22 v23 v22
+	WORD $0x6e1622c7 // ext #4 v7 v22 v22
+	ADD $268, R14, R24
+	VLD1R (R24), [V22.S4]
+	WORD $0x6e1621ef // ext #4 v15 v15 v22
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	ADD $332, R14, R14
+	VLD1R (R14), [V22.S4]
+	FMOVQ 272(R26), F23
+	WORD $0x4e1701ef // tbl v15 v15 v23
+	FMOVQ 288(R26), F23
+	WORD $0x4e1702d6 // tbl v22 v22 v23
+	WORD $0x4eb61def // orr v15 v15 v22
 	TST $32, R23
 	BEQ l57
-	VMOV V27.B16, V26.B16
+	VMOV V15.B16, V14.B16
 l57:
 	JMP l55
 l59:
-	ADD $12, R11, R23
-	VLD1R (R23), [V12.S4]
-	ADD $76, R11, R23
-	VLD1R (R23), [V27.S4]
-	FMOVQ 272(R26), F28
-	WORD $0x4e1c019c // tbl v28 v12 v28
-	FMOVQ 288(R26), F29
-	WORD $0x4e1d037b // tbl v27 v27 v29
-	WORD $0x4ebb1f9b // orr v27 v28 v27
-	ADD $140, R11, R23
-	VLD1R (R23), [V28.S4]
-	FMOVQ 304(R26), F29
-	WORD $0x4e1d037b // tbl v27 v27 v29
-	FMOVQ 320(R26), F29
-	WORD $0x4e1d039c // tbl v28 v28 v29
-	WORD $0x4ebc1f7b // orr v27 v27 v28
-	ADD $204, R11, R23
-	VLD1R (R23), [V28.S4]
-	WORD $0x6e1b639b // ext #12 v27 v28 v27
-	WORD $0x6e1b236a // ext #4 v10 v27 v27
-	ADD $268, R11, R23
-	VLD1R (R23), [V27.S4]
-	WORD $0x6e1b218c // ext #4 v12 v12 v27
-	WORD $0x6e0c618c // ext #12 v12 v12 v12
-	ADD $332, R11, R11
-	VLD1R (R11), [V27.S4]
-	FMOVQ 272(R26), F28
-	WORD $0x4e1c018c // tbl v12 v12 v28
-	FMOVQ 288(R26), F28
-	WORD $0x4e1c037b // tbl v27 v27 v28
-	WORD $0x4ebb1d8c // orr v12 v12 v27
-	TST $32, R22
+	ADD $8, R21, R22
+	VLD1R (R22), [V14.S4]
+	ADD $72, R21, R22
+	VLD1R (R22), [V15.S4]
+	FMOVQ 272(R26), F16
+	WORD $0x4e1001d0 // tbl v16 v14 v16
+	FMOVQ 288(R26), F17
+	WORD $0x4e1101ef // tbl v15 v15 v17
+	WORD $0x4eaf1e0f // orr v15 v16 v15
+	ADD $136, R21, R22
+	VLD1R (R22), [V16.S4]
+	FMOVQ 304(R26), F17
+	WORD $0x4e1101ef // tbl v15 v15 v17
+	FMOVQ 320(R26), F17
+	WORD $0x4e110210 // tbl v16 v16 v17
+	WORD $0x4eb01def // orr v15 v15 v16
+	ADD $200, R21, R22
+	VLD1R (R22), [V16.S4]
+	WORD $0x6e0f620f // ext #12 v15 v16 v15
+	WORD $0x6e0f21e4 // ext #4 v4 v15 v15
+	ADD $264, R21, R22
+	VLD1R (R22), [V15.S4]
+	WORD $0x6e0f21ce // ext #4 v14 v14 v15
+	WORD $0x6e0e61ce // ext #12 v14 v14 v14
+	ADD $328, R21, R22
+	VLD1R (R22), [V15.S4]
+	FMOVQ 272(R26), F16
+	WORD $0x4e1001ce // tbl v14 v14 v16
+	FMOVQ 288(R26), F16
+	WORD $0x4e1001ef // tbl v15 v15 v16
+	WORD $0x4eaf1dce // orr v14 v14 v15
+	TST $32, R14
 	BEQ l60
-	VMOV V12.B16, V11.B16
+	VMOV V14.B16, V7.B16
 l60:
 	JMP l58
 l62:
-	ADD $12, R14, R12
-	VLD1R (R12), [V3.S4]
-	ADD $76, R14, R12
-	VLD1R (R12), [V4.S4]
-	FMOVQ 272(R26), F10
-	WORD $0x4e0a006a // tbl v10 v3 v10
-	FMOVQ 288(R26), F11
-	WORD $0x4e0b0084 // tbl v4 v4 v11
-	WORD $0x4ea41d44 // orr v4 v10 v4
-	ADD $140, R14, R12
-	VLD1R (R12), [V10.S4]
-	FMOVQ 304(R26), F11
-	WORD $0x4e0b0084 // tbl v4 v4 v11
-	FMOVQ 320(R26), F11
-	WORD $0x4e0b014a // tbl v10 v10 v11
-	WORD $0x4eaa1c84 // orr v4 v4 v10
-	ADD $204, R14, R12
-	VLD1R (R12), [V10.S4]
-	WORD $0x6e046144 // ext #12 v4 v10 v4
-	WORD $0x6e042080 // ext #4 v0 v4 v4
-	ADD $268, R14, R12
-	VLD1R (R12), [V4.S4]
-	WORD $0x6e042063 // ext #4 v3 v3 v4
-	WORD $0x6e036063 // ext #12 v3 v3 v3
-	ADD $332, R14, R12
-	VLD1R (R12), [V4.S4]
-	FMOVQ 272(R26), F10
-	WORD $0x4e0a0063 // tbl v3 v3 v10
-	FMOVQ 288(R26), F10
-	WORD $0x4e0a0084 // tbl v4 v4 v10
-	WORD $0x4ea41c63 // orr v3 v3 v4
-	TST $32, R11
+	ADD $12, R19, R22
+	VLD1R (R22), [V15.S4]
+	ADD $76, R19, R22
+	VLD1R (R22), [V16.S4]
+	FMOVQ 272(R26), F17
+	WORD $0x4e1101f1 // tbl v17 v15 v17
+	FMOVQ 288(R26), F18
+	WORD $0x4e120210 // tbl v16 v16 v18
+	WORD $0x4eb01e30 // orr v16 v17 v16
+	ADD $140, R19, R22
+	VLD1R (R22), [V17.S4]
+	FMOVQ 304(R26), F18
+	WORD $0x4e120210 // tbl v16 v16 v18
+	FMOVQ 320(R26), F18
+	WORD $0x4e120231 // tbl v17 v17 v18
+	WORD $0x4eb11e10 // orr v16 v16 v17
+	ADD $204, R19, R22
+	VLD1R (R22), [V17.S4]
+	WORD $0x6e106230 // ext #12 v16 v17 v16
+	WORD $0x6e10220b // ext #4 v11 v16 v16
+	ADD $268, R19, R22
+	VLD1R (R22), [V16.S4]
+	WORD $0x6e1021ef // ext #4 v15 v15 v16
+	WORD $0x6e0f61ef // ext #12 v15 v15 v15
+	ADD $332, R19, R19
+	VLD1R (R19), [V16.S4]
+	FMOVQ 272(R26), F17
+	WORD $0x4e1101ef // tbl v15 v15 v17
+	FMOVQ 288(R26), F17
+	WORD $0x4e110210 // tbl v16 v16 v17
+	WORD $0x4eb01def // orr v15 v15 v16
+	TST $32, R15
 	BEQ l63
-	VMOV V3.B16, V1.B16
+	VMOV V15.B16, V14.B16
 l63:
 	JMP l61
 l65:
-	ADD $12, R20, R12
-	VLD1R (R12), [V2.S4]
-	ADD $76, R20, R12
-	VLD1R (R12), [V3.S4]
-	FMOVQ 272(R26), F4
-	WORD $0x4e040044 // tbl v4 v2 v4
-	FMOVQ 288(R26), F5
-	WORD $0x4e050063 // tbl v3 v3 v5
-	WORD $0x4ea31c83 // orr v3 v4 v3
-	ADD $140, R20, R12
-	VLD1R (R12), [V4.S4]
-	FMOVQ 304(R26), F5
-	WORD $0x4e050063 // tbl v3 v3 v5
-	FMOVQ 320(R26), F5
-	WORD $0x4e050084 // tbl v4 v4 v5
-	WORD $0x4ea41c63 // orr v3 v3 v4
-	ADD $204, R20, R12
-	VLD1R (R12), [V4.S4]
-	WORD $0x6e036083 // ext #12 v3 v4 v3
-	WORD $0x6e032060 // ext #4 v0 v3 v3
-	ADD $268, R20, R12
-	VLD1R (R12), [V3.S4]
-	WORD $0x6e032042 // ext #4 v2 v2 v3
-	WORD $0x6e026042 // ext #12 v2 v2 v2
-	ADD $332, R20, R12
-	VLD1R (R12), [V3.S4]
-	FMOVQ 272(R26), F4
-	WORD $0x4e040042 // tbl v2 v2 v4
-	FMOVQ 288(R26), F4
-	WORD $0x4e040063 // tbl v3 v3 v4
-	WORD $0x4ea31c42 // orr v2 v2 v3
-	TST $32, R11
+	ADD $12, R21, R19
+	VLD1R (R19), [V3.S4]
+	ADD $76, R21, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ 272(R26), F6
+	WORD $0x4e060066 // tbl v6 v3 v6
+	FMOVQ 288(R26), F8
+	WORD $0x4e0800a5 // tbl v5 v5 v8
+	WORD $0x4ea51cc5 // orr v5 v6 v5
+	ADD $140, R21, R19
+	VLD1R (R19), [V6.S4]
+	FMOVQ 304(R26), F8
+	WORD $0x4e0800a5 // tbl v5 v5 v8
+	FMOVQ 320(R26), F8
+	WORD $0x4e0800c6 // tbl v6 v6 v8
+	WORD $0x4ea61ca5 // orr v5 v5 v6
+	ADD $204, R21, R19
+	VLD1R (R19), [V6.S4]
+	WORD $0x6e0560c5 // ext #12 v5 v6 v5
+	WORD $0x6e0520a0 // ext #4 v0 v5 v5
+	ADD $268, R21, R19
+	VLD1R (R19), [V5.S4]
+	WORD $0x6e052063 // ext #4 v3 v3 v5
+	WORD $0x6e036063 // ext #12 v3 v3 v3
+	ADD $332, R21, R19
+	VLD1R (R19), [V5.S4]
+	FMOVQ 272(R26), F6
+	WORD $0x4e060063 // tbl v3 v3 v6
+	FMOVQ 288(R26), F6
+	WORD $0x4e0600a5 // tbl v5 v5 v6
+	WORD $0x4ea51c63 // orr v3 v3 v5
+	TST $32, R15
 	BEQ l66
-	VMOV V2.B16, V1.B16
+	VMOV V3.B16, V1.B16
 l66:
 	JMP l64
 DATA composeStreamsVectorConstants<>+0(SB)/8, $0x0000000000000000

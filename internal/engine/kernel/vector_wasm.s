@@ -471,13 +471,13 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Get R10; Get R6; I64Eq; BrIf $0
 	Get R12; I32WrapI64; I64Load $0; Set R13
 	Get R13; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V6; Get R13; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
 	Get R13; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V6; Get R13; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
 	Get R13; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R13; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V6; Get R13; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
 	Get R12; I32WrapI64; Get R8; I64Store $8
@@ -499,15 +499,15 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Block
 	Get R11; I64Const $16; I64And; I64Eqz; BrIf $0
 	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V6
-	Get V6; Get R9; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V6; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Set V0
 	Get V6; Set V1
 	Get R9; I32WrapI64; F32Load $128; F32x4Splat; Set V6
-	Get V6; Get R9; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V6; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Set V2
 	Get V6; Set V3
 	Block
 	Get R11; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get R9; I32WrapI64; F32Load $256; F32x4Splat; Set V6
-	Get V6; Get R9; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V6; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V4
 	Get V6; Set V5
 	End
 	End
@@ -584,121 +584,118 @@ DATA ·composeVectorConstants+240(SB)/8, $0x0000002000000010
 DATA ·composeVectorConstants+248(SB)/8, $0x0000008000000040
 GLOBL ·composeVectorConstants(SB), RODATA|NOPTR, $256
 
-TEXT ·composeStreamsVector(SB), 0, $34784-56
+TEXT ·composeStreamsVector(SB), 0, $34464-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $34432
-	I64Load streams_base+8(FP); Set R0
-	I64Load tiles+32(FP); Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $33984
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34112
-	I64Const $0; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34016
-	I64Const $0; Set R1
+	I64Load streams_base+8(FP); Set R1
+	I64Load tiles+32(FP); Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $33984
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34080
+	I64Const $0; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $34016
+	I64Const $0; Set R2
 	Block
-	Get R1; I64Const $3; I64GeS; BrIf $0
+	Get R2; I64Const $3; I64GeS; BrIf $0
 	Loop
-	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $520; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R15; I32WrapI64; Get R1; I32WrapI64; I32Const $11328; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I64Load32S $0; I64Store $11304
-	Get R3; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8160
-	Get R3; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8176
-	Get R2; I32WrapI64; I64Load32S $4; Set R4
-	I64Const $0; Set R5
-	Block
-	Get R5; Get R4; I64GeS; BrIf $0
-	Loop
-	Get R2; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; Set R6
-	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $168; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $32
-	Get R7; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $48
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $0; I64Store32 $32
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $64; I64Store32 $36
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $128; I64Store32 $40
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $192; I64Store32 $44
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $256; I64Store32 $48
-	Get R7; I32WrapI64; Get R6; I32WrapI64; I64Load32U $320; I64Store32 $52
-	Get R5; I64Const $1; I64Add; Set R5
-	Get R5; Get R4; I64LtS; BrIf $0
-	End
-	End
-	Get R1; I64Const $1; I64Add; Set R1
-	Get R1; I64Const $3; I64LtS; BrIf $0
-	End
-	End
-	Block
-	Block
-	Get R15; I32WrapI64; I64Load $34112; Get R15; I32WrapI64; I64Load $33984; I64GeS; BrIf $0
-	Loop
-	Get R15; I32WrapI64; I64Load $33984; Get R15; I32WrapI64; I64Load $34112; I64Sub; Set R0
-	Get R0; I64Const $8; Get R0; I64Const $8; I64LtS; Select; Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $34048
-	Get R15; I32WrapI64; I64Load $34016; Set R0
-	I64Const $0; Set R1
-	Get R15; Set R2
-	Get R15; I64Const $33984; I64Add; Set R3
-	Block
-	Get R2; Get R3; I64GeU; BrIf $0
-	Loop
-	Get R2; I32WrapI64; I64Load $11304; Get R15; I32WrapI64; I64Load $34112; I64Add; Set R4
-	Get R4; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R5
-	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $72; I32WrapI64; Get R4; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; I64Load32S $0; Set R7
-	Block
-	Get R7; I64Const $127; I64LeS; BrIf $0
-	Block
-	Get R6; I32WrapI64; I64Load32S $0; Set R7
-	Block
-	Get R7; I64Const $2147483647; I64Ne; BrIf $0
-	Loop
-	Get R6; I64Const $4; I64Add; Set R6
-	Get R6; Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $72; I32WrapI64; Get R5; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; I64Eq; BrIf $2
-	Get R6; I32WrapI64; I64Load32S $0; I64Const $2147483647; I64Eq; BrIf $0
-	End
-	End
-	Get R6; I32WrapI64; I64Load32S $0; I64Const $127; I64GtS; BrIf $6
-	End
-	End
+	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $520; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; Get R2; I32WrapI64; I32Const $11328; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R4; I32WrapI64; Get R3; I32WrapI64; I64Load32S $0; I64Store $11304
+	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8160
+	Get R4; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $8176
+	Get R3; I32WrapI64; I64Load32S $4; Set R5
 	I64Const $0; Set R6
-	Get R15; I32WrapI64; I64Load $34432; Set R7
-	Get R7; I32WrapI64; I64Load $120; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R7; I32WrapI64; I64Load $96; I32WrapI64; Get R4; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; Set R9
-	Get R7; I32WrapI64; Get R5; Get R4; I64Sub; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Block
-	Get R9; Get R7; I64GeU; BrIf $0
+	Get R6; Get R5; I64GeS; BrIf $0
 	Loop
-	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Get R6; I64Or; Set R6
-	Get R0; Get R9; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R0
+	Get R3; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; Set R7
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $32
+	Get R8; I32WrapI64; V128Const $0x0000000000000000, $0x0000000000000000; V128Store $0, $48
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $0; I64Store32 $32
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $64; I64Store32 $36
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $128; I64Store32 $40
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $192; I64Store32 $44
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $256; I64Store32 $48
+	Get R8; I32WrapI64; Get R7; I32WrapI64; I64Load32U $320; I64Store32 $52
+	Get R6; I64Const $1; I64Add; Set R6
+	Get R6; Get R5; I64LtS; BrIf $0
+	End
+	End
+	Get R2; I64Const $1; I64Add; Set R2
+	Get R2; I64Const $3; I64LtS; BrIf $0
+	End
+	End
+	Block
+	Block
+	Get R15; I32WrapI64; I64Load $34080; Get R15; I32WrapI64; I64Load $33984; I64GeS; BrIf $0
+	Loop
+	Get R15; I32WrapI64; I64Load $33984; Get R15; I32WrapI64; I64Load $34080; I64Sub; Set R1
+	Get R1; I64Const $8; Get R1; I64Const $8; I64LtS; Select; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $34048
+	Get R15; I32WrapI64; I64Load $34016; Set R1
+	I64Const $0; Set R2
+	Get R15; Set R3
+	Get R15; I64Const $33984; I64Add; Set R4
+	Block
+	Get R3; Get R4; I64GeU; BrIf $0
+	Loop
+	Get R3; I32WrapI64; I64Load $11304; Get R15; I32WrapI64; I64Load $34080; I64Add; Set R5
+	Get R5; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R6
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R5; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R7; I32WrapI64; I64Load32S $0; Set R8
+	Block
+	Get R8; I64Const $127; I64LeS; BrIf $0
+	Block
+	Get R7; I32WrapI64; I64Load32S $0; Set R8
+	Block
+	Get R8; I64Const $2147483647; I64Ne; BrIf $0
+	Loop
+	Get R7; I64Const $4; I64Add; Set R7
+	Get R7; Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R6; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; I64Eq; BrIf $2
+	Get R7; I32WrapI64; I64Load32S $0; I64Const $2147483647; I64Eq; BrIf $0
+	End
+	End
+	Get R7; I32WrapI64; I64Load32S $0; I64Const $127; I64GtS; BrIf $6
+	End
+	End
+	I64Const $0; Set R7
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R5; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R5; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; Set R10
+	Get R9; I32WrapI64; Get R6; Get R5; I64Sub; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Block
+	Get R10; Get R9; I64GeU; BrIf $0
+	Loop
+	Get R8; I32WrapI64; I64Load $0; Get R8; I32WrapI64; I64Load $8; I64Or; Get R7; I64Or; Set R7
+	Get R1; Get R10; I32WrapI64; I64Load16U $0; I64Popcnt; I64Add; Set R1
 	Get R8; I64Const $16; I64Add; Set R8
-	Get R9; I64Const $2; I64Add; Set R9
-	Get R9; Get R7; I64LtU; BrIf $0
+	Get R10; I64Const $2; I64Add; Set R10
+	Get R10; Get R9; I64LtU; BrIf $0
 	End
 	End
-	Get R2; I32WrapI64; Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $144; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
-	Get R4; I64Const $4; I64Shl; Set R4
+	Get R3; I32WrapI64; Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R5; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I64Store $11296
 	Get R5; I64Const $4; I64Shl; Set R5
+	Get R6; I64Const $4; I64Shl; Set R6
 	Block
-	Get R6; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
-	Get R4; Set R7
+	Get R7; I64Const $1880844493789993498; I64And; I64Eqz; BrIf $0
+	Get R5; Set R8
 	Block
-	Get R7; Get R5; I64GeS; BrIf $0
+	Get R8; Get R6; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; Set V1
 	Get V0; I32x4ExtendHighI16x8U; Set V0
 	Get V1; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V1; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V1
 	Get V0; I32Const $30; I32x4Shl; I32Const $31; I32x4ShrS; Get V0; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; V128And; Set V0
-	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R8
+	Get V1; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
-	Get R8; I64Const $0; I64Eq; BrIf $0
-	Get R15; I32WrapI64; I64Load $34432; Set R8
-	Get R8; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R8; I32WrapI64; I64Load $192; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V2
-	Get R8; I32WrapI64; V128Load $16; Set V3
+	Get R9; I64Const $0; I64Eq; BrIf $0
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R0; I32WrapI64; I64Load $192; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R10; I32WrapI64; V128Load $0; Set V2
+	Get R10; I32WrapI64; V128Load $16; Set V3
 	Get V2; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V4
 	Get V3; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; Set V5
 	Get V4; I64Const $·composeStreamsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Sub; Set V6
@@ -719,12 +716,12 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	Get V7; Get V3; Get V9; V128Bitselect; Get V11; V128Xor; Set V13
 	Get V2; Get V6; Get V8; V128Bitselect; Get V10; Get V4; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V2
 	Get V3; Get V7; Get V9; V128Bitselect; Get V11; Get V5; I32Const $31; I32x4Shl; V128Xor; V128Xor; Set V3
-	Get R8; I32WrapI64; V128Load $64; Set V4
-	Get R8; I32WrapI64; V128Load $80; Set V5
-	Get R8; I32WrapI64; V128Load $128; Set V6
-	Get R8; I32WrapI64; V128Load $144; Set V7
-	Get R8; I32WrapI64; V128Load $192; Set V8
-	Get R8; I32WrapI64; V128Load $208; Set V9
+	Get R10; I32WrapI64; V128Load $64; Set V4
+	Get R10; I32WrapI64; V128Load $80; Set V5
+	Get R10; I32WrapI64; V128Load $128; Set V6
+	Get R10; I32WrapI64; V128Load $144; Set V7
+	Get R10; I32WrapI64; V128Load $192; Set V8
+	Get R10; I32WrapI64; V128Load $208; Set V9
 	Get V2; Get V4; F32x4Mul; Set V10
 	Get V3; Get V5; F32x4Mul; Set V11
 	Get V12; Get V4; F32x4Mul; Set V4
@@ -742,22 +739,21 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	Get R9; I32WrapI64; Get V4; Get V8; F32x4Mul; Get V2; Get V6; F32x4Mul; F32x4Add; Get R9; I32WrapI64; V128Load $192; Get V1; V128Bitselect; V128Store $0, $192
 	Get R9; I32WrapI64; Get V0; V128Store $0, $208
 	End
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R8; Get R6; I64LtS; BrIf $0
 	End
 	End
 	Block
-	Get R6; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
-	Get R4; Set R7
+	Get R7; I64Const $578721382704613384; I64And; I64Eqz; BrIf $0
+	Get R5; Set R8
 	Block
-	Get R7; Get R5; I64GeS; BrIf $0
+	Get R8; Get R6; I64GeS; BrIf $0
 	Loop
-	Get R7; Get R4; I64Sub; Set R8
-	Get R2; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Const $8224; I64Add; Set R8
-	Get R15; I32WrapI64; I64Load $34432; Set R9
-	Get R9; I32WrapI64; I64Load $144; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R9; I32WrapI64; I64Load $216; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R9; I32WrapI64; I64Load $120; I32WrapI64; Get R7; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
+	Get R8; Get R5; I64Sub; Set R9
+	Get R3; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Const $8224; I64Add; Set R9
+	Get R0; I32WrapI64; I64Load $144; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R0; I32WrapI64; I64Load $216; I32WrapI64; Get R8; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R8; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
 	Get V0; I32x4ExtendLowI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V1
 	Get V0; I32x4ExtendHighI16x8U; I32Const $28; I32x4Shl; I32Const $31; I32x4ShrS; Set V0
 	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $128; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $256; Get V1; V128Bitselect; Set V2
@@ -765,134 +761,124 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	Get R10; I32WrapI64; V128Load $16; Set V4
 	Get R10; I32WrapI64; V128Load $128; Set V5
 	Get R10; I32WrapI64; V128Load $144; Set V6
-	Get R8; I32WrapI64; Get R10; I32WrapI64; V128Load $0; V128Store $0, $0
-	Get R8; I32WrapI64; Get V4; V128Store $0, $16
-	Get R8; I32WrapI64; Get V5; V128Store $0, $128
-	Get R8; I32WrapI64; Get V6; V128Store $0, $144
-	Get R8; I32WrapI64; Get V2; V128Store $0, $256
-	Get R8; I32WrapI64; Get V3; V128Store $0, $272
+	Get R9; I32WrapI64; Get R10; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R9; I32WrapI64; Get V4; V128Store $0, $16
+	Get R9; I32WrapI64; Get V5; V128Store $0, $128
+	Get R9; I32WrapI64; Get V6; V128Store $0, $144
+	Get R9; I32WrapI64; Get V2; V128Store $0, $256
+	Get R9; I32WrapI64; Get V3; V128Store $0, $272
 	Get R10; I32WrapI64; V128Load $320; Get R10; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get R10; I32WrapI64; V128Load $192; Get R11; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $320; Get V1; V128Bitselect; Set V1
 	Get R10; I32WrapI64; V128Load $336; Get R10; I32WrapI64; V128Load $80; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get R10; I32WrapI64; V128Load $208; Get R11; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; F32x4Sub; Get R10; I32WrapI64; V128Load $336; Get V0; V128Bitselect; Set V0
 	Get R10; I32WrapI64; V128Load $80; Set V2
 	Get R10; I32WrapI64; V128Load $192; Set V3
 	Get R10; I32WrapI64; V128Load $208; Set V4
-	Get R8; I32WrapI64; Get R10; I32WrapI64; V128Load $64; V128Store $0, $64
-	Get R8; I32WrapI64; Get V2; V128Store $0, $80
-	Get R8; I32WrapI64; Get V3; V128Store $0, $192
-	Get R8; I32WrapI64; Get V4; V128Store $0, $208
-	Get R8; I32WrapI64; Get V1; V128Store $0, $320
-	Get R8; I32WrapI64; Get V0; V128Store $0, $336
-	Get R7; I64Const $8; I64Add; Set R7
-	Get R7; Get R5; I64LtS; BrIf $0
+	Get R9; I32WrapI64; Get R10; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R9; I32WrapI64; Get V2; V128Store $0, $80
+	Get R9; I32WrapI64; Get V3; V128Store $0, $192
+	Get R9; I32WrapI64; Get V4; V128Store $0, $208
+	Get R9; I32WrapI64; Get V1; V128Store $0, $320
+	Get R9; I32WrapI64; Get V0; V128Store $0, $336
+	Get R8; I64Const $8; I64Add; Set R8
+	Get R8; Get R6; I64LtS; BrIf $0
 	End
 	End
-	Get R2; I32WrapI64; Get R2; I64Const $8224; I64Add; I64Store $11296
+	Get R3; I32WrapI64; Get R3; I64Const $8224; I64Add; I64Store $11296
 	End
 	End
 	Block
-	Get R6; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $34432; I32WrapI64; I64Load $120; Set R7
-	Get R5; I64Const $1; I64Sub; Set R5
-	Get R7; I32WrapI64; Get R4; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R7; I32WrapI64; Get R5; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R8; I32WrapI64; I64Load $0; I64Const $-1; Get R4; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R4
-	Get R7; I32WrapI64; I64Load $0; I64Const $-256; Get R5; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R5
-	Get R8; Set R9
-	I64Const $-217020518514230020; Set R10
+	Get R7; I64Const $217020518514230019; I64And; I64Eqz; BrIf $0
+	Get R0; I32WrapI64; I64Load $120; Set R8
+	Get R6; I64Const $1; I64Sub; Set R6
+	Get R8; I32WrapI64; Get R5; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R8; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R9; I32WrapI64; I64Load $0; I64Const $-1; Get R5; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64Const $-1; I64Xor; I64And; Set R5
+	Get R8; I32WrapI64; I64Load $0; I64Const $-256; Get R6; I64Const $7; I64And; I64Const $3; I64Shl; I64Shl; I64And; Set R6
+	Get R9; Set R10
+	I64Const $-217020518514230020; Set R11
 	Loop
-	Get R9; I32WrapI64; Get R9; I32WrapI64; I64Load $0; Get R10; I64And; I64Store $0
-	Get R9; I64Const $8; I64Add; Set R9
-	Get R7; Get R9; I64GeU; BrIf $0
+	Get R10; I32WrapI64; Get R10; I32WrapI64; I64Load $0; Get R11; I64And; I64Store $0
+	Get R10; I64Const $8; I64Add; Set R10
+	Get R8; Get R10; I64GeU; BrIf $0
 	End
-	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; Get R4; I64Or; I64Store $0
-	Get R7; I32WrapI64; Get R7; I32WrapI64; I64Load $0; Get R5; I64Or; I64Store $0
+	Get R9; I32WrapI64; Get R9; I32WrapI64; I64Load $0; Get R5; I64Or; I64Store $0
+	Get R8; I32WrapI64; Get R8; I32WrapI64; I64Load $0; Get R6; I64Or; I64Store $0
 	End
-	Get R6; Get R1; I64Or; Set R1
-	Get R2; I64Const $11328; I64Add; Set R2
-	Get R2; Get R3; I64LtU; BrIf $0
+	Get R7; Get R2; I64Or; Set R2
+	Get R3; I64Const $11328; I64Add; Set R3
+	Get R3; Get R4; I64LtU; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; Get R0; I64Store $34016
+	Get R15; I32WrapI64; Get R1; I64Store $34016
 	Block
 	Block
-	Get R1; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
-	Get R15; I32WrapI64; I64Load $34112; Set R0
-	Get R15; I32WrapI64; I64Load $11304; Get R0; I64Add; Set R1
-	Get R15; I32WrapI64; I64Load $34432; Set R2
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34400
-	Get R15; I32WrapI64; I64Load $11296; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34144
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; Get R3; I64Store $34176
-	Get R2; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; I64Load $22632; Get R0; I64Add; Set R3
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R3; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34208
-	Get R15; I32WrapI64; I64Load $22624; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34240
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R3; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34272
-	Get R2; I32WrapI64; I64Load $120; I32WrapI64; Get R3; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R15; I32WrapI64; I64Load $33960; Get R0; I64Add; Set R0
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R0; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34304
-	Get R15; I32WrapI64; I64Load $33952; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34336
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R0; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34368
-	Get R2; I32WrapI64; I64Load $120; I32WrapI64; Get R0; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R0
-	Get R15; I32WrapI64; I64Load $34400; I32WrapI64; Get R15; I32WrapI64; I64Load $34048; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34080
+	Get R2; I64Const $1157442765409226768; I64And; I64Eqz; BrIf $0
+	Get R15; I32WrapI64; I64Load $34080; Set R1
+	Get R15; I32WrapI64; I64Load $11304; Get R1; I64Add; Set R2
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; I64Load $11296; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34144
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R15; I32WrapI64; Get R4; I64Store $34176
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R2; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R15; I32WrapI64; I64Load $22632; Get R1; I64Add; Set R4
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R4; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $34208
+	Get R15; I32WrapI64; I64Load $22624; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $34240
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R4; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; Get R5; I64Store $34272
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R4
+	Get R15; I32WrapI64; I64Load $33960; Get R1; I64Add; Set R1
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; I64Load $33952; Set R6
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R0; I32WrapI64; I64Load $120; I32WrapI64; Get R1; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R3; I32WrapI64; Get R15; I32WrapI64; I64Load $34048; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34112
 	Loop
-	I64Const $0; Set R2
+	I64Const $0; Set R8
 	Block
-	Get R2; I64Const $16; I64GeS; BrIf $0
+	Get R8; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R15; I32WrapI64; I64Load $34400; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; I64Load $34144; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R15; I32WrapI64; I64Load $34176; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R15; I32WrapI64; I64Load $34208; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R15; I32WrapI64; I64Load $34240; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R15; I32WrapI64; I64Load $34272; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R15; I32WrapI64; I64Load $34304; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R15; I32WrapI64; I64Load $34336; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R15; I32WrapI64; I64Load $34368; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R15; I32WrapI64; Get R4; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R5; I32WrapI64; V128Load $64; Get R5; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R5; I32WrapI64; V128Load $256; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
-	Get R13; I32WrapI64; V128Load $0; Set V3
+	Get R3; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R15; I32WrapI64; I64Load $34144; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
+	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
+	Get R11; I32WrapI64; V128Load $0; Set V3
 	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
 	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V4
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R12
 	Block
-	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V5
-	Get V5; Get R5; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R5; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R5; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V3
-	Get V5; Get R5; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R5; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V5
+	Get R12; I64Const $16; I64And; I64Eqz; BrIf $0
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V5
+	Get V5; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V3
+	Get V5; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V5
 	Block
-	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
+	Get R12; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get V5; Set V4
 	End
 	End
-	Get R13; I32WrapI64; Get V3; V128Store $0, $32
-	Get R13; I32WrapI64; Get V4; V128Store $0, $48
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R8; I32WrapI64; V128Load $0; Get R8; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get R8; I32WrapI64; V128Load $64; Get R8; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R8; I32WrapI64; V128Load $256; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R11; I32WrapI64; Get V3; V128Store $0, $32
+	Get R11; I32WrapI64; Get V4; V128Store $0, $48
+	Get R15; I32WrapI64; I64Load $34208; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R15; I32WrapI64; I64Load $34240; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V5
+	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V6
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V7
 	Get R13; I32WrapI64; V128Load $11328; Set V8
 	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
 	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
 	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $11344; F32x4Add; Set V9
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R8; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V10; Get R8; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R8; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V8
-	Get V10; Get R8; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get V10; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V8
+	Get V10; Get R12; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V10
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get V10; Set V9
@@ -900,500 +886,268 @@ TEXT ·composeStreamsVector(SB), 0, $34784-56
 	End
 	Get R13; I32WrapI64; Get V8; V128Store $0, $11360
 	Get R13; I32WrapI64; Get V9; V128Store $0, $11376
-	Get R15; I32WrapI64; Get R10; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R11; I32WrapI64; V128Load $0; Get R11; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
-	Get R11; I32WrapI64; V128Load $64; Get R11; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get R11; I32WrapI64; V128Load $256; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
-	Get R13; I32WrapI64; V128Load $22656; Set V13
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
-	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
-	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V14
-	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
+	Get R15; I32WrapI64; I64Load $34176; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $0; Set V10
+	Get V10; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V10; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $0; F32x4Splat; Set V15
-	Get V15; Get R11; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R11; I32WrapI64; F32Load $128; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R11; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V13
-	Get V15; Get R11; I32WrapI64; F32Load $256; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V15
-	Block
-	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V15; Set V14
-	End
-	End
-	Get R13; I32WrapI64; Get V13; V128Store $0, $22688
-	Get R13; I32WrapI64; Get V14; V128Store $0, $22704
-	Get R15; I32WrapI64; Get R4; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; V128Load $0; Set V15
-	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
-	Block
-	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R5; I32WrapI64; F32Load $4; F32x4Splat; Set V2
-	Get V2; Get R5; I32WrapI64; F32Load $68; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R5; I32WrapI64; F32Load $132; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R5; I32WrapI64; F32Load $196; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R5; I32WrapI64; F32Load $260; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R5; I32WrapI64; F32Load $324; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V2
+	Get V2; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V0
+	Get V2; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V2
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get V2; Set V1
 	End
 	End
-	Get R13; I32WrapI64; Get V0; V128Store $0, $32
-	Get R13; I32WrapI64; Get V1; V128Store $0, $48
+	Get R9; I32WrapI64; Get V0; V128Store $0, $32
+	Get R9; I32WrapI64; Get V1; V128Store $0, $48
 	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
 	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
 	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; V128Load $11328; Set V0
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $11344; F32x4Add; Set V1
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
-	Block
-	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R8; I32WrapI64; F32Load $4; F32x4Splat; Set V2
-	Get V2; Get R8; I32WrapI64; F32Load $68; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $132; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R8; I32WrapI64; F32Load $196; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R8; I32WrapI64; F32Load $260; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $324; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Block
-	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
-	End
-	End
-	Get R13; I32WrapI64; Get V0; V128Store $0, $11360
-	Get R13; I32WrapI64; Get V1; V128Store $0, $11376
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R10; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R13; I32WrapI64; V128Load $22656; Set V0
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V1
-	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
-	Block
-	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $4; F32x4Splat; Set V2
-	Get V2; Get R11; I32WrapI64; F32Load $68; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R11; I32WrapI64; F32Load $132; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R11; I32WrapI64; F32Load $196; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R11; I32WrapI64; F32Load $260; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $324; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Block
-	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
-	End
-	End
-	Get R13; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R13; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R4; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R5; I32WrapI64; V128Load $8; Get R5; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
-	Get R5; I32WrapI64; V128Load $72; Get R5; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
-	Get R5; I32WrapI64; V128Load $264; Get R5; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
-	Get R13; I32WrapI64; V128Load $0; Set V3
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
+	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
+	Get R13; I32WrapI64; V128Load $22656; Set V3
 	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
 	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V4
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $2; Set R14
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V4
+	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R5; I32WrapI64; F32Load $8; F32x4Splat; Set V5
-	Get V5; Get R5; I32WrapI64; F32Load $72; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R5; I32WrapI64; F32Load $136; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R5; I32WrapI64; F32Load $200; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V3
-	Get V5; Get R5; I32WrapI64; F32Load $264; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R5; I32WrapI64; F32Load $328; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V5
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get V10; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V3
+	Get V10; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V10
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V5; Set V4
+	Get V10; Set V4
 	End
 	End
-	Get R13; I32WrapI64; Get V3; V128Store $0, $32
-	Get R13; I32WrapI64; Get V4; V128Store $0, $48
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R8; I32WrapI64; V128Load $8; Get R8; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V5
-	Get R8; I32WrapI64; V128Load $72; Get R8; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V6
-	Get R8; I32WrapI64; V128Load $264; Get R8; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V7
-	Get R13; I32WrapI64; V128Load $11328; Set V8
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
-	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
-	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $11344; F32x4Add; Set V9
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $2; Set R14
+	Get R13; I32WrapI64; Get V3; V128Store $0, $22688
+	Get R13; I32WrapI64; Get V4; V128Store $0, $22704
+	Get R15; I32WrapI64; I64Load $34272; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; V128Load $11328; Set V10
+	Get V10; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V7
+	Get V10; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
+	Get V7; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $11344; F32x4Add; Set V6
+	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R8; I32WrapI64; F32Load $8; F32x4Splat; Set V10
-	Get V10; Get R8; I32WrapI64; F32Load $72; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $136; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R8; I32WrapI64; F32Load $200; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V8
-	Get V10; Get R8; I32WrapI64; F32Load $264; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $328; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; F32Load $4; F32x4Splat; Set V7
+	Get V7; Get R12; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V5
+	Get V7; Get R12; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V7
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V10; Set V9
+	Get V7; Set V6
 	End
 	End
-	Get R13; I32WrapI64; Get V8; V128Store $0, $11360
-	Get R13; I32WrapI64; Get V9; V128Store $0, $11376
-	Get R15; I32WrapI64; Get R10; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R11; I32WrapI64; V128Load $8; Get R11; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V10
-	Get R11; I32WrapI64; V128Load $72; Get R11; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V11
-	Get R11; I32WrapI64; V128Load $264; Get R11; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V12
-	Get R13; I32WrapI64; V128Load $22656; Set V13
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
-	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
-	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V14
-	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $2; Set R14
+	Get R11; I32WrapI64; Get V5; V128Store $0, $11360
+	Get R11; I32WrapI64; Get V6; V128Store $0, $11376
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
+	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64Store $64
+	Get V5; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $192
+	Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $320
+	Get R7; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R9; I32WrapI64; V128Load $22656; Set V5
+	Get V5; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V5; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $22672; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R12
 	Block
-	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $8; F32x4Splat; Set V15
-	Get V15; Get R11; I32WrapI64; F32Load $72; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R11; I32WrapI64; F32Load $136; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R11; I32WrapI64; F32Load $200; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V13
-	Get V15; Get R11; I32WrapI64; F32Load $264; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $328; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V15
+	Get R12; I64Const $16; I64And; I64Eqz; BrIf $0
+	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V2
+	Get V2; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V0
+	Get V2; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V2
 	Block
-	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V15; Set V14
-	End
-	End
-	Get R13; I32WrapI64; Get V13; V128Store $0, $22688
-	Get R13; I32WrapI64; Get V14; V128Store $0, $22704
-	Get R15; I32WrapI64; Get R4; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V15
-	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R4; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $3; Set R13
-	Block
-	Get R13; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R5; I32WrapI64; F32Load $12; F32x4Splat; Set V2
-	Get V2; Get R5; I32WrapI64; F32Load $76; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R5; I32WrapI64; F32Load $140; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R5; I32WrapI64; F32Load $204; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R5; I32WrapI64; F32Load $268; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R5; I32WrapI64; F32Load $332; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Block
-	Get R13; I64Const $32; I64And; I64Eqz; BrIf $0
+	Get R12; I64Const $32; I64And; I64Eqz; BrIf $0
 	Get V2; Set V1
 	End
 	End
-	Get R4; I32WrapI64; Get V0; V128Store $0, $32
-	Get R4; I32WrapI64; Get V1; V128Store $0, $48
+	Get R9; I32WrapI64; Get V0; V128Store $0, $22688
+	Get R9; I32WrapI64; Get V1; V128Store $0, $22704
 	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get R11; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R11; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
 	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
 	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; I32WrapI64; Get R7; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R4; I32WrapI64; V128Load $11328; Set V0
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R4; I32WrapI64; V128Load $11344; F32x4Add; Set V1
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $3; Set R5
-	Block
-	Get R5; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R8; I32WrapI64; F32Load $12; F32x4Splat; Set V2
-	Get V2; Get R8; I32WrapI64; F32Load $76; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $140; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R8; I32WrapI64; F32Load $204; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R8; I32WrapI64; F32Load $268; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $332; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Block
-	Get R5; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
+	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R8; I64Const $2; I64Add; Set R8
+	Get R8; I64Const $16; I64LtS; BrIf $0
 	End
 	End
-	Get R4; I32WrapI64; Get V0; V128Store $0, $11360
-	Get R4; I32WrapI64; Get V1; V128Store $0, $11376
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
-	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
-	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; I32WrapI64; Get R10; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R4; I32WrapI64; V128Load $22656; Set V0
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R4; I32WrapI64; V128Load $22672; F32x4Add; Set V1
-	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $3; Set R5
-	Block
-	Get R5; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R11; I32WrapI64; F32Load $12; F32x4Splat; Set V2
-	Get V2; Get R11; I32WrapI64; F32Load $76; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Get R11; I32WrapI64; F32Load $140; F32x4Splat; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Get R11; I32WrapI64; F32Load $204; F32x4Splat; F32x4ExtractLane $0, $3; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R11; I32WrapI64; F32Load $268; F32x4Splat; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $332; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
-	Block
-	Get R5; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
-	End
-	End
-	Get R4; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R4; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
-	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
-	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R2; I64Const $4; I64Add; Set R2
-	Get R2; I64Const $16; I64LtS; BrIf $0
-	End
-	End
-	Get R15; I32WrapI64; I64Load $34400; I64Const $64; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34400
-	Get R15; I32WrapI64; I64Load $34144; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34144
-	Get R15; I32WrapI64; I64Load $34176; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34176
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R15; I32WrapI64; I64Load $34144; I64Const $384; I64Add; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34144
+	Get R15; I32WrapI64; I64Load $34176; I64Const $384; I64Add; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34176
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R15; I32WrapI64; I64Load $34208; I64Const $64; I64Add; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34208
+	Get R15; I32WrapI64; I64Load $34240; I64Const $384; I64Add; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34240
+	Get R15; I32WrapI64; I64Load $34272; I64Const $384; I64Add; Set R8
+	Get R15; I32WrapI64; Get R8; I64Store $34272
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R5; I64Const $64; I64Add; Set R5
+	Get R6; I64Const $384; I64Add; Set R6
+	Get R7; I64Const $384; I64Add; Set R7
 	Get R1; I64Const $16; I64Add; Set R1
-	Get R15; I32WrapI64; I64Load $34208; I64Const $64; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34208
-	Get R15; I32WrapI64; I64Load $34240; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34240
-	Get R15; I32WrapI64; I64Load $34272; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34272
-	Get R3; I64Const $16; I64Add; Set R3
-	Get R15; I32WrapI64; I64Load $34304; I64Const $64; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34304
-	Get R15; I32WrapI64; I64Load $34336; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34336
-	Get R15; I32WrapI64; I64Load $34368; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34368
-	Get R0; I64Const $16; I64Add; Set R0
-	Get R15; I32WrapI64; I64Load $34400; Get R15; I32WrapI64; I64Load $34080; I64LtU; BrIf $0
+	Get R3; Get R15; I32WrapI64; I64Load $34112; I64LtU; BrIf $0
 	End
 	Br $1
 	End
-	Get R15; I32WrapI64; I64Load $34112; Set R0
-	Get R15; I32WrapI64; I64Load $11304; Get R0; I64Add; Set R1
-	Get R15; I32WrapI64; I64Load $34432; Set R2
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
+	Get R15; I32WrapI64; I64Load $34080; Set R1
+	Get R15; I32WrapI64; I64Load $11304; Get R1; I64Add; Set R2
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R2; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R15; I32WrapI64; I64Load $11296; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34496
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34528
-	Get R15; I32WrapI64; I64Load $22632; Get R0; I64Add; Set R1
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34560
-	Get R15; I32WrapI64; I64Load $22624; Set R4
-	Get R15; I32WrapI64; Get R4; I64Store $34592
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; Get R1; I64Store $34624
-	Get R15; I32WrapI64; I64Load $33960; Get R0; I64Add; Set R0
-	Get R2; I32WrapI64; I64Load $72; I32WrapI64; Get R0; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R1
-	Get R15; I32WrapI64; I64Load $33952; Set R4
-	Get R2; I32WrapI64; I64Load $168; I32WrapI64; Get R0; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R0
-	Get R3; I32WrapI64; Get R15; I32WrapI64; I64Load $34048; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34464
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R2; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R2
+	Get R15; I32WrapI64; I64Load $22632; Get R1; I64Add; Set R5
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R5; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R15; I32WrapI64; I64Load $22624; Set R7
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R5; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Get R15; I32WrapI64; I64Load $33960; Get R1; I64Add; Set R1
+	Get R0; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; I64Load $33952; Set R9
+	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R1; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R3; I32WrapI64; Get R15; I32WrapI64; I64Load $34048; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $34304
 	Loop
-	I64Const $0; Set R2
+	I64Const $0; Set R10
 	Block
-	Get R2; I64Const $16; I64GeS; BrIf $0
+	Get R10; I64Const $16; I64GeS; BrIf $0
 	Loop
-	Get R3; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R15; I32WrapI64; I64Load $34496; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R15; I32WrapI64; I64Load $34528; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R15; I32WrapI64; I64Load $34560; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R15; I32WrapI64; I64Load $34592; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R15; I32WrapI64; I64Load $34624; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R1; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R4; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R6; I32WrapI64; V128Load $0; Get R6; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R6; I32WrapI64; V128Load $64; Get R6; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R6; I32WrapI64; V128Load $256; Get R6; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
-	Get R14; I32WrapI64; V128Load $0; Set V3
+	Get R3; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R4; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
+	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
+	Get R13; I32WrapI64; V128Load $0; Set V3
 	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
 	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V4
-	Get R14; I32WrapI64; Get V3; V128Store $0, $32
-	Get R14; I32WrapI64; Get V4; V128Store $0, $48
-	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R9; I32WrapI64; V128Load $0; Get R9; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get R9; I32WrapI64; V128Load $64; Get R9; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R9; I32WrapI64; V128Load $256; Get R9; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R13; I32WrapI64; Get V3; V128Store $0, $32
+	Get R13; I32WrapI64; Get V4; V128Store $0, $48
+	Get R6; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R7; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R12; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V5
+	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V6
+	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V7
 	Get R14; I32WrapI64; V128Load $11328; Set V8
 	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
 	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
 	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V9
 	Get R14; I32WrapI64; Get V8; V128Store $0, $11360
 	Get R14; I32WrapI64; Get V9; V128Store $0, $11376
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
-	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
-	Get R14; I32WrapI64; V128Load $22656; Set V13
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
-	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
-	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V14
-	Get R14; I32WrapI64; Get V13; V128Store $0, $22688
-	Get R14; I32WrapI64; Get V14; V128Store $0, $22704
-	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; V128Load $0; Set V15
-	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R14; I32WrapI64; Get V0; V128Store $0, $32
-	Get R14; I32WrapI64; Get V1; V128Store $0, $48
+	Get R2; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; V128Load $0; Set V10
+	Get V10; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V10; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R11; I32WrapI64; Get V0; V128Store $0, $32
+	Get R11; I32WrapI64; Get V1; V128Store $0, $48
 	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; V128Load $11328; Set V0
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V1
-	Get R14; I32WrapI64; Get V0; V128Store $0, $11360
-	Get R14; I32WrapI64; Get V1; V128Store $0, $11376
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R14; I32WrapI64; V128Load $22656; Set V0
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V1
-	Get R14; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R14; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
 	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
 	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
 	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
-	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R6; I32WrapI64; V128Load $8; Get R6; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
-	Get R6; I32WrapI64; V128Load $72; Get R6; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
-	Get R6; I32WrapI64; V128Load $264; Get R6; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V2
-	Get R14; I32WrapI64; V128Load $0; Set V3
+	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
+	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
+	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
+	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
+	Get R14; I32WrapI64; V128Load $22656; Set V3
 	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
 	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $16; F32x4Add; Set V4
-	Get R14; I32WrapI64; Get V3; V128Store $0, $32
-	Get R14; I32WrapI64; Get V4; V128Store $0, $48
-	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R9; I32WrapI64; V128Load $8; Get R9; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V5
-	Get R9; I32WrapI64; V128Load $72; Get R9; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V6
-	Get R9; I32WrapI64; V128Load $264; Get R9; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V7
-	Get R6; I32WrapI64; V128Load $11328; Set V8
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
-	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
-	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R6; I32WrapI64; V128Load $11344; F32x4Add; Set V9
-	Get R6; I32WrapI64; Get V8; V128Store $0, $11360
-	Get R6; I32WrapI64; Get V9; V128Store $0, $11376
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R12; I32WrapI64; V128Load $8; Get R12; I32WrapI64; V128Load $192; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V10
-	Get R12; I32WrapI64; V128Load $72; Get R12; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V11
-	Get R12; I32WrapI64; V128Load $264; Get R12; I32WrapI64; V128Load $320; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V12
-	Get R6; I32WrapI64; V128Load $22656; Set V13
-	Get V13; Get V12; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V14
-	Get V13; Get V10; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V13; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V13
-	Get V14; Get V14; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R6; I32WrapI64; V128Load $22672; F32x4Add; Set V14
-	Get R6; I32WrapI64; Get V13; V128Store $0, $22688
-	Get R6; I32WrapI64; Get V14; V128Store $0, $22704
-	Get R15; I32WrapI64; Get R5; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; V128Load $0; Set V15
-	Get V15; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V15; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V15; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V0; V128Store $0, $32
-	Get R5; I32WrapI64; Get V1; V128Store $0, $48
+	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V4
+	Get R14; I32WrapI64; Get V3; V128Store $0, $22688
+	Get R14; I32WrapI64; Get V4; V128Store $0, $22704
+	Get R5; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Get R15; I32WrapI64; Get R12; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R12; I32WrapI64; V128Load $11328; Set V10
+	Get V10; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V7
+	Get V10; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
+	Get V7; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R12; I32WrapI64; V128Load $11344; F32x4Add; Set V6
+	Get R12; I32WrapI64; Get V5; V128Store $0, $11360
+	Get R12; I32WrapI64; Get V6; V128Store $0, $11376
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
+	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64Store $64
+	Get V5; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $192
+	Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $320
+	Get R1; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; V128Load $22656; Set V5
+	Get V5; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
+	Get V5; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
+	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $22672; F32x4Add; Set V1
+	Get R11; I32WrapI64; Get V0; V128Store $0, $22688
+	Get R11; I32WrapI64; Get V1; V128Store $0, $22704
 	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R7; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
+	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
 	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
 	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R7; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; I32WrapI64; Get R8; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; V128Load $11328; Set V0
-	Get V0; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $11344; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V0; V128Store $0, $11360
-	Get R5; I32WrapI64; Get V1; V128Store $0, $11376
-	Get V8; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R10; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
-	Get V0; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
-	Get V9; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R10; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $12; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; V128Load $22656; Set V0
-	Get V0; Get V12; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V1
-	Get V0; Get V10; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V11; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V1; Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R5; I32WrapI64; V128Load $22672; F32x4Add; Set V1
-	Get R5; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R5; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V13; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $8
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
-	Get V0; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $136
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $200
-	Get V14; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $264
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $328
-	Get R2; I64Const $4; I64Add; Set R2
-	Get R2; I64Const $16; I64LtS; BrIf $0
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
+	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R10; I64Const $2; I64Add; Set R10
+	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
 	End
 	Get R3; I64Const $64; I64Add; Set R3
-	Get R15; I32WrapI64; I64Load $34496; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34496
-	Get R15; I32WrapI64; I64Load $34528; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34528
-	Get R15; I32WrapI64; I64Load $34560; I64Const $64; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34560
-	Get R15; I32WrapI64; I64Load $34592; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34592
-	Get R15; I32WrapI64; I64Load $34624; I64Const $384; I64Add; Set R2
-	Get R15; I32WrapI64; Get R2; I64Store $34624
-	Get R1; I64Const $64; I64Add; Set R1
 	Get R4; I64Const $384; I64Add; Set R4
-	Get R0; I64Const $384; I64Add; Set R0
-	Get R3; Get R15; I32WrapI64; I64Load $34464; I64LtU; BrIf $0
+	Get R2; I64Const $384; I64Add; Set R2
+	Get R6; I64Const $64; I64Add; Set R6
+	Get R7; I64Const $384; I64Add; Set R7
+	Get R5; I64Const $384; I64Add; Set R5
+	Get R8; I64Const $64; I64Add; Set R8
+	Get R9; I64Const $384; I64Add; Set R9
+	Get R1; I64Const $384; I64Add; Set R1
+	Get R3; Get R15; I32WrapI64; I64Load $34304; I64LtU; BrIf $0
 	End
 	End
-	Get R15; I32WrapI64; I64Load $34112; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $34112
-	Get R0; Get R15; I32WrapI64; I64Load $33984; I64LtS; BrIf $0
+	Get R15; I32WrapI64; I64Load $34080; Get R15; I32WrapI64; I64Load $34048; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $34080
+	Get R1; Get R15; I32WrapI64; I64Load $33984; I64LtS; BrIf $0
 	End
 	End
 	End
-	Get SP; Get R15; I32WrapI64; I64Load $34112; I64Store ret+40(FP)
+	Get SP; Get R15; I32WrapI64; I64Load $34080; I64Store ret+40(FP)
 	Get SP; Get R15; I32WrapI64; I64Load $34016; I64Store ret1+48(FP)
 	RET
 DATA ·composeStreamsVectorConstants+0(SB)/8, $0x3f22f9833f22f983
@@ -1646,13 +1400,13 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Get R9; Get R2; I64Eq; BrIf $0
 	Get R13; I32WrapI64; I64Load $0; Set R14
 	Get R14; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V10; Get R14; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V10; Get R14; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Set V0
 	Get V10; Set V1
 	Get R14; I32WrapI64; F32Load $128; F32x4Splat; Set V10
-	Get V10; Get R14; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V10; Get R14; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Set V2
 	Get V10; Set V3
 	Get R14; I32WrapI64; F32Load $256; F32x4Splat; Set V10
-	Get V10; Get R14; I32WrapI64; F32Load $320; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V4
+	Get V10; Get R14; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V4
 	Get V10; Set V5
 	End
 	Get R13; I32WrapI64; Get R11; I64Store $8
@@ -1672,10 +1426,10 @@ TEXT ·composeShortVector(SB), 0, $1344-40
 	Block
 	Get R10; I64Const $16; I64And; I64Eqz; BrIf $0
 	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V8
-	Get V8; Get R12; I32WrapI64; F32Load $64; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
+	Get V8; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Set V0
 	Get V8; Set V1
 	Get R12; I32WrapI64; F32Load $128; F32x4Splat; Set V8
-	Get V8; Get R12; I32WrapI64; F32Load $192; F32x4Splat; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get V8; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Set V2
 	Get V8; Set V3
 	Block
 	Get R10; I64Const $32; I64And; I64Eqz; BrIf $0
@@ -1897,7 +1651,7 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	Get R6; I32WrapI64; V128Load $48; Get R6; I32WrapI64; V128Load $16; F32x4Pmin; Set V1
 	Get R6; I32WrapI64; V128Load $96; Get R6; I32WrapI64; V128Load $64; F32x4Pmin; Set V2
 	Get R6; I32WrapI64; V128Load $112; Get R6; I32WrapI64; V128Load $80; F32x4Pmin; Set V3
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; F32x4Pmin; Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; F32x4Pmin; F32x4Pmin; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmin; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmin; F32x4Pmin; Set V0
 	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F32x4Pmin; Set V0
 	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
 	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
@@ -1905,7 +1659,7 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	Get R6; I32WrapI64; V128Load $176; Get R6; I32WrapI64; V128Load $144; F32x4Pmax; Set V1
 	Get R6; I32WrapI64; V128Load $224; Get R6; I32WrapI64; V128Load $192; F32x4Pmax; Set V2
 	Get R6; I32WrapI64; V128Load $240; Get R6; I32WrapI64; V128Load $208; F32x4Pmax; Set V3
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; F32x4Pmax; Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V2; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V2; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; F32x4Pmax; F32x4Pmax; Set V0
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmax; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmax; F32x4Pmax; Set V0
 	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F32x4Pmax; Set V0
 	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $128
 	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $192
@@ -3413,14 +3167,14 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R9; I32WrapI64; V128Load $192; Set V7
 	Get R9; I32WrapI64; V128Load $96; Set V8
 	Get R9; I32WrapI64; V128Load $224; Set V9
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
 	Get R15; I32WrapI64; Get V6; V128Store $0, $288
 	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
@@ -3444,14 +3198,14 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R9; I32WrapI64; V128Load $208; Set V8
 	Get R9; I32WrapI64; V128Load $112; Set V9
 	Get R9; I32WrapI64; V128Load $240; Set V10
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
+	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
 	Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
 	Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V9
@@ -3907,14 +3661,14 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R9; I32WrapI64; V128Load $144; Set V7
 	Get R9; I32WrapI64; V128Load $72; Set V8
 	Get R9; I32WrapI64; V128Load $168; Set V9
-	Get V0; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V1; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V0; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
 	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
 	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V8
@@ -3923,10 +3677,10 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
 	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
 	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
-	Get R9; I32WrapI64; V128Load $8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R9; I32WrapI64; V128Load $32; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R9; I32WrapI64; V128Load $104; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R9; I32WrapI64; V128Load $128; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R9; I32WrapI64; V128Load $56; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R9; I32WrapI64; V128Load $80; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
-	Get R9; I32WrapI64; V128Load $152; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get R9; I32WrapI64; V128Load $176; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V13
+	Get R9; I32WrapI64; V128Load $32; Get R9; I32WrapI64; V128Load $8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get R9; I32WrapI64; V128Load $128; Get R9; I32WrapI64; V128Load $104; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R9; I32WrapI64; V128Load $80; Get R9; I32WrapI64; V128Load $56; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get R9; I32WrapI64; V128Load $176; Get R9; I32WrapI64; V128Load $152; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
 	Get V4; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V14
 	Get V5; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V15
 	Get V12; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
@@ -4345,14 +4099,14 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
 	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
 	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get R9; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R9; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
 	Get R9; I32WrapI64; Get V4; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
@@ -4361,10 +4115,10 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R9; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
 	Get R9; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
 	Get R9; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V12; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V9; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V1; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V0; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $16
 	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $40
 	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $64
@@ -4955,14 +4709,14 @@ TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
 	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
 	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
-	Get V4; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V6; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V3; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V8; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V10; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V14
-	Get V5; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V7; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V15
-	Get V4; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V6; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V3; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V8; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V10; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V5; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V7; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get R6; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R6; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
 	Get R6; I32WrapI64; Get V4; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
@@ -4971,10 +4725,10 @@ TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	Get R6; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
 	Get R6; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
 	Get R6; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
-	Get V12; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V1; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V2
-	Get V9; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V0; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V3
-	Get V12; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V1; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
-	Get V9; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V0; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	Get V12; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V9; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V1; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get V0; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
 	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $16
 	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $40
 	Get R6; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $64

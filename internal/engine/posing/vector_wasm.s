@@ -103,14 +103,14 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
 	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
 	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get V2; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V4; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V10
-	Get V3; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V5; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V11
-	Get V6; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V8; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V12
-	Get V7; V128Const $0x8080808003020100, $0x8080808007060504; I8x16Swizzle; Get V9; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V13
-	Get V2; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V4; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V3; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V5; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get V6; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V8; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V7; V128Const $0x808080800b0a0908, $0x808080800f0e0d0c; I8x16Swizzle; Get V9; V128Const $0x0b0a090880808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
+	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
+	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
 	Get R5; I32WrapI64; Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R5; I32WrapI64; Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
 	Get R5; I32WrapI64; Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32

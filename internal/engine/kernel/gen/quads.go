@@ -3,6 +3,7 @@ package main
 import (
 	"unsafe"
 
+	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/engine/draw"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
@@ -14,6 +15,18 @@ var quadCorners = [4][2]int{{colMinX, colMinY}, {colMaxX, colMinY}, {colMaxX, co
 
 // corners is a quad's, two to the low half of each vector: x, y, x, y.
 type corners [2]Vec
+
+// cornerAt returns the vector that holds a corner of a quad, and the lane of its x there. Its y follows.
+type cornerAt func(i int) (holder Vec, x int)
+
+func (c corners) at(i int) (holder Vec, x int) { return c[i/2], i % 2 * 2 }
+
+// pair returns a corner and the next.
+func (c cornerAt) pair(i int) Vec {
+	a, ofA := c(i)
+	b, ofB := c(i + 1)
+	return Shuffle(a, b, ofA, ofA+1, 4+ofB, 5+ofB)
+}
 
 const cacheLine = 64
 
@@ -50,8 +63,9 @@ func (q quadLoop) end(done Int) {
 // eitherView emits a body for an upright view, and another for any.
 func (q quadLoop) eitherView(body func(see func(x, y Vec) [2]Vec)) {
 	IfElse(q.job.Field("Upright").Int().NotZero(), func() {
+		view := loadAll(q.view)
 		body(func(x, y Vec) [2]Vec {
-			return [2]Vec{x.Mul(q.view(colA)).Add(q.view(colTX)), y.Mul(q.view(colD)).Add(q.view(colTY))}
+			return [2]Vec{x.Mul(view[colA]).Add(view[colTX]), y.Mul(view[colD]).Add(view[colTY])}
 		})
 	}, func() {
 		body(func(x, y Vec) [2]Vec { return apply(q.view, x, y) })
@@ -89,11 +103,11 @@ func (q quadLoop) writeIfSeen(c corners, paint Ptr) {
 				pairs[i].Set(pair)
 			}
 		})
-		q.write(corners{pairs[0].Get(), pairs[1].Get()}, paint)
+		q.write(corners{pairs[0].Get(), pairs[1].Get()}.at, paint)
 	})
 }
 
-func (q quadLoop) write(c corners, paint Ptr) {
+func (q quadLoop) write(c cornerAt, paint Ptr) {
 	// A large mesh does not fit the caches, and a store that misses them holds up the rest.
 	const ahead = 2048
 	to := q.to.Get()
@@ -101,27 +115,32 @@ func (q quadLoop) write(c corners, paint Ptr) {
 	to.Bytes(ahead + cacheLine).Prefetch()
 	region, color := paint.Field("Region").LoadRepeated(4), paint.Field("Color").Int()
 	for i, corner := range quadCorners {
-		x := i % 2 * 2
-		to.At(i).StoreLanes(Shuffle(c[i/2], region, x, x+1, 4+corner[0], 4+corner[1]), 0, 4)
+		holder, x := c(i)
+		to.At(i).StoreLanes(Shuffle(holder, region, x, x+1, 4+corner[0], 4+corner[1]), 0, 4)
 		to.At(i).Field("Color").SetInt(color)
 	}
 	q.to.Set(to.Add(Const(1)))
 }
 
 // stream is write for a place that is a multiple of 16, past the caches.
-func (q quadLoop) stream(c corners, paint Ptr) {
+func (q quadLoop) stream(c cornerAt, paint Ptr) {
 	// A paint is u0, v0, u1, v1 and the colour. These begin at each of its first three.
 	var from [3]Vec
 	for i := range from {
 		from[i] = paint.Bytes(4 * i).LoadRepeated(4)
 	}
+	var holders [4]Vec
+	var x [4]int
+	for i := range holders {
+		holders[i], x[i] = c(i)
+	}
 	to := q.to.Get()
 	for i, words := range []Vec{
-		Shuffle(c[0], from[0], 0, 1, 4, 5),
-		Shuffle(c[0], from[2], 2, 3, 4, 6).Swizzle(3, 0, 1, 2),
-		Shuffle(from[1], c[1], 0, 3, 4, 5),
-		Shuffle(from[2], c[1], 0, 1, 2, 6),
-		Shuffle(Shuffle(c[1], from[0], 3, 3, 4, 4), from[1], 0, 2, 6, 7),
+		Shuffle(holders[0], from[0], x[0], x[0]+1, 4, 5),
+		Shuffle(holders[1], from[2], x[1], x[1]+1, 4, 6).Swizzle(3, 0, 1, 2),
+		Shuffle(from[1], holders[2], 0, 3, 4+x[2], 5+x[2]),
+		Shuffle(from[2], holders[3], 0, 1, 2, 4+x[3]),
+		Shuffle(Shuffle(holders[3], from[0], x[3]+1, x[3]+1, 4, 4), from[1], 0, 2, 6, 7),
 	} {
 		to.Bytes(16*i).StreamLanes(words, 0, 4)
 	}
@@ -133,14 +152,14 @@ func (q quadLoop) stream(c corners, paint Ptr) {
 func quadsOfRuns() {
 	q := beginQuads()
 	runs, count := Slice[draw.Run]("runs")
-	placed, paints, done := Local[[kernel.Lanes][Lanes]float32](), q.job.Field("Paints").Deref(), NewVar(Int{})
+	placed, paints, done := Local[[len(quadCorners)][kernel.Lanes]affine.Vec](), q.job.Field("Paints").Deref(), NewVar(Int{})
 	Block(func(stop Label) {
 		While(func() Cond { return done.Get().Less(count) }, func() {
 			run := runs.Add(done.Get())
 			tile, lanes := run.Field("Tile").Int(), NewVar(run.Field("Lanes").Int())
 			inside := q.placeTile(placed, q.job.Field("Worlds").Index(tile), q.job.Field("Boxes").Index(tile))
 			ids := As[[kernel.Lanes]slot.ID](q.job.Field("IDs").Deref()).Add(tile)
-			eachLane := func(write func(c corners, paint Ptr)) {
+			eachLane := func(write func(c cornerAt, paint Ptr)) {
 				Loop(func(again Label) {
 					lane := lanes.Get().TrailingZeros()
 					paint := paints.Add(ids.Index(lane).Int())
@@ -149,13 +168,15 @@ func quadsOfRuns() {
 						stop.Jump()
 					})
 					paint.Add(Const(4 * kernel.Lanes)).Prefetch()
-					at := placed.Index(lane)
-					write(corners{at.LoadRepeated(4), at.Bytes(16).LoadRepeated(4)}, paint)
+					first := placed.At(0).Index(lane)
+					write(func(i int) (Vec, int) { return first.Add(Const(i * kernel.Lanes)).LoadRepeated(2), 0 }, paint)
 					lanes.Set(lanes.Get().WithoutLowest())
 					again.JumpIf(lanes.Get().NotZero())
 				})
 			}
-			IfElse(lanes.Get().AndNot(inside).Or(q.job.Field("Snap").Int()).NotZero(), func() { eachLane(q.writeIfSeen) }, func() {
+			IfElse(lanes.Get().AndNot(inside).Or(q.job.Field("Snap").Int()).NotZero(), func() {
+				eachLane(func(c cornerAt, paint Ptr) { q.writeIfSeen(corners{c.pair(0), c.pair(2)}, paint) })
+			}, func() {
 				streams := q.job.Field("Stream").Int().Greater(q.to.Get().Address().And(Const(15)))
 				IfElse(streams, func() { eachLane(q.stream) }, func() { eachLane(q.write) })
 			})
@@ -166,7 +187,7 @@ func quadsOfRuns() {
 }
 
 // placeTile stores each lane's corners, and returns the lanes whose first corner lies inside the scissor.
-func (q quadLoop) placeTile(placed, worlds, boxes Ptr) Int {
+func (q quadLoop) placeTile(placed, worlds, boxes Ptr) (inside Int) {
 	// Tiles in view mostly follow one another.
 	const ahead = 4
 	for line := range matrixColumns {
@@ -175,35 +196,37 @@ func (q quadLoop) placeTile(placed, worlds, boxes Ptr) Int {
 			column(boxes.Add(Const(ahead)), line).Prefetch()
 		}
 	}
-	inside := NewVar(Int{})
+	// V8 would put off working out a mask that is not stored, and run out of registers.
+	masks := Local[kernel.Column]()
 	q.eitherView(func(see func(x, y Vec) [2]Vec) {
 		Across(kernel.Lanes, func(first int) {
 			world, box := loader(laneIn(worlds, Const(first))), loader(laneIn(boxes, Const(first)))
-			var terms [2][4]Vec // by row of the world, and side of the box
-			for side := range 4 {
-				edge := box(side)
-				for row := range terms {
-					terms[row][side] = edge.Mul(world(side%2*2 + row))
+			// Neighbouring corners share a side of the box, and its terms in both rows of the world.
+			var terms [2][2]Vec // by axis and row
+			offset := [2]Vec{world(colTX), world(colTY)}
+			for i, corner := range quadCorners {
+				for axis, side := range corner {
+					if i == 0 || side != quadCorners[i-1][axis] {
+						edge := box(side)
+						terms[axis] = [2]Vec{edge.Mul(world(2 * axis)), edge.Mul(world(2*axis + 1))}
+					}
 				}
-			}
-			for pair := range 2 {
-				var screen []Vec
-				for _, corner := range quadCorners[2*pair:][:2] {
-					inWorld := func(row int) Vec { return terms[row][corner[0]].Add(terms[row][corner[1]]).Add(world(colTX + row)) }
-					seen := see(inWorld(0), inWorld(1))
-					screen = append(screen, seen[:]...)
-				}
-				if pair == 0 {
+				inWorld := func(row int) Vec { return terms[0][row].Add(terms[1][row]).Add(offset[row]) }
+				screen := see(inWorld(0), inWorld(1))
+				placed.At(i).At(first).StoreColumns(screen[:]...)
+				if i == 0 {
 					between := func(axis int) Vec {
 						return q.scissor(colMinX + axis).LessOrEqual(screen[axis]).And(screen[axis].LessOrEqual(q.scissor(colMaxX + axis)))
 					}
-					inside.Set(inside.Get().Or(between(0).And(between(1)).Bits().Shl(Const(first))))
+					masks.At(first).Store(between(0).And(between(1)))
 				}
-				StoreRecords(func(lane int) Ptr { return placed.At(first + lane).Bytes(16 * pair) }, screen...)
 			}
 		})
 	})
-	return inside.Get()
+	for first := 0; first < kernel.Lanes; first += Lanes {
+		inside = masks.At(first).Load().Bits().Shl(Const(first)).Or(inside)
+	}
+	return inside
 }
 
 // quadsOfSlots is draw.quadsOfSlotsGo, with a corner in each of four lanes.

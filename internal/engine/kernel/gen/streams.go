@@ -118,20 +118,25 @@ func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
 	}
 	end := tiles[0].depths.Get().Add(count).Address()
 	Loop(func(again Label) {
-		For(Int{}, Const(kernel.Lanes), 4, func(first Int) {
-			var fours [kernel.Streams]four
-			for s, t := range tiles {
-				fours[s] = four{depths: t.depths.Get().Index(first), local: laneIn(t.local.Get(), first), world: laneIn(t.world.Get(), first)}
-			}
-			for i := range 4 {
-				for s := range fours {
-					parent := frames.At(s).Field("Parents").Index(As[uint8](fours[s].depths.Add(Const(i))).Int())
-					turned := fours[s].turned(i, parent)
+		For(Int{}, Const(kernel.Lanes), groupSize(), func(first Int) {
+			var groups [kernel.Streams]group
+			// Each stream is a node behind the one before, so that fewer hold vectors at a time.
+			for step := range groupSize() + kernel.Streams - 1 {
+				for s := min(step, kernel.Streams-1); s >= max(0, step-groupSize()+1); s-- {
+					i, g, t := step-s, &groups[s], tiles[s]
+					if i == 0 {
+						g.depths, g.local = t.depths.Get().Index(first), laneIn(t.local.Get(), first)
+					}
+					if i == groupSize()-1 {
+						g.world = laneIn(t.world.Get(), first)
+					}
+					parent := frames.At(s).Field("Parents").Index(As[uint8](g.depths.Add(Const(i))).Int())
+					turned := g.turned(i, parent)
 					moved := turned.Add(parent.At(colTX).LoadRepeated(4))
 					if !allInherit {
-						turned, moved = fours[s].inherit(i, As[kernel.Flags](tiles[s].flags.Get()).Add(first).Add(Const(i)).Int(), turned, moved)
+						turned, moved = g.inherit(i, As[kernel.Flags](tiles[s].flags.Get()).Add(first).Add(Const(i)).Int(), turned, moved)
 					}
-					fours[s].store(i, turned, moved, parent.Add(Const(1)))
+					g.store(i, turned, moved, parent.Add(Const(1)))
 				}
 			}
 		})
@@ -147,15 +152,22 @@ func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
 	})
 }
 
-// four is the shuffles that take four neighbouring nodes from columns to records and back.
-type four struct {
+func groupSize() int {
+	if ShufflesAreSlow() {
+		return 2
+	}
+	return 4
+}
+
+// group is the shuffles that take a few neighbouring nodes from columns to records and back.
+type group struct {
 	depths, local, world Ptr
 	held                 [3]Vec
 	worlds               [4]Vec
 }
 
 // turned returns a node's record, but for its parent's offset.
-func (f *four) turned(i int, parent Ptr) Vec {
+func (f *group) turned(i int, parent Ptr) Vec {
 	local := func(number int) Ptr { return column(f.local, number) }
 	if !Halved() {
 		if i == 0 {
@@ -167,6 +179,9 @@ func (f *four) turned(i int, parent Ptr) Vec {
 	}
 	if i%2 == 0 {
 		pairs := func(low, high int) Vec {
+			if ShufflesAreSlow() {
+				return Shuffle(local(low).LoadRepeated(4), local(high).LoadRepeated(2), 0, 1, 4, 5)
+			}
 			return Shuffle(local(low).Add(Const(i)).LoadRepeated(4), local(high).LoadRepeated(4), 0, 1, 4+i, 5+i)
 		}
 		f.held = [3]Vec{pairs(colA, colD), pairs(colB, colC), pairs(colTX, colTY)}
@@ -179,7 +194,7 @@ func (f *four) turned(i int, parent Ptr) Vec {
 }
 
 // inherit replaces what a node does not take from its parent.
-func (f *four) inherit(i int, flags Int, turned, moved Vec) (linear, offset Vec) {
+func (f *group) inherit(i int, flags Int, turned, moved Vec) (linear, offset Vec) {
 	linearVar, offsetVar := NewVar(turned), NewVar(moved)
 	Rarely(flags.Has(Const(kernel.OwnLinear)), func() {
 		local := splatter(f.local.Add(Const(i)))
@@ -195,7 +210,7 @@ func (f *four) inherit(i int, flags Int, turned, moved Vec) (linear, offset Vec)
 
 // store puts a node's world, the low half of turned and the high half of moved, into a record, and by
 // the last of the four into the columns.
-func (f *four) store(i int, turned, moved Vec, record Ptr) {
+func (f *group) store(i int, turned, moved Vec, record Ptr) {
 	// The linear part has a store of its own, so that a child need not wait for the offset's sum.
 	if Halved() {
 		record.StoreLanes(turned, 0, 4)

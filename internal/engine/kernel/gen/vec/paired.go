@@ -1,5 +1,7 @@
 package vec
 
+import "slices"
+
 // narrow is a target with registers of four lanes.
 type narrow interface {
 	machine
@@ -79,25 +81,27 @@ func (p paired) pick(a, b *value, picks [4]int) *value {
 	if picked != nil {
 		return picked
 	}
-	const nothing = 0x80808080
 	for source, v := range [...]*value{a, b} {
-		none := [4]uint32{nothing, nothing, nothing, nothing}
-		bytes := none
-		for i, pick := range picks {
-			if pick/4 == source {
-				bytes[i] = uint32(pick%4)*0x04040404 + 0x03020100
+		if slices.ContainsFunc(picks[:], func(pick int) bool { return pick/4 == source }) {
+			part := p.pickBytes(v, bytesOf(picks, source))
+			if picked != nil {
+				part = p.lanewise4(or, picked, part)
 			}
+			picked = part
 		}
-		if bytes == none {
-			continue
-		}
-		part := p.pickBytes(v, bytes)
-		if picked != nil {
-			part = p.lanewise4(or, picked, part)
-		}
-		picked = part
 	}
 	return picked
+}
+
+// bytesOf returns the numbers of the bytes that a shuffle picks from one source, 0 or 1. The others give 0.
+func bytesOf(picks [4]int, source int) (bytes [4]uint32) {
+	for i, pick := range picks {
+		bytes[i] = 0x80808080
+		if pick/4 == source {
+			bytes[i] = uint32(pick%4)*0x04040404 + 0x03020100
+		}
+	}
+	return bytes
 }
 
 func (p paired) blend(a, b registers, fromB uint8) registers {

@@ -42,7 +42,7 @@ func StoreRecords(record func(lane int) Ptr, columns ...Vec) {
 	for first := 0; first < len(columns); first += 4 {
 		rest := columns[first:]
 		if len(rest) == 2 {
-			pairs := [2]Vec{Shuffle(rest[0], rest[1], 0, 4, 1, 5), Shuffle(rest[0], rest[1], 2, 6, 3, 7)}
+			pairs := interleave(rest[0], rest[1])
 			for lane := range Width() {
 				record(lane).Bytes(4*first).StoreLanes(pairs[lane/2%2], lane&4+lane%2*2, 2)
 			}
@@ -69,7 +69,19 @@ func (p Ptr) LoadColumns() []Vec {
 }
 
 // StoreColumns is [StoreRecords] for eight values in a row.
-func (p Ptr) StoreColumns(columns ...Vec) { StoreRecords(p.neighbour, columns...) }
+func (p Ptr) StoreColumns(columns ...Vec) {
+	if p.to.Size() != 8 {
+		StoreRecords(p.neighbour, columns...)
+		return
+	}
+	pairs := interleave(columns[0], columns[1])
+	for lane := 0; lane < Width(); lane += 2 {
+		p.neighbour(lane).StoreLanes(pairs[lane/2%2], lane&4, 4)
+	}
+}
+
+// interleave returns the first two lanes of a and b in turn, and the last two, in each half by itself.
+func interleave(a, b Vec) [2]Vec { return [2]Vec{Shuffle(a, b, 0, 4, 1, 5), Shuffle(a, b, 2, 6, 3, 7)} }
 
 func (p Ptr) neighbour(i int) Ptr { return p.Add(Const(i)) }
 

@@ -2,6 +2,8 @@ package vec
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -31,14 +33,18 @@ func (wasm) inlines(_ *instruction, _ int, producer *instruction) bool { return 
 
 func (wasm) move(to, from string, _ class) string { return from + "; S" + to[1:] }
 
+// splatThenExtract matches instructions that undo each other, which V8 would run all the same.
+var splatThenExtract = regexp.MustCompile(`; (F32x4Splat; F32x4|F64x2Splat; F64x2)ExtractLane \$0, \$\d`)
+
 // op takes the instructions that leave the result on the stack. They read each operand once.
 func (x wasm) op(c class, e effect, template string, operands ...*value) *value {
 	text := lines("%s", template)
 	return emit(c, instruction{effect: e, text: func(result string, operands []string) string {
+		instrs := splatThenExtract.ReplaceAllString(text("", operands), "")
 		if result == "" {
-			return text("", operands)
+			return instrs
 		}
-		return x.move(result, text("", operands), c)
+		return x.move(result, instrs, c)
 	}}, operands...)
 }
 
@@ -191,40 +197,73 @@ func (x wasm) bits(mask registers, lanes int) *value {
 	return x.op(scalar, pure, "{0}; I32x4Bitmask; {1}; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U", mask[0], mask[1])
 }
 
-// shuffle4 serves if one number, or one pair of them, is repeated or replaces another.
+// shuffle4 goes by pairs of numbers where it can, since replacing one takes a single instruction.
 func (x wasm) shuffle4(a, b *value, picks [4]int) *value {
 	sources := [...]*value{a, b}
-	shape, units, count := "F32x4", picks[:], 4
-	if picks[0]%2 == 0 && picks[1] == picks[0]+1 && picks[2]%2 == 0 && picks[3] == picks[2]+1 {
-		shape, units, count = "F64x2", []int{picks[0] / 2, picks[2] / 2}, 2
+	isPair := func(i int) bool { return picks[i]%2 == 0 && picks[i+1] == picks[i]+1 }
+	if isPair(0) && isPair(2) {
+		return x.shuffleUnits(sources, 2, picks[0]/2, picks[2]/2)
 	}
-	extract := func(operand, unit int) string {
-		return fmt.Sprintf("{%d}; %sExtractLane $0, $%d; %[2]s", operand, shape, unit%count)
+	if picked := x.shuffleUnits(sources, 1, picks[:]...); picked != nil || a == b {
+		return picked
 	}
-	repeated := true
-	var changed [2][]int
-	for i, unit := range units {
-		repeated = repeated && unit == units[0]
-		for source := range changed {
+	// A pair that stays where it is replaces a half of the other source, once that is in order.
+	for kept := range 2 {
+		source, other := picks[2*kept]/4, picks[2-2*kept:][:2]
+		if isPair(2*kept) && other[0]/4 != source && other[1]/4 != source {
+			ordered := x.pickBytes(sources[1-source], bytesOf([4]int{other[0], other[1], other[0], other[1]}, 1-source))
+			return x.replace(ordered, 2, kept, sources[source], picks[2*kept]%4/2)
+		}
+	}
+	// If all come from two pairs, those are joined first.
+	pairs := []int{picks[0] / 2, picks[1] / 2, picks[2] / 2, picks[3] / 2}
+	slices.Sort(pairs)
+	if pairs = slices.Compact(pairs); len(pairs) != 2 || pairs[0]/2 == pairs[1]/2 {
+		return nil
+	}
+	for i, pick := range picks {
+		picks[i] = pick/4*2 + pick%2
+	}
+	return x.pickBytes(x.shuffleUnits(sources, 2, pairs...), bytesOf(picks, 0))
+}
+
+// shuffleUnits takes units of so many lanes. It serves if one is repeated or replaces another, and for any
+// pair of each source.
+func (x wasm) shuffleUnits(sources [2]*value, lanes int, units ...int) (picked *value) {
+	count := len(units)
+	splat := func() *value {
+		return x.op(vector, pure, extracted(0, lanes, units[0]%count)+"Splat", sources[units[0]/count])
+	}
+	if slices.Min(units) == slices.Max(units) {
+		return splat()
+	}
+	for source, v := range sources {
+		var changed []int
+		for i, unit := range units {
 			if unit != source*count+i {
-				changed[source] = append(changed[source], i)
+				changed = append(changed, i)
 			}
 		}
-	}
-	if repeated {
-		return x.op(vector, pure, extract(0, units[0])+"Splat", sources[units[0]/count])
-	}
-	for source, at := range changed {
-		if len(at) == 1 {
-			unit := units[at[0]]
-			return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $%d", extract(1, unit), at[0]), sources[source], sources[unit/count])
+		// Extracting the first unit is free.
+		if len(changed) == 1 && (picked == nil || units[changed[0]]%count == 0) {
+			unit := units[changed[0]]
+			picked = x.replace(v, lanes, changed[0], sources[unit/count], unit%count)
 		}
 	}
-	if count == 2 && a != b && units[0]/2 != units[1]/2 {
-		repeated := x.op(vector, pure, extract(0, units[0])+"Splat", sources[units[0]/2])
-		return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $1", extract(1, units[1])), repeated, sources[units[1]/2])
+	if picked == nil && count == 2 && units[0]/2 != units[1]/2 {
+		return x.replace(splat(), lanes, 1, sources[units[1]/2], units[1]%2)
 	}
-	return nil
+	return picked
+}
+
+// replace returns v with a unit of so many lanes replaced by one of another vector.
+func (x wasm) replace(v *value, lanes, unit int, from *value, fromUnit int) *value {
+	return x.op(vector, pure, fmt.Sprintf("{0}; %sReplaceLane $0, $%d", extracted(1, lanes, fromUnit), unit), v, from)
+}
+
+// extracted returns the instructions that push a unit of an operand, and the start of the next one's name.
+func extracted(operand, lanes, unit int) string {
+	return fmt.Sprintf("{%d}; %sExtractLane $0, $%d; %[2]s", operand, wasmShapes[lanes], unit)
 }
 
 func (x wasm) splat4(v *value) *value { return x.op(vector, pure, "{0}; I32WrapI64; I32x4Splat", v) }
