@@ -100,13 +100,6 @@ func (t *Tree) openStage() {
 
 func (t *Tree) staged(id ID) bool { return t.stageEnd != 0 && t.Slots[id] >= t.stageStart }
 
-func (t *Tree) vacateOne(at Slot) {
-	depth := t.Depths[at]
-	t.IDs[at], t.Depths[at] = None, slot.GapDepth
-	t.flipTaken(at)
-	t.floors.forget(at, depth)
-}
-
 // vacate empties the slots of removed nodes.
 func (t *Tree) vacate(removed []ID) {
 	start, end := t.Slots[removed[0]], Slot(0)
@@ -144,14 +137,18 @@ func (t *Tree) slide(r run) {
 	if distance > 0 {
 		from, step = from+r.count-1, -1
 	}
-	for range r.count {
+	for stop := from + step*r.count; from != stop; from += step {
 		id, to := ids[from], from+distance
 		ids[to], depths[to], slots[id] = id, depths[from], to
 		ids[from], depths[from] = None, slot.GapDepth
-		from += step
 	}
 	slots[None] = 0
-	t.slideTaken(r)
+	if distance == -step || r.count == 1 {
+		t.flipTaken(from - step)
+		t.flipTaken(from - step + distance*r.count)
+	} else {
+		t.slideTaken(r)
+	}
 	t.columns.Slide(r.to, r.from, r.count)
 }
 
@@ -162,15 +159,10 @@ func (t *Tree) slideTaken(r run) {
 	// Where the two ranges overlap, nothing changes.
 	low, high := min(r.to, r.from), max(r.to, r.from)
 	changed := min(high-low, r.count)
-	switch {
-	case changed == 1:
-		t.flipTaken(low)
-		t.flipTaken(high + r.count - 1)
-	case (r.to|r.from|r.count)&15 == 0:
+	if (r.to|r.from|r.count)&15 == 0 {
 		copy(t.Taken[r.to>>4:], t.Taken[r.from>>4:][:r.count>>4])
-		left := r.left()
-		clear(t.Taken[left>>4:][:changed>>4])
-	default:
+		clear(t.Taken[r.left()>>4:][:changed>>4])
+	} else {
 		t.flipAllTaken(low, changed)
 		t.flipAllTaken(high+r.count-changed, changed)
 	}

@@ -186,13 +186,19 @@ func (t *Tree) extent(id ID) Slot {
 // Remove removes id and all beneath it, and passes them to removed, a few at a time and
 // children before their parent. During that call, [Tree.Slot] still tells where they lay.
 func (t *Tree) Remove(id ID, removed func([]ID)) {
-	t.checkPresent("Remove", id)
+	if !t.Has(id) {
+		panic(noNode("Remove", id))
+	}
 	t.unlink(id)
 	links, batch := t.Links, t.removed[:0]
 	if links[id].First == None {
 		links[id], t.removed[0] = slot.Links{}, id
 		t.len, t.edits = t.len-1, t.edits+1
-		t.vacateOne(t.Slots[id])
+		at := t.Slots[id]
+		depth := t.Depths[at]
+		t.IDs[at], t.Depths[at] = None, slot.GapDepth
+		t.flipTaken(at)
+		t.floors.forget(at, depth)
 		removed(t.removed[:1])
 		return
 	}
@@ -220,9 +226,11 @@ func (t *Tree) Remove(id ID, removed func([]ID)) {
 
 func (t *Tree) checkPresent(call string, id ID) {
 	if !t.Has(id) {
-		panic(fmt.Sprintf("layout: %s: there is no node %d", call, id))
+		panic(noNode(call, id))
 	}
 }
+
+func noNode(call string, id ID) string { return fmt.Sprintf("layout: %s: there is no node %d", call, id) }
 
 func (t *Tree) checkPlace(call string, parent, before ID) {
 	if parent != None {

@@ -105,6 +105,7 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 		top := s.nodes.ID(slot.Slot(at))
 		for id := top; id != slot.None; {
 			before, unit := *s.inherited.at(id), s.units[id]
+			s.countFeatures(before.features, -1)
 			s.resolve(id)
 			after := s.inherited.at(id)
 			if before.layer != after.layer || before.ordering != after.ordering || unit != s.units[id] {
@@ -147,11 +148,10 @@ func (s *Scene) countFeatures(f features, by int) {
 	}
 }
 
-// resolve recomputes what id inherits, and its paint.
+// resolve recomputes what id inherits, and its paint. The features that it had are no longer counted.
 func (s *Scene) resolve(id slot.ID) {
 	n, parent := s.node(id), s.nodes.Parent(id)
 	h, above := s.inherited.edit(id), s.inherited.at(parent)
-	had := h.features
 	*h = *above
 	h.depth, h.family, h.byY, h.features = above.depth+1, slot.None, false, 0
 	s.deepest = max(s.deepest, h.depth)
@@ -162,12 +162,9 @@ func (s *Scene) resolve(id slot.ID) {
 	paint := draw.Paint{Region: defaultStyle.Region, Color: h.color, Material: h.material}
 	if style := s.styles.of(n); style != &defaultStyle {
 		s.applyStyle(n, style, &paint)
+		s.countFeatures(h.features, 1)
 	} else if s.spaces.Has(int(id)) {
 		s.spaces.Remove(int(id))
-	}
-	if had != h.features {
-		s.countFeatures(had, -1)
-		s.countFeatures(h.features, 1)
 	}
 	if (s.damage.tracking || len(s.buffers) > 0) && paint != s.paints[id] {
 		s.damage.touch(s, id)

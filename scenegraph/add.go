@@ -25,20 +25,8 @@ func (g *Graph) AddAfter(sibling Node, local affine.Matrix) Node {
 }
 
 func (g *Graph) add(parent, before slot.ID, local *affine.Matrix) Node {
-	n := g.newHandle()
+	g.makeRoom(g.store.IDLimitAfter(1), g.tree.Len()+1)
+	n := Node(g.store.TakeLowest())
 	g.store.Fill(g.insert(n.id(), parent, before), local, g.presenceUnder(parent, n.id()))
 	return n
-}
-
-func (g *Graph) newHandle() Node {
-	id := g.store.NextID()
-	g.makeRoom(int(id)+1, g.tree.Len()+1)
-	return Node(g.store.Take(id))
-}
-
-// Remove removes n with all beneath it. A dead n, or one of another graph, is a no-op.
-func (g *Graph) Remove(n Node) {
-	if g.Alive(n) {
-		g.remove(g.movable("Remove", n))
-	}
 }

@@ -24,7 +24,7 @@ func (g *Graph) Reserve(n int) {
 	checkCount("Reserve", n, g.tree.Len())
 	c := &g.capacity
 	c.reserved = max(c.reserved, g.tree.Len()+n)
-	ids := g.store.IDLimit() + max(0, n-g.store.FreeIDs())
+	ids := g.store.IDLimitAfter(n)
 	if ids > c.ids || c.reserved > c.nodes {
 		g.resize(roomFor(c.ids, ids, 0), roomFor(c.nodes, c.reserved, 0))
 	}

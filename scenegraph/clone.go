@@ -117,7 +117,7 @@ func (g *Graph) cloneSlice(top, under slot.ID, buffers *cursor) bool {
 	if !ok || g.order.AnyRanked(g.tree.IDs[plan.From:][:plan.Count]) {
 		return false
 	}
-	g.makeRoom(g.store.IDLimit()+max(0, plan.Nodes-g.store.FreeIDs()), g.tree.Len()+plan.Nodes)
+	g.makeRoom(g.store.IDLimitAfter(plan.Nodes), g.tree.Len()+plan.Nodes)
 	ids := buffers.path
 	for _, id := range g.tree.IDs[plan.From:][:plan.Count] {
 		if id != none {
@@ -146,7 +146,8 @@ func (g *Graph) insertListed(under slot.ID, buffers *cursor) (originals, clones 
 		for ; lastDepth >= depth; lastDepth-- {
 			last = g.tree.Parent(last)
 		}
-		clone := g.newHandle().id()
+		g.makeRoom(g.store.IDLimitAfter(1), g.tree.Len()+1)
+		clone := g.store.TakeLowest().ID()
 		g.insert(clone, last, none)
 		last, lastDepth, buffers.path = clone, depth, append(buffers.path, clone)
 	}

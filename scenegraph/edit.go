@@ -74,38 +74,6 @@ func (g *Graph) displace(id, parent, before slot.ID) {
 	}
 }
 
-func (g *Graph) remove(id slot.ID) {
-	// Users hear of the nodes in the order of the links, which must not depend on the last update.
-	for at := id; !g.order.Sorted() && at != none; at = g.tree.Next(at, id, true) {
-		g.sortChildren(at)
-	}
-	if g.treeSum.budget > 0 {
-		g.sumSubtree(id, withdrawn)
-	}
-	g.cursors.willUnlink(g, id)
-	g.order.Leave(id, g.tree.Parent(id))
-	g.version.Advance()
-	g.tree.Remove(id, g.forget)
-	for _, c := range g.columns {
-		c.reportRemoved()
-	}
-}
-
-func (g *Graph) forget(removed []slot.ID) {
-	for _, w := range g.watchers {
-		w.noteRemoved(removed)
-	}
-	g.cursors.willDie(removed)
-	for _, c := range g.columns {
-		c.forget(removed)
-	}
-	for i := 0; g.hadAbsent && i < len(removed); i++ {
-		g.hidden.Remove(int(removed[i]))
-	}
-	g.order.Forget(removed)
-	g.store.Vacate(removed)
-}
-
 func (g *Graph) noteEdit(id slot.ID, what note) {
 	g.version.Advance()
 	g.note(id, what)

@@ -1,11 +1,12 @@
 package scenegraph
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/downhill/downhill/dirty"
+	"github.com/downhill/downhill/internal/base/bitset"
 	"github.com/downhill/downhill/internal/base/grow"
-	"github.com/downhill/downhill/internal/base/radix"
 	"github.com/downhill/downhill/internal/engine/store"
 	"github.com/downhill/downhill/internal/slot"
 )
@@ -46,7 +47,7 @@ type Watcher struct {
 	treeOnly   bool
 	edited     bool
 	answer     Changes
-	sorter     radix.Sorter
+	places     bitset.Of[slot.Slot] // scratch space
 }
 
 type note uint8
@@ -165,13 +166,17 @@ func (w *Watcher) sortAdded() {
 		if g.tree.Slots[added[i-1].id()] < g.tree.Slots[added[i].id()] {
 			continue
 		}
-		keys := w.sorter.Buffer(len(added))
-		for i, n := range added {
-			keys[i] = uint64(g.tree.Slots[n.id()])<<32 | uint64(n.id())
+		w.places.Resize(len(g.tree.IDs))
+		for _, n := range added {
+			w.places.Add(g.tree.Slots[n.id()])
 		}
-		for i, key := range w.sorter.Sort(keys) {
-			added[i] = Node(g.store.Handle(slot.ID(uint32(key))))
+		added = added[:0]
+		for first, word := range w.places.Words() {
+			for ; word != 0; word &= word - 1 {
+				added = append(added, Node(g.store.HandleAt(slot.Slot(first+bits.TrailingZeros64(word)))))
+			}
 		}
+		w.places.Clear()
 		return
 	}
 }
@@ -184,7 +189,7 @@ func (w *Watcher) resize(ids int) {
 // compact lets go of the buffers. The last answer stays valid for whoever holds it.
 func (w *Watcher) compact() {
 	w.noted, w.removed, w.answer = append([]slot.ID(nil), w.noted...), append([]Node(nil), w.removed...), Changes{}
-	w.sorter = radix.Sorter{}
+	w.places = bitset.Of[slot.Slot]{}
 }
 
 func (w *Watcher) note(id slot.ID, what note) {

@@ -1691,32 +1691,28 @@ l2:
 	ADD R4<<8, R5, R5
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F5
-	FMOVQ 128(R5), F6
-	FMOVQ 144(R5), F7
-	WORD $0x6e24e4c4 // fcmge v4 v6 v4
-	WORD $0x6e25e4e5 // fcmge v5 v7 v5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F7
-	WORD $0x6e26e446 // fcmge v6 v2 v6
-	WORD $0x6e27e447 // fcmge v7 v2 v7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 128(R5), F6
-	FMOVQ 144(R5), F7
-	WORD $0x6e20e4c6 // fcmge v6 v6 v0
-	WORD $0x6e20e4e7 // fcmge v7 v7 v0
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 64(R5), F6
 	FMOVQ 80(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 192(R5), F10
+	FMOVQ 208(R5), F11
+	WORD $0x6e24e50c // fcmge v12 v8 v4
+	WORD $0x6e25e52d // fcmge v13 v9 v5
+	WORD $0x6e24e444 // fcmge v4 v2 v4
+	WORD $0x6e25e445 // fcmge v5 v2 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e251da5 // and v5 v13 v5
+	WORD $0x6e20e508 // fcmge v8 v8 v0
+	WORD $0x6e20e529 // fcmge v9 v9 v0
+	WORD $0x4e281c84 // and v4 v4 v8
+	WORD $0x4e291ca5 // and v5 v5 v9
 	WORD $0x6e26e466 // fcmge v6 v3 v6
 	WORD $0x6e27e467 // fcmge v7 v3 v7
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 192(R5), F6
-	FMOVQ 208(R5), F7
-	WORD $0x6e21e4c6 // fcmge v6 v6 v1
-	WORD $0x6e21e4e7 // fcmge v7 v7 v1
+	WORD $0x6e21e546 // fcmge v6 v10 v1
+	WORD $0x6e21e567 // fcmge v7 v11 v1
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 0(R26), F6
@@ -1728,32 +1724,28 @@ l2:
 	VMOV V4.S[0], R6
 	FMOVQ 32(R5), F4
 	FMOVQ 48(R5), F5
-	FMOVQ 160(R5), F6
-	FMOVQ 176(R5), F7
-	WORD $0x6e24e4c4 // fcmge v4 v6 v4
-	WORD $0x6e25e4e5 // fcmge v5 v7 v5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	WORD $0x6e26e446 // fcmge v6 v2 v6
-	WORD $0x6e27e447 // fcmge v7 v2 v7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 160(R5), F6
-	FMOVQ 176(R5), F7
-	WORD $0x6e20e4c6 // fcmge v6 v6 v0
-	WORD $0x6e20e4e7 // fcmge v7 v7 v0
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 96(R5), F6
 	FMOVQ 112(R5), F7
+	FMOVQ 160(R5), F8
+	FMOVQ 176(R5), F9
+	FMOVQ 224(R5), F10
+	FMOVQ 240(R5), F11
+	WORD $0x6e24e50c // fcmge v12 v8 v4
+	WORD $0x6e25e52d // fcmge v13 v9 v5
+	WORD $0x6e24e444 // fcmge v4 v2 v4
+	WORD $0x6e25e445 // fcmge v5 v2 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e251da5 // and v5 v13 v5
+	WORD $0x6e20e508 // fcmge v8 v8 v0
+	WORD $0x6e20e529 // fcmge v9 v9 v0
+	WORD $0x4e281c84 // and v4 v4 v8
+	WORD $0x4e291ca5 // and v5 v5 v9
 	WORD $0x6e26e466 // fcmge v6 v3 v6
 	WORD $0x6e27e467 // fcmge v7 v3 v7
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 224(R5), F6
-	FMOVQ 240(R5), F7
-	WORD $0x6e21e4c6 // fcmge v6 v6 v1
-	WORD $0x6e21e4e7 // fcmge v7 v7 v1
+	WORD $0x6e21e546 // fcmge v6 v10 v1
+	WORD $0x6e21e567 // fcmge v7 v11 v1
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 0(R26), F6

@@ -662,7 +662,15 @@ TEXT ·listDrawnVector(SB), NOSPLIT, $0-48
 	Loop
 	Get R2; I64Ctz; Set R4
 	Get R1; I32WrapI64; I64Load $8; I32WrapI64; Get R4; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; V128Load $32; Get R5; I32WrapI64; V128Load $160; F32x4Le; Get R5; I32WrapI64; V128Load $32; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $160; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $48; Get R5; I32WrapI64; V128Load $176; F32x4Le; Get R5; I32WrapI64; V128Load $48; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $176; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R5; I32WrapI64; V128Load $0; Get R5; I32WrapI64; V128Load $128; F32x4Le; Get R5; I32WrapI64; V128Load $0; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $128; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get R5; I32WrapI64; V128Load $16; Get R5; I32WrapI64; V128Load $144; F32x4Le; Get R5; I32WrapI64; V128Load $16; Get V2; F32x4Le; V128And; Get V0; Get R5; I32WrapI64; V128Load $144; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R5
+	Get R5; I32WrapI64; V128Load $0; Set V4
+	Get R5; I32WrapI64; V128Load $16; Set V5
+	Get R5; I32WrapI64; V128Load $128; Set V6
+	Get R5; I32WrapI64; V128Load $144; Set V7
+	Get R5; I32WrapI64; V128Load $32; Set V8
+	Get R5; I32WrapI64; V128Load $48; Set V9
+	Get R5; I32WrapI64; V128Load $160; Set V10
+	Get R5; I32WrapI64; V128Load $176; Set V11
+	Get V8; Get V10; F32x4Le; Get V8; Get V2; F32x4Le; V128And; Get V0; Get V10; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get V9; Get V11; F32x4Le; Get V9; Get V2; F32x4Le; V128And; Get V0; Get V11; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get V4; Get V6; F32x4Le; Get V4; Get V2; F32x4Le; V128And; Get V0; Get V6; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get V5; Get V7; F32x4Le; Get V5; Get V2; F32x4Le; V128And; Get V0; Get V7; F32x4Le; V128And; Get R5; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R5; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; Set R5
 	Get R1; I32WrapI64; I64Load $32; I32WrapI64; Get R4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; I64Load $0; Get R6; I32WrapI64; I64Load $8; I64Or; Set R7
 	Block

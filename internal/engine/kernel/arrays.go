@@ -38,8 +38,26 @@ func (t *Tiles[T]) Flat() Flat {
 	return Flat{unsafe.Slice((*Column)(unsafe.Pointer(unsafe.SliceData(*t))), len(*t)*width), width}
 }
 
-// Copy copies count neighbouring slots of each array. The two ranges may overlap.
-func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
+// Movable is all that goes with a node from slot to slot. Each array has a tile for every 16 flags.
+type Movable struct {
+	Arrays []Flat
+	Flags  []Flags
+}
+
+// Copy copies count neighbouring slots, at least one. The two ranges may overlap.
+func (k Kernel) Copy(m *Movable, to, from, count slot.Slot) {
+	if min(to, from, count-1) < 0 || int(max(to, from))+int(count) > len(m.Flags) {
+		panic("kernel: a copy lies outside the columns")
+	}
+	if k == Vector && count <= MaxSlots {
+		copySlotsVector(m, int(to), int(from), int(count))
+	} else {
+		copySlotsGo(m, to, from, count)
+	}
+}
+
+func copySlotsGo(m *Movable, to, from, count slot.Slot) {
+	copy(m.Flags[to:to+count], m.Flags[from:])
 	for count > 0 {
 		// A piece lies within one tile on both sides. The first is that which no other needs to read.
 		offset, piece := slot.Slot(0), min(count, Lanes-max(to&15, from&15))
@@ -52,11 +70,11 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 			if to > from {
 				offset = count - piece
 			}
-			for _, a := range arrays {
+			for _, a := range m.Arrays {
 				copy(a.Columns[int(to+offset)/Lanes*a.Width:], a.Columns[int(from+offset)/Lanes*a.Width:][:int(piece)/Lanes*a.Width])
 			}
 		} else {
-			k.copyLanes(arrays, to+offset, from+offset, piece)
+			copyLanes(m.Arrays, to+offset, from+offset, piece)
 		}
 		count -= piece
 		if to <= from {
@@ -65,16 +83,7 @@ func (k Kernel) Copy(arrays []Flat, to, from, count slot.Slot) {
 	}
 }
 
-func (k Kernel) copyLanes(arrays []Flat, to, from, count slot.Slot) {
-	// The vector loop reads as many lanes before the source as lie before the target, and some after.
-	if k == Vector && from >= to&15 && (int(from>>4)+1)*arrays[0].Width < len(arrays[0].Columns) {
-		copyLanesVector(arrays, int(to), int(from), int(count))
-	} else {
-		copyLanesGo(arrays, to, from, count)
-	}
-}
-
-func copyLanesGo(arrays []Flat, to, from, count slot.Slot) {
+func copyLanes(arrays []Flat, to, from, count slot.Slot) {
 	for _, a := range arrays {
 		target, source := a.Columns[int(to>>4)*a.Width:][:a.Width], a.Columns[int(from>>4)*a.Width:][:a.Width]
 		for i := range count {

@@ -106,7 +106,7 @@ func (s *scene) moveInBulk(t *testing.T, k kernel.Kernel, f *fence) {
 	}
 }
 
-// copySlots moves runs of worlds about, from the first slot and to the last too.
+// copySlots moves runs of worlds and flags about, from the first slot and to the last too.
 func (s *scene) copySlots(t *testing.T, k kernel.Kernel, r *rand.Rand) {
 	for round := range 8 {
 		count := 1 + r.IntN(min(len(s.IDs), 4<<round))
@@ -116,8 +116,11 @@ func (s *scene) copySlots(t *testing.T, k kernel.Kernel, r *rand.Rand) {
 		for at := range want {
 			want[at] = s.Stored(at)
 		}
+		flags := slices.Clone(s.Flags)
 		copy(want[to:to+count], want[from:])
-		k.Copy([]kernel.Flat{s.Pivots.Flat(), s.World.Flat()}, slot.Slot(to), slot.Slot(from), slot.Slot(count))
+		copy(flags[to:to+count], flags[from:])
+		k.Copy(&kernel.Movable{Arrays: []kernel.Flat{s.Pivots.Flat(), s.World.Flat()}, Flags: s.Flags}, slot.Slot(to), slot.Slot(from), slot.Slot(count))
+		require.Equal(t, flags, s.Flags)
 		for at, m := range want {
 			if !slices.Equal(matrixBits(m), matrixBits(s.Stored(at))) {
 				t.Fatalf("%v: slot %d is wrong after copying %d from %d to %d", k, at, count, from, to)

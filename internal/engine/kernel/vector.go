@@ -25,7 +25,7 @@ func encloseVector(outer []Boxes, inner []Boxes, spans []Span)
 func overlapVector(t *Boxes, r *affine.Rect) int
 
 //go:noescape
-func copyLanesVector(arrays []Flat, to int, from int, count int)
+func copySlotsVector(s *Movable, to int, from int, count int)
 
 //go:noescape
 func checksumVector(job *ChecksumJob)

@@ -3847,126 +3847,126 @@ l4:
 	WORD $0x6e26dc86 // fmul v6 v4 v6
 	FMOVQ 128(R6), F7
 	FMOVQ 144(R6), F8
-	WORD $0x6e27dc67 // fmul v7 v3 v7
-	WORD $0x6e28dc88 // fmul v8 v4 v8
-	WORD $0x6ea3e403 // fcmgt v3 v0 v3
-	WORD $0x6ea4e404 // fcmgt v4 v0 v4
-	VMOV V3.B16, V9.B16
-	WORD $0x6e651ce9 // bsl v9 v7 v5
-	VMOV V4.B16, V10.B16
-	WORD $0x6e661d0a // bsl v10 v8 v6
-	WORD $0x6e671ca3 // bsl v3 v5 v7
-	WORD $0x6e681cc4 // bsl v4 v6 v8
-	FMOVQ 128(R5), F5
-	FMOVQ 144(R5), F6
-	FMOVQ 64(R6), F7
-	FMOVQ 80(R6), F8
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6ea3e4a7 // fcmgt v7 v5 v3
+	WORD $0x6e651c67 // bsl v7 v3 v5
+	WORD $0x6ea4e4c8 // fcmgt v8 v6 v4
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	WORD $0x6ea3e4a9 // fcmgt v9 v5 v3
+	WORD $0x6e631ca9 // bsl v9 v5 v3
+	WORD $0x6ea4e4c3 // fcmgt v3 v6 v4
+	WORD $0x6e641cc3 // bsl v3 v6 v4
+	FMOVQ 128(R5), F4
+	FMOVQ 144(R5), F5
+	FMOVQ 64(R6), F6
+	FMOVQ 80(R6), F10
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e2adcaa // fmul v10 v5 v10
 	FMOVQ 192(R6), F11
 	FMOVQ 208(R6), F12
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6ea5e405 // fcmgt v5 v0 v5
-	WORD $0x6ea6e406 // fcmgt v6 v0 v6
-	VMOV V5.B16, V13.B16
-	WORD $0x6e671d6d // bsl v13 v11 v7
-	VMOV V6.B16, V14.B16
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e6b1ce5 // bsl v5 v7 v11
-	WORD $0x6e6c1d06 // bsl v6 v8 v12
-	FMOVQ 256(R5), F7
-	FMOVQ 272(R5), F8
-	WORD $0x4e20d4e7 // fadd v7 v7 v0
-	WORD $0x4e20d508 // fadd v8 v8 v0
+	WORD $0x6e2bdc84 // fmul v4 v4 v11
+	WORD $0x6e2cdca5 // fmul v5 v5 v12
+	WORD $0x6ea4e4cb // fcmgt v11 v6 v4
+	WORD $0x6e661c8b // bsl v11 v4 v6
+	WORD $0x6ea5e54c // fcmgt v12 v10 v5
+	WORD $0x6e6a1cac // bsl v12 v5 v10
+	WORD $0x6ea4e4cd // fcmgt v13 v6 v4
+	WORD $0x6e641ccd // bsl v13 v6 v4
+	WORD $0x6ea5e544 // fcmgt v4 v10 v5
+	WORD $0x6e651d44 // bsl v4 v10 v5
+	FMOVQ 256(R5), F5
+	FMOVQ 272(R5), F6
+	WORD $0x4e20d4a5 // fadd v5 v5 v0
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	WORD $0x4e25d4e7 // fadd v7 v7 v5
+	WORD $0x4e26d508 // fadd v8 v8 v6
 	WORD $0x4e2dd529 // fadd v9 v9 v13
-	WORD $0x4e2ed54a // fadd v10 v10 v14
-	WORD $0x4e27d529 // fadd v9 v9 v7
-	WORD $0x4e28d54a // fadd v10 v10 v8
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	WORD $0x4e28d484 // fadd v4 v4 v8
-	WORD $0x6e29e465 // fcmge v5 v3 v9
-	WORD $0x6e2ae486 // fcmge v6 v4 v10
+	WORD $0x4e24d463 // fadd v3 v3 v4
+	WORD $0x4e25d524 // fadd v4 v9 v5
+	WORD $0x4e26d463 // fadd v3 v3 v6
+	WORD $0x6e27e485 // fcmge v5 v4 v7
+	WORD $0x6e28e466 // fcmge v6 v3 v8
 	WORD $0x4e251c42 // and v2 v2 v5
 	WORD $0x4e261c21 // and v1 v1 v6
 	FMOVQ 64(R5), F5
 	FMOVQ 80(R5), F6
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	FMOVQ 0(R6), F9
+	FMOVQ 16(R6), F10
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
 	FMOVQ 128(R6), F11
 	FMOVQ 144(R6), F12
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6ea5e405 // fcmgt v5 v0 v5
-	WORD $0x6ea6e406 // fcmgt v6 v0 v6
-	VMOV V5.B16, V13.B16
-	WORD $0x6e671d6d // bsl v13 v11 v7
-	VMOV V6.B16, V14.B16
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e6b1ce5 // bsl v5 v7 v11
-	WORD $0x6e6c1d06 // bsl v6 v8 v12
-	FMOVQ 192(R5), F7
-	FMOVQ 208(R5), F8
-	FMOVQ 64(R6), F11
-	FMOVQ 80(R6), F12
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x6e2cdd0c // fmul v12 v8 v12
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e2cdcc6 // fmul v6 v6 v12
+	WORD $0x6ea5e52b // fcmgt v11 v9 v5
+	WORD $0x6e691cab // bsl v11 v5 v9
+	WORD $0x6ea6e54c // fcmgt v12 v10 v6
+	WORD $0x6e6a1ccc // bsl v12 v6 v10
+	WORD $0x6ea5e52d // fcmgt v13 v9 v5
+	WORD $0x6e651d2d // bsl v13 v9 v5
+	WORD $0x6ea6e545 // fcmgt v5 v10 v6
+	WORD $0x6e661d45 // bsl v5 v10 v6
+	FMOVQ 192(R5), F6
+	FMOVQ 208(R5), F9
+	FMOVQ 64(R6), F10
+	FMOVQ 80(R6), F14
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2edd2e // fmul v14 v9 v14
 	FMOVQ 192(R6), F15
 	FMOVQ 208(R6), F16
-	WORD $0x6e2fdcef // fmul v15 v7 v15
-	WORD $0x6e30dd10 // fmul v16 v8 v16
-	WORD $0x6ea7e407 // fcmgt v7 v0 v7
-	WORD $0x6ea8e408 // fcmgt v8 v0 v8
-	VMOV V7.B16, V17.B16
-	WORD $0x6e6b1df1 // bsl v17 v15 v11
-	VMOV V8.B16, V18.B16
-	WORD $0x6e6c1e12 // bsl v18 v16 v12
-	WORD $0x6e6f1d67 // bsl v7 v11 v15
-	WORD $0x6e701d88 // bsl v8 v12 v16
-	FMOVQ 320(R5), F11
-	FMOVQ 336(R5), F12
-	WORD $0x4e20d56b // fadd v11 v11 v0
-	WORD $0x4e20d58c // fadd v12 v12 v0
+	WORD $0x6e2fdcc6 // fmul v6 v6 v15
+	WORD $0x6e30dd29 // fmul v9 v9 v16
+	WORD $0x6ea6e54f // fcmgt v15 v10 v6
+	WORD $0x6e6a1ccf // bsl v15 v6 v10
+	WORD $0x6ea9e5d0 // fcmgt v16 v14 v9
+	WORD $0x6e6e1d30 // bsl v16 v9 v14
+	WORD $0x6ea6e551 // fcmgt v17 v10 v6
+	WORD $0x6e661d51 // bsl v17 v10 v6
+	WORD $0x6ea9e5c6 // fcmgt v6 v14 v9
+	WORD $0x6e691dc6 // bsl v6 v14 v9
+	FMOVQ 320(R5), F9
+	FMOVQ 336(R5), F10
+	WORD $0x4e20d529 // fadd v9 v9 v0
+	WORD $0x4e20d54a // fadd v10 v10 v0
+	WORD $0x4e2fd56b // fadd v11 v11 v15
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e29d56b // fadd v11 v11 v9
+	WORD $0x4e2ad58c // fadd v12 v12 v10
 	WORD $0x4e31d5ad // fadd v13 v13 v17
-	WORD $0x4e32d5ce // fadd v14 v14 v18
-	WORD $0x4e2bd5ad // fadd v13 v13 v11
-	WORD $0x4e2cd5ce // fadd v14 v14 v12
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e2bd4a5 // fadd v5 v5 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x6e2de4a7 // fcmge v7 v5 v13
-	WORD $0x6e2ee4c8 // fcmge v8 v6 v14
-	WORD $0x4e271c42 // and v2 v2 v7
-	WORD $0x4e281c21 // and v1 v1 v8
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e29d5a6 // fadd v6 v13 v9
+	WORD $0x4e2ad4a5 // fadd v5 v5 v10
+	WORD $0x6e2be4c9 // fcmge v9 v6 v11
+	WORD $0x6e2ce4aa // fcmge v10 v5 v12
+	WORD $0x4e291c42 // and v2 v2 v9
+	WORD $0x4e2a1c21 // and v1 v1 v10
+	FMOVQ 48(R26), F9
+	VMOV V2.B16, V10.B16
+	WORD $0x6e691cea // bsl v10 v7 v9
+	VMOV V1.B16, V7.B16
+	WORD $0x6e691d07 // bsl v7 v8 v9
+	FMOVQ F10, 0(R7)
+	FMOVQ F7, 16(R7)
 	FMOVQ 48(R26), F7
 	VMOV V2.B16, V8.B16
-	WORD $0x6e671d28 // bsl v8 v9 v7
+	WORD $0x6e671d68 // bsl v8 v11 v7
 	VMOV V1.B16, V9.B16
-	WORD $0x6e671d49 // bsl v9 v10 v7
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 16(R7)
-	FMOVQ 48(R26), F7
-	VMOV V2.B16, V8.B16
-	WORD $0x6e671da8 // bsl v8 v13 v7
-	VMOV V1.B16, V9.B16
-	WORD $0x6e671dc9 // bsl v9 v14 v7
+	WORD $0x6e671d89 // bsl v9 v12 v7
 	FMOVQ F8, 64(R7)
 	FMOVQ F9, 80(R7)
 	FMOVQ 64(R26), F7
 	VMOV V2.B16, V8.B16
-	WORD $0x6e671c68 // bsl v8 v3 v7
-	VMOV V1.B16, V3.B16
-	WORD $0x6e671c83 // bsl v3 v4 v7
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	VMOV V1.B16, V4.B16
+	WORD $0x6e671c64 // bsl v4 v3 v7
 	FMOVQ F8, 128(R7)
-	FMOVQ F3, 144(R7)
+	FMOVQ F4, 144(R7)
 	FMOVQ 64(R26), F3
-	WORD $0x6e631ca2 // bsl v2 v5 v3
-	WORD $0x6e631cc1 // bsl v1 v6 v3
+	WORD $0x6e631cc2 // bsl v2 v6 v3
+	WORD $0x6e631ca1 // bsl v1 v5 v3
 	FMOVQ F2, 192(R7)
 	FMOVQ F1, 208(R7)
 	LSR $8, R9, R9
@@ -3997,126 +3997,126 @@ l4:
 	WORD $0x6e26dc86 // fmul v6 v4 v6
 	FMOVQ 160(R6), F7
 	FMOVQ 176(R6), F8
-	WORD $0x6e27dc67 // fmul v7 v3 v7
-	WORD $0x6e28dc88 // fmul v8 v4 v8
-	WORD $0x6ea3e403 // fcmgt v3 v0 v3
-	WORD $0x6ea4e404 // fcmgt v4 v0 v4
-	VMOV V3.B16, V9.B16
-	WORD $0x6e651ce9 // bsl v9 v7 v5
-	VMOV V4.B16, V10.B16
-	WORD $0x6e661d0a // bsl v10 v8 v6
-	WORD $0x6e671ca3 // bsl v3 v5 v7
-	WORD $0x6e681cc4 // bsl v4 v6 v8
-	FMOVQ 160(R5), F5
-	FMOVQ 176(R5), F6
-	FMOVQ 96(R6), F7
-	FMOVQ 112(R6), F8
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	WORD $0x6e27dc63 // fmul v3 v3 v7
+	WORD $0x6e28dc84 // fmul v4 v4 v8
+	WORD $0x6ea3e4a7 // fcmgt v7 v5 v3
+	WORD $0x6e651c67 // bsl v7 v3 v5
+	WORD $0x6ea4e4c8 // fcmgt v8 v6 v4
+	WORD $0x6e661c88 // bsl v8 v4 v6
+	WORD $0x6ea3e4a9 // fcmgt v9 v5 v3
+	WORD $0x6e631ca9 // bsl v9 v5 v3
+	WORD $0x6ea4e4c3 // fcmgt v3 v6 v4
+	WORD $0x6e641cc3 // bsl v3 v6 v4
+	FMOVQ 160(R5), F4
+	FMOVQ 176(R5), F5
+	FMOVQ 96(R6), F6
+	FMOVQ 112(R6), F10
+	WORD $0x6e26dc86 // fmul v6 v4 v6
+	WORD $0x6e2adcaa // fmul v10 v5 v10
 	FMOVQ 224(R6), F11
 	FMOVQ 240(R6), F12
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6ea5e405 // fcmgt v5 v0 v5
-	WORD $0x6ea6e406 // fcmgt v6 v0 v6
-	VMOV V5.B16, V13.B16
-	WORD $0x6e671d6d // bsl v13 v11 v7
-	VMOV V6.B16, V14.B16
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e6b1ce5 // bsl v5 v7 v11
-	WORD $0x6e6c1d06 // bsl v6 v8 v12
-	FMOVQ 288(R5), F7
-	FMOVQ 304(R5), F8
-	WORD $0x4e20d4e7 // fadd v7 v7 v0
-	WORD $0x4e20d508 // fadd v8 v8 v0
+	WORD $0x6e2bdc84 // fmul v4 v4 v11
+	WORD $0x6e2cdca5 // fmul v5 v5 v12
+	WORD $0x6ea4e4cb // fcmgt v11 v6 v4
+	WORD $0x6e661c8b // bsl v11 v4 v6
+	WORD $0x6ea5e54c // fcmgt v12 v10 v5
+	WORD $0x6e6a1cac // bsl v12 v5 v10
+	WORD $0x6ea4e4cd // fcmgt v13 v6 v4
+	WORD $0x6e641ccd // bsl v13 v6 v4
+	WORD $0x6ea5e544 // fcmgt v4 v10 v5
+	WORD $0x6e651d44 // bsl v4 v10 v5
+	FMOVQ 288(R5), F5
+	FMOVQ 304(R5), F6
+	WORD $0x4e20d4a5 // fadd v5 v5 v0
+	WORD $0x4e20d4c6 // fadd v6 v6 v0
+	WORD $0x4e2bd4e7 // fadd v7 v7 v11
+	WORD $0x4e2cd508 // fadd v8 v8 v12
+	WORD $0x4e25d4e7 // fadd v7 v7 v5
+	WORD $0x4e26d508 // fadd v8 v8 v6
 	WORD $0x4e2dd529 // fadd v9 v9 v13
-	WORD $0x4e2ed54a // fadd v10 v10 v14
-	WORD $0x4e27d529 // fadd v9 v9 v7
-	WORD $0x4e28d54a // fadd v10 v10 v8
-	WORD $0x4e25d463 // fadd v3 v3 v5
-	WORD $0x4e26d484 // fadd v4 v4 v6
-	WORD $0x4e27d463 // fadd v3 v3 v7
-	WORD $0x4e28d484 // fadd v4 v4 v8
-	WORD $0x6e29e465 // fcmge v5 v3 v9
-	WORD $0x6e2ae486 // fcmge v6 v4 v10
+	WORD $0x4e24d463 // fadd v3 v3 v4
+	WORD $0x4e25d524 // fadd v4 v9 v5
+	WORD $0x4e26d463 // fadd v3 v3 v6
+	WORD $0x6e27e485 // fcmge v5 v4 v7
+	WORD $0x6e28e466 // fcmge v6 v3 v8
 	WORD $0x4e251c42 // and v2 v2 v5
 	WORD $0x4e261c21 // and v1 v1 v6
 	FMOVQ 96(R5), F5
 	FMOVQ 112(R5), F6
-	FMOVQ 32(R6), F7
-	FMOVQ 48(R6), F8
-	WORD $0x6e27dca7 // fmul v7 v5 v7
-	WORD $0x6e28dcc8 // fmul v8 v6 v8
+	FMOVQ 32(R6), F9
+	FMOVQ 48(R6), F10
+	WORD $0x6e29dca9 // fmul v9 v5 v9
+	WORD $0x6e2adcca // fmul v10 v6 v10
 	FMOVQ 160(R6), F11
 	FMOVQ 176(R6), F12
-	WORD $0x6e2bdcab // fmul v11 v5 v11
-	WORD $0x6e2cdccc // fmul v12 v6 v12
-	WORD $0x6ea5e405 // fcmgt v5 v0 v5
-	WORD $0x6ea6e406 // fcmgt v6 v0 v6
-	VMOV V5.B16, V13.B16
-	WORD $0x6e671d6d // bsl v13 v11 v7
-	VMOV V6.B16, V14.B16
-	WORD $0x6e681d8e // bsl v14 v12 v8
-	WORD $0x6e6b1ce5 // bsl v5 v7 v11
-	WORD $0x6e6c1d06 // bsl v6 v8 v12
-	FMOVQ 224(R5), F7
-	FMOVQ 240(R5), F8
-	FMOVQ 96(R6), F11
-	FMOVQ 112(R6), F12
-	WORD $0x6e2bdceb // fmul v11 v7 v11
-	WORD $0x6e2cdd0c // fmul v12 v8 v12
+	WORD $0x6e2bdca5 // fmul v5 v5 v11
+	WORD $0x6e2cdcc6 // fmul v6 v6 v12
+	WORD $0x6ea5e52b // fcmgt v11 v9 v5
+	WORD $0x6e691cab // bsl v11 v5 v9
+	WORD $0x6ea6e54c // fcmgt v12 v10 v6
+	WORD $0x6e6a1ccc // bsl v12 v6 v10
+	WORD $0x6ea5e52d // fcmgt v13 v9 v5
+	WORD $0x6e651d2d // bsl v13 v9 v5
+	WORD $0x6ea6e545 // fcmgt v5 v10 v6
+	WORD $0x6e661d45 // bsl v5 v10 v6
+	FMOVQ 224(R5), F6
+	FMOVQ 240(R5), F9
+	FMOVQ 96(R6), F10
+	FMOVQ 112(R6), F14
+	WORD $0x6e2adcca // fmul v10 v6 v10
+	WORD $0x6e2edd2e // fmul v14 v9 v14
 	FMOVQ 224(R6), F15
 	FMOVQ 240(R6), F16
-	WORD $0x6e2fdcef // fmul v15 v7 v15
-	WORD $0x6e30dd10 // fmul v16 v8 v16
-	WORD $0x6ea7e407 // fcmgt v7 v0 v7
-	WORD $0x6ea8e408 // fcmgt v8 v0 v8
-	VMOV V7.B16, V17.B16
-	WORD $0x6e6b1df1 // bsl v17 v15 v11
-	VMOV V8.B16, V18.B16
-	WORD $0x6e6c1e12 // bsl v18 v16 v12
-	WORD $0x6e6f1d67 // bsl v7 v11 v15
-	WORD $0x6e701d88 // bsl v8 v12 v16
-	FMOVQ 352(R5), F11
-	FMOVQ 368(R5), F12
-	WORD $0x4e20d56b // fadd v11 v11 v0
-	WORD $0x4e20d58c // fadd v12 v12 v0
+	WORD $0x6e2fdcc6 // fmul v6 v6 v15
+	WORD $0x6e30dd29 // fmul v9 v9 v16
+	WORD $0x6ea6e54f // fcmgt v15 v10 v6
+	WORD $0x6e6a1ccf // bsl v15 v6 v10
+	WORD $0x6ea9e5d0 // fcmgt v16 v14 v9
+	WORD $0x6e6e1d30 // bsl v16 v9 v14
+	WORD $0x6ea6e551 // fcmgt v17 v10 v6
+	WORD $0x6e661d51 // bsl v17 v10 v6
+	WORD $0x6ea9e5c6 // fcmgt v6 v14 v9
+	WORD $0x6e691dc6 // bsl v6 v14 v9
+	FMOVQ 352(R5), F9
+	FMOVQ 368(R5), F10
+	WORD $0x4e20d529 // fadd v9 v9 v0
+	WORD $0x4e20d54a // fadd v10 v10 v0
+	WORD $0x4e2fd56b // fadd v11 v11 v15
+	WORD $0x4e30d58c // fadd v12 v12 v16
+	WORD $0x4e29d56b // fadd v11 v11 v9
+	WORD $0x4e2ad58c // fadd v12 v12 v10
 	WORD $0x4e31d5ad // fadd v13 v13 v17
-	WORD $0x4e32d5ce // fadd v14 v14 v18
-	WORD $0x4e2bd5ad // fadd v13 v13 v11
-	WORD $0x4e2cd5ce // fadd v14 v14 v12
-	WORD $0x4e27d4a5 // fadd v5 v5 v7
-	WORD $0x4e28d4c6 // fadd v6 v6 v8
-	WORD $0x4e2bd4a5 // fadd v5 v5 v11
-	WORD $0x4e2cd4c6 // fadd v6 v6 v12
-	WORD $0x6e2de4a7 // fcmge v7 v5 v13
-	WORD $0x6e2ee4c8 // fcmge v8 v6 v14
-	WORD $0x4e271c42 // and v2 v2 v7
-	WORD $0x4e281c21 // and v1 v1 v8
+	WORD $0x4e26d4a5 // fadd v5 v5 v6
+	WORD $0x4e29d5a6 // fadd v6 v13 v9
+	WORD $0x4e2ad4a5 // fadd v5 v5 v10
+	WORD $0x6e2be4c9 // fcmge v9 v6 v11
+	WORD $0x6e2ce4aa // fcmge v10 v5 v12
+	WORD $0x4e291c42 // and v2 v2 v9
+	WORD $0x4e2a1c21 // and v1 v1 v10
+	FMOVQ 48(R26), F9
+	VMOV V2.B16, V10.B16
+	WORD $0x6e691cea // bsl v10 v7 v9
+	VMOV V1.B16, V7.B16
+	WORD $0x6e691d07 // bsl v7 v8 v9
+	FMOVQ F10, 32(R7)
+	FMOVQ F7, 48(R7)
 	FMOVQ 48(R26), F7
 	VMOV V2.B16, V8.B16
-	WORD $0x6e671d28 // bsl v8 v9 v7
+	WORD $0x6e671d68 // bsl v8 v11 v7
 	VMOV V1.B16, V9.B16
-	WORD $0x6e671d49 // bsl v9 v10 v7
-	FMOVQ F8, 32(R7)
-	FMOVQ F9, 48(R7)
-	FMOVQ 48(R26), F7
-	VMOV V2.B16, V8.B16
-	WORD $0x6e671da8 // bsl v8 v13 v7
-	VMOV V1.B16, V9.B16
-	WORD $0x6e671dc9 // bsl v9 v14 v7
+	WORD $0x6e671d89 // bsl v9 v12 v7
 	FMOVQ F8, 96(R7)
 	FMOVQ F9, 112(R7)
 	FMOVQ 64(R26), F7
 	VMOV V2.B16, V8.B16
-	WORD $0x6e671c68 // bsl v8 v3 v7
-	VMOV V1.B16, V3.B16
-	WORD $0x6e671c83 // bsl v3 v4 v7
+	WORD $0x6e671c88 // bsl v8 v4 v7
+	VMOV V1.B16, V4.B16
+	WORD $0x6e671c64 // bsl v4 v3 v7
 	FMOVQ F8, 160(R7)
-	FMOVQ F3, 176(R7)
+	FMOVQ F4, 176(R7)
 	FMOVQ 64(R26), F3
-	WORD $0x6e631ca2 // bsl v2 v5 v3
-	WORD $0x6e631cc1 // bsl v1 v6 v3
+	WORD $0x6e631cc2 // bsl v2 v6 v3
+	WORD $0x6e631ca1 // bsl v1 v5 v3
 	FMOVQ F2, 224(R7)
 	FMOVQ F1, 240(R7)
 	ADD $1, R2, R2
@@ -4247,32 +4247,28 @@ TEXT ·overlapVector(SB), NOSPLIT, $0-24
 	VLD1R (R1), [V3.S4]
 	FMOVQ 0(R0), F4
 	FMOVQ 16(R0), F5
-	FMOVQ 128(R0), F6
-	FMOVQ 144(R0), F7
-	WORD $0x6e24e4c4 // fcmge v4 v6 v4
-	WORD $0x6e25e4e5 // fcmge v5 v7 v5
-	FMOVQ 0(R0), F6
-	FMOVQ 16(R0), F7
-	WORD $0x6e26e446 // fcmge v6 v2 v6
-	WORD $0x6e27e447 // fcmge v7 v2 v7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 128(R0), F6
-	FMOVQ 144(R0), F7
-	WORD $0x6e20e4c6 // fcmge v6 v6 v0
-	WORD $0x6e20e4e7 // fcmge v7 v7 v0
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 64(R0), F6
 	FMOVQ 80(R0), F7
+	FMOVQ 128(R0), F8
+	FMOVQ 144(R0), F9
+	FMOVQ 192(R0), F10
+	FMOVQ 208(R0), F11
+	WORD $0x6e24e50c // fcmge v12 v8 v4
+	WORD $0x6e25e52d // fcmge v13 v9 v5
+	WORD $0x6e24e444 // fcmge v4 v2 v4
+	WORD $0x6e25e445 // fcmge v5 v2 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e251da5 // and v5 v13 v5
+	WORD $0x6e20e508 // fcmge v8 v8 v0
+	WORD $0x6e20e529 // fcmge v9 v9 v0
+	WORD $0x4e281c84 // and v4 v4 v8
+	WORD $0x4e291ca5 // and v5 v5 v9
 	WORD $0x6e26e466 // fcmge v6 v3 v6
 	WORD $0x6e27e467 // fcmge v7 v3 v7
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
-	FMOVQ 192(R0), F6
-	FMOVQ 208(R0), F7
-	WORD $0x6e21e4c6 // fcmge v6 v6 v1
-	WORD $0x6e21e4e7 // fcmge v7 v7 v1
+	WORD $0x6e21e546 // fcmge v6 v10 v1
+	WORD $0x6e21e567 // fcmge v7 v11 v1
 	WORD $0x4e261c84 // and v4 v4 v6
 	WORD $0x4e271ca5 // and v5 v5 v7
 	FMOVQ 0(R26), F6
@@ -4284,32 +4280,28 @@ TEXT ·overlapVector(SB), NOSPLIT, $0-24
 	VMOV V4.S[0], R1
 	FMOVQ 32(R0), F4
 	FMOVQ 48(R0), F5
-	FMOVQ 160(R0), F6
-	FMOVQ 176(R0), F7
-	WORD $0x6e24e4c4 // fcmge v4 v6 v4
-	WORD $0x6e25e4e5 // fcmge v5 v7 v5
-	FMOVQ 32(R0), F6
-	FMOVQ 48(R0), F7
-	WORD $0x6e26e446 // fcmge v6 v2 v6
-	WORD $0x6e27e442 // fcmge v2 v2 v7
-	WORD $0x4e261c84 // and v4 v4 v6
-	WORD $0x4e221ca2 // and v2 v5 v2
-	FMOVQ 160(R0), F5
-	FMOVQ 176(R0), F6
-	WORD $0x6e20e4a5 // fcmge v5 v5 v0
-	WORD $0x6e20e4c0 // fcmge v0 v6 v0
+	FMOVQ 96(R0), F6
+	FMOVQ 112(R0), F7
+	FMOVQ 160(R0), F8
+	FMOVQ 176(R0), F9
+	FMOVQ 224(R0), F10
+	FMOVQ 240(R0), F11
+	WORD $0x6e24e50c // fcmge v12 v8 v4
+	WORD $0x6e25e52d // fcmge v13 v9 v5
+	WORD $0x6e24e444 // fcmge v4 v2 v4
+	WORD $0x6e25e442 // fcmge v2 v2 v5
+	WORD $0x4e241d84 // and v4 v12 v4
+	WORD $0x4e221da2 // and v2 v13 v2
+	WORD $0x6e20e505 // fcmge v5 v8 v0
+	WORD $0x6e20e520 // fcmge v0 v9 v0
 	WORD $0x4e251c84 // and v4 v4 v5
 	WORD $0x4e201c40 // and v0 v2 v0
-	FMOVQ 96(R0), F2
-	FMOVQ 112(R0), F5
-	WORD $0x6e22e462 // fcmge v2 v3 v2
-	WORD $0x6e25e463 // fcmge v3 v3 v5
+	WORD $0x6e26e462 // fcmge v2 v3 v6
+	WORD $0x6e27e463 // fcmge v3 v3 v7
 	WORD $0x4e221c82 // and v2 v4 v2
 	WORD $0x4e231c00 // and v0 v0 v3
-	FMOVQ 224(R0), F3
-	FMOVQ 240(R0), F4
-	WORD $0x6e21e463 // fcmge v3 v3 v1
-	WORD $0x6e21e481 // fcmge v1 v4 v1
+	WORD $0x6e21e543 // fcmge v3 v10 v1
+	WORD $0x6e21e561 // fcmge v1 v11 v1
 	WORD $0x4e231c42 // and v2 v2 v3
 	WORD $0x4e211c00 // and v0 v0 v1
 	FMOVQ 0(R26), F1
@@ -4329,190 +4321,341 @@ DATA overlapVectorConstants<>+16(SB)/8, $0x0000002000000010
 DATA overlapVectorConstants<>+24(SB)/8, $0x0000008000000040
 GLOBL overlapVectorConstants<>(SB), RODATA|NOPTR, $32
 
-TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
-	MOVD $copyLanesVectorConstants<>(SB), R26
-	MOVD arrays_base+0(FP), R0
-	MOVD arrays_len+8(FP), R1
-	MOVD to+24(FP), R2
-	MOVD from+32(FP), R3
-	MOVD count+40(FP), R4
-	AND $15, R2, R5
-	AND $15, R3, R6
-	SUB R5, R2, R2
-	SUB R6, R3, R3
-	CMP $1, R4
-	BNE l2
-	MOVD R0, R7
-	ADD R1<<5, R0, R8
-	CMP R8, R7
-	BHS l3
-l4:
-	MOVD 0(R7), R9
-	MOVD 24(R7), R10
-	MUL R10, R2, R11
-	ADD R5, R11, R11
-	ADD R11<<2, R9, R11
-	MUL R10, R3, R12
-	ADD R6, R12, R12
-	ADD R12<<2, R9, R9
+TEXT ·copySlotsVector(SB), 0, $160-32
+	ADD $71, RSP, R25
+	AND $-64, R25
+	MOVD s+0(FP), R0
+	MOVD to+8(FP), R1
+	MOVD from+16(FP), R2
+	MOVD count+24(FP), R3
+	MOVD 0(R0), R4
+	MOVD 8(R0), R5
+	MOVD R5, 0(R25)
+	MOVD 24(R0), R0
+l1:
+	SUB $1, R3, R5
+	ADD R5, R1, R6
+	EOR $-1, R1, R7
+	CMP R1, R2
+	CSEL LT, R6, R7, R6
+	AND $15, R6, R6
+	ADD R5, R2, R7
+	EOR $-1, R2, R8
+	CMP R1, R2
+	CSEL LT, R7, R8, R7
+	AND $15, R7, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R6
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	ADD $1, R5, R5
+	SUB R5, R3, R3
+	MOVD $0, R6
+	CMP R1, R2
+	CSEL LT, R3, R6, R6
+	MOVD $0, R7
+	CMP R1, R2
+	CSEL LT, R7, R5, R7
+	ADD R6, R1, R8
+	ADD R6, R2, R6
+	ADD R7, R1, R1
+	ADD R7, R2, R2
+	CMP $8, R5
+	BLE l3
+	SUB $8, R5, R7
+	ADD R6<<0, R0, R9
+	MOVD 0(R9), R9
+	ADD R7, R6, R10
+	ADD R10<<0, R0, R10
+	MOVD 0(R10), R10
+	ADD R8<<0, R0, R11
+	MOVD R9, 0(R11)
+	ADD R7, R8, R9
+	ADD R9<<0, R0, R9
+	MOVD R10, 0(R9)
+	AND $15, R8, R9
+	AND $15, R6, R10
+	SUB R9, R8, R11
+	SUB R10, R6, R12
+	MOVD R4, R13
+	MOVD 0(R25), R14
+	ADD R14<<5, R4, R14
+	CMP R14, R13
+	BHS l4
 l5:
-	MOVWU 0(R9), R12
-	MOVW R12, 0(R11)
-	MOVWU 64(R9), R12
-	MOVW R12, 64(R11)
-	ADD $128, R11, R11
-	ADD $128, R9, R9
-	SUB $2, R10, R10
-	CMP $0, R10
-	BNE l5
-	ADD $32, R7, R7
-	CMP R8, R7
-	BLO l4
+	MOVD 0(R13), R15
+	MOVD 24(R13), R19
+	MUL R19, R11, R20
+	ADD R9, R20, R20
+	ADD R20<<2, R15, R20
+	MUL R19, R12, R21
+	ADD R10, R21, R21
+	ADD R21<<2, R15, R15
+	ADD R7<<2, R20, R21
+	ADD R7<<2, R15, R22
+	FMOVQ 0(R15), F0
+	FMOVQ 16(R15), F1
+	FMOVQ 0(R22), F2
+	FMOVQ 16(R22), F3
+	FMOVQ F0, 0(R20)
+	FMOVQ F1, 16(R20)
+	FMOVQ F2, 0(R21)
+	FMOVQ F3, 16(R21)
+	FMOVQ 64(R15), F0
+	FMOVQ 80(R15), F1
+	FMOVQ 64(R22), F2
+	FMOVQ 80(R22), F3
+	FMOVQ F0, 64(R20)
+	FMOVQ F1, 80(R20)
+	FMOVQ F2, 64(R21)
+	FMOVQ F3, 80(R21)
+	CMP $2, R19
+	BEQ l6
+	FMOVQ 128(R15), F0
+	FMOVQ 144(R15), F1
+	FMOVQ 128(R22), F2
+	FMOVQ 144(R22), F3
+	FMOVQ F0, 128(R20)
+	FMOVQ F1, 144(R20)
+	FMOVQ F2, 128(R21)
+	FMOVQ F3, 144(R21)
+	FMOVQ 192(R15), F0
+	FMOVQ 208(R15), F1
+	FMOVQ 192(R22), F2
+	FMOVQ 208(R22), F3
+	FMOVQ F0, 192(R20)
+	FMOVQ F1, 208(R20)
+	FMOVQ F2, 192(R21)
+	FMOVQ F3, 208(R21)
+	CMP $4, R19
+	BEQ l6
+	FMOVQ 256(R15), F0
+	FMOVQ 272(R15), F1
+	FMOVQ 256(R22), F2
+	FMOVQ 272(R22), F3
+	FMOVQ F0, 256(R20)
+	FMOVQ F1, 272(R20)
+	FMOVQ F2, 256(R21)
+	FMOVQ F3, 272(R21)
+	FMOVQ 320(R15), F0
+	FMOVQ 336(R15), F1
+	FMOVQ 320(R22), F2
+	FMOVQ 336(R22), F3
+	FMOVQ F0, 320(R20)
+	FMOVQ F1, 336(R20)
+	FMOVQ F2, 320(R21)
+	FMOVQ F3, 336(R21)
+l6:
+	ADD $32, R13, R13
+	CMP R14, R13
+	BLO l5
+l4:
+	JMP l2
 l3:
-	JMP l1
-l2:
-	MOVD $1, R7
-	LSL R4, R7, R7
-	SUB $1, R7, R7
-	LSL R5, R7, R7
-	CMP $4, R4
+	CMP $4, R5
 	BLE l7
-	VDUP R7, V0.S4
-	FMOVQ 0(R26), F1
-	FMOVQ 16(R26), F2
-	WORD $0x4e211c01 // and v1 v0 v1
-	WORD $0x4e221c00 // and v0 v0 v2
-	FMOVQ 0(R26), F2
-	FMOVQ 16(R26), F3
-	WORD $0x6ea28c21 // cmeq v1 v1 v2
-	WORD $0x6ea38c00 // cmeq v0 v0 v3
-	LSR $8, R7, R4
-	VDUP R4, V2.S4
-	FMOVQ 0(R26), F3
-	FMOVQ 16(R26), F4
-	WORD $0x4e231c43 // and v3 v2 v3
-	WORD $0x4e241c42 // and v2 v2 v4
-	FMOVQ 0(R26), F4
-	FMOVQ 16(R26), F5
-	WORD $0x6ea48c63 // cmeq v3 v3 v4
-	WORD $0x6ea58c42 // cmeq v2 v2 v5
-	SUB R5, R6, R4
-	MOVD R0, R8
-	ADD R1<<5, R0, R9
-	CMP R9, R8
+	SUB $4, R5, R7
+	ADD R6<<0, R0, R9
+	MOVWU 0(R9), R9
+	ADD R7, R6, R10
+	ADD R10<<0, R0, R10
+	MOVWU 0(R10), R10
+	ADD R8<<0, R0, R11
+	MOVW R9, 0(R11)
+	ADD R7, R8, R9
+	ADD R9<<0, R0, R9
+	MOVW R10, 0(R9)
+	AND $15, R8, R9
+	AND $15, R6, R10
+	SUB R9, R8, R11
+	SUB R10, R6, R12
+	MOVD R4, R13
+	MOVD 0(R25), R14
+	ADD R14<<5, R4, R14
+	CMP R14, R13
 	BHS l8
 l9:
-	MOVD 0(R8), R10
-	MOVD 24(R8), R11
-	MUL R11, R2, R12
-	ADD R12<<2, R10, R12
-	MUL R11, R3, R13
-	ADD R4, R13, R13
-	ADD R13<<2, R10, R10
+	MOVD 0(R13), R15
+	MOVD 24(R13), R19
+	MUL R19, R11, R20
+	ADD R9, R20, R20
+	ADD R20<<2, R15, R20
+	MUL R19, R12, R21
+	ADD R10, R21, R21
+	ADD R21<<2, R15, R15
+	ADD R7<<2, R20, R21
+	ADD R7<<2, R15, R22
+	FMOVQ 0(R15), F0
+	FMOVQ 0(R22), F1
+	FMOVQ F0, 0(R20)
+	FMOVQ F1, 0(R21)
+	FMOVQ 64(R15), F0
+	FMOVQ 64(R22), F1
+	FMOVQ F0, 64(R20)
+	FMOVQ F1, 64(R21)
+	CMP $2, R19
+	BEQ l10
+	FMOVQ 128(R15), F0
+	FMOVQ 128(R22), F1
+	FMOVQ F0, 128(R20)
+	FMOVQ F1, 128(R21)
+	FMOVQ 192(R15), F0
+	FMOVQ 192(R22), F1
+	FMOVQ F0, 192(R20)
+	FMOVQ F1, 192(R21)
+	CMP $4, R19
+	BEQ l10
+	FMOVQ 256(R15), F0
+	FMOVQ 256(R22), F1
+	FMOVQ F0, 256(R20)
+	FMOVQ F1, 256(R21)
+	FMOVQ 320(R15), F0
+	FMOVQ 320(R22), F1
+	FMOVQ F0, 320(R20)
+	FMOVQ F1, 320(R21)
 l10:
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	FMOVQ 48(R10), F7
-	FMOVQ 64(R10), F8
-	FMOVQ 80(R10), F9
-	FMOVQ 96(R10), F10
-	FMOVQ 112(R10), F11
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	VMOV V1.B16, V14.B16
-	WORD $0x6e6c1c8e // bsl v14 v4 v12
-	VMOV V0.B16, V4.B16
-	WORD $0x6e6d1ca4 // bsl v4 v5 v13
-	FMOVQ F14, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	VMOV V3.B16, V12.B16
-	WORD $0x6e641ccc // bsl v12 v6 v4
-	VMOV V2.B16, V4.B16
-	WORD $0x6e651ce4 // bsl v4 v7 v5
-	FMOVQ F12, 32(R12)
-	FMOVQ F4, 48(R12)
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x6e641d06 // bsl v6 v8 v4
-	VMOV V0.B16, V4.B16
-	WORD $0x6e651d24 // bsl v4 v9 v5
-	FMOVQ F6, 64(R12)
-	FMOVQ F4, 80(R12)
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F5
-	VMOV V3.B16, V6.B16
-	WORD $0x6e641d46 // bsl v6 v10 v4
-	VMOV V2.B16, V4.B16
-	WORD $0x6e651d64 // bsl v4 v11 v5
-	FMOVQ F6, 96(R12)
-	FMOVQ F4, 112(R12)
-	ADD $128, R12, R12
-	ADD $128, R10, R10
-	SUB $2, R11, R11
-	CMP $0, R11
-	BNE l10
-	ADD $32, R8, R8
-	CMP R9, R8
+	ADD $32, R13, R13
+	CMP R14, R13
 	BLO l9
 l8:
-	JMP l6
+	JMP l2
 l7:
-	MOVD $12, R4
-	CMP $12, R5
-	CSEL LT, R5, R4, R4
-	LSR R4, R7, R7
-	VDUP R7, V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and v0 v0 v1
-	FMOVQ 0(R26), F1
-	WORD $0x6ea18c00 // cmeq v0 v0 v1
-	SUB R5, R6, R5
-	ADD R4, R5, R5
-	MOVD R0, R6
-	ADD R1<<5, R0, R0
-	CMP R0, R6
-	BHS l11
-l12:
-	MOVD 0(R6), R1
-	MOVD 24(R6), R7
-	MUL R7, R2, R8
-	ADD R4, R8, R8
-	ADD R8<<2, R1, R8
-	MUL R7, R3, R9
-	ADD R5, R9, R9
-	ADD R9<<2, R1, R1
+	CMP $2, R5
+	BLE l11
+	SUB $2, R5, R7
+	ADD R6<<0, R0, R9
+	MOVHU 0(R9), R9
+	ADD R7, R6, R10
+	ADD R10<<0, R0, R10
+	MOVHU 0(R10), R10
+	ADD R8<<0, R0, R11
+	MOVH R9, 0(R11)
+	ADD R7, R8, R9
+	ADD R9<<0, R0, R9
+	MOVH R10, 0(R9)
+	AND $15, R8, R9
+	AND $15, R6, R10
+	SUB R9, R8, R11
+	SUB R10, R6, R12
+	MOVD R4, R13
+	MOVD 0(R25), R14
+	ADD R14<<5, R4, R14
+	CMP R14, R13
+	BHS l12
 l13:
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R8), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x6e621c23 // bsl v3 v1 v2
-	FMOVQ F3, 0(R8)
-	FMOVQ 64(R1), F1
-	FMOVQ 64(R8), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x6e621c23 // bsl v3 v1 v2
-	FMOVQ F3, 64(R8)
-	ADD $128, R8, R8
-	ADD $128, R1, R1
-	SUB $2, R7, R7
-	CMP $0, R7
-	BNE l13
-	ADD $32, R6, R6
-	CMP R0, R6
-	BLO l12
+	MOVD 0(R13), R15
+	MOVD 24(R13), R19
+	MUL R19, R11, R20
+	ADD R9, R20, R20
+	ADD R20<<2, R15, R20
+	MUL R19, R12, R21
+	ADD R10, R21, R21
+	ADD R21<<2, R15, R15
+	ADD R7<<2, R20, R21
+	ADD R7<<2, R15, R22
+	MOVD 0(R15), R23
+	MOVD 0(R22), R24
+	MOVD R23, 0(R20)
+	MOVD R24, 0(R21)
+	MOVD 64(R15), R23
+	MOVD 64(R22), R24
+	MOVD R23, 64(R20)
+	MOVD R24, 64(R21)
+	CMP $2, R19
+	BEQ l14
+	MOVD 128(R15), R23
+	MOVD 128(R22), R24
+	MOVD R23, 128(R20)
+	MOVD R24, 128(R21)
+	MOVD 192(R15), R23
+	MOVD 192(R22), R24
+	MOVD R23, 192(R20)
+	MOVD R24, 192(R21)
+	CMP $4, R19
+	BEQ l14
+	MOVD 256(R15), R19
+	MOVD 256(R22), R23
+	MOVD R19, 256(R20)
+	MOVD R23, 256(R21)
+	MOVD 320(R15), R15
+	MOVD 320(R22), R19
+	MOVD R15, 320(R20)
+	MOVD R19, 320(R21)
+l14:
+	ADD $32, R13, R13
+	CMP R14, R13
+	BLO l13
+l12:
+	JMP l2
 l11:
-l6:
-l1:
+	SUB $1, R5, R5
+	ADD R6<<0, R0, R7
+	MOVBU 0(R7), R7
+	ADD R5, R6, R9
+	ADD R9<<0, R0, R9
+	MOVBU 0(R9), R9
+	ADD R8<<0, R0, R10
+	MOVB R7, 0(R10)
+	ADD R5, R8, R7
+	ADD R7<<0, R0, R7
+	MOVB R9, 0(R7)
+	AND $15, R8, R7
+	AND $15, R6, R9
+	SUB R7, R8, R8
+	SUB R9, R6, R6
+	MOVD R4, R10
+	MOVD 0(R25), R11
+	ADD R11<<5, R4, R11
+	CMP R11, R10
+	BHS l15
+l16:
+	MOVD 0(R10), R12
+	MOVD 24(R10), R13
+	MUL R13, R8, R14
+	ADD R7, R14, R14
+	ADD R14<<2, R12, R14
+	MUL R13, R6, R15
+	ADD R9, R15, R15
+	ADD R15<<2, R12, R12
+	ADD R5<<2, R14, R15
+	ADD R5<<2, R12, R19
+	MOVWU 0(R12), R20
+	MOVWU 0(R19), R21
+	MOVW R20, 0(R14)
+	MOVW R21, 0(R15)
+	MOVWU 64(R12), R20
+	MOVWU 64(R19), R21
+	MOVW R20, 64(R14)
+	MOVW R21, 64(R15)
+	CMP $2, R13
+	BEQ l17
+	MOVWU 128(R12), R20
+	MOVWU 128(R19), R21
+	MOVW R20, 128(R14)
+	MOVW R21, 128(R15)
+	MOVWU 192(R12), R20
+	MOVWU 192(R19), R21
+	MOVW R20, 192(R14)
+	MOVW R21, 192(R15)
+	CMP $4, R13
+	BEQ l17
+	MOVWU 256(R12), R13
+	MOVWU 256(R19), R20
+	MOVW R13, 256(R14)
+	MOVW R20, 256(R15)
+	MOVWU 320(R12), R12
+	MOVWU 320(R19), R13
+	MOVW R12, 320(R14)
+	MOVW R13, 320(R15)
+l17:
+	ADD $32, R10, R10
+	CMP R11, R10
+	BLO l16
+l15:
+l2:
+	CMP $0, R3
+	BNE l1
 	RET
-DATA copyLanesVectorConstants<>+0(SB)/8, $0x0000000200000001
-DATA copyLanesVectorConstants<>+8(SB)/8, $0x0000000800000004
-DATA copyLanesVectorConstants<>+16(SB)/8, $0x0000002000000010
-DATA copyLanesVectorConstants<>+24(SB)/8, $0x0000008000000040
-GLOBL copyLanesVectorConstants<>(SB), RODATA|NOPTR, $32
 
 TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	MOVD $checksumVectorConstants<>(SB), R26

@@ -30,7 +30,7 @@ func overlapVector(t *Boxes, r *affine.Rect) int {
 	panic("no vector kernel")
 }
 
-func copyLanesVector(arrays []Flat, to int, from int, count int) {
+func copySlotsVector(s *Movable, to int, from int, count int) {
 	panic("no vector kernel")
 }
 

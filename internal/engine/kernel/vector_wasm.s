@@ -1506,110 +1506,94 @@ TEXT ·boundVector(SB), NOSPLIT, $0-32
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R3; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R9
 	Get R5; I32WrapI64; V128Load $0; Set V1
 	Get V1; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V3
-	Get V1; Get V0; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $128; Set V4
-	Get V4; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V5
-	Get V4; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V6
-	Get V4; Get V0; F32x4Lt; Set V4
-	Get R5; I32WrapI64; V128Load $256; Get V0; F32x4Add; Set V7
-	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
-	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V1
+	Get R5; I32WrapI64; V128Load $128; Set V3
+	Get V3; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V4
+	Get V3; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V3
+	Get R5; I32WrapI64; V128Load $256; Get V0; F32x4Add; Set V5
+	Get V2; Get V1; F32x4Pmin; Get V4; Get V3; F32x4Pmin; F32x4Add; Get V5; F32x4Add; Set V6
+	Get V1; Get V2; F32x4Pmax; Get V3; Get V4; F32x4Pmax; F32x4Add; Get V5; F32x4Add; Set V1
 	Get R5; I32WrapI64; V128Load $64; Set V2
 	Get V2; Get R6; I32WrapI64; V128Load $0; F32x4Mul; Set V3
-	Get V2; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V4
-	Get V2; Get V0; F32x4Lt; Set V2
-	Get R5; I32WrapI64; V128Load $192; Set V5
-	Get V5; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V6
-	Get V5; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V7
-	Get V5; Get V0; F32x4Lt; Set V5
-	Get R5; I32WrapI64; V128Load $320; Get V0; F32x4Add; Set V9
-	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
-	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $0; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $0
-	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $64
+	Get V2; Get R6; I32WrapI64; V128Load $128; F32x4Mul; Set V2
+	Get R5; I32WrapI64; V128Load $192; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $64; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get R5; I32WrapI64; V128Load $320; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; F32x4Pmin; Get V5; Get V4; F32x4Pmin; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; F32x4Pmax; Get V4; Get V5; F32x4Pmax; F32x4Add; Get V7; F32x4Add; Set V2
+	Get R9; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $0; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V6; Get V1; F32x4Le; V128And; Get V8; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V6; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $0
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $64
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $128
 	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $192
 	Get R5; I32WrapI64; V128Load $16; Set V1
 	Get V1; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V3
-	Get V1; Get V0; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $144; Set V4
-	Get V4; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V5
-	Get V4; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V6
-	Get V4; Get V0; F32x4Lt; Set V4
-	Get R5; I32WrapI64; V128Load $272; Get V0; F32x4Add; Set V7
-	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
-	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V1
+	Get R5; I32WrapI64; V128Load $144; Set V3
+	Get V3; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V4
+	Get V3; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V3
+	Get R5; I32WrapI64; V128Load $272; Get V0; F32x4Add; Set V5
+	Get V2; Get V1; F32x4Pmin; Get V4; Get V3; F32x4Pmin; F32x4Add; Get V5; F32x4Add; Set V6
+	Get V1; Get V2; F32x4Pmax; Get V3; Get V4; F32x4Pmax; F32x4Add; Get V5; F32x4Add; Set V1
 	Get R5; I32WrapI64; V128Load $80; Set V2
 	Get V2; Get R6; I32WrapI64; V128Load $16; F32x4Mul; Set V3
-	Get V2; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V4
-	Get V2; Get V0; F32x4Lt; Set V2
-	Get R5; I32WrapI64; V128Load $208; Set V5
-	Get V5; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V6
-	Get V5; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V7
-	Get V5; Get V0; F32x4Lt; Set V5
-	Get R5; I32WrapI64; V128Load $336; Get V0; F32x4Add; Set V9
-	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
-	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $4; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $16
-	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $80
+	Get V2; Get R6; I32WrapI64; V128Load $144; F32x4Mul; Set V2
+	Get R5; I32WrapI64; V128Load $208; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $80; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get R5; I32WrapI64; V128Load $336; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; F32x4Pmin; Get V5; Get V4; F32x4Pmin; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; F32x4Pmax; Get V4; Get V5; F32x4Pmax; F32x4Add; Get V7; F32x4Add; Set V2
+	Get R9; I64Const $4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $4; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V6; Get V1; F32x4Le; V128And; Get V8; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V6; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $16
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $80
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $144
 	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $208
 	Get R5; I32WrapI64; V128Load $32; Set V1
 	Get V1; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V3
-	Get V1; Get V0; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $160; Set V4
-	Get V4; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V5
-	Get V4; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V6
-	Get V4; Get V0; F32x4Lt; Set V4
-	Get R5; I32WrapI64; V128Load $288; Get V0; F32x4Add; Set V7
-	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
-	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V1
+	Get R5; I32WrapI64; V128Load $160; Set V3
+	Get V3; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V4
+	Get V3; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V3
+	Get R5; I32WrapI64; V128Load $288; Get V0; F32x4Add; Set V5
+	Get V2; Get V1; F32x4Pmin; Get V4; Get V3; F32x4Pmin; F32x4Add; Get V5; F32x4Add; Set V6
+	Get V1; Get V2; F32x4Pmax; Get V3; Get V4; F32x4Pmax; F32x4Add; Get V5; F32x4Add; Set V1
 	Get R5; I32WrapI64; V128Load $96; Set V2
 	Get V2; Get R6; I32WrapI64; V128Load $32; F32x4Mul; Set V3
-	Get V2; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V4
-	Get V2; Get V0; F32x4Lt; Set V2
-	Get R5; I32WrapI64; V128Load $224; Set V5
-	Get V5; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V6
-	Get V5; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V7
-	Get V5; Get V0; F32x4Lt; Set V5
-	Get R5; I32WrapI64; V128Load $352; Get V0; F32x4Add; Set V9
-	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
-	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $8; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
-	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $96
+	Get V2; Get R6; I32WrapI64; V128Load $160; F32x4Mul; Set V2
+	Get R5; I32WrapI64; V128Load $224; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $96; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get R5; I32WrapI64; V128Load $352; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; F32x4Pmin; Get V5; Get V4; F32x4Pmin; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; F32x4Pmax; Get V4; Get V5; F32x4Pmax; F32x4Add; Get V7; F32x4Add; Set V2
+	Get R9; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $8; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V6; Get V1; F32x4Le; V128And; Get V8; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V6; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $96
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $160
 	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $224
 	Get R5; I32WrapI64; V128Load $48; Set V1
 	Get V1; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V2
-	Get V1; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V3
-	Get V1; Get V0; F32x4Lt; Set V1
-	Get R5; I32WrapI64; V128Load $176; Set V4
-	Get V4; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V5
-	Get V4; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V6
-	Get V4; Get V0; F32x4Lt; Set V4
-	Get R5; I32WrapI64; V128Load $304; Get V0; F32x4Add; Set V7
-	Get V3; Get V2; Get V1; V128Bitselect; Get V6; Get V5; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V8
-	Get V2; Get V3; Get V1; V128Bitselect; Get V5; Get V6; Get V4; V128Bitselect; F32x4Add; Get V7; F32x4Add; Set V1
+	Get V1; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V1
+	Get R5; I32WrapI64; V128Load $176; Set V3
+	Get V3; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V4
+	Get V3; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V3
+	Get R5; I32WrapI64; V128Load $304; Get V0; F32x4Add; Set V5
+	Get V2; Get V1; F32x4Pmin; Get V4; Get V3; F32x4Pmin; F32x4Add; Get V5; F32x4Add; Set V6
+	Get V1; Get V2; F32x4Pmax; Get V3; Get V4; F32x4Pmax; F32x4Add; Get V5; F32x4Add; Set V1
 	Get R5; I32WrapI64; V128Load $112; Set V2
 	Get V2; Get R6; I32WrapI64; V128Load $48; F32x4Mul; Set V3
-	Get V2; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V4
-	Get V2; Get V0; F32x4Lt; Set V2
-	Get R5; I32WrapI64; V128Load $240; Set V5
-	Get V5; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V6
-	Get V5; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V7
-	Get V5; Get V0; F32x4Lt; Set V5
-	Get R5; I32WrapI64; V128Load $368; Get V0; F32x4Add; Set V9
-	Get V4; Get V3; Get V2; V128Bitselect; Get V7; Get V6; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V10
-	Get V3; Get V4; Get V2; V128Bitselect; Get V6; Get V7; Get V5; V128Bitselect; F32x4Add; Get V9; F32x4Add; Set V2
-	Get R9; I64Const $12; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $12; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V8; Get V1; F32x4Le; V128And; Get V10; Get V2; F32x4Le; V128And; Set V3
-	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $48
-	Get R7; I32WrapI64; Get V10; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $112
+	Get V2; Get R6; I32WrapI64; V128Load $176; F32x4Mul; Set V2
+	Get R5; I32WrapI64; V128Load $240; Set V4
+	Get V4; Get R6; I32WrapI64; V128Load $112; F32x4Mul; Set V5
+	Get V4; Get R6; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get R5; I32WrapI64; V128Load $368; Get V0; F32x4Add; Set V7
+	Get V3; Get V2; F32x4Pmin; Get V5; Get V4; F32x4Pmin; F32x4Add; Get V7; F32x4Add; Set V8
+	Get V2; Get V3; F32x4Pmax; Get V4; Get V5; F32x4Pmax; F32x4Add; Get V7; F32x4Add; Set V2
+	Get R9; I64Const $12; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Get R8; I32WrapI64; F32Load $12; F32x4Splat; I16x8ExtendLowI8x16U; I32x4ExtendLowI16x8U; I32Const $25; I32x4Shl; I32Const $31; I32x4ShrS; V128Andnot; Get V6; Get V1; F32x4Le; V128And; Get V8; Get V2; F32x4Le; V128And; Set V3
+	Get R7; I32WrapI64; Get V6; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $48
+	Get R7; I32WrapI64; Get V8; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $112
 	Get R7; I32WrapI64; Get V1; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $176
 	Get R7; I32WrapI64; Get V2; I64Const $·boundVectorConstants(SB); I32WrapI64; V128Load $48; Get V3; V128Bitselect; V128Store $0, $240
 	Get R3; I64Const $1; I64Add; Set R3
@@ -1680,127 +1664,281 @@ TEXT ·overlapVector(SB), NOSPLIT, $0-24
 	Get R1; I32WrapI64; F32Load $4; F32x4Splat; Set V1
 	Get R1; I32WrapI64; F32Load $8; F32x4Splat; Set V2
 	Get R1; I32WrapI64; F32Load $12; F32x4Splat; Set V3
-	Get SP; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $160; F32x4Le; Get R0; I32WrapI64; V128Load $32; Get V2; F32x4Le; V128And; Get V0; Get R0; I32WrapI64; V128Load $160; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $176; F32x4Le; Get R0; I32WrapI64; V128Load $48; Get V2; F32x4Le; V128And; Get V0; Get R0; I32WrapI64; V128Load $176; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $128; F32x4Le; Get R0; I32WrapI64; V128Load $0; Get V2; F32x4Le; V128And; Get V0; Get R0; I32WrapI64; V128Load $128; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $144; F32x4Le; Get R0; I32WrapI64; V128Load $16; Get V2; F32x4Le; V128And; Get V0; Get R0; I32WrapI64; V128Load $144; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Store ret+16(FP)
+	Get R0; I32WrapI64; V128Load $0; Set V4
+	Get R0; I32WrapI64; V128Load $16; Set V5
+	Get R0; I32WrapI64; V128Load $128; Set V6
+	Get R0; I32WrapI64; V128Load $144; Set V7
+	Get R0; I32WrapI64; V128Load $32; Set V8
+	Get R0; I32WrapI64; V128Load $48; Set V9
+	Get R0; I32WrapI64; V128Load $160; Set V10
+	Get R0; I32WrapI64; V128Load $176; Set V11
+	Get SP; Get V8; Get V10; F32x4Le; Get V8; Get V2; F32x4Le; V128And; Get V0; Get V10; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $96; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $224; F32x4Le; V128And; I32x4Bitmask; Get V9; Get V11; F32x4Le; Get V9; Get V2; F32x4Le; V128And; Get V0; Get V11; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $112; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $240; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get V4; Get V6; F32x4Le; Get V4; Get V2; F32x4Le; V128And; Get V0; Get V6; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $64; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $192; F32x4Le; V128And; I32x4Bitmask; Get V5; Get V7; F32x4Le; Get V5; Get V2; F32x4Le; V128And; Get V0; Get V7; F32x4Le; V128And; Get R0; I32WrapI64; V128Load $80; Get V3; F32x4Le; V128And; Get V1; Get R0; I32WrapI64; V128Load $208; F32x4Le; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Store ret+16(FP)
 	RET
 
-TEXT ·copyLanesVector(SB), NOSPLIT, $0-48
-	I64Load arrays_base+0(FP); Set R0
-	I64Load arrays_len+8(FP); Set R1
-	I64Load to+24(FP); Set R2
-	I64Load from+32(FP); Set R3
-	I64Load count+40(FP); Set R4
-	Get R2; I64Const $15; I64And; Set R5
-	Get R3; I64Const $15; I64And; Set R6
-	Get R2; Get R5; I64Sub; Set R2
-	Get R3; Get R6; I64Sub; Set R3
-	Block
-	Block
-	Get R4; I64Const $1; I64Ne; BrIf $0
-	Get R0; Set R7
-	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Block
-	Get R7; Get R8; I64GeU; BrIf $0
+TEXT ·copySlotsVector(SB), 0, $352-32
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	I64Load s+0(FP); Set R0
+	I64Load to+8(FP); Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $96
+	I64Load from+16(FP); Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $128
+	I64Load count+24(FP); Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $32
+	Get R0; I32WrapI64; I64Load $0; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $64
+	Get R0; I32WrapI64; I64Load $8; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $0
+	Get R0; I32WrapI64; I64Load $24; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $192
 	Loop
-	Get R7; I32WrapI64; I64Load $0; Set R9
-	Get R7; I32WrapI64; I64Load $24; Set R10
-	Get R9; I32WrapI64; Get R2; Get R10; I64Mul; Get R5; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R9; I32WrapI64; Get R3; Get R10; I64Mul; Get R6; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Loop
-	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load32U $0; I64Store32 $0
-	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load32U $64; I64Store32 $64
-	Get R11; I64Const $128; I64Add; Set R11
-	Get R9; I64Const $128; I64Add; Set R9
-	Get R10; I64Const $2; I64Sub; Set R10
-	Get R10; I64Const $0; I64Ne; BrIf $0
-	End
-	Get R7; I64Const $32; I64Add; Set R7
-	Get R7; Get R8; I64LtU; BrIf $0
-	End
-	End
-	Br $1
-	End
-	I64Const $1; Get R4; I64Shl; I64Const $1; I64Sub; Get R5; I64Shl; Set R7
+	Get R15; I32WrapI64; I64Load $32; Set R0
+	Get R0; I64Const $1; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $96; Set R2
+	Get R15; I32WrapI64; I64Load $128; Set R3
+	Get R2; Get R1; I64Add; Get R2; I64Const $-1; I64Xor; Get R3; Get R2; I64LtS; Select; I64Const $15; I64And; Set R4
+	Get R3; Get R1; I64Add; Get R3; I64Const $-1; I64Xor; Get R3; Get R2; I64LtS; Select; I64Const $15; I64And; Set R5
+	Get R4; Get R5; Get R4; Get R5; I64LtS; Select; Set R4
+	Get R4; Get R1; Get R4; Get R1; I64LtS; Select; I64Const $1; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $160
+	Get R0; Get R1; I64Sub; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $32
+	Get R0; I64Const $0; Get R3; Get R2; I64LtS; Select; Set R0
+	I64Const $0; Get R15; I32WrapI64; I64Load $160; Get R3; Get R2; I64LtS; Select; Set R1
+	Get R2; Get R0; I64Add; Set R4
+	Get R3; Get R0; I64Add; Set R0
+	Get R2; Get R1; I64Add; Set R2
+	Get R15; I32WrapI64; Get R2; I64Store $96
+	Get R3; Get R1; I64Add; Set R1
+	Get R15; I32WrapI64; Get R1; I64Store $128
 	Block
 	Block
-	Get R4; I64Const $4; I64LeS; BrIf $0
-	Get R7; I32WrapI64; I32x4Splat; Set V0
-	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
-	Get V0; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V0
-	Get R7; I64Const $8; I64ShrU; I32WrapI64; I32x4Splat; Set V2
-	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V3
-	Get V2; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $16; I32x4Eq; Set V2
-	Get R6; Get R5; I64Sub; Set R4
-	Get R0; Set R8
-	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R15; I32WrapI64; I64Load $160; I64Const $8; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $160; I64Const $8; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $192; Set R2
+	Get R2; I32WrapI64; Get R0; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R3
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; I64Store $0
+	Get R2; I32WrapI64; Get R4; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Store $0
+	Get R4; I64Const $15; I64And; Set R2
+	Get R0; I64Const $15; I64And; Set R3
+	Get R4; Get R2; I64Sub; Set R5
+	Get R0; Get R3; I64Sub; Set R6
+	Get R15; I32WrapI64; I64Load $64; Set R7
+	Get R7; Set R8
+	Get R7; I32WrapI64; Get R15; I32WrapI64; I64Load $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R7
 	Block
-	Get R8; Get R9; I64GeU; BrIf $0
+	Get R8; Get R7; I64GeU; BrIf $0
 	Loop
-	Get R8; I32WrapI64; I64Load $0; Set R10
-	Get R8; I32WrapI64; I64Load $24; Set R11
-	Get R10; I32WrapI64; Get R2; Get R11; I64Mul; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R10; I32WrapI64; Get R3; Get R11; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Loop
-	Get R10; I32WrapI64; V128Load $32; Set V4
-	Get R10; I32WrapI64; V128Load $48; Set V5
-	Get R10; I32WrapI64; V128Load $64; Set V6
-	Get R10; I32WrapI64; V128Load $80; Set V7
-	Get R10; I32WrapI64; V128Load $96; Set V8
-	Get R10; I32WrapI64; V128Load $112; Set V9
-	Get R10; I32WrapI64; V128Load $16; Get R12; I32WrapI64; V128Load $16; Get V0; V128Bitselect; Set V10
-	Get R12; I32WrapI64; Get R10; I32WrapI64; V128Load $0; Get R12; I32WrapI64; V128Load $0; Get V1; V128Bitselect; V128Store $0, $0
-	Get R12; I32WrapI64; Get V10; V128Store $0, $16
-	Get V5; Get R12; I32WrapI64; V128Load $48; Get V2; V128Bitselect; Set V5
-	Get R12; I32WrapI64; Get V4; Get R12; I32WrapI64; V128Load $32; Get V3; V128Bitselect; V128Store $0, $32
-	Get R12; I32WrapI64; Get V5; V128Store $0, $48
-	Get V7; Get R12; I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V4
-	Get R12; I32WrapI64; Get V6; Get R12; I32WrapI64; V128Load $64; Get V1; V128Bitselect; V128Store $0, $64
-	Get R12; I32WrapI64; Get V4; V128Store $0, $80
-	Get V9; Get R12; I32WrapI64; V128Load $112; Get V2; V128Bitselect; Set V4
-	Get R12; I32WrapI64; Get V8; Get R12; I32WrapI64; V128Load $96; Get V3; V128Bitselect; V128Store $0, $96
-	Get R12; I32WrapI64; Get V4; V128Store $0, $112
-	Get R12; I64Const $128; I64Add; Set R12
-	Get R10; I64Const $128; I64Add; Set R10
-	Get R11; I64Const $2; I64Sub; Set R11
-	Get R11; I64Const $0; I64Ne; BrIf $0
+	Get R8; I32WrapI64; I64Load $0; Set R9
+	Get R8; I32WrapI64; I64Load $24; Set R10
+	Get R9; I32WrapI64; Get R5; Get R10; I64Mul; Get R2; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; Get R6; Get R10; I64Mul; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R11; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R9; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Block
+	Get R9; I32WrapI64; V128Load $16; Set V0
+	Get R13; I32WrapI64; V128Load $0; Set V1
+	Get R13; I32WrapI64; V128Load $16; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R11; I32WrapI64; Get V0; V128Store $0, $16
+	Get R12; I32WrapI64; Get V1; V128Store $0, $0
+	Get R12; I32WrapI64; Get V2; V128Store $0, $16
+	Get R9; I32WrapI64; V128Load $80; Set V0
+	Get R13; I32WrapI64; V128Load $64; Set V1
+	Get R13; I32WrapI64; V128Load $80; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R11; I32WrapI64; Get V0; V128Store $0, $80
+	Get R12; I32WrapI64; Get V1; V128Store $0, $64
+	Get R12; I32WrapI64; Get V2; V128Store $0, $80
+	Get R10; I64Const $2; I64Eq; BrIf $0
+	Get R9; I32WrapI64; V128Load $144; Set V0
+	Get R13; I32WrapI64; V128Load $128; Set V1
+	Get R13; I32WrapI64; V128Load $144; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $128; V128Store $0, $128
+	Get R11; I32WrapI64; Get V0; V128Store $0, $144
+	Get R12; I32WrapI64; Get V1; V128Store $0, $128
+	Get R12; I32WrapI64; Get V2; V128Store $0, $144
+	Get R9; I32WrapI64; V128Load $208; Set V0
+	Get R13; I32WrapI64; V128Load $192; Set V1
+	Get R13; I32WrapI64; V128Load $208; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $192; V128Store $0, $192
+	Get R11; I32WrapI64; Get V0; V128Store $0, $208
+	Get R12; I32WrapI64; Get V1; V128Store $0, $192
+	Get R12; I32WrapI64; Get V2; V128Store $0, $208
+	Get R10; I64Const $4; I64Eq; BrIf $0
+	Get R9; I32WrapI64; V128Load $272; Set V0
+	Get R13; I32WrapI64; V128Load $256; Set V1
+	Get R13; I32WrapI64; V128Load $272; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $256; V128Store $0, $256
+	Get R11; I32WrapI64; Get V0; V128Store $0, $272
+	Get R12; I32WrapI64; Get V1; V128Store $0, $256
+	Get R12; I32WrapI64; Get V2; V128Store $0, $272
+	Get R9; I32WrapI64; V128Load $336; Set V0
+	Get R13; I32WrapI64; V128Load $320; Set V1
+	Get R13; I32WrapI64; V128Load $336; Set V2
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $320; V128Store $0, $320
+	Get R11; I32WrapI64; Get V0; V128Store $0, $336
+	Get R12; I32WrapI64; Get V1; V128Store $0, $320
+	Get R12; I32WrapI64; Get V2; V128Store $0, $336
 	End
 	Get R8; I64Const $32; I64Add; Set R8
-	Get R8; Get R9; I64LtU; BrIf $0
+	Get R8; Get R7; I64LtU; BrIf $0
 	End
 	End
 	Br $1
 	End
-	Get R5; I64Const $12; Get R5; I64Const $12; I64LtS; Select; Set R4
-	Get R7; Get R4; I64ShrU; I32WrapI64; I32x4Splat; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; V128And; I64Const $·copyLanesVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
-	Get R6; Get R5; I64Sub; Get R4; I64Add; Set R5
-	Get R0; Set R6
-	Get R0; I32WrapI64; Get R1; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Block
-	Get R6; Get R0; I64GeU; BrIf $0
+	Get R15; I32WrapI64; I64Load $160; I64Const $4; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $160; I64Const $4; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $192; Set R2
+	Get R2; I32WrapI64; Get R0; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; Set R3
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32U $0; I64Store32 $0
+	Get R2; I32WrapI64; Get R4; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Store32 $0
+	Get R4; I64Const $15; I64And; Set R2
+	Get R0; I64Const $15; I64And; Set R3
+	Get R4; Get R2; I64Sub; Set R5
+	Get R0; Get R3; I64Sub; Set R6
+	Get R15; I32WrapI64; I64Load $64; Set R7
+	Get R7; Set R8
+	Get R7; I32WrapI64; Get R15; I32WrapI64; I64Load $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Block
+	Get R8; Get R7; I64GeU; BrIf $0
 	Loop
-	Get R6; I32WrapI64; I64Load $0; Set R1
-	Get R6; I32WrapI64; I64Load $24; Set R7
-	Get R1; I32WrapI64; Get R2; Get R7; I64Mul; Get R4; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R1; I32WrapI64; Get R3; Get R7; I64Mul; Get R5; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R1
+	Get R8; I32WrapI64; I64Load $0; Set R9
+	Get R8; I32WrapI64; I64Load $24; Set R10
+	Get R9; I32WrapI64; Get R5; Get R10; I64Mul; Get R2; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; Get R6; Get R10; I64Mul; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R11; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R9; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Block
+	Get R13; I32WrapI64; V128Load $0; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $0; V128Store $0, $0
+	Get R12; I32WrapI64; Get V0; V128Store $0, $0
+	Get R13; I32WrapI64; V128Load $64; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $64; V128Store $0, $64
+	Get R12; I32WrapI64; Get V0; V128Store $0, $64
+	Get R10; I64Const $2; I64Eq; BrIf $0
+	Get R13; I32WrapI64; V128Load $128; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $128; V128Store $0, $128
+	Get R12; I32WrapI64; Get V0; V128Store $0, $128
+	Get R13; I32WrapI64; V128Load $192; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $192; V128Store $0, $192
+	Get R12; I32WrapI64; Get V0; V128Store $0, $192
+	Get R10; I64Const $4; I64Eq; BrIf $0
+	Get R13; I32WrapI64; V128Load $256; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $256; V128Store $0, $256
+	Get R12; I32WrapI64; Get V0; V128Store $0, $256
+	Get R13; I32WrapI64; V128Load $320; Set V0
+	Get R11; I32WrapI64; Get R9; I32WrapI64; V128Load $320; V128Store $0, $320
+	Get R12; I32WrapI64; Get V0; V128Store $0, $320
+	End
+	Get R8; I64Const $32; I64Add; Set R8
+	Get R8; Get R7; I64LtU; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Block
+	Get R15; I32WrapI64; I64Load $160; I64Const $2; I64LeS; BrIf $0
+	Get R15; I32WrapI64; I64Load $160; I64Const $2; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $192; Set R2
+	Get R2; I32WrapI64; Get R0; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; Set R3
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load16U $0; I64Store16 $0
+	Get R2; I32WrapI64; Get R4; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Store16 $0
+	Get R4; I64Const $15; I64And; Set R2
+	Get R0; I64Const $15; I64And; Set R3
+	Get R4; Get R2; I64Sub; Set R5
+	Get R0; Get R3; I64Sub; Set R6
+	Get R15; I32WrapI64; I64Load $64; Set R7
+	Get R7; Set R8
+	Get R7; I32WrapI64; Get R15; I32WrapI64; I64Load $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Block
+	Get R8; Get R7; I64GeU; BrIf $0
 	Loop
-	Get R8; I32WrapI64; Get R1; I32WrapI64; V128Load $0; Get R8; I32WrapI64; V128Load $0; Get V0; V128Bitselect; V128Store $0, $0
-	Get R8; I32WrapI64; Get R1; I32WrapI64; V128Load $64; Get R8; I32WrapI64; V128Load $64; Get V0; V128Bitselect; V128Store $0, $64
-	Get R8; I64Const $128; I64Add; Set R8
-	Get R1; I64Const $128; I64Add; Set R1
-	Get R7; I64Const $2; I64Sub; Set R7
-	Get R7; I64Const $0; I64Ne; BrIf $0
+	Get R8; I32WrapI64; I64Load $0; Set R9
+	Get R8; I32WrapI64; I64Load $24; Set R10
+	Get R9; I32WrapI64; Get R5; Get R10; I64Mul; Get R2; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R9; I32WrapI64; Get R6; Get R10; I64Mul; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R11; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
+	Get R9; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
+	Block
+	Get R13; I32WrapI64; I64Load $0; Set R14
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $0; I64Store $0
+	Get R12; I32WrapI64; Get R14; I64Store $0
+	Get R13; I32WrapI64; I64Load $64; Set R14
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $64; I64Store $64
+	Get R12; I32WrapI64; Get R14; I64Store $64
+	Get R10; I64Const $2; I64Eq; BrIf $0
+	Get R13; I32WrapI64; I64Load $128; Set R14
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $128; I64Store $128
+	Get R12; I32WrapI64; Get R14; I64Store $128
+	Get R13; I32WrapI64; I64Load $192; Set R14
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $192; I64Store $192
+	Get R12; I32WrapI64; Get R14; I64Store $192
+	Get R10; I64Const $4; I64Eq; BrIf $0
+	Get R13; I32WrapI64; I64Load $256; Set R10
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $256; I64Store $256
+	Get R12; I32WrapI64; Get R10; I64Store $256
+	Get R13; I32WrapI64; I64Load $320; Set R10
+	Get R11; I32WrapI64; Get R9; I32WrapI64; I64Load $320; I64Store $320
+	Get R12; I32WrapI64; Get R10; I64Store $320
+	End
+	Get R8; I64Const $32; I64Add; Set R8
+	Get R8; Get R7; I64LtU; BrIf $0
+	End
+	End
+	Br $1
+	End
+	Get R15; I32WrapI64; I64Load $160; I64Const $1; I64Sub; Set R1
+	Get R15; I32WrapI64; I64Load $192; Set R2
+	Get R2; I32WrapI64; Get R0; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R3
+	Get R2; I32WrapI64; Get R4; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R2; I32WrapI64; Get R0; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; I64Store8 $0
+	Get R2; I32WrapI64; Get R4; Get R1; I64Add; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Store8 $0
+	Get R4; I64Const $15; I64And; Set R2
+	Get R0; I64Const $15; I64And; Set R3
+	Get R4; Get R2; I64Sub; Set R4
+	Get R0; Get R3; I64Sub; Set R0
+	Get R15; I32WrapI64; I64Load $64; Set R5
+	Get R5; Set R6
+	Get R5; I32WrapI64; Get R15; I32WrapI64; I64Load $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
+	Block
+	Get R6; Get R5; I64GeU; BrIf $0
+	Loop
+	Get R6; I32WrapI64; I64Load $0; Set R7
+	Get R6; I32WrapI64; I64Load $24; Set R8
+	Get R7; I32WrapI64; Get R4; Get R8; I64Mul; Get R2; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
+	Get R7; I32WrapI64; Get R0; Get R8; I64Mul; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
+	Get R9; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R7; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Block
+	Get R11; I32WrapI64; I64Load32U $0; Set R12
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $0; I64Store32 $0
+	Get R10; I32WrapI64; Get R12; I64Store32 $0
+	Get R11; I32WrapI64; I64Load32U $64; Set R12
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $64; I64Store32 $64
+	Get R10; I32WrapI64; Get R12; I64Store32 $64
+	Get R8; I64Const $2; I64Eq; BrIf $0
+	Get R11; I32WrapI64; I64Load32U $128; Set R12
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $128; I64Store32 $128
+	Get R10; I32WrapI64; Get R12; I64Store32 $128
+	Get R11; I32WrapI64; I64Load32U $192; Set R12
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $192; I64Store32 $192
+	Get R10; I32WrapI64; Get R12; I64Store32 $192
+	Get R8; I64Const $4; I64Eq; BrIf $0
+	Get R11; I32WrapI64; I64Load32U $256; Set R8
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $256; I64Store32 $256
+	Get R10; I32WrapI64; Get R8; I64Store32 $256
+	Get R11; I32WrapI64; I64Load32U $320; Set R8
+	Get R9; I32WrapI64; Get R7; I32WrapI64; I64Load32U $320; I64Store32 $320
+	Get R10; I32WrapI64; Get R8; I64Store32 $320
 	End
 	Get R6; I64Const $32; I64Add; Set R6
-	Get R6; Get R0; I64LtU; BrIf $0
+	Get R6; Get R5; I64LtU; BrIf $0
 	End
 	End
 	End
+	Get R15; I32WrapI64; I64Load $32; I64Const $0; I64Ne; BrIf $0
 	End
 	RET
-DATA ·copyLanesVectorConstants+0(SB)/8, $0x0000000200000001
-DATA ·copyLanesVectorConstants+8(SB)/8, $0x0000000800000004
-DATA ·copyLanesVectorConstants+16(SB)/8, $0x0000002000000010
-DATA ·copyLanesVectorConstants+24(SB)/8, $0x0000008000000040
-GLOBL ·copyLanesVectorConstants(SB), RODATA|NOPTR, $32
 
 TEXT ·checksumVector(SB), NOSPLIT, $0-8
 	I64Load job+0(FP); Set R0

@@ -33,10 +33,11 @@ func (s *columns) Resize(slots int) {
 // listArrays follows a change of the number of tiles, or of the arrays in use.
 func (s *Store) listArrays() {
 	s.repoint()
-	s.arrays = s.arrays[:0]
+	m := &s.movable
+	m.Arrays, m.Flags = m.Arrays[:0], s.c.Flags
 	for _, array := range s.c.Arrays() {
 		if flat := array.Flat(); flat.Columns != nil {
-			s.arrays = append(s.arrays, flat)
+			m.Arrays = append(m.Arrays, flat)
 		}
 	}
 }
@@ -48,20 +49,22 @@ func (s *Store) use(array kernel.Array) {
 }
 
 func (s *columns) Slide(to, from, count slot.Slot) {
-	s.kernel.Copy(s.arrays, to, from, count)
-	flags := s.c.Flags
-	copy(flags[to:to+count], flags[from:])
+	s.kernel.Copy(&s.movable, to, from, count)
+	store, flags, low, distance := (*Store)(s), s.c.Flags, min(to, from), max(to-from, from-to)
+	// Most make room for one node.
+	if distance == 1 && count < kernel.Lanes {
+		flags[from+(from-low)*(count-1)] = 0
+		store.markTile(low)
+		store.markTile(low + count)
+		return
+	}
 	if to < from {
 		clear(flags[max(to+count, from) : from+count])
 	} else {
 		clear(flags[from:min(to, from+count)])
 	}
-	if distance := max(to-from, from-to); distance < kernel.Lanes {
-		(*Store)(s).markTiles(min(to, from), count+distance)
-	} else {
-		(*Store)(s).markTiles(from, count)
-		(*Store)(s).markTiles(to, count)
-	}
+	store.markTiles(from, count)
+	store.markTiles(to, count)
 }
 
 // Rearrange uses the worlds as scratch space, since a sweep restores them faster
@@ -69,7 +72,7 @@ func (s *columns) Slide(to, from, count slot.Slot) {
 func (s *columns) Rearrange(from []int32) {
 	(*Store)(s).LoseWorlds()
 	worlds := s.c.World.Flat()
-	for _, array := range s.arrays {
+	for _, array := range s.movable.Arrays {
 		if &array.Columns[0] != &worlds.Columns[0] {
 			array.Rearrange(from, worlds)
 		}

@@ -161,22 +161,15 @@ func (s *Store) HandleOrNone(id slot.ID) Handle {
 // IDLimit returns a number above every live ID.
 func (s *Store) IDLimit() int { return s.handles.limit }
 
-// FreeIDs returns how many IDs below IDLimit can be used again.
-func (s *Store) FreeIDs() int { return s.handles.freeCount }
-
-// NextID returns the ID that a new node should take.
-func (s *Store) NextID() slot.ID {
-	h := &s.handles
-	if h.freeCount == 0 {
-		return slot.ID(h.limit)
-	}
-	h.lowestFree = h.free.Next(h.lowestFree)
-	return slot.ID(h.lowestFree)
-}
+// IDLimitAfter returns what IDLimit will be once so many more IDs are taken.
+func (s *Store) IDLimitAfter(count int) int { return s.handles.limit + max(0, count-s.handles.freeCount) }
 
 // NextRun returns the first of count neighbouring IDs that are free or unused.
 func (s *Store) NextRun(count int) slot.ID {
-	h, from := &s.handles, int(s.NextID())
+	h, from := &s.handles, s.handles.limit
+	if h.freeCount > 0 {
+		from = h.free.Next(h.lowestFree)
+	}
 	if count >= h.searchedFor {
 		from = max(from, h.searchedTo-count)
 	}
@@ -196,6 +189,20 @@ func (s *Store) Take(id slot.ID) Handle {
 	return Handle{uint32(id), s.handles.clock.Now}
 }
 
+// TakeLowest takes the ID that a new node should have, for which there is room.
+func (s *Store) TakeLowest() Handle {
+	h, id := &s.handles, s.handles.limit
+	if h.freeCount > 0 {
+		id = h.free.Next(h.lowestFree)
+		h.free.Remove(id)
+		h.lowestFree, h.freeCount = id, h.freeCount-1
+	} else {
+		h.limit++
+	}
+	s.generations[id] = h.clock.Now
+	return Handle{uint32(id), h.clock.Now}
+}
+
 // TakeNext appends the IDs of so many new nodes, for which there is room.
 func (s *Store) TakeNext(ids []slot.ID, count int) []slot.ID {
 	h := &s.handles
@@ -212,17 +219,6 @@ func (s *Store) TakeNext(ids []slot.ID, count int) []slot.ID {
 		ids = append(ids, s.Take(slot.ID(h.limit)).ID())
 	}
 	return ids
-}
-
-func (s *Store) release(id slot.ID) {
-	if s.generations[id] == s.handles.clock.Now {
-		s.NewGeneration()
-	}
-	if uint32(id) < s.handles.clock.Spent {
-		s.generations[id] = retired
-	} else {
-		s.free(id)
-	}
 }
 
 func (s *Store) free(id slot.ID) {

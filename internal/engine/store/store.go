@@ -41,7 +41,7 @@ type Store struct {
 	parentEdits uint64
 
 	kernel  kernel.Kernel
-	arrays  []kernel.Flat // those of c that are in use
+	movable kernel.Movable // what c has in use
 	workers workers
 
 	tileWatchers []*TileWatcher
@@ -100,11 +100,10 @@ func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 	s.listNew(clones[0])
 	for len(clones) > 0 {
 		to, from, count := slots[clones[0]], slots[originals[0]], slot.Slot(0)
-		for ; int(count) < len(clones) && slots[clones[count]] == to+count && slots[originals[count]] == from+count; count++ {
-			s.c.Flags[to+count] = s.c.Flags[from+count]&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
+		for int(count) < len(clones) && slots[clones[count]] == to+count && slots[originals[count]] == from+count {
+			count++
 		}
-		s.kernel.Copy(s.arrays, to, from, count)
-		s.markTiles(to, count)
+		s.fillSlots(to, from, count, presence)
 		clones, originals = clones[count:], originals[count:]
 	}
 }
@@ -112,14 +111,18 @@ func (s *Store) FillFrom(clones, originals []slot.ID, presence Presence) {
 // FillCopy is FillFrom for the slots of a subtree that the layout has copied.
 func (s *Store) FillCopy(c layout.Copy, presence Presence) {
 	s.listNew(s.c.IDs[c.To])
-	flags, ids := s.c.Flags[c.To:][:c.Count], s.c.IDs[c.To:][:c.Count]
-	for i, original := range s.c.Flags[c.From:][:c.Count] {
-		if ids[i] != slot.None {
-			flags[i] = original&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
+	s.fillSlots(c.To, c.From, c.Count, presence)
+}
+
+func (s *Store) fillSlots(to, from, count slot.Slot, presence Presence) {
+	s.kernel.Copy(&s.movable, to, from, count)
+	flags := s.c.Flags[to:][:count]
+	for i, id := range s.c.IDs[to:][:count] {
+		if id != slot.None {
+			flags[i] = flags[i]&^kernel.Flags(Absent) | kernel.Flags(presence) | kernel.Moved | kernel.Turned
 		}
 	}
-	s.kernel.Copy(s.arrays, c.To, c.From, c.Count)
-	s.markTiles(c.To, c.Count)
+	s.markTiles(to, count)
 }
 
 // Vacate follows the removal of nodes from the layout, and kills their handles.
@@ -129,6 +132,13 @@ func (s *Store) Vacate(removed []slot.ID) {
 		at := s.c.Slots[id]
 		s.c.Flags[at] = 0
 		s.markTile(at)
-		s.release(id)
+		if s.generations[id] == s.handles.clock.Now {
+			s.NewGeneration()
+		}
+		if uint32(id) < s.handles.clock.Spent {
+			s.generations[id] = retired
+		} else {
+			s.free(id)
+		}
 	}
 }

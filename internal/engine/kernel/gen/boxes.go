@@ -20,8 +20,9 @@ func bound() {
 			world, local := loader(laneIn(worlds, Const(first))), loader(laneIn(from, Const(first)))
 			extent := func(number, axis int) (least, most Vec) {
 				factor := world(number)
-				low, high, negative := factor.Mul(local(colMinX+axis)), factor.Mul(local(colMaxX+axis)), factor.Less(zero)
-				return Select(negative, high, low), Select(negative, low, high)
+				// In this order a NaN stays on one side, which empties the box.
+				low, high := factor.Mul(local(colMinX+axis)), factor.Mul(local(colMaxX+axis))
+				return high.Min(low), low.Max(high)
 			}
 			shown := MaskOf(taken.Shr(Const(first))).AndNot(flagged(flags.At(first).LoadBytes(), kernel.Concealed))
 			var box [4]Vec
@@ -79,10 +80,10 @@ func splatRect(rect Ptr) (r [4]Vec) {
 // overlapping returns the lanes of a tile whose boxes share a point with r.
 func overlapping(boxes Ptr, r [4]Vec) (lanes Int) {
 	for part := range parts {
-		box := loader(partOf(boxes, part))
-		hit := box(colMinX).LessOrEqual(box(colMaxX))
+		box := loadAll(loader(partOf(boxes, part)))
+		hit := box[colMinX].LessOrEqual(box[colMaxX])
 		for axis := range 2 {
-			hit = hit.And(box(colMinX + axis).LessOrEqual(r[colMaxX+axis])).And(r[colMinX+axis].LessOrEqual(box(colMaxX + axis)))
+			hit = hit.And(box[colMinX+axis].LessOrEqual(r[colMaxX+axis])).And(r[colMinX+axis].LessOrEqual(box[colMaxX+axis]))
 		}
 		lanes = hit.Bits().Shl(Const(Lanes * part)).Or(lanes)
 	}

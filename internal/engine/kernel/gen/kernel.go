@@ -15,7 +15,7 @@ var kernelRoutines = []Routine{
 	{Name: "boundVector", Describe: bound},
 	{Name: "encloseVector", Describe: enclose},
 	{Name: "overlapVector", Describe: overlap},
-	{Name: "copyLanesVector", Describe: copyLanes},
+	{Name: "copySlotsVector", Describe: copySlots},
 	{Name: "checksumVector", Describe: checksum},
 	{Name: "setPositionsVector", Describe: bulk[affine.Vec](setPositions)},
 	{Name: "setRotationsVector", Describe: bulk[float32](setPoseColumns(colRotation))},

@@ -22,6 +22,11 @@ func Local[T any]() Ptr {
 // As returns the same address with another type.
 func As[T any](p Ptr) Ptr { return Ptr{p.at, reflect.TypeFor[T]()} }
 
+// Unsigned returns the same address as that of an unsigned integer of 1, 2, 4 or 8 bytes.
+func (p Ptr) Unsigned(bytes int) Ptr {
+	return [...]Ptr{1: As[uint8](p), 2: As[uint16](p), 4: As[uint32](p), 8: As[uint64](p)}[bytes]
+}
+
 // Field returns the address of a field of a struct.
 func (p Ptr) Field(name string) Ptr {
 	field, ok := p.to.FieldByName(name)
