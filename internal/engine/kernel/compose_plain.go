@@ -17,48 +17,45 @@ const Window = 128
 type window struct {
 	top    int32
 	latest [Window]uintptr
+	end    uintptr // the place after the slots that are being composed
+	gaps   int     // passed so far
 }
 
+// The bytes of a lane, of a column, and of a tile of matrices.
+const laneBytes, columnBytes, tileBytes = 4, unsafe.Sizeof(Column{}), unsafe.Sizeof(Matrices{})
+
 // placeOf returns how many bytes into tiles of matrices a slot lies.
-func placeOf(at uintptr) uintptr { return at/Lanes*(unsafe.Sizeof(Matrices{})-4*Lanes) + 4*at }
+func placeOf(at slot.Slot) uintptr {
+	return uintptr(at.Tile())*(tileBytes-columnBytes) + uintptr(at)*laneBytes
+}
 
 func composeGo(c *Columns, slices []Slice) (composed int) {
 	var w window
-	var shifted Matrices
 	for _, rest := range slices {
 		w.top = -Window
 		tiles := rest.Tiles()
-		composed += c.count(rest)
+		composed += int(rest.End - rest.Start)
 		for tile := c.nextFlagged(tiles); tile < tiles.End; tile = c.nextFlagged(Span{tile + 1, tiles.End}) {
 			lanes, flags := c.Taken[tile]&rest.Lanes(tile), c.FlagsOf(tile)
 			c.freshenLocals(tile, lanes)
 			if !flags.Any(Pivoted | OwnLinear) {
 				continue
 			}
-			part, locals := Slice{max(rest.Start, tile.First()), min(rest.End, (tile + 1).First())}, c.shiftByPivots(&shifted, tile)
-			w.compose(c, Slice{rest.Start, part.Start}, &c.Local[0], 0)
+			part := Slice{max(rest.Start, tile.First()), min(rest.End, (tile + 1).First())}
+			w.compose(c, Slice{rest.Start, part.Start}, &c.Local[0])
+			locals := c.shiftByPivots(tile, lanes)
 			for own := flags.With(OwnLinear) & lanes; own != 0; own &= own - 1 {
 				at := tile.First() + slot.Slot(bits.TrailingZeros16(own))
-				w.compose(c, Slice{part.Start, at}, locals, tile)
+				w.compose(c, Slice{part.Start, at}, locals)
 				w.composeSingly(c, at)
 				part.Start = at + 1
 			}
-			w.compose(c, part, locals, tile)
+			w.compose(c, part, locals)
 			rest.Start = part.End
 		}
-		w.compose(c, rest, &c.Local[0], 0)
+		w.compose(c, rest, &c.Local[0])
 	}
-	return composed
-}
-
-// count returns the number of nodes in a slice.
-func (c *Columns) count(s Slice) (nodes int) {
-	tiles := s.Tiles()
-	for _, taken := range c.Taken[tiles.Start:tiles.End] {
-		nodes += bits.OnesCount16(taken)
-	}
-	before, after := c.Taken[tiles.Start]&(1<<(s.Start%Lanes)-1), c.Taken[tiles.End-1]>>((s.End-1)%Lanes)>>1
-	return nodes - bits.OnesCount16(before) - bits.OnesCount16(after)
+	return composed - w.gaps
 }
 
 // nextFlagged returns the first of some tiles that needs more than the product of stored matrices, or their end.
@@ -72,10 +69,10 @@ func (c *Columns) nextFlagged(tiles Span) slot.Tile {
 	return tiles.End
 }
 
-// compose takes the locals from tiles of which the first has the given number.
-func (w *window) compose(c *Columns, s Slice, locals *Matrices, first slot.Tile) {
-	for ; s.Start < s.End; s.Start++ {
-		s.Start = w.composeInside(c, s, unsafe.Pointer(locals), placeOf(uintptr(first.First())))
+// compose is given the first tile of the array that holds the locals.
+func (w *window) compose(c *Columns, s Slice, locals *Matrices) {
+	for w.end = placeOf(s.End); s.Start < s.End; s.Start++ {
+		s.Start = w.composeInside(c, s, unsafe.Pointer(locals))
 		if s.Start < s.End {
 			w.composeSingly(c, s.Start)
 		}
@@ -87,49 +84,72 @@ func (w *window) composeSingly(c *Columns, at slot.Slot) {
 	c.ComposeNode(at)
 	depth := c.Depths[at]
 	if uint32(depth-w.top) >= Window-1 {
-		w.top, w.latest[0] = max(depth, 1), placeOf(uintptr(c.Slots[c.Links[c.IDs[at]].Parent]))
+		w.top, w.latest[0] = max(depth, 1), placeOf(c.Slots[c.Links[c.IDs[at]].Parent])
 	}
-	w.latest[depth-w.top+1] = placeOf(uintptr(at))
+	w.latest[depth-w.top+1] = placeOf(at)
 }
 
-// composeInside goes up to the first node that lies outside the window, and returns its slot. It
-// calls nothing, so that all stays in registers.
-func (w *window) composeInside(c *Columns, s Slice, locals unsafe.Pointer, origin uintptr) slot.Slot {
-	worlds, depths, top := unsafe.Pointer(&c.World[0]), Unchecked(c.Depths), w.top
-	_ = depths[0] // the nil check, outside the loop
-	for at, end := uint(uint32(s.Start)), uint(uint32(s.End)); at < end; {
-		place := placeOf(uintptr(at))
-		local := unsafe.Add(locals, place&^(4*Lanes-1)-origin)
-		for stop := min(end, at|(Lanes-1)+1); at < stop; at, place = at+1, place+4 {
-			depth := depths[uint32(at)]
-			if above := uint(uint32(depth - top)); above < Window-1 {
-				p, l, m := (*LaneMatrix)(unsafe.Add(worlds, w.latest[above])), (*LaneMatrix)(unsafe.Add(local, place%(4*Lanes))), (*LaneMatrix)(unsafe.Add(worlds, place))
-				w.latest[above+1] = place
-				x, y := float32(p.A*l.TX)+float32(p.C*l.TY)+p.TX, float32(p.B*l.TX)+float32(p.D*l.TY)+p.TY
-				m.A, m.B, m.C, m.D = float32(p.A*l.A)+float32(p.C*l.B), float32(p.B*l.A)+float32(p.D*l.B), float32(p.A*l.C)+float32(p.C*l.D), float32(p.B*l.C)+float32(p.D*l.D)
-				m.TX, m.TY = x, y
-			} else if depth != slot.GapDepth {
-				return slot.Slot(at)
+// composeInside goes up to the first node that lies outside the window, and returns its slot.
+//
+// In WebAssembly each jump goes through a table, and each value that outlives one costs moves. So the
+// inner loop has one jump, checks no pointer, and leaves gaps and the ends of tiles to the outer.
+func (w *window) composeInside(c *Columns, s Slice, locals unsafe.Pointer) slot.Slot {
+	worlds, depths := unsafe.Pointer(&c.World[0]), unsafe.Pointer(&c.Depths[s.Start.Tile().First()])
+	place, top := placeOf(s.Start), w.top
+	for stop := min(w.end, place|(columnBytes-1)+1); ; {
+		for {
+			above := uintptr(uint32(*(*int32)(unsafe.Add(depths, place%columnBytes)) - top))
+			if above >= Window-1 {
+				break
+			}
+			latest := (*[2]uintptr)(unsafe.Add(unsafe.Pointer(w), unsafe.Offsetof(w.latest)+above*unsafe.Sizeof(place)))
+			p, l, m := (*LaneMatrix)(unsafe.Add(worlds, latest[0])), (*LaneMatrix)(unsafe.Add(locals, place)), (*LaneMatrix)(unsafe.Add(worlds, place))
+			latest[1] = place
+			x, y := float32(p.A*l.TX)+float32(p.C*l.TY)+p.TX, float32(p.B*l.TX)+float32(p.D*l.TY)+p.TY
+			m.A, m.B, m.C, m.D = float32(p.A*l.A)+float32(p.C*l.B), float32(p.B*l.A)+float32(p.D*l.B), float32(p.A*l.C)+float32(p.C*l.D), float32(p.B*l.C)+float32(p.D*l.D)
+			m.TX, m.TY = x, y
+			place += laneBytes
+			if place >= stop {
+				break
 			}
 		}
+		if place != stop {
+			if *(*int32)(unsafe.Add(depths, place%columnBytes)) != slot.GapDepth {
+				return slot.Slot(place/tileBytes*Lanes + place%columnBytes/laneBytes)
+			}
+			place, w.gaps = place+laneBytes, w.gaps+1
+		}
+		if place == stop {
+			place += tileBytes - columnBytes
+			if place >= w.end {
+				return s.End
+			}
+			depths, stop = unsafe.Add(depths, columnBytes), min(w.end, place+columnBytes)
+		}
 	}
-	return s.End
 }
 
-// shiftByPivots returns a tile's local matrices, in shifted if it has pivots.
-func (c *Columns) shiftByPivots(shifted *Matrices, tile slot.Tile) *Matrices {
-	if !c.FlagsOf(tile).Any(Pivoted) {
-		return &c.Local[tile]
+// shiftByPivots returns the first tile of the array that holds the local matrices of some lanes. If
+// their tile has pivots, it puts them in place of their worlds.
+func (c *Columns) shiftByPivots(tile slot.Tile, lanes uint16) *Matrices {
+	pivoted := c.FlagsOf(tile).With(Pivoted) & lanes
+	if pivoted == 0 {
+		return &c.Local[0]
 	}
-	*shifted = c.Local[tile]
-	pivots := &c.Pivots[tile]
-	for pivoted := c.FlagsOf(tile).With(Pivoted); pivoted != 0; pivoted &= pivoted - 1 {
-		lane := bits.TrailingZeros16(pivoted) & (Lanes - 1)
-		l := shifted.Lane(lane)
-		x, y := turn(l.A, l.B, l.C, l.D, pivots.X[lane], pivots.Y[lane])
-		l.TX, l.TY = l.TX-x, l.TY-y
+	shifted, locals, pivots := &c.World[tile], &c.Local[tile], &c.Pivots[tile]
+	if lanes == c.Taken[tile] {
+		*shifted, lanes = *locals, pivoted
 	}
-	return shifted
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros16(lanes) & (Lanes - 1)
+		l, m := locals.Lane(lane), shifted.Lane(lane)
+		m.A, m.B, m.C, m.D, m.TX, m.TY = l.A, l.B, l.C, l.D, l.TX, l.TY
+		if pivoted>>lane&1 != 0 {
+			x, y := turn(l.A, l.B, l.C, l.D, pivots.X[lane], pivots.Y[lane])
+			m.TX, m.TY = l.TX-x, l.TY-y
+		}
+	}
+	return &c.World[0]
 }
 
 // freshenLocals turns the changed poses of some lanes into matrices, and clears their marks.
