@@ -377,8 +377,8 @@ TEXT ·composeVector(SB), NOSPLIT, $0-24
 	MOVQ jobs_base+0(FP), AX
 	MOVQ jobs_len+8(FP), CX
 	MOVQ AX, DX
-	IMUL3Q $24, CX, CX
-	LEAQ 0(CX)(AX*1), AX
+	LEAQ 0(CX)(CX*2), CX
+	LEAQ 0(AX)(CX*8), AX
 	CMPQ DX, AX
 	JCC l1
 l2:
@@ -432,8 +432,8 @@ TEXT ·compensateVector(SB), NOSPLIT, $0-24
 	MOVQ jobs_base+0(FP), AX
 	MOVQ jobs_len+8(FP), CX
 	MOVQ AX, DX
-	IMUL3Q $24, CX, CX
-	LEAQ 0(CX)(AX*1), AX
+	LEAQ 0(CX)(CX*2), CX
+	LEAQ 0(AX)(CX*8), AX
 	CMPQ DX, AX
 	JCC l1
 l2:

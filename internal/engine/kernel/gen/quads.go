@@ -159,6 +159,11 @@ func quadsOfRuns() {
 			tile, lanes := run.Field("Tile").Int(), NewVar(run.Field("Lanes").Int())
 			inside := q.placeTile(placed, q.job.Field("Worlds").Index(tile), q.job.Field("Boxes").Index(tile))
 			ids := As[[kernel.Lanes]slot.ID](q.job.Field("IDs").Deref()).Add(tile)
+			// Neighbouring nodes mostly have neighbouring paints.
+			later := paints.Add(ids.Index(lanes.Get().TrailingZeros()).Int()).Add(Const(4 * kernel.Lanes)).Held()
+			for line := 0; line < kernel.Lanes*int(unsafe.Sizeof(draw.Paint{})); line += cacheLine {
+				later.Bytes(line).Prefetch()
+			}
 			eachLane := func(write func(c cornerAt, paint Ptr)) {
 				Loop(func(again Label) {
 					lane := lanes.Get().TrailingZeros()
@@ -167,7 +172,6 @@ func quadsOfRuns() {
 						run.Field("Lanes").SetInt(lanes.Get())
 						stop.Jump()
 					})
-					paint.Add(Const(4 * kernel.Lanes)).Prefetch()
 					first := placed.At(0).Index(lane)
 					write(func(i int) (Vec, int) { return first.Add(Const(i * kernel.Lanes)).LoadRepeated(2), 0 }, paint)
 					lanes.Set(lanes.Get().WithoutLowest())

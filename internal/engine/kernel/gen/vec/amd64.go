@@ -168,6 +168,9 @@ func (x amd64) indexed(at address, index *value, size int) address {
 	if at.base == current.frame && size > 8 {
 		return address{at.base, x.integer(intMul, index, Const(size)), 1, at.offset}
 	}
+	if scale := size & -size; scale <= 8 && (size == 3*scale || size == 5*scale) {
+		return address{at.base, x.pin(address{base: index, index: index, scale: size/scale - 1}), scale, at.offset}
+	}
 	if size > 8 || bits.OnesCount(uint(size)) > 1 {
 		return address{base: x.integer(intAdd, x.integer(intMul, index, Const(size)), Int{v: at.base}), offset: at.offset}
 	}

@@ -75,8 +75,8 @@ func (p Ptr) StoreColumns(columns ...Vec) {
 		return
 	}
 	pairs := interleave(columns[0], columns[1])
-	for lane := 0; lane < Width(); lane += 2 {
-		p.neighbour(lane).StoreLanes(pairs[lane/2%2], lane&4, 4)
+	for half := range Width() / 4 {
+		p.neighbour(4*half).StoreLanes(Halves(pairs[0], half, pairs[1], half), 0, Lanes)
 	}
 }
 
