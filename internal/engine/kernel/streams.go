@@ -27,61 +27,64 @@ type Stream struct {
 
 // composeLong composes a slice, as streams if that pays.
 func composeLong(c *Columns, s Slice) (composed int) {
-	compose := func(start, end slot.Slot) {
-		if start < end {
-			composed += composeVector(c, []Slice{{start, end}})
-		}
-	}
 	// The first tile stays out of the streams, since it may have a root or nodes of another slice.
 	head := s.Start.Tile() + 1
 	var streams [Streams]Stream
-	end := head
+	tiles := 0
 	if !c.Shallow(s) {
-		end = c.cut(&streams, head, s.End.Tile())
+		tiles = c.cut(&streams, head, s.End.Tile())
 	}
-	if end == head {
-		compose(s.Start, s.End)
-		return composed
+	if tiles == 0 {
+		return composeVector(c, []Slice{s})
 	}
-	compose(s.Start, head.First())
-	tiles := end - streams[Streams-1].First
+	composed = composeVector(c, []Slice{{s.Start, head.First()}})
 	for i := 1; i < Streams; i++ {
-		tiles = min(tiles, streams[i].First-streams[i-1].First)
-		for _, at := range streams[i].Ancestors[:streams[i].Depth] {
-			if at >= streams[i-1].First.First() {
-				c.ComposeNode(at)
-			}
-		}
+		composeAncestors(c, &streams[i], streams[i-1].First.First())
 	}
-	done, nodes := composeStreamsVector(c, streams[:], int(tiles))
+	done, nodes := composeStreamsVector(c, streams[:], tiles)
+	rests := make([]Slice, 0, Streams)
 	for i := range streams {
-		stop := s.End
+		rest := Slice{(streams[i].First + slot.Tile(done)).First(), s.End}
 		if i+1 < Streams {
-			stop = streams[i+1].First.First()
+			rest.End = streams[i+1].First.First()
 		}
-		compose((streams[i].First + slot.Tile(done)).First(), stop)
+		if rest.Start < rest.End {
+			rests = append(rests, rest)
+		}
 	}
-	return composed + nodes
+	return composed + nodes + composeVector(c, rests)
 }
 
-// cut divides some tiles into streams of about one length, as far as they hold no root. It returns
-// the end of the last, which is start if there are none.
-func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile {
-	// A cut moves by a tile or two if that spares enough ancestors.
-	const reach, ancestorsPerTile = 2, 8
+// composeAncestors composes those of a stream from a slot on, and neighbours among them as one slice.
+func composeAncestors(c *Columns, s *Stream, from slot.Slot) {
+	slices := make([]Slice, 0, mostAncestors)
+	for _, at := range s.Ancestors[:s.Depth] {
+		if last := len(slices) - 1; last >= 0 && slices[last].End == at {
+			slices[last].End++
+		} else if at >= from {
+			slices = append(slices, Slice{at, at + 1})
+		}
+	}
+	composeVector(c, slices)
+}
+
+// cut divides some tiles into streams, as far as they hold no root. It returns the tiles of each, or 0.
+func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) (tiles int) {
 	for i := range streams {
-		even, best, least := start+(end-start)*slot.Tile(i)/Streams, slot.Slot(-1), int64(slot.GapDepth)
-		for away := -reach * slot.Tile(min(i, 1)); away <= reach*slot.Tile(min(i, 1)); away++ {
-			at := (even + away).First() + slot.Slot(bits.TrailingZeros16(c.Taken[even+away])%Lanes)
-			if cost := int64(c.Depths[at]) + ancestorsPerTile*int64(max(away, -away)); cost < least {
-				best, least = at, cost
-			}
+		s := &streams[i]
+		s.First = start + slot.Tile(i*tiles)
+		occupied := s.First
+		for occupied < end && c.Taken[occupied] == 0 {
+			occupied++
 		}
-		if best < 0 || c.Depths[best] == 0 || c.Depths[best] > mostAncestors {
-			return start
+		if occupied == end {
+			return 0
 		}
-		s, id := &streams[i], c.IDs[best]
-		s.First, s.Depth = best.Tile(), c.Depths[best]
+		first := occupied.First() + slot.Slot(bits.TrailingZeros16(c.Taken[occupied]))
+		if s.Depth = c.Depths[first]; s.Depth == 0 || s.Depth > mostAncestors {
+			return 0
+		}
+		id := c.IDs[first]
 		for depth := s.Depth - 1; depth >= 0; depth-- {
 			id = c.Links[id].Parent
 			s.Ancestors[depth] = c.Slots[id]
@@ -89,11 +92,12 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) slot.Tile 
 		if nextRoot := c.Links[id].Next; nextRoot != slot.None && c.Slots[nextRoot].Tile() < end {
 			end = c.Slots[nextRoot].Tile()
 			if (end - start).First() < longSlice {
-				return start
+				return 0
 			}
 		}
+		tiles = int(end-start) / Streams
 	}
-	return end
+	return tiles
 }
 
 // Shallow judges from a few places whether a slice of at least 256 slots is composed faster by
@@ -103,12 +107,12 @@ func (c *Columns) Shallow(s Slice) bool {
 	const nodeByNode, inStreams = 6, 2.5
 	const samples = 8
 	cost := int32(0)
-	for i := range slot.Slot(samples) {
+	for i := slot.Slot(0); i < samples && cost <= samples*inStreams; i++ {
 		first := s.Start + (s.End-s.Start)/(2*samples)*(2*i+1)
 		// A gap's depth, with 1 added, is the least.
 		least, most := int32(slot.GapDepth), int32(0)
-		for _, depth := range c.Depths[first:][:Lanes] {
-			least, most = min(least, depth), max(most, depth+1)
+		for d := c.Depths[first:][:Lanes]; len(d) >= 4; d = d[4:] {
+			least, most = min(least, d[0], d[1], d[2], d[3]), max(most, d[0]+1, d[1]+1, d[2]+1, d[3]+1)
 		}
 		if most-least > levelsForColumns || c.FlagsOf(first.Tile()).Any(OwnLinear) {
 			cost += nodeByNode

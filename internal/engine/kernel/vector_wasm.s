@@ -61,7 +61,7 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Get R1; Set R0
 	Get R0; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R0; I64Add; Set R4
 	Get R15; I32WrapI64; I64Load $1920; I32WrapI64; Get R0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R15; I32WrapI64; Get R5; I64Store $2656
+	Get R15; I32WrapI64; Get R5; I64Store $2176
 	Get R15; I32WrapI64; I64Load $1888; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R4
 	I64Const $0; Set R6
@@ -177,33 +177,29 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Block
 	Get R6; I64Const $0; I64Ne; BrIf $0
-	Get R15; I32WrapI64; I64Load $2656; Set R6
+	Get R15; I32WrapI64; I64Load $2176; Set R6
 	Get R6; I32WrapI64; Get R7; I64Ctz; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R8
-	Get R8; I64Const $1; I64Sub; Set R9
-	Get R9; I32WrapI64; I32x4Splat; Set V0
-	Get R9; Get R8; Get R6; I32WrapI64; V128Load $0; Get V0; I32x4Eq; I32x4Bitmask; Get R6; I32WrapI64; V128Load $16; Get V0; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; I64Const $0; I64Ne; Select; Set R6
-	Get R6; Get R15; I32WrapI64; I64Load $2080; I64Sub; I64Const $126; I64GeU; BrIf $0
-	Get R6; I32WrapI64; I32x4Splat; Set V0
+	Get R8; I32WrapI64; I32x4Splat; Set V0
+	Get R8; I64Const $1; I64Add; I32WrapI64; I32x4Splat; Set V1
+	Get R6; I32WrapI64; V128Load $0; Get V0; I32x4Eq; Set V2
+	Get R6; I32WrapI64; V128Load $16; Get V0; I32x4Eq; Set V3
+	Get R7; Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Const $0; I64Ne; BrIf $0
+	Get R8; Get R15; I32WrapI64; I64Load $2080; I64Sub; I64Const $126; I64GeU; BrIf $0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1440
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1456
-	Get R6; I64Const $1; I64Add; I32WrapI64; I32x4Splat; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1472
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1488
-	Get R15; I32WrapI64; I64Load $2656; Set R9
-	Get R9; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1440; I32x4Eq; Set V0
-	Get R9; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1456; I32x4Eq; Set V1
-	Get R7; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; I64Const $0; I64Ne; BrIf $0
-	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; Set R9
-	Get R15; I32WrapI64; I64Load $2112; Set R10
-	Get R10; I32WrapI64; Get R6; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R15; I32WrapI64; Get R6; I64Store $2176
-	Get R6; I32WrapI64; I64Load $0; Set R6
-	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R6; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get R6; I32WrapI64; F32Load $128; F32x4Splat; Set V2
-	Get R6; I32WrapI64; F32Load $192; F32x4Splat; Set V3
-	Get R6; I32WrapI64; F32Load $256; F32x4Splat; Set V4
-	Get R6; I32WrapI64; F32Load $320; F32x4Splat; Set V5
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1472
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1488
+	Get V2; I32x4Bitmask; Get V3; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R7; I64And; Set R6
+	Get R15; I32WrapI64; I64Load $2112; Set R9
+	Get R9; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R10
+	Get R15; I32WrapI64; Get R10; I64Store $2656
+	Get R10; I32WrapI64; I64Load $0; Set R10
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R10; I32WrapI64; F32Load $64; F32x4Splat; Set V1
+	Get R10; I32WrapI64; F32Load $128; F32x4Splat; Set V2
+	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Set V3
+	Get R10; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R10; I32WrapI64; F32Load $320; F32x4Splat; Set V5
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1504
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1520
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1536
@@ -216,17 +212,17 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Get R15; I32WrapI64; Get V4; V128Store $0, $1648
 	Get R15; I32WrapI64; Get V5; V128Store $0, $1664
 	Get R15; I32WrapI64; Get V5; V128Store $0, $1680
-	Get R10; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R6
+	Get R9; I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R8
 	Block
 	Block
-	Get R9; Get R7; I64Ne; BrIf $0
+	Get R6; Get R7; I64Ne; BrIf $0
 	Get R15; I32WrapI64; V128Load $1504; Set V0
 	Get R15; I32WrapI64; V128Load $1568; Set V1
 	Get R15; I32WrapI64; V128Load $1632; Set V2
 	Get R15; I32WrapI64; V128Load $1536; Set V3
 	Get R15; I32WrapI64; V128Load $1600; Set V4
 	Get R15; I32WrapI64; V128Load $1664; Set V5
-	Get R4; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R4; I32WrapI64; Get R7; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R5; I32WrapI64; V128Load $0; Set V6
 	Get R5; I32WrapI64; V128Load $64; Set V7
 	Get R5; I32WrapI64; V128Load $128; Set V8
@@ -263,11 +259,11 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Block
 	Get R1; Get R15; I32WrapI64; I64Load $1952; I64GeS; BrIf $0
 	Loop
-	Get R1; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R1; I64Add; Set R8
+	Get R1; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R1; I64Add; Set R6
 	Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R1; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R9
 	Get R15; I32WrapI64; I64Load $1920; I32WrapI64; Get R1; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R15; I32WrapI64; I64Load $1888; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
+	Get R15; I32WrapI64; I64Load $1888; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
+	Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R9; I64Const $0; I64Eq; BrIf $2
 	Get R10; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $1440; I32x4Eq; I32x4Bitmask; Get R10; I32WrapI64; V128Load $16; Get R15; I32WrapI64; V128Load $1456; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R9; I64Ne; BrIf $2
 	Get R15; I32WrapI64; I64Load $2144; I32WrapI64; Get R1; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load $0; Set R10
@@ -397,31 +393,31 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Get R3; Get R9; I64Popcnt; I64Add; Set R3
 	Get R12; Get R2; Get R10; I64Const $217020518514230019; I64And; I64Const $0; I64Ne; Select; Set R2
 	Get R12; Set R1
-	Get R8; I32WrapI64; Get R9; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
+	Get R6; I32WrapI64; Get R9; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R11; I32WrapI64; V128Load $0; Set V6
 	Get R11; I32WrapI64; V128Load $64; Set V7
 	Get R11; I32WrapI64; V128Load $128; Set V8
 	Get R11; I32WrapI64; V128Load $192; Set V9
 	Get R11; I32WrapI64; V128Load $256; Set V10
 	Get R11; I32WrapI64; V128Load $320; Set V11
-	Get R8; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $0
-	Get R8; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $128
-	Get R8; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $256
-	Get R8; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $64
-	Get R8; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $192
-	Get R8; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $320
+	Get R6; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $0
+	Get R6; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $128
+	Get R6; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $256
+	Get R6; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $64
+	Get R6; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $192
+	Get R6; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $320
 	Get R11; I32WrapI64; V128Load $16; Set V6
 	Get R11; I32WrapI64; V128Load $80; Set V7
 	Get R11; I32WrapI64; V128Load $144; Set V8
 	Get R11; I32WrapI64; V128Load $208; Set V9
 	Get R11; I32WrapI64; V128Load $272; Set V10
 	Get R11; I32WrapI64; V128Load $336; Set V11
-	Get R8; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $16
-	Get R8; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $144
-	Get R8; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $272
-	Get R8; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $80
-	Get R8; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $208
-	Get R8; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $336
+	Get R6; I32WrapI64; Get V0; Get V6; F32x4Mul; Get V1; Get V7; F32x4Mul; F32x4Add; V128Store $0, $16
+	Get R6; I32WrapI64; Get V0; Get V8; F32x4Mul; Get V1; Get V9; F32x4Mul; F32x4Add; V128Store $0, $144
+	Get R6; I32WrapI64; Get V0; Get V10; F32x4Mul; Get V1; Get V11; F32x4Mul; F32x4Add; Get V2; F32x4Add; V128Store $0, $272
+	Get R6; I32WrapI64; Get V3; Get V6; F32x4Mul; Get V4; Get V7; F32x4Mul; F32x4Add; V128Store $0, $80
+	Get R6; I32WrapI64; Get V3; Get V8; F32x4Mul; Get V4; Get V9; F32x4Mul; F32x4Add; V128Store $0, $208
+	Get R6; I32WrapI64; Get V3; Get V10; F32x4Mul; Get V4; Get V11; F32x4Mul; F32x4Add; Get V5; F32x4Add; V128Store $0, $336
 	Get R1; Get R15; I32WrapI64; I64Load $1952; I64LtS; BrIf $0
 	End
 	End
@@ -429,10 +425,10 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Br $1
 	End
 	End
-	Get R15; I32WrapI64; I64Load $2176; Set R8
-	Get R8; I32WrapI64; Get R6; I64Store $8
-	Get R1; I64Const $8; I64Sub; Set R6
-	Get R8; I32WrapI64; Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R6; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R6; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $16
+	Get R15; I32WrapI64; I64Load $2656; Set R6
+	Get R6; I32WrapI64; Get R8; I64Store $8
+	Get R1; I64Const $8; I64Sub; Set R8
+	Get R6; I32WrapI64; Get R15; I32WrapI64; I64Load $2048; I32WrapI64; Get R8; I64Const $4; I64ShrU; I64Const $80; I64Mul; Get R8; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R15; I32WrapI64; I64Load $1984; I32WrapI64; Get R8; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; I64Clz; I64Const $63; I64Xor; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I64Store $16
 	Br $1
 	End
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V0
@@ -447,7 +443,7 @@ TEXT ·composeVector(SB), 0, $2816-40
 	Loop
 	Get R7; I64Ctz; Set R8
 	Get R0; Get R8; I64Add; Set R9
-	Get R15; I32WrapI64; I64Load $2656; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
+	Get R15; I32WrapI64; I64Load $2176; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
 	Get R15; I32WrapI64; I64Load $2144; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R11
 	Get R10; Get R15; I32WrapI64; I64Load $2080; I64Sub; Set R12
 	Block

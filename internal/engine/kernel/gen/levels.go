@@ -17,18 +17,23 @@ type levels struct {
 // there it takes only one.
 func (p part) composeFromHere(unsuited Label) {
 	depths, leading := p.depth.Load(), p.depth.Add(p.lanes.TrailingZeros()).Int()
-	above := leading.Sub(Const(1))
-	depth := Choose(depths.EqualInt(Splat(above)).Bits().Has(p.lanes), above, leading)
-	unsuited.JumpIf(depth.Sub(p.top.Get()).Below(Const(kernel.Window - 2)).Not())
-	l := levels{depth: Local[[2][Lanes]int32](), parent: Local[[matrixColumns][Lanes]float32]()}
-	l.depth.At(0).Store(Splat(depth))
-	l.depth.At(1).Store(Splat(depth.Add(Const(1))))
-	isUpper, isLower := l.masks(p)
+	depth := leading
+	if !Halved() {
+		above := leading.Sub(Const(1))
+		depth = Choose(depths.EqualInt(Splat(above)).Bits().Has(p.lanes), above, leading)
+	}
+	both := [2]Vec{Splat(depth), Splat(depth.Add(Const(1)))}
+	isUpper := depths.EqualInt(both[0])
 	suited := isUpper
 	if !Halved() {
-		suited = isUpper.Or(isLower)
+		suited = isUpper.Or(depths.EqualInt(both[1]))
 	}
 	unsuited.JumpIf(p.lanes.AndNot(suited.Bits()).NotZero())
+	unsuited.JumpIf(depth.Sub(p.top.Get()).Below(Const(kernel.Window - 2)).Not())
+	l := levels{depth: Local[[2][Lanes]int32](), parent: Local[[matrixColumns][Lanes]float32]()}
+	for level, v := range both {
+		l.depth.At(level).Store(v)
+	}
 	upper, entry := isUpper.Bits().And(p.lanes), p.latest.Get().Add(depth).Held()
 	for number, v := range loadAll(splatter(entry.Deref())) {
 		l.parent.At(number).Store(v)
