@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·placeVector(SB), 0, $1536-56
+TEXT ·placeVector(SB), 0, $1632-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load outlines_base+0(FP); Set R0
 	I64Load bodies_base+24(FP); Set R1
@@ -14,17 +14,18 @@ TEXT ·placeVector(SB), 0, $1536-56
 	I64Const $0; Set R5
 	Block
 	Get R5; Get R2; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R6; I32WrapI64; I64Load32S $0; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V1
-	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V2
-	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V3
-	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V4
-	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V5
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R7; I32WrapI64; F32Load $256; F32x4Splat; Set V5
+	Get R7; I32WrapI64; F32Load $320; F32x4Splat; Set V6
 	Get R6; I32WrapI64; I64Load32S $32; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
@@ -34,18 +35,18 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $96; Set R9
 	Get R4; I32WrapI64; I64Const $1; Get R9; Get R9; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R9
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R9; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R9; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $352
-	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $224
-	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $320
-	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $192
-	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $128
-	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $32
+	Get V1; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $352
+	Get V2; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $224
+	Get V3; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $320
+	Get V4; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $192
+	Get V5; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $64
+	Get V6; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $0
 	Get R6; I32WrapI64; I64Load32S $128; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
@@ -58,127 +59,137 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $224; Set R10
 	Get R4; I32WrapI64; I64Const $1; Get R10; Get R10; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R10
 	Get R3; I32WrapI64; I64Load $168; I32WrapI64; Get R10; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R10; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $480
-	Get V1; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $288
-	Get V2; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $448
-	Get V3; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $256
-	Get V4; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get V5; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R6; I32WrapI64; F64Load $32; F64x2Splat; Get R6; I32WrapI64; F64Load $0; F64x2ReplaceLane $0, $0; Set V0
-	Get R6; I32WrapI64; F64Load $160; F64x2Splat; Get R6; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $0; Set V1
-	Get R6; I32WrapI64; F64Load $96; F64x2Splat; Get R6; I32WrapI64; F64Load $64; F64x2ReplaceLane $0, $0; Set V2
-	Get R6; I32WrapI64; F64Load $224; F64x2Splat; Get R6; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $0; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $0
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $64
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $512
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $544
-	Get R6; I32WrapI64; V128Load $16; Set V0
-	Get R6; I32WrapI64; V128Load $144; Set V1
-	Get R6; I32WrapI64; V128Load $48; Set V2
-	Get R6; I32WrapI64; V128Load $176; Set V3
-	Get R6; I32WrapI64; V128Load $80; Set V4
-	Get R6; I32WrapI64; V128Load $208; Set V5
-	Get R6; I32WrapI64; V128Load $112; Set V6
-	Get R6; I32WrapI64; V128Load $240; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get V1; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $480
+	Get V2; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $288
+	Get V3; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $384
+	Get V4; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $256
+	Get V5; Get R7; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $128
+	Get V6; Get R7; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $0; Get R8; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $3; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $32
+	Get R6; I32WrapI64; F64Load $32; F64x2Splat; Get R6; I32WrapI64; F64Load $0; F64x2ReplaceLane $0, $0; Set V1
+	Get R6; I32WrapI64; F64Load $160; F64x2Splat; Get R6; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $0; Set V2
+	Get R6; I32WrapI64; F64Load $96; F64x2Splat; Get R6; I32WrapI64; F64Load $64; F64x2ReplaceLane $0, $0; Set V3
+	Get R6; I32WrapI64; F64Load $224; F64x2Splat; Get R6; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $0; Set V4
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $96
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $160
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $512
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $544
+	Get R6; I32WrapI64; V128Load $16; Set V1
+	Get R6; I32WrapI64; V128Load $144; Set V2
+	Get R6; I32WrapI64; V128Load $48; Set V3
+	Get R6; I32WrapI64; V128Load $176; Set V4
+	Get R6; I32WrapI64; V128Load $80; Set V5
+	Get R6; I32WrapI64; V128Load $208; Set V6
+	Get R6; I32WrapI64; V128Load $112; Set V7
+	Get R6; I32WrapI64; V128Load $240; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
 	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $640
+	Get R15; I32WrapI64; Get V5; V128Store $0, $704
+	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V6
+	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
 	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $640
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $672
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $576
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $608
-	Get R15; I32WrapI64; V128Load $512; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $384
-	Get R15; I32WrapI64; V128Load $544; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $416
-	Get R15; I32WrapI64; V128Load $320; Set V0
-	Get R15; I32WrapI64; V128Load $352; Set V1
-	Get V4; Get V1; F32x4Mul; Get V6; Get V0; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $448; Set V3
-	Get R15; I32WrapI64; V128Load $480; Set V8
-	Get V5; Get V8; F32x4Mul; Get V7; Get V3; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $192; Set V10
-	Get R15; I32WrapI64; V128Load $224; Set V11
-	Get V4; Get V11; F32x4Mul; Get V6; Get V10; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $576
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $608
+	Get R15; I32WrapI64; V128Load $512; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $416
+	Get R15; I32WrapI64; V128Load $544; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $0; I32x4Eq; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $448
+	Get R15; I32WrapI64; V128Load $320; Set V1
+	Get R15; I32WrapI64; V128Load $352; Set V2
+	Get R15; I32WrapI64; V128Load $704; Set V3
+	Get V3; Get V2; F32x4Mul; Get V6; Get V1; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $64; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $384; Set V8
+	Get R15; I32WrapI64; V128Load $480; Set V9
+	Get V5; Get V9; F32x4Mul; Get V7; Get V8; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V10
+	Get R15; I32WrapI64; V128Load $192; Set V11
+	Get R15; I32WrapI64; V128Load $224; Set V12
+	Get V3; Get V12; F32x4Mul; Get V6; Get V11; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $0; F32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $256; Set V13
 	Get R15; I32WrapI64; V128Load $288; Set V14
-	Get V5; Get V14; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $96; F32x4Add; Set V15
-	Get R15; I32WrapI64; V128Load $640; Get V1; Get V1; F32x4Mul; Get V11; Get V11; F32x4Mul; F32x4Add; Get V0; Get V0; F32x4Mul; Get V10; Get V10; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V0
-	Get R15; I32WrapI64; V128Load $672; Get V8; Get V8; F32x4Mul; Get V14; Get V14; F32x4Mul; F32x4Add; Get V3; Get V3; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V1
-	Get V2; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $704
-	Get V9; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $736
-	Get V12; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $768
-	Get V15; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $800
-	Get V0; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $832
-	Get V1; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $864
-	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $896
-	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $928
-	Get V2; Get V2; F32x4Sub; Get V12; Get V12; F32x4Sub; F32x4Add; Get V0; Get V0; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $960
-	Get V9; Get V9; F32x4Sub; Get V15; Get V15; F32x4Sub; F32x4Add; Get V1; Get V1; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $992
-	Get R15; I32WrapI64; V128Load $384; I32x4Bitmask; Get R15; I32WrapI64; V128Load $416; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
+	Get V5; Get V14; F32x4Mul; Get V7; Get V13; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $32; F32x4Add; Set V15
+	Get R15; I32WrapI64; V128Load $640; Get V2; Get V2; F32x4Mul; Get V12; Get V12; F32x4Mul; F32x4Add; Get V1; Get V1; F32x4Mul; Get V11; Get V11; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V1
+	Get R15; I32WrapI64; V128Load $672; Get V9; Get V9; F32x4Mul; Get V14; Get V14; F32x4Mul; F32x4Add; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; F32x4Pmax; F32x4Sqrt; F32x4Mul; Set V2
+	Get V4; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $736
+	Get V10; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $768
+	Get V3; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $800
+	Get V15; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $832
+	Get V1; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $864
+	Get V2; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $896
+	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $928
+	I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $960
+	Get V4; Get V4; F32x4Sub; Get V3; Get V3; F32x4Sub; F32x4Add; Get V1; Get V1; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $992
+	Get V10; Get V10; F32x4Sub; Get V15; Get V15; F32x4Sub; F32x4Add; Get V2; Get V2; F32x4Sub; F32x4Add; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1024
+	Get R15; I32WrapI64; V128Load $416; I32x4Bitmask; Get R15; I32WrapI64; V128Load $448; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $255; I64Eq; BrIf $0
-	Get R15; I32WrapI64; V128Load $512; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V0
+	Get R15; I32WrapI64; V128Load $512; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1440
 	Get R15; I32WrapI64; V128Load $544; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V1
-	Get V4; Get V0; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1056
-	Get V5; Get V1; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
-	Get V6; Get V0; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
-	Get V7; Get V1; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
-	Get R15; I32WrapI64; V128Load $640; Get V0; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
-	Get R15; I32WrapI64; V128Load $672; Get V1; V128Or; Set V2
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1472
+	Get R15; I32WrapI64; V128Load $1440; Set V1
+	Get R15; I32WrapI64; V128Load $704; Get V1; V128Or; Set V2
 	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
-	Get R15; I32WrapI64; V128Load $576; Get V0; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
-	Get R15; I32WrapI64; V128Load $608; Get V1; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
-	I64Const $0; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I32WrapI64; I64Load $248; I64Const $0; I64Eq; Select; Set R7
+	Get R15; I32WrapI64; V128Load $1472; Set V2
+	Get V5; Get V2; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1056
+	Get V6; Get V1; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1184
+	Get V7; Get V2; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1216
+	Get R15; I32WrapI64; V128Load $640; Get V1; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1152
+	Get R15; I32WrapI64; V128Load $672; Get V2; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1120
+	Get R15; I32WrapI64; V128Load $576; Get V1; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1248
+	Get R15; I32WrapI64; V128Load $608; Get V2; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1280
+	I64Const $0; Get V1; I32x4Bitmask; Get V2; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R3; I32WrapI64; I64Load $248; I64Const $0; I64Eq; Select; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Get R6; I32WrapI64; I64Load32S $0; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V2
-	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V3
-	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V4
-	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V5
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $64; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get R7; I32WrapI64; F32Load $192; F32x4Splat; Set V4
 	Get R6; I32WrapI64; I64Load32S $32; Set R7
 	Get R4; I32WrapI64; I64Const $1; Get R7; Get R7; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R7; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
@@ -200,89 +211,92 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get R6; I32WrapI64; I64Load32S $224; Set R6
 	Get R4; I32WrapI64; I64Const $1; Get R6; Get R6; I64Const $1; I64LtS; Select; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R6
 	Get R3; I32WrapI64; I64Load $240; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V2; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V0; V128Bitselect; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $1056
-	Get V2; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1024; Get V1; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1024
-	Get V3; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1152; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1152
-	Get V3; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1184; Get V1; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1184
-	Get V4; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1120; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1120
-	Get V4; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V1; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1088
-	Get V5; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1216; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1216
-	Get V5; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1248; Get V1; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1248
+	Get R15; I32WrapI64; V128Load $1440; Set V5
+	Get V1; Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1088; Get V5; V128Bitselect; Set V6
+	Get R15; I32WrapI64; Get V6; V128Store $0, $1088
+	Get R15; I32WrapI64; V128Load $1472; Set V6
+	Get V1; Get R10; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1056; Get V6; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1056
+	Get V2; Get R7; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1184; Get V5; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1184
+	Get V2; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1216; Get V6; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1216
+	Get V3; Get R7; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1152; Get V5; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1152
+	Get V3; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1120; Get V6; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1120
+	Get V4; Get R7; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R8; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1248; Get V5; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1248
+	Get V4; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $0; Get R11; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $2; Get R6; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Get R15; I32WrapI64; V128Load $1280; Get V6; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1280
 	End
-	Get R15; I32WrapI64; V128Load $352; Set V2
-	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V3
-	Get R15; I32WrapI64; V128Load $480; Set V4
-	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
-	Get V2; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V6
-	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V7
-	Get V2; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V3; V128Andnot; Set V8
-	Get V4; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V5; V128Andnot; Set V9
-	Get V2; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V3; V128Andnot; Set V2
-	Get V4; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V5; V128Andnot; Set V3
+	Get R15; I32WrapI64; V128Load $352; Set V1
+	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V2
+	Get R15; I32WrapI64; V128Load $480; Set V3
+	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V4
+	Get V1; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V5
+	Get V3; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V6
+	Get V1; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V2; V128Andnot; Set V7
+	Get V3; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V4; V128Andnot; Set V8
+	Get V1; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V2; V128Andnot; Set V1
+	Get V3; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V4; V128Andnot; Set V2
+	Get V1; Get V7; Get V5; V128Bitselect; Set V3
 	Get V2; Get V8; Get V6; V128Bitselect; Set V4
-	Get V3; Get V9; Get V7; V128Bitselect; Set V5
+	Get V7; Get V1; Get V5; V128Bitselect; Set V1
 	Get V8; Get V2; Get V6; V128Bitselect; Set V2
-	Get V9; Get V3; Get V7; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $320; Set V6
-	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V7
-	Get R15; I32WrapI64; V128Load $448; Set V8
-	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V9
-	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V10
-	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V11
-	Get V6; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V7; V128Andnot; Set V12
-	Get V8; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V9; V128Andnot; Set V13
-	Get V6; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V7; V128Andnot; Set V6
-	Get V8; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V9; V128Andnot; Set V7
+	Get R15; I32WrapI64; V128Load $320; Set V5
+	Get V5; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V6
+	Get R15; I32WrapI64; V128Load $384; Set V7
+	Get V7; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V8
+	Get V5; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V9
+	Get V7; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V10
+	Get V5; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V6; V128Andnot; Set V11
+	Get V7; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V8; V128Andnot; Set V12
+	Get V5; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V6; V128Andnot; Set V5
+	Get V7; Get R15; I32WrapI64; V128Load $1280; F32x4Mul; Get V8; V128Andnot; Set V6
+	Get V5; Get V11; Get V9; V128Bitselect; Set V7
 	Get V6; Get V12; Get V10; V128Bitselect; Set V8
-	Get V7; Get V13; Get V11; V128Bitselect; Set V9
+	Get V11; Get V5; Get V9; V128Bitselect; Set V5
 	Get V12; Get V6; Get V10; V128Bitselect; Set V6
-	Get V13; Get V7; Get V11; V128Bitselect; Set V7
-	Get R15; I32WrapI64; V128Load $128; Set V10
-	Get V4; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V2; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V8; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V6; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V10; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V11
-	Get R15; I32WrapI64; V128Load $160; Set V12
-	Get V5; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V3; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V9; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V7; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V12; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V13
-	Get V11; Get V11; Get V11; F32x4Sub; F32x4Add; Set V11
-	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
-	Get V4; Get V8; F32x4Add; Get V10; F32x4Add; Set V4
-	Get V5; Get V9; F32x4Add; Get V12; F32x4Add; Set V5
-	Get V2; Get V6; F32x4Add; Get V10; F32x4Add; Set V2
-	Get V3; Get V7; F32x4Add; Get V12; F32x4Add; Set V3
-	Get V4; Get V4; Get V11; F32x4Sub; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $64; Set V9
+	Get V3; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V1; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V7; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V5; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V9; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V10
+	Get R15; I32WrapI64; V128Load $128; Set V11
+	Get V4; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V2; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V8; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V6; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V11; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V12
+	Get V10; Get V10; Get V10; F32x4Sub; F32x4Add; Set V10
+	Get V12; Get V12; Get V12; F32x4Sub; F32x4Add; Set V12
+	Get V3; Get V7; F32x4Add; Get V9; F32x4Add; Set V3
+	Get V4; Get V8; F32x4Add; Get V11; F32x4Add; Set V4
+	Get V1; Get V5; F32x4Add; Get V9; F32x4Add; Set V1
+	Get V2; Get V6; F32x4Add; Get V11; F32x4Add; Set V2
+	Get V3; Get V3; Get V10; F32x4Sub; Get R15; I32WrapI64; V128Load $1440; V128Bitselect; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $1344
+	Get R15; I32WrapI64; V128Load $1472; Set V3
+	Get V4; Get V4; Get V12; F32x4Sub; Get V3; V128Bitselect; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $1312
-	Get V5; Get V5; Get V13; F32x4Sub; Get V1; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $1280
-	Get V2; Get V2; Get V11; F32x4Add; Get V0; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1376
-	Get V3; Get V3; Get V13; F32x4Add; Get V1; V128Bitselect; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1344
-	Get R15; I32WrapI64; V128Load $384; Set V2
-	Get R15; I32WrapI64; V128Load $704; Get R15; I32WrapI64; V128Load $1312; Get V2; V128Bitselect; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $704
-	Get R15; I32WrapI64; V128Load $416; Set V3
-	Get R15; I32WrapI64; V128Load $736; Get R15; I32WrapI64; V128Load $1280; Get V3; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $736
-	Get R15; I32WrapI64; V128Load $832; Get R15; I32WrapI64; V128Load $1376; Get V2; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $832
-	Get R15; I32WrapI64; V128Load $864; Get R15; I32WrapI64; V128Load $1344; Get V3; V128Bitselect; Set V4
+	Get V1; Get V1; Get V10; F32x4Add; Get R15; I32WrapI64; V128Load $1440; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1408
+	Get V2; Get V2; Get V12; F32x4Add; Get V3; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1376
+	Get R15; I32WrapI64; V128Load $416; Set V1
+	Get R15; I32WrapI64; V128Load $736; Get R15; I32WrapI64; V128Load $1344; Get V1; V128Bitselect; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $736
+	Get R15; I32WrapI64; V128Load $448; Set V2
+	Get R15; I32WrapI64; V128Load $768; Get R15; I32WrapI64; V128Load $1312; Get V2; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $768
+	Get R15; I32WrapI64; V128Load $864; Get R15; I32WrapI64; V128Load $1408; Get V1; V128Bitselect; Set V4
 	Get R15; I32WrapI64; Get V4; V128Store $0, $864
+	Get R15; I32WrapI64; V128Load $896; Get R15; I32WrapI64; V128Load $1376; Get V2; V128Bitselect; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $896
 	Get R15; I32WrapI64; V128Load $224; Set V4
 	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V5
 	Get R15; I32WrapI64; V128Load $288; Set V6
 	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V7
 	Get V4; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V8
 	Get V6; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V9
-	Get V4; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V5; V128Andnot; Set V10
-	Get V6; Get R15; I32WrapI64; V128Load $1024; F32x4Mul; Get V7; V128Andnot; Set V11
-	Get V4; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V5; V128Andnot; Set V4
-	Get V6; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V7; V128Andnot; Set V5
+	Get V4; Get R15; I32WrapI64; V128Load $1088; F32x4Mul; Get V5; V128Andnot; Set V10
+	Get V6; Get R15; I32WrapI64; V128Load $1056; F32x4Mul; Get V7; V128Andnot; Set V11
+	Get V4; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V5; V128Andnot; Set V4
+	Get V6; Get R15; I32WrapI64; V128Load $1120; F32x4Mul; Get V7; V128Andnot; Set V5
 	Get V4; Get V10; Get V8; V128Bitselect; Set V6
 	Get V5; Get V11; Get V9; V128Bitselect; Set V7
 	Get V10; Get V4; Get V8; V128Bitselect; Set V4
@@ -293,17 +307,17 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get V10; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Eq; Set V11
 	Get V8; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V12
 	Get V10; V128Const $0x0000000000000000, $0x0000000000000000; F32x4Lt; Set V13
-	Get V8; Get R15; I32WrapI64; V128Load $1152; F32x4Mul; Get V9; V128Andnot; Set V14
-	Get V10; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V11; V128Andnot; Set V15
-	Get V8; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V9; V128Andnot; Set V8
-	Get V10; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V11; V128Andnot; Set V9
+	Get V8; Get R15; I32WrapI64; V128Load $1184; F32x4Mul; Get V9; V128Andnot; Set V14
+	Get V10; Get R15; I32WrapI64; V128Load $1216; F32x4Mul; Get V11; V128Andnot; Set V15
+	Get V8; Get R15; I32WrapI64; V128Load $1248; F32x4Mul; Get V9; V128Andnot; Set V8
+	Get V10; Get R15; I32WrapI64; V128Load $1280; F32x4Mul; Get V11; V128Andnot; Set V9
 	Get V8; Get V14; Get V12; V128Bitselect; Set V10
 	Get V9; Get V15; Get V13; V128Bitselect; Set V11
 	Get V14; Get V8; Get V12; V128Bitselect; Set V8
 	Get V15; Get V9; Get V13; V128Bitselect; Set V9
-	Get R15; I32WrapI64; V128Load $32; Set V12
+	Get R15; I32WrapI64; V128Load $0; Set V12
 	Get V6; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V4; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V10; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V8; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V12; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V13
-	Get R15; I32WrapI64; V128Load $96; Set V14
+	Get R15; I32WrapI64; V128Load $32; Set V14
 	Get V7; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; Get V5; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V11; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V9; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V14; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; Set V15
 	Get V13; Get V13; Get V13; F32x4Sub; F32x4Add; Set V13
 	Get V15; Get V15; Get V15; F32x4Sub; F32x4Add; Set V15
@@ -311,50 +325,50 @@ TEXT ·placeVector(SB), 0, $1536-56
 	Get V7; Get V11; F32x4Add; Get V14; F32x4Add; Set V7
 	Get V4; Get V8; F32x4Add; Get V12; F32x4Add; Set V4
 	Get V5; Get V9; F32x4Add; Get V14; F32x4Add; Set V5
-	Get V6; Get V6; Get V13; F32x4Sub; Get V0; V128Bitselect; Set V6
-	Get V7; Get V7; Get V15; F32x4Sub; Get V1; V128Bitselect; Set V7
-	Get V4; Get V4; Get V13; F32x4Add; Get V0; V128Bitselect; Set V0
-	Get V5; Get V5; Get V15; F32x4Add; Get V1; V128Bitselect; Set V1
-	Get R15; I32WrapI64; V128Load $768; Get V6; Get V2; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $768
-	Get R15; I32WrapI64; V128Load $800; Get V7; Get V3; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $800
-	Get R15; I32WrapI64; V128Load $896; Get V0; Get V2; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $896
-	Get R15; I32WrapI64; V128Load $928; Get V1; Get V3; V128Bitselect; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $928
-	Get R15; I32WrapI64; V128Load $960; Get R15; I32WrapI64; V128Load $1056; Get R15; I32WrapI64; V128Load $1120; F32x4Le; Get R15; I32WrapI64; V128Load $1312; Get R15; I32WrapI64; V128Load $1376; F32x4Le; V128And; Get V6; Get V0; F32x4Le; V128And; Get V2; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $960
-	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $1024; Get R15; I32WrapI64; V128Load $1088; F32x4Le; Get R15; I32WrapI64; V128Load $1280; Get R15; I32WrapI64; V128Load $1344; F32x4Le; V128And; Get V7; Get V1; F32x4Le; V128And; Get V3; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $992
+	Get V6; Get V6; Get V13; F32x4Sub; Get R15; I32WrapI64; V128Load $1440; V128Bitselect; Set V6
+	Get V7; Get V7; Get V15; F32x4Sub; Get V3; V128Bitselect; Set V7
+	Get V4; Get V4; Get V13; F32x4Add; Get R15; I32WrapI64; V128Load $1440; V128Bitselect; Set V4
+	Get V5; Get V5; Get V15; F32x4Add; Get V3; V128Bitselect; Set V3
+	Get R15; I32WrapI64; V128Load $800; Get V6; Get V1; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $800
+	Get R15; I32WrapI64; V128Load $832; Get V7; Get V2; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $832
+	Get R15; I32WrapI64; V128Load $928; Get V4; Get V1; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $928
+	Get R15; I32WrapI64; V128Load $960; Get V3; Get V2; V128Bitselect; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $960
+	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $1088; Get R15; I32WrapI64; V128Load $1152; F32x4Le; Get R15; I32WrapI64; V128Load $1344; Get R15; I32WrapI64; V128Load $1408; F32x4Le; V128And; Get V6; Get V4; F32x4Le; V128And; Get V1; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $992
+	Get R15; I32WrapI64; V128Load $1024; Get R15; I32WrapI64; V128Load $1056; Get R15; I32WrapI64; V128Load $1120; F32x4Le; Get R15; I32WrapI64; V128Load $1312; Get R15; I32WrapI64; V128Load $1376; F32x4Le; V128And; Get V7; Get V3; F32x4Le; V128And; Get V2; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1024
 	End
-	Get R15; I32WrapI64; V128Load $960; Get R15; I32WrapI64; V128Load $0; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V0
-	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $64; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V1
-	Get R15; I32WrapI64; V128Load $704; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V0; V128Bitselect; Set V2
+	Get R15; I32WrapI64; V128Load $992; Get R15; I32WrapI64; V128Load $96; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V1
+	Get R15; I32WrapI64; V128Load $1024; Get R15; I32WrapI64; V128Load $160; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; V128Andnot; Set V2
 	Get R15; I32WrapI64; V128Load $736; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V1; V128Bitselect; Set V3
-	Get R15; I32WrapI64; V128Load $768; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V0; V128Bitselect; Set V4
+	Get R15; I32WrapI64; V128Load $768; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V2; V128Bitselect; Set V4
 	Get R15; I32WrapI64; V128Load $800; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V1; V128Bitselect; Set V5
-	Get R15; I32WrapI64; V128Load $832; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V6
+	Get R15; I32WrapI64; V128Load $832; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $64; Get V2; V128Bitselect; Set V6
 	Get R15; I32WrapI64; V128Load $864; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V7
-	Get R15; I32WrapI64; V128Load $896; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V0; V128Bitselect; Set V0
+	Get R15; I32WrapI64; V128Load $896; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V2; V128Bitselect; Set V8
 	Get R15; I32WrapI64; V128Load $928; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V1; V128Bitselect; Set V1
+	Get R15; I32WrapI64; V128Load $960; I64Const $·placeVectorConstants(SB); I32WrapI64; V128Load $80; Get V2; V128Bitselect; Set V2
 	Get R0; I32WrapI64; Get R5; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
-	Get V6; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V7; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V0; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V1; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R6; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R6; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $16
-	Get R6; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R6; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
-	Get R6; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
-	Get R6; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
-	Get R6; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
-	Get R6; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
+	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V7; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V8; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V1; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V2; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get R6; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R6; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $16
+	Get R6; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R6; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
+	Get R6; I32WrapI64; Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R6; I32WrapI64; Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $80
+	Get R6; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
+	Get R6; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
 	Get R5; I64Const $8; I64Add; Set R5
 	Get R5; Get R2; I64LtS; BrIf $0
 	End
@@ -374,7 +388,7 @@ DATA ·placeVectorConstants+80(SB)/8, $0xff800000ff800000
 DATA ·placeVectorConstants+88(SB)/8, $0xff800000ff800000
 GLOBL ·placeVectorConstants(SB), RODATA|NOPTR, $96
 
-TEXT ·admitVector(SB), 0, $448-64
+TEXT ·admitVector(SB), 0, $640-64
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load s+0(FP); Set R0
 	I64Load outlines_base+8(FP); Set R1
@@ -392,135 +406,148 @@ TEXT ·admitVector(SB), 0, $448-64
 	I64Const $0; Set R8
 	Block
 	Get R8; Get R3; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $64; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $80; Set V3
-	Get R9; I32WrapI64; V128Load $32; Set V4
-	Get R9; I32WrapI64; V128Load $96; Set V5
-	Get R9; I32WrapI64; V128Load $48; Set V6
-	Get R9; I32WrapI64; V128Load $112; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $192
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $224
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $64
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $96
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $64; Set V2
+	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R9; I32WrapI64; V128Load $80; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $96; Set V6
+	Get R9; I32WrapI64; V128Load $48; Set V7
+	Get R9; I32WrapI64; V128Load $112; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $192
+	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $224
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $64
+	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $96
 	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $128
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $160
+	Get R15; I32WrapI64; Get V5; V128Store $0, $416
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $448
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $128
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $160
 	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $128; F32x4Ne; Set V0
-	Get R15; I32WrapI64; V128Load $160; Set V1
-	Get V1; Get V1; F32x4Ne; Set V2
-	Get R0; I32WrapI64; F32Load $16; F32x4Splat; Set V3
-	Get R15; I32WrapI64; Get V3; V128Store $0, $256
-	Get R0; I32WrapI64; F32Load $0; F32x4Splat; Set V3
-	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $288
-	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V6
-	Get R15; I32WrapI64; V128Load $192; Set V7
-	Get V7; Get V3; F32x4Sub; Get V7; Get V4; Get V0; V128Bitselect; Get V3; F32x4Sub; F32x4Add; Get V6; F32x4Mul; Set V8
-	Get R15; I32WrapI64; V128Load $224; Set V9
-	Get V9; Get V3; F32x4Sub; Get V9; Get V5; Get V2; V128Bitselect; Get V3; F32x4Sub; F32x4Add; Get V6; F32x4Mul; Set V3
-	Get R0; I32WrapI64; F32Load $4; F32x4Splat; Set V6
-	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V10
-	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V11
-	Get R15; I32WrapI64; V128Load $64; Set V12
-	Get V12; Get V6; F32x4Sub; Get V12; Get R15; I32WrapI64; V128Load $128; Get V0; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V13
-	Get R15; I32WrapI64; V128Load $96; Set V14
-	Get V14; Get V6; F32x4Sub; Get V14; Get V1; Get V2; V128Bitselect; Get V6; F32x4Sub; F32x4Add; Get V11; F32x4Mul; Set V6
-	Get R15; I32WrapI64; V128Load $256; Set V11
-	Get R15; I32WrapI64; V128Load $288; Set V15
-	Get R9; I32WrapI64; F64Load $40; F64x2Splat; Get R9; I32WrapI64; F64Load $8; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $104; F64x2Splat; Get R9; I32WrapI64; F64Load $72; F64x2ReplaceLane $0, $0; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get V7; F32x4Sub; Get V0; V128Bitselect; Get V15; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V12; F32x4Sub; Get V0; V128Bitselect; Get V10; F32x4Le; V128And; Get V8; Get V8; F32x4Mul; Get V13; Get V13; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V0
-	Get R9; I32WrapI64; F64Load $168; F64x2Splat; Get R9; I32WrapI64; F64Load $136; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R9; I32WrapI64; F64Load $232; F64x2Splat; Get R9; I32WrapI64; F64Load $200; F64x2ReplaceLane $0, $0; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Get V11; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V5; Get V5; F32x4Add; Get V5; Get V9; F32x4Sub; Get V2; V128Bitselect; Get V15; F32x4Le; V128And; Get V5; Get V5; F32x4Add; Get V1; Get V14; F32x4Sub; Get V2; V128Bitselect; Get V10; F32x4Le; V128And; Get V3; Get V3; F32x4Mul; Get V6; Get V6; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V1
-	Get V13; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V2
-	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V4
-	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V5
-	Get V2; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V6
-	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V7
-	Get V2; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V6; I32x4Add; Set V2
-	Get V4; I32Const $7; I32x4ShrU; Get V5; I32x4Mul; I32Const $5; I32x4Shl; Get V3; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V3
-	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $128; F32x4Ne; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $160; F32x4Ne; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $384
+	Get R0; I32WrapI64; F32Load $16; F32x4Splat; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $256
+	Get R0; I32WrapI64; F32Load $0; F32x4Splat; Set V1
+	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $288
+	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V2
+	Get R15; I32WrapI64; V128Load $352; Set V3
+	Get R15; I32WrapI64; V128Load $416; Set V4
+	Get R15; I32WrapI64; V128Load $192; Get V1; F32x4Sub; Get R15; I32WrapI64; V128Load $192; Get V4; Get V3; V128Bitselect; Get V1; F32x4Sub; F32x4Add; Get V2; F32x4Mul; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $320
+	Get R15; I32WrapI64; V128Load $224; Set V5
+	Get R15; I32WrapI64; V128Load $384; Set V6
+	Get R15; I32WrapI64; V128Load $448; Set V7
+	Get V5; Get V1; F32x4Sub; Get V5; Get V7; Get V6; V128Bitselect; Get V1; F32x4Sub; F32x4Add; Get V2; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $480
+	Get R0; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R0; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R0; I32WrapI64; F32Load $12; F32x4Splat; Set V8
+	Get R15; I32WrapI64; V128Load $64; Set V9
+	Get V9; Get V1; F32x4Sub; Get V9; Get R15; I32WrapI64; V128Load $128; Get V3; V128Bitselect; Get V1; F32x4Sub; F32x4Add; Get V8; F32x4Mul; Set V10
+	Get R15; I32WrapI64; V128Load $96; Set V11
+	Get V11; Get V1; F32x4Sub; Get V11; Get R15; I32WrapI64; V128Load $160; Get V6; V128Bitselect; Get V1; F32x4Sub; F32x4Add; Get V8; F32x4Mul; Set V1
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V8
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V12
+	Get R15; I32WrapI64; V128Load $256; Set V13
+	Get R15; I32WrapI64; V128Load $288; Set V14
+	Get R15; I32WrapI64; V128Load $320; Set V15
+	Get R9; I32WrapI64; F64Load $40; F64x2Splat; Get R9; I32WrapI64; F64Load $8; F64x2ReplaceLane $0, $0; Get V8; I8x16Swizzle; Get R9; I32WrapI64; F64Load $104; F64x2Splat; Get R9; I32WrapI64; F64Load $72; F64x2ReplaceLane $0, $0; Get V12; I8x16Swizzle; V128Or; Get V13; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V4; Get V4; F32x4Add; Get V4; Get R15; I32WrapI64; V128Load $192; F32x4Sub; Get V3; V128Bitselect; Get V14; F32x4Le; V128And; Get V4; Get V4; F32x4Add; Get R15; I32WrapI64; V128Load $128; Get V9; F32x4Sub; Get V3; V128Bitselect; Get V2; F32x4Le; V128And; Get V15; Get V15; F32x4Mul; Get V10; Get V10; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V3
+	Get R15; I32WrapI64; V128Load $480; Set V4
+	Get R9; I32WrapI64; F64Load $168; F64x2Splat; Get R9; I32WrapI64; F64Load $136; F64x2ReplaceLane $0, $0; Get V8; I8x16Swizzle; Get R9; I32WrapI64; F64Load $232; F64x2Splat; Get R9; I32WrapI64; F64Load $200; F64x2ReplaceLane $0, $0; Get V12; I8x16Swizzle; V128Or; Get V13; V128Andnot; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Get V7; Get V7; F32x4Add; Get V7; Get V5; F32x4Sub; Get V6; V128Bitselect; Get V14; F32x4Le; V128And; Get V7; Get V7; F32x4Add; Get R15; I32WrapI64; V128Load $160; Get V11; F32x4Sub; Get V6; V128Bitselect; Get V2; F32x4Le; V128And; Get V4; Get V4; F32x4Mul; Get V1; Get V1; F32x4Mul; F32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $32; F32x4Lt; V128And; Set V2
+	Get V10; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V5
+	Get V1; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; Set V1
+	Get R0; I32WrapI64; F32Load $20; F32x4Splat; Set V6
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V7
+	Get V1; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $80; I32x4Add; Set V8
+	Get V5; I32Const $7; I32x4ShrU; Get V6; I32x4Mul; I32Const $5; I32x4Shl; Get V15; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V7; I32x4Add; Set V5
+	Get V1; I32Const $7; I32x4ShrU; Get V6; I32x4Mul; I32Const $5; I32x4Shl; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Add; I32x4Add; I32Const $8; I32x4Shl; Get V8; I32x4Add; Set V1
+	Get V3; I32x4Bitmask; Get V2; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	Block
 	Block
 	Get R9; I64Const $255; I64Ne; BrIf $0
 	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; Get V2; V128Store $0, $0
-	Get R9; I32WrapI64; Get V3; V128Store $0, $16
+	Get R9; I32WrapI64; Get V5; V128Store $0, $0
+	Get R9; I32WrapI64; Get V1; V128Store $0, $16
 	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $0; V128Store $0, $0
 	Get R9; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $16
 	Get R6; I64Const $8; I64Add; Set R6
 	Br $1
 	End
-	Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	Get V3; I32x4Bitmask; Get V2; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
 	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get V4; I32x4ExtendLowI16x8U; Set V8
+	Get V4; I32x4ExtendLowI16x8U; Set V9
 	Get V4; I32x4ExtendHighI16x8U; Set V4
 	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V9
-	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V10
-	Get R10; I32WrapI64; Get V2; Get V9; I8x16Swizzle; Get V3; Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V2; Get V10; I8x16Swizzle; Get V3; Get V10; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V10
+	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V11
+	Get R10; I32WrapI64; Get V5; Get V10; I8x16Swizzle; Get V1; Get V10; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V5; Get V11; I8x16Swizzle; Get V1; Get V11; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
+	Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V9
 	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $0; Set V9
-	Get R15; I32WrapI64; V128Load $32; Set V10
-	Get R10; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R15; I32WrapI64; V128Load $0; Set V10
+	Get R15; I32WrapI64; V128Load $32; Set V11
+	Get R10; I32WrapI64; Get V10; Get V9; I8x16Swizzle; Get V11; Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V10; Get V4; I8x16Swizzle; Get V11; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
 	Get R0; I32WrapI64; I64Load $136; Set R9
-	Get V0; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V1; Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
+	Get V3; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $64; F32x4Lt; V128Or; I32x4Bitmask; Get V2; Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $96; F32x4Lt; V128Or; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $255; I64Xor; Set R10
 	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R10; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
 	Get R0; I32WrapI64; I64Load $112; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get V4; I32x4ExtendLowI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
+	Get V4; I32x4ExtendLowI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V9
 	Get V4; I32x4ExtendHighI16x8U; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
-	Get R11; I32WrapI64; Get V9; Get V8; I8x16Swizzle; Get V10; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R11; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get R11; I32WrapI64; Get V10; Get V9; I8x16Swizzle; Get V11; Get V9; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R11; I32WrapI64; Get V10; Get V4; I8x16Swizzle; Get V11; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R9; Get R10; I64Popcnt; I64Add; Set R9
 	Get R0; I32WrapI64; Get R9; I64Store $136
 	End
-	Get V2; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V2
-	Get V3; Get V5; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V3
-	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V0; V128And; I32x4Bitmask; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V1; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
-	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get V4; I32x4ExtendLowI16x8U; Set V5
-	Get V4; I32x4ExtendHighI16x8U; Set V4
+	Get V5; Get V6; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V4
+	Get V1; Get V6; I32Const $13; I32x4Shl; I32x4Add; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2208; I32x4Sub; Set V1
+	Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V3; V128And; I32x4Bitmask; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $64; I32x4GtS; Get V2; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R9
+	I64Const $·admitVectorConstants(SB); I32WrapI64; Get R9; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $96; F64x2Splat; I16x8ExtendLowI8x16U; Set V5
+	Get V5; I32x4ExtendLowI16x8U; Set V6
+	Get V5; I32x4ExtendHighI16x8U; Set V5
 	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V6
-	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V7
-	Get R10; I32WrapI64; Get V2; Get V6; I8x16Swizzle; Get V3; Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V2; Get V7; I8x16Swizzle; Get V3; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V7
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V8
+	Get R10; I32WrapI64; Get V4; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V4; Get V8; I8x16Swizzle; Get V1; Get V8; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V2
-	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $0; Set V4
-	Get R15; I32WrapI64; V128Load $32; Set V5
-	Get R10; I32WrapI64; Get V4; Get V2; I8x16Swizzle; Get V5; Get V2; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R10; I32WrapI64; Get V4; Get V3; I8x16Swizzle; Get V5; Get V3; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V1
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Mul; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2176; I32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $0; Set V5
+	Get R15; I32WrapI64; V128Load $32; Set V6
+	Get R10; I32WrapI64; Get V5; Get V1; I8x16Swizzle; Get V6; Get V1; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R10; I32WrapI64; Get V5; Get V4; I8x16Swizzle; Get V6; Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2192; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R6; Get R9; I64Popcnt; I64Add; Set R6
-	Get R7; Get V0; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Popcnt; I64Add; Set R7
-	Get V4; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $0
-	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $32
+	Get R7; Get V3; I32x4Bitmask; Get V2; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Popcnt; I64Add; Set R7
+	Get V5; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $0
+	Get V6; I64Const $·admitVectorConstants(SB); I32WrapI64; V128Load $2224; I32x4Add; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $32
 	Get R8; I64Const $8; I64Add; Set R8
 	Get R8; Get R3; I64LtS; BrIf $0
 	End
@@ -835,21 +862,23 @@ TEXT ·accumulateVector(SB), NOSPLIT, $0-40
 	I64Const $0; Set R2
 	Block
 	Get R2; Get R1; I64GeS; BrIf $0
+	V128Const $0x0302010003020100, $0x0b0a090807060504; Set V2
+	V128Const $0x0302010003020100, $0x0706050403020100; Set V3
 	Loop
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R3; I32WrapI64; V128Load $0; Set V2
-	Get R3; I32WrapI64; V128Load $16; Set V3
-	Get V2; Get V2; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V2
-	Get V3; Get V3; V128Const $0x0302010003020100, $0x0b0a090807060504; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V3
-	Get V2; Get V2; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V2
-	Get V3; Get V3; V128Const $0x0302010003020100, $0x0706050403020100; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V3
-	Get V2; F32x4ExtractLane $0, $3; F32x4Splat; Set V4
-	Get V3; F32x4ExtractLane $0, $3; F32x4Splat; Set V5
+	Get R3; I32WrapI64; V128Load $0; Set V4
+	Get R3; I32WrapI64; V128Load $16; Set V5
+	Get V4; Get V4; Get V2; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V4
+	Get V5; Get V5; Get V2; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $0; I32x4Add; Set V5
+	Get V4; Get V4; Get V3; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V4
+	Get V5; Get V5; Get V3; I8x16Swizzle; V128Const $0x0000000000000000, $0x0000000000000000; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; I32x4Add; Set V5
+	Get V4; F32x4ExtractLane $0, $3; F32x4Splat; Set V6
+	Get V5; F32x4ExtractLane $0, $3; F32x4Splat; Set V7
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R3
-	Get R3; I32WrapI64; Get V2; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Add; Get V1; I32x4Add; V128Store $0, $0
-	Get R3; I32WrapI64; Get V3; Get V4; I32x4Add; Get V0; I32x4Add; V128Store $0, $16
-	Get V1; Get V4; Get V5; I32x4Add; I32x4Add; Set V1
-	Get V0; Get V5; Get V4; I32x4Add; I32x4Add; Set V0
+	Get R3; I32WrapI64; Get V4; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Add; Get V1; I32x4Add; V128Store $0, $0
+	Get R3; I32WrapI64; Get V5; Get V6; I32x4Add; Get V0; I32x4Add; V128Store $0, $16
+	Get V1; Get V6; Get V7; I32x4Add; I32x4Add; Set V1
+	Get V0; Get V7; Get V6; I32x4Add; I32x4Add; Set V0
 	Get R2; I64Const $8; I64Add; Set R2
 	Get R2; Get R1; I64LtS; BrIf $0
 	End
@@ -1283,96 +1312,96 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R3; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $64
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $96
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $128
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $160
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $0
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $32
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $192
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $224
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8224; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8240; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8228; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8244; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8232; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8248; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8236; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
-	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8252; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V9
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $320
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $384
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $448
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $480
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $256
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $288
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $576
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $544
-	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Set V0
-	Get R15; I32WrapI64; V128Load $384; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Set V1
-	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $128; F32x4Sub; Set V2
-	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $160; F32x4Sub; Set V3
-	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $288; F32x4Add; Set V5
-	Get V0; Get V0; F32x4Mul; Get V2; Get V2; F32x4Mul; F32x4Add; Get V4; Get V4; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $512
-	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Get V5; Get V5; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $608
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $576; F32x4Ne; V128And; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $352
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $544; F32x4Ne; V128And; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $416
-	Get R15; I32WrapI64; V128Load $352; I32x4Bitmask; Get V0; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $64
+	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $96
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $128
+	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $160
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $0
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $32
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $192
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $224
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8224; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8240; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8228; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8244; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8232; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8248; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8236; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
+	Get R1; I32WrapI64; Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $8252; I32WrapI64; I32Const $16; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $320
+	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $384
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $448
+	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $480
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $256
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $288
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $576
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $544
+	Get R15; I32WrapI64; V128Load $320; Get R15; I32WrapI64; V128Load $64; F32x4Sub; Set V1
+	Get R15; I32WrapI64; V128Load $384; Get R15; I32WrapI64; V128Load $96; F32x4Sub; Set V2
+	Get R15; I32WrapI64; V128Load $448; Get R15; I32WrapI64; V128Load $128; F32x4Sub; Set V3
+	Get R15; I32WrapI64; V128Load $480; Get R15; I32WrapI64; V128Load $160; F32x4Sub; Set V4
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $256; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $288; F32x4Add; Set V6
+	Get V1; Get V1; F32x4Mul; Get V3; Get V3; F32x4Mul; F32x4Add; Get V5; Get V5; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $512
+	Get V2; Get V2; F32x4Mul; Get V4; Get V4; F32x4Mul; F32x4Add; Get V6; Get V6; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Le; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $608
+	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $576; F32x4Ne; V128And; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $544; F32x4Ne; V128And; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $416
+	Get R15; I32WrapI64; V128Load $352; I32x4Bitmask; Get V1; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
 	Block
 	Get R5; I64Const $255; I64Eq; BrIf $0
-	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $672
-	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $640
-	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $96; Set V1
+	Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $192; F32x4Ne; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $672
+	Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $224; F32x4Ne; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $640
+	Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $64; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get R15; I32WrapI64; V128Load $128; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V1
 	Get R15; I32WrapI64; V128Load $160; Set V2
-	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get V1; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V2; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $96; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V2; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V3
 	Get R15; I32WrapI64; V128Load $576; Set V4
 	Get V4; Get V4; F32x4Ne; Set V5
 	Get R15; I32WrapI64; V128Load $544; Set V6
@@ -1385,31 +1414,31 @@ TEXT ·keepCloseVector(SB), 0, $832-48
 	Get R15; I32WrapI64; V128Load $384; Set V13
 	Get R15; I32WrapI64; V128Load $480; Set V14
 	Get V12; Get V12; Get V13; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; Get V14; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $32; V128And; F32x4Add; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $48; F32x4Mul; F32x4Add; Set V15
-	Get R15; I32WrapI64; V128Load $512; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V9; Get V11; F32x4Add; Get V8; Get V5; V128Bitselect; F32x4Le; Get V9; Get V11; F32x4Sub; Get V9; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $64; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Sub; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V10; Get V11; F32x4Add; Get V4; Get V5; V128Bitselect; F32x4Le; Get V10; Get V11; F32x4Sub; Get V10; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $128; Get V0; F32x4Add; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $352; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $512
-	Get R15; I32WrapI64; V128Load $608; Get V1; Get V3; F32x4Sub; Get V1; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V13; Get V15; F32x4Add; Get V12; Get V7; V128Bitselect; F32x4Le; Get V13; Get V15; F32x4Sub; Get V13; Get V7; V128Bitselect; Get V1; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; Get V2; Get V3; F32x4Sub; Get V2; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V14; Get V15; F32x4Add; Get V6; Get V7; V128Bitselect; F32x4Le; Get V14; Get V15; F32x4Sub; Get V14; Get V7; V128Bitselect; Get V2; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $608
+	Get R15; I32WrapI64; V128Load $512; Get R15; I32WrapI64; V128Load $64; Get V1; F32x4Sub; Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V9; Get V11; F32x4Add; Get V8; Get V5; V128Bitselect; F32x4Le; Get V9; Get V11; F32x4Sub; Get V9; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $64; Get V1; F32x4Add; Get R15; I32WrapI64; V128Load $0; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $128; Get V1; F32x4Sub; Get R15; I32WrapI64; V128Load $128; Get R15; I32WrapI64; V128Load $672; V128Bitselect; Get V10; Get V11; F32x4Add; Get V4; Get V5; V128Bitselect; F32x4Le; Get V10; Get V11; F32x4Sub; Get V10; Get V5; V128Bitselect; Get R15; I32WrapI64; V128Load $128; Get V1; F32x4Add; Get R15; I32WrapI64; V128Load $192; Get R15; I32WrapI64; V128Load $672; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $352; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $512
+	Get R15; I32WrapI64; V128Load $608; Get R15; I32WrapI64; V128Load $96; Get V3; F32x4Sub; Get R15; I32WrapI64; V128Load $96; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V13; Get V15; F32x4Add; Get V12; Get V7; V128Bitselect; F32x4Le; Get V13; Get V15; F32x4Sub; Get V13; Get V7; V128Bitselect; Get R15; I32WrapI64; V128Load $96; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $32; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; Get V2; Get V3; F32x4Sub; Get V2; Get R15; I32WrapI64; V128Load $640; V128Bitselect; Get V14; Get V15; F32x4Add; Get V6; Get V7; V128Bitselect; F32x4Le; Get V14; Get V15; F32x4Sub; Get V14; Get V7; V128Bitselect; Get V2; Get V3; F32x4Add; Get R15; I32WrapI64; V128Load $224; Get R15; I32WrapI64; V128Load $640; V128Bitselect; F32x4Le; V128And; V128And; Get R15; I32WrapI64; V128Load $416; V128Bitselect; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $608
 	End
 	Get R15; I32WrapI64; V128Load $512; I32x4Bitmask; Get R15; I32WrapI64; V128Load $608; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Set R5
 	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; V128Load $0; Set V0
-	Get R6; I32WrapI64; V128Load $16; Set V1
+	Get R6; I32WrapI64; V128Load $0; Set V1
+	Get R6; I32WrapI64; V128Load $16; Set V2
 	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R6; I32WrapI64; V128Load $8224; Set V2
-	Get R6; I32WrapI64; V128Load $8240; Set V3
-	I64Const $·keepCloseVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $64; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
-	Get V4; I32x4ExtendLowI16x8U; Set V5
-	Get V4; I32x4ExtendHighI16x8U; Set V4
+	Get R6; I32WrapI64; V128Load $8224; Set V3
+	Get R6; I32WrapI64; V128Load $8240; Set V4
+	I64Const $·keepCloseVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $64; F64x2Splat; I16x8ExtendLowI8x16U; Set V5
+	Get V5; I32x4ExtendLowI16x8U; Set V6
+	Get V5; I32x4ExtendHighI16x8U; Set V5
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V6
-	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V7
-	Get R6; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R6; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V6; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V7
+	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V8
+	Get R6; I32WrapI64; Get V1; Get V7; I8x16Swizzle; Get V2; Get V7; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R6; I32WrapI64; Get V1; Get V8; I8x16Swizzle; Get V2; Get V8; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V0
-	Get V4; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V1
-	Get R6; I32WrapI64; Get V2; Get V0; I8x16Swizzle; Get V3; Get V0; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
-	Get R6; I32WrapI64; Get V2; Get V1; I8x16Swizzle; Get V3; Get V1; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
+	Get V6; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V1
+	Get V5; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Mul; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Add; Set V2
+	Get R6; I32WrapI64; Get V3; Get V1; I8x16Swizzle; Get V4; Get V1; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8224
+	Get R6; I32WrapI64; Get V3; Get V2; I8x16Swizzle; Get V4; Get V2; I64Const $·keepCloseVectorConstants(SB); I32WrapI64; V128Load $2160; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $8240
 	Get R2; Get R5; I64Popcnt; I64Add; Set R2
 	Get R4; I64Const $8; I64Add; Set R4
 	Get R4; Get R3; I64LtS; BrIf $0

@@ -47,6 +47,7 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Block
 	Block
 	Get R7; Get R5; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R4; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
 	Get R8; I32WrapI64; I64Load32S $0; Set R9
@@ -57,290 +58,293 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Block
 	Block
 	Get R13; I64Const $0; I64Eq; BrIf $0
-	Get R15; I32WrapI64; V128Load $0; Set V0
-	Get R15; I32WrapI64; V128Load $96; Set V1
-	Get R15; I32WrapI64; V128Load $128; Set V2
-	Get R15; I32WrapI64; V128Load $160; Set V3
-	Get R11; I32WrapI64; V128Load $256; Set V4
-	Get R11; I32WrapI64; V128Load $320; Set V5
-	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get R12; I32WrapI64; V128Load $64; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $320
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $336
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
-	Get R12; I32WrapI64; V128Load $128; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V6
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $448
-	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $464
-	Get R12; I32WrapI64; V128Load $192; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V7
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $576
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $592
-	Get R12; I32WrapI64; V128Load $0; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
-	Get V6; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $704
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $720
-	Get R11; I32WrapI64; V128Load $272; Set V4
-	Get R11; I32WrapI64; V128Load $336; Set V5
-	Get R12; I32WrapI64; V128Load $16; Set V6
-	Get R12; I32WrapI64; V128Load $80; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $352
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $368
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
-	Get R12; I32WrapI64; V128Load $144; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V6
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $480
-	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $496
-	Get R12; I32WrapI64; V128Load $208; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V7
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $608
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $624
-	Get R12; I32WrapI64; V128Load $16; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
-	Get V6; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $736
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $752
-	Get R11; I32WrapI64; V128Load $288; Set V4
-	Get R11; I32WrapI64; V128Load $352; Set V5
-	Get R12; I32WrapI64; V128Load $32; Set V6
-	Get R12; I32WrapI64; V128Load $96; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $384
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $400
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
-	Get R12; I32WrapI64; V128Load $160; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V6
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $512
-	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $528
-	Get R12; I32WrapI64; V128Load $224; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V7
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $640
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $656
-	Get R12; I32WrapI64; V128Load $32; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V4
-	Get V6; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $768
-	Get R15; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $784
-	Get R11; I32WrapI64; V128Load $304; Set V4
-	Get R11; I32WrapI64; V128Load $368; Set V5
-	Get R12; I32WrapI64; V128Load $48; Set V6
-	Get R12; I32WrapI64; V128Load $112; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V7
-	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $416
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $432
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V9; F32x4Le; Get V9; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
-	Get R12; I32WrapI64; V128Load $176; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V9
-	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V6
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V8
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V7
-	Get R15; I32WrapI64; Get V8; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $544
-	Get R15; I32WrapI64; Get V7; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $560
-	Get R12; I32WrapI64; V128Load $240; Set V7
-	Get V7; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V8
-	Get V7; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V7
-	Get V9; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V9
-	Get V6; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V6
-	Get R15; I32WrapI64; Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $672
-	Get R15; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $688
-	Get R12; I32WrapI64; V128Load $48; Set V6
-	Get V6; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V8; F32x4Add; Get V4; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V0
-	Get V6; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V7; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V1
-	Get R15; I32WrapI64; Get V0; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $800
-	Get R15; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $816
+	Get R15; I32WrapI64; V128Load $0; Set V1
+	Get R15; I32WrapI64; V128Load $96; Set V2
+	Get R15; I32WrapI64; V128Load $128; Set V3
+	Get R15; I32WrapI64; V128Load $160; Set V4
+	Get R11; I32WrapI64; V128Load $256; Set V5
+	Get R11; I32WrapI64; V128Load $320; Set V6
+	Get R12; I32WrapI64; V128Load $0; Set V7
+	Get R12; I32WrapI64; V128Load $64; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $320
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $336
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
+	Get R12; I32WrapI64; V128Load $128; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V7
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V9
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V9; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $448
+	Get R15; I32WrapI64; Get V8; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $464
+	Get R12; I32WrapI64; V128Load $192; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V8
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $576
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $592
+	Get R12; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get V7; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $704
+	Get R15; I32WrapI64; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $720
+	Get R11; I32WrapI64; V128Load $272; Set V5
+	Get R11; I32WrapI64; V128Load $336; Set V6
+	Get R12; I32WrapI64; V128Load $16; Set V7
+	Get R12; I32WrapI64; V128Load $80; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $352
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $368
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
+	Get R12; I32WrapI64; V128Load $144; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V7
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V9
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V9; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $480
+	Get R15; I32WrapI64; Get V8; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $496
+	Get R12; I32WrapI64; V128Load $208; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V8
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $608
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $624
+	Get R12; I32WrapI64; V128Load $16; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get V7; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $736
+	Get R15; I32WrapI64; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $752
+	Get R11; I32WrapI64; V128Load $288; Set V5
+	Get R11; I32WrapI64; V128Load $352; Set V6
+	Get R12; I32WrapI64; V128Load $32; Set V7
+	Get R12; I32WrapI64; V128Load $96; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $384
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $400
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
+	Get R12; I32WrapI64; V128Load $160; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V7
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V9
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V9; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $512
+	Get R15; I32WrapI64; Get V8; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $528
+	Get R12; I32WrapI64; V128Load $224; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V8
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $640
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $656
+	Get R12; I32WrapI64; V128Load $32; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V5
+	Get V7; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V6
+	Get R15; I32WrapI64; Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $768
+	Get R15; I32WrapI64; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $784
+	Get R11; I32WrapI64; V128Load $304; Set V5
+	Get R11; I32WrapI64; V128Load $368; Set V6
+	Get R12; I32WrapI64; V128Load $48; Set V7
+	Get R12; I32WrapI64; V128Load $112; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V8
+	Get V7; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $416
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $432
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V10; F32x4Le; Get V10; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
+	Get R12; I32WrapI64; V128Load $176; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V10
+	Get V7; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V7
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V9
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V8
+	Get R15; I32WrapI64; Get V9; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $544
+	Get R15; I32WrapI64; Get V8; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $240; Set V8
+	Get V8; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V9
+	Get V8; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V8
+	Get V10; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V10
+	Get V7; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V7
+	Get R15; I32WrapI64; Get V10; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $672
+	Get R15; I32WrapI64; Get V7; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V7
+	Get V7; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V9; F32x4Add; Get V5; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V1
+	Get V7; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V8; F32x4Add; Get V6; F32x4Add; Get V2; F32x4Mul; Get V4; F32x4Add; Set V2
+	Get R15; I32WrapI64; Get V1; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $800
+	Get R15; I32WrapI64; Get V2; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $816
 	Br $1
 	End
-	Get R11; I32WrapI64; V128Load $256; Set V0
-	Get R11; I32WrapI64; V128Load $320; Set V1
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get R12; I32WrapI64; V128Load $64; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $320
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $336
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
-	Get R12; I32WrapI64; V128Load $128; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V2
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $448
-	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $464
-	Get R12; I32WrapI64; V128Load $192; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V3
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $576
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $592
-	Get R12; I32WrapI64; V128Load $0; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
-	Get V2; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $704
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $720
-	Get R11; I32WrapI64; V128Load $272; Set V0
-	Get R11; I32WrapI64; V128Load $336; Set V1
-	Get R12; I32WrapI64; V128Load $16; Set V2
-	Get R12; I32WrapI64; V128Load $80; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $352
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $368
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
-	Get R12; I32WrapI64; V128Load $144; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V2
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $480
-	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $496
-	Get R12; I32WrapI64; V128Load $208; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V3
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $608
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $624
-	Get R12; I32WrapI64; V128Load $16; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
-	Get V2; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $736
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $752
-	Get R11; I32WrapI64; V128Load $288; Set V0
-	Get R11; I32WrapI64; V128Load $352; Set V1
-	Get R12; I32WrapI64; V128Load $32; Set V2
-	Get R12; I32WrapI64; V128Load $96; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $384
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $400
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
-	Get R12; I32WrapI64; V128Load $160; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V2
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $512
-	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $528
-	Get R12; I32WrapI64; V128Load $224; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V3
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $640
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $656
-	Get R12; I32WrapI64; V128Load $32; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
-	Get V2; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $768
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $784
-	Get R11; I32WrapI64; V128Load $304; Set V0
-	Get R11; I32WrapI64; V128Load $368; Set V1
-	Get R12; I32WrapI64; V128Load $48; Set V2
-	Get R12; I32WrapI64; V128Load $112; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V3
-	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $416
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $432
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V6; F32x4Le; Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
-	Get R12; I32WrapI64; V128Load $176; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V5
-	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V2
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V4
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V3
-	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
-	Get R15; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $544
-	Get R15; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $560
-	Get R12; I32WrapI64; V128Load $240; Set V3
-	Get V3; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V4
-	Get V3; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V3
-	Get V5; Get V4; F32x4Add; Get V0; F32x4Add; Set V5
-	Get V2; Get V3; F32x4Add; Get V1; F32x4Add; Set V2
-	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
-	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $672
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $688
-	Get R12; I32WrapI64; V128Load $48; Set V2
-	Get V2; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V4; F32x4Add; Get V0; F32x4Add; Set V0
-	Get V2; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V3; F32x4Add; Get V1; F32x4Add; Set V1
-	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V2
-	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get R15; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $800
-	Get R15; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $816
+	Get R11; I32WrapI64; V128Load $256; Set V1
+	Get R11; I32WrapI64; V128Load $320; Set V2
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get R12; I32WrapI64; V128Load $64; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $320
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $336
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $832
+	Get R12; I32WrapI64; V128Load $128; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Set V3
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V5
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $448
+	Get R15; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $464
+	Get R12; I32WrapI64; V128Load $192; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $128; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $192; F32x4Mul; Set V4
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $576
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $592
+	Get R12; I32WrapI64; V128Load $0; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $0; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V3; Get R11; I32WrapI64; V128Load $64; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $704
+	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $720
+	Get R11; I32WrapI64; V128Load $272; Set V1
+	Get R11; I32WrapI64; V128Load $336; Set V2
+	Get R12; I32WrapI64; V128Load $16; Set V3
+	Get R12; I32WrapI64; V128Load $80; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $352
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $368
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $848
+	Get R12; I32WrapI64; V128Load $144; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Set V3
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V5
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $480
+	Get R15; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $496
+	Get R12; I32WrapI64; V128Load $208; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $144; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $208; F32x4Mul; Set V4
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $608
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $624
+	Get R12; I32WrapI64; V128Load $16; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $16; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V3; Get R11; I32WrapI64; V128Load $80; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $736
+	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $752
+	Get R11; I32WrapI64; V128Load $288; Set V1
+	Get R11; I32WrapI64; V128Load $352; Set V2
+	Get R12; I32WrapI64; V128Load $32; Set V3
+	Get R12; I32WrapI64; V128Load $96; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $384
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $400
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $864
+	Get R12; I32WrapI64; V128Load $160; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Set V3
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V5
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $512
+	Get R15; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $528
+	Get R12; I32WrapI64; V128Load $224; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $160; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $224; F32x4Mul; Set V4
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $640
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $656
+	Get R12; I32WrapI64; V128Load $32; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $32; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V3; Get R11; I32WrapI64; V128Load $96; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $768
+	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $784
+	Get R11; I32WrapI64; V128Load $304; Set V1
+	Get R11; I32WrapI64; V128Load $368; Set V2
+	Get R12; I32WrapI64; V128Load $48; Set V3
+	Get R12; I32WrapI64; V128Load $112; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get V3; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $416
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $432
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $192; Get V7; F32x4Le; Get V7; Get R15; I32WrapI64; V128Load $256; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $224; Get V3; F32x4Le; Get V3; Get R15; I32WrapI64; V128Load $288; F32x4Le; V128And; V128And; V128Store $0, $880
+	Get R12; I32WrapI64; V128Load $176; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Set V6
+	Get V3; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Set V3
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V5
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V4
+	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V4
+	Get R15; I32WrapI64; Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $544
+	Get R15; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $560
+	Get R12; I32WrapI64; V128Load $240; Set V4
+	Get V4; Get R11; I32WrapI64; V128Load $176; F32x4Mul; Set V5
+	Get V4; Get R11; I32WrapI64; V128Load $240; F32x4Mul; Set V4
+	Get V6; Get V5; F32x4Add; Get V1; F32x4Add; Set V6
+	Get V3; Get V4; F32x4Add; Get V2; F32x4Add; Set V3
+	Get V6; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V3
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $672
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $688
+	Get R12; I32WrapI64; V128Load $48; Set V3
+	Get V3; Get R11; I32WrapI64; V128Load $48; F32x4Mul; Get V5; F32x4Add; Get V1; F32x4Add; Set V1
+	Get V3; Get R11; I32WrapI64; V128Load $112; F32x4Mul; Get V4; F32x4Add; Get V2; F32x4Add; Set V2
+	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V3
+	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
+	Get R15; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $800
+	Get R15; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $816
 	End
 	Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R9; I32WrapI64; I32Const $64; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R10; Get R15; I32WrapI64; V128Load $864; I32x4Bitmask; Get R15; I32WrapI64; V128Load $880; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; Get R15; I32WrapI64; V128Load $832; I32x4Bitmask; Get R15; I32WrapI64; V128Load $848; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Or; I64Const $-1; I64Xor; I64And; Get R1; I32WrapI64; I64Load8U $144; I64Or; Set R11
 	Block
 	Block
 	Get R11; I64Const $0; I64Eq; BrIf $0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V1
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V2
+	V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; Set V3
 	Loop
 	Get R10; I64Ctz; Set R11
 	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
@@ -351,39 +355,39 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Br $6
 	End
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $1; Set V0
-	Get R11; I32WrapI64; F64Load $576; F64x2Splat; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $1; Set V1
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V2
-	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
-	Get V2; Get V0; F32x4Le; Get V2; Get V1; F32x4Le; V128Or; Set V2
-	Get V0; Get V3; F32x4Le; Get V1; Get V3; F32x4Le; V128Or; Set V3
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R11
+	Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $1; Set V4
+	Get R11; I32WrapI64; F64Load $576; F64x2Splat; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $1; Set V5
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V6
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V7
+	Get V6; Get V4; F32x4Le; Get V6; Get V5; F32x4Le; V128Or; Set V6
+	Get V4; Get V7; F32x4Le; Get V5; Get V7; F32x4Le; V128Or; Set V7
+	Get V6; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V7; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R11
 	Block
 	Get R11; I64Const $15; I64Ne; BrIf $0
-	Get V0; Set V2
-	Get V1; Set V3
+	Get V4; Set V6
+	Get V5; Set V7
 	Get R1; I32WrapI64; I64Load8U $144; Set R11
 	Block
 	Get R11; I64Const $0; I64Eq; BrIf $0
-	Get V1; Get V0; F32x4Pmin; Set V4
-	Get V1; Get V0; F32x4Pmax; Set V5
-	Get V0; Get V0; F32x4Eq; Get V1; Get V1; F32x4Eq; V128And; Set V6
-	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
-	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
-	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V0; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V2
-	Get V1; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V1; F32x4Le; V128And; F32x4Add; Set V3
+	Get V5; Get V4; F32x4Pmin; Set V8
+	Get V5; Get V4; F32x4Pmax; Set V9
+	Get V4; Get V4; F32x4Eq; Get V5; Get V5; F32x4Eq; V128And; Set V10
+	Get V8; Get V1; I8x16Swizzle; Get V8; F32x4Pmin; Set V8
+	Get V9; Get V1; I8x16Swizzle; Get V9; F32x4Pmax; Set V9
+	Get V9; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V11
+	Get V9; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V10; V128And; Get V10; Get V1; I8x16Swizzle; V128And; Set V8
+	Get V4; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V4; F32x4Le; V128And; F32x4Add; Set V6
+	Get V5; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfRunsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V5; F32x4Le; V128And; F32x4Add; Set V7
 	End
-	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; V128Load $0; Set V4
 	Get R12; I32WrapI64; I64Load32U $16; Set R11
-	Get R3; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V6; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R11; I64Store32 $16
-	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R3; I32WrapI64; Get V4; Get V2; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R11; I64Store32 $36
-	Get R3; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R3; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R11; I64Store32 $56
-	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R3; I32WrapI64; Get V4; Get V3; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R11; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -397,6 +401,10 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Block
 	Block
 	Get R11; Get R12; I64LeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0b0a090803020100; Set V1
+	V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; Set V2
+	V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; Set V3
+	V128Const $0x0706050407060504, $0x0b0a09080b0a0908; Set V4
 	Loop
 	Get R10; I64Ctz; Set R11
 	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
@@ -407,23 +415,25 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Br $7
 	End
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R12; I32WrapI64; V128Load $0; Set V0
-	Get R12; I32WrapI64; V128Load $4; Set V1
-	Get R12; I32WrapI64; V128Load $8; Set V2
-	Get R11; I32WrapI64; F64Load $704; F64x2Splat; Set V3
-	Get V2; V128Const $0x0b0a090803020100, $0x0b0a090803020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; Set V4
-	Get V1; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $1; Set V5
-	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R3; I32WrapI64; Get V4; V128Store $0, $16
-	Get R3; I32WrapI64; Get V5; V128Store $0, $32
-	Get R3; I32WrapI64; Get V2; Get V3; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $3; V128Store $0, $48
-	Get R3; I32WrapI64; Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0706050407060504, $0x0b0a09080b0a0908; I8x16Swizzle; V128Const $0x0b0a090803020100, $0x0b0a090803020100; I8x16Swizzle; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R12; I32WrapI64; V128Load $0; Set V5
+	Get R12; I32WrapI64; V128Load $4; Set V6
+	Get R12; I32WrapI64; V128Load $8; Set V7
+	Get R11; I32WrapI64; F64Load $704; F64x2Splat; Set V8
+	Get V7; Get V1; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V9
+	Get V6; Get V3; I8x16Swizzle; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $1; Set V10
+	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V9; V128Store $0, $16
+	Get R3; I32WrapI64; Get V10; V128Store $0, $32
+	Get R3; I32WrapI64; Get V7; Get V8; F32x4ExtractLane $0, $0; F32x4ReplaceLane $0, $3; V128Store $0, $48
+	Get R3; I32WrapI64; Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V4; I8x16Swizzle; Get V1; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $64
 	Get R3; I64Const $80; I64Add; Set R3
 	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
 	Get R10; I64Const $0; I64Ne; BrIf $0
 	End
 	Br $1
 	End
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V1
+	V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; Set V2
 	Loop
 	Get R10; I64Ctz; Set R11
 	Get R6; I32WrapI64; Get R9; I32WrapI64; Get R11; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R12
@@ -434,15 +444,15 @@ TEXT ·quadsOfRunsVector(SB), 0, $1024-72
 	Br $6
 	End
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R12; I32WrapI64; V128Load $0; Set V0
+	Get R12; I32WrapI64; V128Load $0; Set V3
 	Get R12; I32WrapI64; I64Load32U $16; Set R12
-	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get R11; I32WrapI64; F64Load $320; F64x2Splat; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R12; I64Store32 $16
-	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R3; I32WrapI64; Get V3; Get V1; I8x16Swizzle; Get R11; I32WrapI64; F64Load $448; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R12; I64Store32 $36
-	Get R3; I32WrapI64; Get V0; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R3; I32WrapI64; Get V3; Get R11; I32WrapI64; F64Load $576; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R12; I64Store32 $56
-	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R3; I32WrapI64; Get V3; Get V2; I8x16Swizzle; Get R11; I32WrapI64; F64Load $704; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R12; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	Get R10; I64Const $1; I64Sub; Get R10; I64And; Set R10
@@ -470,7 +480,7 @@ DATA ·quadsOfRunsVectorConstants+32(SB)/8, $0x3f8000003f800000
 DATA ·quadsOfRunsVectorConstants+40(SB)/8, $0x3f8000003f800000
 GLOBL ·quadsOfRunsVectorConstants(SB), RODATA|NOPTR, $48
 
-TEXT ·quadsOfSlotsVector(SB), 0, $448-72
+TEXT ·quadsOfSlotsVector(SB), 0, $512-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
@@ -515,11 +525,19 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
 	Get R15; I32WrapI64; V128Load $0; Set V0
-	Get R15; I32WrapI64; V128Load $96; Set V1
-	Get R15; I32WrapI64; V128Load $128; Set V2
-	Get R15; I32WrapI64; V128Load $160; Set V3
+	Get R15; I32WrapI64; Get V0; V128Store $0, $320
+	Get R15; I32WrapI64; V128Load $96; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $352
+	Get R15; I32WrapI64; V128Load $128; Set V0
+	Get R15; I32WrapI64; V128Load $160; Set V1
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
+	V128Const $0x8080808003020100, $0x0f0e0d0c80808080; Set V2
+	V128Const $0x0706050480808080, $0x808080800b0a0908; Set V3
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V4
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V5
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V6
+	V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; Set V7
 	Loop
 	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R1; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R8
@@ -528,43 +546,43 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R7; I64Const $15; I64And; Set R7
 	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V4
-	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V5
-	Get V4; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V5; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get V0; F32x4Mul; Get V2; F32x4Add; Set V6
-	Get V4; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V5; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get V1; F32x4Mul; Get V3; F32x4Add; Set V4
-	Get V6; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get V4; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V6
-	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V7
-	Get V6; Get V5; F32x4Le; Get V6; Get V4; F32x4Le; V128Or; Set V6
-	Get V5; Get V7; F32x4Le; Get V4; Get V7; F32x4Le; V128Or; Set V7
-	Get V6; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V7; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Get V2; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; Get V3; I8x16Swizzle; V128Or; Set V8
+	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V9
+	Get V8; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V9; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get V0; F32x4Add; Set V10
+	Get V8; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V9; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Mul; Get V1; F32x4Add; Set V8
+	Get V10; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V4; I8x16Swizzle; Set V9
+	Get V8; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V4; I8x16Swizzle; Set V8
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V10
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V11
+	Get V10; Get V9; F32x4Le; Get V10; Get V8; F32x4Le; V128Or; Set V10
+	Get V9; Get V11; F32x4Le; Get V8; Get V11; F32x4Le; V128Or; Set V11
+	Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $15; I64Ne; BrIf $0
-	Get V5; Set V6
-	Get V4; Set V7
+	Get V9; Set V10
+	Get V8; Set V11
 	Get R1; I32WrapI64; I64Load8U $144; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get V4; Get V5; F32x4Pmin; Set V8
-	Get V4; Get V5; F32x4Pmax; Set V9
-	Get V5; Get V5; F32x4Eq; Get V4; Get V4; F32x4Eq; V128And; Set V10
-	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V8; F32x4Pmin; Set V8
-	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V9; F32x4Pmax; Set V9
-	Get V9; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V11
-	Get V9; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V8; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V10; V128And; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V8
-	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V5; F32x4Le; V128And; F32x4Add; Set V6
-	Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V8; V128And; Get V11; Get V4; F32x4Le; V128And; F32x4Add; Set V7
+	Get V8; Get V9; F32x4Pmin; Set V12
+	Get V8; Get V9; F32x4Pmax; Set V13
+	Get V9; Get V9; F32x4Eq; Get V8; Get V8; F32x4Eq; V128And; Set V14
+	Get V12; Get V5; I8x16Swizzle; Get V12; F32x4Pmin; Set V12
+	Get V13; Get V5; I8x16Swizzle; Get V13; F32x4Pmax; Set V13
+	Get V13; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V15
+	Get V13; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V12; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V12; Get V15; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V14; V128And; Get V14; Get V5; I8x16Swizzle; V128And; Set V12
+	Get V9; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V12; V128And; Get V15; Get V9; F32x4Le; V128And; F32x4Add; Set V10
+	Get V8; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V12; V128And; Get V15; Get V8; F32x4Le; V128And; F32x4Add; Set V11
 	End
-	Get R8; I32WrapI64; V128Load $0; Set V4
+	Get R8; I32WrapI64; V128Load $0; Set V8
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
-	Get R3; I32WrapI64; Get V6; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
-	Get R3; I32WrapI64; Get V4; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R3; I32WrapI64; Get V8; Get V6; I8x16Swizzle; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V4; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R3; I32WrapI64; Get V8; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V4; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R3; I32WrapI64; Get V8; Get V7; I8x16Swizzle; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -576,6 +594,12 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	End
 	Block
 	Get R6; Get R5; I64GeS; BrIf $0
+	V128Const $0x8080808003020100, $0x0f0e0d0c80808080; Set V0
+	V128Const $0x0706050480808080, $0x808080800b0a0908; Set V1
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V2
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V3
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V4
+	V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; Set V5
 	Loop
 	Get R4; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; Set R7
 	Get R1; I32WrapI64; I64Load $72; I32WrapI64; Get R1; I32WrapI64; I64Load $48; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R8
@@ -584,45 +608,45 @@ TEXT ·quadsOfSlotsVector(SB), 0, $448-72
 	Get R7; I64Const $15; I64And; Set R7
 	Get R1; I32WrapI64; I64Load $24; I32WrapI64; Get R9; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R1; I32WrapI64; I64Load $0; I32WrapI64; Get R9; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R7; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; Set V0
-	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V1
-	Get V0; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V2
-	Get V0; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V1; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V0
-	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V1
-	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V0
-	Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V0; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V1
-	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V3
-	Get V1; Get V2; F32x4Le; Get V1; Get V0; F32x4Le; V128Or; Set V1
-	Get V2; Get V3; F32x4Le; Get V0; Get V3; F32x4Le; V128Or; Set V3
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Get V0; I8x16Swizzle; Get R10; I32WrapI64; F32Load $128; F32x4Splat; Get V1; I8x16Swizzle; V128Or; Set V6
+	Get R10; I32WrapI64; F32Load $192; F32x4Splat; Get R10; I32WrapI64; F32Load $64; F32x4Splat; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V7
+	Get V6; Get R7; I32WrapI64; F32Load $0; F32x4Splat; F32x4Mul; Get V7; Get R7; I32WrapI64; F32Load $128; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $256; F32x4Splat; F32x4Add; Set V8
+	Get V6; Get R7; I32WrapI64; F32Load $64; F32x4Splat; F32x4Mul; Get V7; Get R7; I32WrapI64; F32Load $192; F32x4Splat; F32x4Mul; F32x4Add; Get R7; I32WrapI64; F32Load $320; F32x4Splat; F32x4Add; Set V6
+	Get V8; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V6; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V6
+	Get V7; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V2; I8x16Swizzle; Set V8
+	Get V6; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V6
+	Get R1; I32WrapI64; F64Load $124; F64x2Splat; Set V7
+	Get R1; I32WrapI64; F64Load $132; F64x2Splat; Set V9
+	Get V7; Get V8; F32x4Le; Get V7; Get V6; F32x4Le; V128Or; Set V7
+	Get V8; Get V9; F32x4Le; Get V6; Get V9; F32x4Le; V128Or; Set V9
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Or; I32x4Bitmask; I64ExtendI32U; Set R7
 	Block
 	Get R7; I64Const $15; I64Ne; BrIf $0
-	Get V2; Set V1
-	Get V0; Set V3
+	Get V8; Set V7
+	Get V6; Set V9
 	Get R1; I32WrapI64; I64Load8U $144; Set R7
 	Block
 	Get R7; I64Const $0; I64Eq; BrIf $0
-	Get V0; Get V2; F32x4Pmin; Set V4
-	Get V0; Get V2; F32x4Pmax; Set V5
-	Get V2; Get V2; F32x4Eq; Get V0; Get V0; F32x4Eq; V128And; Set V6
-	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
-	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmax; Set V5
-	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V7
-	Get V5; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V7; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V6; V128And; Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V2; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V2; F32x4Le; V128And; F32x4Add; Set V1
-	Get V0; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V7; Get V0; F32x4Le; V128And; F32x4Add; Set V3
+	Get V6; Get V8; F32x4Pmin; Set V10
+	Get V6; Get V8; F32x4Pmax; Set V11
+	Get V8; Get V8; F32x4Eq; Get V6; Get V6; F32x4Eq; V128And; Set V12
+	Get V10; Get V3; I8x16Swizzle; Get V10; F32x4Pmin; Set V10
+	Get V11; Get V3; I8x16Swizzle; Get V11; F32x4Pmax; Set V11
+	Get V11; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V13
+	Get V11; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V10; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V10; Get V13; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V12; V128And; Get V12; Get V3; I8x16Swizzle; V128And; Set V10
+	Get V8; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V10; V128And; Get V13; Get V8; F32x4Le; V128And; F32x4Add; Set V7
+	Get V6; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·quadsOfSlotsVectorConstants(SB); I32WrapI64; V128Load $32; Get V10; V128And; Get V13; Get V6; F32x4Le; V128And; F32x4Add; Set V9
 	End
-	Get R8; I32WrapI64; V128Load $0; Set V0
+	Get R8; I32WrapI64; V128Load $0; Set V6
 	Get R8; I32WrapI64; I64Load32U $16; Set R7
-	Get R3; I32WrapI64; Get V1; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R3; I32WrapI64; Get V7; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R3; I32WrapI64; Get R7; I64Store32 $16
-	Get R3; I32WrapI64; Get V0; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R3; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R3; I32WrapI64; Get R7; I64Store32 $36
-	Get R3; I32WrapI64; Get V0; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
+	Get R3; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $40
 	Get R3; I32WrapI64; Get R7; I64Store32 $56
-	Get R3; I32WrapI64; Get V0; V128Const $0x0f0e0d0c03020100, $0x0f0e0d0c03020100; I8x16Swizzle; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R3; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R3; I32WrapI64; Get R7; I64Store32 $76
 	Get R3; I64Const $80; I64Add; Set R3
 	End
@@ -1004,28 +1028,32 @@ DATA ·blendVectorConstants+368(SB)/8, $0xbeaaaa2abeaaaa2a
 DATA ·blendVectorConstants+376(SB)/8, $0xbeaaaa2abeaaaa2a
 GLOBL ·blendVectorConstants(SB), RODATA|NOPTR, $384
 
-TEXT ·quadsOfPiecesVector(SB), 0, $352-40
+TEXT ·quadsOfPiecesVector(SB), 0, $544-40
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V0
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V1
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
-	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $64
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V1
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $128
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $160
-	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V1
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $192
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F64Load $160; F64x2Splat; Set V1
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V3
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $64
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $96
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V3
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $128
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $160
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V3
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $192
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $224
+	Get R1; I32WrapI64; F64Load $160; F64x2Splat; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $384
 	Get R1; I32WrapI64; F64Load $168; F64x2Splat; Set V2
 	Get R1; I32WrapI64; I64Load $8; Set R2
 	Get R1; I32WrapI64; I64Load $24; Set R3
@@ -1036,18 +1064,22 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R1; I32WrapI64; I64Load $0; Set R8
 	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V3
 	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V4
-	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V4; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V4
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V6
-	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $0
-	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $32
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V4
-	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V6
-	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
-	Get V4; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V6; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $256
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $288
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V4
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $0
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V4
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $320
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $352
 	Get R1; I32WrapI64; I64Load8U $156; Set R9
 	Block
 	Block
@@ -1056,10 +1088,16 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Block
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
+	V128Const $0x0302010003020100, $0x0b0a09080b0a0908; Set V1
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V3
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V4
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V5
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V6
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V6
-	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V6; Get V8; F32x4Le; Set V9
+	Get R2; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get V0; I8x16Swizzle; Set V8
+	Get V7; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
@@ -1068,32 +1106,33 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R10; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
 	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V15
-	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
-	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
-	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V3; F32x4Mul; Get V4; F32x4Add; Set V8
-	Get V1; Get V6; F32x4Le; Set V10
-	Get V1; Get V8; F32x4Le; Set V11
-	Get V6; Get V2; F32x4Le; Set V12
+	Get V7; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; Get V11; Get V4; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; Get V3; I8x16Swizzle; Get V13; Get V4; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; Get V3; I8x16Swizzle; Get V15; Get V4; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V8; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; Get V11; Get V4; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; Get V3; I8x16Swizzle; Get V13; Get V4; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; Get V3; I8x16Swizzle; Get V15; Get V4; I8x16Swizzle; V128Or; F32x4Add; Set V8
+	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get R15; I32WrapI64; V128Load $320; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Add; Get R15; I32WrapI64; V128Load $288; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $384; Set V10
+	Get V10; Get V7; F32x4Le; Set V11
+	Get V10; Get V8; F32x4Le; Set V10
+	Get V7; Get V2; F32x4Le; Set V12
 	Get V8; Get V2; F32x4Le; Set V13
 	Block
-	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Get V11; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
 	Block
 	Get R9; I64Const $3; I64Eq; BrIf $0
-	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
+	Get V11; I32x4Bitmask; Get V10; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
 	Get R9; Get R9; I64Const $4; I64ShrU; I64Or; Set R9
 	Get R9; Get R9; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
 	End
 	Get R3; I32WrapI64; V128Load $0; Set V9
-	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get V9; Get V0; I8x16Swizzle; Set V10
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; Get V6; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; Get V6; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1107,38 +1146,44 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	End
 	Br $1
 	End
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V1
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V3
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V4
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V5
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V6
-	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V6; Get V8; F32x4Le; Set V9
-	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
-	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get V5; F32x4Mul; Get V7; F32x4Add; Set V6
-	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Get V3; F32x4Mul; Get V4; F32x4Add; Set V8
-	Get V1; Get V6; F32x4Le; Set V10
-	Get V1; Get V8; F32x4Le; Set V11
-	Get V6; Get V2; F32x4Le; Set V12
-	Get V8; Get V2; F32x4Le; Set V13
+	Get V6; Get V0; I8x16Swizzle; Set V7
+	Get V6; Get V7; F32x4Le; Set V8
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V9; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; V128Or; F32x4Add; Set V6
+	Get V7; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V9; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get R15; I32WrapI64; V128Load $320; F32x4Add; Set V6
+	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V7; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Add; Get R15; I32WrapI64; V128Load $288; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $384; Set V9
+	Get V9; Get V6; F32x4Le; Set V10
+	Get V9; Get V7; F32x4Le; Set V9
+	Get V6; Get V2; F32x4Le; Set V11
+	Get V7; Get V2; F32x4Le; Set V12
 	Block
-	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Get V10; Get V11; V128And; Get V8; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
 	Block
 	Get R9; I64Const $3; I64Eq; BrIf $0
-	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
+	Get V10; I32x4Bitmask; Get V9; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V11; I32x4Bitmask; Get V12; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
 	Get R9; Get R9; I64Const $4; I64ShrU; I64Or; Set R9
-	Get R9; Get R9; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
+	Get R9; Get R9; I64Const $2; I64ShrU; I64Or; Get V8; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
 	End
-	Get R3; I32WrapI64; V128Load $0; Set V9
-	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get R3; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V0; I8x16Swizzle; Set V9
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V8; Get V5; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
-	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1156,10 +1201,16 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Block
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
+	V128Const $0x0302010003020100, $0x0b0a09080b0a0908; Set V1
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V3
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V4
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V5
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V6
 	Loop
-	Get R2; I32WrapI64; V128Load $0; Set V6
-	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V6; Get V8; F32x4Le; Set V9
+	Get R2; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get V0; I8x16Swizzle; Set V8
+	Get V7; Get V8; F32x4Le; Set V9
 	Get R1; I32WrapI64; I64Load $72; Set R9
 	Get R5; I32WrapI64; F32Load $0; F32x4Splat; Set V10
 	Get R5; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
@@ -1168,34 +1219,35 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get R10; I32WrapI64; Get R9; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V13
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V14
 	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V15
-	Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V6; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
-	Get V8; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V13; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V15; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
-	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V8
-	Get V6; Get V5; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V7; F32x4Add; Set V6
-	Get V8; Get V3; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V8
-	Get V1; Get V6; F32x4Le; Set V10
-	Get V1; Get V8; F32x4Le; Set V11
-	Get V6; Get V2; F32x4Le; Set V12
+	Get V7; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; Get V11; Get V4; I8x16Swizzle; V128Or; F32x4Mul; Get V7; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; Get V3; I8x16Swizzle; Get V13; Get V4; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; Get V3; I8x16Swizzle; Get V15; Get V4; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V8; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; Get V11; Get V4; I8x16Swizzle; V128Or; F32x4Mul; Get V8; F32x4ExtractLane $0, $1; F32x4Splat; Get V12; Get V3; I8x16Swizzle; Get V13; Get V4; I8x16Swizzle; V128Or; F32x4Mul; F32x4Add; Get V14; Get V3; I8x16Swizzle; Get V15; Get V4; I8x16Swizzle; V128Or; F32x4Add; Set V8
+	Get V7; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V7; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Add; Set V8
+	Get V7; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V7; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Add; Set V7
+	Get V8; Get R15; I32WrapI64; V128Load $288; F32x4Mul; Get V8; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V8
+	Get R15; I32WrapI64; V128Load $384; Set V10
+	Get V10; Get V7; F32x4Le; Set V11
+	Get V10; Get V8; F32x4Le; Set V10
+	Get V7; Get V2; F32x4Le; Set V12
 	Get V8; Get V2; F32x4Le; Set V13
 	Block
-	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
+	Get V11; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R9
 	Block
 	Get R9; I64Const $3; I64Eq; BrIf $0
-	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
+	Get V11; I32x4Bitmask; Get V10; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R9
 	Get R9; Get R9; I64Const $4; I64ShrU; I64Or; Set R9
 	Get R9; Get R9; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
 	End
 	Get R3; I32WrapI64; V128Load $0; Set V9
-	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get V9; Get V0; I8x16Swizzle; Set V10
 	Get R4; I32WrapI64; I64Load32U $0; Set R9
-	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R9; I64Store32 $16
-	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V9; Get V6; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R9; I64Store32 $36
 	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R9; I64Store32 $56
-	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V10; Get V6; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R9; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1209,40 +1261,46 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	End
 	Br $1
 	End
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V1
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V3
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V4
+	V128Const $0x070605040b0a0908, $0x070605040b0a0908; Set V5
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V6
-	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V8
-	Get V6; Get V8; F32x4Le; Set V9
-	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V11
-	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V6
-	Get V8; Get V8; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V10; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; F32x4Add; Set V8
-	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
-	Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V8
-	Get V6; Get V5; F32x4Mul; Get V6; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V7; F32x4Add; Set V6
-	Get V8; Get V3; F32x4Mul; Get V8; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V8
-	Get V1; Get V6; F32x4Le; Set V10
-	Get V1; Get V8; F32x4Le; Set V11
-	Get V6; Get V2; F32x4Le; Set V12
-	Get V8; Get V2; F32x4Le; Set V13
+	Get V6; Get V0; I8x16Swizzle; Set V7
+	Get V6; Get V7; F32x4Le; Set V8
+	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get R6; I32WrapI64; Get R1; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Set V10
+	Get V6; Get V6; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V9; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; V128Or; F32x4Add; Set V6
+	Get V7; Get V7; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $3; Get V9; Get V1; I8x16Swizzle; Get V10; Get V3; I8x16Swizzle; V128Or; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V6; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $192; F32x4Add; Set V6
+	Get V7; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V7; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $160; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Add; Set V7
+	Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V6; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Add; Set V6
+	Get V7; Get R15; I32WrapI64; V128Load $288; F32x4Mul; Get V7; Get V4; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V7
+	Get R15; I32WrapI64; V128Load $384; Set V9
+	Get V9; Get V6; F32x4Le; Set V10
+	Get V9; Get V7; F32x4Le; Set V9
+	Get V6; Get V2; F32x4Le; Set V11
+	Get V7; Get V2; F32x4Le; Set V12
 	Block
-	Get V10; Get V12; V128And; Get V9; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R5
+	Get V10; Get V11; V128And; Get V8; V128And; I32x4Bitmask; I64ExtendI32U; I64Const $3; I64And; Set R5
 	Block
 	Get R5; I64Const $3; I64Eq; BrIf $0
-	Get V10; I32x4Bitmask; Get V11; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V12; I32x4Bitmask; Get V13; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R5
+	Get V10; I32x4Bitmask; Get V9; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get V11; I32x4Bitmask; Get V12; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $8; I64Shl; I64Or; Set R5
 	Get R5; Get R5; I64Const $4; I64ShrU; I64Or; Set R5
-	Get R5; Get R5; I64Const $2; I64ShrU; I64Or; Get V9; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
+	Get R5; Get R5; I64Const $2; I64ShrU; I64Or; Get V8; I32x4Bitmask; I64ExtendI32U; I64Const $65280; I64Or; I64And; I64Const $771; I64And; I64Const $771; I64Ne; BrIf $1
 	End
-	Get R3; I32WrapI64; V128Load $0; Set V9
-	Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Set V10
+	Get R3; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V0; I8x16Swizzle; Set V9
 	Get R4; I32WrapI64; I64Load32U $0; Set R5
-	Get R7; I32WrapI64; Get V6; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R5; I64Store32 $16
-	Get R7; I32WrapI64; Get V9; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V8; Get V5; I8x16Swizzle; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R5; I64Store32 $36
-	Get R7; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R5; I64Store32 $56
-	Get R7; I32WrapI64; Get V10; V128Const $0x070605040b0a0908, $0x070605040b0a0908; I8x16Swizzle; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R5; I64Store32 $76
 	Get R7; I64Const $80; I64Add; Set R7
 	End
@@ -1258,8 +1316,9 @@ TEXT ·quadsOfPiecesVector(SB), 0, $352-40
 	Get SP; Get R7; Get R0; I64Sub; I64Store ret+32(FP)
 	RET
 
-TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
+TEXT ·quadsOfCrowdVector(SB), 0, $3168-48
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	I64Load dst_base+0(FP); Set R0
 	I64Load job+24(FP); Set R1
 	I64Load crowd+32(FP); Set R2
@@ -1267,54 +1326,55 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R1; I32WrapI64; I64Load $24; Set R4
 	Get R1; I32WrapI64; I64Load $56; Set R5
 	Get R2; I32WrapI64; I64Load $0; Set R6
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V0
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $672
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $704
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $832
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $864
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $608
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $640
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $736
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $768
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $544
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $576
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $800
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $896
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $928
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $960
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $992
-	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1024
-	Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $800; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $896; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V1
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V2
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V3
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V4
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V5
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V6
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V7
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $672
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $704
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $832
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $864
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $608
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $640
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $736
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $768
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $40; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $544
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $56; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $576
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $44; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $800
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $60; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $896
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $48; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $928
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $64; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $960
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $52; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $992
+	Get R6; I32WrapI64; Get R2; I32WrapI64; I64Load32S $68; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $16; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1024
+	Get R15; I32WrapI64; V128Load $544; Get R15; I32WrapI64; V128Load $800; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1248
+	Get R15; I32WrapI64; V128Load $576; Get R15; I32WrapI64; V128Load $896; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V1
 	Get R15; I32WrapI64; V128Load $928; Set V2
 	Get R15; I32WrapI64; V128Load $992; Set V3
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
+	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V4
 	Get R15; I32WrapI64; V128Load $960; Set V5
 	Get R15; I32WrapI64; V128Load $1024; Set V6
-	Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
+	Get V5; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V7
 	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V8
 	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V9
 	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V10
@@ -1324,13 +1384,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V12
 	Get R15; I32WrapI64; Get V12; V128Store $0, $1184
 	Get R1; I32WrapI64; F32Load $160; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1152
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1088
 	Get R1; I32WrapI64; F32Load $164; F32x4Splat; Set V12
 	Get R15; I32WrapI64; Get V12; V128Store $0, $1056
 	Get R1; I32WrapI64; F32Load $168; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1120
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1152
 	Get R1; I32WrapI64; F32Load $172; F32x4Splat; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $1088
+	Get R15; I32WrapI64; Get V12; V128Store $0, $1120
 	Get R15; I32WrapI64; V128Load $672; Set V12
 	Get R15; I32WrapI64; V128Load $832; Set V13
 	Get R15; I32WrapI64; Get V12; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
@@ -1347,12 +1407,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R15; I32WrapI64; Get V14; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
 	Get R15; I32WrapI64; Get V13; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
 	Get R15; I32WrapI64; Get V15; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
-	Get R15; I32WrapI64; Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R15; I32WrapI64; V128Load $1248; Set V12
+	Get R15; I32WrapI64; Get V12; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
 	Get R15; I32WrapI64; Get V1; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R15; I32WrapI64; Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
+	Get R15; I32WrapI64; Get V4; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
 	Get R15; I32WrapI64; Get V7; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $176
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $544; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
-	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $896; Get R15; I32WrapI64; V128Load $576; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $800; Get R15; I32WrapI64; V128Load $544; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
+	Get R15; I32WrapI64; Get R15; I32WrapI64; V128Load $896; Get R15; I32WrapI64; V128Load $576; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V6; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $208
 	Get R15; I32WrapI64; Get V8; V128Store $0, $224
 	Get R15; I32WrapI64; Get V8; V128Store $0, $240
 	Get R15; I32WrapI64; Get V9; V128Store $0, $256
@@ -1367,16 +1428,16 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R15; I32WrapI64; V128Load $1184; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $384
 	Get R15; I32WrapI64; Get V0; V128Store $0, $400
-	Get R15; I32WrapI64; V128Load $1152; Set V0
+	Get R15; I32WrapI64; V128Load $1088; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $416
 	Get R15; I32WrapI64; Get V0; V128Store $0, $432
 	Get R15; I32WrapI64; V128Load $1056; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $448
 	Get R15; I32WrapI64; Get V0; V128Store $0, $464
-	Get R15; I32WrapI64; V128Load $1120; Set V0
+	Get R15; I32WrapI64; V128Load $1152; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $480
 	Get R15; I32WrapI64; Get V0; V128Store $0, $496
-	Get R15; I32WrapI64; V128Load $1088; Set V0
+	Get R15; I32WrapI64; V128Load $1120; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $512
 	Get R15; I32WrapI64; Get V0; V128Store $0, $528
 	Get R1; I32WrapI64; I64Load $72; Set R6
@@ -1384,7 +1445,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R1; I32WrapI64; I64Load $0; Set R8
 	I64Const $255; Set R9
 	Get R0; I32WrapI64; Get R8; I64Const $8; I64Mul; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R15; I32WrapI64; Get R0; I64Store $2240
 	Get R1; I32WrapI64; I64Load8U $156; Set R0
 	Block
 	Block
@@ -1407,131 +1468,131 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1376
-	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1408
+	Get R0; I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1440
 	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1440
-	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $1472
+	Get R0; I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1504
 	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1280
-	Get V8; Get V1; F32x4Mul; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $1312
-	Get V8; Get V2; F32x4Mul; Set V9
+	Get V8; Get V1; F32x4Mul; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $1344
+	Get V8; Get V2; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1376
 	Get V8; Get V3; F32x4Mul; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1248
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1280
 	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1888
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1920
 	Get V8; Get V5; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1856
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1888
 	Get V8; Get V6; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $1824
+	Get R15; I32WrapI64; Get V9; V128Store $0, $1856
 	Get V8; Get V7; F32x4Mul; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $1792
+	Get R15; I32WrapI64; Get V8; V128Store $0, $1824
 	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1664
-	Get V8; Get V1; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1632
-	Get V8; Get V2; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1600
-	Get V8; Get V3; F32x4Mul; Set V0
 	Get R15; I32WrapI64; Get V0; V128Store $0, $1696
+	Get V8; Get V1; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1664
+	Get V8; Get V2; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1632
+	Get V8; Get V3; F32x4Mul; Set V0
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1728
 	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V0
 	Get V0; Get V4; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $1504
-	Get V0; Get V5; F32x4Mul; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1536
-	Get V0; Get V6; F32x4Mul; Set V1
+	Get V0; Get V5; F32x4Mul; Set V1
 	Get R15; I32WrapI64; Get V1; V128Store $0, $1568
+	Get V0; Get V6; F32x4Mul; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $1600
 	Get V0; Get V7; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $1728
-	Get R15; I32WrapI64; V128Load $1376; Set V0
-	Get R15; I32WrapI64; V128Load $1888; Set V1
-	Get R15; I32WrapI64; V128Load $1280; Get V1; F32x4Add; Get V0; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $1408; Set V3
-	Get R15; I32WrapI64; V128Load $1856; Set V4
-	Get R15; I32WrapI64; V128Load $1312; Get V4; F32x4Add; Get V3; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $1344; Set V6
-	Get R15; I32WrapI64; V128Load $1440; Set V7
-	Get R15; I32WrapI64; V128Load $1824; Set V8
+	Get R15; I32WrapI64; Get V0; V128Store $0, $1760
+	Get R15; I32WrapI64; V128Load $1408; Set V0
+	Get R15; I32WrapI64; V128Load $1920; Set V1
+	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get V0; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $1440; Set V3
+	Get R15; I32WrapI64; V128Load $1888; Set V4
+	Get R15; I32WrapI64; V128Load $1344; Get V4; F32x4Add; Get V3; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $1376; Set V6
+	Get R15; I32WrapI64; V128Load $1472; Set V7
+	Get R15; I32WrapI64; V128Load $1856; Set V8
 	Get V6; Get V8; F32x4Add; Get V7; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $1248; Set V10
-	Get R15; I32WrapI64; V128Load $1472; Set V11
-	Get R15; I32WrapI64; V128Load $1792; Set V12
+	Get R15; I32WrapI64; V128Load $1280; Set V10
+	Get R15; I32WrapI64; V128Load $1504; Set V11
+	Get R15; I32WrapI64; V128Load $1824; Set V12
 	Get V10; Get V12; F32x4Add; Get V11; F32x4Add; Set V13
 	Get V2; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $1760
+	Get R15; I32WrapI64; Get V14; V128Store $0, $1792
 	Get V5; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V14
-	Get R15; I32WrapI64; Get V14; V128Store $0, $1920
+	Get R15; I32WrapI64; Get V14; V128Store $0, $1952
 	Get V2; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
+	Get R15; I32WrapI64; Get V2; V128Store $0, $2016
 	Get V5; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $1952
-	Get R15; I32WrapI64; V128Load $1984; Set V2
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $1760; F32x4Le; Get R15; I32WrapI64; V128Load $1760; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $1920; F32x4Le; Get R15; I32WrapI64; V128Load $1920; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $1952; F32x4Le; Get R15; I32WrapI64; V128Load $1952; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get R15; I32WrapI64; V128Load $1664; Set V5
+	Get R15; I32WrapI64; Get V2; V128Store $0, $1984
+	Get R15; I32WrapI64; V128Load $2016; Set V2
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $1792; F32x4Le; Get R15; I32WrapI64; V128Load $1792; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V2; F32x4Le; Get V2; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $1952; F32x4Le; Get R15; I32WrapI64; V128Load $1952; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $1984; F32x4Le; Get R15; I32WrapI64; V128Load $1984; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get R15; I32WrapI64; V128Load $1696; Set V5
 	Get V5; Get V1; F32x4Add; Get V0; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $1632; Set V9
+	Get R15; I32WrapI64; V128Load $1664; Set V9
 	Get V9; Get V4; F32x4Add; Get V3; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1600; Set V13
+	Get R15; I32WrapI64; V128Load $1632; Set V13
 	Get V13; Get V8; F32x4Add; Get V7; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1696; Set V14
+	Get R15; I32WrapI64; V128Load $1728; Set V14
 	Get V14; Get V12; F32x4Add; Get V11; F32x4Add; Set V12
 	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2016
-	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
 	Get R15; I32WrapI64; Get V15; V128Store $0, $2048
+	Get V4; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2080
 	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2144
 	Get V4; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2080
-	Get R15; I32WrapI64; V128Load $1504; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2112
+	Get R15; I32WrapI64; V128Load $1536; Set V1
 	Get V5; Get V1; F32x4Add; Get V0; F32x4Add; Set V4
-	Get R15; I32WrapI64; V128Load $1536; Set V5
+	Get R15; I32WrapI64; V128Load $1568; Set V5
 	Get V9; Get V5; F32x4Add; Get V3; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1568; Set V9
+	Get R15; I32WrapI64; V128Load $1600; Set V9
 	Get V13; Get V9; F32x4Add; Get V7; F32x4Add; Set V12
-	Get R15; I32WrapI64; V128Load $1728; Set V13
+	Get R15; I32WrapI64; V128Load $1760; Set V13
 	Get V14; Get V13; F32x4Add; Get V11; F32x4Add; Set V14
 	Get V4; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2176
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2208
 	Get V8; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V15
-	Get R15; I32WrapI64; Get V15; V128Store $0, $2144
+	Get R15; I32WrapI64; Get V15; V128Store $0, $2176
 	Get V4; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V4
 	Get V8; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V14; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V8
-	Get R15; I32WrapI64; V128Load $1280; Get V1; F32x4Add; Get V0; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $1312; Get V5; F32x4Add; Get V3; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $1312; Get V1; F32x4Add; Get V0; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $1344; Get V5; F32x4Add; Get V3; F32x4Add; Set V1
 	Get V6; Get V9; F32x4Add; Get V7; F32x4Add; Set V3
 	Get V10; Get V13; F32x4Add; Get V11; F32x4Add; Set V5
 	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V6
 	Get V1; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V7
 	Get V0; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Get R15; I32WrapI64; V128Load $320; F32x4Mul; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
 	Get V1; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Get R15; I32WrapI64; V128Load $336; F32x4Mul; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get R15; I32WrapI64; I64Load $2208; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R15; I32WrapI64; I64Load $2240; I64Const $640; I64Add; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $2240
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R0
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $192; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1792; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
-	Get R15; I32WrapI64; V128Load $2016; Set V3
+	Get R15; I32WrapI64; V128Load $2048; Set V3
 	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $0; F32Store $20
-	Get R15; I32WrapI64; V128Load $2112; Set V5
+	Get R15; I32WrapI64; V128Load $2144; Set V5
 	Get R13; I32WrapI64; Get V5; F32x4ExtractLane $0, $0; F32Store $24
 	Get R13; I32WrapI64; Get R10; I64Store $28
 	Get R13; I32WrapI64; Get R14; I64Store32 $36
-	Get R15; I32WrapI64; V128Load $2176; Set V9
+	Get R15; I32WrapI64; V128Load $2208; Set V9
 	Get R13; I32WrapI64; Get V9; F32x4ExtractLane $0, $0; F32Store $40
 	Get R13; I32WrapI64; Get V4; F32x4ExtractLane $0, $0; F32Store $44
 	Get R13; I32WrapI64; Get R11; I64Store $48
@@ -1542,7 +1603,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $196; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1792; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $1; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1560,7 +1621,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $200; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1792; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $2; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1578,7 +1639,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $204; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1760; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1792; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $3; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1596,17 +1657,17 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $208; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $0; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; F32x4ExtractLane $0, $0; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
-	Get R15; I32WrapI64; V128Load $2048; Set V0
+	Get R15; I32WrapI64; V128Load $2080; Set V0
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
-	Get R15; I32WrapI64; V128Load $2080; Set V2
+	Get R15; I32WrapI64; V128Load $2112; Set V2
 	Get R13; I32WrapI64; Get V2; F32x4ExtractLane $0, $0; F32Store $24
 	Get R13; I32WrapI64; Get R10; I64Store $28
 	Get R13; I32WrapI64; Get R14; I64Store32 $36
-	Get R15; I32WrapI64; V128Load $2144; Set V3
+	Get R15; I32WrapI64; V128Load $2176; Set V3
 	Get R13; I32WrapI64; Get V3; F32x4ExtractLane $0, $0; F32Store $40
 	Get R13; I32WrapI64; Get V8; F32x4ExtractLane $0, $0; F32Store $44
 	Get R13; I32WrapI64; Get R11; I64Store $48
@@ -1617,8 +1678,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $212; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $1; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; F32x4ExtractLane $0, $1; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
@@ -1635,8 +1696,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $216; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $2; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; F32x4ExtractLane $0, $2; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
@@ -1653,8 +1714,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $128; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $220; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1920; F32x4ExtractLane $0, $3; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1952; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $1984; F32x4ExtractLane $0, $3; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $20
@@ -1697,23 +1758,23 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R10; I32WrapI64; V128Load $16; Set V7
 	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $2; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2368
-	Get R0; I32WrapI64; V128Load $16; Set V8
 	Get R15; I32WrapI64; Get V8; V128Store $0, $2400
+	Get R0; I32WrapI64; V128Load $16; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2432
 	Get R0; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2464
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2496
 	Get R0; I32WrapI64; V128Load $16; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2528
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2560
 	Get R3; I32WrapI64; F32Load $0; F32x4Splat; Set V8
 	Get V8; Get V0; F32x4Mul; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $2272
-	Get V8; Get V1; F32x4Mul; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $2304
-	Get V8; Get V2; F32x4Mul; Set V9
+	Get V8; Get V1; F32x4Mul; Set V9
 	Get R15; I32WrapI64; Get V9; V128Store $0, $2336
+	Get V8; Get V2; F32x4Mul; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $2368
 	Get V8; Get V3; F32x4Mul; Set V8
-	Get R15; I32WrapI64; Get V8; V128Store $0, $2240
+	Get R15; I32WrapI64; Get V8; V128Store $0, $2272
 	Get R3; I32WrapI64; F32Load $4; F32x4Splat; Set V8
 	Get V8; Get V4; F32x4Mul; Set V9
 	Get V8; Get V5; F32x4Mul; Set V10
@@ -1721,72 +1782,72 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get V8; Get V7; F32x4Mul; Set V8
 	Get R3; I32WrapI64; F32Load $8; F32x4Splat; Set V12
 	Get V12; Get V0; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2720
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2752
 	Get V12; Get V1; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2720
 	Get V12; Get V2; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2656
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2688
 	Get V12; Get V3; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2656
 	Get R3; I32WrapI64; F32Load $12; F32x4Splat; Set V0
 	Get V0; Get V4; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2432
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2464
 	Get V0; Get V5; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2496
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2528
 	Get V0; Get V6; F32x4Mul; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2560
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2592
 	Get V0; Get V7; F32x4Mul; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $2592
-	Get R15; I32WrapI64; V128Load $2368; Set V0
-	Get R15; I32WrapI64; V128Load $2272; Get V9; F32x4Add; Get V0; F32x4Add; Set V1
-	Get R15; I32WrapI64; V128Load $2400; Set V2
-	Get R15; I32WrapI64; V128Load $2304; Get V10; F32x4Add; Get V2; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $2464; Set V4
-	Get R15; I32WrapI64; V128Load $2336; Get V11; F32x4Add; Get V4; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $2240; Set V6
-	Get R15; I32WrapI64; V128Load $2528; Set V7
+	Get R15; I32WrapI64; Get V0; V128Store $0, $2624
+	Get R15; I32WrapI64; V128Load $2400; Set V0
+	Get R15; I32WrapI64; V128Load $2304; Get V9; F32x4Add; Get V0; F32x4Add; Set V1
+	Get R15; I32WrapI64; V128Load $2432; Set V2
+	Get R15; I32WrapI64; V128Load $2336; Get V10; F32x4Add; Get V2; F32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $2496; Set V4
+	Get R15; I32WrapI64; V128Load $2368; Get V11; F32x4Add; Get V4; F32x4Add; Set V5
+	Get R15; I32WrapI64; V128Load $2272; Set V6
+	Get R15; I32WrapI64; V128Load $2560; Set V7
 	Get V6; Get V8; F32x4Add; Get V7; F32x4Add; Set V12
 	Get V1; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V13
 	Get V3; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V14
 	Get V1; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V1
 	Get V3; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V12; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V3
 	Get V13; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2816
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2848
 	Get V14; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2752
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2784
 	Get V13; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V1; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2848
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2880
 	Get V14; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V1
-	Get R15; I32WrapI64; Get V1; V128Store $0, $2784
-	Get R15; I32WrapI64; V128Load $2848; Set V1
-	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $2816; F32x4Le; Get R15; I32WrapI64; V128Load $2816; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V1; F32x4Le; Get V1; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $2752; F32x4Le; Get R15; I32WrapI64; V128Load $2752; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $2784; F32x4Le; Get R15; I32WrapI64; V128Load $2784; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
-	Get R15; I32WrapI64; V128Load $2720; Set V3
+	Get R15; I32WrapI64; Get V1; V128Store $0, $2816
+	Get R15; I32WrapI64; V128Load $2880; Set V1
+	Get R9; Get R15; I32WrapI64; V128Load $416; Get R15; I32WrapI64; V128Load $2848; F32x4Le; Get R15; I32WrapI64; V128Load $2848; Get R15; I32WrapI64; V128Load $480; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $448; Get V1; F32x4Le; Get V1; Get R15; I32WrapI64; V128Load $512; F32x4Le; V128And; V128And; I32x4Bitmask; Get R15; I32WrapI64; V128Load $432; Get R15; I32WrapI64; V128Load $2784; F32x4Le; Get R15; I32WrapI64; V128Load $2784; Get R15; I32WrapI64; V128Load $496; F32x4Le; V128And; Get R15; I32WrapI64; V128Load $464; Get R15; I32WrapI64; V128Load $2816; F32x4Le; Get R15; I32WrapI64; V128Load $2816; Get R15; I32WrapI64; V128Load $528; F32x4Le; V128And; V128And; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64And; Set R9
+	Get R15; I32WrapI64; V128Load $2752; Set V3
 	Get V3; Get V9; F32x4Add; Get V0; F32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $2688; Set V9
+	Get R15; I32WrapI64; V128Load $2720; Set V9
 	Get V9; Get V10; F32x4Add; Get V2; F32x4Add; Set V10
-	Get R15; I32WrapI64; V128Load $2656; Set V12
+	Get R15; I32WrapI64; V128Load $2688; Set V12
 	Get V12; Get V11; F32x4Add; Get V4; F32x4Add; Set V11
-	Get R15; I32WrapI64; V128Load $2624; Set V13
+	Get R15; I32WrapI64; V128Load $2656; Set V13
 	Get V13; Get V8; F32x4Add; Get V7; F32x4Add; Set V8
 	Get V5; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
 	Get V10; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
 	Get V5; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $96; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $160; F32x4Add; Set V5
 	Get V10; Get R15; I32WrapI64; V128Load $48; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $112; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $176; F32x4Add; Set V8
 	Get V14; Get R15; I32WrapI64; V128Load $224; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $288; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $352; F32x4Add; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2944
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2976
 	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V10
-	Get R15; I32WrapI64; Get V10; V128Store $0, $2880
+	Get R15; I32WrapI64; Get V10; V128Store $0, $2912
 	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2976
+	Get R15; I32WrapI64; Get V5; V128Store $0, $3008
 	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V8; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V5
-	Get R15; I32WrapI64; Get V5; V128Store $0, $2912
-	Get R15; I32WrapI64; V128Load $2432; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $2944
+	Get R15; I32WrapI64; V128Load $2464; Set V5
 	Get V3; Get V5; F32x4Add; Get V0; F32x4Add; Set V3
-	Get R15; I32WrapI64; V128Load $2496; Set V8
+	Get R15; I32WrapI64; V128Load $2528; Set V8
 	Get V9; Get V8; F32x4Add; Get V2; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $2560; Set V10
+	Get R15; I32WrapI64; V128Load $2592; Set V10
 	Get V12; Get V10; F32x4Add; Get V4; F32x4Add; Set V11
-	Get R15; I32WrapI64; V128Load $2592; Set V12
+	Get R15; I32WrapI64; V128Load $2624; Set V12
 	Get V13; Get V12; F32x4Add; Get V7; F32x4Add; Set V13
 	Get V3; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V14
 	Get V9; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V13; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V15
@@ -1796,9 +1857,9 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get V15; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V13
 	Get V14; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V3; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V3
 	Get V15; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V9; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V9
-	Get R15; I32WrapI64; V128Load $2272; Get V5; F32x4Add; Get V0; F32x4Add; Set V0
-	Get R15; I32WrapI64; V128Load $2304; Get V8; F32x4Add; Get V2; F32x4Add; Set V2
-	Get R15; I32WrapI64; V128Load $2336; Get V10; F32x4Add; Get V4; F32x4Add; Set V4
+	Get R15; I32WrapI64; V128Load $2304; Get V5; F32x4Add; Get V0; F32x4Add; Set V0
+	Get R15; I32WrapI64; V128Load $2336; Get V8; F32x4Add; Get V2; F32x4Add; Set V2
+	Get R15; I32WrapI64; V128Load $2368; Get V10; F32x4Add; Get V4; F32x4Add; Set V4
 	Get V6; Get V12; F32x4Add; Get V7; F32x4Add; Set V5
 	Get V0; Get R15; I32WrapI64; V128Load $0; F32x4Mul; Get V4; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $128; F32x4Add; Set V6
 	Get V2; Get R15; I32WrapI64; V128Load $16; F32x4Mul; Get V5; Get R15; I32WrapI64; V128Load $80; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $144; F32x4Add; Set V7
@@ -1808,21 +1869,21 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get V7; Get R15; I32WrapI64; V128Load $240; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $304; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $368; F32x4Add; Set V5
 	Get V6; Get R15; I32WrapI64; V128Load $256; F32x4Mul; Get V0; Get R15; I32WrapI64; V128Load $320; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $384; F32x4Add; Set V0
 	Get V7; Get R15; I32WrapI64; V128Load $272; F32x4Mul; Get V2; Get R15; I32WrapI64; V128Load $336; F32x4Mul; F32x4Add; Get R15; I32WrapI64; V128Load $400; F32x4Add; Set V2
-	Get R15; I32WrapI64; I64Load $2208; I64Const $640; I64Add; Set R0
-	Get R15; I32WrapI64; Get R0; I64Store $2208
+	Get R15; I32WrapI64; I64Load $2240; I64Const $640; I64Add; Set R0
+	Get R15; I32WrapI64; Get R0; I64Store $2240
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R0
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $4; I64Const $32; I64Shl; I64Or; Set R10
 	Get R4; I32WrapI64; I64Load32U $8; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R11
 	Get R4; I32WrapI64; I64Load32U $0; Get R4; I32WrapI64; I64Load32U $12; I64Const $32; I64Shl; I64Or; Set R12
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $192; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2848; F32x4ExtractLane $0, $0; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
-	Get R15; I32WrapI64; V128Load $2944; Set V6
+	Get R15; I32WrapI64; V128Load $2976; Set V6
 	Get R13; I32WrapI64; Get V6; F32x4ExtractLane $0, $0; F32Store $20
-	Get R15; I32WrapI64; V128Load $2976; Set V7
+	Get R15; I32WrapI64; V128Load $3008; Set V7
 	Get R13; I32WrapI64; Get V7; F32x4ExtractLane $0, $0; F32Store $24
 	Get R13; I32WrapI64; Get R10; I64Store $28
 	Get R13; I32WrapI64; Get R14; I64Store32 $36
@@ -1836,7 +1897,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $196; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2848; F32x4ExtractLane $0, $1; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1854,7 +1915,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $200; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2848; F32x4ExtractLane $0, $2; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $2; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1872,7 +1933,7 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $204; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2848; F32x4ExtractLane $0, $3; F32Store $0
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $3; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
@@ -1890,13 +1951,13 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $208; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $0; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $0; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $0; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $0; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
-	Get R15; I32WrapI64; V128Load $2880; Set V0
+	Get R15; I32WrapI64; V128Load $2912; Set V0
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $20
-	Get R15; I32WrapI64; V128Load $2912; Set V1
+	Get R15; I32WrapI64; V128Load $2944; Set V1
 	Get R13; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $24
 	Get R13; I32WrapI64; Get R10; I64Store $28
 	Get R13; I32WrapI64; Get R14; I64Store32 $36
@@ -1910,8 +1971,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $212; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $1; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $1; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $1; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $1; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $20
@@ -1928,8 +1989,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $216; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $2; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $2; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $2; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $2; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $2; F32Store $20
@@ -1946,8 +2007,8 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get R13; I32WrapI64; Get R14; I64Store32 $76
 	Get R7; I32WrapI64; Get R2; I32WrapI64; I64Load $128; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; I64Load32U $220; Set R14
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2752; F32x4ExtractLane $0, $3; F32Store $0
-	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $3; F32Store $4
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2784; F32x4ExtractLane $0, $3; F32Store $0
+	Get R13; I32WrapI64; Get R15; I32WrapI64; V128Load $2816; F32x4ExtractLane $0, $3; F32Store $4
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R14; I64Store32 $16
 	Get R13; I32WrapI64; Get V0; F32x4ExtractLane $0, $3; F32Store $20
@@ -1974,136 +2035,145 @@ TEXT ·quadsOfCrowdVector(SB), 0, $3136-48
 	Get SP; Get R9; I64Store ret+40(FP)
 	RET
 
-TEXT ·placeTileVector(SB), NOSPLIT, $0-16
+TEXT ·placeTileVector(SB), 0, $192-16
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	I64Load dst+0(FP); Set R0
 	I64Load worlds+8(FP); Set R1
-	Get R1; I32WrapI64; V128Load $0; Set V0
-	Get R1; I32WrapI64; V128Load $16; Set V1
-	Get R1; I32WrapI64; V128Load $64; Set V2
-	Get R1; I32WrapI64; V128Load $80; Set V3
-	Get R1; I32WrapI64; V128Load $128; Set V4
-	Get R1; I32WrapI64; V128Load $144; Set V5
-	Get R1; I32WrapI64; V128Load $192; Set V6
-	Get R1; I32WrapI64; V128Load $208; Set V7
-	Get R1; I32WrapI64; V128Load $256; Set V8
+	Get R1; I32WrapI64; V128Load $0; Set V1
+	Get R1; I32WrapI64; V128Load $16; Set V2
+	Get R1; I32WrapI64; V128Load $64; Set V3
+	Get R1; I32WrapI64; V128Load $80; Set V4
+	Get R1; I32WrapI64; V128Load $128; Set V5
+	Get R1; I32WrapI64; V128Load $144; Set V6
+	Get R1; I32WrapI64; V128Load $192; Set V7
+	Get R1; I32WrapI64; V128Load $208; Set V8
+	Get R1; I32WrapI64; V128Load $256; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $0
 	Get R1; I32WrapI64; V128Load $272; Set V9
 	Get R1; I32WrapI64; V128Load $320; Set V10
 	Get R1; I32WrapI64; V128Load $336; Set V11
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V14
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V15
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
 	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
-	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
-	Get R0; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
+	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
 	Get R0; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
 	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $160
-	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
-	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $224
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $16
-	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $48
-	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $80
-	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $112
-	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $144
-	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $176
-	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $208
-	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $240
-	Get R1; I32WrapI64; V128Load $32; Set V0
-	Get R1; I32WrapI64; V128Load $48; Set V1
-	Get R1; I32WrapI64; V128Load $96; Set V2
-	Get R1; I32WrapI64; V128Load $112; Set V3
-	Get R1; I32WrapI64; V128Load $160; Set V4
-	Get R1; I32WrapI64; V128Load $176; Set V5
-	Get R1; I32WrapI64; V128Load $224; Set V6
-	Get R1; I32WrapI64; V128Load $240; Set V7
-	Get R1; I32WrapI64; V128Load $288; Set V8
+	Get R0; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $192
+	Get R0; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $224
+	Get R15; I32WrapI64; V128Load $0; Set V1
+	Get V1; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V2
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V3
+	Get V10; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $16
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $48
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $80
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $112
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $144
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $176
+	Get R0; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $208
+	Get R0; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $240
+	Get R1; I32WrapI64; V128Load $32; Set V1
+	Get R1; I32WrapI64; V128Load $48; Set V2
+	Get R1; I32WrapI64; V128Load $96; Set V3
+	Get R1; I32WrapI64; V128Load $112; Set V4
+	Get R1; I32WrapI64; V128Load $160; Set V5
+	Get R1; I32WrapI64; V128Load $176; Set V6
+	Get R1; I32WrapI64; V128Load $224; Set V7
+	Get R1; I32WrapI64; V128Load $240; Set V8
+	Get R1; I32WrapI64; V128Load $288; Set V9
+	Get R15; I32WrapI64; Get V9; V128Store $0, $32
 	Get R1; I32WrapI64; V128Load $304; Set V9
 	Get R1; I32WrapI64; V128Load $352; Set V10
 	Get R1; I32WrapI64; V128Load $368; Set V11
-	Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
-	Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V14
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V15
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
 	Get R0; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $256
 	Get R0; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $288
-	Get R0; I32WrapI64; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
-	Get R0; I32WrapI64; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
+	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $320
+	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $352
 	Get R0; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $384
 	Get R0; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $416
-	Get R0; I32WrapI64; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
-	Get R0; I32WrapI64; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $272
-	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $304
-	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $336
-	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $368
-	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $400
-	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $432
-	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $464
-	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $496
+	Get R0; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $448
+	Get R0; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $480
+	Get R15; I32WrapI64; V128Load $32; Set V1
+	Get V1; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V2
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V3
+	Get V10; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V0
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $272
+	Get R0; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $304
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $336
+	Get R0; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $368
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $400
+	Get R0; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $432
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $464
+	Get R0; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $496
 	RET
 
-TEXT ·verticesOfPointsVector(SB), 0, $256-56
+TEXT ·verticesOfPointsVector(SB), 0, $288-56
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V0
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V1
 	I64Load dst+0(FP); Set R0
 	I64Load job+8(FP); Set R1
 	I64Load paint+16(FP); Set R2
 	I64Load points_base+24(FP); Set R3
 	I64Load points_len+32(FP); Set R4
 	I64Load uvs+48(FP); Set R5
-	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V1
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get R15; I32WrapI64; Get V2; V128Store $0, $64
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V0
-	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V1
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V2
-	Get V0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V1; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V1
-	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V3
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V3; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V1
+	Get R1; I32WrapI64; F32Load $108; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $120; F32x4Splat; Set V3
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $32
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R15; I32WrapI64; Get V2; V128Store $0, $96
+	Get R1; I32WrapI64; F32Load $116; F32x4Splat; Set V2
+	Get R1; I32WrapI64; F32Load $112; F32x4Splat; Set V3
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $128
+	Get V2; Get V1; I8x16Swizzle; Get V3; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; F32Load $124; F32x4Splat; Set V3
+	Get R1; I32WrapI64; F32Load $128; F32x4Splat; Set V4
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V5
+	Get V3; Get V1; I8x16Swizzle; Get V4; Get V0; I8x16Swizzle; V128Or; Set V3
 	Get R2; I32WrapI64; I64Load32U $16; Set R6
-	Get R2; I32WrapI64; F32Load $0; F32x4Splat; Set V3
-	Get R2; I32WrapI64; F32Load $4; F32x4Splat; Set V5
-	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V5; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V6
-	Get V3; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V5; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V3
-	Get R2; I32WrapI64; F32Load $8; F32x4Splat; Set V5
-	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V7
-	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V8
-	Get V5; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V7; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V5
-	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V7
-	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V9
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V10
-	Get V7; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V9; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V7
-	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V9
-	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V11
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
-	Get R15; I32WrapI64; Get V12; V128Store $0, $0
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
-	Get R15; I32WrapI64; Get V9; V128Store $0, $32
-	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V9
-	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V11
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V12
-	Get V9; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get V11; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V9
+	Get R2; I32WrapI64; F32Load $0; F32x4Splat; Set V4
+	Get R2; I32WrapI64; F32Load $4; F32x4Splat; Set V6
+	Get V4; Get V1; I8x16Swizzle; Get V6; Get V0; I8x16Swizzle; V128Or; Set V7
+	Get V4; Get V1; I8x16Swizzle; Get V6; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R2; I32WrapI64; F32Load $8; F32x4Splat; Set V6
+	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V8
+	Get V6; Get V1; I8x16Swizzle; Get V8; Get V0; I8x16Swizzle; V128Or; Set V9
+	Get V6; Get V1; I8x16Swizzle; Get V8; Get V0; I8x16Swizzle; V128Or; Set V6
+	Get R1; I32WrapI64; F32Load $132; F32x4Splat; Set V8
+	Get R1; I32WrapI64; F32Load $144; F32x4Splat; Set V10
+	Get V8; Get V1; I8x16Swizzle; Get V10; Get V0; I8x16Swizzle; V128Or; Set V11
+	Get V8; Get V1; I8x16Swizzle; Get V10; Get V0; I8x16Swizzle; V128Or; Set V8
+	Get R1; I32WrapI64; F32Load $140; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $136; F32x4Splat; Set V12
+	Get V10; Get V1; I8x16Swizzle; Get V12; Get V0; I8x16Swizzle; V128Or; Set V13
+	Get R15; I32WrapI64; Get V13; V128Store $0, $0
+	Get V10; Get V1; I8x16Swizzle; Get V12; Get V0; I8x16Swizzle; V128Or; Set V10
+	Get R15; I32WrapI64; Get V10; V128Store $0, $64
+	Get R1; I32WrapI64; F32Load $148; F32x4Splat; Set V10
+	Get R1; I32WrapI64; F32Load $152; F32x4Splat; Set V12
+	Get V10; Get V1; I8x16Swizzle; Get V12; Get V0; I8x16Swizzle; V128Or; Set V13
+	Get V10; Get V1; I8x16Swizzle; Get V12; Get V0; I8x16Swizzle; V128Or; Set V0
 	Get R1; I32WrapI64; I64Load8U $156; Set R1
 	Block
 	Block
@@ -2112,24 +2182,25 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	I64Const $0; Set R2
 	Block
 	Get R2; Get R4; I64GeS; BrIf $0
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V1
 	Loop
 	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
 	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V11
-	Get R8; I32WrapI64; V128Load $16; Set V13
-	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Get V10; F32x4Mul; Get V12; F32x4Add; Set V11
-	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Get V7; F32x4Mul; Get V9; F32x4Add; Set V13
+	Get R8; I32WrapI64; V128Load $0; Set V10
+	Get R8; I32WrapI64; V128Load $16; Set V12
+	Get V10; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get V5; F32x4Add; Get V11; F32x4Mul; Get V13; F32x4Add; Set V10
+	Get V12; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V12; Get V1; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V3; F32x4Add; Get V8; F32x4Mul; Get V0; F32x4Add; Set V12
 	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
-	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
+	Get V7; Get R8; I32WrapI64; V128Load $0; Get V9; F32x4Mul; F32x4Add; Set V14
+	Get V4; Get R8; I32WrapI64; V128Load $16; Get V6; F32x4Mul; F32x4Add; Set V15
 	Get R0; I32WrapI64; Get R7; I32WrapI64; I32Const $20; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V10; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R6; I64Store32 $16
-	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V14; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R6; I64Store32 $36
-	Get R7; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get V12; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R6; I64Store32 $56
-	Get R7; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V15; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R6; I64Store32 $76
 	Get R2; I64Const $4; I64Add; Set R2
 	Get R2; Get R4; I64LtS; BrIf $0
@@ -2141,26 +2212,27 @@ TEXT ·verticesOfPointsVector(SB), 0, $256-56
 	I64Const $0; Set R2
 	Block
 	Get R2; Get R4; I64GeS; BrIf $0
+	V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; Set V1
 	Loop
 	Get R2; Get R1; Get R2; Get R1; I64LtS; Select; Set R7
 	Get R3; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get R8; I32WrapI64; V128Load $0; Set V11
-	Get R8; I32WrapI64; V128Load $16; Set V13
-	Get V11; Get R15; I32WrapI64; V128Load $64; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V4; F32x4Add; Set V11
-	Get V13; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get V0; F32x4Mul; F32x4Add; Get V1; F32x4Add; Set V13
-	Get V11; Get V10; F32x4Mul; Get V11; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V12; F32x4Add; Set V11
-	Get V13; Get V7; F32x4Mul; Get V13; V128Const $0x0302010007060504, $0x0b0a09080f0e0d0c; I8x16Swizzle; Get R15; I32WrapI64; V128Load $32; F32x4Mul; F32x4Add; Get V9; F32x4Add; Set V13
+	Get R8; I32WrapI64; V128Load $0; Set V10
+	Get R8; I32WrapI64; V128Load $16; Set V12
+	Get V10; Get R15; I32WrapI64; V128Load $32; F32x4Mul; Get V10; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $128; F32x4Mul; F32x4Add; Get V5; F32x4Add; Set V10
+	Get V12; Get R15; I32WrapI64; V128Load $96; F32x4Mul; Get V12; Get V1; I8x16Swizzle; Get V2; F32x4Mul; F32x4Add; Get V3; F32x4Add; Set V12
+	Get V10; Get V11; F32x4Mul; Get V10; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $0; F32x4Mul; F32x4Add; Get V13; F32x4Add; Set V10
+	Get V12; Get V8; F32x4Mul; Get V12; Get V1; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; F32x4Mul; F32x4Add; Get V0; F32x4Add; Set V12
 	Get R5; I32WrapI64; Get R7; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R8
-	Get V6; Get R8; I32WrapI64; V128Load $0; Get V8; F32x4Mul; F32x4Add; Set V14
-	Get V3; Get R8; I32WrapI64; V128Load $16; Get V5; F32x4Mul; F32x4Add; Set V15
+	Get V7; Get R8; I32WrapI64; V128Load $0; Get V9; F32x4Mul; F32x4Add; Set V14
+	Get V4; Get R8; I32WrapI64; V128Load $16; Get V6; F32x4Mul; F32x4Add; Set V15
 	Get R0; I32WrapI64; Get R7; I32WrapI64; I32Const $20; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R7; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R7; I32WrapI64; Get V10; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
 	Get R7; I32WrapI64; Get R6; I64Store32 $16
-	Get R7; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
+	Get R7; I32WrapI64; Get V14; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $20
 	Get R7; I32WrapI64; Get R6; I64Store32 $36
-	Get R7; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
+	Get R7; I32WrapI64; Get V12; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $40
 	Get R7; I32WrapI64; Get R6; I64Store32 $56
-	Get R7; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
+	Get R7; I32WrapI64; Get V15; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $60
 	Get R7; I32WrapI64; Get R6; I64Store32 $76
 	Get R2; I64Const $4; I64Add; Set R2
 	Get R2; Get R4; I64LtS; BrIf $0
@@ -2210,41 +2282,42 @@ TEXT ·snapQuadsVector(SB), NOSPLIT, $0-24
 	I64Const $0; Set R2
 	Block
 	Get R2; Get R1; I64GeS; BrIf $0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
 	Loop
 	Get R0; I32WrapI64; Get R2; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R3
 	Get R2; I64Const $1; I64Add; Set R4
 	Get R1; I64Const $1; I64Sub; Set R5
 	Get R0; I32WrapI64; Get R4; Get R5; Get R4; Get R5; I64LtS; Select; I32WrapI64; I32Const $80; I32Mul; I32Add; I64ExtendI32U; Set R4
-	Get R3; I32WrapI64; V128Load $0; Get R3; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
-	Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
-	Get R3; I32WrapI64; V128Load $40; Get R3; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
-	Get R4; I32WrapI64; V128Load $40; Get R4; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V3
-	Get V2; Get V0; F32x4Pmin; Set V4
+	Get R3; I32WrapI64; V128Load $0; Get R3; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
+	Get R4; I32WrapI64; V128Load $0; Get R4; I32WrapI64; V128Load $20; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V2
+	Get R3; I32WrapI64; V128Load $40; Get R3; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V3
+	Get R4; I32WrapI64; V128Load $40; Get R4; I32WrapI64; V128Load $60; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V4
 	Get V3; Get V1; F32x4Pmin; Set V5
-	Get V2; Get V0; F32x4Pmax; Set V6
+	Get V4; Get V2; F32x4Pmin; Set V6
 	Get V3; Get V1; F32x4Pmax; Set V7
-	Get V0; Get V0; F32x4Eq; Get V2; Get V2; F32x4Eq; V128And; Set V8
+	Get V4; Get V2; F32x4Pmax; Set V8
 	Get V1; Get V1; F32x4Eq; Get V3; Get V3; F32x4Eq; V128And; Set V9
-	Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V4; F32x4Pmin; Set V4
-	Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V5; F32x4Pmin; Set V5
-	Get V6; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; F32x4Pmax; Set V6
-	Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V7; F32x4Pmax; Set V7
-	Get V6; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V10
+	Get V2; Get V2; F32x4Eq; Get V4; Get V4; F32x4Eq; V128And; Set V10
+	Get V5; Get V0; I8x16Swizzle; Get V5; F32x4Pmin; Set V5
+	Get V6; Get V0; I8x16Swizzle; Get V6; F32x4Pmin; Set V6
+	Get V7; Get V0; I8x16Swizzle; Get V7; F32x4Pmax; Set V7
+	Get V8; Get V0; I8x16Swizzle; Get V8; F32x4Pmax; Set V8
 	Get V7; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V11
-	Get V6; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V4; Get V10; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V8; V128And; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V4
-	Get V7; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V9; V128And; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; V128And; Set V5
-	Get V0; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V10; Get V0; F32x4Le; V128And; F32x4Add; Set V0
+	Get V8; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $0; F32x4Sub; Set V12
+	Get V7; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V5; Get V11; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V9; V128And; Get V9; Get V0; I8x16Swizzle; V128And; Set V5
+	Get V8; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V6; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; Get V6; Get V12; F32x4Sub; F32x4Floor; F32x4Sub; F32x4Lt; Get V10; V128And; Get V10; Get V0; I8x16Swizzle; V128And; Set V6
 	Get V1; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V5; V128And; Get V11; Get V1; F32x4Le; V128And; F32x4Add; Set V1
-	Get V2; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V4; V128And; Get V10; Get V2; F32x4Le; V128And; F32x4Add; Set V2
+	Get V2; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128And; Get V12; Get V2; F32x4Le; V128And; F32x4Add; Set V2
 	Get V3; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V5; V128And; Get V11; Get V3; F32x4Le; V128And; F32x4Add; Set V3
-	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $0
-	Get R3; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $20
-	Get R3; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $40
-	Get R3; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $60
-	Get R4; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
-	Get R4; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $20
-	Get R4; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $40
-	Get R4; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $60
+	Get V4; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $16; F32x4Add; F32x4Floor; I64Const $·snapQuadsVectorConstants(SB); I32WrapI64; V128Load $32; Get V6; V128And; Get V12; Get V4; F32x4Le; V128And; F32x4Add; Set V4
+	Get R3; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $0
+	Get R3; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $20
+	Get R3; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $40
+	Get R3; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $60
+	Get R4; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
+	Get R4; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $20
+	Get R4; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $40
+	Get R4; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $60
 	Get R2; I64Const $2; I64Add; Set R2
 	Get R2; Get R1; I64LtS; BrIf $0
 	End

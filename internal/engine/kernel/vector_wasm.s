@@ -835,160 +835,164 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	I64Const $0; Set R8
 	Block
 	Get R8; I64Const $16; I64GeS; BrIf $0
+	V128Const $0x0302010003020100, $0x0b0a09080b0a0908; Set V0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V1
+	V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; Set V2
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V3
 	Loop
 	Get R3; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R15; I32WrapI64; I64Load $34144; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
-	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
-	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
-	Get R11; I32WrapI64; V128Load $0; Set V3
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V4
+	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V4
+	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V5
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V6
+	Get R11; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get V6; Get V0; I8x16Swizzle; F32x4Mul; Set V8
+	Get V7; Get V4; Get V0; I8x16Swizzle; F32x4Mul; Get V7; Get V1; I8x16Swizzle; Get V5; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V7
+	Get V8; Get V8; Get V1; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V8
 	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R12
 	Block
 	Get R12; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V5
-	Get V5; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V3
-	Get V5; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V5
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get V9; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V7
+	Get V9; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V9
 	Block
 	Get R12; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V5; Set V4
+	Get V9; Set V8
 	End
 	End
-	Get R11; I32WrapI64; Get V3; V128Store $0, $32
-	Get R11; I32WrapI64; Get V4; V128Store $0, $48
+	Get R11; I32WrapI64; Get V7; V128Store $0, $32
+	Get R11; I32WrapI64; Get V8; V128Store $0, $48
 	Get R15; I32WrapI64; I64Load $34208; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R15; I32WrapI64; I64Load $34240; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V5
-	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V6
-	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V7
-	Get R13; I32WrapI64; V128Load $11328; Set V8
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
-	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
-	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $11344; F32x4Add; Set V9
+	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V9
+	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V11
+	Get R13; I32WrapI64; V128Load $11328; Set V12
+	Get V12; Get V11; Get V0; I8x16Swizzle; F32x4Mul; Set V13
+	Get V12; Get V9; Get V0; I8x16Swizzle; F32x4Mul; Get V12; Get V1; I8x16Swizzle; Get V10; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V12
+	Get V13; Get V13; Get V1; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $11344; F32x4Add; Set V13
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V10; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V8
-	Get V10; Get R12; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V10
+	Get R12; I32WrapI64; F32Load $0; F32x4Splat; Set V14
+	Get V14; Get R12; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V12
+	Get V14; Get R12; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V14
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V10; Set V9
+	Get V14; Set V13
 	End
 	End
-	Get R13; I32WrapI64; Get V8; V128Store $0, $11360
-	Get R13; I32WrapI64; Get V9; V128Store $0, $11376
+	Get R13; I32WrapI64; Get V12; V128Store $0, $11360
+	Get R13; I32WrapI64; Get V13; V128Store $0, $11376
 	Get R15; I32WrapI64; I64Load $34176; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
-	Get V10; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V10; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $16; F32x4Add; Set V1
+	Get R9; I32WrapI64; V128Load $0; Set V14
+	Get V14; Get V6; Get V2; I8x16Swizzle; F32x4Mul; Set V6
+	Get V14; Get V4; Get V2; I8x16Swizzle; F32x4Mul; Get V14; Get V1; I8x16Swizzle; Get V5; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V4
+	Get V6; Get V6; Get V1; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $16; F32x4Add; Set V5
 	Get R2; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V2
-	Get V2; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V2
+	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V6
+	Get V6; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V4
+	Get V6; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V6
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
+	Get V6; Set V5
 	End
 	End
-	Get R9; I32WrapI64; Get V0; V128Store $0, $32
-	Get R9; I32WrapI64; Get V1; V128Store $0, $48
-	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R9; I32WrapI64; Get V4; V128Store $0, $32
+	Get R9; I32WrapI64; Get V5; V128Store $0, $48
+	Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V6
+	Get R13; I32WrapI64; Get V6; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V6; F64x2ExtractLane $0, $1; F64Store $64
+	Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V4
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $192
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V4
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $320
 	Get R5; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R6; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
-	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
-	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
-	Get R13; I32WrapI64; V128Load $22656; Set V3
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V4
+	Get R10; I32WrapI64; V128Load $0; Get R10; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V4
+	Get R10; I32WrapI64; V128Load $64; Get R10; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V5
+	Get R10; I32WrapI64; V128Load $256; Get R10; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V6
+	Get R13; I32WrapI64; V128Load $22656; Set V7
+	Get V7; Get V6; Get V0; I8x16Swizzle; F32x4Mul; Set V8
+	Get V7; Get V4; Get V0; I8x16Swizzle; F32x4Mul; Get V7; Get V1; I8x16Swizzle; Get V5; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V7
+	Get V8; Get V8; Get V1; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $22672; F32x4Add; Set V8
 	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V10; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V3
-	Get V10; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V10
+	Get R10; I32WrapI64; F32Load $0; F32x4Splat; Set V14
+	Get V14; Get R10; I32WrapI64; F32Load $64; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $128; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $192; F32x4ReplaceLane $0, $3; Set V7
+	Get V14; Get R10; I32WrapI64; F32Load $256; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $320; F32x4ReplaceLane $0, $1; Set V14
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V10; Set V4
+	Get V14; Set V8
 	End
 	End
-	Get R13; I32WrapI64; Get V3; V128Store $0, $22688
-	Get R13; I32WrapI64; Get V4; V128Store $0, $22704
+	Get R13; I32WrapI64; Get V7; V128Store $0, $22688
+	Get R13; I32WrapI64; Get V8; V128Store $0, $22704
 	Get R15; I32WrapI64; I64Load $34272; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $11328; Set V10
-	Get V10; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V7
-	Get V10; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
-	Get V7; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $11344; F32x4Add; Set V6
+	Get R11; I32WrapI64; V128Load $11328; Set V14
+	Get V14; Get V11; Get V2; I8x16Swizzle; F32x4Mul; Set V11
+	Get V14; Get V9; Get V2; I8x16Swizzle; F32x4Mul; Get V14; Get V1; I8x16Swizzle; Get V10; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V9
+	Get V11; Get V11; Get V1; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $11344; F32x4Add; Set V10
 	Get R4; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R14
 	Block
 	Get R14; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R12; I32WrapI64; F32Load $4; F32x4Splat; Set V7
-	Get V7; Get R12; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V5
-	Get V7; Get R12; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V7
+	Get R12; I32WrapI64; F32Load $4; F32x4Splat; Set V11
+	Get V11; Get R12; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R12; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R12; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V9
+	Get V11; Get R12; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R12; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V11
 	Block
 	Get R14; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V7; Set V6
+	Get V11; Set V10
 	End
 	End
-	Get R11; I32WrapI64; Get V5; V128Store $0, $11360
-	Get R11; I32WrapI64; Get V6; V128Store $0, $11376
-	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
-	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $0; F64Store $0
-	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64Store $64
-	Get V5; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $128
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $192
-	Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $256
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $320
+	Get R11; I32WrapI64; Get V9; V128Store $0, $11360
+	Get R11; I32WrapI64; Get V10; V128Store $0, $11376
+	Get V12; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V11
+	Get R13; I32WrapI64; Get V11; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V11; F64x2ExtractLane $0, $1; F64Store $64
+	Get V9; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V9
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $1; F64Store $192
+	Get V13; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V9
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $1; F64Store $320
 	Get R7; I32WrapI64; Get R8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R15; I32WrapI64; Get R9; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $22656; Set V5
-	Get V5; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V5; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $22672; F32x4Add; Set V1
+	Get R9; I32WrapI64; V128Load $22656; Set V9
+	Get V9; Get V6; Get V2; I8x16Swizzle; F32x4Mul; Set V6
+	Get V9; Get V4; Get V2; I8x16Swizzle; F32x4Mul; Get V9; Get V1; I8x16Swizzle; Get V5; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V4
+	Get V6; Get V6; Get V1; I8x16Swizzle; F32x4Add; Get R9; I32WrapI64; V128Load $22672; F32x4Add; Set V5
 	Get R1; I32WrapI64; Get R8; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $1; Set R12
 	Block
 	Get R12; I64Const $16; I64And; I64Eqz; BrIf $0
-	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V2
-	Get V2; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V0
-	Get V2; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V2
+	Get R10; I32WrapI64; F32Load $4; F32x4Splat; Set V6
+	Get V6; Get R10; I32WrapI64; F32Load $68; F32x4ReplaceLane $0, $1; Get R10; I32WrapI64; F32Load $132; F32x4ReplaceLane $0, $2; Get R10; I32WrapI64; F32Load $196; F32x4ReplaceLane $0, $3; Set V4
+	Get V6; Get R10; I32WrapI64; F32Load $260; F32x4ReplaceLane $0, $0; Get R10; I32WrapI64; F32Load $324; F32x4ReplaceLane $0, $1; Set V6
 	Block
 	Get R12; I64Const $32; I64And; I64Eqz; BrIf $0
-	Get V2; Set V1
+	Get V6; Set V5
 	End
 	End
-	Get R9; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R9; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R11; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R11; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R11; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R9; I32WrapI64; Get V4; V128Store $0, $22688
+	Get R9; I32WrapI64; Get V5; V128Store $0, $22704
+	Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V6
+	Get R11; I32WrapI64; Get V6; F64x2ExtractLane $0, $0; F64Store $0
+	Get R11; I32WrapI64; Get V6; F64x2ExtractLane $0, $1; F64Store $64
+	Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V4
+	Get R11; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $128
+	Get R11; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $192
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V4
+	Get R11; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $256
+	Get R11; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $320
 	Get R8; I64Const $2; I64Add; Set R8
 	Get R8; I64Const $16; I64LtS; BrIf $0
 	End
@@ -1033,94 +1037,98 @@ TEXT ·composeStreamsVector(SB), 0, $34464-56
 	I64Const $0; Set R10
 	Block
 	Get R10; I64Const $16; I64GeS; BrIf $0
+	V128Const $0x0302010003020100, $0x0b0a09080b0a0908; Set V0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V1
+	V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; Set V2
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V3
 	Loop
 	Get R3; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R4; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R13
-	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
-	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
-	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
-	Get R13; I32WrapI64; V128Load $0; Set V3
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V4
-	Get R13; I32WrapI64; Get V3; V128Store $0, $32
-	Get R13; I32WrapI64; Get V4; V128Store $0, $48
+	Get R12; I32WrapI64; V128Load $0; Get R12; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V4
+	Get R12; I32WrapI64; V128Load $64; Get R12; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V5
+	Get R12; I32WrapI64; V128Load $256; Get R12; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V6
+	Get R13; I32WrapI64; V128Load $0; Set V7
+	Get V7; Get V6; Get V0; I8x16Swizzle; F32x4Mul; Set V8
+	Get V7; Get V4; Get V0; I8x16Swizzle; F32x4Mul; Get V7; Get V1; I8x16Swizzle; Get V5; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V7
+	Get V8; Get V8; Get V1; I8x16Swizzle; F32x4Add; Get R13; I32WrapI64; V128Load $16; F32x4Add; Set V8
+	Get R13; I32WrapI64; Get V7; V128Store $0, $32
+	Get R13; I32WrapI64; Get V8; V128Store $0, $48
 	Get R6; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R7; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R12; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V5
-	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V6
-	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V7
-	Get R14; I32WrapI64; V128Load $11328; Set V8
-	Get V8; Get V7; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V9
-	Get V8; Get V5; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V8
-	Get V9; Get V9; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V9
-	Get R14; I32WrapI64; Get V8; V128Store $0, $11360
-	Get R14; I32WrapI64; Get V9; V128Store $0, $11376
+	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V9
+	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V10
+	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V11
+	Get R14; I32WrapI64; V128Load $11328; Set V12
+	Get V12; Get V11; Get V0; I8x16Swizzle; F32x4Mul; Set V13
+	Get V12; Get V9; Get V0; I8x16Swizzle; F32x4Mul; Get V12; Get V1; I8x16Swizzle; Get V10; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V12
+	Get V13; Get V13; Get V1; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $11344; F32x4Add; Set V13
+	Get R14; I32WrapI64; Get V12; V128Store $0, $11360
+	Get R14; I32WrapI64; Get V13; V128Store $0, $11376
 	Get R2; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $0; Set V10
-	Get V10; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V10; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V1
-	Get R11; I32WrapI64; Get V0; V128Store $0, $32
-	Get R11; I32WrapI64; Get V1; V128Store $0, $48
-	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R13; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R13; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R11; I32WrapI64; V128Load $0; Set V14
+	Get V14; Get V6; Get V2; I8x16Swizzle; F32x4Mul; Set V6
+	Get V14; Get V4; Get V2; I8x16Swizzle; F32x4Mul; Get V14; Get V1; I8x16Swizzle; Get V5; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V4
+	Get V6; Get V6; Get V1; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $16; F32x4Add; Set V5
+	Get R11; I32WrapI64; Get V4; V128Store $0, $32
+	Get R11; I32WrapI64; Get V5; V128Store $0, $48
+	Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V6
+	Get R13; I32WrapI64; Get V6; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V6; F64x2ExtractLane $0, $1; F64Store $64
+	Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V4
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $192
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V4
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $320
 	Get R8; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
 	Get R9; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $0; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R14
-	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V0
-	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V1
-	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V2
-	Get R14; I32WrapI64; V128Load $22656; Set V3
-	Get V3; Get V2; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Set V4
-	Get V3; Get V0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; F32x4Mul; F32x4Add; Set V3
-	Get V4; Get V4; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V4
-	Get R14; I32WrapI64; Get V3; V128Store $0, $22688
-	Get R14; I32WrapI64; Get V4; V128Store $0, $22704
+	Get R13; I32WrapI64; V128Load $0; Get R13; I32WrapI64; F64Load $192; F64x2ReplaceLane $0, $1; Set V4
+	Get R13; I32WrapI64; V128Load $64; Get R13; I32WrapI64; F64Load $128; F64x2ReplaceLane $0, $1; Set V5
+	Get R13; I32WrapI64; V128Load $256; Get R13; I32WrapI64; F64Load $320; F64x2ReplaceLane $0, $1; Set V6
+	Get R14; I32WrapI64; V128Load $22656; Set V7
+	Get V7; Get V6; Get V0; I8x16Swizzle; F32x4Mul; Set V8
+	Get V7; Get V4; Get V0; I8x16Swizzle; F32x4Mul; Get V7; Get V1; I8x16Swizzle; Get V5; Get V0; I8x16Swizzle; F32x4Mul; F32x4Add; Set V7
+	Get V8; Get V8; Get V1; I8x16Swizzle; F32x4Add; Get R14; I32WrapI64; V128Load $22672; F32x4Add; Set V8
+	Get R14; I32WrapI64; Get V7; V128Store $0, $22688
+	Get R14; I32WrapI64; Get V8; V128Store $0, $22704
 	Get R5; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R13
 	Get R15; I32WrapI64; Get R12; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R12
-	Get R12; I32WrapI64; V128Load $11328; Set V10
-	Get V10; Get V7; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V7
-	Get V10; Get V5; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V10; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V6; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V5
-	Get V7; Get V7; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R12; I32WrapI64; V128Load $11344; F32x4Add; Set V6
-	Get R12; I32WrapI64; Get V5; V128Store $0, $11360
-	Get R12; I32WrapI64; Get V6; V128Store $0, $11376
-	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
-	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $0; F64Store $0
-	Get R13; I32WrapI64; Get V7; F64x2ExtractLane $0, $1; F64Store $64
-	Get V5; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $128
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $192
-	Get V9; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $256
-	Get R13; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $320
+	Get R12; I32WrapI64; V128Load $11328; Set V14
+	Get V14; Get V11; Get V2; I8x16Swizzle; F32x4Mul; Set V11
+	Get V14; Get V9; Get V2; I8x16Swizzle; F32x4Mul; Get V14; Get V1; I8x16Swizzle; Get V10; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V9
+	Get V11; Get V11; Get V1; I8x16Swizzle; F32x4Add; Get R12; I32WrapI64; V128Load $11344; F32x4Add; Set V10
+	Get R12; I32WrapI64; Get V9; V128Store $0, $11360
+	Get R12; I32WrapI64; Get V10; V128Store $0, $11376
+	Get V12; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V11
+	Get R13; I32WrapI64; Get V11; F64x2ExtractLane $0, $0; F64Store $0
+	Get R13; I32WrapI64; Get V11; F64x2ExtractLane $0, $1; F64Store $64
+	Get V9; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V9
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $0; F64Store $128
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $1; F64Store $192
+	Get V13; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V9
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $0; F64Store $256
+	Get R13; I32WrapI64; Get V9; F64x2ExtractLane $0, $1; F64Store $320
 	Get R1; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R12
 	Get R15; I32WrapI64; Get R11; I32WrapI64; I64Load8U $4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; V128Load $22656; Set V5
-	Get V5; Get V2; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Set V2
-	Get V5; Get V0; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; Get V5; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; F32x4Mul; F32x4Add; Set V0
-	Get V2; Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $22672; F32x4Add; Set V1
-	Get R11; I32WrapI64; Get V0; V128Store $0, $22688
-	Get R11; I32WrapI64; Get V1; V128Store $0, $22704
-	Get V3; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $0
-	Get R12; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $64
-	Get V0; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $128
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $192
-	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $256
-	Get R12; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $320
+	Get R11; I32WrapI64; V128Load $22656; Set V9
+	Get V9; Get V6; Get V2; I8x16Swizzle; F32x4Mul; Set V6
+	Get V9; Get V4; Get V2; I8x16Swizzle; F32x4Mul; Get V9; Get V1; I8x16Swizzle; Get V5; Get V2; I8x16Swizzle; F32x4Mul; F32x4Add; Set V4
+	Get V6; Get V6; Get V1; I8x16Swizzle; F32x4Add; Get R11; I32WrapI64; V128Load $22672; F32x4Add; Set V5
+	Get R11; I32WrapI64; Get V4; V128Store $0, $22688
+	Get R11; I32WrapI64; Get V5; V128Store $0, $22704
+	Get V7; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V6
+	Get R12; I32WrapI64; Get V6; F64x2ExtractLane $0, $0; F64Store $0
+	Get R12; I32WrapI64; Get V6; F64x2ExtractLane $0, $1; F64Store $64
+	Get V4; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V3; I8x16Swizzle; Set V4
+	Get R12; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $128
+	Get R12; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $192
+	Get V8; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V3; I8x16Swizzle; Set V4
+	Get R12; I32WrapI64; Get V4; F64x2ExtractLane $0, $0; F64Store $256
+	Get R12; I32WrapI64; Get V4; F64x2ExtractLane $0, $1; F64Store $320
 	Get R10; I64Const $2; I64Add; Set R10
 	Get R10; I64Const $16; I64LtS; BrIf $0
 	End
@@ -1624,25 +1632,26 @@ TEXT ·encloseVector(SB), NOSPLIT, $0-72
 	Get R3; I32WrapI64; I64Load32S $4; Set R5
 	Block
 	Get R4; Get R5; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R0; I32WrapI64; Get R4; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R4; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	Get R6; I32WrapI64; V128Load $32; Get R6; I32WrapI64; V128Load $0; F32x4Pmin; Set V0
-	Get R6; I32WrapI64; V128Load $48; Get R6; I32WrapI64; V128Load $16; F32x4Pmin; Set V1
-	Get R6; I32WrapI64; V128Load $96; Get R6; I32WrapI64; V128Load $64; F32x4Pmin; Set V2
-	Get R6; I32WrapI64; V128Load $112; Get R6; I32WrapI64; V128Load $80; F32x4Pmin; Set V3
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmin; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmin; F32x4Pmin; Set V0
-	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F32x4Pmin; Set V0
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $0
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $64
-	Get R6; I32WrapI64; V128Load $160; Get R6; I32WrapI64; V128Load $128; F32x4Pmax; Set V0
-	Get R6; I32WrapI64; V128Load $176; Get R6; I32WrapI64; V128Load $144; F32x4Pmax; Set V1
-	Get R6; I32WrapI64; V128Load $224; Get R6; I32WrapI64; V128Load $192; F32x4Pmax; Set V2
-	Get R6; I32WrapI64; V128Load $240; Get R6; I32WrapI64; V128Load $208; F32x4Pmax; Set V3
-	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmax; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F32x4Pmax; F32x4Pmax; Set V0
-	Get V0; F64x2ExtractLane $0, $1; F64x2Splat; Get V0; F32x4Pmax; Set V0
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $0; F32Store $128
-	Get R7; I32WrapI64; Get V0; F32x4ExtractLane $0, $1; F32Store $192
+	Get R6; I32WrapI64; V128Load $32; Get R6; I32WrapI64; V128Load $0; F32x4Pmin; Set V1
+	Get R6; I32WrapI64; V128Load $48; Get R6; I32WrapI64; V128Load $16; F32x4Pmin; Set V2
+	Get R6; I32WrapI64; V128Load $96; Get R6; I32WrapI64; V128Load $64; F32x4Pmin; Set V3
+	Get R6; I32WrapI64; V128Load $112; Get R6; I32WrapI64; V128Load $80; F32x4Pmin; Set V4
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; F32x4Pmin; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; F32x4Pmin; F32x4Pmin; Set V1
+	Get V1; F64x2ExtractLane $0, $1; F64x2Splat; Get V1; F32x4Pmin; Set V1
+	Get R7; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $0
+	Get R7; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $64
+	Get R6; I32WrapI64; V128Load $160; Get R6; I32WrapI64; V128Load $128; F32x4Pmax; Set V1
+	Get R6; I32WrapI64; V128Load $176; Get R6; I32WrapI64; V128Load $144; F32x4Pmax; Set V2
+	Get R6; I32WrapI64; V128Load $224; Get R6; I32WrapI64; V128Load $192; F32x4Pmax; Set V3
+	Get R6; I32WrapI64; V128Load $240; Get R6; I32WrapI64; V128Load $208; F32x4Pmax; Set V4
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; F32x4Pmax; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; F32x4Pmax; F32x4Pmax; Set V1
+	Get V1; F64x2ExtractLane $0, $1; F64x2Splat; Get V1; F32x4Pmax; Set V1
+	Get R7; I32WrapI64; Get V1; F32x4ExtractLane $0, $0; F32Store $128
+	Get R7; I32WrapI64; Get V1; F32x4ExtractLane $0, $1; F32Store $192
 	Get R4; I64Const $1; I64Add; Set R4
 	Get R4; Get R5; I64LtS; BrIf $0
 	End
@@ -2084,7 +2093,7 @@ DATA ·checksumVectorConstants+16(SB)/8, $0x0000003400000034
 DATA ·checksumVectorConstants+24(SB)/8, $0x0000003400000034
 GLOBL ·checksumVectorConstants(SB), RODATA|NOPTR, $32
 
-TEXT ·setPositionsVector(SB), 0, $160-72
+TEXT ·setPositionsVector(SB), 0, $224-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -2097,33 +2106,39 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V0
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V1
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V2
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V3
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setPositionsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R9; I32WrapI64; V128Load $48; Set V7
+	Get V4; Get V0; I8x16Swizzle; Get V6; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $32
+	Get V5; Get V0; I8x16Swizzle; Get V7; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $64
+	Get V4; Get V2; I8x16Swizzle; Get V6; Get V3; I8x16Swizzle; V128Or; Set V4
+	Get V5; Get V2; I8x16Swizzle; Get V7; Get V3; I8x16Swizzle; V128Or; Set V5
+	I64Const $·setPositionsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; Set V7
+	Get V6; I32x4ExtendHighI16x8U; Set V6
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
+	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R10; I32WrapI64; V128Load $16; Set V9
+	Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V8; Get R15; I32WrapI64; V128Load $32; Get V10; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V10; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get R15; I32WrapI64; V128Load $32; Get V11; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V11; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V10
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V11
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V6; Get V10; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V7; Get V10; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V12
+	Get V8; Get V12; Get V7; I32x4Add; I32x4Eq; I32x4Bitmask; Get V9; Get V12; Get V6; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -2132,58 +2147,58 @@ TEXT ·setPositionsVector(SB), 0, $160-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
-	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get R9; I32WrapI64; V128Load $0; Set V12
+	Get R9; I32WrapI64; V128Load $16; Set V13
+	Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
+	Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V15
+	Get V12; Get V14; I8x16Swizzle; Get V13; Get V14; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
+	Get V12; Get V15; I8x16Swizzle; Get V13; Get V15; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V11
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
-	Get R15; I32WrapI64; Get V6; V128Store $0, $0
-	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R15; I32WrapI64; Get V8; V128Store $0, $0
+	Get R15; I32WrapI64; Get V9; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V11
 	End
-	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V10; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V11; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; Set V5
+	Get V4; I32x4ExtendHighI16x8U; Set V4
+	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
 	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $0
-	Get R11; I32WrapI64; Get V5; V128Store $0, $16
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $0
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $64; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
-	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V4
-	Get R9; I32WrapI64; V128Load $48; Set V5
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V6
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V7
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
+	Get R8; I32WrapI64; I32x4Splat; Set V8
+	Get V5; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $16; Set V8
+	Get R9; I32WrapI64; V128Load $48; Set V9
+	Get V4; Get V0; I8x16Swizzle; Get V8; Get V1; I8x16Swizzle; V128Or; Set V10
+	Get V5; Get V0; I8x16Swizzle; Get V9; Get V1; I8x16Swizzle; V128Or; Set V11
+	Get V4; Get V2; I8x16Swizzle; Get V8; Get V3; I8x16Swizzle; V128Or; Set V4
+	Get V5; Get V2; I8x16Swizzle; Get V9; Get V3; I8x16Swizzle; V128Or; Set V5
 	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
-	Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get R9; I32WrapI64; Get V10; Get V8; I8x16Swizzle; Get V11; Get V8; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V10; Get V9; I8x16Swizzle; Get V11; Get V9; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·setPositionsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -2466,7 +2481,7 @@ DATA ·setPositionsVectorConstants+2160(SB)/8, $0x0000000100000001
 DATA ·setPositionsVectorConstants+2168(SB)/8, $0x0000000100000001
 GLOBL ·setPositionsVectorConstants(SB), RODATA|NOPTR, $2176
 
-TEXT ·setRotationsVector(SB), 0, $160-72
+TEXT ·setRotationsVector(SB), 0, $224-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -2479,33 +2494,39 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V0
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V1
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V2
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V3
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setRotationsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R9; I32WrapI64; V128Load $48; Set V7
+	Get V4; Get V0; I8x16Swizzle; Get V6; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $32
+	Get V5; Get V0; I8x16Swizzle; Get V7; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $64
+	Get V4; Get V2; I8x16Swizzle; Get V6; Get V3; I8x16Swizzle; V128Or; Set V4
+	Get V5; Get V2; I8x16Swizzle; Get V7; Get V3; I8x16Swizzle; V128Or; Set V5
+	I64Const $·setRotationsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; Set V7
+	Get V6; I32x4ExtendHighI16x8U; Set V6
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
+	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R10; I32WrapI64; V128Load $16; Set V9
+	Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V8; Get R15; I32WrapI64; V128Load $32; Get V10; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V10; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get R15; I32WrapI64; V128Load $32; Get V11; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V11; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V10
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V11
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V6; Get V10; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V7; Get V10; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V12
+	Get V8; Get V12; Get V7; I32x4Add; I32x4Eq; I32x4Bitmask; Get V9; Get V12; Get V6; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -2514,50 +2535,50 @@ TEXT ·setRotationsVector(SB), 0, $160-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
-	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get R9; I32WrapI64; V128Load $0; Set V12
+	Get R9; I32WrapI64; V128Load $16; Set V13
+	Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
+	Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V15
+	Get V12; Get V14; I8x16Swizzle; Get V13; Get V14; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
+	Get V12; Get V15; I8x16Swizzle; Get V13; Get V15; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V11
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
-	Get R15; I32WrapI64; Get V6; V128Store $0, $0
-	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R15; I32WrapI64; Get V8; V128Store $0, $0
+	Get R15; I32WrapI64; Get V9; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V11
 	End
-	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V10; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V11; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; Set V5
+	Get V4; I32x4ExtendHighI16x8U; Set V4
+	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
 	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $0
-	Get R11; I32WrapI64; Get V5; V128Store $0, $16
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $0
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $64; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
-	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $16; Set V1
+	Get R8; I32WrapI64; I32x4Splat; Set V8
+	Get V5; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V4; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $16; Set V5
 	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
-	Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·setRotationsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -2840,7 +2861,7 @@ DATA ·setRotationsVectorConstants+2160(SB)/8, $0x0000000300000003
 DATA ·setRotationsVectorConstants+2168(SB)/8, $0x0000000300000003
 GLOBL ·setRotationsVectorConstants(SB), RODATA|NOPTR, $2176
 
-TEXT ·setScalesVector(SB), 0, $160-72
+TEXT ·setScalesVector(SB), 0, $224-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -2853,33 +2874,39 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V0
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V1
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V2
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V3
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setScalesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $16; Set V6
+	Get R9; I32WrapI64; V128Load $48; Set V7
+	Get V4; Get V0; I8x16Swizzle; Get V6; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $32
+	Get V5; Get V0; I8x16Swizzle; Get V7; Get V1; I8x16Swizzle; V128Or; Set V8
+	Get R15; I32WrapI64; Get V8; V128Store $0, $64
+	Get V4; Get V2; I8x16Swizzle; Get V6; Get V3; I8x16Swizzle; V128Or; Set V4
+	Get V5; Get V2; I8x16Swizzle; Get V7; Get V3; I8x16Swizzle; V128Or; Set V5
+	I64Const $·setScalesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V6
+	Get V6; I32x4ExtendLowI16x8U; Set V7
+	Get V6; I32x4ExtendHighI16x8U; Set V6
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
+	Get R10; I32WrapI64; V128Load $0; Set V8
+	Get R10; I32WrapI64; V128Load $16; Set V9
+	Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V8; Get R15; I32WrapI64; V128Load $32; Get V10; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V10; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get R15; I32WrapI64; V128Load $32; Get V11; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V11; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V10
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V11
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V6; Get V10; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V7; Get V10; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V12
+	Get V8; Get V12; Get V7; I32x4Add; I32x4Eq; I32x4Bitmask; Get V9; Get V12; Get V6; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -2888,60 +2915,60 @@ TEXT ·setScalesVector(SB), 0, $160-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
-	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get R9; I32WrapI64; V128Load $0; Set V12
+	Get R9; I32WrapI64; V128Load $16; Set V13
+	Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
+	Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V15
+	Get V12; Get V14; I8x16Swizzle; Get V13; Get V14; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
+	Get V12; Get V15; I8x16Swizzle; Get V13; Get V15; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V11
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
-	Get R15; I32WrapI64; Get V6; V128Store $0, $0
-	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R15; I32WrapI64; Get V8; V128Store $0, $0
+	Get R15; I32WrapI64; Get V9; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V10
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V11
 	End
-	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V10; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V11; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32x4ExtendHighI16x8U; I32Const $29; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V4
+	Get V4; I32x4ExtendLowI16x8U; Set V5
+	Get V4; I32x4ExtendHighI16x8U; Set V4
+	Get V5; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V4; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
 	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $0
-	Get R11; I32WrapI64; Get V5; V128Store $0, $16
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $32; V128Store $0, $0
+	Get R11; I32WrapI64; Get R15; I32WrapI64; V128Load $64; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
-	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V4
-	Get R9; I32WrapI64; V128Load $48; Set V5
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V6
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V7
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V4; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V5; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
+	Get R8; I32WrapI64; I32x4Splat; Set V8
+	Get V5; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2160; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R9; I32WrapI64; V128Load $0; Set V4
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $16; Set V8
+	Get R9; I32WrapI64; V128Load $48; Set V9
+	Get V4; Get V0; I8x16Swizzle; Get V8; Get V1; I8x16Swizzle; V128Or; Set V10
+	Get V5; Get V0; I8x16Swizzle; Get V9; Get V1; I8x16Swizzle; V128Or; Set V11
+	Get V4; Get V2; I8x16Swizzle; Get V8; Get V3; I8x16Swizzle; V128Or; Set V4
+	Get V5; Get V2; I8x16Swizzle; Get V9; Get V3; I8x16Swizzle; V128Or; Set V5
 	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
-	Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get R9; I32WrapI64; Get V10; Get V8; I8x16Swizzle; Get V11; Get V8; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V10; Get V9; I8x16Swizzle; Get V11; Get V9; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V4; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V4; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·setScalesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -3224,7 +3251,7 @@ DATA ·setScalesVectorConstants+2160(SB)/8, $0x0000000300000003
 DATA ·setScalesVectorConstants+2168(SB)/8, $0x0000000300000003
 GLOBL ·setScalesVectorConstants(SB), RODATA|NOPTR, $2176
 
-TEXT ·setPosesVector(SB), 0, $448-72
+TEXT ·setPosesVector(SB), 0, $480-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -3237,35 +3264,40 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $32
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get R15; I32WrapI64; Get V4; V128Store $0, $64
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setPosesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $32; Set V2
+	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R9; I32WrapI64; V128Load $48; Set V4
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $32
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $64
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V1
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V2
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
+	Get V3; I32x4ExtendLowI16x8U; Set V4
+	Get V3; I32x4ExtendHighI16x8U; Set V3
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V4
-	Get R10; I32WrapI64; V128Load $16; Set V5
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V4; Get R15; I32WrapI64; V128Load $32; Get V6; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get R15; I32WrapI64; V128Load $32; Get V7; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V7; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V6
+	Get R10; I32WrapI64; V128Load $0; Set V5
+	Get R10; I32WrapI64; V128Load $16; Set V6
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V5; Get R15; I32WrapI64; V128Load $32; Get V7; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V7; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V6; Get R15; I32WrapI64; V128Load $32; Get V8; I8x16Swizzle; Get R15; I32WrapI64; V128Load $64; Get V8; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V7
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V8
-	Get V4; Get V8; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V5; Get V8; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get V5; Get V9; Get V4; I32x4Add; I32x4Eq; I32x4Bitmask; Get V6; Get V9; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -3274,93 +3306,94 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V8
-	Get R9; I32WrapI64; V128Load $16; Set V9
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
-	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get R9; I32WrapI64; V128Load $0; Set V9
+	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V9; Get V11; I8x16Swizzle; Get V10; Get V11; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V9; Get V12; I8x16Swizzle; Get V10; Get V12; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
-	Get R15; I32WrapI64; Get V4; V128Store $0, $0
-	Get R15; I32WrapI64; Get V5; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
+	Get R15; I32WrapI64; Get V5; V128Store $0, $0
+	Get R15; I32WrapI64; Get V6; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	End
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get V6; Get V0; Get V4; I8x16Swizzle; Get V1; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V0; Get V5; I8x16Swizzle; Get V1; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V7; Get V1; Get V5; I8x16Swizzle; Get V2; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V8; Get V1; Get V6; I8x16Swizzle; Get V2; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $128; Set V1
-	Get R9; I32WrapI64; V128Load $32; Set V4
-	Get R9; I32WrapI64; V128Load $160; Set V5
-	Get R9; I32WrapI64; V128Load $64; Set V6
-	Get R9; I32WrapI64; V128Load $192; Set V7
-	Get R9; I32WrapI64; V128Load $96; Set V8
-	Get R9; I32WrapI64; V128Load $224; Set V9
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get R15; I32WrapI64; Get V6; V128Store $0, $288
-	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $224
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $128; Set V2
+	Get R9; I32WrapI64; V128Load $32; Set V5
+	Get R9; I32WrapI64; V128Load $160; Set V6
+	Get R9; I32WrapI64; V128Load $64; Set V7
+	Get R9; I32WrapI64; V128Load $192; Set V8
+	Get R9; I32WrapI64; V128Load $96; Set V9
+	Get R9; I32WrapI64; V128Load $224; Set V10
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V2; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V14
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V6; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V5
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V6
+	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $288
+	Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $320
 	Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $224
+	Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
 	Get R15; I32WrapI64; Get V7; V128Store $0, $256
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
-	Get R15; I32WrapI64; Get V7; V128Store $0, $160
 	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get R15; I32WrapI64; Get V7; V128Store $0, $160
+	Get V2; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
 	Get R15; I32WrapI64; Get V7; V128Store $0, $192
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $96
-	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get R15; I32WrapI64; Get V0; V128Store $0, $128
-	Get R9; I32WrapI64; V128Load $16; Set V0
-	Get R9; I32WrapI64; V128Load $144; Set V1
-	Get R9; I32WrapI64; V128Load $48; Set V4
-	Get R9; I32WrapI64; V128Load $176; Set V5
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $96
+	Get V6; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $128
+	Get R9; I32WrapI64; V128Load $16; Set V1
+	Get R9; I32WrapI64; V128Load $144; Set V2
+	Get R9; I32WrapI64; V128Load $48; Set V5
+	Get R9; I32WrapI64; V128Load $176; Set V6
 	Get R9; I32WrapI64; V128Load $80; Set V7
 	Get R9; I32WrapI64; V128Load $208; Set V8
 	Get R9; I32WrapI64; V128Load $112; Set V9
 	Get R9; I32WrapI64; V128Load $240; Set V10
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V2; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V14
+	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V6; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V5
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V6
 	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
 	Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V8
 	Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V9
 	Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V10
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
+	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
+	Get V2; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
 	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
-	Get V7; Get V9; V128Or; Set V4
-	Get V8; Get V10; V128Or; Set V5
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
-	Get V4; Get V13; I8x16Swizzle; Get V5; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V13
-	Get V4; Get V14; I8x16Swizzle; Get V5; Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V4
-	Get R8; Get V13; I32x4Bitmask; Get V4; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R9
+	Get V6; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V2
+	Get V7; Get V9; V128Or; Set V5
+	Get V8; Get V10; V128Or; Set V6
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V14
+	Get V5; Get V13; I8x16Swizzle; Get V6; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V13
+	Get V5; Get V14; I8x16Swizzle; Get V6; Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Const $0x0000000000000000, $0x0000000000000000; I32x4Eq; Set V5
+	Get R8; Get V13; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Const $-1; I64Xor; I64And; Set R9
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
 	Get R4; I32WrapI64; I64Load $224; I64Const $0; I64Eq; BrIf $3
 	End
-	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V13; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V5
-	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V4; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V4
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V13; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V6
+	I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2112; Get V5; V128Andnot; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128Or; Set V5
 	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V13
 	Get V13; I32x4ExtendLowI16x8U; Set V14
 	Get V13; I32x4ExtendHighI16x8U; Set V13
@@ -3375,53 +3408,54 @@ TEXT ·setPosesVector(SB), 0, $448-72
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
 	Get R8; I32WrapI64; I32x4Splat; Set V15
-	Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V5; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V4; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V4
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V4; Get V4; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get V14; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V6; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; Get V13; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; Get V5; Get V15; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2160; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V5
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V5; Get V5; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
 	Block
 	Get R9; I64Const $0; I64Eq; BrIf $0
 	Get R4; I32WrapI64; I64Load $216; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $128; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V8; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V9; Get V4; I8x16Swizzle; Get V10; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V9; Get V6; I8x16Swizzle; Get V10; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
 	End
 	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
 	Get R15; I32WrapI64; V128Load $288; Set V7
-	Get R9; I32WrapI64; Get V7; Get V4; I8x16Swizzle; Get V6; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V6; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $224; Set V6
-	Get R15; I32WrapI64; V128Load $256; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get R15; I32WrapI64; V128Load $320; Set V8
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $224; Set V7
+	Get R15; I32WrapI64; V128Load $256; Set V8
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R4; I32WrapI64; I64Load $192; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $256; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R9; I32WrapI64; Get V11; Get V4; I8x16Swizzle; Get V12; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V11; Get V5; I8x16Swizzle; Get V12; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $160; Set V6
-	Get R15; I32WrapI64; V128Load $192; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get R15; I32WrapI64; V128Load $96; Set V6
-	Get R15; I32WrapI64; V128Load $128; Set V7
-	Get R9; I32WrapI64; Get V6; Get V4; I8x16Swizzle; Get V7; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V6; Get V5; I8x16Swizzle; Get V7; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V11; Get V5; I8x16Swizzle; Get V12; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V11; Get V6; I8x16Swizzle; Get V12; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $160; Set V7
+	Get R15; I32WrapI64; V128Load $192; Set V8
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $96; Set V7
+	Get R15; I32WrapI64; V128Load $128; Set V8
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
-	Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
-	Get R9; I32WrapI64; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
-	Get R9; I32WrapI64; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
+	Get R9; I32WrapI64; Get V1; Get V4; I8x16Swizzle; Get V2; Get V4; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
+	Get R9; I32WrapI64; Get V1; Get V3; I8x16Swizzle; Get V2; Get V3; I64Const $·setPosesVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -3704,7 +3738,7 @@ DATA ·setPosesVectorConstants+2160(SB)/8, $0x0000002000000010
 DATA ·setPosesVectorConstants+2168(SB)/8, $0x0000008000000040
 GLOBL ·setPosesVectorConstants(SB), RODATA|NOPTR, $2176
 
-TEXT ·setLocalsVector(SB), 0, $160-72
+TEXT ·setLocalsVector(SB), 0, $256-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -3717,33 +3751,40 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·setLocalsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $32; Set V2
+	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R9; I32WrapI64; V128Load $48; Set V4
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V7
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V5
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V6
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V8
+	Get V1; Get V6; I8x16Swizzle; Get V3; Get V8; I8x16Swizzle; V128Or; Set V1
+	Get V2; Get V6; I8x16Swizzle; Get V4; Get V8; I8x16Swizzle; V128Or; Set V2
+	I64Const $·setLocalsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
+	Get V3; I32x4ExtendLowI16x8U; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $64
+	Get V3; I32x4ExtendHighI16x8U; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $32
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get R10; I32WrapI64; V128Load $0; Set V3
+	Get R10; I32WrapI64; V128Load $16; Set V4
+	Get R15; I32WrapI64; V128Load $64; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $32; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
+	Get V3; Get V7; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V4; Get V7; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V6
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V8
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V9
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V10
-	Get V6; Get V10; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V7; Get V10; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get V3; Get V9; Get R15; I32WrapI64; V128Load $64; I32x4Add; I32x4Eq; I32x4Bitmask; Get V4; Get V9; Get R15; I32WrapI64; V128Load $32; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -3752,98 +3793,102 @@ TEXT ·setLocalsVector(SB), 0, $160-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V10
-	Get R9; I32WrapI64; V128Load $16; Set V11
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V10; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V10; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
+	Get R9; I32WrapI64; V128Load $0; Set V9
+	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get R15; I32WrapI64; V128Load $64; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $32; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V9; Get V11; I8x16Swizzle; Get V10; Get V11; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
+	Get V9; Get V12; I8x16Swizzle; Get V10; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
-	Get R15; I32WrapI64; Get V6; V128Store $0, $0
-	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V9
+	Get R15; I32WrapI64; Get V3; V128Store $0, $0
+	Get R15; I32WrapI64; Get V4; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V6
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V8
 	End
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V8; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V9; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get R15; I32WrapI64; V128Load $64; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
+	Get R15; I32WrapI64; V128Load $32; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get V6; Get V1; Get V3; I8x16Swizzle; Get V2; Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V8; Get V1; Get V4; I8x16Swizzle; Get V2; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V0; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; Set V2
+	Get V1; I32x4ExtendHighI16x8U; Set V1
+	Get V2; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; Get V1; I32Const $31; I32x4Shl; I32Const $31; I32x4ShrS; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Eq; BrIf $0
 	Get R10; I64Const $0; I64Ne; BrIf $3
 	Get R0; I32WrapI64; I64Load $40; Set R10
 	Get R0; I32WrapI64; I64Load $32; I32WrapI64; Get R10; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R11
-	Get R11; I32WrapI64; Get V4; V128Store $0, $0
+	Get R11; I32WrapI64; Get V7; V128Store $0, $0
 	Get R11; I32WrapI64; Get V5; V128Store $0, $16
 	Get R0; I32WrapI64; Get R10; Get R8; I64Popcnt; I64Add; I64Store $40
 	End
-	Get R8; I32WrapI64; I32x4Splat; Set V4
-	Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V0
-	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V0; Get V0; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $96; Set V1
-	Get R9; I32WrapI64; V128Load $24; Set V4
-	Get R9; I32WrapI64; V128Load $120; Set V5
-	Get R9; I32WrapI64; V128Load $48; Set V6
-	Get R9; I32WrapI64; V128Load $144; Set V7
-	Get R9; I32WrapI64; V128Load $72; Set V8
-	Get R9; I32WrapI64; V128Load $168; Set V9
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
+	Get R8; I32WrapI64; I32x4Splat; Set V3
+	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2128; I32x4Eq; V128And; V128Or; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2112; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2160; Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2144; I32x4Eq; V128And; V128Or; I16x8NarrowI32x4U; Set V1
+	Get R4; I32WrapI64; I64Load $120; I32WrapI64; Get R6; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get V1; Get V1; I8x16NarrowI16x8U; F64x2ExtractLane $0, $0; F64Store $0
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $96; Set V2
+	Get R9; I32WrapI64; V128Load $24; Set V3
+	Get R9; I32WrapI64; V128Load $120; Set V4
+	Get R9; I32WrapI64; V128Load $48; Set V5
+	Get R9; I32WrapI64; V128Load $144; Set V6
+	Get R9; I32WrapI64; V128Load $72; Set V7
+	Get R9; I32WrapI64; V128Load $168; Set V8
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V10
+	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V12
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V5
 	Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V6
-	Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V7
+	Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V7
 	Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V8
-	Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V9
-	Get V0; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
-	Get V1; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V11
-	Get V4; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V0
-	Get V5; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
-	Get R9; I32WrapI64; V128Load $32; Get R9; I32WrapI64; V128Load $8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get R9; I32WrapI64; V128Load $128; Get R9; I32WrapI64; V128Load $104; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R9; I32WrapI64; V128Load $80; Get R9; I32WrapI64; V128Load $56; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get R9; I32WrapI64; V128Load $176; Get R9; I32WrapI64; V128Load $152; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V14
-	Get V5; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V15
-	Get V12; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V4
-	Get V13; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V5
+	Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V9
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V10
+	Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R15; I32WrapI64; Get V1; V128Store $0, $96
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V1
+	Get R9; I32WrapI64; V128Load $32; Get R9; I32WrapI64; V128Load $8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get R9; I32WrapI64; V128Load $128; Get R9; I32WrapI64; V128Load $104; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get R9; I32WrapI64; V128Load $80; Get R9; I32WrapI64; V128Load $56; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get R9; I32WrapI64; V128Load $176; Get R9; I32WrapI64; V128Load $152; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V11
+	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V12
+	Get V3; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V13
+	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V2
+	Get V11; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Set V3
 	Get R4; I32WrapI64; I64Load $144; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get R9; I32WrapI64; Get V6; Get V12; I8x16Swizzle; Get V7; Get V12; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
-	Get R9; I32WrapI64; Get V6; Get V13; I8x16Swizzle; Get V7; Get V13; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V8; Get V6; I8x16Swizzle; Get V9; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
-	Get R9; I32WrapI64; Get V8; Get V7; I8x16Swizzle; Get V9; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V10; Get V6; I8x16Swizzle; Get V11; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
-	Get R9; I32WrapI64; Get V10; Get V7; I8x16Swizzle; Get V11; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get R9; I32WrapI64; Get V0; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
-	Get R9; I32WrapI64; Get V0; Get V7; I8x16Swizzle; Get V1; Get V7; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
-	Get R9; I32WrapI64; Get V14; Get V0; I8x16Swizzle; Get V15; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
-	Get R9; I32WrapI64; Get V14; Get V1; I8x16Swizzle; Get V15; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
-	Get V3; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
-	Get V2; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
-	Get R9; I32WrapI64; Get V4; Get V0; I8x16Swizzle; Get V5; Get V0; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
-	Get R9; I32WrapI64; Get V4; Get V1; I8x16Swizzle; Get V5; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
+	Get R15; I32WrapI64; V128Load $64; Set V4
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get R15; I32WrapI64; V128Load $32; Set V14
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V15
+	Get R9; I32WrapI64; Get V5; Get V11; I8x16Swizzle; Get V6; Get V11; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $0
+	Get R9; I32WrapI64; Get V5; Get V15; I8x16Swizzle; Get V6; Get V15; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $16
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V8; Get V5; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $64
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V8; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $80
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R9; I32WrapI64; Get V9; Get V5; I8x16Swizzle; Get V10; Get V5; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $128
+	Get R9; I32WrapI64; Get V9; Get V6; I8x16Swizzle; Get V10; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $144
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get R15; I32WrapI64; V128Load $96; Set V7
+	Get R9; I32WrapI64; Get V7; Get V5; I8x16Swizzle; Get V1; Get V5; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $192
+	Get R9; I32WrapI64; Get V7; Get V6; I8x16Swizzle; Get V1; Get V6; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $208
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get R9; I32WrapI64; Get V12; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $256
+	Get R9; I32WrapI64; Get V12; Get V5; I8x16Swizzle; Get V13; Get V5; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $272
+	Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
+	Get V14; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
+	Get R9; I32WrapI64; Get V2; Get V1; I8x16Swizzle; Get V3; Get V1; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $320
+	Get R9; I32WrapI64; Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·setLocalsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; V128Store $0, $336
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -4126,7 +4171,7 @@ DATA ·setLocalsVectorConstants+2160(SB)/8, $0x0000000300000003
 DATA ·setLocalsVectorConstants+2168(SB)/8, $0x0000000300000003
 GLOBL ·setLocalsVectorConstants(SB), RODATA|NOPTR, $2176
 
-TEXT ·getWorldsVector(SB), 0, $160-72
+TEXT ·getWorldsVector(SB), 0, $384-72
 	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load job+0(FP); Set R0
 	I64Load handles_base+8(FP); Set R1
@@ -4139,33 +4184,38 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Get R4; I32WrapI64; I64Load $56; Set R7
 	Block
 	Get R6; Get R7; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R4; I32WrapI64; I64Load $96; I32WrapI64; Get R6; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R8
 	Get R8; I64Const $0; I64Eq; BrIf $2
 	Get R5; I64Const $8; I64Add; Get R2; I64GtS; BrIf $2
 	Get R1; I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V0
-	Get R9; I32WrapI64; V128Load $32; Set V1
-	Get R9; I32WrapI64; V128Load $16; Set V2
-	Get R9; I32WrapI64; V128Load $48; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V2
-	Get V2; I32x4ExtendLowI16x8U; Set V3
-	Get V2; I32x4ExtendHighI16x8U; Set V2
+	Get R9; I32WrapI64; V128Load $0; Set V1
+	Get R9; I32WrapI64; V128Load $32; Set V2
+	Get R9; I32WrapI64; V128Load $16; Set V3
+	Get R9; I32WrapI64; V128Load $48; Set V4
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V5
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V6; I8x16Swizzle; V128Or; Set V7
+	Get V2; Get V5; I8x16Swizzle; Get V4; Get V6; I8x16Swizzle; V128Or; Set V5
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V6
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V8
+	Get V1; Get V6; I8x16Swizzle; Get V3; Get V8; I8x16Swizzle; V128Or; Set V1
+	Get V2; Get V6; I8x16Swizzle; Get V4; Get V8; I8x16Swizzle; V128Or; Set V2
+	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V3
+	Get V3; I32x4ExtendLowI16x8U; Set V4
+	Get V3; I32x4ExtendHighI16x8U; Set V3
 	Get R4; I32WrapI64; I64Load $48; I32WrapI64; Get R6; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
 	Get R10; I32WrapI64; V128Load $0; Set V6
-	Get R10; I32WrapI64; V128Load $16; Set V7
-	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V6; Get V4; Get V8; I8x16Swizzle; Get V5; Get V8; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V4; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
+	Get R10; I32WrapI64; V128Load $16; Set V8
+	Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
+	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
+	Get V6; Get V7; Get V9; I8x16Swizzle; Get V5; Get V9; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V8; Get V7; Get V10; I8x16Swizzle; Get V5; Get V10; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V7
 	Block
-	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V8
-	Get V6; Get V8; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; Get V7; Get V8; Get V2; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
+	Get R9; I32WrapI64; F32Load $0; F32x4Splat; Set V9
+	Get V6; Get V9; Get V4; I32x4Add; I32x4Eq; I32x4Bitmask; Get V8; Get V9; Get V3; I32x4Add; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Set R10
 	Block
 	Get R10; Get R8; I64Ne; BrIf $0
 	Get R9; I32WrapI64; I64Load32U $0; Set R9
@@ -4174,93 +4224,107 @@ TEXT ·getWorldsVector(SB), 0, $160-72
 	Block
 	Get R10; Get R11; I64GtS; BrIf $0
 	Get R0; I32WrapI64; I64Load $8; I32WrapI64; Get R9; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R9
-	Get R9; I32WrapI64; V128Load $0; Set V8
-	Get R9; I32WrapI64; V128Load $16; Set V9
-	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
-	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
-	Get V8; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V8; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R9; I32WrapI64; V128Load $0; Set V9
+	Get R9; I32WrapI64; V128Load $16; Set V10
+	Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
+	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
+	Get V9; Get V11; I8x16Swizzle; Get V10; Get V11; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V9; Get V12; I8x16Swizzle; Get V10; Get V12; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
 	Br $2
 	End
 	End
 	Get R0; I32WrapI64; I64Load $8; Set R9
 	Get R15; I32WrapI64; Get V6; V128Store $0, $0
-	Get R15; I32WrapI64; Get V7; V128Store $0, $16
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V4
-	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V5
+	Get R15; I32WrapI64; Get V8; V128Store $0, $16
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $0; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $8; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $12; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V5
+	Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $16; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4Splat; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $20; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $24; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Get R9; I32WrapI64; Get R15; I32WrapI64; I64Load32S $28; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V7
 	End
+	Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
 	Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V3
-	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
-	Get V4; Get V0; Get V3; I8x16Swizzle; Get V1; Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V5; Get V0; Get V2; I8x16Swizzle; Get V1; Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
+	Get V5; Get V1; Get V4; I8x16Swizzle; Get V2; Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; Get V7; Get V1; Get V3; I8x16Swizzle; Get V2; Get V3; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; I32x4Eq; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; Get R8; I64And; Get R8; I64Ne; BrIf $2
 	Get R3; I32WrapI64; Get R5; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R9
 	Get R4; I32WrapI64; I64Load $168; I32WrapI64; Get R6; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R6; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R10
-	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2112; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R10; I32WrapI64; V128Load $0; Set V2
-	Get R10; I32WrapI64; V128Load $16; Set V3
-	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R10; I32WrapI64; V128Load $64; Set V3
-	Get R10; I32WrapI64; V128Load $80; Set V5
+	I64Const $·getWorldsVectorConstants(SB); I32WrapI64; Get R8; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $2112; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; Set V2
+	Get V1; I32x4ExtendHighI16x8U; Set V1
+	Get R10; I32WrapI64; V128Load $0; Set V3
+	Get R10; I32WrapI64; V128Load $16; Set V4
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
-	Get R10; I32WrapI64; V128Load $128; Set V5
-	Get R10; I32WrapI64; V128Load $144; Set V7
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $64
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $32
+	Get R10; I32WrapI64; V128Load $64; Set V3
+	Get R10; I32WrapI64; V128Load $80; Set V4
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $128
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $96
+	Get R10; I32WrapI64; V128Load $128; Set V3
+	Get R10; I32WrapI64; V128Load $144; Set V4
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $192
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $160
+	Get R10; I32WrapI64; V128Load $192; Set V3
+	Get R10; I32WrapI64; V128Load $208; Set V4
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R10; I32WrapI64; V128Load $256; Set V4
+	Get R10; I32WrapI64; V128Load $272; Set V6
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
-	Get R10; I32WrapI64; V128Load $192; Set V7
-	Get R10; I32WrapI64; V128Load $208; Set V9
-	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
-	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
-	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
-	Get R10; I32WrapI64; V128Load $256; Set V9
-	Get R10; I32WrapI64; V128Load $272; Set V11
-	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V12
-	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
-	Get R10; I32WrapI64; V128Load $320; Set V11
-	Get R10; I32WrapI64; V128Load $336; Set V13
+	Get V4; Get V7; I8x16Swizzle; Get V6; Get V7; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V4; Get V8; I8x16Swizzle; Get V6; Get V8; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $224
+	Get R10; I32WrapI64; V128Load $320; Set V4
+	Get R10; I32WrapI64; V128Load $336; Set V6
+	Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
 	Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
-	Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
-	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
-	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R9; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R9; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
-	Get R9; I32WrapI64; Get V4; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
-	Get R9; I32WrapI64; Get V3; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $72
-	Get R9; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
-	Get R9; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
-	Get R9; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R9; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
-	Get V12; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V9; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V1; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V0; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $16
-	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $40
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $64
-	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $88
-	Get R9; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $112
-	Get R9; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $136
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $160
-	Get R9; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $184
+	Get V4; Get V2; I8x16Swizzle; Get V6; Get V2; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get V4; Get V1; I8x16Swizzle; Get V6; Get V1; I64Const $·getWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; V128Load $64; Set V4
+	Get R15; I32WrapI64; V128Load $128; Set V6
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V8
+	Get R15; I32WrapI64; V128Load $32; Set V9
+	Get R15; I32WrapI64; V128Load $96; Set V10
+	Get V9; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get R15; I32WrapI64; V128Load $192; Set V12
+	Get V12; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get R15; I32WrapI64; V128Load $160; Set V14
+	Get V14; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V15
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V10; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V6
+	Get V5; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V5
+	Get V3; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get R9; I32WrapI64; Get V8; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R9; I32WrapI64; Get V13; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
+	Get R9; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
+	Get R9; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $72
+	Get R9; I32WrapI64; Get V11; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
+	Get R9; I32WrapI64; Get V15; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
+	Get R9; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
+	Get R9; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
+	Get V7; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V3
+	Get R15; I32WrapI64; V128Load $224; Set V4
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V5
+	Get V2; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V1; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R9; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $16
+	Get R9; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $40
+	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $64
+	Get R9; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $88
+	Get R9; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $112
+	Get R9; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $136
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $160
+	Get R9; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $184
 	Get R5; Get R8; I64Popcnt; I64Add; Set R5
 	Get R6; I64Const $8; I64Add; Set R6
 	Get R6; Get R7; I64LtS; BrIf $0
@@ -4791,7 +4855,8 @@ DATA ·getWorldsVectorConstants+4144(SB)/8, $0x0807060504030201
 DATA ·getWorldsVectorConstants+4152(SB)/8, $0x0706050403020100
 GLOBL ·getWorldsVectorConstants(SB), RODATA|NOPTR, $4160
 
-TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
+TEXT ·listWorldsVector(SB), 0, $352-56
+	Get SP; I64ExtendI32U; I64Const $63; I64Add; I64Const $-64; I64And; Set R15
 	I64Load c+0(FP); Set R0
 	I64Load worlds_base+8(FP); Set R1
 	I64Load worlds_len+16(FP); Set R2
@@ -4800,77 +4865,92 @@ TEXT ·listWorldsVector(SB), NOSPLIT, $0-56
 	Get R4; I64Const $8; I64Add; Set R5
 	Block
 	Get R5; Get R2; I64GtS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
 	Loop
 	Get R0; I32WrapI64; I64Load $96; I32WrapI64; Get R3; I64Const $3; I64ShrU; I32WrapI64; I32Const $1; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; I64Load8U $0; Set R5
 	Get R1; I32WrapI64; Get R4; I32WrapI64; I32Const $24; I32Mul; I32Add; I64ExtendI32U; Set R6
 	Get R0; I32WrapI64; I64Load $168; I32WrapI64; Get R3; I64Const $4; I64ShrU; I32WrapI64; I32Const $384; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; Get R3; I64Const $15; I64And; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R7
-	I64Const $·listWorldsVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V0
-	Get V0; I32x4ExtendLowI16x8U; Set V1
-	Get V0; I32x4ExtendHighI16x8U; Set V0
-	Get R7; I32WrapI64; V128Load $0; Set V2
-	Get R7; I32WrapI64; V128Load $16; Set V3
-	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V4
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
-	Get V2; Get V4; I8x16Swizzle; Get V3; Get V4; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
-	Get V2; Get V5; I8x16Swizzle; Get V3; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
-	Get R7; I32WrapI64; V128Load $64; Set V3
-	Get R7; I32WrapI64; V128Load $80; Set V5
+	I64Const $·listWorldsVectorConstants(SB); I32WrapI64; Get R5; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; F64Load $0; F64x2Splat; I16x8ExtendLowI8x16U; Set V1
+	Get V1; I32x4ExtendLowI16x8U; Set V2
+	Get V1; I32x4ExtendHighI16x8U; Set V1
+	Get R7; I32WrapI64; V128Load $0; Set V3
+	Get R7; I32WrapI64; V128Load $16; Set V4
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
 	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
-	Get V3; Get V6; I8x16Swizzle; Get V5; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V6
-	Get V3; Get V7; I8x16Swizzle; Get V5; Get V7; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
-	Get R7; I32WrapI64; V128Load $128; Set V5
-	Get R7; I32WrapI64; V128Load $144; Set V7
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $32
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $0
+	Get R7; I32WrapI64; V128Load $64; Set V3
+	Get R7; I32WrapI64; V128Load $80; Set V4
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $96
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $64
+	Get R7; I32WrapI64; V128Load $128; Set V3
+	Get R7; I32WrapI64; V128Load $144; Set V4
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get R15; I32WrapI64; Get V5; V128Store $0, $160
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R15; I32WrapI64; Get V3; V128Store $0, $128
+	Get R7; I32WrapI64; V128Load $192; Set V3
+	Get R7; I32WrapI64; V128Load $208; Set V4
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V5
+	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V6
+	Get V3; Get V5; I8x16Swizzle; Get V4; Get V5; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
+	Get V3; Get V6; I8x16Swizzle; Get V4; Get V6; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V3
+	Get R7; I32WrapI64; V128Load $256; Set V4
+	Get R7; I32WrapI64; V128Load $272; Set V6
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V7
 	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V8
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V9
-	Get V5; Get V8; I8x16Swizzle; Get V7; Get V8; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V8
-	Get V5; Get V9; I8x16Swizzle; Get V7; Get V9; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V5
-	Get R7; I32WrapI64; V128Load $192; Set V7
-	Get R7; I32WrapI64; V128Load $208; Set V9
-	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V10
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V11
-	Get V7; Get V10; I8x16Swizzle; Get V9; Get V10; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V10
-	Get V7; Get V11; I8x16Swizzle; Get V9; Get V11; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
-	Get R7; I32WrapI64; V128Load $256; Set V9
-	Get R7; I32WrapI64; V128Load $272; Set V11
-	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V12
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V13
-	Get V9; Get V12; I8x16Swizzle; Get V11; Get V12; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V12
-	Get V9; Get V13; I8x16Swizzle; Get V11; Get V13; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V9
-	Get R7; I32WrapI64; V128Load $320; Set V11
-	Get R7; I32WrapI64; V128Load $336; Set V13
+	Get V4; Get V7; I8x16Swizzle; Get V6; Get V7; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V7
+	Get V4; Get V8; I8x16Swizzle; Get V6; Get V8; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V4
+	Get R15; I32WrapI64; Get V4; V128Store $0, $192
+	Get R7; I32WrapI64; V128Load $320; Set V4
+	Get R7; I32WrapI64; V128Load $336; Set V6
+	Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V2
 	Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V1
-	Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2048; V128And; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2064; I32x4Mul; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2080; I32x4Add; Set V0
-	Get V11; Get V1; I8x16Swizzle; Get V13; Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
-	Get V11; Get V0; I8x16Swizzle; Get V13; Get V0; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V0
-	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V2; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V14
-	Get V5; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V15
-	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V3; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V7; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R6; I32WrapI64; Get V11; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R6; I32WrapI64; Get V14; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
-	Get R6; I32WrapI64; Get V4; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
-	Get R6; I32WrapI64; Get V3; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $72
-	Get R6; I32WrapI64; Get V13; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
-	Get R6; I32WrapI64; Get V15; Get V13; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
-	Get R6; I32WrapI64; Get V2; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
-	Get R6; I32WrapI64; Get V5; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
-	Get V12; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V9; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V1; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get V0; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $16
-	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $40
-	Get R6; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $64
-	Get R6; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $88
-	Get R6; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $112
-	Get R6; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $136
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $160
-	Get R6; I32WrapI64; Get V0; F64x2ExtractLane $0, $1; F64Store $184
+	Get V4; Get V2; I8x16Swizzle; Get V6; Get V2; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V2
+	Get V4; Get V1; I8x16Swizzle; Get V6; Get V1; I64Const $·listWorldsVectorConstants(SB); I32WrapI64; V128Load $2096; V128Xor; I8x16Swizzle; V128Or; Set V1
+	Get R15; I32WrapI64; V128Load $32; Set V4
+	Get R15; I32WrapI64; V128Load $96; Set V6
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V8
+	Get R15; I32WrapI64; V128Load $0; Set V9
+	Get R15; I32WrapI64; V128Load $64; Set V10
+	Get V9; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V11
+	Get R15; I32WrapI64; V128Load $160; Set V12
+	Get V12; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V13
+	Get R15; I32WrapI64; V128Load $128; Set V14
+	Get V14; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V15
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V4
+	Get V10; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V6
+	Get V5; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V5
+	Get V3; Get V14; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get R6; I32WrapI64; Get V8; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R6; I32WrapI64; Get V13; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $24
+	Get R6; I32WrapI64; Get V4; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $48
+	Get R6; I32WrapI64; Get V5; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $72
+	Get R6; I32WrapI64; Get V11; Get V15; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $96
+	Get R6; I32WrapI64; Get V15; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $120
+	Get R6; I32WrapI64; Get V6; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $144
+	Get R6; I32WrapI64; Get V3; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $168
+	Get V7; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V3
+	Get R15; I32WrapI64; V128Load $192; Set V4
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V5
+	Get V2; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V2
+	Get V1; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R6; I32WrapI64; Get V3; F64x2ExtractLane $0, $0; F64Store $16
+	Get R6; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $40
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $64
+	Get R6; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $88
+	Get R6; I32WrapI64; Get V5; F64x2ExtractLane $0, $0; F64Store $112
+	Get R6; I32WrapI64; Get V5; F64x2ExtractLane $0, $1; F64Store $136
+	Get R6; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $160
+	Get R6; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $184
 	Get R4; Get R5; I64Popcnt; I64Add; Set R4
 	Get R3; I64Const $8; I64Add; Set R3
 	Get R4; I64Const $8; I64Add; Get R2; I64LeS; BrIf $0

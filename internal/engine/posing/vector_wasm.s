@@ -85,40 +85,41 @@ TEXT ·sampleRowsVector(SB), NOSPLIT, $0-32
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R1; I64GeS; BrIf $0
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V2
 	Loop
 	Get R2; I32WrapI64; I64Load $0; I32WrapI64; Get R2; I32WrapI64; I64Load $64; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R2; I32WrapI64; I64Load $32; I32WrapI64; Get R2; I32WrapI64; I64Load $96; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V2
-	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V3
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $0; F32x4Splat; F32x4Mul; F32x4Add; Set V4
 	Get R2; I32WrapI64; I64Load $8; I32WrapI64; Get R2; I32WrapI64; I64Load $72; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R2; I32WrapI64; I64Load $40; I32WrapI64; Get R2; I32WrapI64; I64Load $104; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V4
-	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V5
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $1; F32x4Splat; F32x4Mul; F32x4Add; Set V6
 	Get R2; I32WrapI64; I64Load $16; I32WrapI64; Get R2; I32WrapI64; I64Load $80; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R2; I32WrapI64; I64Load $48; I32WrapI64; Get R2; I32WrapI64; I64Load $112; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V6
-	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V7
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $2; F32x4Splat; F32x4Mul; F32x4Add; Set V8
 	Get R2; I32WrapI64; I64Load $24; I32WrapI64; Get R2; I32WrapI64; I64Load $88; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R5
 	Get R2; I32WrapI64; I64Load $56; I32WrapI64; Get R2; I32WrapI64; I64Load $120; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; Set R6
-	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V8
-	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
+	Get R5; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R5; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V0; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V9
+	Get R6; I32WrapI64; Get R4; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get R6; I32WrapI64; Get R4; Get R3; I64Add; I32WrapI64; I32Const $4; I32Mul; I32Add; I64ExtendI32U; I32WrapI64; V128Load $0; Get V1; F32x4ExtractLane $0, $3; F32x4Splat; F32x4Mul; F32x4Add; Set V10
 	Get R0; I32WrapI64; Get R4; I32WrapI64; I32Const $32; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get V6; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V12
-	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V13
-	Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V8; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V4
-	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V5
-	Get R5; I32WrapI64; Get V10; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
-	Get R5; I32WrapI64; Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
-	Get R5; I32WrapI64; Get V12; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
-	Get R5; I32WrapI64; Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
-	Get R5; I32WrapI64; Get V2; Get V4; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
-	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
-	Get R5; I32WrapI64; Get V4; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
-	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
+	Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V2; I8x16Swizzle; Set V11
+	Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V2; I8x16Swizzle; Set V12
+	Get V7; Get V9; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V2; I8x16Swizzle; Set V13
+	Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V2; I8x16Swizzle; Set V14
+	Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V3
+	Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V4
+	Get V9; Get V7; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V5
+	Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V2; I8x16Swizzle; Set V6
+	Get R5; I32WrapI64; Get V11; Get V13; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $0
+	Get R5; I32WrapI64; Get V12; Get V14; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $16
+	Get R5; I32WrapI64; Get V13; Get V11; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $32
+	Get R5; I32WrapI64; Get V14; Get V12; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $48
+	Get R5; I32WrapI64; Get V3; Get V5; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $64
+	Get R5; I32WrapI64; Get V4; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
+	Get R5; I32WrapI64; Get V5; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $96
+	Get R5; I32WrapI64; Get V6; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $112
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R1; I64LtS; BrIf $0
 	End
@@ -785,38 +786,39 @@ DATA ·reachVectorConstants+40(SB)/8, $0x4080000040800000
 GLOBL ·reachVectorConstants(SB), RODATA|NOPTR, $48
 
 TEXT ·boxVector(SB), NOSPLIT, $0-40
+	V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; Set V0
 	I64Load box+0(FP); Set R0
 	I64Load points_base+8(FP); Set R1
 	I64Load points_len+16(FP); Set R2
-	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; Set V0
 	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; Set V1
-	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V2
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; Set V2
 	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V3
-	V128Const $0x0000000000000000, $0x0000000000000000; Set V4
+	I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $0; I64Const $·boxVectorConstants(SB); I32WrapI64; V128Load $16; V128Xor; Set V4
 	V128Const $0x0000000000000000, $0x0000000000000000; Set V5
+	V128Const $0x0000000000000000, $0x0000000000000000; Set V6
 	Get R2; I64Const $4; I64Sub; Set R3
 	I64Const $0; Set R4
 	Block
 	Get R4; Get R2; I64GeS; BrIf $0
 	Loop
 	Get R1; I32WrapI64; Get R4; Get R3; Get R4; Get R3; I64LtS; Select; I32WrapI64; I32Const $8; I32Mul; I32Add; I64ExtendI32U; Set R5
-	Get R5; I32WrapI64; V128Load $0; Set V6
-	Get R5; I32WrapI64; V128Load $16; Set V7
-	Get V6; Get V0; F32x4Pmin; Set V0
+	Get R5; I32WrapI64; V128Load $0; Set V7
+	Get R5; I32WrapI64; V128Load $16; Set V8
 	Get V7; Get V1; F32x4Pmin; Set V1
-	Get V6; Get V2; F32x4Pmax; Set V2
+	Get V8; Get V2; F32x4Pmin; Set V2
 	Get V7; Get V3; F32x4Pmax; Set V3
-	Get V4; Get V6; Get V6; F32x4Ne; V128Or; Set V4
+	Get V8; Get V4; F32x4Pmax; Set V4
 	Get V5; Get V7; Get V7; F32x4Ne; V128Or; Set V5
+	Get V6; Get V8; Get V8; F32x4Ne; V128Or; Set V6
 	Get R4; I64Const $4; I64Add; Set R4
 	Get R4; Get R2; I64LtS; BrIf $0
 	End
 	End
-	Get V1; Get V0; F32x4Pmin; Set V0
-	Get R0; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V0; F32x4Pmin; F64x2ExtractLane $0, $0; F64Store $0
-	Get V3; Get V2; F32x4Pmax; Set V0
-	Get R0; I32WrapI64; Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0706050403020100; I8x16Swizzle; Get V0; F32x4Pmax; F64x2ExtractLane $0, $0; F64Store $8
-	Get SP; Get V4; I32x4Bitmask; Get V5; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Store ret+32(FP)
+	Get V2; Get V1; F32x4Pmin; Set V1
+	Get R0; I32WrapI64; Get V1; Get V0; I8x16Swizzle; Get V1; F32x4Pmin; F64x2ExtractLane $0, $0; F64Store $0
+	Get V4; Get V3; F32x4Pmax; Set V1
+	Get R0; I32WrapI64; Get V1; Get V0; I8x16Swizzle; Get V1; F32x4Pmax; F64x2ExtractLane $0, $0; F64Store $8
+	Get SP; Get V5; I32x4Bitmask; Get V6; I32x4Bitmask; I32Const $4; I32Shl; I32Or; I64ExtendI32U; I64Store ret+32(FP)
 	RET
 DATA ·boxVectorConstants+0(SB)/8, $0x7f8000007f800000
 DATA ·boxVectorConstants+8(SB)/8, $0x7f8000007f800000

@@ -287,165 +287,215 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $224; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $288; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $352; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $416; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $480; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $544; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $608; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $672; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $736; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $800; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $864; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $928; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $992; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1056; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1120; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1184; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1248; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1312; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1376; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1440; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1504; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1568; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1632; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1696; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1760; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1824; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1888; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1952; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2016; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2080; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2144; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2208; V128Xor; I32Const $1; I32x4Shl; Get V2; V128Xor; I32Const $1; I32x4Shl; Get V4; V128Xor; I32Const $1; I32x4Shl; Get V6; V128Xor; I32Const $1; I32x4Shl; Get V8; V128Xor; I32Const $1; I32x4Shl; Get V10; V128Xor; I32Const $1; I32x4Shl; Get V12; V128Xor; I32Const $1; I32x4Shl; Get V14; V128Xor; I32Const $1; I32x4Shl; Get V0; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $224; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $288; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $352; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $416; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $480; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $544; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $608; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $672; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $736; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $800; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $864; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $928; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $992; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1056; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1120; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1184; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1248; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1312; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1376; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1440; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1504; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1568; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1632; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1696; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1760; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1824; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1888; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $1952; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2016; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2080; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2144; V128Xor; I32Const $1; I32x4Shl; Get R15; I32WrapI64; V128Load $2208; V128Xor; I32Const $1; I32x4Shl; Get V2; V128Xor; I32Const $1; I32x4Shl; Get V4; V128Xor; I32Const $1; I32x4Shl; Get V6; V128Xor; I32Const $1; I32x4Shl; Get V8; V128Xor; I32Const $1; I32x4Shl; Get V10; V128Xor; I32Const $1; I32x4Shl; Get V12; V128Xor; I32Const $1; I32x4Shl; Get V14; V128Xor; I32Const $1; I32x4Shl; Get V0; V128Xor; V128Store $0, $928
 	Get R1; I32WrapI64; Get V1; V128Store $0, $944
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $960
-	Get R1; I32WrapI64; Get V0; V128Store $0, $976
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $960
+	Get R1; I32WrapI64; Get V1; V128Store $0, $976
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x030201000b0a0908, $0x070605040f0e0d0c; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x030201000b0a0908, $0x070605040f0e0d0c; I8x16Swizzle; V128Store $0, $992
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1008
+	V128Const $0x030201000b0a0908, $0x070605040f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $992
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1008
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0302010003020100, $0x0b0a09080b0a0908; I8x16Swizzle; V128Store $0, $1024
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1040
+	V128Const $0x0302010003020100, $0x0b0a09080b0a0908; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; V128Store $0, $1024
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1040
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Store $0, $1056
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1072
+	V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Store $0, $1056
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1072
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; F32x4ExtractLane $0, $3; F32x4Splat; Set V0
+	Get R0; I32WrapI64; V128Load $16; F32x4ExtractLane $0, $3; F32x4Splat; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; F32x4ExtractLane $0, $3; F32x4Splat; V128Store $0, $1088
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1104
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1104
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $1; F64x2Splat; Set V0
+	Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $1; F64x2Splat; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2Splat; V128Store $0, $1120
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1136
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1136
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2Splat; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V0
+	Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2Splat; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2Splat; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $1152
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1168
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1168
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $1184
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1200
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1200
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $1; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $1; Set V1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $1; V128Store $0, $1216
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1232
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1232
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0706050407060504, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Store $0, $1248
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1264
+	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $1248
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1264
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; V128Store $0, $1280
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1296
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V0
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1280
+	Get R1; I32WrapI64; Get V2; V128Store $0, $1296
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; V128Store $0, $1312
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1328
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V0
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V2
+	Get R0; I32WrapI64; V128Load $16; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1312
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1328
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0302010080808080, $0x0b0a090880808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808003020100, $0x808080800b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0302010080808080, $0x0b0a090880808080; I8x16Swizzle; V128Or; V128Store $0, $1344
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1360
+	V128Const $0x0302010080808080, $0x0b0a090880808080; Set V0
+	V128Const $0x8080808003020100, $0x808080800b0a0908; Set V2
+	Get R0; I32WrapI64; V128Load $16; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1344
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1360
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808007060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808007060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050480808080, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; V128Store $0, $1376
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1392
+	V128Const $0x0706050480808080, $0x0f0e0d0c80808080; Set V0
+	V128Const $0x8080808007060504, $0x808080800f0e0d0c; Set V2
+	Get R0; I32WrapI64; V128Load $16; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V2; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1376
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1392
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0b0a090807060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0302010080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0b0a090807060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0302010080808080; I8x16Swizzle; V128Or; V128Store $0, $1408
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1424
+	V128Const $0x0b0a090807060504, $0x808080800f0e0d0c; Set V0
+	V128Const $0x8080808080808080, $0x0302010080808080; Set V2
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V2; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V2; I8x16Swizzle; V128Or; V128Store $0, $1408
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1424
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x808080800f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0302010080808080, $0x0b0a090807060504; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x808080800f0e0d0c, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0302010080808080, $0x0b0a090807060504; I8x16Swizzle; V128Or; V128Store $0, $1440
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1456
+	V128Const $0x0302010080808080, $0x0b0a090807060504; Set V0
+	V128Const $0x808080800f0e0d0c, $0x8080808080808080; Set V3
+	Get R0; I32WrapI64; V128Load $16; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1440
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1456
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $16; F32x4ExtractLane $0, $0; F32x4Splat; Set V0
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; F32x4ExtractLane $0, $0; F32x4Splat; V128Store $0, $1472
 	Get R1; I32WrapI64; Get V0; V128Store $0, $1488
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808080808080, $0x030201000b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808080808080, $0x030201000b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050407060504, $0x8080808080808080; I8x16Swizzle; V128Or; V128Store $0, $1504
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1520
+	V128Const $0x0706050407060504, $0x8080808080808080; Set V0
+	V128Const $0x8080808080808080, $0x030201000b0a0908; Set V3
+	Get R0; I32WrapI64; V128Load $16; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1504
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1520
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0f0e0d0c0b0a0908, $0x0302010080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x8080808007060504; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0f0e0d0c0b0a0908, $0x0302010080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x8080808007060504; I8x16Swizzle; V128Or; V128Store $0, $1536
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1552
+	V128Const $0x8080808080808080, $0x8080808007060504; Set V0
+	V128Const $0x0f0e0d0c0b0a0908, $0x0302010080808080; Set V3
+	Get R0; I32WrapI64; V128Load $16; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V4
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V3; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1536
+	Get R1; I32WrapI64; Get V4; V128Store $0, $1552
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0706050403020100; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0706050403020100; I8x16Swizzle; V128Store $0, $1568
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1584
+	V128Const $0x030201000f0e0d0c, $0x0706050403020100; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $1568
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1584
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808080808080, $0x070605040b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; V128Or; V128Store $0, $1600
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1616
+	V128Const $0x8080808080808080, $0x070605040b0a0908; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V1; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V1; I8x16Swizzle; V128Or; V128Store $0, $1600
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1616
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090807060504, $0x070605040f0e0d0c; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090807060504, $0x070605040f0e0d0c; I8x16Swizzle; V128Store $0, $1632
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1648
+	V128Const $0x0b0a090807060504, $0x070605040f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V0; I8x16Swizzle; V128Store $0, $1632
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1648
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0706050480808080, $0x0b0a090803020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x808080800b0a0908, $0x8080808080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0706050480808080, $0x0b0a090803020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x808080800b0a0908, $0x8080808080808080; I8x16Swizzle; V128Or; V128Store $0, $1664
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1680
+	V128Const $0x808080800b0a0908, $0x8080808080808080; Set V0
+	V128Const $0x0706050480808080, $0x0b0a090803020100; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1664
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1680
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0f0e0d0c07060504, $0x0302010003020100; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0f0e0d0c07060504, $0x0302010003020100; I8x16Swizzle; V128Store $0, $1696
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1712
+	V128Const $0x0f0e0d0c07060504, $0x0302010003020100; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $1696
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1712
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808003020100, $0x0b0a090880808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0706050480808080, $0x8080808007060504; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808003020100, $0x0b0a090880808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050480808080, $0x8080808007060504; I8x16Swizzle; V128Or; V128Store $0, $1728
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1744
+	V128Const $0x0706050480808080, $0x8080808007060504; Set V0
+	V128Const $0x8080808003020100, $0x0b0a090880808080; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1728
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1744
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0b0a090880808080, $0x0f0e0d0c03020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808007060504, $0x8080808080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0b0a090880808080, $0x0f0e0d0c03020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808007060504, $0x8080808080808080; I8x16Swizzle; V128Or; V128Store $0, $1760
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1776
+	V128Const $0x8080808007060504, $0x8080808080808080; Set V0
+	V128Const $0x0b0a090880808080, $0x0f0e0d0c03020100; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1760
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1776
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x030201000b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x030201000b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; V128Store $0, $1792
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1808
+	V128Const $0x030201000b0a0908, $0x0f0e0d0c0f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; V128Store $0, $1792
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1808
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x8080808080808080, $0x0f0e0d0c80808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x070605040f0e0d0c, $0x8080808007060504; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808080808080, $0x0f0e0d0c80808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x070605040f0e0d0c, $0x8080808007060504; I8x16Swizzle; V128Or; V128Store $0, $1824
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1840
+	V128Const $0x070605040f0e0d0c, $0x8080808007060504; Set V0
+	V128Const $0x8080808080808080, $0x0f0e0d0c80808080; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1824
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1840
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0f0e0d0c80808080, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808003020100, $0x0302010080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0f0e0d0c80808080, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808003020100, $0x0302010080808080; I8x16Swizzle; V128Or; V128Store $0, $1856
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1872
+	V128Const $0x8080808003020100, $0x0302010080808080; Set V0
+	V128Const $0x0f0e0d0c80808080, $0x8080808003020100; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V3
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1856
+	Get R1; I32WrapI64; Get V3; V128Store $0, $1872
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0706050407060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0302010080808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0706050407060504, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0302010080808080; I8x16Swizzle; V128Or; V128Store $0, $1888
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1904
+	V128Const $0x0706050407060504, $0x808080800f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V2; I8x16Swizzle; V128Or; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V2; I8x16Swizzle; V128Or; V128Store $0, $1888
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1904
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; V128Const $0x0b0a09080b0a0908, $0x0302010007060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; V128Const $0x0b0a09080b0a0908, $0x0302010007060504; I8x16Swizzle; V128Store $0, $1920
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1936
+	V128Const $0x0b0a09080b0a0908, $0x0302010007060504; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Store $0, $1920
+	Get R1; I32WrapI64; Get V1; V128Store $0, $1936
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x808080800f0e0d0c, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x808080800f0e0d0c, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0302010080808080, $0x0706050480808080; I8x16Swizzle; V128Or; V128Store $0, $1952
-	Get R1; I32WrapI64; Get V0; V128Store $0, $1968
+	V128Const $0x0302010080808080, $0x0706050480808080; Set V0
+	V128Const $0x808080800f0e0d0c, $0x8080808003020100; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1952
+	Get R1; I32WrapI64; Get V2; V128Store $0, $1968
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0b0a090803020100, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808080808080, $0x0706050480808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0b0a090803020100, $0x808080800f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808080808080, $0x0706050480808080; I8x16Swizzle; V128Or; V128Store $0, $1984
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2000
+	V128Const $0x8080808080808080, $0x0706050480808080; Set V0
+	V128Const $0x0b0a090803020100, $0x808080800f0e0d0c; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $1984
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2000
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; V128Const $0x0f0e0d0c07060504, $0x0706050407060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; V128Const $0x0f0e0d0c07060504, $0x0706050407060504; I8x16Swizzle; V128Store $0, $2016
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2032
+	V128Const $0x0f0e0d0c07060504, $0x0706050407060504; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Store $0, $2016
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2032
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x808080800b0a0908, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x0706050480808080, $0x0b0a090880808080; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x808080800b0a0908, $0x8080808003020100; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050480808080, $0x0b0a090880808080; I8x16Swizzle; V128Or; V128Store $0, $2048
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2064
+	V128Const $0x0706050480808080, $0x0b0a090880808080; Set V0
+	V128Const $0x808080800b0a0908, $0x8080808003020100; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $2048
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2064
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; I8x16Swizzle; V128Store $0, $2080
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2096
+	V128Const $0x030201000f0e0d0c, $0x0b0a090807060504; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $2080
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2096
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0302010080808080, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808003020100, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0302010080808080, $0x8080808080808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808003020100, $0x0b0a09080b0a0908; I8x16Swizzle; V128Or; V128Store $0, $2112
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2128
+	V128Const $0x8080808003020100, $0x0b0a09080b0a0908; Set V0
+	V128Const $0x0302010080808080, $0x8080808080808080; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $2112
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2128
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090807060504, $0x0f0e0d0c03020100; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090807060504, $0x0f0e0d0c03020100; I8x16Swizzle; V128Store $0, $2144
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2160
+	V128Const $0x0b0a090807060504, $0x0f0e0d0c03020100; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $2144
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2160
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x070605040b0a0908, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x070605040b0a0908, $0x0f0e0d0c07060504; I8x16Swizzle; V128Store $0, $2176
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2192
+	V128Const $0x070605040b0a0908, $0x0f0e0d0c07060504; Set V0
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $32; Get R0; I32WrapI64; V128Load $0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; I8x16Swizzle; V128Store $0, $2176
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2192
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x070605040f0e0d0c, $0x070605040f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x070605040f0e0d0c, $0x070605040f0e0d0c; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $2208
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2224
+	V128Const $0x070605040f0e0d0c, $0x070605040f0e0d0c; Set V0
+	Get R0; I32WrapI64; V128Load $16; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; Set V1
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $1; V128Store $0, $2208
+	Get R1; I32WrapI64; Get V1; V128Store $0, $2224
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $32; Set V0
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Store $0, $2240
@@ -463,33 +513,35 @@ TEXT ·run(SB), 0, $2400-8
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $16; V128Store $0, $2336
 	Get R1; I32WrapI64; Get V0; V128Store $0, $2352
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; Set V0
+	V128Const $0x8080808003020100, $0x0f0e0d0c80808080; Set V0
+	V128Const $0x0706050480808080, $0x808080800b0a0908; Set V1
+	Get R0; I32WrapI64; V128Load $16; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $48; Get V0; I8x16Swizzle; V128Or; Set V2
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get R0; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $0; V128Store $0, $2368
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2384
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2384
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $0; I32x4ExtractLane $0, $3; I64ExtendI32U; I64Const $1; I64ShrU; I32WrapI64; I32x4Splat; Set V0
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2400
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2416
+	Get R0; I32WrapI64; V128Load $0; I32x4ExtractLane $0, $3; I64ExtendI32U; I64Const $1; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2400
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2416
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Set V0
+	Get R0; I32WrapI64; V128Load $48; Set V2
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Store $0, $2432
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2448
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2448
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; V128Or; V128Store $0, $2464
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2480
+	Get R0; I32WrapI64; V128Load $16; Get R0; I32WrapI64; V128Load $48; F32x4ExtractLane $0, $1; F32x4ReplaceLane $0, $1; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V0; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V1; I8x16Swizzle; V128Or; V128Store $0, $2464
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2480
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $16; I32x4ExtractLane $0, $0; I64ExtendI32U; I64Const $1; I64ShrU; I32WrapI64; I32x4Splat; Set V0
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2496
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2512
+	Get R0; I32WrapI64; V128Load $16; I32x4ExtractLane $0, $0; I64ExtendI32U; I64Const $1; I64ShrU; I32WrapI64; I32x4Splat; Set V2
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2496
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2512
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Set V0
+	Get R0; I32WrapI64; V128Load $48; Set V2
 	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $16; V128Store $0, $2528
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2544
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2544
 	Get R0; I32WrapI64; I64Load $80; Set R1
-	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Set V0
-	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; V128Const $0x0706050480808080, $0x808080800b0a0908; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; V128Const $0x8080808003020100, $0x0f0e0d0c80808080; I8x16Swizzle; V128Or; V128Store $0, $2560
-	Get R1; I32WrapI64; Get V0; V128Store $0, $2576
+	Get R0; I32WrapI64; V128Load $48; Get R0; I32WrapI64; V128Load $16; F32x4ExtractLane $0, $2; F32x4ReplaceLane $0, $2; Set V2
+	Get R1; I32WrapI64; Get R0; I32WrapI64; V128Load $0; Get V1; I8x16Swizzle; Get R0; I32WrapI64; V128Load $32; Get V0; I8x16Swizzle; V128Or; V128Store $0, $2560
+	Get R1; I32WrapI64; Get V2; V128Store $0, $2576
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R0; I32WrapI64; V128Load $16; I32x4ExtractLane $0, $3; I64ExtendI32U; I64Const $1; I64ShrU; I32WrapI64; I32x4Splat; Set V0
 	Get R1; I32WrapI64; Get V0; V128Store $0, $2592
@@ -827,30 +879,37 @@ TEXT ·run(SB), 0, $2400-8
 	Get R0; I32WrapI64; F64Load $8; F64x2Splat; Get R0; I32WrapI64; F64Load $12; F64x2ReplaceLane $0, $0; Set V1
 	Get R0; I32WrapI64; F64Load $16; F64x2Splat; Get R0; I32WrapI64; F64Load $20; F64x2ReplaceLane $0, $0; Set V2
 	Get R0; I32WrapI64; F64Load $0; F64x2Splat; Get R0; I32WrapI64; F64Load $4; F64x2ReplaceLane $0, $0; Set V3
-	Get V0; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V4
-	Get V1; V128Const $0x0b0a090803020100, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0b0a090803020100; I8x16Swizzle; V128Or; Set V5
-	Get V0; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V2; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V0
-	Get V1; V128Const $0x0f0e0d0c07060504, $0x8080808080808080; I8x16Swizzle; Get V3; V128Const $0x8080808080808080, $0x0f0e0d0c07060504; I8x16Swizzle; V128Or; Set V1
-	Get V4; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; Set V2
-	Get V5; V128Const $0x0302010003020100, $0x0706050407060504; I8x16Swizzle; Set V3
-	Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V6
-	Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V7
-	Get V4; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V8
-	Get V5; V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; I8x16Swizzle; Set V9
-	Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V10
-	Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V11
-	Get R15; I32WrapI64; Get V2; Get V6; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
-	Get R15; I32WrapI64; Get V6; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $56
-	Get R15; I32WrapI64; Get V8; Get V10; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
-	Get R15; I32WrapI64; Get V10; Get V8; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $104
-	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
-	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $152
-	Get R15; I32WrapI64; Get V9; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $176
-	Get R15; I32WrapI64; Get V11; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $200
-	Get V4; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get V5; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get V0; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get V1; Get V5; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
+	V128Const $0x8080808080808080, $0x0b0a090803020100; Set V4
+	V128Const $0x0b0a090803020100, $0x8080808080808080; Set V5
+	Get V0; Get V5; I8x16Swizzle; Get V2; Get V4; I8x16Swizzle; V128Or; Set V6
+	Get V1; Get V5; I8x16Swizzle; Get V3; Get V4; I8x16Swizzle; V128Or; Set V4
+	V128Const $0x8080808080808080, $0x0f0e0d0c07060504; Set V5
+	V128Const $0x0f0e0d0c07060504, $0x8080808080808080; Set V7
+	Get V0; Get V7; I8x16Swizzle; Get V2; Get V5; I8x16Swizzle; V128Or; Set V0
+	Get V1; Get V7; I8x16Swizzle; Get V3; Get V5; I8x16Swizzle; V128Or; Set V1
+	V128Const $0x0302010003020100, $0x0706050407060504; Set V2
+	Get V6; Get V2; I8x16Swizzle; Set V3
+	Get V4; Get V2; I8x16Swizzle; Set V2
+	V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; Set V5
+	Get V6; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V5; I8x16Swizzle; Set V7
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V5; I8x16Swizzle; Set V8
+	V128Const $0x0b0a09080b0a0908, $0x0f0e0d0c0f0e0d0c; Set V9
+	Get V6; Get V9; I8x16Swizzle; Set V10
+	Get V4; Get V9; I8x16Swizzle; Set V9
+	Get V0; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V11
+	Get V1; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V12
+	Get R15; I32WrapI64; Get V3; Get V7; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $32
+	Get R15; I32WrapI64; Get V7; Get V3; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $56
+	Get R15; I32WrapI64; Get V10; Get V11; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $80
+	Get R15; I32WrapI64; Get V11; Get V10; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $104
+	Get R15; I32WrapI64; Get V2; Get V8; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $128
+	Get R15; I32WrapI64; Get V8; Get V2; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $152
+	Get R15; I32WrapI64; Get V9; Get V12; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; V128Store $0, $176
+	Get R15; I32WrapI64; Get V12; Get V9; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Store $0, $200
+	Get V6; Get V0; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V5; I8x16Swizzle; Set V2
+	Get V4; Get V1; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; Get V5; I8x16Swizzle; Set V3
+	Get V0; Get V6; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V0
+	Get V1; Get V4; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V1
 	Get R15; I32WrapI64; Get V2; F64x2ExtractLane $0, $0; F64Store $48
 	Get R15; I32WrapI64; Get V2; F64x2ExtractLane $0, $1; F64Store $72
 	Get R15; I32WrapI64; Get V0; F64x2ExtractLane $0, $0; F64Store $96
@@ -859,12 +918,12 @@ TEXT ·run(SB), 0, $2400-8
 	Get R15; I32WrapI64; Get V3; F64x2ExtractLane $0, $1; F64Store $168
 	Get R15; I32WrapI64; Get V1; F64x2ExtractLane $0, $0; F64Store $192
 	Get R15; I32WrapI64; Get V1; F64x2ExtractLane $0, $1; F64Store $216
-	Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $40; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V0
-	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V1
-	Get R15; I32WrapI64; V128Load $112; Get R15; I32WrapI64; V128Load $88; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V2
-	Get R15; I32WrapI64; V128Load $208; Get R15; I32WrapI64; V128Load $184; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Set V3
-	Get R15; I32WrapI64; V128Load $200; Get R15; I32WrapI64; V128Load $176; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $152; Get R15; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; I32x4Add; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; I32x4Add; Set V1
-	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $104; Get R15; I32WrapI64; V128Load $80; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; Get R15; I32WrapI64; V128Load $56; Get R15; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; V128Const $0x0b0a090803020100, $0x0f0e0d0c07060504; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; I32x4Add; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; I32x4Add; V128Store $0, $3968
+	Get R15; I32WrapI64; V128Load $64; Get R15; I32WrapI64; V128Load $40; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V0
+	Get R15; I32WrapI64; V128Load $160; Get R15; I32WrapI64; V128Load $136; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V1
+	Get R15; I32WrapI64; V128Load $112; Get R15; I32WrapI64; V128Load $88; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V2
+	Get R15; I32WrapI64; V128Load $208; Get R15; I32WrapI64; V128Load $184; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Set V3
+	Get R15; I32WrapI64; V128Load $200; Get R15; I32WrapI64; V128Load $176; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $152; Get R15; I32WrapI64; V128Load $128; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V1; Get V3; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; I32x4Add; Get V3; Get V1; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; I32x4Add; Set V1
+	Get R1; I32WrapI64; Get R15; I32WrapI64; V128Load $104; Get R15; I32WrapI64; V128Load $80; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; Get R15; I32WrapI64; V128Load $56; Get R15; I32WrapI64; V128Load $32; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V5; I8x16Swizzle; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; Get V0; Get V2; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1; I32x4Add; Get V2; Get V0; F64x2ExtractLane $0, $1; F64x2ReplaceLane $0, $0; I32x4Add; V128Store $0, $3968
 	Get R1; I32WrapI64; Get V1; V128Store $0, $3984
 	Get R0; I32WrapI64; I64Load $80; Set R1
 	Get R1; I32WrapI64; Get R0; I32WrapI64; I64Load8S $0; I64Const $4; I64ShrU; I64Store32 $4000

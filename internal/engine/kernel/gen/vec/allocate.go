@@ -51,7 +51,11 @@ func cheapest(values []*value, lives map[*value]*life) (victim *value) {
 	least := math.Inf(1)
 	for _, v := range values {
 		l := lives[v]
-		if cost := l.cost / float64(l.end-l.start+1); !v.brief && cost < least {
+		cost := l.cost / float64(l.end-l.start+1)
+		if v.slowToFetch {
+			cost *= 4
+		}
+		if !v.brief && cost < least {
 			victim, least = v, cost
 		}
 	}
@@ -61,12 +65,14 @@ func cheapest(values []*value, lives map[*value]*life) (victim *value) {
 	return victim
 }
 
-// spill stores a value after each write, and loads it once for each stretch of code without a
-// label. If that copy is spilled in its turn, it is loaded for each read.
+// spill stores a value after each write, unless it can be fetched anew, and loads it once for each
+// stretch of code without a label. If that copy is spilled in its turn, it is loaded for each read.
 func (r *routine) spill(v *value) {
-	home, isCopy := v.home, v.home != nil
-	if !isCopy {
-		home = &address{base: r.frame, offset: r.reserve(4 * Lanes)}
+	var home address
+	fetch, isCopy := v.fetch, v.isCopy
+	if fetch == nil {
+		home = address{base: r.frame, offset: r.reserve(4 * Lanes)}
+		fetch = func() *value { return r.target.reload(v.class, home) }
 	}
 	var code []*instruction
 	var loaded *value
@@ -76,8 +82,8 @@ func (r *routine) spill(v *value) {
 				return
 			}
 			if loaded == nil {
-				load := r.aside(in, func() { loaded = r.target.reload(v.class, *home) })[0]
-				loaded.home, loaded.brief = home, isCopy || !readAgain(v, r.code[i:])
+				load := r.aside(in, func() { loaded = fetch() })[0]
+				loaded.fetch, loaded.isCopy, loaded.brief = fetch, true, isCopy || !readAgain(v, r.code[i:])
 				if loaded.brief && r.target.inlines(of, at, load) {
 					of.operands[at], loaded = operand{inlined: load}, nil
 					return
@@ -92,9 +98,9 @@ func (r *routine) spill(v *value) {
 		switch {
 		case in.result != v:
 			code = append(code, in)
-		case !isCopy:
+		case v.fetch == nil:
 			in.result = &value{class: v.class, brief: true}
-			code = append(append(code, in), r.aside(in, func() { r.target.spill(in.result, *home) })...)
+			code = append(append(code, in), r.aside(in, func() { r.target.spill(in.result, home) })...)
 			// An instruction that follows at once need not wait for the store.
 			loaded = in.result
 		}

@@ -15,9 +15,12 @@ type value struct {
 	class class
 	// variable says that it is assigned more than once.
 	variable bool
-	// home is where a spilled value lies, of which this is a copy. A brief one serves one instruction.
-	home  *address
-	brief bool
+	// fetch emits one instruction that gives the value again, if there is one.
+	fetch func() *value
+	// slowToFetch says that this instruction costs several loads, so others are spilled first.
+	slowToFetch bool
+	// isCopy says that it stands in for a spilled value. A brief one serves one instruction.
+	isCopy, brief bool
 	// register is set by allocation, but from the start for the frame pointer.
 	register int
 }
@@ -92,6 +95,7 @@ type routine struct {
 
 	labels int
 	open   []int // the labels of the enclosing blocks and loops
+	loop   openLoop
 	weight float64
 	cold   bool
 	// lowOnly says that the high halves of vectors are left out.
@@ -119,11 +123,35 @@ func do(in instruction, operands ...*value) {
 
 // aside returns the instructions that a call emits, and leaves them out of the routine.
 func (r *routine) aside(like *instruction, call func()) []*instruction {
-	code := r.code
+	code, weight, cold := r.code, r.weight, r.cold
 	r.code, r.weight, r.cold = nil, like.weight, like.cold
 	call()
-	code, r.code = r.code, code
+	code, r.code, r.weight, r.cold = r.code, code, weight, cold
 	return code
+}
+
+// openLoop is a loop that is being described. Outside all, it is the routine.
+type openLoop struct {
+	start   *instruction
+	hoisted map[[4]uint32]*value
+}
+
+func loopFrom(start *instruction) openLoop { return openLoop{start, map[[4]uint32]*value{}} }
+
+// hoist returns a constant that is slow to make. That is done before the innermost loop, or else
+// at the routine's start, and only once there.
+func (r *routine) hoist(words [4]uint32, build func() *value) *value {
+	if r.loop.hoisted[words] == nil {
+		fetch := func() *value {
+			v := build()
+			v.slowToFetch = true
+			return v
+		}
+		made := r.aside(r.loop.start, func() { fetch().fetch = fetch })[0]
+		r.code = slices.Insert(r.code, max(0, slices.Index(r.code, r.loop.start)), made)
+		r.loop.hoisted[words] = made.result
+	}
+	return r.loop.hoisted[words]
 }
 
 // reserve returns the offset of new room in the frame.

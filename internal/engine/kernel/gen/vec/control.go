@@ -96,7 +96,14 @@ func enclose(loop bool, weight float64, body func(Label)) {
 func Block(body func(end Label)) { enclose(false, 1, body) }
 
 // Loop runs a body that may jump back to its start. One that does not, ends.
-func Loop(body func(again Label)) { enclose(true, 4, body) }
+func Loop(body func(again Label)) {
+	r, outer := current, current.loop
+	enclose(true, 4, func(again Label) {
+		r.loop = loopFrom(r.code[len(r.code)-1])
+		body(again)
+	})
+	r.loop = outer
+}
 
 // If runs a body if c holds.
 func If(c Cond, body func()) {

@@ -106,7 +106,7 @@ func Write(dir string, routines ...Routine) error {
 }
 
 func compile(t target, r Routine) *routine {
-	current = &routine{name: r.Name, target: t, frame: &value{register: t.registers(scalar)}, weight: 1}
+	current = &routine{name: r.Name, target: t, frame: &value{register: t.registers(scalar)}, weight: 1, loop: loopFrom(&instruction{weight: 1})}
 	r.Describe()
 	current.optimize()
 	current.allocate()

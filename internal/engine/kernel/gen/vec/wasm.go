@@ -165,9 +165,10 @@ func (x wasm) literal(w [4]uint32) *value {
 	return x.op(vector, pure, fmt.Sprintf("V128Const $0x%08x%08x, $0x%08x%08x", w[1], w[0], w[3], w[2]))
 }
 
-// pickBytes takes a literal, for which V8 leaves out the check of the bytes' numbers.
+// pickBytes takes a literal, for which V8 leaves out the check of the bytes' numbers. V8 13 and
+// later build a literal wherever it is written, so it is written before the loop.
 func (x wasm) pickBytes(v *value, bytes [4]uint32) *value {
-	return x.lanewise4(swizzle, v, x.literal(bytes))
+	return x.lanewise4(swizzle, v, current.hoist(bytes, func() *value { return x.literal(bytes) }))
 }
 
 func (x wasm) lanewise4(op laneOp, o ...*value) *value {
