@@ -230,7 +230,9 @@ func (t *Tree) checkPresent(call string, id ID) {
 	}
 }
 
-func noNode(call string, id ID) string { return fmt.Sprintf("layout: %s: there is no node %d", call, id) }
+func noNode(call string, id ID) string {
+	return fmt.Sprintf("layout: %s: there is no node %d", call, id)
+}
 
 func (t *Tree) checkPlace(call string, parent, before ID) {
 	if parent != None {

@@ -162,7 +162,9 @@ func (s *Store) HandleOrNone(id slot.ID) Handle {
 func (s *Store) IDLimit() int { return s.handles.limit }
 
 // IDLimitAfter returns what IDLimit will be once so many more IDs are taken.
-func (s *Store) IDLimitAfter(count int) int { return s.handles.limit + max(0, count-s.handles.freeCount) }
+func (s *Store) IDLimitAfter(count int) int {
+	return s.handles.limit + max(0, count-s.handles.freeCount)
+}
 
 // NextRun returns the first of count neighbouring IDs that are free or unused.
 func (s *Store) NextRun(count int) slot.ID {

@@ -105,10 +105,13 @@ func prepareRound(c, frame Ptr, first, end Int, nodes Var[Int], tooDeep Label) I
 	return some.Get()
 }
 
+// streamTile is where a stream stands in each array.
+type streamTile struct{ depths, flags, local, world Var[Ptr] }
+
 // composeRound composes so many tiles of each stream, node by node, each as one record. A child waits
 // for its parent's record to be stored and loaded again, and the other streams fill that time.
 func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
-	var tiles [kernel.Streams]struct{ depths, flags, local, world Var[Ptr] }
+	var tiles [kernel.Streams]streamTile
 	for s := range tiles {
 		t, number := &tiles[s], frames.At(s).Field("First").Int().Add(done)
 		t.depths, t.local, t.world = NewVar(depthsOf(c, number)), NewVar(frames.At(s).Field("Locals").Deref()), NewVar(c.Field("World").Index(number))
@@ -118,28 +121,7 @@ func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
 	}
 	end := tiles[0].depths.Get().Add(count).Address()
 	Loop(func(again Label) {
-		For(Int{}, Const(kernel.Lanes), groupSize(), func(first Int) {
-			var groups [kernel.Streams]group
-			// Each stream is a node behind the one before, so that fewer hold vectors at a time.
-			for step := range groupSize() + kernel.Streams - 1 {
-				for s := min(step, kernel.Streams-1); s >= max(0, step-groupSize()+1); s-- {
-					i, g, t := step-s, &groups[s], tiles[s]
-					if i == 0 {
-						g.depths, g.local = t.depths.Get().Index(first), laneIn(t.local.Get(), first)
-					}
-					if i == groupSize()-1 {
-						g.world = laneIn(t.world.Get(), first)
-					}
-					parent := frames.At(s).Field("Parents").Index(As[uint8](g.depths.Add(Const(i))).Int())
-					turned := g.turned(i, parent)
-					moved := turned.Add(parent.At(colTX).LoadRepeated(4))
-					if !allInherit {
-						turned, moved = g.inherit(i, As[kernel.Flags](tiles[s].flags.Get()).Add(first).Add(Const(i)).Int(), turned, moved)
-					}
-					g.store(i, turned, moved, parent.Add(Const(1)))
-				}
-			}
-		})
+		For(Int{}, Const(kernel.Lanes), groupSize(), func(first Int) { composeGroups(frames, tiles, first, allInherit) })
 		for _, t := range tiles {
 			for _, p := range []Var[Ptr]{t.depths, t.local, t.world} {
 				p.Set(p.Get().Add(Const(1)))
@@ -152,6 +134,31 @@ func composeRound(c, frames Ptr, done, count Int, allInherit bool) {
 	})
 }
 
+// composeGroups composes the group that starts at lane first in the tile of each stream.
+func composeGroups(frames Ptr, tiles [kernel.Streams]streamTile, first Int, allInherit bool) {
+	var groups [kernel.Streams]group
+	// Each stream is a node behind the one before, so that fewer hold vectors at a time.
+	for step := range groupSize() + kernel.Streams - 1 {
+		for s := min(step, kernel.Streams-1); s >= max(0, step-groupSize()+1); s-- {
+			i, g, t := step-s, &groups[s], tiles[s]
+			if i == 0 {
+				g.depths, g.local = t.depths.Get().Index(first), laneIn(t.local.Get(), first)
+			}
+			if i == groupSize()-1 {
+				g.world = laneIn(t.world.Get(), first)
+			}
+			parent := frames.At(s).Field("Parents").Index(As[uint8](g.depths.Add(Const(i))).Int())
+			turned := g.turned(i, parent)
+			moved := turned.Add(parent.At(colTX).LoadRepeated(4))
+			if !allInherit {
+				turned, moved = g.inherit(i, As[kernel.Flags](t.flags.Get()).Add(first).Add(Const(i)).Int(), turned, moved)
+			}
+			g.store(i, turned, moved, parent.Add(Const(1)))
+		}
+	}
+}
+
+// groupSize is how many neighbouring nodes share the shuffles between columns and records.
 func groupSize() int {
 	if ShufflesAreSlow() {
 		return 2
