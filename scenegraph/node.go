@@ -13,8 +13,8 @@ import (
 
 // Node is a handle to a node of one [Graph]. It is comparable, and the zero Node is no node.
 // A handle never reaches another node: not once its own is removed, or lost by a
-// [Graph.Restore], and not in another graph. Calls that need a live node then panic. Handles
-// stay valid through [Save] and [Load].
+// [Graph.Restore], and not in another graph; but see [WithLockstep]. Calls that need a live
+// node then panic. Handles stay valid through [Save] and [Load].
 type Node store.Handle
 
 func (n Node) id() slot.ID        { return store.Handle(n).ID() }

@@ -74,7 +74,7 @@ const (
 	// InheritAll is the default: world = parent's world · local.
 	InheritAll Inherit = iota
 	// InheritPosition lets the parent carry the node's origin, but neither turn nor
-	// scale the node: a health bar above a tank.
+	// scale the node: a health bar above a tank. The origin is the node's (0, 0), not its pivot.
 	InheritPosition
 	// InheritNothing makes the local transform the world transform.
 	InheritNothing

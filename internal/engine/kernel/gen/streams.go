@@ -216,7 +216,7 @@ func (f *group) inherit(i int, flags Int, turned, moved Vec) (linear, offset Vec
 }
 
 // store puts a node's world, the low half of turned and the high half of moved, into a record, and by
-// the last of the four into the columns.
+// the last of the group into the columns.
 func (f *group) store(i int, turned, moved Vec, record Ptr) {
 	// The linear part has a store of its own, so that a child need not wait for the offset's sum.
 	if Halved() {
