@@ -81,7 +81,8 @@ func (c *Columns) cut(streams *[Streams]Stream, start, end slot.Tile) (tiles int
 			return 0
 		}
 		first := occupied.First() + slot.Slot(bits.TrailingZeros16(c.Taken[occupied]))
-		if s.Depth = c.Depths[first]; s.Depth == 0 || s.Depth > mostAncestors {
+		s.Depth = c.Depths[first]
+		if s.Depth == 0 || s.Depth > mostAncestors {
 			return 0
 		}
 		id := c.IDs[first]

@@ -83,7 +83,8 @@ func (p *Program) runGuarded(ctx context.Context, cmd *exec.Cmd) error {
 	guard := p.command(ctx, p.executable())
 	guard.Env = append(guard.Env, fmt.Sprint(watchdog.GuardVariable, "=", cmd.Process.Pid))
 	// The pipe stays open until guard.Wait.
-	if _, err = guard.StdinPipe(); err == nil {
+	_, err = guard.StdinPipe()
+	if err == nil {
 		err = guard.Start()
 	}
 	if err != nil {

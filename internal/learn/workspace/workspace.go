@@ -117,7 +117,8 @@ func create(path, text string) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(path) // Half a starter would pass for the learner's work next time.
 	}
 	return err

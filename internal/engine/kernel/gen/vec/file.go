@@ -98,7 +98,7 @@ func Write(dir string, routines ...Routine) error {
 				return err
 			}
 		}
-		if err = os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
 			return err
 		}
 	}

@@ -219,7 +219,8 @@ func (x wasm) shuffle4(a, b *value, picks [4]int) *value {
 	// If all come from two pairs, those are joined first.
 	pairs := []int{picks[0] / 2, picks[1] / 2, picks[2] / 2, picks[3] / 2}
 	slices.Sort(pairs)
-	if pairs = slices.Compact(pairs); len(pairs) != 2 || pairs[0]/2 == pairs[1]/2 {
+	pairs = slices.Compact(pairs)
+	if len(pairs) != 2 || pairs[0]/2 == pairs[1]/2 {
 		return nil
 	}
 	for i, pick := range picks {
