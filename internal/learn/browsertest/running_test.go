@@ -4,10 +4,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 )
+
+// cancelable sends a key as a keyboard does: a page that handles its keydown gets no character.
+func cancelable(key *input.DispatchKeyEventParams) {
+	if key.Type == kb.KeyDown {
+		key.Type = "rawKeyDown"
+	}
+}
 
 func TestEditedCellRunsPrintsTextAndSurvivesAReload(t *testing.T) {
 	const markup = "<script>window.ran=1</script><img src=x>"
@@ -19,11 +27,13 @@ func TestEditedCellRunsPrintsTextAndSurvivesAReload(t *testing.T) {
 	assert.Equal(t, "edited since this run", b.text(hello+" .outdated"))
 	b.do(chromedp.Reload())
 	b.eval(editor(hello) + ".focus()")
-	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierShift)))
+	source := b.eval(editor(hello) + ".getValue()")
+	b.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierShift), cancelable))
 	b.await(hasText(hello+"[data-state=ok] .output", markup))
 	assert.Equal(t, markup+" is at (100, 60)\n", b.text(hello+" .output"))
 	assert.Equal(t, "0,undefined", b.eval("["+find(hello+" .output")+".childElementCount, typeof ran]"))
 	assert.Empty(t, b.text(hello+" .outdated"))
+	assert.Equal(t, source, b.eval(editor(hello)+".getValue()"))
 	assert.Contains(t, b.read(helloFile), markup)
 
 	b.do(chromedp.KeyEvent(kb.Escape))
