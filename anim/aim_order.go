@@ -94,22 +94,16 @@ func (a *Animator) worldOf(n scenegraph.Node) affine.Matrix {
 	}
 	for _, n := range slices.Backward(s.path) {
 		a.followAimsTo(n)
-		world = worldUnder(world, g.Local(n), g.Inherit(n))
+		a.descend(&world, n)
 		s.worlds.set(n.Index(), world)
 	}
 	return world
 }
 
-func worldUnder(parent, local affine.Matrix, inherit scenegraph.Inherit) affine.Matrix {
-	switch inherit {
-	case scenegraph.InheritNothing:
-	case scenegraph.InheritPosition:
-		origin := parent.Apply(local.Offset())
-		local.TX, local.TY = origin.X, origin.Y
-	default:
-		return parent.Mul(local)
-	}
-	return local
+// descend turns the world of a node's parent into its own.
+func (a *Animator) descend(world *affine.Matrix, n scenegraph.Node) {
+	nodes := store.Of(a.graph)
+	nodes.Descend(world, nodes.Slot("Advance", store.Handle(n)))
 }
 
 // pivotOf returns where a node's pivot lies in the world. The node itself may have yet to be turned.
@@ -120,7 +114,8 @@ func (a *Animator) pivotOf(n scenegraph.Node) affine.Vec {
 	if g.Inherit(n) == scenegraph.InheritAll {
 		return parent.Apply(g.Position(n))
 	}
-	return worldUnder(parent, g.Local(n), g.Inherit(n)).Apply(g.Pivot(n))
+	a.descend(&parent, n)
+	return parent.Apply(g.Pivot(n))
 }
 
 func (a *Animator) beginOrdering() {

@@ -68,12 +68,8 @@ func (a *Animator) appendChange(data []byte, c *change) []byte {
 	if c.ease.points != nil {
 		points = (*c.ease.points)[1 : len(*c.ease.points)-1]
 	}
-	var node stored.Node
-	if a.graph.Alive(c.node) {
-		node = stored.NodeOf(c.node)
-	}
 	data = sections.Append(data, changeRecord{
-		c.serial, node, c.kind, c.begun, 0, c.seconds, c.elapsed, c.from, c.to,
+		c.serial, a.storedIfAlive(c.node), c.kind, c.begun, 0, c.seconds, c.elapsed, c.from, c.to,
 		c.ease.shape, c.ease.curve, c.ease.controls, uint32(len(points)),
 	})
 	data = sections.AppendBytes(sections.Append(data, points), []byte(c.name))

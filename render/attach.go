@@ -61,7 +61,7 @@ func (s *Scene) restore(from *sceneSnapshot) {
 	s.damage.restoring = false
 	s.forgetUnreported()
 	differs := func(id slot.ID) {
-		if int(id) < s.nodes.IDLimit() && s.nodes.Has(id) {
+		if s.nodes.Has(id) {
 			s.restyle(id)
 			s.damageSubtree(id)
 		}

@@ -231,7 +231,7 @@ func (s *Scene) touchResorted() {
 
 // screenBox returns the box around what shows of a node, which is empty if nothing does.
 func (s *Scene) screenBox(id slot.ID) affine.Rect {
-	if id <= store.Root || int(id) >= s.nodes.IDLimit() || !s.nodes.Has(id) {
+	if id <= store.Root || !s.nodes.Has(id) {
 		return nowhere
 	}
 	at, h := s.nodes.Slot(id), s.inherited.at(id)

@@ -265,8 +265,7 @@ func (e *Emitter) piece(bounds, region affine.Rect) *Item {
 func (e *Emitter) toScreen(piece *Item) {
 	m, toScreen := &piece.Matrix, e.wideMatrix()
 	var shown wide.Matrix
-	shown.A, shown.B, shown.C, shown.D = float64(m.A), float64(m.B), float64(m.C), float64(m.D)
-	shown.TX, shown.TY = float64(m.TX), float64(m.TY)
+	shown.CopyFrom(m)
 	under(&shown, toScreen, 0)
 	shown.CopyTo(m)
 }

@@ -90,7 +90,7 @@ func (s *Scene) resolveSubtrees(lists ...[]scenegraph.Node) {
 	}
 	tops := s.emptySlotSet()
 	for id := first; id >= 0; id = s.restyled.Next(id + 1) {
-		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
+		if s.nodes.Has(slot.ID(id)) {
 			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}

@@ -167,9 +167,7 @@ func (b *Instances) resize(records int) {
 	b.changed.RemoveRange(records, known)
 	b.Records = grow.AtLeast(b.Records, records)[:records]
 	b.changed.Resize(cap(b.Records))
-	for at := known; at < records; at++ {
-		b.changed.Add(at)
-	}
+	b.changed.AddRange(known, records)
 }
 
 // addMovingTiles follows a change of the blend, or of what is on its way.

@@ -86,9 +86,7 @@ func (b *Instances) releaseSlots(slots kernel.Slice) {
 	for _, id := range b.scene.view.tiles.IDs[slots.Start:slots.End] {
 		b.order.release(id)
 	}
-	for tile := slots.Tiles().Start; tile < slots.Tiles().End; tile++ {
-		b.watcher.Tiles.Add(tile)
-	}
+	b.watcher.Tiles.AddRange(slots.Tiles().Start, slots.Tiles().End)
 }
 
 // displaceByHeight finds the subtrees that a y-sort sees at another height than before.

@@ -78,9 +78,7 @@ func (o *recordOrder) addBlock() {
 		o.taken.Resize(cap(o.owners))
 		o.outdated.Resize(cap(o.owners))
 	}
-	for place := known; place < len(o.owners); place++ {
-		o.outdated.Add(place)
-	}
+	o.outdated.AddRange(known, len(o.owners))
 }
 
 // insert gives records to newcomers, which are in order.

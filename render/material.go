@@ -54,7 +54,7 @@ func (s *Scene) renumberMaterials() {
 	s.materials.reset()
 	for id := range s.paints {
 		paint, h := &s.paints[id], s.inherited.at(slot.ID(id))
-		if id >= s.nodes.IDLimit() || !s.nodes.Has(slot.ID(id)) {
+		if !s.nodes.Has(slot.ID(id)) {
 			paint.Material, h.material = 0, 0
 			continue
 		}

@@ -78,7 +78,7 @@ func (s *Scene) suspectAll() {
 
 // reachesBeyondBounds also measures the node's points.
 func (s *Scene) reachesBeyondBounds(id slot.ID) bool {
-	if int(id) >= s.nodes.IDLimit() || !s.nodes.Has(id) {
+	if !s.nodes.Has(id) {
 		return false
 	}
 	f := s.surfaces.of(s.node(id))
@@ -135,7 +135,7 @@ func (s *Scene) cullOverhangs(from int, slots kernel.Slice, region *affine.Rect)
 	culled := len(s.runs)
 	var box affine.Rect
 	for id := s.overhangs.ids.Next(int(store.Root) + 1); id >= 0; id = s.overhangs.ids.Next(id + 1) {
-		if id >= s.nodes.IDLimit() || !s.nodes.Has(slot.ID(id)) {
+		if !s.nodes.Has(slot.ID(id)) {
 			continue
 		}
 		at := s.nodes.Slot(slot.ID(id))

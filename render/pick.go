@@ -82,23 +82,30 @@ func (s *Scene) pickRect(dst []scenegraph.Node, screen affine.Rect, keep func(sc
 // shownParts yields what the clips and a box on the screen leave of a node's bounds, or of each of its triangles.
 func (s *Scene) shownParts(at slot.Slot, screen affine.Rect) iter.Seq[*polygon] {
 	return func(yield func(*polygon) bool) {
-		id, p := s.nodes.ID(at), &s.polygon
-		m, clip, parts := wide.MatrixOf(s.screenMatrix(at)), s.clipOf(id), 1
-		var surface *surface
+		id := s.nodes.ID(at)
+		var shape surface
 		if s.inherited.at(id).features.has(triangulating) {
-			surface = s.surfaces.of(s.node(id))
-			parts = len(surface.triangles.indices) / 3
+			shape = *s.surfaces.of(s.node(id))
 		}
-		for i := range parts {
-			if surface == nil {
-				p.setBox(s.nodes.Bounds(at))
-			} else {
-				p.setTriangle(surface.triangle(i))
-			}
-			p.transform(m)
-			if p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
-				return
-			}
+		s.eachPart(&shape, s.nodes.Bounds(at), wide.MatrixOf(s.screenMatrix(at)), s.clipOf(id), screen, yield)
+	}
+}
+
+// eachPart yields what a clip and a box on the screen leave of each triangle of a shape, or of its bounds if it has none.
+func (s *Scene) eachPart(shape *surface, bounds affine.Rect, m wide.Matrix, clip int, screen affine.Rect, yield func(*polygon) bool) {
+	p, parts := &s.polygon, 1
+	if shape.triangles != nil {
+		parts = len(shape.triangles.indices) / 3
+	}
+	for i := range parts {
+		if shape.triangles == nil {
+			p.setBox(bounds)
+		} else {
+			p.setTriangle(shape.triangle(i))
+		}
+		p.transform(m)
+		if p.cut(screen) && s.clipsLeavePolygon(clip) && !yield(p) {
+			return
 		}
 	}
 }

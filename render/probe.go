@@ -46,21 +46,10 @@ func (p *probe) take(e *Emitter, piece *Item, points []affine.Vec) {
 		}
 		return
 	}
-	m, parts := wide.MatrixOf(piece.Matrix), 1
-	if shape.triangles != nil {
-		parts = len(shape.triangles.indices) / 3
-	}
-	for i := 0; i < parts && !p.answered(); i++ {
-		if shape.triangles == nil {
-			s.polygon.setBox(piece.Bounds)
-		} else {
-			s.polygon.setTriangle(shape.triangle(i))
-		}
-		s.polygon.transform(m)
-		if s.polygon.cut(e.screen) && s.clipsLeavePolygon(piece.Clip) {
-			p.covered = p.covered.Union(s.polygon.box())
-		}
-	}
+	s.eachPart(&shape, piece.Bounds, wide.MatrixOf(piece.Matrix), piece.Clip, e.screen, func(part *polygon) bool {
+		p.covered = p.covered.Union(part.box())
+		return !p.answered()
+	})
 }
 
 // enclose widens the box by a piece that no clip cuts, unless that reaches beyond all that is finite.

@@ -168,7 +168,7 @@ func (s *Scene) eachSubtree(ids *bitset.Set, visit func(kernel.Slice)) {
 	}
 	tops := s.emptySlotSet()
 	for id := ids.Next(0); id >= 0; id = ids.Next(id + 1) {
-		if id < s.nodes.IDLimit() && s.nodes.Has(slot.ID(id)) {
+		if s.nodes.Has(slot.ID(id)) {
 			tops.Add(int(s.nodes.Slot(slot.ID(id))))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/downhill/downhill/affine"
 	"github.com/downhill/downhill/internal/base/grow"
+	"github.com/downhill/downhill/internal/base/trig"
 	"github.com/downhill/downhill/internal/engine/kernel"
 )
 
@@ -23,8 +24,6 @@ const (
 	SpotShift  = AcrossBits + CellBits // from a spot to its cell
 	// MaxSteps is how far from the origin float32 counts steps closely enough.
 	MaxSteps = 1 << 20
-	// Rounder, added to fewer than 2²² steps, leaves their whole number in the low bits.
-	Rounder = 3 << 22
 
 	sizeSteps = CellSteps - 1.5
 	maxCells  = 1 << (32 - SpotShift)
@@ -66,7 +65,7 @@ func (l *Layout) steps(o Outline) (x, y float32) {
 	return float32(((o.X - l.Origin.X) + (o.U - l.Origin.X)) * l.HalfScale), float32(((o.Y - l.Origin.Y) + (o.V - l.Origin.Y)) * l.HalfScale)
 }
 
-func whole(steps float32) uint32 { return math.Float32bits(steps + Rounder) }
+func whole(steps float32) uint32 { return math.Float32bits(steps + trig.Rounder) }
 
 func (l *Layout) spotAt(x, y uint32) uint32 {
 	return (y>>StripBits*l.Stride<<CellBits+x)<<AcrossBits + y%StripSteps + CellSteps

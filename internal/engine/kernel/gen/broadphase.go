@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 
+	"github.com/downhill/downhill/internal/base/trig"
 	"github.com/downhill/downhill/internal/engine/broadphase"
 	"github.com/downhill/downhill/internal/engine/kernel"
 	. "github.com/downhill/downhill/internal/engine/kernel/gen/vec"
@@ -130,7 +131,7 @@ func admitBodies() {
 			steps[axis] = low.Sub(origin).Add(Select(circles, low, high).Sub(origin)).Mul(l.Field("HalfScale").Splat())
 		}
 		suits = suits.And(dot(steps[0], steps[0], steps[1], steps[1]).Less(Float(broadphase.MaxSteps * broadphase.MaxSteps)))
-		x, y, stride := steps[0].Add(Float(broadphase.Rounder)), steps[1].Add(Float(broadphase.Rounder)), l.Field("Stride").Splat()
+		x, y, stride := steps[0].Add(Float(trig.Rounder)), steps[1].Add(Float(trig.Rounder)), l.Field("Stride").Splat()
 		across := y.And(Word(broadphase.StripSteps - 1)).AddInt(Word(broadphase.CellSteps))
 		spots := y.Shr(broadphase.StripBits).MulInt(stride).Shl(broadphase.CellBits).AddInt(x).Shl(broadphase.AcrossBits).AddInt(across)
 		IfElse(suits.All(), func() {
